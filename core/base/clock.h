@@ -1,0 +1,13 @@
+/* Time for pacing and reports. No result may depend on it. */
+#ifndef HEX_BASE_CLOCK_H
+#define HEX_BASE_CLOCK_H
+
+#include <time.h>
+
+static inline double hex_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+#endif

@@ -1,0 +1,61 @@
+/* Reads whole files and builds paths. */
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+static bool read_all(int file, size_t limit, hex_bytes *bytes, struct stat *status, hex_error *error) {
+    enum { STEP = 1 << 16 };
+    if (fstat(file, status) != 0) return hex_fail(error, "%s", strerror(errno));
+    if (S_ISDIR(status->st_mode)) return hex_fail(error, "is a folder, not a file");
+    fcntl(file, F_SETFL, 0);
+    while ((size_t)status->st_size <= limit && bytes->count <= limit) {
+        ssize_t size = read(file, HEX_RESERVE(*bytes, STEP) + bytes->count, STEP);
+        if (size == 0) return true;
+        if (size < 0 && errno != EINTR) return hex_fail(error, "%s", strerror(errno));
+        bytes->count += (size_t)HEX_MAX(size, 0);
+    }
+    return hex_fail(error, "is larger than the limit of %zu MiB", limit >> 20);
+}
+
+bool hex_read_file(const char *path, size_t limit, hex_bytes *bytes, struct stat *status, hex_error *error) {
+    struct stat unwanted;
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* opening a pipe with no writer would wait for ever */
+    if (file < 0) return hex_fail(error, "%s", strerror(errno));
+    bool done = read_all(file, limit, bytes, status ? status : &unwanted, error);
+    close(file);
+    return done;
+}
+
+char *hex_folder_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? hex_format("%.*s", (int)HEX_MAX(slash - path, 1), path) : hex_copy_text(".");
+}
+
+const char *hex_file_name_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *hex_path_join(const char *folder, const char *path) {
+    const char *home = getenv("HOME");
+    if (home && strncmp(path, "~/", 2) == 0) return hex_format("%s%s", home, path + 1);
+    return path[0] == '/' || strcmp(folder, ".") == 0 ? hex_copy_text(path) : hex_format("%s/%s", folder, path);
+}
+
+char *hex_beside_program(const char *path) {
+    /* Not realpath: the link still names the right folder after a rebuild has replaced the program. */
+    char program[4096] = "";
+    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0) return hex_copy_text(path);
+    char *folder = hex_folder_of(program);
+    for (; strncmp(path, "../", 3) == 0; path += 3) {
+        char *parent = hex_folder_of(folder);
+        free(folder);
+        folder = parent;
+    }
+    char *joined = hex_path_join(folder, path);
+    free(folder);
+    return joined;
+}

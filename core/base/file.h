@@ -1,0 +1,20 @@
+/* Whole files and paths. Every returned path is the caller's to free. */
+#ifndef HEX_BASE_FILE_H
+#define HEX_BASE_FILE_H
+
+#include <sys/stat.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+
+/* Appends the file to `bytes`. The error gives the cause without the path. `status` may be null. */
+bool hex_read_file(const char *path, size_t limit, hex_bytes *bytes, struct stat *status, hex_error *error);
+
+char *hex_folder_of(const char *path);
+const char *hex_file_name_of(const char *path);
+/* `path` as seen from `folder`. A leading "~/" is the home folder. */
+char *hex_path_join(const char *folder, const char *path);
+/* `path` as seen from the folder that holds the running program. */
+char *hex_beside_program(const char *path);
+
+#endif

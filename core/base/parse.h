@@ -1,0 +1,27 @@
+/* Values as people type them. An error gives the cause, and leaves the place to the caller. */
+#ifndef HEX_BASE_PARSE_H
+#define HEX_BASE_PARSE_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+bool hex_parse_integer(const char *text, int64_t min, int64_t max, int64_t *value, hex_error *error);
+bool hex_parse_int32(const char *text, int32_t min, int32_t max, int32_t *value, hex_error *error);
+bool hex_parse_seed(const char *text, uint64_t *value, hex_error *error);
+
+/* Exactly `count` integers, apart by spaces or commas. `meaning` names them for the error, as in "x y z". */
+bool hex_parse_integers(const char *text, int count, const char *meaning, int32_t *values, hex_error *error);
+
+/* "0.25" or "25%" as a fraction of HEX_ONE, by integer arithmetic, so that every machine reads the same. */
+bool hex_parse_decimal(const char *text, int32_t min, int32_t max, int32_t *value, hex_error *error);
+
+bool hex_parse_boolean(const char *text, bool *value, hex_error *error);
+
+/* "#rrggbb" or "#rgb". */
+bool hex_parse_color(const char *text, uint32_t *value, hex_error *error);
+
+/* The index of the text in a null-terminated list of words. */
+bool hex_parse_choice(const char *text, const char *const *words, int32_t *value, hex_error *error);
+
+#endif

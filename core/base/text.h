@@ -1,0 +1,35 @@
+/* Small jobs on UTF-8 text: names, trimming and suggestions. */
+#ifndef HEX_BASE_TEXT_H
+#define HEX_BASE_TEXT_H
+
+#include <hexworld/plugin.h>
+
+#include "base/error.h"
+
+/* A name in its stored form: checked, with ASCII letters in lower case. */
+typedef struct hex_name {
+    char text[HEX_MAX_NAME + 1];
+} hex_name;
+
+/* A name is letters of any script, digits, '_' and '-', and does not start with '-'. So it needs no quoting in
+ * CSV, and no spreadsheet takes it for a formula. */
+bool hex_name_init(hex_name *name, const char *text, hex_error *error);
+uint64_t hex_name_hash(const char *text);
+
+bool hex_is_utf8(const char *text, size_t size);
+/* Replaces control characters and bytes that are not UTF-8 with '?'. */
+void hex_make_printable(char *text);
+/* Cuts spaces from both ends, in place, no-break spaces included. */
+char *hex_trim(char *text);
+bool hex_ends_with(const char *text, const char *end);
+
+/* Finds the candidate nearest to a mistyped word. Set `typed`, offer each candidate, then read `advice`. */
+typedef struct hex_guess {
+    const char *typed;
+    int distance;
+    char advice[HEX_MAX_NAME + 32]; /* `; did you mean "x"?`, or empty */
+} hex_guess;
+
+void hex_guess_offer(hex_guess *guess, const char *candidate);
+
+#endif

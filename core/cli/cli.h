@@ -1,0 +1,38 @@
+/* The commands of `hexworld`, and the command line that they share. */
+#ifndef HEX_CLI_CLI_H
+#define HEX_CLI_CLI_H
+
+#include <stdio.h>
+
+#include "base/arguments.h"
+#include "config/scene.h"
+
+typedef struct hex_command_line {
+    hex_scene_options scene; /* its path is the first word, if there is one */
+    char **words;            /* what is left after the options */
+    int word_count;
+    const char *socket, *cells;
+    int64_t ticks; /* -1 if not given */
+    bool until_rest, json, paused;
+} hex_command_line;
+
+typedef struct hex_command {
+    const char *name, *summary, *help;
+    const char *options; /* the letters that main.c gives them */
+    int fewest_words, most_words;
+    const char *words; /* what the words are, for an error */
+    /* Returns the exit status. Unless that is 0, `error` is printed, if it is set. */
+    int (*run)(const hex_command_line *line, hex_error *error);
+} hex_command;
+
+extern const hex_command hex_run_command, hex_serve_command, hex_play_command, hex_ctl_command;
+
+#define HEX_SET_HELP "  --set SECTION.KEY=VALUE  override the config, as in rule.water.enabled=false; repeatable\n"
+#define HEX_SOCKET_HELP                                                                                                \
+    "  --socket PATH            the daemon's socket; default: hexworld.sock in $XDG_RUNTIME_DIR,\n"                    \
+    "                           or else in /tmp/hexworld-UID\n"
+
+/* cells_csv.c */
+bool hex_write_cells(const hex_world *world, FILE *file);
+
+#endif

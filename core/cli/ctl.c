@@ -1,0 +1,68 @@
+/* `hexworld ctl`: makes one call to the daemon. */
+#include <limits.h>
+
+#include "cli/cli.h"
+#include "wire/client.h"
+#include "wire/socket.h"
+
+/* Every value goes as the text that was typed; the daemon knows which are numbers. */
+static bool add_param(json_t *params, const char *word, hex_error *error) {
+    const char *equals = strchr(word, '=');
+    if (!equals || equals == word)
+        return hex_fail(error, "\"%.60s\" is not KEY=VALUE; put quotes round a value that has spaces", word);
+    size_t size = (size_t)(equals - word);
+    if (json_object_getn(params, word, size)) return hex_fail(error, "%.*s is given twice", (int)size, word);
+    return json_object_setn_new(params, word, size, json_string(equals + 1)) == 0 ||
+           hex_fail(error, "\"%.60s\" is not UTF-8", word);
+}
+
+static int call(const char *socket_path, const char *method, json_t *params, hex_error *error) {
+    hex_client client = {.file = hex_socket_connect(socket_path, error)};
+    if (client.file < 0) return HEX_EXIT_FAILED;
+    int code = 0;
+    json_t *result = hex_client_call(&client, method, json_incref(params), &code, error);
+    hex_client_finish(&client);
+    if (!result) {
+        if (!code) hex_error_locate(error, "%s", socket_path);
+        return HEX_EXIT_FAILED;
+    }
+    json_dumpf(result, stdout, JSON_INDENT(2) | JSON_ENCODE_ANY | JSON_REAL_PRECISION(4));
+    putchar('\n');
+    json_decref(result);
+    return HEX_EXIT_OK;
+}
+
+static int control(const hex_command_line *line, hex_error *error) {
+    json_t *params = json_object();
+    int status = HEX_EXIT_OK;
+    for (int i = 1; i < line->word_count && status == HEX_EXIT_OK; i++)
+        if (!add_param(params, line->words[i], error)) status = HEX_EXIT_MISUSED;
+    if (status == HEX_EXIT_OK) {
+        char *socket_path = hex_socket_path(line->socket, error);
+        status = socket_path ? call(socket_path, line->words[0], params, error) : HEX_EXIT_FAILED;
+        free(socket_path);
+    }
+    json_decref(params);
+    return status;
+}
+
+const hex_command hex_ctl_command = {
+    .name = "ctl",
+    .summary = "make one call to a running daemon",
+    .help = "Usage: hexworld ctl [--socket PATH] METHOD [KEY=VALUE]...\n"
+            "Makes one call to the daemon, and prints its result as JSON.\n\n" HEX_SOCKET_HELP "\n"
+            "Methods:\n"
+            "  status                   the tick, the hash, the counts of blocks, and each rule's state\n"
+            "  pause, resume\n"
+            "  step [ticks=N]           pause, then run N ticks (default: 1) at full speed\n"
+            "  paint KEY=VALUE...       paint a shape, given by the keys of a [shape.NAME] section:\n"
+            "                           paint block=water sphere=\"64 50 64 6\"\n"
+            "  cell at=\"X Y Z\"          all the fields of one cell\n"
+            "  blocks                   the blocks that are loaded\n"
+            "  reload                   read the config and the plugins now, and give the status\n"
+            "  quit                     end the daemon\n",
+    .options = "S",
+    .fewest_words = 1,
+    .most_words = INT_MAX,
+    .words = "a method, such as status",
+    .run = control};

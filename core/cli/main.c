@@ -1,0 +1,114 @@
+/* Reads the command line, and runs one of the commands. */
+#include <errno.h>
+#include <signal.h>
+
+#include "base/file.h"
+#include "base/parse.h"
+#include "cli/cli.h"
+#include "daemon/report.h"
+#include "host/trial.h"
+
+static const hex_command *const commands[] = {&hex_play_command, &hex_run_command, &hex_serve_command,
+                                              &hex_ctl_command};
+
+static const struct option all_options[] = {
+    {"ticks", required_argument, NULL, 't'},  {"until-rest", no_argument, NULL, 'u'},
+    {"set", required_argument, NULL, 's'},    {"json", no_argument, NULL, 'j'},
+    {"cells", required_argument, NULL, 'c'},  {"socket", required_argument, NULL, 'S'},
+    {"paused", no_argument, NULL, 'p'},       {"help", no_argument, NULL, HEX_HELP_OPTION}};
+
+static void print_usage(FILE *stream) {
+    fputs("Usage: hexworld COMMAND [ARGUMENT]...\n"
+          "A world of hexagonal prisms, whose rules are plugins.\n\n",
+          stream);
+    for (size_t i = 0; i < HEX_COUNT(commands); i++)
+        fprintf(stream, "  %-7s%s\n", commands[i]->name, commands[i]->summary);
+    fputs("\n`hexworld COMMAND --help` says more, and `hexworld --version` gives the version.\n", stream);
+}
+
+static bool take_option(hex_command_line *line, int option, hex_error *error) {
+    const int64_t most_ticks = (int64_t)1 << 53; /* as far as every reader of JSON counts exactly */
+    switch (option) {
+    case 't': return hex_parse_integer(optarg, 0, most_ticks, &line->ticks, error) || hex_fail_at(error, "--ticks");
+    case 'u': line->until_rest = true; return true;
+    case 'j': line->json = true; return true;
+    case 'p': line->paused = true; return true;
+    case 'c': line->cells = optarg; return true;
+    case 'S': line->socket = optarg; return true;
+    case 's':
+        hex_texts_add(&line->scene.overrides, hex_copy_text(optarg));
+        return (strchr(optarg, '=') && strcspn(optarg, ".") < strcspn(optarg, "=")) ||
+               hex_fail(error, "--set %.60s: write it as SECTION.KEY=VALUE, such as world.seed=2", optarg);
+    default: return false;
+    }
+}
+
+static int parse_and_run(const hex_command *command, hex_command_line *line, int count, char **arguments,
+                         hex_error *error) {
+    struct option options[HEX_COUNT(all_options) + 1] = {{0}};
+    for (size_t i = 0, taken = 0; i < HEX_COUNT(all_options); i++)
+        if (all_options[i].val == HEX_HELP_OPTION || strchr(command->options, all_options[i].val))
+            options[taken++] = all_options[i];
+    for (int option = 0; (option = hex_next_option(count, arguments, options, error)) != HEX_NO_MORE_OPTIONS;) {
+        if (option == HEX_HELP_OPTION) {
+            fputs(command->help, stdout);
+            return HEX_EXIT_OK;
+        }
+        if (!take_option(line, option, error)) return HEX_EXIT_MISUSED;
+    }
+    line->words = arguments + optind;
+    line->word_count = count - optind;
+    line->scene.path = line->word_count ? line->words[0] : NULL;
+    if (line->word_count < command->fewest_words)
+        hex_error_set(error, "needs %s", command->words);
+    else if (line->word_count > command->most_words)
+        hex_error_set(error, "takes %s, but \"%.60s\" follows it", command->words, line->words[command->most_words]);
+    else
+        return command->run(line, error);
+    return HEX_EXIT_MISUSED;
+}
+
+static int run_command(const hex_command *command, int count, char **arguments) {
+    hex_error error = {""};
+    char *shipped = hex_beside_program("../plugins"), *title = hex_format("hexworld %s", command->name);
+    hex_command_line line = {
+        .ticks = -1,
+        .scene = {.shipped_plugins = shipped, .trial_program = "/proc/self/exe", .report = hex_print_report}};
+    int status = parse_and_run(command, &line, count, arguments, &error);
+    if (status == HEX_EXIT_OK && (fflush(stdout) != 0 || ferror(stdout))) {
+        hex_error_set(&error, "standard output: %s", strerror(errno));
+        status = HEX_EXIT_FAILED;
+    }
+    if (status == HEX_EXIT_MISUSED) hex_exit_misused(title, &error);
+    if (status == HEX_EXIT_FAILED && error.text[0]) hex_exit_failed("hexworld", &error);
+    hex_texts_finish(&line.scene.overrides);
+    free(shipped);
+    free(title);
+    return status;
+}
+
+int main(int count, char **arguments) {
+    if (count < 2) {
+        print_usage(stderr);
+        return HEX_EXIT_MISUSED;
+    }
+    const char *name = arguments[1];
+    if (strcmp(name, HEX_TRIAL_COMMAND) == 0) hex_module_try();
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
+        print_usage(stdout);
+        return HEX_EXIT_OK;
+    }
+    if (strcmp(name, "--version") == 0) {
+        puts("hexworld " HEX_VERSION);
+        return HEX_EXIT_OK;
+    }
+    signal(SIGCHLD, SIG_DFL); /* if the parent ignored it, no child's status could be read */
+    hex_guess guess = {.typed = name};
+    for (size_t i = 0; i < HEX_COUNT(commands); i++) {
+        if (strcmp(commands[i]->name, name) == 0) return run_command(commands[i], count - 1, arguments + 1);
+        hex_guess_offer(&guess, commands[i]->name);
+    }
+    hex_error error;
+    hex_error_set(&error, "there is no command \"%.60s\"%s", name, guess.advice);
+    return hex_exit_misused("hexworld", &error);
+}

@@ -1,0 +1,89 @@
+/* `hexworld run`: steps a world with no daemon or window. */
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "cli/cli.h"
+#include "daemon/report.h"
+
+enum { DEFAULT_TICKS = 100, DEFAULT_TICKS_UNTIL_REST = 100000 };
+
+static void print_numbers(const json_t *report, const char *group) {
+    const char *name = NULL;
+    json_t *number = NULL;
+    json_object_foreach(json_object_get(report, group), name, number) {
+        printf("%12lld  %s%s\n", json_integer_value(number), name, strcmp(group, "counters") ? "" : " (counter)");
+    }
+}
+
+static void print_report(hex_scene *scene, double seconds, bool as_json) {
+    json_t *report = hex_report_world(scene);
+    json_object_set_new(report, "seconds", json_real(seconds));
+    json_object_set_new(report, "commits", json_integer((json_int_t)hex_sim_commits(scene->sim)));
+    if (as_json) {
+        json_dumpf(report, stdout, JSON_REAL_PRECISION(6));
+        putchar('\n');
+    } else {
+        printf("tick %lld after %.3f s, %s, hash %s\n", json_integer_value(json_object_get(report, "tick")), seconds,
+               json_is_true(json_object_get(report, "at_rest")) ? "at rest" : "still moving",
+               json_string_value(json_object_get(report, "hash")));
+        print_numbers(report, "counts");
+        print_numbers(report, "counters");
+    }
+    json_decref(report);
+}
+
+/* Finds out before a long run, and without emptying the file, whether it can be written. */
+static bool check_writable(const char *path, hex_error *error) {
+    int made = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (made >= 0) {
+        close(made);
+        unlink(path);
+        return true;
+    }
+    return (errno == EEXIST && access(path, W_OK) == 0) || hex_fail(error, "%s: %s", path, strerror(errno));
+}
+
+static bool save_cells(const hex_world *world, const char *path, hex_error *error) {
+    FILE *file = fopen(path, "w");
+    bool written = file && hex_write_cells(world, file);
+    if (file && fclose(file) != 0) written = false;
+    return written || hex_fail(error, "%s: %s", path, strerror(errno));
+}
+
+static bool run_scene(hex_scene *scene, const hex_command_line *line, hex_error *error) {
+    int64_t ticks = line->ticks >= 0 ? line->ticks : line->until_rest ? DEFAULT_TICKS_UNTIL_REST : DEFAULT_TICKS;
+    hex_fault fault;
+    double start = hex_seconds();
+    if (!hex_sim_run(scene->sim, (uint64_t)ticks, line->until_rest, &fault))
+        return hex_fail(error, "%s", fault.error.text);
+    double seconds = hex_seconds() - start;
+    if (line->cells && !save_cells(scene->world, line->cells, error)) return false;
+    print_report(scene, seconds, line->json);
+    return true;
+}
+
+static int run(const hex_command_line *line, hex_error *error) {
+    if (line->cells && !check_writable(line->cells, error)) return HEX_EXIT_FAILED;
+    hex_scene *scene = hex_scene_create(&line->scene, error);
+    bool done = scene && run_scene(scene, line, error);
+    hex_scene_destroy(scene);
+    return done ? HEX_EXIT_OK : HEX_EXIT_FAILED;
+}
+
+const hex_command hex_run_command = {
+    .name = "run",
+    .summary = "step a world with no daemon or window",
+    .help = "Usage: hexworld run CONFIG [OPTION]...\n"
+            "Steps a world with no daemon or window, and prints its state.\n\n"
+            "  --ticks N                run N ticks; default: 100, or 100000 with --until-rest\n"
+            "  --until-rest             stop sooner, once nothing can change any more\n" HEX_SET_HELP
+            "  --json                   print one JSON object: tick, hash, at_rest, seconds, counts,\n"
+            "                           counters and commits\n"
+            "  --cells FILE             write every cell but pure air as CSV\n",
+    .options = "tusjc",
+    .fewest_words = 1,
+    .most_words = 1,
+    .words = "one config file",
+    .run = run};

@@ -1,0 +1,134 @@
+/* Reads the rule sections, and resolves the names that their plugins use. */
+#include "config/binding.h"
+
+#include "base/mix.h"
+#include "config/keys.h"
+#include "config/shape_keys.h"
+
+typedef HEX_ARRAY(uint16_t) block_list;
+
+/* A block that is not loaded turns a rule off in that respect, which is allowed, but is more often a slip. */
+static int32_t find_block(hex_binding *binding, const hex_section *section, const char *where, const char *name) {
+    int32_t block = hex_registry_block(binding->registry, name);
+    if (block != HEX_NO_BLOCK) return block;
+    hex_guess guess = hex_registry_guess_block(binding->registry, name);
+    hex_texts_add(&binding->warnings, hex_format("%s: %s needs block \"%s\", which is not loaded%s", where,
+                                                 section->title, name, guess.advice));
+    return block;
+}
+
+static bool resolve_name(hex_binding *binding, const hex_keys *keys, int32_t type, const char *text, int32_t *value) {
+    hex_registry *registry = binding->registry;
+    if (type == HEX_TAG) return hex_registry_tag(registry, text, value, keys->error);
+    if (type == HEX_COUNTER) return hex_registry_counter(registry, text, value, keys->error);
+    hex_name name = {0};
+    if (text[0] && !hex_name_init(&name, text, keys->error)) return false;
+    bool typed = keys->entry && text[0];
+    if (type == HEX_BLOCK) {
+        *value = typed ? find_block(binding, keys->section, keys->entry->where, text) : hex_registry_block(registry, text);
+        return true;
+    }
+    *value = hex_registry_impurity(registry, text);
+    if (typed && !*value)
+        hex_texts_add(&binding->warnings, hex_format("%s: %s needs impurity \"%s\", which is not loaded",
+                                                     keys->entry->where, keys->section->title, text));
+    return true;
+}
+
+static void read_param(hex_binding *binding, hex_keys *keys, const hex_parameter *param, int32_t *value) {
+    bool truth = false;
+    *value = param->value;
+    if (param->type == HEX_INTEGER) hex_key_integer(keys, param->name, param->min, param->max, value);
+    if (param->type == HEX_DECIMAL) hex_key_decimal(keys, param->name, param->min, param->max, value);
+    if (param->type == HEX_BOOLEAN && hex_key_boolean(keys, param->name, &truth)) *value = truth;
+    if (param->type < HEX_BLOCK || keys->failed) return;
+
+    const char *typed = hex_key_text(keys, param->name), *fallback = param->text ? param->text : "";
+    bool sound = resolve_name(binding, keys, param->type, typed ? typed : fallback, value);
+    if (typed)
+        hex_keys_check(keys, sound);
+    else if (!sound)
+        keys->failed = !hex_fail_at(keys->error, "%s: %s", keys->section->where, keys->section->title);
+}
+
+static void add_block(block_list *blocks, int32_t block) {
+    for (size_t i = 0; i < blocks->count; i++)
+        if (blocks->items[i] == block) return;
+    if (block != HEX_NO_BLOCK && block != HEX_OUTSIDE) *HEX_PUSH(*blocks) = (uint16_t)block;
+}
+
+static void read_further_blocks(hex_binding *binding, hex_keys *keys, const hex_descriptor *plugin, block_list *blocks) {
+    const char *list = hex_key_text(keys, "also_applies_to");
+    bool has_main = plugin->rule_count && !plugin->rules[0].name;
+    if (!list || !hex_keys_check(keys, has_main || hex_fail(keys->error, "the plugin has no main rule"))) return;
+    char *copy = hex_copy_text(list), *rest = NULL;
+    hex_name name;
+    for (char *word = strtok_r(copy, " \t,", &rest); word && !keys->failed; word = strtok_r(NULL, " \t,", &rest))
+        if (hex_keys_check(keys, hex_name_init(&name, word, keys->error)))
+            add_block(blocks, find_block(binding, keys->section, keys->entry->where, name.text));
+    free(copy);
+}
+
+static void add_rule(hex_binding *binding, const hex_section *section, const hex_rule *rule, const int32_t *params,
+                     uint32_t param_count, block_list blocks) {
+    add_block(&blocks, blocks.count ? hex_registry_block(binding->registry, rule->block)
+                                    : find_block(binding, section, section->where, rule->block));
+    uint64_t salt = hex_name_hash(section->name.text);
+    *HEX_PUSH(binding->rules) = (hex_bound_rule){.owner = section->name,
+                                                 .salt = rule->name ? hex_mix(salt, hex_name_hash(rule->name)) : salt,
+                                                 .execute = rule->execute,
+                                                 .kernel = rule->kernel,
+                                                 .reach = rule->reach,
+                                                 .priority = rule->priority,
+                                                 .near = rule->near ? hex_registry_block(binding->registry, rule->near) : -1,
+                                                 .chance = rule->chance,
+                                                 .every = rule->every,
+                                                 .params = hex_copy(params, param_count * sizeof *params),
+                                                 .param_count = param_count,
+                                                 .blocks = blocks.items,
+                                                 .block_count = (uint32_t)blocks.count};
+}
+
+static bool bind_slot(hex_binding *binding, hex_slot *slot, hex_error *error) {
+    const hex_descriptor *plugin = &slot->module->descriptor;
+    const hex_section *section = hex_document_find(binding->document, HEX_RULE_SECTION, slot->name.text);
+    hex_keys keys = {.section = section, .error = error, .noun = "parameter"};
+    int32_t params[HEX_MAX_PARAMS];
+    block_list further = {0};
+    for (uint32_t i = 0; i < plugin->param_count; i++) read_param(binding, &keys, &plugin->params[i], &params[i]);
+    slot->enabled = true;
+    hex_key_text(&keys, "file");
+    hex_key_boolean(&keys, "enabled", &slot->enabled);
+    read_further_blocks(binding, &keys, plugin, &further);
+
+    bool sound = hex_keys_finish(&keys);
+    for (uint32_t i = 0; sound && slot->enabled && !slot->stopped && i < plugin->rule_count; i++) {
+        add_rule(binding, section, &plugin->rules[i], params, plugin->param_count, further);
+        further = (block_list){0};
+    }
+    free(further.items);
+    return sound;
+}
+
+bool hex_bind(hex_binding *binding, hex_error *error) {
+    if (!hex_bind_blocks(binding, error)) return false;
+    for (size_t i = 0; i < binding->slots->count; i++) {
+        binding->culprit = &binding->slots->items[i];
+        if (!bind_slot(binding, binding->culprit, error)) return false;
+    }
+    binding->culprit = NULL;
+    for (size_t i = 0; i < binding->document->sections.count; i++) {
+        const hex_section *section = &binding->document->sections.items[i];
+        if (section->kind != HEX_SHAPE_SECTION) continue;
+        if (!hex_read_shape(section, binding->registry, HEX_PUSH(binding->shapes), error)) return false;
+    }
+    return true;
+}
+
+void hex_binding_finish(hex_binding *binding) {
+    hex_registry_destroy(binding->registry);
+    hex_rules_finish(&binding->rules);
+    hex_texts_finish(&binding->warnings);
+    free(binding->shapes.items);
+    *binding = (hex_binding){0};
+}

@@ -1,0 +1,110 @@
+/* Defines blocks and impurities: as the plugins declare them, changed or added to by the config. */
+#include <strings.h>
+
+#include "config/binding.h"
+#include "config/keys.h"
+
+static void read_properties(hex_keys *keys, hex_block *block, bool *holds_heat) {
+    int32_t value = 0;
+    hex_key_choice(keys, "phase", hex_phase_names, &block->phase);
+    if (hex_key_integer(keys, "density", 0, 1000000, &value)) block->density = value ? value : HEX_ZERO;
+    hex_key_color(keys, &block->color);
+    if (hex_key_decimal(keys, "opacity", 0, HEX_ONE, &value)) block->opacity = value ? value : HEX_ZERO;
+    hex_key_decimal(keys, "glow", 0, HEX_ONE, &block->glow);
+    hex_key_integer(keys, "state", 0, UINT8_MAX, &block->state);
+    bool heated = hex_key_integer(keys, "heat", 0, HEX_MAX_HEAT, &value);
+    *holds_heat = hex_key_integer(keys, "holds_heat", 0, HEX_MAX_HEAT, &value);
+    if (heated || *holds_heat) block->heat = value ? value : HEX_ZERO;
+}
+
+static void read_tags(hex_keys *keys, hex_registry *registry, int32_t block) {
+    for (size_t i = 0; keys->section && i < keys->section->entries.count; i++) {
+        const char *key = keys->section->entries.items[i].key;
+        int32_t value = 0, tag = 0;
+        if (strncmp(key, "tag.", 4) == 0 && hex_key_integer(keys, key, INT32_MIN, INT32_MAX, &value) &&
+            hex_keys_check(keys, hex_registry_tag(registry, key + 4, &tag, keys->error)))
+            registry->blocks[block].tags[tag] = value;
+    }
+}
+
+static bool define_block(hex_binding *binding, hex_block block, const char *origin, hex_error *error) {
+    hex_keys keys = {.section = hex_document_find(binding->document, HEX_BLOCK_SECTION, block.name), .error = error};
+    bool holds_heat = false;
+    int32_t id = 0;
+    read_properties(&keys, &block, &holds_heat);
+    if (keys.failed) return false;
+    if (!hex_registry_define_block(binding->registry, &block, &id, error)) return hex_fail_at(error, "%s", origin);
+    binding->registry->blocks[id].properties.holds_heat = holds_heat;
+    read_tags(&keys, binding->registry, id);
+    return hex_keys_finish(&keys);
+}
+
+/* The first plugin that defines a block, or null. */
+static const hex_module *definer_of(const hex_binding *binding, const char *name) {
+    for (size_t i = 0; i < binding->slots->count; i++) {
+        const hex_module *module = binding->slots->items[i].module;
+        for (uint32_t k = 0; k < module->descriptor.block_count; k++)
+            if (strcasecmp(module->descriptor.blocks[k].name, name) == 0) return module;
+    }
+    return NULL;
+}
+
+static bool define_plugin_blocks(hex_binding *binding, bool with_ids, hex_error *error) {
+    for (size_t i = 0; i < binding->slots->count; i++) {
+        binding->culprit = &binding->slots->items[i];
+        const hex_module *module = binding->culprit->module;
+        for (uint32_t k = 0; k < module->descriptor.block_count; k++) {
+            const hex_block *block = &module->descriptor.blocks[k];
+            if ((block->id != 0) != with_ids) continue;
+            const hex_module *first = definer_of(binding, block->name);
+            if (strcmp(first->path, module->path) != 0)
+                return hex_fail(error, "%s: defines block \"%s\", and so does %s", module->path, block->name,
+                                first->path);
+            if (!define_block(binding, *block, module->path, error)) return false;
+        }
+    }
+    binding->culprit = NULL;
+    return true;
+}
+
+static bool define_impurity(hex_binding *binding, hex_impurity impurity, const char *origin, hex_error *error) {
+    hex_keys keys = {.section = hex_document_find(binding->document, HEX_IMPURITY_SECTION, impurity.name),
+                     .error = error};
+    int32_t id = 0;
+    hex_key_color(&keys, &impurity.color);
+    return hex_keys_finish(&keys) &&
+           (hex_registry_define_impurity(binding->registry, &impurity, &id, error) || hex_fail_at(error, "%s", origin));
+}
+
+static bool define_config_names(hex_binding *binding, hex_error *error) {
+    if (!definer_of(binding, "air") && !define_block(binding, hex_plain_air, binding->document->path, error))
+        return false;
+    for (size_t i = 0; i < binding->document->sections.count; i++) {
+        const hex_section *section = &binding->document->sections.items[i];
+        const char *name = section->name.text;
+        if (section->kind == HEX_BLOCK_SECTION && strcmp(name, "air") != 0 && !definer_of(binding, name) &&
+            !define_block(binding, (hex_block){.name = name}, section->where, error))
+            return false;
+        if (section->kind == HEX_IMPURITY_SECTION &&
+            !define_impurity(binding, (hex_impurity){.name = name}, section->where, error))
+            return false;
+    }
+    return true;
+}
+
+static bool define_plugin_impurities(hex_binding *binding, hex_error *error) {
+    for (size_t i = 0; i < binding->slots->count; i++) {
+        binding->culprit = &binding->slots->items[i];
+        const hex_module *module = binding->culprit->module;
+        for (uint32_t k = 0; k < module->descriptor.impurity_count; k++)
+            if (!define_impurity(binding, module->descriptor.impurities[k], module->path, error)) return false;
+    }
+    binding->culprit = NULL;
+    return true;
+}
+
+bool hex_bind_blocks(hex_binding *binding, hex_error *error) {
+    /* The blocks that ask for an id come first, so that no other is given it. */
+    return define_plugin_blocks(binding, true, error) && define_plugin_blocks(binding, false, error) &&
+           define_config_names(binding, error) && define_plugin_impurities(binding, error);
+}

@@ -1,0 +1,64 @@
+/* A config as sections of keys and values, each of which remembers where it was written. */
+#ifndef HEX_CONFIG_DOCUMENT_H
+#define HEX_CONFIG_DOCUMENT_H
+
+#include "base/memory.h"
+#include "base/text.h"
+
+enum { HEX_MAX_SECTIONS = 10000, HEX_MAX_KEYS = 256 };
+
+typedef enum hex_section_kind {
+    HEX_WORLD_SECTION,
+    HEX_ENGINE_SECTION,
+    HEX_DAEMON_SECTION,
+    HEX_PLUGINS_SECTION,
+    HEX_RULE_SECTION, /* this kind and those after it have names */
+    HEX_BLOCK_SECTION,
+    HEX_IMPURITY_SECTION,
+    HEX_SHAPE_SECTION
+} hex_section_kind;
+
+typedef struct hex_entry {
+    char *key; /* in lower case */
+    char *value;
+    char *where;   /* "island.ini:14", or null for a call's parameter */
+    bool override; /* it came from --set, so a path in it is relative to the working folder */
+} hex_entry;
+
+typedef struct hex_section {
+    hex_section_kind kind;
+    hex_name name;
+    hex_name spelling; /* the name with the user's capitals, which a file may have too */
+    char *title;       /* "[rule.water]" */
+    char *where;
+    HEX_ARRAY(hex_entry) entries;
+} hex_section;
+
+typedef struct hex_document {
+    char *path;
+    HEX_ARRAY(hex_section) sections; /* in the order of their first mention */
+} hex_document;
+
+hex_document *hex_document_create(const char *path);
+void hex_document_destroy(hex_document *document);
+
+/* Finds or adds the section with a title such as "rule.water". The pointer lasts until the next one is added. */
+hex_section *hex_document_open(hex_document *document, const char *title, const char *where, hex_error *error);
+/* `name` is "" for the kinds that have none. Null if there is no such section. */
+const hex_section *hex_document_find(const hex_document *document, hex_section_kind kind, const char *name);
+/* Applies "SECTION.KEY=VALUE". */
+bool hex_document_override(hex_document *document, const char *setting, hex_error *error);
+/* A hash of the sections whose kinds are in the set, ignoring comments and layout. */
+uint64_t hex_document_digest(const hex_document *document, uint32_t kinds);
+
+/* A key may be given once, but an override replaces it. */
+bool hex_section_put(hex_section *section, const char *key, const char *value, const char *where, bool override,
+                     hex_error *error);
+/* `section` may be null. */
+const hex_entry *hex_section_get(const hex_section *section, const char *key);
+void hex_section_finish(hex_section *section);
+
+/* Trims a value and takes off its quotes, in place. In a file, a comment after it goes too. */
+char *hex_clean_value(char *value, bool comments);
+
+#endif

@@ -1,0 +1,10 @@
+/* Reads an INI file, as people save and type them. */
+#ifndef HEX_CONFIG_INI_FILE_H
+#define HEX_CONFIG_INI_FILE_H
+
+#include "config/document.h"
+
+/* Null after an error, which names the file and the line. */
+hex_document *hex_read_ini(const char *path, hex_error *error);
+
+#endif

@@ -1,0 +1,80 @@
+/* Reads the sections that have no name. */
+#include "config/settings.h"
+
+#include <strings.h>
+
+#include "base/file.h"
+#include "base/pool.h"
+#include "config/keys.h"
+
+static hex_keys keys_of(const hex_document *document, hex_section_kind kind, hex_error *error) {
+    return (hex_keys){.section = hex_document_find(document, kind, ""), .error = error};
+}
+
+static bool read_world(hex_settings *settings, const hex_document *document, hex_error *error) {
+    hex_keys keys = keys_of(document, HEX_WORLD_SECTION, error);
+    if (!keys.section)
+        return hex_fail(error, "%s: has no [world] section; it needs one with, say, size = 64 32 64", document->path);
+    int32_t size[3];
+    bool sized = hex_key_integers(&keys, "size", 3, "x y z", size);
+    if (sized)
+        hex_keys_check(&keys, hex_grid_init(&settings->grid, (hex_point){size[0], size[1], size[2]}) ||
+                                  hex_fail(error,
+                                           "%d %d %d is past the limits: 1 to %d along each axis, and 2^31 cells "
+                                           "when rounded up to chunks of %d %d %d",
+                                           size[0], size[1], size[2], HEX_MAX_SIDE, CHUNK_X, CHUNK_Y, CHUNK_Z));
+    hex_key_seed(&keys, "seed", &settings->seed);
+    hex_keys_require(&keys, sized, "a size, such as size = 64 32 64");
+    return hex_keys_finish(&keys);
+}
+
+static bool read_engine(hex_engine *engine, const hex_document *document, hex_error *error) {
+    hex_keys keys = keys_of(document, HEX_ENGINE_SECTION, error);
+    int32_t simd = HEX_SIMD_AUTO;
+    *engine = (hex_engine){.sleep = true, .row_kernels = true};
+    const hex_entry *threads = hex_section_get(keys.section, "threads");
+    if (threads && strcasecmp(threads->value, "auto") == 0)
+        hex_key_text(&keys, "threads");
+    else
+        hex_key_integer(&keys, "threads", 1, HEX_MAX_THREADS, &engine->threads);
+    hex_key_choice(&keys, "simd", hex_simd_names, &simd);
+    engine->simd = (hex_simd)simd;
+    hex_key_boolean(&keys, "sleep", &engine->sleep);
+    hex_key_boolean(&keys, "row_kernels", &engine->row_kernels);
+    return hex_keys_finish(&keys);
+}
+
+static bool read_daemon(hex_settings *settings, const hex_document *document, hex_error *error) {
+    hex_keys keys = keys_of(document, HEX_DAEMON_SECTION, error);
+    settings->rate = 30 * HEX_ONE;
+    hex_key_decimal(&keys, "rate", HEX_FRACTION(0.01), 1000 * HEX_ONE, &settings->rate);
+    return hex_keys_finish(&keys);
+}
+
+char *hex_path_from(const hex_document *document, const hex_entry *entry, const char *path) {
+    char *folder = entry->override ? hex_copy_text(".") : hex_folder_of(document->path);
+    char *joined = hex_path_join(folder, path);
+    free(folder);
+    return joined;
+}
+
+static bool read_plugins(hex_settings *settings, const hex_document *document, hex_error *error) {
+    hex_keys keys = keys_of(document, HEX_PLUGINS_SECTION, error);
+    const char *list = hex_key_text(&keys, "path");
+    char *copy = hex_copy_text(list ? list : ""), *rest = NULL;
+    for (char *folder = strtok_r(copy, ":", &rest); folder; folder = strtok_r(NULL, ":", &rest))
+        hex_texts_add(&settings->plugin_folders, hex_path_from(document, keys.entry, hex_trim(folder)));
+    free(copy);
+    return hex_keys_finish(&keys);
+}
+
+bool hex_settings_init(hex_settings *settings, const hex_document *document, hex_error *error) {
+    *settings = (hex_settings){0};
+    if (read_world(settings, document, error) && read_engine(&settings->engine, document, error) &&
+        read_daemon(settings, document, error) && read_plugins(settings, document, error))
+        return true;
+    hex_settings_finish(settings);
+    return false;
+}
+
+void hex_settings_finish(hex_settings *settings) { hex_texts_finish(&settings->plugin_folders); }

@@ -1,0 +1,23 @@
+/* The sections of a config that have no name: [world], [engine], [daemon] and [plugins]. */
+#ifndef HEX_CONFIG_SETTINGS_H
+#define HEX_CONFIG_SETTINGS_H
+
+#include "config/document.h"
+#include "tick/tick.h"
+
+typedef struct hex_settings {
+    hex_grid grid;
+    uint64_t seed;
+    hex_engine engine;
+    int32_t rate; /* the daemon's ticks a second, as a fraction */
+    hex_texts plugin_folders;
+} hex_settings;
+
+/* After a failure there is nothing to finish. */
+bool hex_settings_init(hex_settings *settings, const hex_document *document, hex_error *error);
+void hex_settings_finish(hex_settings *settings);
+
+/* A path from a key: relative to the config's folder, or to the working folder if it came from --set. */
+char *hex_path_from(const hex_document *document, const hex_entry *entry, const char *path);
+
+#endif

@@ -1,0 +1,111 @@
+/* Reads a shape's keys. */
+#include "config/shape_keys.h"
+
+#include "base/parse.h"
+#include "config/keys.h"
+
+static bool find_block(const hex_registry *registry, const char *name, int32_t *block, hex_error *error) {
+    *block = hex_registry_block(registry, name);
+    if (*block == HEX_OUTSIDE) return hex_fail(error, "\"outside\" lies only beyond the world's edge");
+    if (*block != HEX_NO_BLOCK) return true;
+    hex_name checked;
+    if (!hex_name_init(&checked, name, error)) return false;
+    hex_guess guess = hex_registry_guess_block(registry, name);
+    if (guess.advice[0]) return hex_fail(error, "no block is named \"%s\"%s", name, guess.advice);
+    return hex_fail(error, "no block is named \"%s\"; add [rule.%s] or [block.%s] to the config", name, name, name);
+}
+
+static bool read_block(hex_keys *keys, const char *key, const hex_registry *registry, int32_t *block) {
+    const char *name = hex_key_text(keys, key);
+    *block = HEX_NO_BLOCK;
+    return name && hex_keys_check(keys, find_block(registry, name, block, keys->error));
+}
+
+static bool parse_impurity(const hex_registry *registry, char *text, hex_cell *cell, hex_error *error) {
+    char *rest = NULL, *name = strtok_r(text, " \t,", &rest);
+    int32_t id = name ? hex_registry_impurity(registry, name) : 0, ratio = HEX_MAX_RATIO;
+    if (!name) return hex_fail(error, "needs a name and a ratio, such as ink 15");
+    if (!id) {
+        hex_guess guess = {.typed = name};
+        for (int i = 1; i <= HEX_MAX_IMPURITIES; i++) hex_guess_offer(&guess, registry->impurities[i].name.text);
+        return hex_fail(error, "no impurity is named \"%.60s\"%s", name,
+                        guess.advice[0] ? guess.advice : "; give it an [impurity.NAME] section");
+    }
+    rest += strspn(rest, " \t,");
+    if (*rest && !hex_parse_int32(rest, 0, HEX_MAX_RATIO, &ratio, error)) return false;
+    cell->impurity = ratio ? id & 15 : 0;
+    cell->ratio = ratio & 15;
+    return true;
+}
+
+static bool read_cell(hex_keys *keys, const hex_registry *registry, hex_cell *cell) {
+    int32_t block = 0, value = 0;
+    bool given = read_block(keys, "block", registry, &block);
+    if (given) *cell = hex_cell_from_bits(registry->blocks[block].properties.fresh_);
+    if (hex_key_integer(keys, "heat", 0, HEX_MAX_HEAT, &value)) cell->heat = (int8_t)value;
+    if (hex_key_integer(keys, "state", 0, UINT8_MAX, &value)) cell->state = (uint8_t)value;
+    const char *impurity = hex_key_text(keys, "impurity");
+    if (impurity) {
+        char *copy = hex_copy_text(impurity);
+        hex_keys_check(keys, parse_impurity(registry, copy, cell, keys->error));
+        free(copy);
+    }
+    return given;
+}
+
+static bool set_geometry(hex_shape *shape, hex_shape_kind kind, const int32_t *n, hex_error *error) {
+    shape->kind = kind;
+    if (kind == HEX_BOX || kind == HEX_TERRAIN) {
+        shape->low = (hex_point){HEX_MIN(n[0], n[3]), HEX_MIN(n[1], n[4]), HEX_MIN(n[2], n[5])};
+        shape->high = (hex_point){HEX_MAX(n[0], n[3]), HEX_MAX(n[1], n[4]), HEX_MAX(n[2], n[5])};
+        return true;
+    }
+    shape->low = shape->high = (hex_point){n[0], n[1], n[2]};
+    shape->radius = n[3];
+    if (n[3] < 0) return hex_fail(error, "the radius is %d; use 0 or more", n[3]);
+    if (kind == HEX_SPHERE) return true;
+    shape->high.y += n[4] - 1;
+    return n[4] > 0 || hex_fail(error, "the height is %d; use 1 or more", n[4]);
+}
+
+static bool read_geometry(hex_keys *keys, hex_shape *shape) {
+    static const struct {
+        const char *key, *meaning;
+        int count;
+    } kinds[] = {[HEX_BOX] = {"box", "x y z of two corners", 6},
+                 [HEX_PRISM] = {"prism", "x y z of the middle of its base, radius, height", 5},
+                 [HEX_SPHERE] = {"sphere", "x y z of its centre, radius", 4},
+                 [HEX_TERRAIN] = {"terrain", "x y z of two corners", 6}};
+    bool given = false;
+    for (hex_shape_kind kind = HEX_BOX; kind <= HEX_TERRAIN; kind++) {
+        int32_t numbers[6] = {0};
+        if (!hex_key_integers(keys, kinds[kind].key, kinds[kind].count, kinds[kind].meaning, numbers)) continue;
+        hex_keys_check(keys, given ? hex_fail(keys->error, "the shape is already a %s", kinds[shape->kind].key)
+                                   : set_geometry(shape, kind, numbers, keys->error));
+        given = true;
+    }
+    return given;
+}
+
+static void read_terrain(hex_keys *keys, hex_terrain *terrain) {
+    *terrain = (hex_terrain){.scale = 32, .roughness = HEX_FRACTION(0.5)};
+    hex_key_seed(keys, "seed", &terrain->seed);
+    hex_key_integer(keys, "scale", 1, HEX_MAX_SIDE, &terrain->scale);
+    hex_key_decimal(keys, "roughness", 0, HEX_ONE, &terrain->roughness);
+    hex_key_boolean(keys, "island", &terrain->island);
+    hex_key_integer(keys, "valley", 0, HEX_MAX_SIDE, &terrain->valley);
+}
+
+bool hex_read_shape(const hex_section *section, const hex_registry *registry, hex_shape *shape, hex_error *error) {
+    hex_keys keys = {.section = section, .error = error};
+    *shape = (hex_shape){.density = HEX_ONE, .salt = hex_name_hash(section->name.text)};
+    bool has_block = read_cell(&keys, registry, &shape->cell), has_geometry = read_geometry(&keys, shape);
+    if (shape->kind == HEX_TERRAIN) read_terrain(&keys, &shape->terrain);
+    hex_key_decimal(&keys, "density", 0, HEX_ONE, &shape->density);
+    hex_key_integer(&keys, "top", 1, HEX_MAX_SIDE, &shape->top);
+    read_block(&keys, "replace", registry, &shape->replace);
+    read_block(&keys, "on", registry, &shape->on);
+    hex_keys_require(&keys, has_block, "a block, such as block = air");
+    hex_keys_require(&keys, has_geometry, "one of box, prism, sphere and terrain");
+    return hex_keys_finish(&keys);
+}

@@ -1,0 +1,92 @@
+/* Starts and ends the daemon. */
+#include <unistd.h>
+
+#include "daemon/report.h"
+#include "daemon/state.h"
+#include "wire/socket.h"
+
+static void announce(void *context, hex_severity severity, const char *text) {
+    static const char *const severities[] = {[HEX_NEWS] = "news", [HEX_WARNING] = "warning", [HEX_FAILURE] = "error"};
+    const hex_daemon *daemon = context;
+    hex_print_report(NULL, severity, text);
+    for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
+        if (connection->feed && !hex_connection_is_stalled(connection))
+            hex_connection_notify(connection, "notice",
+                                  json_pack("{s:s, s:s}", "severity", severities[severity], "text", text), NULL);
+}
+
+static void watch_sources(hex_daemon *daemon) {
+    hex_error error;
+    if (!hex_watcher_watch(daemon->watcher, &daemon->scene->sources, &error)) announce(daemon, HEX_WARNING, error.text);
+}
+
+void hex_daemon_reload(hex_daemon *daemon) {
+    hex_scene_reload(daemon->scene);
+    watch_sources(daemon);
+    hex_daemon_stir(daemon);
+}
+
+static void on_files_changed(void *context) { hex_daemon_reload(context); }
+
+void hex_daemon_quit(hex_daemon *daemon) {
+    daemon->quitting = true;
+    uv_stop(&daemon->loop);
+}
+
+static void on_signal(uv_signal_t *handle, int number) {
+    (void)number;
+    hex_daemon_quit(handle->loop->data);
+}
+
+static void close_handle(uv_handle_t *handle, void *context) {
+    (void)context;
+    if (!uv_is_closing(handle)) uv_close(handle, NULL);
+}
+
+static void run_loop(hex_daemon *daemon, int listener, const char *socket_path) {
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+    uv_loop_t *loop = &daemon->loop;
+    loop->data = daemon;
+    for (size_t i = 0; i < HEX_COUNT(endings); i++) {
+        struct sigaction current;
+        sigaction(endings[i], NULL, &current);
+        if (endings[i] == SIGHUP && current.sa_handler == SIG_IGN) continue; /* under nohup */
+        uv_signal_init(loop, &daemon->signals[i]);
+        uv_signal_start(&daemon->signals[i], on_signal, endings[i]);
+    }
+    uv_timer_init(loop, &daemon->ticker);
+    uv_idle_init(loop, &daemon->stepper);
+    uv_pipe_init(loop, &daemon->listener, false);
+    uv_pipe_open(&daemon->listener, listener);
+    uv_listen((uv_stream_t *)&daemon->listener, SOMAXCONN, hex_connection_accept);
+    daemon->watcher = hex_watcher_create(loop, on_files_changed, daemon);
+    watch_sources(daemon);
+    hex_daemon_stir(daemon);
+    fprintf(stderr, "hexworld: serving %s on %s\n", daemon->scene->options.path, socket_path);
+
+    uv_run(loop, UV_RUN_DEFAULT);
+
+    unlink(socket_path);
+    for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
+        hex_connection_close(connection);
+    hex_watcher_destroy(daemon->watcher);
+    uv_walk(loop, close_handle, NULL);
+    uv_run(loop, UV_RUN_DEFAULT);
+}
+
+bool hex_serve(const hex_daemon_options *options, hex_error *error) {
+    hex_daemon daemon = {.paused = options->paused};
+    hex_scene_options scene = options->scene;
+    scene.report = announce;
+    scene.context = &daemon;
+    signal(SIGPIPE, SIG_IGN);
+    int failure = uv_loop_init(&daemon.loop);
+    if (failure) return hex_fail(error, "cannot start the event loop: %s", uv_strerror(failure));
+
+    daemon.scene = hex_scene_create(&scene, error);
+    int listener = daemon.scene ? hex_socket_listen(options->socket_path, error) : -1;
+    if (listener >= 0) run_loop(&daemon, listener, options->socket_path);
+    uv_loop_close(&daemon.loop);
+    hex_scene_destroy(daemon.scene);
+    return listener >= 0;
+}

@@ -1,0 +1,16 @@
+/* The daemon: ticks a scene, reloads it when its files change, and serves it on a socket. */
+#ifndef HEX_DAEMON_DAEMON_H
+#define HEX_DAEMON_DAEMON_H
+
+#include "config/scene.h"
+
+typedef struct hex_daemon_options {
+    hex_scene_options scene;
+    const char *socket_path;
+    bool paused;
+} hex_daemon_options;
+
+/* Returns after `quit`, SIGINT, SIGTERM or SIGHUP; or at once, with an error, if it cannot start. */
+bool hex_serve(const hex_daemon_options *options, hex_error *error);
+
+#endif

@@ -1,0 +1,160 @@
+/* The socket's methods. Their parameters are read like a config's keys, so `ctl` and a file say things alike. */
+#include "base/mix.h"
+#include "config/keys.h"
+#include "config/shape_keys.h"
+#include "daemon/report.h"
+#include "daemon/state.h"
+#include "wire/client.h"
+#include "wire/socket.h"
+
+typedef struct call {
+    hex_connection *connection;
+    hex_daemon *daemon;
+    json_t *id;
+    hex_keys keys;
+} call;
+
+static bool answer(const call *request, json_t *result) {
+    hex_connection_answer(request->connection, request->id, result);
+    return true;
+}
+
+static json_t *point_json(hex_point point) { return json_pack("[i, i, i]", point.x, point.y, point.z); }
+
+static bool status(call *request) {
+    hex_scene *scene = request->daemon->scene;
+    json_t *result = hex_report_world(scene);
+    json_object_update_new(result, json_pack("{s:b, s:f, s:o, s:I, s:o, s:s?}", "paused", request->daemon->paused,
+                                             "rate", (double)scene->settings.rate / HEX_ONE, "size",
+                                             point_json(scene->world->grid.size), "awake_chunks",
+                                             (json_int_t)hex_sim_awake_chunks(scene->sim), "rules",
+                                             hex_report_rules(scene), "config_error", scene->config_error));
+    return answer(request, result);
+}
+
+static bool set_paused(const call *request, bool paused) {
+    hex_daemon_pause(request->daemon, paused);
+    return answer(request,
+                  json_pack("{s:I, s:b}", "tick", (json_int_t)request->daemon->scene->world->tick, "paused", paused));
+}
+
+static bool pause_world(call *request) { return set_paused(request, true); }
+static bool resume_world(call *request) { return set_paused(request, false); }
+
+static bool step_world(call *request) {
+    int32_t ticks = 1;
+    hex_key_integer(&request->keys, "ticks", 0, INT32_MAX, &ticks);
+    if (!hex_keys_finish(&request->keys)) return false;
+    hex_daemon_step(request->connection, request->id, (uint64_t)ticks);
+    return true;
+}
+
+static bool paint(call *request) {
+    hex_world *world = request->daemon->scene->world;
+    hex_shape shape;
+    if (!hex_read_shape(request->keys.section, world->registry, &shape, request->keys.error)) return false;
+    shape.salt = hex_mix(shape.salt, world->tick);
+    int64_t painted = hex_paint(world, &shape);
+    hex_daemon_stir(request->daemon);
+    return answer(request, json_pack("{s:I, s:I}", "tick", (json_int_t)world->tick, "painted", (json_int_t)painted));
+}
+
+static bool cell(call *request) {
+    const hex_world *world = request->daemon->scene->world;
+    int32_t at[3] = {0};
+    hex_keys_require(&request->keys, hex_key_integers(&request->keys, "at", 3, "x y z", at), "at, such as at=\"4 0 7\"");
+    return hex_keys_finish(&request->keys) &&
+           answer(request, hex_report_cell(world->registry, hex_world_get(world, (hex_point){at[0], at[1], at[2]})));
+}
+
+static bool blocks(call *request) { return answer(request, hex_report_blocks(request->daemon->scene->world->registry)); }
+
+static bool reload(call *request) {
+    hex_daemon_reload(request->daemon);
+    return status(request);
+}
+
+static bool subscribe(call *request) {
+    answer(request, json_pack("{s:i, s:o, s:o}", "protocol", HEX_PROTOCOL, "size",
+                              point_json(request->daemon->scene->world->grid.size), "chunk",
+                              point_json((hex_point){CHUNK_X, CHUNK_Y, CHUNK_Z})));
+    hex_feed_start(request->connection);
+    return true;
+}
+
+static bool acknowledge(call *request) {
+    if (!request->connection->feed) return hex_fail(request->keys.error, "ack: this connection has not subscribed");
+    request->connection->feed->unacknowledged = false;
+    hex_feed_all(request->daemon);
+    return answer(request, json_object());
+}
+
+static bool quit(call *request) {
+    hex_daemon_quit(request->daemon);
+    return answer(request, json_pack("{s:I}", "tick", (json_int_t)request->daemon->scene->world->tick));
+}
+
+/* A method answers its call, now or later, or returns false with an error about its parameters. */
+static const struct method {
+    const char *name;
+    bool (*run)(call *request);
+    bool has_params;
+} methods[] = {{"status", status, false},       {"pause", pause_world, false}, {"resume", resume_world, false},
+               {"step", step_world, true},      {"paint", paint, true},        {"cell", cell, true},
+               {"blocks", blocks, false},       {"reload", reload, false},     {"subscribe", subscribe, false},
+               {"ack", acknowledge, false},     {"quit", quit, false}};
+
+static bool append_scalar(hex_bytes *text, const json_t *value) {
+    char *made = json_is_real(value)      ? hex_format("%.9f", json_real_value(value))
+                 : json_is_string(value)  ? hex_copy_text(json_string_value(value))
+                 : json_is_integer(value) ? hex_format("%lld", json_integer_value(value))
+                 : json_is_boolean(value) ? hex_copy_text(json_is_true(value) ? "true" : "false")
+                                          : NULL;
+    if (!made) return false;
+    size_t size = strlen(made);
+    if (json_is_real(value) && hex_ends_with(made, ".000000000")) size -= strlen(".000000000");
+    hex_bytes_add(text, made, size);
+    hex_bytes_add(text, " ", 1);
+    free(made);
+    return true;
+}
+
+static bool put_param(hex_section *section, const char *key, const json_t *value, hex_error *error) {
+    hex_bytes text = {0};
+    bool sound = json_is_array(value) || append_scalar(&text, value);
+    for (size_t i = 0; sound && i < json_array_size(value); i++) sound = append_scalar(&text, json_array_get(value, i));
+    hex_bytes_add(&text, "", 1);
+    sound = sound ? hex_section_put(section, key, hex_clean_value((char *)text.items, false), NULL, false, error)
+                  : hex_fail(error, "%s %.60s: give a string, a number, a truth value or an array of them",
+                             section->title, key);
+    free(text.items);
+    return sound;
+}
+
+static bool put_params(hex_section *section, json_t *params, hex_error *error) {
+    if (params && !json_is_object(params) && !(json_is_array(params) && json_array_size(params) == 0))
+        return hex_fail(error, "%s: \"params\" must be an object", section->title);
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(params, key, value) if (!put_param(section, key, value, error)) return false;
+    return true;
+}
+
+void hex_dispatch(hex_connection *connection, json_t *id, const char *method, json_t *params) {
+    hex_error error;
+    hex_guess guess = {.typed = method};
+    for (const struct method *known = methods; known < methods + HEX_COUNT(methods); known++) {
+        hex_guess_offer(&guess, known->name);
+        if (strcmp(known->name, method) != 0) continue;
+        hex_section section = {.title = hex_copy_text(method)};
+        call request = {connection, connection->daemon, id, {.section = &section, .error = &error}};
+        if (!put_params(&section, params, &error) || !(known->has_params || hex_keys_finish(&request.keys)) ||
+            !known->run(&request))
+            hex_connection_refuse(connection, id, HEX_RPC_BAD_PARAMS, error.text);
+        hex_section_finish(&section);
+        return;
+    }
+    hex_error_set(&error, "there is no method \"%.60s\"%s", method,
+                  guess.advice[0] ? guess.advice : "; `hexworld ctl --help` lists them");
+    hex_connection_refuse(connection, id, HEX_RPC_NO_METHOD, error.text);
+}

@@ -1,0 +1,83 @@
+/* Decides when the daemon ticks: at its rate, flat out for `step`, and not at all at rest. */
+#include "base/clock.h"
+#include "daemon/state.h"
+
+/* How long a run of steps may keep the event loop from its other work, in seconds. */
+static const double STEP_SLICE = 0.005;
+
+/* A rule that faults is stopped, and the tick is tried again without it. */
+static hex_outcome tick(hex_daemon *daemon) {
+    hex_fault fault;
+    hex_outcome outcome = HEX_FAULTED;
+    while ((outcome = hex_sim_step(daemon->scene->sim, &fault)) == HEX_FAULTED)
+        hex_scene_stop_rule(daemon->scene, &fault);
+    return outcome;
+}
+
+static double period_of(const hex_daemon *daemon) { return (double)HEX_ONE / daemon->scene->settings.rate; }
+
+static void on_tick_due(uv_timer_t *timer) {
+    hex_daemon *daemon = timer->loop->data;
+    if (tick(daemon) == HEX_RESTED) {
+        hex_feed_all(daemon);
+        return;
+    }
+    daemon->due += period_of(daemon);
+    hex_daemon_stir(daemon);
+}
+
+void hex_daemon_stir(hex_daemon *daemon) {
+    hex_feed_all(daemon);
+    if (daemon->paused) {
+        uv_timer_stop(&daemon->ticker);
+        return;
+    }
+    /* Lost time is not made up for. A wait of 0 would keep libuv among its timers, away from the clients. */
+    double now = hex_seconds();
+    daemon->due = HEX_CLAMP(daemon->due, now - 0.002, now + period_of(daemon));
+    uv_update_time(&daemon->loop);
+    uv_timer_start(&daemon->ticker, on_tick_due, (uint64_t)HEX_MAX((daemon->due - now) * 1000 + 0.5, 1), 0);
+}
+
+/* Answers the calls of `step` that have reached their goal, or all of them if the stepping was called off. */
+static void answer_steps(hex_daemon *daemon) {
+    uint64_t now = daemon->scene->world->tick;
+    bool over = now >= daemon->goal;
+    if (over) uv_idle_stop(&daemon->stepper);
+    for (hex_connection *connection = daemon->connections; connection; connection = connection->next) {
+        if (!connection->stepping || (now < connection->goal && !over)) continue;
+        connection->stepping = false;
+        hex_connection_answer(connection, connection->step_id, json_pack("{s:I}", "tick", (json_int_t)now));
+        json_decref(connection->step_id);
+        connection->step_id = NULL;
+    }
+}
+
+static void on_step_due(uv_idle_t *idle) {
+    hex_daemon *daemon = idle->loop->data;
+    hex_world *world = daemon->scene->world;
+    uint64_t goal = daemon->goal;
+    for (const hex_connection *connection = daemon->connections; connection; connection = connection->next)
+        if (connection->stepping) goal = HEX_MIN(goal, connection->goal);
+    for (double end = hex_seconds() + STEP_SLICE; world->tick < goal && hex_seconds() < end;)
+        if (tick(daemon) == HEX_RESTED) world->tick = goal;
+    hex_feed_all(daemon);
+    answer_steps(daemon);
+    for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
+        hex_connection_proceed(connection);
+}
+
+void hex_daemon_pause(hex_daemon *daemon, bool paused) {
+    daemon->paused = paused;
+    daemon->goal = 0; /* the stepper, if it runs, now answers the calls that wait */
+    hex_daemon_stir(daemon);
+}
+
+void hex_daemon_step(hex_connection *connection, json_t *id, uint64_t ticks) {
+    hex_daemon *daemon = connection->daemon;
+    daemon->paused = connection->stepping = true;
+    connection->goal = daemon->goal = HEX_MAX(daemon->goal, daemon->scene->world->tick) + ticks;
+    connection->step_id = json_incref(id);
+    uv_idle_start(&daemon->stepper, on_step_due);
+    hex_daemon_stir(daemon);
+}

@@ -1,0 +1,68 @@
+/* Describes the world, the rules and the blocks. */
+#include "daemon/report.h"
+
+#include <inttypes.h>
+
+#include "world/census.h"
+
+json_t *hex_report_world(hex_scene *scene) {
+    hex_world *world = scene->world;
+    const hex_registry *registry = world->registry;
+    hex_census census;
+    hex_take_census(world, &census);
+    json_t *counts = json_object(), *counters = json_object();
+    for (int32_t id = 0; id < registry->block_count; id++)
+        if (id != HEX_OUTSIDE && hex_registry_has_block(registry, (uint32_t)id))
+            json_object_set_new(counts, registry->blocks[id].name.text, json_integer(census.counts[id]));
+    for (int32_t id = 0; id < registry->counter_count; id++)
+        json_object_set_new(counters, registry->counters[id].text, json_integer(world->counters[id]));
+    return json_pack("{s:I, s:o, s:b, s:o, s:o}", "tick", (json_int_t)world->tick, "hash",
+                     json_sprintf("%016" PRIx64, census.hash), "at_rest", hex_sim_at_rest(scene->sim), "counts", counts,
+                     "counters", counters);
+}
+
+json_t *hex_report_rules(const hex_scene *scene) {
+    json_t *rules = json_object();
+    for (size_t i = 0; i < scene->slots.count; i++) {
+        const hex_slot *slot = &scene->slots.items[i];
+        char *file = hex_copy_text(slot->module->path);
+        hex_make_printable(file);
+        json_object_set_new(rules, slot->name.text,
+                            json_pack("{s:i, s:s?, s:b, s:s}", "generation", (int)slot->generation, "error", slot->error,
+                                      "enabled", slot->enabled && !slot->stopped, "file", file));
+        free(file);
+    }
+    const char *culprit = scene->config_culprit.text;
+    if (!culprit[0]) return rules;
+    if (!json_object_get(rules, culprit))
+        json_object_set_new(rules, culprit,
+                            json_pack("{s:i, s:n, s:b, s:n}", "generation", 0, "error", "enabled", false, "file"));
+    json_object_set_new(json_object_get(rules, culprit), "error", json_string(scene->config_error));
+    return rules;
+}
+
+json_t *hex_report_blocks(const hex_registry *registry) {
+    json_t *blocks = json_array();
+    for (int32_t id = 0; id < registry->block_count; id++) {
+        if (!hex_registry_has_block(registry, (uint32_t)id)) continue;
+        const hex_properties *block = &registry->blocks[id].properties;
+        json_array_append_new(blocks, json_pack("{s:i, s:s, s:s, s:i, s:o, s:f, s:f}", "id", id, "name",
+                                                registry->blocks[id].name.text, "phase", hex_phase_names[block->phase],
+                                                "density", block->density, "color", json_sprintf("#%06x", block->color),
+                                                "opacity", (double)block->opacity / HEX_ONE, "glow",
+                                                (double)block->glow / HEX_ONE));
+    }
+    return blocks;
+}
+
+json_t *hex_report_cell(const hex_registry *registry, hex_cell cell) {
+    return json_pack("{s:s, s:s?, s:i, s:i, s:i, s:i, s:i}", "block", registry->blocks[cell.block].name.text,
+                     "impurity", cell.impurity ? registry->impurities[cell.impurity].name.text : NULL, "ratio",
+                     cell.ratio, "stress", cell.stress, "heat", cell.heat, "direction", cell.direction, "state",
+                     cell.state);
+}
+
+void hex_print_report(void *context, hex_severity severity, const char *text) {
+    (void)context;
+    fprintf(stderr, "hexworld: %s%s\n", severity == HEX_WARNING ? "warning: " : "", text);
+}

@@ -1,0 +1,20 @@
+/* A scene's state as JSON, for `run --json` and for the socket. */
+#ifndef HEX_DAEMON_REPORT_H
+#define HEX_DAEMON_REPORT_H
+
+#include <jansson.h>
+
+#include "config/scene.h"
+
+/* `tick`, `hash`, `at_rest`, `counts` and `counters`. */
+json_t *hex_report_world(hex_scene *scene);
+/* For each rule's name: `generation`, `error`, `enabled` and `file`. */
+json_t *hex_report_rules(const hex_scene *scene);
+/* An array of the blocks, with their ids and looks. */
+json_t *hex_report_blocks(const hex_registry *registry);
+json_t *hex_report_cell(const hex_registry *registry, hex_cell cell);
+
+/* Prints a message as one line on standard error. */
+void hex_print_report(void *context, hex_severity severity, const char *text);
+
+#endif

@@ -1,0 +1,89 @@
+/* What the parts of the daemon share. Private to core/daemon. All of it lives on the event loop's thread. */
+#ifndef HEX_DAEMON_STATE_H
+#define HEX_DAEMON_STATE_H
+
+#include <jansson.h>
+#include <uv.h>
+
+#include "daemon/daemon.h"
+#include "daemon/watcher.h"
+
+typedef struct hex_daemon hex_daemon;
+
+/* What a subscriber has yet to be sent. It has one batch at a time, so a slow one gets no backlog. */
+typedef struct hex_feed {
+    hex_dirty dirty;
+    uint64_t revision; /* of the blocks that it was last told of */
+    bool unacknowledged, packing;
+    uv_work_t work;
+    hex_bytes batch, packed; /* a worker thread's while `packing` */
+    uint64_t tick;
+    int32_t count, remaining;
+} hex_feed;
+
+typedef struct hex_connection {
+    uv_pipe_t pipe;
+    uv_shutdown_t shutdown;
+    hex_daemon *daemon;
+    struct hex_connection *next;
+    hex_bytes inbox;
+    bool ended;   /* the client will send no more */
+    bool leaving; /* it is being shut down or closed */
+    bool closed;  /* libuv is done with it */
+    hex_feed *feed;
+
+    /* A call of `step` holds up the connection's later calls until it is answered. */
+    bool stepping;
+    uint64_t goal;
+    json_t *step_id;
+} hex_connection;
+
+struct hex_daemon {
+    uv_loop_t loop;
+    uv_pipe_t listener;
+    uv_timer_t ticker;
+    uv_idle_t stepper;
+    uv_signal_t signals[3];
+    hex_watcher *watcher;
+    hex_scene *scene;
+    hex_connection *connections;
+    bool paused, quitting;
+    double due;    /* the time of the next tick */
+    uint64_t goal; /* the tick up to which calls of `step` are waiting */
+};
+
+/* daemon.c */
+void hex_daemon_reload(hex_daemon *daemon);
+void hex_daemon_quit(hex_daemon *daemon);
+
+/* pace.c */
+/* Call after anything that may have changed the world or its pace: tells the subscribers, and sets the next tick. */
+void hex_daemon_stir(hex_daemon *daemon);
+void hex_daemon_pause(hex_daemon *daemon, bool paused);
+/* Pauses, runs the ticks as fast as it can, and then answers the call. */
+void hex_daemon_step(hex_connection *connection, json_t *id, uint64_t ticks);
+
+/* connection.c */
+void hex_connection_accept(uv_stream_t *listener, int status);
+void hex_connection_close(hex_connection *connection);
+/* Frees a connection once neither libuv nor a worker has it. */
+void hex_connection_reap(hex_connection *connection);
+/* Goes on with the calls that have arrived. */
+void hex_connection_proceed(hex_connection *connection);
+/* Whether the client has left much of its output unread. */
+bool hex_connection_is_stalled(const hex_connection *connection);
+/* These take their last JSON argument. A null `id` is a notification's, and gets no answer. */
+void hex_connection_answer(hex_connection *connection, json_t *id, json_t *result);
+void hex_connection_refuse(hex_connection *connection, json_t *id, int code, const char *message);
+void hex_connection_notify(hex_connection *connection, const char *method, json_t *params, const hex_bytes *payload);
+
+/* methods.c */
+void hex_dispatch(hex_connection *connection, json_t *id, const char *method, json_t *params);
+
+/* feed.c */
+void hex_feed_start(hex_connection *connection);
+void hex_feed_destroy(hex_feed *feed);
+/* Hands the world's dirty chunks to every feed, and sends a batch to each that is ready for one. */
+void hex_feed_all(hex_daemon *daemon);
+
+#endif

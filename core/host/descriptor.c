@@ -1,0 +1,152 @@
+/* Copies what a plugin declares, whichever revision of the header it was built with, and says what is wrong. */
+#include "host/descriptor.h"
+
+#include <stddef.h>
+#include <strings.h>
+
+#include "base/memory.h"
+
+/* Members that an older plugin does not have stay zero, which is their default. */
+static void *upgrade(const void *items, uint32_t count, size_t their_size, size_t our_size) {
+    char *copy = hex_new(count, our_size);
+    for (size_t i = 0; i < count; i++)
+        memcpy(copy + i * our_size, (const char *)items + i * their_size, HEX_MIN(their_size, our_size));
+    return copy;
+}
+
+#define UPGRADE(list) upgrade((list).items, (list).count, (list).item_size, sizeof *(list).items)
+#define IS_SOUND(list, limit) ((list).count == 0 || ((list).items && (list).item_size && (list).count <= (limit)))
+
+static bool check_rule(hex_rule *rule, hex_error *error) {
+    hex_name name;
+    if (!rule->execute) return hex_fail(error, "has no .execute");
+    if (!hex_name_init(&name, rule->block, error)) return hex_fail_at(error, ".block");
+    if (strcmp(name.text, "outside") == 0) return hex_fail(error, "cannot run on the outside, which never changes");
+    if (rule->near && !hex_name_init(&name, rule->near, error)) return hex_fail_at(error, ".near");
+    if (rule->reach < 0 || rule->reach > HEX_MAX_REACH)
+        return hex_fail(error, ".reach is %d; use 1 to %d", rule->reach, HEX_MAX_REACH);
+    if (rule->priority < -100 || rule->priority > 100)
+        return hex_fail(error, ".priority is %d; use -100 to 100", rule->priority);
+    if (rule->chance < 0 || rule->chance > HEX_ONE)
+        return hex_fail(error, ".chance is not a fraction; write it as HEX_FRACTION(0.25)");
+    if (rule->every < 0) return hex_fail(error, ".every is %d; use 1 or more", rule->every);
+
+    rule->reach = HEX_MAX(rule->reach, 1);
+    rule->every = HEX_MAX(rule->every, 1);
+    if (rule->chance == 0) rule->chance = HEX_ONE;
+    if (rule->kernel && (rule->kernel->version != HEX_KERNEL_VERSION || !rule->kernel->variants[0]))
+        rule->kernel = NULL;
+    return true;
+}
+
+static bool check_rules(hex_descriptor *descriptor, bool has_main, hex_error *error) {
+    if (has_main && !check_rule(&descriptor->rules[0], error)) return hex_fail_at(error, "its rule");
+    for (uint32_t i = has_main; i < descriptor->rule_count; i++) {
+        hex_rule *rule = &descriptor->rules[i];
+        hex_name name;
+        if (!hex_name_init(&name, rule->name, error)) return hex_fail_at(error, "a rule in .rules");
+        for (uint32_t earlier = has_main; earlier < i; earlier++)
+            if (strcasecmp(descriptor->rules[earlier].name, rule->name) == 0)
+                return hex_fail(error, "has two rules named \"%s\"", rule->name);
+        if (!check_rule(rule, error)) return hex_fail_at(error, "rule \"%s\"", rule->name);
+    }
+    return true;
+}
+
+static bool check_param(hex_parameter *param, hex_error *error) {
+    static const char *const host_keys[] = {"file", "enabled", "also_applies_to"};
+    for (size_t i = 0; i < HEX_COUNT(host_keys); i++)
+        if (strcasecmp(param->name, host_keys[i]) == 0) return hex_fail(error, "every rule has that key; rename it");
+    if (param->type < HEX_INTEGER || param->type > HEX_COUNTER) return hex_fail(error, "has an unknown .type");
+    if (param->type >= HEX_BLOCK) {
+        hex_name name;
+        bool may_be_unset = param->type == HEX_BLOCK || param->type == HEX_IMPURITY;
+        return (may_be_unset && !param->text) || hex_name_init(&name, param->text, error) ||
+               hex_fail_at(error, ".text");
+    }
+    if (param->type == HEX_BOOLEAN || (param->min == 0 && param->max == 0)) {
+        param->min = param->type == HEX_INTEGER ? INT32_MIN : 0;
+        param->max = param->type == HEX_INTEGER ? INT32_MAX : param->type == HEX_DECIMAL ? HEX_ONE : 1;
+    }
+    return (param->value >= param->min && param->value <= param->max) ||
+           hex_fail(error, "its default, %d, is not from %d to %d", param->value, param->min, param->max);
+}
+
+static bool check_params(hex_descriptor *descriptor, hex_error *error) {
+    for (uint32_t i = 0; i < descriptor->param_count; i++) {
+        hex_parameter *param = &descriptor->params[i];
+        hex_name name;
+        if (!hex_name_init(&name, param->name, error)) return hex_fail_at(error, "parameter %u", i);
+        for (uint32_t earlier = 0; earlier < i; earlier++)
+            if (strcasecmp(descriptor->params[earlier].name, param->name) == 0)
+                return hex_fail(error, "has two parameters named \"%s\"", param->name);
+        if (!check_param(param, error)) return hex_fail_at(error, "parameter \"%s\"", param->name);
+    }
+    return true;
+}
+
+static bool check_names(hex_descriptor *descriptor, hex_error *error) {
+    hex_name name;
+    for (uint32_t i = 0; i < descriptor->impurity_count; i++)
+        if (!hex_name_init(&name, descriptor->impurities[i].name, error)) return hex_fail_at(error, "an impurity");
+    for (const hex_block *block = descriptor->blocks; block < descriptor->blocks + descriptor->block_count; block++) {
+        if (!hex_name_init(&name, block->name, error)) return hex_fail_at(error, "a block");
+        for (const hex_block *earlier = descriptor->blocks; earlier < block; earlier++)
+            if (strcasecmp(earlier->name, block->name) == 0) return hex_fail(error, "defines \"%s\" twice", name.text);
+    }
+    return true;
+}
+
+static bool upgrade_tags(hex_descriptor *descriptor, hex_error *error) {
+    bool sound = true;
+    for (uint32_t i = 0; i < descriptor->block_count; i++) {
+        hex_tag_list *tags = &descriptor->blocks[i].tags;
+        sound = sound && IS_SOUND(*tags, 256);
+        if (!sound) tags->count = 0;
+        *tags = (hex_tag_list){UPGRADE(*tags), tags->count, sizeof(hex_tag)};
+    }
+    return sound || hex_fail(error, "a block's .tags is not a list; write it as HEX_LIST(array)");
+}
+
+bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported, hex_error *error) {
+    if (exported->abi > HEX_ABI)
+        return hex_fail(error, "was built for a newer hexworld (ABI %u; this one has %d); rebuild it", exported->abi,
+                        HEX_ABI);
+    if (exported->abi == 0 || exported->size < offsetof(hex_plugin, kernel))
+        return hex_fail(error, "its descriptor was not made by HEX_PLUGIN");
+    hex_plugin plugin = {0};
+    memcpy(&plugin, exported, HEX_MIN(exported->size, sizeof plugin));
+    if (!IS_SOUND(plugin.params, HEX_MAX_PARAMS) || !IS_SOUND(plugin.blocks, HEX_NO_BLOCK) ||
+        !IS_SOUND(plugin.impurities, 256) || !IS_SOUND(plugin.rules, HEX_NO_BLOCK))
+        return hex_fail(error, "one of its lists is too long, or was not made by HEX_LIST(array)");
+
+    bool has_main = plugin.execute || plugin.kernel || plugin.block;
+    *descriptor = (hex_descriptor){.rules = hex_new(plugin.rules.count + 1, sizeof(hex_rule)),
+                                   .params = UPGRADE(plugin.params),
+                                   .blocks = UPGRADE(plugin.blocks),
+                                   .impurities = UPGRADE(plugin.impurities),
+                                   .rule_count = plugin.rules.count + has_main,
+                                   .param_count = plugin.params.count,
+                                   .block_count = plugin.blocks.count,
+                                   .impurity_count = plugin.impurities.count};
+    descriptor->rules[0] = (hex_rule){NULL,        plugin.block,  plugin.execute, plugin.kernel, plugin.reach,
+                                      plugin.priority, plugin.near, plugin.chance,  plugin.every};
+    hex_rule *further = UPGRADE(plugin.rules);
+    memcpy(descriptor->rules + has_main, further, plugin.rules.count * sizeof *further);
+    free(further);
+
+    if (upgrade_tags(descriptor, error) && check_names(descriptor, error) && check_params(descriptor, error) &&
+        check_rules(descriptor, has_main, error))
+        return true;
+    hex_descriptor_finish(descriptor);
+    return false;
+}
+
+void hex_descriptor_finish(hex_descriptor *descriptor) {
+    for (uint32_t i = 0; i < descriptor->block_count; i++) free((void *)descriptor->blocks[i].tags.items);
+    free(descriptor->rules);
+    free(descriptor->params);
+    free(descriptor->blocks);
+    free(descriptor->impurities);
+    *descriptor = (hex_descriptor){0};
+}

@@ -1,0 +1,22 @@
+/* A plugin's descriptor, checked and brought up to this release's layout. */
+#ifndef HEX_HOST_DESCRIPTOR_H
+#define HEX_HOST_DESCRIPTOR_H
+
+#include "base/text.h"
+
+enum { HEX_MAX_PARAMS = 200 };
+
+/* Owns its arrays. Strings and code stay the plugin's. */
+typedef struct hex_descriptor {
+    hex_rule *rules; /* a main rule comes first, and has no name */
+    hex_parameter *params;
+    hex_block *blocks;
+    hex_impurity *impurities;
+    uint32_t rule_count, param_count, block_count, impurity_count;
+} hex_descriptor;
+
+/* After a failure there is nothing to finish. */
+bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported, hex_error *error);
+void hex_descriptor_finish(hex_descriptor *descriptor);
+
+#endif

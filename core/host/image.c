@@ -1,0 +1,60 @@
+/* Reads a plugin's file and checks that it is whole: `dlopen` dies of SIGBUS on one that is cut short. */
+#include "host/image.h"
+
+#include <link.h>
+#include <string.h>
+#include <xxhash.h>
+
+#include "base/file.h"
+#include "base/mix.h"
+
+enum { MAX_PLUGIN_BYTES = 256 << 20 };
+
+extern const ElfW(Ehdr) __ehdr_start; /* NOLINT(bugprone-reserved-identifier): the linker's name for our own header */
+
+static bool holds(const hex_bytes *bytes, uint64_t offset, uint64_t size) {
+    return offset <= bytes->count && size <= bytes->count - offset;
+}
+
+static bool is_whole(const hex_bytes *bytes, const ElfW(Ehdr) * header) {
+    ElfW(Phdr) segment;
+    if (!holds(bytes, header->e_shoff, (uint64_t)header->e_shnum * header->e_shentsize) ||
+        !holds(bytes, header->e_phoff, header->e_phnum * sizeof segment))
+        return false;
+    for (size_t i = 0; i < header->e_phnum; i++) {
+        memcpy(&segment, bytes->items + header->e_phoff + i * sizeof segment, sizeof segment);
+        if (!holds(bytes, segment.p_offset, segment.p_filesz)) return false;
+    }
+    return true;
+}
+
+static bool check_elf(const hex_bytes *bytes, hex_error *error) {
+    ElfW(Ehdr) header;
+    if (bytes->count == 0) return hex_fail(error, "is empty; is it still being written?");
+    if (memcmp(bytes->items, ELFMAG, HEX_MIN(bytes->count, SELFMAG)) != 0)
+        return hex_fail(error, "is not a shared library; build it with cc -shared -fPIC");
+    if (bytes->count < sizeof header) return hex_fail(error, "is cut short; is it still being written?");
+    memcpy(&header, bytes->items, sizeof header);
+    if (header.e_machine != __ehdr_start.e_machine || header.e_ident[EI_CLASS] != __ehdr_start.e_ident[EI_CLASS])
+        return hex_fail(error, "was built for another kind of machine; rebuild it");
+    if (header.e_type != ET_DYN) return hex_fail(error, "is not a shared library; build it with cc -shared -fPIC");
+    return is_whole(bytes, &header) || hex_fail(error, "is cut short; is it still being written?");
+}
+
+bool hex_image_init(hex_image *image, const char *path, hex_error *error) {
+    struct stat status;
+    *image = (hex_image){0};
+    if (!hex_read_file(path, MAX_PLUGIN_BYTES, &image->bytes, &status, error) || !check_elf(&image->bytes, error)) {
+        hex_image_finish(image);
+        return false;
+    }
+    uint64_t stamp = XXH3_64bits(image->bytes.items, image->bytes.count);
+    stamp = hex_mix(hex_mix(stamp, status.st_ino), (uint64_t)status.st_mtim.tv_sec);
+    image->stamp = hex_mix(stamp, (uint64_t)status.st_mtim.tv_nsec) | 1;
+    return true;
+}
+
+void hex_image_finish(hex_image *image) {
+    free(image->bytes.items);
+    *image = (hex_image){0};
+}

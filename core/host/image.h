@@ -1,0 +1,19 @@
+/* The bytes of a plugin's file, read once, so that nothing done to the file afterwards can reach the loaded code. */
+#ifndef HEX_HOST_IMAGE_H
+#define HEX_HOST_IMAGE_H
+
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+
+typedef struct hex_image {
+    hex_bytes bytes;
+    uint64_t stamp; /* changes whenever the file is written or replaced; never 0 */
+} hex_image;
+
+/* Fails unless the file is a whole shared library for this machine. After a failure there is nothing to finish. */
+bool hex_image_init(hex_image *image, const char *path, hex_error *error);
+void hex_image_finish(hex_image *image);
+
+#endif

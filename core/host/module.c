@@ -1,0 +1,97 @@
+/* Loads and unloads plugins.
+ *
+ * What is loaded is a copy in memory, since writing over a loaded file crashes the process, and a temporary folder
+ * may forbid code. It is opened as /proc/PID/fd/N, which a debugger can follow, unlike /proc/self/fd/N. */
+#include "host/module.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "host/trial.h"
+
+typedef struct copy_name {
+    char text[64];
+} copy_name;
+
+static copy_name name_of(int file) {
+    copy_name name;
+    char process[24] = "self"; /* not getpid: /proc may belong to another PID namespace */
+    ssize_t size = readlink("/proc/self", process, sizeof process - 1);
+    if (size > 0) process[size] = '\0';
+    snprintf(name.text, sizeof name.text, "/proc/%s/fd/%d", process, file);
+    return name;
+}
+
+static bool make_copy(hex_module *module, const hex_image *image, hex_error *error) {
+    module->file = memfd_create("hexworld-plugin", MFD_CLOEXEC);
+    if (module->file >= 0 && write(module->file, image->bytes.items, image->bytes.count) == (ssize_t)image->bytes.count)
+        return true;
+    return hex_fail(error, "cannot be copied into memory: %s", strerror(errno));
+}
+
+static bool open_library(hex_module *module, hex_error *error) {
+    copy_name name = name_of(module->file);
+    module->library = dlopen(name.text, RTLD_NOW | RTLD_LOCAL);
+    if (!module->library) {
+        const char *cause = dlerror();
+        size_t size = strlen(name.text);
+        return hex_fail(error, "%s", strncmp(cause, name.text, size) == 0 ? cause + size + strlen(": ") : cause);
+    }
+    const hex_plugin *exported = dlsym(module->library, "hexworld_plugin");
+    if (!exported) return hex_fail(error, "is not a hexworld plugin; its source needs a HEX_PLUGIN(...) line");
+    return hex_descriptor_init(&module->descriptor, exported, error);
+}
+
+hex_module *hex_module_load(const char *path, const hex_image *image, const char *trial_program, hex_error *error) {
+    hex_module *module = hex_new(1, sizeof *module);
+    *module = (hex_module){.path = hex_copy_text(path), .stamp = image->stamp, .file = -1, .references = 1};
+    if (make_copy(module, image, error) && (!trial_program || hex_try_in_child(trial_program, module->file, error)) &&
+        open_library(module, error))
+        return module;
+    hex_module_release(module);
+    return NULL;
+}
+
+hex_module *hex_module_share(hex_module *module) {
+    if (module) module->references++;
+    return module;
+}
+
+/* The loader knows a library by its name. If the code stays mapped, as C++ can make it, the descriptor stays open,
+ * or the next plugin would get the same name and with it the old code. */
+static void close_library(hex_module *module) {
+    void *resident = NULL;
+    if (module->library) {
+        dlclose(module->library);
+        resident = dlopen(name_of(module->file).text, RTLD_NOW | RTLD_NOLOAD);
+    }
+    if (resident)
+        dlclose(resident);
+    else if (module->file >= 0)
+        close(module->file);
+}
+
+void hex_module_release(hex_module *module) {
+    if (!module || --module->references > 0) return;
+    hex_descriptor_finish(&module->descriptor);
+    close_library(module);
+    free(module->path);
+    free(module);
+}
+
+void hex_module_try(void) {
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    signal(SIGSEGV, SIG_DFL); /* a sanitizer's handler would turn the crash into an exit status */
+    alarm(2 * HEX_TRIAL_SECONDS); /* in case the parent is no longer there to end a hang */
+    hex_module module = {.file = HEX_TRIAL_FILE};
+    hex_error error;
+    open_library(&module, &error);
+    if (module.library) dlclose(module.library);
+    _exit(HEX_TRIAL_SURVIVED);
+}

@@ -1,0 +1,108 @@
+/* Calls a rule's `execute`, and turns the commonest requests, exchanges with a neighbour, into intents. */
+#include "tick/state.h"
+
+void hex_turn_init(hex_turn *turn, const hex_visit *visit, const hex_bound_rule *rule) {
+    const hex_world *world = visit->sim->world;
+    const hex_registry *registry = world->registry;
+    turn->rule = rule;
+    turn->stream = hex_stream_of(world->seed, world->tick, rule->salt);
+    turn->site = (hex_site){.stride_q_ = 1,
+                            .stride_r_ = WINDOW_ROW,
+                            .stride_up_ = WINDOW_LAYER,
+                            .reach_ = rule->reach,
+                            .draw_key_ = turn->stream.key,
+                            .request_capacity_ = HEX_MAX_REQUESTS,
+                            .param_count_ = rule->param_count,
+                            .requests_ = visit->worker->requests,
+                            .params_ = rule->params,
+                            .properties_ = (const char *)&registry->blocks[0].properties,
+                            .tags_ = (const char *)registry->blocks[0].tags,
+                            .block_count_ = (uint32_t)registry->block_count,
+                            .block_stride_ = sizeof(hex_block_record),
+                            .tag_count_ = HEX_MAX_TAGS,
+                            .size_ = world->grid.size,
+                            .tick_ = world->tick};
+}
+
+/* A perfect hash of the eight steps, since a branch on a random direction is mispredicted most of the time. */
+#define STEP_SLOT(at) ((uint32_t)(at)*0x2265b1f5U >> 28)
+#define STEP(direction, q, r, up)                                                                                      \
+    [STEP_SLOT(HEX_OFFSET(q, r, up))] = {HEX_OFFSET(q, r, up), (q) + (r)*WINDOW_ROW + (up)*WINDOW_LAYER, direction}
+
+static const struct step {
+    hex_offset offset;
+    int16_t distance; /* in a window */
+    uint8_t direction;
+} steps[16] = {STEP(1, 1, 0, 0),  STEP(2, 0, 1, 0),  STEP(3, -1, 1, 0),        STEP(4, -1, 0, 0),
+               STEP(5, 0, -1, 0), STEP(6, 1, -1, 0), STEP(HEX_TO_UP, 0, 0, 1), STEP(HEX_TO_DOWN, 0, 0, -1)};
+
+/* The intent of a call that does no more than exchange its cell with a neighbour in the world, or 0. */
+static inline uint8_t exchange_intent(const hex_site *site) {
+    const hex_request_ *asked = site->requests_;
+    bool swaps = site->request_count_ == 1 && asked[0].kind == HEX_ASK_SWAP_;
+    bool sets = site->request_count_ == 2 && asked[0].kind == HEX_ASK_SET_ && asked[1].kind == HEX_ASK_SET_;
+    if (!swaps && !sets) return 0;
+
+    const hex_request_ *far = &asked[sets && asked[0].target == HEX_HERE];
+    const struct step *step = &steps[STEP_SLOT(far->target)];
+    uint64_t mover = site->here_[0], displaced = site->here_[step->distance];
+    if (step->offset != far->target || !step->direction || (uint16_t)displaced == HEX_OUTSIDE) return 0;
+    if (swaps) return INTENT_SWAP | step->direction;
+
+    const hex_request_ *own = &asked[far == asked];
+    return own->target == HEX_HERE && own->value == displaced && far->value == mover ? INTENT_TRADE | step->direction
+                                                                                     : 0;
+}
+
+/* False after a fault. */
+static bool execute_row(hex_turn *turn, const hex_visit *visit, uint32_t row) {
+    hex_activity *self = visit->self;
+    hex_site *site = &turn->site;
+    const hex_bound_rule *rule = turn->rule;
+    const uint64_t *cells = visit->worker->cells + hex_window_row(row);
+    const hex_point first = site->position_ = hex_visit_point(visit, hex_cell_place((int)row * CHUNK_X));
+    const uint32_t allowed = turn->allowed.rows[row], first_counter = hex_draw_counter(turn->stream, first);
+    uint32_t restless = 0, exchanging = 0, asking = 0;
+    uint8_t intents[CHUNK_X];
+
+    FOR_BITS(x, turn->cells.rows[row]) {
+        site->here_ = cells + x;
+        site->position_.x = first.x + (int32_t)x;
+        site->flags_ = site->request_count_ = 0;
+        site->draw_counter_ = first_counter + hex_draw_counter((hex_stream){0}, (hex_point){.x = (int32_t)x});
+        site->draw_shift_ = hex_draw_shift(site->position_);
+        rule->execute(site);
+
+        if (site->flags_ > HEX_RESTLESS_) {
+            self->faulty = rule;
+            self->fault_flags = site->flags_;
+            self->fault_cell = (int)(row * CHUNK_X + x);
+            return false;
+        }
+        restless |= site->flags_ << x;
+        if (site->request_count_ == 0) continue;
+        intents[x] = exchange_intent(site);
+        if (intents[x])
+            exchanging |= 1U << x;
+        else if (hex_list_call(visit, (int)(row * CHUNK_X + x), rule->priority, site->requests_, site->request_count_,
+                               allowed >> x & 1))
+            asking |= 1U << x;
+    }
+
+    asking |= exchanging;
+    turn->restless->rows[row] |= restless | asking;
+    turn->untaken->rows[row] &= ~(asking & allowed);
+    exchanging &= allowed;
+    if (!exchanging) return true;
+    if (!self->has_intents) hex_begin_intents(visit);
+    self->claims.rows[row] |= exchanging;
+    uint8_t *stored = self->intents + (size_t)row * CHUNK_X;
+    FOR_BITS(x, exchanging) stored[x] = intents[x];
+    if (visit->sim->prioritised) FOR_BITS(x, exchanging) self->priorities[row * CHUNK_X + x] = (uint8_t)rule->priority;
+    return true;
+}
+
+void hex_turn_execute(hex_turn *turn, const hex_visit *visit) {
+    for (uint32_t row = 0; row < CHUNK_ROWS; row++)
+        if (turn->cells.rows[row] && !execute_row(turn, visit, row)) return;
+}

@@ -1,0 +1,205 @@
+/* What the tick's passes share. Private to core/tick.
+ *
+ * A tick makes three passes over the chunks, each in parallel: decide, resolve and commit. In a pass a chunk's job
+ * writes only that chunk's activity, and reads from its neighbours only what an earlier pass wrote. */
+#ifndef HEX_TICK_STATE_H
+#define HEX_TICK_STATE_H
+
+#include <stdatomic.h>
+
+#include "base/pool.h"
+#include "tick/draws.h"
+#include "tick/tick.h"
+
+/* An intent is a byte for each cell that says which cells its call claims: its own, and the neighbour in the
+ * direction that the low bits give. A winner is the intent of the call that ranks highest on a cell. */
+enum {
+    INTENT_DIRECTION = 0x0f,
+    INTENT_KIND = 0x30,
+    INTENT_TRADE = HEX_ACT_TRADE_,
+    INTENT_SWAP = HEX_ACT_SWAP_,
+    INTENT_LISTED = HEX_ACT_PUT_, /* the values are in the chunk's list of calls */
+    WINNER_IS_OWN = 0x40          /* the winning call is the cell's own, not a neighbour's */
+};
+
+/* A window is a copy of a chunk with a rim of its neighbours' cells. Each pair of rows starts one place earlier than
+ * the last, so that an offset is the same distance on even and odd rows. */
+enum {
+    RIM = HEX_MAX_REACH,
+    WINDOW_WIDTH = CHUNK_X + 2 * RIM,
+    WINDOW_ROW = WINDOW_WIDTH + 1,
+    WINDOW_LAYER = WINDOW_ROW * (CHUNK_Z + 2 * RIM),
+    WINDOW_LAYERS = CHUNK_Y + 2 * RIM,
+    WINDOW_CELLS = WINDOW_LAYER * WINDOW_LAYERS
+};
+
+static inline int hex_window_index(int x, int y, int z) {
+    return (y + RIM) * WINDOW_LAYER + (z + RIM) * WINDOW_ROW - ((z + RIM) >> 1) + x + RIM;
+}
+
+static inline int hex_window_row(uint32_t row) { return hex_window_index(0, (int)(row / CHUNK_Z), (int)(row % CHUNK_Z)); }
+
+static inline int hex_window_step(hex_offset at) {
+    return hex_offset_q(at) + hex_offset_r(at) * WINDOW_ROW + hex_offset_up(at) * WINDOW_LAYER;
+}
+
+/* A value to store, or an amount to count. */
+typedef struct hex_write {
+    uint64_t value;
+    uint16_t index; /* of a cell, or of a counter */
+    uint8_t chunk;  /* which of those around, or WRITE_COUNTS */
+} hex_write;
+enum { WRITE_COUNTS = AROUND };
+
+/* A call that is no plain exchange. If it writes its own cell and at most one neighbour it also has an intent, and
+ * the vector code ranks it. Otherwise it is wide, and is ranked write by write. */
+typedef struct hex_call {
+    uint32_t first_write, write_count;
+    uint32_t chunks; /* the set around that it writes to */
+    uint16_t cell;
+    uint8_t intent; /* 0 if it is wide */
+    int8_t priority;
+    atomic_bool outranked;
+} hex_call;
+
+/* What the tick keeps for a chunk that is not asleep. */
+typedef struct hex_activity {
+    int32_t index, around[AROUND];
+    hex_point origin;
+
+    /* Between ticks */
+    bool all_stale;    /* any cell may see something new */
+    bool awake;        /* the next decide pass must look at it */
+    bool ever_changed; /* so a plane may have become uniform */
+    bool has_restless, has_changed;
+    hex_mask restless; /* cells whose rules wrote, or looked at chance or time, when last they saw something new */
+    hex_mask changed;  /* by the last tick */
+
+    /* From decide */
+    bool has_intents;
+    hex_mask claims; /* cells with an intent */
+    uint8_t *intents, *priorities;
+    HEX_ARRAY(hex_call) calls;
+    HEX_ARRAY(hex_write) writes;
+    uint32_t listed_chunks, wide_chunks, claimed_chunks; /* sets around: of listed calls, of wide ones, and of all */
+    const hex_bound_rule *faulty;
+    uint32_t fault_flags;
+    int fault_cell;
+
+    /* From resolve */
+    bool claimed, has_winners;
+    uint16_t contested[CHUNK_Y]; /* the rows of `winners` that are valid */
+    uint8_t *winners;
+
+    /* From commit */
+    uint8_t *next[CHUNK_PLANES];
+    uint32_t replaced; /* the planes in `next` that take the chunk's place */
+    uint32_t woken_chunks, border_chunks;
+} hex_activity;
+
+/* One thread's scratch memory. */
+typedef struct hex_worker {
+    uint8_t windows[CHUNK_PLANES][WINDOW_CELLS + 64];
+    uint64_t cells[WINDOW_CELLS];
+    uint8_t actions[CHUNK_CELLS], edits[CHUNK_PLANES][CHUNK_CELLS];
+    hex_run_ runs[CHUNK_ROWS];
+    hex_request_ requests[HEX_MAX_REQUESTS];
+    uint8_t uniform_layers[256][CHUNK_LAYER]; /* each is filled with its index when first needed */
+    int64_t counts[HEX_MAX_COUNTERS];
+    uint64_t commits;
+} hex_worker;
+
+/* The rules of one block, in order. */
+typedef struct hex_chain {
+    HEX_ARRAY(uint32_t) rules;
+    int32_t reach;
+} hex_chain;
+
+/* One chunk's turn in one pass. */
+typedef struct hex_visit {
+    hex_sim *sim;
+    hex_worker *worker;
+    hex_activity *self;
+    const hex_chunk *chunks[AROUND];
+    hex_activity *around[AROUND]; /* null where asleep */
+} hex_visit;
+
+typedef struct hex_passes {
+    void (*decide)(const hex_visit *visit);
+    void (*resolve)(const hex_visit *visit);
+    void (*commit)(const hex_visit *visit);
+} hex_passes;
+
+typedef HEX_ARRAY(int32_t) hex_chunk_list;
+
+struct hex_sim {
+    hex_world *world;
+    hex_engine engine;
+    const hex_passes *passes;
+    hex_pool *pool;
+    hex_worker *workers;
+
+    hex_rules rules;
+    hex_chain *chains; /* by block */
+    int32_t chain_count;
+    int32_t reach;    /* the widest of any rule */
+    bool prioritised; /* the rules' priorities differ */
+
+    hex_activity **activities; /* by chunk; null while it sleeps */
+    hex_chunk_list active;     /* the chunks that have one */
+    hex_chunk_list claimed;    /* those that this tick's calls write to */
+    bool unsorted;
+    bool probing; /* only the verdict of the decide pass is wanted */
+    atomic_bool stirred;
+    hex_stream ranks;
+    uint64_t commits;
+};
+
+static inline const hex_chain *hex_chain_of(const hex_sim *sim, int32_t block) {
+    return block < sim->chain_count && sim->chains[block].rules.count ? &sim->chains[block] : NULL;
+}
+
+static inline hex_point hex_visit_point(const hex_visit *visit, hex_point local) {
+    hex_point origin = visit->self->origin;
+    return (hex_point){origin.x + local.x, origin.y + local.y, origin.z + local.z};
+}
+
+/* activity.c */
+hex_activity *hex_activate(hex_sim *sim, int32_t chunk);
+void hex_wake_all(hex_sim *sim);
+void hex_wake_edited(hex_sim *sim);
+/* Lets go of every chunk that the next tick need not look at. */
+void hex_release_sleepers(hex_sim *sim);
+void hex_release_all(hex_sim *sim);
+void hex_sort_active(hex_sim *sim);
+/* Readies the chunk's intents for its first claim of the tick. */
+void hex_begin_intents(const hex_visit *visit);
+/* The plane that will replace the chunk's, as a copy of it if the tick has not yet written there. */
+uint8_t *hex_next_plane(const hex_visit *visit, int plane);
+
+/* One rule's turn on some cells of one chunk. */
+typedef struct hex_turn {
+    const hex_bound_rule *rule;
+    hex_stream stream;
+    hex_site site;
+    hex_mask cells;     /* to call it on */
+    hex_mask allowed;   /* where its filters let it write; elsewhere it is asked only whether the cell may sleep */
+    hex_mask *untaken;  /* loses the cells that ask to write */
+    hex_mask *restless; /* gains the cells that must stay awake */
+} hex_turn;
+
+/* execute.c */
+void hex_turn_init(hex_turn *turn, const hex_visit *visit, const hex_bound_rule *rule);
+/* The worker's `cells` must hold all that the calls can reach. */
+void hex_turn_execute(hex_turn *turn, const hex_visit *visit);
+
+/* listed.c */
+/* False if the requests write nothing, or are cancelled. With `keep`, the call is added to the chunk's list. */
+bool hex_list_call(const hex_visit *visit, int cell, int32_t priority, const hex_request_ *requests, uint32_t count,
+                   bool keep);
+/* `priorities` is a window, or null if all are equal. */
+void hex_resolve_wide(const hex_visit *visit, const uint8_t *priorities);
+/* `winners` is a window. The writes that change a cell are added to the chunk's `changed` and to `new_blocks`. */
+void hex_commit_listed(const hex_visit *visit, const uint8_t *winners, hex_mask *new_blocks);
+
+#endif

@@ -1,0 +1,153 @@
+/* The steps of a tick, and the bookkeeping between its parallel passes. */
+#include <inttypes.h>
+
+#include "tick/state.h"
+
+static hex_visit visit_of(hex_sim *sim, int32_t chunk, int worker) {
+    hex_visit visit = {.sim = sim, .worker = &sim->workers[worker], .self = sim->activities[chunk]};
+    for (int which = 0; which < AROUND; which++) {
+        int32_t index = visit.self->around[which];
+        visit.chunks[which] = hex_world_chunk(sim->world, index);
+        visit.around[which] = index < 0 ? NULL : sim->activities[index];
+    }
+    return visit;
+}
+
+static void decide_job(void *context, size_t item, int worker) {
+    hex_sim *sim = context;
+    bool stirred = atomic_load_explicit(&sim->stirred, memory_order_relaxed);
+    if (sim->probing && stirred) return;
+    hex_visit visit = visit_of(sim, sim->active.items[item], worker);
+    sim->passes->decide(&visit);
+    if (!stirred && (visit.self->has_restless || visit.self->faulty)) atomic_store(&sim->stirred, true);
+}
+
+static void resolve_job(void *context, size_t item, int worker) {
+    hex_sim *sim = context;
+    hex_visit visit = visit_of(sim, sim->claimed.items[item], worker);
+    sim->passes->resolve(&visit);
+}
+
+static void commit_job(void *context, size_t item, int worker) {
+    hex_sim *sim = context;
+    hex_visit visit = visit_of(sim, sim->claimed.items[item], worker);
+    sim->passes->commit(&visit);
+}
+
+static void take_inputs(hex_sim *sim) {
+    hex_wake_edited(sim);
+    if (!sim->engine.sleep) hex_wake_all(sim);
+    hex_sort_active(sim);
+}
+
+/* Writes nothing to the world, and can be done again. False if every call could sleep. */
+static bool run_rules(hex_sim *sim, bool probing) {
+    sim->probing = probing;
+    sim->ranks = hex_stream_of(sim->world->seed, sim->world->tick, HEX_RANK_SALT);
+    atomic_store(&sim->stirred, false);
+    hex_pool_run(sim->pool, sim->active.count, decide_job, sim);
+    if (atomic_load(&sim->stirred)) return true;
+    hex_release_all(sim);
+    return false;
+}
+
+static const char *fault_cause(uint32_t flags) {
+    if (flags & HEX_PAST_REACH_) return "went past its reach; declare a wider .reach";
+    if (flags & HEX_TOO_MANY_) return "asked for more than 2048 writes and counts in one call";
+    return "read a parameter that it does not declare";
+}
+
+static bool find_fault(const hex_sim *sim, hex_fault *fault) {
+    for (size_t i = 0; i < sim->active.count; i++) {
+        const hex_activity *activity = sim->activities[sim->active.items[i]];
+        if (!activity->faulty) continue;
+        hex_point at = hex_cell_place(activity->fault_cell), origin = activity->origin;
+        fault->owner = activity->faulty->owner;
+        hex_error_set(&fault->error, "[rule.%s] at (%d, %d, %d), tick %" PRIu64 ": %s", fault->owner.text,
+                      origin.x + at.x, origin.y + at.y, origin.z + at.z, sim->world->tick,
+                      fault_cause(activity->fault_flags));
+        return true;
+    }
+    return false;
+}
+
+static void find_claimed_chunks(hex_sim *sim) {
+    for (size_t i = 0, deciders = sim->active.count; i < deciders; i++) {
+        const hex_activity *activity = sim->activities[sim->active.items[i]];
+        FOR_BITS(which, activity->claimed_chunks) {
+            if (activity->around[which] >= 0) hex_activate(sim, activity->around[which])->claimed = true;
+        }
+    }
+    hex_sort_active(sim);
+    sim->claimed.count = 0;
+    for (size_t i = 0; i < sim->active.count; i++) {
+        hex_activity *activity = sim->activities[sim->active.items[i]];
+        if (activity->claimed) *HEX_PUSH(sim->claimed) = activity->index;
+        activity->claimed = activity->has_winners = activity->has_changed = false;
+    }
+}
+
+static void install_changes(hex_sim *sim, hex_activity *activity) {
+    hex_chunk *chunk = &sim->world->chunks[activity->index];
+    FOR_BITS(plane, activity->replaced) {
+        uint8_t *old = chunk->planes[plane];
+        chunk->planes[plane] = activity->next[plane];
+        activity->next[plane] = old;
+    }
+    activity->ever_changed = true;
+    hex_world_note_change(sim->world, activity->index, activity->border_chunks);
+    FOR_BITS(which, activity->woken_chunks) {
+        if (activity->around[which] >= 0) hex_activate(sim, activity->around[which])->awake = true;
+    }
+}
+
+static void collect_counts(hex_sim *sim) {
+    for (hex_worker *worker = sim->workers; worker < sim->workers + hex_pool_size(sim->pool); worker++) {
+        for (int32_t i = 0; i < sim->world->registry->counter_count; i++) {
+            sim->world->counters[i] += worker->counts[i];
+            worker->counts[i] = 0;
+        }
+        sim->commits += worker->commits;
+        worker->commits = 0;
+    }
+}
+
+static void resolve_conflicts(hex_sim *sim) {
+    find_claimed_chunks(sim);
+    hex_pool_run(sim->pool, sim->claimed.count, resolve_job, sim);
+}
+
+static void commit_winners(hex_sim *sim) {
+    hex_pool_run(sim->pool, sim->claimed.count, commit_job, sim);
+    for (size_t i = 0; i < sim->claimed.count; i++) {
+        hex_activity *activity = sim->activities[sim->claimed.items[i]];
+        if (activity->has_changed) install_changes(sim, activity);
+    }
+    collect_counts(sim);
+}
+
+hex_outcome hex_sim_step(hex_sim *sim, hex_fault *fault) {
+    take_inputs(sim);
+    if (!run_rules(sim, false)) return HEX_RESTED;
+    if (find_fault(sim, fault)) return HEX_FAULTED;
+    resolve_conflicts(sim);
+    commit_winners(sim);
+    hex_release_sleepers(sim);
+    sim->world->tick++;
+    return HEX_STEPPED;
+}
+
+bool hex_sim_run(hex_sim *sim, uint64_t ticks, bool until_rest, hex_fault *fault) {
+    for (uint64_t end = sim->world->tick + ticks; sim->world->tick < end;) {
+        hex_outcome outcome = hex_sim_step(sim, fault);
+        if (outcome == HEX_FAULTED) return false;
+        if (outcome == HEX_RESTED && until_rest) break;
+        if (outcome == HEX_RESTED) sim->world->tick = sim->engine.sleep ? end : sim->world->tick + 1;
+    }
+    return true;
+}
+
+bool hex_sim_at_rest(hex_sim *sim) {
+    take_inputs(sim);
+    return !run_rules(sim, true);
+}

@@ -1,0 +1,80 @@
+/* The tick: runs rules over a world. docs/architecture.md says what it promises and how it works. */
+#ifndef HEX_TICK_TICK_H
+#define HEX_TICK_TICK_H
+
+#include "base/memory.h"
+#include "world/world.h"
+
+/* The most that one call may ask for: enough to swap or set every cell in the widest reach, and to count each. */
+enum { HEX_MAX_REQUESTS = 2048 };
+
+/* A rule with its names resolved for one world. */
+typedef struct hex_bound_rule {
+    hex_name owner; /* the [rule.NAME] that it came from */
+    uint64_t salt;  /* the hash of its full name, for its draws */
+    hex_execute *execute;
+    const hex_kernel *kernel; /* or null */
+    int32_t reach, priority;
+    int32_t near;          /* a block, or -1 for no such filter */
+    int32_t chance, every; /* HEX_ONE and 1 for no such filter */
+    int32_t *params;       /* owned */
+    uint32_t param_count;
+    uint16_t *blocks; /* owned; whose cells it runs on */
+    uint32_t block_count;
+} hex_bound_rule;
+
+/* In the order in which they get a cell. */
+typedef HEX_ARRAY(hex_bound_rule) hex_rules;
+void hex_rules_finish(hex_rules *rules);
+
+/* In the order of a kernel's variants. */
+typedef enum hex_simd { HEX_SIMD_SCALAR, HEX_SIMD_AVX2, HEX_SIMD_AVX512, HEX_SIMD_AUTO } hex_simd;
+extern const char *const hex_simd_names[];
+
+/* The widest instruction set that this machine has, and that is no wider than `wanted`. */
+hex_simd hex_simd_available(hex_simd wanted);
+
+/* None of these changes the result. */
+typedef struct hex_engine {
+    int32_t threads; /* 0: one for each core */
+    hex_simd simd;
+    bool sleep, row_kernels;
+} hex_engine;
+
+typedef struct hex_fault {
+    hex_name owner;
+    hex_error error;
+} hex_fault;
+
+typedef enum hex_outcome {
+    HEX_STEPPED,
+    HEX_RESTED, /* every call could sleep, so there was nothing to do, and the tick did not advance */
+    HEX_FAULTED /* a rule broke its contract; the world is as it was */
+} hex_outcome;
+
+typedef struct hex_sim hex_sim;
+
+/* The world must outlive it. It starts with no rules. */
+hex_sim *hex_sim_create(hex_world *world, const hex_engine *engine);
+void hex_sim_destroy(hex_sim *sim);
+void hex_sim_set_engine(hex_sim *sim, const hex_engine *engine);
+
+/* Takes the rules over, leaving the array empty, and wakes every cell. Call it too when the registry changes. */
+void hex_sim_set_rules(hex_sim *sim, hex_rules *rules);
+
+/* One tick, if the world is not at rest. `fault` is filled only for HEX_FAULTED. */
+hex_outcome hex_sim_step(hex_sim *sim, hex_fault *fault);
+
+/* Advances the tick by `ticks`, at rest or not, unless `until_rest`. False after a fault. */
+bool hex_sim_run(hex_sim *sim, uint64_t ticks, bool until_rest, hex_fault *fault);
+
+/* Whether nothing can change any more without an input. It asks the rules, and drops their requests. */
+bool hex_sim_at_rest(hex_sim *sim);
+
+/* How many cells' calls have committed so far. */
+uint64_t hex_sim_commits(const hex_sim *sim);
+
+/* How many chunks the next tick will look at. */
+size_t hex_sim_awake_chunks(const hex_sim *sim);
+
+#endif

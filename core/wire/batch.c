@@ -1,0 +1,65 @@
+/* Writes, compresses and reads batches of chunks. */
+#include "wire/batch.h"
+
+#include <zstd.h>
+
+typedef struct __attribute__((packed)) record {
+    uint32_t index;
+    uint8_t reasons;
+    uint8_t stored; /* the set of planes that follow */
+    uint8_t fill[8];
+} record;
+
+void hex_batch_add(hex_bytes *batch, int32_t index, unsigned reasons, const hex_chunk *chunk) {
+    record head = {.index = (uint32_t)index, .reasons = (uint8_t)reasons};
+    for (int plane = 0; reasons & HEX_DIRTY_CELLS && plane < CHUNK_PLANES; plane++) {
+        head.stored |= (uint8_t)((chunk->planes[plane] != NULL) << plane);
+        head.fill[plane] = chunk->planes[plane] ? 0 : chunk->fill[plane];
+    }
+    hex_bytes_add(batch, &head, sizeof head);
+    FOR_BITS(plane, head.stored) hex_bytes_add(batch, chunk->planes[plane], CHUNK_CELLS);
+}
+
+void hex_batch_pack(const hex_bytes *batch, hex_bytes *packed) {
+    size_t room = ZSTD_compressBound(batch->count);
+    packed->count = 0;
+    size_t size = ZSTD_compress(HEX_RESERVE(*packed, room), room, batch->items, batch->count, 1);
+    packed->count = ZSTD_isError(size) ? 0 : size; /* with this much room it fails only for want of memory */
+}
+
+bool hex_batch_unpack(const void *packed, size_t size, hex_bytes *batch, hex_error *error) {
+    unsigned long long room = ZSTD_getFrameContentSize(packed, size); /* its errors are huge values */
+    if (room > HEX_BATCH_LIMIT) return hex_fail(error, "a batch of chunks is damaged or too large");
+    batch->count = 0;
+    size = ZSTD_decompress(HEX_RESERVE(*batch, room), room, packed, size);
+    if (ZSTD_isError(size)) return hex_fail(error, "a batch of chunks is damaged: %s", ZSTD_getErrorName(size));
+    batch->count = size;
+    return true;
+}
+
+static void store_cells(hex_chunk *chunk, const record *head, const unsigned char *planes) {
+    memcpy(chunk->fill, head->fill, sizeof chunk->fill);
+    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
+        free(chunk->planes[plane]);
+        chunk->planes[plane] = head->stored >> plane & 1 ? hex_copy(planes, CHUNK_CELLS) : NULL;
+        if (chunk->planes[plane]) planes += CHUNK_CELLS;
+    }
+}
+
+bool hex_batch_apply(const hex_bytes *batch, const hex_grid *grid, hex_chunk *chunks, hex_dirty *dirty,
+                     hex_error *error) {
+    for (size_t at = 0; at < batch->count;) {
+        record head;
+        if (batch->count - at < sizeof head) return hex_fail(error, "a batch of chunks is cut short");
+        memcpy(&head, batch->items + at, sizeof head);
+        at += sizeof head;
+        size_t size = (size_t)__builtin_popcount(head.stored) * CHUNK_CELLS;
+        if (batch->count - at < size) return hex_fail(error, "a batch of chunks is cut short");
+        if (head.index >= (uint32_t)grid->count || !head.reasons)
+            return hex_fail(error, "a batch has a damaged record for chunk %u", head.index);
+        if (head.reasons & HEX_DIRTY_CELLS) store_cells(&chunks[head.index], &head, batch->items + at);
+        hex_dirty_mark(dirty, (int32_t)head.index, head.reasons);
+        at += size;
+    }
+    return true;
+}

@@ -1,0 +1,24 @@
+/* A batch of dirty chunks on the wire. docs/protocol.md gives the format. */
+#ifndef HEX_WIRE_BATCH_H
+#define HEX_WIRE_BATCH_H
+
+#include "base/chunk.h"
+#include "base/dirty.h"
+#include "base/error.h"
+#include "base/memory.h"
+
+/* A batch takes no more chunks once it is full, and is never larger than the limit, packed or not. */
+enum { HEX_BATCH_FULL = 16 << 20, HEX_BATCH_LIMIT = 17 << 20 };
+
+/* The chunk's cells go along only for HEX_DIRTY_CELLS. */
+void hex_batch_add(hex_bytes *batch, int32_t index, unsigned reasons, const hex_chunk *chunk);
+
+/* Each replaces the contents of its last array. They may run on any thread. */
+void hex_batch_pack(const hex_bytes *batch, hex_bytes *packed);
+bool hex_batch_unpack(const void *packed, size_t size, hex_bytes *batch, hex_error *error);
+
+/* Stores the batch's cells in the grid's chunks, and marks each chunk that it names. */
+bool hex_batch_apply(const hex_bytes *batch, const hex_grid *grid, hex_chunk *chunks, hex_dirty *dirty,
+                     hex_error *error);
+
+#endif

@@ -1,0 +1,168 @@
+/* Gives ids to names, and fills in the defaults of a block's properties. */
+#include "world/registry.h"
+
+#include <strings.h>
+
+#include "base/memory.h"
+
+/* Ids below this are left for the plugins that ask for one. */
+enum { FIRST_FREE_ID = 32 };
+
+const char *const hex_phase_names[] = {[HEX_SOLID] = "solid", [HEX_LIQUID] = "liquid", [HEX_GAS] = "gas", NULL};
+
+const hex_block hex_plain_air = {.name = "air", .phase = HEX_GAS, .color = 0xffffff, .opacity = HEX_ZERO};
+
+hex_registry *hex_registry_create(void) {
+    hex_registry *registry = hex_new(1, sizeof *registry);
+    registry->block_count = HEX_OUTSIDE + 1;
+    registry->blocks = hex_new((size_t)registry->block_count + 1, sizeof *registry->blocks);
+    registry->blocks[HEX_AIR].name = (hex_name){"air"};
+    hex_cell outside = {.block = HEX_OUTSIDE, .heat = HEX_AMBIENT_HEAT};
+    registry->blocks[HEX_OUTSIDE] = (hex_block_record){
+        .name = {"outside"}, .properties = {.fresh_ = hex_cell_bits(outside), .density = INT32_MAX, .opacity = HEX_ONE}};
+    hex_error unused;
+    int32_t id = 0;
+    hex_registry_define_block(registry, &hex_plain_air, &id, &unused);
+    return registry;
+}
+
+hex_registry *hex_registry_copy(const hex_registry *registry) {
+    hex_registry *copy = hex_copy(registry, sizeof *registry);
+    copy->blocks = hex_copy(registry->blocks, ((size_t)registry->block_count + 1) * sizeof *registry->blocks);
+    return copy;
+}
+
+void hex_registry_destroy(hex_registry *registry) {
+    if (!registry) return;
+    free(registry->blocks);
+    free(registry);
+}
+
+int32_t hex_registry_block(const hex_registry *registry, const char *name) {
+    for (int32_t id = 0; id < registry->block_count && name[0]; id++)
+        if (strcasecmp(registry->blocks[id].name.text, name) == 0) return id;
+    return HEX_NO_BLOCK;
+}
+
+int32_t hex_registry_impurity(const hex_registry *registry, const char *name) {
+    for (int32_t id = 1; id <= HEX_MAX_IMPURITIES && name[0]; id++)
+        if (strcasecmp(registry->impurities[id].name.text, name) == 0) return id;
+    return 0;
+}
+
+hex_guess hex_registry_guess_block(const hex_registry *registry, const char *name) {
+    hex_guess guess = {.typed = name};
+    for (int32_t id = 0; id < registry->block_count; id++)
+        if (id != HEX_OUTSIDE) hex_guess_offer(&guess, registry->blocks[id].name.text);
+    return guess;
+}
+
+/* A middling colour, so that a block with none of its own can still be told from the others. */
+static uint32_t color_or_default(uint32_t color, uint64_t name_hash) {
+    return color ? color & 0xffffff : ((uint32_t)name_hash & 0x7f7f7f) + 0x505050;
+}
+
+static int32_t or_default(int32_t value, int32_t fallback) {
+    return value == HEX_ZERO ? 0 : value ? value : fallback;
+}
+
+static bool check_range(const char *member, int32_t value, int32_t min, int32_t max, hex_error *error) {
+    return (value >= min && value <= max) || hex_fail(error, "its %s is %d, not 0 to %d", member, value, max);
+}
+
+static bool check_block(const hex_block *block, hex_error *error) {
+    return check_range("id", block->id, 0, HEX_NO_BLOCK - 1, error) &&
+           check_range("phase", block->phase, HEX_SOLID, HEX_GAS, error) &&
+           check_range("density", block->density, HEX_ZERO, 1000000, error) &&
+           check_range("opacity", block->opacity, HEX_ZERO, HEX_ONE, error) &&
+           check_range("glow", block->glow, 0, HEX_ONE, error) &&
+           check_range("heat", block->heat, HEX_ZERO, HEX_MAX_HEAT, error) &&
+           check_range("state", block->state, 0, UINT8_MAX, error);
+}
+
+static bool find_room(hex_registry *registry, const hex_block *block, int32_t *id, hex_error *error) {
+    if (block->id && hex_registry_has_block(registry, (uint32_t)block->id))
+        return hex_fail(error, "it asks for id %d, which block \"%s\" has", block->id,
+                        registry->blocks[block->id].name.text);
+    *id = block->id ? block->id : FIRST_FREE_ID;
+    for (int tries = 0; hex_registry_has_block(registry, (uint32_t)*id); *id = (*id + 1) % HEX_NO_BLOCK)
+        if (++tries == HEX_NO_BLOCK) return hex_fail(error, "a world holds at most %d blocks", HEX_NO_BLOCK - 1);
+    if (*id >= registry->block_count) {
+        int32_t count = HEX_MIN(*id + 256, HEX_NO_BLOCK);
+        hex_block_record *blocks = hex_new((size_t)count + 1, sizeof *blocks);
+        memcpy(blocks, registry->blocks, (size_t)registry->block_count * sizeof *blocks);
+        free(registry->blocks);
+        registry->blocks = blocks;
+        registry->block_count = count;
+    }
+    return true;
+}
+
+static bool describe(hex_registry *registry, const hex_block *block, int32_t id, hex_block_record *record,
+                     hex_error *error) {
+    static const int32_t densities[] = {[HEX_SOLID] = 2000, [HEX_LIQUID] = 1000, [HEX_GAS] = 1};
+    static const int32_t opacities[] = {
+        [HEX_SOLID] = HEX_ONE, [HEX_LIQUID] = HEX_FRACTION(0.6), [HEX_GAS] = HEX_FRACTION(0.3)};
+    hex_cell fresh = {.block = (uint16_t)id,
+                      .heat = (int8_t)or_default(block->heat, HEX_AMBIENT_HEAT),
+                      .state = (uint8_t)block->state};
+    record->name_hash = hex_name_hash(record->name.text);
+    record->properties = (hex_properties){.fresh_ = hex_cell_bits(fresh),
+                                          .phase = block->phase,
+                                          .density = or_default(block->density, densities[block->phase]),
+                                          .color = color_or_default(block->color, record->name_hash),
+                                          .opacity = or_default(block->opacity, opacities[block->phase]),
+                                          .glow = block->glow};
+    for (uint32_t i = 0; i < block->tags.count; i++) {
+        int32_t tag = 0;
+        if (!hex_registry_tag(registry, block->tags.items[i].name, &tag, error)) return false;
+        record->tags[tag] = block->tags.items[i].value;
+    }
+    return true;
+}
+
+bool hex_registry_define_block(hex_registry *registry, const hex_block *block, int32_t *id, hex_error *error) {
+    hex_block_record record = {0};
+    if (!hex_name_init(&record.name, block->name, error)) return hex_fail_at(error, "a block");
+    *id = hex_registry_block(registry, record.name.text);
+    if (*id == HEX_OUTSIDE) return hex_fail(error, "\"outside\" names what lies beyond the world; pick another name");
+    if (!check_block(block, error) || (*id == HEX_NO_BLOCK && !find_room(registry, block, id, error)) ||
+        !describe(registry, block, *id, &record, error))
+        return hex_fail_at(error, "block \"%s\"", record.name.text);
+    registry->blocks[*id] = record;
+    return true;
+}
+
+bool hex_registry_define_impurity(hex_registry *registry, const hex_impurity *impurity, int32_t *id, hex_error *error) {
+    hex_impurity_record record = {0};
+    if (!hex_name_init(&record.name, impurity->name, error)) return hex_fail_at(error, "an impurity");
+    record.name_hash = hex_name_hash(record.name.text);
+    record.color = color_or_default(impurity->color, record.name_hash);
+    for (*id = 1; *id <= HEX_MAX_IMPURITIES; ++*id) {
+        const char *name = registry->impurities[*id].name.text;
+        if (name[0] && strcmp(name, record.name.text) != 0) continue;
+        registry->impurities[*id] = record;
+        return true;
+    }
+    return hex_fail(error, "no room for \"%s\": a world holds at most %d impurities", record.name.text,
+                    HEX_MAX_IMPURITIES);
+}
+
+static bool intern(hex_name *names, int32_t *count, int32_t limit, const char *kind, const char *text, int32_t *id,
+                   hex_error *error) {
+    hex_name name;
+    if (!hex_name_init(&name, text, error)) return hex_fail_at(error, "a %s", kind);
+    for (*id = 0; *id < *count; ++*id)
+        if (strcmp(names[*id].text, name.text) == 0) return true;
+    if (*count == limit) return hex_fail(error, "no room for \"%s\": a world holds at most %d %ss", text, limit, kind);
+    names[(*count)++] = name;
+    return true;
+}
+
+bool hex_registry_tag(hex_registry *registry, const char *name, int32_t *id, hex_error *error) {
+    return intern(registry->tags, &registry->tag_count, HEX_MAX_TAGS, "tag", name, id, error);
+}
+
+bool hex_registry_counter(hex_registry *registry, const char *name, int32_t *id, hex_error *error) {
+    return intern(registry->counters, &registry->counter_count, HEX_MAX_COUNTERS, "counter", name, id, error);
+}

@@ -1,0 +1,59 @@
+/* The names of one world: its blocks, impurities, tags and counters. A name keeps its id for the world's life. */
+#ifndef HEX_WORLD_REGISTRY_H
+#define HEX_WORLD_REGISTRY_H
+
+#include "base/text.h"
+
+enum { HEX_MAX_IMPURITIES = 15, HEX_MAX_TAGS = 64, HEX_MAX_COUNTERS = 256 };
+
+typedef struct hex_block_record {
+    hex_properties properties;
+    int32_t tags[HEX_MAX_TAGS];
+    hex_name name; /* empty for a free id */
+    uint64_t name_hash;
+} hex_block_record;
+
+typedef struct hex_impurity_record {
+    hex_name name;
+    uint64_t name_hash;
+    uint32_t color;
+} hex_impurity_record;
+
+typedef struct hex_registry {
+    hex_block_record *blocks; /* by id, and one more, all zero, that stands for any missing block */
+    int32_t block_count;
+    hex_impurity_record impurities[HEX_MAX_IMPURITIES + 1]; /* 0 is none */
+    hex_name tags[HEX_MAX_TAGS], counters[HEX_MAX_COUNTERS];
+    int32_t tag_count, counter_count;
+} hex_registry;
+
+/* It starts with air and the outside. */
+hex_registry *hex_registry_create(void);
+hex_registry *hex_registry_copy(const hex_registry *registry);
+void hex_registry_destroy(hex_registry *registry);
+
+static inline bool hex_registry_has_block(const hex_registry *registry, uint32_t id) {
+    return id < (uint32_t)registry->block_count && registry->blocks[id].name.text[0];
+}
+
+/* HEX_NO_BLOCK, or 0 for an impurity, if the name is not known. */
+int32_t hex_registry_block(const hex_registry *registry, const char *name);
+int32_t hex_registry_impurity(const hex_registry *registry, const char *name);
+
+/* Advice for a name that is not known. */
+hex_guess hex_registry_guess_block(const hex_registry *registry, const char *name);
+
+/* Adds a block, or gives a known one new properties; its id then stays as it is. */
+bool hex_registry_define_block(hex_registry *registry, const hex_block *block, int32_t *id, hex_error *error);
+bool hex_registry_define_impurity(hex_registry *registry, const hex_impurity *impurity, int32_t *id, hex_error *error);
+
+/* Each finds the name, or adds it. */
+bool hex_registry_tag(hex_registry *registry, const char *name, int32_t *id, hex_error *error);
+bool hex_registry_counter(hex_registry *registry, const char *name, int32_t *id, hex_error *error);
+
+extern const char *const hex_phase_names[];
+
+/* Air as it is when no plugin defines it. */
+extern const hex_block hex_plain_air;
+
+#endif

@@ -1,0 +1,27 @@
+/* Shapes, and painting them into the world. */
+#ifndef HEX_WORLD_SHAPE_H
+#define HEX_WORLD_SHAPE_H
+
+#include "world/terrain.h"
+#include "world/world.h"
+
+typedef enum hex_shape_kind { HEX_BOX, HEX_PRISM, HEX_SPHERE, HEX_TERRAIN } hex_shape_kind;
+
+typedef struct hex_shape {
+    hex_shape_kind kind;
+    hex_point low, high; /* a box or terrain: its corners. A prism: the middles of its ends. A sphere: its centre */
+    int32_t radius;
+    hex_terrain terrain;
+
+    hex_cell cell;
+    int32_t density; /* the fraction of its cells that are painted */
+    uint64_t salt;   /* with the world's seed, picks those cells */
+    int32_t top;     /* if not 0, only this many cells at the top of each column are painted */
+    int32_t replace; /* only cells of this block are painted, unless it is HEX_NO_BLOCK */
+    int32_t on;      /* only cells right above this block are painted, unless it is HEX_NO_BLOCK */
+} hex_shape;
+
+/* Paints the part that lies in the world, and returns how many cells that was. */
+int64_t hex_paint(hex_world *world, const hex_shape *shape);
+
+#endif

@@ -1,0 +1,77 @@
+/* Creates the world, and reads and edits single cells. */
+#include "world/world.h"
+
+#include "base/memory.h"
+
+static void wall_off_overhang(hex_world *world, int32_t index) {
+    hex_point origin = hex_grid_origin(&world->grid, index), size = world->grid.size;
+    hex_point inside = {size.x - origin.x, size.y - origin.y, size.z - origin.z};
+    if (inside.x >= CHUNK_X && inside.y >= CHUNK_Y && inside.z >= CHUNK_Z) return;
+    for (int cell = 0; cell < CHUNK_CELLS; cell++) {
+        hex_point at = hex_cell_place(cell);
+        if (at.x >= inside.x || at.y >= inside.y || at.z >= inside.z)
+            hex_chunk_set(&world->chunks[index], cell, hex_chunk_get(&world->outside, 0));
+    }
+}
+
+hex_world *hex_world_create(const hex_grid *grid, uint64_t seed, hex_registry *registry) {
+    hex_world *world = hex_new(1, sizeof *world);
+    world->grid = *grid;
+    world->seed = seed;
+    world->registry = registry;
+    world->chunks = hex_new((size_t)grid->count, sizeof *world->chunks);
+    world->tallies = hex_new((size_t)grid->count, sizeof(hex_tally *));
+    hex_dirty_init(&world->dirty, grid->count);
+    hex_dirty_init(&world->edited, grid->count);
+    hex_chunk_fill(&world->outside, registry->blocks[HEX_OUTSIDE].properties.fresh_);
+    for (int32_t index = 0; index < grid->count; index++) {
+        hex_chunk_fill(&world->chunks[index], registry->blocks[HEX_AIR].properties.fresh_);
+        wall_off_overhang(world, index);
+    }
+    return world;
+}
+
+void hex_world_destroy(hex_world *world) {
+    if (!world) return;
+    for (int32_t index = 0; index < world->grid.count; index++) {
+        hex_chunk_fill(&world->chunks[index], 0);
+        free(world->tallies[index]);
+    }
+    hex_dirty_finish(&world->dirty);
+    hex_dirty_finish(&world->edited);
+    hex_registry_destroy(world->registry);
+    free(world->tallies);
+    free(world->chunks);
+    free(world);
+}
+
+hex_cell hex_world_get(const hex_world *world, hex_point at) {
+    int32_t index = hex_grid_holds(&world->grid, at) ? hex_grid_chunk_of(&world->grid, at) : -1;
+    return hex_cell_from_bits(hex_chunk_get(hex_world_chunk(world, index), hex_wrapped_index(at)));
+}
+
+void hex_world_set(hex_world *world, hex_point at, hex_cell cell) {
+    int32_t chunk = hex_grid_chunk_of(&world->grid, at);
+    int index = hex_wrapped_index(at);
+    hex_mask new_block = {0};
+    new_block.rows[index / CHUNK_X] = (uint32_t)(hex_chunk_block(&world->chunks[chunk], index) != cell.block)
+                                      << index % CHUNK_X;
+    hex_chunk_set(&world->chunks[chunk], index, hex_cell_bits(cell));
+    hex_world_note_edit(world, chunk, hex_mask_spill(&new_block, 1));
+}
+
+void hex_world_note_change(hex_world *world, int32_t chunk, uint32_t borders) {
+    free(world->tallies[chunk]);
+    world->tallies[chunk] = NULL;
+    hex_dirty_mark(&world->dirty, chunk, HEX_DIRTY_CELLS);
+    borders &= ~(1U << AROUND_SELF);
+    if (!borders) return;
+    int32_t around[AROUND];
+    hex_grid_around(&world->grid, chunk, around);
+    FOR_BITS(which, borders) if (around[which] >= 0) hex_dirty_mark(&world->dirty, around[which], HEX_DIRTY_BORDER);
+}
+
+void hex_world_note_edit(hex_world *world, int32_t chunk, uint32_t borders) {
+    hex_world_note_change(world, chunk, borders);
+    hex_dirty_mark(&world->edited, chunk, HEX_DIRTY_CELLS);
+}

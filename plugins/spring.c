@@ -1,0 +1,25 @@
+/* A spring: fills the air next to it with a liquid. */
+#include <hexworld/plugin.h>
+
+enum { GIVES, RATE, COUNTER };
+
+static const hex_parameter params[] = {
+    [GIVES] = {.name = "gives", .type = HEX_BLOCK, .text = "water", .help = "The block that wells up."},
+    [RATE] = {.name = "rate", .type = HEX_DECIMAL, .value = HEX_ONE, .help = "Cells a tick, from each spring."},
+    [COUNTER] = {.name = "counter", .type = HEX_COUNTER, .text = "sprung", .help = "Counts the cells made."},
+};
+
+static const hex_block blocks[] = {{.name = "spring", .color = 0x7fe0f0, .glow = HEX_FRACTION(0.3)}};
+
+static void well_up(hex_site *site) {
+    hex_offset open[HEX_TO_DOWN];
+    int count = 0, block = hex_param(site, GIVES);
+    for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++)
+        if (hex_get(site, hex_toward(direction)).block == HEX_AIR) open[count++] = hex_toward(direction);
+    if (count == 0 || block == HEX_NO_BLOCK || !hex_chance(site, hex_param(site, RATE))) return;
+    hex_set(site, open[hex_random(site, count)], hex_fresh(site, block));
+    hex_count(site, hex_param(site, COUNTER), 1);
+}
+
+HEX_PLUGIN(.block = "spring", .execute = well_up, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
+           .help = "Fills the air next to it with water.");
