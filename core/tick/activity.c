@@ -3,7 +3,7 @@
 
 hex_activity *hex_activate(hex_sim *sim, int32_t chunk) {
     if (sim->activities[chunk]) return sim->activities[chunk];
-    hex_activity *activity = sim->activities[chunk] = hex_new(1, sizeof *activity);
+    hex_activity *activity = sim->activities[chunk] = memset(hex_new_aligned(sizeof *activity), 0, sizeof *activity);
     activity->index = chunk;
     activity->origin = hex_grid_origin(&sim->world->grid, chunk);
     hex_grid_around(&sim->world->grid, chunk, activity->around);

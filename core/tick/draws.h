@@ -9,15 +9,12 @@
 /* One stream of numbers, for one tick. */
 typedef struct hex_stream {
     uint32_t start, key;
-    bool coin;
 } hex_stream;
 
-/* The salt of the stream that ranks calls. A rule's salt is the hash of its name. */
-enum { HEX_RANK_SALT = 0 };
-
+/* A rule's salt is the hash of its name. */
 static inline hex_stream hex_stream_of(uint64_t seed, uint64_t tick, uint64_t salt) {
     uint64_t bits = hex_mix(hex_mix(hex_mix(0, seed), tick), salt);
-    return (hex_stream){(uint32_t)bits, (uint32_t)(bits >> 32), hex_mix(bits, 0) & 1};
+    return (hex_stream){(uint32_t)bits, (uint32_t)(bits >> 32)};
 }
 
 static inline uint32_t hex_counter_at(hex_stream stream, int32_t column, hex_point at) {
@@ -34,20 +31,42 @@ static inline uint32_t hex_draw_shift(hex_point at) { return (uint32_t)(at.x & 2
 /* The draw that a rule's `chance` filter takes comes before the call's first. */
 enum { HEX_FILTER_DRAW = -1 };
 
-/* The drawn part of a call's rank, 1 to 127. Four cells take the bytes of one word. */
-static inline uint32_t hex_rank_draw(hex_stream ranks, hex_point at) {
-    uint32_t word = hex_counter_at(ranks, at.x >> 2, at);
-    HEX_SCRAMBLE_(word, ranks.key);
-    word = word >> 8 * (at.x & 3) & 127;
-    return word ? word : 1;
+/* The drawn part of a tick's ranks: a ring of random bytes from 1 to 127, which each row of cells reads from a
+ * random place on. So the vector code loads a row's ranks, and need not compute them. */
+enum { HEX_RANK_RING = 2048, HEX_RANK_OVERLAP = 64 };
+
+typedef struct hex_ranks {
+    hex_stream stream;
+    bool coin;
+    uint8_t ring[HEX_RANK_RING + HEX_RANK_OVERLAP]; /* its start is repeated after its end */
+} hex_ranks;
+
+static inline void hex_ranks_init(hex_ranks *ranks, uint64_t seed, uint64_t tick) {
+    ranks->stream = hex_stream_of(seed, tick, 0);
+    uint64_t key = (uint64_t)ranks->stream.key << 32 | ranks->stream.start;
+    ranks->coin = hex_mix(key, HEX_RANK_RING) & 1;
+    for (size_t at = 0; at < HEX_RANK_RING; at += 8) {
+        const uint64_t ones = 0x0101010101010101U;
+        uint64_t bytes = hex_mix(key, at) & 127 * ones;
+        bytes |= ~(bytes + 127 * ones) >> 7 & ones; /* a 0 becomes a 1 */
+        memcpy(ranks->ring + at, &bytes, sizeof bytes);
+    }
+    memcpy(ranks->ring + HEX_RANK_RING, ranks->ring, HEX_RANK_OVERLAP);
+}
+
+/* Where in the ring a cell's draw is. */
+static inline uint32_t hex_rank_place(hex_stream stream, hex_point at) {
+    uint32_t word = hex_counter_at(stream, 0, at);
+    HEX_SCRAMBLE_(word, stream.key);
+    return (word + (uint32_t)at.x) % HEX_RANK_RING;
 }
 
 /* A call's whole rank, never 0, and different for every cell: the rule's priority, then the draw, then the cell's
  * place in (y, z, x) order. The tick's coin turns that order round, so that ties favour no direction. */
-static inline uint64_t hex_rank(hex_stream ranks, int32_t priority, hex_point at) {
+static inline uint64_t hex_rank(const hex_ranks *ranks, int32_t priority, hex_point at) {
     uint64_t place = (uint64_t)at.y << 32 | (uint64_t)at.z << 16 | (uint64_t)at.x;
-    return (uint64_t)(priority + 128) << 56 | (uint64_t)hex_rank_draw(ranks, at) << 48 |
-           (ranks.coin ? place : place ^ 0xffffffffffff);
+    return (uint64_t)(priority + 128) << 56 | (uint64_t)ranks->ring[hex_rank_place(ranks->stream, at)] << 48 |
+           (ranks->coin ? place : place ^ 0xffffffffffff);
 }
 
 #endif

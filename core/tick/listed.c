@@ -102,26 +102,26 @@ static uint8_t *winner_of(const hex_activity *self, int cell) {
 }
 
 /* The rank of the best call with an intent on a cell, or 0. */
-static uint64_t narrow_rank(const hex_visit *visit, const uint8_t *priorities, int cell) {
+static uint64_t narrow_rank(const hex_visit *visit, int cell) {
     const uint8_t *winner = winner_of(visit->self, cell);
     if (!winner) return 0;
     hex_point from = hex_cell_place(cell);
     if (!(*winner & WINNER_IS_OWN)) from = hex_point_plus(from, -hex_toward(*winner & INTENT_DIRECTION));
-    int32_t priority = priorities ? (int8_t)priorities[hex_window_index(from.x, from.y, from.z)]
+    int32_t priority = visit->sim->prioritised ? (int8_t)visit->around[hex_around_of(from)]->priorities[hex_wrapped_index(from)]
                                   : visit->sim->rules.items[0].priority;
-    return hex_rank(visit->sim->ranks, priority, hex_visit_point(visit, from));
+    return hex_rank(&visit->sim->ranks, priority, hex_visit_point(visit, from));
 }
 
 typedef enum round { SEED, COMPETE, JUDGE } round;
 
-static void rank_wide_call(const hex_visit *visit, const uint8_t *priorities, round step, int which, hex_call *call) {
+static void rank_wide_call(const hex_visit *visit, round step, int which, hex_call *call) {
     uint64_t *best = visit->worker->cells;
-    uint64_t rank = hex_rank(visit->sim->ranks, call->priority, hex_visit_point(visit, place_from(which, call->cell)));
+    uint64_t rank = hex_rank(&visit->sim->ranks, call->priority, hex_visit_point(visit, place_from(which, call->cell)));
     const hex_write *writes = visit->around[which]->writes.items + call->first_write;
     for (const hex_write *write = writes; write < writes + call->write_count; write++) {
         if (write->chunk != seen_from(which)) continue;
         if (step == SEED) {
-            best[write->index] = narrow_rank(visit, priorities, write->index);
+            best[write->index] = narrow_rank(visit, write->index);
         } else if (step == COMPETE) {
             best[write->index] = HEX_MAX(best[write->index], rank);
         } else if (best[write->index] != rank) {
@@ -133,24 +133,28 @@ static void rank_wide_call(const hex_visit *visit, const uint8_t *priorities, ro
     }
 }
 
-void hex_resolve_wide(const hex_visit *visit, const uint8_t *priorities) {
+void hex_resolve_wide(const hex_visit *visit) {
     for (round step = SEED; step <= JUDGE; step++)
         for (int which = 0; which < AROUND; which++) {
             const hex_activity *source = visit->around[which];
             if (!source || !(source->wide_chunks >> seen_from(which) & 1)) continue;
             for (hex_call *call = source->calls.items; call < source->calls.items + source->calls.count; call++)
                 if (!call->intent && call->chunks >> seen_from(which) & 1)
-                    rank_wide_call(visit, priorities, step, which, call);
+                    rank_wide_call(visit, step, which, call);
         }
 }
 
-static bool has_won(const hex_call *call, int which, const uint8_t *winners) {
+/* The cell has been claimed, so its chunk has winners. */
+static uint8_t winner_at(const hex_visit *visit, hex_point local) {
+    return visit->around[hex_around_of(local)]->winners[hex_wrapped_index(local)];
+}
+
+static bool has_won(const hex_visit *visit, int which, const hex_call *call) {
     if (!call->intent) return !atomic_load_explicit(&call->outranked, memory_order_relaxed);
     hex_point from = place_from(which, call->cell);
-    const uint8_t *own = winners + hex_window_index(from.x, from.y, from.z);
     int direction = call->intent & INTENT_DIRECTION;
-    return *own == (call->intent | WINNER_IS_OWN) &&
-           (direction == HEX_STILL || own[hex_window_step(hex_toward(direction))] == call->intent);
+    return winner_at(visit, from) == (call->intent | WINNER_IS_OWN) &&
+           (direction == HEX_STILL || winner_at(visit, hex_point_plus(from, hex_toward(direction))) == call->intent);
 }
 
 static void store(const hex_visit *visit, const hex_write *write, hex_mask *new_blocks) {
@@ -179,12 +183,12 @@ static void commit_call(const hex_visit *visit, int which, const hex_call *call,
     }
 }
 
-void hex_commit_listed(const hex_visit *visit, const uint8_t *winners, hex_mask *new_blocks) {
+void hex_commit_listed(const hex_visit *visit, hex_mask *new_blocks) {
     for (int which = 0; which < AROUND; which++) {
         const hex_activity *source = visit->around[which];
         if (!source || !(source->listed_chunks >> seen_from(which) & 1)) continue;
         for (const hex_call *call = source->calls.items; call < source->calls.items + source->calls.count; call++)
-            if (call->chunks >> seen_from(which) & 1 && has_won(call, which, winners))
+            if (call->chunks >> seen_from(which) & 1 && has_won(visit, which, call))
                 commit_call(visit, which, call, new_blocks);
     }
 }

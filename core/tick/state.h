@@ -62,8 +62,12 @@ typedef struct hex_call {
     atomic_bool outranked;
 } hex_call;
 
-/* What the tick keeps for a chunk that is not asleep. */
+/* What the tick keeps for a chunk that is not asleep. What the 26 neighbours read comes first, in one cache line. */
 typedef struct hex_activity {
+    bool has_changed, has_intents, has_winners; /* whether `changed`, `claims` and `intents`, `winners` are valid */
+    uint32_t listed_chunks, wide_chunks;        /* the sets around that its listed calls write to, and its wide ones */
+    uint8_t *intents, *priorities, *winners;
+
     int32_t index, around[AROUND];
     hex_point origin;
 
@@ -71,30 +75,28 @@ typedef struct hex_activity {
     bool all_stale;    /* any cell may see something new */
     bool awake;        /* the next decide pass must look at it */
     bool ever_changed; /* so a plane may have become uniform */
-    bool has_restless, has_changed;
-    hex_mask restless; /* cells whose rules wrote, or looked at chance or time, when last they saw something new */
-    hex_mask changed;  /* by the last tick */
+    bool has_restless;
 
     /* From decide */
-    bool has_intents;
-    hex_mask claims; /* cells with an intent */
-    uint8_t *intents, *priorities;
     HEX_ARRAY(hex_call) calls;
     HEX_ARRAY(hex_write) writes;
-    uint32_t listed_chunks, wide_chunks, claimed_chunks; /* sets around: of listed calls, of wide ones, and of all */
+    uint32_t claimed_chunks; /* the set around that any of its calls may write to */
     const hex_bound_rule *faulty;
     uint32_t fault_flags;
     int fault_cell;
 
     /* From resolve */
-    bool claimed, has_winners;
+    bool claimed;
     uint16_t contested[CHUNK_Y]; /* the rows of `winners` that are valid */
-    uint8_t *winners;
 
     /* From commit */
     uint8_t *next[CHUNK_PLANES];
     uint32_t replaced; /* the planes in `next` that take the chunk's place */
     uint32_t woken_chunks, border_chunks;
+
+    _Alignas(64) hex_mask restless; /* cells whose rules wrote, or looked at chance or time, when last they saw something new */
+    hex_mask changed;  /* by the last tick */
+    hex_mask claims;   /* cells with an intent */
 } hex_activity;
 
 /* One thread's scratch memory. */
@@ -106,7 +108,8 @@ typedef struct hex_worker {
     hex_request_ requests[HEX_MAX_REQUESTS];
     uint8_t uniform_layers[256][CHUNK_LAYER]; /* each is filled with its index when first needed */
     int64_t counts[HEX_MAX_COUNTERS];
-    uint64_t commits;
+    uint64_t commits;   /* of listed calls */
+    uint64_t exchanged; /* cells, two for each call */
 } hex_worker;
 
 /* The rules of one block, in order. */
@@ -115,6 +118,12 @@ typedef struct hex_chain {
     int32_t reach;
 } hex_chain;
 
+/* What is about to be used. A plane may be null. */
+typedef struct hex_ahead {
+    const uint8_t *planes[3];
+    const hex_mask *masks[2];
+} hex_ahead;
+
 /* One chunk's turn in one pass. */
 typedef struct hex_visit {
     hex_sim *sim;
@@ -122,6 +131,7 @@ typedef struct hex_visit {
     hex_activity *self;
     const hex_chunk *chunks[AROUND];
     hex_activity *around[AROUND]; /* null where asleep */
+    hex_ahead ahead;
 } hex_visit;
 
 typedef struct hex_passes {
@@ -151,7 +161,8 @@ struct hex_sim {
     bool unsorted;
     bool probing; /* only the verdict of the decide pass is wanted */
     atomic_bool stirred;
-    hex_stream ranks;
+    hex_ranks ranks;
+    hex_run_ runs[CHUNK_ROWS]; /* a chunk's rows as kernels are told of them, for a chunk at the origin */
     uint64_t commits;
 };
 
@@ -197,9 +208,9 @@ void hex_turn_execute(hex_turn *turn, const hex_visit *visit);
 /* False if the requests write nothing, or are cancelled. With `keep`, the call is added to the chunk's list. */
 bool hex_list_call(const hex_visit *visit, int cell, int32_t priority, const hex_request_ *requests, uint32_t count,
                    bool keep);
-/* `priorities` is a window, or null if all are equal. */
-void hex_resolve_wide(const hex_visit *visit, const uint8_t *priorities);
-/* `winners` is a window. The writes that change a cell are added to the chunk's `changed` and to `new_blocks`. */
-void hex_commit_listed(const hex_visit *visit, const uint8_t *winners, hex_mask *new_blocks);
+/* Runs after the chunk's intents are resolved. */
+void hex_resolve_wide(const hex_visit *visit);
+/* The writes that change a cell are added to the chunk's `changed` and to `new_blocks`. */
+void hex_commit_listed(const hex_visit *visit, hex_mask *new_blocks);
 
 #endif

@@ -13,11 +13,23 @@ static hex_visit visit_of(hex_sim *sim, int32_t chunk, int worker) {
     return visit;
 }
 
+/* The visit `distance` items on, or the last. A visit reads the chunk after its own too, so the first that it does
+ * not read is two on. */
+static const hex_activity *later(const hex_sim *sim, const hex_chunk_list *list, size_t item, size_t distance) {
+    return sim->activities[list->items[HEX_MIN(item + distance, list->count - 1)]];
+}
+
+static const uint8_t *blocks_of(const hex_sim *sim, const hex_activity *activity) {
+    return sim->world->chunks[activity->index].planes[HEX_PLANE_BLOCK];
+}
+
 static void decide_job(void *context, size_t item, int worker) {
     hex_sim *sim = context;
     bool stirred = atomic_load_explicit(&sim->stirred, memory_order_relaxed);
     if (sim->probing && stirred) return;
     hex_visit visit = visit_of(sim, sim->active.items[item], worker);
+    const hex_activity *next = later(sim, &sim->active, item, 1), *after = later(sim, &sim->active, item, 2);
+    visit.ahead = (hex_ahead){{blocks_of(sim, after), visit.self->intents}, {&next->restless, &next->claims}};
     sim->passes->decide(&visit);
     if (!stirred && (visit.self->has_restless || visit.self->faulty)) atomic_store(&sim->stirred, true);
 }
@@ -25,12 +37,17 @@ static void decide_job(void *context, size_t item, int worker) {
 static void resolve_job(void *context, size_t item, int worker) {
     hex_sim *sim = context;
     hex_visit visit = visit_of(sim, sim->claimed.items[item], worker);
+    const hex_activity *next = later(sim, &sim->claimed, item, 1), *after = later(sim, &sim->claimed, item, 2);
+    visit.ahead = (hex_ahead){{after->intents, next->winners}, {&next->claims, &after->claims}};
     sim->passes->resolve(&visit);
 }
 
 static void commit_job(void *context, size_t item, int worker) {
     hex_sim *sim = context;
     hex_visit visit = visit_of(sim, sim->claimed.items[item], worker);
+    const hex_activity *next = later(sim, &sim->claimed, item, 1), *after = later(sim, &sim->claimed, item, 2);
+    visit.ahead = (hex_ahead){{after->winners, blocks_of(sim, after), visit.self->next[HEX_PLANE_BLOCK]},
+                                   {&next->changed, &after->changed}};
     sim->passes->commit(&visit);
 }
 
@@ -43,7 +60,6 @@ static void take_inputs(hex_sim *sim) {
 /* Writes nothing to the world, and can be done again. False if every call could sleep. */
 static bool run_rules(hex_sim *sim, bool probing) {
     sim->probing = probing;
-    sim->ranks = hex_stream_of(sim->world->seed, sim->world->tick, HEX_RANK_SALT);
     atomic_store(&sim->stirred, false);
     hex_pool_run(sim->pool, sim->active.count, decide_job, sim);
     if (atomic_load(&sim->stirred)) return true;
@@ -83,6 +99,7 @@ static void find_claimed_chunks(hex_sim *sim) {
     for (size_t i = 0; i < sim->active.count; i++) {
         hex_activity *activity = sim->activities[sim->active.items[i]];
         if (activity->claimed) *HEX_PUSH(sim->claimed) = activity->index;
+        if (activity->claimed && !activity->winners) activity->winners = hex_new_aligned(CHUNK_CELLS);
         activity->claimed = activity->has_winners = activity->has_changed = false;
     }
 }
@@ -102,17 +119,20 @@ static void install_changes(hex_sim *sim, hex_activity *activity) {
 }
 
 static void collect_counts(hex_sim *sim) {
+    uint64_t halves = 0;
     for (hex_worker *worker = sim->workers; worker < sim->workers + hex_pool_size(sim->pool); worker++) {
         for (int32_t i = 0; i < sim->world->registry->counter_count; i++) {
             sim->world->counters[i] += worker->counts[i];
             worker->counts[i] = 0;
         }
-        sim->commits += worker->commits;
-        worker->commits = 0;
+        halves += 2 * worker->commits + worker->exchanged;
+        worker->commits = worker->exchanged = 0;
     }
+    sim->commits += halves / 2;
 }
 
 static void resolve_conflicts(hex_sim *sim) {
+    hex_ranks_init(&sim->ranks, sim->world->seed, sim->world->tick);
     find_claimed_chunks(sim);
     hex_pool_run(sim->pool, sim->claimed.count, resolve_job, sim);
 }

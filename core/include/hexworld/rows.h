@@ -6,6 +6,8 @@
 #ifndef HEXWORLD_ROWS_H
 #define HEXWORLD_ROWS_H
 
+#include <stddef.h>
+
 #include "site.h"
 
 /* A host that does not know a kernel's version calls `execute`. */
@@ -44,20 +46,24 @@ enum { HEX_ACT_TRADE_ = 0x10, HEX_ACT_SWAP_ = 0x20, HEX_ACT_PUT_ = 0x30, HEX_ACT
 
 #define HEX_NEXT_COLUMN_ 0x9e3779b1U
 
+/* A run is this many cells along +x. */
+enum { HEX_RUN_ = 32 };
+
 typedef struct hex_run_ {
     int32_t start; /* of its first cell, in every plane */
     uint32_t draw_counter;
-    hex_point position;
+    int16_t x, y, z; /* its position, from the batch's origin */
+    int16_t tag; /* the host's own */
 } hex_run_;
 
 typedef struct hex_batch_ hex_batch_;
 struct hex_batch_ {
     hex_site *site;
     const hex_run_ *runs;
-    int32_t run_count, run_length; /* the length is a multiple of 32 */
-    int32_t stride_r, stride_up;
+    int32_t run_count, stride_r, stride_up;
+    hex_point origin;
     uint8_t *actions;                        /* one for each cell of each run */
-    const uint8_t *planes[HEX_PLANE_LIMIT_]; /* null until `load` fills it */
+    const uint8_t *planes[HEX_PLANE_LIMIT_]; /* but for HEX_PLANE_BLOCK, null until `load` fills it */
     uint8_t *edits[HEX_PLANE_LIMIT_];        /* laid out like `actions`; null until `edit` copies the plane there */
     void (*load)(hex_batch_ *batch, int plane);
     void (*edit)(hex_batch_ *batch, int plane);
@@ -72,8 +78,9 @@ typedef struct hex_row {
     hex_site *site;     /* for hex_param, hex_properties_of, hex_tag_of and hex_world_size only */
     hex_point position; /* of the first lane; the others follow along +x */
     hex_batch_ *batch_;
-    int32_t start_, output_;
-    uint32_t draw_counter_;
+    const uint8_t *blocks_;
+    ptrdiff_t stride_r_, stride_up_, start_, output_;
+    uint32_t draw_counter_, draw_key_;
     hex_lanes actions_, restless_;
 } hex_row;
 
@@ -95,8 +102,8 @@ HEX_INLINE hex_lanes hex_row_get(hex_row *row, int plane, hex_offset at) {
     hex_batch_ *batch = row->batch_;
     if (!hex_reaches_(row->site, at)) return hex_lanes_of(0);
     if (plane != HEX_PLANE_BLOCK && __builtin_expect(!batch->planes[plane], 0)) batch->load(batch, plane);
-    int32_t shift = hex_offset_q(at) + hex_offset_r(at) * batch->stride_r + hex_offset_up(at) * batch->stride_up;
-    return hex_lanes_at_(batch->planes[plane] + row->start_ + shift);
+    ptrdiff_t shift = hex_offset_q(at) + hex_offset_r(at) * row->stride_r_ + hex_offset_up(at) * row->stride_up_;
+    return hex_lanes_at_((plane == HEX_PLANE_BLOCK ? row->blocks_ : batch->planes[plane]) + row->start_ + shift);
 }
 
 /* The mask of the lanes that have this block at an offset. */
@@ -119,7 +126,7 @@ HEX_INLINE hex_pairs_ hex_row_draws_(const hex_row *row, int draw, uint32_t odd)
     hex_quads_ words;
     memcpy(&words, columns, sizeof words);
     words = (words + odd) * HEX_NEXT_COLUMN_ + (row->draw_counter_ + (uint32_t)draw * HEX_NEXT_DRAW_);
-    HEX_SCRAMBLE_(words, row->site->draw_key_);
+    HEX_SCRAMBLE_(words, row->draw_key_);
     return (hex_pairs_)words;
 }
 
@@ -171,31 +178,39 @@ HEX_INLINE void hex_row_become(hex_row *row, hex_lanes mask, int block) {
             hex_row_put(row, plane, mask, hex_lanes_of((int)(fresh >> 8 * plane & 255)));
 }
 
-HEX_INLINE void hex_row_begin_(hex_row *row, hex_batch_ *batch, int32_t run, int32_t lane) {
-    row->site = batch->site;
-    row->position = batch->runs[run].position;
-    row->position.x += lane;
+/* `fixed` is a copy of the batch, which the compiler can keep in registers across the stores. */
+HEX_INLINE void hex_row_begin_(hex_row *row, hex_batch_ *batch, const hex_batch_ *fixed, ptrdiff_t index, int lane) {
+    const hex_run_ *run = &fixed->runs[index];
+    row->site = fixed->site;
+    row->position.x = fixed->origin.x + run->x + lane;
+    row->position.y = fixed->origin.y + run->y;
+    row->position.z = fixed->origin.z + run->z;
     row->batch_ = batch;
-    row->start_ = batch->runs[run].start + lane;
-    row->output_ = run * batch->run_length + lane;
-    row->draw_counter_ = batch->runs[run].draw_counter + (uint32_t)lane / 2 * HEX_NEXT_COLUMN_;
+    row->blocks_ = fixed->planes[HEX_PLANE_BLOCK];
+    row->stride_r_ = fixed->stride_r;
+    row->stride_up_ = fixed->stride_up;
+    row->start_ = run->start + lane;
+    row->output_ = index * HEX_RUN_ + lane;
+    row->draw_counter_ = run->draw_counter + (uint32_t)lane / 2 * HEX_NEXT_COLUMN_;
     row->actions_ = row->restless_ = hex_lanes_of(0);
 }
 
-HEX_INLINE void hex_row_end_(hex_row *row) {
+HEX_INLINE void hex_row_end_(hex_row *row, const hex_batch_ *fixed) {
     hex_lanes actions = row->actions_ | (row->restless_ & hex_lanes_of(HEX_ACT_RESTLESS_));
-    memcpy(row->batch_->actions + row->output_, &actions, sizeof actions);
+    memcpy(fixed->actions + row->output_, &actions, sizeof actions);
 }
 
-#define HEX_KERNEL_VARIANT_(name, variant, attributes)                                                                 \
-    attributes static void name##_##variant##_(hex_batch_ *batch) {                                                    \
-        for (int32_t run = 0; run < batch->run_count; run++)                                                           \
-            for (int32_t lane = 0; lane < batch->run_length; lane += HEX_LANES) {                                      \
-                hex_row row;                                                                                           \
-                hex_row_begin_(&row, batch, run, lane);                                                                \
-                name##_body_(&row);                                                                                    \
-                hex_row_end_(&row);                                                                                    \
-            }                                                                                                          \
+#define HEX_KERNEL_VARIANT_(name, variant, attributes) \
+    attributes static void name##_##variant##_(hex_batch_ *batch) { \
+        const hex_batch_ fixed = *batch; \
+        hex_row row; \
+        row.draw_key_ = batch->site->draw_key_; \
+        for (ptrdiff_t run = 0; run < fixed.run_count; run++) \
+            for (int lane = 0; lane < HEX_RUN_; lane += HEX_LANES) { \
+                hex_row_begin_(&row, batch, &fixed, run, lane); \
+                name##_body_(&row); \
+                hex_row_end_(&row, &fixed); \
+            } \
     }
 
 #ifdef __x86_64__

@@ -1,84 +1,118 @@
 /* The third pass: builds a chunk's next planes from the calls that won on every cell that they write. */
-#include "tick/vector/lanes.h"
+#include "tick/vector/stencil.h"
 
 HEX_INLINE hex_lanes opposite(hex_lanes direction) {
+#ifdef __AVX2__
+    __m128i table = _mm_setr_epi8(HEX_STILL, 4, 5, 6, 1, 2, 3, HEX_TO_DOWN, HEX_TO_UP, 0, 0, 0, 0, 0, 0, 0);
+    return (hex_lanes)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(table), (__m256i)direction);
+#else
     hex_lanes across = direction + hex_select(direction > 3, hex_lanes_of(-3), hex_lanes_of(3));
     return hex_select(direction >= HEX_TO_UP, HEX_TO_UP + HEX_TO_DOWN - direction, across);
+#endif
 }
 
 typedef struct exchanges {
-    uint8_t *partners; /* for each cell of the rows in `moved`: the direction of the cell that it gets, or 0 */
-    const uint8_t *winners;
-    hex_mask moved;
-    uint32_t layers;
-    bool any_swap;
+    uint8_t *partners;        /* for each cell of the `moved` rows: the direction of the cell that it gets, or 0 */
+    uint16_t moved[CHUNK_Y];  /* the even row of each pair in which a cell is exchanged */
+    bool any, any_swap;
 } exchanges;
 
-/* An exchange happens if the same call won on both of its cells. */
+/* An exchange happens if the same call won on both of its cells. Returns the cells of the row for which it does. */
+HEX_INLINE uint32_t find_partners(const stencil *winners, size_t z, bool odd, uint8_t *partners, hex_lanes *kinds) {
+    uint32_t moved = 0;
+    FOR_LANES(x) {
+        vicinity near = vicinity_of(winners, x, z, odd);
+        hex_lanes winner = near.toward[HEX_STILL], direction = winner & INTENT_DIRECTION, kind = winner & INTENT_KIND;
+        hex_lanes partner = hex_select(winner >= WINNER_IS_OWN, direction, opposite(direction));
+        hex_lanes happens = (pull(near, partner) == (winner ^ WINNER_IS_OWN)) & (kind != INTENT_LISTED) & (kind != 0);
+        store(partners + z * CHUNK_X + x, happens & partner);
+        *kinds |= happens & kind;
+        moved |= to_bits(happens) << x;
+    }
+    return moved;
+}
+
 static void find_exchanges(const hex_visit *visit, exchanges *found) {
-    const uint8_t *window = found->winners;
-    uint8_t *partners = found->partners;
+    hex_source sources[AROUND];
+    for (int which = 0; which < AROUND; which++) {
+        const hex_activity *near = visit->around[which];
+        sources[which] = source_of(visit->worker, near && near->has_winners ? near->winners : NULL, 0);
+    }
+    fetch_far_rims(sources);
     hex_lanes kinds = {0};
     uint64_t cells = 0;
-    for (int y = 0; y < CHUNK_Y; y++) FOR_BITS(z, visit->self->contested[y]) {
-            uint32_t moved = 0;
-            FOR_LANES(x) {
-                const uint8_t *here = window + hex_window_index(x, y, (int)z);
-                hex_lanes winner = load(here), direction = winner & INTENT_DIRECTION, kind = winner & INTENT_KIND;
-                hex_lanes own = winner >= WINNER_IS_OWN, partner = hex_select(own, direction, opposite(direction));
-                hex_lanes happens = (pull(here, partner) == (winner ^ WINNER_IS_OWN)) &
-                                    ((kind == INTENT_TRADE) | (kind == INTENT_SWAP));
-                store(partners + hex_cell_index(x, y, (int)z), happens & partner);
-                kinds |= happens & kind;
-                moved |= to_bits(happens) << x;
-                cells += (uint64_t)__builtin_popcount(to_bits(happens & own));
-            }
-            found->moved.rows[y * CHUNK_Z + z] = moved;
+    for (int y = 0; y < CHUNK_Y; y++) {
+        if (!visit->self->contested[y]) continue;
+        fetch_layer_ahead(visit, y);
+        const stencil winners = stencil_of(sources, y);
+        uint8_t *partners = found->partners + hex_cell_index(0, y, 0);
+        uint32_t pairs = 0;
+        FOR_BITS(z, row_pairs(visit->self->contested[y])) {
+            uint64_t moved = find_partners(&winners, z, false, partners, &kinds);
+            moved |= (uint64_t)find_partners(&winners, z + 1, true, partners, &kinds) << 32;
+            cells += (uint64_t)__builtin_popcountll(moved);
+            pairs |= (uint32_t)(moved != 0) << z;
         }
-    uint16_t rows[CHUNK_Y];
-    found->layers = widen_bits(ISA(hex_rows_of)(&found->moved, rows), 1);
+        found->moved[y] = (uint16_t)pairs;
+    }
+    found->any = cells != 0;
     found->any_swap = to_bits(kinds >= INTENT_SWAP) != 0;
-    visit->worker->commits += cells;
+    visit->worker->exchanged += cells;
 }
 
-/* A swap gives the mover its direction, and clears that of the cell that it displaces. */
-HEX_INLINE hex_lanes steer(hex_lanes carried, hex_lanes winner) {
-    hex_lanes steered = winner & INTENT_DIRECTION & (winner < WINNER_IS_OWN);
-    return hex_select((winner & INTENT_KIND) == INTENT_SWAP, steered, carried);
-}
+/* One layer of one plane, on its way from the chunk to the chunk's next planes. */
+typedef struct moving_layer {
+    stencil old;
+    const uint8_t *partners, *winners;
+    uint8_t *next;
+    bool steers; /* it is the plane of directions */
+} moving_layer;
 
-HEX_INLINE void move_rows(const exchanges *found, const uint8_t *window, const hex_chunk *chunk, int plane,
-                          uint8_t *next, hex_mask *changed, bool steers) {
-    const uint8_t *partners = found->partners, *winners = found->winners, *stored = chunk->planes[plane];
-    const hex_lanes fill = hex_lanes_of(chunk->fill[plane]);
-    for (uint32_t row = 0; row < CHUNK_ROWS; row++, next += CHUNK_X, partners += CHUNK_X) {
-        uint32_t differs = 0;
-        if (!found->moved.rows[row]) {
-            FOR_LANES(x) store(next + x, stored ? load(stored + (size_t)row * CHUNK_X + x) : fill);
-        } else {
-            FOR_LANES(x) {
-                int at = hex_window_row(row) + x;
-                hex_lanes partner = load(partners + x), old = load(window + at), value = pull(window + at, partner);
-                if (steers) value = steer(value, load(winners + at));
-                value = hex_select(partner == 0, old, value);
-                store(next + x, value);
-                differs |= to_bits(value != old) << x;
-            }
+/* Returns the cells that change. */
+HEX_INLINE uint32_t move_row(const moving_layer *layer, size_t z, bool odd) {
+    uint32_t differs = 0;
+    FOR_LANES(x) {
+        vicinity near = vicinity_of(&layer->old, x, z, odd);
+        hex_lanes partner = load(layer->partners + z * CHUNK_X + x), value = pull(near, partner);
+        if (layer->steers) { /* a swap gives the mover its direction, and clears that of the cell that it displaces */
+            hex_lanes winner = load(layer->winners + z * CHUNK_X + x);
+            value = hex_select((winner & INTENT_KIND) == INTENT_SWAP, winner & INTENT_DIRECTION & (winner < WINNER_IS_OWN),
+                               value);
         }
-        changed->rows[row] = differs;
+        value = hex_select(partner == 0, near.toward[HEX_STILL], value);
+        store(layer->next + z * CHUNK_X + x, value);
+        differs |= to_bits(value != near.toward[HEX_STILL]) << x;
+    }
+    return differs;
+}
+
+HEX_INLINE void move_rows(const hex_visit *visit, const exchanges *found, int plane, hex_mask *changed, bool steers) {
+    hex_source sources[AROUND];
+    plane_sources(visit, plane, sources);
+    fetch_far_rims(sources);
+    for (int y = 0; y < CHUNK_Y; y++) {
+        const int first = hex_cell_index(0, y, 0);
+        const moving_layer layer = {stencil_of(sources, y), found->partners + first, visit->self->winners + first,
+                                    visit->self->next[plane] + first, steers};
+        uint32_t *rows = &changed->rows[y * CHUNK_Z];
+        memset(rows, 0, CHUNK_Z * sizeof *rows);
+        if (found->moved[y] != row_pairs(UINT16_MAX))
+            for (int at = 0; at < CHUNK_LAYER; at += HEX_LANES) store(layer.next + at, load(layer.old.centre + at));
+        FOR_BITS(z, found->moved[y]) {
+            rows[z] = move_row(&layer, z, false);
+            rows[z + 1] = move_row(&layer, z + 1, true);
+        }
     }
 }
 
 static void move_plane(const hex_visit *visit, const exchanges *found, int plane, hex_mask *new_blocks) {
     hex_activity *self = visit->self;
-    uint8_t *window = visit->worker->windows[1];
     hex_mask changed;
-    ISA(hex_gather_plane)(visit, window, plane, found->layers, 1);
     if (!self->next[plane]) self->next[plane] = hex_new_aligned(CHUNK_CELLS);
     if (plane == HEX_PLANE_DIRECTION)
-        move_rows(found, window, visit->chunks[AROUND_SELF], plane, self->next[plane], &changed, true);
+        move_rows(visit, found, plane, &changed, true);
     else
-        move_rows(found, window, visit->chunks[AROUND_SELF], plane, self->next[plane], &changed, false);
+        move_rows(visit, found, plane, &changed, false);
 
     uint32_t any = 0, of_block = plane <= HEX_PLANE_BLOCK_HIGH ? UINT32_MAX : 0;
     for (int row = 0; row < CHUNK_ROWS; row++) {
@@ -89,19 +123,10 @@ static void move_plane(const hex_visit *visit, const exchanges *found, int plane
     self->replaced |= (uint32_t)(any != 0) << plane;
 }
 
-static void commit_exchanges(const hex_visit *visit, uint8_t *winners, hex_mask *new_blocks) {
-    hex_source sources[AROUND] = {{0}};
-    for (int which = 0; which < AROUND; which++) {
-        const hex_activity *near = visit->around[which];
-        if (near && near->has_winners) sources[which].bytes = near->winners;
-    }
-    uint32_t layers = 0;
-    for (int y = 0; y < CHUNK_Y; y++) layers |= (uint32_t)(visit->self->contested[y] != 0) << (y + RIM);
-    ISA(hex_gather)(visit->worker, winners, sources, widen_bits(layers, 1), 1);
-
-    exchanges found = {.partners = visit->worker->actions, .winners = winners};
+static void commit_exchanges(const hex_visit *visit, hex_mask *new_blocks) {
+    exchanges found = {.partners = visit->worker->actions};
     find_exchanges(visit, &found);
-    if (!found.layers) return;
+    if (!found.any) return;
     FOR_BITS(plane, ISA(hex_varied_planes)(visit) | (uint32_t)found.any_swap << HEX_PLANE_DIRECTION) {
         move_plane(visit, &found, (int)plane, new_blocks);
     }
@@ -109,12 +134,11 @@ static void commit_exchanges(const hex_visit *visit, uint8_t *winners, hex_mask 
 
 void ISA(hex_commit)(const hex_visit *visit) {
     hex_activity *self = visit->self;
-    uint8_t *winners = visit->worker->windows[0];
     hex_mask new_blocks = {0};
     self->changed = (hex_mask){0};
     self->replaced = 0;
-    if (self->has_winners) commit_exchanges(visit, winners, &new_blocks);
-    hex_commit_listed(visit, winners, &new_blocks);
+    if (self->has_winners) commit_exchanges(visit, &new_blocks);
+    hex_commit_listed(visit, &new_blocks);
 
     self->has_changed = self->replaced != 0;
     if (!self->has_changed) return;

@@ -66,7 +66,7 @@ static uint32_t lucky_cells(hex_turn *turn, const hex_visit *visit, int row) {
     uint32_t lucky = 0;
     FOR_LANES(x) {
         hex_point at = hex_visit_point(visit, hex_cell_place(row * CHUNK_X + x));
-        hex_row lanes = {.site = &turn->site, .draw_counter_ = hex_draw_counter(turn->stream, at)};
+        hex_row lanes = {.draw_counter_ = hex_draw_counter(turn->stream, at), .draw_key_ = turn->stream.key};
         lucky |= to_bits(hex_row_chance(&lanes, HEX_FILTER_DRAW, hex_lanes_of(-1), turn->rule->chance)) << x;
     }
     return lucky;

@@ -1,12 +1,15 @@
 /* Calls a rule's row kernel, and turns what it yields into intents. */
-#include "tick/vector/lanes.h"
+#include "tick/vector/stencil.h"
+
+_Static_assert((int)HEX_RUN_ == (int)CHUNK_X, "a run is one of a chunk's rows");
 
 typedef struct kernel_job {
     hex_batch_ batch; /* first, so that the callbacks can find the rest */
     hex_reader *reader;
     uint32_t layers;
-    uint8_t rows[CHUNK_ROWS]; /* the chunk's row for each run */
 } kernel_job;
+
+static size_t row_of(const hex_run_ *run) { return (size_t)run->tag; }
 
 static void load_plane(hex_batch_ *batch, int plane) {
     const kernel_job *job = (const kernel_job *)batch;
@@ -23,22 +26,22 @@ static void edit_plane(hex_batch_ *batch, int plane) {
 
 static void list_runs(kernel_job *job, const hex_turn *turn) {
     const hex_visit *visit = job->reader->visit;
+    const uint32_t first = hex_draw_counter(turn->stream, visit->self->origin);
+    const hex_run_ *all = visit->sim->runs;
+    hex_run_ *run = visit->worker->runs;
     uint16_t rows[CHUNK_Y];
     job->layers = widen_bits(ISA(hex_rows_of)(&turn->cells, rows), turn->rule->reach);
-    int32_t count = 0;
-    for (int y = 0; y < CHUNK_Y; y++) FOR_BITS(z, rows[y]) {
-            hex_point at = hex_visit_point(visit, (hex_point){0, y, (int)z});
-            visit->worker->runs[count] =
-                (hex_run_){hex_window_index(0, y, (int)z), hex_draw_counter(turn->stream, at), at};
-            job->rows[count++] = (uint8_t)(y * CHUNK_Z + z);
+    for (int y = 0; y < CHUNK_Y; y++, all += CHUNK_Z) FOR_BITS(z, rows[y]) {
+            *run = all[z];
+            run++->draw_counter = first + all[z].draw_counter;
         }
-    job->batch.run_count = count;
+    job->batch.run_count = (int32_t)(run - visit->worker->runs);
 }
 
 /* Lists the new values of a run's cells. Returns those whose calls are not cancelled. */
 static uint32_t list_puts(const kernel_job *job, const hex_turn *turn, int32_t run, uint32_t lanes) {
     const hex_visit *visit = job->reader->visit;
-    int row = job->rows[run];
+    int row = (int)row_of(&job->batch.runs[run]);
     uint32_t asking = 0;
     FOR_BITS(x, lanes) {
         int cell = row * CHUNK_X + (int)x;
@@ -54,44 +57,88 @@ static uint32_t list_puts(const kernel_job *job, const hex_turn *turn, int32_t r
     return asking;
 }
 
-static void take_actions(const kernel_job *job, hex_turn *turn) {
+/* Turns the exchanges with the outside into nothing, but leaves their cells as restless as they were. */
+static void cancel_at_edges(const kernel_job *job) {
     const hex_visit *visit = job->reader->visit;
-    hex_activity *self = visit->self;
-    const hex_point size = visit->sim->world->grid.size;
-    const bool at_x_edge = self->origin.x == 0 || self->origin.x + CHUNK_X >= size.x;
-    const bool prioritised = visit->sim->prioritised;
+    const hex_point size = visit->sim->world->grid.size, origin = visit->self->origin;
+    const bool at_x_edge = origin.x == 0 || origin.x + CHUNK_X >= size.x;
+    if (!at_x_edge && origin.y > 0 && origin.y + CHUNK_Y < size.y && origin.z > 0 && origin.z + CHUNK_Z < size.z) return;
+    const uint8_t *blocks = job->batch.planes[HEX_PLANE_BLOCK];
+    uint8_t *actions = job->batch.actions;
+    for (const hex_run_ *run = job->batch.runs, *end = run + job->batch.run_count; run < end; run++, actions += CHUNK_X) {
+        hex_point at = {origin.x, origin.y + run->y, origin.z + run->z};
+        if (!at_x_edge && at.y > 0 && at.y < size.y - 1 && at.z > 0 && at.z < size.z - 1) continue;
+        FOR_LANES(x) {
+            hex_lanes action = load(actions + x), outside = hex_lanes_of(HEX_OUTSIDE);
+            vicinity near;
+            for (int direction = HEX_STILL; direction <= HEX_TO_DOWN; direction++)
+                near.toward[direction] = load(blocks + run->start + x + step_toward(direction));
+            hex_lanes leaves = (pull(near, action) == outside) & ((action & INTENT_DIRECTION) > 0);
+            store(actions + x, hex_select(leaves, action & HEX_ACT_RESTLESS_, action));
+        }
+    }
+}
+
+/* What a kernel's actions come to, as masks. */
+typedef struct yield {
+    hex_mask restless, exchanging, putting;
+} yield;
+
+static void sort_actions(const kernel_job *job, yield *found) {
     const uint8_t *actions = job->batch.actions;
-    for (int32_t run = 0; run < job->batch.run_count; run++, actions += CHUNK_X) {
-        const hex_run_ *place = &job->batch.runs[run];
-        const size_t row = job->rows[run];
-        const uint32_t cells = turn->cells.rows[row], allowed = turn->allowed.rows[row];
-        bool at_edge = at_x_edge || place->position.y == 0 || place->position.y == size.y - 1 ||
-                       place->position.z == 0 || place->position.z == size.z - 1;
+    const hex_run_ *runs = job->batch.runs;
+    for (int32_t run = 0, count = job->batch.run_count; run < count; run++, actions += CHUNK_X) {
         uint32_t restless = 0, exchanging = 0, putting = 0;
         FOR_LANES(x) {
-            hex_lanes action = load(actions + x), intent = action & (INTENT_KIND | INTENT_DIRECTION);
-            hex_lanes direction = action & INTENT_DIRECTION, exchanges = direction > 0;
-            if (at_edge)
-                exchanges &= pull(job->batch.planes[HEX_PLANE_BLOCK] + place->start + x, direction) !=
-                             hex_lanes_of(HEX_OUTSIDE);
+            hex_lanes action = load(actions + x);
             restless |= to_bits(action >= HEX_ACT_RESTLESS_) << x;
-            putting |= to_bits(intent == INTENT_LISTED) << x;
-            uint32_t moving = to_bits(exchanges) & cells >> x, claiming = moving & allowed >> x;
-            exchanging |= moving << x;
-            if (!claiming) continue;
-
-            if (!self->has_intents) hex_begin_intents(visit);
-            hex_lanes claims = to_mask(claiming);
-            size_t cell = row * CHUNK_X + (size_t)x;
-            store(self->intents + cell, load(self->intents + cell) | (claims & intent));
-            if (prioritised)
-                store(self->priorities + cell,
-                      hex_select(claims, hex_lanes_of(turn->rule->priority), load(self->priorities + cell)));
-            self->claims.rows[row] |= claiming << x;
+            exchanging |= to_bits((action & INTENT_DIRECTION) > 0) << x;
+            putting |= to_bits((action & INTENT_KIND) == INTENT_LISTED) << x;
         }
-        uint32_t asking = exchanging | (putting & cells ? list_puts(job, turn, run, putting & cells) : 0);
-        turn->restless->rows[row] |= (restless & cells) | asking;
-        turn->untaken->rows[row] &= ~(asking & allowed);
+        size_t row = row_of(&runs[run]);
+        if (row % CHUNK_Z == 0) fetch_layer_ahead(job->reader->visit, (int)(row / CHUNK_Z));
+        found->restless.rows[row] = restless;
+        found->exchanging.rows[row] = exchanging;
+        found->putting.rows[row] = putting;
+    }
+}
+
+static void store_intents(const kernel_job *job, const hex_mask *claims, int32_t priority) {
+    const hex_visit *visit = job->reader->visit;
+    if (!visit->self->has_intents) hex_begin_intents(visit);
+    for (int row = 0; row < CHUNK_ROWS; row++) visit->self->claims.rows[row] |= claims->rows[row];
+    uint8_t *intents = visit->self->intents, *priorities = visit->sim->prioritised ? visit->self->priorities : NULL;
+    const uint8_t *actions = job->batch.actions;
+    const hex_run_ *runs = job->batch.runs;
+    for (int32_t run = 0, count = job->batch.run_count; run < count; run++, actions += CHUNK_X) FOR_LANES(x) {
+            size_t row = row_of(&runs[run]), cell = row * CHUNK_X + (size_t)x;
+            hex_lanes claiming = to_mask(claims->rows[row] >> x);
+            store(intents + cell, load(intents + cell) | (claiming & load(actions + x) & (INTENT_KIND | INTENT_DIRECTION)));
+            if (priorities) store(priorities + cell, hex_select(claiming, hex_lanes_of(priority), load(priorities + cell)));
+        }
+}
+
+static void take_actions(const kernel_job *job, hex_turn *turn) {
+    yield found = {0};
+    cancel_at_edges(job);
+    sort_actions(job, &found);
+
+    hex_mask claims;
+    uint32_t any_claim = 0, any_put = 0;
+    uint32_t *restrict restless = turn->restless->rows, *restrict untaken = turn->untaken->rows;
+    for (int row = 0; row < CHUNK_ROWS; row++) {
+        uint32_t cells = turn->cells.rows[row];
+        any_claim |= claims.rows[row] = found.exchanging.rows[row] & cells & turn->allowed.rows[row];
+        any_put |= found.putting.rows[row] & cells;
+        restless[row] |= (found.restless.rows[row] | found.exchanging.rows[row]) & cells;
+        untaken[row] &= ~claims.rows[row];
+    }
+    if (any_claim) store_intents(job, &claims, turn->rule->priority);
+    for (int32_t run = 0; any_put && run < job->batch.run_count; run++) {
+        size_t row = row_of(&job->batch.runs[run]);
+        uint32_t asking = list_puts(job, turn, run, found.putting.rows[row] & turn->cells.rows[row]);
+        restless[row] |= asking;
+        untaken[row] &= ~(asking & turn->allowed.rows[row]);
     }
 }
 
@@ -107,7 +154,7 @@ bool ISA(hex_turn_kernel)(hex_turn *turn, hex_reader *reader) {
     kernel_job job = {.reader = reader,
                       .batch = {.site = &turn->site,
                                 .runs = visit->worker->runs,
-                                .run_length = CHUNK_X,
+                                .origin = visit->self->origin,
                                 .stride_r = WINDOW_ROW,
                                 .stride_up = WINDOW_LAYER,
                                 .actions = visit->worker->actions,

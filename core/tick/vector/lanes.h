@@ -61,20 +61,27 @@ HEX_INLINE hex_lanes larger(hex_lanes a, hex_lanes b) {
 
 HEX_INLINE int step_toward(int direction) { return hex_window_step(hex_toward(direction)); }
 
-/* For each lane, the window's byte in that lane's direction; 0 for HEX_STILL. */
-HEX_INLINE hex_lanes pull(const uint8_t *here, hex_lanes directions) {
-    hex_lanes found = {0};
-#pragma GCC unroll 8
-    for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++)
-        found |= (directions == hex_lanes_of(direction)) & load(here + step_toward(direction));
-    return found;
+/* Lanes of a small number, read from memory. Short of registers, GCC 12 builds a literal anew in each round of a
+ * loop, with three instructions. */
+extern const uint8_t hex_small_lanes[16][32];
+HEX_INLINE hex_lanes small(int value) { return load(hex_small_lanes[value]); }
+
+HEX_INLINE hex_lanes select_by_bit(hex_lanes bits, int bit, hex_lanes yes, hex_lanes no) {
+    hex_lanes at_top = (hex_lanes)((hex_pairs_)bits << (7 - bit));
+#ifdef __AVX2__
+    return (hex_lanes)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)at_top);
+#else
+    return hex_select(at_top < 0, yes, no);
+#endif
 }
 
-/* One plane of one chunk. */
-typedef struct hex_source {
-    const uint8_t *bytes; /* or null, if all are `fill` */
-    uint8_t fill;
-} hex_source;
+/* Asks for one layer of what is about to be used, so that it comes from memory while this layer is computed. */
+HEX_INLINE void fetch_layer_ahead(const hex_visit *visit, int y) {
+    for (int i = 0; i < 3; i++)
+        for (int z = 0; z < CHUNK_Z && visit->ahead.planes[i]; z += 2)
+            __builtin_prefetch(visit->ahead.planes[i] + hex_cell_index(0, y, z), 0, 2);
+    for (int i = 0; i < 2; i++) __builtin_prefetch(&visit->ahead.masks[i]->rows[y * CHUNK_Z], 0, 2);
+}
 
 /* A set of a window's layers has bit y + RIM for layer y. */
 static inline uint32_t widen_bits(uint32_t bits, int reach) {
@@ -83,9 +90,8 @@ static inline uint32_t widen_bits(uint32_t bits, int reach) {
 }
 
 /* window.c */
-/* Copies these layers of 27 planes into a window, with a rim that is `reach` rows deep. */
-void ISA(hex_gather)(hex_worker *worker, uint8_t *window, const hex_source sources[AROUND], uint32_t layers, int reach);
-void ISA(hex_gather_plane)(const hex_visit *visit, uint8_t *window, int plane, uint32_t layers, int reach);
+/* Copies these layers of a plane into a window, with a rim that is as deep as the widest reach of a rule. */
+void ISA(hex_gather)(const hex_visit *visit, uint8_t *window, int plane, uint32_t layers);
 /* The set of planes that are not one value throughout the 27 chunks. */
 uint32_t ISA(hex_varied_planes)(const hex_visit *visit);
 /* The middle chunk's cells that are within `reach`, along each axis, of a cell in the 27 masks. Null is empty. */

@@ -4,7 +4,7 @@
 const uint8_t *ISA(hex_read_plane)(hex_reader *reader, int plane, uint32_t layers) {
     uint8_t *window = reader->visit->worker->windows[plane];
     uint32_t missing = layers & ~reader->layers[plane];
-    if (missing) ISA(hex_gather_plane)(reader->visit, window, plane, missing, reader->visit->sim->reach);
+    if (missing) ISA(hex_gather)(reader->visit, window, plane, missing);
     reader->layers[plane] |= layers;
     return window;
 }

@@ -1,107 +1,104 @@
 /* The second pass: finds, for each cell of a chunk, the highest-ranking call that claims it. */
-#include "tick/vector/lanes.h"
+#include "tick/vector/stencil.h"
 
-/* hex_rank_draw for a vector of cells, given the counter of the first. */
-HEX_INLINE hex_lanes rank_draws(uint32_t counter, uint32_t key) {
-    static const uint32_t columns[8] = {0, 1, 2, 3, 4, 5, 6, 7};
-    hex_quads_ words = (hex_quads_)load((const uint8_t *)columns) * HEX_NEXT_COLUMN_ + counter;
-    HEX_SCRAMBLE_(words, key);
-    return larger((hex_lanes)words & 127, hex_lanes_of(1));
-}
+enum { PLACES_ROW = CHUNK_Z + 8 }; /* whole vectors */
 
-/* Drawing the ranks again costs less than storing them and reading them back from memory. */
-static void draw_ranks(const hex_visit *visit, uint8_t *window, uint32_t layers) {
-    const hex_stream ranks = visit->sim->ranks;
+typedef struct contest {
+    hex_source intents[AROUND], priorities[AROUND];
+    uint32_t places[(CHUNK_Y + 2) * PLACES_ROW]; /* for y and z from -1: hex_rank_place of the cell at x = -1 */
+} contest;
+
+typedef struct contested_layer {
+    stencil intents, priorities;
+    const uint8_t *ring;
+    const uint32_t *places; /* of its first row */
+    uint8_t *winners;
+    bool coin, prioritised;
+} contested_layer;
+
+static void find_rank_places(contest *round, const hex_visit *visit) {
+    const hex_stream stream = visit->sim->ranks.stream;
     const hex_point origin = visit->self->origin;
-    FOR_BITS(layer, layers) {
-        int y = (int)layer - RIM;
-        for (int z = -1; z <= CHUNK_Z; z++) {
-            uint8_t *row = window + hex_window_index(0, y, z);
-            uint32_t first = hex_counter_at(ranks, origin.x / 4, (hex_point){0, origin.y + y, origin.z + z});
-            FOR_LANES(x) store(row + x - RIM, rank_draws(first + (uint32_t)(x / 4 - 1) * HEX_NEXT_COLUMN_, ranks.key));
-            enum { LAST = CHUNK_X + RIM - HEX_LANES };
-            store(row + LAST, rank_draws(first + LAST / 4 * HEX_NEXT_COLUMN_, ranks.key));
-        }
-    }
+    for (int y = 0; y < CHUNK_Y + 2; y++)
+        for (int z = 0; z < PLACES_ROW; z++)
+            round->places[y * PLACES_ROW + z] =
+                hex_rank_place(stream, (hex_point){origin.x - 1, origin.y + y - 1, origin.z + z - 1});
 }
-
-typedef struct windows {
-    const uint8_t *intents, *ranks, *priorities;
-} windows;
 
 /* A claimant takes the lead only if it ranks strictly higher, so they are taken in the order that settles ties. */
-HEX_INLINE hex_lanes find_winners(windows from, int at, bool coin, bool prioritised) {
-    static const int by_place[9] = {HEX_TO_DOWN, 5, 6, 4, HEX_STILL, 1, 3, 2, HEX_TO_UP};
+HEX_INLINE void find_winners(const contested_layer *layer, int x, size_t z, bool odd) {
+    static const int by_place[9] = {HEX_TO_UP, 2, 3, 1, HEX_STILL, 4, 6, 5, HEX_TO_DOWN};
+    const vicinity intents = vicinity_of(&layer->intents, x, z, odd);
+    const vicinity priorities = layer->prioritised ? vicinity_of(&layer->priorities, x, z, odd) : intents;
+    const uint32_t *places = layer->places + z;
     hex_lanes winner = {0}, best = {0}, best_priority = hex_lanes_of(INT8_MIN);
 #pragma GCC unroll 9
     for (int i = 0; i < 9; i++) {
-        int direction = by_place[coin ? i : 8 - i], source = at - step_toward(direction);
-        hex_lanes intent = load(from.intents + source), claims;
-        if (direction == HEX_STILL) {
-            claims = intent > 0;
-            intent |= WINNER_IS_OWN;
-        } else {
-            claims = (intent & INTENT_DIRECTION) == hex_lanes_of(direction);
-        }
-        hex_lanes rank = claims & load(from.ranks + source), leads = rank > best;
-        if (prioritised) {
-            hex_lanes priority = load(from.priorities + source);
+        const int turn = layer->coin ? i : 8 - i, from = by_place[turn], back = by_place[8 - turn];
+        const hex_point step = hex_point_plus((hex_point){.z = odd}, hex_toward(from));
+        hex_lanes intent = intents.toward[from];
+        hex_lanes claims = from == HEX_STILL ? intent > 0 : (intent & INTENT_DIRECTION) == small(back);
+        hex_lanes rank = claims & load(layer->ring + places[step.y * PLACES_ROW + step.z - odd] + 1 + x + step.x);
+        hex_lanes leads = rank > best;
+        if (layer->prioritised) {
+            hex_lanes priority = priorities.toward[from];
             leads = claims & ((priority > best_priority) | ((priority == best_priority) & leads));
             best_priority = hex_select(leads, priority, best_priority);
         }
-        best = prioritised ? hex_select(leads, rank, best) : larger(rank, best);
-        winner = hex_select(leads, intent, winner);
+        best = layer->prioritised ? hex_select(leads, rank, best) : larger(rank, best);
+        winner = hex_select(leads, from == HEX_STILL ? intent | WINNER_IS_OWN : intent, winner);
     }
-    return winner;
+    store(layer->winners + z * CHUNK_X + x, winner);
 }
 
-HEX_INLINE void resolve_rows(hex_activity *self, windows from, bool coin, bool prioritised) {
-    uint8_t *winners = self->winners;
-    for (int y = 0; y < CHUNK_Y; y++) FOR_BITS(z, self->contested[y]) {
-            FOR_LANES(x) {
-                store(winners + hex_cell_index(x, y, (int)z),
-                      find_winners(from, hex_window_index(x, y, (int)z), coin, prioritised));
-            }
+HEX_INLINE void resolve_rows(const hex_visit *visit, const contest *round, bool coin, bool prioritised) {
+    for (int y = 0; y < CHUNK_Y; y++) {
+        if (!visit->self->contested[y]) continue;
+        fetch_layer_ahead(visit, y);
+        const contested_layer layer = {.intents = stencil_of(round->intents, y),
+                                       .priorities = stencil_of(prioritised ? round->priorities : round->intents, y),
+                                       .ring = visit->sim->ranks.ring,
+                                       .places = &round->places[(y + 1) * PLACES_ROW + 1],
+                                       .winners = visit->self->winners + hex_cell_index(0, y, 0),
+                                       .coin = coin,
+                                       .prioritised = prioritised};
+        FOR_BITS(z, row_pairs(visit->self->contested[y])) {
+            FOR_LANES(x) find_winners(&layer, x, z, false);
+            FOR_LANES(x) find_winners(&layer, x, z + 1, true);
         }
+    }
 }
 
 static void resolve_intents(const hex_visit *visit) {
     const hex_sim *sim = visit->sim;
-    hex_activity *self = visit->self;
-    hex_worker *worker = visit->worker;
-    const hex_mask *claims[AROUND] = {0};
-    hex_source intents[AROUND] = {{0}}, priorities[AROUND] = {{0}};
+    const hex_mask *claims[AROUND];
+    contest round;
     for (int which = 0; which < AROUND; which++) {
         const hex_activity *near = visit->around[which];
-        if (!near || !near->has_intents) continue;
-        claims[which] = &near->claims;
-        intents[which].bytes = near->intents;
-        priorities[which].bytes = near->priorities;
+        bool claiming = near && near->has_intents;
+        claims[which] = claiming ? &near->claims : NULL;
+        round.intents[which] = source_of(visit->worker, claiming ? near->intents : NULL, 0);
+        round.priorities[which] = source_of(visit->worker, claiming ? near->priorities : NULL, 0);
     }
+    fetch_far_rims(round.intents);
     hex_mask contested;
     ISA(hex_widen)(claims, 1, &contested);
-    uint32_t layers = widen_bits(ISA(hex_rows_of)(&contested, self->contested), 1);
-    if (!layers) return;
-
-    if (!self->winners) self->winners = memset(hex_new_aligned(CHUNK_CELLS), 0, CHUNK_CELLS);
-    self->has_winners = true;
-    windows from = {worker->windows[0], worker->windows[1], worker->windows[2]};
-    ISA(hex_gather)(worker, worker->windows[0], intents, layers, 1);
-    draw_ranks(visit, worker->windows[1], layers);
-    if (sim->prioritised) ISA(hex_gather)(worker, worker->windows[2], priorities, layers, 1);
+    visit->self->has_winners = ISA(hex_rows_of)(&contested, visit->self->contested) != 0;
+    if (!visit->self->has_winners) return;
+    find_rank_places(&round, visit);
 
     /* Each call is a loop of its own, with no test left in it. */
     if (sim->prioritised && sim->ranks.coin)
-        resolve_rows(self, from, true, true);
+        resolve_rows(visit, &round, true, true);
     else if (sim->prioritised)
-        resolve_rows(self, from, false, true);
+        resolve_rows(visit, &round, false, true);
     else if (sim->ranks.coin)
-        resolve_rows(self, from, true, false);
+        resolve_rows(visit, &round, true, false);
     else
-        resolve_rows(self, from, false, false);
+        resolve_rows(visit, &round, false, false);
 }
 
 void ISA(hex_resolve)(const hex_visit *visit) {
     resolve_intents(visit);
-    hex_resolve_wide(visit, visit->sim->prioritised ? visit->worker->windows[2] : NULL);
+    hex_resolve_wide(visit);
 }

@@ -1,44 +1,36 @@
 /* Looks across chunk borders: copies planes into windows, and widens masks. */
-#include "tick/vector/lanes.h"
-
-static const uint8_t *layer_of(hex_worker *worker, hex_source source, int y) {
-    if (source.bytes) return source.bytes + hex_cell_index(0, y, 0);
-    uint8_t *layer = worker->uniform_layers[source.fill];
-    return layer[0] == source.fill ? layer : memset(layer, source.fill, CHUNK_LAYER);
-}
-
-/* Copies the rows from `first` to `end`, in the middle chunk's coordinates, out of three chunks side by side. */
-HEX_INLINE void copy_rows(hex_worker *worker, uint8_t *window, const hex_source *middle, int y, int first, int end) {
-    const uint8_t *left = layer_of(worker, middle[-1], y & (CHUNK_Y - 1));
-    const uint8_t *centre = layer_of(worker, middle[0], y & (CHUNK_Y - 1));
-    const uint8_t *right = layer_of(worker, middle[1], y & (CHUNK_Y - 1));
-#pragma GCC unroll 16
-    for (int z = first; z < end; z++) {
-        uint8_t *row = window + hex_window_index(0, y, z);
-        int from = hex_cell_index(0, 0, z & (CHUNK_Z - 1));
-        memcpy(row - RIM, left + from + CHUNK_X - RIM, RIM);
-        FOR_LANES(x) store(row + x, load(centre + from + x));
-        memcpy(row + CHUNK_X, right + from, RIM);
-    }
-}
+#include "tick/vector/stencil.h"
 
 static int chunk_step_of_layer(int y) { return (y >= CHUNK_Y) - (y < 0); }
 
-void ISA(hex_gather)(hex_worker *worker, uint8_t *window, const hex_source sources[AROUND], uint32_t layers,
-                     int reach) {
+/* Copies the rows from `first` to `end`, in the middle chunk's coordinates, out of three chunks side by side. */
+HEX_INLINE void copy_rows(uint8_t *window, const hex_source sources[AROUND], uint32_t layers, int first, int end) {
     FOR_BITS(layer, layers) {
-        int y = (int)layer - RIM, dy = chunk_step_of_layer(y);
-        copy_rows(worker, window, &sources[hex_around(0, dy, -1)], y, -reach, 0);
-        copy_rows(worker, window, &sources[hex_around(0, dy, 0)], y, 0, CHUNK_Z);
-        copy_rows(worker, window, &sources[hex_around(0, dy, 1)], y, CHUNK_Z, CHUNK_Z + reach);
+        int y = (int)layer - RIM, own_y = y & (CHUNK_Y - 1);
+        int middle = hex_around(0, chunk_step_of_layer(y), (first >= CHUNK_Z) - (first < 0));
+        const uint8_t *left = source_row(sources, middle - 1, own_y, 0) + CHUNK_X - RIM;
+        const uint8_t *centre = source_row(sources, middle, own_y, 0), *right = source_row(sources, middle + 1, own_y, 0);
+        uint8_t *rows = window + (size_t)layer * WINDOW_LAYER;
+#pragma GCC unroll 16
+        for (int z = first; z < end; z++) {
+            uint8_t *row = rows + hex_window_index(0, -RIM, z);
+            int from = hex_cell_index(0, 0, z & (CHUNK_Z - 1));
+            memcpy(row - RIM, left + from, RIM);
+            FOR_LANES(x) store(row + x, load(centre + from + x));
+            memcpy(row + CHUNK_X, right + from, RIM);
+        }
     }
 }
 
-void ISA(hex_gather_plane)(const hex_visit *visit, uint8_t *window, int plane, uint32_t layers, int reach) {
+void ISA(hex_gather)(const hex_visit *visit, uint8_t *window, int plane, uint32_t layers) {
     hex_source sources[AROUND];
-    for (int which = 0; which < AROUND; which++)
-        sources[which] = (hex_source){visit->chunks[which]->planes[plane], visit->chunks[which]->fill[plane]};
-    ISA(hex_gather)(visit->worker, window, sources, layers, reach);
+    plane_sources(visit, plane, sources);
+    fetch_far_rims(sources);
+    copy_rows(window, sources, layers, 0, CHUNK_Z);
+    for (int depth = 0; depth < visit->sim->reach; depth++) {
+        copy_rows(window, sources, layers, -1 - depth, -depth);
+        copy_rows(window, sources, layers, CHUNK_Z + depth, CHUNK_Z + depth + 1);
+    }
 }
 
 uint32_t ISA(hex_varied_planes)(const hex_visit *visit) {
