@@ -19,6 +19,12 @@ static const hex_activity *later(const hex_sim *sim, const hex_chunk_list *list,
     return sim->activities[list->items[HEX_MIN(item + distance, list->count - 1)]];
 }
 
+/* The chunk one row of chunks further on, which is the last of a visit's neighbours in its layer to be read. */
+static const hex_activity *beyond(const hex_sim *sim, const hex_activity *activity) {
+    int32_t index = activity->around[hex_around(0, 0, 1)];
+    return index >= 0 && sim->activities[index] ? sim->activities[index] : activity;
+}
+
 static const uint8_t *blocks_of(const hex_sim *sim, const hex_activity *activity) {
     return sim->world->chunks[activity->index].planes[HEX_PLANE_BLOCK];
 }
@@ -29,7 +35,7 @@ static void decide_job(void *context, size_t item, int worker) {
     if (sim->probing && stirred) return;
     hex_visit visit = visit_of(sim, sim->active.items[item], worker);
     const hex_activity *next = later(sim, &sim->active, item, 1), *after = later(sim, &sim->active, item, 2);
-    visit.ahead = (hex_ahead){{blocks_of(sim, after), visit.self->intents}, {&next->restless, &next->claims}};
+    visit.ahead = (hex_ahead){{blocks_of(sim, after), visit.self->intents}, {&next->restless, &beyond(sim, after)->changed}};
     sim->passes->decide(&visit);
     if (!stirred && (visit.self->has_restless || visit.self->faulty)) atomic_store(&sim->stirred, true);
 }

@@ -34,11 +34,13 @@ static bool is_empty(const hex_mask *mask) {
 
 static void keep_equal(hex_mask *cells, const uint8_t *plane, int value) {
     if (!plane) return;
+    hex_mask equal;
+#pragma GCC unroll 4
     for (int row = 0; row < CHUNK_ROWS; row++, plane += CHUNK_X) {
-        uint32_t equal = 0;
-        FOR_LANES(x) equal |= to_bits(load(plane + x) == hex_lanes_of(value)) << x;
-        cells->rows[row] &= equal;
+        equal.rows[row] = 0;
+        FOR_LANES(x) equal.rows[row] |= to_bits(load(plane + x) == hex_lanes_of(value)) << x;
     }
+    for (int row = 0; row < CHUNK_ROWS; row++) cells->rows[row] &= equal.rows[row];
 }
 
 static void keep_near(hex_reader *reader, hex_mask *cells, int block) {
@@ -111,8 +113,8 @@ static void run_chains(decider *job) {
     const hex_chunk *chunk = visit->chunks[AROUND_SELF];
     hex_mask left = *stale_cells(job, visit->sim->reach);
     for (int row = 0; row < CHUNK_ROWS; row++) left.rows[row] |= visit->self->restless.rows[row];
-    for (int first = 0; first < CHUNK_ROWS; first++)
-        while (left.rows[first]) {
+    for (int first = 0; !is_empty(&left);) {
+ while (!left.rows[first]) first++;
             int block = hex_chunk_block(chunk, first * CHUNK_X + __builtin_ctz(left.rows[first]));
             hex_mask cells = left;
             keep_equal(&cells, chunk->planes[HEX_PLANE_BLOCK], block);

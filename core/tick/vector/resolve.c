@@ -69,6 +69,19 @@ HEX_INLINE void resolve_rows(const hex_visit *visit, const contest *round, bool 
     }
 }
 
+/* Returns whether there are any. */
+static bool find_contested_rows(const hex_mask *const claims[AROUND], uint16_t rows[CHUNK_Y]) {
+    if (claims[AROUND_SELF]) { /* where the chunk's own claims touch every row, the neighbours' add nothing */
+        ISA(hex_rows_of)(claims[AROUND_SELF], rows);
+        uint32_t everywhere = UINT16_MAX;
+        for (int y = 0; y < CHUNK_Y; y++) everywhere &= rows[y] = (uint16_t)widen_bits(rows[y], 1);
+        if (everywhere == UINT16_MAX) return true;
+    }
+    hex_mask contested;
+    ISA(hex_widen)(claims, 1, &contested);
+    return ISA(hex_rows_of)(&contested, rows) != 0;
+}
+
 static void resolve_intents(const hex_visit *visit) {
     const hex_sim *sim = visit->sim;
     const hex_mask *claims[AROUND];
@@ -81,9 +94,7 @@ static void resolve_intents(const hex_visit *visit) {
         round.priorities[which] = source_of(visit->worker, claiming ? near->priorities : NULL, 0);
     }
     fetch_far_rims(round.intents);
-    hex_mask contested;
-    ISA(hex_widen)(claims, 1, &contested);
-    visit->self->has_winners = ISA(hex_rows_of)(&contested, visit->self->contested) != 0;
+    visit->self->has_winners = find_contested_rows(claims, visit->self->contested);
     if (!visit->self->has_winners) return;
     find_rank_places(&round, visit);
 
