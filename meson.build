@@ -13,3 +13,4 @@ version_flag = '-DHEX_VERSION="@0@"'.format(meson.project_version())
 
 subdir('core')
 subdir('plugins')
+subdir('viewer')

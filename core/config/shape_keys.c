@@ -103,6 +103,7 @@ bool hex_read_shape(const hex_section *section, const hex_registry *registry, he
     if (shape->kind == HEX_TERRAIN) read_terrain(&keys, &shape->terrain);
     hex_key_decimal(&keys, "density", 0, HEX_ONE, &shape->density);
     hex_key_integer(&keys, "top", 1, HEX_MAX_SIDE, &shape->top);
+    hex_key_integer(&keys, "lump", 0, 8, &shape->lump);
     read_block(&keys, "replace", registry, &shape->replace);
     read_block(&keys, "on", registry, &shape->on);
     hex_keys_require(&keys, has_block, "a block, such as block = air");

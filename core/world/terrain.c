@@ -4,7 +4,7 @@
 #include "base/memory.h"
 #include "base/mix.h"
 
-enum { OCTAVES = 5, HALF = HEX_ONE / 2 };
+enum { OCTAVES = 5, POOLS = 7, HALF = HEX_ONE / 2 };
 
 int64_t hex_square_root(int64_t value) {
     int64_t root = 0;
@@ -53,19 +53,28 @@ static int64_t dome(int64_t distance) {
     return between(inward, times(inward, ease(inward)), HEX_FRACTION(0.45));
 }
 
-/* The valley's bed only ever falls toward +z, and its banks stand above it even where the ground is lower. */
+/* The height at which a river would spill, at a share of the way to the edge. */
+static int64_t river_level(const hex_terrain *terrain, int64_t progress) {
+    return times(terrain->island ? dome(progress) : HEX_MAX(HEX_ONE - progress, 0), HEX_FRACTION(0.8));
+}
+
+/* The valley is a stair of pools, each with a lip that spills into the next. Where the ground is too low to hold
+ * them, banks are raised. `cell` is the height of one cell. */
 static int64_t cut_valley(const hex_terrain *terrain, uint64_t key, int64_t ground, int64_t across, int64_t along,
-                          int64_t half_length) {
+                          int64_t half_length, int64_t cell) {
+    const int64_t pool = HEX_ONE / POOLS;
     int64_t progress = HEX_MAX(along, 0) * HEX_ONE / half_length, width = (int64_t)terrain->valley * HEX_ONE;
-    int64_t bend = noise(hex_mix(key, OCTAVES), progress * 5, 0) - HALF;
+    int64_t bend = noise(hex_mix(key, OCTAVES), progress * 4, 0) - HALF;
     across -= times(times(bend, ease(progress * 3)), half_length / 3);
     int64_t sideways = across / 256, behind = HEX_MIN(along, 0) / 256;
-    int64_t distance = hex_square_root(sideways * sideways + behind * behind) * 256 * HEX_ONE / width;
+    int64_t from_middle = hex_square_root(sideways * sideways + behind * behind) * 256;
 
-    int64_t bed = times(terrain->island ? dome(progress) : HEX_ONE - progress, HEX_FRACTION(0.68));
-    int64_t bank = bed + HEX_FRACTION(0.055);
-    int64_t slope = between(bank, ground, ease((distance - HEX_ONE) / 3));
-    return between(bed, slope, ease((distance - HALF) * 3));
+    int64_t lip = (progress / pool + 1) * pool, level = river_level(terrain, lip);
+    bool at_lip = times(lip - progress, half_length) < 2 * (int64_t)HEX_ONE;
+    if (from_middle < width) return at_lip ? level + (from_middle > width / 2) * cell : level - 2 * cell;
+    int64_t past_edge = (from_middle - width) * cell / HEX_ONE;
+    int64_t bank = river_level(terrain, HEX_MAX(progress, pool)) + 3 * cell;
+    return HEX_CLAMP(ground, bank - HEX_MAX(past_edge - cell, 0), bank + past_edge * 3 / 4);
 }
 
 int32_t hex_terrain_height(const hex_terrain *terrain, uint64_t world_seed, hex_point low, hex_point high, int32_t x,
@@ -78,8 +87,8 @@ int32_t hex_terrain_height(const hex_terrain *terrain, uint64_t world_seed, hex_
     int64_t height = hills(terrain, key, across, along);
     if (terrain->island) {
         int64_t u = across * HEX_ONE / half_width, v = along * HEX_ONE / half_length;
-        height = times(dome(hex_square_root(u * u + v * v)), between(HEX_FRACTION(0.35), HEX_FRACTION(1.35), height));
+        height = times(dome(hex_square_root(u * u + v * v)), between(HEX_FRACTION(0.5), HEX_FRACTION(1.35), height));
     }
-    if (terrain->valley) height = cut_valley(terrain, key, height, across, along, half_length);
+    if (terrain->valley) height = cut_valley(terrain, key, height, across, along, half_length, HEX_ONE / (high.y - low.y + 1));
     return low.y + (int32_t)times(HEX_CLAMP(height, 0, HEX_ONE - 1), high.y - low.y + 1);
 }

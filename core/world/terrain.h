@@ -9,7 +9,7 @@ typedef struct hex_terrain {
     int32_t scale;     /* cells from one large hill to the next */
     int32_t roughness; /* a fraction: the height of each finer kind of bump against the one before */
     bool island;       /* rise to the middle of the box, and sink to its floor at the rim */
-    int32_t valley;    /* the width of a winding valley from the middle down to the +z edge, or 0 */
+    int32_t valley;    /* half the width of a winding valley from the middle down to the +z edge, or 0 */
 } hex_terrain;
 
 /* The highest cell of ground in a column of the box: from low.y to high.y. */

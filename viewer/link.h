@@ -1,0 +1,35 @@
+/* The viewer's second thread: stays connected to the daemon, keeps the replica, and meshes the dirty chunks. */
+#ifndef HEX_VIEWER_LINK_H
+#define HEX_VIEWER_LINK_H
+
+#include "mesher.h"
+
+typedef struct hex_new_mesh {
+    int32_t chunk;
+    hex_mesh *mesh;
+} hex_new_mesh;
+
+/* What has happened since the render thread last asked. */
+typedef struct hex_news {
+    bool new_world; /* drop all meshes; these are all of another world's */
+    HEX_ARRAY(hex_new_mesh) meshes; /* the newest of each chunk */
+    /* These describe the present, whether or not they changed. */
+    hex_grid grid;
+    bool connected;
+    bool broken;   /* `message` says why the link has given up */
+    uint64_t tick;
+    hex_error message; /* why it is not connected, or else the daemon's last notice */
+} hex_news;
+
+typedef struct hex_link hex_link;
+
+/* `wake` is called on the link's thread when there is news. With `log_meshes`, each batch prints a line.
+ * Null if the system refuses a thread. */
+hex_link *hex_link_create(const char *socket_path, bool log_meshes, void (*wake)(void));
+void hex_link_destroy(hex_link *link);
+
+/* The caller owns the meshes, until hex_news_finish. */
+void hex_link_take_news(hex_link *link, hex_news *news);
+void hex_news_finish(hex_news *news);
+
+#endif

@@ -1,0 +1,24 @@
+# The viewer shares the hex geometry and the wire format with the daemon, and links neither the engine nor a plugin.
+
+viewer_headers = include_directories('.')
+mesher = declare_dependency(
+  include_directories: viewer_headers,
+  dependencies: wire,
+  link_with: static_library('mesher', 'mesher.c', 'replica.c', dependencies: wire, gnu_symbol_visibility: 'hidden'))
+
+viewer_deps = [mesher, cc.find_library('m')]
+foreach name : ['sdl2', 'epoxy', 'cglm', 'libpng']
+  viewer_deps += dependency(name, required: get_option('viewer'), include_type: 'system', disabler: true)
+endforeach
+
+shaders = custom_target('shaders',
+  input: ['shaders/embed.py', 'shaders/common.glsl', 'shaders/block.vert', 'shaders/clear.frag',
+          'shaders/opaque.frag', 'shaders/shadow.frag', 'shaders/shadow.vert', 'shaders/sky.frag', 'shaders/sky.vert'],
+  output: 'shaders.c',
+  command: [find_program('python3'), '@INPUT@'],
+  capture: true)
+
+executable('hexworld-view',
+  'camera.c', 'controls.c', 'geometry.c', 'link.c', 'main.c', 'options.c', 'program.c', 'renderer.c', 'screenshot.c',
+  'window.c', shaders,
+  dependencies: viewer_deps, gnu_symbol_visibility: 'hidden')

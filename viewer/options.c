@@ -1,0 +1,77 @@
+/* Reads the viewer's command line. */
+#include "options.h"
+
+#include "base/arguments.h"
+#include "base/parse.h"
+#include "mesher.h"
+
+const char hex_view_help[] =
+    "Usage: hexworld-view [OPTION]...\n"
+    "Shows the world of a hexworld daemon. It waits for one, and reconnects when it comes back.\n\n"
+    "  --socket PATH          the daemon's socket; default: as for `hexworld serve`\n"
+    "  --screenshot FILE.png  save the first complete frame, and exit\n"
+    "  --size WIDTHxHEIGHT    of the window; default: 1280x720\n"
+    "  --camera \"X Y Z YAW PITCH DISTANCE\"\n"
+    "                         the cell to look at, from where in degrees, and from how far in cells\n"
+    "  --samples N            samples for each pixel, which smooth edges; default: 4, or 1 in a window\n"
+    "                         with no GPU\n"
+    "  --wait SECONDS         fail if no daemon answers in this time; default: 5 with --screenshot,\n"
+    "                         else for ever\n"
+    "  --log-meshes           print the numbers of the chunks that are meshed, a line for each batch\n\n"
+    "Drag to orbit, drag with the right button to look around, drag with the middle one or with Shift\n"
+    "to pan, and scroll to zoom. W, A, S and D fly, Q and E sink and rise, and Shift is faster.\n"
+    "Home shows the whole world again, and Escape closes the window.\n";
+
+static bool parse_size(hex_view_options *options, const char *text, hex_error *error) {
+    enum { LONGEST_SIDE = 8192 };
+    char *width = hex_copy_text(text), *height = strpbrk(width, "xX");
+    if (height) *height++ = '\0';
+    bool sound = height ? hex_parse_int32(width, 16, LONGEST_SIDE, &options->width, error) &&
+                              hex_parse_int32(height, 16, LONGEST_SIDE, &options->height, error)
+                        : hex_fail(error, "write it as WIDTHxHEIGHT, such as 1280x720");
+    free(width);
+    return sound;
+}
+
+static bool parse_camera(hex_view_options *options, const char *text, hex_error *error) {
+    int32_t n[6];
+    if (!hex_parse_integers(text, 6, "x y z yaw pitch distance", n, error)) return false;
+    if (abs(n[4]) > 90 || n[5] < 1) return hex_fail(error, "the pitch is from -90 to 90, and the distance 1 or more");
+    options->has_camera = true;
+    options->camera = (hex_camera){.target = {(float)n[0] + (float)(n[2] & 1) / 2, (float)n[1] + 0.5F, (float)n[2] * HEX_ROW_SPACING},
+                                   .yaw = glm_rad((float)n[3]),
+                                   .pitch = glm_rad((float)n[4]),
+                                   .distance = (float)n[5]};
+    return true;
+}
+
+static bool take_option(hex_view_options *options, int option, hex_error *error) {
+    switch (option) {
+    case 'S': options->socket = optarg; return true;
+    case 'o': options->screenshot = optarg; return true;
+    case 'l': options->log_meshes = true; return true;
+    case HEX_HELP_OPTION: options->help = true; return true;
+    case 's': return parse_size(options, optarg, error) || hex_fail_at(error, "--size");
+    case 'c': return parse_camera(options, optarg, error) || hex_fail_at(error, "--camera");
+    case 'm': return hex_parse_int32(optarg, 1, 16, &options->samples, error) || hex_fail_at(error, "--samples");
+    case 'w': return hex_parse_int32(optarg, 1, 1000000, &options->wait, error) || hex_fail_at(error, "--wait");
+    default: return false;
+    }
+}
+
+bool hex_view_options_init(hex_view_options *options, int count, char **arguments, hex_error *error) {
+    static const struct option known[] = {{"socket", required_argument, NULL, 'S'},
+                                          {"screenshot", required_argument, NULL, 'o'},
+                                          {"size", required_argument, NULL, 's'},
+                                          {"camera", required_argument, NULL, 'c'},
+                                          {"samples", required_argument, NULL, 'm'},
+                                          {"wait", required_argument, NULL, 'w'},
+                                          {"log-meshes", no_argument, NULL, 'l'},
+                                          {"help", no_argument, NULL, HEX_HELP_OPTION},
+                                          {0}};
+    *options = (hex_view_options){.width = 1280, .height = 720, .wait = -1};
+    for (int option = 0; (option = hex_next_option(count, arguments, known, error)) != HEX_NO_MORE_OPTIONS;)
+        if (!take_option(options, option, error)) return false;
+    if (options->screenshot && options->wait < 0) options->wait = 5;
+    return optind == count || hex_fail(error, "takes only options, but \"%.60s\" is none", arguments[optind]);
+}

@@ -1,0 +1,55 @@
+/* Keeps the chunks and the looks that the daemon sends. */
+#include "replica.h"
+
+#include "base/memory.h"
+#include "base/parse.h"
+
+hex_replica *hex_replica_create(const hex_grid *grid) {
+    hex_replica *replica = hex_new(1, sizeof *replica);
+    replica->grid = *grid;
+    replica->chunks = hex_new((size_t)grid->count, sizeof *replica->chunks);
+    hex_dirty_init(&replica->dirty, grid->count);
+    return replica;
+}
+
+void hex_replica_destroy(hex_replica *replica) {
+    if (!replica) return;
+    for (int32_t index = 0; index < replica->grid.count; index++) hex_chunk_fill(&replica->chunks[index], 0);
+    hex_dirty_finish(&replica->dirty);
+    free(replica->chunks);
+    free(replica);
+}
+
+static uint8_t to_byte(double share) { return (uint8_t)(HEX_CLAMP(share, 0, 1) * 255 + 0.5); }
+
+static bool read_look(json_t *block, int *id, hex_look *look, hex_error *error) {
+    const char *phase = NULL, *color = NULL;
+    double opacity = 0, glow = 0;
+    uint32_t rgb = 0;
+    if (json_unpack(block, "{s:i, s:s, s:s, s:F, s:F}", "id", id, "phase", &phase, "color", &color, "opacity", &opacity,
+                    "glow", &glow) != 0 ||
+        *id < 0 || *id >= HEX_NO_BLOCK || !hex_parse_color(color, &rgb, error))
+        return hex_fail(error, "the list of blocks is damaged");
+    /* The outside is left unseen, so that the world can be looked into from any side. */
+    uint8_t alpha = *id == HEX_OUTSIDE ? 0 : to_byte(opacity);
+    *look = (hex_look){.sight = alpha == UINT8_MAX ? HEX_OPAQUE : alpha ? HEX_SEE_THROUGH : HEX_UNSEEN,
+                       .color = {(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, alpha},
+                       .glow = to_byte(glow),
+                       .liquid = strcmp(phase, "liquid") == 0,
+                       .known = true};
+    return true;
+}
+
+bool hex_replica_set_looks(hex_replica *replica, const json_t *blocks, hex_error *error) {
+    bool changed = false;
+    for (size_t i = 0; i < json_array_size(blocks); i++) {
+        int id = 0;
+        hex_look look;
+        if (!read_look(json_array_get(blocks, i), &id, &look, error)) return false;
+        changed |= replica->looks[id].known && memcmp(&replica->looks[id], &look, sizeof look) != 0;
+        replica->looks[id] = look;
+    }
+    for (int32_t index = 0; changed && index < replica->grid.count; index++)
+        hex_dirty_mark(&replica->dirty, index, HEX_DIRTY_CELLS);
+    return true;
+}

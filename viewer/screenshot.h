@@ -1,0 +1,10 @@
+/* Saves a frame as a PNG. */
+#ifndef HEX_VIEWER_SCREENSHOT_H
+#define HEX_VIEWER_SCREENSHOT_H
+
+#include "base/error.h"
+
+/* Reads the framebuffer that is bound for reading. */
+bool hex_save_screenshot(const char *path, int width, int height, hex_error *error);
+
+#endif

@@ -1,0 +1,16 @@
+"""Prints shader files as a C table. Usage: embed.py SHADER..."""
+
+import sys
+from pathlib import Path
+
+
+def main(shaders: list[Path]) -> None:
+    print('#include "program.h"')
+    for index, shader in enumerate(shaders):
+        print(f"static const unsigned char text_{index}[] = {{{', '.join(map(str, shader.read_bytes()))}, 0}};")
+    entries = "".join(f'{{"{shader.name}", text_{index}}}, ' for index, shader in enumerate(shaders))
+    print(f"const hex_shader_file hex_shader_files[] = {{{entries}{{0}}}};")
+
+
+if __name__ == "__main__":
+    main([Path(name) for name in sys.argv[1:]])
