@@ -17,7 +17,7 @@ typedef struct sighting {
 struct hex_geometry {
     hex_grid grid;
     buffer (*buffers)[HEX_LAYERS]; /* by chunk */
-    hex_box *boxes; /* by chunk; valid where there is a buffer */
+    hex_box *boxes;                /* by chunk; valid where there is a buffer */
     GLuint indices;                /* the same two triangles for each quad, shared by all */
     GLsizei indexed_quads;
     uint64_t revisions[HEX_LAYERS];
@@ -73,7 +73,8 @@ static void index_quads(hex_geometry *geometry, GLsizei quads) {
 }
 
 static void make_buffer(const hex_geometry *geometry, buffer *layer) {
-    static const size_t offsets[] = {offsetof(hex_vertex, x), offsetof(hex_vertex, color), offsetof(hex_vertex, corner)};
+    static const size_t offsets[] = {offsetof(hex_vertex, x), offsetof(hex_vertex, color),
+                                     offsetof(hex_vertex, corner)};
     glGenVertexArrays(1, &layer->array);
     glGenBuffers(1, &layer->vertices);
     glBindVertexArray(layer->array);
@@ -88,13 +89,16 @@ static void make_buffer(const hex_geometry *geometry, buffer *layer) {
 
 /* With room for the prisms' corners, and for a wake beside or above them. */
 static hex_box box_of(hex_point origin, hex_point low, hex_point high) {
-    return (hex_box){{{(float)(origin.x + low.x) - 1.5F, (float)(origin.y + low.y), (float)(origin.z + low.z - 2) * HEX_ROW_SPACING},
-        {(float)(origin.x + high.x + 2), (float)(origin.y + high.y + 2), (float)(origin.z + high.z + 2) * HEX_ROW_SPACING}}};
+    return (hex_box){
+        {{(float)(origin.x + low.x) - 1.5F, (float)(origin.y + low.y), (float)(origin.z + low.z - 2) * HEX_ROW_SPACING},
+         {(float)(origin.x + high.x + 2), (float)(origin.y + high.y + 2),
+          (float)(origin.z + high.z + 2) * HEX_ROW_SPACING}}};
 }
 
 void hex_geometry_put(hex_geometry *geometry, int32_t chunk, const hex_mesh *mesh) {
     hex_box box = geometry->boxes[chunk] = box_of(hex_grid_origin(&geometry->grid, chunk), mesh->low, mesh->high);
-    if (mesh->digests[HEX_OPAQUE_LAYER] || mesh->digests[HEX_CLEAR_LAYER]) geometry->height = fmaxf(geometry->height, box.corners[1][1]);
+    if (mesh->digests[HEX_OPAQUE_LAYER] || mesh->digests[HEX_CLEAR_LAYER])
+        geometry->height = fmaxf(geometry->height, box.corners[1][1]);
     for (int i = 0; i < HEX_LAYERS; i++) {
         buffer *layer = &geometry->buffers[chunk][i];
         const hex_vertices *vertices = &mesh->layers[i];
@@ -109,7 +113,8 @@ void hex_geometry_put(hex_geometry *geometry, int32_t chunk, const hex_mesh *mes
         layer->quads = (GLsizei)(vertices->count / 4);
         glBindVertexArray(layer->array);
         glBindBuffer(GL_ARRAY_BUFFER, layer->vertices);
-        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(vertices->count * sizeof(hex_vertex)), vertices->items, GL_DYNAMIC_DRAW);
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(vertices->count * sizeof(hex_vertex)), vertices->items,
+                     GL_DYNAMIC_DRAW);
         index_quads(geometry, layer->quads);
     }
 }

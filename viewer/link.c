@@ -135,8 +135,8 @@ static bool subscribe(session *self) {
     hex_grid grid;
     json_t *result = hex_client_call(&self->client, "subscribe", NULL, &code, &self->error);
     if (!result) return false;
-    bool sound = json_unpack(result, "{s:i, s:[iii], s:[iii]}", "protocol", &protocol, "size", &size.x, &size.y, &size.z,
-                             "chunk", &chunk.x, &chunk.y, &chunk.z) == 0;
+    bool sound = json_unpack(result, "{s:i, s:[iii], s:[iii]}", "protocol", &protocol, "size", &size.x, &size.y,
+                             &size.z, "chunk", &chunk.x, &chunk.y, &chunk.z) == 0;
     json_decref(result);
     if (!sound || protocol != HEX_PROTOCOL || chunk.x != CHUNK_X || chunk.y != CHUNK_Y || chunk.z != CHUNK_Z ||
         !hex_grid_init(&grid, size))

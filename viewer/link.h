@@ -11,12 +11,12 @@ typedef struct hex_new_mesh {
 
 /* What has happened since the render thread last asked. */
 typedef struct hex_news {
-    bool new_world; /* drop all meshes; these are all of another world's */
+    bool new_world;                 /* drop all meshes; these are all of another world's */
     HEX_ARRAY(hex_new_mesh) meshes; /* the newest of each chunk */
     /* These describe the present, whether or not they changed. */
     hex_grid grid;
     bool connected;
-    bool broken;   /* `message` says why the link has given up */
+    bool broken; /* `message` says why the link has given up */
     uint64_t tick;
     hex_error message; /* why it is not connected, or else the daemon's last notice */
 } hex_news;

@@ -69,8 +69,8 @@ static void take_event(viewer *self, const SDL_Event *event) {
     SDL_GetWindowSize(self->window.handle, &width, &height);
     self->done |= event->type == SDL_QUIT || key == SDLK_ESCAPE;
     self->stale |= hex_steer_by_mouse(&self->camera, event, height);
-    self->stale |= event->type == SDL_WINDOWEVENT &&
-                   (event->window.event == SDL_WINDOWEVENT_EXPOSED || event->window.event == SDL_WINDOWEVENT_SIZE_CHANGED);
+    self->stale |= event->type == SDL_WINDOWEVENT && (event->window.event == SDL_WINDOWEVENT_EXPOSED ||
+                                                      event->window.event == SDL_WINDOWEVENT_SIZE_CHANGED);
     if (key == SDLK_HOME) frame_world(self);
 }
 
@@ -85,7 +85,8 @@ static void take_input(viewer *self) {
     if (has_news) take_news(self);
 
     double now = hex_seconds();
-    self->flying = hex_steer_by_keys(&self->camera, self->flying ? (float)HEX_MIN(now - self->last_frame, 0.25) : 0.016F);
+    self->flying =
+        hex_steer_by_keys(&self->camera, self->flying ? (float)HEX_MIN(now - self->last_frame, 0.25) : 0.016F);
     self->stale |= self->flying;
     self->last_frame = now;
 }
@@ -97,7 +98,8 @@ static bool draw(viewer *self, hex_error *error) {
     if (!screenshot) SDL_GL_GetDrawableSize(self->window.handle, &self->width, &self->height);
     self->width = HEX_MAX(self->width, 1);
     self->height = HEX_MAX(self->height, 1);
-    if (!hex_renderer_draw(self->renderer, self->geometry, &self->camera, self->width, self->height, error)) return false;
+    if (!hex_renderer_draw(self->renderer, self->geometry, &self->camera, self->width, self->height, error))
+        return false;
     if (screenshot) {
         self->done = true;
         return hex_save_screenshot(screenshot, self->width, self->height, error);
@@ -110,7 +112,8 @@ static bool run(viewer *self, hex_error *error) {
     self->give_up = hex_seconds() + self->options.wait;
     while (!self->done) {
         take_input(self);
-        bool too_late = !self->has_world && !self->news.connected && self->options.wait >= 0 && hex_seconds() > self->give_up;
+        bool too_late =
+            !self->has_world && !self->news.connected && self->options.wait >= 0 && hex_seconds() > self->give_up;
         if (self->news.broken || too_late) return hex_fail(error, "%s", self->news.message.text);
         if (self->stale && !draw(self, error)) return false;
     }
@@ -136,7 +139,8 @@ static bool start(viewer *self, const char *socket_path, hex_error *error) {
 int main(int count, char **arguments) {
     hex_error error;
     viewer self = {0};
-    if (!hex_view_options_init(&self.options, count, arguments, &error)) return hex_exit_misused("hexworld-view", &error);
+    if (!hex_view_options_init(&self.options, count, arguments, &error))
+        return hex_exit_misused("hexworld-view", &error);
     if (self.options.help) {
         fputs(hex_view_help, stdout);
         return HEX_EXIT_OK;

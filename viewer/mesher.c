@@ -45,7 +45,8 @@ static void copy_blocks(mesher *job, const int32_t around[AROUND]) {
                 int from = hex_wrapped_index(at), count = x == 0 ? CHUNK_X : 1;
                 uint16_t *to = &job->blocks[pad_index(x, y, z)];
                 for (int i = 0; i < count; i++)
-                    to[i] = index < 0 ? HEX_OUTSIDE : hex_chunk_block(&job->replica->chunks[index], from + i) & HEX_NO_BLOCK;
+                    to[i] = index < 0 ? HEX_OUTSIDE
+                                      : hex_chunk_block(&job->replica->chunks[index], from + i) & HEX_NO_BLOCK;
                 x += count;
             }
 }
@@ -66,7 +67,8 @@ static void add_cap(const mesher *job, const prism *cell, int face, int height) 
     const uint16_t *beyond = cell->block + (face == HEX_TOP_FACE ? PAD_LAYER : -PAD_LAYER);
     for (int i = 0; i < 8; i++) {
         int corner = counterclockwise[face == HEX_BOTTOM_FACE][i];
-        int crowd = is_opaque(job, beyond[cell->sides[corner]]) + is_opaque(job, beyond[cell->sides[next_side(corner, -1)]]);
+        int crowd =
+            is_opaque(job, beyond[cell->sides[corner]]) + is_opaque(job, beyond[cell->sides[next_side(corner, -1)]]);
         add_vertex(cell, face, corner, height, corner, crowd);
     }
 }
@@ -89,7 +91,9 @@ static prism prism_at(mesher *job, hex_point at, const hex_look *look) {
                   .base = {.x = (uint8_t)(2 * (at.x + 2) + (at.z & 1)),
                            .y = (uint8_t)(FULL * (at.y + 2)),
                            .z = (uint8_t)(3 * (at.z + 2)),
-                           .material = look->sight == HEX_OPAQUE ? HEX_MATTE : look->liquid ? HEX_LIQUID_BODY : HEX_GLASSY,
+                           .material = look->sight == HEX_OPAQUE ? HEX_MATTE
+                                       : look->liquid            ? HEX_LIQUID_BODY
+                                                                 : HEX_GLASSY,
                            .glow = look->glow},
                   .shaded = look->sight == HEX_OPAQUE};
     hex_point *low = &job->mesh->low, *high = &job->mesh->high;
@@ -112,7 +116,7 @@ static bool has_open_surface(const mesher *job, const uint16_t *block) {
 
 static bool hides(const mesher *job, uint16_t neighbour, uint16_t block) {
     return neighbour == block || is_opaque(job, neighbour) ||
- memcmp(look_of(job, neighbour), look_of(job, block), sizeof(hex_look)) == 0;
+           memcmp(look_of(job, neighbour), look_of(job, block), sizeof(hex_look)) == 0;
 }
 
 /* A cell can follow another only a tick later, so a stream is a string of beads with gaps. A liquid that has just
@@ -214,7 +218,8 @@ hex_mesh *hex_mesh_create(const hex_replica *replica, int32_t chunk) {
     add_cells(&job, &replica->chunks[chunk]);
     for (int layer = 0; layer < HEX_LAYERS; layer++) {
         const hex_vertices *vertices = &job.mesh->layers[layer];
-        if (vertices->count) job.mesh->digests[layer] = XXH3_64bits(vertices->items, vertices->count * sizeof(hex_vertex));
+        if (vertices->count)
+            job.mesh->digests[layer] = XXH3_64bits(vertices->items, vertices->count * sizeof(hex_vertex));
     }
     return job.mesh;
 }

@@ -38,10 +38,11 @@ static bool parse_camera(hex_view_options *options, const char *text, hex_error 
     if (!hex_parse_integers(text, 6, "x y z yaw pitch distance", n, error)) return false;
     if (abs(n[4]) > 90 || n[5] < 1) return hex_fail(error, "the pitch is from -90 to 90, and the distance 1 or more");
     options->has_camera = true;
-    options->camera = (hex_camera){.target = {(float)n[0] + (float)(n[2] & 1) / 2, (float)n[1] + 0.5F, (float)n[2] * HEX_ROW_SPACING},
-                                   .yaw = glm_rad((float)n[3]),
-                                   .pitch = glm_rad((float)n[4]),
-                                   .distance = (float)n[5]};
+    options->camera =
+        (hex_camera){.target = {(float)n[0] + (float)(n[2] & 1) / 2, (float)n[1] + 0.5F, (float)n[2] * HEX_ROW_SPACING},
+                     .yaw = glm_rad((float)n[3]),
+                     .pitch = glm_rad((float)n[4]),
+                     .distance = (float)n[5]};
     return true;
 }
 

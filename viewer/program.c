@@ -39,8 +39,8 @@ static bool link_program(GLuint program, const char *name, hex_error *error) {
 
 GLuint hex_program_create(const char *vertex_file, const char *fragment_file, hex_error *error) {
     GLuint program = glCreateProgram();
-    if (attach(program, GL_VERTEX_SHADER, vertex_file, error) && attach(program, GL_FRAGMENT_SHADER, fragment_file, error) &&
-        link_program(program, fragment_file, error))
+    if (attach(program, GL_VERTEX_SHADER, vertex_file, error) &&
+        attach(program, GL_FRAGMENT_SHADER, fragment_file, error) && link_program(program, fragment_file, error))
         return program;
     glDeleteProgram(program);
     return 0;

@@ -102,7 +102,8 @@ static bool resize(hex_renderer *renderer, int width, int height, hex_error *err
     glDeleteTextures(1, &renderer->depth_map);
     renderer->depth_map = make_depth_map(width, height, GL_NEAREST);
     return (complete && glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) ||
-           hex_fail(error, "the driver cannot draw a frame of %d by %d; try a smaller --size, or --samples 1", width, height);
+           hex_fail(error, "the driver cannot draw a frame of %d by %d; try a smaller --size, or --samples 1", width,
+                    height);
 }
 
 /* The map is drawn again only when an opaque block has changed, or the camera has gone far. */

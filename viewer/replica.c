@@ -32,7 +32,9 @@ static bool read_look(json_t *block, int *id, hex_look *look, hex_error *error) 
         return hex_fail(error, "the list of blocks is damaged");
     /* The outside is left unseen, so that the world can be looked into from any side. */
     uint8_t alpha = *id == HEX_OUTSIDE ? 0 : to_byte(opacity);
-    *look = (hex_look){.sight = alpha == UINT8_MAX ? HEX_OPAQUE : alpha ? HEX_SEE_THROUGH : HEX_UNSEEN,
+    *look = (hex_look){.sight = alpha == UINT8_MAX ? HEX_OPAQUE
+                                : alpha            ? HEX_SEE_THROUGH
+                                                   : HEX_UNSEEN,
                        .color = {(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, alpha},
                        .glow = to_byte(glow),
                        .liquid = strcmp(phase, "liquid") == 0,

@@ -14,8 +14,11 @@ static bool start_video(hex_error *error) {
     }
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
-    return SDL_Init(SDL_INIT_VIDEO) == 0 ||
-           hex_fail(error, "cannot open display \"%s\": %s", has_x11 ? x11 : has_wayland ? wayland : "", SDL_GetError());
+    return SDL_Init(SDL_INIT_VIDEO) == 0 || hex_fail(error, "cannot open display \"%s\": %s",
+                                                     has_x11       ? x11
+                                                     : has_wayland ? wayland
+                                                                   : "",
+                                                     SDL_GetError());
 }
 
 static bool open_with(hex_window *window, int width, int height, Uint32 flags, SDL_GLprofile profile, int minor) {

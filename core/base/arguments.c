@@ -8,7 +8,8 @@
 int hex_next_option(int count, char **arguments, const struct option *options, hex_error *error) {
     int option = getopt_long(count, arguments, ":h", options, NULL);
     if (option != ':' && option != '?') return option;
-    const char *typed = arguments[optind - 1];
+    char typed[64];
+    snprintf(typed, sizeof typed, "%.*s", (int)strcspn(arguments[optind - 1], "="), arguments[optind - 1]);
     hex_guess guess = {.typed = typed};
     for (; options->name; options++) {
         char spelled[HEX_MAX_NAME];
@@ -20,9 +21,9 @@ int hex_next_option(int count, char **arguments, const struct option *options, h
     else if (strncmp(typed, "--", 2) != 0 && optopt)
         hex_error_set(error, "there is no option -%c", optopt);
     else if (optopt)
-        hex_error_set(error, "%.*s takes no value", (int)strcspn(typed, "="), typed);
+        hex_error_set(error, "%s takes no value", typed);
     else
-        hex_error_set(error, "there is no option %.60s%s", typed, guess.advice);
+        hex_error_set(error, "there is no option %s%s", typed, guess.advice);
     return HEX_BAD_OPTION;
 }
 

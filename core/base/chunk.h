@@ -31,8 +31,8 @@ static inline uint8_t hex_chunk_byte(const hex_chunk *chunk, int plane, int inde
 }
 
 static inline uint16_t hex_chunk_block(const hex_chunk *chunk, int index) {
-    return (uint16_t)(hex_chunk_byte(chunk, HEX_PLANE_BLOCK, index) |
-                      hex_chunk_byte(chunk, HEX_PLANE_BLOCK_HIGH, index) << 8);
+    return (uint16_t)(hex_chunk_byte(chunk, HEX_PLANE_BLOCK, index) | hex_chunk_byte(chunk, HEX_PLANE_BLOCK_HIGH, index)
+                                                                          << 8);
 }
 
 static inline bool hex_chunk_has_one_block(const hex_chunk *chunk) {
@@ -79,8 +79,8 @@ typedef struct hex_mask {
 uint32_t hex_mask_spill(const hex_mask *mask, int reach);
 
 /* Runs the statement that follows with `bit` as the number of each set bit, lowest first. */
-#define FOR_BITS(bit, word)                                                                                            \
-    for (uint32_t bit##_left = (word), bit = 0; /* NOLINT(bugprone-macro-parentheses): a name */                       \
+#define FOR_BITS(bit, word)                                                                      \
+    for (uint32_t bit##_left = (word), bit = 0; /* NOLINT(bugprone-macro-parentheses): a name */ \
          bit##_left && ((bit) = (uint32_t)__builtin_ctz(bit##_left), true); bit##_left &= bit##_left - 1)
 
 enum { HEX_MAX_SIDE = 16384, HEX_MAX_CHUNKS = 1 << 18 };

@@ -22,16 +22,16 @@ char *hex_format(const char *format, ...) __attribute__((format(printf, 1, 2), r
 void *hex_grow(void *items, size_t *capacity, size_t needed, size_t size) __attribute__((returns_nonnull));
 
 /* All zero is an empty array. Free `items` when done. */
-#define HEX_ARRAY(type)                                                                                                \
-    struct {                                                                                                           \
-        type *items; /* NOLINT(bugprone-macro-parentheses): a type */                                                  \
-        size_t count, capacity;                                                                                        \
+#define HEX_ARRAY(type)                                               \
+    struct {                                                          \
+        type *items; /* NOLINT(bugprone-macro-parentheses): a type */ \
+        size_t count, capacity;                                       \
     }
 
-#define HEX_RESERVE(array, more)                                                                                       \
-    ((array).items && (array).count + (more) <= (array).capacity                                                       \
-         ? (array).items                                                                                               \
-         : ((array).items =                                                                                            \
+#define HEX_RESERVE(array, more)                                 \
+    ((array).items && (array).count + (more) <= (array).capacity \
+         ? (array).items                                         \
+         : ((array).items =                                      \
                 hex_grow((array).items, &(array).capacity, (array).count + (more), sizeof *(array).items)))
 
 /* Adds an item and gives its address. */

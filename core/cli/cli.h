@@ -28,8 +28,8 @@ typedef struct hex_command {
 extern const hex_command hex_run_command, hex_serve_command, hex_play_command, hex_ctl_command;
 
 #define HEX_SET_HELP "  --set SECTION.KEY=VALUE  override the config, as in rule.water.enabled=false; repeatable\n"
-#define HEX_SOCKET_HELP                                                                                                \
-    "  --socket PATH            the daemon's socket; default: hexworld.sock in $XDG_RUNTIME_DIR,\n"                    \
+#define HEX_SOCKET_HELP                                                                             \
+    "  --socket PATH            the daemon's socket; default: hexworld.sock in $XDG_RUNTIME_DIR,\n" \
     "                           or else in /tmp/hexworld-UID\n"
 
 /* cells_csv.c */

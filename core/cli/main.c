@@ -12,10 +12,10 @@ static const hex_command *const commands[] = {&hex_play_command, &hex_run_comman
                                               &hex_ctl_command};
 
 static const struct option all_options[] = {
-    {"ticks", required_argument, NULL, 't'},  {"until-rest", no_argument, NULL, 'u'},
-    {"set", required_argument, NULL, 's'},    {"json", no_argument, NULL, 'j'},
-    {"cells", required_argument, NULL, 'c'},  {"socket", required_argument, NULL, 'S'},
-    {"paused", no_argument, NULL, 'p'},       {"help", no_argument, NULL, HEX_HELP_OPTION}};
+    {"ticks", required_argument, NULL, 't'}, {"until-rest", no_argument, NULL, 'u'},
+    {"set", required_argument, NULL, 's'},   {"json", no_argument, NULL, 'j'},
+    {"cells", required_argument, NULL, 'c'}, {"socket", required_argument, NULL, 'S'},
+    {"paused", no_argument, NULL, 'p'},      {"help", no_argument, NULL, HEX_HELP_OPTION}};
 
 static void print_usage(FILE *stream) {
     fputs("Usage: hexworld COMMAND [ARGUMENT]...\n"

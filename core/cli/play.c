@@ -24,7 +24,8 @@ static pid_t start_daemon(const hex_command_line *line, char *config, char *sock
     char **arguments = hex_new(2 * line->scene.overrides.count + 8, sizeof *arguments), **next = arguments;
     *next++ = "hexworld", *next++ = "serve", *next++ = "--socket", *next++ = socket_path;
     if (line->paused) *next++ = "--paused";
-    for (size_t i = 0; i < line->scene.overrides.count; i++) *next++ = "--set", *next++ = line->scene.overrides.items[i];
+    for (size_t i = 0; i < line->scene.overrides.count; i++)
+        *next++ = "--set", *next++ = line->scene.overrides.items[i];
     *next++ = "--", *next = config;
     char *program = hex_beside_program("hexworld");
     pid_t daemon = start(program, arguments, error);

@@ -12,7 +12,7 @@ enum { DEFAULT_TICKS = 100, DEFAULT_TICKS_UNTIL_REST = 100000 };
 static void print_numbers(const json_t *report, const char *group) {
     const char *name = NULL;
     json_t *number = NULL;
-    json_object_foreach(json_object_get(report, group), name, number) {
+    json_object_foreach (json_object_get(report, group), name, number) {
         printf("%12lld  %s%s\n", json_integer_value(number), name, strcmp(group, "counters") ? "" : " (counter)");
     }
 }

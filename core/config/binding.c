@@ -25,7 +25,8 @@ static bool resolve_name(hex_binding *binding, const hex_keys *keys, int32_t typ
     if (text[0] && !hex_name_init(&name, text, keys->error)) return false;
     bool typed = keys->entry && text[0];
     if (type == HEX_BLOCK) {
-        *value = typed ? find_block(binding, keys->section, keys->entry->where, text) : hex_registry_block(registry, text);
+        *value =
+            typed ? find_block(binding, keys->section, keys->entry->where, text) : hex_registry_block(registry, text);
         return true;
     }
     *value = hex_registry_impurity(registry, text);
@@ -57,7 +58,8 @@ static void add_block(block_list *blocks, int32_t block) {
     if (block != HEX_NO_BLOCK && block != HEX_OUTSIDE) *HEX_PUSH(*blocks) = (uint16_t)block;
 }
 
-static void read_further_blocks(hex_binding *binding, hex_keys *keys, const hex_descriptor *plugin, block_list *blocks) {
+static void read_further_blocks(hex_binding *binding, hex_keys *keys, const hex_descriptor *plugin,
+                                block_list *blocks) {
     const char *list = hex_key_text(keys, "also_applies_to");
     bool has_main = plugin->rule_count && !plugin->rules[0].name;
     if (!list || !hex_keys_check(keys, has_main || hex_fail(keys->error, "the plugin has no main rule"))) return;
@@ -74,19 +76,20 @@ static void add_rule(hex_binding *binding, const hex_section *section, const hex
     add_block(&blocks, blocks.count ? hex_registry_block(binding->registry, rule->block)
                                     : find_block(binding, section, section->where, rule->block));
     uint64_t salt = hex_name_hash(section->name.text);
-    *HEX_PUSH(binding->rules) = (hex_bound_rule){.owner = section->name,
-                                                 .salt = rule->name ? hex_mix(salt, hex_name_hash(rule->name)) : salt,
-                                                 .execute = rule->execute,
-                                                 .kernel = rule->kernel,
-                                                 .reach = rule->reach,
-                                                 .priority = rule->priority,
-                                                 .near = rule->near ? hex_registry_block(binding->registry, rule->near) : -1,
-                                                 .chance = rule->chance,
-                                                 .every = rule->every,
-                                                 .params = hex_copy(params, param_count * sizeof *params),
-                                                 .param_count = param_count,
-                                                 .blocks = blocks.items,
-                                                 .block_count = (uint32_t)blocks.count};
+    *HEX_PUSH(binding->rules) =
+        (hex_bound_rule){.owner = section->name,
+                         .salt = rule->name ? hex_mix(salt, hex_name_hash(rule->name)) : salt,
+                         .execute = rule->execute,
+                         .kernel = rule->kernel,
+                         .reach = rule->reach,
+                         .priority = rule->priority,
+                         .near = rule->near ? hex_registry_block(binding->registry, rule->near) : -1,
+                         .chance = rule->chance,
+                         .every = rule->every,
+                         .params = hex_copy(params, param_count * sizeof *params),
+                         .param_count = param_count,
+                         .blocks = blocks.items,
+                         .block_count = (uint32_t)blocks.count};
 }
 
 static bool bind_slot(hex_binding *binding, hex_slot *slot, hex_error *error) {

@@ -80,7 +80,8 @@ hex_section *hex_document_open(hex_document *document, const char *title, const 
         hex_error_set(error, "a config has at most %d sections", HEX_MAX_SECTIONS);
         return NULL;
     }
-    section.title = hex_format("[%s%s%s]", kind_names[section.kind], section.name.text[0] ? "." : "", section.name.text);
+    section.title =
+        hex_format("[%s%s%s]", kind_names[section.kind], section.name.text[0] ? "." : "", section.name.text);
     section.where = hex_copy_text(where);
     hex_section *added = HEX_PUSH(document->sections);
     *added = section;
@@ -149,7 +150,8 @@ static bool apply_override(hex_document *document, char *setting, const char *wh
         *dot = '\0';
     }
     hex_section *section = hex_document_open(document, setting, where, error);
-    return section && hex_section_put(section, hex_trim(dot + 1), hex_clean_value(equals + 1, false), where, true, error);
+    return section &&
+           hex_section_put(section, hex_trim(dot + 1), hex_clean_value(equals + 1, false), where, true, error);
 }
 
 bool hex_document_override(hex_document *document, const char *setting, hex_error *error) {

@@ -88,7 +88,8 @@ static int take_key(void *context, const char *section, const char *key, const c
     if (reader->section)
         reader->failed = !hex_section_put(reader->section, hex_trim(name), value, reader->where, false, reader->error);
     else
-        reader->failed = !hex_fail(reader->error, "\"%s\" comes before any section; start with one such as [world]", key);
+        reader->failed =
+            !hex_fail(reader->error, "\"%s\" comes before any section; start with one such as [world]", key);
     free(name);
     return !reader->failed;
 }

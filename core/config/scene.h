@@ -24,11 +24,11 @@ typedef struct hex_scene {
     hex_slots slots;
     hex_world *world;
     hex_sim *sim;
-    char *config_error;  /* why the config's file is not the one in force, or null */
+    char *config_error;      /* why the config's file is not the one in force, or null */
     hex_name config_culprit; /* the rule that is to blame for that, if any */
-    hex_texts warnings;  /* those already reported */
-    hex_texts sources;   /* every path at which a change could matter, whether or not a file is there */
-    uint64_t revision;   /* rises whenever the blocks or the rules may have changed */
+    hex_texts warnings;      /* those already reported */
+    hex_texts sources;       /* every path at which a change could matter, whether or not a file is there */
+    uint64_t revision;       /* rises whenever the blocks or the rules may have changed */
 } hex_scene;
 
 hex_scene *hex_scene_create(const hex_scene_options *options, hex_error *error);

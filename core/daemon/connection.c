@@ -89,7 +89,8 @@ void hex_connection_refuse(hex_connection *connection, json_t *id, int code, con
 }
 
 void hex_connection_notify(hex_connection *connection, const char *method, json_t *params, const hex_bytes *payload) {
-    send_message(connection, json_pack("{s:s, s:s, s:o}", "jsonrpc", "2.0", "method", method, "params", params), payload);
+    send_message(connection, json_pack("{s:s, s:s, s:o}", "jsonrpc", "2.0", "method", method, "params", params),
+                 payload);
 }
 
 static void take_line(hex_connection *connection, const char *line, size_t size) {
@@ -102,8 +103,9 @@ static void take_line(hex_connection *connection, const char *line, size_t size)
         hex_error_set(&error, "not JSON, at byte %d: %s", problem.position, problem.text);
         hex_connection_refuse(connection, json_null(), HEX_RPC_NOT_JSON, error.text);
     } else if (!method || !sound_id) {
-        hex_connection_refuse(connection, id && sound_id ? id : json_null(), HEX_RPC_BAD_REQUEST,
-                              "a line must be one object, with a \"method\" and an \"id\" that is a string or a number");
+        hex_connection_refuse(
+            connection, id && sound_id ? id : json_null(), HEX_RPC_BAD_REQUEST,
+            "a line must be one object, with a \"method\" and an \"id\" that is a string or a number");
     } else {
         hex_dispatch(connection, id, method, json_object_get(request, "params"));
     }

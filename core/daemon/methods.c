@@ -62,12 +62,15 @@ static bool paint(call *request) {
 static bool cell(call *request) {
     const hex_world *world = request->daemon->scene->world;
     int32_t at[3] = {0};
-    hex_keys_require(&request->keys, hex_key_integers(&request->keys, "at", 3, "x y z", at), "at, such as at=\"4 0 7\"");
+    hex_keys_require(&request->keys, hex_key_integers(&request->keys, "at", 3, "x y z", at),
+                     "at, such as at=\"4 0 7\"");
     return hex_keys_finish(&request->keys) &&
            answer(request, hex_report_cell(world->registry, hex_world_get(world, (hex_point){at[0], at[1], at[2]})));
 }
 
-static bool blocks(call *request) { return answer(request, hex_report_blocks(request->daemon->scene->world->registry)); }
+static bool blocks(call *request) {
+    return answer(request, hex_report_blocks(request->daemon->scene->world->registry));
+}
 
 static bool reload(call *request) {
     hex_daemon_reload(request->daemon);
@@ -99,10 +102,10 @@ static const struct method {
     const char *name;
     bool (*run)(call *request);
     bool has_params;
-} methods[] = {{"status", status, false},       {"pause", pause_world, false}, {"resume", resume_world, false},
-               {"step", step_world, true},      {"paint", paint, true},        {"cell", cell, true},
-               {"blocks", blocks, false},       {"reload", reload, false},     {"subscribe", subscribe, false},
-               {"ack", acknowledge, false},     {"quit", quit, false}};
+} methods[] = {{"status", status, false},   {"pause", pause_world, false}, {"resume", resume_world, false},
+               {"step", step_world, true},  {"paint", paint, true},        {"cell", cell, true},
+               {"blocks", blocks, false},   {"reload", reload, false},     {"subscribe", subscribe, false},
+               {"ack", acknowledge, false}, {"quit", quit, false}};
 
 static bool append_scalar(hex_bytes *text, const json_t *value) {
     char *made = json_is_real(value)      ? hex_format("%.9f", json_real_value(value))
@@ -136,7 +139,8 @@ static bool put_params(hex_section *section, json_t *params, hex_error *error) {
         return hex_fail(error, "%s: \"params\" must be an object", section->title);
     const char *key = NULL;
     json_t *value = NULL;
-    json_object_foreach(params, key, value) if (!put_param(section, key, value, error)) return false;
+    json_object_foreach (params, key, value)
+        if (!put_param(section, key, value, error)) return false;
     return true;
 }
 

@@ -28,8 +28,8 @@ json_t *hex_report_rules(const hex_scene *scene) {
         char *file = hex_copy_text(slot->module->path);
         hex_make_printable(file);
         json_object_set_new(rules, slot->name.text,
-                            json_pack("{s:i, s:s?, s:b, s:s}", "generation", (int)slot->generation, "error", slot->error,
-                                      "enabled", slot->enabled && !slot->stopped, "file", file));
+                            json_pack("{s:i, s:s?, s:b, s:s}", "generation", (int)slot->generation, "error",
+                                      slot->error, "enabled", slot->enabled && !slot->stopped, "file", file));
         free(file);
     }
     const char *culprit = scene->config_culprit.text;

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <unistd.h>
 
-
 #include "base/file.h"
 #include "base/mix.h"
 #include "base/text.h"

@@ -129,8 +129,9 @@ bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported,
                                    .param_count = plugin.params.count,
                                    .block_count = plugin.blocks.count,
                                    .impurity_count = plugin.impurities.count};
-    descriptor->rules[0] = (hex_rule){NULL,        plugin.block,  plugin.execute, plugin.kernel, plugin.reach,
-                                      plugin.priority, plugin.near, plugin.chance,  plugin.every};
+    descriptor->rules[0] =
+        (hex_rule){NULL,        plugin.block,  plugin.execute, plugin.kernel, plugin.reach, plugin.priority,
+                   plugin.near, plugin.chance, plugin.every};
     hex_rule *further = UPGRADE(plugin.rules);
     memcpy(descriptor->rules + has_main, further, plugin.rules.count * sizeof *further);
     free(further);

@@ -87,7 +87,7 @@ void hex_module_release(hex_module *module) {
 
 void hex_module_try(void) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    signal(SIGSEGV, SIG_DFL); /* a sanitizer's handler would turn the crash into an exit status */
+    signal(SIGSEGV, SIG_DFL);     /* a sanitizer's handler would turn the crash into an exit status */
     alarm(2 * HEX_TRIAL_SECONDS); /* in case the parent is no longer there to end a hang */
     hex_module module = {.file = HEX_TRIAL_FILE};
     hex_error error;

@@ -26,7 +26,7 @@ void hex_turn_init(hex_turn *turn, const hex_visit *visit, const hex_bound_rule 
 
 /* A perfect hash of the eight steps, since a branch on a random direction is mispredicted most of the time. */
 #define STEP_SLOT(at) ((uint32_t)(at)*0x2265b1f5U >> 28)
-#define STEP(direction, q, r, up)                                                                                      \
+#define STEP(direction, q, r, up) \
     [STEP_SLOT(HEX_OFFSET(q, r, up))] = {HEX_OFFSET(q, r, up), (q) + (r)*WINDOW_ROW + (up)*WINDOW_LAYER, direction}
 
 static const struct step {
@@ -65,7 +65,7 @@ static bool execute_row(hex_turn *turn, const hex_visit *visit, uint32_t row) {
     uint32_t restless = 0, exchanging = 0, asking = 0;
     uint8_t intents[CHUNK_X];
 
-    FOR_BITS(x, turn->cells.rows[row]) {
+    FOR_BITS (x, turn->cells.rows[row]) {
         site->here_ = cells + x;
         site->position_.x = first.x + (int32_t)x;
         site->flags_ = site->request_count_ = 0;
@@ -97,8 +97,9 @@ static bool execute_row(hex_turn *turn, const hex_visit *visit, uint32_t row) {
     if (!self->has_intents) hex_begin_intents(visit);
     self->claims.rows[row] |= exchanging;
     uint8_t *stored = self->intents + (size_t)row * CHUNK_X;
-    FOR_BITS(x, exchanging) stored[x] = intents[x];
-    if (visit->sim->prioritised) FOR_BITS(x, exchanging) self->priorities[row * CHUNK_X + x] = (uint8_t)rule->priority;
+    FOR_BITS (x, exchanging) stored[x] = intents[x];
+    if (visit->sim->prioritised)
+        FOR_BITS (x, exchanging) self->priorities[row * CHUNK_X + x] = (uint8_t)rule->priority;
     return true;
 }
 

@@ -107,8 +107,9 @@ static uint64_t narrow_rank(const hex_visit *visit, int cell) {
     if (!winner) return 0;
     hex_point from = hex_cell_place(cell);
     if (!(*winner & WINNER_IS_OWN)) from = hex_point_plus(from, -hex_toward(*winner & INTENT_DIRECTION));
-    int32_t priority = visit->sim->prioritised ? (int8_t)visit->around[hex_around_of(from)]->priorities[hex_wrapped_index(from)]
-                                  : visit->sim->rules.items[0].priority;
+    int32_t priority = visit->sim->prioritised
+                           ? (int8_t)visit->around[hex_around_of(from)]->priorities[hex_wrapped_index(from)]
+                           : visit->sim->rules.items[0].priority;
     return hex_rank(&visit->sim->ranks, priority, hex_visit_point(visit, from));
 }
 
@@ -139,8 +140,7 @@ void hex_resolve_wide(const hex_visit *visit) {
             const hex_activity *source = visit->around[which];
             if (!source || !(source->wide_chunks >> seen_from(which) & 1)) continue;
             for (hex_call *call = source->calls.items; call < source->calls.items + source->calls.count; call++)
-                if (!call->intent && call->chunks >> seen_from(which) & 1)
-                    rank_wide_call(visit, step, which, call);
+                if (!call->intent && call->chunks >> seen_from(which) & 1) rank_wide_call(visit, step, which, call);
         }
 }
 

@@ -4,7 +4,7 @@
 const char *const hex_simd_names[] = {"scalar", "avx2", "avx512", "auto", NULL};
 
 #define FOUR(n) n, n, n, n
-#define LANES(n)                                                                                                       \
+#define LANES(n) \
     { FOUR(n), FOUR(n), FOUR(n), FOUR(n), FOUR(n), FOUR(n), FOUR(n), FOUR(n) }
 _Alignas(64) const uint8_t hex_small_lanes[16][32] = {LANES(0),  LANES(1),  LANES(2),  LANES(3), LANES(4),  LANES(5),
                                                       LANES(6),  LANES(7),  LANES(8),  LANES(9), LANES(10), LANES(11),
@@ -53,7 +53,8 @@ hex_sim *hex_sim_create(hex_world *world, const hex_engine *engine) {
     sim->activities = hex_new((size_t)world->grid.count, sizeof(hex_activity *));
     for (int16_t row = 0; row < CHUNK_ROWS; row++) {
         hex_point at = hex_cell_place(row * CHUNK_X);
-        sim->runs[row] = (hex_run_){hex_window_row((uint32_t)row), hex_draw_counter((hex_stream){0}, at), 0, (int16_t)at.y, (int16_t)at.z, row};
+        sim->runs[row] = (hex_run_){
+            hex_window_row((uint32_t)row), hex_draw_counter((hex_stream){0}, at), 0, (int16_t)at.y, (int16_t)at.z, row};
     }
     hex_sim_set_engine(sim, engine);
     return sim;

@@ -37,7 +37,9 @@ static inline int hex_window_index(int x, int y, int z) {
     return (y + RIM) * WINDOW_LAYER + (z + RIM) * WINDOW_ROW - ((z + RIM) >> 1) + x + RIM;
 }
 
-static inline int hex_window_row(uint32_t row) { return hex_window_index(0, (int)(row / CHUNK_Z), (int)(row % CHUNK_Z)); }
+static inline int hex_window_row(uint32_t row) {
+    return hex_window_index(0, (int)(row / CHUNK_Z), (int)(row % CHUNK_Z));
+}
 
 static inline int hex_window_step(hex_offset at) {
     return hex_offset_q(at) + hex_offset_r(at) * WINDOW_ROW + hex_offset_up(at) * WINDOW_LAYER;
@@ -94,9 +96,10 @@ typedef struct hex_activity {
     uint32_t replaced; /* the planes in `next` that take the chunk's place */
     uint32_t woken_chunks, border_chunks;
 
-    _Alignas(64) hex_mask restless; /* cells whose rules wrote, or looked at chance or time, when last they saw something new */
-    hex_mask changed;  /* by the last tick */
-    hex_mask claims;   /* cells with an intent */
+    _Alignas(64)
+        hex_mask restless; /* cells whose rules wrote, or looked at chance or time, when last they saw something new */
+    hex_mask changed;      /* by the last tick */
+    hex_mask claims;       /* cells with an intent */
 } hex_activity;
 
 /* One thread's scratch memory. */

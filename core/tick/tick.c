@@ -35,7 +35,8 @@ static void decide_job(void *context, size_t item, int worker) {
     if (sim->probing && stirred) return;
     hex_visit visit = visit_of(sim, sim->active.items[item], worker);
     const hex_activity *next = later(sim, &sim->active, item, 1), *after = later(sim, &sim->active, item, 2);
-    visit.ahead = (hex_ahead){{blocks_of(sim, after), visit.self->intents}, {&next->restless, &beyond(sim, after)->changed}};
+    visit.ahead =
+        (hex_ahead){{blocks_of(sim, after), visit.self->intents}, {&next->restless, &beyond(sim, after)->changed}};
     sim->passes->decide(&visit);
     if (!stirred && (visit.self->has_restless || visit.self->faulty)) atomic_store(&sim->stirred, true);
 }
@@ -53,7 +54,7 @@ static void commit_job(void *context, size_t item, int worker) {
     hex_visit visit = visit_of(sim, sim->claimed.items[item], worker);
     const hex_activity *next = later(sim, &sim->claimed, item, 1), *after = later(sim, &sim->claimed, item, 2);
     visit.ahead = (hex_ahead){{after->winners, blocks_of(sim, after), visit.self->next[HEX_PLANE_BLOCK]},
-                                   {&next->changed, &after->changed}};
+                              {&next->changed, &after->changed}};
     sim->passes->commit(&visit);
 }
 
@@ -96,7 +97,7 @@ static bool find_fault(const hex_sim *sim, hex_fault *fault) {
 static void find_claimed_chunks(hex_sim *sim) {
     for (size_t i = 0, deciders = sim->active.count; i < deciders; i++) {
         const hex_activity *activity = sim->activities[sim->active.items[i]];
-        FOR_BITS(which, activity->claimed_chunks) {
+        FOR_BITS (which, activity->claimed_chunks) {
             if (activity->around[which] >= 0) hex_activate(sim, activity->around[which])->claimed = true;
         }
     }
@@ -112,14 +113,14 @@ static void find_claimed_chunks(hex_sim *sim) {
 
 static void install_changes(hex_sim *sim, hex_activity *activity) {
     hex_chunk *chunk = &sim->world->chunks[activity->index];
-    FOR_BITS(plane, activity->replaced) {
+    FOR_BITS (plane, activity->replaced) {
         uint8_t *old = chunk->planes[plane];
         chunk->planes[plane] = activity->next[plane];
         activity->next[plane] = old;
     }
     activity->ever_changed = true;
     hex_world_note_change(sim->world, activity->index, activity->border_chunks);
-    FOR_BITS(which, activity->woken_chunks) {
+    FOR_BITS (which, activity->woken_chunks) {
         if (activity->around[which] >= 0) hex_activate(sim, activity->around[which])->awake = true;
     }
 }

@@ -17,7 +17,7 @@ void hex_batch_add(hex_bytes *batch, int32_t index, unsigned reasons, const hex_
         head.fill[plane] = chunk->planes[plane] ? 0 : chunk->fill[plane];
     }
     hex_bytes_add(batch, &head, sizeof head);
-    FOR_BITS(plane, head.stored) hex_bytes_add(batch, chunk->planes[plane], CHUNK_CELLS);
+    FOR_BITS (plane, head.stored) hex_bytes_add(batch, chunk->planes[plane], CHUNK_CELLS);
 }
 
 void hex_batch_pack(const hex_bytes *batch, hex_bytes *packed) {

@@ -51,10 +51,10 @@ static int open_socket(const char *path, bool listening) {
     int file = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (file < 0) return -1;
     /* Linux gives the socket's file the mode that the descriptor has. */
-    bool done = listening ? fchmod(file, S_IRUSR | S_IWUSR) == 0 &&
-                                bind(file, (struct sockaddr *)&address, sizeof address) == 0 &&
-                                listen(file, SOMAXCONN) == 0
-                          : connect(file, (struct sockaddr *)&address, sizeof address) == 0;
+    bool done = listening
+                    ? fchmod(file, S_IRUSR | S_IWUSR) == 0 &&
+                          bind(file, (struct sockaddr *)&address, sizeof address) == 0 && listen(file, SOMAXCONN) == 0
+                    : connect(file, (struct sockaddr *)&address, sizeof address) == 0;
     if (done) return file;
     int cause = errno;
     close(file);

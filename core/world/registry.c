@@ -18,8 +18,9 @@ hex_registry *hex_registry_create(void) {
     registry->blocks = hex_new((size_t)registry->block_count + 1, sizeof *registry->blocks);
     registry->blocks[HEX_AIR].name = (hex_name){"air"};
     hex_cell outside = {.block = HEX_OUTSIDE, .heat = HEX_AMBIENT_HEAT};
-    registry->blocks[HEX_OUTSIDE] = (hex_block_record){
-        .name = {"outside"}, .properties = {.fresh_ = hex_cell_bits(outside), .density = INT32_MAX, .opacity = HEX_ONE}};
+    registry->blocks[HEX_OUTSIDE] =
+        (hex_block_record){.name = {"outside"},
+                           .properties = {.fresh_ = hex_cell_bits(outside), .density = INT32_MAX, .opacity = HEX_ONE}};
     hex_error unused;
     int32_t id = 0;
     hex_registry_define_block(registry, &hex_plain_air, &id, &unused);
@@ -62,9 +63,7 @@ static uint32_t color_or_default(uint32_t color, uint64_t name_hash) {
     return color ? color & 0xffffff : ((uint32_t)name_hash & 0x7f7f7f) + 0x505050;
 }
 
-static int32_t or_default(int32_t value, int32_t fallback) {
-    return value == HEX_ZERO ? 0 : value ? value : fallback;
-}
+static int32_t or_default(int32_t value, int32_t fallback) { return value == HEX_ZERO ? 0 : value ? value : fallback; }
 
 static bool check_range(const char *member, int32_t value, int32_t min, int32_t max, hex_error *error) {
     return (value >= min && value <= max) || hex_fail(error, "its %s is %d, not 0 to %d", member, value, max);

@@ -85,9 +85,9 @@ static void paint_cells(painter *job, int32_t index, hex_point origin) {
                 uint16_t block = hex_chunk_block(chunk, cell);
                 if (!takes_paint(job, block, at, row_key)) continue;
                 if (job->shape->lump) {
- *HEX_PUSH(job->lumps) = at;
- continue;
- }
+                    *HEX_PUSH(job->lumps) = at;
+                    continue;
+                }
                 job->painted++;
                 changed = changed || hex_chunk_get(chunk, cell) != bits;
                 new_blocks.rows[cell / CHUNK_X] |= (uint32_t)(block != job->shape->cell.block) << x;
@@ -106,7 +106,8 @@ static void paint_chunk(painter *job, int32_t index) {
     bool one_block = hex_chunk_has_one_block(chunk);
     if (one_block && shape->replace != HEX_NO_BLOCK && hex_chunk_block(chunk, 0) != shape->replace) return;
     bool covered = job->all.low <= origin.y && job->all.high >= origin.y + CHUNK_Y - 1;
-    if (!covered || !hex_chunk_is_uniform(chunk) || shape->density < HEX_ONE || shape->on != HEX_NO_BLOCK || shape->lump) {
+    if (!covered || !hex_chunk_is_uniform(chunk) || shape->density < HEX_ONE || shape->on != HEX_NO_BLOCK ||
+        shape->lump) {
         paint_cells(job, index, origin);
         return;
     }
@@ -129,7 +130,12 @@ int64_t hex_paint(hex_world *world, const hex_shape *shape) {
             for (int32_t y = job.any.high / CHUNK_Y; job.any.high >= 0 && y >= job.any.low / CHUNK_Y; y--)
                 paint_chunk(&job, hex_grid_index(&world->grid, (hex_point){x, y, z}));
         }
-    hex_shape ball = {.kind = HEX_SPHERE, .radius = shape->lump, .cell = shape->cell, .density = HEX_ONE, .replace = shape->replace, .on = HEX_NO_BLOCK};
+    hex_shape ball = {.kind = HEX_SPHERE,
+                      .radius = shape->lump,
+                      .cell = shape->cell,
+                      .density = HEX_ONE,
+                      .replace = shape->replace,
+                      .on = HEX_NO_BLOCK};
     for (size_t i = 0; i < job.lumps.count; i++) {
         ball.low = ball.high = job.lumps.items[i];
         job.painted += hex_paint(world, &ball);

@@ -19,7 +19,7 @@ typedef struct hex_shape {
     int32_t top;     /* if not 0, only this many cells at the top of each column are painted */
     int32_t replace; /* only cells of this block are painted, unless it is HEX_NO_BLOCK */
     int32_t on;      /* only cells right above this block are painted, unless it is HEX_NO_BLOCK */
-    int32_t lump; /* if not 0, each cell that would be painted is the centre of a sphere of this radius */
+    int32_t lump;    /* if not 0, each cell that would be painted is the centre of a sphere of this radius */
 } hex_shape;
 
 /* Paints the part that lies in the world, and returns how many cells that was. */

@@ -89,6 +89,7 @@ int32_t hex_terrain_height(const hex_terrain *terrain, uint64_t world_seed, hex_
         int64_t u = across * HEX_ONE / half_width, v = along * HEX_ONE / half_length;
         height = times(dome(hex_square_root(u * u + v * v)), between(HEX_FRACTION(0.5), HEX_FRACTION(1.35), height));
     }
-    if (terrain->valley) height = cut_valley(terrain, key, height, across, along, half_length, HEX_ONE / (high.y - low.y + 1));
+    if (terrain->valley)
+        height = cut_valley(terrain, key, height, across, along, half_length, HEX_ONE / (high.y - low.y + 1));
     return low.y + (int32_t)times(HEX_CLAMP(height, 0, HEX_ONE - 1), high.y - low.y + 1);
 }

@@ -68,7 +68,8 @@ void hex_world_note_change(hex_world *world, int32_t chunk, uint32_t borders) {
     if (!borders) return;
     int32_t around[AROUND];
     hex_grid_around(&world->grid, chunk, around);
-    FOR_BITS(which, borders) if (around[which] >= 0) hex_dirty_mark(&world->dirty, around[which], HEX_DIRTY_BORDER);
+    FOR_BITS (which, borders)
+        if (around[which] >= 0) hex_dirty_mark(&world->dirty, around[which], HEX_DIRTY_BORDER);
 }
 
 void hex_world_note_edit(hex_world *world, int32_t chunk, uint32_t borders) {

@@ -24,13 +24,13 @@ enum { HEX_ZERO = -1 };
 #define HEX_FRACTION(value) ((int32_t)((value)*HEX_ONE + 0.5))
 
 /* An array, for any member whose type ends in _list. */
-#define HEX_LIST(array)                                                                                                \
+#define HEX_LIST(array) \
     { (array), sizeof(array) / sizeof((array)[0]), sizeof((array)[0]) }
 
-#define HEX_LIST_OF_(type)                                                                                             \
-    struct {                                                                                                           \
-        const type *items;                                                                                             \
-        uint32_t count, item_size;                                                                                     \
+#define HEX_LIST_OF_(type)         \
+    struct {                       \
+        const type *items;         \
+        uint32_t count, item_size; \
     }
 
 /* Names of blocks, impurities, tags, counters, rules and parameters have at most this many bytes. */
@@ -128,7 +128,7 @@ typedef struct hex_plugin {
 #endif
 
 /* Once in each plugin: `HEX_PLUGIN(.block = "water", .execute = evaporate);`. C++ needs the members in order. */
-#define HEX_PLUGIN(...)                                                                                                \
+#define HEX_PLUGIN(...) \
     HEX_EXPORT_ const hex_plugin hexworld_plugin = {.abi = HEX_ABI, .size = sizeof(hex_plugin), __VA_ARGS__}
 
 #endif

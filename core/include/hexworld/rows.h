@@ -53,7 +53,7 @@ typedef struct hex_run_ {
     int32_t start; /* of its first cell, in every plane */
     uint32_t draw_counter;
     int16_t x, y, z; /* its position, from the batch's origin */
-    int16_t tag; /* the host's own */
+    int16_t tag;     /* the host's own */
 } hex_run_;
 
 typedef struct hex_batch_ hex_batch_;
@@ -200,23 +200,23 @@ HEX_INLINE void hex_row_end_(hex_row *row, const hex_batch_ *fixed) {
     memcpy(fixed->actions + row->output_, &actions, sizeof actions);
 }
 
-#define HEX_KERNEL_VARIANT_(name, variant, attributes) \
-    attributes static void name##_##variant##_(hex_batch_ *batch) { \
-        const hex_batch_ fixed = *batch; \
-        hex_row row; \
-        row.draw_key_ = batch->site->draw_key_; \
-        for (ptrdiff_t run = 0; run < fixed.run_count; run++) \
+#define HEX_KERNEL_VARIANT_(name, variant, attributes)               \
+    attributes static void name##_##variant##_(hex_batch_ *batch) {  \
+        const hex_batch_ fixed = *batch;                             \
+        hex_row row;                                                 \
+        row.draw_key_ = batch->site->draw_key_;                      \
+        for (ptrdiff_t run = 0; run < fixed.run_count; run++)        \
             for (int lane = 0; lane < HEX_RUN_; lane += HEX_LANES) { \
-                hex_row_begin_(&row, batch, &fixed, run, lane); \
-                name##_body_(&row); \
-                hex_row_end_(&row, &fixed); \
-            } \
+                hex_row_begin_(&row, batch, &fixed, run, lane);      \
+                name##_body_(&row);                                  \
+                hex_row_end_(&row, &fixed);                          \
+            }                                                        \
     }
 
 #ifdef __x86_64__
-#define HEX_KERNEL_VARIANTS_(name)                                                                                     \
-    HEX_KERNEL_VARIANT_(name, avx2, __attribute__((target("avx2"))))                                                   \
-    HEX_KERNEL_VARIANT_(name, avx512, __attribute__((target("avx2,avx512f,avx512bw,avx512vl"))))                       \
+#define HEX_KERNEL_VARIANTS_(name)                                                               \
+    HEX_KERNEL_VARIANT_(name, avx2, __attribute__((target("avx2"))))                             \
+    HEX_KERNEL_VARIANT_(name, avx512, __attribute__((target("avx2,avx512f,avx512bw,avx512vl")))) \
     static const hex_kernel name = {HEX_KERNEL_VERSION, {name##_portable_, name##_avx2_, name##_avx512_}};
 #else
 #define HEX_KERNEL_VARIANTS_(name) static const hex_kernel name = {HEX_KERNEL_VERSION, {name##_portable_, 0, 0}};
@@ -224,10 +224,10 @@ HEX_INLINE void hex_row_end_(hex_row *row, const hex_batch_ *fixed) {
 
 /* Defines a kernel, compiled for each instruction set: `HEX_KERNEL(name, row) { ... }`, then `.kernel = &name`.
  * A function of your own that takes or gives hex_lanes must be HEX_INLINE. */
-#define HEX_KERNEL(name, row)                                                                                          \
-    HEX_INLINE void name##_body_(hex_row *);                                                                           \
-    HEX_KERNEL_VARIANT_(name, portable, )                                                                              \
-    HEX_KERNEL_VARIANTS_(name)                                                                                         \
+#define HEX_KERNEL(name, row)                \
+    HEX_INLINE void name##_body_(hex_row *); \
+    HEX_KERNEL_VARIANT_(name, portable, )    \
+    HEX_KERNEL_VARIANTS_(name)               \
     HEX_INLINE void name##_body_(hex_row *row) /* NOLINT(bugprone-macro-parentheses): a declaration */
 
 #endif

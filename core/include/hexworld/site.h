@@ -145,8 +145,8 @@ HEX_INLINE uint64_t hex_tick(hex_site *site) {
 }
 
 /* Scrambles a 32-bit counter in place, or a vector of them. The multipliers are the public-domain "lowbias32". */
-#define HEX_SCRAMBLE_(word, key)                                                                                       \
-    ((word) ^= (word) >> 16, (word) *= 0x7feb352dU, (word) ^= (key), (word) ^= (word) >> 15, (word) *= 0x846ca68bU,    \
+#define HEX_SCRAMBLE_(word, key)                                                                                    \
+    ((word) ^= (word) >> 16, (word) *= 0x7feb352dU, (word) ^= (key), (word) ^= (word) >> 15, (word) *= 0x846ca68bU, \
      (word) ^= (word) >> 16)
 #define HEX_NEXT_DRAW_ 0x632be5abU
 

@@ -12,15 +12,15 @@ HEX_INLINE hex_lanes opposite(hex_lanes direction) {
 }
 
 typedef struct exchanges {
-    uint8_t *partners;        /* for each cell of the `moved` rows: the direction of the cell that it gets, or 0 */
-    uint16_t moved[CHUNK_Y];  /* the even row of each pair in which a cell is exchanged */
+    uint8_t *partners;       /* for each cell of the `moved` rows: the direction of the cell that it gets, or 0 */
+    uint16_t moved[CHUNK_Y]; /* the even row of each pair in which a cell is exchanged */
     bool any, any_swap;
 } exchanges;
 
 /* An exchange happens if the same call won on both of its cells. Returns the cells of the row for which it does. */
 HEX_INLINE uint32_t find_partners(const stencil *winners, size_t z, bool odd, uint8_t *partners, hex_lanes *kinds) {
     uint32_t moved = 0;
-    FOR_LANES(x) {
+    FOR_LANES (x) {
         vicinity near = vicinity_of(winners, x, z, odd);
         hex_lanes winner = near.toward[HEX_STILL], direction = winner & INTENT_DIRECTION, kind = winner & INTENT_KIND;
         hex_lanes partner = hex_select(winner >= WINNER_IS_OWN, direction, opposite(direction));
@@ -47,7 +47,7 @@ static void find_exchanges(const hex_visit *visit, exchanges *found) {
         const stencil winners = stencil_of(sources, y);
         uint8_t *partners = found->partners + hex_cell_index(0, y, 0);
         uint32_t pairs = 0;
-        FOR_BITS(z, row_pairs(visit->self->contested[y])) {
+        FOR_BITS (z, row_pairs(visit->self->contested[y])) {
             uint64_t moved = find_partners(&winners, z, false, partners, &kinds);
             moved |= (uint64_t)find_partners(&winners, z + 1, true, partners, &kinds) << 32;
             cells += (uint64_t)__builtin_popcountll(moved);
@@ -71,13 +71,13 @@ typedef struct moving_layer {
 /* Returns the cells that change. */
 HEX_INLINE uint32_t move_row(const moving_layer *layer, size_t z, bool odd) {
     uint32_t differs = 0;
-    FOR_LANES(x) {
+    FOR_LANES (x) {
         vicinity near = vicinity_of(&layer->old, x, z, odd);
         hex_lanes partner = load(layer->partners + z * CHUNK_X + x), value = pull(near, partner);
         if (layer->steers) { /* a swap gives the mover its direction, and clears that of the cell that it displaces */
             hex_lanes winner = load(layer->winners + z * CHUNK_X + x);
-            value = hex_select((winner & INTENT_KIND) == INTENT_SWAP, winner & INTENT_DIRECTION & (winner < WINNER_IS_OWN),
-                               value);
+            value = hex_select((winner & INTENT_KIND) == INTENT_SWAP,
+                               winner & INTENT_DIRECTION & (winner < WINNER_IS_OWN), value);
         }
         value = hex_select(partner == 0, near.toward[HEX_STILL], value);
         store(layer->next + z * CHUNK_X + x, value);
@@ -98,7 +98,7 @@ HEX_INLINE void move_rows(const hex_visit *visit, const exchanges *found, int pl
         memset(rows, 0, CHUNK_Z * sizeof *rows);
         if (found->moved[y] != row_pairs(UINT16_MAX))
             for (int at = 0; at < CHUNK_LAYER; at += HEX_LANES) store(layer.next + at, load(layer.old.centre + at));
-        FOR_BITS(z, found->moved[y]) {
+        FOR_BITS (z, found->moved[y]) {
             rows[z] = move_row(&layer, z, false);
             rows[z + 1] = move_row(&layer, z + 1, true);
         }
@@ -127,7 +127,7 @@ static void commit_exchanges(const hex_visit *visit, hex_mask *new_blocks) {
     exchanges found = {.partners = visit->worker->actions};
     find_exchanges(visit, &found);
     if (!found.any) return;
-    FOR_BITS(plane, ISA(hex_varied_planes)(visit) | (uint32_t)found.any_swap << HEX_PLANE_DIRECTION) {
+    FOR_BITS (plane, ISA(hex_varied_planes)(visit) | (uint32_t)found.any_swap << HEX_PLANE_DIRECTION) {
         move_plane(visit, &found, (int)plane, new_blocks);
     }
 }

@@ -38,7 +38,7 @@ static void keep_equal(hex_mask *cells, const uint8_t *plane, int value) {
 #pragma GCC unroll 4
     for (int row = 0; row < CHUNK_ROWS; row++, plane += CHUNK_X) {
         equal.rows[row] = 0;
-        FOR_LANES(x) equal.rows[row] |= to_bits(load(plane + x) == hex_lanes_of(value)) << x;
+        FOR_LANES (x) equal.rows[row] |= to_bits(load(plane + x) == hex_lanes_of(value)) << x;
     }
     for (int row = 0; row < CHUNK_ROWS; row++) cells->rows[row] &= equal.rows[row];
 }
@@ -51,7 +51,7 @@ static void keep_near(hex_reader *reader, hex_mask *cells, int block) {
     for (uint32_t row = 0; row < CHUNK_ROWS; row++) {
         if (!cells->rows[row]) continue;
         uint32_t near = 0;
-        FOR_LANES(x) {
+        FOR_LANES (x) {
             hex_lanes found = {0};
 #pragma GCC unroll 8
             for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++) {
@@ -66,7 +66,7 @@ static void keep_near(hex_reader *reader, hex_mask *cells, int block) {
 
 static uint32_t lucky_cells(hex_turn *turn, const hex_visit *visit, int row) {
     uint32_t lucky = 0;
-    FOR_LANES(x) {
+    FOR_LANES (x) {
         hex_point at = hex_visit_point(visit, hex_cell_place(row * CHUNK_X + x));
         hex_row lanes = {.draw_counter_ = hex_draw_counter(turn->stream, at), .draw_key_ = turn->stream.key};
         lucky |= to_bits(hex_row_chance(&lanes, HEX_FILTER_DRAW, hex_lanes_of(-1), turn->rule->chance)) << x;
@@ -114,15 +114,15 @@ static void run_chains(decider *job) {
     hex_mask left = *stale_cells(job, visit->sim->reach);
     for (int row = 0; row < CHUNK_ROWS; row++) left.rows[row] |= visit->self->restless.rows[row];
     for (int first = 0; !is_empty(&left);) {
- while (!left.rows[first]) first++;
-            int block = hex_chunk_block(chunk, first * CHUNK_X + __builtin_ctz(left.rows[first]));
-            hex_mask cells = left;
-            keep_equal(&cells, chunk->planes[HEX_PLANE_BLOCK], block);
-            keep_equal(&cells, chunk->planes[HEX_PLANE_BLOCK_HIGH], block >> 8);
-            for (int row = 0; row < CHUNK_ROWS; row++) left.rows[row] &= ~cells.rows[row];
-            const hex_chain *chain = hex_chain_of(visit->sim, block);
-            if (chain) run_chain(job, chain, &cells);
-        }
+        while (!left.rows[first]) first++;
+        int block = hex_chunk_block(chunk, first * CHUNK_X + __builtin_ctz(left.rows[first]));
+        hex_mask cells = left;
+        keep_equal(&cells, chunk->planes[HEX_PLANE_BLOCK], block);
+        keep_equal(&cells, chunk->planes[HEX_PLANE_BLOCK_HIGH], block >> 8);
+        for (int row = 0; row < CHUNK_ROWS; row++) left.rows[row] &= ~cells.rows[row];
+        const hex_chain *chain = hex_chain_of(visit->sim, block);
+        if (chain) run_chain(job, chain, &cells);
+    }
 }
 
 void ISA(hex_decide)(const hex_visit *visit) {

@@ -31,7 +31,8 @@ static void list_runs(kernel_job *job, const hex_turn *turn) {
     hex_run_ *run = visit->worker->runs;
     uint16_t rows[CHUNK_Y];
     job->layers = widen_bits(ISA(hex_rows_of)(&turn->cells, rows), turn->rule->reach);
-    for (int y = 0; y < CHUNK_Y; y++, all += CHUNK_Z) FOR_BITS(z, rows[y]) {
+    for (int y = 0; y < CHUNK_Y; y++, all += CHUNK_Z)
+        FOR_BITS (z, rows[y]) {
             *run = all[z];
             run++->draw_counter = first + all[z].draw_counter;
         }
@@ -43,7 +44,7 @@ static uint32_t list_puts(const kernel_job *job, const hex_turn *turn, int32_t r
     const hex_visit *visit = job->reader->visit;
     int row = (int)row_of(&job->batch.runs[run]);
     uint32_t asking = 0;
-    FOR_BITS(x, lanes) {
+    FOR_BITS (x, lanes) {
         int cell = row * CHUNK_X + (int)x;
         hex_request_ request = {.target = HEX_HERE, .kind = HEX_ASK_SET_};
         for (int plane = 0; plane < CHUNK_PLANES; plane++) {
@@ -62,13 +63,15 @@ static void cancel_at_edges(const kernel_job *job) {
     const hex_visit *visit = job->reader->visit;
     const hex_point size = visit->sim->world->grid.size, origin = visit->self->origin;
     const bool at_x_edge = origin.x == 0 || origin.x + CHUNK_X >= size.x;
-    if (!at_x_edge && origin.y > 0 && origin.y + CHUNK_Y < size.y && origin.z > 0 && origin.z + CHUNK_Z < size.z) return;
+    if (!at_x_edge && origin.y > 0 && origin.y + CHUNK_Y < size.y && origin.z > 0 && origin.z + CHUNK_Z < size.z)
+        return;
     const uint8_t *blocks = job->batch.planes[HEX_PLANE_BLOCK];
     uint8_t *actions = job->batch.actions;
-    for (const hex_run_ *run = job->batch.runs, *end = run + job->batch.run_count; run < end; run++, actions += CHUNK_X) {
+    for (const hex_run_ *run = job->batch.runs, *end = run + job->batch.run_count; run < end;
+         run++, actions += CHUNK_X) {
         hex_point at = {origin.x, origin.y + run->y, origin.z + run->z};
         if (!at_x_edge && at.y > 0 && at.y < size.y - 1 && at.z > 0 && at.z < size.z - 1) continue;
-        FOR_LANES(x) {
+        FOR_LANES (x) {
             hex_lanes action = load(actions + x), outside = hex_lanes_of(HEX_OUTSIDE);
             vicinity near;
             for (int direction = HEX_STILL; direction <= HEX_TO_DOWN; direction++)
@@ -89,7 +92,7 @@ static void sort_actions(const kernel_job *job, yield *found) {
     const hex_run_ *runs = job->batch.runs;
     for (int32_t run = 0, count = job->batch.run_count; run < count; run++, actions += CHUNK_X) {
         uint32_t restless = 0, exchanging = 0, putting = 0;
-        FOR_LANES(x) {
+        FOR_LANES (x) {
             hex_lanes action = load(actions + x);
             restless |= to_bits(action >= HEX_ACT_RESTLESS_) << x;
             exchanging |= to_bits((action & INTENT_DIRECTION) > 0) << x;
@@ -110,11 +113,14 @@ static void store_intents(const kernel_job *job, const hex_mask *claims, int32_t
     uint8_t *intents = visit->self->intents, *priorities = visit->sim->prioritised ? visit->self->priorities : NULL;
     const uint8_t *actions = job->batch.actions;
     const hex_run_ *runs = job->batch.runs;
-    for (int32_t run = 0, count = job->batch.run_count; run < count; run++, actions += CHUNK_X) FOR_LANES(x) {
+    for (int32_t run = 0, count = job->batch.run_count; run < count; run++, actions += CHUNK_X)
+        FOR_LANES (x) {
             size_t row = row_of(&runs[run]), cell = row * CHUNK_X + (size_t)x;
             hex_lanes claiming = to_mask(claims->rows[row] >> x);
-            store(intents + cell, load(intents + cell) | (claiming & load(actions + x) & (INTENT_KIND | INTENT_DIRECTION)));
-            if (priorities) store(priorities + cell, hex_select(claiming, hex_lanes_of(priority), load(priorities + cell)));
+            store(intents + cell,
+                  load(intents + cell) | (claiming & load(actions + x) & (INTENT_KIND | INTENT_DIRECTION)));
+            if (priorities)
+                store(priorities + cell, hex_select(claiming, hex_lanes_of(priority), load(priorities + cell)));
         }
 }
 

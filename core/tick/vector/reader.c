@@ -25,7 +25,7 @@ HEX_INLINE cell_lanes bytes_as_cells(const uint8_t *bytes) {
 static void fill_row(hex_worker *worker, int start, uint32_t varied, uint64_t uniform) {
     cell_lanes row[ROW_VECTORS];
     for (int i = 0; i < ROW_VECTORS; i++) row[i] = (cell_lanes){0} + uniform;
-    FOR_BITS(plane, varied) {
+    FOR_BITS (plane, varied) {
 #pragma GCC unroll 20
         for (int i = 0; i < ROW_VECTORS; i++)
             row[i] |= bytes_as_cells(&worker->windows[plane][start + i * CELL_LANES]) << 8 * plane;
@@ -38,16 +38,16 @@ void ISA(hex_read_cells)(hex_reader *reader, const hex_mask *cells, int reach) {
     uint16_t rows[CHUNK_Y];
     uint32_t layers = widen_bits(ISA(hex_rows_of)(cells, rows), reach);
     uint64_t uniform = hex_chunk_get(reader->visit->chunks[AROUND_SELF], 0);
-    FOR_BITS(plane, reader->varied) {
+    FOR_BITS (plane, reader->varied) {
         ISA(hex_read_plane)(reader, (int)plane, layers);
         uniform &= ~((uint64_t)255 << 8 * plane);
     }
-    FOR_BITS(layer, layers) {
+    FOR_BITS (layer, layers) {
         int y = (int)layer - RIM;
         uint32_t needed = 0;
         for (int near = HEX_MAX(y - reach, 0); near <= HEX_MIN(y + reach, CHUNK_Y - 1); near++) needed |= rows[near];
         needed = widen_bits(needed << RIM, reach);
-        FOR_BITS(row, needed & ~reader->cell_rows[layer]) {
+        FOR_BITS (row, needed & ~reader->cell_rows[layer]) {
             fill_row(reader->visit->worker, hex_window_index(-RIM, y, (int)row - RIM), reader->varied, uniform);
         }
         reader->cell_rows[layer] |= needed;

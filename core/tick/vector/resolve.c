@@ -62,9 +62,9 @@ HEX_INLINE void resolve_rows(const hex_visit *visit, const contest *round, bool 
                                        .winners = visit->self->winners + hex_cell_index(0, y, 0),
                                        .coin = coin,
                                        .prioritised = prioritised};
-        FOR_BITS(z, row_pairs(visit->self->contested[y])) {
-            FOR_LANES(x) find_winners(&layer, x, z, false);
-            FOR_LANES(x) find_winners(&layer, x, z + 1, true);
+        FOR_BITS (z, row_pairs(visit->self->contested[y])) {
+            FOR_LANES (x) find_winners(&layer, x, z, false);
+            FOR_LANES (x) find_winners(&layer, x, z + 1, true);
         }
     }
 }

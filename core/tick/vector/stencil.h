@@ -20,7 +20,8 @@ static inline hex_source source_of(hex_worker *worker, const uint8_t *bytes, uin
 
 static inline void plane_sources(const hex_visit *visit, int plane, hex_source sources[AROUND]) {
     for (int which = 0; which < AROUND; which++)
-        sources[which] = source_of(visit->worker, visit->chunks[which]->planes[plane], visit->chunks[which]->fill[plane]);
+        sources[which] =
+            source_of(visit->worker, visit->chunks[which]->planes[plane], visit->chunks[which]->fill[plane]);
 }
 
 HEX_INLINE const uint8_t *source_row(const hex_source sources[AROUND], int which, int y, int z) {

@@ -5,18 +5,19 @@ static int chunk_step_of_layer(int y) { return (y >= CHUNK_Y) - (y < 0); }
 
 /* Copies the rows from `first` to `end`, in the middle chunk's coordinates, out of three chunks side by side. */
 HEX_INLINE void copy_rows(uint8_t *window, const hex_source sources[AROUND], uint32_t layers, int first, int end) {
-    FOR_BITS(layer, layers) {
+    FOR_BITS (layer, layers) {
         int y = (int)layer - RIM, own_y = y & (CHUNK_Y - 1);
         int middle = hex_around(0, chunk_step_of_layer(y), (first >= CHUNK_Z) - (first < 0));
         const uint8_t *left = source_row(sources, middle - 1, own_y, 0) + CHUNK_X - RIM;
-        const uint8_t *centre = source_row(sources, middle, own_y, 0), *right = source_row(sources, middle + 1, own_y, 0);
+        const uint8_t *centre = source_row(sources, middle, own_y, 0),
+                      *right = source_row(sources, middle + 1, own_y, 0);
         uint8_t *rows = window + (size_t)layer * WINDOW_LAYER;
 #pragma GCC unroll 16
         for (int z = first; z < end; z++) {
             uint8_t *row = rows + hex_window_index(0, -RIM, z);
             int from = hex_cell_index(0, 0, z & (CHUNK_Z - 1));
             memcpy(row - RIM, left + from, RIM);
-            FOR_LANES(x) store(row + x, load(centre + from + x));
+            FOR_LANES (x) store(row + x, load(centre + from + x));
             memcpy(row + CHUNK_X, right + from, RIM);
         }
     }

@@ -1,0 +1,157 @@
+/* The reference that the fast tick is tested against. It shares only the plugin header and the draws with it. */
+#include "plain_stepper.h"
+
+#include "tick/draws.h"
+
+#define FOR_CELLS(at, size)                                                                                \
+    for (hex_point at = {0}; (at).y < (size).y; (at).y++) /* NOLINT(bugprone-macro-parentheses): a name */ \
+        for ((at).z = 0; (at).z < (size).z; (at).z++)                                                      \
+            for ((at).x = 0; (at).x < (size).x; (at).x++)
+
+typedef struct change {
+    uint64_t rank;  /* names the call too */
+    uint64_t *cell; /* or null, for a count */
+    uint64_t value;
+    int32_t counter;
+} change;
+typedef HEX_ARRAY(change) changes;
+
+uint64_t *plain_cell(const plain_world *plain, hex_point at) {
+    const int rim = HEX_MAX_REACH, q = at.x - (at.z >> 1) + plain->grid.size.z / 2 + 2 * rim;
+    return &plain->cells[(at.y + rim) * plain->layer + (at.z + rim) * plain->row + q];
+}
+
+static size_t cell_count(const plain_world *plain) {
+    return (size_t)plain->layer * (plain->grid.size.y + 2 * HEX_MAX_REACH);
+}
+
+void plain_world_init(plain_world *plain, const hex_world *world) {
+    hex_point size = world->grid.size;
+    *plain = (plain_world){.registry = world->registry, .grid = world->grid, .seed = world->seed, .tick = world->tick};
+    plain->row = size.x + size.z / 2 + 4 * HEX_MAX_REACH + 1;
+    plain->layer = plain->row * (size.z + 2 * HEX_MAX_REACH);
+    plain->cells = hex_new(cell_count(plain), sizeof *plain->cells);
+    for (size_t i = 0; i < cell_count(plain); i++)
+        plain->cells[i] = world->registry->blocks[HEX_OUTSIDE].properties.fresh_;
+    FOR_CELLS (at, size) *plain_cell(plain, at) = hex_cell_bits(hex_world_get(world, at));
+}
+
+static hex_cell get(const plain_world *plain, hex_point from, hex_offset by) {
+    return hex_cell_from_bits(*plain_cell(plain, hex_point_plus(from, by)));
+}
+
+/* False if the write cancels its call. */
+static bool ask(const plain_world *plain, changes *all, uint64_t rank, hex_point at, hex_cell cell) {
+    cell.heat = (int8_t)HEX_CLAMP(cell.heat, 0, HEX_MAX_HEAT);
+    cell.stress = (int8_t)HEX_CLAMP(cell.stress, 0, HEX_MAX_STRESS);
+    if (cell.direction > HEX_TO_DOWN) cell.direction = HEX_STILL;
+    *HEX_PUSH(*all) = (change){rank, plain_cell(plain, at), hex_cell_bits(cell), 0};
+    return hex_grid_holds(&plain->grid, at) && cell.block != HEX_OUTSIDE &&
+           hex_registry_has_block(plain->registry, cell.block) &&
+           (!cell.impurity || plain->registry->impurities[cell.impurity].name.text[0]);
+}
+
+static uint8_t heading(hex_offset by) {
+    hex_offset level = by - hex_offset_up(by) * HEX_UP;
+    if (level == HEX_HERE) return by == HEX_HERE ? HEX_STILL : hex_offset_up(by) > 0 ? HEX_TO_UP : HEX_TO_DOWN;
+    for (int side = 0; side < HEX_SIDES; side++)
+        if (level == hex_distance(level) * hex_side(side)) return (uint8_t)(HEX_TO_SIDE + side);
+    return HEX_STILL;
+}
+
+/* Adds the call's changes, and returns whether it writes. */
+static bool expand(const plain_world *plain, const hex_site *site, uint64_t rank, changes *all) {
+    hex_point at = site->position_;
+    bool writes = false, sound = true;
+    for (const hex_request_ *request = site->requests_; request < site->requests_ + site->request_count_; request++) {
+        if (request->kind == HEX_ASK_COUNT_) {
+            *HEX_PUSH(*all) = (change){rank, NULL, request->value, request->target};
+            continue;
+        }
+        hex_cell cell = hex_cell_from_bits(request->value);
+        if (request->kind == HEX_ASK_SWAP_) {
+            hex_cell displaced = get(plain, at, request->target);
+            displaced.direction = HEX_STILL;
+            sound &= ask(plain, all, rank, at, displaced);
+            cell = get(plain, at, HEX_HERE);
+            cell.direction = heading(request->target);
+        }
+        sound &= ask(plain, all, rank, hex_point_plus(at, request->target), cell);
+        writes = true;
+    }
+    return writes && sound;
+}
+
+static bool applies(const plain_world *plain, const hex_bound_rule *rule, hex_point at) {
+    bool governs = false, near = rule->near < 0;
+    for (uint32_t i = 0; i < rule->block_count; i++) governs |= rule->blocks[i] == get(plain, at, HEX_HERE).block;
+    for (int direction = HEX_TO_SIDE; governs && !near && direction <= HEX_TO_DOWN; direction++)
+        near = get(plain, at, hex_toward(direction)).block == rule->near;
+    return governs && near;
+}
+
+/* Step 2 for one cell. Returns whether it could sleep. */
+static bool run_rules(const plain_world *plain, const hex_rules *rules, const hex_ranks *ranks, hex_point at,
+                      changes *all) {
+    bool could_sleep = true;
+    for (const hex_bound_rule *rule = rules->items; rule < rules->items + rules->count; rule++) {
+        if (!applies(plain, rule, at)) continue;
+        hex_request_ requests[64];
+        hex_stream stream = hex_stream_of(plain->seed, plain->tick, rule->salt);
+        hex_site site = {.here_ = plain_cell(plain, at),
+                         .stride_q_ = 1,
+                         .stride_r_ = plain->row,
+                         .stride_up_ = plain->layer,
+                         .reach_ = rule->reach,
+                         .position_ = at,
+                         .draw_key_ = stream.key,
+                         .draw_shift_ = hex_draw_shift(at),
+                         .draw_counter_ = hex_draw_counter(stream, at) - HEX_NEXT_DRAW_,
+                         .request_capacity_ = HEX_COUNT(requests),
+                         .requests_ = requests,
+                         .params_ = rule->params,
+                         .param_count_ = rule->param_count,
+                         .properties_ = (const char *)&plain->registry->blocks[0].properties,
+                         .block_count_ = (uint32_t)plain->registry->block_count,
+                         .block_stride_ = sizeof(hex_block_record),
+                         .size_ = plain->grid.size,
+                         .tick_ = plain->tick};
+        bool allowed = hex_draw(&site) < (uint32_t)rule->chance && plain->tick % (uint64_t)rule->every == 0;
+        site.flags_ = 0;
+        rule->execute(&site);
+        size_t before = all->count;
+        bool writes = expand(plain, &site, hex_rank(ranks, rule->priority, at), all);
+        could_sleep &= !writes && !site.flags_;
+        if (writes && allowed) break;
+        all->count = before;
+    }
+    return could_sleep;
+}
+
+bool plain_step(plain_world *plain, const hex_rules *rules) {
+    hex_ranks ranks;
+    changes all = {0};
+    bool at_rest = true;
+    hex_ranks_init(&ranks, plain->seed, plain->tick);
+    FOR_CELLS (at, plain->grid.size) at_rest &= run_rules(plain, rules, &ranks, at, &all);
+
+    /* Step 3: a call commits only if it outranks every other on every cell that it writes. */
+    uint64_t *best = hex_new(cell_count(plain), sizeof *best);
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i].cell)
+            best[all.items[i].cell - plain->cells] = HEX_MAX(best[all.items[i].cell - plain->cells], all.items[i].rank);
+    for (size_t first = 0, end = 0; first < all.count; first = end) {
+        bool wins = true;
+        for (end = first; end < all.count && all.items[end].rank == all.items[first].rank; end++)
+            wins &= !all.items[end].cell || best[all.items[end].cell - plain->cells] == all.items[end].rank;
+        plain->commits += wins;
+        for (const change *each = all.items + first; wins && each < all.items + end; each++) {
+            if (each->cell) *each->cell = each->value;
+            if (!each->cell) plain->counters[each->counter] += (int64_t)each->value;
+        }
+    }
+    free(best);
+    free(all.items);
+    plain->tick++;
+    return at_rest;
+}

@@ -1,0 +1,23 @@
+/* The meaning of a tick, said plainly: no chunks, threads, vectors or sleep. */
+#ifndef HEX_TESTS_PLAIN_STEPPER_H
+#define HEX_TESTS_PLAIN_STEPPER_H
+
+#include "tick/tick.h"
+
+typedef struct plain_world {
+    const hex_registry *registry;
+    hex_grid grid;
+    uint64_t seed, tick;
+    int64_t counters[HEX_MAX_COUNTERS];
+    uint64_t commits;
+    int32_t row, layer; /* strides */
+    uint64_t *cells;    /* slanted along z, with a rim of outside */
+} plain_world;
+
+void plain_world_init(plain_world *plain, const hex_world *world);
+uint64_t *plain_cell(const plain_world *plain, hex_point at);
+
+/* Returns whether the world was at rest. */
+bool plain_step(plain_world *plain, const hex_rules *rules);
+
+#endif

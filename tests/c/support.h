@@ -1,0 +1,46 @@
+/* What the C tests share. */
+#ifndef HEX_TESTS_SUPPORT_H
+#define HEX_TESTS_SUPPORT_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+/* cmocka.h needs those first. */
+#include <cmocka.h>
+
+#include "host/module.h"
+#include "tick/tick.h"
+
+/* Runs all of a file's tests, or the one that the command line names. */
+#define TEST_MAIN(...)                                       \
+    int main(int count, char **arguments) {                  \
+        const struct CMUnitTest tests[] = {__VA_ARGS__};     \
+        if (count > 1) cmocka_set_test_filter(arguments[1]); \
+        return cmocka_run_group_tests(tests, NULL, NULL);    \
+    }
+
+#define TEST(name) static void name(void **state __attribute__((unused)))
+
+/* The blocks of a test world. FAR's id needs both bytes. It also has the impurity 1, and the counters 0 and 1. */
+enum { STONE = 1, WATER = 2, MOSS = 40, FAR = 700 };
+
+extern const hex_engine plain_engine;
+
+hex_world *test_world(hex_point size, uint64_t seed);
+hex_cell fresh(const hex_world *world, int block);
+void put(hex_world *world, hex_point at, int block);
+int block_at(const hex_world *world, hex_point at);
+uint64_t hash_of(hex_world *world);
+
+/* A number below `count`, from a seeded sequence. */
+int pick(uint64_t *sequence, int count);
+hex_point pick_point(uint64_t *sequence, hex_point size);
+
+/* A rule with no filters, priority or parameters, and a reach of 1. */
+hex_bound_rule *add_rule(hex_rules *rules, int block, hex_execute *execute);
+
+/* `path` is relative to the test program. */
+hex_module *load_module(const char *path);
+
+#endif

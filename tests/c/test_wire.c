@@ -1,0 +1,54 @@
+/* Batches of chunks arrive whole, and damaged ones are refused. */
+#include "replica.h"
+#include "support.h"
+#include "wire/batch.h"
+
+static hex_world *sample(hex_bytes *batch) {
+    uint64_t sequence = 3;
+    hex_world *world = test_world((hex_point){70, 20, 20}, 1);
+    for (int i = 0; i < 50; i++) put(world, pick_point(&sequence, (hex_point){40, 10, 20}), i % 2 ? FAR : MOSS);
+    for (int32_t chunk = 0; chunk < world->grid.count; chunk++)
+        hex_batch_add(batch, chunk, HEX_DIRTY_CELLS, &world->chunks[chunk]);
+    return world;
+}
+
+TEST(a_batch_carries_every_field) {
+    hex_bytes batch = {0}, packed = {0}, unpacked = {0};
+    hex_error error;
+    hex_world *world = sample(&batch);
+    hex_batch_add(&batch, 0, HEX_DIRTY_BORDER, &world->outside);
+    hex_replica *replica = hex_replica_create(&world->grid);
+    hex_batch_pack(&batch, &packed);
+    assert_true(packed.count < batch.count / 20);
+    assert_true(hex_batch_unpack(packed.items, packed.count, &unpacked, &error));
+    assert_true(hex_batch_apply(&unpacked, &replica->grid, replica->chunks, &replica->dirty, &error));
+    assert_int_equal(replica->dirty.count, world->grid.count);
+    for (int32_t chunk = 0; chunk < world->grid.count; chunk++)
+        for (int index = 0; index < CHUNK_CELLS; index++)
+            assert_int_equal(hex_chunk_get(&replica->chunks[chunk], index),
+                             hex_chunk_get(&world->chunks[chunk], index));
+    assert_false(hex_batch_unpack(packed.items, packed.count - 1, &unpacked, &error));
+    assert_false(hex_batch_unpack("not zstd at all", 15, &unpacked, &error));
+    hex_replica_destroy(replica);
+    hex_world_destroy(world);
+    free(batch.items), free(packed.items), free(unpacked.items);
+}
+
+TEST(a_cut_or_misaddressed_batch_is_refused) {
+    hex_bytes batch = {0};
+    hex_error error;
+    hex_world *world = sample(&batch);
+    hex_replica *replica = hex_replica_create(&world->grid);
+    for (size_t size = 1; size < CHUNK_CELLS; size += 7) {
+        hex_bytes cut = {hex_copy(batch.items, size), size, size};
+        assert_false(hex_batch_apply(&cut, &replica->grid, replica->chunks, &replica->dirty, &error));
+        free(cut.items);
+    }
+    hex_batch_add(&batch, world->grid.count, HEX_DIRTY_CELLS, &world->outside);
+    assert_false(hex_batch_apply(&batch, &replica->grid, replica->chunks, &replica->dirty, &error));
+    hex_replica_destroy(replica);
+    hex_world_destroy(world);
+    free(batch.items);
+}
+
+TEST_MAIN(cmocka_unit_test(a_batch_carries_every_field), cmocka_unit_test(a_cut_or_misaddressed_batch_is_refused))

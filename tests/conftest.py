@@ -1,0 +1,74 @@
+"""Runs every test against each build, and ends the run with one line of totals."""
+
+import os
+import subprocess
+
+import pytest
+from harness import ROOT, Build, Daemon
+
+BUILDS = {"plain": "build", "asan": "build-asan", "tsan": "build-tsan"}
+
+
+@pytest.fixture(params=BUILDS)
+def build(request, tmp_path, monkeypatch):
+    """One build of the programs. The test runs in a folder of its own, and fails if a sanitizer reports anything."""
+    reports = tmp_path / "sanitizer"
+    reports.mkdir()
+    log = f"log_path={reports}/report"
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path))
+    monkeypatch.setenv("ASAN_OPTIONS", f"{log}:exitcode=99")
+    monkeypatch.setenv("UBSAN_OPTIONS", f"{log}:exitcode=99:halt_on_error=1")
+    monkeypatch.setenv("TSAN_OPTIONS", f"{log}:exitcode=99:suppressions={ROOT}/tests/tsan.supp")
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
+        monkeypatch.delenv(name, raising=False)
+    programs = Build(ROOT / BUILDS[request.param])
+    yield programs
+    programs.end_all()
+    found = "".join(report.read_text() for report in reports.iterdir())
+    assert not found, found
+
+
+@pytest.fixture
+def serve(build):
+    """Starts daemons, and requires that each one that is left ends cleanly when told to."""
+    daemons = []
+
+    def start(config, *options):
+        daemons.append(Daemon(build, config, *options))
+        return daemons[-1]
+
+    yield start
+    for daemon in daemons:
+        if daemon.process.returncode is None:
+            daemon.process.terminate()
+            assert daemon.process.wait(30) == 0, daemon.log()
+
+
+@pytest.fixture(scope="session")
+def xvfb():
+    number_in, number_out = os.pipe()
+    command = ["Xvfb", "-displayfd", str(number_out), "-screen", "0", "480x360x24", "-nolisten", "tcp", "-noreset"]
+    server = subprocess.Popen(command, pass_fds=[number_out], stderr=subprocess.DEVNULL)
+    os.close(number_out)
+    with open(number_in) as pipe:
+        number = pipe.readline().strip()
+    assert number, "Xvfb did not start"
+    yield f":{number}"
+    server.terminate()
+    server.wait()
+
+
+@pytest.fixture
+def display(build, xvfb, monkeypatch):
+    monkeypatch.setenv("DISPLAY", xvfb)
+    # Mesa and Xlib keep memory to the end, and are unloaded before a leak could be traced to them.
+    monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")
+    return xvfb
+
+
+def pytest_unconfigure(config):
+    stats = config.pluginmanager.get_plugin("terminalreporter").stats
+    failed = {report.nodeid for kind in ("failed", "error") for report in stats.get(kind, [])}
+    passed = {report.nodeid for report in stats.get("passed", [])} - failed
+    print(f"{len(passed)} passed, {len(failed)} failed")

@@ -1,0 +1,14 @@
+# The C tests. pytest runs each of their cases, in each build: see test_c.py.
+
+cmocka = dependency('cmocka', required: get_option('tests'))
+if not cmocka.found()
+  subdir_done()
+endif
+
+programs = [shared_module('chaos', 'plugins/chaos.c', name_prefix: '', include_directories: public_headers,
+  build_by_default: false)]
+foreach name, extra : {'mesher': [], 'promises': [], 'reference': ['c/plain_stepper.c'], 'wire': [], 'world': []}
+  programs += executable('test_' + name, 'c/test_' + name + '.c', 'c/support.c', extra,
+    dependencies: [engine, mesher, cmocka], build_by_default: false)
+endforeach
+alias_target('test-programs', programs)

@@ -1,0 +1,102 @@
+/* Rules with no sense in them, which between them do all that a rule can. Their parameters decide what, so a test
+ * gets a new rule from each set of values. */
+#include <hexworld/plugin.h>
+
+#include "chaos.h"
+
+static uint32_t stir(uint32_t *state) {
+    *state = (*state ^ *state >> 15) * 0x2c1b3c6dU + 0x9e3779b9U;
+    return *state >> 8;
+}
+
+static hex_offset any_offset(uint32_t *state, int reach) {
+    if (stir(state) % 3 == 0) return hex_toward((int)(stir(state) % 9));
+    for (;;) {
+        int parts[3];
+        for (int i = 0; i < 3; i++) parts[i] = (int)(stir(state) % (uint32_t)(2 * reach + 1)) - reach;
+        hex_offset at = HEX_OFFSET(parts[0], parts[1], parts[2]);
+        if (hex_distance(at) <= reach) return at;
+    }
+}
+
+static void write_somehow(hex_site *site, uint32_t *state, hex_offset at) {
+    hex_cell here = hex_get(site, HEX_HERE), there = hex_get(site, at);
+    switch (stir(state) % 8) {
+    case 0: hex_swap(site, at); break;
+    case 1: hex_set(site, at, here), hex_set(site, HEX_HERE, there); break;
+    case 2: hex_set(site, HEX_HERE, there), hex_set(site, at, here); break;
+    case 3: hex_become(site, at, hex_param(site, CHAOS_BLOCK + (int)(stir(state) % 2))); break;
+    case 4: hex_set(site, at, hex_fresh(site, HEX_AIR)), hex_count(site, (int)(stir(state) % 2), 3); break;
+    case 5: here.state++, hex_set(site, HEX_HERE, here), hex_set(site, at, there); break;
+    case 6: here.state ^= (uint8_t)stir(state), hex_set(site, HEX_HERE, here); break;
+    default: /* some of these are out of range, or not loaded */
+        there.heat = (int8_t)(stir(state) % 80 - 8);
+        there.stress = (int8_t)(stir(state) % 80 - 8);
+        there.direction = (uint8_t)(stir(state) % 11);
+        there.impurity = stir(state) % 3;
+        there.ratio = stir(state) % 16;
+        hex_set(site, at, there);
+    }
+}
+
+/* Reads the same few places each time, and what it finds there decides the rest. */
+static void scatter(hex_site *site) {
+    int reach = hex_param(site, CHAOS_REACH);
+    uint32_t state = (uint32_t)hex_param(site, CHAOS_SEED), seen = (uint32_t)hex_position(site).x % 3;
+    for (int i = 0; i < 4; i++) {
+        uint64_t bits = hex_cell_bits(hex_get(site, i ? any_offset(&state, reach) : HEX_HERE));
+        seen = seen * 31 + (uint32_t)((bits * 0x9e3779b97f4a7c15U) >> 40);
+    }
+    state += seen;
+    if (stir(&state) % 100 >= (uint32_t)hex_param(site, CHAOS_PERCENT)) return;
+    if (stir(&state) % 4 == 0) state += (uint32_t)hex_random(site, 3) + (uint32_t)hex_random(site, 1000);
+    if (stir(&state) % 8 == 0 && hex_tick(site) % 2) return;
+    for (uint32_t writes = stir(&state) % 2 ? 1 : stir(&state) % 5; writes > 0; writes--)
+        write_somehow(site, &state, any_offset(&state, reach));
+}
+
+static hex_offset probe(hex_site *site) {
+    uint32_t state = (uint32_t)hex_param(site, CHAOS_SEED);
+    return any_offset(&state, hex_param(site, CHAOS_REACH));
+}
+
+static void shuffle(hex_site *site) {
+    hex_cell here = hex_get(site, HEX_HERE), far = hex_get(site, probe(site));
+    int mood = (here.state + far.heat + hex_position(site).x) & 15, direction = (here.state & 7) + 1;
+    if (far.block == hex_param(site, CHAOS_BLOCK)) return;
+    if (mood == 0 && hex_chance(site, HEX_FRACTION(0.6))) hex_swap(site, hex_toward(hex_random(site, 8) + 1));
+    if (mood == 1 || (mood == 2 && hex_tick(site) % 3 == 0)) {
+        hex_set(site, HEX_HERE, hex_get(site, hex_toward(direction)));
+        hex_set(site, hex_toward(direction), here);
+    }
+    if (mood == 3) hex_become(site, HEX_HERE, hex_param(site, CHAOS_BLOCK + 1));
+    if (mood == 4) {
+        here.state = (uint8_t)hex_random(site, far.state);
+        here.heat += 9;
+        hex_set(site, HEX_HERE, here);
+    }
+}
+
+HEX_KERNEL(shuffle_rows, row) {
+    hex_lanes state = hex_row_get(row, HEX_PLANE_STATE, HEX_HERE), x = hex_lanes_of(0);
+    for (int lane = 0; lane < HEX_LANES; lane++) x[lane] = (signed char)((row->position.x + lane) & 15);
+    hex_offset far = probe(row->site);
+    hex_lanes mood = ((state & 15) + hex_row_get(row, HEX_PLANE_HEAT, far) + x) & 15;
+    mood |= hex_row_is(row, far, hex_param(row->site, CHAOS_BLOCK));
+
+    hex_lanes swaps = hex_row_chance(row, 0, mood == 0, HEX_FRACTION(0.6));
+    hex_row_swap(row, swaps & (hex_row_random(row, 1, swaps & 8) + 1));
+    hex_lanes due = hex_lanes_of(hex_row_tick(row, mood == 2) % 3 == 0 ? -1 : 0);
+    hex_row_trade(row, ((mood == 1) | ((mood == 2) & due)) & ((state & 7) + 1));
+    hex_row_become(row, mood == 3, hex_param(row->site, CHAOS_BLOCK + 1));
+    hex_row_put(row, HEX_PLANE_STATE, mood == 4,
+                hex_row_random(row, 0, (mood == 4) & hex_row_get(row, HEX_PLANE_STATE, far)));
+    hex_row_put(row, HEX_PLANE_HEAT, mood == 4, hex_row_get(row, HEX_PLANE_HEAT, HEX_HERE) + 9);
+}
+
+static const hex_rule rules[] = {
+    {.name = "scatter", .block = "air", .execute = scatter},
+    {.name = "shuffle", .block = "air", .execute = shuffle, .kernel = &shuffle_rows},
+};
+
+HEX_PLUGIN(.rules = HEX_LIST(rules));

@@ -1,0 +1,92 @@
+"""The commands' options, outputs and exit statuses."""
+
+from pathlib import Path
+
+import pytest
+from harness import write
+
+SCENE = """\
+[world]
+size = 4 9 4
+[block.plate]
+holds_heat = 63
+state = 4
+[impurity.ink]
+[rule.water]
+friction = 1
+[shape.plate]
+block = plate
+box = 0 0 0 0 0 0
+[shape.drop]
+block = water
+box = 2 5 3 2 5 3
+impurity = ink 15
+"""
+
+
+@pytest.mark.parametrize("command", ["run", "serve", "play", "ctl"])
+def test_each_command_has_help(build, command):
+    done = build.call(command, "--help")
+    assert done.returncode == 0 and done.stdout.startswith(f"Usage: hexworld {command}")
+    assert f"  {command} " in build.call("--help").stdout
+
+
+def test_a_wrong_call_exits_with_2(build):
+    for arguments, message in [
+        (["rnu"], 'did you mean "run"?'),
+        (["run"], "needs one config file"),
+        (["run", "a.ini", "b.ini"], '"b.ini" follows it'),
+        (["run", "a.ini", "--tikcs=3"], 'did you mean "--ticks"?'),
+        (["run", "a.ini", "--ticks"], "--ticks needs a value"),
+        (["run", "a.ini", "--ticks", "-1"], "--ticks: -1 is out of range"),
+        (["run", "a.ini", "--ticks", "3x"], "is not a whole number"),
+        (["run", "a.ini", "--set", "seed"], "SECTION.KEY=VALUE"),
+        (["run", "a.ini", "--paused"], "there is no option --paused"),
+        (["ctl"], "needs a method"),
+        (["ctl", "step", "5"], "is not KEY=VALUE"),
+    ]:
+        assert message in build.refusal(*arguments, status=2)
+    assert "WIDTHxHEIGHT" in build.refusal("--size", "9", status=2, program=build.viewer)
+
+
+def test_run_stops_at_rest_only_if_asked(build):
+    config = write("scene.ini", SCENE)
+    assert [build.run(config, ticks)["at_rest"] for ticks in (0, 5, 6)] == [False, False, True]
+    assert build.run(config, 100, "--until-rest")["tick"] == 6
+    assert build.run(config, 10**15)["tick"] == 10**15
+    assert "tick 100 after" in build.call("run", config).stdout
+
+
+def test_cells_lists_all_but_pure_air(build):
+    build.run(write("scene.ini", SCENE), 2, "--cells", "out.csv")
+    assert Path("out.csv").read_text().splitlines() == [
+        "x,y,z,block,impurity,ratio,stress,heat,state",
+        "0,0,0,plate,,0,0,63,4",
+        "2,3,3,water,ink,15,0,20,0",
+    ]
+
+
+def test_a_failed_run_keeps_the_old_cells_file_and_a_failed_write_is_an_error(build):
+    config = write("scene.ini", SCENE)
+    build.refusal("run", "gone.ini", "--cells", write("out.csv", "precious"))
+    assert Path("out.csv").read_text() == "precious"
+    assert "no/out.csv: No such file" in build.refusal("run", config, "--cells", "no/out.csv")
+    assert "No space left" in build.refusal("run", config, "--cells", "/dev/full")
+
+
+def test_a_missing_or_wrong_socket_is_one_line(build):
+    config = write("scene.ini", SCENE)
+    assert "gone.sock: no daemon is listening" in build.refusal("ctl", "--socket", "gone.sock", "status")
+    assert "scene.ini: is not a socket" in build.refusal("serve", config, "--socket", config)
+    assert Path(config).read_text() == SCENE
+    assert "there is no folder no" in build.refusal("serve", config, "--socket", "no/a.sock")
+    assert "at most 107 bytes" in build.refusal("serve", config, "--socket", "s" * 108)
+    assert "is not a socket" in build.refusal("--socket", config, program=build.viewer)
+
+
+def test_a_missing_or_wrong_display_is_one_line(build, monkeypatch):
+    assert "there is no display" in build.refusal("play")
+    assert "there is no display" in build.refusal(program=build.viewer)
+    monkeypatch.setenv("DISPLAY", "not a display")
+    monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")
+    assert 'cannot open display "not a display"' in build.refusal(program=build.viewer)

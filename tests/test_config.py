@@ -1,0 +1,158 @@
+"""Configs as people write them, their shapes, and their mistakes."""
+
+from pathlib import Path
+
+import pytest
+from harness import write
+
+CLEAN = """\
+[world]
+size = 20 12 20
+seed = 3
+[block.wäll]
+color = #3366ff
+[impurity.ink]
+[rule.water]
+enabled = false
+[rule.flow]
+[shape.pool]
+block = water
+box = 0 4 0 9 9 9
+density = 0.5
+impurity = ink 9
+[shape.pillar]
+block = wäll
+prism = 5 0 5 1 6
+"""
+
+FORMS = {
+    "crlf": CLEAN.replace("\n", "\r\n").encode(),
+    "cr": CLEAN.replace("\n", "\r").encode(),
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16-be": CLEAN.encode("utf-16-be"),
+    "ansi": CLEAN.encode("cp1252"),
+    "no-last-newline": CLEAN.rstrip().encode(),
+    "indented": CLEAN.replace("\n", "\n \t ").encode(),
+    "capitals": CLEAN.replace("water", "Water").replace("size", "SIZE").replace("[rule", "[Rule").encode(),
+    "comments": CLEAN.replace("\n", " # note\n; more\n").replace("= 3 ", "= 3;x ").encode(),
+    "long-lines": (f"; {'x' * 300} = 1\n" + CLEAN.replace("20 12", f"20{' ' * 300}12")).encode(),
+    "spaced-titles": CLEAN.replace("[", "[ ").replace("]", " ]").encode(),
+    "quotes": CLEAN.replace("= water", '= "water" ; it').replace("#3366ff", "'#36f'").encode(),
+    "commas": CLEAN.replace("20 12 20", "20, 12,20").encode(),
+    "colons": CLEAN.replace(" =", ":").encode(),
+    "other-words": CLEAN.replace("false", "Off").replace("0.5", "50%").replace("color", "colour").encode(),
+    "no-break-spaces": CLEAN.replace(" ", "\u00a0").replace("ink\u00a09", "ink 9").encode(),
+    "corners-swapped": CLEAN.replace("0 4 0 9 9 9", "9 4 9 0 9 0").encode(),
+}
+
+
+def test_a_file_works_however_it_was_typed_or_saved(build):
+    expected = build.run(write("clean.ini", CLEAN), 3)
+    assert expected["commits"] > 0 and expected["counts"]["wäll"] == 42
+    for name, data in FORMS.items():
+        Path(f"{name}.ini").write_bytes(data)
+        assert build.run(f"{name}.ini", 3)["hash"] == expected["hash"], name
+
+
+MISTAKES = [
+    ("[rule.water]\nfrcition = 1", 'bad.ini:4: [rule.water] has no parameter "frcition"; did you mean "friction"?'),
+    ("[rule.water]\nsight = 9", "bad.ini:4: [rule.water] sight: 9 is out of range; use 0 to 4"),
+    ("[rule.water]\nfriction = 0,5", 'bad.ini:4: [rule.water] friction: "0,5" is not a number such as 0.25'),
+    ("[rule.water]\nenabled = maybe", 'bad.ini:4: [rule.water] enabled: "maybe" is neither true nor false'),
+    ("[rule.watr]", 'did you mean "water"?'),
+    ("[rule.x]\nfile = no/x.so", "bad.ini:4: [rule.x]: there is no file no/x.so"),
+    ("size = 1 1 1", 'bad.ini:3: [world] has "size" twice; the first is at bad.ini:2'),
+    ("seed = -1", "bad.ini:3: [world] seed:"),
+    ("[wrold]", 'bad.ini:3: "wrold" is no kind of section; did you mean "world"?'),
+    ("[rule]", "bad.ini:3: [rule] needs a name"),
+    ("[rule.water", "bad.ini:3: the section's title lacks its ]"),
+    ("just words", "bad.ini:3: this line is not KEY = VALUE"),
+    ("[block.=cmd()]", 'bad.ini:3: "=cmd()" is not a name'),
+    (f"[block.{'a' * 60}]", "is longer than 40 bytes"),
+    ("[block.outside]", 'bad.ini:3: "outside" names what lies beyond the world'),
+    ("[block.a]\nphase = wet", 'bad.ini:4: [block.a] phase: "wet" is not one of solid, liquid or gas'),
+    ("[block.a]\ncolor = red", "is not a colour such as #3366ff"),
+    ("[engine]\nthreads = 0", "bad.ini:4: [engine] threads: 0 is out of range"),
+    ("[shape.a]\nblock = lava\nbox = 0 0 0 1 1 1", 'bad.ini:4: [shape.a] block: no block is named "lava"; add'),
+    ("[shape.a]\nblock = air\nbox = 0 0 0 1 1", "bad.ini:5: [shape.a] box: needs 6 numbers"),
+    ("[shape.a]\nblock = air", "bad.ini:3: [shape.a] needs one of box, prism, sphere and terrain"),
+    ("[shape.a]\nblock = air\nbxo = 0", 'bad.ini:5: [shape.a] has no key "bxo"; did you mean "box"?'),
+    ("[shape.a]\nblock = air\nbox = 0 0 0 1 1 1\nsphere = 0 0 0 1", "the shape is already a box"),
+    ("[shape.a]\nblock = air\nsphere = 0 0 0 1\nimpurity = ink 3", 'no impurity is named "ink"'),
+    ("".join(f"[impurity.i{n}]\n" for n in range(16)), 'bad.ini:18: no room for "i15"'),
+]
+
+
+def test_a_mistake_is_refused_with_its_line_and_cause(build):
+    for text, message in MISTAKES:
+        assert message in build.refusal("run", write("bad.ini", f"[world]\nsize = 4 4 4\n{text}\n"))
+
+
+def test_a_file_that_is_no_config_is_refused(build):
+    Path("binary.ini").write_bytes(b"\x7fELF\x02\x01\x00\x00" * 9)
+    assert "binary.ini: is not a text file" in build.refusal("run", "binary.ini")
+    assert "gone.ini: No such file" in build.refusal("run", "gone.ini")
+    assert ".: is a folder" in build.refusal("run", ".")
+    assert "empty.ini: has no [world] section" in build.refusal("run", write("empty.ini", ""))
+    assert "limit of 4 MiB" in build.refusal("run", write("huge.ini", "; padding\n" * 500_000))
+    assert "bare.ini:1: \"size\" comes before any section" in build.refusal("run", write("bare.ini", "size = 1 1 1"))
+
+
+@pytest.mark.parametrize("size", ["0 4 4", "16385 1 1", "16384 16384 16384"])
+def test_a_world_past_the_limits_is_refused(build, size):
+    assert "is past the limits" in build.refusal("run", write("big.ini", f"[world]\nsize = {size}"))
+
+
+def test_set_overrides_keys_and_adds_sections(build):
+    config = write("clean.ini", CLEAN)
+    options = ["--set", "shape.pool.density=1", "--set=shape.cut.block=air", "--set", "shape.cut.box=0 9 0 9 9 9"]
+    assert build.run(config, 0, *options)["counts"]["water"] == 500 - 14
+    message = build.refusal("run", config, "--set", "world.sede=1")
+    assert '--set world.sede=1: [world] has no key "sede"; did you mean "seed"?' in message
+
+
+def test_the_hash_depends_on_names_and_not_on_ids(build):
+    shapes = "[shape.a]\nblock = a\nbox = 0 0 0 1 1 1\nimpurity = x 3\n[shape.b]\nblock = b\nbox = 2 2 2 3 3 3\n"
+    many = "".join(f"[block.filler{n}]\n" for n in range(300))
+    first = write("first.ini", f"[world]\nsize = 4 4 4\n[block.a]\n[block.b]\n[impurity.x]\n{shapes}")
+    second = f"[world]\nsize = 4 4 4\n[block.b]\n{many}[block.a]\n[impurity.y]\n[impurity.x]\n{shapes}"
+    assert build.run(first, 0)["hash"] == build.run(write("second.ini", second), 0)["hash"]
+    assert build.run(first, 0)["hash"] != build.run(first, 0, "--set", "shape.b.block=a")["hash"]
+
+
+def painted(build, keys, *options):
+    return build.where("a", write("shape.ini", f"[world]\nsize = 48 32 48\n[block.a]\n[shape.a]\nblock = a\n{keys}"),
+                       0, *options)
+
+
+def test_shapes_have_their_geometry_and_are_cut_at_the_edge(build):
+    assert len(painted(build, "box = -5 -5 -5 2 3 999")) == 3 * 4 * 48
+    assert painted(build, "box = 90 0 0 99 9 9") == set()
+    for z in (15, 16):
+        assert len(painted(build, f"prism = 31 10 {z} 5 9")) == 91 * 9
+        ball = {
+            (x, y, row) for x in range(48) for y in range(32) for row in range(48)
+            if (x - 31 + (row % 2 - z % 2) / 2) ** 2 + (y - 15) ** 2 + 0.75 * (row - z) ** 2 < 9.5**2
+        }
+        assert painted(build, f"sphere = 31 15 {z} 9") == ball
+    assert 0.29 < len(painted(build, "box = 0 0 0 47 31 47\ndensity = 0.3")) / (48 * 32 * 48) < 0.31
+
+
+def test_terrain_is_solid_ground_in_its_box_and_follows_the_seed(build):
+    keys = "terrain = 4 2 4 43 25 43\nscale = 12\n"
+    ground, turf = painted(build, keys), painted(build, keys + "top = 1")
+    assert len(turf) == 40 * 40 and len({y for _, y, _ in turf}) > 8 and max(y for _, y, _ in turf) <= 25
+    assert ground == {(x, y, z) for x, top, z in turf for y in range(2, top + 1)}
+    assert ground != painted(build, keys, "--set", "world.seed=1")
+    heights = {(x, z): y for x, y, z in painted(build, keys + "top = 1\nisland = yes")}
+    assert heights[4, 4] == heights[43, 43] == 2 and heights[24, 24] > 10
+
+
+def test_a_shape_can_be_limited_to_a_block_or_to_what_is_on_one(build):
+    base = "box = 0 0 0 0 0 0\n[block.b]\n[shape.b]\nblock = b\nbox = 9 14 9 9 15 9\n[shape.c]\nblock = a\n"
+    everywhere = "box = 0 0 0 47 31 47\n"
+    assert painted(build, base + everywhere + "replace = b") == {(0, 0, 0), (9, 14, 9), (9, 15, 9)}
+    assert painted(build, base + everywhere + "on = b") == {(0, 0, 0), (9, 15, 9), (9, 16, 9)}
+    crown = painted(build, base + everywhere + "on = b\nreplace = air\nlump = 1")
+    assert crown == painted(build, "sphere = 9 16 9 1") - {(9, 15, 9)} | {(0, 0, 0)}
