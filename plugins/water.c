@@ -60,7 +60,8 @@ static void run(hex_site *site) {
         return;
     }
     unsigned open = open_sides(site, ALL_SIDES, 1, HEX_HERE, density), ways = toward_nearest_drop(site, open, density);
-    if (!ways && hex_get(site, HEX_UP).block == here.block) ways = open; /* pressed out by the water above */
+    /* The water above presses it out, where that water cannot go over the top itself. */
+    if (!ways && hex_get(site, HEX_UP).block == here.block) ways = open & ~open_sides(site, open, 1, HEX_UP, density);
     if (!ways && here.direction != HEX_STILL && !hex_chance(site, hex_param(site, FRICTION)))
         ways = onward(open, here.direction);
 

@@ -74,7 +74,7 @@ def test_a_broken_plugin_is_reported_and_the_last_good_one_runs_on(daemon):
     viewer.call("subscribe")
     viewer.batch()
     good = marker("good.so", 2).read_bytes()
-    crashing = "__attribute__((constructor)) static void f(void) { *(volatile int *)0 = 1; }"
+    crashing = "__attribute__((constructor)) static void f(void) { __builtin_trap(); }"
     clashing = 'static const hex_block b[] = {{.name = "x", .id = 255}};HEX_PLUGIN(.blocks = HEX_LIST(b));'
     for data, cause in [
         (good[:4000], "is cut short"),

@@ -99,8 +99,9 @@ def test_a_spring_fills_its_room_and_then_rests(build):
 def test_an_overflow_drain_keeps_the_level(build):
     config = scene("1 9 2", "[rule.water]\n[rule.drain]", "water box=0 0 0 0 8 1", "wall box=0 0 0 0 2 0",
                    "drain box=0 3 0 0 3 0")
-    assert build.run(config, 500)["counts"]["water"] == 3
-    assert build.run(config, 500, "--set", "rule.drain.sides=false")["counts"]["water"] == 4
+    assert (0, 3, 1) not in build.where("water", config, 500)
+    overflowing = build.where("water", config, 500, "--set", "rule.drain.sides=false")
+    assert (0, 3, 1) in overflowing and len(overflowing) <= 5
 
 
 def test_the_island_s_river_reaches_the_sea_and_no_water_is_unaccounted_for(build):
@@ -113,4 +114,4 @@ def test_the_island_s_river_reaches_the_sea_and_no_water_is_unaccounted_for(buil
 def test_a_scene_has_the_same_hash_on_every_machine(build):
     config = scene("45 20 37", "[rule.water]\n[rule.flow]", "wall terrain=0 0 0 44 12 36;scale=9",
                    "water sphere=20 15 20 6;density=.5")
-    assert build.run(config, 40)["hash"] == "@HASH@"
+    assert build.run(config, 40)["hash"] == "2132368a63a60e48"

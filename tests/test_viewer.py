@@ -133,7 +133,7 @@ def test_a_block_s_new_colour_shows_at_once_and_a_still_viewer_draws_nothing(bui
 def test_the_camera_orbits_zooms_flies_and_comes_home(build, serve, display):
     serve(write("scene.ini", POND))
     viewer = open_viewer(build)
-    wait_for(lambda: is_blue(color_at(screen(display), 240, 165)))
+    wait_for(lambda: color_at(screen(display), 120, 200)[0] > color_at(screen(display), 120, 200)[2])
     home = steady_screen(display)
     xdotool("mousemove", 200, 200, "windowfocus", xdotool("search", "--name", "hexworld").split()[0])
     for begin, end in [

@@ -67,7 +67,7 @@ static void refuse_unknown(hex_keys *keys, const hex_entry *entry) {
     hex_guess guess = {.typed = entry->key};
     char known[400] = "";
     for (int i = 0; i < keys->asked_count; i++) {
-        if (hex_section_get(keys->section, keys->asked[i]) == NULL) hex_guess_offer(&guess, keys->asked[i]);
+        hex_guess_offer(&guess, keys->asked[i]);
         size_t size = strlen(known);
         snprintf(known + size, sizeof known - size, "%s %s", i ? "," : "; it has", keys->asked[i]);
     }

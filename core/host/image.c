@@ -30,15 +30,15 @@ static bool is_whole(const hex_bytes *bytes, const ElfW(Ehdr) * header) {
 
 static bool check_elf(const hex_bytes *bytes, hex_error *error) {
     ElfW(Ehdr) header;
-    if (bytes->count == 0) return hex_fail(error, "is empty; is it still being written?");
+    if (bytes->count == 0) return hex_fail(error, "is empty, or still being written");
     if (memcmp(bytes->items, ELFMAG, HEX_MIN(bytes->count, SELFMAG)) != 0)
         return hex_fail(error, "is not a shared library; build it with cc -shared -fPIC");
-    if (bytes->count < sizeof header) return hex_fail(error, "is cut short; is it still being written?");
+    if (bytes->count < sizeof header) return hex_fail(error, "is cut short, or still being written");
     memcpy(&header, bytes->items, sizeof header);
     if (header.e_machine != __ehdr_start.e_machine || header.e_ident[EI_CLASS] != __ehdr_start.e_ident[EI_CLASS])
         return hex_fail(error, "was built for another kind of machine; rebuild it");
     if (header.e_type != ET_DYN) return hex_fail(error, "is not a shared library; build it with cc -shared -fPIC");
-    return is_whole(bytes, &header) || hex_fail(error, "is cut short; is it still being written?");
+    return is_whole(bytes, &header) || hex_fail(error, "is cut short, or still being written");
 }
 
 bool hex_image_init(hex_image *image, const char *path, hex_error *error) {
