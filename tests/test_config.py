@@ -104,6 +104,11 @@ def test_a_world_past_the_limits_is_refused(build, size):
     assert "is past the limits" in build.refusal("run", write("big.ini", f"[world]\nsize = {size}"))
 
 
+def test_too_many_lumps_are_refused(build):
+    config = write("lumps.ini", "[world]\nsize = 64 64 64\n[shape.a]\nblock = air\nbox = 0 0 0 63 63 63\nlump = 8")
+    assert "lumps.ini:6: [shape.a] lump: there would be more than 100000" in build.refusal("run", config)
+
+
 def test_set_overrides_keys_and_adds_sections(build):
     config = write("clean.ini", CLEAN)
     options = ["--set", "shape.pool.density=1", "--set=shape.cut.block=air", "--set", "shape.cut.box=0 9 0 9 9 9"]

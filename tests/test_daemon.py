@@ -106,8 +106,8 @@ def test_a_bad_call_gets_an_error_and_the_connection_lives_on(build, serve):
     ]:
         daemon.client.socket.sendall(line + b"\n")
         assert daemon.client.receive()["error"]["code"] == code
-    assert 'did you mean "status"?' in build.refusal("ctl", "--socket", daemon.path, "stats")
-    message = build.refusal("ctl", "--socket", daemon.path, "paint", "block=watr", "box=0 0 0 1 1 1")
+    assert 'did you mean "status"?' in build.refusal("ctl", "--socket", daemon.path, "stats", status=2)
+    message = build.refusal("ctl", "--socket", daemon.path, "paint", "block=watr", "box=0 0 0 1 1 1", status=2)
     assert 'no block is named "watr"; did you mean "water"?' in message
     assert daemon.count("water") == 0
 

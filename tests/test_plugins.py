@@ -21,7 +21,7 @@ def test_parameters_properties_and_tags_reach_the_rule(build):
             {.name = "tag", .type = HEX_TAG, .text = "hardness"}, {.name = "sum", .type = HEX_COUNTER, .text = "sum"}};
         static void probe(hex_site *site) {
             int other = hex_param(site, 3), sum = hex_param(site, 6);
-            hex_count(site, sum, hex_param(site, 0) + 10 * hex_param(site, 1) + 100 * (hex_param(site, 2) * 8 / HEX_ONE));
+            hex_count(site, sum, hex_param(site, 0) + 10 * hex_param(site, 1) + 800 * hex_param(site, 2) / HEX_ONE);
             hex_count(site, sum, 1000 * hex_tag_of(site, other, hex_param(site, 5)) + 10000 * hex_param(site, 4));
             hex_count(site, sum, 100000 * hex_properties_of(site, other)->density);
             hex_become(site, HEX_HERE, HEX_AIR);

@@ -24,7 +24,7 @@ static int call(const char *socket_path, const char *method, json_t *params, hex
     hex_client_finish(&client);
     if (!result) {
         if (!code) hex_error_locate(error, "%s", socket_path);
-        return HEX_EXIT_FAILED;
+        return code == HEX_RPC_NO_METHOD || code == HEX_RPC_BAD_PARAMS ? HEX_EXIT_MISUSED : HEX_EXIT_FAILED;
     }
     json_dumpf(result, stdout, JSON_INDENT(2) | JSON_ENCODE_ANY | JSON_REAL_PRECISION(4));
     putchar('\n');

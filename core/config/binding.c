@@ -123,7 +123,8 @@ bool hex_bind(hex_binding *binding, hex_error *error) {
     for (size_t i = 0; i < binding->document->sections.count; i++) {
         const hex_section *section = &binding->document->sections.items[i];
         if (section->kind != HEX_SHAPE_SECTION) continue;
-        if (!hex_read_shape(section, binding->registry, HEX_PUSH(binding->shapes), error)) return false;
+        hex_shape checked;
+        if (!hex_read_shape(section, binding->registry, &checked, error)) return false;
     }
     return true;
 }
@@ -132,6 +133,5 @@ void hex_binding_finish(hex_binding *binding) {
     hex_registry_destroy(binding->registry);
     hex_rules_finish(&binding->rules);
     hex_texts_finish(&binding->warnings);
-    free(binding->shapes.items);
     *binding = (hex_binding){0};
 }

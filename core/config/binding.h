@@ -5,7 +5,6 @@
 #include "config/document.h"
 #include "host/module.h"
 #include "tick/tick.h"
-#include "world/shape.h"
 
 /* One [rule.NAME] section, and the plugin that it runs. */
 typedef struct hex_slot {
@@ -26,7 +25,6 @@ typedef struct hex_binding {
     hex_registry *registry; /* a new one, or a copy of the world's, so that names keep their ids */
 
     hex_rules rules;
-    HEX_ARRAY(hex_shape) shapes;
     hex_texts warnings;
     hex_slot *culprit; /* after a failure, if one plugin is to blame */
 } hex_binding;

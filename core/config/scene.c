@@ -2,6 +2,7 @@
 #include "config/scene.h"
 
 #include "config/ini_file.h"
+#include "config/shape_keys.h"
 #include "config/slots.h"
 
 /* All that a config makes, not yet in force. */
@@ -35,8 +36,8 @@ static bool is_new(const hex_scene *scene, const hex_document *document, uint32_
     return !scene->document || hex_document_digest(document, kinds) != hex_document_digest(scene->document, kinds);
 }
 
-static bool bind(hex_binding *binding, const hex_scene *scene, const hex_document *document, hex_slots *slots,
-                 hex_error *error) {
+static bool bind_afresh(hex_binding *binding, const hex_scene *scene, const hex_document *document, hex_slots *slots,
+                        hex_error *error) {
     hex_registry *registry = scene->world ? hex_registry_copy(scene->world->registry) : hex_registry_create();
     *binding = (hex_binding){.document = document, .slots = slots, .registry = registry};
     return hex_bind(binding, error);
@@ -68,7 +69,7 @@ static bool plan_init(plan *next, hex_scene *scene, const hex_document *document
         return false;
     }
     keep_stopped_rules_off(next, scene);
-    while (!bind(&next->binding, scene, document, &next->slots, error)) {
+    while (!bind_afresh(&next->binding, scene, document, &next->slots, error)) {
         if (!fall_back_one(next, scene, error)) {
             if (next->binding.culprit) next->culprit = next->binding.culprit->name;
             return false;
@@ -122,15 +123,23 @@ static void swap_in(hex_scene *scene, plan *next) {
     report_warnings(scene, &next->binding.warnings);
 }
 
+static bool build_world(hex_scene *scene, plan *first, hex_error *error) {
+    scene->world = hex_world_create(&first->settings.grid, first->settings.seed, first->binding.registry);
+    first->binding.registry = NULL;
+    for (size_t i = 0; i < scene->document->sections.count; i++) {
+        const hex_section *section = &scene->document->sections.items[i];
+        if (section->kind == HEX_SHAPE_SECTION && !hex_paint_section(scene->world, section, 0, NULL, error))
+            return false;
+    }
+    return true;
+}
+
 hex_scene *hex_scene_create(const hex_scene_options *options, hex_error *error) {
     hex_scene *scene = hex_new(1, sizeof *scene);
     scene->options = *options;
     plan first = {0};
     scene->document = read_document(scene, error);
-    if (scene->document && plan_init(&first, scene, scene->document, error)) {
-        scene->world = hex_world_create(&first.settings.grid, first.settings.seed, first.binding.registry);
-        first.binding.registry = NULL;
-        for (size_t i = 0; i < first.binding.shapes.count; i++) hex_paint(scene->world, &first.binding.shapes.items[i]);
+    if (scene->document && plan_init(&first, scene, scene->document, error) && build_world(scene, &first, error)) {
         scene->sim = hex_sim_create(scene->world, &first.settings.engine);
         install_rules(scene, &first.binding);
         swap_in(scene, &first);
@@ -225,7 +234,7 @@ void hex_scene_stop_rule(hex_scene *scene, const hex_fault *fault) {
     /* This binding held with the rule in it, so it holds without. */
     hex_binding binding;
     hex_error unused;
-    bind(&binding, scene, scene->document, &scene->slots, &unused);
+    bind_afresh(&binding, scene, scene->document, &scene->slots, &unused);
     install_rules(scene, &binding);
     hex_binding_finish(&binding);
 }

@@ -110,3 +110,16 @@ bool hex_read_shape(const hex_section *section, const hex_registry *registry, he
     hex_keys_require(&keys, has_geometry, "one of box, prism, sphere and terrain");
     return hex_keys_finish(&keys);
 }
+
+bool hex_paint_section(hex_world *world, const hex_section *section, uint64_t salt, int64_t *painted,
+                       hex_error *error) {
+    hex_shape shape;
+    if (!hex_read_shape(section, world->registry, &shape, error)) return false;
+    shape.salt += salt;
+    int64_t count = hex_paint(world, &shape);
+    if (painted) *painted = count;
+    if (count >= 0) return true;
+    hex_keys keys = {.section = section, .error = error};
+    hex_key_text(&keys, "lump");
+    return hex_keys_check(&keys, hex_fail(error, "there would be more than %d; lower the density", HEX_MAX_LUMPS));
+}

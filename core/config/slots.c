@@ -47,7 +47,7 @@ static void offer_plugins(hex_guess *guess, const char *folder) {
 
 static void report_missing(const hex_scene *scene, const hex_settings *settings, const hex_section *section,
                            const hex_entry *file, hex_error *error) {
-    const char *typed = file ? file->value : section->spelling.text;
+    const char *typed = file && file->value ? file->value : section->spelling.text;
     char *stem = hex_format("%.*s", (int)strlen(typed) - (hex_ends_with(typed, ".so") ? 3 : 0), typed);
     hex_guess guess = {.typed = stem};
     hex_error_set(error, "%s", scene->options.shipped_plugins);

@@ -1,5 +1,4 @@
 /* The socket's methods. Their parameters are read like a config's keys, so `ctl` and a file say things alike. */
-#include "base/mix.h"
 #include "config/keys.h"
 #include "config/shape_keys.h"
 #include "daemon/report.h"
@@ -51,10 +50,8 @@ static bool step_world(call *request) {
 
 static bool paint(call *request) {
     hex_world *world = request->daemon->scene->world;
-    hex_shape shape;
-    if (!hex_read_shape(request->keys.section, world->registry, &shape, request->keys.error)) return false;
-    shape.salt = hex_mix(shape.salt, world->tick);
-    int64_t painted = hex_paint(world, &shape);
+    int64_t painted = 0;
+    if (!hex_paint_section(world, request->keys.section, world->tick, &painted, request->keys.error)) return false;
     hex_daemon_stir(request->daemon);
     return answer(request, json_pack("{s:I, s:I}", "tick", (json_int_t)world->tick, "painted", (json_int_t)painted));
 }
@@ -158,7 +155,6 @@ void hex_dispatch(hex_connection *connection, json_t *id, const char *method, js
         hex_section_finish(&section);
         return;
     }
-    hex_error_set(&error, "there is no method \"%.60s\"%s", method,
-                  guess.advice[0] ? guess.advice : "; `hexworld ctl --help` lists them");
+    hex_error_set(&error, "there is no method \"%.60s\"%s", method, guess.advice);
     hex_connection_refuse(connection, id, HEX_RPC_NO_METHOD, error.text);
 }

@@ -5,21 +5,31 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/clock.h"
 
+/* The program is started through a descriptor, since under Valgrind /proc/self/exe can be opened but not run. */
 static int start_child(const char *program, int file, pid_t *child) {
+    int opened = open(program, O_RDONLY | O_CLOEXEC);
+    if (opened < 0) return errno;
+    int executable = fcntl(opened, F_DUPFD_CLOEXEC, HEX_TRIAL_FILE + 1);
+    close(opened);
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", executable);
+
     char *arguments[] = {"hexworld", HEX_TRIAL_COMMAND, NULL};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, file, HEX_TRIAL_FILE);
     for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
         posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
-    int failure = posix_spawn(child, program, &actions, NULL, arguments, environ);
+    int failure = posix_spawn(child, path, &actions, NULL, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
+    close(executable);
     return failure;
 }
 

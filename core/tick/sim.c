@@ -51,10 +51,14 @@ hex_sim *hex_sim_create(hex_world *world, const hex_engine *engine) {
     sim->world = world;
     sim->reach = 1;
     sim->activities = hex_new((size_t)world->grid.count, sizeof(hex_activity *));
-    for (int16_t row = 0; row < CHUNK_ROWS; row++) {
+    for (int row = 0; row < CHUNK_ROWS; row++) {
         hex_point at = hex_cell_place(row * CHUNK_X);
-        sim->runs[row] = (hex_run_){
-            hex_window_row((uint32_t)row), hex_draw_counter((hex_stream){0}, at), 0, (int16_t)at.y, (int16_t)at.z, row};
+        sim->runs[row] = (hex_run_){hex_window_row((uint32_t)row),
+                                    hex_draw_counter((hex_stream){0}, at),
+                                    0,
+                                    (int16_t)at.y,
+                                    (int16_t)at.z,
+                                    (int16_t)row};
     }
     hex_sim_set_engine(sim, engine);
     return sim;

@@ -85,7 +85,7 @@ static void paint_cells(painter *job, int32_t index, hex_point origin) {
                 uint16_t block = hex_chunk_block(chunk, cell);
                 if (!takes_paint(job, block, at, row_key)) continue;
                 if (job->shape->lump) {
-                    *HEX_PUSH(job->lumps) = at;
+                    if (job->lumps.count <= HEX_MAX_LUMPS) *HEX_PUSH(job->lumps) = at;
                     continue;
                 }
                 job->painted++;
@@ -118,6 +118,21 @@ static void paint_chunk(painter *job, int32_t index) {
     hex_world_note_edit(job->world, index, borders);
 }
 
+static void paint_lumps(painter *job) {
+    const hex_shape *shape = job->shape;
+    hex_shape ball = {.kind = HEX_SPHERE,
+                      .radius = shape->lump,
+                      .cell = shape->cell,
+                      .density = HEX_ONE,
+                      .replace = shape->replace,
+                      .on = HEX_NO_BLOCK};
+    if (job->lumps.count > HEX_MAX_LUMPS) job->painted = -1;
+    for (size_t i = 0; job->painted >= 0 && i < job->lumps.count; i++) {
+        ball.low = ball.high = job->lumps.items[i];
+        job->painted += hex_paint(job->world, &ball);
+    }
+}
+
 int64_t hex_paint(hex_world *world, const hex_shape *shape) {
     painter job = {.world = world, .shape = shape, .key = hex_mix(hex_mix(0, world->seed), shape->salt)};
     int32_t margin = shape->kind == HEX_PRISM || shape->kind == HEX_SPHERE ? shape->radius * 5 / 4 + 2 : 0;
@@ -130,16 +145,7 @@ int64_t hex_paint(hex_world *world, const hex_shape *shape) {
             for (int32_t y = job.any.high / CHUNK_Y; job.any.high >= 0 && y >= job.any.low / CHUNK_Y; y--)
                 paint_chunk(&job, hex_grid_index(&world->grid, (hex_point){x, y, z}));
         }
-    hex_shape ball = {.kind = HEX_SPHERE,
-                      .radius = shape->lump,
-                      .cell = shape->cell,
-                      .density = HEX_ONE,
-                      .replace = shape->replace,
-                      .on = HEX_NO_BLOCK};
-    for (size_t i = 0; i < job.lumps.count; i++) {
-        ball.low = ball.high = job.lumps.items[i];
-        job.painted += hex_paint(world, &ball);
-    }
+    if (shape->lump) paint_lumps(&job);
     free(job.lumps.items);
     return job.painted;
 }

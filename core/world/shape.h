@@ -22,7 +22,10 @@ typedef struct hex_shape {
     int32_t lump;    /* if not 0, each cell that would be painted is the centre of a sphere of this radius */
 } hex_shape;
 
-/* Paints the part that lies in the world, and returns how many cells that was. */
+enum { HEX_MAX_LUMPS = 100000 };
+
+/* Paints the part that lies in the world, and returns how many cells that was. With more lumps than the limit it
+ * paints nothing, and returns -1. */
 int64_t hex_paint(hex_world *world, const hex_shape *shape);
 
 #endif

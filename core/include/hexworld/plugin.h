@@ -21,7 +21,7 @@ enum { HEX_ABI = 1 };
 enum { HEX_ZERO = -1 };
 
 /* A constant such as 0.25 as a fraction. */
-#define HEX_FRACTION(value) ((int32_t)((value)*HEX_ONE + 0.5))
+#define HEX_FRACTION(value) ((int32_t)((value)*HEX_ONE + ((value) < 0 ? -0.5 : 0.5)))
 
 /* An array, for any member whose type ends in _list. */
 #define HEX_LIST(array) \
