@@ -14,7 +14,8 @@ static const hex_parameter params[] = {
 static const hex_block blocks[] = {{.name = "drain", .color = 0x4c5560}};
 
 static void take(hex_site *site, hex_offset at) {
-    if (hex_properties_of(site, hex_get(site, at).block)->phase != HEX_LIQUID) return;
+    int block = hex_get(site, at).block;
+    if (hex_properties_of(site, block)->phase != HEX_LIQUID || block == hex_get(site, HEX_HERE).block) return;
     hex_set(site, at, hex_fresh(site, HEX_AIR));
     hex_count(site, hex_param(site, COUNTER), 1);
 }

@@ -5,11 +5,11 @@ enum { GIVES, RATE, COUNTER };
 
 static const hex_parameter params[] = {
     [GIVES] = {.name = "gives", .type = HEX_BLOCK, .text = "water", .help = "The block that wells up."},
-    [RATE] = {.name = "rate", .type = HEX_DECIMAL, .value = HEX_ONE, .help = "Cells a tick, from each spring."},
+    [RATE] = {.name = "rate", .type = HEX_DECIMAL, .value = 1, .help = "Cells a tick, from each spring."},
     [COUNTER] = {.name = "counter", .type = HEX_COUNTER, .text = "sprung", .help = "Counts the cells made."},
 };
 
-static const hex_block blocks[] = {{.name = "spring", .color = 0x7fe0f0, .glow = HEX_FRACTION(0.3)}};
+static const hex_block blocks[] = {{.name = "spring", .color = 0x7fe0f0, .glow = 0.3}};
 
 static void well_up(hex_site *site) {
     hex_offset open[HEX_TO_DOWN];

@@ -7,12 +7,12 @@ static const hex_parameter params[] = {
     [SIGHT] = {.name = "sight", .value = 4, .min = 0, .max = HEX_MAX_REACH, .help = "How far off it sees a drop."},
     [FRICTION] = {.name = "friction",
                   .type = HEX_DECIMAL,
-                  .value = HEX_FRACTION(0.02),
+                  .value = 0.02,
                   .help = "The chance, each tick, that it stops gliding."},
 };
 
 static const hex_block blocks[] = {
-    {.name = "water", .id = 2, .phase = HEX_LIQUID, .color = 0x2b86d9, .opacity = HEX_FRACTION(0.5)},
+    {.name = "water", .id = 2, .phase = HEX_LIQUID, .color = 0x2b86d9, .opacity = 0.5},
 };
 
 /* Sets of sides have a bit for each. */

@@ -96,6 +96,24 @@ def test_a_long_step_holds_up_only_its_own_connection_and_pause_ends_it(serve):
     assert other.receive()["id"] == "after"
 
 
+def test_a_step_whose_client_has_gone_is_called_off(serve):
+    daemon = serve(write("scene.ini", MIST), "--paused")
+    other = Client(daemon.path)
+    other.send("step", 1, ticks=2_000_000_000)
+    wait_for(lambda: daemon.status()["tick"] > 2)
+    other.close()
+    wait_for(lambda: daemon.status()["tick"] == daemon.status()["tick"])
+    assert daemon.status()["tick"] + 1 == daemon.call("step")["tick"]
+
+
+def test_a_daemon_leaves_its_successor_s_socket_alone(serve):
+    first = serve(write("scene.ini", STILL))
+    os.rename(first.path, "old.sock")
+    second = serve("scene.ini")
+    first.call("quit")
+    assert first.process.wait(30) == 0 and second.ctl("status")["tick"] == 0
+
+
 def test_a_bad_call_gets_an_error_and_the_connection_lives_on(build, serve):
     daemon = serve(write("scene.ini", STILL))
     for line, code in [

@@ -16,7 +16,7 @@ def test_parameters_properties_and_tags_reach_the_rule(build):
     compile_plugin("plugins/probe.so", """
         static const hex_parameter params[] = {
             {.name = "number", .value = 3, .min = -5, .max = 5}, {.name = "flag", .type = HEX_BOOLEAN},
-            {.name = "share", .type = HEX_DECIMAL, .value = HEX_FRACTION(0.25)},
+            {.name = "share", .type = HEX_DECIMAL, .value = 0.25},
             {.name = "other", .type = HEX_BLOCK, .text = "earth"}, {.name = "tint", .type = HEX_IMPURITY},
             {.name = "tag", .type = HEX_TAG, .text = "hardness"}, {.name = "sum", .type = HEX_COUNTER, .text = "sum"}};
         static void probe(hex_site *site) {
@@ -54,6 +54,35 @@ def test_one_plugin_brings_several_blocks_and_rules_and_the_first_rule_to_write_
     assert [(cell["block"], cell["heat"]) for cell in seen] == [("head", "20"), ("tail", "0")]
 
 
+def test_decimals_are_written_plainly_and_hex_zero_is_a_true_zero(build, serve):
+    compile_plugin("plugins/fade.so", """
+        static const hex_block blocks[] = {{.name = "ash", .color = HEX_ZERO, .opacity = 0.25, .glow = 0.5}};
+        static void fade(hex_site *site) { if (hex_chance(site, 0.5)) hex_become(site, HEX_HERE, HEX_AIR); }
+        static const hex_rule rules[] = {{.name = "never", .block = "ash", .execute = fade, .chance = HEX_ZERO},
+                                         {.name = "seldom", .block = "ash", .execute = fade, .chance = 1e-9}};
+        HEX_PLUGIN(.block = "ash", .execute = fade, .chance = 0.5, .blocks = HEX_LIST(blocks),
+                   .rules = HEX_LIST(rules));""")
+    daemon = serve(write("scene.ini", WORLD + "[rule.fade]\n[shape.all]\nblock = ash\nbox = 0 0 0 7 7 7"), "--paused")
+    ash = next(block for block in daemon.call("blocks") if block["name"] == "ash")
+    assert (ash["color"], ash["opacity"], ash["glow"]) == ("#000000", 0.25, 0.5)
+    daemon.call("step")
+    assert 350 < daemon.count("ash") < 420
+
+
+def test_a_moved_cell_arrives_changed(build):
+    compile_plugin("plugins/age.so", """
+        static void age(hex_site *site) {
+            hex_cell cell = hex_get(site, HEX_HERE);
+            cell.state++, cell.heat += 30, cell.ratio = 5;
+            hex_move(site, HEX_UP, cell);
+        }
+        HEX_PLUGIN(.block = "wall", .execute = age);""")
+    cells = build.cells(write("scene.ini", WORLD + ONE_CELL + "[rule.age]\n"), 9)
+    assert [(at, cell["state"], cell["heat"], cell["ratio"]) for at, cell in cells.items()] == [
+        ((4, 7, 4), "3", "63", "0")
+    ]
+
+
 def test_the_plugin_path_is_relative_to_the_config_and_comes_before_the_shipped_plugins(build):
     compile_plugin("far away/plugins/water.so", 'static const hex_block b[] = {{.name = "mine"}};'
                    "HEX_PLUGIN(.blocks = HEX_LIST(b));")
@@ -68,6 +97,8 @@ def test_a_rule_whose_block_is_not_loaded_is_idle_with_a_warning(build):
 
 
 UNSOUND = [
+    ('static const hex_parameter p[] = {{.name = "n", .value = 0.5}};HEX_PLUGIN(.params = HEX_LIST(p));',
+     "add .type = HEX_DECIMAL"),
     ("int answer = 42;", "is not a hexworld plugin"),
     ('void gone(hex_site *);\nHEX_PLUGIN(.block = "a", .execute = gone);', "undefined symbol: gone"),
     ("const hex_plugin hexworld_plugin = {HEX_ABI + 1, sizeof(hex_plugin)};", "was built for a newer hexworld"),

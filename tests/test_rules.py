@@ -104,6 +104,11 @@ def test_an_overflow_drain_keeps_the_level(build):
     assert (0, 3, 1) in overflowing and len(overflowing) <= 5
 
 
+def test_liquid_drains_do_not_swallow_each_other(build):
+    config = scene("4 1 4", "[rule.drain]\n[block.drain]\nphase = liquid", "drain box=0 0 0 3 0 3")
+    assert build.run(config, 5)["counts"]["drain"] == 16
+
+
 def test_the_island_s_river_reaches_the_sea_and_no_water_is_unaccounted_for(build):
     start, end = build.run(ISLAND, 0), build.run(ISLAND, 800)
     made, taken = end["counters"]["sprung"], end["counters"]["drained"]

@@ -130,10 +130,21 @@ def test_a_block_s_new_colour_shows_at_once_and_a_still_viewer_draws_nothing(bui
     close(viewer)
 
 
+def test_the_title_shows_an_error_for_as_long_as_it_stands(build, serve, display):
+    daemon = serve(write("scene.ini", POND))
+    write("scene.ini", POND.replace("[rule.water]", "[rule.water]\nfile = nope.so"))
+    wait_for(lambda: daemon.rule("water")["error"])
+    viewer = open_viewer(build)
+    wait_for(lambda: batches() and xdotool("search", "--name", "no nope.so"))
+    write("scene.ini", POND)
+    wait_for(lambda: xdotool("search", "--name", "applied scene.ini"))
+    close(viewer)
+
+
 def test_the_camera_orbits_zooms_flies_and_comes_home(build, serve, display):
     serve(write("scene.ini", POND))
     viewer = open_viewer(build)
-    wait_for(lambda: color_at(screen(display), 120, 200)[0] > color_at(screen(display), 120, 200)[2])
+    wait_for(lambda: ImageStat.Stat(screen(display)).stddev[2] > 30)  # more than sky
     home = steady_screen(display)
     xdotool("mousemove", 200, 200, "windowfocus", xdotool("search", "--name", "hexworld").split()[0])
     for begin, end in [

@@ -35,7 +35,7 @@ typedef struct session {
     uint64_t tick;
     int64_t received; /* chunks; the first time round, each comes once */
     bool announced;   /* the render thread has been told of this world */
-    hex_error error;
+    hex_error error, problem, notice;
 } session;
 
 void hex_news_finish(hex_news *news) {
@@ -57,7 +57,8 @@ static void publish(session *self, const hex_news *made) {
     pthread_mutex_lock(&link->lock);
     if (!self->announced) {
         hex_news_finish(news);
-        *news = (hex_news){.new_world = true, .connected = true, .grid = self->replica->grid};
+        news->new_world = true;
+        news->grid = self->replica->grid;
         free(link->places);
         link->places = hex_new((size_t)news->grid.count, sizeof *link->places);
         self->announced = true;
@@ -110,10 +111,14 @@ static bool take_chunks(session *self, json_t *params) {
     return hex_client_send(&self->client, 0, "ack", NULL, &self->error);
 }
 
-static void take_notice(session *self, const json_t *params) {
+/* An error stays on show for as long as it stands, whatever other news comes. */
+static void take_text(session *self, const json_t *params, bool is_problem) {
     const char *text = json_string_value(json_object_get(params, "text"));
+    const char *severity = json_string_value(json_object_get(params, "severity"));
+    bool is_error = severity && strcmp(severity, "error") == 0;
+    hex_error_set(is_problem ? &self->problem : &self->notice, "%s", text && !is_error ? text : "");
     pthread_mutex_lock(&self->link->lock);
-    hex_error_set(&self->link->news.message, "%s", text ? text : "");
+    self->link->news.message = self->problem.text[0] ? self->problem : self->notice;
     unlock_and_wake(self->link);
 }
 
@@ -124,7 +129,8 @@ static bool take_message(session *self) {
     if (method && strcmp(method, "chunks") == 0) sound = take_chunks(self, params);
     if (method && strcmp(method, "blocks") == 0)
         sound = hex_replica_set_looks(self->replica, json_object_get(params, "blocks"), &self->error);
-    if (method && strcmp(method, "notice") == 0) take_notice(self, params);
+    if (method && strcmp(method, "notice") == 0) take_text(self, params, false);
+    if (method && strcmp(method, "problem") == 0) take_text(self, params, true);
     json_decref(message);
     return sound;
 }

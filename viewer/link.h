@@ -18,7 +18,7 @@ typedef struct hex_news {
     bool connected;
     bool broken; /* `message` says why the link has given up */
     uint64_t tick;
-    hex_error message; /* why it is not connected, or else the daemon's last notice */
+    hex_error message; /* why it is not connected, or else the daemon's problem or last notice */
 } hex_news;
 
 typedef struct hex_link hex_link;

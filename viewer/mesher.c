@@ -165,6 +165,11 @@ static bool is_buried(const mesher *job, const uint16_t *block, const int *sides
 }
 
 /* The solid under the world, so that what lies on it has something to lie on. */
+static bool has_floor(const mesher *job) {
+    enum { MOST_COLUMNS = 1 << 19 }; /* past this, the floor alone would take more memory than it is worth */
+    return job->origin.y == 0 && job->replica->grid.size.x * job->replica->grid.size.z <= MOST_COLUMNS;
+}
+
 static void add_floor(mesher *job) {
     static const hex_look stone = {.sight = HEX_OPAQUE, .color = {176, 170, 160, UINT8_MAX}};
     for (int z = 0; z < CHUNK_Z; z++)
@@ -181,7 +186,7 @@ static bool is_blank(const mesher *job, const int32_t around[AROUND]) {
     const hex_chunk *chunks = job->replica->chunks, *own = &chunks[around[AROUND_SELF]];
     if (!hex_chunk_has_one_block(own)) return false;
     uint16_t block = hex_chunk_block(own, 0) & HEX_NO_BLOCK;
-    if (look_of(job, block)->sight == HEX_UNSEEN) return job->origin.y > 0;
+    if (look_of(job, block)->sight == HEX_UNSEEN) return !has_floor(job);
     for (int which = 0; which < AROUND; which++)
         if (around[which] < 0 || !hex_chunk_has_one_block(&chunks[around[which]]) ||
             !hides(job, hex_chunk_block(&chunks[around[which]], 0) & HEX_NO_BLOCK, block))
@@ -201,7 +206,7 @@ static void add_cells(mesher *job, const hex_chunk *chunk) {
         if (look_of(job, *block)->sight != HEX_UNSEEN && !is_buried(job, block, job->sides[at.z & 1]))
             add_cell(job, at, hex_chunk_byte(chunk, HEX_PLANE_DIRECTION, index));
     }
-    if (job->origin.y == 0) add_floor(job);
+    if (has_floor(job)) add_floor(job);
 }
 
 hex_mesh *hex_mesh_create(const hex_replica *replica, int32_t chunk) {

@@ -38,9 +38,11 @@ static bool resolve_name(hex_binding *binding, const hex_keys *keys, int32_t typ
 
 static void read_param(hex_binding *binding, hex_keys *keys, const hex_parameter *param, int32_t *value) {
     bool truth = false;
-    *value = param->value;
-    if (param->type == HEX_INTEGER) hex_key_integer(keys, param->name, param->min, param->max, value);
-    if (param->type == HEX_DECIMAL) hex_key_decimal(keys, param->name, param->min, param->max, value);
+    if (param->type == HEX_INTEGER || param->type == HEX_BOOLEAN) *value = (int32_t)param->value;
+    if (param->type == HEX_INTEGER) hex_key_integer(keys, param->name, (int32_t)param->min, (int32_t)param->max, value);
+    if (param->type == HEX_DECIMAL &&
+        !hex_key_decimal(keys, param->name, HEX_FRACTION(param->min), HEX_FRACTION(param->max), value))
+        *value = HEX_FRACTION(param->value);
     if (param->type == HEX_BOOLEAN && hex_key_boolean(keys, param->name, &truth)) *value = truth;
     if (param->type < HEX_BLOCK || keys->failed) return;
 
@@ -83,8 +85,8 @@ static void add_rule(hex_binding *binding, const hex_section *section, const hex
                          .kernel = rule->kernel,
                          .reach = rule->reach,
                          .priority = rule->priority,
-                         .near = rule->near ? hex_registry_block(binding->registry, rule->near) : -1,
-                         .chance = rule->chance,
+                         .near = rule->near ? find_block(binding, section, section->where, rule->near) : -1,
+                         .chance = HEX_FRACTION(rule->chance),
                          .every = rule->every,
                          .params = hex_copy(params, param_count * sizeof *params),
                          .param_count = param_count,

@@ -9,8 +9,9 @@ static void read_properties(hex_keys *keys, hex_block *block, bool *holds_heat) 
     hex_key_choice(keys, "phase", hex_phase_names, &block->phase);
     if (hex_key_integer(keys, "density", 0, 1000000, &value)) block->density = value ? value : HEX_ZERO;
     hex_key_color(keys, &block->color);
-    if (hex_key_decimal(keys, "opacity", 0, HEX_ONE, &value)) block->opacity = value ? value : HEX_ZERO;
-    hex_key_decimal(keys, "glow", 0, HEX_ONE, &block->glow);
+    if (hex_key_decimal(keys, "opacity", 0, HEX_ONE, &value))
+        block->opacity = value ? (double)value / HEX_ONE : HEX_ZERO;
+    if (hex_key_decimal(keys, "glow", 0, HEX_ONE, &value)) block->glow = (double)value / HEX_ONE;
     hex_key_integer(keys, "state", 0, UINT8_MAX, &block->state);
     bool heated = hex_key_integer(keys, "heat", 0, HEX_MAX_HEAT, &value);
     *holds_heat = hex_key_integer(keys, "holds_heat", 0, HEX_MAX_HEAT, &value);

@@ -55,11 +55,12 @@ bool hex_key_choice(hex_keys *keys, const char *key, const char *const *words, i
     return text && hex_keys_check(keys, hex_parse_choice(text, words, value, keys->error));
 }
 
-bool hex_key_color(hex_keys *keys, uint32_t *value) {
+bool hex_key_color(hex_keys *keys, int32_t *value) {
+    uint32_t color = 0;
     const char *text = hex_key_text(keys, "color");
     if (!text) text = hex_key_text(keys, "colour");
-    if (!text || !hex_keys_check(keys, hex_parse_color(text, value, keys->error))) return false;
-    *value |= 1U << 24;
+    if (!text || !hex_keys_check(keys, hex_parse_color(text, &color, keys->error))) return false;
+    *value = color ? (int32_t)color : HEX_ZERO;
     return true;
 }
 

@@ -175,7 +175,11 @@ static bool report_slots(const hex_scene *scene, const hex_slots *slots) {
                    hex_format("[rule.%s] loaded %s (generation %u)", slot->name.text, slot->module->path,
                               slot->generation));
         } else if (slot->error && (!old->error || strcmp(old->error, slot->error) != 0)) {
-            report(scene, HEX_FAILURE, hex_format("%s; the previous version is running", slot->error));
+            report(scene, HEX_FAILURE,
+                   hex_format("%s; %s", slot->error,
+                              slot->stopped ? "the rule stays off" : "the previous version is running"));
+        } else if (old->error && !slot->error) {
+            report(scene, HEX_NEWS, hex_format("[rule.%s] is in order again", slot->name.text));
         }
     }
     return new_code;
@@ -237,4 +241,10 @@ void hex_scene_stop_rule(hex_scene *scene, const hex_fault *fault) {
     bind_afresh(&binding, scene, scene->document, &scene->slots, &unused);
     install_rules(scene, &binding);
     hex_binding_finish(&binding);
+}
+
+const char *hex_scene_problem(const hex_scene *scene) {
+    const char *problem = scene->config_error;
+    for (size_t i = 0; !problem && i < scene->slots.count; i++) problem = scene->slots.items[i].error;
+    return problem;
 }

@@ -38,6 +38,9 @@ void hex_scene_destroy(hex_scene *scene);
  * version goes on. The world's cells are never touched. */
 void hex_scene_reload(hex_scene *scene);
 
+/* The first error that still stands, of the config or of a rule; or null. */
+const char *hex_scene_problem(const hex_scene *scene);
+
 /* Turns off a rule that faulted, and reports it. */
 void hex_scene_stop_rule(hex_scene *scene, const hex_fault *fault);
 

@@ -1,4 +1,6 @@
 /* One client's connection: splits its input into JSON-RPC calls, and writes the answers. */
+#include <poll.h>
+
 #include "daemon/state.h"
 #include "wire/client.h"
 #include "wire/socket.h"
@@ -15,6 +17,11 @@ static uv_stream_t *stream_of(hex_connection *connection) { return (uv_stream_t 
 
 bool hex_connection_is_stalled(const hex_connection *connection) {
     return connection->pipe.write_queue_size > STALLED_BYTES;
+}
+
+bool hex_connection_is_deserted(const hex_connection *connection) {
+    struct pollfd state = {0};
+    return uv_fileno((const uv_handle_t *)&connection->pipe, &state.fd) != 0 || poll(&state, 1, 0) > 0;
 }
 
 void hex_connection_reap(hex_connection *connection) {

@@ -1,4 +1,5 @@
 /* Starts and ends the daemon. */
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "daemon/report.h"
@@ -43,6 +44,11 @@ static void close_handle(uv_handle_t *handle, void *context) {
     if (!uv_is_closing(handle)) uv_close(handle, NULL);
 }
 
+static ino_t inode_of(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? status.st_ino : 0;
+}
+
 static void run_loop(hex_daemon *daemon, int listener, const char *socket_path) {
     static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
     uv_loop_t *loop = &daemon->loop;
@@ -64,9 +70,10 @@ static void run_loop(hex_daemon *daemon, int listener, const char *socket_path) 
     hex_daemon_stir(daemon);
     fprintf(stderr, "hexworld: serving %s on %s\n", daemon->scene->options.path, socket_path);
 
+    ino_t own_socket = inode_of(socket_path);
     uv_run(loop, UV_RUN_DEFAULT);
+    if (inode_of(socket_path) == own_socket) unlink(socket_path); /* another daemon may have taken the path over */
 
-    unlink(socket_path);
     for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
         hex_connection_close(connection);
     hex_watcher_destroy(daemon->watcher);

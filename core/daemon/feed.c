@@ -48,6 +48,10 @@ static void feed_one(hex_connection *connection) {
         hex_connection_notify(connection, "blocks",
                               json_pack("{s:o}", "blocks", hex_report_blocks(scene->world->registry)), NULL);
     feed->revision = scene->revision;
+    const char *problem = hex_scene_problem(scene);
+    uint64_t hash = problem ? hex_name_hash(problem) : 0;
+    if (feed->problem != hash) hex_connection_notify(connection, "problem", json_pack("{s:s?}", "text", problem), NULL);
+    feed->problem = hash;
     if (feed->packing || feed->unacknowledged || feed->dirty.count == 0) return;
 
     int32_t chunk = 0;

@@ -53,12 +53,23 @@ static void answer_steps(hex_daemon *daemon) {
     }
 }
 
+/* A call whose client has gone, as after Ctrl-C, is called off. */
+static uint64_t nearest_goal(hex_daemon *daemon) {
+    uint64_t nearest = UINT64_MAX, furthest = 0;
+    for (hex_connection *connection = daemon->connections; connection; connection = connection->next) {
+        if (!connection->stepping) continue;
+        if (connection->step_id && hex_connection_is_deserted(connection)) connection->goal = 0;
+        nearest = HEX_MIN(nearest, connection->goal);
+        furthest = HEX_MAX(furthest, connection->goal);
+    }
+    daemon->goal = HEX_MIN(daemon->goal, furthest);
+    return HEX_MIN(daemon->goal, nearest);
+}
+
 static void on_step_due(uv_idle_t *idle) {
     hex_daemon *daemon = idle->loop->data;
     hex_world *world = daemon->scene->world;
-    uint64_t goal = daemon->goal;
-    for (const hex_connection *connection = daemon->connections; connection; connection = connection->next)
-        if (connection->stepping) goal = HEX_MIN(goal, connection->goal);
+    uint64_t goal = nearest_goal(daemon);
     for (double end = hex_seconds() + STEP_SLICE; world->tick < goal && hex_seconds() < end;)
         if (tick(daemon) == HEX_RESTED) world->tick = goal;
     hex_feed_all(daemon);

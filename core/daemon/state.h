@@ -14,6 +14,7 @@ typedef struct hex_daemon hex_daemon;
 typedef struct hex_feed {
     hex_dirty dirty;
     uint64_t revision; /* of the blocks that it was last told of */
+    uint64_t problem;  /* the hash of the one that it was last told of, or 0 */
     bool unacknowledged, packing;
     uv_work_t work;
     hex_bytes batch, packed; /* a worker thread's while `packing` */
@@ -72,6 +73,8 @@ void hex_connection_reap(hex_connection *connection);
 void hex_connection_proceed(hex_connection *connection);
 /* Whether the client has left much of its output unread. */
 bool hex_connection_is_stalled(const hex_connection *connection);
+/* Whether the client has closed the connection, rather than only ended its input. */
+bool hex_connection_is_deserted(const hex_connection *connection);
 /* These take their last JSON argument. A null `id` is a notification's, and gets no answer. */
 void hex_connection_answer(hex_connection *connection, json_t *id, json_t *result);
 void hex_connection_refuse(hex_connection *connection, json_t *id, int code, const char *message);

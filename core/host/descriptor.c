@@ -27,13 +27,13 @@ static bool check_rule(hex_rule *rule, hex_error *error) {
         return hex_fail(error, ".reach is %d; use 1 to %d", rule->reach, HEX_MAX_REACH);
     if (rule->priority < -100 || rule->priority > 100)
         return hex_fail(error, ".priority is %d; use -100 to 100", rule->priority);
-    if (rule->chance < 0 || rule->chance > HEX_ONE)
-        return hex_fail(error, ".chance is not a fraction; write it as HEX_FRACTION(0.25)");
+    if (rule->chance != HEX_ZERO && !(rule->chance >= 0 && rule->chance <= 1))
+        return hex_fail(error, ".chance is %g; use a number up to 1, such as 0.25", rule->chance);
     if (rule->every < 0) return hex_fail(error, ".every is %d; use 1 or more", rule->every);
 
     rule->reach = HEX_MAX(rule->reach, 1);
     rule->every = HEX_MAX(rule->every, 1);
-    if (rule->chance == 0) rule->chance = HEX_ONE;
+    rule->chance = rule->chance == 0 ? 1 : HEX_MAX(rule->chance, 0);
     if (rule->kernel && (rule->kernel->version != HEX_KERNEL_VERSION || !rule->kernel->variants[0]))
         rule->kernel = NULL;
     return true;
@@ -64,12 +64,18 @@ static bool check_param(hex_parameter *param, hex_error *error) {
         return (may_be_unset && !param->text) || hex_name_init(&name, param->text, error) ||
                hex_fail_at(error, ".text");
     }
+    bool decimal = param->type == HEX_DECIMAL;
+    const double least = decimal ? -INT16_MAX : INT32_MIN, most = decimal ? INT16_MAX : INT32_MAX;
     if (param->type == HEX_BOOLEAN || (param->min == 0 && param->max == 0)) {
-        param->min = param->type == HEX_INTEGER ? INT32_MIN : 0;
-        param->max = param->type == HEX_INTEGER ? INT32_MAX : param->type == HEX_DECIMAL ? HEX_ONE : 1;
+        param->min = param->type == HEX_INTEGER ? least : 0;
+        param->max = param->type == HEX_INTEGER ? most : 1;
     }
-    return (param->value >= param->min && param->value <= param->max) ||
-           hex_fail(error, "its default, %d, is not from %d to %d", param->value, param->min, param->max);
+    if (!(param->min >= least && param->max <= most))
+        return hex_fail(error, "its range must lie within %.0f to %.0f", least, most);
+    if (!(param->value >= param->min && param->value <= param->max))
+        return hex_fail(error, "its default, %g, is not from %g to %g", param->value, param->min, param->max);
+    return decimal || param->value == (int32_t)param->value ||
+           hex_fail(error, "its default, %g, is no whole number; add .type = HEX_DECIMAL", param->value);
 }
 
 static bool check_params(hex_descriptor *descriptor, hex_error *error) {

@@ -27,6 +27,7 @@ static void add_write(draft *call, hex_offset at, hex_cell cell) {
                        (cell.impurity && !world->registry->impurities[cell.impurity].name.text[0]);
     cell.stress = (int8_t)HEX_CLAMP(cell.stress, 0, HEX_MAX_STRESS);
     cell.heat = (int8_t)HEX_CLAMP(cell.heat, 0, HEX_MAX_HEAT);
+    if (!cell.impurity || !cell.ratio) cell.impurity = cell.ratio = 0;
     if (cell.direction > HEX_TO_DOWN) cell.direction = HEX_STILL;
 
     int chunk = hex_around_of(local);
@@ -37,9 +38,11 @@ static void add_write(draft *call, hex_offset at, hex_cell cell) {
     if (at != HEX_HERE) call->other = at;
 }
 
-static void add_swap(draft *call, hex_offset with) {
+static void add_swap(draft *call, const hex_request_ *request) {
+    const hex_offset with = request->target;
     const uint64_t *here = call->visit->worker->cells + hex_window_index(call->local.x, call->local.y, call->local.z);
-    hex_cell mover = hex_cell_from_bits(here[0]), displaced = hex_cell_from_bits(here[hex_window_step(with)]);
+    hex_cell mover = hex_cell_from_bits(request->kind == HEX_ASK_MOVE_ ? request->value : here[0]);
+    hex_cell displaced = hex_cell_from_bits(here[hex_window_step(with)]);
     mover.direction = (uint8_t)direction_of_move(with);
     displaced.direction = HEX_STILL;
     add_write(call, HEX_HERE, displaced);
@@ -77,8 +80,8 @@ bool hex_list_call(const hex_visit *visit, int cell, int32_t priority, const hex
     for (const hex_request_ *request = requests; request < requests + count; request++) {
         if (request->kind == HEX_ASK_SET_)
             add_write(&call, request->target, hex_cell_from_bits(request->value));
-        else if (request->kind == HEX_ASK_SWAP_)
-            add_swap(&call, request->target);
+        else if (request->kind != HEX_ASK_COUNT_)
+            add_swap(&call, request);
         else if ((uint32_t)request->target < (uint32_t)visit->sim->world->registry->counter_count)
             call.writes[call.count++] = (hex_write){request->value, (uint16_t)request->target, WRITE_COUNTS};
     }

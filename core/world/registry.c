@@ -59,22 +59,23 @@ hex_guess hex_registry_guess_block(const hex_registry *registry, const char *nam
 }
 
 /* A middling colour, so that a block with none of its own can still be told from the others. */
-static uint32_t color_or_default(uint32_t color, uint64_t name_hash) {
-    return color ? color & 0xffffff : ((uint32_t)name_hash & 0x7f7f7f) + 0x505050;
+static uint32_t color_or_default(int32_t color, uint64_t name_hash) {
+    return color == HEX_ZERO ? 0 : color ? (uint32_t)color & 0xffffff : ((uint32_t)name_hash & 0x7f7f7f) + 0x505050;
 }
 
 static int32_t or_default(int32_t value, int32_t fallback) { return value == HEX_ZERO ? 0 : value ? value : fallback; }
 
-static bool check_range(const char *member, int32_t value, int32_t min, int32_t max, hex_error *error) {
-    return (value >= min && value <= max) || hex_fail(error, "its %s is %d, not 0 to %d", member, value, max);
+static bool check_range(const char *member, double value, int32_t min, int32_t max, hex_error *error) {
+    return value == min || (value >= 0 && value <= max) ||
+           hex_fail(error, "its %s is %g, not 0 to %d", member, value, max);
 }
 
 static bool check_block(const hex_block *block, hex_error *error) {
     return check_range("id", block->id, 0, HEX_NO_BLOCK - 1, error) &&
            check_range("phase", block->phase, HEX_SOLID, HEX_GAS, error) &&
            check_range("density", block->density, HEX_ZERO, 1000000, error) &&
-           check_range("opacity", block->opacity, HEX_ZERO, HEX_ONE, error) &&
-           check_range("glow", block->glow, 0, HEX_ONE, error) &&
+           check_range("opacity", block->opacity, HEX_ZERO, 1, error) &&
+           check_range("glow", block->glow, 0, 1, error) &&
            check_range("heat", block->heat, HEX_ZERO, HEX_MAX_HEAT, error) &&
            check_range("state", block->state, 0, UINT8_MAX, error);
 }
@@ -106,12 +107,13 @@ static bool describe(hex_registry *registry, const hex_block *block, int32_t id,
                       .heat = (int8_t)or_default(block->heat, HEX_AMBIENT_HEAT),
                       .state = (uint8_t)block->state};
     record->name_hash = hex_name_hash(record->name.text);
-    record->properties = (hex_properties){.fresh_ = hex_cell_bits(fresh),
-                                          .phase = block->phase,
-                                          .density = or_default(block->density, densities[block->phase]),
-                                          .color = color_or_default(block->color, record->name_hash),
-                                          .opacity = or_default(block->opacity, opacities[block->phase]),
-                                          .glow = block->glow};
+    record->properties = (hex_properties){
+        .fresh_ = hex_cell_bits(fresh),
+        .phase = block->phase,
+        .density = or_default(block->density, densities[block->phase]),
+        .color = color_or_default(block->color, record->name_hash),
+        .opacity = or_default(block->opacity < 0 ? HEX_ZERO : HEX_FRACTION(block->opacity), opacities[block->phase]),
+        .glow = HEX_FRACTION(block->glow)};
     for (uint32_t i = 0; i < block->tags.count; i++) {
         int32_t tag = 0;
         if (!hex_registry_tag(registry, block->tags.items[i].name, &tag, error)) return false;

@@ -45,10 +45,11 @@ static bool ask(const plain_world *plain, changes *all, uint64_t rank, hex_point
     cell.heat = (int8_t)HEX_CLAMP(cell.heat, 0, HEX_MAX_HEAT);
     cell.stress = (int8_t)HEX_CLAMP(cell.stress, 0, HEX_MAX_STRESS);
     if (cell.direction > HEX_TO_DOWN) cell.direction = HEX_STILL;
+    bool known = !cell.impurity || plain->registry->impurities[cell.impurity].name.text[0];
+    if (!cell.impurity || !cell.ratio) cell.impurity = cell.ratio = 0;
     *HEX_PUSH(*all) = (change){rank, plain_cell(plain, at), hex_cell_bits(cell), 0};
     return hex_grid_holds(&plain->grid, at) && cell.block != HEX_OUTSIDE &&
-           hex_registry_has_block(plain->registry, cell.block) &&
-           (!cell.impurity || plain->registry->impurities[cell.impurity].name.text[0]);
+           hex_registry_has_block(plain->registry, cell.block) && known;
 }
 
 static uint8_t heading(hex_offset by) {
@@ -69,11 +70,11 @@ static bool expand(const plain_world *plain, const hex_site *site, uint64_t rank
             continue;
         }
         hex_cell cell = hex_cell_from_bits(request->value);
-        if (request->kind == HEX_ASK_SWAP_) {
+        if (request->kind != HEX_ASK_SET_) {
             hex_cell displaced = get(plain, at, request->target);
             displaced.direction = HEX_STILL;
             sound &= ask(plain, all, rank, at, displaced);
-            cell = get(plain, at, HEX_HERE);
+            if (request->kind == HEX_ASK_SWAP_) cell = get(plain, at, HEX_HERE);
             cell.direction = heading(request->target);
         }
         sound &= ask(plain, all, rank, hex_point_plus(at, request->target), cell);

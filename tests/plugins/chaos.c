@@ -21,7 +21,8 @@ static hex_offset any_offset(uint32_t *state, int reach) {
 
 static void write_somehow(hex_site *site, uint32_t *state, hex_offset at) {
     hex_cell here = hex_get(site, HEX_HERE), there = hex_get(site, at);
-    switch (stir(state) % 8) {
+    switch (stir(state) % 9) {
+    case 7: here.heat--, hex_move(site, at, here); break;
     case 0: hex_swap(site, at); break;
     case 1: hex_set(site, at, here), hex_set(site, HEX_HERE, there); break;
     case 2: hex_set(site, HEX_HERE, there), hex_set(site, at, here); break;
@@ -64,7 +65,7 @@ static void shuffle(hex_site *site) {
     hex_cell here = hex_get(site, HEX_HERE), far = hex_get(site, probe(site));
     int mood = (here.state + far.heat + hex_position(site).x) & 15, direction = (here.state & 7) + 1;
     if (far.block == hex_param(site, CHAOS_BLOCK)) return;
-    if (mood == 0 && hex_chance(site, HEX_FRACTION(0.6))) hex_swap(site, hex_toward(hex_random(site, 8) + 1));
+    if (mood == 0 && hex_chance(site, 0.6)) hex_swap(site, hex_toward(hex_random(site, 8) + 1));
     if (mood == 1 || (mood == 2 && hex_tick(site) % 3 == 0)) {
         hex_set(site, HEX_HERE, hex_get(site, hex_toward(direction)));
         hex_set(site, hex_toward(direction), here);

@@ -24,13 +24,15 @@ enum { HEX_MAX_RATIO = 15, HEX_MAX_STRESS = 63, HEX_MAX_HEAT = 63, HEX_AMBIENT_H
 /* Directions: none, the six sides in rotation (side 0 points along +x, side 1 turns toward +z), up and down. */
 enum { HEX_SIDES = 6, HEX_STILL = 0, HEX_TO_SIDE = 1, HEX_TO_UP = 7, HEX_TO_DOWN = 8 };
 
-/* All of a cell travels with it. Change a copy of a cell rather than build one, so that `spare` survives. */
+/* All of a cell travels with it. Change a copy of a cell rather than build one, so that `spare` survives.
+ * Members wrap around as their C types do. When a cell is written, stress and heat are then cut to their ranges, and
+ * an impurity without a ratio, or a ratio without an impurity, is dropped. */
 typedef struct hex_cell {
     uint16_t block;
     uint8_t impurity : 4; /* 0 is none */
-    uint8_t ratio : 4;    /* how much of the impurity the cell holds */
-    int8_t stress;        /* 0 to HEX_MAX_STRESS; a value past either end is stored as that end */
-    int8_t heat;          /* 0 to HEX_MAX_HEAT; likewise */
+    uint8_t ratio : 4;    /* how much of it the cell holds: up to HEX_MAX_RATIO */
+    int8_t stress;        /* 0 to HEX_MAX_STRESS; only what a rule stored, never a value that the host derives */
+    int8_t heat;          /* 0 to HEX_MAX_HEAT */
     uint8_t direction;    /* of its last move: HEX_STILL, HEX_TO_SIDE + side, HEX_TO_UP or HEX_TO_DOWN */
     uint8_t state;        /* for the rules of its block: an age, a fuse, a heading */
     uint8_t spare;

@@ -20,9 +20,6 @@ enum { HEX_ABI = 1 };
 /* A real zero, for a member in which 0 means the default. */
 enum { HEX_ZERO = -1 };
 
-/* A constant such as 0.25 as a fraction. */
-#define HEX_FRACTION(value) ((int32_t)((value)*HEX_ONE + ((value) < 0 ? -0.5 : 0.5)))
-
 /* An array, for any member whose type ends in _list. */
 #define HEX_LIST(array) \
     { (array), sizeof(array) / sizeof((array)[0]), sizeof((array)[0]) }
@@ -48,9 +45,9 @@ typedef struct hex_block {
     int32_t id;      /* 1 to 4094, except HEX_OUTSIDE; default: a free one */
     int32_t phase;   /* default: HEX_SOLID */
     int32_t density; /* kg/m³; default: 2000 for a solid, 1000 for a liquid and 1 for a gas */
-    uint32_t color;  /* 0xRRGGBB; default: one picked by the name */
-    int32_t opacity; /* a fraction or HEX_ZERO; default: 1 for a solid, 0.6 for a liquid and 0.3 for a gas */
-    int32_t glow;    /* a fraction */
+    int32_t color;   /* 0xRRGGBB, or HEX_ZERO for black; default: one picked by the name */
+    double opacity;  /* up to 1, or HEX_ZERO; default: 1 for a solid, 0.6 for a liquid and 0.3 for a gas */
+    double glow;     /* 0 to 1 */
     int32_t heat;    /* of a fresh cell, or HEX_ZERO; default: HEX_AMBIENT_HEAT */
     int32_t state;   /* of a fresh cell */
     hex_tag_list tags;
@@ -59,15 +56,15 @@ typedef HEX_LIST_OF_(hex_block) hex_block_list;
 
 typedef struct hex_impurity {
     const char *name;
-    uint32_t color; /* 0xRRGGBB; default: one picked by the name */
+    int32_t color; /* as a block's */
 } hex_impurity;
 typedef HEX_LIST_OF_(hex_impurity) hex_impurity_list;
 
 /* The types of parameters, and what hex_param gives for each. */
 enum {
-    HEX_INTEGER,  /* the number, from `min` to `max` */
+    HEX_INTEGER,  /* the number */
     HEX_BOOLEAN,  /* 0 or 1 */
-    HEX_DECIMAL,  /* written as 0.25, and given as a fraction from `min` to `max` */
+    HEX_DECIMAL,  /* a fraction: 0.25 is given as HEX_ONE / 4 */
     HEX_BLOCK,    /* the block's id, or HEX_NO_BLOCK if it is not loaded */
     HEX_IMPURITY, /* the impurity's id, or 0 if it is not loaded */
     HEX_TAG,      /* a tag, for hex_tag_of */
@@ -78,9 +75,9 @@ enum {
 typedef struct hex_parameter {
     const char *name;
     int32_t type;
-    int32_t value;    /* the default of the first three types */
+    double value;     /* the default of the first three types, as the config would write it */
     const char *text; /* the default of the others: a name */
-    int32_t min, max; /* both 0: any integer, or a decimal from 0 to 1 */
+    double min, max;  /* both 0: any integer, or a decimal from 0 to 1 */
     const char *help;
 } hex_parameter;
 typedef HEX_LIST_OF_(hex_parameter) hex_parameter_list;
@@ -99,7 +96,7 @@ typedef struct hex_rule {
     int32_t priority; /* -100 to 100; of two calls that write one cell, the higher wins */
     /* Filters. They are quicker than the same tests in `execute`, and let a cell with nothing to do sleep. */
     const char *near; /* act only where one of the eight neighbours is this block */
-    int32_t chance;   /* act only with this chance, a fraction */
+    double chance;    /* act only with this chance, up to 1 (the default), or HEX_ZERO */
     int32_t every;    /* act only on every Nth of the cell's steps */
 } hex_rule;
 typedef HEX_LIST_OF_(hex_rule) hex_rule_list;
@@ -112,7 +109,8 @@ typedef struct hex_plugin {
     const hex_kernel *kernel;
     int32_t reach, priority;
     const char *near;
-    int32_t chance, every;
+    double chance;
+    int32_t every;
 
     hex_parameter_list params;
     hex_block_list blocks;

@@ -140,14 +140,16 @@ HEX_INLINE hex_lanes hex_row_random(hex_row *row, int draw, hex_lanes counts) {
     return (hex_lanes)(even >> 8 | (odd & 0xff00));
 }
 
-/* hex_chance for the lanes in the mask: the mask of those for which it came true. */
-HEX_INLINE hex_lanes hex_row_chance(hex_row *row, int draw, hex_lanes mask, int32_t fraction) {
+HEX_INLINE hex_lanes hex_row_chance_(hex_row *row, int draw, hex_lanes mask, int32_t fraction) {
     if (fraction <= 0 || fraction >= HEX_ONE) return fraction > 0 ? mask : hex_lanes_of(0);
     hex_pairs_ even = (hex_pairs_)(hex_row_draws_(row, draw, 0) < (uint16_t)fraction);
     hex_pairs_ odd = (hex_pairs_)(hex_row_draws_(row, draw, 1) < (uint16_t)fraction);
     hex_row_stay_awake(row, mask);
     return mask & (hex_lanes)((even & 255) | (odd & 0xff00));
 }
+
+/* hex_chance for the lanes in the mask: the mask of those for which it came true. */
+#define hex_row_chance(row, draw, mask, chance) hex_row_chance_(row, draw, mask, HEX_AS_FRACTION_(chance))
 
 HEX_INLINE void hex_row_move_(hex_row *row, hex_lanes directions, int how) {
     row->actions_ = hex_select(directions == 0, row->actions_, (directions & 15) | hex_lanes_of(how));

@@ -12,6 +12,10 @@ enum { HEX_SOLID, HEX_LIQUID, HEX_GAS };
 /* Fractions are integers, in which this is 1. */
 enum { HEX_ONE = 65536 };
 
+/* A constant such as 0.25 as the nearest fraction; but only 0 gives 0. */
+#define HEX_FRACTION(value) ((int32_t)((value)*HEX_ONE + HEX_ROUNDING_((value)*HEX_ONE)))
+#define HEX_ROUNDING_(scaled) ((scaled) >= 1 ? 0.5 : (scaled) > 0 ? 1 : (scaled) <= -1 ? -0.5 : (scaled) < 0 ? -1 : 0)
+
 /* A block's properties, after the config's overrides. Later releases add members at the end. */
 typedef struct hex_properties {
     uint64_t fresh_;
@@ -23,7 +27,7 @@ typedef struct hex_properties {
     int32_t holds_heat;
 } hex_properties;
 
-enum { HEX_ASK_SET_, HEX_ASK_SWAP_, HEX_ASK_COUNT_ };
+enum { HEX_ASK_SET_, HEX_ASK_SWAP_, HEX_ASK_MOVE_, HEX_ASK_COUNT_ };
 enum { HEX_RESTLESS_ = 1, HEX_PAST_REACH_ = 2, HEX_TOO_MANY_ = 4, HEX_NO_SUCH_PARAM_ = 8 };
 
 typedef struct hex_request_ {
@@ -110,6 +114,11 @@ HEX_INLINE void hex_swap(hex_site *site, hex_offset with) {
     if (hex_reaches_(site, with)) hex_ask_(site, HEX_ASK_SWAP_, with, 0);
 }
 
+/* hex_swap, but the mover arrives as `cell`. A hex_set before a hex_swap would be lost, as the earlier write. */
+HEX_INLINE void hex_move(hex_site *site, hex_offset to, hex_cell cell) {
+    if (hex_reaches_(site, to)) hex_ask_(site, HEX_ASK_MOVE_, to, hex_cell_bits(cell));
+}
+
 /* A new cell of a block, with the block's starting heat and state. */
 HEX_INLINE hex_cell hex_fresh(const hex_site *site, int block) {
     hex_cell cell = hex_cell_from_bits(hex_properties_of(site, block)->fresh_);
@@ -168,9 +177,16 @@ HEX_INLINE int hex_random(hex_site *site, int count) {
     return (int)((high << 16 | hex_draw(site)) * (uint64_t)count >> 32);
 }
 
-/* True with the chance that the fraction gives. Takes one draw, or none if the answer is certain. */
-HEX_INLINE bool hex_chance(hex_site *site, int32_t fraction) {
+HEX_INLINE bool hex_chance_(hex_site *site, int32_t fraction) {
     return fraction > 0 && (fraction >= HEX_ONE || hex_draw(site) < (uint32_t)fraction);
 }
+
+/* Left to C, a constant such as 0.25 would become the fraction 0 without a word. */
+#define HEX_AS_FRACTION_(chance)                                                                      \
+    (__builtin_classify_type(chance) == __builtin_classify_type(0.0) ? HEX_FRACTION((double)(chance)) \
+                                                                     : (int32_t)(chance))
+
+/* True with a chance: a fraction, or a constant such as 0.25. Takes one draw, or none if the answer is certain. */
+#define hex_chance(site, chance) hex_chance_(site, HEX_AS_FRACTION_(chance))
 
 #endif
