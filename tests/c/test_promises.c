@@ -161,6 +161,32 @@ TEST(a_drip_into_a_sleeping_lake_calls_only_the_cells_near_it) {
     end(sim, world);
 }
 
+static void ripen(hex_site *site) {
+    if (hex_tick(site) == 5) hex_become(site, HEX_HERE, STONE);
+}
+
+static void watch_for_stone(hex_site *site) {
+    if (hex_get(site, HEX_MAX_REACH * hex_toward(hex_get(site, HEX_HERE).state)).block == STONE)
+        hex_become(site, HEX_HERE, FAR);
+}
+
+TEST(a_change_wakes_a_cell_at_the_end_of_its_reach_in_a_sleeping_chunk) {
+    for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++)
+        for (int shift = 0; shift < 8; shift++) { /* the watcher is in each of the eight chunks in turn */
+            hex_world *world = test_world(SIZE, 1);
+            hex_point watcher = {CORNER.x - (shift & 1), CORNER.y - (shift >> 1 & 1), CORNER.z - (shift >> 2)};
+            hex_world_set(world, watcher, (hex_cell){.block = MOSS, .state = (uint8_t)direction});
+            put(world, hex_point_plus(watcher, HEX_MAX_REACH * hex_toward(direction)), WATER);
+            hex_rules rules = {0};
+            add_rule(&rules, WATER, ripen);
+            add_rule(&rules, MOSS, watch_for_stone)->reach = HEX_MAX_REACH;
+            hex_sim *sim = start(world, &rules);
+            run(sim, 7);
+            assert_int_equal(block_at(world, watcher), FAR);
+            end(sim, world);
+        }
+}
+
 static void overreach(hex_site *site) { hex_get(site, 2 * hex_side(1)); }
 static void overask(hex_site *site) {
     for (int i = 0; i <= HEX_MAX_REQUESTS; i++) hex_swap(site, HEX_UP);
@@ -233,6 +259,7 @@ TEST_MAIN(cmocka_unit_test(one_of_eight_gets_a_gap_and_no_direction_is_favoured)
           cmocka_unit_test(a_bubble_rises_one_cell_a_tick_and_a_swap_sets_directions),
           cmocka_unit_test(a_cellular_automaton_is_exact),
           cmocka_unit_test(a_drip_into_a_sleeping_lake_calls_only_the_cells_near_it),
+          cmocka_unit_test(a_change_wakes_a_cell_at_the_end_of_its_reach_in_a_sleeping_chunk),
           cmocka_unit_test(a_fault_names_its_place_and_leaves_no_trace),
           cmocka_unit_test(a_cancelled_call_leaves_its_cell_to_the_next_rule),
           cmocka_unit_test(a_filtered_rule_acts_at_its_rate_and_still_comes_to_rest))
