@@ -57,7 +57,7 @@ def test_a_file_works_however_it_was_typed_or_saved(build):
 
 MISTAKES = [
     ("[rule.water]\nfrcition = 1", 'bad.ini:4: [rule.water] has no parameter "frcition"; did you mean "friction"?'),
-    ("[rule.water]\nsight = 9", "bad.ini:4: [rule.water] sight: 9 is out of range; use 0 to 4"),
+    ("[rule.water]\nsight = 9", "bad.ini:4: [rule.water] sight: 9 is out of range; use 0 to 4 (sight: How far off"),
     ("[rule.water]\nfriction = 0,5", 'bad.ini:4: [rule.water] friction: "0,5" is not a number such as 0.25'),
     ("[rule.water]\nenabled = maybe", 'bad.ini:4: [rule.water] enabled: "maybe" is neither true nor false'),
     ("[rule.watr]", 'did you mean "water"?'),

@@ -44,7 +44,7 @@ static void read_param(hex_binding *binding, hex_keys *keys, const hex_parameter
         !hex_key_decimal(keys, param->name, HEX_FRACTION(param->min), HEX_FRACTION(param->max), value))
         *value = HEX_FRACTION(param->value);
     if (param->type == HEX_BOOLEAN && hex_key_boolean(keys, param->name, &truth)) *value = truth;
-    if (param->type < HEX_BLOCK || keys->failed) return;
+    if (param->type < HEX_BLOCK) return;
 
     const char *typed = hex_key_text(keys, param->name), *fallback = param->text ? param->text : "";
     bool sound = resolve_name(binding, keys, param->type, typed ? typed : fallback, value);
@@ -100,7 +100,12 @@ static bool bind_slot(hex_binding *binding, hex_slot *slot, hex_error *error) {
     hex_keys keys = {.section = section, .error = error, .noun = "parameter"};
     int32_t params[HEX_MAX_PARAMS];
     block_list further = {0};
-    for (uint32_t i = 0; i < plugin->param_count; i++) read_param(binding, &keys, &plugin->params[i], &params[i]);
+    for (uint32_t i = 0; i < plugin->param_count && !keys.failed; i++) {
+        read_param(binding, &keys, &plugin->params[i], &params[i]);
+        if (!keys.failed || !plugin->params[i].help) continue;
+        hex_error cause = *error;
+        hex_error_set(error, "%s (%s: %s)", cause.text, plugin->params[i].name, plugin->params[i].help);
+    }
     slot->enabled = true;
     hex_key_text(&keys, "file");
     hex_key_boolean(&keys, "enabled", &slot->enabled);
