@@ -164,12 +164,12 @@ static bool is_buried(const mesher *job, const uint16_t *block, const int *sides
     return buried;
 }
 
-/* The solid under the world, so that what lies on it has something to lie on. */
 static bool has_floor(const mesher *job) {
     enum { MOST_COLUMNS = 1 << 19 }; /* past this, the floor alone would take more memory than it is worth */
     return job->origin.y == 0 && job->replica->grid.size.x * job->replica->grid.size.z <= MOST_COLUMNS;
 }
 
+/* The solid under the world, so that what lies on it has something to lie on. */
 static void add_floor(mesher *job) {
     static const hex_look stone = {.sight = HEX_OPAQUE, .color = {176, 170, 160, UINT8_MAX}};
     for (int z = 0; z < CHUNK_Z; z++)

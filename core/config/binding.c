@@ -36,22 +36,29 @@ static bool resolve_name(hex_binding *binding, const hex_keys *keys, int32_t typ
     return true;
 }
 
-static void read_param(hex_binding *binding, hex_keys *keys, const hex_parameter *param, int32_t *value) {
-    bool truth = false;
-    if (param->type == HEX_INTEGER || param->type == HEX_BOOLEAN) *value = (int32_t)param->value;
-    if (param->type == HEX_INTEGER) hex_key_integer(keys, param->name, (int32_t)param->min, (int32_t)param->max, value);
-    if (param->type == HEX_DECIMAL &&
-        !hex_key_decimal(keys, param->name, HEX_FRACTION(param->min), HEX_FRACTION(param->max), value))
-        *value = HEX_FRACTION(param->value);
-    if (param->type == HEX_BOOLEAN && hex_key_boolean(keys, param->name, &truth)) *value = truth;
-    if (param->type < HEX_BLOCK) return;
-
+static void read_name(hex_binding *binding, hex_keys *keys, const hex_parameter *param, int32_t *value) {
     const char *typed = hex_key_text(keys, param->name), *fallback = param->text ? param->text : "";
     bool sound = resolve_name(binding, keys, param->type, typed ? typed : fallback, value);
     if (typed)
         hex_keys_check(keys, sound);
     else if (!sound)
         keys->failed = !hex_fail_at(keys->error, "%s: %s", keys->section->where, keys->section->title);
+}
+
+static void read_param(hex_binding *binding, hex_keys *keys, const hex_parameter *param, int32_t *value) {
+    if (param->type == HEX_INTEGER) {
+        *value = (int32_t)param->value;
+        hex_key_integer(keys, param->name, (int32_t)param->min, (int32_t)param->max, value);
+    } else if (param->type == HEX_DECIMAL) {
+        *value = HEX_FRACTION(param->value);
+        hex_key_decimal(keys, param->name, HEX_FRACTION(param->min), HEX_FRACTION(param->max), value);
+    } else if (param->type == HEX_BOOLEAN) {
+        bool truth = param->value != 0;
+        hex_key_boolean(keys, param->name, &truth);
+        *value = truth;
+    } else {
+        read_name(binding, keys, param, value);
+    }
 }
 
 static void add_block(block_list *blocks, int32_t block) {

@@ -39,37 +39,29 @@ void hex_daemon_stir(hex_daemon *daemon) {
     uv_timer_start(&daemon->ticker, on_tick_due, (uint64_t)HEX_MAX((daemon->due - now) * 1000 + 0.5, 1), 0);
 }
 
-/* Answers the calls of `step` that have reached their goal, or all of them if the stepping was called off. */
-static void answer_steps(hex_daemon *daemon) {
-    uint64_t now = daemon->scene->world->tick;
-    bool over = now >= daemon->goal;
-    if (over) uv_idle_stop(&daemon->stepper);
+/* Answers the calls of `step` that have reached their goal, or whose client has gone, as after Ctrl-C. Returns the
+ * nearest goal of the others, or 0 if there are none. */
+static uint64_t answer_steps(hex_daemon *daemon) {
+    uint64_t now = daemon->scene->world->tick, nearest = 0;
     for (hex_connection *connection = daemon->connections; connection; connection = connection->next) {
-        if (!connection->stepping || (now < connection->goal && !over)) continue;
+        if (!connection->stepping) continue;
+        if (now < connection->goal && !(connection->step_id && hex_connection_is_deserted(connection))) {
+            nearest = nearest ? HEX_MIN(nearest, connection->goal) : connection->goal;
+            continue;
+        }
         connection->stepping = false;
         hex_connection_answer(connection, connection->step_id, json_pack("{s:I}", "tick", (json_int_t)now));
         json_decref(connection->step_id);
         connection->step_id = NULL;
     }
-}
-
-/* A call whose client has gone, as after Ctrl-C, is called off. */
-static uint64_t nearest_goal(hex_daemon *daemon) {
-    uint64_t nearest = UINT64_MAX, furthest = 0;
-    for (hex_connection *connection = daemon->connections; connection; connection = connection->next) {
-        if (!connection->stepping) continue;
-        if (connection->step_id && hex_connection_is_deserted(connection)) connection->goal = 0;
-        nearest = HEX_MIN(nearest, connection->goal);
-        furthest = HEX_MAX(furthest, connection->goal);
-    }
-    daemon->goal = HEX_MIN(daemon->goal, furthest);
-    return HEX_MIN(daemon->goal, nearest);
+    return nearest;
 }
 
 static void on_step_due(uv_idle_t *idle) {
     hex_daemon *daemon = idle->loop->data;
     hex_world *world = daemon->scene->world;
-    uint64_t goal = nearest_goal(daemon);
+    uint64_t goal = answer_steps(daemon);
+    if (goal == 0) uv_idle_stop(idle);
     for (double end = hex_seconds() + STEP_SLICE; world->tick < goal && hex_seconds() < end;)
         if (tick(daemon) == HEX_RESTED) world->tick = goal;
     hex_feed_all(daemon);
@@ -80,14 +72,18 @@ static void on_step_due(uv_idle_t *idle) {
 
 void hex_daemon_pause(hex_daemon *daemon, bool paused) {
     daemon->paused = paused;
-    daemon->goal = 0; /* the stepper, if it runs, now answers the calls that wait */
+    for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
+        connection->goal = 0; /* the stepper, if it runs, now answers the calls that wait */
     hex_daemon_stir(daemon);
 }
 
 void hex_daemon_step(hex_connection *connection, json_t *id, uint64_t ticks) {
     hex_daemon *daemon = connection->daemon;
+    uint64_t start = daemon->scene->world->tick; /* its ticks come after those that other calls wait for */
+    for (const hex_connection *other = daemon->connections; other; other = other->next)
+        if (other->stepping) start = HEX_MAX(start, other->goal);
     daemon->paused = connection->stepping = true;
-    connection->goal = daemon->goal = HEX_MAX(daemon->goal, daemon->scene->world->tick) + ticks;
+    connection->goal = start + ticks;
     connection->step_id = json_incref(id);
     uv_idle_start(&daemon->stepper, on_step_due);
     hex_daemon_stir(daemon);

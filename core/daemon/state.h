@@ -49,8 +49,7 @@ struct hex_daemon {
     hex_scene *scene;
     hex_connection *connections;
     bool paused, quitting;
-    double due;    /* the time of the next tick */
-    uint64_t goal; /* the tick up to which calls of `step` are waiting */
+    double due; /* the time of the next tick */
 };
 
 /* daemon.c */
