@@ -1,4 +1,4 @@
-# Each folder uses only those before it: include, base, world, tick, host, config, wire, daemon, cli.
+# Each folder uses only those before it: include, base, world, fields, tick, host, config, wire, daemon, cli.
 
 public_headers = include_directories('include')
 core_headers = [public_headers, include_directories('.')]
@@ -21,6 +21,7 @@ endif
 passes = []
 foreach name, flags : instruction_sets
   passes += static_library('passes_' + name,
+    'fields/vector/spread.c',
     'tick/vector/commit.c', 'tick/vector/decide.c', 'tick/vector/kernel.c', 'tick/vector/reader.c',
     'tick/vector/resolve.c', 'tick/vector/window.c',
     c_args: ['-DHEX_ISA=' + name] + flags, include_directories: core_headers, gnu_symbol_visibility: 'hidden')
@@ -30,8 +31,11 @@ engine_deps = [base, dependency('inih'), cc.find_library('dl', required: false)]
 engine = declare_dependency(
   dependencies: engine_deps,
   link_with: static_library('hexworld',
-    'world/census.c', 'world/registry.c', 'world/shape.c', 'world/terrain.c', 'world/world.c',
-    'tick/activity.c', 'tick/execute.c', 'tick/listed.c', 'tick/sim.c', 'tick/tick.c',
+    'world/census.c', 'world/focus.c', 'world/registry.c', 'world/shape.c', 'world/terrain.c', 'world/world.c',
+    'fields/bodies.c', 'fields/contacts.c', 'fields/fields.c', 'fields/join.c', 'fields/label.c', 'fields/level.c', 'fields/links.c',
+    'fields/pairs.c', 'fields/push.c', 'fields/rings.c', 'fields/spreading.c', 'fields/tiers.c', 'fields/trades.c',
+    'tick/activity.c', 'tick/execute.c', 'tick/gauges.c', 'tick/listed.c', 'tick/sim.c', 'tick/tick.c',
+    'tick/turning.c',
     'host/descriptor.c', 'host/image.c', 'host/module.c', 'host/trial.c',
     'config/binding.c', 'config/blocks.c', 'config/document.c', 'config/ini_file.c', 'config/keys.c',
     'config/scene.c', 'config/settings.c', 'config/shape_keys.c', 'config/slots.c',

@@ -1,19 +1,88 @@
-/* Air: where it is warmer than the air above, the two trade places. */
+/* Air: rises where it is warmer than the air above, and takes what it carries downwind. */
 #include <hexworld/plugin.h>
+
+enum { WIND, WIND_TOWARD, CARRIED };
+
+static const hex_parameter params[] = {
+    [WIND] = {.name = "wind", .type = HEX_DECIMAL, .help = "Its speed, in cells a tick."},
+    [WIND_TOWARD] = {.name = "wind_toward", .min = -360, .max = 360, .help = "In degrees: 0 is +x, and 90 is +z."},
+    [CARRIED] = {.name = "carried",
+                 .type = HEX_TAG,
+                 .text = "windborne",
+                 .help = "The tag of the blocks that it blows along."},
+};
 
 static const hex_block blocks[] = {{.name = "air", .phase = HEX_GAS, .color = 0xffffff, .opacity = HEX_ZERO}};
 
-static void rise(hex_site *site) {
+/* A wind between two sides blows toward each by turns: `share` is the chance of the second. */
+typedef struct wind {
+    int32_t speed, share;
+    int side;
+} wind;
+
+HEX_INLINE wind wind_of(hex_site *site) {
+    int degrees = (hex_param(site, WIND_TOWARD) + 360) % 360;
+    return (wind){hex_param(site, WIND), degrees % 60 * HEX_ONE / 60, degrees / 60};
+}
+
+/* Plain air is all alike, so only air with a load need move, and only into air with less. So a wind can sleep. */
+static int load_of(hex_cell cell) { return __builtin_abs(cell.heat - HEX_AMBIENT_HEAT) + cell.ratio; }
+
+/* The neighbour with which a gust toward a side makes it trade, or HEX_HERE. */
+static hex_offset gust(hex_site *site, int side) {
+    if (hex_tag_of(site, hex_get(site, hex_side(side + 3)).block, hex_param(site, CARRIED))) return hex_side(side + 3);
+    hex_cell downwind = hex_get(site, hex_side(side));
+    return downwind.block == HEX_AIR && load_of(downwind) < load_of(hex_get(site, HEX_HERE)) ? hex_side(side)
+                                                                                             : HEX_HERE;
+}
+
+static void blow(hex_site *site) {
     hex_cell here = hex_get(site, HEX_HERE), above = hex_get(site, HEX_UP);
-    if (above.block != HEX_AIR || above.heat >= here.heat) return;
-    hex_set(site, HEX_HERE, above);
-    hex_set(site, HEX_UP, here);
+    hex_offset with = above.block == HEX_AIR && above.heat < here.heat ? HEX_UP : HEX_HERE;
+    wind blowing = wind_of(site);
+    if (blowing.speed) {
+        hex_offset first = gust(site, blowing.side), second = blowing.share ? gust(site, blowing.side + 1) : HEX_HERE;
+        /* Rising air is blown only half the time, so that it still rises in a gale. */
+        if ((first || second) && hex_draw(site) < (uint32_t)blowing.speed >> (with != HEX_HERE)) {
+            hex_offset aside = hex_chance(site, blowing.share) ? second : first;
+            if (aside) with = aside;
+        }
+    }
+    if (with == HEX_HERE) return;
+    hex_set(site, HEX_HERE, hex_get(site, with));
+    hex_set(site, with, here);
 }
 
-HEX_KERNEL(rise_rows, row) {
-    hex_lanes warmer = hex_row_get(row, HEX_PLANE_HEAT, HEX_HERE) > hex_row_get(row, HEX_PLANE_HEAT, HEX_UP);
-    hex_row_trade(row, hex_row_is(row, HEX_UP, HEX_AIR) & warmer & HEX_TO_UP);
+HEX_INLINE hex_lanes loads_of(hex_row *row, hex_offset at) {
+    hex_lanes excess = hex_row_get(row, HEX_PLANE_HEAT, at) - HEX_AMBIENT_HEAT;
+    return hex_select(excess < 0, -excess, excess) + (hex_row_get(row, HEX_PLANE_IMPURITY, at) >> 4 & 15);
 }
 
-HEX_PLUGIN(.block = "air", .execute = rise, .kernel = &rise_rows, .blocks = HEX_LIST(blocks),
-           .help = "Warm air rises through cooler air.");
+/* gust, as directions. */
+HEX_INLINE hex_lanes gusts(hex_row *row, int side) {
+    hex_lanes upwind = hex_row_get(row, HEX_PLANE_BLOCK, hex_side(side + 3)), carried = hex_lanes_of(0);
+    if (hex_any((upwind != HEX_AIR) & hex_row_is(row, HEX_HERE, HEX_AIR)))
+        for (int lane = 0; lane < HEX_LANES; lane++)
+            carried[lane] = hex_tag_of(row->site, (uint8_t)upwind[lane], hex_param(row->site, CARRIED)) ? -1 : 0;
+    hex_lanes lighter =
+        hex_row_is(row, hex_side(side), HEX_AIR) & (loads_of(row, hex_side(side)) < loads_of(row, HEX_HERE));
+    return hex_select(carried, hex_lanes_of(HEX_TO_SIDE + (side + 3) % HEX_SIDES),
+                      lighter & hex_lanes_of(HEX_TO_SIDE + side % HEX_SIDES));
+}
+
+HEX_KERNEL(blow_rows, row) {
+    hex_lanes rises = hex_row_is(row, HEX_UP, HEX_AIR) &
+                      (hex_row_get(row, HEX_PLANE_HEAT, HEX_HERE) > hex_row_get(row, HEX_PLANE_HEAT, HEX_UP));
+    hex_row_trade(row, rises & HEX_TO_UP);
+    wind blowing = wind_of(row->site);
+    if (!blowing.speed) return;
+    hex_lanes first = gusts(row, blowing.side), second = blowing.share ? gusts(row, blowing.side + 1) : hex_lanes_of(0);
+    hex_lanes exposed = (first | second) != 0;
+    hex_row_stay_awake(row, exposed);
+    hex_lanes blown = hex_row_chance(row, 0, exposed & rises, blowing.speed / 2) |
+                      hex_row_chance(row, 0, exposed & ~rises, blowing.speed);
+    hex_row_trade(row, blown & hex_select(hex_row_chance(row, 1, blown, blowing.share), second, first));
+}
+
+HEX_PLUGIN(.block = "air", .execute = blow, .kernel = &blow_rows, .params = HEX_LIST(params),
+           .blocks = HEX_LIST(blocks), .help = "Warm air rises, and a wind carries heat, steam and impurities.");

@@ -1,4 +1,5 @@
-foreach name : ['air', 'drain', 'earth', 'evaporate', 'flow', 'petrify', 'spring', 'water']
+foreach name : ['air', 'drain', 'earth', 'erosion', 'evaporate', 'fire', 'flow', 'ice', 'lava', 'oil', 'petrify',
+                'sand', 'spring', 'steam', 'water', 'wood']
   shared_module(name, name + '.c', name_prefix: '', include_directories: public_headers,
     gnu_symbol_visibility: 'hidden')
 endforeach

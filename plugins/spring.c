@@ -1,12 +1,14 @@
 /* A spring: fills the air next to it with a liquid. */
 #include <hexworld/plugin.h>
 
-enum { GIVES, RATE, COUNTER };
+enum { GIVES, RATE, COUNTER, IMPURITY, RATIO };
 
 static const hex_parameter params[] = {
     [GIVES] = {.name = "gives", .type = HEX_BLOCK, .text = "water", .help = "The block that wells up."},
     [RATE] = {.name = "rate", .type = HEX_DECIMAL, .value = 1, .help = "Cells a tick, from each spring."},
     [COUNTER] = {.name = "counter", .type = HEX_COUNTER, .text = "sprung", .help = "Counts the cells made."},
+    [IMPURITY] = {.name = "impurity", .type = HEX_IMPURITY, .help = "What they carry, if anything."},
+    [RATIO] = {.name = "ratio", .value = HEX_MAX_RATIO, .min = 1, .max = HEX_MAX_RATIO, .help = "How much of it."},
 };
 
 static const hex_block blocks[] = {{.name = "spring", .color = 0x7fe0f0, .glow = 0.3}};
@@ -17,7 +19,10 @@ static void well_up(hex_site *site) {
     for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++)
         if (hex_get(site, hex_toward(direction)).block == HEX_AIR) open[count++] = hex_toward(direction);
     if (count == 0 || block == HEX_NO_BLOCK || !hex_chance(site, hex_param(site, RATE))) return;
-    hex_set(site, open[hex_random(site, count)], hex_fresh(site, block));
+    hex_cell cell = hex_fresh(site, block);
+    cell.impurity = hex_param(site, IMPURITY) & 15;
+    cell.ratio = hex_param(site, RATIO) & 15;
+    hex_set(site, open[hex_random(site, count)], cell);
     hex_count(site, hex_param(site, COUNTER), 1);
 }
 

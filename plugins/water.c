@@ -1,77 +1,145 @@
-/* Water: falls, runs toward the nearest drop that it can see, and glides on until friction stops it. */
+/* Water: falls, runs toward the nearest drop that it can see, and glides on until friction stops it.
+ * The host levels its bodies, and turns it into steam or ice. */
 #include <hexworld/plugin.h>
 
-enum { SIGHT, FRICTION };
+enum { SIGHT, FRICTION, THROW };
 
 static const hex_parameter params[] = {
     [SIGHT] = {.name = "sight", .value = 4, .min = 0, .max = HEX_MAX_REACH, .help = "How far off it sees a drop."},
     [FRICTION] = {.name = "friction",
                   .type = HEX_DECIMAL,
-                  .value = 0.02,
+                  .value = 0.1,
                   .help = "The chance, each tick, that it stops gliding."},
+    [THROW] = {.name = "throw",
+               .type = HEX_DECIMAL,
+               .value = 0.3,
+               .help = "How far a jet flies, for each cell of head."},
 };
 
-static const hex_block blocks[] = {
-    {.name = "water", .id = 2, .phase = HEX_LIQUID, .color = 0x2b86d9, .opacity = 0.5},
-};
+static const hex_tag tags[] = {{"quenches", 1}};
 
-/* Sets of sides have a bit for each. */
-enum { ALL_SIDES = (1 << HEX_SIDES) - 1 };
+static const hex_block blocks[] = {{.name = "water",
+                                    .id = 2,
+                                    .phase = HEX_LIQUID,
+                                    .color = 0x2b86d9,
+                                    .opacity = 0.5,
+                                    .tags = HEX_LIST(tags),
+                                    .hot_at = 50,
+                                    .hot_into = "steam",
+                                    .cold_at = 8,
+                                    .cold_into = "ice"}};
 
-/* Whether the cell is a lighter fluid, which gives way. */
-static bool is_open(hex_site *site, hex_offset at, int32_t own_density) {
-    const hex_properties *block = hex_properties_of(site, hex_get(site, at).block);
-    return block->phase != HEX_SOLID && block->density < own_density;
+/* Its state is 0, or how many steps a jet has yet to fly, or DRAINING for a film on its way to a drop. */
+enum { LONGEST_FLIGHT = 63, FALLING_STEPS = 4, DRAINING = 128 };
+
+static bool is_sideways(int direction) { return HEX_ANY_SIDE >> direction & 1; }
+
+/* How many sixths of a turn lie between two sides. */
+static int turns_between(int one, int other) {
+    int turns = __builtin_abs(one - other);
+    return turns > 3 ? HEX_SIDES - turns : turns;
 }
 
-/* Those of the sides on which the cell `steps` away, and then `below`, is open. */
-static unsigned open_sides(hex_site *site, unsigned sides, int steps, hex_offset below, int32_t density) {
-    for (int side = 0; side < HEX_SIDES; side++)
-        if (sides >> side & 1 && !is_open(site, steps * hex_side(side) + below, density)) sides &= ~(1U << side);
-    return sides;
-}
-
-static unsigned toward_nearest_drop(hex_site *site, unsigned open, int32_t density) {
-    for (int steps = 1; open && steps <= hex_param(site, SIGHT); steps++) {
-        open = open_sides(site, open, steps, HEX_HERE, density);
-        unsigned drops = open_sides(site, open, steps, HEX_DOWN, density);
-        if (drops) return drops;
+/* Those of the ways that make the least turn from all the given sides together, or the most. */
+static unsigned by_turns(unsigned ways, unsigned sides, bool most) {
+    unsigned best = 0;
+    int best_score = INT32_MIN;
+    HEX_FOR_WAYS (way, ways) {
+        int score = 0;
+        HEX_FOR_WAYS (side, sides) score += most ? turns_between(way, side) : -turns_between(way, side);
+        if (score > best_score) best = 0, best_score = score;
+        if (score == best_score) best |= 1U << way;
     }
-    return 0;
+    return best;
 }
 
-/* Straight on if it can, or else one side to the left or the right. Water that has just landed splashes any way. */
-static unsigned onward(unsigned open, int direction) {
-    if (direction >= HEX_TO_UP) return open;
-    unsigned ahead = 1U << (direction - HEX_TO_SIDE), beside = ahead << 1 | ahead >> 1 | ahead << 5 | ahead >> 5;
-    return open & ahead ? ahead : open & beside;
+static unsigned most_stressed_sides(hex_site *site, unsigned sides) {
+    unsigned found = 0;
+    int most = 1;
+    HEX_FOR_WAYS (side, sides) {
+        if (hex_properties_at(site, hex_toward(side))->phase != HEX_LIQUID) continue;
+        int stress = hex_stress(site, hex_toward(side));
+        if (stress > most) found = 0, most = stress;
+        if (stress == most) found |= 1U << side;
+    }
+    return found;
 }
 
-static void step_to_one_of(hex_site *site, unsigned sides) {
-    for (int skip = hex_random(site, __builtin_popcount(sides)); skip > 0; skip--) sides &= sides - 1;
-    hex_swap(site, hex_side(__builtin_ctz(sides)));
+static void go(hex_site *site, hex_cell here, hex_offset to, int state) {
+    if (here.state == state) {
+        hex_swap(site, to);
+        return;
+    }
+    here.state = (uint8_t)state;
+    hex_move(site, to, here);
+}
+
+/* Inertia chooses first, then stress, then chance. */
+static void step(hex_site *site, hex_cell here, unsigned ways, int state) {
+    if (is_sideways(here.direction)) ways = by_turns(ways, 1U << here.direction, false);
+    if (ways & (ways - 1)) ways = by_turns(ways, most_stressed_sides(site, HEX_ANY_SIDE & ~ways), true);
+    go(site, here, hex_pick_way(site, ways), state);
+}
+
+/* Water that is pressed through a hole flies on, first level and then falling. Returns whether it does. */
+static bool fly(hex_site *site, hex_cell here) {
+    hex_offset ahead = hex_toward(here.direction);
+    if (!is_sideways(here.direction) || here.state == DRAINING || !hex_gives_way(site, ahead)) return false;
+    int steps = here.state;
+    if (!steps && hex_properties_at(site, HEX_UP)->phase == HEX_SOLID)
+        steps = hex_stress(site, HEX_HERE) * hex_param(site, THROW) / HEX_ONE;
+    if (steps < 1 || steps > LONGEST_FLIGHT) return false;
+    bool sinks = steps <= FALLING_STEPS && hex_gives_way(site, HEX_DOWN) && hex_gives_way(site, ahead + HEX_DOWN);
+    go(site, here, sinks ? ahead + HEX_DOWN : ahead, steps - 1);
+    return true;
+}
+
+/* A film has no head to level by. It follows the cells that have just left it for a drop, and so drains in lines. */
+static unsigned behind_draining_cells(hex_site *site, hex_cell here, unsigned open) {
+    if (here.state == DRAINING && open >> here.direction & 1) return 1U << here.direction;
+    HEX_FOR_WAYS (side, open) {
+        hex_cell ahead = hex_get(site, 2 * hex_toward(side));
+        if (ahead.block != here.block || ahead.state != DRAINING || ahead.direction != side) open &= ~(1U << side);
+    }
+    return open;
+}
+
+/* A sharp turn takes more of its speed. */
+static bool glides(hex_site *site, hex_cell here, unsigned open) {
+    if (here.direction == HEX_STILL) return false;
+    int turns = is_sideways(here.direction)
+                    ? turns_between(__builtin_ctz(by_turns(open, 1U << here.direction, false)), here.direction)
+                    : 0;
+    return !hex_chance(site, hex_param(site, FRICTION) * (1 + turns * turns));
+}
+
+/* Returns whether it has a way to go. */
+static bool run_sideways(hex_site *site, hex_cell here, int32_t fluidity) {
+    unsigned open = hex_open_ways(site, HEX_ANY_SIDE, 1, HEX_HERE);
+    if (!open) return false;
+    /* Under more water it is pressure that drives it, not what it sees. */
+    bool covered = hex_get(site, HEX_UP).block == here.block;
+    bool film = !covered && hex_properties_at(site, HEX_DOWN)->phase == HEX_SOLID;
+    int sight = hex_param(site, SIGHT);
+    unsigned ways = hex_ways_to_drop(site, open, covered && sight ? 1 : sight);
+    if (!ways && film) ways = behind_draining_cells(site, here, open);
+    if (!ways && !glides(site, here, open)) return false;
+    if (!hex_chance(site, fluidity)) return false;
+    step(site, here, ways ? ways : open, ways && film ? DRAINING : 0);
+    return true;
 }
 
 static void run(hex_site *site) {
     hex_cell here = hex_get(site, HEX_HERE);
-    int32_t density = hex_properties_of(site, here.block)->density;
-    if (is_open(site, HEX_DOWN, density)) {
-        hex_swap(site, HEX_DOWN);
-        return;
-    }
-    unsigned open = open_sides(site, ALL_SIDES, 1, HEX_HERE, density), ways = toward_nearest_drop(site, open, density);
-    /* The water above presses it out, where that water cannot go over the top itself. */
-    if (!ways && hex_get(site, HEX_UP).block == here.block) ways = open & ~open_sides(site, open, 1, HEX_UP, density);
-    if (!ways && here.direction != HEX_STILL && !hex_chance(site, hex_param(site, FRICTION)))
-        ways = onward(open, here.direction);
-
-    if (ways) {
-        step_to_one_of(site, ways);
-    } else if (here.direction != HEX_STILL) {
-        here.direction = HEX_STILL;
+    if (fly(site, here)) return;
+    if (hex_gives_way(site, HEX_DOWN)) {
+        go(site, here, HEX_DOWN, 0);
+    } else if (!run_sideways(site, here, hex_properties_of(site, here.block)->fluidity) &&
+               (here.direction || here.state)) {
+        here.direction = here.state = 0;
         hex_set(site, HEX_HERE, here);
     }
 }
 
 HEX_PLUGIN(.block = "water", .execute = run, .reach = HEX_MAX_REACH, .params = HEX_LIST(params),
-           .blocks = HEX_LIST(blocks), .help = "Water falls, and runs toward a drop.");
+           .blocks = HEX_LIST(blocks), .help = "Water falls, runs toward a drop, and levels.", .levels = true);

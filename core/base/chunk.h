@@ -53,6 +53,11 @@ void hex_chunk_fill(hex_chunk *chunk, uint64_t bits);
 void hex_chunk_compact(hex_chunk *chunk);
 bool hex_chunk_is_uniform(const hex_chunk *chunk);
 
+/* A layer of each byte, to stand in for the planes that are not stored. Zeroed at first, and filled as needed. */
+typedef struct hex_uniforms {
+    uint8_t layers[256][CHUNK_LAYER];
+} hex_uniforms;
+
 /* A chunk and the 26 around it are numbered 0 to 26, so that a set of them fits in 32 bits. */
 enum { AROUND = 27, AROUND_SELF = 13 };
 
@@ -78,10 +83,23 @@ typedef struct hex_mask {
 /* The set of chunks around that hold a cell within `reach` of one in the mask, along each axis. */
 uint32_t hex_mask_spill(const hex_mask *mask, int reach);
 
+static inline bool hex_mask_has(const hex_mask *mask, int cell) {
+    return mask->rows[cell / CHUNK_X] >> cell % CHUNK_X & 1;
+}
+
+static inline void hex_mask_add(hex_mask *mask, const hex_mask *more) {
+    for (int row = 0; row < CHUNK_ROWS; row++) mask->rows[row] |= more->rows[row];
+}
+
 /* Runs the statement that follows with `bit` as the number of each set bit, lowest first. */
 #define FOR_BITS(bit, word)                                                                      \
     for (uint32_t bit##_left = (word), bit = 0; /* NOLINT(bugprone-macro-parentheses): a name */ \
          bit##_left && ((bit) = (uint32_t)__builtin_ctz(bit##_left), true); bit##_left &= bit##_left - 1)
+
+/* A cell of the world as one number, in (y, z, x) order. */
+static inline uint64_t hex_place_number(hex_point at) {
+    return (uint64_t)at.y << 32 | (uint64_t)at.z << 16 | (uint64_t)at.x;
+}
 
 enum { HEX_MAX_SIDE = 16384, HEX_MAX_CHUNKS = 1 << 18 };
 

@@ -33,6 +33,6 @@ extern const hex_command hex_run_command, hex_serve_command, hex_play_command, h
     "                           or else in /tmp/hexworld-UID\n"
 
 /* cells_csv.c */
-bool hex_write_cells(const hex_world *world, FILE *file);
+bool hex_write_cells(const hex_scene *scene, FILE *file);
 
 #endif

@@ -45,9 +45,9 @@ static bool check_writable(const char *path, hex_error *error) {
     return (errno == EEXIST && access(path, W_OK) == 0) || hex_fail(error, "%s: %s", path, strerror(errno));
 }
 
-static bool save_cells(const hex_world *world, const char *path, hex_error *error) {
+static bool save_cells(const hex_scene *scene, const char *path, hex_error *error) {
     FILE *file = fopen(path, "w");
-    bool written = file && hex_write_cells(world, file);
+    bool written = file && hex_write_cells(scene, file);
     if (file && fclose(file) != 0) written = false;
     return written || hex_fail(error, "%s: %s", path, strerror(errno));
 }
@@ -59,7 +59,7 @@ static bool run_scene(hex_scene *scene, const hex_command_line *line, hex_error 
     if (!hex_sim_run(scene->sim, (uint64_t)ticks, line->until_rest, &fault))
         return hex_fail(error, "%s", fault.error.text);
     double seconds = hex_seconds() - start;
-    if (line->cells && !save_cells(scene->world, line->cells, error)) return false;
+    if (line->cells && !save_cells(scene, line->cells, error)) return false;
     print_report(scene, seconds, line->json);
     return true;
 }

@@ -1,6 +1,8 @@
 /* Reads the rule sections, and resolves the names that their plugins use. */
 #include "config/binding.h"
 
+#include <strings.h>
+
 #include "base/mix.h"
 #include "config/keys.h"
 #include "config/shape_keys.h"
@@ -95,6 +97,7 @@ static void add_rule(hex_binding *binding, const hex_section *section, const hex
                          .near = rule->near ? find_block(binding, section, section->where, rule->near) : -1,
                          .chance = HEX_FRACTION(rule->chance),
                          .every = rule->every,
+                         .levels = rule->levels,
                          .params = hex_copy(params, param_count * sizeof *params),
                          .param_count = param_count,
                          .blocks = blocks.items,
@@ -127,6 +130,42 @@ static bool bind_slot(hex_binding *binding, hex_slot *slot, hex_error *error) {
     return sound;
 }
 
+static bool is_logic_off(const hex_binding *binding, const char *block) {
+    bool defined = false, running = false;
+    for (const hex_slot *slot = binding->slots->items; slot && slot < binding->slots->items + binding->slots->count;
+         slot++)
+        for (uint32_t i = 0; i < slot->module->descriptor.block_count; i++) {
+            if (strcasecmp(slot->module->descriptor.blocks[i].name, block) != 0) continue;
+            defined = true;
+            running |= slot->enabled;
+        }
+    return defined && !running;
+}
+
+static void warn_of_missing_successor(hex_binding *binding, const char *block, const char *key, const hex_name *into) {
+    const hex_section *section = hex_document_find(binding->document, HEX_BLOCK_SECTION, block);
+    const hex_entry *entry = hex_section_get(section, key);
+    if (entry && into->text[0]) find_block(binding, section, entry->where, into->text);
+}
+
+/* A change by heat comes before a block's rules, and is off with the plugin that defines the block. */
+static void add_turning_rule(hex_binding *binding) {
+    block_list blocks = {0};
+    for (int32_t id = 0; id < binding->registry->block_count; id++) {
+        const hex_block_record *block = &binding->registry->blocks[id];
+        if (!block->hot_into.text[0] && !block->cold_into.text[0]) continue;
+        warn_of_missing_successor(binding, block->name.text, "when_hot", &block->hot_into);
+        warn_of_missing_successor(binding, block->name.text, "when_cold", &block->cold_into);
+        bool turns = block->properties.hot_into != HEX_NO_BLOCK || block->properties.cold_into != HEX_NO_BLOCK;
+        if (turns && !is_logic_off(binding, block->name.text)) add_block(&blocks, id);
+    }
+    if (!blocks.count) return;
+    HEX_PUSH(binding->rules);
+    hex_bound_rule *rules = binding->rules.items;
+    memmove(rules + 1, rules, (binding->rules.count - 1) * sizeof *rules);
+    rules[0] = hex_turning_rule(blocks.items, (uint32_t)blocks.count);
+}
+
 bool hex_bind(hex_binding *binding, hex_error *error) {
     if (!hex_bind_blocks(binding, error)) return false;
     for (size_t i = 0; i < binding->slots->count; i++) {
@@ -134,6 +173,7 @@ bool hex_bind(hex_binding *binding, hex_error *error) {
         if (!bind_slot(binding, binding->culprit, error)) return false;
     }
     binding->culprit = NULL;
+    add_turning_rule(binding);
     for (size_t i = 0; i < binding->document->sections.count; i++) {
         const hex_section *section = &binding->document->sections.items[i];
         if (section->kind != HEX_SHAPE_SECTION) continue;

@@ -1,21 +1,52 @@
 /* Defines blocks and impurities: as the plugins declare them, changed or added to by the config. */
 #include <strings.h>
 
+#include "base/parse.h"
 #include "config/binding.h"
 #include "config/keys.h"
 
-static void read_properties(hex_keys *keys, hex_block *block, bool *holds_heat) {
+/* A number from 0 to 1, with 0 as a plugin would write it. */
+static void read_share(hex_keys *keys, const char *key, double *share) {
+    int32_t value = 0;
+    if (hex_key_decimal(keys, key, 0, HEX_ONE, &value)) *share = value ? (double)value / HEX_ONE : HEX_ZERO;
+}
+
+/* "HEAT BLOCK", or "none". `name` is where the block's name is kept. */
+static bool parse_turning(const char *text, int32_t *heat, const char **into, hex_name *name, hex_error *error) {
+    *into = NULL;
+    if (strcasecmp(text, "none") == 0) return true;
+    size_t length = strcspn(text, " \t,");
+    const char *block = text + length + strspn(text + length, " \t,");
+    if (!block[0]) return hex_fail(error, "give a heat and a block, such as \"50 steam\", or \"none\"");
+    char *number = hex_format("%.*s", (int)length, text);
+    bool sound = hex_parse_int32(number, 0, HEX_MAX_HEAT, heat, error) && hex_name_init(name, block, error);
+    free(number);
+    *into = name->text;
+    return sound;
+}
+
+static void read_turnings(hex_keys *keys, hex_block *block, hex_name names[2]) {
+    const char *text = hex_key_text(keys, "when_hot");
+    if (text) hex_keys_check(keys, parse_turning(text, &block->hot_at, &block->hot_into, &names[0], keys->error));
+    text = hex_key_text(keys, "when_cold");
+    if (text) hex_keys_check(keys, parse_turning(text, &block->cold_at, &block->cold_into, &names[1], keys->error));
+}
+
+static void read_properties(hex_keys *keys, hex_block *block) {
     int32_t value = 0;
     hex_key_choice(keys, "phase", hex_phase_names, &block->phase);
     if (hex_key_integer(keys, "density", 0, 1000000, &value)) block->density = value ? value : HEX_ZERO;
     hex_key_color(keys, &block->color);
-    if (hex_key_decimal(keys, "opacity", 0, HEX_ONE, &value))
-        block->opacity = value ? (double)value / HEX_ONE : HEX_ZERO;
+    read_share(keys, "opacity", &block->opacity);
     if (hex_key_decimal(keys, "glow", 0, HEX_ONE, &value)) block->glow = (double)value / HEX_ONE;
     hex_key_integer(keys, "state", 0, UINT8_MAX, &block->state);
     bool heated = hex_key_integer(keys, "heat", 0, HEX_MAX_HEAT, &value);
-    *holds_heat = hex_key_integer(keys, "holds_heat", 0, HEX_MAX_HEAT, &value);
-    if (heated || *holds_heat) block->heat = value ? value : HEX_ZERO;
+    bool held = hex_key_integer(keys, "holds_heat", 0, HEX_MAX_HEAT, &value);
+    if (heated || held) block->heat = value ? value : HEX_ZERO;
+    block->holds_heat |= held;
+    read_share(keys, "conductivity", &block->conductivity);
+    read_share(keys, "cooling", &block->cooling);
+    read_share(keys, "fluidity", &block->fluidity);
 }
 
 static void read_tags(hex_keys *keys, hex_registry *registry, int32_t block) {
@@ -30,12 +61,13 @@ static void read_tags(hex_keys *keys, hex_registry *registry, int32_t block) {
 
 static bool define_block(hex_binding *binding, hex_block block, const char *origin, hex_error *error) {
     hex_keys keys = {.section = hex_document_find(binding->document, HEX_BLOCK_SECTION, block.name), .error = error};
-    bool holds_heat = false;
+    hex_name successors[2];
     int32_t id = 0;
-    read_properties(&keys, &block, &holds_heat);
+    read_properties(&keys, &block);
+    read_turnings(&keys, &block, successors);
     if (keys.failed) return false;
-    if (!hex_registry_define_block(binding->registry, &block, &id, error)) return hex_fail_at(error, "%s", origin);
-    binding->registry->blocks[id].properties.holds_heat = holds_heat;
+    if (!hex_registry_define_block(binding->registry, &block, &id, error))
+        return hex_fail_at(error, "%s", keys.section ? keys.section->where : origin);
     read_tags(&keys, binding->registry, id);
     return hex_keys_finish(&keys);
 }
@@ -71,8 +103,10 @@ static bool define_plugin_blocks(hex_binding *binding, bool with_ids, hex_error 
 static bool define_impurity(hex_binding *binding, hex_impurity impurity, const char *origin, hex_error *error) {
     hex_keys keys = {.section = hex_document_find(binding->document, HEX_IMPURITY_SECTION, impurity.name),
                      .error = error};
-    int32_t id = 0;
+    int32_t id = 0, fade = 0;
     hex_key_color(&keys, &impurity.color);
+    read_share(&keys, "spread", &impurity.spread);
+    if (hex_key_decimal(&keys, "fade", 0, HEX_ONE, &fade)) impurity.fade = (double)fade / HEX_ONE;
     return hex_keys_finish(&keys) &&
            (hex_registry_define_impurity(binding->registry, &impurity, &id, error) || hex_fail_at(error, "%s", origin));
 }
@@ -106,6 +140,8 @@ static bool define_plugin_impurities(hex_binding *binding, hex_error *error) {
 
 bool hex_bind_blocks(hex_binding *binding, hex_error *error) {
     /* The blocks that ask for an id come first, so that no other is given it. */
-    return define_plugin_blocks(binding, true, error) && define_plugin_blocks(binding, false, error) &&
-           define_config_names(binding, error) && define_plugin_impurities(binding, error);
+    bool sound = define_plugin_blocks(binding, true, error) && define_plugin_blocks(binding, false, error) &&
+                 define_config_names(binding, error) && define_plugin_impurities(binding, error);
+    hex_registry_link(binding->registry);
+    return sound;
 }

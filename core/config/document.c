@@ -6,7 +6,8 @@
 
 #include "base/mix.h"
 
-static const char *const kind_names[] = {"world", "engine", "daemon", "plugins", "rule", "block", "impurity", "shape"};
+static const char *const kind_names[] = {"world", "engine", "daemon",   "plugins", "focus",
+                                         "rule",  "block",  "impurity", "shape"};
 
 hex_document *hex_document_create(const char *path) {
     hex_document *document = hex_new(1, sizeof *document);
@@ -50,9 +51,10 @@ static bool parse_kind(const char *text, hex_section_kind *kind, hex_error *erro
         hex_guess_offer(&guess, kind_names[*kind]);
     }
     return hex_fail(error, "\"%.60s\" is no kind of section%s", text,
-                    guess.advice[0] ? guess.advice
-                                    : "; use world, engine, daemon, plugins, rule.NAME, block.NAME, impurity.NAME "
-                                      "or shape.NAME");
+                    guess.advice[0]
+                        ? guess.advice
+                        : "; use world, engine, daemon, plugins, focus, rule.NAME, block.NAME, impurity.NAME "
+                          "or shape.NAME");
 }
 
 static bool parse_title(char *title, hex_section *section, hex_error *error) {

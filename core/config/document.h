@@ -12,6 +12,7 @@ typedef enum hex_section_kind {
     HEX_ENGINE_SECTION,
     HEX_DAEMON_SECTION,
     HEX_PLUGINS_SECTION,
+    HEX_FOCUS_SECTION,
     HEX_RULE_SECTION, /* this kind and those after it have names */
     HEX_BLOCK_SECTION,
     HEX_IMPURITY_SECTION,

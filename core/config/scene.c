@@ -107,6 +107,20 @@ static void install_rules(hex_scene *scene, hex_binding *binding) {
     scene->revision++;
 }
 
+static void refocus(hex_scene *scene) {
+    hex_points all = {0};
+    for (size_t i = 0; i < scene->settings.observers.count; i++) *HEX_PUSH(all) = scene->settings.observers.items[i];
+    for (size_t i = 0; i < scene->observers.count; i++) *HEX_PUSH(all) = scene->observers.items[i];
+    hex_world_focus(scene->world, &scene->settings.rings, &all);
+    free(all.items);
+}
+
+void hex_scene_set_observers(hex_scene *scene, hex_points observers) {
+    free(scene->observers.items);
+    scene->observers = observers;
+    refocus(scene);
+}
+
 /* The plan is left with the old settings and slots, so that the old code goes only once nothing points into it. */
 static void swap_in(hex_scene *scene, plan *next) {
     hex_settings settings = scene->settings;
@@ -115,6 +129,7 @@ static void swap_in(hex_scene *scene, plan *next) {
     scene->slots = next->slots;
     next->settings = settings;
     next->slots = slots;
+    refocus(scene);
 
     hex_simd wanted = scene->settings.engine.simd, used = hex_simd_available(wanted);
     if (wanted != HEX_SIMD_AUTO && wanted != used)
@@ -160,6 +175,7 @@ void hex_scene_destroy(hex_scene *scene) {
     hex_document_destroy(scene->document);
     hex_texts_finish(&scene->warnings);
     hex_texts_finish(&scene->sources);
+    free(scene->observers.items);
     free(scene->config_error);
     free(scene);
 }

@@ -28,6 +28,7 @@ typedef struct hex_scene {
     hex_name config_culprit; /* the rule that is to blame for that, if any */
     hex_texts warnings;      /* those already reported */
     hex_texts sources;       /* every path at which a change could matter, whether or not a file is there */
+    hex_points observers;    /* those that are not the config's */
     uint64_t revision;       /* rises whenever the blocks or the rules may have changed */
 } hex_scene;
 
@@ -37,6 +38,9 @@ void hex_scene_destroy(hex_scene *scene);
 /* Reads the config and the plugins again, and applies what changed. Whatever fails is reported, and its last good
  * version goes on. The world's cells are never touched. */
 void hex_scene_reload(hex_scene *scene);
+
+/* An input: the observers, besides the config's, near which time runs at its full rate. Takes the array. */
+void hex_scene_set_observers(hex_scene *scene, hex_points observers);
 
 /* The first error that still stands, of the config or of a rule; or null. */
 const char *hex_scene_problem(const hex_scene *scene);

@@ -51,6 +51,21 @@ static bool read_daemon(hex_settings *settings, const hex_document *document, he
     return hex_keys_finish(&keys);
 }
 
+static bool read_focus(hex_settings *settings, const hex_document *document, hex_error *error) {
+    hex_keys keys = keys_of(document, HEX_FOCUS_SECTION, error);
+    hex_rings *rings = &settings->rings;
+    *rings = (hex_rings){.enabled = keys.section, .radius = 5, .width = 2, .slowdown = 2, .slowest = 64};
+    hex_key_boolean(&keys, "enabled", &rings->enabled);
+    hex_key_integer(&keys, "radius", 0, HEX_MAX_SIDE / HEX_TILE, &rings->radius);
+    hex_key_integer(&keys, "ring", 1, HEX_MAX_SIDE / HEX_TILE, &rings->width);
+    hex_key_integer(&keys, "slowdown", 1, HEX_MAX_PERIOD, &rings->slowdown);
+    hex_key_integer(&keys, "slowest", 1, HEX_MAX_PERIOD, &rings->slowest);
+    int32_t at[3];
+    if (hex_key_integers(&keys, "observer", 3, "x y z", at))
+        *HEX_PUSH(settings->observers) = (hex_point){at[0], at[1], at[2]};
+    return hex_keys_finish(&keys);
+}
+
 char *hex_path_from(const hex_document *document, const hex_entry *entry, const char *path) {
     char *folder = entry->override ? hex_copy_text(".") : hex_folder_of(document->path);
     char *joined = hex_path_join(folder, path);
@@ -71,10 +86,15 @@ static bool read_plugins(hex_settings *settings, const hex_document *document, h
 bool hex_settings_init(hex_settings *settings, const hex_document *document, hex_error *error) {
     *settings = (hex_settings){0};
     if (read_world(settings, document, error) && read_engine(&settings->engine, document, error) &&
-        read_daemon(settings, document, error) && read_plugins(settings, document, error))
+        read_daemon(settings, document, error) && read_focus(settings, document, error) &&
+        read_plugins(settings, document, error))
         return true;
     hex_settings_finish(settings);
     return false;
 }
 
-void hex_settings_finish(hex_settings *settings) { hex_texts_finish(&settings->plugin_folders); }
+void hex_settings_finish(hex_settings *settings) {
+    hex_texts_finish(&settings->plugin_folders);
+    free(settings->observers.items);
+    settings->observers = (hex_points){0};
+}

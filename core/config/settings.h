@@ -1,4 +1,4 @@
-/* The sections of a config that have no name: [world], [engine], [daemon] and [plugins]. */
+/* The sections of a config that have no name: [world], [engine], [daemon], [plugins] and [focus]. */
 #ifndef HEX_CONFIG_SETTINGS_H
 #define HEX_CONFIG_SETTINGS_H
 
@@ -11,6 +11,8 @@ typedef struct hex_settings {
     hex_engine engine;
     int32_t rate; /* the daemon's ticks a second, as a fraction */
     hex_texts plugin_folders;
+    hex_rings rings;
+    hex_points observers; /* those that the config places */
 } hex_settings;
 
 /* After a failure there is nothing to finish. */

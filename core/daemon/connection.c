@@ -29,6 +29,7 @@ void hex_connection_reap(hex_connection *connection) {
     hex_connection **link = &connection->daemon->connections;
     while (*link != connection) link = &(*link)->next;
     *link = connection->next;
+    if (connection->sight_count) hex_daemon_refocus(connection->daemon);
     hex_feed_destroy(connection->feed);
     json_decref(connection->step_id);
     free(connection->inbox.items);

@@ -56,13 +56,34 @@ static bool paint(call *request) {
     return answer(request, json_pack("{s:I, s:I}", "tick", (json_int_t)world->tick, "painted", (json_int_t)painted));
 }
 
-static bool cell(call *request) {
-    const hex_world *world = request->daemon->scene->world;
+static bool read_point(call *request, const char *key, hex_point *point) {
     int32_t at[3] = {0};
-    hex_keys_require(&request->keys, hex_key_integers(&request->keys, "at", 3, "x y z", at),
-                     "at, such as at=\"4 0 7\"");
-    return hex_keys_finish(&request->keys) &&
-           answer(request, hex_report_cell(world->registry, hex_world_get(world, (hex_point){at[0], at[1], at[2]})));
+    bool given = hex_key_integers(&request->keys, key, 3, "x y z", at);
+    *point = (hex_point){at[0], at[1], at[2]};
+    return given;
+}
+
+static bool cell(call *request) {
+    const hex_scene *scene = request->daemon->scene;
+    hex_point at;
+    hex_keys_require(&request->keys, read_point(request, "at", &at), "at, such as at=\"4 0 7\"");
+    if (!hex_keys_finish(&request->keys)) return false;
+    hex_cell found = hex_world_get(scene->world, at);
+    found.stress = (int8_t)hex_sim_stress(scene->sim, at);
+    return answer(request, hex_report_cell(scene->world->registry, found));
+}
+
+static bool observe(call *request) {
+    hex_point sights[2];
+    int count = read_point(request, "at", &sights[0]);
+    count += read_point(request, "target", &sights[count]);
+    if (!hex_keys_finish(&request->keys)) return false;
+    memcpy(request->connection->sights, sights, (size_t)count * sizeof *sights);
+    request->connection->sight_count = count;
+    hex_daemon_refocus(request->daemon);
+    const hex_world *world = request->daemon->scene->world;
+    return answer(request,
+                  json_pack("{s:I, s:b}", "tick", (json_int_t)world->tick, "focus", world->focus.rings.enabled));
 }
 
 static bool blocks(call *request) {
@@ -102,7 +123,7 @@ static const struct method {
 } methods[] = {{"status", status, false},   {"pause", pause_world, false}, {"resume", resume_world, false},
                {"step", step_world, true},  {"paint", paint, true},        {"cell", cell, true},
                {"blocks", blocks, false},   {"reload", reload, false},     {"subscribe", subscribe, false},
-               {"ack", acknowledge, false}, {"quit", quit, false}};
+               {"ack", acknowledge, false}, {"observe", observe, true},    {"quit", quit, false}};
 
 static bool append_scalar(hex_bytes *text, const json_t *value) {
     char *made = json_is_real(value)      ? hex_format("%.9f", json_real_value(value))

@@ -70,6 +70,13 @@ static void on_step_due(uv_idle_t *idle) {
         hex_connection_proceed(connection);
 }
 
+void hex_daemon_refocus(hex_daemon *daemon) {
+    hex_points observers = {0};
+    for (const hex_connection *connection = daemon->connections; connection; connection = connection->next)
+        for (int i = 0; i < connection->sight_count; i++) *HEX_PUSH(observers) = connection->sights[i];
+    hex_scene_set_observers(daemon->scene, observers);
+}
+
 void hex_daemon_pause(hex_daemon *daemon, bool paused) {
     daemon->paused = paused;
     for (hex_connection *connection = daemon->connections; connection; connection = connection->next)

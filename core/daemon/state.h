@@ -32,6 +32,8 @@ typedef struct hex_connection {
     bool leaving; /* it is being shut down or closed */
     bool closed;  /* libuv is done with it */
     hex_feed *feed;
+    hex_point sights[2]; /* where it is as an observer, and what it looks at */
+    int sight_count;
 
     /* A call of `step` holds up the connection's later calls until it is answered. */
     bool stepping;
@@ -59,6 +61,8 @@ void hex_daemon_quit(hex_daemon *daemon);
 /* pace.c */
 /* Call after anything that may have changed the world or its pace: tells the subscribers, and sets the next tick. */
 void hex_daemon_stir(hex_daemon *daemon);
+/* Call when a connection's sights have changed, or it has gone. */
+void hex_daemon_refocus(hex_daemon *daemon);
 void hex_daemon_pause(hex_daemon *daemon, bool paused);
 /* Pauses, runs the ticks as fast as it can, and then answers the call. */
 void hex_daemon_step(hex_connection *connection, json_t *id, uint64_t ticks);

@@ -97,8 +97,12 @@ static bool check_names(hex_descriptor *descriptor, hex_error *error) {
         if (!hex_name_init(&name, descriptor->impurities[i].name, error)) return hex_fail_at(error, "an impurity");
     for (const hex_block *block = descriptor->blocks; block < descriptor->blocks + descriptor->block_count; block++) {
         if (!hex_name_init(&name, block->name, error)) return hex_fail_at(error, "a block");
+        if ((block->hot_into && !hex_name_init(&name, block->hot_into, error)) ||
+            (block->cold_into && !hex_name_init(&name, block->cold_into, error)))
+            return hex_fail_at(error, "what block \"%s\" turns into", block->name);
         for (const hex_block *earlier = descriptor->blocks; earlier < block; earlier++)
-            if (strcasecmp(earlier->name, block->name) == 0) return hex_fail(error, "defines \"%s\" twice", name.text);
+            if (strcasecmp(earlier->name, block->name) == 0)
+                return hex_fail(error, "defines \"%s\" twice", block->name);
     }
     return true;
 }
@@ -137,7 +141,7 @@ bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported,
                                    .impurity_count = plugin.impurities.count};
     descriptor->rules[0] =
         (hex_rule){NULL,        plugin.block,  plugin.execute, plugin.kernel, plugin.reach, plugin.priority,
-                   plugin.near, plugin.chance, plugin.every};
+                   plugin.near, plugin.chance, plugin.every,   plugin.levels};
     hex_rule *further = UPGRADE(plugin.rules);
     memcpy(descriptor->rules + has_main, further, plugin.rules.count * sizeof *further);
     free(further);

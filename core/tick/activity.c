@@ -16,6 +16,8 @@ static void release(hex_sim *sim, int32_t chunk) {
     hex_activity *activity = sim->activities[chunk];
     if (activity->ever_changed) hex_chunk_compact(&sim->world->chunks[chunk]);
     for (int plane = 0; plane < CHUNK_PLANES; plane++) free(activity->next[plane]);
+    free(activity->overdue);
+    free(activity->gauges);
     free(activity->intents);
     free(activity->priorities);
     free(activity->winners);
@@ -40,9 +42,28 @@ void hex_wake_edited(hex_sim *sim) {
     int32_t chunk = 0, around[AROUND];
     unsigned reasons = 0;
     while (hex_dirty_take(&sim->world->edited, &chunk, &reasons)) {
+        hex_fields_note_edit(sim->fields, chunk);
         hex_grid_around(&sim->world->grid, chunk, around);
         for (int which = 0; which < AROUND; which++)
             if (around[which] >= 0) wake_whole(sim, around[which]);
+    }
+}
+
+void hex_add_overdue(hex_activity *activity, const hex_mask *cells) {
+    if (activity->overdue)
+        hex_mask_add(activity->overdue, cells);
+    else
+        activity->overdue = hex_copy(cells, sizeof *cells);
+}
+
+void hex_wake_near(void *context, int32_t chunk, const hex_mask *changed) {
+    hex_sim *sim = context;
+    hex_activity *activity = hex_activate(sim, chunk);
+    if (!activity->has_changed) activity->changed = (hex_mask){0};
+    hex_mask_add(&activity->changed, changed);
+    activity->has_changed = activity->ever_changed = true;
+    FOR_BITS (which, hex_mask_spill(changed, sim->reach)) {
+        if (activity->around[which] >= 0) hex_activate(sim, activity->around[which])->awake = true;
     }
 }
 
@@ -51,8 +72,13 @@ void hex_release_sleepers(hex_sim *sim) {
     for (size_t i = 0; i < sim->active.count; i++) {
         int32_t chunk = sim->active.items[i];
         hex_activity *activity = sim->activities[chunk];
-        if (activity->awake || activity->has_restless) {
-            activity->awake = activity->all_stale = false;
+        if (!activity->deferred) {
+            free(activity->overdue);
+            activity->overdue = NULL;
+            activity->all_stale = false;
+        }
+        if (activity->awake || activity->has_restless || activity->deferred) {
+            activity->awake = false;
             sim->active.items[kept++] = chunk;
         } else {
             release(sim, chunk);

@@ -4,6 +4,7 @@
 void hex_turn_init(hex_turn *turn, const hex_visit *visit, const hex_bound_rule *rule) {
     const hex_world *world = visit->sim->world;
     const hex_registry *registry = world->registry;
+    turn->visit = visit;
     turn->rule = rule;
     turn->stream = hex_stream_of(world->seed, world->tick, rule->salt);
     turn->site = (hex_site){.stride_q_ = 1,
@@ -21,7 +22,8 @@ void hex_turn_init(hex_turn *turn, const hex_visit *visit, const hex_bound_rule 
                             .block_stride_ = sizeof(hex_block_record),
                             .tag_count_ = HEX_MAX_TAGS,
                             .size_ = world->grid.size,
-                            .tick_ = world->tick};
+                            .tick_ = world->tick,
+                            .stress_ = hex_read_stress};
 }
 
 /* A perfect hash of the eight steps, since a branch on a random direction is mispredicted most of the time. */

@@ -44,11 +44,14 @@ void hex_sim_set_engine(hex_sim *sim, const hex_engine *engine) {
     sim->engine.threads = threads;
     sim->engine.simd = hex_simd_available(engine->simd);
     sim->passes = passes_for(sim->engine.simd);
+    hex_fields_set_engine(sim->fields, sim->pool, sim->passes->spread);
 }
 
 hex_sim *hex_sim_create(hex_world *world, const hex_engine *engine) {
     hex_sim *sim = hex_new(1, sizeof *sim);
     sim->world = world;
+    sim->fields = hex_fields_create(world);
+    sim->gauges_of = hex_new((size_t)world->grid.count, sizeof *sim->gauges_of);
     sim->reach = 1;
     sim->activities = hex_new((size_t)world->grid.count, sizeof(hex_activity *));
     for (int row = 0; row < CHUNK_ROWS; row++) {
@@ -75,6 +78,7 @@ void hex_rules_finish(hex_rules *rules) {
 
 static void drop_rules(hex_sim *sim) {
     hex_release_all(sim);
+    hex_drop_gauges(sim);
     for (int32_t block = 0; block < sim->chain_count; block++) free(sim->chains[block].rules.items);
     free(sim->chains);
     hex_rules_finish(&sim->rules);
@@ -83,7 +87,10 @@ static void drop_rules(hex_sim *sim) {
 void hex_sim_destroy(hex_sim *sim) {
     if (!sim) return;
     drop_rules(sim);
+    hex_fields_destroy(sim->fields);
     hex_pool_destroy(sim->pool);
+    free(sim->gauges.items);
+    free(sim->gauges_of);
     free(sim->workers);
     free(sim->activities);
     free(sim->active.items);
@@ -99,6 +106,7 @@ void hex_sim_set_rules(hex_sim *sim, hex_rules *rules) {
     sim->chains = hex_new((size_t)sim->chain_count, sizeof *sim->chains);
     sim->reach = 1;
     sim->prioritised = false;
+    bool levelled[HEX_NO_BLOCK] = {false};
     for (uint32_t index = 0; index < sim->rules.count; index++) {
         const hex_bound_rule *rule = &sim->rules.items[index];
         sim->reach = HEX_MAX(sim->reach, rule->reach);
@@ -106,9 +114,11 @@ void hex_sim_set_rules(hex_sim *sim, hex_rules *rules) {
         for (uint32_t i = 0; i < rule->block_count; i++) {
             hex_chain *chain = &sim->chains[rule->blocks[i]];
             *HEX_PUSH(chain->rules) = index;
+            levelled[rule->blocks[i]] |= rule->levels;
             chain->reach = HEX_MAX(chain->reach, rule->reach);
         }
     }
+    hex_fields_set_blocks(sim->fields, levelled);
     hex_wake_all(sim);
 }
 

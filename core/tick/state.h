@@ -1,14 +1,15 @@
 /* What the tick's passes share. Private to core/tick.
  *
- * A tick makes three passes over the chunks, each in parallel: decide, resolve and commit. In a pass a chunk's job
+ * The rules take three passes over the chunks, each in parallel: decide, resolve and commit. In a pass a chunk's job
  * writes only that chunk's activity, and reads from its neighbours only what an earlier pass wrote. */
 #ifndef HEX_TICK_STATE_H
 #define HEX_TICK_STATE_H
 
 #include <stdatomic.h>
 
+#include "base/draws.h"
 #include "base/pool.h"
-#include "tick/draws.h"
+#include "fields/fields.h"
 #include "tick/tick.h"
 
 /* An intent is a byte for each cell that says which cells its call claims: its own, and the neighbour in the
@@ -78,11 +79,14 @@ typedef struct hex_activity {
     bool awake;        /* the next decide pass must look at it */
     bool ever_changed; /* so a plane may have become uniform */
     bool has_restless;
+    bool deferred;     /* [focus] kept it out of the last decide pass */
+    hex_mask *overdue; /* owned; cells that are stale though no neighbour's `changed` says so; or null */
 
     /* From decide */
     HEX_ARRAY(hex_call) calls;
     HEX_ARRAY(hex_write) writes;
     uint32_t claimed_chunks; /* the set around that any of its calls may write to */
+    hex_mask *gauges;        /* owned; the cells that asked for a liquid's stress, until they are taken over; or null */
     const hex_bound_rule *faulty;
     uint32_t fault_flags;
     int fault_cell;
@@ -109,7 +113,7 @@ typedef struct hex_worker {
     uint8_t actions[CHUNK_CELLS], edits[CHUNK_PLANES][CHUNK_CELLS];
     hex_run_ runs[CHUNK_ROWS];
     hex_request_ requests[HEX_MAX_REQUESTS];
-    uint8_t uniform_layers[256][CHUNK_LAYER]; /* each is filled with its index when first needed */
+    hex_uniforms uniforms;
     int64_t counts[HEX_MAX_COUNTERS];
     uint64_t commits;   /* of listed calls */
     uint64_t exchanged; /* cells, two for each call */
@@ -141,12 +145,23 @@ typedef struct hex_passes {
     void (*decide)(const hex_visit *visit);
     void (*resolve)(const hex_visit *visit);
     void (*commit)(const hex_visit *visit);
+    void (*defer)(const hex_visit *visit); /* in place of `decide` */
+    hex_spreader *spread;
 } hex_passes;
 
 typedef HEX_ARRAY(int32_t) hex_chunk_list;
 
+/* The cells of one chunk whose last call asked for a liquid's stress. */
+typedef struct hex_gauges {
+    int32_t chunk;
+    hex_mask *cells; /* owned */
+    uint64_t stamp;  /* hex_fields_stress_stamp when they asked */
+    bool restless;   /* some may be restless only for what they were told, so they must ask again */
+} hex_gauges;
+
 struct hex_sim {
     hex_world *world;
+    hex_fields *fields;
     hex_engine engine;
     const hex_passes *passes;
     hex_pool *pool;
@@ -161,6 +176,8 @@ struct hex_sim {
     hex_activity **activities; /* by chunk; null while it sleeps */
     hex_chunk_list active;     /* the chunks that have one */
     hex_chunk_list claimed;    /* those that this tick's calls write to */
+    HEX_ARRAY(hex_gauges) gauges;
+    uint32_t *gauges_of; /* by chunk: 1 + an index into `gauges`, or 0 */
     bool unsorted;
     bool probing; /* only the verdict of the decide pass is wanted */
     atomic_bool stirred;
@@ -191,11 +208,25 @@ void hex_begin_intents(const hex_visit *visit);
 /* The plane that will replace the chunk's, as a copy of it if the tick has not yet written there. */
 uint8_t *hex_next_plane(const hex_visit *visit, int plane);
 
+/* Makes cells stale until the chunk is next decided. */
+void hex_add_overdue(hex_activity *activity, const hex_mask *cells);
+/* Wakes the cells near those that the fields changed. It is a hex_waker. */
+void hex_wake_near(void *context, int32_t chunk, const hex_mask *changed);
+
+/* gauges.c */
+int hex_read_stress(hex_site *site, hex_offset at);
+/* After a decide pass. */
+void hex_collect_gauges(hex_sim *sim);
+/* Before one, with the fields prepared. */
+void hex_wake_gauges(hex_sim *sim);
+void hex_drop_gauges(hex_sim *sim);
+
 /* One rule's turn on some cells of one chunk. */
 typedef struct hex_turn {
+    hex_site site; /* first, so that the site's callback can find the rest */
+    const hex_visit *visit;
     const hex_bound_rule *rule;
     hex_stream stream;
-    hex_site site;
     hex_mask cells;     /* to call it on */
     hex_mask allowed;   /* where its filters let it write; elsewhere it is asked only whether the cell may sleep */
     hex_mask *untaken;  /* loses the cells that ask to write */

@@ -34,6 +34,12 @@ static void decide_job(void *context, size_t item, int worker) {
     bool stirred = atomic_load_explicit(&sim->stirred, memory_order_relaxed);
     if (sim->probing && stirred) return;
     hex_visit visit = visit_of(sim, sim->active.items[item], worker);
+    visit.self->deferred =
+        !sim->probing && !hex_focus_due_cells(&sim->world->focus, visit.self->origin, sim->world->tick, 1);
+    if (visit.self->deferred) {
+        sim->passes->defer(&visit);
+        return;
+    }
     const hex_activity *next = later(sim, &sim->active, item, 1), *after = later(sim, &sim->active, item, 2);
     visit.ahead =
         (hex_ahead){{blocks_of(sim, after), visit.self->intents}, {&next->restless, &beyond(sim, after)->changed}};
@@ -60,18 +66,40 @@ static void commit_job(void *context, size_t item, int worker) {
 
 static void take_inputs(hex_sim *sim) {
     hex_wake_edited(sim);
-    if (!sim->engine.sleep) hex_wake_all(sim);
+    if (!sim->engine.sleep) {
+        hex_wake_all(sim);
+        hex_fields_wake_all(sim->fields);
+    }
+    hex_fields_prepare(sim->fields);
+    hex_wake_gauges(sim);
     hex_sort_active(sim);
 }
 
-/* Writes nothing to the world, and can be done again. False if every call could sleep. */
-static bool run_rules(hex_sim *sim, bool probing) {
+/* Writes nothing to the world, and can be done again. False if every call that it made could sleep. */
+static bool decide(hex_sim *sim, bool probing) {
     sim->probing = probing;
     atomic_store(&sim->stirred, false);
     hex_pool_run(sim->pool, sim->active.count, decide_job, sim);
-    if (atomic_load(&sim->stirred)) return true;
+    hex_collect_gauges(sim);
+    return atomic_load(&sim->stirred);
+}
+
+static bool probe_rules(hex_sim *sim) {
+    if (decide(sim, true)) return true;
     hex_release_all(sim);
     return false;
+}
+
+/* False if every call could sleep, those that [focus] puts off too. */
+static bool run_rules(hex_sim *sim) {
+    if (decide(sim, false)) return true;
+    if (!sim->world->focus.tiles.count) {
+        hex_release_all(sim);
+        return false;
+    }
+    if (!probe_rules(sim)) return false;
+    decide(sim, false); /* the probe's requests must not stand */
+    return true;
 }
 
 static const char *fault_cause(uint32_t flags) {
@@ -120,6 +148,8 @@ static void install_changes(hex_sim *sim, hex_activity *activity) {
     }
     activity->ever_changed = true;
     hex_world_note_change(sim->world, activity->index, activity->border_chunks);
+    hex_fields_note_writes(sim->fields, activity->around, &activity->changed, activity->replaced,
+                           activity->woken_chunks);
     FOR_BITS (which, activity->woken_chunks) {
         if (activity->around[which] >= 0) hex_activate(sim, activity->around[which])->awake = true;
     }
@@ -155,10 +185,11 @@ static void commit_winners(hex_sim *sim) {
 
 hex_outcome hex_sim_step(hex_sim *sim, hex_fault *fault) {
     take_inputs(sim);
-    if (!run_rules(sim, false)) return HEX_RESTED;
+    if (!run_rules(sim) && !hex_fields_can_move(sim->fields)) return HEX_RESTED;
     if (find_fault(sim, fault)) return HEX_FAULTED;
     resolve_conflicts(sim);
     commit_winners(sim);
+    hex_fields_advance(sim->fields, hex_wake_near, sim);
     hex_release_sleepers(sim);
     sim->world->tick++;
     return HEX_STEPPED;
@@ -176,5 +207,11 @@ bool hex_sim_run(hex_sim *sim, uint64_t ticks, bool until_rest, hex_fault *fault
 
 bool hex_sim_at_rest(hex_sim *sim) {
     take_inputs(sim);
-    return !run_rules(sim, true);
+    return !probe_rules(sim) && !hex_fields_can_move(sim->fields);
+}
+
+int hex_sim_stress(hex_sim *sim, hex_point at) {
+    hex_wake_edited(sim);
+    hex_fields_prepare(sim->fields);
+    return hex_fields_stress(sim->fields, at);
 }

@@ -17,11 +17,15 @@ typedef struct hex_bound_rule {
     int32_t reach, priority;
     int32_t near;          /* a block, or -1 for no such filter */
     int32_t chance, every; /* HEX_ONE and 1 for no such filter */
-    int32_t *params;       /* owned */
+    bool levels;
+    int32_t *params; /* owned */
     uint32_t param_count;
     uint16_t *blocks; /* owned; whose cells it runs on */
     uint32_t block_count;
 } hex_bound_rule;
+
+/* The host's own rule, which turns these blocks into what their properties say when hot or cold. Takes the array. */
+hex_bound_rule hex_turning_rule(uint16_t *blocks, uint32_t count);
 
 /* In the order in which they get a cell. */
 typedef HEX_ARRAY(hex_bound_rule) hex_rules;
@@ -48,7 +52,8 @@ typedef struct hex_fault {
 
 typedef enum hex_outcome {
     HEX_STEPPED,
-    HEX_RESTED, /* every call could sleep, so there was nothing to do, and the tick did not advance */
+    HEX_RESTED, /* every call could sleep and no field can move, so there was nothing to do, and the tick did not
+                   advance */
     HEX_FAULTED /* a rule broke its contract; the world is as it was */
 } hex_outcome;
 
@@ -70,6 +75,9 @@ bool hex_sim_run(hex_sim *sim, uint64_t ticks, bool until_rest, hex_fault *fault
 
 /* Whether nothing can change any more without an input. It asks the rules, and drops their requests. */
 bool hex_sim_at_rest(hex_sim *sim);
+
+/* A cell's stress as a rule would be told it. */
+int hex_sim_stress(hex_sim *sim, hex_point at);
 
 /* How many cells' calls have committed so far. */
 uint64_t hex_sim_commits(const hex_sim *sim);

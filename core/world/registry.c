@@ -18,9 +18,12 @@ hex_registry *hex_registry_create(void) {
     registry->blocks = hex_new((size_t)registry->block_count + 1, sizeof *registry->blocks);
     registry->blocks[HEX_AIR].name = (hex_name){"air"};
     hex_cell outside = {.block = HEX_OUTSIDE, .heat = HEX_AMBIENT_HEAT};
-    registry->blocks[HEX_OUTSIDE] =
-        (hex_block_record){.name = {"outside"},
-                           .properties = {.fresh_ = hex_cell_bits(outside), .density = INT32_MAX, .opacity = HEX_ONE}};
+    registry->blocks[HEX_OUTSIDE] = (hex_block_record){.name = {"outside"},
+                                                       .properties = {.fresh_ = hex_cell_bits(outside),
+                                                                      .density = INT32_MAX,
+                                                                      .opacity = HEX_ONE,
+                                                                      .hot_into = HEX_NO_BLOCK,
+                                                                      .cold_into = HEX_NO_BLOCK}};
     hex_error unused;
     int32_t id = 0;
     hex_registry_define_block(registry, &hex_plain_air, &id, &unused);
@@ -65,6 +68,10 @@ static uint32_t color_or_default(int32_t color, uint64_t name_hash) {
 
 static int32_t or_default(int32_t value, int32_t fallback) { return value == HEX_ZERO ? 0 : value ? value : fallback; }
 
+static int32_t fraction_or(double value, int32_t fallback) {
+    return or_default(value < 0 ? HEX_ZERO : HEX_FRACTION(value), fallback);
+}
+
 static bool check_range(const char *member, double value, int32_t min, int32_t max, hex_error *error) {
     return value == min || (value >= 0 && value <= max) ||
            hex_fail(error, "its %s is %g, not 0 to %d", member, value, max);
@@ -77,7 +84,15 @@ static bool check_block(const hex_block *block, hex_error *error) {
            check_range("opacity", block->opacity, HEX_ZERO, 1, error) &&
            check_range("glow", block->glow, 0, 1, error) &&
            check_range("heat", block->heat, HEX_ZERO, HEX_MAX_HEAT, error) &&
-           check_range("state", block->state, 0, UINT8_MAX, error);
+           check_range("state", block->state, 0, UINT8_MAX, error) &&
+           check_range("conductivity", block->conductivity, HEX_ZERO, 1, error) &&
+           check_range("cooling", block->cooling, HEX_ZERO, 1, error) &&
+           check_range("fluidity", block->fluidity, HEX_ZERO, 1, error) &&
+           check_range("hot_at", block->hot_at, 0, HEX_MAX_HEAT, error) &&
+           check_range("cold_at", block->cold_at, 0, HEX_MAX_HEAT, error) &&
+           (!block->hot_into || !block->cold_into || block->cold_at < block->hot_at ||
+            hex_fail(error, "it turns when cold at %d, which must be below the %d at which it turns when hot",
+                     block->cold_at, block->hot_at));
 }
 
 static bool find_room(hex_registry *registry, const hex_block *block, int32_t *id, hex_error *error) {
@@ -112,8 +127,19 @@ static bool describe(hex_registry *registry, const hex_block *block, int32_t id,
         .phase = block->phase,
         .density = or_default(block->density, densities[block->phase]),
         .color = color_or_default(block->color, record->name_hash),
-        .opacity = or_default(block->opacity < 0 ? HEX_ZERO : HEX_FRACTION(block->opacity), opacities[block->phase]),
-        .glow = HEX_FRACTION(block->glow)};
+        .opacity = fraction_or(block->opacity, opacities[block->phase]),
+        .glow = HEX_FRACTION(block->glow),
+        .holds_heat = block->holds_heat,
+        .conductivity = fraction_or(block->conductivity, block->phase == HEX_GAS ? HEX_ONE / 4 : HEX_ONE / 2),
+        .cooling = fraction_or(block->cooling, block->phase == HEX_GAS ? HEX_FRACTION(0.15) : 0),
+        .fluidity = fraction_or(block->fluidity, HEX_ONE),
+        .hot_at = block->hot_at,
+        .hot_into = HEX_NO_BLOCK,
+        .cold_at = block->cold_at,
+        .cold_into = HEX_NO_BLOCK};
+    if ((block->hot_into && !hex_name_init(&record->hot_into, block->hot_into, error)) ||
+        (block->cold_into && !hex_name_init(&record->cold_into, block->cold_into, error)))
+        return false;
     for (uint32_t i = 0; i < block->tags.count; i++) {
         int32_t tag = 0;
         if (!hex_registry_tag(registry, block->tags.items[i].name, &tag, error)) return false;
@@ -138,7 +164,12 @@ bool hex_registry_define_impurity(hex_registry *registry, const hex_impurity *im
     hex_impurity_record record = {0};
     if (!hex_name_init(&record.name, impurity->name, error)) return hex_fail_at(error, "an impurity");
     record.name_hash = hex_name_hash(record.name.text);
+    if (!check_range("spread", impurity->spread, HEX_ZERO, 1, error) ||
+        !check_range("fade", impurity->fade, 0, 1, error))
+        return hex_fail_at(error, "impurity \"%s\"", record.name.text);
     record.color = color_or_default(impurity->color, record.name_hash);
+    record.spread = fraction_or(impurity->spread, HEX_ONE);
+    record.fade = HEX_FRACTION(impurity->fade);
     for (*id = 1; *id <= HEX_MAX_IMPURITIES; ++*id) {
         const char *name = registry->impurities[*id].name.text;
         if (name[0] && strcmp(name, record.name.text) != 0) continue;
@@ -147,6 +178,18 @@ bool hex_registry_define_impurity(hex_registry *registry, const hex_impurity *im
     }
     return hex_fail(error, "no room for \"%s\": a world holds at most %d impurities", record.name.text,
                     HEX_MAX_IMPURITIES);
+}
+
+static int32_t successor(const hex_registry *registry, const hex_name *name) {
+    int32_t block = hex_registry_block(registry, name->text);
+    return block == HEX_OUTSIDE ? HEX_NO_BLOCK : block;
+}
+
+void hex_registry_link(hex_registry *registry) {
+    for (hex_block_record *block = registry->blocks; block < registry->blocks + registry->block_count; block++) {
+        block->properties.hot_into = successor(registry, &block->hot_into);
+        block->properties.cold_into = successor(registry, &block->cold_into);
+    }
 }
 
 static bool intern(hex_name *names, int32_t *count, int32_t limit, const char *kind, const char *text, int32_t *id,

@@ -11,12 +11,14 @@ typedef struct hex_block_record {
     int32_t tags[HEX_MAX_TAGS];
     hex_name name; /* empty for a free id */
     uint64_t name_hash;
+    hex_name hot_into, cold_into; /* for hex_registry_link */
 } hex_block_record;
 
 typedef struct hex_impurity_record {
     hex_name name;
     uint64_t name_hash;
     uint32_t color;
+    int32_t spread, fade; /* fractions */
 } hex_impurity_record;
 
 typedef struct hex_registry {
@@ -46,6 +48,9 @@ hex_guess hex_registry_guess_block(const hex_registry *registry, const char *nam
 /* Adds a block, or gives a known one new properties; its id then stays as it is. */
 bool hex_registry_define_block(hex_registry *registry, const hex_block *block, int32_t *id, hex_error *error);
 bool hex_registry_define_impurity(hex_registry *registry, const hex_impurity *impurity, int32_t *id, hex_error *error);
+
+/* Finds the blocks that others turn into. Call it once all are defined. */
+void hex_registry_link(hex_registry *registry);
 
 /* Each finds the name, or adds it. */
 bool hex_registry_tag(hex_registry *registry, const char *name, int32_t *id, hex_error *error);

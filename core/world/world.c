@@ -40,6 +40,7 @@ void hex_world_destroy(hex_world *world) {
     hex_dirty_finish(&world->dirty);
     hex_dirty_finish(&world->edited);
     hex_registry_destroy(world->registry);
+    hex_focus_finish(&world->focus);
     free(world->tallies);
     free(world->chunks);
     free(world);
@@ -58,6 +59,11 @@ void hex_world_set(hex_world *world, hex_point at, hex_cell cell) {
                                       << index % CHUNK_X;
     hex_chunk_set(&world->chunks[chunk], index, hex_cell_bits(cell));
     hex_world_note_edit(world, chunk, hex_mask_spill(&new_block, 1));
+}
+
+void hex_world_focus(hex_world *world, const hex_rings *rings, const hex_points *observers) {
+    hex_focus_finish(&world->focus);
+    hex_focus_init(&world->focus, rings, observers);
 }
 
 void hex_world_note_change(hex_world *world, int32_t chunk, uint32_t borders) {

@@ -4,6 +4,7 @@
 
 #include "base/chunk.h"
 #include "base/dirty.h"
+#include "world/focus.h"
 #include "world/registry.h"
 
 typedef struct hex_tally hex_tally;
@@ -17,6 +18,7 @@ typedef struct hex_world {
     hex_tally **tallies; /* each chunk's share of the census, or null if it has changed since */
     hex_dirty dirty;     /* changes that are yet to be reported */
     hex_dirty edited;    /* changes from outside the tick, whose cells are yet to be woken */
+    hex_focus focus;
     int64_t counters[HEX_MAX_COUNTERS];
 } hex_world;
 
@@ -32,6 +34,9 @@ static inline const hex_chunk *hex_world_chunk(const hex_world *world, int32_t i
 hex_cell hex_world_get(const hex_world *world, hex_point at);
 /* An edit of one cell, which must be in the world. */
 void hex_world_set(hex_world *world, hex_point at, hex_cell cell);
+
+/* An input: where time runs at its full rate. */
+void hex_world_focus(hex_world *world, const hex_rings *rings, const hex_points *observers);
 
 /* Records that a chunk's cells changed. `borders` is the set of chunks around that are next to a changed block. */
 void hex_world_note_change(hex_world *world, int32_t chunk, uint32_t borders);

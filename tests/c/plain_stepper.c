@@ -1,7 +1,7 @@
 /* The reference that the fast tick is tested against. It shares only the plugin header and the draws with it. */
 #include "plain_stepper.h"
 
-#include "tick/draws.h"
+#include "base/draws.h"
 
 #define FOR_CELLS(at, size)                                                                                \
     for (hex_point at = {0}; (at).y < (size).y; (at).y++) /* NOLINT(bugprone-macro-parentheses): a name */ \

@@ -31,7 +31,7 @@ typedef struct hex_cell {
     uint16_t block;
     uint8_t impurity : 4; /* 0 is none */
     uint8_t ratio : 4;    /* how much of it the cell holds: up to HEX_MAX_RATIO */
-    int8_t stress;        /* 0 to HEX_MAX_STRESS; only what a rule stored, never a value that the host derives */
+    int8_t stress;        /* 0 to HEX_MAX_STRESS; only what a rule stored: see hex_stress for a liquid's */
     int8_t heat;          /* 0 to HEX_MAX_HEAT */
     uint8_t direction;    /* of its last move: HEX_STILL, HEX_TO_SIDE + side, HEX_TO_UP or HEX_TO_DOWN */
     uint8_t state;        /* for the rules of its block: an age, a fuse, a heading */

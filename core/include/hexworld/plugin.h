@@ -2,6 +2,7 @@
  *
  *   cell.h   the cell, directions and offsets
  *   site.h   what a call of `execute` can do
+ *   ways.h   helpers for rules that move things
  *   rows.h   row kernels, an optional way to make a rule fast
  *
  * A plugin links against nothing, and exports one constant, made by HEX_PLUGIN. In every struct here a member left
@@ -13,9 +14,10 @@
 #include "cell.h"
 #include "rows.h"
 #include "site.h"
+#include "ways.h"
 
 /* Rises when the header gains something. A host loads plugins of its own revision and of every earlier one. */
-enum { HEX_ABI = 1 };
+enum { HEX_ABI = 2 };
 
 /* A real zero, for a member in which 0 means the default. */
 enum { HEX_ZERO = -1 };
@@ -51,12 +53,20 @@ typedef struct hex_block {
     int32_t heat;    /* of a fresh cell, or HEX_ZERO; default: HEX_AMBIENT_HEAT */
     int32_t state;   /* of a fresh cell */
     hex_tag_list tags;
+    double conductivity; /* of heat, up to 1, or HEX_ZERO; default: 0.5, but 0.25 for a gas */
+    double cooling;  /* how fast its heat fades to the ambient, up to 1, or HEX_ZERO; default: 0.15 for a gas, else 0 */
+    double fluidity; /* how fast a liquid runs and levels, up to 1 (the default), or HEX_ZERO */
+    const char *hot_into, *cold_into; /* the blocks that it turns into, if they are loaded: */
+    int32_t hot_at, cold_at;          /* at this heat or more, and at this heat or less */
+    bool holds_heat;                  /* its heat stays at `heat` */
 } hex_block;
 typedef HEX_LIST_OF_(hex_block) hex_block_list;
 
 typedef struct hex_impurity {
     const char *name;
     int32_t color; /* as a block's */
+    double spread; /* how fast it spreads, up to 1 (the default); HEX_ZERO: it stays in its cell */
+    double fade;   /* the chance, each tick, that a cell loses one unit of it */
 } hex_impurity;
 typedef HEX_LIST_OF_(hex_impurity) hex_impurity_list;
 
@@ -98,6 +108,7 @@ typedef struct hex_rule {
     const char *near; /* act only where one of the eight neighbours is this block */
     double chance;    /* act only with this chance, up to 1 (the default), or HEX_ZERO */
     int32_t every;    /* act only on every Nth of the cell's steps */
+    bool levels;      /* the host levels the bodies of the liquid that it runs on, and derives their stress */
 } hex_rule;
 typedef HEX_LIST_OF_(hex_rule) hex_rule_list;
 
@@ -117,6 +128,7 @@ typedef struct hex_plugin {
     hex_impurity_list impurities;
     hex_rule_list rules; /* further rules, which run after the main one */
     const char *help;    /* one line on what the plugin does */
+    bool levels;         /* of the main rule */
 } hex_plugin;
 
 #ifdef __cplusplus

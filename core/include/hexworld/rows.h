@@ -91,6 +91,14 @@ HEX_INLINE hex_lanes hex_lanes_of(int value) {
 
 HEX_INLINE hex_lanes hex_select(hex_lanes mask, hex_lanes yes, hex_lanes no) { return (mask & yes) | (~mask & no); }
 
+/* Whether any lane of a mask is set, so that a kernel can skip what is slow and seldom needed. */
+HEX_INLINE bool hex_any(hex_lanes mask) {
+    uint64_t words[HEX_LANES / 8], any = 0;
+    memcpy(words, &mask, sizeof mask);
+    for (int i = 0; i < HEX_LANES / 8; i++) any |= words[i];
+    return any != 0;
+}
+
 HEX_INLINE hex_lanes hex_lanes_at_(const uint8_t *bytes) {
     hex_lanes lanes;
     memcpy(&lanes, bytes, sizeof lanes);

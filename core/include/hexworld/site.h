@@ -25,6 +25,9 @@ typedef struct hex_properties {
     int32_t opacity; /* a fraction */
     int32_t glow;    /* a fraction */
     int32_t holds_heat;
+    int32_t conductivity, cooling, fluidity; /* fractions */
+    int32_t hot_at, hot_into;                /* the block is HEX_NO_BLOCK if it turns into none that is loaded */
+    int32_t cold_at, cold_into;
 } hex_properties;
 
 enum { HEX_ASK_SET_, HEX_ASK_SWAP_, HEX_ASK_MOVE_, HEX_ASK_COUNT_ };
@@ -50,6 +53,7 @@ typedef struct hex_site {
     uint32_t block_count_, block_stride_, tag_count_;
     hex_point size_;
     uint64_t tick_;
+    int (*stress_)(struct hex_site *site, hex_offset at);
 } hex_site;
 
 HEX_INLINE bool hex_reaches_(hex_site *site, hex_offset at) {
@@ -100,6 +104,12 @@ HEX_INLINE hex_cell hex_get(hex_site *site, hex_offset at) {
     if (!hex_reaches_(site, at)) return hex_cell_from_bits(HEX_OUTSIDE);
     return hex_cell_from_bits(site->here_[hex_offset_q(at) * site->stride_q_ + hex_offset_r(at) * site->stride_r_ +
                                           hex_offset_up(at) * site->stride_up_]);
+}
+
+/* For a liquid that is levelled, the cell's depth under the top of its body, up to HEX_MAX_STRESS; for any other
+ * block, the stress that it stores. It is slower than hex_get, and a change of that top wakes the cell that asked. */
+HEX_INLINE int hex_stress(hex_site *site, hex_offset at) {
+    return hex_reaches_(site, at) ? site->stress_(site, at) : 0;
 }
 
 /* Asks to store the cell as given. Of two writes to one place the later counts. A write outside the world, or of

@@ -1,5 +1,5 @@
 /* The third pass: builds a chunk's next planes from the calls that won on every cell that they write. */
-#include "tick/vector/stencil.h"
+#include "tick/vector/passes.h"
 
 HEX_INLINE hex_lanes opposite(hex_lanes direction) {
 #ifdef __AVX2__
@@ -36,7 +36,7 @@ static void find_exchanges(const hex_visit *visit, exchanges *found) {
     hex_source sources[AROUND];
     for (int which = 0; which < AROUND; which++) {
         const hex_activity *near = visit->around[which];
-        sources[which] = source_of(visit->worker, near && near->has_winners ? near->winners : NULL, 0);
+        sources[which] = source_of(&visit->worker->uniforms, near && near->has_winners ? near->winners : NULL, 0);
     }
     fetch_far_rims(sources);
     hex_lanes kinds = {0};
@@ -88,7 +88,7 @@ HEX_INLINE uint32_t move_row(const moving_layer *layer, size_t z, bool odd) {
 
 HEX_INLINE void move_rows(const hex_visit *visit, const exchanges *found, int plane, hex_mask *changed, bool steers) {
     hex_source sources[AROUND];
-    plane_sources(visit, plane, sources);
+    plane_sources(&visit->worker->uniforms, visit->chunks, plane, sources);
     fetch_far_rims(sources);
     for (int y = 0; y < CHUNK_Y; y++) {
         const int first = hex_cell_index(0, y, 0);
@@ -146,4 +146,5 @@ void ISA(hex_commit)(const hex_visit *visit) {
     self->border_chunks = hex_mask_spill(&new_blocks, 1);
 }
 
-const hex_passes ISA(hex_passes) = {ISA(hex_decide), ISA(hex_resolve), ISA(hex_commit)};
+const hex_passes ISA(hex_passes) = {ISA(hex_decide), ISA(hex_resolve), ISA(hex_commit), ISA(hex_defer),
+                                    ISA(hex_spread)};

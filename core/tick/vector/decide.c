@@ -2,7 +2,7 @@
  *
  * Whether a cell's rules write, or look at chance or time, depends only on what they can read. So a cell that was
  * restless stays so, and one that was not may sleep, until it is stale: until something within its reach changes. */
-#include "tick/vector/lanes.h"
+#include "tick/vector/passes.h"
 
 typedef struct decider {
     hex_reader reader;
@@ -23,6 +23,7 @@ static const hex_mask *stale_cells(decider *job, int reach) {
         changes[which] = near && near->has_changed ? &near->changed : NULL;
     }
     ISA(hex_widen)(changes, reach, stale);
+    if (visit->self->overdue) hex_mask_add(stale, visit->self->overdue);
     return stale;
 }
 
@@ -78,11 +79,12 @@ static uint32_t lucky_cells(hex_turn *turn, const hex_visit *visit, int row) {
 static void apply_filters(hex_turn *turn, hex_reader *reader, const hex_mask *stale) {
     const hex_bound_rule *rule = turn->rule;
     if (rule->near >= 0) keep_near(reader, &turn->cells, rule->near);
-    bool due = turn->site.tick_ % (uint64_t)rule->every == 0;
-    memset(&turn->allowed, due ? 0xff : 0, sizeof turn->allowed);
-    if (due && rule->chance >= HEX_ONE) return;
+    const hex_world *world = reader->visit->sim->world;
+    const uint32_t due = hex_focus_due_cells(&world->focus, reader->visit->self->origin, world->tick, rule->every);
+    for (int row = 0; row < CHUNK_ROWS; row++) turn->allowed.rows[row] = due;
+    if (due == UINT32_MAX && rule->chance >= HEX_ONE) return;
     for (int row = 0; row < CHUNK_ROWS; row++) {
-        if (due && turn->cells.rows[row]) turn->allowed.rows[row] = lucky_cells(turn, reader->visit, row);
+        if (due & turn->cells.rows[row]) turn->allowed.rows[row] &= lucky_cells(turn, reader->visit, row);
         turn->cells.rows[row] &= turn->allowed.rows[row] | stale->rows[row];
     }
 }
@@ -125,12 +127,28 @@ static void run_chains(decider *job) {
     }
 }
 
-void ISA(hex_decide)(const hex_visit *visit) {
-    hex_activity *self = visit->self;
+static void drop_requests(hex_activity *self) {
     self->has_intents = false;
     self->calls.count = self->writes.count = 0;
-    self->listed_chunks = self->wide_chunks = 0;
+    self->listed_chunks = self->wide_chunks = self->claimed_chunks = 0;
     self->faulty = NULL;
+}
+
+void ISA(hex_defer)(const hex_visit *visit) {
+    drop_requests(visit->self);
+    bool near_change = false;
+    for (int which = 0; which < AROUND; which++)
+        near_change |= visit->around[which] && visit->around[which]->has_changed;
+    if (!near_change) return;
+    decider job;
+    job.reader.visit = visit;
+    job.known_reaches = 0;
+    hex_add_overdue(visit->self, stale_cells(&job, visit->sim->reach));
+}
+
+void ISA(hex_decide)(const hex_visit *visit) {
+    hex_activity *self = visit->self;
+    drop_requests(self);
 
     decider job;
     job.reader = (hex_reader){.visit = visit, .varied = ISA(hex_varied_planes)(visit)};

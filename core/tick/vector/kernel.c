@@ -1,5 +1,5 @@
 /* Calls a rule's row kernel, and turns what it yields into intents. */
-#include "tick/vector/stencil.h"
+#include "tick/vector/passes.h"
 
 _Static_assert((int)HEX_RUN_ == (int)CHUNK_X, "a run is one of a chunk's rows");
 

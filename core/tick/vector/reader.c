@@ -1,5 +1,5 @@
 /* Copies what a chunk's rules can read into windows: byte planes for kernels, whole cells for `execute`. */
-#include "tick/vector/lanes.h"
+#include "tick/vector/passes.h"
 
 const uint8_t *ISA(hex_read_plane)(hex_reader *reader, int plane, uint32_t layers) {
     uint8_t *window = reader->visit->worker->windows[plane];

@@ -1,5 +1,5 @@
 /* The second pass: finds, for each cell of a chunk, the highest-ranking call that claims it. */
-#include "tick/vector/stencil.h"
+#include "tick/vector/passes.h"
 
 enum { PLACES_ROW = CHUNK_Z + 8 }; /* whole vectors */
 
@@ -90,8 +90,8 @@ static void resolve_intents(const hex_visit *visit) {
         const hex_activity *near = visit->around[which];
         bool claiming = near && near->has_intents;
         claims[which] = claiming ? &near->claims : NULL;
-        round.intents[which] = source_of(visit->worker, claiming ? near->intents : NULL, 0);
-        round.priorities[which] = source_of(visit->worker, claiming ? near->priorities : NULL, 0);
+        round.intents[which] = source_of(&visit->worker->uniforms, claiming ? near->intents : NULL, 0);
+        round.priorities[which] = source_of(&visit->worker->uniforms, claiming ? near->priorities : NULL, 0);
     }
     fetch_far_rims(round.intents);
     visit->self->has_winners = find_contested_rows(claims, visit->self->contested);

@@ -1,5 +1,5 @@
 /* Looks across chunk borders: copies planes into windows, and widens masks. */
-#include "tick/vector/stencil.h"
+#include "tick/vector/passes.h"
 
 static int chunk_step_of_layer(int y) { return (y >= CHUNK_Y) - (y < 0); }
 
@@ -25,7 +25,7 @@ HEX_INLINE void copy_rows(uint8_t *window, const hex_source sources[AROUND], uin
 
 void ISA(hex_gather)(const hex_visit *visit, uint8_t *window, int plane, uint32_t layers) {
     hex_source sources[AROUND];
-    plane_sources(visit, plane, sources);
+    plane_sources(&visit->worker->uniforms, visit->chunks, plane, sources);
     fetch_far_rims(sources);
     copy_rows(window, sources, layers, 0, CHUNK_Z);
     for (int depth = 0; depth < visit->sim->reach; depth++) {

@@ -1,9 +1,9 @@
 /* Reads the eight neighbours of a row of cells straight from the chunks' planes. Shifting rows in registers costs
  * far less than copying them into a window, which takes three stores for each. */
-#ifndef HEX_TICK_VECTOR_STENCIL_H
-#define HEX_TICK_VECTOR_STENCIL_H
+#ifndef HEX_BASE_STENCIL_H
+#define HEX_BASE_STENCIL_H
 
-#include "tick/vector/lanes.h"
+#include "base/lanes.h"
 
 /* One plane of one chunk. A uniform plane is one layer, over and over. */
 typedef struct hex_source {
@@ -12,16 +12,16 @@ typedef struct hex_source {
 } hex_source;
 
 /* `bytes` may be null, if all are `fill`. */
-static inline hex_source source_of(hex_worker *worker, const uint8_t *bytes, uint8_t fill) {
+static inline hex_source source_of(hex_uniforms *uniforms, const uint8_t *bytes, uint8_t fill) {
     if (bytes) return (hex_source){bytes, CHUNK_LAYER};
-    uint8_t *layer = worker->uniform_layers[fill];
+    uint8_t *layer = uniforms->layers[fill];
     return (hex_source){layer[0] == fill ? layer : memset(layer, fill, CHUNK_LAYER), 0};
 }
 
-static inline void plane_sources(const hex_visit *visit, int plane, hex_source sources[AROUND]) {
+static inline void plane_sources(hex_uniforms *uniforms, const hex_chunk *const chunks[AROUND], int plane,
+                                 hex_source sources[AROUND]) {
     for (int which = 0; which < AROUND; which++)
-        sources[which] =
-            source_of(visit->worker, visit->chunks[which]->planes[plane], visit->chunks[which]->fill[plane]);
+        sources[which] = source_of(uniforms, chunks[which]->planes[plane], chunks[which]->fill[plane]);
 }
 
 HEX_INLINE const uint8_t *source_row(const hex_source sources[AROUND], int which, int y, int z) {

@@ -1,9 +1,8 @@
 /* Where the tick's random numbers come from. With the plugin header's HEX_SCRAMBLE_, this defines every result. */
-#ifndef HEX_TICK_DRAWS_H
-#define HEX_TICK_DRAWS_H
+#ifndef HEX_BASE_DRAWS_H
+#define HEX_BASE_DRAWS_H
 
-#include <hexworld/plugin.h>
-
+#include "base/chunk.h"
 #include "base/mix.h"
 
 /* One stream of numbers, for one tick. */
@@ -11,11 +10,15 @@ typedef struct hex_stream {
     uint32_t start, key;
 } hex_stream;
 
-/* A rule's salt is the hash of its name. */
+/* A rule's salt is the hash of its name. These are the host's own. */
+enum { HEX_RANK_SALT, HEX_SPREAD_SALT, HEX_FADE_SALT, HEX_LEVEL_SALT };
+
 static inline hex_stream hex_stream_of(uint64_t seed, uint64_t tick, uint64_t salt) {
     uint64_t bits = hex_mix(hex_mix(hex_mix(0, seed), tick), salt);
     return (hex_stream){(uint32_t)bits, (uint32_t)(bits >> 32)};
 }
+
+static inline uint64_t hex_stream_bits(hex_stream stream) { return (uint64_t)stream.key << 32 | stream.start; }
 
 static inline uint32_t hex_counter_at(hex_stream stream, int32_t column, hex_point at) {
     return stream.start + (uint32_t)column * HEX_NEXT_COLUMN_ + (uint32_t)at.y * 0x85ebca77U +
@@ -42,8 +45,8 @@ typedef struct hex_ranks {
 } hex_ranks;
 
 static inline void hex_ranks_init(hex_ranks *ranks, uint64_t seed, uint64_t tick) {
-    ranks->stream = hex_stream_of(seed, tick, 0);
-    uint64_t key = (uint64_t)ranks->stream.key << 32 | ranks->stream.start;
+    ranks->stream = hex_stream_of(seed, tick, HEX_RANK_SALT);
+    uint64_t key = hex_stream_bits(ranks->stream);
     ranks->coin = hex_mix(key, HEX_RANK_RING) & 1;
     for (size_t at = 0; at < HEX_RANK_RING; at += 8) {
         const uint64_t ones = 0x0101010101010101U;
@@ -64,7 +67,7 @@ static inline uint32_t hex_rank_place(hex_stream stream, hex_point at) {
 /* A call's whole rank, never 0, and different for every cell: the rule's priority, then the draw, then the cell's
  * place in (y, z, x) order. The tick's coin turns that order round, so that ties favour no direction. */
 static inline uint64_t hex_rank(const hex_ranks *ranks, int32_t priority, hex_point at) {
-    uint64_t place = (uint64_t)at.y << 32 | (uint64_t)at.z << 16 | (uint64_t)at.x;
+    uint64_t place = hex_place_number(at);
     return (uint64_t)(priority + 128) << 56 | (uint64_t)ranks->ring[hex_rank_place(ranks->stream, at)] << 48 |
            (ranks->coin ? place : place ^ 0xffffffffffff);
 }

@@ -1,0 +1,72 @@
+/* Vectors of bytes, as wide as the instruction set that the including file is compiled for. Include it first.
+ * A file that the build compiles once for each instruction set names its functions through ISA. */
+#ifndef HEX_BASE_LANES_H
+#define HEX_BASE_LANES_H
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#define HEX_LANES 32
+#else
+#define HEX_LANES 16
+#endif
+#if defined(__SSE2__) && !defined(__AVX2__)
+#include <emmintrin.h>
+#endif
+
+#include "base/chunk.h"
+
+#define ISA_JOIN_(name, isa) name##_##isa
+#define ISA_JOIN(name, isa) ISA_JOIN_(name, isa)
+#define ISA(name) ISA_JOIN(name, HEX_ISA)
+
+/* Runs the statement that follows for each vector of a chunk's row, with `x` as its first lane. */
+#define FOR_LANES(x) for (int x = 0; x < CHUNK_X; x += HEX_LANES) /* NOLINT(bugprone-macro-parentheses): a name */
+
+HEX_INLINE hex_lanes load(const uint8_t *bytes) { return hex_lanes_at_(bytes); }
+HEX_INLINE void store(uint8_t *bytes, hex_lanes lanes) { memcpy(bytes, &lanes, sizeof lanes); }
+
+/* A bit for each lane of a mask. */
+HEX_INLINE uint32_t to_bits(hex_lanes mask) {
+#if defined(__AVX2__)
+    return (uint32_t)_mm256_movemask_epi8((__m256i)mask);
+#elif defined(__SSE2__)
+    return (uint32_t)_mm_movemask_epi8((__m128i)mask);
+#else
+    uint64_t halves[2];
+    memcpy(halves, &mask, sizeof halves);
+    const uint64_t own_bit = 0x8040201008040201U, sum = 0x0101010101010101U;
+    return (uint32_t)((halves[0] & own_bit) * sum >> 56 | (halves[1] & own_bit) * sum >> 56 << 8);
+#endif
+}
+
+HEX_INLINE hex_lanes to_mask(uint32_t bits) {
+    typedef uint64_t octets __attribute__((vector_size(HEX_LANES)));
+    const uint64_t each = 0x0101010101010101U;
+#ifdef __AVX2__
+    octets byte_numbers = {0, each, 2 * each, 3 * each};
+    octets spread = (octets)_mm256_shuffle_epi8(_mm256_set1_epi32((int)bits), (__m256i)byte_numbers);
+#else
+    octets spread = {(bits & 255) * each, (bits >> 8 & 255) * each};
+#endif
+    hex_lanes own_bit = (hex_lanes)((octets){0} + 0x8040201008040201U);
+    return ((hex_lanes)spread & own_bit) == own_bit;
+}
+
+HEX_INLINE hex_lanes larger(hex_lanes a, hex_lanes b) {
+#ifdef __AVX2__
+    return (hex_lanes)_mm256_max_epi8((__m256i)a, (__m256i)b);
+#else
+    return hex_select(a > b, a, b);
+#endif
+}
+
+HEX_INLINE hex_lanes select_by_bit(hex_lanes bits, int bit, hex_lanes yes, hex_lanes no) {
+    hex_lanes at_top = (hex_lanes)((hex_pairs_)bits << (7 - bit));
+#ifdef __AVX2__
+    return (hex_lanes)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)at_top);
+#else
+    return hex_select(at_top < 0, yes, no);
+#endif
+}
+
+#endif

@@ -1,0 +1,48 @@
+/* The draws by which heat and impurities move. */
+#ifndef HEX_FIELDS_WEATHER_H
+#define HEX_FIELDS_WEATHER_H
+
+#include "base/draws.h"
+
+/* Rates are bytes from 0 to this. A rate acts on the ticks whose pulse is below it. */
+enum { FULL_RATE = 127 };
+
+/* Only 0 gives 0. */
+static inline uint8_t hex_rate_of(int32_t fraction) {
+    int32_t rate = (fraction * FULL_RATE + HEX_ONE / 2) / HEX_ONE;
+    return (uint8_t)(rate ? rate : fraction > 0);
+}
+
+/* Every cell has one edge of each of eight colours: for each axis, those that lead on from an even place and from an
+ * odd one. */
+enum { EDGE_COLOURS = 8 };
+
+/* One tick's draws for heat and impurities, the same all over the world. */
+typedef struct hex_weather {
+    uint8_t pulse;                 /* below FULL_RATE, and evenly spread over any run of ticks */
+    uint8_t dithers[EDGE_COLOURS]; /* 0 to 7, each once */
+    hex_stream fades;
+} hex_weather;
+
+static inline hex_weather hex_weather_of(uint64_t seed, uint64_t tick) {
+    /* Steps of the golden ratio fill a circle evenly. */
+    uint64_t turn = hex_mix(seed, HEX_SPREAD_SALT) + tick * 0x9e3779b97f4a7c15U;
+    hex_weather weather = {.pulse = (uint8_t)((turn >> 32) * FULL_RATE >> 32),
+                           .fades = hex_stream_of(seed, tick, HEX_FADE_SALT)};
+    uint64_t shuffle = hex_stream_bits(hex_stream_of(seed, tick, HEX_SPREAD_SALT));
+    for (unsigned colour = 0; colour < EDGE_COLOURS; shuffle /= ++colour) {
+        uint64_t other = shuffle % (colour + 1);
+        weather.dithers[colour] = weather.dithers[other];
+        weather.dithers[other] = (uint8_t)colour;
+    }
+    return weather;
+}
+
+/* Of the edge from a cell in a direction. The cell at its other end finds the same. */
+static inline int hex_edge_colour(hex_point at, int direction) {
+    if (direction >= HEX_TO_UP) return 6 + ((at.y + (direction == HEX_TO_DOWN)) & 1);
+    int axis = (direction - HEX_TO_SIDE) % 3, backward = direction - HEX_TO_SIDE >= 3;
+    return 2 * axis + (((axis ? at.z : at.x) + backward) & 1);
+}
+
+#endif

@@ -1,0 +1,56 @@
+/* A liquid's stress can change with no cell near it changing. This remembers the cells that asked for it, and makes
+ * them stale when it may have. */
+#include "tick/state.h"
+
+int hex_read_stress(hex_site *site, hex_offset at) {
+    const hex_visit *visit = ((const hex_turn *)site)->visit;
+    hex_activity *self = visit->self;
+    int cell = hex_wrapped_index(site->position_);
+    if (!self->gauges) self->gauges = hex_new(1, sizeof *self->gauges);
+    self->gauges->rows[cell / CHUNK_X] |= 1U << cell % CHUNK_X;
+    return hex_fields_stress(visit->sim->fields, hex_point_plus(site->position_, at));
+}
+
+void hex_collect_gauges(hex_sim *sim) {
+    for (size_t i = 0; i < sim->active.count; i++) {
+        hex_activity *activity = sim->activities[sim->active.items[i]];
+        if (!activity->gauges) continue;
+        uint32_t *place = &sim->gauges_of[activity->index], restless = 0;
+        if (!*place) {
+            *HEX_PUSH(sim->gauges) = (hex_gauges){.chunk = activity->index, .cells = hex_new(1, sizeof(hex_mask))};
+            *place = (uint32_t)sim->gauges.count;
+        }
+        hex_gauges *gauges = &sim->gauges.items[*place - 1];
+        for (int row = 0; row < CHUNK_ROWS; row++)
+            restless |= activity->gauges->rows[row] & activity->restless.rows[row];
+        hex_mask_add(gauges->cells, activity->gauges);
+        gauges->restless |= restless != 0;
+        if (!gauges->restless) gauges->stamp = hex_fields_stress_stamp(sim->fields, activity->index);
+        free(activity->gauges);
+        activity->gauges = NULL;
+    }
+}
+
+void hex_wake_gauges(hex_sim *sim) {
+    size_t kept = 0;
+    for (size_t i = 0; i < sim->gauges.count; i++) {
+        hex_gauges gauges = sim->gauges.items[i];
+        if (!gauges.restless && gauges.stamp == hex_fields_stress_stamp(sim->fields, gauges.chunk)) {
+            sim->gauges.items[kept++] = gauges;
+            sim->gauges_of[gauges.chunk] = (uint32_t)kept;
+            continue;
+        }
+        hex_add_overdue(hex_activate(sim, gauges.chunk), gauges.cells);
+        sim->gauges_of[gauges.chunk] = 0;
+        free(gauges.cells);
+    }
+    sim->gauges.count = kept;
+}
+
+void hex_drop_gauges(hex_sim *sim) {
+    for (size_t i = 0; i < sim->gauges.count; i++) {
+        sim->gauges_of[sim->gauges.items[i].chunk] = 0;
+        free(sim->gauges.items[i].cells);
+    }
+    sim->gauges.count = 0;
+}

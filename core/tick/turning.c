@@ -1,0 +1,19 @@
+/* The one rule that the host brings: a block that is hot or cold enough becomes what its properties say. */
+#include "tick/tick.h"
+
+static void turn(hex_site *site) {
+    const hex_cell here = hex_get(site, HEX_HERE);
+    const hex_properties *own = hex_properties_of(site, here.block);
+    int into = here.heat >= own->hot_at ? own->hot_into : HEX_NO_BLOCK;
+    if (into == HEX_NO_BLOCK && here.heat <= own->cold_at) into = own->cold_into;
+    if (into == HEX_NO_BLOCK || into == here.block) return;
+
+    /* A liquid that set as it fell would hang there. */
+    bool sets = own->phase == HEX_LIQUID && hex_properties_of(site, into)->phase == HEX_SOLID;
+    if (!sets || !hex_gives_way(site, HEX_DOWN)) hex_become(site, HEX_HERE, into);
+}
+
+hex_bound_rule hex_turning_rule(uint16_t *blocks, uint32_t count) {
+    return (hex_bound_rule){
+        .execute = turn, .reach = 1, .near = -1, .chance = HEX_ONE, .every = 1, .blocks = blocks, .block_count = count};
+}

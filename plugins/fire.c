@@ -1,0 +1,132 @@
+/* Fire: burns for as many ticks as its state says, lights the fuel near it, and needs air that is not thick with smoke.
+ */
+#include <hexworld/plugin.h>
+
+enum { SPREAD, SMOKINESS, SMOKE, FUEL, FLAMMABILITY, QUENCHES, COUNTER };
+
+static const hex_parameter params[] = {
+    [SPREAD] = {.name = "spread",
+                .type = HEX_DECIMAL,
+                .value = 1,
+                .min = 0,
+                .max = 100,
+                .help = "Multiplies the chance of lighting fuel."},
+    [SMOKINESS] = {.name = "smokiness",
+                   .type = HEX_DECIMAL,
+                   .value = 0.15,
+                   .help = "The chance, each tick, that a burning cell sends up a flame, which ends as smoke."},
+    [SMOKE] = {.name = "smoke", .type = HEX_IMPURITY, .text = "smoke", .help = "What it leaves in the air."},
+    [FUEL] = {.name = "fuel",
+              .type = HEX_TAG,
+              .text = "fuel",
+              .help = "The tag that says for how many ticks a block burns."},
+    [FLAMMABILITY] = {.name = "flammability",
+                      .type = HEX_TAG,
+                      .text = "flammability",
+                      .help = "The tag that says how soon it catches, in thousandths a tick."},
+    [QUENCHES] = {.name = "quenches", .type = HEX_TAG, .text = "quenches", .help = "The tag of what puts it out."},
+    [COUNTER] = {.name = "counter", .type = HEX_COUNTER, .text = "burnt", .help = "Counts the cells of fuel lit."},
+};
+
+/* A cell with no more life than a flame has no fuel: it gives no heat, and rises. */
+enum { FLAME_LIFE = 5, KINDLING_LIFE = 40, PUFF = 6, CHOKING = 12, USUAL_FLAMMABILITY = 25 };
+
+static const hex_block blocks[] = {{.name = "fire",
+                                    .id = 3,
+                                    .phase = HEX_GAS,
+                                    .color = 0xff7a1a,
+                                    .opacity = 0.85,
+                                    .glow = 1,
+                                    .heat = HEX_MAX_HEAT,
+                                    .state = KINDLING_LIFE}};
+
+static const hex_impurity impurities[] = {{.name = "smoke", .color = 0x3c3a38, .spread = 0.5, .fade = 0.06}};
+
+static unsigned ways_to_air(hex_site *site, hex_offset from) {
+    unsigned ways = hex_ways_to_block(site, from, HEX_AIR);
+    HEX_FOR_WAYS (way, ways) {
+        hex_cell air = hex_get(site, from + hex_toward(way));
+        if (air.ratio >= CHOKING && air.impurity == hex_param(site, SMOKE)) ways &= ~(1U << way);
+    }
+    return ways;
+}
+
+/* Another impurity stays as it is, so that none is lost. */
+static void go_out(hex_site *site, hex_cell here, int smoke) {
+    hex_cell air = hex_fresh(site, HEX_AIR);
+    air.heat = here.heat;
+    air.impurity = here.impurity ? here.impurity : hex_param(site, SMOKE) & 15;
+    int ratio = here.ratio + (air.impurity == hex_param(site, SMOKE) ? smoke : 0);
+    air.ratio = (ratio < HEX_MAX_RATIO ? ratio : HEX_MAX_RATIO) & 15;
+    hex_set(site, HEX_HERE, air);
+}
+
+static void ignite(hex_site *site, hex_offset at, int fire, int life, int heat) {
+    hex_cell cell = hex_get(site, at);
+    cell.block = (uint16_t)fire;
+    cell.stress = cell.direction = 0;
+    cell.state = (uint8_t)(life < UINT8_MAX ? life : UINT8_MAX);
+    cell.heat = (int8_t)heat;
+    hex_set(site, at, cell);
+}
+
+/* Tries one of the 20 cells that touch it or lie aslant above or below, since fire must get round corners. */
+static bool light_fuel(hex_site *site, int fire) {
+    int pick = hex_random(site, 20);
+    hex_offset at = pick < 18 ? hex_side(pick) + (pick / HEX_SIDES - 1) * HEX_UP : pick == 18 ? HEX_UP : HEX_DOWN;
+    hex_cell cell = hex_get(site, at);
+    int fuel = hex_tag_of(site, cell.block, hex_param(site, FUEL));
+    if (fuel <= 0) return false;
+    if (pick < 18 && hex_offset_up(at) && hex_properties_at(site, hex_side(pick))->phase != HEX_GAS &&
+        hex_properties_at(site, at - hex_side(pick))->phase != HEX_GAS)
+        return false; /* the corner is closed */
+    int64_t chance = hex_tag_of(site, cell.block, hex_param(site, FLAMMABILITY));
+    chance = (chance ? chance : USUAL_FLAMMABILITY) * 8 * hex_param(site, SPREAD) / 1000;
+    if (!hex_chance(site, (int32_t)(chance < 0         ? 0
+                                    : chance < HEX_ONE ? chance
+                                                       : HEX_ONE)) ||
+        !ways_to_air(site, at) || hex_ways_to_tag(site, at, hex_param(site, QUENCHES)) & ~(1U << HEX_TO_DOWN))
+        return false;
+    fuel = fuel < UINT8_MAX ? fuel : UINT8_MAX;
+    ignite(site, at, fire, FLAME_LIFE + fuel / 2 + hex_random(site, fuel), HEX_MAX_HEAT);
+    hex_count(site, hex_param(site, COUNTER), 1);
+    return true;
+}
+
+/* Whether it has air, or lies in a blaze whose flames have some. */
+static bool breathes(hex_site *site, int fire) {
+    if (ways_to_air(site, HEX_HERE)) return true;
+    HEX_FOR_WAYS (way, hex_ways_to_block(site, HEX_HERE, fire))
+        if (ways_to_air(site, hex_toward(way))) return true;
+    return false;
+}
+
+static void burn(hex_site *site) {
+    hex_cell here = hex_get(site, HEX_HERE);
+    /* Water under it does no harm, or oil could not burn on a pond. */
+    unsigned wet = hex_ways_to_tag(site, HEX_HERE, hex_param(site, QUENCHES));
+    if (wet & ~(1U << HEX_TO_DOWN) || here.state <= 1) {
+        go_out(site, here, PUFF);
+        return;
+    }
+    if (!breathes(site, here.block)) {
+        go_out(site, here, HEX_MAX_RATIO);
+        return;
+    }
+    bool fuelled = here.state > FLAME_LIFE, open_above = hex_get(site, HEX_UP).block == HEX_AIR;
+    bool lit = light_fuel(site, here.block);
+    here.state = (uint8_t)(wet ? here.state * 3 / 4 : here.state - 1);
+    if (fuelled) here.heat = HEX_MAX_HEAT;
+    if (!lit && open_above && !fuelled) {
+        hex_move(site, HEX_UP, here);
+        return;
+    }
+    if (!lit && open_above && hex_chance(site, hex_param(site, SMOKINESS)))
+        ignite(site, HEX_UP, here.block, 2 + hex_random(site, FLAME_LIFE - 1), here.heat);
+    hex_set(site, HEX_HERE, here);
+}
+
+/* Its priority keeps the water that puts it out from pushing it aside instead. */
+HEX_PLUGIN(.block = "fire", .execute = burn, .reach = 2, .priority = 1, .params = HEX_LIST(params),
+           .blocks = HEX_LIST(blocks), .impurities = HEX_LIST(impurities),
+           .help = "Fire spreads through fuel, and gives heat and smoke.");

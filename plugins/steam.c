@@ -1,0 +1,39 @@
+/* Steam: billows up through the air while it is warm. As it cools it turns back into water, and rains. */
+#include <hexworld/plugin.h>
+
+enum { RISE, BILLOW };
+
+static const hex_parameter params[] = {
+    [RISE] = {.name = "rise", .type = HEX_DECIMAL, .value = 0.6, .help = "Its speed upward, in cells a tick."},
+    [BILLOW] = {.name = "billow", .type = HEX_DECIMAL, .value = 0.3, .help = "Its speed sideways, at random."},
+};
+
+static const hex_tag tags[] = {{"windborne", 1}};
+
+static const hex_block blocks[] = {{.name = "steam",
+                                    .phase = HEX_GAS,
+                                    .density = HEX_ZERO,
+                                    .color = 0xf2f6fa,
+                                    .opacity = 0.35,
+                                    .heat = 55,
+                                    .tags = HEX_LIST(tags),
+                                    .conductivity = 0.016,
+                                    .cooling = 0.04,
+                                    .cold_at = 26,
+                                    .cold_into = "water"}};
+
+static void billow(hex_site *site) {
+    const hex_cell here = hex_get(site, HEX_HERE);
+    unsigned open = hex_ways_to_block(site, HEX_HERE, HEX_AIR);
+    hex_offset to = HEX_HERE;
+    if (open >> HEX_TO_UP & 1 && hex_chance(site, hex_param(site, RISE)))
+        to = HEX_UP;
+    else if (open & HEX_ANY_SIDE && here.heat > HEX_AMBIENT_HEAT && hex_chance(site, hex_param(site, BILLOW)))
+        to = hex_pick_way(site, open & HEX_ANY_SIDE);
+    if (to == HEX_HERE) return;
+    hex_set(site, HEX_HERE, hex_get(site, to));
+    hex_set(site, to, here);
+}
+
+HEX_PLUGIN(.block = "steam", .execute = billow, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
+           .help = "Steam rises, cools and rains.");

@@ -1,0 +1,32 @@
+/* Wood: a solid that burns, and catches fire by itself when it is hot. */
+#include <hexworld/plugin.h>
+
+enum { IGNITES_AT, FLAME };
+
+static const hex_parameter params[] = {
+    [IGNITES_AT] = {.name = "ignites_at",
+                    .value = 45,
+                    .min = 0,
+                    .max = HEX_MAX_HEAT + 1,
+                    .help = "The heat at which it lights the air."},
+    [FLAME] = {.name = "flame", .type = HEX_BLOCK, .text = "fire", .help = "What that air becomes."},
+};
+
+static const hex_tag tags[] = {{"hardness", 3}, {"fuel", 90}, {"flammability", 25}};
+
+static const hex_block blocks[] = {
+    {.name = "wood", .density = 700, .color = 0x7a5533, .tags = HEX_LIST(tags), .conductivity = 0.1},
+};
+
+static void smoulder(hex_site *site) {
+    if (hex_get(site, HEX_HERE).heat < hex_param(site, IGNITES_AT) || hex_param(site, FLAME) == HEX_NO_BLOCK) return;
+    hex_offset at = hex_pick_way(site, hex_ways_to_block(site, HEX_HERE, HEX_AIR));
+    if (at == HEX_HERE || !hex_chance(site, 0.1)) return;
+    hex_cell flame = hex_get(site, at);
+    flame.block = (uint16_t)hex_param(site, FLAME);
+    flame.state = 4; /* so short a life gives no heat of its own */
+    hex_set(site, at, flame);
+}
+
+HEX_PLUGIN(.block = "wood", .execute = smoulder, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
+           .help = "Wood burns, and catches fire when it is hot.");
