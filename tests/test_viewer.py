@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import ROOT, compile_plugin, cpu_ticks, wait_for, write
+from harness import ROOT, Client, compile_plugin, cpu_ticks, wait_for, write
 from PIL import Image, ImageChops, ImageGrab, ImageStat
 
 WINDOW = ("--size", "480x360")
@@ -172,6 +172,22 @@ def test_water_is_blue_shows_the_ground_and_is_darker_where_deeper(build, serve,
     over_white = color_at(shot(build, *ABOVE_POND))
     assert is_blue(over_earth) and is_blue(deep) and sum(deep) < sum(over_earth) - 30
     assert sum(over_white) > sum(over_earth) + 60
+
+
+def test_a_subscriber_is_told_the_impurities_and_their_new_colours(build, serve):
+    daemon = serve(write("scene.ini", POND), "--paused")
+    assert daemon.call("impurities") == []
+    subscriber = Client(daemon.path)
+    subscriber.call("subscribe")
+    assert subscriber.receive()["params"]["impurities"] == []
+    subscriber.batch()
+    for color in ("#e01010", "#00ff07"):
+        write("scene.ini", POND + f"[impurity.ink]\ncolor = {color}\n")
+        daemon.call("reload")
+        expected = [{"id": 1, "name": "ink", "color": color}]
+        assert daemon.call("impurities") == expected
+        wait_for(lambda: subscriber.receive()["params"].get("impurities") == expected)
+    subscriber.close()
 
 
 def test_the_picture_is_the_same_on_opengl_es(build, serve, display, monkeypatch):

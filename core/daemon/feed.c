@@ -46,7 +46,9 @@ static void feed_one(hex_connection *connection) {
     if (connection->leaving || hex_connection_is_stalled(connection)) return;
     if (feed->revision != scene->revision)
         hex_connection_notify(connection, "blocks",
-                              json_pack("{s:o}", "blocks", hex_report_blocks(scene->world->registry)), NULL);
+                              json_pack("{s:o, s:o}", "blocks", hex_report_blocks(scene->world->registry), "impurities",
+                                        hex_report_impurities(scene->world->registry)),
+                              NULL);
     feed->revision = scene->revision;
     const char *problem = hex_scene_problem(scene);
     uint64_t hash = problem ? hex_name_hash(problem) : 0;

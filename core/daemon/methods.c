@@ -69,6 +69,10 @@ static bool blocks(call *request) {
     return answer(request, hex_report_blocks(request->daemon->scene->world->registry));
 }
 
+static bool impurities(call *request) {
+    return answer(request, hex_report_impurities(request->daemon->scene->world->registry));
+}
+
 static bool reload(call *request) {
     hex_daemon_reload(request->daemon);
     return status(request);
@@ -102,7 +106,7 @@ static const struct method {
 } methods[] = {{"status", status, false},   {"pause", pause_world, false}, {"resume", resume_world, false},
                {"step", step_world, true},  {"paint", paint, true},        {"cell", cell, true},
                {"blocks", blocks, false},   {"reload", reload, false},     {"subscribe", subscribe, false},
-               {"ack", acknowledge, false}, {"quit", quit, false}};
+               {"ack", acknowledge, false}, {"quit", quit, false},         {"impurities", impurities, false}};
 
 static bool append_scalar(hex_bytes *text, const json_t *value) {
     char *made = json_is_real(value)      ? hex_format("%.9f", json_real_value(value))

@@ -55,6 +55,17 @@ json_t *hex_report_blocks(const hex_registry *registry) {
     return blocks;
 }
 
+json_t *hex_report_impurities(const hex_registry *registry) {
+    json_t *impurities = json_array();
+    for (int id = 1; id <= HEX_MAX_IMPURITIES; id++) {
+        const hex_impurity_record *impurity = &registry->impurities[id];
+        if (impurity->name.text[0])
+            json_array_append_new(impurities, json_pack("{s:i, s:s, s:o}", "id", id, "name", impurity->name.text,
+                                                        "color", json_sprintf("#%06x", impurity->color)));
+    }
+    return impurities;
+}
+
 json_t *hex_report_cell(const hex_registry *registry, hex_cell cell) {
     return json_pack("{s:s, s:s?, s:i, s:i, s:i, s:i, s:i}", "block", registry->blocks[cell.block].name.text,
                      "impurity", cell.impurity ? registry->impurities[cell.impurity].name.text : NULL, "ratio",

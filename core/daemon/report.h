@@ -12,6 +12,8 @@ json_t *hex_report_world(hex_scene *scene);
 json_t *hex_report_rules(const hex_scene *scene);
 /* An array of the blocks, with their ids and looks. */
 json_t *hex_report_blocks(const hex_registry *registry);
+/* An array of the impurities, with their ids and colours. */
+json_t *hex_report_impurities(const hex_registry *registry);
 json_t *hex_report_cell(const hex_registry *registry, hex_cell cell);
 
 /* Prints a message as one line on standard error. */
