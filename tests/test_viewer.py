@@ -1,13 +1,15 @@
 """The real viewer, in a real window, with a real daemon."""
 
+import json
 import os
 import shutil
+import socket
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
-from harness import ROOT, Client, compile_plugin, cpu_ticks, wait_for, write
+from harness import PATIENCE, ROOT, Client, compile_plugin, cpu_ticks, wait_for, write
 from PIL import Image, ImageChops, ImageGrab, ImageStat
 
 WINDOW = ("--size", "480x360")
@@ -86,6 +88,35 @@ def xdotool(*words):
     return subprocess.run(["xdotool", *map(str, words)], capture_output=True, text=True).stdout
 
 
+class MockDaemon:
+    """Accepts one viewer at world.sock, and answers its `subscribe`."""
+
+    def __init__(self):
+        with socket.socket(socket.AF_UNIX) as listener:
+            listener.settimeout(PATIENCE)
+            listener.bind("world.sock")
+            listener.listen()
+            self.socket = listener.accept()[0]
+        os.unlink("world.sock")
+        self.socket.settimeout(PATIENCE)
+        self.stream = self.socket.makefile("rb")
+        assert json.loads(self.stream.readline())["method"] == "subscribe"
+        result = {"protocol": 1, "size": [32, 16, 16], "chunk": [32, 16, 16]}
+        self.socket.sendall(json.dumps({"jsonrpc": "2.0", "id": 1, "result": result}).encode() + b"\n")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stream.close()
+        self.socket.close()
+
+    def observed(self):
+        message = json.loads(self.stream.readline())
+        assert message["method"] == "observe" and "id" not in message
+        return message["params"]
+
+
 def test_a_swapped_plugin_changes_the_pixels_under_a_still_camera_and_only_its_chunk_is_meshed(build, serve, display):
     Path("plugins").mkdir()
     shutil.copy(build.plugin("water"), "plugins")
@@ -159,6 +190,33 @@ def test_the_camera_orbits_zooms_flies_and_comes_home(build, serve, display):
     assert len(batches()) == 1
     xdotool("key", "Escape")
     assert viewer.wait(60) == 0
+
+
+def test_the_daemon_is_told_where_the_camera_is_at_first_after_each_move_and_after_a_reconnect(build, display):
+    viewer = open_viewer(build, "--camera", "-5 7 3 90 0 100")
+    with MockDaemon() as daemon:
+        assert daemon.observed() == {"at": [95, 7, 3], "target": [-5, 7, 3]}
+        window = wait_for(lambda: xdotool("search", "--name", "hexworld: tick")).split()[0]
+        time.sleep(0.6)  # a still camera must add nothing
+        xdotool("mousemove", 200, 200, "windowfocus", window, "sleep", 0.2, "click", 4)
+        zoomed = daemon.observed()
+        assert zoomed == {"at": [83, 7, 3], "target": [-5, 7, 3]}
+    with MockDaemon() as daemon:
+        assert daemon.observed() == zoomed
+        xdotool("keydown", "e")
+        try:
+            risen = daemon.observed()
+        finally:
+            xdotool("keyup", "e")
+        assert risen["at"][1] == risen["target"][1] > 7
+        close(viewer)
+
+
+def test_a_far_camera_is_reported_at_a_million_cells(build, display):
+    viewer = open_viewer(build, "--camera", "-900000 7 4 270 0 900000")
+    with MockDaemon() as daemon:
+        assert daemon.observed() == {"at": [-1000000, 7, 4], "target": [-900000, 7, 4]}
+        close(viewer)
 
 
 def test_water_is_blue_shows_the_ground_and_is_darker_where_deeper(build, serve, display):

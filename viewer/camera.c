@@ -15,10 +15,15 @@ static axes axes_of(const hex_camera *camera) {
     return frame;
 }
 
+void hex_camera_eye(const hex_camera *camera, vec3 eye) {
+    axes frame = axes_of(camera);
+    for (int axis = 0; axis < 3; axis++) eye[axis] = camera->target[axis] + frame.back[axis] * camera->distance;
+}
+
 hex_view hex_camera_view(const hex_camera *camera, float aspect, const vec3 extent) {
     axes frame = axes_of(camera);
-    hex_view view = {.eye = {camera->target[0], camera->target[1], camera->target[2]}};
-    glm_vec3_muladds(frame.back, camera->distance, view.eye);
+    hex_view view = {0};
+    hex_camera_eye(camera, view.eye);
     vec3 middle = {extent[0] / 2, extent[1] / 2, extent[2] / 2}, forward;
     view.far = glm_vec3_distance(view.eye, middle) + glm_vec3_norm(middle) + 8;
     view.near = fmaxf(0.1F, view.far / 4000);

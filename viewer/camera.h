@@ -25,6 +25,8 @@ typedef struct hex_view {
     float near, far;
 } hex_view;
 
+void hex_camera_eye(const hex_camera *camera, vec3 eye);
+
 /* `extent` is the far corner of a box that starts at the origin and holds all there is to see. */
 hex_view hex_camera_view(const hex_camera *camera, float aspect, const vec3 extent);
 

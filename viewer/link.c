@@ -14,6 +14,7 @@ enum { RETRY_MS = 200 };
 
 struct hex_link {
     const char *socket_path;
+    hex_observer *observer;
     bool log_meshes;
     void (*wake)(void);
     pthread_t thread;
@@ -165,7 +166,9 @@ static bool follow(hex_link *link, hex_error *error) {
         link->news.connected = true;
         link->news.message.text[0] = '\0';
         unlock_and_wake(link);
-        while (take_message(&self)) mesh_dirty_chunks(&self);
+        hex_observer_repeat(link->observer);
+        while (hex_observer_report(link->observer, &self.client, &self.error) && take_message(&self))
+            mesh_dirty_chunks(&self);
     }
 
     pthread_mutex_lock(&link->lock);
@@ -211,9 +214,10 @@ static void *stay_connected(void *argument) {
     return NULL;
 }
 
-hex_link *hex_link_create(const char *socket_path, bool log_meshes, void (*wake)(void)) {
+hex_link *hex_link_create(const char *socket_path, hex_observer *observer, bool log_meshes, void (*wake)(void)) {
     hex_link *link = hex_new(1, sizeof *link);
-    *link = (hex_link){.socket_path = socket_path, .log_meshes = log_meshes, .wake = wake, .file = -1};
+    *link = (hex_link){
+        .socket_path = socket_path, .observer = observer, .log_meshes = log_meshes, .wake = wake, .file = -1};
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);

@@ -3,6 +3,7 @@
 #define HEX_VIEWER_LINK_H
 
 #include "mesher.h"
+#include "observer.h"
 
 typedef struct hex_new_mesh {
     int32_t chunk;
@@ -24,8 +25,8 @@ typedef struct hex_news {
 typedef struct hex_link hex_link;
 
 /* `wake` is called on the link's thread when there is news. With `log_meshes`, each batch prints a line.
- * Null if the system refuses a thread. */
-hex_link *hex_link_create(const char *socket_path, bool log_meshes, void (*wake)(void));
+ * The observer must outlive the link. Null if the system refuses a thread. */
+hex_link *hex_link_create(const char *socket_path, hex_observer *observer, bool log_meshes, void (*wake)(void));
 void hex_link_destroy(hex_link *link);
 
 /* The caller owns the meshes, until hex_news_finish. */

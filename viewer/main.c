@@ -16,6 +16,7 @@ typedef struct viewer {
     hex_window window;
     hex_renderer *renderer;
     hex_geometry *geometry;
+    hex_observer *observer;
     hex_link *link;
     hex_camera camera;
     hex_news news;
@@ -91,6 +92,21 @@ static void take_input(viewer *self) {
     self->last_frame = now;
 }
 
+static int32_t whole(float coordinate) { return (int32_t)floorf(glm_clamp(coordinate, -1e6F, 1e6F)); }
+
+static hex_point cell_at(const vec3 place) {
+    int32_t row = whole(place[2] / HEX_ROW_SPACING + 0.5F);
+    return (hex_point){whole(place[0] + (row & 1 ? 0 : 0.5F)), whole(place[1]), row};
+}
+
+/* Without --camera, the camera is nowhere until there is a world to frame. */
+static void report_camera(const viewer *self) {
+    if (!self->has_world && !self->options.has_camera) return;
+    vec3 eye;
+    hex_camera_eye(&self->camera, eye);
+    hex_observer_move(self->observer, (hex_standpoint){cell_at(eye), cell_at(self->camera.target)});
+}
+
 static bool draw(viewer *self, hex_error *error) {
     const char *screenshot = self->options.screenshot;
     self->stale = false;
@@ -112,6 +128,7 @@ static bool run(viewer *self, hex_error *error) {
     self->give_up = hex_seconds() + self->options.wait;
     while (!self->done) {
         take_input(self);
+        report_camera(self);
         bool too_late =
             !self->has_world && !self->news.connected && self->options.wait >= 0 && hex_seconds() > self->give_up;
         if (self->news.broken || too_late) return hex_fail(error, "%s", self->news.message.text);
@@ -132,7 +149,10 @@ static bool start(viewer *self, const char *socket_path, hex_error *error) {
     if (!self->renderer) return false;
     self->geometry = hex_geometry_create();
     hex_error_set(&self->news.message, "%s: nothing answers there", socket_path);
-    self->link = hex_link_create(socket_path, options->log_meshes, wake);
+    self->observer = hex_observer_create();
+    if (!self->observer) return hex_fail(error, "too many files are open");
+    report_camera(self);
+    self->link = hex_link_create(socket_path, self->observer, options->log_meshes, wake);
     return self->link || hex_fail(error, "cannot start a thread");
 }
 
@@ -148,6 +168,7 @@ int main(int count, char **arguments) {
     char *socket_path = hex_socket_path(self.options.socket, &error);
     bool done = socket_path && start(&self, socket_path, &error) && run(&self, &error);
     hex_link_destroy(self.link);
+    hex_observer_destroy(self.observer);
     hex_geometry_destroy(self.geometry);
     hex_renderer_destroy(self.renderer);
     hex_window_finish(&self.window);

@@ -19,6 +19,6 @@ shaders = custom_target('shaders',
   capture: true)
 
 executable('hexworld-view',
-  'camera.c', 'controls.c', 'geometry.c', 'link.c', 'main.c', 'options.c', 'program.c', 'renderer.c', 'screenshot.c',
-  'window.c', shaders,
+  'camera.c', 'controls.c', 'geometry.c', 'link.c', 'main.c', 'observer.c', 'options.c', 'program.c', 'renderer.c',
+  'screenshot.c', 'window.c', shaders,
   dependencies: viewer_deps, gnu_symbol_visibility: 'hidden')

@@ -1,0 +1,28 @@
+/* Carries the camera's place from the render thread to the daemon. Only the link's thread touches the socket. */
+#ifndef HEX_VIEWER_OBSERVER_H
+#define HEX_VIEWER_OBSERVER_H
+
+#include <hexworld/plugin.h>
+
+#include "wire/client.h"
+
+/* In cells, which may lie outside the world. */
+typedef struct hex_standpoint {
+    hex_point at, target;
+} hex_standpoint;
+
+typedef struct hex_observer hex_observer;
+
+/* Null if the system refuses a file. */
+hex_observer *hex_observer_create(void);
+void hex_observer_destroy(hex_observer *observer);
+
+/* For the render thread. It never waits for the daemon, which gets only the newest standpoint if it is slow. */
+void hex_observer_move(hex_observer *observer, hex_standpoint standpoint);
+
+/* For the link's thread: a new connection has yet to be told. */
+void hex_observer_repeat(hex_observer *observer);
+/* For the link's thread: sends `observe` for each move, until the client has something to read. */
+bool hex_observer_report(hex_observer *observer, hex_client *client, hex_error *error);
+
+#endif
