@@ -9,6 +9,13 @@ typedef struct buffer {
     uint64_t digest;
 } buffer;
 
+/* A chunk's puffs, which stay off the GPU since each frame sorts them. */
+typedef struct cloud {
+    hex_puff *puffs;
+    size_t count;
+    hex_box box;
+} cloud;
+
 typedef struct sighting {
     int32_t chunk;
     float order;
@@ -18,6 +25,7 @@ struct hex_geometry {
     hex_grid grid;
     buffer (*buffers)[HEX_LAYERS]; /* by chunk */
     hex_box *boxes;                /* by chunk; valid where there is a buffer */
+    cloud *clouds;                 /* by chunk */
     GLuint indices;                /* the same two triangles for each quad, shared by all */
     GLsizei indexed_quads;
     uint64_t revisions[HEX_LAYERS];
@@ -39,13 +47,17 @@ static void drop_buffer(buffer *layer) {
 }
 
 void hex_geometry_reset(hex_geometry *geometry, const hex_grid *grid) {
-    for (int32_t chunk = 0; chunk < geometry->grid.count; chunk++)
+    for (int32_t chunk = 0; chunk < geometry->grid.count; chunk++) {
         for (int layer = 0; layer < HEX_LAYERS; layer++) drop_buffer(&geometry->buffers[chunk][layer]);
+        free(geometry->clouds[chunk].puffs);
+    }
+    free(geometry->clouds);
     free(geometry->buffers);
     free(geometry->boxes);
     geometry->grid = *grid;
     geometry->boxes = hex_new((size_t)grid->count, sizeof *geometry->boxes);
     geometry->buffers = hex_new((size_t)grid->count, sizeof *geometry->buffers);
+    geometry->clouds = hex_new((size_t)grid->count, sizeof *geometry->clouds);
     geometry->height = 0;
     for (int layer = 0; layer < HEX_LAYERS; layer++) geometry->revisions[layer]++;
 }
@@ -56,6 +68,7 @@ void hex_geometry_destroy(hex_geometry *geometry) {
     glDeleteBuffers(1, &geometry->indices);
     free(geometry->buffers);
     free(geometry->boxes);
+    free(geometry->clouds);
     free(geometry->in_view.items);
     free(geometry);
 }
@@ -95,7 +108,24 @@ static hex_box box_of(hex_point origin, hex_point low, hex_point high) {
           (float)(origin.z + high.z + 2) * HEX_ROW_SPACING}}};
 }
 
+static void put_cloud(hex_geometry *geometry, cloud *kept, const hex_puffs *puffs) {
+    free(kept->puffs);
+    *kept = (cloud){.count = puffs->count};
+    if (!kept->count) return;
+    kept->puffs = hex_copy(puffs->items, kept->count * sizeof *kept->puffs);
+    vec3 *corners = kept->box.corners;
+    glm_aabb_invalidate(corners);
+    for (const hex_puff *puff = kept->puffs; puff < kept->puffs + kept->count; puff++)
+        for (int axis = 0; axis < 3; axis++) {
+            float reach = puff->radius * (puff->glow && axis == 1 ? 2.5F : 1); /* a flame is drawn tall */
+            corners[0][axis] = fminf(corners[0][axis], puff->middle[axis] - puff->radius);
+            corners[1][axis] = fmaxf(corners[1][axis], puff->middle[axis] + reach);
+        }
+    geometry->height = fmaxf(geometry->height, ceilf(corners[1][1]));
+}
+
 void hex_geometry_put(hex_geometry *geometry, int32_t chunk, const hex_mesh *mesh) {
+    put_cloud(geometry, &geometry->clouds[chunk], &mesh->puffs);
     hex_box box = geometry->boxes[chunk] = box_of(hex_grid_origin(&geometry->grid, chunk), mesh->low, mesh->high);
     if (mesh->digests[HEX_OPAQUE_LAYER] || mesh->digests[HEX_CLEAR_LAYER])
         geometry->height = fmaxf(geometry->height, box.corners[1][1]);
@@ -125,9 +155,22 @@ void hex_geometry_extent(const hex_geometry *geometry, vec3 extent) {
 }
 
 void hex_geometry_boxes(const hex_geometry *geometry, hex_boxes *boxes) {
-    for (int32_t chunk = 0; chunk < geometry->grid.count; chunk++)
+    for (int32_t chunk = 0; chunk < geometry->grid.count; chunk++) {
+        if (geometry->clouds[chunk].count) *HEX_PUSH(*boxes) = geometry->clouds[chunk].box;
         if (geometry->buffers[chunk][HEX_OPAQUE_LAYER].quads || geometry->buffers[chunk][HEX_CLEAR_LAYER].quads)
             *HEX_PUSH(*boxes) = geometry->boxes[chunk];
+    }
+}
+
+void hex_geometry_puffs(const hex_geometry *geometry, mat4 to_clip, hex_puffs *puffs) {
+    vec4 planes[6];
+    glm_frustum_planes(to_clip, planes);
+    for (int32_t chunk = 0; chunk < geometry->grid.count; chunk++) {
+        cloud *kept = &geometry->clouds[chunk];
+        if (!kept->count || !glm_aabb_frustum(kept->box.corners, planes)) continue;
+        memcpy(HEX_RESERVE(*puffs, kept->count) + puffs->count, kept->puffs, kept->count * sizeof *kept->puffs);
+        puffs->count += kept->count;
+    }
 }
 
 uint64_t hex_geometry_revision(const hex_geometry *geometry, int layer) { return geometry->revisions[layer]; }

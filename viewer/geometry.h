@@ -19,6 +19,8 @@ void hex_geometry_put(hex_geometry *geometry, int32_t chunk, const hex_mesh *mes
 void hex_geometry_extent(const hex_geometry *geometry, vec3 extent);
 /* Adds a box for each chunk that has something to draw. */
 void hex_geometry_boxes(const hex_geometry *geometry, hex_boxes *boxes);
+/* Adds the puffs of the chunks in view. */
+void hex_geometry_puffs(const hex_geometry *geometry, mat4 to_clip, hex_puffs *puffs);
 /* Rises whenever a mesh of the layer changes. */
 uint64_t hex_geometry_revision(const hex_geometry *geometry, int layer);
 

@@ -129,7 +129,8 @@ static bool take_message(session *self) {
     bool sound = message;
     if (method && strcmp(method, "chunks") == 0) sound = take_chunks(self, params);
     if (method && strcmp(method, "blocks") == 0)
-        sound = hex_replica_set_looks(self->replica, json_object_get(params, "blocks"), &self->error);
+        sound = hex_replica_set_looks(self->replica, json_object_get(params, "blocks"), &self->error) &&
+                hex_replica_set_dyes(self->replica, json_object_get(params, "impurities"), &self->error);
     if (method && strcmp(method, "notice") == 0) take_text(self, params, false);
     if (method && strcmp(method, "problem") == 0) take_text(self, params, true);
     json_decref(message);

@@ -1,17 +1,13 @@
-/* Turns a chunk into the faces that can be seen. It needs no GL, and runs off the render thread. */
+/* Turns a chunk into the faces and the puffs that can be seen. It needs no GL, and runs off the render thread. */
 #ifndef HEX_VIEWER_MESHER_H
 #define HEX_VIEWER_MESHER_H
 
-#include "base/memory.h"
-#include "replica.h"
-
-/* A cell is 1 wide from side to side and 1 high, so rows lie this far apart. */
-#define HEX_ROW_SPACING 0.8660254F
+#include "puffs.h"
 
 enum { HEX_TOP_FACE = HEX_SIDES, HEX_BOTTOM_FACE };
 
 /* What a face is made of. shaders/common.glsl has the same numbers. */
-enum { HEX_MATTE, HEX_GLASSY, HEX_LIQUID_BODY, HEX_LIQUID_SURFACE };
+enum { HEX_MATTE, HEX_GLASSY, HEX_LIQUID_BODY, HEX_LIQUID_SURFACE, HEX_MOLTEN };
 
 /* Four make a quad. Every corner of a prism lies on a lattice of whole numbers. */
 typedef struct hex_vertex {
@@ -20,7 +16,9 @@ typedef struct hex_vertex {
     uint8_t color[4];
     uint8_t corner; /* of a top or bottom: 0 to 5. Of a side: 1 if it is the second, plus 2 if it is the upper */
     uint8_t material;
-    uint8_t shade; /* how many opaque cells crowd the corner; for a liquid, how much it foams */
+    /* Of a matte face: how many opaque cells crowd the corner. Of a molten one: its crust. Of a see-through one: the
+     * corner's foam, plus 16 times its impurity's ratio. */
+    uint8_t shade;
     uint8_t glow;
 } hex_vertex;
 
@@ -31,6 +29,7 @@ enum { HEX_OPAQUE_LAYER, HEX_CLEAR_LAYER, HEX_LAYERS };
 typedef struct hex_mesh {
     hex_vertices layers[HEX_LAYERS];
     uint64_t digests[HEX_LAYERS]; /* so that a layer that is as it was need not be uploaded */
+    hex_puffs puffs;
     hex_point low, high; /* the corners of a box of cells, in the chunk, that holds the faces if there are any */
 } hex_mesh;
 

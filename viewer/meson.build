@@ -4,7 +4,8 @@ viewer_headers = include_directories('.')
 mesher = declare_dependency(
   include_directories: viewer_headers,
   dependencies: wire,
-  link_with: static_library('mesher', 'mesher.c', 'replica.c', dependencies: wire, gnu_symbol_visibility: 'hidden'))
+  link_with: static_library('mesher', 'foam.c', 'mesher.c', 'puffs.c', 'replica.c', 'surround.c', 'tint.c',
+    dependencies: wire, gnu_symbol_visibility: 'hidden'))
 
 viewer_deps = [mesher, cc.find_library('m')]
 foreach name : ['sdl2', 'epoxy', 'cglm', 'libpng']
@@ -13,12 +14,14 @@ endforeach
 
 shaders = custom_target('shaders',
   input: ['shaders/embed.py', 'shaders/common.glsl', 'shaders/block.vert', 'shaders/clear.frag',
-          'shaders/opaque.frag', 'shaders/shadow.frag', 'shaders/shadow.vert', 'shaders/sky.frag', 'shaders/sky.vert'],
+          'shaders/clouds.frag', 'shaders/clouds.vert', 'shaders/opaque.frag', 'shaders/puff.frag', 'shaders/puff.vert',
+          'shaders/shadow.frag', 'shaders/shadow.vert', 'shaders/sky.frag', 'shaders/sky.vert', 'shaders/veil.frag',
+          'shaders/veil.vert'],
   output: 'shaders.c',
   command: [find_program('python3'), '@INPUT@'],
   capture: true)
 
 executable('hexworld-view',
-  'camera.c', 'controls.c', 'geometry.c', 'link.c', 'main.c', 'observer.c', 'options.c', 'program.c', 'renderer.c',
-  'screenshot.c', 'window.c', shaders,
+  'camera.c', 'clouds.c', 'controls.c', 'geometry.c', 'link.c', 'main.c', 'observer.c', 'options.c', 'program.c',
+  'renderer.c', 'screenshot.c', 'window.c', shaders,
   dependencies: viewer_deps, gnu_symbol_visibility: 'hidden')

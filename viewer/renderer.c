@@ -1,10 +1,11 @@
 /* The passes of a frame, and the buffers that they draw into. */
 #include "renderer.h"
 
+#include "clouds.h"
 #include "program.h"
 
 enum { SHADOW_SIZE = 2048, SHADOW_UNIT = 0, DEPTH_UNIT = 1 };
-enum { SKY, SHADOW, OPAQUE, CLEAR, PROGRAMS };
+enum { SKY, SHADOW, OPAQUE, CLEAR, VEIL, PUFF, CLOUDS, PROGRAMS };
 
 /* In a larger world, shadows are drawn only this far from what the camera looks at. */
 static const float SHADOW_RADIUS = 224;
@@ -14,6 +15,7 @@ static vec3 sun = {-0.48F, 0.64F, 0.6F};
 
 struct hex_renderer {
     GLuint programs[PROGRAMS], empty_array;
+    hex_clouds *clouds;
 
     GLuint shadow_frame, shadow_map;
     mat4 to_shadow;
@@ -49,10 +51,11 @@ static void make_shadow_map(hex_renderer *renderer) {
 }
 
 hex_renderer *hex_renderer_create(int samples, hex_error *error) {
-    static const char *const files[PROGRAMS][2] = {[SKY] = {"sky.vert", "sky.frag"},
-                                                   [SHADOW] = {"shadow.vert", "shadow.frag"},
-                                                   [OPAQUE] = {"block.vert", "opaque.frag"},
-                                                   [CLEAR] = {"block.vert", "clear.frag"}};
+    static const char *const files[PROGRAMS][2] = {
+        [SKY] = {"sky.vert", "sky.frag"},         [SHADOW] = {"shadow.vert", "shadow.frag"},
+        [OPAQUE] = {"block.vert", "opaque.frag"}, [CLEAR] = {"block.vert", "clear.frag"},
+        [VEIL] = {"veil.vert", "veil.frag"},      [PUFF] = {"puff.vert", "puff.frag"},
+        [CLOUDS] = {"clouds.vert", "clouds.frag"}};
     hex_renderer *renderer = hex_new_aligned(sizeof *renderer);
     GLint most_samples = 0;
     glGetIntegerv(GL_MAX_SAMPLES, &most_samples);
@@ -68,6 +71,7 @@ hex_renderer *hex_renderer_create(int samples, hex_error *error) {
     glGenFramebuffers(1, &renderer->copy);
     glGenRenderbuffers(HEX_COUNT(renderer->buffers), renderer->buffers);
     make_shadow_map(renderer);
+    renderer->clouds = hex_clouds_create();
     return renderer;
 }
 
@@ -78,6 +82,7 @@ void hex_renderer_destroy(hex_renderer *renderer) {
     glDeleteFramebuffers(3, (GLuint[]){renderer->frame, renderer->copy, renderer->shadow_frame});
     glDeleteRenderbuffers(HEX_COUNT(renderer->buffers), renderer->buffers);
     glDeleteTextures(2, (GLuint[]){renderer->depth_map, renderer->shadow_map});
+    hex_clouds_destroy(renderer->clouds);
     free(renderer);
 }
 
@@ -147,6 +152,9 @@ static GLuint use(const hex_renderer *renderer, int which, const hex_view *view,
     glUniformMatrix4fv(glGetUniformLocation(program, "to_shadow"), 1, GL_FALSE, renderer->to_shadow[0]);
     glUniform1i(glGetUniformLocation(program, "shadow_map"), SHADOW_UNIT);
     glUniform1i(glGetUniformLocation(program, "depth_map"), DEPTH_UNIT);
+    glUniform1i(glGetUniformLocation(program, "veil_map"), HEX_VEIL_UNIT);
+    glUniform1i(glGetUniformLocation(program, "veil_depth_map"), HEX_VEIL_DEPTH_UNIT);
+    glUniform1i(glGetUniformLocation(program, "cloud_map"), HEX_CLOUD_UNIT);
     return program;
 }
 
@@ -163,6 +171,26 @@ static void draw_sky(const hex_renderer *renderer, hex_view *view, vec3 extent) 
     glUniformMatrix4fv(glGetUniformLocation(use(renderer, SKY, view, extent), "from_clip"), 1, GL_FALSE, from_clip[0]);
     glBindVertexArray(renderer->empty_array);
     glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+/* Blends them into `onto`. */
+static void draw_clouds(const hex_renderer *renderer, hex_geometry *geometry, hex_view *view, vec3 extent,
+                        GLuint onto) {
+    if (!hex_clouds_gather(renderer->clouds, geometry, view, renderer->width, renderer->height)) return;
+    glDepthMask(GL_TRUE);
+    hex_clouds_draw_veil(renderer->clouds, geometry, use(renderer, VEIL, view, extent), view);
+    glDisable(GL_DEPTH_TEST);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+    hex_clouds_draw_puffs(renderer->clouds, use(renderer, PUFF, view, extent), view);
+
+    glBindFramebuffer(GL_FRAMEBUFFER, onto);
+    glViewport(0, 0, renderer->width, renderer->height);
+    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    use(renderer, CLOUDS, view, extent);
+    glBindVertexArray(renderer->empty_array);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    glDisable(GL_BLEND);
 }
 
 bool hex_renderer_draw(hex_renderer *renderer, hex_geometry *geometry, const hex_camera *camera, int width, int height,
@@ -192,7 +220,9 @@ bool hex_renderer_draw(hex_renderer *renderer, hex_geometry *geometry, const hex
     glDisable(GL_BLEND);
 
     if (renderer->samples) blit(renderer, renderer->frame, renderer->copy, GL_COLOR_BUFFER_BIT);
-    blit(renderer, renderer->samples ? renderer->copy : renderer->frame, 0, GL_COLOR_BUFFER_BIT);
+    GLuint merged = renderer->samples ? renderer->copy : renderer->frame;
+    draw_clouds(renderer, geometry, &view, extent, merged);
+    blit(renderer, merged, 0, GL_COLOR_BUFFER_BIT);
     GLenum failure = glGetError();
     return failure == GL_NO_ERROR || hex_fail(error, "OpenGL failed with error 0x%04x", failure);
 }

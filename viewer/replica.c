@@ -32,14 +32,21 @@ static bool read_look(json_t *block, int *id, hex_look *look, hex_error *error) 
         return hex_fail(error, "the list of blocks is damaged");
     /* The outside is left unseen, so that the world can be looked into from any side. */
     uint8_t alpha = *id == HEX_OUTSIDE ? 0 : to_byte(opacity);
-    *look = (hex_look){.sight = alpha == UINT8_MAX ? HEX_OPAQUE
-                                : alpha            ? HEX_SEE_THROUGH
-                                                   : HEX_UNSEEN,
+    bool gas = strcmp(phase, "gas") == 0;
+    *look = (hex_look){.sight = gas || !alpha        ? HEX_FACELESS
+                                : alpha == UINT8_MAX ? HEX_OPAQUE
+                                                     : HEX_SEE_THROUGH,
                        .color = {(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, alpha},
                        .glow = to_byte(glow),
                        .liquid = strcmp(phase, "liquid") == 0,
+                       .gas = gas,
                        .known = true};
     return true;
+}
+
+static void mark_all(hex_replica *replica) {
+    for (int32_t index = 0; index < replica->grid.count; index++)
+        hex_dirty_mark(&replica->dirty, index, HEX_DIRTY_CELLS);
 }
 
 bool hex_replica_set_looks(hex_replica *replica, const json_t *blocks, hex_error *error) {
@@ -51,7 +58,23 @@ bool hex_replica_set_looks(hex_replica *replica, const json_t *blocks, hex_error
         changed |= replica->looks[id].known && memcmp(&replica->looks[id], &look, sizeof look) != 0;
         replica->looks[id] = look;
     }
-    for (int32_t index = 0; changed && index < replica->grid.count; index++)
-        hex_dirty_mark(&replica->dirty, index, HEX_DIRTY_CELLS);
+    if (changed) mark_all(replica);
+    return true;
+}
+
+bool hex_replica_set_dyes(hex_replica *replica, const json_t *impurities, hex_error *error) {
+    bool changed = false;
+    for (size_t i = 0; i < json_array_size(impurities); i++) {
+        int id = 0;
+        const char *color = NULL;
+        uint32_t rgb = 0;
+        if (json_unpack(json_array_get(impurities, i), "{s:i, s:s}", "id", &id, "color", &color) != 0 || id < 1 ||
+            id >= (int)HEX_COUNT(replica->dyes) || !hex_parse_color(color, &rgb, error))
+            return hex_fail(error, "the list of impurities is damaged");
+        hex_dye dye = {{(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb}, true};
+        changed |= replica->dyes[id].known && memcmp(&replica->dyes[id], &dye, sizeof dye) != 0;
+        replica->dyes[id] = dye;
+    }
+    if (changed) mark_all(replica);
     return true;
 }

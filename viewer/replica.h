@@ -8,21 +8,29 @@
 #include "base/dirty.h"
 #include "base/error.h"
 
-typedef enum hex_sight { HEX_UNSEEN, HEX_SEE_THROUGH, HEX_OPAQUE } hex_sight;
+/* A gas has no faces, whatever its opacity. */
+typedef enum hex_sight { HEX_FACELESS, HEX_SEE_THROUGH, HEX_OPAQUE } hex_sight;
 
 /* All zero is a block that is not drawn. */
 typedef struct hex_look {
     uint8_t sight;
     uint8_t color[4]; /* sRGB, and opacity */
     uint8_t glow;
-    bool liquid, known;
+    bool liquid, gas, known;
 } hex_look;
+
+/* How an impurity looks. */
+typedef struct hex_dye {
+    uint8_t color[3];
+    bool known;
+} hex_dye;
 
 typedef struct hex_replica {
     hex_grid grid;
     hex_chunk *chunks;
     hex_dirty dirty; /* the chunks to mesh again */
     hex_look looks[HEX_NO_BLOCK + 1];
+    hex_dye dyes[16]; /* by the four bits of an id */
 } hex_replica;
 
 hex_replica *hex_replica_create(const hex_grid *grid);
@@ -30,5 +38,7 @@ void hex_replica_destroy(hex_replica *replica);
 
 /* Takes the daemon's list of blocks. If a known block's look changes, every chunk becomes dirty. */
 bool hex_replica_set_looks(hex_replica *replica, const json_t *blocks, hex_error *error);
+/* The same for its list of impurities, which may be null. */
+bool hex_replica_set_dyes(hex_replica *replica, const json_t *impurities, hex_error *error);
 
 #endif

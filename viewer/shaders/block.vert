@@ -14,7 +14,7 @@ out vec2 on_face; // from the face's middle; 1 is at its edge
 out float shade;
 flat out vec4 color;
 flat out vec3 normal;
-flat out vec3 surface; // material, glow, haze
+flat out vec4 surface; // material, glow, haze, and the share of a dye or of a crust
 
 void main() {
     const float SIXTH = 1.0471976;
@@ -32,7 +32,14 @@ void main() {
     in_shadow_map = (to_shadow * vec4(position + normal * 0.12, 1.0)).xyz * 0.5 + 0.5;
     color = paint / 255.0;
     color.rgb *= color.rgb;
-    shade = detail.z;
+    float ratio = floor(detail.z / 16.0), share = 1.25 * ratio / (ratio + 6.0); // as in tint.c
+    shade = detail.y == MATTE ? detail.z : mod(detail.z, 16.0) / 15.0;
+    if (detail.y == MOLTEN) {
+        // Slow swirls, and sides that are darker than the top, since no light shapes what glows.
+        vec3 swirl = sin(position.xzy * 0.8 + 1.7 * sin(position.zxx * 0.37 + position.yyz * 0.21));
+        shade = 0.9 + 0.55 * (swirl.x + swirl.y) + 0.7 * (1.0 - abs(normal.y));
+        share = detail.z / 255.0;
+    }
     float far = distance(position, eye) / haze_distance;
-    surface = vec3(detail.y, detail.w / 255.0, 1.0 - exp(-far * far * 1.5));
+    surface = vec4(detail.y, detail.w / 255.0, 1.0 - exp(-far * far * 1.5), share);
 }

@@ -3,12 +3,15 @@
 uniform vec3 eye;
 uniform vec3 sun;
 uniform float haze_distance;
+uniform vec2 near_far;
 uniform sampler2DShadow shadow_map;
 
 // As in mesher.h.
 const float TOP_FACE = 6.0;
+const float MATTE = 0.0;
 const float GLASSY = 1.0;
 const float LIQUID_SURFACE = 3.0;
+const float MOLTEN = 4.0;
 const float ROW_SPACING = 0.8660254;
 
 const vec3 SUNLIGHT = vec3(1.12, 0.98, 0.78);
@@ -20,6 +23,11 @@ const vec3 HORIZON = vec3(0.70, 0.81, 0.92);
 vec3 corner_position(vec3 chunk_origin, vec3 lattice) {
     vec3 steps = vec3(2.0, 8.0, 3.0);
     return ((chunk_origin - 2.0) * steps + lattice) / steps * vec3(1.0, 1.0, ROW_SPACING);
+}
+
+// How far in front of the eye a value of the depth buffer lies.
+float eye_depth(float stored) {
+    return near_far.x * near_far.y / (near_far.y - stored * (near_far.y - near_far.x));
 }
 
 vec3 sky_color(vec3 toward) {

@@ -1,0 +1,124 @@
+/* Gives each cell its puff, and merges those that crowd, since drawing costs as much as puffs overlap. */
+#include "puffs.h"
+
+#include "tint.h"
+
+enum { GROUP = 8, CROWD = 4 }; /* cells in a cube of two a side, and how many alike in it become one puff */
+enum { LONG_LIFE = 6 };        /* a flame's state, from which on it is drawn at its full size */
+
+static const float RADIUS = 1.55F, FLAME_RADIUS = 1.25F, MERGED_SCALE = 1.7F, JITTER = 0.45F;
+
+bool hex_may_be_impure(const hex_chunk *chunk) {
+    return chunk->planes[HEX_PLANE_IMPURITY] || hex_impurity_ratio(chunk->fill[HEX_PLANE_IMPURITY]);
+}
+
+static int alike_around(const hex_surround *near, hex_point at) {
+    const uint16_t *block = hex_block_at(near, at);
+    int count = (block[PAD_LAYER] == *block) + (block[-PAD_LAYER] == *block);
+    for (int side = 0; side < HEX_SIDES; side++) count += block[near->sides[at.z & 1][side]] == *block;
+    return count;
+}
+
+static hex_puff gas_puff(const hex_surround *near, hex_point at, const hex_look *look, uint8_t impurity) {
+    hex_tint tint = hex_tint_of(near->replica, look, impurity, hex_field_at(near, HEX_PLANE_HEAT, at));
+    float opacity = (float)look->color[3] / 255;
+    hex_puff puff = {.radius = RADIUS, .thickness = opacity * (0.5F + 1.2F * opacity), .glow = tint.glow};
+    memcpy(puff.color, tint.color, sizeof puff.color);
+    const uint16_t *block = hex_block_at(near, at);
+    puff.cover = (uint8_t)(12 * alike_around(near, at) + 100 * (block[PAD_LAYER] == *block));
+    if (!look->glow) return puff;
+
+    puff.shine = (uint8_t)((UINT8_MAX - tint.crust) * look->glow / UINT8_MAX);
+    /* A glowing gas that counts its life down in its state shrinks and fades as it dies. */
+    int life = hex_field_at(near, HEX_PLANE_STATE, at);
+    float vigour = life && life < LONG_LIFE ? (float)life / LONG_LIFE : 1;
+    puff.radius = FLAME_RADIUS * (0.7F + 0.3F * vigour);
+    puff.thickness *= 0.3F + 0.7F * vigour;
+    return puff;
+}
+
+static hex_puff impurity_puff(const hex_surround *near, uint8_t impurity, bool immersed) {
+    float ratio = (float)hex_impurity_ratio(impurity);
+    hex_puff puff = {.radius = RADIUS,
+                     .thickness = immersed ? 0.035F + 0.035F * ratio : 0.015F + 0.022F * ratio,
+                     .immersed = immersed};
+    memcpy(puff.color, near->replica->dyes[hex_impurity_id(impurity)].color, sizeof puff.color);
+    return puff;
+}
+
+/* Returns a number that is the same for cells that may merge, or 0 if the cell has no puff. */
+static uint32_t puff_at(const hex_surround *near, hex_point at, hex_puff *puff) {
+    uint16_t block = *hex_block_at(near, at);
+    const hex_look *look = hex_look_of(near, block);
+    uint8_t impurity = hex_field_at(near, HEX_PLANE_IMPURITY, at);
+    bool impure = hex_impurity_ratio(impurity) && block != HEX_OUTSIDE;
+    if (look->gas && look->color[3])
+        *puff = gas_puff(near, at, look, impurity);
+    else if (impure && (look->sight == HEX_FACELESS || (look->sight == HEX_SEE_THROUGH && hex_is_buried(near, at))))
+        *puff = impurity_puff(near, impurity, look->sight == HEX_SEE_THROUGH);
+    else
+        return 0;
+
+    /* Off the lattice, so that a cloud shows no rows. */
+    uint64_t grain = hex_grain_at(near, at);
+    const float place[3] = {(float)(near->origin.x + at.x) + (float)(at.z & 1) / 2,
+                            (float)(near->origin.y + at.y) + 0.5F, (float)(near->origin.z + at.z) * HEX_ROW_SPACING};
+    for (int axis = 0; axis < 3; axis++)
+        puff->middle[axis] = place[axis] + JITTER * ((float)(grain >> 8 * axis & 255) / 255 - 0.5F);
+    puff->grain = (uint8_t)(grain >> 24);
+    return (block + 1U) << 4 | (uint32_t)hex_impurity_id(impurity);
+}
+
+/* One larger puff that hides as much as those in the set did. */
+static hex_puff merged(const hex_puff cells[GROUP], uint32_t set) {
+    hex_puff whole = cells[__builtin_ctz(set)];
+    float sum = 0, middle[3] = {0}, color[3] = {0};
+    FOR_BITS (i, set) {
+        sum += cells[i].thickness;
+        for (int k = 0; k < 3; k++) {
+            middle[k] += (cells[i].middle[k] - whole.middle[k]) * cells[i].thickness;
+            color[k] += (float)cells[i].color[k] * cells[i].thickness;
+        }
+        whole.cover = HEX_MIN(whole.cover, cells[i].cover);
+    }
+    for (int k = 0; k < 3; k++) {
+        whole.middle[k] += middle[k] / sum;
+        whole.color[k] = (uint8_t)(color[k] / sum + 0.5F);
+    }
+    whole.radius *= MERGED_SCALE;
+    whole.thickness = sum / (MERGED_SCALE * MERGED_SCALE);
+    return whole;
+}
+
+static void add_group(hex_puffs *puffs, const hex_surround *near, hex_point first) {
+    hex_puff cells[GROUP];
+    uint32_t kinds[GROUP], left = 0;
+    for (int i = 0; i < GROUP; i++) {
+        kinds[i] = puff_at(near, (hex_point){first.x + (i & 1), first.y + (i >> 2), first.z + (i >> 1 & 1)}, &cells[i]);
+        left |= (uint32_t)(kinds[i] != 0) << i;
+    }
+    while (left) {
+        int leader = __builtin_ctz(left);
+        uint32_t alike = 0;
+        FOR_BITS (i, left) alike |= (uint32_t)(kinds[i] == kinds[leader]) << i;
+        left &= ~alike;
+        /* Flames keep their tongues, unless the cube is full of them. */
+        if (__builtin_popcount(alike) >= (cells[leader].glow ? GROUP : CROWD))
+            *HEX_PUSH(*puffs) = merged(cells, alike);
+        else
+            FOR_BITS (i, alike) *HEX_PUSH(*puffs) = cells[i];
+    }
+}
+
+static bool has_visible_gas(const hex_surround *near) {
+    for (int i = 0; i < PAD_CELLS; i++)
+        if (hex_look_of(near, near->blocks[i])->color[3] && hex_look_of(near, near->blocks[i])->gas) return true;
+    return false;
+}
+
+void hex_puffs_add_chunk(hex_puffs *puffs, const hex_surround *near) {
+    if (!hex_may_be_impure(near->chunk) && !has_visible_gas(near)) return;
+    for (int y = 0; y < CHUNK_Y; y += 2)
+        for (int z = 0; z < CHUNK_Z; z += 2)
+            for (int x = 0; x < CHUNK_X; x += 2) add_group(puffs, near, (hex_point){x, y, z});
+}

@@ -1,0 +1,43 @@
+// Makes a hex_puff a triangle that faces the eye and holds a disc, and lights it.
+
+layout(location = 0) in vec4 ball;   // middle, radius
+layout(location = 1) in float thickness;
+layout(location = 2) in vec4 paint;  // colour, glow
+layout(location = 3) in vec4 detail; // immersed, grain, cover
+
+uniform mat4 to_clip;
+uniform mat4 to_shadow;
+uniform sampler2D veil_map;
+
+out vec2 on_disc; // 1 is at its edge
+out vec3 color;   // for the screen
+flat out vec4 body;  // depth, radius, thickness, immersed
+flat out vec3 flame; // glow, taper, lean
+
+void main() {
+    int corner = gl_VertexID % 3;
+    on_disc = corner == 0 ? vec2(0.0, 2.0) : vec2(corner == 1 ? -1.7321 : 1.7321, -1.0);
+    vec3 across = vec3(to_clip[0].x, to_clip[1].x, to_clip[2].x), along = vec3(to_clip[0].y, to_clip[1].y, to_clip[2].y);
+    vec3 right = normalize(across), up = normalize(along);
+    float depth = (to_clip * vec4(ball.xyz, 1.0)).w, glow = paint.a / 255.0, grain = detail.y / 255.0;
+
+    // One that would fall between the pixels is spread thinner, and one that would fill the window fades away.
+    float pixel_size = 2.0 * depth / (length(along) * float(textureSize(veil_map, 0).y));
+    float radius = max(ball.w, 1.5 * pixel_size);
+    float fade = smoothstep(1.0, 3.0, depth / ball.w) * (ball.w * ball.w) / (radius * radius);
+
+    // A flame stands up, as seen from the side.
+    float taper = glow * up.y;
+    vec2 offset = vec2(on_disc.x, on_disc.y * (1.0 + taper * (0.35 + 0.7 * grain)) + 0.45 * taper) * radius;
+    gl_Position = fade > 0.0 ? to_clip * vec4(ball.xyz + right * offset.x + up * offset.y, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
+
+    float sunny = sunshine((to_shadow * vec4(ball.xyz, 1.0)).xyz * 0.5 + 0.5);
+    float facing = dot(right * on_disc.x + up * on_disc.y, sun);
+    vec3 lit = SKYLIGHT + 0.1 + SUNLIGHT * (0.3 + 0.7 * sunny) * (0.72 - 0.55 * detail.z / 255.0);
+    vec3 own = paint.rgb / 255.0;
+    float far = distance(ball.xyz, eye) / haze_distance;
+    vec3 shown = to_screen(mix(own * own * lit, HORIZON, 1.0 - exp(-far * far * 1.5)));
+    color = mix(shown * 0.96 + (0.5 + 0.5 * shown) * (0.09 * grain - 0.04 + 0.16 * facing), own, glow);
+    body = vec4(depth, radius, thickness * fade, detail.x);
+    flame = vec3(glow, taper, (fract(grain * 16.0) - 0.5) * taper);
+}
