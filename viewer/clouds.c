@@ -6,7 +6,7 @@
 enum { VEIL, VEIL_DEPTH, CLOUD, TEXTURES };
 enum { CORNERS = 3, RANKS = 1 << 14 };
 
-/* The hottest flame is drawn as if it were this many cells nearer, so that a fire's core shows through its rim. */
+/* A puff of full shine is drawn as if this many cells nearer, so that the core of a fire or a drop shows. */
 static const float SHINE_REACH = 5;
 
 struct hex_clouds {

@@ -3,10 +3,13 @@
 
 #include "tint.h"
 
-enum { GROUP = 8, CROWD = 4 }; /* cells in a cube of two a side, and how many alike in it become one puff */
-enum { LONG_LIFE = 6 };        /* a flame's state, from which on it is drawn at its full size */
+/* A group is a cube of four cells a side, numbered so that each byte of a set of them is a cube of two a side. */
+enum { GROUP = 64, CUBE = 8 };
+enum { CROWD = 4, HAZY_CROWD = 10 }; /* how many alike become one puff: in a cube, and of faint ones in a group */
+enum { LONG_LIFE = 6 };              /* a flame's state, from which on it is drawn at its full size */
 
-static const float RADIUS = 1.55F, FLAME_RADIUS = 1.25F, MERGED_SCALE = 1.7F, JITTER = 0.45F;
+static const float RADIUS = 1.55F, FLAME_RADIUS = 1.25F, CUBE_SCALE = 1.7F, GROUP_SCALE = 3, JITTER = 0.45F;
+static const float FAINT = 0.09F; /* a thickness at which one cell has no detail to lose */
 
 bool hex_may_be_impure(const hex_chunk *chunk) {
     return chunk->planes[HEX_PLANE_IMPURITY] || hex_impurity_ratio(chunk->fill[HEX_PLANE_IMPURITY]);
@@ -37,12 +40,21 @@ static hex_puff gas_puff(const hex_surround *near, hex_point at, const hex_look 
     return puff;
 }
 
-static hex_puff impurity_puff(const hex_surround *near, uint8_t impurity, bool immersed) {
-    float ratio = (float)hex_impurity_ratio(impurity);
-    hex_puff puff = {.radius = RADIUS,
-                     .thickness = immersed ? 0.035F + 0.035F * ratio : 0.015F + 0.022F * ratio,
-                     .immersed = immersed};
+static hex_puff haze_puff(const hex_surround *near, uint8_t impurity) {
+    hex_puff puff = {.radius = RADIUS, .thickness = 0.015F + 0.022F * (float)hex_impurity_ratio(impurity)};
     memcpy(puff.color, near->replica->dyes[hex_impurity_id(impurity)].color, sizeof puff.color);
+    return puff;
+}
+
+/* It keeps some of its block's colour, so that a trace stays faint however much of it lies in line. */
+static hex_puff immersed_puff(const hex_surround *near, const hex_look *look, uint8_t impurity) {
+    hex_puff puff = haze_puff(near, impurity);
+    puff.immersed = true;
+    puff.thickness *= 2;
+    puff.shine = (uint8_t)(UINT8_MAX * hex_impurity_share(impurity));
+    float kept = 0.6F * (1 - hex_impurity_share(impurity));
+    for (int i = 0; i < 3; i++)
+        puff.color[i] = (uint8_t)((float)puff.color[i] * (1 - kept) + (float)look->color[i] * kept);
     return puff;
 }
 
@@ -54,8 +66,10 @@ static uint32_t puff_at(const hex_surround *near, hex_point at, hex_puff *puff) 
     bool impure = hex_impurity_ratio(impurity) && block != HEX_OUTSIDE;
     if (look->gas && look->color[3])
         *puff = gas_puff(near, at, look, impurity);
-    else if (impure && (look->sight == HEX_FACELESS || (look->sight == HEX_SEE_THROUGH && hex_is_buried(near, at))))
-        *puff = impurity_puff(near, impurity, look->sight == HEX_SEE_THROUGH);
+    else if (impure && look->sight == HEX_FACELESS)
+        *puff = haze_puff(near, impurity);
+    else if (impure && look->sight == HEX_SEE_THROUGH && hex_is_buried(near, at))
+        *puff = immersed_puff(near, look, impurity);
     else
         return 0;
 
@@ -70,43 +84,61 @@ static uint32_t puff_at(const hex_surround *near, hex_point at, hex_puff *puff) 
 }
 
 /* One larger puff that hides as much as those in the set did. */
-static hex_puff merged(const hex_puff cells[GROUP], uint32_t set) {
-    hex_puff whole = cells[__builtin_ctz(set)];
+static hex_puff merged(const hex_puff cells[GROUP], uint64_t set, float scale) {
+    hex_puff whole = cells[__builtin_ctzll(set)];
     float sum = 0, middle[3] = {0}, color[3] = {0};
-    FOR_BITS (i, set) {
-        sum += cells[i].thickness;
+    for (; set; set &= set - 1) {
+        const hex_puff *cell = &cells[__builtin_ctzll(set)];
+        sum += cell->thickness;
         for (int k = 0; k < 3; k++) {
-            middle[k] += (cells[i].middle[k] - whole.middle[k]) * cells[i].thickness;
-            color[k] += (float)cells[i].color[k] * cells[i].thickness;
+            middle[k] += (cell->middle[k] - whole.middle[k]) * cell->thickness;
+            color[k] += (float)cell->color[k] * cell->thickness;
         }
-        whole.cover = HEX_MIN(whole.cover, cells[i].cover);
+        whole.cover = HEX_MIN(whole.cover, cell->cover);
     }
     for (int k = 0; k < 3; k++) {
         whole.middle[k] += middle[k] / sum;
         whole.color[k] = (uint8_t)(color[k] / sum + 0.5F);
     }
-    whole.radius *= MERGED_SCALE;
-    whole.thickness = sum / (MERGED_SCALE * MERGED_SCALE);
+    whole.radius *= scale;
+    whole.thickness = sum / (scale * scale);
     return whole;
+}
+
+/* `faint` are those of `alike` that may merge across the whole group. */
+static void add_alike(hex_puffs *puffs, const hex_puff cells[GROUP], uint64_t alike, uint64_t faint) {
+    if (__builtin_popcountll(faint) >= HAZY_CROWD) {
+        *HEX_PUSH(*puffs) = merged(cells, faint, GROUP_SCALE);
+        alike &= ~faint;
+    }
+    for (int first = 0; first < GROUP; first += CUBE) {
+        uint32_t cube = alike >> first & UINT8_MAX;
+        if (!cube) continue;
+        /* Flames keep their tongues, unless the cube is full of them. */
+        if (__builtin_popcount(cube) >= (cells[first + __builtin_ctz(cube)].glow ? CUBE : CROWD))
+            *HEX_PUSH(*puffs) = merged(cells, (uint64_t)cube << first, CUBE_SCALE);
+        else
+            FOR_BITS (i, cube) *HEX_PUSH(*puffs) = cells[first + (int)i];
+    }
 }
 
 static void add_group(hex_puffs *puffs, const hex_surround *near, hex_point first) {
     hex_puff cells[GROUP];
-    uint32_t kinds[GROUP], left = 0;
+    uint32_t kinds[GROUP];
+    uint64_t left = 0, faint = 0;
     for (int i = 0; i < GROUP; i++) {
-        kinds[i] = puff_at(near, (hex_point){first.x + (i & 1), first.y + (i >> 2), first.z + (i >> 1 & 1)}, &cells[i]);
-        left |= (uint32_t)(kinds[i] != 0) << i;
+        hex_point step = {(i & 1) + (i >> 2 & 2), (i >> 1 & 1) + (i >> 3 & 2), (i >> 2 & 1) + (i >> 4 & 2)};
+        kinds[i] = puff_at(near, (hex_point){first.x + step.x, first.y + step.y, first.z + step.z}, &cells[i]);
+        if (!kinds[i]) continue;
+        left |= UINT64_C(1) << i;
+        faint |= (uint64_t)(cells[i].thickness < FAINT && !cells[i].glow && !cells[i].immersed) << i;
     }
     while (left) {
-        int leader = __builtin_ctz(left);
-        uint32_t alike = 0;
-        FOR_BITS (i, left) alike |= (uint32_t)(kinds[i] == kinds[leader]) << i;
+        uint64_t alike = 0;
+        for (int leader = __builtin_ctzll(left), i = leader; i < GROUP; i++)
+            alike |= (uint64_t)(kinds[i] == kinds[leader]) << i;
+        add_alike(puffs, cells, alike, alike & faint);
         left &= ~alike;
-        /* Flames keep their tongues, unless the cube is full of them. */
-        if (__builtin_popcount(alike) >= (cells[leader].glow ? GROUP : CROWD))
-            *HEX_PUSH(*puffs) = merged(cells, alike);
-        else
-            FOR_BITS (i, alike) *HEX_PUSH(*puffs) = cells[i];
     }
 }
 
@@ -118,7 +150,7 @@ static bool has_visible_gas(const hex_surround *near) {
 
 void hex_puffs_add_chunk(hex_puffs *puffs, const hex_surround *near) {
     if (!hex_may_be_impure(near->chunk) && !has_visible_gas(near)) return;
-    for (int y = 0; y < CHUNK_Y; y += 2)
-        for (int z = 0; z < CHUNK_Z; z += 2)
-            for (int x = 0; x < CHUNK_X; x += 2) add_group(puffs, near, (hex_point){x, y, z});
+    for (int y = 0; y < CHUNK_Y; y += 4)
+        for (int z = 0; z < CHUNK_Z; z += 4)
+            for (int x = 0; x < CHUNK_X; x += 4) add_group(puffs, near, (hex_point){x, y, z});
 }

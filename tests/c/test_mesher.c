@@ -124,12 +124,13 @@ TEST(a_gas_is_a_puff_with_no_faces_and_leaves_the_water_under_it_open) {
 
 TEST(a_chunk_full_of_gas_or_haze_has_fewer_puffs_that_hide_as_much) {
     const uint64_t cells[] = {STEAM, inked(HEX_AIR, 1), inked(HEX_AIR, 15)};
+    const int merged[] = {8, 64, 8};
     for (size_t i = 0; i < HEX_COUNT(cells); i++) {
         hex_replica *replica = empty_replica();
         place(replica, CORNER, cells[i]);
         float one = puffs_of(replica).cover;
         hex_chunk_fill(&replica->chunks[hex_grid_chunk_of(&replica->grid, CORNER)], cells[i]);
-        assert_int_equal(puffs_of(replica).count, CHUNK_CELLS / 8);
+        assert_int_equal(puffs_of(replica).count, CHUNK_CELLS / merged[i]);
         assert_float_equal((puffs_of(replica).cover / one), CHUNK_CELLS, 8);
         hex_replica_destroy(replica);
     }

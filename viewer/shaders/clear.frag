@@ -32,7 +32,8 @@ void main() {
     // Churned water scatters light, so its faces are lit alike and merge into one mass.
     float churn = min(3.0 * shade, 1.0);
     vec3 facing = mix(normal, vec3(0.0, 1.0, 0.0), 0.8 * churn);
-    vec3 lit = mix(GROUNDLIGHT, SKYLIGHT, 0.75 + 0.25 * facing.y) + SUNLIGHT * (0.35 + 0.45 * max(dot(facing, sun), 0.0)) * (0.35 + 0.65 * sunny);
+    vec3 lit = mix(GROUNDLIGHT, SKYLIGHT, 0.75 + 0.25 * facing.y) +
+               SUNLIGHT * (0.35 + 0.45 * max(dot(facing, sun), 0.0)) * (0.35 + 0.65 * sunny);
     vec3 light = color.rgb * mix(lit, vec3(1.6), surface.y);
     float alpha = color.a;
 

@@ -17,7 +17,8 @@ flat out vec3 flame; // glow, taper, lean
 void main() {
     int corner = gl_VertexID % 3;
     on_disc = corner == 0 ? vec2(0.0, 2.0) : vec2(corner == 1 ? -1.7321 : 1.7321, -1.0);
-    vec3 across = vec3(to_clip[0].x, to_clip[1].x, to_clip[2].x), along = vec3(to_clip[0].y, to_clip[1].y, to_clip[2].y);
+    vec3 across = vec3(to_clip[0].x, to_clip[1].x, to_clip[2].x);
+    vec3 along = vec3(to_clip[0].y, to_clip[1].y, to_clip[2].y);
     vec3 right = normalize(across), up = normalize(along);
     float depth = (to_clip * vec4(ball.xyz, 1.0)).w, glow = paint.a / 255.0, grain = detail.y / 255.0;
 
@@ -29,7 +30,8 @@ void main() {
     // A flame stands up, as seen from the side.
     float taper = glow * up.y;
     vec2 offset = vec2(on_disc.x, on_disc.y * (1.0 + taper * (0.35 + 0.7 * grain)) + 0.45 * taper) * radius;
-    gl_Position = fade > 0.0 ? to_clip * vec4(ball.xyz + right * offset.x + up * offset.y, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
+    gl_Position = to_clip * vec4(ball.xyz + right * offset.x + up * offset.y, 1.0);
+    if (fade == 0.0) gl_Position = vec4(2.0, 2.0, 2.0, 1.0); // out of view
 
     float sunny = sunshine((to_shadow * vec4(ball.xyz, 1.0)).xyz * 0.5 + 0.5);
     float facing = dot(right * on_disc.x + up * on_disc.y, sun);
