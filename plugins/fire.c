@@ -1,8 +1,7 @@
-/* Fire: burns for as many ticks as its state says, lights the fuel near it, and needs air that is not thick with smoke.
- */
+/* Fire: burns for as many ticks as its state says, lights fuel, and needs air that is not thick with smoke. */
 #include <hexworld/plugin.h>
 
-enum { SPREAD, SMOKINESS, SMOKE, FUEL, FLAMMABILITY, QUENCHES, COUNTER };
+enum { SPREAD, SMOKINESS, SMOKE, FUEL, FLAMMABILITY, QUENCHES, COUNTER, CHARS, INTO };
 
 static const hex_parameter params[] = {
     [SPREAD] = {.name = "spread",
@@ -26,10 +25,14 @@ static const hex_parameter params[] = {
                       .help = "The tag that says how soon it catches, in thousandths a tick."},
     [QUENCHES] = {.name = "quenches", .type = HEX_TAG, .text = "quenches", .help = "The tag of what puts it out."},
     [COUNTER] = {.name = "counter", .type = HEX_COUNTER, .text = "burnt", .help = "Counts the cells of fuel lit."},
+    [CHARS] = {.name = "chars", .type = HEX_TAG, .text = "chars", .help = "The tag of fuel that leaves a remnant."},
+    [INTO] = {.name = "into", .type = HEX_BLOCK, .text = "char", .help = "That remnant."},
 };
 
-/* A cell with no more life than a flame has no fuel: it gives no heat, and rises. */
-enum { FLAME_LIFE = 5, KINDLING_LIFE = 40, PUFF = 6, CHOKING = 12, USUAL_FLAMMABILITY = 25 };
+/* A cell with no more life than a flame has no fuel: it gives no heat, rises, and drifts with the wind. */
+enum { FLAME_LIFE = 5, FLAME_TRIES = 8, KINDLING_LIFE = 40, PUFF = 6, CHOKING = 12, USUAL_FLAMMABILITY = 25 };
+
+static const hex_tag tags[] = {{"windborne", 1}};
 
 static const hex_block blocks[] = {{.name = "fire",
                                     .id = 3,
@@ -38,9 +41,10 @@ static const hex_block blocks[] = {{.name = "fire",
                                     .opacity = 0.85,
                                     .glow = 1,
                                     .heat = HEX_MAX_HEAT,
-                                    .state = KINDLING_LIFE}};
+                                    .state = KINDLING_LIFE, .tags = HEX_LIST(tags)},
+{.name = "char", .density = 400, .color = 0x2e2a28, .heat = HEX_MAX_HEAT, .conductivity = 0.05},};
 
-static const hex_impurity impurities[] = {{.name = "smoke", .color = 0x3c3a38, .spread = 0.5, .fade = 0.06}};
+static const hex_impurity impurities[] = {{.name = "smoke", .color = 0x3c3a38, .spread = 0.25, .fade = 0.025}};
 
 static unsigned ways_to_air(hex_site *site, hex_offset from) {
     unsigned ways = hex_ways_to_block(site, from, HEX_AIR);
@@ -49,6 +53,11 @@ static unsigned ways_to_air(hex_site *site, hex_offset from) {
         if (air.ratio >= CHOKING && air.impurity == hex_param(site, SMOKE)) ways &= ~(1U << way);
     }
     return ways;
+}
+
+/* Water underneath does not count, or oil could not burn on a pond. */
+static bool is_doused(hex_site *site, hex_offset at) {
+    return hex_ways_to_tag(site, at, hex_param(site, QUENCHES)) & ~(1U << HEX_TO_DOWN);
 }
 
 /* Another impurity stays as it is, so that none is lost. */
@@ -82,11 +91,17 @@ static bool light_fuel(hex_site *site, int fire) {
         return false; /* the corner is closed */
     int64_t chance = hex_tag_of(site, cell.block, hex_param(site, FLAMMABILITY));
     chance = (chance ? chance : USUAL_FLAMMABILITY) * 8 * hex_param(site, SPREAD) / 1000;
-    if (!hex_chance(site, (int32_t)(chance < 0         ? 0
-                                    : chance < HEX_ONE ? chance
-                                                       : HEX_ONE)) ||
-        !ways_to_air(site, at) || hex_ways_to_tag(site, at, hex_param(site, QUENCHES)) & ~(1U << HEX_TO_DOWN))
-        return false;
+    if (hex_draw(site) >= chance || is_doused(site, at)) return false;
+    unsigned air = ways_to_air(site, at);
+    if (!air) return false;
+    /* What chars keeps its place, so its fire stands in the air next to it. */
+    if (hex_tag_of(site, cell.block, hex_param(site, CHARS)) && hex_param(site, INTO) != HEX_NO_BLOCK) {
+        hex_cell remnant = hex_fresh(site, hex_param(site, INTO));
+        remnant.impurity = cell.impurity;
+        remnant.ratio = cell.ratio;
+        hex_set(site, at, remnant);
+        at += hex_pick_way(site, air);
+    }
     fuel = fuel < UINT8_MAX ? fuel : UINT8_MAX;
     ignite(site, at, fire, FLAME_LIFE + fuel / 2 + hex_random(site, fuel), HEX_MAX_HEAT);
     hex_count(site, hex_param(site, COUNTER), 1);
@@ -103,26 +118,25 @@ static bool breathes(hex_site *site, int fire) {
 
 static void burn(hex_site *site) {
     hex_cell here = hex_get(site, HEX_HERE);
-    /* Water under it does no harm, or oil could not burn on a pond. */
-    unsigned wet = hex_ways_to_tag(site, HEX_HERE, hex_param(site, QUENCHES));
-    if (wet & ~(1U << HEX_TO_DOWN) || here.state <= 1) {
-        go_out(site, here, PUFF);
+    bool spent = here.state <= 1 || is_doused(site, HEX_HERE), fuelled = here.state > FLAME_LIFE;
+    if (spent || !breathes(site, here.block)) {
+        go_out(site, here, spent ? PUFF : HEX_MAX_RATIO);
         return;
     }
-    if (!breathes(site, here.block)) {
-        go_out(site, here, HEX_MAX_RATIO);
-        return;
-    }
-    bool fuelled = here.state > FLAME_LIFE, open_above = hex_get(site, HEX_UP).block == HEX_AIR;
-    bool lit = light_fuel(site, here.block);
-    here.state = (uint8_t)(wet ? here.state * 3 / 4 : here.state - 1);
+    /* The wind can move only a cell that asks for nothing. */
+    if (!fuelled && hex_chance(site, 0.65)) return;
+    bool lit = false, on_water = hex_tag_of(site, hex_get(site, HEX_DOWN).block, hex_param(site, QUENCHES));
+    for (int tries = fuelled ? 1 : FLAME_TRIES; tries > 0 && !lit; tries--) lit = light_fuel(site, here.block);
+    here.state = (uint8_t)(on_water ? here.state * 3 / 4 : here.state - 1);
     if (fuelled) here.heat = HEX_MAX_HEAT;
-    if (!lit && open_above && !fuelled) {
+    if (!lit && !fuelled && hex_get(site, HEX_UP).block == HEX_AIR && hex_chance(site, 0.6)) {
         hex_move(site, HEX_UP, here);
         return;
     }
-    if (!lit && open_above && hex_chance(site, hex_param(site, SMOKINESS)))
-        ignite(site, HEX_UP, here.block, 2 + hex_random(site, FLAME_LIFE - 1), here.heat);
+    if (!lit && fuelled && hex_chance(site, hex_param(site, SMOKINESS))) {
+        hex_offset to = hex_pick_way(site, hex_ways_to_block(site, HEX_HERE, HEX_AIR) & ~(1U << HEX_TO_DOWN));
+        if (to != HEX_HERE) ignite(site, to, here.block, 2 + hex_random(site, FLAME_LIFE - 1), here.heat);
+    }
     hex_set(site, HEX_HERE, here);
 }
 

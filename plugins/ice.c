@@ -12,20 +12,31 @@ static const hex_block blocks[] = {{.name = "ice",
                                     .hot_at = 12,
                                     .hot_into = "water"}};
 
-static void drift(hex_site *site) {
-    const hex_cell here = hex_get(site, HEX_HERE);
-    const hex_properties *above = hex_properties_at(site, HEX_UP);
-    bool held = false;
+/* Whether it is frozen to another solid, and one that is itself held up. */
+static bool is_held(hex_site *site, int ice) {
     for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++) {
-        int block = hex_get(site, hex_toward(direction)).block;
-        held |= block != here.block && block != HEX_OUTSIDE && hex_properties_of(site, block)->phase == HEX_SOLID;
+        hex_cell other = hex_get(site, hex_toward(direction));
+        if (other.block != ice && other.block != HEX_OUTSIDE && other.stress < HEX_MAX_STRESS &&
+            hex_properties_of(site, other.block)->phase == HEX_SOLID)
+            return true;
     }
-    if (!held && hex_gives_way(site, HEX_DOWN))
-        hex_swap(site, HEX_DOWN);
+    return false;
+}
+
+static void drift(hex_site *site) {
+    const hex_cell was = hex_get(site, HEX_HERE);
+    const hex_properties *above = hex_properties_at(site, HEX_UP);
+    const bool held = is_held(site, was.block), hangs = hex_gives_way(site, HEX_DOWN);
+    /* Its stress tells earth whether it is support, or the two could hold each other up in the air. */
+    hex_cell here = was;
+    here.stress = (int8_t)(hangs ? HEX_MAX_STRESS : hex_get(site, HEX_DOWN).stress);
+    here.direction = HEX_STILL;
+    if (!held && hangs)
+        hex_move(site, HEX_DOWN, here);
     else if (!held && above->phase == HEX_LIQUID && above->density > hex_properties_of(site, here.block)->density)
-        hex_swap(site, HEX_UP);
-    else
-        hex_halt(site);
+        hex_move(site, HEX_UP, here);
+    else if (hex_cell_bits(here) != hex_cell_bits(was))
+        hex_set(site, HEX_HERE, here);
 }
 
 HEX_PLUGIN(.block = "ice", .execute = drift, .blocks = HEX_LIST(blocks),

@@ -1,11 +1,13 @@
-/* Steam: billows up through the air while it is warm. As it cools it turns back into water, and rains. */
+/* Steam: billows up through the air while it is hot, hangs as a cloud once it has cooled, and rains. */
 #include <hexworld/plugin.h>
 
-enum { RISE, BILLOW };
+enum { RISE, BILLOW, CLOUD_AT, RAIN };
 
 static const hex_parameter params[] = {
     [RISE] = {.name = "rise", .type = HEX_DECIMAL, .value = 0.6, .help = "Its speed upward, in cells a tick."},
     [BILLOW] = {.name = "billow", .type = HEX_DECIMAL, .value = 0.3, .help = "Its speed sideways, at random."},
+    [CLOUD_AT] = {.name = "cloud_at", .value = 38, .min = 0, .max = HEX_MAX_HEAT, .help = "The heat at which it stops rising, and is a cloud."},
+    [RAIN] = {.name = "rain", .type = HEX_DECIMAL, .value = 0.02, .help = "The chance, each tick, that a cell of cloud condenses before it is cold."},
 };
 
 static const hex_tag tags[] = {{"windborne", 1}};
@@ -24,9 +26,15 @@ static const hex_block blocks[] = {{.name = "steam",
 
 static void billow(hex_site *site) {
     const hex_cell here = hex_get(site, HEX_HERE);
+    const bool cloud = here.heat <= hex_param(site, CLOUD_AT);
+    const int drop = hex_properties_of(site, here.block)->cold_into;
+    if (cloud && drop != HEX_NO_BLOCK && hex_chance(site, hex_param(site, RAIN))) {
+        hex_become(site, HEX_HERE, drop);
+        return;
+    }
     unsigned open = hex_ways_to_block(site, HEX_HERE, HEX_AIR);
     hex_offset to = HEX_HERE;
-    if (open >> HEX_TO_UP & 1 && hex_chance(site, hex_param(site, RISE)))
+    if (!cloud && open >> HEX_TO_UP & 1 && hex_chance(site, hex_param(site, RISE)))
         to = HEX_UP;
     else if (open & HEX_ANY_SIDE && here.heat > HEX_AMBIENT_HEAT && hex_chance(site, hex_param(site, BILLOW)))
         to = hex_pick_way(site, open & HEX_ANY_SIDE);
