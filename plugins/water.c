@@ -12,7 +12,7 @@ static const hex_parameter params[] = {
                   .help = "The chance, each tick, that it stops gliding."},
     [THROW] = {.name = "throw",
                .type = HEX_DECIMAL,
-               .value = 0.3,
+               .value = 0.5,
                .help = "How far a jet flies, for each cell of head."},
 };
 
@@ -30,7 +30,7 @@ static const hex_block blocks[] = {{.name = "water",
                                     .cold_into = "ice"}};
 
 /* Its state is 0, or how many steps a jet has yet to fly, or DRAINING for a film on its way to a drop. */
-enum { LONGEST_FLIGHT = 63, FALLING_STEPS = 4, DRAINING = 128 };
+enum { LONGEST_FLIGHT = 63, DRAINING = 128 };
 
 static bool is_sideways(int direction) { return HEX_ANY_SIDE >> direction & 1; }
 
@@ -81,16 +81,20 @@ static void step(hex_site *site, hex_cell here, unsigned ways, int state) {
     go(site, here, hex_pick_way(site, ways), state);
 }
 
-/* Water that is pressed through a hole flies on, first level and then falling. Returns whether it does. */
+/* Water that is pressed through a hole flies on, first level and then ever more steeply. Returns whether it does. */
 static bool fly(hex_site *site, hex_cell here) {
-    hex_offset ahead = hex_toward(here.direction);
-    if (!is_sideways(here.direction) || here.state == DRAINING || !hex_gives_way(site, ahead)) return false;
+    if (!is_sideways(here.direction) || here.state > LONGEST_FLIGHT) return false;
     int steps = here.state;
-    if (!steps && hex_properties_at(site, HEX_UP)->phase == HEX_SOLID)
-        steps = hex_stress(site, HEX_HERE) * hex_param(site, THROW) / HEX_ONE;
-    if (steps < 1 || steps > LONGEST_FLIGHT) return false;
-    bool sinks = steps <= FALLING_STEPS && hex_gives_way(site, HEX_DOWN) && hex_gives_way(site, ahead + HEX_DOWN);
-    go(site, here, sinks ? ahead + HEX_DOWN : ahead, steps - 1);
+    hex_offset ahead = hex_toward(here.direction);
+    if (hex_properties_at(site, HEX_UP)->phase == HEX_SOLID) { /* still in the hole */
+        unsigned open = hex_open_ways(site, HEX_ANY_SIDE, 1, HEX_HERE);
+        if (open && !steps) steps = hex_stress(site, HEX_HERE) * hex_param(site, THROW) / HEX_ONE;
+        if (steps) ahead = hex_pick_way(site, by_turns(open, 1U << here.direction, false));
+    }
+    if (!steps || !hex_gives_way(site, ahead)) return false;
+    for (int fall = steps > 8 ? 0 : steps > 3 ? 1 : 2; fall > 0 && hex_gives_way(site, ahead + HEX_DOWN); fall--)
+        ahead += HEX_DOWN;
+    go(site, here, ahead, steps - 1);
     return true;
 }
 
@@ -117,9 +121,10 @@ static bool glides(hex_site *site, hex_cell here, unsigned open) {
 static bool run_sideways(hex_site *site, hex_cell here, int32_t fluidity) {
     unsigned open = hex_open_ways(site, HEX_ANY_SIDE, 1, HEX_HERE);
     if (!open) return false;
-    /* Under more water it is pressure that drives it, not what it sees. */
     bool covered = hex_get(site, HEX_UP).block == here.block;
-    bool film = !covered && hex_properties_at(site, HEX_DOWN)->phase == HEX_SOLID;
+    bool grounded = hex_properties_at(site, HEX_DOWN)->phase == HEX_SOLID, film = grounded && !covered;
+    /* Under more water it is pressure that drives it, not what it sees. All it does is spill over a sill. */
+    if (covered && !grounded) return false;
     int sight = hex_param(site, SIGHT);
     unsigned ways = hex_ways_to_drop(site, open, covered && sight ? 1 : sight);
     if (!ways && film) ways = behind_draining_cells(site, here, open);

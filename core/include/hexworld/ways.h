@@ -81,8 +81,10 @@ HEX_INLINE void hex_ooze(hex_site *site, int sight) {
         hex_swap(site, HEX_DOWN);
         return;
     }
-    bool covered = hex_get(site, HEX_UP).block == hex_get(site, HEX_HERE).block;
-    unsigned ways = hex_ways_to_drop(site, HEX_ANY_SIDE, covered && sight > 1 ? 1 : sight);
+    /* Under more of itself it is pressure that drives it. All it does is spill over a sill. */
+    if (hex_get(site, HEX_UP).block == hex_get(site, HEX_HERE).block)
+        sight = sight && hex_properties_at(site, HEX_DOWN)->phase == HEX_SOLID;
+    unsigned ways = hex_ways_to_drop(site, HEX_ANY_SIDE, sight);
     if (ways && hex_chance(site, hex_properties_at(site, HEX_HERE)->fluidity))
         hex_swap(site, hex_pick_way(site, ways));
     else
