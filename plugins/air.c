@@ -12,7 +12,8 @@ static const hex_parameter params[] = {
                  .help = "The tag of the blocks that it blows along."},
 };
 
-static const hex_block blocks[] = {{.name = "air", .phase = HEX_GAS, .color = 0xffffff, .opacity = HEX_ZERO, .cooling = 0.08}};
+static const hex_block blocks[] = {
+    {.name = "air", .phase = HEX_GAS, .color = 0xffffff, .opacity = HEX_ZERO, .cooling = 0.08}};
 
 /* A wind between two sides blows toward each by turns: `share` is the chance of the second. */
 typedef struct wind {

@@ -34,15 +34,18 @@ enum { FLAME_LIFE = 5, FLAME_TRIES = 8, KINDLING_LIFE = 40, PUFF = 6, CHOKING = 
 
 static const hex_tag tags[] = {{"windborne", 1}};
 
-static const hex_block blocks[] = {{.name = "fire",
-                                    .id = 3,
-                                    .phase = HEX_GAS,
-                                    .color = 0xff7a1a,
-                                    .opacity = 0.85,
-                                    .glow = 1,
-                                    .heat = HEX_MAX_HEAT,
-                                    .state = KINDLING_LIFE, .tags = HEX_LIST(tags)},
-{.name = "char", .density = 400, .color = 0x2e2a28, .heat = HEX_MAX_HEAT, .conductivity = 0.05},};
+static const hex_block blocks[] = {
+    {.name = "fire",
+     .id = 3,
+     .phase = HEX_GAS,
+     .color = 0xff7a1a,
+     .opacity = 0.85,
+     .glow = 1,
+     .heat = HEX_MAX_HEAT,
+     .state = KINDLING_LIFE,
+     .tags = HEX_LIST(tags)},
+    {.name = "char", .density = 400, .color = 0x45403c, .heat = HEX_MAX_HEAT, .conductivity = 0.05},
+};
 
 static const hex_impurity impurities[] = {{.name = "smoke", .color = 0x3c3a38, .spread = 0.25, .fade = 0.025}};
 

@@ -1,16 +1,21 @@
 /* Lava: a slow, hot liquid that sets to stone. It holds its heat well, but spends it on water and on fuel. */
 #include <hexworld/plugin.h>
 
-enum { SCORCH, FUEL, QUENCHES };
+enum { SCORCH, FUEL, QUENCHES, COHESION };
 
 static const hex_parameter params[] = {
     [SCORCH] = {.name = "scorch",
-                .value = 10,
+                .value = 4,
                 .min = 1,
                 .max = HEX_MAX_HEAT,
                 .help = "The heat that it loses to boil or light a cell."},
     [FUEL] = {.name = "fuel", .type = HEX_TAG, .text = "fuel", .help = "The tag of what it lights."},
     [QUENCHES] = {.name = "quenches", .type = HEX_TAG, .text = "quenches", .help = "The tag of what it boils."},
+    [COHESION] = {.name = "cohesion",
+                  .value = 4,
+                  .min = 0,
+                  .max = 20,
+                  .help = "How many cells of lava must be around it before it runs sideways."},
 };
 
 static const hex_tag tags[] = {{"hardness", 5}};
@@ -30,7 +35,21 @@ static const hex_block blocks[] = {
     {.name = "stone", .density = 2700, .color = 0x55525a, .tags = HEX_LIST(tags)},
 };
 
-static void run(hex_site *site) { hex_ooze(site, 3); }
+/* The lava among the 20 cells that touch it or lie aslant above or below. */
+static int company(hex_site *site, int lava) {
+    int count = (hex_get(site, HEX_UP).block == lava) + (hex_get(site, HEX_DOWN).block == lava);
+    for (int side = 0; side < HEX_SIDES; side++)
+        for (int up = -1; up <= 1; up++) count += hex_get(site, hex_side(side) + up * HEX_UP).block == lava;
+    return count;
+}
+
+/* A thin coat sticks to a slope until more comes, so it runs in tongues and not in drops. */
+static void run(hex_site *site) {
+    if (hex_gives_way(site, HEX_DOWN) || company(site, hex_get(site, HEX_HERE).block) >= hex_param(site, COHESION))
+        hex_ooze(site, 3);
+    else
+        hex_halt(site);
+}
 
 static void scorch(hex_site *site) {
     hex_cell here = hex_get(site, HEX_HERE);
@@ -41,7 +60,13 @@ static void scorch(hex_site *site) {
     if (!ways) return;
     hex_offset at = hex_pick_way(site, ways);
     hex_cell other = hex_get(site, at);
-    other.heat = here.heat;
+    other.heat = HEX_MAX_HEAT;
+    /* It turns at once, or the sea around it would draw the heat off first. */
+    int into = hex_properties_of(site, other.block)->hot_into;
+    if (into != HEX_NO_BLOCK) {
+        other.block = (uint16_t)into;
+        other.state = hex_fresh(site, into).state;
+    }
     here.heat = (int8_t)(here.heat - hex_param(site, SCORCH));
     hex_set(site, at, other);
     hex_set(site, HEX_HERE, here);

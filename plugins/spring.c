@@ -1,7 +1,7 @@
 /* A spring: fills the air next to it with a liquid. */
 #include <hexworld/plugin.h>
 
-enum { GIVES, RATE, COUNTER, IMPURITY, RATIO };
+enum { GIVES, RATE, COUNTER, IMPURITY, RATIO, CLIMB };
 
 static const hex_parameter params[] = {
     [GIVES] = {.name = "gives", .type = HEX_BLOCK, .text = "water", .help = "The block that wells up."},
@@ -9,15 +9,24 @@ static const hex_parameter params[] = {
     [COUNTER] = {.name = "counter", .type = HEX_COUNTER, .text = "sprung", .help = "Counts the cells made."},
     [IMPURITY] = {.name = "impurity", .type = HEX_IMPURITY, .help = "What they carry, if anything."},
     [RATIO] = {.name = "ratio", .value = HEX_MAX_RATIO, .min = 1, .max = HEX_MAX_RATIO, .help = "How much of it."},
+    [CLIMB] = {.name = "climb", .type = HEX_DECIMAL, .help = "Its speed up through a solid that has buried it."},
 };
 
 static const hex_block blocks[] = {{.name = "spring", .color = 0x7fe0f0, .glow = 0.3}};
+
+static void climb(hex_site *site) {
+    int above = hex_get(site, HEX_UP).block;
+    if (above != hex_get(site, HEX_HERE).block && above != HEX_OUTSIDE &&
+        hex_properties_of(site, above)->phase == HEX_SOLID && hex_chance(site, hex_param(site, CLIMB)))
+        hex_swap(site, HEX_UP);
+}
 
 static void well_up(hex_site *site) {
     hex_offset open[HEX_TO_DOWN];
     int count = 0, block = hex_param(site, GIVES);
     for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++)
         if (hex_get(site, hex_toward(direction)).block == HEX_AIR) open[count++] = hex_toward(direction);
+    if (count == 0) climb(site);
     if (count == 0 || block == HEX_NO_BLOCK || !hex_chance(site, hex_param(site, RATE))) return;
     hex_cell cell = hex_fresh(site, block);
     cell.impurity = hex_param(site, IMPURITY) & 15;

@@ -6,8 +6,15 @@ enum { RISE, BILLOW, CLOUD_AT, RAIN };
 static const hex_parameter params[] = {
     [RISE] = {.name = "rise", .type = HEX_DECIMAL, .value = 0.6, .help = "Its speed upward, in cells a tick."},
     [BILLOW] = {.name = "billow", .type = HEX_DECIMAL, .value = 0.3, .help = "Its speed sideways, at random."},
-    [CLOUD_AT] = {.name = "cloud_at", .value = 38, .min = 0, .max = HEX_MAX_HEAT, .help = "The heat at which it stops rising, and is a cloud."},
-    [RAIN] = {.name = "rain", .type = HEX_DECIMAL, .value = 0.02, .help = "The chance, each tick, that a cell of cloud condenses before it is cold."},
+    [CLOUD_AT] = {.name = "cloud_at",
+                  .value = 38,
+                  .min = 0,
+                  .max = HEX_MAX_HEAT,
+                  .help = "The heat at which it stops rising, and is a cloud."},
+    [RAIN] = {.name = "rain",
+              .type = HEX_DECIMAL,
+              .value = 0.02,
+              .help = "The chance, each tick, that a cell of cloud condenses before it is cold."},
 };
 
 static const hex_tag tags[] = {{"windborne", 1}};
@@ -19,7 +26,7 @@ static const hex_block blocks[] = {{.name = "steam",
                                     .opacity = 0.35,
                                     .heat = 55,
                                     .tags = HEX_LIST(tags),
-                                    .conductivity = 0.016,
+                                    .conductivity = 0.008,
                                     .cooling = 0.04,
                                     .cold_at = 26,
                                     .cold_into = "water"}};
