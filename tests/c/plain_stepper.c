@@ -3,11 +3,6 @@
 
 #include "base/draws.h"
 
-#define FOR_CELLS(at, size)                                                                                \
-    for (hex_point at = {0}; (at).y < (size).y; (at).y++) /* NOLINT(bugprone-macro-parentheses): a name */ \
-        for ((at).z = 0; (at).z < (size).z; (at).z++)                                                      \
-            for ((at).x = 0; (at).x < (size).x; (at).x++)
-
 typedef struct change {
     uint64_t rank;  /* names the call too */
     uint64_t *cell; /* or null, for a count */
@@ -21,22 +16,19 @@ uint64_t *plain_cell(const plain_world *plain, hex_point at) {
     return &plain->cells[(at.y + rim) * plain->layer + (at.z + rim) * plain->row + q];
 }
 
-static size_t cell_count(const plain_world *plain) {
-    return (size_t)plain->layer * (plain->grid.size.y + 2 * HEX_MAX_REACH);
-}
-
 void plain_world_init(plain_world *plain, const hex_world *world) {
     hex_point size = world->grid.size;
     *plain = (plain_world){.registry = world->registry, .grid = world->grid, .seed = world->seed, .tick = world->tick};
     plain->row = size.x + size.z / 2 + 4 * HEX_MAX_REACH + 1;
     plain->layer = plain->row * (size.z + 2 * HEX_MAX_REACH);
-    plain->cells = hex_new(cell_count(plain), sizeof *plain->cells);
-    for (size_t i = 0; i < cell_count(plain); i++)
-        plain->cells[i] = world->registry->blocks[HEX_OUTSIDE].properties.fresh_;
+    plain->count = (size_t)plain->layer * (size.y + 2 * HEX_MAX_REACH);
+    plain->focus = &world->focus;
+    plain->cells = hex_new(plain->count, sizeof *plain->cells);
+    for (size_t i = 0; i < plain->count; i++) plain->cells[i] = world->registry->blocks[HEX_OUTSIDE].properties.fresh_;
     FOR_CELLS (at, size) *plain_cell(plain, at) = hex_cell_bits(hex_world_get(world, at));
 }
 
-static hex_cell get(const plain_world *plain, hex_point from, hex_offset by) {
+hex_cell plain_get(const plain_world *plain, hex_point from, hex_offset by) {
     return hex_cell_from_bits(*plain_cell(plain, hex_point_plus(from, by)));
 }
 
@@ -71,10 +63,10 @@ static bool expand(const plain_world *plain, const hex_site *site, uint64_t rank
         }
         hex_cell cell = hex_cell_from_bits(request->value);
         if (request->kind != HEX_ASK_SET_) {
-            hex_cell displaced = get(plain, at, request->target);
+            hex_cell displaced = plain_get(plain, at, request->target);
             displaced.direction = HEX_STILL;
             sound &= ask(plain, all, rank, at, displaced);
-            if (request->kind == HEX_ASK_SWAP_) cell = get(plain, at, HEX_HERE);
+            if (request->kind == HEX_ASK_SWAP_) cell = plain_get(plain, at, HEX_HERE);
             cell.direction = heading(request->target);
         }
         sound &= ask(plain, all, rank, hex_point_plus(at, request->target), cell);
@@ -85,9 +77,9 @@ static bool expand(const plain_world *plain, const hex_site *site, uint64_t rank
 
 static bool applies(const plain_world *plain, const hex_bound_rule *rule, hex_point at) {
     bool governs = false, near = rule->near < 0;
-    for (uint32_t i = 0; i < rule->block_count; i++) governs |= rule->blocks[i] == get(plain, at, HEX_HERE).block;
+    for (uint32_t i = 0; i < rule->block_count; i++) governs |= rule->blocks[i] == plain_get(plain, at, HEX_HERE).block;
     for (int direction = HEX_TO_SIDE; governs && !near && direction <= HEX_TO_DOWN; direction++)
-        near = get(plain, at, hex_toward(direction)).block == rule->near;
+        near = plain_get(plain, at, hex_toward(direction)).block == rule->near;
     return governs && near;
 }
 
@@ -117,7 +109,8 @@ static bool run_rules(const plain_world *plain, const hex_rules *rules, const he
                          .block_stride_ = sizeof(hex_block_record),
                          .size_ = plain->grid.size,
                          .tick_ = plain->tick};
-        bool allowed = hex_draw(&site) < (uint32_t)rule->chance && plain->tick % (uint64_t)rule->every == 0;
+        bool allowed = hex_draw(&site) < (uint32_t)rule->chance &&
+                       plain->tick % (hex_focus_period(plain->focus, at) * (uint64_t)rule->every) == 0;
         site.flags_ = 0;
         rule->execute(&site);
         size_t before = all->count;
@@ -137,7 +130,7 @@ bool plain_step(plain_world *plain, const hex_rules *rules) {
     FOR_CELLS (at, plain->grid.size) at_rest &= run_rules(plain, rules, &ranks, at, &all);
 
     /* Step 3: a call commits only if it outranks every other on every cell that it writes. */
-    uint64_t *best = hex_new(cell_count(plain), sizeof *best);
+    uint64_t *best = hex_new(plain->count, sizeof *best);
     for (size_t i = 0; i < all.count; i++)
         if (all.items[i].cell)
             best[all.items[i].cell - plain->cells] = HEX_MAX(best[all.items[i].cell - plain->cells], all.items[i].rank);
@@ -153,6 +146,7 @@ bool plain_step(plain_world *plain, const hex_rules *rules) {
     }
     free(best);
     free(all.items);
+    at_rest &= plain_spread(plain);
     plain->tick++;
     return at_rest;
 }

@@ -1,21 +1,27 @@
-/* The meaning of a tick, said plainly: no chunks, threads, vectors or sleep. */
+/* The meaning of a tick, said plainly: no chunks, threads, vectors or sleep. test_bodies.c covers levelling. */
 #ifndef HEX_TESTS_PLAIN_STEPPER_H
 #define HEX_TESTS_PLAIN_STEPPER_H
 
-#include "tick/tick.h"
+#include "support.h"
 
 typedef struct plain_world {
     const hex_registry *registry;
+    const hex_focus *focus;
     hex_grid grid;
     uint64_t seed, tick;
     int64_t counters[HEX_MAX_COUNTERS];
     uint64_t commits;
     int32_t row, layer; /* strides */
-    uint64_t *cells;    /* slanted along z, with a rim of outside */
+    size_t count;
+    uint64_t *cells; /* slanted along z, with a rim of outside */
 } plain_world;
 
 void plain_world_init(plain_world *plain, const hex_world *world);
 uint64_t *plain_cell(const plain_world *plain, hex_point at);
+hex_cell plain_get(const plain_world *plain, hex_point from, hex_offset by);
+
+/* Advances heat and impurities. Returns whether they were settled. */
+bool plain_spread(plain_world *plain);
 
 /* Returns whether the world was at rest. */
 bool plain_step(plain_world *plain, const hex_rules *rules);

@@ -22,6 +22,11 @@
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
+#define FOR_CELLS(at, size)                                                                                \
+    for (hex_point at = {0}; (at).y < (size).y; (at).y++) /* NOLINT(bugprone-macro-parentheses): a name */ \
+        for ((at).z = 0; (at).z < (size).z; (at).z++)                                                      \
+            for ((at).x = 0; (at).x < (size).x; (at).x++)
+
 /* The blocks of a test world. FAR's id needs both bytes. It also has the impurity 1, and the counters 0 and 1. */
 enum { STONE = 1, WATER = 2, MOSS = 40, FAR = 700 };
 

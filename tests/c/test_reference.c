@@ -22,9 +22,41 @@ static int pick_block(uint64_t *sequence, bool far) {
     return blocks[pick(sequence, far ? 4 : 3)];
 }
 
+/* In these worlds no field moves, so that many come to rest. */
+static bool is_inert(uint64_t seed) { return seed % 3 == 0; }
+
+static int32_t pick_rate(uint64_t *sequence) {
+    return pick(sequence, 2) ? pick(sequence, HEX_ONE) : HEX_ONE * (pick(sequence, 3) > 0);
+}
+
+static void pick_properties(uint64_t *sequence, hex_world *world) {
+    static const int blocks[] = {HEX_AIR, STONE, WATER, MOSS, FAR};
+    hex_registry *registry = world->registry;
+    const bool inert = is_inert(world->seed);
+    for (size_t i = 0; i < HEX_COUNT(blocks); i++) {
+        hex_properties *block = &registry->blocks[blocks[i]].properties;
+        block->conductivity = inert ? 0 : pick_rate(sequence);
+        block->cooling = inert || pick(sequence, 2) ? 0 : pick_rate(sequence);
+        block->holds_heat = !inert && pick(sequence, 10) == 0;
+    }
+    registry->impurities[1].spread = inert ? 0 : pick_rate(sequence);
+    if (!inert)
+        registry->impurities[2] = (hex_impurity_record){{"dye"}, .spread = HEX_ONE, .fade = pick_rate(sequence) / 4};
+}
+
+static void pick_focus(uint64_t *sequence, hex_world *world) {
+    hex_rings rings = {.enabled = world->seed % 5 < 2, .width = 1, .slowdown = 2 + pick(sequence, 2), .slowest = 9};
+    hex_point observer = pick_point(sequence, world->grid.size);
+    hex_world_focus(world, &rings, &(hex_points){&observer, 1, 1});
+}
+
 static hex_cell pick_cell(uint64_t *sequence, const hex_world *world, bool far) {
     hex_cell cell = fresh(world, pick_block(sequence, far));
     if (pick(sequence, 2)) cell.state = (uint8_t)pick(sequence, 256);
+    if (is_inert(world->seed)) return cell;
+    if (pick(sequence, 4) == 0) cell.heat = (int8_t)pick(sequence, HEX_MAX_HEAT + 1);
+    cell.ratio = pick(sequence, 3) ? 0 : pick(sequence, HEX_MAX_RATIO + 1) & 15;
+    cell.impurity = cell.ratio ? (1 + pick(sequence, 2)) & 15 : 0;
     return cell;
 }
 
@@ -34,6 +66,8 @@ static hex_world *random_world(uint64_t seed) {
     hex_point size = pick_point(&sequence, (hex_point){70, 24, 36});
     size = seed % 4 == 0 ? (hex_point){64, 32, 32} : (hex_point){size.x + 1, size.y + 1, size.z + 1};
     hex_world *world = test_world(size, seed);
+    pick_properties(&sequence, world);
+    pick_focus(&sequence, world);
     bool far = pick(&sequence, 4) == 0;
     int scattered = seed % 2 ? size.x * size.y * size.z / (1 + pick(&sequence, 6)) : 0;
     for (int i = 0; i < scattered + 400; i++) {

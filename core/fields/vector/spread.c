@@ -8,11 +8,16 @@
 
 hex_spreader ISA(hex_spread);
 
+/* A row's share of the weather, by direction. The dithers are doubled. */
+typedef struct edges {
+    hex_lanes dithers[HEX_TO_DOWN + 1], pulses[HEX_TO_DOWN + 1];
+} edges;
+
 typedef struct spreader {
     const hex_fields *fields;
     const hex_traits *traits;
     hex_source values[AROUND], low[AROUND], high[AROUND];
-    hex_lanes dithers[4][HEX_TO_DOWN + 1]; /* by the parity of y and z, and by direction; doubled */
+    edges edges[4]; /* by the parity of y and z */
     hex_point origin;
     uint32_t due[AROUND]; /* the cells in each row of the chunks around that step on this tick */
     bool all_due;
@@ -23,7 +28,7 @@ typedef struct span {
     const spreader *job;
     hex_point at; /* in the chunk */
     vicinity values, low, high;
-    const hex_lanes *dithers;
+    const edges *edges;
     hex_lanes unsettled;
 } span;
 
@@ -58,13 +63,16 @@ HEX_INLINE hex_lanes due(const span *cells, int direction) {
     return to_mask(bits >> cells->at.x);
 }
 
-HEX_INLINE hex_lanes acts(const span *cells, hex_lanes rate) {
-    return rate > hex_lanes_of(cells->job->fields->weather.pulse);
+HEX_INLINE hex_row draws_of(const span *cells) {
+    const hex_stream stream = cells->job->fields->weather.losses;
+    const hex_point origin = cells->job->origin,
+                    at = {origin.x + cells->at.x, origin.y + cells->at.y, origin.z + cells->at.z};
+    return (hex_row){.draw_counter_ = hex_draw_counter(stream, at), .draw_key_ = stream.key};
 }
 
 /* What comes in across the edges in a direction, where they are open. */
 HEX_INLINE hex_lanes inflow(const span *cells, int direction, hex_lanes gap, hex_lanes open) {
-    hex_lanes amount = shift_down(larger(gap, -gap) + cells->dithers[direction], 4);
+    hex_lanes amount = shift_down(larger(gap, -gap) + cells->edges->dithers[direction], 4);
     return with_sign_of(amount, gap) & open & due(cells, direction);
 }
 
@@ -79,10 +87,12 @@ HEX_INLINE hex_lanes next_heat(span *cells) {
         if (!to_bits(steep)) continue;
         hex_lanes rate = -larger(-conductivity, -trait(cells, traits->conductivity, direction));
         unsettled |= steep & (rate > 0);
-        next += inflow(cells, direction, gap, acts(cells, rate));
+        next += inflow(cells, direction, gap, (rate > cells->edges->pulses[direction]));
     }
     hex_lanes cooling = trait(cells, traits->cooling, HEX_STILL), excess = next - HEX_AMBIENT_HEAT;
-    hex_lanes loss = (shift_down(larger(excess, -excess), 4) + 1) & acts(cells, cooling) & (excess != 0);
+    hex_row draws = draws_of(cells);
+    hex_lanes cools = (cooling > hex_row_random(&draws, COOLING_DRAW, hex_lanes_of(FULL_RATE))) & (excess != 0);
+    hex_lanes loss = (shift_down(larger(excess, -excess), 4) + 1) & cools;
     next -= with_sign_of(loss, excess);
     unsettled |= (cooling > 0) & (heat != HEX_AMBIENT_HEAT);
     cells->unsettled = hex_select(held > 0, heat != held - 1, unsettled);
@@ -96,15 +106,13 @@ HEX_INLINE hex_lanes soaks(hex_lanes from, hex_lanes into) {
 
 HEX_INLINE hex_lanes fades(span *cells, hex_lanes kind) {
     const hex_fields *fields = cells->job->fields;
-    const hex_point origin = cells->job->origin,
-                    at = {origin.x + cells->at.x, origin.y + cells->at.y, origin.z + cells->at.z};
-    hex_row row = {.draw_counter_ = hex_draw_counter(fields->weather.fades, at),
-                   .draw_key_ = fields->weather.fades.key};
+    hex_row draws = draws_of(cells);
     hex_lanes fading = {0};
     FOR_BITS (id, cells->job->traits->fading) {
         hex_lanes holding = kind == hex_lanes_of((int)id);
         cells->unsettled |= holding;
-        if (to_bits(holding)) fading |= hex_row_chance_(&row, 0, holding, fields->world->registry->impurities[id].fade);
+        if (to_bits(holding))
+            fading |= hex_row_chance_(&draws, FADING_DRAW, holding, fields->world->registry->impurities[id].fade);
     }
     return fading;
 }
@@ -125,7 +133,8 @@ HEX_INLINE hex_lanes next_impurity(span *cells) {
         open &= (rate > 0) & hex_select(gap > 0, soaks(other_phase, phase), soaks(phase, other_phase));
         cells->unsettled |= open;
         /* A clean cell takes from only one edge in a tick, so that two impurities cannot both enter it. */
-        open &= acts(cells, rate) & (alike | (cells->dithers[direction] == 2 * (EDGE_COLOURS - 1)));
+        open &= (rate > cells->edges->pulses[direction]) &
+                (alike | (cells->edges->dithers[direction] == 2 * (EDGE_COLOURS - 1)));
         hex_lanes amount = inflow(cells, direction, gap, open);
         next_ratio += amount;
         next_kind |= shared & (amount > 0);
@@ -166,7 +175,7 @@ static void spread_layer(hex_spread *result, const spreader *job, int field, int
             cells.at = (hex_point){x, y, z};
             cells.low = vicinity_of(&low, x, (size_t)z, z & 1);
             cells.high = vicinity_of(&high, x, (size_t)z, z & 1);
-            cells.dithers = job->dithers[(y & 1) * 2 + (z & 1)];
+            cells.edges = &job->edges[(y & 1) * 2 + (z & 1)];
             hex_lanes next = field == SPREAD_HEAT ? next_heat(&cells) : next_impurity(&cells);
             result->unsettled |= (uint16_t)((to_bits(cells.unsettled) != 0) << y);
             uint32_t changed = to_bits(next != cells.values.toward[HEX_STILL]);
@@ -176,13 +185,16 @@ static void spread_layer(hex_spread *result, const spreader *job, int field, int
         }
 }
 
-static void lay_out_dithers(spreader *job) {
-    const uint8_t *dithers = job->fields->weather.dithers;
+HEX_INLINE hex_lanes by_turns(int even, int odd) { return (hex_lanes)((hex_pairs_){0} + (uint16_t)(even | odd << 8)); }
+
+static void lay_out_edges(spreader *job) {
+    const hex_weather *weather = &job->fields->weather;
     for (int parities = 0; parities < 4; parities++)
         for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++) {
-            int even = dithers[hex_edge_colour((hex_point){0, parities >> 1, parities & 1}, direction)];
-            int odd = dithers[hex_edge_colour((hex_point){1, parities >> 1, parities & 1}, direction)];
-            job->dithers[parities][direction] = (hex_lanes)((hex_pairs_){0} + (uint16_t)(2 * (even | odd << 8)));
+            int even = hex_edge_colour((hex_point){0, parities >> 1, parities & 1}, direction);
+            int odd = hex_edge_colour((hex_point){1, parities >> 1, parities & 1}, direction);
+            job->edges[parities].dithers[direction] = by_turns(2 * weather->dithers[even], 2 * weather->dithers[odd]);
+            job->edges[parities].pulses[direction] = by_turns(weather->pulses[even], weather->pulses[odd]);
         }
 }
 
@@ -202,7 +214,7 @@ void ISA(hex_spread)(hex_spread *result, const hex_fields *fields, hex_uniforms 
                              : hex_focus_due_cells(&world->focus, hex_grid_origin(&world->grid, index), world->tick, 1);
         job.all_due &= job.due[which] == UINT32_MAX;
     }
-    lay_out_dithers(&job);
+    lay_out_edges(&job);
     plane_sources(uniforms, chunks, HEX_PLANE_BLOCK, job.low);
     plane_sources(uniforms, chunks, HEX_PLANE_BLOCK_HIGH, job.high);
     result->changed = (hex_mask){0};
