@@ -86,10 +86,12 @@ static bool fly(hex_site *site, hex_cell here) {
     if (!is_sideways(here.direction) || here.state > LONGEST_FLIGHT) return false;
     int steps = here.state;
     hex_offset ahead = hex_toward(here.direction);
-    if (hex_properties_at(site, HEX_UP)->phase == HEX_SOLID) { /* still in the hole */
-        unsigned open = hex_open_ways(site, HEX_ANY_SIDE, 1, HEX_HERE);
-        if (open && !steps) steps = hex_stress(site, HEX_HERE) * hex_param(site, THROW) / HEX_ONE;
-        if (steps) ahead = hex_pick_way(site, by_turns(open, 1U << here.direction, false));
+    if (hex_properties_at(site, HEX_UP)->phase == HEX_SOLID) { /* still in the hole, whose walls steer it */
+        unsigned open = hex_open_ways(site, HEX_ANY_SIDE, 1, HEX_HERE), onward = by_turns(open, 1U << here.direction, false);
+        if (!open || turns_between(__builtin_ctz(onward), here.direction) > 1) return false;
+        if (!steps && hex_get(site, -ahead).block == here.block)
+            steps = hex_stress(site, HEX_HERE) * hex_param(site, THROW) / HEX_ONE;
+        if (steps) ahead = hex_pick_way(site, onward);
     }
     if (!steps || !hex_gives_way(site, ahead)) return false;
     for (int fall = steps > 8 ? 0 : steps > 3 ? 1 : 2; fall > 0 && hex_gives_way(site, ahead + HEX_DOWN); fall--)
