@@ -87,7 +87,8 @@ static bool fly(hex_site *site, hex_cell here) {
     int steps = here.state;
     hex_offset ahead = hex_toward(here.direction);
     if (hex_properties_at(site, HEX_UP)->phase == HEX_SOLID) { /* still in the hole, whose walls steer it */
-        unsigned open = hex_open_ways(site, HEX_ANY_SIDE, 1, HEX_HERE), onward = by_turns(open, 1U << here.direction, false);
+        unsigned open = hex_open_ways(site, HEX_ANY_SIDE, 1, HEX_HERE),
+                 onward = by_turns(open, 1U << here.direction, false);
         if (!open || turns_between(__builtin_ctz(onward), here.direction) > 1) return false;
         if (!steps && hex_get(site, -ahead).block == here.block)
             steps = hex_stress(site, HEX_HERE) * hex_param(site, THROW) / HEX_ONE;
@@ -104,7 +105,9 @@ static bool fly(hex_site *site, hex_cell here) {
 static unsigned behind_draining_cells(hex_site *site, hex_cell here, unsigned open) {
     if (here.state == DRAINING && open >> here.direction & 1) return 1U << here.direction;
     HEX_FOR_WAYS (side, open) {
-        hex_cell ahead = hex_get(site, 2 * hex_toward(side));
+        int steps = 2;
+        while (steps < HEX_MAX_REACH && hex_gives_way(site, steps * hex_toward(side))) steps++;
+        hex_cell ahead = hex_get(site, steps * hex_toward(side));
         if (ahead.block != here.block || ahead.state != DRAINING || ahead.direction != side) open &= ~(1U << side);
     }
     return open;
@@ -112,7 +115,7 @@ static unsigned behind_draining_cells(hex_site *site, hex_cell here, unsigned op
 
 /* A sharp turn takes more of its speed. */
 static bool glides(hex_site *site, hex_cell here, unsigned open) {
-    if (here.direction == HEX_STILL) return false;
+    if (here.direction == HEX_STILL || !open) return false;
     int turns = is_sideways(here.direction)
                     ? turns_between(__builtin_ctz(by_turns(open, 1U << here.direction, false)), here.direction)
                     : 0;
@@ -122,7 +125,7 @@ static bool glides(hex_site *site, hex_cell here, unsigned open) {
 /* Returns whether it has a way to go. */
 static bool run_sideways(hex_site *site, hex_cell here, int32_t fluidity) {
     unsigned open = hex_open_ways(site, HEX_ANY_SIDE, 1, HEX_HERE);
-    if (!open) return false;
+    if (!open && here.state != DRAINING) return false;
     bool covered = hex_get(site, HEX_UP).block == here.block;
     bool grounded = hex_properties_at(site, HEX_DOWN)->phase == HEX_SOLID, film = grounded && !covered;
     /* Under more water it is pressure that drives it, not what it sees. All it does is spill over a sill. */
@@ -130,6 +133,8 @@ static bool run_sideways(hex_site *site, hex_cell here, int32_t fluidity) {
     int sight = hex_param(site, SIGHT);
     unsigned ways = hex_ways_to_drop(site, open, covered && sight ? 1 : sight);
     if (!ways && film) ways = behind_draining_cells(site, here, open);
+    if (!ways && here.state == DRAINING && hex_get(site, hex_toward(here.direction)).block == here.block)
+        return !hex_chance(site, hex_param(site, FRICTION)); /* it waits for the cell that is in its way */
     if (!ways && !glides(site, here, open)) return false;
     if (!hex_chance(site, fluidity)) return false;
     step(site, here, ways ? ways : open, ways && film ? DRAINING : 0);

@@ -13,7 +13,12 @@ static void *require(void *memory) {
 
 void *hex_new(size_t count, size_t size) { return require(calloc(HEX_MAX(count, 1), size)); }
 
-void *hex_new_aligned(size_t size) { return require(aligned_alloc(64, (size + 63) / 64 * 64)); }
+void *hex_new_aligned_to(size_t size, size_t alignment) {
+    size = (size + alignment - 1) / alignment * alignment;
+    return require(aligned_alloc(alignment, size));
+}
+
+void *hex_new_aligned(size_t size) { return hex_new_aligned_to(size, 64); }
 
 void *hex_copy(const void *bytes, size_t size) {
     void *copy = require(malloc(HEX_MAX(size, 1)));

@@ -14,6 +14,7 @@
 void *hex_new(size_t count, size_t size) __attribute__((malloc, returns_nonnull));
 /* Not zeroed, and aligned to a cache line. */
 void *hex_new_aligned(size_t size) __attribute__((malloc, returns_nonnull));
+void *hex_new_aligned_to(size_t size, size_t alignment) __attribute__((malloc, returns_nonnull));
 void *hex_copy(const void *bytes, size_t size) __attribute__((returns_nonnull));
 char *hex_copy_text(const char *text) __attribute__((returns_nonnull));
 char *hex_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));

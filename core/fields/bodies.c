@@ -3,7 +3,10 @@
 #include "fields/bodies.h"
 
 static void init_plain(hex_runs *runs, uint16_t *label, uint16_t value) {
-    for (int row = 0; row < CHUNK_ROWS; row++) runs->starts[row] = 1;
+    for (int row = 0; row < CHUNK_ROWS; row++) {
+        runs->starts[row] = 1;
+        runs->open[row] = value == WALL ? 0 : UINT32_MAX;
+    }
     *label = value;
     runs->labels = label;
 }
@@ -44,11 +47,13 @@ static void take_out_sheet(hex_bodies *bodies, int32_t chunk, int which) {
     hex_sheet *sheet = &bodies->maps[chunk].sheets[which];
     for (uint32_t i = 0; i < sheet->count; i++) {
         hex_contact *contact = &sheet->contacts[i];
+        const char *later = (const char *)sheet->contacts[HEX_MIN(i + 8, sheet->count - 1)].link;
+        for (size_t at = 0; later && at < sizeof(hex_link); at += 64) __builtin_prefetch(later + at, 1);
         if (contact->link) hex_unfile_contact(bodies, contact);
         for (int end = 0; end < ENDS; end++) {
             hex_piece *piece = contact->ends[end];
             if (piece->doomed) continue;
-            hex_list_remove(&piece->contacts[end], &contact->of_end[end]);
+            hex_list_remove(hex_list_for(contact, end), &contact->of_end[end]);
             if (hex_is_joint(contact)) *HEX_PUSH(bodies->seeds) = piece;
         }
     }
@@ -58,7 +63,7 @@ static void take_out_sheet(hex_bodies *bodies, int32_t chunk, int which) {
 }
 
 static void take_out_map(hex_bodies *bodies, hex_map *map) {
-    for (uint32_t i = 0; i < map->piece_count; i++) hex_leave_body(&map->pieces[i]);
+    for (uint32_t i = 0; i < map->piece_count; i++) hex_leave_body(bodies, &map->pieces[i]);
     if (map->runs != &bodies->all_wall && map->runs != &bodies->all_fluid) free(map->runs);
     free(map->pieces);
     map->runs = NULL;
@@ -87,9 +92,18 @@ static void take_out(hex_bodies *bodies) {
     for (size_t i = 0; i < stale->count; i++) take_out_map(bodies, &bodies->maps[stale->items[i]]);
 }
 
+static void tell_pieces(const hex_sheet *sheet) {
+    for (uint32_t i = 0; i < sheet->count; i++)
+        for (int end = 0; end < ENDS; end++)
+            hex_list_add(hex_list_for(&sheet->contacts[i], end), &sheet->contacts[i].of_end[end]);
+}
+
 static void label_job(void *context, size_t item, int worker) {
     hex_bodies *bodies = context;
-    hex_label_chunk(bodies, bodies->stale_maps.items[item], &bodies->labellers[worker]);
+    int32_t chunk = bodies->stale_maps.items[item];
+    hex_label_chunk(bodies, chunk, &bodies->labellers[worker]);
+    hex_find_contacts(bodies, chunk, WITHIN, &bodies->labellers[worker]);
+    tell_pieces(&bodies->maps[chunk].sheets[WITHIN]);
 }
 
 /* A job takes several sheets, so that a drip's few are not worth a second thread. */
@@ -97,7 +111,8 @@ static void contact_job(void *context, size_t item, int worker) {
     hex_bodies *bodies = context;
     for (size_t i = item * 2 * SHEETS; i < HEX_MIN((item + 1) * 2 * SHEETS, bodies->stale_sheets.count); i++) {
         int32_t sheet = bodies->stale_sheets.items[i];
-        hex_find_contacts(bodies, sheet / SHEETS, sheet % SHEETS, &bodies->labellers[worker]);
+        if (sheet % SHEETS != WITHIN)
+            hex_find_contacts(bodies, sheet / SHEETS, sheet % SHEETS, &bodies->labellers[worker]);
     }
 }
 
@@ -105,9 +120,7 @@ static void put_in(hex_bodies *bodies) {
     for (size_t i = 0; i < bodies->stale_sheets.count; i++) {
         hex_sheet *sheet = sheet_of(bodies, bodies->stale_sheets.items[i]);
         sheet->stale = false;
-        for (uint32_t k = 0; k < sheet->count; k++)
-            for (int end = 0; end < ENDS; end++)
-                hex_list_add(&sheet->contacts[k].ends[end]->contacts[end], &sheet->contacts[k].of_end[end]);
+        if (bodies->stale_sheets.items[i] % SHEETS != WITHIN) tell_pieces(sheet);
     }
     for (size_t i = 0; i < bodies->stale_maps.count; i++) {
         const hex_map *map = &bodies->maps[bodies->stale_maps.items[i]];
@@ -146,6 +159,8 @@ void hex_bodies_destroy(hex_bodies *bodies) {
     free(bodies->queue.items);
     free(bodies->searches.items);
     free(bodies->labellers);
+    hex_stock_finish(&bodies->body_stock);
+    hex_stock_finish(&bodies->link_stock);
     free(bodies->links);
     free(bodies->maps);
     free(bodies);

@@ -5,6 +5,7 @@
 #ifndef HEX_FIELDS_BODIES_H
 #define HEX_FIELDS_BODIES_H
 
+#include "base/stock.h"
 #include "fields/runs.h"
 #include "fields/shelves.h"
 #include "fields/state.h"
@@ -19,6 +20,7 @@ typedef struct hex_body {
     hex_shelves pieces;    /* by their tops */
     hex_node *links[ENDS]; /* by the end that it is */
     uint32_t piece_count, link_count;
+    bool hub; /* it has had many links. Only the links between two hubs are in the hash table */
     uint16_t fluid;
     uint32_t searches; /* join.c: how many are under way in it */
     uint32_t vertex;   /* rings.c: 1 + its index in the graph that is being searched, or 0 */
@@ -27,8 +29,8 @@ typedef struct hex_body {
 typedef struct hex_piece {
     hex_node in_body;
     hex_body *body;
-    hex_node *contacts[ENDS]; /* by the end that it is */
-    uint64_t crown;           /* the hex_place_number of its last cell, which is a highest one */
+    hex_node *contacts[ENDS], *joints[ENDS]; /* by the end that it is */
+    uint64_t crown;                          /* the hex_place_number of its last cell, which is a highest one */
     uint16_t fluid;
     bool doomed;                   /* its chunk is being labelled anew */
     uint32_t search;               /* join.c: 1 + the search that has found it, or 0 */
@@ -64,6 +66,11 @@ static inline bool hex_is_joint(const hex_contact *contact) {
     return contact->ends[HEAVY]->fluid == contact->ends[LIGHT]->fluid;
 }
 
+/* The list of one end that it is in. */
+static inline hex_node **hex_list_for(const hex_contact *contact, int end) {
+    return &(hex_is_joint(contact) ? contact->ends[end]->joints : contact->ends[end]->contacts)[end];
+}
+
 static inline hex_contact *hex_contact_of(hex_node *node, int end) { return OWNER(node - end, hex_contact, of_end); }
 
 typedef struct hex_link {
@@ -75,6 +82,8 @@ typedef struct hex_link {
 } hex_link;
 
 static inline hex_link *hex_link_of(hex_node *node, int end) { return OWNER(node - end, hex_link, of_end); }
+
+_Static_assert(sizeof(hex_body) <= HEX_STOCK_ITEM && sizeof(hex_link) <= HEX_STOCK_ITEM, "they come from stocks");
 
 /* The contacts within a chunk, or across its border with one neighbour. One allocation holds both arrays. */
 typedef struct hex_sheet {
@@ -132,8 +141,9 @@ struct hex_bodies {
     hex_labeller *labellers;
     int labeller_count;
 
+    hex_stock body_stock, link_stock;
     hex_link **links; /* a hash table */
-    size_t link_count, link_slots;
+    size_t hashed_links, link_slots;
     hex_node *stirred; /* the links that have changed, or may be in a ring that can turn */
 
     hex_pieces seeds, queue;
@@ -151,7 +161,7 @@ void hex_label_chunk(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch);
 void hex_find_contacts(hex_bodies *bodies, int32_t chunk, int which, hex_labeller *scratch);
 
 /* join.c */
-void hex_leave_body(hex_piece *piece);
+void hex_leave_body(hex_bodies *bodies, hex_piece *piece);
 /* Gives a body to a piece that has none, and to all those that it is joined to. */
 void hex_join(hex_bodies *bodies, hex_piece *piece);
 /* Splits the bodies that have fallen apart. Each part must hold one of the `seeds`, which are used up. */

@@ -53,8 +53,12 @@ HEX_INLINE void meet(finder *job, uint16_t own, uint16_t other, int row, uint32_
 
 HEX_INLINE void meet_rows(finder *job, int row, int other_row, int shift, int direction) {
     const hex_runs *own = job->own->runs, *other = job->other->runs;
-    for (hex_walk walk = hex_walk_of(own, row, other, other_row, shift); hex_walk_on(&walk);)
-        if (walk.cells) meet(job, own->labels[walk.own], other->labels[walk.other], row, walk.cells, direction);
+    const hex_stretches stretches = hex_stretches_of(own, row, other, other_row, shift);
+    FOR_BITS (x, stretches.starts) {
+        meet(job, own->labels[hex_run_at(own, row, (int)x)],
+             other->labels[hex_run_at(other, other_row, (int)x + shift)], row, hex_stretch_at(stretches, (int)x),
+             direction);
+    }
 }
 
 static void meet_across(finder *job, int row, int other_row) {
@@ -78,10 +82,7 @@ static void find_within(finder *job) {
     }
 }
 
-static uint16_t last_label(const hex_runs *runs, int row) {
-    bool counted = row + 1 < CHUNK_ROWS && runs->first[row + 1];
-    return counted ? runs->labels[runs->first[row + 1] - 1] : hex_label_at(runs, row * CHUNK_X + CHUNK_X - 1);
-}
+static uint16_t last_label(const hex_runs *runs, int row) { return runs->labels[hex_run_at(runs, row, CHUNK_X - 1)]; }
 
 HEX_INLINE void meet_ends(finder *job, uint16_t own, int row, int other_row, int side) {
     const hex_runs *other = job->other->runs;
@@ -90,6 +91,7 @@ HEX_INLINE void meet_ends(finder *job, uint16_t own, int row, int other_row, int
 
 static void find_toward_x(finder *job) {
     for (int row = 0; row < CHUNK_ROWS; row++) {
+        if (!(job->own->runs->open[row] >> (CHUNK_X - 1))) continue;
         uint16_t own = last_label(job->own->runs, row);
         meet_ends(job, own, row, row, 0);
         if (row & 1) meet_ends(job, own, row, row - 1, 5);

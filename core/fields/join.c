@@ -2,9 +2,9 @@
  * does not cost an ocean. */
 #include "fields/bodies.h"
 
-static hex_body *new_body(uint16_t fluid) {
-    hex_body *body = hex_new(1, sizeof *body);
-    body->fluid = fluid;
+static hex_body *new_body(hex_bodies *bodies, uint16_t fluid) {
+    hex_body *body = hex_stock_take(&bodies->body_stock);
+    *body = (hex_body){.fluid = fluid};
     return body;
 }
 
@@ -14,13 +14,13 @@ static void enter_body(hex_piece *piece, hex_body *body) {
     hex_shelve(&body->pieces, hex_piece_top(piece), &piece->in_body);
 }
 
-void hex_leave_body(hex_piece *piece) {
+void hex_leave_body(hex_bodies *bodies, hex_piece *piece) {
     hex_body *body = piece->body;
     piece->body = NULL;
     hex_unshelve(&body->pieces, hex_piece_top(piece), &piece->in_body);
     if (--body->piece_count) return;
-    free(body->pieces.items);
-    free(body);
+    hex_shelves_finish(&body->pieces);
+    hex_stock_give(&bodies->body_stock, body);
 }
 
 /* Its contacts go first, so that a body that is left empty has no link. */
@@ -35,7 +35,7 @@ static void move_piece(hex_bodies *bodies, hex_piece *piece, hex_body *into) {
             hex_file_contact(bodies, contact);
         }
     piece->body = from;
-    hex_leave_body(piece);
+    hex_leave_body(bodies, piece);
     enter_body(piece, into);
 }
 
@@ -44,7 +44,6 @@ static hex_body *merge(hex_bodies *bodies, hex_body *one, hex_body *other) {
     if (!one || one == other) return other;
     hex_body *larger = one->piece_count >= other->piece_count ? one : other, *smaller = larger == one ? other : one;
     for (uint32_t left = smaller->piece_count; left > 0; left--) {
-        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a body is freed only with its last piece */
         move_piece(bodies, OWNER(smaller->pieces.items[smaller->pieces.count - 1].first, hex_piece, in_body), larger);
     }
     return larger;
@@ -58,9 +57,9 @@ void hex_join(hex_bodies *bodies, hex_piece *piece) {
     piece->search = 1;
     for (size_t i = 0; i < queue->count; i++)
         for (int end = 0; end < ENDS; end++)
-            FOR_NODES (node, queue->items[i]->contacts[end]) {
+            FOR_NODES (node, queue->items[i]->joints[end]) {
                 hex_piece *next = hex_contact_of(node, end)->ends[!end];
-                if (next->fluid != piece->fluid || next->search) continue;
+                if (next->search) continue;
                 if (next->body) {
                     body = merge(bodies, body, next->body);
                 } else {
@@ -68,7 +67,7 @@ void hex_join(hex_bodies *bodies, hex_piece *piece) {
                     *HEX_PUSH(*queue) = next;
                 }
             }
-    if (!body) body = new_body(piece->fluid);
+    if (!body) body = new_body(bodies, piece->fluid);
     for (size_t i = 0; i < queue->count; i++) {
         queue->items[i]->search = 0;
         enter_body(queue->items[i], body);
@@ -97,9 +96,8 @@ static void find(hex_bodies *bodies, hex_search *search, hex_piece *piece) {
 static void search_from(hex_bodies *bodies, hex_piece *piece) {
     hex_search *search = search_of(bodies, piece);
     for (int end = 0; end < ENDS; end++)
-        FOR_NODES (node, piece->contacts[end]) {
+        FOR_NODES (node, piece->joints[end]) {
             hex_piece *next = hex_contact_of(node, end)->ends[!end];
-            if (next->fluid != piece->fluid) continue;
             if (!next->search) find(bodies, search, next);
             hex_search *met = search_of(bodies, next);
             if (met == search) continue;
@@ -111,7 +109,7 @@ static void search_from(hex_bodies *bodies, hex_piece *piece) {
         }
     if (--search->waiting || piece->body->searches == 1) return;
     piece->body->searches--;
-    hex_body *body = new_body(piece->fluid);
+    hex_body *body = new_body(bodies, piece->fluid);
     for (hex_piece *found = search->first; found; found = found->found_after) move_piece(bodies, found, body);
 }
 

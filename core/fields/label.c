@@ -14,17 +14,19 @@ static uint32_t block_changes(const uint8_t *plane, int row) {
 static int cut_runs(const hex_bodies *bodies, const hex_chunk *chunk, hex_labeller *scratch) {
     int count = 0;
     for (int row = 0; row < CHUNK_ROWS; row++) {
-        uint32_t starts = 0;
+        uint32_t starts = 0, open = 0;
         scratch->runs.first[row] = (uint16_t)count;
         FOR_BITS (x, 1 | block_changes(chunk->planes[HEX_PLANE_BLOCK], row) |
                          block_changes(chunk->planes[HEX_PLANE_BLOCK_HIGH], row)) {
             uint16_t fluid = bodies->fluids[hex_chunk_block(chunk, row * CHUNK_X + (int)x)];
             if (x > 0 && fluid == scratch->labels[count - 1]) continue;
             starts |= 1U << x;
+            open = (open & ~(UINT32_MAX << x)) | (fluid == WALL ? 0 : UINT32_MAX << x);
             scratch->parents[count] = (uint16_t)count;
             scratch->labels[count++] = fluid;
         }
         scratch->runs.starts[row] = starts;
+        scratch->runs.open[row] = open;
     }
     return count;
 }
@@ -35,9 +37,11 @@ HEX_INLINE uint16_t root_of(uint16_t *parents, int run) {
 }
 
 HEX_INLINE void join_rows(hex_labeller *scratch, int row, int other_row, int shift) {
-    for (hex_walk walk = hex_walk_of(&scratch->runs, row, &scratch->runs, other_row, shift); hex_walk_on(&walk);) {
-        if (scratch->labels[walk.own] != scratch->labels[walk.other] || scratch->labels[walk.own] == WALL) continue;
-        uint16_t own = root_of(scratch->parents, walk.own), other = root_of(scratch->parents, walk.other);
+    const hex_runs *runs = &scratch->runs;
+    FOR_BITS (x, hex_stretches_of(runs, row, runs, other_row, shift).starts) {
+        int own_run = hex_run_at(runs, row, (int)x), other_run = hex_run_at(runs, other_row, (int)x + shift);
+        if (scratch->labels[own_run] != scratch->labels[other_run]) continue;
+        uint16_t own = root_of(scratch->parents, own_run), other = root_of(scratch->parents, other_run);
         scratch->parents[HEX_MAX(own, other)] = HEX_MIN(own, other);
     }
 }

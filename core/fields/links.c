@@ -1,6 +1,9 @@
 /* Files each contact of unlike pieces in the link between their bodies. A link lasts while it has a contact. */
 #include "fields/bodies.h"
 
+/* Up to this many links, a body's own list is the quickest place to look. */
+enum { FEW_LINKS = 8 };
+
 static hex_link **chain_of(const hex_bodies *bodies, const hex_body *heavy, const hex_body *light) {
     uint64_t hash = ((uintptr_t)heavy * 0x9e3779b97f4a7c15U + (uintptr_t)light) * 0xbf58476d1ce4e5b9U;
     return &bodies->links[hash >> 32 & (bodies->link_slots - 1)];
@@ -25,33 +28,58 @@ static void grow_table(hex_bodies *bodies) {
     free(old);
 }
 
-static hex_link *link_between(hex_bodies *bodies, hex_body *heavy, hex_body *light) {
-    if (bodies->link_count == bodies->link_slots) grow_table(bodies);
-    for (hex_link *link = *chain_of(bodies, heavy, light); link; link = link->same_hash)
-        if (link->ends[HEAVY] == heavy && link->ends[LIGHT] == light) return link;
-    hex_link *link = hex_new(1, sizeof *link);
-    link->ends[HEAVY] = heavy;
-    link->ends[LIGHT] = light;
-    for (int end = 0; end < ENDS; end++) {
-        hex_list_add(&link->ends[end]->links[end], &link->of_end[end]);
-        link->ends[end]->link_count++;
-    }
-    bodies->link_count++;
+static bool joins_hubs(const hex_link *link) { return link->ends[HEAVY]->hub && link->ends[LIGHT]->hub; }
+
+static void hash_link(hex_bodies *bodies, hex_link *link) {
+    if (2 * bodies->hashed_links++ >= bodies->link_slots) grow_table(bodies);
     add_to_table(bodies, link);
+}
+
+static void make_hub(hex_bodies *bodies, hex_body *body) {
+    body->hub = true;
+    for (int end = 0; end < ENDS; end++)
+        FOR_NODES (node, body->links[end])
+            if (joins_hubs(hex_link_of(node, end))) hash_link(bodies, hex_link_of(node, end));
+}
+
+static hex_link *find_link(const hex_bodies *bodies, hex_body *const ends[ENDS]) {
+    const int end = ends[HEAVY]->hub ? LIGHT : HEAVY;
+    if (!ends[end]->hub) {
+        FOR_NODES (node, ends[end]->links[end])
+            if (hex_link_of(node, end)->ends[!end] == ends[!end]) return hex_link_of(node, end);
+        return NULL;
+    }
+    hex_link *link = bodies->link_slots ? *chain_of(bodies, ends[HEAVY], ends[LIGHT]) : NULL;
+    while (link && (link->ends[HEAVY] != ends[HEAVY] || link->ends[LIGHT] != ends[LIGHT])) link = link->same_hash;
+    return link;
+}
+
+static hex_link *link_between(hex_bodies *bodies, hex_body *const ends[ENDS]) {
+    hex_link *link = find_link(bodies, ends);
+    if (link) return link;
+    link = hex_stock_take(&bodies->link_stock);
+    *link = (hex_link){.ends = {ends[HEAVY], ends[LIGHT]}};
+    for (int end = 0; end < ENDS; end++) {
+        if (++ends[end]->link_count > FEW_LINKS && !ends[end]->hub) make_hub(bodies, ends[end]);
+    }
+    for (int end = 0; end < ENDS; end++) hex_list_add(&ends[end]->links[end], &link->of_end[end]);
+    if (joins_hubs(link)) hash_link(bodies, link);
     return link;
 }
 
 static void drop_link(hex_bodies *bodies, hex_link *link) {
-    hex_link **chain = chain_of(bodies, link->ends[HEAVY], link->ends[LIGHT]);
-    while (*chain != link) chain = &(*chain)->same_hash;
-    *chain = link->same_hash;
-    bodies->link_count--;
+    if (joins_hubs(link)) {
+        hex_link **chain = chain_of(bodies, link->ends[HEAVY], link->ends[LIGHT]);
+        while (*chain != link) chain = &(*chain)->same_hash;
+        *chain = link->same_hash;
+        bodies->hashed_links--;
+    }
     for (int end = 0; end < ENDS; end++) {
         hex_list_remove(&link->ends[end]->links[end], &link->of_end[end]);
         link->ends[end]->link_count--;
     }
-    free(link->contacts.items);
-    free(link);
+    hex_shelves_finish(&link->contacts);
+    hex_stock_give(&bodies->link_stock, link);
 }
 
 void hex_stir_link(hex_bodies *bodies, hex_link *link, bool stirred) {
@@ -61,7 +89,7 @@ void hex_stir_link(hex_bodies *bodies, hex_link *link, bool stirred) {
 }
 
 void hex_file_contact(hex_bodies *bodies, hex_contact *contact) {
-    contact->link = link_between(bodies, contact->ends[HEAVY]->body, contact->ends[LIGHT]->body);
+    contact->link = link_between(bodies, (hex_body *[ENDS]){contact->ends[HEAVY]->body, contact->ends[LIGHT]->body});
     hex_shelve(&contact->link->contacts, contact->key, &contact->in_link);
     hex_stir_link(bodies, contact->link, true);
 }

@@ -33,8 +33,25 @@ typedef struct hex_shelf {
     hex_node *first;
 } hex_shelf;
 
-/* By rising key, and none is empty. */
-typedef HEX_ARRAY(hex_shelf) hex_shelves;
+/* By rising key, and none is empty. All zero is a row with none; once used, it must not move. */
+typedef struct hex_shelves {
+    hex_shelf *items;
+    uint32_t count, capacity;
+    hex_shelf few[2]; /* most rows need no more */
+} hex_shelves;
+
+static inline void hex_shelves_finish(const hex_shelves *shelves) {
+    if (shelves->items != shelves->few) free(shelves->items);
+}
+
+static inline void hex_add_room(hex_shelves *shelves) {
+    uint32_t capacity = shelves->capacity ? 4 * shelves->capacity : HEX_COUNT(shelves->few);
+    hex_shelf *items = shelves->capacity ? hex_new(capacity, sizeof *items) : shelves->few;
+    if (shelves->capacity) memcpy(items, shelves->items, shelves->count * sizeof *items);
+    hex_shelves_finish(shelves);
+    shelves->items = items;
+    shelves->capacity = capacity;
+}
 
 /* The index of the first shelf whose key is not below this one. */
 static inline size_t hex_shelf_index(const hex_shelves *shelves, int32_t key) {
@@ -58,8 +75,8 @@ static inline hex_node *hex_shelf_at(const hex_shelves *shelves, int32_t key) {
 static inline void hex_shelve(hex_shelves *shelves, int32_t key, hex_node *node) {
     size_t index = hex_shelf_index(shelves, key);
     if (index == shelves->count || shelves->items[index].key != key) {
-        HEX_PUSH(*shelves);
-        memmove(shelves->items + index + 1, shelves->items + index, (shelves->count - 1 - index) * sizeof(hex_shelf));
+        if (shelves->count == shelves->capacity) hex_add_room(shelves);
+        for (size_t at = shelves->count++; at > index; at--) shelves->items[at] = shelves->items[at - 1];
         shelves->items[index] = (hex_shelf){.key = key};
     }
     hex_list_add(&shelves->items[index].first, node);
@@ -69,8 +86,7 @@ static inline void hex_unshelve(hex_shelves *shelves, int32_t key, const hex_nod
     size_t index = hex_shelf_index(shelves, key);
     hex_list_remove(&shelves->items[index].first, node);
     if (shelves->items[index].first) return;
-    shelves->count--;
-    memmove(shelves->items + index, shelves->items + index + 1, (shelves->count - index) * sizeof(hex_shelf));
+    for (shelves->count--; index < shelves->count; index++) shelves->items[index] = shelves->items[index + 1];
 }
 
 #endif

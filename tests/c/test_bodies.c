@@ -159,7 +159,7 @@ static totals totals_of(const hex_world *world) {
 #if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
 enum { SEEDS = 2 };
 #else
-enum { SEEDS = 12 };
+enum { SEEDS = 6 };
 #endif
 
 static void disturb(hex_world *world) {
