@@ -30,7 +30,7 @@ static const hex_parameter params[] = {
 };
 
 /* A cell with no more life than a flame has no fuel: it gives no heat, rises, and drifts with the wind. */
-enum { FLAME_LIFE = 5, FLAME_TRIES = 8, KINDLING_LIFE = 40, PUFF = 6, CHOKING = 12, USUAL_FLAMMABILITY = 25 };
+enum { FLAME_LIFE = 5, FLAME_TRIES = 8, KINDLING_LIFE = 40, PUFF = 6, CHOKING = 5, USUAL_FLAMMABILITY = 25 };
 
 static const hex_tag tags[] = {{"windborne", 1}};
 

@@ -8,6 +8,7 @@ static const hex_block blocks[] = {{.name = "ice",
                                     .color = 0xcfeaf7,
                                     .opacity = 0.75,
                                     .heat = HEX_ZERO,
+                                    .conductivity = 0.06,
                                     .tags = HEX_LIST(tags),
                                     .hot_at = 12,
                                     .hot_into = "water"}};
