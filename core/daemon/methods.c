@@ -70,7 +70,9 @@ static bool cell(call *request) {
     if (!hex_keys_finish(&request->keys)) return false;
     hex_cell found = hex_world_get(scene->world, at);
     found.stress = (int8_t)hex_sim_stress(scene->sim, at);
-    return answer(request, hex_report_cell(scene->world->registry, found));
+    json_t *result = hex_report_cell(scene->world->registry, found);
+    json_object_set_new(result, "period", json_integer(hex_focus_period(&scene->world->focus, at)));
+    return answer(request, result);
 }
 
 static bool observe(call *request) {
