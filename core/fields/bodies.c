@@ -42,24 +42,29 @@ static hex_sheet *sheet_of(const hex_bodies *bodies, int32_t sheet) {
 }
 
 /* A piece that stays, but loses a joint, may have lost its way to the rest of its body. */
-static void take_out_sheet(hex_bodies *bodies, int32_t chunk, int which) {
-    if (chunk < 0 || bodies->maps[chunk].sheets[which].stale) return;
+static void take_out_contact(hex_bodies *bodies, hex_contact *contact, const hex_map *staying) {
+    if (contact->link) hex_unfile_contact(bodies, contact);
+    for (int end = 0; staying && end < ENDS; end++) {
+        hex_piece *piece = contact->ends[end];
+        if ((uintptr_t)piece - (uintptr_t)staying->pieces >= staying->piece_count * sizeof *piece) continue;
+        hex_list_remove(hex_list_for(contact, end), &contact->of_end[end]);
+        if (hex_is_joint(contact)) *HEX_PUSH(bodies->seeds) = piece;
+    }
+}
+
+/* One of the sheet's two chunks is stale, and `other` is the other one. Either may be past the world's edge. */
+static void take_out_sheet(hex_bodies *bodies, int32_t chunk, int which, int32_t other) {
+    if (chunk < 0 || other < 0 || bodies->maps[chunk].sheets[which].stale) return;
     hex_sheet *sheet = &bodies->maps[chunk].sheets[which];
+    const hex_map *staying = bodies->maps[other].stale ? NULL : &bodies->maps[other];
     for (uint32_t i = 0; i < sheet->count; i++) {
-        hex_contact *contact = &sheet->contacts[i];
         const char *later = (const char *)sheet->contacts[HEX_MIN(i + 8, sheet->count - 1)].link;
         for (size_t at = 0; later && at < sizeof(hex_link); at += 64) __builtin_prefetch(later + at, 1);
-        if (contact->link) hex_unfile_contact(bodies, contact);
-        for (int end = 0; end < ENDS; end++) {
-            hex_piece *piece = contact->ends[end];
-            if (piece->doomed) continue;
-            hex_list_remove(hex_list_for(contact, end), &contact->of_end[end]);
-            if (hex_is_joint(contact)) *HEX_PUSH(bodies->seeds) = piece;
-        }
+        take_out_contact(bodies, &sheet->contacts[i], staying);
     }
     free(sheet->contacts);
-    *sheet = (hex_sheet){.stale = true};
-    *HEX_PUSH(bodies->stale_sheets) = chunk * SHEETS + which;
+    *sheet = (hex_sheet){.stale = which != WITHIN};
+    if (which != WITHIN) *HEX_PUSH(bodies->stale_borders) = chunk * SHEETS + which;
 }
 
 static void take_out_map(hex_bodies *bodies, hex_map *map) {
@@ -70,26 +75,22 @@ static void take_out_map(hex_bodies *bodies, hex_map *map) {
     map->pieces = NULL;
     map->piece_count = 0;
     map->version++;
-    map->stale = false;
 }
 
 static void take_out(hex_bodies *bodies) {
     const hex_grid *grid = &bodies->world->grid;
-    const hex_indices *stale = &bodies->stale_maps;
-    for (size_t i = 0; i < stale->count; i++) {
-        const hex_map *map = &bodies->maps[stale->items[i]];
-        for (uint32_t piece = 0; piece < map->piece_count; piece++) map->pieces[piece].doomed = true;
-    }
-    for (size_t i = 0; i < stale->count; i++) {
-        hex_point at = hex_grid_place(grid, stale->items[i]);
+    for (size_t i = 0; i < bodies->stale_maps.count; i++) {
+        const int32_t chunk = bodies->stale_maps.items[i];
+        const hex_point at = hex_grid_place(grid, chunk);
         for (int which = 0; which < SHEETS; which++) {
             hex_point step = hex_sheet_step(which);
-            take_out_sheet(bodies, stale->items[i], which);
-            take_out_sheet(bodies, hex_grid_index(grid, (hex_point){at.x - step.x, at.y - step.y, at.z - step.z}),
-                           which);
+            int32_t ahead = hex_grid_index(grid, (hex_point){at.x + step.x, at.y + step.y, at.z + step.z});
+            int32_t behind = hex_grid_index(grid, (hex_point){at.x - step.x, at.y - step.y, at.z - step.z});
+            take_out_sheet(bodies, chunk, which, ahead);
+            take_out_sheet(bodies, behind, which, behind);
         }
+        take_out_map(bodies, &bodies->maps[chunk]);
     }
-    for (size_t i = 0; i < stale->count; i++) take_out_map(bodies, &bodies->maps[stale->items[i]]);
 }
 
 static void tell_pieces(const hex_sheet *sheet) {
@@ -106,32 +107,36 @@ static void label_job(void *context, size_t item, int worker) {
     tell_pieces(&bodies->maps[chunk].sheets[WITHIN]);
 }
 
-/* A job takes several sheets, so that a drip's few are not worth a second thread. */
-static void contact_job(void *context, size_t item, int worker) {
+/* A job takes several borders, so that a drip's few are not worth a second thread. */
+enum { BORDERS_IN_JOB = 8 };
+
+static void border_job(void *context, size_t item, int worker) {
     hex_bodies *bodies = context;
-    for (size_t i = item * 2 * SHEETS; i < HEX_MIN((item + 1) * 2 * SHEETS, bodies->stale_sheets.count); i++) {
-        int32_t sheet = bodies->stale_sheets.items[i];
-        if (sheet % SHEETS != WITHIN)
-            hex_find_contacts(bodies, sheet / SHEETS, sheet % SHEETS, &bodies->labellers[worker]);
+    for (size_t i = item * BORDERS_IN_JOB; i < HEX_MIN((item + 1) * BORDERS_IN_JOB, bodies->stale_borders.count); i++) {
+        int32_t sheet = bodies->stale_borders.items[i];
+        hex_find_contacts(bodies, sheet / SHEETS, sheet % SHEETS, &bodies->labellers[worker]);
     }
 }
 
+static void file_sheet(hex_bodies *bodies, const hex_sheet *sheet) {
+    for (uint32_t i = 0; i < sheet->count; i++)
+        if (!hex_is_joint(&sheet->contacts[i])) hex_file_contact(bodies, &sheet->contacts[i]);
+}
+
 static void put_in(hex_bodies *bodies) {
-    for (size_t i = 0; i < bodies->stale_sheets.count; i++) {
-        hex_sheet *sheet = sheet_of(bodies, bodies->stale_sheets.items[i]);
-        sheet->stale = false;
-        if (bodies->stale_sheets.items[i] % SHEETS != WITHIN) tell_pieces(sheet);
-    }
+    const hex_indices *borders = &bodies->stale_borders;
+    for (size_t i = 0; i < borders->count; i++) tell_pieces(sheet_of(bodies, borders->items[i]));
     for (size_t i = 0; i < bodies->stale_maps.count; i++) {
-        const hex_map *map = &bodies->maps[bodies->stale_maps.items[i]];
+        hex_map *map = &bodies->maps[bodies->stale_maps.items[i]];
         for (uint32_t k = 0; k < map->piece_count; k++)
             if (!map->pieces[k].body) hex_join(bodies, &map->pieces[k]);
+        file_sheet(bodies, &map->sheets[WITHIN]);
+        map->stale = false;
     }
     hex_split(bodies);
-    for (size_t i = 0; i < bodies->stale_sheets.count; i++) {
-        const hex_sheet *sheet = sheet_of(bodies, bodies->stale_sheets.items[i]);
-        for (uint32_t k = 0; k < sheet->count; k++)
-            if (!hex_is_joint(&sheet->contacts[k])) hex_file_contact(bodies, &sheet->contacts[k]);
+    for (size_t i = 0; i < borders->count; i++) {
+        file_sheet(bodies, sheet_of(bodies, borders->items[i]));
+        sheet_of(bodies, borders->items[i])->stale = false;
     }
 }
 
@@ -144,9 +149,9 @@ void hex_bodies_update(hex_bodies *bodies, hex_pool *pool) {
     }
     take_out(bodies);
     hex_pool_run(pool, bodies->stale_maps.count, label_job, bodies);
-    hex_pool_run(pool, (bodies->stale_sheets.count - 1) / ((size_t)2 * SHEETS) + 1, contact_job, bodies);
+    hex_pool_run(pool, (bodies->stale_borders.count + BORDERS_IN_JOB - 1) / BORDERS_IN_JOB, border_job, bodies);
     put_in(bodies);
-    bodies->stale_maps.count = bodies->stale_sheets.count = 0;
+    bodies->stale_maps.count = bodies->stale_borders.count = 0;
 }
 
 void hex_bodies_destroy(hex_bodies *bodies) {
@@ -154,7 +159,7 @@ void hex_bodies_destroy(hex_bodies *bodies) {
     for (int32_t chunk = 0; chunk < bodies->world->grid.count; chunk++) hex_bodies_note(bodies, chunk);
     take_out(bodies);
     free(bodies->stale_maps.items);
-    free(bodies->stale_sheets.items);
+    free(bodies->stale_borders.items);
     free(bodies->seeds.items);
     free(bodies->queue.items);
     free(bodies->searches.items);

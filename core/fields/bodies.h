@@ -32,7 +32,7 @@ typedef struct hex_piece {
     hex_node *contacts[ENDS], *joints[ENDS]; /* by the end that it is */
     uint64_t crown;                          /* the hex_place_number of its last cell, which is a highest one */
     uint16_t fluid;
-    bool doomed;                   /* its chunk is being labelled anew */
+
     uint32_t search;               /* join.c: 1 + the search that has found it, or 0 */
     struct hex_piece *found_after; /* by the same search */
 } hex_piece;
@@ -137,7 +137,7 @@ struct hex_bodies {
     hex_map *maps;                 /* by chunk */
     hex_runs all_wall, all_fluid;  /* the plain ones */
     uint16_t plain_labels[2];
-    hex_indices stale_maps, stale_sheets; /* a sheet is chunk * SHEETS + which */
+    hex_indices stale_maps, stale_borders; /* a border is chunk * SHEETS + which */
     hex_labeller *labellers;
     int labeller_count;
 

@@ -39,8 +39,8 @@ static void open_markets(hex_leveller *leveller, bool probing) {
     }
 }
 
-/* An uneven link stays stirred. An even one is let go, unless the search for rings stirs it again. */
-static void sort_links(hex_leveller *leveller) {
+/* An uneven link stays stirred. An even one is let go when it is searched for rings, which may stir it again. */
+static void sort_links(hex_leveller *leveller, bool searching) {
     hex_bodies *bodies = leveller->fields->bodies;
     leveller->uneven.count = leveller->even.count = 0;
     for (hex_node *node = bodies->stirred, *next = NULL; node; node = next) {
@@ -48,8 +48,8 @@ static void sort_links(hex_leveller *leveller) {
         next = node->next;
         bool moves = hex_link_pace(bodies, link) > 0, uneven = moves && hex_is_uneven(link);
         if (uneven) *HEX_PUSH(leveller->uneven) = link;
-        if (moves && !uneven) *HEX_PUSH(leveller->even) = link;
-        hex_stir_link(bodies, link, uneven);
+        if (moves && !uneven && searching) *HEX_PUSH(leveller->even) = link;
+        hex_stir_link(bodies, link, uneven || !searching);
     }
 }
 
@@ -64,14 +64,14 @@ bool hex_can_level(hex_leveller *leveller) {
         const hex_link *link = OWNER(node, hex_link, in_stirred);
         if (hex_link_pace(leveller->fields->bodies, link) > 0 && hex_trade_pairs(leveller->markets, link)) return true;
     }
-    sort_links(leveller);
+    sort_links(leveller, true);
     return hex_trade_rings(leveller);
 }
 
 void hex_level(hex_leveller *leveller) {
     if (!leveller->fields->bodies->stirred) return;
     open_markets(leveller, false);
-    sort_links(leveller);
+    sort_links(leveller, leveller->fields->world->tick % RING_PERIOD == 0);
     hex_pool_run(leveller->fields->pool, leveller->uneven.count, pair_job, leveller);
     hex_trade_rings(leveller);
     hex_make_trades(leveller);

@@ -7,6 +7,9 @@
 
 #include "fields/bodies.h"
 
+/* Longer rings cost the most to find, so they turn only on every such tick, with that many times the chance. */
+enum { RING_PERIOD = 4 };
+
 /* A cell that a body could take. */
 typedef struct hex_offer {
     uint64_t order; /* lowest first */
@@ -142,7 +145,7 @@ bool hex_is_lucky(const hex_market *market, hex_point at, int32_t chance);
 void hex_propose(hex_market *market);
 void hex_make_trades(hex_leveller *leveller);
 
-/* push.c. The cell that goes to `to` in place of the one at `from`, which then takes its place; or `from` itself. */
-hex_point hex_pushed_cell(const hex_market *market, hex_point from, hex_stop to);
+/* push.c. Adds the stops by which the cell at `from` is to reach `to`: its own, and perhaps that of a stand-in. */
+void hex_add_stops(hex_market *market, hex_stop from, hex_stop to);
 
 #endif

@@ -49,11 +49,8 @@ static void sort_tiers(const pairing *job) {
 }
 
 static void propose_pair(hex_market *market, hex_stop heavy, hex_stop gap) {
-    hex_point pushed = hex_pushed_cell(market, heavy.at, gap);
-    *HEX_PUSH(market->stops) = heavy;
-    if (hex_place_number(pushed) != hex_place_number(heavy.at))
-        *HEX_PUSH(market->stops) = (hex_stop){pushed, HEX_STILL};
-    *HEX_PUSH(market->stops) = gap;
+    hex_add_stops(market, heavy, gap);
+    hex_add_stops(market, gap, heavy);
     hex_propose(market);
 }
 

@@ -1,9 +1,9 @@
-/* Keeps an impurity from jumping ahead of the flow. A traded cell that carries one only goes to the front of its own
- * stretch of liquid, and the clean cell that it finds there makes the jump. */
+/* Keeps ink, smoke and steam from jumping ahead of the flow. A traded cell with such a load only goes to the front of
+ * its own stretch, and the plain cell that it finds there makes the jump in its stead. */
 #include "fields/levelling.h"
 
-/* The search gives up after this many cells, and the carrier then jumps itself. */
-enum { MOST_CELLS = 2048, SLOTS = 4 * MOST_CELLS };
+/* The search gives up after the most cells, and the loaded cell then jumps itself. Few are nearly always enough. */
+enum { FEW_CELLS = 64, MOST_CELLS = 2048, SLOTS_FOR_CELL = 2 };
 
 typedef struct lead {
     uint64_t order; /* nearest to the goal first, ties by chance */
@@ -14,19 +14,22 @@ typedef struct search {
     const hex_market *market;
     hex_point goal;
     lead heap[MOST_CELLS + HEX_TO_DOWN];
-    size_t waiting, seen;
-    uint64_t places[SLOTS]; /* a hash set: 1 + the number of each cell seen */
+    size_t waiting, seen, slots;
+    uint64_t places[SLOTS_FOR_CELL * MOST_CELLS]; /* a hash set: 1 + the number of each cell seen */
 } search;
 
-static int impurity_at(const hex_world *world, hex_point at) {
-    const hex_chunk *chunk = &world->chunks[hex_grid_chunk_of(&world->grid, at)];
-    return hex_chunk_byte(chunk, HEX_PLANE_IMPURITY, hex_wrapped_index(at)) & 15;
+/* 0 for a liquid with no impurity, and for air with none. */
+static int load_at(const hex_fields *fields, hex_point at) {
+    const hex_chunk *chunk = &fields->world->chunks[hex_grid_chunk_of(&fields->world->grid, at)];
+    const int block = hex_chunk_block(chunk, hex_wrapped_index(at));
+    return (block - fields->bodies->fluids[block]) << 4 |
+           (hex_chunk_byte(chunk, HEX_PLANE_IMPURITY, hex_wrapped_index(at)) & 15);
 }
 
 static void add_lead(search *job, hex_point at) {
     const uint64_t place = hex_place_number(at) + 1, draw = hex_mix(job->market->key, place);
-    size_t slot = draw % SLOTS, hole = job->waiting;
-    for (; job->places[slot]; slot = (slot + 1) % SLOTS)
+    size_t slot = draw & (job->slots - 1), hole = job->waiting;
+    for (; job->places[slot]; slot = (slot + 1) & (job->slots - 1))
         if (job->places[slot] == place) return;
     job->places[slot] = place;
     job->seen++;
@@ -50,29 +53,38 @@ static hex_point take_lead(search *job) {
     return best;
 }
 
-static hex_point find_clean_cell(const hex_market *market, hex_point from, hex_point goal, int impurity) {
-    const hex_fields *fields = market->fields;
+/* Returns false if it ran out of room. `found` is left alone if there is no such cell on the way. */
+static bool find_plain_cell(search *job, hex_point from, size_t most_cells, hex_point *found) {
+    const hex_fields *fields = job->market->fields;
     const uint16_t fluid = hex_fluid_at(fields->bodies, from);
+    job->waiting = job->seen = 0;
+    job->slots = SLOTS_FOR_CELL * most_cells;
+    memset(job->places, 0, job->slots * sizeof *job->places);
+    for (add_lead(job, from); job->waiting && job->seen < most_cells;) {
+        hex_point at = take_lead(job);
+        bool plain = !load_at(fields, at) && !hex_is_busy(fields, at);
+        if (plain) *found = at;
+        if (plain || hex_remoteness(at, job->goal) == 0) return true;
+        HEX_FOR_WAYS (way, HEX_ANY_WAY) {
+            hex_point next = hex_point_plus(at, hex_toward(way));
+            if (hex_fluid_at(fields->bodies, next) == fluid) add_lead(job, next);
+        }
+    }
+    return !job->waiting;
+}
+
+static void add_stand_in(hex_market *market, hex_point from, hex_point goal) {
     search job;
     job.market = market;
     job.goal = goal;
-    job.waiting = job.seen = 0;
-    memset(job.places, 0, sizeof job.places);
-    add_lead(&job, from);
-    while (job.waiting && job.seen < MOST_CELLS) {
-        hex_point at = take_lead(&job);
-        if (impurity_at(fields->world, at) != impurity && !hex_is_busy(fields, at)) return at;
-        for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++) {
-            hex_point next = hex_point_plus(at, hex_toward(direction));
-            if (hex_fluid_at(fields->bodies, next) == fluid) add_lead(&job, next);
-        }
-    }
-    return from;
+    hex_point found = from;
+    if (!find_plain_cell(&job, from, FEW_CELLS, &found)) find_plain_cell(&job, from, MOST_CELLS, &found);
+    if (hex_remoteness(found, from)) *HEX_PUSH(market->stops) = (hex_stop){found, HEX_STILL};
 }
 
-hex_point hex_pushed_cell(const hex_market *market, hex_point from, hex_stop to) {
-    const hex_world *world = market->fields->world;
-    const int impurity = impurity_at(world, from);
+void hex_add_stops(hex_market *market, hex_stop from, hex_stop to) {
+    *HEX_PUSH(market->stops) = from;
+    const int load = load_at(market->fields, from.at);
     const hex_point taker = hex_point_plus(to.at, -hex_toward(to.direction));
-    return !impurity || impurity_at(world, taker) == impurity ? from : find_clean_cell(market, from, taker, impurity);
+    if (load && load_at(market->fields, taker) != load) add_stand_in(market, from.at, taker);
 }

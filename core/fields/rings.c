@@ -147,12 +147,13 @@ static bool turn_ring(hex_market *market, const hex_ring_search *search) {
         pace = HEX_MIN(pace, hex_link_pace(bodies, way->link));
         turns = HEX_MIN(turns, tier.end - tier.first);
     }
-    const int32_t chance = hex_trade_chance(-cost * HEX_ONE / contrast, pace);
+    const int32_t chance = RING_PERIOD * hex_trade_chance(-cost * HEX_ONE / contrast, pace);
     const hex_tier *tiers = market->tiers.items;
     for (size_t turn = 0; turn < turns && market->tiers.count; turn++) {
         if (!hex_is_lucky(market, hex_stop_of(market, tiers, tiers->first + turn).at, chance)) continue;
-        for (const hex_tier *tier = tiers; tier < tiers + market->tiers.count; tier++)
-            *HEX_PUSH(market->stops) = hex_stop_of(market, tier, tier->first + turn);
+        for (const hex_tier *tier = tiers; tier < tiers + market->tiers.count;
+             tier++) /* still, or it would slip past a bubble */
+            *HEX_PUSH(market->stops) = (hex_stop){hex_stop_of(market, tier, tier->first + turn).at, HEX_STILL};
         hex_propose(market);
     }
     return true;
