@@ -4,7 +4,7 @@
 enum { WIND, WIND_TOWARD, CARRIED };
 
 static const hex_parameter params[] = {
-    [WIND] = {.name = "wind", .type = HEX_DECIMAL, .help = "Its speed, in cells a tick."},
+    [WIND] = {.name = "wind", .type = HEX_DECIMAL, .help = "The speed of a lone puff, in cells a tick."},
     [WIND_TOWARD] = {.name = "wind_toward", .min = -360, .max = 360, .help = "In degrees: 0 is +x, and 90 is +z."},
     [CARRIED] = {.name = "carried",
                  .type = HEX_TAG,
@@ -43,8 +43,7 @@ static void blow(hex_site *site) {
     wind blowing = wind_of(site);
     if (blowing.speed) {
         hex_offset first = gust(site, blowing.side), second = blowing.share ? gust(site, blowing.side + 1) : HEX_HERE;
-        /* Rising air is blown only half the time, so that it still rises in a gale. */
-        if ((first || second) && hex_draw(site) < (uint32_t)blowing.speed >> (with != HEX_HERE)) {
+        if ((first || second) && hex_draw(site) < (uint32_t)blowing.speed) {
             hex_offset aside = hex_chance(site, blowing.share) ? second : first;
             if (aside) with = aside;
         }
@@ -80,8 +79,7 @@ HEX_KERNEL(blow_rows, row) {
     hex_lanes first = gusts(row, blowing.side), second = blowing.share ? gusts(row, blowing.side + 1) : hex_lanes_of(0);
     hex_lanes exposed = (first | second) != 0;
     hex_row_stay_awake(row, exposed);
-    hex_lanes blown = hex_row_chance(row, 0, exposed & rises, blowing.speed / 2) |
-                      hex_row_chance(row, 0, exposed & ~rises, blowing.speed);
+    hex_lanes blown = hex_row_chance(row, 0, exposed, blowing.speed);
     hex_row_trade(row, blown & hex_select(hex_row_chance(row, 1, blown, blowing.share), second, first));
 }
 
