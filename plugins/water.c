@@ -29,8 +29,9 @@ static const hex_block blocks[] = {{.name = "water",
                                     .cold_at = 8,
                                     .cold_into = "ice"}};
 
-/* Its state is 0, or how many steps a jet has yet to fly, or DRAINING for a film on its way to a drop. */
-enum { LONGEST_FLIGHT = 63, DRAINING = 128 };
+/* The host derives a liquid's stress, so the stored one is free to hold a moving cell's errand, and `state` is left to
+ * other rules. The errand is 0, or how many steps a jet has yet to fly, or this, for a film on its way to a drop. */
+enum { DRAINING = HEX_MAX_STRESS };
 
 static bool is_sideways(int direction) { return HEX_ANY_SIDE >> direction & 1; }
 
@@ -65,26 +66,26 @@ static unsigned most_stressed_sides(hex_site *site, unsigned sides) {
     return found;
 }
 
-static void go(hex_site *site, hex_cell here, hex_offset to, int state) {
-    if (here.state == state) {
+static void go(hex_site *site, hex_cell here, hex_offset to, int errand) {
+    if (here.stress == errand) {
         hex_swap(site, to);
         return;
     }
-    here.state = (uint8_t)state;
+    here.stress = (int8_t)errand;
     hex_move(site, to, here);
 }
 
 /* Inertia chooses first, then stress, then chance. */
-static void step(hex_site *site, hex_cell here, unsigned ways, int state) {
+static void step(hex_site *site, hex_cell here, unsigned ways, int errand) {
     if (is_sideways(here.direction)) ways = by_turns(ways, 1U << here.direction, false);
     if (ways & (ways - 1)) ways = by_turns(ways, most_stressed_sides(site, HEX_ANY_SIDE & ~ways), true);
-    go(site, here, hex_pick_way(site, ways), state);
+    go(site, here, hex_pick_way(site, ways), errand);
 }
 
 /* Water that is pressed through a hole flies on, first level and then ever more steeply. Returns whether it does. */
 static bool fly(hex_site *site, hex_cell here) {
-    if (!is_sideways(here.direction) || here.state > LONGEST_FLIGHT) return false;
-    int steps = here.state;
+    if (!is_sideways(here.direction) || here.stress == DRAINING) return false;
+    int steps = (uint8_t)here.stress;
     hex_offset ahead = hex_toward(here.direction);
     if (hex_properties_at(site, HEX_UP)->phase == HEX_SOLID) { /* still in the hole, whose walls steer it */
         unsigned open = hex_open_ways(site, HEX_ANY_SIDE, 1, HEX_HERE),
@@ -103,12 +104,12 @@ static bool fly(hex_site *site, hex_cell here) {
 
 /* A film has no head to level by. It follows the cells that have just left it for a drop, and so drains in lines. */
 static unsigned behind_draining_cells(hex_site *site, hex_cell here, unsigned open) {
-    if (here.state == DRAINING && open >> here.direction & 1) return 1U << here.direction;
+    if (here.stress == DRAINING && open >> here.direction & 1) return 1U << here.direction;
     HEX_FOR_WAYS (side, open) {
         int steps = 2;
         while (steps < HEX_MAX_REACH && hex_gives_way(site, steps * hex_toward(side))) steps++;
         hex_cell ahead = hex_get(site, steps * hex_toward(side));
-        if (ahead.block != here.block || ahead.state != DRAINING || ahead.direction != side) open &= ~(1U << side);
+        if (ahead.block != here.block || ahead.stress != DRAINING || ahead.direction != side) open &= ~(1U << side);
     }
     return open;
 }
@@ -125,7 +126,7 @@ static bool glides(hex_site *site, hex_cell here, unsigned open) {
 /* Returns whether it has a way to go. */
 static bool run_sideways(hex_site *site, hex_cell here, int32_t fluidity) {
     unsigned open = hex_open_ways(site, HEX_ANY_SIDE, 1, HEX_HERE);
-    if (!open && here.state != DRAINING) return false;
+    if (!open && here.stress != DRAINING) return false;
     bool covered = hex_get(site, HEX_UP).block == here.block;
     bool grounded = hex_properties_at(site, HEX_DOWN)->phase == HEX_SOLID, film = grounded && !covered;
     /* Under more water it is pressure that drives it, not what it sees. All it does is spill over a sill. */
@@ -133,7 +134,7 @@ static bool run_sideways(hex_site *site, hex_cell here, int32_t fluidity) {
     int sight = hex_param(site, SIGHT);
     unsigned ways = hex_ways_to_drop(site, open, covered && sight ? 1 : sight);
     if (!ways && film) ways = behind_draining_cells(site, here, open);
-    if (!ways && here.state == DRAINING && hex_get(site, hex_toward(here.direction)).block == here.block)
+    if (!ways && here.stress == DRAINING && hex_get(site, hex_toward(here.direction)).block == here.block)
         return !hex_chance(site, hex_param(site, FRICTION)); /* it waits for the cell that is in its way */
     if (!ways && !glides(site, here, open)) return false;
     if (!hex_chance(site, fluidity)) return false;
@@ -147,8 +148,9 @@ static void run(hex_site *site) {
     if (hex_gives_way(site, HEX_DOWN)) {
         go(site, here, HEX_DOWN, 0);
     } else if (!run_sideways(site, here, hex_properties_of(site, here.block)->fluidity) &&
-               (here.direction || here.state)) {
-        here.direction = here.state = 0;
+               (here.direction || here.stress)) {
+        here.direction = HEX_STILL;
+        here.stress = 0;
         hex_set(site, HEX_HERE, here);
     }
 }
