@@ -5,8 +5,12 @@ import subprocess
 
 import pytest
 from harness import ROOT, Build, Daemon
+from scenes import Scene
 
 BUILDS = {"plain": "build", "asan": "build-asan", "tsan": "build-tsan"}
+
+# The sanitizers are slow, so of the tests that are repeated by these parameters they run only these.
+SANITIZED = {"turn": {1}, "seed": {0, 1}}
 
 
 @pytest.fixture(params=BUILDS)
@@ -45,6 +49,23 @@ def serve(build):
             assert daemon.process.wait(30) == 0, daemon.log()
 
 
+@pytest.fixture(params=range(6), ids="turn{}".format)
+def turn(request):
+    return request.param
+
+
+@pytest.fixture
+def turned(build, turn):
+    """An empty scene. The test is repeated with it turned in each of the six directions."""
+    return Scene(build, turn)
+
+
+@pytest.fixture
+def scene(build):
+    """An empty scene, for a test in which no side plays a part."""
+    return Scene(build, 1)
+
+
 @pytest.fixture(scope="session")
 def xvfb():
     number_in, number_out = os.pipe()
@@ -65,6 +86,14 @@ def display(build, xvfb, monkeypatch):
     # Mesa and Xlib keep memory to the end, and are unloaded before a leak could be traced to them.
     monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")
     return xvfb
+
+
+def pytest_collection_modifyitems(items):
+    def is_wanted(item):
+        params = item.callspec.params if hasattr(item, "callspec") else {}
+        return params.get("build") == "plain" or all(params[key] in SANITIZED[key] for key in SANITIZED.keys() & params)
+
+    items[:] = filter(is_wanted, items)
 
 
 def pytest_unconfigure(config):
