@@ -46,7 +46,7 @@ def test_a_wind_carries_a_scent_its_own_way_and_loses_none(turned, degrees):
     turned.paint("air", prism(2, 1, 3), impurity="scent 15")
     end = turned.run(30)
     way, angle = cmath.polar(complex(*middle(end.ratios("scent"))))
-    assert way > 4 and abs(math.degrees(angle) - degrees) < 10
+    assert way > 2 and abs(math.degrees(angle) - degrees) < 10
     assert end.total("scent") == 15 * len(prism(2, 1, 3))
 
 

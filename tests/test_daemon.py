@@ -164,3 +164,19 @@ def test_serve_and_ctl_agree_on_the_default_socket(build):
     time.sleep(0.3)
     assert cpu_ticks(daemon) - before <= 2
     assert build.call("ctl", "quit").returncode == 0 and daemon.wait(30) == 0
+
+
+def test_a_subscriber_is_told_the_impurities_and_their_new_colours(serve):
+    daemon = serve(write("scene.ini", STILL), "--paused")
+    assert daemon.call("impurities") == []
+    subscriber = Client(daemon.path)
+    subscriber.call("subscribe")
+    assert subscriber.receive()["params"]["impurities"] == []
+    subscriber.batch()
+    for color in ("#e01010", "#00ff07"):
+        write("scene.ini", STILL + f"[impurity.ink]\ncolor = {color}\n")
+        daemon.call("reload")
+        expected = [{"id": 1, "name": "ink", "color": color}]
+        assert daemon.call("impurities") == expected
+        wait_for(lambda: subscriber.receive()["params"].get("impurities") == expected)
+    subscriber.close()

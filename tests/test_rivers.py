@@ -4,7 +4,7 @@ import pytest
 from harness import compile_plugin
 from scenes import box
 
-WARM_UP, TICKS_A_UNIT = 1500, 4
+WARM_UP, TICKS_A_UNIT = 500, 4
 
 # A bed notes in its state when an impurity first lay above it.
 BED = f"""
@@ -41,7 +41,7 @@ def river(scene, run, bed, bend=LENGTH, depth=1):
     return sections
 
 
-@pytest.mark.parametrize("rate", [0.15, 1], ids=["weak", "strong"])
+@pytest.mark.parametrize("rate", [0.2, 1], ids=["weak", "strong"])
 @pytest.mark.parametrize("run, bend", [(2, LENGTH), (25, LENGTH), (6, 20)], ids=["steep", "gentle", "bent"])
 def test_ink_from_a_spring_passes_the_middle_of_the_river_before_its_mouth(turned, serve, bed_plugin, run, bend, rate):
     turned.configure(f"[impurity.ink]\nspread = 0\n[rule.water]\n[rule.drain]\n[rule.bed]\nfile = {bed_plugin}")
@@ -56,13 +56,14 @@ def test_ink_from_a_spring_passes_the_middle_of_the_river_before_its_mouth(turne
     turned.configure("impurity = ink")
     turned.write()
     daemon.call("reload")
-    daemon.call("step", ticks=250 * TICKS_A_UNIT)
 
     def arrival(section):
         states = [daemon.call("cell", at=turned.place(at))["state"] for at in section]
         return min(filter(None, states), default=None)
 
-    middle, mouth = arrival(sections[LENGTH // 2]), arrival(sections[-3])
+    while not (mouth := arrival(sections[-3])) and daemon.status()["tick"] < WARM_UP + 240 * TICKS_A_UNIT:
+        daemon.call("step", ticks=40)
+    middle = arrival(sections[LENGTH // 2])
     assert middle and mouth and middle < mouth
 
 

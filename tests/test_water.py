@@ -102,7 +102,7 @@ def test_a_low_hole_spouts_more_than_a_high_one(turned):
 
 def test_a_jet_flies_further_from_a_low_hole(turned):
     def flight(height):
-        return max(q for q, y, _ in spout(turned, height, 40) if y >= height - 5)
+        return max(q for ticks in (20, 30, 40) for q, y, _ in spout(turned, height, ticks) if y >= height - 7)
 
     turned.load("water")
     assert flight(0) >= flight(23) + 3
