@@ -10,6 +10,7 @@ SCENE = """\
 size = 4 9 4
 [block.plate]
 holds_heat = 63
+conductivity = 0
 state = 4
 [impurity.ink]
 [rule.water]

@@ -39,7 +39,8 @@ def test_water_that_is_painted_into_a_sleeping_world_falls_on_the_next_tick(scen
 
 def test_water_that_hung_while_its_rule_was_off_falls_and_levels_after_a_reload(scene, serve):
     scene.configure("[rule.water]\nenabled = false")
-    scene.paint("air", box(0, 0, 0, 0, 20, 0) | box(9, 0, 0, 9, 20, 0) | box(0, 0, 0, 9, 0, 0) | box(0, 20, 0, 9, 20, 0))
+    scene.paint("air", box(0, 0, 0, 0, 20, 0) | box(9, 0, 0, 9, 20, 0))
+    scene.paint("air", box(0, 0, 0, 9, 0, 0) | box(0, 20, 0, 9, 20, 0))
     scene.paint("water", box(0, 2, 0, 0, 19, 0))
     config = Path(scene.write())
     daemon = serve(config, "--paused")

@@ -8,7 +8,7 @@ from pathlib import Path
 from harness import ROOT, compile_plugin, write
 
 WORLD = "[world]\nsize = 8 8 8\n[plugins]\npath = plugins\n"
-ONE_CELL = "[block.wall]\n[shape.dot]\nblock = wall\nsphere = 4 4 4 0\n"
+ONE_CELL = "[block.air]\nconductivity = 0\n[block.wall]\n[shape.dot]\nblock = wall\nsphere = 4 4 4 0\n"
 IDLE = "static void idle(hex_site *site) { (void)site; }\n"
 
 

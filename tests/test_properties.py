@@ -66,7 +66,7 @@ def test_every_engine_setting_gives_one_world(build, seed):
 @every_seed
 def test_a_scene_with_no_source_comes_to_rest_and_stays_so(build, seed):
     scene = jumble(build, seed)
-    end = scene.settle(30000)
+    end = scene.settle(12000)
     assert scene.run(end.tick + 200, cells=False).hash == end.hash
 
 

@@ -4,20 +4,22 @@ import pytest
 from harness import compile_plugin
 from scenes import box
 
-WARM_UP, TICKS_A_UNIT = 500, 4
+TICKS_A_UNIT = 4
 
 # A bed notes in its state when an impurity first lay above it.
 BED = f"""
 static const hex_block blocks[] = {{{{.name = "bed"}}}};
+static const hex_parameter params[] = {{{{.name = "since"}}}};
 static void watch(hex_site *site) {{
     hex_cell here = hex_get(site, HEX_HERE);
     for (int up = 1; up <= HEX_MAX_REACH && !here.state; up++)
         if (hex_get(site, up * HEX_UP).impurity) {{
-            here.state = 1 + (hex_tick(site) - {WARM_UP}) / {TICKS_A_UNIT};
+            here.state = 1 + (hex_tick(site) - hex_param(site, 0)) / {TICKS_A_UNIT};
             hex_set(site, HEX_HERE, here);
         }}
 }}
-HEX_PLUGIN(.block = "bed", .execute = watch, .reach = HEX_MAX_REACH, .blocks = HEX_LIST(blocks));
+HEX_PLUGIN(.block = "bed", .execute = watch, .reach = HEX_MAX_REACH, .params = HEX_LIST(params),
+           .blocks = HEX_LIST(blocks));
 """
 
 LENGTH = 60
@@ -50,10 +52,11 @@ def test_ink_from_a_spring_passes_the_middle_of_the_river_before_its_mouth(turne
     turned.paint("spring", [(0, 4, 0)])
     turned.paint("drain", sections[-1])
     daemon = serve(turned.write(), "--paused")
-    daemon.call("step", ticks=WARM_UP)
-    assert daemon.status()["counters"]["drained"] > 0
+    while daemon.status()["counters"]["drained"] < 20:
+        assert daemon.call("step", ticks=50)["tick"] < 3000, "the river never reached its mouth"
+    release = daemon.status()["tick"]
 
-    turned.configure("impurity = ink")
+    turned.configure(f"[rule.spring]\nimpurity = ink\n[rule.bed]\nsince = {release}")
     turned.write()
     daemon.call("reload")
 
@@ -61,7 +64,7 @@ def test_ink_from_a_spring_passes_the_middle_of_the_river_before_its_mouth(turne
         states = [daemon.call("cell", at=turned.place(at))["state"] for at in section]
         return min(filter(None, states), default=None)
 
-    while not (mouth := arrival(sections[-3])) and daemon.status()["tick"] < WARM_UP + 240 * TICKS_A_UNIT:
+    while not (mouth := arrival(sections[-3])) and daemon.status()["tick"] < release + 240 * TICKS_A_UNIT:
         daemon.call("step", ticks=40)
     middle = arrival(sections[LENGTH // 2])
     assert middle and mouth and middle < mouth

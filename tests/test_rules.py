@@ -84,7 +84,8 @@ def test_loose_earth_falls_and_a_ledge_holds(build):
 
 @pytest.mark.parametrize("kernels", ["true", "false"])
 def test_warm_air_rises_with_what_it_carries(build, kernels):
-    config = scene("3 40 3", "[rule.air]\n[impurity.scent]", "air sphere=1 0 1 0;heat=21;impurity=scent 7")
+    rules = "[rule.air]\n[block.air]\ncooling = 0\n[impurity.scent]\nspread = 0"
+    config = scene("3 40 3", rules, "air sphere=1 0 1 0;heat=21;impurity=scent 7")
     cells = build.cells(config, 30, "--set", f"engine.row_kernels={kernels}")
     assert {at: (cell["impurity"], cell["ratio"], cell["heat"]) for at, cell in cells.items()} == {
         (1, 30, 1): ("scent", "7", "21")
