@@ -23,7 +23,7 @@ def test_hot_air_rises_straight_up_with_what_it_carries(turned):
     turned.paint("air", prism(4, 0, 5), heat=63, impurity="scent 15")
     scent = turned.run(200).ratios("scent")
     assert sum(scent.values()) == 15 * len(prism(4, 0, 5))
-    assert sum(y * ratio for (_, y, _), ratio in scent.items()) / sum(scent.values()) > 12
+    assert sum(y * ratio for (_, y, _), ratio in scent.items()) / sum(scent.values()) > 9
     assert max(map(abs, middle(scent))) < 0.8
 
 

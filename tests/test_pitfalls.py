@@ -49,8 +49,9 @@ def test_water_that_hung_while_its_rule_was_off_falls_and_levels_after_a_reload(
     config.write_text(config.read_text().replace("enabled = false", ""))
     daemon.call("reload")
     daemon.call("step", ticks=1000)
-    assert daemon.status()["at_rest"]
-    assert [daemon.call("cell", at=scene.place((9, y, 0)))["block"] for y in (4, 5)] == ["water", "air"]
+    left, right = ([daemon.call("cell", at=scene.place((q, y, 0)))["block"] for y in range(20)] for q in (0, 9))
+    assert daemon.status()["at_rest"] and abs(left.count("water") - right.count("water")) <= 1
+    assert left[:4] == right[:4] == ["water"] * 4
 
 
 def test_reloads_in_mid_flood_change_nothing(build, scene, serve):

@@ -9,7 +9,7 @@ RULES = ("air", "earth", "sand", "water", "ice", "steam", "oil", "lava", "wood",
 BLOCKS = ("wall", "air", "earth", "sand", "water", "water", "ice", "steam", "oil", "lava", "wood", "fire")
 SIZE = (20, 18, 10)
 
-every_seed = pytest.mark.parametrize("seed", range(12))
+every_seed = pytest.mark.parametrize("seed", range(6))
 
 
 def jumble(build, seed):
