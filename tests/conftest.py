@@ -88,11 +88,12 @@ def display(build, xvfb, monkeypatch):
     return xvfb
 
 
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     def is_wanted(item):
         params = item.callspec.params if hasattr(item, "callspec") else {}
         return params.get("build") == "plain" or all(params[key] in SANITIZED[key] for key in SANITIZED.keys() & params)
 
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
     items[:] = filter(is_wanted, items)
 
 
