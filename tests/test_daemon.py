@@ -46,10 +46,12 @@ def test_paint_wakes_a_resting_world_which_then_sleeps_again(serve):
         with open(f"/proc/{daemon.process.pid}/status") as lines:
             return [line for line in lines if line.startswith("voluntary")]
 
-    time.sleep(0.3)
-    before = wake_ups()
-    time.sleep(0.5)
-    assert wake_ups() == before
+    def sleeps_through():
+        before = wake_ups()
+        time.sleep(0.5)
+        return wake_ups() == before
+
+    wait_for(sleeps_through)  # it watches every folder above its plugins, so other programs' files can wake it
     assert daemon.call("step", ticks=2_000_000_000) == {"tick": 2_000_000_021}
 
 
