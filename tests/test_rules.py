@@ -118,6 +118,6 @@ def test_the_island_s_river_reaches_the_sea_and_no_water_is_unaccounted_for(buil
 
 
 def test_a_scene_has_the_same_hash_on_every_machine(build):
-    config = scene("45 20 37", "[rule.water]\n[rule.flow]", "wall terrain=0 0 0 44 12 36;scale=9",
+    config = scene("45 20 37", classic("flow"), "wall terrain=0 0 0 44 12 36;scale=9",
                    "water sphere=20 15 20 6;density=.5")
-    assert build.run(config, 40)["hash"] == "2132368a63a60e48"
+    assert build.run(config, 40)["hash"] == "837a34d62b641006"

@@ -225,6 +225,7 @@ static void turn_to_moss(hex_site *site) { hex_become(site, HEX_HERE, MOSS); }
 
 TEST(a_cancelled_call_leaves_its_cell_to_the_next_rule) {
     hex_world *world = test_world(SIZE, 1);
+    world->registry->blocks[MOSS].properties.conductivity = 0;
     hex_world_set(world, (hex_point){3, 0, 3},
                   (hex_cell){.block = WATER, .heat = 50, .impurity = 1, .ratio = 9, .state = 77});
     hex_rules rules = {0};
