@@ -35,7 +35,7 @@ def test_it_ticks_no_faster_than_its_rate_and_not_while_paused(serve):
 
 
 def test_paint_wakes_a_resting_world_which_then_sleeps_again(serve):
-    daemon = serve(write("scene.ini", STILL))
+    daemon = serve(write("scene.ini", STILL), "--set", "block.water.conductivity=0")
     assert daemon.status()["at_rest"]
     assert daemon.ctl("paint", "block=water", "sphere=31 20 15 0", "heat=33")["painted"] == 1
     wait_for(lambda: daemon.status()["at_rest"])
@@ -46,10 +46,12 @@ def test_paint_wakes_a_resting_world_which_then_sleeps_again(serve):
         with open(f"/proc/{daemon.process.pid}/status") as lines:
             return [line for line in lines if line.startswith("voluntary")]
 
-    time.sleep(0.3)
-    before = wake_ups()
-    time.sleep(0.5)
-    assert wake_ups() == before
+    def sleeps_through():
+        before = wake_ups()
+        time.sleep(0.5)
+        return wake_ups() == before
+
+    wait_for(sleeps_through)  # it watches every folder above its plugins, so other programs' files can wake it
     assert daemon.call("step", ticks=2_000_000_000) == {"tick": 2_000_000_021}
 
 
@@ -164,3 +166,19 @@ def test_serve_and_ctl_agree_on_the_default_socket(build):
     time.sleep(0.3)
     assert cpu_ticks(daemon) - before <= 2
     assert build.call("ctl", "quit").returncode == 0 and daemon.wait(30) == 0
+
+
+def test_a_subscriber_is_told_the_impurities_and_their_new_colours(serve):
+    daemon = serve(write("scene.ini", STILL), "--paused")
+    assert daemon.call("impurities") == []
+    subscriber = Client(daemon.path)
+    subscriber.call("subscribe")
+    assert subscriber.receive()["params"]["impurities"] == []
+    subscriber.batch()
+    for color in ("#e01010", "#00ff07"):
+        write("scene.ini", STILL + f"[impurity.ink]\ncolor = {color}\n")
+        daemon.call("reload")
+        expected = [{"id": 1, "name": "ink", "color": color}]
+        assert daemon.call("impurities") == expected
+        wait_for(lambda: subscriber.receive()["params"].get("impurities") == expected)
+    subscriber.close()

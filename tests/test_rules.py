@@ -84,7 +84,8 @@ def test_loose_earth_falls_and_a_ledge_holds(build):
 
 @pytest.mark.parametrize("kernels", ["true", "false"])
 def test_warm_air_rises_with_what_it_carries(build, kernels):
-    config = scene("3 40 3", "[rule.air]\n[impurity.scent]", "air sphere=1 0 1 0;heat=21;impurity=scent 7")
+    rules = "[rule.air]\n[block.air]\ncooling = 0\n[impurity.scent]\nspread = 0"
+    config = scene("3 40 3", rules, "air sphere=1 0 1 0;heat=21;impurity=scent 7")
     cells = build.cells(config, 30, "--set", f"engine.row_kernels={kernels}")
     assert {at: (cell["impurity"], cell["ratio"], cell["heat"]) for at, cell in cells.items()} == {
         (1, 30, 1): ("scent", "7", "21")
@@ -117,6 +118,6 @@ def test_the_island_s_river_reaches_the_sea_and_no_water_is_unaccounted_for(buil
 
 
 def test_a_scene_has_the_same_hash_on_every_machine(build):
-    config = scene("45 20 37", "[rule.water]\n[rule.flow]", "wall terrain=0 0 0 44 12 36;scale=9",
+    config = scene("45 20 37", classic("flow"), "wall terrain=0 0 0 44 12 36;scale=9",
                    "water sphere=20 15 20 6;density=.5")
-    assert build.run(config, 40)["hash"] == "2132368a63a60e48"
+    assert build.run(config, 40)["hash"] == "837a34d62b641006"
