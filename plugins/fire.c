@@ -13,7 +13,7 @@ static const hex_parameter params[] = {
     [SMOKINESS] = {.name = "smokiness",
                    .type = HEX_DECIMAL,
                    .value = 0.15,
-                   .help = "The chance, each tick, that a burning cell sends up a flame, which ends as smoke."},
+                   .help = "The chance, each tick, that a burning cell sends out a flame, which ends as smoke."},
     [SMOKE] = {.name = "smoke", .type = HEX_IMPURITY, .text = "smoke", .help = "What it leaves in the air."},
     [FUEL] = {.name = "fuel",
               .type = HEX_TAG,
@@ -22,14 +22,15 @@ static const hex_parameter params[] = {
     [FLAMMABILITY] = {.name = "flammability",
                       .type = HEX_TAG,
                       .text = "flammability",
-                      .help = "The tag that says how soon it catches, in thousandths a tick."},
+                      .help = "The tag that says how soon it catches: 25 is wood, and 250 oil."},
     [QUENCHES] = {.name = "quenches", .type = HEX_TAG, .text = "quenches", .help = "The tag of what puts it out."},
     [COUNTER] = {.name = "counter", .type = HEX_COUNTER, .text = "burnt", .help = "Counts the cells of fuel lit."},
     [CHARS] = {.name = "chars", .type = HEX_TAG, .text = "chars", .help = "The tag of fuel that leaves a remnant."},
     [INTO] = {.name = "into", .type = HEX_BLOCK, .text = "char", .help = "That remnant."},
 };
 
-/* A cell with no more life than a flame has no fuel: it gives no heat, rises, and drifts with the wind. */
+/* A cell with no more life than a flame has no fuel: it gives no heat, rises, and drifts with the wind. It tries more
+ * places to light than one with fuel does, so that the wind steers the fire. PUFF and CHOKING are ratios of smoke. */
 enum { FLAME_LIFE = 5, FLAME_TRIES = 8, KINDLING_LIFE = 40, PUFF = 6, CHOKING = 5, USUAL_FLAMMABILITY = 25 };
 
 static const hex_tag tags[] = {{"windborne", 1}};
