@@ -65,6 +65,7 @@ static void scorch(hex_site *site) {
     int into = hex_properties_of(site, other.block)->hot_into;
     if (into != HEX_NO_BLOCK) {
         other.block = (uint16_t)into;
+        other.stress = other.direction = 0;
         other.state = hex_fresh(site, into).state;
     }
     here.heat = (int8_t)(here.heat - hex_param(site, SCORCH));
