@@ -30,8 +30,8 @@ static void wear(hex_site *site) {
         if (water.direction == HEX_STILL || water.impurity) ways &= ~(1U << way);
     }
     int32_t hardness = hex_tag_of(site, here.block, hex_param(site, HARDNESS));
-    if (!ways || !hex_param(site, SILT) || !hex_chance(site, hex_param(site, RATE) / (hardness > 1 ? hardness : 1)))
-        return;
+    int32_t rate = hex_param(site, RATE) / (hardness > 1 ? hardness : 1);
+    if (!ways || !hex_param(site, SILT) || !hex_chance(site, rate)) return;
     hex_offset at = hex_pick_way(site, ways);
     hex_cell water = hex_get(site, at);
     water.impurity = hex_param(site, SILT) & 15;

@@ -18,9 +18,20 @@ static const hex_block blocks[] = {
     {.name = "wood", .density = 700, .color = 0x7a5533, .tags = HEX_LIST(tags), .conductivity = 0.1},
 };
 
+/* Air that touches it, or else air over a liquid beside it, such as the lava that heats it. */
+static hex_offset pick_air(hex_site *site) {
+    unsigned ways = hex_ways_to_block(site, HEX_HERE, HEX_AIR);
+    if (ways) return hex_pick_way(site, ways);
+    HEX_FOR_WAYS (side, HEX_ANY_SIDE)
+        if (hex_properties_at(site, hex_toward(side))->phase == HEX_LIQUID &&
+            hex_get(site, hex_toward(side) + HEX_UP).block == HEX_AIR)
+            ways |= 1U << side;
+    return ways ? hex_pick_way(site, ways) + HEX_UP : HEX_HERE;
+}
+
 static void smoulder(hex_site *site) {
     if (hex_get(site, HEX_HERE).heat < hex_param(site, IGNITES_AT) || hex_param(site, FLAME) == HEX_NO_BLOCK) return;
-    hex_offset at = hex_pick_way(site, hex_ways_to_block(site, HEX_HERE, HEX_AIR));
+    hex_offset at = pick_air(site);
     if (at == HEX_HERE || !hex_chance(site, 0.1)) return;
     hex_cell flame = hex_get(site, at);
     flame.block = (uint16_t)hex_param(site, FLAME);
