@@ -89,8 +89,14 @@ def display(build, xvfb, monkeypatch):
 
 
 def pytest_collection_modifyitems(config, items):
+    """A Scene has one thread unless the test varies the engine's settings, so TSan would find nothing in it."""
+
     def is_wanted(item):
         params = item.callspec.params if hasattr(item, "callspec") else {}
+        if params.get("build") == "tsan" and item.module.__name__ == "test_properties":
+            return "engine_setting" in item.name and params["seed"] in SANITIZED["seed"]
+        if params.get("build") == "tsan" and {"turned", "scene"} & set(item.fixturenames):
+            return False
         return params.get("build") == "plain" or all(params[key] in SANITIZED[key] for key in SANITIZED.keys() & params)
 
     config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])

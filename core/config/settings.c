@@ -59,6 +59,7 @@ static bool read_focus(hex_settings *settings, const hex_document *document, hex
     hex_key_integer(&keys, "radius", 0, HEX_MAX_SIDE / HEX_TILE, &rings->radius);
     hex_key_integer(&keys, "ring", 1, HEX_MAX_SIDE / HEX_TILE, &rings->width);
     hex_key_integer(&keys, "slowdown", 1, HEX_MAX_PERIOD, &rings->slowdown);
+    rings->slowest = HEX_MAX(rings->slowest, rings->slowdown);
     hex_key_integer(&keys, "slowest", 1, HEX_MAX_PERIOD, &rings->slowest);
     int32_t at[3];
     if (hex_key_integers(&keys, "observer", 3, "x y z", at))

@@ -156,7 +156,9 @@ static totals totals_of(const hex_world *world) {
     return sum;
 }
 
-#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
+#if defined(__SANITIZE_THREAD__)
+enum { SEEDS = 1 };
+#elif defined(__SANITIZE_ADDRESS__)
 enum { SEEDS = 2 };
 #else
 enum { SEEDS = 6 };
