@@ -36,11 +36,16 @@ static void gather_touch(hex_market *market, const hex_link *link, int given, he
 }
 
 static void gather_shelf(hex_market *market, const hex_link *link, int given, hex_tier *tier, int32_t key) {
+    const hex_world *world = market->fields->world;
     FOR_NODES (node, hex_shelf_at(&link->contacts, key)) {
         const hex_contact *contact = OWNER(node, hex_contact, in_link);
-        const hex_point origin = hex_grid_origin(&market->fields->world->grid, contact->chunk);
-        for (uint16_t next = contact->first_touch; next; next = contact->touches[next - 1].next)
-            gather_touch(market, link, given, tier, origin, &contact->touches[next - 1]);
+        const hex_point origin = hex_grid_origin(&world->grid, contact->chunk);
+        const uint32_t due = hex_focus_due_cells(&world->focus, origin, world->tick, 1);
+        for (uint16_t next = contact->first_touch; next; next = contact->touches[next - 1].next) {
+            const hex_touch *touch = &contact->touches[next - 1];
+            bool put_off = !(touch->cells & due) && (given == LIGHT || touch->end == given);
+            if (!put_off || !tier->exists) gather_touch(market, link, given, tier, origin, touch);
+        }
         if (market->probing && tier->exists) return;
     }
 }
