@@ -11,7 +11,8 @@ ABI_1 = """
 typedef struct { const void *items; uint32_t count, item_size; } list;
 typedef struct { uint64_t value; int32_t target, kind; } request;
 typedef struct {
-    const uint64_t *here; int32_t strides[3], reach, position[3]; uint32_t flags, draws[3], asked, capacity, param_count;
+    const uint64_t *here; int32_t strides[3], reach, position[3]; uint32_t flags, draws[3];
+    uint32_t asked, capacity, param_count;
     request *requests; const int32_t *params; const char *properties, *tags;
     uint32_t block_count, block_stride, tag_count; int32_t size[3]; uint64_t tick;
 } site;
@@ -46,7 +47,7 @@ const plugin hexworld_plugin = {1, sizeof(plugin), "pebble", fall, .params = LIS
 
 def test_a_plugin_of_abi_1_loads_and_runs(build):
     Path("plugins").mkdir()
-    subprocess.run(["cc", "-shared", "-fPIC", "-x", "c", "-", "-o", "plugins/old.so"], input=ABI_1, text=True, check=True)
+    subprocess.run(["cc", "-shared", "-fPIC", write("old.c", ABI_1), "-o", "plugins/old.so"], check=True)
     config = write("scene.ini", "[world]\nsize = 2 9 1\n[plugins]\npath = plugins\n[rule.old]\n"
                    "[shape.a]\nblock = pebble\nsphere = 0 5 0 0\n"
                    "[shape.b]\nblock = feather\nsphere = 1 5 0 0\nimpurity = soot 3\n")

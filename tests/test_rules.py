@@ -1,5 +1,6 @@
 """What the shipped rules do."""
 
+import json
 from statistics import fmean, pvariance
 
 import pytest
@@ -121,3 +122,10 @@ def test_a_scene_has_the_same_hash_on_every_machine(build):
     config = scene("45 20 37", classic("flow"), "wall terrain=0 0 0 44 12 36;scale=9",
                    "water sphere=20 15 20 6;density=.5")
     assert build.run(config, 40)["hash"] == "837a34d62b641006"
+
+
+@pytest.mark.parametrize("name", ["dam", "volcano", "forest-fire", "water-cycle"])
+def test_a_shipped_scene_loads_without_a_warning_and_is_lively(build, name):
+    done = build.call("run", ROOT / f"config/{name}.ini", "--ticks", 10, "--json")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert json.loads(done.stdout)["commits"] > 20
