@@ -27,18 +27,16 @@ foreach name, flags : instruction_sets
     c_args: ['-DHEX_ISA=' + name] + flags, include_directories: core_headers, gnu_symbol_visibility: 'hidden')
 endforeach
 
+engine_sources = []
+program_sources = []
+foreach folder : ['world', 'fields', 'tick', 'host', 'config', 'daemon', 'cli']
+  subdir(folder)
+endforeach
+
 engine_deps = [base, dependency('inih'), cc.find_library('dl', required: false)]
 engine = declare_dependency(
   dependencies: engine_deps,
-  link_with: static_library('hexworld',
-    'world/census.c', 'world/focus.c', 'world/registry.c', 'world/shape.c', 'world/terrain.c', 'world/world.c',
-    'fields/bodies.c', 'fields/contacts.c', 'fields/fields.c', 'fields/join.c', 'fields/label.c', 'fields/level.c', 'fields/links.c',
-    'fields/pairs.c', 'fields/push.c', 'fields/rings.c', 'fields/spreading.c', 'fields/tiers.c', 'fields/trades.c',
-    'tick/activity.c', 'tick/execute.c', 'tick/gauges.c', 'tick/listed.c', 'tick/sim.c', 'tick/tick.c',
-    'tick/turning.c',
-    'host/descriptor.c', 'host/image.c', 'host/module.c', 'host/trial.c',
-    'config/binding.c', 'config/blocks.c', 'config/document.c', 'config/ini_file.c', 'config/keys.c',
-    'config/scene.c', 'config/settings.c', 'config/shape_keys.c', 'config/slots.c',
+  link_with: static_library('hexworld', engine_sources,
     link_whole: passes, dependencies: engine_deps, gnu_symbol_visibility: 'hidden'))
 
 wire_deps = [base, dependency('jansson', version: '>= 2.14'), dependency('libzstd')]
@@ -47,8 +45,5 @@ wire = declare_dependency(
   link_with: static_library('hexwire', 'wire/batch.c', 'wire/client.c', 'wire/socket.c',
     dependencies: wire_deps, gnu_symbol_visibility: 'hidden'))
 
-executable('hexworld',
-  'daemon/connection.c', 'daemon/daemon.c', 'daemon/feed.c', 'daemon/methods.c', 'daemon/pace.c',
-  'daemon/report.c', 'daemon/watcher.c',
-  'cli/cells_csv.c', 'cli/ctl.c', 'cli/main.c', 'cli/play.c', 'cli/run.c', 'cli/serve.c',
+executable('hexworld', program_sources,
   c_args: version_flag, dependencies: [engine, wire, dependency('libuv')], gnu_symbol_visibility: 'hidden')

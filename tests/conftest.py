@@ -104,6 +104,8 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_unconfigure(config):
+    if hasattr(config, "workerinput"):
+        return
     stats = config.pluginmanager.get_plugin("terminalreporter").stats
     failed = {report.nodeid for kind in ("failed", "error") for report in stats.get(kind, [])}
     passed = {report.nodeid for report in stats.get("passed", [])} - failed

@@ -29,11 +29,11 @@ void *hex_grow(void *items, size_t *capacity, size_t needed, size_t size) __attr
         size_t count, capacity;                                       \
     }
 
-#define HEX_RESERVE(array, more)                                 \
-    ((array).items && (array).count + (more) <= (array).capacity \
-         ? (array).items                                         \
-         : ((array).items =                                      \
-                hex_grow((array).items, &(array).capacity, (array).count + (more), sizeof *(array).items)))
+#define HEX_RESERVE(array, more)                                                               \
+    ((array).items && (array).count + (more) <= (array).capacity                               \
+         ? (array).items                                                                       \
+         : ((array).items = hex_grow((array).items, &(array).capacity, (array).count + (more), \
+                                     sizeof(__typeof__(*(array).items)))))
 
 /* Adds an item and gives its address. */
 #define HEX_PUSH(array) (HEX_RESERVE(array, 1), &(array).items[(array).count++])

@@ -74,7 +74,7 @@ static inline hex_node *hex_shelf_at(const hex_shelves *shelves, int32_t key) {
 
 static inline void hex_shelve(hex_shelves *shelves, int32_t key, hex_node *node) {
     size_t index = hex_shelf_index(shelves, key);
-    if (index == shelves->count || shelves->items[index].key != key) {
+    if (index >= shelves->count || shelves->items[index].key != key) {
         if (shelves->count == shelves->capacity) hex_add_room(shelves);
         for (size_t at = shelves->count++; at > index; at--) shelves->items[at] = shelves->items[at - 1];
         shelves->items[index] = (hex_shelf){.key = key};

@@ -25,11 +25,11 @@ typedef struct spreader {
 
 /* A vector of cells as it is worked on. */
 typedef struct span {
-    const spreader *job;
-    hex_point at; /* in the chunk */
     vicinity values, low, high;
-    const edges *edges;
     hex_lanes unsettled;
+    const spreader *job;
+    const edges *edges;
+    hex_point at; /* in the chunk */
 } span;
 
 HEX_INLINE hex_lanes shift_down(hex_lanes lanes, int bits) {

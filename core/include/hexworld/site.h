@@ -54,6 +54,7 @@ typedef struct hex_site {
     hex_point size_;
     uint64_t tick_;
     int (*stress_)(struct hex_site *site, hex_offset at);
+    __attribute__((format(printf, 2, 3))) void (*log_)(struct hex_site *site, const char *format, ...);
 } hex_site;
 
 HEX_INLINE bool hex_reaches_(hex_site *site, hex_offset at) {
@@ -151,6 +152,10 @@ HEX_INLINE void hex_become(hex_site *site, hex_offset at, int block) {
 HEX_INLINE void hex_count(hex_site *site, int counter, int32_t amount) {
     hex_ask_(site, HEX_ASK_COUNT_, counter, (uint64_t)(int64_t)amount);
 }
+
+/* `hex_log(site, "fuse is %d", cell.state)` shows a line to whoever runs the world, with the rule, the cell and the
+ * tick. Lines past a few a second are only counted. It changes no result, and keeps no cell awake. */
+#define hex_log(site, ...) ((site)->log_((site), __VA_ARGS__))
 
 /* ---- Place, time and chance. A call that looks at time or chance keeps its cell awake, so look last. ---- */
 
