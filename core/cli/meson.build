@@ -1,0 +1,2 @@
+program_sources += files(
+  'cells_csv.c', 'ctl.c', 'main.c', 'play.c', 'run.c', 'serve.c')

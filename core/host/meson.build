@@ -1,0 +1,2 @@
+engine_sources += files(
+  'descriptor.c', 'image.c', 'module.c', 'trial.c')
