@@ -1,4 +1,4 @@
-# Each folder uses only those before it: include, base, world, fields, tick, host, config, wire, daemon, cli.
+# Each folder uses only those before it: include, base, world, fields, tick, host, config, check, wire, daemon, cli.
 
 public_headers = include_directories('include')
 core_headers = [public_headers, include_directories('.')]
@@ -29,7 +29,7 @@ endforeach
 
 engine_sources = []
 program_sources = []
-foreach folder : ['world', 'fields', 'tick', 'host', 'config', 'daemon', 'cli']
+foreach folder : ['world', 'fields', 'tick', 'host', 'config', 'check', 'daemon', 'cli']
   subdir(folder)
 endforeach
 

@@ -12,7 +12,8 @@ typedef struct hex_command_line {
     char **words;            /* what is left after the options */
     int word_count;
     const char *socket, *cells;
-    int64_t ticks; /* -1 if not given */
+    const char *config, *seed, *worlds; /* of `check`, as typed */
+    int64_t ticks;                      /* -1 if not given */
     bool until_rest, json, paused;
 } hex_command_line;
 
@@ -25,7 +26,7 @@ typedef struct hex_command {
     int (*run)(const hex_command_line *line, hex_error *error);
 } hex_command;
 
-extern const hex_command hex_run_command, hex_serve_command, hex_play_command, hex_ctl_command;
+extern const hex_command hex_run_command, hex_serve_command, hex_play_command, hex_ctl_command, hex_check_command;
 
 #define HEX_SET_HELP "  --set SECTION.KEY=VALUE  override the config, as in rule.water.enabled=false; repeatable\n"
 #define HEX_SOCKET_HELP                                                                             \

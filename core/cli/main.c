@@ -8,14 +8,16 @@
 #include "daemon/report.h"
 #include "host/trial.h"
 
-static const hex_command *const commands[] = {&hex_play_command, &hex_run_command, &hex_serve_command,
-                                              &hex_ctl_command};
+static const hex_command *const commands[] = {&hex_play_command, &hex_run_command, &hex_serve_command, &hex_ctl_command,
+                                              &hex_check_command};
 
 static const struct option all_options[] = {
-    {"ticks", required_argument, NULL, 't'}, {"until-rest", no_argument, NULL, 'u'},
-    {"set", required_argument, NULL, 's'},   {"json", no_argument, NULL, 'j'},
-    {"cells", required_argument, NULL, 'c'}, {"socket", required_argument, NULL, 'S'},
-    {"paused", no_argument, NULL, 'p'},      {"help", no_argument, NULL, HEX_HELP_OPTION}};
+    {"ticks", required_argument, NULL, 't'},     {"until-rest", no_argument, NULL, 'u'},
+    {"set", required_argument, NULL, 's'},       {"json", no_argument, NULL, 'j'},
+    {"cells", required_argument, NULL, 'c'},     {"socket", required_argument, NULL, 'S'},
+    {"paused", no_argument, NULL, 'p'},          {"config", required_argument, NULL, 'C'},
+    {"seed", required_argument, NULL, 'r'},      {"worlds", required_argument, NULL, 'w'},
+    {"help", no_argument, NULL, HEX_HELP_OPTION}};
 
 static void print_usage(FILE *stream) {
     fputs("Usage: hexworld COMMAND [ARGUMENT]...\n"
@@ -34,6 +36,9 @@ static bool take_option(hex_command_line *line, int option, hex_error *error) {
     case 'j': line->json = true; return true;
     case 'p': line->paused = true; return true;
     case 'c': line->cells = optarg; return true;
+    case 'C': line->config = optarg; return true;
+    case 'r': line->seed = optarg; return true;
+    case 'w': line->worlds = optarg; return true;
     case 'S': line->socket = optarg; return true;
     case 's':
         hex_texts_add(&line->scene.overrides, hex_copy_text(optarg));

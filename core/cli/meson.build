@@ -1,2 +1,2 @@
 program_sources += files(
-  'cells_csv.c', 'ctl.c', 'main.c', 'play.c', 'run.c', 'serve.c')
+  'cells_csv.c', 'check.c', 'ctl.c', 'main.c', 'play.c', 'run.c', 'serve.c')
