@@ -102,7 +102,8 @@ static bool parse(line_reader *reader) {
     return !reader->failed || hex_fail_at(reader->error, "%s", reader->where);
 }
 
-hex_document *hex_read_ini(const char *path, hex_error *error) {
+hex_document *hex_read_ini(const char *path, hex_texts *sources, hex_error *error) {
+    hex_texts_add(sources, hex_copy_text(path));
     hex_bytes bytes = {0};
     line_reader reader = {.document = hex_document_create(path), .error = error};
     bool done = (hex_read_file(path, MAX_CONFIG_BYTES, &bytes, NULL, error) && decode(&bytes, error)) ||

@@ -22,8 +22,7 @@ static void report(const hex_scene *scene, hex_severity severity, char *text) {
 }
 
 static hex_document *read_document(hex_scene *scene, hex_error *error) {
-    hex_texts_add(&scene->sources, hex_copy_text(scene->options.path));
-    hex_document *document = hex_read_ini(scene->options.path, error);
+    hex_document *document = hex_read_ini(scene->options.path, &scene->sources, error);
     for (size_t i = 0; document && i < scene->options.overrides.count; i++)
         if (!hex_document_override(document, scene->options.overrides.items[i], error)) {
             hex_document_destroy(document);
