@@ -17,6 +17,11 @@ static void *upgrade(const void *items, uint32_t count, size_t their_size, size_
 #define UPGRADE(list) upgrade((list).items, (list).count, (list).item_size, sizeof *(list).items)
 #define IS_SOUND(list, limit) ((list).count == 0 || ((list).items && (list).item_size && (list).count <= (limit)))
 
+/* Every string is read as the plugin loads, so that a bad pointer is met in the trial, and not later by the host. */
+static bool check_help(const char *help, hex_error *error) {
+    return !help || strlen(help) < 1 << 20 || hex_fail(error, "its .help has more than 1 MiB");
+}
+
 static bool check_rule(hex_rule *rule, hex_error *error) {
     hex_name name;
     if (!rule->execute) return hex_fail(error, "has no .execute");
@@ -58,6 +63,7 @@ static bool check_param(hex_parameter *param, hex_error *error) {
     for (size_t i = 0; i < HEX_COUNT(host_keys); i++)
         if (strcasecmp(param->name, host_keys[i]) == 0) return hex_fail(error, "every rule has that key; rename it");
     if (param->type < HEX_INTEGER || param->type > HEX_COUNTER) return hex_fail(error, "has an unknown .type");
+    if (!check_help(param->help, error)) return false;
     if (param->type >= HEX_BLOCK) {
         hex_name name;
         bool may_be_unset = param->type == HEX_BLOCK || param->type == HEX_IMPURITY;
@@ -100,6 +106,9 @@ static bool check_names(hex_descriptor *descriptor, hex_error *error) {
         if ((block->hot_into && !hex_name_init(&name, block->hot_into, error)) ||
             (block->cold_into && !hex_name_init(&name, block->cold_into, error)))
             return hex_fail_at(error, "what block \"%s\" turns into", block->name);
+        for (uint32_t i = 0; i < block->tags.count; i++)
+            if (!hex_name_init(&name, block->tags.items[i].name, error))
+                return hex_fail_at(error, "a tag of block \"%s\"", block->name);
         for (const hex_block *earlier = descriptor->blocks; earlier < block; earlier++)
             if (strcasecmp(earlier->name, block->name) == 0)
                 return hex_fail(error, "defines \"%s\" twice", block->name);
@@ -135,6 +144,7 @@ bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported,
                                    .params = UPGRADE(plugin.params),
                                    .blocks = UPGRADE(plugin.blocks),
                                    .impurities = UPGRADE(plugin.impurities),
+                                   .help = plugin.help,
                                    .rule_count = plugin.rules.count + has_main,
                                    .param_count = plugin.params.count,
                                    .block_count = plugin.blocks.count,
@@ -147,7 +157,7 @@ bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported,
     free(further);
 
     if (upgrade_tags(descriptor, error) && check_names(descriptor, error) && check_params(descriptor, error) &&
-        check_rules(descriptor, has_main, error))
+        check_rules(descriptor, has_main, error) && check_help(plugin.help, error))
         return true;
     hex_descriptor_finish(descriptor);
     return false;

@@ -12,6 +12,7 @@ typedef struct hex_descriptor {
     hex_parameter *params;
     hex_block *blocks;
     hex_impurity *impurities;
+    const char *help; /* or null */
     uint32_t rule_count, param_count, block_count, impurity_count;
 } hex_descriptor;
 
