@@ -48,9 +48,7 @@ static void blow(hex_site *site) {
             if (aside) with = aside;
         }
     }
-    if (with == HEX_HERE) return;
-    hex_set(site, HEX_HERE, hex_get(site, with));
-    hex_set(site, with, here);
+    if (with != HEX_HERE) hex_trade(site, with);
 }
 
 HEX_INLINE hex_lanes loads_of(hex_row *row, hex_offset at) {

@@ -12,9 +12,7 @@ static void flow(hex_site *site) {
         if (count == 0) return;
         target = hex_side(open[hex_random(site, count)]);
     }
-    hex_cell water = hex_get(site, HEX_HERE), air = hex_get(site, target);
-    hex_set(site, HEX_HERE, air);
-    hex_set(site, target, water);
+    hex_trade(site, target);
 }
 
 /* The same for a row of cells. A mask is -1 where it holds, so subtracting masks counts them. */

@@ -36,16 +36,11 @@ static const hex_block blocks[] = {
 };
 
 /* The lava among the 20 cells that touch it or lie aslant above or below. */
-static int company(hex_site *site, int lava) {
-    int count = (hex_get(site, HEX_UP).block == lava) + (hex_get(site, HEX_DOWN).block == lava);
-    for (int side = 0; side < HEX_SIDES; side++)
-        for (int up = -1; up <= 1; up++) count += hex_get(site, hex_side(side) + up * HEX_UP).block == lava;
-    return count;
-}
+static int company(hex_site *site) { return hex_blocks_within(site, 1, hex_get(site, HEX_HERE).block) - 1; }
 
 /* A thin coat sticks to a slope until more comes, so it runs in tongues and not in drops. */
 static void run(hex_site *site) {
-    if (hex_gives_way(site, HEX_DOWN) || company(site, hex_get(site, HEX_HERE).block) >= hex_param(site, COHESION))
+    if (hex_gives_way(site, HEX_DOWN) || company(site) >= hex_param(site, COHESION))
         hex_ooze(site, 3);
     else
         hex_halt(site);

@@ -3,6 +3,7 @@
 #ifndef HEXWORLD_WAYS_H
 #define HEXWORLD_WAYS_H
 
+#include "around.h"
 #include "site.h"
 
 /* A set of directions has bit `direction` for each. */
@@ -58,12 +59,40 @@ HEX_INLINE unsigned hex_ways_to_tag(hex_site *site, hex_offset from, int tag) {
     return ways;
 }
 
+/* How many directions a set holds. */
+HEX_INLINE int hex_how_many(unsigned ways) {
+    int count = 0;
+    for (; ways; ways &= ways - 1) count++;
+    return count;
+}
+
 /* The step in one of the directions, or HEX_HERE if there are none. Takes a draw only if there is a choice. */
 HEX_INLINE hex_offset hex_pick_way(hex_site *site, unsigned ways) {
-    int count = 0;
-    for (unsigned left = ways; left; left &= left - 1) count++;
+    int count = hex_how_many(ways);
     for (int skip = count > 1 ? hex_random(site, count) : 0; skip > 0; skip--) ways &= ways - 1;
     return ways ? hex_toward(__builtin_ctz(ways)) : HEX_HERE;
+}
+
+/* An index into `weights`, each as likely as its weight, or -1 if none is above 0. Their sum must fit an int.
+ * Takes a draw only if there is a choice. */
+HEX_INLINE int hex_pick_weighted(hex_site *site, const int *weights, int count) {
+    int total = 0, last = -1;
+    for (int index = 0; index < count; index++)
+        if (weights[index] > 0) total += weights[index], last = index;
+    if (last < 0 || weights[last] == total) return last;
+    int left = hex_random(site, total);
+    for (int index = 0; index < last; index++) {
+        if (weights[index] > 0) left -= weights[index];
+        if (left < 0) return index;
+    }
+    return last;
+}
+
+/* Asks to change places with another cell, and unlike hex_swap leaves the directions of both alone. */
+HEX_INLINE void hex_trade(hex_site *site, hex_offset with) {
+    hex_cell here = hex_get(site, HEX_HERE), other = hex_get(site, with);
+    hex_set(site, HEX_HERE, other);
+    hex_set(site, with, here);
 }
 
 /* Asks to clear the direction of the call's own cell, if it has one. */
