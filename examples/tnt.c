@@ -17,8 +17,15 @@ static const hex_parameter params[] = {
 static const hex_block blocks[] = {
     {.name = "tnt", .color = 0xd2322a},
     {.name = "lit_tnt", .color = 0xfff0c8, .glow = 1},
-    {.name = "flash", .phase = HEX_GAS, .color = 0xff8a1e, .opacity = 0.8, .glow = 1, .heat = HEX_MAX_HEAT,
-     .cooling = 1, .cold_into = "air", .cold_at = 44},
+    {.name = "flash",
+     .phase = HEX_GAS,
+     .color = 0xff8a1e,
+     .opacity = 0.8,
+     .glow = 1,
+     .heat = HEX_MAX_HEAT,
+     .cooling = 1,
+     .cold_into = "air",
+     .cold_at = 44},
 };
 
 /* The blast fades to nothing at this squared length: the least that lies past its reach. */
