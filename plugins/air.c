@@ -48,7 +48,7 @@ static void blow(hex_site *site) {
             if (aside) with = aside;
         }
     }
-    if (with != HEX_HERE) hex_trade(site, with);
+    if (with != HEX_HERE) hex_trade_places(site, with);
 }
 
 HEX_INLINE hex_lanes loads_of(hex_row *row, hex_offset at) {

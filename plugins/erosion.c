@@ -45,7 +45,7 @@ static void settle(hex_site *site) {
     hex_cell here = hex_get(site, HEX_HERE), above = hex_get(site, HEX_UP);
     if (here.impurity != hex_param(site, SILT) || here.ratio != HEX_MAX_RATIO || here.direction != HEX_STILL) return;
     if (above.block == here.block && !above.impurity) {
-        hex_trade(site, HEX_UP);
+        hex_trade_places(site, HEX_UP);
         return;
     }
     if (above.block != HEX_AIR || hex_param(site, INTO) == HEX_NO_BLOCK || !hex_chance(site, hex_param(site, SETTLING)))

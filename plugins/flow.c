@@ -12,7 +12,7 @@ static void flow(hex_site *site) {
         if (count == 0) return;
         target = hex_side(open[hex_random(site, count)]);
     }
-    hex_trade(site, target);
+    hex_trade_places(site, target);
 }
 
 /* The same for a row of cells. A mask is -1 where it holds, so subtracting masks counts them. */

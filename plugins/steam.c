@@ -45,7 +45,7 @@ static void billow(hex_site *site) {
         to = HEX_UP;
     else if (open & HEX_ANY_SIDE && here.heat > HEX_AMBIENT_HEAT && hex_chance(site, hex_param(site, BILLOW)))
         to = hex_pick_way(site, open & HEX_ANY_SIDE);
-    if (to != HEX_HERE) hex_trade(site, to);
+    if (to != HEX_HERE) hex_trade_places(site, to);
 }
 
 HEX_PLUGIN(.block = "steam", .execute = billow, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
