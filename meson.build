@@ -13,5 +13,6 @@ version_flag = '-DHEX_VERSION="@0@"'.format(meson.project_version())
 
 subdir('core')
 subdir('plugins')
+subdir('examples')
 subdir('viewer')
 subdir('tests')

@@ -1,9 +1,10 @@
 /* The one header that a plugin includes, and how a plugin describes itself to the host.
  *
- *   cell.h   the cell, directions and offsets
- *   site.h   what a call of `execute` can do
- *   ways.h   helpers for rules that move things
- *   rows.h   row kernels, an optional way to make a rule fast
+ *   cell.h    the cell, directions and offsets
+ *   site.h    what a call of `execute` can do
+ *   around.h  helpers for rules that look at the cells around them
+ *   ways.h    helpers for rules that move things
+ *   rows.h    row kernels, an optional way to make a rule fast
  *
  * A plugin links against nothing, and exports one constant, made by HEX_PLUGIN. In every struct here a member left
  * at zero means its default. Structs only ever grow at the end, so a built plugin loads in every later release.
@@ -11,6 +12,7 @@
 #ifndef HEXWORLD_PLUGIN_H
 #define HEXWORLD_PLUGIN_H
 
+#include "around.h"
 #include "cell.h"
 #include "rows.h"
 #include "site.h"
