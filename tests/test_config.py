@@ -58,7 +58,7 @@ def test_a_file_works_however_it_was_typed_or_saved(build):
 MISTAKES = [
     ("[rule.water]\nfrcition = 1", 'bad.ini:4: [rule.water] has no parameter "frcition"; did you mean "friction"?'),
     ("[rule.water]\nsight = 9", "bad.ini:4: [rule.water] sight: 9 is out of range; use 0 to 4 (sight: How far off"),
-    ("[rule.water]\nfriction = 0,5", 'bad.ini:4: [rule.water] friction: "0,5" is not a number such as 0.25'),
+    ("[rule.water]\nfriction = 1,000", 'bad.ini:4: [rule.water] friction: "1,000" is not a number such as 0.25'),
     ("[rule.water]\nenabled = maybe", 'bad.ini:4: [rule.water] enabled: "maybe" is neither true nor false'),
     ("[rule.watr]", 'did you mean "water"?'),
     ("[rule.x]\nfile = no/x.so", "bad.ini:4: [rule.x]: there is no file no/x.so"),
@@ -81,7 +81,7 @@ MISTAKES = [
     ("[block.a]\nwhen_hot = 50", 'bad.ini:4: [block.a] when_hot: give a heat and a block, such as "50 steam"'),
     ("[block.a]\nwhen_hot = 64 air", "bad.ini:4: [block.a] when_hot: 64 is out of range; use 0 to 63"),
     ("[block.a]\nwhen_cold = air 5", 'bad.ini:4: [block.a] when_cold: "air" is not a whole number'),
-    ("[block.a]\nwhen_cold = 5 dry ice", 'bad.ini:4: [block.a] when_cold: "dry ice" is not a name'),
+    ("[block.a]\nwhen_cold = 5 dry ice", "bad.ini:4: [block.a] when_cold: give a heat and a block"),
     ("[impurity.a]\nspread = 1.5", "bad.ini:4: [impurity.a] spread: 1.5 is out of range; use 0 to 1"),
     ("[impurity.a]\nfade = -1", "bad.ini:4: [impurity.a] fade: -1 is out of range; use 0 to 1"),
     ("[focus]\nenabled = near", 'bad.ini:4: [focus] enabled: "near" is neither true nor false'),

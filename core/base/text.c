@@ -1,8 +1,11 @@
-/* Names, trimming and suggestions. */
+/* Names, words, trimming and suggestions. */
 #include "base/text.h"
 
 #include <ctype.h>
+#include <locale.h>
+#include <pthread.h>
 #include <stdio.h>
+#include <wctype.h>
 #include <xxhash.h>
 
 #include "base/memory.h"
@@ -53,18 +56,93 @@ bool hex_name_init(hex_name *name, const char *text, hex_error *error) {
 
 uint64_t hex_name_hash(const char *text) { return XXH64(text, strlen(text), 0); }
 
-char *hex_trim(char *text) {
-    static const char no_break_space[] = "\xc2\xa0";
-    while (isspace((unsigned char)*text) || strncmp(text, no_break_space, 2) == 0) text += *text == '\xc2' ? 2 : 1;
-    for (size_t size = strlen(text); size > 0; text[size] = '\0') {
-        if (isspace((unsigned char)text[size - 1]))
-            size -= 1;
-        else if (size >= 2 && strcmp(text + size - 2, no_break_space) == 0)
-            size -= 2;
-        else
-            break;
-    }
+static locale_t unicode; /* null on a system without it, where only A to Z have a case */
+
+static void open_unicode(void) { unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0); }
+
+/* Steps past one character, and gives it in lower case. */
+static wint_t next_folded(const char **text) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    const unsigned char *bytes = (const unsigned char *)*text;
+    size_t size = bytes[0] < 0x80 ? 1 : character_size(bytes, strnlen(*text, 4));
+    *text += HEX_MAX(size, 1);
+    if (size <= 1) return bytes[0] >= 'A' && bytes[0] <= 'Z' ? bytes[0] | 0x20U : bytes[0];
+    wint_t code = bytes[0] & (0x7fU >> size);
+    for (size_t i = 1; i < size; i++) code = code << 6 | (bytes[i] & 0x3f);
+    pthread_once(&once, open_unicode);
+    return unicode ? towlower_l(towupper_l(code, unicode), unicode) : code; /* by way of capitals, for ς and σ */
+}
+
+bool hex_same_name(const char *a, const char *b) {
+    while (*a && *b)
+        if (next_folded(&a) != next_folded(&b)) return false;
+    return *a == *b;
+}
+
+/* The length of the space at the start, or 0. Web pages, word processors and input methods leave the wider ones. */
+static size_t space_size(const char *text) {
+    static const char *const spaces[] = {"\u00a0", "\u2002", "\u2003", "\u2009",
+                                         "\u200b", "\u202f", "\u3000", "\ufeff"};
+    if ((unsigned char)*text < 0x80) return isspace((unsigned char)*text) != 0;
+    for (size_t i = 0; i < HEX_COUNT(spaces); i++)
+        if (strncmp(text, spaces[i], strlen(spaces[i])) == 0) return strlen(spaces[i]);
+    return 0;
+}
+
+static char *skip_spaces(char *text) {
+    while (space_size(text)) text += space_size(text);
     return text;
+}
+
+char *hex_trim(char *text) {
+    char *start = skip_spaces(text), *end = start;
+    for (char *at = start; *at; at = skip_spaces(end)) end = at + 1;
+    *end = '\0';
+    return start;
+}
+
+static size_t gap_size(const char *text) {
+    if (strncmp(text, "，", strlen("，")) == 0) return strlen("，");
+    return *text && strchr(",()[]{}\"'", *text) ? 1 : space_size(text);
+}
+
+char *hex_next_word(char **rest) {
+    char *word = *rest;
+    while (gap_size(word)) word += gap_size(word);
+    char *end = word;
+    while (*end && !gap_size(end)) end++;
+    *rest = end + gap_size(end);
+    *end = '\0';
+    return *word ? word : NULL;
+}
+
+bool hex_is_comment(const char *text) { return *text == ';' || *text == '#' || strncmp(text, "//", 2) == 0; }
+
+/* The text between quotes, straight or curly, if they are all that comes before the end or a comment. */
+static char *unquote(char *value, bool comments) {
+    static const char *const quotes[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}, {"„", "“"}};
+    for (size_t i = 0; i < HEX_COUNT(quotes); i++) {
+        size_t size = strlen(quotes[i][0]);
+        char *end = strncmp(value, quotes[i][0], size) == 0 ? strstr(value + size, quotes[i][1]) : NULL;
+        if (!end) continue;
+        const char *after = skip_spaces(end + strlen(quotes[i][1]));
+        if (*after && !(comments && hex_is_comment(after))) continue;
+        *end = '\0';
+        return value + size;
+    }
+    return NULL;
+}
+
+char *hex_clean_value(char *value, bool comments) {
+    value = hex_trim(value);
+    char *quoted = unquote(value, comments);
+    if (quoted || !comments) return quoted ? quoted : value;
+    bool is_color = value[0] == '#' && isalnum((unsigned char)value[1]);
+    value[is_color + strcspn(value + is_color, ";#")] = '\0';
+    /* A path may have two slashes, but not after a space. */
+    for (char *at = value; *at; at++)
+        if (isspace((unsigned char)*at) && hex_is_comment(at + 1)) at[1] = '\0';
+    return hex_trim(value);
 }
 
 bool hex_ends_with(const char *text, const char *end) {

@@ -15,12 +15,20 @@ typedef struct hex_name {
  * CSV, and no spreadsheet takes it for a formula. */
 bool hex_name_init(hex_name *name, const char *text, hex_error *error);
 uint64_t hex_name_hash(const char *text);
+/* Whether they differ at most in the case of their letters, in any script. */
+bool hex_same_name(const char *a, const char *b);
 
 bool hex_is_utf8(const char *text, size_t size);
 /* Replaces control characters and bytes that are not UTF-8 with '?'. */
 void hex_make_printable(char *text);
-/* Cuts spaces from both ends, in place, no-break spaces included. */
+/* Cuts spaces from both ends, in place, no-break and other Unicode spaces included. */
 char *hex_trim(char *text);
+/* Cuts the next word off a list, in place. Spaces, commas, brackets and quotes lie between words. Null at the end. */
+char *hex_next_word(char **rest);
+/* Whether a config's comment starts here. */
+bool hex_is_comment(const char *text);
+/* Trims a value and takes off its quotes, in place. In a file, a comment after it goes too. */
+char *hex_clean_value(char *value, bool comments);
 bool hex_ends_with(const char *text, const char *end);
 
 /* Finds the candidate nearest to a mistyped word. Set `typed`, offer each candidate, then read `advice`. */

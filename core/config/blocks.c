@@ -15,12 +15,12 @@ static void read_share(hex_keys *keys, const char *key, double *share) {
 static bool parse_turning(const char *text, int32_t *heat, const char **into, hex_name *name, hex_error *error) {
     *into = NULL;
     if (strcasecmp(text, "none") == 0) return true;
-    size_t length = strcspn(text, " \t,");
-    const char *block = text + length + strspn(text + length, " \t,");
-    if (!block[0]) return hex_fail(error, "give a heat and a block, such as \"50 steam\", or \"none\"");
-    char *number = hex_format("%.*s", (int)length, text);
-    bool sound = hex_parse_int32(number, 0, HEX_MAX_HEAT, heat, error) && hex_name_init(name, block, error);
-    free(number);
+    char *copy = hex_copy_text(text), *rest = copy;
+    const char *number = hex_next_word(&rest), *block = hex_next_word(&rest);
+    bool sound = block && !hex_next_word(&rest)
+                     ? hex_parse_int32(number, 0, HEX_MAX_HEAT, heat, error) && hex_name_init(name, block, error)
+                     : hex_fail(error, "give a heat and a block, such as \"50 steam\", or \"none\"");
+    free(copy);
     *into = name->text;
     return sound;
 }
@@ -77,7 +77,7 @@ static const hex_module *definer_of(const hex_binding *binding, const char *name
     for (size_t i = 0; i < binding->slots->count; i++) {
         const hex_module *module = binding->slots->items[i].module;
         for (uint32_t k = 0; k < module->descriptor.block_count; k++)
-            if (strcasecmp(module->descriptor.blocks[k].name, name) == 0) return module;
+            if (hex_same_name(module->descriptor.blocks[k].name, name)) return module;
     }
     return NULL;
 }

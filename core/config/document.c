@@ -19,6 +19,8 @@ static void finish_entry(hex_entry *entry) {
     free(entry->key);
     free(entry->value);
     free(entry->where);
+    if (entry->hidden) finish_entry(entry->hidden);
+    free(entry->hidden);
 }
 
 void hex_section_finish(hex_section *section) {
@@ -32,6 +34,12 @@ void hex_document_destroy(hex_document *document) {
     if (!document) return;
     for (size_t i = 0; i < document->sections.count; i++) hex_section_finish(&document->sections.items[i]);
     free(document->sections.items);
+    for (size_t i = 0; i < document->includes.count; i++) {
+        free(document->includes.items[i].path);
+        free(document->includes.items[i].where);
+    }
+    free(document->includes.items);
+    hex_texts_finish(&document->files);
     free(document->path);
     free(document);
 }
@@ -39,7 +47,7 @@ void hex_document_destroy(hex_document *document) {
 const hex_section *hex_document_find(const hex_document *document, hex_section_kind kind, const char *name) {
     for (size_t i = 0; i < document->sections.count; i++) {
         const hex_section *section = &document->sections.items[i];
-        if (section->kind == kind && strcasecmp(section->name.text, name) == 0) return section;
+        if (section->kind == kind && hex_same_name(section->name.text, name)) return section;
     }
     return NULL;
 }
@@ -50,6 +58,7 @@ static bool parse_kind(const char *text, hex_section_kind *kind, hex_error *erro
         if (strcasecmp(text, kind_names[*kind]) == 0) return true;
         hex_guess_offer(&guess, kind_names[*kind]);
     }
+    if (strncasecmp(text, "include", 7) == 0) return hex_fail(error, "include is no section" HEX_INCLUDE_ADVICE);
     return hex_fail(error, "\"%.60s\" is no kind of section%s", text,
                     guess.advice[0]
                         ? guess.advice
@@ -58,49 +67,58 @@ static bool parse_kind(const char *text, hex_section_kind *kind, hex_error *erro
 }
 
 static bool parse_title(char *title, hex_section *section, hex_error *error) {
+    title = hex_trim(title);
     char *name = strchr(title, '.');
+    if (!name) name = strpbrk(title, " \t:"); /* as other programs' files have it: [rule "water"] */
     if (name) *name++ = '\0';
     if (!parse_kind(hex_trim(title), &section->kind, error)) return false;
     const char *kind = kind_names[section->kind];
     if (section->kind < HEX_RULE_SECTION) return !name || hex_fail(error, "[%s] takes no name", kind);
     if (!name) return hex_fail(error, "[%s] needs a name, as in [%s.NAME]", kind, kind);
-    name = hex_trim(name);
+    name = hex_clean_value(name, false);
     if (!hex_name_init(&section->name, name, error)) return false;
     memcpy(section->spelling.text, name, strlen(name));
     return true;
 }
 
-hex_section *hex_document_open(hex_document *document, const char *title, const char *where, hex_error *error) {
-    hex_section section = {0};
-    char *copy = hex_copy_text(title);
-    bool sound = parse_title(copy, &section, error);
-    free(copy);
-    if (!sound) return NULL;
-    const hex_section *known = hex_document_find(document, section.kind, section.name.text);
+static hex_section *find_or_add(hex_document *document, const hex_section *named, const char *where, hex_error *error) {
+    const hex_section *known = hex_document_find(document, named->kind, named->name.text);
     if (known) return (hex_section *)known;
     if (document->sections.count == HEX_MAX_SECTIONS) {
         hex_error_set(error, "a config has at most %d sections", HEX_MAX_SECTIONS);
         return NULL;
     }
-    section.title =
-        hex_format("[%s%s%s]", kind_names[section.kind], section.name.text[0] ? "." : "", section.name.text);
-    section.where = hex_copy_text(where);
     hex_section *added = HEX_PUSH(document->sections);
-    *added = section;
+    *added = (hex_section){
+        .kind = named->kind,
+        .name = named->name,
+        .spelling = named->spelling,
+        .title = hex_format("[%s%s%s]", kind_names[named->kind], named->name.text[0] ? "." : "", named->name.text),
+        .where = hex_copy_text(where)};
     return added;
+}
+
+hex_section *hex_document_open(hex_document *document, const char *title, const char *where, hex_error *error) {
+    hex_section named = {0};
+    char *copy = hex_copy_text(title);
+    bool sound = parse_title(copy, &named, error);
+    free(copy);
+    return sound ? find_or_add(document, &named, where, error) : NULL;
 }
 
 const hex_entry *hex_section_get(const hex_section *section, const char *key) {
     for (size_t i = 0; section && i < section->entries.count; i++)
-        if (strcasecmp(section->entries.items[i].key, key) == 0) return &section->entries.items[i];
+        if (hex_same_name(section->entries.items[i].key, key)) return &section->entries.items[i];
     return NULL;
 }
 
 bool hex_section_put(hex_section *section, const char *key, const char *value, const char *where, bool override,
                      hex_error *error) {
+    bool has_color = section->kind == HEX_BLOCK_SECTION || section->kind == HEX_IMPURITY_SECTION;
+    if (has_color && strcasecmp(key, "colour") == 0) key = "color";
     hex_entry *entry = (hex_entry *)hex_section_get(section, key);
     if (entry && !override)
-        return hex_fail(error, "%s has \"%s\" twice%s%s", section->title, entry->key,
+        return hex_fail(error, "%s has \"%s\" twice%s%s; remove one of them", section->title, entry->key,
                         entry->where ? "; the first is at " : "", entry->where ? entry->where : "");
     if (!entry && section->entries.count == HEX_MAX_KEYS)
         return hex_fail(error, "%s has more than %d keys", section->title, HEX_MAX_KEYS);
@@ -108,33 +126,68 @@ bool hex_section_put(hex_section *section, const char *key, const char *value, c
         finish_entry(entry);
     else
         entry = HEX_PUSH(section->entries);
-    *entry = (hex_entry){hex_copy_text(key), hex_copy_text(value), where ? hex_copy_text(where) : NULL, override};
+    *entry = (hex_entry){.key = hex_copy_text(key),
+                         .value = hex_copy_text(value),
+                         .where = where ? hex_copy_text(where) : NULL,
+                         .override = override};
     for (char *letter = entry->key; *letter; letter++) *letter = (char)tolower((unsigned char)*letter);
     return true;
 }
 
-/* The text between quotes, straight or curly, if they are all that comes before the end or a comment. */
-static char *unquote(char *value, bool comments) {
-    static const char *const quotes[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"}, {"‘", "’"}};
-    for (size_t i = 0; i < HEX_COUNT(quotes); i++) {
-        size_t size = strlen(quotes[i][0]);
-        char *end = strncmp(value, quotes[i][0], size) == 0 ? strstr(value + size, quotes[i][1]) : NULL;
-        if (!end) continue;
-        char after = end[size + strspn(end + size, " \t")];
-        if (after && !(comments && (after == ';' || after == '#'))) continue;
-        *end = '\0';
-        return value + size;
-    }
-    return NULL;
+static bool is_among(const char *key, const char *const *keys) {
+    while (*keys && strcasecmp(key, *keys) != 0) keys++;
+    return *keys;
 }
 
-char *hex_clean_value(char *value, bool comments) {
-    value = hex_trim(value);
-    char *quoted = unquote(value, comments);
-    if (quoted || !comments) return quoted ? quoted : value;
-    bool is_color = value[0] == '#' && isalnum((unsigned char)value[1]);
-    value[is_color + strcspn(value + is_color, ";#")] = '\0';
-    return hex_trim(value);
+bool hex_is_form_key(const char *key) {
+    return is_among(key, (const char *[]){"box", "prism", "sphere", "terrain", NULL});
+}
+
+/* Makes way for an overriding key: a shape's new form replaces its old one, with the keys that only that one had. */
+static void drop_other_form(hex_section *section, const char *key) {
+    static const char *const terrain_keys[] = {"seed", "scale", "roughness", "island", "valley", NULL};
+    if (section->kind != HEX_SHAPE_SECTION || !hex_is_form_key(key) || hex_section_get(section, key)) return;
+    bool was_terrain = hex_section_get(section, "terrain");
+    size_t kept = 0;
+    for (size_t i = 0; i < section->entries.count; i++) {
+        hex_entry *entry = &section->entries.items[i];
+        if (hex_is_form_key(entry->key) || (was_terrain && is_among(entry->key, terrain_keys)))
+            finish_entry(entry);
+        else
+            section->entries.items[kept++] = *entry;
+    }
+    section->entries.count = kept;
+}
+
+static bool overlay_section(hex_section *section, const hex_section *top, size_t file, hex_error *error) {
+    free(section->where);
+    section->where = hex_copy_text(top->where);
+    for (size_t i = 0; i < top->entries.count; i++) drop_other_form(section, top->entries.items[i].key);
+    for (size_t i = 0; i < top->entries.count; i++) {
+        const hex_entry *given = &top->entries.items[i];
+        hex_entry *entry = (hex_entry *)hex_section_get(section, given->key);
+        if (!entry && section->entries.count == HEX_MAX_KEYS)
+            return hex_fail(error, "%s: %s has more than %d keys", given->where, section->title, HEX_MAX_KEYS);
+        hex_entry *hidden = entry ? hex_copy(entry, sizeof *entry) : NULL;
+        if (!entry) entry = HEX_PUSH(section->entries);
+        *entry = (hex_entry){.key = hex_copy_text(given->key),
+                             .value = hex_copy_text(given->value),
+                             .where = hex_copy_text(given->where),
+                             .file = file,
+                             .hidden = hidden};
+    }
+    return true;
+}
+
+bool hex_document_overlay(hex_document *document, const hex_document *top, hex_error *error) {
+    hex_texts_add(&document->files, hex_copy_text(top->path));
+    for (size_t i = 0; i < top->sections.count; i++) {
+        const hex_section *given = &top->sections.items[i];
+        hex_section *section = find_or_add(document, given, given->where, error);
+        if (!section) return hex_fail_at(error, "%s", given->where);
+        if (!overlay_section(section, given, document->files.count - 1, error)) return false;
+    }
+    return true;
 }
 
 static bool apply_override(hex_document *document, char *setting, const char *where, hex_error *error) {
@@ -152,8 +205,10 @@ static bool apply_override(hex_document *document, char *setting, const char *wh
         *dot = '\0';
     }
     hex_section *section = hex_document_open(document, setting, where, error);
-    return section &&
-           hex_section_put(section, hex_trim(dot + 1), hex_clean_value(equals + 1, false), where, true, error);
+    if (!section) return false;
+    const char *key = hex_trim(dot + 1);
+    drop_other_form(section, key);
+    return hex_section_put(section, key, hex_clean_value(equals + 1, false), where, true, error);
 }
 
 bool hex_document_override(hex_document *document, const char *setting, hex_error *error) {

@@ -22,8 +22,10 @@ typedef enum hex_section_kind {
 typedef struct hex_entry {
     char *key; /* in lower case */
     char *value;
-    char *where;   /* "island.ini:14", or null for a call's parameter */
-    bool override; /* it came from --set, so a path in it is relative to the working folder */
+    char *where;              /* "island.ini:14", or null for a call's parameter */
+    size_t file;              /* which of the document's files it is from */
+    struct hex_entry *hidden; /* owned; the included file's entry that this one overrides, or null */
+    bool override;            /* it came from --set, so a path in it is relative to the working folder */
 } hex_entry;
 
 typedef struct hex_section {
@@ -35,8 +37,15 @@ typedef struct hex_section {
     HEX_ARRAY(hex_entry) entries;
 } hex_section;
 
+typedef struct hex_include {
+    char *path; /* as it was written */
+    char *where;
+} hex_include;
+
 typedef struct hex_document {
     char *path;
+    HEX_ARRAY(hex_include) includes; /* those that are yet to be followed */
+    hex_texts files;                 /* those laid over it, in order */
     HEX_ARRAY(hex_section) sections; /* in the order of their first mention */
 } hex_document;
 
@@ -47,6 +56,8 @@ void hex_document_destroy(hex_document *document);
 hex_section *hex_document_open(hex_document *document, const char *title, const char *where, hex_error *error);
 /* `name` is "" for the kinds that have none. Null if there is no such section. */
 const hex_section *hex_document_find(const hex_document *document, hex_section_kind kind, const char *name);
+/* Lays one file's document over this one: its keys override, and its new sections come last. */
+bool hex_document_overlay(hex_document *document, const hex_document *top, hex_error *error);
 /* Applies "SECTION.KEY=VALUE". */
 bool hex_document_override(hex_document *document, const char *setting, hex_error *error);
 /* A hash of the sections whose kinds are in the set, ignoring comments and layout. */
@@ -59,7 +70,9 @@ bool hex_section_put(hex_section *section, const char *key, const char *value, c
 const hex_entry *hex_section_get(const hex_section *section, const char *key);
 void hex_section_finish(hex_section *section);
 
-/* Trims a value and takes off its quotes, in place. In a file, a comment after it goes too. */
-char *hex_clean_value(char *value, bool comments);
+/* Whether the key is one of those that give a shape its form, of which it has one. */
+bool hex_is_form_key(const char *key);
+
+#define HEX_INCLUDE_ADVICE "; write include = FILE at the top of the file, before any section"
 
 #endif

@@ -58,7 +58,6 @@ bool hex_key_choice(hex_keys *keys, const char *key, const char *const *words, i
 bool hex_key_color(hex_keys *keys, int32_t *value) {
     uint32_t color = 0;
     const char *text = hex_key_text(keys, "color");
-    if (!text) text = hex_key_text(keys, "colour");
     if (!text || !hex_keys_check(keys, hex_parse_color(text, &color, keys->error))) return false;
     *value = color ? (int32_t)color : HEX_ZERO;
     return true;
@@ -72,8 +71,10 @@ static void refuse_unknown(hex_keys *keys, const hex_entry *entry) {
         size_t size = strlen(known);
         snprintf(known + size, sizeof known - size, "%s %s", i ? "," : "; it has", keys->asked[i]);
     }
+    const char *advice = guess.advice[0] ? guess.advice : known;
+    if (entry->where && strcmp(entry->key, "include") == 0) advice = HEX_INCLUDE_ADVICE;
     hex_error_set(keys->error, "%s has no %s \"%.60s\"%s", keys->section->title, keys->noun ? keys->noun : "key",
-                  entry->key, guess.advice[0] ? guess.advice : known);
+                  entry->key, advice);
     fail_at(keys, entry->where);
 }
 

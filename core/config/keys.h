@@ -26,7 +26,7 @@ bool hex_key_decimal(hex_keys *keys, const char *key, int32_t min, int32_t max, 
 bool hex_key_seed(hex_keys *keys, const char *key, uint64_t *value);
 bool hex_key_boolean(hex_keys *keys, const char *key, bool *value);
 bool hex_key_choice(hex_keys *keys, const char *key, const char *const *words, int32_t *value);
-/* `color` or `colour`. Black is HEX_ZERO, as in a plugin. */
+/* Reads `color`. Black is HEX_ZERO, as in a plugin. */
 bool hex_key_color(hex_keys *keys, int32_t *value);
 
 /* For a value that the caller parsed: unless `sound`, places the error that it set at the last key asked for. */

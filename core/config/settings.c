@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/file.h"
+#include "base/parse.h"
 #include "base/pool.h"
 #include "config/keys.h"
 
@@ -16,13 +17,15 @@ static bool read_world(hex_settings *settings, const hex_document *document, hex
     if (!keys.section)
         return hex_fail(error, "%s: has no [world] section; it needs one with, say, size = 64 32 64", document->path);
     int32_t size[3];
-    bool sized = hex_key_integers(&keys, "size", 3, "x y z", size);
+    const char *text = hex_key_text(&keys, "size");
+    bool sized = text && hex_keys_check(&keys, hex_parse_size(text, size, error));
     if (sized)
-        hex_keys_check(&keys, hex_grid_init(&settings->grid, (hex_point){size[0], size[1], size[2]}) ||
-                                  hex_fail(error,
-                                           "%d %d %d is past the limits: 1 to %d along each axis, and 2^31 cells "
-                                           "when rounded up to chunks of %d %d %d",
-                                           size[0], size[1], size[2], HEX_MAX_SIDE, CHUNK_X, CHUNK_Y, CHUNK_Z));
+        hex_keys_check(&keys,
+                       hex_grid_init(&settings->grid, (hex_point){size[0], size[1], size[2]}) ||
+                           hex_fail(error,
+                                    "%d %d %d is past the limits; use 1 to %d along each axis, and at most 2^31 cells "
+                                    "when rounded up to chunks of %d %d %d",
+                                    size[0], size[1], size[2], HEX_MAX_SIDE, CHUNK_X, CHUNK_Y, CHUNK_Z));
     hex_key_seed(&keys, "seed", &settings->seed);
     hex_keys_require(&keys, sized, "a size, such as size = 64 32 64");
     return hex_keys_finish(&keys);
@@ -68,19 +71,32 @@ static bool read_focus(hex_settings *settings, const hex_document *document, hex
 }
 
 char *hex_path_from(const hex_document *document, const hex_entry *entry, const char *path) {
-    char *folder = entry->override ? hex_copy_text(".") : hex_folder_of(document->path);
+    char *folder = entry->override ? hex_copy_text(".") : hex_folder_of(document->files.items[entry->file]);
     char *joined = hex_path_join(folder, path);
     free(folder);
     return joined;
 }
 
+/* Takes the folder. */
+static void add_folder(hex_texts *folders, char *folder) {
+    for (size_t i = 0; i < folders->count; i++)
+        if (strcmp(folders->items[i], folder) == 0) {
+            free(folder);
+            return;
+        }
+    hex_texts_add(folders, folder);
+}
+
 static bool read_plugins(hex_settings *settings, const hex_document *document, hex_error *error) {
     hex_keys keys = keys_of(document, HEX_PLUGINS_SECTION, error);
-    const char *list = hex_key_text(&keys, "path");
-    char *copy = hex_copy_text(list ? list : ""), *rest = NULL;
-    for (char *folder = strtok_r(copy, ":", &rest); folder; folder = strtok_r(NULL, ":", &rest))
-        hex_texts_add(&settings->plugin_folders, hex_path_from(document, keys.entry, hex_trim(folder)));
-    free(copy);
+    hex_key_text(&keys, "path");
+    /* An included file's folders are still searched, after these, since its rules may lie there. */
+    for (const hex_entry *entry = keys.entry; entry; entry = entry->hidden) {
+        char *copy = hex_copy_text(entry->value), *rest = NULL;
+        for (char *folder = strtok_r(copy, ":", &rest); folder; folder = strtok_r(NULL, ":", &rest))
+            add_folder(&settings->plugin_folders, hex_path_from(document, entry, hex_clean_value(folder, false)));
+        free(copy);
+    }
     return hex_keys_finish(&keys);
 }
 

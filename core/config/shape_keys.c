@@ -21,18 +21,17 @@ static bool read_block(hex_keys *keys, const char *key, const hex_registry *regi
     return name && hex_keys_check(keys, find_block(registry, name, block, keys->error));
 }
 
-static bool parse_impurity(const hex_registry *registry, char *text, hex_cell *cell, hex_error *error) {
-    char *rest = NULL, *name = strtok_r(text, " \t,", &rest);
-    int32_t id = name ? hex_registry_impurity(registry, name) : 0, ratio = HEX_MAX_RATIO;
-    if (!name) return hex_fail(error, "needs a name and a ratio, such as ink 15");
+static bool parse_impurity(const hex_registry *registry, const char *text, hex_cell *cell, hex_error *error) {
+    hex_name name;
+    int32_t ratio = 0;
+    if (!hex_parse_impurity(text, &name, &ratio, error)) return false;
+    int32_t id = hex_registry_impurity(registry, name.text);
     if (!id) {
-        hex_guess guess = {.typed = name};
+        hex_guess guess = {.typed = name.text};
         for (int i = 1; i <= HEX_MAX_IMPURITIES; i++) hex_guess_offer(&guess, registry->impurities[i].name.text);
-        return hex_fail(error, "no impurity is named \"%.60s\"%s", name,
+        return hex_fail(error, "no impurity is named \"%s\"%s", name.text,
                         guess.advice[0] ? guess.advice : "; give it an [impurity.NAME] section");
     }
-    rest += strspn(rest, " \t,");
-    if (*rest && !hex_parse_int32(rest, 0, HEX_MAX_RATIO, &ratio, error)) return false;
     cell->impurity = ratio ? id & 15 : 0;
     cell->ratio = ratio & 15;
     return true;
@@ -45,11 +44,7 @@ static bool read_cell(hex_keys *keys, const hex_registry *registry, hex_cell *ce
     if (hex_key_integer(keys, "heat", 0, HEX_MAX_HEAT, &value)) cell->heat = (int8_t)value;
     if (hex_key_integer(keys, "state", 0, UINT8_MAX, &value)) cell->state = (uint8_t)value;
     const char *impurity = hex_key_text(keys, "impurity");
-    if (impurity) {
-        char *copy = hex_copy_text(impurity);
-        hex_keys_check(keys, parse_impurity(registry, copy, cell, keys->error));
-        free(copy);
-    }
+    if (impurity) hex_keys_check(keys, parse_impurity(registry, impurity, cell, keys->error));
     return given;
 }
 

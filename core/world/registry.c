@@ -1,8 +1,6 @@
 /* Gives ids to names, and fills in the defaults of a block's properties. */
 #include "world/registry.h"
 
-#include <strings.h>
-
 #include "base/memory.h"
 
 /* Ids below this are left for the plugins that ask for one. */
@@ -44,13 +42,13 @@ void hex_registry_destroy(hex_registry *registry) {
 
 int32_t hex_registry_block(const hex_registry *registry, const char *name) {
     for (int32_t id = 0; id < registry->block_count && name[0]; id++)
-        if (strcasecmp(registry->blocks[id].name.text, name) == 0) return id;
+        if (hex_same_name(registry->blocks[id].name.text, name)) return id;
     return HEX_NO_BLOCK;
 }
 
 int32_t hex_registry_impurity(const hex_registry *registry, const char *name) {
     for (int32_t id = 1; id <= HEX_MAX_IMPURITIES && name[0]; id++)
-        if (strcasecmp(registry->impurities[id].name.text, name) == 0) return id;
+        if (hex_same_name(registry->impurities[id].name.text, name)) return id;
     return 0;
 }
 
@@ -152,6 +150,7 @@ bool hex_registry_define_block(hex_registry *registry, const hex_block *block, i
     hex_block_record record = {0};
     if (!hex_name_init(&record.name, block->name, error)) return hex_fail_at(error, "a block");
     *id = hex_registry_block(registry, record.name.text);
+    if (*id != HEX_NO_BLOCK) record.name = registry->blocks[*id].name; /* the hash goes by its first spelling */
     if (*id == HEX_OUTSIDE) return hex_fail(error, "\"outside\" names what lies beyond the world; pick another name");
     if (!check_block(block, error) || (*id == HEX_NO_BLOCK && !find_room(registry, block, id, error)) ||
         !describe(registry, block, *id, &record, error))
@@ -172,7 +171,7 @@ bool hex_registry_define_impurity(hex_registry *registry, const hex_impurity *im
     record.fade = HEX_FRACTION(impurity->fade);
     for (*id = 1; *id <= HEX_MAX_IMPURITIES; ++*id) {
         const char *name = registry->impurities[*id].name.text;
-        if (name[0] && strcmp(name, record.name.text) != 0) continue;
+        if (name[0] && !hex_same_name(name, record.name.text)) continue;
         registry->impurities[*id] = record;
         return true;
     }
@@ -197,7 +196,7 @@ static bool intern(hex_name *names, int32_t *count, int32_t limit, const char *k
     hex_name name;
     if (!hex_name_init(&name, text, error)) return hex_fail_at(error, "a %s", kind);
     for (*id = 0; *id < *count; ++*id)
-        if (strcmp(names[*id].text, name.text) == 0) return true;
+        if (hex_same_name(names[*id].text, name.text)) return true;
     if (*count == limit) return hex_fail(error, "no room for \"%s\": a world holds at most %d %ss", text, limit, kind);
     names[(*count)++] = name;
     return true;

@@ -1,0 +1,101 @@
+/* Follows a config's includes, and lays each file over those that it includes. */
+#include <errno.h>
+
+#include "base/file.h"
+#include "config/ini_file.h"
+
+enum { MOST_BYTES = 4 << 20, MOST_DEPTH = 16, MOST_FILES = 256 };
+
+typedef struct identity {
+    dev_t device;
+    ino_t inode;
+} identity;
+
+/* A file that is being read, and the one that asked for it. */
+typedef struct step {
+    const char *path;
+    const hex_include *request; /* null for the top file */
+    const struct step *parent;
+    int depth;
+    identity file;
+} step;
+
+typedef struct gatherer {
+    hex_document *whole;
+    hex_texts *sources;
+    HEX_ARRAY(identity) seen;
+    size_t bytes;
+    hex_error *error;
+} gatherer;
+
+static bool is_same(identity a, identity b) { return a.device == b.device && a.inode == b.inode; }
+
+/* Places the error's cause at the line that asks for the file. */
+static bool refuse(const gatherer *job, const step *at) {
+    if (!at->request) return hex_fail_at(job->error, "%s", at->path);
+    return hex_fail_at(job->error, "%s: cannot include %s", at->request->where, at->path);
+}
+
+static const char *advice_for(const step *at, int cause) {
+    if (!at->request || cause != ENOENT) return "";
+    if (strchr(at->request->path, '\\')) return "; write / between folders";
+    if (strchr(at->request->path, ',') || strstr(at->request->path, ".ini "))
+        return "; give each file an include line of its own";
+    return at->request->path[0] == '/' ? "" : "; the path starts from the including file's folder";
+}
+
+static bool identify(gatherer *job, step *at) {
+    struct stat status;
+    if (stat(at->path, &status) != 0) return hex_fail(job->error, "%s%s", strerror(errno), advice_for(at, errno));
+    /* A pipe could keep a reload waiting for ever. */
+    if (at->request && !S_ISREG(status.st_mode))
+        return hex_fail(job->error, "is %s, not a file", S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
+    at->file = (identity){status.st_dev, status.st_ino};
+    for (const step *above = at->parent; above; above = above->parent)
+        if (is_same(above->file, at->file))
+            return hex_fail(job->error, "it would include itself, which is a cycle; remove this line");
+    return true;
+}
+
+static bool read_bytes(gatherer *job, const step *at, hex_bytes *bytes) {
+    if (at->depth > MOST_DEPTH)
+        return hex_fail(job->error, "includes nest at most %d deep; include it from nearer the top", MOST_DEPTH);
+    if (job->seen.count == MOST_FILES) return hex_fail(job->error, "a config has at most %d files", MOST_FILES);
+    *HEX_PUSH(job->seen) = at->file;
+    if (!hex_read_file(at->path, MOST_BYTES, bytes, NULL, job->error)) return false;
+    job->bytes += bytes->count;
+    return job->bytes <= MOST_BYTES ||
+           hex_fail(job->error, "the config's files together pass the limit of %d MiB", MOST_BYTES >> 20);
+}
+
+static bool gather(gatherer *job, step *at) {
+    hex_texts_add(job->sources, hex_copy_text(at->path));
+    if (!identify(job, at)) return refuse(job, at);
+    for (size_t i = 0; i < job->seen.count; i++)
+        if (is_same(job->seen.items[i], at->file)) return true;
+
+    hex_bytes bytes = {0};
+    hex_document *own = hex_document_create(at->path);
+    bool sound = (read_bytes(job, at, &bytes) || refuse(job, at)) && hex_parse_ini(own, &bytes, job->error);
+    free(bytes.items);
+    char *folder = hex_folder_of(at->path);
+    for (size_t i = 0; sound && i < own->includes.count; i++) {
+        const hex_include *request = &own->includes.items[i];
+        char *path = hex_path_join(folder, request->path);
+        sound = gather(job, &(step){.path = path, .request = request, .parent = at, .depth = at->depth + 1});
+        free(path);
+    }
+    free(folder);
+    sound = sound && hex_document_overlay(job->whole, own, job->error);
+    hex_document_destroy(own);
+    return sound;
+}
+
+hex_document *hex_read_ini(const char *path, hex_texts *sources, hex_error *error) {
+    gatherer job = {.whole = hex_document_create(path), .sources = sources, .error = error};
+    bool sound = gather(&job, &(step){.path = path});
+    free(job.seen.items);
+    if (sound) return job.whole;
+    hex_document_destroy(job.whole);
+    return NULL;
+}

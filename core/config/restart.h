@@ -1,0 +1,11 @@
+/* What a running world cannot take from a changed config. */
+#ifndef HEX_CONFIG_RESTART_H
+#define HEX_CONFIG_RESTART_H
+
+#include "config/document.h"
+
+/* Adds a line for each difference in [world] or the shapes, up to a few and then their number. `started` is the
+ * config that the world was built from. */
+void hex_restart_notes(const hex_document *started, const hex_document *now, hex_texts *notes);
+
+#endif
