@@ -48,7 +48,8 @@ static void walk(hex_site *site) {
     }
     hex_cell ant = hex_get(site, HEX_HERE);
     const int weights[] = {appeal(site, ant.state - 1), 10 * appeal(site, ant.state), appeal(site, ant.state + 1)};
-    int choice = hex_pick_weighted(site, weights, 3), turn = choice < 0 ? 3 : choice - 1;
+    /* It turns back from a wall: ants that slid along it would crowd the edge of the world. */
+    int turn = weights[1] ? hex_pick_weighted(site, weights, 3) - 1 : 2 + hex_random(site, 3);
     ant.state = (uint8_t)((ant.state + turn + HEX_SIDES) % HEX_SIDES);
     hex_move(site, step_toward(site, ant.state), ant);
     mark(site);
