@@ -116,6 +116,7 @@ static bool take_chunks(session *self, json_t *params) {
 static void take_text(session *self, const json_t *params, bool is_problem) {
     const char *text = json_string_value(json_object_get(params, "text"));
     const char *severity = json_string_value(json_object_get(params, "severity"));
+    if (severity && strcmp(severity, "log") == 0) return;
     bool is_error = severity && strcmp(severity, "error") == 0;
     hex_error_set(is_problem ? &self->problem : &self->notice, "%s", text && !is_error ? text : "");
     pthread_mutex_lock(&self->link->lock);

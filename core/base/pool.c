@@ -11,6 +11,9 @@
 /* A shorter loop takes less time than waking a thread. */
 enum { FEWEST_SHARED_ITEMS = 6 };
 
+/* The gap below a stack. A job with a huge local array would jump the usual one page, into other memory. */
+enum { STACK_GAP_BYTES = 8 << 20 };
+
 typedef struct helper {
     hex_pool *pool;
     pthread_t thread;
@@ -70,11 +73,15 @@ hex_pool *hex_pool_create(int threads) {
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->begun, NULL);
     pthread_cond_init(&pool->ended, NULL);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setguardsize(&attributes, STACK_GAP_BYTES);
     for (pool->size = 1; pool->size < threads; pool->size++) {
         helper *next = &pool->helpers[pool->size];
         *next = (helper){.pool = pool, .worker = pool->size};
-        if (pthread_create(&next->thread, NULL, help, next) != 0) break;
+        if (pthread_create(&next->thread, &attributes, help, next) != 0) break;
     }
+    pthread_attr_destroy(&attributes);
     return pool;
 }
 

@@ -56,8 +56,10 @@ static bool run_scene(hex_scene *scene, const hex_command_line *line, hex_error 
     int64_t ticks = line->ticks >= 0 ? line->ticks : line->until_rest ? DEFAULT_TICKS_UNTIL_REST : DEFAULT_TICKS;
     hex_fault fault;
     double start = hex_seconds();
-    if (!hex_sim_run(scene->sim, (uint64_t)ticks, line->until_rest, &fault))
+    if (!hex_sim_run(scene->sim, (uint64_t)ticks, line->until_rest, &fault)) {
+        hex_scene_explain(scene, &fault);
         return hex_fail(error, "%s", fault.error.text);
+    }
     double seconds = hex_seconds() - start;
     if (line->cells && !save_cells(scene, line->cells, error)) return false;
     print_report(scene, seconds, line->json);

@@ -87,8 +87,12 @@ static void add_rule(hex_binding *binding, const hex_section *section, const hex
     add_block(&blocks, blocks.count ? hex_registry_block(binding->registry, rule->block)
                                     : find_block(binding, section, section->where, rule->block));
     uint64_t salt = hex_name_hash(section->name.text);
+    hex_name name = {0};
+    hex_error unused;
+    if (rule->name) hex_name_init(&name, rule->name, &unused);
     *HEX_PUSH(binding->rules) =
         (hex_bound_rule){.owner = section->name,
+                         .name = name,
                          .salt = rule->name ? hex_mix(salt, hex_name_hash(rule->name)) : salt,
                          .execute = rule->execute,
                          .kernel = rule->kernel,
@@ -166,7 +170,10 @@ static void add_turning_rule(hex_binding *binding) {
     rules[0] = hex_turning_rule(blocks.items, (uint32_t)blocks.count);
 }
 
-bool hex_bind(hex_binding *binding, hex_error *error) {
+bool hex_binding_init(hex_binding *binding, const hex_document *document, hex_slots *slots, const hex_registry *running,
+                      hex_error *error) {
+    hex_registry *registry = running ? hex_registry_copy(running) : hex_registry_create();
+    *binding = (hex_binding){.document = document, .slots = slots, .registry = registry};
     if (!hex_bind_blocks(binding, error)) return false;
     for (size_t i = 0; i < binding->slots->count; i++) {
         binding->culprit = &binding->slots->items[i];

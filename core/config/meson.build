@@ -1,3 +1,3 @@
 engine_sources += files(
-  'binding.c', 'blocks.c', 'document.c', 'ini_file.c', 'keys.c', 'scene.c', 'settings.c', 'shape_keys.c', 'slots.c')
-engine_sources += files('includes.c', 'restart.c')
+  'binding.c', 'blocks.c', 'document.c', 'fetch.c', 'includes.c', 'ini_file.c', 'keys.c', 'plan.c', 'recover.c',
+  'reload.c', 'restart.c', 'scene.c', 'search.c', 'settings.c', 'shape_keys.c', 'slots.c')

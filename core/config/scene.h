@@ -2,16 +2,15 @@
 #ifndef HEX_CONFIG_SCENE_H
 #define HEX_CONFIG_SCENE_H
 
-#include "config/binding.h"
-#include "config/settings.h"
+#include "config/plan.h"
 
-typedef enum hex_severity { HEX_NEWS, HEX_WARNING, HEX_FAILURE } hex_severity;
+typedef enum hex_severity { HEX_NEWS, HEX_WARNING, HEX_FAILURE, HEX_LOG } hex_severity;
 
 /* The strings must outlive the scene. */
 typedef struct hex_scene_options {
     const char *path;
     hex_texts overrides;         /* each "SECTION.KEY=VALUE" */
-    const char *shipped_plugins; /* the folder that is searched last */
+    const char *shipped_plugins; /* the folders that are searched last, apart by ':' */
     const char *trial_program;   /* see host/trial.h; may be null */
     void (*report)(void *context, hex_severity severity, const char *text);
     void *context;
@@ -20,6 +19,8 @@ typedef struct hex_scene_options {
 typedef struct hex_scene {
     hex_scene_options options;
     hex_document *document; /* the last good one */
+    hex_document *started;  /* the one that the world was built from, which may be the same */
+    hex_fetch *fetch;       /* the files as they were last found */
     hex_settings settings;
     hex_slots slots;
     hex_world *world;
@@ -27,9 +28,8 @@ typedef struct hex_scene {
     char *config_error;      /* why the config's file is not the one in force, or null */
     hex_name config_culprit; /* the rule that is to blame for that, if any */
     hex_texts warnings;      /* those already reported */
-    hex_texts sources;       /* every path at which a change could matter, whether or not a file is there */
     hex_points observers;    /* those that are not the config's */
-    uint64_t revision;       /* rises whenever the blocks or the rules may have changed */
+    uint64_t revision;       /* rises whenever the blocks or impurities have changed */
 } hex_scene;
 
 hex_scene *hex_scene_create(const hex_scene_options *options, hex_error *error);
@@ -39,13 +39,27 @@ void hex_scene_destroy(hex_scene *scene);
  * version goes on. The world's cells are never touched. */
 void hex_scene_reload(hex_scene *scene);
 
+/* The same in two halves. The request's fetch can be made on any thread while the world ticks and rules fault, but
+ * nothing may be applied meanwhile. Applying takes the fetch over. */
+hex_fetch_request hex_scene_request(const hex_scene *scene);
+void hex_scene_apply(hex_scene *scene, hex_fetch *fetch);
+
 /* An input: the observers, besides the config's, near which time runs at its full rate. Takes the array. */
 void hex_scene_set_observers(hex_scene *scene, hex_points observers);
 
 /* The first error that still stands, of the config or of a rule; or null. */
 const char *hex_scene_problem(const hex_scene *scene);
 
-/* Turns off a rule that faulted, and reports it. */
-void hex_scene_stop_rule(hex_scene *scene, const hex_fault *fault);
+/* Puts the previous version in the place of a rule that faulted, or else turns it off; and reports that. */
+void hex_scene_recover(hex_scene *scene, const hex_fault *fault);
+
+/* Adds the line of the source to a fault's text, if it can be found. */
+void hex_scene_explain(const hex_scene *scene, hex_fault *fault);
+
+/* For core/config. This takes the text. */
+void hex_scene_report(const hex_scene *scene, hex_severity severity, char *text);
+/* Leaves the plan with the old settings and slots, so that the old code goes only once nothing points into it. */
+void hex_scene_enforce(hex_scene *scene, hex_plan *plan, bool new_rules);
+void hex_scene_set_rules(hex_scene *scene, hex_binding *binding);
 
 #endif

@@ -31,7 +31,7 @@ void hex_connection_reap(hex_connection *connection) {
     *link = connection->next;
     if (connection->sight_count) hex_daemon_refocus(connection->daemon);
     hex_feed_destroy(connection->feed);
-    json_decref(connection->step_id);
+    json_decref(connection->waiting_id);
     free(connection->inbox.items);
     free(connection);
 }
@@ -90,6 +90,12 @@ void hex_connection_answer(hex_connection *connection, json_t *id, json_t *resul
     json_decref(result);
 }
 
+void hex_connection_answer_late(hex_connection *connection, json_t *result) {
+    hex_connection_answer(connection, connection->waiting_id, result);
+    json_decref(connection->waiting_id);
+    connection->waiting_id = NULL;
+}
+
 void hex_connection_refuse(hex_connection *connection, json_t *id, int code, const char *message) {
     if (!id) return;
     json_t *cause = json_pack("{s:i, s:s}", "code", code, "message", message);
@@ -138,7 +144,7 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
 }
 
 static bool must_wait(const hex_connection *connection) {
-    return connection->leaving || connection->stepping || connection->daemon->quitting ||
+    return connection->leaving || connection->stepping || connection->awaited_fetch || connection->daemon->quitting ||
            hex_connection_is_stalled(connection);
 }
 

@@ -6,8 +6,9 @@
 #include "daemon/state.h"
 #include "wire/socket.h"
 
-static void announce(void *context, hex_severity severity, const char *text) {
-    static const char *const severities[] = {[HEX_NEWS] = "news", [HEX_WARNING] = "warning", [HEX_FAILURE] = "error"};
+void hex_daemon_announce(void *context, hex_severity severity, const char *text) {
+    static const char *const severities[] = {
+        [HEX_NEWS] = "news", [HEX_WARNING] = "warning", [HEX_FAILURE] = "error", [HEX_LOG] = "log"};
     const hex_daemon *daemon = context;
     hex_print_report(NULL, severity, text);
     for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
@@ -15,19 +16,6 @@ static void announce(void *context, hex_severity severity, const char *text) {
             hex_connection_notify(connection, "notice",
                                   json_pack("{s:s, s:s}", "severity", severities[severity], "text", text), NULL);
 }
-
-static void watch_sources(hex_daemon *daemon) {
-    hex_error error;
-    if (!hex_watcher_watch(daemon->watcher, &daemon->scene->sources, &error)) announce(daemon, HEX_WARNING, error.text);
-}
-
-void hex_daemon_reload(hex_daemon *daemon) {
-    hex_scene_reload(daemon->scene);
-    watch_sources(daemon);
-    hex_daemon_stir(daemon);
-}
-
-static void on_files_changed(void *context) { hex_daemon_reload(context); }
 
 void hex_daemon_quit(hex_daemon *daemon) {
     daemon->quitting = true;
@@ -65,8 +53,7 @@ static void run_loop(hex_daemon *daemon, int listener, const char *socket_path) 
     uv_pipe_init(loop, &daemon->listener, false);
     uv_pipe_open(&daemon->listener, listener);
     uv_listen((uv_stream_t *)&daemon->listener, SOMAXCONN, hex_connection_accept);
-    daemon->watcher = hex_watcher_create(loop, on_files_changed, daemon);
-    watch_sources(daemon);
+    hex_reloader_start(daemon);
     hex_daemon_stir(daemon);
     fprintf(stderr, "hexworld: serving %s on %s\n", daemon->scene->options.path, socket_path);
 
@@ -76,15 +63,16 @@ static void run_loop(hex_daemon *daemon, int listener, const char *socket_path) 
 
     for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
         hex_connection_close(connection);
-    hex_watcher_destroy(daemon->watcher);
+    hex_reloader_stop(daemon);
     uv_walk(loop, close_handle, NULL);
     uv_run(loop, UV_RUN_DEFAULT);
+    hex_fetch_destroy(daemon->reloader.held);
 }
 
 bool hex_serve(const hex_daemon_options *options, hex_error *error) {
     hex_daemon daemon = {.paused = options->paused};
     hex_scene_options scene = options->scene;
-    scene.report = announce;
+    scene.report = hex_daemon_announce;
     scene.context = &daemon;
     signal(SIGPIPE, SIG_IGN);
     int failure = uv_loop_init(&daemon.loop);

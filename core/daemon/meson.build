@@ -1,2 +1,2 @@
 program_sources += files(
-  'connection.c', 'daemon.c', 'feed.c', 'methods.c', 'pace.c', 'report.c', 'watcher.c')
+  'connection.c', 'daemon.c', 'exit.c', 'feed.c', 'methods.c', 'pace.c', 'reloader.c', 'report.c', 'watcher.c')

@@ -20,16 +20,25 @@ static bool answer(const call *request, json_t *result) {
 
 static json_t *point_json(hex_point point) { return json_pack("[i, i, i]", point.x, point.y, point.z); }
 
-static bool status(call *request) {
-    hex_scene *scene = request->daemon->scene;
+json_t *hex_daemon_status(hex_daemon *daemon) {
+    hex_scene *scene = daemon->scene;
+    /* To tell whether the world is at rest the rules are asked, and may fault, even while it is paused. */
+    hex_fault fault;
+    while (!hex_sim_at_rest(scene->sim) && hex_sim_fault(scene->sim, &fault)) {
+        hex_scene_recover(scene, &fault);
+        hex_daemon_stir(daemon);
+    }
     json_t *result = hex_report_world(scene);
-    json_object_update_new(result, json_pack("{s:b, s:f, s:o, s:I, s:o, s:s?}", "paused", request->daemon->paused,
-                                             "rate", (double)scene->settings.rate / HEX_ONE, "size",
-                                             point_json(scene->world->grid.size), "awake_chunks",
-                                             (json_int_t)hex_sim_awake_chunks(scene->sim), "rules",
-                                             hex_report_rules(scene), "config_error", scene->config_error));
-    return answer(request, result);
+    json_object_update_new(
+        result, json_pack("{s:b, s:f, s:o, s:I, s:o, s:o, s:s?, s:f}", "paused", daemon->paused, "rate",
+                          (double)scene->settings.rate / HEX_ONE, "size", point_json(scene->world->grid.size),
+                          "awake_chunks", (json_int_t)hex_sim_awake_chunks(scene->sim), "rules",
+                          hex_report_rules(scene), "unused_plugins", hex_report_unused(scene), "config_error",
+                          scene->config_error, "reload_seconds", daemon->reloader.held_for));
+    return result;
 }
+
+static bool status(call *request) { return answer(request, hex_daemon_status(request->daemon)); }
 
 static bool set_paused(const call *request, bool paused) {
     hex_daemon_pause(request->daemon, paused);
@@ -97,8 +106,8 @@ static bool impurities(call *request) {
 }
 
 static bool reload(call *request) {
-    hex_daemon_reload(request->daemon);
-    return status(request);
+    hex_daemon_reload_for(request->connection, request->id);
+    return true;
 }
 
 static bool subscribe(call *request) {

@@ -5,12 +5,12 @@
 /* How long a run of steps may keep the event loop from its other work, in seconds. */
 static const double STEP_SLICE = 0.005;
 
-/* A rule that faults is stopped, and the tick is tried again without it. */
+/* A rule that faults is replaced or stopped, and the tick is tried again. */
 static hex_outcome tick(hex_daemon *daemon) {
     hex_fault fault;
     hex_outcome outcome = HEX_FAULTED;
     while ((outcome = hex_sim_step(daemon->scene->sim, &fault)) == HEX_FAULTED)
-        hex_scene_stop_rule(daemon->scene, &fault);
+        hex_scene_recover(daemon->scene, &fault);
     return outcome;
 }
 
@@ -45,14 +45,12 @@ static uint64_t answer_steps(hex_daemon *daemon) {
     uint64_t now = daemon->scene->world->tick, nearest = 0;
     for (hex_connection *connection = daemon->connections; connection; connection = connection->next) {
         if (!connection->stepping) continue;
-        if (now < connection->goal && !(connection->step_id && hex_connection_is_deserted(connection))) {
+        if (now < connection->goal && !(connection->waiting_id && hex_connection_is_deserted(connection))) {
             nearest = nearest ? HEX_MIN(nearest, connection->goal) : connection->goal;
             continue;
         }
         connection->stepping = false;
-        hex_connection_answer(connection, connection->step_id, json_pack("{s:I}", "tick", (json_int_t)now));
-        json_decref(connection->step_id);
-        connection->step_id = NULL;
+        hex_connection_answer_late(connection, json_pack("{s:I}", "tick", (json_int_t)now));
     }
     return nearest;
 }
@@ -91,7 +89,7 @@ void hex_daemon_step(hex_connection *connection, json_t *id, uint64_t ticks) {
         if (other->stepping) start = HEX_MAX(start, other->goal);
     daemon->paused = connection->stepping = true;
     connection->goal = start + ticks;
-    connection->step_id = json_incref(id);
+    connection->waiting_id = json_incref(id);
     uv_idle_start(&daemon->stepper, on_step_due);
     hex_daemon_stir(daemon);
 }

@@ -21,24 +21,41 @@ json_t *hex_report_world(hex_scene *scene) {
                      "counters", counters);
 }
 
+static json_t *text_json(const char *bytes) {
+    char *printable = hex_copy_text(bytes);
+    hex_make_printable(printable);
+    json_t *text = json_string(printable);
+    free(printable);
+    return text;
+}
+
+static json_t *rule_json(const hex_scene *scene, const hex_slot *slot) {
+    const hex_cost cost = hex_sim_cost(scene->sim, slot->name.text), all = hex_sim_cost(scene->sim, NULL);
+    const char *error = hex_slot_error(slot);
+    return json_pack("{s:i, s:o?, s:b, s:o?, s:I, s:I, s:f, s:f}", "generation", (int)slot->generation, "error",
+                     error ? text_json(error) : NULL, "enabled", slot->enabled && !slot->stopped, "file",
+                     slot->module ? text_json(slot->module->path) : NULL, "calls", (json_int_t)cost.calls, "writes",
+                     (json_int_t)cost.writes, "seconds", cost.seconds, "share",
+                     all.seconds > 0 ? cost.seconds / all.seconds : 0);
+}
+
 json_t *hex_report_rules(const hex_scene *scene) {
     json_t *rules = json_object();
-    for (size_t i = 0; i < scene->slots.count; i++) {
-        const hex_slot *slot = &scene->slots.items[i];
-        char *file = hex_copy_text(slot->module->path);
-        hex_make_printable(file);
-        json_object_set_new(rules, slot->name.text,
-                            json_pack("{s:i, s:s?, s:b, s:s}", "generation", (int)slot->generation, "error",
-                                      slot->error, "enabled", slot->enabled && !slot->stopped, "file", file));
-        free(file);
-    }
+    for (size_t i = 0; i < scene->slots.count; i++)
+        json_object_set_new(rules, scene->slots.items[i].name.text, rule_json(scene, &scene->slots.items[i]));
     const char *culprit = scene->config_culprit.text;
     if (!culprit[0]) return rules;
     if (!json_object_get(rules, culprit))
-        json_object_set_new(rules, culprit,
-                            json_pack("{s:i, s:n, s:b, s:n}", "generation", 0, "error", "enabled", false, "file"));
-    json_object_set_new(json_object_get(rules, culprit), "error", json_string(scene->config_error));
+        json_object_set_new(rules, culprit, rule_json(scene, &(hex_slot){.name = scene->config_culprit}));
+    json_object_set_new(json_object_get(rules, culprit), "error", text_json(scene->config_error));
     return rules;
+}
+
+json_t *hex_report_unused(const hex_scene *scene) {
+    json_t *paths = json_array();
+    for (size_t i = 0; i < scene->fetch->unused.count; i++)
+        json_array_append_new(paths, text_json(scene->fetch->unused.items[i]));
+    return paths;
 }
 
 json_t *hex_report_blocks(const hex_registry *registry) {

@@ -35,11 +35,27 @@ typedef struct hex_connection {
     hex_point sights[2]; /* where it is as an observer, and what it looks at */
     int sight_count;
 
-    /* A call of `step` holds up the connection's later calls until it is answered. */
+    /* A call of `step` or `reload` holds up the connection's later calls until it is answered. */
     bool stepping;
     uint64_t goal;
-    json_t *step_id;
+    uint64_t awaited_fetch; /* its number, or 0 */
+    json_t *waiting_id;
 } hex_connection;
+
+typedef struct hex_reloader {
+    hex_watcher *watcher;
+    uv_timer_t timer;
+    uv_work_t work;
+    bool busy; /* a worker thread has `request` and `made` */
+    hex_fetch_request request;
+    hex_fetch *made;
+    hex_fetch *held; /* made but not applied, for the next fetch to build on; or null */
+    bool again;      /* the files changed while it was busy */
+    atomic_bool cancelled;
+    uint64_t begun;  /* how many fetches */
+    double since;    /* when the first fetch of this reload began */
+    double held_for; /* the seconds for which the last reload kept the world from ticking */
+} hex_reloader;
 
 struct hex_daemon {
     uv_loop_t loop;
@@ -47,7 +63,7 @@ struct hex_daemon {
     uv_timer_t ticker;
     uv_idle_t stepper;
     uv_signal_t signals[3];
-    hex_watcher *watcher;
+    hex_reloader reloader;
     hex_scene *scene;
     hex_connection *connections;
     bool paused, quitting;
@@ -55,8 +71,16 @@ struct hex_daemon {
 };
 
 /* daemon.c */
-void hex_daemon_reload(hex_daemon *daemon);
+void hex_daemon_announce(void *daemon, hex_severity severity, const char *text);
 void hex_daemon_quit(hex_daemon *daemon);
+
+/* reloader.c */
+void hex_reloader_start(hex_daemon *daemon);
+/* The loop must run once more, and then `held` is left to destroy. */
+void hex_reloader_stop(hex_daemon *daemon);
+void hex_daemon_reload(hex_daemon *daemon);
+/* Answers the call once the files as they are now have been applied. */
+void hex_daemon_reload_for(hex_connection *connection, json_t *id);
 
 /* pace.c */
 /* Call after anything that may have changed the world or its pace: tells the subscribers, and sets the next tick. */
@@ -80,10 +104,13 @@ bool hex_connection_is_stalled(const hex_connection *connection);
 bool hex_connection_is_deserted(const hex_connection *connection);
 /* These take their last JSON argument. A null `id` is a notification's, and gets no answer. */
 void hex_connection_answer(hex_connection *connection, json_t *id, json_t *result);
+/* Answers the call of `waiting_id`. */
+void hex_connection_answer_late(hex_connection *connection, json_t *result);
 void hex_connection_refuse(hex_connection *connection, json_t *id, int code, const char *message);
 void hex_connection_notify(hex_connection *connection, const char *method, json_t *params, const hex_bytes *payload);
 
 /* methods.c */
+json_t *hex_daemon_status(hex_daemon *daemon);
 void hex_dispatch(hex_connection *connection, json_t *id, const char *method, json_t *params);
 
 /* feed.c */

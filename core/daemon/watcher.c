@@ -41,8 +41,13 @@ static void note_change(hex_watcher *watcher) {
 
 static void on_event(uv_fs_event_t *handle, const char *name, int events, int status) {
     (void)events;
-    if (status != 0 || !name || strcmp(name, ((watch *)handle)->name) == 0) note_change(handle->data);
+    const char *wanted = ((watch *)handle)->name;
+    if (status != 0 || !name || strcmp(name, wanted) == 0 ||
+        (strcmp(wanted, "*.so") == 0 && hex_ends_with(name, ".so")))
+        note_change(handle->data);
 }
+
+bool hex_watcher_is_settling(const hex_watcher *watcher) { return uv_is_active((const uv_handle_t *)&watcher->timer); }
 
 hex_watcher *hex_watcher_create(uv_loop_t *loop, void (*changed)(void *context), void *context) {
     hex_watcher *watcher = hex_new(1, sizeof *watcher);

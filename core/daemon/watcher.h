@@ -14,7 +14,11 @@ hex_watcher *hex_watcher_create(uv_loop_t *loop, void (*changed)(void *context),
 /* The loop must run once more to free it. */
 void hex_watcher_destroy(hex_watcher *watcher);
 
-/* Replaces the set of paths, which need not exist. False if some folder cannot be watched; the others still are. */
+/* Whether a change has been seen, for which `changed` is yet to be called. */
+bool hex_watcher_is_settling(const hex_watcher *watcher);
+
+/* Replaces the set of paths, which need not exist; a file name of "*.so" stands for any such. False if some folder
+ * cannot be watched; the others still are. */
 bool hex_watcher_watch(hex_watcher *watcher, const hex_texts *paths, hex_error *error);
 
 #endif

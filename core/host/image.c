@@ -1,4 +1,4 @@
-/* Reads a plugin's file and checks that it is whole: `dlopen` dies of SIGBUS on one that is cut short. */
+/* Reads a plugin's file and makes it fit to load: `dlopen` dies of SIGBUS on one that is cut short. */
 #include "host/image.h"
 
 #include <link.h>
@@ -41,6 +41,32 @@ static bool check_elf(const hex_bytes *bytes, hex_error *error) {
     return is_whole(bytes, &header) || hex_fail(error, "is cut short, or still being written");
 }
 
+/* Makes a plugin's own names mean its own code, whatever flags it was built with. Otherwise a function named `step`
+ * would lose to the C library's, and C++'s "unique" symbols would keep an old version loaded and in use. */
+static void seal_symbols(hex_bytes *bytes, const ElfW(Shdr) * table) {
+    ElfW(Sym) symbol;
+    for (size_t i = 0; i < table->sh_size / sizeof symbol; i++) {
+        unsigned char *place = bytes->items + table->sh_offset + i * sizeof symbol;
+        memcpy(&symbol, place, sizeof symbol);
+        if (symbol.st_shndx == SHN_UNDEF) continue;
+        if (ELF64_ST_VISIBILITY(symbol.st_other) == STV_DEFAULT) symbol.st_other |= STV_PROTECTED;
+        if (ELF64_ST_BIND(symbol.st_info) == STB_GNU_UNIQUE)
+            symbol.st_info = ELF64_ST_INFO(STB_WEAK, ELF64_ST_TYPE(symbol.st_info));
+        memcpy(place, &symbol, sizeof symbol);
+    }
+}
+
+static void seal(hex_bytes *bytes) {
+    ElfW(Ehdr) header;
+    ElfW(Shdr) section;
+    memcpy(&header, bytes->items, sizeof header);
+    for (size_t i = 0; header.e_shentsize == sizeof section && i < header.e_shnum; i++) {
+        memcpy(&section, bytes->items + header.e_shoff + i * sizeof section, sizeof section);
+        if (section.sh_type == SHT_DYNSYM && holds(bytes, section.sh_offset, section.sh_size))
+            seal_symbols(bytes, &section);
+    }
+}
+
 bool hex_image_init(hex_image *image, const char *path, hex_error *error) {
     struct stat status;
     *image = (hex_image){0};
@@ -51,6 +77,7 @@ bool hex_image_init(hex_image *image, const char *path, hex_error *error) {
     uint64_t stamp = XXH3_64bits(image->bytes.items, image->bytes.count);
     stamp = hex_mix(hex_mix(stamp, status.st_ino), (uint64_t)status.st_mtim.tv_sec);
     image->stamp = hex_mix(stamp, (uint64_t)status.st_mtim.tv_nsec) | 1;
+    seal(&image->bytes);
     return true;
 }
 

@@ -1,2 +1,2 @@
 engine_sources += files(
-  'descriptor.c', 'image.c', 'module.c', 'trial.c')
+  'child.c', 'descriptor.c', 'image.c', 'module.c', 'source_line.c', 'trial.c')

@@ -9,6 +9,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -28,14 +29,18 @@ static copy_name name_of(int file) {
     return name;
 }
 
-static bool make_copy(hex_module *module, const hex_image *image, hex_error *error) {
+hex_module *hex_module_copy(const char *path, const hex_image *image, hex_error *error) {
+    hex_module *module = hex_new(1, sizeof *module);
+    *module = (hex_module){.path = hex_copy_text(path), .stamp = image->stamp, .references = 1};
     module->file = memfd_create("hexworld-plugin", MFD_CLOEXEC);
     if (module->file >= 0 && write(module->file, image->bytes.items, image->bytes.count) == (ssize_t)image->bytes.count)
-        return true;
-    return hex_fail(error, "cannot be copied into memory: %s", strerror(errno));
+        return module;
+    hex_error_set(error, "cannot be copied into memory: %s", strerror(errno));
+    hex_module_release(module);
+    return NULL;
 }
 
-static bool open_library(hex_module *module, hex_error *error) {
+bool hex_module_open(hex_module *module, hex_error *error) {
     copy_name name = name_of(module->file);
     module->library = dlopen(name.text, RTLD_NOW | RTLD_LOCAL);
     if (!module->library) {
@@ -48,11 +53,15 @@ static bool open_library(hex_module *module, hex_error *error) {
     return hex_descriptor_init(&module->descriptor, exported, error);
 }
 
+static bool survives(const hex_module *module, const char *program, hex_error *error) {
+    hex_child trial;
+    return hex_trial_start(&trial, program, module->file, error) &&
+           hex_trial_finish(&trial, HEX_TRIAL_SECONDS, NULL, error);
+}
+
 hex_module *hex_module_load(const char *path, const hex_image *image, const char *trial_program, hex_error *error) {
-    hex_module *module = hex_new(1, sizeof *module);
-    *module = (hex_module){.path = hex_copy_text(path), .stamp = image->stamp, .file = -1, .references = 1};
-    if (make_copy(module, image, error) && (!trial_program || hex_try_in_child(trial_program, module->file, error)) &&
-        open_library(module, error))
+    hex_module *module = hex_module_copy(path, image, error);
+    if (module && (!trial_program || survives(module, trial_program, error)) && hex_module_open(module, error))
         return module;
     hex_module_release(module);
     return NULL;
@@ -87,11 +96,11 @@ void hex_module_release(hex_module *module) {
 
 void hex_module_try(void) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    signal(SIGSEGV, SIG_DFL);     /* a sanitizer's handler would turn the crash into an exit status */
-    alarm(2 * HEX_TRIAL_SECONDS); /* in case the parent is no longer there to end a hang */
-    hex_module module = {.file = HEX_TRIAL_FILE};
+    prctl(PR_SET_PDEATHSIG, SIGKILL); /* or a hang would outlive the parent */
+    signal(SIGSEGV, SIG_DFL);         /* a sanitizer's handler would turn the crash into an exit status */
+    hex_module module = {.file = HEX_CHILD_FILE};
     hex_error error;
-    open_library(&module, &error);
+    hex_module_open(&module, &error);
     if (module.library) dlclose(module.library);
     _exit(HEX_TRIAL_SURVIVED);
 }

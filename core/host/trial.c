@@ -1,52 +1,46 @@
-/* Starts the trial's child process and waits for its verdict. */
+/* Starts the trial's child process, and puts its end into words. */
 #include "host/trial.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/text.h"
 
 /* The program is started through a descriptor, since under Valgrind /proc/self/exe can be opened but not run. */
-static int start_child(const char *program, int file, pid_t *child) {
+static int start_child(hex_child *trial, const char *program, int file) {
     int opened = open(program, O_RDONLY | O_CLOEXEC);
     if (opened < 0) return errno;
-    int executable = fcntl(opened, F_DUPFD_CLOEXEC, HEX_TRIAL_FILE + 1);
+    int executable = fcntl(opened, F_DUPFD_CLOEXEC, HEX_CHILD_FILE + 1), failure = errno;
     close(opened);
+    if (executable < 0) return failure;
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", executable);
-
-    char *arguments[] = {"hexworld", HEX_TRIAL_COMMAND, NULL};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, file, HEX_TRIAL_FILE);
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
-        posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
-    int failure = posix_spawn(child, path, &actions, NULL, arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
+    failure = hex_child_start(trial, path, (char *[]){"hexworld", HEX_TRIAL_COMMAND, NULL}, file);
     close(executable);
     return failure;
 }
 
-bool hex_try_in_child(const char *program, int file, hex_error *error) {
-    pid_t child = 0, ended = 0;
-    int failure = start_child(program, file, &child), status = 0;
-    if (failure) return hex_fail(error, "cannot start a process to try it in: %s", strerror(failure));
+bool hex_trial_start(hex_child *trial, const char *program, int file, hex_error *error) {
+    int failure = start_child(trial, program, file);
+    return !failure || hex_fail(error, "cannot start a process to try it in: %s", strerror(failure));
+}
 
-    double deadline = hex_seconds() + HEX_TRIAL_SECONDS;
-    while ((ended = waitpid(child, &status, WNOHANG)) == 0 && hex_seconds() < deadline) usleep(250);
-    if (ended < 0) return hex_fail(error, "lost the process that was trying it: %s", strerror(errno));
-    if (ended == 0) {
-        kill(child, SIGKILL);
-        waitpid(child, &status, 0);
-        return hex_fail(error, "hung for %d seconds as it was loaded", HEX_TRIAL_SECONDS);
-    }
-    if (WIFSIGNALED(status)) return hex_fail(error, "crashed as it was loaded (%s)", strsignal(WTERMSIG(status)));
-    return WEXITSTATUS(status) == HEX_TRIAL_SURVIVED ||
-           hex_fail(error, "ended the process as it was loaded (exit status %d)", WEXITSTATUS(status));
+bool hex_trial_finish(hex_child *trial, double limit, const atomic_bool *cancelled, hex_error *error) {
+    if (!hex_child_finish(trial, limit, cancelled))
+        hex_error_set(error, "hung for %.3g seconds as it was loaded", limit);
+    else if (WIFSIGNALED(trial->status))
+        hex_error_set(error, "crashed as it was loaded (%s)", strsignal(WTERMSIG(trial->status)));
+    else if (WEXITSTATUS(trial->status) != HEX_TRIAL_SURVIVED)
+        hex_error_set(error, "ended the process as it was loaded (exit status %d)", WEXITSTATUS(trial->status));
+    else
+        return true;
+    for (char *end = trial->output; (end = strchr(end, '\n'));) *end = ' ';
+    const char *words = hex_trim(trial->output);
+    const hex_error cause = *error;
+    if (words[0]) hex_error_set(error, "%s, after it printed \"%.240s\"", cause.text, words);
+    return false;
 }

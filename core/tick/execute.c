@@ -1,11 +1,12 @@
 /* Calls a rule's `execute`, and turns the commonest requests, exchanges with a neighbour, into intents. */
-#include "tick/state.h"
+#include "tick/turn.h"
 
 void hex_turn_init(hex_turn *turn, const hex_visit *visit, const hex_bound_rule *rule) {
     const hex_world *world = visit->sim->world;
     const hex_registry *registry = world->registry;
     turn->visit = visit;
     turn->rule = rule;
+    turn->guard = hex_guard_of_thread();
     turn->stream = hex_stream_of(world->seed, world->tick, rule->salt);
     turn->site = (hex_site){.stride_q_ = 1,
                             .stride_r_ = WINDOW_ROW,
@@ -23,7 +24,8 @@ void hex_turn_init(hex_turn *turn, const hex_visit *visit, const hex_bound_rule 
                             .tag_count_ = HEX_MAX_TAGS,
                             .size_ = world->grid.size,
                             .tick_ = world->tick,
-                            .stress_ = hex_read_stress};
+                            .stress_ = hex_read_stress,
+                            .log_ = hex_keep_line};
 }
 
 /* A perfect hash of the eight steps, since a branch on a random direction is mispredicted most of the time. */
@@ -66,6 +68,8 @@ static bool execute_row(hex_turn *turn, const hex_visit *visit, uint32_t row) {
     const uint32_t allowed = turn->allowed.rows[row], first_counter = hex_draw_counter(turn->stream, first);
     uint32_t restless = 0, exchanging = 0, asking = 0;
     uint8_t intents[CHUNK_X];
+    volatile sig_atomic_t *place = &turn->guard->place;
+    const int in_rule = rule->is_hosts ? HEX_IN_HOST : HEX_IN_RULE;
 
     FOR_BITS (x, turn->cells.rows[row]) {
         site->here_ = cells + x;
@@ -73,12 +77,12 @@ static bool execute_row(hex_turn *turn, const hex_visit *visit, uint32_t row) {
         site->flags_ = site->request_count_ = 0;
         site->draw_counter_ = first_counter + hex_draw_counter((hex_stream){0}, (hex_point){.x = (int32_t)x});
         site->draw_shift_ = hex_draw_shift(site->position_);
+        *place = in_rule;
         rule->execute(site);
+        *place = HEX_IN_HOST;
 
         if (site->flags_ > HEX_RESTLESS_) {
-            self->faulty = rule;
-            self->fault_flags = site->flags_;
-            self->fault_cell = (int)(row * CHUNK_X + x);
+            hex_turn_refuse(turn);
             return false;
         }
         restless |= site->flags_ << x;
@@ -105,7 +109,10 @@ static bool execute_row(hex_turn *turn, const hex_visit *visit, uint32_t row) {
     return true;
 }
 
-void hex_turn_execute(hex_turn *turn, const hex_visit *visit) {
+static void execute_rows(void *context) {
+    hex_turn *turn = context;
     for (uint32_t row = 0; row < CHUNK_ROWS; row++)
-        if (turn->cells.rows[row] && !execute_row(turn, visit, row)) return;
+        if (turn->cells.rows[row] && !execute_row(turn, turn->visit, row)) return;
 }
+
+void hex_turn_execute(hex_turn *turn) { hex_turn_guard(turn, "execute", execute_rows, turn); }

@@ -1,14 +1,25 @@
 /* A liquid's stress can change with no cell near it changing. This remembers the cells that asked for it, and makes
  * them stale when it may have. */
-#include "tick/state.h"
+#include "tick/turn.h"
 
 int hex_read_stress(hex_site *site, hex_offset at) {
-    const hex_visit *visit = ((const hex_turn *)site)->visit;
-    hex_activity *self = visit->self;
+    const hex_turn *turn = (const hex_turn *)site;
+    hex_worker *worker = turn->visit->worker;
+    turn->guard->place = HEX_IN_SERVICE;
     int cell = hex_wrapped_index(site->position_);
-    if (!self->gauges) self->gauges = hex_new(1, sizeof *self->gauges);
-    self->gauges->rows[cell / CHUNK_X] |= 1U << cell % CHUNK_X;
-    return hex_fields_stress(visit->sim->fields, hex_point_plus(site->position_, at));
+    worker->has_gauges = true;
+    worker->gauges.rows[cell / CHUNK_X] |= 1U << cell % CHUNK_X;
+    int stress = hex_fields_stress(turn->visit->sim->fields, hex_point_plus(site->position_, at));
+    turn->guard->place = HEX_IN_RULE;
+    return stress;
+}
+
+void hex_keep_gauges(const hex_visit *visit) {
+    hex_worker *worker = visit->worker;
+    if (!worker->has_gauges) return;
+    visit->self->gauges = hex_copy(&worker->gauges, sizeof worker->gauges);
+    worker->gauges = (hex_mask){0};
+    worker->has_gauges = false;
 }
 
 void hex_collect_gauges(hex_sim *sim) {

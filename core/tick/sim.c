@@ -1,4 +1,4 @@
-/* Sets the tick up: its threads, its instruction set and its rules. */
+/* Sets the tick up: its threads and its instruction set. */
 #include "tick/state.h"
 
 const char *const hex_simd_names[] = {"scalar", "avx2", "avx512", "auto", NULL};
@@ -32,16 +32,25 @@ static const hex_passes *passes_for(hex_simd simd) {
     return &hex_passes_scalar;
 }
 
+static void end_threads(hex_sim *sim) {
+    for (int i = 0; sim->pool && i < hex_pool_size(sim->pool); i++) free(sim->workers[i].costs);
+    hex_pool_destroy(sim->pool);
+    free(sim->workers);
+}
+
 void hex_sim_set_engine(hex_sim *sim, const hex_engine *engine) {
     int32_t threads = engine->threads ? engine->threads : hex_core_count();
     if (threads != sim->engine.threads) {
-        hex_pool_destroy(sim->pool);
-        free(sim->workers);
+        end_threads(sim);
         sim->pool = hex_pool_create(threads);
         sim->workers = hex_new((size_t)threads, sizeof *sim->workers);
+        for (int32_t i = 0; i < threads; i++) sim->workers[i].faulty_chunk = -1;
+        sim->faulty_chunk = INT32_MAX;
+        hex_reset_costs(sim);
     }
     sim->engine = *engine;
     sim->engine.threads = threads;
+    if (!engine->time_limit) sim->engine.time_limit = HEX_TIME_LIMIT;
     sim->engine.simd = hex_simd_available(engine->simd);
     sim->passes = passes_for(sim->engine.simd);
     hex_fields_set_engine(sim->fields, sim->pool, sim->passes->spread);
@@ -67,59 +76,17 @@ hex_sim *hex_sim_create(hex_world *world, const hex_engine *engine) {
     return sim;
 }
 
-void hex_rules_finish(hex_rules *rules) {
-    for (size_t i = 0; i < rules->count; i++) {
-        free(rules->items[i].params);
-        free(rules->items[i].blocks);
-    }
-    free(rules->items);
-    *rules = (hex_rules){0};
-}
-
-static void drop_rules(hex_sim *sim) {
-    hex_release_all(sim);
-    hex_drop_gauges(sim);
-    for (int32_t block = 0; block < sim->chain_count; block++) free(sim->chains[block].rules.items);
-    free(sim->chains);
-    hex_rules_finish(&sim->rules);
-}
-
 void hex_sim_destroy(hex_sim *sim) {
     if (!sim) return;
-    drop_rules(sim);
+    hex_drop_rules(sim);
     hex_fields_destroy(sim->fields);
-    hex_pool_destroy(sim->pool);
+    end_threads(sim);
     free(sim->gauges.items);
     free(sim->gauges_of);
-    free(sim->workers);
     free(sim->activities);
     free(sim->active.items);
     free(sim->claimed.items);
     free(sim);
-}
-
-void hex_sim_set_rules(hex_sim *sim, hex_rules *rules) {
-    drop_rules(sim);
-    sim->rules = *rules;
-    *rules = (hex_rules){0};
-    sim->chain_count = sim->world->registry->block_count;
-    sim->chains = hex_new((size_t)sim->chain_count, sizeof *sim->chains);
-    sim->reach = 1;
-    sim->prioritised = false;
-    bool levelled[HEX_NO_BLOCK] = {false};
-    for (uint32_t index = 0; index < sim->rules.count; index++) {
-        const hex_bound_rule *rule = &sim->rules.items[index];
-        sim->reach = HEX_MAX(sim->reach, rule->reach);
-        sim->prioritised |= rule->priority != sim->rules.items[0].priority;
-        for (uint32_t i = 0; i < rule->block_count; i++) {
-            hex_chain *chain = &sim->chains[rule->blocks[i]];
-            *HEX_PUSH(chain->rules) = index;
-            levelled[rule->blocks[i]] |= rule->levels;
-            chain->reach = HEX_MAX(chain->reach, rule->reach);
-        }
-    }
-    hex_fields_set_blocks(sim->fields, levelled);
-    hex_wake_all(sim);
 }
 
 uint64_t hex_sim_commits(const hex_sim *sim) { return sim->commits; }

@@ -87,9 +87,7 @@ typedef struct hex_activity {
     HEX_ARRAY(hex_write) writes;
     uint32_t claimed_chunks; /* the set around that any of its calls may write to */
     hex_mask *gauges;        /* owned; the cells that asked for a liquid's stress, until they are taken over; or null */
-    const hex_bound_rule *faulty;
-    uint32_t fault_flags;
-    int fault_cell;
+    bool faulty;
 
     /* From resolve */
     bool claimed;
@@ -117,13 +115,33 @@ typedef struct hex_worker {
     int64_t counts[HEX_MAX_COUNTERS];
     uint64_t commits;   /* of listed calls */
     uint64_t exchanged; /* cells, two for each call */
+    hex_cost *costs;    /* owned; by rule */
+    hex_mask gauges;    /* for the chunk that it is deciding */
+    bool has_gauges;
+    hex_fault fault;
+    int32_t faulty_chunk;
 } hex_worker;
 
 /* The rules of one block, in order. */
 typedef struct hex_chain {
     HEX_ARRAY(uint32_t) rules;
     int32_t reach;
+    uint64_t digest;
 } hex_chain;
+
+enum { HEX_LOG_BURST = 20 };
+
+typedef struct hex_log_line {
+    hex_point at;
+    char text[256];
+} hex_log_line;
+
+typedef struct hex_rule_log {
+    _Atomic uint64_t asked; /* in this pass; the first few are kept */
+    uint64_t skipped;
+    double spent_until;
+    hex_log_line lines[HEX_LOG_BURST];
+} hex_rule_log;
 
 /* What is about to be used. A plane may be null. */
 typedef struct hex_ahead {
@@ -170,6 +188,7 @@ struct hex_sim {
     hex_rules rules;
     hex_chain *chains; /* by block */
     int32_t chain_count;
+    uint64_t blocks_digest;
     int32_t reach;    /* the widest of any rule */
     bool prioritised; /* the rules' priorities differ */
 
@@ -181,9 +200,15 @@ struct hex_sim {
     bool unsorted;
     bool probing; /* only the verdict of the decide pass is wanted */
     atomic_bool stirred;
+    _Atomic int32_t faulty_chunk; /* the first with a fault, or INT32_MAX */
     hex_ranks ranks;
     hex_run_ runs[CHUNK_ROWS]; /* a chunk's rows as kernels are told of them, for a chunk at the origin */
     uint64_t commits;
+
+    hex_rule_log *logs; /* by rule */
+    atomic_bool logged;
+    hex_logger *logger;
+    void *logger_context;
 };
 
 static inline const hex_chain *hex_chain_of(const hex_sim *sim, int32_t block) {
@@ -194,6 +219,19 @@ static inline hex_point hex_visit_point(const hex_visit *visit, hex_point local)
     hex_point origin = visit->self->origin;
     return (hex_point){origin.x + local.x, origin.y + local.y, origin.z + local.z};
 }
+
+/* rules.c */
+void hex_reset_costs(hex_sim *sim);
+void hex_drop_rules(hex_sim *sim);
+
+/* fault.c */
+void hex_forget_faults(hex_sim *sim);
+
+/* log.c */
+void hex_keep_line(hex_site *site, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* After a decide pass. */
+void hex_flush_logs(hex_sim *sim, bool wanted);
+void hex_end_logs(hex_sim *sim);
 
 /* activity.c */
 hex_activity *hex_activate(hex_sim *sim, int32_t chunk);
@@ -215,28 +253,12 @@ void hex_wake_near(void *context, int32_t chunk, const hex_mask *changed);
 
 /* gauges.c */
 int hex_read_stress(hex_site *site, hex_offset at);
-/* After a decide pass. */
+/* After a chunk is decided, and after the whole pass. */
+void hex_keep_gauges(const hex_visit *visit);
 void hex_collect_gauges(hex_sim *sim);
 /* Before one, with the fields prepared. */
 void hex_wake_gauges(hex_sim *sim);
 void hex_drop_gauges(hex_sim *sim);
-
-/* One rule's turn on some cells of one chunk. */
-typedef struct hex_turn {
-    hex_site site; /* first, so that the site's callback can find the rest */
-    const hex_visit *visit;
-    const hex_bound_rule *rule;
-    hex_stream stream;
-    hex_mask cells;     /* to call it on */
-    hex_mask allowed;   /* where its filters let it write; elsewhere it is asked only whether the cell may sleep */
-    hex_mask *untaken;  /* loses the cells that ask to write */
-    hex_mask *restless; /* gains the cells that must stay awake */
-} hex_turn;
-
-/* execute.c */
-void hex_turn_init(hex_turn *turn, const hex_visit *visit, const hex_bound_rule *rule);
-/* The worker's `cells` must hold all that the calls can reach. */
-void hex_turn_execute(hex_turn *turn, const hex_visit *visit);
 
 /* listed.c */
 /* False if the requests write nothing, or are cancelled. With `keep`, the call is added to the chunk's list. */

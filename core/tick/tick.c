@@ -1,6 +1,4 @@
 /* The steps of a tick, and the bookkeeping between its parallel passes. */
-#include <inttypes.h>
-
 #include "tick/state.h"
 
 static hex_visit visit_of(hex_sim *sim, int32_t chunk, int worker) {
@@ -32,7 +30,7 @@ static const uint8_t *blocks_of(const hex_sim *sim, const hex_activity *activity
 static void decide_job(void *context, size_t item, int worker) {
     hex_sim *sim = context;
     bool stirred = atomic_load_explicit(&sim->stirred, memory_order_relaxed);
-    if (sim->probing && stirred) return;
+    if (stirred && (sim->probing || sim->active.items[item] > sim->faulty_chunk)) return;
     hex_visit visit = visit_of(sim, sim->active.items[item], worker);
     visit.self->deferred =
         !sim->probing && !hex_focus_due_cells(&sim->world->focus, visit.self->origin, sim->world->tick, 1);
@@ -44,6 +42,7 @@ static void decide_job(void *context, size_t item, int worker) {
     visit.ahead =
         (hex_ahead){{blocks_of(sim, after), visit.self->intents}, {&next->restless, &beyond(sim, after)->changed}};
     sim->passes->decide(&visit);
+    hex_keep_gauges(&visit);
     if (!stirred && (visit.self->has_restless || visit.self->faulty)) atomic_store(&sim->stirred, true);
 }
 
@@ -79,8 +78,11 @@ static void take_inputs(hex_sim *sim) {
 static bool decide(hex_sim *sim, bool probing) {
     sim->probing = probing;
     atomic_store(&sim->stirred, false);
+    hex_forget_faults(sim);
     hex_pool_run(sim->pool, sim->active.count, decide_job, sim);
     hex_collect_gauges(sim);
+    /* A probe's calls are made again by the next tick, unless they were the last before sleep or a fault. */
+    hex_flush_logs(sim, !probing || !sim->stirred || sim->faulty_chunk != INT32_MAX);
     return atomic_load(&sim->stirred);
 }
 
@@ -98,28 +100,8 @@ static bool run_rules(hex_sim *sim) {
         return false;
     }
     if (!probe_rules(sim)) return false;
-    decide(sim, false); /* the probe's requests must not stand */
+    if (sim->faulty_chunk == INT32_MAX) decide(sim, false); /* the probe's requests must not stand */
     return true;
-}
-
-static const char *fault_cause(uint32_t flags) {
-    if (flags & HEX_PAST_REACH_) return "went past its reach; declare a wider .reach";
-    if (flags & HEX_TOO_MANY_) return "asked for more than 2048 writes and counts in one call";
-    return "read a parameter that it does not declare";
-}
-
-static bool find_fault(const hex_sim *sim, hex_fault *fault) {
-    for (size_t i = 0; i < sim->active.count; i++) {
-        const hex_activity *activity = sim->activities[sim->active.items[i]];
-        if (!activity->faulty) continue;
-        hex_point at = hex_cell_place(activity->fault_cell), origin = activity->origin;
-        fault->owner = activity->faulty->owner;
-        hex_error_set(&fault->error, "[rule.%s] at (%d, %d, %d), tick %" PRIu64 ": %s", fault->owner.text,
-                      origin.x + at.x, origin.y + at.y, origin.z + at.z, sim->world->tick,
-                      fault_cause(activity->fault_flags));
-        return true;
-    }
-    return false;
 }
 
 static void find_claimed_chunks(hex_sim *sim) {
@@ -186,7 +168,7 @@ static void commit_winners(hex_sim *sim) {
 hex_outcome hex_sim_step(hex_sim *sim, hex_fault *fault) {
     take_inputs(sim);
     if (!run_rules(sim) && !hex_fields_can_move(sim->fields)) return HEX_RESTED;
-    if (find_fault(sim, fault)) return HEX_FAULTED;
+    if (hex_sim_fault(sim, fault)) return HEX_FAULTED;
     resolve_conflicts(sim);
     commit_winners(sim);
     hex_fields_advance(sim->fields, hex_wake_near, sim);

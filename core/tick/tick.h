@@ -11,6 +11,8 @@ enum { HEX_MAX_REQUESTS = 2048 };
 /* A rule with its names resolved for one world. */
 typedef struct hex_bound_rule {
     hex_name owner; /* the [rule.NAME] that it came from */
+    hex_name name;  /* empty for a plugin's main rule */
+    bool is_hosts;  /* so a crash in it is not to be contained */
     uint64_t salt;  /* the hash of its full name, for its draws */
     hex_execute *execute;
     const hex_kernel *kernel; /* or null */
@@ -38,23 +40,35 @@ extern const char *const hex_simd_names[];
 /* The widest instruction set that this machine has, and that is no wider than `wanted`. */
 hex_simd hex_simd_available(hex_simd wanted);
 
+enum { HEX_TIME_LIMIT = 3 * HEX_ONE };
+
 /* None of these changes the result. */
 typedef struct hex_engine {
     int32_t threads; /* 0: one for each core */
     hex_simd simd;
     bool sleep, row_kernels;
+    int32_t time_limit; /* seconds, as a fraction, that a rule may take for one chunk; 0: HEX_TIME_LIMIT */
 } hex_engine;
 
 typedef struct hex_fault {
     hex_name owner;
     hex_error error;
+    uintptr_t at_code; /* the instruction at which it crashed or hung, or 0 */
 } hex_fault;
+
+typedef struct hex_cost {
+    uint64_t calls;  /* one for each cell, through a kernel too */
+    uint64_t writes; /* the calls that asked to write */
+    double seconds;  /* summed over the threads */
+} hex_cost;
+
+typedef void hex_logger(void *context, const char *line);
 
 typedef enum hex_outcome {
     HEX_STEPPED,
     HEX_RESTED, /* every call could sleep and no field can move, so there was nothing to do, and the tick did not
                    advance */
-    HEX_FAULTED /* a rule broke its contract; the world is as it was */
+    HEX_FAULTED /* a rule crashed, hung or broke its contract; the world is as it was */
 } hex_outcome;
 
 typedef struct hex_sim hex_sim;
@@ -64,8 +78,12 @@ hex_sim *hex_sim_create(hex_world *world, const hex_engine *engine);
 void hex_sim_destroy(hex_sim *sim);
 void hex_sim_set_engine(hex_sim *sim, const hex_engine *engine);
 
-/* Takes the rules over, leaving the array empty, and wakes every cell. Call it too when the registry changes. */
-void hex_sim_set_rules(hex_sim *sim, hex_rules *rules);
+/* Takes the rules over, leaving the array empty, and wakes the cells whose rules differ. Call it too when the registry
+ * changes: then it wakes every cell, and returns true. The old rules' code must stay loaded until it returns. */
+bool hex_sim_set_rules(hex_sim *sim, hex_rules *rules);
+
+/* The logger gets the lines of hex_log, on the caller's thread, and never while rules run. */
+void hex_sim_set_logger(hex_sim *sim, hex_logger *logger, void *context);
 
 /* One tick, if the world is not at rest. `fault` is filled only for HEX_FAULTED. */
 hex_outcome hex_sim_step(hex_sim *sim, hex_fault *fault);
@@ -75,6 +93,12 @@ bool hex_sim_run(hex_sim *sim, uint64_t ticks, bool until_rest, hex_fault *fault
 
 /* Whether nothing can change any more without an input. It asks the rules, and drops their requests. */
 bool hex_sim_at_rest(hex_sim *sim);
+
+/* Whether a rule faulted when they were last asked, by a step or by hex_sim_at_rest. */
+bool hex_sim_fault(const hex_sim *sim, hex_fault *fault);
+
+/* What the rules of one [rule.NAME] have cost since the rules were last set; or, for null, those of all. */
+hex_cost hex_sim_cost(const hex_sim *sim, const char *owner);
 
 /* A cell's stress as a rule would be told it. */
 int hex_sim_stress(hex_sim *sim, hex_point at);

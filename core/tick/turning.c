@@ -14,6 +14,12 @@ static void turn(hex_site *site) {
 }
 
 hex_bound_rule hex_turning_rule(uint16_t *blocks, uint32_t count) {
-    return (hex_bound_rule){
-        .execute = turn, .reach = 1, .near = -1, .chance = HEX_ONE, .every = 1, .blocks = blocks, .block_count = count};
+    return (hex_bound_rule){.is_hosts = true,
+                            .execute = turn,
+                            .reach = 1,
+                            .near = -1,
+                            .chance = HEX_ONE,
+                            .every = 1,
+                            .blocks = blocks,
+                            .block_count = count};
 }

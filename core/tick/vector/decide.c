@@ -2,6 +2,7 @@
  *
  * Whether a cell's rules write, or look at chance or time, depends only on what they can read. So a cell that was
  * restless stays so, and one that was not may sleep, until it is stale: until something within its reach changes. */
+#include "base/clock.h"
 #include "tick/vector/passes.h"
 
 typedef struct decider {
@@ -89,6 +90,32 @@ static void apply_filters(hex_turn *turn, hex_reader *reader, const hex_mask *st
     }
 }
 
+/* How many cells are in the first mask and not in the second. */
+static uint64_t count_without(const hex_mask *cells, const hex_mask *left_out) {
+    uint64_t count = 0, pair = 0, other = 0;
+#pragma GCC unroll 8
+    for (int row = 0; row < CHUNK_ROWS; row += 2) {
+        memcpy(&pair, &cells->rows[row], sizeof pair);
+        if (left_out) memcpy(&other, &left_out->rows[row], sizeof other);
+        count += (uint64_t)__builtin_popcountll(pair & ~other);
+    }
+    return count;
+}
+
+static void take_turn(hex_turn *turn, hex_reader *reader, hex_cost *cost) {
+    const uint64_t calls = count_without(&turn->cells, NULL);
+    if (!calls) return;
+    const double start = hex_seconds();
+    if (!ISA(hex_turn_kernel)(turn, reader)) {
+        ISA(hex_read_cells)(reader, &turn->cells, turn->rule->reach);
+        hex_turn_execute(turn);
+    }
+    if (reader->visit->sim->probing) return;
+    cost->calls += calls;
+    cost->writes += count_without(&turn->cells, turn->untaken);
+    cost->seconds += hex_seconds() - start;
+}
+
 static void run_chain(decider *job, const hex_chain *chain, hex_mask *cells) {
     const hex_visit *visit = job->reader.visit;
     const hex_mask *stale = stale_cells(job, chain->reach), *was_restless = &visit->self->restless;
@@ -103,9 +130,7 @@ static void run_chain(decider *job, const hex_chain *chain, hex_mask *cells) {
         turn.untaken = cells;
         turn.restless = &job->restless;
         apply_filters(&turn, &job->reader, stale);
-        if (ISA(hex_turn_kernel)(&turn, &job->reader)) continue;
-        ISA(hex_read_cells)(&job->reader, &turn.cells, turn.rule->reach);
-        hex_turn_execute(&turn, visit);
+        take_turn(&turn, &job->reader, &visit->worker->costs[chain->rules.items[i]]);
     }
 }
 
@@ -131,7 +156,7 @@ static void drop_requests(hex_activity *self) {
     self->has_intents = false;
     self->calls.count = self->writes.count = 0;
     self->listed_chunks = self->wide_chunks = self->claimed_chunks = 0;
-    self->faulty = NULL;
+    self->faulty = false;
 }
 
 void ISA(hex_defer)(const hex_visit *visit) {

@@ -7,21 +7,29 @@ typedef struct kernel_job {
     hex_batch_ batch; /* first, so that the callbacks can find the rest */
     hex_reader *reader;
     uint32_t layers;
+    hex_guard *guard;
+    void (*variant)(hex_batch_ *batch);
 } kernel_job;
 
 static size_t row_of(const hex_run_ *run) { return (size_t)run->tag; }
 
 static void load_plane(hex_batch_ *batch, int plane) {
     const kernel_job *job = (const kernel_job *)batch;
+    if ((unsigned)plane >= HEX_PLANE_LIMIT_) abort(); /* the kernel's fault, and caught as such */
+    const int caller = job->guard->place;
+    job->guard->place = caller == HEX_IN_RULE ? HEX_IN_SERVICE : caller;
     batch->planes[plane] = ISA(hex_read_plane)(job->reader, HEX_MIN(plane, CHUNK_PLANES - 1), job->layers);
+    job->guard->place = caller;
 }
 
 static void edit_plane(hex_batch_ *batch, int plane) {
     const kernel_job *job = (const kernel_job *)batch;
-    uint8_t *edits = batch->edits[plane] = job->reader->visit->worker->edits[HEX_MIN(plane, CHUNK_PLANES - 1)];
     load_plane(batch, plane);
+    job->guard->place = HEX_IN_SERVICE;
+    uint8_t *edits = batch->edits[plane] = job->reader->visit->worker->edits[HEX_MIN(plane, CHUNK_PLANES - 1)];
     for (int32_t run = 0; run < batch->run_count; run++, edits += CHUNK_X)
         memcpy(edits, batch->planes[plane] + batch->runs[run].start, CHUNK_X);
+    job->guard->place = HEX_IN_RULE;
 }
 
 static void list_runs(kernel_job *job, const hex_turn *turn) {
@@ -153,11 +161,32 @@ static bool has_high_ids(const hex_reader *reader) {
     return reader->varied >> HEX_PLANE_BLOCK_HIGH & 1 || reader->visit->chunks[AROUND_SELF]->fill[HEX_PLANE_BLOCK_HIGH];
 }
 
+static void call_kernel(void *context) {
+    kernel_job *job = context;
+    job->guard->place = HEX_IN_RULE;
+    job->variant(&job->batch);
+    job->guard->place = HEX_IN_HOST;
+}
+
+/* A fault is laid at the first of the rule's cells in the batch. */
+static bool run_kernel(kernel_job *job, hex_turn *turn) {
+    const int row = (int)row_of(job->batch.runs);
+    turn->site.position_ =
+        hex_visit_point(turn->visit, hex_cell_place(row * CHUNK_X + __builtin_ctz(turn->cells.rows[row])));
+    return hex_turn_guard(turn, "its row kernel", call_kernel, job);
+}
+
+static void find_faulty_row(kernel_job *job, hex_turn *turn) {
+    const hex_run_ *end = job->batch.runs + job->batch.run_count;
+    for (job->batch.run_count = 1; job->batch.runs < end && run_kernel(job, turn);) job->batch.runs++;
+}
+
 bool ISA(hex_turn_kernel)(hex_turn *turn, hex_reader *reader) {
     const hex_visit *visit = reader->visit;
     const hex_kernel *kernel = turn->rule->kernel;
     if (!kernel || !visit->sim->engine.row_kernels || has_high_ids(reader)) return false;
     kernel_job job = {.reader = reader,
+                      .guard = turn->guard,
                       .batch = {.site = &turn->site,
                                 .runs = visit->worker->runs,
                                 .origin = visit->self->origin,
@@ -170,7 +199,11 @@ bool ISA(hex_turn_kernel)(hex_turn *turn, hex_reader *reader) {
     load_plane(&job.batch, HEX_PLANE_BLOCK);
     int variant = (int)visit->sim->engine.simd;
     while (!kernel->variants[variant]) variant--;
-    kernel->variants[variant](&job.batch);
+    job.variant = kernel->variants[variant];
+    if (!run_kernel(&job, turn)) {
+        if (turn->guard->mishap.kind != HEX_HUNG) find_faulty_row(&job, turn);
+        return true;
+    }
 
     /* A kernel looks at every branch for every cell. Whether a cell's own call is at fault is for `execute` to say. */
     if (turn->site.flags_ > HEX_RESTLESS_) return false;

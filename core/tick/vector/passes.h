@@ -3,7 +3,7 @@
 #define HEX_TICK_VECTOR_PASSES_H
 
 #include "base/stencil.h"
-#include "tick/state.h"
+#include "tick/turn.h"
 
 HEX_INLINE int step_toward(int direction) { return hex_window_step(hex_toward(direction)); }
 
@@ -48,7 +48,7 @@ const uint8_t *ISA(hex_read_plane)(hex_reader *reader, int plane, uint32_t layer
 /* Fills the worker's `cells` for calls on these cells. */
 void ISA(hex_read_cells)(hex_reader *reader, const hex_mask *cells, int reach);
 
-/* kernel.c. False, with nothing done, if the turn must go through `execute`. */
+/* kernel.c. The turn must have a cell. False, with nothing done, if the turn must go through `execute`. */
 bool ISA(hex_turn_kernel)(hex_turn *turn, hex_reader *reader);
 
 void ISA(hex_decide)(const hex_visit *visit);

@@ -1,0 +1,34 @@
+/* Binds a config with the newest code that fits it. */
+#include "config/plan.h"
+
+/* New code can be at fault without being the culprit, as when it takes an id that a later plugin asks for. */
+static bool refuse_one(hex_plan *plan, const hex_slots *running, const hex_error *cause) {
+    if (plan->binding.culprit && hex_slot_refuse(plan->binding.culprit, running, cause)) return true;
+    for (size_t i = 0; i < plan->slots.count; i++)
+        if (hex_slot_refuse(&plan->slots.items[i], running, cause)) return true;
+    return false;
+}
+
+bool hex_plan_init(hex_plan *plan, const hex_document *document, const hex_offers *offers, const hex_running *running,
+                   hex_error *error) {
+    *plan = (hex_plan){0};
+    if (!hex_settings_init(&plan->settings, document, error)) return false;
+    if (!hex_slots_fill(&plan->slots, offers, &running->slots, running->forgive, error)) {
+        plan->culprit = plan->slots.items[plan->slots.count - 1].name;
+        return false;
+    }
+    while (!hex_binding_init(&plan->binding, document, &plan->slots, running->registry, error)) {
+        if (!refuse_one(plan, &running->slots, error)) {
+            if (plan->binding.culprit) plan->culprit = plan->binding.culprit->name;
+            return false;
+        }
+        hex_binding_finish(&plan->binding);
+    }
+    return true;
+}
+
+void hex_plan_finish(hex_plan *plan) {
+    hex_binding_finish(&plan->binding);
+    hex_slots_finish(&plan->slots);
+    hex_settings_finish(&plan->settings);
+}

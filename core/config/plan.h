@@ -1,0 +1,27 @@
+/* All that a config and its plugins make, checked whole but not yet in force. */
+#ifndef HEX_CONFIG_PLAN_H
+#define HEX_CONFIG_PLAN_H
+
+#include "config/binding.h"
+
+typedef struct hex_plan {
+    hex_settings settings;
+    hex_slots slots;
+    hex_binding binding;
+    hex_name culprit; /* after a failure, the rule that is to blame, if any */
+} hex_plan;
+
+/* What is running. All zero for a scene that is yet to start. */
+typedef struct hex_running {
+    const hex_registry *registry;
+    hex_slots slots;
+    bool forgive; /* see hex_slots_fill */
+} hex_running;
+
+/* New code that does not fit the config is refused, and the running code is planned in its place.
+ * Finish the plan whether or not this succeeds. */
+bool hex_plan_init(hex_plan *plan, const hex_document *document, const hex_offers *offers, const hex_running *running,
+                   hex_error *error);
+void hex_plan_finish(hex_plan *plan);
+
+#endif

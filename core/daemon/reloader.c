@@ -1,0 +1,105 @@
+/* Fetches changed files on another thread while the world ticks, and applies them between two ticks. */
+#include "base/clock.h"
+#include "daemon/state.h"
+
+/* In seconds from a reload's start. Until the first, a fetch waits for files that changed while it was made, so that
+ * they swap together. Until the second, it waits for a file that a linker is still writing. Until the third, a new
+ * change ends a trial that hangs. */
+static const double GATHERING = 1, WRITING = 0.25, CANCELLING = 10;
+
+static void fetch_files(uv_work_t *work) {
+    hex_reloader *reloader = work->data;
+    reloader->made = hex_fetch_create(&reloader->request);
+}
+
+static void on_fetched(uv_work_t *work, int status);
+
+static void begin_fetch(hex_daemon *daemon) {
+    hex_reloader *reloader = &daemon->reloader;
+    if (!reloader->held) reloader->since = hex_seconds();
+    reloader->busy = true;
+    reloader->again = reloader->cancelled = false;
+    reloader->begun++;
+    reloader->request = hex_scene_request(daemon->scene);
+    reloader->request.cancelled = &reloader->cancelled;
+    if (reloader->held) reloader->request.earlier = reloader->held;
+    reloader->work.data = reloader;
+    uv_timer_stop(&reloader->timer);
+    uv_queue_work(&daemon->loop, &reloader->work, fetch_files, on_fetched);
+}
+
+void hex_daemon_reload(hex_daemon *daemon) {
+    hex_reloader *reloader = &daemon->reloader;
+    if (!reloader->busy) {
+        begin_fetch(daemon);
+        return;
+    }
+    reloader->again = true;
+    if (hex_seconds() - reloader->since < CANCELLING) reloader->cancelled = true;
+}
+
+static void on_files_changed(void *context) { hex_daemon_reload(context); }
+static void on_wait_over(uv_timer_t *timer) { hex_daemon_reload(timer->loop->data); }
+
+void hex_daemon_reload_for(hex_connection *connection, json_t *id) {
+    connection->awaited_fetch = connection->daemon->reloader.begun + 1;
+    connection->waiting_id = json_incref(id);
+    hex_daemon_reload(connection->daemon);
+}
+
+static void answer_reloads(hex_daemon *daemon) {
+    const uint64_t applied = daemon->reloader.begun;
+    for (hex_connection *connection = daemon->connections; connection; connection = connection->next) {
+        if (!connection->awaited_fetch || connection->awaited_fetch > applied) continue;
+        connection->awaited_fetch = 0;
+        hex_connection_answer_late(connection, hex_daemon_status(daemon));
+        hex_connection_proceed(connection);
+    }
+}
+
+static void watch_sources(hex_daemon *daemon) {
+    hex_error error;
+    if (!hex_watcher_watch(daemon->reloader.watcher, &daemon->scene->fetch->sources, &error))
+        hex_daemon_announce(daemon, HEX_WARNING, error.text);
+}
+
+static void apply(hex_daemon *daemon, hex_fetch *fetch) {
+    const double start = hex_seconds();
+    hex_scene_apply(daemon->scene, fetch);
+    watch_sources(daemon);
+    hex_daemon_stir(daemon);
+    daemon->reloader.held_for = hex_seconds() - start;
+    answer_reloads(daemon);
+}
+
+static void on_fetched(uv_work_t *work, int status) {
+    (void)status;
+    hex_daemon *daemon = work->loop->data;
+    hex_reloader *reloader = &daemon->reloader;
+    hex_fetch *fetch = reloader->made;
+    hex_fetch_destroy(reloader->held);
+    reloader->held = fetch;
+    reloader->busy = false;
+    if (daemon->quitting) return;
+
+    const double age = hex_seconds() - reloader->since;
+    const bool stale = reloader->again || hex_watcher_is_settling(reloader->watcher);
+    if (fetch->unfinished && age < WRITING && !stale) {
+        uv_timer_start(&reloader->timer, on_wait_over, (uint64_t)((WRITING - age) * 1000), 0);
+    } else if (!fetch->cut_short && !(stale && age < GATHERING)) {
+        reloader->held = NULL;
+        apply(daemon, fetch);
+    }
+    if (reloader->again && !reloader->busy && !daemon->quitting) begin_fetch(daemon);
+}
+
+void hex_reloader_start(hex_daemon *daemon) {
+    uv_timer_init(&daemon->loop, &daemon->reloader.timer);
+    daemon->reloader.watcher = hex_watcher_create(&daemon->loop, on_files_changed, daemon);
+    watch_sources(daemon);
+}
+
+void hex_reloader_stop(hex_daemon *daemon) {
+    daemon->reloader.cancelled = true;
+    hex_watcher_destroy(daemon->reloader.watcher);
+}

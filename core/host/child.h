@@ -1,0 +1,26 @@
+/* A child process that looks at a plugin's copy, under a time limit. */
+#ifndef HEX_HOST_CHILD_H
+#define HEX_HOST_CHILD_H
+
+#include <stdatomic.h>
+#include <sys/types.h>
+
+#include "base/error.h"
+
+enum { HEX_CHILD_FILE = 3 };
+
+typedef struct hex_child {
+    pid_t id;
+    int pipe;
+    double start;
+    int status;        /* once it has ended, as from waitpid */
+    char output[2048]; /* and the beginning of what it wrote to its two streams */
+} hex_child;
+
+/* The child has `file` as HEX_CHILD_FILE. A program with no slash is looked for on the PATH. Returns an errno, or 0. */
+int hex_child_start(hex_child *child, const char *program, char *const *arguments, int file);
+
+/* False if the child had to be ended: it passed the limit, in seconds, or `cancelled` was set. That may be null. */
+bool hex_child_finish(hex_child *child, double limit, const atomic_bool *cancelled);
+
+#endif

@@ -1,0 +1,124 @@
+/* Puts rules in force, waking only what they may treat differently, and adds up what they cost. */
+#include <xxhash.h>
+
+#include "base/mix.h"
+#include "tick/state.h"
+
+void hex_rules_finish(hex_rules *rules) {
+    for (size_t i = 0; i < rules->count; i++) {
+        free(rules->items[i].params);
+        free(rules->items[i].blocks);
+    }
+    free(rules->items);
+    *rules = (hex_rules){0};
+}
+
+/* New code has a new address, since the old is still loaded when it takes over. */
+static uint64_t mix_rule(uint64_t digest, const hex_bound_rule *rule) {
+    const int64_t parts[] = {(int64_t)rule->salt,    (intptr_t)rule->execute,
+                             (intptr_t)rule->kernel, rule->reach,
+                             rule->priority,         rule->near,
+                             rule->chance,           rule->every};
+    digest = hex_mix(digest, XXH3_64bits(parts, sizeof parts));
+    return hex_mix(digest, XXH3_64bits(rule->params, rule->param_count * sizeof *rule->params));
+}
+
+/* All that any rule or field can know of blocks and impurities. */
+static uint64_t digest_of_blocks(const hex_registry *registry, const bool *levelled) {
+    uint64_t digest = XXH3_64bits(registry->blocks, (size_t)registry->block_count * sizeof *registry->blocks);
+    digest = hex_mix(digest, XXH3_64bits(registry->impurities, sizeof registry->impurities));
+    return hex_mix(digest, XXH3_64bits(levelled, (size_t)registry->block_count));
+}
+
+static void link_chains(hex_sim *sim, bool *levelled) {
+    sim->chain_count = sim->world->registry->block_count;
+    sim->chains = hex_new((size_t)sim->chain_count, sizeof *sim->chains);
+    sim->reach = 1;
+    sim->prioritised = false;
+    for (uint32_t index = 0; index < sim->rules.count; index++) {
+        const hex_bound_rule *rule = &sim->rules.items[index];
+        sim->reach = HEX_MAX(sim->reach, rule->reach);
+        sim->prioritised |= rule->priority != sim->rules.items[0].priority;
+        for (uint32_t i = 0; i < rule->block_count; i++) {
+            hex_chain *chain = &sim->chains[rule->blocks[i]];
+            *HEX_PUSH(chain->rules) = index;
+            levelled[rule->blocks[i]] |= rule->levels;
+            chain->reach = HEX_MAX(chain->reach, rule->reach);
+            chain->digest = mix_rule(chain->digest, rule);
+        }
+    }
+}
+
+static void free_chains(hex_chain *chains, int32_t count) {
+    for (int32_t block = 0; block < count; block++) free(chains[block].rules.items);
+    free(chains);
+}
+
+/* Going by the low byte of the id alone wakes a chunk too many at worst. */
+static void wake_block(hex_sim *sim, int32_t block) {
+    for (int32_t index = 0; index < sim->world->grid.count; index++) {
+        const hex_chunk *chunk = &sim->world->chunks[index];
+        const uint8_t *low = chunk->planes[HEX_PLANE_BLOCK];
+        if (sim->activities[index] && sim->activities[index]->all_stale) continue;
+        if (low ? memchr(low, block & 255, CHUNK_CELLS) != NULL : chunk->fill[HEX_PLANE_BLOCK] == (block & 255))
+            hex_activate(sim, index)->all_stale = true;
+    }
+}
+
+void hex_reset_costs(hex_sim *sim) {
+    for (hex_worker *worker = sim->workers; worker < sim->workers + hex_pool_size(sim->pool); worker++) {
+        const size_t size = (sim->rules.count + 1) * sizeof *worker->costs;
+        free(worker->costs);
+        worker->costs = memset(hex_new_aligned(size), 0, size);
+    }
+}
+
+bool hex_sim_set_rules(hex_sim *sim, hex_rules *rules) {
+    hex_chain *old = sim->chains;
+    const int32_t old_count = sim->chain_count;
+    bool levelled[HEX_NO_BLOCK] = {false};
+    hex_end_logs(sim);
+    hex_rules_finish(&sim->rules);
+    sim->rules = *rules;
+    *rules = (hex_rules){0};
+    sim->logs = hex_new(sim->rules.count, sizeof *sim->logs);
+    hex_reset_costs(sim);
+    hex_forget_faults(sim);
+    link_chains(sim, levelled);
+
+    const uint64_t digest = digest_of_blocks(sim->world->registry, levelled);
+    const bool new_blocks = !old || digest != sim->blocks_digest;
+    sim->blocks_digest = digest;
+    if (new_blocks) {
+        hex_release_all(sim);
+        hex_drop_gauges(sim);
+        hex_fields_set_blocks(sim->fields, levelled);
+        hex_wake_all(sim);
+    }
+    for (int32_t block = 0; !new_blocks && block < old_count; block++)
+        if (sim->chains[block].digest != old[block].digest) wake_block(sim, block);
+    free_chains(old, old_count);
+    return new_blocks;
+}
+
+void hex_drop_rules(hex_sim *sim) {
+    hex_release_all(sim);
+    hex_drop_gauges(sim);
+    hex_end_logs(sim);
+    free_chains(sim->chains, sim->chain_count);
+    hex_rules_finish(&sim->rules);
+}
+
+hex_cost hex_sim_cost(const hex_sim *sim, const char *owner) {
+    hex_cost sum = {0};
+    for (size_t rule = 0; rule < sim->rules.count; rule++) {
+        const hex_bound_rule *bound = &sim->rules.items[rule];
+        if (bound->is_hosts || (owner && strcmp(bound->owner.text, owner) != 0)) continue;
+        for (const hex_worker *worker = sim->workers; worker < sim->workers + hex_pool_size(sim->pool); worker++) {
+            sum.calls += worker->costs[rule].calls;
+            sum.writes += worker->costs[rule].writes;
+            sum.seconds += worker->costs[rule].seconds;
+        }
+    }
+    return sum;
+}
