@@ -1,5 +1,6 @@
 /* Applies a fetch to a running scene: all of it is checked on the side, and then put in force at once. */
 #include "base/file.h"
+#include "config/restart.h"
 #include "config/scene.h"
 
 static const uint32_t RULE_SETTINGS = 1U << HEX_RULE_SECTION | 1U << HEX_BLOCK_SECTION | 1U << HEX_IMPURITY_SECTION;
@@ -41,8 +42,12 @@ static void adopt_document(hex_scene *scene, hex_document *document) {
     const char *path = scene->options.path;
     if (is_new(scene, document, ~0U) || scene->config_error)
         hex_scene_report(scene, HEX_NEWS, hex_format("applied %s", path));
-    if (is_new(scene, document, 1U << HEX_WORLD_SECTION | 1U << HEX_SHAPE_SECTION))
-        hex_scene_report(scene, HEX_WARNING, hex_format("%s: changes to [world] and to shapes need a restart", path));
+    if (is_new(scene, document, 1U << HEX_WORLD_SECTION | 1U << HEX_SHAPE_SECTION)) {
+        hex_texts_finish(&scene->restart_notes);
+        hex_restart_notes(scene->started, document, &scene->restart_notes);
+        for (size_t i = 0; i < scene->restart_notes.count; i++)
+            hex_scene_report(scene, HEX_WARNING, hex_copy_text(scene->restart_notes.items[i]));
+    }
     if (scene->document != scene->started) hex_document_destroy(scene->document);
     scene->document = document;
 }

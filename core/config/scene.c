@@ -117,6 +117,7 @@ void hex_scene_destroy(hex_scene *scene) {
     if (scene->started != scene->document) hex_document_destroy(scene->started);
     hex_document_destroy(scene->document);
     hex_texts_finish(&scene->warnings);
+    hex_texts_finish(&scene->restart_notes);
     free(scene->observers.items);
     free(scene->config_error);
     free(scene);

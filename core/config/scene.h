@@ -28,6 +28,7 @@ typedef struct hex_scene {
     char *config_error;      /* why the config's file is not the one in force, or null */
     hex_name config_culprit; /* the rule that is to blame for that, if any */
     hex_texts warnings;      /* those already reported */
+    hex_texts restart_notes; /* what the config in force asks for, which only a new world can have */
     hex_points observers;    /* those that are not the config's */
     uint64_t revision;       /* rises whenever the blocks or impurities have changed */
 } hex_scene;

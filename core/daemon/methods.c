@@ -29,12 +29,15 @@ json_t *hex_daemon_status(hex_daemon *daemon) {
         hex_daemon_stir(daemon);
     }
     json_t *result = hex_report_world(scene);
-    json_object_update_new(
-        result, json_pack("{s:b, s:f, s:o, s:I, s:o, s:o, s:s?, s:f}", "paused", daemon->paused, "rate",
-                          (double)scene->settings.rate / HEX_ONE, "size", point_json(scene->world->grid.size),
-                          "awake_chunks", (json_int_t)hex_sim_awake_chunks(scene->sim), "rules",
-                          hex_report_rules(scene), "unused_plugins", hex_report_unused(scene), "config_error",
-                          scene->config_error, "reload_seconds", daemon->reloader.held_for));
+    json_object_set_new(result, "paused", json_boolean(daemon->paused));
+    json_object_set_new(result, "rate", json_real((double)scene->settings.rate / HEX_ONE));
+    json_object_set_new(result, "size", point_json(scene->world->grid.size));
+    json_object_set_new(result, "awake_chunks", json_integer((json_int_t)hex_sim_awake_chunks(scene->sim)));
+    json_object_set_new(result, "rules", hex_report_rules(scene));
+    json_object_set_new(result, "unused_plugins", hex_report_texts(&scene->fetch->unused));
+    json_object_set_new(result, "config_error", json_pack("s?", scene->config_error));
+    json_object_set_new(result, "needs_restart", hex_report_texts(&scene->restart_notes));
+    json_object_set_new(result, "reload_seconds", json_real(daemon->reloader.held_for));
     return result;
 }
 

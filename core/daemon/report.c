@@ -51,11 +51,10 @@ json_t *hex_report_rules(const hex_scene *scene) {
     return rules;
 }
 
-json_t *hex_report_unused(const hex_scene *scene) {
-    json_t *paths = json_array();
-    for (size_t i = 0; i < scene->fetch->unused.count; i++)
-        json_array_append_new(paths, text_json(scene->fetch->unused.items[i]));
-    return paths;
+json_t *hex_report_texts(const hex_texts *texts) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < texts->count; i++) json_array_append_new(array, text_json(texts->items[i]));
+    return array;
 }
 
 json_t *hex_report_blocks(const hex_registry *registry) {

@@ -10,8 +10,7 @@
 json_t *hex_report_world(hex_scene *scene);
 /* For each rule's name: `generation`, `error`, `enabled`, `file`, and what it costs. */
 json_t *hex_report_rules(const hex_scene *scene);
-/* An array of the plugins in the config's own folders that it does not name. */
-json_t *hex_report_unused(const hex_scene *scene);
+json_t *hex_report_texts(const hex_texts *texts);
 /* An array of the blocks, with their ids and looks. */
 json_t *hex_report_blocks(const hex_registry *registry);
 /* An array of the impurities, with their ids and colours. */
