@@ -27,8 +27,10 @@ static bool is_edible(hex_site *site, hex_offset at) {
 static void eat(hex_site *site) {
     unsigned ways = 0;
     HEX_FOR_WAYS (way, HEX_ANY_WAY) ways |= (unsigned)is_edible(site, hex_toward(way)) << way;
+    if (!ways) return;
     hex_offset at = hex_pick_way(site, ways);
-    if (!ways || !hex_chance(site, hex_param(site, RATE) / hardness_at(site, at))) return;
+    int32_t chance = hex_param(site, RATE) / hardness_at(site, at);
+    if (!hex_chance(site, chance)) return;
 
     hex_cell acid = hex_get(site, HEX_HERE), air = hex_fresh(site, HEX_AIR);
     bool spent = acid.state-- <= 1;

@@ -15,8 +15,9 @@ static const hex_block blocks[] = {{.name = "cloud", .phase = HEX_GAS, .color = 
 
 static void rain(hex_site *site) {
     if (!hex_is(site, HEX_DOWN, HEX_AIR)) return;
-    uint64_t shower = hex_param(site, SHOWER), cycle = shower + hex_param(site, LULL);
-    if (hex_tick(site) % cycle >= shower || !hex_chance(site, hex_param(site, RATE))) return;
+    uint64_t shower = hex_param(site, SHOWER), lull = hex_param(site, LULL);
+    bool dry = lull && hex_tick(site) % (shower + lull) >= shower;
+    if (dry || !hex_chance(site, hex_param(site, RATE))) return;
     hex_set(site, HEX_DOWN, hex_fresh(site, hex_param(site, DROP)));
     hex_count(site, hex_param(site, COUNTER), 1);
 }

@@ -24,9 +24,9 @@ HEX_INLINE hex_offset hex_next_within_(hex_offset at, int radius) {
 
 /* Runs the statement that follows for each offset of the prism that a reach of `radius` covers, from the bottom up.
  * That is 21 offsets for a radius of 1 and 549 for 4, with HEX_HERE and any that lie outside the world. */
-#define HEX_FOR_WITHIN(at, radius)                                                            \
-    for (hex_offset at##_radius_ = (radius), /* NOLINT(bugprone-macro-parentheses): a name */ \
-         at = HEX_OFFSET(0, -at##_radius_, -at##_radius_);                                    \
+#define HEX_FOR_WITHIN(at, radius)                                                                                     \
+    for (hex_offset at##_radius_ = (radius),                                                                           \
+                    at = HEX_OFFSET(0, -at##_radius_, -at##_radius_); /* NOLINT(bugprone-macro-parentheses): a name */ \
          hex_offset_up(at) <= at##_radius_; (at) = hex_next_within_(at, at##_radius_))
 
 /* How many cells of that prism are this block, the call's own among them. */

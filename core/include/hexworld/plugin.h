@@ -134,6 +134,8 @@ typedef struct hex_plugin {
 } hex_plugin;
 
 #ifdef __cplusplus
+/* Members are meant to be left out, which g++ warns of even where the others are named. */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 #define HEX_EXPORT_ extern "C" __attribute__((visibility("default")))
 #else
 #define HEX_EXPORT_ __attribute__((visibility("default")))

@@ -13,7 +13,8 @@ enum { HEX_SOLID, HEX_LIQUID, HEX_GAS };
 enum { HEX_ONE = 65536 };
 
 /* A constant such as 0.25 as the nearest fraction; but only 0 gives 0. */
-#define HEX_FRACTION(value) ((int32_t)((value)*HEX_ONE + HEX_ROUNDING_((value)*HEX_ONE)))
+#define HEX_FRACTION(value) ((int32_t)(HEX_SCALED_(value) + HEX_ROUNDING_(HEX_SCALED_(value))))
+#define HEX_SCALED_(value) ((value) * (int32_t)HEX_ONE) /* C++20 frowns on a double times an enum */
 #define HEX_ROUNDING_(scaled) ((scaled) >= 1 ? 0.5 : (scaled) > 0 ? 1 : (scaled) <= -1 ? -0.5 : (scaled) < 0 ? -1 : 0)
 
 /* A block's properties, after the config's overrides. Later releases add members at the end. */
