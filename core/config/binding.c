@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "base/mix.h"
+#include "config/flips.h"
 #include "config/keys.h"
 #include "config/shape_keys.h"
 
@@ -164,6 +165,7 @@ static void add_turning_rule(hex_binding *binding) {
         if (turns && !is_logic_off(binding, block->name.text)) add_block(&blocks, id);
     }
     if (!blocks.count) return;
+    hex_warn_of_flips(binding, blocks.items, blocks.count);
     HEX_PUSH(binding->rules);
     hex_bound_rule *rules = binding->rules.items;
     memmove(rules + 1, rules, (binding->rules.count - 1) * sizeof *rules);

@@ -133,9 +133,30 @@ static void paint_lumps(painter *job) {
     }
 }
 
+/* How far a shape can reach past its `low` and `high`. */
+static int32_t margin_of(const hex_shape *shape) {
+    return shape->kind == HEX_PRISM || shape->kind == HEX_SPHERE ? shape->radius * 5 / 4 + 2 : 0;
+}
+
+static uint64_t key_of(const hex_world *world, const hex_shape *shape) {
+    return hex_mix(hex_mix(0, world->seed), shape->salt);
+}
+
+void hex_paint_chunk(hex_world *world, const hex_shape *shape, int32_t index) {
+    hex_point origin = hex_grid_origin(&world->grid, index), low = shape->low, high = shape->high;
+    int32_t margin = margin_of(shape);
+    if (origin.x > high.x + margin || origin.y > high.y + margin || origin.z > high.z + margin ||
+        origin.x + CHUNK_X <= low.x - margin || origin.y + CHUNK_Y <= low.y - margin ||
+        origin.z + CHUNK_Z <= low.z - margin)
+        return;
+    painter job = {.world = world, .shape = shape, .key = key_of(world, shape)};
+    find_spans(&job, origin);
+    if (job.any.high >= origin.y && job.any.low < origin.y + CHUNK_Y) paint_chunk(&job, index);
+}
+
 int64_t hex_paint(hex_world *world, const hex_shape *shape) {
-    painter job = {.world = world, .shape = shape, .key = hex_mix(hex_mix(0, world->seed), shape->salt)};
-    int32_t margin = shape->kind == HEX_PRISM || shape->kind == HEX_SPHERE ? shape->radius * 5 / 4 + 2 : 0;
+    painter job = {.world = world, .shape = shape, .key = key_of(world, shape)};
+    int32_t margin = margin_of(shape);
     hex_point size = world->grid.size;
     int32_t last_x = HEX_MIN(shape->high.x + margin, size.x - 1), last_z = HEX_MIN(shape->high.z + margin, size.z - 1);
     for (int32_t z = HEX_MAX(shape->low.z - margin, 0) / CHUNK_Z; z * CHUNK_Z <= last_z; z++)

@@ -27,5 +27,7 @@ enum { HEX_MAX_LUMPS = 100000 };
 /* Paints the part that lies in the world, and returns how many cells that was. With more lumps than the limit it
  * paints nothing, and returns -1. */
 int64_t hex_paint(hex_world *world, const hex_shape *shape);
+/* Paints the part that lies in one chunk, of a shape with no lumps. */
+void hex_paint_chunk(hex_world *world, const hex_shape *shape, int32_t index);
 
 #endif

@@ -14,7 +14,12 @@ static void wall_off_overhang(hex_world *world, int32_t index) {
     }
 }
 
-hex_world *hex_world_create(const hex_grid *grid, uint64_t seed, hex_registry *registry) {
+void hex_world_clear_chunk(hex_world *world, int32_t index) {
+    hex_chunk_fill(&world->chunks[index], world->registry->blocks[HEX_AIR].properties.fresh_);
+    wall_off_overhang(world, index);
+}
+
+hex_world *hex_world_create_blank(const hex_grid *grid, uint64_t seed, hex_registry *registry) {
     hex_world *world = hex_new(1, sizeof *world);
     world->grid = *grid;
     world->seed = seed;
@@ -24,10 +29,12 @@ hex_world *hex_world_create(const hex_grid *grid, uint64_t seed, hex_registry *r
     hex_dirty_init(&world->dirty, grid->count);
     hex_dirty_init(&world->edited, grid->count);
     hex_chunk_fill(&world->outside, registry->blocks[HEX_OUTSIDE].properties.fresh_);
-    for (int32_t index = 0; index < grid->count; index++) {
-        hex_chunk_fill(&world->chunks[index], registry->blocks[HEX_AIR].properties.fresh_);
-        wall_off_overhang(world, index);
-    }
+    return world;
+}
+
+hex_world *hex_world_create(const hex_grid *grid, uint64_t seed, hex_registry *registry) {
+    hex_world *world = hex_world_create_blank(grid, seed, registry);
+    for (int32_t index = 0; index < grid->count; index++) hex_world_clear_chunk(world, index);
     return world;
 }
 

@@ -24,6 +24,9 @@ typedef struct hex_world {
 
 /* A world of fresh air. It takes the registry. */
 hex_world *hex_world_create(const hex_grid *grid, uint64_t seed, hex_registry *registry);
+/* The same for a look at a few chunks: each is all zeros until it is cleared, which makes it fresh air. */
+hex_world *hex_world_create_blank(const hex_grid *grid, uint64_t seed, hex_registry *registry);
+void hex_world_clear_chunk(hex_world *world, int32_t index);
 void hex_world_destroy(hex_world *world);
 
 /* `index` may be -1. */
