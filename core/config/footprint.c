@@ -11,7 +11,7 @@ enum {
     LABELLED = 640,     /* any chunk, if a liquid is levelled */
     RUNS = 3500,        /* then also: one with several fluids, or a fluid and walls */
     PIECE = 560,        /* each drop or bubble in it */
-    FACE = 6            /* and each face between unlike fluids */
+    FACE = 10           /* and each face between unlike fluids */
 };
 
 enum { WALL = UINT16_MAX };
