@@ -73,9 +73,41 @@ static wint_t next_folded(const char **text) {
     return unicode ? towlower_l(towupper_l(code, unicode), unicode) : code; /* by way of capitals, for ς and σ */
 }
 
+/* The same, but a letter and an accent that follows it give the accented letter: macOS names files that way. */
+static wint_t next_letter(const char **text) {
+    /* An accent, then pairs of a letter without it and with it. */
+    static const wchar_t *const accents[] = {L"\u0300aàeèiìoòuù",
+                                             L"\u0301aáeéiíoóuúyýcćlĺnńrŕsśzźαάεέηήιίοόυύωώ",
+                                             L"\u0302aâeêiîoôuûcĉgĝhĥjĵsŝwŵyŷ",
+                                             L"\u0303aãnñoõiĩuũ",
+                                             L"\u0304aāeēiīoōuū",
+                                             L"\u0306aăeĕgğiĭoŏuŭийуў",
+                                             L"\u0307cċeėgġzż",
+                                             L"\u0308aäeëiïoöuüyÿιϊυϋеёії",
+                                             L"\u030aaåuů",
+                                             L"\u030boőuű",
+                                             L"\u030ccčdďeělľnňrřsštťzž",
+                                             L"\u031boơuư",
+                                             L"\u0326sștț",
+                                             L"\u0327cçgģkķlļnņrŗsştţ",
+                                             L"\u0328aąeęiįuų"};
+    wint_t letter = next_folded(text);
+    if ((unsigned char)**text != 0xcc) return letter;
+    const char *after = *text;
+    wint_t accent = next_folded(&after);
+    for (size_t i = 0; i < HEX_COUNT(accents); i++)
+        for (const wchar_t *pair = accents[i] + 1; (wint_t)accents[i][0] == accent && *pair; pair += 2) {
+            if ((wint_t)pair[0] != letter) continue;
+            *text = after;
+            return (wint_t)pair[1];
+        }
+    return letter;
+}
+
 bool hex_same_name(const char *a, const char *b) {
+    while (*a && *a == *b && (unsigned char)(a[0] | a[1] | b[1]) < 0x80) a++, b++;
     while (*a && *b)
-        if (next_folded(&a) != next_folded(&b)) return false;
+        if (next_letter(&a) != next_letter(&b)) return false;
     return *a == *b;
 }
 

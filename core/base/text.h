@@ -15,7 +15,7 @@ typedef struct hex_name {
  * CSV, and no spreadsheet takes it for a formula. */
 bool hex_name_init(hex_name *name, const char *text, hex_error *error);
 uint64_t hex_name_hash(const char *text);
-/* Whether they differ at most in the case of their letters, in any script. */
+/* Whether they differ at most in the case of their letters, in any script, and in how European accents are encoded. */
 bool hex_same_name(const char *a, const char *b);
 
 bool hex_is_utf8(const char *text, size_t size);

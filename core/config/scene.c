@@ -1,6 +1,7 @@
 /* Builds a scene, and puts a plan in force in it. */
 #include "config/scene.h"
 
+#include "config/budget.h"
 #include "config/shape_keys.h"
 
 void hex_scene_report(const hex_scene *scene, hex_severity severity, char *text) {
@@ -65,6 +66,7 @@ void hex_scene_enforce(hex_scene *scene, hex_plan *next, bool new_rules) {
 }
 
 static bool build_world(hex_scene *scene, hex_plan *first, hex_error *error) {
+    if (!hex_check_memory(&first->binding, &first->settings, error)) return false;
     scene->world = hex_world_create(&first->settings.grid, first->settings.seed, first->binding.registry);
     first->binding.registry = NULL;
     for (size_t i = 0; i < scene->document->sections.count; i++) {

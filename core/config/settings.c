@@ -89,6 +89,7 @@ static void add_folder(hex_texts *folders, char *folder) {
 
 static bool read_plugins(hex_settings *settings, const hex_document *document, hex_error *error) {
     hex_keys keys = keys_of(document, HEX_PLUGINS_SECTION, error);
+    hex_key_decimal(&keys, "time_limit", HEX_FRACTION(0.05), 3600 * HEX_ONE, &settings->engine.time_limit);
     hex_key_text(&keys, "path");
     /* An included file's folders are still searched, after these, since its rules may lie there. */
     for (const hex_entry *entry = keys.entry; entry; entry = entry->hidden) {
