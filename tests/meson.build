@@ -8,7 +8,7 @@ endif
 programs = [shared_module('chaos', 'plugins/chaos.c', name_prefix: '', include_directories: public_headers,
   build_by_default: false)]
 foreach name, extra : {'bodies': [], 'mesher': [], 'promises': [],
-                       'reference': ['c/plain_fields.c', 'c/plain_stepper.c'], 'wire': [], 'world': []}
+                       'room': [], 'reference': ['c/plain_fields.c', 'c/plain_stepper.c'], 'wire': [], 'world': []}
   programs += executable('test_' + name, 'c/test_' + name + '.c', 'c/support.c', extra,
     dependencies: [engine, mesher, cmocka], build_by_default: false)
 endforeach

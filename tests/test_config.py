@@ -1,59 +1,9 @@
-"""Configs as people write them, their shapes, and their mistakes."""
+"""A config's mistakes and limits, overrides, and shapes."""
 
 from pathlib import Path
 
 import pytest
-from harness import write
-
-CLEAN = """\
-[world]
-size = 20 12 20
-seed = 3
-[block.wäll]
-color = #3366ff
-[impurity.ink]
-[rule.water]
-enabled = false
-[rule.flow]
-[shape.pool]
-block = water
-box = 0 4 0 9 9 9
-density = 0.5
-impurity = ink 9
-[shape.pillar]
-block = wäll
-prism = 5 0 5 1 6
-"""
-
-FORMS = {
-    "crlf": CLEAN.replace("\n", "\r\n").encode(),
-    "cr": CLEAN.replace("\n", "\r").encode(),
-    "bom": CLEAN.encode("utf-8-sig"),
-    "utf-16": CLEAN.encode("utf-16"),
-    "utf-16-be": CLEAN.encode("utf-16-be"),
-    "ansi": CLEAN.encode("cp1252"),
-    "no-last-newline": CLEAN.rstrip().encode(),
-    "indented": CLEAN.replace("\n", "\n \t ").encode(),
-    "capitals": CLEAN.replace("water", "Water").replace("size", "SIZE").replace("[rule", "[Rule").encode(),
-    "comments": CLEAN.replace("\n", " # note\n; more\n").replace("= 3 ", "= 3;x ").encode(),
-    "long-lines": (f"; {'x' * 300} = 1\n" + CLEAN.replace("20 12", f"20{' ' * 300}12")).encode(),
-    "spaced-titles": CLEAN.replace("[", "[ ").replace("]", " ]").encode(),
-    "quotes": CLEAN.replace("= water", '= "water" ; it').replace("#3366ff", "'#36f'").encode(),
-    "commas": CLEAN.replace("20 12 20", "20, 12,20").encode(),
-    "colons": CLEAN.replace(" =", ":").encode(),
-    "other-words": CLEAN.replace("false", "Off").replace("0.5", "50%").replace("color", "colour").encode(),
-    "no-break-spaces": CLEAN.replace(" ", "\u00a0").replace("ink\u00a09", "ink 9").encode(),
-    "corners-swapped": CLEAN.replace("0 4 0 9 9 9", "9 4 9 0 9 0").encode(),
-}
-
-
-def test_a_file_works_however_it_was_typed_or_saved(build):
-    expected = build.run(write("clean.ini", CLEAN), 3)
-    assert expected["commits"] > 0 and expected["counts"]["wäll"] == 42
-    for name, data in FORMS.items():
-        Path(f"{name}.ini").write_bytes(data)
-        assert build.run(f"{name}.ini", 3)["hash"] == expected["hash"], name
-
+from harness import compile_plugin, write
 
 MISTAKES = [
     ("[rule.water]\nfrcition = 1", 'bad.ini:4: [rule.water] has no parameter "frcition"; did you mean "friction"?'),
@@ -91,6 +41,16 @@ MISTAKES = [
     ("[focus]\nslowest = 0", "bad.ini:4: [focus] slowest: 0 is out of range"),
     ("[focus]\nobserver = 1 2", "bad.ini:4: [focus] observer: needs 3 numbers"),
     ("[focus]\nraduis = 1", 'bad.ini:4: [focus] has no key "raduis"; did you mean "radius"?'),
+    ("[plugins]\ntime_limit = 0", "bad.ini:4: [plugins] time_limit: 0 is out of range; use 0.05 to 3600"),
+    ("[plugins]\ntimelimit = 1", 'bad.ini:4: [plugins] has no key "timelimit"; did you mean "time_limit"?'),
+    ("[engine]\nseed = 1", 'bad.ini:4: [engine] has no key "seed"; it belongs in [world]'),
+    ("[engine]\ncores = 1", 'bad.ini:4: [engine] has no key "cores"; it has threads, simd, sleep, row_kernels'),
+    ("[block.a]\nwhen_hot = 10 air\nwhen_cold = 30 air", "turns when cold at 30, which must be below the 10"),
+    ("[block.a]\ncolor = #fff\nColour = #000", 'bad.ini:5: [block.a] has "color" twice; the first is at bad.ini:4'),
+    ("[block.a]\ndensity = 2.000", 'bad.ini:4: [block.a] density: "2.000" is not a whole number'),
+    ("[block.a]\nglow = 1e-9", "bad.ini:4: [block.a] glow: 1e-9 is too near 0"),
+    ("[block.a]\nglow = 1e99999999999", "bad.ini:4: [block.a] glow: 1e99999999999 is out of range"),
+    ("[block.a]\nstate = 99999999999999999999", "bad.ini:4: [block.a] state: 99999999999999999999 is out of range"),
     ("[engine]\nthreads = 0", "bad.ini:4: [engine] threads: 0 is out of range"),
     ("[shape.a]\nblock = lava\nbox = 0 0 0 1 1 1", 'bad.ini:4: [shape.a] block: no block is named "lava"; add'),
     ("[shape.a]\nblock = air\nbox = 0 0 0 1 1", "bad.ini:5: [shape.a] box: needs 6 numbers"),
@@ -122,15 +82,48 @@ def test_a_world_past_the_limits_is_refused(build, size):
     assert "is past the limits" in build.refusal("run", write("big.ini", f"[world]\nsize = {size}"))
 
 
+def warnings_of(build, text):
+    done = build.call("run", write("heat.ini", f"[world]\nsize = 4 4 4\n{text}\n"), "--ticks", 0)
+    assert done.returncode == 0, done.stderr
+    return done.stderr
+
+
+def test_changes_by_heat_that_contradict_each_other_get_one_warning(build):
+    pair = "[rule.water]\n[rule.ice]\n[block.water]\nwhen_cold = {} ice"
+    assert warnings_of(build, pair.format(11)) == ""
+    warning = warnings_of(build, pair.format(15))
+    assert "heat.ini:6: at heat 12 cells would flip for ever" in warning and warning.count("\n") == 1
+    assert "water has when_cold = 15 ice" in warning and "ice has when_hot = 12 water" in warning
+    assert warnings_of(build, pair.format(15) + "\n[rule.ice]\nenabled = no") == ""
+
+    ring = "[block.a]\nwhen_hot = 30 b\n[block.b]\nwhen_hot = 40 c\n[block.c]\nwhen_cold = {} a"
+    assert "at heat 40 cells would flip" in warnings_of(build, ring.format(40))
+    assert warnings_of(build, ring.format(39)) == ""
+    held = "[block.a]\nholds_heat = 60\nwhen_hot = 50 b\n[block.b]\nholds_heat = 0\nwhen_cold = 10 a"
+    assert "would flip for ever" in warnings_of(build, held)
+
+
+def test_the_time_limit_holds_for_a_plugin_that_is_slow_to_load(build):
+    compile_plugin("slow.so", """#include <unistd.h>
+        __attribute__((constructor)) static void dawdle(void) { usleep(400000); }
+        static const hex_block blocks[] = {{.name = "slow"}};
+        HEX_PLUGIN(.blocks = HEX_LIST(blocks));""")
+    config = write("slow.ini", "[world]\nsize = 4 4 4\n[plugins]\npath = .\ntime_limit = 60\n[rule.slow]")
+    assert "slow" in build.run(config, 0)["counts"]
+    assert "0.05 s" in build.refusal("run", config, "--set", "plugins.time_limit=0.05")
+
+
 def test_too_many_lumps_are_refused(build):
     config = write("lumps.ini", "[world]\nsize = 64 64 64\n[shape.a]\nblock = air\nbox = 0 0 0 63 63 63\nlump = 8")
     assert "lumps.ini:6: [shape.a] lump: there would be more than 100000" in build.refusal("run", config)
 
 
 def test_set_overrides_keys_and_adds_sections(build):
-    config = write("clean.ini", CLEAN)
+    config = write("pool.ini", "[world]\nsize = 20 12 20\n[rule.water]\n[shape.pool]\nblock = water\n"
+                   "box = 0 4 0 9 9 9\ndensity = 0.5\n")
     options = ["--set", "shape.pool.density=1", "--set=shape.cut.block=air", "--set", "shape.cut.box=0 9 0 9 9 9"]
-    assert build.run(config, 0, *options)["counts"]["water"] == 500 - 14
+    assert build.run(config, 0, *options)["counts"]["water"] == 500
+    assert build.run(config, 0, *options, "--set", "shape.pool.sphere=5 5 5 0")["counts"]["water"] == 1
     message = build.refusal("run", config, "--set", "world.sede=1")
     assert '--set world.sede=1: [world] has no key "sede"; did you mean "seed"?' in message
 

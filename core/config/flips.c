@@ -71,26 +71,11 @@ static void walk_from(walker *job, int32_t start) {
     if (state != NONE && job->walk_of[state] == 1 + start) tell_of_ring(job, state);
 }
 
-static void check_overlap(const walker *job, const hex_block_record *block) {
-    const hex_properties *own = &block->properties;
-    const hex_entry *given = entry_of(job, block, "when_cold");
-    if (!given) given = entry_of(job, block, "when_hot");
-    if (!given || own->hot_into == HEX_NO_BLOCK || own->cold_into == HEX_NO_BLOCK || own->cold_at < own->hot_at ||
-        own->hot_into == own->cold_into)
-        return;
-    hex_texts_add(&job->binding->warnings,
-                  hex_format("%s: [block.%s] is both hot and cold from heat %d to %d, where when_hot wins; put "
-                             "when_cold's heat below when_hot's",
-                             given->where, block->name.text, own->hot_at, own->cold_at));
-}
-
 void hex_warn_of_flips(hex_binding *binding, const uint16_t *blocks, size_t count) {
     walker job = {.binding = binding,
                   .walk_of = hex_new((size_t)binding->registry->block_count * HEATS, sizeof *job.walk_of)};
     for (size_t i = 0; i < count; i++) job.turns[blocks[i]] = true;
-    for (size_t i = 0; i < count; i++) {
-        check_overlap(&job, &binding->registry->blocks[blocks[i]]);
+    for (size_t i = 0; i < count; i++)
         for (int32_t heat = 0; heat < HEATS; heat++) walk_from(&job, state_of(&job, blocks[i], heat));
-    }
     free(job.walk_of);
 }
