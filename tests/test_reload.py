@@ -5,35 +5,8 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import Client, compile_plugin, wait_for, write
-
-SCENE = """\
-[world]
-size = 8 8 8
-[plugins]
-path = plugins
-[block.wall]
-[shape.dot]
-block = wall
-sphere = 4 4 4 0
-[rule.mark]
-"""
-
-
-def marker(path, state, extra=""):
-    """A rule that gives walls a state: its parameter's default, which tells the versions apart."""
-    return compile_plugin(path, f"""
-        static const hex_parameter params[] = {{{{.name = "state", .value = {state}}}}};
-        static void mark(hex_site *site) {{
-            hex_cell cell = hex_get(site, HEX_HERE);
-            {extra}
-            if (cell.state != hex_param(site, 0)) cell.state = hex_param(site, 0), hex_set(site, HEX_HERE, cell);
-        }}
-        HEX_PLUGIN(.block = "wall", .execute = mark, .params = HEX_LIST(params));""")
-
-
-def state(daemon):
-    return daemon.call("cell", at=[4, 4, 4])["state"]
+from harness import PATIENCE, Client, compile_plugin, wait_for, write
+from marks import HEADERS, SCENE, marker, relink, rename_over, state, unloadable_files
 
 
 @pytest.fixture
@@ -42,11 +15,6 @@ def daemon(serve):
     running = serve(write("scene.ini", SCENE))
     wait_for(lambda: state(running) == 1)
     return running
-
-
-def relink(target, link):
-    os.symlink(target, "link.new")
-    os.replace("link.new", link)
 
 
 def test_a_plugin_reloads_however_its_file_is_replaced(daemon):
@@ -139,16 +107,98 @@ def test_a_reload_leaves_the_cells_alone_even_when_their_plugin_goes(serve):
     assert not daemon.ctl("reload")["at_rest"]
 
 
-def test_reloads_run_the_new_code_even_if_the_old_stays_mapped_and_otherwise_leak_no_descriptor(daemon):
-    versions = [marker(f"{n}.so", n).read_bytes() for n in (10, 11)]
-    for n in (20, 21, 22):
-        source = f"""static void f(hex_site *s) {{ hex_cell c = hex_get(s, 0); c.state = {n}; hex_set(s, 0, c); }}
-                     HEX_PLUGIN(.block = "wall", .execute = f);"""
-        compile_plugin("plugins/mark.so", source, "-Wl,-z,nodelete")
-        wait_for(lambda: state(daemon) == n)
-    counts = []
-    for n in range(12):
-        Path("plugins/mark.so").write_bytes(versions[n % 2])
-        wait_for(lambda: state(daemon) == 10 + n % 2)
-        counts.append(len(os.listdir(f"/proc/{daemon.process.pid}/fd")))
-    assert min(counts[-3:]) <= min(counts[2:5])
+def test_every_unloadable_file_is_refused_with_its_cause(serve):
+    marker("plugins/mark.so", 1)
+    daemon = serve(write("scene.ini", SCENE), "--set", "plugins.time_limit=2")
+    for data, cause in unloadable_files().values():
+        Path("plugins/mark.so").write_bytes(data)
+        rule = daemon.call("reload")["rules"]["mark"]
+        assert "plugins/mark.so: " in rule["error"] and cause in rule["error"] and rule["generation"] == 1
+        daemon.call("paint", block="wall", sphere="4 4 4 0", state=77)
+        wait_for(lambda: state(daemon) == 1)
+    relink("nowhere.so", "plugins/mark.so")
+    assert "No such file" in daemon.call("reload")["rules"]["mark"]["error"]
+
+
+def test_the_world_ticks_on_while_a_trial_hangs_and_a_mended_file_does_not_wait_for_it(serve):
+    marker("plugins/mark.so", 1, "hex_tick(site);")
+    daemon = serve(write("scene.ini", SCENE), "--set", "plugins.time_limit=3600")
+    hang = '__attribute__((constructor)) static void f(void) { fprintf(fopen("pid", "w"), "%d", getpid());' \
+           "fflush(NULL); for (;;) pause(); }"
+    marker("plugins/mark.so", 2, before=hang)
+    child = wait_for(lambda: Path("pid").exists() and Path("pid").read_text())
+    tick = daemon.status()["tick"]
+    wait_for(lambda: daemon.status()["tick"] > tick + 3)
+    assert Path(f"/proc/{child}").exists()
+    marker("plugins/mark.so", 3)
+    wait_for(lambda: state(daemon) == 3)
+    assert not Path(f"/proc/{child}").exists() and daemon.rule("mark")["generation"] == 2
+
+    os.remove("pid")
+    marker("plugins/mark.so", 2, before=hang)
+    child = wait_for(lambda: Path("pid").exists() and Path("pid").read_text())
+    daemon.call("quit")
+    assert daemon.process.wait(PATIENCE) == 0 and not Path(f"/proc/{child}").exists()
+
+
+def test_files_that_change_together_swap_in_one_tick(serve):
+    """Each new rule stamps its cell with the tick of its first call. The second file lands while the first is tried."""
+    stamp = "if (!hex_get(site, 0).heat) return; cell.heat = 0, cell.state = hex_tick(site), hex_set(site, 0, cell);"
+    slow = '__attribute__((constructor)) static void f(void) { fclose(fopen("tried", "w"));' \
+           'while (access("go", F_OK)) usleep(1000); }'
+
+    def stamper(block, before=""):
+        return compile_plugin("new.so", f"""{HEADERS}{before}
+            static void f(hex_site *site) {{ hex_cell cell = hex_get(site, 0); {stamp} }}
+            HEX_PLUGIN(.block = "{block}", .execute = f);""").read_bytes()
+
+    marker("plugins/mark.so", 1, "hex_tick(site);")
+    marker("plugins/other.so", 1, "hex_tick(site);", block="roof")
+    still = "conductivity = 0\n"
+    scene = SCENE.replace("[block.wall]\n", f"[block.wall]\n{still}[block.roof]\n{still}")
+    daemon = serve(write("scene.ini", scene + "[rule.other]\n[shape.roof]\nblock = roof\nsphere = 1 1 1 0\n"),
+                   "--set", "daemon.rate=500")
+    first, second = stamper("wall", slow), stamper("roof")
+    rename_over("plugins/mark.so", first)
+    wait_for(Path("tried").exists)
+    rename_over("plugins/other.so", second)
+    write("go", "")
+    wait_for(lambda: daemon.status()["at_rest"])
+    cells = [daemon.call("cell", at=at) for at in ([4, 4, 4], [1, 1, 1])]
+    assert cells[0]["heat"] == cells[1]["heat"] == 0 and cells[0]["state"] == cells[1]["state"]
+
+
+def test_a_reload_wakes_the_cells_of_its_rule_and_no_others(serve):
+    marker("plugins/mark.so", 1)
+    marker("plugins/other.so", 1, block="roof")
+    far = "[block.roof]\n[rule.other]\n[shape.roof]\nblock = roof\nbox = 200 0 0 255 7 7\n"
+    daemon = serve(write("scene.ini", SCENE + far), "--set", "world.size=256 8 8", "--paused")
+    daemon.call("step", ticks=5)
+    marker("plugins/mark.so", 2)
+    daemon.call("reload")
+    daemon.call("step", ticks=5)
+    assert state(daemon) == 2 and (daemon.rule("mark")["writes"], daemon.rule("other")["calls"]) == (1, 0)
+
+
+def test_a_plugin_that_is_dropped_in_is_announced_and_runs_once_it_is_named(daemon):
+    marker("plugins/moss.so", 9)
+    wait_for(lambda: "found plugins/moss.so; to run it, add [rule.moss] to scene.ini" in daemon.log())
+    assert daemon.call("reload")["unused_plugins"] == ["plugins/moss.so"] and state(daemon) == 1
+    write("scene.ini", SCENE.replace("[rule.mark]", "[rule.moss]"))
+    wait_for(lambda: state(daemon) == 9)
+    assert daemon.status()["unused_plugins"] == ["plugins/mark.so"] and daemon.log().count("found") == 1
+
+
+def test_an_included_file_is_watched(daemon):
+    write("scene.ini", "include = parts/more.ini\n" + SCENE)
+    wait_for(lambda: daemon.status()["config_error"])
+    for number in (5, 6):
+        write("parts/more.ini", f"[rule.mark]\nstate = {number}\n")
+        wait_for(lambda: state(daemon) == number)
+
+
+def test_a_key_that_needs_a_restart_says_so_until_it_is_put_back(daemon):
+    write("scene.ini", SCENE.replace("8 8 8", "9 9 9"))
+    assert daemon.call("reload")["needs_restart"] == ["scene.ini:2: [world] size needs a restart"]
+    write("scene.ini", SCENE)
+    assert daemon.call("reload")["needs_restart"] == []
