@@ -5,8 +5,10 @@ if not cmocka.found()
   subdir_done()
 endif
 
-programs = [shared_module('chaos', 'plugins/chaos.c', name_prefix: '', include_directories: public_headers,
-  build_by_default: false)]
+programs = []
+foreach name, source : {'chaos': 'plugins/chaos.c', 'survey': 'frozen/survey.c'}
+  programs += shared_module(name, source, name_prefix: '', include_directories: public_headers, build_by_default: false)
+endforeach
 foreach name, extra : {'bodies': [], 'mesher': [], 'promises': [],
                        'room': [], 'reference': ['c/plain_fields.c', 'c/plain_stepper.c'], 'wire': [], 'world': []}
   programs += executable('test_' + name, 'c/test_' + name + '.c', 'c/support.c', extra,

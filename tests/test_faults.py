@@ -75,8 +75,10 @@ def test_when_the_previous_version_faults_too_the_rule_is_off_until_its_file_or_
     write("scene.ini", SCENE + "state = 0\n[engine]\nthreads = 3\n")
     assert not daemon.call("reload")["rules"]["mark"]["enabled"] and daemon.log().count("SIGFPE") == 2
     write("scene.ini", SCENE)
+    rule = daemon.call("reload")["rules"]["mark"]
+    daemon.call("paint", block="wall", sphere="4 4 4 0")
     wait_for(lambda: state(daemon) == 2)
-    assert (daemon.rule("mark")["generation"], daemon.rule("mark")["error"]) == (2, None)
+    assert (rule["generation"], rule["error"]) == (2, None)
 
 
 def test_a_previous_version_that_does_not_fit_the_config_is_passed_over(serve):

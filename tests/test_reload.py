@@ -144,7 +144,7 @@ def test_the_world_ticks_on_while_a_trial_hangs_and_a_mended_file_does_not_wait_
 def test_files_that_change_together_swap_in_one_tick(serve):
     """Each new rule stamps its cell with the tick of its first call. The second file lands while the first is tried."""
     stamp = "if (!hex_get(site, 0).heat) return; cell.heat = 0, cell.state = hex_tick(site), hex_set(site, 0, cell);"
-    slow = '__attribute__((constructor)) static void f(void) { fclose(fopen("tried", "w"));' \
+    slow = '__attribute__((constructor)) static void g(void) { fclose(fopen("tried", "w"));' \
            'while (access("go", F_OK)) usleep(1000); }'
 
     def stamper(block, before=""):

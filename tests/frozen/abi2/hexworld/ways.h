@@ -1,0 +1,123 @@
+/* What rules that move things keep asking: which neighbours give way, and which to pick.
+ * Part of <hexworld/plugin.h>. */
+#ifndef HEXWORLD_WAYS_H
+#define HEXWORLD_WAYS_H
+
+#include "around.h"
+#include "site.h"
+
+/* A set of directions has bit `direction` for each. */
+enum { HEX_ANY_SIDE = 0x7e, HEX_ANY_WAY = 0x1fe };
+
+/* Runs the statement that follows for each direction in a set. */
+#define HEX_FOR_WAYS(direction, ways)                                                                         \
+    for (int direction##_left_ = (int)(ways), direction = 0; /* NOLINT(bugprone-macro-parentheses): a name */ \
+         direction##_left_ && ((direction) = __builtin_ctz((unsigned)direction##_left_), 1);                  \
+         direction##_left_ &= direction##_left_ - 1)
+
+HEX_INLINE const hex_properties *hex_properties_at(hex_site *site, hex_offset at) {
+    return hex_properties_of(site, hex_get(site, at).block);
+}
+
+/* Whether the call's own cell would sink through the one at `at`: a gas, or a liquid that is less dense. */
+HEX_INLINE bool hex_gives_way(hex_site *site, hex_offset at) {
+    const hex_properties *other = hex_properties_at(site, at);
+    return other->phase == HEX_GAS ||
+           (other->phase == HEX_LIQUID && other->density < hex_properties_at(site, HEX_HERE)->density);
+}
+
+/* Those of the ways in which the cell `steps` away, and then `shift` from there, gives way. */
+HEX_INLINE unsigned hex_open_ways(hex_site *site, unsigned ways, int steps, hex_offset shift) {
+    HEX_FOR_WAYS (direction, ways)
+        if (!hex_gives_way(site, steps * hex_toward(direction) + shift)) ways &= ~(1U << direction);
+    return ways;
+}
+
+/* Those of the open sides that lead straight to the nearest drop within `sight`, which the reach must cover. */
+HEX_INLINE unsigned hex_ways_to_drop(hex_site *site, unsigned sides, int sight) {
+    for (int steps = 1; sides && steps <= sight; steps++) {
+        sides = hex_open_ways(site, sides, steps, HEX_HERE);
+        unsigned drops = hex_open_ways(site, sides, steps, HEX_DOWN);
+        if (drops) return drops;
+    }
+    return 0;
+}
+
+/* The directions in which the neighbour of the cell at `from` is this block. */
+HEX_INLINE unsigned hex_ways_to_block(hex_site *site, hex_offset from, int block) {
+    unsigned ways = 0;
+    for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++)
+        ways |= (unsigned)(hex_get(site, from + hex_toward(direction)).block == block) << direction;
+    return ways;
+}
+
+/* The directions in which the neighbour of the cell at `from` has a value other than 0 for a tag. */
+HEX_INLINE unsigned hex_ways_to_tag(hex_site *site, hex_offset from, int tag) {
+    unsigned ways = 0;
+    for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++)
+        ways |= (unsigned)(hex_tag_of(site, hex_get(site, from + hex_toward(direction)).block, tag) != 0) << direction;
+    return ways;
+}
+
+/* How many directions a set holds. */
+HEX_INLINE int hex_how_many(unsigned ways) {
+    int count = 0;
+    for (; ways; ways &= ways - 1) count++;
+    return count;
+}
+
+/* The step in one of the directions, or HEX_HERE if there are none. Takes a draw only if there is a choice. */
+HEX_INLINE hex_offset hex_pick_way(hex_site *site, unsigned ways) {
+    int count = hex_how_many(ways);
+    for (int skip = count > 1 ? hex_random(site, count) : 0; skip > 0; skip--) ways &= ways - 1;
+    return ways ? hex_toward(__builtin_ctz(ways)) : HEX_HERE;
+}
+
+/* An index into `weights`, each as likely as its weight, or -1 if none is above 0. Their sum must fit an int.
+ * Takes a draw only if there is a choice. */
+HEX_INLINE int hex_pick_weighted(hex_site *site, const int *weights, int count) {
+    int total = 0, last = -1;
+    for (int index = 0; index < count; index++)
+        if (weights[index] > 0) total += weights[index], last = index;
+    if (last < 0 || weights[last] == total) return last;
+    int left = hex_random(site, total);
+    for (int index = 0; index < last; index++) {
+        if (weights[index] > 0) left -= weights[index];
+        if (left < 0) return index;
+    }
+    return last;
+}
+
+/* Asks to change places with another cell, and unlike hex_swap leaves the directions of both alone. */
+HEX_INLINE void hex_trade_places(hex_site *site, hex_offset with) {
+    hex_cell here = hex_get(site, HEX_HERE), other = hex_get(site, with);
+    hex_set(site, HEX_HERE, other);
+    hex_set(site, with, here);
+}
+
+/* Asks to clear the direction of the call's own cell, if it has one. */
+HEX_INLINE void hex_halt(hex_site *site) {
+    hex_cell here = hex_get(site, HEX_HERE);
+    if (here.direction == HEX_STILL) return;
+    here.direction = HEX_STILL;
+    hex_set(site, HEX_HERE, here);
+}
+
+/* A whole rule for a plain liquid: it falls, or else steps toward a drop within `sight` as fast as its fluidity lets
+ * it. With `.levels = true` the host does the rest. */
+HEX_INLINE void hex_ooze(hex_site *site, int sight) {
+    if (hex_gives_way(site, HEX_DOWN)) {
+        hex_swap(site, HEX_DOWN);
+        return;
+    }
+    /* Under more of itself it is pressure that drives it. All it does is spill over a sill. */
+    if (hex_get(site, HEX_UP).block == hex_get(site, HEX_HERE).block)
+        sight = sight && hex_properties_at(site, HEX_DOWN)->phase == HEX_SOLID;
+    unsigned ways = hex_ways_to_drop(site, HEX_ANY_SIDE, sight);
+    if (ways && hex_chance(site, hex_properties_at(site, HEX_HERE)->fluidity))
+        hex_swap(site, hex_pick_way(site, ways));
+    else
+        hex_halt(site);
+}
+
+#endif
