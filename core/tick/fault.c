@@ -5,8 +5,7 @@
 
 static const char *crash_cause(const hex_mishap *mishap) {
     switch (mishap->number) {
-    case SIGSEGV:
-        return mishap->address && mishap->address < 65536 ? "SIGSEGV, near a null pointer" : "SIGSEGV, a bad pointer";
+    case SIGSEGV: return mishap->near_null ? "SIGSEGV, near a null pointer" : "SIGSEGV, a bad pointer";
     case SIGBUS: return "SIGBUS, a bad pointer";
     case SIGFPE: return "SIGFPE, a division by zero or one that overflows";
     case SIGILL: return "SIGILL, a trap or an instruction that this machine lacks";

@@ -3,6 +3,7 @@
 
 #include <link.h>
 #include <malloc.h>
+#include <stdio.h>
 #include <string.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -63,6 +64,10 @@ static _Noreturn void escape(hex_guard *guard, hex_mishap mishap) {
     siglongjmp(guard->escape, 1);
 }
 
+static bool is_near_null(const siginfo_t *info) {
+    return info->si_code == SEGV_MAPERR && (uintptr_t)info->si_addr < 65536;
+}
+
 static void on_signal(int number, siginfo_t *info, void *context) {
     hex_guard *guard = own;
     const registers at = registers_of(context);
@@ -78,7 +83,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     if (place != HEX_IN_HOST && number == SIGSEGV && at.stack < guard->stack_end + 4096)
         escape(guard, (hex_mishap){.kind = HEX_OVERFLOWED, .number = number, .at_code = at.code});
     if (place == HEX_IN_RULE || place == HEX_IN_HEAP_CHECK)
-        escape(guard, (hex_mishap){HEX_CRASHED, number, sent ? 0 : (uintptr_t)info->si_addr, at.code});
+        escape(guard, (hex_mishap){HEX_CRASHED, number, is_near_null(info), at.code});
     pass_on(number, info, context);
 }
 
@@ -157,10 +162,28 @@ static void begin_run(hex_guard *guard, int limit_ms) {
 
 static void end_run(hex_guard *guard) { atomic_store_explicit(&guard->run, guard->run + 1, memory_order_release); }
 
+/* A rule that was stopped while it printed may hold the stream's lock, and only glibc's own record can tell. */
+static void unlock_stream(FILE *stream) {
+#ifdef __GLIBC__
+    typedef struct {
+        int state, depth;
+        pthread_t owner;
+    } stream_lock;
+    const volatile stream_lock *lock = stream->_lock;
+    if (ftrylockfile(stream) != 0) return;
+    do funlockfile(stream);
+    while (lock && __atomic_load_n(&lock->owner, __ATOMIC_RELAXED) == pthread_self());
+#else
+    (void)stream;
+#endif
+}
+
 bool hex_guard_run(hex_guard *guard, int limit_ms, void (*work)(void *context), void *context) {
     /* The mask is put back by hand, because saving it here would take a system call for each run. */
     if (sigsetjmp(guard->escape, 0)) {
         end_run(guard);
+        unlock_stream(stdout);
+        unlock_stream(stderr);
         pthread_sigmask(SIG_SETMASK, &guard->mask, NULL);
         return false;
     }

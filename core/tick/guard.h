@@ -24,8 +24,9 @@ typedef enum hex_mishap_kind { HEX_CRASHED, HEX_OVERFLOWED, HEX_HUNG, HEX_EXITED
 
 typedef struct hex_mishap {
     hex_mishap_kind kind;
-    int number;                 /* the signal, or the exit status */
-    uintptr_t address, at_code; /* what it touched, and the instruction that it was at; 0 if unknown */
+    int number;        /* the signal, or the exit status */
+    bool near_null;    /* what it touched */
+    uintptr_t at_code; /* the instruction that it was at, or 0 */
 } hex_mishap;
 
 /* One thread's. Its code sets `place` round each call of a rule; the rest is for guard.c and watchdog.c. */
