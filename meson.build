@@ -1,7 +1,7 @@
 project('hexworld', 'c',
   version: '0.1.0',
-  meson_version: '>= 0.61',
-  default_options: ['c_std=c11', 'warning_level=3', 'optimization=3', 'debug=true'])
+  meson_version: '>= 0.63',
+  default_options: ['c_std=c11', 'warning_level=3', 'optimization=3', 'debug=true', 'pkgconfig.relocatable=true'])
 
 cc = meson.get_compiler('c')
 add_project_arguments(
@@ -15,4 +15,9 @@ subdir('core')
 subdir('plugins')
 subdir('examples')
 subdir('viewer')
+subdir('docs')
 subdir('tests')
+
+shared_files = get_option('datadir') / 'hexworld'
+install_subdir('config', install_dir: shared_files / 'scenes', strip_directory: true)
+install_subdir('examples', install_dir: shared_files, exclude_files: 'meson.build')

@@ -1,8 +1,20 @@
 # Each folder uses only those before it: include, base, world, fields, tick, host, config, check, wire, daemon, cli.
+# embed, the shared library, uses those up to config.
 
 public_headers = include_directories('include')
 core_headers = [public_headers, include_directories('.')]
 threads = dependency('threads')
+
+# Where things are meant to be. base/places.c goes by the way from one to another, so the whole can move.
+folders = {'SOURCE': meson.project_source_root(), 'BUILD': meson.project_build_root()}
+foreach name : ['bin', 'lib', 'data', 'include']
+  folders += {name.to_upper(): get_option('prefix') / get_option(name + 'dir')}
+endforeach
+folder_macros = configuration_data()
+foreach name, path : folders
+  folder_macros.set_quoted('HEX_@0@_FOLDER'.format(name), path.replace('\\', '\\\\'))
+endforeach
+configure_file(output: 'folders.h', configuration: folder_macros)
 
 base_deps = [dependency('libxxhash'), threads]
 base = declare_dependency(
@@ -10,7 +22,7 @@ base = declare_dependency(
   dependencies: base_deps,
   link_with: static_library('hexbase',
     'base/arguments.c', 'base/chunk.c', 'base/dirty.c', 'base/error.c', 'base/file.c', 'base/memory.c',
-    'base/parse.c', 'base/pool.c', 'base/stock.c', 'base/text.c',
+    'base/parse.c', 'base/places.c', 'base/pool.c', 'base/stock.c', 'base/text.c',
     include_directories: core_headers, dependencies: base_deps, gnu_symbol_visibility: 'hidden'))
 
 instruction_sets = {'scalar': []}
@@ -36,7 +48,7 @@ endforeach
 engine_deps = [base, dependency('inih'), cc.find_library('dl', required: false)]
 engine = declare_dependency(
   dependencies: engine_deps,
-  link_with: static_library('hexworld', engine_sources,
+  link_with: static_library('hexengine', engine_sources,
     link_whole: passes, dependencies: engine_deps, gnu_symbol_visibility: 'hidden'))
 
 wire_deps = [base, dependency('jansson', version: '>= 2.14'), dependency('libzstd')]
@@ -45,5 +57,23 @@ wire = declare_dependency(
   link_with: static_library('hexwire', 'wire/batch.c', 'wire/client.c', 'wire/socket.c',
     dependencies: wire_deps, gnu_symbol_visibility: 'hidden'))
 
-executable('hexworld', program_sources,
+program = executable('hexworld', program_sources, install: true,
   c_args: version_flag, dependencies: [engine, wire, dependency('libuv')], gnu_symbol_visibility: 'hidden')
+
+# It is never unloaded, since its signal handlers and its watchdog's thread stay.
+library = shared_library('hexworld', 'embed/embed.c', version: '1.0.0', install: true,
+  link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'embed/exports.map', '-Wl,-z,nodelete'],
+  link_depends: 'embed/exports.map', dependencies: engine, gnu_symbol_visibility: 'hidden')
+install_subdir('include/hexworld', install_dir: get_option('includedir'))
+
+# One file serves programs and plugins. A plugin calls nothing in the library, so --as-needed leaves it out; and its
+# own functions are bound first, or one named `step` would be the C library's.
+run_path = get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${library_folder}']
+import('pkgconfig').generate(
+  name: 'hexworld', description: 'A world of hexagonal prisms: the header for its plugins, and the engine as a library',
+  libraries: ['-L${library_folder}', run_path, '-Wl,-Bsymbolic-functions', '-Wl,--push-state,--as-needed', '-lhexworld',
+              '-lm', '-Wl,--pop-state'],
+  extra_cflags: '-I${header_folder}', subdirs: [],
+  variables: {'library_folder': '${libdir}', 'header_folder': '${includedir}', 'plugindir': '${libdir}/hexworld/plugins'},
+  uninstalled_variables: {'library_folder': '${prefix}/core', 'header_folder': '${srcdir}/core/include',
+                          'plugindir': '${prefix}/plugins'})

@@ -21,7 +21,7 @@ shaders = custom_target('shaders',
   command: [find_program('python3'), '@INPUT@'],
   capture: true)
 
-executable('hexworld-view',
+viewer = executable('hexworld-view',
   'camera.c', 'clouds.c', 'controls.c', 'geometry.c', 'link.c', 'main.c', 'observer.c', 'options.c', 'program.c',
   'renderer.c', 'screenshot.c', 'window.c', shaders,
-  dependencies: viewer_deps, gnu_symbol_visibility: 'hidden')
+  dependencies: viewer_deps, gnu_symbol_visibility: 'hidden', install: true)

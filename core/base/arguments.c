@@ -6,7 +6,10 @@
 #include "base/text.h"
 
 int hex_next_option(int count, char **arguments, const struct option *options, hex_error *error) {
-    int option = getopt_long(count, arguments, ":h", options, NULL);
+    const char *letters = ":h";
+    for (const struct option *each = options; each->name; each++)
+        if (each->val == HEX_OUTPUT_OPTION && strcmp(each->name, "output") == 0) letters = ":ho:";
+    int option = getopt_long(count, arguments, letters, options, NULL);
     if (option != ':' && option != '?') return option;
     char typed[64];
     snprintf(typed, sizeof typed, "%.*s", (int)strcspn(arguments[optind - 1], "="), arguments[optind - 1]);

@@ -29,6 +29,11 @@ bool hex_read_file(const char *path, size_t limit, hex_bytes *bytes, struct stat
     return done;
 }
 
+bool hex_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 char *hex_folder_of(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? hex_format("%.*s", (int)HEX_MAX(slash - path, 1), path) : hex_copy_text(".");
@@ -45,17 +50,14 @@ char *hex_path_join(const char *folder, const char *path) {
     return path[0] == '/' || strcmp(folder, ".") == 0 ? hex_copy_text(path) : hex_format("%s/%s", folder, path);
 }
 
-char *hex_beside_program(const char *path) {
+char *hex_program_folder(void) {
     /* Not realpath: the link still names the right folder after a rebuild has replaced the program. */
     char program[4096] = "";
-    if (readlink("/proc/self/exe", program, sizeof program - 1) < 0) return hex_copy_text(path);
-    char *folder = hex_folder_of(program);
-    for (; strncmp(path, "../", 3) == 0; path += 3) {
-        char *parent = hex_folder_of(folder);
-        free(folder);
-        folder = parent;
-    }
-    char *joined = hex_path_join(folder, path);
+    return hex_folder_of(readlink("/proc/self/exe", program, sizeof program - 1) < 0 ? "/" : program);
+}
+
+char *hex_beside_program(const char *path) {
+    char *folder = hex_program_folder(), *joined = hex_path_join(folder, path);
     free(folder);
     return joined;
 }

@@ -10,11 +10,14 @@
 /* Appends the file to `bytes`. The error gives the cause without the path. `status` may be null. */
 bool hex_read_file(const char *path, size_t limit, hex_bytes *bytes, struct stat *status, hex_error *error);
 
+bool hex_is_folder(const char *path);
 char *hex_folder_of(const char *path);
 const char *hex_file_name_of(const char *path);
 /* `path` as seen from `folder`. A leading "~/" is the home folder. */
 char *hex_path_join(const char *folder, const char *path);
-/* `path` as seen from the folder that holds the running program. */
+/* The folder that holds the running program. */
+char *hex_program_folder(void);
+/* `path` as seen from there. */
 char *hex_beside_program(const char *path);
 
 #endif

@@ -5,16 +5,20 @@
 #include <stdio.h>
 
 #include "base/arguments.h"
+#include "base/places.h"
 #include "config/scene.h"
 
 typedef struct hex_command_line {
-    hex_scene_options scene; /* its path is the first word, if there is one */
+    hex_scene_options scene; /* its path is the first word, or for a command that takes a scene, that scene */
     char **words;            /* what is left after the options */
-    int word_count;
-    const char *socket, *cells;
+    char **flags;            /* what follows "--", for a command that takes flags */
+    int word_count, flag_count;
+    hex_places places;
+    char *found_scene; /* owned */
+    const char *socket, *cells, *output;
     const char *config, *seed, *worlds; /* of `check`, as typed */
     int64_t ticks;                      /* -1 if not given */
-    bool until_rest, json, paused;
+    bool until_rest, json, paused, watch;
 } hex_command_line;
 
 typedef struct hex_command {
@@ -22,12 +26,16 @@ typedef struct hex_command {
     const char *options; /* the letters that main.c gives them */
     int fewest_words, most_words;
     const char *words; /* what the words are, for an error */
+    bool takes_scene;  /* its word is a config, or the name of a shipped one; default: the island */
+    bool takes_flags;
     /* Returns the exit status. Unless that is 0, `error` is printed, if it is set. */
     int (*run)(const hex_command_line *line, hex_error *error);
 } hex_command;
 
-extern const hex_command hex_run_command, hex_serve_command, hex_play_command, hex_ctl_command, hex_check_command;
+extern const hex_command hex_run_command, hex_serve_command, hex_play_command, hex_ctl_command, hex_check_command,
+    hex_new_command, hex_build_command, hex_rules_command;
 
+#define HEX_SCENE_HELP "CONFIG is a file, or the name of a shipped scene such as volcano.\n"
 #define HEX_SET_HELP "  --set SECTION.KEY=VALUE  override the config, as in rule.water.enabled=false; repeatable\n"
 #define HEX_SOCKET_HELP                                                                             \
     "  --socket PATH            the daemon's socket; default: hexworld.sock in $XDG_RUNTIME_DIR,\n" \

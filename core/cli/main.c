@@ -8,23 +8,30 @@
 #include "daemon/report.h"
 #include "host/trial.h"
 
-static const hex_command *const commands[] = {&hex_play_command, &hex_run_command, &hex_serve_command, &hex_ctl_command,
-                                              &hex_check_command};
+static const hex_command *const commands[] = {&hex_play_command,  &hex_run_command,  &hex_serve_command,
+                                              &hex_ctl_command,   &hex_new_command,  &hex_build_command,
+                                              &hex_check_command, &hex_rules_command};
 
-static const struct option all_options[] = {
-    {"ticks", required_argument, NULL, 't'},     {"until-rest", no_argument, NULL, 'u'},
-    {"set", required_argument, NULL, 's'},       {"json", no_argument, NULL, 'j'},
-    {"cells", required_argument, NULL, 'c'},     {"socket", required_argument, NULL, 'S'},
-    {"paused", no_argument, NULL, 'p'},          {"config", required_argument, NULL, 'C'},
-    {"seed", required_argument, NULL, 'r'},      {"worlds", required_argument, NULL, 'w'},
-    {"help", no_argument, NULL, HEX_HELP_OPTION}};
+static const struct option all_options[] = {{"ticks", required_argument, NULL, 't'},
+                                            {"until-rest", no_argument, NULL, 'u'},
+                                            {"set", required_argument, NULL, 's'},
+                                            {"json", no_argument, NULL, 'j'},
+                                            {"cells", required_argument, NULL, 'c'},
+                                            {"socket", required_argument, NULL, 'S'},
+                                            {"paused", no_argument, NULL, 'p'},
+                                            {"config", required_argument, NULL, 'C'},
+                                            {"seed", required_argument, NULL, 'r'},
+                                            {"worlds", required_argument, NULL, 'w'},
+                                            {"output", required_argument, NULL, HEX_OUTPUT_OPTION},
+                                            {"watch", no_argument, NULL, 'W'},
+                                            {"help", no_argument, NULL, HEX_HELP_OPTION}};
 
 static void print_usage(FILE *stream) {
     fputs("Usage: hexworld COMMAND [ARGUMENT]...\n"
           "A world of hexagonal prisms, whose rules are plugins.\n\n",
           stream);
     for (size_t i = 0; i < HEX_COUNT(commands); i++)
-        fprintf(stream, "  %-7s%s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-6s  %s\n", commands[i]->name, commands[i]->summary);
     fputs("\n`hexworld COMMAND --help` says more, and `hexworld --version` gives the version.\n", stream);
 }
 
@@ -35,6 +42,8 @@ static bool take_option(hex_command_line *line, int option, hex_error *error) {
     case 'u': line->until_rest = true; return true;
     case 'j': line->json = true; return true;
     case 'p': line->paused = true; return true;
+    case 'W': line->watch = true; return true;
+    case HEX_OUTPUT_OPTION: line->output = optarg; return true;
     case 'c': line->cells = optarg; return true;
     case 'C': line->config = optarg; return true;
     case 'r': line->seed = optarg; return true;
@@ -48,22 +57,43 @@ static bool take_option(hex_command_line *line, int option, hex_error *error) {
     }
 }
 
+/* Returns how many arguments come before them. */
+static int cut_off_flags(hex_command_line *line, int count, char **arguments) {
+    int before = 0;
+    while (before < count && strcmp(arguments[before], "--") != 0) before++;
+    line->flags = arguments + HEX_MIN(before + 1, count);
+    line->flag_count = (int)(arguments + count - line->flags);
+    return before;
+}
+
+static const char *scene_of(const hex_command *command, hex_command_line *line) {
+    if (!command->takes_scene) return line->word_count ? line->words[0] : NULL;
+    line->found_scene = line->word_count ? hex_find_scene(&line->places, line->words[0])
+                                         : hex_format("%s/island.ini", line->places.scenes);
+    return line->found_scene;
+}
+
 static int parse_and_run(const hex_command *command, hex_command_line *line, int count, char **arguments,
                          hex_error *error) {
     struct option options[HEX_COUNT(all_options) + 1] = {{0}};
     for (size_t i = 0, taken = 0; i < HEX_COUNT(all_options); i++)
         if (all_options[i].val == HEX_HELP_OPTION || strchr(command->options, all_options[i].val))
             options[taken++] = all_options[i];
+    if (command->takes_flags) count = cut_off_flags(line, count, arguments);
     for (int option = 0; (option = hex_next_option(count, arguments, options, error)) != HEX_NO_MORE_OPTIONS;) {
         if (option == HEX_HELP_OPTION) {
             fputs(command->help, stdout);
             return HEX_EXIT_OK;
         }
-        if (!take_option(line, option, error)) return HEX_EXIT_MISUSED;
+        if (take_option(line, option, error)) continue;
+        const hex_error cause = *error;
+        if (command->takes_flags && strstr(cause.text, "no option") && !strstr(cause.text, "did you mean"))
+            hex_error_set(error, "%s; the compiler's flags go after --", cause.text);
+        return HEX_EXIT_MISUSED;
     }
     line->words = arguments + optind;
     line->word_count = count - optind;
-    line->scene.path = line->word_count ? line->words[0] : NULL;
+    line->scene.path = scene_of(command, line);
     if (line->word_count < command->fewest_words)
         hex_error_set(error, "needs %s", command->words);
     else if (line->word_count > command->most_words)
@@ -75,10 +105,10 @@ static int parse_and_run(const hex_command *command, hex_command_line *line, int
 
 static int run_command(const hex_command *command, int count, char **arguments) {
     hex_error error = {""};
-    char *shipped = hex_beside_program("../plugins"), *title = hex_format("hexworld %s", command->name);
-    hex_command_line line = {
-        .ticks = -1,
-        .scene = {.shipped_plugins = shipped, .trial_program = "/proc/self/exe", .report = hex_print_report}};
+    char *folder = hex_program_folder(), *title = hex_format("hexworld %s", command->name);
+    hex_command_line line = {.ticks = -1, .scene = {.trial_program = "/proc/self/exe", .report = hex_print_report}};
+    hex_places_init(&line.places, folder, HEX_FROM_PROGRAM);
+    line.scene.shipped_plugins = line.places.all_plugins;
     int status = parse_and_run(command, &line, count, arguments, &error);
     if (status == HEX_EXIT_OK && (fflush(stdout) != 0 || ferror(stdout))) {
         hex_error_set(&error, "standard output: %s", strerror(errno));
@@ -87,7 +117,9 @@ static int run_command(const hex_command *command, int count, char **arguments) 
     if (status == HEX_EXIT_MISUSED) hex_exit_misused(title, &error);
     if (status == HEX_EXIT_FAILED && error.text[0]) hex_exit_failed("hexworld", &error);
     hex_texts_finish(&line.scene.overrides);
-    free(shipped);
+    hex_places_finish(&line.places);
+    free(line.found_scene);
+    free(folder);
     free(title);
     return status;
 }

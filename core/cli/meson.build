@@ -1,2 +1,8 @@
 program_sources += files(
-  'cells_csv.c', 'check.c', 'ctl.c', 'main.c', 'play.c', 'run.c', 'serve.c')
+  'build.c', 'cells_csv.c', 'check.c', 'compiler.c', 'ctl.c', 'main.c', 'new.c', 'play.c', 'rules.c', 'run.c',
+  'serve.c', 'spawn.c', 'survey.c')
+
+# Bash looks for a file with the name of the command.
+foreach name : ['hexworld', 'hexworld-view']
+  install_data('completion.bash', rename: name, install_dir: get_option('datadir') / 'bash-completion/completions')
+endforeach

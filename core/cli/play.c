@@ -5,7 +5,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "cli/cli.h"
 #include "wire/socket.h"
 
@@ -20,16 +19,14 @@ static pid_t start(const char *program, char *const *arguments, hex_error *error
     _exit(HEX_EXIT_FAILED);
 }
 
-static pid_t start_daemon(const hex_command_line *line, char *config, char *socket_path, hex_error *error) {
+static pid_t start_daemon(const hex_command_line *line, char *socket_path, hex_error *error) {
     char **arguments = hex_new(2 * line->scene.overrides.count + 8, sizeof *arguments), **next = arguments;
     *next++ = "hexworld", *next++ = "serve", *next++ = "--socket", *next++ = socket_path;
     if (line->paused) *next++ = "--paused";
     for (size_t i = 0; i < line->scene.overrides.count; i++)
         *next++ = "--set", *next++ = line->scene.overrides.items[i];
-    *next++ = "--", *next = config;
-    char *program = hex_beside_program("hexworld");
-    pid_t daemon = start(program, arguments, error);
-    free(program);
+    *next++ = "--", *next = line->found_scene;
+    pid_t daemon = start(line->places.program, arguments, error);
     free(arguments);
     return daemon;
 }
@@ -80,15 +77,12 @@ static bool check_ready(const char *config, const char *viewer, const char *sock
 }
 
 static int play(const hex_command_line *line, hex_error *error) {
-    char *config = line->scene.path ? hex_copy_text(line->scene.path) : hex_beside_program("../../config/island.ini");
-    char *viewer = hex_beside_program("../viewer/hexworld-view"), *socket_path = hex_socket_path(line->socket, error);
-    pid_t daemon = socket_path && check_ready(config, viewer, socket_path, error)
-                       ? start_daemon(line, config, socket_path, error)
+    char *viewer = line->places.viewer, *socket_path = hex_socket_path(line->socket, error);
+    pid_t daemon = socket_path && check_ready(line->scene.path, viewer, socket_path, error)
+                       ? start_daemon(line, socket_path, error)
                        : -1;
     int status = daemon < 0 ? HEX_EXIT_FAILED : supervise(daemon, viewer, socket_path, error);
     free(socket_path);
-    free(viewer);
-    free(config);
     return status;
 }
 
@@ -97,8 +91,10 @@ const hex_command hex_play_command = {
     .summary = "start a daemon and a viewer",
     .help = "Usage: hexworld play [CONFIG] [OPTION]...\n"
             "Starts a daemon and a viewer, and ends both when the window closes. The default\n"
-            "config is the island.\n\n" HEX_SOCKET_HELP "  --paused                 start paused\n" HEX_SET_HELP,
+            "config is the island.\n" HEX_SCENE_HELP "\n" HEX_SOCKET_HELP
+            "  --paused                 start paused\n" HEX_SET_HELP,
     .options = "Sps",
     .most_words = 1,
     .words = "at most one config file",
+    .takes_scene = true,
     .run = play};

@@ -78,7 +78,7 @@ const hex_command hex_run_command = {
     .name = "run",
     .summary = "step a world with no daemon or window",
     .help = "Usage: hexworld run CONFIG [OPTION]...\n"
-            "Steps a world with no daemon or window, and prints its state.\n\n"
+            "Steps a world with no daemon or window, and prints its state.\n" HEX_SCENE_HELP "\n"
             "  --ticks N                run N ticks; default: 100, or 100000 with --until-rest\n"
             "  --until-rest             stop sooner, once nothing can change any more\n" HEX_SET_HELP
             "  --json                   print one JSON object: tick, hash, at_rest, seconds, counts,\n"
@@ -88,4 +88,5 @@ const hex_command hex_run_command = {
     .fewest_words = 1,
     .most_words = 1,
     .words = "one config file",
+    .takes_scene = true,
     .run = run};

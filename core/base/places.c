@@ -1,0 +1,92 @@
+/* Finds the shipped files by their way from the program or the library, which is the same wherever the tree is put. */
+#include "base/places.h"
+
+#include <string.h>
+
+#include "base/file.h"
+#include "folders.h" /* made by Meson */
+
+/* A folder as it was configured, and where it is now. */
+typedef struct move {
+    const char *from, *to;
+} move;
+
+static void go_up(char **folder) {
+    char *parent = hex_folder_of(*folder);
+    free(*folder);
+    *folder = parent;
+}
+
+/* What follows the folder in the path, or null if the path is not in it. */
+static const char *path_within(const char *path, const char *folder) {
+    size_t size = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return strncmp(path, folder, size) == 0 && (path[size] == '/' || !path[size]) ? path + size : NULL;
+}
+
+/* If the way leads nowhere, as when only bin/ is a link to another disk, the configured path is tried as it is. */
+static char *moved(move by, const char *configured) {
+    char *from = hex_copy_text(by.from), *to = hex_copy_text(by.to);
+    while (!path_within(configured, from)) go_up(&from), go_up(&to);
+    char *path = hex_format("%s%s", strcmp(to, "/") == 0 ? "" : to, path_within(configured, from));
+    free(from);
+    free(to);
+    struct stat status;
+    if (stat(path, &status) == 0 || stat(configured, &status) != 0) return path;
+    free(path);
+    return hex_copy_text(configured);
+}
+
+/* Returns the folder of the examples' plugins, as the next does. */
+static char *in_build_tree(hex_places *places, move by) {
+    *places = (hex_places){.program = moved(by, HEX_BUILD_FOLDER "/core/hexworld"),
+                           .viewer = moved(by, HEX_BUILD_FOLDER "/viewer/hexworld-view"),
+                           .plugins = moved(by, HEX_BUILD_FOLDER "/plugins"),
+                           .scenes = moved(by, HEX_SOURCE_FOLDER "/config"),
+                           .example_scenes = moved(by, HEX_SOURCE_FOLDER "/examples"),
+                           .headers = moved(by, HEX_SOURCE_FOLDER "/core/include")};
+    return moved(by, HEX_BUILD_FOLDER "/examples");
+}
+
+static char *under_prefix(hex_places *places, move by) {
+    *places = (hex_places){.program = moved(by, HEX_BIN_FOLDER "/hexworld"),
+                           .viewer = moved(by, HEX_BIN_FOLDER "/hexworld-view"),
+                           .plugins = moved(by, HEX_LIB_FOLDER "/hexworld/plugins"),
+                           .scenes = moved(by, HEX_DATA_FOLDER "/hexworld/scenes"),
+                           .example_scenes = moved(by, HEX_DATA_FOLDER "/hexworld/examples"),
+                           .headers = moved(by, HEX_INCLUDE_FOLDER)};
+    return moved(by, HEX_LIB_FOLDER "/hexworld/examples");
+}
+
+void hex_places_init(hex_places *places, const char *folder, hex_anchor anchor) {
+    char *built_plugins = hex_format("%s/../plugins", folder);
+    const char *installed = anchor == HEX_FROM_LIBRARY ? HEX_LIB_FOLDER : HEX_BIN_FOLDER;
+    char *examples = strcmp(hex_file_name_of(folder), "core") == 0 && hex_is_folder(built_plugins)
+                         ? in_build_tree(places, (move){HEX_BUILD_FOLDER "/core", folder})
+                         : under_prefix(places, (move){installed, folder});
+    places->all_plugins = hex_format("%s:%s", places->plugins, examples);
+    free(examples);
+    free(built_plugins);
+}
+
+void hex_places_finish(hex_places *places) {
+    free(places->program);
+    free(places->viewer);
+    free(places->plugins);
+    free(places->all_plugins);
+    free(places->scenes);
+    free(places->example_scenes);
+    free(places->headers);
+    *places = (hex_places){0};
+}
+
+char *hex_find_scene(const hex_places *places, const char *typed) {
+    struct stat status;
+    if (strpbrk(typed, "./") || (lstat(typed, &status) == 0 && !hex_is_folder(typed))) return hex_copy_text(typed);
+    const char *const folders[] = {".", places->scenes, places->example_scenes};
+    for (size_t i = 0; i < HEX_COUNT(folders); i++) {
+        char *path = hex_format("%s/%s.ini", folders[i], typed);
+        if (lstat(path, &status) == 0) return path;
+        free(path);
+    }
+    return hex_copy_text(typed);
+}

@@ -1,0 +1,24 @@
+/* Where the files that come with hexworld are: in a build tree, or installed under a prefix that may have moved. */
+#ifndef HEX_BASE_PLACES_H
+#define HEX_BASE_PLACES_H
+
+/* Owns its paths, which are absolute. */
+typedef struct hex_places {
+    char *program, *viewer;
+    char *plugins;     /* the folder of the shipped plugins */
+    char *all_plugins; /* that and the examples' folder, apart by ':' */
+    char *scenes, *example_scenes;
+    char *headers; /* the folder that holds hexworld/plugin.h */
+} hex_places;
+
+typedef enum hex_anchor { HEX_FROM_PROGRAM, HEX_FROM_LIBRARY } hex_anchor;
+
+/* `folder` holds the running program or the loaded library, as an absolute path with no links in it. */
+void hex_places_init(hex_places *places, const char *folder, hex_anchor anchor);
+void hex_places_finish(hex_places *places);
+
+/* The config that a user means: the file, or for a bare name such as "dam", dam.ini here or among the shipped scenes.
+ * The caller frees it. */
+char *hex_find_scene(const hex_places *places, const char *typed);
+
+#endif

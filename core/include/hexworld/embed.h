@@ -1,0 +1,71 @@
+/* A world inside a program of your own. Link with `pkg-config --cflags --libs hexworld`.
+ *
+ * A world is for one thread at a time; different worlds can run at once. A call that fails returns null, false or -1,
+ * and hexworld_error says why. Later releases only add functions, and members at the end of the options. */
+#ifndef HEXWORLD_EMBED_H
+#define HEXWORLD_EMBED_H
+
+#include "cell.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+typedef struct hexworld hexworld;
+
+/* The kinds of lines that are reported. Later releases may add more. */
+enum { HEXWORLD_NEWS, HEXWORLD_WARNING, HEXWORLD_FAILURE, HEXWORLD_LOG };
+
+/* A member left at zero means its default. The strings are copied. */
+typedef struct hexworld_options {
+    size_t size;                  /* sizeof(hexworld_options) */
+    const char *config;           /* a path, or the bare name of a shipped scene such as "island" */
+    const char *const *overrides; /* each "SECTION.KEY=VALUE", up to a null */
+    /* Gets the lines that a daemon would print, on the caller's thread. It must not call on the same world. */
+    void (*report)(void *context, int kind, const char *line);
+    void *context;
+} hexworld_options;
+
+hexworld *hexworld_open(const hexworld_options *options);
+/* Accepts null. */
+void hexworld_close(hexworld *world);
+
+/* Why this thread's last call to fail did so, or "". It lasts until the next one fails. */
+const char *hexworld_error(void);
+
+/* If a rule faults, that tick is thrown away and the call fails. The rule's previous version then takes over, or the
+ * rule is off, so the world can be stepped on. */
+bool hexworld_step(hexworld *world, uint64_t ticks);
+
+/* Paints a shape, given as the keys of a [shape.NAME] section: each "KEY=VALUE", up to a null. Returns how many cells
+ * it painted. */
+int64_t hexworld_paint(hexworld *world, const char *const *keys);
+
+/* Reads the config and its plugins again, and applies what changed. False while any of them is refused or has
+ * faulted; its last good version then goes on. */
+bool hexworld_reload(hexworld *world);
+
+uint64_t hexworld_tick(hexworld *world);
+uint64_t hexworld_hash(hexworld *world);
+/* Whether nothing can change any more without an input. */
+bool hexworld_at_rest(hexworld *world);
+hex_point hexworld_size(hexworld *world);
+
+/* Past the edge its block is HEX_OUTSIDE. A levelled liquid's stress is its depth. */
+hex_cell hexworld_cell(hexworld *world, hex_point at);
+
+/* Ids are below HEX_NO_BLOCK, and last as long as the world. A name that is not loaded gives HEX_NO_BLOCK. */
+int hexworld_block_id(hexworld *world, const char *name);
+/* Null for an id that is not in use. The name lasts until the next step or reload. */
+const char *hexworld_block_name(hexworld *world, int block);
+const char *hexworld_impurity_name(hexworld *world, int impurity);
+/* How many cells are of the block. */
+int64_t hexworld_block_count(hexworld *world, int block);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+
+#endif
