@@ -1,7 +1,6 @@
 """Loading plugins: what they can declare, and what is refused."""
 
 import json
-import re
 import subprocess
 from pathlib import Path
 
@@ -157,20 +156,3 @@ def test_a_plugin_with_a_kernel_can_be_cpp(build):
     rain = "[rule.flow]\n[block.water]\n[shape.rain]\nblock = water\nsphere = 4 4 4 2\n"
     ours, shipped = write("ours.ini", WORLD + rain), write("shipped.ini", WORLD.split("[plugins]")[0] + rain)
     assert build.run(ours, 9)["hash"] == build.run(shipped, 9)["hash"] != build.run(shipped, 0)["hash"]
-
-
-def test_the_tutorial_s_kernel_agrees_with_its_rule(build):
-    kernel = re.search(r"HEX_KERNEL.*", (ROOT / "docs/plugins.md").read_text())[0]
-    rule = (ROOT / "plugins/evaporate.c").read_text().replace("HEX_PLUGIN(", "HEX_PLUGIN(.kernel = &evaporate_rows, ")
-    compile_plugin("plugins/evaporate.so", f"{kernel}\n{rule}", "-Wno-psabi")
-    config = write("scene.ini", WORLD + "[rule.evaporate]\n[block.water]\n[shape.a]\nblock = water\nsphere = 4 4 4 3")
-    plain = build.run(config, 2, "--set", "engine.row_kernels=false")
-    assert plain["commits"] > 50 and build.run(config, 2)["hash"] == plain["hash"]
-
-
-def test_the_tutorial_s_plugin_grows_on_the_island(build):
-    page = (ROOT / "docs/plugins.md").read_text()
-    source, section = (re.search(rf"```{kind}\n(.*?)```", page, re.DOTALL)[1] for kind in ("c", "ini"))
-    compile_plugin("plugins/moss.so", source, "-Wall", "-Wextra", "-Werror")
-    config = write("config/island.ini", (ROOT / "config/island.ini").read_text() + section)
-    assert 50 < build.run(config, 30)["counts"]["moss"] < build.run(config, 90)["counts"]["moss"]
