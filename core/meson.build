@@ -74,6 +74,7 @@ import('pkgconfig').generate(
   libraries: ['-L${library_folder}', run_path, '-Wl,-Bsymbolic-functions', '-Wl,--push-state,--as-needed', '-lhexworld',
               '-lm', '-Wl,--pop-state'],
   extra_cflags: '-I${header_folder}', subdirs: [],
-  variables: {'library_folder': '${libdir}', 'header_folder': '${includedir}', 'plugindir': '${libdir}/hexworld/plugins'},
+  variables: {'library_folder': '${libdir}', 'header_folder': '${includedir}',
+              'plugindir': '${libdir}/hexworld/plugins'},
   uninstalled_variables: {'library_folder': '${prefix}/core', 'header_folder': '${srcdir}/core/include',
                           'plugindir': '${prefix}/plugins'})

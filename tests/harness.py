@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import shlex
 import socket
 import struct
 import subprocess
@@ -36,6 +37,13 @@ def compile_plugin(path, source, *flags):
     return Path(path)
 
 
+def pkg_config(folder):
+    """The flags of the hexworld.pc in a folder."""
+    environment = os.environ | {"PKG_CONFIG_PATH": str(folder)}
+    flags = subprocess.check_output(["pkg-config", "--cflags", "--libs", "hexworld"], env=environment)
+    return [os.fsdecode(flag.encode("latin-1")) for flag in shlex.split(flags.decode("latin-1"))]  # it escapes bytes
+
+
 def cpu_ticks(process):
     fields = Path(f"/proc/{process.pid}/stat").read_text().rsplit(")", 1)[1].split()
     return int(fields[11]) + int(fields[12])
@@ -50,6 +58,9 @@ class Build:
 
     def plugin(self, name):
         return self.folder / f"plugins/{name}.so"
+
+    def pkg_config(self):
+        return pkg_config(self.folder / "meson-uninstalled")
 
     def call(self, *arguments, program=None):
         command = [program or self.hexworld, *map(str, arguments)]

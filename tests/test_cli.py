@@ -1,9 +1,11 @@
 """The commands' options, outputs and exit statuses."""
 
+import re
+import subprocess
 from pathlib import Path
 
 import pytest
-from harness import write
+from harness import ROOT, write
 
 SCENE = """\
 [world]
@@ -25,11 +27,51 @@ impurity = ink 15
 """
 
 
-@pytest.mark.parametrize("command", ["run", "serve", "play", "ctl"])
+@pytest.mark.parametrize("command", ["run", "serve", "play", "ctl", "new", "build", "check", "rules"])
 def test_each_command_has_help(build, command):
     done = build.call(command, "--help")
     assert done.returncode == 0 and done.stdout.startswith(f"Usage: hexworld {command}")
     assert f"  {command} " in build.call("--help").stdout
+
+
+def complete(*words):
+    script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _hexworld "$1"; printf "%s\\n" "${COMPREPLY[@]}"'
+    output = subprocess.check_output(["bash", "-c", script, ROOT / "core/cli/completion.bash", *words], text=True)
+    return set(filter(None, output.splitlines()))
+
+
+@pytest.mark.parametrize("build", ["plain"], indirect=True)
+def test_the_man_pages_the_completion_and_the_manual_have_every_command_and_option(build):
+    commands = re.findall(r"^  (\w+)", build.call("--help").stdout, re.M)
+    assert complete(build.hexworld, "") == set(commands) > {"play", "new"}
+    manual = (ROOT / "docs/commands.md").read_text() + (ROOT / "docs/checking.md").read_text()
+    for program, *command in [[build.viewer]] + [[build.hexworld, command] for command in commands]:
+        text = build.call(*command, "--help", program=program).stdout
+        options = set(re.findall(r"^  (?:-., )?(--[a-z-]+)", text, re.M))
+        page = subprocess.run(["groff", "-man", "-Tascii", "-P-cbou", "-ww", build.folder / f"docs/{program.name}.1"],
+                              capture_output=True, text=True)
+        assert not page.stderr and f"{program.name} {''.join(command)}" in page.stdout
+        assert complete(program, *command, "--") == options | {"--help"}
+        assert all(word in page.stdout and word in manual for word in [*options, *command])
+
+
+@pytest.mark.parametrize("build", ["plain"], indirect=True)
+def test_completion_offers_the_files_and_methods_that_fit(build):
+    for name in ("a b.ini", "a.c", "a.so", "also/x"):
+        write(name, "")
+    assert complete(build.hexworld, "run", "a") == {"a b.ini", "also"}
+    assert complete(build.hexworld, "build", "a") == {"a.c", "also"}
+    assert complete(build.hexworld, "build", "-o", "a.") == {"a.c", "a.so"}
+    assert complete(build.hexworld, "run", "--ticks", "") == set()
+    assert complete(build.hexworld, "ctl", "re") == {"resume", "reload"}
+
+
+def test_a_bare_name_is_a_scene_here_or_else_a_shipped_one(build):
+    Path("wireworld").mkdir()
+    assert "plate" not in build.run("wireworld", 0)["counts"]
+    write("wireworld.ini", SCENE)
+    assert "plate" in build.run("wireworld", 0)["counts"]
+    assert "dam.ini: No such file" in build.refusal("run", "dam.ini")
 
 
 def test_a_wrong_call_exits_with_2(build):

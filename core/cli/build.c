@@ -129,6 +129,7 @@ static bool check_files(const hex_recipe *recipe, hex_error *error) {
 static int build(const hex_command_line *line, hex_error *error) {
     const char *source = check_names(line, error);
     if (!source) return HEX_EXIT_MISUSED;
+    setenv("PATH", "/usr/local/bin:/usr/bin:/bin", false); /* with none, GCC cannot find its own parts */
     char *output = output_for(source, line->output);
     hex_recipe recipe = {
         .output = output, .headers = line->places.headers, .flags = line->flags, .flag_count = line->flag_count};

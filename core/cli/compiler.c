@@ -66,7 +66,8 @@ static bool cxx_accepts(const char *flag) {
 static hex_texts start_command(const hex_recipe *recipe, hex_language language) {
     hex_texts command = compiler_for(language);
     /* The two guards of the stack make a rule that overruns it fault at once, where the host can contain that. */
-    add_words(&command, "-O2 -g -fPIC -fvisibility=hidden -fstack-protector-strong -fstack-clash-protection -Wall");
+    add_words(&command, "-O2 -g -fPIC -fvisibility=hidden -fstack-protector-strong -fstack-clash-protection");
+    add_words(&command, "-Wall -Wno-psabi"); /* a row kernel's vectors are passed only to inline functions */
     if (language == HEX_CXX) add_words(&command, "-std=gnu++2a -fvisibility-inlines-hidden");
     hex_texts_add(&command, hex_format("-I%s", recipe->headers));
     return command;
