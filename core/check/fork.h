@@ -1,0 +1,35 @@
+/* Runs a function in a child process, and ends the child if it stalls. */
+#ifndef HEX_CHECK_FORK_H
+#define HEX_CHECK_FORK_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+/* In shared memory. The child writes it. */
+typedef struct hex_pulse {
+    volatile uint32_t beats;
+    volatile uint8_t hurried; /* it is in the code to which the limit applies; elsewhere it is given far longer */
+    volatile uint8_t finished;
+} hex_pulse;
+
+typedef struct hex_fork {
+    void (*work)(void *context);
+    void *context;
+    hex_pulse *pulse;
+    hex_pulse *own_pulse; /* the caller's, if it is such a child itself */
+    double limit;         /* seconds between two beats */
+    int output;           /* the file for all that it prints */
+} hex_fork;
+
+typedef enum hex_end { HEX_END_FINISHED, HEX_END_DIED, HEX_END_STALLED, HEX_END_UNBORN } hex_end;
+
+/* Unless it finished, `how` says what it did, as in "called exit(3)". Nothing that it started is left running. */
+hex_end hex_fork_run(const hex_fork *child, hex_error *how);
+
+/* Zeroed memory that children share, with no mapped page on either side. */
+void *hex_share(size_t size) __attribute__((returns_nonnull));
+void hex_unshare(void *memory, size_t size);
+
+#endif
