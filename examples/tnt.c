@@ -6,7 +6,7 @@ enum { FUSE, POWER, IGNITES_AT, HARDNESS, TNT, LIT, FLASH, COUNTER };
 static const hex_parameter params[] = {
     [FUSE] = {.name = "fuse", .value = 30, .min = 0, .max = 255, .help = "For how many ticks it burns."},
     [POWER] = {.name = "power", .value = 10, .min = 1, .max = 1000, .help = "No block this hard ever breaks."},
-    [IGNITES_AT] = {.name = "ignites_at", .value = 45, .help = "The heat, in it or next to it, that lights it."},
+    [IGNITES_AT] = {.name = "ignites_at", .value = 45, .max = HEX_MAX_HEAT, .help = "The heat nearby that lights it."},
     [HARDNESS] = {.name = "hardness", .type = HEX_TAG, .text = "hardness", .help = "The tag that resists a blast."},
     [TNT] = {.name = "tnt", .type = HEX_BLOCK, .text = "tnt", .help = "What a blast lights."},
     [LIT] = {.name = "lit", .type = HEX_BLOCK, .text = "lit_tnt", .help = "What that becomes."},
