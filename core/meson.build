@@ -68,7 +68,8 @@ install_subdir('include/hexworld', install_dir: get_option('includedir'))
 
 # One file serves programs and plugins. A plugin calls nothing in the library, so --as-needed leaves it out; and its
 # own functions are bound first, or one named `step` would be the C library's.
-run_path = get_option('prefix') == '/usr' ? [] : ['-Wl,-rpath,${library_folder}']
+# The run path is not given with -Wl, after which pkgconf leaves a space unescaped.
+run_path = get_option('prefix') == '/usr' ? [] : ['-Xlinker', '-rpath=${library_folder}']
 import('pkgconfig').generate(
   name: 'hexworld', description: 'A world of hexagonal prisms: the header for its plugins, and the engine as a library',
   libraries: ['-L${library_folder}', run_path, '-Wl,-Bsymbolic-functions', '-Wl,--push-state,--as-needed', '-lhexworld',
