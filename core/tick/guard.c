@@ -113,7 +113,17 @@ static void end_guard(void *argument) {
     free(guard);
 }
 
+/* Takes the lock of each of malloc's arenas, and follows all its lists. */
+static void walk_heap(void) {
+#if defined(__GLIBC__) && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 33)
+    mallinfo2();
+#elif defined(__GLIBC__)
+    mallinfo();
+#endif
+}
+
 static void take_signals(void) {
+    walk_heap(); /* beside another allocator this is its first use, which two threads must not make at once */
     pthread_key_create(&ending, end_guard);
     dl_iterate_phdr(find_allocator, NULL);
     struct sigaction action = {.sa_sigaction = on_signal, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
@@ -191,15 +201,6 @@ bool hex_guard_run(hex_guard *guard, int limit_ms, void (*work)(void *context), 
     work(context);
     end_run(guard);
     return true;
-}
-
-/* Takes the lock of each of malloc's arenas, and follows all its lists. */
-static void walk_heap(void) {
-#if defined(__GLIBC__) && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 33)
-    mallinfo2();
-#elif defined(__GLIBC__)
-    mallinfo();
-#endif
 }
 
 void hex_guard_check_heap(hex_guard *guard, const char *last_words) {
