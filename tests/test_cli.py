@@ -44,7 +44,7 @@ def complete(*words):
 def test_the_man_pages_the_completion_and_the_manual_have_every_command_and_option(build):
     commands = re.findall(r"^  (\w+)", build.call("--help").stdout, re.M)
     assert complete(build.hexworld, "") == set(commands) > {"play", "new"}
-    manual = (ROOT / "docs/commands.md").read_text() + (ROOT / "docs/checking.md").read_text()
+    manual = (ROOT / "docs/commands.md").read_text()
     for program, *command in [[build.viewer]] + [[build.hexworld, command] for command in commands]:
         text = build.call(*command, "--help", program=program).stdout
         options = set(re.findall(r"^  (?:-., )?(--[a-z-]+)", text, re.M))
