@@ -13,6 +13,8 @@ from scenes import SIDES, box, distance, prism
 NAMES = sorted(path.stem for path in (ROOT / "examples").glob("*.c"))
 HERE = (0, 0, 0)
 
+plain_only = pytest.mark.parametrize("build", ["plain"], indirect=True)
+
 
 def config_of(name):
     return ROOT / f"examples/{name}.ini"
@@ -96,6 +98,7 @@ def test_a_blast_lights_the_charges_that_it_reaches_and_each_goes_off_once(turne
     assert end.counters["blasts"] == len(chain) + 1 and end.where("tnt") == {(11, 0, 0)}
 
 
+@plain_only
 def test_the_tnt_scene_spends_every_charge_and_its_steel_stands(build):
     start, end = (build.run(config_of("tnt"), ticks, "--set", "engine.threads=1") for ticks in (0, 450))
     assert end["counters"]["blasts"] == start["counts"]["tnt"] > 50
@@ -107,6 +110,7 @@ def etch(scene):
     scene.configure("[rule.water]\nalso_applies_to = acid\n[block.wall]\ntag.hardness = 99\n[block.rock]")
 
 
+@plain_only
 def test_acid_eats_at_a_rate_that_hardness_divides_and_spares_what_is_too_hard(scene):
     etch(scene)
     pits = {(2 * q, 2 * r) for q in range(25) for r in range(25)}
@@ -135,6 +139,7 @@ def test_acid_levels_in_joined_vessels_by_water_s_rule(scene):
     assert scene.settle(0, "rule.water.enabled=false").where("acid") == scene.painted("acid")
 
 
+@plain_only
 def test_the_acid_scene_loses_more_of_a_softer_slab(build):
     start, end = (build.run(config_of("acid"), ticks)["counts"] for ticks in (0, 300))
     lost = [start[block] - end[block] for block in ("chalk", "clay", "slate", "granite", "glass")]
@@ -224,6 +229,7 @@ def test_wireworld_equals_a_model_cell_for_cell(turned):
     assert "head" in cells.values()
 
 
+@plain_only
 def test_the_wireworld_scene_s_diodes_light_only_the_right_ring(serve):
     world = serve(config_of("wireworld"), "--paused")
     dark = world.count("head")
@@ -235,6 +241,7 @@ def test_the_wireworld_scene_s_diodes_light_only_the_right_ring(serve):
     assert min(lit) > 16 and max(lit) > 56
 
 
+@plain_only
 @pytest.mark.parametrize("name, before, after, block", [
     ("tree", 400, 60, "leaves"), ("tnt", 1, 35, "grass"), ("wireworld", 1, 4, "wire")])
 def test_the_command_that_a_scene_suggests_sets_something_off(serve, name, before, after, block):

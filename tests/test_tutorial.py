@@ -18,6 +18,9 @@ STEPS = {heading: re.findall(r"^```(\w*)\n(.*?)^```", text, re.DOTALL | re.MULTI
 # The pond is a prism of radius 8 and height 2. Its bed and its rim touch it.
 WET_ROCK = len(prism(8, 0, 0)) + 2 * 6 * 9
 
+# What is tested here is the page. The sanitizers see the commands in their own tests.
+pytestmark = pytest.mark.parametrize("build", ["plain"], indirect=True)
+
 
 def blocks(heading, *kinds):
     return [text for kind, text in STEPS[heading] if kind in kinds]
@@ -53,6 +56,7 @@ def count(build, block, ticks, *options):
     return build.run(GARDEN, ticks, *options)["counts"].get(block, 0)
 
 
+@pytest.mark.usefixtures("build")
 def test_every_block_of_the_page_is_in_a_step_that_is_followed_here():
     followed = set(re.findall(r'follow\(build, "(.*?)"\)', Path(__file__).read_text()))
     assert followed == {heading for heading, found in STEPS.items() if found}
