@@ -89,7 +89,7 @@ void hex_survey(void *context);
 bool hex_inspect(const hex_bench *bench, uint32_t rule, const hex_point *only, bool thorough);
 
 /* state.c and rows.c */
-bool hex_test_repeats(const hex_round *round);
+bool hex_test_repeats(const hex_round *round, bool thorough);
 bool hex_test_twin(const hex_round *round);
 bool hex_test_threads(const hex_round *round);
 bool hex_test_kernel(const hex_round *round);
@@ -99,12 +99,19 @@ void hex_test_filters(void *context);
 bool hex_test_hidden_call(const hex_bench *bench, hex_point at);
 
 /* spy.c */
-/* Call before any fork: it loads the unwinder, which a process with a damaged heap could not. */
+/* Call once the plugin is loaded, and before any fork: a process that has crashed could not load the unwinder. */
 void hex_spy_prepare(void);
 /* From now on, a call that the plugin makes for the time, chance or the like ends this process with a flaw. */
 void hex_spy_on(const hex_bench *bench);
+_Noreturn void hex_spy_catch(hex_flaw flaw, const char *text);
 /* The plugin's static variables. */
 const void *hex_statics_of(const hex_module *module, size_t *size);
+
+/* heap.c */
+void *hex_fenced_malloc(size_t size);
+void *hex_fenced_calloc(size_t count, size_t size);
+void *hex_fenced_realloc(void *block, size_t size);
+void hex_fenced_free(void *block);
 
 /* shrink.c. Makes the ledger's finding and the patch as simple as it can. False if the flaw would not show again. */
 bool hex_shrink(hex_bench *bench);

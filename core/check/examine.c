@@ -5,7 +5,7 @@
 
 #include "check/bench.h"
 
-enum { DEFAULT_WORLDS = 256, WORLDS_A_RULE = 16, REPORT_BYTES = 1 << 20, EXAMINER_LIMIT = 3 };
+enum { DEFAULT_WORLDS = 512, WORLDS_A_RULE = 16, REPORT_BYTES = 1 << 20, EXAMINER_LIMIT = 3 };
 
 /* Between the caller and the examiner. */
 typedef struct mailbox {
@@ -111,11 +111,19 @@ static void add_gaps(json_t *notes, const hex_bench *bench) {
             notes, json_sprintf("it is slow, so fewer worlds were tried; --worlds %d tries them all", bench->worlds));
 }
 
+/* Calls with a wide reach take several times as long. */
+static int32_t count_worlds(const hex_subject *subject) {
+    int32_t worlds = DEFAULT_WORLDS;
+    for (uint32_t i = 0; i < subject->rule_count; i++)
+        if (subject->rules[i].reach > 2) worlds = DEFAULT_WORLDS / 2;
+    const int32_t asked = subject->options->worlds;
+    return asked ? asked : HEX_MAX(worlds, WORLDS_A_RULE * (int32_t)subject->rule_count);
+}
+
 static void test_subject(json_t *report, const hex_subject *subject, hex_pulse *pulse) {
-    const int32_t worlds = subject->options->worlds;
     hex_bench bench = {subject, hex_share(sizeof(hex_ledger)), hex_share(sizeof(hex_patch)), pulse,
-                       .worlds =
-                           worlds ? worlds : (int32_t)HEX_MAX(DEFAULT_WORLDS, WORLDS_A_RULE * subject->rule_count)};
+                       .worlds = count_worlds(subject)};
+    hex_spy_prepare();
     json_t *notes = json_object_get(report, "notes");
     bool sound = !subject->rule_count || !hex_bench_run(&bench, hex_survey, &bench, subject->time_limit);
     add_totals(report, subject, &bench.ledger->totals);
@@ -140,7 +148,6 @@ static void examine(void *context) {
     json_t *report = blank_report(job->options);
     hex_subject subject;
     hex_error error;
-    hex_spy_prepare();
     if (hex_subject_init(&subject, job->options, &job->mail->pulse, &error))
         test_subject(report, &subject, &job->mail->pulse);
     else

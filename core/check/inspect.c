@@ -85,8 +85,9 @@ bool hex_inspect(const hex_bench *bench, uint32_t rule, const hex_point *only, b
     bench->ledger->finding.rule = (int32_t)rule;
     hex_patch_lock(patch, true);
     hex_enter(bench, HEX_STAGE_EXECUTE);
-    const bool sound = call_each(&round) && hex_test_repeats(&round) && (!thorough || hex_test_twin(&round)) &&
-                       hex_test_kernel(&round) && (!thorough || only || hex_test_threads(&round));
+    const bool sound = call_each(&round) && hex_test_repeats(&round, thorough) &&
+                       (!thorough || hex_test_twin(&round)) && hex_test_kernel(&round) &&
+                       (!thorough || only || hex_test_threads(&round));
     if (sound) hex_enter(bench, HEX_STAGE_HOST);
     hex_patch_lock(patch, false);
     free(round.caller);

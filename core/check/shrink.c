@@ -54,15 +54,20 @@ static bool reproduce(shrinker *job) {
     return false;
 }
 
-/* Gives one byte of each of these cells its fresh value; or, for the block's, makes them fresh air. */
+/* What to reset, besides one plane of a cell. */
+enum { WHOLE_CELL = -1 };
+
+/* Gives one plane of each of these cells its fresh value, which for the block is air. */
 static bool reset(const shrinker *job, const hex_point *cells, size_t count, int plane) {
     hex_patch *patch = job->bench->patch;
-    const uint64_t mask = plane == HEX_PLANE_BLOCK ? UINT64_MAX : (uint64_t)UINT8_MAX << 8 * plane;
+    const uint64_t mask = plane == WHOLE_CELL        ? UINT64_MAX
+                          : plane == HEX_PLANE_BLOCK ? UINT16_MAX
+                                                     : (uint64_t)UINT8_MAX << 8 * plane;
     bool changed = false;
     for (size_t i = 0; i < count; i++) {
         uint64_t *cell = &patch->cells[hex_patch_index(patch, cells[i])];
         const uint64_t fresh =
-            hex_fresh_bits(job->bench->subject, plane == HEX_PLANE_BLOCK ? HEX_AIR : (uint16_t)*cell);
+            hex_fresh_bits(job->bench->subject, plane <= HEX_PLANE_BLOCK ? HEX_AIR : (uint16_t)*cell);
         changed |= ((*cell ^ fresh) & mask) != 0;
         *cell ^= (*cell ^ fresh) & mask;
     }
@@ -77,8 +82,8 @@ static void reset_by_halves(shrinker *job, const hex_point *cells, size_t count,
 }
 
 static void simplify_cells(shrinker *job) {
-    static const int planes[] = {HEX_PLANE_BLOCK,    HEX_PLANE_DIRECTION, HEX_PLANE_STRESS,
-                                 HEX_PLANE_IMPURITY, HEX_PLANE_HEAT,      HEX_PLANE_STATE};
+    static const int planes[] = {WHOLE_CELL,         HEX_PLANE_BLOCK, HEX_PLANE_DIRECTION, HEX_PLANE_STRESS,
+                                 HEX_PLANE_IMPURITY, HEX_PLANE_HEAT,  HEX_PLANE_STATE};
     const hex_point centre = job->finding.at;
     const int reach = job->bench->subject->rules[job->bench->rule].reach;
     hex_points far = {0}, near = {0};

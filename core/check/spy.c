@@ -5,6 +5,7 @@
 #include <link.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "check/bench.h"
@@ -19,23 +20,32 @@
 
 static const hex_bench *watched;
 static uintptr_t library_start, library_end;
+static time_t loaded_at;
+
+void hex_spy_catch(hex_flaw flaw, const char *text) {
+    (void)hex_flag(watched, flaw, "%s", text);
+    _exit(EXIT_FAILURE);
+}
 
 static _Noreturn void catch_call(const char *name) {
-    (void)hex_flag(watched, HEX_FLAW_STATE, "has hidden state: it calls %s(); use hex_random, hex_tick or a parameter",
-                   name[0] == '_' ? "a C++ clock's now" : name);
-    _exit(EXIT_FAILURE);
+    hex_error cause;
+    hex_error_set(&cause, "has hidden state: it calls %s(); use hex_random, hex_tick or a parameter",
+                  name[0] == '_' ? "a C++ clock's now" : name);
+    hex_spy_catch(HEX_FLAW_STATE, cause.text);
 }
 
 #define DEFINE_TRAP(name) \
     static void trap##name(void) { catch_call(#name); }
 #define LIST_TRAP(name) {#name, trap##name},
+#define LIST_FENCED(name) \
+    { #name, (void (*)(void))hex_fenced_##name }
 
 FORBIDDEN(DEFINE_TRAP)
 
 static const struct {
     const char *name;
     void (*code)(void);
-} traps[] = {FORBIDDEN(LIST_TRAP)};
+} traps[] = {LIST_FENCED(malloc), LIST_FENCED(calloc), LIST_FENCED(realloc), LIST_FENCED(free), FORBIDDEN(LIST_TRAP)};
 
 typedef struct layout {
     const struct link_map *map;
@@ -94,6 +104,8 @@ static void set_traps(const struct link_map *map, ElfW(Sxword) table_tag, ElfW(S
     for (size_t i = 0; table && symbols && names && i < dynamic_value(map, size_tag) / sizeof *table; i++) {
         const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(table[i].r_info)];
         const uintptr_t slot = map->l_addr + table[i].r_offset;
+        /* Should it read the date as it loads, a second copy must be given another. */
+        while (strcmp(names + symbol->st_name, "time") == 0 && time(NULL) == loaded_at) usleep(10000);
         for (size_t k = 0; symbol->st_shndx == SHN_UNDEF && k < HEX_COUNT(traps); k++)
             if (strcmp(names + symbol->st_name, traps[k].name) == 0 &&
                 mprotect(pointer_to(slot / page * page), page, PROT_READ | PROT_WRITE) == 0)
@@ -115,6 +127,7 @@ static void note_crash(int number) {
 void hex_spy_prepare(void) {
     void *frame = NULL;
     backtrace(&frame, 1);
+    loaded_at = time(NULL);
 }
 
 void hex_spy_on(const hex_bench *bench) {

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "check/bench.h"
 
-enum { OTHER_LITTER = 0xa7, BYTES_WATCHED_A_CALL = 512, THREADS = 3, RACE_MS = 8 };
+enum { OTHER_LITTER = 0xa7, BYTES_WATCHED_A_CALL = 512, BYTES_ALWAYS_WATCHED = 1 << 16, THREADS = 3, RACE_MS = 8 };
 
 static hex_caller *another_caller(const hex_round *round) {
     return hex_caller_create(round->bench->subject, round->bench->patch, round->rule);
@@ -42,6 +42,7 @@ static bool flag_difference(const hex_round *round, const hex_caller *other, siz
 /* Makes the changes one at a time, to find the one that matters. */
 static bool diagnose(const hex_round *round, hex_caller *other, size_t index) {
     const char *cause = "the same call gives another result when it is made again";
+    bool looks_too_far = false;
     hex_caller *probe = another_caller(round);
     (void)hex_flag(round->bench, HEX_FLAW_STATE, "has hidden state: %s", cause);
     set_litter(probe, 0);
@@ -49,25 +50,27 @@ static bool diagnose(const hex_round *round, hex_caller *other, size_t index) {
         set_litter(probe, OTHER_LITTER);
         if (!agrees(round, probe, index)) cause = "its result depends on a variable that it has not initialised";
         set_litter(probe, 0);
+        probe->window = HEX_IN_BARE_COPY;
+        looks_too_far = true;
+        for (int i = 0; i < 16; i++) looks_too_far &= !agrees(round, probe, index);
         probe->window = HEX_IN_COPY;
         if (!agrees(round, probe, index)) {
             cause = "its result depends on an address";
-        } else if (other->window == HEX_IN_BARE_COPY && !probe->litter) {
-            other->litter = 0;
-            if (!agrees(round, other, index) && agrees(round, probe, index) && !agrees(round, other, index))
-                return hex_flag(round->bench, HEX_FLAW_REACH, "reads past its reach of %d, and not through hex_get",
-                                other->reach);
-            other->litter = OTHER_LITTER;
+            looks_too_far = false;
         }
     }
     free(probe);
+    if (looks_too_far)
+        return hex_flag(round->bench, HEX_FLAW_REACH, "reads past its reach of %d, and not through hex_get",
+                        other->reach);
     return flag_difference(round, other, index, cause);
 }
 
 /* Each of these calls has been made before, so a table that is filled on first use no longer changes. */
-static bool repeat_backward(const hex_round *round, hex_caller *other) {
+static bool repeat_backward(const hex_round *round, hex_caller *other, bool thorough) {
     size_t size = 0, changed_at = SIZE_MAX;
     const void *statics = hex_statics_of(round->bench->subject->module, &size);
+    if (size > BYTES_ALWAYS_WATCHED && !thorough) size = 0;
     void *before = hex_copy(statics, size);
     const size_t watch_every = 1 + size / BYTES_WATCHED_A_CALL, copy_every = (size_t)other->reach * other->reach;
     bool sound = true;
@@ -84,10 +87,10 @@ static bool repeat_backward(const hex_round *round, hex_caller *other) {
                     "has hidden state: it keeps changing a static variable, which all cells and threads share");
 }
 
-bool hex_test_repeats(const hex_round *round) {
+bool hex_test_repeats(const hex_round *round, bool thorough) {
     hex_caller *other = another_caller(round);
     set_litter(other, OTHER_LITTER);
-    const bool sound = repeat_backward(round, other);
+    const bool sound = repeat_backward(round, other, thorough);
     set_litter(other, 0);
     free(other);
     return sound;

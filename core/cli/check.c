@@ -70,7 +70,6 @@ static void print_report(const json_t *report) {
 
 static int check(const hex_command_line *line, hex_error *error) {
     hex_check_options options = {.plugin = line->words[0],
-                                 .config = line->config,
                                  .overrides = &line->scene.overrides,
                                  .shipped_plugins = line->scene.shipped_plugins,
                                  .trial_program = line->scene.trial_program};
@@ -82,7 +81,10 @@ static int check(const hex_command_line *line, hex_error *error) {
         hex_error_locate(error, "--worlds");
         return HEX_EXIT_MISUSED;
     }
+    char *config = line->config ? hex_find_scene(&line->places, line->config) : NULL;
+    options.config = config;
     json_t *report = hex_check_plugin(&options);
+    free(config);
     const json_t *failure = json_object_get(report, "failure");
     const bool sound = json_is_true(json_object_get(report, "sound"));
     if (line->json) {
@@ -104,8 +106,8 @@ const hex_command hex_check_command = {
             "Tests a plugin on random worlds, in another process, and exits 0 only if it is sound.\n"
             "It finds crashes, hangs, calls past the reach, hidden state, and row kernels or filters\n"
             "that disagree with execute. A failure is shrunk to the few cells that show it.\n\n"
-            "  --config FILE            use this scene's blocks and parameters\n" HEX_SET_HELP
-            "  --worlds N               try N worlds; default: 256\n"
+            "  --config CONFIG          use the blocks and parameters of this file, or shipped scene\n" HEX_SET_HELP
+            "  --worlds N               try N worlds; default: 512, or 256 for a reach over 2\n"
             "  --seed N                 try other worlds; default: 0\n"
             "  --json                   print the report as one JSON object\n",
     .options = "Crwsj",
