@@ -104,8 +104,14 @@ void hex_spy_prepare(void);
 /* From now on, a call that the plugin makes for the time, chance or the like ends this process with a flaw. */
 void hex_spy_on(const hex_bench *bench);
 _Noreturn void hex_spy_catch(hex_flaw flaw, const char *text);
-/* The plugin's static variables. */
-const void *hex_statics_of(const hex_module *module, size_t *size);
+
+/* Where the plugin's static variables are. */
+typedef struct hex_statics {
+    const uint64_t *words;
+    size_t count;
+} hex_statics;
+hex_statics hex_statics_of(const hex_module *module);
+uint64_t hex_statics_digest(hex_statics statics);
 
 /* heap.c */
 void *hex_fenced_malloc(size_t size);

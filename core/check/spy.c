@@ -78,10 +78,18 @@ static void *pointer_to(uintptr_t address) {
     return (void *)address; /* NOLINT(performance-no-int-to-ptr): the loader keeps addresses as numbers */
 }
 
-const void *hex_statics_of(const hex_module *module, size_t *size) {
+hex_statics hex_statics_of(const hex_module *module) {
     const layout found = layout_of(module);
-    *size = found.end - found.start;
-    return found.start ? pointer_to(found.start) : "";
+    const uintptr_t word = sizeof(uint64_t), first = found.start / word;
+    return (hex_statics){pointer_to(first * word), (found.end + word - 1) / word - first};
+}
+
+/* It reads the gaps too that a sanitizer leaves between a plugin's variables. */
+__attribute__((no_sanitize("address", "thread"))) uint64_t hex_statics_digest(hex_statics statics) {
+    uint64_t digest = 0;
+    for (size_t i = 0; i < statics.count; i++)
+        digest += (statics.words[i] ^ statics.words[i] >> 29) * ((i * i * 0x9e3779b97f4a7c15U) << 1 | 1);
+    return digest;
 }
 
 static uintptr_t dynamic_value(const struct link_map *map, ElfW(Sxword) tag) {

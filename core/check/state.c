@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "check/bench.h"
 
-enum { OTHER_LITTER = 0xa7, BYTES_WATCHED_A_CALL = 512, BYTES_ALWAYS_WATCHED = 1 << 16, THREADS = 3, RACE_MS = 8 };
+enum { OTHER_LITTER = 0xa7, WORDS_WATCHED_A_CALL = 32, WORDS_ALWAYS_WATCHED = 8192, THREADS = 3, RACE_MS = 8 };
 
 static hex_caller *another_caller(const hex_round *round) {
     return hex_caller_create(round->bench->subject, round->bench->patch, round->rule);
@@ -68,19 +68,19 @@ static bool diagnose(const hex_round *round, hex_caller *other, size_t index) {
 
 /* Each of these calls has been made before, so a table that is filled on first use no longer changes. */
 static bool repeat_backward(const hex_round *round, hex_caller *other, bool thorough) {
-    size_t size = 0, changed_at = SIZE_MAX;
-    const void *statics = hex_statics_of(round->bench->subject->module, &size);
-    if (size > BYTES_ALWAYS_WATCHED && !thorough) size = 0;
-    void *before = hex_copy(statics, size);
-    const size_t watch_every = 1 + size / BYTES_WATCHED_A_CALL, copy_every = (size_t)other->reach * other->reach;
+    hex_statics statics = hex_statics_of(round->bench->subject->module);
+    if (statics.count > WORDS_ALWAYS_WATCHED && !thorough) statics.count = 0;
+    const uint64_t before = hex_statics_digest(statics);
+    const size_t watch_every = 1 + statics.count / WORDS_WATCHED_A_CALL,
+                 copy_every = (size_t)other->reach * other->reach;
+    size_t changed_at = SIZE_MAX;
     bool sound = true;
     for (size_t i = round->count; sound && i-- > 0;) {
         hex_move_to(round->bench, round->cells[i]);
         other->window = i % copy_every ? HEX_IN_PLACE : HEX_IN_BARE_COPY;
         sound = hex_caller_call(other, round->cells[i]) == round->digests[i] || diagnose(round, other, i);
-        if (changed_at == SIZE_MAX && i % watch_every == 0 && memcmp(before, statics, size) != 0) changed_at = i;
+        if (changed_at == SIZE_MAX && i % watch_every == 0 && hex_statics_digest(statics) != before) changed_at = i;
     }
-    free(before);
     if (!sound || changed_at == SIZE_MAX) return sound;
     hex_move_to(round->bench, round->cells[changed_at]);
     return hex_flag(round->bench, HEX_FLAW_STATE,
