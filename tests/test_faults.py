@@ -147,7 +147,8 @@ def test_status_gives_each_rule_s_calls_writes_and_share_of_the_time(serve):
     daemon.call("step", ticks=5)
     mark, slow = daemon.rule("mark"), daemon.rule("slow")
     assert (mark["calls"], mark["writes"], slow["calls"], slow["writes"]) == (2, 1, 15, 0)
-    assert slow["seconds"] >= 0.3 and mark["share"] + slow["share"] == pytest.approx(1) and mark["share"] < slow["share"]
+    assert slow["seconds"] >= 0.3 and mark["share"] + slow["share"] == pytest.approx(1)
+    assert mark["share"] < slow["share"]
 
 
 def test_a_rule_s_log_has_the_cell_and_the_tick_and_a_flood_is_only_counted(build, serve):
