@@ -10,6 +10,6 @@ __attribute__((visibility("default"))) void exit(int status) {
         void *symbol;
         void (*call)(int status);
     } real = {dlsym(RTLD_NEXT, "exit")};
-    real.call(status);
+    if (real.call) real.call(status);
     abort();
 }

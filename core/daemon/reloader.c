@@ -18,7 +18,8 @@ static void begin_fetch(hex_daemon *daemon) {
     hex_reloader *reloader = &daemon->reloader;
     if (!reloader->held) reloader->since = hex_seconds();
     reloader->busy = true;
-    reloader->again = reloader->cancelled = false;
+    reloader->again = false;
+    reloader->cancelled = false;
     reloader->begun++;
     reloader->request = hex_scene_request(daemon->scene);
     reloader->request.cancelled = &reloader->cancelled;
