@@ -1,5 +1,6 @@
 """The ways in which `dlopen` and `dlclose` betray a host that reloads."""
 
+import mmap
 import os
 import re
 import shutil
@@ -42,6 +43,29 @@ def test_new_bytes_with_the_same_inode_size_and_time_are_new_code(daemon):
         os.utime("plugins/mark.so", ns=(before.st_atime_ns, before.st_mtime_ns))
         assert os.stat("plugins/mark.so").st_size == before.st_size
         wait_for(lambda: state(daemon) == version)
+
+
+def test_a_file_that_is_written_through_a_mapping_is_seen_when_it_is_closed(daemon):
+    """As gold writes it. Stores into a mapping raise no event."""
+    code = marker("new.so", 2).read_bytes()
+    os.unlink("plugins/mark.so")
+    with open("plugins/mark.so", "w+b") as file:
+        file.truncate(len(code))
+        with mmap.mmap(file.fileno(), len(code)) as mapping:
+            wait_for(lambda: "is not a shared library" in daemon.log())
+            mapping[:] = code
+    wait_for(lambda: state(daemon) == 2)
+
+
+def test_a_linked_folder_is_followed_when_its_target_is_removed_and_made_again(serve):
+    marker("out/lib/mark.so", 1)
+    os.symlink("out/lib", "plugins")
+    daemon = serve(write("scene.ini", SCENE))
+    shutil.rmtree("out")
+    wait_for(lambda: daemon.rule("mark")["error"])
+    daemon.call("reload")
+    marker("out/lib/mark.so", 2)
+    wait_for(lambda: state(daemon) == 2)
 
 
 def test_a_plugin_s_function_is_its_own_even_if_the_c_library_has_the_name(daemon):
