@@ -54,6 +54,20 @@ def test_a_fault_in_one_far_cell_is_laid_there_and_at_its_line_of_source(build):
     assert "[rule.mark] at (100, 20, 50), tick 2: crashed in execute (SIGFPE" in message and "in moss.c:41" in message
 
 
+@pytest.mark.parametrize("size", [200, 3000, 60000])
+def test_a_rule_that_overruns_a_local_array_leaves_the_host_s_frames_whole(build, size):
+    write("plugins/mark.c", f"""#include <hexworld/plugin.h>
+        static void f(hex_site *site) {{
+            char small[8], *volatile start = small;
+            volatile char *at = start;
+            for (int i = 0; i < {size}; i++) at[i] = 65;
+        }}
+        HEX_PLUGIN(.block = "wall", .execute = f);""")
+    assert build.call("build", "plugins/mark.c").returncode == 0
+    done = build.call("run", write("scene.ini", WALLS), "--set", "engine.threads=3")
+    assert done.returncode == 1 and "[rule.mark] at (0, 0, 0), tick 0: crashed in execute (SIGABRT" in done.stderr
+
+
 def test_a_kernel_s_fault_is_contained_too(serve):
     compile_plugin("plugins/mark.so", f"""{DEEP}
         static void idle(hex_site *site) {{ (void)site; }}

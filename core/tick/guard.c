@@ -10,7 +10,7 @@
 
 #include "base/memory.h"
 
-enum { SIGNAL_STACK_BYTES = 256 << 10, HEAP_CHECK_MS = 2000 };
+enum { SIGNAL_STACK_BYTES = 256 << 10, CUSHION_BYTES = 64 << 10, HEAP_CHECK_MS = 2000 };
 
 static const int caught[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, HEX_OVERDUE_SIGNAL};
 static struct sigaction earlier[HEX_COUNT(caught)];
@@ -188,6 +188,14 @@ static void unlock_stream(FILE *stream) {
 #endif
 }
 
+/* A rule that overruns a local array writes up the stack. The cushion takes that in place of the frames that the jump
+ * goes back to. It is never touched, so it costs nothing. */
+__attribute__((noinline, no_sanitize_address)) static void run_cushioned(void (*work)(void *context), void *context) {
+    char cushion[CUSHION_BYTES];
+    work(context);
+    __asm__ volatile("" : : "r"(cushion));
+}
+
 bool hex_guard_run(hex_guard *guard, int limit_ms, void (*work)(void *context), void *context) {
     /* The mask is put back by hand, because saving it here would take a system call for each run. */
     if (sigsetjmp(guard->escape, 0)) {
@@ -198,7 +206,7 @@ bool hex_guard_run(hex_guard *guard, int limit_ms, void (*work)(void *context), 
         return false;
     }
     begin_run(guard, limit_ms);
-    work(context);
+    run_cushioned(work, context);
     end_run(guard);
     return true;
 }
