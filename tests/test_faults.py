@@ -132,6 +132,20 @@ def test_a_crash_that_leaves_malloc_locked_ends_the_process_with_the_cause_and_d
 
 
 @pytest.mark.parametrize("build", ["plain"], indirect=True)
+def test_a_loop_that_allocates_is_ended_outside_malloc_on_threads_that_wait_for_a_core(build):
+    compile_plugin("plugins/mark.so", HEADERS + """
+        static void f(hex_site *site) {
+            for (;;) {
+                void *volatile block = malloc(5000);
+                free(block), hex_chance(site, 0.5);
+            }
+        }
+        HEX_PLUGIN(.block = "wall", .execute = f);""")
+    options = ("--set", "engine.threads=8", "--set", "plugins.time_limit=0.1")
+    assert "hung in execute" in build.refusal("run", write("scene.ini", WALLS), *options)
+
+
+@pytest.mark.parametrize("build", ["plain"], indirect=True)
 @pytest.mark.parametrize("number", [signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGSYS])
 def test_a_signal_from_outside_is_fatal_even_while_a_rule_runs(serve, tmp_path, number):
     marker("plugins/mark.so", 1, 'fclose(fopen("inside", "w")); for (;;);')

@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "tick/guard.h"
 
-enum { BEAT_MS = 25, GENTLE_TRIES = 400, TRY_MICROSECONDS = 200 };
+enum { BEAT_MS = 25, GENTLE_TRIES = 1000, MOST_WAITS = 8000, TRY_MICROSECONDS = 200 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t roused = PTHREAD_COND_INITIALIZER;
@@ -34,13 +34,17 @@ static bool has_debugger(void) {
     return found && found[strlen(field)] != '0';
 }
 
-/* A busy loop is caught outside malloc if it can be, since jumping out of that would leave it locked. */
+/* A busy loop is caught outside malloc if it can be, since jumping out of that would leave it locked. A try counts
+ * only if the thread has run since the last, as it may have to wait for a core. */
 static void end_run(hex_guard *guard, bool busy) {
     guard->overdue = guard->seen_run;
-    for (int tries = busy ? GENTLE_TRIES : 0; tries >= 0 && guard->run == guard->seen_run; tries--) {
+    int tries = busy ? GENTLE_TRIES : 0;
+    for (int sent = 0; tries >= 0 && guard->run == guard->seen_run; sent++) {
+        const double worked = seconds_worked(guard);
         guard->gently = tries > 0;
         pthread_kill(guard->thread, HEX_OVERDUE_SIGNAL);
         usleep(TRY_MICROSECONDS);
+        tries -= tries == 0 || sent >= MOST_WAITS || (seconds_worked(guard) - worked) * 1e6 > TRY_MICROSECONDS / 4.0;
     }
 }
 
