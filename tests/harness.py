@@ -10,8 +10,13 @@ import subprocess
 import time
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).resolve().parent.parent
 PATIENCE = 40
+
+# For a test that is slow under the sanitizers, or that they get in the way of.
+plain_only = pytest.mark.parametrize("build", ["plain"], indirect=True)
 
 
 def wait_for(condition):

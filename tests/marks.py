@@ -60,6 +60,7 @@ FAULTS = {
     "abort": ("abort();", "", "SIGABRT"),
     "overflow": ("deep(0);", DEEP, "a stack overflow"),
     "exit": ("exit(4);", "", "called exit(4)"),
+    "thread_exit": ("pthread_exit(0);", "#include <pthread.h>", "called exit(0)"),
     "reach": ("hex_get(site, 3 * HEX_DOWN);", "", "went past its reach"),
     "bad_log": ('hex_log(site, "%s", (char *)(uintptr_t)cell.state);', "", "SIGSEGV"),
     "loop": ("for (;;);", "", "hung in execute"),

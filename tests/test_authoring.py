@@ -9,9 +9,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import ROOT, compile_plugin, wait_for, write
+from harness import ROOT, compile_plugin, plain_only, wait_for, write
 
-plain_only = pytest.mark.parametrize("build", ["plain"], indirect=True)
 
 WORLD = "[world]\nsize = 16 16 16\n"
 HEADER = "#include <hexworld/plugin.h>\n"

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import ROOT, compile_plugin, write
+from harness import ROOT, compile_plugin, plain_only, write
 
 PRELUDE = """
 #include <signal.h>
@@ -31,7 +31,6 @@ OPEN = "hex_row_is(row, HEX_UP, HEX_AIR)"
 SHIPPED = sorted([*ROOT.glob("plugins/*.c"), *ROOT.glob("examples/*.c")])
 QUICK = ("--set", "plugins.time_limit=0.5")
 
-plain_only = pytest.mark.parametrize("build", ["plain"], indirect=True)
 not_under_tsan = pytest.mark.parametrize("build", ["plain", "asan"], indirect=True)
 
 

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import ROOT, write
+from harness import ROOT, plain_only, write
 
 SCENE = """\
 [world]
@@ -40,7 +40,7 @@ def complete(*words):
     return set(filter(None, output.splitlines()))
 
 
-@pytest.mark.parametrize("build", ["plain"], indirect=True)
+@plain_only
 def test_the_man_pages_the_completion_and_the_manual_have_every_command_and_option(build):
     commands = re.findall(r"^  (\w+)", build.call("--help").stdout, re.M)
     assert complete(build.hexworld, "") == set(commands) > {"play", "new"}
@@ -55,7 +55,7 @@ def test_the_man_pages_the_completion_and_the_manual_have_every_command_and_opti
         assert all(word in page.stdout and word in manual for word in [*options, *command])
 
 
-@pytest.mark.parametrize("build", ["plain"], indirect=True)
+@plain_only
 def test_completion_offers_the_files_and_methods_that_fit(build):
     for name in ("a b.ini", "a.c", "a.so", "also/x"):
         write(name, "")

@@ -5,10 +5,10 @@ import resource
 import subprocess
 
 import pytest
-from harness import write
+from harness import plain_only, write
 
 # A sanitizer reserves terabytes of addresses.
-pytestmark = pytest.mark.parametrize("build", ["plain"], indirect=True)
+pytestmark = plain_only
 
 LARGEST = "4096 128 4096"
 

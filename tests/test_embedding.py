@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 import pytest
-from harness import ROOT, compile_plugin, write
+from harness import ROOT, compile_plugin, plain_only, write
 
 SANITIZERS = {"build": [], "build-asan": ["-fsanitize=address,undefined"], "build-tsan": ["-fsanitize=thread"]}
 
@@ -99,7 +99,7 @@ def test_bad_code_is_refused_or_contained_and_the_world_goes_on(embed):
     assert any(line.startswith("report 3") and "hello" in line for line in lines)
 
 
-@pytest.mark.parametrize("build", ["plain"], indirect=True)
+@plain_only
 def test_the_library_exports_its_header_and_no_more_and_loads_late(build):
     library = build.folder / "core/libhexworld.so.1"
     exported = re.findall(r" [^A ] (\w+)", subprocess.check_output(["nm", "-D", "--defined-only", library], text=True))
@@ -118,7 +118,7 @@ def test_the_library_exports_its_header_and_no_more_and_loads_late(build):
     assert subprocess.check_output([sys.executable, "-c", script, library], text=True) == "3\n"
 
 
-@pytest.mark.parametrize("build", ["plain"], indirect=True)
+@plain_only
 def test_the_manuals_program_runs_as_c_and_as_cxx(build):
     source = write("main.c", re.search(r"```c\n(.*?)```", (ROOT / "docs/embedding.md").read_text(), re.S)[1])
     for compiler in ("cc", "c++"):

@@ -7,13 +7,11 @@ from collections import Counter
 from statistics import fmean
 
 import pytest
-from harness import ROOT
+from harness import ROOT, plain_only
 from scenes import SIDES, box, distance, prism
 
 NAMES = sorted(path.stem for path in (ROOT / "examples").glob("*.c"))
 HERE = (0, 0, 0)
-
-plain_only = pytest.mark.parametrize("build", ["plain"], indirect=True)
 
 
 def config_of(name):

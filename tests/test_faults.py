@@ -3,7 +3,7 @@
 import signal
 
 import pytest
-from harness import PATIENCE, Client, compile_plugin, wait_for, write
+from harness import PATIENCE, Client, compile_plugin, plain_only, wait_for, write
 from marks import DEEP, FAULTS, HEADERS, SCENE, marker, state
 
 QUICK = ("--set", "plugins.time_limit=1")
@@ -106,7 +106,7 @@ def test_a_previous_version_that_does_not_fit_the_config_is_passed_over(serve):
     wait_for(lambda: state(daemon) == 5)
 
 
-@pytest.mark.parametrize("build", ["plain"], indirect=True)
+@plain_only
 def test_a_crash_inside_stdio_leaves_no_lock_that_the_daemon_needs(serve):
     crash = 'fprintf(hex_position(site).x % 2 ? stdout : stderr, "%d %s", 1, (char *)(uintptr_t)cell.state);'
     held = "flockfile(stderr); flockfile(stdout); abort();"
@@ -118,7 +118,7 @@ def test_a_crash_inside_stdio_leaves_no_lock_that_the_daemon_needs(serve):
         assert daemon.process.wait(PATIENCE) == 0
 
 
-@pytest.mark.parametrize("build", ["plain"], indirect=True)
+@plain_only
 def test_a_crash_that_leaves_malloc_locked_ends_the_process_with_the_cause_and_does_not_hang_it(build):
     compile_plugin("plugins/mark.so", HEADERS + """
         static void f(hex_site *site) {
@@ -131,7 +131,7 @@ def test_a_crash_that_leaves_malloc_locked_ends_the_process_with_the_cause_and_d
     assert "[rule.mark] at (4, 4, 4), tick 0: crashed" in done.stderr and "heap locked or damaged" in done.stderr
 
 
-@pytest.mark.parametrize("build", ["plain"], indirect=True)
+@plain_only
 def test_a_loop_that_allocates_is_ended_outside_malloc_on_threads_that_wait_for_a_core(build):
     compile_plugin("plugins/mark.so", HEADERS + """
         static void f(hex_site *site) {
@@ -145,7 +145,7 @@ def test_a_loop_that_allocates_is_ended_outside_malloc_on_threads_that_wait_for_
     assert "hung in execute" in build.refusal("run", write("scene.ini", WALLS), *options)
 
 
-@pytest.mark.parametrize("build", ["plain"], indirect=True)
+@plain_only
 @pytest.mark.parametrize("number", [signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGSYS])
 def test_a_signal_from_outside_is_fatal_even_while_a_rule_runs(serve, tmp_path, number):
     marker("plugins/mark.so", 1, 'fclose(fopen("inside", "w")); for (;;);')
@@ -156,7 +156,7 @@ def test_a_signal_from_outside_is_fatal_even_while_a_rule_runs(serve, tmp_path, 
     assert daemon.process.wait(PATIENCE) == -number
 
 
-@pytest.mark.parametrize("build", ["plain"], indirect=True)
+@plain_only
 def test_a_crash_in_the_host_s_own_code_is_fatal(serve):
     """The rule takes away memory that the host reads once the call is over."""
     spoil = "mprotect((void *)((uintptr_t)site->params_ & ~4095UL), 4096, PROT_NONE);"

@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE, ROOT, Client, compile_plugin, wait_for, write
+from harness import PATIENCE, ROOT, Client, compile_plugin, plain_only, wait_for, write
 from marks import SCENE, marker, state
 
 
@@ -118,7 +118,7 @@ run
 """
 
 
-@pytest.mark.parametrize("build", ["plain"], indirect=True)
+@plain_only
 def test_gdb_keeps_a_breakpoint_and_its_source_line_across_reloads(build):
     def build_version(version):
         source = write("mark.c", f"""#include <hexworld/plugin.h>

@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import ROOT, compile_plugin, wait_for, write
+from harness import ROOT, compile_plugin, plain_only, wait_for, write
 from scenes import distance, prism
 
 GARDEN = "garden.ini"
@@ -19,7 +19,7 @@ STEPS = {heading: re.findall(r"^```(\w*)\n(.*?)^```", text, re.DOTALL | re.MULTI
 WET_ROCK = len(prism(8, 0, 0)) + 2 * 6 * 9
 
 # What is tested here is the page. The sanitizers see the commands in their own tests.
-pytestmark = pytest.mark.parametrize("build", ["plain"], indirect=True)
+pytestmark = plain_only
 
 
 def blocks(heading, *kinds):

@@ -6,7 +6,7 @@
 #include "base/clock.h"
 #include "check/bench.h"
 
-enum { OTHER_LITTER = 0xa7, WORDS_WATCHED_A_CALL = 32, WORDS_ALWAYS_WATCHED = 8192, THREADS = 3, RACE_MS = 8 };
+enum { OTHER_LITTER = 0xff, WORDS_WATCHED_A_CALL = 32, WORDS_ALWAYS_WATCHED = 8192, THREADS = 3, RACE_MS = 8 };
 
 static hex_caller *another_caller(const hex_round *round) {
     return hex_caller_create(round->bench->subject, round->bench->patch, round->rule);

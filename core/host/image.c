@@ -32,12 +32,12 @@ static bool check_elf(const hex_bytes *bytes, hex_error *error) {
     ElfW(Ehdr) header;
     if (bytes->count == 0) return hex_fail(error, "is empty, or still being written");
     if (memcmp(bytes->items, ELFMAG, HEX_MIN(bytes->count, SELFMAG)) != 0)
-        return hex_fail(error, "is not a shared library; build it with cc -shared -fPIC");
+        return hex_fail(error, "is not a shared library; make one with `hexworld build`");
     if (bytes->count < sizeof header) return hex_fail(error, "is cut short, or still being written");
     memcpy(&header, bytes->items, sizeof header);
     if (header.e_machine != __ehdr_start.e_machine || header.e_ident[EI_CLASS] != __ehdr_start.e_ident[EI_CLASS])
         return hex_fail(error, "was built for another kind of machine; rebuild it");
-    if (header.e_type != ET_DYN) return hex_fail(error, "is not a shared library; build it with cc -shared -fPIC");
+    if (header.e_type != ET_DYN) return hex_fail(error, "is not a shared library; make one with `hexworld build`");
     return is_whole(bytes, &header) || hex_fail(error, "is cut short, or still being written");
 }
 

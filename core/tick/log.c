@@ -48,6 +48,7 @@ static void tell_lines(const hex_sim *sim, size_t rule, uint64_t asked) {
     const uint64_t shown = log->skipped && allowed < LINES_A_SECOND ? 0 : HEX_MIN(asked, allowed);
     if (shown) tell_skipped(sim, rule);
     for (hex_log_line *line = log->lines; line < log->lines + shown; line++) {
+        if (!line->text[0] && sim->faulty_chunk != INT32_MAX) continue; /* it crashed as it was being made */
         hex_error text;
         line->text[sizeof line->text - 1] = '\0';
         hex_error_set(&text, "at (%d, %d, %d), tick %" PRIu64 ": %s", line->at.x, line->at.y, line->at.z,
