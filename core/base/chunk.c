@@ -21,6 +21,14 @@ void hex_chunk_fill(hex_chunk *chunk, uint64_t bits) {
     memcpy(chunk->fill, &bits, sizeof bits);
 }
 
+void hex_chunk_copy(hex_chunk *chunk, const hex_chunk *from) {
+    hex_chunk_fill(chunk, 0);
+    memcpy(chunk->fill, from->fill, sizeof chunk->fill);
+    for (int plane = 0; plane < CHUNK_PLANES; plane++)
+        if (from->planes[plane])
+            chunk->planes[plane] = memcpy(hex_new_aligned(CHUNK_CELLS), from->planes[plane], CHUNK_CELLS);
+}
+
 void hex_chunk_compact(hex_chunk *chunk) {
     for (int plane = 0; plane < CHUNK_PLANES; plane++) {
         uint8_t *bytes = chunk->planes[plane];

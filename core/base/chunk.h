@@ -49,6 +49,8 @@ static inline uint64_t hex_chunk_get(const hex_chunk *chunk, int index) {
 void hex_chunk_set(hex_chunk *chunk, int index, uint64_t bits);
 /* Makes every cell the same, and frees all planes. */
 void hex_chunk_fill(hex_chunk *chunk, uint64_t bits);
+/* Replaces all that `chunk` holds. */
+void hex_chunk_copy(hex_chunk *chunk, const hex_chunk *from);
 /* Frees the planes that have become the same throughout. */
 void hex_chunk_compact(hex_chunk *chunk);
 bool hex_chunk_is_uniform(const hex_chunk *chunk);

@@ -15,6 +15,30 @@ hex_document *hex_document_create(const char *path) {
     return document;
 }
 
+static hex_entry copy_entry(const hex_entry *entry) {
+    hex_entry copy = *entry;
+    copy.key = hex_copy_text(entry->key);
+    copy.value = hex_copy_text(entry->value);
+    if (entry->where) copy.where = hex_copy_text(entry->where);
+    if (entry->hidden) *(copy.hidden = hex_new(1, sizeof copy)) = copy_entry(entry->hidden);
+    return copy;
+}
+
+hex_document *hex_document_copy(const hex_document *document) {
+    hex_document *copy = hex_document_create(document->path);
+    for (size_t i = 0; i < document->files.count; i++)
+        hex_texts_add(&copy->files, hex_copy_text(document->files.items[i]));
+    for (size_t i = 0; i < document->sections.count; i++) {
+        const hex_section *given = &document->sections.items[i];
+        hex_section section = {
+            given->kind, given->name, given->spelling, hex_copy_text(given->title), hex_copy_text(given->where), {0}};
+        for (size_t k = 0; k < given->entries.count; k++)
+            *HEX_PUSH(section.entries) = copy_entry(&given->entries.items[k]);
+        *HEX_PUSH(copy->sections) = section;
+    }
+    return copy;
+}
+
 static void finish_entry(hex_entry *entry) {
     free(entry->key);
     free(entry->value);
@@ -190,6 +214,12 @@ bool hex_document_overlay(hex_document *document, const hex_document *top, hex_e
     return true;
 }
 
+bool hex_section_override(hex_section *section, const char *key, const char *value, const char *where,
+                          hex_error *error) {
+    drop_other_form(section, key);
+    return hex_section_put(section, key, value, where, true, error);
+}
+
 static bool apply_override(hex_document *document, char *setting, const char *where, hex_error *error) {
     char *equals = strchr(setting, '=');
     if (equals) *equals = '\0';
@@ -205,16 +235,20 @@ static bool apply_override(hex_document *document, char *setting, const char *wh
         *dot = '\0';
     }
     hex_section *section = hex_document_open(document, setting, where, error);
-    if (!section) return false;
-    const char *key = hex_trim(dot + 1);
-    drop_other_form(section, key);
-    return hex_section_put(section, key, hex_clean_value(equals + 1, false), where, true, error);
+    return section &&
+           hex_section_override(section, hex_trim(dot + 1), hex_clean_value(equals + 1, false), where, error);
+}
+
+bool hex_document_put(hex_document *document, const char *setting, const char *where, hex_error *error) {
+    char *copy = hex_copy_text(setting);
+    bool done = apply_override(document, copy, where, error);
+    free(copy);
+    return done;
 }
 
 bool hex_document_override(hex_document *document, const char *setting, hex_error *error) {
-    char *copy = hex_copy_text(setting), *where = hex_format("--set %.200s", setting);
-    bool done = apply_override(document, copy, where, error) || hex_fail_at(error, "%s", where);
-    free(copy);
+    char *where = hex_format("--set %.200s", setting);
+    bool done = hex_document_put(document, setting, where, error) || hex_fail_at(error, "%s", where);
     free(where);
     return done;
 }

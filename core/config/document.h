@@ -50,6 +50,7 @@ typedef struct hex_document {
 } hex_document;
 
 hex_document *hex_document_create(const char *path);
+hex_document *hex_document_copy(const hex_document *document);
 void hex_document_destroy(hex_document *document);
 
 /* Finds or adds the section with a title such as "rule.water". The pointer lasts until the next one is added. */
@@ -60,12 +61,17 @@ const hex_section *hex_document_find(const hex_document *document, hex_section_k
 bool hex_document_overlay(hex_document *document, const hex_document *top, hex_error *error);
 /* Applies "SECTION.KEY=VALUE". */
 bool hex_document_override(hex_document *document, const char *setting, hex_error *error);
+/* The same, from a place other than --set, which is left out of an error. */
+bool hex_document_put(hex_document *document, const char *setting, const char *where, hex_error *error);
 /* A hash of the sections whose kinds are in the set, ignoring comments and layout. */
 uint64_t hex_document_digest(const hex_document *document, uint32_t kinds);
 
 /* A key may be given once, but an override replaces it. */
 bool hex_section_put(hex_section *section, const char *key, const char *value, const char *where, bool override,
                      hex_error *error);
+/* An override that also makes way for a shape's new form. */
+bool hex_section_override(hex_section *section, const char *key, const char *value, const char *where,
+                          hex_error *error);
 /* `section` may be null. */
 const hex_entry *hex_section_get(const hex_section *section, const char *key);
 void hex_section_finish(hex_section *section);

@@ -65,16 +65,42 @@ void hex_scene_enforce(hex_scene *scene, hex_plan *next, bool new_rules) {
     report_warnings(scene, &next->binding.warnings);
 }
 
-static bool build_world(hex_scene *scene, hex_plan *first, hex_error *error) {
-    if (!hex_check_memory(&first->binding, &first->settings, error)) return false;
-    scene->world = hex_world_create(&first->settings.grid, first->settings.seed, first->binding.registry);
-    first->binding.registry = NULL;
-    for (size_t i = 0; i < scene->document->sections.count; i++) {
-        const hex_section *section = &scene->document->sections.items[i];
-        if (section->kind == HEX_SHAPE_SECTION && !hex_paint_section(scene->world, section, 0, NULL, error))
-            return false;
+static hex_world *build_world(const hex_document *document, hex_plan *plan, hex_error *error) {
+    if (!hex_check_memory(&plan->binding, &plan->settings, error)) return NULL;
+    hex_world *world = hex_world_create(&plan->settings.grid, plan->settings.seed, plan->binding.registry);
+    plan->binding.registry = NULL;
+    for (size_t i = 0; i < document->sections.count; i++) {
+        const hex_section *section = &document->sections.items[i];
+        if (section->kind != HEX_SHAPE_SECTION || hex_paint_section(world, section, 0, NULL, error)) continue;
+        hex_world_destroy(world);
+        return NULL;
     }
-    return true;
+    return world;
+}
+
+const hex_offers *hex_scene_offers(const hex_scene *scene) {
+    return scene->config_error ? &scene->fetch->standing : &scene->fetch->offers;
+}
+
+bool hex_scene_reset(hex_scene *scene, hex_error *error) {
+    const hex_running running = {.registry = scene->world ? scene->world->registry : NULL, .slots = scene->slots};
+    hex_plan plan;
+    const bool planned = hex_plan_init(&plan, scene->document, hex_scene_offers(scene), &running, error);
+    hex_world *world = planned ? build_world(scene->document, &plan, error) : NULL;
+    if (world) {
+        if (scene->world) hex_world_succeed(world, scene->world);
+        hex_sim_destroy(scene->sim);
+        hex_world_destroy(scene->world);
+        hex_document_destroy(scene->started);
+        hex_texts_finish(&scene->restart_notes);
+        scene->started = hex_document_copy(scene->document);
+        scene->world = world;
+        scene->sim = hex_sim_create(world, &plan.settings.engine);
+        hex_sim_set_logger(scene->sim, report_line, scene);
+        hex_scene_enforce(scene, &plan, true);
+    }
+    hex_plan_finish(&plan);
+    return world;
 }
 
 hex_fetch_request hex_scene_request(const hex_scene *scene) {
@@ -82,7 +108,7 @@ hex_fetch_request hex_scene_request(const hex_scene *scene) {
                                .overrides = &scene->options.overrides,
                                .shipped_plugins = scene->options.shipped_plugins,
                                .trial_program = scene->options.trial_program,
-                               .standing = scene->document,
+                               .standing = scene->filed,
                                .earlier = scene->fetch};
 }
 
@@ -91,22 +117,15 @@ hex_scene *hex_scene_create(const hex_scene_options *options, hex_error *error) 
     scene->options = *options;
     const hex_fetch_request request = hex_scene_request(scene);
     scene->fetch = hex_fetch_create(&request);
-    scene->document = scene->started = scene->fetch->document;
+    scene->filed = scene->fetch->document;
     scene->fetch->document = NULL;
-    if (!scene->document) *error = scene->fetch->error;
-
-    hex_plan first = {0};
-    if (scene->document && hex_plan_init(&first, scene->document, &scene->fetch->offers, &(hex_running){0}, error) &&
-        build_world(scene, &first, error)) {
-        scene->sim = hex_sim_create(scene->world, &first.settings.engine);
-        hex_sim_set_logger(scene->sim, report_line, scene);
-        hex_scene_enforce(scene, &first, true);
-    } else {
-        hex_scene_destroy(scene);
-        scene = NULL;
-    }
-    hex_plan_finish(&first);
-    return scene;
+    if (scene->filed)
+        scene->document = hex_document_copy(scene->filed);
+    else
+        *error = scene->fetch->error;
+    if (scene->filed && hex_scene_reset(scene, error)) return scene;
+    hex_scene_destroy(scene);
+    return NULL;
 }
 
 void hex_scene_destroy(hex_scene *scene) {
@@ -116,7 +135,9 @@ void hex_scene_destroy(hex_scene *scene) {
     hex_slots_finish(&scene->slots);
     hex_settings_finish(&scene->settings);
     hex_fetch_destroy(scene->fetch);
-    if (scene->started != scene->document) hex_document_destroy(scene->started);
+    hex_tweaks_finish(&scene->tweaks);
+    hex_document_destroy(scene->filed);
+    hex_document_destroy(scene->started);
     hex_document_destroy(scene->document);
     hex_texts_finish(&scene->warnings);
     hex_texts_finish(&scene->restart_notes);

@@ -3,6 +3,7 @@
 #define HEX_CONFIG_SCENE_H
 
 #include "config/plan.h"
+#include "config/tweaks.h"
 
 typedef enum hex_severity { HEX_NEWS, HEX_WARNING, HEX_FAILURE, HEX_LOG } hex_severity;
 
@@ -18,8 +19,10 @@ typedef struct hex_scene_options {
 
 typedef struct hex_scene {
     hex_scene_options options;
-    hex_document *document; /* the last good one */
-    hex_document *started;  /* the one that the world was built from, which may be the same */
+    hex_document *filed; /* the last good one, with the overrides */
+    hex_tweaks tweaks;
+    hex_document *document; /* the one in force: that, with the tweaks */
+    hex_document *started;  /* the one that the world was built from */
     hex_fetch *fetch;       /* the files as they were last found */
     hex_settings settings;
     hex_slots slots;
@@ -45,6 +48,13 @@ void hex_scene_reload(hex_scene *scene);
 hex_fetch_request hex_scene_request(const hex_scene *scene);
 void hex_scene_apply(hex_scene *scene, hex_fetch *fetch);
 
+/* Puts these tweaks in the place of the scene's, all or none. Takes them. */
+bool hex_scene_set_tweaks(hex_scene *scene, hex_tweaks tweaks, hex_error *error);
+
+/* Builds the world anew from the config in force, which replaces `world` and `sim`. After a failure all is as it was.
+ */
+bool hex_scene_reset(hex_scene *scene, hex_error *error);
+
 /* An input: the observers, besides the config's, near which time runs at its full rate. Takes the array. */
 void hex_scene_set_observers(hex_scene *scene, hex_points observers);
 
@@ -62,5 +72,12 @@ void hex_scene_report(const hex_scene *scene, hex_severity severity, char *text)
 /* Leaves the plan with the old settings and slots, so that the old code goes only once nothing points into it. */
 void hex_scene_enforce(hex_scene *scene, hex_plan *plan, bool new_rules);
 void hex_scene_set_rules(hex_scene *scene, hex_binding *binding);
+/* The code for the rule sections of `filed`. */
+const hex_offers *hex_scene_offers(const hex_scene *scene);
+/* Takes the tweaks. After a failure all is as it was, and `culprit` is the rule to blame, if any. */
+bool hex_scene_change(hex_scene *scene, const hex_document *filed, hex_tweaks tweaks, const hex_offers *offers,
+                      hex_name *culprit, hex_error *error);
+/* Copies of the scene's tweaks, but for those that the files override, or that would get them refused. */
+hex_tweaks hex_scene_fitting_tweaks(const hex_scene *scene, const hex_document *filed, const hex_offers *offers);
 
 #endif

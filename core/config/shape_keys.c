@@ -37,15 +37,19 @@ static bool parse_impurity(const hex_registry *registry, const char *text, hex_c
     return true;
 }
 
-static bool read_cell(hex_keys *keys, const hex_registry *registry, hex_cell *cell) {
+/* False if it paints nothing. Without a block, it paints only the fields that it names. */
+static bool read_cell(hex_keys *keys, const hex_registry *registry, hex_shape *shape) {
     int32_t block = 0, value = 0;
-    bool given = read_block(keys, "block", registry, &block);
-    if (given) *cell = hex_cell_from_bits(registry->blocks[block].properties.fresh_);
-    if (hex_key_integer(keys, "heat", 0, HEX_MAX_HEAT, &value)) cell->heat = (int8_t)value;
-    if (hex_key_integer(keys, "state", 0, UINT8_MAX, &value)) cell->state = (uint8_t)value;
+    hex_cell *cell = &shape->cell, kept = hex_cell_from_bits(UINT64_MAX);
+    bool has_block = read_block(keys, "block", registry, &block);
+    if (has_block) *cell = hex_cell_from_bits(registry->blocks[block].properties.fresh_);
+    if (hex_key_integer(keys, "heat", 0, HEX_MAX_HEAT, &value)) cell->heat = (int8_t)value, kept.heat = 0;
+    if (hex_key_integer(keys, "state", 0, UINT8_MAX, &value)) cell->state = (uint8_t)value, kept.state = 0;
     const char *impurity = hex_key_text(keys, "impurity");
-    if (impurity) hex_keys_check(keys, parse_impurity(registry, impurity, cell, keys->error));
-    return given;
+    if (impurity && hex_keys_check(keys, parse_impurity(registry, impurity, cell, keys->error)))
+        kept.impurity = kept.ratio = 0;
+    shape->kept = has_block ? 0 : hex_cell_bits(kept);
+    return shape->kept != UINT64_MAX;
 }
 
 static bool set_geometry(hex_shape *shape, hex_shape_kind kind, const int32_t *n, hex_error *error) {
@@ -94,14 +98,14 @@ static void read_terrain(hex_keys *keys, hex_terrain *terrain) {
 bool hex_read_shape(const hex_section *section, const hex_registry *registry, hex_shape *shape, hex_error *error) {
     hex_keys keys = {.section = section, .error = error};
     *shape = (hex_shape){.density = HEX_ONE, .salt = hex_name_hash(section->name.text)};
-    bool has_block = read_cell(&keys, registry, &shape->cell), has_geometry = read_geometry(&keys, shape);
+    bool has_block = read_cell(&keys, registry, shape), has_geometry = read_geometry(&keys, shape);
     if (shape->kind == HEX_TERRAIN) read_terrain(&keys, &shape->terrain);
     hex_key_decimal(&keys, "density", 0, HEX_ONE, &shape->density);
     hex_key_integer(&keys, "top", 1, HEX_MAX_SIDE, &shape->top);
     hex_key_integer(&keys, "lump", 0, 8, &shape->lump);
     read_block(&keys, "replace", registry, &shape->replace);
     read_block(&keys, "on", registry, &shape->on);
-    hex_keys_require(&keys, has_block, "a block, such as block = air");
+    hex_keys_require(&keys, has_block, "a block, such as block = air, or else a heat, an impurity or a state");
     hex_keys_require(&keys, has_geometry, "one of box, prism, sphere and terrain");
     return hex_keys_finish(&keys);
 }

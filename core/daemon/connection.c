@@ -65,7 +65,7 @@ static void on_written(uv_write_t *request, int status) {
     free(message);
     if (status != 0) hex_connection_close(connection);
     hex_connection_proceed(connection);
-    if (connection->feed && !connection->leaving) hex_feed_all(connection->daemon);
+    if ((connection->feed || connection->followed) && !connection->leaving) hex_feed_all(connection->daemon);
 }
 
 static int append(const char *text, size_t size, void *bytes) {

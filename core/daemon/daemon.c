@@ -12,7 +12,7 @@ void hex_daemon_announce(void *context, hex_severity severity, const char *text)
     const hex_daemon *daemon = context;
     hex_print_report(NULL, severity, text);
     for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
-        if (connection->feed && !hex_connection_is_stalled(connection))
+        if ((connection->feed || connection->followed) && !hex_connection_is_stalled(connection))
             hex_connection_notify(connection, "notice",
                                   json_pack("{s:s, s:s}", "severity", severities[severity], "text", text), NULL);
 }
@@ -82,6 +82,7 @@ bool hex_serve(const hex_daemon_options *options, hex_error *error) {
     int listener = daemon.scene ? hex_socket_listen(options->socket_path, error) : -1;
     if (listener >= 0) run_loop(&daemon, listener, options->socket_path);
     uv_loop_close(&daemon.loop);
+    hex_history_finish(&daemon.history);
     hex_scene_destroy(daemon.scene);
     return listener >= 0;
 }

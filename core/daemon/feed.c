@@ -73,7 +73,8 @@ void hex_feed_all(hex_daemon *daemon) {
     unsigned reasons = 0;
     while (hex_dirty_take(&daemon->scene->world->dirty, &chunk, &reasons))
         for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
-            if (connection->feed) hex_dirty_mark(&connection->feed->dirty, chunk, reasons);
+            if (connection->feed && !connection->leaving) hex_dirty_mark(&connection->feed->dirty, chunk, reasons);
     for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
         if (connection->feed) feed_one(connection);
+    hex_tell_followers(daemon);
 }

@@ -1,24 +1,8 @@
 /* The socket's methods. Their parameters are read like a config's keys, so `ctl` and a file say things alike. */
-#include "config/keys.h"
-#include "config/shape_keys.h"
+#include "daemon/call.h"
 #include "daemon/report.h"
-#include "daemon/state.h"
 #include "wire/client.h"
 #include "wire/socket.h"
-
-typedef struct call {
-    hex_connection *connection;
-    hex_daemon *daemon;
-    json_t *id;
-    hex_keys keys;
-} call;
-
-static bool answer(const call *request, json_t *result) {
-    hex_connection_answer(request->connection, request->id, result);
-    return true;
-}
-
-static json_t *point_json(hex_point point) { return json_pack("[i, i, i]", point.x, point.y, point.z); }
 
 json_t *hex_daemon_status(hex_daemon *daemon) {
     hex_scene *scene = daemon->scene;
@@ -26,12 +10,13 @@ json_t *hex_daemon_status(hex_daemon *daemon) {
     hex_fault fault;
     while (!hex_sim_at_rest(scene->sim) && hex_sim_fault(scene->sim, &fault)) {
         hex_scene_recover(scene, &fault);
+        daemon->changes++;
         hex_daemon_stir(daemon);
     }
     json_t *result = hex_report_world(scene);
     json_object_set_new(result, "paused", json_boolean(daemon->paused));
     json_object_set_new(result, "rate", json_real((double)scene->settings.rate / HEX_ONE));
-    json_object_set_new(result, "size", point_json(scene->world->grid.size));
+    json_object_set_new(result, "size", hex_point_json(scene->world->grid.size));
     json_object_set_new(result, "awake_chunks", json_integer((json_int_t)hex_sim_awake_chunks(scene->sim)));
     json_object_set_new(result, "rules", hex_report_rules(scene));
     json_object_set_new(result, "unused_plugins", hex_report_texts(&scene->fetch->unused));
@@ -41,18 +26,17 @@ json_t *hex_daemon_status(hex_daemon *daemon) {
     return result;
 }
 
-static bool status(call *request) { return answer(request, hex_daemon_status(request->daemon)); }
+static bool status(hex_call *request) { return hex_answer(request, hex_daemon_status(request->daemon)); }
 
-static bool set_paused(const call *request, bool paused) {
+static bool set_paused(const hex_call *request, bool paused) {
     hex_daemon_pause(request->daemon, paused);
-    return answer(request,
-                  json_pack("{s:I, s:b}", "tick", (json_int_t)request->daemon->scene->world->tick, "paused", paused));
+    return hex_answer(request, json_pack("{s:I, s:b}", "tick", hex_tick_of(request), "paused", paused));
 }
 
-static bool pause_world(call *request) { return set_paused(request, true); }
-static bool resume_world(call *request) { return set_paused(request, false); }
+static bool pause_world(hex_call *request) { return set_paused(request, true); }
+static bool resume_world(hex_call *request) { return set_paused(request, false); }
 
-static bool step_world(call *request) {
+static bool step_world(hex_call *request) {
     int32_t ticks = 1;
     hex_key_integer(&request->keys, "ticks", 0, INT32_MAX, &ticks);
     if (!hex_keys_finish(&request->keys)) return false;
@@ -60,34 +44,14 @@ static bool step_world(call *request) {
     return true;
 }
 
-static bool paint(call *request) {
-    hex_world *world = request->daemon->scene->world;
-    int64_t painted = 0;
-    if (!hex_paint_section(world, request->keys.section, world->tick, &painted, request->keys.error)) return false;
-    hex_daemon_stir(request->daemon);
-    return answer(request, json_pack("{s:I, s:I}", "tick", (json_int_t)world->tick, "painted", (json_int_t)painted));
-}
-
-static bool read_point(call *request, const char *key, hex_point *point) {
+static bool read_point(hex_call *request, const char *key, hex_point *point) {
     int32_t at[3] = {0};
     bool given = hex_key_integers(&request->keys, key, 3, "x y z", at);
     *point = (hex_point){at[0], at[1], at[2]};
     return given;
 }
 
-static bool cell(call *request) {
-    const hex_scene *scene = request->daemon->scene;
-    hex_point at;
-    hex_keys_require(&request->keys, read_point(request, "at", &at), "at, such as at=\"4 0 7\"");
-    if (!hex_keys_finish(&request->keys)) return false;
-    hex_cell found = hex_world_get(scene->world, at);
-    found.stress = (int8_t)hex_sim_stress(scene->sim, at);
-    json_t *result = hex_report_cell(scene->world->registry, found);
-    json_object_set_new(result, "period", json_integer(hex_focus_period(&scene->world->focus, at)));
-    return answer(request, result);
-}
-
-static bool observe(call *request) {
+static bool observe(hex_call *request) {
     hex_point sights[2];
     int count = read_point(request, "at", &sights[0]);
     count += read_point(request, "target", &sights[count]);
@@ -96,53 +60,71 @@ static bool observe(call *request) {
     request->connection->sight_count = count;
     hex_daemon_refocus(request->daemon);
     const hex_world *world = request->daemon->scene->world;
-    return answer(request,
-                  json_pack("{s:I, s:b}", "tick", (json_int_t)world->tick, "focus", world->focus.rings.enabled));
+    return hex_answer(request,
+                      json_pack("{s:I, s:b}", "tick", (json_int_t)world->tick, "focus", world->focus.rings.enabled));
 }
 
-static bool blocks(call *request) {
-    return answer(request, hex_report_blocks(request->daemon->scene->world->registry));
+static bool blocks(hex_call *request) {
+    return hex_answer(request, hex_report_blocks(request->daemon->scene->world->registry));
 }
 
-static bool impurities(call *request) {
-    return answer(request, hex_report_impurities(request->daemon->scene->world->registry));
+static bool impurities(hex_call *request) {
+    return hex_answer(request, hex_report_impurities(request->daemon->scene->world->registry));
 }
 
-static bool reload(call *request) {
+static bool reload(hex_call *request) {
     hex_daemon_reload_for(request->connection, request->id);
     return true;
 }
 
-static bool subscribe(call *request) {
-    answer(request, json_pack("{s:i, s:o, s:o}", "protocol", HEX_PROTOCOL, "size",
-                              point_json(request->daemon->scene->world->grid.size), "chunk",
-                              point_json((hex_point){CHUNK_X, CHUNK_Y, CHUNK_Z})));
+static bool subscribe(hex_call *request) {
+    hex_answer(request, json_pack("{s:i, s:o, s:o}", "protocol", HEX_PROTOCOL, "size",
+                                  hex_point_json(request->daemon->scene->world->grid.size), "chunk",
+                                  hex_point_json((hex_point){CHUNK_X, CHUNK_Y, CHUNK_Z})));
     hex_feed_start(request->connection);
     return true;
 }
 
-static bool acknowledge(call *request) {
+static bool acknowledge(hex_call *request) {
     if (!request->connection->feed) return hex_fail(request->keys.error, "ack: this connection has not subscribed");
     request->connection->feed->unacknowledged = false;
     hex_feed_all(request->daemon);
-    return answer(request, json_object());
+    return hex_answer(request, json_object());
 }
 
-static bool quit(call *request) {
+static bool quit(hex_call *request) {
     hex_daemon_quit(request->daemon);
-    return answer(request, json_pack("{s:I}", "tick", (json_int_t)request->daemon->scene->world->tick));
+    return hex_answer(request, json_pack("{s:I}", "tick", hex_tick_of(request)));
 }
 
-/* A method answers its call, now or later, or returns false with an error about its parameters. */
 static const struct method {
     const char *name;
-    bool (*run)(call *request);
+    hex_method *run;
     bool has_params;
-} methods[] = {{"status", status, false},        {"pause", pause_world, false}, {"resume", resume_world, false},
-               {"step", step_world, true},       {"paint", paint, true},        {"cell", cell, true},
-               {"blocks", blocks, false},        {"reload", reload, false},     {"subscribe", subscribe, false},
-               {"ack", acknowledge, false},      {"observe", observe, true},    {"quit", quit, false},
-               {"impurities", impurities, false}};
+} methods[] = {
+    {"status", status, false},
+    {"state", hex_state_method, false},
+    {"follow", hex_follow_method, false},
+    {"pause", pause_world, false},
+    {"resume", resume_world, false},
+    {"step", step_world, true},
+    {"paint", hex_paint_method, true},
+    {"undo", hex_undo_method, false},
+    {"redo", hex_redo_method, false},
+    {"reset", hex_reset_method, false},
+    {"set", hex_set_method, true},
+    {"unset", hex_unset_method, true},
+    {"cell", hex_cell_method, true},
+    {"field", hex_field_method, true},
+    {"activity", hex_activity_method, false},
+    {"blocks", blocks, false},
+    {"impurities", impurities, false},
+    {"reload", reload, false},
+    {"subscribe", subscribe, false},
+    {"ack", acknowledge, false},
+    {"observe", observe, true},
+    {"quit", quit, false},
+};
 
 static bool append_scalar(hex_bytes *text, const json_t *value) {
     char *made = json_is_real(value)      ? hex_format("%.9f", json_real_value(value))
@@ -152,7 +134,8 @@ static bool append_scalar(hex_bytes *text, const json_t *value) {
                                           : NULL;
     if (!made) return false;
     size_t size = strlen(made);
-    if (json_is_real(value) && hex_ends_with(made, ".000000000")) size -= strlen(".000000000");
+    while (json_is_real(value) && made[size - 1] == '0') size--;
+    if (json_is_real(value) && made[size - 1] == '.') size--;
     hex_bytes_add(text, made, size);
     hex_bytes_add(text, " ", 1);
     free(made);
@@ -188,7 +171,7 @@ void hex_dispatch(hex_connection *connection, json_t *id, const char *method, js
         hex_guess_offer(&guess, known->name);
         if (strcmp(known->name, method) != 0) continue;
         hex_section section = {.title = hex_copy_text(method)};
-        call request = {connection, connection->daemon, id, {.section = &section, .error = &error}};
+        hex_call request = {connection, connection->daemon, id, {.section = &section, .error = &error}};
         if (!put_params(&section, params, &error) || !(known->has_params || hex_keys_finish(&request.keys)) ||
             !known->run(&request))
             hex_connection_refuse(connection, id, HEX_RPC_BAD_PARAMS, error.text);

@@ -9,8 +9,11 @@ static const double STEP_SLICE = 0.005;
 static hex_outcome tick(hex_daemon *daemon) {
     hex_fault fault;
     hex_outcome outcome = HEX_FAULTED;
-    while ((outcome = hex_sim_step(daemon->scene->sim, &fault)) == HEX_FAULTED)
+    while ((outcome = hex_sim_step(daemon->scene->sim, &fault)) == HEX_FAULTED) {
         hex_scene_recover(daemon->scene, &fault);
+        daemon->changes++;
+    }
+    daemon->resting = outcome == HEX_RESTED;
     return outcome;
 }
 

@@ -67,6 +67,7 @@ static void watch_sources(hex_daemon *daemon) {
 static void apply(hex_daemon *daemon, hex_fetch *fetch) {
     const double start = hex_seconds();
     hex_scene_apply(daemon->scene, fetch);
+    daemon->changes++;
     watch_sources(daemon);
     hex_daemon_stir(daemon);
     daemon->reloader.held_for = hex_seconds() - start;

@@ -21,7 +21,8 @@ json_t *hex_report_world(hex_scene *scene) {
                      "counters", counters);
 }
 
-static json_t *text_json(const char *bytes) {
+json_t *hex_report_text(const char *bytes) {
+    if (!bytes) return json_null();
     char *printable = hex_copy_text(bytes);
     hex_make_printable(printable);
     json_t *text = json_string(printable);
@@ -31,11 +32,10 @@ static json_t *text_json(const char *bytes) {
 
 static json_t *rule_json(const hex_scene *scene, const hex_slot *slot) {
     const hex_cost cost = hex_sim_cost(scene->sim, slot->name.text), all = hex_sim_cost(scene->sim, NULL);
-    const char *error = hex_slot_error(slot);
-    return json_pack("{s:i, s:o?, s:b, s:o?, s:I, s:I, s:f, s:f}", "generation", (int)slot->generation, "error",
-                     error ? text_json(error) : NULL, "enabled", slot->enabled && !slot->stopped, "file",
-                     slot->module ? text_json(slot->module->path) : NULL, "calls", (json_int_t)cost.calls, "writes",
-                     (json_int_t)cost.writes, "seconds", cost.seconds, "share",
+    return json_pack("{s:i, s:o, s:b, s:o?, s:I, s:I, s:f, s:f}", "generation", (int)slot->generation, "error",
+                     hex_report_text(hex_slot_error(slot)), "enabled", slot->enabled && !slot->stopped, "file",
+                     slot->module ? hex_report_text(slot->module->path) : NULL, "calls", (json_int_t)cost.calls,
+                     "writes", (json_int_t)cost.writes, "seconds", cost.seconds, "share",
                      all.seconds > 0 ? cost.seconds / all.seconds : 0);
 }
 
@@ -47,13 +47,13 @@ json_t *hex_report_rules(const hex_scene *scene) {
     if (!culprit[0]) return rules;
     if (!json_object_get(rules, culprit))
         json_object_set_new(rules, culprit, rule_json(scene, &(hex_slot){.name = scene->config_culprit}));
-    json_object_set_new(json_object_get(rules, culprit), "error", text_json(scene->config_error));
+    json_object_set_new(json_object_get(rules, culprit), "error", hex_report_text(scene->config_error));
     return rules;
 }
 
 json_t *hex_report_texts(const hex_texts *texts) {
     json_t *array = json_array();
-    for (size_t i = 0; i < texts->count; i++) json_array_append_new(array, text_json(texts->items[i]));
+    for (size_t i = 0; i < texts->count; i++) json_array_append_new(array, hex_report_text(texts->items[i]));
     return array;
 }
 

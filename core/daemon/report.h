@@ -10,6 +10,8 @@
 json_t *hex_report_world(hex_scene *scene);
 /* For each rule's name: `generation`, `error`, `enabled`, `file`, and what it costs. */
 json_t *hex_report_rules(const hex_scene *scene);
+/* A string, whatever the bytes; or null for null. */
+json_t *hex_report_text(const char *bytes);
 json_t *hex_report_texts(const hex_texts *texts);
 /* An array of the blocks, with their ids and looks. */
 json_t *hex_report_blocks(const hex_registry *registry);

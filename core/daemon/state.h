@@ -7,6 +7,7 @@
 
 #include "daemon/daemon.h"
 #include "daemon/watcher.h"
+#include "world/history.h"
 
 typedef struct hex_daemon hex_daemon;
 
@@ -32,6 +33,7 @@ typedef struct hex_connection {
     bool leaving; /* it is being shut down or closed */
     bool closed;  /* libuv is done with it */
     hex_feed *feed;
+    uint64_t followed;   /* the digest of the state that it was last told of; 0 unless it follows */
     hex_point sights[2]; /* where it is as an observer, and what it looks at */
     int sight_count;
 
@@ -67,7 +69,12 @@ struct hex_daemon {
     hex_scene *scene;
     hex_connection *connections;
     bool paused, quitting;
-    double due; /* the time of the next tick */
+    bool resting;     /* the last tick found nothing to do */
+    double due;       /* the time of the next tick */
+    uint64_t changes; /* rises whenever the rules or their settings may have changed */
+    uint64_t resets;
+    hex_history history;
+    uint64_t stroke; /* the hash of the name of the last edit's, or 0 */
 };
 
 /* daemon.c */
@@ -112,6 +119,10 @@ void hex_connection_notify(hex_connection *connection, const char *method, json_
 /* methods.c */
 json_t *hex_daemon_status(hex_daemon *daemon);
 void hex_dispatch(hex_connection *connection, json_t *id, const char *method, json_t *params);
+
+/* controls.c */
+void hex_tell_followers(hex_daemon *daemon);
+json_t *hex_tweaks_json(const hex_scene *scene);
 
 /* feed.c */
 void hex_feed_start(hex_connection *connection);

@@ -92,3 +92,5 @@ void hex_sim_destroy(hex_sim *sim) {
 uint64_t hex_sim_commits(const hex_sim *sim) { return sim->commits; }
 
 size_t hex_sim_awake_chunks(const hex_sim *sim) { return sim->active.count; }
+
+bool hex_sim_is_awake(const hex_sim *sim, int32_t chunk) { return sim->activities[chunk]; }

@@ -108,5 +108,6 @@ uint64_t hex_sim_commits(const hex_sim *sim);
 
 /* How many chunks the next tick will look at. */
 size_t hex_sim_awake_chunks(const hex_sim *sim);
+bool hex_sim_is_awake(const hex_sim *sim, int32_t chunk);
 
 #endif

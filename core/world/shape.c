@@ -70,9 +70,12 @@ static bool takes_paint(const painter *job, uint16_t block, hex_point at, uint64
     return shape->on == HEX_NO_BLOCK || hex_world_get(job->world, hex_point_plus(at, HEX_DOWN)).block == shape->on;
 }
 
+static uint64_t painted_over(const hex_shape *shape, uint64_t old) {
+    return (old & shape->kept) | (hex_cell_bits(shape->cell) & ~shape->kept);
+}
+
 static void paint_cells(painter *job, int32_t index, hex_point origin) {
     hex_chunk *chunk = &job->world->chunks[index];
-    uint64_t bits = hex_cell_bits(job->shape->cell);
     hex_mask new_blocks = {0};
     bool changed = false;
     for (int y = CHUNK_Y - 1; y >= 0; y--)
@@ -89,8 +92,10 @@ static void paint_cells(painter *job, int32_t index, hex_point origin) {
                     continue;
                 }
                 job->painted++;
-                changed = changed || hex_chunk_get(chunk, cell) != bits;
-                new_blocks.rows[cell / CHUNK_X] |= (uint32_t)(block != job->shape->cell.block) << x;
+                const uint64_t old = changed && !job->shape->kept ? 0 : hex_chunk_get(chunk, cell),
+                               bits = painted_over(job->shape, old);
+                changed = changed || old != bits;
+                new_blocks.rows[cell / CHUNK_X] |= (uint32_t)(block != (uint16_t)bits) << x;
                 hex_chunk_set(chunk, cell, bits);
             }
         }
@@ -112,9 +117,10 @@ static void paint_chunk(painter *job, int32_t index) {
         return;
     }
     job->painted += CHUNK_CELLS;
-    if (hex_chunk_get(chunk, 0) == hex_cell_bits(shape->cell)) return;
-    uint32_t borders = hex_chunk_block(chunk, 0) == shape->cell.block ? 0 : (1U << AROUND) - 1;
-    hex_chunk_fill(chunk, hex_cell_bits(shape->cell));
+    const uint64_t old = hex_chunk_get(chunk, 0), bits = painted_over(shape, old);
+    if (old == bits) return;
+    uint32_t borders = (uint16_t)old == (uint16_t)bits ? 0 : (1U << AROUND) - 1;
+    hex_chunk_fill(chunk, bits);
     hex_world_note_edit(job->world, index, borders);
 }
 
@@ -123,6 +129,7 @@ static void paint_lumps(painter *job) {
     hex_shape ball = {.kind = HEX_SPHERE,
                       .radius = shape->lump,
                       .cell = shape->cell,
+                      .kept = shape->kept,
                       .density = HEX_ONE,
                       .replace = shape->replace,
                       .on = HEX_NO_BLOCK};
@@ -136,6 +143,12 @@ static void paint_lumps(painter *job) {
 /* How far a shape can reach past its `low` and `high`. */
 static int32_t margin_of(const hex_shape *shape) {
     return shape->kind == HEX_PRISM || shape->kind == HEX_SPHERE ? shape->radius * 5 / 4 + 2 : 0;
+}
+
+void hex_shape_bounds(const hex_shape *shape, hex_point *low, hex_point *high) {
+    const int32_t margin = margin_of(shape) + 2 * shape->lump;
+    *low = (hex_point){shape->low.x - margin, shape->low.y - margin, shape->low.z - margin};
+    *high = (hex_point){shape->high.x + margin, shape->high.y + margin, shape->high.z + margin};
 }
 
 static uint64_t key_of(const hex_world *world, const hex_shape *shape) {

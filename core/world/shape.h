@@ -14,6 +14,7 @@ typedef struct hex_shape {
     hex_terrain terrain;
 
     hex_cell cell;
+    uint64_t kept;   /* the bits of each cell that stay as they are; 0 unless it paints no block */
     int32_t density; /* the fraction of its cells that are painted */
     uint64_t salt;   /* with the world's seed, picks those cells */
     int32_t top;     /* if not 0, only this many cells at the top of each column are painted */
@@ -27,6 +28,8 @@ enum { HEX_MAX_LUMPS = 100000 };
 /* Paints the part that lies in the world, and returns how many cells that was. With more lumps than the limit it
  * paints nothing, and returns -1. */
 int64_t hex_paint(hex_world *world, const hex_shape *shape);
+/* The corners of a box that holds all that it can paint. */
+void hex_shape_bounds(const hex_shape *shape, hex_point *low, hex_point *high);
 /* Paints the part that lies in one chunk, of a shape with no lumps. */
 void hex_paint_chunk(hex_world *world, const hex_shape *shape, int32_t index);
 

@@ -26,6 +26,7 @@ hex_world *hex_world_create_blank(const hex_grid *grid, uint64_t seed, hex_regis
     world->registry = registry;
     world->chunks = hex_new((size_t)grid->count, sizeof *world->chunks);
     world->tallies = hex_new((size_t)grid->count, sizeof(hex_tally *));
+    world->versions = hex_new((size_t)grid->count, sizeof *world->versions);
     hex_dirty_init(&world->dirty, grid->count);
     hex_dirty_init(&world->edited, grid->count);
     hex_chunk_fill(&world->outside, registry->blocks[HEX_OUTSIDE].properties.fresh_);
@@ -49,8 +50,14 @@ void hex_world_destroy(hex_world *world) {
     hex_registry_destroy(world->registry);
     hex_focus_finish(&world->focus);
     free(world->tallies);
+    free(world->versions);
     free(world->chunks);
     free(world);
+}
+
+void hex_world_succeed(hex_world *world, const hex_world *old) {
+    world->last_version += old->last_version;
+    for (int32_t index = 0; index < world->grid.count; index++) hex_world_note_change(world, index, 0);
 }
 
 hex_cell hex_world_get(const hex_world *world, hex_point at) {
@@ -76,6 +83,7 @@ void hex_world_focus(hex_world *world, const hex_rings *rings, const hex_points 
 void hex_world_note_change(hex_world *world, int32_t chunk, uint32_t borders) {
     free(world->tallies[chunk]);
     world->tallies[chunk] = NULL;
+    world->versions[chunk] = ++world->last_version;
     hex_dirty_mark(&world->dirty, chunk, HEX_DIRTY_CELLS);
     borders &= ~(1U << AROUND_SELF);
     if (!borders) return;

@@ -16,8 +16,10 @@ typedef struct hex_world {
     hex_chunk *chunks;
     hex_chunk outside;   /* stands for every chunk past the edge */
     hex_tally **tallies; /* each chunk's share of the census, or null if it has changed since */
-    hex_dirty dirty;     /* changes that are yet to be reported */
-    hex_dirty edited;    /* changes from outside the tick, whose cells are yet to be woken */
+    uint64_t *versions;  /* by chunk: the same version means the same cells */
+    uint64_t last_version;
+    hex_dirty dirty;  /* changes that are yet to be reported */
+    hex_dirty edited; /* changes from outside the tick, whose cells are yet to be woken */
     hex_focus focus;
     int64_t counters[HEX_MAX_COUNTERS];
 } hex_world;
@@ -28,6 +30,8 @@ hex_world *hex_world_create(const hex_grid *grid, uint64_t seed, hex_registry *r
 hex_world *hex_world_create_blank(const hex_grid *grid, uint64_t seed, hex_registry *registry);
 void hex_world_clear_chunk(hex_world *world, int32_t index);
 void hex_world_destroy(hex_world *world);
+/* For a world that takes the place of another: every chunk is dirty, and has a version that the other never had. */
+void hex_world_succeed(hex_world *world, const hex_world *old);
 
 /* `index` may be -1. */
 static inline const hex_chunk *hex_world_chunk(const hex_world *world, int32_t index) {

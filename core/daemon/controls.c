@@ -1,0 +1,108 @@
+/* All that a panel of controls shows, and telling its followers when that changes. */
+#include "base/mix.h"
+#include "daemon/call.h"
+#include "daemon/report.h"
+
+static const char *const type_names[] = {"integer", "boolean", "decimal", "block", "impurity", "tag", "counter"};
+
+static json_t *number_json(int32_t type, double number) {
+    return type == HEX_BOOLEAN   ? json_boolean(number != 0)
+           : type == HEX_DECIMAL ? json_real(number)
+                                 : json_integer((json_int_t)number);
+}
+
+/* The shortest decimal that stands for the same fraction. */
+static double decimal_of(int32_t fraction) {
+    for (int64_t scale = 1;; scale *= 10) {
+        const int64_t digits = ((int64_t)fraction * scale + (fraction < 0 ? -HEX_ONE : HEX_ONE) / 2) / HEX_ONE;
+        const double decimal = (double)digits / (double)scale;
+        if (scale == 1000000 || HEX_FRACTION(decimal) == fraction) return decimal;
+    }
+}
+
+/* The section is in force, so its values are sound. */
+static json_t *value_json(const hex_section *section, const hex_parameter *param) {
+    hex_error unused;
+    hex_keys keys = {.section = section, .error = &unused};
+    int32_t number = 0;
+    bool truth = false;
+    const char *text = hex_key_text(&keys, param->name);
+    if (param->type > HEX_DECIMAL) return hex_report_text(text ? text : param->text ? param->text : "");
+    if (!text) return number_json(param->type, param->value);
+    if (param->type == HEX_BOOLEAN) return json_boolean(hex_key_boolean(&keys, param->name, &truth) && truth);
+    (param->type == HEX_DECIMAL ? hex_key_decimal : hex_key_integer)(&keys, param->name, INT32_MIN, INT32_MAX, &number);
+    return number_json(param->type, param->type == HEX_DECIMAL ? decimal_of(number) : number);
+}
+
+static json_t *param_json(const hex_section *section, const hex_parameter *param) {
+    json_t *json = json_pack("{s:o, s:s, s:o, s:o, s:o}", "name", hex_report_text(param->name), "type",
+                             type_names[param->type], "value", value_json(section, param), "default",
+                             value_json(NULL, param), "help", hex_report_text(param->help));
+    if (param->type != HEX_INTEGER && param->type != HEX_DECIMAL) return json;
+    json_object_set_new(json, "min", number_json(param->type, param->min));
+    json_object_set_new(json, "max", number_json(param->type, param->max));
+    return json;
+}
+
+static json_t *rules_json(const hex_scene *scene) {
+    json_t *rules = hex_report_rules(scene);
+    for (size_t i = 0; i < scene->slots.count; i++) {
+        const hex_slot *slot = &scene->slots.items[i];
+        const hex_descriptor *plugin = &slot->module->descriptor;
+        const hex_section *section = hex_document_find(scene->document, HEX_RULE_SECTION, slot->name.text);
+        json_t *params = json_array();
+        for (uint32_t k = 0; k < plugin->param_count; k++)
+            json_array_append_new(params, param_json(section, &plugin->params[k]));
+        json_object_update_new(json_object_get(rules, slot->name.text),
+                               json_pack("{s:o, s:o}", "help", hex_report_text(plugin->help), "parameters", params));
+    }
+    return rules;
+}
+
+json_t *hex_tweaks_json(const hex_scene *scene) {
+    json_t *tweaks = json_object();
+    for (size_t i = 0; i < scene->tweaks.count; i++) {
+        const hex_tweak *tweak = &scene->tweaks.items[i];
+        char *name = hex_format("%s.%s", tweak->title, tweak->key);
+        json_object_set_new(tweaks, name, hex_report_text(tweak->value));
+        free(name);
+    }
+    return tweaks;
+}
+
+static json_t *state_json(const hex_daemon *daemon) {
+    const hex_scene *scene = daemon->scene;
+    json_t *state = json_pack("{s:I, s:b, s:b, s:f, s:I, s:I, s:I}", "tick", (json_int_t)scene->world->tick, "paused",
+                              daemon->paused, "resting", daemon->resting, "rate", decimal_of(scene->settings.rate),
+                              "undo", (json_int_t)daemon->history.past.count, "redo",
+                              (json_int_t)daemon->history.future.count, "resets", (json_int_t)daemon->resets);
+    json_object_set_new(state, "rules", rules_json(scene));
+    json_object_set_new(state, "tweaks", hex_tweaks_json(scene));
+    json_object_set_new(state, "blocks", hex_report_blocks(scene->world->registry));
+    json_object_set_new(state, "impurities", hex_report_impurities(scene->world->registry));
+    json_object_set_new(state, "unused_plugins", hex_report_texts(&scene->fetch->unused));
+    json_object_set_new(state, "problem", hex_report_text(hex_scene_problem(scene)));
+    return state;
+}
+
+/* Differs whenever the state does, but for the tick and the costs. Never 0. */
+static uint64_t digest_of(const hex_daemon *daemon) {
+    const uint64_t steps = daemon->history.past.count << 16 | daemon->history.future.count;
+    return hex_mix(hex_mix(hex_mix(daemon->changes, daemon->resets), steps), 2U * daemon->paused + daemon->resting) | 1;
+}
+
+bool hex_state_method(hex_call *call) { return hex_answer(call, state_json(call->daemon)); }
+
+bool hex_follow_method(hex_call *call) {
+    call->connection->followed = digest_of(call->daemon);
+    return hex_state_method(call);
+}
+
+void hex_tell_followers(hex_daemon *daemon) {
+    const uint64_t digest = digest_of(daemon);
+    for (hex_connection *connection = daemon->connections; connection; connection = connection->next) {
+        if (!connection->followed || connection->followed == digest || hex_connection_is_stalled(connection)) continue;
+        connection->followed = digest;
+        hex_connection_notify(connection, "state", state_json(daemon), NULL);
+    }
+}

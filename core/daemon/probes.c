@@ -1,0 +1,81 @@
+/* The methods that look into the world. */
+#include "daemon/call.h"
+#include "daemon/report.h"
+
+enum { MOST_FIELD_CELLS = 1 << 18 };
+enum { BLOCK, IMPURITY, RATIO, STRESS, HEAT, DIRECTION, STATE };
+static const char *const field_names[] = {"block", "impurity", "ratio", "stress", "heat", "direction", "state", NULL};
+
+bool hex_cell_method(hex_call *call) {
+    const hex_scene *scene = call->daemon->scene;
+    int32_t n[3] = {0};
+    hex_keys_require(&call->keys, hex_key_integers(&call->keys, "at", 3, "x y z", n), "at, such as at=\"4 0 7\"");
+    if (!hex_keys_finish(&call->keys)) return false;
+    const hex_point at = {n[0], n[1], n[2]};
+    hex_cell found = hex_world_get(scene->world, at);
+    found.stress = (int8_t)hex_sim_stress(scene->sim, at);
+    json_t *result = hex_report_cell(scene->world->registry, found);
+    json_object_set_new(result, "period", json_integer(hex_focus_period(&scene->world->focus, at)));
+    return hex_answer(call, result);
+}
+
+static int field_at(const hex_scene *scene, int32_t field, hex_point at) {
+    if (field == STRESS) return hex_sim_stress(scene->sim, at);
+    const hex_cell cell = hex_world_get(scene->world, at);
+    return (int[]){cell.block, cell.impurity, cell.ratio, 0, cell.heat, cell.direction, cell.state}[field];
+}
+
+static json_t *field_json(const hex_scene *scene, int32_t field, hex_point low, hex_point size) {
+    const size_t digits = field == BLOCK ? 4 : 2, count = (size_t)size.x * (size_t)size.y * (size_t)size.z;
+    char *text = hex_new(count, digits), *next = text;
+    for (int32_t y = low.y; y < low.y + size.y; y++)
+        for (int32_t z = low.z; z < low.z + size.z; z++)
+            for (int32_t x = low.x; x < low.x + size.x; x++) {
+                const int value = field_at(scene, field, (hex_point){x, y, z});
+                for (size_t digit = digits; digit--;) *next++ = "0123456789abcdef"[value >> 4 * digit & 15];
+            }
+    json_t *json = json_stringn_nocheck(text, count * digits);
+    free(text);
+    return json;
+}
+
+bool hex_field_method(hex_call *call) {
+    hex_keys *keys = &call->keys;
+    int32_t field = 0, n[6] = {0};
+    const bool has_name = hex_key_choice(keys, "name", field_names, &field);
+    const bool has_box = hex_key_integers(keys, "box", 6, "x y z of two corners", n);
+    const hex_point low = {HEX_MIN(n[0], n[3]), HEX_MIN(n[1], n[4]), HEX_MIN(n[2], n[5])};
+    const hex_point size = {abs(n[0] - n[3]) + 1, abs(n[1] - n[4]) + 1, abs(n[2] - n[5]) + 1};
+    if ((double)size.x * size.y * size.z > MOST_FIELD_CELLS)
+        hex_keys_check(keys, hex_fail(keys->error, "holds more than %d cells; ask for it in parts", MOST_FIELD_CELLS));
+    hex_keys_require(keys, has_name && has_box, "a name and a box, such as name=heat box=\"0 0 0 7 7 7\"");
+    return hex_keys_finish(keys) &&
+           hex_answer(call, json_pack("{s:I, s:o, s:o}", "tick", hex_tick_of(call), "size", hex_point_json(size),
+                                      "data", field_json(call->daemon->scene, field, low, size)));
+}
+
+static json_t *periods_json(const hex_world *world) {
+    const hex_point size = world->grid.size;
+    json_t *runs = json_array();
+    json_int_t period = hex_focus_period(&world->focus, (hex_point){0}), count = 0;
+    for (int32_t y = 0; y < size.y; y += HEX_TILE)
+        for (int32_t z = 0; z < size.z; z += HEX_TILE)
+            for (int32_t x = 0; x < size.x; x += HEX_TILE, count++) {
+                const json_int_t own = hex_focus_period(&world->focus, (hex_point){x, y, z});
+                if (own == period) continue;
+                json_array_append_new(runs, json_pack("[I, I]", count, period));
+                period = own;
+                count = 0;
+            }
+    json_array_append_new(runs, json_pack("[I, I]", count, period));
+    return runs;
+}
+
+bool hex_activity_method(hex_call *call) {
+    const hex_scene *scene = call->daemon->scene;
+    json_t *awake = json_array();
+    for (int32_t chunk = 0; chunk < scene->world->grid.count; chunk++)
+        if (hex_sim_is_awake(scene->sim, chunk)) json_array_append_new(awake, json_integer(chunk));
+    return hex_answer(call, json_pack("{s:I, s:o, s:i, s:o}", "tick", hex_tick_of(call), "awake", awake, "tile",
+                                      HEX_TILE, "periods", periods_json(scene->world)));
+}

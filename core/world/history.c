@@ -1,0 +1,122 @@
+/* Keeps copies of chunks, and puts them back. */
+#include "world/history.h"
+
+typedef struct hex_kept_chunk {
+    hex_chunk cells;
+    uint64_t version;
+    int references;
+} kept_chunk;
+
+static size_t bytes_of(const hex_chunk *chunk) {
+    size_t bytes = sizeof(kept_chunk);
+    for (int plane = 0; plane < CHUNK_PLANES; plane++) bytes += chunk->planes[plane] ? CHUNK_CELLS : 0;
+    return bytes;
+}
+
+static hex_step new_step(hex_history *history) {
+    history->bytes += (size_t)history->chunk_count * sizeof(kept_chunk *);
+    return (hex_step){hex_new((size_t)history->chunk_count, sizeof(kept_chunk *))};
+}
+
+static void drop_step(hex_history *history, hex_step step) {
+    for (int32_t index = 0; index < history->chunk_count; index++) {
+        kept_chunk *kept = step.chunks[index];
+        if (!kept || --kept->references > 0) continue;
+        history->bytes -= bytes_of(&kept->cells);
+        hex_chunk_fill(&kept->cells, 0);
+        free(kept);
+    }
+    history->bytes -= (size_t)history->chunk_count * sizeof(kept_chunk *);
+    free((void *)step.chunks);
+}
+
+static void drop_first(hex_history *history, hex_steps *steps) {
+    drop_step(history, steps->items[0]);
+    memmove(steps->items, steps->items + 1, --steps->count * sizeof *steps->items);
+}
+
+void hex_history_finish(hex_history *history) {
+    while (history->past.count) drop_first(history, &history->past);
+    while (history->future.count) drop_first(history, &history->future);
+    free(history->past.items);
+    free(history->future.items);
+    *history = (hex_history){0};
+}
+
+/* `like`, which may be null, is a copy that serves if the chunk has not changed since. */
+static kept_chunk *keep_chunk(hex_history *history, const hex_world *world, int32_t index, kept_chunk *like) {
+    kept_chunk *kept = like;
+    if (!like || like->version != world->versions[index]) {
+        kept = hex_new(1, sizeof *kept);
+        kept->version = world->versions[index];
+        hex_chunk_copy(&kept->cells, &world->chunks[index]);
+        history->bytes += bytes_of(&kept->cells);
+    }
+    kept->references++;
+    return kept;
+}
+
+static bool is_within(const hex_grid *grid, int32_t index, hex_point low, hex_point high) {
+    const hex_point at = hex_grid_origin(grid, index);
+    return at.x <= high.x && at.y <= high.y && at.z <= high.z && at.x + CHUNK_X > low.x && at.y + CHUNK_Y > low.y &&
+           at.z + CHUNK_Z > low.z;
+}
+
+static size_t bytes_within(const hex_world *world, hex_point low, hex_point high) {
+    size_t bytes = 0;
+    for (int32_t index = 0; index < world->grid.count; index++)
+        bytes += is_within(&world->grid, index, low, high) ? bytes_of(&world->chunks[index]) : 0;
+    return bytes;
+}
+
+static void trim(hex_history *history) {
+    while (history->past.count > HEX_MOST_STEPS || (history->past.count && history->bytes > HEX_HISTORY_BYTES))
+        drop_first(history, &history->past);
+    while (history->future.count && history->bytes > HEX_HISTORY_BYTES) drop_first(history, &history->future);
+}
+
+void hex_history_keep(hex_history *history, const hex_world *world, hex_point low, hex_point high, bool joins) {
+    hex_steps *past = &history->past;
+    history->chunk_count = world->grid.count;
+    while (history->future.count) drop_first(history, &history->future);
+    joins = joins && past->count;
+    if (!joins && bytes_within(world, (hex_point){0}, world->grid.size) <= HEX_WHOLE_WORLD_BYTES) {
+        low = (hex_point){0};
+        high = world->grid.size;
+    } else if (bytes_within(world, low, high) > HEX_HISTORY_BYTES) {
+        hex_history_finish(history);
+        return;
+    }
+    if (!joins) *HEX_PUSH(*past) = new_step(history);
+    kept_chunk **step = past->items[past->count - 1].chunks;
+    kept_chunk **before = past->count > 1 ? past->items[past->count - 2].chunks : NULL;
+    for (int32_t index = 0; index < world->grid.count; index++)
+        if (!step[index] && is_within(&world->grid, index, low, high))
+            step[index] = keep_chunk(history, world, index, before ? before[index] : NULL);
+    trim(history);
+}
+
+static bool travel(hex_history *history, hex_steps *from, hex_steps *to, hex_world *world) {
+    if (!from->count) return false;
+    const hex_step goal = from->items[--from->count], present = new_step(history);
+    for (int32_t index = 0; index < history->chunk_count; index++) {
+        if (!goal.chunks[index]) continue;
+        present.chunks[index] = keep_chunk(history, world, index, goal.chunks[index]);
+        if (present.chunks[index] == goal.chunks[index]) continue;
+        hex_chunk_copy(&world->chunks[index], &goal.chunks[index]->cells);
+        hex_world_note_edit(world, index, (1U << AROUND) - 1);
+        world->versions[index] = goal.chunks[index]->version;
+    }
+    *HEX_PUSH(*to) = present;
+    drop_step(history, goal);
+    trim(history);
+    return true;
+}
+
+bool hex_history_undo(hex_history *history, hex_world *world) {
+    return travel(history, &history->past, &history->future, world);
+}
+
+bool hex_history_redo(hex_history *history, hex_world *world) {
+    return travel(history, &history->future, &history->past, world);
+}
