@@ -114,12 +114,14 @@ static bool draw(viewer *self, hex_error *error) {
     if (!screenshot) SDL_GL_GetDrawableSize(self->window.handle, &self->width, &self->height);
     self->width = HEX_MAX(self->width, 1);
     self->height = HEX_MAX(self->height, 1);
-    if (!hex_renderer_draw(self->renderer, self->geometry, &self->camera, self->width, self->height, error))
-        return false;
+    hex_frame frame = {
+        .geometry = self->geometry, .camera = &self->camera, .width = self->width, .height = self->height};
+    if (!hex_renderer_draw(self->renderer, &frame, error)) return false;
     if (screenshot) {
         self->done = true;
         return hex_save_screenshot(screenshot, self->width, self->height, error);
     }
+    hex_renderer_present(self->renderer);
     SDL_GL_SwapWindow(self->window.handle);
     return true;
 }

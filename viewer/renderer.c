@@ -4,7 +4,7 @@
 #include "clouds.h"
 #include "program.h"
 
-enum { SHADOW_SIZE = 2048, SHADOW_UNIT = 0, DEPTH_UNIT = 1 };
+enum { SHADOW_SIZE = 2048, SHADOW_UNIT = 5, DEPTH_UNIT = 1 };
 enum { SKY, SHADOW, OPAQUE, CLEAR, VEIL, PUFF, CLOUDS, PROGRAMS };
 
 /* In a larger world, shadows are drawn only this far from what the camera looks at. */
@@ -193,12 +193,16 @@ static void draw_clouds(const hex_renderer *renderer, hex_geometry *geometry, he
     glDisable(GL_BLEND);
 }
 
-bool hex_renderer_draw(hex_renderer *renderer, hex_geometry *geometry, const hex_camera *camera, int width, int height,
-                       hex_error *error) {
+bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error *error) {
+    hex_geometry *geometry = frame->geometry;
+    const hex_camera *camera = frame->camera;
+    int width = frame->width, height = frame->height;
     if (!resize(renderer, width, height, error)) return false;
     vec3 extent;
     hex_geometry_extent(geometry, extent);
     hex_view view = hex_camera_view(camera, (float)width / (float)height, extent);
+    glDisable(GL_BLEND);
+    glDisable(GL_SCISSOR_TEST);
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
     glDepthFunc(GL_LEQUAL);
@@ -222,7 +226,15 @@ bool hex_renderer_draw(hex_renderer *renderer, hex_geometry *geometry, const hex
     if (renderer->samples) blit(renderer, renderer->frame, renderer->copy, GL_COLOR_BUFFER_BIT);
     GLuint merged = renderer->samples ? renderer->copy : renderer->frame;
     draw_clouds(renderer, geometry, &view, extent, merged);
-    blit(renderer, merged, 0, GL_COLOR_BUFFER_BIT);
+    glBindFramebuffer(GL_FRAMEBUFFER, merged);
+    glDisable(GL_DEPTH_TEST);
+    glDisable(GL_CULL_FACE);
+    glActiveTexture(GL_TEXTURE0);
     GLenum failure = glGetError();
     return failure == GL_NO_ERROR || hex_fail(error, "OpenGL failed with error 0x%04x", failure);
+}
+
+void hex_renderer_present(hex_renderer *renderer) {
+    glDisable(GL_SCISSOR_TEST);
+    blit(renderer, renderer->samples ? renderer->copy : renderer->frame, 0, GL_COLOR_BUFFER_BIT);
 }

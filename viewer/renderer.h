@@ -7,12 +7,25 @@
 
 typedef struct hex_renderer hex_renderer;
 
+/* What a frame shows. Past `height`, zero is the default. */
+typedef struct hex_frame {
+    hex_geometry *geometry;
+    const hex_camera *camera;
+    int width, height; /* in pixels */
+    bool diagram;      /* the cells' colours stand for values, so no glow, foam, shadow or haze may change them */
+    hex_look at_eye;   /* of the cell that the eye is in; zero outside the world, or where the cell is cut away */
+    hex_look over_eye; /* the same for the cell above that one */
+} hex_frame;
+
 /* Needs a current GL context. `samples` above 1 smooths edges. Null after an error. */
 hex_renderer *hex_renderer_create(int samples, hex_error *error);
 void hex_renderer_destroy(hex_renderer *renderer);
 
-/* Leaves the frame in the window's back buffer, and in the framebuffer that is bound for reading. */
-bool hex_renderer_draw(hex_renderer *renderer, hex_geometry *geometry, const hex_camera *camera, int width, int height,
-                       hex_error *error);
+/* Leaves the frame in a framebuffer that is bound for drawing and reading, with one sample a pixel and the viewport
+ * over all of it. Blending, culling and the depth test are left off. Whoever draws over it may change any state, and
+ * binds textures to unit 0 only. */
+bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error *error);
+/* Puts that framebuffer in the window's back buffer. */
+void hex_renderer_present(hex_renderer *renderer);
 
 #endif
