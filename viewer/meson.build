@@ -23,5 +23,5 @@ shaders = custom_target('shaders',
 
 viewer = executable('hexworld-view',
   'camera.c', 'clouds.c', 'controls.c', 'geometry.c', 'link.c', 'main.c', 'observer.c', 'options.c', 'program.c',
-  'renderer.c', 'screenshot.c', 'window.c', shaders,
+  'renderer.c', 'screenshot.c', 'stage.c', 'window.c', shaders,
   dependencies: viewer_deps, gnu_symbol_visibility: 'hidden', install: true)

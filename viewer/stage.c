@@ -1,0 +1,81 @@
+/* Carries the link's news to the GPU, and the camera to the daemon and the renderer. */
+#include "stage.h"
+
+static int32_t whole(float coordinate) { return (int32_t)floorf(glm_clamp(coordinate, -1e6F, 1e6F)); }
+
+static hex_point cell_at(const vec3 place) {
+    int32_t row = whole(place[2] / HEX_ROW_SPACING + 0.5F);
+    return (hex_point){whole(place[0] + (row & 1 ? 0 : 0.5F)), whole(place[1]), row};
+}
+
+/* Without --camera, the camera is nowhere until there is a world to frame. */
+static void report_camera(const hex_stage *stage) {
+    if (!stage->has_camera) return;
+    vec3 eye;
+    hex_camera_eye(&stage->camera, eye);
+    hex_observer_move(stage->observer, (hex_standpoint){cell_at(eye), cell_at(stage->camera.target)});
+}
+
+bool hex_stage_init(hex_stage *stage, const hex_view_options *options, const char *socket_path, int samples,
+                    void (*wake)(void), hex_error *error) {
+    *stage = (hex_stage){.camera = options->has_camera ? options->camera : (hex_camera){.distance = 1},
+                         .has_camera = options->has_camera,
+                         .width = options->width,
+                         .height = options->height,
+                         .stale = true};
+    stage->renderer = hex_renderer_create(samples, error);
+    if (!stage->renderer) return false;
+    stage->geometry = hex_geometry_create();
+    hex_error_set(&stage->news.message, "%s: nothing answers there", socket_path);
+    stage->observer = hex_observer_create();
+    if (!stage->observer) return hex_fail(error, "too many files are open");
+    report_camera(stage);
+    stage->link = hex_link_create(socket_path, stage->observer, options->log_meshes, wake);
+    return stage->link || hex_fail(error, "cannot start a thread");
+}
+
+void hex_stage_finish(hex_stage *stage) {
+    hex_link_destroy(stage->link);
+    hex_observer_destroy(stage->observer);
+    hex_geometry_destroy(stage->geometry);
+    hex_renderer_destroy(stage->renderer);
+}
+
+void hex_stage_frame_world(hex_stage *stage) {
+    vec3 extent;
+    hex_geometry_extent(stage->geometry, extent);
+    hex_boxes boxes = {0};
+    hex_geometry_boxes(stage->geometry, &boxes);
+    hex_camera_frame(&stage->camera, (float)stage->width / (float)stage->height, extent, &boxes);
+    free(boxes.items);
+    stage->stale = true;
+}
+
+void hex_stage_take_news(hex_stage *stage) {
+    hex_news *news = &stage->news;
+    hex_link_take_news(stage->link, news);
+    if (news->new_world) hex_geometry_reset(stage->geometry, &news->grid);
+    for (size_t i = 0; i < news->meshes.count; i++)
+        hex_geometry_put(stage->geometry, news->meshes.items[i].chunk, news->meshes.items[i].mesh);
+    stage->stale |= news->meshes.count > 0;
+    /* A daemon that comes back with a world of the same size finds the camera where it was. */
+    if (news->new_world && memcmp(&stage->size, &news->grid.size, sizeof stage->size) != 0) {
+        if (stage->has_world || !stage->has_camera) hex_stage_frame_world(stage);
+        stage->size = news->grid.size;
+        stage->has_world = stage->has_camera = true;
+    }
+    hex_news_finish(news);
+}
+
+bool hex_stage_advance(hex_stage *stage, double seconds) {
+    (void)seconds;
+    report_camera(stage);
+    return false;
+}
+
+bool hex_stage_draw(hex_stage *stage, hex_error *error) {
+    stage->stale = false;
+    hex_frame frame = {
+        .geometry = stage->geometry, .camera = &stage->camera, .width = stage->width, .height = stage->height};
+    return hex_renderer_draw(stage->renderer, &frame, error);
+}

@@ -1,0 +1,36 @@
+/* The world on show, without the interface: its link to the daemon, its meshes, the camera and the renderer. */
+#ifndef HEX_VIEWER_STAGE_H
+#define HEX_VIEWER_STAGE_H
+
+#include "link.h"
+#include "options.h"
+#include "renderer.h"
+
+typedef struct hex_stage {
+    hex_renderer *renderer;
+    hex_geometry *geometry;
+    hex_observer *observer;
+    hex_link *link;
+    hex_news news;
+
+    hex_camera camera;
+    hex_point size;    /* of the world that the camera was set for */
+    int width, height; /* of a frame, in pixels */
+    bool has_camera, has_world;
+    bool stale; /* the last frame no longer shows what there is to see */
+} hex_stage;
+
+/* Needs a current GL context. `wake` is called on another thread when there is news. Finish it even if this fails. */
+bool hex_stage_init(hex_stage *stage, const hex_view_options *options, const char *socket_path, int samples,
+                    void (*wake)(void), hex_error *error);
+void hex_stage_finish(hex_stage *stage);
+
+void hex_stage_take_news(hex_stage *stage);
+/* Moves the camera so that it sees the whole world. */
+void hex_stage_frame_world(hex_stage *stage);
+/* Lets time pass for what moves in the viewer alone. Returns whether anything still does. */
+bool hex_stage_advance(hex_stage *stage, double seconds);
+/* Leaves the frame in the window's back buffer, and in the framebuffer that is bound for reading. */
+bool hex_stage_draw(hex_stage *stage, hex_error *error);
+
+#endif
