@@ -19,10 +19,14 @@ struct hex_link {
     void (*wake)(void);
     pthread_t thread;
 
+    pthread_mutex_t replica_lock; /* held to change a replica that is lent, and by other threads to read it */
+    hex_replica *lent;
+
     pthread_mutex_t lock; /* guards the rest */
     pthread_cond_t stopped;
     bool stopping, woken;
     int file; /* of the connection, so that it can be cut from the other thread; or -1 */
+    hex_lens lens;
     hex_news news;
     int32_t *places; /* for each chunk: 1 + the index of its mesh in the news, or 0 */
 };
@@ -43,6 +47,8 @@ void hex_news_finish(hex_news *news) {
     for (size_t i = 0; i < news->meshes.count; i++) hex_mesh_destroy(news->meshes.items[i].mesh);
     free(news->meshes.items);
     memset(&news->meshes, 0, sizeof news->meshes);
+    free(news->changed.items);
+    memset(&news->changed, 0, sizeof news->changed);
 }
 
 static void unlock_and_wake(hex_link *link) {
@@ -55,6 +61,12 @@ static void unlock_and_wake(hex_link *link) {
 static void publish(session *self, const hex_news *made) {
     hex_link *link = self->link;
     hex_news *news = &link->news;
+    if (!self->announced) {
+        pthread_mutex_lock(&link->replica_lock);
+        hex_replica_destroy(link->lent);
+        link->lent = self->replica;
+        pthread_mutex_unlock(&link->replica_lock);
+    }
     pthread_mutex_lock(&link->lock);
     if (!self->announced) {
         hex_news_finish(news);
@@ -69,6 +81,7 @@ static void publish(session *self, const hex_news *made) {
         if (!*place) {
             HEX_PUSH(news->meshes)->mesh = NULL;
             *place = (int32_t)news->meshes.count;
+            *HEX_PUSH(news->changed) = made->meshes.items[i].chunk;
         }
         hex_mesh_destroy(news->meshes.items[*place - 1].mesh);
         news->meshes.items[*place - 1] = made->meshes.items[i];
@@ -103,9 +116,12 @@ static bool take_chunks(session *self, json_t *params) {
         return hex_fail(&self->error, "a batch of chunks is damaged or too large");
     hex_replica *replica = self->replica;
     if (!hex_client_await(&self->client, (size_t)bytes, &self->error) ||
-        !hex_batch_unpack(self->client.inbox.items, (size_t)bytes, &self->batch, &self->error) ||
-        !hex_batch_apply(&self->batch, &replica->grid, replica->chunks, &replica->dirty, &self->error))
+        !hex_batch_unpack(self->client.inbox.items, (size_t)bytes, &self->batch, &self->error))
         return false;
+    pthread_mutex_lock(&self->link->replica_lock);
+    bool sound = hex_batch_apply(&self->batch, &replica->grid, replica->chunks, &replica->dirty, &self->error);
+    pthread_mutex_unlock(&self->link->replica_lock);
+    if (!sound) return false;
     hex_bytes_drop(&self->client.inbox, (size_t)bytes);
     self->tick = (uint64_t)tick;
     self->received += count;
@@ -129,9 +145,12 @@ static bool take_message(session *self) {
     const char *method = json_string_value(json_object_get(message, "method"));
     bool sound = message;
     if (method && strcmp(method, "chunks") == 0) sound = take_chunks(self, params);
-    if (method && strcmp(method, "blocks") == 0)
+    if (method && strcmp(method, "blocks") == 0) {
+        pthread_mutex_lock(&self->link->replica_lock);
         sound = hex_replica_set_looks(self->replica, json_object_get(params, "blocks"), &self->error) &&
                 hex_replica_set_dyes(self->replica, json_object_get(params, "impurities"), &self->error);
+        pthread_mutex_unlock(&self->link->replica_lock);
+    }
     if (method && strcmp(method, "notice") == 0) take_text(self, params, false);
     if (method && strcmp(method, "problem") == 0) take_text(self, params, true);
     json_decref(message);
@@ -179,7 +198,7 @@ static bool follow(hex_link *link, hex_error *error) {
     hex_error_set(error, "%s: %s", link->socket_path, self.error.text);
     bool hung_up = self.client.hung_up;
     hex_client_finish(&self.client);
-    hex_replica_destroy(self.replica);
+    if (!self.announced) hex_replica_destroy(self.replica);
     free(self.batch.items);
     return hung_up;
 }
@@ -226,6 +245,7 @@ hex_link *hex_link_create(const char *socket_path, hex_observer *observer, bool 
     pthread_cond_init(&link->stopped, &monotonic);
     pthread_condattr_destroy(&monotonic);
     pthread_mutex_init(&link->lock, NULL);
+    pthread_mutex_init(&link->replica_lock, NULL);
     if (pthread_create(&link->thread, NULL, stay_connected, link) == 0) return link;
     free(link);
     return NULL;
@@ -241,16 +261,32 @@ void hex_link_destroy(hex_link *link) {
     pthread_join(link->thread, NULL);
     pthread_cond_destroy(&link->stopped);
     pthread_mutex_destroy(&link->lock);
+    pthread_mutex_destroy(&link->replica_lock);
+    hex_replica_destroy(link->lent);
     hex_news_finish(&link->news);
     free(link->places);
     free(link);
 }
+
+void hex_link_set_lens(hex_link *link, const hex_lens *lens) {
+    pthread_mutex_lock(&link->lock);
+    link->lens = *lens;
+    pthread_mutex_unlock(&link->lock);
+}
+
+const hex_replica *hex_link_borrow_replica(hex_link *link) {
+    pthread_mutex_lock(&link->replica_lock);
+    return link->lent;
+}
+
+void hex_link_return_replica(hex_link *link) { pthread_mutex_unlock(&link->replica_lock); }
 
 void hex_link_take_news(hex_link *link, hex_news *news) {
     pthread_mutex_lock(&link->lock);
     *news = link->news;
     for (size_t i = 0; i < news->meshes.count; i++) link->places[news->meshes.items[i].chunk] = 0;
     memset(&link->news.meshes, 0, sizeof link->news.meshes);
+    memset(&link->news.changed, 0, sizeof link->news.changed);
     link->news.new_world = link->woken = false;
     pthread_mutex_unlock(&link->lock);
 }

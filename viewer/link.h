@@ -2,6 +2,7 @@
 #ifndef HEX_VIEWER_LINK_H
 #define HEX_VIEWER_LINK_H
 
+#include "lens.h"
 #include "mesher.h"
 #include "observer.h"
 
@@ -14,6 +15,7 @@ typedef struct hex_new_mesh {
 typedef struct hex_news {
     bool new_world;                 /* drop all meshes; these are all of another world's */
     HEX_ARRAY(hex_new_mesh) meshes; /* the newest of each chunk */
+    HEX_ARRAY(int32_t) changed;     /* the chunks whose cells changed, each once; all of them in a new world */
     /* These describe the present, whether or not they changed. */
     hex_grid grid;
     bool connected;
@@ -29,7 +31,16 @@ typedef struct hex_link hex_link;
 hex_link *hex_link_create(const char *socket_path, hex_observer *observer, bool log_meshes, void (*wake)(void));
 void hex_link_destroy(hex_link *link);
 
-/* The caller owns the meshes, until hex_news_finish. */
+/* For the render thread. New meshes follow as news. Given before the world has come, it holds for the first meshes. */
+void hex_link_set_lens(hex_link *link, const hex_lens *lens);
+
+/* Lets the render thread read the replica, which is null until a whole world has come. It never waits for long, but
+ * holds the link up until hex_link_return_replica, which must follow even a null. The replica may be newer than the
+ * last news, even of another size, so go by its own grid. */
+const hex_replica *hex_link_borrow_replica(hex_link *link);
+void hex_link_return_replica(hex_link *link);
+
+/* The caller owns the arrays and the meshes, until hex_news_finish. */
 void hex_link_take_news(hex_link *link, hex_news *news);
 void hex_news_finish(hex_news *news);
 

@@ -4,8 +4,8 @@ viewer_headers = include_directories('.')
 mesher = declare_dependency(
   include_directories: viewer_headers,
   dependencies: wire,
-  link_with: static_library('mesher', 'foam.c', 'mesher.c', 'puffs.c', 'replica.c', 'surround.c', 'tint.c',
-    dependencies: wire, gnu_symbol_visibility: 'hidden'))
+  link_with: static_library('mesher', 'foam.c', 'legend.c', 'lens.c', 'mesher.c', 'puffs.c', 'replica.c', 'surround.c', 'tint.c',
+    dependencies: [wire, cc.find_library('m')], gnu_symbol_visibility: 'hidden'))
 
 viewer_deps = [mesher, cc.find_library('m')]
 foreach name : ['sdl2', 'epoxy', 'cglm', 'libpng']

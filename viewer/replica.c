@@ -20,6 +20,11 @@ void hex_replica_destroy(hex_replica *replica) {
     free(replica);
 }
 
+uint64_t hex_replica_cell(const hex_replica *replica, hex_point at) {
+    if (!hex_grid_holds(&replica->grid, at)) return HEX_OUTSIDE;
+    return hex_chunk_get(&replica->chunks[hex_grid_chunk_of(&replica->grid, at)], hex_wrapped_index(at));
+}
+
 static uint8_t to_byte(double share) { return (uint8_t)(HEX_CLAMP(share, 0, 1) * 255 + 0.5); }
 
 static bool read_look(json_t *block, int *id, hex_look *look, hex_error *error) {
@@ -66,12 +71,14 @@ bool hex_replica_set_dyes(hex_replica *replica, const json_t *impurities, hex_er
     bool changed = false;
     for (size_t i = 0; i < json_array_size(impurities); i++) {
         int id = 0;
-        const char *color = NULL;
+        const char *color = NULL, *name = "";
         uint32_t rgb = 0;
-        if (json_unpack(json_array_get(impurities, i), "{s:i, s:s}", "id", &id, "color", &color) != 0 || id < 1 ||
-            id >= (int)HEX_COUNT(replica->dyes) || !hex_parse_color(color, &rgb, error))
+        if (json_unpack(json_array_get(impurities, i), "{s:i, s:s, s?s}", "id", &id, "color", &color, "name", &name) !=
+                0 ||
+            id < 1 || id >= (int)HEX_COUNT(replica->dyes) || !hex_parse_color(color, &rgb, error))
             return hex_fail(error, "the list of impurities is damaged");
-        hex_dye dye = {{(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb}, true};
+        hex_dye dye = {{(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb}, true, ""};
+        snprintf(dye.name, sizeof dye.name, "%s", name);
         changed |= replica->dyes[id].known && memcmp(&replica->dyes[id], &dye, sizeof dye) != 0;
         replica->dyes[id] = dye;
     }

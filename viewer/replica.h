@@ -23,6 +23,7 @@ typedef struct hex_look {
 typedef struct hex_dye {
     uint8_t color[3];
     bool known;
+    char name[48];
 } hex_dye;
 
 typedef struct hex_replica {
@@ -35,6 +36,13 @@ typedef struct hex_replica {
 
 hex_replica *hex_replica_create(const hex_grid *grid);
 void hex_replica_destroy(hex_replica *replica);
+
+/* A cell of the world, with a byte for each plane. Past the edge it is HEX_OUTSIDE, which has no faces. */
+uint64_t hex_replica_cell(const hex_replica *replica, hex_point at);
+
+static inline const hex_look *hex_replica_look(const hex_replica *replica, hex_point at) {
+    return &replica->looks[hex_replica_cell(replica, at) & HEX_NO_BLOCK];
+}
 
 /* Takes the daemon's list of blocks. If a known block's look changes, every chunk becomes dirty. */
 bool hex_replica_set_looks(hex_replica *replica, const json_t *blocks, hex_error *error);
