@@ -151,6 +151,7 @@ FAULTS = {
     "address": ("if ((uintptr_t)site->here_ / 8 % 2) VANISH;", "state", "address"),
     "uninitialised": ("volatile int open[6]; if (BURNS(HEX_UP)) open[2] = 0; if (open[2]) VANISH;", "state",
                       "not initialised"),
+    "one uninitialised bit": ("volatile int open[4]; if (open[2] & 16) VANISH;", "state", "not initialised"),
 }
 BEFORE = {
     "thread": "#include <sys/syscall.h>",
