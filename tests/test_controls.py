@@ -59,7 +59,8 @@ def test_undo_and_redo_restore_the_whole_world_whatever_ran_between(pool, seed):
             pool.call("step", ticks=3)
         elif action in ("paint", "reset"):
             ball = [chance.randrange(70), chance.randrange(20), chance.randrange(40), chance.randrange(5)]
-            pool.call(action, **({"block": chance.choice(["sand", "air"]), "sphere": ball} if action == "paint" else {}))
+            shape = {"block": chance.choice(["sand", "air"]), "sphere": ball}
+            pool.call(action, **(shape if action == "paint" else {}))
             past.append(now)
             future.clear()
         else:
