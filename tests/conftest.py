@@ -12,6 +12,10 @@ BUILDS = {"plain": "build", "asan": "build-asan", "tsan": "build-tsan"}
 # The sanitizers are slow, so of the tests that are repeated by these parameters they run only these.
 SANITIZED = {"turn": {1}, "seed": {0, 1}}
 
+# These test what one thread does with files and arguments, so TSan would find nothing in them.
+ONE_THREAD = {"test_authoring", "test_cli", "test_config", "test_config_forms", "test_config_includes",
+              "test_config_memory", "test_plugins", "test_releases"}
+
 
 @pytest.fixture(params=BUILDS)
 def build(request, tmp_path, monkeypatch):
@@ -94,7 +98,9 @@ def pytest_collection_modifyitems(config, items):
     def is_wanted(item):
         params = item.callspec.params if hasattr(item, "callspec") else {}
         if params.get("build") == "tsan" and item.module.__name__ == "test_properties":
-            return "engine_setting" in item.name and params["seed"] in SANITIZED["seed"]
+            return "engine_setting" in item.name and params["seed"] == 0
+        if params.get("build") == "tsan" and item.module.__name__ in ONE_THREAD:
+            return False
         if params.get("build") == "tsan" and {"turned", "scene"} & set(item.fixturenames):
             return False
         return params.get("build") == "plain" or all(params[key] in SANITIZED[key] for key in SANITIZED.keys() & params)

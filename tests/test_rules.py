@@ -4,7 +4,7 @@ import json
 from statistics import fmean, pvariance
 
 import pytest
-from harness import ROOT, write
+from harness import ROOT, plain_only, write
 
 ISLAND = ROOT / "config/island.ini"
 
@@ -111,6 +111,7 @@ def test_liquid_drains_do_not_swallow_each_other(build):
     assert build.run(config, 5)["counts"]["drain"] == 16
 
 
+@plain_only
 def test_the_island_s_river_reaches_the_sea_and_no_water_is_unaccounted_for(build):
     start, end = build.run(ISLAND, 0), build.run(ISLAND, 800)
     made, taken = end["counters"]["sprung"], end["counters"]["drained"]

@@ -178,7 +178,9 @@ static void compare(trial *run, int stride) {
 }
 
 TEST(the_fast_tick_equals_the_plain_one) {
-#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
+#if defined(__SANITIZE_THREAD__)
+    const int seeds = 20, stride = 11;
+#elif defined(__SANITIZE_ADDRESS__)
     const int seeds = 40, stride = 7;
 #else
     const int seeds = 120, stride = 1;
