@@ -75,7 +75,9 @@ static bool draw(viewer *self, hex_error *error) {
         self->done = true;
         return hex_save_screenshot(screenshot, self->stage.width, self->stage.height, error);
     }
+    hex_renderer_present(self->stage.renderer);
     SDL_GL_SwapWindow(self->window.handle);
+    self->done |= hex_stage_end_frame(&self->stage);
     return true;
 }
 
@@ -95,6 +97,7 @@ static bool run(viewer *self, hex_error *error) {
 static bool start(viewer *self, const char *socket_path, hex_error *error) {
     const hex_view_options *options = &self->options;
     if (!hex_window_init(&self->window, options->width, options->height, options->screenshot, error)) return false;
+    if (options->bench) SDL_GL_SetSwapInterval(0);
     int samples = options->samples ? options->samples : self->window.software && !options->screenshot ? 1 : 4;
     return hex_stage_init(&self->stage, options, socket_path, samples, wake, error);
 }

@@ -22,6 +22,6 @@ shaders = custom_target('shaders',
   capture: true)
 
 viewer = executable('hexworld-view',
-  'camera.c', 'clouds.c', 'controls.c', 'geometry.c', 'link.c', 'main.c', 'observer.c', 'options.c', 'program.c',
+  'bench.c', 'camera.c', 'clouds.c', 'controls.c', 'geometry.c', 'link.c', 'main.c', 'observer.c', 'options.c', 'program.c',
   'renderer.c', 'screenshot.c', 'stage.c', 'window.c', shaders,
   dependencies: viewer_deps, gnu_symbol_visibility: 'hidden', install: true)

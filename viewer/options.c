@@ -17,6 +17,8 @@ const char hex_view_help[] =
     "                         with no GPU\n"
     "  --wait SECONDS         fail if no daemon answers in this time; default: 5 with --screenshot,\n"
     "                         else for ever\n"
+    "  --bench FRAMES         orbit twice, in this many frames each; print the time of a frame and of its\n"
+    "                         passes, and exit\n"
     "  --log-meshes           print the numbers of the chunks that are meshed, a line for each batch\n\n"
     "Drag to orbit, drag with the right button to look around, drag with the middle one or with Shift\n"
     "to pan, and scroll to zoom. W, A, S and D fly, Q and E sink and rise, and Shift is faster.\n"
@@ -55,21 +57,19 @@ static bool take_option(hex_view_options *options, int option, hex_error *error)
     case 's': return parse_size(options, optarg, error) || hex_fail_at(error, "--size");
     case 'c': return parse_camera(options, optarg, error) || hex_fail_at(error, "--camera");
     case 'm': return hex_parse_int32(optarg, 1, 16, &options->samples, error) || hex_fail_at(error, "--samples");
+    case 'b': return hex_parse_int32(optarg, 1, 1000000, &options->bench, error) || hex_fail_at(error, "--bench");
     case 'w': return hex_parse_int32(optarg, 1, 1000000, &options->wait, error) || hex_fail_at(error, "--wait");
     default: return false;
     }
 }
 
 bool hex_view_options_init(hex_view_options *options, int count, char **arguments, hex_error *error) {
-    static const struct option known[] = {{"socket", required_argument, NULL, 'S'},
-                                          {"screenshot", required_argument, NULL, 'o'},
-                                          {"size", required_argument, NULL, 's'},
-                                          {"camera", required_argument, NULL, 'c'},
-                                          {"samples", required_argument, NULL, 'm'},
-                                          {"wait", required_argument, NULL, 'w'},
-                                          {"log-meshes", no_argument, NULL, 'l'},
-                                          {"help", no_argument, NULL, HEX_HELP_OPTION},
-                                          {0}};
+    static const struct option known[] = {
+        {"socket", required_argument, NULL, 'S'},     {"screenshot", required_argument, NULL, 'o'},
+        {"size", required_argument, NULL, 's'},       {"camera", required_argument, NULL, 'c'},
+        {"samples", required_argument, NULL, 'm'},    {"wait", required_argument, NULL, 'w'},
+        {"bench", required_argument, NULL, 'b'},      {"log-meshes", no_argument, NULL, 'l'},
+        {"help", no_argument, NULL, HEX_HELP_OPTION}, {0}};
     *options = (hex_view_options){.width = 1280, .height = 720, .wait = -1};
     for (int option = 0; (option = hex_next_option(count, arguments, known, error)) != HEX_NO_MORE_OPTIONS;)
         if (!take_option(options, option, error)) return false;

@@ -10,6 +10,7 @@ typedef struct hex_view_options {
     int32_t width, height;
     int32_t samples; /* 0: by the driver */
     int32_t wait;    /* seconds; -1: for ever */
+    int32_t bench;   /* frames in an orbit; 0: none */
     bool log_meshes, help, has_camera;
     hex_camera camera;
 } hex_view_options;

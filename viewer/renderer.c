@@ -207,14 +207,18 @@ bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error
     glEnable(GL_CULL_FACE);
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
+    hex_bench_lap(frame->bench, "input");
     draw_shadows(renderer, geometry, camera, extent);
+    hex_bench_lap(frame->bench, "shadows");
 
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->frame);
     glViewport(0, 0, width, height);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     hex_geometry_draw(geometry, HEX_OPAQUE_LAYER, use(renderer, OPAQUE, &view, extent), view.to_clip, view.eye);
     glDepthMask(GL_FALSE);
+    hex_bench_lap(frame->bench, "opaque");
     draw_sky(renderer, &view, extent);
+    hex_bench_lap(frame->bench, "sky");
 
     blit(renderer, renderer->frame, renderer->copy, GL_DEPTH_BUFFER_BIT);
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->frame);
@@ -222,6 +226,7 @@ bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error
     glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     hex_geometry_draw(geometry, HEX_CLEAR_LAYER, use(renderer, CLEAR, &view, extent), view.to_clip, view.eye);
     glDisable(GL_BLEND);
+    hex_bench_lap(frame->bench, "clear");
 
     if (renderer->samples) blit(renderer, renderer->frame, renderer->copy, GL_COLOR_BUFFER_BIT);
     GLuint merged = renderer->samples ? renderer->copy : renderer->frame;
@@ -230,6 +235,7 @@ bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_CULL_FACE);
     glActiveTexture(GL_TEXTURE0);
+    hex_bench_lap(frame->bench, "clouds");
     GLenum failure = glGetError();
     return failure == GL_NO_ERROR || hex_fail(error, "OpenGL failed with error 0x%04x", failure);
 }

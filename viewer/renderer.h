@@ -2,7 +2,7 @@
 #ifndef HEX_VIEWER_RENDERER_H
 #define HEX_VIEWER_RENDERER_H
 
-#include "camera.h"
+#include "bench.h"
 #include "geometry.h"
 
 typedef struct hex_renderer hex_renderer;
@@ -15,6 +15,7 @@ typedef struct hex_frame {
     bool diagram;      /* the cells' colours stand for values, so no glow, foam, shadow or haze may change them */
     hex_look at_eye;   /* of the cell that the eye is in; zero outside the world, or where the cell is cut away */
     hex_look over_eye; /* the same for the cell above that one */
+    hex_bench *bench;
 } hex_frame;
 
 /* Needs a current GL context. `samples` above 1 smooths edges. Null after an error. */

@@ -26,6 +26,7 @@ bool hex_stage_init(hex_stage *stage, const hex_view_options *options, const cha
     stage->renderer = hex_renderer_create(samples, error);
     if (!stage->renderer) return false;
     stage->geometry = hex_geometry_create();
+    if (options->bench) stage->bench = hex_bench_create(options->bench);
     hex_error_set(&stage->news.message, "%s: nothing answers there", socket_path);
     stage->observer = hex_observer_create();
     if (!stage->observer) return hex_fail(error, "too many files are open");
@@ -37,6 +38,7 @@ bool hex_stage_init(hex_stage *stage, const hex_view_options *options, const cha
 void hex_stage_finish(hex_stage *stage) {
     hex_link_destroy(stage->link);
     hex_observer_destroy(stage->observer);
+    hex_bench_destroy(stage->bench);
     hex_geometry_destroy(stage->geometry);
     hex_renderer_destroy(stage->renderer);
 }
@@ -77,5 +79,12 @@ bool hex_stage_draw(hex_stage *stage, hex_error *error) {
     stage->stale = false;
     hex_frame frame = {
         .geometry = stage->geometry, .camera = &stage->camera, .width = stage->width, .height = stage->height};
+    frame.bench = stage->bench;
     return hex_renderer_draw(stage->renderer, &frame, error);
+}
+
+bool hex_stage_end_frame(hex_stage *stage) {
+    if (!stage->bench || !stage->has_world) return false;
+    stage->stale = true;
+    return !hex_bench_next(stage->bench, &stage->camera);
 }

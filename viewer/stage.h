@@ -11,6 +11,7 @@ typedef struct hex_stage {
     hex_geometry *geometry;
     hex_observer *observer;
     hex_link *link;
+    hex_bench *bench; /* only with --bench */
     hex_news news;
 
     hex_camera camera;
@@ -32,5 +33,7 @@ void hex_stage_frame_world(hex_stage *stage);
 bool hex_stage_advance(hex_stage *stage, double seconds);
 /* Leaves the frame in the window's back buffer, and in the framebuffer that is bound for reading. */
 bool hex_stage_draw(hex_stage *stage, hex_error *error);
+/* Call it once the frame is shown. Returns whether that was the last of a --bench. */
+bool hex_stage_end_frame(hex_stage *stage);
 
 #endif
