@@ -57,6 +57,8 @@ const hex_command hex_ctl_command = {
             "  step [ticks=N]           pause, then run N ticks (default: 1) at full speed\n"
             "  paint KEY=VALUE...       paint a shape, given by the keys of a [shape.NAME] section:\n"
             "                           paint block=water sphere=\"64 50 64 6\"\n"
+            "  pour KEY=VALUE...        pour glaze in every viewer, with the keys of a [pour.NAME] section\n"
+            "  wipe                     clear the glaze away\n"
             "  undo, redo               take the world back to before the last edit, or forward again\n"
             "  reset                    build the world anew from the config\n"
             "  set SECTION.KEY=VALUE... change keys while it runs: set rule.water.friction=0.5\n"

@@ -13,10 +13,12 @@ typedef enum hex_section_kind {
     HEX_DAEMON_SECTION,
     HEX_PLUGINS_SECTION,
     HEX_FOCUS_SECTION,
+    HEX_GLAZE_SECTION,
     HEX_RULE_SECTION, /* this kind and those after it have names */
     HEX_BLOCK_SECTION,
     HEX_IMPURITY_SECTION,
-    HEX_SHAPE_SECTION
+    HEX_SHAPE_SECTION,
+    HEX_POUR_SECTION
 } hex_section_kind;
 
 typedef struct hex_entry {

@@ -1,6 +1,7 @@
 /* Reads a config and its plugins from their files. */
 #include "config/fetch.h"
 
+#include "config/glaze_keys.h"
 #include "config/ini_file.h"
 #include "host/trial.h"
 
@@ -132,6 +133,8 @@ static hex_document *read_document(hex_fetch *fetch, const hex_fetch_request *re
             hex_document_destroy(document);
             document = NULL;
         }
+    char *texture = document ? hex_texture_path(document) : NULL;
+    if (texture) hex_texts_add(&fetch->sources, texture);
     return document;
 }
 

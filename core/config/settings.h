@@ -1,7 +1,9 @@
-/* The sections of a config that have no name: [world], [engine], [daemon], [plugins] and [focus]. */
+/* The sections of a config that have no name: [world], [engine], [daemon], [plugins], [focus], and [glaze] with its
+ * pours. */
 #ifndef HEX_CONFIG_SETTINGS_H
 #define HEX_CONFIG_SETTINGS_H
 
+#include "base/pour.h"
 #include "config/document.h"
 #include "tick/tick.h"
 
@@ -13,6 +15,7 @@ typedef struct hex_settings {
     hex_texts plugin_folders;
     hex_rings rings;
     hex_points observers; /* those that the config places */
+    hex_glaze_recipe recipe;
 } hex_settings;
 
 /* After a failure there is nothing to finish. */

@@ -28,6 +28,8 @@ typedef bool hex_method(hex_call *call);
 hex_method hex_paint_method, hex_undo_method, hex_redo_method, hex_reset_method, hex_set_method, hex_unset_method;
 /* probes.c */
 hex_method hex_cell_method, hex_field_method, hex_activity_method;
+/* pouring.c */
+hex_method hex_pour_method, hex_wipe_method;
 /* controls.c */
 hex_method hex_state_method, hex_follow_method;
 

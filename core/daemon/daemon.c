@@ -83,6 +83,7 @@ bool hex_serve(const hex_daemon_options *options, hex_error *error) {
     if (listener >= 0) run_loop(&daemon, listener, options->socket_path);
     uv_loop_close(&daemon.loop);
     hex_history_finish(&daemon.history);
+    free(daemon.pouring.log.items);
     hex_scene_destroy(daemon.scene);
     return listener >= 0;
 }

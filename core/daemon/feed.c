@@ -11,13 +11,14 @@ void hex_feed_destroy(hex_feed *feed) {
     free(feed);
 }
 
-void hex_feed_start(hex_connection *connection) {
+void hex_feed_start(hex_connection *connection, bool glaze) {
     int32_t count = connection->daemon->scene->world->grid.count;
     if (!connection->feed) {
         connection->feed = hex_new(1, sizeof *connection->feed);
         connection->feed->work.data = connection;
         hex_dirty_init(&connection->feed->dirty, count);
     }
+    connection->feed->glaze = glaze;
     for (int32_t chunk = 0; chunk < count; chunk++) hex_dirty_mark(&connection->feed->dirty, chunk, HEX_DIRTY_CELLS);
     hex_feed_all(connection->daemon);
 }
@@ -54,6 +55,7 @@ static void feed_one(hex_connection *connection) {
     uint64_t hash = problem ? hex_name_hash(problem) : 0;
     if (feed->problem != hash) hex_connection_notify(connection, "problem", json_pack("{s:s?}", "text", problem), NULL);
     feed->problem = hash;
+    if (feed->glaze) hex_tell_glaze(connection);
     if (feed->packing || feed->unacknowledged || feed->dirty.count == 0) return;
 
     int32_t chunk = 0;

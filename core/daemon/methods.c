@@ -78,10 +78,13 @@ static bool reload(hex_call *request) {
 }
 
 static bool subscribe(hex_call *request) {
+    bool glaze = false;
+    hex_key_boolean(&request->keys, "glaze", &glaze);
+    if (!hex_keys_finish(&request->keys)) return false;
     hex_answer(request, json_pack("{s:i, s:o, s:o}", "protocol", HEX_PROTOCOL, "size",
                                   hex_point_json(request->daemon->scene->world->grid.size), "chunk",
                                   hex_point_json((hex_point){CHUNK_X, CHUNK_Y, CHUNK_Z})));
-    hex_feed_start(request->connection);
+    hex_feed_start(request->connection, glaze);
     return true;
 }
 
@@ -114,13 +117,15 @@ static const struct method {
     {"reset", hex_reset_method, false},
     {"set", hex_set_method, true},
     {"unset", hex_unset_method, true},
+    {"pour", hex_pour_method, true},
+    {"wipe", hex_wipe_method, true},
     {"cell", hex_cell_method, true},
     {"field", hex_field_method, true},
     {"activity", hex_activity_method, false},
     {"blocks", blocks, false},
     {"impurities", impurities, false},
     {"reload", reload, false},
-    {"subscribe", subscribe, false},
+    {"subscribe", subscribe, true},
     {"ack", acknowledge, false},
     {"observe", observe, true},
     {"quit", quit, false},

@@ -16,6 +16,8 @@ typedef struct hex_feed {
     hex_dirty dirty;
     uint64_t revision; /* of the blocks that it was last told of */
     uint64_t problem;  /* the hash of the one that it was last told of, or 0 */
+    uint64_t glaze_round, pours_told;
+    bool glaze; /* it asked to be told of that */
     bool unacknowledged, packing;
     uv_work_t work;
     hex_bytes batch, packed; /* a worker thread's while `packing` */
@@ -59,6 +61,22 @@ typedef struct hex_reloader {
     double held_for; /* the seconds for which the last reload kept the world from ticking */
 } hex_reloader;
 
+typedef struct hex_logged_pour {
+    hex_pour pour;
+    double clock; /* when it was called for, in the seconds of a replay */
+} hex_logged_pour;
+
+/* What has been poured since the glaze was last cleared. */
+typedef struct hex_pouring {
+    uint64_t round;           /* rises whenever it is cleared */
+    uint64_t changes, digest; /* the daemon's, when it last looked at the config; and of what it found */
+    bool scripted;            /* this round begins with the config's pours */
+    HEX_ARRAY(hex_logged_pour) log;
+    size_t dropped;    /* from the front of the log */
+    double clock, end; /* of the last call, and of all pours, in the seconds of a replay */
+    double last_call;  /* by hex_seconds */
+} hex_pouring;
+
 struct hex_daemon {
     uv_loop_t loop;
     uv_pipe_t listener;
@@ -73,6 +91,7 @@ struct hex_daemon {
     double due;       /* the time of the next tick */
     uint64_t changes; /* rises whenever the rules or their settings may have changed */
     uint64_t resets;
+    hex_pouring pouring;
     hex_history history;
     uint64_t stroke; /* the hash of the name of the last edit's, or 0 */
 };
@@ -124,8 +143,11 @@ void hex_dispatch(hex_connection *connection, json_t *id, const char *method, js
 void hex_tell_followers(hex_daemon *daemon);
 json_t *hex_tweaks_json(const hex_scene *scene);
 
+/* pouring.c */
+void hex_tell_glaze(hex_connection *connection);
+
 /* feed.c */
-void hex_feed_start(hex_connection *connection);
+void hex_feed_start(hex_connection *connection, bool glaze);
 void hex_feed_destroy(hex_feed *feed);
 /* Hands the world's dirty chunks to every feed, and sends a batch to each that is ready for one. */
 void hex_feed_all(hex_daemon *daemon);
