@@ -37,10 +37,15 @@ def time_case(build: Path, case: Case) -> str:
     return str(report["hash"])
 
 
-def main(build: Path, rounds: int) -> int:
+def build_baseline(build: Path) -> Path:
     baseline = build / "baseline"
     compiler = os.environ.get("CC", "cc").split()
     subprocess.run([*compiler, "-O3", "-march=native", HERE / "baseline.c", "-o", baseline], check=True)
+    return baseline
+
+
+def main(build: Path, rounds: int) -> int:
+    baseline = build_baseline(build)
     cases = [
         Case("one thread", ["threads=1"], 5),
         Case("two threads", ["threads=2"], 8),

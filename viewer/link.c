@@ -97,7 +97,7 @@ static void mesh_dirty_chunks(session *self) {
     int32_t chunk = 0;
     unsigned reasons = 0;
     while (hex_dirty_take(&replica->dirty, &chunk, &reasons))
-        *HEX_PUSH(made.meshes) = (hex_new_mesh){chunk, hex_mesh_create(replica, chunk)};
+        *HEX_PUSH(made.meshes) = (hex_new_mesh){chunk, hex_mesh_create(replica, NULL, chunk)};
     if (self->link->log_meshes) {
         printf("tick %" PRIu64 " meshed", self->tick);
         for (size_t i = 0; i < made.meshes.count; i++) printf(" %d", made.meshes.items[i].chunk);

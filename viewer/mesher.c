@@ -1,156 +1,195 @@
-/* A face is drawn where a block meets a gas, or a see-through block that looks different. */
+/* Counts the exposed faces by direction, and then colours each cell and writes its faces straight to their places. */
 #include "mesher.h"
 
 #include <xxhash.h>
 
+#include "exposure.h"
 #include "foam.h"
+#include "overlay.h"
 #include "tint.h"
+#include "wakes.h"
 
-/* Heights in eighths of a cell. A liquid's open surface lies a little low, which gives it a shore. */
-enum { FULL = 8, SURFACE = 7, WAKE = 3 };
+enum { GHOST_OPACITY = 60 }; /* of a see-through cell that has nothing to tell in a view mode */
 
-/* One cell as it is being drawn. */
-typedef struct prism {
-    hex_vertices *vertices;
-    const uint16_t *block;
-    const int *sides;
-    hex_vertex base;         /* at the middle of its bottom */
-    uint8_t foam[HEX_SIDES]; /* at each corner */
-} prism;
+/* A chunk as it is being meshed. */
+typedef struct meshing {
+    hex_surround near;
+    hex_exposure exposure;
+    hex_mask stirred;               /* the cells near enough to a moving one to foam */
+    hex_vertices loose[HEX_LAYERS]; /* faces that are no exposed cell's, in any order */
+    uint32_t key;                   /* the block, impurity and heat that `paint` is for */
+    hex_vertex paint;
+} meshing;
 
-/* Corner i lies between sides i - 1 and i. */
-static const int corner_x[HEX_SIDES] = {1, 1, 0, -1, -1, 0}, corner_z[HEX_SIDES] = {-1, 1, 2, 1, -1, -2};
-
-static int next_side(int side, int turns) { return (side + HEX_SIDES + turns) % HEX_SIDES; }
-static int is_opaque(const hex_surround *near, uint16_t block) { return hex_look_of(near, block)->sight == HEX_OPAQUE; }
-
-static void add_vertex(const prism *cell, int face, int corner, int height, int tag, int crowd) {
-    hex_vertex vertex = cell->base;
-    vertex.x = (uint8_t)(vertex.x + corner_x[corner]);
-    vertex.y = (uint8_t)(vertex.y + height);
-    vertex.z = (uint8_t)(vertex.z + corner_z[corner]);
-    vertex.face = (uint8_t)face;
-    vertex.corner = (uint8_t)tag;
-    vertex.shade = (uint8_t)(vertex.material == HEX_MATTE ? crowd : vertex.shade + cell->foam[corner]);
-    *HEX_PUSH(*cell->vertices) = vertex;
-}
-
-static void add_cap(const hex_surround *near, const prism *cell, int face, int height) {
-    static const int counterclockwise[2][8] = {{3, 2, 1, 0, 0, 5, 4, 3}, {0, 1, 2, 3, 3, 4, 5, 0}};
-    const uint16_t *beyond = cell->block + (face == HEX_TOP_FACE ? PAD_LAYER : -PAD_LAYER);
-    for (int i = 0; i < 8; i++) {
-        int corner = counterclockwise[face == HEX_BOTTOM_FACE][i];
-        int crowd =
-            is_opaque(near, beyond[cell->sides[corner]]) + is_opaque(near, beyond[cell->sides[next_side(corner, -1)]]);
-        add_vertex(cell, face, corner, height, corner, crowd);
-    }
-}
-
-static void add_side(const hex_surround *near, const prism *cell, int side, int low, int high) {
-    static const int counterclockwise[4] = {0, 2, 3, 1};
-    const uint16_t *beyond = cell->block + cell->sides[side];
-    for (int i = 0; i < 4; i++) {
-        int tag = counterclockwise[i], second = tag & 1, upper = tag >> 1;
-        int crowd = is_opaque(near, cell->block[cell->sides[next_side(side, second ? 1 : -1)]]) +
-                    is_opaque(near, beyond[upper ? PAD_LAYER : -PAD_LAYER]);
-        add_vertex(cell, side, next_side(side, second), upper ? high : low, tag, crowd);
-    }
-}
+static hex_point place_of(const hex_exposed *cell) { return (hex_point){cell->x, cell->y, cell->z}; }
 
 static uint8_t material_of(const hex_look *look) {
     if (look->sight == HEX_OPAQUE) return look->liquid && look->glow ? HEX_MOLTEN : HEX_MATTE;
     return look->liquid ? HEX_LIQUID_BODY : HEX_GLASSY;
 }
 
-static prism prism_at(const hex_surround *near, hex_mesh *mesh, hex_point at, const hex_look *look, hex_tint tint) {
-    prism cell = {.vertices = &mesh->layers[look->sight == HEX_OPAQUE ? HEX_OPAQUE_LAYER : HEX_CLEAR_LAYER],
-                  .block = hex_block_at(near, at),
-                  .sides = near->sides[at.z & 1],
-                  .base = {.x = (uint8_t)(2 * (at.x + 2) + (at.z & 1)),
-                           .y = (uint8_t)(FULL * (at.y + 2)),
-                           .z = (uint8_t)(3 * (at.z + 2)),
-                           .material = material_of(look),
-                           .glow = tint.glow}};
-    hex_point *low = &mesh->low, *high = &mesh->high;
-    *low = (hex_point){HEX_MIN(low->x, at.x), HEX_MIN(low->y, at.y), HEX_MIN(low->z, at.z)};
-    *high = (hex_point){HEX_MAX(high->x, at.x), HEX_MAX(high->y, at.y), HEX_MAX(high->z, at.z)};
-    memcpy(cell.base.color, tint.color, sizeof tint.color);
-    if (look->liquid) return cell;
-
-    /* Each solid cell is a little lighter or darker than the next, so that flat ground still reads as cells. */
-    int tone = 243 + (int)(hex_grain_at(near, at) % 24);
-    for (int i = 0; i < 3; i++) cell.base.color[i] = (uint8_t)HEX_MIN(tint.color[i] * tone / 255, UINT8_MAX);
-    return cell;
+static hex_vertex natural_paint(const hex_replica *replica, const hex_look *look, uint8_t impurity, uint8_t heat) {
+    hex_tint tint = hex_tint_of(replica, look, impurity, heat);
+    hex_vertex paint = {.material = material_of(look), .glow = tint.glow};
+    memcpy(paint.color, tint.color, sizeof tint.color);
+    if (paint.material == HEX_MOLTEN) paint.shade = tint.crust;
+    if (look->sight != HEX_OPAQUE) paint.shade = (uint8_t)((HEX_MOST_FOAM + 1) * hex_impurity_ratio(impurity));
+    return paint;
 }
 
-/* A cell can follow another only a tick later, so a stream is a string of beads with gaps. A liquid that has just
- * moved is drawn with a wake in the gap that it left: a thin film if it runs, a whole cell if it falls. */
-static void add_wake(const hex_surround *near, prism cell, uint8_t direction) {
-    if (direction == HEX_STILL || direction == HEX_TO_UP || direction > HEX_TO_DOWN) return;
-    bool falls = direction == HEX_TO_DOWN;
-    int back = next_side(direction - HEX_TO_SIDE, 3);
-    const uint16_t *gap = cell.block + (falls ? PAD_LAYER : cell.sides[back]);
-    if (hex_look_of(near, *gap)->sight != HEX_FACELESS || *gap == HEX_OUTSIDE) return;
-    if (falls) {
-        cell.base.y += SURFACE;
-    } else {
-        cell.base.x = (uint8_t)(cell.base.x + corner_x[back] + corner_x[next_side(back, 1)]);
-        cell.base.z = (uint8_t)(cell.base.z + corner_z[back] + corner_z[next_side(back, 1)]);
+static inline hex_vertex placed(hex_vertex paint, hex_point at) {
+    const hex_vertex base = hex_base_of(at);
+    memcpy(&paint, &base, offsetof(hex_vertex, color));
+    return paint;
+}
+
+/* Each solid cell is a little lighter or darker than the next, so that flat ground still reads as cells. */
+static inline hex_vertex toned(hex_vertex base, const hex_surround *near, hex_point at) {
+    unsigned tone = 243 + (unsigned)(hex_grain_at(near, at) % 24);
+    for (int i = 0; i < 3; i++) base.color[i] = (uint8_t)HEX_MIN(base.color[i] * tone / 255, UINT8_MAX);
+    return base;
+}
+
+static hex_vertex charted_base(const hex_surround *near, hex_point at, bool opaque) {
+    hex_vertex base = hex_base_of(at);
+    memcpy(base.color, near->chart->palette.colors[hex_value_at(near, at)], 3);
+    base.color[3] = opaque ? UINT8_MAX : GHOST_OPACITY;
+    base.material = opaque ? HEX_MATTE : HEX_GLASSY;
+    return base;
+}
+
+static inline hex_vertex base_at(meshing *self, hex_point at, bool opaque) {
+    static const hex_vertex floor = {.color = {176, 170, 160, UINT8_MAX}};
+    const hex_surround *near = &self->near;
+    if (at.y < 0 && near->chart->lens.mode >= HEX_MODE_CHUNKS)
+        return placed(charted_base(near, (hex_point){at.x, 0, at.z}, true), at);
+    if (at.y < 0) return toned(placed(floor, at), near, at);
+    if (near->chart->lens.mode) return charted_base(near, at, opaque);
+
+    const uint16_t block = *hex_block_at(near, at);
+    const uint8_t impurity = hex_field_at(near, HEX_PLANE_IMPURITY, at), heat = hex_field_at(near, HEX_PLANE_HEAT, at);
+    const uint32_t key = (uint32_t)block << 16 | (uint32_t)impurity << 8 | heat;
+    const hex_look *look = hex_look_of(near, block);
+    if (key != self->key) self->paint = natural_paint(near->replica, look, impurity, heat);
+    self->key = key;
+    return look->liquid ? placed(self->paint, at) : toned(placed(self->paint, at), near, at);
+}
+
+/* Foam looks two cells sideways and one down. */
+static void find_stirred(meshing *self) {
+    const hex_surround *near = &self->near;
+    memset(&self->stirred, 0, sizeof self->stirred);
+    if (!near->chunk->planes[HEX_PLANE_DIRECTION] && near->chunk->fill[HEX_PLANE_DIRECTION] == HEX_STILL) return;
+    for (int row = 0; row < CHUNK_ROWS; row++) {
+        const int y = row / CHUNK_Z, z = row % CHUNK_Z;
+        uint32_t moving = hex_moving_in_row(near, y, z);
+        moving |= moving << 1 | moving >> 1;
+        moving |= moving << 1 | moving >> 1;
+        for (int to_y = y; moving && to_y <= HEX_MIN(y + 1, CHUNK_Y - 1); to_y++)
+            for (int to_z = HEX_MAX(z - 2, 0); to_z <= HEX_MIN(z + 2, CHUNK_Z - 1); to_z++)
+                self->stirred.rows[to_y * CHUNK_Z + to_z] |= moving;
     }
-    for (int side = 0; side < HEX_SIDES; side++) add_side(near, &cell, side, 0, falls ? FULL : WAKE);
-    cell.base.material = HEX_LIQUID_SURFACE;
-    add_cap(near, &cell, HEX_TOP_FACE, falls ? FULL : WAKE);
 }
 
-static void add_cell(const hex_surround *near, hex_mesh *mesh, hex_point at) {
-    const uint16_t *block = hex_block_at(near, at);
-    const hex_look *look = hex_look_of(near, *block);
-    uint8_t impurity = hex_field_at(near, HEX_PLANE_IMPURITY, at);
-    hex_tint tint = hex_tint_of(near->replica, look, impurity, hex_field_at(near, HEX_PLANE_HEAT, at));
-    prism cell = prism_at(near, mesh, at, look, tint);
-    cell.base.shade =
-        (uint8_t)(cell.base.material == HEX_MOLTEN ? tint.crust : (HEX_MOST_FOAM + 1) * hex_impurity_ratio(impurity));
-    if (cell.base.material == HEX_LIQUID_BODY && !look->glow) hex_foam_at(near, at, cell.foam);
-    bool open = hex_has_open_surface(near, block);
-    int height = open ? SURFACE : FULL;
-    for (int side = 0; side < HEX_SIDES; side++) {
-        const uint16_t *neighbour = block + cell.sides[side];
-        if (!hex_hides(near->replica, *neighbour, *block))
-            add_side(near, &cell, side, 0, height);
-        else if (!open && hex_has_open_surface(near, neighbour))
-            add_side(near, &cell, side, SURFACE, FULL);
+static void put_clear_cell(meshing *self, hex_vertex *cursors[HEX_FACES], const hex_exposed *cell) {
+    const hex_point at = place_of(cell);
+    hex_vertex base = base_at(self, at, false);
+    uint8_t corners[HEX_SIDES] = {0}, *foam = NULL;
+    if (base.material == HEX_LIQUID_BODY && hex_mask_has(&self->stirred, hex_cell_index(at.x, at.y, at.z))) {
+        if (!hex_look_of(&self->near, *hex_block_at(&self->near, at))->glow)
+            hex_foam_at(&self->near, at, foam = corners);
+        hex_add_wake(&self->loose[HEX_CLEAR_LAYER], &self->near, at, base, corners);
     }
-    if (!hex_hides(near->replica, block[-PAD_LAYER], *block)) add_cap(near, &cell, HEX_BOTTOM_FACE, 0);
-    if (cell.base.material == HEX_LIQUID_BODY) add_wake(near, cell, hex_field_at(near, HEX_PLANE_DIRECTION, at));
-    if (open) cell.base.material = HEX_LIQUID_SURFACE;
-    if (!hex_hides(near->replica, block[PAD_LAYER], *block)) add_cap(near, &cell, HEX_TOP_FACE, height);
+    const uint8_t material = base.material;
+    FOR_BITS (face, cell->faces) {
+        base.material = cell->open && face == HEX_TOP_FACE ? HEX_LIQUID_SURFACE : material;
+        hex_put_face(cursors[face], &base, (int)face, cell->lips >> face & 1 ? HEX_SURFACE_HEIGHT : 0,
+                     cell->open ? HEX_SURFACE_HEIGHT : HEX_FULL_HEIGHT, foam);
+        cursors[face] += hex_vertices_of((int)face);
+    }
 }
 
+static void put_opaque_cell(meshing *self, hex_vertex *cursors[HEX_FACES], const hex_exposed *cell) {
+    const hex_vertex base = base_at(self, place_of(cell), true);
+    hex_put_prism(cursors, &base, cell->faces, base.material == HEX_MATTE ? cell->crowd : (hex_crowd){0});
+}
+
+/* Gives a layer room for so many vertices of each face. */
+static void lay_out(hex_vertices *layer, uint32_t starts[HEX_FACES + 1], const size_t counts[HEX_FACES],
+                    hex_vertex *cursors[HEX_FACES]) {
+    for (int face = 0; face < HEX_FACES; face++) starts[face + 1] = starts[face] + (uint32_t)(counts[face] / 4);
+    layer->count = layer->capacity = 4 * (size_t)starts[HEX_FACES];
+    layer->items = hex_new_aligned(layer->count * sizeof *layer->items);
+    for (int face = 0; face < HEX_FACES; face++) cursors[face] = layer->items + 4 * (size_t)starts[face];
+}
+
+static void put_cells(meshing *self, hex_mesh *mesh, int layer, const hex_exposed *first, const hex_exposed *end) {
+    if (first == end) return;
+    uint16_t with_faces[256] = {0};
+    size_t counts[HEX_FACES] = {0};
+    hex_point low = mesh->low, high = mesh->high;
+    for (const hex_exposed *cell = first; cell < end; cell++) {
+        with_faces[cell->faces]++;
+        low = (hex_point){HEX_MIN(low.x, cell->x), HEX_MIN(low.y, cell->y), HEX_MIN(low.z, cell->z)};
+        high = (hex_point){HEX_MAX(high.x, cell->x), HEX_MAX(high.y, cell->y), HEX_MAX(high.z, cell->z)};
+    }
+    mesh->low = low;
+    mesh->high = high;
+    /* The upper half of the tally has the highest face; folding it onto the lower half leaves a tally of the rest. */
+    for (int face = HEX_FACES - 1; face >= 0; face--)
+        for (int i = 0; i < 1 << face; i++) {
+            counts[face] += with_faces[i + (1 << face)] * hex_vertices_of(face);
+            with_faces[i] += with_faces[i + (1 << face)];
+        }
+
+    hex_vertex *cursors[HEX_FACES];
+    lay_out(&mesh->layers[layer], mesh->starts[layer], counts, cursors);
+    if (layer == HEX_CLEAR_LAYER) find_stirred(self);
+    for (const hex_exposed *cell = first; cell < end; cell++)
+        if (layer == HEX_OPAQUE_LAYER)
+            put_opaque_cell(self, cursors, cell);
+        else
+            put_clear_cell(self, cursors, cell);
+}
+
+/* Files the loose quads among the layer's others, and frees them. */
+static void merge_loose(hex_mesh *mesh, int layer, hex_vertices *loose) {
+    if (!loose->count) return;
+    hex_vertices old = mesh->layers[layer];
+    size_t kept[HEX_FACES], counts[HEX_FACES];
+    for (int face = 0; face < HEX_FACES; face++)
+        kept[face] = counts[face] = 4 * (size_t)(mesh->starts[layer][face + 1] - mesh->starts[layer][face]);
+    for (size_t i = 0; i < loose->count; i += 4) counts[loose->items[i].face] += 4;
+    hex_vertex *cursors[HEX_FACES];
+    lay_out(&mesh->layers[layer], mesh->starts[layer], counts, cursors);
+    for (size_t face = 0, from = 0; old.count && face < HEX_FACES; from += kept[face++]) {
+        memcpy(cursors[face], old.items + from, kept[face] * sizeof *old.items);
+        cursors[face] += kept[face];
+    }
+    for (size_t i = 0; i < loose->count; i++) *cursors[loose->items[i].face]++ = loose->items[i];
+    free(old.items);
+    free(loose->items);
+}
+
+/* The solid under the world is drawn, so that what lies on it has something to lie on. */
 static bool has_floor(const hex_grid *grid, int32_t chunk) {
     enum { MOST_COLUMNS = 1 << 19 }; /* past this, the floor alone would take more memory than it is worth */
     return hex_grid_origin(grid, chunk).y == 0 && grid->size.x * grid->size.z <= MOST_COLUMNS;
 }
 
-/* The solid under the world, so that what lies on it has something to lie on. */
-static void add_floor(const hex_surround *near, hex_mesh *mesh) {
-    static const hex_look stone = {.sight = HEX_OPAQUE};
-    static const hex_tint grey = {.color = {176, 170, 160, UINT8_MAX}};
-    for (int z = 0; z < CHUNK_Z; z++)
-        for (int x = 0; x < CHUNK_X; x++) {
-            uint16_t above = *hex_block_at(near, (hex_point){x, 0, z});
-            if (above == HEX_OUTSIDE || is_opaque(near, above)) continue;
-            prism cell = prism_at(near, mesh, (hex_point){x, -1, z}, &stone, grey);
-            add_cap(near, &cell, HEX_TOP_FACE, FULL);
-        }
+static bool has_outline(const hex_chart *chart, int32_t chunk) {
+    return chart->lens.mode == HEX_MODE_CHUNKS && chart->states[chunk];
 }
 
-/* Whether the chunk is all pure air, or all one block with no way in for the eye. */
-static bool is_blank(const hex_replica *replica, int32_t chunk) {
+/* Whether the chunk is cut away, or all pure air, or all one block with no way in for the eye. */
+static bool is_blank(const hex_replica *replica, const hex_chart *chart, int32_t chunk) {
     const hex_chunk *chunks = replica->chunks, *own = &chunks[chunk];
-    if (!hex_chunk_has_one_block(own)) return false;
+    const hex_cut cut = hex_cut_as_felt(&chart->lens.cut, hex_grid_origin(&replica->grid, chunk));
+    if (cut.at < 0) return true;
+    if (!hex_chunk_has_one_block(own) || has_outline(chart, chunk)) return false;
     uint16_t block = hex_chunk_block(own, 0) & HEX_NO_BLOCK;
     const hex_look *look = &replica->looks[block];
-    if (look->sight != HEX_OPAQUE && hex_may_be_impure(own)) return false;
+    if (look->sight != HEX_OPAQUE && (hex_may_be_impure(own) || !hex_chart_is_plain(chart, own))) return false;
     if (look->sight == HEX_FACELESS) return !look->color[3] && !has_floor(&replica->grid, chunk);
     int32_t around[AROUND];
     hex_grid_around(&replica->grid, chunk, around);
@@ -158,28 +197,41 @@ static bool is_blank(const hex_replica *replica, int32_t chunk) {
         if (around[which] < 0 || !hex_chunk_has_one_block(&chunks[around[which]]) ||
             !hex_hides(replica, hex_chunk_block(&chunks[around[which]], 0) & HEX_NO_BLOCK, block))
             return false;
-    return true;
+    return !cut.axis;
 }
 
-hex_mesh *hex_mesh_create(const hex_replica *replica, int32_t chunk) {
+hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_chart *chart, int32_t chunk) {
+    static const hex_chart natural;
+    if (!chart) chart = &natural;
     hex_mesh *mesh = hex_new(1, sizeof *mesh);
-    if (is_blank(replica, chunk)) return mesh;
+    if (is_blank(replica, chart, chunk)) return mesh;
 
-    hex_surround near;
-    hex_surround_init(&near, replica, chunk);
-    mesh->low = (hex_point){CHUNK_X, CHUNK_Y, CHUNK_Z};
-    for (int index = 0; index < CHUNK_CELLS; index++) {
-        hex_point at = hex_cell_place(index);
-        if (hex_look_of(&near, *hex_block_at(&near, at))->sight != HEX_FACELESS && !hex_is_buried(&near, at))
-            add_cell(&near, mesh, at);
-    }
-    if (has_floor(&replica->grid, chunk)) add_floor(&near, mesh);
-    hex_puffs_add_chunk(&mesh->puffs, &near);
+    meshing self; /* mostly left as it is, since it is large */
+    self.key = UINT32_MAX;
+    memset(self.loose, 0, sizeof self.loose);
+    hex_surround_init(&self.near, replica, chart, chunk);
+    hex_exposure_init(&self.exposure, &self.near, has_floor(&replica->grid, chunk));
+    if (has_outline(chart, chunk))
+        hex_add_outline(&self.loose[HEX_OPAQUE_LAYER], &self.near, chart->palette.colors[chart->states[chunk]]);
+    hex_add_slice(&self.loose[HEX_CLEAR_LAYER], &self.near);
+    bool overlaid = self.loose[HEX_OPAQUE_LAYER].count || self.loose[HEX_CLEAR_LAYER].count;
+    *(overlaid ? &mesh->high : &mesh->low) = (hex_point){CHUNK_X - 1, CHUNK_Y - 1, CHUNK_Z - 1};
+
+    const hex_exposed *cells = self.exposure.cells;
+    put_cells(&self, mesh, HEX_OPAQUE_LAYER, cells, cells + self.exposure.opaque);
+    put_cells(&self, mesh, HEX_CLEAR_LAYER, cells + self.exposure.opaque, cells + self.exposure.count);
+    hex_puffs_add_chunk(&mesh->puffs, &self.near);
     for (int layer = 0; layer < HEX_LAYERS; layer++) {
+        merge_loose(mesh, layer, &self.loose[layer]);
         const hex_vertices *vertices = &mesh->layers[layer];
         if (vertices->count) mesh->digests[layer] = XXH3_64bits(vertices->items, vertices->count * sizeof(hex_vertex));
     }
     return mesh;
+}
+
+size_t hex_mesh_size(const hex_mesh *mesh) {
+    return (mesh->layers[HEX_OPAQUE_LAYER].count + mesh->layers[HEX_CLEAR_LAYER].count) * sizeof(hex_vertex) +
+           mesh->puffs.count * sizeof(hex_puff);
 }
 
 void hex_mesh_destroy(hex_mesh *mesh) {

@@ -4,8 +4,11 @@ viewer_headers = include_directories('.')
 mesher = declare_dependency(
   include_directories: viewer_headers,
   dependencies: wire,
-  link_with: static_library('mesher', 'foam.c', 'legend.c', 'lens.c', 'mesher.c', 'puffs.c', 'replica.c', 'surround.c', 'tint.c',
+  link_with: static_library('mesher',
+    'chart.c', 'exposure.c', 'faces.c', 'foam.c', 'legend.c', 'lens.c', 'mesher.c', 'overlay.c', 'puffs.c', 'replica.c',
+    'surround.c', 'tint.c', 'wakes.c',
     dependencies: [wire, cc.find_library('m')], gnu_symbol_visibility: 'hidden'))
+executable('bench-mesher', '../bench/mesher.c', dependencies: mesher)
 
 viewer_deps = [mesher, cc.find_library('m')]
 foreach name : ['sdl2', 'epoxy', 'cglm', 'libpng']

@@ -58,13 +58,30 @@ static hex_puff immersed_puff(const hex_surround *near, const hex_look *look, ui
     return puff;
 }
 
+/* In a view mode a gas has the colour of its value, and so has air that has something to tell: faintly, so that it
+ * hides little. */
+static bool charted_puff(const hex_surround *near, hex_point at, const hex_look *look, hex_puff *puff) {
+    if (look->sight != HEX_FACELESS || *hex_block_at(near, at) == HEX_OUTSIDE) return false;
+    const int value = hex_value_at(near, at), plain = hex_chart_plain_value(near->chart);
+    const hex_mode mode = near->chart->lens.mode;
+    float thickness = look->color[3] ? 0.05F : 0;
+    if (mode == HEX_MODE_HEAT) thickness += (look->color[3] ? 0.012F : 0.004F) * (float)abs(value - plain);
+    if (mode == HEX_MODE_IMPURITY && value) thickness += 0.02F + 0.02F * (float)hex_impurity_ratio((uint8_t)value);
+    if (mode == HEX_MODE_MOTION && value) thickness += 0.15F;
+    *puff = (hex_puff){.radius = FLAME_RADIUS, .thickness = thickness};
+    memcpy(puff->color, near->chart->palette.colors[value], sizeof puff->color);
+    return thickness > 0;
+}
+
 /* Returns a number that is the same for cells that may merge, or 0 if the cell has no puff. */
 static uint32_t puff_at(const hex_surround *near, hex_point at, hex_puff *puff) {
     uint16_t block = *hex_block_at(near, at);
     const hex_look *look = hex_look_of(near, block);
     uint8_t impurity = hex_field_at(near, HEX_PLANE_IMPURITY, at);
     bool impure = hex_impurity_ratio(impurity) && block != HEX_OUTSIDE;
-    if (look->gas && look->color[3])
+    if (near->chart->lens.mode) {
+        if (!charted_puff(near, at, look, puff)) return 0;
+    } else if (look->gas && look->color[3])
         *puff = gas_puff(near, at, look, impurity);
     else if (impure && look->sight == HEX_FACELESS)
         *puff = haze_puff(near, impurity);
@@ -142,14 +159,9 @@ static void add_group(hex_puffs *puffs, const hex_surround *near, hex_point firs
     }
 }
 
-static bool has_visible_gas(const hex_surround *near) {
-    for (int i = 0; i < PAD_CELLS; i++)
-        if (hex_look_of(near, near->blocks[i])->color[3] && hex_look_of(near, near->blocks[i])->gas) return true;
-    return false;
-}
-
 void hex_puffs_add_chunk(hex_puffs *puffs, const hex_surround *near) {
-    if (!hex_may_be_impure(near->chunk) && !has_visible_gas(near)) return;
+    bool hazy = near->chart->lens.mode ? !hex_chart_is_plain(near->chart, near->chunk) : hex_may_be_impure(near->chunk);
+    if (!hazy && !near->has_mist) return;
     for (int y = 0; y < CHUNK_Y; y += 4)
         for (int z = 0; z < CHUNK_Z; z += 4)
             for (int x = 0; x < CHUNK_X; x += 4) add_group(puffs, near, (hex_point){x, y, z});

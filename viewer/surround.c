@@ -1,30 +1,129 @@
-/* Gathers the blocks in and around a chunk. */
+/* Gathers the blocks in and around a chunk, a row at a time. */
 #include "surround.h"
+#include "base/lanes.h"
+#include "base/memory.h"
 
-#include "base/mix.h"
+/* What is read for each of the 27 chunks: a plane, or with a mask of 0 one row that stands for all. */
+typedef struct source {
+    const uint8_t *planes[2];
+    int masks[2];
+    uint8_t fills[2][CHUNK_X];
+} source;
 
-static void copy_blocks(hex_surround *near, const int32_t around[AROUND]) {
-    for (int y = -1; y <= CHUNK_Y; y++)
-        for (int z = -1; z <= CHUNK_Z; z++)
-            for (int x = -1; x <= CHUNK_X;) {
-                hex_point at = {x, y, z};
-                int32_t index = around[hex_around_of(at)];
-                int from = hex_wrapped_index(at), count = x == 0 ? CHUNK_X : 1;
-                uint16_t *to = &near->blocks[hex_pad_index(x, y, z)];
-                for (int i = 0; i < count; i++)
-                    to[i] = index < 0 ? HEX_OUTSIDE
-                                      : hex_chunk_block(&near->replica->chunks[index], from + i) & HEX_NO_BLOCK;
-                x += count;
-            }
+/* One row's share of the sets. */
+typedef struct sorting {
+    uint64_t opaque, clear, wet, misty;
+} sorting;
+
+static const uint64_t WHOLE_ROW = (UINT64_C(1) << PAD_ROW) - 1;
+
+static void open_source(source *from, const hex_replica *replica, int32_t chunk) {
+    static const hex_chunk outside = {.fill = {HEX_OUTSIDE}};
+    const hex_chunk *cells = chunk < 0 ? &outside : &replica->chunks[chunk];
+    for (int plane = 0; plane < 2; plane++) {
+        memset(from->fills[plane], cells->fill[plane], CHUNK_X);
+        from->planes[plane] = cells->planes[plane] ? cells->planes[plane] : from->fills[plane];
+        from->masks[plane] = cells->planes[plane] ? -1 : 0;
+    }
 }
 
-void hex_surround_init(hex_surround *near, const hex_replica *replica, int32_t chunk) {
+static inline uint16_t block_in(const source *from, int cell) {
+    return (from->planes[0][cell & from->masks[0]] | from->planes[1][cell & from->masks[1]] << 8) & HEX_NO_BLOCK;
+}
+
+static inline void sort_cells(sorting *row, const hex_look *look, uint64_t cells) {
+    uint64_t clear = cells & -(uint64_t)(look->sight == HEX_SEE_THROUGH);
+    row->opaque |= cells & -(uint64_t)(look->sight == HEX_OPAQUE);
+    row->clear |= clear;
+    row->wet |= clear & -(uint64_t)look->liquid;
+    row->misty |= (uint64_t)look->gas * look->color[3];
+}
+
+/* A row holds few blocks, so each is looked up once, and found in all its cells by one comparison. */
+static inline sorting read_row(uint16_t *restrict to, const hex_look *looks, const source from[3], int first) {
+    const uint8_t *low = from[1].planes[0] + (first & from[1].masks[0]);
+    const uint8_t *high = from[1].planes[1] + (first & from[1].masks[1]);
+    for (int x = 0; x < CHUNK_X; x++) to[x + 1] = (low[x] | high[x] << 8) & HEX_NO_BLOCK;
+    sorting row = {0};
+    sort_cells(&row, &looks[to[0] = block_in(&from[0], first + CHUNK_X - 1)], 1);
+    sort_cells(&row, &looks[to[CHUNK_X + 1] = block_in(&from[2], first)], UINT64_C(2) << CHUNK_X);
+    for (uint32_t left = UINT32_MAX; left;) {
+        const int leader = __builtin_ctz(left);
+        uint32_t alike = 0;
+        FOR_LANES (x)
+            alike |=
+                to_bits((load(low + x) == (signed char)low[leader]) & (load(high + x) == (signed char)high[leader]))
+                << x;
+        sort_cells(&row, &looks[to[leader + 1]], (uint64_t)alike << 1);
+        left &= ~alike;
+    }
+    return row;
+}
+
+static void read_rows(hex_surround *near) {
+    int32_t around[AROUND];
+    source sources[AROUND];
+    hex_grid_around(&near->replica->grid, near->index, around);
+    for (int which = 0; which < AROUND; which++) open_source(&sources[which], near->replica, around[which]);
+    uint64_t misty = 0;
+    for (int y = -1; y <= CHUNK_Y; y++)
+        for (int z = -1; z <= CHUNK_Z; z++) {
+            sorting row =
+                read_row(&near->blocks[hex_pad_index(-1, y, z)], near->replica->looks,
+                         &sources[hex_around_of((hex_point){-1, y, z})], hex_wrapped_index((hex_point){0, y, z}));
+            const int at = hex_pad_row(y, z);
+            near->opaque[at] = row.opaque;
+            near->clear[at] = row.clear;
+            near->wet[at] = row.wet;
+            misty |= row.misty;
+        }
+    near->has_mist = misty;
+}
+
+static uint64_t kept_in_row(const hex_cut *cut, hex_point first) {
+    if (cut->axis != HEX_AXIS_X) return hex_is_cut_away(cut, first) ? 0 : WHOLE_ROW;
+    uint64_t lower = (UINT64_C(1) << HEX_CLAMP(cut->at - first.x + !cut->keeps_high, 0, PAD_ROW)) - 1;
+    return cut->keeps_high ? WHOLE_ROW & ~lower : lower;
+}
+
+/* What is cut away reads as the outside, so the cells beside it get faces as those at the world's edge do. */
+static void cut_rows(hex_surround *near) {
+    const hex_point origin = near->origin;
+    for (int y = -1; y <= CHUNK_Y; y++)
+        for (int z = -1; z <= CHUNK_Z; z++) {
+            uint64_t kept = kept_in_row(&near->chart->lens.cut, (hex_point){origin.x - 1, origin.y + y, origin.z + z});
+            const int at = hex_pad_row(y, z);
+            near->opaque[at] &= kept;
+            near->clear[at] &= kept;
+            near->wet[at] &= kept;
+            for (uint64_t gone = WHOLE_ROW & ~kept; gone; gone &= gone - 1)
+                near->blocks[at * PAD_ROW + __builtin_ctzll(gone)] = HEX_OUTSIDE;
+        }
+}
+
+/* In a view mode a see-through cell is opaque if it has something to tell. That of the rim is not known, and counts as
+ * clear, which at worst leaves a face that the neighbour hides. */
+static void harden_rows(hex_surround *near) {
+    const int plain = hex_chart_plain_value(near->chart);
+    memset(near->wet, 0, sizeof near->wet);
+    for (int at = 0; plain < 0 && at < PAD_ROWS; at++) near->opaque[at] |= near->clear[at];
+    for (int row = 0; !hex_chart_is_plain(near->chart, near->chunk) && row < CHUNK_ROWS; row++) {
+        const int y = row / CHUNK_Z, z = row % CHUNK_Z, at = hex_pad_row(y, z);
+        FOR_BITS (x, (uint32_t)(near->clear[at] >> 1))
+            near->opaque[at] |= (uint64_t)(hex_value_at(near, (hex_point){(int)x, y, z}) != plain) << (x + 1);
+    }
+    for (int at = 0; at < PAD_ROWS; at++) near->clear[at] &= ~near->opaque[at];
+}
+
+void hex_surround_init(hex_surround *near, const hex_replica *replica, const hex_chart *chart, int32_t chunk) {
     near->replica = replica;
+    near->chart = chart;
+    near->index = chunk;
     near->chunk = &replica->chunks[chunk];
     near->origin = hex_grid_origin(&replica->grid, chunk);
-    int32_t around[AROUND];
-    hex_grid_around(&replica->grid, chunk, around);
-    copy_blocks(near, around);
+    read_rows(near);
+    if (chart->lens.cut.axis) cut_rows(near);
+    if (chart->lens.mode) harden_rows(near);
     for (int odd = 0; odd < 2; odd++)
         for (int side = 0; side < HEX_SIDES; side++) {
             hex_point to = hex_point_plus((hex_point){.z = odd}, hex_side(side));
@@ -42,7 +141,19 @@ bool hex_is_buried(const hex_surround *near, hex_point at) {
     return buried;
 }
 
-uint64_t hex_grain_at(const hex_surround *near, hex_point at) {
-    uint64_t place = (uint64_t)(near->origin.y + at.y) << 32 | (uint64_t)(near->origin.z + at.z) << 16;
-    return hex_mix(place, (uint64_t)near->origin.x + (uint64_t)at.x);
+uint32_t hex_moving_in_row(const hex_surround *near, int y, int z) {
+    const uint8_t *directions = near->chunk->planes[HEX_PLANE_DIRECTION];
+    if (!directions) return near->chunk->fill[HEX_PLANE_DIRECTION] == HEX_STILL ? 0 : UINT32_MAX;
+    uint32_t moving = 0;
+    FOR_LANES (x) moving |= to_bits(load(directions + hex_cell_index(x, y, z)) != HEX_STILL) << x;
+    return moving;
+}
+
+uint64_t hex_cells_of_block(const uint16_t row[PAD_ROW], uint16_t block) {
+    uint8_t same[CHUNK_X];
+    for (int x = 0; x < CHUNK_X; x++) same[x] = row[x] == block ? UINT8_MAX : 0;
+    uint64_t cells = (uint64_t)(row[CHUNK_X] == block) << CHUNK_X | (uint64_t)(row[CHUNK_X + 1] == block)
+                                                                        << (CHUNK_X + 1);
+    FOR_LANES (x) cells |= (uint64_t)to_bits(load(same + x)) << x;
+    return cells;
 }

@@ -41,7 +41,7 @@ typedef struct puff_tally {
 static puff_tally puffs_of(const hex_replica *replica) {
     puff_tally sum = {0};
     for (int32_t chunk = 0; chunk < replica->grid.count; chunk++) {
-        hex_mesh *mesh = hex_mesh_create(replica, chunk);
+        hex_mesh *mesh = hex_mesh_create(replica, NULL, chunk);
         for (size_t i = 0; i < mesh->puffs.count; i++) {
             const hex_puff *puff = &mesh->puffs.items[i];
             sum.count++;
@@ -54,7 +54,7 @@ static puff_tally puffs_of(const hex_replica *replica) {
 }
 
 static int most_foam(const hex_replica *replica) {
-    hex_mesh *mesh = hex_mesh_create(replica, 0);
+    hex_mesh *mesh = hex_mesh_create(replica, NULL, 0);
     int most = 0;
     const hex_vertices *layer = &mesh->layers[HEX_CLEAR_LAYER];
     for (size_t i = 0; i < layer->count; i++) most = HEX_MAX(most, layer->items[i].shade % 16);
@@ -66,7 +66,7 @@ static int most_foam(const hex_replica *replica) {
 static int faces_of(const hex_replica *replica, int material) {
     int halves = 0;
     for (int32_t chunk = 0; chunk < replica->grid.count; chunk++) {
-        hex_mesh *mesh = hex_mesh_create(replica, chunk);
+        hex_mesh *mesh = hex_mesh_create(replica, NULL, chunk);
         const hex_vertices *layer = &mesh->layers[material == HEX_MATTE ? HEX_OPAQUE_LAYER : HEX_CLEAR_LAYER];
         for (size_t i = 0; i < layer->count; i += 4)
             if (layer->items[i].material == material && layer->items[i].color[1] == 0)
@@ -115,7 +115,7 @@ TEST(a_gas_is_a_puff_with_no_faces_and_leaves_the_water_under_it_open) {
     place(replica, hex_point_plus(CORNER, HEX_DOWN), WATER);
     assert_int_equal(puffs_of(replica).count, 1);
     assert_int_equal(faces_of(replica, HEX_LIQUID_SURFACE), 1);
-    hex_mesh *mesh = hex_mesh_create(replica, hex_grid_chunk_of(&replica->grid, CORNER));
+    hex_mesh *mesh = hex_mesh_create(replica, NULL, hex_grid_chunk_of(&replica->grid, CORNER));
     assert_int_equal(mesh->layers[HEX_CLEAR_LAYER].count, 0);
     assert_float_equal(mesh->puffs.items[0].middle[1], 16.5F, 0.25F);
     hex_mesh_destroy(mesh);
@@ -149,7 +149,7 @@ TEST(an_impurity_is_a_puff_inside_water_but_not_inside_stone_or_at_ratio_0) {
 }
 
 static uint64_t digest_of(const hex_replica *replica, int32_t chunk) {
-    hex_mesh *mesh = hex_mesh_create(replica, chunk);
+    hex_mesh *mesh = hex_mesh_create(replica, NULL, chunk);
     uint64_t digest = mesh->digests[HEX_OPAQUE_LAYER] + mesh->digests[HEX_CLEAR_LAYER];
     for (size_t i = 0; i < mesh->puffs.count * sizeof(hex_puff); i++)
         digest = digest * 31 + ((const uint8_t *)mesh->puffs.items)[i];
