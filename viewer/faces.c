@@ -51,12 +51,10 @@ __attribute__((constructor)) static void make_patterns(void) {
         for (int ring = 0; ring < 1 << HEX_SIDES; ring++) make_cap(caps[face - HEX_TOP_FACE][ring], face, ring);
 }
 
-static inline quad four_of(const hex_vertex *base) {
+static inline quad four_of(hex_stamp base) {
     typedef uint32_t words __attribute__((vector_size(16)));
-    uint32_t w[3];
-    memcpy(w, base, sizeof w);
-    return (quad){.parts = {(bytes)(words){w[0], w[1], w[2], w[0]}, (bytes)(words){w[1], w[2], w[0], w[1]},
-                            (bytes)(words){w[2], w[0], w[1], w[2]}}};
+    const words w = {base.place, base.color, base.detail, base.place};
+    return (quad){.parts = {(bytes)w, (bytes)(words){w[1], w[2], w[0], w[1]}, (bytes)(words){w[2], w[0], w[1], w[2]}}};
 }
 
 static inline hex_vertex *stamp(hex_vertex *to, const quad *base, const quad *shape) {
@@ -72,37 +70,37 @@ static inline hex_vertex *stamp_cap(hex_vertex *to, const quad *base, int face, 
     return stamp(stamp(to, base, &halves[0]), base, &halves[1]);
 }
 
-void hex_put_prism(hex_vertex *cursors[HEX_FACES], const hex_vertex *base, unsigned faces, hex_crowd crowd) {
+void hex_put_prism(hex_vertex *cursors[HEX_FACES], hex_stamp base, unsigned faces, const hex_crowd *crowd) {
     const quad four = four_of(base);
     /* Side 5, sides 0 to 5, and side 0 again, so that one shift finds the neighbours of any. */
-    const unsigned round = crowd.beside >> 5 | crowd.beside << 1 | crowd.beside << 7;
+    const unsigned round = crowd->beside >> 5 | crowd->beside << 1 | crowd->beside << 7;
     FOR_BITS (side, faces & ((1 << HEX_SIDES) - 1)) {
-        unsigned which = (round >> side & (BEFORE | AFTER)) | (crowd.below >> side & 1U) * BELOW |
-                         (crowd.above >> side & 1U) * ABOVE;
+        unsigned which = (round >> side & (BEFORE | AFTER)) | (crowd->below >> side & 1U) * BELOW |
+                         (crowd->above >> side & 1U) * ABOVE;
         cursors[side] = stamp(cursors[side], &four, &sides[side][which]);
     }
     if (faces >> HEX_TOP_FACE & 1)
-        cursors[HEX_TOP_FACE] = stamp_cap(cursors[HEX_TOP_FACE], &four, HEX_TOP_FACE, crowd.above);
+        cursors[HEX_TOP_FACE] = stamp_cap(cursors[HEX_TOP_FACE], &four, HEX_TOP_FACE, crowd->above);
     if (faces >> HEX_BOTTOM_FACE)
-        cursors[HEX_BOTTOM_FACE] = stamp_cap(cursors[HEX_BOTTOM_FACE], &four, HEX_BOTTOM_FACE, crowd.below);
+        cursors[HEX_BOTTOM_FACE] = stamp_cap(cursors[HEX_BOTTOM_FACE], &four, HEX_BOTTOM_FACE, crowd->below);
 }
 
-void hex_put_face(hex_vertex *to, const hex_vertex *base, int face, int low, int high, const uint8_t foam[HEX_SIDES]) {
-    hex_vertex moved = *base;
-    moved.y = (uint8_t)(base->y + (face == HEX_BOTTOM_FACE ? low : high - HEX_FULL_HEIGHT));
-    const quad four = four_of(&moved);
+void hex_put_face(hex_vertex *to, hex_stamp base, int face, int low, int high, const uint8_t foam[HEX_SIDES]) {
+    const uint8_t bottom = (uint8_t)((int)(base.place >> 8) + low);
+    base.place += (uint32_t)(face == HEX_BOTTOM_FACE ? low : high - HEX_FULL_HEIGHT) << 8;
+    const quad four = four_of(base);
     if (face >= HEX_SIDES) {
         stamp_cap(to, &four, face, 0);
         for (int i = 0; foam && i < 8; i++) to[i].shade += foam[to[i].corner];
         return;
     }
     stamp(to, &four, &sides[face][0]);
-    to[0].y = to[3].y = (uint8_t)(base->y + low);
+    to[0].y = to[3].y = bottom;
     for (int i = 0; foam && i < 4; i++) to[i].shade += foam[hex_next_side(face, to[i].corner & 1)];
 }
 
 void hex_add_face(hex_vertices *to, const hex_vertex *base, int face, int low, int high,
                   const uint8_t foam[HEX_SIDES]) {
-    hex_put_face(HEX_RESERVE(*to, hex_vertices_of(face)) + to->count, base, face, low, high, foam);
+    hex_put_face(HEX_RESERVE(*to, hex_vertices_of(face)) + to->count, hex_stamp_of(*base), face, low, high, foam);
     to->count += hex_vertices_of(face);
 }

@@ -40,18 +40,41 @@ extern const int hex_corner_x[HEX_SIDES], hex_corner_z[HEX_SIDES];
 static inline int hex_next_side(int side, int turns) { return (side + HEX_SIDES + turns) % HEX_SIDES; }
 static inline size_t hex_vertices_of(int face) { return face < HEX_SIDES ? 4 : 8; }
 
+/* A vertex as three little-endian words, which stay in registers. A processor stalls on a word whose bytes it has just
+ * stored one by one. */
+typedef struct hex_stamp {
+    uint32_t place, color, detail;
+} hex_stamp;
+
+static inline hex_stamp hex_stamp_of(hex_vertex vertex) {
+    hex_stamp stamp;
+    memcpy(&stamp, &vertex, sizeof stamp);
+    return stamp;
+}
+
+static inline hex_vertex hex_vertex_of(hex_stamp stamp) {
+    hex_vertex vertex;
+    memcpy(&vertex, &stamp, sizeof vertex);
+    return vertex;
+}
+
+static inline uint8_t hex_material_of(hex_stamp stamp) { return (uint8_t)(stamp.detail >> 8); }
+
+static inline hex_stamp hex_made_of(hex_stamp stamp, uint32_t material) {
+    stamp.detail = (stamp.detail & ~0xff00U) | material << 8;
+    return stamp;
+}
+
 /* The middle of the bottom of a cell of the chunk, or of its rim. */
-static inline hex_vertex hex_base_of(hex_point at) {
-    return (hex_vertex){.x = (uint8_t)(2 * (at.x + 2) + (at.z & 1)),
-                        .y = (uint8_t)(HEX_FULL_HEIGHT * (at.y + 2)),
-                        .z = (uint8_t)(3 * (at.z + 2))};
+static inline uint32_t hex_place_of(hex_point at) {
+    return (uint32_t)(2 * (at.x + 2) + (at.z & 1) + (HEX_FULL_HEIGHT * (at.y + 2) << 8) + (3 * (at.z + 2) << 16));
 }
 
 /* Writes a set of a whole prism's faces, each at its own cursor, and moves those on. */
-void hex_put_prism(hex_vertex *cursors[HEX_FACES], const hex_vertex *base, unsigned faces, hex_crowd crowd);
+void hex_put_prism(hex_vertex *cursors[HEX_FACES], hex_stamp base, unsigned faces, const hex_crowd *crowd);
 
 /* Writes one face of a prism that reaches from `low` to `high`, and adds any foam to its corners' shades. */
-void hex_put_face(hex_vertex *to, const hex_vertex *base, int face, int low, int high, const uint8_t foam[HEX_SIDES]);
+void hex_put_face(hex_vertex *to, hex_stamp base, int face, int low, int high, const uint8_t foam[HEX_SIDES]);
 
 /* The same, at the end of an array. */
 void hex_add_face(hex_vertices *to, const hex_vertex *base, int face, int low, int high, const uint8_t foam[HEX_SIDES]);

@@ -11,14 +11,21 @@
 
 enum { GHOST_OPACITY = 60 }; /* of a see-through cell that has nothing to tell in a view mode */
 
+enum { PAINTS = 16 };
+
+/* A colour that was worked out, for the next cell that is alike. */
+typedef struct paint {
+    uint32_t key; /* of the block, impurity and heat; never 0 */
+    hex_stamp stamp;
+} paint;
+
 /* A chunk as it is being meshed. */
 typedef struct meshing {
     hex_surround near;
     hex_exposure exposure;
     hex_mask stirred;               /* the cells near enough to a moving one to foam */
     hex_vertices loose[HEX_LAYERS]; /* faces that are no exposed cell's, in any order */
-    uint32_t key;                   /* the block, impurity and heat that `paint` is for */
-    hex_vertex paint;
+    paint paints[PAINTS];
 } meshing;
 
 static hex_point place_of(const hex_exposed *cell) { return (hex_point){cell->x, cell->y, cell->z}; }
@@ -28,51 +35,51 @@ static uint8_t material_of(const hex_look *look) {
     return look->liquid ? HEX_LIQUID_BODY : HEX_GLASSY;
 }
 
-static hex_vertex natural_paint(const hex_replica *replica, const hex_look *look, uint8_t impurity, uint8_t heat) {
+static hex_stamp natural_stamp(const hex_replica *replica, const hex_look *look, uint8_t impurity, uint8_t heat) {
     hex_tint tint = hex_tint_of(replica, look, impurity, heat);
-    hex_vertex paint = {.material = material_of(look), .glow = tint.glow};
-    memcpy(paint.color, tint.color, sizeof tint.color);
-    if (paint.material == HEX_MOLTEN) paint.shade = tint.crust;
-    if (look->sight != HEX_OPAQUE) paint.shade = (uint8_t)((HEX_MOST_FOAM + 1) * hex_impurity_ratio(impurity));
-    return paint;
+    hex_vertex base = {.material = material_of(look), .glow = tint.glow};
+    memcpy(base.color, tint.color, sizeof tint.color);
+    if (base.material == HEX_MOLTEN) base.shade = tint.crust;
+    if (look->sight != HEX_OPAQUE) base.shade = (uint8_t)((HEX_MOST_FOAM + 1) * hex_impurity_ratio(impurity));
+    return hex_stamp_of(base);
 }
 
-static inline hex_vertex placed(hex_vertex paint, hex_point at) {
-    const hex_vertex base = hex_base_of(at);
-    memcpy(&paint, &base, offsetof(hex_vertex, color));
-    return paint;
+static hex_stamp charted_stamp(const hex_surround *near, hex_point at, bool opaque) {
+    hex_vertex base = {.color[3] = opaque ? UINT8_MAX : GHOST_OPACITY, .material = opaque ? HEX_MATTE : HEX_GLASSY};
+    memcpy(base.color, near->chart->palette.colors[hex_value_at(near, at)], 3);
+    return hex_stamp_of(base);
 }
 
 /* Each solid cell is a little lighter or darker than the next, so that flat ground still reads as cells. */
-static inline hex_vertex toned(hex_vertex base, const hex_surround *near, hex_point at) {
-    unsigned tone = 243 + (unsigned)(hex_grain_at(near, at) % 24);
-    for (int i = 0; i < 3; i++) base.color[i] = (uint8_t)HEX_MIN(base.color[i] * tone / 255, UINT8_MAX);
-    return base;
+HEX_INLINE hex_stamp toned(hex_stamp stamp, const hex_surround *near, hex_point at) {
+    const uint32_t tone = 244 + ((uint32_t)hex_grain_at(near, at) >> 16) * 24 / 65536;
+    uint32_t color = stamp.color & 0xff000000U;
+    for (int shift = 0; shift < 24; shift += 8)
+        color |= HEX_MIN((stamp.color >> shift & 255) * tone >> 8, 255) << shift;
+    stamp.color = color;
+    return stamp;
 }
 
-static hex_vertex charted_base(const hex_surround *near, hex_point at, bool opaque) {
-    hex_vertex base = hex_base_of(at);
-    memcpy(base.color, near->chart->palette.colors[hex_value_at(near, at)], 3);
-    base.color[3] = opaque ? UINT8_MAX : GHOST_OPACITY;
-    base.material = opaque ? HEX_MATTE : HEX_GLASSY;
-    return base;
-}
-
-static inline hex_vertex base_at(meshing *self, hex_point at, bool opaque) {
-    static const hex_vertex floor = {.color = {176, 170, 160, UINT8_MAX}};
+HEX_INLINE hex_stamp paint_at(meshing *self, hex_point at, bool opaque) {
     const hex_surround *near = &self->near;
-    if (at.y < 0 && near->chart->lens.mode >= HEX_MODE_CHUNKS)
-        return placed(charted_base(near, (hex_point){at.x, 0, at.z}, true), at);
-    if (at.y < 0) return toned(placed(floor, at), near, at);
-    if (near->chart->lens.mode) return charted_base(near, at, opaque);
+    const hex_mode mode = near->chart->lens.mode;
+    if (at.y < 0 && mode != HEX_MODE_CHUNKS && mode != HEX_MODE_RATE)
+        return toned(hex_stamp_of((hex_vertex){.color = {176, 170, 160, UINT8_MAX}}), near, at);
+    if (mode) return charted_stamp(near, (hex_point){at.x, HEX_MAX(at.y, 0), at.z}, opaque);
 
     const uint16_t block = *hex_block_at(near, at);
     const uint8_t impurity = hex_field_at(near, HEX_PLANE_IMPURITY, at), heat = hex_field_at(near, HEX_PLANE_HEAT, at);
-    const uint32_t key = (uint32_t)block << 16 | (uint32_t)impurity << 8 | heat;
+    const uint32_t key = (block + 1U) << 16 | (uint32_t)impurity << 8 | heat;
     const hex_look *look = hex_look_of(near, block);
-    if (key != self->key) self->paint = natural_paint(near->replica, look, impurity, heat);
-    self->key = key;
-    return look->liquid ? placed(self->paint, at) : toned(placed(self->paint, at), near, at);
+    paint *known = &self->paints[block % PAINTS];
+    if (known->key != key) *known = (paint){key, natural_stamp(near->replica, look, impurity, heat)};
+    return look->liquid ? known->stamp : toned(known->stamp, near, at);
+}
+
+HEX_INLINE hex_stamp stamp_at(meshing *self, hex_point at, bool opaque) {
+    hex_stamp stamp = paint_at(self, at, opaque);
+    stamp.place = hex_place_of(at);
+    return stamp;
 }
 
 /* Foam looks two cells sideways and one down. */
@@ -93,25 +100,26 @@ static void find_stirred(meshing *self) {
 
 static void put_clear_cell(meshing *self, hex_vertex *cursors[HEX_FACES], const hex_exposed *cell) {
     const hex_point at = place_of(cell);
-    hex_vertex base = base_at(self, at, false);
+    const hex_stamp stamp = stamp_at(self, at, false);
     uint8_t corners[HEX_SIDES] = {0}, *foam = NULL;
-    if (base.material == HEX_LIQUID_BODY && hex_mask_has(&self->stirred, hex_cell_index(at.x, at.y, at.z))) {
-        if (!hex_look_of(&self->near, *hex_block_at(&self->near, at))->glow)
-            hex_foam_at(&self->near, at, foam = corners);
-        hex_add_wake(&self->loose[HEX_CLEAR_LAYER], &self->near, at, base, corners);
+    if (hex_material_of(stamp) == HEX_LIQUID_BODY && hex_mask_has(&self->stirred, hex_cell_index(at.x, at.y, at.z))) {
+        const hex_surround *near = &self->near;
+        if (!hex_look_of(near, *hex_block_at(near, at))->glow) hex_foam_at(near, at, foam = corners);
+        hex_add_wake(&self->loose[HEX_CLEAR_LAYER], near, at, hex_vertex_of(stamp), corners);
     }
-    const uint8_t material = base.material;
     FOR_BITS (face, cell->faces) {
-        base.material = cell->open && face == HEX_TOP_FACE ? HEX_LIQUID_SURFACE : material;
-        hex_put_face(cursors[face], &base, (int)face, cell->lips >> face & 1 ? HEX_SURFACE_HEIGHT : 0,
-                     cell->open ? HEX_SURFACE_HEIGHT : HEX_FULL_HEIGHT, foam);
+        const bool is_surface = cell->open && face == HEX_TOP_FACE;
+        hex_put_face(cursors[face], is_surface ? hex_made_of(stamp, HEX_LIQUID_SURFACE) : stamp, (int)face,
+                     cell->lips >> face & 1 ? HEX_SURFACE_HEIGHT : 0, cell->open ? HEX_SURFACE_HEIGHT : HEX_FULL_HEIGHT,
+                     foam);
         cursors[face] += hex_vertices_of((int)face);
     }
 }
 
 static void put_opaque_cell(meshing *self, hex_vertex *cursors[HEX_FACES], const hex_exposed *cell) {
-    const hex_vertex base = base_at(self, place_of(cell), true);
-    hex_put_prism(cursors, &base, cell->faces, base.material == HEX_MATTE ? cell->crowd : (hex_crowd){0});
+    static const hex_crowd alone;
+    const hex_stamp stamp = stamp_at(self, place_of(cell), true);
+    hex_put_prism(cursors, stamp, cell->faces, hex_material_of(stamp) == HEX_MATTE ? &cell->crowd : &alone);
 }
 
 /* Gives a layer room for so many vertices of each face. */
@@ -123,25 +131,30 @@ static void lay_out(hex_vertices *layer, uint32_t starts[HEX_FACES + 1], const s
     for (int face = 0; face < HEX_FACES; face++) cursors[face] = layer->items + 4 * (size_t)starts[face];
 }
 
+/* Counts the vertices of each face, and widens the mesh's box to hold the cells. */
+static void measure(const hex_exposed *first, const hex_exposed *end, size_t counts[HEX_FACES], hex_mesh *mesh) {
+    uint64_t tallies[2] = {0}; /* four counts of 16 bits in each */
+    uint32_t xs = 0, ys = 0, zs = 0;
+    for (const hex_exposed *cell = first; cell < end; cell++) {
+        for (int half = 0; half < 2; half++)
+            tallies[half] += (cell->faces >> 4 * half & 15U) * UINT64_C(0x200040008001) & UINT64_C(0x1000100010001);
+        xs |= 1U << cell->x;
+        ys |= 1U << (cell->y + 1);
+        zs |= 1U << cell->z;
+    }
+    for (int face = 0; face < HEX_FACES; face++)
+        counts[face] = (uint16_t)(tallies[face / 4] >> 16 * (face % 4)) * hex_vertices_of(face);
+    const hex_point low = mesh->low, high = mesh->high;
+    mesh->low = (hex_point){HEX_MIN(low.x, __builtin_ctz(xs)), HEX_MIN(low.y, __builtin_ctz(ys) - 1),
+                            HEX_MIN(low.z, __builtin_ctz(zs))};
+    mesh->high = (hex_point){HEX_MAX(high.x, 31 - __builtin_clz(xs)), HEX_MAX(high.y, 30 - __builtin_clz(ys)),
+                             HEX_MAX(high.z, 31 - __builtin_clz(zs))};
+}
+
 static void put_cells(meshing *self, hex_mesh *mesh, int layer, const hex_exposed *first, const hex_exposed *end) {
     if (first == end) return;
-    uint16_t with_faces[256] = {0};
-    size_t counts[HEX_FACES] = {0};
-    hex_point low = mesh->low, high = mesh->high;
-    for (const hex_exposed *cell = first; cell < end; cell++) {
-        with_faces[cell->faces]++;
-        low = (hex_point){HEX_MIN(low.x, cell->x), HEX_MIN(low.y, cell->y), HEX_MIN(low.z, cell->z)};
-        high = (hex_point){HEX_MAX(high.x, cell->x), HEX_MAX(high.y, cell->y), HEX_MAX(high.z, cell->z)};
-    }
-    mesh->low = low;
-    mesh->high = high;
-    /* The upper half of the tally has the highest face; folding it onto the lower half leaves a tally of the rest. */
-    for (int face = HEX_FACES - 1; face >= 0; face--)
-        for (int i = 0; i < 1 << face; i++) {
-            counts[face] += with_faces[i + (1 << face)] * hex_vertices_of(face);
-            with_faces[i] += with_faces[i + (1 << face)];
-        }
-
+    size_t counts[HEX_FACES];
+    measure(first, end, counts, mesh);
     hex_vertex *cursors[HEX_FACES];
     lay_out(&mesh->layers[layer], mesh->starts[layer], counts, cursors);
     if (layer == HEX_CLEAR_LAYER) find_stirred(self);
@@ -207,7 +220,7 @@ hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_chart *chart, in
     if (is_blank(replica, chart, chunk)) return mesh;
 
     meshing self; /* mostly left as it is, since it is large */
-    self.key = UINT32_MAX;
+    memset(self.paints, 0, sizeof self.paints);
     memset(self.loose, 0, sizeof self.loose);
     hex_surround_init(&self.near, replica, chart, chunk);
     hex_exposure_init(&self.exposure, &self.near, has_floor(&replica->grid, chunk));

@@ -1,7 +1,8 @@
 /* Gathers the blocks in and around a chunk, a row at a time. */
-#include "surround.h"
 #include "base/lanes.h"
+
 #include "base/memory.h"
+#include "surround.h"
 
 /* What is read for each of the 27 chunks: a plane, or with a mask of 0 one row that stands for all. */
 typedef struct source {
