@@ -20,8 +20,9 @@ static inline uint32_t enclosed_by(const uint64_t *row, int odd) {
 
 /* A bit for each side of a cell whose neighbour is in the set. */
 static inline uint8_t ring_of(const uint64_t *row, int odd, uint32_t x) {
-    uint64_t beside = *row >> x, front = row[1] >> odd >> x, back = row[-1] >> odd >> x;
-    return (uint8_t)((beside >> 2 & 1) | (front & 2) | (front & 1) << 2 | (beside & 1) << 3 | (back & 3) << 4);
+    /* By the cell's own row from side 3 to side 0, and by the next row from side 2 to side 1. */
+    static const uint8_t beside[8] = {0, 8, 0, 8, 1, 9, 1, 9}, front[4] = {0, 4, 2, 6};
+    return (uint8_t)(beside[*row >> x & 7] | front[row[1] >> odd >> x & 3] | (row[-1] >> odd >> x & 3) << 4);
 }
 
 static inline uint8_t faces_not_in(const uint64_t *row, uint8_t ring, uint32_t x) {
@@ -66,11 +67,11 @@ static void take_kind(const hex_surround *near, uint16_t block, uint64_t left[PA
     }
 }
 
-static hex_exposed *add_kind(hex_exposed *next, const hex_surround *near, const uint64_t kind[PAD_ROWS]) {
+static hex_exposed *add_kind(hex_exposed *next, const hex_surround *near, const uint64_t kind[PAD_ROWS], bool wet) {
     uint64_t hiding[PAD_ROWS], open[PAD_ROWS];
     for (int at = 0; at < PAD_ROWS; at++) hiding[at] = near->opaque[at] | kind[at];
     for (int at = 0, over = PAD_LAYER_ROWS; over < PAD_ROWS; at++, over++)
-        open[at] = near->wet[at] & kind[at] & ~(near->opaque[over] | near->clear[over]);
+        open[at] = wet ? kind[at] & ~(near->opaque[over] | near->clear[over]) : 0;
     for (int y = 0; y < CHUNK_Y; y++)
         for (int z = 0; z < CHUNK_Z; z++) {
             const int at = hex_pad_row(y, z), odd = z & 1;
@@ -93,8 +94,9 @@ void hex_exposure_init(hex_exposure *exposure, const hex_surround *near, bool wi
     memcpy(left, near->clear, sizeof left);
     for (int at = hex_pad_row(0, 0); at <= hex_pad_row(CHUNK_Y - 1, CHUNK_Z - 1); at++)
         while (own(&left[at])) {
-            take_kind(near, near->blocks[at * PAD_ROW + 1 + __builtin_ctz(own(&left[at]))], left, kind);
-            next = add_kind(next, near, kind);
+            const uint16_t block = near->blocks[at * PAD_ROW + 1 + __builtin_ctz(own(&left[at]))];
+            take_kind(near, block, left, kind);
+            next = add_kind(next, near, kind, hex_look_of(near, block)->liquid && !near->chart->lens.mode);
         }
     exposure->count = (size_t)(next - exposure->cells);
 }

@@ -11,12 +11,15 @@
 
 enum { GHOST_OPACITY = 60 }; /* of a see-through cell that has nothing to tell in a view mode */
 
-enum { PAINTS = 16 };
+enum { PAINT_BITS = 5, TONE_BITS = 3 };
+
+static const uint32_t SCATTER = 0x9e3779b1; /* a multiplier that spreads near numbers over the highest bits */
 
 /* A colour that was worked out, for the next cell that is alike. */
 typedef struct paint {
     uint32_t key; /* of the block, impurity and heat; never 0 */
     hex_stamp stamp;
+    uint32_t tones[1 << TONE_BITS];
 } paint;
 
 /* A chunk as it is being meshed. */
@@ -25,7 +28,7 @@ typedef struct meshing {
     hex_exposure exposure;
     hex_mask stirred;               /* the cells near enough to a moving one to foam */
     hex_vertices loose[HEX_LAYERS]; /* faces that are no exposed cell's, in any order */
-    paint paints[PAINTS];
+    paint paints[1 << PAINT_BITS], floor;
 } meshing;
 
 static hex_point place_of(const hex_exposed *cell) { return (hex_point){cell->x, cell->y, cell->z}; }
@@ -51,29 +54,38 @@ static hex_stamp charted_stamp(const hex_surround *near, hex_point at, bool opaq
 }
 
 /* Each solid cell is a little lighter or darker than the next, so that flat ground still reads as cells. */
-HEX_INLINE hex_stamp toned(hex_stamp stamp, const hex_surround *near, hex_point at) {
-    const uint32_t tone = 244 + ((uint32_t)hex_grain_at(near, at) >> 16) * 24 / 65536;
-    uint32_t color = stamp.color & 0xff000000U;
-    for (int shift = 0; shift < 24; shift += 8)
-        color |= HEX_MIN((stamp.color >> shift & 255) * tone >> 8, 255) << shift;
-    stamp.color = color;
-    return stamp;
+static void mix_paint(paint *to, uint32_t key, hex_stamp stamp, bool solid) {
+    to->key = key;
+    to->stamp = stamp;
+    for (uint32_t i = 0; i < HEX_COUNT(to->tones); i++) {
+        uint32_t tone = solid ? 245 + 3 * i : 256, color = stamp.color & 0xff000000U;
+        for (int shift = 0; shift < 24; shift += 8)
+            color |= HEX_MIN((stamp.color >> shift & 255) * tone >> 8, 255) << shift;
+        to->tones[i] = color;
+    }
+}
+
+HEX_INLINE hex_stamp toned(const paint *from, const hex_surround *near, hex_point at) {
+    uint32_t grain = (uint32_t)near->index * CHUNK_CELLS + (uint32_t)hex_cell_index(at.x, at.y, at.z);
+    grain *= SCATTER;
+    return (hex_stamp){0, from->tones[(grain ^ grain >> 15) * SCATTER >> (32 - TONE_BITS)], from->stamp.detail};
 }
 
 HEX_INLINE hex_stamp paint_at(meshing *self, hex_point at, bool opaque) {
     const hex_surround *near = &self->near;
     const hex_mode mode = near->chart->lens.mode;
-    if (at.y < 0 && mode != HEX_MODE_CHUNKS && mode != HEX_MODE_RATE)
-        return toned(hex_stamp_of((hex_vertex){.color = {176, 170, 160, UINT8_MAX}}), near, at);
+    if (at.y < 0 && mode != HEX_MODE_CHUNKS && mode != HEX_MODE_RATE) return toned(&self->floor, near, at);
     if (mode) return charted_stamp(near, (hex_point){at.x, HEX_MAX(at.y, 0), at.z}, opaque);
 
     const uint16_t block = *hex_block_at(near, at);
     const uint8_t impurity = hex_field_at(near, HEX_PLANE_IMPURITY, at), heat = hex_field_at(near, HEX_PLANE_HEAT, at);
-    const uint32_t key = (block + 1U) << 16 | (uint32_t)impurity << 8 | heat;
-    const hex_look *look = hex_look_of(near, block);
-    paint *known = &self->paints[block % PAINTS];
-    if (known->key != key) *known = (paint){key, natural_stamp(near->replica, look, impurity, heat)};
-    return look->liquid ? known->stamp : toned(known->stamp, near, at);
+    const uint32_t key = (uint32_t)impurity << 24 | (uint32_t)heat << 16 | (block + 1U);
+    paint *known = &self->paints[key * SCATTER >> (32 - PAINT_BITS)];
+    if (known->key != key) {
+        const hex_look *look = hex_look_of(near, block);
+        mix_paint(known, key, natural_stamp(near->replica, look, impurity, heat), !look->liquid);
+    }
+    return toned(known, near, at);
 }
 
 HEX_INLINE hex_stamp stamp_at(meshing *self, hex_point at, bool opaque) {
@@ -221,6 +233,7 @@ hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_chart *chart, in
 
     meshing self; /* mostly left as it is, since it is large */
     memset(self.paints, 0, sizeof self.paints);
+    mix_paint(&self.floor, 1, hex_stamp_of((hex_vertex){.color = {176, 170, 160, UINT8_MAX}}), true);
     memset(self.loose, 0, sizeof self.loose);
     hex_surround_init(&self.near, replica, chart, chunk);
     hex_exposure_init(&self.exposure, &self.near, has_floor(&replica->grid, chunk));

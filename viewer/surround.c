@@ -11,11 +11,6 @@ typedef struct source {
     uint8_t fills[2][CHUNK_X];
 } source;
 
-/* One row's share of the sets. */
-typedef struct sorting {
-    uint64_t opaque, clear, wet, misty;
-} sorting;
-
 static const uint64_t WHOLE_ROW = (UINT64_C(1) << PAD_ROW) - 1;
 
 static void open_source(source *from, const hex_replica *replica, int32_t chunk) {
@@ -28,57 +23,60 @@ static void open_source(source *from, const hex_replica *replica, int32_t chunk)
     }
 }
 
-static inline uint16_t block_in(const source *from, int cell) {
-    return (from->planes[0][cell & from->masks[0]] | from->planes[1][cell & from->masks[1]] << 8) & HEX_NO_BLOCK;
-}
-
-static inline void sort_cells(sorting *row, const hex_look *look, uint64_t cells) {
-    uint64_t clear = cells & -(uint64_t)(look->sight == HEX_SEE_THROUGH);
-    row->opaque |= cells & -(uint64_t)(look->sight == HEX_OPAQUE);
-    row->clear |= clear;
-    row->wet |= clear & -(uint64_t)look->liquid;
-    row->misty |= (uint64_t)look->gas * look->color[3];
+HEX_INLINE uint16_t block_in(const source *from, int cell, bool wide) {
+    const int high = wide ? from->planes[1][cell & from->masks[1]] << 8 : 0;
+    return (from->planes[0][cell & from->masks[0]] | high) & HEX_NO_BLOCK;
 }
 
 /* A row holds few blocks, so each is looked up once, and found in all its cells by one comparison. */
-static inline sorting read_row(uint16_t *restrict to, const hex_look *looks, const source from[3], int first) {
+HEX_INLINE void read_row(hex_surround *near, int at, const source from[3], int first, bool wide) {
+    const hex_look *looks = near->replica->looks;
     const uint8_t *low = from[1].planes[0] + (first & from[1].masks[0]);
     const uint8_t *high = from[1].planes[1] + (first & from[1].masks[1]);
-    for (int x = 0; x < CHUNK_X; x++) to[x + 1] = (low[x] | high[x] << 8) & HEX_NO_BLOCK;
-    sorting row = {0};
-    sort_cells(&row, &looks[to[0] = block_in(&from[0], first + CHUNK_X - 1)], 1);
-    sort_cells(&row, &looks[to[CHUNK_X + 1] = block_in(&from[2], first)], UINT64_C(2) << CHUNK_X);
-    for (uint32_t left = UINT32_MAX; left;) {
+    uint16_t *restrict to = &near->blocks[(size_t)at * PAD_ROW];
+    for (int x = 0; x < CHUNK_X; x++) to[x + 1] = wide ? (low[x] | high[x] << 8) & HEX_NO_BLOCK : low[x];
+    uint64_t by_sight[HEX_OPAQUE + 1] = {0};
+    by_sight[looks[to[0] = block_in(&from[0], first + CHUNK_X - 1, wide)].sight] = 1;
+    by_sight[looks[to[CHUNK_X + 1] = block_in(&from[2], first, wide)].sight] |= UINT64_C(2) << CHUNK_X;
+    for (uint32_t left = UINT32_MAX, alike = 0; left; left &= ~alike) {
         const int leader = __builtin_ctz(left);
-        uint32_t alike = 0;
-        FOR_LANES (x)
-            alike |=
-                to_bits((load(low + x) == (signed char)low[leader]) & (load(high + x) == (signed char)high[leader]))
-                << x;
-        sort_cells(&row, &looks[to[leader + 1]], (uint64_t)alike << 1);
-        left &= ~alike;
+        FOR_LANES (x) {
+            hex_lanes same = load(low + x) == (signed char)low[leader];
+            alike |= to_bits(wide ? same & (load(high + x) == (signed char)high[leader]) : same) << x;
+        }
+        const hex_look *look = &looks[wide ? to[leader + 1] : low[leader]];
+        by_sight[look->sight] |= (uint64_t)(alike & left) << 1;
+        near->has_mist |= look->gas & (look->color[3] != 0);
     }
-    return row;
+    near->opaque[at] = by_sight[HEX_OPAQUE];
+    near->clear[at] = by_sight[HEX_SEE_THROUGH];
+}
+
+/* `wide` is whether any block's id may need its high byte. */
+HEX_INLINE void read_layers(hex_surround *near, const source sources[AROUND], bool wide) {
+    for (int y = -1; y <= CHUNK_Y; y++) {
+        const source *from = &sources[hex_around_of((hex_point){-1, y, 0})];
+        const int at = hex_pad_row(y, 0), first = hex_wrapped_index((hex_point){0, y, 0});
+        read_row(near, at - 1, from - 3, first + CHUNK_LAYER - CHUNK_X, wide);
+        for (int z = 0; z < CHUNK_Z; z++) read_row(near, at + z, from, first + z * CHUNK_X, wide);
+        read_row(near, at + CHUNK_Z, from + 3, first, wide);
+    }
 }
 
 static void read_rows(hex_surround *near) {
     int32_t around[AROUND];
     source sources[AROUND];
+    bool wide = false;
     hex_grid_around(&near->replica->grid, near->index, around);
-    for (int which = 0; which < AROUND; which++) open_source(&sources[which], near->replica, around[which]);
-    uint64_t misty = 0;
-    for (int y = -1; y <= CHUNK_Y; y++)
-        for (int z = -1; z <= CHUNK_Z; z++) {
-            sorting row =
-                read_row(&near->blocks[hex_pad_index(-1, y, z)], near->replica->looks,
-                         &sources[hex_around_of((hex_point){-1, y, z})], hex_wrapped_index((hex_point){0, y, z}));
-            const int at = hex_pad_row(y, z);
-            near->opaque[at] = row.opaque;
-            near->clear[at] = row.clear;
-            near->wet[at] = row.wet;
-            misty |= row.misty;
-        }
-    near->has_mist = misty;
+    for (int which = 0; which < AROUND; which++) {
+        open_source(&sources[which], near->replica, around[which]);
+        wide |= sources[which].masks[1] || sources[which].fills[1][0];
+    }
+    near->has_mist = false;
+    if (wide)
+        read_layers(near, sources, true);
+    else
+        read_layers(near, sources, false);
 }
 
 static uint64_t kept_in_row(const hex_cut *cut, hex_point first) {
@@ -96,7 +94,6 @@ static void cut_rows(hex_surround *near) {
             const int at = hex_pad_row(y, z);
             near->opaque[at] &= kept;
             near->clear[at] &= kept;
-            near->wet[at] &= kept;
             for (uint64_t gone = WHOLE_ROW & ~kept; gone; gone &= gone - 1)
                 near->blocks[at * PAD_ROW + __builtin_ctzll(gone)] = HEX_OUTSIDE;
         }
@@ -106,7 +103,6 @@ static void cut_rows(hex_surround *near) {
  * clear, which at worst leaves a face that the neighbour hides. */
 static void harden_rows(hex_surround *near) {
     const int plain = hex_chart_plain_value(near->chart);
-    memset(near->wet, 0, sizeof near->wet);
     for (int at = 0; plain < 0 && at < PAD_ROWS; at++) near->opaque[at] |= near->clear[at];
     for (int row = 0; !hex_chart_is_plain(near->chart, near->chunk) && row < CHUNK_ROWS; row++) {
         const int y = row / CHUNK_Z, z = row % CHUNK_Z, at = hex_pad_row(y, z);

@@ -18,8 +18,8 @@ typedef struct hex_surround {
     int32_t index;
     hex_point origin;
     uint16_t blocks[PAD_CELLS]; /* what is cut away is HEX_OUTSIDE */
-    /* Sets of cells, with a word for each row and a bit for each x from -1 up. The wet ones are see-through liquids. */
-    uint64_t opaque[PAD_ROWS], clear[PAD_ROWS], wet[PAD_ROWS];
+    /* Sets of cells, with a word for each row and a bit for each x from -1 up. */
+    uint64_t opaque[PAD_ROWS], clear[PAD_ROWS];
     bool has_mist;           /* there is a gas that can be seen */
     int sides[2][HEX_SIDES]; /* steps through `blocks`, from an even row and from an odd one */
 } hex_surround;
