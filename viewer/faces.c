@@ -51,10 +51,9 @@ __attribute__((constructor)) static void make_patterns(void) {
         for (int ring = 0; ring < 1 << HEX_SIDES; ring++) make_cap(caps[face - HEX_TOP_FACE][ring], face, ring);
 }
 
-static inline quad four_of(hex_stamp base) {
-    typedef uint32_t words __attribute__((vector_size(16)));
-    const words w = {base.place, base.color, base.detail, base.place};
-    return (quad){.parts = {(bytes)w, (bytes)(words){w[1], w[2], w[0], w[1]}, (bytes)(words){w[2], w[0], w[1], w[2]}}};
+static inline quad four_of(hex_stamp w) {
+    return (quad){.parts = {(bytes)(hex_stamp){w[0], w[1], w[2], w[0]}, (bytes)(hex_stamp){w[1], w[2], w[0], w[1]},
+                            (bytes)(hex_stamp){w[2], w[0], w[1], w[2]}}};
 }
 
 static inline hex_vertex *stamp(hex_vertex *to, const quad *base, const quad *shape) {
@@ -86,8 +85,8 @@ void hex_put_prism(hex_vertex *cursors[HEX_FACES], hex_stamp base, unsigned face
 }
 
 void hex_put_face(hex_vertex *to, hex_stamp base, int face, int low, int high, const uint8_t foam[HEX_SIDES]) {
-    const uint8_t bottom = (uint8_t)((int)(base.place >> 8) + low);
-    base.place += (uint32_t)(face == HEX_BOTTOM_FACE ? low : high - HEX_FULL_HEIGHT) << 8;
+    const uint8_t bottom = (uint8_t)((int)(base[0] >> 8) + low);
+    base += (hex_stamp){(uint32_t)(face == HEX_BOTTOM_FACE ? low : high - HEX_FULL_HEIGHT) << 8};
     const quad four = four_of(base);
     if (face >= HEX_SIDES) {
         stamp_cap(to, &four, face, 0);

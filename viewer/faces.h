@@ -40,15 +40,13 @@ extern const int hex_corner_x[HEX_SIDES], hex_corner_z[HEX_SIDES];
 static inline int hex_next_side(int side, int turns) { return (side + HEX_SIDES + turns) % HEX_SIDES; }
 static inline size_t hex_vertices_of(int face) { return face < HEX_SIDES ? 4 : 8; }
 
-/* A vertex as three little-endian words, which stay in registers. A processor stalls on a word whose bytes it has just
+/* A vertex as three little-endian words, which stay in a register. A processor stalls on a word whose parts it has just
  * stored one by one. */
-typedef struct hex_stamp {
-    uint32_t place, color, detail;
-} hex_stamp;
+typedef uint32_t hex_stamp __attribute__((vector_size(16)));
 
 static inline hex_stamp hex_stamp_of(hex_vertex vertex) {
-    hex_stamp stamp;
-    memcpy(&stamp, &vertex, sizeof stamp);
+    hex_stamp stamp = {0};
+    memcpy(&stamp, &vertex, sizeof vertex);
     return stamp;
 }
 
@@ -58,16 +56,15 @@ static inline hex_vertex hex_vertex_of(hex_stamp stamp) {
     return vertex;
 }
 
-static inline uint8_t hex_material_of(hex_stamp stamp) { return (uint8_t)(stamp.detail >> 8); }
+static inline uint8_t hex_material_of(hex_stamp stamp) { return (uint8_t)(stamp[2] >> 8); }
 
 static inline hex_stamp hex_made_of(hex_stamp stamp, uint32_t material) {
-    stamp.detail = (stamp.detail & ~0xff00U) | material << 8;
-    return stamp;
+    return (stamp & ~(hex_stamp){0, 0, 0xff00}) | (hex_stamp){0, 0, material << 8};
 }
 
 /* The middle of the bottom of a cell of the chunk, or of its rim. */
-static inline uint32_t hex_place_of(hex_point at) {
-    return (uint32_t)(2 * (at.x + 2) + (at.z & 1) + (HEX_FULL_HEIGHT * (at.y + 2) << 8) + (3 * (at.z + 2) << 16));
+static inline hex_stamp hex_place_of(hex_point at) {
+    return (hex_stamp){(uint32_t)(2 * (at.x + 2) + (at.z & 1) + (HEX_FULL_HEIGHT * (at.y + 2) << 8) + (3 * (at.z + 2) << 16))};
 }
 
 /* Writes a set of a whole prism's faces, each at its own cursor, and moves those on. */

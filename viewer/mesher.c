@@ -18,8 +18,7 @@ static const uint32_t SCATTER = 0x9e3779b1; /* a multiplier that spreads near nu
 /* A colour that was worked out, for the next cell that is alike. */
 typedef struct paint {
     uint32_t key; /* of the block, impurity and heat; never 0 */
-    hex_stamp stamp;
-    uint32_t tones[1 << TONE_BITS];
+    hex_stamp tones[1 << TONE_BITS];
 } paint;
 
 /* A chunk as it is being meshed. */
@@ -56,19 +55,18 @@ static hex_stamp charted_stamp(const hex_surround *near, hex_point at, bool opaq
 /* Each solid cell is a little lighter or darker than the next, so that flat ground still reads as cells. */
 static void mix_paint(paint *to, uint32_t key, hex_stamp stamp, bool solid) {
     to->key = key;
-    to->stamp = stamp;
     for (uint32_t i = 0; i < HEX_COUNT(to->tones); i++) {
-        uint32_t tone = solid ? 245 + 3 * i : 256, color = stamp.color & 0xff000000U;
+        uint32_t tone = solid ? 245 + 3 * i : 256, color = stamp[1] & 0xff000000U;
         for (int shift = 0; shift < 24; shift += 8)
-            color |= HEX_MIN((stamp.color >> shift & 255) * tone >> 8, 255) << shift;
-        to->tones[i] = color;
+            color |= HEX_MIN((stamp[1] >> shift & 255) * tone >> 8, 255) << shift;
+        to->tones[i] = (hex_stamp){0, color, stamp[2]};
     }
 }
 
 HEX_INLINE hex_stamp toned(const paint *from, const hex_surround *near, hex_point at) {
     uint32_t grain = (uint32_t)near->index * CHUNK_CELLS + (uint32_t)hex_cell_index(at.x, at.y, at.z);
     grain *= SCATTER;
-    return (hex_stamp){0, from->tones[(grain ^ grain >> 15) * SCATTER >> (32 - TONE_BITS)], from->stamp.detail};
+    return from->tones[(grain ^ grain >> 15) * SCATTER >> (32 - TONE_BITS)];
 }
 
 HEX_INLINE hex_stamp paint_at(meshing *self, hex_point at, bool opaque) {
@@ -86,12 +84,6 @@ HEX_INLINE hex_stamp paint_at(meshing *self, hex_point at, bool opaque) {
         mix_paint(known, key, natural_stamp(near->replica, look, impurity, heat), !look->liquid);
     }
     return toned(known, near, at);
-}
-
-HEX_INLINE hex_stamp stamp_at(meshing *self, hex_point at, bool opaque) {
-    hex_stamp stamp = paint_at(self, at, opaque);
-    stamp.place = hex_place_of(at);
-    return stamp;
 }
 
 /* Foam looks two cells sideways and one down. */
@@ -112,7 +104,7 @@ static void find_stirred(meshing *self) {
 
 static void put_clear_cell(meshing *self, hex_vertex *cursors[HEX_FACES], const hex_exposed *cell) {
     const hex_point at = place_of(cell);
-    const hex_stamp stamp = stamp_at(self, at, false);
+    const hex_stamp stamp = paint_at(self, at, false) | hex_place_of(at);
     uint8_t corners[HEX_SIDES] = {0}, *foam = NULL;
     if (hex_material_of(stamp) == HEX_LIQUID_BODY && hex_mask_has(&self->stirred, hex_cell_index(at.x, at.y, at.z))) {
         const hex_surround *near = &self->near;
@@ -130,7 +122,7 @@ static void put_clear_cell(meshing *self, hex_vertex *cursors[HEX_FACES], const 
 
 static void put_opaque_cell(meshing *self, hex_vertex *cursors[HEX_FACES], const hex_exposed *cell) {
     static const hex_crowd alone;
-    const hex_stamp stamp = stamp_at(self, place_of(cell), true);
+    const hex_stamp stamp = paint_at(self, place_of(cell), true) | hex_place_of(place_of(cell));
     hex_put_prism(cursors, stamp, cell->faces, hex_material_of(stamp) == HEX_MATTE ? &cell->crowd : &alone);
 }
 
@@ -232,7 +224,7 @@ hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_chart *chart, in
     if (is_blank(replica, chart, chunk)) return mesh;
 
     meshing self; /* mostly left as it is, since it is large */
-    memset(self.paints, 0, sizeof self.paints);
+    for (size_t i = 0; i < HEX_COUNT(self.paints); i++) self.paints[i].key = 0;
     mix_paint(&self.floor, 1, hex_stamp_of((hex_vertex){.color = {176, 170, 160, UINT8_MAX}}), true);
     memset(self.loose, 0, sizeof self.loose);
     hex_surround_init(&self.near, replica, chart, chunk);

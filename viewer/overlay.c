@@ -9,7 +9,7 @@ static void add_slice_cell(hex_vertices *to, const hex_surround *near, hex_point
     if (block == HEX_OUTSIDE || hex_look_of(near, block)->sight != HEX_FACELESS ||
         value == hex_chart_plain_value(near->chart))
         return;
-    hex_vertex base = hex_vertex_of((hex_stamp){.place = hex_place_of(at)});
+    hex_vertex base = hex_vertex_of(hex_place_of(at));
     memcpy(base.color, near->chart->palette.colors[value], 3);
     base.color[3] = SLICE_OPACITY;
     base.material = HEX_GLASSY;
