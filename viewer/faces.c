@@ -69,19 +69,17 @@ static inline hex_vertex *stamp_cap(hex_vertex *to, const quad *base, int face, 
     return stamp(stamp(to, base, &halves[0]), base, &halves[1]);
 }
 
-void hex_put_prism(hex_vertex *cursors[HEX_FACES], hex_stamp base, unsigned faces, const hex_crowd *crowd) {
+hex_vertex *hex_put_prism(hex_vertex *to, hex_stamp base, unsigned faces, const hex_crowd *crowd) {
     const quad four = four_of(base);
     /* Side 5, sides 0 to 5, and side 0 again, so that one shift finds the neighbours of any. */
     const unsigned round = crowd->beside >> 5 | crowd->beside << 1 | crowd->beside << 7;
     FOR_BITS (side, faces & ((1 << HEX_SIDES) - 1)) {
         unsigned which = (round >> side & (BEFORE | AFTER)) | (crowd->below >> side & 1U) * BELOW |
                          (crowd->above >> side & 1U) * ABOVE;
-        cursors[side] = stamp(cursors[side], &four, &sides[side][which]);
+        to = stamp(to, &four, &sides[side][which]);
     }
-    if (faces >> HEX_TOP_FACE & 1)
-        cursors[HEX_TOP_FACE] = stamp_cap(cursors[HEX_TOP_FACE], &four, HEX_TOP_FACE, crowd->above);
-    if (faces >> HEX_BOTTOM_FACE)
-        cursors[HEX_BOTTOM_FACE] = stamp_cap(cursors[HEX_BOTTOM_FACE], &four, HEX_BOTTOM_FACE, crowd->below);
+    if (faces >> HEX_TOP_FACE & 1) to = stamp_cap(to, &four, HEX_TOP_FACE, crowd->above);
+    return faces >> HEX_BOTTOM_FACE ? stamp_cap(to, &four, HEX_BOTTOM_FACE, crowd->below) : to;
 }
 
 void hex_put_face(hex_vertex *to, hex_stamp base, int face, int low, int high, const uint8_t foam[HEX_SIDES]) {

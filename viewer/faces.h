@@ -64,11 +64,12 @@ static inline hex_stamp hex_made_of(hex_stamp stamp, uint32_t material) {
 
 /* The middle of the bottom of a cell of the chunk, or of its rim. */
 static inline hex_stamp hex_place_of(hex_point at) {
-    return (hex_stamp){(uint32_t)(2 * (at.x + 2) + (at.z & 1) + (HEX_FULL_HEIGHT * (at.y + 2) << 8) + (3 * (at.z + 2) << 16))};
+    return (hex_stamp){
+        (uint32_t)(2 * (at.x + 2) + (at.z & 1) + (HEX_FULL_HEIGHT * (at.y + 2) << 8) + (3 * (at.z + 2) << 16))};
 }
 
-/* Writes a set of a whole prism's faces, each at its own cursor, and moves those on. */
-void hex_put_prism(hex_vertex *cursors[HEX_FACES], hex_stamp base, unsigned faces, const hex_crowd *crowd);
+/* Writes a set of a whole prism's faces, and returns their end. */
+hex_vertex *hex_put_prism(hex_vertex *to, hex_stamp base, unsigned faces, const hex_crowd *crowd);
 
 /* Writes one face of a prism that reaches from `low` to `high`, and adds any foam to its corners' shades. */
 void hex_put_face(hex_vertex *to, hex_stamp base, int face, int low, int high, const uint8_t foam[HEX_SIDES]);

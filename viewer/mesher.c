@@ -1,4 +1,4 @@
-/* Counts the exposed faces by direction, and then colours each cell and writes its faces straight to their places. */
+/* Colours each exposed cell, and writes its faces. */
 #include "mesher.h"
 
 #include <xxhash.h>
@@ -11,23 +11,22 @@
 
 enum { GHOST_OPACITY = 60 }; /* of a see-through cell that has nothing to tell in a view mode */
 
-enum { PAINT_BITS = 5, TONE_BITS = 3 };
+enum { PAINT_BITS = 5 };
 
 static const uint32_t SCATTER = 0x9e3779b1; /* a multiplier that spreads near numbers over the highest bits */
 
 /* A colour that was worked out, for the next cell that is alike. */
 typedef struct paint {
     uint32_t key; /* of the block, impurity and heat; never 0 */
-    hex_stamp tones[1 << TONE_BITS];
+    hex_stamp stamp;
 } paint;
 
 /* A chunk as it is being meshed. */
 typedef struct meshing {
     hex_surround near;
     hex_exposure exposure;
-    hex_mask stirred;               /* the cells near enough to a moving one to foam */
-    hex_vertices loose[HEX_LAYERS]; /* faces that are no exposed cell's, in any order */
-    paint paints[1 << PAINT_BITS], floor;
+    hex_mask stirred; /* the cells near enough to a moving one to foam */
+    paint paints[1 << PAINT_BITS];
 } meshing;
 
 static hex_point place_of(const hex_exposed *cell) { return (hex_point){cell->x, cell->y, cell->z}; }
@@ -52,38 +51,20 @@ static hex_stamp charted_stamp(const hex_surround *near, hex_point at, bool opaq
     return hex_stamp_of(base);
 }
 
-/* Each solid cell is a little lighter or darker than the next, so that flat ground still reads as cells. */
-static void mix_paint(paint *to, uint32_t key, hex_stamp stamp, bool solid) {
-    to->key = key;
-    for (uint32_t i = 0; i < HEX_COUNT(to->tones); i++) {
-        uint32_t tone = solid ? 245 + 3 * i : 256, color = stamp[1] & 0xff000000U;
-        for (int shift = 0; shift < 24; shift += 8)
-            color |= HEX_MIN((stamp[1] >> shift & 255) * tone >> 8, 255) << shift;
-        to->tones[i] = (hex_stamp){0, color, stamp[2]};
-    }
-}
-
-HEX_INLINE hex_stamp toned(const paint *from, const hex_surround *near, hex_point at) {
-    uint32_t grain = (uint32_t)near->index * CHUNK_CELLS + (uint32_t)hex_cell_index(at.x, at.y, at.z);
-    grain *= SCATTER;
-    return from->tones[(grain ^ grain >> 15) * SCATTER >> (32 - TONE_BITS)];
-}
-
 HEX_INLINE hex_stamp paint_at(meshing *self, hex_point at, bool opaque) {
     const hex_surround *near = &self->near;
     const hex_mode mode = near->chart->lens.mode;
-    if (at.y < 0 && mode != HEX_MODE_CHUNKS && mode != HEX_MODE_RATE) return toned(&self->floor, near, at);
+    if (at.y < 0 && mode != HEX_MODE_CHUNKS && mode != HEX_MODE_RATE)
+        return hex_stamp_of((hex_vertex){.color = {176, 170, 160, UINT8_MAX}});
     if (mode) return charted_stamp(near, (hex_point){at.x, HEX_MAX(at.y, 0), at.z}, opaque);
 
     const uint16_t block = *hex_block_at(near, at);
     const uint8_t impurity = hex_field_at(near, HEX_PLANE_IMPURITY, at), heat = hex_field_at(near, HEX_PLANE_HEAT, at);
     const uint32_t key = (uint32_t)impurity << 24 | (uint32_t)heat << 16 | (block + 1U);
     paint *known = &self->paints[key * SCATTER >> (32 - PAINT_BITS)];
-    if (known->key != key) {
-        const hex_look *look = hex_look_of(near, block);
-        mix_paint(known, key, natural_stamp(near->replica, look, impurity, heat), !look->liquid);
-    }
-    return toned(known, near, at);
+    if (known->key != key)
+        *known = (paint){key, natural_stamp(near->replica, hex_look_of(near, block), impurity, heat)};
+    return known->stamp;
 }
 
 /* Foam looks two cells sideways and one down. */
@@ -102,52 +83,38 @@ static void find_stirred(meshing *self) {
     }
 }
 
-static void put_clear_cell(meshing *self, hex_vertex *cursors[HEX_FACES], const hex_exposed *cell) {
+static void add_clear_cell(meshing *self, hex_vertices *to, const hex_exposed *cell) {
+    const hex_surround *near = &self->near;
     const hex_point at = place_of(cell);
     const hex_stamp stamp = paint_at(self, at, false) | hex_place_of(at);
     uint8_t corners[HEX_SIDES] = {0}, *foam = NULL;
     if (hex_material_of(stamp) == HEX_LIQUID_BODY && hex_mask_has(&self->stirred, hex_cell_index(at.x, at.y, at.z))) {
-        const hex_surround *near = &self->near;
         if (!hex_look_of(near, *hex_block_at(near, at))->glow) hex_foam_at(near, at, foam = corners);
-        hex_add_wake(&self->loose[HEX_CLEAR_LAYER], near, at, hex_vertex_of(stamp), corners);
+        hex_add_wake(to, near, at, hex_vertex_of(stamp), corners);
     }
     FOR_BITS (face, cell->faces) {
         const bool is_surface = cell->open && face == HEX_TOP_FACE;
-        hex_put_face(cursors[face], is_surface ? hex_made_of(stamp, HEX_LIQUID_SURFACE) : stamp, (int)face,
+        hex_put_face(HEX_RESERVE(*to, hex_vertices_of((int)face)) + to->count,
+                     is_surface ? hex_made_of(stamp, HEX_LIQUID_SURFACE) : stamp, (int)face,
                      cell->lips >> face & 1 ? HEX_SURFACE_HEIGHT : 0, cell->open ? HEX_SURFACE_HEIGHT : HEX_FULL_HEIGHT,
                      foam);
-        cursors[face] += hex_vertices_of((int)face);
+        to->count += hex_vertices_of((int)face);
     }
 }
 
-static void put_opaque_cell(meshing *self, hex_vertex *cursors[HEX_FACES], const hex_exposed *cell) {
-    static const hex_crowd alone;
-    const hex_stamp stamp = paint_at(self, place_of(cell), true) | hex_place_of(place_of(cell));
-    hex_put_prism(cursors, stamp, cell->faces, hex_material_of(stamp) == HEX_MATTE ? &cell->crowd : &alone);
-}
-
-/* Gives a layer room for so many vertices of each face. */
-static void lay_out(hex_vertices *layer, uint32_t starts[HEX_FACES + 1], const size_t counts[HEX_FACES],
-                    hex_vertex *cursors[HEX_FACES]) {
-    for (int face = 0; face < HEX_FACES; face++) starts[face + 1] = starts[face] + (uint32_t)(counts[face] / 4);
-    layer->count = layer->capacity = 4 * (size_t)starts[HEX_FACES];
-    layer->items = hex_new_aligned(layer->count * sizeof *layer->items);
-    for (int face = 0; face < HEX_FACES; face++) cursors[face] = layer->items + 4 * (size_t)starts[face];
-}
-
-/* Counts the vertices of each face, and widens the mesh's box to hold the cells. */
-static void measure(const hex_exposed *first, const hex_exposed *end, size_t counts[HEX_FACES], hex_mesh *mesh) {
-    uint64_t tallies[2] = {0}; /* four counts of 16 bits in each */
+/* Widens the mesh's box to hold the cells, and gives a layer just the room for their faces. */
+static void make_room(hex_mesh *mesh, hex_vertices *layer, const hex_exposed *first, const hex_exposed *end) {
+    static const uint8_t low_quads[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4},
+                         high_quads[16] = {0, 1, 1, 2, 2, 3, 3, 4, 2, 3, 3, 4, 4, 5, 5, 6}; /* a cap is two */
     uint32_t xs = 0, ys = 0, zs = 0;
     for (const hex_exposed *cell = first; cell < end; cell++) {
-        for (int half = 0; half < 2; half++)
-            tallies[half] += (cell->faces >> 4 * half & 15U) * UINT64_C(0x200040008001) & UINT64_C(0x1000100010001);
+        layer->capacity += 4 * (size_t)(low_quads[cell->faces & 15] + high_quads[cell->faces >> 4]);
         xs |= 1U << cell->x;
         ys |= 1U << (cell->y + 1);
         zs |= 1U << cell->z;
     }
-    for (int face = 0; face < HEX_FACES; face++)
-        counts[face] = (uint16_t)(tallies[face / 4] >> 16 * (face % 4)) * hex_vertices_of(face);
+    if (!xs) return;
+    layer->items = hex_new_aligned(layer->capacity * sizeof *layer->items);
     const hex_point low = mesh->low, high = mesh->high;
     mesh->low = (hex_point){HEX_MIN(low.x, __builtin_ctz(xs)), HEX_MIN(low.y, __builtin_ctz(ys) - 1),
                             HEX_MIN(low.z, __builtin_ctz(zs))};
@@ -155,37 +122,21 @@ static void measure(const hex_exposed *first, const hex_exposed *end, size_t cou
                              HEX_MAX(high.z, 31 - __builtin_clz(zs))};
 }
 
-static void put_cells(meshing *self, hex_mesh *mesh, int layer, const hex_exposed *first, const hex_exposed *end) {
-    if (first == end) return;
-    size_t counts[HEX_FACES];
-    measure(first, end, counts, mesh);
-    hex_vertex *cursors[HEX_FACES];
-    lay_out(&mesh->layers[layer], mesh->starts[layer], counts, cursors);
-    if (layer == HEX_CLEAR_LAYER) find_stirred(self);
-    for (const hex_exposed *cell = first; cell < end; cell++)
-        if (layer == HEX_OPAQUE_LAYER)
-            put_opaque_cell(self, cursors, cell);
-        else
-            put_clear_cell(self, cursors, cell);
-}
-
-/* Files the loose quads among the layer's others, and frees them. */
-static void merge_loose(hex_mesh *mesh, int layer, hex_vertices *loose) {
-    if (!loose->count) return;
-    hex_vertices old = mesh->layers[layer];
-    size_t kept[HEX_FACES], counts[HEX_FACES];
-    for (int face = 0; face < HEX_FACES; face++)
-        kept[face] = counts[face] = 4 * (size_t)(mesh->starts[layer][face + 1] - mesh->starts[layer][face]);
-    for (size_t i = 0; i < loose->count; i += 4) counts[loose->items[i].face] += 4;
-    hex_vertex *cursors[HEX_FACES];
-    lay_out(&mesh->layers[layer], mesh->starts[layer], counts, cursors);
-    for (size_t face = 0, from = 0; old.count && face < HEX_FACES; from += kept[face++]) {
-        memcpy(cursors[face], old.items + from, kept[face] * sizeof *old.items);
-        cursors[face] += kept[face];
+static void add_cells(meshing *self, hex_mesh *mesh) {
+    static const hex_crowd alone;
+    const hex_exposed *cell = self->exposure.cells, *first_clear = cell + self->exposure.opaque;
+    const hex_exposed *end = cell + self->exposure.count;
+    hex_vertices *opaque = &mesh->layers[HEX_OPAQUE_LAYER], *clear = &mesh->layers[HEX_CLEAR_LAYER];
+    mesh->low = (hex_point){CHUNK_X, CHUNK_Y, CHUNK_Z};
+    make_room(mesh, opaque, cell, first_clear);
+    make_room(mesh, clear, first_clear, end);
+    opaque->count = opaque->capacity;
+    for (hex_vertex *next = opaque->items; cell < first_clear; cell++) {
+        const hex_stamp stamp = paint_at(self, place_of(cell), true) | hex_place_of(place_of(cell));
+        next = hex_put_prism(next, stamp, cell->faces, hex_material_of(stamp) == HEX_MATTE ? &cell->crowd : &alone);
     }
-    for (size_t i = 0; i < loose->count; i++) *cursors[loose->items[i].face]++ = loose->items[i];
-    free(old.items);
-    free(loose->items);
+    if (cell < end) find_stirred(self);
+    for (; cell < end; cell++) add_clear_cell(self, clear, cell);
 }
 
 /* The solid under the world is drawn, so that what lies on it has something to lie on. */
@@ -225,22 +176,19 @@ hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_chart *chart, in
 
     meshing self; /* mostly left as it is, since it is large */
     for (size_t i = 0; i < HEX_COUNT(self.paints); i++) self.paints[i].key = 0;
-    mix_paint(&self.floor, 1, hex_stamp_of((hex_vertex){.color = {176, 170, 160, UINT8_MAX}}), true);
-    memset(self.loose, 0, sizeof self.loose);
     hex_surround_init(&self.near, replica, chart, chunk);
     hex_exposure_init(&self.exposure, &self.near, has_floor(&replica->grid, chunk));
+    add_cells(&self, mesh);
+    const size_t of_cells = hex_mesh_size(mesh);
     if (has_outline(chart, chunk))
-        hex_add_outline(&self.loose[HEX_OPAQUE_LAYER], &self.near, chart->palette.colors[chart->states[chunk]]);
-    hex_add_slice(&self.loose[HEX_CLEAR_LAYER], &self.near);
-    bool overlaid = self.loose[HEX_OPAQUE_LAYER].count || self.loose[HEX_CLEAR_LAYER].count;
-    *(overlaid ? &mesh->high : &mesh->low) = (hex_point){CHUNK_X - 1, CHUNK_Y - 1, CHUNK_Z - 1};
-
-    const hex_exposed *cells = self.exposure.cells;
-    put_cells(&self, mesh, HEX_OPAQUE_LAYER, cells, cells + self.exposure.opaque);
-    put_cells(&self, mesh, HEX_CLEAR_LAYER, cells + self.exposure.opaque, cells + self.exposure.count);
+        hex_add_outline(&mesh->layers[HEX_OPAQUE_LAYER], &self.near, chart->palette.colors[chart->states[chunk]]);
+    hex_add_slice(&mesh->layers[HEX_CLEAR_LAYER], &self.near);
+    if (hex_mesh_size(mesh) > of_cells) {
+        mesh->low = (hex_point){0, HEX_MIN(mesh->low.y, 0), 0};
+        mesh->high = (hex_point){CHUNK_X - 1, CHUNK_Y - 1, CHUNK_Z - 1};
+    }
     hex_puffs_add_chunk(&mesh->puffs, &self.near);
     for (int layer = 0; layer < HEX_LAYERS; layer++) {
-        merge_loose(mesh, layer, &self.loose[layer]);
         const hex_vertices *vertices = &mesh->layers[layer];
         if (vertices->count) mesh->digests[layer] = XXH3_64bits(vertices->items, vertices->count * sizeof(hex_vertex));
     }

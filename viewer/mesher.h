@@ -9,8 +9,7 @@ enum { HEX_OPAQUE_LAYER, HEX_CLEAR_LAYER, HEX_LAYERS };
 
 typedef struct hex_mesh {
     hex_vertices layers[HEX_LAYERS];
-    uint32_t starts[HEX_LAYERS][HEX_FACES + 1]; /* the quads are in order of `face`: the first of each, and the count */
-    uint64_t digests[HEX_LAYERS];               /* so that a layer that is as it was need not be uploaded */
+    uint64_t digests[HEX_LAYERS]; /* so that a layer that is as it was need not be uploaded */
     hex_puffs puffs;
     hex_point low, high; /* the corners of a box of cells, in the chunk, that holds the faces if there are any */
 } hex_mesh;

@@ -38,13 +38,18 @@ static void add_bar(hex_vertices *to, int box[2][3], const uint8_t color[3]) {
         const int axis = faces[i].axis, end = faces[i].end;
         const int across = (axis + 2 - end) % 3, along = (axis + 1 + end) % 3; /* so that it winds counterclockwise */
         for (size_t k = 0; k < hex_vertices_of(faces[i].face); k++) {
-            const int turn = k < 4 ? (int)k : 0; /* a cap's second quad has no area */
+            const int turn =
+                k < 4 ? (int)k : 0; /* a cap's second quad has no area, and a shade that no plain top has */
             int at[3];
             at[axis] = box[end][axis];
             at[across] = box[turn == 1 || turn == 2][across];
             at[along] = box[turn >= 2][along];
-            *HEX_PUSH(*to) = (hex_vertex){(uint8_t)at[0], (uint8_t)at[1], (uint8_t)at[2], faces[i].face,
-                                          .color = {color[0], color[1], color[2], UINT8_MAX}};
+            *HEX_PUSH(*to) = (hex_vertex){(uint8_t)at[0],
+                                          (uint8_t)at[1],
+                                          (uint8_t)at[2],
+                                          faces[i].face,
+                                          .color = {color[0], color[1], color[2], UINT8_MAX},
+                                          .shade = k == 4};
         }
     }
 }

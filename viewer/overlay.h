@@ -1,4 +1,4 @@
-/* What a view mode draws where there are no blocks to colour. Faces are added in any order. */
+/* What a view mode draws where there are no blocks to colour. */
 #ifndef HEX_VIEWER_OVERLAY_H
 #define HEX_VIEWER_OVERLAY_H
 

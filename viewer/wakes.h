@@ -5,7 +5,7 @@
 #include "faces.h"
 #include "surround.h"
 
-/* Adds see-through faces, in any order, for a cell that has a face of its own. */
+/* Adds see-through faces for a cell that has a face of its own. */
 void hex_add_wake(hex_vertices *to, const hex_surround *near, hex_point at, hex_vertex base,
                   const uint8_t foam[HEX_SIDES]);
 
