@@ -3,6 +3,8 @@
 
 #include <stddef.h>
 
+#include "targets.h"
+
 enum { VEIL, VEIL_DEPTH, CLOUD, TEXTURES };
 enum { CORNERS = 3, RANKS = 1 << 14 };
 
@@ -12,7 +14,8 @@ static const float SHINE_REACH = 5;
 struct hex_clouds {
     GLuint array, vertices, veil_frame, cloud_frame, textures[TEXTURES];
     int width, height;
-    hex_puffs in_view, corners;
+    hex_puffs in_view, lamps, corners;
+    int bounds[4]; /* left, bottom, right and top of what they cover, in the pixels of these buffers */
     HEX_ARRAY(float) distances;
     uint32_t starts[RANKS + 1];
 };
@@ -46,6 +49,7 @@ void hex_clouds_destroy(hex_clouds *clouds) {
     glDeleteVertexArrays(1, &clouds->array);
     glDeleteBuffers(1, &clouds->vertices);
     free(clouds->in_view.items);
+    free(clouds->lamps.items);
     free(clouds->corners.items);
     free(clouds->distances.items);
     free(clouds);
@@ -56,18 +60,9 @@ static void resize(hex_clouds *clouds, int width, int height) {
     clouds->width = width;
     clouds->height = height;
     for (int i = 0; i < TEXTURES; i++) {
-        bool depth = i == VEIL_DEPTH;
-        glActiveTexture(GL_TEXTURE0 + HEX_VEIL_UNIT + (GLenum)i);
-        glBindTexture(GL_TEXTURE_2D, clouds->textures[i]);
-        glTexImage2D(GL_TEXTURE_2D, 0, depth ? GL_DEPTH_COMPONENT24 : GL_RGBA8, width, height, 0,
-                     depth ? GL_DEPTH_COMPONENT : GL_RGBA, depth ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE, NULL);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, i == CLOUD ? GL_LINEAR : GL_NEAREST);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, i == CLOUD ? GL_LINEAR : GL_NEAREST);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
         glBindFramebuffer(GL_FRAMEBUFFER, i == CLOUD ? clouds->cloud_frame : clouds->veil_frame);
-        glFramebufferTexture2D(GL_FRAMEBUFFER, depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
-                               clouds->textures[i], 0);
+        hex_attach_texture(clouds->textures[i], HEX_VEIL_UNIT + i, i == VEIL_DEPTH ? GL_DEPTH_COMPONENT24 : GL_RGBA8,
+                           width, height, i == CLOUD ? GL_LINEAR : GL_NEAREST);
     }
 }
 
@@ -85,7 +80,9 @@ static void sort_corners(hex_clouds *clouds, vec3 eye) {
     memset(clouds->starts, 0, sizeof clouds->starts);
     for (size_t i = 0; i < count; i++) clouds->starts[rank_of(distances[i], farthest) + 1]++;
     for (int rank = 0; rank < RANKS; rank++) clouds->starts[rank + 1] += clouds->starts[rank];
-    hex_puff *corners = HEX_RESERVE(clouds->corners, CORNERS * count);
+    hex_puff *corners = HEX_RESERVE(clouds->corners, CORNERS * (count + clouds->lamps.count));
+    for (size_t i = 0; i < CORNERS * clouds->lamps.count; i++)
+        corners[CORNERS * count + i] = clouds->lamps.items[i / CORNERS];
     for (size_t i = 0; i < count; i++) {
         size_t place = clouds->starts[rank_of(distances[i], farthest)]++;
         for (size_t corner = 0; corner < CORNERS; corner++)
@@ -93,30 +90,74 @@ static void sort_corners(hex_clouds *clouds, vec3 eye) {
     }
 }
 
+/* Drops those out of view, and widens `bounds`, in clip space, to hold the rest. */
+static void keep_in_view(hex_puffs *puffs, hex_view *view, vec4 bounds) {
+    vec4 *to_clip = view->to_clip;
+    vec2 zoom;
+    for (int axis = 0; axis < 2; axis++)
+        zoom[axis] = glm_vec3_norm((vec3){to_clip[0][axis], to_clip[1][axis], to_clip[2][axis]});
+    size_t kept = 0;
+    for (size_t i = 0; i < puffs->count; i++) {
+        hex_puff *puff = &puffs->items[i];
+        vec4 clip;
+        glm_mat4_mulv(to_clip, (vec4){puff->middle[0], puff->middle[1], puff->middle[2], 1}, clip);
+        if (clip[3] < view->near) continue;
+        float reach = puff->radius * (puff->glow ? HEX_FLAME_HEIGHT : 1) / clip[3];
+        vec2 at = {clip[0] / clip[3], clip[1] / clip[3]};
+        if (fabsf(at[0]) > 1 + reach * zoom[0] || fabsf(at[1]) > 1 + reach * zoom[1]) continue;
+        for (int axis = 0; axis < 2; axis++) {
+            bounds[axis] = HEX_MIN(bounds[axis], at[axis] - reach * zoom[axis]);
+            bounds[2 + axis] = HEX_MAX(bounds[2 + axis], at[axis] + reach * zoom[axis]);
+        }
+        puffs->items[kept++] = *puff;
+    }
+    puffs->count = kept;
+}
+
 bool hex_clouds_gather(hex_clouds *clouds, const hex_geometry *geometry, hex_view *view, int width, int height) {
-    clouds->in_view.count = 0;
-    hex_geometry_puffs(geometry, view->to_clip, &clouds->in_view);
-    if (clouds->in_view.count == 0) return false;
+    enum { RIM = 4 }; /* pixels, for the puffs that are drawn larger than they are */
+    vec4 bounds = {1, 1, -1, -1};
+    for (int kind = 0; kind < HEX_CLOUD_KINDS; kind++) {
+        hex_puffs *puffs = kind == HEX_LAMPS ? &clouds->lamps : &clouds->in_view;
+        puffs->count = 0;
+        hex_geometry_puffs(geometry, kind, view->to_clip, puffs);
+        keep_in_view(puffs, view, bounds);
+    }
+    size_t count = clouds->in_view.count + clouds->lamps.count;
+    if (count == 0) return false;
     resize(clouds, (width + 1) / 2, (height + 1) / 2);
+    for (int i = 0; i < 4; i++) {
+        float size = (float)(i & 1 ? clouds->height : clouds->width);
+        clouds->bounds[i] = (int)glm_clamp((bounds[i] + 1) / 2 * size + (i < 2 ? -RIM : RIM), 0, size);
+    }
     sort_corners(clouds, view->eye);
     glBindBuffer(GL_ARRAY_BUFFER, clouds->vertices);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(CORNERS * clouds->in_view.count * sizeof(hex_puff)),
-                 clouds->corners.items, GL_STREAM_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(CORNERS * count * sizeof(hex_puff)), clouds->corners.items,
+                 GL_STREAM_DRAW);
     return true;
 }
 
-void hex_clouds_draw_veil(const hex_clouds *clouds, hex_geometry *geometry, GLuint program, hex_view *view) {
-    glBindFramebuffer(GL_FRAMEBUFFER, clouds->veil_frame);
-    glViewport(0, 0, clouds->width, clouds->height);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    hex_geometry_draw(geometry, HEX_CLEAR_LAYER, program, view->to_clip, view->eye);
+void hex_clouds_confine(const hex_clouds *clouds, int scale) {
+    const int *bounds = clouds->bounds;
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(scale * bounds[0], scale * bounds[1], scale * (bounds[2] - bounds[0]), scale * (bounds[3] - bounds[1]));
 }
 
-void hex_clouds_draw_puffs(const hex_clouds *clouds, GLuint program, const hex_view *view) {
-    glBindFramebuffer(GL_FRAMEBUFFER, clouds->cloud_frame);
+void hex_clouds_start_veil(const hex_clouds *clouds, const float around[4]) {
+    glBindFramebuffer(GL_FRAMEBUFFER, clouds->veil_frame);
     glViewport(0, 0, clouds->width, clouds->height);
-    glClear(GL_COLOR_BUFFER_BIT);
-    glUniformMatrix4fv(glGetUniformLocation(program, "to_clip"), 1, GL_FALSE, view->to_clip[0]);
+    glClearBufferfv(GL_COLOR, 0, around);
+    glClearBufferfv(GL_DEPTH, 0, &(float){around[3] > 0 ? 0 : 1});
+}
+
+void hex_clouds_draw(const hex_clouds *clouds, GLuint lamp_program, GLuint puff_program) {
+    glBindFramebuffer(GL_FRAMEBUFFER, clouds->cloud_frame);
+    glDisable(GL_SCISSOR_TEST);
+    glClearBufferfv(GL_COLOR, 0, GLM_VEC4_ZERO);
     glBindVertexArray(clouds->array);
-    glDrawArrays(GL_TRIANGLES, 0, (GLsizei)(CORNERS * clouds->in_view.count));
+    GLsizei corners = (GLsizei)(CORNERS * clouds->in_view.count);
+    glUseProgram(lamp_program);
+    glDrawArrays(GL_TRIANGLES, corners, (GLsizei)(CORNERS * clouds->lamps.count));
+    glUseProgram(puff_program);
+    glDrawArrays(GL_TRIANGLES, 0, corners);
 }

@@ -1,23 +1,23 @@
-/* Draws the puffs over the rest of a frame. */
+/* Draws the puffs and the lamps over the rest of a frame. */
 #ifndef HEX_VIEWER_CLOUDS_H
 #define HEX_VIEWER_CLOUDS_H
 
 #include "geometry.h"
-
-/* The texture units that the shaders find the buffers on. */
-enum { HEX_VEIL_UNIT = 2, HEX_VEIL_DEPTH_UNIT, HEX_CLOUD_UNIT };
 
 typedef struct hex_clouds hex_clouds;
 
 hex_clouds *hex_clouds_create(void);
 void hex_clouds_destroy(hex_clouds *clouds);
 
-/* Takes the puffs in view, for a frame of this size. False if there are none, and so nothing more to do. */
+/* Takes those in view, for a frame of this size. False if there are none, and so nothing more to do. */
 bool hex_clouds_gather(hex_clouds *clouds, const hex_geometry *geometry, hex_view *view, int width, int height);
 
-/* Each draws with the current program into a buffer of its own, and leaves the framebuffer and the viewport changed.
- * The veil is the nearest see-through face at each pixel, which dims the puffs behind it. */
-void hex_clouds_draw_veil(const hex_clouds *clouds, hex_geometry *geometry, GLuint program, hex_view *view);
-void hex_clouds_draw_puffs(const hex_clouds *clouds, GLuint program, const hex_view *view);
+/* Sets the scissor to what they cover: with a `scale` of 1 in the clouds' buffers, and of 2 in the frame. */
+void hex_clouds_confine(const hex_clouds *clouds, int scale);
+/* Binds and clears the veil: the nearest see-through face at each pixel, which dims the puffs behind it. If the colour
+ * that is `around` the eye has any opacity, that is the veil. */
+void hex_clouds_start_veil(const hex_clouds *clouds, const float around[4]);
+/* Blends them into a buffer of their own, after the veil. */
+void hex_clouds_draw(const hex_clouds *clouds, GLuint lamp_program, GLuint puff_program);
 
 #endif

@@ -9,7 +9,7 @@
 enum { HEX_TOP_FACE = HEX_SIDES, HEX_BOTTOM_FACE, HEX_FACES };
 
 /* What a face is made of. shaders/common.glsl has the same numbers. */
-enum { HEX_MATTE, HEX_GLASSY, HEX_LIQUID_BODY, HEX_LIQUID_SURFACE, HEX_MOLTEN };
+enum { HEX_MATTE, HEX_GLASSY, HEX_LIQUID_BODY, HEX_LIQUID_SURFACE, HEX_MOLTEN, HEX_DROP };
 
 /* Heights in eighths of a cell. A liquid's open surface lies a little low, which gives it a shore. */
 enum { HEX_FULL_HEIGHT = 8, HEX_SURFACE_HEIGHT = 7 };

@@ -1,15 +1,10 @@
 /* Uploads meshes, and draws those in view. */
 #include "geometry.h"
 
-#include <stddef.h>
+#include "buffer.h"
+#include "lamps.h"
 
-typedef struct buffer {
-    GLuint array, vertices;
-    GLsizei quads;
-    uint64_t digest;
-} buffer;
-
-/* A chunk's puffs, which stay off the GPU since each frame sorts them. */
+/* A chunk's puffs or lamps, which stay off the GPU since each frame sorts them. */
 typedef struct cloud {
     hex_puff *puffs;
     size_t count;
@@ -23,33 +18,21 @@ typedef struct sighting {
 
 struct hex_geometry {
     hex_grid grid;
-    buffer (*buffers)[HEX_LAYERS]; /* by chunk */
-    hex_box *boxes;                /* by chunk; valid where there is a buffer */
-    cloud *clouds;                 /* by chunk */
-    GLuint indices;                /* the same two triangles for each quad, shared by all */
-    GLsizei indexed_quads;
-    uint64_t revisions[HEX_LAYERS];
+    hex_buffer (*buffers)[HEX_LAYERS]; /* by chunk */
+    hex_box *boxes;                    /* by chunk; valid where there is a buffer */
+    cloud (*clouds)[HEX_CLOUD_KINDS];  /* by chunk */
+    hex_box changed;
     float height;
     HEX_ARRAY(sighting) in_view;
+    hex_indices scratch;
 };
 
-hex_geometry *hex_geometry_create(void) {
-    hex_geometry *geometry = hex_new(1, sizeof *geometry);
-    glGenBuffers(1, &geometry->indices);
-    return geometry;
-}
-
-static void drop_buffer(buffer *layer) {
-    if (!layer->array) return;
-    glDeleteVertexArrays(1, &layer->array);
-    glDeleteBuffers(1, &layer->vertices);
-    *layer = (buffer){0};
-}
+hex_geometry *hex_geometry_create(void) { return hex_new(1, sizeof(hex_geometry)); }
 
 void hex_geometry_reset(hex_geometry *geometry, const hex_grid *grid) {
     for (int32_t chunk = 0; chunk < geometry->grid.count; chunk++) {
-        for (int layer = 0; layer < HEX_LAYERS; layer++) drop_buffer(&geometry->buffers[chunk][layer]);
-        free(geometry->clouds[chunk].puffs);
+        for (int layer = 0; layer < HEX_LAYERS; layer++) hex_buffer_finish(&geometry->buffers[chunk][layer]);
+        for (int kind = 0; kind < HEX_CLOUD_KINDS; kind++) free(geometry->clouds[chunk][kind].puffs);
     }
     free(geometry->clouds);
     free(geometry->buffers);
@@ -59,45 +42,18 @@ void hex_geometry_reset(hex_geometry *geometry, const hex_grid *grid) {
     geometry->buffers = hex_new((size_t)grid->count, sizeof *geometry->buffers);
     geometry->clouds = hex_new((size_t)grid->count, sizeof *geometry->clouds);
     geometry->height = 0;
-    for (int layer = 0; layer < HEX_LAYERS; layer++) geometry->revisions[layer]++;
+    geometry->changed = (hex_box){{{-1e6F, -1e6F, -1e6F}, {1e6F, 1e6F, 1e6F}}};
 }
 
 void hex_geometry_destroy(hex_geometry *geometry) {
     if (!geometry) return;
     hex_geometry_reset(geometry, &(hex_grid){0});
-    glDeleteBuffers(1, &geometry->indices);
     free(geometry->buffers);
     free(geometry->boxes);
     free(geometry->clouds);
     free(geometry->in_view.items);
+    free(geometry->scratch.items);
     free(geometry);
-}
-
-/* A vertex array that uses the indices must be bound. */
-static void index_quads(hex_geometry *geometry, GLsizei quads) {
-    static const GLuint triangles[6] = {0, 1, 2, 0, 2, 3};
-    if (quads <= geometry->indexed_quads) return;
-    geometry->indexed_quads = 2 * quads;
-    size_t count = 6 * (size_t)geometry->indexed_quads;
-    GLuint *indices = hex_new(count, sizeof *indices);
-    for (size_t i = 0; i < count; i++) indices[i] = (GLuint)(i / 6 * 4) + triangles[i % 6];
-    glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(count * sizeof *indices), indices, GL_STATIC_DRAW);
-    free(indices);
-}
-
-static void make_buffer(const hex_geometry *geometry, buffer *layer) {
-    static const size_t offsets[] = {offsetof(hex_vertex, x), offsetof(hex_vertex, color),
-                                     offsetof(hex_vertex, corner)};
-    glGenVertexArrays(1, &layer->array);
-    glGenBuffers(1, &layer->vertices);
-    glBindVertexArray(layer->array);
-    glBindBuffer(GL_ARRAY_BUFFER, layer->vertices);
-    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, geometry->indices);
-    for (GLuint i = 0; i < HEX_COUNT(offsets); i++) {
-        glEnableVertexAttribArray(i);
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer */
-        glVertexAttribPointer(i, 4, GL_UNSIGNED_BYTE, GL_FALSE, sizeof(hex_vertex), (const void *)offsets[i]);
-    }
 }
 
 /* With room for the prisms' corners, and for a wake beside or above them. */
@@ -108,7 +64,7 @@ static hex_box box_of(hex_point origin, hex_point low, hex_point high) {
           (float)(origin.z + high.z + 2) * HEX_ROW_SPACING}}};
 }
 
-static void put_cloud(hex_geometry *geometry, cloud *kept, const hex_puffs *puffs) {
+static void put_cloud(cloud *kept, const hex_puffs *puffs) {
     free(kept->puffs);
     *kept = (cloud){.count = puffs->count};
     if (!kept->count) return;
@@ -117,35 +73,33 @@ static void put_cloud(hex_geometry *geometry, cloud *kept, const hex_puffs *puff
     glm_aabb_invalidate(corners);
     for (const hex_puff *puff = kept->puffs; puff < kept->puffs + kept->count; puff++)
         for (int axis = 0; axis < 3; axis++) {
-            float reach = puff->radius * (puff->glow && axis == 1 ? 2.5F : 1); /* a flame is drawn tall */
+            float reach = puff->radius * (puff->glow && axis == 1 ? HEX_FLAME_HEIGHT : 1);
             corners[0][axis] = fminf(corners[0][axis], puff->middle[axis] - puff->radius);
             corners[1][axis] = fmaxf(corners[1][axis], puff->middle[axis] + reach);
         }
-    geometry->height = fmaxf(geometry->height, ceilf(corners[1][1]));
 }
 
 void hex_geometry_put(hex_geometry *geometry, int32_t chunk, const hex_mesh *mesh) {
-    put_cloud(geometry, &geometry->clouds[chunk], &mesh->puffs);
-    hex_box box = geometry->boxes[chunk] = box_of(hex_grid_origin(&geometry->grid, chunk), mesh->low, mesh->high);
-    if (mesh->digests[HEX_OPAQUE_LAYER] || mesh->digests[HEX_CLEAR_LAYER])
-        geometry->height = fmaxf(geometry->height, box.corners[1][1]);
-    for (int i = 0; i < HEX_LAYERS; i++) {
-        buffer *layer = &geometry->buffers[chunk][i];
-        const hex_vertices *vertices = &mesh->layers[i];
-        if (layer->digest == mesh->digests[i]) continue;
-        geometry->revisions[i]++;
-        if (vertices->count == 0) {
-            drop_buffer(layer);
-            continue;
-        }
-        if (!layer->array) make_buffer(geometry, layer);
-        layer->digest = mesh->digests[i];
-        layer->quads = (GLsizei)(vertices->count / 4);
-        glBindVertexArray(layer->array);
-        glBindBuffer(GL_ARRAY_BUFFER, layer->vertices);
-        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(vertices->count * sizeof(hex_vertex)), vertices->items,
-                     GL_DYNAMIC_DRAW);
-        index_quads(geometry, layer->quads);
+    hex_point origin = hex_grid_origin(&geometry->grid, chunk);
+    cloud *clouds = geometry->clouds[chunk];
+    hex_puffs lamps = {0};
+    hex_lamps_add(&lamps, mesh, origin);
+    put_cloud(&clouds[HEX_LAMPS], &lamps);
+    free(lamps.items);
+    put_cloud(&clouds[HEX_PUFFS], &mesh->puffs);
+    if (mesh->puffs.count) geometry->height = fmaxf(geometry->height, ceilf(clouds[HEX_PUFFS].box.corners[1][1]));
+
+    hex_buffer *buffers = geometry->buffers[chunk];
+    hex_box box = box_of(origin, mesh->low, mesh->high), *changed = &geometry->changed;
+    if (buffers[HEX_OPAQUE_LAYER].digest != mesh->digests[HEX_OPAQUE_LAYER]) {
+        if (buffers[HEX_OPAQUE_LAYER].array)
+            glm_aabb_merge(changed->corners, geometry->boxes[chunk].corners, changed->corners);
+        if (mesh->layers[HEX_OPAQUE_LAYER].count) glm_aabb_merge(changed->corners, box.corners, changed->corners);
+    }
+    geometry->boxes[chunk] = box;
+    for (int layer = 0; layer < HEX_LAYERS; layer++) {
+        if (buffers[layer].digest != mesh->digests[layer]) hex_buffer_fill(&buffers[layer], mesh, layer);
+        if (buffers[layer].array) geometry->height = fmaxf(geometry->height, box.corners[1][1]);
     }
 }
 
@@ -156,55 +110,88 @@ void hex_geometry_extent(const hex_geometry *geometry, vec3 extent) {
 
 void hex_geometry_boxes(const hex_geometry *geometry, hex_boxes *boxes) {
     for (int32_t chunk = 0; chunk < geometry->grid.count; chunk++) {
-        if (geometry->clouds[chunk].count) *HEX_PUSH(*boxes) = geometry->clouds[chunk].box;
-        if (geometry->buffers[chunk][HEX_OPAQUE_LAYER].quads || geometry->buffers[chunk][HEX_CLEAR_LAYER].quads)
+        if (geometry->clouds[chunk][HEX_PUFFS].count) *HEX_PUSH(*boxes) = geometry->clouds[chunk][HEX_PUFFS].box;
+        if (geometry->buffers[chunk][HEX_OPAQUE_LAYER].array || geometry->buffers[chunk][HEX_CLEAR_LAYER].array)
             *HEX_PUSH(*boxes) = geometry->boxes[chunk];
     }
 }
 
-void hex_geometry_puffs(const hex_geometry *geometry, mat4 to_clip, hex_puffs *puffs) {
+void hex_geometry_puffs(const hex_geometry *geometry, int kind, mat4 to_clip, hex_puffs *puffs) {
     vec4 planes[6];
     glm_frustum_planes(to_clip, planes);
     for (int32_t chunk = 0; chunk < geometry->grid.count; chunk++) {
-        cloud *kept = &geometry->clouds[chunk];
+        cloud *kept = &geometry->clouds[chunk][kind];
         if (!kept->count || !glm_aabb_frustum(kept->box.corners, planes)) continue;
         memcpy(HEX_RESERVE(*puffs, kept->count) + puffs->count, kept->puffs, kept->count * sizeof *kept->puffs);
         puffs->count += kept->count;
     }
 }
 
-uint64_t hex_geometry_revision(const hex_geometry *geometry, int layer) { return geometry->revisions[layer]; }
+bool hex_geometry_take_changes(hex_geometry *geometry, hex_box *changed) {
+    *changed = geometry->changed;
+    glm_aabb_invalidate(geometry->changed.corners);
+    return glm_aabb_isvalid(changed->corners);
+}
 
 static int by_order(const void *a, const void *b) {
     float first = ((const sighting *)a)->order, second = ((const sighting *)b)->order;
     return (first > second) - (first < second);
 }
 
-static void find_in_view(hex_geometry *geometry, int layer, mat4 to_clip, vec3 eye) {
+/* The eye, from the middle of the bottom of the chunk's first cell. */
+static void eye_in_chunk(const hex_geometry *geometry, int32_t chunk, const vec3 eye, vec3 local) {
+    hex_point at = hex_grid_origin(&geometry->grid, chunk);
+    glm_vec3_copy((vec3){eye[0] - (float)at.x, eye[1] - (float)at.y, eye[2] - (float)at.z * HEX_ROW_SPACING}, local);
+}
+
+/* Chunks are ordered by the steps to them along the three axes, so none can hide one that comes before it. */
+size_t hex_geometry_find(hex_geometry *geometry, int layer, mat4 to_clip, const vec3 eye) {
     vec4 planes[6];
     glm_frustum_planes(to_clip, planes);
     geometry->in_view.count = 0;
     for (int32_t chunk = 0; chunk < geometry->grid.count; chunk++) {
-        if (!geometry->buffers[chunk][layer].quads) continue;
-        vec3 *box = geometry->boxes[chunk].corners;
-        if (!glm_aabb_frustum(box, planes)) continue;
-        vec3 middle;
-        glm_aabb_center(box, middle);
-        float distance = glm_vec3_distance2(middle, eye);
-        *HEX_PUSH(geometry->in_view) = (sighting){chunk, layer == HEX_OPAQUE_LAYER ? distance : -distance};
+        hex_buffer *buffer = &geometry->buffers[chunk][layer];
+        if (!buffer->array || !glm_aabb_frustum(geometry->boxes[chunk].corners, planes)) continue;
+        vec3 local;
+        eye_in_chunk(geometry, chunk, eye, local);
+        float steps = fabsf(local[0] + 0.25F - CHUNK_X / 2.0F) + fabsf(local[1] - CHUNK_Y / 2.0F) +
+                      fabsf(local[2] / HEX_ROW_SPACING + 0.5F - CHUNK_Z / 2.0F);
+        *HEX_PUSH(geometry->in_view) = (sighting){chunk, layer == HEX_OPAQUE_LAYER ? steps : -steps};
+        if (layer == HEX_CLEAR_LAYER)
+            hex_buffer_sort(buffer, local, hex_grid_origin(&geometry->grid, chunk).y == 0, &geometry->scratch);
     }
     if (geometry->in_view.count) qsort(geometry->in_view.items, geometry->in_view.count, sizeof(sighting), by_order);
+    return geometry->in_view.count;
 }
 
-void hex_geometry_draw(hex_geometry *geometry, int layer, GLuint program, mat4 to_clip, vec3 eye) {
-    find_in_view(geometry, layer, to_clip, eye);
-    glUniformMatrix4fv(glGetUniformLocation(program, "to_clip"), 1, GL_FALSE, to_clip[0]);
-    GLint origin = glGetUniformLocation(program, "chunk_origin");
+/* A bit for each direction in which a face in the box may be turned to the eye, and for the other groups. */
+static unsigned groups_facing(const hex_box *box, const vec3 eye) {
+    unsigned groups = 1U << HEX_MOLTEN_GROUP;
+    for (int face = 0; face <= HEX_BOTTOM_FACE; face++) {
+        const float *normal = hex_normals[face];
+        float ahead = 0;
+        for (int axis = 0; axis < 3; axis++) ahead += normal[axis] * (eye[axis] - box->corners[normal[axis] < 0][axis]);
+        if (ahead >= 0) groups |= 1U << face | (unsigned)(face == HEX_TOP_FACE) << HEX_PLATE_GROUP;
+    }
+    return groups;
+}
+
+void hex_geometry_draw(const hex_geometry *geometry, const hex_pass *pass, const vec3 eye) {
+    GLuint current = 0;
+    GLint origin = -1;
     for (size_t i = 0; i < geometry->in_view.count; i++) {
         int32_t chunk = geometry->in_view.items[i].chunk;
+        const hex_buffer *buffer = &geometry->buffers[chunk][pass->layer];
+        unsigned groups = pass->groups;
+        if (pass->layer == HEX_OPAQUE_LAYER) groups &= groups_facing(&geometry->boxes[chunk], eye);
+        if (!hex_buffer_has(buffer, groups)) continue;
+        GLuint program = buffer->batch.calm && pass->calm_program ? pass->calm_program : pass->program;
+        if (program != current) {
+            glUseProgram(current = program);
+            origin = glGetUniformLocation(program, "chunk_origin");
+        }
         hex_point at = hex_grid_origin(&geometry->grid, chunk);
         glUniform3f(origin, (float)at.x, (float)at.y, (float)at.z);
-        glBindVertexArray(geometry->buffers[chunk][layer].array);
-        glDrawElements(GL_TRIANGLES, 6 * geometry->buffers[chunk][layer].quads, GL_UNSIGNED_INT, NULL);
+        hex_buffer_draw(buffer, groups);
     }
 }

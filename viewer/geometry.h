@@ -4,10 +4,20 @@
 
 #include <epoxy/gl.h>
 
+#include "batch.h"
 #include "camera.h"
-#include "mesher.h"
 
 typedef struct hex_geometry hex_geometry;
+
+enum { HEX_PUFFS, HEX_LAMPS, HEX_CLOUD_KINDS };
+
+/* What to draw, and with which program. Its `chunk_origin` is set for each chunk. */
+typedef struct hex_pass {
+    int layer;
+    unsigned groups; /* a bit for each of the layer's */
+    GLuint program;
+    GLuint calm_program; /* if not 0, a cheaper one for the chunks whose batch is calm */
+} hex_pass;
 
 /* It starts with no world. */
 hex_geometry *hex_geometry_create(void);
@@ -19,13 +29,15 @@ void hex_geometry_put(hex_geometry *geometry, int32_t chunk, const hex_mesh *mes
 void hex_geometry_extent(const hex_geometry *geometry, vec3 extent);
 /* Adds a box for each chunk that has something to draw. */
 void hex_geometry_boxes(const hex_geometry *geometry, hex_boxes *boxes);
-/* Adds the puffs of the chunks in view. */
-void hex_geometry_puffs(const hex_geometry *geometry, mat4 to_clip, hex_puffs *puffs);
-/* Rises whenever a mesh of the layer changes. */
-uint64_t hex_geometry_revision(const hex_geometry *geometry, int layer);
+/* Adds the puffs or the lamps of the chunks in view. */
+void hex_geometry_puffs(const hex_geometry *geometry, int kind, mat4 to_clip, hex_puffs *puffs);
+/* Whether an opaque face has come or gone since the last call, and a box round all that did. */
+bool hex_geometry_take_changes(hex_geometry *geometry, hex_box *changed);
 
-/* Draws a layer of the chunks in view with the current program: the opaque from near to far, the clear from far to
- * near. Sets the program's `chunk_origin` and `to_clip`. */
-void hex_geometry_draw(hex_geometry *geometry, int layer, GLuint program, mat4 to_clip, vec3 eye);
+/* Finds and counts the chunks in view that have some of the layer: the opaque from near to far, the clear from far to
+ * near. */
+size_t hex_geometry_find(hex_geometry *geometry, int layer, mat4 to_clip, const vec3 eye);
+/* Draws those last found, which must be for the pass's layer. */
+void hex_geometry_draw(const hex_geometry *geometry, const hex_pass *pass, const vec3 eye);
 
 #endif

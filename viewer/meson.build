@@ -5,6 +5,7 @@ mesher = declare_dependency(
   include_directories: viewer_headers,
   dependencies: wire,
   link_with: static_library('mesher',
+    'batch.c', 'lamps.c', 'plates.c',
     'chart.c', 'exposure.c', 'faces.c', 'foam.c', 'legend.c', 'lens.c', 'mesher.c', 'overlay.c', 'puffs.c', 'replica.c',
     'surround.c', 'tint.c', 'wakes.c',
     dependencies: [wire, cc.find_library('m')], gnu_symbol_visibility: 'hidden'))
@@ -16,8 +17,10 @@ foreach name : ['sdl2', 'epoxy', 'cglm', 'libpng']
 endforeach
 
 shaders = custom_target('shaders',
-  input: ['shaders/embed.py', 'shaders/common.glsl', 'shaders/block.vert', 'shaders/clear.frag',
-          'shaders/clouds.frag', 'shaders/clouds.vert', 'shaders/opaque.frag', 'shaders/puff.frag', 'shaders/puff.vert',
+  input: ['shaders/embed.py', 'shaders/common.glsl', 'shaders/opaque.vert', 'shaders/clear.vert', 'shaders/molten.frag',
+          'shaders/bath.frag', 'shaders/underside.frag', 'shaders/lamp.vert', 'shaders/lamp.frag',
+          'shaders/clear.frag',
+          'shaders/clouds.frag', 'shaders/opaque.frag', 'shaders/puff.frag', 'shaders/puff.vert',
           'shaders/shadow.frag', 'shaders/shadow.vert', 'shaders/sky.frag', 'shaders/sky.vert', 'shaders/veil.frag',
           'shaders/veil.vert'],
   output: 'shaders.c',
@@ -25,6 +28,7 @@ shaders = custom_target('shaders',
   capture: true)
 
 viewer = executable('hexworld-view',
-  'bench.c', 'camera.c', 'clouds.c', 'controls.c', 'geometry.c', 'link.c', 'main.c', 'observer.c', 'options.c', 'program.c',
+  'bath.c', 'bench.c', 'buffer.c', 'passes.c', 'shadows.c', 'targets.c',
+  'camera.c', 'clouds.c', 'controls.c', 'geometry.c', 'link.c', 'main.c', 'observer.c', 'options.c', 'program.c',
   'renderer.c', 'screenshot.c', 'stage.c', 'window.c', shaders,
   dependencies: viewer_deps, gnu_symbol_visibility: 'hidden', install: true)

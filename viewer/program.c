@@ -11,11 +11,11 @@ static const char *text_of(const char *name) {
     return file->name ? (const char *)file->text : "#error no such file\n";
 }
 
-static bool attach(GLuint program, GLenum kind, const char *name, hex_error *error) {
+static bool attach(GLuint program, GLenum kind, const char *name, const char *defines, hex_error *error) {
     const char *version = epoxy_is_desktop_gl() ? "#version 330 core\n"
                                                 : "#version 300 es\nprecision highp float;\nprecision highp int;\n"
                                                   "precision highp sampler2D;\nprecision highp sampler2DShadow;\n";
-    const char *parts[] = {version, text_of("common.glsl"), "#line 1\n", text_of(name)};
+    const char *parts[] = {version, defines, text_of("common.glsl"), "#line 1\n", text_of(name)};
     GLuint shader = glCreateShader(kind);
     GLint compiled = GL_FALSE;
     char log[512] = "";
@@ -37,11 +37,17 @@ static bool link_program(GLuint program, const char *name, hex_error *error) {
     return linked || hex_fail(error, "the driver cannot link shader %s: %s", name, log);
 }
 
-GLuint hex_program_create(const char *vertex_file, const char *fragment_file, hex_error *error) {
+GLuint hex_program_create_variant(const char *vertex_file, const char *fragment_file, const char *defines,
+                                  hex_error *error) {
     GLuint program = glCreateProgram();
-    if (attach(program, GL_VERTEX_SHADER, vertex_file, error) &&
-        attach(program, GL_FRAGMENT_SHADER, fragment_file, error) && link_program(program, fragment_file, error))
+    if (attach(program, GL_VERTEX_SHADER, vertex_file, defines, error) &&
+        attach(program, GL_FRAGMENT_SHADER, fragment_file, defines, error) &&
+        link_program(program, fragment_file, error))
         return program;
     glDeleteProgram(program);
     return 0;
+}
+
+GLuint hex_program_create(const char *vertex_file, const char *fragment_file, hex_error *error) {
+    return hex_program_create_variant(vertex_file, fragment_file, "", error);
 }

@@ -16,5 +16,9 @@ extern const hex_shader_file hex_shader_files[];
 
 /* Each shader is compiled after common.glsl. Returns 0 after an error. */
 GLuint hex_program_create(const char *vertex_file, const char *fragment_file, hex_error *error);
+/* The same after `defines`, lines of the preprocessor. Software GL runs both arms of an `if`, so a variant is faster.
+ */
+GLuint hex_program_create_variant(const char *vertex_file, const char *fragment_file, const char *defines,
+                                  hex_error *error);
 
 #endif

@@ -7,6 +7,8 @@
 
 /* A cell is 1 wide from side to side and 1 high, so rows lie this far apart. */
 #define HEX_ROW_SPACING 0.8660254F
+/* A puff that glows is drawn up to this many radii tall. */
+#define HEX_FLAME_HEIGHT 2.5F
 
 typedef struct hex_puff {
     float middle[3], radius; /* in the world */

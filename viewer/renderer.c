@@ -1,246 +1,178 @@
-/* The passes of a frame, and the buffers that they draw into. */
+/* The passes of a frame, in order. */
 #include "renderer.h"
 
 #include "clouds.h"
-#include "program.h"
-
-enum { SHADOW_SIZE = 2048, SHADOW_UNIT = 5, DEPTH_UNIT = 1 };
-enum { SKY, SHADOW, OPAQUE, CLEAR, VEIL, PUFF, CLOUDS, PROGRAMS };
-
-/* In a larger world, shadows are drawn only this far from what the camera looks at. */
-static const float SHADOW_RADIUS = 224;
-
-/* Toward the sun; a unit vector. */
-static vec3 sun = {-0.48F, 0.64F, 0.6F};
+#include "passes.h"
+#include "shadows.h"
+#include "targets.h"
 
 struct hex_renderer {
-    GLuint programs[PROGRAMS], empty_array;
+    hex_passes passes;
+    hex_shadows shadows;
+    hex_targets targets;
     hex_clouds *clouds;
-
-    GLuint shadow_frame, shadow_map;
-    mat4 to_shadow;
-    uint64_t shadow_revision; /* of the opaque meshes in the map */
-
-    /* The scene is drawn into `frame`. `copy` gets its depth, which tells liquids how deep they are, and at the end
-     * its colour, with the samples merged. */
-    int samples, width, height;
-    GLuint frame, copy, buffers[3], depth_map;
+    GLuint empty_array;
 };
 
-static GLuint make_depth_map(int width, int height, GLint filter) {
-    GLuint texture = 0;
-    glGenTextures(1, &texture);
-    glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, width, height, 0, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, NULL);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, texture, 0);
-    return texture;
-}
-
-static void make_shadow_map(hex_renderer *renderer) {
-    glGenFramebuffers(1, &renderer->shadow_frame);
-    glBindFramebuffer(GL_FRAMEBUFFER, renderer->shadow_frame);
-    glActiveTexture(GL_TEXTURE0 + SHADOW_UNIT);
-    renderer->shadow_map = make_depth_map(SHADOW_SIZE, SHADOW_SIZE, GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-    glDrawBuffers(1, &(GLenum){GL_NONE});
-    glReadBuffer(GL_NONE);
-}
-
 hex_renderer *hex_renderer_create(int samples, hex_error *error) {
-    static const char *const files[PROGRAMS][2] = {
-        [SKY] = {"sky.vert", "sky.frag"},         [SHADOW] = {"shadow.vert", "shadow.frag"},
-        [OPAQUE] = {"block.vert", "opaque.frag"}, [CLEAR] = {"block.vert", "clear.frag"},
-        [VEIL] = {"veil.vert", "veil.frag"},      [PUFF] = {"puff.vert", "puff.frag"},
-        [CLOUDS] = {"clouds.vert", "clouds.frag"}};
     hex_renderer *renderer = hex_new_aligned(sizeof *renderer);
-    GLint most_samples = 0;
-    glGetIntegerv(GL_MAX_SAMPLES, &most_samples);
-    *renderer = (hex_renderer){.samples = samples > 1 ? HEX_MIN(samples, most_samples) : 0};
-    for (int i = 0; i < PROGRAMS; i++) {
-        renderer->programs[i] = hex_program_create(files[i][0], files[i][1], error);
-        if (renderer->programs[i]) continue;
-        hex_renderer_destroy(renderer);
-        return NULL;
-    }
-    glGenVertexArrays(1, &renderer->empty_array);
-    glGenFramebuffers(1, &renderer->frame);
-    glGenFramebuffers(1, &renderer->copy);
-    glGenRenderbuffers(HEX_COUNT(renderer->buffers), renderer->buffers);
-    make_shadow_map(renderer);
+    hex_shadows_init(&renderer->shadows);
+    hex_targets_init(&renderer->targets, samples);
     renderer->clouds = hex_clouds_create();
-    return renderer;
+    glGenVertexArrays(1, &renderer->empty_array);
+    if (hex_passes_init(&renderer->passes, error)) return renderer;
+    hex_renderer_destroy(renderer);
+    return NULL;
 }
 
 void hex_renderer_destroy(hex_renderer *renderer) {
     if (!renderer) return;
-    for (int i = 0; i < PROGRAMS; i++) glDeleteProgram(renderer->programs[i]);
+    hex_passes_finish(&renderer->passes);
     glDeleteVertexArrays(1, &renderer->empty_array);
-    glDeleteFramebuffers(3, (GLuint[]){renderer->frame, renderer->copy, renderer->shadow_frame});
-    glDeleteRenderbuffers(HEX_COUNT(renderer->buffers), renderer->buffers);
-    glDeleteTextures(2, (GLuint[]){renderer->depth_map, renderer->shadow_map});
     hex_clouds_destroy(renderer->clouds);
+    hex_targets_finish(&renderer->targets);
+    hex_shadows_finish(&renderer->shadows);
     free(renderer);
 }
 
-static void attach(const hex_renderer *renderer, int buffer, int samples, GLenum format, GLenum attachment) {
-    glBindRenderbuffer(GL_RENDERBUFFER, renderer->buffers[buffer]);
-    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, renderer->width, renderer->height);
-    glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderer->buffers[buffer]);
+static void draw_groups(hex_passes *passes, int layer, unsigned groups, hex_program_name name) {
+    hex_pass pass = {layer, groups, hex_passes_use(passes, name), 0};
+    if (name == HEX_CLEAR_PROGRAM) pass.calm_program = hex_passes_use(passes, HEX_CALM_PROGRAM);
+    hex_geometry_draw(passes->frame->geometry, &pass, passes->view.eye);
 }
 
-static bool resize(hex_renderer *renderer, int width, int height, hex_error *error) {
-    if (width == renderer->width && height == renderer->height) return true;
-    renderer->width = width;
-    renderer->height = height;
-    glBindFramebuffer(GL_FRAMEBUFFER, renderer->frame);
-    attach(renderer, 0, renderer->samples, GL_RGBA8, GL_COLOR_ATTACHMENT0);
-    attach(renderer, 1, renderer->samples, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
-    bool complete = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
-
-    glBindFramebuffer(GL_FRAMEBUFFER, renderer->copy);
-    attach(renderer, 2, 0, GL_RGBA8, GL_COLOR_ATTACHMENT0);
-    glActiveTexture(GL_TEXTURE0 + DEPTH_UNIT);
-    glDeleteTextures(1, &renderer->depth_map);
-    renderer->depth_map = make_depth_map(width, height, GL_NEAREST);
-    return (complete && glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) ||
-           hex_fail(error, "the driver cannot draw a frame of %d by %d; try a smaller --size, or --samples 1", width,
-                    height);
-}
-
-/* The map is drawn again only when an opaque block has changed, or the camera has gone far. */
-static void draw_shadows(hex_renderer *renderer, hex_geometry *geometry, const hex_camera *camera, vec3 extent) {
-    vec3 middle, source;
-    glm_vec3_scale(extent, 0.5F, middle);
-    float depth = glm_vec3_norm(extent) + 2, radius = fminf(depth / 2, SHADOW_RADIUS);
-    for (int axis = 0; depth / 2 > SHADOW_RADIUS && axis < 3; axis++)
-        middle[axis] = roundf(glm_clamp(camera->target[axis], 0, extent[axis]) / 32) * 32;
-    mat4 projection, to_sun, to_shadow;
-    glm_vec3_add(middle, sun, source);
-    glm_ortho(-radius, radius, -radius, radius, -depth, depth, projection);
-    glm_lookat(source, middle, GLM_YUP, to_sun);
-    glm_mat4_mul(projection, to_sun, to_shadow);
-
-    uint64_t revision = hex_geometry_revision(geometry, HEX_OPAQUE_LAYER) + 1;
-    bool moved = false;
-    for (int column = 0; column < 4; column++) moved |= !glm_vec4_eqv(to_shadow[column], renderer->to_shadow[column]);
-    if (revision == renderer->shadow_revision && !moved) return;
-    renderer->shadow_revision = revision;
-    glm_mat4_copy(to_shadow, renderer->to_shadow);
-
-    glBindFramebuffer(GL_FRAMEBUFFER, renderer->shadow_frame);
-    glViewport(0, 0, SHADOW_SIZE, SHADOW_SIZE);
-    glClear(GL_DEPTH_BUFFER_BIT);
-    glEnable(GL_POLYGON_OFFSET_FILL);
-    glPolygonOffset(1.5F, 2);
-    glUseProgram(renderer->programs[SHADOW]);
-    glm_vec3_muladds(sun, depth, source);
-    hex_geometry_draw(geometry, HEX_OPAQUE_LAYER, renderer->programs[SHADOW], to_shadow, source);
-    glDisable(GL_POLYGON_OFFSET_FILL);
-}
-
-static GLuint use(const hex_renderer *renderer, int which, const hex_view *view, vec3 extent) {
-    GLuint program = renderer->programs[which];
-    glUseProgram(program);
-    glUniform3fv(glGetUniformLocation(program, "eye"), 1, view->eye);
-    glUniform3fv(glGetUniformLocation(program, "sun"), 1, sun);
-    glUniform1f(glGetUniformLocation(program, "haze_distance"), fmaxf(900, 3 * glm_vec3_norm(extent)));
-    glUniform2f(glGetUniformLocation(program, "near_far"), view->near, view->far);
-    glUniformMatrix4fv(glGetUniformLocation(program, "to_shadow"), 1, GL_FALSE, renderer->to_shadow[0]);
-    glUniform1i(glGetUniformLocation(program, "shadow_map"), SHADOW_UNIT);
-    glUniform1i(glGetUniformLocation(program, "depth_map"), DEPTH_UNIT);
-    glUniform1i(glGetUniformLocation(program, "veil_map"), HEX_VEIL_UNIT);
-    glUniform1i(glGetUniformLocation(program, "veil_depth_map"), HEX_VEIL_DEPTH_UNIT);
-    glUniform1i(glGetUniformLocation(program, "cloud_map"), HEX_CLOUD_UNIT);
-    return program;
-}
-
-static void blit(const hex_renderer *renderer, GLuint from, GLuint to, GLbitfield what) {
-    int width = renderer->width, height = renderer->height;
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, what, GL_NEAREST);
-}
-
-static void draw_sky(const hex_renderer *renderer, hex_view *view, vec3 extent) {
-    mat4 from_clip;
-    glm_mat4_inv(view->to_clip, from_clip);
-    glUniformMatrix4fv(glGetUniformLocation(use(renderer, SKY, view, extent), "from_clip"), 1, GL_FALSE, from_clip[0]);
+static void draw_over_window(hex_renderer *renderer, hex_program_name name) {
+    hex_passes_use(&renderer->passes, name);
     glBindVertexArray(renderer->empty_array);
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-/* Blends them into `onto`. */
-static void draw_clouds(const hex_renderer *renderer, hex_geometry *geometry, hex_view *view, vec3 extent,
-                        GLuint onto) {
-    if (!hex_clouds_gather(renderer->clouds, geometry, view, renderer->width, renderer->height)) return;
-    glDepthMask(GL_TRUE);
-    hex_clouds_draw_veil(renderer->clouds, geometry, use(renderer, VEIL, view, extent), view);
-    glDisable(GL_DEPTH_TEST);
+static void blend_over(void) {
     glEnable(GL_BLEND);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    hex_clouds_draw_puffs(renderer->clouds, use(renderer, PUFF, view, extent), view);
-
-    glBindFramebuffer(GL_FRAMEBUFFER, onto);
-    glViewport(0, 0, renderer->width, renderer->height);
-    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    use(renderer, CLOUDS, view, extent);
-    glBindVertexArray(renderer->empty_array);
-    glDrawArrays(GL_TRIANGLES, 0, 3);
-    glDisable(GL_BLEND);
 }
 
-bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error *error) {
-    hex_geometry *geometry = frame->geometry;
-    const hex_camera *camera = frame->camera;
-    int width = frame->width, height = frame->height;
-    if (!resize(renderer, width, height, error)) return false;
-    vec3 extent;
-    hex_geometry_extent(geometry, extent);
-    hex_view view = hex_camera_view(camera, (float)width / (float)height, extent);
+static bool is_bathed(const hex_frame *frame) { return frame->bath.color[3] > 0; }
+
+static void draw_opaque(hex_renderer *renderer) {
+    hex_passes *passes = &renderer->passes;
+    const hex_frame *frame = passes->frame;
+    glBindFramebuffer(GL_FRAMEBUFFER, renderer->targets.scene);
+    glViewport(0, 0, frame->width, frame->height);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    hex_geometry_find(frame->geometry, HEX_OPAQUE_LAYER, passes->view.to_clip, passes->view.eye);
+    draw_groups(passes, HEX_OPAQUE_LAYER, (1U << HEX_PLATE_GROUP) - 1, HEX_FACE_PROGRAM);
+    draw_groups(passes, HEX_OPAQUE_LAYER, 1U << HEX_MOLTEN_GROUP, HEX_MOLTEN_PROGRAM);
+    draw_groups(passes, HEX_OPAQUE_LAYER, 1U << HEX_PLATE_GROUP, HEX_PLATE_PROGRAM);
+    hex_bench_lap(frame->bench, "opaque");
+    glDepthMask(GL_FALSE);
+    draw_over_window(renderer, HEX_SKY_PROGRAM);
+    hex_bench_lap(frame->bench, "sky");
+}
+
+/* The backs of liquids tell how thick those are. For an eye in a solid, its backs count too. */
+static void draw_exits(hex_renderer *renderer) {
+    const hex_frame *frame = renderer->passes.frame;
+    bool in_solid = is_bathed(frame) && !frame->bath.liquid;
+    glBindFramebuffer(GL_FRAMEBUFFER, renderer->targets.exits);
+    glDepthMask(GL_TRUE);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glCullFace(GL_FRONT);
+    draw_groups(&renderer->passes, HEX_CLEAR_LAYER,
+                1U << HEX_LIQUID_BACK_GROUP | (unsigned)in_solid << HEX_SOLID_BACK_GROUP, HEX_DEPTH_PROGRAM);
+    glCullFace(GL_BACK);
+    glDepthMask(GL_FALSE);
+}
+
+static void draw_clear(hex_renderer *renderer) {
+    const hex_frame *frame = renderer->passes.frame;
+    glBindFramebuffer(GL_FRAMEBUFFER, renderer->targets.scene);
+    blend_over();
+    draw_groups(&renderer->passes, HEX_CLEAR_LAYER, 1U << HEX_FRONT_GROUP, HEX_CLEAR_PROGRAM);
+    if (!is_bathed(frame)) return;
+    glCullFace(GL_FRONT);
+    draw_groups(&renderer->passes, HEX_CLEAR_LAYER, 1U << HEX_LIQUID_BACK_GROUP, HEX_UNDERSIDE_PROGRAM);
+    glCullFace(GL_BACK);
+    glDisable(GL_DEPTH_TEST);
+    draw_over_window(renderer, HEX_BATH_PROGRAM);
+}
+
+static void draw_clouds(hex_renderer *renderer) {
+    hex_passes *passes = &renderer->passes;
+    const hex_frame *frame = passes->frame;
+    glDisable(GL_BLEND);
+    glEnable(GL_DEPTH_TEST);
+    glDepthMask(GL_TRUE);
+    hex_clouds_start_veil(renderer->clouds, frame->bath.color);
+    hex_clouds_confine(renderer->clouds, 1);
+    if (!is_bathed(frame)) draw_groups(passes, HEX_CLEAR_LAYER, 1U << HEX_FRONT_GROUP, HEX_VEIL_PROGRAM);
+    glDisable(GL_DEPTH_TEST);
+    blend_over();
+    hex_clouds_draw(renderer->clouds, hex_passes_use(passes, HEX_LAMP_PROGRAM),
+                    hex_passes_use(passes, HEX_PUFF_PROGRAM));
+
+    glBindFramebuffer(GL_FRAMEBUFFER, renderer->targets.merged);
+    glViewport(0, 0, frame->width, frame->height);
+    hex_clouds_confine(renderer->clouds, 2);
+    draw_over_window(renderer, HEX_CLOUDS_PROGRAM);
+    hex_bench_lap(frame->bench, "clouds");
+}
+
+static void switch_all_off(void) {
     glDisable(GL_BLEND);
     glDisable(GL_SCISSOR_TEST);
+    glDisable(GL_DEPTH_TEST);
+    glDisable(GL_CULL_FACE);
+    glActiveTexture(GL_TEXTURE0);
+}
+
+static void start_frame(hex_renderer *renderer, const hex_frame *frame) {
+    hex_passes *passes = &renderer->passes;
+    hex_bench_lap(frame->bench, "input");
+    switch_all_off();
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
-    hex_bench_lap(frame->bench, "input");
-    draw_shadows(renderer, geometry, camera, extent);
+    hex_shadows_update(&renderer->shadows, frame->geometry, frame->camera, passes->programs[HEX_DEPTH_PROGRAM]);
     hex_bench_lap(frame->bench, "shadows");
 
-    glBindFramebuffer(GL_FRAMEBUFFER, renderer->frame);
-    glViewport(0, 0, width, height);
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    hex_geometry_draw(geometry, HEX_OPAQUE_LAYER, use(renderer, OPAQUE, &view, extent), view.to_clip, view.eye);
-    glDepthMask(GL_FALSE);
-    hex_bench_lap(frame->bench, "opaque");
-    draw_sky(renderer, &view, extent);
-    hex_bench_lap(frame->bench, "sky");
+    vec3 extent;
+    hex_geometry_extent(frame->geometry, extent);
+    hex_camera camera = *frame->camera;
+    for (int axis = 0; axis < 3; axis++) camera.target[axis] += frame->bath.nudge[axis];
+    passes->frame = frame;
+    passes->view = hex_camera_view(&camera, (float)frame->width / (float)frame->height, extent);
+    passes->haze_distance = fmaxf(900, 3 * glm_vec3_norm(extent));
+    glm_mat4_copy(renderer->shadows.to_map, passes->to_shadow);
+}
 
-    blit(renderer, renderer->frame, renderer->copy, GL_DEPTH_BUFFER_BIT);
-    glBindFramebuffer(GL_FRAMEBUFFER, renderer->frame);
-    glEnable(GL_BLEND);
-    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
-    hex_geometry_draw(geometry, HEX_CLEAR_LAYER, use(renderer, CLEAR, &view, extent), view.to_clip, view.eye);
-    glDisable(GL_BLEND);
-    hex_bench_lap(frame->bench, "clear");
+bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error *error) {
+    hex_targets *targets = &renderer->targets;
+    hex_view *view = &renderer->passes.view;
+    if (!hex_targets_resize(targets, frame->width, frame->height, error)) return false;
+    start_frame(renderer, frame);
+    draw_opaque(renderer);
 
-    if (renderer->samples) blit(renderer, renderer->frame, renderer->copy, GL_COLOR_BUFFER_BIT);
-    GLuint merged = renderer->samples ? renderer->copy : renderer->frame;
-    draw_clouds(renderer, geometry, &view, extent, merged);
-    glBindFramebuffer(GL_FRAMEBUFFER, merged);
-    glDisable(GL_DEPTH_TEST);
-    glDisable(GL_CULL_FACE);
-    glActiveTexture(GL_TEXTURE0);
-    hex_bench_lap(frame->bench, "clouds");
+    bool has_clear = hex_geometry_find(frame->geometry, HEX_CLEAR_LAYER, view->to_clip, view->eye) || is_bathed(frame);
+    bool has_clouds = hex_clouds_gather(renderer->clouds, frame->geometry, view, frame->width, frame->height);
+    if (has_clear || has_clouds) hex_targets_blit(targets, targets->scene, targets->copy, GL_DEPTH_BUFFER_BIT);
+    if (has_clear) {
+        draw_exits(renderer);
+        hex_bench_lap(frame->bench, "depths");
+        draw_clear(renderer);
+        hex_bench_lap(frame->bench, "see-through");
+    }
+    if (targets->samples) hex_targets_blit(targets, targets->scene, targets->copy, GL_COLOR_BUFFER_BIT);
+    if (has_clouds) draw_clouds(renderer);
+
+    glBindFramebuffer(GL_FRAMEBUFFER, targets->merged);
+    switch_all_off();
     GLenum failure = glGetError();
     return failure == GL_NO_ERROR || hex_fail(error, "OpenGL failed with error 0x%04x", failure);
 }
 
 void hex_renderer_present(hex_renderer *renderer) {
     glDisable(GL_SCISSOR_TEST);
-    blit(renderer, renderer->samples ? renderer->copy : renderer->frame, 0, GL_COLOR_BUFFER_BIT);
+    hex_targets_blit(&renderer->targets, renderer->targets.merged, 0, GL_COLOR_BUFFER_BIT);
 }

@@ -2,6 +2,7 @@
 #ifndef HEX_VIEWER_RENDERER_H
 #define HEX_VIEWER_RENDERER_H
 
+#include "bath.h"
 #include "bench.h"
 #include "geometry.h"
 
@@ -13,8 +14,7 @@ typedef struct hex_frame {
     const hex_camera *camera;
     int width, height; /* in pixels */
     bool diagram;      /* the cells' colours stand for values, so no glow, foam, shadow or haze may change them */
-    hex_look at_eye;   /* of the cell that the eye is in; zero outside the world, or where the cell is cut away */
-    hex_look over_eye; /* the same for the cell above that one */
+    hex_bath bath;
     hex_bench *bench;
 } hex_frame;
 
@@ -23,8 +23,8 @@ hex_renderer *hex_renderer_create(int samples, hex_error *error);
 void hex_renderer_destroy(hex_renderer *renderer);
 
 /* Leaves the frame in a framebuffer that is bound for drawing and reading, with one sample a pixel and the viewport
- * over all of it. Blending, culling and the depth test are left off. Whoever draws over it may change any state, and
- * binds textures to unit 0 only. */
+ * over all of it. Blending, culling and the depth test are left off. Until the next frame others may change any state,
+ * but that of texture units 1 to 9. */
 bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error *error);
 /* Puts that framebuffer in the window's back buffer. */
 void hex_renderer_present(hex_renderer *renderer);

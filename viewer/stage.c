@@ -80,6 +80,9 @@ bool hex_stage_draw(hex_stage *stage, hex_error *error) {
     hex_frame frame = {
         .geometry = stage->geometry, .camera = &stage->camera, .width = stage->width, .height = stage->height};
     frame.bench = stage->bench;
+    const hex_replica *replica = hex_link_borrow_replica(stage->link);
+    if (!frame.diagram) frame.bath = hex_bath_at(replica, &(hex_cut){0}, &stage->camera);
+    hex_link_return_replica(stage->link);
     return hex_renderer_draw(stage->renderer, &frame, error);
 }
 

@@ -1,76 +1,61 @@
-// See-through blocks. A liquid hides and darkens what is behind it by how far behind that is, and its open surface
-// ripples and mirrors the sky. The result is premultiplied by its alpha.
+// See-through blocks. A liquid hides and darkens what is behind it by how thick it is, and its open surface ripples
+// and mirrors the sky. The result is premultiplied by its alpha. CALM is for liquid with no foam.
 
 uniform sampler2D depth_map;
+uniform sampler2D exit_map;
 
-in vec3 position;
-in vec3 in_shadow_map;
-in vec2 on_face;
-in float shade; // foam, up to 1
-flat in vec4 color;
-flat in vec3 normal;
+in vec4 sight;
+in vec4 shallow;
+in vec4 deep;
+in vec4 in_shadow_map;
 flat in vec4 surface;
 
 out vec4 pixel;
 
-// A smooth wave from -1 to 1 with a period of 1, cheaper than a sine.
-vec2 wave(vec2 phase) {
-    vec2 t = abs(fract(phase) * 2.0 - 1.0);
-    return t * t * (6.0 - 4.0 * t) - 1.0;
-}
-
-vec2 ripples(vec2 at) {
-    vec2 swell = wave(vec2(dot(at, vec2(0.083, 0.047)), dot(at, vec2(-0.041, 0.109))));
-    return 0.4 * swell + 0.6 * wave(vec2(dot(at, vec2(0.31, -0.19)), dot(at, vec2(0.13, 0.43))) + 0.45 * swell.yx);
+// The cells of liquid along the line of sight. That is known for the nearest liquid. One behind it is taken to reach
+// the ground if this is its top, and else to be a few cells thick.
+float thickness(float far, float falling) {
+    ivec2 at = ivec2(gl_FragCoord.xy);
+    float ground = texelFetch(depth_map, at, 0).r, exit = texelFetch(exit_map, at, 0).r;
+    float own = depth_curve.x - gl_FragCoord.z;
+    bool nearest = exit > gl_FragCoord.z + 0.0004 * own;
+    float end = nearest ? min(ground, exit) : ground;
+    float most = nearest || (surface.y == 0.0 && ground < 1.0) ? (eye.y + sight.y) / max(falling, 0.001) : 3.0;
+    return clamp((own / (depth_curve.x - end) - 1.0) * far, 0.0, most);
 }
 
 void main() {
-    vec3 sight = position - eye;
-    float far = length(sight);
-    sight /= far;
-    float sunny = sunshine(in_shadow_map);
-    // Churned water scatters light, so its faces are lit alike and merge into one mass.
-    float churn = min(3.0 * shade, 1.0);
-    vec3 facing = mix(normal, vec3(0.0, 1.0, 0.0), 0.8 * churn);
-    vec3 lit = mix(GROUNDLIGHT, SKYLIGHT, 0.75 + 0.25 * facing.y) +
-               SUNLIGHT * (0.35 + 0.45 * max(dot(facing, sun), 0.0)) * (0.35 + 0.65 * sunny);
-    vec3 light = color.rgb * mix(lit, vec3(1.6), surface.y);
-    float alpha = color.a;
+    float far = length(sight.xyz);
+    vec3 toward = sight.xyz / far, position = eye + sight.xyz;
+    // Under a top, mostly the true depth counts.
+    float depth = thickness(far, -toward.y) * mix(0.25 + 0.75 * abs(toward.y), 0.5, surface.y) + 0.6 * surface.y;
+#ifndef CALM
+    depth = mix(depth, 3.5, min(3.0 * sight.w, 1.0));
+#endif
+    depth *= deep.a;
+    float murk = 1.0 - 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + 0.25 * depth)));
+    float alpha = mix(shallow.a, 1.0, murk), sunny = sunshine(in_shadow_map.xyz);
+    vec3 shown = mix(shallow.rgb, deep.rgb, murk * murk * (0.4 + 0.6 * murk));
+    vec2 ripple = ripples(position.xz);
+    float open = surface.x;
 
-    if (surface.x != GLASSY) {
-        float behind = eye_depth(texelFetch(depth_map, ivec2(gl_FragCoord.xy), 0).r) / eye_depth(gl_FragCoord.z);
-        float to_floor = position.y / max(-sight.y, 0.001); // for a ray that leaves by the world's side
-        float through = clamp((behind - 1.0) * far, 0.0, to_floor);
-        bool is_surface = surface.x == LIQUID_SURFACE;
-        // Under a surface, mostly the true depth counts. Behind a side there may be only air, so less is believed.
-        float depth = is_surface ? through * (0.25 + 0.75 * abs(sight.y)) : min(1.5 + through * 0.4, 5.0);
-        depth = mix(depth, 4.5, churn);
-        float murk = 1.0 - exp(-depth * color.a * 0.5);
-        alpha = mix(color.a * 0.85, 1.0, murk);
-        vec3 shallow = light * 0.9 + light.gbb * vec3(0.10, 0.34, 0.06);
-        // A dye or a glow is in the face itself, and does not turn blue with depth.
-        float own = max(surface.w, surface.y);
-        light = mix(mix(shallow, light * vec3(0.22, 0.36, 0.46), murk * murk), light * mix(0.75, 1.0, surface.y), own);
-        alpha = mix(alpha, 1.0, 0.8 * own);
+#ifndef CALM
+    // On a top, foam is a lace along the ripples. On a side it is streaks, which run on from cell to cell.
+    vec2 streaks = wave(position.xz * vec2(1.9, 1.3) + position.zx * vec2(0.7, -0.9) + position.y * vec2(0.05, -0.07) + 0.3 * ripple);
+    float lace = mix(1.0 - abs(ripple.x + 0.5 * ripple.y) * 1.4, 0.4 * (streaks.x + streaks.y), surface.y);
+    float foam = smoothstep(0.1, 0.6, sight.w) * (0.3 + 0.7 * smoothstep(0.1, 1.3, 0.7 * lace + 1.3 * sight.w - 0.6)) * surface.z;
+    shown = mix(shown, vec3(0.93, 0.97, 1.0), 0.85 * foam);
+    alpha = mix(alpha, 1.0, foam);
+    open *= 1.0 - foam;
+#endif
+    shown *= 1.0 - in_shadow_map.w * (1.0 - sunny);
 
-        // Foam is a lace along the ripples, which closes as it thickens. Tops and sides share the one pattern.
-        vec2 ripple = ripples(position.xz + position.y * vec2(0.31, 0.17));
-        float lace = 1.0 - abs(ripple.x + 0.5 * ripple.y) * 1.4;
-        float foam = smoothstep(0.1, 0.6, shade) * (0.3 + 0.7 * smoothstep(0.1, 1.3, 0.7 * lace + 1.5 * shade - 0.7));
-        foam *= min(2.0 - 2.0 * color.a, 1.0) * (1.0 - 0.6 * own);
-        light = mix(light, lit * vec3(0.86, 0.95, 1.0), 0.85 * foam);
-        alpha = mix(alpha, 1.0, foam);
-
-        if (is_surface) {
-            vec2 tilt = ripple * 0.05 / (1.0 + far * 0.004);
-            vec3 mirrored = reflect(sight, normalize(vec3(tilt.x, 1.0, tilt.y)));
-            float grazing = 1.0 - min(abs(mirrored.y), 1.0);
-            grazing *= grazing;
-            float mirror = (0.03 + 0.6 * grazing * grazing) * (1.0 - foam);
-            float glint = pow(max(dot(mirrored, sun), 0.0), 160.0) * sunny;
-            light = mix(light, sky_color(mirrored), mirror) + SUNLIGHT * glint;
-            alpha = min(mix(alpha, 1.0, mirror) + glint, 1.0);
-        }
-    }
-    pixel = vec4(to_screen(mix(light, HORIZON, surface.z)), 1.0) * alpha;
+    vec2 tilt = ripple * (0.1 / (1.0 + far * 0.004));
+    float rising = min(abs(toward.y + dot(toward.xz, tilt)), 1.0), grazing = (1.0 - rising) * (1.0 - rising);
+    float mirror = (0.03 + 0.6 * grazing * grazing) * open;
+    vec3 to_sun = vec3(toward.x - toward.y * tilt.x, rising, toward.z - toward.y * tilt.y) - sun;
+    float glint = max(1.0 - 25.0 * dot(to_sun, to_sun), 0.0);
+    glint *= glint * glint * sunny * open;
+    vec3 sky = mix(vec3(0.84, 0.89, 0.94), vec3(0.3, 0.5, 0.82), rising);
+    pixel = mix(vec4(shown, 1.0) * alpha, vec4(sky, 1.0), mirror) + vec4(0.7, 0.62, 0.45, 0.3) * glint;
 }

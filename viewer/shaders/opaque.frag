@@ -1,31 +1,35 @@
-// Opaque blocks: sun, sky, shaded corners and a bevel that shows each cell's outline. A molten block has no bevel:
-// as it cools, a dark crust grows from the middle of each face.
+// Opaque blocks: a shadow, and a bevel that shows each cell's outline.
 
-in vec3 in_shadow_map;
-in vec2 on_face;
-in float shade;
-flat in vec4 color;
+in vec4 shaded;
+in vec4 sunlit;
+in vec4 in_shadow_map;
+#ifdef GLAZE
+in vec3 position;
 flat in vec3 normal;
-flat in vec4 surface;
+#endif
 
 out vec4 pixel;
 
 void main() {
-    vec2 off = abs(on_face);
-    bool is_side = normal.y == 0.0;
-    float edge = is_side ? max(off.x, off.y) : max(off.x, 0.5 * off.x + ROW_SPACING * off.y);
-    // The line fades where cells are too small to show it.
-    float blur = fwidth(on_face.x) + fwidth(on_face.y);
-    float outline = smoothstep(0.92 - blur, 0.98, edge) * clamp(1.1 - blur, 0.0, 1.0) * (is_side ? 0.10 : 0.22);
-
-    float open = 1.0 - 0.24 * shade;
-    vec3 ambient = mix(GROUNDLIGHT, SKYLIGHT, 0.5 + 0.5 * normal.y) * open;
-    vec3 direct = SUNLIGHT * max(dot(normal, sun), 0.0) * sunshine(in_shadow_map) * (0.5 + 0.5 * open);
-    vec3 light = color.rgb * mix(ambient + direct, vec3(1.6), surface.y) * (1.0 - outline);
-    if (surface.x == MOLTEN) {
-        float crust = surface.w * (1.0 - smoothstep(0.62 - blur, 1.0 + blur, edge)) * (1.45 - 0.7 * open);
-        vec3 shine = color.rgb * vec3(0.35 + 1.3 * open, vec2(0.1 + 1.9 * open * open * open));
-        light = mix(light, shine, surface.y) * (1.0 - min(surface.w * crust, 0.95));
-    }
-    pixel = vec4(to_screen(mix(light, HORIZON, surface.z)), 1.0);
+    vec2 on_face = vec2(shaded.w, sunlit.w);
+    float hexagon = in_shadow_map.w, tone = 1.0;
+#ifdef PLATE
+    // The middles of the even rows are one grid of rectangles, and those of the odd rows another.
+    const vec2 PERIOD = vec2(1.0, 2.0 * ROW_SPACING);
+    vec2 even = (fract(on_face / PERIOD + 0.5) - 0.5) * PERIOD, odd = (fract(on_face / PERIOD) - 0.5) * PERIOD;
+    vec2 outward = dot(even, even) < dot(odd, odd) ? even : odd, middle = on_face - outward;
+    tone = diagram ? 1.0 : tone_of(vec3(middle.x, in_shadow_map.w, middle.y));
+    hexagon = 1.0;
+    vec2 blurs = fwidth(vec2(2.0 * on_face.x, on_face.x + 2.0 * ROW_SPACING * on_face.y));
+    on_face = vec2(2.0 * outward.x, outward.x + 2.0 * ROW_SPACING * outward.y);
+#else
+    vec2 blurs = fwidth(on_face);
+#endif
+    float edge = max(max(abs(on_face.x), abs(on_face.y)), hexagon * abs(on_face.x - on_face.y));
+    // The line widens and fades where cells are too small to show it.
+    float blur = blurs.x + blurs.y;
+    float outline = clamp((edge - 0.92 + blur) / (0.06 + blur), 0.0, 1.0) * clamp(1.1 - blur, 0.0, 1.0);
+    float sunny = sunshine(in_shadow_map.xyz);
+    vec3 shown = mix(shaded.rgb, sunlit.rgb, sunny) * (tone - outline * (0.05 + 0.06 * hexagon));
+    pixel = vec4(shown, 1.0);
 }

@@ -5,8 +5,6 @@ layout(location = 1) in float thickness;
 layout(location = 2) in vec4 paint;  // colour, glow
 layout(location = 3) in vec4 detail; // immersed, grain, cover
 
-uniform mat4 to_clip;
-uniform mat4 to_shadow;
 uniform sampler2D veil_map;
 
 out vec2 on_disc; // 1 is at its edge
@@ -15,8 +13,7 @@ flat out vec4 body;  // depth, radius, thickness, immersed
 flat out vec3 flame; // glow, taper, lean
 
 void main() {
-    int corner = gl_VertexID % 3;
-    on_disc = corner == 0 ? vec2(0.0, 2.0) : vec2(corner == 1 ? -1.7321 : 1.7321, -1.0);
+    on_disc = around_disc(gl_VertexID % 3);
     vec3 across = vec3(to_clip[0].x, to_clip[1].x, to_clip[2].x);
     vec3 along = vec3(to_clip[0].y, to_clip[1].y, to_clip[2].y);
     vec3 right = normalize(across), up = normalize(along);
@@ -33,13 +30,12 @@ void main() {
     gl_Position = to_clip * vec4(ball.xyz + right * offset.x + up * offset.y, 1.0);
     if (fade == 0.0) gl_Position = vec4(2.0, 2.0, 2.0, 1.0); // out of view
 
-    float sunny = sunshine((to_shadow * vec4(ball.xyz, 1.0)).xyz * 0.5 + 0.5);
+    float sunny = sunshine(shadow_place(ball.xyz));
     float facing = dot(right * on_disc.x + up * on_disc.y, sun);
     vec3 lit = SKYLIGHT + 0.1 + SUNLIGHT * (0.3 + 0.7 * sunny) * (0.72 - 0.55 * detail.z / 255.0);
     vec3 own = paint.rgb / 255.0;
-    float far = distance(ball.xyz, eye) / haze_distance;
-    vec3 shown = to_screen(mix(own * own * lit, HORIZON, 1.0 - exp(-far * far * 1.5)));
-    color = mix(shown * 0.96 + (0.5 + 0.5 * shown) * (0.09 * grain - 0.04 + 0.16 * facing), own, glow);
+    vec3 shown = to_screen(mix(own * own * lit, HORIZON, haze_at(ball.xyz)));
+    color = mix(shown * 0.96 + (0.5 + 0.5 * shown) * (0.09 * grain - 0.04 + 0.16 * facing), own, diagram ? 1.0 : glow);
     body = vec4(depth, radius, thickness * fade, detail.x);
     flame = vec3(glow, taper, (fract(grain * 16.0) - 0.5) * taper);
 }

@@ -1,3 +1,3 @@
-// The shadow map keeps only depth.
+// A pass that keeps only depth.
 
 void main() {}

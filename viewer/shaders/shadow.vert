@@ -1,10 +1,7 @@
-// A block's corner as the sun sees it.
+// A block's corner, for its depth alone.
 
 layout(location = 0) in vec4 place;
 
-uniform mat4 to_clip;
-uniform vec3 chunk_origin;
-
 void main() {
-    gl_Position = to_clip * vec4(corner_position(chunk_origin, place.xyz), 1.0);
+    gl_Position = to_clip * vec4(corner_position(place.xyz), 1.0);
 }

@@ -1,11 +1,11 @@
 // One triangle over the whole window, behind everything.
 
-uniform mat4 from_clip;
-
-out vec3 toward;
+out vec3 toward; // from the eye, to one cell in front of it
 
 void main() {
-    gl_Position = vec4(float(gl_VertexID & 1) * 4.0 - 1.0, float(gl_VertexID & 2) * 2.0 - 1.0, 1.0, 1.0);
-    vec4 point = from_clip * gl_Position;
-    toward = point.xyz / point.w - eye;
+    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0;
+    gl_Position = vec4(corner, 1.0, 1.0);
+    mat4 axes = transpose(to_clip);
+    vec3 right = axes[0].xyz, up = axes[1].xyz;
+    toward = axes[3].xyz + right * corner.x / dot(right, right) + up * corner.y / dot(up, up);
 }

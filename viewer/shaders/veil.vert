@@ -3,12 +3,9 @@
 layout(location = 0) in vec4 place;
 layout(location = 1) in vec4 paint;
 
-uniform mat4 to_clip;
-uniform vec3 chunk_origin;
-
 flat out vec4 color;
 
 void main() {
-    gl_Position = to_clip * vec4(corner_position(chunk_origin, place.xyz), 1.0);
+    gl_Position = to_clip * vec4(corner_position(place.xyz), 1.0);
     color = paint / 255.0;
 }

@@ -1,0 +1,151 @@
+/* Indexes a mesh's faces, and sorts the see-through ones. */
+#include "batch.h"
+
+#include <math.h>
+
+enum { LAYER = 8, MARGIN = 2 }; /* a cell's height on the lattice, and the cells from its origin to the chunk's */
+
+const float hex_normals[HEX_FACES][3] = {{1, 0, 0},
+                                         {0.5F, 0, HEX_ROW_SPACING},
+                                         {-0.5F, 0, HEX_ROW_SPACING},
+                                         {-1, 0, 0},
+                                         {-0.5F, 0, -HEX_ROW_SPACING},
+                                         {0.5F, 0, -HEX_ROW_SPACING},
+                                         {0, 1, 0},
+                                         {0, -1, 0}};
+
+static uint32_t indices_of(const hex_vertex *face) { return face->face < HEX_SIDES ? 6 : 12; }
+static int group_of(const hex_vertex *face) { return face->material == HEX_MOLTEN ? HEX_MOLTEN_GROUP : face->face; }
+
+/* A cap repeats two of its vertices, which are left out here. */
+static void index_face(uint32_t *to, const hex_vertex *face, size_t first) {
+    static const uint32_t pattern[12] = {0, 1, 2, 0, 2, 3, 3, 5, 6, 3, 6, 0};
+    for (uint32_t i = 0; i < indices_of(face); i++) to[i] = (uint32_t)first + pattern[i];
+}
+
+void hex_batch_opaque(hex_batch *batch, const hex_vertices *faces) {
+    bool *joined = hex_new(faces->count / HEX_QUAD + 1, sizeof *joined);
+    hex_plates plates = {0};
+    hex_indices of_plates = {0};
+    hex_plates_find(&plates, faces, joined);
+    for (size_t i = 0; i < plates.count; i++)
+        hex_plate_triangulate(&plates.items[i], &batch->more, (uint32_t)faces->count, &of_plates);
+
+    uint32_t ends[HEX_OPAQUE_GROUPS], *starts = batch->starts;
+    starts[HEX_PLATE_GROUP + 1] = (uint32_t)of_plates.count;
+    for (size_t i = 0; i < faces->count; i += hex_vertices_of(faces->items[i].face))
+        if (!joined[i / HEX_QUAD]) starts[group_of(&faces->items[i]) + 1] += indices_of(&faces->items[i]);
+    for (int group = 0; group < HEX_OPAQUE_GROUPS; group++) {
+        ends[group] = starts[group];
+        starts[group + 1] += starts[group];
+    }
+    uint32_t *indices = HEX_RESERVE(batch->indices, starts[HEX_OPAQUE_GROUPS]);
+    batch->indices.count = starts[HEX_OPAQUE_GROUPS];
+    if (of_plates.count) memcpy(indices + starts[HEX_PLATE_GROUP], of_plates.items, of_plates.count * sizeof *indices);
+    for (size_t i = 0; i < faces->count; i += hex_vertices_of(faces->items[i].face)) {
+        const hex_vertex *face = &faces->items[i];
+        if (joined[i / HEX_QUAD]) continue;
+        index_face(indices + ends[group_of(face)], face, i);
+        ends[group_of(face)] += indices_of(face);
+    }
+    free(of_plates.items);
+    free(plates.items);
+    free(joined);
+}
+
+static hex_piece piece_of(const hex_vertex *face, size_t first) {
+    int corner = face->face < HEX_SIDES ? face->face : face->corner;
+    return (hex_piece){
+        .first = (uint32_t)first,
+        .count = (uint16_t)indices_of(face),
+        .x = (uint8_t)(face->x - hex_corner_x[corner]),
+        .y = (uint8_t)(face->face < HEX_SIDES ? (face->y + face[1].y) / 2 / LAYER * LAYER + LAYER / 2 : face->y),
+        .z = (uint8_t)(face->z - hex_corner_z[corner]),
+        .face = face->face,
+        .material = face->material};
+}
+
+void hex_batch_clear(hex_batch *batch, const hex_vertices *faces) {
+    bool *joined = hex_new(faces->count / HEX_QUAD + 1, sizeof *joined);
+    hex_plates plates = {0};
+    hex_plates_find(&plates, faces, joined);
+    for (size_t i = 0; i < plates.count; i++) {
+        hex_piece *piece = HEX_PUSH(batch->pieces);
+        *piece = piece_of(&plates.items[i].look, batch->indices.count);
+        hex_plate_triangulate(&plates.items[i], &batch->more, (uint32_t)faces->count, &batch->indices);
+        piece->count = (uint16_t)(batch->indices.count - piece->first);
+    }
+    for (size_t i = 0; i < faces->count; i += hex_vertices_of(faces->items[i].face)) {
+        const hex_vertex *face = &faces->items[i];
+        if (joined[i / HEX_QUAD]) continue;
+        *HEX_PUSH(batch->pieces) = piece_of(face, batch->indices.count);
+        index_face(HEX_RESERVE(batch->indices, indices_of(face)) + batch->indices.count, face, i);
+        batch->indices.count += indices_of(face);
+    }
+    batch->calm = true;
+    for (size_t i = 0; i < faces->count; i++)
+        batch->calm &= faces->items[i].material != HEX_GLASSY && faces->items[i].shade % 16 == 0;
+    free(plates.items);
+    free(joined);
+}
+
+void hex_batch_finish(hex_batch *batch) {
+    free(batch->more.items);
+    free(batch->indices.items);
+    free(batch->pieces.items);
+    *batch = (hex_batch){0};
+}
+
+/* The group, or -1 for none. Sets `far` to the level distance from the eye to the piece's cell. */
+static int sight_piece(const hex_piece *piece, const float eye[3], bool on_floor, float *far) {
+    float x = eye[0] + MARGIN - (float)piece->x / 2, y = eye[1] + MARGIN - (float)piece->y / LAYER;
+    float z = eye[2] + (MARGIN - (float)piece->z / 3) * HEX_ROW_SPACING;
+    const float *normal = hex_normals[piece->face];
+    *far = sqrtf(x * x + z * z);
+    /* A drop's faces are not where the lattice has them, so GL has to cull them. */
+    if (piece->material == HEX_DROP) return HEX_FRONT_GROUP;
+    if (x * normal[0] + y * normal[1] + z * normal[2] > (piece->face < HEX_SIDES ? 0.5F : 0)) return HEX_FRONT_GROUP;
+    if (on_floor && piece->face == HEX_BOTTOM_FACE && piece->y == MARGIN * LAYER) return -1;
+    return piece->material == HEX_GLASSY ? HEX_SOLID_BACK_GROUP : HEX_LIQUID_BACK_GROUP;
+}
+
+/* A pass of a radix sort, by one byte of each entry. */
+static void sort_by_byte(const uint64_t *from, uint64_t *to, size_t count, int shift) {
+    size_t starts[UINT8_MAX + 2] = {0};
+    for (size_t i = 0; i < count; i++) starts[(from[i] >> shift & UINT8_MAX) + 1]++;
+    for (int byte = 0; byte <= UINT8_MAX; byte++) starts[byte + 1] += starts[byte];
+    for (size_t i = 0; i < count; i++) to[starts[from[i] >> shift & UINT8_MAX]++] = from[i];
+}
+
+/* A ray crosses the layers in order, and within a layer each cell that it enters has its middle farther from the eye
+ * than the last. So the order by layer, and then by that distance, is right for every pixel. */
+void hex_batch_sort(const hex_batch *batch, const float eye[3], bool on_floor, hex_indices *sorted,
+                    uint32_t starts[HEX_CLEAR_GROUPS + 1]) {
+    enum { BY_DISTANCE = 32, BY_LAYER = 40, BY_GROUP = 48, STEPS_A_CELL = 6, REACH = CHUNK_X * 2 / 3 };
+    int eye_level = (int)floorf(HEX_CLAMP(eye[1] + MARGIN, 0, CHUNK_Y + 3 * MARGIN)) * LAYER + LAYER / 2;
+    float farthest = hypotf(eye[0] - CHUNK_X / 2.0F, eye[2] - CHUNK_Z * HEX_ROW_SPACING / 2) + REACH;
+    size_t count = 0;
+    uint64_t *entries = hex_new(2 * batch->pieces.count + 1, sizeof *entries), *spare = entries + batch->pieces.count;
+    memset(starts, 0, (HEX_CLEAR_GROUPS + 1) * sizeof *starts);
+    for (size_t i = 0; i < batch->pieces.count; i++) {
+        const hex_piece *piece = &batch->pieces.items[i];
+        float far = 0;
+        int group = sight_piece(piece, eye, on_floor, &far);
+        if (group < 0) continue;
+        uint64_t nearness = (uint64_t)HEX_CLAMP((farthest - far) * STEPS_A_CELL, 0, UINT8_MAX);
+        uint64_t layer = (uint64_t)(UINT8_MAX - abs(piece->y - eye_level));
+        entries[count++] = i | nearness << BY_DISTANCE | layer << BY_LAYER | (uint64_t)group << BY_GROUP;
+        for (; group < HEX_CLEAR_GROUPS; group++) starts[group + 1] += piece->count;
+    }
+    sort_by_byte(entries, spare, count, BY_DISTANCE);
+    sort_by_byte(spare, entries, count, BY_LAYER);
+    sort_by_byte(entries, spare, count, BY_GROUP);
+    sorted->count = 0;
+    uint32_t *indices = HEX_RESERVE(*sorted, starts[HEX_CLEAR_GROUPS]);
+    for (size_t i = 0; i < count; i++) {
+        const hex_piece *piece = &batch->pieces.items[(uint32_t)spare[i]];
+        memcpy(indices + sorted->count, batch->indices.items + piece->first, piece->count * sizeof *indices);
+        sorted->count += piece->count;
+    }
+    free(entries);
+}

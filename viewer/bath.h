@@ -1,0 +1,22 @@
+/* The see-through block that the eye is in. */
+#ifndef HEX_VIEWER_BATH_H
+#define HEX_VIEWER_BATH_H
+
+#include "camera.h"
+#include "lens.h"
+#include "replica.h"
+
+/* All zero is an eye in the open. */
+typedef struct hex_bath {
+    float color[4]; /* sRGB and opacity, from 0 to 1 */
+    float glow;
+    bool liquid;
+    /* To be added to the eye. It keeps the near plane from cutting a see-through face, which would put a part of the
+     * picture on its other side. */
+    vec3 nudge;
+} hex_bath;
+
+/* `replica` may be null. */
+hex_bath hex_bath_at(const hex_replica *replica, const hex_cut *cut, const hex_camera *camera);
+
+#endif

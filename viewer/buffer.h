@@ -1,0 +1,30 @@
+/* One layer of one chunk on the GPU. */
+#ifndef HEX_VIEWER_BUFFER_H
+#define HEX_VIEWER_BUFFER_H
+
+#include <epoxy/gl.h>
+
+#include "batch.h"
+
+/* All zero is empty. */
+typedef struct hex_buffer {
+    GLuint array, vertices, indices;
+    uint64_t digest;
+    uint32_t starts[HEX_OPAQUE_GROUPS + 1];
+    /* Only of a see-through layer: */
+    hex_batch batch;
+    bool sorted;
+    float sorted_for[3];
+} hex_buffer;
+
+void hex_buffer_fill(hex_buffer *buffer, const hex_mesh *mesh, int layer);
+void hex_buffer_finish(hex_buffer *buffer);
+
+/* Makes the groups of a see-through layer, as hex_batch_sort does. `scratch` saves an allocation. */
+void hex_buffer_sort(hex_buffer *buffer, const float eye[3], bool on_floor, hex_indices *scratch);
+
+/* `groups` has a bit for each group. */
+bool hex_buffer_has(const hex_buffer *buffer, unsigned groups);
+void hex_buffer_draw(const hex_buffer *buffer, unsigned groups);
+
+#endif

@@ -1,0 +1,66 @@
+/* Builds each pass's program, and sets the uniforms of shaders/common.glsl. */
+#include "passes.h"
+
+#include "program.h"
+#include "shadows.h"
+#include "targets.h"
+
+static const struct {
+    const char *vertex_file, *fragment_file, *defines;
+} sources[HEX_PROGRAMS] = {
+    [HEX_DEPTH_PROGRAM] = {"shadow.vert", "shadow.frag", ""},
+    [HEX_FACE_PROGRAM] = {"opaque.vert", "opaque.frag", ""},
+    [HEX_PLATE_PROGRAM] = {"opaque.vert", "opaque.frag", "#define PLATE\n"},
+    [HEX_MOLTEN_PROGRAM] = {"opaque.vert", "molten.frag", "#define MELT\n"},
+    [HEX_SKY_PROGRAM] = {"sky.vert", "sky.frag", ""},
+    [HEX_CLEAR_PROGRAM] = {"clear.vert", "clear.frag", ""},
+    [HEX_CALM_PROGRAM] = {"clear.vert", "clear.frag", "#define CALM\n"},
+    [HEX_UNDERSIDE_PROGRAM] = {"clear.vert", "underside.frag", ""},
+    [HEX_BATH_PROGRAM] = {"sky.vert", "bath.frag", ""},
+    [HEX_VEIL_PROGRAM] = {"veil.vert", "veil.frag", ""},
+    [HEX_LAMP_PROGRAM] = {"lamp.vert", "lamp.frag", ""},
+    [HEX_PUFF_PROGRAM] = {"puff.vert", "puff.frag", ""},
+    [HEX_CLOUDS_PROGRAM] = {"sky.vert", "clouds.frag", ""},
+};
+
+static void name_maps(GLuint program) {
+    static const char *const maps[] = {[HEX_DEPTH_UNIT] = "depth_map",           [HEX_EXIT_UNIT] = "exit_map",
+                                       [HEX_SHADOW_UNIT] = "shadow_map",         [HEX_VEIL_UNIT] = "veil_map",
+                                       [HEX_VEIL_DEPTH_UNIT] = "veil_depth_map", [HEX_CLOUD_UNIT] = "cloud_map"};
+    glUseProgram(program);
+    for (int unit = HEX_DEPTH_UNIT; unit < (int)HEX_COUNT(maps); unit++)
+        glUniform1i(glGetUniformLocation(program, maps[unit]), unit);
+}
+
+bool hex_passes_init(hex_passes *passes, hex_error *error) {
+    *passes = (hex_passes){0};
+    for (int i = 0; i < HEX_PROGRAMS; i++) {
+        passes->programs[i] =
+            hex_program_create_variant(sources[i].vertex_file, sources[i].fragment_file, sources[i].defines, error);
+        if (!passes->programs[i]) return false;
+        name_maps(passes->programs[i]);
+    }
+    return true;
+}
+
+void hex_passes_finish(hex_passes *passes) {
+    for (int i = 0; i < HEX_PROGRAMS; i++) glDeleteProgram(passes->programs[i]);
+}
+
+GLuint hex_passes_use(hex_passes *passes, hex_program_name name) {
+    const hex_frame *frame = passes->frame;
+    hex_view *view = &passes->view;
+    GLuint program = passes->programs[name];
+    glUseProgram(program);
+    glUniformMatrix4fv(glGetUniformLocation(program, "to_clip"), 1, GL_FALSE, view->to_clip[0]);
+    glUniformMatrix4fv(glGetUniformLocation(program, "to_shadow"), 1, GL_FALSE, passes->to_shadow[0]);
+    glUniform3fv(glGetUniformLocation(program, "eye"), 1, view->eye);
+    glUniform3fv(glGetUniformLocation(program, "sun"), 1, HEX_SUN);
+    glUniform1f(glGetUniformLocation(program, "haze_distance"), passes->haze_distance);
+    glUniform2f(glGetUniformLocation(program, "depth_curve"), view->far / (view->far - view->near),
+                view->near * view->far / (view->far - view->near));
+    glUniform1i(glGetUniformLocation(program, "diagram"), frame->diagram);
+    glUniform4fv(glGetUniformLocation(program, "bath"), 1, frame->bath.color);
+    glUniform2f(glGetUniformLocation(program, "bath_kind"), frame->bath.liquid, frame->bath.glow);
+    return program;
+}

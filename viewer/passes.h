@@ -1,0 +1,40 @@
+/* The programs of a frame's passes, and the uniforms that they share. */
+#ifndef HEX_VIEWER_PASSES_H
+#define HEX_VIEWER_PASSES_H
+
+#include "renderer.h"
+
+typedef enum hex_program_name {
+    HEX_DEPTH_PROGRAM,
+    HEX_FACE_PROGRAM,
+    HEX_PLATE_PROGRAM,
+    HEX_MOLTEN_PROGRAM,
+    HEX_SKY_PROGRAM,
+    HEX_CLEAR_PROGRAM,
+    HEX_CALM_PROGRAM,
+    HEX_UNDERSIDE_PROGRAM,
+    HEX_BATH_PROGRAM,
+    HEX_VEIL_PROGRAM,
+    HEX_LAMP_PROGRAM,
+    HEX_PUFF_PROGRAM,
+    HEX_CLOUDS_PROGRAM,
+    HEX_PROGRAMS
+} hex_program_name;
+
+typedef struct hex_passes {
+    GLuint programs[HEX_PROGRAMS];
+    /* Of the frame that is being drawn: */
+    const hex_frame *frame;
+    hex_view view;
+    mat4 to_shadow;
+    float haze_distance;
+} hex_passes;
+
+/* Finish it even if this fails. */
+bool hex_passes_init(hex_passes *passes, hex_error *error);
+void hex_passes_finish(hex_passes *passes);
+
+/* Makes the program current, and gives it the frame's uniforms. */
+GLuint hex_passes_use(hex_passes *passes, hex_program_name name);
+
+#endif

@@ -1,0 +1,38 @@
+// Unpacks and lights a see-through hex_vertex.
+
+layout(location = 0) in vec4 place;  // x, y, z, face
+layout(location = 1) in vec4 paint;
+layout(location = 2) in vec4 detail; // corner, material, shade, glow
+
+out vec4 sight;   // from the eye, and foam up to 1
+out vec4 shallow; // the colour of a film, for the screen, and its opacity
+out vec4 deep;    // the colour of a great depth, and how fast a cell of depth leads to it
+out vec4 in_shadow_map; // and how much of the light is the sun's
+flat out vec4 surface; // 1 if it is open to the sky, 1 for a side, how well it foams, and 1 if it is solid
+
+void main() {
+    vec3 position = corner_position(place.xyz), normal = normal_of(place.w);
+    gl_Position = to_clip * vec4(position, 1.0);
+
+    vec4 color = paint / 255.0;
+    float ratio = floor(detail.z / 16.0), foam = (detail.z - 16.0 * ratio) / 15.0, glow = detail.w / 255.0;
+    bool solid = detail.y == GLASSY;
+    // Churned water scatters light, so its faces are lit alike and merge into one mass.
+    vec3 facing = mix(normal, vec3(0.0, 1.0, 0.0), solid ? 0.0 : min(0.5 + 1.5 * foam, 0.92));
+    vec3 lit = mix(GROUNDLIGHT, SKYLIGHT, 0.75 + 0.25 * facing.y) + SUNLIGHT * (0.35 + 0.45 * max(dot(facing, sun), 0.0));
+    vec3 light = color.rgb * color.rgb * mix(lit, vec3(1.6), glow);
+
+    // A dye or a glow is in the face itself, and does not turn blue with depth. The dye's share is as in tint.c.
+    float own = max(1.25 * ratio / (ratio + 6.0), glow), haze = haze_at(position);
+    // Only what is blue turns green in the shallows.
+    vec3 film = light * 0.9 + vec3(0.10 * light.g, vec2(0.34, 0.06) * max(light.b - light.r, 0.0));
+    vec3 plain = light * mix(0.75, 1.0, glow), filtered = bath_filter();
+    film = solid ? light : mix(film, plain, own);
+    shallow = vec4(to_screen(mix(film, HORIZON, haze)) * filtered, solid ? color.a : mix(color.a * 0.85, 1.0, 0.8 * own * color.a));
+    deep = vec4(to_screen(mix(mix(light * vec3(0.22, 0.36, 0.46), plain, own), HORIZON, haze)) * filtered,
+                solid ? 0.0 : 0.5 * color.a);
+    if (diagram) shallow = color;
+    sight = vec4(position - eye, foam);
+    in_shadow_map = vec4(shadow_place(position + normal * 0.12), diagram ? 0.0 : 0.22 * (1.0 - glow));
+    surface = vec4(detail.y == LIQUID_SURFACE, place.w < TOP_FACE, min(2.0 - 2.0 * color.a, 1.0) * (1.0 - 0.6 * own), solid);
+}
