@@ -37,11 +37,14 @@ class MockDaemon:
             listener.settimeout(PATIENCE)
             listener.bind("world.sock")
             listener.listen()
-            self.socket = listener.accept()[0]
+            while True:
+                self.socket = listener.accept()[0]
+                self.socket.settimeout(PATIENCE)
+                self.stream = self.socket.makefile("rb")
+                if b'"subscribe"' in self.stream.readline():
+                    break
+                self.__exit__()  # the connection of the controls
         os.unlink("world.sock")
-        self.socket.settimeout(PATIENCE)
-        self.stream = self.socket.makefile("rb")
-        assert json.loads(self.stream.readline())["method"] == "subscribe"
         result = {"protocol": 1, "size": [32, 16, 16], "chunk": [32, 16, 16]}
         self.socket.sendall(json.dumps({"jsonrpc": "2.0", "id": 1, "result": result}).encode() + b"\n")
 

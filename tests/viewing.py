@@ -50,7 +50,8 @@ def steady_screen(display):
     return wait_for(steady)[0]
 
 
-def open_viewer(build, *options):
+def open_viewer(build, *options, interface=False):
+    options = options if interface else ("--no-interface", *options)
     with open("meshes.log", "w") as log:
         return build.start(build.viewer, "--socket", "world.sock", "--log-meshes", *WINDOW, *options, stdout=log)
 

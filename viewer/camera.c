@@ -36,6 +36,24 @@ hex_view hex_camera_view(const hex_camera *camera, float aspect, const vec3 exte
     return view;
 }
 
+void hex_camera_ray(const hex_camera *camera, float right, float down, vec3 along) {
+    axes frame = axes_of(camera);
+    float window_height = 2 * tanf(FIELD_OF_VIEW / 2);
+    glm_vec3_negate_to(frame.back, along);
+    glm_vec3_muladds(frame.right, right * window_height, along);
+    glm_vec3_muladds(frame.up, -down * window_height, along);
+}
+
+bool hex_camera_project(const hex_camera *camera, const vec3 place, vec2 in_window) {
+    axes frame = axes_of(camera);
+    vec3 to = {place[0] - camera->target[0], place[1] - camera->target[1], place[2] - camera->target[2]};
+    float window_height = 2 * tanf(FIELD_OF_VIEW / 2) * (camera->distance - glm_vec3_dot(to, frame.back));
+    if (window_height < 0.01F) return false;
+    in_window[0] = glm_vec3_dot(to, frame.right) / window_height;
+    in_window[1] = -glm_vec3_dot(to, frame.up) / window_height;
+    return true;
+}
+
 void hex_camera_frame(hex_camera *camera, float aspect, const vec3 extent, const hex_boxes *boxes) {
     *camera = (hex_camera){.target = {extent[0] / 2, extent[1] / 3, extent[2] / 2}, .yaw = 0.3F, .pitch = 0.55F};
     axes frame = axes_of(camera);

@@ -30,6 +30,11 @@ void hex_camera_eye(const hex_camera *camera, vec3 eye);
 /* `extent` is the far corner of a box that starts at the origin and holds all there is to see. */
 hex_view hex_camera_view(const hex_camera *camera, float aspect, const vec3 extent);
 
+/* Places in the window are to the right of its middle and down from it, in window heights. The second is false for
+ * what lies behind the eye. */
+void hex_camera_ray(const hex_camera *camera, float right, float down, vec3 along);
+bool hex_camera_project(const hex_camera *camera, const vec3 place, vec2 in_window);
+
 /* Looks from the front and above at the boxes, which lie within `extent`. */
 void hex_camera_frame(hex_camera *camera, float aspect, const vec3 extent, const hex_boxes *boxes);
 

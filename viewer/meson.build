@@ -12,14 +12,14 @@ mesher = declare_dependency(
 executable('bench-mesher', '../bench/mesher.c', dependencies: mesher)
 
 viewer_deps = [mesher, cc.find_library('m')]
-foreach name : ['sdl2', 'epoxy', 'cglm', 'libpng']
+foreach name : ['sdl2', 'epoxy', 'cglm', 'libpng', 'SDL2_ttf', 'fontconfig']
   viewer_deps += dependency(name, required: get_option('viewer'), include_type: 'system', disabler: true)
 endforeach
 
 shaders = custom_target('shaders',
   input: ['shaders/embed.py', 'shaders/common.glsl', 'shaders/opaque.vert', 'shaders/clear.vert', 'shaders/molten.frag',
           'shaders/bath.frag', 'shaders/underside.frag', 'shaders/lamp.vert', 'shaders/lamp.frag',
-          'shaders/clear.frag',
+          'shaders/canvas.frag', 'shaders/canvas.vert', 'shaders/clear.frag',
           'shaders/clouds.frag', 'shaders/opaque.frag', 'shaders/puff.frag', 'shaders/puff.vert',
           'shaders/shadow.frag', 'shaders/shadow.vert', 'shaders/sky.frag', 'shaders/sky.vert', 'shaders/veil.frag',
           'shaders/veil.vert'],
@@ -27,7 +27,9 @@ shaders = custom_target('shaders',
   command: [find_program('python3'), '@INPUT@'],
   capture: true)
 
-viewer = executable('hexworld-view',
+subdir('ui')
+
+viewer = executable('hexworld-view', interface, 'events.c', 'film.c', 'live.c', 'recorder.c',
   'bath.c', 'bench.c', 'buffer.c', 'passes.c', 'shadows.c', 'targets.c',
   'camera.c', 'clouds.c', 'controls.c', 'geometry.c', 'link.c', 'main.c', 'observer.c', 'options.c', 'program.c',
   'renderer.c', 'screenshot.c', 'stage.c', 'window.c', shaders,

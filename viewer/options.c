@@ -13,16 +13,27 @@ const char hex_view_help[] =
     "  --size WIDTHxHEIGHT    of the window; default: 1280x720\n"
     "  --camera \"X Y Z YAW PITCH DISTANCE\"\n"
     "                         the cell to look at, from where in degrees, and from how far in cells\n"
+    "  --mode NAME            natural, stress, heat, impurity, motion, chunks or rate\n"
+    "  --cut \"AXIS N\"         show the cells up to N along x, y or z; with -x, -y or -z, those from N on\n"
+    "  --interface            include the interface in a screenshot or a recording\n"
+    "  --no-interface         start with it hidden\n"
+    "  --scale FACTOR         its size, from 0.5 to 4; default: the display's\n"
+    "  --record FOLDER        save each new frame there, as a numbered PNG\n"
+    "  --frames N             record this many with no window, and exit\n"
+    "  --orbit DEGREES        turn this far over those frames\n"
+    "  --ticks N              pause the world, and step it this far for each of those frames\n"
+    "  --fps N                how many of them make a second of the glaze's time; default: 30\n"
+    "  --gles                 use OpenGL ES 3.0 even where there is OpenGL 3.3\n"
     "  --samples N            samples for each pixel, which smooth edges; default: 4, or 1 in a window\n"
     "                         with no GPU\n"
-    "  --wait SECONDS         fail if no daemon answers in this time; default: 5 with --screenshot,\n"
-    "                         else for ever\n"
+    "  --wait SECONDS         fail if no daemon answers in this time; default: 5 with --screenshot\n"
+    "                         or --frames, else for ever\n"
     "  --bench FRAMES         orbit twice, in this many frames each; print the time of a frame and of its\n"
     "                         passes, and exit\n"
     "  --log-meshes           print the numbers of the chunks that are meshed, a line for each batch\n\n"
     "Drag to orbit, drag with the right button to look around, drag with the middle one or with Shift\n"
     "to pan, and scroll to zoom. W, A, S and D fly, Q and E sink and rise, and Shift is faster.\n"
-    "Home shows the whole world again, and Escape closes the window.\n";
+    "Home shows the whole world again, H lists all the controls, and Escape closes the window.\n";
 
 static bool parse_size(hex_view_options *options, const char *text, hex_error *error) {
     enum { LONGEST_SIDE = 8192 };
@@ -32,6 +43,7 @@ static bool parse_size(hex_view_options *options, const char *text, hex_error *e
                               hex_parse_int32(height, 16, LONGEST_SIDE, &options->height, error)
                         : hex_fail(error, "write it as WIDTHxHEIGHT, such as 1280x720");
     free(width);
+    options->has_size = true;
     return sound;
 }
 
@@ -59,20 +71,53 @@ static bool take_option(hex_view_options *options, int option, hex_error *error)
     case 'm': return hex_parse_int32(optarg, 1, 16, &options->samples, error) || hex_fail_at(error, "--samples");
     case 'b': return hex_parse_int32(optarg, 1, 1000000, &options->bench, error) || hex_fail_at(error, "--bench");
     case 'w': return hex_parse_int32(optarg, 1, 1000000, &options->wait, error) || hex_fail_at(error, "--wait");
+    case 'M': return hex_parse_mode(optarg, &options->lens.mode, error) || hex_fail_at(error, "--mode");
+    case 'C': return hex_parse_cut(optarg, &options->lens.cut, error) || hex_fail_at(error, "--cut");
+    case 'i': options->interface = HEX_SHOWN_INTERFACE; return true;
+    case 'I': options->interface = HEX_HIDDEN_INTERFACE; return true;
+    case 'z':
+        return hex_parse_decimal(optarg, HEX_ONE / 2, 4 * HEX_ONE, &options->scale, error) ||
+               hex_fail_at(error, "--scale");
+    case 'r': options->record = optarg; return true;
+    case 'n': return hex_parse_int32(optarg, 1, 100000, &options->frames, error) || hex_fail_at(error, "--frames");
+    case 'O': return hex_parse_int32(optarg, -36000, 36000, &options->orbit, error) || hex_fail_at(error, "--orbit");
+    case 't': return hex_parse_int32(optarg, 0, 100000, &options->ticks, error) || hex_fail_at(error, "--ticks");
+    case 'f': return hex_parse_int32(optarg, 1, 1000, &options->fps, error) || hex_fail_at(error, "--fps");
+    case 'e': options->gles = true; return true;
     default: return false;
     }
 }
 
 bool hex_view_options_init(hex_view_options *options, int count, char **arguments, hex_error *error) {
-    static const struct option known[] = {
-        {"socket", required_argument, NULL, 'S'},     {"screenshot", required_argument, NULL, 'o'},
-        {"size", required_argument, NULL, 's'},       {"camera", required_argument, NULL, 'c'},
-        {"samples", required_argument, NULL, 'm'},    {"wait", required_argument, NULL, 'w'},
-        {"bench", required_argument, NULL, 'b'},      {"log-meshes", no_argument, NULL, 'l'},
-        {"help", no_argument, NULL, HEX_HELP_OPTION}, {0}};
-    *options = (hex_view_options){.width = 1280, .height = 720, .wait = -1};
+    static const struct option known[] = {{"socket", required_argument, NULL, 'S'},
+                                          {"screenshot", required_argument, NULL, 'o'},
+                                          {"size", required_argument, NULL, 's'},
+                                          {"camera", required_argument, NULL, 'c'},
+                                          {"samples", required_argument, NULL, 'm'},
+                                          {"wait", required_argument, NULL, 'w'},
+                                          {"bench", required_argument, NULL, 'b'},
+                                          {"log-meshes", no_argument, NULL, 'l'},
+                                          {"mode", required_argument, NULL, 'M'},
+                                          {"cut", required_argument, NULL, 'C'},
+                                          {"interface", no_argument, NULL, 'i'},
+                                          {"no-interface", no_argument, NULL, 'I'},
+                                          {"scale", required_argument, NULL, 'z'},
+                                          {"record", required_argument, NULL, 'r'},
+                                          {"frames", required_argument, NULL, 'n'},
+                                          {"orbit", required_argument, NULL, 'O'},
+                                          {"ticks", required_argument, NULL, 't'},
+                                          {"fps", required_argument, NULL, 'f'},
+                                          {"gles", no_argument, NULL, 'e'},
+                                          {"help", no_argument, NULL, HEX_HELP_OPTION},
+                                          {0}};
+    *options = (hex_view_options){.width = 1280, .height = 720, .wait = -1, .ticks = -1};
     for (int option = 0; (option = hex_next_option(count, arguments, known, error)) != HEX_NO_MORE_OPTIONS;)
         if (!take_option(options, option, error)) return false;
-    if (options->screenshot && options->wait < 0) options->wait = 5;
+    if (options->record && options->screenshot) return hex_fail(error, "give --record or --screenshot, not both");
+    if (options->frames && !options->record) return hex_fail(error, "--frames needs --record FOLDER");
+    if (!options->frames && (options->orbit || options->ticks >= 0 || options->fps))
+        return hex_fail(error, "--orbit, --ticks and --fps need --record FOLDER and --frames N");
+    if (!options->fps) options->fps = 30;
+    if (hex_is_scripted(options) && options->wait < 0) options->wait = 5;
     return optind == count || hex_fail(error, "takes only options, but \"%.60s\" is none", arguments[optind]);
 }

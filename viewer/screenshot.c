@@ -8,7 +8,7 @@
 
 #include "base/memory.h"
 
-bool hex_save_screenshot(const char *path, int width, int height, hex_error *error) {
+bool hex_save_screenshot(const char *path, int width, int height, bool quickly, hex_error *error) {
     size_t count = (size_t)width * (size_t)height;
     unsigned char *pixels = hex_new(count, 4);
     glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
@@ -18,7 +18,8 @@ bool hex_save_screenshot(const char *path, int width, int height, hex_error *err
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = (png_uint_32)width,
                        .height = (png_uint_32)height,
-                       .format = PNG_FORMAT_RGB};
+                       .format = PNG_FORMAT_RGB,
+                       .flags = quickly ? PNG_IMAGE_FLAG_FAST : 0};
     FILE *file = fopen(path, "wb");
     bool saved = file && png_image_write_to_stdio(&image, file, 0, pixels, -3 * width, NULL);
     if (file && fclose(file) != 0) saved = false;

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-/* Reads the framebuffer that is bound for reading. */
-bool hex_save_screenshot(const char *path, int width, int height, hex_error *error);
+/* Reads the framebuffer that is bound for reading. `quickly` makes a larger file in less time. */
+bool hex_save_screenshot(const char *path, int width, int height, bool quickly, hex_error *error);
 
 #endif

@@ -8,12 +8,20 @@ static hex_point cell_at(const vec3 place) {
     return (hex_point){whole(place[0] + (row & 1 ? 0 : 0.5F)), whole(place[1]), row};
 }
 
-/* Without --camera, the camera is nowhere until there is a world to frame. */
-static void report_camera(const hex_stage *stage) {
-    if (!stage->has_camera) return;
+hex_standpoint hex_stage_standpoint(const hex_stage *stage) {
     vec3 eye;
     hex_camera_eye(&stage->camera, eye);
-    hex_observer_move(stage->observer, (hex_standpoint){cell_at(eye), cell_at(stage->camera.target)});
+    return (hex_standpoint){cell_at(eye), cell_at(stage->camera.target)};
+}
+
+/* Without --camera, the camera is nowhere until there is a world to frame. */
+static void report_camera(const hex_stage *stage) {
+    if (stage->has_camera) hex_observer_move(stage->observer, hex_stage_standpoint(stage));
+}
+
+void hex_stage_set_lens(hex_stage *stage, hex_lens lens) {
+    stage->lens = lens;
+    hex_link_set_lens(stage->link, &lens);
 }
 
 bool hex_stage_init(hex_stage *stage, const hex_view_options *options, const char *socket_path, int samples,
@@ -32,6 +40,7 @@ bool hex_stage_init(hex_stage *stage, const hex_view_options *options, const cha
     if (!stage->observer) return hex_fail(error, "too many files are open");
     report_camera(stage);
     stage->link = hex_link_create(socket_path, stage->observer, options->log_meshes, wake);
+    if (stage->link) hex_stage_set_lens(stage, options->lens);
     return stage->link || hex_fail(error, "cannot start a thread");
 }
 
@@ -59,6 +68,7 @@ void hex_stage_take_news(hex_stage *stage) {
     if (news->new_world) hex_geometry_reset(stage->geometry, &news->grid);
     for (size_t i = 0; i < news->meshes.count; i++)
         hex_geometry_put(stage->geometry, news->meshes.items[i].chunk, news->meshes.items[i].mesh);
+    stage->cells_changed = news->changed.count > 0;
     stage->stale |= news->meshes.count > 0;
     /* A daemon that comes back with a world of the same size finds the camera where it was. */
     if (news->new_world && memcmp(&stage->size, &news->grid.size, sizeof stage->size) != 0) {
@@ -79,6 +89,7 @@ bool hex_stage_draw(hex_stage *stage, hex_error *error) {
     stage->stale = false;
     hex_frame frame = {
         .geometry = stage->geometry, .camera = &stage->camera, .width = stage->width, .height = stage->height};
+    frame.diagram = stage->lens.mode != HEX_MODE_NATURAL;
     frame.bench = stage->bench;
     const hex_replica *replica = hex_link_borrow_replica(stage->link);
     if (!frame.diagram) frame.bath = hex_bath_at(replica, &(hex_cut){0}, &stage->camera);

@@ -14,6 +14,9 @@ typedef struct hex_stage {
     hex_bench *bench; /* only with --bench */
     hex_news news;
 
+    bool cells_changed; /* by the last news */
+
+    hex_lens lens;
     hex_camera camera;
     hex_point size;    /* of the world that the camera was set for */
     int width, height; /* of a frame, in pixels */
@@ -27,6 +30,9 @@ bool hex_stage_init(hex_stage *stage, const hex_view_options *options, const cha
 void hex_stage_finish(hex_stage *stage);
 
 void hex_stage_take_news(hex_stage *stage);
+void hex_stage_set_lens(hex_stage *stage, hex_lens lens);
+/* The cells that the eye is in, and that it orbits. */
+hex_standpoint hex_stage_standpoint(const hex_stage *stage);
 /* Moves the camera so that it sees the whole world. */
 void hex_stage_frame_world(hex_stage *stage);
 /* Lets time pass for what moves in the viewer alone. Returns whether anything still does. */

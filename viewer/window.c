@@ -1,6 +1,7 @@
 /* Opens a window with OpenGL 3.3, or else with OpenGL ES 3.0. */
 #include "window.h"
 
+#include <SDL_syswm.h>
 #include <epoxy/gl.h>
 
 static bool start_video(hex_error *error) {
@@ -12,6 +13,7 @@ static bool start_video(hex_error *error) {
             return hex_fail(error, "there is no display to open a window on; set DISPLAY, or run it under xvfb-run");
         SDL_setenv("SDL_VIDEODRIVER", !has_wayland ? "x11" : has_x11 ? "x11,wayland" : "wayland", 1);
     }
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     return SDL_Init(SDL_INIT_VIDEO) == 0 || hex_fail(error, "cannot open display \"%s\": %s",
@@ -32,13 +34,66 @@ static bool open_with(hex_window *window, int width, int height, Uint32 flags, S
     return window->context;
 }
 
-bool hex_window_init(hex_window *window, int width, int height, bool hidden, hex_error *error) {
+/* Xlib is SDL's to load, and the viewer does not link it. */
+static double xft_dpi(SDL_Window *handle) {
+    double dpi = 0;
+#ifdef SDL_VIDEO_DRIVER_X11
+    SDL_SysWMinfo info;
+    SDL_VERSION(&info.version);
+    void *xlib =
+        SDL_GetWindowWMInfo(handle, &info) && info.subsystem == SDL_SYSWM_X11 ? SDL_LoadObject("libX11.so.6") : NULL;
+    if (!xlib) return 0;
+    char *(*resources_of)(Display *) = NULL;
+    *(void **)&resources_of = SDL_LoadFunction(xlib, "XResourceManagerString");
+    const char *resources = resources_of ? resources_of(info.info.x11.display) : NULL;
+    const char *line = resources ? strstr(resources, "Xft.dpi:") : NULL;
+    if (line) dpi = strtod(line + strlen("Xft.dpi:"), NULL);
+    SDL_UnloadObject(xlib);
+#endif
+    return dpi;
+}
+
+/* Elsewhere than on X11, SDL gives the window more pixels than units instead. */
+static float find_desktop_scale(SDL_Window *handle) {
+    if (strcmp(SDL_GetCurrentVideoDriver(), "x11") != 0) return 1;
+    const char *gdk = SDL_getenv("GDK_SCALE");
+    const double scale = fmax(gdk ? strtod(gdk, NULL) : 1, xft_dpi(handle) / 96);
+    return (float)fmin(fmax(scale, 1), 4);
+}
+
+static void follow_desktop(const hex_window *window, const hex_window_wish *wish) {
+    SDL_Rect screen;
+    if (window->desktop_scale == 1 ||
+        SDL_GetDisplayUsableBounds(SDL_GetWindowDisplayIndex(window->handle), &screen) != 0)
+        return;
+    const double scale =
+        fmin(window->desktop_scale, 0.9 * fmin((double)screen.w / wish->width, (double)screen.h / wish->height));
+    if (scale <= 1) return;
+    SDL_SetWindowSize(window->handle, (int)(wish->width * scale), (int)(wish->height * scale));
+    SDL_SetWindowPosition(window->handle, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
+}
+
+float hex_window_measure(const hex_window *window, int *width, int *height) {
+    int units = 0;
+    SDL_GetWindowSize(window->handle, &units, NULL);
+    SDL_GL_GetDrawableSize(window->handle, width, height);
+    *width = SDL_max(*width, 1);
+    *height = SDL_max(*height, 1);
+    return (float)*width / (float)SDL_max(units, 1);
+}
+
+bool hex_window_init(hex_window *window, const hex_window_wish *wish, hex_error *error) {
     *window = (hex_window){0};
     if (!start_video(error)) return false;
-    Uint32 flags = SDL_WINDOW_OPENGL | (hidden ? SDL_WINDOW_HIDDEN : SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    if (!open_with(window, width, height, flags, SDL_GL_CONTEXT_PROFILE_CORE, 3) &&
-        !open_with(window, width, height, flags, SDL_GL_CONTEXT_PROFILE_ES, 0))
-        return hex_fail(error, "the display offers neither OpenGL 3.3 nor OpenGL ES 3.0: %s", SDL_GetError());
+    Uint32 flags =
+        SDL_WINDOW_OPENGL | (wish->hidden ? SDL_WINDOW_HIDDEN : SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    if ((wish->gles || !open_with(window, wish->width, wish->height, flags, SDL_GL_CONTEXT_PROFILE_CORE, 3)) &&
+        !open_with(window, wish->width, wish->height, flags, SDL_GL_CONTEXT_PROFILE_ES, 0))
+        return hex_fail(error, "the display offers %s OpenGL ES 3.0: %s", wish->gles ? "no" : "neither OpenGL 3.3 nor",
+                        SDL_GetError());
+    window->desktop_scale = find_desktop_scale(window->handle);
+    if (wish->follows_desktop) follow_desktop(window, wish);
+    SDL_StopTextInput(); /* or an input method would take the keys */
     SDL_GL_SetSwapInterval(1);
     const char *driver = (const char *)glGetString(GL_RENDERER);
     window->software = driver && (strstr(driver, "llvmpipe") || strstr(driver, "softpipe"));

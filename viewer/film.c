@@ -1,0 +1,66 @@
+/* Saves a screenshot, or a fixed number of frames, with no window on show. No frame depends on the machine's speed. */
+#include "screenshot.h"
+#include "viewer.h"
+
+typedef bool condition(const hex_viewer *self, uint64_t ticket);
+
+static bool has_world(const hex_viewer *self, uint64_t ticket) {
+    (void)ticket;
+    const hex_desk *desk = &self->hands.desk;
+    return self->stage.has_world && (!self->hands.stage || desk->state || desk->notes.count);
+}
+
+static bool has_answers(const hex_viewer *self, uint64_t ticket) {
+    (void)ticket;
+    return self->hands.desk.settled;
+}
+
+static bool wait_until(hex_viewer *self, condition *holds, uint64_t ticket, hex_error *error) {
+    bool stirred = false;
+    for (bool first = true; first || !holds(self, ticket); first = false) {
+        if (!hex_viewer_wait(self, first ? 0 : INFINITY, &stirred, error)) return false;
+        if (self->done) return hex_fail(error, "ended before there was a frame to save");
+        if (holds != has_world && !self->stage.news.connected)
+            return hex_fail(error, "%s", self->stage.news.message.text);
+    }
+    return true;
+}
+
+/* Steps the world, which also pauses it, and waits for all that that changed. */
+static bool step(hex_viewer *self, int ticks, hex_error *error) {
+    hex_desk *desk = &self->hands.desk;
+    if (!desk->connected) return hex_fail(error, "the daemon takes no calls, so it cannot be stepped");
+    if (ticks)
+        hex_desk_step(desk, ticks);
+    else
+        hex_desk_pause(desk, true);
+    return wait_until(self, has_answers, 0, error);
+}
+
+static bool draw(hex_viewer *self, hex_error *error) {
+    if (!hex_stage_draw(&self->stage, error)) return false;
+    if (self->options.interface != HEX_SHOWN_INTERFACE) return true;
+    hex_hands_update(&self->hands);
+    hex_canvas_draw(&self->hands.ui.canvas);
+    return true;
+}
+
+bool hex_run_film(hex_viewer *self, hex_error *error) {
+    const hex_view_options *options = &self->options;
+    hex_stage *stage = &self->stage;
+    if (!wait_until(self, has_world, 0, error)) return false;
+    hex_stage_advance(stage, 0);
+    if (options->screenshot)
+        return draw(self, error) && hex_save_screenshot(options->screenshot, stage->width, stage->height, false, error);
+
+    const float yaw = stage->camera.yaw;
+    for (int frame = 0; frame < options->frames; frame++) {
+        const bool sound =
+            options->ticks >= 0 ? step(self, frame ? options->ticks : 0, error) : wait_until(self, has_world, 0, error);
+        stage->camera.yaw = yaw + glm_rad((float)options->orbit) * (float)frame / (float)options->frames;
+        if (!sound) return false;
+        hex_stage_advance(stage, frame ? 1.0 / options->fps : 0);
+        if (!draw(self, error) || !hex_recorder_add(&self->recorder, stage->width, stage->height, error)) return false;
+    }
+    return true;
+}

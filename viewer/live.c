@@ -1,0 +1,65 @@
+/* The loop of an open window. It sleeps until there is input or news, and draws only what has changed. */
+#include "base/clock.h"
+#include "controls.h"
+#include "viewer.h"
+
+/* Saves what is wanted of this kind from the framebuffer that is bound. */
+static void save(hex_viewer *self, hex_shot kind, bool is_new) {
+    hex_recorder *recorder = &self->recorder;
+    const hex_stage *stage = &self->stage;
+    hex_desk *desk = &self->hands.desk;
+    hex_error error;
+    if (recorder->film == kind && is_new && stage->has_world &&
+        !hex_recorder_add(recorder, stage->width, stage->height, &error)) {
+        hex_desk_note(desk, HEX_ERROR_TONE, "Recording has stopped: %s", error.text);
+        fprintf(stderr, "hexworld-view: recording has stopped: %s\n", error.text);
+        hex_viewer_wake();
+    }
+    if (recorder->shot != kind) return;
+    recorder->shot = HEX_NO_SHOT;
+    char *path = hex_save_new_screenshot(stage->width, stage->height, &error);
+    hex_desk_note(desk, path ? HEX_NEWS_TONE : HEX_ERROR_TONE, path ? "Saved %s" : "%s", path ? path : error.text);
+    fprintf(stderr, path ? "hexworld-view: saved %s\n" : "hexworld-view: %s\n", path ? path : error.text);
+    hex_viewer_wake();
+    free(path);
+}
+
+/* The world's frame is kept, so a change in the interface alone costs only a copy of it. */
+static bool draw(hex_viewer *self, hex_error *error) {
+    hex_stage *stage = &self->stage;
+    hex_canvas *canvas = &self->hands.ui.canvas;
+    const bool is_new = stage->stale, has_changed = hex_canvas_has_changed(canvas);
+    if (!is_new && !has_changed && !self->exposed) return true;
+    self->exposed = false;
+    if (is_new) {
+        if (!hex_stage_draw(stage, error)) return false;
+        self->hands.rates.frames++;
+        save(self, HEX_CLEAN_SHOT, true);
+    }
+    hex_renderer_present(stage->renderer);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    hex_canvas_draw(canvas);
+    hex_bench_lap(stage->bench, "interface");
+    save(self, HEX_FULL_SHOT, is_new || has_changed);
+    SDL_GL_SwapWindow(self->window.handle);
+    self->done |= hex_stage_end_frame(stage);
+    return true;
+}
+
+bool hex_run_window(hex_viewer *self, hex_error *error) {
+    hex_stage *stage = &self->stage;
+    hex_hands *hands = &self->hands;
+    bool flying = false, moving = false, stirred = false;
+    for (double last = hex_seconds(); !self->done && !hands->closing;) {
+        const double sleep = fmin(hands->wake_at - hex_seconds(), moving ? 0.02 : INFINITY);
+        if (!hex_viewer_wait(self, flying || stage->stale ? 0 : sleep, &stirred, error)) return false;
+        const double now = hex_seconds();
+        flying = hex_steer_by_keys(&stage->camera, flying ? (float)fmin(now - last, 0.25) : 0.016F);
+        stage->stale |= flying;
+        moving = hex_stage_advance(stage, moving ? now - last : 0);
+        last = now;
+        if (stirred || stage->stale || now >= hands->wake_at) hex_hands_update(hands);
+        if (!draw(self, error)) return false;
+    }
+    return true;
+}

@@ -1,0 +1,183 @@
+/* Which key does what, and how. */
+#include "ui/actions.h"
+
+#include "controls.h"
+
+enum { CTRL = 1, SHIFT = 2, REPEATS = 4 };
+
+typedef struct binding {
+    SDL_Keycode key;
+    SDL_Scancode place; /* serves on a layout that has no such key, such as a Cyrillic one */
+    int flags;
+    hex_action action;
+} binding;
+
+/* The first that fits is taken. Shift is needed where it is named, and else allowed. */
+static const binding bindings[] = {{SDLK_SPACE, SDL_SCANCODE_SPACE, 0, HEX_PAUSE},
+                                   {SDLK_PERIOD, SDL_SCANCODE_PERIOD, REPEATS, HEX_STEP},
+                                   {SDLK_MINUS, SDL_SCANCODE_MINUS, 0, HEX_SLOW_DOWN},
+                                   {SDLK_KP_MINUS, SDL_SCANCODE_KP_MINUS, 0, HEX_SLOW_DOWN},
+                                   {SDLK_PLUS, SDL_SCANCODE_KP_PLUS, 0, HEX_SPEED_UP},
+                                   {SDLK_EQUALS, SDL_SCANCODE_EQUALS, 0, HEX_SPEED_UP},
+                                   {SDLK_r, SDL_SCANCODE_R, CTRL, HEX_RESET},
+                                   {SDLK_z, SDL_SCANCODE_Z, CTRL | SHIFT | REPEATS, HEX_REDO},
+                                   {SDLK_z, SDL_SCANCODE_Z, CTRL | REPEATS, HEX_UNDO},
+                                   {SDLK_y, SDL_SCANCODE_Y, CTRL | REPEATS, HEX_REDO},
+                                   {SDLK_LEFTBRACKET, SDL_SCANCODE_LEFTBRACKET, REPEATS, HEX_SHRINK_BRUSH},
+                                   {SDLK_RIGHTBRACKET, SDL_SCANCODE_RIGHTBRACKET, REPEATS, HEX_GROW_BRUSH},
+                                   {SDLK_b, SDL_SCANCODE_B, SHIFT | REPEATS, HEX_LAST_SWATCH},
+                                   {SDLK_b, SDL_SCANCODE_B, REPEATS, HEX_NEXT_SWATCH},
+                                   {SDLK_r, SDL_SCANCODE_R, 0, HEX_SHOW_RULES},
+                                   {SDLK_v, SDL_SCANCODE_V, 0, HEX_SHOW_VIEWS},
+                                   {SDLK_m, SDL_SCANCODE_M, SHIFT, HEX_LAST_MODE},
+                                   {SDLK_m, SDL_SCANCODE_M, 0, HEX_NEXT_MODE},
+                                   {SDLK_c, SDL_SCANCODE_C, 0, HEX_NEXT_CUT},
+                                   {SDLK_x, SDL_SCANCODE_X, 0, HEX_FLIP_CUT},
+                                   {SDLK_UP, SDL_SCANCODE_PAGEUP, REPEATS, HEX_RAISE_CUT},
+                                   {SDLK_DOWN, SDL_SCANCODE_PAGEDOWN, REPEATS, HEX_LOWER_CUT},
+                                   {SDLK_HOME, SDL_SCANCODE_HOME, 0, HEX_GO_HOME},
+                                   {SDLK_p, SDL_SCANCODE_P, 0, HEX_SHOOT},
+                                   {SDLK_F12, SDL_SCANCODE_F12, 0, HEX_SHOOT},
+                                   {SDLK_F9, SDL_SCANCODE_F9, 0, HEX_RECORD},
+                                   {SDLK_TAB, SDL_SCANCODE_TAB, 0, HEX_HIDE},
+                                   {SDLK_h, SDL_SCANCODE_H, 0, HEX_SHOW_HELP},
+                                   {SDLK_F1, SDL_SCANCODE_F1, 0, HEX_SHOW_HELP},
+                                   {SDLK_SLASH, SDL_SCANCODE_SLASH, SHIFT, HEX_SHOW_HELP},
+                                   {SDLK_ESCAPE, SDL_SCANCODE_ESCAPE, 0, HEX_ESCAPE}};
+
+static const binding *binding_of(const SDL_Keysym *key, bool by_place) {
+    for (const binding *it = bindings; it < bindings + HEX_COUNT(bindings); it++)
+        if ((by_place ? it->place == key->scancode : it->key == key->sym) &&
+            !(it->flags & CTRL) == !(key->mod & KMOD_CTRL) && (!(it->flags & SHIFT) || key->mod & KMOD_SHIFT))
+            return it;
+    return NULL;
+}
+
+void hex_act_on_key(hex_hands *hands, const SDL_KeyboardEvent *key) {
+    const SDL_Keysym *sym = &key->keysym;
+    if (sym->mod & (KMOD_LALT | KMOD_GUI) || (hex_is_flight_key(sym->scancode) && !(sym->mod & KMOD_CTRL))) return;
+    if (sym->scancode >= SDL_SCANCODE_1 && sym->scancode <= SDL_SCANCODE_9) {
+        if (!key->repeat) hex_take_tool(hands, (hex_tool)(sym->scancode - SDL_SCANCODE_1));
+        return;
+    }
+    const binding *found = binding_of(sym, false);
+    if (!found && (sym->sym < SDLK_a || sym->sym > SDLK_z)) found = binding_of(sym, true);
+    if (!found) return;
+    /* A held key must not run ahead of a slow daemon. */
+    const bool waits = !hands->desk.settled && found->action <= HEX_REDO;
+    if (!key->repeat || (found->flags & REPEATS && !waits)) hex_act(hands, found->action);
+}
+
+void hex_take_tool(hex_hands *hands, hex_tool tool) {
+    hex_brush_release(&hands->brush);
+    hands->brush.tool = tool;
+}
+
+static void change_rate(hex_desk *desk, int way) {
+    static const double rates[] = {0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120, 250, 500, 1000};
+    const int count = HEX_COUNT(rates);
+    for (int i = way > 0 ? 0 : count - 1; desk->state && i >= 0 && i < count; i += way)
+        if ((rates[i] - hex_desk_rate(desk)) * way > 0) {
+            hex_desk_set(desk, "daemon.rate", json_real(rates[i]));
+            return;
+        }
+}
+
+static void turn_name(hex_name *name, const json_t *items, int way) {
+    const int count = (int)json_array_size(items);
+    int at = 0;
+    while (at < count && strcmp(hex_text_of(json_array_get(items, (size_t)at), "name"), name->text) != 0) at++;
+    for (int i = 1; i <= count; i++) {
+        const json_t *item = json_array_get(items, (size_t)((at + count + i * way) % count));
+        if (!hex_is_paintable(item)) continue;
+        snprintf(name->text, sizeof name->text, "%s", hex_text_of(item, "name"));
+        return;
+    }
+}
+
+static void turn_swatch(hex_hands *hands, int way) {
+    hex_brush *brush = &hands->brush;
+    if (brush->tool == HEX_GLAZE_TOOL) {
+        brush->glaze = (brush->glaze + HEX_GLAZES + way) % HEX_GLAZES;
+    } else if (brush->tool == HEX_IMPURITY_TOOL) {
+        turn_name(&brush->impurity, json_object_get(hands->desk.state, "impurities"), way);
+    } else {
+        turn_name(&brush->block, json_object_get(hands->desk.state, "blocks"), way);
+        hex_take_tool(hands, HEX_PAINT_TOOL);
+    }
+}
+
+void hex_cut_along(hex_hands *hands, hex_axis axis) {
+    hex_stage *stage = hands->stage;
+    const hex_standpoint camera = hex_stage_standpoint(stage);
+    const int32_t last = HEX_MAX(hex_along(stage->size, axis) - 1, 0);
+    const int32_t at = HEX_CLAMP(hex_along(hands->desk.has_pick ? hands->desk.pick : camera.target, axis), 0, last);
+    hex_stage_set_lens(stage, (hex_lens){stage->lens.mode, {axis, at, hex_along(camera.at, axis) < at}});
+}
+
+static void change_lens(hex_stage *stage, hex_action action) {
+    hex_lens lens = stage->lens;
+    const int turn = (action == HEX_NEXT_MODE) - (action == HEX_LAST_MODE);
+    const int shift = (action == HEX_RAISE_CUT) - (action == HEX_LOWER_CUT);
+    const int32_t last = HEX_MAX(hex_along(stage->size, lens.cut.axis) - 1, 0);
+    lens.mode = (hex_mode)(((int)lens.mode + HEX_MODES + turn) % HEX_MODES);
+    lens.cut.keeps_high ^= action == HEX_FLIP_CUT;
+    if (shift) lens.cut.at = HEX_CLAMP(lens.cut.at + shift, 0, last);
+    hex_stage_set_lens(stage, lens);
+}
+
+static void toggle_drawer(hex_hands *hands, hex_drawer drawer) {
+    hands->drawer = hands->drawer == drawer && !hands->hidden ? HEX_NO_DRAWER : drawer;
+    hands->drawer_scroll.offset = 0;
+    hands->hidden = false;
+}
+
+static void toggle_recording(hex_hands *hands) {
+    hex_recorder *recorder = hands->recorder;
+    hex_error error;
+    if (recorder->folder) {
+        hex_desk_note(&hands->desk, HEX_NEWS_TONE, "Saved %d frames in %s", recorder->frames, recorder->folder);
+        hex_recorder_stop(recorder);
+    } else if (hex_recorder_start(recorder, NULL, hands->modifiers & KMOD_SHIFT, &error)) {
+        hands->stage->stale = true;
+    } else {
+        hex_desk_note(&hands->desk, HEX_ERROR_TONE, "%s", error.text);
+    }
+}
+
+void hex_act(hex_hands *hands, hex_action action) {
+    hex_desk *desk = &hands->desk;
+    hex_brush *brush = &hands->brush;
+    switch (action) {
+    case HEX_PAUSE: hex_desk_pause(desk, !hex_desk_is_paused(desk)); break;
+    case HEX_STEP: hex_desk_step(desk, 1); break;
+    case HEX_SLOW_DOWN: change_rate(desk, -1); break;
+    case HEX_SPEED_UP: change_rate(desk, 1); break;
+    case HEX_RESET:
+    case HEX_UNDO:
+    case HEX_REDO:
+        hex_brush_release(brush);
+        hex_desk_call(desk, NULL, action == HEX_RESET ? "reset" : action == HEX_UNDO ? "undo" : "redo", NULL);
+        break;
+    case HEX_SHRINK_BRUSH: brush->radius = HEX_MAX(brush->radius - 1, 0); break;
+    case HEX_GROW_BRUSH: brush->radius = HEX_MIN(brush->radius + 1, HEX_MAX_BRUSH); break;
+    case HEX_NEXT_SWATCH: turn_swatch(hands, 1); break;
+    case HEX_LAST_SWATCH: turn_swatch(hands, -1); break;
+    case HEX_SHOW_RULES: toggle_drawer(hands, HEX_RULES_DRAWER); break;
+    case HEX_SHOW_VIEWS: toggle_drawer(hands, HEX_VIEW_DRAWER); break;
+    case HEX_NEXT_CUT: hex_cut_along(hands, (hex_axis)((hands->stage->lens.cut.axis + 1) % (HEX_AXIS_Z + 1))); break;
+    case HEX_GO_HOME: hex_stage_frame_world(hands->stage); break;
+    case HEX_SHOOT:
+        hands->recorder->shot = hands->modifiers & KMOD_SHIFT ? HEX_FULL_SHOT : HEX_CLEAN_SHOT;
+        hands->stage->stale = true;
+        break;
+    case HEX_RECORD: toggle_recording(hands); break;
+    case HEX_HIDE: hands->hidden = !hands->hidden; break;
+    case HEX_SHOW_HELP: hands->help = !hands->help; break;
+    case HEX_ESCAPE:
+        hands->closing = !hands->help;
+        hands->help = false;
+        break;
+    default: change_lens(hands->stage, action);
+    }
+}

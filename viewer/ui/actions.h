@@ -1,0 +1,43 @@
+/* All that a key or a button can do. */
+#ifndef HEX_VIEWER_UI_ACTIONS_H
+#define HEX_VIEWER_UI_ACTIONS_H
+
+#include "ui/hands.h"
+
+typedef enum hex_action {
+    HEX_PAUSE,
+    HEX_STEP,
+    HEX_SLOW_DOWN,
+    HEX_SPEED_UP,
+    HEX_RESET,
+    HEX_UNDO,
+    HEX_REDO,
+    HEX_SHRINK_BRUSH,
+    HEX_GROW_BRUSH,
+    HEX_NEXT_SWATCH,
+    HEX_LAST_SWATCH,
+    HEX_SHOW_RULES,
+    HEX_SHOW_VIEWS,
+    HEX_NEXT_MODE,
+    HEX_LAST_MODE,
+    HEX_NEXT_CUT,
+    HEX_FLIP_CUT,
+    HEX_RAISE_CUT,
+    HEX_LOWER_CUT,
+    HEX_GO_HOME,
+    HEX_SHOOT,
+    HEX_RECORD,
+    HEX_HIDE,
+    HEX_SHOW_HELP,
+    HEX_ESCAPE
+} hex_action;
+
+void hex_act(hex_hands *hands, hex_action action);
+void hex_act_on_key(hex_hands *hands, const SDL_KeyboardEvent *key);
+
+/* It ends a stroke. */
+void hex_take_tool(hex_hands *hands, hex_tool tool);
+/* Through the picked cell, or else the one that the camera orbits, with the side toward the eye cut away. */
+void hex_cut_along(hex_hands *hands, hex_axis axis);
+
+#endif
