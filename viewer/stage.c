@@ -92,7 +92,7 @@ bool hex_stage_draw(hex_stage *stage, hex_error *error) {
     frame.diagram = stage->lens.mode != HEX_MODE_NATURAL;
     frame.bench = stage->bench;
     const hex_replica *replica = hex_link_borrow_replica(stage->link);
-    if (!frame.diagram) frame.bath = hex_bath_at(replica, &(hex_cut){0}, &stage->camera);
+    if (!frame.diagram) frame.bath = hex_bath_at(replica, &stage->lens.cut, &stage->camera);
     hex_link_return_replica(stage->link);
     return hex_renderer_draw(stage->renderer, &frame, error);
 }
