@@ -14,4 +14,17 @@ foreach name, extra : {'bodies': [], 'mesher': [], 'promises': [],
   programs += executable('test_' + name, 'c/test_' + name + '.c', 'c/support.c', extra,
     dependencies: [engine, mesher, cmocka], build_by_default: false)
 endforeach
+
+# The glaze's need a display: see test_glaze_shaders.py.
+if not is_disabler(viewer)
+  glaze_shaders = custom_target('glaze_shaders', output: 'glaze_shaders.c', capture: true, depend_files: glaze_includes,
+    input: ['../viewer/shaders/embed.py', '../viewer/shaders/common.glsl', 'glaze/patch.frag', film_shaders],
+    command: [find_program('python3'), '@INPUT@'])
+  glaze_rig = static_library('glaze_rig', 'glaze/model.c', 'glaze/rig.c', '../viewer/program.c', '../viewer/window.c',
+    glaze_sources, glaze_shaders, dependencies: [viewer_deps, cmocka], build_by_default: false)
+  foreach style : ['classic', 'flow']
+    programs += executable('glaze_' + style, 'glaze' / style + '.c', link_with: glaze_rig,
+      dependencies: [viewer_deps, cmocka], build_by_default: false)
+  endforeach
+endif
 alias_target('test-programs', programs)

@@ -49,6 +49,8 @@ bool hex_run_film(hex_viewer *self, hex_error *error) {
     const hex_view_options *options = &self->options;
     hex_stage *stage = &self->stage;
     if (!wait_until(self, has_world, 0, error)) return false;
+    if (stage->trouble.text[0]) return hex_fail(error, "%s", stage->trouble.text);
+    stage->exact = true;
     hex_stage_advance(stage, 0);
     if (options->screenshot)
         return draw(self, error) && hex_save_screenshot(options->screenshot, stage->width, stage->height, false, error);

@@ -186,11 +186,14 @@ void hex_geometry_draw(const hex_geometry *geometry, const hex_pass *pass, const
         if (pass->layer == HEX_OPAQUE_LAYER) groups &= groups_facing(&geometry->boxes[chunk], eye);
         if (!hex_buffer_has(buffer, groups)) continue;
         GLuint program = buffer->batch.calm && pass->calm_program ? pass->calm_program : pass->program;
+        hex_point at = hex_grid_origin(&geometry->grid, chunk);
+        if (pass->glaze && hex_glaze_touches(pass->glaze, at, pass->layer == HEX_OPAQUE_LAYER))
+            program = pass->wet_program;
+        if (!program) continue;
         if (program != current) {
             glUseProgram(current = program);
             origin = glGetUniformLocation(program, "chunk_origin");
         }
-        hex_point at = hex_grid_origin(&geometry->grid, chunk);
         glUniform3f(origin, (float)at.x, (float)at.y, (float)at.z);
         hex_buffer_draw(buffer, groups);
     }

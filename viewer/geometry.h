@@ -6,6 +6,7 @@
 
 #include "batch.h"
 #include "camera.h"
+#include "glaze/glaze.h"
 
 typedef struct hex_geometry hex_geometry;
 
@@ -16,7 +17,9 @@ typedef struct hex_pass {
     int layer;
     unsigned groups; /* a bit for each of the layer's */
     GLuint program;
-    GLuint calm_program; /* if not 0, a cheaper one for the chunks whose batch is calm */
+    GLuint calm_program;    /* if not 0, a cheaper one for the chunks whose batch is calm */
+    const hex_glaze *glaze; /* if not null, the chunks that it touches are drawn with `wet_program` */
+    GLuint wet_program;     /* chunks for which the program is 0 are left out */
 } hex_pass;
 
 /* It starts with no world. */

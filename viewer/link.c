@@ -37,6 +37,7 @@ typedef struct session {
     hex_client client;
     hex_replica *replica;
     hex_bytes batch;
+    hex_orders glaze; /* held back until their world is announced */
     uint64_t tick;
     int64_t received; /* chunks; the first time round, each comes once */
     bool announced;   /* the render thread has been told of this world */
@@ -47,6 +48,7 @@ void hex_news_finish(hex_news *news) {
     for (size_t i = 0; i < news->meshes.count; i++) hex_mesh_destroy(news->meshes.items[i].mesh);
     free(news->meshes.items);
     memset(&news->meshes, 0, sizeof news->meshes);
+    hex_orders_finish(&news->glaze);
     free(news->changed.items);
     memset(&news->changed, 0, sizeof news->changed);
 }
@@ -86,6 +88,7 @@ static void publish(session *self, const hex_news *made) {
         hex_mesh_destroy(news->meshes.items[*place - 1].mesh);
         news->meshes.items[*place - 1] = made->meshes.items[i];
     }
+    hex_orders_move(&news->glaze, &self->glaze);
     news->tick = self->tick;
     unlock_and_wake(link);
 }
@@ -151,6 +154,10 @@ static bool take_message(session *self) {
                 hex_replica_set_dyes(self->replica, json_object_get(params, "impurities"), &self->error);
         pthread_mutex_unlock(&self->link->replica_lock);
     }
+    if (method && (strcmp(method, "glaze") == 0 || strcmp(method, "pour") == 0)) {
+        sound = hex_orders_read(&self->glaze, method, params, &self->client, &self->error);
+        if (sound && self->announced) publish(self, &(hex_news){0});
+    }
     if (method && strcmp(method, "notice") == 0) take_text(self, params, false);
     if (method && strcmp(method, "problem") == 0) take_text(self, params, true);
     json_decref(message);
@@ -161,7 +168,8 @@ static bool subscribe(session *self) {
     int code = 0, protocol = 0;
     hex_point size = {0}, chunk = {0};
     hex_grid grid;
-    json_t *result = hex_client_call(&self->client, "subscribe", NULL, &code, &self->error);
+    json_t *result =
+        hex_client_call(&self->client, "subscribe", json_pack("{s:b}", "glaze", true), &code, &self->error);
     if (!result) return false;
     bool sound = json_unpack(result, "{s:i, s:[iii], s:[iii]}", "protocol", &protocol, "size", &size.x, &size.y,
                              &size.z, "chunk", &chunk.x, &chunk.y, &chunk.z) == 0;
@@ -200,6 +208,7 @@ static bool follow(hex_link *link, hex_error *error) {
     hex_client_finish(&self.client);
     if (!self.announced) hex_replica_destroy(self.replica);
     free(self.batch.items);
+    hex_orders_finish(&self.glaze);
     return hung_up;
 }
 
@@ -287,6 +296,7 @@ void hex_link_take_news(hex_link *link, hex_news *news) {
     for (size_t i = 0; i < news->meshes.count; i++) link->places[news->meshes.items[i].chunk] = 0;
     memset(&link->news.meshes, 0, sizeof link->news.meshes);
     memset(&link->news.changed, 0, sizeof link->news.changed);
+    link->news.glaze = (hex_orders){0};
     link->news.new_world = link->woken = false;
     pthread_mutex_unlock(&link->lock);
 }

@@ -2,6 +2,7 @@
 #ifndef HEX_VIEWER_LINK_H
 #define HEX_VIEWER_LINK_H
 
+#include "glaze/orders.h"
 #include "lens.h"
 #include "mesher.h"
 #include "observer.h"
@@ -16,6 +17,7 @@ typedef struct hex_news {
     bool new_world;                 /* drop all meshes; these are all of another world's */
     HEX_ARRAY(hex_new_mesh) meshes; /* the newest of each chunk */
     HEX_ARRAY(int32_t) changed;     /* the chunks whose cells changed, each once; all of them in a new world */
+    hex_orders glaze;
     /* These describe the present, whether or not they changed. */
     hex_grid grid;
     bool connected;

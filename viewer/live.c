@@ -51,7 +51,7 @@ bool hex_run_window(hex_viewer *self, hex_error *error) {
     hex_hands *hands = &self->hands;
     bool flying = false, moving = false, stirred = false;
     for (double last = hex_seconds(); !self->done && !hands->closing;) {
-        const double sleep = fmin(hands->wake_at - hex_seconds(), moving ? 0.02 : INFINITY);
+        const double sleep = fmin(hands->wake_at - hex_seconds(), stage->lull - (hex_seconds() - last));
         if (!hex_viewer_wait(self, flying || stage->stale ? 0 : sleep, &stirred, error)) return false;
         const double now = hex_seconds();
         flying = hex_steer_by_keys(&stage->camera, flying ? (float)fmin(now - last, 0.25) : 0.016F);

@@ -16,20 +16,28 @@ foreach name : ['sdl2', 'epoxy', 'cglm', 'libpng', 'SDL2_ttf', 'fontconfig']
   viewer_deps += dependency(name, required: get_option('viewer'), include_type: 'system', disabler: true)
 endforeach
 
+glaze_includes = files('shaders/film.glsl', 'shaders/glaze.glsl', 'shaders/glaze_classic.glsl',
+                       'shaders/glaze_flow.glsl')
+film_shaders = files('shaders/film.vert', 'shaders/film_average.frag', 'shaders/film_classic.frag',
+                     'shaders/film_flow.frag', 'shaders/film_show.frag', 'shaders/film_watch.frag')
 shaders = custom_target('shaders',
   input: ['shaders/embed.py', 'shaders/common.glsl', 'shaders/opaque.vert', 'shaders/clear.vert', 'shaders/molten.frag',
           'shaders/bath.frag', 'shaders/underside.frag', 'shaders/lamp.vert', 'shaders/lamp.frag',
           'shaders/canvas.frag', 'shaders/canvas.vert', 'shaders/clear.frag',
           'shaders/clouds.frag', 'shaders/opaque.frag', 'shaders/puff.frag', 'shaders/puff.vert',
           'shaders/shadow.frag', 'shaders/shadow.vert', 'shaders/sky.frag', 'shaders/sky.vert', 'shaders/veil.frag',
-          'shaders/veil.vert'],
+          'shaders/veil.vert', film_shaders],
+  depend_files: glaze_includes,
   output: 'shaders.c',
   command: [find_program('python3'), '@INPUT@'],
   capture: true)
 
+glaze_sources = files('glaze/binding.c', 'glaze/film.c', 'glaze/glaze.c', 'glaze/ground.c', 'glaze/ladles.c',
+                      'glaze/orders.c', 'glaze/pattern.c', 'glaze/walls.c')
+
 subdir('ui')
 
-viewer = executable('hexworld-view', interface, 'events.c', 'film.c', 'live.c', 'recorder.c',
+viewer = executable('hexworld-view', interface, glaze_sources, 'events.c', 'film.c', 'live.c', 'recorder.c',
   'bath.c', 'bench.c', 'buffer.c', 'passes.c', 'shadows.c', 'targets.c',
   'camera.c', 'clouds.c', 'controls.c', 'geometry.c', 'link.c', 'main.c', 'observer.c', 'options.c', 'program.c',
   'renderer.c', 'screenshot.c', 'stage.c', 'window.c', shaders,

@@ -23,6 +23,8 @@ const char hex_view_help[] =
     "  --orbit DEGREES        turn this far over those frames\n"
     "  --ticks N              pause the world, and step it this far for each of those frames\n"
     "  --fps N                how many of them make a second of the glaze's time; default: 30\n"
+    "  --glaze SECONDS        let the glaze run this long before the first frame; default: 0, but with\n"
+    "                         --screenshot until it is still, or 120\n"
     "  --gles                 use OpenGL ES 3.0 even where there is OpenGL 3.3\n"
     "  --samples N            samples for each pixel, which smooth edges; default: 4, or 1 in a window\n"
     "                         with no GPU\n"
@@ -60,6 +62,13 @@ static bool parse_camera(hex_view_options *options, const char *text, hex_error 
     return true;
 }
 
+static bool parse_glaze(hex_view_options *options, const char *text, hex_error *error) {
+    int32_t fraction = 0;
+    if (!hex_parse_decimal(text, 0, 3600 * HEX_ONE, &fraction, error)) return false;
+    options->glaze = (double)fraction / HEX_ONE;
+    return true;
+}
+
 static bool take_option(hex_view_options *options, int option, hex_error *error) {
     switch (option) {
     case 'S': options->socket = optarg; return true;
@@ -83,6 +92,7 @@ static bool take_option(hex_view_options *options, int option, hex_error *error)
     case 'O': return hex_parse_int32(optarg, -36000, 36000, &options->orbit, error) || hex_fail_at(error, "--orbit");
     case 't': return hex_parse_int32(optarg, 0, 100000, &options->ticks, error) || hex_fail_at(error, "--ticks");
     case 'f': return hex_parse_int32(optarg, 1, 1000, &options->fps, error) || hex_fail_at(error, "--fps");
+    case 'g': return parse_glaze(options, optarg, error) || hex_fail_at(error, "--glaze");
     case 'e': options->gles = true; return true;
     default: return false;
     }
@@ -107,16 +117,18 @@ bool hex_view_options_init(hex_view_options *options, int count, char **argument
                                           {"orbit", required_argument, NULL, 'O'},
                                           {"ticks", required_argument, NULL, 't'},
                                           {"fps", required_argument, NULL, 'f'},
+                                          {"glaze", required_argument, NULL, 'g'},
                                           {"gles", no_argument, NULL, 'e'},
                                           {"help", no_argument, NULL, HEX_HELP_OPTION},
                                           {0}};
-    *options = (hex_view_options){.width = 1280, .height = 720, .wait = -1, .ticks = -1};
+    *options = (hex_view_options){.width = 1280, .height = 720, .wait = -1, .ticks = -1, .glaze = -1};
     for (int option = 0; (option = hex_next_option(count, arguments, known, error)) != HEX_NO_MORE_OPTIONS;)
         if (!take_option(options, option, error)) return false;
     if (options->record && options->screenshot) return hex_fail(error, "give --record or --screenshot, not both");
     if (options->frames && !options->record) return hex_fail(error, "--frames needs --record FOLDER");
     if (!options->frames && (options->orbit || options->ticks >= 0 || options->fps))
         return hex_fail(error, "--orbit, --ticks and --fps need --record FOLDER and --frames N");
+    if (options->glaze < 0) options->glaze = options->screenshot ? 120 : 0;
     if (!options->fps) options->fps = 30;
     if (hex_is_scripted(options) && options->wait < 0) options->wait = 5;
     return optind == count || hex_fail(error, "takes only options, but \"%.60s\" is none", arguments[optind]);

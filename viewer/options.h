@@ -20,6 +20,7 @@ typedef struct hex_view_options {
     int32_t orbit;   /* degrees over all those frames */
     int32_t ticks;   /* from one of them to the next; -1: the world keeps its own pace */
     int32_t fps;     /* at which they will be played */
+    double glaze;    /* seconds that it runs before the first frame */
     hex_interface interface;
     hex_lens lens;
     bool log_meshes, help, has_camera, has_size, gles;

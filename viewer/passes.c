@@ -45,12 +45,13 @@ bool hex_passes_init(hex_passes *passes, hex_error *error) {
 
 void hex_passes_finish(hex_passes *passes) {
     for (int i = 0; i < HEX_PROGRAMS; i++) glDeleteProgram(passes->programs[i]);
+    for (size_t i = 0; i < passes->wet.count; i++) glDeleteProgram(passes->wet.items[i].program);
+    free(passes->wet.items);
 }
 
-GLuint hex_passes_use(hex_passes *passes, hex_program_name name) {
+static GLuint use(hex_passes *passes, GLuint program) {
     const hex_frame *frame = passes->frame;
     hex_view *view = &passes->view;
-    GLuint program = passes->programs[name];
     glUseProgram(program);
     glUniformMatrix4fv(glGetUniformLocation(program, "to_clip"), 1, GL_FALSE, view->to_clip[0]);
     glUniformMatrix4fv(glGetUniformLocation(program, "to_shadow"), 1, GL_FALSE, passes->to_shadow[0]);
@@ -62,5 +63,41 @@ GLuint hex_passes_use(hex_passes *passes, hex_program_name name) {
     glUniform1i(glGetUniformLocation(program, "diagram"), frame->diagram);
     glUniform4fv(glGetUniformLocation(program, "bath"), 1, frame->bath.color);
     glUniform2f(glGetUniformLocation(program, "bath_kind"), frame->bath.liquid, frame->bath.glow);
+    return program;
+}
+
+GLuint hex_passes_use(hex_passes *passes, hex_program_name name) { return use(passes, passes->programs[name]); }
+
+const hex_glaze *hex_passes_glaze(const hex_passes *passes, hex_program_name name) {
+    const hex_glaze *glaze = passes->frame->glaze;
+    bool has_variant = name == HEX_FACE_PROGRAM || name == HEX_PLATE_PROGRAM || name == HEX_CLEAR_PROGRAM;
+    return has_variant && glaze && hex_glaze_defines(glaze) ? glaze : NULL;
+}
+
+static GLuint wet_program(hex_passes *passes, hex_wet_name name, const char *defines) {
+    static const struct {
+        hex_program_name dry;
+        const char *defines;
+    } kinds[] = {[HEX_WET_SIDE] = {HEX_FACE_PROGRAM, "#define IS_TOP false\n"},
+                 [HEX_WET_TOP] = {HEX_FACE_PROGRAM, "#define IS_TOP true\n"},
+                 [HEX_WET_PLATE] = {HEX_PLATE_PROGRAM, "#define IS_TOP true\n"},
+                 [HEX_WET_CLEAR] = {HEX_CLEAR_PROGRAM, ""}};
+    for (size_t i = 0; i < passes->wet.count; i++)
+        if (passes->wet.items[i].defines == defines && passes->wet.items[i].name == name)
+            return passes->wet.items[i].program;
+    hex_program_name dry = kinds[name].dry;
+    char *all = hex_format("%s%s%s", sources[dry].defines, kinds[name].defines, defines);
+    GLuint program =
+        hex_program_create_variant(sources[dry].vertex_file, sources[dry].fragment_file, all, &passes->refusal);
+    free(all);
+    passes->refused |= !program;
+    if (program) name_maps(program);
+    *HEX_PUSH(passes->wet) = (hex_wet_variant){defines, name, program};
+    return program;
+}
+
+GLuint hex_passes_use_wet(hex_passes *passes, hex_wet_name name) {
+    GLuint program = wet_program(passes, name, hex_glaze_defines(passes->frame->glaze));
+    if (program) hex_glaze_bind(passes->frame->glaze, use(passes, program));
     return program;
 }

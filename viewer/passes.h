@@ -21,8 +21,19 @@ typedef enum hex_program_name {
     HEX_PROGRAMS
 } hex_program_name;
 
+/* The programs that draw the glaze, in a variant for each state that it has been in. */
+typedef enum hex_wet_name { HEX_WET_SIDE, HEX_WET_TOP, HEX_WET_PLATE, HEX_WET_CLEAR } hex_wet_name;
+typedef struct hex_wet_variant {
+    const char *defines;
+    hex_wet_name name;
+    GLuint program;
+} hex_wet_variant;
+
 typedef struct hex_passes {
     GLuint programs[HEX_PROGRAMS];
+    HEX_ARRAY(hex_wet_variant) wet;
+    bool refused; /* one of those, for this cause */
+    hex_error refusal;
     /* Of the frame that is being drawn: */
     const hex_frame *frame;
     hex_view view;
@@ -36,5 +47,9 @@ void hex_passes_finish(hex_passes *passes);
 
 /* Makes the program current, and gives it the frame's uniforms. */
 GLuint hex_passes_use(hex_passes *passes, hex_program_name name);
+/* The same with the glaze's uniforms too. It is built when first needed, and is 0 if that fails. */
+GLuint hex_passes_use_wet(hex_passes *passes, hex_wet_name name);
+/* The frame's glaze, if anything is wet and this program has a wet variant; else null. */
+const hex_glaze *hex_passes_glaze(const hex_passes *passes, hex_program_name name);
 
 #endif

@@ -36,9 +36,30 @@ void hex_renderer_destroy(hex_renderer *renderer) {
 }
 
 static void draw_groups(hex_passes *passes, int layer, unsigned groups, hex_program_name name) {
-    hex_pass pass = {layer, groups, hex_passes_use(passes, name), 0};
+    hex_pass pass = {.layer = layer, .groups = groups, .program = hex_passes_use(passes, name)};
+    pass.glaze = hex_passes_glaze(passes, name);
+    if (pass.glaze && layer == HEX_CLEAR_LAYER && hex_glaze_has_film(pass.glaze))
+        pass.wet_program = hex_passes_use_wet(passes, HEX_WET_CLEAR);
     if (name == HEX_CLEAR_PROGRAM) pass.calm_program = hex_passes_use(passes, HEX_CALM_PROGRAM);
     hex_geometry_draw(passes->frame->geometry, &pass, passes->view.eye);
+}
+
+/* The opaque chunks that draw_groups has left out. They come last, so that what hides them spares their cost. */
+static void draw_wet(hex_passes *passes) {
+    static const unsigned groups[] = {[HEX_WET_SIDE] = (1U << HEX_SIDES) - 1,
+                                      [HEX_WET_TOP] = 1U << HEX_TOP_FACE,
+                                      [HEX_WET_PLATE] = 1U << HEX_PLATE_GROUP};
+    hex_pass pass = {.layer = HEX_OPAQUE_LAYER, .glaze = hex_passes_glaze(passes, HEX_FACE_PROGRAM)};
+    if (!pass.glaze) return;
+    for (hex_wet_name name = 0; name < HEX_COUNT(groups); name++) {
+        pass.groups = groups[name];
+        pass.wet_program = hex_passes_use_wet(passes, name);
+        hex_geometry_draw(passes->frame->geometry, &pass, passes->view.eye);
+    }
+    pass.groups = 1U << HEX_BOTTOM_FACE;
+    pass.wet_program = hex_passes_use(passes, HEX_FACE_PROGRAM);
+    hex_geometry_draw(passes->frame->geometry, &pass, passes->view.eye);
+    hex_bench_lap(passes->frame->bench, "wet");
 }
 
 static void draw_over_window(hex_renderer *renderer, hex_program_name name) {
@@ -65,6 +86,7 @@ static void draw_opaque(hex_renderer *renderer) {
     draw_groups(passes, HEX_OPAQUE_LAYER, 1U << HEX_MOLTEN_GROUP, HEX_MOLTEN_PROGRAM);
     draw_groups(passes, HEX_OPAQUE_LAYER, 1U << HEX_PLATE_GROUP, HEX_PLATE_PROGRAM);
     hex_bench_lap(frame->bench, "opaque");
+    draw_wet(passes);
     glDepthMask(GL_FALSE);
     draw_over_window(renderer, HEX_SKY_PROGRAM);
     hex_bench_lap(frame->bench, "sky");
@@ -168,6 +190,7 @@ bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error
 
     glBindFramebuffer(GL_FRAMEBUFFER, targets->merged);
     switch_all_off();
+    if (renderer->passes.refused) return hex_fail(error, "%s", renderer->passes.refusal.text);
     GLenum failure = glGetError();
     return failure == GL_NO_ERROR || hex_fail(error, "OpenGL failed with error 0x%04x", failure);
 }

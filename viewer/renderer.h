@@ -5,6 +5,7 @@
 #include "bath.h"
 #include "bench.h"
 #include "geometry.h"
+#include "glaze/glaze.h"
 
 typedef struct hex_renderer hex_renderer;
 
@@ -15,6 +16,7 @@ typedef struct hex_frame {
     int width, height; /* in pixels */
     bool diagram;      /* the cells' colours stand for values, so no glow, foam, shadow or haze may change them */
     hex_bath bath;
+    const hex_glaze *glaze;
     hex_bench *bench;
 } hex_frame;
 

@@ -30,6 +30,9 @@ bool hex_stage_init(hex_stage *stage, const hex_view_options *options, const cha
                          .has_camera = options->has_camera,
                          .width = options->width,
                          .height = options->height,
+                         .glaze = hex_glaze_create(),
+                         .head_start = options->glaze,
+                         .lull = INFINITY,
                          .stale = true};
     stage->renderer = hex_renderer_create(samples, error);
     if (!stage->renderer) return false;
@@ -47,6 +50,7 @@ bool hex_stage_init(hex_stage *stage, const hex_view_options *options, const cha
 void hex_stage_finish(hex_stage *stage) {
     hex_link_destroy(stage->link);
     hex_observer_destroy(stage->observer);
+    hex_glaze_destroy(stage->glaze);
     hex_bench_destroy(stage->bench);
     hex_geometry_destroy(stage->geometry);
     hex_renderer_destroy(stage->renderer);
@@ -60,6 +64,21 @@ void hex_stage_frame_world(hex_stage *stage) {
     hex_camera_frame(&stage->camera, (float)stage->width / (float)stage->height, extent, &boxes);
     free(boxes.items);
     stage->stale = true;
+}
+
+static void take_glaze(hex_stage *stage, const hex_news *news) {
+    if (news->new_world) hex_glaze_forget_world(stage->glaze);
+    if (news->glaze.afresh) {
+        stage->stale |= hex_glaze_defines(stage->glaze) != NULL;
+        stage->glazed = news->glaze.recipe.configured;
+        stage->trouble = news->glaze.trouble;
+    }
+    hex_glaze_obey(stage->glaze, &news->glaze);
+    const hex_replica *replica = hex_link_borrow_replica(stage->link);
+    if (replica) hex_glaze_follow(stage->glaze, replica, news->changed.items, news->changed.count, &stage->trouble);
+    hex_link_return_replica(stage->link);
+    if (news->new_world) hex_glaze_advance(stage->glaze, stage->head_start, INFINITY);
+    stage->lull = hex_glaze_lull(stage->glaze);
 }
 
 void hex_stage_take_news(hex_stage *stage) {
@@ -76,13 +95,19 @@ void hex_stage_take_news(hex_stage *stage) {
         stage->size = news->grid.size;
         stage->has_world = stage->has_camera = true;
     }
+    take_glaze(stage, news);
     hex_news_finish(news);
 }
 
 bool hex_stage_advance(hex_stage *stage, double seconds) {
-    (void)seconds;
+    const double PATIENCE = 0.05; /* seconds of a frame that the glaze may take */
     report_camera(stage);
-    return false;
+    hex_bench_lap(stage->bench, "input");
+    stage->stale |=
+        hex_glaze_advance(stage->glaze, stage->bench ? 1.0 / 30 : seconds, stage->exact ? INFINITY : PATIENCE);
+    hex_bench_lap(stage->bench, "glaze");
+    stage->lull = hex_glaze_lull(stage->glaze);
+    return isfinite(stage->lull);
 }
 
 bool hex_stage_draw(hex_stage *stage, hex_error *error) {
@@ -91,6 +116,7 @@ bool hex_stage_draw(hex_stage *stage, hex_error *error) {
         .geometry = stage->geometry, .camera = &stage->camera, .width = stage->width, .height = stage->height};
     frame.diagram = stage->lens.mode != HEX_MODE_NATURAL;
     frame.bench = stage->bench;
+    if (!frame.diagram) frame.glaze = stage->glaze;
     const hex_replica *replica = hex_link_borrow_replica(stage->link);
     if (!frame.diagram) frame.bath = hex_bath_at(replica, &stage->lens.cut, &stage->camera);
     hex_link_return_replica(stage->link);

@@ -2,6 +2,7 @@
 #ifndef HEX_VIEWER_STAGE_H
 #define HEX_VIEWER_STAGE_H
 
+#include "glaze/glaze.h"
 #include "link.h"
 #include "options.h"
 #include "renderer.h"
@@ -15,6 +16,13 @@ typedef struct hex_stage {
     hex_news news;
 
     bool cells_changed; /* by the last news */
+
+    hex_glaze *glaze;
+    double head_start; /* seconds that the glaze runs before a world's first frame */
+    double lull;       /* seconds until hex_stage_advance has something to do; infinite while all is still */
+    bool exact;        /* the glaze must take all the time that it is given, however slow that is */
+    bool glazed;       /* the scene is made for pouring on */
+    hex_error trouble; /* with the glaze, which goes on without; whoever shows it empties it */
 
     hex_lens lens;
     hex_camera camera;

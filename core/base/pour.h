@@ -2,6 +2,7 @@
 #ifndef HEX_BASE_POUR_H
 #define HEX_BASE_POUR_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/memory.h"
@@ -36,6 +37,7 @@ typedef enum hex_glaze_style { HEX_GLAZE_FLOW, HEX_GLAZE_CLASSIC } hex_glaze_sty
     { "flow", "classic", NULL }
 
 typedef struct hex_glaze_recipe {
+    bool configured; /* the config has a [glaze] section, or pours */
     hex_glaze_style style;
     double scale; /* cells from one repeat of the pattern to the next */
     double speed;

@@ -111,5 +111,6 @@ bool hex_read_glaze(const hex_document *document, const hex_grid *grid, hex_glaz
                     ? hex_read_pour(section, grid, HEX_PUSH(recipe->pours), error)
                     : hex_fail(error, "%s: a config may have at most %d pours", section->where, HEX_MAX_SCRIPTED_POURS);
     }
+    recipe->configured = keys.section || recipe->pours.count;
     return sound;
 }

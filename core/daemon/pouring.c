@@ -57,9 +57,10 @@ static void tell_recipe(hex_connection *connection) {
     for (size_t i = 0; i < pouring->log.count; i++)
         json_array_append_new(pours, pour_json(&pouring->log.items[i].pour, pouring->log.items[i].clock));
     hex_connection_notify(connection, "glaze",
-                          json_pack("{s:s, s:f, s:f, s:f, s:o, s:o, s:I}", "style", styles[recipe->style], "scale",
-                                    recipe->scale, "speed", recipe->speed, "sheen", recipe->sheen, "pours", pours,
-                                    "texture", hex_report_text(recipe->texture_name), "bytes",
+                          json_pack("{s:b, s:I, s:s, s:f, s:f, s:f, s:o, s:o, s:I}", "configured", recipe->configured,
+                                    "resets", (json_int_t)connection->daemon->resets, "style", styles[recipe->style],
+                                    "scale", recipe->scale, "speed", recipe->speed, "sheen", recipe->sheen, "pours",
+                                    pours, "texture", hex_report_text(recipe->texture_name), "bytes",
                                     (json_int_t)recipe->texture.count),
                           recipe->texture.count ? &recipe->texture : NULL);
 }

@@ -5,7 +5,7 @@
 
 #include <epoxy/gl.h>
 
-#include "base/pour.h"
+#include "glaze/orders.h"
 #include "replica.h"
 
 typedef struct hex_glaze hex_glaze;
@@ -14,22 +14,28 @@ typedef struct hex_glaze hex_glaze;
 hex_glaze *hex_glaze_create(void);
 void hex_glaze_destroy(hex_glaze *glaze);
 
-/* Clears it, and starts on the recipe's pours. If the texture cannot be read, it goes on without. */
-bool hex_glaze_restart(hex_glaze *glaze, const hex_glaze_recipe *recipe, hex_error *error);
-/* Its `start` counts from now. */
-void hex_glaze_pour(hex_glaze *glaze, const hex_pour *pour);
-/* Takes in the chunks whose cells have changed. Call it after a restart or a pour too, even with none. */
+/* The pours' starts count from now. Follow the world next. */
+void hex_glaze_obey(hex_glaze *glaze, const hex_orders *orders);
+/* Takes in the chunks whose cells have changed, if any. False if the driver refuses the glaze, or some pours lie
+ * beyond the area that it covers; it goes on without those. */
 bool hex_glaze_follow(hex_glaze *glaze, const hex_replica *replica, const int32_t *chunks, size_t count,
                       hex_error *error);
+/* Drops all that it knows of the world, but not the pours to come. */
+void hex_glaze_forget_world(hex_glaze *glaze);
 
-/* It moves in fixed steps, and keeps what is left of the time. True if it looks any different. */
-bool hex_glaze_advance(hex_glaze *glaze, double seconds);
-/* Whether advancing could still change it. */
-bool hex_glaze_is_moving(const hex_glaze *glaze);
+/* It moves in fixed steps, and keeps what is left of the time. Once it has worked for `patience` seconds it lets the
+ * rest go, and so falls behind. Returns whether it looks any different. */
+bool hex_glaze_advance(hex_glaze *glaze, double seconds, double patience);
+/* The seconds until it may next look different; infinite once all is still. */
+double hex_glaze_lull(const hex_glaze *glaze);
 
 /* What the block shaders must be compiled with, for the function `glazed` of shaders/glaze.glsl; or null while all is
  * dry. The same text is always at the same address. */
 const char *hex_glaze_defines(const hex_glaze *glaze);
+/* Whether any has been poured. */
+bool hex_glaze_has_film(const hex_glaze *glaze);
+/* Whether the film, or with `sheen` that too, may lie on the chunk that begins at this cell. */
+bool hex_glaze_touches(const hex_glaze *glaze, hex_point origin, bool sheen);
 /* For the current program, which has those. Uses texture units 10 to 15. */
 void hex_glaze_bind(const hex_glaze *glaze, GLuint program);
 

@@ -9,6 +9,10 @@ in vec4 shallow;
 in vec4 deep;
 in vec4 in_shadow_map;
 flat in vec4 surface;
+#ifdef GLAZE
+flat in vec3 face_normal;
+#include "glaze.glsl"
+#endif
 
 out vec4 pixel;
 
@@ -58,4 +62,8 @@ void main() {
     glint *= glint * glint * sunny * open;
     vec3 sky = mix(vec3(0.84, 0.89, 0.94), vec3(0.3, 0.5, 0.82), rising);
     pixel = mix(vec4(shown, 1.0) * alpha, vec4(sky, 1.0), mirror) + vec4(0.7, 0.62, 0.45, 0.3) * glint;
+#ifdef GLAZE
+    vec4 coat = glazed(pixel.rgb, position, face_normal, sunny);
+    pixel = vec4(coat.rgb, mix(pixel.a, 1.0, coat.a));
+#endif
 }

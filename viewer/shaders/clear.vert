@@ -9,10 +9,16 @@ out vec4 shallow; // the colour of a film, for the screen, and its opacity
 out vec4 deep;    // the colour of a great depth, and how fast a cell of depth leads to it
 out vec4 in_shadow_map; // and how much of the light is the sun's
 flat out vec4 surface; // 1 if it is open to the sky, 1 for a side, how well it foams, and 1 if it is solid
+#ifdef GLAZE
+flat out vec3 face_normal;
+#endif
 
 void main() {
     vec3 position = corner_position(place.xyz), normal = normal_of(place.w);
     gl_Position = to_clip * vec4(position, 1.0);
+#ifdef GLAZE
+    face_normal = normal;
+#endif
 
     vec4 color = paint / 255.0;
     float ratio = floor(detail.z / 16.0), foam = (detail.z - 16.0 * ratio) / 15.0, glow = detail.w / 255.0;

@@ -4,8 +4,9 @@ in vec4 shaded;
 in vec4 sunlit;
 in vec4 in_shadow_map;
 #ifdef GLAZE
-in vec3 position;
+centroid in vec3 position;
 flat in vec3 normal;
+#include "glaze.glsl"
 #endif
 
 out vec4 pixel;
@@ -31,5 +32,8 @@ void main() {
     float outline = clamp((edge - 0.92 + blur) / (0.06 + blur), 0.0, 1.0) * clamp(1.1 - blur, 0.0, 1.0);
     float sunny = sunshine(in_shadow_map.xyz);
     vec3 shown = mix(shaded.rgb, sunlit.rgb, sunny) * (tone - outline * (0.05 + 0.06 * hexagon));
+#ifdef GLAZE
+    shown = glazed(shown, position, normal, sunny).rgb;
+#endif
     pixel = vec4(shown, 1.0);
 }

@@ -14,7 +14,7 @@ out vec4 in_shadow_map; // and 1 on a hexagon or 0 on a side; on a plate, y in t
 out vec4 crust; // its colour for the screen, and how far it has grown
 #endif
 #ifdef GLAZE
-out vec3 position;
+centroid out vec3 position;
 flat out vec3 normal;
 #else
 vec3 position, normal;

@@ -1,0 +1,16 @@
+/* The glaze's steps and the classic picture in plain C, one texel at a time, over the whole film. */
+#ifndef HEX_TESTS_GLAZE_MODEL_H
+#define HEX_TESTS_GLAZE_MODEL_H
+
+#include "rig.h"
+
+enum { THRESHOLD = 128 };
+
+void model_average(sheet *state, int steps);
+/* The shift is left alone. It takes the heights from the rig's cells, and only each drip's luck from its glaze. */
+void model_flow(sheet *state, const rig *world, int steps);
+
+/* Between texels, whose middles are at halves. It is a half at the threshold, and at most 1. */
+double model_wetness(const sheet *state, double x, double z);
+
+#endif

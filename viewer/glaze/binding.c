@@ -1,0 +1,61 @@
+/* Hands the glaze to the block shaders, for the chunks that it touches. */
+#include "glaze/state.h"
+#include "glaze/texture.h"
+
+bool hex_glaze_has_film(const hex_glaze *glaze) { return glaze->palette.count; }
+
+bool hex_glaze_touches(const hex_glaze *glaze, hex_point origin, bool sheen) {
+    const hex_ground *ground = glaze->ground;
+    if (sheen && ground && hex_ground_is_damp(ground, origin, (float)glaze->clock)) return true;
+    if (!hex_glaze_has_film(glaze)) return false;
+    const float rows = HEX_ROW_SPACING * HEX_TEXELS, z = (float)(origin.z - ground->first.z);
+    const int x = (origin.x - ground->first.x + 1) * HEX_TEXELS, row = (int)(z * rows) + HEX_TEXELS;
+    const hex_area chunk = {x, row, x + CHUNK_X * HEX_TEXELS, row + (int)(CHUNK_Z * rows)};
+    return !hex_area_is_empty(hex_area_around(chunk, HEX_TEXELS, hex_area_join(glaze->film->wet, glaze->film->moving)));
+}
+
+#define VARIANTS(sheen)                                                                                  \
+    {                                                                                                    \
+        sheen "#define FLOW\n", sheen "#define FLOW\n#define MANY_PIGMENTS\n",                           \
+            sheen "#define FLOW\n#define PATTERN\n", sheen "#define CLASSIC\n",                          \
+            sheen "#define CLASSIC\n#define MANY_PIGMENTS\n", sheen "#define CLASSIC\n#define PATTERN\n" \
+    }
+
+const char *hex_glaze_defines(const hex_glaze *glaze) {
+    static const char *const variants[2][6] = {VARIANTS("#define GLAZE\n"), VARIANTS("#define GLAZE\n#define SHEEN\n")};
+    if (!glaze->palette.count) return hex_glaze_is_drying(glaze) ? "#define GLAZE\n#define SHEEN\n" : NULL;
+    const int colored = glaze->pattern ? 2 : glaze->palette.count > HEX_PIGMENTS / 2;
+    return variants[hex_glaze_is_drying(glaze)][3 * (glaze->settings.style == HEX_GLAZE_CLASSIC) + colored];
+}
+
+static void bind_film(const hex_glaze *glaze, GLuint program) {
+    const hex_ground *ground = glaze->ground;
+    GLfloat colors[HEX_PIGMENTS][3], used[HEX_PIGMENTS];
+    for (int i = 0; i < HEX_PIGMENTS; i++) {
+        for (int c = 0; c < 3; c++) colors[i][c] = (float)(glaze->palette.colors[i] >> (16 - 8 * c) & 255) / 255;
+        used[i] = i < glaze->palette.count;
+    }
+    glUniformMatrix4x3fv(glGetUniformLocation(program, "glaze_colors"), 2, GL_FALSE, colors[0]);
+    glUniform4fv(glGetUniformLocation(program, "glaze_used"), 2, used);
+    glUniform1f(glGetUniformLocation(program, "glaze_repeats"), (float)(1 / glaze->settings.scale));
+    glUniform4f(glGetUniformLocation(program, "glaze_film"), ground->corner[0], ground->corner[1],
+                HEX_TEXELS / (float)ground->film.end_x, HEX_TEXELS / (float)ground->film.end_z);
+    hex_glaze_sample(program, "glaze_columns", 1, ground->column_map);
+    hex_glaze_sample(program, "glaze_shift", 2, glaze->film->maps[HEX_SHIFT_MAP]);
+    hex_glaze_sample(program, "glaze_relief", 3, glaze->film->maps[HEX_RELIEF_MAP]);
+    hex_glaze_sample(program, "glaze_low", 4, glaze->pattern ? glaze->pattern : glaze->film->maps[HEX_LOW_PIGMENTS]);
+    hex_glaze_sample(program, "glaze_high", 5, glaze->film->maps[HEX_HIGH_PIGMENTS]);
+}
+
+void hex_glaze_bind(const hex_glaze *glaze, GLuint program) {
+    const hex_ground *ground = glaze->ground;
+    glUniform4f(glGetUniformLocation(program, "glaze_ground"), (float)ground->first.x - 1, (float)ground->first.z - 1,
+                (float)ground->width - 1, (float)ground->depth - 1);
+    if (hex_glaze_is_drying(glaze)) {
+        glUniform2f(glGetUniformLocation(program, "glaze_drying"), (float)glaze->clock,
+                    (float)(1 / glaze->settings.sheen));
+        hex_glaze_sample(program, "glaze_beds", 0, ground->bed_map);
+    }
+    if (glaze->palette.count) bind_film(glaze, program);
+    glActiveTexture(GL_TEXTURE0);
+}

@@ -1,0 +1,203 @@
+/* Runs the film's passes over the part of it that moves. */
+#include "glaze/film.h"
+
+#include <math.h>
+
+#include "glaze/texture.h"
+#include "program.h"
+
+/* A change travels a texel a step, so between two looks at what moves it cannot cross the margin. */
+enum { FLOW_STEPS = 4, CLASSIC_STEPS = 2, BEATS_A_LOOK = 4, MARGIN = FLOW_STEPS * BEATS_A_LOOK };
+
+/* Leaves it bound, and all zero. */
+static GLuint make_frame(const GLuint *textures, int count, bool integers, bool *complete) {
+    static const GLenum targets[] = {GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT2,
+                                     GL_COLOR_ATTACHMENT3};
+    GLuint frame = 0;
+    glGenFramebuffers(1, &frame);
+    glBindFramebuffer(GL_FRAMEBUFFER, frame);
+    for (int i = 0; i < count; i++) glFramebufferTexture2D(GL_FRAMEBUFFER, targets[i], GL_TEXTURE_2D, textures[i], 0);
+    glDrawBuffers(count, targets);
+    *complete &= glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    for (int i = 0; *complete && i < count; i++)
+        if (integers)
+            glClearBufferuiv(GL_COLOR, i, (GLuint[4]){0});
+        else
+            glClearBufferfv(GL_COLOR, i, (GLfloat[4]){0});
+    return frame;
+}
+
+static void draw_plainly(void) {
+    glDisable(GL_BLEND);
+    glDisable(GL_CULL_FACE);
+    glDisable(GL_DEPTH_TEST);
+    glDisable(GL_SCISSOR_TEST);
+}
+
+/* Makes the pigments that the show pass has drawn the present ones. */
+static void keep_pigments(const hex_film *film, hex_area area) {
+    for (int i = 0; i < 2; i++) {
+        glReadBuffer(GL_COLOR_ATTACHMENT0 + (GLenum)i);
+        hex_glaze_select(0, film->maps[HEX_LOW_PIGMENTS + i]);
+        glCopyTexSubImage2D(GL_TEXTURE_2D, 0, area.x, area.z, area.x, area.z, area.end_x - area.x, area.end_z - area.z);
+    }
+}
+
+static GLuint make_bytes(int width, int height) {
+    return hex_glaze_texture(GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, width, height, true);
+}
+
+static bool make_targets(hex_film *film) {
+    const int width = film->ground->film.end_x, height = film->ground->film.end_z;
+    bool complete = true;
+    draw_plainly();
+    for (int i = 0; i < 2; i++) {
+        film->states[i] = hex_glaze_texture(GL_RGBA16UI, GL_RGBA_INTEGER, GL_UNSIGNED_SHORT, width, height, false);
+        film->state_frames[i] = make_frame(&film->states[i], 1, true, &complete);
+        film->maps[HEX_LOW_PIGMENTS + i] = make_bytes(width, height);
+        film->next_pigments[i] = make_bytes(width, height);
+    }
+    film->tiles = make_bytes(width / HEX_TILE_TEXELS, height / HEX_TILE_TEXELS);
+    film->tile_frame = make_frame(&film->tiles, 1, false, &complete);
+    film->maps[HEX_SHIFT_MAP] =
+        hex_glaze_texture(GL_RGB10_A2, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV, width, height, true);
+    film->maps[HEX_RELIEF_MAP] = make_bytes(width, height);
+    const GLuint shown[] = {film->next_pigments[0], film->next_pigments[1], film->maps[HEX_SHIFT_MAP],
+                            film->maps[HEX_RELIEF_MAP]};
+    film->map_frame = make_frame(shown, HEX_COUNT(shown), false, &complete);
+    if (complete) keep_pigments(film, film->ground->film);
+    return complete;
+}
+
+hex_film *hex_film_create(const hex_ground *ground, hex_glaze_style style, hex_error *error) {
+    static const char *const files[][HEX_FILM_PASSES] = {
+        [HEX_GLAZE_FLOW] = {"film_flow.frag", "film_show.frag", "film_watch.frag"},
+        [HEX_GLAZE_CLASSIC] = {"film_average.frag", "film_classic.frag", "film_watch.frag"}};
+    hex_film *film = hex_new(1, sizeof *film);
+    *film = (hex_film){.style = style, .ground = ground};
+    bool sound = true;
+    for (int i = 0; sound && i < HEX_FILM_PASSES; i++)
+        sound = (film->programs[i] = hex_program_create("film.vert", files[style][i], error));
+    glGenVertexArrays(1, &film->empty_array);
+    if (sound && (make_targets(film) || hex_fail(error, "the driver cannot draw into the glaze's textures")))
+        return film;
+    hex_film_destroy(film);
+    return NULL;
+}
+
+void hex_film_destroy(hex_film *film) {
+    if (!film) return;
+    for (int i = 0; i < HEX_FILM_PASSES; i++) glDeleteProgram(film->programs[i]);
+    glDeleteVertexArrays(1, &film->empty_array);
+    glDeleteFramebuffers(4,
+                         (GLuint[]){film->state_frames[0], film->state_frames[1], film->map_frame, film->tile_frame});
+    glDeleteTextures(2, film->states);
+    glDeleteTextures(HEX_FILM_MAPS, film->maps);
+    glDeleteTextures(2, film->next_pigments);
+    glDeleteTextures(1, &film->tiles);
+    free(film);
+}
+
+static void wake(hex_film *film, hex_area area) {
+    const int tile = HEX_TILE_TEXELS;
+    area = hex_area_around(area, MARGIN, film->ground->film);
+    if (hex_area_is_empty(area)) return;
+    film->moving = hex_area_join(film->moving, (hex_area){area.x / tile * tile, area.z / tile * tile,
+                                                          (area.end_x + tile - 1) / tile * tile,
+                                                          (area.end_z + tile - 1) / tile * tile});
+}
+
+bool hex_film_disturb(hex_film *film, hex_area area) {
+    if (film->style == HEX_GLAZE_CLASSIC) return false;
+    area = hex_area_around(area, 0, hex_area_join(film->wet, film->moving));
+    wake(film, area);
+    return !hex_area_is_empty(area);
+}
+
+static GLuint use(const hex_film *film, int pass, const hex_spout *spouts, int count, int steps) {
+    const GLuint program = film->programs[pass];
+    GLfloat shapes[HEX_SPOUTS][4] = {0};
+    GLint pigments[HEX_SPOUTS] = {0};
+    for (int i = 0; i < count; i++) {
+        /* A paraboloid holds half of what its cylinder would. */
+        const float square = spouts[i].radius * spouts[i].radius;
+        const float peak = 2 * HEX_COAT * spouts[i].volume / ((float)M_PI * square * (float)steps);
+        memcpy(shapes[i], (GLfloat[]){spouts[i].x, spouts[i].z, 1 / square, peak}, sizeof shapes[i]);
+        pigments[i] = spouts[i].pigment;
+    }
+    glUseProgram(program);
+    glUniform4fv(glGetUniformLocation(program, "spouts"), HEX_SPOUTS, shapes[0]);
+    glUniform1iv(glGetUniformLocation(program, "spout_pigments"), HEX_SPOUTS, pigments);
+    glUniform1i(glGetUniformLocation(program, "spout_count"), count);
+    glUniform4i(glGetUniformLocation(program, "moving"), film->moving.x, film->moving.z, film->moving.end_x - 1,
+                film->moving.end_z - 1);
+    hex_glaze_sample(program, "floor_map", 1, film->ground->floor_map);
+    hex_glaze_sample(program, "state_map", 0, film->states[0]);
+    return program;
+}
+
+static void cover(GLuint frame, hex_area area) {
+    glBindFramebuffer(GL_FRAMEBUFFER, frame);
+    glViewport(area.x, area.z, area.end_x - area.x, area.end_z - area.z);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+static void flow(const hex_film *film, const hex_spout *spouts, int count) {
+    const int steps = film->style == HEX_GLAZE_FLOW ? FLOW_STEPS : CLASSIC_STEPS;
+    const GLuint program = use(film, HEX_FLOW_PASS, spouts, count, steps);
+    /* Fresh glaze takes its pattern from a place that wanders, and so lies in rings. */
+    const double seconds = (double)film->beats / HEX_BEATS;
+    glUniform2f(glGetUniformLocation(program, "fresh_shift"), (float)(7 * sin(0.21 * seconds)),
+                (float)(7 * cos(0.29 * seconds)));
+    for (int step = 0; step < steps; step++) {
+        const double turns = ((double)film->beats * steps + step) * 0.6180339887;
+        glUniform1f(glGetUniformLocation(program, "rounding"), (float)(0.99 * (turns - floor(turns))));
+        hex_glaze_select(0, film->states[step % 2]);
+        cover(film->state_frames[1 - step % 2], film->moving);
+    }
+}
+
+static void show(const hex_film *film, const hex_spout *spouts, int count) {
+    const GLuint program = use(film, HEX_SHOW_PASS, spouts, count, 1);
+    hex_glaze_sample(program, "low_map", 2, film->maps[HEX_LOW_PIGMENTS]);
+    hex_glaze_sample(program, "high_map", 3, film->maps[HEX_HIGH_PIGMENTS]);
+    cover(film->map_frame, film->moving);
+    if (film->style == HEX_GLAZE_FLOW) keep_pigments(film, film->moving);
+}
+
+void hex_film_set(hex_film *film) {
+    film->wet = hex_area_join(film->wet, film->moving);
+    film->moving = (hex_area){0};
+}
+
+/* Narrows the moving part to what the last step changed. It reads back a texel for each tile. */
+static void look(hex_film *film) {
+    const int tile = HEX_TILE_TEXELS;
+    const hex_area tiles = {film->moving.x / tile, film->moving.z / tile, film->moving.end_x / tile,
+                            film->moving.end_z / tile};
+    const int width = tiles.end_x - tiles.x, height = tiles.end_z - tiles.z;
+    hex_glaze_sample(use(film, HEX_WATCH_PASS, NULL, 0, 1), "earlier_map", 1, film->states[1]);
+    cover(film->tile_frame, tiles);
+    uint32_t *changed = hex_new((size_t)width * (size_t)height, sizeof *changed);
+    glReadPixels(tiles.x, tiles.z, width, height, GL_RGBA, GL_UNSIGNED_BYTE, changed);
+    hex_film_set(film);
+    for (int i = 0; i < width * height; i++) {
+        const int x = (tiles.x + i % width) * tile, z = (tiles.z + i / width) * tile;
+        if (changed[i]) wake(film, (hex_area){x, z, x + tile, z + tile});
+    }
+    free(changed);
+}
+
+void hex_film_beat(hex_film *film, const hex_spout *spouts, int count) {
+    for (const hex_spout *spout = spouts; spout < spouts + count; spout++) {
+        const int x = (int)spout->x, z = (int)spout->z;
+        wake(film, hex_area_around((hex_area){x, z, x + 1, z + 1}, (int)spout->radius + 1, film->ground->film));
+    }
+    if (hex_area_is_empty(film->moving)) return;
+    draw_plainly();
+    glBindVertexArray(film->empty_array);
+    flow(film, spouts, count);
+    show(film, spouts, count);
+    if (++film->beats % BEATS_A_LOOK == 0) look(film);
+    glActiveTexture(GL_TEXTURE0);
+}

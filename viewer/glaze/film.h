@@ -1,0 +1,48 @@
+/* The film of glaze on the GPU, and the passes that move it on by a beat. */
+#ifndef HEX_VIEWER_GLAZE_FILM_H
+#define HEX_VIEWER_GLAZE_FILM_H
+
+#include "glaze/ground.h"
+
+enum {
+    HEX_BEATS = 30, /* a second */
+    HEX_PIGMENTS = 8,
+    HEX_SPOUTS = 16,
+    HEX_COAT = 1024 /* the amount that clings to a texel, as in shaders/film.glsl */
+};
+
+/* Where glaze lands during one beat. */
+typedef struct hex_spout {
+    float x, z, radius; /* in texels */
+    float volume;       /* in coats of a texel */
+    int pigment;
+} hex_spout;
+
+/* What `glazed` reads. */
+enum { HEX_LOW_PIGMENTS, HEX_HIGH_PIGMENTS, HEX_SHIFT_MAP, HEX_RELIEF_MAP, HEX_FILM_MAPS };
+enum { HEX_FLOW_PASS, HEX_SHOW_PASS, HEX_WATCH_PASS, HEX_FILM_PASSES };
+
+typedef struct hex_film {
+    hex_glaze_style style;
+    const hex_ground *ground;
+    GLuint programs[HEX_FILM_PASSES], empty_array;
+    GLuint states[2], state_frames[2]; /* between beats the first is the present */
+    GLuint maps[HEX_FILM_MAPS], next_pigments[2], map_frame;
+    GLuint tiles, tile_frame;
+    hex_area moving; /* the texels that a beat covers, in whole tiles */
+    hex_area wet;    /* holds all that ever moved */
+    uint32_t beats;
+} hex_film;
+
+/* The ground must outlive it, and have its walls uploaded. Null after an error. */
+hex_film *hex_film_create(const hex_ground *ground, hex_glaze_style style, hex_error *error);
+void hex_film_destroy(hex_film *film);
+
+/* The ground under these texels has changed. Returns whether any glaze may lie there. */
+bool hex_film_disturb(hex_film *film, hex_area area);
+/* At most HEX_SPOUTS. */
+void hex_film_beat(hex_film *film, const hex_spout *spouts, int count);
+/* Stops it where it is, until the next pour or edit. */
+void hex_film_set(hex_film *film);
+
+#endif

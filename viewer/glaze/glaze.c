@@ -1,0 +1,144 @@
+/* Keeps the glaze's time, and makes its parts when they are needed. */
+#include <math.h>
+
+#include "base/clock.h"
+#include "glaze/state.h"
+#include "glaze/texture.h"
+
+/* What still creeps this long after the last pour or edit sets where it is. */
+enum { SETTING_BEATS = 30 * HEX_BEATS };
+/* Drying is slow, so it is shown in this many steps. */
+enum { SHADES = 48 };
+
+hex_glaze *hex_glaze_create(void) {
+    hex_glaze *glaze = hex_new(1, sizeof *glaze);
+    glaze->settings = HEX_DEFAULT_RECIPE;
+    return glaze;
+}
+
+void hex_glaze_forget_world(hex_glaze *glaze) {
+    hex_film_destroy(glaze->film);
+    hex_ground_destroy(glaze->ground);
+    glaze->film = NULL;
+    glaze->ground = NULL;
+    glaze->palette = (hex_pigments){0};
+    glaze->checked = 0;
+    glaze->owed = glaze->clock = 0;
+}
+
+void hex_glaze_destroy(hex_glaze *glaze) {
+    if (!glaze) return;
+    hex_glaze_forget_world(glaze);
+    glDeleteTextures(1, &glaze->pattern);
+    free(glaze->ladles.items);
+    free(glaze);
+}
+
+/* Mirrored, so that a picture whose edges do not match has no seam. */
+static GLuint make_pattern(const hex_bytes *pixels) {
+    const int side = HEX_PATTERN_SIDE;
+    const GLuint pattern = hex_glaze_texture(GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, side, side, true);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, side, side, GL_RGBA, GL_UNSIGNED_BYTE, pixels->items);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_MIRRORED_REPEAT);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_MIRRORED_REPEAT);
+    return pattern;
+}
+
+void hex_glaze_obey(hex_glaze *glaze, const hex_orders *orders) {
+    const hex_glaze_recipe *recipe = &orders->recipe;
+    if (orders->afresh) {
+        hex_glaze_forget_world(glaze);
+        glaze->ladles.count = 0;
+        glaze->just_reset |= orders->resets != glaze->resets;
+        glaze->resets = orders->resets;
+        glaze->settings = (hex_glaze_recipe){
+            .style = recipe->style, .scale = recipe->scale, .speed = recipe->speed, .sheen = recipe->sheen};
+        glDeleteTextures(1, &glaze->pattern);
+        glaze->pattern = recipe->texture.count ? make_pattern(&recipe->texture) : 0;
+    }
+    for (size_t i = 0; i < recipe->pours.count; i++) hex_glaze_add_ladle(glaze, &recipe->pours.items[i]);
+}
+
+static bool is_flowing(const hex_glaze *glaze) { return glaze->film && !hex_area_is_empty(glaze->film->moving); }
+
+/* In a world too wide to cover, the ground lies round the first pour, and until then round the middle. */
+static void lay_ground(hex_glaze *glaze, const hex_replica *replica) {
+    const hex_point size = replica->grid.size;
+    const bool first_pour = !glaze->film && glaze->ladles.count,
+               too_wide = size.x > HEX_GROUND_X || size.z > HEX_GROUND_Z;
+    if (glaze->ground && ((first_pour && too_wide) || memcmp(&size, &glaze->ground->size, sizeof size) != 0))
+        hex_glaze_forget_world(glaze);
+    if (glaze->ground || (!glaze->ladles.count && glaze->settings.sheen <= 0)) return;
+    glaze->ground = hex_ground_create(replica, glaze->ladles.count ? glaze->ladles.items[0].pour.stops[0]
+                                                                   : (hex_column){size.x / 2, size.z / 2});
+}
+
+bool hex_glaze_follow(hex_glaze *glaze, const hex_replica *replica, const int32_t *chunks, size_t count,
+                      hex_error *error) {
+    lay_ground(glaze, replica);
+    hex_ground *ground = glaze->ground;
+    if (!ground) return true;
+    const bool wets = glaze->settings.sheen > 0 && !glaze->just_reset;
+    glaze->just_reset &= count == 0;
+    hex_ground_survey(ground, replica, chunks, count, (float)glaze->clock, wets ? (float)glaze->settings.sheen : 0);
+    if (hex_glaze_is_drying(glaze)) hex_ground_upload_beds(ground);
+    const bool held = hex_glaze_check_ladles(glaze, error);
+    if (!glaze->film && !glaze->ladles.count) return held;
+
+    const hex_area changed = hex_ground_upload_walls(ground);
+    if (!glaze->film) glaze->film = hex_film_create(ground, glaze->settings.style, error);
+    if (!glaze->film) glaze->checked = glaze->ladles.count = 0;
+    if (glaze->film && hex_film_disturb(glaze->film, changed)) glaze->sets_at = glaze->beat + SETTING_BEATS;
+    return held && glaze->film;
+}
+
+/* The beats until the film next moves; infinite if it never will. */
+static double idle_beats(const hex_glaze *glaze) {
+    double beats = is_flowing(glaze) ? 0 : INFINITY;
+    for (size_t i = 0; glaze->film && beats > 0 && i < glaze->ladles.count; i++)
+        beats = fmin(beats, (double)HEX_MAX(glaze->ladles.items[i].first_beat - glaze->beat, 0));
+    return beats;
+}
+
+static void beat(hex_glaze *glaze) {
+    hex_spout spouts[HEX_SPOUTS];
+    const int count = hex_glaze_tip_ladles(glaze, spouts);
+    if (count) glaze->sets_at = glaze->beat + SETTING_BEATS;
+    hex_film_beat(glaze->film, spouts, count);
+    if (++glaze->beat >= glaze->sets_at) hex_film_set(glaze->film);
+}
+
+static double shade_of(const hex_glaze *glaze) { return glaze->clock * SHADES / glaze->settings.sheen; }
+
+static bool dry(hex_glaze *glaze, double seconds) {
+    if (!hex_glaze_is_drying(glaze)) return false;
+    const double before = floor(shade_of(glaze));
+    glaze->clock = fmin(glaze->clock + seconds, glaze->ground->dry_at);
+    return floor(shade_of(glaze)) > before || !hex_glaze_is_drying(glaze);
+}
+
+bool hex_glaze_advance(hex_glaze *glaze, double seconds, double patience) {
+    static const double ALMOST_ONE = 1 - 1e-6; /* so that rounding in a sum of frames costs no beat */
+    const double give_up = hex_seconds() + patience;
+    bool changed = dry(glaze, seconds);
+    for (glaze->owed += seconds * glaze->settings.speed * HEX_BEATS; glaze->owed >= ALMOST_ONE;) {
+        const double idle = idle_beats(glaze), skipped = fmin(idle, floor(glaze->owed + 1 - ALMOST_ONE));
+        if (isinf(idle)) break;
+        glaze->beat += (int64_t)skipped;
+        glaze->owed -= fmax(skipped, 1);
+        if (skipped > 0) continue;
+        beat(glaze);
+        changed = true;
+        if (hex_seconds() > give_up) break;
+    }
+    if (glaze->owed >= ALMOST_ONE) glaze->owed = 0;
+    return changed;
+}
+
+double hex_glaze_lull(const hex_glaze *glaze) {
+    const double lull = (idle_beats(glaze) + 1 - glaze->owed) / (glaze->settings.speed * HEX_BEATS);
+    if (!hex_glaze_is_drying(glaze)) return lull;
+    return fmin(lull, (floor(shade_of(glaze)) + 1 - shade_of(glaze)) * glaze->settings.sheen / SHADES);
+}

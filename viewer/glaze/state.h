@@ -1,0 +1,48 @@
+/* What the parts of the glaze share. Private to viewer/glaze, and its tests. */
+#ifndef HEX_VIEWER_GLAZE_STATE_H
+#define HEX_VIEWER_GLAZE_STATE_H
+
+#include "glaze/film.h"
+#include "glaze/glaze.h"
+
+/* A pour that is not done. */
+typedef struct hex_ladle {
+    hex_pour pour;
+    int64_t first_beat;
+    int32_t beats, beats_done;
+} hex_ladle;
+
+typedef struct hex_pigments {
+    uint32_t colors[HEX_PIGMENTS];
+    int64_t last_used[HEX_PIGMENTS]; /* beats */
+    int count;
+} hex_pigments;
+
+struct hex_glaze {
+    hex_glaze_recipe settings; /* with neither texture nor pours */
+    GLuint pattern;            /* or 0 */
+    int64_t resets;
+    bool just_reset; /* the next change of cells is no liquid running */
+
+    hex_ground *ground;
+    hex_film *film;
+    HEX_ARRAY(hex_ladle) ladles;
+    size_t checked; /* the first so many are known to lie on the ground */
+    hex_pigments palette;
+    int64_t beat, sets_at;
+    double owed;  /* beats */
+    double clock; /* seconds for which any ground has been wet */
+};
+
+static inline bool hex_glaze_is_drying(const hex_glaze *glaze) {
+    return glaze->ground && glaze->clock < glaze->ground->dry_at;
+}
+
+/* ladles.c */
+void hex_glaze_add_ladle(hex_glaze *glaze, const hex_pour *pour);
+/* Drops the new ones that leave the ground. */
+bool hex_glaze_check_ladles(hex_glaze *glaze, hex_error *error);
+/* Returns how many pour in this beat. Those past HEX_SPOUTS wait their turn. */
+int hex_glaze_tip_ladles(hex_glaze *glaze, hex_spout spouts[HEX_SPOUTS]);
+
+#endif

@@ -1,0 +1,64 @@
+// What the film's passes share. Amounts are whole numbers, so that none is lost and every GPU gets the same.
+
+// The amount on top, the amount on the wall below, and x and z of the pattern's shift in 256ths of a cell.
+uniform highp usampler2D state_map;
+// `top` and `wall` of a hex_pillar.
+uniform highp usampler2D floor_map;
+uniform ivec4 moving;    // the first and the last texel that this pass covers
+uniform vec4 spouts[16]; // x, z, 1 over the radius squared, and the amount at the middle
+uniform int spout_count;
+uniform float rounding; // from 0 to 1, and different in each step, so that a trickle adds up
+
+const int COAT = 1024;   // this much clings to a texel, and the rest can run
+const int CELL = 16384;  // this much is as deep as a cell
+const int HANGING = 512; // this much on a texel's wall reaches a cell down
+const int MOST = 65535;
+const int BEYOND = 65535;
+const int THRESHOLD = 128; // the classic style shows where there is more
+
+// Nothing crosses the edge of what moves: past it, a texel finds itself.
+ivec2 beside(ivec2 at, int x, int z) {
+    return clamp(at + ivec2(x, z), moving.xy, moving.zw);
+}
+
+ivec4 state_at(ivec2 at) {
+    return ivec4(texelFetch(state_map, at, 0));
+}
+
+ivec2 floor_at(ivec2 at) {
+    return ivec2(texelFetch(floor_map, at, 0).xy);
+}
+
+float poured_by(int spout) {
+    vec2 off = gl_FragCoord.xy - spouts[spout].xy;
+    return spouts[spout].w * max(1.0 - dot(off, off) * spouts[spout].z, 0.0);
+}
+
+int poured() {
+    float sum = rounding;
+    for (int i = 0; i < spout_count; i++) sum += poured_by(i);
+    return int(sum);
+}
+
+// Four texels, one in each component.
+struct Texels {
+    ivec4 amount, hung, top, stretch;
+};
+
+Texels texels_of(ivec4 a, ivec4 b, ivec4 c, ivec4 d, ivec2 under_a, ivec2 under_b, ivec2 under_c, ivec2 under_d) {
+    return Texels(ivec4(a.x, b.x, c.x, d.x), ivec4(a.y, b.y, c.y, d.y),
+                  ivec4(under_a.x, under_b.x, under_c.x, under_d.x),
+                  ivec4(under_a.y, under_b.y, under_c.y, under_d.y) & 31);
+}
+
+Texels four_of(ivec4 state, ivec2 under) {
+    return Texels(state.xxxx, state.yyyy, under.xxxx, under.yyyy & 31);
+}
+
+// What runs from one texel to the next in a step. Both work it out alike. It passes a wall once the drip is down.
+ivec4 flux(Texels from, Texels to) {
+    ivec4 fall = clamp(from.top - to.top, -120, 120), free = max(from.amount - COAT, 0);
+    ivec4 head = free - max(to.amount - COAT, 0) + fall * CELL;
+    ivec4 passes = ivec4(greaterThanEqual(from.hung * from.stretch, fall * (4 * HANGING)));
+    return (max(min(min(head, free), MOST - to.amount), 0) * 7 >> 5) * passes;
+}

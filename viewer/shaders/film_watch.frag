@@ -1,0 +1,16 @@
+// For each tile of 8 by 8 texels: whether the last step moved any glaze there.
+
+#include "film.glsl"
+
+uniform highp usampler2D earlier_map;
+
+out vec4 changed;
+
+void main() {
+    uvec2 differences = uvec2(0);
+    for (int i = 0; i < 64; i++) {
+        ivec2 at = ivec2(gl_FragCoord.xy) * 8 + ivec2(i & 7, i >> 3);
+        differences |= texelFetch(state_map, at, 0).xy ^ texelFetch(earlier_map, at, 0).xy;
+    }
+    changed = vec4(differences != uvec2(0));
+}
