@@ -14,7 +14,8 @@ typedef HEX_ARRAY(int32_t) numbers;
 static bool take_message(hex_client *client, hex_replica *replica, hex_bytes *batch, hex_error *error) {
     json_t *message = hex_client_receive(client, error), *params = json_object_get(message, "params");
     size_t bytes = (size_t)json_integer_value(json_object_get(params, "bytes"));
-    bool sound = message && hex_replica_set_looks(replica, json_object_get(params, "blocks"), error);
+    const json_t *blocks = json_object_get(params, "blocks");
+    bool sound = message && (!blocks || hex_replica_set_looks(replica, blocks, error));
     json_decref(message);
     if (!sound || !bytes) return sound;
     if (!hex_client_await(client, bytes, error) || !hex_batch_unpack(client->inbox.items, bytes, batch, error))

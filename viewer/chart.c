@@ -35,9 +35,9 @@ hex_cut hex_cut_as_felt(const hex_cut *cut, hex_point origin) {
     return touched ? *cut : (hex_cut){0};
 }
 
-void hex_chart_set_lens(hex_chart *chart, hex_replica *replica, const hex_lens *lens) {
+bool hex_chart_set_lens(hex_chart *chart, hex_replica *replica, const hex_lens *lens) {
     bool recolored = lens->mode != chart->lens.mode;
-    if (!recolored && hex_cuts_agree(&lens->cut, &chart->lens.cut)) return;
+    if (!recolored && hex_cuts_agree(&lens->cut, &chart->lens.cut)) return false;
     for (int32_t chunk = 0; chunk < replica->grid.count; chunk++) {
         hex_point origin = hex_grid_origin(&replica->grid, chunk);
         hex_cut before = hex_cut_as_felt(&chart->lens.cut, origin), after = hex_cut_as_felt(&lens->cut, origin);
@@ -46,6 +46,7 @@ void hex_chart_set_lens(hex_chart *chart, hex_replica *replica, const hex_lens *
     if (recolored) forget_depths(chart, &replica->grid);
     chart->lens = *lens;
     hex_palette_init(&chart->palette, lens->mode, replica);
+    return true;
 }
 
 static int plane_of(hex_mode mode) {

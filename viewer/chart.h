@@ -22,8 +22,8 @@ void hex_chart_finish(hex_chart *chart, const hex_grid *grid);
 /* A cut that does the same to a chunk and its rim: none if it misses both, and one at -1 if it leaves no cell. */
 hex_cut hex_cut_as_felt(const hex_cut *cut, hex_point origin);
 
-/* Marks the chunks as dirty that look different through the new lens. */
-void hex_chart_set_lens(hex_chart *chart, hex_replica *replica, const hex_lens *lens);
+/* Marks the chunks as dirty that look different through the new lens. False if it is the same lens. */
+bool hex_chart_set_lens(hex_chart *chart, hex_replica *replica, const hex_lens *lens);
 
 /* The palette's index for a cell of a chunk. */
 uint8_t hex_chart_value(const hex_chart *chart, const hex_replica *replica, int32_t chunk, int cell);

@@ -149,8 +149,7 @@ static bool has_outline(const hex_chart *chart, int32_t chunk) {
     return chart->lens.mode == HEX_MODE_CHUNKS && chart->states[chunk];
 }
 
-/* Whether the chunk is cut away, or all pure air, or all one block with no way in for the eye. */
-static bool is_blank(const hex_replica *replica, const hex_chart *chart, int32_t chunk) {
+bool hex_mesh_is_blank(const hex_replica *replica, const hex_chart *chart, int32_t chunk) {
     const hex_chunk *chunks = replica->chunks, *own = &chunks[chunk];
     const hex_cut cut = hex_cut_as_felt(&chart->lens.cut, hex_grid_origin(&replica->grid, chunk));
     if (cut.at < 0) return true;
@@ -172,7 +171,7 @@ hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_chart *chart, in
     static const hex_chart natural;
     if (!chart) chart = &natural;
     hex_mesh *mesh = hex_new(1, sizeof *mesh);
-    if (is_blank(replica, chart, chunk)) return mesh;
+    if (hex_mesh_is_blank(replica, chart, chunk)) return mesh;
 
     meshing self; /* mostly left as it is, since it is large */
     for (size_t i = 0; i < HEX_COUNT(self.paints); i++) self.paints[i].key = 0;

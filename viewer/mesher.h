@@ -18,6 +18,9 @@ typedef struct hex_mesh {
 hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_chart *chart, int32_t chunk);
 void hex_mesh_destroy(hex_mesh *mesh);
 
+/* Whether the chunk is cut away, or all pure air, or all one block with no way in for the eye. */
+bool hex_mesh_is_blank(const hex_replica *replica, const hex_chart *chart, int32_t chunk);
+
 /* In bytes. 0 if there is nothing to draw. */
 size_t hex_mesh_size(const hex_mesh *mesh);
 

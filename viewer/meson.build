@@ -6,8 +6,8 @@ mesher = declare_dependency(
   dependencies: wire,
   link_with: static_library('mesher',
     'batch.c', 'lamps.c', 'plates.c',
-    'chart.c', 'exposure.c', 'faces.c', 'foam.c', 'legend.c', 'lens.c', 'mesher.c', 'overlay.c', 'puffs.c', 'replica.c',
-    'surround.c', 'tint.c', 'wakes.c',
+    'chart.c', 'exposure.c', 'faces.c', 'foam.c', 'legend.c', 'lens.c', 'mailbox.c', 'mesher.c', 'mirror.c',
+    'overlay.c', 'puffs.c', 'replica.c', 'surround.c', 'tint.c', 'wakes.c',
     dependencies: [wire, cc.find_library('m')], gnu_symbol_visibility: 'hidden'))
 executable('bench-mesher', '../bench/mesher.c', dependencies: mesher)
 
@@ -39,6 +39,7 @@ subdir('ui')
 
 viewer = executable('hexworld-view', interface, glaze_sources, 'events.c', 'film.c', 'live.c', 'recorder.c',
   'bath.c', 'bench.c', 'buffer.c', 'passes.c', 'shadows.c', 'targets.c',
-  'camera.c', 'clouds.c', 'controls.c', 'geometry.c', 'link.c', 'main.c', 'observer.c', 'options.c', 'program.c',
+  'link.c', 'observer.c', 'probe.c', 'session.c',
+  'camera.c', 'clouds.c', 'controls.c', 'geometry.c', 'main.c', 'options.c', 'program.c',
   'renderer.c', 'screenshot.c', 'stage.c', 'window.c', shaders,
   dependencies: viewer_deps, gnu_symbol_visibility: 'hidden', install: true)

@@ -57,21 +57,17 @@ static bool send_standpoint(hex_observer *observer, hex_client *client, hex_erro
         json_pack("{s:[iii], s:[iii]}", "at", at.x, at.y, at.z, "target", target.x, target.y, target.z), error);
 }
 
-bool hex_observer_report(hex_observer *observer, hex_client *client, hex_error *error) {
-    for (bool moved = false;;) {
+bool hex_observer_report(hex_observer *observer, hex_client *client, int other, int patience, hex_stirring *stirring,
+                         hex_error *error) {
+    for (bool moved = false;; moved = true) {
         /* A move waits for room in the socket: a daemon with much to write stops reading until it has been read. */
         struct pollfd files[] = {{.fd = client->file, .events = moved ? POLLIN | POLLOUT : POLLIN},
-                                 {.fd = moved ? -1 : observer->bell, .events = POLLIN}};
-        if (poll(files, HEX_COUNT(files), client->inbox.count ? 0 : -1) < 0 && errno != EINTR)
+                                 {.fd = moved ? -1 : observer->bell, .events = POLLIN},
+                                 {.fd = other, .events = POLLIN}};
+        if (poll(files, HEX_COUNT(files), client->inbox.count ? 0 : patience) < 0 && errno != EINTR)
             return hex_fail(error, "cannot wait for the daemon: %s", strerror(errno));
-        if (files[1].revents) {
-            moved = true;
-            continue;
-        }
-        if (files[0].revents & POLLOUT) {
-            if (!send_standpoint(observer, client, error)) return false;
-            moved = false;
-        }
-        if (client->inbox.count || files[0].revents & ~POLLOUT) return true;
+        if (files[1].revents) continue;
+        *stirring = (hex_stirring){files[0].revents & POLLOUT, client->inbox.count || files[0].revents & ~POLLOUT};
+        return !stirring->moved || send_standpoint(observer, client, error);
     }
 }

@@ -22,7 +22,13 @@ void hex_observer_move(hex_observer *observer, hex_standpoint standpoint);
 
 /* For the link's thread: a new connection has yet to be told. */
 void hex_observer_repeat(hex_observer *observer);
-/* For the link's thread: sends `observe` for each move, until the client has something to read. */
-bool hex_observer_report(hex_observer *observer, hex_client *client, hex_error *error);
+typedef struct hex_stirring {
+    bool moved, readable; /* a move was sent; the client has something to read */
+} hex_stirring;
+
+/* For the link's thread: waits until it has sent `observe` for a move, the client has something to read, the file
+ * `other` is readable, or `patience` milliseconds have passed, if that is not -1. */
+bool hex_observer_report(hex_observer *observer, hex_client *client, int other, int patience, hex_stirring *stirring,
+                         hex_error *error);
 
 #endif

@@ -27,11 +27,11 @@ uint64_t hex_replica_cell(const hex_replica *replica, hex_point at) {
 
 static uint8_t to_byte(double share) { return (uint8_t)(HEX_CLAMP(share, 0, 1) * 255 + 0.5); }
 
-static bool read_look(json_t *block, int *id, hex_look *look, hex_error *error) {
+static bool read_look(json_t *block, json_int_t *id, hex_look *look, hex_error *error) {
     const char *phase = NULL, *color = NULL;
     double opacity = 0, glow = 0;
     uint32_t rgb = 0;
-    if (json_unpack(block, "{s:i, s:s, s:s, s:F, s:F}", "id", id, "phase", &phase, "color", &color, "opacity", &opacity,
+    if (json_unpack(block, "{s:I, s:s, s:s, s:F, s:F}", "id", id, "phase", &phase, "color", &color, "opacity", &opacity,
                     "glow", &glow) != 0 ||
         *id < 0 || *id >= HEX_NO_BLOCK || !hex_parse_color(color, &rgb, error))
         return hex_fail(error, "the list of blocks is damaged");
@@ -55,9 +55,10 @@ static void mark_all(hex_replica *replica) {
 }
 
 bool hex_replica_set_looks(hex_replica *replica, const json_t *blocks, hex_error *error) {
+    if (!json_is_array(blocks)) return hex_fail(error, "the list of blocks is damaged");
     bool changed = false;
     for (size_t i = 0; i < json_array_size(blocks); i++) {
-        int id = 0;
+        json_int_t id = 0;
         hex_look look;
         if (!read_look(json_array_get(blocks, i), &id, &look, error)) return false;
         changed |= replica->looks[id].known && memcmp(&replica->looks[id], &look, sizeof look) != 0;
@@ -68,12 +69,13 @@ bool hex_replica_set_looks(hex_replica *replica, const json_t *blocks, hex_error
 }
 
 bool hex_replica_set_dyes(hex_replica *replica, const json_t *impurities, hex_error *error) {
+    if (impurities && !json_is_array(impurities)) return hex_fail(error, "the list of impurities is damaged");
     bool changed = false;
     for (size_t i = 0; i < json_array_size(impurities); i++) {
-        int id = 0;
+        json_int_t id = 0;
         const char *color = NULL, *name = "";
         uint32_t rgb = 0;
-        if (json_unpack(json_array_get(impurities, i), "{s:i, s:s, s?s}", "id", &id, "color", &color, "name", &name) !=
+        if (json_unpack(json_array_get(impurities, i), "{s:I, s:s, s?s}", "id", &id, "color", &color, "name", &name) !=
                 0 ||
             id < 1 || id >= (int)HEX_COUNT(replica->dyes) || !hex_parse_color(color, &rgb, error))
             return hex_fail(error, "the list of impurities is damaged");

@@ -33,6 +33,7 @@ bool hex_stage_init(hex_stage *stage, const hex_view_options *options, const cha
                          .glaze = hex_glaze_create(),
                          .head_start = options->glaze,
                          .lull = INFINITY,
+                         .lens = options->lens,
                          .stale = true};
     stage->renderer = hex_renderer_create(samples, error);
     if (!stage->renderer) return false;
@@ -42,8 +43,7 @@ bool hex_stage_init(hex_stage *stage, const hex_view_options *options, const cha
     stage->observer = hex_observer_create();
     if (!stage->observer) return hex_fail(error, "too many files are open");
     report_camera(stage);
-    stage->link = hex_link_create(socket_path, stage->observer, options->log_meshes, wake);
-    if (stage->link) hex_stage_set_lens(stage, options->lens);
+    stage->link = hex_link_create(socket_path, stage->observer, &stage->lens, options->log_meshes, wake);
     return stage->link || hex_fail(error, "cannot start a thread");
 }
 

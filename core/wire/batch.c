@@ -10,14 +10,24 @@ typedef struct __attribute__((packed)) record {
     uint8_t fill[8];
 } record;
 
+static const uint8_t limits[CHUNK_PLANES] = {UINT8_MAX,    HEX_NO_BLOCK >> 8, UINT8_MAX, HEX_MAX_STRESS,
+                                             HEX_MAX_HEAT, HEX_TO_DOWN,       UINT8_MAX};
+
+/* A faulty row kernel can store any byte, which must not make every client give up. */
+static void add_plane(hex_bytes *batch, const uint8_t *restrict bytes, uint8_t limit) {
+    unsigned char *restrict to = HEX_RESERVE(*batch, CHUNK_CELLS) + batch->count;
+    for (int cell = 0; cell < CHUNK_CELLS; cell++) to[cell] = HEX_MIN(bytes[cell], limit);
+    batch->count += CHUNK_CELLS;
+}
+
 void hex_batch_add(hex_bytes *batch, int32_t index, unsigned reasons, const hex_chunk *chunk) {
     record head = {.index = (uint32_t)index, .reasons = (uint8_t)reasons};
     for (int plane = 0; reasons & HEX_DIRTY_CELLS && plane < CHUNK_PLANES; plane++) {
         head.stored |= (uint8_t)((chunk->planes[plane] != NULL) << plane);
-        head.fill[plane] = chunk->planes[plane] ? 0 : chunk->fill[plane];
+        head.fill[plane] = chunk->planes[plane] ? 0 : HEX_MIN(chunk->fill[plane], limits[plane]);
     }
     hex_bytes_add(batch, &head, sizeof head);
-    FOR_BITS (plane, head.stored) hex_bytes_add(batch, chunk->planes[plane], CHUNK_CELLS);
+    FOR_BITS (plane, head.stored) add_plane(batch, chunk->planes[plane], limits[plane]);
 }
 
 void hex_batch_pack(const hex_bytes *batch, hex_bytes *packed) {
@@ -46,6 +56,17 @@ static void store_cells(hex_chunk *chunk, const record *head, const unsigned cha
     }
 }
 
+static bool is_in_range(const record *head, const unsigned char *planes) {
+    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
+        const bool stored = head->stored >> plane & 1;
+        uint8_t most = stored ? 0 : head->fill[plane];
+        for (int cell = 0; stored && cell < CHUNK_CELLS; cell++) most = HEX_MAX(most, planes[cell]);
+        if (most > limits[plane]) return false;
+        if (stored) planes += CHUNK_CELLS;
+    }
+    return true;
+}
+
 bool hex_batch_apply(const hex_bytes *batch, const hex_grid *grid, hex_chunk *chunks, hex_dirty *dirty,
                      hex_error *error) {
     for (size_t at = 0; at < batch->count;) {
@@ -55,7 +76,8 @@ bool hex_batch_apply(const hex_bytes *batch, const hex_grid *grid, hex_chunk *ch
         at += sizeof head;
         size_t size = (size_t)__builtin_popcount(head.stored) * CHUNK_CELLS;
         if (batch->count - at < size) return hex_fail(error, "a batch of chunks is cut short");
-        if (head.index >= (uint32_t)grid->count || !head.reasons)
+        if (head.index >= (uint32_t)grid->count || !head.reasons || head.stored >> CHUNK_PLANES ||
+            !is_in_range(&head, batch->items + at))
             return hex_fail(error, "a batch has a damaged record for chunk %u", head.index);
         if (head.reasons & HEX_DIRTY_CELLS) store_cells(&chunks[head.index], &head, batch->items + at);
         hex_dirty_mark(dirty, (int32_t)head.index, head.reasons);

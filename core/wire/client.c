@@ -52,7 +52,12 @@ json_t *hex_client_receive(hex_client *client, hex_error *error) {
         if (!hex_client_await(client, searched + 1, error)) return NULL;
         end = memchr(client->inbox.items + searched, '\n', client->inbox.count - searched);
     }
-    size_t size = end ? (size_t)(end - client->inbox.items) + 1 : 0;
+    if (!end) {
+        hex_error_set(error, "a line is longer than %d MiB; is this a hexworld daemon's socket?",
+                      LONGEST_MESSAGE >> 20);
+        return NULL;
+    }
+    size_t size = (size_t)(end - client->inbox.items) + 1;
     json_t *message = json_loadb((const char *)client->inbox.items, size, 0, NULL);
     hex_bytes_drop(&client->inbox, size);
     if (json_is_object(message)) return message;

@@ -6,23 +6,6 @@
 #include "base/chunk.h"
 #include "base/parse.h"
 
-void hex_orders_finish(hex_orders *orders) {
-    hex_glaze_recipe_finish(&orders->recipe);
-    *orders = (hex_orders){0};
-}
-
-void hex_orders_move(hex_orders *orders, hex_orders *later) {
-    if (later->afresh) {
-        hex_orders_finish(orders);
-        *orders = *later;
-        *later = (hex_orders){0};
-        return;
-    }
-    for (size_t i = 0; i < later->recipe.pours.count; i++)
-        *HEX_PUSH(orders->recipe.pours) = later->recipe.pours.items[i];
-    hex_orders_finish(later);
-}
-
 static bool within(double value, double least, double most) { return value >= least && value <= most; }
 
 static bool read_pour(json_t *json, hex_pours *pours) {

@@ -17,9 +17,24 @@ typedef struct hex_orders {
 
 /* Adds a `glaze` or a `pour` notification, and takes the bytes that follow it from the client. */
 bool hex_orders_read(hex_orders *orders, const char *method, json_t *params, hex_client *client, hex_error *error);
+
+static inline void hex_orders_finish(hex_orders *orders) {
+    hex_glaze_recipe_finish(&orders->recipe);
+    *orders = (hex_orders){0};
+}
+
 /* Adds the later ones, and leaves none in `later`. */
-void hex_orders_move(hex_orders *orders, hex_orders *later);
-void hex_orders_finish(hex_orders *orders);
+static inline void hex_orders_move(hex_orders *orders, hex_orders *later) {
+    if (later->afresh) {
+        hex_orders_finish(orders);
+        *orders = *later;
+        *later = (hex_orders){0};
+        return;
+    }
+    for (size_t i = 0; i < later->recipe.pours.count; i++)
+        *HEX_PUSH(orders->recipe.pours) = later->recipe.pours.items[i];
+    hex_orders_finish(later);
+}
 
 /* pattern.c. Decodes a PNG file of any kind and shape into a square, over white where it is see-through. */
 bool hex_decode_pattern(const void *file, size_t size, hex_bytes *pixels, hex_error *error);

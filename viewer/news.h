@@ -1,0 +1,30 @@
+/* What the link's thread has for the render thread. */
+#ifndef HEX_VIEWER_NEWS_H
+#define HEX_VIEWER_NEWS_H
+
+#include "glaze/orders.h"
+#include "mesher.h"
+
+typedef struct hex_new_mesh {
+    int32_t chunk;
+    hex_mesh *mesh;
+} hex_new_mesh;
+
+/* What has happened since the render thread last asked. */
+typedef struct hex_news {
+    bool new_world;                 /* drop all meshes; these are all of another world's */
+    HEX_ARRAY(hex_new_mesh) meshes; /* the newest of each chunk; but for a new world, no more than a frame can upload */
+    HEX_ARRAY(int32_t) changed;     /* the chunks whose cells changed, each once; all of them in a new world */
+    hex_orders glaze;
+    /* These describe the present, whether or not they changed. */
+    hex_grid grid;
+    bool connected;
+    bool broken; /* `message` says why the link has given up */
+    uint64_t tick;
+    hex_error message; /* why it is not connected, or else the daemon's problem or last notice */
+} hex_news;
+
+/* Frees the arrays and the meshes, and leaves what describes the present. */
+void hex_news_finish(hex_news *news);
+
+#endif
