@@ -15,6 +15,8 @@ static bool has_answers(const hex_viewer *self, uint64_t ticket) {
     return self->hands.desk.settled;
 }
 
+static bool is_synced(const hex_viewer *self, uint64_t ticket) { return self->stage.news.synced >= ticket; }
+
 static bool wait_until(hex_viewer *self, condition *holds, uint64_t ticket, hex_error *error) {
     bool stirred = false;
     for (bool first = true; first || !holds(self, ticket); first = false) {
@@ -34,7 +36,8 @@ static bool step(hex_viewer *self, int ticks, hex_error *error) {
         hex_desk_step(desk, ticks);
     else
         hex_desk_pause(desk, true);
-    return wait_until(self, has_answers, 0, error);
+    return wait_until(self, has_answers, 0, error) &&
+           wait_until(self, is_synced, hex_link_sync(self->stage.link), error);
 }
 
 static bool draw(hex_viewer *self, hex_error *error) {
@@ -52,6 +55,9 @@ bool hex_run_film(hex_viewer *self, hex_error *error) {
     if (stage->trouble.text[0]) return hex_fail(error, "%s", stage->trouble.text);
     stage->exact = true;
     hex_stage_advance(stage, 0);
+    /* The rates follow the camera, which may only now have found its place. */
+    if (stage->lens.mode == HEX_MODE_RATE && !wait_until(self, is_synced, hex_link_sync(stage->link), error))
+        return false;
     if (options->screenshot)
         return draw(self, error) && hex_save_screenshot(options->screenshot, stage->width, stage->height, false, error);
 

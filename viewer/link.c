@@ -120,6 +120,8 @@ void hex_link_destroy(hex_link *link) {
 
 void hex_link_set_lens(hex_link *link, const hex_lens *lens) { hex_mailbox_set_lens(&link->mailbox, lens); }
 
+uint64_t hex_link_sync(hex_link *link) { return hex_mailbox_issue_ticket(&link->mailbox); }
+
 const hex_replica *hex_link_borrow_replica(hex_link *link) {
     pthread_mutex_lock(&link->mailbox.replica_lock);
     return link->mailbox.lent;

@@ -69,6 +69,27 @@ void hex_mailbox_set_lens(hex_mailbox *mailbox, const hex_lens *lens) {
     pthread_mutex_unlock(&mailbox->lock);
 }
 
+uint64_t hex_mailbox_issue_ticket(hex_mailbox *mailbox) {
+    pthread_mutex_lock(&mailbox->lock);
+    uint64_t ticket = ++mailbox->ticket;
+    pthread_mutex_unlock(&mailbox->lock);
+    eventfd_write(mailbox->bell, 1);
+    return ticket;
+}
+
+uint64_t hex_mailbox_open_ticket(hex_mailbox *mailbox) {
+    pthread_mutex_lock(&mailbox->lock);
+    uint64_t ticket = mailbox->ticket > mailbox->news.synced ? mailbox->ticket : 0;
+    pthread_mutex_unlock(&mailbox->lock);
+    return ticket;
+}
+
+void hex_mailbox_honour(hex_mailbox *mailbox, uint64_t ticket) {
+    pthread_mutex_lock(&mailbox->lock);
+    mailbox->news.synced = ticket;
+    unlock_and_wake(mailbox, true);
+}
+
 void hex_mailbox_post(hex_mailbox *mailbox, hex_news *made) {
     pthread_mutex_lock(&mailbox->lock);
     if (made->new_world) {

@@ -19,7 +19,8 @@ typedef struct hex_mailbox {
     pthread_mutex_t lock; /* guards the rest */
     bool woken;
     hex_lens lens;
-    hex_news news; /* without its arrays */
+    uint64_t ticket; /* the last one issued */
+    hex_news news;   /* without its arrays */
     hex_dirty waiting, changed;
     hex_mesh **meshes; /* by chunk, for those that are waiting */
 } hex_mailbox;
@@ -31,11 +32,15 @@ void hex_mailbox_finish(hex_mailbox *mailbox);
 /* For the render thread. If meshes are left over, it is woken again. */
 void hex_mailbox_take(hex_mailbox *mailbox, hex_news *news);
 void hex_mailbox_set_lens(hex_mailbox *mailbox, const hex_lens *lens);
+uint64_t hex_mailbox_issue_ticket(hex_mailbox *mailbox);
 
 /* For the link's thread. Takes what has happened from `made`, and its tick; and its grid if the world is new. */
 void hex_mailbox_post(hex_mailbox *mailbox, hex_news *made);
 void hex_mailbox_post_status(hex_mailbox *mailbox, bool connected, bool broken, const hex_error *message);
 hex_lens hex_mailbox_lens(hex_mailbox *mailbox);
+/* The last ticket if it has yet to be honoured, or else 0. */
+uint64_t hex_mailbox_open_ticket(hex_mailbox *mailbox);
+void hex_mailbox_honour(hex_mailbox *mailbox, uint64_t ticket);
 /* Whether all meshes have been taken. The bell rings when that comes about. */
 bool hex_mailbox_is_drained(hex_mailbox *mailbox);
 

@@ -21,6 +21,7 @@ typedef struct hex_news {
     bool connected;
     bool broken; /* `message` says why the link has given up */
     uint64_t tick;
+    uint64_t synced;   /* the last ticket of hex_link_sync whose meshes have all been handed over */
     hex_error message; /* why it is not connected, or else the daemon's problem or last notice */
 } hex_news;
 

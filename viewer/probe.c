@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 
-enum { FOLLOW_ID = 2, ACTIVITY_ID, FIRST_FIELD_ID }; /* a chunk's number is added to the last */
+enum { FOLLOW_ID = HEX_FIRST_PROBE_ID, ACTIVITY_ID, FIRST_FIELD_ID }; /* a chunk's number is added to the last */
 enum { MOST_UNANSWERED = 16 };
 
 /* Between two rounds there are at least this many seconds, and this many times as long as the first took. */
@@ -47,6 +47,11 @@ void hex_probe_note_lens(hex_probe *probe, bool new_mode) {
         probe->awaited = false;
     }
     probe->stale = probe->urgent = is_needed(probe);
+}
+
+void hex_probe_hurry(hex_probe *probe) {
+    hex_probe_note_change(probe);
+    probe->urgent = probe->stale;
 }
 
 static bool has_liquid(const hex_replica *replica, const hex_chunk *chunk) {

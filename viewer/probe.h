@@ -6,6 +6,8 @@
 #include "mirror.h"
 #include "wire/client.h"
 
+enum { HEX_FIRST_PROBE_ID = 3 }; /* its calls have ids from this one up */
+
 typedef struct hex_probe {
     hex_mirror *mirror;
     bool following, ticking, resting; /* the daemon tells its state; and the last that it told */
@@ -25,6 +27,8 @@ void hex_probe_finish(hex_probe *probe);
 void hex_probe_note_change(hex_probe *probe);
 void hex_probe_note_move(hex_probe *probe);
 void hex_probe_note_lens(hex_probe *probe, bool new_mode);
+/* Has all asked again at once, and awaited. */
+void hex_probe_hurry(hex_probe *probe);
 
 /* Sends what is due. Sets how many milliseconds may pass until the next call, or -1 for no limit. */
 bool hex_probe_ask(hex_probe *probe, hex_client *client, int *patience, hex_error *error);

@@ -8,6 +8,8 @@
 #include "wire/batch.h"
 #include "wire/socket.h"
 
+enum { BACKLOG_ID = HEX_FIRST_PROBE_ID - 1 };
+
 static void post_status(hex_session *self) {
     hex_mailbox_post_status(self->mailbox, true, false, self->problem.text[0] ? &self->problem : &self->notice);
 }
@@ -25,6 +27,7 @@ static bool take_chunks(hex_session *self, json_t *params) {
     self->mirror->tick = (uint64_t)tick;
     self->owes_ack = true;
     self->shown = false;
+    if (self->sync.phase == HEX_SYNC_BEHIND) self->sync.phase = HEX_SYNC_DUE;
     hex_probe_note_change(&self->probe);
     return true;
 }
@@ -70,6 +73,25 @@ static bool take_notice(hex_session *self, json_t *params) {
     return true;
 }
 
+/* A world that runs may always have a backlog, so there is no waiting for one that has ticked meanwhile. */
+static bool take_backlog(hex_session *self, json_t *answer) {
+    json_int_t tick = 0, chunks = 0;
+    if (json_unpack(answer, "{s:{s:I, s:I}}", "result", "tick", &tick, "chunks", &chunks) != 0)
+        return hex_fail(&self->error, "the daemon cannot tell its backlog; use the viewer that came with it");
+    if (self->sync.tick < 0) self->sync.tick = tick;
+    self->sync.phase = chunks && tick == self->sync.tick ? HEX_SYNC_BEHIND : HEX_SYNC_LEVEL;
+    if (self->sync.phase == HEX_SYNC_LEVEL) hex_probe_hurry(&self->probe);
+    return true;
+}
+
+static bool take_answer(hex_session *self, json_t *answer) {
+    if (self->sync.phase == HEX_SYNC_ASKED && json_integer_value(json_object_get(answer, "id")) == BACKLOG_ID)
+        return take_backlog(self, answer);
+    if (!hex_probe_take_answer(&self->probe, answer, &self->notice, &self->error)) return false;
+    post_status(self);
+    return true;
+}
+
 static bool take_message(hex_session *self) {
     static const struct {
         const char *method;
@@ -80,11 +102,7 @@ static bool take_message(hex_session *self) {
     json_t *message = hex_client_receive(&self->client, &self->error);
     if (!message) return false;
     const char *method = json_string_value(json_object_get(message, "method"));
-    bool sound = true;
-    if (!method) {
-        sound = hex_probe_take_answer(&self->probe, message, &self->notice, &self->error);
-        post_status(self);
-    }
+    bool sound = method || take_answer(self, message);
     for (size_t i = 0; method && i < HEX_COUNT(notifications); i++)
         if (strcmp(method, notifications[i].method) == 0)
             sound = notifications[i].take(self, json_object_get(message, "params"));
@@ -119,6 +137,20 @@ bool hex_session_subscribe(hex_session *self) {
     return true;
 }
 
+static bool advance_sync(hex_session *self) {
+    hex_sync *sync = &self->sync;
+    if (sync->phase == HEX_SYNC_LEVEL && !hex_probe_is_awaited(&self->probe) && !self->mirror->replica->dirty.count &&
+        hex_mailbox_is_drained(self->mailbox)) {
+        hex_mailbox_honour(self->mailbox, sync->ticket);
+        sync->phase = HEX_SYNC_IDLE;
+    }
+    const uint64_t ticket = hex_mailbox_open_ticket(self->mailbox);
+    if (sync->phase == HEX_SYNC_IDLE && ticket) *sync = (hex_sync){HEX_SYNC_DUE, ticket, -1};
+    if (sync->phase != HEX_SYNC_DUE) return true;
+    sync->phase = HEX_SYNC_ASKED;
+    return hex_client_send(&self->client, BACKLOG_ID, "backlog", NULL, &self->error);
+}
+
 bool hex_session_step(hex_session *self) {
     hex_mirror *mirror = self->mirror;
     eventfd_t rings = 0;
@@ -138,6 +170,7 @@ bool hex_session_step(hex_session *self) {
         self->shown = true;
         patience = 0; /* if no mesh came of it, no bell will ring */
     }
+    if (!advance_sync(self)) return false;
 
     hex_stirring stirring;
     if (!hex_observer_report(self->observer, &self->client, self->mailbox->bell, patience, &stirring, &self->error))

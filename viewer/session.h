@@ -5,6 +5,14 @@
 #include "observer.h"
 #include "probe.h"
 
+/* The way to honour a ticket: ask for the backlog, and again after each batch, until there is none; and then wait until
+ * all has been meshed and taken. */
+typedef struct hex_sync {
+    enum { HEX_SYNC_IDLE, HEX_SYNC_DUE, HEX_SYNC_ASKED, HEX_SYNC_BEHIND, HEX_SYNC_LEVEL } phase;
+    uint64_t ticket;
+    json_int_t tick; /* of the first answer, or -1 */
+} hex_sync;
+
 /* Set the first four members, and leave the others zero. */
 typedef struct hex_session {
     hex_client client;
@@ -14,6 +22,7 @@ typedef struct hex_session {
 
     hex_mirror *mirror; /* null until the daemon has answered; the caller may take it over */
     hex_probe probe;
+    hex_sync sync;
     hex_bytes batch;
     bool owes_ack, shown; /* for the last batch; and whether its chunks have been meshed */
     hex_error error, problem, notice;

@@ -95,6 +95,14 @@ static bool acknowledge(hex_call *request) {
     return hex_answer(request, json_object());
 }
 
+static bool backlog(hex_call *request) {
+    const hex_feed *feed = request->connection->feed;
+    if (!feed) return hex_fail(request->keys.error, "backlog: this connection has not subscribed");
+    hex_feed_all(request->daemon);
+    return hex_answer(request, json_pack("{s:I, s:i}", "tick", hex_tick_of(request), "chunks",
+                                         feed->dirty.count + (feed->packing ? feed->count : 0)));
+}
+
 static bool quit(hex_call *request) {
     hex_daemon_quit(request->daemon);
     return hex_answer(request, json_pack("{s:I}", "tick", hex_tick_of(request)));
@@ -127,6 +135,7 @@ static const struct method {
     {"reload", reload, false},
     {"subscribe", subscribe, true},
     {"ack", acknowledge, false},
+    {"backlog", backlog, false},
     {"observe", observe, true},
     {"quit", quit, false},
 };
