@@ -1,5 +1,5 @@
-/* A palette is spread from its legend's swatches, so the two cannot disagree. Each ramp runs one way in lightness,
- * which keeps its order in grey and for the colour-blind. */
+/* A palette is spread from its legend's swatches, so the two cannot disagree. A ramp's lightness runs one way, or for
+ * heat both ways from the ambient, so it keeps its order for the colour-blind. */
 #include "legend.h"
 
 #include <math.h>
@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "tint.h"
 
-enum { STOPS = 9, MOST_FIELD = 63, RATE_STEPS = 8 /* values for each doubling of a period */ };
+enum { STOPS = 9, RATE_STEPS = 8 /* values for each doubling of a period */ };
 enum { PLAIN = 0xb9bcc2 };
 
 typedef struct entry {
@@ -26,11 +26,11 @@ typedef struct scale {
 static const scale scales[HEX_MODES] = {
     [HEX_MODE_NATURAL] = {"Natural", false, {{0}}},
     [HEX_MODE_STRESS] = {"Stress, or a liquid's depth", true, {
-        {0x3d2a70, "0"}, {0x3c4a8c, "1"}, {0x31688e, "4"}, {0x26848e, "9"}, {0x20a087, "16"}, {0x3dba73, "25"},
-        {0x77d052, "36"}, {0xbcdf2f, "48"}, {0xfde725, "63"}}},
-    [HEX_MODE_HEAT] = {"Heat", true, {
-        {0x0c0f3a, "0"}, {0x24246e, ""}, {0x55308c, "16"}, {0x87348a, ""}, {0xb73f76, "32"}, {0xe05a54, ""},
-        {0xf8883a, "47"}, {0xfcc044, ""}, {0xfdf7b0, "63"}}},
+        {0xdcdcd4, "0"}, {0xe6d27a, "1"}, {0xf0b04e, "4"}, {0xee863c, "9"}, {0xdc5a40, "16"}, {0xb83656, "25"},
+        {0x872468, "36"}, {0x541a66, ""}, {0x22123f, "63"}}},
+    [HEX_MODE_HEAT] = {"Heat; 20 is the ambient", true, {
+        {0xb8f0ff, "0"}, {0x4f9fd8, ""}, {0x5a5e6e, "20"}, {0x96506e, ""}, {0xcc4c54, "34"}, {0xee6c36, ""},
+        {0xfa9c2c, "49"}, {0xfdce4a, ""}, {0xfffac0, "63"}}},
     [HEX_MODE_IMPURITY] = {"Impurity", false, {{PLAIN, "pure"}}},
     /* Six hues of one lightness go round with the sides. */
     [HEX_MODE_MOTION] = {"Direction of motion", false, {
@@ -39,8 +39,8 @@ static const scale scales[HEX_MODES] = {
     [HEX_MODE_CHUNKS] = {"Chunks", false, {
         {PLAIN, "asleep"}, {0xf2c230, "awake"}, {0x3b8fe0, "dirty"}, {0xe0482c, "awake and dirty"}}},
     [HEX_MODE_RATE] = {"Tick rate", true, {
-        {0xfff3a0, "full"}, {0xfbc455, "1/2"}, {0xee8f48, "1/4"}, {0xd05f62, "1/8"}, {0x9f4583, "1/16"},
-        {0x64429a, "1/32"}, {0x35408a, "1/64"}, {0x1f3260, ""}, {0x14203a, "1/256"}}},
+        {0xfff3a0, "full"}, {0xfbc455, ""}, {0xee8f48, "1/4"}, {0xd05f62, ""}, {0x9f4583, "1/16"},
+        {0x64429a, ""}, {0x35408a, "1/64"}, {0x1f3260, ""}, {0x14203a, "1/256"}}},
 };
 /* clang-format on */
 
@@ -64,11 +64,14 @@ static void mix(uint8_t color[3], const uint8_t from[3], const uint8_t to[3], fl
     for (int i = 0; i < 3; i++) color[i] = (uint8_t)lroundf((float)from[i] + (float)(to[i] - from[i]) * share);
 }
 
-/* From 0 to 1. Most stresses are small, so theirs is a square root. */
+/* From 0 to 1. Most stresses are small, so theirs is a square root; and the ambient heat lies on a stop. */
 static float place_on_ramp(hex_mode mode, int value) {
     if (mode == HEX_MODE_RATE) return fminf((float)value / (RATE_STEPS * (STOPS - 1)), 1);
-    float share = fminf((float)value / MOST_FIELD, 1);
-    return mode == HEX_MODE_STRESS ? sqrtf(share) : share;
+    value = HEX_MIN(value, HEX_MAX_STRESS);
+    if (mode == HEX_MODE_STRESS) return sqrtf((float)value / HEX_MAX_STRESS);
+    const float ambient = 2.0F / (STOPS - 1), excess = (float)(value - HEX_AMBIENT_HEAT);
+    return ambient +
+           excess * (excess < 0 ? ambient / HEX_AMBIENT_HEAT : (1 - ambient) / (HEX_MAX_HEAT - HEX_AMBIENT_HEAT));
 }
 
 void hex_palette_init(hex_palette *palette, hex_mode mode, const hex_replica *replica) {

@@ -9,7 +9,7 @@
 #include "tint.h"
 #include "wakes.h"
 
-enum { GHOST_OPACITY = 60 }; /* of a see-through cell that has nothing to tell in a view mode */
+enum { GHOST_OPACITY = 70 }; /* of a see-through cell that has nothing to tell in a view mode */
 
 enum { PAINT_BITS = 5 };
 
@@ -48,6 +48,8 @@ static hex_stamp natural_stamp(const hex_replica *replica, const hex_look *look,
 static hex_stamp charted_stamp(const hex_surround *near, hex_point at, bool opaque) {
     hex_vertex base = {.color[3] = opaque ? UINT8_MAX : GHOST_OPACITY, .material = opaque ? HEX_MATTE : HEX_GLASSY};
     memcpy(base.color, near->chart->palette.colors[hex_value_at(near, at)], 3);
+    const uint8_t *own = hex_look_of(near, *hex_block_at(near, at))->color;
+    for (int i = 0; !opaque && i < 3; i++) base.color[i] = (uint8_t)((base.color[i] + own[i]) / 2);
     return hex_stamp_of(base);
 }
 

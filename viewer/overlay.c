@@ -57,6 +57,7 @@ static void add_bar(hex_vertices *to, int box[2][3], const uint8_t color[3]) {
 void hex_add_outline(hex_vertices *to, const hex_surround *near, const uint8_t color[3]) {
     static const int steps[3] = {2, HEX_FULL_HEIGHT, 3}, thickness[3] = {1, 3, 1};
     const hex_cut *cut = &near->chart->lens.cut;
+    const uint8_t darker[3] = {color[0] * 2 / 3, color[1] * 2 / 3, color[2] * 2 / 3}; /* than the cells in it */
     int outer[2][3];
     for (int axis = 0; axis < 3; axis++) {
         const hex_axis name = (hex_axis)(HEX_AXIS_X + axis);
@@ -77,6 +78,6 @@ void hex_add_outline(hex_vertices *to, const hex_surround *near, const uint8_t c
             const int axis = (edge / 4 + 1 + i) % 3, end = edge >> i & 1;
             box[!end][axis] = outer[end][axis] + (end ? -thickness[axis] : thickness[axis]);
         }
-        add_bar(to, box, color);
+        add_bar(to, box, darker);
     }
 }
