@@ -55,14 +55,46 @@ void hex_batch_opaque(hex_batch *batch, const hex_vertices *faces) {
 
 static hex_piece piece_of(const hex_vertex *face, size_t first) {
     int corner = face->face < HEX_SIDES ? face->face : face->corner;
-    return (hex_piece){
-        .first = (uint32_t)first,
-        .count = (uint16_t)indices_of(face),
-        .x = (uint8_t)(face->x - hex_corner_x[corner]),
-        .y = (uint8_t)(face->face < HEX_SIDES ? (face->y + face[1].y) / 2 / LAYER * LAYER + LAYER / 2 : face->y),
-        .z = (uint8_t)(face->z - hex_corner_z[corner]),
+    int y = face->face < HEX_SIDES ? (face->y + face[1].y) / 2 / LAYER * LAYER + LAYER / 2 : face->y;
+    return (hex_piece){.first = (uint32_t)first, .count = (uint16_t)indices_of(face),
+ .x = (uint8_t)(face->x - hex_corner_x[corner]), .y = (uint8_t)y, .z = (uint8_t)(face->z - hex_corner_z[corner]), .top = (uint8_t)y,
         .face = face->face,
         .material = face->material};
+}
+
+static bool is_still_side(const hex_vertex *face) {
+    bool still = face->face < HEX_SIDES && face->material == HEX_LIQUID_BODY;
+    for (int i = 0; still && i < HEX_QUAD; i++) still = face[i].shade == 0;
+    return still;
+}
+
+/* If the side stands on that of the piece, the piece grows to hold it. */
+static bool grow(hex_batch *batch, hex_piece *piece, const hex_vertices *faces, uint32_t side) {
+    uint32_t *indices = &batch->indices.items[piece->first];
+    if (faces->items[indices[1]].y != faces->items[side].y) return false;
+    indices[1] = side + 1;
+    indices[2] = indices[4] = side + 2;
+    piece->top = piece_of(&faces->items[side], 0).top;
+    return true;
+}
+
+/* Where all has one colour its order matters little, so the sides of a still liquid are joined from bottom to top. */
+static void add_single_pieces(hex_batch *batch, const hex_vertices *faces, const bool *joined, bool one_color) {
+    enum { COLUMNS = CHUNK_X + 2 * MARGIN + 1, ROWS = CHUNK_Z + 2 * MARGIN };
+    uint32_t highest[ROWS][COLUMNS][HEX_SIDES] = {0}; /* a piece's number, plus one */
+    for (size_t i = 0; i < faces->count; i += hex_vertices_of(faces->items[i].face)) {
+        const hex_vertex *face = &faces->items[i];
+        if (joined[i / HEX_QUAD]) continue;
+        hex_piece piece = piece_of(face, batch->indices.count);
+        if (one_color && is_still_side(face)) {
+            uint32_t *below = &highest[piece.z / 3][piece.x / 2][piece.face];
+            if (*below && grow(batch, &batch->pieces.items[*below - 1], faces, (uint32_t)i)) continue;
+            *below = (uint32_t)batch->pieces.count + 1;
+        }
+        *HEX_PUSH(batch->pieces) = piece;
+        index_face(HEX_RESERVE(batch->indices, piece.count) + batch->indices.count, face, i);
+        batch->indices.count += piece.count;
+    }
 }
 
 void hex_batch_clear(hex_batch *batch, const hex_vertices *faces) {
@@ -75,16 +107,12 @@ void hex_batch_clear(hex_batch *batch, const hex_vertices *faces) {
         hex_plate_triangulate(&plates.items[i], &batch->more, (uint32_t)faces->count, &batch->indices);
         piece->count = (uint16_t)(batch->indices.count - piece->first);
     }
-    for (size_t i = 0; i < faces->count; i += hex_vertices_of(faces->items[i].face)) {
-        const hex_vertex *face = &faces->items[i];
-        if (joined[i / HEX_QUAD]) continue;
-        *HEX_PUSH(batch->pieces) = piece_of(face, batch->indices.count);
-        index_face(HEX_RESERVE(batch->indices, indices_of(face)) + batch->indices.count, face, i);
-        batch->indices.count += indices_of(face);
-    }
+    bool one_color = true;
+    for (size_t i = 0; i < faces->count; i += HEX_QUAD)
+        one_color &= memcmp(faces->items[i].color, faces->items[0].color, sizeof faces->items->color) == 0;
+    add_single_pieces(batch, faces, joined, one_color);
     batch->calm = true;
-    for (size_t i = 0; i < faces->count; i++)
-        batch->calm &= faces->items[i].material != HEX_GLASSY && faces->items[i].shade % 16 == 0;
+    for (size_t i = 0; i < faces->count; i++) batch->calm &= faces->items[i].shade % 16 == 0;
     free(plates.items);
     free(joined);
 }
@@ -133,7 +161,7 @@ void hex_batch_sort(const hex_batch *batch, const float eye[3], bool on_floor, h
         int group = sight_piece(piece, eye, on_floor, &far);
         if (group < 0) continue;
         uint64_t nearness = (uint64_t)HEX_CLAMP((farthest - far) * STEPS_A_CELL, 0, UINT8_MAX);
-        uint64_t layer = (uint64_t)(UINT8_MAX - abs(piece->y - eye_level));
+        uint64_t layer = (uint64_t)(UINT8_MAX - abs(HEX_CLAMP(eye_level, piece->y, piece->top) - eye_level));
         entries[count++] = i | nearness << BY_DISTANCE | layer << BY_LAYER | (uint64_t)group << BY_GROUP;
         for (; group < HEX_CLEAR_GROUPS; group++) starts[group + 1] += piece->count;
     }

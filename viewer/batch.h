@@ -14,6 +14,7 @@ typedef struct hex_piece {
     uint32_t first;
     uint16_t count;  /* of indices */
     uint8_t x, y, z; /* the middle of its cell, on the vertices' lattice; for a top or a bottom, `y` is its own */
+    uint8_t top; /* the `y` of the highest cell, if it is the side of several */
     uint8_t face, material;
 } hex_piece;
 
@@ -23,7 +24,7 @@ typedef struct hex_batch {
     hex_indices indices;
     uint32_t starts[HEX_OPAQUE_GROUPS + 1]; /* of each group in `indices`, and the end of the last */
     HEX_ARRAY(hex_piece) pieces;
-    bool calm; /* all of it is liquid with no foam */
+    bool calm; /* none of it foams */
 } hex_batch;
 
 void hex_batch_opaque(hex_batch *batch, const hex_vertices *faces);

@@ -137,6 +137,8 @@ bool hex_clouds_gather(hex_clouds *clouds, const hex_geometry *geometry, hex_vie
     return true;
 }
 
+bool hex_clouds_have_puffs(const hex_clouds *clouds) { return clouds->in_view.count > 0; }
+
 void hex_clouds_confine(const hex_clouds *clouds, int scale) {
     const int *bounds = clouds->bounds;
     glEnable(GL_SCISSOR_TEST);

@@ -127,7 +127,7 @@ static void draw_clouds(hex_renderer *renderer) {
     glDepthMask(GL_TRUE);
     hex_clouds_start_veil(renderer->clouds, frame->bath.color);
     hex_clouds_confine(renderer->clouds, 1);
-    if (!is_bathed(frame)) draw_groups(passes, HEX_CLEAR_LAYER, 1U << HEX_FRONT_GROUP, HEX_VEIL_PROGRAM);
+    if (!is_bathed(frame) && hex_clouds_have_puffs(renderer->clouds)) draw_groups(passes, HEX_CLEAR_LAYER, 1U << HEX_FRONT_GROUP, HEX_VEIL_PROGRAM);
     glDisable(GL_DEPTH_TEST);
     blend_over();
     hex_clouds_draw(renderer->clouds, hex_passes_use(passes, HEX_LAMP_PROGRAM),
