@@ -23,6 +23,25 @@ static void index_face(uint32_t *to, const hex_vertex *face, size_t first) {
     for (uint32_t i = 0; i < indices_of(face); i++) to[i] = (uint32_t)first + pattern[i];
 }
 
+/* Its corners are the middles of every other neighbour. Their shades are those of the slope that best fits the top's,
+ * plus 4, in twelfths. */
+static void add_lid(hex_batch *batch, const hex_vertex *top, uint32_t base, uint32_t *indices) {
+    int shades[HEX_SIDES] = {0}, sum = 0;
+    for (int i = 0; i < HEX_CAP; i++) shades[top[i].corner % HEX_SIDES] = top[i].shade;
+    for (int corner = 0; corner < HEX_SIDES; corner++) sum += shades[corner];
+    for (int side = 4; side >= 0; side -= 2) {
+        int next = side + 1,
+            slope = shades[side] + shades[next] - shades[hex_next_side(side, 3)] - shades[hex_next_side(next, 3)];
+        *indices++ = base + (uint32_t)batch->more.count;
+        hex_vertex *corner = HEX_PUSH(batch->more);
+        *corner = *top;
+        corner->x = (uint8_t)(top->x - hex_corner_x[top->corner] + hex_corner_x[side] + hex_corner_x[next]);
+        corner->z = (uint8_t)(top->z - hex_corner_z[top->corner] + hex_corner_z[side] + hex_corner_z[next]);
+        corner->corner = (uint8_t)side;
+        corner->shade = (uint8_t)(2 * sum + 6 * slope + 48);
+    }
+}
+
 void hex_batch_opaque(hex_batch *batch, const hex_vertices *faces) {
     bool *joined = hex_new(faces->count / HEX_QUAD + 1, sizeof *joined);
     hex_plates plates = {0};
@@ -35,6 +54,7 @@ void hex_batch_opaque(hex_batch *batch, const hex_vertices *faces) {
     starts[HEX_PLATE_GROUP + 1] = (uint32_t)of_plates.count;
     for (size_t i = 0; i < faces->count; i += hex_vertices_of(faces->items[i].face))
         if (!joined[i / HEX_QUAD]) starts[group_of(&faces->items[i]) + 1] += indices_of(&faces->items[i]);
+    starts[HEX_LID_GROUP + 1] = starts[HEX_TOP_FACE + 1] / 4;
     for (int group = 0; group < HEX_OPAQUE_GROUPS; group++) {
         ends[group] = starts[group];
         starts[group + 1] += starts[group];
@@ -47,6 +67,9 @@ void hex_batch_opaque(hex_batch *batch, const hex_vertices *faces) {
         if (joined[i / HEX_QUAD]) continue;
         index_face(indices + ends[group_of(face)], face, i);
         ends[group_of(face)] += indices_of(face);
+        if (group_of(face) != HEX_TOP_FACE) continue;
+        add_lid(batch, face, (uint32_t)faces->count, indices + ends[HEX_LID_GROUP]);
+        ends[HEX_LID_GROUP] += 3;
     }
     free(of_plates.items);
     free(plates.items);
@@ -56,10 +79,14 @@ void hex_batch_opaque(hex_batch *batch, const hex_vertices *faces) {
 static hex_piece piece_of(const hex_vertex *face, size_t first) {
     int corner = face->face < HEX_SIDES ? face->face : face->corner;
     int y = face->face < HEX_SIDES ? (face->y + face[1].y) / 2 / LAYER * LAYER + LAYER / 2 : face->y;
-    return (hex_piece){.first = (uint32_t)first, .count = (uint16_t)indices_of(face),
- .x = (uint8_t)(face->x - hex_corner_x[corner]), .y = (uint8_t)y, .z = (uint8_t)(face->z - hex_corner_z[corner]), .top = (uint8_t)y,
-        .face = face->face,
-        .material = face->material};
+    return (hex_piece){.first = (uint32_t)first,
+                       .count = (uint16_t)indices_of(face),
+                       .x = (uint8_t)(face->x - hex_corner_x[corner]),
+                       .y = (uint8_t)y,
+                       .z = (uint8_t)(face->z - hex_corner_z[corner]),
+                       .top = (uint8_t)y,
+                       .face = face->face,
+                       .material = face->material};
 }
 
 static bool is_still_side(const hex_vertex *face) {

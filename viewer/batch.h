@@ -4,8 +4,9 @@
 
 #include "plates.h"
 
-/* The groups of opaque triangles. The first are the faces by direction, so that those turned away can be left out. */
-enum { HEX_PLATE_GROUP = HEX_FACES, HEX_MOLTEN_GROUP, HEX_OPAQUE_GROUPS };
+/* The groups of opaque triangles. The first are the faces by direction, so that those turned away can be left out.
+ * The lids are the tops over again, each as one triangle round its hexagon. */
+enum { HEX_PLATE_GROUP = HEX_FACES, HEX_MOLTEN_GROUP, HEX_LID_GROUP, HEX_OPAQUE_GROUPS };
 /* The groups of see-through triangles, as an eye finds them. */
 enum { HEX_FRONT_GROUP, HEX_LIQUID_BACK_GROUP, HEX_SOLID_BACK_GROUP, HEX_CLEAR_GROUPS };
 
@@ -14,7 +15,7 @@ typedef struct hex_piece {
     uint32_t first;
     uint16_t count;  /* of indices */
     uint8_t x, y, z; /* the middle of its cell, on the vertices' lattice; for a top or a bottom, `y` is its own */
-    uint8_t top; /* the `y` of the highest cell, if it is the side of several */
+    uint8_t top;     /* the `y` of the highest cell, if it is the side of several */
     uint8_t face, material;
 } hex_piece;
 

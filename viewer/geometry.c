@@ -171,9 +171,17 @@ static unsigned groups_facing(const hex_box *box, const vec3 eye) {
         const float *normal = hex_normals[face];
         float ahead = 0;
         for (int axis = 0; axis < 3; axis++) ahead += normal[axis] * (eye[axis] - box->corners[normal[axis] < 0][axis]);
-        if (ahead >= 0) groups |= 1U << face | (unsigned)(face == HEX_TOP_FACE) << HEX_PLATE_GROUP;
+        if (ahead >= 0) groups |= 1U << face | (face == HEX_TOP_FACE ? 1U << HEX_PLATE_GROUP | 1U << HEX_LID_GROUP : 0);
     }
     return groups;
+}
+
+static bool is_in_reach(const hex_pass *pass, const hex_box *box, const vec3 eye) {
+    if (pass->reach == 0) return true;
+    vec3 gap;
+    for (int axis = 0; axis < 3; axis++)
+        gap[axis] = eye[axis] - glm_clamp(eye[axis], box->corners[0][axis], box->corners[1][axis]);
+    return (glm_vec3_norm(gap) > pass->reach) == pass->beyond;
 }
 
 void hex_geometry_draw(const hex_geometry *geometry, const hex_pass *pass, const vec3 eye) {
@@ -184,7 +192,7 @@ void hex_geometry_draw(const hex_geometry *geometry, const hex_pass *pass, const
         const hex_buffer *buffer = &geometry->buffers[chunk][pass->layer];
         unsigned groups = pass->groups;
         if (pass->layer == HEX_OPAQUE_LAYER) groups &= groups_facing(&geometry->boxes[chunk], eye);
-        if (!hex_buffer_has(buffer, groups)) continue;
+        if (!hex_buffer_has(buffer, groups) || !is_in_reach(pass, &geometry->boxes[chunk], eye)) continue;
         GLuint program = buffer->batch.calm && pass->calm_program ? pass->calm_program : pass->program;
         hex_point at = hex_grid_origin(&geometry->grid, chunk);
         if (pass->glaze && hex_glaze_touches(pass->glaze, at, pass->layer == HEX_OPAQUE_LAYER))

@@ -20,6 +20,8 @@ typedef struct hex_pass {
     GLuint calm_program;    /* if not 0, a cheaper one for the chunks whose batch is calm */
     const hex_glaze *glaze; /* if not null, the chunks that it touches are drawn with `wet_program` */
     GLuint wet_program;     /* chunks for which the program is 0 are left out */
+    float reach;            /* if not 0, only the chunks within this of the eye are drawn, or else those `beyond` it */
+    bool beyond;
 } hex_pass;
 
 /* It starts with no world. */

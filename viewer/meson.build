@@ -22,6 +22,7 @@ film_shaders = files('shaders/film.vert', 'shaders/film_average.frag', 'shaders/
                      'shaders/film_flow.frag', 'shaders/film_show.frag', 'shaders/film_watch.frag')
 shaders = custom_target('shaders',
   input: ['shaders/embed.py', 'shaders/common.glsl', 'shaders/opaque.vert', 'shaders/clear.vert', 'shaders/molten.frag',
+          'shaders/far.vert', 'shaders/far.frag', 'shaders/matte.glsl',
           'shaders/bath.frag', 'shaders/underside.frag', 'shaders/lamp.vert', 'shaders/lamp.frag',
           'shaders/canvas.frag', 'shaders/canvas.vert', 'shaders/clear.frag',
           'shaders/clouds.frag', 'shaders/opaque.frag', 'shaders/puff.frag', 'shaders/puff.vert',

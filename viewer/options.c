@@ -99,28 +99,18 @@ static bool take_option(hex_view_options *options, int option, hex_error *error)
 }
 
 bool hex_view_options_init(hex_view_options *options, int count, char **arguments, hex_error *error) {
-    static const struct option known[] = {{"socket", required_argument, NULL, 'S'},
-                                          {"screenshot", required_argument, NULL, 'o'},
-                                          {"size", required_argument, NULL, 's'},
-                                          {"camera", required_argument, NULL, 'c'},
-                                          {"samples", required_argument, NULL, 'm'},
-                                          {"wait", required_argument, NULL, 'w'},
-                                          {"bench", required_argument, NULL, 'b'},
-                                          {"log-meshes", no_argument, NULL, 'l'},
-                                          {"mode", required_argument, NULL, 'M'},
-                                          {"cut", required_argument, NULL, 'C'},
-                                          {"interface", no_argument, NULL, 'i'},
-                                          {"no-interface", no_argument, NULL, 'I'},
-                                          {"scale", required_argument, NULL, 'z'},
-                                          {"record", required_argument, NULL, 'r'},
-                                          {"frames", required_argument, NULL, 'n'},
-                                          {"orbit", required_argument, NULL, 'O'},
-                                          {"ticks", required_argument, NULL, 't'},
-                                          {"fps", required_argument, NULL, 'f'},
-                                          {"glaze", required_argument, NULL, 'g'},
-                                          {"gles", no_argument, NULL, 'e'},
-                                          {"help", no_argument, NULL, HEX_HELP_OPTION},
-                                          {0}};
+    static const struct option known[] = {
+        {"socket", required_argument, NULL, 'S'},     {"screenshot", required_argument, NULL, 'o'},
+        {"size", required_argument, NULL, 's'},       {"camera", required_argument, NULL, 'c'},
+        {"samples", required_argument, NULL, 'm'},    {"wait", required_argument, NULL, 'w'},
+        {"bench", required_argument, NULL, 'b'},      {"log-meshes", no_argument, NULL, 'l'},
+        {"mode", required_argument, NULL, 'M'},       {"cut", required_argument, NULL, 'C'},
+        {"interface", no_argument, NULL, 'i'},        {"no-interface", no_argument, NULL, 'I'},
+        {"scale", required_argument, NULL, 'z'},      {"record", required_argument, NULL, 'r'},
+        {"frames", required_argument, NULL, 'n'},     {"orbit", required_argument, NULL, 'O'},
+        {"ticks", required_argument, NULL, 't'},      {"fps", required_argument, NULL, 'f'},
+        {"glaze", required_argument, NULL, 'g'},      {"gles", no_argument, NULL, 'e'},
+        {"help", no_argument, NULL, HEX_HELP_OPTION}, {0}};
     *options = (hex_view_options){.width = 1280, .height = 720, .wait = -1, .ticks = -1, .glaze = -1};
     for (int option = 0; (option = hex_next_option(count, arguments, known, error)) != HEX_NO_MORE_OPTIONS;)
         if (!take_option(options, option, error)) return false;

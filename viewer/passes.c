@@ -11,6 +11,8 @@ static const struct {
     [HEX_DEPTH_PROGRAM] = {"shadow.vert", "shadow.frag", ""},
     [HEX_FACE_PROGRAM] = {"opaque.vert", "opaque.frag", ""},
     [HEX_PLATE_PROGRAM] = {"opaque.vert", "opaque.frag", "#define PLATE\n"},
+    [HEX_FAR_SIDE_PROGRAM] = {"far.vert", "far.frag", ""},
+    [HEX_LID_PROGRAM] = {"far.vert", "far.frag", "#define LID\n"},
     [HEX_MOLTEN_PROGRAM] = {"opaque.vert", "molten.frag", "#define MELT\n"},
     [HEX_SKY_PROGRAM] = {"sky.vert", "sky.frag", ""},
     [HEX_CLEAR_PROGRAM] = {"clear.vert", "clear.frag", ""},
@@ -81,7 +83,9 @@ static GLuint wet_program(hex_passes *passes, hex_wet_name name, const char *def
     } kinds[] = {[HEX_WET_SIDE] = {HEX_FACE_PROGRAM, "#define IS_TOP false\n"},
                  [HEX_WET_TOP] = {HEX_FACE_PROGRAM, "#define IS_TOP true\n"},
                  [HEX_WET_PLATE] = {HEX_PLATE_PROGRAM, "#define IS_TOP true\n"},
-                 [HEX_WET_CLEAR] = {HEX_CLEAR_PROGRAM, ""}};
+                 [HEX_WET_CLEAR] = {HEX_CLEAR_PROGRAM, ""},
+                 [HEX_WET_FAR_SIDE] = {HEX_FAR_SIDE_PROGRAM, ""},
+                 [HEX_WET_LID] = {HEX_LID_PROGRAM, ""}};
     for (size_t i = 0; i < passes->wet.count; i++)
         if (passes->wet.items[i].defines == defines && passes->wet.items[i].name == name)
             return passes->wet.items[i].program;

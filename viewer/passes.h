@@ -8,6 +8,8 @@ typedef enum hex_program_name {
     HEX_DEPTH_PROGRAM,
     HEX_FACE_PROGRAM,
     HEX_PLATE_PROGRAM,
+    HEX_FAR_SIDE_PROGRAM,
+    HEX_LID_PROGRAM,
     HEX_MOLTEN_PROGRAM,
     HEX_SKY_PROGRAM,
     HEX_CLEAR_PROGRAM,
@@ -22,7 +24,14 @@ typedef enum hex_program_name {
 } hex_program_name;
 
 /* The programs that draw the glaze, in a variant for each state that it has been in. */
-typedef enum hex_wet_name { HEX_WET_SIDE, HEX_WET_TOP, HEX_WET_PLATE, HEX_WET_CLEAR } hex_wet_name;
+typedef enum hex_wet_name {
+    HEX_WET_SIDE,
+    HEX_WET_TOP,
+    HEX_WET_PLATE,
+    HEX_WET_CLEAR,
+    HEX_WET_FAR_SIDE,
+    HEX_WET_LID
+} hex_wet_name;
 typedef struct hex_wet_variant {
     const char *defines;
     hex_wet_name name;
@@ -39,6 +48,7 @@ typedef struct hex_passes {
     hex_view view;
     mat4 to_shadow;
     float haze_distance;
+    float detail_reach; /* chunks farther from the eye than this are drawn more plainly; 0 if none are */
 } hex_passes;
 
 /* Finish it even if this fails. */

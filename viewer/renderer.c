@@ -1,10 +1,17 @@
 /* The passes of a frame, in order. */
 #include "renderer.h"
 
+#include <malloc.h>
+
 #include "clouds.h"
 #include "passes.h"
 #include "shadows.h"
 #include "targets.h"
+
+enum { SIDES = (1 << HEX_SIDES) - 1 };
+
+/* A frame with one sample a pixel draws a chunk more plainly if its cells are fewer pixels wide than this. */
+static const float DETAIL_PIXELS = 14;
 
 struct hex_renderer {
     hex_passes passes;
@@ -14,7 +21,16 @@ struct hex_renderer {
     GLuint empty_array;
 };
 
+/* Software GL allocates and frees megabytes in each frame. Were they handed back, each page would fault again. */
+static void keep_freed_memory(void) {
+#ifdef M_TRIM_THRESHOLD
+    mallopt(M_TRIM_THRESHOLD, 128 << 20);
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+#endif
+}
+
 hex_renderer *hex_renderer_create(int samples, hex_error *error) {
+    keep_freed_memory();
     hex_renderer *renderer = hex_new_aligned(sizeof *renderer);
     hex_shadows_init(&renderer->shadows);
     hex_targets_init(&renderer->targets, samples);
@@ -44,21 +60,43 @@ static void draw_groups(hex_passes *passes, int layer, unsigned groups, hex_prog
     hex_geometry_draw(passes->frame->geometry, &pass, passes->view.eye);
 }
 
-/* The opaque chunks that draw_groups has left out. They come last, so that what hides them spares their cost. */
+/* A chunk with a film on it has full detail at any distance. A sheen can do without. */
+static bool has_film(const hex_glaze *glaze) { return glaze && hex_glaze_has_film(glaze); }
+
+/* The sides and tops of opaque blocks, but for plates and what draw_wet draws. */
+static void draw_faces(hex_passes *passes) {
+    const hex_frame *frame = passes->frame;
+    const float *eye = passes->view.eye;
+    hex_pass pass = {.layer = HEX_OPAQUE_LAYER,
+                     .groups = SIDES | 1U << HEX_TOP_FACE,
+                     .program = hex_passes_use(passes, HEX_FACE_PROGRAM),
+                     .glaze = hex_passes_glaze(passes, HEX_FACE_PROGRAM),
+                     .reach = passes->detail_reach};
+    hex_geometry_draw(frame->geometry, &pass, eye);
+    hex_geometry_draw(frame->geometry, &(hex_pass){.groups = 1U << HEX_BOTTOM_FACE, .program = pass.program}, eye);
+    pass.beyond = true;
+    for (int lids = 0; pass.reach > 0 && lids <= 1; lids++) {
+        pass.groups = lids ? 1U << HEX_LID_GROUP : SIDES;
+        pass.program = hex_passes_use(passes, lids ? HEX_LID_PROGRAM : HEX_FAR_SIDE_PROGRAM);
+        if (pass.glaze && !has_film(pass.glaze))
+            pass.wet_program = hex_passes_use_wet(passes, lids ? HEX_WET_LID : HEX_WET_FAR_SIDE);
+        hex_geometry_draw(frame->geometry, &pass, eye);
+        glFlush(); /* software GL fills these in while it works out the next */
+    }
+}
+
+/* The opaque chunks that have been left out. They come last, so that what hides them spares their cost. */
 static void draw_wet(hex_passes *passes) {
-    static const unsigned groups[] = {[HEX_WET_SIDE] = (1U << HEX_SIDES) - 1,
-                                      [HEX_WET_TOP] = 1U << HEX_TOP_FACE,
-                                      [HEX_WET_PLATE] = 1U << HEX_PLATE_GROUP};
+    static const unsigned groups[] = {
+        [HEX_WET_SIDE] = SIDES, [HEX_WET_TOP] = 1U << HEX_TOP_FACE, [HEX_WET_PLATE] = 1U << HEX_PLATE_GROUP};
     hex_pass pass = {.layer = HEX_OPAQUE_LAYER, .glaze = hex_passes_glaze(passes, HEX_FACE_PROGRAM)};
     if (!pass.glaze) return;
     for (hex_wet_name name = 0; name < HEX_COUNT(groups); name++) {
         pass.groups = groups[name];
+        pass.reach = name == HEX_WET_PLATE || has_film(pass.glaze) ? 0 : passes->detail_reach;
         pass.wet_program = hex_passes_use_wet(passes, name);
         hex_geometry_draw(passes->frame->geometry, &pass, passes->view.eye);
     }
-    pass.groups = 1U << HEX_BOTTOM_FACE;
-    pass.wet_program = hex_passes_use(passes, HEX_FACE_PROGRAM);
-    hex_geometry_draw(passes->frame->geometry, &pass, passes->view.eye);
     hex_bench_lap(passes->frame->bench, "wet");
 }
 
@@ -82,7 +120,7 @@ static void draw_opaque(hex_renderer *renderer) {
     glViewport(0, 0, frame->width, frame->height);
     glClear(GL_DEPTH_BUFFER_BIT);
     hex_geometry_find(frame->geometry, HEX_OPAQUE_LAYER, passes->view.to_clip, passes->view.eye);
-    draw_groups(passes, HEX_OPAQUE_LAYER, (1U << HEX_PLATE_GROUP) - 1, HEX_FACE_PROGRAM);
+    draw_faces(passes);
     draw_groups(passes, HEX_OPAQUE_LAYER, 1U << HEX_MOLTEN_GROUP, HEX_MOLTEN_PROGRAM);
     draw_groups(passes, HEX_OPAQUE_LAYER, 1U << HEX_PLATE_GROUP, HEX_PLATE_PROGRAM);
     hex_bench_lap(frame->bench, "opaque");
@@ -127,7 +165,8 @@ static void draw_clouds(hex_renderer *renderer) {
     glDepthMask(GL_TRUE);
     hex_clouds_start_veil(renderer->clouds, frame->bath.color);
     hex_clouds_confine(renderer->clouds, 1);
-    if (!is_bathed(frame) && hex_clouds_have_puffs(renderer->clouds)) draw_groups(passes, HEX_CLEAR_LAYER, 1U << HEX_FRONT_GROUP, HEX_VEIL_PROGRAM);
+    if (!is_bathed(frame) && hex_clouds_have_puffs(renderer->clouds))
+        draw_groups(passes, HEX_CLEAR_LAYER, 1U << HEX_FRONT_GROUP, HEX_VEIL_PROGRAM);
     glDisable(GL_DEPTH_TEST);
     blend_over();
     hex_clouds_draw(renderer->clouds, hex_passes_use(passes, HEX_LAMP_PROGRAM),
@@ -166,6 +205,9 @@ static void start_frame(hex_renderer *renderer, const hex_frame *frame) {
     passes->frame = frame;
     passes->view = hex_camera_view(&camera, (float)frame->width / (float)frame->height, extent);
     passes->haze_distance = fmaxf(900, 3 * glm_vec3_norm(extent));
+    vec4 *to_clip = passes->view.to_clip;
+    float pixels_at_one = glm_vec3_norm((vec3){to_clip[0][1], to_clip[1][1], to_clip[2][1]}) * (float)frame->height / 2;
+    passes->detail_reach = renderer->targets.samples || frame->diagram ? 0 : pixels_at_one / DETAIL_PIXELS;
     glm_mat4_copy(renderer->shadows.to_map, passes->to_shadow);
 }
 

@@ -75,8 +75,7 @@ void hex_shadows_update(hex_shadows *shadows, hex_geometry *geometry, const hex_
     vec3 source;
     glm_vec3_scale(HEX_SUN, 1e6F, source);
     hex_geometry_find(geometry, HEX_OPAQUE_LAYER, crop, source);
-    hex_geometry_draw(geometry, &(hex_pass){HEX_OPAQUE_LAYER, (1U << HEX_OPAQUE_GROUPS) - 1, .program = program},
-                      source);
+    hex_geometry_draw(geometry, &(hex_pass){HEX_OPAQUE_LAYER, (1U << HEX_LID_GROUP) - 1, .program = program}, source);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_SCISSOR_TEST);
 }

@@ -7,7 +7,6 @@ uniform sampler2D exit_map;
 in vec4 sight;
 in vec4 shallow;
 in vec4 deep;
-in vec4 in_shadow_map;
 flat in vec4 surface;
 #ifdef GLAZE
 flat in vec3 face_normal;
@@ -38,7 +37,7 @@ void main() {
 #endif
     depth *= deep.a;
     float murk = 1.0 - 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + 0.25 * depth)));
-    float alpha = mix(shallow.a, 1.0, murk), sunny = sunshine(in_shadow_map.xyz);
+    float alpha = mix(shallow.a, 1.0, murk);
     vec3 shown = mix(shallow.rgb, deep.rgb, murk * murk * (0.4 + 0.6 * murk));
     vec2 ripple = ripples(position.xz);
     float open = surface.x;
@@ -52,18 +51,17 @@ void main() {
     alpha = mix(alpha, 1.0, foam);
     open *= 1.0 - foam;
 #endif
-    shown *= 1.0 - in_shadow_map.w * (1.0 - sunny);
 
     vec2 tilt = ripple * (0.1 / (1.0 + far * 0.004));
     float rising = min(abs(toward.y + dot(toward.xz, tilt)), 1.0), grazing = (1.0 - rising) * (1.0 - rising);
     float mirror = (0.03 + 0.6 * grazing * grazing) * open;
     vec3 to_sun = vec3(toward.x - toward.y * tilt.x, rising, toward.z - toward.y * tilt.y) - sun;
     float glint = max(1.0 - 25.0 * dot(to_sun, to_sun), 0.0);
-    glint *= glint * glint * sunny * open;
+    glint *= glint * glint * open;
     vec3 sky = mix(vec3(0.84, 0.89, 0.94), vec3(0.3, 0.5, 0.82), rising);
     pixel = mix(vec4(shown, 1.0) * alpha, vec4(sky, 1.0), mirror) + vec4(0.7, 0.62, 0.45, 0.3) * glint;
 #ifdef GLAZE
-    vec4 coat = glazed(pixel.rgb, position, face_normal, sunny);
+    vec4 coat = glazed(pixel.rgb, position, face_normal, sunshine(shadow_place(position + face_normal * 0.12)));
     pixel = vec4(coat.rgb, mix(pixel.a, 1.0, coat.a));
 #endif
 }

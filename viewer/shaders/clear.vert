@@ -7,7 +7,6 @@ layout(location = 2) in vec4 detail; // corner, material, shade, glow
 out vec4 sight;   // from the eye, and foam up to 1
 out vec4 shallow; // the colour of a film, for the screen, and its opacity
 out vec4 deep;    // the colour of a great depth, and how fast a cell of depth leads to it
-out vec4 in_shadow_map; // and how much of the light is the sun's
 flat out vec4 surface; // 1 if it is open to the sky, 1 for a side, how well it foams, and 1 if it is solid
 #ifdef GLAZE
 flat out vec3 face_normal;
@@ -39,6 +38,5 @@ void main() {
                 solid ? 0.0 : 0.5 * color.a);
     if (diagram) shallow = color;
     sight = vec4(position - eye, foam);
-    in_shadow_map = vec4(shadow_place(position + normal * 0.12), diagram ? 0.0 : 0.22 * (1.0 - glow));
     surface = vec4(detail.y == LIQUID_SURFACE, place.w < TOP_FACE, min(2.0 - 2.0 * color.a, 1.0) * (1.0 - 0.6 * own), solid);
 }

@@ -1,5 +1,7 @@
 // A molten block has no bevel: as it cools, a dark crust grows from the middle of each face.
 
+#include "matte.glsl"
+
 in vec4 shaded;
 in vec4 sunlit;
 in vec4 in_shadow_map;
@@ -9,7 +11,7 @@ out vec4 pixel;
 
 void main() {
     vec2 on_face = vec2(shaded.w, sunlit.w), blurs = fwidth(on_face);
-    float edge = max(max(abs(on_face.x), abs(on_face.y)), in_shadow_map.w * abs(on_face.x - on_face.y));
+    float edge = toward_rim(on_face, in_shadow_map.w);
     float blur = blurs.x + blurs.y;
     vec3 shown = mix(shaded.rgb, sunlit.rgb, sunshine(in_shadow_map.xyz));
     pixel = vec4(mix(shown, crust.rgb, crust.a * (1.0 - smoothstep(0.62 - blur, 1.0 + blur, edge))), 1.0);

@@ -1,5 +1,7 @@
 // Opaque blocks: a shadow, and a bevel that shows each cell's outline.
 
+#include "matte.glsl"
+
 in vec4 shaded;
 in vec4 sunlit;
 in vec4 in_shadow_map;
@@ -21,17 +23,13 @@ void main() {
     vec2 outward = dot(even, even) < dot(odd, odd) ? even : odd, middle = on_face - outward;
     tone = diagram ? 1.0 : tone_of(vec3(middle.x, in_shadow_map.w, middle.y));
     hexagon = 1.0;
-    vec2 blurs = fwidth(vec2(2.0 * on_face.x, on_face.x + 2.0 * ROW_SPACING * on_face.y));
-    on_face = vec2(2.0 * outward.x, outward.x + 2.0 * ROW_SPACING * outward.y);
+    vec2 blurs = fwidth(on_hexagon(on_face));
+    on_face = on_hexagon(outward);
 #else
     vec2 blurs = fwidth(on_face);
 #endif
-    float edge = max(max(abs(on_face.x), abs(on_face.y)), hexagon * abs(on_face.x - on_face.y));
-    // The line widens and fades where cells are too small to show it.
-    float blur = blurs.x + blurs.y;
-    float outline = clamp((edge - 0.92 + blur) / (0.06 + blur), 0.0, 1.0) * clamp(1.1 - blur, 0.0, 1.0);
     float sunny = sunshine(in_shadow_map.xyz);
-    vec3 shown = mix(shaded.rgb, sunlit.rgb, sunny) * (tone - outline * (0.05 + 0.06 * hexagon));
+    vec3 shown = mix(shaded.rgb, sunlit.rgb, sunny) * (tone - outline(toward_rim(on_face, hexagon), blurs, hexagon));
 #ifdef GLAZE
     shown = glazed(shown, position, normal, sunny).rgb;
 #endif
