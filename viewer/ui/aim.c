@@ -12,14 +12,15 @@ void hex_relief_finish(hex_relief *relief) {
 static const hex_mask *relief_of(hex_relief *relief, const hex_replica *replica, int32_t index) {
     const hex_grid *grid = &replica->grid;
     if (memcmp(&relief->size, &grid->size, sizeof grid->size) != 0) {
+        const hex_look *medium = relief->medium;
         hex_relief_finish(relief);
-        *relief = (hex_relief){hex_new((size_t)grid->count, sizeof(hex_mask *)), grid->size, grid->count};
+        *relief = (hex_relief){hex_new((size_t)grid->count, sizeof(hex_mask *)), grid->size, grid->count, medium};
     }
     if (relief->chunks[index]) return relief->chunks[index];
     hex_mask *mask = hex_new(1, sizeof *mask);
     for (int cell = 0; cell < CHUNK_CELLS; cell++) {
         const hex_look *look = &replica->looks[hex_chunk_block(&replica->chunks[index], cell) & HEX_NO_BLOCK];
-        mask->rows[cell / CHUNK_X] |= (uint32_t)has_faces(look) << cell % CHUNK_X;
+        mask->rows[cell / CHUNK_X] |= (uint32_t)(has_faces(look) && look != relief->medium) << cell % CHUNK_X;
     }
     return relief->chunks[index] = mask;
 }
@@ -43,13 +44,13 @@ static bool stops(void *context, hex_point cell) {
     const hex_sights *sights = self->sights;
     const hex_replica *replica = sights->replica;
     if (hex_is_cut_away(sights->cut, cell)) return false;
+    if (sights->relief)
+        return hex_mask_has(relief_of(sights->relief, replica, hex_grid_chunk_of(&replica->grid, cell)),
+                            hex_wrapped_index(cell));
     const hex_look *look = hex_replica_look(replica, cell);
-    const bool seen = sights->relief
-                          ? hex_mask_has(relief_of(sights->relief, replica, hex_grid_chunk_of(&replica->grid, cell)),
-                                         hex_wrapped_index(cell))
-                          : has_faces(look) || (sights->sees_gas && look->gas && look->color[3] > 0);
-    if (!seen) self->medium = NULL;
-    return seen && look != self->medium;
+    if (look == self->medium) return false;
+    self->medium = NULL;
+    return has_faces(look) || (sights->sees_gas && look->gas && look->color[3] > 0);
 }
 
 bool hex_aim(const hex_sights *sights, const hex_ray *ray, hex_hit *hit) {
@@ -60,5 +61,6 @@ bool hex_aim(const hex_sights *sights, const hex_ray *ray, hex_hit *hit) {
         if (hex_grid_holds(grid, eye) && !hex_is_cut_away(sights->cut, eye))
             self.medium = hex_replica_look(sights->replica, eye);
     }
+    if (sights->relief && !sights->relief->count) sights->relief->medium = self.medium;
     return hex_ray_cast(ray, grid->size, stops, &self, hit);
 }

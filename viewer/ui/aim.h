@@ -13,6 +13,7 @@ typedef struct hex_relief {
     hex_mask **chunks;
     hex_point size; /* of the world that it is of */
     int32_t count;
+    const hex_look *medium; /* what the eye was in, which is left out; it is only compared */
 } hex_relief;
 
 void hex_relief_finish(hex_relief *relief);

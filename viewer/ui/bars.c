@@ -66,8 +66,8 @@ static void show_rates(hex_hands *hands, hex_rect line, hex_rect *room) {
     const hex_rates *rates = &hands->rates;
     hex_canvas *canvas = &hands->ui.canvas;
     if (!desk->state) return;
-    char pace[32], frames[32] = "", recorded[48] = "", text[160];
-    snprintf(pace, sizeof pace, "%.0f ticks/s", rates->ticks_a_second);
+    char pace[32] = "running", frames[32] = "", recorded[48] = "", text[160];
+    if (rates->ticks_a_second > 0) snprintf(pace, sizeof pace, "%.0f ticks/s", rates->ticks_a_second);
     if (rates->frames_a_second > 0) snprintf(frames, sizeof frames, "  ·  %.0f fps", rates->frames_a_second);
     if (hands->recorder->folder) snprintf(recorded, sizeof recorded, "  ·  %d saved", hands->recorder->frames);
     const char *doing = hex_desk_is_paused(desk) ? "paused" : !hex_desk_is_ticking(desk) ? "at rest" : pace;

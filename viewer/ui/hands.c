@@ -166,8 +166,13 @@ void hex_hands_take_news(hex_hands *hands) {
     desk->has_pick &= hex_grid_holds(&stage->news.grid, desk->pick);
     hex_desk_take_mail(desk);
     hex_brush_match(&hands->brush, desk);
+    /* A tick alone brings no notification, and another client may be stepping. */
+    if (stage->news.tick != hands->news_tick && hex_desk_is_ticking(desk))
+        desk->tick = stage->news.tick;
+    else if (stage->news.tick != hands->news_tick)
+        hex_remote_call(desk->remote, "state", "state", NULL);
+    hands->news_tick = stage->news.tick;
     if (!stage->cells_changed) return;
-    if (hex_desk_is_ticking(desk)) desk->tick = stage->news.tick;
     hands->world_changed = true;
     hex_desk_refresh_pick(desk);
 }

@@ -33,12 +33,14 @@ typedef struct hex_hands {
     bool hidden, help, closing, laid_out;
     hex_drawer drawer;
     hex_scroll palette_scroll, drawer_scroll, help_scroll, cell_scroll, problem_scroll;
-    json_t *unfolded; /* the rules and the lists of choices that are open, as a set of names */
-    double reach;     /* how far the slider of an unbounded number goes, which holds while it is dragged */
+    uint64_t revealed; /* the hash of the swatch that the palette last scrolled to */
+    json_t *unfolded;  /* the rules and the lists of choices that are open, as a set of names */
+    double reach;      /* how far the slider of an unbounded number goes, which holds while it is dragged */
 
     Uint16 modifiers;
-    Uint32 steering;    /* the buttons that move the camera */
-    vec2 pointer;       /* in pixels */
+    Uint32 steering; /* the buttons that move the camera */
+    vec2 pointer;    /* in pixels */
+    uint64_t news_tick;
     bool world_changed; /* since the brush's last dab */
     double wake_at;     /* when the interface next changes by itself */
 } hex_hands;

@@ -49,8 +49,9 @@ void hex_toggle_fold(hex_hands *hands, const char *name) {
     if (json_object_del(hands->unfolded, name) != 0) json_object_set_new(hands->unfolded, name, json_true());
 }
 
-static void show_drawer(hex_hands *hands, hex_rect *room) {
-    if (hands->drawer == HEX_NO_DRAWER) return;
+/* Returns where it ends at the bottom. */
+static float show_drawer(hex_hands *hands, hex_rect *room) {
+    if (hands->drawer == HEX_NO_DRAWER) return 0;
     const bool rules = hands->drawer == HEX_RULES_DRAWER;
     bool closed = false;
     hex_card card = hex_begin_card(&hands->ui, rules ? "Rules" : "View", hex_take_right(room, DRAWER_WIDTH),
@@ -59,6 +60,28 @@ static void show_drawer(hex_hands *hands, hex_rect *room) {
     hex_end_card(&hands->ui, &card);
     hex_take_right(room, HEX_GAP);
     if (closed) hands->drawer = HEX_NO_DRAWER;
+    return card.frame.y + card.frame.height;
+}
+
+static void show_panels(hex_hands *hands) {
+    hex_rect room = hex_rect_inset(hands->ui.canvas.clip, HEX_GAP, HEX_GAP);
+    hex_show_top_bars(hands, &room);
+    hex_show_toolbar(hands, &room);
+    /* Where room is short, an error comes before all else. */
+    const bool is_narrow = room.width < 900;
+    if (is_narrow) hex_show_problem(hands, &room);
+    const hex_rect all = room;
+    const float drawer_end = show_drawer(hands, &room), palette_end = hex_show_palette(hands, &room);
+    if (!is_narrow) hex_show_problem(hands, &room);
+    const float left = room.x;
+    hex_show_cell(hands, &room);
+
+    /* What lies along the bottom goes into the corners, if the panels at the sides end well above them. */
+    const float clear_above = all.y + all.height * 0.6F;
+    if (drawer_end < clear_above) room.width = all.x + all.width - room.x;
+    if (palette_end < clear_above && room.x == left) hex_take_left(&room, all.x - room.x);
+    hex_show_legend(hands, &room);
+    hex_show_notes(hands, room);
 }
 
 void hex_hands_lay_out(hex_hands *hands) {
@@ -69,19 +92,8 @@ void hex_hands_lay_out(hex_hands *hands) {
     glm_vec2_divs(hands->pointer, scale, ui->pointer);
     hex_ui_begin(ui, stage->width, stage->height, scale);
     if (!hands->hidden) {
-        hex_rect room = hex_rect_inset(ui->canvas.clip, HEX_GAP, HEX_GAP);
         hex_show_preview(hands);
-        hex_show_top_bars(hands, &room);
-        hex_show_toolbar(hands, &room);
-        /* Where room is short, an error comes before all else. */
-        const bool is_narrow = room.width < 900;
-        if (is_narrow) hex_show_problem(hands, &room);
-        show_drawer(hands, &room);
-        hex_show_palette(hands, &room);
-        if (!is_narrow) hex_show_problem(hands, &room);
-        hex_show_cell(hands, &room);
-        hex_show_legend(hands, &room);
-        hex_show_notes(hands, room);
+        show_panels(hands);
     }
     if (hands->help) hex_show_help(hands);
     hex_ui_end(ui);

@@ -3,15 +3,27 @@
 
 enum { WIDTH = 132, ROOM_TO_SPARE = 640 };
 
+/* Scrolls to a swatch that a key or a sample has just chosen. */
+static void reveal(hex_hands *hands, hex_rect row, const char *name) {
+    const hex_rect view = hands->ui.canvas.clip;
+    if (hands->revealed == hex_name_hash(name) || view.height < row.height) return;
+    hands->revealed = hex_name_hash(name);
+    hands->palette_scroll.offset += fminf(row.y - view.y, fmaxf(row.y + row.height - view.y - view.height, 0));
+    hands->wake_at = 0;
+}
+
 /* Returns whether one was clicked. */
-static bool list_swatches(hex_ui *ui, hex_rect *rows, const json_t *items, hex_name *name, bool in_use) {
+static bool list_swatches(hex_hands *hands, hex_rect *rows, const char *list, hex_name *name, bool in_use) {
+    const json_t *items = json_object_get(hands->desk.state, list);
     bool clicked = false;
     for (size_t i = 0; i < json_array_size(items); i++) {
         const json_t *item = json_array_get(items, i);
+        if (!hex_is_paintable(item)) continue;
         const char *label = hex_text_of(item, "name");
-        if (!hex_is_paintable(item) || !hex_ui_swatch(ui, label, hex_take_top(rows, HEX_ROW), hex_ink_of(item), label,
-                                                      in_use && strcmp(label, name->text) == 0))
-            continue;
+        const hex_rect row = hex_take_top(rows, HEX_ROW);
+        const bool chosen = in_use && strcmp(label, name->text) == 0;
+        if (chosen) reveal(hands, row, label);
+        if (!hex_ui_swatch(&hands->ui, label, row, hex_ink_of(item), label, chosen)) continue;
         snprintf(name->text, sizeof name->text, "%s", label);
         clicked = true;
     }
@@ -22,8 +34,7 @@ static void list_blocks(hex_hands *hands, hex_rect *rows) {
     hex_ui *ui = &hands->ui;
     hex_brush *brush = &hands->brush;
     const bool paints = brush->tool == HEX_PAINT_TOOL;
-    if (list_swatches(ui, rows, json_object_get(hands->desk.state, "blocks"), &brush->block, paints))
-        hex_take_tool(hands, HEX_PAINT_TOOL);
+    if (list_swatches(hands, rows, "blocks", &brush->block, paints)) hex_take_tool(hands, HEX_PAINT_TOOL);
     if (!paints) return;
     hex_take_top(rows, 4);
     hex_rect row = hex_take_top(rows, HEX_ROW);
@@ -34,7 +45,7 @@ static void list_blocks(hex_hands *hands, hex_rect *rows) {
 
 static void list_impurities(hex_hands *hands, hex_rect *rows) {
     const json_t *impurities = json_object_get(hands->desk.state, "impurities");
-    list_swatches(&hands->ui, rows, impurities, &hands->brush.impurity, true);
+    list_swatches(hands, rows, "impurities", &hands->brush.impurity, true);
     if (json_array_size(impurities))
         hex_list_number(&hands->ui, rows, "Ratio", 0, HEX_MAX_RATIO, &hands->brush.ratio);
     else
@@ -54,7 +65,7 @@ static void list_glazes(hex_hands *hands, hex_rect *rows) {
         hex_desk_call(&hands->desk, NULL, "wipe", NULL);
 }
 
-void hex_show_palette(hex_hands *hands, hex_rect *room) {
+float hex_show_palette(hex_hands *hands, hex_rect *room) {
     static const char *const titles[HEX_TOOLS] = {[HEX_PAINT_TOOL] = "Blocks",
                                                   [HEX_HEAT_TOOL] = "Heat",
                                                   [HEX_COOL_TOOL] = "Cool",
@@ -64,7 +75,7 @@ void hex_show_palette(hex_hands *hands, hex_rect *room) {
     hex_brush *brush = &hands->brush;
     const hex_tool tool = brush->tool;
     /* With room to spare, the blocks are one click away from any tool. */
-    if (!hands->desk.state || (!titles[tool] && room->width < ROOM_TO_SPARE)) return;
+    if (!hands->desk.state || room->width < (titles[tool] ? 2 * WIDTH : ROOM_TO_SPARE)) return 0;
     hex_card card = hex_begin_card(ui, titles[tool] ? titles[tool] : "Blocks", hex_take_left(room, WIDTH),
                                    &hands->palette_scroll, NULL);
     hex_take_left(room, HEX_GAP);
@@ -76,4 +87,5 @@ void hex_show_palette(hex_hands *hands, hex_rect *room) {
     default: list_blocks(hands, &card.rows);
     }
     hex_end_card(ui, &card);
+    return card.frame.y + card.frame.height;
 }

@@ -7,7 +7,8 @@
 void hex_show_preview(hex_hands *hands);
 void hex_show_top_bars(hex_hands *hands, hex_rect *room);
 void hex_show_toolbar(hex_hands *hands, hex_rect *room);
-void hex_show_palette(hex_hands *hands, hex_rect *room);
+/* Returns where it ends at the bottom. */
+float hex_show_palette(hex_hands *hands, hex_rect *room);
 void hex_show_problem(hex_hands *hands, hex_rect *room);
 void hex_show_cell(hex_hands *hands, hex_rect *room);
 void hex_show_legend(hex_hands *hands, hex_rect *room);

@@ -110,7 +110,7 @@ void hex_list_parameter(hex_hands *hands, hex_rect *rows, const char *rule, cons
     const float width = fminf(hex_text_width(&ui->canvas, HEX_BODY_TYPE, name) + 2, self.line.width - 22.0F * tweaked);
     const hex_rect label = hex_take_left(&self.line, width), back = hex_rect_inset(hex_take_left(&self.line, 22), 1, 2);
     hex_text_line(&ui->canvas, label, (hex_pen){.ink = tweaked ? HEX_ACCENT_INK : HEX_TEXT_INK}, name);
-    hex_ui_tip(ui, label, hex_text_of(parameter, "help"));
+    hex_ui_tip(ui, (hex_rect){rows->x, label.y, rows->width, rows->y - label.y}, hex_text_of(parameter, "help"));
     if (tweaked) hex_ui_tip(ui, back, "Back to the file's value");
     if (tweaked && hex_ui_button(ui, revert, back, HEX_UNDO_ICON, HEX_PLAIN)) hex_desk_set(desk, key, NULL);
     free(revert);

@@ -22,11 +22,12 @@ static void centre_of(hex_point cell, vec3 centre) {
 
 /* All dark lines go first, so that the outline shows on any ground. */
 static void draw_loop(hex_canvas *canvas, vec2 *points, int count, hex_ink ink, uint8_t fill) {
+    const hex_ink pale = (ink >> 1 & 0x7f7f7f00) + 0x80808000 + (ink & 255);
     for (int i = 2; fill && i < count; i++)
         hex_canvas_triangle(canvas, points[0], points[i - 1], points[i], (ink & ~255U) | fill);
     for (int i = 0; i < count; i++)
         hex_canvas_line(canvas, points[i], points[(i + 1) % count], 3, SHADE * (ink & 255) / 255);
-    for (int i = 0; i < count; i++) hex_canvas_line(canvas, points[i], points[(i + 1) % count], 1.4F, ink);
+    for (int i = 0; i < count; i++) hex_canvas_line(canvas, points[i], points[(i + 1) % count], 1.4F, pale);
 }
 
 /* The faces that are turned toward the eye. */
@@ -93,7 +94,7 @@ static void outline_brush(hex_hands *hands, hex_point middle) {
         outline_ring(hands, centre, GLM_YUP, hex_brush_spout(brush), ink_of_tool(hands), 70);
     } else if (brush->radius > 0 && distance > 1.1F * radius) {
         const float share = radius / distance;
-        outline_ring(hands, centre, toward, radius / sqrtf(1 - share * share), ink_of_tool(hands), 56);
+        outline_ring(hands, centre, toward, radius / sqrtf(1 - share * share), ink_of_tool(hands), 84);
         outline_ring(hands, centre, GLM_YUP, radius, 0xffffffb0, 0);
     }
 }

@@ -35,10 +35,12 @@ static void abridge(char text[16], double count) {
 }
 
 static void list_details(hex_hands *hands, hex_rect *rows, const char *name, const json_t *rule) {
+    const double seconds = hex_number_of(rule, "seconds");
     char calls[16], writes[16], cost[96];
     abridge(calls, hex_number_of(rule, "calls"));
     abridge(writes, hex_number_of(rule, "writes"));
-    snprintf(cost, sizeof cost, "%s calls, %s writes, %.2f s", calls, writes, hex_number_of(rule, "seconds"));
+    snprintf(cost, sizeof cost, "%s calls, %s writes, %.*f %s", calls, writes, seconds >= 1,
+             seconds < 1 ? 1000 * seconds : seconds, seconds < 1 ? "ms" : "s");
     hex_list_text(&hands->ui, rows, HEX_DIM_INK, hex_text_of(rule, "help"));
     hex_list_text(&hands->ui, rows, 0x7cc4ffff, cost);
     const json_t *parameters = json_object_get(rule, "parameters");

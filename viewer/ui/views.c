@@ -64,7 +64,7 @@ static void draw_ramp(hex_canvas *canvas, hex_rect rect, const hex_legend *legen
 void hex_show_legend(hex_hands *hands, hex_rect *room) {
     enum { LINE = 18, TITLE = 28 };
     hex_canvas *canvas = &hands->ui.canvas;
-    if (hands->stage->lens.mode == HEX_MODE_NATURAL) return;
+    if (hands->stage->lens.mode == HEX_MODE_NATURAL || room->width < 120) return;
     const hex_legend legend = hex_legend_of(hands->stage->lens.mode, hex_link_borrow_replica(hands->stage->link));
     hex_link_return_replica(hands->stage->link);
 
@@ -72,8 +72,7 @@ void hex_show_legend(hex_hands *hands, hex_rect *room) {
     for (int i = 0; i < legend.count; i++)
         column = fmaxf(column, fminf(hex_text_width(canvas, HEX_SMALL_TYPE, legend.swatches[i].label), 160) + 28);
     const float wanted = fmaxf(hex_text_width(canvas, HEX_BOLD_TYPE, legend.title), legend.is_ramp ? 200 : column);
-    const float width =
-        fminf(fmaxf(wanted, legend.count > 5 && !legend.is_ramp ? 2 * column : 0) + 24, fmaxf(room->width, 120));
+    const float width = fminf(fmaxf(wanted, legend.count > 5 && !legend.is_ramp ? 2 * column : 0) + 24, room->width);
     const int columns = HEX_MAX((int)((width - 23) / column), 1), lines = (legend.count + columns - 1) / columns;
     hex_rect frame = hex_take_bottom(room, TITLE + (legend.is_ramp ? 30 : (float)lines * LINE) + 8);
     frame = hex_take_right(&frame, width);

@@ -20,10 +20,19 @@ void hex_ui_begin(hex_ui *ui, int width, int height, float scale) {
 static void draw_tip(hex_ui *ui) {
     hex_canvas *canvas = &ui->canvas;
     const hex_rect near = ui->tip_for;
-    hex_rect box = {.width = fminf(hex_text_width(canvas, HEX_BODY_TYPE, ui->tip) + 1, 280)};
+    const float before = near.x - 32, after = canvas->width - near.x - near.width - 32;
+    const float widest = ui->tip_beside ? glm_clamp(fmaxf(before, after), 120, 280) : 280;
+    hex_rect box = {.width = fminf(hex_text_width(canvas, HEX_BODY_TYPE, ui->tip) + 1, widest)};
     box.height = hex_text_wrap(canvas, box, (hex_pen){0}, ui->tip);
-    box.x = glm_clamp(near.x + (near.width - box.width) / 2, 12, canvas->width - box.width - 12);
-    box.y = near.y > canvas->height / 2 ? near.y - box.height - 14 : near.y + near.height + 14;
+    if (ui->tip_beside) {
+        box.x = before > after ? near.x - 20 - box.width : near.x + near.width + 20;
+        box.y = near.y + (near.height - box.height) / 2;
+    } else {
+        box.x = near.x + (near.width - box.width) / 2;
+        box.y = near.y > canvas->height / 2 ? near.y - box.height - 14 : near.y + near.height + 14;
+    }
+    box.x = glm_clamp(box.x, 12, canvas->width - box.width - 12);
+    box.y = glm_clamp(box.y, 8, canvas->height - box.height - 8);
     hex_canvas_rect(canvas, hex_rect_inset(box, -8, -5), 6, 0x05070bf8);
     hex_text_wrap(canvas, box, (hex_pen){.ink = HEX_TEXT_INK}, ui->tip);
 }
@@ -52,7 +61,9 @@ bool hex_ui_holds(const hex_ui *ui, const char *name) { return ui->held == id_of
 void hex_ui_tip(hex_ui *ui, hex_rect rect, const char *text) {
     if (!hex_ui_hovers(ui, rect)) return;
     snprintf(ui->tip, sizeof ui->tip, "%s", text);
-    ui->tip_for = rect;
+    const hex_rect list = ui->canvas.clip;
+    ui->tip_beside = list.width < ui->canvas.width;
+    ui->tip_for = ui->tip_beside ? (hex_rect){list.x, rect.y, list.width, rect.height} : rect;
 }
 
 static bool grab(hex_ui *ui, const char *name, hex_rect rect) {

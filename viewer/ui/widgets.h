@@ -30,6 +30,7 @@ typedef struct hex_ui {
     uint64_t top, above; /* the topmost panel under the pointer: by the last pass, and so far in this one */
     char tip[256];
     hex_rect tip_for;
+    bool tip_beside; /* it is for a row of a list, whose other rows it must not cover */
 } hex_ui;
 
 /* What a list that scrolls keeps from pass to pass. */
