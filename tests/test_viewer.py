@@ -4,14 +4,14 @@ import json
 import os
 import shutil
 import socket
-import subprocess
 import time
 from pathlib import Path
 
 import pytest
 from harness import PATIENCE, ROOT, compile_plugin, cpu_ticks, wait_for, write
 from PIL import ImageChops, ImageStat
-from viewing import ABOVE_POND, POND, WINDOW, close, color_at, is_blue, is_red, open_viewer, screen, steady_screen
+from viewing import (ABOVE_POND, POND, WINDOW, close, color_at, is_blue, is_red, open_viewer, screen, steady_screen,
+                     xdotool)
 
 RUST = """
 static const hex_block blocks[] = {{.name = "rust", .color = 0xe01010}};
@@ -23,10 +23,6 @@ HEX_PLUGIN(.block = "water", .execute = rust, .params = HEX_LIST(params), .block
 
 def batches():
     return [set(map(int, line.split()[3:])) for line in Path("meshes.log").read_text().splitlines()]
-
-
-def xdotool(*words):
-    return subprocess.run(["xdotool", *map(str, words)], capture_output=True, text=True).stdout
 
 
 class MockDaemon:

@@ -1,5 +1,6 @@
 """Opens the real viewer, and looks at its window."""
 
+import subprocess
 import time
 
 from harness import wait_for
@@ -23,6 +24,10 @@ block = water
 box = 38 6 18 58 7 29
 """
 ABOVE_POND = ("--camera", "48 7 24 0 90 40")
+
+
+def xdotool(*words):
+    return subprocess.run(["xdotool", *map(str, words)], capture_output=True, text=True).stdout
 
 
 def screen(display):

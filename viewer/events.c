@@ -19,6 +19,12 @@ static void show_title(const hex_viewer *self) {
 static void take_news(hex_viewer *self) {
     hex_stage_take_news(&self->stage);
     if (self->hands.stage) hex_hands_take_news(&self->hands);
+    hex_error *trouble = &self->stage.trouble;
+    if (trouble->text[0] && !hex_is_scripted(&self->options)) {
+        hex_desk_note(&self->hands.desk, HEX_ERROR_TONE, "%s", trouble->text);
+        fprintf(stderr, "hexworld-view: warning: %s\n", trouble->text);
+        trouble->text[0] = '\0';
+    }
     show_title(self);
 }
 

@@ -7,7 +7,7 @@ mesher = declare_dependency(
   link_with: static_library('mesher',
     'batch.c', 'lamps.c', 'plates.c',
     'chart.c', 'exposure.c', 'faces.c', 'foam.c', 'legend.c', 'lens.c', 'mailbox.c', 'mesher.c', 'mirror.c',
-    'overlay.c', 'puffs.c', 'replica.c', 'surround.c', 'tint.c', 'wakes.c',
+    'overlay.c', 'puffs.c', 'replica.c', 'surround.c', 'tint.c', 'ui/ray.c', 'wakes.c',
     dependencies: [wire, cc.find_library('m')], gnu_symbol_visibility: 'hidden'))
 executable('bench-mesher', '../bench/mesher.c', dependencies: mesher)
 

@@ -160,8 +160,10 @@ void hex_hands_take_event(hex_hands *hands, const SDL_Event *event) {
 }
 
 void hex_hands_take_news(hex_hands *hands) {
-    const hex_stage *stage = hands->stage;
+    hex_stage *stage = hands->stage;
     hex_desk *desk = &hands->desk;
+    if (stage->glazed && !hands->was_glazed && hands->brush.tool == HEX_LOOK_TOOL) hands->brush.tool = HEX_GLAZE_TOOL;
+    hands->was_glazed |= stage->glazed;
     hex_remote_expect_daemon(desk->remote, stage->news.connected);
     desk->has_pick &= hex_grid_holds(&stage->news.grid, desk->pick);
     hex_desk_take_mail(desk);

@@ -41,6 +41,7 @@ typedef struct hex_hands {
     Uint32 steering; /* the buttons that move the camera */
     vec2 pointer;    /* in pixels */
     uint64_t news_tick;
+    bool was_glazed;    /* a scene has been made for pouring on, and the tool for that was taken up once */
     bool world_changed; /* since the brush's last dab */
     double wake_at;     /* when the interface next changes by itself */
 } hex_hands;
