@@ -32,6 +32,7 @@ static bool draw(hex_viewer *self, hex_error *error) {
     if (!is_new && !has_changed && !self->exposed) return true;
     self->exposed = false;
     if (is_new) {
+        stage->only_shown = self->recorder.film != HEX_CLEAN_SHOT && self->recorder.shot != HEX_CLEAN_SHOT;
         if (!hex_stage_draw(stage, error)) return false;
         self->hands.rates.frames++;
         save(self, HEX_CLEAN_SHOT, true);

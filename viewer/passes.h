@@ -47,6 +47,7 @@ typedef struct hex_passes {
     const hex_frame *frame;
     hex_view view;
     mat4 to_shadow;
+    bool inverted; /* `view` turns it upside down */
     float haze_distance;
     float detail_reach; /* chunks farther from the eye than this are drawn more plainly; 0 if none are */
 } hex_passes;

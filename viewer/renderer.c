@@ -184,6 +184,7 @@ static void switch_all_off(void) {
     glDisable(GL_SCISSOR_TEST);
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_CULL_FACE);
+    glFrontFace(GL_CCW);
     glActiveTexture(GL_TEXTURE0);
 }
 
@@ -206,6 +207,9 @@ static void start_frame(hex_renderer *renderer, const hex_frame *frame) {
     passes->view = hex_camera_view(&camera, (float)frame->width / (float)frame->height, extent);
     passes->haze_distance = fmaxf(900, 3 * glm_vec3_norm(extent));
     vec4 *to_clip = passes->view.to_clip;
+    passes->inverted = frame->only_shown;
+    for (int column = 0; passes->inverted && column < 4; column++) to_clip[column][1] *= -1;
+    glFrontFace(passes->inverted ? GL_CW : GL_CCW);
     float pixels_at_one = glm_vec3_norm((vec3){to_clip[0][1], to_clip[1][1], to_clip[2][1]}) * (float)frame->height / 2;
     passes->detail_reach = renderer->targets.samples || frame->diagram ? 0 : pixels_at_one / DETAIL_PIXELS;
     glm_mat4_copy(renderer->shadows.to_map, passes->to_shadow);
@@ -220,14 +224,14 @@ bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error
 
     bool has_clear = hex_geometry_find(frame->geometry, HEX_CLEAR_LAYER, view->to_clip, view->eye) || is_bathed(frame);
     bool has_clouds = hex_clouds_gather(renderer->clouds, frame->geometry, view, frame->width, frame->height);
-    if (has_clear || has_clouds) hex_targets_blit(targets, targets->scene, targets->copy, GL_DEPTH_BUFFER_BIT);
+    if (has_clear || has_clouds) hex_targets_copy(targets, GL_DEPTH_BUFFER_BIT);
     if (has_clear) {
         draw_exits(renderer);
         hex_bench_lap(frame->bench, "depths");
         draw_clear(renderer);
         hex_bench_lap(frame->bench, "see-through");
     }
-    if (targets->samples) hex_targets_blit(targets, targets->scene, targets->copy, GL_COLOR_BUFFER_BIT);
+    if (targets->samples) hex_targets_copy(targets, GL_COLOR_BUFFER_BIT);
     if (has_clouds) draw_clouds(renderer);
 
     glBindFramebuffer(GL_FRAMEBUFFER, targets->merged);
@@ -239,5 +243,5 @@ bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error
 
 void hex_renderer_present(hex_renderer *renderer) {
     glDisable(GL_SCISSOR_TEST);
-    hex_targets_blit(&renderer->targets, renderer->targets.merged, 0, GL_COLOR_BUFFER_BIT);
+    hex_targets_present(&renderer->targets, renderer->passes.inverted);
 }

@@ -15,6 +15,9 @@ typedef struct hex_frame {
     const hex_camera *camera;
     int width, height; /* in pixels */
     bool diagram;      /* the cells' colours stand for values, so no glow, foam, shadow or haze may change them */
+    /* No one will read it or draw over it before it is presented. So it may be drawn top row first, as a window is
+     * stored, which makes presenting it a plain copy. */
+    bool only_shown;
     hex_bath bath;
     const hex_glaze *glaze;
     hex_bench *bench;

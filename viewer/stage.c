@@ -115,6 +115,7 @@ bool hex_stage_draw(hex_stage *stage, hex_error *error) {
     hex_frame frame = {
         .geometry = stage->geometry, .camera = &stage->camera, .width = stage->width, .height = stage->height};
     frame.diagram = stage->lens.mode != HEX_MODE_NATURAL;
+    frame.only_shown = stage->only_shown;
     frame.bench = stage->bench;
     if (!frame.diagram) frame.glaze = stage->glaze;
     const hex_replica *replica = hex_link_borrow_replica(stage->link);

@@ -29,7 +29,8 @@ typedef struct hex_stage {
     hex_point size;    /* of the world that the camera was set for */
     int width, height; /* of a frame, in pixels */
     bool has_camera, has_world;
-    bool stale; /* the last frame no longer shows what there is to see */
+    bool only_shown; /* as in hex_frame */
+    bool stale;      /* the last frame no longer shows what there is to see */
 } hex_stage;
 
 /* Needs a current GL context. `wake` is called on another thread when there is news. Finish it even if this fails. */

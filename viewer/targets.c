@@ -4,11 +4,12 @@
 #include "base/memory.h"
 
 void hex_attach_texture(GLuint texture, int unit, GLint format, int width, int height, GLint filter) {
-    bool depth = format != GL_RGBA8;
+    bool depth = format == GL_DEPTH_COMPONENT24;
+    GLenum channels = depth ? GL_DEPTH_COMPONENT : format == GL_RGBA ? GL_BGRA : GL_RGBA;
     glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, format, width, height, 0, depth ? GL_DEPTH_COMPONENT : GL_RGBA,
-                 depth ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE, NULL);
+    glTexImage2D(GL_TEXTURE_2D, 0, format, width, height, 0, channels, depth ? GL_UNSIGNED_INT : GL_UNSIGNED_BYTE,
+                 NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
@@ -57,7 +58,10 @@ bool hex_targets_resize(hex_targets *targets, int width, int height, hex_error *
     targets->width = width;
     targets->height = height;
     glBindFramebuffer(GL_FRAMEBUFFER, targets->scene);
-    attach(targets, 0, targets->samples, GL_RGBA8, GL_COLOR_ATTACHMENT0);
+    if (targets->samples || !epoxy_is_desktop_gl())
+        attach(targets, 0, targets->samples, GL_RGBA8, GL_COLOR_ATTACHMENT0);
+    else
+        hex_attach_texture(targets->maps[2], 0, GL_RGBA, width, height, GL_NEAREST);
     attach(targets, 1, targets->samples, GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT);
     bool complete = is_complete();
 
@@ -73,10 +77,18 @@ bool hex_targets_resize(hex_targets *targets, int width, int height, hex_error *
                     height);
 }
 
-void hex_targets_blit(const hex_targets *targets, GLuint from, GLuint to, GLbitfield what) {
+static void blit(const hex_targets *targets, GLuint from, GLuint to, GLbitfield what, bool flip) {
     int width = targets->width, height = targets->height;
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, what, GL_NEAREST);
+    glBlitFramebuffer(0, 0, width, height, 0, flip ? height : 0, width, flip ? 0 : height, what, GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, to);
+}
+
+void hex_targets_copy(const hex_targets *targets, GLbitfield what) {
+    blit(targets, targets->scene, targets->copy, what, false);
+}
+
+void hex_targets_present(const hex_targets *targets, bool flip) {
+    blit(targets, targets->merged, 0, GL_COLOR_BUFFER_BIT, flip);
 }

@@ -7,6 +7,7 @@ uniform vec3 eye;
 uniform vec3 sun;
 uniform float haze_distance;
 uniform vec2 depth_curve;
+uniform float upright; // -1 if to_clip turns the frame upside down, or else 1
 uniform bool diagram;
 uniform vec4 bath;      // the colour and opacity of the block that the eye is in, or 0
 uniform vec2 bath_kind; // 1 if that is a liquid, and its glow

@@ -11,7 +11,7 @@ flat out vec2 body;  // depth, radius
 void main() {
     on_disc = around_disc(gl_VertexID % 3);
     mat4 axes = transpose(to_clip);
-    vec3 offset = normalize(axes[0].xyz) * on_disc.x + normalize(axes[1].xyz) * on_disc.y;
+    vec3 offset = normalize(axes[0].xyz) * on_disc.x + normalize(axes[1].xyz) * on_disc.y * upright;
     gl_Position = to_clip * vec4(ball.xyz + offset * ball.w, 1.0);
     body = vec2(gl_Position.w, ball.w);
     // One that would fill the window fades away.

@@ -16,7 +16,7 @@ void main() {
     on_disc = around_disc(gl_VertexID % 3);
     vec3 across = vec3(to_clip[0].x, to_clip[1].x, to_clip[2].x);
     vec3 along = vec3(to_clip[0].y, to_clip[1].y, to_clip[2].y);
-    vec3 right = normalize(across), up = normalize(along);
+    vec3 right = normalize(across), up = normalize(along) * upright;
     float depth = (to_clip * vec4(ball.xyz, 1.0)).w, glow = paint.a / 255.0, grain = detail.y / 255.0;
 
     // One that would fall between the pixels is spread thinner, and one that would fill the window fades away.
