@@ -20,7 +20,7 @@ static bool change_init(change *next, const hex_scene *scene, const hex_document
     *next = (change){.document = hex_tweaked(filed, tweaks, error)};
     if (!next->document) return false;
     next->forgive = is_new(scene, next->document, RULE_SETTINGS);
-    const hex_running running = {scene->world->registry, scene->slots, next->forgive};
+    const hex_running running = {scene->world->registry, scene->slots, next->forgive, &scene->settings.recipe};
     return hex_plan_init(&next->plan, next->document, offers, &running, error);
 }
 

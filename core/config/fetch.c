@@ -133,16 +133,22 @@ static hex_document *read_document(hex_fetch *fetch, const hex_fetch_request *re
             hex_document_destroy(document);
             document = NULL;
         }
-    char *texture = document ? hex_texture_path(document) : NULL;
-    if (texture) hex_texts_add(&fetch->sources, texture);
     return document;
+}
+
+static bool check_texture(hex_fetch *fetch, const hex_document *document) {
+    hex_glaze_recipe recipe = {0};
+    const bool sound = hex_read_texture(document, &recipe, NULL, &fetch->error);
+    if (recipe.texture_name) hex_texts_add(&fetch->sources, hex_copy_text(recipe.texture_name));
+    hex_glaze_recipe_finish(&recipe);
+    return sound;
 }
 
 hex_fetch *hex_fetch_create(const hex_fetch_request *request) {
     hex_fetch *fetch = hex_new(1, sizeof *fetch);
     int32_t time_limit = 0;
     hex_document *document = read_document(fetch, request);
-    if (document && search_for(fetch, request, document, &fetch->offers, &time_limit))
+    if (document && check_texture(fetch, document) && search_for(fetch, request, document, &fetch->offers, &time_limit))
         fetch->document = document;
     else
         hex_document_destroy(document);

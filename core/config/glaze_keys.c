@@ -80,26 +80,33 @@ static bool check_png(const hex_bytes *file, hex_error *error) {
     return hex_fail(error, "is cut short or damaged");
 }
 
-char *hex_texture_path(const hex_document *document) {
-    const hex_entry *entry = hex_section_get(hex_document_find(document, HEX_GLAZE_SECTION, ""), "texture");
-    return entry && entry->value[0] ? hex_path_from(document, entry, entry->value) : NULL;
+static hex_keys glaze_keys(const hex_document *document, hex_error *error) {
+    return (hex_keys){.section = hex_document_find(document, HEX_GLAZE_SECTION, ""), .error = error};
 }
 
-static bool read_texture(hex_glaze_recipe *recipe, hex_error *error) {
-    return (hex_read_file(recipe->texture_name, HEX_MAX_TEXTURE_BYTES, &recipe->texture, NULL, error) &&
-            check_png(&recipe->texture, error)) ||
-           hex_fail_at(error, "%s", recipe->texture_name);
+bool hex_read_texture(const hex_document *document, hex_glaze_recipe *recipe, const hex_glaze_recipe *running,
+                      hex_error *error) {
+    hex_keys keys = glaze_keys(document, error);
+    const char *text = hex_key_text(&keys, "texture");
+    if (!text || !text[0]) return true;
+    const char *path = recipe->texture_name = hex_path_from(document, keys.entry, text);
+    if (hex_read_file(path, HEX_MAX_TEXTURE_BYTES, &recipe->texture, NULL, error) && check_png(&recipe->texture, error))
+        return true;
+    if (!running || !running->texture_name || strcmp(running->texture_name, path) != 0)
+        return hex_keys_check(&keys, hex_fail_at(error, "%s", path));
+    recipe->texture.count = 0;
+    hex_bytes_add(&recipe->texture, running->texture.items, running->texture.count);
+    return true;
 }
 
 bool hex_read_glaze(const hex_document *document, const hex_grid *grid, hex_glaze_recipe *recipe, hex_error *error) {
     static const char *const styles[] = HEX_GLAZE_STYLES;
-    hex_keys keys = {.section = hex_document_find(document, HEX_GLAZE_SECTION, ""), .error = error};
+    hex_keys keys = glaze_keys(document, error);
     int32_t style = HEX_GLAZE_FLOW;
     *recipe = HEX_DEFAULT_RECIPE;
     hex_key_choice(&keys, "style", styles, &style);
     recipe->style = (hex_glaze_style)style;
-    recipe->texture_name = hex_texture_path(document);
-    if (hex_key_text(&keys, "texture") && recipe->texture_name) hex_keys_check(&keys, read_texture(recipe, error));
+    hex_key_text(&keys, "texture");
     read_number(&keys, "scale", 2, 1000, &recipe->scale);
     read_number(&keys, "speed", 0.1, 4, &recipe->speed);
     read_number(&keys, "sheen", 0, 600, &recipe->sheen);

@@ -1,6 +1,8 @@
 /* Binds a config with the newest code that fits it. */
 #include "config/plan.h"
 
+#include "config/glaze_keys.h"
+
 /* New code can be at fault without being the culprit, as when it takes an id that a later plugin asks for. */
 static bool refuse_one(hex_plan *plan, const hex_slots *running, const hex_error *cause) {
     if (plan->binding.culprit && hex_slot_refuse(plan->binding.culprit, running, cause)) return true;
@@ -12,7 +14,9 @@ static bool refuse_one(hex_plan *plan, const hex_slots *running, const hex_error
 bool hex_plan_init(hex_plan *plan, const hex_document *document, const hex_offers *offers, const hex_running *running,
                    hex_error *error) {
     *plan = (hex_plan){0};
-    if (!hex_settings_init(&plan->settings, document, error)) return false;
+    if (!hex_settings_init(&plan->settings, document, error) ||
+        !hex_read_texture(document, &plan->settings.recipe, running->recipe, error))
+        return false;
     if (!hex_slots_fill(&plan->slots, offers, &running->slots, running->forgive, error)) {
         plan->culprit = plan->slots.items[plan->slots.count - 1].name;
         return false;

@@ -16,6 +16,7 @@ typedef struct hex_running {
     const hex_registry *registry;
     hex_slots slots;
     bool forgive; /* see hex_slots_fill */
+    const hex_glaze_recipe *recipe;
 } hex_running;
 
 /* New code that does not fit the config is refused, and the running code is planned in its place.

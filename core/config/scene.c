@@ -83,7 +83,9 @@ const hex_offers *hex_scene_offers(const hex_scene *scene) {
 }
 
 bool hex_scene_reset(hex_scene *scene, hex_error *error) {
-    const hex_running running = {.registry = scene->world ? scene->world->registry : NULL, .slots = scene->slots};
+    const hex_running running = {.registry = scene->world ? scene->world->registry : NULL,
+                                 .slots = scene->slots,
+                                 .recipe = &scene->settings.recipe};
     hex_plan plan;
     const bool planned = hex_plan_init(&plan, scene->document, hex_scene_offers(scene), &running, error);
     hex_world *world = planned ? build_world(scene->document, &plan, error) : NULL;

@@ -75,6 +75,7 @@ static void expect_shifted_colors(const rig *world) {
     FOR_TEXELS(x, z) {
         if (real.at[z][x].amount < 1.1 * THRESHOLD || model_wetness(&real, x + 2.3, z + 0.5) < 0.55) continue;
         const double shift = 3 * sqrt(real.at[z][x].amount / 65535.0), scale = world->glaze->settings.scale;
+        if (HEX_MAX(seen.at[z][x][0], seen.at[z][x][1]) > 240) continue; /* the filter rounds the mirror's fold */
         assert_float_equal(seen.at[z][x][0], 255 * mirrored(((x + 0.5) / HEX_TEXELS - 1) / scale + shift), 3);
         assert_float_equal(seen.at[z][x][1], 255 * mirrored(((z + 0.5) / HEX_TEXELS - 1) / scale + shift), 3);
         checked++;

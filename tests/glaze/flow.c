@@ -12,7 +12,7 @@ static rig table(void) {
     rig world = rig_with(HEX_GLAZE_FLOW, NULL);
     fill(&world, (hex_point){10, 1, 12}, (hex_point){18, 4, 22}, STONE);
     fill(&world, (hex_point){11, 5, 13}, (hex_point){12, 6, 14}, STONE);
-    fill(&world, (hex_point){20, 0, 16}, (hex_point){21, 0, 18}, HEX_AIR);
+    fill(&world, (hex_point){20, 0, 11}, (hex_point){20, 0, 13}, HEX_AIR);
     return world;
 }
 
@@ -35,7 +35,7 @@ TEST(it_runs_downhill_as_the_model_does_and_none_is_lost_even_in_an_edit) {
     run(&world, 1);
     expect_the_models_flow(&world, 5);
     assert_float_equal((double)volume_of(&real) / (HEX_COAT * HEX_TEXELS * HEX_TEXELS * sqrt(0.75)), 400, 8);
-    assert_true(amount_over(19, 17) >= HEX_COAT && amount_over(21, 17) > amount_over(19, 17));
+    assert_true(amount_over(20, 12) > HEX_COAT && amount_over(21, 12) == 0);
     assert_int_equal(amount_over(11, 13), 0);
 
     fill(&world, (hex_point){19, 1, 12}, (hex_point){19, 4, 22}, STONE);
@@ -115,7 +115,7 @@ TEST(colours_poured_together_lie_in_veins_and_do_not_blend) {
     pour(&world, 16, 18, RED, 150);
     pour(&world, 16, 18, GREEN, 150);
     run(&world, 8);
-    world.glaze->settings.scale = 100; /* so that a vein is many pixels wide */
+    world.glaze->settings.scale = 60; /* so that a vein is many pixels wide */
     look_down(&world, 1, &seen);
     int reds = 0, greens = 0, all = 0;
     FOR_TEXELS(x, z) {
@@ -130,8 +130,8 @@ TEST(colours_poured_together_lie_in_veins_and_do_not_blend) {
 
 /* In eighths of a cell. */
 static int coated_length(int across) {
-    int length = 0;
-    while (length < TEXELS && seen.at[length][across][3] > 127) length++;
+    int length = TEXELS;
+    while (length > 0 && seen.at[length - 1][across][3] <= 127) length--;
     return length;
 }
 
@@ -141,15 +141,22 @@ TEST(drips_of_many_lengths_run_down_a_wall_and_end_round_but_nothing_lies_under_
     fill(&world, (hex_point){16, 1, 4}, (hex_point){16, 10, 30}, STONE);
     for (int z = 7; z < 30; z += 5) pour(&world, 13, z, RED, 70);
     run(&world, 8);
-    int shortest = TEXELS, longest = 0;
+    int shortest = TEXELS, longest = 0, rounded = 0;
     for (int z = 7; z < 28; z += 2) {
         look_at_wall(&world, (hex_column){16, z}, 13, &seen);
         const int length = coated_length(TEXELS / 2);
         shortest = HEX_MIN(shortest, length);
         longest = HEX_MAX(longest, length);
-        if (length > 40 && length < 90) assert_in_range(length - coated_length(0), 1, 4);
+        if (length <= 40 || length >= 90) continue;
+        int middle = 0, edge = 0;
+        for (int down = length - 3; down <= length + 1; down++) {
+            middle += seen.at[down][TEXELS / 2][3];
+            edge += seen.at[down][0][3];
+        }
+        assert_in_range(middle - edge, 128, 512);
+        rounded++;
     }
-    assert_true(shortest > 4 && longest > 2 * shortest && longest > 40);
+    assert_true(rounded > 0 && shortest > 4 && longest > 2 * shortest && longest > 40);
     look_down(&world, 13, &seen);
     assert_int_equal(pixel_over(13, 17)[3], 255);
     look_down(&world, 1, &seen);
