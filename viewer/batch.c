@@ -78,6 +78,8 @@ void hex_batch_opaque(hex_batch *batch, const hex_vertices *faces) {
 
 static hex_piece piece_of(const hex_vertex *face, size_t first) {
     int corner = face->face < HEX_SIDES ? face->face : face->corner;
+    bool sloped = false;
+    for (int i = 1; face->face == HEX_TOP_FACE && i < HEX_CAP; i++) sloped |= face[i].y != face->y;
     int y = face->face < HEX_SIDES ? (face->y + face[1].y) / 2 / LAYER * LAYER + LAYER / 2 : face->y;
     return (hex_piece){.first = (uint32_t)first,
                        .count = (uint16_t)indices_of(face),
@@ -86,13 +88,14 @@ static hex_piece piece_of(const hex_vertex *face, size_t first) {
                        .z = (uint8_t)(face->z - hex_corner_z[corner]),
                        .top = (uint8_t)y,
                        .face = face->face,
-                       .material = face->material};
+                       .material = face->material,
+                       .sloped = sloped};
 }
 
 static bool is_still_side(const hex_vertex *face) {
     bool still = face->face < HEX_SIDES && face->material == HEX_LIQUID_BODY;
     for (int i = 0; still && i < HEX_QUAD; i++) still = face[i].shade == 0;
-    return still;
+    return still && face[1].y == face[2].y;
 }
 
 /* If the side stands on that of the piece, the piece grows to hold it. */
@@ -129,8 +132,15 @@ void hex_batch_clear(hex_batch *batch, const hex_vertices *faces) {
     hex_plates plates = {0};
     hex_plates_find(&plates, faces, joined);
     for (size_t i = 0; i < plates.count; i++) {
+        const hex_vertex *look = &plates.items[i].look;
         hex_piece *piece = HEX_PUSH(batch->pieces);
-        *piece = piece_of(&plates.items[i].look, batch->indices.count);
+        *piece = (hex_piece){.first = (uint32_t)batch->indices.count,
+                             .x = look->x,
+                             .y = look->y,
+                             .z = look->z,
+                             .top = look->y,
+                             .face = HEX_TOP_FACE,
+                             .material = look->material};
         hex_plate_triangulate(&plates.items[i], &batch->more, (uint32_t)faces->count, &batch->indices);
         piece->count = (uint16_t)(batch->indices.count - piece->first);
     }
@@ -139,7 +149,8 @@ void hex_batch_clear(hex_batch *batch, const hex_vertices *faces) {
         one_color &= memcmp(faces->items[i].color, faces->items[0].color, sizeof faces->items->color) == 0;
     add_single_pieces(batch, faces, joined, one_color);
     batch->calm = true;
-    for (size_t i = 0; i < faces->count; i++) batch->calm &= faces->items[i].shade % 16 == 0;
+    for (size_t i = 0; i < faces->count; i++)
+        batch->calm &= faces->items[i].shade % 16 == 0 && faces->items[i].material != HEX_DROP;
     free(plates.items);
     free(joined);
 }
@@ -151,17 +162,18 @@ void hex_batch_finish(hex_batch *batch) {
     *batch = (hex_batch){0};
 }
 
-/* The group, or -1 for none. Sets `far` to the level distance from the eye to the piece's cell. */
-static int sight_piece(const hex_piece *piece, const float eye[3], bool on_floor, float *far) {
+/* A bit for each group that it is in. Sets `far` to the level distance from the eye to the piece's cell. */
+static unsigned sight_piece(const hex_piece *piece, const float eye[3], bool on_floor, float *far) {
     float x = eye[0] + MARGIN - (float)piece->x / 2, y = eye[1] + MARGIN - (float)piece->y / LAYER;
     float z = eye[2] + (MARGIN - (float)piece->z / 3) * HEX_ROW_SPACING;
     const float *normal = hex_normals[piece->face];
     *far = sqrtf(x * x + z * z);
-    /* A drop's faces are not where the lattice has them, so GL has to cull them. */
-    if (piece->material == HEX_DROP) return HEX_FRONT_GROUP;
-    if (x * normal[0] + y * normal[1] + z * normal[2] > (piece->face < HEX_SIDES ? 0.5F : 0)) return HEX_FRONT_GROUP;
-    if (on_floor && piece->face == HEX_BOTTOM_FACE && piece->y == MARGIN * LAYER) return -1;
-    return piece->material == HEX_GLASSY ? HEX_SOLID_BACK_GROUP : HEX_LIQUID_BACK_GROUP;
+    unsigned front = 1U << HEX_FRONT_GROUP;
+    unsigned back = 1U << (piece->material == HEX_GLASSY ? HEX_SOLID_BACK_GROUP : HEX_LIQUID_BACK_GROUP);
+    if (piece->material == HEX_DROP) return front;
+    if (piece->sloped && fabsf(y) < *far + 1) return front | back; /* GL culls each triangle from one of them */
+    if (x * normal[0] + y * normal[1] + z * normal[2] > (piece->face < HEX_SIDES ? 0.5F : 0)) return front;
+    return on_floor && piece->face == HEX_BOTTOM_FACE && piece->y == MARGIN * LAYER ? 0 : back;
 }
 
 /* A pass of a radix sort, by one byte of each entry. */
@@ -180,18 +192,21 @@ void hex_batch_sort(const hex_batch *batch, const float eye[3], bool on_floor, h
     int eye_level = (int)floorf(HEX_CLAMP(eye[1] + MARGIN, 0, CHUNK_Y + 3 * MARGIN)) * LAYER + LAYER / 2;
     float farthest = hypotf(eye[0] - CHUNK_X / 2.0F, eye[2] - CHUNK_Z * HEX_ROW_SPACING / 2) + REACH;
     size_t count = 0;
-    uint64_t *entries = hex_new(2 * batch->pieces.count + 1, sizeof *entries), *spare = entries + batch->pieces.count;
+    uint64_t *entries = hex_new(4 * batch->pieces.count + 1, sizeof *entries),
+             *spare = entries + 2 * batch->pieces.count;
     memset(starts, 0, (HEX_CLEAR_GROUPS + 1) * sizeof *starts);
     for (size_t i = 0; i < batch->pieces.count; i++) {
         const hex_piece *piece = &batch->pieces.items[i];
         float far = 0;
-        int group = sight_piece(piece, eye, on_floor, &far);
-        if (group < 0) continue;
+        unsigned groups = sight_piece(piece, eye, on_floor, &far);
         uint64_t nearness = (uint64_t)HEX_CLAMP((farthest - far) * STEPS_A_CELL, 0, UINT8_MAX);
         uint64_t layer = (uint64_t)(UINT8_MAX - abs(HEX_CLAMP(eye_level, piece->y, piece->top) - eye_level));
-        entries[count++] = i | nearness << BY_DISTANCE | layer << BY_LAYER | (uint64_t)group << BY_GROUP;
-        for (; group < HEX_CLEAR_GROUPS; group++) starts[group + 1] += piece->count;
+        FOR_BITS (group, groups) {
+            entries[count++] = i | nearness << BY_DISTANCE | layer << BY_LAYER | (uint64_t)group << BY_GROUP;
+            starts[group + 1] += piece->count;
+        }
     }
+    for (int group = 0; group < HEX_CLEAR_GROUPS; group++) starts[group + 1] += starts[group];
     sort_by_byte(entries, spare, count, BY_DISTANCE);
     sort_by_byte(spare, entries, count, BY_LAYER);
     sort_by_byte(entries, spare, count, BY_GROUP);

@@ -17,6 +17,7 @@ typedef struct hex_piece {
     uint8_t x, y, z; /* the middle of its cell, on the vertices' lattice; for a top or a bottom, `y` is its own */
     uint8_t top;     /* the `y` of the highest cell, if it is the side of several */
     uint8_t face, material;
+    bool sloped;
 } hex_piece;
 
 /* All zero is empty. */

@@ -90,10 +90,13 @@ static void add_clear_cell(meshing *self, hex_vertices *to, const hex_exposed *c
     const hex_point at = place_of(cell);
     const hex_stamp stamp = paint_at(self, at, false) | hex_place_of(at);
     uint8_t corners[HEX_SIDES] = {0}, *foam = NULL;
-    if (hex_material_of(stamp) == HEX_LIQUID_BODY && hex_mask_has(&self->stirred, hex_cell_index(at.x, at.y, at.z))) {
+    const bool stirred =
+        hex_material_of(stamp) == HEX_LIQUID_BODY && hex_mask_has(&self->stirred, hex_cell_index(at.x, at.y, at.z));
+    if (stirred) {
         if (!hex_look_of(near, *hex_block_at(near, at))->glow) hex_foam_at(near, at, foam = corners);
-        hex_add_wake(to, near, at, hex_vertex_of(stamp), corners);
+        if (hex_add_wake(to, near, at, hex_vertex_of(stamp), cell->faces, corners)) return;
     }
+    const size_t first = to->count;
     FOR_BITS (face, cell->faces) {
         const bool is_surface = cell->open && face == HEX_TOP_FACE;
         hex_put_face(HEX_RESERVE(*to, hex_vertices_of((int)face)) + to->count,
@@ -102,6 +105,8 @@ static void add_clear_cell(meshing *self, hex_vertices *to, const hex_exposed *c
                      foam);
         to->count += hex_vertices_of((int)face);
     }
+    if (cell->open && cell->faces & ((1U << HEX_SIDES) - 1) && !near->chart->lens.mode)
+        hex_slope_surface(to, first, near, at, stirred);
 }
 
 /* Widens the mesh's box to hold the cells, and gives a layer just the room for their faces. */

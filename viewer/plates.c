@@ -18,8 +18,8 @@ static bool look_alike(const hex_vertex *a, const hex_vertex *b) {
 }
 
 static bool is_plain_top(const hex_vertex *cap) {
-    bool plain = cap->face == HEX_TOP_FACE && cap->material != HEX_MOLTEN && cap->material != HEX_DROP;
-    for (int i = 1; plain && i < HEX_CAP; i++) plain = cap[i].shade == cap->shade;
+    bool plain = cap->face == HEX_TOP_FACE && cap->material != HEX_MOLTEN;
+    for (int i = 1; plain && i < HEX_CAP; i++) plain = cap[i].shade == cap->shade && cap[i].y == cap->y;
     return plain;
 }
 

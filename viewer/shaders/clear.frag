@@ -15,23 +15,37 @@ flat in vec3 face_normal;
 
 out vec4 pixel;
 
+const vec3 FOAM = vec3(0.93, 0.97, 1.0);
+
 // The cells of liquid along the line of sight. That is known for the nearest liquid. One behind it is taken to reach
 // the ground if this is its top, and else to be a few cells thick.
-float thickness(float far, float falling) {
+float thickness(float far, float descent) {
     ivec2 at = ivec2(gl_FragCoord.xy);
     float ground = texelFetch(depth_map, at, 0).r, exit = texelFetch(exit_map, at, 0).r;
     float own = depth_curve.x - gl_FragCoord.z;
     bool nearest = exit > gl_FragCoord.z + 0.0004 * own;
     float end = nearest ? min(ground, exit) : ground;
-    float most = nearest || (surface.y == 0.0 && ground < 1.0) ? (eye.y + sight.y) / max(falling, 0.001) : 3.0;
+    float most = nearest || (surface.y == 0.0 && ground < 1.0) ? (eye.y + sight.y) / max(descent, 0.001) : 3.0;
     return clamp((own / (depth_curve.x - end) - 1.0) * far, 0.0, most);
+}
+
+// A falling cell: a bead with a gleam if it is alone, and in company a soft skein of white threads.
+vec4 falling() {
+    float company = min(2.5 * sight.w, 1.0);
+    vec2 at = vec2(deep.x * (1.0 + (1.0 - company) * 0.9 * max(deep.y + 0.4, 0.0) * (deep.y + 0.4)), deep.y);
+    float inside = max(1.0 - dot(at, at), 0.0);
+    vec2 gleam = at - vec2(0.35, -0.3), threads = wave(deep.x * vec2(1.3, 2.9) + deep.z * vec2(3.0, 7.0) + deep.y * vec2(0.05, -0.1));
+    float thread = 0.5 + 0.3 * threads.x + 0.2 * threads.y;
+    float white = mix(0.25 + 0.75 * max(1.0 - 9.0 * dot(gleam, gleam), 0.0), 0.35 + 0.55 * thread, company);
+    float alpha = mix(min(5.0 * inside, 0.8), min(1.5 * inside, 1.0) * inside * (0.62 + 0.3 * thread), company);
+    return vec4(mix(shallow.rgb, FOAM, white * surface.z), 1.0) * alpha;
 }
 
 void main() {
     float far = length(sight.xyz);
     vec3 toward = sight.xyz / far, position = eye + sight.xyz;
     // Under a top, mostly the true depth counts.
-    float depth = thickness(far, -toward.y) * mix(0.25 + 0.75 * abs(toward.y), 0.5, surface.y) + 0.6 * surface.y;
+    float depth = thickness(far, -toward.y) * mix(0.25 + 0.75 * abs(toward.y), 0.5, surface.y) + surface.y;
 #ifndef CALM
     depth = mix(depth, 3.5, min(3.0 * sight.w, 1.0));
 #endif
@@ -46,8 +60,8 @@ void main() {
     // On a top, foam is a lace along the ripples. On a side it is streaks, which run on from cell to cell.
     vec2 streaks = wave(position.xz * vec2(1.9, 1.3) + position.zx * vec2(0.7, -0.9) + position.y * vec2(0.05, -0.07) + 0.3 * ripple);
     float lace = mix(1.0 - abs(ripple.x + 0.5 * ripple.y) * 1.4, 0.4 * (streaks.x + streaks.y), surface.y);
-    float foam = smoothstep(0.1, 0.6, sight.w) * (0.3 + 0.7 * smoothstep(0.1, 1.3, 0.7 * lace + 1.3 * sight.w - 0.6)) * surface.z;
-    shown = mix(shown, vec3(0.93, 0.97, 1.0), 0.85 * foam);
+    float foam = smoothstep(0.05, 0.5, sight.w) * (0.3 + 0.7 * smoothstep(0.1, 1.3, 0.7 * lace + 1.7 * sight.w - 0.6)) * surface.z;
+    shown = mix(shown, FOAM, 0.85 * foam);
     alpha = mix(alpha, 1.0, foam);
     open *= 1.0 - foam;
 #endif
@@ -63,5 +77,8 @@ void main() {
 #ifdef GLAZE
     vec4 coat = glazed(pixel.rgb, position, face_normal, sunshine(shadow_place(position + face_normal * 0.12)));
     pixel = vec4(coat.rgb, mix(pixel.a, 1.0, coat.a));
+#endif
+#ifndef CALM
+    if (surface.w > 0.0) pixel = falling();
 #endif
 }

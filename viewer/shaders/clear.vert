@@ -6,24 +6,36 @@ layout(location = 2) in vec4 detail; // corner, material, shade, glow
 
 out vec4 sight;   // from the eye, and foam up to 1
 out vec4 shallow; // the colour of a film, for the screen, and its opacity
-out vec4 deep;    // the colour of a great depth, and how fast a cell of depth leads to it
-flat out vec4 surface; // 1 if it is open to the sky, 1 for a side, how well it foams, and 1 if it is solid
+out vec4 deep;    // the colour of a great depth, and how fast a cell of depth leads to it; of a drop, the place on it
+flat out vec4 surface; // 1 if it is open to the sky, 1 for a side, how well it foams, and 1 for a drop
 #ifdef GLAZE
 flat out vec3 face_normal;
 #endif
 
+// Spreads a falling cell's quad to face the eye, and draws it out along the fall: the more so, the more company it has.
+vec3 streak_corner(vec3 middle, vec2 corner, float company) {
+    vec3 ahead = normalize(middle - eye), rising = vec3(0.0, 1.0, 0.0) - ahead * ahead.y;
+    float aslant = length(rising);
+    vec3 along = aslant > 0.001 ? rising / aslant : vec3(1.0, 0.0, 0.0);
+    float radius = mix(0.27, 0.95, company), reach = max(mix(0.7, 2.7, company) * aslant, radius);
+    return middle - ahead * 0.7 * company + along * reach * corner.y + cross(along, ahead) * radius * corner.x;
+}
+
 void main() {
     vec3 position = corner_position(place.xyz), normal = normal_of(place.w);
-    gl_Position = to_clip * vec4(position, 1.0);
 #ifdef GLAZE
     face_normal = normal;
 #endif
 
     vec4 color = paint / 255.0;
     float ratio = floor(detail.z / 16.0), foam = (detail.z - 16.0 * ratio) / 15.0, glow = detail.w / 255.0;
-    bool solid = detail.y == GLASSY;
+    bool solid = detail.y == GLASSY, drop = detail.y == DROP;
+    vec2 corner = vec2(ivec2(detail.xx) >> ivec2(0, 1) & 1) * 2.0 - 1.0;
+    float grain = fract(dot(position.xz, vec2(0.618, 0.435)));
+    if (drop) position = streak_corner(position, corner, sqrt(foam));
+    gl_Position = to_clip * vec4(position, 1.0);
     // Churned water scatters light, so its faces are lit alike and merge into one mass.
-    vec3 facing = mix(normal, vec3(0.0, 1.0, 0.0), solid ? 0.0 : min(0.5 + 1.5 * foam, 0.92));
+    vec3 facing = mix(normal, vec3(0.0, 1.0, 0.0), solid ? 0.0 : drop ? 1.0 : min(0.5 + 1.5 * foam, 0.92));
     vec3 lit = mix(GROUNDLIGHT, SKYLIGHT, 0.75 + 0.25 * facing.y) + SUNLIGHT * (0.35 + 0.45 * max(dot(facing, sun), 0.0));
     vec3 light = color.rgb * color.rgb * mix(lit, vec3(1.6), glow);
 
@@ -36,7 +48,8 @@ void main() {
     shallow = vec4(to_screen(mix(film, HORIZON, haze)) * filtered, solid ? color.a : mix(color.a * 0.85, 1.0, 0.8 * own * color.a));
     deep = vec4(to_screen(mix(mix(light * vec3(0.22, 0.36, 0.46), plain, own), HORIZON, haze)) * filtered,
                 solid ? 0.0 : 0.5 * color.a);
+    if (drop) deep = vec4(corner, grain, 0.0);
     if (diagram) shallow = color;
     sight = vec4(position - eye, foam);
-    surface = vec4(detail.y == LIQUID_SURFACE, place.w < TOP_FACE, min(2.0 - 2.0 * color.a, 1.0) * (1.0 - 0.6 * own), solid);
+    surface = vec4(detail.y == LIQUID_SURFACE, place.w < TOP_FACE, min(2.0 - 2.0 * color.a, 1.0) * (1.0 - 0.6 * own), drop);
 }
