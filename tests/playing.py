@@ -82,7 +82,8 @@ class Player:
         return self.screen().getpixel((left, top))
 
     def key(self, *keys):
-        xdotool("key", *keys)
+        for key in keys:
+            xdotool("key", key, "sleep", 0.005)  # a press within 2 ms of its release is taken for auto-repeat
 
     def click(self, place):
         xdotool("mousemove", *BUTTONS.get(place, place), "click", 1)
