@@ -21,7 +21,9 @@ def cell(daemon, *at):
 
 @pytest.mark.parametrize("build, gl", [("plain", []), ("plain", ["--gles"]), ("asan", ["--gles"]), ("tsan", [])],
                          indirect=["build"], ids=["plain-core", "plain-es", "asan-es", "tsan-core"])
-def test_a_stroke_is_unbroken_does_not_climb_and_is_one_step_to_undo(build, serve, display, gl):
+def test_a_stroke_is_unbroken_does_not_climb_and_is_undone_whole(build, serve, display, gl, monkeypatch):
+    monkeypatch.setenv("MESA_GL_VERSION_OVERRIDE", "3.3")
+    monkeypatch.setenv("MESA_GLES_VERSION_OVERRIDE", "3.0")
     daemon = serve(write("scene.ini", MEADOW))
     player = Player(build, display, *gl)
     player.click("paint")

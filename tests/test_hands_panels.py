@@ -91,7 +91,7 @@ def test_news_fades_an_error_stays_and_open_panels_use_no_cpu(build, serve, disp
     player.wait_to_see(BANNER, is_alarm, 5000)
     write("scene.ini", RULED)
     wait_for(lambda: not count(player.screen(), BANNER, is_alarm))
-    player.key("Tab")
+    player.key("Escape", "Tab")
     wait_for(lambda: not count(player.screen(), (0, 0, 480, 360), is_dark))
     close(player.viewer)
 

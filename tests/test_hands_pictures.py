@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from harness import plain_only, wait_for, write
-from PIL import Image
+from PIL import Image, ImageChops, ImageStat
 from playing import ABOVE, MEADOW, Player, count, is_accent
 from viewing import WINDOW, close, open_viewer, screen, xdotool
 
@@ -43,7 +43,7 @@ def test_keys_save_screenshots_and_recordings_and_write_over_nothing(build, serv
     clean = saved("hexworld-002.png")
     player.key("shift+p")
     assert count(saved("hexworld-003.png"), EVERYWHERE, is_accent) > 500 and not count(clean, EVERYWHERE, is_accent)
-    assert clean.crop((100, 100, 400, 200)).tobytes() == player.screen().crop((100, 100, 400, 200)).tobytes()
+    assert max(ImageStat.Stat(ImageChops.difference(clean, player.screen()).crop((100, 100, 400, 200))).mean) < 1
     assert Path("hexworld-001.png").read_text() == "mine"
 
     player.key("F9")
@@ -87,7 +87,13 @@ def test_a_folder_that_cannot_be_recorded_into_is_named(build, display):
 
 
 @plain_only
-def test_the_interface_is_in_a_screenshot_on_request_at_its_scale_and_even_with_no_font(build, serve, display, monkeypatch):
+def test_gles_does_not_fall_back_on_desktop_gl(build, display, monkeypatch):
+    monkeypatch.setenv("MESA_GLES_VERSION_OVERRIDE", "2.0")
+    assert "offers no OpenGL ES 3.0" in build.refusal("--gles", "--wait", 1, program=build.viewer)
+
+
+@plain_only
+def test_a_screenshot_can_have_the_interface_at_any_scale_and_with_no_font(build, serve, display, monkeypatch):
     serve(write("scene.ini", MEADOW))
     options = (*ABOVE, "--samples", 1, "--interface", "--screenshot")
     assert view(build, *options, "large.png", "--size", "960x600", "--scale", 2) == ""

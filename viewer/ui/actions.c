@@ -145,6 +145,18 @@ static void toggle_recording(hex_hands *hands) {
     }
 }
 
+/* Whoever wants a panel gone must not lose the world by it. */
+static void close_something(hex_hands *hands) {
+    if (hands->help)
+        hands->help = false;
+    else if (hands->drawer != HEX_NO_DRAWER && !hands->hidden)
+        hands->drawer = HEX_NO_DRAWER;
+    else if (hands->desk.has_pick && !hands->hidden)
+        hands->desk.has_pick = false;
+    else
+        hands->closing = true;
+}
+
 void hex_act(hex_hands *hands, hex_action action) {
     hex_desk *desk = &hands->desk;
     hex_brush *brush = &hands->brush;
@@ -174,10 +186,7 @@ void hex_act(hex_hands *hands, hex_action action) {
     case HEX_RECORD: toggle_recording(hands); break;
     case HEX_HIDE: hands->hidden = !hands->hidden; break;
     case HEX_SHOW_HELP: hands->help = !hands->help; break;
-    case HEX_ESCAPE:
-        hands->closing = !hands->help;
-        hands->help = false;
-        break;
+    case HEX_ESCAPE: close_something(hands); break;
     default: change_lens(hands->stage, action);
     }
 }

@@ -50,8 +50,6 @@ bool hex_atlas_prepare(hex_atlas *atlas, float scale) {
     return true;
 }
 
-bool hex_atlas_is_full(const hex_atlas *atlas) { return atlas->full; }
-
 static hex_sprite *slot_for(hex_atlas *atlas, uint32_t key) {
     size_t slot = hex_mix(0, key) % SLOTS;
     while (atlas->sprites[slot].key && atlas->sprites[slot].key != key) slot = (slot + 1) % SLOTS;

@@ -97,12 +97,14 @@ static void paint(hex_brush *brush, hex_desk *desk, const hex_replica *replica, 
 }
 
 static void pour(const hex_brush *brush, hex_desk *desk) {
-    const hex_point from = brush->landed && !brush->lifted ? brush->last : brush->aimed, to = brush->aimed;
+    const hex_point from = brush->lifted ? brush->aimed : brush->last, to = brush->aimed;
+    /* Where frames are slow the calls are further apart, and as much must be poured. */
+    const double seconds = brush->lifted ? HEX_DAB_SECONDS : HEX_CLAMP(hex_seconds() - brush->last_time, 0.01, 1);
     const double radius = hex_brush_spout(brush);
     hex_desk_call(desk, NULL, "pour",
                   json_pack("{s:[iii], s:[ii], s:o, s:f, s:f, s:i}", "at", from.x, from.y, from.z, "path", to.x, to.z,
-                            "color", json_sprintf("#%06x", hex_glaze_colors[brush->glaze].color), "seconds",
-                            HEX_DAB_SECONDS, "radius", radius, "rate", (int)(20 + 40 * radius + 12 * radius * radius)));
+                            "color", json_sprintf("#%06x", hex_glaze_colors[brush->glaze].color), "seconds", seconds,
+                            "radius", radius, "rate", (int)(20 + 40 * radius + 12 * radius * radius)));
 }
 
 void hex_brush_dab(hex_brush *brush, hex_desk *desk, const hex_replica *replica) {

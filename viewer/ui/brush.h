@@ -64,7 +64,7 @@ void hex_brush_drag(hex_brush *brush, hex_desk *desk, const hex_sights *sights, 
 void hex_brush_dab(hex_brush *brush, hex_desk *desk, const hex_replica *replica);
 void hex_brush_release(hex_brush *brush);
 
-/* A pour lasts until the next is sent. */
+/* From one dab of a brush that is held still to the next. */
 #define HEX_DAB_SECONDS 0.1
 
 #endif

@@ -41,7 +41,7 @@ static const line right[] = {{NULL, "Time"},
                              {"P", "Screenshot"},
                              {"F9", "Record numbered PNGs"},
                              {"Shift+P, Shift+F9", "The same, with the interface"},
-                             {"Escape", "Close this, or the window"},
+                             {"Escape", "Close a panel, or the window"},
                              {0}};
 
 static void list_lines(hex_ui *ui, hex_rect *rows, const line *lines) {

@@ -87,7 +87,7 @@ void hex_show_legend(hex_hands *hands, hex_rect *room) {
         const int across = i / lines, down = i % lines;
         hex_rect row = {frame.x + (float)across * column, frame.y + (float)down * LINE, fminf(column, frame.width),
                         LINE};
-        hex_canvas_icon(canvas, hex_take_left(&row, 12), HEX_SWATCH_ICON, 13, mixed(swatch, swatch, 0));
+        hex_ui_hexagon(&hands->ui, hex_take_left(&row, 12), 12, mixed(swatch, swatch, 0));
         hex_take_left(&row, 6);
         hex_text_line(canvas, row, (hex_pen){HEX_TEXT_INK, HEX_SMALL_TYPE, HEX_TO_LEFT}, swatch->label);
     }

@@ -99,13 +99,16 @@ bool hex_ui_choice(hex_ui *ui, const char *name, hex_rect rect, const char *labe
     return done;
 }
 
+void hex_ui_hexagon(hex_ui *ui, hex_rect rect, float size, hex_ink ink) {
+    hex_canvas_icon(&ui->canvas, rect, HEX_SWATCH_ICON, size + 2, 0xffffff50);
+    hex_canvas_icon(&ui->canvas, rect, HEX_SWATCH_ICON, size, ink);
+}
+
 bool hex_ui_swatch(hex_ui *ui, const char *name, hex_rect rect, hex_ink ink, const char *label, bool chosen) {
     if (chosen) hex_canvas_rect(&ui->canvas, rect, 6, 0xffc04d30);
     const bool done = hex_ui_area(ui, name, rect, HEX_PLAIN);
     if (hex_text_width(&ui->canvas, HEX_BODY_TYPE, label) > rect.width - 28) hex_ui_tip(ui, rect, label);
-    const hex_rect spot = hex_take_left(&rect, 28);
-    hex_canvas_icon(&ui->canvas, spot, HEX_SWATCH_ICON, 16, 0xffffff50); /* a rim, for dark colours */
-    hex_canvas_icon(&ui->canvas, spot, HEX_SWATCH_ICON, 14, ink);
+    hex_ui_hexagon(ui, hex_take_left(&rect, 28), 14, ink);
     hex_text_line(&ui->canvas, rect, (hex_pen){.ink = chosen ? HEX_ACCENT_INK : HEX_TEXT_INK}, label);
     return done;
 }

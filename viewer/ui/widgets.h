@@ -4,7 +4,7 @@
 
 #include "ui/text.h"
 
-#define HEX_PANEL_INK 0x151a23ecU
+#define HEX_PANEL_INK 0x151a23f2U
 #define HEX_TEXT_INK 0xe9edf4ffU
 #define HEX_DIM_INK 0x9aa5b6ffU
 #define HEX_IDLE_INK 0x596373ffU
@@ -47,6 +47,9 @@ bool hex_ui_hovers(const hex_ui *ui, hex_rect rect);
 bool hex_ui_holds(const hex_ui *ui, const char *name);
 /* Shows the text while the pointer is in `rect`. */
 void hex_ui_tip(hex_ui *ui, hex_rect rect, const char *text);
+
+/* A sample of a colour, with a rim so that a dark one shows. */
+void hex_ui_hexagon(hex_ui *ui, hex_rect rect, float size, hex_ink ink);
 
 typedef enum hex_mood { HEX_PLAIN, HEX_CHOSEN, HEX_DISABLED } hex_mood;
 
