@@ -22,7 +22,7 @@ typedef struct hex_vertex {
     uint8_t corner; /* of a top or bottom: 0 to 5. Of a side: 1 if it is the second, plus 2 if it is the upper */
     uint8_t material;
     /* Of a matte face: how many opaque cells crowd the corner. Of a molten one: its crust. Of a see-through one: the
-     * corner's foam, plus 16 times its impurity's ratio. */
+     * corner's foam, or a drop's company, plus 16 times its impurity's ratio. */
     uint8_t shade;
     uint8_t glow;
 } hex_vertex;

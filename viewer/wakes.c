@@ -17,7 +17,9 @@ static int company_of(const hex_surround *near, hex_point at) {
     for (int step = -PAD_LAYER; step <= PAD_LAYER; step += PAD_LAYER)
         for (int side = 0; side < HEX_SIDES; side++) {
             uint16_t other = block[step + near->sides[at.z & 1][side]];
-            company += other == *block ? 4 : other != HEX_OUTSIDE && !is_gas(near, other) && step == 0 ? 3 : 0;
+            company += other == *block                                             ? (step < 0 ? 2 : 4)
+                       : other != HEX_OUTSIDE && !is_gas(near, other) && step == 0 ? 3
+                                                                                   : 0;
         }
     return HEX_CLAMP(company - 2, 0, HEX_MOST_FOAM);
 }
@@ -86,5 +88,8 @@ void hex_slope_surface(hex_vertices *to, size_t first, const hex_surround *near,
     for (hex_vertex *vertex = to->items + first; vertex < to->items + to->count; vertex++) {
         int corner = vertex->face < HEX_SIDES ? hex_next_side(vertex->face, vertex->corner & 1) : vertex->corner;
         vertex->y = (uint8_t)HEX_MIN(vertex->y, bottom + heights[corner]);
+        /* What is left of a side between two lowered corners is a part of the surface. */
+        if (vertex->face < HEX_SIDES && HEX_MAX(heights[vertex->face], heights[hex_next_side(vertex->face, 1)]) <= BANK)
+            vertex->material = HEX_LIQUID_SURFACE;
     }
 }

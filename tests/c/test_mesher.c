@@ -57,7 +57,8 @@ static int most_foam(const hex_replica *replica) {
     hex_mesh *mesh = hex_mesh_create(replica, NULL, 0);
     int most = 0;
     const hex_vertices *layer = &mesh->layers[HEX_CLEAR_LAYER];
-    for (size_t i = 0; i < layer->count; i++) most = HEX_MAX(most, layer->items[i].shade % 16);
+    for (size_t i = 0; i < layer->count; i++)
+        if (layer->items[i].material != HEX_DROP) most = HEX_MAX(most, layer->items[i].shade % 16);
     hex_mesh_destroy(mesh);
     return most;
 }

@@ -13,7 +13,7 @@ void main() {
     float ground = texelFetch(depth_map, at, 0).r, exit = texelFetch(exit_map, at, 0).r;
     vec3 sight = toward * eye_depth(min(ground, exit)), position = eye + sight;
     float far = length(sight);
-    float clarity = (1.0 - 0.15 * bath.a) * exp(-far * bath.a * bath.a * 0.2 / (1.2 - bath.a) * 0.7);
+    float clarity = (1.0 - 0.15 * bath.a) * exp(-far * bath.a * bath.a * 0.11 / (1.2 - bath.a));
 
     vec2 lit_at = position.xz - sun.xz * position.y, ripple = ripples(lit_at * 1.3 + 0.5 * ripples(lit_at * 0.7));
     float net = max(1.0 - 3.0 * min(abs(ripple.x), abs(ripple.y)), 0.0);
