@@ -9,7 +9,7 @@ programs = []
 foreach name, source : {'chaos': 'plugins/chaos.c', 'survey': 'frozen/survey.c'}
   programs += shared_module(name, source, name_prefix: '', include_directories: public_headers, build_by_default: false)
 endforeach
-foreach name, extra : {'bodies': [], 'mesher': [], 'promises': [], 'ray': [],
+foreach name, extra : {'bodies': [], 'lens': [], 'mesher': [], 'promises': [], 'ray': [],
                        'room': [], 'reference': ['c/plain_fields.c', 'c/plain_stepper.c'], 'wire': [], 'world': []}
   programs += executable('test_' + name, 'c/test_' + name + '.c', 'c/support.c', extra,
     dependencies: [engine, mesher, cmocka], build_by_default: false)
@@ -22,6 +22,8 @@ if not is_disabler(viewer)
     command: [find_program('python3'), '@INPUT@'])
   glaze_rig = static_library('glaze_rig', 'glaze/model.c', 'glaze/rig.c', '../viewer/program.c', '../viewer/window.c',
     glaze_sources, glaze_shaders, dependencies: [viewer_deps, cmocka], build_by_default: false)
+  programs += executable('follower', 'c/follower.c', '../viewer/observer.c', '../viewer/probe.c', '../viewer/session.c',
+    '../viewer/glaze/orders.c', '../viewer/glaze/pattern.c', dependencies: viewer_deps, build_by_default: false)
   foreach style : ['classic', 'flow']
     programs += executable('glaze_' + style, 'glaze' / style + '.c', link_with: glaze_rig,
       dependencies: [viewer_deps, cmocka], build_by_default: false)

@@ -17,6 +17,7 @@ typedef struct span {
 
 struct hex_bench {
     int frames, frame; /* `frame` is negative while it warms up */
+    size_t chunks;     /* in view, summed over the first orbit */
     span last, whole;
     HEX_ARRAY(span) passes;
 };
@@ -48,6 +49,10 @@ void hex_bench_lap(hex_bench *bench, const char *pass) {
     charge(bench, &bench->passes.items[i]);
 }
 
+void hex_bench_count(hex_bench *bench, size_t chunks) {
+    if (bench && bench->frame >= 0 && bench->frame < bench->frames) bench->chunks += chunks;
+}
+
 static void print(const hex_bench *bench, span times) {
     printf("%-12s %8.2f ms %8.2f ms of CPU\n", times.name, 1000 * times.wall / bench->frames,
            1000 * times.cpu / bench->frames);
@@ -58,7 +63,8 @@ bool hex_bench_next(hex_bench *bench, hex_camera *camera) {
     hex_bench_lap(bench, "window");
     if (bench->frame >= 0) camera->yaw += 2 * GLM_PIf / (float)bench->frames;
     if (++bench->frame < 2 * bench->frames) return true;
-    printf("%s, %s\n", glGetString(GL_RENDERER), glGetString(GL_VERSION));
+    printf("%s, %s; %.0f chunks in view\n", glGetString(GL_RENDERER), glGetString(GL_VERSION),
+           (double)bench->chunks / bench->frames);
     print(bench, bench->whole);
     for (size_t i = 0; i < bench->passes.count; i++) print(bench, bench->passes.items[i]);
     return false;

@@ -13,6 +13,9 @@ void hex_bench_destroy(hex_bench *bench);
  * `bench` may be null. */
 void hex_bench_lap(hex_bench *bench, const char *pass);
 
+/* Notes how many chunks with opaque faces are in view. `bench` may be null. */
+void hex_bench_count(hex_bench *bench, size_t chunks);
+
 /* Ends a frame, and turns the camera for the next. After the last it prints the figures, and returns false. */
 bool hex_bench_next(hex_bench *bench, hex_camera *camera);
 

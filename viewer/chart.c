@@ -77,7 +77,7 @@ uint8_t hex_chart_value(const hex_chart *chart, const hex_replica *replica, int3
 
 int hex_chart_plain_value(const hex_chart *chart) {
     const hex_mode mode = chart->lens.mode;
-    return mode == HEX_MODE_HEAT ? HEX_AMBIENT_HEAT : mode == HEX_MODE_IMPURITY || mode == HEX_MODE_MOTION ? 0 : -1;
+    return mode == HEX_MODE_HEAT ? HEX_AMBIENT_HEAT : mode && plane_of(mode) ? 0 : -1;
 }
 
 bool hex_chart_is_plain(const hex_chart *chart, const hex_chunk *chunk) {

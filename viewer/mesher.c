@@ -47,7 +47,9 @@ static hex_stamp natural_stamp(const hex_replica *replica, const hex_look *look,
 
 static hex_stamp charted_stamp(const hex_surround *near, hex_point at, bool opaque) {
     hex_vertex base = {.color[3] = opaque ? UINT8_MAX : GHOST_OPACITY, .material = opaque ? HEX_MATTE : HEX_GLASSY};
-    memcpy(base.color, near->chart->palette.colors[hex_value_at(near, at)], 3);
+    const int plain = hex_chart_plain_value(near->chart);
+    const int value = at.y < 0 && plain >= 0 ? plain : hex_value_at(near, (hex_point){at.x, HEX_MAX(at.y, 0), at.z});
+    memcpy(base.color, near->chart->palette.colors[value], 3);
     const uint8_t *own = hex_look_of(near, *hex_block_at(near, at))->color;
     for (int i = 0; !opaque && i < 3; i++) base.color[i] = (uint8_t)((base.color[i] + own[i]) / 2);
     return hex_stamp_of(base);
@@ -56,9 +58,8 @@ static hex_stamp charted_stamp(const hex_surround *near, hex_point at, bool opaq
 HEX_INLINE hex_stamp paint_at(meshing *self, hex_point at, bool opaque) {
     const hex_surround *near = &self->near;
     const hex_mode mode = near->chart->lens.mode;
-    if (at.y < 0 && mode != HEX_MODE_CHUNKS && mode != HEX_MODE_RATE)
-        return hex_stamp_of((hex_vertex){.color = {176, 170, 160, UINT8_MAX}});
-    if (mode) return charted_stamp(near, (hex_point){at.x, HEX_MAX(at.y, 0), at.z}, opaque);
+    if (at.y < 0 && !mode) return hex_stamp_of((hex_vertex){.color = {176, 170, 160, UINT8_MAX}});
+    if (mode) return charted_stamp(near, at, opaque);
 
     const uint16_t block = *hex_block_at(near, at);
     const uint8_t impurity = hex_field_at(near, HEX_PLANE_IMPURITY, at), heat = hex_field_at(near, HEX_PLANE_HEAT, at);

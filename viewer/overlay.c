@@ -1,7 +1,7 @@
 /* Slices of air, and chunks' outlines. */
 #include "overlay.h"
 
-enum { SLICE_OPACITY = 225 };
+enum { SLICE_OPACITY = 245 };
 
 static void add_slice_cell(hex_vertices *to, const hex_surround *near, hex_point at) {
     const uint16_t block = *hex_block_at(near, at);

@@ -114,7 +114,7 @@ bool hex_probe_ask(hex_probe *probe, hex_client *client, int *patience, hex_erro
 static bool read_state(hex_probe *probe, json_t *state) {
     int paused = 0, resting = 0;
     if (json_unpack(state, "{s:b, s:b}", "paused", &paused, "resting", &resting) != 0) return false;
-    probe->resting = resting;
+    probe->paused = paused;
     probe->ticking = !paused && !resting;
     return true;
 }
@@ -155,10 +155,10 @@ static bool read_states(hex_probe *probe, const json_t *awake, uint64_t tick) {
         sound = json_is_integer(json_array_get(awake, i)) && chunk >= 0 && chunk < count;
         if (sound) states[chunk] = HEX_CHUNK_AWAKE;
     }
-    /* While time stands, the last changes stay on show. */
-    const uint64_t last =
-        tick == mirror->tick && (!probe->resting || json_array_size(awake)) ? mirror->batches : UINT64_MAX;
-    const uint64_t from = HEX_MAX(HEX_MIN(probe->ticking ? probe->dirty_from : UINT64_MAX, last), mirror->whole_at + 1);
+    /* In a paused world the last changes stay on show, until a tick passes that makes none. */
+    uint64_t from = probe->ticking ? probe->dirty_from : UINT64_MAX;
+    if (probe->paused && tick == mirror->tick) from = mirror->batches;
+    from = HEX_MAX(from, mirror->whole_at + 1);
     probe->dirty_from = mirror->batches + 1;
     for (int32_t chunk = 0; sound && chunk < count; chunk++) {
         if (mirror->changed_in[chunk] >= from) states[chunk] |= HEX_CHUNK_DIRTY;

@@ -10,7 +10,7 @@ enum { HEX_FIRST_PROBE_ID = 3 }; /* its calls have ids from this one up */
 
 typedef struct hex_probe {
     hex_mirror *mirror;
-    bool following, ticking, resting; /* the daemon tells its state; and the last that it told */
+    bool following, ticking, paused; /* the daemon tells its state; and the last that it told */
     bool stale;                       /* another round is needed */
     bool urgent;                      /* and the lens is new, so meshes should wait for it */
     bool awaited;                     /* the round under way is such a one */

@@ -119,7 +119,8 @@ static void draw_opaque(hex_renderer *renderer) {
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->targets.scene);
     glViewport(0, 0, frame->width, frame->height);
     glClear(GL_DEPTH_BUFFER_BIT);
-    hex_geometry_find(frame->geometry, HEX_OPAQUE_LAYER, passes->view.to_clip, passes->view.eye);
+    hex_bench_count(frame->bench,
+                    hex_geometry_find(frame->geometry, HEX_OPAQUE_LAYER, passes->view.to_clip, passes->view.eye));
     draw_faces(passes);
     draw_groups(passes, HEX_OPAQUE_LAYER, 1U << HEX_MOLTEN_GROUP, HEX_MOLTEN_PROGRAM);
     draw_groups(passes, HEX_OPAQUE_LAYER, 1U << HEX_PLATE_GROUP, HEX_PLATE_PROGRAM);

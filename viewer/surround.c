@@ -99,14 +99,19 @@ static void cut_rows(hex_surround *near) {
         }
 }
 
-/* In a view mode a see-through cell is opaque if it has something to tell. That of the rim is not known, and counts as
- * clear, which at worst leaves a face that the neighbour hides. */
+/* In a view mode a see-through cell is opaque if it has something to tell. That of the rim is not known unless its
+ * block says so, and counts as clear, which at worst leaves a face that the neighbour hides. */
 static void harden_rows(hex_surround *near) {
     const int plain = hex_chart_plain_value(near->chart);
-    for (int at = 0; plain < 0 && at < PAD_ROWS; at++) near->opaque[at] |= near->clear[at];
+    for (int at = 0; at < PAD_ROWS; at++) {
+        if (plain < 0) near->opaque[at] |= near->clear[at];
+        for (uint64_t left = near->clear[at]; left && near->chart->lens.mode == HEX_MODE_STRESS; left &= left - 1)
+            if (hex_look_of(near, near->blocks[at * PAD_ROW + __builtin_ctzll(left)])->liquid)
+                near->opaque[at] |= left & -left;
+    }
     for (int row = 0; !hex_chart_is_plain(near->chart, near->chunk) && row < CHUNK_ROWS; row++) {
         const int y = row / CHUNK_Z, z = row % CHUNK_Z, at = hex_pad_row(y, z);
-        FOR_BITS (x, (uint32_t)(near->clear[at] >> 1))
+        FOR_BITS (x, (uint32_t)((near->clear[at] & ~near->opaque[at]) >> 1))
             near->opaque[at] |= (uint64_t)(hex_value_at(near, (hex_point){(int)x, y, z}) != plain) << (x + 1);
     }
     for (int at = 0; at < PAD_ROWS; at++) near->clear[at] &= ~near->opaque[at];

@@ -51,4 +51,26 @@ TEST(a_cut_or_misaddressed_batch_is_refused) {
     free(batch.items);
 }
 
-TEST_MAIN(cmocka_unit_test(a_batch_carries_every_field), cmocka_unit_test(a_cut_or_misaddressed_batch_is_refused))
+TEST(a_byte_out_of_range_is_cut_to_size_when_sent_and_refused_when_received) {
+    static const uint8_t most[CHUNK_PLANES] = {255, 15, 255, 63, 63, 8, 255};
+    hex_grid grid;
+    hex_error error;
+    assert_true(hex_grid_init(&grid, (hex_point){1, 1, 1}));
+    hex_replica *replica = hex_replica_create(&grid);
+    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
+        hex_chunk chunk = {0};
+        hex_bytes batch = {0};
+        hex_chunk_set(&chunk, CHUNK_CELLS - 1, UINT64_C(255) << 8 * plane);
+        hex_batch_add(&batch, 0, HEX_DIRTY_CELLS, &chunk);
+        assert_true(hex_batch_apply(&batch, &grid, replica->chunks, &replica->dirty, &error));
+        assert_int_equal(hex_chunk_byte(replica->chunks, plane, CHUNK_CELLS - 1), most[plane]);
+        batch.items[batch.count - 1]++;
+        assert_int_equal(hex_batch_apply(&batch, &grid, replica->chunks, &replica->dirty, &error), most[plane] == 255);
+        hex_chunk_fill(&chunk, 0);
+        free(batch.items);
+    }
+    hex_replica_destroy(replica);
+}
+
+TEST_MAIN(cmocka_unit_test(a_byte_out_of_range_is_cut_to_size_when_sent_and_refused_when_received),
+          cmocka_unit_test(a_batch_carries_every_field), cmocka_unit_test(a_cut_or_misaddressed_batch_is_refused))
