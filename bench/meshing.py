@@ -20,7 +20,8 @@ def time_scene(build: Path, config: Path) -> Any:
     program = build / "core/hexworld"
     with tempfile.TemporaryDirectory() as folder:
         path = f"{folder}/world.sock"
-        with subprocess.Popen([program, "serve", config, "--socket", path, "--paused"], stderr=subprocess.PIPE) as daemon:
+        serve = [str(program), "serve", str(config), "--socket", path, "--paused"]
+        with subprocess.Popen(serve, stderr=subprocess.PIPE) as daemon:
             try:
                 next(line for line in daemon.stderr or [] if b"serving" in line)
                 if config == SCENES["island"]:

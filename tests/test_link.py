@@ -16,11 +16,13 @@ from harness import PATIENCE, plain_only
 CELLS = 8192
 STONE = {"id": 1, "phase": "solid", "color": "#808080", "opacity": 1, "glow": 0}
 WATER = {"id": 2, "phase": "liquid", "color": "#2060ff", "opacity": 0.5, "glow": 0}
-ODD_VALUES = [None, True, -1, 0, 1, 255, 4095, 2**31, 2**32 + 1, 2**63 - 1, -2**63, 0.5, 1e300, "", "%n", "é" * 99, [], {}]
+ODD_VALUES = [None, True, -1, 0, 1, 255, 4095, 2**31, 2**32 + 1, 2**63 - 1, -2**63, 0.5, 1e300, "", "%n", "é" * 99,
+              [], {}]
+ACTIVITY = {"tick": 7, "awake": [1], "tile": 16, "periods": [[3, 1], [1, 4]]}
 PROBES = {
     "follow": {"paused": True, "resting": False},
     "field": {"tick": 7, "data": "03" * CELLS},
-    "activity": {"tick": 7, "awake": [1], "tile": 16, "periods": [[3, 1], [1, 4]]},
+    "activity": ACTIVITY,
 }
 
 one_thread = pytest.mark.parametrize("build", ["plain", "asan"], indirect=True)
@@ -80,8 +82,8 @@ FAULTS = {
     "id_that_wraps": (START + line(blocks(STONE | {"id": 2**32 + 1})), "list of blocks"),
     "short_field": (WORLD, "`field` is damaged", "stress", {"field": {"data": "03"}}),
     "field_not_hex": (WORLD, "`field` is damaged", "stress", {"field": {"data": "0g" * CELLS}}),
-    "awake_past_the_end": (WORLD, "`activity` is damaged", "chunks", {"activity": PROBES["activity"] | {"awake": [2]}}),
-    "too_many_tiles": (WORLD, "`activity` is damaged", "rate", {"activity": PROBES["activity"] | {"periods": [[5, 1]]}}),
+    "awake_past_the_end": (WORLD, "`activity` is damaged", "chunks", {"activity": ACTIVITY | {"awake": [2]}}),
+    "too_many_tiles": (WORLD, "`activity` is damaged", "rate", {"activity": ACTIVITY | {"periods": [[5, 1]]}}),
 }
 
 
@@ -137,7 +139,8 @@ def spoil_bytes(luck, data):
     """A copy with a few bytes changed, mostly near an end where the heads lie, and maybe cut short."""
     data = bytearray(data)
     for _ in range(luck.randint(1, 3)):
-        data[luck.choice([luck.randrange(14), -1 - luck.randrange(14), luck.randrange(len(data))])] = luck.randrange(256)
+        place = luck.choice([luck.randrange(14), -1 - luck.randrange(14), luck.randrange(len(data))])
+        data[place] = luck.randrange(256)
     return bytes(data[:luck.randrange(len(data))] if luck.random() < 0.2 else data)
 
 
@@ -173,7 +176,8 @@ def viewer_s_refusal(build, stream, cause, mode="natural", answers=None):
         listener.settimeout(PATIENCE)
         listener.bind("mock.sock")
         listener.listen()
-        daemon = threading.Thread(target=lambda: play_daemon(listener.accept()[0], stream, PROBES | (answers or {}), False))
+        answers = PROBES | (answers or {})
+        daemon = threading.Thread(target=lambda: play_daemon(listener.accept()[0], stream, answers, False))
         daemon.start()
         said = build.refusal("--socket", "mock.sock", "--screenshot", "a.png", "--size", "64x64", "--mode", mode,
                              program=build.viewer)

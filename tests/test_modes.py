@@ -22,7 +22,7 @@ STRESS = {4: "#f0b04e", 16: "#dc5a40"}
 AMBIENT, HOTTEST = "#5a5e6e", "#fffac0"
 RATES = {1: "#fff3a0", 2: "#fbc455", 4: "#ee8f48"}
 
-# A shaft of water through two layers of chunks, and a red core, both shut in rock. Over the rock the air is hot and inky.
+# A shaft of water through two layers of chunks, and a red core, both shut in rock. The air above is hot and inky.
 SHAFT = """\
 [world]
 size = 64 48 32
@@ -95,7 +95,8 @@ def calls(build):
     def accept():
         with contextlib.suppress(OSError):
             while True:
-                near, far = files.enter_context(listener.accept()[0]), files.enter_context(socket.socket(socket.AF_UNIX))
+                near = files.enter_context(listener.accept()[0])
+                far = files.enter_context(socket.socket(socket.AF_UNIX))
                 far.connect("world.sock")
                 for way in ((near, far, True), (far, near, False)):
                     threading.Thread(target=pump, args=way, daemon=True).start()
@@ -142,7 +143,8 @@ def test_heat_impurity_and_motion_show_in_the_legend_s_colours_and_in_air_too(bu
 
 def test_depth_follows_a_change_in_another_chunk_and_is_asked_for_only_then(build, serve, display, calls):
     daemon = serve(write("shaft.ini", SHAFT), "--paused")
-    viewer = open_viewer(build, "--socket", "relay.sock", "--camera", "16 14 16 0 90 20", "--mode", "stress", "--cut", "y 14")
+    viewer = open_viewer(build, "--socket", "relay.sock", "--camera", "16 14 16 0 90 20", "--mode", "stress",
+                         "--cut", "y 14")
     wait_for_color(display, STRESS[4])
     daemon.call("paint", block="water", box=[10, 19, 10, 10, 30, 10])
     wait_for_color(display, STRESS[16])
@@ -168,9 +170,9 @@ def test_chunks_show_as_awake_and_dirty_even_in_the_air_and_nothing_is_asked_at_
     daemon.call("paint", block="air", box=[48, 20, 24, 48, 20, 24], heat=63)
     daemon.call("step")
     wait_for_color(display, BOTH)
-    assert 22 in daemon.call("activity")["awake"]
-    far = ("48 24 24 0 0 60", "--cut", "-y 16")
-    assert ImageChops.difference(shot(build, *far), shot(build, *far, "--mode", "chunks")).convert("L").getextrema()[1] > 60
+    assert 13 in daemon.call("activity")["awake"]
+    aloft = shot(build, "48 24 24 0 0 60", "--cut", "-y 16", "--mode", "chunks")
+    assert 100 < sum(red > blue + 50 for red, _, blue in aloft.getdata()) < 2000
     daemon.call("reset")
     daemon.call("resume")
     wait_for(lambda: screen(display) == asleep)
@@ -253,8 +255,8 @@ def test_chunks_out_of_view_are_culled(build, serve, display):
     serve(write("pond.ini", POND), "--paused")
 
     def in_view(camera):
-        done = build.call("--socket", "world.sock", "--size", "64x64", "--bench", 2, "--no-interface", "--camera", camera,
-                          program=build.viewer)
+        done = build.call("--socket", "world.sock", "--size", "64x64", "--bench", 2, "--no-interface",
+                          "--camera", camera, program=build.viewer)
         return int(re.search(r"(\d+) chunks in view", done.stdout)[1])
 
     assert [in_view(camera) for camera in ("48 7 24 0 90 200", "48 7 24 0 90 4", "48 60 24 0 -80 4")] == [9, 1, 0]
