@@ -7,7 +7,7 @@ uniform vec2 fresh_shift; // in cells
 out uvec4 next;
 
 // The pattern keeps this share of the glaze's pace. At 1, all of it would come from the spout's few texels.
-const float CARRIED = 0.55;
+const float CARRIED = 0.45;
 
 void main() {
     ivec2 at = ivec2(gl_FragCoord.xy), under = floor_at(at);

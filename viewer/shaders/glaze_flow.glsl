@@ -6,9 +6,9 @@ float gloss(vec3 sight, vec3 facing, float curved, float sunny) {
     float incidence = dot(sight, facing), grazing = ramp(1.0 + incidence);
     vec3 mirrored = sight - 2.0 * incidence * facing;
     grazing *= grazing;
-    float turns = mirrored.x * 2.3 + mirrored.z * 1.1 + 0.35, turn = fract(turns), height = abs(mirrored.y);
-    float sharp = 1.0 / (0.008 + 1.5 * fwidth(turns));
-    float window = 0.8 * ramp((0.04 - abs(turn - 0.1)) * sharp) + ramp((turn - 0.18) * sharp) * ramp(0.55 - turn);
+    float turns = mirrored.x * 3.4 - mirrored.z * 1.5 + mirrored.y * 1.2 + 0.35, turn = fract(turns), height = abs(mirrored.y);
+    float sharp = 1.0 / (0.008 + fwidth(turns));
+    float window = 0.85 * ramp((0.045 - abs(turn - 0.1)) * sharp) + ramp((turn - 0.19) * sharp) * ramp(0.72 - 1.4 * turn);
     window *= ramp(height * 4.0 - 0.6) * ramp(5.5 - height * 6.0);
     return (window + 0.4 * grazing * grazing) * ramp(1.0 - 3.0 * curved) +
            ramp((dot(mirrored, sun) - 0.99) * 200.0) * sunny;
@@ -16,7 +16,7 @@ float gloss(vec3 sight, vec3 facing, float curved, float sunny) {
 
 // A bright line where `value` is 0, which fades where it is thinner than a pixel.
 float streak(float value, float width, float pixel) {
-    return ramp((width - abs(value)) / (pixel + 0.4 * width) + 0.5) * ramp(3.0 * width / pixel);
+    return ramp((width - abs(value)) / (pixel + 0.4 * width) + 0.5) * ramp(4.0 * width / pixel);
 }
 
 // Moves a point of a column away from the sides that have their bit set, so that no texel beyond them is read.
@@ -40,7 +40,7 @@ struct Coat {
 // `off` is from the column's middle.
 Coat on_top(vec4 relief, vec2 off, vec2 outward, float pixel) {
     vec2 slope = (relief.xy - 128.0 / 255.0) * ramp(2.0 - 2.0 * relief.z * relief.z);
-    float inside = (relief.z - 0.5) * 0.8, shoulder = ramp(dot(off, outward) * 1.6 + 0.1), lee = dot(slope, sun.xz);
+    float inside = (relief.z - 0.5) * 0.8, shoulder = ramp(dot(off, outward) * 2.2 - 0.2), lee = dot(slope, sun.xz);
     vec2 tilt = shoulder * shoulder * outward - 3.2 * slope;
     return Coat(inside, vec3(tilt.x, 1.0, tilt.y), max(shoulder, ramp(1.0 - 2.6 * inside)),
                 streak(inside - 0.17, 0.05, pixel) * ramp(-9.0 * lee), ramp(4.4 * (inside + lee) + 0.9));
@@ -54,9 +54,9 @@ Coat on_wall(float along, float down, float coated, float drip, vec2 outward, ve
     float share = ramp(0.5 + (in_drip - in_coat) * 1.1); // a fillet joins the two
     float inside = mix(in_coat, in_drip, share) + 0.45 * share * (1.0 - share);
     float bulge = ramp(1.0 - 2.4 * in_coat), shoulder = ramp(1.0 - 2.2 * down);
-    vec2 bend = bulge * mix(vec2(0.0, 1.0), 1.5 * from_drip / max(radius, 0.01), share);
+    vec2 bend = bulge * mix(vec2(0.0, 1.0), clamp(from_drip * 4.2, -1.5, 1.5), share);
     vec2 level = outward + bend.x * tangent;
-    float on_drip = streak(length(from_drip - vec2(-0.1 - 0.16 * dot(sight.xz, tangent), -0.02)), 0.045 + 0.025 * bead, pixel);
+    float on_drip = streak(length(from_drip - vec2(-0.1 - 0.16 * dot(sight.xz, tangent), -0.02)), 0.05 + 0.03 * bead, pixel);
     float on_rim = streak(down - 0.13, 0.045, pixel) * ramp(0.2 - 0.9 * dot(sight.xz, outward));
     return Coat(inside, vec3(level.x, shoulder * shoulder - bend.y, level.y), max(max(bulge, shoulder), 0.18),
                 max(on_drip * ramp(-1.5 * in_coat) * (0.55 + 0.45 * bead), on_rim),
@@ -98,7 +98,7 @@ vec4 with_film(vec3 color, vec3 position, vec3 normal, vec2 middle, float sunny)
     // It is never quite flat.
     vec4 swell = waves(mat3x4(0.071, -0.043, 0.19, 0.11, 0.05, 0.07, 0.13, 0.17, 0.037, 0.083, -0.12, 0.21) * position) - 0.5;
     vec3 facing = normalize(coat.facing + 0.075 * swell.xyw + 0.02 * swell.wzz);
-    float lit = 0.66 + 0.12 * facing.y + 0.36 * ramp(dot(facing, sun) + 0.15) * (0.15 + 0.85 * sunny);
+    float lit = 0.72 + 0.06 * facing.y + 0.34 * ramp(dot(facing, sun) + 0.15) * (0.15 + 0.85 * sunny);
     paint *= mix(lit * (0.75 + 0.25 * paint), vec3(lit), ramp(lit * 3.0 - 2.0));
     float white = gloss(sight, facing, coat.curved, sunny) + coat.highlight * (0.75 + 0.5 * swell.z);
     paint = mix(paint, vec3(0.98, 0.98, 1.0), min(white, 0.92));
