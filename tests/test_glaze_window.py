@@ -16,6 +16,11 @@ color = #c0c0c0
 [block.pane]
 color = #c0c0c0
 opacity = 0.5
+[block.melt]
+phase = liquid
+color = #c0c0c0
+opacity = 1
+glow = 0.5
 [block.brine]
 phase = liquid
 color = #2040ff
@@ -101,6 +106,14 @@ def test_any_png_colours_it(build, serve, display, style, mode, size, color, opt
     Image.new("RGB", size, color).convert(mode).save("skin.png")
     serve(write("scene.ini", SLAB + f"style = {style}\ntexture = skin.png\n" + RED_POUR))
     assert hue(shot(build, *ABOVE, *options)) == "b"
+
+
+@plain_only
+def test_it_floats_on_a_liquid_that_is_clear_or_molten(build, serve, display):
+    daemon = serve(write("scene.ini", SLAB + RED_POUR))
+    for block in ("brine", "melt"):
+        daemon.call("paint", block=block, box=[0, 2, 0, 31, 7, 31])
+        assert hue(shot(build, *ABOVE)) == "r"
 
 
 @plain_only

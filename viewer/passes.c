@@ -73,7 +73,8 @@ GLuint hex_passes_use(hex_passes *passes, hex_program_name name) { return use(pa
 
 const hex_glaze *hex_passes_glaze(const hex_passes *passes, hex_program_name name) {
     const hex_glaze *glaze = passes->frame->glaze;
-    bool has_variant = name == HEX_FACE_PROGRAM || name == HEX_PLATE_PROGRAM || name == HEX_CLEAR_PROGRAM;
+    bool has_variant = name == HEX_FACE_PROGRAM || name == HEX_PLATE_PROGRAM || name == HEX_MOLTEN_PROGRAM ||
+                       name == HEX_CLEAR_PROGRAM;
     return has_variant && glaze && hex_glaze_defines(glaze) ? glaze : NULL;
 }
 
@@ -84,6 +85,7 @@ static GLuint wet_program(hex_passes *passes, hex_wet_name name, const char *def
     } kinds[] = {[HEX_WET_SIDE] = {HEX_FACE_PROGRAM, "#define IS_TOP false\n"},
                  [HEX_WET_TOP] = {HEX_FACE_PROGRAM, "#define IS_TOP true\n"},
                  [HEX_WET_PLATE] = {HEX_PLATE_PROGRAM, "#define IS_TOP true\n"},
+                 [HEX_WET_MOLTEN] = {HEX_MOLTEN_PROGRAM, ""},
                  [HEX_WET_CLEAR] = {HEX_CLEAR_PROGRAM, ""},
                  [HEX_WET_FAR_SIDE] = {HEX_FAR_SIDE_PROGRAM, ""},
                  [HEX_WET_LID] = {HEX_LID_PROGRAM, ""}};

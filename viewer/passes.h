@@ -28,6 +28,7 @@ typedef enum hex_wet_name {
     HEX_WET_SIDE,
     HEX_WET_TOP,
     HEX_WET_PLATE,
+    HEX_WET_MOLTEN,
     HEX_WET_CLEAR,
     HEX_WET_FAR_SIDE,
     HEX_WET_LID

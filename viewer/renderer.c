@@ -87,13 +87,15 @@ static void draw_faces(hex_passes *passes) {
 
 /* The opaque chunks that have been left out. They come last, so that what hides them spares their cost. */
 static void draw_wet(hex_passes *passes) {
-    static const unsigned groups[] = {
-        [HEX_WET_SIDE] = SIDES, [HEX_WET_TOP] = 1U << HEX_TOP_FACE, [HEX_WET_PLATE] = 1U << HEX_PLATE_GROUP};
+    static const unsigned groups[] = {[HEX_WET_SIDE] = SIDES,
+                                      [HEX_WET_TOP] = 1U << HEX_TOP_FACE,
+                                      [HEX_WET_PLATE] = 1U << HEX_PLATE_GROUP,
+                                      [HEX_WET_MOLTEN] = 1U << HEX_MOLTEN_GROUP};
     hex_pass pass = {.layer = HEX_OPAQUE_LAYER, .glaze = hex_passes_glaze(passes, HEX_FACE_PROGRAM)};
     if (!pass.glaze) return;
     for (hex_wet_name name = 0; name < HEX_COUNT(groups); name++) {
         pass.groups = groups[name];
-        pass.reach = name == HEX_WET_PLATE || has_film(pass.glaze) ? 0 : passes->detail_reach;
+        pass.reach = name >= HEX_WET_PLATE || has_film(pass.glaze) ? 0 : passes->detail_reach;
         pass.wet_program = hex_passes_use_wet(passes, name);
         hex_geometry_draw(passes->frame->geometry, &pass, passes->view.eye);
     }

@@ -8,7 +8,7 @@ float gloss(vec3 sight, vec3 facing, float curved, float sunny) {
     grazing *= grazing;
     float turns = mirrored.x * 3.4 - mirrored.z * 1.5 + mirrored.y * 1.2 + 0.35, turn = fract(turns), height = abs(mirrored.y);
     float sharp = 1.0 / (0.008 + fwidth(turns));
-    float window = 0.85 * ramp((0.045 - abs(turn - 0.1)) * sharp) + ramp((turn - 0.19) * sharp) * ramp(0.72 - 1.4 * turn);
+    float window = 0.66 * ramp((0.04 - abs(turn - 0.1)) * sharp) + ramp((turn - 0.19) * sharp) * ramp(0.72 - 1.4 * turn);
     window *= ramp(height * 4.0 - 0.6) * ramp(5.5 - height * 6.0);
     return (window + 0.4 * grazing * grazing) * ramp(1.0 - 3.0 * curved) +
            ramp((dot(mirrored, sun) - 0.99) * 200.0) * sunny;

@@ -6,6 +6,11 @@ in vec4 shaded;
 in vec4 sunlit;
 in vec4 in_shadow_map;
 in vec4 crust;
+#ifdef GLAZE
+centroid in vec3 position;
+flat in vec3 normal;
+#include "glaze.glsl"
+#endif
 
 out vec4 pixel;
 
@@ -15,4 +20,7 @@ void main() {
     float blur = blurs.x + blurs.y;
     vec3 shown = mix(shaded.rgb, sunlit.rgb, sunshine(in_shadow_map.xyz));
     pixel = vec4(mix(shown, crust.rgb, crust.a * (1.0 - smoothstep(0.62 - blur, 1.0 + blur, edge))), 1.0);
+#ifdef GLAZE
+    pixel.rgb = glazed(pixel.rgb, position, normal, 1.0).rgb;
+#endif
 }
