@@ -1,9 +1,11 @@
-/* Sorts the puffs from far to near, and blends them at half the frame's size: they are soft, and overlap many deep. */
+/* Sorts the puffs from far to near, and blends them at half the frame's size, or a quarter if they cover much of it:
+ * they are soft, and overlap many deep. */
 #include "clouds.h"
 
 #include <stddef.h>
 
 #include "targets.h"
+#include "thinning.h"
 
 enum { VEIL, VEIL_DEPTH, CLOUD, TEXTURES };
 enum { CORNERS = 3, RANKS = 1 << 14 };
@@ -11,12 +13,26 @@ enum { CORNERS = 3, RANKS = 1 << 14 };
 /* A puff of full shine is drawn as if this many cells nearer, so that the core of a fire or a drop shows. */
 static const float SHINE_REACH = 5;
 
+/* A puff fades away as its depth falls to its radius, from this many times that. */
+static const float FADE_FROM = 3;
+/* Puffs and lamps with more area than this many windows are drawn at a quarter of the size. */
+static const float MOST_WINDOWS = 3;
+
+typedef struct sighting {
+    hex_puff *puff;
+    hex_disc disc;
+    float distance;
+} sighting;
+
 struct hex_clouds {
     GLuint array, vertices, veil_frame, cloud_frame, textures[TEXTURES];
-    int width, height;
-    hex_puffs in_view, lamps, corners;
-    int bounds[4]; /* left, bottom, right and top of what they cover, in the pixels of these buffers */
-    HEX_ARRAY(float) distances;
+    int width, height, scale; /* of its buffers, and the frame's pixels across one of theirs */
+    hex_puffs in_view, corners;
+    HEX_ARRAY(sighting) sightings;
+    HEX_ARRAY(uint32_t) order;
+    size_t puff_corners; /* the lamps' follow */
+    float bounds[4];     /* left, bottom, right and top of what they cover, in clip space */
+    hex_thinning thinning;
     uint32_t starts[RANKS + 1];
 };
 
@@ -49,9 +65,9 @@ void hex_clouds_destroy(hex_clouds *clouds) {
     glDeleteVertexArrays(1, &clouds->array);
     glDeleteBuffers(1, &clouds->vertices);
     free(clouds->in_view.items);
-    free(clouds->lamps.items);
+    free(clouds->order.items);
     free(clouds->corners.items);
-    free(clouds->distances.items);
+    free(clouds->sightings.items);
     free(clouds);
 }
 
@@ -66,83 +82,97 @@ static void resize(hex_clouds *clouds, int width, int height) {
     }
 }
 
-static size_t rank_of(float distance, float farthest) { return (size_t)((1 - distance / farthest) * (RANKS - 1)); }
-
-/* A counting sort. Each puff is written once for each corner of its triangle, as instances are slow in software. */
-static void sort_corners(hex_clouds *clouds, vec3 eye) {
-    size_t count = clouds->in_view.count;
-    float *distances = HEX_RESERVE(clouds->distances, count), farthest = 1;
-    for (size_t i = 0; i < count; i++) {
-        hex_puff *puff = &clouds->in_view.items[i];
-        distances[i] = glm_vec3_distance(puff->middle, eye) + SHINE_REACH * (1 - (float)puff->shine / UINT8_MAX);
-        farthest = fmaxf(farthest, distances[i]);
-    }
-    memset(clouds->starts, 0, sizeof clouds->starts);
-    for (size_t i = 0; i < count; i++) clouds->starts[rank_of(distances[i], farthest) + 1]++;
-    for (int rank = 0; rank < RANKS; rank++) clouds->starts[rank + 1] += clouds->starts[rank];
-    hex_puff *corners = HEX_RESERVE(clouds->corners, CORNERS * (count + clouds->lamps.count));
-    for (size_t i = 0; i < CORNERS * clouds->lamps.count; i++)
-        corners[CORNERS * count + i] = clouds->lamps.items[i / CORNERS];
-    for (size_t i = 0; i < count; i++) {
-        size_t place = clouds->starts[rank_of(distances[i], farthest)]++;
-        for (size_t corner = 0; corner < CORNERS; corner++)
-            corners[CORNERS * place + corner] = clouds->in_view.items[i];
-    }
-}
-
-/* Drops those out of view, and widens `bounds`, in clip space, to hold the rest. */
-static void keep_in_view(hex_puffs *puffs, hex_view *view, vec4 bounds) {
+/* Lists the puffs or the lamps that are in view, and widens the bounds to hold them. */
+static void sight(hex_clouds *clouds, const hex_geometry *geometry, int kind, hex_view *view) {
     vec4 *to_clip = view->to_clip;
     vec2 zoom;
     for (int axis = 0; axis < 2; axis++)
         zoom[axis] = glm_vec3_norm((vec3){to_clip[0][axis], to_clip[1][axis], to_clip[2][axis]});
-    size_t kept = 0;
-    for (size_t i = 0; i < puffs->count; i++) {
-        hex_puff *puff = &puffs->items[i];
+    clouds->in_view.count = clouds->sightings.count = 0;
+    hex_geometry_puffs(geometry, kind, to_clip, &clouds->in_view);
+    for (size_t i = 0; i < clouds->in_view.count; i++) {
+        hex_puff *puff = &clouds->in_view.items[i];
         vec4 clip;
         glm_mat4_mulv(to_clip, (vec4){puff->middle[0], puff->middle[1], puff->middle[2], 1}, clip);
-        if (clip[3] < view->near) continue;
-        float reach = puff->radius * (puff->glow ? HEX_FLAME_HEIGHT : 1) / clip[3];
-        vec2 at = {clip[0] / clip[3], clip[1] / clip[3]};
-        if (fabsf(at[0]) > 1 + reach * zoom[0] || fabsf(at[1]) > 1 + reach * zoom[1]) continue;
+        float size = puff->radius / clip[3], stretch = puff->glow ? HEX_FLAME_HEIGHT : 1;
+        if (clip[3] <= 0 || size >= 1) continue;
+        hex_disc disc = {{clip[0] / clip[3], clip[1] / clip[3]}, {size * zoom[0], size * zoom[1]}};
+        if (fabsf(disc.middle[0]) > 1 + disc.radius[0] || fabsf(disc.middle[1]) > 1 + stretch * disc.radius[1])
+            continue;
         for (int axis = 0; axis < 2; axis++) {
-            bounds[axis] = HEX_MIN(bounds[axis], at[axis] - reach * zoom[axis]);
-            bounds[2 + axis] = HEX_MAX(bounds[2 + axis], at[axis] + reach * zoom[axis]);
+            clouds->bounds[axis] = HEX_MIN(clouds->bounds[axis], disc.middle[axis] - stretch * disc.radius[axis]);
+            clouds->bounds[2 + axis] =
+                HEX_MAX(clouds->bounds[2 + axis], disc.middle[axis] + stretch * disc.radius[axis]);
         }
-        puffs->items[kept++] = *puff;
+        puff->thickness *= glm_smoothstep(1, FADE_FROM, 1 / size);
+        float distance =
+            glm_vec3_distance(puff->middle, view->eye) + SHINE_REACH * (1 - (float)puff->shine / UINT8_MAX);
+        *HEX_PUSH(clouds->sightings) = (sighting){puff, disc, distance};
     }
-    puffs->count = kept;
 }
 
-bool hex_clouds_gather(hex_clouds *clouds, const hex_geometry *geometry, hex_view *view, int width, int height) {
-    enum { RIM = 4 }; /* pixels, for the puffs that are drawn larger than they are */
-    vec4 bounds = {1, 1, -1, -1};
-    for (int kind = 0; kind < HEX_CLOUD_KINDS; kind++) {
-        hex_puffs *puffs = kind == HEX_LAMPS ? &clouds->lamps : &clouds->in_view;
-        puffs->count = 0;
-        hex_geometry_puffs(geometry, kind, view->to_clip, puffs);
-        keep_in_view(puffs, view, bounds);
-    }
-    size_t count = clouds->in_view.count + clouds->lamps.count;
-    if (count == 0) return false;
-    resize(clouds, (width + 1) / 2, (height + 1) / 2);
-    for (int i = 0; i < 4; i++) {
-        float size = (float)(i & 1 ? clouds->height : clouds->width);
-        clouds->bounds[i] = (int)glm_clamp((bounds[i] + 1) / 2 * size + (i < 2 ? -RIM : RIM), 0, size);
-    }
-    sort_corners(clouds, view->eye);
+static size_t rank_of(float distance, float farthest) { return (size_t)(distance / farthest * (RANKS - 1)); }
+
+/* A counting sort, from near to far. */
+static const uint32_t *sort_sightings(hex_clouds *clouds) {
+    const sighting *seen = clouds->sightings.items;
+    size_t count = clouds->sightings.count;
+    float farthest = 1;
+    for (size_t i = 0; i < count; i++) farthest = HEX_MAX(farthest, seen[i].distance);
+    memset(clouds->starts, 0, sizeof clouds->starts);
+    for (size_t i = 0; i < count; i++) clouds->starts[rank_of(seen[i].distance, farthest) + 1]++;
+    for (int rank = 0; rank < RANKS; rank++) clouds->starts[rank + 1] += clouds->starts[rank];
+    uint32_t *order = HEX_RESERVE(clouds->order, count);
+    for (size_t i = 0; i < count; i++) order[clouds->starts[rank_of(seen[i].distance, farthest)]++] = (uint32_t)i;
+    return order;
+}
+
+/* Adds those that are worth drawing, from far to near, and returns their area in windows. Each is written once for each
+ * corner of its triangle, as instances are slow in software. */
+static float add_corners(hex_clouds *clouds) {
+    if (clouds->sightings.count == 0) return 0;
+    const uint32_t *order = sort_sightings(clouds);
+    sighting *seen = clouds->sightings.items;
+    memset(&clouds->thinning, 0, sizeof clouds->thinning);
+    for (size_t i = 0; i < clouds->sightings.count; i++)
+        if (!hex_thinning_keeps(&clouds->thinning, seen[order[i]].puff, &seen[order[i]].disc))
+            seen[order[i]].puff = NULL;
+    for (size_t i = clouds->sightings.count; i-- > 0;)
+        for (int corner = 0; seen[order[i]].puff && corner < CORNERS; corner++)
+            *HEX_PUSH(clouds->corners) = *seen[order[i]].puff;
+    return clouds->thinning.windows;
+}
+
+int hex_clouds_gather(hex_clouds *clouds, const hex_geometry *geometry, hex_view *view, int width, int height) {
+    memcpy(clouds->bounds, (float[4]){1, 1, -1, -1}, sizeof clouds->bounds);
+    clouds->corners.count = 0;
+    sight(clouds, geometry, HEX_PUFFS, view);
+    float windows = add_corners(clouds);
+    clouds->puff_corners = clouds->corners.count;
+    sight(clouds, geometry, HEX_LAMPS, view);
+    windows += add_corners(clouds);
+    if (clouds->corners.count == 0) return 0;
+
+    /* It goes back a little late, so that it does not flicker between the two. */
+    int scale = clouds->scale = windows > MOST_WINDOWS * (clouds->scale == 4 ? 0.8F : 1) ? 4 : 2;
+    resize(clouds, (width + scale - 1) / scale, (height + scale - 1) / scale);
     glBindBuffer(GL_ARRAY_BUFFER, clouds->vertices);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(CORNERS * count * sizeof(hex_puff)), clouds->corners.items,
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(clouds->corners.count * sizeof(hex_puff)), clouds->corners.items,
                  GL_STREAM_DRAW);
-    return true;
+    return scale;
 }
 
-bool hex_clouds_have_puffs(const hex_clouds *clouds) { return clouds->in_view.count > 0; }
+bool hex_clouds_have_puffs(const hex_clouds *clouds) { return clouds->puff_corners > 0; }
 
 void hex_clouds_confine(const hex_clouds *clouds, int scale) {
-    const int *bounds = clouds->bounds;
+    enum { RIM = 4 }; /* pixels, for the puffs that are drawn larger than they are */
+    int edges[4];
+    for (int i = 0; i < 4; i++) {
+        float size = (float)(i & 1 ? clouds->height : clouds->width);
+        edges[i] = scale * (int)glm_clamp((clouds->bounds[i] + 1) / 2 * size + (i < 2 ? -RIM : RIM), 0, size);
+    }
     glEnable(GL_SCISSOR_TEST);
-    glScissor(scale * bounds[0], scale * bounds[1], scale * (bounds[2] - bounds[0]), scale * (bounds[3] - bounds[1]));
+    glScissor(edges[0], edges[1], edges[2] - edges[0], edges[3] - edges[1]);
 }
 
 void hex_clouds_start_veil(const hex_clouds *clouds, const float around[4]) {
@@ -157,9 +187,9 @@ void hex_clouds_draw(const hex_clouds *clouds, GLuint lamp_program, GLuint puff_
     glDisable(GL_SCISSOR_TEST);
     glClearBufferfv(GL_COLOR, 0, GLM_VEC4_ZERO);
     glBindVertexArray(clouds->array);
-    GLsizei corners = (GLsizei)(CORNERS * clouds->in_view.count);
+    GLsizei corners = (GLsizei)clouds->puff_corners;
     glUseProgram(lamp_program);
-    glDrawArrays(GL_TRIANGLES, corners, (GLsizei)(CORNERS * clouds->lamps.count));
+    glDrawArrays(GL_TRIANGLES, corners, (GLsizei)clouds->corners.count - corners);
     glUseProgram(puff_program);
     glDrawArrays(GL_TRIANGLES, 0, corners);
 }

@@ -9,12 +9,13 @@ typedef struct hex_clouds hex_clouds;
 hex_clouds *hex_clouds_create(void);
 void hex_clouds_destroy(hex_clouds *clouds);
 
-/* Takes those in view, for a frame of this size. False if there are none, and so nothing more to do. */
-bool hex_clouds_gather(hex_clouds *clouds, const hex_geometry *geometry, hex_view *view, int width, int height);
+/* Takes those in view, for a frame of this size. Returns how many of its pixels lie across one of the
+ * clouds' buffers, or 0 if there is nothing to draw. */
+int hex_clouds_gather(hex_clouds *clouds, const hex_geometry *geometry, hex_view *view, int width, int height);
 
 bool hex_clouds_have_puffs(const hex_clouds *clouds);
 
-/* Sets the scissor to what they cover: with a `scale` of 1 in the clouds' buffers, and of 2 in the frame. */
+/* Sets the scissor to what they cover: with a `scale` of 1 in the clouds' buffers, or else in the frame. */
 void hex_clouds_confine(const hex_clouds *clouds, int scale);
 /* Binds and clears the veil: the nearest see-through face at each pixel, which dims the puffs behind it. If the colour
  * that is `around` the eye has any opacity, that is the veil. */

@@ -5,7 +5,7 @@ mesher = declare_dependency(
   include_directories: viewer_headers,
   dependencies: wire,
   link_with: static_library('mesher',
-    'batch.c', 'lamps.c', 'plates.c',
+    'batch.c', 'lamps.c', 'plates.c', 'thinning.c',
     'chart.c', 'exposure.c', 'faces.c', 'foam.c', 'legend.c', 'lens.c', 'mailbox.c', 'mesher.c', 'mirror.c',
     'overlay.c', 'puffs.c', 'replica.c', 'surround.c', 'tint.c', 'ui/ray.c', 'wakes.c',
     dependencies: [wire, cc.find_library('m')], gnu_symbol_visibility: 'hidden'))

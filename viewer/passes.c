@@ -63,6 +63,7 @@ static GLuint use(hex_passes *passes, GLuint program) {
     glUniform2f(glGetUniformLocation(program, "depth_curve"), view->far / (view->far - view->near),
                 view->near * view->far / (view->far - view->near));
     glUniform1f(glGetUniformLocation(program, "upright"), passes->inverted ? -1 : 1);
+    glUniform1i(glGetUniformLocation(program, "cloud_scale"), passes->cloud_scale);
     glUniform1i(glGetUniformLocation(program, "diagram"), frame->diagram);
     glUniform4fv(glGetUniformLocation(program, "bath"), 1, frame->bath.color);
     glUniform2f(glGetUniformLocation(program, "bath_kind"), frame->bath.liquid, frame->bath.glow);

@@ -48,7 +48,8 @@ typedef struct hex_passes {
     const hex_frame *frame;
     hex_view view;
     mat4 to_shadow;
-    bool inverted; /* `view` turns it upside down */
+    bool inverted;   /* `view` turns it upside down */
+    int cloud_scale; /* the frame's pixels across one of the clouds' */
     float haze_distance;
     float detail_reach; /* chunks farther from the eye than this are drawn more plainly; 0 if none are */
 } hex_passes;

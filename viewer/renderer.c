@@ -177,7 +177,7 @@ static void draw_clouds(hex_renderer *renderer) {
 
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->targets.merged);
     glViewport(0, 0, frame->width, frame->height);
-    hex_clouds_confine(renderer->clouds, 2);
+    hex_clouds_confine(renderer->clouds, passes->cloud_scale);
     draw_over_window(renderer, HEX_CLOUDS_PROGRAM);
     hex_bench_lap(frame->bench, "clouds");
 }
@@ -226,7 +226,9 @@ bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error
     draw_opaque(renderer);
 
     bool has_clear = hex_geometry_find(frame->geometry, HEX_CLEAR_LAYER, view->to_clip, view->eye) || is_bathed(frame);
-    bool has_clouds = hex_clouds_gather(renderer->clouds, frame->geometry, view, frame->width, frame->height);
+    renderer->passes.cloud_scale =
+        hex_clouds_gather(renderer->clouds, frame->geometry, view, frame->width, frame->height);
+    bool has_clouds = renderer->passes.cloud_scale > 0;
     if (has_clear || has_clouds) hex_targets_copy(targets, GL_DEPTH_BUFFER_BIT);
     if (has_clear) {
         draw_exits(renderer);

@@ -1,9 +1,9 @@
-// Spreads the blended puffs, which are at half size, over the frame.
+// Spreads the blended puffs, which are drawn small, over the frame.
 
 uniform sampler2D cloud_map;
 
 out vec4 pixel;
 
 void main() {
-    pixel = texture(cloud_map, (gl_FragCoord.xy + 0.5) / vec2(2 * textureSize(cloud_map, 0)));
+    pixel = texture(cloud_map, (gl_FragCoord.xy + 0.5 * float(cloud_scale - 1)) / vec2(cloud_scale * textureSize(cloud_map, 0)));
 }

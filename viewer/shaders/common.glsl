@@ -8,6 +8,7 @@ uniform vec3 sun;
 uniform float haze_distance;
 uniform vec2 depth_curve;
 uniform float upright; // -1 if to_clip turns the frame upside down, or else 1
+uniform int cloud_scale; // the frame's pixels across one of the clouds'
 uniform bool diagram;
 uniform vec4 bath;      // the colour and opacity of the block that the eye is in, or 0
 uniform vec2 bath_kind; // 1 if that is a liquid, and its glow

@@ -14,8 +14,5 @@ void main() {
     vec3 offset = normalize(axes[0].xyz) * on_disc.x + normalize(axes[1].xyz) * on_disc.y * upright;
     gl_Position = to_clip * vec4(ball.xyz + offset * ball.w, 1.0);
     body = vec2(gl_Position.w, ball.w);
-    // One that would fill the window fades away.
-    float fade = smoothstep(0.5, 1.5, gl_Position.w / ball.w);
-    light = vec4(paint.rgb / 255.0, strength * fade * (1.0 - haze_at(ball.xyz)));
-    if (fade == 0.0) gl_Position = vec4(2.0, 2.0, 2.0, 1.0); // out of view
+    light = vec4(paint.rgb / 255.0, strength * (1.0 - haze_at(ball.xyz)));
 }

@@ -19,7 +19,7 @@ void main() {
 
     // Only the part of the ball that is in front of the opaque blocks counts.
     ivec2 place = ivec2(gl_FragCoord.xy);
-    thickness *= clamp((eye_depth(texelFetch(depth_map, place * 2, 0).r) - body.x) / body.y + 0.6, 0.0, 1.0);
+    thickness *= clamp((eye_depth(texelFetch(depth_map, place * cloud_scale, 0).r) - body.x) / body.y + 0.6, 0.0, 1.0);
 
     // A flame is cooler at its edge.
     vec3 shown = mix(color, color * color * vec3(1.0, 0.6, 0.6), flame.x * (1.0 - middle * middle));

@@ -19,16 +19,15 @@ void main() {
     vec3 right = normalize(across), up = normalize(along) * upright;
     float depth = (to_clip * vec4(ball.xyz, 1.0)).w, glow = paint.a / 255.0, grain = detail.y / 255.0;
 
-    // One that would fall between the pixels is spread thinner, and one that would fill the window fades away.
+    // One that would fall between the pixels is spread thinner.
     float pixel_size = 2.0 * depth / (length(along) * float(textureSize(veil_map, 0).y));
     float radius = max(ball.w, 1.5 * pixel_size);
-    float fade = smoothstep(1.0, 3.0, depth / ball.w) * (ball.w * ball.w) / (radius * radius);
+    float fade = (ball.w * ball.w) / (radius * radius);
 
     // A flame stands up, as seen from the side.
     float taper = glow * up.y;
     vec2 offset = vec2(on_disc.x, on_disc.y * (1.0 + taper * (0.35 + 0.7 * grain)) + 0.45 * taper) * radius;
     gl_Position = to_clip * vec4(ball.xyz + right * offset.x + up * offset.y, 1.0);
-    if (fade == 0.0) gl_Position = vec4(2.0, 2.0, 2.0, 1.0); // out of view
 
     float sunny = sunshine(shadow_place(ball.xyz));
     float facing = dot(right * on_disc.x + up * on_disc.y, sun);
