@@ -27,6 +27,7 @@ typedef struct meshing {
     hex_exposure exposure;
     hex_mask stirred; /* the cells near enough to a moving one to foam */
     paint paints[1 << PAINT_BITS];
+    hex_stamp recipes[CHUNK_CELLS + CHUNK_LAYER]; /* all that each opaque cell's vertices follow from */
 } meshing;
 
 static hex_point place_of(const hex_exposed *cell) { return (hex_point){cell->x, cell->y, cell->z}; }
@@ -139,10 +140,17 @@ static void add_cells(meshing *self, hex_mesh *mesh) {
     make_room(mesh, opaque, cell, first_clear);
     make_room(mesh, clear, first_clear, end);
     opaque->count = opaque->capacity;
+    hex_stamp *recipe = self->recipes;
     for (hex_vertex *next = opaque->items; cell < first_clear; cell++) {
         const hex_stamp stamp = paint_at(self, place_of(cell), true) | hex_place_of(place_of(cell));
         next = hex_put_prism(next, stamp, cell->faces, hex_material_of(stamp) == HEX_MATTE ? &cell->crowd : &alone);
+        uint32_t shape = 0;
+        memcpy(&shape, (const char *)cell + offsetof(hex_exposed, faces), sizeof shape); /* and the crowd */
+        *recipe++ = stamp | (hex_stamp){0, 0, 0, shape};
     }
+    /* They are much smaller than the vertices. */
+    if (opaque->count)
+        mesh->digests[HEX_OPAQUE_LAYER] = XXH3_64bits(self->recipes, self->exposure.opaque * sizeof *recipe);
     if (cell < end) find_stirred(self);
     for (; cell < end; cell++) add_clear_cell(self, clear, cell);
 }
@@ -186,7 +194,8 @@ hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_chart *chart, in
     hex_surround_init(&self.near, replica, chart, chunk);
     hex_exposure_init(&self.exposure, &self.near, has_floor(&replica->grid, chunk));
     add_cells(&self, mesh);
-    const size_t of_cells = hex_mesh_size(mesh);
+    const size_t of_cells = hex_mesh_size(mesh),
+                 digested[HEX_LAYERS] = {[HEX_OPAQUE_LAYER] = mesh->layers[HEX_OPAQUE_LAYER].count};
     if (has_outline(chart, chunk))
         hex_add_outline(&mesh->layers[HEX_OPAQUE_LAYER], &self.near, chart->palette.colors[chart->states[chunk]]);
     hex_add_slice(&mesh->layers[HEX_CLEAR_LAYER], &self.near);
@@ -196,8 +205,9 @@ hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_chart *chart, in
     }
     hex_puffs_add_chunk(&mesh->puffs, &self.near);
     for (int layer = 0; layer < HEX_LAYERS; layer++) {
-        const hex_vertices *vertices = &mesh->layers[layer];
-        if (vertices->count) mesh->digests[layer] = XXH3_64bits(vertices->items, vertices->count * sizeof(hex_vertex));
+        const size_t rest = mesh->layers[layer].count - digested[layer];
+        if (rest)
+            mesh->digests[layer] ^= XXH3_64bits(mesh->layers[layer].items + digested[layer], rest * sizeof(hex_vertex));
     }
     return mesh;
 }

@@ -54,6 +54,8 @@ static bool is_open(const model *world, hex_point at, hex_offset by) {
     return look_at(world, at, by)->liquid && look_at(world, at, by + HEX_UP)->sight == HEX_FACELESS;
 }
 
+enum { SLOPED = 0 }; /* stands for the height of a liquid's upper corner, which this model does not know */
+
 static uint64_t mark_of(int x, int y, int z, int face, int shade) {
     return hex_mix(hex_place_number((hex_point){x, y, z}), 256U * (unsigned)face + (unsigned)shade);
 }
@@ -69,13 +71,13 @@ static uint64_t plain_face(const model *world, hex_point at, int face) {
     for (int i = 0; i < (face < HEX_SIDES ? 4 : 6); i++) {
         const int corner = face < HEX_SIDES ? (face + i % 2) % HEX_SIDES : i;
         const bool upper = face < HEX_SIDES ? i / 2 : face == HEX_TOP_FACE;
-        const int height = upper ? 8 - is_open(world, at, HEX_HERE) : 7 * lip;
+        const int height = !upper ? 8 * (at.y + 2) + 7 * lip : own->liquid ? SLOPED : 8 * (at.y + 3);
         const int crowd = face < HEX_SIDES ? is_opaque(world, at, hex_side(face + (i % 2 ? 1 : -1))) +
                                                  is_opaque(world, at, out + (upper ? HEX_UP : HEX_DOWN))
                                            : is_opaque(world, at, out + hex_side(corner)) +
                                                  is_opaque(world, at, out + hex_side(corner - 1));
-        sum += mark_of(2 * (at.x + 2) + at.z % 2 + hex_corner_x[corner], 8 * (at.y + 2) + height,
-                       3 * (at.z + 2) + hex_corner_z[corner], face, own->sight == HEX_OPAQUE ? crowd : 0);
+        sum += mark_of(2 * (at.x + 2) + at.z % 2 + hex_corner_x[corner], height, 3 * (at.z + 2) + hex_corner_z[corner],
+                       face, own->sight == HEX_OPAQUE ? crowd : 0);
     }
     return sum;
 }
@@ -85,11 +87,14 @@ static uint64_t marks_of(const hex_vertices *layer, hex_point origin) {
     uint64_t sum = 0;
     for (size_t first = 0; first < layer->count; first += hex_vertices_of(layer->items[first].face)) {
         const hex_vertex *face = &layer->items[first];
-        if (face->face == HEX_TOP_FACE && face->y + 8 * origin.y == 16) continue;
-        for (size_t i = 0; i < hex_vertices_of(face->face); i++)
+        const bool liquid = face->material == HEX_LIQUID_BODY || face->material == HEX_LIQUID_SURFACE;
+        if (!liquid && face->face == HEX_TOP_FACE && face->y + 8 * origin.y == 16) continue;
+        for (size_t i = 0; i < hex_vertices_of(face->face); i++) {
+            const bool upper = face->face < HEX_SIDES ? face[i].corner / 2 : face->face == HEX_TOP_FACE;
             if (i != 4 && i != 7)
-                sum += mark_of(face[i].x + 2 * origin.x, face[i].y + 8 * origin.y, face[i].z + 3 * origin.z, face->face,
-                               face[i].shade);
+                sum += mark_of(face[i].x + 2 * origin.x, liquid && upper ? SLOPED : face[i].y + 8 * origin.y,
+                               face[i].z + 3 * origin.z, face->face, face[i].shade);
+        }
     }
     return sum;
 }
@@ -152,6 +157,31 @@ TEST(a_new_lens_marks_all_that_changes_and_a_step_of_the_plane_one_slab) {
     hex_replica_destroy(replica);
 }
 
+TEST(a_layer_s_digest_changes_whenever_its_vertices_do) {
+    uint64_t sequence = 3;
+    hex_replica *replica = random_replica(&sequence);
+    hex_mesh *before = hex_mesh_create(replica, NULL, 0);
+    int changes = 0;
+    for (int round = 0; round < 100; round++) {
+        const hex_point at = {CHUNK_X - pick(&sequence, 3), pick(&sequence, 17), pick(&sequence, 17)};
+        hex_chunk_set(&replica->chunks[hex_grid_chunk_of(&replica->grid, at)], hex_wrapped_index(at),
+                      (uint64_t)pick(&sequence, 3) | (uint64_t)pick(&sequence, 64) << 8 * HEX_PLANE_HEAT);
+        hex_mesh *after = hex_mesh_create(replica, NULL, 0);
+        for (int layer = 0; layer < HEX_LAYERS; layer++) {
+            const hex_vertices *old = &before->layers[layer], *new = &after->layers[layer];
+            if (old->count == new->count && memcmp(old->items, new->items, old->count * sizeof *old->items) == 0)
+                continue;
+            assert_int_not_equal(before->digests[layer], after->digests[layer]);
+            changes++;
+        }
+        hex_mesh_destroy(before);
+        before = after;
+    }
+    assert_in_range(changes, 50, 200);
+    hex_mesh_destroy(before);
+    hex_replica_destroy(replica);
+}
+
 static int lightness_of(const uint8_t color[3]) {
     return 2 * color[0] * color[0] + 7 * color[1] * color[1] + color[2] * color[2];
 }
@@ -200,7 +230,8 @@ TEST(under_a_flood_a_frame_gets_a_bounded_helping_of_the_newest_meshes_and_each_
     hex_mailbox mailbox;
     hex_grid grid;
     hex_news news;
-    assert_true(hex_mailbox_init(&mailbox, wake) && hex_grid_init(&grid, SIZE));
+    assert_true(hex_mailbox_init(&mailbox, wake));
+    assert_true(hex_grid_init(&grid, SIZE));
     post_all(&mailbox, &grid, 0);
     hex_mailbox_take(&mailbox, &news);
     assert_int_equal(news.meshes.count, grid.count);
@@ -223,7 +254,8 @@ TEST(under_a_flood_a_frame_gets_a_bounded_helping_of_the_newest_meshes_and_each_
     hex_mailbox_finish(&mailbox);
 }
 
-TEST_MAIN(cmocka_unit_test(every_corner_and_its_shade_is_as_a_plain_model_has_it_whatever_the_cut),
+TEST_MAIN(cmocka_unit_test(a_layer_s_digest_changes_whenever_its_vertices_do),
+          cmocka_unit_test(every_corner_and_its_shade_is_as_a_plain_model_has_it_whatever_the_cut),
           cmocka_unit_test(a_new_lens_marks_all_that_changes_and_a_step_of_the_plane_one_slab),
           cmocka_unit_test(a_ramp_keeps_its_order_in_grey_and_a_label_stands_at_its_value),
           cmocka_unit_test(under_a_flood_a_frame_gets_a_bounded_helping_of_the_newest_meshes_and_each_chunk_its_turn))
