@@ -54,6 +54,7 @@ void hex_mailbox_take(hex_mailbox *mailbox, hex_news *news) {
         size += hex_mesh_size(mailbox->meshes[chunk]) + HEX_MESH_OVERHEAD;
         mailbox->meshes[chunk] = NULL;
     }
+    news->unfinished = mailbox->waiting.count;
     while (hex_dirty_take(&mailbox->changed, &chunk, &reasons)) *HEX_PUSH(news->changed) = chunk;
     mailbox->news.glaze = (hex_orders){0};
     mailbox->news.new_world = mailbox->woken = false;

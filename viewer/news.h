@@ -18,6 +18,7 @@ typedef struct hex_news {
     hex_orders glaze;
     /* These describe the present, whether or not they changed. */
     hex_grid grid;
+    bool unfinished; /* more meshes are waiting, and until they come a frame may have cracks */
     bool connected;
     bool broken; /* `message` says why the link has given up */
     uint64_t tick;

@@ -88,7 +88,7 @@ void hex_stage_take_news(hex_stage *stage) {
     for (size_t i = 0; i < news->meshes.count; i++)
         hex_geometry_put(stage->geometry, news->meshes.items[i].chunk, news->meshes.items[i].mesh);
     stage->cells_changed = news->changed.count > 0;
-    stage->stale |= news->meshes.count > 0;
+    stage->stale |= news->new_world || (news->meshes.count && !news->unfinished);
     /* A daemon that comes back with a world of the same size finds the camera where it was. */
     if (news->new_world && memcmp(&stage->size, &news->grid.size, sizeof stage->size) != 0) {
         if (stage->has_world || !stage->has_camera) hex_stage_frame_world(stage);

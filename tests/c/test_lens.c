@@ -243,7 +243,8 @@ TEST(under_a_flood_a_frame_gets_a_bounded_helping_of_the_newest_meshes_and_each_
         wakes = 0;
         hex_mailbox_take(&mailbox, &news);
         assert_in_range(news.meshes.count, 1, helping);
-        assert_int_equal(wakes, !hex_mailbox_is_drained(&mailbox));
+        assert_int_equal(news.unfinished, !hex_mailbox_is_drained(&mailbox));
+        assert_int_equal(wakes, news.unfinished);
         for (size_t i = 0; i < news.meshes.count; i++) {
             assert_int_equal(news.meshes.items[i].chunk, turn++ % (size_t)grid.count);
             assert_int_equal(news.meshes.items[i].mesh->digests[0], HEX_MIN(frame, 30));
