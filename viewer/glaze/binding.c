@@ -6,7 +6,8 @@ bool hex_glaze_has_film(const hex_glaze *glaze) { return glaze->palette.count; }
 
 bool hex_glaze_touches(const hex_glaze *glaze, hex_point origin, bool sheen) {
     const hex_ground *ground = glaze->ground;
-    if (sheen && ground && hex_ground_is_damp(ground, origin, (float)glaze->clock)) return true;
+    if (!ground) return false;
+    if (sheen && hex_ground_is_damp(ground, origin, (float)glaze->clock)) return true;
     if (!hex_glaze_has_film(glaze)) return false;
     const float rows = HEX_ROW_SPACING * HEX_TEXELS, z = (float)(origin.z - ground->first.z);
     const int x = (origin.x - ground->first.x + 1) * HEX_TEXELS, row = (int)(z * rows) + HEX_TEXELS;

@@ -6,9 +6,11 @@ float gloss(vec3 sight, vec3 facing, float curved, float sunny) {
     float incidence = dot(sight, facing), grazing = ramp(1.0 + incidence);
     vec3 mirrored = sight - 2.0 * incidence * facing;
     grazing *= grazing;
-    float turns = mirrored.x * 3.4 - mirrored.z * 1.5 + mirrored.y * 1.2 + 0.35, turn = fract(turns), height = abs(mirrored.y);
+    float turns = mirrored.x * 3.4 - mirrored.z * 1.5 + mirrored.y * 1.2 + 0.35, turn = fract(turns);
+    float height = abs(mirrored.y);
     float sharp = 1.0 / (0.008 + fwidth(turns));
-    float window = 0.66 * ramp((0.04 - abs(turn - 0.1)) * sharp) + ramp((turn - 0.19) * sharp) * ramp(0.72 - 1.4 * turn);
+    float window = 0.66 * ramp((0.04 - abs(turn - 0.1)) * sharp) +
+                   ramp((turn - 0.19) * sharp) * ramp(0.72 - 1.4 * turn);
     window *= ramp(height * 4.0 - 0.6) * ramp(5.5 - height * 6.0);
     return (window + 0.4 * grazing * grazing) * ramp(1.0 - 3.0 * curved) +
            ramp((dot(mirrored, sun) - 0.99) * 200.0) * sunny;
@@ -48,7 +50,8 @@ Coat on_top(vec4 relief, vec2 off, vec2 outward, float pixel) {
 
 // A wall is coated down to `coated`, and its column's drip goes on down to `drip`, with a bead at its end.
 Coat on_wall(float along, float down, float coated, float drip, vec2 outward, vec3 sight, float pixel) {
-    float bead = ramp(1.3 - 0.7 * (drip - down)), radius = min(0.27 + 0.13 * bead * bead * (3.0 - 2.0 * bead), 0.5 * drip);
+    float bead = ramp(1.3 - 0.7 * (drip - down));
+    float radius = min(0.27 + 0.13 * bead * bead * (3.0 - 2.0 * bead), 0.5 * drip);
     vec2 from_drip = vec2(along, max(down - drip + radius, 0.0)), tangent = vec2(-outward.y, outward.x);
     float in_drip = radius - length(from_drip), in_coat = coated - down;
     float share = ramp(0.5 + (in_drip - in_coat) * 1.1); // a fillet joins the two
@@ -56,7 +59,8 @@ Coat on_wall(float along, float down, float coated, float drip, vec2 outward, ve
     float bulge = ramp(1.0 - 2.4 * in_coat), shoulder = ramp(1.0 - 2.2 * down);
     vec2 bend = bulge * mix(vec2(0.0, 1.0), clamp(from_drip * 4.2, -1.5, 1.5), share);
     vec2 level = outward + bend.x * tangent;
-    float on_drip = streak(length(from_drip - vec2(-0.1 - 0.16 * dot(sight.xz, tangent), -0.02)), 0.05 + 0.03 * bead, pixel);
+    vec2 crest = vec2(-0.1 - 0.16 * dot(sight.xz, tangent), -0.02);
+    float on_drip = streak(distance(from_drip, crest), 0.05 + 0.03 * bead, pixel);
     float on_rim = streak(down - 0.13, 0.045, pixel) * ramp(0.2 - 0.9 * dot(sight.xz, outward));
     return Coat(inside, vec3(level.x, shoulder * shoulder - bend.y, level.y), max(max(bulge, shoulder), 0.18),
                 max(on_drip * ramp(-1.5 * in_coat) * (0.55 + 0.45 * bead), on_rim),
@@ -91,12 +95,14 @@ vec4 with_film(vec3 color, vec3 position, vec3 normal, vec2 middle, float sunny)
     if (is_top)
         coat = on_top(relief, off, outward, pixel);
     else
-        coat = on_wall(dot(off, vec2(-outward.y, outward.x)), down, 1.03 * coated - 0.1, relief.w * (drop + 1.0), outward, sight, pixel);
+        coat = on_wall(dot(off, vec2(-outward.y, outward.x)), down, 1.03 * coated - 0.1, relief.w * (drop + 1.0),
+                       outward, sight, pixel);
     float exposed = float(is_top ? down < 0.75 : normal.y > -0.5 && coated > 0.01 && down < drop + 0.1);
     float cover = ramp(0.5 + coat.inside / min(pixel, 0.3)) * exposed;
 
     // It is never quite flat.
-    vec4 swell = waves(mat3x4(0.071, -0.043, 0.19, 0.11, 0.05, 0.07, 0.13, 0.17, 0.037, 0.083, -0.12, 0.21) * position) - 0.5;
+    const mat3x4 SWELLS = mat3x4(0.071, -0.043, 0.19, 0.11, 0.05, 0.07, 0.13, 0.17, 0.037, 0.083, -0.12, 0.21);
+    vec4 swell = waves(SWELLS * position) - 0.5;
     vec3 facing = normalize(coat.facing + 0.075 * swell.xyw + 0.02 * swell.wzz);
     float lit = 0.72 + 0.06 * facing.y + 0.34 * ramp(dot(facing, sun) + 0.15) * (0.15 + 0.85 * sunny);
     paint *= mix(lit * (0.75 + 0.25 * paint), vec3(lit), ramp(lit * 3.0 - 2.0));
