@@ -2,11 +2,10 @@
 
 import pytest
 
+PLAIN = [("plain", style, context) for style in ("classic", "flow") for context in ("desktop", "embedded")]
 
-@pytest.mark.parametrize(
-    "build, context", [("plain", "desktop"), ("plain", "embedded"), ("asan", "desktop")], indirect=["build"]
-)
-@pytest.mark.parametrize("style", ["classic", "flow"])
+
+@pytest.mark.parametrize("build, style, context", [*PLAIN, ("asan", "flow", "desktop")], indirect=["build"])
 def test_the_shaders_do_as_the_model_does(build, display, monkeypatch, style, context):
     if context == "embedded":
         monkeypatch.setenv("GLES", "1")

@@ -59,6 +59,8 @@ def blocks(*listed):
 START = line(greeting()) + line(blocks(STONE, WATER))
 POOL = record(0, {0: b"\1" * 2048 + b"\2" * 2048 + bytes(4096)}) + record(1, fill=b"\2\0\x31\0\x30\x08\0\0")
 WORLD = START + chunks(zstd(POOL), count=2)
+POUR = {"path": [[1, 1]], "color": "#fff", "start": 0, "seconds": 1, "rate": 1, "radius": 1}
+GLAZE = {"configured": True, "style": "flow", "scale": 9, "speed": 1, "sheen": 1, "pours": [POUR], "resets": 0}
 
 # What is sent, what the error must say, and the view mode and the answers that go with it.
 FAULTS = {
@@ -80,6 +82,8 @@ FAULTS = {
     "no_direction": (START + chunks(zstd(record(0, fill=b"\0\0\0\0\0\x09\0\0"))), "chunk 0"),
     "blocks_as_text": (START + line({"method": "blocks", "params": {"blocks": "stone"}}), "list of blocks"),
     "id_that_wraps": (START + line(blocks(STONE | {"id": 2**32 + 1})), "list of blocks"),
+    "long_pour": (WORLD + line({"method": "pour", "params": POUR | {"path": [[1, 1]] * 33}}), "pour of glaze"),
+    "huge_texture": (START + line({"method": "glaze", "params": GLAZE | {"bytes": 2**40}}), "glaze's settings"),
     "short_field": (WORLD, "`field` is damaged", "stress", {"field": {"data": "03"}}),
     "field_not_hex": (WORLD, "`field` is damaged", "stress", {"field": {"data": "0g" * CELLS}}),
     "awake_past_the_end": (WORLD, "`activity` is damaged", "chunks", {"activity": ACTIVITY | {"awake": [2]}}),
