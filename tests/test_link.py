@@ -82,7 +82,7 @@ FAULTS = {
     "no_direction": (START + chunks(zstd(record(0, fill=b"\0\0\0\0\0\x09\0\0"))), "chunk 0"),
     "blocks_as_text": (START + line({"method": "blocks", "params": {"blocks": "stone"}}), "list of blocks"),
     "id_that_wraps": (START + line(blocks(STONE | {"id": 2**32 + 1})), "list of blocks"),
-    "long_pour": (WORLD + line({"method": "pour", "params": POUR | {"path": [[1, 1]] * 33}}), "pour of glaze"),
+    "long_pour": (START + line({"method": "pour", "params": POUR | {"path": [[1, 1]] * 33}}), "pour of glaze"),
     "huge_texture": (START + line({"method": "glaze", "params": GLAZE | {"bytes": 2**40}}), "glaze's settings"),
     "short_field": (WORLD, "`field` is damaged", "stress", {"field": {"data": "03"}}),
     "field_not_hex": (WORLD, "`field` is damaged", "stress", {"field": {"data": "0g" * CELLS}}),
