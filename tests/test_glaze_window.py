@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from harness import ROOT, cpu_ticks, plain_only, wait_for, write
 from PIL import Image, ImageStat
-from viewing import WINDOW, close, color_at, open_viewer, screen, steady_screen
+from viewing import WINDOW, close, color_at, open_viewer, screen, shot, steady_screen
 
 SLAB = """\
 [world]
@@ -39,12 +39,6 @@ def hue(image):
     """The channel that stands out in the middle, if one does."""
     color = color_at(image)
     return "rgb"[color.index(max(color))] if max(color) > sorted(color)[1] + 70 else None
-
-
-def shot(build, *options):
-    done = build.call("--socket", "world.sock", "--screenshot", "shot.png", *WINDOW, *options, program=build.viewer)
-    assert done.returncode == 0, done.stderr
-    return Image.open("shot.png").copy()
 
 
 def test_a_window_shows_pours_follows_edits_goes_idle_and_is_cleared(build, serve, display):

@@ -1,8 +1,8 @@
 """How the viewer draws water, impurities, gases and heat."""
 
 from harness import wait_for, write
-from PIL import Image, ImageChops, ImageStat
-from viewing import ABOVE_POND, POND, WINDOW, close, color_at, is_blue, is_red, open_viewer, screen, steady_screen
+from PIL import ImageChops, ImageStat
+from viewing import ABOVE_POND, POND, close, color_at, is_blue, is_red, open_viewer, screen, shot, steady_screen
 
 # A tank of water before the sky, and things to put in and by it. Chunks meet at its middle.
 TANK = """\
@@ -30,12 +30,6 @@ block = water
 box = 22 6 22 42 26 42
 """
 BEFORE_TANK = ("--camera", "32 16 32 0 0 50")
-
-
-def shot(build, *options):
-    done = build.call("--socket", "world.sock", "--screenshot", "shot.png", *WINDOW, *options, program=build.viewer)
-    assert done.returncode == 0, done.stderr
-    return Image.open("shot.png").copy()
 
 
 def test_water_is_blue_shows_the_ground_and_is_darker_where_deeper(build, serve, display):

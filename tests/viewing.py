@@ -4,7 +4,7 @@ import subprocess
 import time
 
 from harness import wait_for
-from PIL import ImageGrab, ImageStat
+from PIL import Image, ImageGrab, ImageStat
 
 WINDOW = ("--size", "480x360")
 
@@ -32,6 +32,12 @@ def xdotool(*words):
 
 def screen(display):
     return ImageGrab.grab(xdisplay=display)
+
+
+def shot(build, *options):
+    done = build.call("--socket", "world.sock", "--screenshot", "shot.png", *WINDOW, *options, program=build.viewer)
+    assert done.returncode == 0, done.stderr
+    return Image.open("shot.png").copy()
 
 
 def color_at(image, x=240, y=180):
