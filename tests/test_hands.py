@@ -116,7 +116,7 @@ def test_the_brush_is_outlined_and_the_camera_still_steers_while_a_tool_is_in_ha
 
 
 @plain_only
-def test_time_obeys_the_keys_and_the_buttons(build, serve, display):
+def test_time_obeys_the_keys_and_the_buttons_of_whichever_daemon_is_there(build, serve, display):
     daemon = serve(write("scene.ini", MEADOW))
     player = Player(build, display)
 
@@ -139,6 +139,16 @@ def test_time_obeys_the_keys_and_the_buttons(build, serve, display):
     player.click("pause")
     until(paused=False, resets=2)
     wait_for(lambda: not player.has_lit("pause"))
+
+    daemon.process.terminate()
+    assert daemon.process.wait(30) == 0
+    player.wait_to_see((8, 52, 240, 84), lambda pixel: pixel[0] > 200 and pixel[2] < 90)  # its warning
+    player.change((8, 276, 60, 304), lambda: player.key("space"))
+    assert not player.has_lit("pause")
+    daemon = serve("scene.ini", "--paused")
+    wait_for(lambda: player.has_lit("pause"))
+    player.key("space")
+    until(paused=False)
 
 
 @plain_only

@@ -115,7 +115,7 @@ void hex_desk_call(hex_desk *desk, const char *topic, const char *method, json_t
 
 /* The state is asked for after the call, so that it has come by the time that the wish is forgotten. */
 static void wish(hex_desk *desk, const char *key, json_t *value) {
-    if (value)
+    if (value && desk->connected)
         json_object_set(desk->wishes, key, value);
     else
         json_object_del(desk->wishes, key);

@@ -2,7 +2,7 @@
 #include "ui/panels.h"
 
 /* In a smaller window than this, in points, the interface shrinks. */
-static const float LEAST_WIDTH = 480, LEAST_HEIGHT = 300, LEAST_SCALE = 0.6F;
+static const float LEAST_WIDTH = 480, LEAST_HEIGHT = 300, LEAST_SCALE = 0.5F;
 
 enum { DRAWER_WIDTH = 264, TITLE_HEIGHT = 32, MARGIN = 6 };
 

@@ -34,7 +34,7 @@ static void show_note(hex_hands *hands, hex_rect *room, const hex_note *note, bo
     hands->wake_at = fmin(hands->wake_at, left > FADE_SECONDS ? note->until - FADE_SECONDS : now + 0.04);
     const bool is_log = note->tone == HEX_LOG_TONE;
     hex_pen pen = {.type = is_log ? HEX_SMALL_TYPE : HEX_BODY_TYPE};
-    const float width = fminf(glm_clamp(room->width, 240, WIDEST), hex_text_width(canvas, pen.type, note->text) + 38);
+    const float width = fminf(glm_clamp(room->width, 160, WIDEST), hex_text_width(canvas, pen.type, note->text) + 38);
     const float height = hex_text_wrap(canvas, (hex_rect){.width = width - 36}, pen, note->text) + (is_log ? 6 : 12);
     if (height > room->height && !first) return;
     hex_rect frame = hex_take_bottom(room, height);

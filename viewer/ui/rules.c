@@ -54,7 +54,8 @@ void hex_list_rules(hex_hands *hands, hex_rect *rows) {
     hex_desk *desk = &hands->desk;
     json_t *rules = json_object_get(desk->state, "rules"), *rule = NULL;
     const char *name = NULL;
-    if (!json_object_size(rules)) hex_list_text(ui, rows, HEX_DIM_INK, "There are no rules.");
+    if (!json_object_size(rules))
+        hex_list_text(ui, rows, HEX_DIM_INK, desk->state ? "There are no rules." : "Waiting for a daemon.");
     json_object_foreach (rules, name, rule) {
         list_head(hands, rows, name, rule);
         hex_rect inner = {rows->x + 14, rows->y, rows->width - 14, 0};

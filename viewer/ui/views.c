@@ -52,10 +52,13 @@ static void draw_ramp(hex_canvas *canvas, hex_rect rect, const hex_legend *legen
         hex_canvas_rect(canvas, (hex_rect){bar.x + width * (float)i, bar.y, width, bar.height}, 0,
                         mixed(&legend->swatches[stop], &legend->swatches[stop + 1], place - (float)stop));
     }
-    for (int i = 0; i <= last; i++) {
+    float free_until = INFINITY; /* a label that would run into the next is left out */
+    for (int i = last; i >= 0; i--) {
         const char *label = legend->swatches[i].label;
         const float width = hex_text_width(canvas, HEX_SMALL_TYPE, label);
         const float x = glm_clamp(bar.width * (float)i / (float)last - width / 2, 0, bar.width - width);
+        if (!label[0] || x + width + 4 > free_until) continue;
+        free_until = x;
         hex_text_line(canvas, (hex_rect){bar.x + x, rect.y + 2, width, HEX_LINE_HEIGHT},
                       (hex_pen){HEX_DIM_INK, HEX_SMALL_TYPE, HEX_TO_LEFT}, label);
     }
