@@ -140,6 +140,7 @@ def test_time_obeys_the_keys_and_the_buttons_of_whichever_daemon_is_there(build,
     until(paused=False, resets=2)
     wait_for(lambda: not player.has_lit("pause"))
 
+    xdotool("mousemove", 240, 180)
     daemon.process.terminate()
     assert daemon.process.wait(30) == 0
     player.wait_to_see((8, 52, 240, 84), lambda pixel: pixel[0] > 200 and pixel[2] < 90)  # its warning
