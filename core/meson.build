@@ -1,4 +1,5 @@
-# Each folder uses only those before it: include, base, world, fields, tick, host, config, check, wire, daemon, cli.
+# Each folder uses only those before it: include, base, world, fields, tick, host, config, store, check, wire, daemon,
+# cli.
 # embed, the shared library, uses those up to config.
 
 public_headers = include_directories('include')
@@ -41,7 +42,7 @@ endforeach
 
 engine_sources = []
 program_sources = []
-foreach folder : ['world', 'fields', 'tick', 'host', 'config', 'check', 'daemon', 'cli']
+foreach folder : ['world', 'fields', 'tick', 'host', 'config', 'store', 'check', 'daemon', 'cli']
   subdir(folder)
 endforeach
 
@@ -57,8 +58,13 @@ wire = declare_dependency(
   link_with: static_library('hexwire', 'wire/batch.c', 'wire/client.c', 'wire/socket.c',
     dependencies: wire_deps, gnu_symbol_visibility: 'hidden'))
 
+store_deps = [engine, dependency('jansson'), dependency('libzstd'), dependency('sqlite3', version: '>= 3.38')]
+store = declare_dependency(
+  dependencies: store_deps,
+  link_with: static_library('hexstore', store_sources, dependencies: store_deps, gnu_symbol_visibility: 'hidden'))
+
 program = executable('hexworld', program_sources, install: true,
-  c_args: version_flag, dependencies: [engine, wire, dependency('libuv')], gnu_symbol_visibility: 'hidden')
+  c_args: version_flag, dependencies: [store, wire, dependency('libuv')], gnu_symbol_visibility: 'hidden')
 
 # It is never unloaded, since its signal handlers and its watchdog's thread stay.
 library = shared_library('hexworld', 'embed/embed.c', version: '1.0.0', install: true,

@@ -25,6 +25,8 @@ def build(request, tmp_path, monkeypatch):
     log = f"log_path={reports}/report"
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("XDG_RUNTIME_DIR", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("ASAN_OPTIONS", f"{log}:exitcode=99")
     monkeypatch.setenv("UBSAN_OPTIONS", f"{log}:exitcode=99:halt_on_error=1")
     monkeypatch.setenv("TSAN_OPTIONS", f"{log}:exitcode=99:suppressions={ROOT}/tests/tsan.supp")

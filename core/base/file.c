@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pwd.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -60,4 +61,25 @@ char *hex_beside_program(const char *path) {
     char *folder = hex_program_folder(), *joined = hex_path_join(folder, path);
     free(folder);
     return joined;
+}
+
+bool hex_make_folders_for(const char *path) {
+    char *folder = hex_folder_of(path);
+    const bool done = mkdir(folder, 0700) == 0 || errno == EEXIST ||
+                      (errno == ENOENT && strcmp(folder, path) != 0 && hex_make_folders_for(folder) &&
+                       (mkdir(folder, 0700) == 0 || errno == EEXIST));
+    const int cause = errno;
+    free(folder);
+    errno = cause;
+    return done;
+}
+
+char *hex_user_folder(const char *variable, const char *fallback, hex_error *error) {
+    const char *named = getenv(variable), *home = getenv("HOME");
+    if (named && named[0] == '/') return hex_format("%s/hexworld", named);
+    const struct passwd *user = home && home[0] ? NULL : getpwuid(getuid());
+    if (user) home = user->pw_dir;
+    if (home && home[0]) return hex_format("%s/%s/hexworld", home, fallback);
+    hex_error_set(error, "there is no home folder; set HOME or %s", variable);
+    return NULL;
 }

@@ -15,6 +15,10 @@ char *hex_folder_of(const char *path);
 const char *hex_file_name_of(const char *path);
 /* `path` as seen from `folder`. A leading "~/" is the home folder. */
 char *hex_path_join(const char *folder, const char *path);
+/* Makes the folders that lead to a file, for the user alone. After a failure, errno says why. */
+bool hex_make_folders_for(const char *path);
+/* hexworld's folder in the one that an XDG variable names, or else in `fallback` under the home folder; or null. */
+char *hex_user_folder(const char *variable, const char *fallback, hex_error *error);
 /* The folder that holds the running program. */
 char *hex_program_folder(void);
 /* `path` as seen from there. */

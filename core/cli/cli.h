@@ -15,7 +15,7 @@ typedef struct hex_command_line {
     int word_count, flag_count;
     hex_places places;
     char *found_scene; /* owned */
-    const char *socket, *cells, *output;
+    const char *socket, *cells, *output, *world;
     const char *config, *seed, *worlds; /* of `check`, as typed */
     int64_t ticks;                      /* -1 if not given */
     bool until_rest, json, paused, watch;
@@ -33,13 +33,20 @@ typedef struct hex_command {
 } hex_command;
 
 extern const hex_command hex_run_command, hex_serve_command, hex_play_command, hex_ctl_command, hex_check_command,
-    hex_new_command, hex_build_command, hex_rules_command;
+    hex_new_command, hex_build_command, hex_rules_command, hex_replay_command;
 
 #define HEX_SCENE_HELP "CONFIG is a file, or the name of a shipped scene such as volcano.\n"
 #define HEX_SET_HELP "  --set SECTION.KEY=VALUE  override the config, as in rule.water.enabled=false; repeatable\n"
+#define HEX_WORLD_HELP "  --world FILE             go on from this saved world if it exists, and save to it\n"
 #define HEX_SOCKET_HELP                                                                             \
     "  --socket PATH            the daemon's socket; default: hexworld.sock in $XDG_RUNTIME_DIR,\n" \
     "                           or else in /tmp/hexworld-UID\n"
+
+/* run.c */
+/* Finds out before a long run, and without emptying the file, whether it can be written. */
+bool hex_check_writable(const char *path, hex_error *error);
+/* Prints the world's state as --json says, after writing --cells. */
+bool hex_print_world(hex_scene *scene, const hex_command_line *line, double seconds, hex_error *error);
 
 /* cells_csv.c */
 bool hex_write_cells(const hex_scene *scene, FILE *file);

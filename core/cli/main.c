@@ -8,11 +8,13 @@
 #include "daemon/report.h"
 #include "host/trial.h"
 
-static const hex_command *const commands[] = {&hex_play_command,  &hex_run_command,  &hex_serve_command,
-                                              &hex_ctl_command,   &hex_new_command,  &hex_build_command,
-                                              &hex_check_command, &hex_rules_command};
+static const hex_command *const commands[] = {&hex_play_command,  &hex_run_command,   &hex_serve_command,
+                                              &hex_ctl_command,   &hex_new_command,   &hex_build_command,
+                                              &hex_check_command, &hex_rules_command, &hex_replay_command};
 
 static const struct option all_options[] = {{"ticks", required_argument, NULL, 't'},
+                                            {"tick", required_argument, NULL, 'T'},
+                                            {"world", required_argument, NULL, 'F'},
                                             {"until-rest", no_argument, NULL, 'u'},
                                             {"set", required_argument, NULL, 's'},
                                             {"json", no_argument, NULL, 'j'},
@@ -39,6 +41,11 @@ static bool take_option(hex_command_line *line, int option, hex_error *error) {
     const int64_t most_ticks = (int64_t)1 << 53; /* as far as every reader of JSON counts exactly */
     switch (option) {
     case 't': return hex_parse_integer(optarg, 0, most_ticks, &line->ticks, error) || hex_fail_at(error, "--ticks");
+    case 'T': return hex_parse_integer(optarg, 0, most_ticks, &line->ticks, error) || hex_fail_at(error, "--tick");
+    case 'F':
+        line->world = optarg;
+        line->scene.is_kept = true;
+        return optarg[0] || hex_fail(error, "--world needs the name of a file");
     case 'u': line->until_rest = true; return true;
     case 'j': line->json = true; return true;
     case 'p': line->paused = true; return true;

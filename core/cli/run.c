@@ -6,6 +6,7 @@
 #include "base/clock.h"
 #include "cli/cli.h"
 #include "daemon/report.h"
+#include "store/keeper.h"
 
 enum { DEFAULT_TICKS = 100, DEFAULT_TICKS_UNTIL_REST = 100000 };
 
@@ -34,8 +35,7 @@ static void print_report(hex_scene *scene, double seconds, bool as_json) {
     json_decref(report);
 }
 
-/* Finds out before a long run, and without emptying the file, whether it can be written. */
-static bool check_writable(const char *path, hex_error *error) {
+bool hex_check_writable(const char *path, hex_error *error) {
     int made = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (made >= 0) {
         close(made);
@@ -52,24 +52,46 @@ static bool save_cells(const hex_scene *scene, const char *path, hex_error *erro
     return written || hex_fail(error, "%s: %s", path, strerror(errno));
 }
 
-static bool run_scene(hex_scene *scene, const hex_command_line *line, hex_error *error) {
-    int64_t ticks = line->ticks >= 0 ? line->ticks : line->until_rest ? DEFAULT_TICKS_UNTIL_REST : DEFAULT_TICKS;
-    hex_fault fault;
-    double start = hex_seconds();
-    if (!hex_sim_run(scene->sim, (uint64_t)ticks, line->until_rest, &fault)) {
-        hex_scene_explain(scene, &fault);
-        return hex_fail(error, "%s", fault.error.text);
-    }
-    double seconds = hex_seconds() - start;
+bool hex_print_world(hex_scene *scene, const hex_command_line *line, double seconds, hex_error *error) {
     if (line->cells && !save_cells(scene, line->cells, error)) return false;
     print_report(scene, seconds, line->json);
     return true;
 }
 
+static bool run_ticks(hex_scene *scene, hex_keeper *keeper, const hex_command_line *line, double *seconds,
+                      hex_error *error) {
+    const int64_t ticks = line->ticks >= 0 ? line->ticks : line->until_rest ? DEFAULT_TICKS_UNTIL_REST : DEFAULT_TICKS;
+    const uint64_t end = scene->world->tick + (uint64_t)ticks;
+    const double start = hex_seconds(), interval = (double)scene->settings.save_interval / HEX_ONE;
+    hex_fault fault;
+    hex_outcome outcome = HEX_STEPPED;
+    for (double saved = start;
+         scene->world->tick < end && (outcome = hex_sim_step(scene->sim, &fault)) != HEX_FAULTED;) {
+        if (outcome == HEX_RESTED && line->until_rest) break;
+        if (outcome == HEX_RESTED) scene->world->tick = scene->settings.engine.sleep ? end : scene->world->tick + 1;
+        if (!line->world || hex_seconds() < saved + interval) continue;
+        hex_keeper_wait(keeper);
+        hex_keeper_save(keeper);
+        saved = hex_seconds();
+    }
+    *seconds = hex_seconds() - start;
+    if (outcome != HEX_FAULTED) return true;
+    hex_scene_explain(scene, &fault);
+    return hex_fail(error, "%s", fault.error.text);
+}
+
 static int run(const hex_command_line *line, hex_error *error) {
-    if (line->cells && !check_writable(line->cells, error)) return HEX_EXIT_FAILED;
-    hex_scene *scene = hex_scene_create(&line->scene, error);
-    bool done = scene && run_scene(scene, line, error);
+    if (line->cells && !hex_check_writable(line->cells, error)) return HEX_EXIT_FAILED;
+    if (line->world && line->ticks != 0 && !hex_check_writable(line->world, error)) return HEX_EXIT_FAILED;
+    hex_scene *scene = hex_scene_prepare(&line->scene, NULL, error);
+    hex_keeper *keeper = scene ? hex_keeper_create(scene, line->world, NULL, NULL, error) : NULL;
+    double seconds = 0;
+    bool done = keeper && run_ticks(scene, keeper, line, &seconds, error);
+    hex_progress progress = {0};
+    if (keeper) hex_keeper_wait(keeper), hex_keeper_progress(keeper, &progress);
+    if (progress.warning.text[0])
+        fprintf(stderr, "hexworld: warning: %s; replay will lack that plugin\n", progress.warning.text);
+    done = hex_keeper_destroy(keeper, error) && done && hex_print_world(scene, line, seconds, error);
     hex_scene_destroy(scene);
     return done ? HEX_EXIT_OK : HEX_EXIT_FAILED;
 }
@@ -80,11 +102,11 @@ const hex_command hex_run_command = {
     .help = "Usage: hexworld run CONFIG [OPTION]...\n"
             "Steps a world with no daemon or window, and prints its state.\n" HEX_SCENE_HELP "\n"
             "  --ticks N                run N ticks; default: 100, or 100000 with --until-rest\n"
-            "  --until-rest             stop sooner, once nothing can change any more\n" HEX_SET_HELP
+            "  --until-rest             stop sooner, once nothing can change any more\n" HEX_WORLD_HELP HEX_SET_HELP
             "  --json                   print one JSON object: tick, hash, at_rest, seconds, counts,\n"
             "                           counters and commits\n"
             "  --cells FILE             write every cell but pure air as CSV\n",
-    .options = "tusjc",
+    .options = "tusjcF",
     .fewest_words = 1,
     .most_words = 1,
     .words = "one config file",

@@ -5,7 +5,8 @@
 
 static int serve(const hex_command_line *line, hex_error *error) {
     char *socket_path = hex_socket_path(line->socket, error);
-    hex_daemon_options options = {.scene = line->scene, .socket_path = socket_path, .paused = line->paused};
+    hex_daemon_options options = {
+        .scene = line->scene, .socket_path = socket_path, .world = line->world, .paused = line->paused};
     bool done = socket_path && hex_serve(&options, error);
     free(socket_path);
     return done ? HEX_EXIT_OK : HEX_EXIT_FAILED;
@@ -17,8 +18,8 @@ const hex_command hex_serve_command = {
     .help = "Usage: hexworld serve CONFIG [OPTION]...\n"
             "Ticks a world and serves it to viewers and scripts. Changes to the config and to its\n"
             "plugins take effect as it runs. Ctrl-C or `hexworld ctl quit` ends it.\n" HEX_SCENE_HELP
-            "\n" HEX_SOCKET_HELP "  --paused                 start paused\n" HEX_SET_HELP,
-    .options = "Sps",
+            "\n" HEX_SOCKET_HELP "  --paused                 start paused\n" HEX_WORLD_HELP HEX_SET_HELP,
+    .options = "SpsF",
     .fewest_words = 1,
     .most_words = 1,
     .words = "one config file",

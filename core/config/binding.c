@@ -12,7 +12,7 @@ typedef HEX_ARRAY(uint16_t) block_list;
 
 /* A block that is not loaded turns a rule off in that respect, which is allowed, but is more often a slip. */
 static int32_t find_block(hex_binding *binding, const hex_section *section, const char *where, const char *name) {
-    int32_t block = hex_registry_block(binding->registry, name);
+    int32_t block = hex_registry_loaded_block(binding->registry, name);
     if (block != HEX_NO_BLOCK) return block;
     hex_guess guess = hex_registry_guess_block(binding->registry, name);
     hex_texts_add(&binding->warnings, hex_format("%s: %s needs block \"%s\", which is not loaded%s", where,
@@ -28,11 +28,11 @@ static bool resolve_name(hex_binding *binding, const hex_keys *keys, int32_t typ
     if (text[0] && !hex_name_init(&name, text, keys->error)) return false;
     bool typed = keys->entry && text[0];
     if (type == HEX_BLOCK) {
-        *value =
-            typed ? find_block(binding, keys->section, keys->entry->where, text) : hex_registry_block(registry, text);
+        *value = typed ? find_block(binding, keys->section, keys->entry->where, text)
+                       : hex_registry_loaded_block(registry, text);
         return true;
     }
-    *value = hex_registry_impurity(registry, text);
+    *value = hex_registry_loaded_impurity(registry, text);
     if (typed && !*value)
         hex_texts_add(&binding->warnings, hex_format("%s: %s needs impurity \"%s\", which is not loaded",
                                                      keys->entry->where, keys->section->title, text));
@@ -85,7 +85,7 @@ static void read_further_blocks(hex_binding *binding, hex_keys *keys, const hex_
 
 static void add_rule(hex_binding *binding, const hex_section *section, const hex_rule *rule, const int32_t *params,
                      uint32_t param_count, block_list blocks) {
-    add_block(&blocks, blocks.count ? hex_registry_block(binding->registry, rule->block)
+    add_block(&blocks, blocks.count ? hex_registry_loaded_block(binding->registry, rule->block)
                                     : find_block(binding, section, section->where, rule->block));
     uint64_t salt = hex_name_hash(section->name.text);
     hex_name name = {0};
@@ -175,6 +175,7 @@ static void add_turning_rule(hex_binding *binding) {
 bool hex_binding_init(hex_binding *binding, const hex_document *document, hex_slots *slots, const hex_registry *running,
                       hex_error *error) {
     hex_registry *registry = running ? hex_registry_copy(running) : hex_registry_create();
+    hex_registry_abandon(registry);
     *binding = (hex_binding){.document = document, .slots = slots, .registry = registry};
     if (!hex_bind_blocks(binding, error)) return false;
     for (size_t i = 0; i < binding->slots->count; i++) {

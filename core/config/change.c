@@ -43,11 +43,19 @@ static void report_slot(const hex_scene *scene, const hex_slot *slot, const hex_
 }
 
 static void note_restarts(hex_scene *scene, const hex_document *document) {
-    if (!is_new(scene, document, 1U << HEX_WORLD_SECTION | 1U << HEX_SHAPE_SECTION)) return;
+
     hex_texts_finish(&scene->restart_notes);
     hex_restart_notes(scene->started, document, &scene->restart_notes);
     for (size_t i = 0; i < scene->restart_notes.count; i++)
-        hex_scene_report(scene, HEX_WARNING, hex_copy_text(scene->restart_notes.items[i]));
+        hex_scene_report(scene, HEX_WARNING,
+                         hex_format("%s%s", scene->restart_notes.items[i],
+                                    scene->options.is_kept ? "; a kept world needs `hexworld ctl reset`" : ""));
+}
+
+void hex_scene_set_origin(hex_scene *scene, hex_document *started) {
+    hex_document_destroy(scene->started);
+    scene->started = started;
+    note_restarts(scene, scene->document);
 }
 
 static void enforce(hex_scene *scene, change *next) {
@@ -58,7 +66,8 @@ static void enforce(hex_scene *scene, change *next) {
         new_rules |= !old || old->module != slot->module || old->stopped != slot->stopped;
     }
     hex_scene_enforce(scene, &next->plan, new_rules);
-    note_restarts(scene, next->document);
+    if (is_new(scene, next->document, 1U << HEX_WORLD_SECTION | 1U << HEX_SHAPE_SECTION))
+        note_restarts(scene, next->document);
     hex_document *old = scene->document;
     scene->document = next->document;
     next->document = old;
@@ -88,8 +97,10 @@ static size_t count_refusals(const hex_scene *scene, const hex_document *filed, 
     return count;
 }
 
-hex_tweaks hex_scene_fitting_tweaks(const hex_scene *scene, const hex_document *filed, const hex_offers *offers) {
-    hex_tweaks all = hex_tweaks_outliving(&scene->tweaks, scene->filed, filed), kept = {0};
+/* Takes `all`. */
+static hex_tweaks keep_fitting(const hex_scene *scene, hex_tweaks all, const hex_document *filed,
+                               const hex_offers *offers) {
+    hex_tweaks kept = {0};
     const size_t with_all = all.count ? count_refusals(scene, filed, &all, offers) : 0;
     const size_t with_none = with_all ? count_refusals(scene, filed, &kept, offers) : 0;
     if (with_all <= with_none) return all;
@@ -102,6 +113,17 @@ hex_tweaks hex_scene_fitting_tweaks(const hex_scene *scene, const hex_document *
     }
     hex_tweaks_finish(&all);
     return kept;
+}
+
+hex_tweaks hex_scene_fitting_tweaks(const hex_scene *scene, const hex_document *filed, const hex_offers *offers) {
+    return keep_fitting(scene, hex_tweaks_outliving(&scene->tweaks, scene->filed, filed), filed, offers);
+}
+
+void hex_scene_restore_tweaks(hex_scene *scene, const hex_tweaks *tweaks, const hex_document *filed) {
+    hex_error unused;
+    const hex_tweaks standing = hex_tweaks_outliving(tweaks, filed, scene->filed);
+    if (standing.count || scene->tweaks.count)
+        hex_scene_set_tweaks(scene, keep_fitting(scene, standing, scene->filed, hex_scene_offers(scene)), &unused);
 }
 
 bool hex_scene_set_tweaks(hex_scene *scene, hex_tweaks tweaks, hex_error *error) {

@@ -127,7 +127,8 @@ static bool is_unfinished(const hex_fetch *fetch, const hex_load *earlier) {
 }
 
 static hex_document *read_document(hex_fetch *fetch, const hex_fetch_request *request) {
-    hex_document *document = hex_read_ini(request->path, &fetch->sources, &fetch->error);
+    hex_document *document =
+        request->given ? request->given : hex_read_ini(request->path, &fetch->sources, &fetch->error);
     for (size_t i = 0; document && i < request->overrides->count; i++)
         if (!hex_document_override(document, request->overrides->items[i], &fetch->error)) {
             hex_document_destroy(document);

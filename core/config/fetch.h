@@ -40,8 +40,9 @@ typedef struct hex_fetch_request {
     const char *path;
     const hex_texts *overrides;
     const char *shipped_plugins, *trial_program;
-    const hex_document *standing; /* these three may be null */
-    const hex_fetch *earlier;     /* its verdicts stand for the files that have not changed */
+    hex_document *given; /* taken, in the place of the config's file; these four may be null */
+    const hex_document *standing;
+    const hex_fetch *earlier; /* its verdicts stand for the files that have not changed */
     const atomic_bool *cancelled;
 } hex_fetch_request;
 

@@ -18,6 +18,12 @@ static bool bind_again(hex_scene *scene) {
     return sound;
 }
 
+void hex_scene_set_stopped(hex_scene *scene, hex_slot *slot, bool stopped) {
+    if (slot->stopped == stopped) return;
+    slot->stopped = stopped;
+    bind_again(scene);
+}
+
 void hex_scene_recover(hex_scene *scene, const hex_fault *fault) {
     hex_slot *slot = hex_slots_find(&scene->slots, fault->owner.text);
     hex_fault told = *fault;

@@ -31,6 +31,7 @@ void hex_scene_set_rules(hex_scene *scene, hex_binding *binding) {
         binding->registry = NULL;
     }
     scene->revision += hex_sim_set_rules(scene->sim, &binding->rules);
+    scene->edition++;
 }
 
 static void refocus(hex_scene *scene) {
@@ -39,6 +40,7 @@ static void refocus(hex_scene *scene) {
     for (size_t i = 0; i < scene->observers.count; i++) *HEX_PUSH(all) = scene->observers.items[i];
     hex_world_focus(scene->world, &scene->settings.rings, &all);
     free(all.items);
+    scene->edition++;
 }
 
 void hex_scene_set_observers(hex_scene *scene, hex_points observers) {
@@ -65,7 +67,8 @@ void hex_scene_enforce(hex_scene *scene, hex_plan *next, bool new_rules) {
     report_warnings(scene, &next->binding.warnings);
 }
 
-static hex_world *build_world(const hex_document *document, hex_plan *plan, hex_error *error) {
+static hex_world *build_world(void *context, hex_plan *plan, hex_error *error) {
+    const hex_document *document = context;
     if (!hex_check_memory(&plan->binding, &plan->settings, error)) return NULL;
     hex_world *world = hex_world_create(&plan->settings.grid, plan->settings.seed, plan->binding.registry);
     plan->binding.registry = NULL;
@@ -82,13 +85,13 @@ const hex_offers *hex_scene_offers(const hex_scene *scene) {
     return scene->config_error ? &scene->fetch->standing : &scene->fetch->offers;
 }
 
-bool hex_scene_reset(hex_scene *scene, hex_error *error) {
+bool hex_scene_install(hex_scene *scene, hex_builder *build, void *context, hex_error *error) {
     const hex_running running = {.registry = scene->world ? scene->world->registry : NULL,
                                  .slots = scene->slots,
                                  .recipe = &scene->settings.recipe};
     hex_plan plan;
     const bool planned = hex_plan_init(&plan, scene->document, hex_scene_offers(scene), &running, error);
-    hex_world *world = planned ? build_world(scene->document, &plan, error) : NULL;
+    hex_world *world = planned ? build(context, &plan, error) : NULL;
     if (world) {
         if (scene->world) hex_world_succeed(world, scene->world);
         hex_sim_destroy(scene->sim);
@@ -105,6 +108,10 @@ bool hex_scene_reset(hex_scene *scene, hex_error *error) {
     return world;
 }
 
+bool hex_scene_reset(hex_scene *scene, hex_error *error) {
+    return hex_scene_install(scene, build_world, scene->document, error);
+}
+
 hex_fetch_request hex_scene_request(const hex_scene *scene) {
     return (hex_fetch_request){.path = scene->options.path,
                                .overrides = &scene->options.overrides,
@@ -114,18 +121,26 @@ hex_fetch_request hex_scene_request(const hex_scene *scene) {
                                .earlier = scene->fetch};
 }
 
-hex_scene *hex_scene_create(const hex_scene_options *options, hex_error *error) {
+hex_scene *hex_scene_prepare(const hex_scene_options *options, hex_document *given, hex_error *error) {
     hex_scene *scene = hex_new(1, sizeof *scene);
     scene->options = *options;
-    const hex_fetch_request request = hex_scene_request(scene);
+    hex_fetch_request request = hex_scene_request(scene);
+    request.given = given;
     scene->fetch = hex_fetch_create(&request);
     scene->filed = scene->fetch->document;
     scene->fetch->document = NULL;
-    if (scene->filed)
+    if (scene->filed) {
         scene->document = hex_document_copy(scene->filed);
-    else
-        *error = scene->fetch->error;
-    if (scene->filed && hex_scene_reset(scene, error)) return scene;
+        return scene;
+    }
+    *error = scene->fetch->error;
+    hex_scene_destroy(scene);
+    return NULL;
+}
+
+hex_scene *hex_scene_create(const hex_scene_options *options, hex_error *error) {
+    hex_scene *scene = hex_scene_prepare(options, NULL, error);
+    if (!scene || hex_scene_reset(scene, error)) return scene;
     hex_scene_destroy(scene);
     return NULL;
 }

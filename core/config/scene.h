@@ -13,6 +13,7 @@ typedef struct hex_scene_options {
     hex_texts overrides;         /* each "SECTION.KEY=VALUE" */
     const char *shipped_plugins; /* the folders that are searched last, apart by ':' */
     const char *trial_program;   /* see host/trial.h; may be null */
+    bool is_kept;                /* in a file, so a restart does not build it anew */
     void (*report)(void *context, hex_severity severity, const char *text);
     void *context;
 } hex_scene_options;
@@ -34,9 +35,13 @@ typedef struct hex_scene {
     hex_texts restart_notes; /* what the config in force asks for, which only a new world can have */
     hex_points observers;    /* those that are not the config's */
     uint64_t revision;       /* rises whenever the blocks or impurities have changed */
+    uint64_t edition;        /* rises whenever the config, the tweaks, the code or the observers may have */
 } hex_scene;
 
 hex_scene *hex_scene_create(const hex_scene_options *options, hex_error *error);
+/* The first half of that: it has no world until hex_scene_reset or hex_scene_install succeeds. Unless `given` is
+ * null, it is taken in the place of the config's file. */
+hex_scene *hex_scene_prepare(const hex_scene_options *options, hex_document *given, hex_error *error);
 void hex_scene_destroy(hex_scene *scene);
 
 /* Reads the config and the plugins again, and applies what changed. Whatever fails is reported, and its last good
@@ -55,6 +60,14 @@ bool hex_scene_set_tweaks(hex_scene *scene, hex_tweaks tweaks, hex_error *error)
  */
 bool hex_scene_reset(hex_scene *scene, hex_error *error);
 
+/* The same with a world from elsewhere. A builder takes the plan's registry for it, and returns null after an error. */
+typedef hex_world *hex_builder(void *context, hex_plan *plan, hex_error *error);
+bool hex_scene_install(hex_scene *scene, hex_builder *build, void *context, hex_error *error);
+/* Takes the config that such a world was built from, and reports what the one in force would build otherwise. */
+void hex_scene_set_origin(hex_scene *scene, hex_document *started);
+/* Puts in force those of the tweaks, made when the config was `filed`, that still stand and fit. */
+void hex_scene_restore_tweaks(hex_scene *scene, const hex_tweaks *tweaks, const hex_document *filed);
+
 /* An input: the observers, besides the config's, near which time runs at its full rate. Takes the array. */
 void hex_scene_set_observers(hex_scene *scene, hex_points observers);
 
@@ -63,6 +76,9 @@ const char *hex_scene_problem(const hex_scene *scene);
 
 /* Puts the previous version in the place of a rule that faulted, or else turns it off; and reports that. */
 void hex_scene_recover(hex_scene *scene, const hex_fault *fault);
+
+/* Turns a rule off as a fault would, or on again. */
+void hex_scene_set_stopped(hex_scene *scene, hex_slot *slot, bool stopped);
 
 /* Adds the line of the source to a fault's text, if it can be found. */
 void hex_scene_explain(const hex_scene *scene, hex_fault *fault);

@@ -52,6 +52,8 @@ static bool read_daemon(hex_settings *settings, const hex_document *document, he
     hex_keys keys = keys_of(document, HEX_DAEMON_SECTION, error);
     settings->rate = 30 * HEX_ONE;
     hex_key_decimal(&keys, "rate", HEX_FRACTION(0.01), 1000 * HEX_ONE, &settings->rate);
+    settings->save_interval = 30 * HEX_ONE;
+    hex_key_decimal(&keys, "save_interval", HEX_FRACTION(0.01), 3600 * HEX_ONE, &settings->save_interval);
     return hex_keys_finish(&keys);
 }
 

@@ -11,7 +11,8 @@ typedef struct hex_settings {
     hex_grid grid;
     uint64_t seed;
     hex_engine engine;
-    int32_t rate; /* the daemon's ticks a second, as a fraction */
+    int32_t rate;          /* the daemon's ticks a second, as a fraction */
+    int32_t save_interval; /* seconds, as a fraction */
     hex_texts plugin_folders;
     hex_rings rings;
     hex_points observers; /* those that the config places */

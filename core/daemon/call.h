@@ -26,6 +26,13 @@ typedef bool hex_method(hex_call *call);
 
 /* edits.c */
 hex_method hex_paint_method, hex_undo_method, hex_redo_method, hex_reset_method, hex_set_method, hex_unset_method;
+/* Round a change of worlds. The first gives the old one's size, for the second. */
+hex_point hex_before_new_world(hex_daemon *daemon);
+bool hex_answer_new_world(const hex_call *call, hex_point old_size);
+/* saving.c */
+hex_method hex_save_method, hex_checkpoint_method, hex_checkpoints_method, hex_forget_method, hex_rewind_method;
+/* hex_answer, once all that has been journalled is durable. */
+bool hex_answer_when_saved(const hex_call *call, json_t *result);
 /* probes.c */
 hex_method hex_cell_method, hex_field_method, hex_activity_method;
 /* pouring.c */

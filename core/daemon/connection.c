@@ -31,6 +31,7 @@ void hex_connection_reap(hex_connection *connection) {
     *link = connection->next;
     if (connection->sight_count) hex_daemon_refocus(connection->daemon);
     hex_feed_destroy(connection->feed);
+    json_decref(connection->unsaved_result);
     json_decref(connection->waiting_id);
     free(connection->inbox.items);
     free(connection);
@@ -144,8 +145,8 @@ static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
 }
 
 static bool must_wait(const hex_connection *connection) {
-    return connection->leaving || connection->stepping || connection->awaited_fetch || connection->daemon->quitting ||
-           hex_connection_is_stalled(connection);
+    return connection->leaving || connection->stepping || connection->awaited_fetch || connection->unsaved_result ||
+           connection->daemon->quitting || hex_connection_is_stalled(connection);
 }
 
 /* False if a line is past the limit. */

@@ -81,7 +81,11 @@ static json_t *state_json(const hex_daemon *daemon) {
     json_object_set_new(state, "blocks", hex_report_blocks(scene->world->registry));
     json_object_set_new(state, "impurities", hex_report_impurities(scene->world->registry));
     json_object_set_new(state, "unused_plugins", hex_report_texts(&scene->fetch->unused));
-    json_object_set_new(state, "problem", hex_report_text(hex_scene_problem(scene)));
+    json_object_set_new(state, "problem", hex_report_text(hex_daemon_problem(daemon)));
+    json_object_set_new(state, "world", hex_saving_json(daemon));
+    json_object_set_new(state, "checkpoints",
+                        daemon->saving.keeper ? json_deep_copy(hex_keeper_checkpoints(daemon->saving.keeper))
+                                              : json_array());
     return state;
 }
 

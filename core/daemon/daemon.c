@@ -1,4 +1,5 @@
 /* Starts and ends the daemon. */
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -19,6 +20,7 @@ void hex_daemon_announce(void *context, hex_severity severity, const char *text)
 
 void hex_daemon_quit(hex_daemon *daemon) {
     daemon->quitting = true;
+    hex_saving_stop(daemon);
     uv_stop(&daemon->loop);
 }
 
@@ -40,7 +42,7 @@ static ino_t inode_of(const char *path) {
 static void run_loop(hex_daemon *daemon, int listener, const char *socket_path) {
     static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
     uv_loop_t *loop = &daemon->loop;
-    loop->data = daemon;
+
     for (size_t i = 0; i < HEX_COUNT(endings); i++) {
         struct sigaction current;
         sigaction(endings[i], NULL, &current);
@@ -57,6 +59,9 @@ static void run_loop(hex_daemon *daemon, int listener, const char *socket_path) 
     hex_daemon_stir(daemon);
     fprintf(stderr, "hexworld: serving %s on %s\n", daemon->scene->options.path, socket_path);
 
+    if (daemon->saving.path)
+        fprintf(stderr, "hexworld: keeping the world in %s, now at tick %" PRIu64 "\n", daemon->saving.path,
+                daemon->scene->world->tick);
     ino_t own_socket = inode_of(socket_path);
     uv_run(loop, UV_RUN_DEFAULT);
     if (inode_of(socket_path) == own_socket) unlink(socket_path); /* another daemon may have taken the path over */
@@ -64,9 +69,6 @@ static void run_loop(hex_daemon *daemon, int listener, const char *socket_path) 
     for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
         hex_connection_close(connection);
     hex_reloader_stop(daemon);
-    uv_walk(loop, close_handle, NULL);
-    uv_run(loop, UV_RUN_DEFAULT);
-    hex_fetch_destroy(daemon->reloader.held);
 }
 
 bool hex_serve(const hex_daemon_options *options, hex_error *error) {
@@ -78,12 +80,25 @@ bool hex_serve(const hex_daemon_options *options, hex_error *error) {
     int failure = uv_loop_init(&daemon.loop);
     if (failure) return hex_fail(error, "cannot start the event loop: %s", uv_strerror(failure));
 
-    daemon.scene = hex_scene_create(&scene, error);
-    int listener = daemon.scene ? hex_socket_listen(options->socket_path, error) : -1;
-    if (listener >= 0) run_loop(&daemon, listener, options->socket_path);
+    daemon.loop.data = &daemon;
+    daemon.scene = hex_scene_prepare(&scene, NULL, error);
+    /* The socket comes first, so that a second daemon on it touches no file. */
+    const int listener = daemon.scene ? hex_socket_listen(options->socket_path, error) : -1;
+    bool done = listener >= 0 && hex_saving_start(&daemon, options->world, error);
+    if (done) {
+        run_loop(&daemon, listener, options->socket_path);
+    } else if (listener >= 0) {
+        unlink(options->socket_path);
+        close(listener);
+    }
+    if (daemon.saving.error) done = hex_fail(error, "%s", daemon.saving.error);
+    uv_walk(&daemon.loop, close_handle, NULL);
+    uv_run(&daemon.loop, UV_RUN_DEFAULT);
+    hex_fetch_destroy(daemon.reloader.held);
+    free(daemon.saving.error);
     uv_loop_close(&daemon.loop);
     hex_history_finish(&daemon.history);
     free(daemon.pouring.log.items);
     hex_scene_destroy(daemon.scene);
-    return listener >= 0;
+    return done;
 }

@@ -7,10 +7,12 @@
 typedef struct hex_daemon_options {
     hex_scene_options scene;
     const char *socket_path;
+    const char *world; /* the file to keep it in, or null */
     bool paused;
 } hex_daemon_options;
 
-/* Returns after `quit`, SIGINT, SIGTERM or SIGHUP; or at once, with an error, if it cannot start. */
+/* Returns after `quit`, SIGINT, SIGTERM or SIGHUP; or at once, with an error, if it cannot start. It fails too if
+ * the last save does. */
 bool hex_serve(const hex_daemon_options *options, hex_error *error);
 
 #endif

@@ -5,7 +5,7 @@
 static bool answer_changed(const hex_call *call, const char *name, json_t *value) {
     json_t *result = json_pack("{s:I, s:o}", "tick", hex_tick_of(call), name, value);
     hex_daemon_stir(call->daemon);
-    return hex_answer(call, result);
+    return hex_answer_when_saved(call, result);
 }
 
 /* Copies the keys but `stroke`, which is none of a shape's. */
@@ -37,36 +37,49 @@ bool hex_paint_method(hex_call *call) {
     bool sound = hex_read_shape(&keys, world->registry, &shape, call->keys.error);
     if (sound) keep_history(call, &shape);
     sound = sound && hex_paint_section(world, &keys, world->tick, &painted, call->keys.error);
+    if (sound) hex_keeper_note_paint(call->daemon->saving.keeper, &keys);
     hex_section_finish(&keys);
     return sound && answer_changed(call, "painted", json_integer(painted));
 }
 
-bool hex_undo_method(hex_call *call) {
+static bool answer_travel(const hex_call *call, bool done) {
     call->daemon->stroke = 0;
-    return answer_changed(call, "done",
-                          json_boolean(hex_history_undo(&call->daemon->history, call->daemon->scene->world)));
+    if (done) hex_keeper_note_jump(call->daemon->saving.keeper);
+    return answer_changed(call, "done", json_boolean(done));
+}
+
+bool hex_undo_method(hex_call *call) {
+    return answer_travel(call, hex_history_undo(&call->daemon->history, call->daemon->scene->world));
 }
 
 bool hex_redo_method(hex_call *call) {
-    call->daemon->stroke = 0;
-    return answer_changed(call, "done",
-                          json_boolean(hex_history_redo(&call->daemon->history, call->daemon->scene->world)));
+    return answer_travel(call, hex_history_redo(&call->daemon->history, call->daemon->scene->world));
 }
 
-bool hex_reset_method(hex_call *call) {
-    hex_daemon *daemon = call->daemon;
+hex_point hex_before_new_world(hex_daemon *daemon) {
     const hex_point size = daemon->scene->world->grid.size;
     daemon->stroke = 0;
     hex_history_keep(&daemon->history, daemon->scene->world, (hex_point){0}, size, false);
-    if (!hex_scene_reset(daemon->scene, call->keys.error)) return false;
+    return size;
+}
+
+bool hex_answer_new_world(const hex_call *call, hex_point old_size) {
+    hex_daemon *daemon = call->daemon;
     daemon->resets++;
     /* A subscriber is told the size only once, so it must subscribe afresh. */
-    const bool resized = memcmp(&size, &daemon->scene->world->grid.size, sizeof size) != 0;
+    const bool resized = memcmp(&old_size, &daemon->scene->world->grid.size, sizeof old_size) != 0;
     if (resized) hex_history_finish(&daemon->history);
     for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
         if (resized && connection->feed) hex_connection_close(connection);
     hex_daemon_pause(daemon, daemon->paused); /* which ends the calls of `step` */
     return answer_changed(call, "size", hex_point_json(daemon->scene->world->grid.size));
+}
+
+bool hex_reset_method(hex_call *call) {
+    const hex_point size = hex_before_new_world(call->daemon);
+    if (!hex_scene_reset(call->daemon->scene, call->keys.error)) return false;
+    hex_keeper_note_jump(call->daemon->saving.keeper);
+    return hex_answer_new_world(call, size);
 }
 
 static bool change_tweaks(const hex_call *call, hex_tweaks tweaks, bool sound) {

@@ -51,7 +51,7 @@ static void feed_one(hex_connection *connection) {
                                         hex_report_impurities(scene->world->registry)),
                               NULL);
     feed->revision = scene->revision;
-    const char *problem = hex_scene_problem(scene);
+    const char *problem = hex_daemon_problem(connection->daemon);
     uint64_t hash = problem ? hex_name_hash(problem) : 0;
     if (feed->problem != hash) hex_connection_notify(connection, "problem", json_pack("{s:s?}", "text", problem), NULL);
     feed->problem = hash;

@@ -22,6 +22,7 @@ json_t *hex_daemon_status(hex_daemon *daemon) {
     json_object_set_new(result, "unused_plugins", hex_report_texts(&scene->fetch->unused));
     json_object_set_new(result, "config_error", json_pack("s?", scene->config_error));
     json_object_set_new(result, "needs_restart", hex_report_texts(&scene->restart_notes));
+    json_object_set_new(result, "world", hex_saving_json(daemon));
     json_object_set_new(result, "reload_seconds", json_real(daemon->reloader.held_for));
     return result;
 }
@@ -105,7 +106,9 @@ static bool backlog(hex_call *request) {
 
 static bool quit(hex_call *request) {
     hex_daemon_quit(request->daemon);
-    return hex_answer(request, json_pack("{s:I}", "tick", hex_tick_of(request)));
+    const char *failure = request->daemon->saving.error;
+    if (failure) hex_connection_refuse(request->connection, request->id, HEX_RPC_NOT_SAVED, failure);
+    return failure || hex_answer(request, json_pack("{s:I}", "tick", hex_tick_of(request)));
 }
 
 static const struct method {
@@ -123,6 +126,11 @@ static const struct method {
     {"undo", hex_undo_method, false},
     {"redo", hex_redo_method, false},
     {"reset", hex_reset_method, false},
+    {"save", hex_save_method, false},
+    {"checkpoint", hex_checkpoint_method, true},
+    {"checkpoints", hex_checkpoints_method, false},
+    {"rewind", hex_rewind_method, true},
+    {"forget", hex_forget_method, true},
     {"set", hex_set_method, true},
     {"unset", hex_unset_method, true},
     {"pour", hex_pour_method, true},

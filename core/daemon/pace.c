@@ -9,8 +9,10 @@ static const double STEP_SLICE = 0.005;
 static hex_outcome tick(hex_daemon *daemon) {
     hex_fault fault;
     hex_outcome outcome = HEX_FAULTED;
+    hex_mind_saves(daemon);
     while ((outcome = hex_sim_step(daemon->scene->sim, &fault)) == HEX_FAULTED) {
         hex_scene_recover(daemon->scene, &fault);
+        hex_mind_saves(daemon);
         daemon->changes++;
     }
     daemon->resting = outcome == HEX_RESTED;
@@ -30,6 +32,7 @@ static void on_tick_due(uv_timer_t *timer) {
 }
 
 void hex_daemon_stir(hex_daemon *daemon) {
+    hex_mind_saves(daemon);
     hex_feed_all(daemon);
     if (daemon->paused) {
         uv_timer_stop(&daemon->ticker);
@@ -65,6 +68,7 @@ static void on_step_due(uv_idle_t *idle) {
     if (goal == 0) uv_idle_stop(idle);
     for (double end = hex_seconds() + STEP_SLICE; world->tick < goal && hex_seconds() < end;)
         if (tick(daemon) == HEX_RESTED) world->tick = goal;
+    hex_mind_saves(daemon);
     hex_feed_all(daemon);
     answer_steps(daemon);
     for (hex_connection *connection = daemon->connections; connection; connection = connection->next)

@@ -62,11 +62,11 @@ json_t *hex_report_blocks(const hex_registry *registry) {
     for (int32_t id = 0; id < registry->block_count; id++) {
         if (!hex_registry_has_block(registry, (uint32_t)id)) continue;
         const hex_properties *block = &registry->blocks[id].properties;
-        json_array_append_new(blocks, json_pack("{s:i, s:s, s:s, s:i, s:o, s:f, s:f}", "id", id, "name",
-                                                registry->blocks[id].name.text, "phase", hex_phase_names[block->phase],
-                                                "density", block->density, "color", json_sprintf("#%06x", block->color),
-                                                "opacity", (double)block->opacity / HEX_ONE, "glow",
-                                                (double)block->glow / HEX_ONE));
+        json_array_append_new(
+            blocks, json_pack("{s:i, s:s, s:s, s:i, s:o, s:f, s:f}", "id", id, "name", registry->blocks[id].name.text,
+                              "phase", hex_phase_names[registry->blocks[id].shown_phase], "density", block->density,
+                              "color", json_sprintf("#%06x", block->color), "opacity", (double)block->opacity / HEX_ONE,
+                              "glow", (double)block->glow / HEX_ONE));
     }
     return blocks;
 }

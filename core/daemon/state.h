@@ -7,6 +7,7 @@
 
 #include "daemon/daemon.h"
 #include "daemon/watcher.h"
+#include "store/keeper.h"
 #include "world/history.h"
 
 typedef struct hex_daemon hex_daemon;
@@ -39,10 +40,13 @@ typedef struct hex_connection {
     hex_point sights[2]; /* where it is as an observer, and what it looks at */
     int sight_count;
 
-    /* A call of `step` or `reload` holds up the connection's later calls until it is answered. */
+    /* A call of `step` or `reload`, or one that waits for the disk, holds up the connection's later calls until it is
+     * answered. */
     bool stepping;
     uint64_t goal;
     uint64_t awaited_fetch; /* its number, or 0 */
+    uint64_t awaited_job;
+    json_t *unsaved_result; /* its answer once that job is durable; or null */
     json_t *waiting_id;
 } hex_connection;
 
@@ -77,6 +81,15 @@ typedef struct hex_pouring {
     double last_call;  /* by hex_seconds */
 } hex_pouring;
 
+typedef struct hex_saving {
+    const char *path;   /* or null */
+    hex_keeper *keeper; /* null once the daemon is quitting */
+    uv_timer_t timer;
+    uv_async_t written;
+    char *error; /* why it cannot save, or null */
+    bool warned;
+} hex_saving;
+
 struct hex_daemon {
     uv_loop_t loop;
     uv_pipe_t listener;
@@ -84,6 +97,7 @@ struct hex_daemon {
     uv_idle_t stepper;
     uv_signal_t signals[3];
     hex_reloader reloader;
+    hex_saving saving;
     hex_scene *scene;
     hex_connection *connections;
     bool paused, quitting;
@@ -99,6 +113,17 @@ struct hex_daemon {
 /* daemon.c */
 void hex_daemon_announce(void *daemon, hex_severity severity, const char *text);
 void hex_daemon_quit(hex_daemon *daemon);
+
+/* saving.c */
+/* Gives the scene its world. */
+bool hex_saving_start(hex_daemon *daemon, const char *path, hex_error *error);
+/* Saves, and lets go of the file. A failure is left in `error`. */
+void hex_saving_stop(hex_daemon *daemon);
+/* Call before each tick, and after any input. */
+void hex_mind_saves(hex_daemon *daemon);
+json_t *hex_saving_json(const hex_daemon *daemon);
+/* The first error that still stands, or null. */
+const char *hex_daemon_problem(const hex_daemon *daemon);
 
 /* reloader.c */
 void hex_reloader_start(hex_daemon *daemon);

@@ -1,7 +1,9 @@
 /* Reads a plugin's file and makes it fit to load: `dlopen` dies of SIGBUS on one that is cut short. */
 #include "host/image.h"
 
+#include <inttypes.h>
 #include <link.h>
+#include <stdio.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -74,10 +76,11 @@ bool hex_image_init(hex_image *image, const char *path, hex_error *error) {
         hex_image_finish(image);
         return false;
     }
-    uint64_t stamp = XXH3_64bits(image->bytes.items, image->bytes.count);
-    stamp = hex_mix(hex_mix(stamp, status.st_ino), (uint64_t)status.st_mtim.tv_sec);
-    image->stamp = hex_mix(stamp, (uint64_t)status.st_mtim.tv_nsec) | 1;
     seal(&image->bytes);
+    const XXH128_hash_t hash = XXH3_128bits(image->bytes.items, image->bytes.count);
+    snprintf(image->digest.text, sizeof image->digest.text, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
+    const uint64_t stamp = hex_mix(hex_mix(hash.low64, status.st_ino), (uint64_t)status.st_mtim.tv_sec);
+    image->stamp = hex_mix(stamp, (uint64_t)status.st_mtim.tv_nsec) | 1;
     return true;
 }
 

@@ -7,8 +7,16 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+enum { HEX_DIGEST_DIGITS = 32 };
+
+/* Of the bytes alone, as they are loaded. */
+typedef struct hex_digest {
+    char text[HEX_DIGEST_DIGITS + 1];
+} hex_digest;
+
 typedef struct hex_image {
     hex_bytes bytes;
+    hex_digest digest;
     uint64_t stamp; /* changes whenever the file is written or replaced; never 0 */
 } hex_image;
 

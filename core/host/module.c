@@ -31,7 +31,8 @@ static copy_name name_of(int file) {
 
 hex_module *hex_module_copy(const char *path, const hex_image *image, hex_error *error) {
     hex_module *module = hex_new(1, sizeof *module);
-    *module = (hex_module){.path = hex_copy_text(path), .stamp = image->stamp, .references = 1};
+    *module =
+        (hex_module){.path = hex_copy_text(path), .stamp = image->stamp, .digest = image->digest, .references = 1};
     module->file = memfd_create("hexworld-plugin", MFD_CLOEXEC);
     if (module->file >= 0 && write(module->file, image->bytes.items, image->bytes.count) == (ssize_t)image->bytes.count)
         return module;

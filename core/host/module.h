@@ -10,6 +10,7 @@
 typedef struct hex_module {
     char *path;
     uint64_t stamp; /* of its image */
+    hex_digest digest;
     hex_descriptor descriptor;
     void *library;
     int file; /* the private copy that was loaded */

@@ -30,7 +30,7 @@ static uint64_t mix_fields(const hex_registry *registry, uint64_t bits) {
     return hex_mix(names, hex_cell_bits(cell));
 }
 
-static uint64_t read_cells(const hex_world *world, const hex_chunk *chunk, hex_point origin, hex_point size,
+static uint64_t read_cells(const hex_registry *registry, const hex_chunk *chunk, hex_point origin, hex_point size,
                            uint16_t *counts) {
     uint64_t hash = 0, weights[CHUNK_X];
     for (int x = 0; x < size.x; x++) weights[x] = weight(0, origin.x + x);
@@ -39,7 +39,7 @@ static uint64_t read_cells(const hex_world *world, const hex_chunk *chunk, hex_p
             uint64_t row = 0;
             for (int x = 0; x < size.x; x++) {
                 uint64_t bits = hex_chunk_get(chunk, hex_cell_index(x, y, z));
-                row += mix_fields(world->registry, bits) * weights[x];
+                row += mix_fields(registry, bits) * weights[x];
                 counts[hex_cell_from_bits(bits).block]++;
             }
             hash += row * weight(1, origin.y + y) * weight(2, origin.z + z);
@@ -47,21 +47,25 @@ static uint64_t read_cells(const hex_world *world, const hex_chunk *chunk, hex_p
     return hash;
 }
 
-static hex_tally *tally_chunk(const hex_world *world, int32_t index) {
-    const hex_chunk *chunk = &world->chunks[index];
-    hex_point origin = hex_grid_origin(&world->grid, index), end = world->grid.size;
+static uint64_t read_chunk(const hex_registry *registry, const hex_grid *grid, int32_t index, const hex_chunk *chunk,
+                           uint16_t *counts) {
+    hex_point origin = hex_grid_origin(grid, index), end = grid->size;
     hex_point size = {HEX_MIN(end.x - origin.x, CHUNK_X), HEX_MIN(end.y - origin.y, CHUNK_Y),
                       HEX_MIN(end.z - origin.z, CHUNK_Z)};
-    uint16_t counts[HEX_NO_BLOCK] = {0};
-    uint64_t hash = 0;
-    if (hex_chunk_is_uniform(chunk)) {
-        hash = mix_fields(world->registry, hex_chunk_get(chunk, 0)) * weight_sum(0, origin.x, size.x) *
-               weight_sum(1, origin.y, size.y) * weight_sum(2, origin.z, size.z);
-        counts[hex_chunk_block(chunk, 0)] = (uint16_t)(size.x * size.y * size.z);
-    } else {
-        hash = read_cells(world, chunk, origin, size, counts);
-    }
+    if (!hex_chunk_is_uniform(chunk)) return read_cells(registry, chunk, origin, size, counts);
+    counts[hex_chunk_block(chunk, 0)] = (uint16_t)(size.x * size.y * size.z);
+    return mix_fields(registry, hex_chunk_get(chunk, 0)) * weight_sum(0, origin.x, size.x) *
+           weight_sum(1, origin.y, size.y) * weight_sum(2, origin.z, size.z);
+}
 
+uint64_t hex_chunk_hash(const hex_registry *registry, const hex_grid *grid, int32_t index, const hex_chunk *chunk) {
+    uint16_t counts[HEX_NO_BLOCK] = {0};
+    return read_chunk(registry, grid, index, chunk, counts);
+}
+
+static hex_tally *tally_chunk(const hex_world *world, int32_t index) {
+    uint16_t counts[HEX_NO_BLOCK] = {0};
+    const uint64_t hash = read_chunk(world->registry, &world->grid, index, &world->chunks[index], counts);
     size_t kinds = 0;
     for (int32_t block = 0; block < world->registry->block_count; block++) kinds += counts[block] != 0;
     hex_tally *tally = hex_new(1, sizeof *tally + kinds * sizeof tally->counts[0]);

@@ -10,5 +10,7 @@ typedef struct hex_census {
 } hex_census;
 
 void hex_take_census(hex_world *world, hex_census *census);
+/* One chunk's share of the hash, which is the sum of them all. */
+uint64_t hex_chunk_hash(const hex_registry *registry, const hex_grid *grid, int32_t index, const hex_chunk *chunk);
 
 #endif

@@ -52,10 +52,47 @@ int32_t hex_registry_impurity(const hex_registry *registry, const char *name) {
     return 0;
 }
 
+int32_t hex_registry_loaded_block(const hex_registry *registry, const char *name) {
+    const int32_t id = hex_registry_block(registry, name);
+    return id != HEX_NO_BLOCK && registry->blocks[id].missing ? HEX_NO_BLOCK : id;
+}
+
+int32_t hex_registry_loaded_impurity(const hex_registry *registry, const char *name) {
+    const int32_t id = hex_registry_impurity(registry, name);
+    return registry->impurities[id].missing ? 0 : id;
+}
+
+void hex_block_abandon(hex_block_record *block) {
+    const hex_properties own = block->properties;
+    block->properties = (hex_properties){.fresh_ = own.fresh_,
+                                         .phase = HEX_SOLID,
+                                         .density = own.density,
+                                         .color = own.color,
+                                         .opacity = own.opacity,
+                                         .glow = own.glow,
+                                         .hot_into = HEX_NO_BLOCK,
+                                         .cold_into = HEX_NO_BLOCK};
+    memset(block->tags, 0, sizeof block->tags);
+    block->hot_into = block->cold_into = (hex_name){0};
+    block->missing = true;
+}
+
+void hex_impurity_abandon(hex_impurity_record *impurity) {
+    impurity->spread = impurity->fade = 0;
+    impurity->missing = true;
+}
+
+void hex_registry_abandon(hex_registry *registry) {
+    for (int32_t id = 0; id < registry->block_count; id++)
+        if (id != HEX_OUTSIDE && registry->blocks[id].name.text[0]) hex_block_abandon(&registry->blocks[id]);
+    for (int id = 1; id <= HEX_MAX_IMPURITIES; id++)
+        if (registry->impurities[id].name.text[0]) hex_impurity_abandon(&registry->impurities[id]);
+}
+
 hex_guess hex_registry_guess_block(const hex_registry *registry, const char *name) {
     hex_guess guess = {.typed = name};
     for (int32_t id = 0; id < registry->block_count; id++)
-        if (id != HEX_OUTSIDE) hex_guess_offer(&guess, registry->blocks[id].name.text);
+        if (id != HEX_OUTSIDE && !registry->blocks[id].missing) hex_guess_offer(&guess, registry->blocks[id].name.text);
     return guess;
 }
 
@@ -120,6 +157,7 @@ static bool describe(hex_registry *registry, const hex_block *block, int32_t id,
                       .heat = (int8_t)or_default(block->heat, HEX_AMBIENT_HEAT),
                       .state = (uint8_t)block->state};
     record->name_hash = hex_name_hash(record->name.text);
+    record->shown_phase = block->phase;
     record->properties = (hex_properties){
         .fresh_ = hex_cell_bits(fresh),
         .phase = block->phase,
@@ -180,7 +218,7 @@ bool hex_registry_define_impurity(hex_registry *registry, const hex_impurity *im
 }
 
 static int32_t successor(const hex_registry *registry, const hex_name *name) {
-    int32_t block = hex_registry_block(registry, name->text);
+    int32_t block = hex_registry_loaded_block(registry, name->text);
     return block == HEX_OUTSIDE ? HEX_NO_BLOCK : block;
 }
 

@@ -12,6 +12,8 @@ typedef struct hex_block_record {
     hex_name name; /* empty for a free id */
     uint64_t name_hash;
     hex_name hot_into, cold_into; /* for hex_registry_link */
+    int32_t shown_phase;          /* its own, even while it is missing */
+    int32_t missing;
 } hex_block_record;
 
 typedef struct hex_impurity_record {
@@ -19,6 +21,7 @@ typedef struct hex_impurity_record {
     uint64_t name_hash;
     uint32_t color;
     int32_t spread, fade; /* fractions */
+    int32_t missing;
 } hex_impurity_record;
 
 typedef struct hex_registry {
@@ -41,6 +44,15 @@ static inline bool hex_registry_has_block(const hex_registry *registry, uint32_t
 /* HEX_NO_BLOCK, or 0 for an impurity, if the name is not known. */
 int32_t hex_registry_block(const hex_registry *registry, const char *name);
 int32_t hex_registry_impurity(const hex_registry *registry, const char *name);
+
+/* A name that nothing defines any more is *missing*. Its cells stay as they are and keep their look: a solid that
+ * takes no heat, or an impurity that stays put. To rules it is not loaded, which is all that these two tell. */
+int32_t hex_registry_loaded_block(const hex_registry *registry, const char *name);
+int32_t hex_registry_loaded_impurity(const hex_registry *registry, const char *name);
+void hex_block_abandon(hex_block_record *block);
+void hex_impurity_abandon(hex_impurity_record *impurity);
+/* Makes all missing, until they are defined again. */
+void hex_registry_abandon(hex_registry *registry);
 
 /* Advice for a name that is not known. */
 hex_guess hex_registry_guess_block(const hex_registry *registry, const char *name);

@@ -1,0 +1,51 @@
+/* A world's SQLite file: its lock, its tables, and statements on it. docs/format.md describes the file.
+ * One thread uses it at a time. */
+#ifndef HEX_STORE_DATABASE_H
+#define HEX_STORE_DATABASE_H
+
+#include <jansson.h>
+#include <sqlite3.h>
+#include <stdint.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+
+enum { HEX_FORMAT = 1, HEX_LATEST_SAVE = 0, HEX_MOST_RECORD_BYTES = 64 << 20 };
+
+typedef struct hex_statement {
+    const char *sql;
+    sqlite3_stmt *prepared;
+} hex_statement;
+
+typedef struct hex_database {
+    char *path;      /* null for one in memory */
+    int file;        /* holds the lock; or -1 */
+    sqlite3 *handle; /* null while the file cannot be made */
+    bool made;       /* the file was not there before */
+    bool writing;    /* it has been accepted, and opened for that */
+    HEX_ARRAY(hex_statement) statements;
+    bool failed; /* the first error sticks until hex_database_end */
+    hex_error error;
+} hex_database;
+
+/* Changes no file. With `to_keep`, it takes the lock, and the file need not exist. Finish it even if this fails. */
+bool hex_database_init(hex_database *database, const char *path, bool to_keep, hex_error *error);
+void hex_database_finish(hex_database *database);
+
+/* A transaction. One that writes first makes the file, if need be. After any failure, `end` undoes it all. */
+void hex_database_begin(hex_database *database, bool to_write);
+bool hex_database_end(hex_database *database, hex_error *error);
+/* Fails the transaction with "PATH: is damaged: WHAT". Returns false. */
+bool hex_database_damaged(hex_database *database, const char *what);
+
+/* `sql` must be a constant. `types` has a letter for each argument: i for int64_t, t for text, which may be null, b for
+ * a pointer and a size_t. They must last until the rows have been read. Null after a failure. */
+sqlite3_stmt *hex_sql(hex_database *database, const char *sql, const char *types, ...);
+/* Steps to the next row; or runs a statement that has none. */
+bool hex_sql_row(hex_database *database, sqlite3_stmt *statement);
+
+/* A record is JSON in one column, with its checksum in the next. Both return null after a failure. */
+json_t *hex_sql_record(hex_database *database, sqlite3_stmt *statement, int column);
+char *hex_record_text(const json_t *record, int64_t *checksum);
+
+#endif
