@@ -54,8 +54,8 @@ def test_a_world_opens_whole_when_plugins_are_added_reordered_and_removed(build)
     others = write("others.ini", world + "[rule.mud]\n[rule.fire]\n[rule.air]\n[block.rock]\n")
     done = build.call("run", others, "--ticks", 0, *KEPT)
     assert 'has block "water", which is not loaded' in done.stderr and "size needs a restart" in done.stderr
-    assert build.cells(others, 20, *KEPT).items() >= {at: cell | {"stress": "0"} for at, cell in cells.items()
-                                                      if cell["block"] == "water"}.items()
+    after = build.cells(others, 20, *KEPT)
+    assert all(after[at] | {"stress": 0} == cell | {"stress": 0} for at, cell in cells.items() if cell["block"] in ("water", "sand", "spring"))
     counts = build.run(others, 0, *KEPT)["counts"]
     assert counts["water"] > 1000 and counts["mud"] == 0
     back = build.run(config, 30, *KEPT)

@@ -1,4 +1,5 @@
 /* Runs statements, and reads and writes checked JSON. */
+#include <errno.h>
 #include <stdarg.h>
 #include <string.h>
 #include <xxhash.h>
@@ -12,7 +13,8 @@ bool hex_database_damaged(hex_database *database, const char *what) {
 }
 
 static void note_failure(hex_database *database) {
-    const int code = sqlite3_errcode(database->handle) & 0xff, cause = sqlite3_system_errno(database->handle);
+    const int cause = errno; /* SQLite does not keep that of a failed commit */
+    const int code = sqlite3_errcode(database->handle) & 0xff;
     const char *text = sqlite3_errmsg(database->handle);
     if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR || code == SQLITE_TOOBIG)
         hex_database_damaged(database, text);
@@ -56,6 +58,7 @@ sqlite3_stmt *hex_sql(hex_database *database, const char *sql, const char *types
 
 bool hex_sql_row(hex_database *database, sqlite3_stmt *statement) {
     if (database->failed || !statement) return false;
+    errno = 0;
     const int code = sqlite3_step(statement);
     if (code != SQLITE_ROW && code != SQLITE_DONE) note_failure(database);
     return code == SQLITE_ROW;
