@@ -44,6 +44,9 @@ void hex_buffer_fill(hex_buffer *buffer, const hex_mesh *mesh, int layer) {
     glBufferSubData(GL_ARRAY_BUFFER, 0, own, faces->items);
     if (more) glBufferSubData(GL_ARRAY_BUFFER, own, more, batch->more.items);
     if (layer != HEX_OPAQUE_LAYER) return;
+    buffer->shape = 1;
+    for (size_t i = 0; i < faces->count; i += HEX_QUAD)
+        buffer->shape = hex_mix(buffer->shape, hex_stamp_of(faces->items[i])[0]);
     memcpy(buffer->starts, batch->starts, sizeof buffer->starts);
     upload_indices(buffer, &batch->indices, GL_DYNAMIC_DRAW);
     hex_batch_finish(batch);

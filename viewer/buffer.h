@@ -10,6 +10,7 @@
 typedef struct hex_buffer {
     GLuint array, vertices, indices;
     uint64_t digest;
+    uint64_t shape; /* a digest of an opaque layer but for its colours */
     uint32_t starts[HEX_OPAQUE_GROUPS + 1];
     /* Only of a see-through layer: */
     hex_batch batch;

@@ -91,16 +91,16 @@ void hex_geometry_put(hex_geometry *geometry, int32_t chunk, const hex_mesh *mes
 
     hex_buffer *buffers = geometry->buffers[chunk];
     hex_box box = box_of(origin, mesh->low, mesh->high), *changed = &geometry->changed;
-    if (buffers[HEX_OPAQUE_LAYER].digest != mesh->digests[HEX_OPAQUE_LAYER]) {
-        if (buffers[HEX_OPAQUE_LAYER].array)
-            glm_aabb_merge(changed->corners, geometry->boxes[chunk].corners, changed->corners);
-        if (mesh->layers[HEX_OPAQUE_LAYER].count) glm_aabb_merge(changed->corners, box.corners, changed->corners);
-    }
-    geometry->boxes[chunk] = box;
+    const uint64_t shape = buffers[HEX_OPAQUE_LAYER].shape;
     for (int layer = 0; layer < HEX_LAYERS; layer++) {
         if (buffers[layer].digest != mesh->digests[layer]) hex_buffer_fill(&buffers[layer], mesh, layer);
         if (buffers[layer].array) geometry->height = fmaxf(geometry->height, box.corners[1][1]);
     }
+    if (buffers[HEX_OPAQUE_LAYER].shape != shape) {
+        if (shape) glm_aabb_merge(changed->corners, geometry->boxes[chunk].corners, changed->corners);
+        if (buffers[HEX_OPAQUE_LAYER].shape) glm_aabb_merge(changed->corners, box.corners, changed->corners);
+    }
+    geometry->boxes[chunk] = box;
 }
 
 void hex_geometry_extent(const hex_geometry *geometry, vec3 extent) {

@@ -32,7 +32,7 @@ static void keep_freed_memory(void) {
 hex_renderer *hex_renderer_create(int samples, hex_error *error) {
     keep_freed_memory();
     hex_renderer *renderer = hex_new_aligned(sizeof *renderer);
-    hex_shadows_init(&renderer->shadows);
+    hex_shadows_init(&renderer->shadows, samples <= 1);
     hex_targets_init(&renderer->targets, samples);
     renderer->clouds = hex_clouds_create();
     glGenVertexArrays(1, &renderer->empty_array);

@@ -3,15 +3,21 @@
 
 #include "targets.h"
 
-enum { SIZE = 2048 };
+enum { SIZE = 2048, FEWEST_TEXELS = 4 }; /* to a cell, if a thrifty map is to have half the size */
 
 /* In a larger world, shadows are drawn only this far from what the camera looks at. */
 static const float RADIUS = 224;
 
-void hex_shadows_init(hex_shadows *shadows) {
-    *shadows = (hex_shadows){.frame = hex_make_depth_frame()};
+void hex_shadows_init(hex_shadows *shadows, bool thrifty) {
+    *shadows = (hex_shadows){.frame = hex_make_depth_frame(), .thrifty = thrifty};
     glGenTextures(1, &shadows->map);
-    hex_attach_texture(shadows->map, HEX_SHADOW_UNIT, GL_DEPTH_COMPONENT24, SIZE, SIZE, GL_LINEAR);
+}
+
+static void resize(hex_shadows *shadows, int size) {
+    if (size == shadows->size) return;
+    shadows->size = size;
+    glBindFramebuffer(GL_FRAMEBUFFER, shadows->frame);
+    hex_attach_texture(shadows->map, HEX_SHADOW_UNIT, GL_DEPTH_COMPONENT24, size, size, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     /* The outermost texels stay like this, so there are no shadows past the map's edge. */
     glClear(GL_DEPTH_BUFFER_BIT);
@@ -31,6 +37,7 @@ static bool aim(hex_shadows *shadows, const hex_geometry *geometry, const hex_ca
     float depth = glm_vec3_norm(extent) + 2, radius = fminf(depth / 2, RADIUS);
     for (int axis = 0; depth / 2 > RADIUS && axis < 3; axis++)
         middle[axis] = roundf(glm_clamp(camera->target[axis], 0, extent[axis]) / 32) * 32;
+    resize(shadows, shadows->thrifty && 2 * radius * FEWEST_TEXELS <= SIZE / 2.0F ? SIZE / 2 : SIZE);
     mat4 projection, to_sun, to_clip,
         halve = {{0.5F, 0, 0, 0}, {0, 0.5F, 0, 0}, {0, 0, 0.5F, 0}, {0.5F, 0.5F, 0.5F, 1}};
     glm_vec3_add(middle, HEX_SUN, source);
@@ -52,19 +59,20 @@ void hex_shadows_update(hex_shadows *shadows, hex_geometry *geometry, const hex_
     if (!moved) glm_aabb_transform(changed.corners, shadows->to_map, part.corners);
 
     /* In texels, and as a matrix that has only them in view. */
+    const float texels = (float)shadows->size;
     int low[2], size[2];
     mat4 crop = GLM_MAT4_IDENTITY_INIT;
     for (int axis = 0; axis < 2; axis++) {
-        low[axis] = (int)glm_clamp(part.corners[0][axis] * SIZE - 1, 1, SIZE - 1);
-        size[axis] = (int)glm_clamp(part.corners[1][axis] * SIZE + 2, 1, SIZE - 1) - low[axis];
+        low[axis] = (int)glm_clamp(part.corners[0][axis] * texels - 1, 1, texels - 1);
+        size[axis] = (int)glm_clamp(part.corners[1][axis] * texels + 2, 1, texels - 1) - low[axis];
         if (size[axis] <= 0) return;
-        crop[axis][axis] = (float)SIZE / (float)size[axis];
-        crop[3][axis] = (float)(SIZE - 2 * low[axis] - size[axis]) / (float)size[axis];
+        crop[axis][axis] = texels / (float)size[axis];
+        crop[3][axis] = (float)(shadows->size - 2 * low[axis] - size[axis]) / (float)size[axis];
     }
     glm_mat4_mul(crop, shadows->to_clip, crop);
 
     glBindFramebuffer(GL_FRAMEBUFFER, shadows->frame);
-    glViewport(0, 0, SIZE, SIZE);
+    glViewport(0, 0, shadows->size, shadows->size);
     glEnable(GL_SCISSOR_TEST);
     glScissor(low[0], low[1], size[0], size[1]);
     glClear(GL_DEPTH_BUFFER_BIT);

@@ -11,9 +11,12 @@ typedef struct hex_shadows {
     mat4 to_clip;
     mat4 to_map; /* from the world to the map's texture coordinates and depth */
     GLuint frame, map;
+    int size;
+    bool thrifty;
 } hex_shadows;
 
-void hex_shadows_init(hex_shadows *shadows);
+/* A `thrifty` map of a small world has a quarter of the texels. */
+void hex_shadows_init(hex_shadows *shadows, bool thrifty);
 void hex_shadows_finish(hex_shadows *shadows);
 
 /* Draws again that part of the map in which an opaque block has changed, or all of it if the camera has gone far. */
