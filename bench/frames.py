@@ -56,7 +56,7 @@ def main(build: Path, rounds: int) -> None:
         verdict = f"; goal: {GOAL} {'met' if 1000 / frame >= GOAL else 'MISSED'}" if name == "island" else ""
         print(f"{name:12}{1000 / frame:5.1f} frames/s: {frame:.1f} ms, and {cpu:.1f} of CPU{verdict}")
         print(" " * 12, ", ".join(f"{key} {value:.1f}" for key, value in passes.items() if value >= 0.05))
-        print(" " * 12, f"the glaze's steps and the chunks drawn with it: {glaze:.0%}")
+        print(" " * 12, f"the glaze's steps, and all of the near or coated chunks that it wets: {glaze:.0%}")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ static const float SHINE_REACH = 5;
 /* A puff fades away as its depth falls to its radius, from this many times that. */
 static const float FADE_FROM = 3;
 /* Puffs and lamps with more area than this many windows are drawn at a quarter of the size. */
-static const float MOST_WINDOWS = 3;
+static const float MOST_WINDOWS = 10, THRIFTY_WINDOWS = 3;
 
 typedef struct sighting {
     hex_puff *puff;
@@ -32,6 +32,7 @@ struct hex_clouds {
     HEX_ARRAY(uint32_t) order;
     size_t puff_corners; /* the lamps' follow */
     float bounds[4];     /* left, bottom, right and top of what they cover, in clip space */
+    bool thrifty;
     hex_thinning thinning;
     uint32_t starts[RANKS + 1];
 };
@@ -42,8 +43,9 @@ static void describe(GLuint location, GLint count, GLenum type, size_t offset) {
     glVertexAttribPointer(location, count, type, GL_FALSE, sizeof(hex_puff), (const void *)offset);
 }
 
-hex_clouds *hex_clouds_create(void) {
+hex_clouds *hex_clouds_create(bool thrifty) {
     hex_clouds *clouds = hex_new(1, sizeof *clouds);
+    clouds->thrifty = thrifty;
     glGenFramebuffers(1, &clouds->veil_frame);
     glGenFramebuffers(1, &clouds->cloud_frame);
     glGenTextures(TEXTURES, clouds->textures);
@@ -133,7 +135,7 @@ static float add_corners(hex_clouds *clouds) {
     if (clouds->sightings.count == 0) return 0;
     const uint32_t *order = sort_sightings(clouds);
     sighting *seen = clouds->sightings.items;
-    memset(&clouds->thinning, 0, sizeof clouds->thinning);
+    clouds->thinning = (hex_thinning){.generous = !clouds->thrifty};
     for (size_t i = 0; i < clouds->sightings.count; i++)
         if (!hex_thinning_keeps(&clouds->thinning, seen[order[i]].puff, &seen[order[i]].disc))
             seen[order[i]].puff = NULL;
@@ -154,7 +156,8 @@ int hex_clouds_gather(hex_clouds *clouds, const hex_geometry *geometry, hex_view
     if (clouds->corners.count == 0) return 0;
 
     /* It goes back a little late, so that it does not flicker between the two. */
-    int scale = clouds->scale = windows > MOST_WINDOWS * (clouds->scale == 4 ? 0.8F : 1) ? 4 : 2;
+    const float most = clouds->thrifty ? THRIFTY_WINDOWS : MOST_WINDOWS;
+    int scale = clouds->scale = windows > most * (clouds->scale == 4 ? 0.8F : 1) ? 4 : 2;
     resize(clouds, (width + scale - 1) / scale, (height + scale - 1) / scale);
     glBindBuffer(GL_ARRAY_BUFFER, clouds->vertices);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(clouds->corners.count * sizeof(hex_puff)), clouds->corners.items,

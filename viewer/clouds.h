@@ -6,7 +6,8 @@
 
 typedef struct hex_clouds hex_clouds;
 
-hex_clouds *hex_clouds_create(void);
+/* `thrifty` clouds are sooner thinned, and drawn small. */
+hex_clouds *hex_clouds_create(bool thrifty);
 void hex_clouds_destroy(hex_clouds *clouds);
 
 /* Takes those in view, for a frame of this size. Returns how many of its pixels lie across one of the

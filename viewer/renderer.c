@@ -34,7 +34,7 @@ hex_renderer *hex_renderer_create(int samples, hex_error *error) {
     hex_renderer *renderer = hex_new_aligned(sizeof *renderer);
     hex_shadows_init(&renderer->shadows, samples <= 1);
     hex_targets_init(&renderer->targets, samples);
-    renderer->clouds = hex_clouds_create();
+    renderer->clouds = hex_clouds_create(samples <= 1);
     glGenVertexArrays(1, &renderer->empty_array);
     if (hex_passes_init(&renderer->passes, error)) return renderer;
     hex_renderer_destroy(renderer);

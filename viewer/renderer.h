@@ -1,4 +1,4 @@
-/* Draws frames: shadows, opaque blocks, the sky, see-through blocks, and then clouds. */
+/* Draws frames: shadows, opaque blocks, the sky, see-through blocks, and then glow and clouds. */
 #ifndef HEX_VIEWER_RENDERER_H
 #define HEX_VIEWER_RENDERER_H
 

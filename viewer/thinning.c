@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-static const float FULL_LAYERS = 7; /* behind this many, the share that is drawn falls */
-static const float HIDING = 5;      /* a thickness that lets under 1% through */
-static const float THICKEST = 0.7F; /* that a puff is made; more would show as lumps */
+static const float FULL_LAYERS = 7, GENEROUS_LAYERS = 24; /* behind this many, the share that is drawn falls */
+static const float HIDING = 5;                            /* a thickness that lets under 1% through */
+static const float THICKEST = 0.7F;                       /* that a puff is made; more would show as lumps */
 
 typedef struct span {
     float low, high; /* in tiles, within the window */
@@ -38,7 +38,8 @@ bool hex_thinning_keeps(hex_thinning *thinning, hex_puff *puff, const hex_disc *
                            thinning->tiles[i & 2 ? up.last : up.first][i & 1 ? across.last : across.first].thickness);
     if (thinnest >= HIDING) return false;
 
-    float excess = thinning->tiles[(up.first + up.last) / 2][(across.first + across.last) / 2].layers - FULL_LAYERS;
+    float excess = thinning->tiles[(up.first + up.last) / 2][(across.first + across.last) / 2].layers -
+                   (thinning->generous ? GENEROUS_LAYERS : FULL_LAYERS);
     if (excess > 0 && !puff->glow) {
         /* It fades out as the share falls toward its lot, so that it does not blink when the camera moves. */
         float share = HEX_CLAMP(puff->thickness / THICKEST, exp2f(-0.4F * excess), 1);

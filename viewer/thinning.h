@@ -17,6 +17,7 @@ typedef struct hex_thinning {
         float layers, thickness;
     } tiles[HEX_TILES_UP][HEX_TILES_ACROSS];
     float windows; /* their area */
+    bool generous; /* many more layers are drawn in full */
 } hex_thinning;
 
 /* Takes the puffs from near to far, and returns whether to draw this one. None is drawn behind a cloud that hides it.

@@ -12,6 +12,6 @@ void main() {
     float behind = (eye_depth(texelFetch(depth_map, ivec2(gl_FragCoord.xy) * cloud_scale, 0).r) - body.x) / body.y;
     float in_air = max(1.0 - dot(on_disc, on_disc), 0.0), on_ground = max(in_air - behind * behind, 0.0);
     float halo = in_air * in_air * in_air * clamp(0.5 + behind, 0.0, 1.0);
-    float amount = light.a * (0.16 * halo + 0.2 * on_ground * on_ground);
+    float amount = light.a * (0.13 * halo + 0.15 * on_ground * on_ground);
     pixel = vec4(light.rgb, 0.55) * amount;
 }
