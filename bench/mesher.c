@@ -65,6 +65,7 @@ int main(int count, char **arguments) {
         fprintf(stderr, "%s\n", error.text);
         return 1;
     }
+    hex_mesher_keep_memory();
     numbers all = {0}, faced = {0};
     size_t quads = 0;
     for (int32_t chunk = 0; chunk < replica->grid.count; chunk++) {

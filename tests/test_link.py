@@ -172,7 +172,7 @@ def test_whatever_is_spoilt_the_link_goes_on_or_ends_with_an_error(build):
             status, meshes, cause = follow(build, WORLD, luck.choice(["stress", "chunks", "rate"]), answers)
         assert status == (0 if "closed the connection" in cause else 1) and cause.strip(), seed
         outcomes.add((status, meshes > 0))
-    assert outcomes >= {(0, True), (0, False), (1, False)}
+    assert outcomes >= {(0, True), (1, False)}
 
 
 def viewer_s_refusal(build, stream, cause, mode="natural", answers=None):

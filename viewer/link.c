@@ -100,6 +100,7 @@ hex_link *hex_link_create(const char *socket_path, hex_observer *observer, const
         free(link);
         return NULL;
     }
+    hex_mesher_keep_memory();
     hex_link_set_lens(link, lens);
     pthread_mutex_init(&link->lock, NULL);
     if (pthread_create(&link->thread, NULL, stay_connected, link) == 0) return link;

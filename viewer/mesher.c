@@ -1,6 +1,7 @@
 /* Colours each exposed cell, and writes its faces. */
 #include "mesher.h"
 
+#include <malloc.h>
 #include <xxhash.h>
 
 #include "exposure.h"
@@ -181,6 +182,13 @@ bool hex_mesh_is_blank(const hex_replica *replica, const hex_chart *chart, int32
             !hex_hides(replica, hex_chunk_block(&chunks[around[which]], 0) & HEX_NO_BLOCK, block))
             return false;
     return !cut.axis;
+}
+
+void hex_mesher_keep_memory(void) {
+#ifdef M_TRIM_THRESHOLD
+    mallopt(M_TRIM_THRESHOLD, 48 << 20);
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+#endif
 }
 
 hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_chart *chart, int32_t chunk) {

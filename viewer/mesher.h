@@ -14,6 +14,9 @@ typedef struct hex_mesh {
     hex_point low, high; /* the corners of a box of cells, in the chunk, that holds the faces if there are any */
 } hex_mesh;
 
+/* For a process that meshes all the time: keeps freed memory, as faulting it in again takes longer than meshing. */
+void hex_mesher_keep_memory(void);
+
 /* With a null chart, it shows the world as it is. */
 hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_chart *chart, int32_t chunk);
 void hex_mesh_destroy(hex_mesh *mesh);

@@ -8,6 +8,8 @@ enum { MOST_UNANSWERED = 16 };
 
 /* Between two rounds there are at least this many seconds, and this many times as long as the first took. */
 static const double LEAST_GAP = 0.1, GAP_FACTOR = 3;
+/* Seconds for which the last batch counts as new. A slow viewer takes batches less often than it asks. */
+static const double LINGERING = 1;
 
 void hex_probe_init(hex_probe *probe, hex_mirror *mirror) {
     const int32_t count = mirror->replica->grid.count;
@@ -29,6 +31,7 @@ static bool is_needed(const hex_probe *probe) {
 /* A depth hangs on the top of its body, which may lie in any other chunk. */
 void hex_probe_note_change(hex_probe *probe) {
     probe->stale = is_needed(probe);
+    probe->changed = hex_seconds();
     if (mode_of(probe) == HEX_MODE_STRESS) memset(probe->sounded, 0, (size_t)probe->mirror->replica->grid.count);
 }
 
@@ -157,7 +160,8 @@ static bool read_states(hex_probe *probe, const json_t *awake, uint64_t tick) {
     }
     /* In a paused world the last changes stay on show, until a tick passes that makes none. */
     uint64_t from = probe->ticking ? probe->dirty_from : UINT64_MAX;
-    if (probe->paused && tick == mirror->tick) from = mirror->batches;
+    if (probe->paused ? tick == mirror->tick : probe->ticking && hex_seconds() < probe->changed + LINGERING)
+        from = HEX_MIN(from, mirror->batches);
     from = HEX_MAX(from, mirror->whole_at + 1);
     probe->dirty_from = mirror->batches + 1;
     for (int32_t chunk = 0; sound && chunk < count; chunk++) {

@@ -11,11 +11,12 @@ enum { HEX_FIRST_PROBE_ID = 3 }; /* its calls have ids from this one up */
 typedef struct hex_probe {
     hex_mirror *mirror;
     bool following, ticking, paused; /* the daemon tells its state; and the last that it told */
-    bool stale;                       /* another round is needed */
-    bool urgent;                      /* and the lens is new, so meshes should wait for it */
-    bool awaited;                     /* the round under way is such a one */
+    bool stale;                      /* another round is needed */
+    bool urgent;                     /* and the lens is new, so meshes should wait for it */
+    bool awaited;                    /* the round under way is such a one */
     int unanswered;
     double began, due;   /* times: of the round under way, and before which no other but an urgent one begins */
+    double changed;      /* the time of the last change */
     uint64_t dirty_from; /* a chunk shows as dirty if a batch from this number on changed it */
     bool *sounded;       /* by chunk: its depths were asked for since the world last changed */
     hex_dirty wanted;    /* the chunks whose depths this round has yet to ask for */
