@@ -63,7 +63,7 @@ def test_completion_offers_the_files_and_methods_that_fit(build):
     assert complete(build.hexworld, "build", "a") == {"a.c", "also"}
     assert complete(build.hexworld, "build", "-o", "a.") == {"a.c", "a.so"}
     assert complete(build.hexworld, "run", "--ticks", "") == set()
-    assert complete(build.hexworld, "ctl", "re") == {"resume", "reload"}
+    assert complete(build.hexworld, "ctl", "res") == {"resume", "reset"}
 
 
 def test_a_bare_name_is_a_scene_here_or_else_a_shipped_one(build):
