@@ -1,11 +1,14 @@
 """What was built for an earlier release still works."""
 
+import json
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from harness import ROOT, write
+from harness import ROOT, Daemon, write
+from worlds import KEPT, essence
 
 FROZEN = ROOT / "tests/frozen"
 REVISION = int(re.search(r"HEX_ABI = (\d+)", (ROOT / "core/include/hexworld/plugin.h").read_text())[1])
@@ -62,3 +65,14 @@ def test_water_leaves_its_state_to_other_rules(build):
     config = write("scene.ini", "[world]\nsize = 20 12 20\n[rule.water]\n"
                    "[shape.tower]\nblock = water\nprism = 10 2 10 2 9\nstate = 77\n")
     assert {cell["state"] for cell in build.cells(config, 200).values()} == {"77"}
+
+
+def test_a_world_of_format_1_opens_whole(build):
+    """It was killed with an edit in its journal, and has a checkpoint. The file is never made again."""
+    shutil.copy(FROZEN / "format1.hexworld", "w.hexworld")
+    empty = write("scene.ini", "[world]\nsize = 1 1 1\n")
+    expected = json.loads((FROZEN / "format1.json").read_text())
+    daemon = Daemon(build, empty, "--paused", *KEPT)
+    assert essence(daemon.status()) == expected["latest"] and daemon.call("checkpoints") == [{"name": "é", "tick": 4}]
+    daemon.call("rewind", name="é")
+    assert essence(daemon.status()) == expected["checkpoint"]

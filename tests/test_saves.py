@@ -170,3 +170,21 @@ def test_a_new_world_does_not_take_up_the_log_of_a_deleted_one(build, serve):
 def test_without_a_file_there_is_nothing_to_save_to(serve):
     daemon = serve(write("scene.ini", SCENE))
     assert "--world FILE" in refusal(daemon, "save") and daemon.status()["world"] is None
+
+
+def test_whatever_a_rule_writes_can_be_opened_again(build):
+    compile_plugin("plugins/wild.so", """
+        static void f(hex_site *site) {
+            uint64_t bits = 0;
+            for (int i = 0; i < 4; i++) bits = bits << 16 | hex_draw(site);
+            hex_cell cell = hex_cell_from_bits(bits);
+            cell.block = hex_chance(site, 0.1) ? HEX_OUTSIDE : hex_get(site, hex_side(hex_random(site, 6))).block;
+            cell.impurity %= 3;
+            hex_offset to = hex_toward(hex_random(site, 9));
+            hex_chance(site, 0.5) ? hex_set(site, to, cell) : hex_move(site, to, cell);
+        }
+        HEX_PLUGIN(.block = "air", .execute = f);""")
+    config = write("scene.ini", SCENE + "[rule.wild]\n[rule.fire]\n")
+    for _ in range(3):
+        end = build.run(config, 4, *KEPT)
+    assert end["hash"] == build.run(config, 12)["hash"]
