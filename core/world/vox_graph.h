@@ -1,0 +1,33 @@
+/* The models and the scene graph of a .vox file, between reading its chunks and placing its parts. */
+#ifndef HEX_WORLD_VOX_GRAPH_H
+#define HEX_WORLD_VOX_GRAPH_H
+
+#include "world/vox.h"
+
+#define HEX_VOX_IDENTITY ((hex_vox_map){{0, 1, 2}, {1, 1, 1}, {0, 0, 0}})
+
+typedef struct hex_vox_model {
+    int32_t size[3];
+    const unsigned char *voxels;
+    uint32_t count;
+} hex_vox_model;
+
+/* A transform has one child, a group any number, and a shape none. */
+typedef struct hex_vox_node {
+    int32_t id, layer, model; /* -1 for no layer or model */
+    hex_vox_map map;
+    const unsigned char *children; /* their ids, as in the file */
+    uint32_t child_count;
+    bool hidden, on_path;
+} hex_vox_node;
+
+typedef struct hex_vox_graph {
+    HEX_ARRAY(hex_vox_model) models;
+    HEX_ARRAY(hex_vox_node) nodes;
+    HEX_ARRAY(int32_t) hidden_layers;
+} hex_vox_graph;
+
+/* Fills in the parts and the size. */
+bool hex_vox_place(hex_vox *vox, hex_vox_graph *graph, hex_error *error);
+
+#endif
