@@ -63,8 +63,13 @@ store = declare_dependency(
   dependencies: store_deps,
   link_with: static_library('hexstore', store_sources, dependencies: store_deps, gnu_symbol_visibility: 'hidden'))
 
+daemon_deps = [store, wire, dependency('libuv')]
+daemon = declare_dependency(
+  dependencies: daemon_deps,
+  link_with: static_library('hexdaemon', daemon_sources, dependencies: daemon_deps, gnu_symbol_visibility: 'hidden'))
+
 program = executable('hexworld', program_sources, install: true,
-  c_args: version_flag, dependencies: [store, wire, dependency('libuv')], gnu_symbol_visibility: 'hidden')
+  c_args: version_flag, dependencies: daemon, gnu_symbol_visibility: 'hidden')
 
 # It is never unloaded, since its signal handlers and its watchdog's thread stay.
 library = shared_library('hexworld', 'embed/embed.c', version: '1.0.0', install: true,

@@ -15,6 +15,8 @@ foreach name, extra : {'batch': [], 'bodies': [], 'lens': [], 'mesher': [], 'pro
     dependencies: [engine, mesher, cmocka], build_by_default: false)
 endforeach
 
+subdir('fuzz')
+
 # The glaze's need a display: see test_glaze_shaders.py.
 if not is_disabler(viewer)
   glaze_shaders = custom_target('glaze_shaders', output: 'glaze_shaders.c', capture: true, depend_files: glaze_includes,
