@@ -53,11 +53,15 @@ bool __wrap_hex_check_memory(const hex_binding *binding, const hex_settings *set
 }
 /* NOLINTEND(*-reserved-identifier,cert-dcl*) */
 
-static int count_descriptors(void) {
+static int count_descriptors(bool list) {
     DIR *folder = opendir("/proc/self/fd");
     FUZZ_REQUIRE(folder);
     int count = 0;
-    while (readdir(folder)) count++;
+    for (const struct dirent *entry = NULL; (entry = readdir(folder)); count++) {
+        char file[256] = "";
+        if (list && readlinkat(dirfd(folder), entry->d_name, file, sizeof file - 1) > 0)
+            dprintf(STDOUT_FILENO, "%s is %s\n", entry->d_name, file);
+    }
     closedir(folder);
     return count;
 }
@@ -80,11 +84,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!scratch) {
         make_scratch();
         fuzz_start();
-        descriptors = count_descriptors();
+        descriptors = count_descriptors(false);
     }
     fuzz_one(data, size);
     /* Another thread may be about to close one. */
-    for (const double end = hex_seconds() + 20; count_descriptors() > descriptors; usleep(200))
+    for (const double end = hex_seconds() + 20; count_descriptors(hex_seconds() > end) > descriptors; usleep(200))
         FUZZ_REQUIRE(hex_seconds() < end && "no descriptor is left open");
     return 0;
 }
