@@ -127,10 +127,11 @@ def test_in_a_folder_that_cannot_be_written_the_world_runs_and_says_so(build, se
 
 def test_a_file_that_is_deleted_under_the_daemon_is_written_anew(build, serve):
     daemon = serve(write("scene.ini", SCENE + "[daemon]\nsave_interval = 0.05\n"), "--paused", *KEPT)
+    daemon.call("step", ticks=5)
     daemon.call("save")
     Path("w.hexworld").unlink()
-    daemon.call("step", ticks=5)
-    wait_for(lambda: "it was moved or deleted" in daemon.log() and daemon.status()["world"]["saved_tick"] == 5)
+    assert "moved or deleted" in refusal(daemon, "paint", block="rock", sphere="9 15 9 1")
+    wait_for(lambda: "being saved again" in daemon.log())
     expected = essence(daemon.status())
     kill(daemon)
     assert essence(build.run("scene.ini", 0, *KEPT)) == expected == essence(replay(build))

@@ -12,7 +12,7 @@ from worlds import KEPT, SCENE, essence, kill, query, refusal, replay
 MARKED = SCENE + "[focus]\nradius = 0\nring = 1\n[block.wall]\n[rule.mark]\n[shape.w]\nblock = wall\nbox = 0 9 0 69 9 0\n"
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(1, 5))
 def test_a_replay_has_the_hash_that_the_world_had_at_any_tick_after_any_inputs(build, serve, seed):
     chance = random.Random(seed)
     noise = "cell.state = hex_param(site, 0) + hex_random(site, 9), hex_set(site, HEX_HERE, cell);"

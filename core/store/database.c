@@ -123,7 +123,7 @@ bool hex_database_init(hex_database *database, const char *path, bool to_keep, h
 void hex_database_finish(hex_database *database) {
     if (database->writing && database->path)
         sqlite3_exec(database->handle, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
-    if (database->made && lseek(database->file, 0, SEEK_END) == 0) unlink(database->path);
+    if (database->path && database->made && lseek(database->file, 0, SEEK_END) == 0) unlink(database->path);
     close_file(database);
     free(database->statements.items);
     free(database->path);
