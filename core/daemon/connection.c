@@ -1,23 +1,27 @@
-/* One client's connection: splits its input into JSON-RPC calls, and writes the answers. */
+/* One client's connection: whether it is let in, its output, and its end. docs/protocol.md states the limits. */
 #include <poll.h>
+#include <sys/resource.h>
 
 #include "daemon/state.h"
 #include "wire/client.h"
 #include "wire/socket.h"
 
-/* With more than this unread, a client's calls wait, so that it costs bounded memory. */
-enum { STALLED_BYTES = 1 << 20, READ_STEP = 1 << 16 };
+enum {
+    MOST_CLIENTS = 512,
+    SPARE_DESCRIPTORS = 64,   /* for saves and reloads */
+    STALLED_BYTES = 64 << 10, /* with more than this unread, a client's calls and notifications wait */
+    MOST_UNREAD = 128 << 20   /* by all clients together */
+};
 
 typedef struct outgoing {
     uv_write_t request;
-    hex_bytes bytes;
+    size_t size;
+    char bytes[];
 } outgoing;
 
 static uv_stream_t *stream_of(hex_connection *connection) { return (uv_stream_t *)&connection->pipe; }
 
-bool hex_connection_is_stalled(const hex_connection *connection) {
-    return connection->pipe.write_queue_size > STALLED_BYTES;
-}
+bool hex_connection_is_stalled(const hex_connection *connection) { return connection->unread > STALLED_BYTES; }
 
 bool hex_connection_is_deserted(const hex_connection *connection) {
     struct pollfd state = {0};
@@ -53,20 +57,64 @@ static void on_shut_down(uv_shutdown_t *request, int status) {
     hex_connection_close(request->handle->data);
 }
 
-/* Closes once the answers have gone out. */
-static void take_leave(hex_connection *connection) {
+void hex_connection_dismiss(hex_connection *connection, int code, const char *message) {
+    if (message) hex_connection_refuse(connection, json_null(), code, message);
     connection->leaving = true;
-    if (uv_shutdown(&connection->shutdown, stream_of(connection), on_shut_down) != 0) hex_connection_close(connection);
+    uv_read_stop(stream_of(connection));
+    free(connection->inbox.items);
+    connection->inbox = (hex_bytes){0};
+    if (!connection->unread || uv_shutdown(&connection->shutdown, stream_of(connection), on_shut_down) != 0)
+        hex_connection_close(connection);
 }
 
 static void on_written(uv_write_t *request, int status) {
     hex_connection *connection = request->handle->data;
     outgoing *message = (outgoing *)request;
-    free(message->bytes.items);
+    const bool was_stalled = hex_connection_is_stalled(connection);
+    connection->unread -= message->size;
+    connection->daemon->unread -= message->size;
     free(message);
     if (status != 0) hex_connection_close(connection);
+    if (connection->leaving || !was_stalled || hex_connection_is_stalled(connection)) return;
     hex_connection_proceed(connection);
-    if ((connection->feed || connection->followed) && !connection->leaving) hex_feed_all(connection->daemon);
+    hex_feed_all(connection->daemon);
+}
+
+/* While too much is unread, closes the connection that has the most. */
+static void shed_output(hex_daemon *daemon) {
+    while (daemon->unread > MOST_UNREAD) {
+        hex_connection *most = NULL;
+        size_t staying = 0;
+        for (hex_connection *connection = daemon->connections; connection; connection = connection->next) {
+            if (uv_is_closing((uv_handle_t *)&connection->pipe)) continue;
+            staying += connection->unread;
+            if (!most || connection->unread > most->unread) most = connection;
+        }
+        if (staying <= MOST_UNREAD) return;
+        hex_connection_close(most);
+    }
+}
+
+/* Only what the socket has no room for is kept. A client that has gone still has the calls that it sent carried out. */
+static void send_bytes(hex_connection *connection, const hex_bytes *bytes) {
+    if (connection->leaving || connection->deaf) return;
+    uv_buf_t buffer = uv_buf_init((char *)bytes->items, (unsigned)bytes->count);
+    const int written = uv_try_write(stream_of(connection), &buffer, 1);
+    connection->deaf = written < 0 && written != UV_EAGAIN;
+    const size_t sent = (size_t)HEX_MAX(written, 0), rest = bytes->count - sent;
+    if (connection->deaf || rest == 0) return;
+
+    outgoing *message = hex_new(1, sizeof *message + rest);
+    message->size = sizeof *message + rest;
+    buffer = uv_buf_init(memcpy(message->bytes, bytes->items + sent, rest), (unsigned)rest);
+    if (uv_write(&message->request, stream_of(connection), &buffer, 1, on_written) != 0) {
+        free(message);
+        hex_connection_close(connection);
+        return;
+    }
+    connection->unread += message->size;
+    connection->daemon->unread += message->size;
+    shed_output(connection->daemon);
 }
 
 static int append(const char *text, size_t size, void *bytes) {
@@ -75,15 +123,13 @@ static int append(const char *text, size_t size, void *bytes) {
 }
 
 static void send_message(hex_connection *connection, json_t *json, const hex_bytes *payload) {
-    outgoing *message = hex_new(1, sizeof *message);
-    json_dump_callback(json, append, &message->bytes, JSON_COMPACT | JSON_REAL_PRECISION(15));
+    hex_bytes line = {0};
+    json_dump_callback(json, append, &line, JSON_COMPACT | JSON_REAL_PRECISION(15));
     json_decref(json);
-    hex_bytes_add(&message->bytes, "\n", 1);
-    if (payload) hex_bytes_add(&message->bytes, payload->items, payload->count);
-    uv_buf_t buffer = uv_buf_init((char *)message->bytes.items, (unsigned)message->bytes.count);
-    if (!connection->leaving && uv_write(&message->request, stream_of(connection), &buffer, 1, on_written) == 0) return;
-    free(message->bytes.items);
-    free(message);
+    hex_bytes_add(&line, "\n", 1);
+    send_bytes(connection, &line);
+    if (payload) send_bytes(connection, payload);
+    free(line.items);
 }
 
 void hex_connection_answer(hex_connection *connection, json_t *id, json_t *result) {
@@ -108,82 +154,42 @@ void hex_connection_notify(hex_connection *connection, const char *method, json_
                  payload);
 }
 
-static void take_line(hex_connection *connection, const char *line, size_t size) {
-    json_error_t problem;
-    json_t *request = json_loadb(line, size, JSON_DECODE_ANY, &problem), *id = json_object_get(request, "id");
-    const char *method = json_string_value(json_object_get(request, "method"));
-    bool sound_id = !id || json_is_string(id) || json_is_number(id) || json_is_null(id);
-    if (!request) {
-        hex_error error;
-        hex_error_set(&error, "not JSON, at byte %d: %s", problem.position, problem.text);
-        hex_connection_refuse(connection, json_null(), HEX_RPC_NOT_JSON, error.text);
-    } else if (!method || !sound_id) {
-        hex_connection_refuse(
-            connection, id && sound_id ? id : json_null(), HEX_RPC_BAD_REQUEST,
-            "a line must be one object, with a \"method\" and an \"id\" that is a string or a number");
-    } else {
-        hex_dispatch(connection, id, method, json_object_get(request, "params"));
+/* A new descriptor is the lowest that is free, so all below it are in use. */
+static bool is_crowded(const hex_daemon *daemon, int file) {
+    struct rlimit limit;
+    int count = 0;
+    for (const hex_connection *other = daemon->connections; other; other = other->next)
+        count += !uv_is_closing((const uv_handle_t *)&other->pipe);
+    return count > MOST_CLIENTS || (getrlimit(RLIMIT_NOFILE, &limit) == 0 &&
+                                    (rlim_t)file >= limit.rlim_cur - HEX_MIN(SPARE_DESCRIPTORS, limit.rlim_cur / 4));
+}
+
+/* Clients that have gone, but whose end is yet to be read, must not keep a new one out. */
+static bool make_room(const hex_connection *newcomer) {
+    bool made = false;
+    for (hex_connection *other = newcomer->next; other; other = other->next) {
+        if (uv_is_closing((uv_handle_t *)&other->pipe) || !hex_connection_is_deserted(other)) continue;
+        hex_connection_close(other);
+        made = true;
     }
-    json_decref(request);
-}
-
-static void on_room_wanted(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
-    (void)suggested;
-    hex_connection *connection = handle->data;
-    *buffer = uv_buf_init((char *)HEX_RESERVE(connection->inbox, READ_STEP) + connection->inbox.count, READ_STEP);
-}
-
-static void on_read(uv_stream_t *stream, ssize_t size, const uv_buf_t *buffer) {
-    (void)buffer;
-    hex_connection *connection = stream->data;
-    if (size < 0) {
-        connection->ended = true;
-        hex_bytes_add(&connection->inbox, "\n", 1); /* the last line may lack its own */
-    }
-    connection->inbox.count += (size_t)HEX_MAX(size, 0);
-    hex_connection_proceed(connection);
-}
-
-static bool must_wait(const hex_connection *connection) {
-    return connection->leaving || connection->stepping || connection->awaited_fetch || connection->unsaved_result ||
-           connection->daemon->quitting || hex_connection_is_stalled(connection);
-}
-
-/* False if a line is past the limit. */
-static bool take_lines(hex_connection *connection) {
-    hex_bytes *inbox = &connection->inbox;
-    size_t taken = 0, size = 0;
-    while (taken < inbox->count && !must_wait(connection)) {
-        const char *line = (const char *)inbox->items + taken, *end = memchr(line, '\n', inbox->count - taken);
-        size = end ? (size_t)(end - line) : inbox->count - taken;
-        if (!end || size > HEX_MAX_REQUEST_BYTES) break;
-        if (strspn(line, " \t\r") < size) take_line(connection, line, size);
-        taken += size + 1;
-    }
-    hex_bytes_drop(inbox, taken);
-    return size <= HEX_MAX_REQUEST_BYTES;
-}
-
-void hex_connection_proceed(hex_connection *connection) {
-    if (connection->leaving) return;
-    bool sound = take_lines(connection), waits = must_wait(connection);
-    if (!sound) hex_connection_refuse(connection, json_null(), HEX_RPC_BAD_REQUEST, "a line may have at most 1 MiB");
-    if (sound && !waits && !connection->ended) {
-        uv_read_start(stream_of(connection), on_room_wanted, on_read);
-        return;
-    }
-    uv_read_stop(stream_of(connection));
-    if (!waits) take_leave(connection);
+    return made;
 }
 
 void hex_connection_accept(uv_stream_t *listener, int status) {
-    if (status != 0) return;
+    if (status != 0) return; /* with no descriptor left, libuv closes those that wait */
     hex_daemon *daemon = listener->loop->data;
     hex_connection *connection = hex_new(1, sizeof *connection);
     *connection = (hex_connection){.daemon = daemon, .next = daemon->connections};
     daemon->connections = connection;
     uv_pipe_init(&daemon->loop, &connection->pipe, false);
     connection->pipe.data = connection;
-    if (uv_accept(listener, stream_of(connection)) != 0) hex_connection_close(connection);
-    hex_connection_proceed(connection);
+    int file = -1;
+    if (uv_accept(listener, stream_of(connection)) != 0 || uv_fileno((uv_handle_t *)&connection->pipe, &file) != 0)
+        hex_connection_close(connection);
+    else if (!hex_socket_is_trusted(file))
+        hex_connection_dismiss(connection, HEX_RPC_TURNED_AWAY, "this daemon is another user's");
+    else if (is_crowded(daemon, file) && !make_room(connection))
+        hex_connection_dismiss(connection, HEX_RPC_TURNED_AWAY, "the daemon has all the clients that it can take");
+    else
+        hex_connection_proceed(connection);
 }

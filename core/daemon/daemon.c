@@ -7,13 +7,16 @@
 #include "daemon/state.h"
 #include "wire/socket.h"
 
+/* A client with this much unread misses notices. */
+enum { NOTICES_END = 1 << 20 };
+
 void hex_daemon_announce(void *context, hex_severity severity, const char *text) {
     static const char *const severities[] = {
         [HEX_NEWS] = "news", [HEX_WARNING] = "warning", [HEX_FAILURE] = "error", [HEX_LOG] = "log"};
     const hex_daemon *daemon = context;
     hex_print_report(NULL, severity, text);
     for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
-        if ((connection->feed || connection->followed) && !hex_connection_is_stalled(connection))
+        if ((connection->feed || connection->followed) && connection->unread < NOTICES_END)
             hex_connection_notify(connection, "notice",
                                   json_pack("{s:s, s:s}", "severity", severities[severity], "text", text), NULL);
 }
@@ -52,6 +55,7 @@ static void run_loop(hex_daemon *daemon, int listener, const char *socket_path) 
     }
     uv_timer_init(loop, &daemon->ticker);
     uv_idle_init(loop, &daemon->stepper);
+    uv_idle_init(loop, &daemon->ration.server);
     uv_pipe_init(loop, &daemon->listener, false);
     uv_pipe_open(&daemon->listener, listener);
     uv_listen((uv_stream_t *)&daemon->listener, SOMAXCONN, hex_connection_accept);
@@ -97,6 +101,7 @@ bool hex_serve(const hex_daemon_options *options, hex_error *error) {
     hex_fetch_destroy(daemon.reloader.held);
     free(daemon.saving.error);
     uv_loop_close(&daemon.loop);
+    hex_feeding_finish(&daemon.feeding);
     hex_history_finish(&daemon.history);
     free(daemon.pouring.log.items);
     hex_scene_destroy(daemon.scene);

@@ -3,19 +3,28 @@
 #include "daemon/state.h"
 #include "wire/batch.h"
 
+/* While clients have more than this unread, batches are small, so that more of them can stall for little memory. */
+enum { MUCH_UNREAD = 32 << 20, SMALL_BATCH = 256 << 10 };
+
 void hex_feed_destroy(hex_feed *feed) {
     if (!feed) return;
     hex_dirty_finish(&feed->dirty);
-    free(feed->batch.items);
-    free(feed->packed.items);
     free(feed);
+}
+
+void hex_feeding_finish(hex_feeding *feeding) {
+    for (size_t i = 0; i < HEX_COUNT(feeding->packers); i++) {
+        free(feeding->packers[i].batch.items);
+        free(feeding->packers[i].packed.items);
+    }
+    free(feeding->stamps);
 }
 
 void hex_feed_start(hex_connection *connection, bool glaze) {
     int32_t count = connection->daemon->scene->world->grid.count;
     if (!connection->feed) {
         connection->feed = hex_new(1, sizeof *connection->feed);
-        connection->feed->work.data = connection;
+        connection->feed->turn = connection->daemon->feeding.turns;
         hex_dirty_init(&connection->feed->dirty, count);
     }
     connection->feed->glaze = glaze;
@@ -23,28 +32,96 @@ void hex_feed_start(hex_connection *connection, bool glaze) {
     hex_feed_all(connection->daemon);
 }
 
+static void stamp_chunks(hex_daemon *daemon) {
+    hex_feeding *feeding = &daemon->feeding;
+    hex_world *world = daemon->scene->world;
+    if (feeding->chunk_count != world->grid.count) {
+        free(feeding->stamps);
+        feeding->stamps = hex_new((size_t)world->grid.count, sizeof *feeding->stamps);
+        feeding->chunk_count = world->grid.count;
+    }
+    feeding->round += world->dirty.count > 0;
+    int32_t chunk = 0;
+    for (unsigned reasons = 0; hex_dirty_take(&world->dirty, &chunk, &reasons);) {
+        if (reasons & HEX_DIRTY_CELLS) feeding->stamps[chunk].cells = feeding->round;
+        if (reasons & HEX_DIRTY_BORDER) feeding->stamps[chunk].border = feeding->round;
+    }
+}
+
+static void catch_up(hex_feed *feed, const hex_feeding *feeding) {
+    for (int32_t chunk = 0; feed->seen != feeding->round && chunk < feeding->chunk_count; chunk++) {
+        const hex_stamp *stamp = &feeding->stamps[chunk];
+        if (stamp->cells > feed->seen) hex_dirty_mark(&feed->dirty, chunk, HEX_DIRTY_CELLS);
+        if (stamp->border > feed->seen) hex_dirty_mark(&feed->dirty, chunk, HEX_DIRTY_BORDER);
+    }
+    feed->seen = feeding->round;
+}
+
+int32_t hex_feed_backlog(hex_connection *connection) {
+    catch_up(connection->feed, &connection->daemon->feeding);
+    return connection->feed->dirty.count + connection->feed->packing;
+}
+
 static void pack(uv_work_t *work) {
-    hex_feed *feed = ((hex_connection *)work->data)->feed;
-    hex_batch_pack(&feed->batch, &feed->packed);
+    hex_packer *packer = work->data;
+    hex_batch_pack(&packer->batch, &packer->packed);
 }
 
 static void on_packed(uv_work_t *work, int status) {
     (void)status;
-    hex_connection *connection = work->data;
+    hex_packer *packer = work->data;
+    hex_connection *connection = packer->connection;
     hex_feed *feed = connection->feed;
-    feed->packing = false;
-    feed->unacknowledged = true;
     hex_connection_notify(connection, "chunks",
-                          json_pack("{s:I, s:i, s:i, s:I}", "tick", (json_int_t)feed->tick, "count", feed->count,
-                                    "remaining", feed->remaining, "bytes", (json_int_t)feed->packed.count),
-                          &feed->packed);
+                          json_pack("{s:I, s:i, s:i, s:I}", "tick", (json_int_t)packer->tick, "count", feed->packing,
+                                    "remaining", packer->remaining, "bytes", (json_int_t)packer->packed.count),
+                          &packer->packed);
+    packer->connection = NULL;
+    feed->packing = 0;
+    feed->unacknowledged = true;
+    hex_daemon *daemon = connection->daemon;
     hex_connection_reap(connection);
+    if (!daemon->quitting) hex_feed_all(daemon);
 }
 
-static void feed_one(hex_connection *connection) {
+static bool is_listening(const hex_connection *connection) {
+    return connection->feed && !connection->leaving && !connection->deaf && !hex_connection_is_stalled(connection);
+}
+
+/* Of the subscribers that are ready for a batch and have one coming, the one whose last was longest ago. */
+static hex_connection *next_to_feed(const hex_daemon *daemon) {
+    hex_connection *next = NULL;
+    for (hex_connection *connection = daemon->connections; connection; connection = connection->next) {
+        const hex_feed *feed = connection->feed;
+        if (!is_listening(connection) || feed->packing || feed->unacknowledged) continue;
+        if (feed->dirty.count == 0 && feed->seen == daemon->feeding.round) continue;
+        if (!next || feed->turn <= next->feed->turn) next = connection;
+    }
+    return next;
+}
+
+static void begin_batch(hex_packer *packer, hex_connection *connection) {
+    hex_daemon *daemon = connection->daemon;
+    hex_feed *feed = connection->feed;
+    const hex_world *world = daemon->scene->world;
+    const size_t full = daemon->unread > MUCH_UNREAD ? SMALL_BATCH : HEX_BATCH_FULL;
+    int32_t chunk = 0;
+    catch_up(feed, &daemon->feeding);
+    packer->batch.count = 0;
+    for (unsigned reasons = 0; packer->batch.count < full && hex_dirty_take(&feed->dirty, &chunk, &reasons);
+         feed->packing++)
+        hex_batch_add(&packer->batch, chunk, reasons, &world->chunks[chunk]);
+    feed->turn = ++daemon->feeding.turns;
+    packer->connection = connection;
+    packer->tick = world->tick;
+    packer->remaining = feed->dirty.count;
+    packer->work.data = packer;
+    uv_queue_work(&daemon->loop, &packer->work, pack, on_packed);
+}
+
+static void tell_news(hex_connection *connection) {
     hex_feed *feed = connection->feed;
     const hex_scene *scene = connection->daemon->scene;
-    if (connection->leaving || hex_connection_is_stalled(connection)) return;
     if (feed->revision != scene->revision)
         hex_connection_notify(connection, "blocks",
                               json_pack("{s:o, s:o}", "blocks", hex_report_blocks(scene->world->registry), "impurities",
@@ -56,27 +133,16 @@ static void feed_one(hex_connection *connection) {
     if (feed->problem != hash) hex_connection_notify(connection, "problem", json_pack("{s:s?}", "text", problem), NULL);
     feed->problem = hash;
     if (feed->glaze) hex_tell_glaze(connection);
-    if (feed->packing || feed->unacknowledged || feed->dirty.count == 0) return;
-
-    int32_t chunk = 0;
-    unsigned reasons = 0;
-    feed->batch.count = 0;
-    for (feed->count = 0; feed->batch.count < HEX_BATCH_FULL && hex_dirty_take(&feed->dirty, &chunk, &reasons);
-         feed->count++)
-        hex_batch_add(&feed->batch, chunk, reasons, &scene->world->chunks[chunk]);
-    feed->tick = scene->world->tick;
-    feed->remaining = feed->dirty.count;
-    feed->packing = true;
-    uv_queue_work(&connection->daemon->loop, &feed->work, pack, on_packed);
 }
 
 void hex_feed_all(hex_daemon *daemon) {
-    int32_t chunk = 0;
-    unsigned reasons = 0;
-    while (hex_dirty_take(&daemon->scene->world->dirty, &chunk, &reasons))
-        for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
-            if (connection->feed && !connection->leaving) hex_dirty_mark(&connection->feed->dirty, chunk, reasons);
+    stamp_chunks(daemon);
     for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
-        if (connection->feed) feed_one(connection);
+        if (is_listening(connection)) tell_news(connection);
+    for (size_t i = 0; i < HEX_COUNT(daemon->feeding.packers); i++) {
+        hex_packer *packer = &daemon->feeding.packers[i];
+        hex_connection *next = packer->connection ? NULL : next_to_feed(daemon);
+        if (next) begin_batch(packer, next);
+    }
     hex_tell_followers(daemon);
 }

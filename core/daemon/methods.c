@@ -97,11 +97,10 @@ static bool acknowledge(hex_call *request) {
 }
 
 static bool backlog(hex_call *request) {
-    const hex_feed *feed = request->connection->feed;
-    if (!feed) return hex_fail(request->keys.error, "backlog: this connection has not subscribed");
+    if (!request->connection->feed) return hex_fail(request->keys.error, "backlog: this connection has not subscribed");
     hex_feed_all(request->daemon);
     return hex_answer(request, json_pack("{s:I, s:i}", "tick", hex_tick_of(request), "chunks",
-                                         feed->dirty.count + (feed->packing ? feed->count : 0)));
+                                         hex_feed_backlog(request->connection)));
 }
 
 static bool quit(hex_call *request) {

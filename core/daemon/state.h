@@ -14,17 +14,44 @@ typedef struct hex_daemon hex_daemon;
 
 /* What a subscriber has yet to be sent. It has one batch at a time, so a slow one gets no backlog. */
 typedef struct hex_feed {
-    hex_dirty dirty;
+    hex_dirty dirty; /* as of the round `seen` */
+    uint64_t seen;
+    uint64_t turn;     /* the number of its last batch, among those of all feeds */
     uint64_t revision; /* of the blocks that it was last told of */
     uint64_t problem;  /* the hash of the one that it was last told of, or 0 */
     uint64_t glaze_round, pours_told;
     bool glaze; /* it asked to be told of that */
-    bool unacknowledged, packing;
-    uv_work_t work;
-    hex_bytes batch, packed; /* a worker thread's while `packing` */
-    uint64_t tick;
-    int32_t count, remaining;
+    bool unacknowledged;
+    int32_t packing; /* how many of its chunks a packer has */
 } hex_feed;
+
+typedef struct hex_packer {
+    uv_work_t work;
+    struct hex_connection *connection; /* whose batch it has, or null */
+    hex_bytes batch, packed;           /* a worker thread's meanwhile */
+    uint64_t tick;
+    int32_t remaining;
+} hex_packer;
+
+/* The rounds in which a chunk was last dirty for each reason. */
+typedef struct hex_stamp {
+    uint64_t cells, border;
+} hex_stamp;
+
+/* What the feeds share, so that one which waits costs neither buffers nor work. */
+typedef struct hex_feeding {
+    hex_packer packers[2];
+    hex_stamp *stamps;
+    int32_t chunk_count;
+    uint64_t round; /* rises whenever chunks are dirty */
+    uint64_t turns;
+} hex_feeding;
+
+/* The time that calls get between two of the event loop's turns, in seconds. */
+typedef struct hex_ration {
+    uv_idle_t server; /* runs while connections wait for time */
+    double left, given_at;
+} hex_ration;
 
 typedef struct hex_connection {
     uv_pipe_t pipe;
@@ -32,9 +59,13 @@ typedef struct hex_connection {
     hex_daemon *daemon;
     struct hex_connection *next;
     hex_bytes inbox;
-    bool ended;   /* the client will send no more */
-    bool leaving; /* it is being shut down or closed */
-    bool closed;  /* libuv is done with it */
+    size_t searched; /* this much of the inbox has no line's end */
+    double due;      /* its place among those that wait for time, by hex_seconds; or 0 */
+    size_t unread;   /* the bytes of output that are kept for it */
+    bool deaf;       /* output cannot reach it */
+    bool ended;      /* the client will send no more */
+    bool leaving;    /* it is being shut down or closed */
+    bool closed;     /* libuv is done with it */
     hex_feed *feed;
     uint64_t followed;   /* the digest of the state that it was last told of; 0 unless it follows */
     hex_point sights[2]; /* where it is as an observer, and what it looks at */
@@ -100,6 +131,9 @@ struct hex_daemon {
     hex_saving saving;
     hex_scene *scene;
     hex_connection *connections;
+    size_t unread; /* the sum of theirs */
+    hex_ration ration;
+    hex_feeding feeding;
     bool paused, quitting;
     bool resting;     /* the last tick found nothing to do */
     double due;       /* the time of the next tick */
@@ -142,13 +176,17 @@ void hex_daemon_pause(hex_daemon *daemon, bool paused);
 /* Pauses, runs the ticks as fast as it can, and then answers the call. */
 void hex_daemon_step(hex_connection *connection, json_t *id, uint64_t ticks);
 
+/* inbox.c */
+/* Goes on with the calls that have arrived. */
+void hex_connection_proceed(hex_connection *connection);
+
 /* connection.c */
 void hex_connection_accept(uv_stream_t *listener, int status);
 void hex_connection_close(hex_connection *connection);
+/* Closes once the answers have gone out, the last of which is this error, unless it is null. */
+void hex_connection_dismiss(hex_connection *connection, int code, const char *message);
 /* Frees a connection once neither libuv nor a worker has it. */
 void hex_connection_reap(hex_connection *connection);
-/* Goes on with the calls that have arrived. */
-void hex_connection_proceed(hex_connection *connection);
 /* Whether the client has left much of its output unread. */
 bool hex_connection_is_stalled(const hex_connection *connection);
 /* Whether the client has closed the connection, rather than only ended its input. */
@@ -174,6 +212,9 @@ void hex_tell_glaze(hex_connection *connection);
 /* feed.c */
 void hex_feed_start(hex_connection *connection, bool glaze);
 void hex_feed_destroy(hex_feed *feed);
+void hex_feeding_finish(hex_feeding *feeding);
+/* How many chunks have yet to be sent to a subscriber. */
+int32_t hex_feed_backlog(hex_connection *connection);
 /* Hands the world's dirty chunks to every feed, and sends a batch to each that is ready for one. */
 void hex_feed_all(hex_daemon *daemon);
 

@@ -33,7 +33,8 @@ enum {
     HEX_RPC_BAD_REQUEST = -32600,
     HEX_RPC_NO_METHOD = -32601,
     HEX_RPC_BAD_PARAMS = -32602,
-    HEX_RPC_NOT_SAVED = -32000 /* our own */
+    HEX_RPC_NOT_SAVED = -32000, /* this one and the next are our own */
+    HEX_RPC_TURNED_AWAY = -32001
 };
 
 #endif

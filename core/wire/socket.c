@@ -62,10 +62,20 @@ static int open_socket(const char *path, bool listening) {
     return -1;
 }
 
+bool hex_socket_is_trusted(int file) {
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+    return getsockopt(file, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && (peer.uid == geteuid() || peer.uid == 0);
+}
+
 int hex_socket_connect(const char *path, hex_error *error) {
     int file = open_socket(path, false), cause = errno;
-    if (file >= 0) return file;
-    if (cause == ENOENT || cause == ECONNREFUSED)
+    if (file >= 0 && (geteuid() == 0 || hex_socket_is_trusted(file))) return file;
+    if (file >= 0) {
+        close(file);
+        cause = EACCES;
+        hex_error_set(error, "%s: another user is listening there; give another --socket", path);
+    } else if (cause == ENOENT || cause == ECONNREFUSED)
         hex_error_set(error, "%s: no daemon is listening; start one with `hexworld serve CONFIG`", path);
     else
         hex_error_set(error, "%s: cannot connect: %s", path, strerror(cause));

@@ -13,6 +13,9 @@ enum { HEX_MAX_REQUEST_BYTES = 1 << 20 };
 /* `given`, or the default if that is null, once it is known that a socket could be there. Null after an error. */
 char *hex_socket_path(const char *given, hex_error *error);
 
+/* Whether the other end is a process of this user's, or of root's. A file's mode can be changed, and this cannot. */
+bool hex_socket_is_trusted(int file);
+
 /* Both return a descriptor, or -1 with `errno` set. Only the socket's owner can connect to one from `listen`, which
  * replaces the socket of a daemon that has died. */
 int hex_socket_connect(const char *path, hex_error *error);

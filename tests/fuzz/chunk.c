@@ -61,9 +61,9 @@ static void read_batch(const uint8_t *data, size_t size) {
     hex_dirty dirty;
     hex_error error = {""};
     hex_dirty_init(&dirty, grid.count);
-    FUZZ_REQUIRE((hex_batch_unpack(data, size, &batch, &error) &&
-                  hex_batch_apply(&batch, &grid, chunks, &dirty, &error)) ||
-                 error.text[0]);
+    FUZZ_REQUIRE(
+        (hex_batch_unpack(data, size, &batch, &error) && hex_batch_apply(&batch, &grid, chunks, &dirty, &error)) ||
+        error.text[0]);
     for (int32_t index = 0; index < grid.count; index++) {
         if (dirty.reasons[index]) send_again(&chunks[index], &dirty);
         hex_chunk_fill(&chunks[index], 0);

@@ -1,4 +1,5 @@
-/* What a fuzz target defines, and what it may use. A target reads no file outside its scratch folder and the plugins'. */
+/* What a fuzz target defines, and what it may use. A target reads no file outside its scratch folder and the plugins'.
+ */
 #ifndef HEX_FUZZ_RIG_H
 #define HEX_FUZZ_RIG_H
 
