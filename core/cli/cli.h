@@ -18,7 +18,7 @@ typedef struct hex_command_line {
     const char *socket, *cells, *output, *world;
     const char *config, *seed, *worlds; /* of `check`, as typed */
     int64_t ticks;                      /* -1 if not given */
-    bool until_rest, json, paused, watch;
+    bool until_rest, json, paused, watch, unsaved;
 } hex_command_line;
 
 typedef struct hex_command {

@@ -93,7 +93,8 @@ static void print_advice(const char *name) {
     printf("; Watch it on the island:\n;   hexworld play --set rule.%s.file=./%s.so --set shape.%s.block=%s", name,
            name, title, name);
     for (size_t i = 0; i < HEX_COUNT(shape); i++) printf(" --set 'shape.%s.%s=%s'", title, shape[i][0], shape[i][1]);
-    printf("\n; Or add these lines to a scene, and start it:\n\n[rule.%s]\n", name);
+    printf("\n; Or add these lines to a scene, and play it; in a kept world, Ctrl+R brings the shape:\n\n[rule.%s]\n",
+           name);
     print_file_key(name);
     printf("; speed = 0.25\n\n[shape.%s]\nblock = %s\n", title, name);
     for (size_t i = 0; i < HEX_COUNT(shape); i++) printf("%s = %s\n", shape[i][0], shape[i][1]);

@@ -1,61 +1,17 @@
-/* `hexworld play`: starts a daemon and a viewer, and ends both when either ends. */
+/* `hexworld play`: finds the file of a scene's world, and runs a daemon and a viewer on it. */
 #include <errno.h>
-#include <signal.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
+#include <inttypes.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
+#include "base/file.h"
+#include "base/mix.h"
+#include "cli/supervisor.h"
 #include "wire/socket.h"
-
-/* The child is ended when this process ends, however that happens. Returns -1 after an error. */
-static pid_t start(const char *program, char *const *arguments, hex_error *error) {
-    pid_t parent = getpid(), child = fork();
-    if (child < 0) hex_error_set(error, "cannot start %s: %s", program, strerror(errno));
-    if (child != 0) return child;
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    if (getppid() == parent) execv(program, arguments);
-    fprintf(stderr, "hexworld: cannot start %s: %s\n", program, strerror(errno));
-    _exit(HEX_EXIT_FAILED);
-}
-
-static pid_t start_daemon(const hex_command_line *line, char *socket_path, hex_error *error) {
-    char **arguments = hex_new(2 * line->scene.overrides.count + 8, sizeof *arguments), **next = arguments;
-    *next++ = "hexworld", *next++ = "serve", *next++ = "--socket", *next++ = socket_path;
-    if (line->paused) *next++ = "--paused";
-    for (size_t i = 0; i < line->scene.overrides.count; i++)
-        *next++ = "--set", *next++ = line->scene.overrides.items[i];
-    *next++ = "--", *next = line->found_scene;
-    pid_t daemon = start(line->places.program, arguments, error);
-    free(arguments);
-    return daemon;
-}
 
 static bool is_listening(const char *socket_path) {
     hex_error unused;
     int file = hex_socket_connect(socket_path, &unused);
     return file >= 0 && close(file) == 0;
-}
-
-/* A child that fails prints its own error. One that is killed cannot. */
-static int status_of(const char *name, int status, hex_error *error) {
-    bool killed = WIFSIGNALED(status) && WTERMSIG(status) != SIGTERM && WTERMSIG(status) != SIGINT;
-    if (killed) hex_error_set(error, "the %s died (%s)", name, strsignal(WTERMSIG(status)));
-    return killed || (WIFEXITED(status) && WEXITSTATUS(status) != 0) ? HEX_EXIT_FAILED : HEX_EXIT_OK;
-}
-
-static int supervise(pid_t daemon, char *viewer_program, char *socket_path, hex_error *error) {
-    int status = 0;
-    while (!is_listening(socket_path)) {
-        if (waitpid(daemon, &status, WNOHANG) == daemon) return status_of("daemon", status, error);
-        usleep(5000);
-    }
-    pid_t viewer = start(viewer_program, (char *[]){"hexworld-view", "--socket", socket_path, NULL}, error), ended = 0;
-    while (viewer > 0 && ended != viewer && ended != daemon) ended = wait(&status);
-    pid_t other = ended == daemon ? viewer : daemon;
-    kill(other, SIGTERM);
-    waitpid(other, NULL, 0);
-    return viewer < 0 ? HEX_EXIT_FAILED : status_of(ended == daemon ? "daemon" : "viewer", status, error);
 }
 
 static bool has_display(void) {
@@ -76,12 +32,71 @@ static bool check_ready(const char *config, const char *viewer, const char *sock
            hex_fail(error, "%s: another daemon is listening there; end it, or give another --socket", socket_path);
 }
 
+static uint64_t mix_text(uint64_t hash, const char *text) {
+    do hash = hex_mix(hash, (unsigned char)*text);
+    while (*text++);
+    return hash;
+}
+
+/* Another seed or another shape on the command line is another world. Another rule or parameter is not. */
+static char *name_world(const hex_scene_options *scene) {
+    char *real = realpath(scene->path, NULL);
+    const char *path = real ? real : scene->path, *file = hex_file_name_of(path);
+    uint64_t hash = mix_text(0, path);
+    for (size_t i = 0; i < scene->overrides.count; i++) {
+        const char *setting = scene->overrides.items[i];
+        if (strncasecmp(setting, "world.", strlen("world.")) == 0 ||
+            strncasecmp(setting, "shape.", strlen("shape.")) == 0)
+            hash = mix_text(hash, setting);
+    }
+    char *stem = hex_format("%.*s", (int)HEX_MIN(strlen(file) - (hex_ends_with(file, ".ini") ? 4 : 0), 100), file);
+    hex_make_printable(stem);
+    char *name = hex_format("%s-%08" PRIx64 ".hexworld", stem, hash >> 32);
+    free(stem);
+    free(real);
+    return name;
+}
+
+/* Null, with a warning, if there is no folder for it. */
+static char *default_world(const hex_scene_options *scene) {
+    hex_error cause;
+    char *folder = hex_user_folder("XDG_DATA_HOME", ".local/share", &cause), *name = name_world(scene);
+    char *path = folder ? hex_format("%s/worlds/%s", folder, name) : NULL;
+    if (path && !hex_make_folders_for(path)) {
+        hex_error_set(&cause, "cannot make %s/worlds: %s", folder, strerror(errno));
+        free(path);
+        path = NULL;
+    }
+    if (!path)
+        fprintf(stderr, "hexworld: warning: %s; the world is not kept unless you give --world FILE\n", cause.text);
+    free(folder);
+    free(name);
+    return path;
+}
+
+/* The user never named that file, so must be told how to do without it. */
+static void advise_on(const char *world, hex_error *error) {
+    const hex_error cause = *error;
+    if (strncmp(cause.text, world, strlen(world)) != 0 || strstr(cause.text, "was not saved")) return;
+    hex_error_set(error, "%s%s", cause.text,
+                  strstr(cause.text, "--world")
+                      ? " FILE or --unsaved"
+                      : "; move that file away to start afresh, or give --world FILE or --unsaved");
+}
+
 static int play(const hex_command_line *line, hex_error *error) {
-    char *viewer = line->places.viewer, *socket_path = hex_socket_path(line->socket, error);
-    pid_t daemon = socket_path && check_ready(line->scene.path, viewer, socket_path, error)
-                       ? start_daemon(line, socket_path, error)
-                       : -1;
-    int status = daemon < 0 ? HEX_EXIT_FAILED : supervise(daemon, viewer, socket_path, error);
+    if (line->unsaved && line->world) {
+        hex_error_set(error, "takes --world or --unsaved, but not both");
+        return HEX_EXIT_MISUSED;
+    }
+    char *socket_path = hex_socket_path(line->socket, error), *world = NULL;
+    int status = HEX_EXIT_FAILED;
+    if (socket_path && check_ready(line->scene.path, line->places.viewer, socket_path, error)) {
+        if (!line->unsaved) world = line->world ? hex_copy_text(line->world) : default_world(&line->scene);
+        status = hex_supervise(line, socket_path, world, error);
+    }
+    if (world && !line->world) advise_on(world, error);
+    free(world);
     free(socket_path);
     return status;
 }
@@ -91,9 +106,11 @@ const hex_command hex_play_command = {
     .summary = "start a daemon and a viewer",
     .help = "Usage: hexworld play [CONFIG] [OPTION]...\n"
             "Starts a daemon and a viewer, and ends both when the window closes. The default\n"
-            "config is the island.\n" HEX_SCENE_HELP "\n" HEX_SOCKET_HELP
-            "  --paused                 start paused\n" HEX_SET_HELP,
-    .options = "Sps",
+            "config is the island. Each scene's world is kept under ~/.local/share/hexworld, and\n"
+            "goes on where it was left. A daemon that dies is started again.\n" HEX_SCENE_HELP "\n" HEX_SOCKET_HELP
+            "  --paused                 start paused\n" HEX_WORLD_HELP
+            "  --unsaved                build the world anew, and keep it in no file\n" HEX_SET_HELP,
+    .options = "SpsFU",
     .most_words = 1,
     .words = "at most one config file",
     .takes_scene = true,

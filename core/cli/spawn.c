@@ -29,6 +29,13 @@ sigset_t hex_hold_signals(void) {
 
 void hex_release_signals(const sigset_t *before) { pthread_sigmask(SIG_SETMASK, before, NULL); }
 
+int hex_await_signal(double seconds) {
+    const sigset_t signals = awaited_signals();
+    const struct timespec time = {(time_t)seconds, (long)(seconds * 1e9) % 1000000000};
+    const int received = sigtimedwait(&signals, NULL, seconds < 0 ? NULL : &time);
+    return HEX_MAX(received, 0);
+}
+
 /* Returns errno's value, or 0. */
 static int start(const hex_texts *command, int output, pid_t *child) {
     char **arguments = hex_new(command->count + 1, sizeof *arguments);
@@ -53,11 +60,10 @@ static int start(const hex_texts *command, int output, pid_t *child) {
 }
 
 static int wait_for(pid_t child, const char *name, hex_error *error) {
-    const sigset_t signals = awaited_signals();
     int status = 0, ending = 0;
     pid_t ended = 0;
     while ((ended = waitpid(child, &status, WNOHANG)) == 0) {
-        int received = sigwaitinfo(&signals, NULL);
+        int received = hex_await_signal(-1);
         if (received > 0 && received != SIGCHLD) kill(child, ending = received);
     }
     if (ending) raise(ending);

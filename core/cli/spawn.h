@@ -11,6 +11,8 @@
  * run meanwhile, and arrive here once they are released. */
 sigset_t hex_hold_signals(void);
 void hex_release_signals(const sigset_t *before);
+/* Takes one that is held, or SIGCHLD. Returns 0 if none came in the time; a negative time has no end. */
+int hex_await_signal(double seconds);
 
 enum { HEX_NOT_STARTED = -1, HEX_KILLED = -2 };
 

@@ -1,6 +1,7 @@
 /* Reads a config and its plugins from their files. */
 #include "config/fetch.h"
 
+#include "base/evidence.h"
 #include "config/glaze_keys.h"
 #include "config/ini_file.h"
 #include "host/trial.h"
@@ -64,6 +65,18 @@ static void refuse(hex_load *load, const hex_error *cause) {
     load->error = hex_format("%s: %s", load->path, cause->text);
 }
 
+static bool is_banned(const hex_load *load) {
+    const hex_ban *ban = hex_ban_on(load->stamp);
+    return ban && ban->unloaded;
+}
+
+static bool open_module(hex_module *module, hex_error *error) {
+    hex_note_loading(module->path, module->stamp);
+    const bool sound = hex_module_open(module, error);
+    hex_note_loaded();
+    return sound;
+}
+
 /* True if the load now has a new copy of the file, which is yet to be tried and opened. */
 static bool read_file(hex_load *load, const hex_load *earlier) {
     hex_image image;
@@ -73,6 +86,11 @@ static bool read_file(hex_load *load, const hex_load *earlier) {
         return false;
     }
     load->stamp = image.stamp;
+    if (is_banned(load)) {
+        load->error = hex_copy_text(hex_ban_on(load->stamp)->reason.text);
+        hex_image_finish(&image);
+        return false;
+    }
     const bool known = earlier && earlier->stamp == image.stamp;
     load->module = known ? hex_module_share(earlier->module) : hex_module_copy(load->path, &image, &error);
     if (known && earlier->error) load->error = hex_copy_text(earlier->error);
@@ -99,7 +117,7 @@ static void load_some(hex_fetch *fetch, const hex_fetch_request *request, hex_lo
     for (size_t i = 0; i < count; i++) {
         if (!is_new[i]) continue;
         const bool survived = !program || hex_trial_finish(&trials[i], limit, request->cancelled, &error);
-        if (survived && hex_module_open(loads[i].module, &error)) continue;
+        if (survived && open_module(loads[i].module, &error)) continue;
         refuse(&loads[i], &error);
         if (survived || !request->cancelled || !*request->cancelled) continue;
         loads[i].stamp = 0;
@@ -115,6 +133,26 @@ static void fill_offers(hex_fetch *fetch, hex_offers *offers) {
         offer->module = load->module;
         if (load->error) offer->error = hex_copy_text(load->error);
     }
+}
+
+/* The world goes on as if the config lacked those sections, so their blocks are inert. */
+static void leave_out_banned(hex_fetch *fetch) {
+    size_t kept = 0;
+    for (size_t i = 0; i < fetch->offers.count; i++) {
+        const hex_offer offer = fetch->offers.items[i];
+        if (!offer.load || !is_banned(&fetch->loads.items[offer.load - 1])) {
+            fetch->offers.items[kept++] = offer;
+            continue;
+        }
+        *HEX_PUSH(fetch->banned) = offer;
+        hex_document *document = fetch->document;
+        const size_t at =
+            (size_t)(hex_document_find(document, HEX_RULE_SECTION, offer.name.text) - document->sections.items);
+        hex_section *section = &document->sections.items[at];
+        hex_section_finish(section);
+        memmove(section, section + 1, (--document->sections.count - at) * sizeof *section);
+    }
+    fetch->offers.count = kept;
 }
 
 static bool is_unfinished(const hex_fetch *fetch, const hex_load *earlier) {
@@ -160,6 +198,7 @@ hex_fetch *hex_fetch_create(const hex_fetch_request *request) {
                   (double)time_limit / HEX_ONE);
     fill_offers(fetch, &fetch->offers);
     fill_offers(fetch, &fetch->standing);
+    leave_out_banned(fetch);
     for (size_t i = 0; request->earlier && i < request->earlier->loads.count; i++)
         fetch->unfinished |= is_unfinished(fetch, &request->earlier->loads.items[i]);
     return fetch;
@@ -180,6 +219,7 @@ void hex_fetch_destroy(hex_fetch *fetch) {
     free(fetch->loads.items);
     finish_offers(&fetch->offers);
     finish_offers(&fetch->standing);
+    finish_offers(&fetch->banned);
     hex_texts_finish(&fetch->sources);
     hex_texts_finish(&fetch->unused);
     hex_document_destroy(fetch->document);

@@ -28,6 +28,7 @@ typedef struct hex_fetch {
     hex_error error;
     hex_offers offers;   /* for that */
     hex_offers standing; /* for the config in force, which goes on if the other is refused */
+    hex_offers banned;   /* the sections left out of `document`, since `play` forbids loading their plugins */
     HEX_ARRAY(hex_load) loads;
     hex_texts sources; /* every path at which a change could matter, whether or not a file is there */
     hex_texts unused;  /* the plugins in the config's own folders that it does not name */

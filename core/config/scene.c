@@ -1,6 +1,7 @@
 /* Builds a scene, and puts a plan in force in it. */
 #include "config/scene.h"
 
+#include "base/evidence.h"
 #include "config/budget.h"
 #include "config/shape_keys.h"
 
@@ -49,6 +50,14 @@ void hex_scene_set_observers(hex_scene *scene, hex_points observers) {
     refocus(scene);
 }
 
+static void note_rules(const hex_slots *slots, hex_evidence *evidence) {
+    size_t count = 0;
+    for (size_t i = 0; i < slots->count && count < HEX_MOST_NOTED - 1; i++)
+        if (slots->items[i].enabled && !slots->items[i].stopped)
+            evidence->rules[count++] = (hex_noted_rule){slots->items[i].newest, slots->items[i].name};
+    evidence->rules[count].stamp = 0;
+}
+
 void hex_scene_enforce(hex_scene *scene, hex_plan *next, bool new_rules) {
     if (new_rules) hex_scene_set_rules(scene, &next->binding);
     hex_sim_set_engine(scene->sim, &next->settings.engine);
@@ -58,6 +67,7 @@ void hex_scene_enforce(hex_scene *scene, hex_plan *next, bool new_rules) {
     scene->slots = next->slots;
     next->settings = settings;
     next->slots = slots;
+    if (hex_own_evidence) note_rules(&scene->slots, hex_own_evidence);
     refocus(scene);
 
     hex_simd wanted = scene->settings.engine.simd, used = hex_simd_available(wanted);
@@ -166,5 +176,5 @@ void hex_scene_destroy(hex_scene *scene) {
 const char *hex_scene_problem(const hex_scene *scene) {
     const char *problem = scene->config_error;
     for (size_t i = 0; !problem && i < scene->slots.count; i++) problem = hex_slot_error(&scene->slots.items[i]);
-    return problem;
+    return problem || !scene->fetch->banned.count ? problem : scene->fetch->banned.items[0].error;
 }

@@ -1,6 +1,8 @@
 /* Decides between the code that is on offer and the code that is running. */
 #include "config/slots.h"
 
+#include "base/evidence.h"
+
 hex_slot *hex_slots_find(const hex_slots *slots, const char *name) {
     for (size_t i = 0; i < slots->count; i++)
         if (strcmp(slots->items[i].name.text, name) == 0) return &slots->items[i];
@@ -37,9 +39,10 @@ static void take(hex_slot *slot, hex_module *module) {
         slot->generation += module->stamp != slot->newest;
     }
     slot->newest = module->stamp;
-    slot->stopped = false;
+    const hex_ban *ban = hex_ban_on(module->stamp);
+    slot->stopped = ban;
     free(slot->fault);
-    slot->fault = NULL;
+    slot->fault = ban ? hex_copy_text(ban->reason.text) : NULL;
 }
 
 bool hex_slots_fill(hex_slots *slots, const hex_offers *offers, const hex_slots *running, bool forgive,

@@ -27,7 +27,7 @@ hex_slot *hex_slots_find(const hex_slots *slots, const char *name);
 void hex_slots_finish(hex_slots *slots);
 
 /* Adds a slot for each offer. One with no code keeps the running slot's; if there is none, this fails, with that
- * slot as the last. With `forgive`, code that has faulted gets another try. */
+ * slot as the last. With `forgive`, code that has faulted gets another try, unless `play` has banned it. */
 bool hex_slots_fill(hex_slots *slots, const hex_offers *offers, const hex_slots *running, bool forgive,
                     hex_error *error);
 

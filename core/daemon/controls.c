@@ -1,4 +1,5 @@
 /* All that a panel of controls shows, and telling its followers when that changes. */
+#include "base/evidence.h"
 #include "base/mix.h"
 #include "daemon/call.h"
 #include "daemon/report.h"
@@ -82,6 +83,7 @@ static json_t *state_json(const hex_daemon *daemon) {
     json_object_set_new(state, "impurities", hex_report_impurities(scene->world->registry));
     json_object_set_new(state, "unused_plugins", hex_report_texts(&scene->fetch->unused));
     json_object_set_new(state, "problem", hex_report_text(hex_daemon_problem(daemon)));
+    json_object_set_new(state, "needs_restart", hex_report_texts(&scene->restart_notes));
     json_object_set_new(state, "world", hex_saving_json(daemon));
     json_object_set_new(state, "checkpoints",
                         daemon->saving.keeper ? json_deep_copy(hex_keeper_checkpoints(daemon->saving.keeper))
@@ -92,14 +94,21 @@ static json_t *state_json(const hex_daemon *daemon) {
 /* Differs whenever the state does, but for the tick and the costs. Never 0. */
 static uint64_t digest_of(const hex_daemon *daemon) {
     const uint64_t steps = daemon->history.past.count << 16 | daemon->history.future.count;
-    return hex_mix(hex_mix(hex_mix(daemon->changes, daemon->resets), steps), 2U * daemon->paused + daemon->resting) | 1;
+    const uint64_t changes = hex_mix(daemon->changes, daemon->saving.saved_tick);
+    return hex_mix(hex_mix(hex_mix(changes, daemon->resets), steps), 2U * daemon->paused + daemon->resting) | 1;
 }
 
 bool hex_state_method(hex_call *call) { return hex_answer(call, state_json(call->daemon)); }
 
 bool hex_follow_method(hex_call *call) {
     call->connection->followed = digest_of(call->daemon);
-    return hex_state_method(call);
+    hex_state_method(call);
+    char *news = hex_own_evidence ? hex_own_evidence->news.text : NULL;
+    if (!news || !news[0]) return true;
+    hex_connection_notify(call->connection, "notice",
+                          json_pack("{s:s, s:o}", "severity", "warning", "text", hex_report_text(news)), NULL);
+    news[0] = '\0';
+    return true;
 }
 
 void hex_tell_followers(hex_daemon *daemon) {

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/evidence.h"
 #include "daemon/report.h"
 #include "daemon/state.h"
 #include "wire/socket.h"
@@ -59,13 +60,15 @@ static void run_loop(hex_daemon *daemon, int listener, const char *socket_path) 
     uv_pipe_init(loop, &daemon->listener, false);
     uv_pipe_open(&daemon->listener, listener);
     uv_listen((uv_stream_t *)&daemon->listener, SOMAXCONN, hex_connection_accept);
+    if (hex_own_evidence) hex_own_evidence->serving = true;
     hex_reloader_start(daemon);
     hex_daemon_stir(daemon);
     fprintf(stderr, "hexworld: serving %s on %s\n", daemon->scene->options.path, socket_path);
 
     if (daemon->saving.path)
-        fprintf(stderr, "hexworld: keeping the world in %s, now at tick %" PRIu64 "\n", daemon->saving.path,
-                daemon->scene->world->tick);
+        fprintf(stderr, "hexworld: keeping the world in %s, now at tick %" PRIu64 "; %s starts it afresh\n",
+                daemon->saving.path, daemon->scene->world->tick,
+                hex_own_evidence ? "Ctrl+R in the window" : "`hexworld ctl reset`");
     ino_t own_socket = inode_of(socket_path);
     uv_run(loop, UV_RUN_DEFAULT);
     if (inode_of(socket_path) == own_socket) unlink(socket_path); /* another daemon may have taken the path over */

@@ -1,5 +1,6 @@
 /* Decides when the daemon ticks: at its rate, flat out for `step`, and not at all at rest. */
 #include "base/clock.h"
+#include "base/evidence.h"
 #include "daemon/state.h"
 
 /* How long a run of steps may keep the event loop from its other work, in seconds. */
@@ -82,8 +83,13 @@ void hex_daemon_refocus(hex_daemon *daemon) {
     hex_scene_set_observers(daemon->scene, observers);
 }
 
-void hex_daemon_pause(hex_daemon *daemon, bool paused) {
+static void set_paused(hex_daemon *daemon, bool paused) {
     daemon->paused = paused;
+    if (hex_own_evidence) hex_own_evidence->paused = paused;
+}
+
+void hex_daemon_pause(hex_daemon *daemon, bool paused) {
+    set_paused(daemon, paused);
     for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
         connection->goal = 0; /* the stepper, if it runs, now answers the calls that wait */
     hex_daemon_stir(daemon);
@@ -94,7 +100,8 @@ void hex_daemon_step(hex_connection *connection, json_t *id, uint64_t ticks) {
     uint64_t start = daemon->scene->world->tick; /* its ticks come after those that other calls wait for */
     for (const hex_connection *other = daemon->connections; other; other = other->next)
         if (other->stepping) start = HEX_MAX(start, other->goal);
-    daemon->paused = connection->stepping = true;
+    set_paused(daemon, true);
+    connection->stepping = true;
     connection->goal = start + ticks;
     connection->waiting_id = json_incref(id);
     uv_idle_start(&daemon->stepper, on_step_due);

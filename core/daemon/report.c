@@ -43,6 +43,11 @@ json_t *hex_report_rules(const hex_scene *scene) {
     json_t *rules = json_object();
     for (size_t i = 0; i < scene->slots.count; i++)
         json_object_set_new(rules, scene->slots.items[i].name.text, rule_json(scene, &scene->slots.items[i]));
+    for (size_t i = 0; i < scene->fetch->banned.count; i++) {
+        const hex_offer *offer = &scene->fetch->banned.items[i];
+        json_object_set_new(rules, offer->name.text,
+                            rule_json(scene, &(hex_slot){.name = offer->name, .refusal = offer->error}));
+    }
     const char *culprit = scene->config_culprit.text;
     if (!culprit[0]) return rules;
     if (!json_object_get(rules, culprit))

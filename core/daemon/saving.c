@@ -27,6 +27,7 @@ void hex_mind_saves(hex_daemon *daemon) {
 
 static void report_progress(hex_daemon *daemon, const hex_progress *progress) {
     hex_saving *saving = &daemon->saving;
+    saving->saved_tick = progress->saved_tick;
     if (progress->warning.text[0] && !saving->warned) {
         char *text = hex_format("%s; replay will lack that plugin", progress->warning.text);
         hex_daemon_announce(daemon, HEX_WARNING, text);

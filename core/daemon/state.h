@@ -117,7 +117,8 @@ typedef struct hex_saving {
     hex_keeper *keeper; /* null once the daemon is quitting */
     uv_timer_t timer;
     uv_async_t written;
-    char *error; /* why it cannot save, or null */
+    char *error;         /* why it cannot save, or null */
+    uint64_t saved_tick; /* as the followers know it */
     bool warned;
 } hex_saving;
 

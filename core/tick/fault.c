@@ -1,6 +1,7 @@
 /* Runs a rule's code under guard, and says what went wrong where. Until the heap is checked, nothing here allocates. */
 #include <inttypes.h>
 
+#include "base/evidence.h"
 #include "tick/turn.h"
 
 static const char *crash_cause(const hex_mishap *mishap) {
@@ -49,15 +50,25 @@ void hex_turn_refuse(hex_turn *turn) {
                                          : "read a parameter that it does not declare");
 }
 
-bool hex_turn_guard(hex_turn *turn, const char *part, void (*work)(void *context), void *context) {
+static bool run_guarded(hex_turn *turn, hex_seat *seat, const char *part, void (*work)(void *context), void *context) {
     const int limit = (int)((int64_t)turn->visit->sim->engine.time_limit * 1000 / HEX_ONE);
     if (hex_guard_run(turn->guard, limit, work, context)) return true;
+    if (seat) seat->faulted = true;
     hex_error cause;
     describe_mishap(&turn->guard->mishap, part, limit, &cause);
     hex_fault *fault = record(turn, cause.text);
     fault->at_code = turn->guard->mishap.at_code;
     hex_guard_check_heap(turn->guard, fault->error.text);
     return false;
+}
+
+bool hex_turn_guard(hex_turn *turn, const char *part, void (*work)(void *context), void *context) {
+    const ptrdiff_t worker = turn->visit->worker - turn->visit->sim->workers;
+    hex_seat *seat = hex_own_evidence && worker < HEX_MOST_NOTED ? &hex_own_evidence->seats[worker] : NULL;
+    if (seat) seat->rule = turn->rule->owner;
+    const bool sound = run_guarded(turn, seat, part, work, context);
+    if (seat) seat->rule.text[0] = '\0', seat->faulted = false;
+    return sound;
 }
 
 void hex_forget_faults(hex_sim *sim) {
