@@ -29,7 +29,8 @@ ABOVE = ("--camera", "24 3 20 0 90 40")
 
 # Where the buttons are in a window of 480 by 360.
 BUTTONS = {"pause": (26, 26), "step": (56, 26), "slower": (93, 26), "faster": (165, 26), "undo": (202, 26),
-           "redo": (232, 26), "reset": (262, 26), "rules": (327, 26), "view": (357, 26), "screenshot": (394, 26)}
+           "redo": (232, 26), "reset": (262, 26), "world": (304, 26), "rules": (334, 26), "view": (364, 26),
+           "screenshot": (394, 26)}
 BUTTONS |= {tool: (38 + 34 * i, 332) for i, tool in enumerate("look pick paint dig heat cool impurity sample".split())}
 
 

@@ -20,6 +20,10 @@ static const binding bindings[] = {{SDLK_SPACE, SDL_SCANCODE_SPACE, 0, HEX_PAUSE
                                    {SDLK_PLUS, SDL_SCANCODE_KP_PLUS, 0, HEX_SPEED_UP},
                                    {SDLK_EQUALS, SDL_SCANCODE_EQUALS, 0, HEX_SPEED_UP},
                                    {SDLK_r, SDL_SCANCODE_R, CTRL, HEX_RESET},
+                                   {SDLK_s, SDL_SCANCODE_S, CTRL, HEX_SAVE},
+                                   {SDLK_F5, SDL_SCANCODE_F5, 0, HEX_CHECKPOINT},
+                                   {SDLK_F6, SDL_SCANCODE_F6, 0, HEX_REWIND},
+                                   {SDLK_k, SDL_SCANCODE_K, 0, HEX_SHOW_WORLD},
                                    {SDLK_z, SDL_SCANCODE_Z, CTRL | SHIFT | REPEATS, HEX_REDO},
                                    {SDLK_z, SDL_SCANCODE_Z, CTRL | REPEATS, HEX_UNDO},
                                    {SDLK_y, SDL_SCANCODE_Y, CTRL | REPEATS, HEX_REDO},
@@ -171,6 +175,10 @@ void hex_act(hex_hands *hands, hex_action action) {
         hex_brush_release(brush);
         hex_desk_call(desk, NULL, action == HEX_RESET ? "reset" : action == HEX_UNDO ? "undo" : "redo", NULL);
         break;
+    case HEX_SAVE: hex_desk_call(desk, "save", "save", NULL); break;
+    case HEX_CHECKPOINT: hex_make_checkpoint(hands); break;
+    case HEX_REWIND: hex_rewind_to_newest(hands); break;
+    case HEX_SHOW_WORLD: toggle_drawer(hands, HEX_WORLD_DRAWER); break;
     case HEX_SHRINK_BRUSH: brush->radius = HEX_MAX(brush->radius - 1, 0); break;
     case HEX_GROW_BRUSH: brush->radius = HEX_MIN(brush->radius + 1, HEX_MAX_BRUSH); break;
     case HEX_NEXT_SWATCH: turn_swatch(hands, 1); break;

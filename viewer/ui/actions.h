@@ -10,12 +10,16 @@ typedef enum hex_action {
     HEX_SLOW_DOWN,
     HEX_SPEED_UP,
     HEX_RESET,
+    HEX_SAVE,
+    HEX_CHECKPOINT,
+    HEX_REWIND,
     HEX_UNDO,
     HEX_REDO,
     HEX_SHRINK_BRUSH,
     HEX_GROW_BRUSH,
     HEX_NEXT_SWATCH,
     HEX_LAST_SWATCH,
+    HEX_SHOW_WORLD,
     HEX_SHOW_RULES,
     HEX_SHOW_VIEWS,
     HEX_NEXT_MODE,
@@ -39,5 +43,11 @@ void hex_act_on_key(hex_hands *hands, const SDL_KeyboardEvent *key);
 void hex_take_tool(hex_hands *hands, hex_tool tool);
 /* Through the picked cell, or else the one that the camera orbits, with the side toward the eye cut away. */
 void hex_cut_along(hex_hands *hands, hex_axis axis);
+
+/* checkpoints.c */
+void hex_make_checkpoint(hex_hands *hands);
+void hex_rewind_to_newest(hex_hands *hands);
+/* True if the event went to the name that is being typed. */
+bool hex_take_typing(hex_hands *hands, const SDL_Event *event);
 
 #endif

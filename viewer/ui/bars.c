@@ -49,11 +49,15 @@ static void show_time(hex_hands *hands, hex_rect *line) {
 
 static void show_switches(hex_hands *hands, hex_rect *line) {
     const bool recording = hands->recorder->folder;
-    hex_rect bar = begin_bar(&hands->ui, "switches", hex_take_right(line, 5 * HEX_BUTTON + DIVIDER + 2 * PAD));
+    const float least = 6 * HEX_BUTTON + 2 * PAD;
+    const bool is_roomy = line->width >= least + DIVIDER + HEX_GAP;
+    hex_rect bar = begin_bar(&hands->ui, "switches", hex_take_right(line, least + (is_roomy ? DIVIDER : 0)));
+    offer(hands, &bar, HEX_SHOW_WORLD, HEX_FLAG_ICON, chosen_if(hands->drawer == HEX_WORLD_DRAWER),
+          "The world's file and checkpoints (K)");
     offer(hands, &bar, HEX_SHOW_RULES, HEX_RULES_ICON, chosen_if(hands->drawer == HEX_RULES_DRAWER), "Rules (R)");
     offer(hands, &bar, HEX_SHOW_VIEWS, HEX_VIEW_ICON, chosen_if(hands->drawer == HEX_VIEW_DRAWER),
           "View modes and the cutting plane (V)");
-    divide(&hands->ui, &bar);
+    if (is_roomy) divide(&hands->ui, &bar);
     offer(hands, &bar, HEX_SHOOT, HEX_CAMERA_ICON, HEX_PLAIN, "Screenshot (P)");
     offer(hands, &bar, HEX_RECORD, HEX_RECORD_ICON, chosen_if(recording),
           recording ? "Stop recording (F9)" : "Record numbered PNGs (F9)");

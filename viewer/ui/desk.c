@@ -86,12 +86,22 @@ static void keep(json_t **place, json_t *value) {
     *place = json_incref(value);
 }
 
+/* These calls may change nothing that can be seen. */
+static void confirm(hex_desk *desk, const json_t *results) {
+    const json_t *saved = json_object_get(results, "save"), *made = json_object_get(results, "checkpoint"),
+                 *rewound = json_object_get(results, "rewind");
+    if (saved) hex_desk_note(desk, HEX_NEWS_TONE, "Saved the world at tick %.0f", hex_number_of(saved, "tick"));
+    if (made) hex_desk_note(desk, HEX_NEWS_TONE, "Made checkpoint %s; F6 rewinds to it", hex_text_of(made, "name"));
+    if (rewound) hex_desk_note(desk, HEX_NEWS_TONE, "Rewound to tick %.0f", hex_number_of(rewound, "tick"));
+}
+
 void hex_desk_take_mail(hex_desk *desk) {
     const hex_mail mail = hex_remote_take_mail(desk->remote);
     json_t *state = json_object_get(mail.results, "state"), *cell = json_object_get(mail.results, "cell");
     desk->connected = mail.connected;
     desk->settled = mail.settled;
     for (size_t i = 0; i < json_array_size(mail.notices); i++) take_notice(desk, json_array_get(mail.notices, i));
+    confirm(desk, mail.results);
     if (cell) keep(&desk->cell, cell);
     if (state) {
         keep(&desk->state, state);

@@ -140,6 +140,7 @@ static void take_key(hex_hands *hands, const SDL_KeyboardEvent *key) {
 }
 
 void hex_hands_take_event(hex_hands *hands, const SDL_Event *event) {
+    if (hex_take_typing(hands, event)) return;
     switch (event->type) {
     case SDL_MOUSEMOTION: take_motion(hands, &event->motion); break;
     case SDL_MOUSEBUTTONDOWN:

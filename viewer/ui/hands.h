@@ -9,7 +9,7 @@
 #include "ui/brush.h"
 #include "ui/widgets.h"
 
-typedef enum hex_drawer { HEX_NO_DRAWER, HEX_RULES_DRAWER, HEX_VIEW_DRAWER } hex_drawer;
+typedef enum hex_drawer { HEX_NO_DRAWER, HEX_RULES_DRAWER, HEX_VIEW_DRAWER, HEX_WORLD_DRAWER } hex_drawer;
 
 /* Ticks and frames a second, measured over about a second. */
 typedef struct hex_rates {
@@ -36,6 +36,11 @@ typedef struct hex_hands {
     uint64_t revealed; /* the hash of the swatch that the palette last scrolled to */
     json_t *unfolded;  /* the rules and the lists of choices that are open, as a set of names */
     double reach;      /* how far the slider of an unbounded number goes, which holds while it is dragged */
+
+    bool naming;     /* the keys go to the name of a new checkpoint */
+    char typed[73];  /* that, with room left under the daemon's limit for a number */
+    uint64_t doomed; /* the hash of the checkpoint that one more click forgets, or 0 */
+    uint64_t waived; /* the hash of the changes to the shapes that the user does not want to take up */
 
     Uint16 modifiers;
     Uint32 steering; /* the buttons that move the camera */

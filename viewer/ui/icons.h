@@ -22,6 +22,8 @@ typedef enum hex_icon {
     HEX_RESET_ICON,
     HEX_UNDO_ICON,
     HEX_REDO_ICON,
+    HEX_REWIND_ICON,
+    HEX_FLAG_ICON,
     HEX_VIEW_ICON,
     HEX_RULES_ICON,
     HEX_CAMERA_ICON,

@@ -51,16 +51,26 @@ void hex_toggle_fold(hex_hands *hands, const char *name) {
 
 /* Returns where it ends at the bottom. */
 static float show_drawer(hex_hands *hands, hex_rect *room) {
+    static const struct {
+        const char *title;
+        void (*list)(hex_hands *hands, hex_rect *rows);
+    } drawers[] = {[HEX_RULES_DRAWER] = {"Rules", hex_list_rules},
+                   [HEX_VIEW_DRAWER] = {"View", hex_list_views},
+                   [HEX_WORLD_DRAWER] = {"World", hex_list_world}};
     if (hands->drawer == HEX_NO_DRAWER) return 0;
-    const bool rules = hands->drawer == HEX_RULES_DRAWER;
     bool closed = false;
-    hex_card card = hex_begin_card(&hands->ui, rules ? "Rules" : "View", hex_take_right(room, DRAWER_WIDTH),
+    hex_card card = hex_begin_card(&hands->ui, drawers[hands->drawer].title, hex_take_right(room, DRAWER_WIDTH),
                                    &hands->drawer_scroll, &closed);
-    (rules ? hex_list_rules : hex_list_views)(hands, &card.rows);
+    drawers[hands->drawer].list(hands, &card.rows);
     hex_end_card(&hands->ui, &card);
     hex_take_right(room, HEX_GAP);
     if (closed) hands->drawer = HEX_NO_DRAWER;
     return card.frame.y + card.frame.height;
+}
+
+static void show_banners(hex_hands *hands, hex_rect *room) {
+    hex_show_problem(hands, room);
+    hex_show_new_shapes(hands, room);
 }
 
 static void show_panels(hex_hands *hands) {
@@ -69,10 +79,10 @@ static void show_panels(hex_hands *hands) {
     hex_show_toolbar(hands, &room);
     /* Where room is short, an error comes before all else. */
     const bool is_narrow = room.width < 900;
-    if (is_narrow) hex_show_problem(hands, &room);
+    if (is_narrow) show_banners(hands, &room);
     const hex_rect all = room;
     const float drawer_end = show_drawer(hands, &room), palette_end = hex_show_palette(hands, &room);
-    if (!is_narrow) hex_show_problem(hands, &room);
+    if (!is_narrow) show_banners(hands, &room);
     const float left = room.x;
     hex_show_cell(hands, &room);
 

@@ -1,5 +1,7 @@
 /* Errors that stand, and news and log lines that fade. */
 #include "base/clock.h"
+#include "base/mix.h"
+#include "base/text.h"
 #include "ui/panels.h"
 
 static const double FADE_SECONDS = 0.3;
@@ -23,6 +25,33 @@ void hex_show_problem(hex_hands *hands, hex_rect *room) {
     hex_rect rows = hex_ui_scroll_begin(ui, &hands->problem_scroll, view);
     hex_take_top(&rows, hex_text_wrap(&ui->canvas, rows, (hex_pen){.ink = 0xffffffff}, text));
     hex_ui_scroll_end(ui, &hands->problem_scroll, view, rows);
+}
+
+void hex_show_new_shapes(hex_hands *hands, hex_rect *room) {
+    static const char text[] = "The config's [world] or shapes have changed since this world was built.";
+    hex_ui *ui = &hands->ui;
+    const json_t *notes = json_object_get(hands->desk.state, "needs_restart");
+    const char *first = "";
+    uint64_t digest = 0;
+    for (size_t i = json_array_size(notes); i-- > 0;) {
+        if (json_is_string(json_array_get(notes, i))) first = json_string_value(json_array_get(notes, i));
+        digest = hex_mix(digest, hex_name_hash(first));
+    }
+    if (!digest && hands->desk.state) hands->waived = 0;
+    if (!digest || digest == hands->waived) return;
+    const float beside = 164, width = fminf(room->width, hex_text_width(&ui->canvas, HEX_BODY_TYPE, text) + beside + 2);
+    const float height = hex_text_wrap(&ui->canvas, (hex_rect){.width = width - beside}, (hex_pen){0}, text) + 20;
+    hex_rect frame = hex_rect_inset(hex_take_top(room, height), roundf((room->width - width) / 2), 0);
+    hex_take_top(room, HEX_GAP);
+    hex_ui_panel(ui, "new shapes", frame, HEX_PANEL_INK);
+    hex_text_wrap(&ui->canvas, (hex_rect){frame.x + 12, frame.y + 10, width - beside, 0},
+                  (hex_pen){.ink = HEX_TEXT_INK}, text);
+    frame = hex_rect_inset(frame, 6, (height - HEX_ROW) / 2);
+    if (hex_ui_button(ui, "waive", hex_take_right(&frame, HEX_ROW), HEX_CLOSE_ICON, HEX_PLAIN)) hands->waived = digest;
+    const hex_rect button = hex_rect_inset(hex_take_right(&frame, 116), 4, 0);
+    hex_ui_tip(ui, frame, first);
+    hex_ui_tip(ui, button, "Build it anew from the config. Checkpoints stay, so make one first to keep this world.");
+    if (hex_ui_choice(ui, "reset", button, "Reset (Ctrl+R)", true)) hex_act(hands, HEX_RESET);
 }
 
 /* It lets the pointer through. `first` may cover other panels, rather than not be seen. */

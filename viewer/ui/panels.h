@@ -10,6 +10,7 @@ void hex_show_toolbar(hex_hands *hands, hex_rect *room);
 /* Returns where it ends at the bottom. */
 float hex_show_palette(hex_hands *hands, hex_rect *room);
 void hex_show_problem(hex_hands *hands, hex_rect *room);
+void hex_show_new_shapes(hex_hands *hands, hex_rect *room);
 void hex_show_cell(hex_hands *hands, hex_rect *room);
 void hex_show_legend(hex_hands *hands, hex_rect *room);
 void hex_show_notes(hex_hands *hands, hex_rect room);
@@ -18,6 +19,7 @@ void hex_show_help(hex_hands *hands);
 /* What is in the drawer. These take rows off the top of `rows`. */
 void hex_list_rules(hex_hands *hands, hex_rect *rows);
 void hex_list_parameter(hex_hands *hands, hex_rect *rows, const char *rule, const json_t *parameter);
+void hex_list_world(hex_hands *hands, hex_rect *rows);
 void hex_list_views(hex_hands *hands, hex_rect *rows);
 
 /* A panel with a title, as high as its rows need and `most` allows. Take them off the top of `rows`.
