@@ -54,7 +54,7 @@ MISTAKES = [
     ("[engine]\nthreads = 0", "bad.ini:4: [engine] threads: 0 is out of range"),
     ("[shape.a]\nblock = lava\nbox = 0 0 0 1 1 1", 'bad.ini:4: [shape.a] block: no block is named "lava"; add'),
     ("[shape.a]\nblock = air\nbox = 0 0 0 1 1", "bad.ini:5: [shape.a] box: needs 6 numbers"),
-    ("[shape.a]\nblock = air", "bad.ini:3: [shape.a] needs one of box, prism, sphere and terrain"),
+    ("[shape.a]\nblock = air", "bad.ini:3: [shape.a] needs one of box, prism, sphere, terrain, heightmap and vox"),
     ("[shape.a]\nblock = air\nbxo = 0", 'bad.ini:5: [shape.a] has no key "bxo"; did you mean "box"?'),
     ("[shape.a]\nblock = air\nbox = 0 0 0 1 1 1\nsphere = 0 0 0 1", "the shape is already a box"),
     ("[shape.a]\nblock = air\nsphere = 0 0 0 1\nimpurity = ink 3", 'no impurity is named "ink"'),

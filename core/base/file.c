@@ -30,6 +30,13 @@ bool hex_read_file(const char *path, size_t limit, hex_bytes *bytes, struct stat
     return done;
 }
 
+bool hex_read_plain_file(const char *path, size_t limit, hex_bytes *bytes, hex_error *error) {
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode))
+        return hex_fail(error, "is a pipe or a device, not a file");
+    return hex_read_file(path, limit, bytes, NULL, error);
+}
+
 bool hex_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);

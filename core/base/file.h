@@ -9,6 +9,8 @@
 
 /* Appends the file to `bytes`. The error gives the cause without the path. `status` may be null. */
 bool hex_read_file(const char *path, size_t limit, hex_bytes *bytes, struct stat *status, hex_error *error);
+/* The same, but it refuses a pipe or a device, which could keep the reader waiting. */
+bool hex_read_plain_file(const char *path, size_t limit, hex_bytes *bytes, hex_error *error);
 
 bool hex_is_folder(const char *path);
 char *hex_folder_of(const char *path);

@@ -1,19 +1,39 @@
 /* `hexworld ctl`: makes one call to the daemon. */
 #include <limits.h>
+#include <strings.h>
+#include <unistd.h>
 
+#include "base/file.h"
 #include "cli/cli.h"
 #include "wire/client.h"
 #include "wire/socket.h"
 
+/* The daemon has a working folder of its own. */
+static json_t *path_json(const char *typed) {
+    char *copy = hex_copy_text(typed), *folder = getcwd(NULL, 0);
+    const char *given = hex_clean_value(copy, false);
+    char *path = hex_path_join(folder && given[0] ? folder : ".", given);
+    json_t *text = json_string(path);
+    free(path);
+    free(folder);
+    free(copy);
+    return text;
+}
+
+static bool names_a_file(const char *method, const char *word) {
+    return strcmp(method, "paint") == 0 &&
+           (strncasecmp(word, "vox=", 4) == 0 || strncasecmp(word, "heightmap=", 10) == 0);
+}
+
 /* Every value goes as the text that was typed; the daemon knows which are numbers. */
-static bool add_param(json_t *params, const char *word, hex_error *error) {
+static bool add_param(json_t *params, const char *method, const char *word, hex_error *error) {
     const char *equals = strchr(word, '=');
     if (!equals || equals == word)
         return hex_fail(error, "\"%.60s\" is not KEY=VALUE; put quotes round a value that has spaces", word);
     size_t size = (size_t)(equals - word);
     if (json_object_getn(params, word, size)) return hex_fail(error, "%.*s is given twice", (int)size, word);
-    return json_object_setn_new(params, word, size, json_string(equals + 1)) == 0 ||
-           hex_fail(error, "\"%.60s\" is not UTF-8", word);
+    json_t *value = names_a_file(method, word) ? path_json(equals + 1) : json_string(equals + 1);
+    return json_object_setn_new(params, word, size, value) == 0 || hex_fail(error, "\"%.60s\" is not UTF-8", word);
 }
 
 static int call(const char *socket_path, const char *method, json_t *params, hex_error *error) {
@@ -36,7 +56,7 @@ static int control(const hex_command_line *line, hex_error *error) {
     json_t *params = json_object();
     int status = HEX_EXIT_OK;
     for (int i = 1; i < line->word_count && status == HEX_EXIT_OK; i++)
-        if (!add_param(params, line->words[i], error)) status = HEX_EXIT_MISUSED;
+        if (!add_param(params, line->words[0], line->words[i], error)) status = HEX_EXIT_MISUSED;
     if (status == HEX_EXIT_OK) {
         char *socket_path = hex_socket_path(line->socket, error);
         status = socket_path ? call(socket_path, line->words[0], params, error) : HEX_EXIT_FAILED;

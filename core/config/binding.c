@@ -186,9 +186,7 @@ bool hex_binding_init(hex_binding *binding, const hex_document *document, hex_sl
     add_turning_rule(binding);
     for (size_t i = 0; i < binding->document->sections.count; i++) {
         const hex_section *section = &binding->document->sections.items[i];
-        if (section->kind != HEX_SHAPE_SECTION) continue;
-        hex_shape checked;
-        if (!hex_read_shape(section, binding->registry, &checked, error)) return false;
+        if (section->kind == HEX_SHAPE_SECTION && !hex_check_shape(section, binding->registry, error)) return false;
     }
     return true;
 }

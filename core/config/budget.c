@@ -29,7 +29,7 @@ static void read_shapes(survey *job, const hex_document *document) {
         const hex_section *section = &document->sections.items[i];
         hex_shape shape;
         hex_error unused;
-        if (section->kind != HEX_SHAPE_SECTION || !hex_read_shape(section, job->world->registry, &shape, &unused))
+        if (section->kind != HEX_SHAPE_SECTION || !hex_read_shape(document, section, job->world, &shape, &unused))
             continue;
         scatter_lumps(&shape);
         *HEX_PUSH(job->shapes) = shape;
@@ -79,6 +79,7 @@ static double estimate_chunks(const hex_binding *binding, const hex_settings *se
     read_shapes(&job, binding->document);
     do take_sample(&job);
     while (job.taken < most && (job.taken % BATCH != 0 || !is_clear(&job, room / count)));
+    for (size_t i = 0; i < job.shapes.count; i++) hex_shape_finish(&job.shapes.items[i]);
     free(job.shapes.items);
     free(job.scales);
     hex_world_destroy(job.world);

@@ -163,18 +163,27 @@ static bool is_among(const char *key, const char *const *keys) {
 }
 
 bool hex_is_form_key(const char *key) {
-    return is_among(key, (const char *[]){"box", "prism", "sphere", "terrain", NULL});
+    return is_among(key, (const char *[]){"box", "prism", "sphere", "terrain", "heightmap", "vox", NULL});
+}
+
+/* Whether a key goes when the shape gets a new form. A heightmap is placed by a box, so neither drives the other out.
+ */
+static bool yields_to(const char *key, const char *form, bool was_terrain, bool was_vox) {
+    static const char *const terrain_keys[] = {"seed", "scale", "roughness", "island", "valley", NULL};
+    static const char *const pair[] = {"heightmap", "box", NULL}, *const vox_keys[] = {"at", "colors", NULL};
+    if (hex_is_form_key(key)) return !is_among(key, pair) || !is_among(form, pair);
+    if (was_terrain && is_among(key, terrain_keys)) return true;
+    return was_vox && (is_among(key, vox_keys) || strncmp(key, HEX_COLOR_KEY, strlen(HEX_COLOR_KEY)) == 0);
 }
 
 /* Makes way for an overriding key: a shape's new form replaces its old one, with the keys that only that one had. */
 static void drop_other_form(hex_section *section, const char *key) {
-    static const char *const terrain_keys[] = {"seed", "scale", "roughness", "island", "valley", NULL};
     if (section->kind != HEX_SHAPE_SECTION || !hex_is_form_key(key) || hex_section_get(section, key)) return;
-    bool was_terrain = hex_section_get(section, "terrain");
+    const bool was_terrain = hex_section_get(section, "terrain"), was_vox = hex_section_get(section, "vox");
     size_t kept = 0;
     for (size_t i = 0; i < section->entries.count; i++) {
         hex_entry *entry = &section->entries.items[i];
-        if (hex_is_form_key(entry->key) || (was_terrain && is_among(entry->key, terrain_keys)))
+        if (yields_to(entry->key, key, was_terrain, was_vox))
             finish_entry(entry);
         else
             section->entries.items[kept++] = *entry;

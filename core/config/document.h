@@ -81,6 +81,9 @@ void hex_section_finish(hex_section *section);
 /* Whether the key is one of those that give a shape its form, of which it has one. */
 bool hex_is_form_key(const char *key);
 
+/* What each key starts with that maps one of a model's colours to a block. */
+#define HEX_COLOR_KEY "color."
+
 #define HEX_INCLUDE_ADVICE "; write include = FILE at the top of the file, before any section"
 
 #endif

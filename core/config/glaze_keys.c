@@ -66,7 +66,8 @@ static uint32_t big_endian(const unsigned char *bytes) {
     return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
 }
 
-/* Only the frame of the file: the core has no decoder. A chunk is its length, its type, its data and a checksum. */
+/* Only the frame of the file: it is the viewer that decodes it. A chunk is its length, its type, its data and a
+ * checksum. */
 static bool check_png(const hex_bytes *file, hex_error *error) {
     static const char start[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";
     if (file->count < 24 || memcmp(file->items, start, sizeof start - 1) != 0)

@@ -5,7 +5,7 @@
 
 enum { MOST_NOTES = 8, MOST_NUMBERS = 6 };
 
-typedef enum value_type { NAME, NUMBERS, CORNERS, SIZE, SEED, DECIMAL, BOOLEAN, IMPURITY } value_type;
+typedef enum value_type { NAME, NUMBERS, CORNERS, SIZE, SEED, DECIMAL, BOOLEAN, IMPURITY, PATH } value_type;
 
 typedef struct key_type {
     const char *key;
@@ -21,7 +21,9 @@ static const key_type key_types[] = {{"size", SIZE, 3, NULL},      {"seed", SEED
                                      {"top", NUMBERS, 1, NULL},    {"lump", NUMBERS, 1, "0"},
                                      {"scale", NUMBERS, 1, "32"},  {"valley", NUMBERS, 1, "0"},
                                      {"density", DECIMAL, 1, "1"}, {"roughness", DECIMAL, 1, "0.5"},
-                                     {"island", BOOLEAN, 1, "no"}, {"impurity", IMPURITY, 1, "none 0"}};
+                                     {"island", BOOLEAN, 1, "no"}, {"impurity", IMPURITY, 1, "none 0"},
+                                     {"heightmap", PATH, 1, NULL}, {"vox", PATH, 1, NULL},
+                                     {"at", NUMBERS, 3, "0 0 0"}};
 
 typedef struct meaning {
     int32_t numbers[MOST_NUMBERS];
@@ -40,6 +42,7 @@ static bool read_meaning(key_type key, const char *text, meaning *value) {
     int32_t *n = value->numbers;
     switch (key.type) {
     case NAME: return hex_name_init(&value->name, text, &unused);
+    case PATH: return false; /* only the same text means the same */
     case SIZE: return hex_parse_size(text, n, &unused);
     case SEED: return hex_parse_seed(text, &value->seed, &unused);
     case DECIMAL: return hex_parse_decimal(text, 0, HEX_ONE, n, &unused);

@@ -84,7 +84,11 @@ static hex_world *build_world(void *context, hex_plan *plan, hex_error *error) {
     plan->binding.registry = NULL;
     for (size_t i = 0; i < document->sections.count; i++) {
         const hex_section *section = &document->sections.items[i];
-        if (section->kind != HEX_SHAPE_SECTION || hex_paint_section(world, section, 0, NULL, error)) continue;
+        hex_shape shape;
+        if (section->kind != HEX_SHAPE_SECTION) continue;
+        if (hex_read_shape(document, section, world, &shape, error) &&
+            hex_paint_shape(world, section, &shape, 0, NULL, error))
+            continue;
         hex_world_destroy(world);
         return NULL;
     }

@@ -2,9 +2,11 @@
 #include "config/shape_keys.h"
 
 #include "base/parse.h"
-#include "config/keys.h"
+#include "config/shape_files.h"
 
-static bool find_block(const hex_registry *registry, const char *name, int32_t *block, hex_error *error) {
+static const char *const form_keys[] = {"box", "prism", "sphere", "terrain", "heightmap", "vox"}; /* by kind */
+
+bool hex_find_block(const hex_registry *registry, const char *name, int32_t *block, hex_error *error) {
     *block = hex_registry_block(registry, name);
     if (*block == HEX_OUTSIDE) return hex_fail(error, "\"outside\" lies only beyond the world's edge");
     if (*block != HEX_NO_BLOCK) return true;
@@ -18,7 +20,7 @@ static bool find_block(const hex_registry *registry, const char *name, int32_t *
 static bool read_block(hex_keys *keys, const char *key, const hex_registry *registry, int32_t *block) {
     const char *name = hex_key_text(keys, key);
     *block = HEX_NO_BLOCK;
-    return name && hex_keys_check(keys, find_block(registry, name, block, keys->error));
+    return name && hex_keys_check(keys, hex_find_block(registry, name, block, keys->error));
 }
 
 static bool parse_impurity(const hex_registry *registry, const char *text, hex_cell *cell, hex_error *error) {
@@ -48,6 +50,7 @@ static bool read_cell(hex_keys *keys, const hex_registry *registry, hex_shape *s
     const char *impurity = hex_key_text(keys, "impurity");
     if (impurity && hex_keys_check(keys, parse_impurity(registry, impurity, cell, keys->error)))
         kept.impurity = kept.ratio = 0;
+    shape->named = ~hex_cell_bits(kept);
     shape->kept = has_block ? 0 : hex_cell_bits(kept);
     return shape->kept != UINT64_MAX;
 }
@@ -69,17 +72,17 @@ static bool set_geometry(hex_shape *shape, hex_shape_kind kind, const int32_t *n
 
 static bool read_geometry(hex_keys *keys, hex_shape *shape) {
     static const struct {
-        const char *key, *meaning;
+        const char *meaning;
         int count;
-    } kinds[] = {[HEX_BOX] = {"box", "x y z of two corners", 6},
-                 [HEX_PRISM] = {"prism", "x y z of the middle of its base, radius, height", 5},
-                 [HEX_SPHERE] = {"sphere", "x y z of its centre, radius", 4},
-                 [HEX_TERRAIN] = {"terrain", "x y z of two corners", 6}};
+    } kinds[] = {[HEX_BOX] = {"x y z of two corners", 6},
+                 [HEX_PRISM] = {"x y z of the middle of its base, radius, height", 5},
+                 [HEX_SPHERE] = {"x y z of its centre, radius", 4},
+                 [HEX_TERRAIN] = {"x y z of two corners", 6}};
     bool given = false;
     for (hex_shape_kind kind = HEX_BOX; kind <= HEX_TERRAIN; kind++) {
         int32_t numbers[6] = {0};
-        if (!hex_key_integers(keys, kinds[kind].key, kinds[kind].count, kinds[kind].meaning, numbers)) continue;
-        hex_keys_check(keys, given ? hex_fail(keys->error, "the shape is already a %s", kinds[shape->kind].key)
+        if (!hex_key_integers(keys, form_keys[kind], kinds[kind].count, kinds[kind].meaning, numbers)) continue;
+        hex_keys_check(keys, given ? hex_fail(keys->error, "the shape is already a %s", form_keys[shape->kind])
                                    : set_geometry(shape, kind, numbers, keys->error));
         given = true;
     }
@@ -95,30 +98,78 @@ static void read_terrain(hex_keys *keys, hex_terrain *terrain) {
     hex_key_integer(keys, "valley", 0, HEX_MAX_SIDE, &terrain->valley);
 }
 
-bool hex_read_shape(const hex_section *section, const hex_registry *registry, hex_shape *shape, hex_error *error) {
+/* Whether the key is there. A heightmap may have a box too. */
+static bool read_file_form(hex_keys *keys, hex_shape_kind kind, bool has_geometry, hex_shape *shape) {
+    const char *key = form_keys[kind], *path = hex_key_text(keys, key);
+    if (!path) return false;
+    const bool fits = !has_geometry || (kind == HEX_HEIGHTMAP && shape->kind == HEX_BOX);
+    if (!fits)
+        hex_keys_check(keys, hex_fail(keys->error, "the shape is already a %s; place a %s with %s",
+                                      form_keys[shape->kind], key, kind == HEX_VOX ? "at = X Y Z" : "a box"));
+    else if (!path[0])
+        hex_keys_check(keys, hex_fail(keys->error, "needs the name of a file"));
+    shape->kind = kind;
+    return true;
+}
+
+/* Whether it maps colours to blocks. */
+static bool read_vox(hex_keys *keys, const hex_registry *registry, hex_shape *shape) {
+    int32_t at[3];
+    if (hex_key_integers(keys, "at", 3, "x y z of its lowest corner", at))
+        shape->low = (hex_point){at[0], at[1], at[2]};
+    hex_swatches swatches = {0};
+    hex_read_swatches(keys, registry, &swatches);
+    free(swatches.items);
+    if (swatches.count) shape->kept = 0;
+    return swatches.count;
+}
+
+static bool read_keys(const hex_section *section, const hex_registry *registry, hex_shape *shape, hex_error *error) {
     hex_keys keys = {.section = section, .error = error};
     *shape = (hex_shape){.density = HEX_ONE, .salt = hex_name_hash(section->name.text)};
     bool has_block = read_cell(&keys, registry, shape), has_geometry = read_geometry(&keys, shape);
+    for (hex_shape_kind kind = HEX_HEIGHTMAP; kind <= HEX_VOX; kind++)
+        has_geometry |= read_file_form(&keys, kind, has_geometry, shape);
+    if (shape->kind == HEX_VOX) has_block |= read_vox(&keys, registry, shape);
     if (shape->kind == HEX_TERRAIN) read_terrain(&keys, &shape->terrain);
     hex_key_decimal(&keys, "density", 0, HEX_ONE, &shape->density);
     hex_key_integer(&keys, "top", 1, HEX_MAX_SIDE, &shape->top);
     hex_key_integer(&keys, "lump", 0, 8, &shape->lump);
     read_block(&keys, "replace", registry, &shape->replace);
     read_block(&keys, "on", registry, &shape->on);
-    hex_keys_require(&keys, has_block, "a block, such as block = air, or else a heat, an impurity or a state");
-    hex_keys_require(&keys, has_geometry, "one of box, prism, sphere and terrain");
+    hex_keys_require(&keys, has_block,
+                     shape->kind == HEX_VOX ? "a block, or blocks for its colours, such as color.#3366ff = water"
+                                            : "a block, such as block = air, or else a heat, an impurity or a state");
+    hex_keys_require(&keys, has_geometry, "one of box, prism, sphere, terrain, heightmap and vox");
     return hex_keys_finish(&keys);
 }
 
-bool hex_paint_section(hex_world *world, const hex_section *section, uint64_t salt, int64_t *painted,
-                       hex_error *error) {
+bool hex_check_shape(const hex_section *section, const hex_registry *registry, hex_error *error) {
     hex_shape shape;
-    if (!hex_read_shape(section, world->registry, &shape, error)) return false;
-    shape.salt += salt;
-    int64_t count = hex_paint(world, &shape);
+    return read_keys(section, registry, &shape, error);
+}
+
+bool hex_read_shape(const hex_document *document, const hex_section *section, const hex_world *world, hex_shape *shape,
+                    hex_error *error) {
+    return read_keys(section, world->registry, shape, error) &&
+           hex_load_shape_file(document, section, world, shape, error);
+}
+
+bool hex_paint_shape(hex_world *world, const hex_section *section, hex_shape *shape, uint64_t salt, int64_t *painted,
+                     hex_error *error) {
+    shape->salt += salt;
+    int64_t count = hex_paint(world, shape);
+    hex_shape_finish(shape);
     if (painted) *painted = count;
     if (count >= 0) return true;
     hex_keys keys = {.section = section, .error = error};
     hex_key_text(&keys, "lump");
     return hex_keys_check(&keys, hex_fail(error, "there would be more than %d; lower the density", HEX_MAX_LUMPS));
+}
+
+bool hex_paint_section(hex_world *world, const hex_section *section, uint64_t salt, int64_t *painted,
+                       hex_error *error) {
+    hex_shape shape;
+    return hex_read_shape(NULL, section, world, &shape, error) &&
+           hex_paint_shape(world, section, &shape, salt, painted, error);
 }

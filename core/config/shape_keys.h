@@ -5,9 +5,18 @@
 #include "config/document.h"
 #include "world/shape.h"
 
-bool hex_read_shape(const hex_section *section, const hex_registry *registry, hex_shape *shape, hex_error *error);
+bool hex_find_block(const hex_registry *registry, const char *name, int32_t *block, hex_error *error);
 
-/* Reads the shape and paints it. `salt` is mixed into its choice of cells. `painted` may be null. */
+/* Opens no file: a reload stays quick, and a kept world does without those that it was built from. */
+bool hex_check_shape(const hex_section *section, const hex_registry *registry, hex_error *error);
+/* Reads the shape and its file, for this world. With no document, a path starts at the working folder. After a success,
+ * finish the shape. */
+bool hex_read_shape(const hex_document *document, const hex_section *section, const hex_world *world, hex_shape *shape,
+                    hex_error *error);
+/* Paints the section's shape, and finishes it. `salt` is mixed into its choice of cells. `painted` may be null. */
+bool hex_paint_shape(hex_world *world, const hex_section *section, hex_shape *shape, uint64_t salt, int64_t *painted,
+                     hex_error *error);
+/* Both, for a section of no document. */
 bool hex_paint_section(hex_world *world, const hex_section *section, uint64_t salt, int64_t *painted, hex_error *error);
 
 #endif

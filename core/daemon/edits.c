@@ -34,9 +34,9 @@ bool hex_paint_method(hex_call *call) {
     hex_section keys = shape_keys_of(call->keys.section);
     hex_shape shape;
     int64_t painted = 0;
-    bool sound = hex_read_shape(&keys, world->registry, &shape, call->keys.error);
+    bool sound = hex_read_shape(NULL, &keys, world, &shape, call->keys.error);
     if (sound) keep_history(call, &shape);
-    sound = sound && hex_paint_section(world, &keys, world->tick, &painted, call->keys.error);
+    sound = sound && hex_paint_shape(world, &keys, &shape, world->tick, &painted, call->keys.error);
     if (sound) hex_keeper_note_paint(call->daemon->saving.keeper, &keys);
     hex_section_finish(&keys);
     return sound && answer_changed(call, "painted", json_integer(painted));

@@ -1,4 +1,4 @@
-/* Paints shapes. Each shape meets a column of cells in one unbroken span, which is all that tells them apart. */
+/* Paints shapes. Each meets a column of cells in one unbroken span, of which a model paints only its voxels. */
 #include "world/shape.h"
 
 #include "base/memory.h"
@@ -8,6 +8,11 @@ typedef struct span {
     int32_t low, high; /* both included; empty if low > high */
 } span;
 
+typedef struct lump {
+    hex_point centre;
+    uint64_t cell;
+} lump;
+
 typedef struct painter {
     hex_world *world;
     const hex_shape *shape;
@@ -15,7 +20,7 @@ typedef struct painter {
     span spans[CHUNK_Z][CHUNK_X]; /* of one column of chunks */
     span all, any;                /* the heights that every one of them covers, and that some do */
     int64_t painted;
-    HEX_ARRAY(hex_point) lumps; /* their centres */
+    HEX_ARRAY(lump) lumps;
 } painter;
 
 static const span EMPTY = {1, 0};
@@ -43,6 +48,8 @@ static span column_span(const painter *job, int32_t x, int32_t z) {
     if (x < shape->low.x || x > shape->high.x || z < shape->low.z || z > shape->high.z) return EMPTY;
     if (shape->kind == HEX_TERRAIN)
         full.high = hex_terrain_height(&shape->terrain, job->world->seed, shape->low, shape->high, x, z);
+    if (shape->heightmap) full.high = hex_heightmap_height(shape->heightmap, shape->low, shape->high, x, z);
+    if (shape->voxels && shape->top) full.high = shape->voxels->tops[z * job->world->grid.size.x + x] - 1;
     return full;
 }
 
@@ -70,12 +77,15 @@ static bool takes_paint(const painter *job, uint16_t block, hex_point at, uint64
     return shape->on == HEX_NO_BLOCK || hex_world_get(job->world, hex_point_plus(at, HEX_DOWN)).block == shape->on;
 }
 
-static uint64_t painted_over(const hex_shape *shape, uint64_t old) {
-    return (old & shape->kept) | (hex_cell_bits(shape->cell) & ~shape->kept);
+static uint64_t painted_over(const hex_shape *shape, uint64_t old, uint64_t paint) {
+    return (old & shape->kept) | (paint & ~shape->kept);
 }
 
 static void paint_cells(painter *job, int32_t index, hex_point origin) {
     hex_chunk *chunk = &job->world->chunks[index];
+    const hex_voxels *voxels = job->shape->voxels;
+    uint8_t colors[CHUNK_CELLS];
+    if (voxels && !hex_voxels_unpack(voxels, index, colors)) return;
     hex_mask new_blocks = {0};
     bool changed = false;
     for (int y = CHUNK_Y - 1; y >= 0; y--)
@@ -86,14 +96,15 @@ static void paint_cells(painter *job, int32_t index, hex_point origin) {
                 int cell = hex_cell_index(x, y, z);
                 if (at.y < job->spans[z][x].low || at.y > job->spans[z][x].high) continue;
                 uint16_t block = hex_chunk_block(chunk, cell);
-                if (!takes_paint(job, block, at, row_key)) continue;
+                if ((voxels && !colors[cell]) || !takes_paint(job, block, at, row_key)) continue;
+                const uint64_t paint = voxels ? voxels->cells[colors[cell]] : hex_cell_bits(job->shape->cell);
                 if (job->shape->lump) {
-                    if (job->lumps.count <= HEX_MAX_LUMPS) *HEX_PUSH(job->lumps) = at;
+                    if (job->lumps.count <= HEX_MAX_LUMPS) *HEX_PUSH(job->lumps) = (lump){at, paint};
                     continue;
                 }
                 job->painted++;
                 const uint64_t old = changed && !job->shape->kept ? 0 : hex_chunk_get(chunk, cell),
-                               bits = painted_over(job->shape, old);
+                               bits = painted_over(job->shape, old, paint);
                 changed = changed || old != bits;
                 new_blocks.rows[cell / CHUNK_X] |= (uint32_t)(block != (uint16_t)bits) << x;
                 hex_chunk_set(chunk, cell, bits);
@@ -112,12 +123,12 @@ static void paint_chunk(painter *job, int32_t index) {
     if (one_block && shape->replace != HEX_NO_BLOCK && hex_chunk_block(chunk, 0) != shape->replace) return;
     bool covered = job->all.low <= origin.y && job->all.high >= origin.y + CHUNK_Y - 1;
     if (!covered || !hex_chunk_is_uniform(chunk) || shape->density < HEX_ONE || shape->on != HEX_NO_BLOCK ||
-        shape->lump) {
+        shape->lump || shape->voxels) {
         paint_cells(job, index, origin);
         return;
     }
     job->painted += CHUNK_CELLS;
-    const uint64_t old = hex_chunk_get(chunk, 0), bits = painted_over(shape, old);
+    const uint64_t old = hex_chunk_get(chunk, 0), bits = painted_over(shape, old, hex_cell_bits(shape->cell));
     if (old == bits) return;
     uint32_t borders = (uint16_t)old == (uint16_t)bits ? 0 : (1U << AROUND) - 1;
     hex_chunk_fill(chunk, bits);
@@ -128,14 +139,14 @@ static void paint_lumps(painter *job) {
     const hex_shape *shape = job->shape;
     hex_shape ball = {.kind = HEX_SPHERE,
                       .radius = shape->lump,
-                      .cell = shape->cell,
                       .kept = shape->kept,
                       .density = HEX_ONE,
                       .replace = shape->replace,
                       .on = HEX_NO_BLOCK};
     if (job->lumps.count > HEX_MAX_LUMPS) job->painted = -1;
     for (size_t i = 0; job->painted >= 0 && i < job->lumps.count; i++) {
-        ball.low = ball.high = job->lumps.items[i];
+        ball.low = ball.high = job->lumps.items[i].centre;
+        ball.cell = hex_cell_from_bits(job->lumps.items[i].cell);
         job->painted += hex_paint(job->world, &ball);
     }
 }
@@ -149,6 +160,13 @@ void hex_shape_bounds(const hex_shape *shape, hex_point *low, hex_point *high) {
     const int32_t margin = margin_of(shape) + 2 * shape->lump;
     *low = (hex_point){shape->low.x - margin, shape->low.y - margin, shape->low.z - margin};
     *high = (hex_point){shape->high.x + margin, shape->high.y + margin, shape->high.z + margin};
+}
+
+void hex_shape_finish(hex_shape *shape) {
+    free(shape->heightmap);
+    hex_voxels_destroy(shape->voxels);
+    shape->heightmap = NULL;
+    shape->voxels = NULL;
 }
 
 static uint64_t key_of(const hex_world *world, const hex_shape *shape) {

@@ -2,19 +2,24 @@
 #ifndef HEX_WORLD_SHAPE_H
 #define HEX_WORLD_SHAPE_H
 
+#include "world/heightmap.h"
 #include "world/terrain.h"
+#include "world/voxels.h"
 #include "world/world.h"
 
-typedef enum hex_shape_kind { HEX_BOX, HEX_PRISM, HEX_SPHERE, HEX_TERRAIN } hex_shape_kind;
+typedef enum hex_shape_kind { HEX_BOX, HEX_PRISM, HEX_SPHERE, HEX_TERRAIN, HEX_HEIGHTMAP, HEX_VOX } hex_shape_kind;
 
 typedef struct hex_shape {
     hex_shape_kind kind;
-    hex_point low, high; /* a box or terrain: its corners. A prism: the middles of its ends. A sphere: its centre */
+    hex_point low, high; /* corners. For a prism, the middles of its ends; for a sphere, its centre */
     int32_t radius;
     hex_terrain terrain;
+    hex_heightmap *heightmap; /* owned */
+    hex_voxels *voxels;       /* owned; they take the place of `cell` */
 
     hex_cell cell;
     uint64_t kept;   /* the bits of each cell that stay as they are; 0 unless it paints no block */
+    uint64_t named;  /* the bits of `cell` that are the same whichever block is painted */
     int32_t density; /* the fraction of its cells that are painted */
     uint64_t salt;   /* with the world's seed, picks those cells */
     int32_t top;     /* if not 0, only this many cells at the top of each column are painted */
@@ -24,6 +29,8 @@ typedef struct hex_shape {
 } hex_shape;
 
 enum { HEX_MAX_LUMPS = 100000 };
+
+void hex_shape_finish(hex_shape *shape);
 
 /* Paints the part that lies in the world, and returns how many cells that was. With more lumps than the limit it
  * paints nothing, and returns -1. */

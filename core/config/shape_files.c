@@ -1,0 +1,105 @@
+/* Loads a shape's heightmap or model, and maps a model's colours to blocks. */
+#include "config/shape_files.h"
+
+#include "base/file.h"
+#include "base/parse.h"
+#include "config/settings.h"
+#include "config/shape_keys.h"
+
+static bool parse_own_colors(const hex_registry *registry, const char *text, hex_swatches *swatches, hex_error *error) {
+    char *copy = hex_copy_text(text), *rest = copy;
+    const char *name = hex_next_word(&rest);
+    bool sound = name || hex_fail(error, "needs the names of blocks, as in colors = earth wood");
+    for (int32_t block = 0; sound && name; name = hex_next_word(&rest)) {
+        sound = swatches->count < HEX_NO_BLOCK ? hex_find_block(registry, name, &block, error)
+                                               : hex_fail(error, "names more than %d blocks", HEX_NO_BLOCK);
+        if (sound) *HEX_PUSH(*swatches) = (hex_swatch){registry->blocks[block].properties.color, block};
+    }
+    free(copy);
+    return sound;
+}
+
+void hex_read_swatches(hex_keys *keys, const hex_registry *registry, hex_swatches *swatches) {
+    for (size_t i = 0; i < keys->section->entries.count; i++) {
+        const char *key = keys->section->entries.items[i].key;
+        const char *name = strncmp(key, HEX_COLOR_KEY, strlen(HEX_COLOR_KEY)) == 0 ? hex_key_text(keys, key) : NULL;
+        hex_swatch swatch;
+        if (name && hex_keys_check(keys, hex_parse_color(key + strlen(HEX_COLOR_KEY), &swatch.color, keys->error) &&
+                                             hex_find_block(registry, name, &swatch.block, keys->error)))
+            *HEX_PUSH(*swatches) = swatch;
+    }
+    const char *list = hex_key_text(keys, "colors");
+    if (list) hex_keys_check(keys, parse_own_colors(registry, list, swatches, keys->error));
+}
+
+static int32_t distance_squared(uint32_t a, uint32_t b) {
+    int32_t sum = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        const int32_t step = (int32_t)(a >> shift & 255) - (int32_t)(b >> shift & 255);
+        sum += step * step;
+    }
+    return sum;
+}
+
+/* The first of the nearest, if it is less than `limit` away; or else HEX_NO_BLOCK. */
+static int32_t block_for(const hex_swatches *swatches, uint32_t color, int32_t limit) {
+    int32_t block = HEX_NO_BLOCK;
+    for (size_t i = 0; i < swatches->count; i++) {
+        const int32_t distance = distance_squared(color, swatches->items[i].color);
+        if (distance < limit) limit = distance, block = swatches->items[i].block;
+    }
+    return block;
+}
+
+static void map_colors(const hex_section *section, const hex_registry *registry, const hex_vox *vox, hex_shape *shape) {
+    hex_error unused;
+    hex_swatches swatches = {0};
+    hex_read_swatches(&(hex_keys){.section = section, .error = &unused}, registry, &swatches);
+    const int32_t limit = hex_section_get(section, "block") ? 1 : INT32_MAX;
+    const uint64_t own = hex_cell_bits(shape->cell);
+    for (int index = 0; index < HEX_VOX_COLORS; index++) {
+        const int32_t block = block_for(&swatches, vox->colors[index], limit);
+        shape->voxels->cells[index] =
+            block == HEX_NO_BLOCK ? own
+                                  : (registry->blocks[block].properties.fresh_ & ~shape->named) | (own & shape->named);
+    }
+    free(swatches.items);
+}
+
+static bool load_vox(const hex_bytes *file, const hex_section *section, const hex_world *world, hex_shape *shape,
+                     hex_error *error) {
+    hex_vox vox;
+    const bool sound = hex_vox_read(&vox, file->items, file->count, error);
+    if (sound) {
+        const hex_point at = shape->low;
+        shape->high = (hex_point){at.x + vox.size.x - 1, at.y + vox.size.y - 1, at.z + vox.size.z - 1};
+        shape->voxels = hex_voxels_create(&vox, at, &world->grid, shape->top);
+        map_colors(section, world->registry, &vox, shape);
+    }
+    hex_vox_finish(&vox);
+    return sound;
+}
+
+static bool load_heightmap(const hex_bytes *file, const hex_section *section, const hex_world *world, hex_shape *shape,
+                           hex_error *error) {
+    const hex_point size = world->grid.size;
+    if (!hex_section_get(section, "box")) shape->high = (hex_point){size.x - 1, size.y - 1, size.z - 1};
+    shape->heightmap = hex_heightmap_read(file->items, file->count, error);
+    return shape->heightmap;
+}
+
+bool hex_load_shape_file(const hex_document *document, const hex_section *section, const hex_world *world,
+                         hex_shape *shape, hex_error *error) {
+    const bool is_vox = shape->kind == HEX_VOX;
+    if (!is_vox && shape->kind != HEX_HEIGHTMAP) return true;
+    hex_keys keys = {.section = section, .error = error};
+    const char *given = hex_key_text(&keys, is_vox ? "vox" : "heightmap");
+    char *path = document ? hex_path_from(document, keys.entry, given) : hex_path_join(".", given);
+    hex_bytes file = {0};
+    const bool sound = hex_read_plain_file(path, is_vox ? HEX_MAX_VOX_BYTES : HEX_MAX_HEIGHTMAP_BYTES, &file, error) &&
+                       (is_vox ? load_vox : load_heightmap)(&file, section, world, shape, error);
+    if (!sound) hex_error_locate(error, "%s", path);
+    free(file.items);
+    free(path);
+    return hex_keys_check(&keys, sound);
+}
