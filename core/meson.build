@@ -1,5 +1,5 @@
-# Each folder uses only those before it: include, base, world, fields, tick, host, config, store, check, wire, daemon,
-# cli.
+# Each folder uses only those before it: include, base, world, fields, tick, host, config, store, export, check, wire,
+# daemon, cli.
 # embed, the shared library, uses those up to config.
 
 public_headers = include_directories('include')
@@ -42,7 +42,7 @@ endforeach
 
 engine_sources = []
 program_sources = []
-foreach folder : ['world', 'fields', 'tick', 'host', 'config', 'store', 'check', 'daemon', 'cli']
+foreach folder : ['world', 'fields', 'tick', 'host', 'config', 'store', 'export', 'check', 'daemon', 'cli']
   subdir(folder)
 endforeach
 

@@ -14,7 +14,7 @@ SANITIZED = {"turn": {1}, "seed": {0, 1}}
 
 # These test what one thread does with files and arguments, so TSan would find nothing in them.
 ONE_THREAD = {"test_authoring", "test_cli", "test_config", "test_config_forms", "test_config_includes",
-              "test_config_memory", "test_plugins", "test_releases"}
+              "test_config_memory", "test_plugins", "test_releases", "test_heightmaps", "test_vox", "test_export"}
 
 
 @pytest.fixture(params=BUILDS)

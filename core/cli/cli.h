@@ -16,6 +16,7 @@ typedef struct hex_command_line {
     hex_places places;
     char *found_scene; /* owned */
     const char *socket, *cells, *output, *world;
+    const char *counts, *field, *checkpoint;
     const char *config, *seed, *worlds; /* of `check`, as typed */
     int64_t ticks;                      /* -1 if not given */
     bool until_rest, json, paused, watch, unsaved;
@@ -33,7 +34,7 @@ typedef struct hex_command {
 } hex_command;
 
 extern const hex_command hex_run_command, hex_serve_command, hex_play_command, hex_ctl_command, hex_check_command,
-    hex_new_command, hex_build_command, hex_rules_command, hex_replay_command;
+    hex_new_command, hex_build_command, hex_rules_command, hex_replay_command, hex_export_command;
 
 #define HEX_SCENE_HELP "CONFIG is a file, or the name of a shipped scene such as volcano.\n"
 #define HEX_SET_HELP "  --set SECTION.KEY=VALUE  override the config, as in rule.water.enabled=false; repeatable\n"
@@ -45,6 +46,8 @@ extern const hex_command hex_run_command, hex_serve_command, hex_play_command, h
 /* run.c */
 /* Finds out before a long run, and without emptying the file, whether it can be written. */
 bool hex_check_writable(const char *path, hex_error *error);
+/* The same, and that it is not the config or the world that the command reads. `path` may be null. */
+bool hex_check_output(const hex_command_line *line, const char *path, hex_error *error);
 /* Prints the world's state as --json says, after writing --cells. */
 bool hex_print_world(hex_scene *scene, const hex_command_line *line, double seconds, hex_error *error);
 

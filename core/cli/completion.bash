@@ -52,6 +52,7 @@ _hexworld() {
         '' | ctl) _hexworld_words '^[a-z]' ;;
         new) ;;
         build) _hexworld_files '*.[cCoa]' '*.cc' '*.cpp' '*.cxx' '*.c++' ;;
+        export | replay) _hexworld_files '*' ;;
         check) _hexworld_files '*.so' ;;
         rules) _hexworld_files '*.ini' '*.so' ;;
         *) _hexworld_files '*.ini' ;;

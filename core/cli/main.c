@@ -8,19 +8,29 @@
 #include "daemon/report.h"
 #include "host/trial.h"
 
-static const hex_command *const commands[] = {&hex_play_command,  &hex_run_command,   &hex_serve_command,
-                                              &hex_ctl_command,   &hex_new_command,   &hex_build_command,
-                                              &hex_check_command, &hex_rules_command, &hex_replay_command};
+static const hex_command *const commands[] = {
+    &hex_play_command,  &hex_run_command,   &hex_serve_command, &hex_ctl_command,    &hex_new_command,
+    &hex_build_command, &hex_check_command, &hex_rules_command, &hex_replay_command, &hex_export_command};
 
-static const struct option all_options[] = {
-    {"ticks", required_argument, NULL, 't'},  {"tick", required_argument, NULL, 'T'},
-    {"world", required_argument, NULL, 'F'},  {"until-rest", no_argument, NULL, 'u'},
-    {"set", required_argument, NULL, 's'},    {"json", no_argument, NULL, 'j'},
-    {"cells", required_argument, NULL, 'c'},  {"socket", required_argument, NULL, 'S'},
-    {"unsaved", no_argument, NULL, 'U'},      {"paused", no_argument, NULL, 'p'},
-    {"config", required_argument, NULL, 'C'}, {"seed", required_argument, NULL, 'r'},
-    {"worlds", required_argument, NULL, 'w'}, {"output", required_argument, NULL, HEX_OUTPUT_OPTION},
-    {"watch", no_argument, NULL, 'W'},        {"help", no_argument, NULL, HEX_HELP_OPTION}};
+static const struct option all_options[] = {{"ticks", required_argument, NULL, 't'},
+                                            {"tick", required_argument, NULL, 'T'},
+                                            {"world", required_argument, NULL, 'F'},
+                                            {"until-rest", no_argument, NULL, 'u'},
+                                            {"set", required_argument, NULL, 's'},
+                                            {"json", no_argument, NULL, 'j'},
+                                            {"cells", required_argument, NULL, 'c'},
+                                            {"counts", required_argument, NULL, 'n'},
+                                            {"field", required_argument, NULL, 'f'},
+                                            {"checkpoint", required_argument, NULL, 'k'},
+                                            {"socket", required_argument, NULL, 'S'},
+                                            {"paused", no_argument, NULL, 'p'},
+                                            {"unsaved", no_argument, NULL, 'U'},
+                                            {"config", required_argument, NULL, 'C'},
+                                            {"seed", required_argument, NULL, 'r'},
+                                            {"worlds", required_argument, NULL, 'w'},
+                                            {"output", required_argument, NULL, HEX_OUTPUT_OPTION},
+                                            {"watch", no_argument, NULL, 'W'},
+                                            {"help", no_argument, NULL, HEX_HELP_OPTION}};
 
 static void print_usage(FILE *stream) {
     fputs("Usage: hexworld COMMAND [ARGUMENT]...\n"
@@ -47,6 +57,9 @@ static bool take_option(hex_command_line *line, int option, hex_error *error) {
     case 'W': line->watch = true; return true;
     case HEX_OUTPUT_OPTION: line->output = optarg; return true;
     case 'c': line->cells = optarg; return true;
+    case 'n': line->counts = optarg; return true;
+    case 'f': line->field = optarg; return true;
+    case 'k': line->checkpoint = optarg; return true;
     case 'C': line->config = optarg; return true;
     case 'r': line->seed = optarg; return true;
     case 'w': line->worlds = optarg; return true;

@@ -1,6 +1,6 @@
 program_sources += files(
-  'blame.c', 'build.c', 'cells_csv.c', 'check.c', 'compiler.c', 'ctl.c', 'main.c', 'new.c', 'play.c', 'replay.c',
-  'rules.c', 'run.c', 'serve.c', 'spawn.c', 'supervisor.c', 'survey.c')
+  'blame.c', 'build.c', 'cells_csv.c', 'check.c', 'compiler.c', 'ctl.c', 'export.c', 'main.c', 'new.c', 'play.c',
+  'replay.c', 'rules.c', 'run.c', 'serve.c', 'spawn.c', 'stepping.c', 'supervisor.c', 'survey.c')
 
 # Bash looks for a file with the name of the command.
 foreach name : ['hexworld', 'hexworld-view']

@@ -6,7 +6,7 @@
 #include "store/replay.h"
 
 static int replay(const hex_command_line *line, hex_error *error) {
-    if (line->cells && !hex_check_writable(line->cells, error)) return HEX_EXIT_FAILED;
+    if (!hex_check_output(line, line->cells, error)) return HEX_EXIT_FAILED;
     hex_replay job = {.tick = line->ticks >= 0 ? (uint64_t)line->ticks : UINT64_MAX};
     const double start = hex_seconds();
     hex_scene *scene = hex_replay_world(&line->scene, &job, error);

@@ -1,14 +1,18 @@
 /* `hexworld run`: steps a world with no daemon or window. */
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/endings.h"
 #include "cli/cli.h"
+#include "cli/stepping.h"
 #include "daemon/report.h"
-#include "store/keeper.h"
 
 enum { DEFAULT_TICKS = 100, DEFAULT_TICKS_UNTIL_REST = 100000 };
+
+static volatile sig_atomic_t ending; /* the signal that asked for it, or 0 */
 
 static void print_numbers(const json_t *report, const char *group) {
     const char *name = NULL;
@@ -45,6 +49,18 @@ bool hex_check_writable(const char *path, hex_error *error) {
     return (errno == EEXIST && access(path, W_OK) == 0) || hex_fail(error, "%s: %s", path, strerror(errno));
 }
 
+static bool is_same_file(const char *path, const char *other) {
+    struct stat a, b;
+    return other && (strcmp(path, other) == 0 || (stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
+                                                  a.st_dev == b.st_dev && a.st_ino == b.st_ino));
+}
+
+bool hex_check_output(const hex_command_line *line, const char *path, hex_error *error) {
+    if (path && (is_same_file(path, line->world) || is_same_file(path, line->scene.path)))
+        return hex_fail(error, "%s: the world comes from this file; write to another", path);
+    return !path || hex_check_writable(path, error);
+}
+
 static bool save_cells(const hex_scene *scene, const char *path, hex_error *error) {
     FILE *file = fopen(path, "w");
     bool written = file && hex_write_cells(scene, file);
@@ -58,32 +74,42 @@ bool hex_print_world(hex_scene *scene, const hex_command_line *line, double seco
     return true;
 }
 
+static bool check_outputs(const hex_command_line *line, hex_error *error) {
+    return hex_check_output(line, line->cells, error) && hex_check_output(line, line->counts, error);
+}
+
+static void note_ending(int number) { ending = number; }
+
 static bool run_ticks(hex_scene *scene, hex_keeper *keeper, const hex_command_line *line, double *seconds,
                       hex_error *error) {
     const int64_t ticks = line->ticks >= 0 ? line->ticks : line->until_rest ? DEFAULT_TICKS_UNTIL_REST : DEFAULT_TICKS;
-    const uint64_t end = scene->world->tick + (uint64_t)ticks;
-    const double start = hex_seconds(), interval = (double)scene->settings.save_interval / HEX_ONE;
-    hex_fault fault;
-    hex_outcome outcome = HEX_STEPPED;
-    for (double saved = start;
-         scene->world->tick < end && (outcome = hex_sim_step(scene->sim, &fault)) != HEX_FAULTED;) {
-        if (outcome == HEX_RESTED && line->until_rest) break;
-        if (outcome == HEX_RESTED) scene->world->tick = scene->settings.engine.sleep ? end : scene->world->tick + 1;
-        if (!line->world || hex_seconds() < saved + interval) continue;
-        hex_keeper_wait(keeper);
-        hex_keeper_save(keeper);
-        saved = hex_seconds();
-    }
-    *seconds = hex_seconds() - start;
-    if (outcome != HEX_FAULTED) return true;
-    hex_scene_explain(scene, &fault);
-    return hex_fail(error, "%s", fault.error.text);
+    hex_stepping job = {.scene = scene,
+                        .ticks = (uint64_t)ticks,
+                        .until_rest = line->until_rest,
+                        .keeper = line->world ? keeper : NULL,
+                        .stop = &ending};
+    /* Again, now that a new world has its file. */
+    if (!check_outputs(line, error)) return false;
+    job.counts = line->counts ? fopen(line->counts, "we") : NULL;
+    if (line->counts && !job.counts) return hex_fail(error, "%s: %s", line->counts, strerror(errno));
+    const bool stepped = hex_step_scene(&job, error);
+    *seconds = job.seconds;
+    const bool logged = !job.counts || !(ferror(job.counts) | fclose(job.counts));
+    return stepped && (logged || hex_fail(error, "%s: %s", line->counts, strerror(errno)));
+}
+
+/* It ends by the signal, so that a shell's loop stops too. */
+static void end_early(const hex_command_line *line, uint64_t tick) {
+    fprintf(stderr, "hexworld: stopped at tick %" PRIu64 "%s%s\n", tick, line->world ? ", and saved to " : "",
+            line->world ? line->world : "");
+    raise(ending);
 }
 
 static int run(const hex_command_line *line, hex_error *error) {
-    if (line->cells && !hex_check_writable(line->cells, error)) return HEX_EXIT_FAILED;
+    if (!check_outputs(line, error)) return HEX_EXIT_FAILED;
     if (line->world && line->ticks != 0 && !hex_check_writable(line->world, error)) return HEX_EXIT_FAILED;
     hex_scene *scene = hex_scene_prepare(&line->scene, NULL, error);
+    if (line->world || line->counts) hex_catch_endings(note_ending);
     hex_keeper *keeper = scene ? hex_keeper_create(scene, line->world, NULL, NULL, error) : NULL;
     double seconds = 0;
     bool done = keeper && run_ticks(scene, keeper, line, &seconds, error);
@@ -91,7 +117,9 @@ static int run(const hex_command_line *line, hex_error *error) {
     if (keeper) hex_keeper_wait(keeper), hex_keeper_progress(keeper, &progress);
     if (progress.warning.text[0])
         fprintf(stderr, "hexworld: warning: %s; replay will lack that plugin\n", progress.warning.text);
-    done = hex_keeper_destroy(keeper, error) && done && hex_print_world(scene, line, seconds, error);
+    done = hex_keeper_destroy(keeper, error) && done;
+    if (done && ending) end_early(line, scene->world->tick);
+    done = done && hex_print_world(scene, line, seconds, error);
     hex_scene_destroy(scene);
     return done ? HEX_EXIT_OK : HEX_EXIT_FAILED;
 }
@@ -105,8 +133,9 @@ const hex_command hex_run_command = {
             "  --until-rest             stop sooner, once nothing can change any more\n" HEX_WORLD_HELP HEX_SET_HELP
             "  --json                   print one JSON object: tick, hash, at_rest, seconds, counts,\n"
             "                           counters and commits\n"
-            "  --cells FILE             write every cell but pure air as CSV\n",
-    .options = "tusjcF",
+            "  --cells FILE             write every cell but pure air as CSV\n"
+            "  --counts FILE            write the count of each block at each tick as CSV\n",
+    .options = "tusjcnF",
     .fewest_words = 1,
     .most_words = 1,
     .words = "one config file",

@@ -32,20 +32,11 @@ void hex_read_swatches(hex_keys *keys, const hex_registry *registry, hex_swatche
     if (list) hex_keys_check(keys, parse_own_colors(registry, list, swatches, keys->error));
 }
 
-static int32_t distance_squared(uint32_t a, uint32_t b) {
-    int32_t sum = 0;
-    for (int shift = 0; shift < 24; shift += 8) {
-        const int32_t step = (int32_t)(a >> shift & 255) - (int32_t)(b >> shift & 255);
-        sum += step * step;
-    }
-    return sum;
-}
-
 /* The first of the nearest, if it is less than `limit` away; or else HEX_NO_BLOCK. */
 static int32_t block_for(const hex_swatches *swatches, uint32_t color, int32_t limit) {
     int32_t block = HEX_NO_BLOCK;
     for (size_t i = 0; i < swatches->count; i++) {
-        const int32_t distance = distance_squared(color, swatches->items[i].color);
+        const int32_t distance = hex_color_distance(color, swatches->items[i].color);
         if (distance < limit) limit = distance, block = swatches->items[i].block;
     }
     return block;

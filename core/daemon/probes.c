@@ -1,10 +1,10 @@
 /* The methods that look into the world. */
 #include "daemon/call.h"
 #include "daemon/report.h"
+#include "world/field.h"
 
 enum { MOST_FIELD_CELLS = 1 << 18 };
-enum { BLOCK, IMPURITY, RATIO, STRESS, HEAT, DIRECTION, STATE };
-static const char *const field_names[] = {"block", "impurity", "ratio", "stress", "heat", "direction", "state", NULL};
+static const char *const field_names[] = HEX_FIELD_NAMES;
 
 bool hex_cell_method(hex_call *call) {
     const hex_scene *scene = call->daemon->scene;
@@ -20,13 +20,12 @@ bool hex_cell_method(hex_call *call) {
 }
 
 static int field_at(const hex_scene *scene, int32_t field, hex_point at) {
-    if (field == STRESS) return hex_sim_stress(scene->sim, at);
-    const hex_cell cell = hex_world_get(scene->world, at);
-    return (int[]){cell.block, cell.impurity, cell.ratio, 0, cell.heat, cell.direction, cell.state}[field];
+    if (field == HEX_STRESS_FIELD) return hex_sim_stress(scene->sim, at);
+    return hex_cell_field(hex_world_get(scene->world, at), (hex_field)field);
 }
 
 static json_t *field_json(const hex_scene *scene, int32_t field, hex_point low, hex_point size) {
-    const size_t digits = field == BLOCK ? 4 : 2, count = (size_t)size.x * (size_t)size.y * (size_t)size.z;
+    const size_t digits = field == HEX_BLOCK_FIELD ? 4 : 2, count = (size_t)size.x * (size_t)size.y * (size_t)size.z;
     char *text = hex_new(count, digits), *next = text;
     for (int32_t y = low.y; y < low.y + size.y; y++)
         for (int32_t z = low.z; z < low.z + size.z; z++)

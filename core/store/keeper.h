@@ -14,6 +14,8 @@ typedef struct hex_keeper hex_keeper;
  * is kept but checkpoints, in memory. `wake` is the writer's. Null after an error, and then the file is untouched. */
 hex_keeper *hex_keeper_create(hex_scene *scene, const char *path, void (*wake)(void *context), void *context,
                               hex_error *error);
+/* Gives a prepared scene the file's world as a keeper would, but only reads the file, which a daemon may have open. */
+bool hex_visit_world(hex_scene *scene, const char *path, hex_error *error);
 /* Saves first. False if that fails. */
 bool hex_keeper_destroy(hex_keeper *keeper, hex_error *error);
 

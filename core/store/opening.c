@@ -124,6 +124,19 @@ hex_keeper *hex_keeper_create(hex_scene *scene, const char *path, void (*wake)(v
     return keeper;
 }
 
+bool hex_visit_world(hex_scene *scene, const char *path, hex_error *error) {
+    hex_keeper *keeper = hex_new(1, sizeof *keeper);
+    hex_loading loading = {.database = &keeper->database};
+    keeper->scene = scene;
+    const bool sound = hex_database_init(&keeper->database, path, false, error) &&
+                       read_latest(keeper, &loading, error) &&
+                       (loading.save.about || hex_fail(error, "%s: holds no world", path));
+    if (sound) go_on_from(keeper, &loading.save);
+    hex_save_finish(&loading.save);
+    free_keeper(keeper);
+    return sound;
+}
+
 bool hex_keeper_destroy(hex_keeper *keeper, hex_error *error) {
     if (!keeper) return true;
     hex_progress progress;

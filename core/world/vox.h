@@ -39,6 +39,16 @@ typedef struct hex_vox {
 bool hex_vox_read(hex_vox *vox, const unsigned char *bytes, size_t size, hex_error *error);
 void hex_vox_finish(hex_vox *vox);
 
+/* Squared. */
+static inline int32_t hex_color_distance(uint32_t a, uint32_t b) {
+    int32_t sum = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        const int32_t step = (int32_t)(a >> shift & 255) - (int32_t)(b >> shift & 255);
+        sum += step * step;
+    }
+    return sum;
+}
+
 static inline hex_point hex_vox_cell(const hex_vox_part *part, const unsigned char *voxel) {
     const hex_vox_map *map = &part->map;
     return (hex_point){map->sign[0] * voxel[map->from[0]] + map->shift[0],

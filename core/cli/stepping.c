@@ -1,0 +1,107 @@
+/* The loop of `run` and `export`. */
+#include "cli/stepping.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "world/census.h"
+
+/* A line of progress on a terminal, which makes way for the scene's reports. */
+typedef struct meter {
+    hex_scene_options inner;
+    uint64_t first;
+    double start, next;
+    int width; /* of what is showing */
+} meter;
+
+static void wipe(meter *line) {
+    if (line->width) fprintf(stderr, "\r%*s\r", line->width, "");
+    line->width = 0;
+}
+
+static void report(void *context, hex_severity severity, const char *text) {
+    meter *line = context;
+    wipe(line);
+    line->inner.report(line->inner.context, severity, text);
+}
+
+static void show(meter *line, const hex_stepping *job, double now) {
+    const uint64_t done = job->scene->world->tick - line->first;
+    const double rate = (double)done / HEX_MAX(now - line->start, 1e-6), left = (double)(job->ticks - done) / rate;
+    char text[80];
+    snprintf(text, sizeof text, "tick %" PRIu64 " of %" PRIu64 " (%d%%), %.0f a second, %s%.0f %s left",
+             line->first + done, line->first + job->ticks, (int)(done * 100 / job->ticks), rate,
+             job->until_rest ? "at most " : "", left < 120 ? left : left / 60, left < 120 ? "s" : "min");
+    line->width = fprintf(stderr, "\r%-*s", line->width, text) - 1;
+    line->next = now + 0.2;
+}
+
+/* Names hold nothing that would need quotes, and no dot. */
+static void log_header(const hex_registry *registry, FILE *file) {
+    fputs("tick", file);
+    for (int32_t id = 0; id < registry->block_count; id++)
+        if (id != HEX_OUTSIDE && hex_registry_has_block(registry, (uint32_t)id))
+            fprintf(file, strcmp(registry->blocks[id].name.text, "tick") ? ",%s" : ",block.%s",
+                    registry->blocks[id].name.text);
+    for (int32_t id = 0; id < registry->counter_count; id++) fprintf(file, ",counter.%s", registry->counters[id].text);
+    fputc('\n', file);
+}
+
+static void log_counts(hex_world *world, FILE *file) {
+    const hex_registry *registry = world->registry;
+    hex_census census;
+    hex_take_census(world, &census);
+    fprintf(file, "%" PRIu64, world->tick);
+    for (int32_t id = 0; id < registry->block_count; id++)
+        if (id != HEX_OUTSIDE && hex_registry_has_block(registry, (uint32_t)id))
+            fprintf(file, ",%" PRId64, census.counts[id]);
+    for (int32_t id = 0; id < registry->counter_count; id++) fprintf(file, ",%" PRId64, world->counters[id]);
+    fputc('\n', file);
+}
+
+static bool must_stop(const hex_stepping *job) {
+    return (job->stop && *job->stop) || (job->counts && ferror(job->counts));
+}
+
+static hex_outcome step_all(hex_stepping *job, meter *line, hex_fault *fault) {
+    hex_scene *scene = job->scene;
+    hex_world *world = scene->world;
+    const uint64_t end = world->tick + job->ticks;
+    const double interval = (double)scene->settings.save_interval / HEX_ONE;
+    const bool on_terminal = isatty(STDERR_FILENO), skips_rest = scene->settings.engine.sleep && !job->counts;
+    hex_outcome outcome = HEX_STEPPED;
+    for (double saved = line->start; world->tick < end && !must_stop(job);) {
+        const double before = hex_seconds();
+        outcome = hex_sim_step(scene->sim, fault);
+        const double now = hex_seconds();
+        job->seconds += now - before;
+        if (outcome == HEX_FAULTED || (outcome == HEX_RESTED && job->until_rest)) break;
+        if (outcome == HEX_RESTED) world->tick = skips_rest ? end : world->tick + 1;
+        if (job->counts) log_counts(world, job->counts);
+        if (on_terminal && now >= line->next) show(line, job, now);
+        if (!job->keeper || now < saved + interval) continue;
+        hex_keeper_wait(job->keeper);
+        hex_keeper_save(job->keeper);
+        saved = hex_seconds();
+    }
+    return outcome;
+}
+
+bool hex_step_scene(hex_stepping *job, hex_error *error) {
+    hex_scene *scene = job->scene;
+    if (job->counts) {
+        log_header(scene->world->registry, job->counts);
+        log_counts(scene->world, job->counts);
+    }
+    meter line = {.inner = scene->options, .first = scene->world->tick, .start = hex_seconds()};
+    scene->options.report = report;
+    scene->options.context = &line;
+    hex_fault fault;
+    const hex_outcome outcome = step_all(job, &line, &fault);
+    scene->options = line.inner;
+    wipe(&line);
+    if (outcome != HEX_FAULTED) return true;
+    hex_scene_explain(scene, &fault);
+    return hex_fail(error, "%s", fault.error.text);
+}

@@ -1,0 +1,1 @@
+program_sources += files('npy.c', 'obj.c', 'output.c', 'vox.c')
