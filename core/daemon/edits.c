@@ -93,6 +93,16 @@ static hex_tweaks copy_tweaks(const hex_scene *scene) {
     return hex_tweaks_outliving(&scene->tweaks, scene->filed, scene->filed);
 }
 
+/* Each change copies them all, and each follower is sent them all. */
+static bool check_bulk(const hex_tweaks *tweaks, hex_error *error) {
+    enum { MOST_TWEAKS = 1024, MOST_BYTES = 256 << 10 };
+    size_t bytes = 0;
+    for (size_t i = 0; i < tweaks->count; i++) bytes += strlen(tweaks->items[i].key) + strlen(tweaks->items[i].value);
+    return (tweaks->count <= MOST_TWEAKS && bytes <= MOST_BYTES) ||
+           hex_fail(error, "set: there may be at most %d tweaks, of %d KiB together; move some to the config's file",
+                    MOST_TWEAKS, MOST_BYTES >> 10);
+}
+
 bool hex_set_method(hex_call *call) {
     const hex_scene *scene = call->daemon->scene;
     const hex_section *params = call->keys.section;
@@ -102,7 +112,7 @@ bool hex_set_method(hex_call *call) {
     for (size_t i = 0; sound && i < params->entries.count; i++)
         sound = hex_tweaks_set(&tweaks, scene->filed, params->entries.items[i].key, params->entries.items[i].value,
                                call->keys.error);
-    return change_tweaks(call, tweaks, sound);
+    return change_tweaks(call, tweaks, sound && check_bulk(&tweaks, call->keys.error));
 }
 
 bool hex_unset_method(hex_call *call) {

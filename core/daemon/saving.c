@@ -5,6 +5,8 @@
 
 /* After a failure it tries again at least this often. */
 enum { RETRY_MS = 3000 };
+/* Past this, even notifications wait for the disk, since each job can be a copy of the world. */
+enum { MOST_JOBS_AHEAD = 8 };
 
 static void on_save_due(uv_timer_t *timer) {
     hex_daemon *daemon = timer->loop->data;
@@ -114,8 +116,9 @@ bool hex_answer_when_saved(const hex_call *call, json_t *result) {
     hex_progress progress;
     hex_mind_saves(call->daemon);
     hex_keeper_progress(saving->keeper, &progress);
-    if (!saving->path || !call->id || (progress.durable == progress.given && !progress.broken))
-        return hex_answer(call, result);
+    const bool waits = call->id ? progress.durable != progress.given || progress.broken
+                                : progress.given - progress.done >= MOST_JOBS_AHEAD;
+    if (!saving->path || !waits) return hex_answer(call, result);
     call->connection->awaited_job = progress.given;
     call->connection->unsaved_result = result;
     call->connection->waiting_id = json_incref(call->id);

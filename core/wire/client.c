@@ -67,7 +67,9 @@ json_t *hex_client_receive(hex_client *client, hex_error *error) {
 }
 
 json_t *hex_client_call(hex_client *client, const char *method, json_t *params, int *code, hex_error *error) {
-    if (!hex_client_send(client, 1, method, params, error)) return NULL;
+    /* A daemon that turns a client away says why, and may close before the call is sent. */
+    if (!hex_client_send(client, 1, method, params, error) && !client->hung_up) return NULL;
+    client->hung_up = false;
     json_t *message = NULL;
     do {
         json_decref(message);

@@ -49,7 +49,8 @@ bool __wrap_hex_read_file(const char *path, size_t limit, hex_bytes *bytes, stru
 
 bool __wrap_hex_check_memory(const hex_binding *binding, const hex_settings *settings, hex_error *error) {
     (void)binding;
-    return settings->grid.count <= FUZZ_MOST_CHUNKS || hex_fail(error, "this world is too large to fuzz");
+    const hex_point size = settings->grid.size;
+    return (settings->grid.count <= 8 && size.x * size.y * size.z <= 2048) || hex_fail(error, "too large to fuzz");
 }
 /* NOLINTEND(*-reserved-identifier,cert-dcl*) */
 

@@ -24,7 +24,4 @@ char *fuzz_path(const char *name);
 /* Writes a file there, and gives its path. */
 char *fuzz_write(const char *name, const void *data, size_t size);
 
-/* No world has more chunks than this. */
-enum { FUZZ_MOST_CHUNKS = 8 };
-
 #endif
