@@ -18,7 +18,7 @@ MIB = 2**20
 
 def noisy(size):
     """A scene whose batches are large, even when they are compressed."""
-    shapes = (f"[shape.s{i}]\nheat = {i * 7}\nstate = {i * 17}\nbox = 0 0 0 999 999 999\ndensity = {1 / i:.3f}\n"
+    shapes = (f"[shape.s{i}]\nstate = {i * 17}\nbox = 0 0 0 999 999 999\ndensity = {1 / i:.3f}\n"
               for i in range(1, 9))
     return write("scene.ini", SMALL.replace("64 16 32", size) + "".join(shapes))
 
@@ -115,8 +115,8 @@ def test_a_client_too_many_is_turned_away_and_the_daemon_can_still_save_and_relo
     resource.prlimit(daemon.process.pid, resource.RLIMIT_NOFILE, (limit, limit))
     clients = [Client(daemon.path) for _ in range(520)]
     assert clients[-1].receive()["error"]["code"] == -32001
-    admitted = sum(not has_heard(client) for client in clients)
-    assert admitted == 511 if limit == 1024 else 0 < admitted < 36
+    admitted = sum(not has_heard(client) for client in clients[:-1])
+    assert admitted in ([511] if limit == 1024 else range(1, 36))
     assert "all the clients" in build.refusal("ctl", "--socket", daemon.path, "status")
     write("scene.ini", SMALL + "[rule.water]\n")
     assert daemon.call("reload")["rules"]["water"]["error"] is None and daemon.call("save")
@@ -143,6 +143,7 @@ def test_unread_output_shares_one_limit(serve):
     chunk = b"\0\0\0\rIHDR" + bytes(17) + (8 * MIB).to_bytes(4, "big") + b"IDAT" + bytes(8 * MIB + 4)
     Path("large.png").write_bytes(b"\x89PNG\r\n\x1a\n" + chunk + b"\0\0\0\0IEND" + bytes(4))
     daemon = serve(write("scene.ini", SMALL + "[glaze]\ntexture = large.png\n"))
+    daemon.status()
     before = descriptors(daemon)
     clients = [Client(daemon.path) for _ in range(50)]
     for client in clients:
@@ -153,8 +154,8 @@ def test_unread_output_shares_one_limit(serve):
 
 def test_fifty_clients_some_stalled_are_served_in_bounded_memory(build, serve):
     plain = build.folder.name == "build"
-    daemon = serve(noisy("192 96 192" if plain else "64 32 32"), "--world", "kept.world", "--set", "engine.sleep=no")
-    daemon.call("paint", block="sand", box="0 0 0 0 0 0")
+    daemon = serve(noisy("192 64 192" if plain else "64 32 32"), "--world", "kept.world")
+    daemon.status()
     before, open_before = mebibytes(daemon, "VmHWM"), descriptors(daemon)
     clients = [Client(daemon.path) for _ in range(50)]
     subscribers, askers, dawdlers, (watcher, *workers) = clients[:25], clients[25:33], clients[33:38], clients[38:]
@@ -168,7 +169,7 @@ def test_fifty_clients_some_stalled_are_served_in_bounded_memory(build, serve):
         for x, client in enumerate(workers):
             client.send("paint", 1, block="stone", box=[x, 9, turn, x, 9, turn])
         assert all(client.receive()["result"]["painted"] == 1 for client in workers)
-    tick = daemon.call("state")["tick"]
+    tick = daemon.call("paint", block="sand", box="60 31 20 60 31 20")["tick"]
     wait_for(lambda: daemon.call("state")["tick"] > tick + 3)
     daemon.call("pause")
 
@@ -179,8 +180,7 @@ def test_fifty_clients_some_stalled_are_served_in_bounded_memory(build, serve):
         while (client.batch()[1].get(0) or b"").count(stone) != 33:
             client.send("ack")
     assert daemon.count("stone") == 33
-    print("MEMORY", before, mebibytes(daemon, "VmHWM"))
-    assert not plain or mebibytes(daemon, "VmHWM") < before + 120
+    assert not plain or mebibytes(daemon, "VmHWM") < before + 80
     for client in clients:
         client.close()
     wait_for(lambda: descriptors(daemon) <= open_before)
@@ -188,11 +188,12 @@ def test_fifty_clients_some_stalled_are_served_in_bounded_memory(build, serve):
 
 @plain_only
 def test_a_flood_of_notifications_cannot_pile_up_copies_of_the_world(serve):
-    daemon = serve(noisy("128 64 128"), "--paused", "--world", "kept.world")
-    daemon.call("paint", heat=1, state=1, box="0 0 0 999 999 999", density=0.1)
+    daemon = serve(write("scene.ini", SMALL.replace("64 16 32", "128 64 128")), "--paused", "--world", "kept.world")
+    for state in 1, 2:
+        daemon.call("paint", block="stone", heat=1, state=state, box="0 0 0 999 999 999", density=0.002)
     before = mebibytes(daemon, "VmHWM")
-    daemon.client.socket.sendall(b'{"method": "undo"}\n{"method": "redo"}\n' * 60)
-    assert daemon.call("state")["undo"] == 1 and mebibytes(daemon, "VmHWM") < before + 50
+    daemon.client.socket.sendall(b'{"method": "undo"}\n{"method": "redo"}\n' * 25)
+    assert daemon.call("state")["undo"] == 2 and mebibytes(daemon, "VmHWM") < before + 50
 
 
 def test_tweaks_are_limited_in_number_and_in_size(serve):

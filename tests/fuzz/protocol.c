@@ -1,5 +1,5 @@
 /* Fuzzes the protocol. An input is all that one client sends to a real daemon, which runs on another thread and is
- * reset after each. The client must get only JSON-RPC, and the daemon must go on answering. */
+ * often reset. The client must get only JSON-RPC, and the daemon must go on answering. */
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
@@ -14,7 +14,7 @@
 #include "wire/socket.h"
 
 /* What a daemon keeps but should have freed shows only once it has ended. */
-enum { INPUTS_FOR_A_DAEMON = 200 };
+enum { INPUTS_FOR_A_DAEMON = 500, INPUTS_FOR_A_WORLD = 10 };
 /* The seconds after which a client leaves, as from a `step` with no end. */
 static const double PATIENCE = 0.5;
 
@@ -76,6 +76,38 @@ void fuzz_start(void) {
     FUZZ_REQUIRE(atexit(stop_daemon) == 0);
 }
 
+static void add_call(hex_bytes *lines, char *words) {
+    const char *method = strsep(&words, ";");
+    json_t *params = json_object();
+    for (char *value = NULL; (value = strsep(&words, ";"));) {
+        const char *key = strsep(&value, "=");
+        if (value) json_object_set_new(params, key, json_string(value));
+    }
+    json_t *request = json_pack("{s:i, s:s, s:o}", "id", 1, "method", method, "params", params);
+    char *text = json_dumps(request, 0);
+    if (text) hex_bytes_add(lines, text, strlen(text));
+    *HEX_PUSH(*lines) = '\n';
+    free(text);
+    json_decref(request);
+}
+
+/* Few mutants of JSON are JSON. So that the methods get their share, a line "!METHOD;KEY=VALUE;..." stands for a call.
+ */
+static hex_bytes expand(const uint8_t *data, size_t size) {
+    hex_bytes lines = {0};
+    for (size_t at = 0, length = 0; at < size; at += length) {
+        const uint8_t *end = memchr(data + at, '\n', size - at);
+        length = end ? (size_t)(end - data) - at + 1 : size - at;
+        char *words = end && data[at] == '!' ? hex_format("%.*s", (int)length - 2, (const char *)data + at + 1) : NULL;
+        if (words)
+            add_call(&lines, words);
+        else
+            hex_bytes_add(&lines, data + at, length);
+        free(words);
+    }
+    return lines;
+}
+
 /* Sends in pieces of a size that the input picks, so that lines are cut at all places. */
 static hex_bytes converse(int file, const uint8_t *data, size_t size) {
     enum { STEP = 1 << 16 };
@@ -111,14 +143,14 @@ void fuzz_one(const uint8_t *data, size_t size) {
     static int inputs;
     hex_error error;
     const int file = hex_socket_connect(options.socket_path, &error);
-    hex_bytes heard = {0};
-    if (file >= 0) {
-        heard = converse(file, data, size);
-        close(file);
-    }
+    FUZZ_REQUIRE(file >= 0);
+    hex_bytes lines = expand(data, size), heard = converse(file, lines.items, lines.count);
+    close(file);
+    free(lines.items);
     require_json_rpc(&heard);
     free(heard.items);
-    if (call("pause") && call("unset") && call("reset") && ++inputs % INPUTS_FOR_A_DAEMON) return;
+    const bool runs = call("pause") && (++inputs % INPUTS_FOR_A_WORLD || (call("unset") && call("reset")));
+    if (runs && inputs % INPUTS_FOR_A_DAEMON) return;
     stop_daemon();
     options.world = options.world ? NULL : world;
     start_daemon();
