@@ -19,7 +19,8 @@ def test_a_checkpoint_brings_back_the_world_and_its_picture(build, serve, displa
     player.key("F5", "3")
     wait_for(lambda: names() == ["tick-0"] and player.has_lit("paint"))
     player.click(pixel_of(20, 14))
-    wait_for(lambda: daemon.count("brick") and is_red(player.color(20, 14)))
+    player.key("1")  # or the brush's outline would colour the place
+    wait_for(lambda: daemon.count("brick") and player.has_lit("look") and is_red(player.color(20, 14)))
     painted = daemon.status()["hash"]
     player.key("F6")
     wait_for(lambda: daemon.status()["hash"] == first and is_green(player.color(20, 14)))

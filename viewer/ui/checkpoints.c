@@ -100,7 +100,7 @@ static void list_field(hex_hands *hands, hex_rect *rows) {
     if (hex_ui_choice(ui, "add", button, "Add", false)) hex_make_checkpoint(hands);
     hex_canvas_rect(canvas, field, 6, hands->naming ? HEX_ACCENT_INK : HEX_TRACK_INK);
     hex_canvas_rect(canvas, hex_rect_inset(field, 1, 1), 5, 0x0b0e14ff);
-    if (hex_ui_area(ui, "name", field, HEX_PLAIN)) set_naming(hands, true);
+    if (!hands->naming && hex_ui_area(ui, "name", field, HEX_PLAIN)) set_naming(hands, true);
 
     /* The end of a long name stays in sight. */
     const hex_rect line = hex_rect_inset(field, 7, 0);
