@@ -128,6 +128,7 @@ def test_a_wrong_call_or_a_failed_write_is_one_line_and_keeps_the_old_file(build
                            (["-o", "a.vox", "--field", "heat"], "only for .npy"),
                            (["-o", "a.npy", "--field", "hat"], "heat")]:
         assert cause in build.refusal("export", config, *options, status=2)
+    assert "junk.hexworld: is not a" in build.refusal("export", write("junk.hexworld", "junk" * 99), "-o", "a.npy")
     assert "no/a.npy: No such file" in build.refusal("export", config, "-o", "no/a.npy")
     plain = write("plain.ini", POND.replace("[rule.water]", "[block.water]"))  # a plugin's copy is too large
     limited = ["-c", 'ulimit -f 4; exec "$@"', "sh", build.hexworld, "export", plain]

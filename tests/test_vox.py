@@ -142,8 +142,13 @@ def test_a_kept_world_and_its_replay_outlive_the_files_that_were_painted(build, 
     write_vox("m.vox", HOOK)
     write_vox("elsewhere/dot.vox", DOT)
     daemon = serve(scene(), "--world", "w.hexworld")
-    subprocess.run([build.hexworld, "ctl", "--socket", "../world.sock", "paint", "vox=dot.vox", "block=blue",
-                    "at=9 9 9"], cwd="elsewhere", check=True, stdout=subprocess.DEVNULL)
+
+    def ctl_from_elsewhere(*words):
+        return subprocess.check_output([build.hexworld, "ctl", "--socket", "../world.sock", *words], cwd="elsewhere")
+
+    assert b"/elsewhere/dot.vox" in ctl_from_elsewhere("set", "shape.m.vox=dot.vox")
+    daemon.call("unset")
+    ctl_from_elsewhere("paint", "vox=dot.vox", "block=blue", "at=9 9 9")
     assert daemon.call("cell", at="9 9 9")["block"] == "blue"
     daemon.call("undo")
     assert daemon.count("blue") == 0

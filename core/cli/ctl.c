@@ -21,8 +21,9 @@ static json_t *path_json(const char *typed) {
 }
 
 static bool names_a_file(const char *method, const char *word) {
-    return strcmp(method, "paint") == 0 &&
-           (strncasecmp(word, "vox=", 4) == 0 || strncasecmp(word, "heightmap=", 10) == 0);
+    const char *dot = strncasecmp(word, "shape.", 6) == 0 ? strchr(word + 6, '.') : NULL;
+    const char *key = strcmp(method, "paint") == 0 ? word : dot && strcmp(method, "set") == 0 ? dot + 1 : "";
+    return strncasecmp(key, "vox=", 4) == 0 || strncasecmp(key, "heightmap=", 10) == 0;
 }
 
 /* Every value goes as the text that was typed; the daemon knows which are numbers. */

@@ -20,11 +20,13 @@ typedef struct request {
     bool from_world; /* and not from a config */
 } request;
 
-/* Whatever starts as a database does is left to the store, which says best what is wrong with it. */
+/* Whatever has a world's name, or starts as a database does, is left to the store, which says best what is wrong with
+ * it. */
 static bool is_world_file(const char *path) {
     static const char magic[] = "SQLite format 3";
     char start[sizeof magic] = "";
     struct stat status;
+    if (hex_ends_with(path, ".hexworld")) return true;
     FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
     if (!file) return false;
     const bool found = fread(start, sizeof start, 1, file) && memcmp(start, magic, sizeof start) == 0;
