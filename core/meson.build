@@ -1,5 +1,5 @@
-# Each folder uses only those before it: include, base, world, fields, tick, host, config, store, check, wire, daemon,
-# cli.
+# Each folder uses only those before it: include, base, world, fields, tick, host, config, store, export, check, wire,
+# daemon, cli.
 # embed, the shared library, uses those up to config.
 
 public_headers = include_directories('include')
@@ -22,8 +22,8 @@ base = declare_dependency(
   include_directories: core_headers,
   dependencies: base_deps,
   link_with: static_library('hexbase',
-    'base/arguments.c', 'base/chunk.c', 'base/dirty.c', 'base/error.c', 'base/file.c', 'base/memory.c',
-    'base/parse.c', 'base/places.c', 'base/pool.c', 'base/stock.c', 'base/text.c',
+    'base/arguments.c', 'base/chunk.c', 'base/dirty.c', 'base/error.c', 'base/evidence.c', 'base/file.c',
+    'base/memory.c', 'base/parse.c', 'base/places.c', 'base/pool.c', 'base/stock.c', 'base/text.c',
     include_directories: core_headers, dependencies: base_deps, gnu_symbol_visibility: 'hidden'))
 
 instruction_sets = {'scalar': []}
@@ -42,11 +42,11 @@ endforeach
 
 engine_sources = []
 program_sources = []
-foreach folder : ['world', 'fields', 'tick', 'host', 'config', 'store', 'check', 'daemon', 'cli']
+foreach folder : ['world', 'fields', 'tick', 'host', 'config', 'store', 'export', 'check', 'daemon', 'cli']
   subdir(folder)
 endforeach
 
-engine_deps = [base, dependency('inih'), cc.find_library('dl', required: false)]
+engine_deps = [base, dependency('inih'), dependency('libpng'), cc.find_library('dl', required: false)]
 engine = declare_dependency(
   dependencies: engine_deps,
   link_with: static_library('hexengine', engine_sources,

@@ -8,9 +8,9 @@
 #include "daemon/report.h"
 #include "host/trial.h"
 
-static const hex_command *const commands[] = {&hex_play_command,  &hex_run_command,   &hex_serve_command,
-                                              &hex_ctl_command,   &hex_new_command,   &hex_build_command,
-                                              &hex_check_command, &hex_rules_command, &hex_replay_command};
+static const hex_command *const commands[] = {
+    &hex_play_command,  &hex_run_command,   &hex_serve_command, &hex_ctl_command,    &hex_new_command,
+    &hex_build_command, &hex_check_command, &hex_rules_command, &hex_replay_command, &hex_export_command};
 
 static const struct option all_options[] = {{"ticks", required_argument, NULL, 't'},
                                             {"tick", required_argument, NULL, 'T'},
@@ -19,8 +19,12 @@ static const struct option all_options[] = {{"ticks", required_argument, NULL, '
                                             {"set", required_argument, NULL, 's'},
                                             {"json", no_argument, NULL, 'j'},
                                             {"cells", required_argument, NULL, 'c'},
+                                            {"counts", required_argument, NULL, 'n'},
+                                            {"field", required_argument, NULL, 'f'},
+                                            {"checkpoint", required_argument, NULL, 'k'},
                                             {"socket", required_argument, NULL, 'S'},
                                             {"paused", no_argument, NULL, 'p'},
+                                            {"unsaved", no_argument, NULL, 'U'},
                                             {"config", required_argument, NULL, 'C'},
                                             {"seed", required_argument, NULL, 'r'},
                                             {"worlds", required_argument, NULL, 'w'},
@@ -49,9 +53,13 @@ static bool take_option(hex_command_line *line, int option, hex_error *error) {
     case 'u': line->until_rest = true; return true;
     case 'j': line->json = true; return true;
     case 'p': line->paused = true; return true;
+    case 'U': line->unsaved = true; return true;
     case 'W': line->watch = true; return true;
     case HEX_OUTPUT_OPTION: line->output = optarg; return true;
     case 'c': line->cells = optarg; return true;
+    case 'n': line->counts = optarg; return true;
+    case 'f': line->field = optarg; return true;
+    case 'k': line->checkpoint = optarg; return true;
     case 'C': line->config = optarg; return true;
     case 'r': line->seed = optarg; return true;
     case 'w': line->worlds = optarg; return true;

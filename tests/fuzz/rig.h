@@ -1,4 +1,5 @@
-/* What a fuzz target defines, and what it may use. A target reads no file outside its scratch folder and the plugins'. */
+/* What a fuzz target defines, and what it may use. A target reads no file outside its scratch folder and the plugins'.
+ */
 #ifndef HEX_FUZZ_RIG_H
 #define HEX_FUZZ_RIG_H
 
@@ -22,8 +23,5 @@ const char *fuzz_plugins(void);
 char *fuzz_path(const char *name);
 /* Writes a file there, and gives its path. */
 char *fuzz_write(const char *name, const void *data, size_t size);
-
-/* No world has more chunks than this. */
-enum { FUZZ_MOST_CHUNKS = 8 };
 
 #endif
