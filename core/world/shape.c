@@ -3,15 +3,11 @@
 
 #include "base/memory.h"
 #include "base/mix.h"
+#include "world/lumps.h"
 
 typedef struct span {
     int32_t low, high; /* both included; empty if low > high */
 } span;
-
-typedef struct lump {
-    hex_point centre;
-    uint64_t cell;
-} lump;
 
 typedef struct painter {
     hex_world *world;
@@ -20,7 +16,7 @@ typedef struct painter {
     span spans[CHUNK_Z][CHUNK_X]; /* of one column of chunks */
     span all, any;                /* the heights that every one of them covers, and that some do */
     int64_t painted;
-    HEX_ARRAY(lump) lumps;
+    HEX_ARRAY(hex_lump) lumps;
 } painter;
 
 static const span EMPTY = {1, 0};
@@ -99,7 +95,7 @@ static void paint_cells(painter *job, int32_t index, hex_point origin) {
                 if ((voxels && !colors[cell]) || !takes_paint(job, block, at, row_key)) continue;
                 const uint64_t paint = voxels ? voxels->cells[colors[cell]] : hex_cell_bits(job->shape->cell);
                 if (job->shape->lump) {
-                    if (job->lumps.count <= HEX_MAX_LUMPS) *HEX_PUSH(job->lumps) = (lump){at, paint};
+                    if (job->lumps.count <= HEX_MAX_LUMPS) *HEX_PUSH(job->lumps) = (hex_lump){at, paint};
                     continue;
                 }
                 job->painted++;
@@ -133,22 +129,6 @@ static void paint_chunk(painter *job, int32_t index) {
     uint32_t borders = (uint16_t)old == (uint16_t)bits ? 0 : (1U << AROUND) - 1;
     hex_chunk_fill(chunk, bits);
     hex_world_note_edit(job->world, index, borders);
-}
-
-static void paint_lumps(painter *job) {
-    const hex_shape *shape = job->shape;
-    hex_shape ball = {.kind = HEX_SPHERE,
-                      .radius = shape->lump,
-                      .kept = shape->kept,
-                      .density = HEX_ONE,
-                      .replace = shape->replace,
-                      .on = HEX_NO_BLOCK};
-    if (job->lumps.count > HEX_MAX_LUMPS) job->painted = -1;
-    for (size_t i = 0; job->painted >= 0 && i < job->lumps.count; i++) {
-        ball.low = ball.high = job->lumps.items[i].centre;
-        ball.cell = hex_cell_from_bits(job->lumps.items[i].cell);
-        job->painted += hex_paint(job->world, &ball);
-    }
 }
 
 /* How far a shape can reach past its `low` and `high`. */
@@ -197,7 +177,10 @@ int64_t hex_paint(hex_world *world, const hex_shape *shape) {
             for (int32_t y = job.any.high / CHUNK_Y; job.any.high >= 0 && y >= job.any.low / CHUNK_Y; y--)
                 paint_chunk(&job, hex_grid_index(&world->grid, (hex_point){x, y, z}));
         }
-    if (shape->lump) paint_lumps(&job);
+    if (job.lumps.count > HEX_MAX_LUMPS)
+        job.painted = -1;
+    else if (job.lumps.count)
+        job.painted = hex_paint_lumps(world, shape, job.lumps.items, job.lumps.count);
     free(job.lumps.items);
     return job.painted;
 }
