@@ -196,6 +196,20 @@ def test_a_flood_of_notifications_cannot_pile_up_copies_of_the_world(serve):
     assert daemon.call("state")["undo"] == 2 and mebibytes(daemon, "VmHWM") < before + 50
 
 
+@plain_only
+@pytest.mark.parametrize("keys", [dict(block="sand"), dict(block="sand", replace="air"), dict(state=3, replace="air")])
+def test_lumps_that_overlap_paint_what_as_many_spheres_would(serve, keys):
+    daemon = serve(write("scene.ini", SMALL.replace("64 16 32", "37 20 20")), "--paused")
+    for radius in 1, 8:
+        painted = daemon.call("paint", box="31 15 15 32 16 16", lump=radius, **keys)["painted"]
+        lumpy = daemon.status()["hash"]
+        daemon.call("undo")
+        spheres = [[x, y, z, radius] for x in (31, 32) for y in (15, 16) for z in (15, 16)]
+        assert sum(daemon.call("paint", sphere=sphere, **keys)["painted"] for sphere in spheres) == painted
+        assert daemon.status()["hash"] == lumpy
+        daemon.call("reset")
+
+
 def test_tweaks_are_limited_in_number_and_in_size(serve):
     daemon = serve(write("scene.ini", SMALL), "--paused")
     for part in range(4):

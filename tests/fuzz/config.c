@@ -1,5 +1,8 @@
 /* Fuzzes the config reader. Form feeds part an input into files, each laid over those before it; a part that begins
- * with a dash is a --set. Rules get the shipped plugins, which are loaded once. */
+ * with a dash is a --set. All that follows a vertical tab is a file named "f", for shapes and textures. Rules get the
+ * shipped plugins, which are loaded once. */
+#include <unistd.h>
+
 #include "config/ini_file.h"
 #include "config/restart.h"
 #include "config/scene.h"
@@ -63,6 +66,9 @@ static bool build(hex_document *document, hex_error *error) {
 }
 
 void fuzz_one(const uint8_t *data, size_t size) {
+    const uint8_t *tab = size ? memchr(data, '\v', size) : NULL;
+    char *file = tab ? fuzz_write("f", tab + 1, size - (size_t)(tab + 1 - data)) : NULL;
+    if (tab) size = (size_t)(tab - data);
     hex_document *document = hex_document_create("fuzz.ini");
     hex_error error = {""};
     bool sound = true;
@@ -74,4 +80,6 @@ void fuzz_one(const uint8_t *data, size_t size) {
     }
     if (!sound) hex_document_destroy(document);
     FUZZ_REQUIRE((sound && build(document, &error)) || error.text[0]);
+    if (file) unlink(file);
+    free(file);
 }

@@ -2,7 +2,7 @@
 
 guided = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 rig = static_library('fuzz_rig', 'rig.c', guided ? [] : 'mutate.c', dependencies: engine, build_by_default: false)
-wrapped = ['-Wl,--wrap=hex_read_file', '-Wl,--wrap=hex_check_memory', '-Wl,--wrap=uv_signal_start']
+wrapped = ['-Wl,--wrap=hex_read_file,--wrap=hex_read_plain_file,--wrap=hex_check_memory,--wrap=uv_signal_start']
 foreach name : ['chunk', 'config', 'protocol', 'vox']
   programs += executable(name, name + '.c', link_whole: rig, dependencies: daemon,
     link_args: wrapped + (guided ? ['-fsanitize=fuzzer'] : []), build_by_default: false)

@@ -143,9 +143,11 @@ void fuzz_one(const uint8_t *data, size_t size) {
     static int inputs;
     hex_error error;
     const int file = hex_socket_connect(options.socket_path, &error);
-    FUZZ_REQUIRE(file >= 0);
-    hex_bytes lines = expand(data, size), heard = converse(file, lines.items, lines.count);
-    close(file);
+    hex_bytes lines = expand(data, size), heard = {0};
+    if (file >= 0) { /* else a `quit` of the last input's came late */
+        heard = converse(file, lines.items, lines.count);
+        close(file);
+    }
     free(lines.items);
     require_json_rpc(&heard);
     free(heard.items);

@@ -35,6 +35,7 @@ char *fuzz_write(const char *name, const void *data, size_t size) {
 /* The linker's --wrap sends the core's calls here. */
 /* NOLINTBEGIN(*-reserved-identifier,cert-dcl*) */
 __typeof__(hex_read_file) __real_hex_read_file, __wrap_hex_read_file;
+__typeof__(hex_read_plain_file) __wrap_hex_read_plain_file;
 __typeof__(hex_check_memory) __wrap_hex_check_memory;
 
 /* Whatever folder an input names, it gets the scratch folder. */
@@ -45,6 +46,10 @@ bool __wrap_hex_read_file(const char *path, size_t limit, hex_bytes *bytes, stru
     free(confined);
     free(folder);
     return done;
+}
+
+bool __wrap_hex_read_plain_file(const char *path, size_t limit, hex_bytes *bytes, hex_error *error) {
+    return __wrap_hex_read_file(path, limit, bytes, NULL, error);
 }
 
 bool __wrap_hex_check_memory(const hex_binding *binding, const hex_settings *settings, hex_error *error) {
