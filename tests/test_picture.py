@@ -1,6 +1,6 @@
 """How the viewer draws water, impurities, gases and heat."""
 
-from harness import wait_for, write
+from harness import plain_only, wait_for, write
 from PIL import ImageChops, ImageStat
 from viewing import ABOVE_POND, POND, close, color_at, is_blue, is_red, open_viewer, screen, shot, steady_screen
 
@@ -32,6 +32,7 @@ box = 22 6 22 42 26 42
 BEFORE_TANK = ("--camera", "32 16 32 0 0 50")
 
 
+@plain_only
 def test_water_is_blue_shows_the_ground_and_is_darker_where_deeper(build, serve, display):
     daemon = serve(write("scene.ini", POND), "--paused")
     over_earth = color_at(shot(build, *ABOVE_POND))
@@ -61,6 +62,7 @@ def test_ink_inside_a_tank_shows_by_its_ratio_follows_its_colour_and_leaves_no_t
     close(viewer)
 
 
+@plain_only
 def test_smoke_is_soft_and_is_dimmed_by_water_and_hidden_by_a_wall(build, serve, display):
     daemon = serve(write("scene.ini", TANK), "--paused")
 
@@ -79,6 +81,7 @@ def test_smoke_is_soft_and_is_dimmed_by_water_and_hidden_by_a_wall(build, serve,
     assert not any(darkening(50))
 
 
+@plain_only
 def test_flame_and_lava_run_from_red_to_yellow_and_a_hot_wall_glows_red(build, serve, display):
     daemon = serve(write("scene.ini", TANK), "--paused")
 

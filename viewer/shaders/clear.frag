@@ -34,7 +34,8 @@ vec4 falling() {
     float company = min(2.5 * sight.w, 1.0);
     vec2 at = vec2(deep.x * (1.0 + (1.0 - company) * 0.9 * max(deep.y + 0.4, 0.0) * (deep.y + 0.4)), deep.y);
     float inside = max(1.0 - dot(at, at), 0.0);
-    vec2 gleam = at - vec2(0.35, -0.3), threads = wave(deep.x * vec2(1.3, 2.9) + deep.z * vec2(3.0, 7.0) + deep.y * vec2(0.05, -0.1));
+    vec2 gleam = at - vec2(0.35, -0.3);
+    vec2 threads = wave(deep.x * vec2(1.3, 2.9) + deep.z * vec2(3.0, 7.0) + deep.y * vec2(0.05, -0.1));
     float thread = 0.5 + 0.3 * threads.x + 0.2 * threads.y;
     float white = mix(0.1 + 0.9 * max(1.0 - 9.0 * dot(gleam, gleam), 0.0), 0.35 + 0.55 * thread, company);
     float alpha = mix(min(5.0 * inside, 0.8), min(1.5 * inside, 1.0) * inside * (0.62 + 0.3 * thread), company);
@@ -58,9 +59,11 @@ void main() {
 
 #ifndef CALM
     // On a top, foam is a lace along the ripples. On a side it is streaks, which run on from cell to cell.
-    vec2 streaks = wave(position.xz * vec2(1.9, 1.3) + position.zx * vec2(0.7, -0.9) + position.y * vec2(0.05, -0.07) + 0.3 * ripple);
+    vec2 streaks = wave(position.xz * vec2(1.9, 1.3) + position.zx * vec2(0.7, -0.9) +
+                        position.y * vec2(0.05, -0.07) + 0.3 * ripple);
     float lace = mix(1.0 - abs(ripple.x + 0.5 * ripple.y) * 1.4, 0.4 * (streaks.x + streaks.y), surface.y);
-    float foam = smoothstep(0.05, 0.5, sight.w) * (0.3 + 0.7 * smoothstep(0.1, 1.3, 0.7 * lace + 1.7 * sight.w - 0.6)) * surface.z;
+    float foam = smoothstep(0.05, 0.5, sight.w) * (0.3 + 0.7 * smoothstep(0.1, 1.3, 0.7 * lace + 1.7 * sight.w - 0.6));
+    foam *= surface.z;
     shown = mix(shown, FOAM, 0.85 * foam);
     alpha = mix(alpha, 1.0, foam);
     open *= 1.0 - foam;

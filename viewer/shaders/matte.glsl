@@ -2,7 +2,8 @@
 
 // Gives its light, out of the sun and in it. `open` is the share of the sky that it sees, and `shine`
 // is what it would give off at full glow.
-void light_up(vec3 position, vec3 normal, vec3 own, float open, vec3 shine, float glow, out vec3 shaded, out vec3 sunlit) {
+void light_up(vec3 position, vec3 normal, vec3 own, float open, vec3 shine, float glow,
+              out vec3 shaded, out vec3 sunlit) {
     float haze = haze_at(position), facing = max(dot(normal, sun), 0.0);
     vec3 ambient = mix(GROUNDLIGHT, SKYLIGHT, 0.5 + 0.5 * normal.y) * open;
     shaded = mix(mix(own * own * ambient, shine, glow), HORIZON, haze);

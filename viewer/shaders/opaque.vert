@@ -38,7 +38,8 @@ void main() {
     float open = 0.8 - 0.13 * (swirl.x + swirl.y) - 0.15 * (1.0 - abs(normal.y));
     vec3 shine = own * own * vec3(0.35 + 1.3 * open, vec2(0.1 + 1.9 * open * open * open));
     float cooled = detail.z / 255.0;
-    crust = vec4(to_screen(mix(shine * 0.05, HORIZON, haze_at(position))), min(cooled * cooled * (1.45 - 0.7 * open), 0.9));
+    crust = vec4(to_screen(mix(shine * 0.05, HORIZON, haze_at(position))),
+                 min(cooled * cooled * (1.45 - 0.7 * open), 0.9));
 #else
     float open = 1.0 - 0.24 * detail.z;
     vec3 shine = own * own * 1.6;
