@@ -105,3 +105,11 @@ def test_the_picture_is_the_same_on_opengl_es(build, serve, display, monkeypatch
     assert max(ImageStat.Stat(ImageChops.difference(desktop, shot(build))).mean) < 1
     monkeypatch.setenv("MESA_GLES_VERSION_OVERRIDE", "2.0")
     assert "neither OpenGL 3.3 nor OpenGL ES 3.0" in build.refusal("--screenshot", "x.png", program=build.viewer)
+
+
+@plain_only
+def test_a_sea_does_not_grow_pale_where_the_world_ends(build, serve, display):
+    scene = "[world]\nsize = 40 8 40\n[rule.water]\n[shape.sea]\nblock = water\nbox = 0 0 0 39 5 39\n"
+    serve(write("scene.ini", scene), "--paused")
+    picture = shot(build, "--camera", "20 5 2 0 45 40")
+    assert abs(sum(color_at(picture)) - sum(color_at(picture, 240, 280))) < 25

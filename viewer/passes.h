@@ -51,6 +51,7 @@ typedef struct hex_passes {
     bool inverted;   /* `view` turns it upside down */
     int cloud_scale; /* the frame's pixels across one of the clouds' */
     float haze_distance;
+    vec3 extent;        /* of the world */
     float detail_reach; /* chunks farther from the eye than this are drawn more plainly; 0 if none are */
 } hex_passes;
 

@@ -202,7 +202,7 @@ static void start_frame(hex_renderer *renderer, const hex_frame *frame) {
     hex_shadows_update(&renderer->shadows, frame->geometry, frame->camera, passes->programs[HEX_DEPTH_PROGRAM]);
     hex_bench_lap(frame->bench, "shadows");
 
-    vec3 extent;
+    float *extent = passes->extent;
     hex_geometry_extent(frame->geometry, extent);
     hex_camera camera = *frame->camera;
     for (int axis = 0; axis < 3; axis++) camera.target[axis] += frame->bath.nudge[axis];

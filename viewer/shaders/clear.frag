@@ -3,6 +3,7 @@
 
 uniform sampler2D depth_map;
 uniform sampler2D exit_map;
+uniform vec2 world_span; // of the world, along x and z
 
 in vec4 sight;
 in vec4 shallow;
@@ -26,7 +27,11 @@ float thickness(float far, float descent) {
     bool nearest = exit > gl_FragCoord.z + 0.0004 * own;
     float end = nearest ? min(ground, exit) : ground;
     float most = nearest || (surface.y == 0.0 && ground < 1.0) ? (eye.y + sight.y) / max(descent, 0.001) : 3.0;
-    return clamp((own / (depth_curve.x - end) - 1.0) * far, 0.0, most);
+    float stretch = own / (depth_curve.x - end);
+    // A sea does not grow shallow where the world ends, so a line from its top that leaves by the side goes on down.
+    vec2 margin = 0.5 * world_span - abs(eye.xz + sight.xz * stretch + 0.25 - 0.5 * world_span);
+    bool leaves = surface.x > 0.0 && ground == 1.0 && min(margin.x, margin.y) < 1.5;
+    return leaves ? min(most, 8.0 / max(descent, 0.001)) : clamp((stretch - 1.0) * far, 0.0, most);
 }
 
 // A falling cell: a bead with a gleam if it is alone, and in company a soft skein of white threads.
