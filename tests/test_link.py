@@ -175,7 +175,7 @@ def test_whatever_is_spoilt_the_link_goes_on_or_ends_with_an_error(build):
     assert outcomes >= {(0, True), (1, False)}
 
 
-def viewer_s_refusal(build, stream, cause, mode="natural", answers=None):
+def viewer_s_refusal(build, stream, cause, mode="natural", answers=None, options=()):
     with socket.socket(socket.AF_UNIX) as listener:
         listener.settimeout(PATIENCE)
         listener.bind("mock.sock")
@@ -184,7 +184,7 @@ def viewer_s_refusal(build, stream, cause, mode="natural", answers=None):
         daemon = threading.Thread(target=lambda: play_daemon(listener.accept()[0], stream, answers, False))
         daemon.start()
         said = build.refusal("--socket", "mock.sock", "--screenshot", "a.png", "--size", "64x64", "--mode", mode,
-                             program=build.viewer)
+                             *options, program=build.viewer)
         daemon.join()
     assert said.startswith("hexworld-view: mock.sock: ") and cause in said
 
@@ -193,3 +193,9 @@ def viewer_s_refusal(build, stream, cause, mode="natural", answers=None):
 @pytest.mark.parametrize("fault", ["endless_line", "absurd_size", "lying_bomb", "short_field"])
 def test_the_viewer_ends_with_one_line_and_status_1(build, display, fault):
     viewer_s_refusal(build, *FAULTS[fault])
+
+
+@plain_only
+@pytest.mark.parametrize("stream", [START, WORLD[:-9]], ids=["before_the_world", "within_a_batch"])
+def test_a_screenshot_gives_up_on_a_daemon_that_falls_silent(build, display, stream):
+    viewer_s_refusal(build, stream, "has sent nothing for 2 s", options=("--wait", 2))

@@ -1,4 +1,5 @@
 /* Saves a screenshot, or a fixed number of frames, with no window on show. No frame depends on the machine's speed. */
+#include "base/clock.h"
 #include "screenshot.h"
 #include "viewer.h"
 
@@ -19,11 +20,18 @@ static bool is_synced(const hex_viewer *self, uint64_t ticket) { return self->st
 
 static bool wait_until(hex_viewer *self, condition *holds, uint64_t ticket, hex_error *error) {
     bool stirred = false;
+    double last_news = hex_seconds();
     for (bool first = true; first || !holds(self, ticket); first = false) {
+        /* Only silence counts: a large world may take long to come and to mesh, and many ticks to run. */
+        const double silence = hex_seconds() - fmax(last_news, hex_link_idle_since(self->stage.link));
         if (!hex_viewer_wait(self, first ? 0 : INFINITY, &stirred, error)) return false;
         if (self->done) return hex_fail(error, "ended before there was a frame to save");
         if (holds != has_world && !self->stage.news.connected)
             return hex_fail(error, "%s", self->stage.news.message.text);
+        if (stirred) last_news = hex_seconds();
+        if (!stirred && holds == has_world && !first && silence > self->options.wait)
+            return hex_fail(error, "%s: the daemon has sent nothing for %d s; a larger --wait allows more",
+                            self->socket_path, self->options.wait);
     }
     return true;
 }

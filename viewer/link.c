@@ -123,6 +123,8 @@ void hex_link_set_lens(hex_link *link, const hex_lens *lens) { hex_mailbox_set_l
 
 uint64_t hex_link_sync(hex_link *link) { return hex_mailbox_issue_ticket(&link->mailbox); }
 
+double hex_link_idle_since(hex_link *link) { return link->mailbox.idle_since; }
+
 const hex_replica *hex_link_borrow_replica(hex_link *link) {
     pthread_mutex_lock(&link->mailbox.replica_lock);
     return link->mailbox.lent;

@@ -20,6 +20,9 @@ void hex_link_set_lens(hex_link *link, const hex_lens *lens);
 /* Asks the link to catch up with a paused world as it is now, and returns a ticket for the news' `synced` to reach. */
 uint64_t hex_link_sync(hex_link *link);
 
+/* The time since which the link has had nothing to do but wait for the daemon, or infinity. */
+double hex_link_idle_since(hex_link *link);
+
 /* Lets the render thread read the replica, which is null until a whole world has come. It never waits for long, but
  * holds the link up until hex_link_return_replica, which must follow even a null. The replica may be newer than the
  * last news, even of another size, so go by its own grid. */

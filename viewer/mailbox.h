@@ -3,6 +3,7 @@
 #define HEX_VIEWER_MAILBOX_H
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "news.h"
 
@@ -12,6 +13,8 @@ enum { HEX_UPLOAD_BUDGET = 3 << 20, HEX_MESH_OVERHEAD = 4096 };
 typedef struct hex_mailbox {
     void (*wake)(void); /* tells the render thread of news */
     int bell;           /* readable when the link's thread should look in here; it reads that, then looks */
+
+    _Atomic double idle_since; /* when the link began to wait for the daemon; infinite while it is at work */
 
     pthread_mutex_t replica_lock; /* held to change a replica that is lent, and by other threads to read it */
     const hex_replica *lent;

@@ -3,8 +3,10 @@
  */
 #include "session.h"
 
+#include <math.h>
 #include <sys/eventfd.h>
 
+#include "base/clock.h"
 #include "wire/batch.h"
 #include "wire/socket.h"
 
@@ -155,6 +157,7 @@ bool hex_session_step(hex_session *self) {
     hex_mirror *mirror = self->mirror;
     eventfd_t rings = 0;
     eventfd_read(self->mailbox->bell, &rings);
+    self->mailbox->idle_since = INFINITY;
     const hex_mode mode = mirror->chart.lens.mode;
     if (hex_mirror_focus(mirror)) hex_probe_note_lens(&self->probe, mirror->chart.lens.mode != mode);
     int patience = -1;
@@ -173,6 +176,7 @@ bool hex_session_step(hex_session *self) {
     if (!advance_sync(self)) return false;
 
     hex_stirring stirring;
+    self->mailbox->idle_since = hex_seconds();
     if (!hex_observer_report(self->observer, &self->client, self->mailbox->bell, patience, &stirring, &self->error))
         return false;
     if (stirring.moved) hex_probe_note_move(&self->probe);

@@ -7,6 +7,7 @@
 
 typedef struct hex_viewer {
     hex_view_options options;
+    char *socket_path;
     hex_window window;
     hex_stage stage;
     hex_recorder recorder;
