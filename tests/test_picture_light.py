@@ -190,3 +190,16 @@ def test_a_bench_prints_the_time_of_a_frame_and_of_its_passes(build, serve, disp
     assert done.returncode == 0 and min(times[name] for name in ("frame", "opaque", "sky", "see-through")) > 0
     assert "clouds" not in times
     assert "--bench" in build.call("--bench", 0, program=build.viewer).stderr
+
+
+@plain_only
+def test_a_light_does_not_go_out_as_the_eye_comes_near_or_passes_it(build, serve, display):
+    scene = "[world]\nsize = 24 8 24\n[block.slab]\ncolor = #404040\n[block.lamp]\ncolor = #00ff00\nglow = 1\n"
+    daemon = serve(write("scene.ini", scene), "--paused")
+    daemon.call("paint", block="slab", box=[0, 0, 0, 23, 0, 23])
+    daemon.call("paint", block="lamp", box=[9, 1, 9, 11, 3, 11])
+    greens = []
+    for camera in ("90 90 45", "0 90 14", "0 90 6", "270 45 2"):
+        red, green, _ = shot(build, "--camera", f"13 0 10 {camera}").getpixel((240, 180))
+        greens.append(green - red)
+    assert min(greens) > 0.4 * greens[0] > 4, greens

@@ -15,6 +15,8 @@ static const float SHINE_REACH = 5;
 
 /* A puff fades away as its depth falls to its radius, from this many times that. */
 static const float FADE_FROM = 3;
+/* A lamp whose depth is less than this many radii may light any part of the window. As in lamp.vert. */
+static const float NEAR_LAMP = 1.5F;
 /* Puffs and lamps with more area than this many windows are drawn at a quarter of the size. */
 static const float MOST_WINDOWS = 10, THRIFTY_WINDOWS = 3;
 
@@ -96,9 +98,20 @@ static void sight(hex_clouds *clouds, const hex_geometry *geometry, int kind, he
         hex_puff *puff = &clouds->in_view.items[i];
         vec4 clip;
         glm_mat4_mulv(to_clip, (vec4){puff->middle[0], puff->middle[1], puff->middle[2], 1}, clip);
-        float size = puff->radius / clip[3], stretch = puff->glow ? HEX_FLAME_HEIGHT : 1;
-        if (clip[3] <= 0 || size >= 1) continue;
-        hex_disc disc = {{clip[0] / clip[3], clip[1] / clip[3]}, {size * zoom[0], size * zoom[1]}};
+        const bool is_lamp = kind == HEX_LAMPS;
+        const float radii = clip[3] / puff->radius, stretch = puff->glow ? HEX_FLAME_HEIGHT : 1;
+        if (radii <= (is_lamp ? -1 : 1)) continue;
+        hex_disc disc = {.radius = {1.5F, 1.5F}};
+        if (is_lamp && radii < NEAR_LAMP) {
+            /* Its light must reach the part of the view that is no deeper than its own far side. */
+            const float farthest = clip[3] + puff->radius;
+            if (fabsf(clip[0]) > farthest + puff->radius * zoom[0] ||
+                fabsf(clip[1]) > farthest + puff->radius * zoom[1])
+                continue;
+        } else {
+            const float size = 1 / (is_lamp ? radii - 0.5F : radii);
+            disc = (hex_disc){{clip[0] / clip[3], clip[1] / clip[3]}, {size * zoom[0], size * zoom[1]}};
+        }
         if (fabsf(disc.middle[0]) > 1 + disc.radius[0] || fabsf(disc.middle[1]) > 1 + stretch * disc.radius[1])
             continue;
         for (int axis = 0; axis < 2; axis++) {
@@ -106,7 +119,7 @@ static void sight(hex_clouds *clouds, const hex_geometry *geometry, int kind, he
             clouds->bounds[2 + axis] =
                 HEX_MAX(clouds->bounds[2 + axis], disc.middle[axis] + stretch * disc.radius[axis]);
         }
-        puff->thickness *= glm_smoothstep(1, FADE_FROM, 1 / size);
+        if (!is_lamp) puff->thickness *= glm_smoothstep(1, FADE_FROM, radii);
         float distance =
             glm_vec3_distance(puff->middle, view->eye) + SHINE_REACH * (1 - (float)puff->shine / UINT8_MAX);
         *HEX_PUSH(clouds->sightings) = (sighting){puff, disc, distance};

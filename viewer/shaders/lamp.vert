@@ -1,18 +1,21 @@
-// Makes a lamp a triangle that faces the eye and holds a disc as wide as its light reaches.
+// Makes a lamp a triangle that faces the eye and holds all that its light reaches. A near lamp's holds the window.
 
 layout(location = 0) in vec4 ball; // middle, radius
 layout(location = 1) in float strength;
 layout(location = 2) in vec4 paint;
 
-out vec2 on_disc;    // 1 is at its edge
+out vec2 slope;      // of the line of sight: right and up, for each cell of depth
 flat out vec4 light; // its colour for the screen, and its strength
-flat out vec2 body;  // depth, radius
+flat out vec4 body;  // right, up and depth from the eye, in radii; and 1 over the radius
 
 void main() {
-    on_disc = around_disc(gl_VertexID % 3);
     mat4 axes = transpose(to_clip);
-    vec3 offset = normalize(axes[0].xyz) * on_disc.x + normalize(axes[1].xyz) * on_disc.y * upright;
-    gl_Position = to_clip * vec4(ball.xyz + offset * ball.w, 1.0);
-    body = vec2(gl_Position.w, ball.w);
+    vec2 zoom = vec2(length(axes[0].xyz), length(axes[1].xyz)), corner = around_disc(gl_VertexID % 3);
+    vec4 middle = to_clip * vec4(ball.xyz, 1.0);
+    body = vec4(middle.xy / zoom, middle.w, 1.0) / ball.w;
+    corner.y *= upright;
+    // As in clouds.c.
+    slope = body.z < 1.5 ? 1.5 * corner / zoom : body.xy / body.z + corner / (body.z - 0.5);
+    gl_Position = vec4(slope * zoom, 0.0, 1.0);
     light = vec4(paint.rgb / 255.0, strength * (1.0 - haze_at(ball.xyz)));
 }
