@@ -153,6 +153,17 @@ def test_time_obeys_the_keys_and_the_buttons_of_whichever_daemon_is_there(build,
 
 
 @plain_only
+def test_a_click_on_nothing_but_what_is_cut_away_edits_nothing(build, serve, display):
+    daemon = serve(write("scene.ini", MEADOW), "--paused")
+    player = Player(build, display, "--cut", "-x 24")
+    player.key("4", *THINNEST)
+    player.click(pixel_of(18, 20))
+    player.click(pixel_of(32, 20))
+    wait_for(lambda: cell(daemon, 32, 3, 20)["block"] == "air")
+    assert daemon.call("state")["undo"] == 1
+
+
+@plain_only
 def test_a_pick_goes_through_the_cut_and_follows_its_cell_and_a_mode_has_a_legend(build, serve, display):
     daemon = serve(write("scene.ini", MEADOW + "[shape.vein]\nblock = brick\nbox = 24 1 16 34 1 24\n"), "--paused")
     player = Player(build, display)

@@ -62,5 +62,7 @@ bool hex_aim(const hex_sights *sights, const hex_ray *ray, hex_hit *hit) {
             self.medium = hex_replica_look(sights->replica, eye);
     }
     if (sights->relief && !sights->relief->count) sights->relief->medium = self.medium;
-    return hex_ray_cast(ray, grid->size, stops, &self, hit);
+    /* The floor goes with the cells that stand on it. */
+    return hex_ray_cast(ray, grid->size, stops, &self, hit) &&
+           (hit->cell.y >= 0 || !hex_is_cut_away(sights->cut, hit->before));
 }
