@@ -1,5 +1,6 @@
 """How the viewer draws water, impurities, gases and heat."""
 
+import pytest
 from harness import plain_only, wait_for, write
 from PIL import ImageChops, ImageStat
 from viewing import ABOVE_POND, POND, close, color_at, is_blue, is_red, open_viewer, screen, shot, steady_screen
@@ -108,8 +109,12 @@ def test_the_picture_is_the_same_on_opengl_es(build, serve, display, monkeypatch
 
 
 @plain_only
-def test_a_sea_does_not_grow_pale_where_the_world_ends(build, serve, display):
-    scene = "[world]\nsize = 40 8 40\n[rule.water]\n[shape.sea]\nblock = water\nbox = 0 0 0 39 5 39\n"
-    serve(write("scene.ini", scene), "--paused")
-    picture = shot(build, "--camera", "20 5 2 0 45 40")
-    assert abs(sum(color_at(picture)) - sum(color_at(picture, 240, 280))) < 25
+@pytest.mark.parametrize("depth", [2, 6])
+def test_a_sea_is_neither_paler_nor_darker_where_the_world_ends(build, serve, display, depth):
+    scene = "[world]\nsize = 40 16 40\n[rule.water]\n[block.bed]\ncolor = #98b0d0\n"
+    daemon = serve(write("scene.ini", scene), "--paused")
+    daemon.call("paint", block="water", box=[0, 0, 0, 39, 15, 39])
+    daemon.call("paint", block="bed", box=[0, 0, 0, 39, 15 - depth, 39])
+    picture = shot(build, "--camera", "20 15 0 0 45 24")
+    edge, inside = (sum(color_at(picture, 240, y)) for y in (194, 320))
+    assert abs(edge - inside) < 25

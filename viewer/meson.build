@@ -39,6 +39,6 @@ subdir('ui')
 
 viewer = executable('hexworld-view', interface, glaze_sources,
   'bath.c', 'bench.c', 'buffer.c', 'camera.c', 'clouds.c', 'controls.c', 'events.c', 'film.c', 'geometry.c', 'link.c',
-  'live.c', 'main.c', 'observer.c', 'options.c', 'passes.c', 'probe.c', 'program.c', 'recorder.c', 'renderer.c',
-  'screenshot.c', 'session.c', 'shadows.c', 'stage.c', 'targets.c', 'window.c', shaders,
+  'live.c', 'main.c', 'observer.c', 'offing.c', 'options.c', 'passes.c', 'probe.c', 'program.c', 'recorder.c',
+  'renderer.c', 'screenshot.c', 'session.c', 'shadows.c', 'stage.c', 'targets.c', 'window.c', shaders,
   dependencies: viewer_deps, gnu_symbol_visibility: 'hidden', install: true)

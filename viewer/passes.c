@@ -61,6 +61,7 @@ static GLuint use(hex_passes *passes, GLuint program) {
     glUniform3fv(glGetUniformLocation(program, "sun"), 1, HEX_SUN);
     glUniform1f(glGetUniformLocation(program, "haze_distance"), passes->haze_distance);
     glUniform2f(glGetUniformLocation(program, "world_span"), passes->extent[0] - 1, passes->extent[2] - 1);
+    glUniform1f(glGetUniformLocation(program, "offing"), (float)frame->offing);
     glUniform2f(glGetUniformLocation(program, "depth_curve"), view->far / (view->far - view->near),
                 view->near * view->far / (view->far - view->near));
     glUniform1f(glGetUniformLocation(program, "upright"), passes->inverted ? -1 : 1);

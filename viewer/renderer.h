@@ -19,6 +19,7 @@ typedef struct hex_frame {
      * stored, which makes presenting it a plain copy. */
     bool only_shown;
     hex_bath bath;
+    int offing; /* as from hex_offing_depth */
     const hex_glaze *glaze;
     hex_bench *bench;
 } hex_frame;

@@ -1,6 +1,8 @@
 /* Carries the link's news to the GPU, and the camera to the daemon and the renderer. */
 #include "stage.h"
 
+#include "offing.h"
+
 static int32_t whole(float coordinate) { return (int32_t)floorf(glm_clamp(coordinate, -1e6F, 1e6F)); }
 
 static hex_point cell_at(const vec3 place) {
@@ -119,6 +121,7 @@ bool hex_stage_draw(hex_stage *stage, hex_error *error) {
     frame.bench = stage->bench;
     if (!frame.diagram) frame.glaze = stage->glaze;
     const hex_replica *replica = hex_link_borrow_replica(stage->link);
+    frame.offing = hex_offing_depth(replica);
     if (!frame.diagram) frame.bath = hex_bath_at(replica, &stage->lens.cut, &stage->camera);
     hex_link_return_replica(stage->link);
     return hex_renderer_draw(stage->renderer, &frame, error);

@@ -3,7 +3,8 @@
 
 uniform sampler2D depth_map;
 uniform sampler2D exit_map;
-uniform vec2 world_span; // of the world, along x and z
+uniform vec2 world_span; // along x and z
+uniform float offing;    // the usual depth of the sea at the world's sides
 
 in vec4 sight;
 in vec4 shallow;
@@ -31,7 +32,7 @@ float thickness(float far, float descent) {
     // A sea does not grow shallow where the world ends, so a line from its top that leaves by the side goes on down.
     vec2 margin = 0.5 * world_span - abs(eye.xz + sight.xz * stretch + 0.25 - 0.5 * world_span);
     bool leaves = surface.x > 0.0 && ground == 1.0 && min(margin.x, margin.y) < 1.5;
-    return leaves ? min(most, 8.0 / max(descent, 0.001)) : clamp((stretch - 1.0) * far, 0.0, most);
+    return clamp(max((stretch - 1.0) * far, leaves ? offing / max(descent, 0.001) : 0.0), 0.0, most);
 }
 
 // A falling cell: a bead with a gleam if it is alone, and in company a soft skein of white threads.
