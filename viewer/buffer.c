@@ -33,6 +33,7 @@ void hex_buffer_fill(hex_buffer *buffer, const hex_mesh *mesh, int layer) {
     if (!buffer->array) make_array(buffer);
     buffer->digest = mesh->digests[layer];
     buffer->sorted = false;
+    hex_parting_finish(&buffer->parting);
     hex_batch *batch = &buffer->batch;
     hex_batch_finish(batch);
     (layer == HEX_OPAQUE_LAYER ? hex_batch_opaque : hex_batch_clear)(batch, faces);
@@ -57,6 +58,7 @@ void hex_buffer_finish(hex_buffer *buffer) {
     glDeleteVertexArrays(1, &buffer->array);
     glDeleteBuffers(2, (GLuint[]){buffer->vertices, buffer->indices});
     hex_batch_finish(&buffer->batch);
+    hex_parting_finish(&buffer->parting);
     *buffer = (hex_buffer){0};
 }
 
@@ -69,19 +71,50 @@ void hex_buffer_sort(hex_buffer *buffer, const float eye[3], bool on_floor, hex_
     upload_indices(buffer, scratch, GL_STREAM_DRAW);
 }
 
+static const void *map_to_read(GLenum target, GLuint name) {
+    GLint size = 0;
+    glBindBuffer(target, name);
+    glGetBufferParameteriv(target, GL_BUFFER_SIZE, &size);
+    return glMapBufferRange(target, 0, size, GL_MAP_READ_BIT);
+}
+
+void hex_buffer_part(hex_buffer *buffer, const hex_glaze *glaze, hex_point origin, hex_indices *scratch) {
+    /* Few chunks are ever glazed, so their triangles are read back, and no copy is kept of the others'. */
+    if (!buffer->parting.shards.count) {
+        const hex_vertex *vertices = map_to_read(GL_ARRAY_BUFFER, buffer->vertices);
+        const uint32_t *indices = map_to_read(GL_COPY_READ_BUFFER, buffer->indices);
+        if (vertices && indices) hex_parting_init(&buffer->parting, vertices, indices, buffer->starts, origin);
+        glUnmapBuffer(GL_ARRAY_BUFFER);
+        glUnmapBuffer(GL_COPY_READ_BUFFER);
+    }
+    if (hex_parting_update(&buffer->parting, glaze, buffer->starts, scratch))
+        upload_indices(buffer, scratch, GL_DYNAMIC_DRAW);
+}
+
 bool hex_buffer_has(const hex_buffer *buffer, unsigned groups) {
     FOR_BITS (group, groups)
         if (buffer->starts[group + 1] > buffer->starts[group]) return true;
     return false;
 }
 
+static void draw_between(size_t start, size_t end) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer */
+    const void *offset = (const void *)(start * sizeof(uint32_t));
+    if (end > start) glDrawElements(GL_TRIANGLES, (GLsizei)(end - start), GL_UNSIGNED_INT, offset);
+}
+
 void hex_buffer_draw(const hex_buffer *buffer, unsigned groups) {
     glBindVertexArray(buffer->array);
     for (int first = 0, end = 0; groups >> first; first = end + 1) {
         for (end = first; groups >> end & 1;) end++;
-        size_t start = buffer->starts[first];
-        GLsizei count = (GLsizei)(buffer->starts[end] - start);
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer */
-        if (count) glDrawElements(GL_TRIANGLES, count, GL_UNSIGNED_INT, (const void *)(start * sizeof(uint32_t)));
+        draw_between(buffer->starts[first], buffer->starts[end]);
+    }
+}
+
+void hex_buffer_draw_part(const hex_buffer *buffer, unsigned groups, bool wet) {
+    glBindVertexArray(buffer->array);
+    FOR_BITS (group, groups) {
+        const uint32_t between = buffer->parting.wet_starts[group];
+        draw_between(wet ? between : buffer->starts[group], wet ? buffer->starts[group + 1] : between);
     }
 }

@@ -14,6 +14,7 @@ typedef struct cloud {
 typedef struct sighting {
     int32_t chunk;
     float order;
+    bool parted;
 } sighting;
 
 struct hex_geometry {
@@ -156,12 +157,26 @@ size_t hex_geometry_find(hex_geometry *geometry, int layer, mat4 to_clip, const 
         eye_in_chunk(geometry, chunk, eye, local);
         float steps = fabsf(local[0] + 0.25F - CHUNK_X / 2.0F) + fabsf(local[1] - CHUNK_Y / 2.0F) +
                       fabsf(local[2] / HEX_ROW_SPACING + 0.5F - CHUNK_Z / 2.0F);
-        *HEX_PUSH(geometry->in_view) = (sighting){chunk, layer == HEX_OPAQUE_LAYER ? steps : -steps};
+        *HEX_PUSH(geometry->in_view) = (sighting){.chunk = chunk, .order = layer == HEX_OPAQUE_LAYER ? steps : -steps};
         if (layer == HEX_CLEAR_LAYER)
             hex_buffer_sort(buffer, local, hex_grid_origin(&geometry->grid, chunk).y == 0, &geometry->scratch);
     }
     if (geometry->in_view.count) qsort(geometry->in_view.items, geometry->in_view.count, sizeof(sighting), by_order);
     return geometry->in_view.count;
+}
+
+void hex_geometry_part(hex_geometry *geometry, const hex_glaze *glaze) {
+    for (size_t i = 0; i < geometry->in_view.count; i++) {
+        sighting *seen = &geometry->in_view.items[i];
+        hex_point at = hex_grid_origin(&geometry->grid, seen->chunk);
+        seen->parted = hex_glaze_touches(glaze, at) && !hex_glaze_dampens(glaze, at);
+        if (seen->parted)
+            hex_buffer_part(&geometry->buffers[seen->chunk][HEX_OPAQUE_LAYER], glaze, at, &geometry->scratch);
+    }
+}
+
+static bool is_all_wet(const hex_pass *pass, hex_point origin) {
+    return pass->glaze && (pass->layer == HEX_OPAQUE_LAYER ? hex_glaze_dampens : hex_glaze_touches)(pass->glaze, origin);
 }
 
 /* A bit for each direction in which a face in the box may be turned to the eye, and for the other groups. */
@@ -195,14 +210,17 @@ void hex_geometry_draw(const hex_geometry *geometry, const hex_pass *pass, const
         if (!hex_buffer_has(buffer, groups) || !is_in_reach(pass, &geometry->boxes[chunk], eye)) continue;
         GLuint program = buffer->batch.calm && pass->calm_program ? pass->calm_program : pass->program;
         hex_point at = hex_grid_origin(&geometry->grid, chunk);
-        if (pass->glaze && hex_glaze_touches(pass->glaze, at, pass->layer == HEX_OPAQUE_LAYER))
-            program = pass->wet_program;
+        bool parted = pass->glaze && geometry->in_view.items[i].parted;
+        if (parted ? !program : is_all_wet(pass, at)) program = pass->wet_program;
         if (!program) continue;
         if (program != current) {
             glUseProgram(current = program);
             origin = glGetUniformLocation(program, "chunk_origin");
         }
         glUniform3f(origin, (float)at.x, (float)at.y, (float)at.z);
-        hex_buffer_draw(buffer, groups);
+        if (parted)
+            hex_buffer_draw_part(buffer, groups, !pass->program);
+        else
+            hex_buffer_draw(buffer, groups);
     }
 }

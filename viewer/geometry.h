@@ -18,8 +18,8 @@ typedef struct hex_pass {
     unsigned groups; /* a bit for each of the layer's */
     GLuint program;
     GLuint calm_program;    /* if not 0, a cheaper one for the chunks whose batch is calm */
-    const hex_glaze *glaze; /* if not null, the chunks that it touches are drawn with `wet_program` */
-    GLuint wet_program;     /* chunks for which the program is 0 are left out */
+    const hex_glaze *glaze; /* if not null, what it may lie on is drawn with `wet_program` */
+    GLuint wet_program;     /* what has the program 0 is left out; with a film, an opaque pass has only one */
     float reach;            /* if not 0, only the chunks within this of the eye are drawn, or else those `beyond` it */
     bool beyond;
 } hex_pass;
@@ -42,6 +42,8 @@ bool hex_geometry_take_changes(hex_geometry *geometry, hex_box *changed);
 /* Finds and counts the chunks in view that have some of the layer: the opaque from near to far, the clear from far to
  * near. */
 size_t hex_geometry_find(hex_geometry *geometry, int layer, mat4 to_clip, const vec3 eye);
+/* Tells the glazed faces from the dry in the opaque chunks last found. A pass with that glaze needs it. */
+void hex_geometry_part(hex_geometry *geometry, const hex_glaze *glaze);
 /* Draws those last found, which must be for the pass's layer. */
 void hex_geometry_draw(const hex_geometry *geometry, const hex_pass *pass, const vec3 eye);
 

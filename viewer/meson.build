@@ -19,7 +19,8 @@ endforeach
 glaze_includes = files('shaders/film.glsl', 'shaders/glaze.glsl', 'shaders/glaze_classic.glsl',
                        'shaders/glaze_flow.glsl')
 film_shaders = files('shaders/film.vert', 'shaders/film_average.frag', 'shaders/film_classic.frag',
-                     'shaders/film_flow.frag', 'shaders/film_show.frag', 'shaders/film_watch.frag')
+                     'shaders/film_flow.frag', 'shaders/film_reach.frag', 'shaders/film_show.frag',
+                     'shaders/film_watch.frag')
 shaders = custom_target('shaders',
   input: ['shaders/embed.py', 'shaders/common.glsl',
           'shaders/bath.frag', 'shaders/canvas.frag', 'shaders/canvas.vert', 'shaders/clear.frag', 'shaders/clear.vert',
@@ -39,6 +40,7 @@ subdir('ui')
 
 viewer = executable('hexworld-view', interface, glaze_sources,
   'bath.c', 'bench.c', 'buffer.c', 'camera.c', 'clouds.c', 'controls.c', 'events.c', 'film.c', 'geometry.c', 'link.c',
-  'live.c', 'main.c', 'observer.c', 'offing.c', 'options.c', 'passes.c', 'probe.c', 'program.c', 'recorder.c',
+  'live.c', 'main.c', 'observer.c', 'offing.c', 'options.c', 'parting.c',
+  'passes.c', 'probe.c', 'program.c', 'recorder.c',
   'renderer.c', 'screenshot.c', 'session.c', 'shadows.c', 'stage.c', 'targets.c', 'window.c', shaders,
   dependencies: viewer_deps, gnu_symbol_visibility: 'hidden', install: true)

@@ -60,7 +60,7 @@ static void draw_groups(hex_passes *passes, int layer, unsigned groups, hex_prog
     hex_geometry_draw(passes->frame->geometry, &pass, passes->view.eye);
 }
 
-/* A chunk with a film on it has full detail at any distance. A sheen can do without. */
+/* A face with a film on it has full detail at any distance. A sheen can do without. */
 static bool has_film(const hex_glaze *glaze) { return glaze && hex_glaze_has_film(glaze); }
 
 /* The sides and tops of opaque blocks, but for plates and what draw_wet draws. */
@@ -85,7 +85,7 @@ static void draw_faces(hex_passes *passes) {
     }
 }
 
-/* The opaque chunks that have been left out. They come last, so that what hides them spares their cost. */
+/* The opaque faces that have been left out. They come last, so that what hides them spares their cost. */
 static void draw_wet(hex_passes *passes) {
     static const unsigned groups[] = {[HEX_WET_SIDE] = SIDES,
                                       [HEX_WET_TOP] = 1U << HEX_TOP_FACE,
@@ -123,6 +123,10 @@ static void draw_opaque(hex_renderer *renderer) {
     glClear(GL_DEPTH_BUFFER_BIT);
     hex_bench_count(frame->bench,
                     hex_geometry_find(frame->geometry, HEX_OPAQUE_LAYER, passes->view.to_clip, passes->view.eye));
+    if (has_film(frame->glaze)) {
+        hex_geometry_part(frame->geometry, frame->glaze);
+        hex_bench_lap(frame->bench, "glaze");
+    }
     draw_faces(passes);
     draw_groups(passes, HEX_OPAQUE_LAYER, 1U << HEX_MOLTEN_GROUP, HEX_MOLTEN_PROGRAM);
     draw_groups(passes, HEX_OPAQUE_LAYER, 1U << HEX_PLATE_GROUP, HEX_PLATE_PROGRAM);

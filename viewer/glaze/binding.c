@@ -1,19 +1,37 @@
-/* Hands the glaze to the block shaders, for the chunks that it touches. */
+/* Hands the glaze to the block shaders, and tells which faces need it. */
 #include "glaze/state.h"
 #include "glaze/texture.h"
 
 bool hex_glaze_has_film(const hex_glaze *glaze) { return glaze->palette.count; }
 
-bool hex_glaze_touches(const hex_glaze *glaze, hex_point origin, bool sheen) {
+bool hex_glaze_dampens(const hex_glaze *glaze, hex_point origin) {
+    return glaze->ground && hex_ground_is_damp(glaze->ground, origin, (float)glaze->clock);
+}
+
+bool hex_glaze_touches(const hex_glaze *glaze, hex_point origin) {
     const hex_ground *ground = glaze->ground;
-    if (!ground) return false;
-    if (sheen && hex_ground_is_damp(ground, origin, (float)glaze->clock)) return true;
     if (!hex_glaze_has_film(glaze)) return false;
     const float rows = HEX_ROW_SPACING * HEX_TEXELS, z = (float)(origin.z - ground->first.z);
     const int x = (origin.x - ground->first.x + 1) * HEX_TEXELS, row = (int)(z * rows) + HEX_TEXELS;
     const hex_area chunk = {x, row, x + CHUNK_X * HEX_TEXELS, row + (int)(CHUNK_Z * rows)};
     return !hex_area_is_empty(hex_area_around(chunk, HEX_TEXELS, hex_area_join(glaze->film->wet, glaze->film->moving)));
 }
+
+bool hex_glaze_reaches(const hex_glaze *glaze, const hex_footing *face) {
+    const hex_ground *ground = glaze->ground;
+    const hex_column ring = {ground->first.x - 1, ground->first.z - 1};
+    const int last_x = HEX_MIN(face->last.x - ring.x, ground->width - 2);
+    const int last_z = HEX_MIN(face->last.z - ring.z, ground->depth - 2);
+    for (int z = HEX_MAX(face->first.z - ring.z, 1); z <= last_z; z++)
+        for (int x = HEX_MAX(face->first.x - ring.x, 1); x <= last_x; x++) {
+            const int i = z * ground->width + x, reach = glaze->film->reaches[i];
+            const int down = ground->pillars[i].top - face->top;
+            if (reach && (face->side ? reach == UINT8_MAX || down < reach - 1 : down <= 0)) return true;
+        }
+    return false;
+}
+
+uint64_t hex_glaze_edition(const hex_glaze *glaze) { return glaze->changes + 1; }
 
 #define VARIANTS(sheen)                                                                                  \
     {                                                                                                    \

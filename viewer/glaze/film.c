@@ -59,6 +59,8 @@ static bool make_targets(hex_film *film) {
     }
     film->tiles = make_bytes(width / HEX_TILE_TEXELS, height / HEX_TILE_TEXELS);
     film->tile_frame = make_frame(&film->tiles, 1, false, &complete);
+    film->reach_map = make_bytes(film->ground->width, film->ground->depth);
+    film->reach_frame = make_frame(&film->reach_map, 1, false, &complete);
     film->maps[HEX_SHIFT_MAP] =
         hex_glaze_texture(GL_RGB10_A2, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV, width, height, true);
     film->maps[HEX_RELIEF_MAP] = make_bytes(width, height);
@@ -71,10 +73,11 @@ static bool make_targets(hex_film *film) {
 
 hex_film *hex_film_create(const hex_ground *ground, hex_glaze_style style, hex_error *error) {
     static const char *const files[][HEX_FILM_PASSES] = {
-        [HEX_GLAZE_FLOW] = {"film_flow.frag", "film_show.frag", "film_watch.frag"},
-        [HEX_GLAZE_CLASSIC] = {"film_average.frag", "film_classic.frag", "film_watch.frag"}};
+        [HEX_GLAZE_FLOW] = {"film_flow.frag", "film_show.frag", "film_watch.frag", "film_reach.frag"},
+        [HEX_GLAZE_CLASSIC] = {"film_average.frag", "film_classic.frag", "film_watch.frag", "film_reach.frag"}};
     hex_film *film = hex_new(1, sizeof *film);
     *film = (hex_film){.style = style, .ground = ground};
+    film->reaches = hex_new((size_t)ground->width, (size_t)ground->depth);
     bool sound = true;
     for (int i = 0; sound && i < HEX_FILM_PASSES; i++)
         sound = (film->programs[i] = hex_program_create("film.vert", files[style][i], error));
@@ -89,12 +92,13 @@ void hex_film_destroy(hex_film *film) {
     if (!film) return;
     for (int i = 0; i < HEX_FILM_PASSES; i++) glDeleteProgram(film->programs[i]);
     glDeleteVertexArrays(1, &film->empty_array);
-    glDeleteFramebuffers(4,
-                         (GLuint[]){film->state_frames[0], film->state_frames[1], film->map_frame, film->tile_frame});
+    glDeleteFramebuffers(2, film->state_frames);
+    glDeleteFramebuffers(3, (GLuint[]){film->map_frame, film->tile_frame, film->reach_frame});
     glDeleteTextures(2, film->states);
     glDeleteTextures(HEX_FILM_MAPS, film->maps);
     glDeleteTextures(2, film->next_pigments);
-    glDeleteTextures(1, &film->tiles);
+    glDeleteTextures(2, (GLuint[]){film->tiles, film->reach_map});
+    free(film->reaches);
     free(film);
 }
 
@@ -165,6 +169,45 @@ static void show(const hex_film *film, const hex_spout *spouts, int count) {
     if (film->style == HEX_GLAZE_FLOW) keep_pigments(film, film->moving);
 }
 
+/* Four bytes a texel, of which all are alike. Free it. */
+static uint32_t *cover_and_read(GLuint frame, hex_area area) {
+    const int width = area.end_x - area.x, height = area.end_z - area.z;
+    uint32_t *texels = hex_new((size_t)width * (size_t)height, sizeof *texels);
+    cover(frame, area);
+    glReadPixels(area.x, area.z, width, height, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    return texels;
+}
+
+bool hex_film_measure(hex_film *film) {
+    const hex_ground *ground = film->ground;
+    const float rows = HEX_ROW_SPACING * HEX_TEXELS;
+    const hex_area texels = film->unmeasured;
+    if (hex_area_is_empty(texels)) return false;
+    film->unmeasured = (hex_area){0};
+    const hex_area area = hex_area_around((hex_area){texels.x / HEX_TEXELS, (int)((float)texels.z / rows),
+                                                     texels.end_x / HEX_TEXELS + 1, (int)((float)texels.end_z / rows) + 1},
+                                          2, (hex_area){0, 0, ground->width, ground->depth});
+    if (hex_area_is_empty(area)) return false;
+    const GLuint program = film->programs[HEX_REACH_PASS];
+    glUseProgram(program);
+    glUniform1i(glGetUniformLocation(program, "first_row"), ground->first.z - 1);
+    glUniform1i(glGetUniformLocation(program, "classic"), film->style == HEX_GLAZE_CLASSIC);
+    hex_glaze_sample(program, "column_map", 0, ground->column_map);
+    hex_glaze_sample(program, "shift_map", 1, film->maps[HEX_SHIFT_MAP]);
+    hex_glaze_sample(program, "relief_map", 2, film->maps[HEX_RELIEF_MAP]);
+    glActiveTexture(GL_TEXTURE0);
+    uint32_t *found = cover_and_read(film->reach_frame, area), *next = found;
+    bool changed = false;
+    for (int z = area.z; z < area.end_z; z++)
+        for (int x = area.x; x < area.end_x; x++) {
+            uint8_t *reach = &film->reaches[z * ground->width + x];
+            changed |= *reach != (uint8_t)*next;
+            *reach = (uint8_t)*next++;
+        }
+    free(found);
+    return changed;
+}
+
 void hex_film_set(hex_film *film) {
     film->wet = hex_area_join(film->wet, film->moving);
     film->moving = (hex_area){0};
@@ -177,9 +220,7 @@ static void look(hex_film *film) {
                             film->moving.end_z / tile};
     const int width = tiles.end_x - tiles.x, height = tiles.end_z - tiles.z;
     hex_glaze_sample(use(film, HEX_WATCH_PASS, NULL, 0, 1), "earlier_map", 1, film->states[1]);
-    cover(film->tile_frame, tiles);
-    uint32_t *changed = hex_new((size_t)width * (size_t)height, sizeof *changed);
-    glReadPixels(tiles.x, tiles.z, width, height, GL_RGBA, GL_UNSIGNED_BYTE, changed);
+    uint32_t *changed = cover_and_read(film->tile_frame, tiles);
     hex_film_set(film);
     for (int i = 0; i < width * height; i++) {
         const int x = (tiles.x + i % width) * tile, z = (tiles.z + i / width) * tile;
@@ -198,6 +239,7 @@ void hex_film_beat(hex_film *film, const hex_spout *spouts, int count) {
     glBindVertexArray(film->empty_array);
     flow(film, spouts, count);
     show(film, spouts, count);
+    film->unmeasured = hex_area_join(film->unmeasured, film->moving);
     if (++film->beats % BEATS_A_LOOK == 0) look(film);
     glActiveTexture(GL_TEXTURE0);
 }

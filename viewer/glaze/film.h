@@ -20,7 +20,7 @@ typedef struct hex_spout {
 
 /* What `glazed` reads. */
 enum { HEX_LOW_PIGMENTS, HEX_HIGH_PIGMENTS, HEX_SHIFT_MAP, HEX_RELIEF_MAP, HEX_FILM_MAPS };
-enum { HEX_FLOW_PASS, HEX_SHOW_PASS, HEX_WATCH_PASS, HEX_FILM_PASSES };
+enum { HEX_FLOW_PASS, HEX_SHOW_PASS, HEX_WATCH_PASS, HEX_REACH_PASS, HEX_FILM_PASSES };
 
 typedef struct hex_film {
     hex_glaze_style style;
@@ -28,7 +28,9 @@ typedef struct hex_film {
     GLuint programs[HEX_FILM_PASSES], empty_array;
     GLuint states[2], state_frames[2]; /* between beats the first is the present */
     GLuint maps[HEX_FILM_MAPS], next_pigments[2], map_frame;
-    GLuint tiles, tile_frame;
+    GLuint tiles, tile_frame, reach_map, reach_frame;
+    uint8_t *reaches;    /* for each of the ground's columns, as in shaders/film_reach.frag */
+    hex_area unmeasured; /* the texels that have been stepped since those were found */
     hex_area moving; /* the texels that a beat covers, in whole tiles */
     hex_area wet;    /* holds all that ever moved */
     uint32_t beats;
@@ -42,6 +44,8 @@ void hex_film_destroy(hex_film *film);
 bool hex_film_disturb(hex_film *film, hex_area area);
 /* At most HEX_SPOUTS. */
 void hex_film_beat(hex_film *film, const hex_spout *spouts, int count);
+/* Brings `reaches` up to date, and returns whether any has changed. */
+bool hex_film_measure(hex_film *film);
 /* Stops it where it is, until the next pour or edit. */
 void hex_film_set(hex_film *film);
 

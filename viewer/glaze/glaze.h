@@ -10,6 +10,13 @@
 
 typedef struct hex_glaze hex_glaze;
 
+/* Where a face is: the corners of a rectangle of columns, and the height of its upper edge. */
+typedef struct hex_footing {
+    hex_column first, last;
+    int32_t top;
+    bool side;
+} hex_footing;
+
 /* It takes nothing of the GPU until something is wet. */
 hex_glaze *hex_glaze_create(void);
 void hex_glaze_destroy(hex_glaze *glaze);
@@ -34,8 +41,12 @@ double hex_glaze_lull(const hex_glaze *glaze);
 const char *hex_glaze_defines(const hex_glaze *glaze);
 /* Whether any has been poured. */
 bool hex_glaze_has_film(const hex_glaze *glaze);
-/* Whether the film, or with `sheen` that too, may lie on the chunk that begins at this cell. */
-bool hex_glaze_touches(const hex_glaze *glaze, hex_point origin, bool sheen);
+/* Whether the film may lie on the chunk that begins at this cell; and the same for the sheen. */
+bool hex_glaze_touches(const hex_glaze *glaze, hex_point origin);
+bool hex_glaze_dampens(const hex_glaze *glaze, hex_point origin);
+/* Whether the film, which there must be, may lie on a face. The answers hold until the edition, never 0, changes. */
+bool hex_glaze_reaches(const hex_glaze *glaze, const hex_footing *face);
+uint64_t hex_glaze_edition(const hex_glaze *glaze);
 /* For the current program, which has those. Uses texture units 10 to 15. */
 void hex_glaze_bind(const hex_glaze *glaze, GLuint program);
 

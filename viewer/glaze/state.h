@@ -29,6 +29,7 @@ struct hex_glaze {
     HEX_ARRAY(hex_ladle) ladles;
     size_t checked; /* the first so many are known to lie on the ground */
     hex_pigments palette;
+    uint64_t changes; /* of the film's reach, or of the ground under it */
     int64_t beat, sets_at;
     double owed;  /* beats */
     double clock; /* seconds for which any ground has been wet */
