@@ -17,7 +17,7 @@ foreach name : ['sdl2', 'epoxy', 'cglm', 'libpng', 'SDL2_ttf', 'fontconfig']
 endforeach
 
 glaze_includes = files('shaders/film.glsl', 'shaders/glaze.glsl', 'shaders/glaze_classic.glsl',
-                       'shaders/glaze_flow.glsl')
+                       'shaders/glaze_flow.glsl', 'shaders/glaze_inputs.glsl')
 film_shaders = files('shaders/film.vert', 'shaders/film_average.frag', 'shaders/film_classic.frag',
                      'shaders/film_flow.frag', 'shaders/film_reach.frag', 'shaders/film_show.frag',
                      'shaders/film_watch.frag')

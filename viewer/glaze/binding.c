@@ -49,13 +49,11 @@ const char *hex_glaze_defines(const hex_glaze *glaze) {
 
 static void bind_film(const hex_glaze *glaze, GLuint program) {
     const hex_ground *ground = glaze->ground;
-    GLfloat colors[HEX_PIGMENTS][3], used[HEX_PIGMENTS];
-    for (int i = 0; i < HEX_PIGMENTS; i++) {
+    GLfloat colors[HEX_PIGMENTS][3];
+    for (int i = 0; i < HEX_PIGMENTS; i++)
         for (int c = 0; c < 3; c++) colors[i][c] = (float)(glaze->palette.colors[i] >> (16 - 8 * c) & 255) / 255;
-        used[i] = i < glaze->palette.count;
-    }
     glUniformMatrix4x3fv(glGetUniformLocation(program, "glaze_colors"), 2, GL_FALSE, colors[0]);
-    glUniform4fv(glGetUniformLocation(program, "glaze_used"), 2, used);
+    glUniform1f(glGetUniformLocation(program, "glaze_pigments"), (float)glaze->palette.count);
     glUniform1f(glGetUniformLocation(program, "glaze_repeats"), (float)(1 / glaze->settings.scale));
     glUniform4f(glGetUniformLocation(program, "glaze_film"), ground->corner[0], ground->corner[1],
                 HEX_TEXELS / (float)ground->film.end_x, HEX_TEXELS / (float)ground->film.end_z);
@@ -69,7 +67,7 @@ static void bind_film(const hex_glaze *glaze, GLuint program) {
 void hex_glaze_bind(const hex_glaze *glaze, GLuint program) {
     const hex_ground *ground = glaze->ground;
     glUniform4f(glGetUniformLocation(program, "glaze_ground"), (float)ground->first.x - 1, (float)ground->first.z - 1,
-                (float)ground->width - 1, (float)ground->depth - 1);
+                1 / (float)ground->width, 1 / (float)ground->depth);
     if (hex_glaze_is_drying(glaze)) {
         glUniform2f(glGetUniformLocation(program, "glaze_drying"), (float)glaze->clock,
                     (float)(1 / glaze->settings.sheen));

@@ -8,6 +8,7 @@
 
 /* A change travels a texel a step, so between two looks at what moves it cannot cross the margin. */
 enum { FLOW_STEPS = 4, CLASSIC_STEPS = 2, BEATS_A_LOOK = 4, MARGIN = FLOW_STEPS * BEATS_A_LOOK };
+enum { FEW_SPOUTS = 4 }; /* as in shaders/film.glsl */
 
 /* Leaves it bound, and all zero. */
 static GLuint make_frame(const GLuint *textures, int count, bool integers, bool *complete) {
@@ -80,7 +81,9 @@ hex_film *hex_film_create(const hex_ground *ground, hex_glaze_style style, hex_e
     film->reaches = hex_new((size_t)ground->width, (size_t)ground->depth);
     bool sound = true;
     for (int i = 0; sound && i < HEX_FILM_PASSES; i++)
-        sound = (film->programs[i] = hex_program_create("film.vert", files[style][i], error));
+        sound = (film->programs[0][i] = hex_program_create("film.vert", files[style][i], error));
+    for (int i = 0; sound && i <= HEX_SHOW_PASS; i++)
+        sound = (film->programs[1][i] = hex_program_create_variant("film.vert", files[style][i], "#define MANY_SPOUTS\n", error));
     glGenVertexArrays(1, &film->empty_array);
     if (sound && (make_targets(film) || hex_fail(error, "the driver cannot draw into the glaze's textures")))
         return film;
@@ -90,7 +93,7 @@ hex_film *hex_film_create(const hex_ground *ground, hex_glaze_style style, hex_e
 
 void hex_film_destroy(hex_film *film) {
     if (!film) return;
-    for (int i = 0; i < HEX_FILM_PASSES; i++) glDeleteProgram(film->programs[i]);
+    for (int i = 0; i < 2 * HEX_FILM_PASSES; i++) glDeleteProgram(film->programs[i % 2][i / 2]);
     glDeleteVertexArrays(1, &film->empty_array);
     glDeleteFramebuffers(2, film->state_frames);
     glDeleteFramebuffers(3, (GLuint[]){film->map_frame, film->tile_frame, film->reach_frame});
@@ -119,22 +122,23 @@ bool hex_film_disturb(hex_film *film, hex_area area) {
 }
 
 static GLuint use(const hex_film *film, int pass, const hex_spout *spouts, int count, int steps) {
-    const GLuint program = film->programs[pass];
+    const GLuint program = film->programs[count > FEW_SPOUTS][pass];
     GLfloat shapes[HEX_SPOUTS][4] = {0};
-    GLint pigments[HEX_SPOUTS] = {0};
+    GLfloat pigments[HEX_SPOUTS];
+    for (int i = 0; i < HEX_SPOUTS; i++) pigments[i] = i < count ? (float)spouts[i].pigment : -1;
     for (int i = 0; i < count; i++) {
         /* A paraboloid holds half of what its cylinder would. */
         const float square = spouts[i].radius * spouts[i].radius;
         const float peak = 2 * HEX_COAT * spouts[i].volume / ((float)M_PI * square * (float)steps);
         memcpy(shapes[i], (GLfloat[]){spouts[i].x, spouts[i].z, 1 / square, peak}, sizeof shapes[i]);
-        pigments[i] = spouts[i].pigment;
     }
     glUseProgram(program);
-    glUniform4fv(glGetUniformLocation(program, "spouts"), HEX_SPOUTS, shapes[0]);
-    glUniform1iv(glGetUniformLocation(program, "spout_pigments"), HEX_SPOUTS, pigments);
-    glUniform1i(glGetUniformLocation(program, "spout_count"), count);
-    glUniform4i(glGetUniformLocation(program, "moving"), film->moving.x, film->moving.z, film->moving.end_x - 1,
-                film->moving.end_z - 1);
+    glUniform4fv(glGetUniformLocation(program, "film_spouts"), HEX_SPOUTS, shapes[0]);
+    glUniform4fv(glGetUniformLocation(program, "film_pigments"), HEX_SPOUTS / 4, pigments);
+    const hex_area all = film->ground->film, moving = film->moving;
+    glUniform2f(glGetUniformLocation(program, "film_texel"), 1 / (float)all.end_x, 1 / (float)all.end_z);
+    glUniform4f(glGetUniformLocation(program, "film_moving"), (float)moving.x + 0.5F, (float)moving.z + 0.5F,
+                (float)moving.end_x - 0.5F, (float)moving.end_z - 0.5F);
     hex_glaze_sample(program, "floor_map", 1, film->ground->floor_map);
     hex_glaze_sample(program, "state_map", 0, film->states[0]);
     return program;
@@ -151,11 +155,11 @@ static void flow(const hex_film *film, const hex_spout *spouts, int count) {
     const GLuint program = use(film, HEX_FLOW_PASS, spouts, count, steps);
     /* Fresh glaze takes its pattern from a place that wanders, and so lies in rings. */
     const double seconds = (double)film->beats / HEX_BEATS;
-    glUniform2f(glGetUniformLocation(program, "fresh_shift"), (float)(7 * sin(0.21 * seconds)),
+    glUniform2f(glGetUniformLocation(program, "film_fresh_shift"), (float)(7 * sin(0.21 * seconds)),
                 (float)(7 * cos(0.29 * seconds)));
     for (int step = 0; step < steps; step++) {
         const double turns = ((double)film->beats * steps + step) * 0.6180339887;
-        glUniform1f(glGetUniformLocation(program, "rounding"), (float)(0.99 * (turns - floor(turns))));
+        glUniform1f(glGetUniformLocation(program, "film_rounding"), (float)(0.99 * (turns - floor(turns))));
         hex_glaze_select(0, film->states[step % 2]);
         cover(film->state_frames[1 - step % 2], film->moving);
     }
@@ -188,7 +192,7 @@ bool hex_film_measure(hex_film *film) {
                                                      texels.end_x / HEX_TEXELS + 1, (int)((float)texels.end_z / rows) + 1},
                                           2, (hex_area){0, 0, ground->width, ground->depth});
     if (hex_area_is_empty(area)) return false;
-    const GLuint program = film->programs[HEX_REACH_PASS];
+    const GLuint program = film->programs[0][HEX_REACH_PASS];
     glUseProgram(program);
     glUniform1i(glGetUniformLocation(program, "first_row"), ground->first.z - 1);
     glUniform1i(glGetUniformLocation(program, "classic"), film->style == HEX_GLAZE_CLASSIC);

@@ -25,7 +25,8 @@ enum { HEX_FLOW_PASS, HEX_SHOW_PASS, HEX_WATCH_PASS, HEX_REACH_PASS, HEX_FILM_PA
 typedef struct hex_film {
     hex_glaze_style style;
     const hex_ground *ground;
-    GLuint programs[HEX_FILM_PASSES], empty_array;
+    GLuint programs[2][HEX_FILM_PASSES]; /* the second are for many spouts, and only of the first two passes */
+    GLuint empty_array;
     GLuint states[2], state_frames[2]; /* between beats the first is the present */
     GLuint maps[HEX_FILM_MAPS], next_pigments[2], map_frame;
     GLuint tiles, tile_frame, reach_map, reach_frame;

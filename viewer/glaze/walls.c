@@ -79,15 +79,11 @@ static const hex_pillar *pillar_under(const hex_ground *ground, int texel_x, int
 
 static void upload_floor(const hex_ground *ground, hex_area area) {
     const int width = area.end_x - area.x, depth = area.end_z - area.z;
-    uint16_t *texels = hex_new((size_t)width * (size_t)depth, 2 * sizeof *texels), *next = texels;
+    hex_pillar *texels = hex_new((size_t)width * (size_t)depth, sizeof *texels), *next = texels;
     for (int z = area.z; z < area.end_z; z++)
-        for (int x = area.x; x < area.end_x; x++) {
-            const hex_pillar *pillar = pillar_under(ground, x, z);
-            *next++ = pillar->top;
-            *next++ = pillar->wall;
-        }
+        for (int x = area.x; x < area.end_x; x++) *next++ = *pillar_under(ground, x, z);
     hex_glaze_select(0, ground->floor_map);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, area.x, area.z, width, depth, GL_RG_INTEGER, GL_UNSIGNED_SHORT, texels);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, area.x, area.z, width, depth, GL_RGBA_INTEGER, GL_UNSIGNED_SHORT, texels);
     free(texels);
 }
 
@@ -105,7 +101,7 @@ hex_area hex_ground_upload_walls(hex_ground *ground) {
         ground->column_map =
             hex_glaze_texture(GL_RGBA16UI, GL_RGBA_INTEGER, GL_UNSIGNED_SHORT, ground->width, ground->depth, false);
         ground->floor_map =
-            hex_glaze_texture(GL_RG16UI, GL_RG_INTEGER, GL_UNSIGNED_SHORT, texels.end_x, texels.end_z, false);
+            hex_glaze_texture(GL_RGBA16UI, GL_RGBA_INTEGER, GL_UNSIGNED_SHORT, texels.end_x, texels.end_z, false);
     }
     hex_glaze_select(0, ground->column_map);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, area.z - 1, ground->width, area.end_z - area.z + 2, GL_RGBA_INTEGER,

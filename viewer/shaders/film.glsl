@@ -4,10 +4,22 @@
 uniform highp usampler2D state_map;
 // `top` and `wall` of a hex_pillar.
 uniform highp usampler2D floor_map;
-uniform ivec4 moving;    // the first and the last texel that this pass covers
-uniform vec4 spouts[16]; // x, z, 1 over the radius squared, and the amount at the middle
-uniform int spout_count;
-uniform float rounding; // from 0 to 1, and different in each step, so that a trickle adds up
+flat in vec2 texel;     // 1 over the maps' size
+flat in vec4 moving;    // the middles of the first and the last texel that this pass covers
+flat in float rounding; // from 0 to 1, and different in each step, so that a trickle adds up
+
+// A spout is x, z, 1 over the radius squared, and the amount at the middle. One that is not in use has the pigment -1.
+#ifdef MANY_SPOUTS
+const int SPOUTS = 16;
+uniform vec4 film_spouts[16], film_pigments[4];
+#define SPOUT(i) film_spouts[i]
+#define PIGMENT(i) film_pigments[i / 4][i % 4]
+#else
+const int SPOUTS = 4;
+flat in vec4 first_spouts[4], first_pigments;
+#define SPOUT(i) first_spouts[i]
+#define PIGMENT(i) first_pigments[i]
+#endif
 
 const int COAT = 1024;   // this much clings to a texel, and the rest can run
 const int CELL = 16384;  // this much is as deep as a cell
@@ -17,26 +29,27 @@ const int BEYOND = 65535;
 const int THRESHOLD = 128; // the classic style shows where there is more
 
 // Nothing crosses the edge of what moves: past it, a texel finds itself.
-ivec2 beside(ivec2 at, int x, int z) {
-    return clamp(at + ivec2(x, z), moving.xy, moving.zw);
+vec2 beside(int x, int z) {
+    return clamp(gl_FragCoord.xy + vec2(x, z), moving.xy, moving.zw) * texel;
 }
 
-ivec4 state_at(ivec2 at) {
-    return ivec4(texelFetch(state_map, at, 0));
+// Not texelFetch, for which llvmpipe looks up the level's size and place anew for each pixel.
+ivec4 state_at(vec2 at) {
+    return ivec4(textureLod(state_map, at, 0.0));
 }
 
-ivec2 floor_at(ivec2 at) {
-    return ivec2(texelFetch(floor_map, at, 0).xy);
+ivec2 floor_at(vec2 at) {
+    return ivec2(textureLod(floor_map, at, 0.0).xy);
 }
 
-float poured_by(int spout) {
-    vec2 off = gl_FragCoord.xy - spouts[spout].xy;
-    return spouts[spout].w * max(1.0 - dot(off, off) * spouts[spout].z, 0.0);
+float poured_by(vec4 spout) {
+    vec2 off = gl_FragCoord.xy - spout.xy;
+    return spout.w * max(1.0 - dot(off, off) * spout.z, 0.0);
 }
 
 int poured() {
     float sum = rounding;
-    for (int i = 0; i < spout_count; i++) sum += poured_by(i);
+    for (int i = 0; i < SPOUTS; i++) sum += poured_by(SPOUT(i));
     return int(sum);
 }
 

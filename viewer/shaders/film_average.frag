@@ -5,9 +5,8 @@
 out uvec4 next;
 
 void main() {
-    ivec2 at = ivec2(gl_FragCoord.xy);
     int sum = 4;
     for (int z = -1; z <= 1; z++)
-        for (int x = -1; x <= 1; x++) sum += state_at(beside(at, x, z)).x;
+        for (int x = -1; x <= 1; x++) sum += state_at(beside(x, z)).x;
     next = uvec4(min(sum / 9 + poured(), MOST), 0, 0, 0);
 }

@@ -2,7 +2,7 @@
 
 #include "film.glsl"
 
-uniform vec2 fresh_shift; // in cells
+flat in vec2 fresh_shift; // in cells
 
 out uvec4 next;
 
@@ -10,8 +10,8 @@ out uvec4 next;
 const float CARRIED = 0.45;
 
 void main() {
-    ivec2 at = ivec2(gl_FragCoord.xy), under = floor_at(at);
-    ivec2 e = beside(at, 1, 0), w = beside(at, -1, 0), s = beside(at, 0, 1), n = beside(at, 0, -1);
+    vec2 at = beside(0, 0), e = beside(1, 0), w = beside(-1, 0), s = beside(0, 1), n = beside(0, -1);
+    ivec2 under = floor_at(at);
     ivec4 own = state_at(at), east = state_at(e), west = state_at(w), south = state_at(s), north = state_at(n);
     Texels here = four_of(own, under);
     Texels around = texels_of(east, west, south, north, floor_at(e), floor_at(w), floor_at(s), floor_at(n));

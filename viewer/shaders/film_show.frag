@@ -3,14 +3,13 @@
 #include "film.glsl"
 
 uniform sampler2D low_map, high_map;
-uniform int spout_pigments[16];
 
 layout(location = 0) out vec4 low;    // the shares of the first four pigments
 layout(location = 1) out vec4 high;   // and of the others
 layout(location = 2) out vec4 shift;  // x and z; and the root of how far down the wall is coated
 layout(location = 3) out vec4 relief; // the slope along x and z; the cover; and the drip's share of its wall
 
-ivec2 at, under;
+ivec2 under;
 ivec4 own;
 vec3 tops = vec3(0.0);  // sums over the neighbours: the slope and the cover
 vec3 walls = vec3(0.0); // what is hung, that with its sag toward a drip, and the weights
@@ -18,7 +17,7 @@ vec3 shifts = vec3(0.0);
 
 // Glaze on another level counts for nothing on top, so a rim stays coated to its edge.
 void gather(int x, int z, out ivec4 state, out ivec2 ground) {
-    ivec2 there = beside(at, x, z);
+    vec2 there = beside(x, z);
     state = state_at(there);
     ground = floor_at(there);
     float weight = float((2 - abs(x)) * (2 - abs(z))) / 16.0;
@@ -33,18 +32,18 @@ void gather(int x, int z, out ivec4 state, out ivec2 ground) {
 void carry_pigments(vec4 gained) {
     float amount = float(max(own.x, 1));
     vec2 upstream = clamp(4.0 * (gained.xz - gained.yw) / amount, -1.0, 1.0);
-    vec2 from = (gl_FragCoord.xy + upstream) / vec2(textureSize(low_map, 0));
+    vec2 from = (gl_FragCoord.xy + upstream) * texel;
     low = textureLod(low_map, from, 0.0);
     high = textureLod(high_map, from, 0.0);
     float sum = dot(low + high, vec4(1.0)), scale = sum > 0.0 ? 1.0 / sum : 0.0;
     low *= scale;
     high *= scale;
-    for (int i = 0; i < spout_count; i++) {
+    for (int i = 0; i < SPOUTS; i++) {
         // Near a spout the front can outrun the pigments, and then takes the nearest spout's.
-        vec2 off = gl_FragCoord.xy - spouts[i].xy;
-        float share = poured_by(i) / amount + (sum > 0.0 ? 0.0 : 1.0 / (1.0 + dot(off, off) * dot(off, off)));
-        low += share * vec4(equal(ivec4(spout_pigments[i]), ivec4(0, 1, 2, 3)));
-        high += share * vec4(equal(ivec4(spout_pigments[i]), ivec4(4, 5, 6, 7)));
+        vec2 off = gl_FragCoord.xy - SPOUT(i).xy;
+        float share = poured_by(SPOUT(i)) / amount + (sum > 0.0 ? 0.0 : 1.0 / (1.0 + dot(off, off) * dot(off, off)));
+        low += share * vec4(equal(vec4(PIGMENT(i)), vec4(0, 1, 2, 3)));
+        high += share * vec4(equal(vec4(PIGMENT(i)), vec4(4, 5, 6, 7)));
     }
     scale = own.x > 0 ? 1.0 / max(dot(low + high, vec4(1.0)), 1e-12) : 0.0;
     low *= scale;
@@ -52,9 +51,8 @@ void carry_pigments(vec4 gained) {
 }
 
 void main() {
-    at = ivec2(gl_FragCoord.xy);
-    own = state_at(at);
-    under = floor_at(at);
+    own = state_at(beside(0, 0));
+    under = floor_at(beside(0, 0));
     ivec4 east, west, south, north, other;
     ivec2 e, w, s, n, corner;
     gather(1, 0, east, e);

@@ -9,8 +9,8 @@ out vec4 changed;
 void main() {
     uvec2 differences = uvec2(0);
     for (int i = 0; i < 64; i++) {
-        ivec2 at = ivec2(gl_FragCoord.xy) * 8 + ivec2(i & 7, i >> 3);
-        differences |= texelFetch(state_map, at, 0).xy ^ texelFetch(earlier_map, at, 0).xy;
+        vec2 at = (gl_FragCoord.xy * 8.0 - 3.5 + vec2(i & 7, i >> 3)) * texel;
+        differences |= textureLod(state_map, at, 0.0).xy ^ textureLod(earlier_map, at, 0.0).xy;
     }
     changed = vec4(differences != uvec2(0));
 }

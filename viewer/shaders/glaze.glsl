@@ -2,17 +2,14 @@
 // only while there is some: SHEEN, and FLOW or CLASSIC, with a PATTERN or with MANY_PIGMENTS. IS_TOP, true
 // or false, spares a program that draws only tops or only sides the work for the other.
 
-uniform vec4 glaze_ground; // the column at the first texel of the next two maps, and their last texel
+#include "glaze_inputs.glsl"
+
 uniform highp usampler2D glaze_columns;
 uniform sampler2D glaze_beds;
 uniform vec2 glaze_drying; // the time, and 1 over the time to dry
 
-uniform vec4 glaze_film; // its corner, and 1 over its size
 uniform sampler2D glaze_shift, glaze_relief;
 uniform sampler2D glaze_low, glaze_high; // the pigments' shares; or else the first is the pattern
-uniform mat4x3 glaze_colors[2];
-uniform vec4 glaze_used[2];
-uniform float glaze_repeats; // of the pattern, in a cell
 
 // The middle of the column that holds a point: the nearer of one in an even row and one in an odd row.
 vec2 column_middle(vec2 at) {
@@ -21,8 +18,9 @@ vec2 column_middle(vec2 at) {
     return dot(at - even, at - even) < dot(at - odd, at - odd) ? even : odd;
 }
 
-ivec2 column_texel(vec2 middle) {
-    return ivec2(clamp(middle * vec2(1.0, 1.0 / ROW_SPACING) + 0.25 - glaze_ground.xy, vec2(0.0), glaze_ground.zw));
+// For textureLod, which in llvmpipe is far cheaper than texelFetch.
+vec2 column_place(vec2 middle) {
+    return (middle * vec2(1.0, 1.0 / ROW_SPACING) + 0.25 - glaze_ground.xy) * glaze_ground.zw;
 }
 
 // Smooth, from 0 to 1, with a period of 1.
@@ -37,7 +35,7 @@ float ramp(float value) {
 
 #ifdef SHEEN
 vec3 with_sheen(vec3 color, vec3 position, vec3 normal, vec2 middle, float sunny) {
-    vec2 bed = texelFetch(glaze_beds, column_texel(middle), 0).xy, off = position.xz - middle;
+    vec2 bed = textureLod(glaze_beds, column_place(middle), 0.0).xy, off = position.xz - middle;
     // It dries from the cell's edge inward, and reaches a little way down the sides.
     float left = (bed.y - glaze_drying.x) * glaze_drying.y;
     float wet = ramp(left * (1.8 - 2.0 * dot(off, off))) * ramp(1.5 - abs(bed.x - position.y)) * step(-0.5, normal.y);
@@ -53,6 +51,11 @@ vec2 film_place(vec2 at) {
     return (at - glaze_film.xy) * glaze_film.zw;
 }
 
+// 1 for each of the four pigments from this one that has been poured.
+vec4 in_use(float first) {
+    return step(first + vec4(0.5, 1.5, 2.5, 3.5), vec4(glaze_pigments));
+}
+
 // Pigments that share a spot are not blended. Each has veins of its own, and shows where it is the strongest.
 vec3 marble(vec2 at, vec4 low, vec4 high) {
     vec4 warp = waves(mat2x4(0.9, -0.5, 1.9, 1.3, 0.6, 1.1, -1.5, 2.3) * at);
@@ -60,7 +63,7 @@ vec3 marble(vec2 at, vec4 low, vec4 high) {
     vec4 phase = mat2x4(4.3, 6.1, 10.7, 2.9, 3.7, 4.1, 7.6, 3.3) * at;
     float blur = 0.2 + 1.5 * fwidth(phase.y);
     vec4 veins = waves(phase) + 0.3 * waves(phase.yzwx * 2.7) / (1.0 + 9.0 * blur * blur);
-    low = sqrt(low) * (0.08 + veins) + 1e-5 * glaze_used[0];
+    low = sqrt(low) * (0.08 + veins) + 1e-5 * in_use(0.0);
 #ifdef MANY_PIGMENTS
     high = sqrt(high) * (1.4 - veins);
 #else
@@ -70,7 +73,7 @@ vec3 marble(vec2 at, vec4 low, vec4 high) {
     float least = max(max(both.x, both.y), max(both.z, both.w)) * max(1.0 - blur, 0.0);
     low = max(low - least, 0.0);
     high = max(high - least, 0.0);
-    vec3 color = glaze_colors[0] * low;
+    vec3 color = LOW_COLORS * low;
 #ifdef MANY_PIGMENTS
     color += glaze_colors[1] * high;
 #endif

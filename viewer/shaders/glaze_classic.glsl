@@ -7,7 +7,7 @@ float liquid_at(vec2 at, float sharpness) {
 vec4 with_film(vec3 color, vec3 position, vec3 normal, vec2 middle, float sunny) {
     const float RELIEF = 0.6, SHIFT = 3.0; // in cells, and in repeats for the greatest amount
     vec2 at = position.xz - 0.05 * normal.xz;
-    float top = float(texelFetch(glaze_columns, column_texel(middle), 0).x);
+    float top = float(textureLod(glaze_columns, column_place(middle), 0.0).x);
     // It lies on the tops that are seen from above, and is drawn down the sides below them.
     float exposed = step(-0.5, normal.y) * step(top - (normal.y > 0.5 ? 0.75 : 20000.0), position.y);
     float liquid = liquid_at(at, 60.0) * exposed;
@@ -16,7 +16,7 @@ vec4 with_film(vec3 color, vec3 position, vec3 normal, vec2 middle, float sunny)
 #ifdef PATTERN
     vec3 paint = texture(glaze_low, shifted).rgb;
 #else
-    vec3 paint = marble(shifted, glaze_used[0], glaze_used[1]);
+    vec3 paint = marble(shifted, in_use(0.0), in_use(4.0));
 #endif
     paint *= 0.72 + 0.28 * ramp(1.6 * dot(normal, sun)) * sunny;
     paint = mix(mix(paint, vec3(1.0), 0.55), paint, toward_light);

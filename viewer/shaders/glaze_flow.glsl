@@ -68,7 +68,7 @@ Coat on_wall(float along, float down, float coated, float drip, vec2 outward, ve
 }
 
 vec4 with_film(vec3 color, vec3 position, vec3 normal, vec2 middle, float sunny) {
-    uvec4 column = texelFetch(glaze_columns, column_texel(middle), 0);
+    uvec4 column = textureLod(glaze_columns, column_place(middle), 0.0);
     vec2 off = position.xz - middle, outward = (vec2(column.w & 255u, column.w >> 8) - 128.0) / 127.0;
 #ifdef IS_TOP
     const bool is_top = IS_TOP;

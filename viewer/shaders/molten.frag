@@ -9,6 +9,7 @@ in vec4 crust;
 #ifdef GLAZE
 centroid in vec3 position;
 flat in vec3 normal;
+#define GLAZE_RELAY_IN
 #include "glaze.glsl"
 #endif
 

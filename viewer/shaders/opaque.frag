@@ -8,6 +8,7 @@ in vec4 in_shadow_map;
 #ifdef GLAZE
 centroid in vec3 position;
 flat in vec3 normal;
+#define GLAZE_RELAY_IN
 #include "glaze.glsl"
 #endif
 

@@ -18,11 +18,16 @@ out vec4 crust; // its colour for the screen, and how far it has grown
 #ifdef GLAZE
 centroid out vec3 position;
 flat out vec3 normal;
+#define GLAZE_RELAY_OUT
+#include "glaze_inputs.glsl"
 #else
 vec3 position, normal;
 #endif
 
 void main() {
+#ifdef GLAZE
+    relay_glaze();
+#endif
     position = corner_position(place.xyz);
     gl_Position = to_clip * vec4(position, 1.0);
     normal = normal_of(place.w);
