@@ -6,8 +6,8 @@
 #include "glaze/texture.h"
 #include "program.h"
 
-/* A change travels a texel a step, so between two looks at what moves it cannot cross the margin. */
-enum { FLOW_STEPS = 4, CLASSIC_STEPS = 2, BEATS_A_LOOK = 4, MARGIN = FLOW_STEPS * BEATS_A_LOOK };
+/* A change travels a texel a step, so in a beat it cannot cross the margin. */
+enum { FLOW_STEPS = 4, CLASSIC_STEPS = 2, MARGIN = FLOW_STEPS + 1 };
 enum { FEW_SPOUTS = 4 }; /* as in shaders/film.glsl */
 
 /* Leaves it bound, and all zero. */
@@ -106,12 +106,7 @@ void hex_film_destroy(hex_film *film) {
 }
 
 static void wake(hex_film *film, hex_area area) {
-    const int tile = HEX_TILE_TEXELS;
-    area = hex_area_around(area, MARGIN, film->ground->film);
-    if (hex_area_is_empty(area)) return;
-    film->moving = hex_area_join(film->moving, (hex_area){area.x / tile * tile, area.z / tile * tile,
-                                                          (area.end_x + tile - 1) / tile * tile,
-                                                          (area.end_z + tile - 1) / tile * tile});
+    film->moving = hex_area_join(film->moving, hex_area_around(area, MARGIN, film->ground->film));
 }
 
 bool hex_film_disturb(hex_film *film, hex_area area) {
@@ -220,8 +215,8 @@ void hex_film_set(hex_film *film) {
 /* Narrows the moving part to what the last step changed. It reads back a texel for each tile. */
 static void look(hex_film *film) {
     const int tile = HEX_TILE_TEXELS;
-    const hex_area tiles = {film->moving.x / tile, film->moving.z / tile, film->moving.end_x / tile,
-                            film->moving.end_z / tile};
+    const hex_area tiles = {film->moving.x / tile, film->moving.z / tile, (film->moving.end_x + tile - 1) / tile,
+ (film->moving.end_z + tile - 1) / tile};
     const int width = tiles.end_x - tiles.x, height = tiles.end_z - tiles.z;
     hex_glaze_sample(use(film, HEX_WATCH_PASS, NULL, 0, 1), "earlier_map", 1, film->states[1]);
     uint32_t *changed = cover_and_read(film->tile_frame, tiles);
@@ -244,6 +239,7 @@ void hex_film_beat(hex_film *film, const hex_spout *spouts, int count) {
     flow(film, spouts, count);
     show(film, spouts, count);
     film->unmeasured = hex_area_join(film->unmeasured, film->moving);
-    if (++film->beats % BEATS_A_LOOK == 0) look(film);
+    look(film);
+    film->beats++;
     glActiveTexture(GL_TEXTURE0);
 }

@@ -17,7 +17,7 @@ vec3 shifts = vec3(0.0);
 
 // Glaze on another level counts for nothing on top, so a rim stays coated to its edge.
 void gather(int x, int z, out ivec4 state, out ivec2 ground) {
-    vec2 there = beside(x, z);
+    vec2 there = (gl_FragCoord.xy + vec2(x, z)) * texel;
     state = state_at(there);
     ground = floor_at(there);
     float weight = float((2 - abs(x)) * (2 - abs(z))) / 16.0;
@@ -51,8 +51,8 @@ void carry_pigments(vec4 gained) {
 }
 
 void main() {
-    own = state_at(beside(0, 0));
-    under = floor_at(beside(0, 0));
+    own = state_at(gl_FragCoord.xy * texel);
+    under = floor_at(gl_FragCoord.xy * texel);
     ivec4 east, west, south, north, other;
     ivec2 e, w, s, n, corner;
     gather(1, 0, east, e);
