@@ -53,10 +53,11 @@ bool hex_parting_update(hex_parting *parting, const hex_glaze *glaze, const uint
                         hex_indices *parted) {
     if (parting->edition == hex_glaze_edition(glaze)) return false;
     parting->edition = hex_glaze_edition(glaze);
+    const int32_t lowest = hex_glaze_lowest(glaze);
     bool changed = false;
     hex_shard *shard = parting->shards.items;
     for (size_t i = 0; i < parting->shards.count; i++) {
-        const bool wet = hex_glaze_reaches(glaze, &shard[i].footing);
+        const bool wet = shard[i].footing.top >= lowest && hex_glaze_reaches(glaze, &shard[i].footing);
         changed |= wet != shard[i].wet;
         shard[i].wet = wet;
     }

@@ -31,6 +31,17 @@ bool hex_glaze_reaches(const hex_glaze *glaze, const hex_footing *face) {
     return false;
 }
 
+void hex_glaze_revise(hex_glaze *glaze) {
+    glaze->changes++;
+    glaze->lowest = INT32_MAX;
+    for (int i = 0; glaze->film && i < glaze->ground->width * glaze->ground->depth; i++) {
+        const int reach = glaze->film->reaches[i];
+        if (reach) glaze->lowest = HEX_MIN(glaze->lowest, reach == UINT8_MAX ? 0 : glaze->ground->pillars[i].top + 1 - reach);
+    }
+}
+
+int32_t hex_glaze_lowest(const hex_glaze *glaze) { return glaze->lowest; }
+
 uint64_t hex_glaze_edition(const hex_glaze *glaze) { return glaze->changes + 1; }
 
 #define VARIANTS(sheen)                                                                                  \

@@ -187,8 +187,7 @@ bool hex_film_measure(hex_film *film) {
                                                      texels.end_x / HEX_TEXELS + 1, (int)((float)texels.end_z / rows) + 1},
                                           2, (hex_area){0, 0, ground->width, ground->depth});
     if (hex_area_is_empty(area)) return false;
-    const GLuint program = film->programs[0][HEX_REACH_PASS];
-    glUseProgram(program);
+    const GLuint program = use(film, HEX_REACH_PASS, NULL, 0, 1);
     glUniform1i(glGetUniformLocation(program, "first_row"), ground->first.z - 1);
     glUniform1i(glGetUniformLocation(program, "classic"), film->style == HEX_GLAZE_CLASSIC);
     hex_glaze_sample(program, "column_map", 0, ground->column_map);

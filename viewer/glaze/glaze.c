@@ -22,7 +22,7 @@ void hex_glaze_forget_world(hex_glaze *glaze) {
     glaze->film = NULL;
     glaze->ground = NULL;
     glaze->palette = (hex_pigments){0};
-    glaze->changes++;
+    hex_glaze_revise(glaze);
     glaze->checked = 0;
     glaze->owed = glaze->clock = 0;
 }
@@ -89,7 +89,7 @@ bool hex_glaze_follow(hex_glaze *glaze, const hex_replica *replica, const int32_
     if (!glaze->film && !glaze->ladles.count) return held;
 
     const hex_area changed = hex_ground_upload_walls(ground);
-    glaze->changes += !hex_area_is_empty(changed);
+    if (!hex_area_is_empty(changed)) hex_glaze_revise(glaze);
     if (!glaze->film) glaze->film = hex_film_create(ground, glaze->settings.style, error);
     if (!glaze->film) glaze->checked = glaze->ladles.count = 0;
     if (glaze->film && hex_film_disturb(glaze->film, changed)) glaze->sets_at = glaze->beat + SETTING_BEATS;
@@ -136,7 +136,7 @@ bool hex_glaze_advance(hex_glaze *glaze, double seconds, double patience) {
         if (hex_seconds() > give_up) break;
     }
     if (glaze->owed >= ALMOST_ONE) glaze->owed = 0;
-    glaze->changes += glaze->film && hex_film_measure(glaze->film);
+    if (glaze->film && hex_film_measure(glaze->film)) hex_glaze_revise(glaze);
     return changed;
 }
 

@@ -47,6 +47,8 @@ bool hex_glaze_dampens(const hex_glaze *glaze, hex_point origin);
 /* Whether the film, which there must be, may lie on a face. The answers hold until the edition, never 0, changes. */
 bool hex_glaze_reaches(const hex_glaze *glaze, const hex_footing *face);
 uint64_t hex_glaze_edition(const hex_glaze *glaze);
+/* It reaches no face whose upper edge is below this height. */
+int32_t hex_glaze_lowest(const hex_glaze *glaze);
 /* For the current program, which has those. Uses texture units 10 to 15. */
 void hex_glaze_bind(const hex_glaze *glaze, GLuint program);
 

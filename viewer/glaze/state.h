@@ -30,6 +30,7 @@ struct hex_glaze {
     size_t checked; /* the first so many are known to lie on the ground */
     hex_pigments palette;
     uint64_t changes; /* of the film's reach, or of the ground under it */
+    int32_t lowest;
     int64_t beat, sets_at;
     double owed;  /* beats */
     double clock; /* seconds for which any ground has been wet */
@@ -38,6 +39,9 @@ struct hex_glaze {
 static inline bool hex_glaze_is_drying(const hex_glaze *glaze) {
     return glaze->ground && glaze->clock < glaze->ground->dry_at;
 }
+
+/* binding.c. Call it when the film's reach or the ground has changed. */
+void hex_glaze_revise(hex_glaze *glaze);
 
 /* ladles.c */
 void hex_glaze_add_ladle(hex_glaze *glaze, const hex_pour *pour);

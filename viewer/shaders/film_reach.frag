@@ -5,11 +5,13 @@ uniform sampler2D shift_map, relief_map;
 uniform int first_row; // the world's, at the first texel
 uniform bool classic;
 
+flat in vec2 texel;
+
 out vec4 reach;
 
 void main() {
     ivec2 at = ivec2(gl_FragCoord.xy);
-    vec2 cell = 3.0 / vec2(textureSize(relief_map, 0));
+    vec2 cell = 3.0 * texel;
     vec2 middle = vec2(float(at.x) + 0.5 * float((at.y + first_row) & 1), float(at.y - 1) * ROW_SPACING + 1.0) * cell;
     vec2 spread = cell * (classic ? 1.0 : 0.5);
     float cover = 0.0, root = 0.0;
