@@ -176,7 +176,8 @@ void hex_geometry_part(hex_geometry *geometry, const hex_glaze *glaze) {
 }
 
 static bool is_all_wet(const hex_pass *pass, hex_point origin) {
-    return pass->glaze && (pass->layer == HEX_OPAQUE_LAYER ? hex_glaze_dampens : hex_glaze_touches)(pass->glaze, origin);
+    return pass->glaze &&
+           (pass->layer == HEX_OPAQUE_LAYER ? hex_glaze_dampens : hex_glaze_touches)(pass->glaze, origin);
 }
 
 /* A bit for each direction in which a face in the box may be turned to the eye, and for the other groups. */

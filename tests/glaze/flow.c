@@ -68,6 +68,35 @@ TEST(it_spreads_in_a_round_front_to_the_area_that_was_poured_and_then_does_no_mo
     rig_finish(&world);
 }
 
+static bool reaches(const rig *world, int x, int z, int top, bool side) {
+    return hex_glaze_reaches(world->glaze, &(hex_footing){{x, z}, {x, z}, top, side});
+}
+
+TEST(the_faces_that_it_is_said_to_reach_are_all_that_it_colours_and_few_more) {
+    rig world = table();
+    for (int i = 0; i < 6; i++) pour(&world, 17, 15 + i, RED, 20);
+    int tops = 0, sides = 0;
+    for (int turn = 0; turn < 3; turn++) {
+        run(&world, 0.6);
+        look_down(&world, 5, &seen);
+        for (int z = 15; z <= 22; z++)
+            for (int x = 10; x <= 18; x++) {
+                if (pixel_over(x, z)[1] >= 127) continue;
+                assert_true(reaches(&world, x, z, 5, false) && !reaches(&world, x, z, 1, false));
+                tops++;
+            }
+        look_at_wall(&world, (hex_column){18, 17}, 5, &seen);
+        FOR_TEXELS(x, down) {
+            if (seen.at[down][x][1] >= 127) continue;
+            assert_true(reaches(&world, 18, 17, 5 - down / 8, true));
+            sides++;
+        }
+        assert_false(reaches(&world, 3, 3, 1, false) || (turn == 0 && reaches(&world, 10, 21, 5, true)));
+    }
+    assert_true(tops > 0 && sides > 0);
+    rig_finish(&world);
+}
+
 static void pour_in_frames(const double *frames, int count) {
     rig world = table();
     pour(&world, 15, 17, RED, 150);

@@ -36,7 +36,8 @@ void hex_glaze_revise(hex_glaze *glaze) {
     glaze->lowest = INT32_MAX;
     for (int i = 0; glaze->film && i < glaze->ground->width * glaze->ground->depth; i++) {
         const int reach = glaze->film->reaches[i];
-        if (reach) glaze->lowest = HEX_MIN(glaze->lowest, reach == UINT8_MAX ? 0 : glaze->ground->pillars[i].top + 1 - reach);
+        if (reach)
+            glaze->lowest = HEX_MIN(glaze->lowest, reach == UINT8_MAX ? 0 : glaze->ground->pillars[i].top + 1 - reach);
     }
 }
 

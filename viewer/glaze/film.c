@@ -83,7 +83,8 @@ hex_film *hex_film_create(const hex_ground *ground, hex_glaze_style style, hex_e
     for (int i = 0; sound && i < HEX_FILM_PASSES; i++)
         sound = (film->programs[0][i] = hex_program_create("film.vert", files[style][i], error));
     for (int i = 0; sound && i <= HEX_SHOW_PASS; i++)
-        sound = (film->programs[1][i] = hex_program_create_variant("film.vert", files[style][i], "#define MANY_SPOUTS\n", error));
+        sound = (film->programs[1][i] =
+                     hex_program_create_variant("film.vert", files[style][i], "#define MANY_SPOUTS\n", error));
     glGenVertexArrays(1, &film->empty_array);
     if (sound && (make_targets(film) || hex_fail(error, "the driver cannot draw into the glaze's textures")))
         return film;
@@ -183,9 +184,10 @@ bool hex_film_measure(hex_film *film) {
     const hex_area texels = film->unmeasured;
     if (hex_area_is_empty(texels)) return false;
     film->unmeasured = (hex_area){0};
-    const hex_area area = hex_area_around((hex_area){texels.x / HEX_TEXELS, (int)((float)texels.z / rows),
-                                                     texels.end_x / HEX_TEXELS + 1, (int)((float)texels.end_z / rows) + 1},
-                                          2, (hex_area){0, 0, ground->width, ground->depth});
+    const hex_area area =
+        hex_area_around((hex_area){texels.x / HEX_TEXELS, (int)((float)texels.z / rows), texels.end_x / HEX_TEXELS + 1,
+                                   (int)((float)texels.end_z / rows) + 1},
+                        2, (hex_area){0, 0, ground->width, ground->depth});
     if (hex_area_is_empty(area)) return false;
     const GLuint program = use(film, HEX_REACH_PASS, NULL, 0, 1);
     glUniform1i(glGetUniformLocation(program, "first_row"), ground->first.z - 1);
@@ -215,7 +217,7 @@ void hex_film_set(hex_film *film) {
 static void look(hex_film *film) {
     const int tile = HEX_TILE_TEXELS;
     const hex_area tiles = {film->moving.x / tile, film->moving.z / tile, (film->moving.end_x + tile - 1) / tile,
- (film->moving.end_z + tile - 1) / tile};
+                            (film->moving.end_z + tile - 1) / tile};
     const int width = tiles.end_x - tiles.x, height = tiles.end_z - tiles.z;
     hex_glaze_sample(use(film, HEX_WATCH_PASS, NULL, 0, 1), "earlier_map", 1, film->states[1]);
     uint32_t *changed = cover_and_read(film->tile_frame, tiles);

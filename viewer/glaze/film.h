@@ -32,8 +32,8 @@ typedef struct hex_film {
     GLuint tiles, tile_frame, reach_map, reach_frame;
     uint8_t *reaches;    /* for each of the ground's columns, as in shaders/film_reach.frag */
     hex_area unmeasured; /* the texels that have been stepped since those were found */
-    hex_area moving; /* the texels that a beat covers */
-    hex_area wet;    /* holds all that ever moved */
+    hex_area moving;     /* the texels that a beat covers */
+    hex_area wet;        /* holds all that ever moved */
     uint32_t beats;
 } hex_film;
 

@@ -4,11 +4,10 @@
 
 #include "glaze_inputs.glsl"
 
-uniform highp usampler2D glaze_columns;
 uniform sampler2D glaze_beds;
 uniform vec2 glaze_drying; // the time, and 1 over the time to dry
 
-uniform sampler2D glaze_shift, glaze_relief;
+uniform sampler2D glaze_shift;
 uniform sampler2D glaze_low, glaze_high; // the pigments' shares; or else the first is the pattern
 
 // The middle of the column that holds a point: the nearer of one in an even row and one in an odd row.
@@ -16,11 +15,6 @@ vec2 column_middle(vec2 at) {
     const vec2 PERIOD = vec2(1.0, 2.0 * ROW_SPACING);
     vec2 even = floor(at / PERIOD + 0.5) * PERIOD, odd = (floor(at / PERIOD) + 0.5) * PERIOD;
     return dot(at - even, at - even) < dot(at - odd, at - odd) ? even : odd;
-}
-
-// For textureLod, which in llvmpipe is far cheaper than texelFetch.
-vec2 column_place(vec2 middle) {
-    return (middle * vec2(1.0, 1.0 / ROW_SPACING) + 0.25 - glaze_ground.xy) * glaze_ground.zw;
 }
 
 // Smooth, from 0 to 1, with a period of 1.
@@ -47,10 +41,6 @@ vec3 with_sheen(vec3 color, vec3 position, vec3 normal, vec2 middle, float sunny
 #endif
 
 #if defined(FLOW) || defined(CLASSIC)
-vec2 film_place(vec2 at) {
-    return (at - glaze_film.xy) * glaze_film.zw;
-}
-
 // 1 for each of the four pigments from this one that has been poured.
 vec4 in_use(float first) {
     return step(first + vec4(0.5, 1.5, 2.5, 3.5), vec4(glaze_pigments));
@@ -89,7 +79,11 @@ vec3 marble(vec2 at, vec4 low, vec4 high) {
 
 // `sunny` is the share of the sun that is not hidden. The alpha is how much of the block the glaze covers.
 vec4 glazed(vec3 color, vec3 position, vec3 normal, float sunny) {
+#ifdef ONE_COLUMN
+    vec2 middle = face_middle.xy;
+#else
     vec2 middle = column_middle(position.xz - 0.2 * normal.xz);
+#endif
 #ifdef SHEEN
     color = with_sheen(color, position, normal, middle, sunny);
 #endif

@@ -68,7 +68,11 @@ Coat on_wall(float along, float down, float coated, float drip, vec2 outward, ve
 }
 
 vec4 with_film(vec3 color, vec3 position, vec3 normal, vec2 middle, float sunny) {
+#ifdef ONE_COLUMN
+    uvec4 column = face_column;
+#else
     uvec4 column = textureLod(glaze_columns, column_place(middle), 0.0);
+#endif
     vec2 off = position.xz - middle, outward = (vec2(column.w & 255u, column.w >> 8) - 128.0) / 127.0;
 #ifdef IS_TOP
     const bool is_top = IS_TOP;
@@ -81,7 +85,11 @@ vec4 with_film(vec3 color, vec3 position, vec3 normal, vec2 middle, float sunny)
     vec2 flattened = off - outward * out_of_line * ramp(2.0 * below);
     vec2 place = film_place(middle + clear_of(flattened, column.z | column.z >> 6));
     vec4 shift = textureLod(glaze_shift, place, 0.0);
+#ifdef ONE_COLUMN
+    vec4 relief = is_top ? textureLod(glaze_relief, place, 0.0) : face_middle.zzzz;
+#else
     vec4 relief = textureLod(glaze_relief, is_top ? place : film_place(middle), 0.0);
+#endif
     vec2 at = (middle + flattened + outward * 0.2 * below + (shift.xy - 0.5) * 64.0) * glaze_repeats;
 #ifdef PATTERN
     vec3 paint = texture(glaze_low, at).rgb;

@@ -25,9 +25,6 @@ vec3 position, normal;
 #endif
 
 void main() {
-#ifdef GLAZE
-    relay_glaze();
-#endif
     position = corner_position(place.xyz);
     gl_Position = to_clip * vec4(position, 1.0);
     normal = normal_of(place.w);
@@ -35,6 +32,9 @@ void main() {
     vec2 outward = to_corner(corner_of(place.w, detail.x));
     vec2 on_face = is_side ? vec2(ivec2(detail.xx) >> ivec2(0, 1) & 1) * 2.0 - 1.0 : on_hexagon(outward);
     in_shadow_map = vec4(shadow_place(position + normal * 0.12), is_side ? 0.0 : 1.0);
+#ifdef GLAZE
+    relay_glaze(position.xz - outward);
+#endif
 
     vec3 own = paint.rgb / 255.0;
 #ifdef MELT
