@@ -22,12 +22,11 @@ SCENES: dict[str, tuple[int, list[str]]] = {
     "water-cycle": (600, []),
     "cake": (0, ["--glaze", "4"]),
 }
-GLAZE_PASSES = ("glaze", "wet")
+GLAZE_GOAL = 0.25
 
 
-def time_scene(build: Path, name: str) -> dict[str, float]:
-    """Milliseconds for a frame and for each pass, and those of CPU for a frame."""
-    ticks, options = SCENES[name]
+def run_bench(build: Path, name: str, ticks: int, options: list[str], call: str = "resume") -> list[list[str]]:
+    """The words of the viewer's line for a frame, and then for each pass."""
     program = build / "core/hexworld"
     with tempfile.TemporaryDirectory() as folder:
         path = f"{folder}/world.sock"
@@ -37,14 +36,35 @@ def time_scene(build: Path, name: str) -> dict[str, float]:
                 next(line for line in daemon.stderr or [] if b"serving" in line)
                 if ticks:
                     output_of(program, "ctl", "--socket", path, "step", f"ticks={ticks}")
-                output_of(program, "ctl", "--socket", path, "resume")
+                output_of(program, "ctl", "--socket", path, call)
                 view = [str(build / "viewer/hexworld-view"), "--socket", path, "--size", "1280x720", "--no-interface"]
-                report = subprocess.check_output([*view, "--bench", str(FRAMES), *options], text=True,
+                report = subprocess.check_output([*view, *options], text=True,
                                                  env=os.environ | {"LIBGL_ALWAYS_SOFTWARE": "1"})
             finally:
                 daemon.terminate()
-    rows = [line.split() for line in report.splitlines()[1:]]
+    return [line.split() for line in report.splitlines()[1:]]
+
+
+def time_scene(build: Path, name: str) -> dict[str, float]:
+    """Milliseconds for a frame and for each pass, and those of CPU for a frame."""
+    ticks, options = SCENES[name]
+    rows = run_bench(build, name, ticks, ["--bench", str(FRAMES), *options])
     return {row[0]: float(row[1]) for row in rows} | {"CPU": float(rows[0][3])}
+
+
+def report_glaze(build: Path, rounds: int) -> None:
+    """The passes' CPU time in the last second of the cake's pours, against that of the same frames after a wipe."""
+    def time_cake(call: str) -> dict[str, float]:
+        rows = run_bench(build, "cake", 0, ["--bench", "30", "--glaze", "7"], call)
+        return {row[0]: float(row[3]) for row in rows[1:]}
+
+    runs = [(time_cake("resume"), time_cake("wipe")) for _ in range(rounds)]
+    wet, dry = (min(times, key=lambda passes: sum(passes.values())) for times in zip(*runs))
+    frame = sum(wet.values())
+    cost = frame - sum(dry.values())
+    verdict = "met" if cost / frame < GLAZE_GOAL else "MISSED"
+    print(f"the glaze takes {cost / frame:.0%} of the cake's {frame:.1f} ms of CPU: {wet['glaze']:.1f} advancing and",
+          f"{cost - wet['glaze']:.1f} shading; goal: {GLAZE_GOAL:.0%} {verdict}")
 
 
 def main(build: Path, rounds: int) -> None:
@@ -52,11 +72,10 @@ def main(build: Path, rounds: int) -> None:
     for name in SCENES:
         passes = min((time_scene(build, name) for _ in range(rounds)), key=lambda times: times["frame"])
         frame, cpu = passes.pop("frame"), passes.pop("CPU")
-        glaze = sum(passes.get(key, 0) for key in GLAZE_PASSES) / sum(passes.values())
         verdict = f"; goal: {GOAL} {'met' if 1000 / frame >= GOAL else 'MISSED'}" if name == "island" else ""
         print(f"{name:12}{1000 / frame:5.1f} frames/s: {frame:.1f} ms, and {cpu:.1f} of CPU{verdict}")
         print(" " * 12, ", ".join(f"{key} {value:.1f}" for key, value in passes.items() if value >= 0.05))
-        print(" " * 12, f"the glaze's steps, and all of the near or coated chunks that it wets: {glaze:.0%}")
+    report_glaze(build, rounds)
 
 
 if __name__ == "__main__":
