@@ -109,12 +109,12 @@ def test_the_picture_is_the_same_on_opengl_es(build, serve, display, monkeypatch
 
 
 @plain_only
-@pytest.mark.parametrize("depth", [2, 6])
-def test_a_sea_is_neither_paler_nor_darker_where_the_world_ends(build, serve, display, depth):
+@pytest.mark.parametrize("depth, cut", [(2, "y 15"), (6, "y 15"), (12, "-y 14")])
+def test_a_sea_is_neither_paler_nor_darker_where_the_world_ends(build, serve, display, depth, cut):
     scene = "[world]\nsize = 40 16 40\n[rule.water]\n[block.bed]\ncolor = #98b0d0\n"
     daemon = serve(write("scene.ini", scene), "--paused")
     daemon.call("paint", block="water", box=[0, 0, 0, 39, 15, 39])
     daemon.call("paint", block="bed", box=[0, 0, 0, 39, 15 - depth, 39])
-    picture = shot(build, "--camera", "20 15 0 0 45 24")
+    picture = shot(build, "--camera", "20 15 0 0 45 24", "--cut", cut)
     edge, inside = (sum(color_at(picture, 240, y)) for y in (194, 320))
     assert abs(edge - inside) < 25

@@ -121,7 +121,7 @@ bool hex_stage_draw(hex_stage *stage, hex_error *error) {
     frame.bench = stage->bench;
     if (!frame.diagram) frame.glaze = stage->glaze;
     const hex_replica *replica = hex_link_borrow_replica(stage->link);
-    frame.offing = hex_offing_depth(replica);
+    frame.offing = hex_offing_depth(replica, &stage->lens.cut);
     if (!frame.diagram) frame.bath = hex_bath_at(replica, &stage->lens.cut, &stage->camera);
     hex_link_return_replica(stage->link);
     return hex_renderer_draw(stage->renderer, &frame, error);
