@@ -1,6 +1,7 @@
 """How the viewer draws water, impurities, gases and heat."""
 
-from harness import wait_for, write
+import pytest
+from harness import plain_only, wait_for, write
 from PIL import ImageChops, ImageStat
 from viewing import ABOVE_POND, POND, close, color_at, is_blue, is_red, open_viewer, screen, shot, steady_screen
 
@@ -32,6 +33,7 @@ box = 22 6 22 42 26 42
 BEFORE_TANK = ("--camera", "32 16 32 0 0 50")
 
 
+@plain_only
 def test_water_is_blue_shows_the_ground_and_is_darker_where_deeper(build, serve, display):
     daemon = serve(write("scene.ini", POND), "--paused")
     over_earth = color_at(shot(build, *ABOVE_POND))
@@ -61,6 +63,7 @@ def test_ink_inside_a_tank_shows_by_its_ratio_follows_its_colour_and_leaves_no_t
     close(viewer)
 
 
+@plain_only
 def test_smoke_is_soft_and_is_dimmed_by_water_and_hidden_by_a_wall(build, serve, display):
     daemon = serve(write("scene.ini", TANK), "--paused")
 
@@ -79,6 +82,7 @@ def test_smoke_is_soft_and_is_dimmed_by_water_and_hidden_by_a_wall(build, serve,
     assert not any(darkening(50))
 
 
+@plain_only
 def test_flame_and_lava_run_from_red_to_yellow_and_a_hot_wall_glows_red(build, serve, display):
     daemon = serve(write("scene.ini", TANK), "--paused")
 
@@ -102,3 +106,15 @@ def test_the_picture_is_the_same_on_opengl_es(build, serve, display, monkeypatch
     assert max(ImageStat.Stat(ImageChops.difference(desktop, shot(build))).mean) < 1
     monkeypatch.setenv("MESA_GLES_VERSION_OVERRIDE", "2.0")
     assert "neither OpenGL 3.3 nor OpenGL ES 3.0" in build.refusal("--screenshot", "x.png", program=build.viewer)
+
+
+@plain_only
+@pytest.mark.parametrize("depth, cut", [(2, "y 15"), (6, "y 15"), (12, "-y 14")])
+def test_a_sea_is_neither_paler_nor_darker_where_the_world_ends(build, serve, display, depth, cut):
+    scene = "[world]\nsize = 40 16 40\n[rule.water]\n[block.bed]\ncolor = #98b0d0\n"
+    daemon = serve(write("scene.ini", scene), "--paused")
+    daemon.call("paint", block="water", box=[0, 0, 0, 39, 15, 39])
+    daemon.call("paint", block="bed", box=[0, 0, 0, 39, 15 - depth, 39])
+    picture = shot(build, "--camera", "20 15 0 0 45 24", "--cut", cut)
+    edge, inside = (sum(color_at(picture, 240, y)) for y in (194, 320))
+    assert abs(edge - inside) < 25

@@ -6,8 +6,9 @@
 #include "glaze/texture.h"
 #include "program.h"
 
-/* A change travels a texel a step, so between two looks at what moves it cannot cross the margin. */
-enum { FLOW_STEPS = 4, CLASSIC_STEPS = 2, BEATS_A_LOOK = 4, MARGIN = FLOW_STEPS * BEATS_A_LOOK };
+/* A change travels a texel a step, so in a beat it cannot cross the margin. */
+enum { FLOW_STEPS = 4, CLASSIC_STEPS = 2, MARGIN = FLOW_STEPS + 1 };
+enum { FEW_SPOUTS = 4 }; /* as in shaders/film.glsl */
 
 /* Leaves it bound, and all zero. */
 static GLuint make_frame(const GLuint *textures, int count, bool integers, bool *complete) {
@@ -59,6 +60,8 @@ static bool make_targets(hex_film *film) {
     }
     film->tiles = make_bytes(width / HEX_TILE_TEXELS, height / HEX_TILE_TEXELS);
     film->tile_frame = make_frame(&film->tiles, 1, false, &complete);
+    film->reach_map = make_bytes(film->ground->width, film->ground->depth);
+    film->reach_frame = make_frame(&film->reach_map, 1, false, &complete);
     film->maps[HEX_SHIFT_MAP] =
         hex_glaze_texture(GL_RGB10_A2, GL_RGBA, GL_UNSIGNED_INT_2_10_10_10_REV, width, height, true);
     film->maps[HEX_RELIEF_MAP] = make_bytes(width, height);
@@ -71,13 +74,17 @@ static bool make_targets(hex_film *film) {
 
 hex_film *hex_film_create(const hex_ground *ground, hex_glaze_style style, hex_error *error) {
     static const char *const files[][HEX_FILM_PASSES] = {
-        [HEX_GLAZE_FLOW] = {"film_flow.frag", "film_show.frag", "film_watch.frag"},
-        [HEX_GLAZE_CLASSIC] = {"film_average.frag", "film_classic.frag", "film_watch.frag"}};
+        [HEX_GLAZE_FLOW] = {"film_flow.frag", "film_show.frag", "film_watch.frag", "film_reach.frag"},
+        [HEX_GLAZE_CLASSIC] = {"film_average.frag", "film_classic.frag", "film_watch.frag", "film_reach.frag"}};
     hex_film *film = hex_new(1, sizeof *film);
     *film = (hex_film){.style = style, .ground = ground};
+    film->reaches = hex_new((size_t)ground->width, (size_t)ground->depth);
     bool sound = true;
     for (int i = 0; sound && i < HEX_FILM_PASSES; i++)
-        sound = (film->programs[i] = hex_program_create("film.vert", files[style][i], error));
+        sound = (film->programs[0][i] = hex_program_create("film.vert", files[style][i], error));
+    for (int i = 0; sound && i <= HEX_SHOW_PASS; i++)
+        sound = (film->programs[1][i] =
+                     hex_program_create_variant("film.vert", files[style][i], "#define MANY_SPOUTS\n", error));
     glGenVertexArrays(1, &film->empty_array);
     if (sound && (make_targets(film) || hex_fail(error, "the driver cannot draw into the glaze's textures")))
         return film;
@@ -87,24 +94,20 @@ hex_film *hex_film_create(const hex_ground *ground, hex_glaze_style style, hex_e
 
 void hex_film_destroy(hex_film *film) {
     if (!film) return;
-    for (int i = 0; i < HEX_FILM_PASSES; i++) glDeleteProgram(film->programs[i]);
+    for (int i = 0; i < 2 * HEX_FILM_PASSES; i++) glDeleteProgram(film->programs[i % 2][i / 2]);
     glDeleteVertexArrays(1, &film->empty_array);
-    glDeleteFramebuffers(4,
-                         (GLuint[]){film->state_frames[0], film->state_frames[1], film->map_frame, film->tile_frame});
+    glDeleteFramebuffers(2, film->state_frames);
+    glDeleteFramebuffers(3, (GLuint[]){film->map_frame, film->tile_frame, film->reach_frame});
     glDeleteTextures(2, film->states);
     glDeleteTextures(HEX_FILM_MAPS, film->maps);
     glDeleteTextures(2, film->next_pigments);
-    glDeleteTextures(1, &film->tiles);
+    glDeleteTextures(2, (GLuint[]){film->tiles, film->reach_map});
+    free(film->reaches);
     free(film);
 }
 
 static void wake(hex_film *film, hex_area area) {
-    const int tile = HEX_TILE_TEXELS;
-    area = hex_area_around(area, MARGIN, film->ground->film);
-    if (hex_area_is_empty(area)) return;
-    film->moving = hex_area_join(film->moving, (hex_area){area.x / tile * tile, area.z / tile * tile,
-                                                          (area.end_x + tile - 1) / tile * tile,
-                                                          (area.end_z + tile - 1) / tile * tile});
+    film->moving = hex_area_join(film->moving, hex_area_around(area, MARGIN, film->ground->film));
 }
 
 bool hex_film_disturb(hex_film *film, hex_area area) {
@@ -115,22 +118,23 @@ bool hex_film_disturb(hex_film *film, hex_area area) {
 }
 
 static GLuint use(const hex_film *film, int pass, const hex_spout *spouts, int count, int steps) {
-    const GLuint program = film->programs[pass];
+    const GLuint program = film->programs[count > FEW_SPOUTS][pass];
     GLfloat shapes[HEX_SPOUTS][4] = {0};
-    GLint pigments[HEX_SPOUTS] = {0};
+    GLfloat pigments[HEX_SPOUTS];
+    for (int i = 0; i < HEX_SPOUTS; i++) pigments[i] = i < count ? (float)spouts[i].pigment : -1;
     for (int i = 0; i < count; i++) {
         /* A paraboloid holds half of what its cylinder would. */
         const float square = spouts[i].radius * spouts[i].radius;
         const float peak = 2 * HEX_COAT * spouts[i].volume / ((float)M_PI * square * (float)steps);
         memcpy(shapes[i], (GLfloat[]){spouts[i].x, spouts[i].z, 1 / square, peak}, sizeof shapes[i]);
-        pigments[i] = spouts[i].pigment;
     }
     glUseProgram(program);
-    glUniform4fv(glGetUniformLocation(program, "spouts"), HEX_SPOUTS, shapes[0]);
-    glUniform1iv(glGetUniformLocation(program, "spout_pigments"), HEX_SPOUTS, pigments);
-    glUniform1i(glGetUniformLocation(program, "spout_count"), count);
-    glUniform4i(glGetUniformLocation(program, "moving"), film->moving.x, film->moving.z, film->moving.end_x - 1,
-                film->moving.end_z - 1);
+    glUniform4fv(glGetUniformLocation(program, "film_spouts"), HEX_SPOUTS, shapes[0]);
+    glUniform4fv(glGetUniformLocation(program, "film_pigments"), HEX_SPOUTS / 4, pigments);
+    const hex_area all = film->ground->film, moving = film->moving;
+    glUniform2f(glGetUniformLocation(program, "film_texel"), 1 / (float)all.end_x, 1 / (float)all.end_z);
+    glUniform4f(glGetUniformLocation(program, "film_moving"), (float)moving.x + 0.5F, (float)moving.z + 0.5F,
+                (float)moving.end_x - 0.5F, (float)moving.end_z - 0.5F);
     hex_glaze_sample(program, "floor_map", 1, film->ground->floor_map);
     hex_glaze_sample(program, "state_map", 0, film->states[0]);
     return program;
@@ -147,11 +151,11 @@ static void flow(const hex_film *film, const hex_spout *spouts, int count) {
     const GLuint program = use(film, HEX_FLOW_PASS, spouts, count, steps);
     /* Fresh glaze takes its pattern from a place that wanders, and so lies in rings. */
     const double seconds = (double)film->beats / HEX_BEATS;
-    glUniform2f(glGetUniformLocation(program, "fresh_shift"), (float)(7 * sin(0.21 * seconds)),
+    glUniform2f(glGetUniformLocation(program, "film_fresh_shift"), (float)(7 * sin(0.21 * seconds)),
                 (float)(7 * cos(0.29 * seconds)));
     for (int step = 0; step < steps; step++) {
         const double turns = ((double)film->beats * steps + step) * 0.6180339887;
-        glUniform1f(glGetUniformLocation(program, "rounding"), (float)(0.99 * (turns - floor(turns))));
+        glUniform1f(glGetUniformLocation(program, "film_rounding"), (float)(0.99 * (turns - floor(turns))));
         hex_glaze_select(0, film->states[step % 2]);
         cover(film->state_frames[1 - step % 2], film->moving);
     }
@@ -165,6 +169,45 @@ static void show(const hex_film *film, const hex_spout *spouts, int count) {
     if (film->style == HEX_GLAZE_FLOW) keep_pigments(film, film->moving);
 }
 
+/* Four bytes a texel, of which all are alike. Free it. */
+static uint32_t *cover_and_read(GLuint frame, hex_area area) {
+    const int width = area.end_x - area.x, height = area.end_z - area.z;
+    uint32_t *texels = hex_new((size_t)width * (size_t)height, sizeof *texels);
+    cover(frame, area);
+    glReadPixels(area.x, area.z, width, height, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    return texels;
+}
+
+bool hex_film_measure(hex_film *film) {
+    const hex_ground *ground = film->ground;
+    const float rows = HEX_ROW_SPACING * HEX_TEXELS;
+    const hex_area texels = film->unmeasured;
+    if (hex_area_is_empty(texels)) return false;
+    film->unmeasured = (hex_area){0};
+    const hex_area area =
+        hex_area_around((hex_area){texels.x / HEX_TEXELS, (int)((float)texels.z / rows), texels.end_x / HEX_TEXELS + 1,
+                                   (int)((float)texels.end_z / rows) + 1},
+                        2, (hex_area){0, 0, ground->width, ground->depth});
+    if (hex_area_is_empty(area)) return false;
+    const GLuint program = use(film, HEX_REACH_PASS, NULL, 0, 1);
+    glUniform1i(glGetUniformLocation(program, "first_row"), ground->first.z - 1);
+    glUniform1i(glGetUniformLocation(program, "classic"), film->style == HEX_GLAZE_CLASSIC);
+    hex_glaze_sample(program, "column_map", 0, ground->column_map);
+    hex_glaze_sample(program, "shift_map", 1, film->maps[HEX_SHIFT_MAP]);
+    hex_glaze_sample(program, "relief_map", 2, film->maps[HEX_RELIEF_MAP]);
+    glActiveTexture(GL_TEXTURE0);
+    uint32_t *found = cover_and_read(film->reach_frame, area), *next = found;
+    bool changed = false;
+    for (int z = area.z; z < area.end_z; z++)
+        for (int x = area.x; x < area.end_x; x++) {
+            uint8_t *reach = &film->reaches[z * ground->width + x];
+            changed |= *reach != (uint8_t)*next;
+            *reach = (uint8_t)*next++;
+        }
+    free(found);
+    return changed;
+}
+
 void hex_film_set(hex_film *film) {
     film->wet = hex_area_join(film->wet, film->moving);
     film->moving = (hex_area){0};
@@ -173,13 +216,11 @@ void hex_film_set(hex_film *film) {
 /* Narrows the moving part to what the last step changed. It reads back a texel for each tile. */
 static void look(hex_film *film) {
     const int tile = HEX_TILE_TEXELS;
-    const hex_area tiles = {film->moving.x / tile, film->moving.z / tile, film->moving.end_x / tile,
-                            film->moving.end_z / tile};
+    const hex_area tiles = {film->moving.x / tile, film->moving.z / tile, (film->moving.end_x + tile - 1) / tile,
+                            (film->moving.end_z + tile - 1) / tile};
     const int width = tiles.end_x - tiles.x, height = tiles.end_z - tiles.z;
     hex_glaze_sample(use(film, HEX_WATCH_PASS, NULL, 0, 1), "earlier_map", 1, film->states[1]);
-    cover(film->tile_frame, tiles);
-    uint32_t *changed = hex_new((size_t)width * (size_t)height, sizeof *changed);
-    glReadPixels(tiles.x, tiles.z, width, height, GL_RGBA, GL_UNSIGNED_BYTE, changed);
+    uint32_t *changed = cover_and_read(film->tile_frame, tiles);
     hex_film_set(film);
     for (int i = 0; i < width * height; i++) {
         const int x = (tiles.x + i % width) * tile, z = (tiles.z + i / width) * tile;
@@ -198,6 +239,8 @@ void hex_film_beat(hex_film *film, const hex_spout *spouts, int count) {
     glBindVertexArray(film->empty_array);
     flow(film, spouts, count);
     show(film, spouts, count);
-    if (++film->beats % BEATS_A_LOOK == 0) look(film);
+    film->unmeasured = hex_area_join(film->unmeasured, film->moving);
+    look(film);
+    film->beats++;
     glActiveTexture(GL_TEXTURE0);
 }

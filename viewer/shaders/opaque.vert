@@ -18,6 +18,8 @@ out vec4 crust; // its colour for the screen, and how far it has grown
 #ifdef GLAZE
 centroid out vec3 position;
 flat out vec3 normal;
+#define GLAZE_RELAY_OUT
+#include "glaze_inputs.glsl"
 #else
 vec3 position, normal;
 #endif
@@ -30,6 +32,9 @@ void main() {
     vec2 outward = to_corner(corner_of(place.w, detail.x));
     vec2 on_face = is_side ? vec2(ivec2(detail.xx) >> ivec2(0, 1) & 1) * 2.0 - 1.0 : on_hexagon(outward);
     in_shadow_map = vec4(shadow_place(position + normal * 0.12), is_side ? 0.0 : 1.0);
+#ifdef GLAZE
+    relay_glaze(position.xz - outward);
+#endif
 
     vec3 own = paint.rgb / 255.0;
 #ifdef MELT
@@ -38,7 +43,8 @@ void main() {
     float open = 0.8 - 0.13 * (swirl.x + swirl.y) - 0.15 * (1.0 - abs(normal.y));
     vec3 shine = own * own * vec3(0.35 + 1.3 * open, vec2(0.1 + 1.9 * open * open * open));
     float cooled = detail.z / 255.0;
-    crust = vec4(to_screen(mix(shine * 0.05, HORIZON, haze_at(position))), min(cooled * cooled * (1.45 - 0.7 * open), 0.9));
+    crust = vec4(to_screen(mix(shine * 0.05, HORIZON, haze_at(position))),
+                 min(cooled * cooled * (1.45 - 0.7 * open), 0.9));
 #else
     float open = 1.0 - 0.24 * detail.z;
     vec3 shine = own * own * 1.6;
