@@ -25,8 +25,10 @@ HEADERS = "".join(f"#include <{name}.h>\n" for name in ("pthread", "signal", "st
 
 
 def rule(body, rest="", name="bomb", block="fuse"):
-    source = f'{HEADERS}{rest}\nstatic void go(hex_site *site) {{ {body} }}\nHEX_PLUGIN(.block = "{block}", .execute = go);'
-    compile_plugin("new.so", source)
+    compile_plugin("new.so", f"""{HEADERS}{rest}
+static const hex_block blocks[] = {{{{.name = "{name}"}}}};
+static void go(hex_site *site) {{ {body} }}
+HEX_PLUGIN(.block = "{block}", .execute = go, .blocks = HEX_LIST(blocks));""")
     os.makedirs("plugins", exist_ok=True)
     os.replace("new.so", f"plugins/{name}.so")
 
@@ -165,7 +167,8 @@ IN_THE_DAEMON = """__attribute__((constructor)) static void start(void) {
     if (strcmp(line + strlen(line) + 1, "serve") == 0) abort();
 }"""
 WRECKS = {"kill": ("raise(SIGKILL);", ""),
-          "heap": ("char *volatile a = malloc(5000), *volatile b = malloc(5000); free(a); memset(a, 7, 32); free(a);", ""),
+          "heap": ("char *volatile a = malloc(5000), *volatile b = malloc(5000); free(a); memset(a, 7, 32); free(a);",
+                   ""),
           "thread": ("pthread_t thread; pthread_create(&thread, 0, crash, 0); pthread_join(thread, 0);", FROM_A_THREAD),
           "constructor": ("", IN_THE_DAEMON)}
 
@@ -174,12 +177,13 @@ WRECKS = {"kill": ("raise(SIGKILL);", ""),
 @pytest.mark.parametrize("wreck", WRECKS)
 def test_new_code_that_wrecks_the_process_is_turned_off(play, wreck):
     rule("")
-    write("scene.ini", SCENE + "[rule.bomb]\n[rule.water]\n")
+    write("scene.ini", SCENE + "[rule.bomb]\n[rule.water]\n[shape.own]\nblock = bomb\nbox = 9 1 9 9 1 9\n")
     game = play()
     game.paint("fuse", 1)
     rule(*WRECKS[wreck])
     status = game.status(lambda status: "until its file changes" in (errors(status).get("bomb") or ""))
     assert list(errors(status)) == ["bomb"] and status["counts"]["fuse"] == 1 and not status["paused"]
+    assert status["counts"]["bomb"] == 1
     rule("hex_become(site, HEX_HERE, HEX_AIR);")
     game.status(lambda status: not errors(status) and status["counts"]["fuse"] == 0)
     game.quit()
@@ -216,6 +220,14 @@ def test_a_kill_from_outside_blames_no_rule_and_a_broken_config_is_waited_for(pl
     status = game.status()
     assert not errors(status) and status["counts"]["rock"] == 257
     game.quit()
+
+
+@plain_only
+def test_a_crash_on_the_way_out_does_not_undo_a_quit(play):
+    rule("", IN_THE_DAEMON.replace("constructor", "destructor"))
+    game = play("--set", "rule.bomb.enabled=true")
+    game.attempt("quit")
+    assert game.process.wait(60) == 1 and "started again" not in game.log() and "died (Aborted)" in game.log()
 
 
 @plain_only

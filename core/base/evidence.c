@@ -65,3 +65,9 @@ const hex_ban *hex_ban_on(uint64_t stamp) {
         if (hex_own_evidence->bans[i].stamp == stamp) return &hex_own_evidence->bans[i];
     return NULL;
 }
+
+bool hex_bans_any_load(void) {
+    for (int i = 0; hex_own_evidence && i < HEX_MOST_NOTED && hex_own_evidence->bans[i].stamp; i++)
+        if (hex_own_evidence->bans[i].unloaded) return true;
+    return false;
+}

@@ -38,7 +38,7 @@ typedef struct hex_evidence {
     hex_ban bans[HEX_MOST_NOTED]; /* each list ends at the first stamp of 0 */
     hex_error news;               /* for the first client that follows, or empty */
 
-    uint8_t serving, paused;
+    uint8_t serving, paused, quitting;
     uint8_t finished;  /* it is ending in good order */
     hex_error failure; /* and this is why, which it leaves to `play` to print; or empty */
     uint64_t loading;  /* the plugin whose constructors are running, or 0 */
@@ -56,9 +56,10 @@ void hex_evidence_destroy(hex_evidence *evidence, int file);
 /* Sets hex_own_evidence if the environment has any. Call it before there is a second thread. */
 void hex_evidence_join(void);
 
-/* These do nothing, or give null, without it. */
+/* These do nothing, or give null or false, without it. */
 void hex_note_loading(const char *path, uint64_t stamp);
 void hex_note_loaded(void);
 const hex_ban *hex_ban_on(uint64_t stamp);
+bool hex_bans_any_load(void);
 
 #endif

@@ -126,7 +126,7 @@ static void after_daemon(supervisor *self, int status) {
     const hex_evidence *evidence = self->evidence;
     hex_error failure = evidence->failure;
     failure.text[sizeof failure.text - 1] = '\0';
-    const bool finished = evidence->finished == 1, is_wanted = self->ending_since == 0;
+    const bool finished = evidence->finished == 1, is_wanted = self->ending_since == 0 && evidence->quitting != 1;
     const bool refused = finished && failure.text[0] && !evidence->serving;
     self->daemon = 0;
     if (is_wanted && !finished && !was_told_to_end(status)) {

@@ -24,6 +24,7 @@ void hex_daemon_announce(void *context, hex_severity severity, const char *text)
 
 void hex_daemon_quit(hex_daemon *daemon) {
     daemon->quitting = true;
+    if (hex_own_evidence) hex_own_evidence->quitting = true;
     hex_saving_stop(daemon);
     uv_stop(&daemon->loop);
 }
