@@ -197,6 +197,8 @@ static bool start_writing(hex_database *database, hex_error *error) {
         !database->path ? tables
                         : "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA journal_size_limit = 4194304";
     database->writing = sqlite3_exec(database->handle, setup, NULL, NULL, NULL) == SQLITE_OK;
+    if (!database->writing && sqlite3_extended_errcode(database->handle) == SQLITE_READONLY_DIRECTORY)
+        return hex_fail(error, "its folder cannot be written to");
     return database->writing || hex_fail(error, "%s", sqlite3_errmsg(database->handle));
 }
 
