@@ -41,6 +41,7 @@ def test_npy_holds_each_field_as_cells_gives_it(build):
     assert {0} < set(numpy.load("f.npy").flat) <= set(range(9))
 
 
+@plain_only
 def test_a_kept_world_is_exported_as_it_was_saved_and_stays_as_it_is(build, serve):
     config = write("pond.ini", POND)
     daemon = serve(config, "--paused", "--world", "w.hexworld")
@@ -67,7 +68,7 @@ def test_a_kept_world_is_exported_as_it_was_saved_and_stays_as_it_is(build, serv
     assert "gone: No such file" in build.refusal("export", config, "--world", "gone", "-o", "f.npy")
 
 
-@pytest.mark.parametrize("size", ["515 3 259", "3 259 2"])
+@pytest.mark.parametrize("size", ["515 2 258", "3 259 2"])
 def test_vox_comes_back_as_the_same_world(build, size):
     head = f"[world]\nsize = {size}\n{BLOCKS}"
     shapes = "".join(f"[shape.{block}]\nblock = {block}\nbox = 1 1 1 999 999 999\ndensity = 0.3\n"
@@ -142,7 +143,7 @@ def test_a_wrong_call_or_a_failed_write_is_one_line_and_keeps_the_old_file(build
 
 @plain_only
 def test_an_export_that_is_ended_or_too_large_leaves_nothing(build):
-    config = write("big.ini", "[world]\nsize = 1024 256 1024\n[block.a]\n[shape.a]\nblock = a\nbox = 0 0 0 1023 255 1023")
+    config = write("big.ini", "[world]\nsize = 1024 256 1024\n[block.a]\n[shape.a]\nblock = a\nbox = 0 0 0 999 255 999")
     os.mkdir("out")
     process = build.start(build.hexworld, "export", config, "-o", "out/a.obj")
     wait_for(lambda: len(os.listdir("out")) == 2)

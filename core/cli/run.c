@@ -12,7 +12,7 @@
 
 enum { DEFAULT_TICKS = 100, DEFAULT_TICKS_UNTIL_REST = 100000 };
 
-static volatile sig_atomic_t ending; /* the signal that asked for it, or 0 */
+static atomic_int ending; /* the signal that asked for it, or 0 */
 
 static void print_numbers(const json_t *report, const char *group) {
     const char *name = NULL;

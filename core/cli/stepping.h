@@ -2,7 +2,7 @@
 #ifndef HEX_CLI_STEPPING_H
 #define HEX_CLI_STEPPING_H
 
-#include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 #include "store/keeper.h"
@@ -11,10 +11,10 @@ typedef struct hex_stepping {
     hex_scene *scene;
     uint64_t ticks;
     bool until_rest;
-    hex_keeper *keeper;                /* saves at the config's interval; may be null */
-    FILE *counts;                      /* may be null; an error in it stops the run */
-    const volatile sig_atomic_t *stop; /* may be null */
-    double seconds;                    /* the result: the time spent in ticks */
+    hex_keeper *keeper;     /* saves at the config's interval; may be null */
+    FILE *counts;           /* may be null; an error in it stops the run */
+    const atomic_int *stop; /* may be null */
+    double seconds;         /* the result: the time spent in ticks */
 } hex_stepping;
 
 /* False after a rule's fault. */
