@@ -13,8 +13,8 @@ enum {
 
 /* The bounds of a ration, in seconds, and its share of the time since the last. */
 static const double LEAST_RATION = 0.002, MOST_RATION = 0.02, SHARE = 0.125;
-/* A connection that has just had time lets those go first that come within this many seconds. */
-static const double COURTESY = 0.25;
+/* The seconds after which a connection with more calls goes to the back. */
+static const double HELPING = 0.0005;
 
 static bool check_bulk(const char *line, size_t size, hex_error *error) {
     int depth = 0, values = 1;
@@ -100,11 +100,20 @@ static bool must_wait(const hex_connection *connection) {
            connection->unsaved_result || connection->daemon->quitting || hex_connection_is_stalled(connection);
 }
 
-static hex_connection *first_due(const hex_daemon *daemon) {
+static hex_connection *first_due(const hex_daemon *daemon, bool piled) {
     hex_connection *first = NULL;
     for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
-        if (connection->due > 0 && (!first || connection->due < first->due)) first = connection;
+        if (connection->due > 0 && connection->piled == piled && (!first || connection->due < first->due))
+            first = connection;
     return first;
+}
+
+static bool serve_next(const hex_daemon *daemon, bool piled) {
+    hex_connection *next = first_due(daemon, piled);
+    if (!next) return false;
+    next->due = 0;
+    hex_connection_proceed(next);
+    return true;
 }
 
 static void on_turn(uv_idle_t *server) {
@@ -113,11 +122,14 @@ static void on_turn(uv_idle_t *server) {
     const double passed = hex_seconds() - ration->given_at;
     ration->left = HEX_CLAMP(passed * SHARE, LEAST_RATION, MOST_RATION);
     uv_idle_stop(server);
-    for (hex_connection *next = NULL; ration->left > 0 && (next = first_due(daemon));) {
-        next->due = 0;
-        hex_connection_proceed(next);
+    bool any_piled = false;
+    while (ration->left > 0)
+        if (!serve_next(daemon, false) && !(any_piled = serve_next(daemon, true))) break;
+    if (!any_piled && ration->left <= 0) { /* or a crowd of single calls could starve them */
+        ration->left = HELPING;
+        serve_next(daemon, true);
     }
-    if (first_due(daemon)) uv_idle_start(server, on_turn);
+    if (first_due(daemon, false) || first_due(daemon, true)) uv_idle_start(server, on_turn);
     ration->given_at = hex_seconds();
 }
 
@@ -134,6 +146,7 @@ static void drop_taken(hex_bytes *inbox, size_t taken) {
 static bool take_lines(hex_connection *connection) {
     hex_bytes *inbox = &connection->inbox;
     hex_ration *ration = &connection->daemon->ration;
+    const double least_left = HEX_MAX(ration->left - HELPING, 0);
     size_t taken = 0, size = 0;
     while (taken < inbox->count && !must_wait(connection)) {
         const char *line = (const char *)inbox->items + taken;
@@ -141,8 +154,9 @@ static bool take_lines(hex_connection *connection) {
         size = connection->searched = end ? (size_t)(end - line) : inbox->count - taken;
         if (!end || size > HEX_MAX_REQUEST_BYTES) break;
         const double start = hex_seconds();
-        if (ration->left <= 0) {
-            connection->due = start + (taken ? COURTESY : 0);
+        if (ration->left <= least_left) {
+            connection->due = start;
+            connection->piled = taken > 0;
             uv_idle_start(&ration->server, on_turn);
             break;
         }

@@ -61,6 +61,7 @@ typedef struct hex_connection {
     hex_bytes inbox;
     size_t searched; /* this much of the inbox has no line's end */
     double due;      /* its place among those that wait for time, by hex_seconds; or 0 */
+    bool piled;      /* it has just had time, so those that have not go first */
     size_t unread;   /* the bytes of output that are kept for it */
     bool deaf;       /* output cannot reach it */
     bool ended;      /* the client will send no more */

@@ -3,6 +3,7 @@
 #ifndef HEX_FUZZ_RIG_H
 #define HEX_FUZZ_RIG_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/memory.h"
