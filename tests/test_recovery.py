@@ -48,7 +48,8 @@ def test_no_kill_at_a_random_moment_loses_an_acknowledged_edit(build, serve):
     places = [(x, 23, z) for z in range(74) for x in range(140)]
     for number in range(200 if build.folder.name == "build" else 5):
         if number % 10 == 0:  # as it starts, recovers or makes its file
-            early = build.start(build.hexworld, "serve", config, "--socket", "early.sock", *KEPT, stderr=subprocess.DEVNULL)
+            early = build.start(build.hexworld, "serve", config, "--socket", "early.sock", *KEPT,
+                                stderr=subprocess.DEVNULL)
             time.sleep(chance.random() * 0.06)
             early.kill()
             early.wait()

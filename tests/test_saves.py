@@ -55,7 +55,8 @@ def test_a_world_opens_whole_when_plugins_are_added_reordered_and_removed(build)
     done = build.call("run", others, "--ticks", 0, *KEPT)
     assert 'has block "water", which is not loaded' in done.stderr and "size needs a restart" in done.stderr
     after = build.cells(others, 20, *KEPT)
-    assert all(after[at] | {"stress": 0} == cell | {"stress": 0} for at, cell in cells.items() if cell["block"] in ("water", "sand", "spring"))
+    assert all(after[at] | {"stress": 0} == cell | {"stress": 0} for at, cell in cells.items()
+               if cell["block"] in ("water", "sand", "spring"))
     counts = build.run(others, 0, *KEPT)["counts"]
     assert counts["water"] > 1000 and counts["mud"] == 0
     back = build.run(config, 30, *KEPT)
@@ -84,7 +85,7 @@ def test_a_missing_block_is_inert_until_its_plugin_returns_to_the_running_daemon
 
 def test_a_tweak_is_kept_until_the_config_says_otherwise(build, serve):
     daemon = serve(write("scene.ini", SCENE), "--paused", *KEPT)
-    daemon.call("set", **{"rule.water.friction": 0.9})
+    daemon.call("set", **{"rule.water.friction": 0.9, "engine.threads": 3})
     daemon.call("quit")
     assert build.run("scene.ini", 30, *KEPT)["hash"] == \
         build.run("scene.ini", 30, "--set", "rule.water.friction=0.9")["hash"]

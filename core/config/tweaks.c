@@ -28,6 +28,8 @@ void hex_tweaks_put(hex_tweaks *tweaks, const hex_tweak *tweak) {
                                          hex_copy_text(tweak->key), hex_copy_text(tweak->value)};
 }
 
+void hex_tweaks_drop_last(hex_tweaks *tweaks) { finish_tweak(&tweaks->items[--tweaks->count]); }
+
 static bool check_allowed(const hex_document *filed, const hex_section *section, const char *key, hex_error *error) {
     const bool is_rule = section->kind == HEX_RULE_SECTION;
     if (section->kind == HEX_PLUGINS_SECTION || (is_rule && strcmp(key, "file") == 0) || strcmp(key, "include") == 0)

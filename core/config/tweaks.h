@@ -15,7 +15,8 @@ typedef HEX_ARRAY(hex_tweak) hex_tweaks;
 void hex_tweaks_finish(hex_tweaks *tweaks);
 /* Adds a copy, in the place of any other for its key. With a null value it only removes that one. */
 void hex_tweaks_put(hex_tweaks *tweaks, const hex_tweak *tweak);
-/* The same for "SECTION.KEY". It refuses a key that would change which files are loaded. */
+void hex_tweaks_drop_last(hex_tweaks *tweaks);
+/* hex_tweaks_put for "SECTION.KEY". It refuses a key that would change which files are loaded. */
 bool hex_tweaks_set(hex_tweaks *tweaks, const hex_document *filed, const char *name, const char *value,
                     hex_error *error);
 

@@ -71,6 +71,10 @@ json_t *hex_live_settings_json(const hex_scene *scene) {
     return json_pack("{s:o, s:o, s:o}", "tweaks", tweaks, "plugins", plugins, "observers", observers);
 }
 
+/* The other sections can name files, or belong to the machine. */
+static const uint32_t KEPT_TWEAKS = 1U << HEX_DAEMON_SECTION | 1U << HEX_FOCUS_SECTION | 1U << HEX_RULE_SECTION |
+                                    1U << HEX_BLOCK_SECTION | 1U << HEX_IMPURITY_SECTION;
+
 hex_tweaks hex_tweaks_from(const json_t *settings, const hex_document *filed) {
     const json_t *list = json_object_get(settings, "tweaks");
     hex_tweaks tweaks = {0};
@@ -79,6 +83,8 @@ hex_tweaks hex_tweaks_from(const json_t *settings, const hex_document *filed) {
         const char *name = NULL, *value = NULL;
         if (json_unpack(json_array_get(list, i), "[ss]", &name, &value) == 0)
             hex_tweaks_set(&tweaks, filed, name, value, &unused);
+        const hex_tweak *last = tweaks.count ? &tweaks.items[tweaks.count - 1] : NULL;
+        if (last && !(KEPT_TWEAKS >> last->kind & 1)) hex_tweaks_drop_last(&tweaks);
     }
     return tweaks;
 }
