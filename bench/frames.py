@@ -58,10 +58,13 @@ def report_glaze(build: Path, rounds: int) -> None:
         rows = run_bench(build, "cake", 0, ["--bench", "30", "--glaze", "7"], call)
         return {row[0]: float(row[3]) for row in rows[1:]}
 
+    def total(passes: dict[str, float]) -> float:
+        return sum(passes.values())
+
     runs = [(time_cake("resume"), time_cake("wipe")) for _ in range(rounds)]
-    wet, dry = (min(times, key=lambda passes: sum(passes.values())) for times in zip(*runs))
-    frame = sum(wet.values())
-    cost = frame - sum(dry.values())
+    wet, dry = min((run[0] for run in runs), key=total), min((run[1] for run in runs), key=total)
+    frame = total(wet)
+    cost = frame - total(dry)
     verdict = "met" if cost / frame < GLAZE_GOAL else "MISSED"
     print(f"the glaze takes {cost / frame:.0%} of the cake's {frame:.1f} ms of CPU: {wet['glaze']:.1f} advancing and",
           f"{cost - wet['glaze']:.1f} shading; goal: {GLAZE_GOAL:.0%} {verdict}")
