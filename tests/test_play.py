@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import Client, compile_plugin, plain_only, wait_for, write
+from viewing import xdotool
 
 SCENE = """\
 [world]
@@ -184,6 +185,7 @@ def test_new_code_that_wrecks_the_process_is_turned_off(play, wreck):
     status = game.status(lambda status: "until its file changes" in (errors(status).get("bomb") or ""))
     assert list(errors(status)) == ["bomb"] and status["counts"]["fuse"] == 1 and not status["paused"]
     assert status["counts"]["bomb"] == 1
+    wait_for(lambda: xdotool("search", "--name", "hexworld: tick .*bomb.so: .*until its file changes"))
     rule("hex_become(site, HEX_HERE, HEX_AIR);")
     game.status(lambda status: not errors(status) and status["counts"]["fuse"] == 0)
     game.quit()

@@ -51,17 +51,14 @@ void hex_toggle_fold(hex_hands *hands, const char *name) {
 
 /* Returns where it ends at the bottom. */
 static float show_drawer(hex_hands *hands, hex_rect *room) {
-    static const struct {
-        const char *title;
-        void (*list)(hex_hands *hands, hex_rect *rows);
-    } drawers[] = {[HEX_RULES_DRAWER] = {"Rules", hex_list_rules},
-                   [HEX_VIEW_DRAWER] = {"View", hex_list_views},
-                   [HEX_WORLD_DRAWER] = {"World", hex_list_world}};
-    if (hands->drawer == HEX_NO_DRAWER) return 0;
+    const hex_drawer open = hands->drawer;
+    if (open == HEX_NO_DRAWER) return 0;
+    const bool rules = open == HEX_RULES_DRAWER, views = open == HEX_VIEW_DRAWER;
+    const char *title = rules ? "Rules" : views ? "View" : "World";
     bool closed = false;
-    hex_card card = hex_begin_card(&hands->ui, drawers[hands->drawer].title, hex_take_right(room, DRAWER_WIDTH),
-                                   &hands->drawer_scroll, &closed);
-    drawers[hands->drawer].list(hands, &card.rows);
+    hex_card card =
+        hex_begin_card(&hands->ui, title, hex_take_right(room, DRAWER_WIDTH), &hands->drawer_scroll, &closed);
+    (rules ? hex_list_rules : views ? hex_list_views : hex_list_world)(hands, &card.rows);
     hex_end_card(&hands->ui, &card);
     hex_take_right(room, HEX_GAP);
     if (closed) hands->drawer = HEX_NO_DRAWER;
