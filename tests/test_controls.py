@@ -156,6 +156,7 @@ def test_a_tweak_does_not_hold_up_new_code_that_has_no_place_for_it(marked):
 
 
 def test_a_follower_hears_of_each_change_and_of_no_tick(pool):
+    pool.call("reload")  # or the one that follows the start could bring a state of its own
     panel = Client(pool.path)
     first = panel.call("follow")
     assert list(first["rules"]) == ["water", "sand"] and first["paused"]
