@@ -110,7 +110,7 @@ def test_half_sent_lines_share_one_limit(serve):
 @pytest.mark.parametrize("limit", [1024, 48])
 def test_a_client_too_many_is_turned_away_and_the_daemon_can_still_save_and_reload(build, serve, limit):
     daemon = serve(write("scene.ini", SMALL), "--world", "kept.world")
-    daemon.call("save")
+    daemon.call("reset")
     before = descriptors(daemon)
     resource.prlimit(daemon.process.pid, resource.RLIMIT_NOFILE, (limit, limit))
     clients = [Client(daemon.path) for _ in range(520)]
@@ -155,7 +155,7 @@ def test_unread_output_shares_one_limit(serve):
 def test_fifty_clients_some_stalled_are_served_in_bounded_memory(build, serve):
     plain = build.folder.name == "build"
     daemon = serve(noisy("192 64 192" if plain else "64 32 32"), "--world", "kept.world")
-    daemon.status()
+    daemon.call("reset")  # by which all of the world's files are open
     before, open_before = mebibytes(daemon, "VmHWM"), descriptors(daemon)
     clients = [Client(daemon.path) for _ in range(50)]
     subscribers, askers, dawdlers, (watcher, *workers) = clients[:25], clients[25:33], clients[33:38], clients[38:]

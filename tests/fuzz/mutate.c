@@ -1,7 +1,9 @@
 /* Stands in for libFuzzer in the builds that the tests have anyway: PROGRAM COUNT DICTIONARY SEED...
  * It runs each seed, and then COUNT mutants of them, the same ones each time. The last is left in `last-input`. */
+#include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/mix.h"
 #include "rig.h"
@@ -59,8 +61,9 @@ static void mutate(hex_bytes *input, const pieces *words, const pieces *seeds) {
 
 /* The copy is exact, so that a read past its end is caught. */
 static void run(const hex_bytes *input) {
-    FILE *file = fopen("last-input", "wb");
-    FUZZ_REQUIRE(file && fwrite(input->items, 1, input->count, file) == input->count && fclose(file) == 0);
+    const int file = open("last-input", O_WRONLY | O_CREAT | O_CLOEXEC, 0666); /* O_TRUNC would wait for the disk */
+    FUZZ_REQUIRE(write(file, input->items, input->count) == (ssize_t)input->count);
+    FUZZ_REQUIRE(ftruncate(file, (off_t)input->count) == 0 && close(file) == 0);
     uint8_t *copy = hex_copy(input->items, input->count);
     LLVMFuzzerTestOneInput(copy, input->count);
     free(copy);

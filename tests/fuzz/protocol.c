@@ -52,7 +52,7 @@ static void start_daemon(void) {
     hex_error error;
     FUZZ_REQUIRE(pthread_create(&thread, NULL, serve, NULL) == 0);
     while ((control.file = hex_socket_connect(options.socket_path, &error)) < 0) usleep(500);
-    FUZZ_REQUIRE(call("status"));
+    FUZZ_REQUIRE(call("reset")); /* by which all of the world's files are open */
 }
 
 static void stop_daemon(void) {
