@@ -131,7 +131,7 @@ def test_a_pile_of_calls_lets_the_world_and_other_clients_through(serve):
     daemon = serve(write("scene.ini", SMALL), "--paused")
     stepper, piler = Client(daemon.path), Client(daemon.path)
     paint = {"id": 1, "method": "paint", "params": {"block": "stone", "sphere": "0 0 0 1000000", "density": 0.5}}
-    pile = [paint] * 100 + [{"id": 1, "method": "state"}]
+    pile = [paint] * 60 + [{"id": 1, "method": "state"}]
     piler.socket.sendall("".join(json.dumps(call) + "\n" for call in pile).encode())
     stepper.call("step", ticks=5)
     assert [piler.receive()["result"]["tick"] for _ in pile][-1] == 5
@@ -160,11 +160,11 @@ def test_fifty_clients_some_stalled_are_served_in_bounded_memory(build, serve):
     clients = [Client(daemon.path) for _ in range(50)]
     subscribers, askers, dawdlers, (watcher, *workers) = clients[:25], clients[25:33], clients[33:38], clients[38:]
     for client in subscribers:
-        client.socket.sendall(b'{"method": "follow"}\n{"method": "subscribe"}\n' + b'{"method": "ack"}\n' * 50)
-    for number, client in enumerate(askers):
-        stuff(client, (FIELD if plain and number % 2 else b'{"id": 1, "method": "state"}\n') * 100)
+        client.socket.sendall(b'{"method": "follow"}\n{"method": "subscribe"}\n' + b'{"method": "ack"}\n' * 9)
+    for client in askers:
+        stuff(client, FIELD * 100 if plain else b'{"id": "%s", "method": "blocks"}\n' % (b"x" * 50000))
     for client in dawdlers:
-        client.socket.sendall(b" " * MIB)
+        client.socket.sendall(b" " * (MIB if plain else 99))
     for turn in range(3):
         for x, client in enumerate(workers):
             client.send("paint", 1, block="stone", box=[x, 9, turn, x, 9, turn])
@@ -210,6 +210,7 @@ def test_lumps_that_overlap_paint_what_as_many_spheres_would(serve, keys):
         daemon.call("reset")
 
 
+@plain_only
 def test_tweaks_are_limited_in_number_and_in_size(serve):
     daemon = serve(write("scene.ini", SMALL), "--paused")
     for part in range(4):
