@@ -191,3 +191,11 @@ def test_whatever_a_rule_writes_can_be_opened_again(build):
     for _ in range(3):
         end = build.run(config, 4, *KEPT)
     assert end["hash"] == build.run(config, 12)["hash"]
+
+
+def test_a_shape_that_names_a_removed_plugin_s_block_does_not_keep_the_world_shut(build):
+    config = write("scene.ini", SCENE + "[rule.oil]\n[shape.none]\nblock = oil\nsphere = 0 99 0 0\n")
+    saved = build.run(config, 5, *KEPT)["hash"]
+    write(config, Path(config).read_text().replace("[rule.oil]", "").replace("[rule.sand]", ""))
+    assert build.run(config, 0, *KEPT)["hash"] == saved
+    assert 'no block is named "snad"' in build.refusal("run", config, "--set", "shape.heap.block=snad", *KEPT)

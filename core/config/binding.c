@@ -3,11 +3,9 @@
 
 #include <strings.h>
 
-#include "base/evidence.h"
 #include "base/mix.h"
 #include "config/flips.h"
 #include "config/keys.h"
-#include "config/shape_keys.h"
 
 typedef HEX_ARRAY(uint16_t) block_list;
 
@@ -185,12 +183,6 @@ bool hex_binding_init(hex_binding *binding, const hex_document *document, hex_sl
     }
     binding->culprit = NULL;
     add_turning_rule(binding);
-    /* A shape may name a block of a plugin that `play` keeps out. A kept world needs no shapes until it is reset. */
-    if (hex_bans_any_load()) return true;
-    for (size_t i = 0; i < binding->document->sections.count; i++) {
-        const hex_section *section = &binding->document->sections.items[i];
-        if (section->kind == HEX_SHAPE_SECTION && !hex_check_shape(section, binding->registry, error)) return false;
-    }
     return true;
 }
 

@@ -20,7 +20,10 @@ static bool change_init(change *next, const hex_scene *scene, const hex_document
     *next = (change){.document = hex_tweaked(filed, tweaks, error)};
     if (!next->document) return false;
     next->forgive = is_new(scene, next->document, RULE_SETTINGS);
-    const hex_running running = {scene->world->registry, scene->slots, next->forgive, &scene->settings.recipe};
+    const hex_running running = {.registry = scene->world->registry,
+                                 .slots = scene->slots,
+                                 .forgive = next->forgive,
+                                 .recipe = &scene->settings.recipe};
     return hex_plan_init(&next->plan, next->document, offers, &running, error);
 }
 
@@ -49,7 +52,7 @@ static void note_restarts(hex_scene *scene, const hex_document *document) {
     for (size_t i = 0; i < scene->restart_notes.count; i++)
         hex_scene_report(scene, HEX_WARNING,
                          hex_format("%s%s", scene->restart_notes.items[i],
-                                    scene->options.is_kept ? "; a kept world needs `hexworld ctl reset`" : ""));
+                                    scene->options.is_kept ? ", which for a kept world is a reset" : ""));
 }
 
 void hex_scene_set_origin(hex_scene *scene, hex_document *started) {

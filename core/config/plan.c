@@ -1,7 +1,9 @@
 /* Binds a config with the newest code that fits it. */
 #include "config/plan.h"
 
+#include "base/evidence.h"
 #include "config/glaze_keys.h"
+#include "config/shape_keys.h"
 
 /* New code can be at fault without being the culprit, as when it takes an id that a later plugin asks for. */
 static bool refuse_one(hex_plan *plan, const hex_slots *running, const hex_error *cause) {
@@ -9,6 +11,15 @@ static bool refuse_one(hex_plan *plan, const hex_slots *running, const hex_error
     for (size_t i = 0; i < plan->slots.count; i++)
         if (hex_slot_refuse(&plan->slots.items[i], running, cause)) return true;
     return false;
+}
+
+bool hex_check_shapes(const hex_document *document, const hex_registry *registry, hex_error *error) {
+    /* A shape may name a block of a plugin that `play` keeps out. A kept world needs no shapes until it is reset. */
+    for (size_t i = 0; !hex_bans_any_load() && i < document->sections.count; i++) {
+        const hex_section *section = &document->sections.items[i];
+        if (section->kind == HEX_SHAPE_SECTION && !hex_check_shape(section, registry, error)) return false;
+    }
+    return true;
 }
 
 bool hex_plan_init(hex_plan *plan, const hex_document *document, const hex_offers *offers, const hex_running *running,
@@ -28,7 +39,7 @@ bool hex_plan_init(hex_plan *plan, const hex_document *document, const hex_offer
         }
         hex_binding_finish(&plan->binding);
     }
-    return true;
+    return running->opening || hex_check_shapes(document, plan->binding.registry, error);
 }
 
 void hex_plan_finish(hex_plan *plan) {

@@ -16,6 +16,7 @@ typedef struct hex_running {
     const hex_registry *registry;
     hex_slots slots;
     bool forgive; /* see hex_slots_fill */
+    bool opening; /* a kept world, whose own names the shapes may use; so they are checked once it is loaded */
     const hex_glaze_recipe *recipe;
 } hex_running;
 
@@ -24,5 +25,7 @@ typedef struct hex_running {
 bool hex_plan_init(hex_plan *plan, const hex_document *document, const hex_offers *offers, const hex_running *running,
                    hex_error *error);
 void hex_plan_finish(hex_plan *plan);
+
+bool hex_check_shapes(const hex_document *document, const hex_registry *registry, hex_error *error);
 
 #endif

@@ -102,6 +102,7 @@ const hex_offers *hex_scene_offers(const hex_scene *scene) {
 bool hex_scene_install(hex_scene *scene, hex_builder *build, void *context, hex_error *error) {
     const hex_running running = {.registry = scene->world ? scene->world->registry : NULL,
                                  .slots = scene->slots,
+                                 .opening = !scene->world && build != build_world,
                                  .recipe = &scene->settings.recipe};
     hex_plan plan;
     const bool planned = hex_plan_init(&plan, scene->document, hex_scene_offers(scene), &running, error);

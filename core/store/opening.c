@@ -8,9 +8,13 @@ hex_world *hex_load_world(void *context, hex_plan *plan, hex_error *error) {
     const hex_loading *loading = context;
     hex_registry *registry = plan->binding.registry;
     plan->binding.registry = NULL;
-    hex_world *world = hex_read_cells(loading->database, &loading->save, registry);
+    const hex_document *document = plan->binding.document;
+    const bool all_names = json_array_size(loading->save.inputs) || !hex_check_shapes(document, registry, error);
+    hex_world *world = hex_read_cells(loading->database, &loading->save, registry, all_names);
     if (!world) *error = loading->database->error;
-    return world;
+    if (!world || hex_check_shapes(document, world->registry, error)) return world;
+    hex_world_destroy(world);
+    return NULL;
 }
 
 void hex_adopt_origin(hex_scene *scene, const hex_loading *loading) {

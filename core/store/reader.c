@@ -147,7 +147,7 @@ static void load_chunk(loader *job, sqlite3_stmt *row, int32_t index) {
         hex_database_damaged(database, "a chunk does not fit the world's edge");
 }
 
-hex_world *hex_read_cells(hex_database *database, const hex_save *save, hex_registry *registry) {
+hex_world *hex_read_cells(hex_database *database, const hex_save *save, hex_registry *registry, bool all_names) {
     hex_world *world = hex_world_create_blank(&save->grid, save->seed, registry);
     loader *job = hex_new(1, sizeof *job);
     job->database = database;
@@ -165,7 +165,7 @@ hex_world *hex_read_cells(hex_database *database, const hex_save *save, hex_regi
             load_chunk(job, row, index);
         else
             hex_database_damaged(database, "a chunk is missing");
-    if (json_array_size(save->inputs)) hex_translate_all(&job->translator);
+    if (all_names) hex_translate_all(&job->translator);
     ZSTD_freeDCtx(job->context);
     free(job);
 
@@ -209,7 +209,7 @@ hex_world *hex_read_world(const char *path, const char *checkpoint, hex_error *e
         hex_database_begin(&database, false);
         if (checkpoint ? hex_read_checkpoint(&database, checkpoint, &save)
                        : hex_read_save(&database, HEX_LATEST_SAVE, &save))
-            world = hex_read_cells(&database, &save, hex_registry_create());
+            world = hex_read_cells(&database, &save, hex_registry_create(), false);
         if (hex_database_end(&database, error) && !world) hex_error_set(error, "%s: holds no world", path);
     }
     hex_save_finish(&save);

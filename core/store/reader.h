@@ -25,8 +25,8 @@ void hex_read_inputs(hex_database *database, hex_save *save, int64_t last, uint6
  * tick, and becomes it. False if the journal does not get that far, and then `tick` is how far it gets. */
 bool hex_read_history(hex_database *database, uint64_t *tick, hex_save *save);
 
-/* Takes the registry. Null after a failure. */
-hex_world *hex_read_cells(hex_database *database, const hex_save *save, hex_registry *registry);
+/* Takes the registry. It gains the save's names that cells have, or all of them. Null after a failure. */
+hex_world *hex_read_cells(hex_database *database, const hex_save *save, hex_registry *registry, bool all_names);
 
 /* An array of each one's `name` and `tick`, oldest first. */
 json_t *hex_read_checkpoints(hex_database *database);

@@ -218,4 +218,5 @@ TEST_MAIN(cmocka_unit_test(it_runs_downhill_as_the_model_does_and_none_is_lost_e
           cmocka_unit_test(the_pattern_travels_with_the_glaze_and_does_not_slide_back_as_it_evens_out),
           cmocka_unit_test(colours_poured_together_lie_in_veins_and_do_not_blend),
           cmocka_unit_test(drips_of_many_lengths_run_down_a_wall_and_end_round_but_nothing_lies_under_an_overhang),
+          cmocka_unit_test(the_faces_that_it_is_said_to_reach_are_all_that_it_colours_and_few_more),
           cmocka_unit_test(ground_that_a_liquid_has_left_is_dark_dries_and_then_costs_nothing))
