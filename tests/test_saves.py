@@ -191,3 +191,30 @@ def test_whatever_a_rule_writes_can_be_opened_again(build):
     for _ in range(3):
         end = build.run(config, 4, *KEPT)
     assert end["hash"] == build.run(config, 12)["hash"]
+
+
+def spelled(block, impurity):
+    return write("scene.ini", f"[world]\nsize = 40 4 4\n[block.{block}]\n[impurity.{impurity}]\n"
+                 f"[shape.a]\nblock = {block}\nimpurity = {impurity} 3\nbox = 0 0 0 3 3 3\n")
+
+
+@pytest.mark.parametrize("names", [("étain", "Öl"), ("Étain", "öl"), ("E\u0301tain", "O\u0308l")], ids=list("abc"))
+def test_a_world_opens_when_the_config_spells_its_names_another_way(build, names):
+    first = build.run(spelled("Étain", "Öl"), 1, *KEPT)
+    assert build.run(spelled(*names), 1, *KEPT)["hash"] == first["hash"] == replay(build)["hash"]
+
+
+def test_an_impurity_that_is_spelled_anew_in_a_running_daemon_leaves_the_world_sound(build, serve):
+    daemon = serve(spelled("rock", "Öl"), "--paused", *KEPT)
+    first = daemon.status()["hash"]
+    spelled("rock", "öl")
+    daemon.call("reload")
+    daemon.call("quit")
+    assert build.run("scene.ini", 0, *KEPT)["hash"] == first == replay(build)["hash"]
+
+
+def test_a_replay_outlasts_more_impurities_than_fit_at_once(build):
+    for prefix in "ab":
+        names = "".join(f"[impurity.{prefix}{number}]\n" for number in range(15))
+        end = build.run(write("scene.ini", "[world]\nsize = 4 4 4\n" + names), 2, *KEPT)
+    assert essence(replay(build)) == essence(end)

@@ -36,6 +36,39 @@ static void index_by_id(const json_t *list, const json_t **by_id, json_int_t cou
     }
 }
 
+static bool read_name(const json_t *saved, hex_name *name) {
+    hex_error unused;
+    return saved && hex_name_init(name, json_string_value(json_object_get(saved, "name")), &unused);
+}
+
+/* The hash goes by a name's first spelling, which the config may no longer have. */
+static void keep_spellings(const hex_translator *translator) {
+    hex_registry *registry = translator->registry;
+    hex_name name;
+    for (int saved = 0; saved < HEX_NO_BLOCK; saved++) {
+        if (!read_name(translator->saved_blocks[saved], &name)) continue;
+        const int32_t id = hex_registry_block(registry, name.text);
+        if (id == HEX_NO_BLOCK || id == HEX_OUTSIDE || id == HEX_AIR) continue;
+        registry->blocks[id].name = name;
+        registry->blocks[id].name_hash = hex_name_hash(name.text);
+    }
+    for (int saved = 1; saved <= HEX_MAX_IMPURITIES; saved++) {
+        if (!read_name(translator->saved_impurities[saved], &name)) continue;
+        const int32_t id = hex_registry_impurity(registry, name.text);
+        if (!id) continue;
+        registry->impurities[id].name = name;
+        registry->impurities[id].name_hash = hex_name_hash(name.text);
+    }
+}
+
+bool hex_has_impurities_of(const hex_registry *registry, const json_t *about) {
+    const json_t *list = json_object_get(about, "impurities");
+    hex_name name;
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (read_name(json_array_get(list, i), &name) && !hex_registry_impurity(registry, name.text)) return false;
+    return true;
+}
+
 void hex_translator_init(hex_translator *translator, const json_t *about, hex_world *world) {
     *translator = (hex_translator){.registry = world->registry};
     memset(translator->blocks, -1, sizeof translator->blocks);
@@ -44,6 +77,7 @@ void hex_translator_init(hex_translator *translator, const json_t *about, hex_wo
     translator->impurities[0] = 0;
     index_by_id(json_object_get(about, "blocks"), translator->saved_blocks, HEX_NO_BLOCK);
     index_by_id(json_object_get(about, "impurities"), translator->saved_impurities, HEX_MAX_IMPURITIES + 1);
+    keep_spellings(translator);
     const char *name = NULL;
     json_t *count = NULL;
     json_object_foreach (json_object_get(about, "counters"), name, count) {

@@ -8,6 +8,8 @@
 
 /* An object with `blocks`, `impurities` and `counters`. */
 json_t *hex_names_json(const hex_world *world);
+/* Whether the registry has a place for each impurity that the save names. */
+bool hex_has_impurities_of(const hex_registry *registry, const json_t *about);
 
 /* Turns a save's ids into a world's. A name that the world lacks is added to it, as missing, once a cell has it. */
 typedef struct hex_translator {

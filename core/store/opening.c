@@ -3,6 +3,7 @@
 
 #include "store/inputs.h"
 #include "store/keeper_state.h"
+#include "store/names.h"
 
 hex_world *hex_load_world(void *context, hex_plan *plan, hex_error *error) {
     const hex_loading *loading = context;
@@ -111,12 +112,13 @@ hex_keeper *hex_keeper_create(hex_scene *scene, const char *path, void (*wake)(v
     } else {
         keeper->settings = json_object();
     }
-    /* What was recovered may have run under other rules than the first time, and other plugins may ask for ids that
-     * the earlier ones had. Replays start afresh after either. */
+    /* What was recovered may have run under other rules than the first time, and other plugins or impurities may
+     * need ids that the earlier ones had. Replays start afresh after either. */
     json_t *now = hex_live_settings_json(scene);
     const bool same_code = json_equal(json_object_get(now, "plugins"), json_object_get(keeper->settings, "plugins"));
     json_decref(now);
-    if (!same_code || json_array_size(loading.save.inputs))
+    if (!same_code || !hex_has_impurities_of(scene->world->registry, loading.save.about) ||
+        json_array_size(loading.save.inputs))
         hex_keeper_note_jump(keeper);
     else
         hex_keeper_notice(keeper);

@@ -200,6 +200,8 @@ bool hex_registry_define_block(hex_registry *registry, const hex_block *block, i
 bool hex_registry_define_impurity(hex_registry *registry, const hex_impurity *impurity, int32_t *id, hex_error *error) {
     hex_impurity_record record = {0};
     if (!hex_name_init(&record.name, impurity->name, error)) return hex_fail_at(error, "an impurity");
+    const int32_t known = hex_registry_impurity(registry, record.name.text);
+    if (known) record.name = registry->impurities[known].name; /* the hash goes by its first spelling */
     record.name_hash = hex_name_hash(record.name.text);
     if (!check_range("spread", impurity->spread, HEX_ZERO, 1, error) ||
         !check_range("fade", impurity->fade, 0, 1, error))
