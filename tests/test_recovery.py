@@ -137,3 +137,43 @@ def test_a_file_that_is_deleted_under_the_daemon_is_written_anew(build, serve):
     kill(daemon)
     assert essence(build.run("scene.ini", 0, *KEPT)) == expected == essence(replay(build))
     assert "its journal begins at tick 5" in build.refusal("replay", "w.hexworld", "--tick", 2)
+
+
+def test_a_file_that_is_moved_under_the_daemon_keeps_all_that_was_saved(build, serve):
+    daemon = serve(write("scene.ini", SCENE), "--paused", *KEPT)
+    daemon.call("checkpoint", name="dry")
+    daemon.call("paint", block="rock", sphere="9 15 9 1")
+    expected = essence(daemon.status())
+    os.rename("w.hexworld", "moved")
+    assert "moved or deleted" in refusal(daemon, "paint", block="rock", sphere="30 15 9 1")
+    daemon.call("quit")
+    daemon = serve("scene.ini", "--paused", "--world", "moved")
+    assert essence(daemon.status()) == expected and daemon.call("checkpoints") == [{"name": "dry", "tick": 0}]
+
+
+def test_a_daemon_whose_file_has_gone_leaves_the_log_of_its_successor_alone(build, serve):
+    old = serve(write("scene.ini", SCENE), "--paused", *KEPT)
+    old.call("save")
+    os.remove("w.hexworld")
+    os.remove(old.path)
+    new = serve("scene.ini", "--paused", *KEPT)
+    new.call("paint", block="rock", sphere="9 15 9 1")
+    expected = essence(new.status())
+    old.process.terminate()
+    old.process.wait(PATIENCE)
+    kill(new)
+    assert essence(build.run("scene.ini", 0, *KEPT)) == expected
+
+
+def test_a_backup_that_is_put_back_after_a_kill_is_not_mixed_with_the_log(build, serve):
+    expected = essence(build.run(write("scene.ini", SCENE), 1, *KEPT))
+    backup = Path("w.hexworld").read_bytes()
+    build.run("scene.ini", 9, *KEPT)
+    daemon = serve("scene.ini", "--paused", *KEPT)
+    daemon.call("paint", block="rock", sphere="9 15 9 1")
+    kill(daemon)
+    Path("w.hexworld").write_bytes(backup)
+    assert "w.hexworld-wal is the log of another file" in build.refusal("run", "scene.ini", *KEPT)
+    assert Path("w.hexworld").read_bytes() == backup
+    os.remove("w.hexworld-wal")
+    assert essence(build.run("scene.ini", 0, *KEPT)) == expected

@@ -9,7 +9,7 @@
 
 #include "base/file.h"
 
-enum { APPLICATION = 0x48657857 /* "HexW" */, VERSION_AT = 60, APPLICATION_AT = 68, HEADER_BYTES = 100 };
+enum { APPLICATION = 0x48657857 /* "HexW" */, MODE_AT = 18, VERSION_AT = 60, APPLICATION_AT = 68, HEADER_BYTES = 100 };
 
 static const char tables[] =
     "PRAGMA application_id = 1214609495; PRAGMA user_version = 1;"
@@ -96,6 +96,24 @@ static bool has_sidecar(const char *path, const char *ending) {
     return found;
 }
 
+static bool has_bytes(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_size > 0;
+}
+
+/* A file that was closed has no log, but SQLite would lay one over it, as when a backup is put back after a kill.
+ * The log is looked at twice, since a daemon may be opening or closing the file meanwhile. */
+static bool check_log(const hex_database *database, hex_error *error) {
+    char *real = realpath(database->path, NULL), *log = hex_format("%s-wal", real ? real : database->path);
+    unsigned char mode = 0;
+    const bool is_foreign =
+        has_bytes(log) && pread(database->file, &mode, 1, MODE_AT) == 1 && mode == 1 && has_bytes(log);
+    if (is_foreign) hex_error_set(error, "%s is the log of another file that had this name; move it away", log);
+    free(log);
+    free(real);
+    return !is_foreign;
+}
+
 bool hex_database_init(hex_database *database, const char *path, bool to_keep, hex_error *error) {
     *database = (hex_database){.path = path ? hex_copy_text(path) : NULL, .file = -1};
     if (!path) return true;
@@ -116,13 +134,27 @@ bool hex_database_init(hex_database *database, const char *path, bool to_keep, h
     if (size == 0 && to_keep) return true;
     /* A kill as the journal's mode was being changed leaves a rollback to do. */
     const int flags = has_sidecar(path, "-journal") ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
-    return (check_header(database->file, error) && connect_to(database, flags, error)) ||
+    return (check_header(database->file, error) && check_log(database, error) && connect_to(database, flags, error)) ||
            hex_fail_at(error, "%s", path);
 }
 
-void hex_database_finish(hex_database *database) {
-    if (database->writing && database->path)
+static bool is_in_place(const hex_database *database) {
+    struct stat held, named;
+    return fstat(database->file, &held) == 0 && stat(database->path, &named) == 0 && held.st_ino == named.st_ino;
+}
+
+/* A file that was moved takes in its log too, but the log's name may by now be another world's, so it is not removed.
+ */
+static void empty_log(hex_database *database) {
+    if (!database->writing || !database->path) return;
+    if (is_in_place(database))
         sqlite3_exec(database->handle, "PRAGMA journal_mode = DELETE", NULL, NULL, NULL);
+    else
+        sqlite3_wal_checkpoint_v2(database->handle, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+}
+
+void hex_database_finish(hex_database *database) {
+    empty_log(database);
     if (database->path && database->made && lseek(database->file, 0, SEEK_END) == 0) unlink(database->path);
     close_file(database);
     free(database->statements.items);
@@ -174,13 +206,9 @@ static bool make_file(hex_database *database, hex_error *error) {
     return sound && (lseek(database->file, 0, SEEK_END) > 0 || write_tables(database, error));
 }
 
-static bool is_in_place(const hex_database *database) {
-    struct stat held, named;
-    return fstat(database->file, &held) == 0 && stat(database->path, &named) == 0 && held.st_ino == named.st_ino;
-}
-
 static bool start_writing(hex_database *database, hex_error *error) {
     if (database->file >= 0 && !is_in_place(database)) {
+        empty_log(database);
         close_file(database);
         return hex_fail(error, "it was moved or deleted");
     }
