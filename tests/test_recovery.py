@@ -9,6 +9,7 @@ import threading
 import time
 from pathlib import Path
 
+import pytest
 from harness import PATIENCE, Client, plain_only, wait_for, write
 from marks import marker
 from worlds import KEPT, SCENE, essence, kill, refusal, replay
@@ -177,3 +178,22 @@ def test_a_backup_that_is_put_back_after_a_kill_is_not_mixed_with_the_log(build,
     assert Path("w.hexworld").read_bytes() == backup
     os.remove("w.hexworld-wal")
     assert essence(build.run("scene.ini", 0, *KEPT)) == expected
+
+
+@pytest.mark.parametrize("ticks", [0, 5])
+def test_the_last_save_writes_a_deleted_file_anew(build, serve, ticks):
+    daemon = serve(write("scene.ini", SCENE), "--paused", *KEPT)
+    daemon.call("save")
+    daemon.call("step", ticks=ticks)
+    expected = essence(daemon.status())
+    os.remove("w.hexworld")
+    daemon.process.terminate()
+    assert daemon.process.wait(PATIENCE) == 0 and essence(replay(build)) == expected
+
+
+def test_save_does_not_answer_for_a_file_that_has_gone(serve):
+    daemon = serve(write("scene.ini", SCENE), "--paused", *KEPT)
+    daemon.call("save")
+    os.remove("w.hexworld")
+    assert "moved or deleted" in refusal(daemon, "save")
+    assert daemon.call("save") and Path("w.hexworld").stat().st_size

@@ -1,5 +1,6 @@
 /* Journals a scene's inputs, and hands copies of its changed chunks to the writer. */
 #include <inttypes.h>
+#include <unistd.h>
 
 #include "store/inputs.h"
 #include "store/keeper_state.h"
@@ -109,7 +110,8 @@ bool hex_keeper_has_unsaved(const hex_keeper *keeper) {
 
 void hex_keeper_save(hex_keeper *keeper) {
     hex_keeper_notice(keeper);
-    if (hex_keeper_has_unsaved(keeper)) hex_take_snapshot(keeper, false, 0, NULL);
+    const bool has_gone = keeper->database.path && access(keeper->database.path, F_OK) != 0;
+    if (has_gone || hex_keeper_has_unsaved(keeper)) hex_take_snapshot(keeper, false, 0, NULL);
 }
 
 void hex_keeper_progress(hex_keeper *keeper, hex_progress *progress) { hex_writer_progress(keeper->writer, progress); }

@@ -143,9 +143,12 @@ bool hex_keeper_destroy(hex_keeper *keeper, hex_error *error) {
     if (!keeper) return true;
     hex_progress progress;
     hex_keeper_wait(keeper); /* so that a failure on the way is known, and the last save makes up for it */
-    hex_keeper_save(keeper);
-    hex_keeper_wait(keeper);
-    hex_keeper_progress(keeper, &progress);
+    /* The first try may only find that the file has gone. The second then makes it anew. */
+    for (int tries = 0; tries == 0 || (tries == 1 && progress.broken); tries++) {
+        hex_keeper_save(keeper);
+        hex_keeper_wait(keeper);
+        hex_keeper_progress(keeper, &progress);
+    }
     free_keeper(keeper);
     return !progress.broken || hex_fail(error, "%s; the world was not saved", progress.error.text);
 }
