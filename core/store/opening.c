@@ -3,6 +3,7 @@
 
 #include "store/inputs.h"
 #include "store/keeper_state.h"
+#include "store/names.h"
 
 hex_world *hex_load_world(void *context, hex_plan *plan, hex_error *error) {
     const hex_loading *loading = context;
@@ -115,12 +116,13 @@ hex_keeper *hex_keeper_create(hex_scene *scene, const char *path, void (*wake)(v
     } else {
         keeper->settings = json_object();
     }
-    /* What was recovered may have run under other rules than the first time, and other plugins may ask for ids that
-     * the earlier ones had. Replays start afresh after either. */
+    /* What was recovered may have run under other rules than the first time, and other plugins or impurities may
+     * need ids that the earlier ones had. Replays start afresh after either. */
     json_t *now = hex_live_settings_json(scene);
     const bool same_code = json_equal(json_object_get(now, "plugins"), json_object_get(keeper->settings, "plugins"));
     json_decref(now);
-    if (!same_code || json_array_size(loading.save.inputs))
+    if (!same_code || !hex_has_impurities_of(scene->world->registry, loading.save.about) ||
+        json_array_size(loading.save.inputs))
         hex_keeper_note_jump(keeper);
     else
         hex_keeper_notice(keeper);
@@ -145,9 +147,12 @@ bool hex_keeper_destroy(hex_keeper *keeper, hex_error *error) {
     if (!keeper) return true;
     hex_progress progress;
     hex_keeper_wait(keeper); /* so that a failure on the way is known, and the last save makes up for it */
-    hex_keeper_save(keeper);
-    hex_keeper_wait(keeper);
-    hex_keeper_progress(keeper, &progress);
+    /* The first try may only find that the file has gone. The second then makes it anew. */
+    for (int tries = 0; tries == 0 || (tries == 1 && progress.broken); tries++) {
+        hex_keeper_save(keeper);
+        hex_keeper_wait(keeper);
+        hex_keeper_progress(keeper, &progress);
+    }
     free_keeper(keeper);
     return !progress.broken || hex_fail(error, "%s; the world was not saved", progress.error.text);
 }
