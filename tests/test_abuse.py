@@ -211,6 +211,15 @@ def test_lumps_that_overlap_paint_what_as_many_spheres_would(serve, keys):
 
 
 @plain_only
+def test_a_paint_that_the_memory_cannot_hold_is_refused(serve):
+    daemon = serve(write("scene.ini", SMALL.replace("64 16 32", "1024 128 1024")), "--paused")
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_AS, (int(mebibytes(daemon, "VmSize") + 200) * MIB,) * 2)
+    daemon.client.send("paint", 1, block="stone", heat=1, sphere="0 0 0 1000000", density=0.5)
+    assert re.search("needs about 256 MiB .* ulimit -v", daemon.client.receive()["error"]["message"])
+    assert daemon.call("paint", block="stone", sphere="0 0 0 1000000")["painted"] == 2**27
+
+
+@plain_only
 def test_tweaks_are_limited_in_number_and_in_size(serve):
     daemon = serve(write("scene.ini", SMALL), "--paused")
     for part in range(4):

@@ -112,3 +112,53 @@ bool hex_check_memory(const hex_binding *binding, const hex_settings *settings, 
     free(given);
     return false;
 }
+
+static int count_planes(const hex_chunk *chunk) {
+    int count = 0;
+    for (int plane = 0; plane < CHUNK_PLANES; plane++) count += chunk->planes[plane] != NULL;
+    return count;
+}
+
+static double estimate_paint(const hex_world *world, hex_shape shape) {
+    const int32_t count = world->grid.count, stride = stride_for(count), samples = HEX_MIN(count, BATCH);
+    hex_world *trial = hex_world_create_blank(&world->grid, world->seed, hex_registry_copy(world->registry));
+    scatter_lumps(&shape);
+    double planes = 0;
+    for (int32_t taken = 0, index = 0; taken < samples; taken++, index = (index + stride) % count) {
+        const int32_t below = index - world->grid.chunks.x * world->grid.chunks.z;
+        if (below >= 0) hex_chunk_copy(&trial->chunks[below], &world->chunks[below]);
+        hex_chunk_copy(&trial->chunks[index], &world->chunks[index]);
+        hex_paint_chunk(trial, &shape, index);
+        planes += count_planes(&trial->chunks[index]) - count_planes(&world->chunks[index]);
+        hex_chunk_fill(&trial->chunks[index], 0);
+        if (below >= 0) hex_chunk_fill(&trial->chunks[below], 0);
+    }
+    hex_world_destroy(trial);
+    return planes * CHUNK_CELLS * count / samples;
+}
+
+/* At most how many chunks along one axis a span of cells touches. */
+static double chunks_across(int32_t low, int32_t high, int32_t side, int32_t chunks) {
+    const int32_t touched = (high - low) / side + 2;
+    return HEX_MIN(touched, chunks);
+}
+
+bool hex_check_paint(const hex_world *world, const hex_shape *shape, hex_error *error) {
+    enum { TRIFLE = 32 << 20 };
+    const hex_point chunks = world->grid.chunks;
+    hex_point low, high;
+    hex_shape_bounds(shape, &low, &high);
+    const double most = chunks_across(low.x, high.x, CHUNK_X, chunks.x) *
+                        chunks_across(low.y, high.y, CHUNK_Y, chunks.y) *
+                        chunks_across(low.z, high.z, CHUNK_Z, chunks.z) * CHUNK_PLANES * CHUNK_CELLS;
+    if (most <= TRIFLE) return true;
+    const hex_room room = hex_find_room("", 1);
+    const double left = (double)room.bytes, needed = most <= left ? most : estimate_paint(world, *shape);
+    if (needed <= left) return true;
+    char *wanted = amount(needed), *given = amount(left);
+    hex_error_set(error, "paint: this needs about %s of memory, and %s leaves %s; paint less of the world", wanted,
+                  room.limit, given);
+    free(wanted);
+    free(given);
+    return false;
+}

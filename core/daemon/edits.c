@@ -1,4 +1,5 @@
 /* The methods that change the world's cells or its settings. */
+#include "config/budget.h"
 #include "config/shape_keys.h"
 #include "daemon/call.h"
 
@@ -35,6 +36,10 @@ bool hex_paint_method(hex_call *call) {
     hex_shape shape;
     int64_t painted = 0;
     bool sound = hex_read_shape(NULL, &keys, world, &shape, call->keys.error);
+    if (sound && !hex_check_paint(world, &shape, call->keys.error)) {
+        hex_shape_finish(&shape);
+        sound = false;
+    }
     if (sound) keep_history(call, &shape);
     sound = sound && hex_paint_shape(world, &keys, &shape, world->tick, &painted, call->keys.error);
     if (sound) hex_keeper_note_paint(call->daemon->saving.keeper, &keys);
