@@ -4,22 +4,18 @@
 
 #include "tick/guard.h"
 
-typedef union real_function {
-    void *symbol;
-    void (*exit)(int status);
-    void (*pthread_exit)(void *result);
-} real_function;
-
 __attribute__((visibility("default"))) void exit(int status) {
+    void (*real)(int status) = NULL;
     hex_guard_catch_exit(status);
-    const real_function real = {dlsym(RTLD_NEXT, "exit")};
-    if (real.symbol) real.exit(status);
+    *(void **)&real = dlsym(RTLD_NEXT, "exit");
+    if (real) real(status);
     abort();
 }
 
 __attribute__((visibility("default"))) void pthread_exit(void *retval) {
+    void (*real)(void *result) = NULL;
     hex_guard_catch_exit(0);
-    const real_function real = {dlsym(RTLD_NEXT, "pthread_exit")};
-    if (real.symbol) real.pthread_exit(retval);
+    *(void **)&real = dlsym(RTLD_NEXT, "pthread_exit");
+    if (real) real(retval);
     abort();
 }

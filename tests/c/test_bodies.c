@@ -109,7 +109,7 @@ static survey survey_of(const hex_world *world) {
 static void assert_stress_is_depth(hex_sim *sim, const hex_world *world) {
     survey found = survey_of(world);
     FOR_CELLS (at, world->grid.size) {
-        int depth = weight_at(world, at) > 0 ? found.tops.items[*body_at(&found, at)] - at.y : 0;
+        int depth = found.tops.items && weight_at(world, at) > 0 ? found.tops.items[*body_at(&found, at)] - at.y : 0;
         if (hex_sim_stress(sim, at) != depth)
             fail_msg("seed %d, tick %d: (%d, %d, %d) has stress %d, not %d", (int)world->seed, (int)world->tick, at.x,
                      at.y, at.z, hex_sim_stress(sim, at), depth);
