@@ -174,7 +174,7 @@ static void add_turning_rule(hex_binding *binding) {
 bool hex_binding_init(hex_binding *binding, const hex_document *document, hex_slots *slots, const hex_registry *running,
                       hex_error *error) {
     hex_registry *registry = running ? hex_registry_copy(running) : hex_registry_create();
-    hex_registry_abandon(registry);
+
     *binding = (hex_binding){.document = document, .slots = slots, .registry = registry};
     if (!hex_bind_blocks(binding, error)) return false;
     for (size_t i = 0; i < binding->slots->count; i++) {

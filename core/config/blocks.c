@@ -68,6 +68,7 @@ static bool define_block(hex_binding *binding, hex_block block, const char *orig
     if (keys.failed) return false;
     if (!hex_registry_define_block(binding->registry, &block, &id, error))
         return hex_fail_at(error, "%s", keys.section ? keys.section->where : origin);
+    if (binding->culprit) binding->registry->blocks[id].owner = binding->culprit->name;
     read_tags(&keys, binding->registry, id);
     return hex_keys_finish(&keys);
 }
@@ -138,7 +139,21 @@ static bool define_plugin_impurities(hex_binding *binding, hex_error *error) {
     return true;
 }
 
+/* All is missing until it is defined again. But a block lives on while its rule does, even if a new version of the
+ * plugin only adds logic to it. */
+static void abandon_names(const hex_binding *binding) {
+    hex_registry *registry = binding->registry;
+    for (int32_t id = 0; id < registry->block_count; id++) {
+        hex_block_record *block = &registry->blocks[id];
+        if (id != HEX_OUTSIDE && block->name.text[0] && !hex_slots_find(binding->slots, block->owner.text))
+            hex_block_abandon(block);
+    }
+    for (int id = 1; id <= HEX_MAX_IMPURITIES; id++)
+        if (registry->impurities[id].name.text[0]) hex_impurity_abandon(&registry->impurities[id]);
+}
+
 bool hex_bind_blocks(hex_binding *binding, hex_error *error) {
+    abandon_names(binding);
     /* The blocks that ask for an id come first, so that no other is given it. */
     bool sound = define_plugin_blocks(binding, true, error) && define_plugin_blocks(binding, false, error) &&
                  define_config_names(binding, error) && define_plugin_impurities(binding, error);

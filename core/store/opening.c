@@ -45,6 +45,12 @@ static void report_missing(const hex_scene *scene, const char *path) {
                                         registry->blocks[id].name.text));
 }
 
+static bool has_missing_blocks(const hex_registry *registry) {
+    bool any = false;
+    for (int32_t id = 0; id < registry->block_count; id++) any |= registry->blocks[id].missing != 0;
+    return any;
+}
+
 static void go_on_from(hex_keeper *keeper, const hex_save *save) {
     hex_scene *scene = keeper->scene;
     const char *path = keeper->database.path;
@@ -117,12 +123,13 @@ hex_keeper *hex_keeper_create(hex_scene *scene, const char *path, void (*wake)(v
         keeper->settings = json_object();
     }
     /* What was recovered may have run under other rules than the first time, and other plugins or impurities may
-     * need ids that the earlier ones had. Replays start afresh after either. */
+     * need ids that the earlier ones had. A block that is missing now may have lived on until the save. Replays start
+     * afresh after any of these. */
     json_t *now = hex_live_settings_json(scene);
     const bool same_code = json_equal(json_object_get(now, "plugins"), json_object_get(keeper->settings, "plugins"));
     json_decref(now);
-    if (!same_code || !hex_has_impurities_of(scene->world->registry, loading.save.about) ||
-        json_array_size(loading.save.inputs))
+    if (!same_code || has_missing_blocks(scene->world->registry) ||
+        !hex_has_impurities_of(scene->world->registry, loading.save.about) || json_array_size(loading.save.inputs))
         hex_keeper_note_jump(keeper);
     else
         hex_keeper_notice(keeper);

@@ -82,13 +82,6 @@ void hex_impurity_abandon(hex_impurity_record *impurity) {
     impurity->missing = true;
 }
 
-void hex_registry_abandon(hex_registry *registry) {
-    for (int32_t id = 0; id < registry->block_count; id++)
-        if (id != HEX_OUTSIDE && registry->blocks[id].name.text[0]) hex_block_abandon(&registry->blocks[id]);
-    for (int id = 1; id <= HEX_MAX_IMPURITIES; id++)
-        if (registry->impurities[id].name.text[0]) hex_impurity_abandon(&registry->impurities[id]);
-}
-
 hex_guess hex_registry_guess_block(const hex_registry *registry, const char *name) {
     hex_guess guess = {.typed = name};
     for (int32_t id = 0; id < registry->block_count; id++)

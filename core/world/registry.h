@@ -12,6 +12,7 @@ typedef struct hex_block_record {
     hex_name name; /* empty for a free id */
     uint64_t name_hash;
     hex_name hot_into, cold_into; /* for hex_registry_link */
+    hex_name owner;               /* the rule whose plugin last defined it, if any */
     int32_t shown_phase;          /* its own, even while it is missing */
     int32_t missing;
 } hex_block_record;
@@ -51,8 +52,6 @@ int32_t hex_registry_loaded_block(const hex_registry *registry, const char *name
 int32_t hex_registry_loaded_impurity(const hex_registry *registry, const char *name);
 void hex_block_abandon(hex_block_record *block);
 void hex_impurity_abandon(hex_impurity_record *impurity);
-/* Makes all missing, until they are defined again. */
-void hex_registry_abandon(hex_registry *registry);
 
 /* Advice for a name that is not known. */
 hex_guess hex_registry_guess_block(const hex_registry *registry, const char *name);
