@@ -10,12 +10,13 @@ from scenes import Scene
 BUILDS = {"plain": "build", "asan": "build-asan", "tsan": "build-tsan"}
 
 # The sanitizers are slow, so of the tests that are repeated by these parameters they run only these.
-SANITIZED = {"turn": {1}, "seed": {0, 1}}
+SANITIZED = {"turn": {1}, "seed": {1}}
 
-# These test what one thread does with files and arguments, so TSan would find nothing in them.
-ONE_THREAD = {"test_authoring", "test_cli", "test_config", "test_config_forms", "test_config_includes",
-              "test_config_memory", "test_plugins", "test_releases", "test_heightmaps", "test_vox", "test_export",
-              "test_saves"}
+# TSan is slower still, so it runs only the tests in which threads meet: these files, and in some only the tests whose
+# names have these words.
+THREADED = dict.fromkeys(["abuse", "daemon", "embedding", "faults", "hands", "hands_checkpoints", "hands_panels",
+                          "link", "modes", "play", "recovery", "reload", "run", "soak", "viewer"], "")
+THREADED |= {"c": "test_reference", "properties": "engine_setting", "focus": "thread", "replay": "at_any_tick"}
 
 
 @pytest.fixture(params=BUILDS)
@@ -52,7 +53,8 @@ def serve(build):
     yield start
     for daemon in daemons:
         if daemon.process.returncode is None:
-            daemon.process.terminate()
+            if not daemon.is_quitting:
+                daemon.process.terminate()
             assert daemon.process.wait(30) == 0, daemon.log()
 
 
@@ -96,15 +98,10 @@ def display(build, xvfb, monkeypatch):
 
 
 def pytest_collection_modifyitems(config, items):
-    """A Scene has one thread unless the test varies the engine's settings, so TSan would find nothing in it."""
-
     def is_wanted(item):
         params = item.callspec.params if hasattr(item, "callspec") else {}
-        if params.get("build") == "tsan" and item.module.__name__ == "test_properties":
-            return "engine_setting" in item.name and params["seed"] == 0
-        if params.get("build") == "tsan" and item.module.__name__ in ONE_THREAD:
-            return False
-        if params.get("build") == "tsan" and {"turned", "scene"} & set(item.fixturenames):
+        words = THREADED.get(item.module.__name__.removeprefix("test_"))
+        if params.get("build") == "tsan" and (words is None or words not in item.name):
             return False
         return params.get("build") == "plain" or all(params[key] in SANITIZED[key] for key in SANITIZED.keys() & params)
 

@@ -146,6 +146,7 @@ class Daemon:
     def __init__(self, build, config, *options):
         self.build = build
         self.path = "world.sock"
+        self.is_quitting = False
         self.log_file = Path(f"daemon-{len(build.started)}.log")
         with self.log_file.open("w") as log:
             self.process = build.start(build.hexworld, "serve", config, "--socket", self.path, *options, stderr=log)
@@ -157,6 +158,7 @@ class Daemon:
         return self.log_file.read_text()
 
     def call(self, method, **params):
+        self.is_quitting |= method == "quit"
         return self.client.call(method, **params)
 
     def status(self):
@@ -169,6 +171,7 @@ class Daemon:
         return self.status()["counts"].get(block, 0)
 
     def ctl(self, *words):
+        self.is_quitting |= "quit" in words
         done = self.build.call("ctl", "--socket", self.path, *words)
         assert done.returncode == 0, done.stderr
         return json.loads(done.stdout)

@@ -77,7 +77,8 @@ def test_the_daemon_lives_loses_no_cell_and_does_not_grow(build, serve, display)
     water, footprints = 0, []
     for number in range(1000 if is_plain else 72):
         if number % 25 == 0:
-            water += daemon.call("paint", block="water", replace="air", sphere="16 21 8 2")["painted"]
+            # One stroke, or the history for undo would grow.
+            water += daemon.call("paint", block="water", replace="air", sphere="16 21 8 2", stroke="rain")["painted"]
         data, cause = next(broken) if number % 3 == 2 else (sound[number % 3], None)
         PLUGIN.unlink() if data is None else chance.choice(WAYS)(data)
         if cause:
