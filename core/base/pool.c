@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <stdbool.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 
 /* A shorter loop takes less time than waking a thread. */
@@ -30,6 +31,7 @@ struct hex_pool {
     void *context;
     size_t count;
     atomic_size_t next;
+    double shared_seconds;
     helper helpers[];
 };
 
@@ -100,11 +102,9 @@ void hex_pool_destroy(hex_pool *pool) {
 
 int hex_pool_size(const hex_pool *pool) { return pool->size; }
 
-void hex_pool_run(hex_pool *pool, size_t count, hex_job *job, void *context) {
-    if (pool->size == 1 || count < FEWEST_SHARED_ITEMS) {
-        for (size_t item = 0; item < count; item++) job(context, item, 0);
-        return;
-    }
+double hex_pool_shared_seconds(const hex_pool *pool) { return pool->shared_seconds; }
+
+static void share(hex_pool *pool, size_t count, hex_job *job, void *context) {
     pthread_mutex_lock(&pool->lock);
     pool->job = job;
     pool->context = context;
@@ -121,4 +121,14 @@ void hex_pool_run(hex_pool *pool, size_t count, hex_job *job, void *context) {
     pool->open = false;
     while (pool->busy) pthread_cond_wait(&pool->ended, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
+}
+
+void hex_pool_run(hex_pool *pool, size_t count, hex_job *job, void *context) {
+    const bool long_enough = count >= FEWEST_SHARED_ITEMS;
+    const double start = long_enough ? hex_seconds() : 0;
+    if (long_enough && pool->size > 1)
+        share(pool, count, job, context);
+    else
+        for (size_t item = 0; item < count; item++) job(context, item, 0);
+    if (long_enough) pool->shared_seconds += hex_seconds() - start;
 }

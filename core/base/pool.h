@@ -22,4 +22,7 @@ int hex_pool_size(const hex_pool *pool);
 /* Runs the job for items 0 to count - 1, and returns when all are done. */
 void hex_pool_run(hex_pool *pool, size_t count, hex_job *job, void *context);
 
+/* The time spent so far in loops that were long enough to share, whether or not the pool has threads for them. */
+double hex_pool_shared_seconds(const hex_pool *pool);
+
 #endif

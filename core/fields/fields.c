@@ -77,8 +77,8 @@ int hex_fields_stress(const hex_fields *fields, hex_point at) {
     if (!hex_grid_holds(&world->grid, at)) return 0;
     int32_t chunk = hex_grid_chunk_of(&world->grid, at);
     int cell = hex_wrapped_index(at);
-    if (!fields->bodies || !hex_is_liquid(fields->bodies->fluids[hex_chunk_block(&world->chunks[chunk], cell)]))
-        return hex_chunk_byte(&world->chunks[chunk], HEX_PLANE_STRESS, cell);
+    if (!fields->bodies || !hex_is_liquid(fields->bodies->fluids[hex_chunk_block(hex_world_chunk(world, chunk), cell)]))
+        return hex_chunk_byte(hex_world_chunk(world, chunk), HEX_PLANE_STRESS, cell);
     const hex_map *map = &fields->bodies->maps[chunk];
     int32_t depth = hex_body_top(map->pieces[hex_label_at(map->runs, cell)].body) - at.y;
     return HEX_MIN(depth, HEX_MAX_STRESS);
@@ -103,12 +103,12 @@ bool hex_fields_can_move(hex_fields *fields) {
     return hex_can_spread(fields) || (fields->bodies && hex_can_level(fields->leveller));
 }
 
-void hex_fields_advance(hex_fields *fields, hex_waker *wake, void *context) {
+void hex_fields_level(hex_fields *fields, hex_waker *wake, void *context) {
     fields->wake = wake;
     fields->context = context;
-    hex_fields_prepare(fields);
     if (fields->bodies) hex_level(fields->leveller);
     while (fields->written_chunks.count)
         fields->written[fields->written_chunks.items[--fields->written_chunks.count]] = NULL;
-    hex_spread_all(fields);
 }
+
+void hex_fields_spread(hex_fields *fields) { hex_spread_all(fields); }

@@ -39,7 +39,8 @@ uint64_t hex_fields_stress_stamp(const hex_fields *fields, int32_t chunk);
 /* Whether advancing could change a cell, on this tick or a later one. */
 bool hex_fields_can_move(hex_fields *fields);
 
-/* Step 4 of the world's current tick. */
-void hex_fields_advance(hex_fields *fields, hex_waker *wake, void *context);
+/* Step 4 of the world's current tick is hex_fields_prepare, and then these two. The waker serves both. */
+void hex_fields_level(hex_fields *fields, hex_waker *wake, void *context);
+void hex_fields_spread(hex_fields *fields);
 
 #endif

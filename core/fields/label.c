@@ -90,7 +90,7 @@ static bool is_one_fluid(const hex_labeller *scratch, int count) {
 }
 
 void hex_label_chunk(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch) {
-    const hex_chunk *cells = &bodies->world->chunks[chunk];
+    const hex_chunk *cells = hex_world_chunk(bodies->world, chunk);
     const hex_point origin = hex_grid_origin(&bodies->world->grid, chunk);
     hex_map *map = &bodies->maps[chunk];
     int count = hex_chunk_has_one_block(cells) ? 0 : cut_runs(bodies, cells, scratch);

@@ -78,7 +78,8 @@ struct hex_leveller {
 static inline uint16_t hex_fluid_at(const hex_bodies *bodies, hex_point at) {
     const hex_world *world = bodies->world;
     if (!hex_grid_holds(&world->grid, at)) return WALL;
-    return bodies->fluids[hex_chunk_block(&world->chunks[hex_grid_chunk_of(&world->grid, at)], hex_wrapped_index(at))];
+    return bodies
+        ->fluids[hex_chunk_block(hex_world_chunk(world, hex_grid_chunk_of(&world->grid, at)), hex_wrapped_index(at))];
 }
 
 /* Whether a cell of the world is kept out of this tick's trades: the rules changed it, or it takes no step. */

@@ -20,7 +20,7 @@ typedef struct search {
 
 /* 0 for a liquid with no impurity, and for air with none. */
 static int load_at(const hex_fields *fields, hex_point at) {
-    const hex_chunk *chunk = &fields->world->chunks[hex_grid_chunk_of(&fields->world->grid, at)];
+    const hex_chunk *chunk = hex_world_chunk(fields->world, hex_grid_chunk_of(&fields->world->grid, at));
     const int block = hex_chunk_block(chunk, hex_wrapped_index(at));
     return (block - fields->bodies->fluids[block]) << 4 |
            (hex_chunk_byte(chunk, HEX_PLANE_IMPURITY, hex_wrapped_index(at)) & 15);

@@ -47,7 +47,7 @@ void hex_wake_layers(hex_fields *fields, const int32_t around[AROUND], const hex
 
 /* Most chunks are all at the ambient and clean, and so are their neighbours. */
 static uint32_t fields_with_work(const hex_fields *fields, const int32_t around[AROUND]) {
-    const hex_chunk *own = &fields->world->chunks[around[AROUND_SELF]];
+    const hex_chunk *own = hex_world_chunk(fields->world, around[AROUND_SELF]);
     bool heat =
         fields->traits.any_held && (!hex_chunk_has_one_block(own) || fields->traits.held[hex_chunk_block(own, 0)]);
     bool impurity = false;
@@ -102,7 +102,7 @@ static void spread_job(void *context, size_t item, int worker) {
 }
 
 static void install(hex_fields *fields, hex_spread *job) {
-    hex_chunk *chunk = &fields->world->chunks[job->chunk];
+    hex_chunk *chunk = hex_world_open_chunk(fields->world, job->chunk);
     FOR_BITS (field, job->replaced) {
         uint8_t **plane = &chunk->planes[hex_spread_plane((int)field)], *old = *plane;
         *plane = job->next[field];

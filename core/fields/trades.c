@@ -52,9 +52,9 @@ static hex_cell arrive(hex_leveller *leveller, hex_stop stop, hex_cell cell) {
     hex_world *world = leveller->fields->world;
     const int32_t chunk = hex_grid_chunk_of(&world->grid, stop.at);
     const int index = hex_wrapped_index(stop.at);
-    const hex_cell old = hex_cell_from_bits(hex_chunk_get(&world->chunks[chunk], index));
+    const hex_cell old = hex_cell_from_bits(hex_chunk_get(hex_world_chunk(world, chunk), index));
     cell.direction = hex_is_liquid(leveller->fields->bodies->fluids[cell.block]) ? stop.direction : HEX_STILL;
-    hex_chunk_set(&world->chunks[chunk], index, hex_cell_bits(cell));
+    hex_chunk_set(hex_world_open_chunk(world, chunk), index, hex_cell_bits(cell));
     if (!leveller->patch_of[chunk]) {
         *HEX_PUSH(leveller->patches) = (hex_patch){.chunk = chunk};
         leveller->patch_of[chunk] = (uint32_t)leveller->patches.count;

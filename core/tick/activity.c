@@ -14,7 +14,7 @@ hex_activity *hex_activate(hex_sim *sim, int32_t chunk) {
 
 static void release(hex_sim *sim, int32_t chunk) {
     hex_activity *activity = sim->activities[chunk];
-    if (activity->ever_changed) hex_chunk_compact(&sim->world->chunks[chunk]);
+    if (activity->ever_changed) hex_world_settle(sim->world, chunk);
     for (int plane = 0; plane < CHUNK_PLANES; plane++) free(activity->next[plane]);
     free(activity->overdue);
     free(activity->gauges);
@@ -28,9 +28,8 @@ static void release(hex_sim *sim, int32_t chunk) {
 }
 
 static void wake_whole(hex_sim *sim, int32_t index) {
-    const hex_chunk *chunk = &sim->world->chunks[index];
-    if (!sim->activities[index] && hex_chunk_has_one_block(chunk) && !hex_chain_of(sim, hex_chunk_block(chunk, 0)))
-        return;
+    const int32_t block = hex_world_only_block(sim->world, index);
+    if (!sim->activities[index] && block >= 0 && !hex_chain_of(sim, block)) return;
     hex_activate(sim, index)->all_stale = true;
 }
 

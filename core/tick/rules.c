@@ -54,14 +54,10 @@ static void free_chains(hex_chain *chains, int32_t count) {
     free(chains);
 }
 
-/* Going by the low byte of the id alone wakes a chunk too many at worst. */
 static void wake_block(hex_sim *sim, int32_t block) {
     for (int32_t index = 0; index < sim->world->grid.count; index++) {
-        const hex_chunk *chunk = &sim->world->chunks[index];
-        const uint8_t *low = chunk->planes[HEX_PLANE_BLOCK];
         if (sim->activities[index] && sim->activities[index]->all_stale) continue;
-        if (low ? memchr(low, block & 255, CHUNK_CELLS) != NULL : chunk->fill[HEX_PLANE_BLOCK] == (block & 255))
-            hex_activate(sim, index)->all_stale = true;
+        if (hex_world_may_hold(sim->world, index, block)) hex_activate(sim, index)->all_stale = true;
     }
 }
 

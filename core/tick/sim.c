@@ -3,6 +3,9 @@
 
 const char *const hex_simd_names[] = {"scalar", "avx2", "avx512", "auto", NULL};
 
+const char *const hex_tick_phase_names[] = {"waking",    "labelling", "rules",   "commit",
+                                            "levelling", "spreading", "settling"};
+
 #define FOUR(n) n, n, n, n
 #define LANES(n) \
     { FOUR(n), FOUR(n), FOUR(n), FOUR(n), FOUR(n), FOUR(n), FOUR(n), FOUR(n) }
@@ -88,6 +91,8 @@ void hex_sim_destroy(hex_sim *sim) {
     free(sim->claimed.items);
     free(sim);
 }
+
+hex_timing hex_sim_timing(const hex_sim *sim, hex_tick_phase phase) { return sim->timings[phase]; }
 
 uint64_t hex_sim_commits(const hex_sim *sim) { return sim->commits; }
 

@@ -204,6 +204,7 @@ struct hex_sim {
     hex_ranks ranks;
     hex_run_ runs[CHUNK_ROWS]; /* a chunk's rows as kernels are told of them, for a chunk at the origin */
     uint64_t commits;
+    hex_timing timings[HEX_TICK_PHASES], lap; /* `lap`: the clocks when the last phase ended */
 
     hex_rule_log *logs; /* by rule */
     atomic_bool logged;

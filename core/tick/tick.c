@@ -1,5 +1,17 @@
 /* The steps of a tick, and the bookkeeping between its parallel passes. */
+#include "base/clock.h"
 #include "tick/state.h"
+
+static hex_timing clocks_of(const hex_sim *sim) {
+    return (hex_timing){hex_seconds(), hex_pool_shared_seconds(sim->pool)};
+}
+
+static void end_phase(hex_sim *sim, hex_tick_phase phase) {
+    const hex_timing now = clocks_of(sim);
+    sim->timings[phase].seconds += now.seconds - sim->lap.seconds;
+    sim->timings[phase].shared += now.shared - sim->lap.shared;
+    sim->lap = now;
+}
 
 static hex_visit visit_of(hex_sim *sim, int32_t chunk, int worker) {
     hex_visit visit = {.sim = sim, .worker = &sim->workers[worker], .self = sim->activities[chunk]};
@@ -24,7 +36,7 @@ static const hex_activity *beyond(const hex_sim *sim, const hex_activity *activi
 }
 
 static const uint8_t *blocks_of(const hex_sim *sim, const hex_activity *activity) {
-    return sim->world->chunks[activity->index].planes[HEX_PLANE_BLOCK];
+    return hex_world_chunk(sim->world, activity->index)->planes[HEX_PLANE_BLOCK];
 }
 
 static void decide_job(void *context, size_t item, int worker) {
@@ -64,14 +76,18 @@ static void commit_job(void *context, size_t item, int worker) {
 }
 
 static void take_inputs(hex_sim *sim) {
+    sim->lap = clocks_of(sim);
     hex_wake_edited(sim);
     if (!sim->engine.sleep) {
         hex_wake_all(sim);
         hex_fields_wake_all(sim->fields);
     }
+    end_phase(sim, HEX_WAKING);
     hex_fields_prepare(sim->fields);
+    end_phase(sim, HEX_LABELLING);
     hex_wake_gauges(sim);
     hex_sort_active(sim);
+    end_phase(sim, HEX_WAKING);
 }
 
 /* Writes nothing to the world, and can be done again. False if every call that it made could sleep. */
@@ -122,7 +138,7 @@ static void find_claimed_chunks(hex_sim *sim) {
 }
 
 static void install_changes(hex_sim *sim, hex_activity *activity) {
-    hex_chunk *chunk = &sim->world->chunks[activity->index];
+    hex_chunk *chunk = hex_world_open_chunk(sim->world, activity->index);
     FOR_BITS (plane, activity->replaced) {
         uint8_t *old = chunk->planes[plane];
         chunk->planes[plane] = activity->next[plane];
@@ -165,14 +181,27 @@ static void commit_winners(hex_sim *sim) {
     collect_counts(sim);
 }
 
+static void advance_fields(hex_sim *sim) {
+    hex_fields_prepare(sim->fields);
+    end_phase(sim, HEX_LABELLING);
+    hex_fields_level(sim->fields, hex_wake_near, sim);
+    end_phase(sim, HEX_LEVELLING);
+    hex_fields_spread(sim->fields);
+    end_phase(sim, HEX_SPREADING);
+}
+
 hex_outcome hex_sim_step(hex_sim *sim, hex_fault *fault) {
     take_inputs(sim);
-    if (!run_rules(sim) && !hex_fields_can_move(sim->fields)) return HEX_RESTED;
+    const bool stirred = run_rules(sim);
+    end_phase(sim, HEX_DECIDING);
+    if (!stirred && !hex_fields_can_move(sim->fields)) return HEX_RESTED;
     if (hex_sim_fault(sim, fault)) return HEX_FAULTED;
     resolve_conflicts(sim);
     commit_winners(sim);
-    hex_fields_advance(sim->fields, hex_wake_near, sim);
+    end_phase(sim, HEX_COMMITTING);
+    advance_fields(sim);
     hex_release_sleepers(sim);
+    end_phase(sim, HEX_SETTLING);
     sim->world->tick++;
     return HEX_STEPPED;
 }

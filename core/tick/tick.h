@@ -62,6 +62,23 @@ typedef struct hex_cost {
     double seconds;  /* summed over the threads */
 } hex_cost;
 
+typedef enum hex_tick_phase {
+    HEX_WAKING,     /* edits, and the choice of chunks to look at */
+    HEX_LABELLING,  /* of bodies, before the rules and after them */
+    HEX_DECIDING,   /* the rules */
+    HEX_COMMITTING, /* conflicts, and the winners' writes */
+    HEX_LEVELLING,
+    HEX_SPREADING, /* heat and impurities */
+    HEX_SETTLING,  /* of the chunks that go to sleep */
+    HEX_TICK_PHASES
+} hex_tick_phase;
+extern const char *const hex_tick_phase_names[HEX_TICK_PHASES];
+
+typedef struct hex_timing {
+    double seconds;
+    double shared; /* the part of them that was in loops which threads can share */
+} hex_timing;
+
 typedef void hex_logger(void *context, const char *line);
 
 typedef enum hex_outcome {
@@ -99,6 +116,9 @@ bool hex_sim_fault(const hex_sim *sim, hex_fault *fault);
 
 /* What the rules of one [rule.NAME] have cost since the rules were last set; or, for null, those of all. */
 hex_cost hex_sim_cost(const hex_sim *sim, const char *owner);
+
+/* The time that a phase has taken in all steps so far. */
+hex_timing hex_sim_timing(const hex_sim *sim, hex_tick_phase phase);
 
 /* A cell's stress as a rule would be told it. */
 int hex_sim_stress(hex_sim *sim, hex_point at);

@@ -60,6 +60,19 @@ void hex_world_succeed(hex_world *world, const hex_world *old) {
     for (int32_t index = 0; index < world->grid.count; index++) hex_world_note_change(world, index, 0);
 }
 
+int32_t hex_world_only_block(const hex_world *world, int32_t index) {
+    const hex_chunk *chunk = &world->chunks[index];
+    return hex_chunk_has_one_block(chunk) ? hex_chunk_block(chunk, 0) : -1;
+}
+
+bool hex_world_may_hold(const hex_world *world, int32_t index, int32_t block) {
+    const hex_chunk *chunk = &world->chunks[index];
+    const uint8_t *low = chunk->planes[HEX_PLANE_BLOCK];
+    return low ? memchr(low, block & 255, CHUNK_CELLS) != NULL : chunk->fill[HEX_PLANE_BLOCK] == (block & 255);
+}
+
+void hex_world_settle(hex_world *world, int32_t index) { hex_chunk_compact(&world->chunks[index]); }
+
 hex_cell hex_world_get(const hex_world *world, hex_point at) {
     int32_t index = hex_grid_holds(&world->grid, at) ? hex_grid_chunk_of(&world->grid, at) : -1;
     return hex_cell_from_bits(hex_chunk_get(hex_world_chunk(world, index), hex_wrapped_index(at)));

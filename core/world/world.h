@@ -38,6 +38,16 @@ static inline const hex_chunk *hex_world_chunk(const hex_world *world, int32_t i
     return index < 0 ? &world->outside : &world->chunks[index];
 }
 
+/* The same for changing its cells. `index` is not -1. */
+static inline hex_chunk *hex_world_open_chunk(hex_world *world, int32_t index) { return &world->chunks[index]; }
+
+/* The block that fills a chunk, or -1. */
+int32_t hex_world_only_block(const hex_world *world, int32_t index);
+/* True if the chunk has a cell of the block, and seldom otherwise. */
+bool hex_world_may_hold(const hex_world *world, int32_t index, int32_t block);
+/* For a chunk that has changed, and is now going to sleep. */
+void hex_world_settle(hex_world *world, int32_t index);
+
 hex_cell hex_world_get(const hex_world *world, hex_point at);
 /* An edit of one cell, which must be in the world. */
 void hex_world_set(hex_world *world, hex_point at, hex_cell cell);
