@@ -265,6 +265,8 @@ void hex_drop_gauges(hex_sim *sim);
 /* False if the requests write nothing, or are cancelled. With `keep`, the call is added to the chunk's list. */
 bool hex_list_call(const hex_visit *visit, int cell, int32_t priority, const hex_request_ *requests, uint32_t count,
                    bool keep);
+
+/* ranking.c */
 /* Runs after the chunk's intents are resolved. */
 void hex_resolve_wide(const hex_visit *visit);
 /* The writes that change a cell are added to the chunk's `changed` and to `new_blocks`. */

@@ -1,0 +1,108 @@
+/* Ranks the listed calls that are wide, and stores the writes of the listed calls that win. */
+#include "tick/state.h"
+
+/* The visited chunk, as the neighbour `which` numbers it. */
+static uint32_t seen_from(int which) { return (uint32_t)(AROUND - 1 - which); }
+
+/* A cell of the neighbour `which`, in the visited chunk's coordinates. */
+static hex_point place_from(int which, int cell) {
+    hex_point at = hex_cell_place(cell), step = hex_around_step(which);
+    return (hex_point){at.x + step.x * CHUNK_X, at.y + step.y * CHUNK_Y, at.z + step.z * CHUNK_Z};
+}
+
+static uint8_t *winner_of(const hex_activity *self, int cell) {
+    bool contested = self->has_winners && self->contested[cell / CHUNK_LAYER] >> (cell / CHUNK_X % CHUNK_Z) & 1;
+    return contested && self->winners[cell] ? &self->winners[cell] : NULL;
+}
+
+/* The rank of the best call with an intent on a cell, or 0. */
+static uint64_t narrow_rank(const hex_visit *visit, int cell) {
+    const uint8_t *winner = winner_of(visit->self, cell);
+    if (!winner) return 0;
+    hex_point from = hex_cell_place(cell);
+    if (!(*winner & WINNER_IS_OWN)) from = hex_point_plus(from, -hex_toward(*winner & INTENT_DIRECTION));
+    int32_t priority = visit->sim->prioritised
+                           ? (int8_t)visit->around[hex_around_of(from)]->priorities[hex_wrapped_index(from)]
+                           : visit->sim->rules.items[0].priority;
+    return hex_rank(&visit->sim->ranks, priority, hex_visit_point(visit, from));
+}
+
+typedef enum round { SEED, COMPETE, JUDGE } round;
+
+static void rank_wide_call(const hex_visit *visit, round step, int which, hex_call *call) {
+    uint64_t *best = visit->worker->cells;
+    uint64_t rank = hex_rank(&visit->sim->ranks, call->priority, hex_visit_point(visit, place_from(which, call->cell)));
+    const hex_write *writes = visit->around[which]->writes.items + call->first_write;
+    for (const hex_write *write = writes; write < writes + call->write_count; write++) {
+        if (write->chunk != seen_from(which)) continue;
+        if (step == SEED) {
+            best[write->index] = narrow_rank(visit, write->index);
+        } else if (step == COMPETE) {
+            best[write->index] = HEX_MAX(best[write->index], rank);
+        } else if (best[write->index] != rank) {
+            atomic_store_explicit(&call->outranked, true, memory_order_relaxed);
+        } else {
+            uint8_t *beaten = winner_of(visit->self, write->index);
+            if (beaten) *beaten = 0;
+        }
+    }
+}
+
+void hex_resolve_wide(const hex_visit *visit) {
+    for (round step = SEED; step <= JUDGE; step++)
+        for (int which = 0; which < AROUND; which++) {
+            const hex_activity *source = visit->around[which];
+            if (!source || !(source->wide_chunks >> seen_from(which) & 1)) continue;
+            for (hex_call *call = source->calls.items; call < source->calls.items + source->calls.count; call++)
+                if (!call->intent && call->chunks >> seen_from(which) & 1) rank_wide_call(visit, step, which, call);
+        }
+}
+
+/* The cell has been claimed, so its chunk has winners. */
+static uint8_t winner_at(const hex_visit *visit, hex_point local) {
+    return visit->around[hex_around_of(local)]->winners[hex_wrapped_index(local)];
+}
+
+static bool has_won(const hex_visit *visit, int which, const hex_call *call) {
+    if (!call->intent) return !atomic_load_explicit(&call->outranked, memory_order_relaxed);
+    hex_point from = place_from(which, call->cell);
+    int direction = call->intent & INTENT_DIRECTION;
+    return winner_at(visit, from) == (call->intent | WINNER_IS_OWN) &&
+           (direction == HEX_STILL || winner_at(visit, hex_point_plus(from, hex_toward(direction))) == call->intent);
+}
+
+static void store(const hex_visit *visit, const hex_write *write, hex_mask *new_blocks) {
+    hex_activity *self = visit->self;
+    int row = write->index / CHUNK_X;
+    uint32_t bit = 1U << write->index % CHUNK_X;
+    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
+        uint8_t value = (uint8_t)(write->value >> 8 * plane);
+        uint8_t old = self->replaced >> plane & 1 ? self->next[plane][write->index]
+                                                  : hex_chunk_byte(visit->chunks[AROUND_SELF], plane, write->index);
+        if (value == old) continue;
+        hex_next_plane(visit, plane)[write->index] = value;
+        self->changed.rows[row] |= bit;
+        if (plane <= HEX_PLANE_BLOCK_HIGH) new_blocks->rows[row] |= bit;
+    }
+}
+
+static void commit_call(const hex_visit *visit, int which, const hex_call *call, hex_mask *new_blocks) {
+    /* Of the chunks that a call writes to, the first does its counting. */
+    bool counts = (uint32_t)__builtin_ctz(call->chunks) == seen_from(which);
+    const hex_write *writes = visit->around[which]->writes.items + call->first_write;
+    visit->worker->commits += counts;
+    for (const hex_write *write = writes; write < writes + call->write_count; write++) {
+        if (write->chunk == seen_from(which)) store(visit, write, new_blocks);
+        if (write->chunk == WRITE_COUNTS && counts) visit->worker->counts[write->index] += (int64_t)write->value;
+    }
+}
+
+void hex_commit_listed(const hex_visit *visit, hex_mask *new_blocks) {
+    for (int which = 0; which < AROUND; which++) {
+        const hex_activity *source = visit->around[which];
+        if (!source || !(source->listed_chunks >> seen_from(which) & 1)) continue;
+        for (const hex_call *call = source->calls.items; call < source->calls.items + source->calls.count; call++)
+            if (call->chunks >> seen_from(which) & 1 && has_won(visit, which, call))
+                commit_call(visit, which, call, new_blocks);
+    }
+}
