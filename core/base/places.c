@@ -82,9 +82,10 @@ void hex_places_finish(hex_places *places) {
 char *hex_find_scene(const hex_places *places, const char *typed) {
     struct stat status;
     if (strpbrk(typed, "./") || (lstat(typed, &status) == 0 && !hex_is_folder(typed))) return hex_copy_text(typed);
-    const char *const folders[] = {".", places->scenes, places->example_scenes};
+    const char *const folders[][2] = {
+        {".", ""}, {places->scenes, ""}, {places->scenes, "/large"}, {places->example_scenes, ""}};
     for (size_t i = 0; i < HEX_COUNT(folders); i++) {
-        char *path = hex_format("%s/%s.ini", folders[i], typed);
+        char *path = hex_format("%s%s/%s.ini", folders[i][0], folders[i][1], typed);
         if (lstat(path, &status) == 0) return path;
         free(path);
     }
