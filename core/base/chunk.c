@@ -7,7 +7,7 @@ void hex_chunk_set(hex_chunk *chunk, int index, uint64_t bits) {
     for (int plane = 0; plane < CHUNK_PLANES; plane++, bits >>= 8) {
         if (!chunk->planes[plane]) {
             if (chunk->fill[plane] == (uint8_t)bits) continue;
-            chunk->planes[plane] = memset(hex_new_aligned(CHUNK_CELLS), chunk->fill[plane], CHUNK_CELLS);
+            chunk->planes[plane] = memset(hex_plane_new(), chunk->fill[plane], CHUNK_CELLS);
         }
         chunk->planes[plane][index] = (uint8_t)bits;
     }
@@ -15,7 +15,7 @@ void hex_chunk_set(hex_chunk *chunk, int index, uint64_t bits) {
 
 void hex_chunk_fill(hex_chunk *chunk, uint64_t bits) {
     for (int plane = 0; plane < CHUNK_PLANES; plane++) {
-        free(chunk->planes[plane]);
+        hex_plane_free(chunk->planes[plane]);
         chunk->planes[plane] = NULL;
     }
     memcpy(chunk->fill, &bits, sizeof bits);
@@ -26,7 +26,7 @@ void hex_chunk_copy(hex_chunk *chunk, const hex_chunk *from) {
     memcpy(chunk->fill, from->fill, sizeof chunk->fill);
     for (int plane = 0; plane < CHUNK_PLANES; plane++)
         if (from->planes[plane])
-            chunk->planes[plane] = memcpy(hex_new_aligned(CHUNK_CELLS), from->planes[plane], CHUNK_CELLS);
+            chunk->planes[plane] = memcpy(hex_plane_new(), from->planes[plane], CHUNK_CELLS);
 }
 
 void hex_chunk_compact(hex_chunk *chunk) {
@@ -35,7 +35,7 @@ void hex_chunk_compact(hex_chunk *chunk) {
         if (!bytes || memcmp(bytes, bytes + 1, CHUNK_CELLS - 1) != 0) continue;
         chunk->fill[plane] = bytes[0];
         chunk->planes[plane] = NULL;
-        free(bytes);
+        hex_plane_free(bytes);
     }
 }
 

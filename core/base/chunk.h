@@ -4,6 +4,8 @@
 
 #include <hexworld/plugin.h>
 
+#include "base/planes.h"
+
 enum {
     CHUNK_X = 32,
     CHUNK_Y = 16,
@@ -16,7 +18,7 @@ enum {
 
 /* One plane for each byte of a cell. Cells past the world's edge are as the world's `outside`. */
 typedef struct hex_chunk {
-    uint8_t *planes[CHUNK_PLANES]; /* null where the whole chunk has the byte in `fill` */
+    uint8_t *planes[CHUNK_PLANES]; /* from hex_plane_new; null where the whole chunk has the byte in `fill` */
     uint8_t fill[8];
 } hex_chunk;
 

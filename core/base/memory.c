@@ -5,10 +5,14 @@
 #include <stdio.h>
 #include <string.h>
 
-static void *require(void *memory) {
-    if (memory) return memory;
+void hex_out_of_memory(void) {
     fputs("hexworld: out of memory; try a smaller world\n", stderr);
     _Exit(EXIT_FAILURE);
+}
+
+static void *require(void *memory) {
+    if (!memory) hex_out_of_memory();
+    return memory;
 }
 
 void *hex_new(size_t count, size_t size) { return require(calloc(HEX_MAX(count, 1), size)); }

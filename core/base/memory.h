@@ -10,6 +10,8 @@
 #define HEX_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define HEX_CLAMP(value, low, high) HEX_MIN(HEX_MAX(value, low), high)
 
+_Noreturn void hex_out_of_memory(void);
+
 /* Zeroed. */
 void *hex_new(size_t count, size_t size) __attribute__((malloc, returns_nonnull));
 /* Not zeroed, and aligned to a cache line. */

@@ -137,7 +137,7 @@ void hex_spread_all(hex_fields *fields) {
 
 void hex_finish_spreading(hex_fields *fields) {
     for (size_t i = 0; i < fields->jobs.capacity; i++)
-        for (int field = 0; field < SPREAD_FIELDS; field++) free(fields->jobs.items[i].next[field]);
+        for (int field = 0; field < SPREAD_FIELDS; field++) hex_plane_free(fields->jobs.items[i].next[field]);
     free(fields->jobs.items);
     free(fields->awake.items);
 }

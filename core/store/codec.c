@@ -55,7 +55,7 @@ void hex_unflatten_chunk(const hex_plain_chunk *plain, hex_chunk *chunk) {
     memcpy(chunk->fill, plain->bytes + 1, CHUNK_PLANES);
     const uint8_t *next = plain->bytes + HEX_PLAIN_HEAD;
     FOR_BITS (plane, plain->bytes[0]) {
-        chunk->planes[plane] = memcpy(hex_new_aligned(CHUNK_CELLS), next, CHUNK_CELLS);
+        chunk->planes[plane] = memcpy(hex_plane_new(), next, CHUNK_CELLS);
         next += CHUNK_CELLS;
     }
 }

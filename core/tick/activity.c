@@ -15,7 +15,7 @@ hex_activity *hex_activate(hex_sim *sim, int32_t chunk) {
 static void release(hex_sim *sim, int32_t chunk) {
     hex_activity *activity = sim->activities[chunk];
     if (activity->ever_changed) hex_world_settle(sim->world, chunk);
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) free(activity->next[plane]);
+    for (int plane = 0; plane < CHUNK_PLANES; plane++) hex_plane_free(activity->next[plane]);
     free(activity->overdue);
     free(activity->gauges);
     free(activity->intents);
@@ -110,7 +110,7 @@ uint8_t *hex_next_plane(const hex_visit *visit, int plane) {
     hex_activity *self = visit->self;
     const hex_chunk *chunk = visit->chunks[AROUND_SELF];
     if (self->replaced >> plane & 1) return self->next[plane];
-    if (!self->next[plane]) self->next[plane] = hex_new_aligned(CHUNK_CELLS);
+    if (!self->next[plane]) self->next[plane] = hex_plane_new();
     self->replaced |= 1U << plane;
     return chunk->planes[plane] ? memcpy(self->next[plane], chunk->planes[plane], CHUNK_CELLS)
                                 : memset(self->next[plane], chunk->fill[plane], CHUNK_CELLS);

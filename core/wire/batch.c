@@ -50,8 +50,8 @@ bool hex_batch_unpack(const void *packed, size_t size, hex_bytes *batch, hex_err
 static void store_cells(hex_chunk *chunk, const record *head, const unsigned char *planes) {
     memcpy(chunk->fill, head->fill, sizeof chunk->fill);
     for (int plane = 0; plane < CHUNK_PLANES; plane++) {
-        free(chunk->planes[plane]);
-        chunk->planes[plane] = head->stored >> plane & 1 ? hex_copy(planes, CHUNK_CELLS) : NULL;
+        hex_plane_free(chunk->planes[plane]);
+        chunk->planes[plane] = head->stored >> plane & 1 ? memcpy(hex_plane_new(), planes, CHUNK_CELLS) : NULL;
         if (chunk->planes[plane]) planes += CHUNK_CELLS;
     }
 }

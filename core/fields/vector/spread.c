@@ -155,7 +155,7 @@ HEX_INLINE bool is_plain(const vicinity *values, int plain) {
 
 static uint8_t *next_plane(hex_spread *result, const spreader *job, int field) {
     if (result->replaced >> field & 1) return result->next[field];
-    if (!result->next[field]) result->next[field] = hex_new_aligned(CHUNK_CELLS);
+    if (!result->next[field]) result->next[field] = hex_plane_new();
     for (int y = 0; y < CHUNK_Y; y++)
         memcpy(result->next[field] + hex_cell_index(0, y, 0), source_row(job->values, AROUND_SELF, y, 0), CHUNK_LAYER);
     result->replaced |= 1U << field;

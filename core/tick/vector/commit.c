@@ -108,7 +108,7 @@ HEX_INLINE void move_rows(const hex_visit *visit, const exchanges *found, int pl
 static void move_plane(const hex_visit *visit, const exchanges *found, int plane, hex_mask *new_blocks) {
     hex_activity *self = visit->self;
     hex_mask changed;
-    if (!self->next[plane]) self->next[plane] = hex_new_aligned(CHUNK_CELLS);
+    if (!self->next[plane]) self->next[plane] = hex_plane_new();
     if (plane == HEX_PLANE_DIRECTION)
         move_rows(visit, found, plane, &changed, true);
     else
