@@ -41,7 +41,7 @@ enum { HEX_RANK_RING = 2048, HEX_RANK_OVERLAP = 64 };
 typedef struct hex_ranks {
     hex_stream stream;
     bool coin;
-    uint8_t ring[HEX_RANK_RING + HEX_RANK_OVERLAP]; /* its start is repeated after its end */
+    uint8_t ring[2 * HEX_RANK_RING + HEX_RANK_OVERLAP]; /* over and over, so that two places can be added */
 } hex_ranks;
 
 static inline void hex_ranks_init(hex_ranks *ranks, uint64_t seed, uint64_t tick) {
@@ -54,7 +54,8 @@ static inline void hex_ranks_init(hex_ranks *ranks, uint64_t seed, uint64_t tick
         bytes |= ~(bytes + 127 * ones) >> 7 & ones; /* a 0 becomes a 1 */
         memcpy(ranks->ring + at, &bytes, sizeof bytes);
     }
-    memcpy(ranks->ring + HEX_RANK_RING, ranks->ring, HEX_RANK_OVERLAP);
+    memcpy(ranks->ring + HEX_RANK_RING, ranks->ring, HEX_RANK_RING);
+    memcpy(ranks->ring + sizeof ranks->ring - HEX_RANK_OVERLAP, ranks->ring, HEX_RANK_OVERLAP);
 }
 
 /* Where in the ring a cell's draw is. */

@@ -60,13 +60,37 @@ HEX_INLINE hex_lanes larger(hex_lanes a, hex_lanes b) {
 #endif
 }
 
-HEX_INLINE hex_lanes select_by_bit(hex_lanes bits, int bit, hex_lanes yes, hex_lanes no) {
-    hex_lanes at_top = (hex_lanes)((hex_pairs_)bits << (7 - bit));
+/* Only the top bit of each lane of `signs` counts. */
+HEX_INLINE hex_lanes select_by_sign(hex_lanes signs, hex_lanes yes, hex_lanes no) {
 #ifdef __AVX2__
-    return (hex_lanes)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)at_top);
+    hex_lanes chosen; /* GCC 12 turns the intrinsic into a comparison and a blend */
+    __asm__("vpblendvb %3, %2, %1, %0" : "=x"(chosen) : "x"(no), "xm"(yes), "x"(signs));
+    return chosen;
 #else
-    return hex_select(at_top < 0, yes, no);
+    return hex_select(signs < 0, yes, no);
 #endif
 }
+
+/* Moves a bit of each lane to its top. The lower bits are then of no use. */
+HEX_INLINE hex_lanes bit_as_sign(hex_lanes bits, int bit) { return (hex_lanes)((hex_pairs_)bits << (7 - bit)); }
+
+HEX_INLINE hex_lanes select_by_bit(hex_lanes bits, int bit, hex_lanes yes, hex_lanes no) {
+    return select_by_sign(bit_as_sign(bits, bit), yes, no);
+}
+
+HEX_INLINE uint32_t sign_bits(hex_lanes signs) {
+#ifdef __SSE2__
+    return to_bits(signs);
+#else
+    return to_bits(signs < 0);
+#endif
+}
+
+/* Before a loop over a layer's rows: with each row's place a constant, there is no address to compute. */
+#if defined(__AVX2__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+#define UNROLL_ROWS _Pragma("GCC unroll 16")
+#else
+#define UNROLL_ROWS _Pragma("GCC unroll 1")
+#endif
 
 #endif

@@ -56,7 +56,7 @@ HEX_INLINE stencil stencil_of(const hex_source sources[AROUND], int y) {
 HEX_INLINE hex_lanes from_left(const uint8_t *row, const uint8_t *left, int x) {
     if (x > 0) return load(row + x - 1);
 #if defined(__AVX2__)
-    __m256i earlier = _mm256_loadu2_m128i((const void *)row, (const void *)(left + 16));
+    __m256i earlier = _mm256_permute2x128_si256((__m256i)load(row), (__m256i)load(left), 0x03);
     return (hex_lanes)_mm256_alignr_epi8((__m256i)load(row), earlier, 15);
 #else
     typedef uint64_t halves __attribute__((vector_size(16)));
@@ -67,7 +67,7 @@ HEX_INLINE hex_lanes from_left(const uint8_t *row, const uint8_t *left, int x) {
 HEX_INLINE hex_lanes from_right(const uint8_t *row, const uint8_t *right, int x) {
     if (x + HEX_LANES < CHUNK_X) return load(row + x + 1);
 #if defined(__AVX2__)
-    __m256i later = _mm256_loadu2_m128i((const void *)right, (const void *)(row + 16));
+    __m256i later = _mm256_permute2x128_si256((__m256i)load(row), (__m256i)load(right), 0x21);
     return (hex_lanes)_mm256_alignr_epi8(later, (__m256i)load(row), 1);
 #else
     typedef uint64_t halves __attribute__((vector_size(16)));

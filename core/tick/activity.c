@@ -8,8 +8,24 @@ hex_activity *hex_activate(hex_sim *sim, int32_t chunk) {
     activity->origin = hex_grid_origin(&sim->world->grid, chunk);
     hex_grid_around(&sim->world->grid, chunk, activity->around);
     *HEX_PUSH(sim->active) = chunk;
+    hex_set_marks(sim, chunk, hex_marks_of(sim, chunk) | MARK_ACTIVE);
     sim->unsorted = true;
     return activity;
+}
+
+void hex_mark_around(const hex_visit *visit, uint32_t chunks, uint8_t marks) {
+    _Atomic uint8_t *const all = visit->sim->marks;
+    FOR_BITS (which, chunks) {
+        const int32_t index = visit->self->around[which];
+        if (index < 0 || (atomic_load_explicit(&all[index], memory_order_relaxed) & marks) == marks) continue;
+        if (!atomic_fetch_or_explicit(&all[index], marks, memory_order_relaxed))
+            *HEX_PUSH(visit->clerk->newcomers) = index;
+    }
+}
+
+void hex_admit_newcomers(hex_sim *sim) {
+    for (hex_clerk *clerk = sim->clerks; clerk < sim->clerks + hex_pool_size(sim->pool); clerk++)
+        while (clerk->newcomers.count) hex_activate(sim, clerk->newcomers.items[--clerk->newcomers.count]);
 }
 
 static void release(hex_sim *sim, int32_t chunk) {
@@ -18,13 +34,14 @@ static void release(hex_sim *sim, int32_t chunk) {
     for (int plane = 0; plane < CHUNK_PLANES; plane++) hex_plane_free(activity->next[plane]);
     free(activity->overdue);
     free(activity->gauges);
-    free(activity->intents);
+    hex_plane_free(activity->intents);
     free(activity->priorities);
-    free(activity->winners);
+    hex_plane_free(activity->winners);
     free(activity->calls.items);
     free(activity->writes.items);
     free(activity);
     sim->activities[chunk] = NULL;
+    hex_set_marks(sim, chunk, 0);
 }
 
 static void wake_whole(hex_sim *sim, int32_t index) {
@@ -62,7 +79,10 @@ void hex_wake_near(void *context, int32_t chunk, const hex_mask *changed) {
     hex_mask_add(&activity->changed, changed);
     activity->has_changed = activity->ever_changed = true;
     FOR_BITS (which, hex_mask_spill(changed, sim->reach)) {
-        if (activity->around[which] >= 0) hex_activate(sim, activity->around[which])->awake = true;
+        const int32_t near = activity->around[which];
+        if (near < 0 || hex_marks_of(sim, near) & MARK_AWAKE) continue;
+        hex_activate(sim, near);
+        hex_set_marks(sim, near, hex_marks_of(sim, near) | MARK_AWAKE);
     }
 }
 
@@ -76,8 +96,8 @@ void hex_release_sleepers(hex_sim *sim) {
             activity->overdue = NULL;
             activity->all_stale = false;
         }
-        if (activity->awake || activity->has_restless || activity->deferred) {
-            activity->awake = false;
+        if (hex_marks_of(sim, chunk) & MARK_AWAKE || activity->has_restless || activity->deferred) {
+            hex_set_marks(sim, chunk, MARK_ACTIVE);
             sim->active.items[kept++] = chunk;
         } else {
             release(sim, chunk);
@@ -99,19 +119,9 @@ void hex_sort_active(hex_sim *sim) {
 
 void hex_begin_intents(const hex_visit *visit) {
     hex_activity *self = visit->self;
-    if (!self->intents) self->intents = hex_new_aligned(CHUNK_CELLS);
+    if (!self->intents) self->intents = hex_plane_new();
     if (!self->priorities && visit->sim->prioritised) self->priorities = hex_new(CHUNK_CELLS, 1);
     memset(self->intents, 0, CHUNK_CELLS);
     self->claims = (hex_mask){0};
     self->has_intents = true;
-}
-
-uint8_t *hex_next_plane(const hex_visit *visit, int plane) {
-    hex_activity *self = visit->self;
-    const hex_chunk *chunk = visit->chunks[AROUND_SELF];
-    if (self->replaced >> plane & 1) return self->next[plane];
-    if (!self->next[plane]) self->next[plane] = hex_plane_new();
-    self->replaced |= 1U << plane;
-    return chunk->planes[plane] ? memcpy(self->next[plane], chunk->planes[plane], CHUNK_CELLS)
-                                : memset(self->next[plane], chunk->fill[plane], CHUNK_CELLS);
 }

@@ -73,14 +73,14 @@ static bool has_won(const hex_visit *visit, int which, const hex_call *call) {
 
 static void store(const hex_visit *visit, const hex_write *write, hex_mask *new_blocks) {
     hex_activity *self = visit->self;
-    int row = write->index / CHUNK_X;
+    const int row = write->index / CHUNK_X, y = write->index / CHUNK_LAYER;
     uint32_t bit = 1U << write->index % CHUNK_X;
     for (int plane = 0; plane < CHUNK_PLANES; plane++) {
         uint8_t value = (uint8_t)(write->value >> 8 * plane);
-        uint8_t old = self->replaced >> plane & 1 ? self->next[plane][write->index]
+        uint8_t old = self->built[plane] >> y & 1 ? self->next[plane][write->index]
                                                   : hex_chunk_byte(visit->chunks[AROUND_SELF], plane, write->index);
         if (value == old) continue;
-        hex_next_plane(visit, plane)[write->index] = value;
+        hex_next_layer(visit, plane, y)[write->index] = value;
         self->changed.rows[row] |= bit;
         if (plane <= HEX_PLANE_BLOCK_HIGH) new_blocks->rows[row] |= bit;
     }

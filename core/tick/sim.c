@@ -13,6 +13,11 @@ _Alignas(64) const uint8_t hex_small_lanes[16][32] = {LANES(0),  LANES(1),  LANE
                                                       LANES(6),  LANES(7),  LANES(8),  LANES(9), LANES(10), LANES(11),
                                                       LANES(12), LANES(13), LANES(14), LANES(15)};
 
+#define PICK(n) \
+    { [n] = 255, [(n) + 16] = 255 }
+_Alignas(64) const uint8_t hex_picking_lanes[HEX_TO_DOWN + 1][32] = {PICK(0), PICK(1), PICK(2), PICK(3), PICK(4),
+                                                                     PICK(5), PICK(6), PICK(7), PICK(8)};
+
 extern const hex_passes hex_passes_scalar, hex_passes_avx2, hex_passes_avx512;
 
 hex_simd hex_simd_available(hex_simd wanted) {
@@ -36,9 +41,13 @@ static const hex_passes *passes_for(hex_simd simd) {
 }
 
 static void end_threads(hex_sim *sim) {
-    for (int i = 0; sim->pool && i < hex_pool_size(sim->pool); i++) free(sim->workers[i].costs);
+    for (int i = 0; sim->pool && i < hex_pool_size(sim->pool); i++) {
+        free(sim->workers[i].costs);
+        free(sim->clerks[i].newcomers.items);
+    }
     hex_pool_destroy(sim->pool);
     free(sim->workers);
+    free(sim->clerks);
 }
 
 void hex_sim_set_engine(hex_sim *sim, const hex_engine *engine) {
@@ -47,7 +56,12 @@ void hex_sim_set_engine(hex_sim *sim, const hex_engine *engine) {
         end_threads(sim);
         sim->pool = hex_pool_create(threads);
         sim->workers = hex_new((size_t)threads, sizeof *sim->workers);
-        for (int32_t i = 0; i < threads; i++) sim->workers[i].faulty_chunk = -1;
+        sim->clerks = hex_new_aligned((size_t)threads * sizeof *sim->clerks);
+        for (int32_t i = 0; i < threads; i++) {
+            sim->workers[i].faulty_chunk = -1;
+            sim->clerks[i].places.known = false;
+            sim->clerks[i].newcomers = (hex_chunk_list){0};
+        }
         sim->faulty_chunk = INT32_MAX;
         hex_reset_costs(sim);
     }
@@ -66,6 +80,7 @@ hex_sim *hex_sim_create(hex_world *world, const hex_engine *engine) {
     sim->gauges_of = hex_new((size_t)world->grid.count, sizeof *sim->gauges_of);
     sim->reach = 1;
     sim->activities = hex_new((size_t)world->grid.count, sizeof(hex_activity *));
+    sim->marks = hex_new((size_t)world->grid.count, sizeof *sim->marks);
     for (int row = 0; row < CHUNK_ROWS; row++) {
         hex_point at = hex_cell_place(row * CHUNK_X);
         sim->runs[row] = (hex_run_){hex_window_row((uint32_t)row),
@@ -87,6 +102,8 @@ void hex_sim_destroy(hex_sim *sim) {
     free(sim->gauges.items);
     free(sim->gauges_of);
     free(sim->activities);
+    free((void *)sim->marks);
+    free(sim->sleepers.items);
     free(sim->active.items);
     free(sim->claimed.items);
     free(sim);

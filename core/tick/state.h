@@ -20,7 +20,7 @@ enum {
     INTENT_TRADE = HEX_ACT_TRADE_,
     INTENT_SWAP = HEX_ACT_SWAP_,
     INTENT_LISTED = HEX_ACT_PUT_, /* the values are in the chunk's list of calls */
-    WINNER_IS_OWN = 0x40          /* the winning call is the cell's own, not a neighbour's */
+    WINNER_IS_OWN = 0x80          /* the winning call is the cell's own, not a neighbour's */
 };
 
 /* A window is a copy of a chunk with a rim of its neighbours' cells. Each pair of rows starts one place earlier than
@@ -76,7 +76,6 @@ typedef struct hex_activity {
 
     /* Between ticks */
     bool all_stale;    /* any cell may see something new */
-    bool awake;        /* the next decide pass must look at it */
     bool ever_changed; /* so a plane may have become uniform */
     bool has_restless;
     bool deferred;     /* [focus] kept it out of the last decide pass */
@@ -90,19 +89,50 @@ typedef struct hex_activity {
     bool faulty;
 
     /* From resolve */
-    bool claimed;
+    bool may_swap;               /* a winner may be a swap, which sets directions */
     uint16_t contested[CHUNK_Y]; /* the rows of `winners` that are valid */
 
     /* From commit */
     uint8_t *next[CHUNK_PLANES];
-    uint32_t replaced; /* the planes in `next` that take the chunk's place */
-    uint32_t woken_chunks, border_chunks;
+    uint16_t built[CHUNK_PLANES]; /* the layers of `next` that take the place of the chunk's */
+    uint32_t replaced;            /* the planes that have any */
+    uint32_t woken_chunks;
 
     _Alignas(64)
         hex_mask restless; /* cells whose rules wrote, or looked at chance or time, when last they saw something new */
     hex_mask changed;      /* by the last tick */
     hex_mask claims;       /* cells with an intent */
 } hex_activity;
+
+/* The set of chunks around that hold the neighbours of a chunk's cells, with itself. */
+enum { AROUND_TOUCHING = 1 << 4 | 3 << 9 | 7 << 12 | 3 << 16 | 1 << 22 };
+
+/* What a chunk's job tells a neighbour. */
+enum {
+    MARK_ACTIVE = 1,    /* it has an activity */
+    MARK_CLAIMED = 2,   /* a call may write to it */
+    MARK_LISTED = 4,    /* a listed one does */
+    MARK_WIDE = 8,      /* and a wide one */
+    MARK_AWAKE = 16,    /* the next decide pass must look at it */
+    MARK_BORDERED = 32, /* a block changed next to it */
+};
+
+typedef HEX_ARRAY(int32_t) hex_chunk_list;
+
+/* Where the rows of a line of chunks along x, and those around them, begin in the ring of ranks. */
+enum { PLACES_ROW = CHUNK_Z + 8 }; /* whole vectors */
+typedef struct hex_places {
+    uint32_t rows[(CHUNK_Y + 2) * PLACES_ROW]; /* for y and z from -1: hex_rank_place of the cell at x = -1 */
+    uint32_t counter, key;                     /* what they were computed from */
+    bool known;
+} hex_places;
+
+/* One thread's scratch memory for resolving and committing. */
+typedef struct hex_clerk {
+    _Alignas(64) uint8_t partners[CHUNK_CELLS];
+    hex_places places;
+    hex_chunk_list newcomers; /* the sleeping chunks that it has marked */
+} hex_clerk;
 
 /* One thread's scratch memory. */
 typedef struct hex_worker {
@@ -153,6 +183,7 @@ typedef struct hex_ahead {
 typedef struct hex_visit {
     hex_sim *sim;
     hex_worker *worker;
+    hex_clerk *clerk;
     hex_activity *self;
     const hex_chunk *chunks[AROUND];
     hex_activity *around[AROUND]; /* null where asleep */
@@ -166,8 +197,6 @@ typedef struct hex_passes {
     void (*defer)(const hex_visit *visit); /* in place of `decide` */
     hex_spreader *spread;
 } hex_passes;
-
-typedef HEX_ARRAY(int32_t) hex_chunk_list;
 
 /* The cells of one chunk whose last call asked for a liquid's stress. */
 typedef struct hex_gauges {
@@ -184,6 +213,7 @@ struct hex_sim {
     const hex_passes *passes;
     hex_pool *pool;
     hex_worker *workers;
+    hex_clerk *clerks;
 
     hex_rules rules;
     hex_chain *chains; /* by block */
@@ -193,8 +223,10 @@ struct hex_sim {
     bool prioritised; /* the rules' priorities differ */
 
     hex_activity **activities; /* by chunk; null while it sleeps */
+    _Atomic uint8_t *marks;    /* by chunk */
     hex_chunk_list active;     /* the chunks that have one */
     hex_chunk_list claimed;    /* those that this tick's calls write to */
+    hex_chunk_list sleepers;   /* those that are being let go */
     HEX_ARRAY(hex_gauges) gauges;
     uint32_t *gauges_of; /* by chunk: 1 + an index into `gauges`, or 0 */
     bool unsorted;
@@ -244,13 +276,32 @@ void hex_release_all(hex_sim *sim);
 void hex_sort_active(hex_sim *sim);
 /* Readies the chunk's intents for its first claim of the tick. */
 void hex_begin_intents(const hex_visit *visit);
-/* The plane that will replace the chunk's, as a copy of it if the tick has not yet written there. */
-uint8_t *hex_next_plane(const hex_visit *visit, int plane);
+/* Marks a set of the chunks around. Those that sleep have an activity only after hex_admit_newcomers. */
+void hex_mark_around(const hex_visit *visit, uint32_t chunks, uint8_t marks);
+void hex_admit_newcomers(hex_sim *sim);
+
+static inline uint8_t hex_marks_of(const hex_sim *sim, int32_t chunk) {
+    return atomic_load_explicit(&sim->marks[chunk], memory_order_relaxed);
+}
+
+/* Only between the parallel passes. */
+static inline void hex_set_marks(hex_sim *sim, int32_t chunk, unsigned marks) {
+    atomic_store_explicit(&sim->marks[chunk], (uint8_t)marks, memory_order_relaxed);
+}
 
 /* Makes cells stale until the chunk is next decided. */
 void hex_add_overdue(hex_activity *activity, const hex_mask *cells);
 /* Wakes the cells near those that the fields changed. It is a hex_waker. */
 void hex_wake_near(void *context, int32_t chunk, const hex_mask *changed);
+
+/* visits.c: the jobs of the parallel passes, over `active` and then over `claimed`. */
+hex_job hex_decide_job, hex_resolve_job, hex_commit_job;
+
+/* install.c */
+/* The plane in which the chunk's next cells are built, with this layer as a copy of its own if it was not yet built. */
+uint8_t *hex_next_layer(const hex_visit *visit, int plane, int y);
+/* Puts what was built in the claimed chunks' place, and tells the world and the fields. */
+void hex_install_changes(hex_sim *sim);
 
 /* gauges.c */
 int hex_read_stress(hex_site *site, hex_offset at);

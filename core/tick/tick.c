@@ -13,68 +13,6 @@ static void end_phase(hex_sim *sim, hex_tick_phase phase) {
     sim->lap = now;
 }
 
-static hex_visit visit_of(hex_sim *sim, int32_t chunk, int worker) {
-    hex_visit visit = {.sim = sim, .worker = &sim->workers[worker], .self = sim->activities[chunk]};
-    for (int which = 0; which < AROUND; which++) {
-        int32_t index = visit.self->around[which];
-        visit.chunks[which] = hex_world_chunk(sim->world, index);
-        visit.around[which] = index < 0 ? NULL : sim->activities[index];
-    }
-    return visit;
-}
-
-/* The visit `distance` items on, or the last. A visit reads the chunk after its own too, so the first that it does
- * not read is two on. */
-static const hex_activity *later(const hex_sim *sim, const hex_chunk_list *list, size_t item, size_t distance) {
-    return sim->activities[list->items[HEX_MIN(item + distance, list->count - 1)]];
-}
-
-/* The chunk one row of chunks further on, which is the last of a visit's neighbours in its layer to be read. */
-static const hex_activity *beyond(const hex_sim *sim, const hex_activity *activity) {
-    int32_t index = activity->around[hex_around(0, 0, 1)];
-    return index >= 0 && sim->activities[index] ? sim->activities[index] : activity;
-}
-
-static const uint8_t *blocks_of(const hex_sim *sim, const hex_activity *activity) {
-    return hex_world_chunk(sim->world, activity->index)->planes[HEX_PLANE_BLOCK];
-}
-
-static void decide_job(void *context, size_t item, int worker) {
-    hex_sim *sim = context;
-    bool stirred = atomic_load_explicit(&sim->stirred, memory_order_relaxed);
-    if (stirred && (sim->probing || sim->active.items[item] > sim->faulty_chunk)) return;
-    hex_visit visit = visit_of(sim, sim->active.items[item], worker);
-    visit.self->deferred =
-        !sim->probing && !hex_focus_due_cells(&sim->world->focus, visit.self->origin, sim->world->tick, 1);
-    if (visit.self->deferred) {
-        sim->passes->defer(&visit);
-        return;
-    }
-    const hex_activity *next = later(sim, &sim->active, item, 1), *after = later(sim, &sim->active, item, 2);
-    visit.ahead =
-        (hex_ahead){{blocks_of(sim, after), visit.self->intents}, {&next->restless, &beyond(sim, after)->changed}};
-    sim->passes->decide(&visit);
-    hex_keep_gauges(&visit);
-    if (!stirred && (visit.self->has_restless || visit.self->faulty)) atomic_store(&sim->stirred, true);
-}
-
-static void resolve_job(void *context, size_t item, int worker) {
-    hex_sim *sim = context;
-    hex_visit visit = visit_of(sim, sim->claimed.items[item], worker);
-    const hex_activity *next = later(sim, &sim->claimed, item, 1), *after = later(sim, &sim->claimed, item, 2);
-    visit.ahead = (hex_ahead){{after->intents, next->winners}, {&next->claims, &after->claims}};
-    sim->passes->resolve(&visit);
-}
-
-static void commit_job(void *context, size_t item, int worker) {
-    hex_sim *sim = context;
-    hex_visit visit = visit_of(sim, sim->claimed.items[item], worker);
-    const hex_activity *next = later(sim, &sim->claimed, item, 1), *after = later(sim, &sim->claimed, item, 2);
-    visit.ahead = (hex_ahead){{after->winners, blocks_of(sim, after), visit.self->next[HEX_PLANE_BLOCK]},
-                              {&next->changed, &after->changed}};
-    sim->passes->commit(&visit);
-}
-
 static void take_inputs(hex_sim *sim) {
     sim->lap = clocks_of(sim);
     hex_wake_edited(sim);
@@ -95,8 +33,9 @@ static bool decide(hex_sim *sim, bool probing) {
     sim->probing = probing;
     atomic_store(&sim->stirred, false);
     hex_forget_faults(sim);
-    hex_pool_run(sim->pool, sim->active.count, decide_job, sim);
+    hex_pool_run(sim->pool, sim->active.count, hex_decide_job, sim);
     hex_collect_gauges(sim);
+    hex_admit_newcomers(sim);
     /* A probe's calls are made again by the next tick, unless they were the last before sleep or a fault. */
     hex_flush_logs(sim, !probing || !sim->stirred || sim->faulty_chunk != INT32_MAX);
     return atomic_load(&sim->stirred);
@@ -121,35 +60,14 @@ static bool run_rules(hex_sim *sim) {
 }
 
 static void find_claimed_chunks(hex_sim *sim) {
-    for (size_t i = 0, deciders = sim->active.count; i < deciders; i++) {
-        const hex_activity *activity = sim->activities[sim->active.items[i]];
-        FOR_BITS (which, activity->claimed_chunks) {
-            if (activity->around[which] >= 0) hex_activate(sim, activity->around[which])->claimed = true;
-        }
-    }
     hex_sort_active(sim);
     sim->claimed.count = 0;
     for (size_t i = 0; i < sim->active.count; i++) {
         hex_activity *activity = sim->activities[sim->active.items[i]];
-        if (activity->claimed) *HEX_PUSH(sim->claimed) = activity->index;
-        if (activity->claimed && !activity->winners) activity->winners = hex_new_aligned(CHUNK_CELLS);
-        activity->claimed = activity->has_winners = activity->has_changed = false;
-    }
-}
-
-static void install_changes(hex_sim *sim, hex_activity *activity) {
-    hex_chunk *chunk = hex_world_open_chunk(sim->world, activity->index);
-    FOR_BITS (plane, activity->replaced) {
-        uint8_t *old = chunk->planes[plane];
-        chunk->planes[plane] = activity->next[plane];
-        activity->next[plane] = old;
-    }
-    activity->ever_changed = true;
-    hex_world_note_change(sim->world, activity->index, activity->border_chunks);
-    hex_fields_note_writes(sim->fields, activity->around, &activity->changed, activity->replaced,
-                           activity->woken_chunks);
-    FOR_BITS (which, activity->woken_chunks) {
-        if (activity->around[which] >= 0) hex_activate(sim, activity->around[which])->awake = true;
+        const bool claimed = hex_marks_of(sim, sim->active.items[i]) & MARK_CLAIMED;
+        if (claimed) *HEX_PUSH(sim->claimed) = sim->active.items[i];
+        if (claimed && !activity->winners) activity->winners = hex_plane_new();
+        activity->has_winners = activity->has_changed = false;
     }
 }
 
@@ -169,15 +87,13 @@ static void collect_counts(hex_sim *sim) {
 static void resolve_conflicts(hex_sim *sim) {
     hex_ranks_init(&sim->ranks, sim->world->seed, sim->world->tick);
     find_claimed_chunks(sim);
-    hex_pool_run(sim->pool, sim->claimed.count, resolve_job, sim);
+    hex_pool_run(sim->pool, sim->claimed.count, hex_resolve_job, sim);
 }
 
 static void commit_winners(hex_sim *sim) {
-    hex_pool_run(sim->pool, sim->claimed.count, commit_job, sim);
-    for (size_t i = 0; i < sim->claimed.count; i++) {
-        hex_activity *activity = sim->activities[sim->claimed.items[i]];
-        if (activity->has_changed) install_changes(sim, activity);
-    }
+    hex_pool_run(sim->pool, sim->claimed.count, hex_commit_job, sim);
+    hex_admit_newcomers(sim);
+    hex_install_changes(sim);
     collect_counts(sim);
 }
 

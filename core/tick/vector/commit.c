@@ -1,149 +1,258 @@
-/* The third pass: builds a chunk's next planes from the calls that won on every cell that they write. */
-#include "tick/vector/passes.h"
+/* The third pass: builds a chunk's next layers from the calls that won on every cell that they write. */
+#include "tick/vector/exchange.h"
 
-HEX_INLINE hex_lanes opposite(hex_lanes direction) {
+/* Where each cell of a vector gets its value from. In each member only the top bit of a lane counts. */
+typedef struct partners {
+    hex_lanes bits[3]; /* of the direction, as `pull` reads it */
+    hex_lanes happens;
+} partners;
+
+/* From each winner, the direction of the other cell that its call claims, with its low three bits at the top. */
+HEX_INLINE hex_lanes other_cell(hex_lanes winner) {
 #ifdef __AVX2__
-    __m128i table = _mm_setr_epi8(HEX_STILL, 4, 5, 6, 1, 2, 3, HEX_TO_DOWN, HEX_TO_UP, 0, 0, 0, 0, 0, 0, 0);
-    return (hex_lanes)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(table), (__m256i)direction);
+    /* A shuffle gives 0 where the top bit is set, and reads only the low four otherwise. */
+    const __m256i own =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 32, 64, 96, -128, -96, -64, -32, 0, 0, 0, 0, 0, 0, 0, 0));
+    const __m256i back =
+        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, -128, -96, -64, 32, 64, 96, 0, -32, 0, 0, 0, 0, 0, 0, 0));
+    return (hex_lanes)_mm256_shuffle_epi8(own, (__m256i)(winner ^ hex_lanes_of(WINNER_IS_OWN))) |
+           (hex_lanes)_mm256_shuffle_epi8(back, (__m256i)winner);
 #else
-    hex_lanes across = direction + hex_select(direction > 3, hex_lanes_of(-3), hex_lanes_of(3));
-    return hex_select(direction >= HEX_TO_UP, HEX_TO_UP + HEX_TO_DOWN - direction, across);
+    const hex_lanes direction = winner & INTENT_DIRECTION;
+    const hex_lanes across = direction + hex_select(direction > 3, hex_lanes_of(-3), hex_lanes_of(3));
+    const hex_lanes back = hex_select(direction >= HEX_TO_UP, HEX_TO_UP + HEX_TO_DOWN - direction, across);
+    return bit_as_sign(hex_select(winner < 0, direction, back) & 7, 2);
 #endif
 }
 
+HEX_INLINE partners partners_toward(hex_lanes other) {
+    return (partners){.bits = {bit_as_sign(other, 5), bit_as_sign(other, 6), other}};
+}
+
+HEX_INLINE hex_lanes partner_in(vicinity near, partners with) {
+    hex_lanes pairs[4];
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++)
+        pairs[i] = select_by_sign(with.bits[0], near.toward[2 * i + 1], near.toward[i ? 2 * i : HEX_TO_DOWN]);
+    return select_by_sign(with.bits[2], select_by_sign(with.bits[1], pairs[3], pairs[2]),
+                          select_by_sign(with.bits[1], pairs[1], pairs[0]));
+}
+
+/* An exchange happens if the same call won on both of its cells. */
+HEX_INLINE partners find_partners(const stencil *winners, int x, size_t z, bool odd) {
+    const vicinity near = vicinity_of(winners, x, z, odd);
+    const hex_lanes winner = near.toward[HEX_STILL];
+    partners with = partners_toward(other_cell(winner));
+    const hex_lanes is_exchange = bit_as_sign(winner, 5) ^ bit_as_sign(winner, 4); /* a trade or a swap */
+    with.happens = (partner_in(near, with) == (winner ^ hex_lanes_of(WINNER_IS_OWN))) & is_exchange;
+    return with;
+}
+
+/* Partners are kept from one plane to the next as a byte. */
+enum { HAPPENS_BIT = 4 };
+
+HEX_INLINE hex_lanes partners_as_bytes(partners with) {
+    return select_by_sign(with.happens, with.bits[2] | 1 << HAPPENS_BIT, with.bits[2]);
+}
+
+HEX_INLINE partners partners_from_bytes(hex_lanes bytes) {
+    partners with = partners_toward(bytes);
+    with.happens = bit_as_sign(bytes, HAPPENS_BIT);
+    return with;
+}
+
 typedef struct exchanges {
-    uint8_t *partners;       /* for each cell of the `moved` rows: the direction of the cell that it gets, or 0 */
-    uint16_t moved[CHUNK_Y]; /* the even row of each pair in which a cell is exchanged */
-    bool any, any_swap;
+    hex_source winners[AROUND];
+    uint16_t pairs[CHUNK_Y]; /* the even row of each pair in which a cell may be exchanged */
 } exchanges;
 
-/* An exchange happens if the same call won on both of its cells. Returns the cells of the row for which it does. */
-HEX_INLINE uint32_t find_partners(const stencil *winners, size_t z, bool odd, uint8_t *partners, hex_lanes *kinds) {
-    uint32_t moved = 0;
-    FOR_LANES (x) {
-        vicinity near = vicinity_of(winners, x, z, odd);
-        hex_lanes winner = near.toward[HEX_STILL], direction = winner & INTENT_DIRECTION, kind = winner & INTENT_KIND;
-        hex_lanes partner = hex_select(winner >= WINNER_IS_OWN, direction, opposite(direction));
-        hex_lanes happens = (pull(near, partner) == (winner ^ WINNER_IS_OWN)) & (kind != INTENT_LISTED) & (kind != 0);
-        store(partners + z * CHUNK_X + x, happens & partner);
-        *kinds |= happens & kind;
-        moved |= to_bits(happens) << x;
-    }
-    return moved;
-}
-
-static void find_exchanges(const hex_visit *visit, exchanges *found) {
-    hex_source sources[AROUND];
-    for (int which = 0; which < AROUND; which++) {
-        const hex_activity *near = visit->around[which];
-        sources[which] = source_of(&visit->worker->uniforms, near && near->has_winners ? near->winners : NULL, 0);
-    }
-    fetch_far_rims(sources);
-    hex_lanes kinds = {0};
-    uint64_t cells = 0;
+/* Keeps the partners in the clerk, and narrows the pairs. Returns the number of cells that are exchanged. */
+static uint32_t keep_partners(const hex_visit *visit, exchanges *found) {
+    uint32_t cells = 0;
     for (int y = 0; y < CHUNK_Y; y++) {
-        if (!visit->self->contested[y]) continue;
-        fetch_layer_ahead(visit, y);
-        const stencil winners = stencil_of(sources, y);
-        uint8_t *partners = found->partners + hex_cell_index(0, y, 0);
+        if (!found->pairs[y]) continue;
+        const stencil winners = stencil_of(found->winners, y);
+        uint8_t *kept = visit->clerk->partners + hex_cell_index(0, y, 0);
         uint32_t pairs = 0;
-        FOR_BITS (z, row_pairs(visit->self->contested[y])) {
-            uint64_t moved = find_partners(&winners, z, false, partners, &kinds);
-            moved |= (uint64_t)find_partners(&winners, z + 1, true, partners, &kinds) << 32;
-            cells += (uint64_t)__builtin_popcountll(moved);
+        FOR_BITS (z, found->pairs[y]) {
+            uint64_t moved = 0;
+            FOR_LANES (x) {
+                const partners even = find_partners(&winners, x, z, false),
+                               odd = find_partners(&winners, x, z + 1, true);
+                store(kept + (size_t)z * CHUNK_X + x, partners_as_bytes(even));
+                store(kept + (size_t)(z + 1) * CHUNK_X + x, partners_as_bytes(odd));
+                moved |= (sign_bits(even.happens) | (uint64_t)sign_bits(odd.happens) << 32) << x;
+            }
+            cells += (uint32_t)__builtin_popcountll(moved);
             pairs |= (uint32_t)(moved != 0) << z;
         }
-        found->moved[y] = (uint16_t)pairs;
+        found->pairs[y] = (uint16_t)pairs;
     }
-    found->any = cells != 0;
-    found->any_swap = to_bits(kinds >= INTENT_SWAP) != 0;
-    visit->worker->exchanged += cells;
+    return cells;
 }
+
+/* A plane that is the only one to move finds its partners on the way; and a swap steers the plane of directions. */
+typedef enum manner { ALONE, PLAINLY, STEERING } manner;
 
 /* One layer of one plane, on its way from the chunk to the chunk's next planes. */
 typedef struct moving_layer {
-    stencil old;
-    const uint8_t *partners, *winners;
+    stencil old, winners;
+    const uint8_t *partners;
     uint8_t *next;
-    bool steers; /* it is the plane of directions */
+    manner how;
 } moving_layer;
 
-/* Returns the cells that change. */
-HEX_INLINE uint32_t move_row(const moving_layer *layer, size_t z, bool odd) {
-    uint32_t differs = 0;
+typedef struct moved_lanes {
+    hex_lanes value;
+    uint32_t same, exchanged;
+} moved_lanes;
+
+HEX_INLINE moved_lanes move_lanes(const moving_layer *layer, int x, size_t z, bool odd) {
+    const partners with = layer->how == ALONE ? find_partners(&layer->winners, x, z, odd)
+                                              : partners_from_bytes(load(layer->partners + z * CHUNK_X + x));
+    const vicinity near = vicinity_of(&layer->old, x, z, odd);
+    hex_lanes value = partner_in(near, with);
+    if (layer->how == STEERING) { /* the mover gets its direction, and the cell that it displaces loses its own */
+        const hex_lanes winner = load(layer->winners.centre + z * CHUNK_X + x);
+        value = select_by_bit(winner, 5, winner & INTENT_DIRECTION & (winner > 0), value);
+    }
+    value = select_by_sign(with.happens, value, near.toward[HEX_STILL]);
+    return (moved_lanes){value, to_bits(value == near.toward[HEX_STILL]),
+                         layer->how == ALONE ? (uint32_t)__builtin_popcount(sign_bits(with.happens)) : 0};
+}
+
+/* Notes the cells that stay the same. Returns how many are exchanged, if it is alone. */
+HEX_INLINE uint32_t move_pair(const moving_layer *layer, size_t z, uint32_t same[CHUNK_Z]) {
+    uint32_t exchanged = 0, same_even = 0, same_odd = 0;
     FOR_LANES (x) {
-        vicinity near = vicinity_of(&layer->old, x, z, odd);
-        hex_lanes partner = load(layer->partners + z * CHUNK_X + x), value = pull(near, partner);
-        if (layer->steers) { /* a swap gives the mover its direction, and clears that of the cell that it displaces */
-            hex_lanes winner = load(layer->winners + z * CHUNK_X + x);
-            value = hex_select((winner & INTENT_KIND) == INTENT_SWAP,
-                               winner & INTENT_DIRECTION & (winner < WINNER_IS_OWN), value);
-        }
-        value = hex_select(partner == 0, near.toward[HEX_STILL], value);
-        store(layer->next + z * CHUNK_X + x, value);
-        differs |= to_bits(value != near.toward[HEX_STILL]) << x;
+        const moved_lanes even = move_lanes(layer, x, z, false), odd = move_lanes(layer, x, z + 1, true);
+        store(layer->next + z * CHUNK_X + x, even.value);
+        store(layer->next + (z + 1) * CHUNK_X + x, odd.value);
+        same_even |= even.same << x;
+        same_odd |= odd.same << x;
+        exchanged += even.exchanged + odd.exchanged;
     }
-    return differs;
+    same[z] = same_even;
+    same[z + 1] = same_odd;
+    return exchanged;
 }
 
-HEX_INLINE void move_rows(const hex_visit *visit, const exchanges *found, int plane, hex_mask *changed, bool steers) {
-    hex_source sources[AROUND];
-    plane_sources(&visit->worker->uniforms, visit->chunks, plane, sources);
-    fetch_far_rims(sources);
-    for (int y = 0; y < CHUNK_Y; y++) {
-        const int first = hex_cell_index(0, y, 0);
-        const moving_layer layer = {stencil_of(sources, y), found->partners + first, visit->self->winners + first,
-                                    visit->self->next[plane] + first, steers};
-        uint32_t *rows = &changed->rows[y * CHUNK_Z];
-        memset(rows, 0, CHUNK_Z * sizeof *rows);
-        if (found->moved[y] != row_pairs(UINT16_MAX))
-            for (int at = 0; at < CHUNK_LAYER; at += HEX_LANES) store(layer.next + at, load(layer.old.centre + at));
-        FOR_BITS (z, found->moved[y]) {
-            rows[z] = move_row(&layer, z, false);
-            rows[z + 1] = move_row(&layer, z + 1, true);
-        }
-    }
-}
-
-static void move_plane(const hex_visit *visit, const exchanges *found, int plane, hex_mask *new_blocks) {
+/* Builds the layers in which the plane changes, and adds those cells to `changed`. */
+HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int plane, hex_mask *changed, manner how) {
     hex_activity *self = visit->self;
-    hex_mask changed;
-    if (!self->next[plane]) self->next[plane] = hex_plane_new();
-    if (plane == HEX_PLANE_DIRECTION)
-        move_rows(visit, found, plane, &changed, true);
-    else
-        move_rows(visit, found, plane, &changed, false);
-
-    uint32_t any = 0, of_block = plane <= HEX_PLANE_BLOCK_HIGH ? UINT32_MAX : 0;
-    for (int row = 0; row < CHUNK_ROWS; row++) {
-        any |= changed.rows[row];
-        self->changed.rows[row] |= changed.rows[row];
-        new_blocks->rows[row] |= changed.rows[row] & of_block;
+    hex_source sources[AROUND];
+    FOR_BITS (which, AROUND_TOUCHING) {
+        const hex_chunk *chunk = visit->chunks[which];
+        sources[which] = source_of(&visit->worker->uniforms, chunk->planes[plane], chunk->fill[plane]);
     }
-    self->replaced |= (uint32_t)(any != 0) << plane;
+    if (how == ALONE) fetch_far_rims(sources);
+    if (!self->next[plane]) self->next[plane] = hex_plane_new();
+    const uint8_t *soon[3] = {ahead_or(visit, 0, self->winners), ahead_or(visit, 1, self->winners),
+                              ahead_or(visit, 2, self->winners)};
+    uint32_t exchanged = 0, built = 0, same[CHUNK_Y][CHUNK_Z];
+    for (int y = 0; y < CHUNK_Y; y++) {
+        const uint32_t pairs = found->pairs[y];
+        if (!pairs) continue;
+        const size_t first = (size_t)y * CHUNK_LAYER;
+        const moving_layer layer = {stencil_of(sources, y), stencil_of(found->winners, y),
+                                    visit->clerk->partners + first, self->next[plane] + first, how};
+        if (pairs != row_pairs(UINT16_MAX)) {
+            memset(same[y], 255, sizeof same[y]);
+            for (int at = 0; at < CHUNK_LAYER; at += HEX_LANES) store(layer.next + at, load(layer.old.centre + at));
+        }
+        if (how != ALONE) {
+            FOR_BITS (z, pairs) move_pair(&layer, z, same[y]);
+            continue;
+        }
+        __builtin_prefetch(&visit->ahead.masks[0]->rows[y * CHUNK_Z]);
+        UNROLL_ROWS
+        for (size_t z = 0; z < CHUNK_Z; z += 2) {
+            if (!(pairs >> z & 1)) continue;
+            for (int i = 0; i < 3; i++) __builtin_prefetch(soon[i] + first + z * CHUNK_X, 0, 2);
+            exchanged += move_pair(&layer, z, same[y]);
+        }
+    }
+    for (int y = 0; y < CHUNK_Y; y++) {
+        if (!found->pairs[y]) continue;
+        hex_lanes any = {0};
+        for (int at = 0; at < CHUNK_Z * 4; at += HEX_LANES) {
+            uint8_t *rows = (uint8_t *)&changed->rows[y * CHUNK_Z] + at;
+            const hex_lanes differs = ~load((const uint8_t *)same[y] + at);
+            store(rows, load(rows) | differs);
+            any |= differs;
+        }
+        built |= (uint32_t)(to_bits(any != 0) != 0) << y;
+    }
+    visit->worker->exchanged += exchanged;
+    self->built[plane] = (uint16_t)built;
+    self->replaced |= (uint32_t)(built != 0) << plane;
+}
+
+/* The planes in which an exchange can make a difference. */
+static uint32_t moving_planes(const hex_visit *visit) {
+    uintptr_t stored[CHUNK_PLANES] = {0};
+    uint64_t unlike = 0, own = 0, fill = 0;
+    memcpy(&own, visit->chunks[AROUND_SELF]->fill, sizeof own);
+    FOR_BITS (which, AROUND_TOUCHING) {
+        if (visit->self->around[which] < 0) continue;
+        for (int plane = 0; plane < CHUNK_PLANES; plane++)
+            stored[plane] |= (uintptr_t)visit->chunks[which]->planes[plane];
+        memcpy(&fill, visit->chunks[which]->fill, sizeof fill);
+        unlike |= fill ^ own;
+    }
+    uint32_t planes = (uint32_t)visit->self->may_swap << HEX_PLANE_DIRECTION;
+    for (int plane = 0; plane < CHUNK_PLANES; plane++)
+        planes |= (uint32_t)(stored[plane] || (uint8_t)(unlike >> 8 * plane)) << plane;
+    return planes;
 }
 
 static void commit_exchanges(const hex_visit *visit, hex_mask *new_blocks) {
-    exchanges found = {.partners = visit->worker->actions};
-    find_exchanges(visit, &found);
-    if (!found.any) return;
-    FOR_BITS (plane, ISA(hex_varied_planes)(visit) | (uint32_t)found.any_swap << HEX_PLANE_DIRECTION) {
-        move_plane(visit, &found, (int)plane, new_blocks);
+    hex_activity *self = visit->self;
+    exchanges found;
+    FOR_BITS (which, AROUND_TOUCHING) {
+        const hex_activity *near = visit->around[which];
+        found.winners[which] = source_of(&visit->worker->uniforms, near && near->has_winners ? near->winners : NULL, 0);
     }
+    fetch_far_rims(found.winners);
+    for (int y = 0; y < CHUNK_Y; y++) found.pairs[y] = (uint16_t)row_pairs(self->contested[y]);
+    const uint32_t planes = moving_planes(visit);
+    if (planes == 1 << HEX_PLANE_BLOCK) {
+        move_plane(visit, &found, HEX_PLANE_BLOCK, new_blocks, ALONE);
+        return;
+    }
+    const uint32_t cells = keep_partners(visit, &found);
+    visit->worker->exchanged += cells;
+    FOR_BITS (plane, cells ? planes : 0) {
+        if (plane == HEX_PLANE_DIRECTION)
+            move_plane(visit, &found, (int)plane, &self->changed, STEERING);
+        else
+            move_plane(visit, &found, (int)plane, plane <= HEX_PLANE_BLOCK_HIGH ? new_blocks : &self->changed, PLAINLY);
+    }
+}
+
+static void clear(hex_mask *mask) {
+#pragma GCC unroll 64
+    for (size_t at = 0; at < sizeof *mask; at += HEX_LANES) store((uint8_t *)mask + at, hex_lanes_of(0));
 }
 
 void ISA(hex_commit)(const hex_visit *visit) {
     hex_activity *self = visit->self;
-    hex_mask new_blocks = {0};
-    self->changed = (hex_mask){0};
+    hex_mask new_blocks;
+    clear(&new_blocks);
+    clear(&self->changed);
+    memset(self->built, 0, sizeof self->built);
     self->replaced = 0;
     if (self->has_winners) commit_exchanges(visit, &new_blocks);
-    hex_commit_listed(visit, &new_blocks);
+    if (hex_marks_of(visit->sim, self->index) & MARK_LISTED) hex_commit_listed(visit, &new_blocks);
 
     self->has_changed = self->replaced != 0;
     if (!self->has_changed) return;
+    hex_mask_add(&self->changed, &new_blocks);
+    const bool same_spill = visit->sim->reach == 1 && self->replaced == 1 << HEX_PLANE_BLOCK;
     self->woken_chunks = hex_mask_spill(&self->changed, visit->sim->reach);
-    self->border_chunks = hex_mask_spill(&new_blocks, 1);
+    const uint32_t bordered = (same_spill ? self->woken_chunks : hex_mask_spill(&new_blocks, 1)) & ~(1U << AROUND_SELF);
+    hex_mark_around(visit, bordered, MARK_AWAKE | MARK_BORDERED);
+    hex_mark_around(visit, self->woken_chunks & ~bordered, MARK_AWAKE);
 }
 
 const hex_passes ISA(hex_passes) = {ISA(hex_decide), ISA(hex_resolve), ISA(hex_commit), ISA(hex_defer),

@@ -1,32 +1,41 @@
 /* The second pass: finds, for each cell of a chunk, the highest-ranking call that claims it. */
-#include "tick/vector/passes.h"
-
-enum { PLACES_ROW = CHUNK_Z + 8 }; /* whole vectors */
+#include "tick/vector/exchange.h"
 
 typedef struct contest {
     hex_source intents[AROUND], priorities[AROUND];
-    uint32_t places[(CHUNK_Y + 2) * PLACES_ROW]; /* for y and z from -1: hex_rank_place of the cell at x = -1 */
 } contest;
 
 typedef struct contested_layer {
     stencil intents, priorities;
-    const uint8_t *ring;
+    const uint8_t *ring;    /* moved on by the chunk's x */
     const uint32_t *places; /* of its first row */
-    uint8_t *winners;
     bool coin, prioritised;
 } contested_layer;
 
-static void find_rank_places(contest *round, const hex_visit *visit) {
-    const hex_stream stream = visit->sim->ranks.stream;
-    const hex_point origin = visit->self->origin;
+/* Chunks come in lines along x, which share their places. */
+static void find_rank_places(hex_places *places, hex_stream stream, hex_point origin) {
+    const uint32_t counter = hex_counter_at(stream, 0, origin);
+    if (places->known && places->counter == counter && places->key == stream.key) return;
     for (int y = 0; y < CHUNK_Y + 2; y++)
         for (int z = 0; z < PLACES_ROW; z++)
-            round->places[y * PLACES_ROW + z] =
-                hex_rank_place(stream, (hex_point){origin.x - 1, origin.y + y - 1, origin.z + z - 1});
+            places->rows[y * PLACES_ROW + z] =
+                hex_rank_place(stream, (hex_point){-1, origin.y + y - 1, origin.z + z - 1});
+    places->known = true;
+    places->counter = counter;
+    places->key = stream.key;
+}
+
+/* The mask of the intents that point in a direction. */
+HEX_INLINE hex_lanes pointing(hex_lanes intents, int direction) {
+#ifdef __AVX2__
+    return (hex_lanes)_mm256_shuffle_epi8((__m256i)load(hex_picking_lanes[direction]), (__m256i)intents);
+#else
+    return (intents & INTENT_DIRECTION) == hex_lanes_of(direction);
+#endif
 }
 
 /* A claimant takes the lead only if it ranks strictly higher, so they are taken in the order that settles ties. */
-HEX_INLINE void find_winners(const contested_layer *layer, int x, size_t z, bool odd) {
+HEX_INLINE hex_lanes find_winners(const contested_layer *layer, int x, size_t z, bool odd) {
     static const int by_place[9] = {HEX_TO_UP, 2, 3, 1, HEX_STILL, 4, 6, 5, HEX_TO_DOWN};
     const vicinity intents = vicinity_of(&layer->intents, x, z, odd);
     const vicinity priorities = layer->prioritised ? vicinity_of(&layer->priorities, x, z, odd) : intents;
@@ -36,67 +45,113 @@ HEX_INLINE void find_winners(const contested_layer *layer, int x, size_t z, bool
     for (int i = 0; i < 9; i++) {
         const int turn = layer->coin ? i : 8 - i, from = by_place[turn], back = by_place[8 - turn];
         const hex_point step = hex_point_plus((hex_point){.z = odd}, hex_toward(from));
-        hex_lanes intent = intents.toward[from];
-        hex_lanes claims = from == HEX_STILL ? intent > 0 : (intent & INTENT_DIRECTION) == small(back);
-        hex_lanes rank = claims & load(layer->ring + places[step.y * PLACES_ROW + step.z - odd] + 1 + x + step.x);
-        hex_lanes leads = rank > best;
+        const hex_lanes intent = intents.toward[from], as_winner = from ? intent : intent | hex_lanes_of(WINNER_IS_OWN);
+        const hex_lanes draw = load(layer->ring + places[step.y * PLACES_ROW + step.z - odd] + 1 + x + step.x);
+        const hex_lanes claims = from ? pointing(intent, back) : intent > 0, rank = claims & draw;
         if (layer->prioritised) {
-            hex_lanes priority = priorities.toward[from];
-            leads = claims & ((priority > best_priority) | ((priority == best_priority) & leads));
-            best_priority = hex_select(leads, priority, best_priority);
+            const hex_lanes priority = priorities.toward[from];
+            const hex_lanes leads =
+                claims & ((priority > best_priority) | ((priority == best_priority) & (rank > best)));
+            best_priority = select_by_sign(leads, priority, best_priority);
+            best = select_by_sign(leads, rank, best);
+            winner = select_by_sign(leads, as_winner, winner);
+        } else {
+            winner = i ? select_by_sign(rank > best, as_winner, winner) : claims & as_winner;
+            best = i ? larger(rank, best) : rank;
         }
-        best = layer->prioritised ? hex_select(leads, rank, best) : larger(rank, best);
-        winner = hex_select(leads, from == HEX_STILL ? intent | WINNER_IS_OWN : intent, winner);
     }
-    store(layer->winners + z * CHUNK_X + x, winner);
+    return winner;
+}
+
+/* Returns all the bits that the winners have. */
+HEX_INLINE hex_lanes resolve_pair(const contested_layer *layer, size_t z, uint8_t *winners) {
+    hex_lanes all = {0};
+    FOR_LANES (x) {
+        const hex_lanes even = find_winners(layer, x, z, false), odd = find_winners(layer, x, z + 1, true);
+        store(winners + z * CHUNK_X + x, even);
+        store(winners + (z + 1) * CHUNK_X + x, odd);
+        all |= even | odd;
+    }
+    return all;
 }
 
 HEX_INLINE void resolve_rows(const hex_visit *visit, const contest *round, bool coin, bool prioritised) {
+    hex_activity *self = visit->self;
+    const uint8_t *soon_read = ahead_or(visit, 0, self->winners), *soon_written = ahead_or(visit, 1, self->winners);
+    hex_lanes all = {0};
     for (int y = 0; y < CHUNK_Y; y++) {
-        if (!visit->self->contested[y]) continue;
-        fetch_layer_ahead(visit, y);
+        const uint32_t pairs = row_pairs(self->contested[y]);
+        if (!pairs) continue;
         const contested_layer layer = {.intents = stencil_of(round->intents, y),
                                        .priorities = stencil_of(prioritised ? round->priorities : round->intents, y),
-                                       .ring = visit->sim->ranks.ring,
-                                       .places = &round->places[(y + 1) * PLACES_ROW + 1],
-                                       .winners = visit->self->winners + hex_cell_index(0, y, 0),
+                                       .ring = visit->sim->ranks.ring + self->origin.x % HEX_RANK_RING,
+                                       .places = &visit->clerk->places.rows[(y + 1) * PLACES_ROW + 1],
                                        .coin = coin,
                                        .prioritised = prioritised};
-        FOR_BITS (z, row_pairs(visit->self->contested[y])) {
-            FOR_LANES (x) find_winners(&layer, x, z, false);
-            FOR_LANES (x) find_winners(&layer, x, z + 1, true);
+        const size_t first = (size_t)y * CHUNK_LAYER;
+        uint8_t *winners = self->winners + first;
+        __builtin_prefetch(&visit->ahead.masks[0]->rows[y * CHUNK_Z]);
+        if (prioritised) {
+            FOR_BITS (z, pairs) all |= resolve_pair(&layer, z, winners);
+            continue;
+        }
+        UNROLL_ROWS
+        for (size_t z = 0; z < CHUNK_Z; z += 2) {
+            if (!(pairs >> z & 1)) continue;
+            __builtin_prefetch(soon_read + first + z * CHUNK_X, 0, 2);
+            __builtin_prefetch(soon_written + first + z * CHUNK_X, 0, 2);
+            all |= resolve_pair(&layer, z, winners);
         }
     }
+    self->may_swap = to_bits((all & INTENT_SWAP) != 0);
 }
 
-/* Returns whether there are any. */
-static bool find_contested_rows(const hex_mask *const claims[AROUND], uint16_t rows[CHUNK_Y]) {
-    if (claims[AROUND_SELF]) { /* where the chunk's own claims touch every row, the neighbours' add nothing */
-        ISA(hex_rows_of)(claims[AROUND_SELF], rows);
-        uint32_t everywhere = UINT16_MAX;
-        for (int y = 0; y < CHUNK_Y; y++) everywhere &= rows[y] = (uint16_t)widen_bits(rows[y], 1);
-        if (everywhere == UINT16_MAX) return true;
+/* The rows that hold a claiming cell, or a neighbour of one. */
+static void find_contested_rows(const hex_mask *const claims[AROUND], uint16_t rows[CHUNK_Y]) {
+    uint16_t own[CHUNK_Y + 2] = {0}, side[CHUNK_Y];
+    const hex_mask *below = claims[hex_around(0, -1, 0)], *above = claims[hex_around(0, 1, 0)];
+    if (claims[AROUND_SELF]) ISA(hex_rows_of)(claims[AROUND_SELF], own + 1);
+    uint32_t everywhere = UINT16_MAX;
+    for (int y = 0; y < CHUNK_Y; y++) everywhere &= rows[y] = (uint16_t)widen_bits(own[y + 1], 1);
+    if (everywhere == UINT16_MAX) return;
+
+    hex_mask ends;
+    const hex_mask none = {0}, *left = claims[AROUND_SELF - 1], *right = claims[AROUND_SELF + 1];
+    for (int row = 0; row < CHUNK_ROWS; row++)
+        ends.rows[row] = (left ? left : &none)->rows[row] >> (CHUNK_X - 1) | ((right ? right : &none)->rows[row] & 1);
+    ISA(hex_rows_of)(&ends, side);
+    for (int z = 0; z < CHUNK_Z; z++) {
+        own[0] |= (uint16_t)((below && below->rows[CHUNK_ROWS - CHUNK_Z + z]) << z);
+        own[CHUNK_Y + 1] |= (uint16_t)((above && above->rows[z]) << z);
     }
-    hex_mask contested;
-    ISA(hex_widen)(claims, 1, &contested);
-    return ISA(hex_rows_of)(&contested, rows) != 0;
+    for (int y = 0; y < CHUNK_Y; y++) rows[y] |= (uint16_t)(own[y] | own[y + 2] | widen_bits(side[y], 1));
+    for (int dx = 0; dx < 2; dx++) {
+        const hex_mask *before = claims[hex_around(-dx, 0, -1)], *after = claims[hex_around(dx, 0, 1)];
+        for (int y = 0; before && y < CHUNK_Y; y++)
+            rows[y] |= before->rows[y * CHUNK_Z + CHUNK_Z - 1] >> dx * (CHUNK_X - 1) != 0;
+        for (int y = 0; after && y < CHUNK_Y; y++)
+            rows[y] |= (uint16_t)((after->rows[y * CHUNK_Z] << dx * (CHUNK_X - 1) != 0) << (CHUNK_Z - 1));
+    }
 }
 
-static void resolve_intents(const hex_visit *visit) {
+void ISA(hex_resolve)(const hex_visit *visit) {
     const hex_sim *sim = visit->sim;
+    hex_activity *self = visit->self;
     const hex_mask *claims[AROUND];
     contest round;
-    for (int which = 0; which < AROUND; which++) {
+    FOR_BITS (which, AROUND_TOUCHING) {
         const hex_activity *near = visit->around[which];
         bool claiming = near && near->has_intents;
         claims[which] = claiming ? &near->claims : NULL;
         round.intents[which] = source_of(&visit->worker->uniforms, claiming ? near->intents : NULL, 0);
-        round.priorities[which] = source_of(&visit->worker->uniforms, claiming ? near->priorities : NULL, 0);
+        if (sim->prioritised)
+            round.priorities[which] = source_of(&visit->worker->uniforms, claiming ? near->priorities : NULL, 0);
     }
     fetch_far_rims(round.intents);
-    visit->self->has_winners = find_contested_rows(claims, visit->self->contested);
-    if (!visit->self->has_winners) return;
-    find_rank_places(&round, visit);
+    find_contested_rows(claims, self->contested);
+    for (int y = 0; y < CHUNK_Y; y++) self->has_winners |= self->contested[y] != 0;
+    if (!self->has_winners) return;
+    find_rank_places(&visit->clerk->places, sim->ranks.stream, self->origin);
 
     /* Each call is a loop of its own, with no test left in it. */
     if (sim->prioritised && sim->ranks.coin)
@@ -107,9 +162,4 @@ static void resolve_intents(const hex_visit *visit) {
         resolve_rows(visit, &round, true, false);
     else
         resolve_rows(visit, &round, false, false);
-}
-
-void ISA(hex_resolve)(const hex_visit *visit) {
-    resolve_intents(visit);
-    hex_resolve_wide(visit);
 }
