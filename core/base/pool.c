@@ -5,12 +5,20 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdbool.h>
+#include <string.h>
 
 #include "base/clock.h"
 #include "base/memory.h"
 
 /* A shorter loop takes less time than waking a thread. */
 enum { FEWEST_SHARED_ITEMS = 6 };
+
+/* A thread that waits stays awake this long, since a tick's loops follow each other closely and waking one takes
+ * about as long. */
+static const double SPIN_SECONDS = 60e-6;
+
+/* The `gate`: helpers may join a loop while it is open, and count themselves above that bit. */
+enum { OPEN = 1, ONE_HELPER = 2 };
 
 /* The gap below a stack. A job with a huge local array would jump the usual one page, into other memory. */
 enum { STACK_GAP_BYTES = 8 << 20 };
@@ -22,17 +30,19 @@ typedef struct helper {
 } helper;
 
 struct hex_pool {
-    pthread_mutex_t lock;
+    pthread_mutex_t lock; /* only for sleeping */
     pthread_cond_t begun, ended;
-    unsigned long loop; /* counts the loops, so that a helper joins each at most once */
-    bool open, closing; /* open: helpers may still join the loop */
-    int size, busy;
+    int size;
+    bool spins; /* not with more threads than cores */
     hex_job *job;
     void *context;
     size_t count;
-    atomic_size_t next;
     double shared_seconds;
-    helper helpers[];
+    _Alignas(64) atomic_size_t next;
+    _Alignas(64) atomic_ulong loop; /* counts the loops, so that a helper joins each at most once */
+    atomic_uint gate, sleepers;
+    atomic_bool closing, caller_sleeps;
+    _Alignas(64) helper helpers[];
 };
 
 int hex_core_count(void) {
@@ -49,29 +59,65 @@ static void take_items(hex_pool *pool, int worker) {
     }
 }
 
+/* One short wait. False once the thread should sleep; `until` starts as 0. */
+static bool spin(const hex_pool *pool, double *until) {
+    if (!pool->spins) return false;
+    for (int i = 0; i < 8; i++) {
+#if defined(__x86_64__)
+        __builtin_ia32_pause();
+#elif defined(__aarch64__)
+        __asm__ volatile("yield");
+#endif
+    }
+    const double now = hex_seconds();
+    if (*until == 0) *until = now + SPIN_SECONDS;
+    return now < *until;
+}
+
+static void wake(hex_pool *pool, pthread_cond_t *condition) {
+    pthread_mutex_lock(&pool->lock);
+    pthread_mutex_unlock(&pool->lock); /* whoever was about to sleep now does */
+    pthread_cond_broadcast(condition);
+}
+
+static unsigned long await_loop(hex_pool *pool, unsigned long last) {
+    for (double until = 0; pool->loop == last && spin(pool, &until);) continue;
+    if (pool->loop != last) return pool->loop;
+    pthread_mutex_lock(&pool->lock);
+    pool->sleepers++;
+    while (pool->loop == last) pthread_cond_wait(&pool->begun, &pool->lock);
+    pool->sleepers--;
+    pthread_mutex_unlock(&pool->lock);
+    return pool->loop;
+}
+
+static void await_helpers(hex_pool *pool) {
+    for (double until = 0; pool->gate && spin(pool, &until);) continue;
+    if (!pool->gate) return;
+    pthread_mutex_lock(&pool->lock);
+    pool->caller_sleeps = true;
+    while (pool->gate) pthread_cond_wait(&pool->ended, &pool->lock);
+    pool->caller_sleeps = false;
+    pthread_mutex_unlock(&pool->lock);
+}
+
 static void *help(void *argument) {
     const helper *self = argument;
     hex_pool *pool = self->pool;
-    unsigned long last_loop = 0;
-    pthread_mutex_lock(&pool->lock);
-    while (!pool->closing) {
-        if (!pool->open || pool->loop == last_loop) {
-            pthread_cond_wait(&pool->begun, &pool->lock);
-            continue;
-        }
-        last_loop = pool->loop;
-        pool->busy++;
-        pthread_mutex_unlock(&pool->lock);
+    for (unsigned long loop = await_loop(pool, 0); !pool->closing; loop = await_loop(pool, loop)) {
+        unsigned gate = pool->gate;
+        while (gate & OPEN && !atomic_compare_exchange_weak(&pool->gate, &gate, gate + ONE_HELPER)) continue;
+        if (!(gate & OPEN)) continue;
         take_items(pool, self->worker);
-        pthread_mutex_lock(&pool->lock);
-        if (--pool->busy == 0) pthread_cond_signal(&pool->ended);
+        if ((pool->gate -= ONE_HELPER) == 0 && pool->caller_sleeps) wake(pool, &pool->ended);
     }
-    pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
 
 hex_pool *hex_pool_create(int threads) {
-    hex_pool *pool = hex_new(1, sizeof *pool + (size_t)threads * sizeof(helper));
+    const size_t size = sizeof(hex_pool) + (size_t)threads * sizeof(helper);
+    hex_pool *pool = memset(hex_new_aligned(size), 0, size);
+    pool->spins = threads > 1 && threads <= hex_core_count();
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->begun, NULL);
     pthread_cond_init(&pool->ended, NULL);
@@ -89,10 +135,9 @@ hex_pool *hex_pool_create(int threads) {
 
 void hex_pool_destroy(hex_pool *pool) {
     if (!pool) return;
-    pthread_mutex_lock(&pool->lock);
     pool->closing = true;
-    pthread_cond_broadcast(&pool->begun);
-    pthread_mutex_unlock(&pool->lock);
+    pool->loop++;
+    wake(pool, &pool->begun);
     for (int i = 1; i < pool->size; i++) pthread_join(pool->helpers[i].thread, NULL);
     pthread_cond_destroy(&pool->begun);
     pthread_cond_destroy(&pool->ended);
@@ -105,22 +150,16 @@ int hex_pool_size(const hex_pool *pool) { return pool->size; }
 double hex_pool_shared_seconds(const hex_pool *pool) { return pool->shared_seconds; }
 
 static void share(hex_pool *pool, size_t count, hex_job *job, void *context) {
-    pthread_mutex_lock(&pool->lock);
     pool->job = job;
     pool->context = context;
     pool->count = count;
-    atomic_store(&pool->next, 0);
+    pool->next = 0;
+    pool->gate = OPEN;
     pool->loop++;
-    pool->open = true;
-    pthread_mutex_unlock(&pool->lock);
-    pthread_cond_broadcast(&pool->begun);
-
+    if (pool->sleepers) wake(pool, &pool->begun);
     take_items(pool, 0);
-
-    pthread_mutex_lock(&pool->lock);
-    pool->open = false;
-    while (pool->busy) pthread_cond_wait(&pool->ended, &pool->lock);
-    pthread_mutex_unlock(&pool->lock);
+    pool->gate -= OPEN;
+    await_helpers(pool);
 }
 
 void hex_pool_run(hex_pool *pool, size_t count, hex_job *job, void *context) {

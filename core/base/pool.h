@@ -1,4 +1,4 @@
-/* A thread pool that runs one loop at a time. Its threads sleep between loops. */
+/* A thread pool that runs one loop at a time. Its threads sleep unless the next follows at once. */
 #ifndef HEX_BASE_POOL_H
 #define HEX_BASE_POOL_H
 

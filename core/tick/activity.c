@@ -28,7 +28,10 @@ void hex_admit_newcomers(hex_sim *sim) {
         while (clerk->newcomers.count) hex_activate(sim, clerk->newcomers.items[--clerk->newcomers.count]);
 }
 
-static void release(hex_sim *sim, int32_t chunk) {
+static void release_job(void *context, size_t item, int worker) {
+    (void)worker;
+    hex_sim *sim = context;
+    const int32_t chunk = sim->sleepers.items[item];
     hex_activity *activity = sim->activities[chunk];
     if (activity->ever_changed) hex_world_settle(sim->world, chunk);
     for (int plane = 0; plane < CHUNK_PLANES; plane++) hex_plane_free(activity->next[plane]);
@@ -42,6 +45,11 @@ static void release(hex_sim *sim, int32_t chunk) {
     free(activity);
     sim->activities[chunk] = NULL;
     hex_set_marks(sim, chunk, 0);
+}
+
+static void release_listed(hex_sim *sim) {
+    hex_pool_run(sim->pool, sim->sleepers.count, release_job, sim);
+    sim->sleepers.count = 0;
 }
 
 static void wake_whole(hex_sim *sim, int32_t index) {
@@ -100,21 +108,31 @@ void hex_release_sleepers(hex_sim *sim) {
             hex_set_marks(sim, chunk, MARK_ACTIVE);
             sim->active.items[kept++] = chunk;
         } else {
-            release(sim, chunk);
+            *HEX_PUSH(sim->sleepers) = chunk;
         }
     }
     sim->active.count = kept;
+    release_listed(sim);
 }
 
 void hex_release_all(hex_sim *sim) {
-    while (sim->active.count) release(sim, sim->active.items[--sim->active.count]);
+    while (sim->active.count) *HEX_PUSH(sim->sleepers) = sim->active.items[--sim->active.count];
+    release_listed(sim);
 }
 
 static int by_index(const void *a, const void *b) { return *(const int32_t *)a - *(const int32_t *)b; }
 
+/* Only the newcomers at the end are out of order, so they are sorted apart and merged in from the back. */
 void hex_sort_active(hex_sim *sim) {
-    if (sim->unsorted) qsort(sim->active.items, sim->active.count, sizeof(int32_t), by_index);
+    if (!sim->unsorted || !sim->active.count) return;
     sim->unsorted = false;
+    int32_t *items = sim->active.items;
+    size_t sorted = 1, end = sim->active.count;
+    while (sorted < end && items[sorted - 1] < items[sorted]) sorted++;
+    size_t left = end - sorted;
+    int32_t *newcomers = memcpy(HEX_RESERVE(sim->sleepers, left), items + sorted, left * sizeof *items);
+    qsort(newcomers, left, sizeof *items, by_index);
+    while (left) items[--end] = sorted && items[sorted - 1] > newcomers[left - 1] ? items[--sorted] : newcomers[--left];
 }
 
 void hex_begin_intents(const hex_visit *visit) {

@@ -226,7 +226,7 @@ struct hex_sim {
     _Atomic uint8_t *marks;    /* by chunk */
     hex_chunk_list active;     /* the chunks that have one */
     hex_chunk_list claimed;    /* those that this tick's calls write to */
-    hex_chunk_list sleepers;   /* those that are being let go */
+    hex_chunk_list sleepers;   /* those that are being let go; otherwise empty, and free as scratch */
     HEX_ARRAY(hex_gauges) gauges;
     uint32_t *gauges_of; /* by chunk: 1 + an index into `gauges`, or 0 */
     bool unsorted;
@@ -284,7 +284,7 @@ static inline uint8_t hex_marks_of(const hex_sim *sim, int32_t chunk) {
     return atomic_load_explicit(&sim->marks[chunk], memory_order_relaxed);
 }
 
-/* Only between the parallel passes. */
+/* Not while other threads may mark the chunk. */
 static inline void hex_set_marks(hex_sim *sim, int32_t chunk, unsigned marks) {
     atomic_store_explicit(&sim->marks[chunk], (uint8_t)marks, memory_order_relaxed);
 }
