@@ -46,7 +46,8 @@ foreach folder : ['world', 'fields', 'tick', 'host', 'config', 'store', 'export'
   subdir(folder)
 endforeach
 
-engine_deps = [base, dependency('inih'), dependency('libpng'), cc.find_library('dl', required: false)]
+engine_deps = [base, dependency('inih'), dependency('libpng'), cc.find_library('dl', required: false),
+               cc.find_library('m', required: false)]
 engine = declare_dependency(
   dependencies: engine_deps,
   link_with: static_library('hexengine', engine_sources,

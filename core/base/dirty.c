@@ -16,7 +16,10 @@ void hex_dirty_finish(hex_dirty *dirty) {
 }
 
 void hex_dirty_mark(hex_dirty *dirty, int32_t chunk, unsigned reasons) {
-    if (!dirty->reasons[chunk]) dirty->ring[(dirty->first + dirty->count++) % dirty->capacity] = chunk;
+    if (!dirty->reasons[chunk]) {
+        const int32_t place = dirty->first + dirty->count++;
+        dirty->ring[place < dirty->capacity ? place : place - dirty->capacity] = chunk;
+    }
     dirty->reasons[chunk] |= (uint8_t)reasons;
 }
 

@@ -32,7 +32,7 @@ void hex_patch_params(const hex_patch *patch, const hex_bound_rule *rule, int32_
 
 void hex_patch_store(const hex_patch *patch, hex_world *world) {
     FOR_PATCH (at, patch)
-        hex_chunk_set(&world->chunks[hex_grid_chunk_of(&world->grid, at)], hex_wrapped_index(at),
+        hex_chunk_set(hex_world_open_chunk(world, hex_grid_chunk_of(&world->grid, at)), hex_wrapped_index(at),
                       patch->cells[hex_patch_index(patch, at)]);
     for (int32_t chunk = 0; chunk < world->grid.count; chunk++) hex_world_note_edit(world, chunk, 0);
     world->tick = patch->tick;

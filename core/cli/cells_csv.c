@@ -8,7 +8,7 @@ static bool is_pure_air(const hex_chunk *chunk) {
 
 static void write_run(const hex_scene *scene, hex_point at, FILE *file) {
     const hex_world *world = scene->world;
-    const hex_chunk *chunk = &world->chunks[hex_grid_chunk_of(&world->grid, at)];
+    const hex_chunk *chunk = hex_world_chunk(world, hex_grid_chunk_of(&world->grid, at));
     if (is_pure_air(chunk)) return;
     for (int32_t end = HEX_MIN(at.x + CHUNK_X, world->grid.size.x); at.x < end; at.x++) {
         hex_cell cell = hex_cell_from_bits(hex_chunk_get(chunk, hex_wrapped_index(at)));

@@ -55,9 +55,10 @@ static void take_sample(survey *job) {
         hex_paint_chunk(world, &job->shapes.items[i], index);
         if (below >= 0) hex_paint_chunk(world, &job->shapes.items[i], below);
     }
-    double bytes = (double)hex_chunk_footprint(job->scales, &world->chunks[index], hex_world_chunk(world, below));
-    hex_chunk_fill(&world->chunks[index], 0);
-    if (below >= 0) hex_chunk_fill(&world->chunks[below], 0);
+    double bytes =
+        (double)hex_chunk_footprint(job->scales, hex_world_chunk(world, index), hex_world_chunk(world, below));
+    hex_chunk_fill(hex_world_open_chunk(world, index), 0);
+    if (below >= 0) hex_chunk_fill(hex_world_open_chunk(world, below), 0);
     job->sum += bytes;
     job->squares += bytes * bytes;
     job->taken++;
@@ -126,12 +127,15 @@ static double estimate_paint(const hex_world *world, hex_shape shape) {
     double planes = 0;
     for (int32_t taken = 0, index = 0; taken < samples; taken++, index = (index + stride) % count) {
         const int32_t below = index - world->grid.chunks.x * world->grid.chunks.z;
-        if (below >= 0) hex_chunk_copy(&trial->chunks[below], &world->chunks[below]);
-        hex_chunk_copy(&trial->chunks[index], &world->chunks[index]);
+        hex_peek room;
+        hex_chunk *own = hex_world_open_chunk(trial, index);
+        if (below >= 0) hex_chunk_copy(hex_world_open_chunk(trial, below), hex_world_peek(world, below, &room));
+        hex_chunk_copy(own, hex_world_peek(world, index, &room));
+        planes -= count_planes(own);
         hex_paint_chunk(trial, &shape, index);
-        planes += count_planes(&trial->chunks[index]) - count_planes(&world->chunks[index]);
-        hex_chunk_fill(&trial->chunks[index], 0);
-        if (below >= 0) hex_chunk_fill(&trial->chunks[below], 0);
+        planes += count_planes(own);
+        hex_chunk_fill(own, 0);
+        if (below >= 0) hex_chunk_fill(hex_world_open_chunk(trial, below), 0);
     }
     hex_world_destroy(trial);
     return planes * CHUNK_CELLS * count / samples;

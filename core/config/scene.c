@@ -61,6 +61,7 @@ static void note_rules(const hex_slots *slots, hex_evidence *evidence) {
 void hex_scene_enforce(hex_scene *scene, hex_plan *next, bool new_rules) {
     if (new_rules) hex_scene_set_rules(scene, &next->binding);
     hex_sim_set_engine(scene->sim, &next->settings.engine);
+    hex_world_set_threads(scene->world, next->settings.engine.threads);
     hex_settings settings = scene->settings;
     hex_slots slots = scene->slots;
     scene->settings = next->settings;
@@ -82,17 +83,10 @@ static hex_world *build_world(void *context, hex_plan *plan, hex_error *error) {
     if (!hex_check_memory(&plan->binding, &plan->settings, error)) return NULL;
     hex_world *world = hex_world_create(&plan->settings.grid, plan->settings.seed, plan->binding.registry);
     plan->binding.registry = NULL;
-    for (size_t i = 0; i < document->sections.count; i++) {
-        const hex_section *section = &document->sections.items[i];
-        hex_shape shape;
-        if (section->kind != HEX_SHAPE_SECTION) continue;
-        if (hex_read_shape(document, section, world, &shape, error) &&
-            hex_paint_shape(world, section, &shape, 0, NULL, error))
-            continue;
-        hex_world_destroy(world);
-        return NULL;
-    }
-    return world;
+    hex_world_set_threads(world, plan->settings.engine.threads);
+    if (hex_paint_document(world, document, error)) return world;
+    hex_world_destroy(world);
+    return NULL;
 }
 
 const hex_offers *hex_scene_offers(const hex_scene *scene) {

@@ -107,10 +107,11 @@ static void begin_batch(hex_packer *packer, hex_connection *connection) {
     const size_t full = daemon->unread > MUCH_UNREAD ? SMALL_BATCH : HEX_BATCH_FULL;
     int32_t chunk = 0;
     catch_up(feed, &daemon->feeding);
+    hex_peek room;
     packer->batch.count = 0;
     for (unsigned reasons = 0; packer->batch.count < full && hex_dirty_take(&feed->dirty, &chunk, &reasons);
          feed->packing++)
-        hex_batch_add(&packer->batch, chunk, reasons, &world->chunks[chunk]);
+        hex_batch_add(&packer->batch, chunk, reasons, hex_world_peek(world, chunk, &room));
     feed->turn = ++daemon->feeding.turns;
     packer->connection = connection;
     packer->tick = world->tick;

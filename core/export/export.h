@@ -22,13 +22,12 @@ void hex_export_ids(const hex_world *world, hex_field field, FILE *file);
 /* Air for a place outside the world. */
 static inline uint16_t hex_shown_block(const hex_world *world, hex_point at) {
     if (!hex_grid_holds(&world->grid, at)) return HEX_AIR;
-    return hex_chunk_block(&world->chunks[hex_grid_chunk_of(&world->grid, at)], hex_wrapped_index(at));
+    return hex_chunk_block(hex_world_chunk(world, hex_grid_chunk_of(&world->grid, at)), hex_wrapped_index(at));
 }
 
 /* Whether a cell of the world is in a chunk of nothing but air. */
 static inline bool hex_is_in_open_air(const hex_world *world, hex_point at) {
-    const hex_chunk *chunk = &world->chunks[hex_grid_chunk_of(&world->grid, at)];
-    return hex_chunk_has_one_block(chunk) && hex_chunk_block(chunk, 0) == HEX_AIR;
+    return hex_world_only_block(world, hex_grid_chunk_of(&world->grid, at)) == HEX_AIR;
 }
 
 #endif

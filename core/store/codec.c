@@ -26,7 +26,8 @@ void hex_flatten_chunk(const hex_chunk *chunk, hex_plain_chunk *plain) {
     sum_up(plain);
 }
 
-static bool is_in_range(int plane, const uint8_t *bytes, size_t count) {
+/* Inline, so that the count is known and the loops become vector code. */
+HEX_INLINE bool is_in_range(int plane, const uint8_t *bytes, size_t count) {
     static const uint8_t most[CHUNK_PLANES] = {255,          HEX_NO_BLOCK >> 8, 255, HEX_MAX_STRESS,
                                                HEX_MAX_HEAT, HEX_TO_DOWN,       255};
     uint8_t bad = 0;
@@ -43,7 +44,8 @@ bool hex_unpack_chunk(ZSTD_DCtx *context, const void *data, size_t size, hex_pla
     const uint8_t *next = plain->bytes + HEX_PLAIN_HEAD;
     for (int plane = 0; plane < CHUNK_PLANES; plane++) {
         const bool varies = plain->bytes[0] >> plane & 1;
-        if (!is_in_range(plane, varies ? next : &plain->bytes[1 + plane], varies ? CHUNK_CELLS : 1)) return false;
+        if (!(varies ? is_in_range(plane, next, CHUNK_CELLS) : is_in_range(plane, &plain->bytes[1 + plane], 1)))
+            return false;
         next += varies ? CHUNK_CELLS : 0;
     }
     sum_up(plain);

@@ -67,10 +67,9 @@ void hex_take_snapshot(hex_keeper *keeper, bool starts, int64_t after, const cha
     const bool whole = !keeper->versions || progress.broken || keeper->chunk_count != world->grid.count;
     for (int32_t index = 0; index < world->grid.count; index++) {
         if (!whole && keeper->versions[index] == world->versions[index]) continue;
-        hex_placed_chunk *copy = HEX_PUSH(snapshot.chunks);
-        *copy = (hex_placed_chunk){.index = index};
-        hex_chunk_copy(&copy->cells, &world->chunks[index]);
+        *HEX_PUSH(snapshot.chunks) = (hex_placed_chunk){.index = index};
     }
+    hex_world_copy_chunks(world, snapshot.chunks.items, snapshot.chunks.count);
     free(keeper->versions);
     keeper->versions = hex_copy(world->versions, (size_t)world->grid.count * sizeof *world->versions);
     keeper->chunk_count = world->grid.count;

@@ -1,5 +1,8 @@
 /* Writes a world's names, and matches a save's against those that are loaded. */
+#include "base/lanes.h"
+/* The width of vectors is now set. */
 #include "store/names.h"
+#include "world/runs.h"
 
 #include "base/parse.h"
 
@@ -136,9 +139,25 @@ static bool translate(hex_translator *translator, hex_cell *cell, hex_error *err
     return true;
 }
 
+/* Looks only at the first cell of each run. */
+static bool keeps_its_ids(const hex_translator *translator, const hex_chunk *chunk) {
+    for (int row = 0; row < CHUNK_ROWS; row++) {
+        uint32_t starts = row == 0;
+        FOR_BITS (plane, 1U << HEX_PLANE_BLOCK | 1U << HEX_PLANE_BLOCK_HIGH | 1U << HEX_PLANE_IMPURITY)
+            starts |= chunk->planes[plane] ? hex_row_steps(chunk->planes[plane], row) : 0;
+        FOR_BITS (x, starts) {
+            const int cell = row * CHUNK_X + (int)x, block = hex_chunk_block(chunk, cell),
+                      impurity = hex_chunk_byte(chunk, HEX_PLANE_IMPURITY, cell) & 15;
+            if (translator->blocks[block] != block || translator->impurities[impurity] != impurity) return false;
+        }
+    }
+    return true;
+}
+
 bool hex_translate_chunk(hex_translator *translator, hex_chunk *chunk, hex_error *error) {
     const bool is_uniform = hex_chunk_is_uniform(chunk);
     bool changed = false;
+    if (!is_uniform && keeps_its_ids(translator, chunk)) return true;
     for (int index = 0; index < (is_uniform ? 1 : CHUNK_CELLS); index++) {
         const int block = hex_chunk_block(chunk, index),
                   impurity = hex_chunk_byte(chunk, HEX_PLANE_IMPURITY, index) & 15;

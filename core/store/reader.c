@@ -96,12 +96,11 @@ bool hex_read_history(hex_database *database, uint64_t *tick, hex_save *save) {
 }
 
 static bool is_walled_off(const hex_world *world, int32_t index) {
-    const hex_chunk *chunk = &world->chunks[index];
+    const hex_chunk *chunk = hex_world_chunk(world, index);
     const hex_point origin = hex_grid_origin(&world->grid, index);
-    if (hex_chunk_has_one_block(chunk) &&
-        hex_grid_holds(&world->grid,
-                       (hex_point){origin.x + CHUNK_X - 1, origin.y + CHUNK_Y - 1, origin.z + CHUNK_Z - 1}))
-        return hex_chunk_block(chunk, 0) != HEX_OUTSIDE;
+    if (!hex_world_may_hold(world, index, HEX_OUTSIDE))
+        return hex_grid_holds(&world->grid,
+                              (hex_point){origin.x + CHUNK_X - 1, origin.y + CHUNK_Y - 1, origin.z + CHUNK_Z - 1});
     for (int cell = 0; cell < CHUNK_CELLS; cell++) {
         const hex_point at = hex_cell_place(cell);
         const bool inside =
@@ -125,7 +124,7 @@ typedef struct loader {
 
 static void load_chunk(loader *job, sqlite3_stmt *row, int32_t index) {
     hex_database *database = job->database;
-    hex_chunk *chunk = &job->world->chunks[index];
+    hex_chunk *chunk = hex_world_open_chunk(job->world, index);
     const void *checksum = sqlite3_column_blob(row, 1), *data = sqlite3_column_blob(row, 2);
     if (!checksum || !data || sqlite3_column_bytes(row, 1) != sizeof job->plain.checksum ||
         !hex_unpack_chunk(job->context, data, (size_t)sqlite3_column_bytes(row, 2), &job->plain) ||
@@ -145,6 +144,7 @@ static void load_chunk(loader *job, sqlite3_stmt *row, int32_t index) {
     database->failed = !hex_translate_chunk(&job->translator, chunk, &database->error);
     if (!database->failed && !is_walled_off(job->world, index))
         hex_database_damaged(database, "a chunk does not fit the world's edge");
+    hex_world_tidy(job->world, NULL, true);
 }
 
 hex_world *hex_read_cells(hex_database *database, const hex_save *save, hex_registry *registry, bool all_names) {

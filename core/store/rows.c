@@ -51,10 +51,12 @@ static int64_t store_chunk(hex_database *database, packer *job, const hex_chunk 
 static uint64_t store_cells(hex_database *database, const hex_snapshot *snapshot, uint64_t *hashes) {
     packer *job = hex_new(1, sizeof *job);
     job->context = ZSTD_createCCtx();
+    hex_peek room;
     for (size_t i = 0; i < snapshot->chunks.count && !database->failed; i++) {
         const hex_placed_chunk *chunk = &snapshot->chunks.items[i];
-        hashes[chunk->index] = hex_chunk_hash(snapshot->registry, &snapshot->grid, chunk->index, &chunk->cells);
-        const int64_t id = store_chunk(database, job, &chunk->cells);
+        const hex_chunk *cells = hex_packed_peek(chunk->cells, &room);
+        hashes[chunk->index] = hex_chunk_hash(snapshot->registry, &snapshot->grid, chunk->index, cells);
+        const int64_t id = store_chunk(database, job, cells);
         hex_sql_row(
             database,
             hex_sql(database,

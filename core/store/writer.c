@@ -25,7 +25,7 @@ struct hex_writer {
 
 static void finish_job(hex_job *job) {
     hex_snapshot *snapshot = &job->snapshot;
-    for (size_t i = 0; i < snapshot->chunks.count; i++) hex_chunk_fill(&snapshot->chunks.items[i].cells, 0);
+    for (size_t i = 0; i < snapshot->chunks.count; i++) hex_packed_release(snapshot->chunks.items[i].cells);
     free(snapshot->chunks.items);
     free(snapshot->checkpoint);
     hex_registry_destroy(snapshot->registry);

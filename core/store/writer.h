@@ -6,11 +6,6 @@
 #include "store/database.h"
 #include "world/world.h"
 
-typedef struct hex_placed_chunk {
-    int32_t index;
-    hex_chunk cells;
-} hex_placed_chunk;
-
 /* A copy of what changed since the last, all from one tick. */
 typedef struct hex_snapshot {
     hex_grid grid;

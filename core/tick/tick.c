@@ -110,13 +110,17 @@ hex_outcome hex_sim_step(hex_sim *sim, hex_fault *fault) {
     take_inputs(sim);
     const bool stirred = run_rules(sim);
     end_phase(sim, HEX_DECIDING);
-    if (!stirred && !hex_fields_can_move(sim->fields)) return HEX_RESTED;
+    if (!stirred && !hex_fields_can_move(sim->fields)) {
+        hex_world_tidy(sim->world, sim->pool, sim->engine.sleep);
+        return HEX_RESTED;
+    }
     if (hex_sim_fault(sim, fault)) return HEX_FAULTED;
     resolve_conflicts(sim);
     commit_winners(sim);
     end_phase(sim, HEX_COMMITTING);
     advance_fields(sim);
     hex_release_sleepers(sim);
+    hex_world_tidy(sim->world, sim->pool, false);
     end_phase(sim, HEX_SETTLING);
     sim->world->tick++;
     return HEX_STEPPED;

@@ -1,18 +1,35 @@
 /* Hashes and counts cells, a chunk at a time.
  *
  * A cell adds mix(fields) * weight(x) * weight(y) * weight(z) to the hash. As a product, the term of a uniform chunk
- * comes from three short sums. */
+ * comes from three short sums, and that of a run of equal cells from one. */
+#include "base/lanes.h"
+/* The width of vectors is now set. */
 #include "world/census.h"
 
 #include "base/memory.h"
 #include "base/mix.h"
+#include "world/bulk.h"
+#include "world/runs.h"
 
-struct hex_tally {
+typedef struct share {
+    uint16_t block, count;
+} share;
+
+enum { FEW = 4 };
+
+/* One chunk's part of the census. */
+typedef struct tally {
     uint64_t hash;
+    union {
+        share few[FEW];
+        share *many;
+    };
     int kinds;
-    struct {
-        uint16_t block, count;
-    } counts[];
+} tally;
+
+struct hex_tallies {
+    hex_census total;
+    tally chunks[];
 };
 
 static uint64_t weight(int axis, int32_t coordinate) { return hex_mix(hex_mix(0, axis), (uint64_t)coordinate) | 1; }
@@ -32,18 +49,32 @@ static uint64_t mix_fields(const hex_registry *registry, uint64_t bits) {
 
 static uint64_t read_cells(const hex_registry *registry, const hex_chunk *chunk, hex_point origin, hex_point size,
                            uint16_t *counts) {
-    uint64_t hash = 0, weights[CHUNK_X];
-    for (int x = 0; x < size.x; x++) weights[x] = weight(0, origin.x + x);
-    for (int y = 0; y < size.y; y++)
+    uint64_t hash = 0, before[CHUNK_X + 1] = {0}, depths[CHUNK_Z], fill = 0; /* before: sums of weights along x */
+    for (int x = 0; x < size.x; x++) before[x + 1] = before[x] + weight(0, origin.x + x);
+    for (int z = 0; z < size.z; z++) depths[z] = weight(2, origin.z + z);
+    uint32_t varied = 0;
+    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
+        varied |= (uint32_t)(chunk->planes[plane] != NULL) << plane;
+        fill |= chunk->planes[plane] ? 0 : (uint64_t)chunk->fill[plane] << 8 * plane;
+    }
+    for (int y = 0; y < size.y; y++) {
+        uint64_t layer = 0;
         for (int z = 0; z < size.z; z++) {
-            uint64_t row = 0;
-            for (int x = 0; x < size.x; x++) {
-                uint64_t bits = hex_chunk_get(chunk, hex_cell_index(x, y, z));
-                row += mix_fields(registry, bits) * weights[x];
-                counts[hex_cell_from_bits(bits).block]++;
+            const int row = y * CHUNK_Z + z;
+            uint64_t starts = 1, sum = 0;
+            FOR_BITS (plane, varied) starts |= hex_row_steps(chunk->planes[plane], row);
+            starts |= (uint64_t)1 << size.x;
+            for (int x = 0, end = 0; x < size.x; x = end) {
+                end = __builtin_ctzll(starts &= starts - 1);
+                uint64_t bits = fill;
+                FOR_BITS (plane, varied) bits |= (uint64_t)chunk->planes[plane][row * CHUNK_X + x] << 8 * plane;
+                sum += mix_fields(registry, bits) * (before[end] - before[x]);
+                counts[(uint16_t)bits] += (uint16_t)(end - x);
             }
-            hash += row * weight(1, origin.y + y) * weight(2, origin.z + z);
+            layer += sum * depths[z];
         }
+        hash += layer * weight(1, origin.y + y);
+    }
     return hash;
 }
 
@@ -59,31 +90,62 @@ static uint64_t read_chunk(const hex_registry *registry, const hex_grid *grid, i
 }
 
 uint64_t hex_chunk_hash(const hex_registry *registry, const hex_grid *grid, int32_t index, const hex_chunk *chunk) {
-    uint16_t counts[HEX_NO_BLOCK] = {0};
+    uint16_t counts[HEX_NO_BLOCK];
+    memset(counts, 0, (size_t)registry->block_count * sizeof *counts);
     return read_chunk(registry, grid, index, chunk, counts);
 }
 
-static hex_tally *tally_chunk(const hex_world *world, int32_t index) {
-    uint16_t counts[HEX_NO_BLOCK] = {0};
-    const uint64_t hash = read_chunk(world->registry, &world->grid, index, &world->chunks[index], counts);
-    size_t kinds = 0;
-    for (int32_t block = 0; block < world->registry->block_count; block++) kinds += counts[block] != 0;
-    hex_tally *tally = hex_new(1, sizeof *tally + kinds * sizeof tally->counts[0]);
-    tally->hash = hash;
-    for (int32_t block = 0; block < world->registry->block_count; block++)
-        if (counts[block]) {
-            tally->counts[tally->kinds].block = (uint16_t)block;
-            tally->counts[tally->kinds++].count = counts[block];
-        }
-    return tally;
+typedef struct recount {
+    const hex_world *world;
+    HEX_ARRAY(int32_t) chunks;
+} recount;
+
+static void tally_job(void *context, size_t item, int worker) {
+    (void)worker;
+    const recount *job = context;
+    const hex_world *world = job->world;
+    const int32_t index = job->chunks.items[item], blocks = world->registry->block_count;
+    tally *own = &world->tallies->chunks[index];
+    hex_peek room;
+    uint16_t counts[HEX_NO_BLOCK];
+    memset(counts, 0, (size_t)blocks * sizeof *counts);
+    if (own->kinds > FEW) free(own->many);
+    own->hash = read_chunk(world->registry, &world->grid, index, hex_world_peek(world, index, &room), counts);
+    own->kinds = 0;
+    for (int32_t block = 0; block < blocks; block++) own->kinds += counts[block] != 0;
+    share *next = own->kinds > FEW ? own->many = hex_new((size_t)own->kinds, sizeof *next) : own->few;
+    for (int32_t block = 0; block < blocks; block++)
+        if (counts[block]) *next++ = (share){(uint16_t)block, counts[block]};
+}
+
+static void add_tallies(const recount *job, int64_t sign) {
+    hex_tallies *tallies = job->world->tallies;
+    for (size_t item = 0; item < job->chunks.count; item++) {
+        const tally *own = &tallies->chunks[job->chunks.items[item]];
+        const share *shares = own->kinds > FEW ? own->many : own->few;
+        tallies->total.hash += own->hash * (uint64_t)sign;
+        for (int i = 0; i < own->kinds; i++) tallies->total.counts[shares[i].block] += shares[i].count * sign;
+    }
 }
 
 void hex_take_census(hex_world *world, hex_census *census) {
-    memset(census, 0, sizeof *census);
-    for (int32_t index = 0; index < world->grid.count; index++) {
-        if (!world->tallies[index]) world->tallies[index] = tally_chunk(world, index);
-        const hex_tally *tally = world->tallies[index];
-        census->hash += tally->hash;
-        for (int i = 0; i < tally->kinds; i++) census->counts[tally->counts[i].block] += tally->counts[i].count;
+    recount job = {.world = world};
+    int32_t index = 0;
+    if (!world->tallies) {
+        world->tallies = hex_new(1, sizeof(hex_tallies) + (size_t)world->grid.count * sizeof(tally));
+        for (; index < world->grid.count; index++) *HEX_PUSH(job.chunks) = index;
     }
+    for (unsigned reasons = 0; hex_dirty_take(&world->untallied, &index, &reasons);) *HEX_PUSH(job.chunks) = index;
+    add_tallies(&job, -1);
+    hex_world_run(world, job.chunks.count, tally_job, &job);
+    add_tallies(&job, 1);
+    free(job.chunks.items);
+    *census = world->tallies->total;
+}
+
+void hex_forget_census(hex_world *world) {
+    for (int32_t index = 0; world->tallies && index < world->grid.count; index++)
+        if (world->tallies->chunks[index].kinds > FEW) free(world->tallies->chunks[index].many);
+    free(world->tallies);
+    world->tallies = NULL;
 }

@@ -2,14 +2,17 @@
 #include "world/history.h"
 
 typedef struct hex_kept_chunk {
-    hex_chunk cells;
+    hex_packed *cells;
     uint64_t version;
     int references;
 } kept_chunk;
 
-static size_t bytes_of(const hex_chunk *chunk) {
-    size_t bytes = sizeof(kept_chunk);
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) bytes += chunk->planes[plane] ? CHUNK_CELLS : 0;
+static size_t bytes_of(const kept_chunk *kept) { return sizeof *kept + sizeof *kept->cells + kept->cells->size; }
+
+static size_t most_bytes_of(const hex_world *world, int32_t index) {
+    size_t bytes = sizeof(kept_chunk) + sizeof(hex_packed);
+    for (int plane = 0; plane < CHUNK_PLANES; plane++)
+        bytes += hex_world_only_byte(world, index, plane) < 0 ? CHUNK_CELLS : 0;
     return bytes;
 }
 
@@ -22,8 +25,8 @@ static void drop_step(hex_history *history, hex_step step) {
     for (int32_t index = 0; index < history->chunk_count; index++) {
         kept_chunk *kept = step.chunks[index];
         if (!kept || --kept->references > 0) continue;
-        history->bytes -= bytes_of(&kept->cells);
-        hex_chunk_fill(&kept->cells, 0);
+        history->bytes -= bytes_of(kept);
+        hex_packed_release(kept->cells);
         free(kept);
     }
     history->bytes -= (size_t)history->chunk_count * sizeof(kept_chunk *);
@@ -49,8 +52,8 @@ static kept_chunk *keep_chunk(hex_history *history, const hex_world *world, int3
     if (!like || like->version != world->versions[index]) {
         kept = hex_new(1, sizeof *kept);
         kept->version = world->versions[index];
-        hex_chunk_copy(&kept->cells, &world->chunks[index]);
-        history->bytes += bytes_of(&kept->cells);
+        kept->cells = hex_world_copy_chunk(world, index);
+        history->bytes += bytes_of(kept);
     }
     kept->references++;
     return kept;
@@ -65,7 +68,7 @@ static bool is_within(const hex_grid *grid, int32_t index, hex_point low, hex_po
 static size_t bytes_within(const hex_world *world, hex_point low, hex_point high) {
     size_t bytes = 0;
     for (int32_t index = 0; index < world->grid.count; index++)
-        bytes += is_within(&world->grid, index, low, high) ? bytes_of(&world->chunks[index]) : 0;
+        bytes += is_within(&world->grid, index, low, high) ? most_bytes_of(world, index) : 0;
     return bytes;
 }
 
@@ -103,7 +106,7 @@ static bool travel(hex_history *history, hex_steps *from, hex_steps *to, hex_wor
         if (!goal.chunks[index]) continue;
         present.chunks[index] = keep_chunk(history, world, index, goal.chunks[index]);
         if (present.chunks[index] == goal.chunks[index]) continue;
-        hex_chunk_copy(&world->chunks[index], &goal.chunks[index]->cells);
+        hex_packed_restore(goal.chunks[index]->cells, hex_world_open_chunk(world, index));
         hex_world_note_edit(world, index, (1U << AROUND) - 1);
         world->versions[index] = goal.chunks[index]->version;
     }

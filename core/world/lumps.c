@@ -24,14 +24,14 @@ typedef struct painter {
 
 static void flush(hex_world *world, const sheet *old) {
     if (!old->changed) return;
-    hex_chunk_compact(&world->chunks[old->index]);
+    hex_chunk_compact(hex_world_open_chunk(world, old->index));
     hex_world_note_edit(world, old->index, hex_mask_spill(&old->new_blocks, 1));
 }
 
 static void paint_row(painter *job, hex_point at, uint32_t cells, uint64_t paint) {
     const hex_shape *shape = job->shape;
     const int32_t index = hex_grid_chunk_of(&job->world->grid, at), row = at.y % CHUNK_Y * CHUNK_Z + at.z % CHUNK_Z;
-    hex_chunk *chunk = &job->world->chunks[index];
+    hex_chunk *chunk = hex_world_open_chunk(job->world, index);
     /* The chunks that one lump touches never share a sheet. */
     sheet *own = &job->sheets[at.x / CHUNK_X % 2 + at.z / CHUNK_Z % 4 * 2 + at.y / CHUNK_Y % 8 * 8];
     if (own->index != index || own->cell != paint) {

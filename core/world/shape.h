@@ -35,6 +35,9 @@ void hex_shape_finish(hex_shape *shape);
 /* Paints the part that lies in the world, and returns how many cells that was. With more lumps than the limit it
  * paints nothing, and returns -1. */
 int64_t hex_paint(hex_world *world, const hex_shape *shape);
+/* The same for several in turn, of which only the last may have lumps; it returns the last one's count. Each column
+ * of chunks takes them all while it is in the cache, and terrains share their hills. */
+int64_t hex_paint_all(hex_world *world, const hex_shape *shapes, size_t count);
 /* The corners of a box that holds all that it can paint. */
 void hex_shape_bounds(const hex_shape *shape, hex_point *low, hex_point *high);
 /* Paints the part that lies in one chunk, of a shape with no lumps. */

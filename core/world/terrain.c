@@ -1,15 +1,19 @@
 /* Value noise, shaped into an island and cut by a valley. Lengths and heights here are fractions of HEX_ONE. */
 #include "world/terrain.h"
 
+#include <math.h>
+
 #include "base/memory.h"
 #include "base/mix.h"
 
-enum { OCTAVES = 5, POOLS = 7, HALF = HEX_ONE / 2 };
+enum { OCTAVES = HEX_OCTAVES, POOLS = 7, HALF = HEX_ONE / 2 };
 
+/* The floating-point root is only a first guess, so the result does not depend on how it rounds. */
 int64_t hex_square_root(int64_t value) {
-    int64_t root = 0;
-    for (int64_t bit = (int64_t)1 << 30; bit; bit >>= 1)
-        if ((root + bit) * (root + bit) <= value) root += bit;
+    if (value <= 0) return 0;
+    int64_t root = (int64_t)sqrt((double)value);
+    while (root * root > value) root--;
+    while ((root + 1) * (root + 1) <= value) root++;
     return root;
 }
 
@@ -21,23 +25,28 @@ static int64_t ease(int64_t share) {
     return times(times(share, share), (int64_t)3 * HEX_ONE - 2 * share);
 }
 
-static int64_t noise(uint64_t key, int64_t u, int64_t v) {
-    int64_t rows[2];
-    for (int i = 0; i < 2; i++) {
-        uint64_t row = hex_mix(key, (uint64_t)((v >> 16) + i)), column = (uint64_t)(u >> 16);
-        rows[i] = between((int64_t)(hex_mix(row, column) >> 48), (int64_t)(hex_mix(row, column + 1) >> 48),
-                          ease(u & (HEX_ONE - 1)));
+static int64_t noise(hex_lattice *square, int64_t u, int64_t v) {
+    if (u >> 16 != square->u || v >> 16 != square->v) {
+        square->u = u >> 16;
+        square->v = v >> 16;
+        for (int i = 0; i < 4; i++) {
+            const uint64_t row = hex_mix(square->key, (uint64_t)(square->v + i / 2));
+            square->corners[i] = (int64_t)(hex_mix(row, (uint64_t)(square->u + i % 2)) >> 48);
+        }
     }
-    return between(rows[0], rows[1], ease(v & (HEX_ONE - 1)));
+    const int64_t *corners = square->corners, across = ease(u & (HEX_ONE - 1));
+    return between(between(corners[0], corners[1], across), between(corners[2], corners[3], across),
+                   ease(v & (HEX_ONE - 1)));
 }
 
 /* From 0 to 1. Each octave is turned against the last, which hides the noise's square lattice. */
-static int64_t hills(const hex_terrain *terrain, uint64_t key, int64_t u, int64_t v) {
+static int64_t hills(hex_land *land, int64_t u, int64_t v) {
+    const hex_terrain *terrain = &land->terrain;
     int64_t sum = 0, total = 0, height = HEX_ONE;
     u /= terrain->scale;
     v /= terrain->scale;
-    for (uint64_t octave = 0; octave < OCTAVES; octave++) {
-        sum += (noise(hex_mix(key, octave), u, v) - HALF) * height;
+    for (int octave = 0; octave < OCTAVES; octave++) {
+        sum += (noise(&land->squares[octave], u, v) - HALF) * height;
         total += height;
         height = times(height, terrain->roughness);
         int64_t turned = (8 * u + 6 * v) / 5;
@@ -60,11 +69,11 @@ static int64_t river_level(const hex_terrain *terrain, int64_t progress) {
 
 /* The valley is a stair of pools, each with a lip that spills into the next. Where the ground is too low to hold
  * them, banks are raised. `cell` is the height of one cell. */
-static int64_t cut_valley(const hex_terrain *terrain, uint64_t key, int64_t ground, int64_t across, int64_t along,
-                          int64_t half_length, int64_t cell) {
-    const int64_t pool = HEX_ONE / POOLS;
+static int64_t cut_valley(hex_land *land, int64_t ground, int64_t across, int64_t along, int64_t cell) {
+    const hex_terrain *terrain = &land->terrain;
+    const int64_t pool = HEX_ONE / POOLS, half_length = land->half_length;
     int64_t progress = HEX_MAX(along, 0) * HEX_ONE / half_length, width = (int64_t)terrain->valley * HEX_ONE;
-    int64_t bend = noise(hex_mix(key, OCTAVES), progress * 4, 0) - HALF;
+    int64_t bend = noise(&land->squares[OCTAVES], progress * 4, 0) - HALF;
     across -= times(times(bend, ease(progress * 3)), half_length / 3);
     int64_t sideways = across / 256, behind = HEX_MIN(along, 0) / 256;
     int64_t from_middle = hex_square_root(sideways * sideways + behind * behind) * 256;
@@ -77,19 +86,45 @@ static int64_t cut_valley(const hex_terrain *terrain, uint64_t key, int64_t grou
     return HEX_CLAMP(ground, bank - HEX_MAX(past_edge - cell, 0), bank + past_edge * 3 / 4);
 }
 
-int32_t hex_terrain_height(const hex_terrain *terrain, uint64_t world_seed, hex_point low, hex_point high, int32_t x,
-                           int32_t z) {
-    const int64_t row = HEX_FRACTION(0.8660254);
-    uint64_t key = hex_mix(hex_mix(0, world_seed), terrain->seed);
-    int64_t half_width = (int64_t)(high.x - low.x + 1) * HALF, half_length = (high.z - low.z + 1) * row / 2;
-    int64_t across = (int64_t)(2 * x + (z & 1) - low.x - high.x) * HALF, along = (2 * z - low.z - high.z) * row / 2;
+static const int64_t ROW = HEX_FRACTION(0.8660254);
 
-    int64_t height = hills(terrain, key, across, along);
-    if (terrain->island) {
-        int64_t u = across * HEX_ONE / half_width, v = along * HEX_ONE / half_length;
-        height = times(dome(hex_square_root(u * u + v * v)), between(HEX_FRACTION(0.5), HEX_FRACTION(1.35), height));
-    }
-    if (terrain->valley)
-        height = cut_valley(terrain, key, height, across, along, half_length, HEX_ONE / (high.y - low.y + 1));
-    return low.y + (int32_t)times(HEX_CLAMP(height, 0, HEX_ONE - 1), high.y - low.y + 1);
+void hex_land_init(hex_land *land, const hex_terrain *terrain, uint64_t world_seed, hex_point low, hex_point high) {
+    *land = (hex_land){.terrain = *terrain,
+                       .low = low,
+                       .high = high,
+                       .half_width = (int64_t)(high.x - low.x + 1) * HALF,
+                       .half_length = (high.z - low.z + 1) * ROW / 2};
+    const uint64_t key = hex_mix(hex_mix(0, world_seed), terrain->seed);
+    for (uint64_t i = 0; i <= OCTAVES; i++) land->squares[i] = (hex_lattice){.key = hex_mix(key, i), .u = INT64_MIN};
+}
+
+bool hex_land_has_hills_of(const hex_land *land, const hex_land *other) {
+    const hex_terrain *a = &land->terrain, *b = &other->terrain;
+    return a->seed == b->seed && a->scale == b->scale && a->roughness == b->roughness && a->island == b->island &&
+           land->low.x == other->low.x && land->low.z == other->low.z && land->high.x == other->high.x &&
+           land->high.z == other->high.z;
+}
+
+/* From the middle of the box. */
+static int64_t across_of(const hex_land *land, int32_t x, int32_t z) {
+    return (int64_t)(2 * x + (z & 1) - land->low.x - land->high.x) * HALF;
+}
+
+static int64_t along_of(const hex_land *land, int32_t z) { return (2 * z - land->low.z - land->high.z) * ROW / 2; }
+
+int32_t hex_land_hills(hex_land *land, int32_t x, int32_t z) {
+    const int64_t across = across_of(land, x, z), along = along_of(land, z);
+    if (!land->terrain.island) return (int32_t)hills(land, across, along);
+    const int64_t u = across * HEX_ONE / land->half_width, v = along * HEX_ONE / land->half_length;
+    const int64_t smooth = dome(hex_square_root(u * u + v * v));
+    if (!smooth) return 0;
+    return (int32_t)times(smooth, between(HEX_FRACTION(0.5), HEX_FRACTION(1.35), hills(land, across, along)));
+}
+
+int32_t hex_land_height(hex_land *land, int32_t ground, int32_t x, int32_t z) {
+    const int32_t cells = land->high.y - land->low.y + 1;
+    const int64_t height = land->terrain.valley
+                               ? cut_valley(land, ground, across_of(land, x, z), along_of(land, z), HEX_ONE / cells)
+                               : ground;
+    return land->low.y + (int32_t)times(HEX_CLAMP(height, 0, HEX_ONE - 1), cells);
 }

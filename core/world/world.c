@@ -2,20 +2,26 @@
 #include "world/world.h"
 
 #include "base/memory.h"
+#include "world/census.h"
+#include "world/coat.h"
 
 static void wall_off_overhang(hex_world *world, int32_t index) {
     hex_point origin = hex_grid_origin(&world->grid, index), size = world->grid.size;
     hex_point inside = {size.x - origin.x, size.y - origin.y, size.z - origin.z};
     if (inside.x >= CHUNK_X && inside.y >= CHUNK_Y && inside.z >= CHUNK_Z) return;
-    for (int cell = 0; cell < CHUNK_CELLS; cell++) {
-        hex_point at = hex_cell_place(cell);
-        if (at.x >= inside.x || at.y >= inside.y || at.z >= inside.z)
-            hex_chunk_set(&world->chunks[index], cell, hex_chunk_get(&world->outside, 0));
+    hex_mask past;
+    for (int row = 0; row < CHUNK_ROWS; row++) {
+        const hex_point at = hex_cell_place(row * CHUNK_X);
+        const int within = at.y < inside.y && at.z < inside.z ? HEX_MIN(inside.x, CHUNK_X) : 0;
+        past.rows[row] = (uint32_t)(UINT64_MAX << within);
     }
+    hex_coat(hex_world_open_chunk(world, index), &past, hex_chunk_get(&world->outside, 0), 0, &(hex_mask){0});
 }
 
 void hex_world_clear_chunk(hex_world *world, int32_t index) {
-    hex_chunk_fill(&world->chunks[index], world->registry->blocks[HEX_AIR].properties.fresh_);
+    hex_chunk *chunk =
+        hex_world_state(world, index) == HEX_BARE ? &world->chunks[index] : hex_world_open_chunk(world, index);
+    hex_chunk_fill(chunk, world->registry->blocks[HEX_AIR].properties.fresh_);
     wall_off_overhang(world, index);
 }
 
@@ -25,10 +31,13 @@ hex_world *hex_world_create_blank(const hex_grid *grid, uint64_t seed, hex_regis
     world->seed = seed;
     world->registry = registry;
     world->chunks = hex_new((size_t)grid->count, sizeof *world->chunks);
-    world->tallies = hex_new((size_t)grid->count, sizeof(hex_tally *));
+    world->packing = hex_new(1, sizeof *world->packing);
+    hex_packing_init(world->packing, grid->count);
+    world->threads = 1;
     world->versions = hex_new((size_t)grid->count, sizeof *world->versions);
     hex_dirty_init(&world->dirty, grid->count);
     hex_dirty_init(&world->edited, grid->count);
+    hex_dirty_init(&world->untallied, grid->count);
     hex_chunk_fill(&world->outside, registry->blocks[HEX_OUTSIDE].properties.fresh_);
     return world;
 }
@@ -41,15 +50,15 @@ hex_world *hex_world_create(const hex_grid *grid, uint64_t seed, hex_registry *r
 
 void hex_world_destroy(hex_world *world) {
     if (!world) return;
-    for (int32_t index = 0; index < world->grid.count; index++) {
-        hex_chunk_fill(&world->chunks[index], 0);
-        free(world->tallies[index]);
-    }
+    for (int32_t index = 0; index < world->grid.count; index++) hex_chunk_fill(&world->chunks[index], 0);
+    hex_packing_finish(world->packing, world->grid.count);
+    hex_forget_census(world);
+    hex_dirty_finish(&world->untallied);
     hex_dirty_finish(&world->dirty);
     hex_dirty_finish(&world->edited);
     hex_registry_destroy(world->registry);
     hex_focus_finish(&world->focus);
-    free(world->tallies);
+    free(world->packing);
     free(world->versions);
     free(world->chunks);
     free(world);
@@ -61,17 +70,10 @@ void hex_world_succeed(hex_world *world, const hex_world *old) {
 }
 
 int32_t hex_world_only_block(const hex_world *world, int32_t index) {
-    const hex_chunk *chunk = &world->chunks[index];
-    return hex_chunk_has_one_block(chunk) ? hex_chunk_block(chunk, 0) : -1;
+    const int low = hex_world_only_byte(world, index, HEX_PLANE_BLOCK),
+              high = hex_world_only_byte(world, index, HEX_PLANE_BLOCK_HIGH);
+    return low < 0 || high < 0 ? -1 : low | high << 8;
 }
-
-bool hex_world_may_hold(const hex_world *world, int32_t index, int32_t block) {
-    const hex_chunk *chunk = &world->chunks[index];
-    const uint8_t *low = chunk->planes[HEX_PLANE_BLOCK];
-    return low ? memchr(low, block & 255, CHUNK_CELLS) != NULL : chunk->fill[HEX_PLANE_BLOCK] == (block & 255);
-}
-
-void hex_world_settle(hex_world *world, int32_t index) { hex_chunk_compact(&world->chunks[index]); }
 
 hex_cell hex_world_get(const hex_world *world, hex_point at) {
     int32_t index = hex_grid_holds(&world->grid, at) ? hex_grid_chunk_of(&world->grid, at) : -1;
@@ -81,10 +83,10 @@ hex_cell hex_world_get(const hex_world *world, hex_point at) {
 void hex_world_set(hex_world *world, hex_point at, hex_cell cell) {
     int32_t chunk = hex_grid_chunk_of(&world->grid, at);
     int index = hex_wrapped_index(at);
+    hex_chunk *cells = hex_world_open_chunk(world, chunk);
     hex_mask new_block = {0};
-    new_block.rows[index / CHUNK_X] = (uint32_t)(hex_chunk_block(&world->chunks[chunk], index) != cell.block)
-                                      << index % CHUNK_X;
-    hex_chunk_set(&world->chunks[chunk], index, hex_cell_bits(cell));
+    new_block.rows[index / CHUNK_X] = (uint32_t)(hex_chunk_block(cells, index) != cell.block) << index % CHUNK_X;
+    hex_chunk_set(cells, index, hex_cell_bits(cell));
     hex_world_note_edit(world, chunk, hex_mask_spill(&new_block, 1));
 }
 
@@ -94,8 +96,7 @@ void hex_world_focus(hex_world *world, const hex_rings *rings, const hex_points 
 }
 
 void hex_world_note_change(hex_world *world, int32_t chunk, uint32_t borders) {
-    free(world->tallies[chunk]);
-    world->tallies[chunk] = NULL;
+    if (world->tallies) hex_dirty_mark(&world->untallied, chunk, HEX_DIRTY_CELLS);
     world->versions[chunk] = ++world->last_version;
     hex_dirty_mark(&world->dirty, chunk, HEX_DIRTY_CELLS);
     borders &= ~(1U << AROUND_SELF);

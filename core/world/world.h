@@ -5,21 +5,27 @@
 #include "base/chunk.h"
 #include "base/dirty.h"
 #include "world/focus.h"
+#include "world/packing.h"
 #include "world/registry.h"
 
-typedef struct hex_tally hex_tally;
+struct hex_pool;
+
+typedef struct hex_tallies hex_tallies;
 
 typedef struct hex_world {
     hex_grid grid;
     uint64_t seed, tick;
     hex_registry *registry; /* owned */
-    hex_chunk *chunks;
-    hex_chunk outside;   /* stands for every chunk past the edge */
-    hex_tally **tallies; /* each chunk's share of the census, or null if it has changed since */
-    uint64_t *versions;  /* by chunk: the same version means the same cells */
+    hex_chunk *chunks;      /* some are packed: see hex_world_chunk */
+    hex_packing *packing;   /* reading a chunk may change this, even in a world that is const */
+    int threads;            /* the most that painting, a census or a copy of many chunks may use */
+    hex_chunk outside;      /* stands for every chunk past the edge */
+    hex_tallies *tallies;   /* the last census, or null */
+    uint64_t *versions;     /* by chunk: the same version means the same cells */
     uint64_t last_version;
-    hex_dirty dirty;  /* changes that are yet to be reported */
-    hex_dirty edited; /* changes from outside the tick, whose cells are yet to be woken */
+    hex_dirty dirty;     /* changes that are yet to be reported */
+    hex_dirty edited;    /* changes from outside the tick, whose cells are yet to be woken */
+    hex_dirty untallied; /* changes since the last census */
     hex_focus focus;
     int64_t counters[HEX_MAX_COUNTERS];
 } hex_world;
@@ -30,16 +36,43 @@ hex_world *hex_world_create(const hex_grid *grid, uint64_t seed, hex_registry *r
 hex_world *hex_world_create_blank(const hex_grid *grid, uint64_t seed, hex_registry *registry);
 void hex_world_clear_chunk(hex_world *world, int32_t index);
 void hex_world_destroy(hex_world *world);
+/* 0 is one for each core. */
+void hex_world_set_threads(hex_world *world, int threads);
 /* For a world that takes the place of another: every chunk is dirty, and has a version that the other never had. */
 void hex_world_succeed(hex_world *world, const hex_world *old);
 
-/* `index` may be -1. */
+/* Any thread may reach chunks through the functions below. What they give holds until the world is next tidied. */
+
+/* For the two that follow. */
+void hex_world_use(const hex_world *world, int32_t index);
+
+static inline hex_chunk_state hex_world_state(const hex_world *world, int32_t index) {
+    return (hex_chunk_state)atomic_load_explicit(&world->packing->states[index], memory_order_acquire);
+}
+
+/* Unpacks the chunk if need be, and keeps it so for a while. `index` may be -1. */
 static inline const hex_chunk *hex_world_chunk(const hex_world *world, int32_t index) {
-    return index < 0 ? &world->outside : &world->chunks[index];
+    if (index < 0) return &world->outside;
+    if (__builtin_expect(hex_world_state(world, index) > HEX_USED, 0)) hex_world_use(world, index);
+    return &world->chunks[index];
 }
 
 /* The same for changing its cells. `index` is not -1. */
-static inline hex_chunk *hex_world_open_chunk(hex_world *world, int32_t index) { return &world->chunks[index]; }
+static inline hex_chunk *hex_world_open_chunk(hex_world *world, int32_t index) {
+    if (__builtin_expect(hex_world_state(world, index) != HEX_USED, 0)) hex_world_use(world, index);
+    return &world->chunks[index];
+}
+
+/* For one look, after which a packed chunk is still packed. `index` may be -1. */
+const hex_chunk *hex_world_peek(const hex_world *world, int32_t index, hex_peek *room);
+
+/* The byte that fills one plane of a chunk, or -1 if the plane is stored. It unpacks nothing. `index` may be -1. */
+static inline int hex_world_only_byte(const hex_world *world, int32_t index, int plane) {
+    if (index < 0) return world->outside.fill[plane];
+    const bool varies = hex_world_state(world, index) >= HEX_PACKED ? world->packing->varied[index] >> plane & 1
+                                                                    : world->chunks[index].planes[plane] != NULL;
+    return varies ? -1 : world->chunks[index].fill[plane];
+}
 
 /* The block that fills a chunk, or -1. */
 int32_t hex_world_only_block(const hex_world *world, int32_t index);
@@ -47,6 +80,23 @@ int32_t hex_world_only_block(const hex_world *world, int32_t index);
 bool hex_world_may_hold(const hex_world *world, int32_t index, int32_t block);
 /* For a chunk that has changed, and is now going to sleep. */
 void hex_world_settle(hex_world *world, int32_t index);
+
+/* A chunk's cells as they are now, for the caller to release. It costs nothing if the chunk is packed. */
+hex_packed *hex_world_copy_chunk(const hex_world *world, int32_t index);
+
+typedef struct hex_placed_chunk {
+    int32_t index;
+    hex_packed *cells;
+} hex_placed_chunk;
+
+/* Fills in the `cells` of each, in the same way. */
+void hex_world_copy_chunks(const hex_world *world, hex_placed_chunk *chunks, size_t count);
+
+/* Call it once a tick, while no other thread is in the world. It packs the chunks that have not been asked for in
+ * HEX_IDLE_TICKS calls or more; `at_rest`, when no next call is sure to come, it does not wait. `pool` may be null. */
+void hex_world_tidy(hex_world *world, struct hex_pool *pool, bool at_rest);
+/* The same for every chunk, however few they are. */
+void hex_world_pack_all(hex_world *world, struct hex_pool *pool);
 
 hex_cell hex_world_get(const hex_world *world, hex_point at);
 /* An edit of one cell, which must be in the world. */

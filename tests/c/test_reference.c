@@ -113,7 +113,7 @@ static void assert_same_cells(const hex_world *world, const plain_world *plain, 
             at = (hex_point){origin.x + at.x, origin.y + at.y, origin.z + at.z};
             uint64_t expected =
                 hex_grid_holds(&world->grid, at) ? *plain_cell(plain, at) : hex_chunk_get(&world->outside, 0);
-            uint64_t found = hex_chunk_get(&world->chunks[chunk], index);
+            uint64_t found = hex_chunk_get(hex_world_chunk(world, chunk), index);
             if (found != expected)
                 fail_msg("seed %d, setting %d, tick %d: (%d, %d, %d) is %llx, not %llx", (int)seed, setting,
                          (int)world->tick, at.x, at.y, at.z, (unsigned long long)found, (unsigned long long)expected);
