@@ -40,7 +40,7 @@ bool hex_keeper_forget(hex_keeper *keeper, const char *name, hex_error *error) {
     if (!hex_keeper_has_checkpoint(keeper, name, error)) return false;
     hex_keeper_wait(keeper);
     hex_keeper_save(keeper); /* which mends a file that could not be written */
-    hex_writer_give(keeper->writer, (hex_job){.kind = HEX_FORGET_CHECKPOINT, .record = json_string(name)});
+    hex_writer_give(keeper->writer, (hex_chore){.kind = HEX_FORGET_CHECKPOINT, .record = json_string(name)});
     return list_again(keeper, error);
 }
 

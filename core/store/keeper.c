@@ -9,7 +9,7 @@
 /* Inputs that wait for the writer past this many hold the world up, so that they cost bounded memory. */
 enum { MOST_WAITING_JOBS = 10000 };
 
-static void give(hex_keeper *keeper, hex_job job) {
+static void give(hex_keeper *keeper, hex_chore job) {
     hex_progress progress;
     hex_writer_give(keeper->writer, job);
     hex_writer_progress(keeper->writer, &progress);
@@ -21,7 +21,7 @@ static void journal(hex_keeper *keeper, const char *kind, const char *member, js
     json_t *entry =
         json_pack("{s:s, s:I, s:o}", "kind", kind, "tick", (json_int_t)keeper->scene->world->tick, member, value);
     keeper->has_inputs = true;
-    give(keeper, (hex_job){.kind = HEX_WRITE_ENTRY, .record = entry});
+    give(keeper, (hex_chore){.kind = HEX_WRITE_ENTRY, .record = entry});
 }
 
 json_t *hex_changed_settings(hex_keeper *keeper) {
@@ -37,7 +37,7 @@ json_t *hex_changed_settings(hex_keeper *keeper) {
     }
     const bool caches = keeper->database.path && (!keeper->config || json_object_get(changed, "plugins"));
     for (size_t i = 0; caches && i < scene->slots.count; i++)
-        give(keeper, (hex_job){.kind = HEX_CACHE_PLUGIN, .module = hex_module_share(scene->slots.items[i].module)});
+        give(keeper, (hex_chore){.kind = HEX_CACHE_PLUGIN, .module = hex_module_share(scene->slots.items[i].module)});
     json_object_update_new(keeper->settings, now);
     keeper->config = config;
     keeper->edition = scene->edition;
@@ -75,7 +75,7 @@ void hex_take_snapshot(hex_keeper *keeper, bool starts, int64_t after, const cha
     keeper->chunk_count = world->grid.count;
     keeper->tick = world->tick;
     keeper->has_inputs = false;
-    give(keeper, (hex_job){.kind = HEX_WRITE_SAVE, .record = about_world(keeper), .snapshot = snapshot});
+    give(keeper, (hex_chore){.kind = HEX_WRITE_SAVE, .record = about_world(keeper), .snapshot = snapshot});
 }
 
 void hex_keeper_notice(hex_keeper *keeper) {

@@ -6,7 +6,7 @@
 
 #include "store/cache.h"
 
-typedef HEX_ARRAY(hex_job) job_list;
+typedef HEX_ARRAY(hex_chore) job_list;
 
 struct hex_writer {
     hex_database *database;
@@ -23,7 +23,7 @@ struct hex_writer {
     bool stopping;
 };
 
-static void finish_job(hex_job *job) {
+static void finish_job(hex_chore *job) {
     hex_snapshot *snapshot = &job->snapshot;
     for (size_t i = 0; i < snapshot->chunks.count; i++) hex_packed_release(snapshot->chunks.items[i].cells);
     free(snapshot->chunks.items);
@@ -33,11 +33,11 @@ static void finish_job(hex_job *job) {
     json_decref(job->record);
 }
 
-static bool is_whole(const hex_job *job) {
+static bool is_whole(const hex_chore *job) {
     return job->kind == HEX_WRITE_SAVE && job->snapshot.chunks.count == (size_t)job->snapshot.grid.count;
 }
 
-static void write_job(hex_writer *writer, const hex_job *job) {
+static void write_job(hex_writer *writer, const hex_chore *job) {
     if (is_whole(job)) {
         free(writer->hashes);
         writer->hashes = hex_new((size_t)job->snapshot.grid.count, sizeof *writer->hashes);
@@ -64,7 +64,7 @@ static void write_jobs(hex_writer *writer, const job_list *jobs, hex_progress *p
 
     uint64_t saved_tick = progress->saved_tick;
     hex_database_begin(writer->database, true);
-    for (const hex_job *job = jobs->items + first; job < jobs->items + jobs->count; job++) {
+    for (const hex_chore *job = jobs->items + first; job < jobs->items + jobs->count; job++) {
         write_job(writer, job);
         if (job->kind == HEX_WRITE_SAVE)
             saved_tick = (uint64_t)json_integer_value(json_object_get(job->record, "tick"));
@@ -126,7 +126,7 @@ void hex_writer_destroy(hex_writer *writer) {
     free(writer);
 }
 
-void hex_writer_give(hex_writer *writer, hex_job job) {
+void hex_writer_give(hex_writer *writer, hex_chore job) {
     pthread_mutex_lock(&writer->lock);
     *HEX_PUSH(writer->jobs) = job;
     writer->progress.given++;

@@ -16,15 +16,15 @@ typedef struct hex_snapshot {
     char *checkpoint; /* or null */
 } hex_snapshot;
 
-typedef enum hex_job_kind { HEX_WRITE_ENTRY, HEX_WRITE_SAVE, HEX_FORGET_CHECKPOINT, HEX_CACHE_PLUGIN } hex_job_kind;
+typedef enum hex_chore_kind { HEX_WRITE_ENTRY, HEX_WRITE_SAVE, HEX_FORGET_CHECKPOINT, HEX_CACHE_PLUGIN } hex_chore_kind;
 
 /* It owns all that it points to, and shares no JSON with another thread. */
-typedef struct hex_job {
-    hex_job_kind kind;
+typedef struct hex_chore {
+    hex_chore_kind kind;
     json_t *record; /* the entry, what the save is about, or the checkpoint's name */
     hex_snapshot snapshot;
     hex_module *module;
-} hex_job;
+} hex_chore;
 
 /* Jobs are numbered from 1. */
 typedef struct hex_progress {
@@ -44,7 +44,7 @@ hex_writer *hex_writer_create(hex_database *database, uint64_t saved_tick, void 
 /* Waits for the jobs first. */
 void hex_writer_destroy(hex_writer *writer);
 
-void hex_writer_give(hex_writer *writer, hex_job job);
+void hex_writer_give(hex_writer *writer, hex_chore job);
 void hex_writer_wait(hex_writer *writer);
 void hex_writer_progress(hex_writer *writer, hex_progress *progress);
 
