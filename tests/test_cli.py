@@ -27,7 +27,8 @@ impurity = ink 15
 """
 
 
-@pytest.mark.parametrize("command", ["run", "serve", "play", "ctl", "new", "build", "check", "rules", "export"])
+@pytest.mark.parametrize("command", ["run", "serve", "play", "ctl", "new", "build", "check", "rules", "export",
+                                     "bench"])
 def test_each_command_has_help(build, command):
     done = build.call(command, "--help")
     assert done.returncode == 0 and done.stdout.startswith(f"Usage: hexworld {command}")

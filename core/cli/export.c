@@ -8,6 +8,7 @@
 #include "cli/cli.h"
 #include "cli/stepping.h"
 #include "export/output.h"
+#include "store/keeper.h"
 #include "store/reader.h"
 
 typedef enum format { VOX, OBJ, NPY, FORMATS } format;

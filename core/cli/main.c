@@ -8,12 +8,18 @@
 #include "daemon/report.h"
 #include "host/trial.h"
 
-static const hex_command *const commands[] = {
-    &hex_play_command,  &hex_run_command,   &hex_serve_command, &hex_ctl_command,    &hex_new_command,
-    &hex_build_command, &hex_check_command, &hex_rules_command, &hex_replay_command, &hex_export_command};
+enum { MOST_ROUNDS = 1000 };
+
+static const hex_command *const commands[] = {&hex_play_command,   &hex_run_command,   &hex_serve_command,
+                                              &hex_ctl_command,    &hex_new_command,   &hex_build_command,
+                                              &hex_check_command,  &hex_rules_command, &hex_bench_command,
+                                              &hex_replay_command, &hex_export_command};
 
 static const struct option all_options[] = {{"ticks", required_argument, NULL, 't'},
                                             {"tick", required_argument, NULL, 'T'},
+                                            {"warmup", required_argument, NULL, 'A'},
+                                            {"rounds", required_argument, NULL, 'R'},
+                                            {"observer", required_argument, NULL, 'O'},
                                             {"world", required_argument, NULL, 'F'},
                                             {"until-rest", no_argument, NULL, 'u'},
                                             {"set", required_argument, NULL, 's'},
@@ -41,11 +47,21 @@ static void print_usage(FILE *stream) {
     fputs("\n`hexworld COMMAND --help` says more, and `hexworld --version` gives the version.\n", stream);
 }
 
+static bool take_observer(hex_points *observers, const char *text, hex_error *error) {
+    int32_t at[3];
+    if (!hex_parse_integers(text, 3, "x y z", at, error)) return hex_fail_at(error, "--observer");
+    *HEX_PUSH(*observers) = (hex_point){at[0], at[1], at[2]};
+    return true;
+}
+
 static bool take_option(hex_command_line *line, int option, hex_error *error) {
     const int64_t most_ticks = (int64_t)1 << 53; /* as far as every reader of JSON counts exactly */
     switch (option) {
     case 't': return hex_parse_integer(optarg, 0, most_ticks, &line->ticks, error) || hex_fail_at(error, "--ticks");
     case 'T': return hex_parse_integer(optarg, 0, most_ticks, &line->ticks, error) || hex_fail_at(error, "--tick");
+    case 'A': return hex_parse_integer(optarg, 0, most_ticks, &line->warmup, error) || hex_fail_at(error, "--warmup");
+    case 'R': return hex_parse_integer(optarg, 1, MOST_ROUNDS, &line->rounds, error) || hex_fail_at(error, "--rounds");
+    case 'O': return take_observer(&line->observers, optarg, error);
     case 'F':
         line->world = optarg;
         line->scene.is_kept = true;
@@ -118,10 +134,16 @@ static int parse_and_run(const hex_command *command, hex_command_line *line, int
     return HEX_EXIT_MISUSED;
 }
 
+/* Under qemu-user the program cannot start itself, unless the kernel hands such programs to qemu. */
+static const char *trial_program(void) {
+    const char *no_trial = getenv("HEXWORLD_NO_TRIAL");
+    return no_trial && strcmp(no_trial, "1") == 0 ? NULL : "/proc/self/exe";
+}
+
 static int run_command(const hex_command *command, int count, char **arguments) {
     hex_error error = {""};
     char *folder = hex_program_folder(), *title = hex_format("hexworld %s", command->name);
-    hex_command_line line = {.ticks = -1, .scene = {.trial_program = "/proc/self/exe", .report = hex_print_report}};
+    hex_command_line line = {.ticks = -1, .scene = {.trial_program = trial_program(), .report = hex_print_report}};
     hex_places_init(&line.places, folder, HEX_FROM_PROGRAM);
     line.scene.shipped_plugins = line.places.all_plugins;
     int status = parse_and_run(command, &line, count, arguments, &error);
@@ -133,6 +155,7 @@ static int run_command(const hex_command *command, int count, char **arguments) 
     if (status == HEX_EXIT_FAILED && error.text[0]) hex_exit_failed("hexworld", &error);
     hex_texts_finish(&line.scene.overrides);
     hex_places_finish(&line.places);
+    free(line.observers.items);
     free(line.found_scene);
     free(folder);
     free(title);

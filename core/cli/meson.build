@@ -1,6 +1,7 @@
 program_sources += files(
-  'blame.c', 'build.c', 'cells_csv.c', 'check.c', 'compiler.c', 'ctl.c', 'export.c', 'main.c', 'new.c', 'play.c',
-  'replay.c', 'rules.c', 'run.c', 'serve.c', 'spawn.c', 'stepping.c', 'supervisor.c', 'survey.c')
+  'bench.c', 'blame.c', 'build.c', 'cells_csv.c', 'check.c', 'compiler.c', 'ctl.c', 'export.c', 'main.c', 'new.c',
+  'play.c', 'replay.c', 'rules.c', 'run.c', 'serve.c', 'spawn.c', 'stepping.c', 'supervisor.c', 'survey.c', 'timing.c',
+  'timing_table.c')
 
 # Bash looks for a file with the name of the command.
 foreach name : ['hexworld', 'hexworld-view']

@@ -9,6 +9,7 @@
 #include "cli/cli.h"
 #include "cli/stepping.h"
 #include "daemon/report.h"
+#include "store/keeper.h"
 
 enum { DEFAULT_TICKS = 100, DEFAULT_TICKS_UNTIL_REST = 100000 };
 

@@ -1,10 +1,11 @@
-/* The loop of `run` and `export`. */
+/* The loop of `run`, `export` and `bench`. */
 #include "cli/stepping.h"
 
 #include <inttypes.h>
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "store/keeper.h"
 #include "world/census.h"
 
 /* A line of progress on a terminal, which makes way for the scene's reports. */
@@ -76,6 +77,7 @@ static hex_outcome step_all(hex_stepping *job, meter *line, hex_fault *fault) {
         outcome = hex_sim_step(scene->sim, fault);
         const double now = hex_seconds();
         job->seconds += now - before;
+        job->slowest = HEX_MAX(job->slowest, now - before);
         if (outcome == HEX_FAULTED || (outcome == HEX_RESTED && job->until_rest)) break;
         if (outcome == HEX_RESTED) world->tick = skips_rest ? end : world->tick + 1;
         if (job->counts) log_counts(world, job->counts);

@@ -5,16 +5,16 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "store/keeper.h"
+#include "config/scene.h"
 
 typedef struct hex_stepping {
     hex_scene *scene;
     uint64_t ticks;
     bool until_rest;
-    hex_keeper *keeper;     /* saves at the config's interval; may be null */
-    FILE *counts;           /* may be null; an error in it stops the run */
-    const atomic_int *stop; /* may be null */
-    double seconds;         /* the result: the time spent in ticks */
+    struct hex_keeper *keeper; /* saves at the config's interval; may be null */
+    FILE *counts;              /* may be null; an error in it stops the run */
+    const atomic_int *stop;    /* may be null */
+    double seconds, slowest;   /* the results: the time spent in ticks, and in the longest */
 } hex_stepping;
 
 /* False after a rule's fault. */

@@ -1,0 +1,21 @@
+/* One round of `hexworld bench`, and its figures as docs/performance.md lists them. */
+#ifndef HEX_CLI_TIMING_H
+#define HEX_CLI_TIMING_H
+
+#include <jansson.h>
+
+#include "config/scene.h"
+
+typedef struct hex_timing_job {
+    hex_scene_options scene;
+    hex_points observers;
+    uint64_t warmup, ticks;
+} hex_timing_job;
+
+/* timing.c: builds the scene, times it and destroys it. Null after an error. */
+json_t *hex_time_scene(const hex_timing_job *job, hex_error *error);
+
+/* timing_table.c */
+void hex_print_timing(const json_t *figures);
+
+#endif
