@@ -15,6 +15,7 @@ subdir('core')
 subdir('plugins')
 subdir('examples')
 subdir('viewer')
+subdir('bench')
 subdir('docs')
 subdir('tests')
 

@@ -1,0 +1,1 @@
+executable('subscriber', 'subscriber.c', dependencies: wire)

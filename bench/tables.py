@@ -1,0 +1,115 @@
+"""Lays the benchmark's figures out as Markdown tables."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import goals
+from goals import digits, duration
+from rig import Figures
+
+Rows = Iterator[list[str]]
+
+
+@dataclass
+class Table:
+    name: str
+    parts: tuple[str, ...]
+    rows: Callable[[Figures], Rows]  # the first is the heading; it shows those of its parts that the figures have
+
+    def markdown(self, figures: Figures, aligned: bool = False) -> str:
+        """With `aligned`, it is for a terminal."""
+        rows = [[cell.replace("**", "").replace("`", "") if aligned else cell for cell in row]
+                for row in self.rows(figures)]
+        widths = [max(map(len, column)) if aligned else 0 for column in zip(*rows)]
+        lines = ["| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows]
+        lines.insert(1, "|" + "|".join("-" * max(width + 2, 3) for width in widths) + "|")
+        shown = [figures[part] for part in self.parts if part in figures]
+        machines = " and on ".join(dict.fromkeys(part["machine"] for part in shown))
+        rounds = max(part["rounds"] for part in shown)
+        return "\n".join([*lines, "", f"On {machines}; {f'best of {rounds} rounds' if rounds > 1 else 'one round'}."])
+
+
+def millions(rate: float | None) -> str:
+    return "" if rate is None else digits(rate / 1e6)
+
+
+def verdict(goal: str, is_met: bool) -> str:
+    return goal if is_met or not goal else f"{goal}: **missed**"
+
+
+def goal_rows(figures: Figures) -> Rows:
+    yield ["Work", "Result", "Goal", "M cell-ticks/s", "M moves/s"]
+    for row in goals.rows(figures):
+        yield [row.work, row.result, verdict(row.goal, row.is_met), millions(row.cell_ticks), millions(row.moves)]
+
+
+def phase_rows(figures: Figures) -> Rows:
+    runs = {part: figures[part]["cases"]["1 avx2"] for part in ("churn", "flood") if part in figures}
+    yield ["A tick on one thread", *(title for part in runs for title in (f"`{part}`", "Share", "Serial"))]
+
+    def cells(run: Figures, phases: list[Figures]) -> list[str]:
+        seconds, serial = (sum(phase[key] for phase in phases) for key in ("seconds", "serial_seconds"))
+        return [f"{seconds / run['ticks'] * 1000:.2f} ms", f"{seconds / run['seconds']:.0%}",
+                f"{serial / run['seconds']:.1%}"]
+
+    for name in next(iter(runs.values()))["phases"]:
+        yield [f"`{name}`", *(cell for run in runs.values() for cell in cells(run, [run["phases"][name]]))]
+    yield ["All", *(cell for run in runs.values() for cell in cells(run, list(run["phases"].values())))]
+    yield ["The most that 16 cores can gain",
+           *(cell for run in runs.values() for cell in ("", "", f"{run['speedup_on_16_cores']:.1f}×"))]
+
+
+def rule_rows(figures: Figures) -> Rows:
+    run = figures["flood"]["cases"]["1 avx2"]
+    yield ["Rule in `flood`, one thread", "A tick", "Calls a tick", "A call", "Kernels"]
+    for name, cost in sorted(run["rules"].items(), key=lambda pair: -float(pair[1]["seconds"])):
+        if cost["calls"]:
+            yield [f"`{name}`", duration(cost["seconds"] / run["ticks"]), digits(cost["calls"] / run["ticks"]),
+                   duration(cost["seconds"] / cost["calls"]), f"{cost['kernels']} of {cost['rules']}"]
+
+
+def froth_rows(figures: Figures) -> Rows:
+    yield ["Froth", "A cell-tick"]
+    for case in figures["froth"]["cases"].values():
+        yield ["×".join(map(str, case["size"])), duration(1 / case["cell_ticks_per_second"])]
+
+
+def reload_rows(figures: Figures) -> Rows:
+    case = figures["reload"]["cases"]["water"]
+    yield ["A reload", "Median", "Worst", "Goal"]
+    for key, title, goal in (
+            ("latency", "From closing the file to the end of the first tick with the new code", 0.1),
+            ("swap", "The swap, for which the world is held", 1 / 30),
+            ("stall", "The longest that a call waited, with that first tick, in which all water wakes", 0)):
+        yield [title, duration(case[key]["median"]), duration(case[key]["worst"]),
+               verdict(f"{goal * 1000:.0f} ms" if goal else "", case[key]["worst"] <= goal)]
+
+
+def meshing_rows(figures: Figures) -> Rows:
+    part = figures["meshing"]
+    yield ["Meshing", "Chunks", "M cells/s", "× `callback`", "Goal"]
+    for name, case in part["cases"].items():
+        for title, chunks, rate in (("all chunks", "chunks", "all"), ("chunks with faces", "faced", "with_faces")):
+            times = case[rate] / part["yardsticks"]["callback"]
+            yield [f"`{name}`, {title}", f"{case[chunks]:,}", millions(case[rate]), f"{times:.1f}",
+                   verdict("4" if rate == "all" else "", times >= 4)]
+
+
+def frame_rows(figures: Figures) -> Rows:
+    cases = dict(figures["frames"]["cases"])
+    wet, wiped = cases.pop("wet"), cases.pop("wiped")
+    yield ["Scene", "Frames/s", "Goal", "The slowest passes, timed apart, in ms"]
+    for name, case in cases.items():
+        slowest = sorted(case["passes"].items(), key=lambda pair: -float(pair[1]))[:4]
+        yield [f"`{name}`", f"{1 / case['seconds']:.0f}", verdict("30" * (name == "island"), case["seconds"] <= 1 / 30),
+               ", ".join(f"{key} {seconds * 1000:.0f}" for key, seconds in slowest)]
+    cost, advancing = wet["seconds"] - wiped["seconds"], wet["passes"]["glaze"]
+    yield [f"The glaze takes {cost / wet['seconds']:.0%} of `cake`'s CPU time", "",
+           verdict("under 25%", cost < wet["seconds"] / 4),
+           f"advancing {advancing * 1000:.1f}, shading {(cost - advancing) * 1000:.1f}"]
+
+
+TABLES = [Table("goals", ("churn", "flood", "rest", "island", "luanti"), goal_rows),
+          Table("phases", ("churn", "flood"), phase_rows), Table("rules", ("flood",), rule_rows),
+          Table("froth", ("froth",), froth_rows), Table("reload", ("reload",), reload_rows),
+          Table("meshing", ("meshing",), meshing_rows), Table("frames", ("frames",), frame_rows)]

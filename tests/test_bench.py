@@ -1,0 +1,134 @@
+"""What `hexworld bench` counts, and the benchmark's own machinery. No test goes by how long anything takes."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from harness import ROOT, compile_plugin, plain_only, write
+
+DROP = "[world]\nsize = 4 9 4\n[rule.water]\nfriction = 1\n[rule.sand]\n[rule.oil]\nenabled = false\n" \
+       "[shape.drop]\nblock = water\nbox = 2 5 3 2 5 3\n"
+MIST = "[world]\nsize = 96 16 32\n[rule.water]\nenabled = false\n[rule.flow]\n" \
+       "[shape.mist]\nblock = water\nbox = 0 0 0 95 15 31\ndensity = 0.3\n"
+MOSS = "[world]\nsize = 4 4 4\n[block.moss]\n[rule.own]\nfile = ./own.so\n[shape.a]\nblock = moss\nbox = 0 0 0 1 0 0\n"
+
+
+def bench(build, config, *options):
+    done = build.call("bench", config, "--json", *options)
+    assert (done.returncode, done.stderr) == (0, "")
+    return json.loads(done.stdout)
+
+
+def own_rule(body):
+    compile_plugin("own.so", f"#include <time.h>\nstatic void own(hex_site *site) {{ {body} }}\n"
+                             'HEX_PLUGIN(.block = "moss", .execute = own);')
+    return write("moss.ini", MOSS)
+
+
+def test_it_times_the_ticks_after_the_warmup_of_the_world_that_run_gives(build):
+    config = write("mist.ini", MIST)
+    figures = bench(build, config, "--warmup", 3, "--ticks", 4, "--rounds", 2, "--set", "engine.threads=1")
+    warm, end = build.run(config, 3), build.run(config, 7)
+    assert (figures["ticks"], figures["tick"], figures["hash"], figures["rounds"]) == (4, 7, end["hash"], 2)
+    assert figures["commits"] == end["commits"] - warm["commits"] > 0
+    flow = figures["rules"]["flow"]
+    assert figures["commits"] <= flow["writes"] <= flow["calls"] <= 4 * end["counts"]["water"]
+    for key, work in {"ticks": 4, "cell_ticks": 4 * 96 * 16 * 32, "moves": figures["commits"]}.items():
+        assert figures[f"{key}_per_second"] * figures["seconds"] == pytest.approx(work, rel=1e-4)
+    whole, serial = (sum(phase[key] for phase in figures["phases"].values()) for key in ("seconds", "serial_seconds"))
+    assert 0 < serial < whole <= figures["seconds"] * 1.0001
+    assert figures["serial_share"] == pytest.approx(serial / whole, rel=1e-3)
+    assert figures["speedup_on_16_cores"] == pytest.approx(whole / (serial + (whole - serial) / 16), rel=1e-3)
+    assert figures["resting_tick_seconds"] is None and figures["peak_memory_bytes"] > 1 << 20
+
+
+def test_ticks_at_rest_are_kept_out_of_the_rates(build):
+    config = write("drop.ini", DROP)
+    figures = bench(build, config, "--ticks", 10**12)
+    assert figures["at_rest"] and figures["resting_tick_seconds"] > 0
+    assert figures["ticks"] == build.run(config, 100, "--until-rest")["tick"] > 0
+    assert list(figures["rules"]) == ["water", "sand"]
+    still = bench(build, config, "--warmup", 50, "--rounds", 1, "--set", "engine.sleep=false")
+    assert (still["ticks"], still["ticks_per_second"], still["serial_share"]) == (0, None, None)
+    text = build.call("bench", config, "--warmup", 50, "--rounds", 1).stdout
+    assert "at rest" in text and "a second" not in text
+
+
+def test_an_observer_slows_what_is_far_from_it(build):
+    config = write("mist.ini", MIST)
+    assert "--set focus.enabled=true" in build.refusal("bench", config, "--observer", "0 0 0")
+    options = ["--ticks", 4, "--rounds", 1, "--set", "focus.radius=0"]
+    one = bench(build, config, *options, "--observer", "0 0 0")
+    two = bench(build, config, *options, "--observer", "0 0 0", "--observer", "90 0 0")
+    assert one["hash"] == build.run(config, 4, "--set", "focus.radius=0", "--set", "focus.observer=0 0 0")["hash"]
+    assert one["commits"] < two["commits"] < bench(build, config, *options)["commits"]
+
+
+@plain_only
+def test_the_table_says_which_rules_have_a_kernel_and_the_manual_has_every_key(build):
+    own_rule("(void)site;")
+    config = write("both.ini", MIST + "[block.moss]\n[rule.own]\nfile = ./own.so\n")
+    for kernels, word in (("true", "yes"), ("false", "off")):
+        text = build.call("bench", config, "--ticks", 2, "--set", f"engine.row_kernels={kernels}").stdout
+        assert re.findall(r"(\w+)  (flow|own)$", text, re.M) == [(word, "flow"), ("no", "own")]
+    figures, manual = bench(build, config, "--ticks", 1), (ROOT / "docs/performance.md").read_text()
+    assert [key for key in [*figures, *figures["phases"], *figures["rules"]["own"]] if f"`{key}`" not in manual] == []
+
+
+@plain_only
+def test_a_wrong_call_a_fault_and_rounds_that_differ_are_errors(build):
+    for option, value in (("--ticks", 0), ("--rounds", 0), ("--warmup", -1), ("--observer", "1 2")):
+        assert option in build.refusal("bench", "island", option, value, status=2)
+    assert "[rule.own] at (0, 0, 0), tick 0: crashed" in build.refusal("bench", own_rule("__builtin_trap();"))
+    clocked = own_rule("struct timespec now; timespec_get(&now, TIME_UTC); hex_cell cell = hex_get(site, HEX_HERE);"
+                       "cell.state = now.tv_nsec % 251; hex_set(site, HEX_HERE, cell);")
+    assert "two rounds gave different worlds" in build.refusal("bench", clocked, "--ticks", 2, "--rounds", 9)
+
+
+@plain_only
+def test_a_trial_is_left_out_only_when_asked(build, monkeypatch):
+    compile_plugin("own.so", '#include <stdio.h>\nstatic void own(hex_site *site) { (void)site; }\n'
+                             '__attribute__((constructor)) static void note(void) {\n'
+                             '    FILE *file = fopen("loads", "a"); fputc(\'x\', file); fclose(file); }\n'
+                             'HEX_PLUGIN(.block = "moss", .execute = own);')
+    for value, loads in (("0", "xx"), ("1", "x")):
+        monkeypatch.setenv("HEXWORLD_NO_TRIAL", value)
+        write("loads", "")
+        build.run(write("moss.ini", MOSS), 0)
+        assert Path("loads").read_text() == loads
+
+
+def script(name, *arguments):
+    return subprocess.run([sys.executable, ROOT / "bench" / name, *map(str, arguments)], capture_output=True, text=True)
+
+
+@plain_only
+def test_the_benchmark_fills_the_tables_whose_parts_it_ran(build):
+    for parts in (["churn", "rest"], ["flood", "island"]):
+        done = script("main.py", *parts, "--small", "--rounds=1", "--build", build.folder, "--figures=figures.json")
+        assert done.returncode == 0, done.stderr
+    Path("pictures").mkdir()
+    before = Path(shutil.copy(ROOT / "docs/performance.md", ".")).read_text()
+    assert script("publish.py", "figures.json", ".").returncode == 0
+    old, new = (dict(re.findall(r"<!-- table: (\w+) -->(.*?)<!-- end -->", text, re.S))
+                for text in (before, Path("performance.md").read_text()))
+    assert {name for name in old if old[name] != new[name]} == {"goals", "phases", "rules"}
+    churn = json.loads(Path("figures.json").read_text())["churn"]
+    shown = re.search(r"`churn`, one thread \| \*\*([\d.]+)×", new["goals"])[1]
+    assert float(shown) == pytest.approx(
+        churn["cases"]["1 avx2"]["cell_ticks_per_second"] / churn["yardsticks"]["callback"], rel=0.01)
+    assert f"{shown}×" in ElementTree.parse("pictures/speed.svg").getroot().itertext()
+
+
+@plain_only
+def test_the_benchmark_fails_if_a_setting_changes_the_world(build):
+    write("core/hexworld", f'#!/bin/sh\ncase "$*" in *row_kernels*) set -- "$@" --set world.seed=2 ;; esac\n'
+                           f'exec "{build.hexworld}" "$@"\n')
+    Path("core/hexworld").chmod(0o755)
+    done = script("main.py", "churn", "--small", "--rounds=1", "--build=.")
+    assert done.returncode == 1 and "`no kernels` gave the hash" in done.stderr
