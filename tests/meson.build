@@ -9,7 +9,7 @@ programs = []
 foreach name, source : {'chaos': 'plugins/chaos.c', 'survey': 'frozen/survey.c'}
   programs += shared_module(name, source, name_prefix: '', include_directories: public_headers, build_by_default: false)
 endforeach
-foreach name, extra : {'batch': [], 'bodies': [], 'lens': [], 'mesher': [], 'promises': [], 'ray': [],
+foreach name, extra : {'batch': [], 'bodies': [], 'lens': [], 'mesher': [], 'packing': [], 'promises': [], 'ray': [],
                        'room': [], 'reference': ['c/plain_fields.c', 'c/plain_stepper.c'], 'wire': [], 'world': []}
   programs += executable('test_' + name, 'c/test_' + name + '.c', 'c/support.c', extra,
     dependencies: [engine, mesher, cmocka], build_by_default: false)

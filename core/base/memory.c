@@ -1,6 +1,7 @@
 /* Checked allocation. */
 #include "base/memory.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,6 +9,12 @@
 void hex_out_of_memory(void) {
     fputs("hexworld: out of memory; try a smaller world\n", stderr);
     _Exit(EXIT_FAILURE);
+}
+
+void hex_trim_heap(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 static void *require(void *memory) {

@@ -11,6 +11,8 @@
 #define HEX_CLAMP(value, low, high) HEX_MIN(HEX_MAX(value, low), high)
 
 _Noreturn void hex_out_of_memory(void);
+/* Gives the system the free pages amid the heap, which the C library would keep. */
+void hex_trim_heap(void);
 
 /* Zeroed. */
 void *hex_new(size_t count, size_t size) __attribute__((malloc, returns_nonnull));

@@ -112,6 +112,9 @@ static bool is_walled_off(const hex_world *world, int32_t index) {
     return true;
 }
 
+/* Chunks are packed as they come, since the world that this one replaces is still in memory. */
+enum { PACKED_TOGETHER = 256 };
+
 typedef struct loader {
     hex_database *database;
     hex_world *world;
@@ -144,7 +147,7 @@ static void load_chunk(loader *job, sqlite3_stmt *row, int32_t index) {
     database->failed = !hex_translate_chunk(&job->translator, chunk, &database->error);
     if (!database->failed && !is_walled_off(job->world, index))
         hex_database_damaged(database, "a chunk does not fit the world's edge");
-    hex_world_tidy(job->world, NULL, true);
+    if (index % PACKED_TOGETHER == PACKED_TOGETHER - 1) hex_world_pack_all(job->world, NULL);
 }
 
 hex_world *hex_read_cells(hex_database *database, const hex_save *save, hex_registry *registry, bool all_names) {

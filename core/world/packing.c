@@ -140,9 +140,14 @@ static void take_turns(hex_world *world, hex_pool *pool, size_t turns, bool ruth
         hex_world_run(world, job.chunks.count, pack_job, &job);
     free(job.chunks.items);
     packing->untrimmed += job.chunks.count;
-    if (packing->untrimmed < TRIM_AFTER) return;
+}
+
+/* It takes some milliseconds, so it waits until a good part of what was unpacked is packed. */
+static void trim(hex_packing *packing) {
+    if (packing->untrimmed < HEX_MAX(TRIM_AFTER, queue_length(packing))) return;
     packing->untrimmed = 0;
     hex_planes_trim();
+    hex_trim_heap();
 }
 
 void hex_world_pack_all(hex_world *world, hex_pool *pool) {
@@ -153,7 +158,10 @@ void hex_world_tidy(hex_world *world, hex_pool *pool, bool at_rest) {
     hex_packing *packing = world->packing;
     const size_t length = queue_length(packing);
     if (length <= HEX_NEVER_PACKED) return;
-    packing->credit += length;
-    take_turns(world, pool, at_rest ? length : packing->credit / HEX_IDLE_TICKS, at_rest);
+    if (packing->round_ticks++ % HEX_IDLE_TICKS == 0) packing->round_length = length;
+    packing->credit += packing->round_length;
+    take_turns(world, pool, at_rest ? length : HEX_MIN(packing->credit / HEX_IDLE_TICKS, length), at_rest);
     packing->credit %= HEX_IDLE_TICKS;
+    if (at_rest) packing->round_ticks = 0;
+    trim(packing);
 }

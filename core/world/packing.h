@@ -26,8 +26,9 @@ typedef struct hex_packing {
     int32_t *queue; /* a ring with a place for each chunk */
     size_t front;   /* these two only rise */
     atomic_size_t back;
-    size_t credit;    /* turns at the front that are due, times HEX_IDLE_TICKS */
-    size_t untrimmed; /* chunks that were packed since the system last got memory back */
+    size_t round_length, round_ticks; /* the queue's length when this round began, and the ticks since */
+    size_t credit;                    /* turns at the front that are due, times HEX_IDLE_TICKS */
+    size_t untrimmed;                 /* chunks that were packed since the system last got memory back */
 } hex_packing;
 
 void hex_packing_init(hex_packing *packing, int32_t chunk_count);

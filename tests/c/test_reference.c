@@ -144,6 +144,7 @@ static void compare_setting(trial *run, const plain_world *plain, const bool *re
         hex_fault fault;
         if (tick == TICKS - 3) edit(world, NULL);
         if (tick % 3 == 1) assert_int_equal(hex_sim_at_rest(sim), rests[tick]);
+        if ((run->seed + (uint64_t)setting) % 5 == 0) hex_world_pack_all(world, NULL);
         hex_outcome outcome = hex_sim_step(sim, &fault);
         assert_int_equal(outcome, rests[tick] ? HEX_RESTED : HEX_STEPPED);
         world->tick += outcome == HEX_RESTED;
