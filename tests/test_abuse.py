@@ -128,7 +128,7 @@ def test_a_client_too_many_is_turned_away_and_the_daemon_can_still_save_and_relo
 
 def test_a_pile_of_calls_lets_the_world_and_other_clients_through(serve):
     """The pile comes in one read, and each of its answers tells the tick that it was made in."""
-    daemon = serve(write("scene.ini", SMALL), "--paused")
+    daemon = serve(write("scene.ini", SMALL), "--paused", "--set", "world.size=128 32 128")
     stepper, piler = Client(daemon.path), Client(daemon.path)
     paint = {"id": 1, "method": "paint", "params": {"block": "stone", "sphere": "0 0 0 1000000", "density": 0.5}}
     pile = [paint] * 60 + [{"id": 1, "method": "state"}]
