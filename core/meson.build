@@ -56,7 +56,7 @@ engine = declare_dependency(
 wire_deps = [base, dependency('jansson', version: '>= 2.14'), dependency('libzstd')]
 wire = declare_dependency(
   dependencies: wire_deps,
-  link_with: static_library('hexwire', 'wire/batch.c', 'wire/client.c', 'wire/socket.c',
+  link_with: static_library('hexwire', 'wire/batch.c', 'wire/client.c', 'wire/region.c', 'wire/socket.c',
     dependencies: wire_deps, gnu_symbol_visibility: 'hidden'))
 
 store_deps = [engine, dependency('jansson'), dependency('libzstd'), dependency('sqlite3', version: '>= 3.38')]

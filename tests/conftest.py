@@ -15,7 +15,7 @@ SANITIZED = {"turn": {1}, "seed": {1}}
 # TSan is slower still, so it runs only the tests in which threads meet: these files, and in some only the tests whose
 # names have these words.
 THREADED = dict.fromkeys(["abuse", "daemon", "embedding", "faults", "hands", "hands_checkpoints", "hands_panels",
-                          "link", "modes", "play", "recovery", "reload", "run", "soak", "viewer"], "")
+                          "link", "modes", "play", "recovery", "regions", "reload", "run", "soak", "viewer"], "")
 THREADED |= {"c": "test_reference", "properties": "engine_setting", "focus": "thread", "replay": "at_any_tick"}
 
 

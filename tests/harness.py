@@ -122,17 +122,19 @@ class Client:
         return answer["result"]
 
     def batch(self):
-        """The next batch, read as docs/protocol.md says: its tick, and each chunk's blocks, or None for a border."""
+        """The next batch, read as docs/protocol.md says: its tick, and each chunk's blocks, or None for a border.
+        Those that have left its region are None too, and in `dropped`."""
         while (message := self.receive()).get("method") != "chunks":
             pass
         packed = self.stream.read(message["params"]["bytes"])
         data = subprocess.run(["zstd", "-d"], input=packed, stdout=subprocess.PIPE, check=True).stdout
-        chunks, at = {}, 0
+        chunks, at, self.dropped = {}, 0, set()
         while at < len(data):
             index, reasons, stored, fill = struct.unpack_from("<IBB8s", data, at)
             at += 14
             blocks = data[at:at + 8192] if stored & 1 else fill[:1] * 8192
             chunks[index] = blocks if reasons & 1 else None
+            self.dropped |= {index} if reasons & 4 else set()
             at += 8192 * bin(stored).count("1")
         assert len(chunks) == message["params"]["count"]
         return message["params"]["tick"], chunks

@@ -29,7 +29,7 @@ bool hex_connection_is_deserted(const hex_connection *connection) {
 }
 
 void hex_connection_reap(hex_connection *connection) {
-    if (!connection->closed || (connection->feed && connection->feed->packing)) return;
+    if (!connection->closed || (connection->feed && connection->feed->packer)) return;
     hex_connection **link = &connection->daemon->connections;
     while (*link != connection) link = &(*link)->next;
     *link = connection->next;
@@ -49,6 +49,7 @@ static void on_closed(uv_handle_t *handle) {
 
 void hex_connection_close(hex_connection *connection) {
     connection->leaving = true;
+    hex_packer_recall(connection);
     if (!uv_is_closing((uv_handle_t *)&connection->pipe)) uv_close((uv_handle_t *)&connection->pipe, on_closed);
 }
 
@@ -58,6 +59,7 @@ static void on_shut_down(uv_shutdown_t *request, int status) {
 }
 
 void hex_connection_dismiss(hex_connection *connection, int code, const char *message) {
+    hex_packer_recall(connection);
     if (message) hex_connection_refuse(connection, json_null(), code, message);
     connection->leaving = true;
     uv_read_stop(stream_of(connection));
@@ -96,17 +98,17 @@ static void shed_output(hex_daemon *daemon) {
 }
 
 /* Only what the socket has no room for is kept. A client that has gone still has the calls that it sent carried out. */
-static void send_bytes(hex_connection *connection, const hex_bytes *bytes) {
+void hex_connection_write(hex_connection *connection, const void *bytes, size_t size) {
     if (connection->leaving || connection->deaf) return;
-    uv_buf_t buffer = uv_buf_init((char *)bytes->items, (unsigned)bytes->count);
+    uv_buf_t buffer = uv_buf_init((char *)bytes, (unsigned)size);
     const int written = uv_try_write(stream_of(connection), &buffer, 1);
     connection->deaf = written < 0 && written != UV_EAGAIN;
-    const size_t sent = (size_t)HEX_MAX(written, 0), rest = bytes->count - sent;
+    const size_t sent = (size_t)HEX_MAX(written, 0), rest = size - sent;
     if (connection->deaf || rest == 0) return;
 
     outgoing *message = hex_new(1, sizeof *message + rest);
     message->size = sizeof *message + rest;
-    buffer = uv_buf_init(memcpy(message->bytes, bytes->items + sent, rest), (unsigned)rest);
+    buffer = uv_buf_init(memcpy(message->bytes, (const char *)bytes + sent, rest), (unsigned)rest);
     if (uv_write(&message->request, stream_of(connection), &buffer, 1, on_written) != 0) {
         free(message);
         hex_connection_close(connection);
@@ -127,8 +129,9 @@ static void send_message(hex_connection *connection, json_t *json, const hex_byt
     json_dump_callback(json, append, &line, JSON_COMPACT | JSON_REAL_PRECISION(15));
     json_decref(json);
     hex_bytes_add(&line, "\n", 1);
-    send_bytes(connection, &line);
-    if (payload) send_bytes(connection, payload);
+    hex_packer_recall(connection);
+    hex_connection_write(connection, line.items, line.count);
+    if (payload) hex_connection_write(connection, payload->items, payload->count);
     free(line.items);
 }
 

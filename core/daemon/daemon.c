@@ -57,6 +57,7 @@ static void run_loop(hex_daemon *daemon, int listener, const char *socket_path) 
     }
     uv_timer_init(loop, &daemon->ticker);
     uv_idle_init(loop, &daemon->stepper);
+    uv_idle_init(loop, &daemon->chaser);
     uv_idle_init(loop, &daemon->ration.server);
     uv_pipe_init(loop, &daemon->listener, false);
     uv_pipe_open(&daemon->listener, listener);

@@ -5,10 +5,13 @@
 
 /* While clients have more than this unread, batches are small, so that more of them can stall for little memory. */
 enum { MUCH_UNREAD = 32 << 20, SMALL_BATCH = 256 << 10 };
+/* A batch brings about this many chunks that are new to a region, so that the nearest do not wait for the rest. */
+enum { MOST_ADMITTED = 1024 };
 
 void hex_feed_destroy(hex_feed *feed) {
     if (!feed) return;
     hex_dirty_finish(&feed->dirty);
+    hex_outlook_destroy(feed->outlook);
     free(feed);
 }
 
@@ -17,71 +20,51 @@ void hex_feeding_finish(hex_feeding *feeding) {
         free(feeding->packers[i].batch.items);
         free(feeding->packers[i].packed.items);
     }
-    free(feeding->stamps);
+    free(feeding->stamps.items);
 }
 
-void hex_feed_start(hex_connection *connection, bool glaze) {
-    int32_t count = connection->daemon->scene->world->grid.count;
+void hex_feed_start(hex_connection *connection, bool glaze, const hex_circle *region) {
+    const hex_grid *grid = &connection->daemon->scene->world->grid;
     if (!connection->feed) {
         connection->feed = hex_new(1, sizeof *connection->feed);
         connection->feed->turn = connection->daemon->feeding.turns;
-        hex_dirty_init(&connection->feed->dirty, count);
     }
-    connection->feed->glaze = glaze;
-    for (int32_t chunk = 0; chunk < count; chunk++) hex_dirty_mark(&connection->feed->dirty, chunk, HEX_DIRTY_CELLS);
+    hex_feed *feed = connection->feed;
+    feed->glaze = glaze;
+    feed->seen = connection->daemon->feeding.stamps.round;
+    hex_dirty_finish(&feed->dirty);
+    hex_dirty_init(&feed->dirty, grid->count);
+    hex_outlook_destroy(feed->outlook);
+    feed->outlook = region ? hex_outlook_create(grid, false) : NULL;
+    if (region) hex_outlook_move(feed->outlook, *region);
+    for (int32_t chunk = 0; !region && chunk < grid->count; chunk++)
+        hex_dirty_mark(&feed->dirty, chunk, HEX_DIRTY_CELLS);
     hex_feed_all(connection->daemon);
 }
 
-static void stamp_chunks(hex_daemon *daemon) {
-    hex_feeding *feeding = &daemon->feeding;
-    hex_world *world = daemon->scene->world;
-    if (feeding->chunk_count != world->grid.count) {
-        free(feeding->stamps);
-        feeding->stamps = hex_new((size_t)world->grid.count, sizeof *feeding->stamps);
-        feeding->chunk_count = world->grid.count;
-    }
-    feeding->round += world->dirty.count > 0;
-    int32_t chunk = 0;
-    for (unsigned reasons = 0; hex_dirty_take(&world->dirty, &chunk, &reasons);) {
-        if (reasons & HEX_DIRTY_CELLS) feeding->stamps[chunk].cells = feeding->round;
-        if (reasons & HEX_DIRTY_BORDER) feeding->stamps[chunk].border = feeding->round;
-    }
+void hex_feed_move(hex_connection *connection, hex_circle region) {
+    hex_feed *feed = connection->feed;
+    if (!feed->outlook) feed->outlook = hex_outlook_create(&connection->daemon->scene->world->grid, true);
+    hex_outlook_move(feed->outlook, region);
+    hex_feed_all(connection->daemon);
 }
 
-static void catch_up(hex_feed *feed, const hex_feeding *feeding) {
-    for (int32_t chunk = 0; feed->seen != feeding->round && chunk < feeding->chunk_count; chunk++) {
-        const hex_stamp *stamp = &feeding->stamps[chunk];
-        if (stamp->cells > feed->seen) hex_dirty_mark(&feed->dirty, chunk, HEX_DIRTY_CELLS);
-        if (stamp->border > feed->seen) hex_dirty_mark(&feed->dirty, chunk, HEX_DIRTY_BORDER);
-    }
-    feed->seen = feeding->round;
+/* Takes in the changes and the moves since the last call, and returns how many chunks there are to tell of. */
+static int32_t catch_up(hex_feed *feed, const hex_stamps *stamps) {
+    const int32_t at_rim = feed->outlook ? hex_outlook_update(feed->outlook) : 0;
+    for (int32_t chunk = hex_stamps_first_since(stamps, feed->seen); chunk < stamps->count;
+         chunk = stamps->items[chunk].newer)
+        if (hex_outlook_holds(feed->outlook, chunk))
+            hex_dirty_mark(&feed->dirty, chunk, hex_stamp_reasons(&stamps->items[chunk], feed->seen));
+    feed->seen = stamps->round;
+    return feed->dirty.count + at_rim;
 }
 
 int32_t hex_feed_backlog(hex_connection *connection) {
-    catch_up(connection->feed, &connection->daemon->feeding);
-    return connection->feed->dirty.count + connection->feed->packing;
-}
-
-static void pack(uv_work_t *work) {
-    hex_packer *packer = work->data;
-    hex_batch_pack(&packer->batch, &packer->packed);
-}
-
-static void on_packed(uv_work_t *work, int status) {
-    (void)status;
-    hex_packer *packer = work->data;
-    hex_connection *connection = packer->connection;
-    hex_feed *feed = connection->feed;
-    hex_connection_notify(connection, "chunks",
-                          json_pack("{s:I, s:i, s:i, s:I}", "tick", (json_int_t)packer->tick, "count", feed->packing,
-                                    "remaining", packer->remaining, "bytes", (json_int_t)packer->packed.count),
-                          &packer->packed);
-    packer->connection = NULL;
-    feed->packing = 0;
-    feed->unacknowledged = true;
-    hex_daemon *daemon = connection->daemon;
-    hex_connection_reap(connection);
-    if (!daemon->quitting) hex_feed_all(daemon);
+    const hex_packer *packer = connection->feed->packer;
+    hex_packer_recall(connection);
+    return catch_up(connection->feed, &connection->daemon->feeding.stamps) +
+           (packer && !packer->delivered ? packer->count : 0);
 }
 
 static bool is_listening(const hex_connection *connection) {
@@ -92,12 +75,44 @@ static bool is_listening(const hex_connection *connection) {
 static hex_connection *next_to_feed(const hex_daemon *daemon) {
     hex_connection *next = NULL;
     for (hex_connection *connection = daemon->connections; connection; connection = connection->next) {
-        const hex_feed *feed = connection->feed;
-        if (!is_listening(connection) || feed->packing || feed->unacknowledged) continue;
-        if (feed->dirty.count == 0 && feed->seen == daemon->feeding.round) continue;
-        if (!next || feed->turn <= next->feed->turn) next = connection;
+        hex_feed *feed = connection->feed;
+        if (!is_listening(connection) || feed->packer || feed->unacknowledged) continue;
+        if ((!next || feed->turn <= next->feed->turn) && catch_up(feed, &daemon->feeding.stamps)) next = connection;
     }
     return next;
+}
+
+/* Packing a large batch well takes as long as a tick. It is spared for a subscriber that has kept up with the ticks,
+ * which one on a slow line soon fails to do. */
+static bool is_in_a_hurry(const hex_feed *feed, const hex_daemon *daemon) {
+    enum { LARGE_BATCH = 1 << 20, MOST_TICKS_BEHIND = 4 };
+    const uint64_t behind = daemon->scene->world->tick - feed->tick;
+    return feed->size >= LARGE_BATCH && behind > 0 && behind <= MOST_TICKS_BEHIND && daemon->unread <= MUCH_UNREAD;
+}
+
+static void add_record(hex_packer *packer, hex_feed *feed, int32_t index, unsigned reasons, const hex_chunk *chunk) {
+    packer->count++;
+    if (packer->quick) {
+        feed->size += hex_batch_add_to_frame(&packer->packed, index, reasons, chunk);
+        return;
+    }
+    hex_batch_add(&packer->batch, index, reasons, chunk);
+    feed->size = packer->batch.count;
+}
+
+/* All that have left the region, which fit in any batch; and their changes are no longer wanted. */
+static void add_dropped(hex_packer *packer, hex_feed *feed) {
+    hex_outlook *outlook = feed->outlook;
+    const hex_grid *grid = &outlook->grid;
+    int32_t chunk = 0;
+    unsigned reasons = 0;
+    for (int32_t left = outlook->left.count ? feed->dirty.count : 0; left--;)
+        if (hex_dirty_take(&feed->dirty, &chunk, &reasons) && hex_outlook_holds(outlook, chunk))
+            hex_dirty_mark(&feed->dirty, chunk, reasons);
+    for (size_t i = 0; i < outlook->left.count; i++)
+        for (chunk = outlook->left.items[i]; chunk < grid->count; chunk += hex_stack_count(grid))
+            add_record(packer, feed, chunk, HEX_DROPPED, NULL);
+    outlook->left.count = 0;
 }
 
 static void begin_batch(hex_packer *packer, hex_connection *connection) {
@@ -105,19 +120,25 @@ static void begin_batch(hex_packer *packer, hex_connection *connection) {
     hex_feed *feed = connection->feed;
     const hex_world *world = daemon->scene->world;
     const size_t full = daemon->unread > MUCH_UNREAD ? SMALL_BATCH : HEX_BATCH_FULL;
+    packer->quick = is_in_a_hurry(feed, daemon);
+    feed->size = packer->batch.count = 0;
+    packer->count = 0;
+    if (packer->quick) hex_batch_open_frame(&packer->packed);
+    if (feed->outlook) {
+        add_dropped(packer, feed);
+        hex_outlook_admit(feed->outlook, &feed->dirty, MOST_ADMITTED);
+    }
     int32_t chunk = 0;
-    catch_up(feed, &daemon->feeding);
     hex_peek room;
-    packer->batch.count = 0;
-    for (unsigned reasons = 0; packer->batch.count < full && hex_dirty_take(&feed->dirty, &chunk, &reasons);
-         feed->packing++)
-        hex_batch_add(&packer->batch, chunk, reasons, hex_world_peek(world, chunk, &room));
+    for (unsigned reasons = 0; feed->size < full && hex_dirty_take(&feed->dirty, &chunk, &reasons);)
+        add_record(packer, feed, chunk, reasons,
+                   reasons & HEX_DIRTY_CELLS ? hex_world_peek(world, chunk, &room) : NULL);
+    if (packer->quick) hex_batch_close_frame(&packer->packed, feed->size);
     feed->turn = ++daemon->feeding.turns;
-    packer->connection = connection;
-    packer->tick = world->tick;
-    packer->remaining = feed->dirty.count;
-    packer->work.data = packer;
-    uv_queue_work(&daemon->loop, &packer->work, pack, on_packed);
+    feed->unacknowledged = true;
+    feed->tick = packer->tick = world->tick;
+    packer->remaining = catch_up(feed, &daemon->feeding.stamps);
+    hex_packer_start(packer, connection);
 }
 
 static void tell_news(hex_connection *connection) {
@@ -137,7 +158,7 @@ static void tell_news(hex_connection *connection) {
 }
 
 void hex_feed_all(hex_daemon *daemon) {
-    stamp_chunks(daemon);
+    hex_stamps_take(&daemon->feeding.stamps, &daemon->scene->world->dirty);
     for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
         if (is_listening(connection)) tell_news(connection);
     for (size_t i = 0; i < HEX_COUNT(daemon->feeding.packers); i++) {

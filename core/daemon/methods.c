@@ -78,20 +78,43 @@ static bool reload(hex_call *request) {
     return true;
 }
 
+/* Returns whether there is one. */
+static bool read_region(hex_call *request, hex_circle *region) {
+    const hex_point size = request->daemon->scene->world->grid.size;
+    int32_t at[2] = {size.x / 2, size.z / 2}, radius = 0;
+    const bool has_place = hex_key_integers(&request->keys, "around", 2, "x z", at);
+    const bool given = hex_key_integer(&request->keys, "distance", 0, HEX_FARTHEST, &radius);
+    if (has_place) hex_keys_require(&request->keys, given, "a distance too, such as distance=200");
+    *region = (hex_circle){at[0], at[1], radius};
+    return given;
+}
+
 static bool subscribe(hex_call *request) {
     bool glaze = false;
+    hex_circle region;
     hex_key_boolean(&request->keys, "glaze", &glaze);
+    const bool has_region = read_region(request, &region);
     if (!hex_keys_finish(&request->keys)) return false;
     hex_answer(request, json_pack("{s:i, s:o, s:o}", "protocol", HEX_PROTOCOL, "size",
                                   hex_point_json(request->daemon->scene->world->grid.size), "chunk",
                                   hex_point_json((hex_point){CHUNK_X, CHUNK_Y, CHUNK_Z})));
-    hex_feed_start(request->connection, glaze);
+    hex_feed_start(request->connection, glaze, has_region ? &region : NULL);
     return true;
+}
+
+static bool move_region(hex_call *request) {
+    hex_circle region;
+    hex_keys_require(&request->keys, read_region(request, &region), "a distance, such as distance=200");
+    if (!hex_keys_finish(&request->keys)) return false;
+    if (!request->connection->feed) return hex_fail(request->keys.error, "region: this connection has not subscribed");
+    hex_feed_move(request->connection, region);
+    return hex_answer(request, json_object());
 }
 
 static bool acknowledge(hex_call *request) {
     if (!request->connection->feed) return hex_fail(request->keys.error, "ack: this connection has not subscribed");
     request->connection->feed->unacknowledged = false;
+    request->connection->feed->reads = true;
     hex_feed_all(request->daemon);
     return hex_answer(request, json_object());
 }
@@ -136,11 +159,12 @@ static const struct method {
     {"wipe", hex_wipe_method, true},
     {"cell", hex_cell_method, true},
     {"field", hex_field_method, true},
-    {"activity", hex_activity_method, false},
+    {"activity", hex_activity_method, true},
     {"blocks", blocks, false},
     {"impurities", impurities, false},
     {"reload", reload, false},
     {"subscribe", subscribe, true},
+    {"region", move_region, true},
     {"ack", acknowledge, false},
     {"backlog", backlog, false},
     {"observe", observe, true},

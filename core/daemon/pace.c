@@ -32,18 +32,26 @@ static void on_tick_due(uv_timer_t *timer) {
     hex_daemon_stir(daemon);
 }
 
+static void on_overdue(uv_idle_t *idle) {
+    hex_daemon *daemon = idle->loop->data;
+    uv_idle_stop(idle);
+    if (!daemon->quitting) on_tick_due(&daemon->ticker);
+}
+
 void hex_daemon_stir(hex_daemon *daemon) {
     hex_mind_saves(daemon);
     hex_feed_all(daemon);
-    if (daemon->paused) {
-        uv_timer_stop(&daemon->ticker);
-        return;
-    }
-    /* Lost time is not made up for. A wait of 0 would keep libuv among its timers, away from the clients. */
+    uv_timer_stop(&daemon->ticker);
+    uv_idle_stop(&daemon->chaser);
+    if (daemon->paused || daemon->quitting) return;
+    /* Lost time is not made up for. A timer with no wait would keep libuv among its timers, away from the clients. */
     double now = hex_seconds();
     daemon->due = HEX_CLAMP(daemon->due, now - 0.002, now + period_of(daemon));
     uv_update_time(&daemon->loop);
-    uv_timer_start(&daemon->ticker, on_tick_due, (uint64_t)HEX_MAX((daemon->due - now) * 1000 + 0.5, 1), 0);
+    if (daemon->due < now)
+        uv_idle_start(&daemon->chaser, on_overdue);
+    else
+        uv_timer_start(&daemon->ticker, on_tick_due, (uint64_t)HEX_MAX((daemon->due - now) * 1000 + 0.5, 1), 0);
 }
 
 /* Answers the calls of `step` that have reached their goal, or whose client has gone, as after Ctrl-C. Returns the

@@ -53,13 +53,13 @@ bool hex_field_method(hex_call *call) {
                                       "data", field_json(call->daemon->scene, field, low, size)));
 }
 
-static json_t *periods_json(const hex_world *world) {
-    const hex_point size = world->grid.size;
+/* `low` and `high` are the corners of a box of cells in the world. */
+static json_t *periods_json(const hex_world *world, hex_point low, hex_point high) {
     json_t *runs = json_array();
-    json_int_t period = hex_focus_period(&world->focus, (hex_point){0}), count = 0;
-    for (int32_t y = 0; y < size.y; y += HEX_TILE)
-        for (int32_t z = 0; z < size.z; z += HEX_TILE)
-            for (int32_t x = 0; x < size.x; x += HEX_TILE, count++) {
+    json_int_t period = hex_focus_period(&world->focus, low), count = 0;
+    for (int32_t y = low.y / HEX_TILE * HEX_TILE; y <= high.y; y += HEX_TILE)
+        for (int32_t z = low.z / HEX_TILE * HEX_TILE; z <= high.z; z += HEX_TILE)
+            for (int32_t x = low.x / HEX_TILE * HEX_TILE; x <= high.x; x += HEX_TILE, count++) {
                 const json_int_t own = hex_focus_period(&world->focus, (hex_point){x, y, z});
                 if (own == period) continue;
                 json_array_append_new(runs, json_pack("[I, I]", count, period));
@@ -70,11 +70,28 @@ static json_t *periods_json(const hex_world *world) {
     return runs;
 }
 
+static json_t *awake_json(const hex_scene *scene, hex_point low, hex_point high) {
+    json_t *awake = json_array();
+    for (int32_t y = low.y / CHUNK_Y; y <= high.y / CHUNK_Y; y++)
+        for (int32_t z = low.z / CHUNK_Z; z <= high.z / CHUNK_Z; z++)
+            for (int32_t x = low.x / CHUNK_X; x <= high.x / CHUNK_X; x++) {
+                const int32_t chunk = hex_grid_index(&scene->world->grid, (hex_point){x, y, z});
+                if (hex_sim_is_awake(scene->sim, chunk)) json_array_append_new(awake, json_integer(chunk));
+            }
+    return awake;
+}
+
 bool hex_activity_method(hex_call *call) {
     const hex_scene *scene = call->daemon->scene;
-    json_t *awake = json_array();
-    for (int32_t chunk = 0; chunk < scene->world->grid.count; chunk++)
-        if (hex_sim_is_awake(scene->sim, chunk)) json_array_append_new(awake, json_integer(chunk));
-    return hex_answer(call, json_pack("{s:I, s:o, s:i, s:o}", "tick", hex_tick_of(call), "awake", awake, "tile",
-                                      HEX_TILE, "periods", periods_json(scene->world)));
+    const hex_grid *grid = &scene->world->grid;
+    hex_keys *keys = &call->keys;
+    int32_t n[6] = {0, 0, 0, grid->size.x - 1, grid->size.y - 1, grid->size.z - 1};
+    hex_key_integers(keys, "box", 6, "x y z of two corners", n);
+    const hex_point low = {HEX_MIN(n[0], n[3]), HEX_MIN(n[1], n[4]), HEX_MIN(n[2], n[5])};
+    const hex_point high = {HEX_MAX(n[0], n[3]), HEX_MAX(n[1], n[4]), HEX_MAX(n[2], n[5])};
+    if (!hex_grid_holds(grid, low) || !hex_grid_holds(grid, high))
+        hex_keys_check(keys, hex_fail(keys->error, "has a corner outside the world"));
+    return hex_keys_finish(keys) && hex_answer(call, json_pack("{s:I, s:o, s:i, s:o}", "tick", hex_tick_of(call),
+                                                               "awake", awake_json(scene, low, high), "tile", HEX_TILE,
+                                                               "periods", periods_json(scene->world, low, high)));
 }

@@ -3,9 +3,12 @@
 #define HEX_DAEMON_STATE_H
 
 #include <jansson.h>
+#include <pthread.h>
 #include <uv.h>
 
 #include "daemon/daemon.h"
+#include "daemon/outlook.h"
+#include "daemon/stamps.h"
 #include "daemon/watcher.h"
 #include "store/keeper.h"
 #include "world/history.h"
@@ -17,33 +20,38 @@ typedef struct hex_feed {
     hex_dirty dirty; /* as of the round `seen` */
     uint64_t seen;
     uint64_t turn;     /* the number of its last batch, among those of all feeds */
+    uint64_t tick;     /* of that batch */
+    size_t size;       /* and its bytes, unpacked */
     uint64_t revision; /* of the blocks that it was last told of */
     uint64_t problem;  /* the hash of the one that it was last told of, or 0 */
     uint64_t glaze_round, pours_told;
     bool glaze; /* it asked to be told of that */
     bool unacknowledged;
-    int32_t packing; /* how many of its chunks a packer has */
+    bool reads;                /* it has acknowledged a batch, so it is worth a worker's while to wait for it */
+    hex_outlook *outlook;      /* null if it takes the whole world */
+    struct hex_packer *packer; /* which has its batch, or null */
 } hex_feed;
 
 typedef struct hex_packer {
     uv_work_t work;
     struct hex_connection *connection; /* whose batch it has, or null */
-    hex_bytes batch, packed;           /* a worker thread's meanwhile */
+    bool delivered;                    /* all of it is in the connection's output */
+    /* A worker thread's meanwhile: */
+    bool quick; /* the batch is made in `packed`, and needs no more packing */
+    hex_bytes batch, packed;
+    char line[160];
     uint64_t tick;
-    int32_t remaining;
+    int32_t count, remaining;
+    int file;
+    pthread_mutex_t lock; /* guards the rest */
+    bool lent;            /* the worker may write to `file` */
+    size_t sent;          /* bytes of the line and the frame */
 } hex_packer;
-
-/* The rounds in which a chunk was last dirty for each reason. */
-typedef struct hex_stamp {
-    uint64_t cells, border;
-} hex_stamp;
 
 /* What the feeds share, so that one which waits costs neither buffers nor work. */
 typedef struct hex_feeding {
     hex_packer packers[2];
-    hex_stamp *stamps;
-    int32_t chunk_count;
-    uint64_t round; /* rises whenever chunks are dirty */
+    hex_stamps stamps;
     uint64_t turns;
 } hex_feeding;
 
@@ -128,6 +136,7 @@ struct hex_daemon {
     uv_pipe_t listener;
     uv_timer_t ticker;
     uv_idle_t stepper;
+    uv_idle_t chaser; /* stands in for the ticker when a tick is overdue */
     uv_signal_t signals[3];
     hex_reloader reloader;
     hex_saving saving;
@@ -193,6 +202,7 @@ void hex_connection_reap(hex_connection *connection);
 bool hex_connection_is_stalled(const hex_connection *connection);
 /* Whether the client has closed the connection, rather than only ended its input. */
 bool hex_connection_is_deserted(const hex_connection *connection);
+void hex_connection_write(hex_connection *connection, const void *bytes, size_t size);
 /* These take their last JSON argument. A null `id` is a notification's, and gets no answer. */
 void hex_connection_answer(hex_connection *connection, json_t *id, json_t *result);
 /* Answers the call of `waiting_id`. */
@@ -211,8 +221,17 @@ json_t *hex_tweaks_json(const hex_scene *scene);
 /* pouring.c */
 void hex_tell_glaze(hex_connection *connection);
 
+/* packer.c */
+/* Compresses and sends the batch that it has been given. */
+void hex_packer_start(hex_packer *packer, hex_connection *connection);
+/* Call before the loop writes to a connection or ends it. A batch that has begun to go out is then all in its output.
+ */
+void hex_packer_recall(hex_connection *connection);
+
 /* feed.c */
-void hex_feed_start(hex_connection *connection, bool glaze);
+/* Without a region, it takes the whole world. */
+void hex_feed_start(hex_connection *connection, bool glaze, const hex_circle *region);
+void hex_feed_move(hex_connection *connection, hex_circle region);
 void hex_feed_destroy(hex_feed *feed);
 void hex_feeding_finish(hex_feeding *feeding);
 /* How many chunks have yet to be sent to a subscriber. */

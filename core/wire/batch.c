@@ -20,14 +20,86 @@ static void add_plane(hex_bytes *batch, const uint8_t *restrict bytes, uint8_t l
     batch->count += CHUNK_CELLS;
 }
 
-void hex_batch_add(hex_bytes *batch, int32_t index, unsigned reasons, const hex_chunk *chunk) {
+static record record_of(int32_t index, unsigned reasons, const hex_chunk *chunk) {
     record head = {.index = (uint32_t)index, .reasons = (uint8_t)reasons};
     for (int plane = 0; reasons & HEX_DIRTY_CELLS && plane < CHUNK_PLANES; plane++) {
         head.stored |= (uint8_t)((chunk->planes[plane] != NULL) << plane);
         head.fill[plane] = chunk->planes[plane] ? 0 : HEX_MIN(chunk->fill[plane], limits[plane]);
     }
+    return head;
+}
+
+void hex_batch_add(hex_bytes *batch, int32_t index, unsigned reasons, const hex_chunk *chunk) {
+    const record head = record_of(index, reasons, chunk);
     hex_bytes_add(batch, &head, sizeof head);
     FOR_BITS (plane, head.stored) add_plane(batch, chunk->planes[plane], limits[plane]);
+}
+
+/* zstd's format has blocks that are bytes as they are, and blocks that repeat one byte. Each has a head of three bytes.
+ */
+enum { RAW_BLOCK = 0, LAST_BLOCK = 1, RUN_BLOCK = 2, BLOCK_HEAD = 3 };
+/* The magic number; a size of eight bytes follows; and no block is larger than 128 KiB. */
+static const uint8_t frame_head[] = {0x28, 0xb5, 0x2f, 0xfd, 0xc0, 0x38};
+
+static uint8_t *put_block_head(uint8_t *to, unsigned kind, size_t size) {
+    const uint32_t head = (uint32_t)size << 3 | kind;
+    memcpy(to, &head, BLOCK_HEAD);
+    return to + BLOCK_HEAD;
+}
+
+static bool is_row_of(const uint8_t *row, uint8_t byte) {
+    const uint64_t all = byte * UINT64_C(0x0101010101010101);
+    uint64_t words[CHUNK_X / 8], differ = 0;
+    memcpy(words, row, sizeof words);
+    for (size_t i = 0; i < HEX_COUNT(words); i++) differ |= words[i] ^ all;
+    return !differ;
+}
+
+static void copy_row(uint8_t *restrict to, const uint8_t *restrict row, uint8_t limit) {
+    for (int x = 0; x < CHUNK_X; x++) to[x] = HEX_MIN(row[x], limit);
+}
+
+/* Rows of one byte become runs, and the others stay as they are. */
+static void frame_plane(hex_bytes *packed, const uint8_t *row, uint8_t limit) {
+    uint8_t *to = HEX_RESERVE(*packed, CHUNK_CELLS + BLOCK_HEAD) + packed->count;
+    for (const uint8_t *end = row + CHUNK_CELLS; row < end;) {
+        const uint8_t *first = row;
+        while (row < end && is_row_of(row, *first)) row += CHUNK_X;
+        if (row > first) {
+            to = put_block_head(to, RUN_BLOCK, (size_t)(row - first));
+            *to++ = HEX_MIN(*first, limit);
+            continue;
+        }
+        for (; row < end && !is_row_of(row, *row); row += CHUNK_X)
+            copy_row(to + BLOCK_HEAD + (row - first), row, limit);
+        to = put_block_head(to, RAW_BLOCK, (size_t)(row - first)) + (row - first);
+    }
+    packed->count = (size_t)(to - packed->items);
+}
+
+static void add_block(hex_bytes *packed, unsigned kind, const void *bytes, size_t size) {
+    uint8_t head[BLOCK_HEAD];
+    put_block_head(head, kind, size);
+    hex_bytes_add(packed, head, sizeof head);
+    hex_bytes_add(packed, bytes, size);
+}
+
+void hex_batch_open_frame(hex_bytes *packed) {
+    packed->count = 0;
+    hex_bytes_add(packed, frame_head, sizeof frame_head);
+    hex_bytes_add(packed, &(uint64_t){0}, sizeof(uint64_t));
+}
+
+size_t hex_batch_add_to_frame(hex_bytes *packed, int32_t index, unsigned reasons, const hex_chunk *chunk) {
+    const record head = record_of(index, reasons, chunk);
+    add_block(packed, RAW_BLOCK, &head, sizeof head);
+    FOR_BITS (plane, head.stored) frame_plane(packed, chunk->planes[plane], limits[plane]);
+    return sizeof head + (size_t)__builtin_popcount(head.stored) * CHUNK_CELLS;
+}
+
+void hex_batch_close_frame(hex_bytes *packed, size_t size) {
+    add_block(packed, RAW_BLOCK | LAST_BLOCK, "", 0);
+    memcpy(packed->items + sizeof frame_head, &(uint64_t){size}, sizeof(uint64_t));
 }
 
 void hex_batch_pack(const hex_bytes *batch, hex_bytes *packed) {

@@ -72,5 +72,34 @@ TEST(a_byte_out_of_range_is_cut_to_size_when_sent_and_refused_when_received) {
     hex_replica_destroy(replica);
 }
 
-TEST_MAIN(cmocka_unit_test(a_byte_out_of_range_is_cut_to_size_when_sent_and_refused_when_received),
+TEST(a_frame_made_record_by_record_unpacks_to_the_same_batch) {
+    uint64_t sequence = 5;
+    hex_bytes batch = {0}, packed = {0}, unpacked = {0};
+    hex_error error;
+    hex_chunk chunk = {0};
+    size_t size = 0;
+    hex_batch_open_frame(&packed);
+    /* From one odd cell to no row without one; and half of the chunks are of a byte that is out of range. */
+    for (int32_t index = 0; index < 14; index++) {
+        hex_chunk_fill(&chunk, index % 2 ? UINT64_MAX : 0);
+        for (int i = 0; i < 1 << index; i++) {
+            const hex_point at = pick_point(&sequence, (hex_point){CHUNK_X, CHUNK_Y, CHUNK_Z});
+            hex_chunk_set(&chunk, hex_cell_index(at.x, at.y, at.z), sequence);
+        }
+        for (int cell = 0; index % 3 == 1 && cell < CHUNK_X; cell++) hex_chunk_set(&chunk, cell, 0x0101010101010101);
+        const unsigned reasons = index == 5 ? HEX_DROPPED : HEX_DIRTY_CELLS;
+        hex_batch_add(&batch, index, reasons, &chunk);
+        size += hex_batch_add_to_frame(&packed, index, reasons, &chunk);
+    }
+    hex_batch_close_frame(&packed, size);
+    assert_true(packed.count < batch.count * 2 / 3);
+    assert_true(hex_batch_unpack(packed.items, packed.count, &unpacked, &error));
+    assert_int_equal(unpacked.count, batch.count);
+    assert_memory_equal(unpacked.items, batch.items, batch.count);
+    hex_chunk_fill(&chunk, 0);
+    free(batch.items), free(packed.items), free(unpacked.items);
+}
+
+TEST_MAIN(cmocka_unit_test(a_frame_made_record_by_record_unpacks_to_the_same_batch),
+          cmocka_unit_test(a_byte_out_of_range_is_cut_to_size_when_sent_and_refused_when_received),
           cmocka_unit_test(a_batch_carries_every_field), cmocka_unit_test(a_cut_or_misaddressed_batch_is_refused))
