@@ -31,7 +31,7 @@ static hex_point cell_at(vec3 place) {
     return cells[glm_vec3_distance2(place, middles[1]) < glm_vec3_distance2(place, middles[0])];
 }
 
-hex_bath hex_bath_at(const hex_replica *replica, const hex_cut *cut, const hex_camera *camera) {
+hex_bath hex_bath_at(const hex_replica *replica, const hex_cut *cut, const hex_camera *camera, const hex_rim *rim) {
     hex_bath bath = {0};
     vec3 eye, from_middle;
     hex_camera_eye(camera, eye);
@@ -40,7 +40,7 @@ hex_bath hex_bath_at(const hex_replica *replica, const hex_cut *cut, const hex_c
     middle_of(at, from_middle);
     glm_vec3_sub(eye, from_middle, from_middle);
     /* The corners of the near plane lie within this. */
-    hex_view view = hex_camera_view(camera, 1, (vec3){(float)size.x, (float)size.y, (float)size.z});
+    hex_view view = hex_camera_view(camera, 1, (vec3){(float)size.x, (float)size.y, (float)size.z}, rim);
     float margin = fminf(1.5F * view.near, 0.4F), height = from_middle[1];
 
     const hex_look *own = look_at(replica, cut, at), *above = look_at(replica, cut, hex_point_plus(at, HEX_UP));

@@ -17,6 +17,6 @@ typedef struct hex_bath {
 } hex_bath;
 
 /* `replica` may be null. */
-hex_bath hex_bath_at(const hex_replica *replica, const hex_cut *cut, const hex_camera *camera);
+hex_bath hex_bath_at(const hex_replica *replica, const hex_cut *cut, const hex_camera *camera, const hex_rim *rim);
 
 #endif

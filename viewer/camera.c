@@ -20,12 +20,16 @@ void hex_camera_eye(const hex_camera *camera, vec3 eye) {
     for (int axis = 0; axis < 3; axis++) eye[axis] = camera->target[axis] + frame.back[axis] * camera->distance;
 }
 
-hex_view hex_camera_view(const hex_camera *camera, float aspect, const vec3 extent) {
+hex_view hex_camera_view(const hex_camera *camera, float aspect, const vec3 extent, const hex_rim *rim) {
     axes frame = axes_of(camera);
     hex_view view = {0};
     hex_camera_eye(camera, view.eye);
     vec3 middle = {extent[0] / 2, extent[1] / 2, extent[2] / 2}, forward;
     view.far = glm_vec3_distance(view.eye, middle) + glm_vec3_norm(middle) + 8;
+    if (rim->radius > 0) {
+        const float across = hypotf(view.eye[0] - rim->x, view.eye[2] - rim->z) + rim->radius;
+        view.far = hypotf(across, fabsf(view.eye[1] - middle[1]) + middle[1]) + 8;
+    }
     view.near = fmaxf(0.1F, view.far / 4000);
 
     mat4 projection, to_eye;
@@ -99,8 +103,8 @@ void hex_camera_zoom(hex_camera *camera, float clicks) {
     camera->distance = glm_clamp(camera->distance * powf(0.88F, clicks), 1, 50000);
 }
 
-void hex_camera_fly(hex_camera *camera, const vec3 push) {
-    axes frame = axes_of(camera);
+void hex_camera_fly(hex_camera *camera, const vec3 push, bool level) {
+    axes frame = axes_of(&(hex_camera){.yaw = camera->yaw, .pitch = level ? 0 : camera->pitch});
     float speed = fmaxf(8, camera->distance / 3);
     glm_vec3_muladds(frame.right, push[0] * speed, camera->target);
     glm_vec3_muladds(frame.back, -push[2] * speed, camera->target);

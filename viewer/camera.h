@@ -5,6 +5,7 @@
 #include <cglm/cglm.h>
 
 #include "base/memory.h"
+#include "range.h"
 
 typedef struct hex_box {
     vec3 corners[2]; /* the least and the greatest */
@@ -27,8 +28,8 @@ typedef struct hex_view {
 
 void hex_camera_eye(const hex_camera *camera, vec3 eye);
 
-/* `extent` is the far corner of a box that starts at the origin and holds all there is to see. */
-hex_view hex_camera_view(const hex_camera *camera, float aspect, const vec3 extent);
+/* `extent` is the far corner of a box that starts at the origin and holds all there is to see within the rim. */
+hex_view hex_camera_view(const hex_camera *camera, float aspect, const vec3 extent, const hex_rim *rim);
 
 /* Places in the window are to the right of its middle and down from it, in window heights. The second is false for
  * what lies behind the eye. */
@@ -44,7 +45,8 @@ void hex_camera_look(hex_camera *camera, float right, float down);
 void hex_camera_pan(hex_camera *camera, float right, float down);
 void hex_camera_zoom(hex_camera *camera, float clicks);
 
-/* `push` is to the right, up and along the line of sight, in seconds of flight. */
-void hex_camera_fly(hex_camera *camera, const vec3 push);
+/* `push` is to the right, up and along the line of sight, in seconds of flight. A `level` flight keeps its height
+ * however the camera is tilted. */
+void hex_camera_fly(hex_camera *camera, const vec3 push, bool level);
 
 #endif

@@ -13,15 +13,13 @@ void hex_chart_init(hex_chart *chart, const hex_grid *grid) {
                          .tiles = tiles};
 }
 
-static void forget_depths(hex_chart *chart, const hex_grid *grid) {
-    for (int32_t chunk = 0; chunk < grid->count; chunk++) {
-        free(chart->depths[chunk]);
-        chart->depths[chunk] = NULL;
-    }
+void hex_chart_forget_depths(hex_chart *chart, int32_t chunk) {
+    free(chart->depths[chunk]);
+    chart->depths[chunk] = NULL;
 }
 
 void hex_chart_finish(hex_chart *chart, const hex_grid *grid) {
-    forget_depths(chart, grid);
+    for (int32_t chunk = 0; chunk < grid->count; chunk++) free(chart->depths[chunk]);
     free(chart->depths);
     free(chart->states);
     free(chart->rates);
@@ -38,12 +36,12 @@ hex_cut hex_cut_as_felt(const hex_cut *cut, hex_point origin) {
 bool hex_chart_set_lens(hex_chart *chart, hex_replica *replica, const hex_lens *lens) {
     bool recolored = lens->mode != chart->lens.mode;
     if (!recolored && hex_cuts_agree(&lens->cut, &chart->lens.cut)) return false;
-    for (int32_t chunk = 0; chunk < replica->grid.count; chunk++) {
+    FOR_CHUNKS (chunk, &replica->span, &replica->grid) {
         hex_point origin = hex_grid_origin(&replica->grid, chunk);
         hex_cut before = hex_cut_as_felt(&chart->lens.cut, origin), after = hex_cut_as_felt(&lens->cut, origin);
         if (recolored || !hex_cuts_agree(&before, &after)) hex_dirty_mark(&replica->dirty, chunk, HEX_DIRTY_BORDER);
+        if (recolored) hex_chart_forget_depths(chart, chunk);
     }
-    if (recolored) forget_depths(chart, &replica->grid);
     chart->lens = *lens;
     hex_palette_init(&chart->palette, lens->mode, replica);
     return true;
@@ -62,6 +60,13 @@ static uint8_t rate_at(const hex_chart *chart, hex_point origin, hex_point at) {
                       (origin.z + at.z) / HEX_RATE_TILE};
     if (tile.x >= chart->tiles.x || tile.y >= chart->tiles.y || tile.z >= chart->tiles.z) return 0;
     return chart->rates[(tile.y * chart->tiles.z + tile.z) * chart->tiles.x + tile.x];
+}
+
+void hex_chart_set_rate(hex_chart *chart, hex_replica *replica, hex_point at, uint8_t rate) {
+    const int32_t row = at.y / HEX_RATE_TILE * chart->tiles.z + at.z / HEX_RATE_TILE;
+    uint8_t *kept = &chart->rates[row * chart->tiles.x + at.x / HEX_RATE_TILE];
+    if (*kept != rate) hex_dirty_mark(&replica->dirty, hex_grid_chunk_of(&replica->grid, at), HEX_DIRTY_BORDER);
+    *kept = rate;
 }
 
 uint8_t hex_chart_value(const hex_chart *chart, const hex_replica *replica, int32_t chunk, int cell) {

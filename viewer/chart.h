@@ -18,12 +18,15 @@ enum { HEX_RATE_TILE = 16 }; /* a tile's side, in cells */
 
 void hex_chart_init(hex_chart *chart, const hex_grid *grid);
 void hex_chart_finish(hex_chart *chart, const hex_grid *grid);
+void hex_chart_forget_depths(hex_chart *chart, int32_t chunk);
 
 /* A cut that does the same to a chunk and its rim: none if it misses both, and one at -1 if it leaves no cell. */
 hex_cut hex_cut_as_felt(const hex_cut *cut, hex_point origin);
 
 /* Marks the chunks as dirty that look different through the new lens. False if it is the same lens. */
 bool hex_chart_set_lens(hex_chart *chart, hex_replica *replica, const hex_lens *lens);
+/* Of the tile that holds a cell. A new one makes its chunk dirty. */
+void hex_chart_set_rate(hex_chart *chart, hex_replica *replica, hex_point at, uint8_t rate);
 
 /* The palette's index for a cell of a chunk. */
 uint8_t hex_chart_value(const hex_chart *chart, const hex_replica *replica, int32_t chunk, int cell);

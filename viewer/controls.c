@@ -14,13 +14,13 @@ void hex_steer_by_drag(hex_camera *camera, Uint32 buttons, Uint16 modifiers, boo
         hex_camera_orbit(camera, right, down);
 }
 
-bool hex_steer_by_keys(hex_camera *camera, float seconds) {
+bool hex_steer_by_keys(hex_camera *camera, float seconds, bool level) {
     const Uint8 *held = SDL_GetKeyboardState(NULL);
     vec3 push;
     for (int axis = 0; axis < 3; axis++) push[axis] = (float)(held[flight_keys[axis][1]] - held[flight_keys[axis][0]]);
     if (glm_vec3_eq(push, 0) || SDL_GetModState() & KMOD_CTRL || SDL_IsTextInputActive()) return false;
     glm_vec3_scale(push, SDL_GetModState() & KMOD_SHIFT ? 4 * seconds : seconds, push);
-    hex_camera_fly(camera, push);
+    hex_camera_fly(camera, push, level);
     return true;
 }
 

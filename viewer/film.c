@@ -8,7 +8,7 @@ typedef bool condition(const hex_viewer *self, uint64_t ticket);
 static bool has_world(const hex_viewer *self, uint64_t ticket) {
     (void)ticket;
     const hex_desk *desk = &self->hands.desk;
-    return self->stage.has_world && (!self->hands.stage || desk->state || desk->notes.count);
+    return self->stage.has_world && !self->stage.filling && (!self->hands.stage || desk->state || desk->notes.count);
 }
 
 static bool has_answers(const hex_viewer *self, uint64_t ticket) {
@@ -63,9 +63,10 @@ bool hex_run_film(hex_viewer *self, hex_error *error) {
     if (stage->trouble.text[0]) return hex_fail(error, "%s", stage->trouble.text);
     stage->exact = true;
     hex_stage_advance(stage, 0);
-    /* The rates follow the camera, which may only now have found its place. */
-    if (stage->lens.mode == HEX_MODE_RATE && !wait_until(self, is_synced, hex_link_sync(stage->link), error))
-        return false;
+    /* The rates follow the camera, which may only now have found its place. And a wide world comes bit by bit, while a
+     * mode's probes wait their turn. */
+    const bool lags = stage->lens.mode == HEX_MODE_RATE || (stage->lens.mode && hex_stage_rim(stage).radius > 0);
+    if (lags && !wait_until(self, is_synced, hex_link_sync(stage->link), error)) return false;
     if (options->screenshot)
         return draw(self, error) && hex_save_screenshot(options->screenshot, stage->width, stage->height, false, error);
 

@@ -11,6 +11,13 @@ typedef struct cloud {
     hex_box box;
 } cloud;
 
+/* All that there is to draw of a chunk. */
+typedef struct piece {
+    hex_buffer buffers[HEX_LAYERS];
+    hex_box box; /* valid if there is a buffer */
+    cloud clouds[HEX_CLOUD_KINDS];
+} piece;
+
 typedef struct sighting {
     int32_t chunk;
     float order;
@@ -19,9 +26,9 @@ typedef struct sighting {
 
 struct hex_geometry {
     hex_grid grid;
-    hex_buffer (*buffers)[HEX_LAYERS]; /* by chunk */
-    hex_box *boxes;                    /* by chunk; valid where there is a buffer */
-    cloud (*clouds)[HEX_CLOUD_KINDS];  /* by chunk */
+    piece **pieces; /* by chunk; null where there is nothing */
+    hex_rim rim;
+    hex_span span; /* of the rim */
     hex_box changed;
     float height;
     HEX_ARRAY(sighting) in_view;
@@ -30,18 +37,24 @@ struct hex_geometry {
 
 hex_geometry *hex_geometry_create(void) { return hex_new(1, sizeof(hex_geometry)); }
 
+static void destroy_piece(piece *own) {
+    if (!own) return;
+    for (int layer = 0; layer < HEX_LAYERS; layer++) hex_buffer_finish(&own->buffers[layer]);
+    for (int kind = 0; kind < HEX_CLOUD_KINDS; kind++) free(own->clouds[kind].puffs);
+    free(own);
+}
+
+void hex_geometry_confine(hex_geometry *geometry, const hex_rim *rim) {
+    geometry->rim = *rim;
+    geometry->span = hex_rim_span(rim, &geometry->grid);
+}
+
 void hex_geometry_reset(hex_geometry *geometry, const hex_grid *grid) {
-    for (int32_t chunk = 0; chunk < geometry->grid.count; chunk++) {
-        for (int layer = 0; layer < HEX_LAYERS; layer++) hex_buffer_finish(&geometry->buffers[chunk][layer]);
-        for (int kind = 0; kind < HEX_CLOUD_KINDS; kind++) free(geometry->clouds[chunk][kind].puffs);
-    }
-    free(geometry->clouds);
-    free(geometry->buffers);
-    free(geometry->boxes);
+    for (int32_t chunk = 0; chunk < geometry->grid.count; chunk++) destroy_piece(geometry->pieces[chunk]);
+    free(geometry->pieces);
     geometry->grid = *grid;
-    geometry->boxes = hex_new((size_t)grid->count, sizeof *geometry->boxes);
-    geometry->buffers = hex_new((size_t)grid->count, sizeof *geometry->buffers);
-    geometry->clouds = hex_new((size_t)grid->count, sizeof *geometry->clouds);
+    geometry->pieces = hex_new((size_t)grid->count, sizeof(piece *));
+    hex_geometry_confine(geometry, &(hex_rim){0});
     geometry->height = 0;
     geometry->changed = (hex_box){{{-1e6F, -1e6F, -1e6F}, {1e6F, 1e6F, 1e6F}}};
 }
@@ -49,9 +62,7 @@ void hex_geometry_reset(hex_geometry *geometry, const hex_grid *grid) {
 void hex_geometry_destroy(hex_geometry *geometry) {
     if (!geometry) return;
     hex_geometry_reset(geometry, &(hex_grid){0});
-    free(geometry->buffers);
-    free(geometry->boxes);
-    free(geometry->clouds);
+    free(geometry->pieces);
     free(geometry->in_view.items);
     free(geometry->scratch.items);
     free(geometry);
@@ -82,7 +93,9 @@ static void put_cloud(cloud *kept, const hex_puffs *puffs) {
 
 void hex_geometry_put(hex_geometry *geometry, int32_t chunk, const hex_mesh *mesh) {
     hex_point origin = hex_grid_origin(&geometry->grid, chunk);
-    cloud *clouds = geometry->clouds[chunk];
+    if (!geometry->pieces[chunk]) geometry->pieces[chunk] = hex_new(1, sizeof(piece));
+    piece *own = geometry->pieces[chunk];
+    cloud *clouds = own->clouds;
     hex_puffs lamps = {0};
     hex_lamps_add(&lamps, mesh, origin);
     put_cloud(&clouds[HEX_LAMPS], &lamps);
@@ -90,7 +103,7 @@ void hex_geometry_put(hex_geometry *geometry, int32_t chunk, const hex_mesh *mes
     put_cloud(&clouds[HEX_PUFFS], &mesh->puffs);
     if (mesh->puffs.count) geometry->height = fmaxf(geometry->height, ceilf(clouds[HEX_PUFFS].box.corners[1][1]));
 
-    hex_buffer *buffers = geometry->buffers[chunk];
+    hex_buffer *buffers = own->buffers;
     hex_box box = box_of(origin, mesh->low, mesh->high), *changed = &geometry->changed;
     const uint64_t shape = buffers[HEX_OPAQUE_LAYER].shape;
     for (int layer = 0; layer < HEX_LAYERS; layer++) {
@@ -98,10 +111,13 @@ void hex_geometry_put(hex_geometry *geometry, int32_t chunk, const hex_mesh *mes
         if (buffers[layer].array) geometry->height = fmaxf(geometry->height, box.corners[1][1]);
     }
     if (buffers[HEX_OPAQUE_LAYER].shape != shape) {
-        if (shape) glm_aabb_merge(changed->corners, geometry->boxes[chunk].corners, changed->corners);
+        if (shape) glm_aabb_merge(changed->corners, own->box.corners, changed->corners);
         if (buffers[HEX_OPAQUE_LAYER].shape) glm_aabb_merge(changed->corners, box.corners, changed->corners);
     }
-    geometry->boxes[chunk] = box;
+    own->box = box;
+    if (hex_mesh_size(mesh)) return;
+    destroy_piece(own);
+    geometry->pieces[chunk] = NULL;
 }
 
 void hex_geometry_extent(const hex_geometry *geometry, vec3 extent) {
@@ -110,19 +126,27 @@ void hex_geometry_extent(const hex_geometry *geometry, vec3 extent) {
 }
 
 void hex_geometry_boxes(const hex_geometry *geometry, hex_boxes *boxes) {
-    for (int32_t chunk = 0; chunk < geometry->grid.count; chunk++) {
-        if (geometry->clouds[chunk][HEX_PUFFS].count) *HEX_PUSH(*boxes) = geometry->clouds[chunk][HEX_PUFFS].box;
-        if (geometry->buffers[chunk][HEX_OPAQUE_LAYER].array || geometry->buffers[chunk][HEX_CLEAR_LAYER].array)
-            *HEX_PUSH(*boxes) = geometry->boxes[chunk];
+    FOR_CHUNKS (chunk, &geometry->span, &geometry->grid) {
+        const piece *own = geometry->pieces[chunk];
+        if (!own) continue;
+        if (own->clouds[HEX_PUFFS].count) *HEX_PUSH(*boxes) = own->clouds[HEX_PUFFS].box;
+        if (own->buffers[HEX_OPAQUE_LAYER].array || own->buffers[HEX_CLEAR_LAYER].array) *HEX_PUSH(*boxes) = own->box;
     }
+}
+
+static bool is_in_view(const hex_geometry *geometry, hex_box *box, vec4 planes[6]) {
+    const hex_rim *rim = &geometry->rim;
+    return hex_rim_holds(rim, glm_clamp(rim->x, box->corners[0][0], box->corners[1][0]),
+                         glm_clamp(rim->z, box->corners[0][2], box->corners[1][2])) &&
+           glm_aabb_frustum(box->corners, planes);
 }
 
 void hex_geometry_puffs(const hex_geometry *geometry, int kind, mat4 to_clip, hex_puffs *puffs) {
     vec4 planes[6];
     glm_frustum_planes(to_clip, planes);
-    for (int32_t chunk = 0; chunk < geometry->grid.count; chunk++) {
-        cloud *kept = &geometry->clouds[chunk][kind];
-        if (!kept->count || !glm_aabb_frustum(kept->box.corners, planes)) continue;
+    FOR_CHUNKS (chunk, &geometry->span, &geometry->grid) {
+        cloud *kept = geometry->pieces[chunk] ? &geometry->pieces[chunk]->clouds[kind] : NULL;
+        if (!kept || !kept->count || !is_in_view(geometry, &kept->box, planes)) continue;
         memcpy(HEX_RESERVE(*puffs, kept->count) + puffs->count, kept->puffs, kept->count * sizeof *kept->puffs);
         puffs->count += kept->count;
     }
@@ -150,16 +174,17 @@ size_t hex_geometry_find(hex_geometry *geometry, int layer, mat4 to_clip, const 
     vec4 planes[6];
     glm_frustum_planes(to_clip, planes);
     geometry->in_view.count = 0;
-    for (int32_t chunk = 0; chunk < geometry->grid.count; chunk++) {
-        hex_buffer *buffer = &geometry->buffers[chunk][layer];
-        if (!buffer->array || !glm_aabb_frustum(geometry->boxes[chunk].corners, planes)) continue;
+    FOR_CHUNKS (chunk, &geometry->span, &geometry->grid) {
+        piece *own = geometry->pieces[chunk];
+        if (!own || !own->buffers[layer].array || !is_in_view(geometry, &own->box, planes)) continue;
         vec3 local;
         eye_in_chunk(geometry, chunk, eye, local);
         float steps = fabsf(local[0] + 0.25F - CHUNK_X / 2.0F) + fabsf(local[1] - CHUNK_Y / 2.0F) +
                       fabsf(local[2] / HEX_ROW_SPACING + 0.5F - CHUNK_Z / 2.0F);
         *HEX_PUSH(geometry->in_view) = (sighting){.chunk = chunk, .order = layer == HEX_OPAQUE_LAYER ? steps : -steps};
         if (layer == HEX_CLEAR_LAYER)
-            hex_buffer_sort(buffer, local, hex_grid_origin(&geometry->grid, chunk).y == 0, &geometry->scratch);
+            hex_buffer_sort(&own->buffers[layer], local, hex_grid_origin(&geometry->grid, chunk).y == 0,
+                            &geometry->scratch);
     }
     if (geometry->in_view.count) qsort(geometry->in_view.items, geometry->in_view.count, sizeof(sighting), by_order);
     return geometry->in_view.count;
@@ -171,7 +196,7 @@ void hex_geometry_part(hex_geometry *geometry, const hex_glaze *glaze) {
         hex_point at = hex_grid_origin(&geometry->grid, seen->chunk);
         seen->parted = hex_glaze_touches(glaze, at) && !hex_glaze_dampens(glaze, at);
         if (seen->parted)
-            hex_buffer_part(&geometry->buffers[seen->chunk][HEX_OPAQUE_LAYER], glaze, at, &geometry->scratch);
+            hex_buffer_part(&geometry->pieces[seen->chunk]->buffers[HEX_OPAQUE_LAYER], glaze, at, &geometry->scratch);
     }
 }
 
@@ -205,10 +230,11 @@ void hex_geometry_draw(const hex_geometry *geometry, const hex_pass *pass, const
     GLint origin = -1;
     for (size_t i = 0; i < geometry->in_view.count; i++) {
         int32_t chunk = geometry->in_view.items[i].chunk;
-        const hex_buffer *buffer = &geometry->buffers[chunk][pass->layer];
+        const piece *own = geometry->pieces[chunk];
+        const hex_buffer *buffer = &own->buffers[pass->layer];
         unsigned groups = pass->groups;
-        if (pass->layer == HEX_OPAQUE_LAYER) groups &= groups_facing(&geometry->boxes[chunk], eye);
-        if (!hex_buffer_has(buffer, groups) || !is_in_reach(pass, &geometry->boxes[chunk], eye)) continue;
+        if (pass->layer == HEX_OPAQUE_LAYER) groups &= groups_facing(&own->box, eye);
+        if (!hex_buffer_has(buffer, groups) || !is_in_reach(pass, &own->box, eye)) continue;
         GLuint program = buffer->batch.calm && pass->calm_program ? pass->calm_program : pass->program;
         hex_point at = hex_grid_origin(&geometry->grid, chunk);
         bool parted = pass->glaze && geometry->in_view.items[i].parted;

@@ -7,6 +7,7 @@
 #include "batch.h"
 #include "camera.h"
 #include "glaze/glaze.h"
+#include "range.h"
 
 typedef struct hex_geometry hex_geometry;
 
@@ -29,6 +30,8 @@ hex_geometry *hex_geometry_create(void);
 void hex_geometry_destroy(hex_geometry *geometry);
 void hex_geometry_reset(hex_geometry *geometry, const hex_grid *grid);
 void hex_geometry_put(hex_geometry *geometry, int32_t chunk, const hex_mesh *mesh);
+/* From now on, only the chunks that reach within the rim are looked at. */
+void hex_geometry_confine(hex_geometry *geometry, const hex_rim *rim);
 
 /* The far corner of a box at the origin that is as wide as the world, and as high as anything drawn so far. */
 void hex_geometry_extent(const hex_geometry *geometry, vec3 extent);

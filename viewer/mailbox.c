@@ -113,6 +113,7 @@ void hex_mailbox_post(hex_mailbox *mailbox, hex_news *made) {
         hex_dirty_mark(&mailbox->changed, made->changed.items[i], HEX_DIRTY_CELLS);
     hex_orders_move(&mailbox->news.glaze, &made->glaze);
     mailbox->news.tick = made->tick;
+    mailbox->news.clearing = made->clearing;
     unlock_and_wake(mailbox, true);
     hex_news_finish(made);
 }

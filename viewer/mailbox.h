@@ -37,7 +37,8 @@ void hex_mailbox_take(hex_mailbox *mailbox, hex_news *news);
 void hex_mailbox_set_lens(hex_mailbox *mailbox, const hex_lens *lens);
 uint64_t hex_mailbox_issue_ticket(hex_mailbox *mailbox);
 
-/* For the link's thread. Takes what has happened from `made`, and its tick; and its grid if the world is new. */
+/* For the link's thread. Takes what has happened from `made`, its tick and clearing; and its grid if the world is new.
+ */
 void hex_mailbox_post(hex_mailbox *mailbox, hex_news *made);
 void hex_mailbox_post_status(hex_mailbox *mailbox, bool connected, bool broken, const hex_error *message);
 hex_lens hex_mailbox_lens(hex_mailbox *mailbox);

@@ -157,10 +157,7 @@ static void add_cells(meshing *self, hex_mesh *mesh) {
 }
 
 /* The solid under the world is drawn, so that what lies on it has something to lie on. */
-static bool has_floor(const hex_grid *grid, int32_t chunk) {
-    enum { MOST_COLUMNS = 1 << 19 }; /* past this, the floor alone would take more memory than it is worth */
-    return hex_grid_origin(grid, chunk).y == 0 && grid->size.x * grid->size.z <= MOST_COLUMNS;
-}
+static bool has_floor(const hex_grid *grid, int32_t chunk) { return chunk < hex_stack_count(grid); }
 
 static bool has_outline(const hex_chart *chart, int32_t chunk) {
     return chart->lens.mode == HEX_MODE_CHUNKS && chart->states[chunk];

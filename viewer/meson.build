@@ -5,9 +5,9 @@ mesher = declare_dependency(
   include_directories: viewer_headers,
   dependencies: wire,
   link_with: static_library('mesher',
-    'batch.c', 'chart.c', 'exposure.c', 'faces.c', 'foam.c', 'lamps.c', 'legend.c', 'lens.c', 'mailbox.c', 'mesher.c',
-    'mirror.c', 'overlay.c', 'plates.c', 'puffs.c', 'replica.c', 'surround.c', 'thinning.c', 'tint.c', 'ui/ray.c',
-    'wakes.c',
+    'batch.c', 'chart.c', 'exposure.c', 'faces.c', 'foam.c', 'holdings.c', 'lamps.c', 'legend.c', 'lens.c', 'mailbox.c',
+    'mesher.c', 'mirror.c', 'overlay.c', 'plates.c', 'puffs.c', 'range.c', 'replica.c', 'surround.c', 'thinning.c',
+    'tint.c', 'ui/ray.c', 'wakes.c',
     dependencies: [wire, cc.find_library('m')], gnu_symbol_visibility: 'hidden'))
 executable('bench-mesher', '../bench/mesher.c', dependencies: mesher)
 
@@ -28,7 +28,7 @@ shaders = custom_target('shaders',
           'shaders/matte.glsl', 'shaders/molten.frag', 'shaders/opaque.frag', 'shaders/opaque.vert',
           'shaders/puff.frag', 'shaders/puff.vert', 'shaders/shadow.frag', 'shaders/shadow.vert', 'shaders/sky.frag',
           'shaders/sky.vert', 'shaders/underside.frag', 'shaders/veil.frag', 'shaders/veil.vert', film_shaders],
-  depend_files: glaze_includes,
+  depend_files: [glaze_includes, 'shaders/rim.glsl'],
   output: 'shaders.c',
   command: [find_program('python3'), '@INPUT@'],
   capture: true)
@@ -39,8 +39,8 @@ glaze_sources = files('glaze/binding.c', 'glaze/film.c', 'glaze/glaze.c', 'glaze
 subdir('ui')
 
 viewer = executable('hexworld-view', interface, glaze_sources,
-  'bath.c', 'bench.c', 'buffer.c', 'camera.c', 'clouds.c', 'controls.c', 'events.c', 'film.c', 'geometry.c', 'link.c',
-  'live.c', 'main.c', 'observer.c', 'offing.c', 'options.c', 'parting.c',
+  'bath.c', 'bench.c', 'buffer.c', 'camera.c', 'clouds.c', 'controls.c', 'events.c', 'film.c', 'geometry.c',
+  'horizon.c', 'link.c', 'live.c', 'main.c', 'observer.c', 'offing.c', 'options.c', 'parting.c',
   'passes.c', 'probe.c', 'program.c', 'recorder.c',
   'renderer.c', 'screenshot.c', 'session.c', 'shadows.c', 'stage.c', 'targets.c', 'window.c', shaders,
   dependencies: viewer_deps, gnu_symbol_visibility: 'hidden', install: true)

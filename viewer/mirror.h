@@ -3,6 +3,7 @@
 #ifndef HEX_VIEWER_MIRROR_H
 #define HEX_VIEWER_MIRROR_H
 
+#include "holdings.h"
 #include "mailbox.h"
 
 typedef struct hex_mirror {
@@ -14,16 +15,19 @@ typedef struct hex_mirror {
     bool log_meshes;
     bool announced; /* the render thread has been told of this world, and can borrow its replica */
 
+    hex_holdings holdings;
+    hex_range range;           /* that the daemon was last told of */
+    hex_range clearing, shown; /* the part of it that can be meshed; and the last that was posted */
+    bool ready;                /* enough has come for a first frame */
+
     uint64_t batches;     /* how many have changed a cell */
-    uint64_t whole_at;    /* how many there were when the last chunk first came */
-    uint64_t *changed_in; /* by chunk: the number of the last such batch, or 0 if it has yet to come */
-    int32_t missing;      /* how many have yet to come */
+    uint64_t *changed_in; /* by chunk: the number of the last such batch since it came, or 0 */
     bool *drawn;          /* by chunk: its last mesh was not empty */
     hex_chunk *incoming;  /* by chunk: a batch is unpacked here, so that the replica is locked only to swap */
     hex_dirty arrived;
 } hex_mirror;
 
-hex_mirror *hex_mirror_create(const hex_grid *grid, hex_mailbox *mailbox, bool log_meshes);
+hex_mirror *hex_mirror_create(const hex_grid *grid, hex_range range, hex_mailbox *mailbox, bool log_meshes);
 /* Another must have been announced since, or nothing may borrow the replica any more. */
 void hex_mirror_destroy(hex_mirror *mirror);
 
@@ -32,9 +36,10 @@ bool hex_mirror_take_batch(hex_mirror *mirror, const hex_bytes *batch, int64_t c
 /* Takes the parameters of a `blocks` notification. */
 bool hex_mirror_take_blocks(hex_mirror *mirror, const json_t *params, hex_error *error);
 
+void hex_mirror_set_range(hex_mirror *mirror, hex_range range);
 /* Takes the mailbox's lens, and returns whether it is a new one. */
 bool hex_mirror_focus(hex_mirror *mirror);
-/* Meshes the dirty chunks and posts them; but only once the world is whole, and the last meshes have been taken, so
+/* Meshes the dirty chunks and posts them; but only once it is ready, and the last meshes have been taken, so
  * that no more are made than are shown. */
 void hex_mirror_publish(hex_mirror *mirror);
 

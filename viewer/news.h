@@ -4,6 +4,7 @@
 
 #include "glaze/orders.h"
 #include "mesher.h"
+#include "range.h"
 
 typedef struct hex_new_mesh {
     int32_t chunk;
@@ -14,11 +15,12 @@ typedef struct hex_new_mesh {
 typedef struct hex_news {
     bool new_world;                 /* drop all meshes; these are all of another world's */
     HEX_ARRAY(hex_new_mesh) meshes; /* the newest of each chunk; but for a new world, no more than a frame can upload */
-    HEX_ARRAY(int32_t) changed;     /* the chunks whose cells changed, each once; all of them in a new world */
+    HEX_ARRAY(int32_t) changed;     /* the chunks whose cells changed, each once; and those that have come */
     hex_orders glaze;
     /* These describe the present, whether or not they changed. */
     hex_grid grid;
-    bool unfinished; /* more meshes are waiting, and until they come a frame may have cracks */
+    hex_range clearing; /* once no more meshes are waiting, all within it are there */
+    bool unfinished;    /* more meshes are waiting, and until they come a frame may have cracks */
     bool connected;
     bool broken; /* `message` says why the link has given up */
     uint64_t tick;

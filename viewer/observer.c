@@ -12,6 +12,7 @@ struct hex_observer {
 
     pthread_mutex_t lock; /* guards the rest, and is never held across a wait */
     hex_standpoint standpoint;
+    int32_t distance;
     bool placed;
 };
 
@@ -20,6 +21,7 @@ hex_observer *hex_observer_create(void) {
     if (bell < 0) return NULL;
     hex_observer *observer = hex_new(1, sizeof *observer);
     observer->bell = bell;
+    observer->distance = HEX_MOST_DISTANCE;
     pthread_mutex_init(&observer->lock, NULL);
     return observer;
 }
@@ -38,6 +40,28 @@ void hex_observer_move(hex_observer *observer, hex_standpoint standpoint) {
     observer->standpoint = standpoint;
     observer->placed = true;
     pthread_mutex_unlock(&observer->lock);
+}
+
+void hex_observer_set_distance(hex_observer *observer, int32_t distance) {
+    pthread_mutex_lock(&observer->lock);
+    if (observer->placed && distance != observer->distance) eventfd_write(observer->bell, 1);
+    observer->distance = distance;
+    pthread_mutex_unlock(&observer->lock);
+}
+
+int32_t hex_observer_distance(hex_observer *observer) {
+    pthread_mutex_lock(&observer->lock);
+    const int32_t distance = observer->distance;
+    pthread_mutex_unlock(&observer->lock);
+    return distance;
+}
+
+hex_range hex_observer_range(hex_observer *observer, const hex_grid *grid) {
+    pthread_mutex_lock(&observer->lock);
+    const hex_range range =
+        hex_range_of(grid, observer->placed ? &observer->standpoint.target : NULL, observer->distance);
+    pthread_mutex_unlock(&observer->lock);
+    return range;
 }
 
 void hex_observer_repeat(hex_observer *observer) {

@@ -1,9 +1,11 @@
-/* Carries the camera's place from the render thread to the daemon. Only the link's thread touches the socket. */
+/* Carries the camera's place and range from the render thread to the daemon. Only the link's thread touches the socket.
+ */
 #ifndef HEX_VIEWER_OBSERVER_H
 #define HEX_VIEWER_OBSERVER_H
 
 #include <hexworld/plugin.h>
 
+#include "range.h"
 #include "wire/client.h"
 
 /* In cells, which may lie outside the world. */
@@ -19,7 +21,12 @@ void hex_observer_destroy(hex_observer *observer);
 
 /* For the render thread. It never waits for the daemon, which gets only the newest standpoint if it is slow. */
 void hex_observer_move(hex_observer *observer, hex_standpoint standpoint);
+/* Likewise. At first it is the greatest. */
+void hex_observer_set_distance(hex_observer *observer, int32_t distance);
 
+/* For the link's thread. */
+int32_t hex_observer_distance(hex_observer *observer);
+hex_range hex_observer_range(hex_observer *observer, const hex_grid *grid);
 /* For the link's thread: a new connection has yet to be told. */
 void hex_observer_repeat(hex_observer *observer);
 typedef struct hex_stirring {

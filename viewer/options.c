@@ -13,6 +13,7 @@ const char hex_view_help[] =
     "  --size WIDTHxHEIGHT    of the window; default: 1280x720\n"
     "  --camera \"X Y Z YAW PITCH DISTANCE\"\n"
     "                         the cell to look at, from where in degrees, and from how far in cells\n"
+    "  --distance CELLS       keep and draw only what is this near to the cell looked at; default: 384\n"
     "  --mode NAME            natural, stress, heat, impurity, motion, chunks or rate\n"
     "  --cut \"AXIS N\"         show the cells up to N along x, y or z; with -x, -y or -z, those from N on\n"
     "  --interface            include the interface in a screenshot or a recording\n"
@@ -32,7 +33,7 @@ const char hex_view_help[] =
     "                         or --frames, else for ever\n"
     "  --bench FRAMES         orbit twice, in this many frames each; print the time of a frame and of its\n"
     "                         passes, and exit\n"
-    "  --log-meshes           print the numbers of the chunks that are meshed, a line for each batch\n\n"
+    "  --log-meshes           print the numbers of the chunks that are meshed or dropped, for each batch\n\n"
     "Drag to orbit, drag with the right button to look around, drag with the middle one or with Shift\n"
     "to pan, and scroll to zoom. W, A, S and D fly, Q and E sink and rise, and Shift is faster.\n"
     "Home shows the whole world again, H lists all the controls, and Escape closes the window.\n";
@@ -77,6 +78,9 @@ static bool take_option(hex_view_options *options, int option, hex_error *error)
     case HEX_HELP_OPTION: options->help = true; return true;
     case 's': return parse_size(options, optarg, error) || hex_fail_at(error, "--size");
     case 'c': return parse_camera(options, optarg, error) || hex_fail_at(error, "--camera");
+    case 'd':
+        return hex_parse_int32(optarg, HEX_LEAST_DISTANCE, HEX_MOST_DISTANCE, &options->distance, error) ||
+               hex_fail_at(error, "--distance");
     case 'm': return hex_parse_int32(optarg, 1, 16, &options->samples, error) || hex_fail_at(error, "--samples");
     case 'b': return hex_parse_int32(optarg, 1, 1000000, &options->bench, error) || hex_fail_at(error, "--bench");
     case 'w': return hex_parse_int32(optarg, 1, 1000000, &options->wait, error) || hex_fail_at(error, "--wait");
@@ -99,19 +103,31 @@ static bool take_option(hex_view_options *options, int option, hex_error *error)
 }
 
 bool hex_view_options_init(hex_view_options *options, int count, char **arguments, hex_error *error) {
-    static const struct option known[] = {
-        {"socket", required_argument, NULL, 'S'},     {"screenshot", required_argument, NULL, 'o'},
-        {"size", required_argument, NULL, 's'},       {"camera", required_argument, NULL, 'c'},
-        {"samples", required_argument, NULL, 'm'},    {"wait", required_argument, NULL, 'w'},
-        {"bench", required_argument, NULL, 'b'},      {"log-meshes", no_argument, NULL, 'l'},
-        {"mode", required_argument, NULL, 'M'},       {"cut", required_argument, NULL, 'C'},
-        {"interface", no_argument, NULL, 'i'},        {"no-interface", no_argument, NULL, 'I'},
-        {"scale", required_argument, NULL, 'z'},      {"record", required_argument, NULL, 'r'},
-        {"frames", required_argument, NULL, 'n'},     {"orbit", required_argument, NULL, 'O'},
-        {"ticks", required_argument, NULL, 't'},      {"fps", required_argument, NULL, 'f'},
-        {"glaze", required_argument, NULL, 'g'},      {"gles", no_argument, NULL, 'e'},
-        {"help", no_argument, NULL, HEX_HELP_OPTION}, {0}};
-    *options = (hex_view_options){.width = 1280, .height = 720, .wait = -1, .ticks = -1, .glaze = -1};
+    static const struct option known[] = {{"socket", required_argument, NULL, 'S'},
+                                          {"screenshot", required_argument, NULL, 'o'},
+                                          {"size", required_argument, NULL, 's'},
+                                          {"camera", required_argument, NULL, 'c'},
+                                          {"samples", required_argument, NULL, 'm'},
+                                          {"wait", required_argument, NULL, 'w'},
+                                          {"bench", required_argument, NULL, 'b'},
+                                          {"log-meshes", no_argument, NULL, 'l'},
+                                          {"mode", required_argument, NULL, 'M'},
+                                          {"cut", required_argument, NULL, 'C'},
+                                          {"interface", no_argument, NULL, 'i'},
+                                          {"no-interface", no_argument, NULL, 'I'},
+                                          {"scale", required_argument, NULL, 'z'},
+                                          {"record", required_argument, NULL, 'r'},
+                                          {"frames", required_argument, NULL, 'n'},
+                                          {"orbit", required_argument, NULL, 'O'},
+                                          {"ticks", required_argument, NULL, 't'},
+                                          {"fps", required_argument, NULL, 'f'},
+                                          {"glaze", required_argument, NULL, 'g'},
+                                          {"gles", no_argument, NULL, 'e'},
+                                          {"distance", required_argument, NULL, 'd'},
+                                          {"help", no_argument, NULL, HEX_HELP_OPTION},
+                                          {0}};
+    *options = (hex_view_options){
+        .width = 1280, .height = 720, .distance = HEX_USUAL_DISTANCE, .wait = -1, .ticks = -1, .glaze = -1};
     for (int option = 0; (option = hex_next_option(count, arguments, known, error)) != HEX_NO_MORE_OPTIONS;)
         if (!take_option(options, option, error)) return false;
     if (options->record && options->screenshot) return hex_fail(error, "give --record or --screenshot, not both");

@@ -34,13 +34,21 @@ static void name_maps(GLuint program) {
         glUniform1i(glGetUniformLocation(program, maps[unit]), unit);
 }
 
-bool hex_passes_init(hex_passes *passes, hex_error *error) {
-    *passes = (hex_passes){0};
-    for (int i = 0; i < HEX_PROGRAMS; i++) {
-        passes->programs[i] =
-            hex_program_create_variant(sources[i].vertex_file, sources[i].fragment_file, sources[i].defines, error);
-        if (!passes->programs[i]) return false;
-        name_maps(passes->programs[i]);
+static GLuint build(const hex_passes *passes, hex_program_name name, const char *kind, const char *state,
+                    hex_error *error) {
+    char *all = hex_format("%s%s%s%s", passes->has_rim ? "#define RIM\n" : "", sources[name].defines, kind, state);
+    const GLuint program =
+        hex_program_create_variant(sources[name].vertex_file, sources[name].fragment_file, all, error);
+    free(all);
+    if (program) name_maps(program);
+    return program;
+}
+
+bool hex_passes_init(hex_passes *passes, bool has_rim, hex_error *error) {
+    *passes = (hex_passes){.has_rim = has_rim};
+    for (hex_program_name name = 0; name < HEX_PROGRAMS; name++) {
+        passes->programs[name] = build(passes, name, "", "", error);
+        if (!passes->programs[name]) return false;
     }
     return true;
 }
@@ -49,6 +57,21 @@ void hex_passes_finish(hex_passes *passes) {
     for (int i = 0; i < HEX_PROGRAMS; i++) glDeleteProgram(passes->programs[i]);
     for (size_t i = 0; i < passes->wet.count; i++) glDeleteProgram(passes->wet.items[i].program);
     free(passes->wet.items);
+}
+
+static void tell_rim(const hex_passes *passes, GLuint program) {
+    const hex_frame *frame = passes->frame;
+    const vec4 *to_clip = passes->view.to_clip;
+    const float sides[2] = {(float)frame->width, (float)frame->height};
+    mat3 to_sight = {[2] = {to_clip[0][3], to_clip[1][3], to_clip[2][3]}};
+    for (int axis = 0; axis < 2; axis++) {
+        vec3 along = {to_clip[0][axis], to_clip[1][axis], to_clip[2][axis]};
+        glm_vec3_divs(along, glm_vec3_norm2(along), along);
+        glm_vec3_scale(along, 2 / sides[axis], to_sight[axis]);
+        glm_vec3_sub(to_sight[2], along, to_sight[2]);
+    }
+    glUniformMatrix3fv(glGetUniformLocation(program, "to_sight"), 1, GL_FALSE, to_sight[0]);
+    glUniform3f(glGetUniformLocation(program, "rim_circle"), frame->rim.x, frame->rim.z, 1 / frame->rim.radius);
 }
 
 static GLuint use(hex_passes *passes, GLuint program) {
@@ -69,6 +92,7 @@ static GLuint use(hex_passes *passes, GLuint program) {
     glUniform1i(glGetUniformLocation(program, "diagram"), frame->diagram);
     glUniform4fv(glGetUniformLocation(program, "bath"), 1, frame->bath.color);
     glUniform2f(glGetUniformLocation(program, "bath_kind"), frame->bath.liquid, frame->bath.glow);
+    if (passes->has_rim) tell_rim(passes, program);
     return program;
 }
 
@@ -95,13 +119,8 @@ static GLuint wet_program(hex_passes *passes, hex_wet_name name, const char *def
     for (size_t i = 0; i < passes->wet.count; i++)
         if (passes->wet.items[i].defines == defines && passes->wet.items[i].name == name)
             return passes->wet.items[i].program;
-    hex_program_name dry = kinds[name].dry;
-    char *all = hex_format("%s%s%s", sources[dry].defines, kinds[name].defines, defines);
-    GLuint program =
-        hex_program_create_variant(sources[dry].vertex_file, sources[dry].fragment_file, all, &passes->refusal);
-    free(all);
+    const GLuint program = build(passes, kinds[name].dry, kinds[name].defines, defines, &passes->refusal);
     passes->refused |= !program;
-    if (program) name_maps(program);
     *HEX_PUSH(passes->wet) = (hex_wet_variant){defines, name, program};
     return program;
 }

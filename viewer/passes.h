@@ -42,6 +42,7 @@ typedef struct hex_wet_variant {
 typedef struct hex_passes {
     GLuint programs[HEX_PROGRAMS];
     HEX_ARRAY(hex_wet_variant) wet;
+    bool has_rim; /* the programs are built for frames that have one */
     bool refused; /* one of those, for this cause */
     hex_error refusal;
     /* Of the frame that is being drawn: */
@@ -56,7 +57,7 @@ typedef struct hex_passes {
 } hex_passes;
 
 /* Finish it even if this fails. */
-bool hex_passes_init(hex_passes *passes, hex_error *error);
+bool hex_passes_init(hex_passes *passes, bool has_rim, hex_error *error);
 void hex_passes_finish(hex_passes *passes);
 
 /* Makes the program current, and gives it the frame's uniforms. */

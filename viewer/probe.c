@@ -13,7 +13,7 @@ static const double LINGERING = 1;
 
 void hex_probe_init(hex_probe *probe, hex_mirror *mirror) {
     const int32_t count = mirror->replica->grid.count;
-    *probe = (hex_probe){.mirror = mirror, .sounded = hex_new((size_t)count, sizeof *probe->sounded)};
+    *probe = (hex_probe){.mirror = mirror, .changes = 1, .sounded = hex_new((size_t)count, sizeof *probe->sounded)};
     hex_dirty_init(&probe->wanted, count);
 }
 
@@ -32,7 +32,7 @@ static bool is_needed(const hex_probe *probe) {
 void hex_probe_note_change(hex_probe *probe) {
     probe->stale = is_needed(probe);
     probe->changed = hex_seconds();
-    if (mode_of(probe) == HEX_MODE_STRESS) memset(probe->sounded, 0, (size_t)probe->mirror->replica->grid.count);
+    probe->changes++;
 }
 
 void hex_probe_note_move(hex_probe *probe) {
@@ -65,9 +65,9 @@ static bool has_liquid(const hex_replica *replica, const hex_chunk *chunk) {
 
 static void find_wanted(hex_probe *probe) {
     const hex_replica *replica = probe->mirror->replica;
-    for (int32_t chunk = 0; chunk < replica->grid.count; chunk++)
-        if (!probe->sounded[chunk] && !hex_mesh_is_blank(replica, &probe->mirror->chart, chunk) &&
-            has_liquid(replica, &replica->chunks[chunk]))
+    FOR_CHUNKS (chunk, &replica->span, &replica->grid)
+        if (probe->sounded[chunk] != probe->changes && hex_holdings_show(&probe->mirror->holdings, chunk) &&
+            !hex_mesh_is_blank(replica, &probe->mirror->chart, chunk) && has_liquid(replica, &replica->chunks[chunk]))
             hex_dirty_mark(&probe->wanted, chunk, HEX_DIRTY_CELLS);
 }
 
@@ -81,12 +81,28 @@ static bool ask_for_depths(hex_probe *probe, hex_client *client, hex_error *erro
     unsigned reasons = 0;
     while (probe->unanswered < MOST_UNANSWERED && hex_dirty_take(&probe->wanted, &chunk, &reasons)) {
         const hex_point at = hex_grid_origin(&probe->mirror->replica->grid, chunk);
-        probe->sounded[chunk] = true;
+        probe->sounded[chunk] = probe->changes;
         json_t *params = json_pack("{s:s, s:[iiiiii]}", "name", "stress", "box", at.x, at.y, at.z, at.x + CHUNK_X - 1,
                                    at.y + CHUNK_Y - 1, at.z + CHUNK_Z - 1);
         if (!call(probe, client, FIRST_FIELD_ID + chunk, "field", params, error)) return false;
     }
     return true;
+}
+
+/* The far corner of the box of cells that `activity` is asked for. */
+static hex_point last_asked(const hex_probe *probe) {
+    const hex_point size = probe->mirror->replica->grid.size;
+    return (hex_point){HEX_MIN(probe->asked.end_x * CHUNK_X, size.x) - 1, size.y - 1,
+                       HEX_MIN(probe->asked.end_z * CHUNK_Z, size.z) - 1};
+}
+
+static bool ask_for_activity(hex_probe *probe, hex_client *client, hex_error *error) {
+    const hex_replica *replica = probe->mirror->replica;
+    probe->asked = replica->span.end_x ? replica->span : (hex_span){0, 0, 1, 1};
+    const hex_point last = last_asked(probe);
+    json_t *params =
+        json_pack("{s:[iiiiii]}", "box", probe->asked.x * CHUNK_X, 0, probe->asked.z * CHUNK_Z, last.x, last.y, last.z);
+    return call(probe, client, ACTIVITY_ID, "activity", params, error);
 }
 
 static bool begin_round(hex_probe *probe, hex_client *client, hex_error *error) {
@@ -95,7 +111,7 @@ static bool begin_round(hex_probe *probe, hex_client *client, hex_error *error) 
     probe->stale = probe->urgent = false;
     if (!probe->following && !call(probe, client, FOLLOW_ID, "follow", NULL, error)) return false;
     probe->following = true;
-    if (mode_of(probe) != HEX_MODE_STRESS) return call(probe, client, ACTIVITY_ID, "activity", NULL, error);
+    if (mode_of(probe) != HEX_MODE_STRESS) return ask_for_activity(probe, client, error);
     find_wanted(probe);
     probe->due = probe->began + LEAST_GAP;
     probe->awaited &= probe->unanswered || probe->wanted.count;
@@ -104,7 +120,7 @@ static bool begin_round(hex_probe *probe, hex_client *client, hex_error *error) 
 
 bool hex_probe_ask(hex_probe *probe, hex_client *client, int *patience, hex_error *error) {
     *patience = -1;
-    if (probe->stale && !probe->mirror->missing && !probe->unanswered && !probe->wanted.count) {
+    if (probe->stale && probe->mirror->ready && !probe->unanswered && !probe->wanted.count) {
         const double left = probe->urgent ? 0 : probe->due - hex_seconds();
         if (left > 0)
             *patience = (int)(left * 1000) + 1;
@@ -141,7 +157,9 @@ static bool read_depths(hex_mirror *mirror, int32_t chunk, json_t *result) {
         if (depth > HEX_MAX_STRESS) return false;
         depths[cell] = (uint8_t)depth;
     }
-    if (mirror->chart.lens.mode != HEX_MODE_STRESS || (*kept && memcmp(*kept, depths, sizeof depths) == 0)) return true;
+    if (mirror->chart.lens.mode != HEX_MODE_STRESS || !hex_holdings_show(&mirror->holdings, chunk) ||
+        (*kept && memcmp(*kept, depths, sizeof depths) == 0))
+        return true;
     free(*kept);
     *kept = hex_copy(depths, sizeof depths);
     hex_dirty_mark(&mirror->replica->dirty, chunk, HEX_DIRTY_BORDER);
@@ -149,34 +167,37 @@ static bool read_depths(hex_mirror *mirror, int32_t chunk, json_t *result) {
 }
 
 static bool read_states(hex_probe *probe, const json_t *awake, uint64_t tick) {
+    enum { LISTED = 0x80 }; /* in a state, for as long as this takes */
     hex_mirror *mirror = probe->mirror;
-    const int32_t count = mirror->replica->grid.count;
-    uint8_t *states = hex_new((size_t)count, 1);
+    const hex_grid *grid = &mirror->replica->grid;
+    uint8_t *states = mirror->chart.states;
     bool sound = json_is_array(awake);
     for (size_t i = 0; sound && i < json_array_size(awake); i++) {
         const json_int_t chunk = json_integer_value(json_array_get(awake, i));
-        sound = json_is_integer(json_array_get(awake, i)) && chunk >= 0 && chunk < count;
-        if (sound) states[chunk] = HEX_CHUNK_AWAKE;
+        sound = json_is_integer(json_array_get(awake, i)) && chunk >= 0 && chunk < grid->count &&
+                hex_span_holds(&probe->asked, grid, (int32_t)chunk);
+        if (sound) states[chunk] |= LISTED;
     }
     /* In a paused world the last changes stay on show, until a tick passes that makes none. */
     uint64_t from = probe->ticking ? probe->dirty_from : UINT64_MAX;
     if (probe->paused ? tick == mirror->tick : probe->ticking && hex_seconds() < probe->changed + LINGERING)
         from = HEX_MIN(from, mirror->batches);
-    from = HEX_MAX(from, mirror->whole_at + 1);
+    from = HEX_MAX(from, 1);
     probe->dirty_from = mirror->batches + 1;
-    for (int32_t chunk = 0; sound && chunk < count; chunk++) {
-        if (mirror->changed_in[chunk] >= from) states[chunk] |= HEX_CHUNK_DIRTY;
-        if (states[chunk] != mirror->chart.states[chunk])
-            hex_dirty_mark(&mirror->replica->dirty, chunk, HEX_DIRTY_BORDER);
-        mirror->chart.states[chunk] = states[chunk];
+    FOR_CHUNKS (chunk, &probe->asked, grid) {
+        const uint8_t state =
+            (states[chunk] & LISTED ? HEX_CHUNK_AWAKE : 0) | (mirror->changed_in[chunk] >= from ? HEX_CHUNK_DIRTY : 0);
+        if (state != (states[chunk] & ~LISTED)) hex_dirty_mark(&mirror->replica->dirty, chunk, HEX_DIRTY_BORDER);
+        states[chunk] = state;
     }
-    free(states);
     return sound;
 }
 
-static bool read_rates(hex_mirror *mirror, const json_t *runs) {
-    const hex_point tiles = mirror->chart.tiles;
-    const int32_t count = tiles.x * tiles.y * tiles.z;
+static bool read_rates(hex_probe *probe, const json_t *runs) {
+    hex_mirror *mirror = probe->mirror;
+    const hex_point first = {probe->asked.x * CHUNK_X, 0, probe->asked.z * CHUNK_Z}, last = last_asked(probe);
+    const int32_t wide = (last.x - first.x) / HEX_RATE_TILE + 1, deep = (last.z - first.z) / HEX_RATE_TILE + 1;
+    const int32_t count = wide * deep * mirror->chart.tiles.y;
     int32_t tile = 0;
     for (size_t i = 0; i < json_array_size(runs); i++) {
         json_int_t length = 0, period = 0;
@@ -184,11 +205,9 @@ static bool read_rates(hex_mirror *mirror, const json_t *runs) {
             length > count - tile || period < 1 || period > UINT32_MAX)
             return false;
         for (const uint8_t rate = hex_rate_value((uint32_t)period); length--; tile++) {
-            if (mirror->chart.rates[tile] == rate) continue;
-            mirror->chart.rates[tile] = rate;
-            const hex_point at = {tile % tiles.x * HEX_RATE_TILE, tile / tiles.x / tiles.z * HEX_RATE_TILE,
-                                  tile / tiles.x % tiles.z * HEX_RATE_TILE};
-            hex_dirty_mark(&mirror->replica->dirty, hex_grid_chunk_of(&mirror->replica->grid, at), HEX_DIRTY_BORDER);
+            const hex_point at = {first.x + tile % wide * HEX_RATE_TILE, tile / wide / deep * HEX_RATE_TILE,
+                                  first.z + tile / wide % deep * HEX_RATE_TILE};
+            hex_chart_set_rate(&mirror->chart, mirror->replica, at, rate);
         }
     }
     return tile == count;
@@ -197,7 +216,7 @@ static bool read_rates(hex_mirror *mirror, const json_t *runs) {
 static bool read_activity(hex_probe *probe, json_t *result) {
     json_int_t tick = 0, tile = 0;
     if (json_unpack(result, "{s:I, s:I}", "tick", &tick, "tile", &tile) != 0 || tile != HEX_RATE_TILE) return false;
-    if (mode_of(probe) == HEX_MODE_RATE) return read_rates(probe->mirror, json_object_get(result, "periods"));
+    if (mode_of(probe) == HEX_MODE_RATE) return read_rates(probe, json_object_get(result, "periods"));
     if (mode_of(probe) != HEX_MODE_CHUNKS) return true;
     probe->stale |= probe->ticking; /* a chunk can wake or fall asleep with no cell changing */
     return read_states(probe, json_object_get(result, "awake"), (uint64_t)tick);

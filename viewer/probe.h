@@ -18,7 +18,9 @@ typedef struct hex_probe {
     double began, due;   /* times: of the round under way, and before which no other but an urgent one begins */
     double changed;      /* the time of the last change */
     uint64_t dirty_from; /* a chunk shows as dirty if a batch from this number on changed it */
-    bool *sounded;       /* by chunk: its depths were asked for since the world last changed */
+    uint64_t changes;    /* of the world, from 1 */
+    uint64_t *sounded;   /* by chunk: what `changes` was when its depths were last asked for */
+    hex_span asked;      /* of the last call of `activity` */
     hex_dirty wanted;    /* the chunks whose depths this round has yet to ask for */
 } hex_probe;
 

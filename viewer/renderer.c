@@ -36,7 +36,7 @@ hex_renderer *hex_renderer_create(int samples, hex_error *error) {
     hex_targets_init(&renderer->targets, samples);
     renderer->clouds = hex_clouds_create(samples <= 1);
     glGenVertexArrays(1, &renderer->empty_array);
-    if (hex_passes_init(&renderer->passes, error)) return renderer;
+    if (hex_passes_init(&renderer->passes, false, error)) return renderer;
     hex_renderer_destroy(renderer);
     return NULL;
 }
@@ -203,7 +203,9 @@ static void start_frame(hex_renderer *renderer, const hex_frame *frame) {
     glEnable(GL_CULL_FACE);
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
-    hex_shadows_update(&renderer->shadows, frame->geometry, frame->camera, passes->programs[HEX_DEPTH_PROGRAM]);
+    hex_shadows_update(&renderer->shadows, frame->geometry, frame->camera, &frame->rim,
+                       passes->programs[HEX_DEPTH_PROGRAM]);
+    hex_geometry_confine(frame->geometry, &frame->rim);
     hex_bench_lap(frame->bench, "shadows");
 
     float *extent = passes->extent;
@@ -211,8 +213,9 @@ static void start_frame(hex_renderer *renderer, const hex_frame *frame) {
     hex_camera camera = *frame->camera;
     for (int axis = 0; axis < 3; axis++) camera.target[axis] += frame->bath.nudge[axis];
     passes->frame = frame;
-    passes->view = hex_camera_view(&camera, (float)frame->width / (float)frame->height, extent);
-    passes->haze_distance = fmaxf(900, 3 * glm_vec3_norm(extent));
+    passes->view = hex_camera_view(&camera, (float)frame->width / (float)frame->height, extent, &frame->rim);
+    passes->haze_distance =
+        fmaxf(900, 3 * (frame->rim.radius > 0 ? fmaxf(frame->rim.radius, camera.distance) : glm_vec3_norm(extent)));
     vec4 *to_clip = passes->view.to_clip;
     passes->inverted = frame->only_shown;
     for (int column = 0; passes->inverted && column < 4; column++) to_clip[column][1] *= -1;
@@ -226,6 +229,10 @@ bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error
     hex_targets *targets = &renderer->targets;
     hex_view *view = &renderer->passes.view;
     if (!hex_targets_resize(targets, frame->width, frame->height, error)) return false;
+    if (renderer->passes.has_rim != (frame->rim.radius > 0)) {
+        hex_passes_finish(&renderer->passes);
+        if (!hex_passes_init(&renderer->passes, frame->rim.radius > 0, error)) return false;
+    }
     start_frame(renderer, frame);
     draw_opaque(renderer);
 

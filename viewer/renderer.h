@@ -18,6 +18,7 @@ typedef struct hex_frame {
     /* No one will read it or draw over it before it is presented. So it may be drawn top row first, as a window is
      * stored, which makes presenting it a plain copy. */
     bool only_shown;
+    hex_rim rim;
     hex_bath bath;
     int offing; /* as from hex_offing_depth */
     const hex_glaze *glaze;

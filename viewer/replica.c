@@ -8,6 +8,8 @@ hex_replica *hex_replica_create(const hex_grid *grid) {
     hex_replica *replica = hex_new(1, sizeof *replica);
     replica->grid = *grid;
     replica->chunks = hex_new((size_t)grid->count, sizeof *replica->chunks);
+    replica->lacking = hex_new((size_t)hex_stack_count(grid), sizeof *replica->lacking);
+    replica->span = hex_whole_span(grid);
     hex_dirty_init(&replica->dirty, grid->count);
     return replica;
 }
@@ -16,6 +18,7 @@ void hex_replica_destroy(hex_replica *replica) {
     if (!replica) return;
     for (int32_t index = 0; index < replica->grid.count; index++) hex_chunk_fill(&replica->chunks[index], 0);
     hex_dirty_finish(&replica->dirty);
+    free(replica->lacking);
     free(replica->chunks);
     free(replica);
 }
@@ -50,8 +53,7 @@ static bool read_look(json_t *block, json_int_t *id, hex_look *look, hex_error *
 }
 
 static void mark_all(hex_replica *replica) {
-    for (int32_t index = 0; index < replica->grid.count; index++)
-        hex_dirty_mark(&replica->dirty, index, HEX_DIRTY_CELLS);
+    FOR_CHUNKS (index, &replica->span, &replica->grid) hex_dirty_mark(&replica->dirty, index, HEX_DIRTY_CELLS);
 }
 
 bool hex_replica_set_looks(hex_replica *replica, const json_t *blocks, hex_error *error) {

@@ -7,6 +7,7 @@
 #include "base/chunk.h"
 #include "base/dirty.h"
 #include "base/error.h"
+#include "wire/region.h"
 
 /* A gas has no faces, whatever its opacity. */
 typedef enum hex_sight { HEX_FACELESS, HEX_SEE_THROUGH, HEX_OPAQUE } hex_sight;
@@ -29,11 +30,14 @@ typedef struct hex_dye {
 typedef struct hex_replica {
     hex_grid grid;
     hex_chunk *chunks;
-    hex_dirty dirty; /* the chunks to mesh again */
+    int32_t *lacking; /* by stack: how many of its chunks are not here, and read as air */
+    hex_span span;    /* holds the stacks that lack none */
+    hex_dirty dirty;  /* the chunks to mesh again */
     hex_look looks[HEX_NO_BLOCK + 1];
     hex_dye dyes[16]; /* by the four bits of an id */
 } hex_replica;
 
+/* All air, with nothing lacking. */
 hex_replica *hex_replica_create(const hex_grid *grid);
 void hex_replica_destroy(hex_replica *replica);
 
@@ -42,6 +46,11 @@ uint64_t hex_replica_cell(const hex_replica *replica, hex_point at);
 
 static inline const hex_look *hex_replica_look(const hex_replica *replica, hex_point at) {
     return &replica->looks[hex_replica_cell(replica, at) & HEX_NO_BLOCK];
+}
+
+/* For a cell at any height over the world's floor. */
+static inline bool hex_replica_has_column(const hex_replica *replica, hex_point at) {
+    return !replica->lacking[hex_grid_chunk_of(&replica->grid, (hex_point){at.x, 0, at.z})];
 }
 
 /* Takes the daemon's list of blocks. If a known block's look changes, every chunk becomes dirty. */

@@ -127,16 +127,29 @@ static bool read_grid(json_t *result, hex_grid *grid, hex_error *error) {
 bool hex_session_subscribe(hex_session *self) {
     int code = 0;
     hex_grid grid;
-    json_t *result =
-        hex_client_call(&self->client, "subscribe", json_pack("{s:b}", "glaze", true), &code, &self->error);
+    /* The world's size is not yet known, so the region starts at its middle. */
+    const int32_t distance = hex_observer_distance(self->observer);
+    json_t *params = json_pack("{s:b, s:i}", "glaze", true, "distance", distance + HEX_LEAD + HEX_RING);
+    json_t *result = hex_client_call(&self->client, "subscribe", params, &code, &self->error);
     bool sound = result && read_grid(result, &grid, &self->error);
     json_decref(result);
     if (!sound) return false;
-    self->mirror = hex_mirror_create(&grid, self->mailbox, self->log_meshes);
+    self->mirror = hex_mirror_create(&grid, hex_range_of(&grid, NULL, distance), self->mailbox, self->log_meshes);
     hex_probe_init(&self->probe, self->mirror);
     post_status(self);
     hex_observer_repeat(self->observer);
     return true;
+}
+
+static bool follow_camera(hex_session *self) {
+    hex_mirror *mirror = self->mirror;
+    const hex_range range = hex_observer_range(self->observer, &mirror->replica->grid);
+    hex_probe_note_move(&self->probe);
+    if (!hex_range_has_strayed(&mirror->range, &range)) return true;
+    hex_mirror_set_range(mirror, range);
+    json_t *params = json_pack("{s:[ii], s:i}", "around", range.circle.x, range.circle.z, "distance",
+                               range.circle.radius + HEX_LEAD + HEX_RING);
+    return hex_client_send(&self->client, 0, "region", params, &self->error);
 }
 
 static bool advance_sync(hex_session *self) {
@@ -164,7 +177,7 @@ bool hex_session_step(hex_session *self) {
     if (!hex_probe_ask(&self->probe, &self->client, &patience, &self->error)) return false;
 
     /* The ack comes first, as the chunks that a round of probes recolours could otherwise keep it back for ever. */
-    if (self->owes_ack && (mirror->missing || (self->shown && hex_mailbox_is_drained(self->mailbox)))) {
+    if (self->owes_ack && (!mirror->ready || (self->shown && hex_mailbox_is_drained(self->mailbox)))) {
         self->owes_ack = false;
         if (!hex_client_send(&self->client, 0, "ack", NULL, &self->error)) return false;
     }
@@ -179,7 +192,7 @@ bool hex_session_step(hex_session *self) {
     self->mailbox->idle_since = hex_seconds();
     if (!hex_observer_report(self->observer, &self->client, self->mailbox->bell, patience, &stirring, &self->error))
         return false;
-    if (stirring.moved) hex_probe_note_move(&self->probe);
+    if (stirring.moved && !follow_camera(self)) return false;
     return !stirring.readable || take_message(self);
 }
 

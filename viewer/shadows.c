@@ -7,6 +7,9 @@ enum { SIZE = 2048, FEWEST_TEXELS = 4 }; /* to a cell, if a thrifty map is to ha
 
 /* In a larger world, shadows are drawn only this far from what the camera looks at. */
 static const float RADIUS = 224;
+/* With a rim they reach well into its haze, up to this far. */
+static const float RIM_RADIUS = 352;
+static const float STEP = 32; /* cells, by which the map moves and grows */
 
 void hex_shadows_init(hex_shadows *shadows, bool thrifty) {
     *shadows = (hex_shadows){.frame = hex_make_depth_frame(), .thrifty = thrifty};
@@ -29,14 +32,17 @@ void hex_shadows_finish(hex_shadows *shadows) {
 }
 
 /* Returns whether the map has moved. It does so in coarse steps, since it must then be drawn anew. */
-static bool aim(hex_shadows *shadows, const hex_geometry *geometry, const hex_camera *camera) {
+static bool aim(hex_shadows *shadows, const hex_geometry *geometry, const hex_camera *camera, const hex_rim *rim) {
     vec3 extent, middle, source;
     hex_geometry_extent(geometry, extent);
     extent[1] = ceilf(extent[1] / 32) * 32;
     glm_vec3_scale(extent, 0.5F, middle);
     float depth = glm_vec3_norm(extent) + 2, radius = fminf(depth / 2, RADIUS);
-    for (int axis = 0; depth / 2 > RADIUS && axis < 3; axis++)
-        middle[axis] = roundf(glm_clamp(camera->target[axis], 0, extent[axis]) / 32) * 32;
+    const bool follows = depth / 2 > RADIUS || rim->radius > 0;
+    if (rim->radius > 0) radius = fminf(ceilf((rim->radius + extent[1] / 2) / STEP + 1) * STEP, RIM_RADIUS);
+    for (int axis = 0; follows && axis < 3; axis++)
+        middle[axis] = roundf(glm_clamp(camera->target[axis], 0, extent[axis]) / STEP) * STEP;
+    if (rim->radius > 0) middle[1] = extent[1] / 2;
     resize(shadows, shadows->thrifty && 2 * radius * FEWEST_TEXELS <= SIZE / 2.0F ? SIZE / 2 : SIZE);
     mat4 projection, to_sun, to_clip,
         halve = {{0.5F, 0, 0, 0}, {0, 0.5F, 0, 0}, {0, 0, 0.5F, 0}, {0.5F, 0.5F, 0.5F, 1}};
@@ -52,9 +58,10 @@ static bool aim(hex_shadows *shadows, const hex_geometry *geometry, const hex_ca
     return moved;
 }
 
-void hex_shadows_update(hex_shadows *shadows, hex_geometry *geometry, const hex_camera *camera, GLuint program) {
+void hex_shadows_update(hex_shadows *shadows, hex_geometry *geometry, const hex_camera *camera, const hex_rim *rim,
+                        GLuint program) {
     hex_box changed, part = {{{0, 0, 0}, {1, 1, 1}}};
-    bool any = hex_geometry_take_changes(geometry, &changed), moved = aim(shadows, geometry, camera);
+    bool any = hex_geometry_take_changes(geometry, &changed), moved = aim(shadows, geometry, camera, rim);
     if (!any && !moved) return;
     if (!moved) glm_aabb_transform(changed.corners, shadows->to_map, part.corners);
 
@@ -81,6 +88,8 @@ void hex_shadows_update(hex_shadows *shadows, hex_geometry *geometry, const hex_
     glUseProgram(program);
     glUniformMatrix4fv(glGetUniformLocation(program, "to_clip"), 1, GL_FALSE, shadows->to_clip[0]);
     vec3 source;
+    /* It holds all that is meshed, since the rim moves without it. */
+    hex_geometry_confine(geometry, &(hex_rim){rim->x, rim->z, rim->radius > 0 ? rim->radius + 4 * STEP : 0});
     glm_vec3_scale(HEX_SUN, 1e6F, source);
     hex_geometry_find(geometry, HEX_OPAQUE_LAYER, crop, source);
     hex_geometry_draw(geometry, &(hex_pass){HEX_OPAQUE_LAYER, (1U << HEX_LID_GROUP) - 1, .program = program}, source);

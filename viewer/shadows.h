@@ -19,7 +19,9 @@ typedef struct hex_shadows {
 void hex_shadows_init(hex_shadows *shadows, bool thrifty);
 void hex_shadows_finish(hex_shadows *shadows);
 
-/* Draws again that part of the map in which an opaque block has changed, or all of it if the camera has gone far. */
-void hex_shadows_update(hex_shadows *shadows, hex_geometry *geometry, const hex_camera *camera, GLuint program);
+/* Draws again that part of the map in which an opaque block has changed, or all of it if the camera has gone far.
+ * The geometry must be confined again afterwards. */
+void hex_shadows_update(hex_shadows *shadows, hex_geometry *geometry, const hex_camera *camera, const hex_rim *rim,
+                        GLuint program);
 
 #endif

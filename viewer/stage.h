@@ -26,8 +26,12 @@ typedef struct hex_stage {
 
     hex_lens lens;
     hex_camera camera;
-    hex_point size;    /* of the world that the camera was set for */
-    int width, height; /* of a frame, in pixels */
+    int32_t distance;   /* the view distance, in cells */
+    hex_range clearing; /* in which all is on the GPU */
+    bool landing;       /* the camera waits for the ground in the middle of a wide world */
+    bool filling;       /* a new world has yet to come as far as the distance */
+    hex_point size;     /* of the world that the camera was set for */
+    int width, height;  /* of a frame, in pixels */
     bool has_camera, has_world;
     bool only_shown; /* as in hex_frame */
     bool stale;      /* the last frame no longer shows what there is to see */
@@ -40,9 +44,12 @@ void hex_stage_finish(hex_stage *stage);
 
 void hex_stage_take_news(hex_stage *stage);
 void hex_stage_set_lens(hex_stage *stage, hex_lens lens);
+/* It is kept within the limits. */
+void hex_stage_set_distance(hex_stage *stage, int32_t distance);
+hex_rim hex_stage_rim(const hex_stage *stage);
 /* The cells that the eye is in, and that it orbits. */
 hex_standpoint hex_stage_standpoint(const hex_stage *stage);
-/* Moves the camera so that it sees the whole world. */
+/* Moves the camera so that it sees the whole world, or the middle of one that is wider than the distance. */
 void hex_stage_frame_world(hex_stage *stage);
 /* Lets time pass for what moves in the viewer alone. Returns whether anything still does. */
 bool hex_stage_advance(hex_stage *stage, double seconds);

@@ -64,16 +64,28 @@ void hex_glaze_obey(hex_glaze *glaze, const hex_orders *orders) {
 
 static bool is_flowing(const hex_glaze *glaze) { return glaze->film && !hex_area_is_empty(glaze->film->moving); }
 
-/* In a world too wide to cover, the ground lies round the first pour, and until then round the middle. */
+void hex_glaze_roam(hex_glaze *glaze, const hex_column *column) {
+    glaze->roams = column;
+    if (column) glaze->sight = *column;
+}
+
+static bool has_strayed(const hex_glaze *glaze) {
+    return glaze->roams && !glaze->film &&
+           HEX_MAX(abs(glaze->sight.x - glaze->laid_at.x), abs(glaze->sight.z - glaze->laid_at.z)) > HEX_GROUND_X / 4;
+}
+
+/* In a world too wide to cover, the ground lies round the first pour, and until then round the middle or the camera. */
 static void lay_ground(hex_glaze *glaze, const hex_replica *replica) {
     const hex_point size = replica->grid.size;
     const bool first_pour = !glaze->film && glaze->ladles.count,
                too_wide = size.x > HEX_GROUND_X || size.z > HEX_GROUND_Z;
-    if (glaze->ground && ((first_pour && too_wide) || memcmp(&size, &glaze->ground->size, sizeof size) != 0))
+    if (glaze->ground &&
+        (((first_pour || has_strayed(glaze)) && too_wide) || memcmp(&size, &glaze->ground->size, sizeof size) != 0))
         hex_glaze_forget_world(glaze);
     if (glaze->ground || (!glaze->ladles.count && glaze->settings.sheen <= 0)) return;
-    glaze->ground = hex_ground_create(replica, glaze->ladles.count ? glaze->ladles.items[0].pour.stops[0]
-                                                                   : (hex_column){size.x / 2, size.z / 2});
+    glaze->laid_at = glaze->roams ? glaze->sight : (hex_column){size.x / 2, size.z / 2};
+    glaze->ground =
+        hex_ground_create(replica, glaze->ladles.count ? glaze->ladles.items[0].pour.stops[0] : glaze->laid_at);
 }
 
 bool hex_glaze_follow(hex_glaze *glaze, const hex_replica *replica, const int32_t *chunks, size_t count,

@@ -27,6 +27,8 @@ void hex_glaze_obey(hex_glaze *glaze, const hex_orders *orders);
  * beyond the area that it covers; it goes on without those. */
 bool hex_glaze_follow(hex_glaze *glaze, const hex_replica *replica, const int32_t *chunks, size_t count,
                       hex_error *error);
+/* In a world that is not all in view, the column that the camera looks at; or else null. Follow the world next. */
+void hex_glaze_roam(hex_glaze *glaze, const hex_column *column);
 /* Drops all that it knows of the world, but not the pours to come. */
 void hex_glaze_forget_world(hex_glaze *glaze);
 

@@ -47,20 +47,22 @@ static void wet(hex_ground *ground, hex_bed *bed, hex_point at, const survey *jo
     *damp = (hex_damp){bed->dry_at, fminf(damp->low, bed->top), fmaxf(damp->high, bed->top)};
 }
 
-/* No cell of the column has changed from `below` up. */
+/* No cell of the column has changed from `below` up. One that has yet to come is like what lies outside, and
+ * one that has gone stays as it was. */
 static void survey_column(hex_ground *ground, const survey *job, int x, int z, int below) {
     hex_pillar *pillar = &ground->pillars[z * ground->width + x];
     hex_bed *bed = &ground->beds[z * ground->width + x];
     const int old_bed = (int)bed->top;
-    if (below < old_bed) return;
     hex_point at = {ground->first.x + x - 1, below - 1, ground->first.z + z - 1};
+    if (below < old_bed || !hex_replica_has_column(job->replica, at)) return;
+    if (pillar->top == HEX_BEYOND) at.y = ground->size.y - 1;
     const int new_bed = at.y = find_bed(job->replica, at), top = find_surface(job->replica, at);
     const hex_area here = {x, z, x + 1, z + 1};
     if (new_bed != old_bed && bed->dry_at > 0) {
         bed->dry_at = 0;
         ground->new_beds = hex_area_join(ground->new_beds, here);
     }
-    if (pillar->top > old_bed && top == new_bed && new_bed == old_bed && job->drying > 0) {
+    if (pillar->top != HEX_BEYOND && pillar->top > old_bed && top == new_bed && new_bed == old_bed && job->drying > 0) {
         wet(ground, bed, at, job);
         ground->new_beds = hex_area_join(ground->new_beds, here);
     }

@@ -24,6 +24,8 @@ struct hex_glaze {
     int64_t resets;
     bool just_reset; /* the next change of cells is no liquid running */
 
+    bool roams;
+    hex_column sight, laid_at; /* if so: where the camera looks, and where it did when the ground was laid */
     hex_ground *ground;
     hex_film *film;
     HEX_ARRAY(hex_ladle) ladles;

@@ -1,6 +1,8 @@
 // See-through blocks. A liquid hides and darkens what is behind it by how thick it is, and its open surface ripples
 // and mirrors the sky. The result is premultiplied by its alpha. CALM is for liquid with no foam.
 
+#include "rim.glsl"
+
 uniform sampler2D depth_map;
 uniform sampler2D exit_map;
 uniform vec2 world_span; // along x and z
@@ -90,4 +92,5 @@ void main() {
 #ifndef CALM
     if (surface.w > 0.0) pixel = falling();
 #endif
+    pixel = into_nothing(pixel);
 }

@@ -68,6 +68,18 @@ float haze_at(vec3 position) {
     return thickness / (1.0 + thickness);
 }
 
+// How far what is at a place has faded out: 0 well within the view distance, and 1 from its rim on.
+#ifdef RIM
+uniform vec3 rim_circle; // x and z of its middle, and 1 over its radius
+
+float rim_at(vec3 position) {
+    vec2 outward = (position.xz - rim_circle.xy) * rim_circle.z;
+    return smoothstep(0.3, 1.0, dot(outward, outward));
+}
+#else
+#define rim_at(position) 0.0
+#endif
+
 vec3 sky_color(vec3 toward) {
     float height = abs(toward.y);
     vec3 far = toward.y > 0.0 ? vec3(0.14, 0.33, 0.74) : vec3(0.27, 0.42, 0.62);

@@ -17,5 +17,5 @@ void main() {
     // As in clouds.c.
     slope = body.z < 1.5 ? 1.5 * corner / zoom : body.xy / body.z + corner / (body.z - 0.5);
     gl_Position = vec4(slope * zoom, 0.0, 1.0);
-    light = vec4(paint.rgb / 255.0, strength * (1.0 - haze_at(ball.xyz)));
+    light = vec4(paint.rgb / 255.0, strength * (1.0 - haze_at(ball.xyz)) * (1.0 - rim_at(ball.xyz)));
 }

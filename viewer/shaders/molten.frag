@@ -1,6 +1,7 @@
 // A molten block has no bevel: as it cools, a dark crust grows from the middle of each face.
 
 #include "matte.glsl"
+#include "rim.glsl"
 
 in vec4 shaded;
 in vec4 sunlit;
@@ -24,4 +25,5 @@ void main() {
 #ifdef GLAZE
     pixel.rgb = glazed(pixel.rgb, position, normal, 1.0).rgb;
 #endif
+    pixel.rgb = into_sky(pixel.rgb);
 }

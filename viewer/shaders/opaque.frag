@@ -1,6 +1,7 @@
 // Opaque blocks: a shadow, and a bevel that shows each cell's outline.
 
 #include "matte.glsl"
+#include "rim.glsl"
 
 in vec4 shaded;
 in vec4 sunlit;
@@ -34,5 +35,5 @@ void main() {
 #ifdef GLAZE
     shown = glazed(shown, position, normal, sunny).rgb;
 #endif
-    pixel = vec4(shown, 1.0);
+    pixel = vec4(into_sky(shown), 1.0);
 }

@@ -35,6 +35,6 @@ void main() {
     vec3 own = paint.rgb / 255.0;
     vec3 shown = to_screen(mix(own * own * lit, HORIZON, haze_at(ball.xyz)));
     color = mix(shown * 0.96 + (0.5 + 0.5 * shown) * (0.09 * grain - 0.04 + 0.16 * facing), own, diagram ? 1.0 : glow);
-    body = vec4(depth, radius, thickness * fade, detail.x);
+    body = vec4(depth, radius, thickness * fade * (1.0 - rim_at(ball.xyz)), detail.x);
     flame = vec3(glow, taper, (fract(grain * 16.0) - 0.5) * taper);
 }

@@ -1,6 +1,8 @@
 // A liquid's open surface, from inside it. The world above shows through a round window overhead; beyond that the
 // surface mirrors the depths. The result is premultiplied by its alpha.
 
+#include "rim.glsl"
+
 uniform sampler2D exit_map;
 
 in vec4 sight;
@@ -27,4 +29,5 @@ void main() {
     vec4 through = vec4(0.9, 0.98, 1.0, 1.0) * min(0.35 + 0.1 * ripple.x + 0.5 * rim * rim + 0.9 * glare, 1.0);
     vec4 shown = mix(vec4(mirrored, 1.0), through, window);
     pixel = mix(shown, vec4(0.8, 0.92, 0.97, 1.0), 0.6 * sight.w) * (own ? surface.x : 0.0);
+    pixel = into_nothing(pixel);
 }

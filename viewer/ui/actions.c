@@ -39,6 +39,8 @@ static const binding bindings[] = {{SDLK_SPACE, SDL_SCANCODE_SPACE, 0, HEX_PAUSE
                                    {SDLK_x, SDL_SCANCODE_X, 0, HEX_FLIP_CUT},
                                    {SDLK_UP, SDL_SCANCODE_PAGEUP, REPEATS, HEX_RAISE_CUT},
                                    {SDLK_DOWN, SDL_SCANCODE_PAGEDOWN, REPEATS, HEX_LOWER_CUT},
+                                   {SDLK_f, SDL_SCANCODE_F, SHIFT, HEX_SEE_LESS_FAR},
+                                   {SDLK_f, SDL_SCANCODE_F, 0, HEX_SEE_FARTHER},
                                    {SDLK_HOME, SDL_SCANCODE_HOME, 0, HEX_GO_HOME},
                                    {SDLK_p, SDL_SCANCODE_P, 0, HEX_SHOOT},
                                    {SDLK_F12, SDL_SCANCODE_F12, 0, HEX_SHOOT},
@@ -130,6 +132,12 @@ static void change_lens(hex_stage *stage, hex_action action) {
     hex_stage_set_lens(stage, lens);
 }
 
+static void change_distance(hex_hands *hands, bool farther) {
+    hex_stage *stage = hands->stage;
+    hex_stage_set_distance(stage, farther ? stage->distance * 5 / 4 : (stage->distance * 4 + 4) / 5);
+    hex_desk_note(&hands->desk, HEX_NEWS_TONE, "View distance: %d cells", stage->distance);
+}
+
 static void toggle_drawer(hex_hands *hands, hex_drawer drawer) {
     hands->drawer = hands->drawer == drawer && !hands->hidden ? HEX_NO_DRAWER : drawer;
     hands->drawer_scroll.offset = 0;
@@ -186,6 +194,8 @@ void hex_act(hex_hands *hands, hex_action action) {
     case HEX_SHOW_RULES: toggle_drawer(hands, HEX_RULES_DRAWER); break;
     case HEX_SHOW_VIEWS: toggle_drawer(hands, HEX_VIEW_DRAWER); break;
     case HEX_NEXT_CUT: hex_cut_along(hands, (hex_axis)((hands->stage->lens.cut.axis + 1) % (HEX_AXIS_Z + 1))); break;
+    case HEX_SEE_FARTHER:
+    case HEX_SEE_LESS_FAR: change_distance(hands, action == HEX_SEE_FARTHER); break;
     case HEX_GO_HOME: hex_stage_frame_world(hands->stage); break;
     case HEX_SHOOT:
         hands->recorder->shot = hands->modifiers & KMOD_SHIFT ? HEX_FULL_SHOT : HEX_CLEAN_SHOT;

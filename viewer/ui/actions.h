@@ -28,6 +28,8 @@ typedef enum hex_action {
     HEX_FLIP_CUT,
     HEX_RAISE_CUT,
     HEX_LOWER_CUT,
+    HEX_SEE_FARTHER,
+    HEX_SEE_LESS_FAR,
     HEX_GO_HOME,
     HEX_SHOOT,
     HEX_RECORD,

@@ -39,11 +39,17 @@ typedef struct walk {
     const hex_look *medium; /* of the cell at the eye, for as long as the ray has met nothing else */
 } walk;
 
+static bool is_drawn(const hex_sights *sights, hex_point cell) {
+    double centre[3];
+    hex_cell_centre(cell, centre);
+    return hex_rim_holds(&sights->rim, (float)centre[0], (float)centre[2]);
+}
+
 static bool stops(void *context, hex_point cell) {
     walk *self = context;
     const hex_sights *sights = self->sights;
     const hex_replica *replica = sights->replica;
-    if (hex_is_cut_away(sights->cut, cell)) return false;
+    if (hex_is_cut_away(sights->cut, cell) || !is_drawn(sights, cell)) return false;
     if (sights->relief)
         return hex_mask_has(relief_of(sights->relief, replica, hex_grid_chunk_of(&replica->grid, cell)),
                             hex_wrapped_index(cell));
@@ -63,6 +69,6 @@ bool hex_aim(const hex_sights *sights, const hex_ray *ray, hex_hit *hit) {
     }
     if (sights->relief && !sights->relief->count) sights->relief->medium = self.medium;
     /* The floor goes with the cells that stand on it. */
-    return hex_ray_cast(ray, grid->size, stops, &self, hit) &&
+    return hex_ray_cast(ray, grid->size, stops, &self, hit) && is_drawn(sights, hit->cell) &&
            (hit->cell.y >= 0 || !hex_is_cut_away(sights->cut, hit->before));
 }

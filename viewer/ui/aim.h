@@ -25,6 +25,7 @@ typedef struct hex_sights {
     const hex_cut *cut;
     hex_relief *relief; /* null: the world as it is */
     bool sees_gas;
+    hex_rim rim;
 } hex_sights;
 
 /* The first cell that can be seen along the ray. What the eye is in, such as water, is looked through. */

@@ -33,7 +33,8 @@ void hex_hands_finish(hex_hands *hands) {
 hex_sights hex_hands_sights(hex_hands *hands, const hex_replica *replica) {
     hex_brush *brush = &hands->brush;
     const bool edits = hex_brush_has_size(brush);
-    return (hex_sights){replica, &hands->stage->lens.cut, edits && brush->down ? &brush->relief : NULL, !edits};
+    return (hex_sights){replica, &hands->stage->lens.cut, edits && brush->down ? &brush->relief : NULL, !edits,
+                        hex_stage_rim(hands->stage)};
 }
 
 hex_ray hex_hands_ray(const hex_hands *hands, const vec2 pixel) {

@@ -23,6 +23,15 @@ static void list_cut(hex_hands *hands, hex_rect *rows) {
         hex_act(hands, HEX_FLIP_CUT);
 }
 
+/* The slider stops where memory might; F goes farther. */
+static void list_distance(hex_hands *hands, hex_rect *rows) {
+    enum { FARTHEST = 1024 };
+    int distance = hands->stage->distance;
+    hex_take_top(rows, 8);
+    if (hex_list_number(&hands->ui, rows, "View distance", HEX_LEAST_DISTANCE, HEX_MAX(distance, FARTHEST), &distance))
+        hex_stage_set_distance(hands->stage, distance);
+}
+
 void hex_list_views(hex_hands *hands, hex_rect *rows) {
     hex_stage *stage = hands->stage;
     hex_rect row = {0};
@@ -34,6 +43,7 @@ void hex_list_views(hex_hands *hands, hex_rect *rows) {
             hex_stage_set_lens(stage, (hex_lens){mode, stage->lens.cut});
     }
     list_cut(hands, rows);
+    list_distance(hands, rows);
 }
 
 static hex_ink mixed(const hex_swatch *from, const hex_swatch *to, float share) {
