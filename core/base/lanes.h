@@ -86,6 +86,19 @@ HEX_INLINE uint32_t sign_bits(hex_lanes signs) {
 #endif
 }
 
+/* Of lanes that are read as 0 to 255. */
+HEX_INLINE uint32_t sum_of(hex_lanes lanes) {
+#ifdef __AVX2__
+    const __m256i sums = _mm256_sad_epu8((__m256i)lanes, _mm256_setzero_si256());
+    const __m128i halves = _mm256_castsi256_si128(sums) + _mm256_extracti128_si256(sums, 1);
+    return (uint32_t)(halves[0] + halves[1]);
+#else
+    uint32_t sum = 0;
+    for (int lane = 0; lane < HEX_LANES; lane++) sum += (uint8_t)lanes[lane];
+    return sum;
+#endif
+}
+
 /* Before a loop over a layer's rows: with each row's place a constant, there is no address to compute. */
 #if defined(__AVX2__) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
 #define UNROLL_ROWS _Pragma("GCC unroll 16")

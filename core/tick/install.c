@@ -35,7 +35,7 @@ static void install_job(void *context, size_t item, int worker) {
         }
         FOR_BITS (y, activity->built[plane] ^ UINT16_MAX) copy_layer(next, old, chunk->fill[plane], y);
         chunk->planes[plane] = next;
-        activity->next[plane] = old;
+        activity->next[plane] = old || plane != HEX_PLANE_BLOCK ? old : hex_plane_new();
     }
     activity->ever_changed = true;
 }

@@ -67,7 +67,7 @@ static bool has_won(const hex_visit *visit, int which, const hex_call *call) {
     if (!call->intent) return !atomic_load_explicit(&call->outranked, memory_order_relaxed);
     hex_point from = place_from(which, call->cell);
     int direction = call->intent & INTENT_DIRECTION;
-    return winner_at(visit, from) == (call->intent | WINNER_IS_OWN) &&
+    return winner_at(visit, from) == (call->intent ^ WINNER_FLIP) &&
            (direction == HEX_STILL || winner_at(visit, hex_point_plus(from, hex_toward(direction))) == call->intent);
 }
 

@@ -15,8 +15,11 @@ _Alignas(64) const uint8_t hex_small_lanes[16][32] = {LANES(0),  LANES(1),  LANE
 
 #define PICK(n) \
     { [n] = 255, [(n) + 16] = 255 }
-_Alignas(64) const uint8_t hex_picking_lanes[HEX_TO_DOWN + 1][32] = {PICK(0), PICK(1), PICK(2), PICK(3), PICK(4),
-                                                                     PICK(5), PICK(6), PICK(7), PICK(8)};
+#define OTHERS 0, 128, 160, 192, 32, 64, 96, 0, 224, 32, 64, 96, 128, 160, 192, 224
+const struct hex_exchange_lanes hex_exchange_lanes = {
+    .flip = LANES(WINNER_FLIP),
+    .picks = {PICK(0), PICK(1), PICK(2), PICK(3), PICK(4), PICK(5), PICK(6), PICK(7), PICK(8)},
+    .others = {OTHERS, OTHERS}};
 
 extern const hex_passes hex_passes_scalar, hex_passes_avx2, hex_passes_avx512;
 

@@ -20,7 +20,9 @@ enum {
     INTENT_TRADE = HEX_ACT_TRADE_,
     INTENT_SWAP = HEX_ACT_SWAP_,
     INTENT_LISTED = HEX_ACT_PUT_, /* the values are in the chunk's list of calls */
-    WINNER_IS_OWN = 0x80          /* the winning call is the cell's own, not a neighbour's */
+    WINNER_IS_OWN = 0x40,         /* the winning call is the cell's own, not a neighbour's */
+    /* Such a winner is its intent with these bits flipped, so that the low four alone tell where the other cell is. */
+    WINNER_FLIP = WINNER_IS_OWN | 8
 };
 
 /* A window is a copy of a chunk with a rim of its neighbours' cells. Each pair of rows starts one place earlier than
@@ -89,6 +91,7 @@ typedef struct hex_activity {
     bool faulty;
 
     /* From resolve */
+    bool ever_contested;         /* or `winners` has never been written */
     bool may_swap;               /* a winner may be a swap, which sets directions */
     uint16_t contested[CHUNK_Y]; /* the rows of `winners` that are valid */
 
@@ -179,6 +182,20 @@ typedef struct hex_ahead {
     const hex_mask *masks[2];
 } hex_ahead;
 
+/* One kind of plane, as the next visit of a resolve or a commit will use it. None is null. */
+typedef struct hex_soon {
+    const uint8_t *read, *written;        /* whole */
+    const uint8_t *after, *above, *below; /* their nearest rows */
+    const hex_mask *mask;
+} hex_soon;
+
+/* Vectors that are read from memory. Short of registers, GCC 12 would build them anew in each round of a loop. */
+extern const struct hex_exchange_lanes {
+    _Alignas(64) uint8_t flip[32];      /* WINNER_FLIP */
+    uint8_t picks[HEX_TO_DOWN + 1][32]; /* for a byte shuffle: -1 at one direction */
+    uint8_t others[32];                 /* likewise, by a winner: the direction of its other cell, times 32 */
+} hex_exchange_lanes;
+
 /* One chunk's turn in one pass. */
 typedef struct hex_visit {
     hex_sim *sim;
@@ -188,6 +205,7 @@ typedef struct hex_visit {
     const hex_chunk *chunks[AROUND];
     hex_activity *around[AROUND]; /* null where asleep */
     hex_ahead ahead;
+    hex_soon soon[2];
 } hex_visit;
 
 typedef struct hex_passes {

@@ -62,14 +62,43 @@ void hex_decide_job(void *context, size_t item, int worker) {
     if (!stirred && (visit.self->has_restless || visit.self->faulty)) atomic_store(&sim->stirred, true);
 }
 
+typedef const uint8_t *plane_finder(const hex_sim *sim, int32_t chunk);
+
+static const uint8_t *find_intents(const hex_sim *sim, int32_t chunk) {
+    return sim->activities[chunk] ? sim->activities[chunk]->intents : NULL;
+}
+
+static const uint8_t *find_winners(const hex_sim *sim, int32_t chunk) {
+    return sim->activities[chunk] ? sim->activities[chunk]->winners : NULL;
+}
+
+static const uint8_t *find_blocks(const hex_sim *sim, int32_t chunk) {
+    return sim->activities[chunk] ? hex_world_chunk(sim->world, chunk)->planes[HEX_PLANE_BLOCK] : NULL;
+}
+
+/* The chunks on the next one's left were read by this visit. What does not exist is stood in for by what is at hand. */
+HEX_INLINE hex_soon soon_for(const hex_visit *visit, const hex_activity *next, plane_finder *find,
+                             const uint8_t *written, const hex_mask *mask) {
+    const int around[4] = {hex_around(1, 0, 0), hex_around(1, 0, 1), hex_around(0, 1, 0), hex_around(0, -1, 0)};
+    const uint8_t *planes[4], *at_hand = visit->self->winners;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        int32_t chunk = next->around[around[i]];
+        if (chunk < 0 && i < 2) chunk = HEX_MIN(next->around[around[i] - 1] + 1, visit->sim->world->grid.count - 1);
+        const uint8_t *plane = chunk < 0 ? NULL : find(visit->sim, chunk);
+        planes[i] = plane ? plane : at_hand;
+    }
+    return (hex_soon){planes[0], written ? written : at_hand, planes[1], planes[2], planes[3], mask};
+}
+
 void hex_resolve_job(void *context, size_t item, int worker) {
     hex_sim *sim = context;
     const int32_t chunk = sim->claimed.items[item];
     const bool wide = hex_marks_of(sim, chunk) & MARK_WIDE;
     hex_visit visit;
     begin_visit(&visit, sim, chunk, worker, wide ? ALL_AROUND : AROUND_TOUCHING);
-    const hex_activity *next = later(sim, &sim->claimed, item, 1), *after = later(sim, &sim->claimed, item, 2);
-    visit.ahead = (hex_ahead){{after->intents, next->winners}, {&next->claims}};
+    const hex_activity *next = later(sim, &sim->claimed, item, 1);
+    visit.soon[0] = soon_for(&visit, next, find_intents, next->winners, &next->claims);
     sim->passes->resolve(&visit);
     if (wide) hex_resolve_wide(&visit);
 }
@@ -79,7 +108,8 @@ void hex_commit_job(void *context, size_t item, int worker) {
     const int32_t chunk = sim->claimed.items[item];
     hex_visit visit;
     begin_visit(&visit, sim, chunk, worker, hex_marks_of(sim, chunk) & MARK_LISTED ? ALL_AROUND : AROUND_TOUCHING);
-    const hex_activity *next = later(sim, &sim->claimed, item, 1), *after = later(sim, &sim->claimed, item, 2);
-    visit.ahead = (hex_ahead){{after->winners, blocks_of(sim, after), next->next[HEX_PLANE_BLOCK]}, {&next->changed}};
+    const hex_activity *next = later(sim, &sim->claimed, item, 1);
+    visit.soon[0] = soon_for(&visit, next, find_winners, NULL, &next->changed);
+    visit.soon[1] = soon_for(&visit, next, find_blocks, next->next[HEX_PLANE_BLOCK], &next->changed);
     sim->passes->commit(&visit);
 }

@@ -10,18 +10,12 @@ typedef struct partners {
 /* From each winner, the direction of the other cell that its call claims, with its low three bits at the top. */
 HEX_INLINE hex_lanes other_cell(hex_lanes winner) {
 #ifdef __AVX2__
-    /* A shuffle gives 0 where the top bit is set, and reads only the low four otherwise. */
-    const __m256i own =
-        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 32, 64, 96, -128, -96, -64, -32, 0, 0, 0, 0, 0, 0, 0, 0));
-    const __m256i back =
-        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, -128, -96, -64, 32, 64, 96, 0, -32, 0, 0, 0, 0, 0, 0, 0));
-    return (hex_lanes)_mm256_shuffle_epi8(own, (__m256i)(winner ^ hex_lanes_of(WINNER_IS_OWN))) |
-           (hex_lanes)_mm256_shuffle_epi8(back, (__m256i)winner);
+    return (hex_lanes)_mm256_shuffle_epi8((__m256i)load(hex_exchange_lanes.others), (__m256i)winner);
 #else
-    const hex_lanes direction = winner & INTENT_DIRECTION;
+    const hex_lanes direction = winner & 7;
     const hex_lanes across = direction + hex_select(direction > 3, hex_lanes_of(-3), hex_lanes_of(3));
-    const hex_lanes back = hex_select(direction >= HEX_TO_UP, HEX_TO_UP + HEX_TO_DOWN - direction, across);
-    return bit_as_sign(hex_select(winner < 0, direction, back) & 7, 2);
+    const hex_lanes back = hex_select((direction == 0) | (direction == 7), 7 - direction, across);
+    return bit_as_sign(hex_select(winner >= WINNER_IS_OWN, direction, back), 2);
 #endif
 }
 
@@ -38,13 +32,14 @@ HEX_INLINE hex_lanes partner_in(vicinity near, partners with) {
                           select_by_sign(with.bits[1], pairs[1], pairs[0]));
 }
 
-/* An exchange happens if the same call won on both of its cells. */
-HEX_INLINE partners find_partners(const stencil *winners, int x, size_t z, bool odd) {
+/* An exchange happens if the same call won on both of its cells. A row that is not contested holds zeros or old
+ * winners, so a cell with no winner finds no match there. Without `listed`, `happens` is a whole mask. */
+HEX_INLINE partners find_partners(const stencil *winners, int x, size_t z, bool odd, bool listed) {
     const vicinity near = vicinity_of(winners, x, z, odd);
     const hex_lanes winner = near.toward[HEX_STILL];
     partners with = partners_toward(other_cell(winner));
-    const hex_lanes is_exchange = bit_as_sign(winner, 5) ^ bit_as_sign(winner, 4); /* a trade or a swap */
-    with.happens = (partner_in(near, with) == (winner ^ hex_lanes_of(WINNER_IS_OWN))) & is_exchange;
+    with.happens = partner_in(near, with) == (winner ^ load(hex_exchange_lanes.flip));
+    if (listed) with.happens &= bit_as_sign(winner, 5) ^ bit_as_sign(winner, 4); /* a trade or a swap */
     return with;
 }
 
@@ -74,11 +69,13 @@ static uint32_t keep_partners(const hex_visit *visit, exchanges *found) {
         const stencil winners = stencil_of(found->winners, y);
         uint8_t *kept = visit->clerk->partners + hex_cell_index(0, y, 0);
         uint32_t pairs = 0;
+        fetch_rims(&visit->soon[0], y);
         FOR_BITS (z, found->pairs[y]) {
+            __builtin_prefetch(visit->soon[0].read + hex_cell_index(0, y, (int)z), 0, 2);
             uint64_t moved = 0;
             FOR_LANES (x) {
-                const partners even = find_partners(&winners, x, z, false),
-                               odd = find_partners(&winners, x, z + 1, true);
+                const partners even = find_partners(&winners, x, z, false, true),
+                               odd = find_partners(&winners, x, z + 1, true, true);
                 store(kept + (size_t)z * CHUNK_X + x, partners_as_bytes(even));
                 store(kept + (size_t)(z + 1) * CHUNK_X + x, partners_as_bytes(odd));
                 moved |= (sign_bits(even.happens) | (uint64_t)sign_bits(odd.happens) << 32) << x;
@@ -103,34 +100,35 @@ typedef struct moving_layer {
 } moving_layer;
 
 typedef struct moved_lanes {
-    hex_lanes value;
-    uint32_t same, exchanged;
+    hex_lanes value, happens;
+    uint32_t same;
 } moved_lanes;
 
 HEX_INLINE moved_lanes move_lanes(const moving_layer *layer, int x, size_t z, bool odd) {
-    const partners with = layer->how == ALONE ? find_partners(&layer->winners, x, z, odd)
+    const partners with = layer->how == ALONE ? find_partners(&layer->winners, x, z, odd, false)
                                               : partners_from_bytes(load(layer->partners + z * CHUNK_X + x));
     const vicinity near = vicinity_of(&layer->old, x, z, odd);
     hex_lanes value = partner_in(near, with);
     if (layer->how == STEERING) { /* the mover gets its direction, and the cell that it displaces loses its own */
         const hex_lanes winner = load(layer->winners.centre + z * CHUNK_X + x);
-        value = select_by_bit(winner, 5, winner & INTENT_DIRECTION & (winner > 0), value);
+        value = select_by_bit(winner, 5, winner & INTENT_DIRECTION & (winner < WINNER_IS_OWN), value);
     }
     value = select_by_sign(with.happens, value, near.toward[HEX_STILL]);
-    return (moved_lanes){value, to_bits(value == near.toward[HEX_STILL]),
-                         layer->how == ALONE ? (uint32_t)__builtin_popcount(sign_bits(with.happens)) : 0};
+    return (moved_lanes){value, with.happens, to_bits(value == near.toward[HEX_STILL])};
 }
 
-/* Notes the cells that stay the same. Returns how many are exchanged, if it is alone. */
-HEX_INLINE uint32_t move_pair(const moving_layer *layer, size_t z, uint32_t same[CHUNK_Z]) {
-    uint32_t exchanged = 0, same_even = 0, same_odd = 0;
+/* Notes the cells that stay the same. If the plane is alone, returns minus the number of cells exchanged in each lane.
+ */
+HEX_INLINE hex_lanes move_pair(const moving_layer *layer, size_t z, uint32_t same[CHUNK_Z]) {
+    hex_lanes exchanged = {0};
+    uint32_t same_even = 0, same_odd = 0;
     FOR_LANES (x) {
         const moved_lanes even = move_lanes(layer, x, z, false), odd = move_lanes(layer, x, z + 1, true);
         store(layer->next + z * CHUNK_X + x, even.value);
         store(layer->next + (z + 1) * CHUNK_X + x, odd.value);
         same_even |= even.same << x;
         same_odd |= odd.same << x;
-        exchanged += even.exchanged + odd.exchanged;
+        exchanged += even.happens + odd.happens;
     }
     same[z] = same_even;
     same[z + 1] = same_odd;
@@ -145,10 +143,8 @@ HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int p
         const hex_chunk *chunk = visit->chunks[which];
         sources[which] = source_of(&visit->worker->uniforms, chunk->planes[plane], chunk->fill[plane]);
     }
-    if (how == ALONE) fetch_far_rims(sources);
     if (!self->next[plane]) self->next[plane] = hex_plane_new();
-    const uint8_t *soon[3] = {ahead_or(visit, 0, self->winners), ahead_or(visit, 1, self->winners),
-                              ahead_or(visit, 2, self->winners)};
+    const uint8_t *soon[3] = {visit->soon[0].read, visit->soon[1].read, visit->soon[1].written};
     uint32_t exchanged = 0, built = 0, same[CHUNK_Y][CHUNK_Z];
     for (int y = 0; y < CHUNK_Y; y++) {
         const uint32_t pairs = found->pairs[y];
@@ -164,13 +160,15 @@ HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int p
             FOR_BITS (z, pairs) move_pair(&layer, z, same[y]);
             continue;
         }
-        __builtin_prefetch(&visit->ahead.masks[0]->rows[y * CHUNK_Z]);
+        for (int i = 0; i < 2; i++) fetch_rims(&visit->soon[i], y);
+        hex_lanes tally = {0};
         UNROLL_ROWS
         for (size_t z = 0; z < CHUNK_Z; z += 2) {
             if (!(pairs >> z & 1)) continue;
             for (int i = 0; i < 3; i++) __builtin_prefetch(soon[i] + first + z * CHUNK_X, 0, 2);
-            exchanged += move_pair(&layer, z, same[y]);
+            tally -= move_pair(&layer, z, same[y]);
         }
+        exchanged += sum_of(tally);
     }
     for (int y = 0; y < CHUNK_Y; y++) {
         if (!found->pairs[y]) continue;
@@ -213,10 +211,9 @@ static void commit_exchanges(const hex_visit *visit, hex_mask *new_blocks) {
         const hex_activity *near = visit->around[which];
         found.winners[which] = source_of(&visit->worker->uniforms, near && near->has_winners ? near->winners : NULL, 0);
     }
-    fetch_far_rims(found.winners);
     for (int y = 0; y < CHUNK_Y; y++) found.pairs[y] = (uint16_t)row_pairs(self->contested[y]);
     const uint32_t planes = moving_planes(visit);
-    if (planes == 1 << HEX_PLANE_BLOCK) {
+    if (planes == 1 << HEX_PLANE_BLOCK && !(hex_marks_of(visit->sim, self->index) & MARK_LISTED)) {
         move_plane(visit, &found, HEX_PLANE_BLOCK, new_blocks, ALONE);
         return;
     }

@@ -4,13 +4,12 @@
 
 #include "tick/vector/passes.h"
 
-/* Tables for a byte shuffle: each is -1 at one index. They lie in another file, or GCC 12, short of registers, would
- * copy them to the stack for each chunk. */
-extern const uint8_t hex_picking_lanes[HEX_TO_DOWN + 1][32];
-
-/* One of the planes to fetch ahead, or a stand-in that is at hand. */
-HEX_INLINE const uint8_t *ahead_or(const hex_visit *visit, int which, const uint8_t *stand_in) {
-    return visit->ahead.planes[which] ? visit->ahead.planes[which] : stand_in;
+/* Asks for one layer's share of what the next visit reads from the chunks around it. */
+HEX_INLINE void fetch_rims(const hex_soon *soon, int y) {
+    __builtin_prefetch(soon->after + hex_cell_index(0, y, 0), 0, 2);
+    __builtin_prefetch(soon->above + hex_cell_index(0, 0, y), 0, 2);
+    __builtin_prefetch(soon->below + hex_cell_index(0, CHUNK_Y - 1, y), 0, 2);
+    __builtin_prefetch(&soon->mask->rows[y * CHUNK_Z], 0, 2);
 }
 
 #endif

@@ -28,7 +28,7 @@ static void find_rank_places(hex_places *places, hex_stream stream, hex_point or
 /* The mask of the intents that point in a direction. */
 HEX_INLINE hex_lanes pointing(hex_lanes intents, int direction) {
 #ifdef __AVX2__
-    return (hex_lanes)_mm256_shuffle_epi8((__m256i)load(hex_picking_lanes[direction]), (__m256i)intents);
+    return (hex_lanes)_mm256_shuffle_epi8((__m256i)load(hex_exchange_lanes.picks[direction]), (__m256i)intents);
 #else
     return (intents & INTENT_DIRECTION) == hex_lanes_of(direction);
 #endif
@@ -45,7 +45,8 @@ HEX_INLINE hex_lanes find_winners(const contested_layer *layer, int x, size_t z,
     for (int i = 0; i < 9; i++) {
         const int turn = layer->coin ? i : 8 - i, from = by_place[turn], back = by_place[8 - turn];
         const hex_point step = hex_point_plus((hex_point){.z = odd}, hex_toward(from));
-        const hex_lanes intent = intents.toward[from], as_winner = from ? intent : intent | hex_lanes_of(WINNER_IS_OWN);
+        const hex_lanes intent = intents.toward[from],
+                        as_winner = from ? intent : intent ^ load(hex_exchange_lanes.flip);
         const hex_lanes draw = load(layer->ring + places[step.y * PLACES_ROW + step.z - odd] + 1 + x + step.x);
         const hex_lanes claims = from ? pointing(intent, back) : intent > 0, rank = claims & draw;
         if (layer->prioritised) {
@@ -77,7 +78,7 @@ HEX_INLINE hex_lanes resolve_pair(const contested_layer *layer, size_t z, uint8_
 
 HEX_INLINE void resolve_rows(const hex_visit *visit, const contest *round, bool coin, bool prioritised) {
     hex_activity *self = visit->self;
-    const uint8_t *soon_read = ahead_or(visit, 0, self->winners), *soon_written = ahead_or(visit, 1, self->winners);
+    const hex_soon soon = visit->soon[0];
     hex_lanes all = {0};
     for (int y = 0; y < CHUNK_Y; y++) {
         const uint32_t pairs = row_pairs(self->contested[y]);
@@ -90,7 +91,7 @@ HEX_INLINE void resolve_rows(const hex_visit *visit, const contest *round, bool 
                                        .prioritised = prioritised};
         const size_t first = (size_t)y * CHUNK_LAYER;
         uint8_t *winners = self->winners + first;
-        __builtin_prefetch(&visit->ahead.masks[0]->rows[y * CHUNK_Z]);
+        fetch_rims(&visit->soon[0], y);
         if (prioritised) {
             FOR_BITS (z, pairs) all |= resolve_pair(&layer, z, winners);
             continue;
@@ -98,8 +99,8 @@ HEX_INLINE void resolve_rows(const hex_visit *visit, const contest *round, bool 
         UNROLL_ROWS
         for (size_t z = 0; z < CHUNK_Z; z += 2) {
             if (!(pairs >> z & 1)) continue;
-            __builtin_prefetch(soon_read + first + z * CHUNK_X, 0, 2);
-            __builtin_prefetch(soon_written + first + z * CHUNK_X, 0, 2);
+            __builtin_prefetch(soon.read + first + z * CHUNK_X, 0, 2);
+            __builtin_prefetch(soon.written + first + z * CHUNK_X, 0, 2);
             all |= resolve_pair(&layer, z, winners);
         }
     }
@@ -147,10 +148,11 @@ void ISA(hex_resolve)(const hex_visit *visit) {
         if (sim->prioritised)
             round.priorities[which] = source_of(&visit->worker->uniforms, claiming ? near->priorities : NULL, 0);
     }
-    fetch_far_rims(round.intents);
     find_contested_rows(claims, self->contested);
     for (int y = 0; y < CHUNK_Y; y++) self->has_winners |= self->contested[y] != 0;
     if (!self->has_winners) return;
+    if (!self->ever_contested) memset(self->winners, 0, CHUNK_CELLS);
+    self->ever_contested = true;
     find_rank_places(&visit->clerk->places, sim->ranks.stream, self->origin);
 
     /* Each call is a loop of its own, with no test left in it. */
