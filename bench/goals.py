@@ -65,8 +65,7 @@ def speed(part: Figures, work: str, name: str, goal: float | None) -> Speed:
 
 def churn_speeds(part: Figures) -> list[Speed]:
     return [speed(part, "`churn`, one thread", "1 avx2", 12), speed(part, "`churn`, two threads", "2 avx2", 20),
-            speed(part, "`churn`, one thread, no kernel", "no kernels", 2),
-            speed(part, "`churn`, one thread, `simd = scalar`", "scalar", None)]
+            speed(part, "`churn`, one thread, no kernel", "no kernels", 2)]
 
 
 def flood_speeds(part: Figures) -> list[Speed]:
@@ -78,9 +77,10 @@ def flood_speeds(part: Figures) -> list[Speed]:
 
 def churn_rows(part: Figures) -> Iterator[Row]:
     cases = part["cases"]
-    one, two, *others = (speed.row() for speed in churn_speeds(part))
+    one, two, plain = (speed.row() for speed in churn_speeds(part))
     gain = cases["1 avx2"]["seconds"] / cases["2 avx2"]["seconds"]
-    yield from (one, two, Row("Two threads over one", f"**{gain:.2f}**", "1.7", gain >= 1.7), *others)
+    yield from (one, two, Row("Two threads over one", f"**{gain:.2f}**", "1.7", gain >= 1.7), plain)
+    yield speed(part, "`churn`, one thread, `simd = scalar`", "scalar", None).row()
     for threads, title in ((1, "one thread"), (2, "two threads")):
         large = cases[f"{threads} tenfold"]
         growth = cases[f"{threads} avx2"]["cell_ticks_per_second"] / large["cell_ticks_per_second"]

@@ -1,8 +1,8 @@
 install_subdir(meson.current_source_dir(), install_dir: get_option('datadir') / 'doc/hexworld', strip_directory: true,
   exclude_files: 'meson.build', exclude_directories: 'man')
 
-if not meson.can_run_host_binaries()
-  warning('The man pages are left out: they are made by running the programs, which this machine cannot do.')
+if meson.is_cross_build()
+  warning('The man pages are left out: they are made by running the programs, which are for another machine.')
   subdir_done()
 endif
 foreach name : ['hexworld', 'hexworld-view']

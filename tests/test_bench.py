@@ -13,8 +13,8 @@ from harness import ROOT, compile_plugin, plain_only, write
 
 DROP = "[world]\nsize = 4 9 4\n[rule.water]\nfriction = 1\n[rule.sand]\n[rule.oil]\nenabled = false\n" \
        "[shape.drop]\nblock = water\nbox = 2 5 3 2 5 3\n"
-MIST = "[world]\nsize = 96 16 32\n[rule.water]\nenabled = false\n[rule.flow]\n" \
-       "[shape.mist]\nblock = water\nbox = 0 0 0 95 15 31\ndensity = 0.3\n"
+MIST = "[world]\nsize = 128 16 64\n[rule.water]\nenabled = false\n[rule.flow]\n" \
+       "[shape.mist]\nblock = water\nbox = 0 0 0 127 15 63\ndensity = 0.3\n"
 MOSS = "[world]\nsize = 4 4 4\n[block.moss]\n[rule.own]\nfile = ./own.so\n[shape.a]\nblock = moss\nbox = 0 0 0 1 0 0\n"
 
 
@@ -38,7 +38,7 @@ def test_it_times_the_ticks_after_the_warmup_of_the_world_that_run_gives(build):
     assert figures["commits"] == end["commits"] - warm["commits"] > 0
     flow = figures["rules"]["flow"]
     assert figures["commits"] <= flow["writes"] <= flow["calls"] <= 4 * end["counts"]["water"]
-    for key, work in {"ticks": 4, "cell_ticks": 4 * 96 * 16 * 32, "moves": figures["commits"]}.items():
+    for key, work in {"ticks": 4, "cell_ticks": 4 * 128 * 16 * 64, "moves": figures["commits"]}.items():
         assert figures[f"{key}_per_second"] * figures["seconds"] == pytest.approx(work, rel=1e-4)
     whole, serial = (sum(phase[key] for phase in figures["phases"].values()) for key in ("seconds", "serial_seconds"))
     assert 0 < serial < whole <= figures["seconds"] * 1.0001
