@@ -77,9 +77,13 @@ bool hex_grid_init(hex_grid *grid, hex_point size) {
 }
 
 void hex_grid_around(const hex_grid *grid, int32_t index, int32_t around[AROUND]) {
-    hex_point at = hex_grid_place(grid, index);
+    const hex_point at = hex_grid_place(grid, index);
+    const bool has_before = at.x > 0, has_after = at.x + 1 < grid->chunks.x;
     for (int dy = -1; dy <= 1; dy++)
-        for (int dz = -1; dz <= 1; dz++)
-            for (int dx = -1; dx <= 1; dx++)
-                around[hex_around(dx, dy, dz)] = hex_grid_index(grid, (hex_point){at.x + dx, at.y + dy, at.z + dz});
+        for (int dz = -1; dz <= 1; dz++, around += 3) {
+            const int32_t middle = hex_grid_index(grid, (hex_point){at.x, at.y + dy, at.z + dz});
+            around[0] = middle >= 0 && has_before ? middle - 1 : -1;
+            around[1] = middle;
+            around[2] = middle >= 0 && has_after ? middle + 1 : -1;
+        }
 }

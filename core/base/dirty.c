@@ -15,12 +15,9 @@ void hex_dirty_finish(hex_dirty *dirty) {
     *dirty = (hex_dirty){0};
 }
 
-void hex_dirty_mark(hex_dirty *dirty, int32_t chunk, unsigned reasons) {
-    if (!dirty->reasons[chunk]) {
-        const int32_t place = dirty->first + dirty->count++;
-        dirty->ring[place < dirty->capacity ? place : place - dirty->capacity] = chunk;
-    }
-    dirty->reasons[chunk] |= (uint8_t)reasons;
+void hex_dirty_add(hex_dirty *dirty, int32_t chunk) {
+    const int32_t place = dirty->first + dirty->count++;
+    dirty->ring[place < dirty->capacity ? place : place - dirty->capacity] = chunk;
 }
 
 bool hex_dirty_take(hex_dirty *dirty, int32_t *chunk, unsigned *reasons) {

@@ -16,7 +16,15 @@ typedef struct hex_dirty {
 
 void hex_dirty_init(hex_dirty *dirty, int32_t chunk_count);
 void hex_dirty_finish(hex_dirty *dirty);
-void hex_dirty_mark(hex_dirty *dirty, int32_t chunk, unsigned reasons);
+
+/* For hex_dirty_mark. */
+void hex_dirty_add(hex_dirty *dirty, int32_t chunk);
+
+static inline void hex_dirty_mark(hex_dirty *dirty, int32_t chunk, unsigned reasons) {
+    if (!dirty->reasons[chunk]) hex_dirty_add(dirty, chunk);
+    dirty->reasons[chunk] |= (uint8_t)reasons;
+}
+
 /* Removes the chunk that has waited longest. False if there is none. */
 bool hex_dirty_take(hex_dirty *dirty, int32_t *chunk, unsigned *reasons);
 

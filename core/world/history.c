@@ -59,17 +59,22 @@ static kept_chunk *keep_chunk(hex_history *history, const hex_world *world, int3
     return kept;
 }
 
-static bool is_within(const hex_grid *grid, int32_t index, hex_point low, hex_point high) {
-    const hex_point at = hex_grid_origin(grid, index);
-    return at.x <= high.x && at.y <= high.y && at.z <= high.z && at.x + CHUNK_X > low.x && at.y + CHUNK_Y > low.y &&
-           at.z + CHUNK_Z > low.z;
+typedef HEX_ARRAY(int32_t) chunk_list;
+
+static chunk_list chunks_within(const hex_grid *grid, hex_point low, hex_point high) {
+    chunk_list found = {0};
+    for (int32_t y = HEX_MAX(low.y, 0) / CHUNK_Y; y < grid->chunks.y && y * CHUNK_Y <= high.y; y++)
+        for (int32_t z = HEX_MAX(low.z, 0) / CHUNK_Z; z < grid->chunks.z && z * CHUNK_Z <= high.z; z++)
+            for (int32_t x = HEX_MAX(low.x, 0) / CHUNK_X; x < grid->chunks.x && x * CHUNK_X <= high.x; x++)
+                *HEX_PUSH(found) = hex_grid_index(grid, (hex_point){x, y, z});
+    return found;
 }
 
-static size_t bytes_within(const hex_world *world, hex_point low, hex_point high) {
+static bool is_small(const hex_world *world) {
     size_t bytes = 0;
-    for (int32_t index = 0; index < world->grid.count; index++)
-        bytes += is_within(&world->grid, index, low, high) ? most_bytes_of(world, index) : 0;
-    return bytes;
+    for (int32_t index = 0; index < world->grid.count && bytes <= HEX_WHOLE_WORLD_BYTES; index++)
+        bytes += most_bytes_of(world, index);
+    return bytes <= HEX_WHOLE_WORLD_BYTES;
 }
 
 static void trim(hex_history *history) {
@@ -83,19 +88,24 @@ void hex_history_keep(hex_history *history, const hex_world *world, hex_point lo
     history->chunk_count = world->grid.count;
     while (history->future.count) drop_first(history, &history->future);
     joins = joins && past->count;
-    if (!joins && bytes_within(world, (hex_point){0}, world->grid.size) <= HEX_WHOLE_WORLD_BYTES) {
-        low = (hex_point){0};
-        high = world->grid.size;
-    } else if (bytes_within(world, low, high) > HEX_HISTORY_BYTES) {
+    const bool whole = !joins && is_small(world);
+    const chunk_list chunks =
+        chunks_within(&world->grid, whole ? (hex_point){0} : low, whole ? world->grid.size : high);
+    size_t bytes = 0;
+    for (size_t i = 0; !whole && i < chunks.count; i++) bytes += most_bytes_of(world, chunks.items[i]);
+    if (bytes > HEX_HISTORY_BYTES) {
+        free(chunks.items);
         hex_history_finish(history);
         return;
     }
     if (!joins) *HEX_PUSH(*past) = new_step(history);
     kept_chunk **step = past->items[past->count - 1].chunks;
     kept_chunk **before = past->count > 1 ? past->items[past->count - 2].chunks : NULL;
-    for (int32_t index = 0; index < world->grid.count; index++)
-        if (!step[index] && is_within(&world->grid, index, low, high))
-            step[index] = keep_chunk(history, world, index, before ? before[index] : NULL);
+    for (size_t i = 0; i < chunks.count; i++) {
+        const int32_t index = chunks.items[i];
+        if (!step[index]) step[index] = keep_chunk(history, world, index, before ? before[index] : NULL);
+    }
+    free(chunks.items);
     trim(history);
 }
 
