@@ -1,47 +1,58 @@
-/* Keeps the layers that a commit builds beside a chunk, which its neighbours still read, and then puts them in place.
- */
+/* The fourth pass: once no neighbour reads a chunk any more, writes the winners into it. */
 #include "tick/state.h"
 
-static void copy_layer(uint8_t *to, const uint8_t *from, uint8_t fill, uint32_t y) {
-    if (from)
-        memcpy(to + (size_t)y * CHUNK_LAYER, from + (size_t)y * CHUNK_LAYER, CHUNK_LAYER);
-    else
-        memset(to + (size_t)y * CHUNK_LAYER, fill, CHUNK_LAYER);
-}
+enum { PAIR_BYTES = 2 * CHUNK_X, ALL_PAIRS = 0x5555 };
 
-uint8_t *hex_next_layer(const hex_visit *visit, int plane, int y) {
-    hex_activity *self = visit->self;
-    const hex_chunk *chunk = visit->chunks[AROUND_SELF];
-    if (self->built[plane] >> y & 1) return self->next[plane];
-    if (!self->next[plane]) self->next[plane] = hex_plane_new();
-    self->replaced |= 1U << plane;
-    self->built[plane] |= (uint16_t)(1U << y);
-    copy_layer(self->next[plane], chunk->planes[plane], chunk->fill[plane], (uint32_t)y);
-    return self->next[plane];
-}
-
-/* It copies the new layers into the old plane, or the old into the new, whichever are fewer. */
-static void install_job(void *context, size_t item, int worker) {
-    (void)worker;
-    hex_sim *sim = context;
-    hex_activity *activity = sim->activities[sim->claimed.items[item]];
-    if (!activity->has_changed) return;
-    hex_chunk *chunk = hex_world_open_chunk(sim->world, activity->index);
-    FOR_BITS (plane, activity->replaced) {
-        uint8_t *old = chunk->planes[plane], *next = activity->next[plane];
-        if (old && __builtin_popcount(activity->built[plane]) < CHUNK_Y / 2) {
-            FOR_BITS (y, activity->built[plane]) copy_layer(old, next, 0, y);
-            continue;
+static void copy_pairs(uint8_t *to, const uint8_t *from, const uint16_t pairs[CHUNK_Y], unsigned flip) {
+    for (int y = 0; y < CHUNK_Y; y++)
+        FOR_BITS (z, pairs[y] ^ flip) {
+            const int at = hex_cell_index(0, y, (int)z);
+            memcpy(to + at, from + at, PAIR_BYTES);
         }
-        FOR_BITS (y, activity->built[plane] ^ UINT16_MAX) copy_layer(next, old, chunk->fill[plane], y);
-        chunk->planes[plane] = next;
-        activity->next[plane] = old || plane != HEX_PLANE_BLOCK ? old : hex_plane_new();
-    }
-    activity->ever_changed = true;
 }
 
-void hex_install_changes(hex_sim *sim) {
-    hex_pool_run(sim->pool, sim->claimed.count, install_job, sim);
+static bool is_mostly_built(const uint16_t pairs[CHUNK_Y]) {
+    int whole_layers = 0;
+    for (int y = 0; y < CHUNK_Y; y++) whole_layers += pairs[y] == ALL_PAIRS;
+    return whole_layers > CHUNK_Y / 2;
+}
+
+/* It copies the new rows into the old plane, or the old into the new. */
+static void install_plane(hex_activity *self, hex_chunk *chunk, uint32_t plane) {
+    if (!chunk->planes[plane]) chunk->planes[plane] = memset(hex_plane_new(), chunk->fill[plane], CHUNK_CELLS);
+    uint8_t *old = chunk->planes[plane], *next = self->next[plane];
+    if (!is_mostly_built(self->built[plane])) {
+        copy_pairs(old, next, self->built[plane], 0);
+        return;
+    }
+    copy_pairs(next, old, self->built[plane], ALL_PAIRS);
+    chunk->planes[plane] = next;
+    self->next[plane] = old;
+}
+
+void hex_mark_changes(const hex_visit *visit, const hex_mask *new_blocks) {
+    hex_activity *self = visit->self;
+    const int reach = visit->sim->reach;
+    self->has_changed = self->ever_changed = true;
+    self->woken_chunks = hex_mask_spill(&self->changed, reach);
+    uint32_t bordered = self->woken_chunks;
+    if (new_blocks || reach > 1) bordered = hex_mask_spill(new_blocks ? new_blocks : &self->changed, 1);
+    bordered &= ~(1U << AROUND_SELF);
+    hex_mark_around(visit, bordered, MARK_AWAKE | MARK_BORDERED);
+    hex_mark_around(visit, self->woken_chunks & ~bordered, MARK_AWAKE);
+}
+
+void hex_install(const hex_visit *visit) {
+    hex_activity *self = visit->self;
+    hex_chunk *chunk = hex_world_open_chunk(visit->sim->world, self->index);
+    FOR_BITS (plane, self->replaced) install_plane(self, chunk, plane);
+    if (!(hex_marks_of(visit->sim, self->index) & MARK_LISTED)) return;
+    hex_mask new_blocks = {0};
+    hex_commit_listed(visit, chunk, &new_blocks);
+    if (self->replaced) hex_mark_changes(visit, &new_blocks);
+}
+
+void hex_report_changes(hex_sim *sim) {
     for (size_t i = 0; i < sim->active.count; i++) {
         const int32_t chunk = sim->active.items[i];
         const unsigned marks = hex_marks_of(sim, chunk);

@@ -71,38 +71,36 @@ static bool has_won(const hex_visit *visit, int which, const hex_call *call) {
            (direction == HEX_STILL || winner_at(visit, hex_point_plus(from, hex_toward(direction))) == call->intent);
 }
 
-static void store(const hex_visit *visit, const hex_write *write, hex_mask *new_blocks) {
-    hex_activity *self = visit->self;
-    const int row = write->index / CHUNK_X, y = write->index / CHUNK_LAYER;
-    uint32_t bit = 1U << write->index % CHUNK_X;
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
-        uint8_t value = (uint8_t)(write->value >> 8 * plane);
-        uint8_t old = self->built[plane] >> y & 1 ? self->next[plane][write->index]
-                                                  : hex_chunk_byte(visit->chunks[AROUND_SELF], plane, write->index);
-        if (value == old) continue;
-        hex_next_layer(visit, plane, y)[write->index] = value;
-        self->changed.rows[row] |= bit;
-        if (plane <= HEX_PLANE_BLOCK_HIGH) new_blocks->rows[row] |= bit;
-    }
+static void store(hex_activity *self, hex_chunk *chunk, const hex_write *write, hex_mask *new_blocks) {
+    const uint64_t stored_bits = UINT64_MAX >> 8 * (8 - CHUNK_PLANES);
+    const uint64_t differing = (hex_chunk_get(chunk, write->index) ^ write->value) & stored_bits;
+    if (!differing) return;
+    for (int plane = 0; plane < CHUNK_PLANES; plane++)
+        self->replaced |= (uint32_t)((uint8_t)(differing >> 8 * plane) != 0) << plane;
+    const uint32_t row = write->index / CHUNK_X, x = write->index % CHUNK_X;
+    self->changed.rows[row] |= 1U << x;
+    new_blocks->rows[row] |= (uint32_t)((uint16_t)differing != 0) << x;
+    hex_chunk_set(chunk, write->index, write->value);
 }
 
-static void commit_call(const hex_visit *visit, int which, const hex_call *call, hex_mask *new_blocks) {
+static void commit_call(const hex_visit *visit, int which, const hex_call *call, hex_chunk *chunk,
+                        hex_mask *new_blocks) {
     /* Of the chunks that a call writes to, the first does its counting. */
     bool counts = (uint32_t)__builtin_ctz(call->chunks) == seen_from(which);
     const hex_write *writes = visit->around[which]->writes.items + call->first_write;
     visit->worker->commits += counts;
     for (const hex_write *write = writes; write < writes + call->write_count; write++) {
-        if (write->chunk == seen_from(which)) store(visit, write, new_blocks);
+        if (write->chunk == seen_from(which)) store(visit->self, chunk, write, new_blocks);
         if (write->chunk == WRITE_COUNTS && counts) visit->worker->counts[write->index] += (int64_t)write->value;
     }
 }
 
-void hex_commit_listed(const hex_visit *visit, hex_mask *new_blocks) {
+void hex_commit_listed(const hex_visit *visit, hex_chunk *chunk, hex_mask *new_blocks) {
     for (int which = 0; which < AROUND; which++) {
         const hex_activity *source = visit->around[which];
         if (!source || !(source->listed_chunks >> seen_from(which) & 1)) continue;
         for (const hex_call *call = source->calls.items; call < source->calls.items + source->calls.count; call++)
             if (call->chunks >> seen_from(which) & 1 && has_won(visit, which, call))
-                commit_call(visit, which, call, new_blocks);
+                commit_call(visit, which, call, chunk, new_blocks);
     }
 }

@@ -1,7 +1,7 @@
 /* What the tick's passes share. Private to core/tick.
  *
- * The rules take three passes over the chunks, each in parallel: decide, resolve and commit. In a pass a chunk's job
- * writes only that chunk's activity, and reads from its neighbours only what an earlier pass wrote. */
+ * The rules take four passes over the chunks, each in parallel: decide, resolve, commit and install. In a pass a
+ * chunk's job writes only that chunk's activity, and reads from its neighbours only what an earlier pass wrote. */
 #ifndef HEX_TICK_STATE_H
 #define HEX_TICK_STATE_H
 
@@ -97,8 +97,8 @@ typedef struct hex_activity {
 
     /* From commit */
     uint8_t *next[CHUNK_PLANES];
-    uint16_t built[CHUNK_PLANES]; /* the layers of `next` that take the place of the chunk's */
-    uint32_t replaced;            /* the planes that have any */
+    uint32_t replaced;                     /* the planes that change */
+    uint16_t built[CHUNK_PLANES][CHUNK_Y]; /* of those, the pairs of rows in `next`, each by its even row */
     uint32_t woken_chunks;
 
     _Alignas(64)
@@ -312,14 +312,17 @@ void hex_add_overdue(hex_activity *activity, const hex_mask *cells);
 /* Wakes the cells near those that the fields changed. It is a hex_waker. */
 void hex_wake_near(void *context, int32_t chunk, const hex_mask *changed);
 
-/* visits.c: the jobs of the parallel passes, over `active` and then over `claimed`. */
-hex_job hex_decide_job, hex_resolve_job, hex_commit_job;
+/* visits.c: the jobs of the parallel passes. The first is over `active`, and the others over `claimed`. */
+hex_job hex_decide_job, hex_resolve_job, hex_commit_job, hex_install_job;
 
 /* install.c */
-/* The plane in which the chunk's next cells are built, with this layer as a copy of its own if it was not yet built. */
-uint8_t *hex_next_layer(const hex_visit *visit, int plane, int y);
-/* Puts what was built in the claimed chunks' place, and tells the world and the fields. */
-void hex_install_changes(hex_sim *sim);
+/* Tells the neighbours of the chunk's `changed`, and of the part of it that has new blocks; null if that is all of it.
+ */
+void hex_mark_changes(const hex_visit *visit, const hex_mask *new_blocks);
+/* Writes to the chunk what its commit built, and then the listed calls that won. */
+void hex_install(const hex_visit *visit);
+/* After that pass: tells the world and the fields. */
+void hex_report_changes(hex_sim *sim);
 
 /* gauges.c */
 int hex_read_stress(hex_site *site, hex_offset at);
@@ -338,7 +341,7 @@ bool hex_list_call(const hex_visit *visit, int cell, int32_t priority, const hex
 /* ranking.c */
 /* Runs after the chunk's intents are resolved. */
 void hex_resolve_wide(const hex_visit *visit);
-/* The writes that change a cell are added to the chunk's `changed` and to `new_blocks`. */
-void hex_commit_listed(const hex_visit *visit, hex_mask *new_blocks);
+/* Writes in place. What changes is added to the chunk's `changed` and `replaced`, and to `new_blocks`. */
+void hex_commit_listed(const hex_visit *visit, hex_chunk *chunk, hex_mask *new_blocks);
 
 #endif

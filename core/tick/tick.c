@@ -95,8 +95,9 @@ static void resolve_conflicts(hex_sim *sim) {
 
 static void commit_winners(hex_sim *sim) {
     hex_pool_run(sim->pool, sim->claimed.count, hex_commit_job, sim);
+    hex_pool_run(sim->pool, sim->claimed.count, hex_install_job, sim);
     hex_admit_newcomers(sim);
-    hex_install_changes(sim);
+    hex_report_changes(sim);
     collect_counts(sim);
 }
 

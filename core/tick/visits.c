@@ -107,9 +107,19 @@ void hex_commit_job(void *context, size_t item, int worker) {
     hex_sim *sim = context;
     const int32_t chunk = sim->claimed.items[item];
     hex_visit visit;
-    begin_visit(&visit, sim, chunk, worker, hex_marks_of(sim, chunk) & MARK_LISTED ? ALL_AROUND : AROUND_TOUCHING);
+    begin_visit(&visit, sim, chunk, worker, AROUND_TOUCHING);
     const hex_activity *next = later(sim, &sim->claimed, item, 1);
     visit.soon[0] = soon_for(&visit, next, find_winners, NULL, &next->changed);
     visit.soon[1] = soon_for(&visit, next, find_blocks, next->next[HEX_PLANE_BLOCK], &next->changed);
     sim->passes->commit(&visit);
+}
+
+void hex_install_job(void *context, size_t item, int worker) {
+    hex_sim *sim = context;
+    const int32_t chunk = sim->claimed.items[item];
+    const bool listed = hex_marks_of(sim, chunk) & MARK_LISTED;
+    if (!listed && !sim->activities[chunk]->replaced) return;
+    hex_visit visit;
+    begin_visit(&visit, sim, chunk, worker, listed ? ALL_AROUND : 0);
+    hex_install(&visit);
 }

@@ -1,4 +1,4 @@
-/* The third pass: builds a chunk's next layers from the calls that won on every cell that they write. */
+/* The third pass: builds a chunk's next rows from the exchanges that won on both of their cells. */
 #include "tick/vector/exchange.h"
 
 /* Where each cell of a vector gets its value from. In each member only the top bit of a lane counts. */
@@ -58,7 +58,9 @@ HEX_INLINE partners partners_from_bytes(hex_lanes bytes) {
 
 typedef struct exchanges {
     hex_source winners[AROUND];
-    uint16_t pairs[CHUNK_Y]; /* the even row of each pair in which a cell may be exchanged */
+    uint16_t pairs[CHUNK_Y];               /* the even row of each pair in which a cell may be exchanged */
+    const uint8_t *soon[2 * CHUNK_PLANES]; /* the planes that will be read where one is */
+    int soon_count;
 } exchanges;
 
 /* Keeps the partners in the clerk, and narrows the pairs. Returns the number of cells that are exchanged. */
@@ -83,6 +85,9 @@ static uint32_t keep_partners(const hex_visit *visit, exchanges *found) {
             cells += (uint32_t)__builtin_popcountll(moved);
             pairs |= (uint32_t)(moved != 0) << z;
         }
+        for (int i = 0; pairs && i < found->soon_count; i++)
+            FOR_BITS (z, row_pairs(widen_bits(pairs, 2)))
+                __builtin_prefetch(found->soon[i] + hex_cell_index(0, y, (int)z), 0, 2);
         found->pairs[y] = (uint16_t)pairs;
     }
     return cells;
@@ -135,7 +140,18 @@ HEX_INLINE hex_lanes move_pair(const moving_layer *layer, size_t z, uint32_t sam
     return exchanged;
 }
 
-/* Builds the layers in which the plane changes, and adds those cells to `changed`. */
+/* Returns the pairs of the layer in which a cell is not the same. */
+HEX_INLINE uint32_t add_changes(uint32_t changed[CHUNK_Z], const uint32_t same[CHUNK_Z]) {
+    uint32_t rows = 0;
+    for (int z = 0; z < CHUNK_Z; z += HEX_LANES / 4) {
+        const hex_lanes differs = ~load((const uint8_t *)(same + z));
+        store((uint8_t *)(changed + z), load((const uint8_t *)(changed + z)) | differs);
+        rows |= nonzero_quads((hex_quads_)differs) << z;
+    }
+    return row_pairs(rows);
+}
+
+/* Builds the rows in which the plane may change, and adds those cells to `changed`. */
 HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int plane, hex_mask *changed, manner how) {
     hex_activity *self = visit->self;
     hex_source sources[AROUND];
@@ -145,17 +161,14 @@ HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int p
     }
     if (!self->next[plane]) self->next[plane] = hex_plane_new();
     const uint8_t *soon[3] = {visit->soon[0].read, visit->soon[1].read, visit->soon[1].written};
-    uint32_t exchanged = 0, built = 0, same[CHUNK_Y][CHUNK_Z];
+    uint32_t exchanged = 0, same[CHUNK_Y][CHUNK_Z];
     for (int y = 0; y < CHUNK_Y; y++) {
         const uint32_t pairs = found->pairs[y];
         if (!pairs) continue;
         const size_t first = (size_t)y * CHUNK_LAYER;
         const moving_layer layer = {stencil_of(sources, y), stencil_of(found->winners, y),
                                     visit->clerk->partners + first, self->next[plane] + first, how};
-        if (pairs != row_pairs(UINT16_MAX)) {
-            memset(same[y], 255, sizeof same[y]);
-            for (int at = 0; at < CHUNK_LAYER; at += HEX_LANES) store(layer.next + at, load(layer.old.centre + at));
-        }
+        memset(same[y], 255, sizeof same[y]);
         if (how != ALONE) {
             FOR_BITS (z, pairs) move_pair(&layer, z, same[y]);
             continue;
@@ -170,20 +183,14 @@ HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int p
         }
         exchanged += sum_of(tally);
     }
-    for (int y = 0; y < CHUNK_Y; y++) {
-        if (!found->pairs[y]) continue;
-        hex_lanes any = {0};
-        for (int at = 0; at < CHUNK_Z * 4; at += HEX_LANES) {
-            uint8_t *rows = (uint8_t *)&changed->rows[y * CHUNK_Z] + at;
-            const hex_lanes differs = ~load((const uint8_t *)same[y] + at);
-            store(rows, load(rows) | differs);
-            any |= differs;
-        }
-        built |= (uint32_t)(to_bits(any != 0) != 0) << y;
-    }
     visit->worker->exchanged += exchanged;
-    self->built[plane] = (uint16_t)built;
-    self->replaced |= (uint32_t)(built != 0) << plane;
+    uint32_t any = 0;
+    for (int y = 0; y < CHUNK_Y; y++) {
+        const uint32_t changing = found->pairs[y] ? add_changes(&changed->rows[y * CHUNK_Z], same[y]) : 0;
+        self->built[plane][y] = how == ALONE ? found->pairs[y] : (uint16_t)changing;
+        any |= changing;
+    }
+    self->replaced |= (uint32_t)(any != 0) << plane;
 }
 
 /* The planes in which an exchange can make a difference. */
@@ -204,8 +211,39 @@ static uint32_t moving_planes(const hex_visit *visit) {
     return planes;
 }
 
-static void commit_exchanges(const hex_visit *visit, hex_mask *new_blocks) {
+static void clear(hex_mask *mask) {
+#pragma GCC unroll 64
+    for (size_t at = 0; at < sizeof *mask; at += HEX_LANES) store((uint8_t *)mask + at, hex_lanes_of(0));
+}
+
+static void move_planes(const hex_visit *visit, exchanges *found, uint32_t planes) {
     hex_activity *self = visit->self;
+    found->soon_count = 0;
+    FOR_BITS (plane, planes) {
+        for (int which = AROUND_SELF; which <= AROUND_SELF + 1; which++)
+            if (visit->chunks[which]->planes[plane])
+                found->soon[found->soon_count++] = visit->chunks[which]->planes[plane];
+    }
+    const uint32_t cells = keep_partners(visit, found);
+    if (!cells) return;
+    visit->worker->exchanged += cells;
+    hex_mask new_blocks;
+    clear(&new_blocks);
+    FOR_BITS (plane, planes) {
+        if (plane == HEX_PLANE_DIRECTION)
+            move_plane(visit, found, (int)plane, &self->changed, STEERING);
+        else
+            move_plane(visit, found, (int)plane, plane <= HEX_PLANE_BLOCK_HIGH ? &new_blocks : &self->changed, PLAINLY);
+    }
+    hex_mask_add(&self->changed, &new_blocks);
+    if (self->replaced) hex_mark_changes(visit, &new_blocks);
+}
+
+void ISA(hex_commit)(const hex_visit *visit) {
+    hex_activity *self = visit->self;
+    clear(&self->changed);
+    self->replaced = 0;
+    if (!self->has_winners) return;
     exchanges found;
     FOR_BITS (which, AROUND_TOUCHING) {
         const hex_activity *near = visit->around[which];
@@ -213,43 +251,12 @@ static void commit_exchanges(const hex_visit *visit, hex_mask *new_blocks) {
     }
     for (int y = 0; y < CHUNK_Y; y++) found.pairs[y] = (uint16_t)row_pairs(self->contested[y]);
     const uint32_t planes = moving_planes(visit);
-    if (planes == 1 << HEX_PLANE_BLOCK && !(hex_marks_of(visit->sim, self->index) & MARK_LISTED)) {
-        move_plane(visit, &found, HEX_PLANE_BLOCK, new_blocks, ALONE);
+    if (planes != 1 << HEX_PLANE_BLOCK || hex_marks_of(visit->sim, self->index) & MARK_LISTED) {
+        move_planes(visit, &found, planes);
         return;
     }
-    const uint32_t cells = keep_partners(visit, &found);
-    visit->worker->exchanged += cells;
-    FOR_BITS (plane, cells ? planes : 0) {
-        if (plane == HEX_PLANE_DIRECTION)
-            move_plane(visit, &found, (int)plane, &self->changed, STEERING);
-        else
-            move_plane(visit, &found, (int)plane, plane <= HEX_PLANE_BLOCK_HIGH ? new_blocks : &self->changed, PLAINLY);
-    }
-}
-
-static void clear(hex_mask *mask) {
-#pragma GCC unroll 64
-    for (size_t at = 0; at < sizeof *mask; at += HEX_LANES) store((uint8_t *)mask + at, hex_lanes_of(0));
-}
-
-void ISA(hex_commit)(const hex_visit *visit) {
-    hex_activity *self = visit->self;
-    hex_mask new_blocks;
-    clear(&new_blocks);
-    clear(&self->changed);
-    memset(self->built, 0, sizeof self->built);
-    self->replaced = 0;
-    if (self->has_winners) commit_exchanges(visit, &new_blocks);
-    if (hex_marks_of(visit->sim, self->index) & MARK_LISTED) hex_commit_listed(visit, &new_blocks);
-
-    self->has_changed = self->replaced != 0;
-    if (!self->has_changed) return;
-    hex_mask_add(&self->changed, &new_blocks);
-    const bool same_spill = visit->sim->reach == 1 && self->replaced == 1 << HEX_PLANE_BLOCK;
-    self->woken_chunks = hex_mask_spill(&self->changed, visit->sim->reach);
-    const uint32_t bordered = (same_spill ? self->woken_chunks : hex_mask_spill(&new_blocks, 1)) & ~(1U << AROUND_SELF);
-    hex_mark_around(visit, bordered, MARK_AWAKE | MARK_BORDERED);
-    hex_mark_around(visit, self->woken_chunks & ~bordered, MARK_AWAKE);
+    move_plane(visit, &found, HEX_PLANE_BLOCK, &self->changed, ALONE);
+    if (self->replaced) hex_mark_changes(visit, NULL);
 }
 
 const hex_passes ISA(hex_passes) = {ISA(hex_decide), ISA(hex_resolve), ISA(hex_commit), ISA(hex_defer),
