@@ -122,18 +122,31 @@ bool hex_batch_unpack(const void *packed, size_t size, hex_bytes *batch, hex_err
 static void store_cells(hex_chunk *chunk, const record *head, const unsigned char *planes) {
     memcpy(chunk->fill, head->fill, sizeof chunk->fill);
     for (int plane = 0; plane < CHUNK_PLANES; plane++) {
-        hex_plane_free(chunk->planes[plane]);
-        chunk->planes[plane] = head->stored >> plane & 1 ? memcpy(hex_plane_new(), planes, CHUNK_CELLS) : NULL;
-        if (chunk->planes[plane]) planes += CHUNK_CELLS;
+        uint8_t **kept = &chunk->planes[plane];
+        if (head->stored >> plane & 1) {
+            *kept = memcpy(*kept ? *kept : hex_plane_new(), planes, CHUNK_CELLS);
+            planes += CHUNK_CELLS;
+        } else {
+            hex_plane_free(*kept);
+            *kept = NULL;
+        }
     }
+}
+
+/* A row at a time, which the compiler makes vector code of. */
+static uint8_t most_in(const unsigned char *plane) {
+    uint8_t columns[CHUNK_X] = {0}, most = 0;
+    for (const unsigned char *row = plane; row < plane + CHUNK_CELLS; row += CHUNK_X)
+#pragma GCC unroll 2
+        for (int x = 0; x < CHUNK_X; x++) columns[x] = HEX_MAX(columns[x], row[x]);
+    for (int x = 0; x < CHUNK_X; x++) most = HEX_MAX(most, columns[x]);
+    return most;
 }
 
 static bool is_in_range(const record *head, const unsigned char *planes) {
     for (int plane = 0; plane < CHUNK_PLANES; plane++) {
         const bool stored = head->stored >> plane & 1;
-        uint8_t most = stored ? 0 : head->fill[plane];
-        for (int cell = 0; stored && cell < CHUNK_CELLS; cell++) most = HEX_MAX(most, planes[cell]);
-        if (most > limits[plane]) return false;
+        if (limits[plane] < UINT8_MAX && (stored ? most_in(planes) : head->fill[plane]) > limits[plane]) return false;
         if (stored) planes += CHUNK_CELLS;
     }
     return true;

@@ -39,7 +39,8 @@ bool hex_client_send(hex_client *client, int id, const char *method, json_t *par
 
 bool hex_client_await(hex_client *client, size_t size, hex_error *error) {
     while (client->inbox.count < size) {
-        ssize_t got = read(client->file, HEX_RESERVE(client->inbox, READ_STEP) + client->inbox.count, READ_STEP);
+        const size_t room = HEX_MAX(size - client->inbox.count, READ_STEP);
+        ssize_t got = read(client->file, HEX_RESERVE(client->inbox, room) + client->inbox.count, room);
         if (got == 0 || (got < 0 && errno != EINTR)) return hang_up(client, error);
         client->inbox.count += (size_t)HEX_MAX(got, 0);
     }
