@@ -53,8 +53,13 @@ bool hex_viewer_wait(hex_viewer *self, double seconds, bool *stirred, hex_error 
         if (is_open && event.type == SDL_WINDOWEVENT) measure_window(self);
         if (is_open) hex_hands_take_event(&self->hands, &event);
     }
-    if (has_news) take_news(self);
     const hex_stage *stage = &self->stage;
+    /* While the haze has closed in, the land is worth more than a prompt frame. */
+    enum { MOST_HELPINGS = 8 };
+    for (int helpings = 0; has_news && helpings < MOST_HELPINGS; helpings++) {
+        take_news(self);
+        has_news = stage->news.unfinished && hex_stage_openness(stage) < 1;
+    }
     const bool too_late =
         !stage->has_world && !stage->news.connected && self->options.wait >= 0 && hex_seconds() > self->give_up;
     return !(stage->news.broken || too_late) || hex_fail(error, "%s", stage->news.message.text);

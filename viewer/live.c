@@ -47,6 +47,12 @@ static bool draw(hex_viewer *self, hex_error *error) {
     return true;
 }
 
+/* A camera that outruns the chunks slows down, or the haze would close over it. Returns whether it flies. */
+static bool fly(hex_stage *stage, float seconds) {
+    const float pace = stage->news.connected ? glm_clamp(3 * hex_stage_openness(stage) - 2, 0.05F, 1) : 1;
+    return hex_steer_by_keys(&stage->camera, pace * seconds, hex_stage_rim(stage).radius > 0);
+}
+
 bool hex_run_window(hex_viewer *self, hex_error *error) {
     hex_stage *stage = &self->stage;
     hex_hands *hands = &self->hands;
@@ -55,8 +61,7 @@ bool hex_run_window(hex_viewer *self, hex_error *error) {
         const double sleep = fmin(hands->wake_at - hex_seconds(), stage->lull - (hex_seconds() - last));
         if (!hex_viewer_wait(self, flying || stage->stale ? 0 : sleep, &stirred, error)) return false;
         const double now = hex_seconds();
-        flying = hex_steer_by_keys(&stage->camera, flying ? (float)fmin(now - last, 0.25) : 0.016F,
-                                   hex_stage_rim(stage).radius > 0);
+        flying = fly(stage, flying ? (float)fmin(now - last, 0.25) : 0.016F);
         stage->stale |= flying;
         moving = hex_stage_advance(stage, moving ? now - last : 0);
         last = now;

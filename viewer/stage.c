@@ -40,6 +40,11 @@ hex_rim hex_stage_rim(const hex_stage *stage) {
     return hex_horizon_rim(&stage->camera, stage->distance, shows_all(stage), &stage->clearing);
 }
 
+float hex_stage_openness(const hex_stage *stage) {
+    const float radius = hex_stage_rim(stage).radius;
+    return radius > 0 ? fminf(radius / (float)stage->distance, 1) : 1;
+}
+
 bool hex_stage_init(hex_stage *stage, const hex_view_options *options, const char *socket_path, int samples,
                     void (*wake)(void), hex_error *error) {
     *stage = (hex_stage){.camera = options->has_camera ? options->camera : (hex_camera){.distance = 1},
@@ -126,8 +131,7 @@ static void take_glaze(hex_stage *stage, const hex_news *news) {
     hex_glaze_obey(stage->glaze, &news->glaze);
     follow_ground(stage, news->changed.items, news->changed.count);
     const bool was_filling = stage->filling || news->new_world;
-    const float radius = hex_stage_rim(stage).radius;
-    stage->filling = was_filling && (stage->landing || (radius > 0 && radius < (float)stage->distance));
+    stage->filling = was_filling && (stage->landing || hex_stage_openness(stage) < 1);
     if (was_filling && !stage->filling) hex_glaze_advance(stage->glaze, stage->head_start, INFINITY);
     stage->lull = hex_glaze_lull(stage->glaze);
 }
@@ -181,7 +185,7 @@ bool hex_stage_draw(hex_stage *stage, hex_error *error) {
 }
 
 bool hex_stage_end_frame(hex_stage *stage) {
-    if (!stage->bench || !stage->has_world) return false;
+    if (!stage->bench || !stage->has_world || stage->filling) return false;
     stage->stale = true;
     return !hex_bench_next(stage->bench, &stage->camera);
 }

@@ -47,6 +47,8 @@ void hex_stage_set_lens(hex_stage *stage, hex_lens lens);
 /* It is kept within the limits. */
 void hex_stage_set_distance(hex_stage *stage, int32_t distance);
 hex_rim hex_stage_rim(const hex_stage *stage);
+/* How much of the distance can be shown, up to 1. It is less while chunks are on their way. */
+float hex_stage_openness(const hex_stage *stage);
 /* The cells that the eye is in, and that it orbits. */
 hex_standpoint hex_stage_standpoint(const hex_stage *stage);
 /* Moves the camera so that it sees the whole world, or the middle of one that is wider than the distance. */
