@@ -34,6 +34,8 @@ endif
 passes = []
 foreach name, flags : instruction_sets
   passes += static_library('passes_' + name,
+    'fields/vector/contacts.c', 'fields/vector/flood.c', 'fields/vector/gather.c', 'fields/vector/joints.c',
+    'fields/vector/label.c', 'fields/vector/lesser.c', 'fields/vector/motes.c', 'fields/vector/passes.c',
     'fields/vector/spread.c',
     'tick/vector/commit.c', 'tick/vector/decide.c', 'tick/vector/kernel.c', 'tick/vector/reader.c',
     'tick/vector/resolve.c', 'tick/vector/window.c',

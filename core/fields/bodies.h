@@ -1,128 +1,121 @@
 /* The connected bodies of gas and of each levelled liquid, and where unlike ones touch. Private to core/fields.
  *
- * Each chunk is labelled alone, into pieces. Contacts say which pieces touch: like ones make up a body, and unlike
- * ones are filed by height in the link between their bodies. An update redoes only the chunks that changed. */
+ * Each chunk is labelled alone, into pieces, and joints gather those into bodies. A chunk's contacts say in which
+ * layers its own cells touch an unlike body, and are filed in the link between the two bodies. An update redoes only
+ * the chunks that changed, and those that adjoin the changes. */
 #ifndef HEX_FIELDS_BODIES_H
 #define HEX_FIELDS_BODIES_H
 
 #include "base/stock.h"
-#include "fields/runs.h"
-#include "fields/shelves.h"
+#include "fields/maps.h"
 #include "fields/state.h"
-
-/* A fluid is a liquid's block, HEX_AIR for every gas, or WALL. */
-static inline bool hex_is_liquid(uint16_t fluid) { return fluid != HEX_AIR && fluid != WALL; }
 
 /* The two ends of a contact or a link. */
 enum { HEAVY, LIGHT, ENDS };
 
+/* It lasts while it has a piece, a link or a mote. */
 typedef struct hex_body {
     hex_shelves pieces;    /* by their tops */
     hex_node *links[ENDS]; /* by the end that it is */
     uint32_t piece_count, link_count;
-    bool hub; /* it has had many links. Only the links between two hubs are in the hash table */
+    uint32_t hosting; /* how many maps have motes that touch it */
+    bool hub;         /* it has had many links. Only the links between two hubs are in the hash table */
     uint16_t fluid;
     uint32_t searches; /* join.c: how many are under way in it */
     uint32_t vertex;   /* rings.c: 1 + its index in the graph that is being searched, or 0 */
 } hex_body;
 
-typedef struct hex_piece {
-    hex_node in_body;
-    hex_body *body;
-    hex_node *contacts[ENDS], *joints[ENDS]; /* by the end that it is */
-    uint64_t crown;                          /* the hex_place_number of its last cell, which is a highest one */
-    uint16_t fluid;
-
-    uint32_t search;               /* join.c: 1 + the search that has found it, or 0 */
-    struct hex_piece *found_after; /* by the same search */
-} hex_piece;
-
-static inline int32_t hex_piece_top(const hex_piece *piece) { return (int32_t)(piece->crown >> 32); }
 static inline int32_t hex_body_top(const hex_body *body) { return body->pieces.items[body->pieces.count - 1].key; }
 
-/* Some cells of one row, each of which touches the other piece in a direction. */
+/* A cell is touched from a side, or else it is flat: the lighter lies on the heavier. */
+enum { SIDE, FLAT, KINDS };
+
+/* Sets of layers. The first two are where each end's cells touch the other; the third is where a light one is a gap,
+ * which the heavy end could take. */
+enum { GAPS = ENDS, LAYER_SETS };
+typedef struct hex_layers {
+    uint16_t of[LAYER_SETS][KINDS];
+} hex_layers;
+
+static inline uint32_t hex_layers_of(const hex_layers *layers, int set) {
+    return layers->of[set][SIDE] | layers->of[set][FLAT];
+}
+
+static inline void hex_add_layers(hex_layers *layers, const hex_layers *more) {
+    for (int set = 0; set < LAYER_SETS; set++)
+        for (int kind = 0; kind < KINDS; kind++) layers->of[set][kind] |= more->of[set][kind];
+}
+
+/* Some cells of one row that the other end could take. It lies in that direction from each. */
 typedef struct hex_touch {
     uint32_t cells;
-    uint16_t next; /* 1 + the index of the contact's next touch, or 0 */
-    uint8_t row;
-    uint8_t direction : 4;
-    uint8_t end : 1; /* of these cells */
+    uint32_t next : 20; /* 1 + the index of the next touch of that end, which is no higher, or 0 */
+    uint32_t row : 8, direction : 4;
 } hex_touch;
 
-/* Contacts are filed by the heavy cells' height, those at their sides before those on top. */
-static inline int32_t hex_contact_key(int32_t height, bool on_top) { return 2 * height + on_top; }
-
-/* Two pieces of one fluid are a joint, and have only `ends`. */
+/* One chunk's share of a link. */
 typedef struct hex_contact {
-    hex_piece *ends[ENDS];
-    hex_node of_end[ENDS], in_link;
+    hex_node in_link;
     struct hex_link *link;
-    const hex_touch *touches; /* the sheet's */
-    int32_t key, chunk;
-    uint16_t first_touch;
+    hex_piece *ends[ENDS]; /* one of each body's; only until it is filed */
+    int32_t chunk, key;
+    hex_layers layers;
+    uint32_t first_touch[ENDS];
+    bool main[ENDS]; /* that end is the chunk's main piece. Where it touches main pieces no touch is kept */
 } hex_contact;
 
-static inline bool hex_is_joint(const hex_contact *contact) {
-    return contact->ends[HEAVY]->fluid == contact->ends[LIGHT]->fluid;
-}
-
-/* The list of one end that it is in. */
-static inline hex_node **hex_list_for(const hex_contact *contact, int end) {
-    return &(hex_is_joint(contact) ? contact->ends[end]->joints : contact->ends[end]->contacts)[end];
-}
-
-static inline hex_contact *hex_contact_of(hex_node *node, int end) { return OWNER(node - end, hex_contact, of_end); }
+/* Contacts with the same key have the same layers at the same height, unless it is this one. */
+enum { ROUGH = -1 };
 
 typedef struct hex_link {
     hex_body *ends[ENDS];
-    hex_node of_end[ENDS], in_stirred;
+    hex_node of_end[ENDS];
     hex_shelves contacts;
     struct hex_link *same_hash;
-    bool stirred;
+    uint32_t contact_count;
+    uint32_t stirred;   /* 1 + its index among the stirred links, or 0 */
+    int16_t best[ENDS]; /* the height of the highest heavy cell that touches the light end, and of the lowest light */
+    bool measured;      /* `best` is up to date */
 } hex_link;
+
+typedef HEX_ARRAY(hex_link *) hex_links;
 
 static inline hex_link *hex_link_of(hex_node *node, int end) { return OWNER(node - end, hex_link, of_end); }
 
 _Static_assert(sizeof(hex_body) <= HEX_STOCK_ITEM && sizeof(hex_link) <= HEX_STOCK_ITEM, "they come from stocks");
 
-/* The contacts within a chunk, or across its border with one neighbour. One allocation holds both arrays. */
-typedef struct hex_sheet {
-    hex_contact *contacts;
-    uint32_t count;
-    bool stale;
-} hex_sheet;
-
-/* A chunk owns the borders toward these. Odd rows lie further along +x, so it also touches one chunk aslant. */
-enum { WITHIN, TOWARD_X, TOWARD_Y, TOWARD_Z, TOWARD_XZ, SHEETS };
-
-static inline hex_point hex_sheet_step(int sheet) {
-    return (hex_point){sheet == TOWARD_X || sheet == TOWARD_XZ, sheet == TOWARD_Y, sheet >= TOWARD_Z};
-}
-
-typedef struct hex_map {
-    hex_runs *runs; /* owned, unless it is one of the plain ones */
-    hex_piece *pieces;
-    uint32_t piece_count, version;
-    bool stale;
-    hex_sheet sheets[SHEETS];
-} hex_map;
-
-/* A contact on its way into a sheet. */
-typedef struct hex_draft {
-    uint64_t key;
-    uint16_t slot, first_touch;
-} hex_draft;
-
-/* One thread's scratch memory. */
-typedef struct hex_labeller {
-    hex_runs runs;
-    uint16_t labels[CHUNK_CELLS], parents[CHUNK_CELLS];
-    uint16_t slots[UINT16_MAX + 1]; /* a hash table of `drafts`, which is never cleared: see contacts.c */
-    hex_draft drafts[4 * CHUNK_CELLS];
-    hex_touch touches[4 * CHUNK_CELLS];
-} hex_labeller;
+/* All that is known of one chunk. */
+typedef struct hex_plot {
+    int32_t near[NEAR]; /* past the world's edge is one more plot, which is empty */
+    hex_point origin;
+    hex_map maps[PHASES];
+    hex_body *hosts[PHASES]; /* what the motes of each phase touch, or null */
+    uint32_t contact_count;
+    hex_contact *contacts; /* one allocation holds the touches too */
+    hex_touch *touches;
+    size_t size;
+} hex_plot;
 
 typedef HEX_ARRAY(hex_piece *) hex_pieces;
+
+/* A chunk, and a set of ways from it. */
+typedef struct hex_news {
+    int32_t chunk;
+    uint8_t phase, ways;
+} hex_news;
+
+/* What one thread has found for the steps that only one can take, and its scratch memory. */
+struct hex_labeller {
+    _Alignas(64) HEX_ARRAY(hex_news) news;
+    hex_pieces leavers, joiners;
+    hex_pieces seeds; /* they have lost a joint, and perhaps their way to the rest of their body */
+
+    HEX_ARRAY(uint16_t) labels, parents;
+    hex_joints joints;
+    HEX_ARRAY(hex_contact) contacts;
+    HEX_ARRAY(hex_touch) touches;
+    HEX_ARRAY(uint32_t) slots;
+};
 
 /* For the parts of a body that may have fallen apart. */
 typedef struct hex_search {
@@ -130,46 +123,82 @@ typedef struct hex_search {
     hex_piece *first, *last; /* of those that it has found */
 } hex_search;
 
+/* What is out of date in a chunk. The first two are shifted by the phase. */
+enum { STALE_LABELS = 1, STALE_JOINTS = 1 << PHASES, STALE_CONTACTS = 1 << 2 * PHASES };
+
+enum { BOTH_PHASES = (1 << PHASES) - 1 };
+
 struct hex_bodies {
     const hex_world *world;
-    uint16_t fluids[HEX_NO_BLOCK]; /* by block */
-    int32_t weights[HEX_NO_BLOCK]; /* by fluid: a liquid's density, and 0 for gas */
-    hex_map *maps;                 /* by chunk */
-    hex_runs all_wall, all_fluid;  /* the plain ones */
-    uint16_t plain_labels[2];
-    hex_indices stale_maps, stale_borders; /* a border is chunk * SHEETS + which */
+    const hex_field_passes *passes; /* during an update */
+    uint16_t *fluids;               /* by block */
+    int32_t *weights;               /* by fluid: a liquid's density, and 0 for gas */
+    hex_plot *plots;                /* by chunk */
+    uint8_t *stale;                 /* likewise */
+    hex_indices to_label, to_join, to_contact;
+    uint32_t phases;  /* the set that the update is for */
+    bool gas_awaited; /* all of `to_label` is there only for its gas */
+    hex_cells no_cells, all_cells;
     hex_labeller *labellers;
     int labeller_count;
 
     hex_stock body_stock, link_stock;
     hex_link **links; /* a hash table */
     size_t hashed_links, link_slots;
-    hex_node *stirred; /* the links that have changed, or may be in a ring that can turn */
+    hex_links stirred; /* those that have changed, are uneven, or may be in a ring that can turn */
+    hex_links emptied;
 
-    hex_pieces seeds, queue;
+    hex_pieces queue, neighbours;
     HEX_ARRAY(hex_search) searches;
 };
+
+static inline hex_map *hex_map_near(const hex_bodies *bodies, const hex_plot *plot, int way, int phase) {
+    return &bodies->plots[plot->near[way]].maps[phase];
+}
+
+static inline const hex_cells *hex_lesser_cells(const hex_bodies *bodies, const hex_map *map) {
+    return map->lesser ? &map->lesser->cells : &bodies->no_cells;
+}
+
+static inline int32_t hex_piece_top(const hex_bodies *bodies, const hex_piece *piece) {
+    return bodies->plots[piece->chunk].origin.y + piece->crown / CHUNK_LAYER;
+}
+
+/* The height of the top of the piece's body. */
+static inline int32_t hex_head_of(const hex_bodies *bodies, const hex_piece *piece) {
+    return piece->body ? hex_body_top(piece->body) : hex_piece_top(bodies, piece);
+}
 
 /* bodies.c. Null if no liquid is levelled. */
 hex_bodies *hex_bodies_create(const hex_world *world, const bool *levelled);
 void hex_bodies_destroy(hex_bodies *bodies);
 void hex_bodies_note(hex_bodies *bodies, int32_t chunk);
-void hex_bodies_update(hex_bodies *bodies, hex_pool *pool);
+/* The contacts of a chunk, and of those along a set of ways from it, are out of date. */
+void hex_note_contacts(hex_bodies *bodies, int32_t chunk, uint32_t ways);
 
-/* label.c and contacts.c. Any thread may call them, on a map or a sheet that is empty. */
-void hex_label_chunk(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch);
-void hex_find_contacts(hex_bodies *bodies, int32_t chunk, int which, hex_labeller *scratch);
+/* update.c. Stress needs only the bodies of liquid; levelling needs all, and their links. */
+void hex_update_liquids(hex_fields *fields);
+void hex_update_links(hex_fields *fields);
 
 /* join.c */
+hex_body *hex_body_for(hex_bodies *bodies, hex_piece *piece);
 void hex_leave_body(hex_bodies *bodies, hex_piece *piece);
-/* Gives a body to a piece that has none, and to all those that it is joined to. */
+/* Frees it if nothing needs it. */
+void hex_release_body(hex_bodies *bodies, hex_body *body);
+/* For a main piece whose cells have changed. */
+void hex_renew_main(hex_bodies *bodies, hex_piece *piece);
+/* Puts a piece in one body with all those that it is joined to. */
 void hex_join(hex_bodies *bodies, hex_piece *piece);
-/* Splits the bodies that have fallen apart. Each part must hold one of the `seeds`, which are used up. */
+/* Splits the bodies that have fallen apart. Each part must hold one of the labellers' seeds, which are used up. */
 void hex_split(hex_bodies *bodies);
 
 /* links.c */
-void hex_file_contact(hex_bodies *bodies, hex_contact *contact);
-void hex_unfile_contact(hex_bodies *bodies, hex_contact *contact);
+void hex_file_hosts(const hex_plot *plot);
+void hex_unfile_hosts(hex_bodies *bodies, hex_plot *plot);
+void hex_file_contacts(hex_bodies *bodies, hex_plot *plot);
+/* The links that this leaves empty stay until hex_drop_empty_links, since most are filled again at once. */
+void hex_unfile_contacts(hex_bodies *bodies, hex_plot *plot);
+void hex_drop_empty_links(hex_bodies *bodies);
 void hex_stir_link(hex_bodies *bodies, hex_link *link, bool stirred);
 
 #endif

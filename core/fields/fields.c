@@ -3,14 +3,17 @@
 
 enum {
     BLOCK_PLANES = 1 << HEX_PLANE_BLOCK | 1 << HEX_PLANE_BLOCK_HIGH,
-    SPREAD_PLANES = BLOCK_PLANES | 1 << HEX_PLANE_HEAT | 1 << HEX_PLANE_IMPURITY
+    SPREAD_PLANES = 1 << HEX_PLANE_HEAT | 1 << HEX_PLANE_IMPURITY
 };
 
 hex_fields *hex_fields_create(hex_world *world) {
+    const size_t chunks = (size_t)world->grid.count;
     hex_fields *fields = hex_new(1, sizeof *fields);
     fields->world = world;
-    fields->layers = hex_new((size_t)world->grid.count, sizeof *fields->layers);
-    fields->written = hex_new((size_t)world->grid.count, sizeof(const hex_mask *));
+    fields->layers = hex_new(chunks, sizeof *fields->layers);
+    fields->visited = hex_new(chunks, sizeof *fields->visited);
+    fields->written = hex_new(chunks + 1, sizeof(const hex_mask *));
+    hex_roll_init(&fields->awake, world->grid.count);
     hex_read_traits(fields);
     return fields;
 }
@@ -19,19 +22,20 @@ void hex_fields_destroy(hex_fields *fields) {
     if (!fields) return;
     hex_leveller_destroy(fields->leveller);
     hex_bodies_destroy(fields->bodies);
-    hex_finish_spreading(fields);
-    free(fields->uniforms);
+    hex_hire_spreaders(fields, 0);
+    free(fields->turns.items);
+    free(fields->awake.chunks);
+    free(fields->visited);
     free(fields->layers);
     free(fields->written);
-    free(fields->written_chunks.items);
+    free(fields->writes.items);
     free(fields);
 }
 
 void hex_fields_set_engine(hex_fields *fields, hex_pool *pool, hex_spreader *spreader) {
     fields->pool = pool;
-    fields->spreader = spreader;
-    free(fields->uniforms);
-    fields->uniforms = hex_new((size_t)hex_pool_size(pool), sizeof *fields->uniforms);
+    fields->passes = spreader();
+    hex_hire_spreaders(fields, hex_pool_size(pool));
     hex_leveller_destroy(fields->leveller);
     fields->leveller = hex_leveller_create(fields);
 }
@@ -43,72 +47,100 @@ void hex_fields_set_blocks(hex_fields *fields, const bool *levelled) {
     hex_fields_wake_all(fields);
 }
 
+static void note_blocks(hex_fields *fields, int32_t chunk) {
+    if (fields->bodies) hex_bodies_note(fields->bodies, chunk);
+    fields->only_traded = false;
+}
+
 void hex_fields_wake_all(hex_fields *fields) {
     for (int32_t chunk = 0; chunk < fields->world->grid.count; chunk++) {
-        if (!fields->layers[chunk]) *HEX_PUSH(fields->awake) = chunk;
-        fields->layers[chunk] = UINT16_MAX;
-        if (fields->bodies) hex_bodies_note(fields->bodies, chunk);
+        hex_wake_layers(fields, chunk, NULL, 0);
+        note_blocks(fields, chunk);
     }
 }
 
 void hex_fields_note_edit(hex_fields *fields, int32_t chunk) {
-    int32_t around[AROUND];
-    hex_grid_around(&fields->world->grid, chunk, around);
-    hex_wake_layers(fields, around, NULL, (1U << AROUND) - 1);
-    if (fields->bodies) hex_bodies_note(fields->bodies, chunk);
+    hex_wake_layers(fields, chunk, NULL, (1U << AROUND) - 1);
+    note_blocks(fields, chunk);
 }
 
 void hex_fields_note_writes(hex_fields *fields, const int32_t around[AROUND], const hex_mask *cells, uint32_t planes,
                             uint32_t near) {
-    int32_t chunk = around[AROUND_SELF];
-    if (planes & SPREAD_PLANES) hex_wake_layers(fields, around, cells, near);
-    if (!fields->bodies) return;
-    if (planes & BLOCK_PLANES) hex_bodies_note(fields->bodies, chunk);
+    const int32_t chunk = around[AROUND_SELF];
+    if (planes & BLOCK_PLANES) note_blocks(fields, chunk);
+    const bool blocks_matter = fields->traits.any_held || atomic_load_explicit(&fields->had_work, memory_order_relaxed);
+    const bool wakes = planes & SPREAD_PLANES || (planes & BLOCK_PLANES && blocks_matter);
+    if (!wakes && !fields->bodies) return;
     fields->written[chunk] = cells;
-    *HEX_PUSH(fields->written_chunks) = chunk;
+    *HEX_PUSH(fields->writes) = (hex_written){chunk, wakes ? near | 1U << AROUND_SELF : 0};
 }
 
+static void update_links(hex_fields *fields) {
+    hex_update_links(fields);
+    fields->only_traded = true;
+}
+
+/* What trades have changed, the rules will mostly change again before the links are needed. */
 void hex_fields_prepare(hex_fields *fields) {
-    if (fields->bodies) hex_bodies_update(fields->bodies, fields->pool);
+    if (!fields->bodies) return;
+    if (fields->only_traded)
+        hex_update_liquids(fields);
+    else
+        update_links(fields);
 }
 
 int hex_fields_stress(const hex_fields *fields, hex_point at) {
     const hex_world *world = fields->world;
     if (!hex_grid_holds(&world->grid, at)) return 0;
-    int32_t chunk = hex_grid_chunk_of(&world->grid, at);
-    int cell = hex_wrapped_index(at);
-    if (!fields->bodies || !hex_is_liquid(fields->bodies->fluids[hex_chunk_block(hex_world_chunk(world, chunk), cell)]))
-        return hex_chunk_byte(hex_world_chunk(world, chunk), HEX_PLANE_STRESS, cell);
-    const hex_map *map = &fields->bodies->maps[chunk];
-    int32_t depth = hex_body_top(map->pieces[hex_label_at(map->runs, cell)].body) - at.y;
-    return HEX_MIN(depth, HEX_MAX_STRESS);
+    const int32_t chunk = hex_grid_chunk_of(&world->grid, at);
+    const int cell = hex_wrapped_index(at);
+    const hex_piece *piece = fields->bodies ? hex_piece_at(&fields->bodies->plots[chunk].maps[LIQUID], cell) : NULL;
+    if (!piece) return hex_chunk_byte(hex_world_chunk(world, chunk), HEX_PLANE_STRESS, cell);
+    return HEX_MIN(hex_head_of(fields->bodies, piece) - at.y, HEX_MAX_STRESS);
 }
 
 uint64_t hex_fields_stress_stamp(const hex_fields *fields, int32_t chunk) {
+    const hex_bodies *bodies = fields->bodies;
+    if (!bodies) return 0;
     int32_t around[AROUND];
     uint64_t stamp = 0;
     hex_grid_around(&fields->world->grid, chunk, around);
-    for (int which = 0; fields->bodies && which < AROUND; which++) {
+    for (int which = 0; which < AROUND; which++) {
         if (around[which] < 0) continue;
-        const hex_map *map = &fields->bodies->maps[around[which]];
-        stamp = hex_mix(stamp, map->version);
-        for (uint32_t i = 0; i < map->piece_count; i++)
-            if (hex_is_liquid(map->pieces[i].fluid))
-                stamp = hex_mix(stamp, (uint64_t)hex_body_top(map->pieces[i].body));
+        const hex_map *map = &bodies->plots[around[which]].maps[LIQUID];
+        stamp = hex_mix(stamp,
+                        (uint64_t)map->version << 32 | (uint32_t)(map->main.body ? hex_body_top(map->main.body) : 0));
+        /* The top of a piece that has no joint changes only with the version. */
+        for (size_t i = 0; i < map->joints.count; i++)
+            if (map->joints.items[i].own)
+                stamp = hex_mix(stamp, (uint64_t)hex_body_top(map->lesser->pieces[map->joints.items[i].own - 1].body));
     }
     return stamp;
 }
 
 bool hex_fields_can_move(hex_fields *fields) {
-    return hex_can_spread(fields) || (fields->bodies && hex_can_level(fields->leveller));
+    if (hex_can_spread(fields)) return true;
+    if (!fields->bodies) return false;
+    update_links(fields);
+    return hex_can_level(fields->leveller);
+}
+
+static void wake_job(void *context, size_t item, int worker) {
+    (void)worker;
+    hex_fields *fields = context;
+    const hex_written write = fields->writes.items[item];
+    if (write.near) hex_wake_layers(fields, write.chunk, fields->written[write.chunk], write.near);
 }
 
 void hex_fields_level(hex_fields *fields, hex_waker *wake, void *context) {
     fields->wake = wake;
     fields->context = context;
-    if (fields->bodies) hex_level(fields->leveller);
-    while (fields->written_chunks.count)
-        fields->written[fields->written_chunks.items[--fields->written_chunks.count]] = NULL;
+    hex_pool_run(fields->pool, fields->writes.count, wake_job, fields);
+    if (fields->bodies) {
+        update_links(fields);
+        hex_level(fields->leveller);
+    }
+    while (fields->writes.count) fields->written[fields->writes.items[--fields->writes.count].chunk] = NULL;
 }
 
 void hex_fields_spread(hex_fields *fields) { hex_spread_all(fields); }

@@ -8,9 +8,9 @@
 
 typedef struct hex_fields hex_fields;
 
-/* Heat and impurities in one chunk. There is one for each instruction set. */
-typedef struct hex_spread hex_spread;
-typedef void hex_spreader(hex_spread *job, const hex_fields *fields, hex_uniforms *uniforms);
+/* Gives the passes of one instruction set. */
+typedef struct hex_field_passes hex_field_passes;
+typedef const hex_field_passes *hex_spreader(void);
 
 /* Told of the cells that the fields have changed in a chunk. */
 typedef void hex_waker(void *context, int32_t chunk, const hex_mask *changed);

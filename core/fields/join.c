@@ -8,35 +8,67 @@ static hex_body *new_body(hex_bodies *bodies, uint16_t fluid) {
     return body;
 }
 
-static void enter_body(hex_piece *piece, hex_body *body) {
+static void enter_body(const hex_bodies *bodies, hex_piece *piece, hex_body *body) {
     piece->body = body;
+    piece->top = (int16_t)hex_piece_top(bodies, piece);
     body->piece_count++;
-    hex_shelve(&body->pieces, hex_piece_top(piece), &piece->in_body);
+    hex_shelve(&body->pieces, piece->top, &piece->in_body);
 }
 
-void hex_leave_body(hex_bodies *bodies, hex_piece *piece) {
-    hex_body *body = piece->body;
-    piece->body = NULL;
-    hex_unshelve(&body->pieces, hex_piece_top(piece), &piece->in_body);
-    if (--body->piece_count) return;
+hex_body *hex_body_for(hex_bodies *bodies, hex_piece *piece) {
+    if (!piece->body) enter_body(bodies, piece, new_body(bodies, piece->fluid));
+    return piece->body;
+}
+
+void hex_release_body(hex_bodies *bodies, hex_body *body) {
+    if (body->piece_count || body->link_count || body->hosting) return;
     hex_shelves_finish(&body->pieces);
     hex_stock_give(&bodies->body_stock, body);
 }
 
-/* Its contacts go first, so that a body that is left empty has no link. */
+static void take_from_body(hex_piece *piece) {
+    hex_unshelve(&piece->body->pieces, piece->top, &piece->in_body);
+    piece->body->piece_count--;
+    piece->body = NULL;
+}
+
+void hex_leave_body(hex_bodies *bodies, hex_piece *piece) {
+    hex_body *body = piece->body;
+    take_from_body(piece);
+    hex_release_body(bodies, body);
+}
+
+/* It stays in its body, though it may stand for quite other cells now: its joints will tell. */
+void hex_renew_main(hex_bodies *bodies, hex_piece *piece) {
+    hex_body *body = piece->body;
+    if (body && body->fluid != piece->fluid) {
+        hex_leave_body(bodies, piece);
+    } else if (body && piece->top != hex_piece_top(bodies, piece)) {
+        take_from_body(piece);
+        enter_body(bodies, piece, body);
+    }
+}
+
 static void move_piece(hex_bodies *bodies, hex_piece *piece, hex_body *into) {
-    hex_body *from = piece->body;
-    piece->body = into;
-    for (int end = 0; end < ENDS; end++)
-        FOR_NODES (node, piece->contacts[end]) {
-            hex_contact *contact = hex_contact_of(node, end);
-            if (!contact->link) continue;
-            hex_unfile_contact(bodies, contact);
-            hex_file_contact(bodies, contact);
-        }
-    piece->body = from;
     hex_leave_body(bodies, piece);
-    enter_body(piece, into);
+    enter_body(bodies, piece, into);
+    hex_note_contacts(bodies, piece->chunk, ALL_WAYS);
+}
+
+/* Those that it is joined to. The list lasts until the next call. */
+static const hex_pieces *neighbours_of(hex_bodies *bodies, const hex_piece *piece) {
+    const hex_plot *plot = &bodies->plots[piece->chunk];
+    const int phase = piece->fluid == HEX_AIR ? GAS : LIQUID;
+    const hex_map *map = &plot->maps[phase];
+    hex_pieces *list = &bodies->neighbours;
+    list->count = 0;
+    FOR_BITS (way, piece->is_main ? map->main_ways : 0)
+        *HEX_PUSH(*list) = &hex_map_near(bodies, plot, (int)way, phase)->main;
+    for (uint16_t next = piece->first_joint; next; next = map->joints.items[next - 1].next) {
+        const hex_joint *joint = &map->joints.items[next - 1];
+        *HEX_PUSH(*list) = hex_numbered(hex_map_near(bodies, plot, joint->way, phase), joint->other);
+    }
+    return list;
 }
 
 /* Returns the one that is left. */
@@ -51,26 +83,27 @@ static hex_body *merge(hex_bodies *bodies, hex_body *one, hex_body *other) {
 
 void hex_join(hex_bodies *bodies, hex_piece *piece) {
     hex_pieces *queue = &bodies->queue;
-    hex_body *body = NULL;
+    hex_body *body = piece->body;
     queue->count = 0;
     *HEX_PUSH(*queue) = piece;
     piece->search = 1;
-    for (size_t i = 0; i < queue->count; i++)
-        for (int end = 0; end < ENDS; end++)
-            FOR_NODES (node, queue->items[i]->joints[end]) {
-                hex_piece *next = hex_contact_of(node, end)->ends[!end];
-                if (next->search) continue;
-                if (next->body) {
-                    body = merge(bodies, body, next->body);
-                } else {
-                    next->search = 1;
-                    *HEX_PUSH(*queue) = next;
-                }
+    for (size_t i = 0; i < queue->count; i++) {
+        const hex_pieces *neighbours = neighbours_of(bodies, queue->items[i]);
+        for (size_t k = 0; k < neighbours->count; k++) {
+            hex_piece *next = neighbours->items[k];
+            if (next->search) continue;
+            if (next->body) {
+                body = merge(bodies, body, next->body);
+            } else {
+                next->search = 1;
+                *HEX_PUSH(*queue) = next;
             }
+        }
+    }
     if (!body) body = new_body(bodies, piece->fluid);
     for (size_t i = 0; i < queue->count; i++) {
         queue->items[i]->search = 0;
-        enter_body(queue->items[i], body);
+        if (!queue->items[i]->body) enter_body(bodies, queue->items[i], body);
     }
 }
 
@@ -95,37 +128,38 @@ static void find(hex_bodies *bodies, hex_search *search, hex_piece *piece) {
 
 static void search_from(hex_bodies *bodies, hex_piece *piece) {
     hex_search *search = search_of(bodies, piece);
-    for (int end = 0; end < ENDS; end++)
-        FOR_NODES (node, piece->joints[end]) {
-            hex_piece *next = hex_contact_of(node, end)->ends[!end];
-            if (!next->search) find(bodies, search, next);
-            hex_search *met = search_of(bodies, next);
-            if (met == search) continue;
-            met->parent = search->parent;
-            search->waiting += met->waiting;
-            search->last->found_after = met->first;
-            search->last = met->last;
-            piece->body->searches--;
-        }
+    const hex_pieces *neighbours = neighbours_of(bodies, piece);
+    for (size_t i = 0; i < neighbours->count; i++) {
+        hex_piece *next = neighbours->items[i];
+        if (!next->search) find(bodies, search, next);
+        hex_search *met = search_of(bodies, next);
+        if (met == search) continue;
+        met->parent = search->parent;
+        search->waiting += met->waiting;
+        search->last->found_after = met->first;
+        search->last = met->last;
+        piece->body->searches--;
+    }
     if (--search->waiting || piece->body->searches == 1) return;
     piece->body->searches--;
     hex_body *body = new_body(bodies, piece->fluid);
     for (hex_piece *found = search->first; found; found = found->found_after) move_piece(bodies, found, body);
 }
 
+static void start_search(hex_bodies *bodies, hex_piece *seed) {
+    if (seed->search) return;
+    const uint32_t index = (uint32_t)bodies->searches.count;
+    *HEX_PUSH(bodies->searches) = (hex_search){.parent = index};
+    find(bodies, &bodies->searches.items[index], seed);
+    seed->body->searches++;
+}
+
 void hex_split(hex_bodies *bodies) {
     bodies->queue.count = bodies->searches.count = 0;
-    for (size_t i = 0; i < bodies->seeds.count; i++) {
-        hex_piece *seed = bodies->seeds.items[i];
-        if (seed->search) continue;
-        uint32_t index = (uint32_t)bodies->searches.count;
-        *HEX_PUSH(bodies->searches) = (hex_search){.parent = index};
-        find(bodies, &bodies->searches.items[index], seed);
-        seed->body->searches++;
-    }
+    for (hex_labeller *each = bodies->labellers; each < bodies->labellers + bodies->labeller_count; each++)
+        while (each->seeds.count) start_search(bodies, each->seeds.items[--each->seeds.count]);
     for (size_t i = 0; i < bodies->queue.count; i++)
         if (bodies->queue.items[i]->body->searches > 1) search_from(bodies, bodies->queue.items[i]);
     for (size_t i = 0; i < bodies->queue.count; i++)
         bodies->queue.items[i]->search = bodies->queue.items[i]->body->searches = 0;
-    bodies->seeds.count = 0;
 }

@@ -12,19 +12,47 @@ enum { RING_PERIOD = 4 };
 
 /* A cell that a body could take. */
 typedef struct hex_offer {
-    uint64_t order; /* lowest first */
+    uint64_t order; /* lowest first. Until its lot is put in order, the cell's draw */
     int16_t x, z;
-    uint8_t direction; /* in which it lies from the taker */
+    uint8_t takers; /* the directions in which they lie, as a set from HEX_TO_SIDE on */
     bool used;
 } hex_offer;
 
-/* The cells of one end of a link, at one height, that the other end can take now. */
+typedef HEX_ARRAY(hex_offer) hex_offers;
+
+/* The cells of one end of a link, at one height, that the other end can take. The rules or [focus] may keep them all
+ * out of this tick. */
 typedef struct hex_tier {
     int32_t height;
-    bool exists;       /* it has cells, though the rules or [focus] may keep them all out of this tick */
-    bool flat;         /* they are touched only from above or below */
-    size_t first, end; /* among the offers */
+    bool flat;          /* they are touched only from above or below */
+    uint32_t first_lot; /* 1 + its index, or 0 */
+    size_t first, end;  /* among the sorted offers */
 } hex_tier;
+
+/* The tiers in one layer of chunks: the layers of each kind, and the index of the lowest. */
+typedef struct hex_storey {
+    uint16_t layers[KINDS];
+    uint32_t first_tier;
+} hex_storey;
+
+struct hex_errand {
+    const hex_contact *contact;
+    hex_storey storey;
+};
+
+/* One chunk's share of a tier. It is never empty. */
+typedef struct hex_lot {
+    size_t first; /* among the offers of the market that gathered it */
+    hex_offer best;
+    uint32_t tier, next; /* the second is 1 + the index of the tier's next, or 0 */
+    uint16_t count, market;
+} hex_lot;
+
+/* A heavy cell and a gap, as indices of sorted offers and of their tiers. */
+typedef struct hex_match {
+    uint32_t offers[ENDS], tiers[ENDS];
+    int32_t chance;
+} hex_match;
 
 /* In a trade each cell moves to the next stop, and the last to the first. */
 typedef struct hex_stop {
@@ -32,32 +60,48 @@ typedef struct hex_stop {
     uint8_t direction; /* of a liquid that arrives */
 } hex_stop;
 
-typedef struct hex_trade {
-    uint64_t rank;
-    uint32_t first, count; /* among the stops */
-} hex_trade;
+/* What arrives at a stop, if its trade is made. */
+typedef struct hex_arrival {
+    uint64_t rank, cell;
+    uint64_t next;  /* in the same chunk: see trades.c */
+    uint32_t trade; /* the index of the trade's first */
+    uint16_t index; /* in the chunk */
+    atomic_bool lost;
+} hex_arrival;
 
 /* One thread's proposals, and its scratch memory. */
-typedef struct hex_market {
+struct hex_market {
+    _Alignas(64) hex_leveller *leveller;
     const hex_fields *fields;
     uint64_t key; /* of this tick's draws */
-    bool probing; /* only whether anything can move is wanted */
-    HEX_ARRAY(hex_offer) offers, spare;
-    HEX_ARRAY(hex_tier) tiers;
-    HEX_ARRAY(hex_stop) stops;
-    HEX_ARRAY(hex_trade) trades;
-    uint32_t proposed; /* the stops that belong to a trade; those after them are of the next */
-} hex_market;
+    hex_links large;
 
-/* The best trade that wants a cell. */
-typedef struct hex_claim {
-    uint64_t place;
-    const hex_trade *trade;
-} hex_claim;
+    /* What it has gathered, for its own deal or for another's. */
+    hex_offers offers, spare;
+    HEX_ARRAY(hex_lot) gathered;
+
+    /* Its own deal. */
+    HEX_ARRAY(hex_storey) storeys;
+    HEX_ARRAY(hex_errand) errands;
+    HEX_ARRAY(hex_tier) tiers;
+    HEX_ARRAY(hex_lot) lots;
+    HEX_ARRAY(hex_match) matches;
+    hex_offers sorted;
+
+    HEX_ARRAY(hex_stop) stops; /* of the next trade */
+    HEX_ARRAY(hex_arrival) arrivals;
+    HEX_ARRAY(uint64_t) ranks; /* by cell of a chunk */
+};
+
+/* The work on one link or one ring. It is that of the first market, but the others may help. */
+typedef struct hex_deal {
+    hex_market *markets;
+    hex_pool *pool; /* null if they do not */
+} hex_deal;
 
 /* The cells of a chunk that were traded. */
 typedef struct hex_patch {
-    int32_t chunk;
+    uint32_t near; /* the set of chunks around that are next to one; 0 if there is none */
     hex_mask cells;
 } hex_patch;
 
@@ -67,39 +111,28 @@ struct hex_leveller {
     hex_fields *fields;
     hex_market *markets; /* by worker */
     int market_count;
-    HEX_ARRAY(hex_link *) uneven, even;
+    bool probing; /* only whether anything can move is wanted */
+    atomic_bool can_move;
+    hex_links even;
     hex_ring_search *search;
 
-    HEX_ARRAY(hex_claim) claims;
-    HEX_ARRAY(hex_patch) patches;
-    uint32_t *patch_of; /* by chunk: 1 + an index into `patches`, or 0 */
+    atomic_uint_least64_t *first_arrivals; /* by chunk */
+    hex_roll destinations;                 /* the chunks that have any */
+    HEX_ARRAY(hex_patch) patches;          /* one for each of those */
 };
 
 static inline uint16_t hex_fluid_at(const hex_bodies *bodies, hex_point at) {
-    const hex_world *world = bodies->world;
-    if (!hex_grid_holds(&world->grid, at)) return WALL;
-    return bodies
-        ->fluids[hex_chunk_block(hex_world_chunk(world, hex_grid_chunk_of(&world->grid, at)), hex_wrapped_index(at))];
-}
-
-/* Whether a cell of the world is kept out of this tick's trades: the rules changed it, or it takes no step. */
-static inline bool hex_is_busy(const hex_fields *fields, hex_point at) {
-    const hex_world *world = fields->world;
-    const hex_mask *written = fields->written[hex_grid_chunk_of(&world->grid, at)];
-    return (written && hex_mask_has(written, hex_wrapped_index(at))) ||
-           !hex_focus_is_due(&world->focus, at, world->tick);
+    if (!hex_grid_holds(&bodies->world->grid, at)) return WALL;
+    const hex_map *maps = bodies->plots[hex_grid_chunk_of(&bodies->world->grid, at)].maps;
+    const hex_piece *piece = hex_piece_at(&maps[LIQUID], hex_wrapped_index(at));
+    if (!piece) piece = hex_piece_at(&maps[GAS], hex_wrapped_index(at));
+    return piece ? piece->fluid : WALL;
 }
 
 /* Four times the square of the distance between two cells of the world. */
 static inline uint32_t hex_remoteness(hex_point from, hex_point to) {
     int32_t x = 2 * (to.x - from.x) + (to.z & 1) - (from.z & 1), y = to.y - from.y, z = to.z - from.z;
     return (uint32_t)(x * x) + (uint32_t)(4 * y * y) + (uint32_t)(3 * z * z);
-}
-
-/* The height of the lowest light cell that the heavy end touches, and of the highest heavy cell that the light does. */
-static inline int32_t hex_best_height(const hex_link *link, int given) {
-    const hex_shelves *contacts = &link->contacts;
-    return given == LIGHT ? (contacts->items[0].key + 1) / 2 : contacts->items[contacts->count - 1].key / 2;
 }
 
 /* How fast a link trades, as a fraction: that of its slower liquid. */
@@ -109,9 +142,7 @@ static inline int32_t hex_link_pace(const hex_bodies *bodies, const hex_link *li
     return HEX_MIN(blocks[heavy].properties.fluidity, light == HEX_AIR ? HEX_ONE : blocks[light].properties.fluidity);
 }
 
-static inline bool hex_is_uneven(const hex_link *link) {
-    return hex_best_height(link, HEAVY) > hex_best_height(link, LIGHT);
-}
+static inline bool hex_is_uneven(const hex_link *link) { return link->best[HEAVY] > link->best[LIGHT]; }
 
 /* level.c */
 hex_leveller *hex_leveller_create(hex_fields *fields);
@@ -120,21 +151,29 @@ bool hex_can_level(hex_leveller *leveller);
 void hex_level(hex_leveller *leveller);
 
 /* tiers.c */
-/* `given` is the end whose cells are taken. They are added to the market's offers. */
-hex_tier hex_gather_tier(hex_market *market, const hex_link *link, int given, int32_t height);
-/* One of its cells, by chance. It must have an offer. */
-hex_point hex_pick_from_tier(const hex_market *market, const hex_tier *tier);
-/* Puts its offers in order, each cell once: nearest to `focus` first, ties by chance. Of a flat tier only the first
- * stays; the edge that it makes does the rest. `focus` may be null. */
-void hex_sort_tier(hex_market *market, hex_tier *tier, const hex_point *focus);
+void hex_measure_link(const hex_bodies *bodies, hex_link *link);
+void hex_open_deal(const hex_deal *deal);
+/* The job's worker is an index into the deal's markets. */
+void hex_share_out(const hex_deal *deal, size_t count, hex_job *job, void *context);
+/* Adds the link's tiers from one height to another, rising, and returns how many. `given` is the end whose cells are
+ * taken. They get their lots unless the leveller is probing. */
+size_t hex_gather_tiers(const hex_deal *deal, const hex_link *link, int given, int32_t low, int32_t high);
 
-static inline hex_stop hex_stop_of(const hex_market *market, const hex_tier *tier, size_t offer) {
-    const hex_offer *cell = &market->offers.items[offer];
-    return (hex_stop){{cell->x, tier->height, cell->z}, cell->direction};
+/* order.c */
+/* The cell of a tier with the lowest order. It must have a lot. */
+hex_point hex_best_of_tier(const hex_market *market, const hex_tier *tier);
+/* Gives the offers of some lots their order: nearest to `focus` first, ties by chance. `focus` may be null. */
+void hex_order_lots(const hex_deal *deal, size_t first, size_t end, const hex_point *focus);
+/* Lists the offers of every tier in that order. Of a flat one only the first stays; the edge that it makes does the
+ * rest. */
+void hex_sort_tiers(const hex_deal *deal);
+
+static inline hex_point hex_place_of(const hex_tier *tier, const hex_offer *offer) {
+    return (hex_point){offer->x, tier->height, offer->z};
 }
 
 /* pairs.c and rings.c. Each proposes trades, and returns whether any could ever be made. */
-bool hex_trade_pairs(hex_market *market, const hex_link *link);
+bool hex_trade_pairs(const hex_deal *deal, const hex_link *link);
 bool hex_trade_rings(hex_leveller *leveller);
 void hex_ring_search_destroy(hex_ring_search *search);
 

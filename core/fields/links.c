@@ -1,4 +1,4 @@
-/* Files each contact of unlike pieces in the link between their bodies. A link lasts while it has a contact. */
+/* Files each contact in the link between its two bodies. A link lasts while it has a contact. */
 #include "fields/bodies.h"
 
 /* Up to this many links, a body's own list is the quickest place to look. */
@@ -77,27 +77,68 @@ static void drop_link(hex_bodies *bodies, hex_link *link) {
     for (int end = 0; end < ENDS; end++) {
         hex_list_remove(&link->ends[end]->links[end], &link->of_end[end]);
         link->ends[end]->link_count--;
+        hex_release_body(bodies, link->ends[end]);
     }
+    hex_stir_link(bodies, link, false);
     hex_shelves_finish(&link->contacts);
     hex_stock_give(&bodies->link_stock, link);
 }
 
 void hex_stir_link(hex_bodies *bodies, hex_link *link, bool stirred) {
-    if (stirred && !link->stirred) hex_list_add(&bodies->stirred, &link->in_stirred);
-    if (!stirred && link->stirred) hex_list_remove(&bodies->stirred, &link->in_stirred);
-    link->stirred = stirred;
+    if (stirred && !link->stirred) {
+        *HEX_PUSH(bodies->stirred) = link;
+        link->stirred = (uint32_t)bodies->stirred.count;
+    } else if (!stirred && link->stirred) {
+        hex_link *last = bodies->stirred.items[--bodies->stirred.count];
+        bodies->stirred.items[link->stirred - 1] = last;
+        last->stirred = link->stirred;
+        link->stirred = 0;
+    }
 }
 
-void hex_file_contact(hex_bodies *bodies, hex_contact *contact) {
-    contact->link = link_between(bodies, (hex_body *[ENDS]){contact->ends[HEAVY]->body, contact->ends[LIGHT]->body});
-    hex_shelve(&contact->link->contacts, contact->key, &contact->in_link);
-    hex_stir_link(bodies, contact->link, true);
+void hex_file_hosts(const hex_plot *plot) {
+    for (int phase = 0; phase < PHASES; phase++)
+        if (plot->hosts[phase]) plot->hosts[phase]->hosting++;
 }
 
-void hex_unfile_contact(hex_bodies *bodies, hex_contact *contact) {
-    hex_link *link = contact->link;
-    contact->link = NULL;
-    hex_unshelve(&link->contacts, contact->key, &contact->in_link);
-    hex_stir_link(bodies, link, link->contacts.count > 0);
-    if (!link->contacts.count) drop_link(bodies, link);
+void hex_unfile_hosts(hex_bodies *bodies, hex_plot *plot) {
+    for (int phase = 0; phase < PHASES; phase++) {
+        if (!plot->hosts[phase]) continue;
+        plot->hosts[phase]->hosting--;
+        hex_release_body(bodies, plot->hosts[phase]);
+        plot->hosts[phase] = NULL;
+    }
+}
+
+void hex_file_contacts(hex_bodies *bodies, hex_plot *plot) {
+    for (uint32_t i = 0; i < plot->contact_count; i++) {
+        hex_contact *contact = &plot->contacts[i];
+        hex_body *const ends[ENDS] = {hex_body_for(bodies, contact->ends[HEAVY]),
+                                      hex_body_for(bodies, contact->ends[LIGHT])};
+        hex_link *link = contact->link = link_between(bodies, ends);
+        hex_shelve(&link->contacts, contact->key, &contact->in_link);
+        link->contact_count++;
+        link->measured = false;
+        hex_stir_link(bodies, link, true);
+    }
+}
+
+void hex_unfile_contacts(hex_bodies *bodies, hex_plot *plot) {
+    for (uint32_t i = 0; i < plot->contact_count; i++) {
+        const hex_contact *contact = &plot->contacts[i];
+        hex_link *link = contact->link;
+        hex_unshelve(&link->contacts, contact->key, &contact->in_link);
+        link->measured = false;
+        if (--link->contact_count)
+            hex_stir_link(bodies, link, true);
+        else
+            *HEX_PUSH(bodies->emptied) = link;
+    }
+    plot->contact_count = 0;
+}
+
+void hex_drop_empty_links(hex_bodies *bodies) {
+    for (size_t i = 0; i < bodies->emptied.count; i++)
+        if (!bodies->emptied.items[i]->contact_count) drop_link(bodies, bodies->emptied.items[i]);
+    bodies->emptied.count = 0;
 }

@@ -1,3 +1,3 @@
 engine_sources += files(
-  'bodies.c', 'contacts.c', 'fields.c', 'join.c', 'label.c', 'level.c', 'links.c', 'pairs.c', 'push.c', 'rings.c',
-  'spreading.c', 'tiers.c', 'trades.c')
+  'bodies.c', 'fields.c', 'join.c', 'level.c', 'links.c', 'order.c', 'pairs.c', 'push.c', 'rings.c', 'spreading.c',
+  'tiers.c', 'trades.c', 'update.c')

@@ -4,86 +4,83 @@
  * water rushes, while a river comes down its bed one step at a time. */
 #include "fields/levelling.h"
 
-typedef struct pairing {
-    hex_market *market;
-    const hex_link *link;
-    size_t gap_tiers; /* the market's tiers are these, rising, and then the heavy cells', falling */
-} pairing;
-
-/* The gaps below the highest heavy cell. */
-static void gather_gaps(hex_market *market, const hex_link *link) {
-    const int32_t top = hex_best_height(link, HEAVY);
-    int32_t last = -1;
-    for (size_t i = 0; i < link->contacts.count && !(market->probing && market->tiers.count); i++) {
-        int32_t height = (link->contacts.items[i].key + 1) / 2;
-        if (height >= top) return;
-        if (height == last) continue;
-        last = height;
-        hex_tier tier = hex_gather_tier(market, link, LIGHT, height);
-        if (tier.end > tier.first || (market->probing && tier.exists)) *HEX_PUSH(market->tiers) = tier;
-    }
-}
-
-static void gather_heavy_cells(hex_market *market, const hex_link *link, int32_t above) {
-    int32_t last = -1;
-    for (size_t i = link->contacts.count; i-- > 0;) {
-        int32_t height = link->contacts.items[i].key / 2;
-        if (height <= above) return;
-        if (height == last) continue;
-        last = height;
-        hex_tier tier = hex_gather_tier(market, link, HEAVY, height);
-        *HEX_PUSH(market->tiers) = tier;
-    }
-}
-
-/* The cells nearest to one of the lowest gaps come first, and then the gaps nearest to the first of those. */
-static void sort_tiers(const pairing *job) {
-    hex_market *market = job->market;
-    hex_tier *tiers = market->tiers.items;
-    hex_point outlet = hex_pick_from_tier(market, &tiers[0]), source = outlet;
-    for (size_t i = market->tiers.count; i-- > job->gap_tiers;) {
-        hex_sort_tier(market, &tiers[i], &outlet);
-        if (tiers[i].end > tiers[i].first) source = hex_stop_of(market, &tiers[i], tiers[i].first).at;
-    }
-    for (size_t i = 0; i < job->gap_tiers; i++) hex_sort_tier(market, &tiers[i], &source);
-}
-
-static void propose_pair(hex_market *market, hex_stop heavy, hex_stop gap) {
-    hex_add_stops(market, heavy, gap);
-    hex_add_stops(market, gap, heavy);
-    hex_propose(market);
+/* The cells nearest to one of the lowest gaps come first, and then the gaps nearest to the first of those. False if
+ * no heavy cell is on offer. */
+static bool put_in_order(const hex_deal *deal, const hex_tier *lowest, size_t gap_lots) {
+    const hex_market *market = deal->markets;
+    if (market->lots.count == gap_lots) return false;
+    const hex_point outlet = hex_best_of_tier(market, lowest);
+    hex_order_lots(deal, gap_lots, market->lots.count, &outlet);
+    const hex_tier *highest = &market->tiers.items[market->tiers.count - 1];
+    while (!highest->first_lot) highest--;
+    const hex_point source = hex_best_of_tier(market, highest);
+    hex_order_lots(deal, 0, gap_lots, &source);
+    hex_sort_tiers(deal);
+    return true;
 }
 
 /* Uses up offers of both tiers. `next_up` says that no tier of heavy cells lies between them. */
-static void pair_tiers(const pairing *job, hex_tier *cells, hex_tier *gaps, bool next_up) {
-    hex_market *market = job->market;
+static void match_tiers(hex_market *market, const hex_link *link, hex_tier *cells, hex_tier *gaps, bool next_up) {
     const hex_bodies *bodies = market->fields->bodies;
-    while (cells->first < cells->end && market->offers.items[cells->first].used) cells->first++;
+    hex_offer *offers = market->sorted.items;
+    while (cells->first < cells->end && offers[cells->first].used) cells->first++;
     if (cells->first == cells->end) return;
-    const int32_t chance =
-        hex_trade_chance((int64_t)(cells->height - gaps->height) * HEX_ONE, hex_link_pace(bodies, job->link));
+    hex_match match = {
+        .tiers = {(uint32_t)(cells - market->tiers.items), (uint32_t)(gaps - market->tiers.items)},
+        .chance = hex_trade_chance((int64_t)(cells->height - gaps->height) * HEX_ONE, hex_link_pace(bodies, link))};
     for (size_t i = cells->first; i < cells->end && gaps->first < gaps->end; i++) {
-        hex_offer *cell = &market->offers.items[i];
+        hex_offer *cell = &offers[i];
         if (cell->used || (!next_up && hex_fluid_at(bodies, (hex_point){cell->x, gaps->height + 1, cell->z}) !=
-                                           job->link->ends[HEAVY]->fluid))
+                                           link->ends[HEAVY]->fluid))
             continue;
         cell->used = true;
-        hex_stop gap = hex_stop_of(market, gaps, gaps->first++);
-        if (hex_is_lucky(market, gap.at, chance)) propose_pair(market, hex_stop_of(market, cells, i), gap);
+        match.offers[HEAVY] = (uint32_t)i;
+        match.offers[LIGHT] = (uint32_t)gaps->first++;
+        *HEX_PUSH(market->matches) = match;
     }
 }
 
-bool hex_trade_pairs(hex_market *market, const hex_link *link) {
-    market->offers.count = market->tiers.count = 0;
-    gather_gaps(market, link);
-    const pairing job = {market, link, market->tiers.count};
-    if (market->probing || !job.gap_tiers) return job.gap_tiers > 0;
-    gather_heavy_cells(market, link, market->tiers.items[0].height);
-    sort_tiers(&job);
+/* Of several takers at its sides, the cell's draw picks one. */
+static hex_stop stop_of(const hex_market *market, const hex_match *match, int end) {
+    const hex_tier *tier = &market->tiers.items[match->tiers[end]];
+    const hex_offer *offer = &market->sorted.items[match->offers[end]];
+    const hex_point at = hex_place_of(tier, offer);
+    if (tier->flat) return (hex_stop){at, end == LIGHT ? HEX_TO_UP : HEX_TO_DOWN};
+    const uint32_t turn = (uint32_t)(hex_mix(market->key, hex_place_number(at)) >> 32) % HEX_SIDES;
+    const uint32_t first = HEX_SIDES - 1 - turn,
+                   round = (uint32_t)offer->takers * (1 + (1 << HEX_SIDES) + (1 << 2 * HEX_SIDES));
+    const uint32_t side = first + (uint32_t)__builtin_ctz(round >> (first + HEX_SIDES / 2));
+    return (hex_stop){at, (uint8_t)(HEX_TO_SIDE + side % HEX_SIDES)};
+}
 
-    hex_tier *gaps = market->tiers.items, *highest = gaps + job.gap_tiers, *end = gaps + market->tiers.count;
-    for (; gaps < highest; gaps++)
-        for (hex_tier *cells = highest; cells < end && cells->height > gaps->height && gaps->first < gaps->end; cells++)
-            pair_tiers(&job, cells, gaps, cells + 1 == end || cells[1].height <= gaps->height);
+static void match_job(void *context, size_t item, int worker) {
+    hex_market *markets = context, *own = &markets[worker];
+    const hex_match *match = &markets->matches.items[item];
+    const hex_point at =
+        hex_place_of(&markets->tiers.items[match->tiers[LIGHT]], &markets->sorted.items[match->offers[LIGHT]]);
+    if (!hex_is_lucky(own, at, match->chance)) return;
+    const hex_stop heavy = stop_of(markets, match, HEAVY), gap = stop_of(markets, match, LIGHT);
+    hex_add_stops(own, heavy, gap);
+    hex_add_stops(own, gap, heavy);
+    hex_propose(own);
+}
+
+bool hex_trade_pairs(const hex_deal *deal, const hex_link *link) {
+    hex_market *market = deal->markets;
+    hex_open_deal(deal);
+    const size_t gap_tiers = hex_gather_tiers(deal, link, LIGHT, link->best[LIGHT], link->best[HEAVY] - 1);
+    const size_t gap_lots = market->lots.count;
+    if (!gap_lots) return gap_tiers > 0;
+    size_t lowest = 0;
+    while (!market->tiers.items[lowest].first_lot) lowest++;
+    hex_gather_tiers(deal, link, HEAVY, market->tiers.items[lowest].height + 1, link->best[HEAVY]);
+    if (!put_in_order(deal, &market->tiers.items[lowest], gap_lots)) return true;
+
+    hex_tier *tiers = market->tiers.items, *heavy = tiers + gap_tiers, *highest = tiers + market->tiers.count - 1;
+    for (hex_tier *gaps = tiers + lowest; gaps < heavy; gaps++)
+        for (hex_tier *cells = highest; cells >= heavy && cells->height > gaps->height && gaps->first < gaps->end;
+             cells--)
+            match_tiers(market, link, cells, gaps, cells == heavy || cells[-1].height <= gaps->height);
+    hex_share_out(deal, market->matches.count, match_job, market);
     return true;
 }

@@ -18,6 +18,14 @@ typedef struct search {
     uint64_t places[SLOTS_FOR_CELL * MOST_CELLS]; /* a hash set: 1 + the number of each cell seen */
 } search;
 
+/* Whether a cell of the world is kept out of this tick's trades: the rules changed it, or it takes no step. */
+static bool is_busy(const hex_fields *fields, hex_point at) {
+    const hex_world *world = fields->world;
+    const hex_mask *written = fields->written[hex_grid_chunk_of(&world->grid, at)];
+    return (written && hex_mask_has(written, hex_wrapped_index(at))) ||
+           !hex_focus_is_due(&world->focus, at, world->tick);
+}
+
 /* 0 for a liquid with no impurity, and for air with none. */
 static int load_at(const hex_fields *fields, hex_point at) {
     const hex_chunk *chunk = hex_world_chunk(fields->world, hex_grid_chunk_of(&fields->world->grid, at));
@@ -62,7 +70,7 @@ static bool find_plain_cell(search *job, hex_point from, size_t most_cells, hex_
     memset(job->places, 0, job->slots * sizeof *job->places);
     for (add_lead(job, from); job->waiting && job->seen < most_cells;) {
         hex_point at = take_lead(job);
-        bool plain = !load_at(fields, at) && !hex_is_busy(fields, at);
+        bool plain = !load_at(fields, at) && !is_busy(fields, at);
         if (plain) *found = at;
         if (plain || hex_remoteness(at, job->goal) == 0) return true;
         HEX_FOR_WAYS (way, HEX_ANY_WAY) {

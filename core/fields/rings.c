@@ -47,9 +47,11 @@ static int64_t contrast_of(const hex_bodies *bodies, const hex_link *link) {
     return bodies->weights[link->ends[HEAVY]->fluid] - bodies->weights[link->ends[LIGHT]->fluid];
 }
 
+static bool has_two_neighbours(const hex_body *body) { return body->link_count > 1 || body->hosting; }
+
 /* A body with one neighbour is in no longer ring. */
 static bool may_be_in_ring(const hex_bodies *bodies, const hex_link *link) {
-    return link->ends[HEAVY]->link_count > 1 && link->ends[LIGHT]->link_count > 1 && !hex_is_uneven(link) &&
+    return has_two_neighbours(link->ends[HEAVY]) && has_two_neighbours(link->ends[LIGHT]) && !hex_is_uneven(link) &&
            hex_link_pace(bodies, link) > 0;
 }
 
@@ -69,7 +71,7 @@ static void add_group(hex_ring_search *search, const hex_bodies *bodies, hex_bod
             FOR_NODES (node, search->vertices.items[from].body->links[end]) {
                 hex_link *link = hex_link_of(node, end);
                 if (!may_be_in_ring(bodies, link)) continue;
-                int64_t cost = contrast_of(bodies, link) * hex_best_height(link, !end) * (end == HEAVY ? 1 : -1);
+                int64_t cost = contrast_of(bodies, link) * link->best[!end] * (end == HEAVY ? 1 : -1);
                 uint32_t to = vertex_of(search, link->ends[!end]);
                 *HEX_PUSH(search->arcs) = (arc){link, cost, from, to, !end, false};
             }
@@ -78,15 +80,18 @@ static void add_group(hex_ring_search *search, const hex_bodies *bodies, hex_bod
 }
 
 /* It does not change with the tick, so that a world in which no ring is found stays at rest. */
-static uint64_t rank_of(vertex *self, uint64_t seed) {
+static uint64_t rank_of(vertex *self, const hex_bodies *bodies) {
     if (self->rank) return self->rank;
     uint64_t crown = 0;
-    FOR_NODES (node, hex_shelf_at(&self->body->pieces, hex_body_top(self->body)))
-        crown = HEX_MAX(crown, OWNER(node, hex_piece, in_body)->crown);
-    return self->rank = hex_mix(seed, crown) | 1;
+    FOR_NODES (node, hex_shelf_at(&self->body->pieces, hex_body_top(self->body))) {
+        const hex_piece *piece = OWNER(node, hex_piece, in_body);
+        crown = HEX_MAX(crown, hex_place_number(bodies->plots[piece->chunk].origin) +
+                                   hex_place_number(hex_cell_place(piece->crown)));
+    }
+    return self->rank = hex_mix(bodies->world->seed, crown) | 1;
 }
 
-static void relax(hex_ring_search *search, uint32_t round, uint64_t seed) {
+static void relax(hex_ring_search *search, uint32_t round, const hex_bodies *bodies) {
     vertex *vertices = search->vertices.items;
     search->next_nearer.count = 0;
     for (size_t i = 0; i < search->nearer.count; i++)
@@ -100,7 +105,7 @@ static void relax(hex_ring_search *search, uint32_t round, uint64_t seed) {
             if (way->spent || distance > to->distance) continue;
             if (distance == to->distance &&
                 (to->round != round ||
-                 rank_of(from, seed) < rank_of(&vertices[search->arcs.items[to->way_in].from], seed)))
+                 rank_of(from, bodies) < rank_of(&vertices[search->arcs.items[to->way_in].from], bodies)))
                 continue;
             if (to->round != round) *HEX_PUSH(search->next_nearer) = way->to;
             to->round = round;
@@ -114,11 +119,11 @@ static void relax(hex_ring_search *search, uint32_t round, uint64_t seed) {
 }
 
 /* Lists the ring's arcs in their order, from the body with the highest rank. */
-static void take_ring(hex_ring_search *search, uint32_t at, uint64_t seed) {
+static void take_ring(hex_ring_search *search, uint32_t at, const hex_bodies *bodies) {
     vertex *vertices = search->vertices.items;
     uint32_t start = at;
     for (uint32_t each = at; (each = search->arcs.items[vertices[each].way_in].from) != at;)
-        if (rank_of(&vertices[each], seed) > rank_of(&vertices[start], seed)) start = each;
+        if (rank_of(&vertices[each], bodies) > rank_of(&vertices[start], bodies)) start = each;
     search->ring.count = 0;
     for (at = start; vertices[at].way_in != NONE;) {
         arc *way = &search->arcs.items[vertices[at].way_in];
@@ -130,30 +135,33 @@ static void take_ring(hex_ring_search *search, uint32_t at, uint64_t seed) {
 }
 
 /* Each body takes the cheapest cells of the next, as many times over as all of them can. */
-static bool turn_ring(hex_market *market, const hex_ring_search *search) {
-    const hex_bodies *bodies = market->fields->bodies;
+static bool turn_ring(hex_leveller *leveller, const hex_ring_search *search) {
+    const hex_bodies *bodies = leveller->fields->bodies;
+    hex_market *market = leveller->markets;
+    const hex_deal deal = {market, leveller->fields->pool};
     int64_t cost = 0, contrast = 1;
     int32_t pace = HEX_ONE;
-    size_t turns = SIZE_MAX;
-    market->offers.count = market->tiers.count = 0;
+    hex_open_deal(&deal);
     for (size_t i = search->ring.count; i-- > 0;) {
         const arc *way = &search->arcs.items[search->ring.items[i]];
-        hex_tier tier = hex_gather_tier(market, way->link, way->given, hex_best_height(way->link, way->given));
-        if (!tier.exists) return false;
-        hex_sort_tier(market, &tier, NULL);
-        *HEX_PUSH(market->tiers) = tier;
+        const int32_t height = way->link->best[way->given];
+        if (!hex_gather_tiers(&deal, way->link, way->given, height, height)) return false;
         cost += way->cost;
         contrast = HEX_MAX(contrast, contrast_of(bodies, way->link));
         pace = HEX_MIN(pace, hex_link_pace(bodies, way->link));
-        turns = HEX_MIN(turns, tier.end - tier.first);
     }
+    hex_order_lots(&deal, 0, market->lots.count, NULL);
+    hex_sort_tiers(&deal);
+
     const int32_t chance = RING_PERIOD * hex_trade_chance(-cost * HEX_ONE / contrast, pace);
-    const hex_tier *tiers = market->tiers.items;
-    for (size_t turn = 0; turn < turns && market->tiers.count; turn++) {
-        if (!hex_is_lucky(market, hex_stop_of(market, tiers, tiers->first + turn).at, chance)) continue;
-        for (const hex_tier *tier = tiers; tier < tiers + market->tiers.count;
-             tier++) /* still, or it would slip past a bubble */
-            *HEX_PUSH(market->stops) = (hex_stop){hex_stop_of(market, tier, tier->first + turn).at, HEX_STILL};
+    const hex_tier *tiers = market->tiers.items, *end = tiers + market->tiers.count;
+    size_t turns = tiers < end ? SIZE_MAX : 0;
+    for (const hex_tier *tier = tiers; tier < end; tier++) turns = HEX_MIN(turns, tier->end - tier->first);
+    for (size_t turn = 0; turn < turns; turn++) {
+        const hex_offer *offers = market->sorted.items + turn;
+        if (!hex_is_lucky(market, hex_place_of(tiers, offers + tiers->first), chance)) continue;
+        for (const hex_tier *tier = tiers; tier < end; tier++) /* still, or it would slip past a bubble */
+            *HEX_PUSH(market->stops) = (hex_stop){hex_place_of(tier, offers + tier->first), HEX_STILL};
         hex_propose(market);
     }
     return true;
@@ -171,8 +179,8 @@ static int turn_closed_rings(hex_leveller *leveller, bool *can_turn) {
              at = search->arcs.items[vertices[at].way_in].from)
             vertices[at].walk = walk;
         if (vertices[at].walk != walk) continue;
-        take_ring(search, at, leveller->fields->world->seed);
-        *can_turn |= turn_ring(leveller->markets, search);
+        take_ring(search, at, leveller->fields->bodies);
+        *can_turn |= turn_ring(leveller, search);
         count++;
     }
     return count;
@@ -188,7 +196,7 @@ static void search_group(hex_leveller *leveller, hex_body *body, bool *can_turn)
     for (uint32_t at = first; at < search->vertices.count; at++) *HEX_PUSH(search->nearer) = at;
     bool found = false;
     for (uint32_t round = 1, last = MOST_ROUNDS; round <= last && search->nearer.count; round++) {
-        relax(search, round, leveller->fields->world->seed);
+        relax(search, round, leveller->fields->bodies);
         if (!turn_closed_rings(leveller, can_turn) || found) continue;
         found = true;
         last = round + FURTHER_ROUNDS;

@@ -18,10 +18,21 @@ void hex_read_traits(hex_fields *fields) {
     }
 }
 
+void hex_hire_spreaders(hex_fields *fields, int count) {
+    for (int i = 0; i < fields->spreads_count; i++) {
+        free(fields->spreads[i].turns.items);
+        free(fields->spreads[i].uniforms);
+    }
+    free(fields->spreads);
+    const size_t size = (size_t)count * sizeof *fields->spreads;
+    fields->spreads = count ? memset(hex_new_aligned(size), 0, size) : NULL;
+    fields->spreads_count = count;
+}
+
 static void wake(hex_fields *fields, int32_t chunk, uint32_t layers) {
-    if (chunk < 0 || !layers) return;
-    if (!fields->layers[chunk]) *HEX_PUSH(fields->awake) = chunk;
-    fields->layers[chunk] |= (uint16_t)layers;
+    if (chunk < 0 || !(layers & ~atomic_load_explicit(&fields->layers[chunk], memory_order_relaxed))) return;
+    if (!atomic_fetch_or_explicit(&fields->layers[chunk], (uint16_t)layers, memory_order_relaxed))
+        hex_enrol(&fields->awake, chunk);
 }
 
 /* The chunks that hold a neighbour of some cell in the middle one. */
@@ -31,113 +42,109 @@ static uint32_t adjoining(void) {
            1U << hex_around(1, 0, 1) | 1U << hex_around(-1, 0, -1);
 }
 
-void hex_wake_layers(hex_fields *fields, const int32_t around[AROUND], const hex_mask *cells, uint32_t near) {
+void hex_wake_layers(hex_fields *fields, int32_t chunk, const hex_mask *cells, uint32_t near) {
     uint32_t layers = cells ? 0 : UINT16_MAX;
     for (int y = 0; cells && y < CHUNK_Y; y++) {
-        uint32_t any = 0;
-        for (int z = 0; z < CHUNK_Z; z++) any |= cells->rows[y * CHUNK_Z + z];
+        uint64_t pairs[CHUNK_Z / 2], any = 0;
+        memcpy(pairs, cells->rows + (size_t)y * CHUNK_Z, sizeof pairs);
+        for (size_t i = 0; i < HEX_COUNT(pairs); i++) any |= pairs[i];
         layers |= (uint32_t)(any != 0) << y;
     }
-    wake(fields, around[AROUND_SELF], (layers << 1 | layers >> 1) & UINT16_MAX);
-    FOR_BITS (which, near & adjoining()) {
-        int up = hex_around_step((int)which).y;
-        wake(fields, around[which], up > 0 ? layers >> (CHUNK_Y - 1) : up < 0 ? (layers & 1) << (CHUNK_Y - 1) : layers);
+    wake(fields, chunk, (layers | layers << 1 | layers >> 1) & UINT16_MAX);
+    near &= adjoining() & ~(1U << AROUND_SELF);
+    if (!near) return;
+    const hex_grid *grid = &fields->world->grid;
+    const hex_point at = hex_grid_place(grid, chunk);
+    FOR_BITS (which, near) {
+        const hex_point step = hex_around_step((int)which);
+        wake(fields, hex_grid_index(grid, (hex_point){at.x + step.x, at.y + step.y, at.z + step.z}),
+             step.y > 0   ? layers >> (CHUNK_Y - 1)
+             : step.y < 0 ? (layers & 1) << (CHUNK_Y - 1)
+                          : layers);
     }
 }
 
 /* Most chunks are all at the ambient and clean, and so are their neighbours. */
 static uint32_t fields_with_work(const hex_fields *fields, const int32_t around[AROUND]) {
-    const hex_chunk *own = hex_world_chunk(fields->world, around[AROUND_SELF]);
-    bool heat =
-        fields->traits.any_held && (!hex_chunk_has_one_block(own) || fields->traits.held[hex_chunk_block(own, 0)]);
-    bool impurity = false;
+    const hex_world *world = fields->world;
+    const int32_t block = hex_world_only_block(world, around[AROUND_SELF]);
+    bool heat = fields->traits.any_held && (block < 0 || fields->traits.held[block]), impurity = false;
     FOR_BITS (which, adjoining()) {
-        const hex_chunk *chunk = hex_world_chunk(fields->world, around[which]);
-        heat |= chunk->planes[HEX_PLANE_HEAT] || chunk->fill[HEX_PLANE_HEAT] != HEX_AMBIENT_HEAT;
-        impurity |= chunk->planes[HEX_PLANE_IMPURITY] || chunk->fill[HEX_PLANE_IMPURITY];
+        heat |= hex_world_only_byte(world, around[which], HEX_PLANE_HEAT) != HEX_AMBIENT_HEAT;
+        impurity |= hex_world_only_byte(world, around[which], HEX_PLANE_IMPURITY) != 0;
     }
     return (uint32_t)heat << SPREAD_HEAT | (uint32_t)impurity << SPREAD_IMPURITY;
 }
 
-static hex_spread *add_job(hex_fields *fields) {
-    size_t known = fields->jobs.capacity;
-    hex_spread *job = HEX_PUSH(fields->jobs);
-    memset(fields->jobs.items + known, 0, (fields->jobs.capacity - known) * sizeof *job);
-    return job;
-}
-
-/* Takes the awake chunks, but for those that [focus] puts off. */
-static void list_jobs(hex_fields *fields, bool probing) {
-    const hex_world *world = fields->world;
-    size_t kept = 0;
-    fields->jobs.count = 0;
-    for (size_t i = 0; i < fields->awake.count; i++) {
-        int32_t chunk = fields->awake.items[i], around[AROUND];
-        if (!probing && !hex_focus_due_cells(&world->focus, hex_grid_origin(&world->grid, chunk), world->tick, 1)) {
-            fields->awake.items[kept++] = chunk;
-            continue;
-        }
-        hex_grid_around(&world->grid, chunk, around);
-        uint32_t work = fields_with_work(fields, around);
-        if (work) {
-            hex_spread *job = add_job(fields);
-            memcpy(job->around, around, sizeof around);
-            job->chunk = chunk;
-            job->fields = work;
-            job->layers = job->unsettled = fields->layers[chunk];
-            job->probing = probing;
-            job->replaced = 0;
-        }
-        fields->layers[chunk] = 0;
-    }
-    fields->awake.count = kept;
-}
-
-static void spread_job(void *context, size_t item, int worker) {
+/* A chunk that [focus] puts off stays awake, unless it has nothing to do. */
+static void turn_job(void *context, size_t item, int worker) {
     hex_fields *fields = context;
-    hex_spread *job = &fields->jobs.items[item];
-    if (job->probing && atomic_load_explicit(&fields->stirred, memory_order_relaxed)) return;
-    fields->spreader(job, fields, &fields->uniforms[worker]);
-    if (job->probing && job->unsettled) atomic_store_explicit(&fields->stirred, true, memory_order_relaxed);
+    const hex_world *world = fields->world;
+    hex_spreads *own = &fields->spreads[worker];
+    hex_spread *turn = HEX_RESERVE(own->turns, 1) + own->turns.count;
+    const int32_t chunk = turn->chunk = fields->visited[item];
+    hex_grid_around(&world->grid, chunk, turn->around);
+    turn->fields = fields_with_work(fields, turn->around);
+    if (turn->fields && !atomic_load_explicit(&fields->had_work, memory_order_relaxed))
+        atomic_store_explicit(&fields->had_work, true, memory_order_relaxed);
+    if (turn->fields &&
+        (fields->probing ? atomic_load_explicit(&fields->stirred, memory_order_relaxed)
+                         : !hex_focus_due_cells(&world->focus, hex_grid_origin(&world->grid, chunk), world->tick, 1))) {
+        hex_enrol(&fields->awake, chunk);
+        return;
+    }
+    turn->layers = atomic_load_explicit(&fields->layers[chunk], memory_order_relaxed);
+    atomic_store_explicit(&fields->layers[chunk], 0, memory_order_relaxed);
+    if (!turn->fields) return;
+
+    if (!own->uniforms) own->uniforms = hex_new(1, sizeof *own->uniforms);
+    turn->probing = fields->probing;
+    fields->passes->spread(turn, fields, own->uniforms);
+    wake(fields, chunk, turn->unsettled);
+    if (turn->probing && turn->unsettled) atomic_store_explicit(&fields->stirred, true, memory_order_relaxed);
+    own->turns.count += turn->next[SPREAD_HEAT] || turn->next[SPREAD_IMPURITY];
 }
 
-static void install(hex_fields *fields, hex_spread *job) {
-    hex_chunk *chunk = hex_world_open_chunk(fields->world, job->chunk);
-    FOR_BITS (field, job->replaced) {
-        uint8_t **plane = &chunk->planes[hex_spread_plane((int)field)], *old = *plane;
-        *plane = job->next[field];
-        job->next[field] = old;
-    }
-    hex_world_note_change(fields->world, job->chunk, 0);
-    hex_wake_layers(fields, job->around, &job->changed, hex_mask_spill(&job->changed, 1));
-    fields->wake(fields->context, job->chunk, &job->changed);
-}
-
-static void run_jobs(hex_fields *fields, bool probing) {
-    list_jobs(fields, probing);
-    hex_pool_run(fields->pool, fields->jobs.count, spread_job, fields);
-    for (size_t i = 0; i < fields->jobs.count; i++) {
-        hex_spread *job = &fields->jobs.items[i];
-        wake(fields, job->chunk, job->unsettled);
-        if (job->replaced) install(fields, job);
-    }
+static void take_turns(hex_fields *fields, bool probing) {
+    int32_t *visited = fields->awake.chunks;
+    fields->awake.chunks = fields->visited;
+    fields->visited = visited;
+    fields->probing = probing;
+    hex_pool_run(fields->pool, hex_take_roll(&fields->awake), turn_job, fields);
 }
 
 bool hex_can_spread(hex_fields *fields) {
     atomic_store(&fields->stirred, false);
-    run_jobs(fields, true);
+    take_turns(fields, true);
     return atomic_load(&fields->stirred);
 }
 
-void hex_spread_all(hex_fields *fields) {
-    if (!fields->awake.count) return;
-    fields->weather = hex_weather_of(fields->world->seed, fields->world->tick);
-    run_jobs(fields, false);
+static void install_job(void *context, size_t item, int worker) {
+    (void)worker;
+    hex_fields *fields = context;
+    const hex_spread *turn = fields->turns.items[item];
+    hex_chunk *chunk = hex_world_open_chunk(fields->world, turn->chunk);
+    for (int field = 0; field < SPREAD_FIELDS; field++) {
+        if (!turn->next[field]) continue;
+        hex_plane_free(chunk->planes[hex_spread_plane(field)]);
+        chunk->planes[hex_spread_plane(field)] = turn->next[field];
+    }
+    hex_wake_layers(fields, turn->chunk, &turn->changed, hex_mask_spill(&turn->changed, 1));
 }
 
-void hex_finish_spreading(hex_fields *fields) {
-    for (size_t i = 0; i < fields->jobs.capacity; i++)
-        for (int field = 0; field < SPREAD_FIELDS; field++) hex_plane_free(fields->jobs.items[i].next[field]);
-    free(fields->jobs.items);
-    free(fields->awake.items);
+void hex_spread_all(hex_fields *fields) {
+    if (!atomic_load_explicit(&fields->awake.count, memory_order_relaxed)) return;
+    fields->weather = hex_weather_of(fields->world->seed, fields->world->tick);
+    take_turns(fields, false);
+    fields->turns.count = 0;
+    for (hex_spreads *each = fields->spreads; each < fields->spreads + fields->spreads_count; each++) {
+        for (size_t i = 0; i < each->turns.count; i++) *HEX_PUSH(fields->turns) = &each->turns.items[i];
+        each->turns.count = 0;
+    }
+    hex_pool_run(fields->pool, fields->turns.count, install_job, fields);
+    for (size_t i = 0; i < fields->turns.count; i++) {
+        const hex_spread *turn = fields->turns.items[i];
+        hex_world_note_change(fields->world, turn->chunk, 0);
+        fields->wake(fields->context, turn->chunk, &turn->changed);
+    }
 }

@@ -2,13 +2,15 @@
 #ifndef HEX_FIELDS_STATE_H
 #define HEX_FIELDS_STATE_H
 
-#include <stdatomic.h>
-
 #include "fields/fields.h"
+#include "fields/roll.h"
 #include "fields/weather.h"
 
 typedef struct hex_bodies hex_bodies;
+typedef struct hex_labeller hex_labeller;
 typedef struct hex_leveller hex_leveller;
+typedef struct hex_market hex_market;
+typedef struct hex_errand hex_errand;
 typedef HEX_ARRAY(int32_t) hex_indices;
 
 /* What the vector code knows of blocks and impurities. */
@@ -23,45 +25,73 @@ typedef struct hex_traits {
 enum { SPREAD_HEAT, SPREAD_IMPURITY, SPREAD_FIELDS };
 
 /* One chunk's turn. */
-struct hex_spread {
+typedef struct hex_spread {
     int32_t chunk, around[AROUND];
     uint32_t fields;              /* the set that may have anything to do */
     uint16_t layers, unsettled;   /* the set to look at, and those that must be looked at again */
     bool probing;                 /* only `unsettled` is wanted */
-    uint32_t replaced;            /* the fields whose `next` takes the chunk's plane's place */
-    uint8_t *next[SPREAD_FIELDS]; /* owned */
+    uint8_t *next[SPREAD_FIELDS]; /* each takes the place of the chunk's plane, unless it is null */
     hex_mask changed;
-};
+} hex_spread;
 
 static inline int hex_spread_plane(int field) { return field == SPREAD_HEAT ? HEX_PLANE_HEAT : HEX_PLANE_IMPURITY; }
+
+/* One thread's turns that have anything to tell, and its scratch memory. */
+typedef struct hex_spreads {
+    _Alignas(64) HEX_ARRAY(hex_spread) turns;
+    hex_uniforms *uniforms; /* null until it is needed */
+} hex_spreads;
+
+/* Any thread may run these, each on a chunk of its own. */
+struct hex_field_passes {
+    void (*label)(hex_bodies *bodies, int32_t chunk, uint32_t phases, hex_labeller *scratch);
+    void (*find_joints)(hex_bodies *bodies, int32_t chunk, int phase, hex_labeller *scratch);
+    void (*find_motes)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch);
+    void (*find_contacts)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch);
+    void (*gather)(hex_market *market, const hex_errand *errand, int given);
+    void (*spread)(hex_spread *result, const hex_fields *fields, hex_uniforms *uniforms);
+};
+
+/* A chunk that this tick's rules changed, and the set of those around in which that may let heat or an impurity move.
+ */
+typedef struct hex_written {
+    int32_t chunk;
+    uint32_t near;
+} hex_written;
 
 struct hex_fields {
     hex_world *world;
     hex_pool *pool;
+    const hex_field_passes *passes;
     hex_waker *wake; /* while they advance */
     void *context;
+    const hex_mask **written; /* by chunk, and one more: the cells that this tick's rules changed, or null */
+    HEX_ARRAY(hex_written) writes;
 
-    hex_spreader *spreader;
-    hex_uniforms *uniforms; /* by worker */
     hex_traits traits;
     hex_weather weather;
-    uint16_t *layers;  /* by chunk: those in which heat or an impurity may move */
-    hex_indices awake; /* the chunks that have any */
-    HEX_ARRAY(hex_spread) jobs;
+    atomic_uint_least16_t *layers; /* by chunk: those in which heat or an impurity may move */
+    hex_roll awake;                /* the chunks that have any */
+    int32_t *visited;              /* what `awake` held when the spreading began */
+    hex_spreads *spreads;          /* by worker */
+    int spreads_count;
+    HEX_ARRAY(hex_spread *) turns;
+    bool probing;
     atomic_bool stirred;
+    atomic_bool had_work; /* until then, all that is not awake is clean and at the ambient */
 
     hex_bodies *bodies; /* null if no liquid is levelled */
     hex_leveller *leveller;
-    const hex_mask **written; /* by chunk: the cells that this tick's rules changed, or null */
-    hex_indices written_chunks;
+    bool only_traded; /* no other change has been noted since the links were up to date */
 };
 
 /* spreading.c */
 void hex_read_traits(hex_fields *fields);
-/* Wakes the layers that hold or touch a cell of the mask, in the chunks of the set `near`. Null is all cells. */
-void hex_wake_layers(hex_fields *fields, const int32_t around[AROUND], const hex_mask *cells, uint32_t near);
+void hex_hire_spreaders(hex_fields *fields, int count);
+/* Wakes the layers that hold or touch a cell of the mask, in the chunk and in those around it of the set `near`. Null
+ * is all cells. Any thread may call it, but not while chunks take their turns. */
+void hex_wake_layers(hex_fields *fields, int32_t chunk, const hex_mask *cells, uint32_t near);
 bool hex_can_spread(hex_fields *fields);
 void hex_spread_all(hex_fields *fields);
-void hex_finish_spreading(hex_fields *fields);
 
 #endif

@@ -48,19 +48,24 @@ static int pick_fill(uint64_t *sequence) {
     return blocks[pick(sequence, HEX_COUNT(blocks))];
 }
 
-/* Odd seeds give froth, and even ones halls and pipes. All lie across the borders of chunks. */
-static hex_world *random_caves(uint64_t seed) {
+static hex_world *world_with_liquids(hex_point size, uint64_t seed) {
     static const hex_block blocks[] = {{.name = "oil", .id = OIL, .phase = HEX_LIQUID, .density = 800},
                                        {.name = "brine", .id = BRINE, .phase = HEX_LIQUID, .density = 1300},
                                        {.name = "gauge", .id = GAUGE},
                                        {.name = "mist", .id = MIST, .phase = HEX_GAS}};
-    uint64_t sequence = seed;
-    hex_point size = seed % 2 ? (hex_point){35, 18, 18} : (hex_point){67, 20, 35};
     hex_world *world = test_world(size, seed);
     hex_error error;
     int32_t id = 0;
     for (size_t i = 0; i < HEX_COUNT(blocks); i++)
         assert_true(hex_registry_define_block(world->registry, &blocks[i], &id, &error));
+    return world;
+}
+
+/* Odd seeds give froth, and even ones halls and pipes. All lie across the borders of chunks. */
+static hex_world *random_caves(uint64_t seed) {
+    uint64_t sequence = seed;
+    hex_point size = seed % 2 ? (hex_point){35, 18, 18} : (hex_point){67, 20, 35};
+    hex_world *world = world_with_liquids(size, seed);
     FOR_CELLS (at, size) put(world, at, seed % 2 && pick(&sequence, 4) ? pick_fill(&sequence) : STONE);
     for (int i = 0; seed % 2 == 0 && i < 300; i++) {
         const hex_point shapes[] = {{40, 2, 2}, {2, 16, 2}, {2, 2, 24}, {10, 6, 8}};
@@ -223,6 +228,45 @@ TEST(weight_only_sinks_until_no_ring_pays) {
     }
 }
 
-TEST_MAIN(cmocka_unit_test(stress_is_depth_as_bodies_merge_and_split),
+/* A wall of water that breaks over rubble and pools of oil, wide enough for the threads to share its one link. */
+static hex_world *random_flood(uint64_t seed) {
+    uint64_t sequence = seed;
+    hex_world *world = world_with_liquids((hex_point){130, 35, 130}, seed);
+    for (int i = 0; i < 60; i++) paint_box(world, &sequence, (hex_point){40, 6, 20}, pick_fill(&sequence));
+    FOR_CELLS (at, ((hex_point){34, 30, 130})) put(world, at, WATER);
+    return world;
+}
+
+/* Every third world is slowed in part by [focus]. */
+static uint64_t hash_after_levelling(hex_world *world, const hex_engine *engine, uint64_t ticks) {
+    const hex_rings rings = {.enabled = world->seed % 3 == 2, .radius = 1, .width = 1, .slowdown = 2, .slowest = 4};
+    hex_world_focus(world, &rings, &(hex_points){&(hex_point){3, 3, 3}, 1, 1});
+    hex_sim *sim = start(world, engine);
+    for (hex_fault fault; world->tick < ticks;) {
+        disturb(world);
+        assert_true(hex_sim_run(sim, 1, false, &fault));
+    }
+    const uint64_t hash = hash_of(world);
+    hex_sim_destroy(sim);
+    hex_world_destroy(world);
+    return hash;
+}
+
+/* Which cells trade is part of a world's result, and there is no plain version of it to compare with. */
+TEST(levelling_gives_the_known_worlds_on_every_engine) {
+    static const uint64_t caves[] = {0xac11ecf1ab1588f2, 0xf8fce76d9572298f, 0x985d79638189ded1,
+                                     0x85e241716d27f40e, 0xd05cce5f8c9852a9, 0x424b3c3fd604c2f5};
+    static const uint64_t floods[] = {0x5a7b346096cac298, 0x8949530e89bc03ed, 0x13abcd3a0a186f41};
+    for (uint64_t seed = 0; seed < SEEDS; seed++)
+        for (hex_simd simd = HEX_SIMD_SCALAR; simd < HEX_SIMD_AUTO; simd++) {
+            const hex_engine engine = {.threads = 1 + (int32_t)(simd + seed) % 3, .simd = simd, .sleep = true};
+            assert_int_equal(hash_after_levelling(random_caves(seed), &engine, 40), caves[seed]);
+            if (seed < 3 && simd == (seed + 1) % 3)
+                assert_int_equal(hash_after_levelling(random_flood(seed), &engine, 16), floods[seed]);
+        }
+}
+
+TEST_MAIN(cmocka_unit_test(levelling_gives_the_known_worlds_on_every_engine),
+          cmocka_unit_test(stress_is_depth_as_bodies_merge_and_split),
           cmocka_unit_test(what_the_fields_remember_changes_nothing),
           cmocka_unit_test(weight_only_sinks_until_no_ring_pays))

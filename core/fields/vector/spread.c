@@ -4,9 +4,7 @@
  * eight edges have the dithers 0 to 7, so it never gives more than half its lead, the sum of squares only falls, and
  * all comes to rest. The cells at both ends work out the same amount, so nothing is lost. */
 #include "base/stencil.h"
-#include "fields/state.h"
-
-hex_spreader ISA(hex_spread);
+#include "fields/vector/passes.h"
 
 /* A row's share of the weather, by direction. The dithers are doubled. */
 typedef struct edges {
@@ -154,11 +152,10 @@ HEX_INLINE bool is_plain(const vicinity *values, int plain) {
 }
 
 static uint8_t *next_plane(hex_spread *result, const spreader *job, int field) {
-    if (result->replaced >> field & 1) return result->next[field];
-    if (!result->next[field]) result->next[field] = hex_plane_new();
+    if (result->next[field]) return result->next[field];
+    result->next[field] = hex_plane_new();
     for (int y = 0; y < CHUNK_Y; y++)
         memcpy(result->next[field] + hex_cell_index(0, y, 0), source_row(job->values, AROUND_SELF, y, 0), CHUNK_LAYER);
-    result->replaced |= 1U << field;
     return result->next[field];
 }
 
@@ -198,7 +195,7 @@ static void lay_out_edges(spreader *job) {
         }
 }
 
-void ISA(hex_spread)(hex_spread *result, const hex_fields *fields, hex_uniforms *uniforms) {
+void ISA(hex_spread_chunk)(hex_spread *result, const hex_fields *fields, hex_uniforms *uniforms) {
     const hex_world *world = fields->world;
     const hex_chunk *chunks[AROUND];
     spreader job;
@@ -219,6 +216,7 @@ void ISA(hex_spread)(hex_spread *result, const hex_fields *fields, hex_uniforms 
     plane_sources(uniforms, chunks, HEX_PLANE_BLOCK_HIGH, job.high);
     result->changed = (hex_mask){0};
     result->unsettled = 0;
+    result->next[SPREAD_HEAT] = result->next[SPREAD_IMPURITY] = NULL;
     FOR_BITS (field, result->fields) {
         plane_sources(uniforms, chunks, hex_spread_plane((int)field), job.values);
         FOR_BITS (y, result->layers) spread_layer(result, &job, (int)field, (int)y);

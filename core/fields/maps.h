@@ -1,0 +1,119 @@
+/* The gas of one chunk, or its levelled liquids, as bit masks cut into connected pieces. Private to core/fields.
+ *
+ * Nearly all of a phase is one piece, the main one, whose mask is worked on in vectors. The lesser pieces share one
+ * mask, whose runs along x have a label each. */
+#ifndef HEX_FIELDS_MAPS_H
+#define HEX_FIELDS_MAPS_H
+
+#include "base/chunk.h"
+#include "fields/shelves.h"
+
+/* A fluid is a liquid's block, HEX_AIR for every gas, or WALL. MIXED stands for several liquids. */
+enum { WALL = UINT16_MAX, MIXED = WALL - 1 };
+
+static inline bool hex_is_liquid(uint16_t fluid) { return fluid != HEX_AIR && fluid != WALL; }
+
+enum { GAS, LIQUID, PHASES };
+
+/* The ways to the chunks that adjoin one. Odd rows lie further along +x, so two lead aslant. `way ^ 1` leads back. */
+enum { RIGHT, LEFT, AFTER, BEFORE, ABOVE, BELOW, AFTER_RIGHT, BEFORE_LEFT, SELF, NEAR, ALL_WAYS = (1 << SELF) - 1 };
+
+static inline hex_point hex_way_step(int way) {
+    static const hex_point steps[NEAR] = {{1, 0, 0}, {-1, 0, 0}, {0, 0, 1}, {0, 0, -1},
+                                          {0, 1, 0}, {0, -1, 0}, {1, 0, 1}, {-1, 0, -1}};
+    return steps[way];
+}
+
+/* A set of a chunk's cells, with its four upright faces apart: a word for each layer, and a bit for each z or x. */
+typedef struct hex_cells {
+    uint32_t rows[CHUNK_ROWS];
+    uint32_t faces[ABOVE][CHUNK_Y];
+    uint16_t layers; /* the set that hold a cell */
+    uint8_t ways;    /* the set whose faces do */
+} hex_cells;
+
+/* Sixteen words. Those above and below are rows. */
+static inline const uint32_t *hex_face(const hex_cells *cells, int way) {
+    if (way == ABOVE || way == BELOW) return cells->rows + (way == ABOVE ? CHUNK_ROWS - CHUNK_Z : 0);
+    return cells->faces[way < ABOVE ? way : way - AFTER_RIGHT];
+}
+
+typedef struct hex_piece {
+    struct hex_body *body; /* a lesser piece has none until a joint or a link needs it */
+    int32_t chunk;
+    uint16_t fluid;
+    uint16_t crown;       /* its last cell, which is a highest one */
+    uint16_t first_joint; /* 1 + an index into its map's, or 0 */
+    int16_t top;          /* the height under which its body has it */
+    bool is_main;
+    bool dangles; /* it is lesser, and joined to one main piece at most, so its loss parts nothing */
+    hex_node in_body;
+
+    uint32_t search;               /* join.c: 1 + the search that has found it, or 0 */
+    struct hex_piece *found_after; /* by the same search */
+} hex_piece;
+
+/* One allocation holds the pieces and the labels too. */
+typedef struct hex_lesser {
+    hex_cells cells;
+    hex_mask starts;            /* the first cell of each run */
+    hex_mask notable;           /* the cells that are no mote's: see motes.c */
+    uint16_t first[CHUNK_ROWS]; /* the number of the row's first run, if it has one */
+    uint16_t notable_layers;
+    uint32_t count;
+    size_t size;
+    uint16_t *labels; /* by run: an index into `pieces` */
+    hex_piece pieces[];
+} hex_lesser;
+
+/* Two pieces of one fluid that touch across a border. The main piece has the number 0, and the lesser follow. */
+typedef struct hex_joint {
+    uint16_t own, other;
+    uint16_t next; /* of the same piece: 1 + its index, or 0 */
+    uint8_t way;
+} hex_joint;
+
+typedef HEX_ARRAY(hex_joint) hex_joints;
+
+typedef struct hex_map {
+    hex_cells *cells;   /* the main piece's; owned, unless they are none or all */
+    hex_lesser *lesser; /* or null */
+    uint16_t fluid;     /* WALL if it has no cell */
+    uint8_t main_ways;  /* the set along which the main piece is joined to another main one */
+    bool changed;       /* in the update that is under way */
+    uint32_t version;
+    hex_piece main;      /* its fluid is WALL if there is none */
+    hex_joints joints;   /* all the others */
+    hex_lesser *retired; /* what `lesser` was before the last change, and the memory for the next */
+} hex_map;
+
+HEX_INLINE int hex_run_at(const hex_mask *starts, const uint16_t *first, int row, int x) {
+    return first[row] + __builtin_popcount(starts->rows[row] << (CHUNK_X - 1 - x)) - 1;
+}
+
+/* The cells of the run that starts at `x`, or from there to its end. */
+HEX_INLINE uint32_t hex_run_from(uint32_t cells, uint32_t starts, int x) {
+    const uint32_t later = (starts | ~cells) & ~1U << x;
+    return (later & -later) - (1U << x);
+}
+
+/* The number of the piece that has a cell. One of the map's must. */
+HEX_INLINE int hex_number_at(const hex_map *map, int row, int x) {
+    const hex_lesser *lesser = map->lesser;
+    if (!lesser || !(lesser->cells.rows[row] >> x & 1)) return 0;
+    return 1 + lesser->labels[hex_run_at(&lesser->starts, lesser->first, row, x)];
+}
+
+HEX_INLINE hex_piece *hex_numbered(hex_map *map, int number) {
+    return number ? &map->lesser->pieces[number - 1] : &map->main;
+}
+
+/* The piece that has a cell, or null. */
+static inline const hex_piece *hex_piece_at(const hex_map *map, int cell) {
+    const int row = cell / CHUNK_X, x = cell % CHUNK_X;
+    if (map->cells->rows[row] >> x & 1) return &map->main;
+    const int number = hex_number_at(map, row, x);
+    return number ? &map->lesser->pieces[number - 1] : NULL;
+}
+
+#endif

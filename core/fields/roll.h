@@ -1,0 +1,33 @@
+/* A list of chunks to which all threads can add at once. */
+#ifndef HEX_FIELDS_ROLL_H
+#define HEX_FIELDS_ROLL_H
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+#include "base/memory.h"
+
+/* Free `chunks` when done. */
+typedef struct hex_roll {
+    int32_t *chunks;
+    atomic_size_t count;
+} hex_roll;
+
+static inline void hex_roll_init(hex_roll *roll, int32_t chunk_count) {
+    roll->chunks = hex_new((size_t)chunk_count, sizeof *roll->chunks);
+    atomic_init(&roll->count, 0);
+}
+
+/* The chunk must not be on it yet. */
+static inline void hex_enrol(hex_roll *roll, int32_t chunk) {
+    roll->chunks[atomic_fetch_add_explicit(&roll->count, 1, memory_order_relaxed)] = chunk;
+}
+
+/* Empties it, while no thread adds, and returns how many it had. They stay in `chunks` until more are added. */
+static inline size_t hex_take_roll(hex_roll *roll) {
+    const size_t count = atomic_load_explicit(&roll->count, memory_order_relaxed);
+    atomic_store_explicit(&roll->count, 0, memory_order_relaxed);
+    return count;
+}
+
+#endif

@@ -1,0 +1,88 @@
+/* Finds the main piece of a mask by flooding it, a layer at a time. Most of a layer is reached at once from the one
+ * above or below, so it takes few steps. */
+#include "fields/vector/passes.h"
+
+static int fullest_row(const hex_mask *mask) {
+    int best = 0, most = 0;
+    for (int layer = 0; layer < CHUNK_ROWS && most < CHUNK_LAYER; layer += CHUNK_Z) {
+        uint64_t pairs[CHUNK_Z / 2];
+        memcpy(pairs, mask->rows + layer, sizeof pairs);
+        int count = 0;
+        for (size_t i = 0; i < HEX_COUNT(pairs); i++) count += __builtin_popcountll(pairs[i]);
+        best = count > most ? layer : best;
+        most = HEX_MAX(most, count);
+    }
+    int ranked = 0;
+    for (int z = 0; z < CHUNK_Z; z++) ranked = HEX_MAX(ranked, __builtin_popcount(mask->rows[best + z]) * CHUNK_Z + z);
+    return best + ranked % CHUNK_Z;
+}
+
+/* The rest of the runs that have a flooded cell. */
+HEX_INLINE words along_x(words flooded, words open) {
+    flooded |= ((open + flooded) ^ open) & open;
+#pragma GCC unroll 5
+    for (int step = 1; step < CHUNK_X; step *= 2) {
+        flooded |= flooded >> step & open;
+        open &= open >> step;
+    }
+    return flooded;
+}
+
+/* The longest run of the fullest row, and what a straight way along z from it reaches. Returns the layer. */
+static int plant_seed(const hex_mask *mask, uint32_t *piece) {
+    const int row = fullest_row(mask), layer = row / CHUNK_Z * CHUNK_Z;
+    uint32_t cells = mask->rows[row];
+    for (uint32_t longer = cells; cells != UINT32_MAX && (longer &= longer >> 1);) cells = longer;
+    piece[row] = cells == UINT32_MAX ? cells : hex_run_from(mask->rows[row], 0, __builtin_ctz(cells));
+    for (int at = row + 1; at < layer + CHUNK_Z; at++) piece[at] = piece[at - 1] & mask->rows[at];
+    for (int at = row - 1; at >= layer; at--) piece[at] = piece[at + 1] & mask->rows[at];
+    return row / CHUNK_Z;
+}
+
+HEX_INLINE void flood_layer(words flooded[LAYER_VECTORS], const uint32_t *mask) {
+    for (bool first = true;; first = false) {
+        words reach[LAYER_VECTORS], dry = {0}, gained = {0};
+        FOR_WORDS (z) {
+            const words own = flooded[z / WORDS];
+            dry |= load_words(mask + z) & ~own;
+            reach[z / WORDS] = own | by_parity(own >> 1, own << 1);
+        }
+        if (!filled(dry)) return;
+        FOR_WORDS (z) {
+            const int i = z / WORDS;
+            const words own = flooded[i], none = {0};
+            const words found =
+                load_words(mask + z) & (own << 1 | own >> 1 | previous_rows(i ? reach[i - 1] : none, reach[i]) |
+                                        next_rows(reach[i], i + 1 < LAYER_VECTORS ? reach[i + 1] : none));
+            gained |= found & ~own;
+            flooded[i] |= found;
+        }
+        if (!filled(gained)) return;
+        if (first) continue;
+        FOR_WORDS (z) flooded[z / WORDS] = along_x(flooded[z / WORDS], load_words(mask + z));
+    }
+}
+
+void ISA(hex_flood)(const hex_mask *mask, uint32_t piece[CHUNK_ROWS]) {
+    memset(piece, 0, CHUNK_ROWS * sizeof *piece);
+
+    uint32_t waiting = 1U << plant_seed(mask, piece);
+    while (waiting) {
+        const int y = __builtin_ctz(waiting), at = y * CHUNK_Z;
+        const int above = y < CHUNK_Y - 1 ? at + CHUNK_Z : at, below = y > 0 ? at - CHUNK_Z : at;
+        waiting &= waiting - 1;
+        words flooded[LAYER_VECTORS], up = {0}, down = {0};
+        FOR_WORDS (z) {
+            const words reached = load_words(piece + above + z) | load_words(piece + below + z);
+            flooded[z / WORDS] = load_words(piece + at + z) | reached;
+            flooded[z / WORDS] &= load_words(mask->rows + at + z);
+        }
+        flood_layer(flooded, mask->rows + at);
+        FOR_WORDS (z) {
+            store_words(piece + at + z, flooded[z / WORDS]);
+            up |= flooded[z / WORDS] & load_words(mask->rows + above + z) & ~load_words(piece + above + z);
+            down |= flooded[z / WORDS] & load_words(mask->rows + below + z) & ~load_words(piece + below + z);
+        }
+        waiting |= (uint32_t)(filled(up) != 0) << y << 1 | (uint32_t)(filled(down) != 0) << y >> 1;
+    }
+}

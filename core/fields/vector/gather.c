@@ -1,0 +1,140 @@
+/* Gathers one chunk's share of a link's tiers: the cells that the other end can take on this tick. */
+#include "fields/vector/passes.h"
+
+typedef struct gatherer {
+    hex_market *market;
+    const hex_plot *plot;
+    int given;
+    int32_t weights[ENDS];
+    expanse others, written;
+    uint32_t due[NEAR];
+} gatherer;
+
+/* The cells of a layer, by the direction in which a taker lies. Those of a flat tier are in the first. */
+typedef struct takers {
+    uint32_t toward[HEX_SIDES][CHUNK_Z];
+} takers;
+
+/* Marks the cells that may be taken from the main piece by main pieces. */
+HEX_INLINE void add_mains(const gatherer *job, const hex_cells *own, int y, bool flat, takers *found) {
+    uint32_t cells[CHUNK_Z];
+    outlook near[LAYER_VECTORS];
+    FOR_WORDS (z) {
+        outlook *view = &near[z / WORDS];
+        *view = look_round(&job->others, y, z);
+        const words over = job->given == HEAVY ? view->toward[HEX_TO_UP] : view->toward[HEX_TO_DOWN];
+        for (int side = 0; flat && side < HEX_SIDES; side++)
+            view->toward[HEX_TO_SIDE + side] = side ? (words){0} : over;
+        const size_t at = (size_t)y * CHUNK_Z + (size_t)z;
+        store_words(cells + z,
+                    load_words(own->rows + at) & ~load_words(job->written.rows[SELF] + at) & any_side(*view));
+    }
+    if (job->given == LIGHT) keep_gaps(job->market->fields->bodies, job->plot, y, cells, job->weights);
+    FOR_WORDS (z)
+        for (int side = 0; side < HEX_SIDES; side++)
+            store_words(found->toward[side] + z, load_words(cells + z) & near[z / WORDS].toward[HEX_TO_SIDE + side]);
+}
+
+/* The cells whose neighbour at a side is put off by [focus]. Tiles are whole rows of a chunk long in y and z. */
+static uint32_t put_off_beside(const gatherer *job, int z, int side) {
+    const hex_point to = hex_point_plus((hex_point){0, 0, z}, hex_toward(HEX_TO_SIDE + side));
+    const uint32_t *due = job->due, row = due[to.z < 0 ? BEFORE : to.z == CHUNK_Z ? AFTER : SELF];
+    if (to.x > 0) return ~(row >> 1 | due[to.z == CHUNK_Z ? AFTER_RIGHT : RIGHT] << 31);
+    return ~(to.x < 0 ? row << 1 | due[to.z < 0 ? BEFORE_LEFT : LEFT] >> 31 : row);
+}
+
+/* A cell that has just moved presses on nothing, and nor does one that takes no step. */
+HEX_INLINE void drop_busy_takers(const gatherer *job, int y, bool flat, takers *found) {
+    FOR_WORDS (z) {
+        const outlook written = look_round(&job->written, y, z);
+        for (int side = 0; side < HEX_SIDES; side++) {
+            const words busy = flat ? written.toward[HEX_TO_DOWN] : written.toward[HEX_TO_SIDE + side];
+            store_words(found->toward[side] + z, load_words(found->toward[side] + z) & ~busy);
+        }
+    }
+    for (int z = 0; job->market->fields->world->focus.tiles.count && z < CHUNK_Z; z++)
+        for (int side = 0; side < HEX_SIDES; side++)
+            found->toward[side][z] &= flat ? job->due[y ? SELF : BELOW] : ~put_off_beside(job, z, side);
+}
+
+HEX_INLINE void add_lot(const gatherer *job, int y, const takers *found, uint32_t tier) {
+    hex_market *market = job->market;
+    uint32_t cells[CHUNK_Z], rows = 0;
+    FOR_WORDS (z) {
+        words any = {0};
+        for (int side = 0; side < HEX_SIDES; side++) any |= load_words(found->toward[side] + z);
+        any &= ~load_words(job->written.rows[SELF] + (size_t)y * CHUNK_Z + z) & job->due[SELF];
+        store_words(cells + z, any);
+        rows |= filled(any) << z;
+    }
+    if (!rows) return;
+    const hex_point origin = job->plot->origin;
+    const uint64_t key = market->key;
+    hex_offer *offers = HEX_RESERVE(market->offers, CHUNK_LAYER) + market->offers.count;
+    uint64_t least = UINT64_MAX;
+    size_t count = 0, best = 0;
+    FOR_BITS (z, rows)
+        FOR_BITS (x, cells[z]) {
+            const hex_point at = {origin.x + (int32_t)x, origin.y + y, origin.z + (int32_t)z};
+            const uint64_t draw = hex_mix(key, hex_place_number(at));
+            uint32_t sides = 0;
+            for (int side = 0; side < HEX_SIDES; side++) sides |= (found->toward[side][z] >> x & 1) << side;
+            best = draw < least ? count : best;
+            least = HEX_MIN(least, draw);
+            offers[count++] = (hex_offer){draw, (int16_t)at.x, (int16_t)at.z, (uint8_t)sides, false};
+        }
+    *HEX_PUSH(market->gathered) =
+        (hex_lot){.first = market->offers.count, .best = offers[best], .tier = tier, .count = (uint16_t)count};
+    market->offers.count += count;
+}
+
+/* False if no cell of the chunk takes a step. */
+static bool find_busy_cells(gatherer *job) {
+    const hex_fields *fields = job->market->fields;
+    const hex_world *world = fields->world;
+    for (int way = SELF; way >= (job->given == LIGHT ? 0 : SELF); way--) {
+        const int32_t chunk = job->plot->near[way];
+        job->written.rows[way] = fields->written[chunk] ? fields->written[chunk]->rows : fields->bodies->no_cells.rows;
+        job->due[way] = world->focus.tiles.count
+                            ? hex_focus_due_cells(&world->focus, fields->bodies->plots[chunk].origin, world->tick, 1)
+                            : UINT32_MAX;
+        if (!job->due[SELF]) return false;
+    }
+    return true;
+}
+
+void ISA(hex_gather_offers)(hex_market *market, const hex_errand *errand, int given) {
+    const hex_bodies *bodies = market->fields->bodies;
+    const hex_contact *contact = errand->contact;
+    hex_body *const *ends = contact->link->ends;
+    gatherer job;
+    job.market = market;
+    job.plot = &bodies->plots[contact->chunk];
+    job.given = given;
+    for (int end = 0; end < ENDS; end++) job.weights[end] = bodies->weights[ends[end]->fluid];
+    if (!find_busy_cells(&job)) return;
+    if (contact->main[given]) mains_of(bodies, job.plot, ends[!given], &job.others);
+
+    const hex_cells *own = job.plot->maps[ends[given]->fluid == HEX_AIR ? GAS : LIQUID].cells;
+    const uint16_t *has = contact->layers.of[given == LIGHT ? GAPS : HEAVY], *wanted = errand->storey.layers;
+    const hex_touch *touches = job.plot->touches;
+    uint32_t next = contact->first_touch[given];
+    for (uint32_t layers = (has[SIDE] & wanted[SIDE]) | (has[FLAT] & wanted[FLAT]); layers;) {
+        const int y = 31 - __builtin_clz(layers);
+        const bool flat = wanted[FLAT] >> y & 1;
+        layers ^= 1U << y;
+        takers found;
+        if (contact->main[given])
+            add_mains(&job, own, y, flat, &found);
+        else
+            found = (takers){{{0}}};
+        for (; next && touches[next - 1].row / CHUNK_Z >= y; next = touches[next - 1].next) {
+            const hex_touch touch = touches[next - 1];
+            if (touch.row / CHUNK_Z == y && (touch.direction >= HEX_TO_UP) == flat)
+                found.toward[flat ? 0 : touch.direction - HEX_TO_SIDE][touch.row % CHUNK_Z] |= touch.cells;
+        }
+        if (given == LIGHT) drop_busy_takers(&job, y, flat, &found);
+        const uint32_t below = (uint32_t)__builtin_popcount((wanted[SIDE] | wanted[FLAT]) & ((1U << y) - 1));
+        add_lot(&job, y, &found, errand->storey.first_tier + below);
+    }
+}

@@ -1,0 +1,209 @@
+/* Labels one chunk: sorts its cells into a mask for each phase, and cuts the masks that have changed into pieces. */
+#include "fields/vector/passes.h"
+
+/* The cells of one phase. */
+typedef struct sorted {
+    hex_mask cells;
+    hex_mask starts, chief; /* only if MIXED: the first cell of each run, and the liquid with the most cells */
+    uint16_t fluid, chief_fluid;
+} sorted;
+
+#define FOR_MASK(at) for (int at = 0; at < CHUNK_ROWS; at += WORDS) /* NOLINT(bugprone-macro-parentheses): a name */
+
+HEX_INLINE void match(const uint8_t *plane, uint8_t byte, int first_row, hex_mask *found) {
+    const hex_lanes wanted = hex_lanes_of(byte);
+#pragma GCC unroll 4
+    for (int row = first_row; row < CHUNK_ROWS; row++) {
+        uint32_t cells = 0;
+        FOR_LANES (x) cells |= to_bits(load(plane + (size_t)row * CHUNK_X + x) == wanted) << x;
+        found->rows[row] = cells;
+    }
+}
+
+/* It has no cell before the row. */
+static void find_block(const hex_chunk *chunk, uint16_t block, int first_row, hex_mask *found) {
+    const uint8_t *low = chunk->planes[HEX_PLANE_BLOCK], *high = chunk->planes[HEX_PLANE_BLOCK_HIGH];
+    memset(found->rows, 0, (size_t)first_row * sizeof *found->rows);
+    match(low ? low : high, (uint8_t)(low ? block : block >> 8), first_row, found);
+    if (!low || !high) return;
+    hex_mask also;
+    match(high, (uint8_t)(block >> 8), first_row, &also);
+    for (int row = first_row; row < CHUNK_ROWS; row++) found->rows[row] &= also.rows[row];
+}
+
+static int count_cells(const hex_mask *mask) {
+    int count = 0;
+    for (int row = 0; row < CHUNK_ROWS; row++) count += __builtin_popcount(mask->rows[row]);
+    return count;
+}
+
+static void add_fluid(sorted *phase, uint16_t fluid, const hex_mask *cells) {
+    if (phase->fluid == WALL) {
+        phase->fluid = phase->chief_fluid = fluid;
+        phase->cells = *cells;
+        return;
+    }
+    if (phase->fluid != fluid && phase->fluid != MIXED) {
+        phase->fluid = MIXED;
+        phase->chief = phase->cells;
+        for (int row = 0; row < CHUNK_ROWS; row++)
+            phase->starts.rows[row] = phase->cells.rows[row] & ~(phase->cells.rows[row] << 1);
+    }
+    hex_mask_add(&phase->cells, cells);
+    if (phase->fluid != MIXED) return;
+    for (int row = 0; row < CHUNK_ROWS; row++) phase->starts.rows[row] |= cells->rows[row] & ~(cells->rows[row] << 1);
+    if (count_cells(cells) <= count_cells(&phase->chief)) return;
+    phase->chief = *cells;
+    phase->chief_fluid = fluid;
+}
+
+/* A chunk seldom has more than three or four blocks, so each gets a pass of its own. */
+static void sort_cells(const hex_bodies *bodies, const hex_chunk *chunk, uint32_t wanted, sorted phases[PHASES]) {
+    hex_mask seen = {{0}}, found;
+    phases[GAS].fluid = phases[LIQUID].fluid = WALL;
+    FOR_MASK (at)
+        for (uint32_t rows = 0; (rows = filled(~load_words(seen.rows + at)));) {
+            const int row = at + __builtin_ctz(rows);
+            const uint16_t block = hex_chunk_block(chunk, row * CHUNK_X + __builtin_ctz(~seen.rows[row]));
+            const uint16_t fluid = bodies->fluids[block];
+            const int phase = fluid == HEX_AIR ? GAS : LIQUID;
+            find_block(chunk, block, row, &found);
+            hex_mask_add(&seen, &found);
+            if (fluid != WALL && wanted >> phase & 1) add_fluid(&phases[phase], fluid, &found);
+        }
+}
+
+/* Fills in all that follows from the rows. */
+static void outline(hex_cells *cells) {
+    uint32_t layers = 0, ways = 0;
+    for (int y = 0; y < CHUNK_Y; y++) {
+        const uint32_t *layer = cells->rows + (size_t)y * CHUNK_Z;
+        uint32_t right = 0, left = 0;
+        words any = {0};
+        FOR_WORDS (z) {
+            const words rows = load_words(layer + z);
+            right |= top_bits(rows) << z;
+            left |= top_bits(rows << 31) << z;
+            any |= rows;
+        }
+        cells->faces[RIGHT][y] = right;
+        cells->faces[LEFT][y] = left;
+        cells->faces[AFTER][y] = layer[CHUNK_Z - 1];
+        cells->faces[BEFORE][y] = layer[0];
+        layers |= (uint32_t)(filled(any) != 0) << y;
+    }
+    for (int way = 0; way < ABOVE; way++) ways |= (uint32_t)(filled_rows(cells->faces[way]) != 0) << way;
+    ways |= (layers >> (CHUNK_Y - 1)) << ABOVE | (layers & 1) << BELOW;
+    ways |= (ways >> RIGHT & ways >> AFTER & 1) << AFTER_RIGHT | (ways >> LEFT & ways >> BEFORE & 1) << BEFORE_LEFT;
+    cells->layers = (uint16_t)layers;
+    cells->ways = (uint8_t)ways;
+}
+
+static uint32_t faces_that_differ(const hex_cells *one, const hex_cells *other) {
+    uint32_t ways = 0;
+    for (int way = 0; way < AFTER_RIGHT; way++) {
+        words differ = {0};
+        FOR_WORDS (z) differ |= load_words(hex_face(one, way) + z) ^ load_words(hex_face(other, way) + z);
+        ways |= (uint32_t)(filled(differ) != 0) << way;
+    }
+    return ways | (ways >> RIGHT & ways >> AFTER & 1) << AFTER_RIGHT |
+           (ways >> LEFT & ways >> BEFORE & 1) << BEFORE_LEFT;
+}
+
+static void keep_cells(hex_bodies *bodies, hex_map *map, const hex_cells *cells) {
+    const bool owned = map->cells != &bodies->no_cells && map->cells != &bodies->all_cells;
+    const bool full =
+        cells->layers == UINT16_MAX && memcmp(cells->rows, bodies->all_cells.rows, sizeof cells->rows) == 0;
+    if (cells->layers && !full) {
+        if (!owned) map->cells = hex_new_aligned(sizeof *cells);
+        *map->cells = *cells;
+    } else {
+        if (owned) free(map->cells);
+        map->cells = full ? &bodies->all_cells : &bodies->no_cells;
+    }
+    if (!cells->layers) return;
+    const int layer = (31 - __builtin_clz(cells->layers)) * CHUNK_Z;
+    const int row = layer + 31 - __builtin_clz(filled_rows(cells->rows + layer));
+    map->main.crown = (uint16_t)(row * CHUNK_X + 31 - __builtin_clz(cells->rows[row]));
+}
+
+/* Replaces what the map holds, and lists what that means for the bodies and for the chunks around. */
+static void renew(hex_bodies *bodies, hex_map *map, const hex_cells *cells, uint16_t main_fluid, hex_lesser *lesser,
+                  hex_labeller *scratch) {
+    const int32_t chunk = map->main.chunk;
+    uint32_t ways =
+        main_fluid == map->main.fluid ? faces_that_differ(map->cells, cells) : map->cells->ways | cells->ways;
+    ways |= hex_lesser_cells(bodies, map)->ways | (lesser ? lesser->cells.ways : 0);
+    *HEX_PUSH(scratch->news) = (hex_news){chunk, (uint8_t)(map - bodies->plots[chunk].maps), (uint8_t)ways};
+    for (uint32_t i = 0; map->lesser && i < map->lesser->count; i++)
+        if (map->lesser->pieces[i].body) *HEX_PUSH(scratch->leavers) = &map->lesser->pieces[i];
+    if (!lesser) free(map->retired);
+    map->retired = map->lesser;
+    map->lesser = lesser;
+    map->main.fluid = main_fluid;
+    map->changed = true;
+    map->version++;
+    keep_cells(bodies, map, cells);
+}
+
+/* WALL empties it. */
+static void fill_map(hex_bodies *bodies, hex_map *map, uint16_t fluid, hex_labeller *scratch) {
+    const hex_cells *cells = fluid == WALL ? &bodies->no_cells : &bodies->all_cells;
+    if (map->fluid == fluid && map->cells == cells) return;
+    map->fluid = fluid;
+    renew(bodies, map, cells, fluid, NULL, scratch);
+}
+
+static bool is_as_before(const hex_bodies *bodies, const hex_map *map, const sorted *phase) {
+    if (phase->fluid != map->fluid || phase->fluid == MIXED) return false;
+    const uint32_t *lesser = hex_lesser_cells(bodies, map)->rows;
+    FOR_MASK (at) {
+        const words before = load_words(map->cells->rows + at) | load_words(lesser + at);
+        if (filled(before ^ load_words(phase->cells.rows + at))) return false;
+    }
+    return true;
+}
+
+static void label_phase(hex_bodies *bodies, hex_map *map, sorted *phase, const hex_chunk *blocks,
+                        hex_labeller *scratch) {
+    const bool mixed = phase->fluid == MIXED;
+    hex_cells largest, rest;
+    ISA(hex_flood)(mixed ? &phase->chief : &phase->cells, largest.rows);
+    outline(&largest);
+    words any = {0};
+    FOR_MASK (at) {
+        const words left = load_words(phase->cells.rows + at) & ~load_words(largest.rows + at);
+        store_words(rest.rows + at, left);
+        store_words(phase->starts.rows + at, left & (mixed ? load_words(phase->starts.rows + at) : ~(left << 1)));
+        any |= left;
+    }
+    hex_lesser *lesser = NULL;
+    if (filled(any)) {
+        outline(&rest);
+        const hex_leftover from = {&rest, &phase->starts, mixed ? blocks : NULL, map->main.chunk, phase->fluid};
+        lesser = ISA(hex_label_lesser)(bodies, from, map->retired, scratch);
+    }
+    map->fluid = phase->fluid;
+    renew(bodies, map, &largest, phase->chief_fluid, lesser, scratch);
+}
+
+void ISA(hex_label_chunk)(hex_bodies *bodies, int32_t chunk, uint32_t phases, hex_labeller *scratch) {
+    hex_map *maps = bodies->plots[chunk].maps;
+    const int32_t only = hex_world_only_block(bodies->world, chunk);
+    if (only >= 0) {
+        const uint16_t fluid = bodies->fluids[only];
+        FOR_BITS (phase, phases)
+            fill_map(bodies, &maps[phase], (fluid == HEX_AIR) == (phase == GAS) ? fluid : WALL, scratch);
+        return;
+    }
+    hex_peek room;
+    const hex_chunk *blocks = hex_world_peek(bodies->world, chunk, &room);
+    sorted found[PHASES];
+    sort_cells(bodies, blocks, phases, found);
+    FOR_BITS (phase, phases) {
+        if (found[phase].fluid == WALL)
+            fill_map(bodies, &maps[phase], WALL, scratch);
+        else if (!is_as_before(bodies, &maps[phase], &found[phase]))
+            label_phase(bodies, &maps[phase], &found[phase], blocks, scratch);
+    }
+}

@@ -1,0 +1,95 @@
+/* Finds the motes: the drops and bubbles that lie in one chunk, touch only one body, and are even with it.
+ *
+ * A mote can take part in no trade. All that levelling needs to know is that its host has one more neighbour, so it
+ * gets no body, no contact and no link. In a flood nearly all lesser pieces are motes. */
+#include "fields/vector/passes.h"
+
+/* What surrounds the lesser pieces of one map. */
+typedef struct setting {
+    expanse host, other_mains, other_lesser;
+    bool heavy; /* the pieces are liquid, and the host is gas */
+} setting;
+
+static void look_at(const hex_bodies *bodies, const hex_plot *plot, const hex_body *host, setting *around) {
+    around->heavy = host->fluid == HEX_AIR;
+    mains_of(bodies, plot, host, &around->host);
+    for (int way = 0; way < NEAR; way++) {
+        const hex_map *map = hex_map_near(bodies, plot, way, around->heavy ? GAS : LIQUID);
+        around->other_mains.rows[way] = (map->main.body == host ? &bodies->no_cells : map->cells)->rows;
+        around->other_lesser.rows[way] = hex_lesser_cells(bodies, map)->rows;
+    }
+}
+
+/* Gives each piece the heights of the heavy and the light cells where it touches the host, as bits from 0 for the
+ * layer below the chunk. One that touches anything else gets them all. */
+static void measure_layer(const hex_lesser *lesser, const setting *around, int y, uint32_t (*heights)[ENDS]) {
+    uint32_t sides[CHUNK_Z], flats[CHUNK_Z], others[CHUNK_Z];
+    FOR_WORDS (z) {
+        const outlook host = look_round(&around->host, y, z);
+        store_words(sides + z, any_side(host));
+        store_words(flats + z, host.toward[around->heavy ? HEX_TO_UP : HEX_TO_DOWN]);
+        store_words(others + z,
+                    any_way(look_round(&around->other_mains, y, z)) | any_way(look_round(&around->other_lesser, y, z)));
+    }
+    const uint32_t own = 2U << y, under = around->heavy ? own : own >> 1;
+    FOR_BITS (z, filled_rows(lesser->cells.rows + (size_t)y * CHUNK_Z)) {
+        const uint32_t row = (uint32_t)y * CHUNK_Z + z, starts = lesser->starts.rows[row];
+        const uint16_t *label = lesser->labels + lesser->first[row];
+        FOR_BITS (x, starts) {
+            const uint32_t run = hex_run_from(lesser->cells.rows[row], starts, (int)x);
+            const uint32_t both = (run & sides[z] ? own : 0) | (run & others[z] ? UINT32_MAX : 0);
+            const uint32_t flat = run & flats[z] ? under : 0;
+            heights[*label][HEAVY] |= both | flat;
+            heights[*label++][LIGHT] |= both | flat << 1;
+        }
+    }
+}
+
+/* Returns whether any touches the host. */
+static bool sift(const hex_lesser *lesser, const setting *around, hex_mask *notable, hex_labeller *scratch) {
+    uint32_t(*heights)[ENDS] = (void *)HEX_RESERVE(scratch->slots, (size_t)lesser->count * ENDS);
+    memset(heights, 0, lesser->count * sizeof *heights);
+    FOR_BITS (y, lesser->cells.layers) measure_layer(lesser, around, (int)y, heights);
+    bool hosted = false;
+    FOR_BITS (y, lesser->cells.layers)
+        FOR_BITS (z, filled_rows(lesser->cells.rows + (size_t)y * CHUNK_Z)) {
+            const uint32_t row = y * CHUNK_Z + z, starts = lesser->starts.rows[row];
+            const uint16_t *label = lesser->labels + lesser->first[row];
+            FOR_BITS (x, starts) {
+                const uint32_t heavy = heights[*label][HEAVY], light = heights[*label][LIGHT];
+                const bool mote = !lesser->pieces[*label++].first_joint & !(heavy & (-light ^ light));
+                notable->rows[row] &= ~(mote ? hex_run_from(lesser->cells.rows[row], starts, (int)x) : 0);
+                hosted |= mote & (heavy != 0);
+            }
+        }
+    return hosted;
+}
+
+/* The other phase's main piece, if the lesser ones here can touch no third fluid, and the liquid has a weight. */
+static hex_body *host_for(const hex_bodies *bodies, const hex_plot *plot, int phase) {
+    const uint16_t liquid = plot->maps[LIQUID].main.fluid;
+    if (liquid == WALL || !bodies->weights[liquid] || (phase == LIQUID && liquids_meet(bodies, plot))) return NULL;
+    return plot->maps[!phase].main.body;
+}
+
+void ISA(hex_find_motes)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch) {
+    hex_plot *plot = &bodies->plots[chunk];
+    for (int phase = 0; phase < PHASES; phase++) {
+        hex_lesser *lesser = plot->maps[phase].lesser;
+        if (!lesser) continue;
+        hex_mask notable;
+        memcpy(notable.rows, lesser->cells.rows, sizeof notable);
+        hex_body *host = host_for(bodies, plot, phase);
+        if (host) {
+            setting around;
+            look_at(bodies, plot, host, &around);
+            if (sift(lesser, &around, &notable, scratch)) plot->hosts[phase] = host;
+        }
+        if (memcmp(&notable, &lesser->notable, sizeof notable) == 0) continue;
+        lesser->notable = notable;
+        lesser->notable_layers = 0;
+        FOR_BITS (y, lesser->cells.layers)
+            lesser->notable_layers |= (uint16_t)((filled_rows(notable.rows + (size_t)y * CHUNK_Z) != 0) << y);
+        if (lesser->cells.ways) *HEX_PUSH(scratch->news) = (hex_news){chunk, (uint8_t)phase, lesser->cells.ways};
+    }
+}

@@ -1,0 +1,81 @@
+/* The fields' passes, of which there is one set for each instruction set, and what they share. */
+#ifndef HEX_FIELDS_VECTOR_PASSES_H
+#define HEX_FIELDS_VECTOR_PASSES_H
+
+#include "fields/vector/words.h"
+
+#include "fields/levelling.h"
+
+hex_spreader ISA(hex_spread);
+
+void ISA(hex_label_chunk)(hex_bodies *bodies, int32_t chunk, uint32_t phases, hex_labeller *scratch);
+void ISA(hex_find_joints)(hex_bodies *bodies, int32_t chunk, int phase, hex_labeller *scratch);
+void ISA(hex_find_motes)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch);
+void ISA(hex_find_contacts)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch);
+void ISA(hex_gather_offers)(hex_market *market, const hex_errand *errand, int given);
+void ISA(hex_spread_chunk)(hex_spread *result, const hex_fields *fields, hex_uniforms *uniforms);
+
+/* flood.c. Makes `piece` one connected piece of the mask, most likely the largest. The mask must have a cell. */
+void ISA(hex_flood)(const hex_mask *mask, uint32_t piece[CHUNK_ROWS]);
+
+/* lesser.c. Labels these cells, in the memory of `spare` if that will do. `blocks` is null unless they are MIXED. */
+typedef struct hex_leftover {
+    const hex_cells *cells;
+    const hex_mask *starts;
+    const hex_chunk *blocks;
+    int32_t chunk;
+    uint16_t fluid;
+} hex_leftover;
+
+hex_lesser *ISA(hex_label_lesser)(const hex_bodies *bodies, hex_leftover from, hex_lesser *spare,
+                                  hex_labeller *scratch);
+
+/* Those of some cells of a row that hold a fluid with a weight from `least` to `most`. The row may be a layer off. */
+static inline uint32_t weighing(const hex_bodies *bodies, const hex_plot *plot, int row, uint32_t cells, int32_t least,
+                                int32_t most) {
+    if ((unsigned)row >= CHUNK_ROWS) plot = &bodies->plots[plot->near[row < 0 ? BELOW : ABOVE]];
+    row &= CHUNK_ROWS - 1;
+    uint32_t found = 0;
+    for (const hex_map *map = plot->maps; map < plot->maps + PHASES; map++) {
+        if (map->fluid == MIXED) {
+            FOR_BITS (x, cells & (map->cells->rows[row] | map->lesser->cells.rows[row])) {
+                const int32_t weight = bodies->weights[hex_piece_at(map, row * CHUNK_X + (int)x)->fluid];
+                found |= (uint32_t)(weight >= least && weight <= most) << x;
+            }
+        } else if (map->fluid != WALL && bodies->weights[map->fluid] >= least && bodies->weights[map->fluid] <= most) {
+            found |= map->cells->rows[row] | hex_lesser_cells(bodies, map)->rows[row];
+        }
+    }
+    return found & cells;
+}
+
+/* The gaps among some light cells: a liquid takes no cell that falling would fill, and none that it would fall out
+ * of. */
+static inline uint32_t gaps_among(const hex_bodies *bodies, const hex_plot *plot, int row, uint32_t cells,
+                                  const int32_t weights[ENDS]) {
+    cells &= ~weighing(bodies, plot, row - CHUNK_Z, cells, 0, weights[HEAVY] - 1);
+    return cells ? cells & ~weighing(bodies, plot, row + CHUNK_Z, cells, weights[LIGHT] + 1, INT32_MAX) : 0;
+}
+
+/* The same for a layer. */
+HEX_INLINE void keep_gaps(const hex_bodies *bodies, const hex_plot *plot, int y, uint32_t cells[CHUNK_Z],
+                          const int32_t weights[ENDS]) {
+    const hex_map *under = bodies->plots[plot->near[y > 0 ? SELF : BELOW]].maps;
+    const hex_map *over = &bodies->plots[plot->near[y < CHUNK_Y - 1 ? SELF : ABOVE]].maps[LIQUID];
+    const uint16_t below = under[LIQUID].fluid, above = over->fluid;
+    if (below == MIXED || above == MIXED || (below != WALL && bodies->weights[below] < weights[HEAVY]) ||
+        (above != WALL && bodies->weights[above] <= weights[LIGHT])) {
+        FOR_BITS (z, filled_rows(cells)) cells[z] = gaps_among(bodies, plot, y * CHUNK_Z + (int)z, cells[z], weights);
+        return;
+    }
+    /* Only gas below is lighter than the taker, and any liquid above is heavier than the cell. */
+    const int lower = ((y - 1) & (CHUNK_Y - 1)) * CHUNK_Z, upper = ((y + 1) & (CHUNK_Y - 1)) * CHUNK_Z;
+    const uint32_t *gas = hex_lesser_cells(bodies, &under[GAS])->rows, *liquid = hex_lesser_cells(bodies, over)->rows;
+    FOR_WORDS (z) {
+        const words barred = load_words(under[GAS].cells->rows + lower + z) | load_words(gas + lower + z) |
+                             load_words(over->cells->rows + upper + z) | load_words(liquid + upper + z);
+        store_words(cells + z, load_words(cells + z) & ~barred);
+    }
+}
+
+#endif

@@ -1,0 +1,142 @@
+/* The rows of a bit mask, several to a vector, and their neighbours in each direction. Include it first. */
+#ifndef HEX_FIELDS_VECTOR_WORDS_H
+#define HEX_FIELDS_VECTOR_WORDS_H
+
+#include "base/lanes.h"
+#include "fields/bodies.h"
+
+typedef uint32_t words __attribute__((vector_size(HEX_LANES)));
+enum { WORDS = HEX_LANES / sizeof(uint32_t), LAYER_VECTORS = CHUNK_Z / WORDS };
+
+/* Runs the statement that follows for each vector of a layer's rows, with `z` as its first. */
+#define FOR_WORDS(z) \
+    _Pragma("GCC unroll 4") for (int z = 0; z < CHUNK_Z; z += WORDS) /* NOLINT(bugprone-macro-parentheses): a name */
+
+HEX_INLINE words load_words(const uint32_t *rows) {
+    words loaded;
+    memcpy(&loaded, rows, sizeof loaded);
+    return loaded;
+}
+
+HEX_INLINE void store_words(uint32_t *rows, words stored) { memcpy(rows, &stored, sizeof stored); }
+
+/* The highest bit of each word. */
+HEX_INLINE uint32_t top_bits(words rows) {
+#if defined(__AVX2__)
+    return (uint32_t)_mm256_movemask_ps((__m256)rows);
+#elif defined(__SSE2__)
+    return (uint32_t)_mm_movemask_ps((__m128)rows);
+#else
+    return rows[0] >> 31 | rows[1] >> 31 << 1 | rows[2] >> 31 << 2 | rows[3] >> 31 << 3;
+#endif
+}
+
+/* A bit for each word that is not 0. */
+HEX_INLINE uint32_t filled(words rows) { return top_bits((words)(rows == 0)) ^ ((1U << WORDS) - 1); }
+
+HEX_INLINE uint32_t filled_rows(const uint32_t *layer) {
+    uint32_t rows = 0;
+    FOR_WORDS (z) rows |= filled(load_words(layer + z)) << z;
+    return rows;
+}
+
+/* Each word holds the row after it. `later` is the next vector. */
+HEX_INLINE words next_rows(words rows, words later) {
+#ifdef __AVX2__
+    return (words)_mm256_alignr_epi8(_mm256_permute2x128_si256((__m256i)rows, (__m256i)later, 0x21), (__m256i)rows, 4);
+#else
+    return (words){rows[1], rows[2], rows[3], later[0]};
+#endif
+}
+
+HEX_INLINE words previous_rows(words earlier, words rows) {
+#ifdef __AVX2__
+    return (words)_mm256_alignr_epi8((__m256i)rows, _mm256_permute2x128_si256((__m256i)earlier, (__m256i)rows, 0x21),
+                                     12);
+#else
+    return (words){earlier[3], rows[0], rows[1], rows[2]};
+#endif
+}
+
+HEX_INLINE words by_parity(words even, words odd) {
+    typedef uint64_t pairs __attribute__((vector_size(HEX_LANES)));
+    const words is_even = (words)((pairs){0} + UINT32_MAX);
+    return (even & is_even) | (odd & ~is_even);
+}
+
+/* One mask for a chunk and for each that adjoins it, by way. */
+typedef struct expanse {
+    const uint32_t *rows[NEAR];
+} expanse;
+
+/* By direction, the cells whose neighbour there is in the mask. */
+typedef struct outlook {
+    words toward[HEX_TO_DOWN + 1];
+} outlook;
+
+HEX_INLINE outlook look_round(const expanse *mask, int y, int z) {
+    const int layer = y * CHUNK_Z, at = layer + z, last_rows = layer + CHUNK_Z - WORDS;
+    const bool first = z == 0, last = z + WORDS == CHUNK_Z;
+    const uint32_t *const *rows = mask->rows;
+    const words own = load_words(rows[SELF] + at), right = load_words(rows[RIGHT] + at),
+                left = load_words(rows[LEFT] + at);
+    const words after = last ? next_rows(own, load_words(rows[AFTER] + layer)) : load_words(rows[SELF] + at + 1);
+    const words before =
+        first ? previous_rows(load_words(rows[BEFORE] + last_rows), own) : load_words(rows[SELF] + at - 1);
+    const words after_right =
+        last ? next_rows(right, load_words(rows[AFTER_RIGHT] + layer)) : load_words(rows[RIGHT] + at + 1);
+    const words before_left =
+        first ? previous_rows(load_words(rows[BEFORE_LEFT] + last_rows), left) : load_words(rows[LEFT] + at - 1);
+    return (outlook){{
+        own,
+        own >> 1 | right << 31,
+        by_parity(after, after >> 1 | after_right << 31),
+        by_parity(after << 1 | next_rows(left, left) >> 31, after),
+        own << 1 | left >> 31,
+        by_parity(before << 1 | before_left >> 31, before),
+        by_parity(before, before >> 1 | previous_rows(right, right) << 31),
+        load_words(y < CHUNK_Y - 1 ? rows[SELF] + at + CHUNK_Z : rows[ABOVE] + z),
+        load_words(y > 0 ? rows[SELF] + at - CHUNK_Z : rows[BELOW] + CHUNK_ROWS - CHUNK_Z + z),
+    }};
+}
+
+HEX_INLINE words any_side(outlook near) {
+    words cells = {0};
+#pragma GCC unroll 6
+    for (int side = 0; side < HEX_SIDES; side++) cells |= near.toward[HEX_TO_SIDE + side];
+    return cells;
+}
+
+HEX_INLINE words any_way(outlook near) { return any_side(near) | near.toward[HEX_TO_UP] | near.toward[HEX_TO_DOWN]; }
+
+/* The layers of a chunk that may touch a cell in these layers of the chunk along a way. */
+static inline uint32_t layers_reached(int way, uint32_t layers) {
+    if (way == ABOVE) return (layers & 1) << (CHUNK_Y - 1);
+    if (way == BELOW) return layers >> (CHUNK_Y - 1);
+    return way == SELF ? (layers | layers << 1 | layers >> 1) & UINT16_MAX : layers;
+}
+
+/* The main pieces in and around a chunk that belong to a body. Returns the layers that may touch them. */
+static inline uint32_t mains_of(const hex_bodies *bodies, const hex_plot *plot, const hex_body *body, expanse *mask) {
+    uint32_t layers = 0;
+    for (int way = 0; way < NEAR; way++) {
+        const hex_map *map = hex_map_near(bodies, plot, way, body->fluid == HEX_AIR ? GAS : LIQUID);
+        const hex_cells *cells = map->main.body == body ? map->cells : &bodies->no_cells;
+        mask->rows[way] = cells->rows;
+        layers |= layers_reached(way, cells->layers);
+    }
+    return layers;
+}
+
+/* Whether a chunk and those that adjoin it hold two liquids between them. */
+static inline bool liquids_meet(const hex_bodies *bodies, const hex_plot *plot) {
+    const uint16_t own = plot->maps[LIQUID].fluid;
+    bool meet = own == MIXED;
+    for (int way = 0; way < SELF; way++) {
+        const uint16_t other = hex_map_near(bodies, plot, way, LIQUID)->fluid;
+        meet |= other != own && other != WALL;
+    }
+    return meet;
+}
+
+#endif
