@@ -62,7 +62,9 @@ HEX_INLINE hex_lanes larger(hex_lanes a, hex_lanes b) {
 
 /* Only the top bit of each lane of `signs` counts. */
 HEX_INLINE hex_lanes select_by_sign(hex_lanes signs, hex_lanes yes, hex_lanes no) {
-#ifdef __AVX2__
+#ifdef __AVX512BW__
+    return (hex_lanes)_mm256_mask_blend_epi8(_mm256_movepi8_mask((__m256i)signs), (__m256i)no, (__m256i)yes);
+#elif defined(__AVX2__)
     hex_lanes chosen; /* GCC 12 turns the intrinsic into a comparison and a blend */
     __asm__("vpblendvb %3, %2, %1, %0" : "=x"(chosen) : "x"(no), "xm"(yes), "x"(signs));
     return chosen;

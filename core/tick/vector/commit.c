@@ -1,60 +1,5 @@
 /* The third pass: builds a chunk's next rows from the exchanges that won on both of their cells. */
-#include "tick/vector/exchange.h"
-
-/* Where each cell of a vector gets its value from. In each member only the top bit of a lane counts. */
-typedef struct partners {
-    hex_lanes bits[3]; /* of the direction, as `pull` reads it */
-    hex_lanes happens;
-} partners;
-
-/* From each winner, the direction of the other cell that its call claims, with its low three bits at the top. */
-HEX_INLINE hex_lanes other_cell(hex_lanes winner) {
-#ifdef __AVX2__
-    return (hex_lanes)_mm256_shuffle_epi8((__m256i)load(hex_exchange_lanes.others), (__m256i)winner);
-#else
-    const hex_lanes direction = winner & 7;
-    const hex_lanes across = direction + hex_select(direction > 3, hex_lanes_of(-3), hex_lanes_of(3));
-    const hex_lanes back = hex_select((direction == 0) | (direction == 7), 7 - direction, across);
-    return bit_as_sign(hex_select(winner >= WINNER_IS_OWN, direction, back), 2);
-#endif
-}
-
-HEX_INLINE partners partners_toward(hex_lanes other) {
-    return (partners){.bits = {bit_as_sign(other, 5), bit_as_sign(other, 6), other}};
-}
-
-HEX_INLINE hex_lanes partner_in(vicinity near, partners with) {
-    hex_lanes pairs[4];
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++)
-        pairs[i] = select_by_sign(with.bits[0], near.toward[2 * i + 1], near.toward[i ? 2 * i : HEX_TO_DOWN]);
-    return select_by_sign(with.bits[2], select_by_sign(with.bits[1], pairs[3], pairs[2]),
-                          select_by_sign(with.bits[1], pairs[1], pairs[0]));
-}
-
-/* An exchange happens if the same call won on both of its cells. A row that is not contested holds zeros or old
- * winners, so a cell with no winner finds no match there. Without `listed`, `happens` is a whole mask. */
-HEX_INLINE partners find_partners(const stencil *winners, int x, size_t z, bool odd, bool listed) {
-    const vicinity near = vicinity_of(winners, x, z, odd);
-    const hex_lanes winner = near.toward[HEX_STILL];
-    partners with = partners_toward(other_cell(winner));
-    with.happens = partner_in(near, with) == (winner ^ load(hex_exchange_lanes.flip));
-    if (listed) with.happens &= bit_as_sign(winner, 5) ^ bit_as_sign(winner, 4); /* a trade or a swap */
-    return with;
-}
-
-/* Partners are kept from one plane to the next as a byte. */
-enum { HAPPENS_BIT = 4 };
-
-HEX_INLINE hex_lanes partners_as_bytes(partners with) {
-    return select_by_sign(with.happens, with.bits[2] | 1 << HAPPENS_BIT, with.bits[2]);
-}
-
-HEX_INLINE partners partners_from_bytes(hex_lanes bytes) {
-    partners with = partners_toward(bytes);
-    with.happens = bit_as_sign(bytes, HAPPENS_BIT);
-    return with;
-}
+#include "tick/vector/partners.h"
 
 typedef struct exchanges {
     hex_source winners[AROUND];
@@ -122,8 +67,7 @@ HEX_INLINE moved_lanes move_lanes(const moving_layer *layer, int x, size_t z, bo
     return (moved_lanes){value, with.happens, to_bits(value == near.toward[HEX_STILL])};
 }
 
-/* Notes the cells that stay the same. If the plane is alone, returns minus the number of cells exchanged in each lane.
- */
+/* Notes the cells that stay the same. For a plane that is alone, returns minus the exchanges in each lane. */
 HEX_INLINE hex_lanes move_pair(const moving_layer *layer, size_t z, uint32_t same[CHUNK_Z]) {
     hex_lanes exchanged = {0};
     uint32_t same_even = 0, same_odd = 0;
@@ -138,6 +82,20 @@ HEX_INLINE hex_lanes move_pair(const moving_layer *layer, size_t z, uint32_t sam
     same[z] = same_even;
     same[z + 1] = same_odd;
     return exchanged;
+}
+
+/* Apart, so that `restrict` holds and a row that is shifted for one pair is kept for the next. */
+__attribute__((noinline)) static uint32_t move_whole(const moving_layer *given, uint8_t *restrict next,
+                                                     uint32_t *restrict same, const hex_soon soon[2], size_t first) {
+    const moving_layer layer = {.old = given->old, .winners = given->winners, .next = next, .how = ALONE};
+    const uint8_t *ahead[3] = {soon[0].read + first, soon[1].read + first, soon[1].written + first};
+    hex_lanes tally = {0};
+    UNROLL_ROWS
+    for (size_t z = 0; z < CHUNK_Z; z += 2) {
+        for (int i = 0; i < 3; i++) __builtin_prefetch(ahead[i] + z * CHUNK_X, 0, 2);
+        tally -= move_pair(&layer, z, same);
+    }
+    return sum_of(tally);
 }
 
 /* Returns the pairs of the layer in which a cell is not the same. */
@@ -160,7 +118,6 @@ HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int p
         sources[which] = source_of(&visit->worker->uniforms, chunk->planes[plane], chunk->fill[plane]);
     }
     if (!self->next[plane]) self->next[plane] = hex_plane_new();
-    const uint8_t *soon[3] = {visit->soon[0].read, visit->soon[1].read, visit->soon[1].written};
     uint32_t exchanged = 0, same[CHUNK_Y][CHUNK_Z];
     for (int y = 0; y < CHUNK_Y; y++) {
         const uint32_t pairs = found->pairs[y];
@@ -174,13 +131,13 @@ HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int p
             continue;
         }
         for (int i = 0; i < 2; i++) fetch_rims(&visit->soon[i], y);
-        hex_lanes tally = {0};
-        UNROLL_ROWS
-        for (size_t z = 0; z < CHUNK_Z; z += 2) {
-            if (!(pairs >> z & 1)) continue;
-            for (int i = 0; i < 3; i++) __builtin_prefetch(soon[i] + first + z * CHUNK_X, 0, 2);
-            tally -= move_pair(&layer, z, same[y]);
+        if (pairs == row_pairs(UINT16_MAX)) {
+            const moving_layer copy = layer;
+            exchanged += move_whole(&copy, layer.next, same[y], visit->soon, first);
+            continue;
         }
+        hex_lanes tally = {0};
+        FOR_BITS (z, pairs) tally -= move_pair(&layer, z, same[y]);
         exchanged += sum_of(tally);
     }
     visit->worker->exchanged += exchanged;

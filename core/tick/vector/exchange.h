@@ -4,6 +4,9 @@
 
 #include "tick/vector/passes.h"
 
+/* With this many, a layer is resolved whole, in straight code. */
+enum { NEARLY_ALL_PAIRS = 6 };
+
 /* Asks for one layer's share of what the next visit reads from the chunks around it. */
 HEX_INLINE void fetch_rims(const hex_soon *soon, int y) {
     __builtin_prefetch(soon->after + hex_cell_index(0, y, 0), 0, 2);

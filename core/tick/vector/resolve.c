@@ -76,35 +76,58 @@ HEX_INLINE hex_lanes resolve_pair(const contested_layer *layer, size_t z, uint8_
     return all;
 }
 
+HEX_INLINE hex_lanes resolve_whole(contested_layer layer, uint8_t *winners, const uint8_t *soon_read,
+                                   const uint8_t *soon_written, bool coin) {
+    hex_lanes all = {0};
+    layer.coin = coin;
+    layer.prioritised = false;
+    UNROLL_ROWS
+    for (size_t z = 0; z < CHUNK_Z; z += 2) {
+        __builtin_prefetch(soon_read + z * CHUNK_X, 0, 2);
+        __builtin_prefetch(soon_written + z * CHUNK_X, 0, 2);
+        all |= resolve_pair(&layer, z, winners);
+    }
+    return all;
+}
+
+/* Apart, so that `restrict` holds and a row that is shifted for one pair is kept for the next. */
+__attribute__((noinline)) static bool resolve_layer(const contested_layer *layer, uint8_t *restrict winners,
+                                                    const uint8_t *soon_read, const uint8_t *soon_written) {
+    const hex_lanes all = layer->coin ? resolve_whole(*layer, winners, soon_read, soon_written, true)
+                                      : resolve_whole(*layer, winners, soon_read, soon_written, false);
+    return to_bits((all & INTENT_SWAP) != 0) != 0;
+}
+
 HEX_INLINE void resolve_rows(const hex_visit *visit, const contest *round, bool coin, bool prioritised) {
     hex_activity *self = visit->self;
     const hex_soon soon = visit->soon[0];
     hex_lanes all = {0};
+    self->may_swap = false;
     for (int y = 0; y < CHUNK_Y; y++) {
         const uint32_t pairs = row_pairs(self->contested[y]);
         if (!pairs) continue;
-        const contested_layer layer = {.intents = stencil_of(round->intents, y),
-                                       .priorities = stencil_of(prioritised ? round->priorities : round->intents, y),
-                                       .ring = visit->sim->ranks.ring + self->origin.x % HEX_RANK_RING,
-                                       .places = &visit->clerk->places.rows[(y + 1) * PLACES_ROW + 1],
-                                       .coin = coin,
-                                       .prioritised = prioritised};
+        contested_layer layer;
+        layer.intents = stencil_of(round->intents, y);
+        if (prioritised) layer.priorities = stencil_of(round->priorities, y);
+        layer.ring = visit->sim->ranks.ring + self->origin.x % HEX_RANK_RING;
+        layer.places = &visit->clerk->places.rows[(y + 1) * PLACES_ROW + 1];
+        layer.coin = coin;
+        layer.prioritised = prioritised;
         const size_t first = (size_t)y * CHUNK_LAYER;
-        uint8_t *winners = self->winners + first;
-        fetch_rims(&visit->soon[0], y);
-        if (prioritised) {
-            FOR_BITS (z, pairs) all |= resolve_pair(&layer, z, winners);
+        fetch_rims(&soon, y);
+        if (!prioritised && __builtin_popcount(pairs) >= NEARLY_ALL_PAIRS) {
+            const contested_layer copy = layer;
+            self->contested[y] = UINT16_MAX;
+            self->may_swap |= resolve_layer(&copy, self->winners + first, soon.read + first, soon.written + first);
             continue;
         }
-        UNROLL_ROWS
-        for (size_t z = 0; z < CHUNK_Z; z += 2) {
-            if (!(pairs >> z & 1)) continue;
-            __builtin_prefetch(soon.read + first + z * CHUNK_X, 0, 2);
-            __builtin_prefetch(soon.written + first + z * CHUNK_X, 0, 2);
-            all |= resolve_pair(&layer, z, winners);
+        FOR_BITS (z, pairs) {
+            __builtin_prefetch(soon.read + first + (size_t)z * CHUNK_X, 0, 2);
+            __builtin_prefetch(soon.written + first + (size_t)z * CHUNK_X, 0, 2);
+            all |= resolve_pair(&layer, z, self->winners + first);
         }
     }
-    self->may_swap = to_bits((all & INTENT_SWAP) != 0);
+    self->may_swap |= to_bits((all & INTENT_SWAP) != 0) != 0;
 }
 
 /* The rows that hold a claiming cell, or a neighbour of one. */
