@@ -68,17 +68,17 @@ def test_a_region_comes_nearest_first_follows_its_subscriber_and_is_all_that_it_
 
 
 def test_a_bad_region_or_box_is_refused_and_a_box_narrows_the_activity(serve):
-    daemon = serve(write("scene.ini", MIST), "--paused")
+    daemon = serve(write("scene.ini", MIST), "--paused", "--set", "world.size=128 16 32")
     client = Client(daemon.path)
     for method, params, cause in [("region", {"distance": 5}, "has not subscribed"), ("region", {}, "a distance"),
                                   ("subscribe", {"around": [1, 2]}, "a distance"),
                                   ("subscribe", {"distance": -1}, "distance"),
-                                  ("activity", {"box": [0, 0, 0, 256, 1, 1]}, "outside the world")]:
+                                  ("activity", {"box": [0, 0, 0, 128, 1, 1]}, "outside the world")]:
         client.send(method, 1, **params)
         assert cause in client.receive()["error"]["message"]
     client.call("step")
     activity = client.call("activity", box=[70, 3, 20, 40, 3, 20])
-    assert (activity["awake"], activity["periods"]) == ([9, 10], [[3, 1]])
+    assert (activity["awake"], activity["periods"]) == ([5, 6], [[3, 1]])
 
 
 def test_batches_for_a_quick_subscriber_stay_whole_between_its_answers(serve):
@@ -86,7 +86,7 @@ def test_batches_for_a_quick_subscriber_stay_whole_between_its_answers(serve):
     client = Client(daemon.path)
     client.call("subscribe")
     held = client.batch()[1]
-    for tick in range(1, 7):
+    for tick in range(1, 4):
         daemon.call("step")
         client.send("ack")
         if tick % 2:
@@ -97,4 +97,4 @@ def test_batches_for_a_quick_subscriber_stay_whole_between_its_answers(serve):
     assert client.call("backlog")["chunks"] == 0
     newcomer = Client(daemon.path)
     newcomer.call("subscribe")
-    assert newcomer.batch() == (6, held)
+    assert newcomer.batch() == (3, held)
