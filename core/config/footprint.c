@@ -9,9 +9,9 @@ enum {
     FALL = 70,          /* for each of those cells */
     SPREADING = 1400,   /* one in which heat or an impurity moves */
     LABELLED = 640,     /* any chunk, if a liquid is levelled */
-    RUNS = 3500,        /* then also: one with several fluids, or a fluid and walls */
-    PIECE = 560,        /* each drop or bubble in it */
-    FACE = 10           /* and each face between unlike fluids */
+    RUNS = 2500,        /* then also: one with several fluids, or a fluid and walls */
+    PIECE = 230,        /* each drop or bubble in it */
+    FACE = 3            /* and each face between unlike fluids */
 };
 
 enum { WALL = UINT16_MAX };
