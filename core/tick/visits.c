@@ -2,7 +2,12 @@
  */
 #include "tick/state.h"
 
-enum { ALL_AROUND = (1U << AROUND) - 1 };
+/* Sets of chunks around: all, and of all or of AROUND_TOUCHING those that the visit before did not see. */
+enum {
+    ALL_AROUND = (1U << AROUND) - 1,
+    ALL_UNSEEN = 0444444444,
+    TOUCHING_UNSEEN = 1 << 4 | 1 << 10 | 1 << 17 | 1 << 22
+};
 
 /* Only the chunks in the set are filled in. */
 HEX_INLINE void begin_visit(hex_visit *visit, hex_sim *sim, int32_t chunk, int worker, uint32_t chunks) {
@@ -21,6 +26,20 @@ HEX_INLINE void begin_visit(hex_visit *visit, hex_sim *sim, int32_t chunk, int w
  * not read is two on. */
 static const hex_activity *later(const hex_sim *sim, const hex_chunk_list *list, size_t item, size_t distance) {
     return sim->activities[list->items[HEX_MIN(item + distance, list->count - 1)]];
+}
+
+/* A pass streams so much that what is kept about the chunks has left the cache since the last one. */
+HEX_INLINE void fetch_records(const hex_sim *sim, const hex_chunk_list *list, size_t item, uint32_t chunks) {
+    const char *far = (const char *)later(sim, list, item, 4);
+#pragma GCC unroll 16
+    for (size_t at = 0; at < offsetof(hex_activity, restless); at += 64) __builtin_prefetch(far + at);
+    const hex_activity *near = later(sim, list, item, 2);
+    FOR_BITS (which, chunks) {
+        const int32_t index = near->around[which];
+        if (index < 0) continue;
+        __builtin_prefetch(sim->activities[index]);
+        __builtin_prefetch(&sim->world->chunks[index]);
+    }
 }
 
 /* The chunk one row of chunks further on, which is the last of a visit's neighbours in its layer to be read. */
@@ -44,6 +63,7 @@ void hex_decide_job(void *context, size_t item, int worker) {
     hex_sim *sim = context;
     bool stirred = atomic_load_explicit(&sim->stirred, memory_order_relaxed);
     if (stirred && (sim->probing || sim->active.items[item] > sim->faulty_chunk)) return;
+    fetch_records(sim, &sim->active, item, ALL_UNSEEN);
     hex_visit visit;
     begin_visit(&visit, sim, sim->active.items[item], worker, ALL_AROUND);
     visit.self->deferred =
@@ -95,6 +115,7 @@ void hex_resolve_job(void *context, size_t item, int worker) {
     hex_sim *sim = context;
     const int32_t chunk = sim->claimed.items[item];
     const bool wide = hex_marks_of(sim, chunk) & MARK_WIDE;
+    fetch_records(sim, &sim->claimed, item, TOUCHING_UNSEEN);
     hex_visit visit;
     begin_visit(&visit, sim, chunk, worker, wide ? ALL_AROUND : AROUND_TOUCHING);
     const hex_activity *next = later(sim, &sim->claimed, item, 1);
@@ -106,6 +127,7 @@ void hex_resolve_job(void *context, size_t item, int worker) {
 void hex_commit_job(void *context, size_t item, int worker) {
     hex_sim *sim = context;
     const int32_t chunk = sim->claimed.items[item];
+    fetch_records(sim, &sim->claimed, item, TOUCHING_UNSEEN);
     hex_visit visit;
     begin_visit(&visit, sim, chunk, worker, AROUND_TOUCHING);
     const hex_activity *next = later(sim, &sim->claimed, item, 1);

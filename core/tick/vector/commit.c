@@ -85,9 +85,12 @@ HEX_INLINE hex_lanes move_pair(const moving_layer *layer, size_t z, uint32_t sam
 }
 
 /* Apart, so that `restrict` holds and a row that is shifted for one pair is kept for the next. */
-__attribute__((noinline)) static uint32_t move_whole(const moving_layer *given, uint8_t *restrict next,
-                                                     uint32_t *restrict same, const hex_soon soon[2], size_t first) {
-    const moving_layer layer = {.old = given->old, .winners = given->winners, .next = next, .how = ALONE};
+__attribute__((noinline)) static uint32_t move_whole(const hex_source old[AROUND], const hex_source winners[AROUND],
+                                                     int y, const hex_soon soon[2], uint8_t *restrict next,
+                                                     uint32_t *restrict same) {
+    const moving_layer layer = {
+        .old = stencil_of(old, y), .winners = stencil_of(winners, y), .next = next, .how = ALONE};
+    const int first = hex_cell_index(0, y, 0);
     const uint8_t *ahead[3] = {soon[0].read + first, soon[1].read + first, soon[1].written + first};
     hex_lanes tally = {0};
     UNROLL_ROWS
@@ -123,22 +126,17 @@ HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int p
         const uint32_t pairs = found->pairs[y];
         if (!pairs) continue;
         const size_t first = (size_t)y * CHUNK_LAYER;
+        for (int i = 0; how == ALONE && i < 2; i++) fetch_rims(&visit->soon[i], y);
+        if (how == ALONE && pairs == row_pairs(UINT16_MAX)) {
+            exchanged += move_whole(sources, found->winners, y, visit->soon, self->next[plane] + first, same[y]);
+            continue;
+        }
         const moving_layer layer = {stencil_of(sources, y), stencil_of(found->winners, y),
                                     visit->clerk->partners + first, self->next[plane] + first, how};
         memset(same[y], 255, sizeof same[y]);
-        if (how != ALONE) {
-            FOR_BITS (z, pairs) move_pair(&layer, z, same[y]);
-            continue;
-        }
-        for (int i = 0; i < 2; i++) fetch_rims(&visit->soon[i], y);
-        if (pairs == row_pairs(UINT16_MAX)) {
-            const moving_layer copy = layer;
-            exchanged += move_whole(&copy, layer.next, same[y], visit->soon, first);
-            continue;
-        }
         hex_lanes tally = {0};
         FOR_BITS (z, pairs) tally -= move_pair(&layer, z, same[y]);
-        exchanged += sum_of(tally);
+        if (how == ALONE) exchanged += sum_of(tally);
     }
     visit->worker->exchanged += exchanged;
     uint32_t any = 0;

@@ -3,12 +3,14 @@
 
 typedef struct contest {
     hex_source intents[AROUND], priorities[AROUND];
+    bool prioritised;
 } contest;
 
 typedef struct contested_layer {
     stencil intents, priorities;
     const uint8_t *ring;    /* moved on by the chunk's x */
     const uint32_t *places; /* of its first row */
+    const uint8_t *soon[2]; /* the layers to fetch ahead */
     bool coin, prioritised;
 } contested_layer;
 
@@ -67,6 +69,7 @@ HEX_INLINE hex_lanes find_winners(const contested_layer *layer, int x, size_t z,
 /* Returns all the bits that the winners have. */
 HEX_INLINE hex_lanes resolve_pair(const contested_layer *layer, size_t z, uint8_t *winners) {
     hex_lanes all = {0};
+    for (int i = 0; i < 2; i++) __builtin_prefetch(layer->soon[i] + z * CHUNK_X, 0, 2);
     FOR_LANES (x) {
         const hex_lanes even = find_winners(layer, x, z, false), odd = find_winners(layer, x, z + 1, true);
         store(winners + z * CHUNK_X + x, even);
@@ -76,58 +79,40 @@ HEX_INLINE hex_lanes resolve_pair(const contested_layer *layer, size_t z, uint8_
     return all;
 }
 
-HEX_INLINE hex_lanes resolve_whole(contested_layer layer, uint8_t *winners, const uint8_t *soon_read,
-                                   const uint8_t *soon_written, bool coin) {
+/* Returns whether a winner may be a swap. */
+HEX_INLINE bool resolve_pairs(const hex_visit *visit, const contest *round, int y, uint8_t *winners, bool whole,
+                              bool coin, bool prioritised) {
+    const contested_layer layer = {
+        .intents = stencil_of(round->intents, y),
+        .priorities = stencil_of(prioritised ? round->priorities : round->intents, y),
+        .ring = visit->sim->ranks.ring + (uint32_t)visit->self->origin.x % HEX_RANK_RING,
+        .places = &visit->clerk->places.rows[(y + 1) * PLACES_ROW + 1],
+        .soon = {visit->soon[0].read + hex_cell_index(0, y, 0), visit->soon[0].written + hex_cell_index(0, y, 0)},
+        .coin = coin,
+        .prioritised = prioritised};
     hex_lanes all = {0};
-    layer.coin = coin;
-    layer.prioritised = false;
-    UNROLL_ROWS
-    for (size_t z = 0; z < CHUNK_Z; z += 2) {
-        __builtin_prefetch(soon_read + z * CHUNK_X, 0, 2);
-        __builtin_prefetch(soon_written + z * CHUNK_X, 0, 2);
-        all |= resolve_pair(&layer, z, winners);
+    if (whole) {
+        UNROLL_ROWS
+        for (size_t z = 0; z < CHUNK_Z; z += 2) all |= resolve_pair(&layer, z, winners);
+    } else {
+        FOR_BITS (z, row_pairs(visit->self->contested[y])) all |= resolve_pair(&layer, z, winners);
     }
-    return all;
-}
-
-/* Apart, so that `restrict` holds and a row that is shifted for one pair is kept for the next. */
-__attribute__((noinline)) static bool resolve_layer(const contested_layer *layer, uint8_t *restrict winners,
-                                                    const uint8_t *soon_read, const uint8_t *soon_written) {
-    const hex_lanes all = layer->coin ? resolve_whole(*layer, winners, soon_read, soon_written, true)
-                                      : resolve_whole(*layer, winners, soon_read, soon_written, false);
     return to_bits((all & INTENT_SWAP) != 0) != 0;
 }
 
-HEX_INLINE void resolve_rows(const hex_visit *visit, const contest *round, bool coin, bool prioritised) {
-    hex_activity *self = visit->self;
-    const hex_soon soon = visit->soon[0];
-    hex_lanes all = {0};
-    self->may_swap = false;
-    for (int y = 0; y < CHUNK_Y; y++) {
-        const uint32_t pairs = row_pairs(self->contested[y]);
-        if (!pairs) continue;
-        contested_layer layer;
-        layer.intents = stencil_of(round->intents, y);
-        if (prioritised) layer.priorities = stencil_of(round->priorities, y);
-        layer.ring = visit->sim->ranks.ring + self->origin.x % HEX_RANK_RING;
-        layer.places = &visit->clerk->places.rows[(y + 1) * PLACES_ROW + 1];
-        layer.coin = coin;
-        layer.prioritised = prioritised;
-        const size_t first = (size_t)y * CHUNK_LAYER;
-        fetch_rims(&soon, y);
-        if (!prioritised && __builtin_popcount(pairs) >= NEARLY_ALL_PAIRS) {
-            const contested_layer copy = layer;
-            self->contested[y] = UINT16_MAX;
-            self->may_swap |= resolve_layer(&copy, self->winners + first, soon.read + first, soon.written + first);
-            continue;
-        }
-        FOR_BITS (z, pairs) {
-            __builtin_prefetch(soon.read + first + (size_t)z * CHUNK_X, 0, 2);
-            __builtin_prefetch(soon.written + first + (size_t)z * CHUNK_X, 0, 2);
-            all |= resolve_pair(&layer, z, self->winners + first);
-        }
-    }
-    self->may_swap |= to_bits((all & INTENT_SWAP) != 0) != 0;
+/* Apart, so that `restrict` holds and a row that is shifted for one pair is kept for the next. Each call in it is a
+ * loop of its own, with no test left in it. */
+__attribute__((noinline)) static bool resolve_layer(const hex_visit *visit, const contest *round, int y,
+                                                    uint8_t *restrict winners) {
+    const bool coin = visit->sim->ranks.coin;
+    if (round->prioritised)
+        return coin ? resolve_pairs(visit, round, y, winners, false, true, true)
+                    : resolve_pairs(visit, round, y, winners, false, false, true);
+    if (visit->self->contested[y] != UINT16_MAX)
+        return coin ? resolve_pairs(visit, round, y, winners, false, true, false)
+                    : resolve_pairs(visit, round, y, winners, false, false, false);
+    return coin ? resolve_pairs(visit, round, y, winners, true, true, false)
+                : resolve_pairs(visit, round, y, winners, true, false, false);
 }
 
 /* The rows that hold a claiming cell, or a neighbour of one. */
@@ -163,6 +148,7 @@ void ISA(hex_resolve)(const hex_visit *visit) {
     hex_activity *self = visit->self;
     const hex_mask *claims[AROUND];
     contest round;
+    round.prioritised = sim->prioritised;
     FOR_BITS (which, AROUND_TOUCHING) {
         const hex_activity *near = visit->around[which];
         bool claiming = near && near->has_intents;
@@ -177,14 +163,12 @@ void ISA(hex_resolve)(const hex_visit *visit) {
     if (!self->ever_contested) memset(self->winners, 0, CHUNK_CELLS);
     self->ever_contested = true;
     find_rank_places(&visit->clerk->places, sim->ranks.stream, self->origin);
-
-    /* Each call is a loop of its own, with no test left in it. */
-    if (sim->prioritised && sim->ranks.coin)
-        resolve_rows(visit, &round, true, true);
-    else if (sim->prioritised)
-        resolve_rows(visit, &round, false, true);
-    else if (sim->ranks.coin)
-        resolve_rows(visit, &round, true, false);
-    else
-        resolve_rows(visit, &round, false, false);
+    self->may_swap = false;
+    for (int y = 0; y < CHUNK_Y; y++) {
+        if (!self->contested[y]) continue;
+        if (!round.prioritised && __builtin_popcount(row_pairs(self->contested[y])) >= NEARLY_ALL_PAIRS)
+            self->contested[y] = UINT16_MAX;
+        fetch_rims(&visit->soon[0], y);
+        self->may_swap |= resolve_layer(visit, &round, y, self->winners + hex_cell_index(0, y, 0));
+    }
 }
