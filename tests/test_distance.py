@@ -61,6 +61,7 @@ def test_a_flight_keeps_only_what_is_near_and_finds_what_changed_meanwhile(build
     at_first = meshed_now()
     assert len(at_first) < CHUNKS / 5
 
+    xdotool("mousemove", 240, 180, "click", "--repeat", 8, "--delay", 1, 5)  # from farther off it flies faster
     wait_for(lambda: xdotool("keydown", "shift", "keydown", "d") or not has_ground(256, 192))
     xdotool("keyup", "d", "keyup", "shift")
     assert daemon.call("cell", at=[256, 10, 192])["period"] > 1
