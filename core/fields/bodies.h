@@ -61,7 +61,7 @@ typedef struct hex_contact {
     int32_t chunk, key;
     hex_layers layers;
     uint32_t first_touch[ENDS];
-    bool main[ENDS]; /* that end is the chunk's main piece. Where it touches main pieces no touch is kept */
+    bool main[ENDS]; /* the chunk's main piece is of that end. Where main pieces or their kin meet, no touch is kept */
 } hex_contact;
 
 /* Contacts with the same key have the same layers at the same height, unless it is this one. */

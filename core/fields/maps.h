@@ -57,9 +57,14 @@ typedef struct hex_piece {
 typedef struct hex_lesser {
     hex_cells cells;
     hex_mask starts;            /* the first cell of each run */
-    hex_mask notable;           /* the cells that are no mote's: see motes.c */
     uint16_t first[CHUNK_ROWS]; /* the number of the row's first run, if it has one */
-    uint16_t notable_layers;
+
+    /* For finding contacts: see motes.c. */
+    hex_mask kin;     /* the main piece, and those that are in its body by way of other chunks */
+    hex_mask notable; /* the others, but for the motes */
+    uint16_t kin_layers, notable_layers;
+    bool sifted; /* these have been set */
+
     uint32_t count;
     size_t size;
     uint16_t *labels; /* by run: an index into `pieces` */

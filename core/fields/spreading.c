@@ -21,6 +21,7 @@ void hex_read_traits(hex_fields *fields) {
 void hex_hire_spreaders(hex_fields *fields, int count) {
     for (int i = 0; i < fields->spreads_count; i++) {
         free(fields->spreads[i].turns.items);
+        free(fields->spreads[i].spans.items);
         free(fields->spreads[i].uniforms);
     }
     free(fields->spreads);
@@ -35,13 +36,6 @@ static void wake(hex_fields *fields, int32_t chunk, uint32_t layers) {
         hex_enrol(&fields->awake, chunk);
 }
 
-/* The chunks that hold a neighbour of some cell in the middle one. */
-static uint32_t adjoining(void) {
-    return 1U << AROUND_SELF | 1U << hex_around(1, 0, 0) | 1U << hex_around(-1, 0, 0) | 1U << hex_around(0, 1, 0) |
-           1U << hex_around(0, -1, 0) | 1U << hex_around(0, 0, 1) | 1U << hex_around(0, 0, -1) |
-           1U << hex_around(1, 0, 1) | 1U << hex_around(-1, 0, -1);
-}
-
 void hex_wake_layers(hex_fields *fields, int32_t chunk, const hex_mask *cells, uint32_t near) {
     uint32_t layers = cells ? 0 : UINT16_MAX;
     for (int y = 0; cells && y < CHUNK_Y; y++) {
@@ -51,7 +45,7 @@ void hex_wake_layers(hex_fields *fields, int32_t chunk, const hex_mask *cells, u
         layers |= (uint32_t)(any != 0) << y;
     }
     wake(fields, chunk, (layers | layers << 1 | layers >> 1) & UINT16_MAX);
-    near &= adjoining() & ~(1U << AROUND_SELF);
+    near &= hex_adjoining() & ~(1U << AROUND_SELF);
     if (!near) return;
     const hex_grid *grid = &fields->world->grid;
     const hex_point at = hex_grid_place(grid, chunk);
@@ -69,7 +63,7 @@ static uint32_t fields_with_work(const hex_fields *fields, const int32_t around[
     const hex_world *world = fields->world;
     const int32_t block = hex_world_only_block(world, around[AROUND_SELF]);
     bool heat = fields->traits.any_held && (block < 0 || fields->traits.held[block]), impurity = false;
-    FOR_BITS (which, adjoining()) {
+    FOR_BITS (which, hex_adjoining()) {
         heat |= hex_world_only_byte(world, around[which], HEX_PLANE_HEAT) != HEX_AMBIENT_HEAT;
         impurity |= hex_world_only_byte(world, around[which], HEX_PLANE_IMPURITY) != 0;
     }
@@ -98,11 +92,15 @@ static void turn_job(void *context, size_t item, int worker) {
     if (!turn->fields) return;
 
     if (!own->uniforms) own->uniforms = hex_new(1, sizeof *own->uniforms);
-    turn->probing = fields->probing;
-    fields->passes->spread(turn, fields, own->uniforms);
+    turn->worker = worker;
+    fields->passes->spread(turn, fields, own);
     wake(fields, chunk, turn->unsettled);
-    if (turn->probing && turn->unsettled) atomic_store_explicit(&fields->stirred, true, memory_order_relaxed);
-    own->turns.count += turn->next[SPREAD_HEAT] || turn->next[SPREAD_IMPURITY];
+    if (!fields->probing) {
+        own->turns.count += turn->spans[SPREAD_FIELDS] > turn->spans[0];
+        return;
+    }
+    own->spans.count = 0;
+    if (turn->unsettled) atomic_store_explicit(&fields->stirred, true, memory_order_relaxed);
 }
 
 static void take_turns(hex_fields *fields, bool probing) {
@@ -125,9 +123,16 @@ static void install_job(void *context, size_t item, int worker) {
     const hex_spread *turn = fields->turns.items[item];
     hex_chunk *chunk = hex_world_open_chunk(fields->world, turn->chunk);
     for (int field = 0; field < SPREAD_FIELDS; field++) {
-        if (!turn->next[field]) continue;
-        hex_plane_free(chunk->planes[hex_spread_plane(field)]);
-        chunk->planes[hex_spread_plane(field)] = turn->next[field];
+        const int plane = hex_spread_plane(field);
+        if (turn->spans[field] < turn->spans[field + 1] && !chunk->planes[plane])
+            chunk->planes[plane] = memset(hex_plane_new(), chunk->fill[plane], CHUNK_CELLS);
+        for (size_t i = turn->spans[field]; i < turn->spans[field + 1]; i++) {
+            const hex_new_span *span = &fields->spreads[turn->worker].spans.items[i];
+            if (turn->span_length == CHUNK_X)
+                memcpy(chunk->planes[plane] + span->first, span->bytes, CHUNK_X);
+            else
+                memcpy(chunk->planes[plane] + span->first, span->bytes, (size_t)turn->span_length);
+        }
     }
     hex_wake_layers(fields, turn->chunk, &turn->changed, hex_mask_spill(&turn->changed, 1));
 }
@@ -139,7 +144,7 @@ void hex_spread_all(hex_fields *fields) {
     fields->turns.count = 0;
     for (hex_spreads *each = fields->spreads; each < fields->spreads + fields->spreads_count; each++) {
         for (size_t i = 0; i < each->turns.count; i++) *HEX_PUSH(fields->turns) = &each->turns.items[i];
-        each->turns.count = 0;
+        each->turns.count = each->spans.count = 0;
     }
     hex_pool_run(fields->pool, fields->turns.count, install_job, fields);
     for (size_t i = 0; i < fields->turns.count; i++) {

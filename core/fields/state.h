@@ -24,13 +24,28 @@ typedef struct hex_traits {
 
 enum { SPREAD_HEAT, SPREAD_IMPURITY, SPREAD_FIELDS };
 
+/* The chunks that hold a neighbour of some cell in the middle one. */
+static inline uint32_t hex_adjoining(void) {
+    return 1U << AROUND_SELF | 1U << hex_around(1, 0, 0) | 1U << hex_around(-1, 0, 0) | 1U << hex_around(0, 1, 0) |
+           1U << hex_around(0, -1, 0) | 1U << hex_around(0, 0, 1) | 1U << hex_around(0, 0, -1) |
+           1U << hex_around(1, 0, 1) | 1U << hex_around(-1, 0, -1);
+}
+
+/* New values for a vector of cells. They wait here while the neighbours still read the old. */
+typedef struct hex_new_span {
+    uint8_t bytes[CHUNK_X];
+    uint16_t first;
+} hex_new_span;
+
+typedef HEX_ARRAY(hex_new_span) hex_new_spans;
+
 /* One chunk's turn. */
 typedef struct hex_spread {
     int32_t chunk, around[AROUND];
-    uint32_t fields;              /* the set that may have anything to do */
-    uint16_t layers, unsettled;   /* the set to look at, and those that must be looked at again */
-    bool probing;                 /* only `unsettled` is wanted */
-    uint8_t *next[SPREAD_FIELDS]; /* each takes the place of the chunk's plane, unless it is null */
+    uint32_t fields;            /* the set that may have anything to do */
+    uint16_t layers, unsettled; /* the set to look at, and those that must be looked at again */
+    int worker, span_length;
+    size_t spans[SPREAD_FIELDS + 1]; /* where each field's begin among its worker's, and where the last's end */
     hex_mask changed;
 } hex_spread;
 
@@ -39,6 +54,7 @@ static inline int hex_spread_plane(int field) { return field == SPREAD_HEAT ? HE
 /* One thread's turns that have anything to tell, and its scratch memory. */
 typedef struct hex_spreads {
     _Alignas(64) HEX_ARRAY(hex_spread) turns;
+    hex_new_spans spans;
     hex_uniforms *uniforms; /* null until it is needed */
 } hex_spreads;
 
@@ -49,7 +65,7 @@ struct hex_field_passes {
     void (*find_motes)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch);
     void (*find_contacts)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch);
     void (*gather)(hex_market *market, const hex_errand *errand, int given);
-    void (*spread)(hex_spread *result, const hex_fields *fields, hex_uniforms *uniforms);
+    void (*spread)(hex_spread *result, const hex_fields *fields, hex_spreads *scratch);
 };
 
 /* A chunk that this tick's rules changed, and the set of those around in which that may let heat or an impurity move.

@@ -51,7 +51,10 @@ static void label(hex_bodies *bodies, hex_pool *pool) {
     bodies->to_label.count = kept;
     FOR_LABELLERS (each, bodies) {
         for (size_t i = 0; i < each->news.count; i++) take_in_labels(bodies, each->news.items[i]);
-        for (size_t i = 0; i < each->leavers.count; i++) hex_leave_body(bodies, each->leavers.items[i]);
+        for (size_t i = 0; i < each->leavers.count; i++) {
+            __builtin_prefetch(each->leavers.items[HEX_MIN(i + 8, each->leavers.count - 1)]);
+            hex_leave_body(bodies, each->leavers.items[i]);
+        }
         each->leavers.count = 0;
     }
 }

@@ -56,16 +56,16 @@ HEX_INLINE bool pair_up(const hex_bodies *bodies, hex_piece *own, hex_piece *oth
     return own_weight != other_weight;
 }
 
-/* The chunk's main piece against all the main pieces of one body. */
+/* The chunk's main piece against all the main pieces of one body, each with its kin. */
 static void meet_mains(finder *job, const hex_map *own, const pair *both) {
     expanse other;
     hex_layers found = {0};
     const uint32_t layers = mains_of(job->bodies, job->plot, both->ends[!both->own]->body, &other);
-    FOR_BITS (y, layers & own->cells->layers) {
+    FOR_BITS (y, layers & kin_layers(own)) {
         uint32_t cells[KINDS][CHUNK_Z];
         FOR_WORDS (z) {
             const outlook near = look_round(&other, (int)y, z);
-            const words mine = load_words(own->cells->rows + (size_t)y * CHUNK_Z + z);
+            const words mine = load_words(kin_rows(own) + (size_t)y * CHUNK_Z + z);
             store_words(cells[SIDE] + z, mine & any_side(near));
             store_words(cells[FLAT] + z,
                         mine & (both->own == HEAVY ? near.toward[HEX_TO_UP] : near.toward[HEX_TO_DOWN]));
@@ -116,10 +116,10 @@ HEX_INLINE void add_touch(finder *job, const pair *both, int row, uint32_t cells
 
 /* The piece at a cell, and its cells in that row from there on: not all of them, but the first few. */
 HEX_INLINE hex_piece *stretch_at(hex_map *map, int row, int x, uint32_t *cells) {
-    const int number = hex_number_at(map, row, x);
-    *cells =
-        number ? hex_run_from(map->lesser->cells.rows[row], map->lesser->starts.rows[row], x) : map->cells->rows[row];
-    return hex_numbered(map, number);
+    *cells = kin_rows(map)[row];
+    if (*cells >> x & 1) return &map->main;
+    *cells = hex_run_from(map->lesser->cells.rows[row], map->lesser->starts.rows[row], x);
+    return hex_numbered(map, hex_number_at(map, row, x));
 }
 
 /* Each of these cells has a neighbour of the other phase in the direction. */
@@ -141,7 +141,7 @@ HEX_INLINE void meet_in_row(finder *job, hex_map *own, int other_phase, int row,
     }
 }
 
-/* Wherever either cell is a lesser piece's, motes aside. */
+/* Wherever either cell is a notable piece's. */
 static void find_among_lesser(finder *job, hex_map *own, int other_phase) {
     const uint32_t *none = job->bodies->no_cells.rows, *notable = own->lesser ? own->lesser->notable.rows : none;
     expanse mains, lesser;
@@ -149,15 +149,15 @@ static void find_among_lesser(finder *job, hex_map *own, int other_phase) {
     for (int way = 0; way < NEAR; way++) {
         const hex_map *map = hex_map_near(job->bodies, job->plot, way, other_phase);
         const bool reaches = map->lesser && (way == SELF || map->lesser->cells.ways >> (way ^ 1) & 1);
-        mains.rows[way] = map->cells->rows;
+        mains.rows[way] = kin_rows(map);
         lesser.rows[way] = reaches ? map->lesser->notable.rows : none;
         layers |= reaches ? layers_reached(way, map->lesser->notable_layers) : 0;
     }
-    FOR_BITS (y, (layers & own->cells->layers) | (own->lesser ? own->lesser->notable_layers : 0)) {
+    FOR_BITS (y, (layers & kin_layers(own)) | (own->lesser ? own->lesser->notable_layers : 0)) {
         uint32_t meeting[HEX_TO_DOWN + 1][CHUNK_Z], rows[HEX_TO_DOWN + 1] = {0};
         FOR_WORDS (z) {
             const size_t at = (size_t)y * CHUNK_Z + (size_t)z;
-            const words own_lesser = load_words(notable + at), own_all = own_lesser | load_words(own->cells->rows + at);
+            const words own_lesser = load_words(notable + at), own_all = own_lesser | load_words(kin_rows(own) + at);
             const outlook near_main = look_round(&mains, (int)y, z), near_lesser = look_round(&lesser, (int)y, z);
 #pragma GCC unroll 8
             for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++) {

@@ -16,7 +16,7 @@ typedef struct takers {
 } takers;
 
 /* Marks the cells that may be taken from the main piece by main pieces. */
-HEX_INLINE void add_mains(const gatherer *job, const hex_cells *own, int y, bool flat, takers *found) {
+HEX_INLINE void add_mains(const gatherer *job, const uint32_t *own, int y, bool flat, takers *found) {
     uint32_t cells[CHUNK_Z];
     outlook near[LAYER_VECTORS];
     FOR_WORDS (z) {
@@ -26,8 +26,7 @@ HEX_INLINE void add_mains(const gatherer *job, const hex_cells *own, int y, bool
         for (int side = 0; flat && side < HEX_SIDES; side++)
             view->toward[HEX_TO_SIDE + side] = side ? (words){0} : over;
         const size_t at = (size_t)y * CHUNK_Z + (size_t)z;
-        store_words(cells + z,
-                    load_words(own->rows + at) & ~load_words(job->written.rows[SELF] + at) & any_side(*view));
+        store_words(cells + z, load_words(own + at) & ~load_words(job->written.rows[SELF] + at) & any_side(*view));
     }
     if (job->given == LIGHT) keep_gaps(job->market->fields->bodies, job->plot, y, cells, job->weights);
     FOR_WORDS (z)
@@ -115,7 +114,7 @@ void ISA(hex_gather_offers)(hex_market *market, const hex_errand *errand, int gi
     if (!find_busy_cells(&job)) return;
     if (contact->main[given]) mains_of(bodies, job.plot, ends[!given], &job.others);
 
-    const hex_cells *own = job.plot->maps[ends[given]->fluid == HEX_AIR ? GAS : LIQUID].cells;
+    const uint32_t *own = kin_rows(&job.plot->maps[ends[given]->fluid == HEX_AIR ? GAS : LIQUID]);
     const uint16_t *has = contact->layers.of[given == LIGHT ? GAPS : HEAVY], *wanted = errand->storey.layers;
     const hex_touch *touches = job.plot->touches;
     uint32_t next = contact->first_touch[given];

@@ -56,21 +56,34 @@ static void add_joint(const joiner *job, int way, int own, int other) {
     piece->first_joint = (uint16_t)joints->count;
 }
 
+/* In a map of one fluid, cells that are next to each other on a face are one piece's. So of a patch in which two faces
+ * meet, a few cells tell all. */
 static void join_lesser(const joiner *job, int way, const hex_map *other) {
     const uint32_t *own_main = hex_face(job->map->cells, way), *other_main = hex_face(other->cells, way ^ 1);
     const uint32_t *own_lesser = hex_face(hex_lesser_cells(job->bodies, job->map), way);
     const uint32_t *other_lesser = hex_face(hex_lesser_cells(job->bodies, other), way ^ 1);
-    for (const seam *by = seams[way]; by < seams[way] + MOST_SEAMS && by->cells; by++) {
-        uint32_t meeting[CHUNK_Z];
+    const uint32_t alike = job->map->fluid != MIXED && other->fluid != MIXED ? UINT32_MAX : 0;
+    uint32_t meeting[MOST_SEAMS][CHUNK_Z];
+    uint64_t rows = 0;
+    for (int i = 0; i < MOST_SEAMS && seams[way][i].cells; i++) {
+        const seam by = seams[way][i];
+        words earlier = {0};
         FOR_WORDS (z) {
-            const words lesser = across(other_lesser + z, *by);
-            store_words(meeting + z, (load_words(own_lesser + z) & (lesser | across(other_main + z, *by))) |
-                                         (load_words(own_main + z) & lesser));
+            const words lesser = across(other_lesser + z, by);
+            const words cells = (load_words(own_lesser + z) & (lesser | across(other_main + z, by))) |
+                                (load_words(own_main + z) & lesser);
+            const words straight = i ? load_words(other_lesser + z) | load_words(other_main + z) : (words){0};
+            const words telling = cells & ~((cells << 1 | previous_rows(earlier, cells) | straight) & alike);
+            store_words(meeting[i] + z, telling);
+            rows |= (uint64_t)filled(telling) << (i * CHUNK_Z + z);
+            earlier = cells;
         }
-        FOR_BITS (word, filled_rows(meeting))
-            FOR_BITS (bit, meeting[word])
-                add_joint(job, way, number_on_face(job->map, way, (int)word, (int)bit),
-                          number_on_face(other, way ^ 1, (int)word, (int)bit + by->shift));
+    }
+    for (; rows; rows &= rows - 1) {
+        const int i = __builtin_ctzll(rows) / CHUNK_Z, word = __builtin_ctzll(rows) % CHUNK_Z;
+        FOR_BITS (bit, meeting[i][word])
+            add_joint(job, way, number_on_face(job->map, way, word, (int)bit),
+                      number_on_face(other, way ^ 1, word, (int)bit + seams[way][i].shift));
     }
 }
 
@@ -102,10 +115,24 @@ static void find_losses(const joiner *job, uint32_t main_ways) {
     }
 }
 
+static void fetch_faces(const joiner *job) {
+    __builtin_prefetch(job->map->joints.items);
+    for (int way = 0; way < SELF; way++) {
+        const hex_map *other = hex_map_near(job->bodies, job->plot, way, job->phase);
+        const hex_cells *sets[] = {job->map->cells, hex_lesser_cells(job->bodies, job->map), other->cells,
+                                   hex_lesser_cells(job->bodies, other)};
+        for (int i = 0; i < 4; i++) {
+            __builtin_prefetch(hex_face(sets[i], way ^ (i / 2)));
+            __builtin_prefetch(&sets[i]->ways);
+        }
+    }
+}
+
 void ISA(hex_find_joints)(hex_bodies *bodies, int32_t chunk, int phase, hex_labeller *scratch) {
     hex_plot *plot = &bodies->plots[chunk];
     hex_map *map = &plot->maps[phase];
     const joiner job = {bodies, plot, map, phase, scratch};
+    fetch_faces(&job);
     const uint32_t lesser_ways = hex_lesser_cells(bodies, map)->ways;
     map->main.first_joint = 0;
     for (size_t i = 0; !map->changed && i < map->joints.count; i++) {

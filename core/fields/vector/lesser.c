@@ -92,9 +92,8 @@ hex_lesser *ISA(hex_label_lesser)(const hex_bodies *bodies, hex_leftover from, h
     }
     lesser->cells = *from.cells;
     lesser->starts = *from.starts;
-    memcpy(lesser->notable.rows, job.cells, sizeof lesser->notable);
     memcpy(lesser->first, job.first, sizeof job.first);
-    lesser->notable_layers = from.cells->layers;
+    lesser->sifted = false;
     lesser->count = (uint32_t)job.piece_count;
     lesser->labels = (uint16_t *)(lesser->pieces + lesser->count);
     number_pieces(&job, lesser, from.chunk);

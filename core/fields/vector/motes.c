@@ -1,7 +1,8 @@
-/* Finds the motes: the drops and bubbles that lie in one chunk, touch only one body, and are even with it.
+/* Sifts a chunk's lesser pieces, so that few are left whose contacts must be found run by run.
  *
- * A mote can take part in no trade. All that levelling needs to know is that its host has one more neighbour, so it
- * gets no body, no contact and no link. In a flood nearly all lesser pieces are motes. */
+ * Kin are in the same body as the main piece, and count as part of it. Motes are the drops and bubbles that lie in one
+ * chunk, touch only one body, their host, and are even with it. They can take part in no trade. All that levelling
+ * needs to know is that the host has one more neighbour, so they get no body, no contact and no link. */
 #include "fields/vector/passes.h"
 
 /* What surrounds the lesser pieces of one map. */
@@ -12,9 +13,9 @@ typedef struct setting {
 
 static void look_at(const hex_bodies *bodies, const hex_plot *plot, const hex_body *host, setting *around) {
     around->heavy = host->fluid == HEX_AIR;
-    mains_of(bodies, plot, host, &around->host);
     for (int way = 0; way < NEAR; way++) {
         const hex_map *map = hex_map_near(bodies, plot, way, around->heavy ? GAS : LIQUID);
+        around->host.rows[way] = (map->main.body == host ? map->cells : &bodies->no_cells)->rows;
         around->other_mains.rows[way] = (map->main.body == host ? &bodies->no_cells : map->cells)->rows;
         around->other_lesser.rows[way] = hex_lesser_cells(bodies, map)->rows;
     }
@@ -45,24 +46,44 @@ static void measure_layer(const hex_lesser *lesser, const setting *around, int y
     }
 }
 
-/* Returns whether any touches the host. */
-static bool sift(const hex_lesser *lesser, const setting *around, hex_mask *notable, hex_labeller *scratch) {
-    uint32_t(*heights)[ENDS] = (void *)HEX_RESERVE(scratch->slots, (size_t)lesser->count * ENDS);
-    memset(heights, 0, lesser->count * sizeof *heights);
-    FOR_BITS (y, lesser->cells.layers) measure_layer(lesser, around, (int)y, heights);
+/* Returns whether a mote touches the host. */
+static bool sift(const hex_map *map, uint32_t (*heights)[ENDS], hex_mask *kin, hex_mask *notable) {
+    const hex_lesser *lesser = map->lesser;
     bool hosted = false;
+    memcpy(kin->rows, map->cells->rows, sizeof *kin);
+    *notable = (hex_mask){{0}};
     FOR_BITS (y, lesser->cells.layers)
         FOR_BITS (z, filled_rows(lesser->cells.rows + (size_t)y * CHUNK_Z)) {
             const uint32_t row = y * CHUNK_Z + z, starts = lesser->starts.rows[row];
             const uint16_t *label = lesser->labels + lesser->first[row];
             FOR_BITS (x, starts) {
                 const uint32_t heavy = heights[*label][HEAVY], light = heights[*label][LIGHT];
-                const bool mote = !lesser->pieces[*label++].first_joint & !(heavy & (-light ^ light));
-                notable->rows[row] &= ~(mote ? hex_run_from(lesser->cells.rows[row], starts, (int)x) : 0);
+                const hex_piece *piece = &lesser->pieces[*label++];
+                const bool mote = !piece->first_joint & !(heavy & (-light ^ light));
+                const uint32_t run = mote ? 0 : hex_run_from(lesser->cells.rows[row], starts, (int)x);
+                (piece->body == map->main.body ? kin : notable)->rows[row] |= run;
                 hosted |= mote & (heavy != 0);
             }
         }
     return hosted;
+}
+
+/* Returns whether that has changed them. */
+static bool keep_masks(hex_map *map, const hex_mask *kin, const hex_mask *notable) {
+    hex_lesser *lesser = map->lesser;
+    const bool sifted = lesser->sifted;
+    if (sifted && !memcmp(kin, &lesser->kin, sizeof *kin) && !memcmp(notable, &lesser->notable, sizeof *notable))
+        return false;
+    lesser->kin = *kin;
+    lesser->notable = *notable;
+    lesser->sifted = true;
+    lesser->kin_layers = map->cells->layers;
+    lesser->notable_layers = 0;
+    FOR_BITS (y, lesser->cells.layers) {
+        lesser->kin_layers |= (uint16_t)((filled_rows(kin->rows + (size_t)y * CHUNK_Z) != 0) << y);
+        lesser->notable_layers |= (uint16_t)((filled_rows(notable->rows + (size_t)y * CHUNK_Z) != 0) << y);
+    }
+    return sifted;
 }
 
 /* The other phase's main piece, if the lesser ones here can touch no third fluid, and the liquid has a weight. */
@@ -77,19 +98,17 @@ void ISA(hex_find_motes)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratc
     for (int phase = 0; phase < PHASES; phase++) {
         hex_lesser *lesser = plot->maps[phase].lesser;
         if (!lesser) continue;
-        hex_mask notable;
-        memcpy(notable.rows, lesser->cells.rows, sizeof notable);
         hex_body *host = host_for(bodies, plot, phase);
+        uint32_t(*heights)[ENDS] = (void *)HEX_RESERVE(scratch->slots, (size_t)lesser->count * ENDS);
+        memset(heights, host ? 0 : UINT8_MAX, lesser->count * sizeof *heights);
         if (host) {
             setting around;
             look_at(bodies, plot, host, &around);
-            if (sift(lesser, &around, &notable, scratch)) plot->hosts[phase] = host;
+            FOR_BITS (y, lesser->cells.layers) measure_layer(lesser, &around, (int)y, heights);
         }
-        if (memcmp(&notable, &lesser->notable, sizeof notable) == 0) continue;
-        lesser->notable = notable;
-        lesser->notable_layers = 0;
-        FOR_BITS (y, lesser->cells.layers)
-            lesser->notable_layers |= (uint16_t)((filled_rows(notable.rows + (size_t)y * CHUNK_Z) != 0) << y);
-        if (lesser->cells.ways) *HEX_PUSH(scratch->news) = (hex_news){chunk, (uint8_t)phase, lesser->cells.ways};
+        hex_mask kin, notable;
+        if (sift(&plot->maps[phase], heights, &kin, &notable)) plot->hosts[phase] = host;
+        if (keep_masks(&plot->maps[phase], &kin, &notable) && lesser->cells.ways)
+            *HEX_PUSH(scratch->news) = (hex_news){chunk, (uint8_t)phase, lesser->cells.ways};
     }
 }

@@ -13,7 +13,7 @@ void ISA(hex_find_joints)(hex_bodies *bodies, int32_t chunk, int phase, hex_labe
 void ISA(hex_find_motes)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch);
 void ISA(hex_find_contacts)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch);
 void ISA(hex_gather_offers)(hex_market *market, const hex_errand *errand, int given);
-void ISA(hex_spread_chunk)(hex_spread *result, const hex_fields *fields, hex_uniforms *uniforms);
+void ISA(hex_spread_chunk)(hex_spread *result, const hex_fields *fields, hex_spreads *scratch);
 
 /* flood.c. Makes `piece` one connected piece of the mask, most likely the largest. The mask must have a cell. */
 void ISA(hex_flood)(const hex_mask *mask, uint32_t piece[CHUNK_ROWS]);

@@ -6,6 +6,9 @@
 #include "base/stencil.h"
 #include "fields/vector/passes.h"
 
+/* A vector is then a whole row, too. */
+enum { HAS_SHUFFLES = HEX_LANES == CHUNK_X };
+
 /* A row's share of the weather, by direction. The dithers are doubled. */
 typedef struct edges {
     hex_lanes dithers[HEX_TO_DOWN + 1], pulses[HEX_TO_DOWN + 1];
@@ -14,11 +17,12 @@ typedef struct edges {
 typedef struct spreader {
     const hex_fields *fields;
     const hex_traits *traits;
+    hex_new_spans *spans;
     hex_source values[AROUND], low[AROUND], high[AROUND];
     edges edges[4]; /* by the parity of y and z */
     hex_point origin;
     uint32_t due[AROUND]; /* the cells in each row of the chunks around that step on this tick */
-    bool all_due;
+    bool all_due, any_high;
 } spreader;
 
 /* A vector of cells as it is worked on. */
@@ -27,17 +31,28 @@ typedef struct span {
     hex_lanes unsettled;
     const spreader *job;
     const edges *edges;
-    hex_point at; /* in the chunk */
+    hex_point at;   /* in the chunk */
+    bool usual_ids; /* the blocks have only those: see `trait`. Then `high` is not set */
+    bool all_due;
 } span;
 
 HEX_INLINE hex_lanes shift_down(hex_lanes lanes, int bits) {
     return (hex_lanes)((hex_pairs_)lanes >> bits) & hex_lanes_of(255 >> bits);
 }
 
-HEX_INLINE hex_lanes with_sign_of(hex_lanes amount, hex_lanes sign) { return hex_select(sign < 0, -amount, amount); }
+/* The amount must be 0 where the sign is. */
+HEX_INLINE hex_lanes with_sign_of(hex_lanes amount, hex_lanes sign) {
+#ifdef __AVX2__
+    return (hex_lanes)_mm256_sign_epi8((__m256i)amount, (__m256i)sign);
+#else
+    return hex_select(sign < 0, -amount, amount);
+#endif
+}
+
+HEX_INLINE hex_lanes size_of(hex_lanes lanes) { return with_sign_of(lanes, lanes); }
 
 /* A table's entry for each lane's id. A row seldom holds more than two or three. */
-HEX_INLINE hex_lanes look_up(const uint8_t *table, hex_lanes low, hex_lanes high) {
+static hex_lanes look_up(const uint8_t *table, hex_lanes low, hex_lanes high) {
     hex_lanes found = {0};
     for (uint32_t left = to_bits(hex_lanes_of(-1)); left;) {
         int lane = __builtin_ctz(left);
@@ -48,13 +63,32 @@ HEX_INLINE hex_lanes look_up(const uint8_t *table, hex_lanes low, hex_lanes high
     return found;
 }
 
-HEX_INLINE hex_lanes trait(const span *cells, const uint8_t *table, int direction) {
-    return look_up(table, cells->low.toward[direction], cells->high.toward[direction]);
+/* The same for ids below 16. */
+HEX_INLINE hex_lanes look_up_small(const uint8_t *table, hex_lanes ids) {
+#ifdef __AVX2__
+    const __m256i entries = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)table));
+    return (hex_lanes)_mm256_shuffle_epi8(entries, (__m256i)ids);
+#else
+    return look_up(table, ids, hex_lanes_of(0));
+#endif
 }
+
+/* The usual ids are the first 16 that plugins may ask for, the first 16 that are given out, and the outside's, for
+ * which a shuffle gives 0 as every table does. */
+enum { GIVEN_BIT = 5, USUAL_IDS = 1 << GIVEN_BIT | 15 };
+
+HEX_INLINE hex_lanes trait(const span *cells, const uint8_t *table, int direction) {
+    const hex_lanes low = cells->low.toward[direction];
+    if (!cells->usual_ids) return look_up(table, low, cells->high.toward[direction]);
+    return select_by_bit(low, GIVEN_BIT, look_up_small(table + (1 << GIVEN_BIT), low), look_up_small(table, low));
+}
+
+/* With shuffles for tables, it is quicker to work out an edge across which nothing moves than to guess that wrongly. */
+HEX_INLINE bool is_worth_skipping(const span *cells, hex_lanes open) { return !cells->usual_ids && !to_bits(open); }
 
 /* The lanes whose neighbour in a direction takes a step on this tick. */
 HEX_INLINE hex_lanes due(const span *cells, int direction) {
-    if (cells->job->all_due) return hex_lanes_of(-1);
+    if (cells->all_due) return hex_lanes_of(-1);
     hex_point to = hex_point_plus((hex_point){0, cells->at.y, cells->at.z}, hex_toward(direction));
     const uint32_t *row = &cells->job->due[hex_around_of((hex_point){0, to.y, to.z})];
     uint32_t bits = to.x > 0 ? row[0] >> 1 | row[1] << 31 : to.x < 0 ? row[0] << 1 | row[-1] >> 31 : row[0];
@@ -70,7 +104,7 @@ HEX_INLINE hex_row draws_of(const span *cells) {
 
 /* What comes in across the edges in a direction, where they are open. */
 HEX_INLINE hex_lanes inflow(const span *cells, int direction, hex_lanes gap, hex_lanes open) {
-    hex_lanes amount = shift_down(larger(gap, -gap) + cells->edges->dithers[direction], 4);
+    hex_lanes amount = shift_down(size_of(gap) + cells->edges->dithers[direction], 4);
     return with_sign_of(amount, gap) & open & due(cells, direction);
 }
 
@@ -80,9 +114,10 @@ HEX_INLINE hex_lanes next_heat(span *cells) {
     const hex_lanes conductivity = trait(cells, traits->conductivity, HEX_STILL);
     const hex_lanes held = traits->any_held ? trait(cells, traits->held, HEX_STILL) : hex_lanes_of(0);
     hex_lanes next = heat, unsettled = {0};
+#pragma GCC unroll 8
     for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++) {
-        hex_lanes gap = cells->values.toward[direction] - heat, steep = larger(gap, -gap) > 1;
-        if (!to_bits(steep)) continue;
+        hex_lanes gap = cells->values.toward[direction] - heat, steep = size_of(gap) > 1;
+        if (is_worth_skipping(cells, steep)) continue;
         hex_lanes rate = -larger(-conductivity, -trait(cells, traits->conductivity, direction));
         unsettled |= steep & (rate > 0);
         next += inflow(cells, direction, gap, (rate > cells->edges->pulses[direction]));
@@ -90,7 +125,7 @@ HEX_INLINE hex_lanes next_heat(span *cells) {
     hex_lanes cooling = trait(cells, traits->cooling, HEX_STILL), excess = next - HEX_AMBIENT_HEAT;
     hex_row draws = draws_of(cells);
     hex_lanes cools = (cooling > hex_row_random(&draws, COOLING_DRAW, hex_lanes_of(FULL_RATE))) & (excess != 0);
-    hex_lanes loss = (shift_down(larger(excess, -excess), 4) + 1) & cools;
+    hex_lanes loss = (shift_down(size_of(excess), 4) + 1) & cools;
     next -= with_sign_of(loss, excess);
     unsettled |= (cooling > 0) & (heat != HEX_AMBIENT_HEAT);
     cells->unsettled = hex_select(held > 0, heat != held - 1, unsettled);
@@ -121,13 +156,14 @@ HEX_INLINE hex_lanes next_impurity(span *cells) {
     const hex_lanes phase = trait(cells, traits->phase, HEX_STILL);
     hex_lanes next_kind = kind, next_ratio = ratio;
     cells->unsettled = hex_lanes_of(0);
+#pragma GCC unroll 8
     for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++) {
         hex_lanes other = cells->values.toward[direction], gap = shift_down(other, 4) - ratio;
         hex_lanes alike = (other & 15) == kind, one_clean = (own == 0) | (other == 0), shared = (other & 15) | kind;
-        hex_lanes open = (larger(gap, -gap) > 1) & (alike | one_clean);
-        if (!to_bits(open)) continue;
+        hex_lanes open = (size_of(gap) > 1) & (alike | one_clean);
+        if (is_worth_skipping(cells, open)) continue;
         hex_lanes other_phase = trait(cells, traits->phase, direction);
-        hex_lanes rate = look_up(traits->spread, shared & open, hex_lanes_of(0));
+        hex_lanes rate = look_up_small(traits->spread, shared & open);
         open &= (rate > 0) & hex_select(gap > 0, soaks(other_phase, phase), soaks(phase, other_phase));
         cells->unsettled |= open;
         /* A clean cell takes from only one edge in a tick, so that two impurities cannot both enter it. */
@@ -151,35 +187,72 @@ HEX_INLINE bool is_plain(const vicinity *values, int plain) {
     return !to_bits(differs != 0);
 }
 
-static uint8_t *next_plane(hex_spread *result, const spreader *job, int field) {
-    if (result->next[field]) return result->next[field];
-    result->next[field] = hex_plane_new();
-    for (int y = 0; y < CHUNK_Y; y++)
-        memcpy(result->next[field] + hex_cell_index(0, y, 0), source_row(job->values, AROUND_SELF, y, 0), CHUNK_LAYER);
-    return result->next[field];
+HEX_INLINE bool has_usual_ids(const vicinity *low) {
+    hex_lanes all = {0};
+#pragma GCC unroll 9
+    for (int direction = HEX_STILL; direction <= HEX_TO_DOWN; direction++)
+        all |= low->toward[direction] & (low->toward[direction] != hex_lanes_of(HEX_OUTSIDE));
+    return !to_bits((all & ~USUAL_IDS) != 0);
 }
 
-static void spread_layer(hex_spread *result, const spreader *job, int field, int y) {
+/* The quick way is for a chunk that steps as a whole, and blocks with the usual ids. Returns the rows that it leaves.
+ */
+HEX_INLINE uint32_t spread_rows(hex_spread *result, const spreader *job, int field, int y, uint32_t rows, bool quick) {
     const stencil values = stencil_of(job->values, y), low = stencil_of(job->low, y), high = stencil_of(job->high, y);
-    for (int z = 0; z < CHUNK_Z; z++)
+    hex_lanes unsettled = {0};
+    uint32_t left = 0;
+    FOR_BITS (z, rows)
         FOR_LANES (x) {
             span cells;
-            cells.values = vicinity_of(&values, x, (size_t)z, z & 1);
+            cells.values = vicinity_of(&values, x, z, z & 1);
             if (field == SPREAD_HEAT ? !job->traits->any_held && is_plain(&cells.values, HEX_AMBIENT_HEAT)
                                      : is_plain(&cells.values, 0))
                 continue;
+            cells.low = vicinity_of(&low, x, z, z & 1);
+            cells.usual_ids = quick || (HAS_SHUFFLES && !job->any_high && has_usual_ids(&cells.low));
+            if (quick && !has_usual_ids(&cells.low)) {
+                left |= 1U << z;
+                continue;
+            }
+            cells.high = cells.usual_ids ? cells.low : vicinity_of(&high, x, z, z & 1);
+            cells.all_due = quick || job->all_due;
             cells.job = job;
-            cells.at = (hex_point){x, y, z};
-            cells.low = vicinity_of(&low, x, (size_t)z, z & 1);
-            cells.high = vicinity_of(&high, x, (size_t)z, z & 1);
+            cells.at = (hex_point){x, y, (int32_t)z};
             cells.edges = &job->edges[(y & 1) * 2 + (z & 1)];
-            hex_lanes next = field == SPREAD_HEAT ? next_heat(&cells) : next_impurity(&cells);
-            result->unsettled |= (uint16_t)((to_bits(cells.unsettled) != 0) << y);
-            uint32_t changed = to_bits(next != cells.values.toward[HEX_STILL]);
-            if (!changed || result->probing) continue;
-            store(next_plane(result, job, field) + hex_cell_index(x, y, z), next);
-            result->changed.rows[y * CHUNK_Z + z] |= changed << x;
+            const hex_lanes next = field == SPREAD_HEAT ? next_heat(&cells) : next_impurity(&cells);
+            const uint32_t changed = to_bits(next != cells.values.toward[HEX_STILL]);
+            unsettled |= cells.unsettled;
+            result->changed.rows[y * CHUNK_Z + (int)z] |= changed << x;
+            hex_new_span *kept = &job->spans->items[job->spans->count];
+            store(kept->bytes, next);
+            kept->first = (uint16_t)hex_cell_index(x, y, (int)z);
+            job->spans->count += changed != 0;
         }
+    result->unsettled |= (uint16_t)((to_bits(unsettled) != 0) << y);
+    return left;
+}
+
+/* What the layer above will read, and this one does not. */
+static void fetch_next_layer(const hex_source sources[AROUND], int y) {
+    if (y == CHUNK_Y - 1) return;
+    const stencil next = stencil_of(sources, y + 1);
+    fetch(next.left, CHUNK_LAYER);
+    fetch(next.right, CHUNK_LAYER);
+    fetch(next.up, CHUNK_LAYER);
+    fetch(next.before_left, 1);
+    fetch(next.before, 1);
+    fetch(next.after, 1);
+    fetch(next.after_right, 1);
+}
+
+static void spread_layer(hex_spread *result, const spreader *job, int field, int y) {
+    uint32_t rows = UINT16_MAX;
+    fetch_next_layer(job->values, y);
+    fetch_next_layer(job->low, y);
+    if (HAS_SHUFFLES && job->all_due && !job->any_high)
+        rows = field == SPREAD_HEAT ? spread_rows(result, job, SPREAD_HEAT, y, rows, true)
+                                    : spread_rows(result, job, SPREAD_IMPURITY, y, rows, true);
+    if (rows) spread_rows(result, job, field, y, rows, false);
 }
 
 HEX_INLINE hex_lanes by_turns(int even, int odd) { return (hex_lanes)((hex_pairs_){0} + (uint16_t)(even | odd << 8)); }
@@ -195,30 +268,43 @@ static void lay_out_edges(spreader *job) {
         }
 }
 
-void ISA(hex_spread_chunk)(hex_spread *result, const hex_fields *fields, hex_uniforms *uniforms) {
-    const hex_world *world = fields->world;
+/* Only the chunks that adjoin are read, and so unpacked. The middle one stands in for the others. */
+static void look_around(spreader *job, const hex_spread *result, const hex_chunk *chunks[AROUND]) {
+    const hex_world *world = job->fields->world;
+    job->all_due = true;
+    job->any_high = false;
+    for (int which = 0; which < AROUND; which++) {
+        const int32_t index = hex_adjoining() >> which & 1 ? result->around[which] : result->chunk;
+        chunks[which] = hex_world_chunk(world, index);
+        job->due[which] = UINT32_MAX;
+        if (index >= 0 && world->focus.tiles.count && hex_adjoining() >> which & 1)
+            job->due[which] = hex_focus_due_cells(&world->focus, hex_grid_origin(&world->grid, index), world->tick, 1);
+        job->all_due &= job->due[which] == UINT32_MAX;
+        job->any_high |= chunks[which]->planes[HEX_PLANE_BLOCK_HIGH] || chunks[which]->fill[HEX_PLANE_BLOCK_HIGH];
+    }
+}
+
+void ISA(hex_spread_chunk)(hex_spread *result, const hex_fields *fields, hex_spreads *scratch) {
     const hex_chunk *chunks[AROUND];
     spreader job;
     job.fields = fields;
     job.traits = &fields->traits;
-    job.origin = hex_grid_origin(&world->grid, result->chunk);
-    job.all_due = true;
-    for (int which = 0; which < AROUND; which++) {
-        int32_t index = result->around[which];
-        chunks[which] = hex_world_chunk(world, index);
-        job.due[which] = index < 0 || !world->focus.tiles.count
-                             ? UINT32_MAX
-                             : hex_focus_due_cells(&world->focus, hex_grid_origin(&world->grid, index), world->tick, 1);
-        job.all_due &= job.due[which] == UINT32_MAX;
-    }
+    job.spans = &scratch->spans;
+    job.origin = hex_grid_origin(&fields->world->grid, result->chunk);
+    look_around(&job, result, chunks);
     lay_out_edges(&job);
-    plane_sources(uniforms, chunks, HEX_PLANE_BLOCK, job.low);
-    plane_sources(uniforms, chunks, HEX_PLANE_BLOCK_HIGH, job.high);
+    plane_sources(scratch->uniforms, chunks, HEX_PLANE_BLOCK, job.low);
+    plane_sources(scratch->uniforms, chunks, HEX_PLANE_BLOCK_HIGH, job.high);
+    HEX_RESERVE(scratch->spans, (size_t)SPREAD_FIELDS * CHUNK_CELLS / HEX_LANES);
     result->changed = (hex_mask){0};
     result->unsettled = 0;
-    result->next[SPREAD_HEAT] = result->next[SPREAD_IMPURITY] = NULL;
-    FOR_BITS (field, result->fields) {
-        plane_sources(uniforms, chunks, hex_spread_plane((int)field), job.values);
-        FOR_BITS (y, result->layers) spread_layer(result, &job, (int)field, (int)y);
+    result->span_length = HEX_LANES;
+    result->spans[0] = scratch->spans.count;
+    for (int field = 0; field < SPREAD_FIELDS; field++) {
+        if (result->fields >> field & 1) {
+            plane_sources(scratch->uniforms, chunks, hex_spread_plane(field), job.values);
+            FOR_BITS (y, result->layers) spread_layer(result, &job, field, (int)y);
+        }
+        result->spans[field + 1] = scratch->spans.count;
     }
 }

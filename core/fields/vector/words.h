@@ -64,6 +64,11 @@ HEX_INLINE words by_parity(words even, words odd) {
     return (even & is_even) | (odd & ~is_even);
 }
 
+/* The other phases of a tick have pushed the maps out of the cache. Asked for together, their lines come together. */
+HEX_INLINE void fetch(const void *bytes, size_t size) {
+    for (size_t at = 0; at < size; at += 64) __builtin_prefetch((const char *)bytes + at);
+}
+
 /* One mask for a chunk and for each that adjoins it, by way. */
 typedef struct expanse {
     const uint32_t *rows[NEAR];
@@ -116,14 +121,21 @@ static inline uint32_t layers_reached(int way, uint32_t layers) {
     return way == SELF ? (layers | layers << 1 | layers >> 1) & UINT16_MAX : layers;
 }
 
-/* The main pieces in and around a chunk that belong to a body. Returns the layers that may touch them. */
+HEX_INLINE const uint32_t *kin_rows(const hex_map *map) {
+    return map->lesser ? map->lesser->kin.rows : map->cells->rows;
+}
+HEX_INLINE uint32_t kin_layers(const hex_map *map) {
+    return map->lesser ? map->lesser->kin_layers : map->cells->layers;
+}
+
+/* The main pieces in and around a chunk that belong to a body, and their kin. Returns the layers that may touch them.
+ */
 static inline uint32_t mains_of(const hex_bodies *bodies, const hex_plot *plot, const hex_body *body, expanse *mask) {
     uint32_t layers = 0;
     for (int way = 0; way < NEAR; way++) {
         const hex_map *map = hex_map_near(bodies, plot, way, body->fluid == HEX_AIR ? GAS : LIQUID);
-        const hex_cells *cells = map->main.body == body ? map->cells : &bodies->no_cells;
-        mask->rows[way] = cells->rows;
-        layers |= layers_reached(way, cells->layers);
+        mask->rows[way] = map->main.body == body ? kin_rows(map) : bodies->no_cells.rows;
+        layers |= map->main.body == body ? layers_reached(way, kin_layers(map)) : 0;
     }
     return layers;
 }
