@@ -17,4 +17,9 @@ void *hex_stock_take(hex_stock *stock);
 void hex_stock_give(hex_stock *stock, void *item);
 void hex_stock_finish(hex_stock *stock);
 
+/* For one that will be needed soon. */
+static inline void hex_fetch_item(const void *item) {
+    for (size_t at = 0; at < HEX_STOCK_ITEM; at += 64) __builtin_prefetch((const char *)item + at, 1);
+}
+
 #endif

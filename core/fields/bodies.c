@@ -86,7 +86,8 @@ static void finish_labeller(hex_labeller *labeller) {
     free(labeller->joints.items);
     free(labeller->contacts.items);
     free(labeller->touches.items);
-    free(labeller->slots.items);
+    free(labeller->drafts.items);
+    free(labeller->numbers.items);
 }
 
 void hex_bodies_destroy(hex_bodies *bodies) {

@@ -49,20 +49,33 @@ static inline void hex_add_layers(hex_layers *layers, const hex_layers *more) {
 /* Some cells of one row that the other end could take. It lies in that direction from each. */
 typedef struct hex_touch {
     uint32_t cells;
-    uint32_t next : 20; /* 1 + the index of the next touch of that end, which is no higher, or 0 */
-    uint32_t row : 8, direction : 4;
+    uint8_t row, direction;
 } hex_touch;
 
 /* One chunk's share of a link. */
 typedef struct hex_contact {
     hex_node in_link;
-    struct hex_link *link;
-    hex_piece *ends[ENDS]; /* one of each body's; only until it is filed */
+    union {
+        hex_piece *ends[ENDS]; /* until it is filed: one of each body's */
+        struct hex_link *link;
+    };
     int32_t chunk, key;
     hex_layers layers;
-    uint32_t first_touch[ENDS];
+    uint32_t first_touch; /* among the chunk's: the heavy end's come first, and each end's rise */
+    uint16_t touch_counts[ENDS];
     bool main[ENDS]; /* the chunk's main piece is of that end. Where main pieces or their kin meet, no touch is kept */
 } hex_contact;
+
+/* contacts.c: an entry of a hash table, and a touch on its way. */
+typedef struct hex_draft {
+    uintptr_t bodies[ENDS]; /* 0 if it is free */
+    uint32_t contact;
+} hex_draft;
+
+typedef struct hex_loose_touch {
+    hex_touch touch;
+    uint32_t owner; /* ENDS times the contact's index, plus the end */
+} hex_loose_touch;
 
 /* Contacts with the same key have the same layers at the same height, unless it is this one. */
 enum { ROUGH = -1 };
@@ -81,6 +94,15 @@ typedef struct hex_link {
 typedef HEX_ARRAY(hex_link *) hex_links;
 
 static inline hex_link *hex_link_of(hex_node *node, int end) { return OWNER(node - end, hex_link, of_end); }
+
+/* Runs the statement that follows for enough of a link's contacts to show all the layers that any of them has. */
+#define FOR_SAMPLES(node, link)                                                                                    \
+    for (const hex_shelf *shelf = (link)->contacts.items; shelf < (link)->contacts.items + (link)->contacts.count; \
+         shelf++)                                                                                                  \
+        for (hex_node *node = shelf->first; node; /* NOLINT(bugprone-macro-parentheses): a name */                 \
+             (node) = shelf->key == ROUGH ? (node)->next : NULL)
+
+static inline const hex_contact *hex_contact_at(hex_node *node) { return OWNER(node, hex_contact, in_link); }
 
 _Static_assert(sizeof(hex_body) <= HEX_STOCK_ITEM && sizeof(hex_link) <= HEX_STOCK_ITEM, "they come from stocks");
 
@@ -113,8 +135,9 @@ struct hex_labeller {
     HEX_ARRAY(uint16_t) labels, parents;
     hex_joints joints;
     HEX_ARRAY(hex_contact) contacts;
-    HEX_ARRAY(hex_touch) touches;
-    HEX_ARRAY(uint32_t) slots;
+    HEX_ARRAY(hex_loose_touch) touches;
+    HEX_ARRAY(hex_draft) drafts;
+    HEX_ARRAY(uint32_t) numbers;
 };
 
 /* For the parts of a body that may have fallen apart. */
@@ -196,8 +219,9 @@ void hex_split(hex_bodies *bodies);
 void hex_file_hosts(const hex_plot *plot);
 void hex_unfile_hosts(hex_bodies *bodies, hex_plot *plot);
 void hex_file_contacts(hex_bodies *bodies, hex_plot *plot);
-/* The links that this leaves empty stay until hex_drop_empty_links, since most are filled again at once. */
+/* A link that this leaves empty, but may be filled again at once, stays until hex_drop_empty_links. */
 void hex_unfile_contacts(hex_bodies *bodies, hex_plot *plot);
+void hex_measure_link(const hex_bodies *bodies, hex_link *link);
 void hex_drop_empty_links(hex_bodies *bodies);
 void hex_stir_link(hex_bodies *bodies, hex_link *link, bool stirred);
 

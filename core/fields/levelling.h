@@ -144,6 +144,13 @@ static inline int32_t hex_link_pace(const hex_bodies *bodies, const hex_link *li
 
 static inline bool hex_is_uneven(const hex_link *link) { return link->best[HEAVY] > link->best[LIGHT]; }
 
+/* A body with one neighbour is in no longer ring. */
+static inline bool hex_may_be_in_ring(const hex_bodies *bodies, const hex_link *link) {
+    for (int end = 0; end < ENDS; end++)
+        if (link->ends[end]->link_count == 1 && !link->ends[end]->hosting) return false;
+    return !hex_is_uneven(link) && hex_link_pace(bodies, link) > 0;
+}
+
 /* level.c */
 hex_leveller *hex_leveller_create(hex_fields *fields);
 void hex_leveller_destroy(hex_leveller *leveller);
@@ -151,7 +158,6 @@ bool hex_can_level(hex_leveller *leveller);
 void hex_level(hex_leveller *leveller);
 
 /* tiers.c */
-void hex_measure_link(const hex_bodies *bodies, hex_link *link);
 void hex_open_deal(const hex_deal *deal);
 /* The job's worker is an index into the deal's markets. */
 void hex_share_out(const hex_deal *deal, size_t count, hex_job *job, void *context);

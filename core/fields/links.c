@@ -110,29 +110,57 @@ void hex_unfile_hosts(hex_bodies *bodies, hex_plot *plot) {
     }
 }
 
+static void forget_heights(hex_link *link) {
+    link->best[HEAVY] = 0;
+    link->best[LIGHT] = HEX_MAX_SIDE;
+    link->measured = true;
+}
+
+static void add_heights(hex_link *link, const hex_layers *layers, int32_t bottom) {
+    const uint32_t heavy = hex_layers_of(layers, HEAVY), light = hex_layers_of(layers, LIGHT);
+    if (heavy) link->best[HEAVY] = (int16_t)HEX_MAX(link->best[HEAVY], bottom + 31 - __builtin_clz(heavy));
+    if (light) link->best[LIGHT] = (int16_t)HEX_MIN(link->best[LIGHT], bottom + __builtin_ctz(light));
+}
+
+void hex_measure_link(const hex_bodies *bodies, hex_link *link) {
+    forget_heights(link);
+    FOR_SAMPLES (node, link)
+        add_heights(link, &hex_contact_at(node)->layers, bodies->plots[hex_contact_at(node)->chunk].origin.y);
+}
+
+/* In froth these loops follow pointers all over memory, so each asks for what it will need this many items on. */
+enum { AHEAD = 8 };
+
 void hex_file_contacts(hex_bodies *bodies, hex_plot *plot) {
     for (uint32_t i = 0; i < plot->contact_count; i++) {
+        for (int end = 0; i + AHEAD < plot->contact_count && end < ENDS; end++)
+            __builtin_prefetch(plot->contacts[i + AHEAD].ends[end], 1);
         hex_contact *contact = &plot->contacts[i];
         hex_body *const ends[ENDS] = {hex_body_for(bodies, contact->ends[HEAVY]),
                                       hex_body_for(bodies, contact->ends[LIGHT])};
         hex_link *link = contact->link = link_between(bodies, ends);
         hex_shelve(&link->contacts, contact->key, &contact->in_link);
-        link->contact_count++;
-        link->measured = false;
+        if (!link->contact_count++) forget_heights(link);
+        add_heights(link, &contact->layers, plot->origin.y);
         hex_stir_link(bodies, link, true);
     }
 }
 
 void hex_unfile_contacts(hex_bodies *bodies, hex_plot *plot) {
     for (uint32_t i = 0; i < plot->contact_count; i++) {
+        if (i + 2 * AHEAD < plot->contact_count) hex_fetch_item(plot->contacts[i + 2 * AHEAD].link);
+        for (int end = 0; i + AHEAD < plot->contact_count && end < ENDS; end++)
+            hex_fetch_item(plot->contacts[i + AHEAD].link->ends[end]);
         const hex_contact *contact = &plot->contacts[i];
         hex_link *link = contact->link;
         hex_unshelve(&link->contacts, contact->key, &contact->in_link);
         link->measured = false;
         if (--link->contact_count)
             hex_stir_link(bodies, link, true);
-        else
+        else if (link->ends[HEAVY]->piece_count && link->ends[LIGHT]->piece_count)
             *HEX_PUSH(bodies->emptied) = link;
+        else
+            drop_link(bodies, link);
     }
     plot->contact_count = 0;
 }

@@ -47,18 +47,12 @@ static int64_t contrast_of(const hex_bodies *bodies, const hex_link *link) {
     return bodies->weights[link->ends[HEAVY]->fluid] - bodies->weights[link->ends[LIGHT]->fluid];
 }
 
-static bool has_two_neighbours(const hex_body *body) { return body->link_count > 1 || body->hosting; }
-
-/* A body with one neighbour is in no longer ring. */
-static bool may_be_in_ring(const hex_bodies *bodies, const hex_link *link) {
-    return has_two_neighbours(link->ends[HEAVY]) && has_two_neighbours(link->ends[LIGHT]) && !hex_is_uneven(link) &&
-           hex_link_pace(bodies, link) > 0;
-}
-
 static uint32_t vertex_of(hex_ring_search *search, hex_body *body) {
     if (!body->vertex) {
         *HEX_PUSH(search->vertices) = (vertex){.body = body, .way_in = NONE};
         body->vertex = (uint32_t)search->vertices.count;
+        for (int end = 0; end < ENDS; end++)
+            if (body->links[end]) hex_fetch_item(hex_link_of(body->links[end], end));
     }
     return body->vertex - 1;
 }
@@ -70,7 +64,7 @@ static void add_group(hex_ring_search *search, const hex_bodies *bodies, hex_bod
         for (int end = 0; end < ENDS; end++)
             FOR_NODES (node, search->vertices.items[from].body->links[end]) {
                 hex_link *link = hex_link_of(node, end);
-                if (!may_be_in_ring(bodies, link)) continue;
+                if (!hex_may_be_in_ring(bodies, link)) continue;
                 int64_t cost = contrast_of(bodies, link) * link->best[!end] * (end == HEAVY ? 1 : -1);
                 uint32_t to = vertex_of(search, link->ends[!end]);
                 *HEX_PUSH(search->arcs) = (arc){link, cost, from, to, !end, false};
@@ -211,8 +205,7 @@ bool hex_trade_rings(hex_leveller *leveller) {
     bool can_turn = false;
     for (size_t i = 0; i < leveller->even.count; i++) {
         const hex_link *link = leveller->even.items[i];
-        if (!link->ends[HEAVY]->vertex && may_be_in_ring(leveller->fields->bodies, link))
-            search_group(leveller, link->ends[HEAVY], &can_turn);
+        if (!link->ends[HEAVY]->vertex) search_group(leveller, link->ends[HEAVY], &can_turn);
     }
     while (search->vertices.count) search->vertices.items[--search->vertices.count].body->vertex = 0;
     return can_turn;

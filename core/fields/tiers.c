@@ -4,29 +4,6 @@
  * work follows the shores, not the surface. */
 #include "fields/levelling.h"
 
-/* Runs the statement that follows for enough of a link's contacts to show all the layers that any of them has. */
-#define FOR_SAMPLES(node, link)                                                                                    \
-    for (const hex_shelf *shelf = (link)->contacts.items; shelf < (link)->contacts.items + (link)->contacts.count; \
-         shelf++)                                                                                                  \
-        for (hex_node *node = shelf->first; node; /* NOLINT(bugprone-macro-parentheses): a name */                 \
-             (node) = shelf->key == ROUGH ? (node)->next : NULL)
-
-static const hex_contact *contact_at(hex_node *node) { return OWNER(node, hex_contact, in_link); }
-
-void hex_measure_link(const hex_bodies *bodies, hex_link *link) {
-    int32_t highest = 0, lowest = HEX_MAX_SIDE;
-    FOR_SAMPLES (node, link) {
-        const hex_contact *contact = contact_at(node);
-        const int32_t bottom = bodies->plots[contact->chunk].origin.y;
-        const uint32_t heavy = hex_layers_of(&contact->layers, HEAVY), light = hex_layers_of(&contact->layers, LIGHT);
-        if (heavy) highest = HEX_MAX(highest, bottom + 31 - __builtin_clz(heavy));
-        if (light) lowest = HEX_MIN(lowest, bottom + __builtin_ctz(light));
-    }
-    link->best[HEAVY] = (int16_t)highest;
-    link->best[LIGHT] = (int16_t)lowest;
-    link->measured = true;
-}
-
 static int helpers_of(const hex_deal *deal) { return deal->pool ? deal->markets->leveller->market_count : 1; }
 
 void hex_open_deal(const hex_deal *deal) {
@@ -63,9 +40,9 @@ static void list_tiers(const survey *job) {
     hex_storey *storeys = memset(HEX_RESERVE(market->storeys, count), 0, count * sizeof *storeys);
     market->storeys.count = count;
     FOR_SAMPLES (node, job->link) {
-        hex_storey *storey = storey_of(job, contact_at(node));
+        hex_storey *storey = storey_of(job, hex_contact_at(node));
         for (int kind = 0; storey && kind < KINDS; kind++)
-            storey->layers[kind] |= contact_at(node)->layers.of[job->set][kind];
+            storey->layers[kind] |= hex_contact_at(node)->layers.of[job->set][kind];
     }
     for (size_t i = 0; i < count; i++) {
         uint16_t *layers = storeys[i].layers;
@@ -86,10 +63,10 @@ static void list_errands(const survey *job) {
     market->errands.count = 0;
     for (const hex_shelf *shelf = shelves->items; shelf < shelves->items + shelves->count; shelf++)
         FOR_NODES (node, shelf->first) {
-            const hex_storey *storey = storey_of(job, contact_at(node));
-            const uint16_t *layers = contact_at(node)->layers.of[job->set];
+            const hex_storey *storey = storey_of(job, hex_contact_at(node));
+            const uint16_t *layers = hex_contact_at(node)->layers.of[job->set];
             if (storey && (layers[SIDE] & storey->layers[SIDE] || layers[FLAT] & storey->layers[FLAT]))
-                *HEX_PUSH(market->errands) = (hex_errand){contact_at(node), *storey};
+                *HEX_PUSH(market->errands) = (hex_errand){hex_contact_at(node), *storey};
             else if (shelf->key != ROUGH)
                 break;
         }

@@ -1,45 +1,5 @@
 /* Finds where the cells of one chunk touch unlike bodies, in the chunk or across its borders. */
-#include "fields/vector/passes.h"
-
-typedef struct finder {
-    hex_bodies *bodies;
-    hex_plot *plot;
-    hex_labeller *scratch;
-    size_t slots; /* of the hash table of contacts: each is 1 + an index, or 0 */
-} finder;
-
-/* A piece with no body is one by itself. */
-HEX_INLINE uintptr_t identity(const hex_piece *piece) {
-    return piece->body ? (uintptr_t)piece->body : (uintptr_t)piece;
-}
-
-HEX_INLINE uint32_t *slot_of(const finder *job, hex_piece *const ends[ENDS]) {
-    const uintptr_t heavy = identity(ends[HEAVY]), light = identity(ends[LIGHT]);
-    for (size_t slot = (heavy * 0x9e3779b97f4a7c15U + light) * 0xbf58476d1ce4e5b9U >> 40;; slot++) {
-        uint32_t *found = &job->scratch->slots.items[slot & (job->slots - 1)];
-        if (!*found) return found;
-        const hex_contact *contact = &job->scratch->contacts.items[*found - 1];
-        if (identity(contact->ends[HEAVY]) == heavy && identity(contact->ends[LIGHT]) == light) return found;
-    }
-}
-
-static void grow_table(finder *job) {
-    hex_labeller *scratch = job->scratch;
-    job->slots = HEX_MAX(4 * job->slots, 64);
-    memset(HEX_RESERVE(scratch->slots, job->slots), 0, job->slots * sizeof *scratch->slots.items);
-    for (uint32_t i = 0; i < scratch->contacts.count; i++) *slot_of(job, scratch->contacts.items[i].ends) = i + 1;
-}
-
-HEX_INLINE hex_contact *contact_of(finder *job, hex_piece *const ends[ENDS]) {
-    hex_labeller *scratch = job->scratch;
-    if (2 * scratch->contacts.count >= job->slots) grow_table(job);
-    uint32_t *slot = slot_of(job, ends);
-    if (!*slot) {
-        *HEX_PUSH(scratch->contacts) = (hex_contact){.ends = {ends[HEAVY], ends[LIGHT]}};
-        *slot = (uint32_t)scratch->contacts.count;
-    }
-    return &scratch->contacts.items[*slot - 1];
-}
+#include "fields/vector/drafts.h"
 
 /* Two pieces that touch. */
 typedef struct pair {
@@ -79,7 +39,8 @@ static void meet_mains(finder *job, const hex_map *own, const pair *both) {
         }
     }
     if (!(found.of[both->own][SIDE] | found.of[both->own][FLAT])) return;
-    hex_contact *contact = contact_of(job, both->ends);
+    const uint32_t index = contact_of(job, both->ends[HEAVY], both->ends[LIGHT]);
+    hex_contact *contact = &job->scratch->contacts.items[index];
     contact->main[both->own] = true;
     hex_add_layers(&contact->layers, &found);
 }
@@ -98,109 +59,125 @@ static void find_among_mains(finder *job, hex_map *own, int other_phase) {
     }
 }
 
-HEX_INLINE void add_touch(finder *job, const pair *both, int row, uint32_t cells, int direction) {
-    const int kind = direction >= HEX_TO_UP ? FLAT : SIDE;
-    if (kind == FLAT && (direction == HEX_TO_UP) != (both->own == HEAVY)) return;
-    hex_contact *contact = contact_of(job, both->ends);
-    const uint16_t layer = (uint16_t)(1U << row / CHUNK_Z);
-    contact->layers.of[both->own][kind] |= layer;
-    if (both->own == LIGHT) {
-        cells = gaps_among(job->bodies, job->plot, row, cells, both->weights);
-        if (!cells) return;
-        contact->layers.of[GAPS][kind] |= layer;
-    }
-    *HEX_PUSH(job->scratch->touches) =
-        (hex_touch){cells, contact->first_touch[both->own] & 0xfffff, (uint8_t)row, direction & 15};
-    contact->first_touch[both->own] = (uint32_t)job->scratch->touches.count;
+/* A layer in which notable pieces meet others. */
+typedef struct meeting {
+    hex_map *own, *others[NEAR];
+    uint32_t cells[HEX_TO_DOWN + 1][CHUNK_Z]; /* by direction */
+    uint32_t gaps[CHUNK_Z];                   /* if the end is LIGHT */
+} meeting;
+
+/* There must be room for it. Of a light end, only the gaps are kept. */
+HEX_INLINE void add_touch(finder *job, hex_piece *const ends[ENDS], int end, hex_touch touch) {
+    hex_labeller *scratch = job->scratch;
+    const uint32_t index = contact_of(job, ends[HEAVY], ends[LIGHT]), layer = 1U << touch.row / CHUNK_Z;
+    const int kind = touch.direction >= HEX_TO_UP ? FLAT : SIDE;
+    hex_contact *contact = &scratch->contacts.items[index];
+    contact->layers.of[end][kind] |= (uint16_t)layer;
+    if (end == LIGHT) contact->layers.of[GAPS][kind] |= (uint16_t)(layer * (touch.cells != 0));
+    contact->touch_counts[end] += touch.cells != 0;
+    scratch->touches.items[scratch->touches.count] = (hex_loose_touch){touch, index * ENDS + (uint32_t)end};
+    scratch->touches.count += touch.cells != 0;
+}
+
+static void weigh_and_add(finder *job, hex_piece *own, hex_piece *other, hex_touch touch) {
+    pair both;
+    if (!pair_up(job->bodies, own, other, &both) || touch.direction == (both.own == HEAVY ? HEX_TO_DOWN : HEX_TO_UP))
+        return;
+    if (both.own == LIGHT) touch.cells = gaps_among(job->bodies, job->plot, touch.row, touch.cells, both.weights);
+    add_touch(job, both.ends, both.own, touch);
 }
 
 /* The piece at a cell, and its cells in that row from there on: not all of them, but the first few. */
 HEX_INLINE hex_piece *stretch_at(hex_map *map, int row, int x, uint32_t *cells) {
+    hex_lesser *lesser = map->lesser;
     *cells = kin_rows(map)[row];
     if (*cells >> x & 1) return &map->main;
-    *cells = hex_run_from(map->lesser->cells.rows[row], map->lesser->starts.rows[row], x);
-    return hex_numbered(map, hex_number_at(map, row, x));
+    *cells = hex_run_from(lesser->cells.rows[row], lesser->starts.rows[row], x);
+    return &lesser->pieces[lesser->labels[hex_run_at(&lesser->starts, lesser->first, row, x)]];
 }
 
-/* Each of these cells has a neighbour of the other phase in the direction. */
-HEX_INLINE void meet_in_row(finder *job, hex_map *own, int other_phase, int row, uint32_t cells, int direction) {
+/* Takes the first stretch out of a row's cells that meet in a direction. Returns whether that was the last. */
+HEX_INLINE bool meet_in_row(finder *job, meeting *layer, int end, int y, int z, int direction) {
     static const uint8_t ways[AROUND] = {[4] = BELOW,  [9] = BEFORE_LEFT, [10] = BEFORE,      [12] = LEFT, [13] = SELF,
                                          [14] = RIGHT, [16] = AFTER,      [17] = AFTER_RIGHT, [22] = ABOVE};
-    const hex_point step = hex_point_plus((hex_point){0, row / CHUNK_Z, row % CHUNK_Z}, hex_toward(direction));
-    const int other_row = hex_wrapped_index(step) / CHUNK_X;
-    while (cells) {
-        const int x = __builtin_ctz(cells), way = ways[hex_around_of((hex_point){x + step.x, step.y, step.z})];
-        uint32_t mine = 0, theirs = 0;
-        hex_piece *piece = stretch_at(own, row, x, &mine);
-        hex_piece *other = stretch_at(hex_map_near(job->bodies, job->plot, way, other_phase), other_row,
-                                      (x + step.x) & (CHUNK_X - 1), &theirs);
-        theirs = (unsigned)(x + step.x) >= CHUNK_X ? 1U << x : step.x > 0 ? theirs >> 1 : theirs << -step.x;
-        pair both;
-        if (pair_up(job->bodies, piece, other, &both)) add_touch(job, &both, row, cells & mine & theirs, direction);
-        cells &= ~(mine & theirs);
+    const uint32_t cells = layer->cells[direction][z];
+    const int x = __builtin_ctz(cells), row = y * CHUNK_Z + z;
+    const hex_point to = hex_point_plus((hex_point){x, y, z}, hex_toward(direction));
+    uint32_t mine = 0, theirs = 0;
+    hex_piece *own = stretch_at(layer->own, row, x, &mine);
+    hex_piece *other = stretch_at(layer->others[ways[hex_around_of(to)]], hex_wrapped_index(to) / CHUNK_X,
+                                  to.x & (CHUNK_X - 1), &theirs);
+    theirs = theirs >> (to.x & (CHUNK_X - 1)) << x;
+    hex_touch touch = {cells & mine &
+                           (to.x < 0          ? 1
+                            : to.x == CHUNK_X ? 1U << x
+                                              : theirs),
+                       (uint8_t)row, (uint8_t)direction};
+    const bool done = !(layer->cells[direction][z] = cells & ~touch.cells);
+    if (end == LIGHT) touch.cells &= layer->gaps[z];
+    if (end == ENDS)
+        weigh_and_add(job, own, other, touch);
+    else
+        add_touch(job, (hex_piece *[ENDS]){end == HEAVY ? own : other, end == HEAVY ? other : own}, end, touch);
+    return done;
+}
+
+HEX_INLINE void meet_in_layer(finder *job, meeting *layer, int end, int y) {
+    HEX_RESERVE(job->scratch->touches, (size_t)HEX_TO_DOWN * CHUNK_LAYER + 1);
+    for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++) {
+        if (end != ENDS && direction == (end == HEAVY ? HEX_TO_DOWN : HEX_TO_UP)) continue;
+        for (uint32_t rows = filled_rows(layer->cells[direction]); rows;)
+            rows &= rows - meet_in_row(job, layer, end, y, __builtin_ctz(rows), direction);
     }
 }
 
+/* The end that the chunk's cells are, if it has a liquid and no other is near. Otherwise ENDS: each touch is weighed.
+ */
+static int end_for(const finder *job, int own_phase) {
+    const uint16_t liquid = job->plot->maps[LIQUID].fluid;
+    if (liquid == WALL || liquids_meet(job->bodies, job->plot) || !job->bodies->weights[liquid]) return ENDS;
+    return own_phase == LIQUID ? HEAVY : LIGHT;
+}
+
 /* Wherever either cell is a notable piece's. */
-static void find_among_lesser(finder *job, hex_map *own, int other_phase) {
+static void find_among_lesser(finder *job, int own_phase, int other_phase) {
+    meeting layer;
+    hex_map *own = layer.own = &job->plot->maps[own_phase];
     const uint32_t *none = job->bodies->no_cells.rows, *notable = own->lesser ? own->lesser->notable.rows : none;
     expanse mains, lesser;
     uint32_t layers = 0;
     for (int way = 0; way < NEAR; way++) {
-        const hex_map *map = hex_map_near(job->bodies, job->plot, way, other_phase);
-        const bool reaches = map->lesser && (way == SELF || map->lesser->cells.ways >> (way ^ 1) & 1);
+        const hex_map *map = layer.others[way] = hex_map_near(job->bodies, job->plot, way, other_phase);
+        const bool reaches = map->lesser && map->lesser->notable_layers;
         mains.rows[way] = kin_rows(map);
         lesser.rows[way] = reaches ? map->lesser->notable.rows : none;
         layers |= reaches ? layers_reached(way, map->lesser->notable_layers) : 0;
     }
-    FOR_BITS (y, (layers & kin_layers(own)) | (own->lesser ? own->lesser->notable_layers : 0)) {
-        uint32_t meeting[HEX_TO_DOWN + 1][CHUNK_Z], rows[HEX_TO_DOWN + 1] = {0};
+    layers = (layers & kin_layers(own)) | (own->lesser ? own->lesser->notable_layers : 0);
+    const int end = layers ? end_for(job, own_phase) : ENDS;
+    FOR_BITS (y, layers) {
+        words any = {0};
         FOR_WORDS (z) {
             const size_t at = (size_t)y * CHUNK_Z + (size_t)z;
             const words own_lesser = load_words(notable + at), own_all = own_lesser | load_words(kin_rows(own) + at);
             const outlook near_main = look_round(&mains, (int)y, z), near_lesser = look_round(&lesser, (int)y, z);
 #pragma GCC unroll 8
-            for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++) {
-                const words cells =
-                    (own_lesser & near_main.toward[direction]) | (own_all & near_lesser.toward[direction]);
-                store_words(meeting[direction] + z, cells);
-                rows[direction] |= filled(cells) << z;
+            for (int way = HEX_TO_SIDE; way <= HEX_TO_DOWN; way++) {
+                const words cells = (own_lesser & near_main.toward[way]) | (own_all & near_lesser.toward[way]);
+                store_words(layer.cells[way] + z, cells);
+                any |= cells;
             }
         }
-        for (int pass = 0; pass < HEX_TO_DOWN / 2; pass++)
-            FOR_BITS (bit, rows[HEX_TO_SIDE + 2 * pass] | rows[HEX_TO_SIDE + 2 * pass + 1] << CHUNK_Z) {
-                const int direction = HEX_TO_SIDE + 2 * pass + (int)(bit / CHUNK_Z), z = (int)(bit % CHUNK_Z);
-                meet_in_row(job, own, other_phase, (int)y * CHUNK_Z + z, meeting[direction][z], direction);
-            }
-    }
-}
-
-/* One that spans two layers at most, as all of a level lake's do, has its layers for a key. */
-static int32_t key_of(const hex_layers *layers, int32_t bottom) {
-    const uint32_t all = hex_layers_of(layers, HEAVY) | hex_layers_of(layers, LIGHT), lowest = __builtin_ctz(all);
-    if (all >> lowest > 3) return ROUGH;
-    int32_t key = bottom + (int32_t)lowest;
-    for (int set = 0; set < LAYER_SETS; set++)
-        for (int kind = 0; kind < KINDS; kind++) key = key << 2 | layers->of[set][kind] >> lowest;
-    return key;
-}
-
-static void keep_contacts(hex_plot *plot, const hex_labeller *scratch) {
-    const size_t touches = scratch->touches.count * sizeof(hex_touch);
-    const size_t size = scratch->contacts.count * sizeof(hex_contact) + touches;
-    if (size > plot->size || size < plot->size / 8) {
-        free(plot->contacts);
-        plot->size = size + size / 2;
-        plot->contacts = size ? hex_new_aligned_to(plot->size, 16) : NULL;
-    }
-    if (!size) return;
-    plot->contact_count = (uint32_t)scratch->contacts.count;
-    plot->touches = (hex_touch *)(plot->contacts + plot->contact_count);
-    if (touches) memcpy(plot->touches, scratch->touches.items, touches);
-    for (uint32_t i = 0; i < plot->contact_count; i++) {
-        plot->contacts[i] = scratch->contacts.items[i];
-        plot->contacts[i].chunk = plot->near[SELF];
-        plot->contacts[i].key = key_of(&plot->contacts[i].layers, plot->origin.y);
+        if (!filled(any)) continue;
+        if (end == LIGHT) {
+            const int32_t weights[ENDS] = {job->bodies->weights[job->plot->maps[LIQUID].fluid], 0};
+            keep_gaps(job->bodies, job->plot, (int)y, memset(layer.gaps, UINT8_MAX, sizeof layer.gaps), weights);
+            meet_in_layer(job, &layer, LIGHT, (int)y);
+        } else if (end == HEAVY) {
+            meet_in_layer(job, &layer, HEAVY, (int)y);
+        } else {
+            meet_in_layer(job, &layer, ENDS, (int)y);
+        }
     }
 }
 
@@ -208,7 +185,7 @@ static void find_between(finder *job, int own_phase, int other_phase) {
     hex_map *own = &job->plot->maps[own_phase];
     if (own->fluid == WALL) return;
     find_among_mains(job, own, other_phase);
-    find_among_lesser(job, own, other_phase);
+    find_among_lesser(job, own_phase, other_phase);
 }
 
 void ISA(hex_find_contacts)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch) {

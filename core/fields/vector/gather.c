@@ -116,22 +116,20 @@ void ISA(hex_gather_offers)(hex_market *market, const hex_errand *errand, int gi
 
     const uint32_t *own = kin_rows(&job.plot->maps[ends[given]->fluid == HEX_AIR ? GAS : LIQUID]);
     const uint16_t *has = contact->layers.of[given == LIGHT ? GAPS : HEAVY], *wanted = errand->storey.layers;
-    const hex_touch *touches = job.plot->touches;
-    uint32_t next = contact->first_touch[given];
-    for (uint32_t layers = (has[SIDE] & wanted[SIDE]) | (has[FLAT] & wanted[FLAT]); layers;) {
-        const int y = 31 - __builtin_clz(layers);
+    const hex_touch *touch =
+        job.plot->touches + contact->first_touch + (given == LIGHT ? contact->touch_counts[HEAVY] : 0);
+    const hex_touch *end = touch + contact->touch_counts[given];
+    FOR_BITS (layer, (has[SIDE] & wanted[SIDE]) | (has[FLAT] & wanted[FLAT])) {
+        const int y = (int)layer;
         const bool flat = wanted[FLAT] >> y & 1;
-        layers ^= 1U << y;
         takers found;
         if (contact->main[given])
             add_mains(&job, own, y, flat, &found);
         else
             found = (takers){{{0}}};
-        for (; next && touches[next - 1].row / CHUNK_Z >= y; next = touches[next - 1].next) {
-            const hex_touch touch = touches[next - 1];
-            if (touch.row / CHUNK_Z == y && (touch.direction >= HEX_TO_UP) == flat)
-                found.toward[flat ? 0 : touch.direction - HEX_TO_SIDE][touch.row % CHUNK_Z] |= touch.cells;
-        }
+        for (; touch < end && touch->row / CHUNK_Z <= y; touch++)
+            if (touch->row / CHUNK_Z == y && (touch->direction >= HEX_TO_UP) == flat)
+                found.toward[flat ? 0 : touch->direction - HEX_TO_SIDE][touch->row % CHUNK_Z] |= touch->cells;
         if (given == LIGHT) drop_busy_takers(&job, y, flat, &found);
         const uint32_t below = (uint32_t)__builtin_popcount((wanted[SIDE] | wanted[FLAT]) & ((1U << y) - 1));
         add_lot(&job, y, &found, errand->storey.first_tier + below);

@@ -99,7 +99,7 @@ void ISA(hex_find_motes)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratc
         hex_lesser *lesser = plot->maps[phase].lesser;
         if (!lesser) continue;
         hex_body *host = host_for(bodies, plot, phase);
-        uint32_t(*heights)[ENDS] = (void *)HEX_RESERVE(scratch->slots, (size_t)lesser->count * ENDS);
+        uint32_t(*heights)[ENDS] = (void *)HEX_RESERVE(scratch->numbers, (size_t)lesser->count * ENDS);
         memset(heights, host ? 0 : UINT8_MAX, lesser->count * sizeof *heights);
         if (host) {
             setting around;
