@@ -58,10 +58,7 @@ HEX_INLINE hex_lanes loads_of(hex_row *row, hex_offset at) {
 
 /* gust, as directions. */
 HEX_INLINE hex_lanes gusts(hex_row *row, int side) {
-    hex_lanes upwind = hex_row_get(row, HEX_PLANE_BLOCK, hex_side(side + 3)), carried = hex_lanes_of(0);
-    if (hex_any((upwind != HEX_AIR) & hex_row_is(row, HEX_HERE, HEX_AIR)))
-        for (int lane = 0; lane < HEX_LANES; lane++)
-            carried[lane] = hex_tag_of(row->site, (uint8_t)upwind[lane], hex_param(row->site, CARRIED)) ? -1 : 0;
+    hex_lanes carried = hex_row_tag(row, hex_side(side + 3), hex_param(row->site, CARRIED)) != 0;
     hex_lanes lighter =
         hex_row_is(row, hex_side(side), HEX_AIR) & (loads_of(row, hex_side(side)) < loads_of(row, HEX_HERE));
     return hex_select(carried, hex_lanes_of(HEX_TO_SIDE + (side + 3) % HEX_SIDES),
@@ -72,10 +69,11 @@ HEX_KERNEL(blow_rows, row) {
     hex_lanes rises = hex_row_is(row, HEX_UP, HEX_AIR) &
                       (hex_row_get(row, HEX_PLANE_HEAT, HEX_HERE) > hex_row_get(row, HEX_PLANE_HEAT, HEX_UP));
     hex_row_trade(row, rises & HEX_TO_UP);
+    if (!hex_param(row->site, WIND)) return;
     wind blowing = wind_of(row->site);
-    if (!blowing.speed) return;
     hex_lanes first = gusts(row, blowing.side), second = blowing.share ? gusts(row, blowing.side + 1) : hex_lanes_of(0);
     hex_lanes exposed = (first | second) != 0;
+    if (!hex_row_any(row, exposed)) return;
     hex_row_stay_awake(row, exposed);
     hex_lanes blown = hex_row_chance(row, 0, exposed, blowing.speed);
     hex_row_trade(row, blown & hex_select(hex_row_chance(row, 1, blown, blowing.share), second, first));

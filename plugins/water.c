@@ -36,7 +36,7 @@ enum { DRAINING = HEX_MAX_STRESS };
 static bool is_sideways(int direction) { return HEX_ANY_SIDE >> direction & 1; }
 
 /* How many sixths of a turn lie between two sides. */
-static int turns_between(int one, int other) {
+HEX_INLINE int turns_between(int one, int other) {
     int turns = __builtin_abs(one - other);
     return turns > 3 ? HEX_SIDES - turns : turns;
 }
@@ -155,5 +155,121 @@ static void run(hex_site *site) {
     }
 }
 
-HEX_PLUGIN(.block = "water", .execute = run, .reach = HEX_MAX_REACH, .params = HEX_LIST(params),
+/* ---- The same for a row of cells. Only jets are left to `run`. ---- */
+
+/* by_turns from one side: the ways that turn least from each lane's `heading`, which is a set of that side or of none.
+ * A lane with none keeps all its ways. */
+HEX_INLINE hex_lanes straightest(hex_lanes ways, hex_lanes heading, hex_lanes *turns) {
+    hex_lanes best = hex_select(heading == 0, ways, ways & heading);
+    *turns = hex_lanes_of(0);
+    for (int turn = 1; turn <= HEX_SIDES / 2; turn++) {
+        const hex_lanes further = best == 0;
+        *turns -= further;
+        best |= further & ways & (hex_turn_sides(heading, turn) | hex_turn_sides(heading, HEX_SIDES - turn));
+    }
+    return best;
+}
+
+/* Those of the ways that turn most from the most stressed of the other sides. */
+HEX_INLINE hex_lanes away_from_stress(hex_row *row, hex_lanes ways) {
+    const hex_lanes torn = (ways & (ways - 1)) != 0;
+    if (!hex_row_any(row, torn)) return ways;
+    hex_lanes stresses[HEX_TO_UP], most = hex_lanes_of(1);
+    HEX_EACH_SIDE (side) {
+        const hex_lanes liquid = hex_row_phase(row, hex_toward(side)) == HEX_LIQUID;
+        stresses[side] = hex_row_stress(row, hex_toward(side), torn & liquid & ~hex_has_way(ways, side));
+        most = hex_select(stresses[side] > most, stresses[side], most);
+    }
+    hex_lanes best = {0}, best_score = hex_lanes_of(-1);
+    HEX_EACH_SIDE (way) {
+        hex_lanes score = ~hex_has_way(ways, way) & INT8_MIN;
+        HEX_EACH_SIDE (side) score += (stresses[side] == most) & hex_lanes_of(turns_between(way, side));
+        best = (best & (score <= best_score)) | ((score >= best_score) & HEX_ROW_WAY(way));
+        best_score = hex_select(score > best_score, score, best_score);
+    }
+    return best;
+}
+
+/* behind_draining_cells, for cells that are not themselves on their way. */
+HEX_INLINE hex_lanes sides_behind_draining(hex_row *row, hex_lanes open) {
+    hex_lanes found = {0};
+#pragma GCC unroll 3
+    for (int steps = 2; steps <= HEX_MAX_REACH; steps++) {
+        if (!hex_row_any(row, open != 0)) break;
+        HEX_EACH_SIDE (side) {
+            const hex_offset ahead = steps * hex_toward(side);
+            found |= open & HEX_ROW_WAY(side) & hex_row_is(row, ahead, row->block) &
+                     (hex_row_get(row, HEX_PLANE_STRESS, ahead) == DRAINING) &
+                     (hex_row_get(row, HEX_PLANE_DIRECTION, ahead) == hex_lanes_of(side));
+        }
+        if (steps < HEX_MAX_REACH) open &= hex_row_open_sides(row, steps, HEX_HERE);
+    }
+    return found;
+}
+
+/* The lanes of the mask that friction does not stop. */
+HEX_INLINE hex_lanes keep_gliding(hex_row *row, hex_lanes mask, hex_lanes open, hex_lanes heading) {
+    if (!hex_row_any(row, mask)) return hex_lanes_of(0);
+    hex_lanes turns, stopped = {0};
+    straightest(open, heading, &turns);
+    for (int turn = 0; turn <= HEX_SIDES / 2; turn++) {
+        const hex_lanes turning = mask & (turns == hex_lanes_of(turn));
+        if (hex_row_any(row, turning))
+            stopped |= hex_row_chance(row, 0, turning, hex_param(row->site, FRICTION) * (1 + turn * turn));
+    }
+    return mask & ~stopped;
+}
+
+/* What the lanes that do not fall come to. */
+typedef struct course {
+    hex_lanes directions, drains, waits;
+} course;
+
+HEX_INLINE course run_row_sideways(hex_row *row, hex_lanes mask, hex_lanes open, hex_lanes film, hex_lanes sight) {
+    const hex_lanes draining = hex_row_get(row, HEX_PLANE_STRESS, HEX_HERE) == DRAINING;
+    const hex_lanes moving = hex_way_of(hex_row_get(row, HEX_PLANE_DIRECTION, HEX_HERE));
+    const hex_lanes heading = moving & HEX_ROW_SIDES, onward = open & heading & draining;
+    hex_lanes ways = hex_row_ways_to_drop(row, open, sight), blocked = {0}, turns;
+    const hex_lanes follows = film & (ways == 0);
+    ways |= (follows & onward) | sides_behind_draining(row, open & follows & (onward == 0));
+
+    course way = {.drains = film & (ways != 0)};
+    if (hex_row_any(row, mask & draining & (ways == 0))) {
+        const hex_lanes in_line = (moving == 0) | ((moving & hex_row_ways_to_block(row, HEX_HERE, row->block)) != 0);
+        blocked = mask & draining & (ways == 0) & in_line;
+        way.waits = blocked & ~hex_row_chance(row, 0, blocked, hex_param(row->site, FRICTION));
+    }
+    ways |= open & keep_gliding(row, (ways == 0) & ~blocked & (moving != 0) & (open != 0), open, heading);
+    ways &= hex_row_chance(row, HEX_NEXT_DRAW, ways != 0, hex_properties_of(row->site, row->block)->fluidity);
+    if (hex_row_any(row, ways != 0))
+        way.directions =
+            hex_row_pick_way(row, HEX_NEXT_DRAW, away_from_stress(row, straightest(ways, heading, &turns)));
+    return way;
+}
+
+HEX_KERNEL(run_rows, row) {
+    const hex_lanes direction = hex_row_get(row, HEX_PLANE_DIRECTION, HEX_HERE);
+    const hex_lanes errand = hex_row_get(row, HEX_PLANE_STRESS, HEX_HERE), astir = (direction | errand) != 0;
+    const hex_lanes falls = hex_row_gives_way(row, HEX_DOWN), covered = hex_row_is(row, HEX_UP, row->block);
+    const hex_lanes grounded = hex_row_phase(row, HEX_DOWN) == HEX_SOLID, unpressed = ~covered | grounded;
+    if (!hex_row_any(row, falls | astir | unpressed)) return;
+
+    const hex_lanes open = hex_row_open_sides(row, 1, HEX_HERE);
+    if (!hex_row_any(row, falls | astir | (open != 0))) return;
+    const hex_lanes jets = (direction >= HEX_TO_SIDE) & (direction < HEX_TO_UP) & (open != 0) & (errand != DRAINING) &
+                           ((errand != 0) | (hex_row_phase(row, HEX_UP) == HEX_SOLID));
+    hex_row_leave(row, jets);
+
+    const hex_lanes runs = ~falls & ~jets & unpressed & ((open != 0) | (errand == DRAINING));
+    const int sight = hex_param(row->site, SIGHT);
+    const hex_lanes sights = hex_select(covered, hex_lanes_of(sight != 0), hex_lanes_of(sight));
+    course way = {0};
+    if (hex_row_any(row, runs)) way = run_row_sideways(row, runs, open & runs, grounded & ~covered, sights);
+    const hex_lanes to = (falls & HEX_TO_DOWN) | way.directions;
+    hex_row_update(row, HEX_PLANE_STRESS, ~way.waits, way.drains & (to != 0) & DRAINING);
+    hex_row_halt(row, ~way.waits & (to == 0));
+    hex_row_move(row, to);
+}
+
+HEX_PLUGIN(.block = "water", .execute = run, .kernel = &run_rows, .reach = HEX_MAX_REACH, .params = HEX_LIST(params),
            .blocks = HEX_LIST(blocks), .help = "Water falls, runs toward a drop, and levels.", .levels = true);

@@ -9,6 +9,9 @@ programs = []
 foreach name, source : {'chaos': 'plugins/chaos.c', 'survey': 'frozen/survey.c'}
   programs += shared_module(name, source, name_prefix: '', include_directories: public_headers, build_by_default: false)
 endforeach
+# With 16 lanes its kernels are the portable ones, which are all that a machine without AVX2 runs.
+programs += shared_module('narrow_chaos', 'plugins/chaos.c', c_args: '-DHEX_LANES=16', name_prefix: '',
+  include_directories: public_headers, build_by_default: false)
 foreach name, extra : {'batch': [], 'bodies': [], 'lens': [], 'mesher': [], 'packing': [], 'promises': [], 'ray': [],
                        'room': [], 'reference': ['c/plain_fields.c', 'c/plain_stepper.c'], 'wire': [], 'world': []}
   programs += executable('test_' + name, 'c/test_' + name + '.c', 'c/support.c', extra,

@@ -83,7 +83,7 @@ def test_a_plugin_of_the_first_release_is_checked(build):
 def test_it_says_what_a_rule_makes_and_destroys(build):
     petrify, flow = (check(build, build.plugin(name), "--worlds", 4) for name in ("petrify", "flow"))
     assert (petrify["makes"], petrify["destroys"]) == (["earth"], ["water"])
-    assert (flow["makes"], flow["destroys"], flow["kernels"][0]) == ([], [], "scalar")
+    assert (flow["makes"], flow["destroys"], len(flow["kernels"])) == ([], [], 1)
     text = build.call("check", build.plugin("petrify"), "--worlds", 4, "--set", "rule.petrify.into=glass").stdout
     assert ": sound in " in text and "makes: glass\n" in text and "destroys: water\n" in text
 
@@ -183,7 +183,9 @@ KERNELS = {
     "value": (f"hex_row_put(row, HEX_PLANE_BLOCK, {OPEN}, hex_lanes_of(HEX_AIR));", "kernel", "disagrees"),
     "sleep": (f"hex_row_become(row, {OPEN}, 0); hex_row_tick(row, hex_lanes_of(-1));", "kernel", "may sleep"),
     "reach": (f"hex_row_become(row, {OPEN} & ~hex_row_is(row, 2 * HEX_UP, 9), 0);", "reach", "row kernel"),
-    "crash": (CRASH, "crash", "in its row kernel (scalar)"),
+    "crash": (CRASH, "crash", "in its row kernel ("),
+    "move": (f"hex_row_become(row, {OPEN}, 0); hex_row_move(row, {OPEN} & HEX_TO_UP);", "kernel", "disagrees"),
+    "kept": (f"hex_row_leave(row, {OPEN} & (hex_row_get(row, HEX_PLANE_STATE, 0) != 99));", "kernel", "disagrees"),
 }
 
 
@@ -203,10 +205,25 @@ def test_the_config_of_a_disagreement_gives_two_worlds(build):
 @plain_only
 def test_each_instruction_set_of_a_kernel_is_compared(build):
     good = f"HEX_KERNEL(good, row) {{ hex_row_become(row, {OPEN}, HEX_AIR); }}\nHEX_KERNEL(bad, row) {{}}\n"
-    for index, name in enumerate(check(build, plugin(DRY, ".kernel = &good", good), "--worlds", 9)["kernels"]):
-        variants = ", ".join("bad_portable_" if i == index else "good_portable_" for i in range(3))
-        mixed = f"{good}static const hex_kernel mixed = {{HEX_KERNEL_VERSION, {{{variants}}}}};"
-        failure(build, plugin(DRY, ".kernel = &mixed", mixed), "kernel", f"({name})")
+
+    def mixed(bad):
+        variants = ", ".join("bad_loop_" if i == bad else "good_loop_" for i in range(3))
+        kernel = f"{good}static const hex_kernel mixed = {{HEX_KERNEL_VERSION, {{{variants}}}}};"
+        return plugin(DRY, ".kernel = &mixed", kernel, flags=["-DHEX_LANES=16"])
+
+    names = check(build, mixed(None), "--worlds", 9)["kernels"]
+    assert names[0] == "scalar"
+    for index, name in enumerate(names):
+        failure(build, mixed(index), "kernel", f"({name})")
+
+
+@plain_only
+def test_a_kernel_may_leave_cells_to_execute_and_tell_many_blocks_apart(build):
+    many = ", ".join(f'{{.name = "b{n}", .id = {10 + 12 * n}, .phase = {n % 3}}}' for n in range(20))
+    path = plugin("if (hex_gives_way(site, HEX_UP)) VANISH;", ".blocks = HEX_LIST(many), ",
+                  f"static const hex_block many[] = {{{many}}};", "hex_row_leave(row, hex_row_gives_way(row, HEX_UP));")
+    report = check(build, path, "--worlds", 12)
+    assert report["sound"] and report["writes"] > 0 and report["kernels"], report
 
 
 NEAR = '.near = "fire"'

@@ -9,7 +9,10 @@ enum { LITTER_BYTES = 1536, CUBE_MIDDLE = HEX_CUBE / 2 };
 static int cube_step(int q, int r, int up) { return q + (r + up * HEX_CUBE_SIDE) * HEX_CUBE_SIDE; }
 
 /* A patch has no bodies, so a liquid's stress is as random as a solid's. */
-static int stored_stress(hex_site *site, hex_offset at) { return hex_get(site, at).stress; }
+static int stored_stress(hex_site *site, hex_offset at) {
+    const hex_caller *caller = (const hex_caller *)(const void *)((const char *)site - offsetof(hex_caller, site));
+    return hex_patch_get(caller->patch, hex_point_plus(site->position_, at)).stress;
+}
 
 /* The line is made and dropped, since a bad format is a crash like any other. */
 static void drop_line(hex_site *site, const char *format, ...) {
@@ -106,10 +109,12 @@ static void add_request(settling *job, const hex_request_ *request) {
     } else if (request->kind == HEX_ASK_SET_) {
         add_store(job, request->target, hex_cell_from_bits(request->value));
     } else {
-        hex_cell mover = hex_cell_from_bits(request->kind == HEX_ASK_SWAP_ ? *job->here : request->value);
+        hex_cell mover = hex_cell_from_bits(request->kind == HEX_ASK_MOVE_ ? request->value : *job->here);
         hex_cell other = hex_cell_from_bits(job->here[hex_patch_step(job->caller->patch, request->target)]);
-        mover.direction = heading_of(request->target);
-        other.direction = HEX_STILL;
+        if (request->kind != HEX_ASK_TRADE_) {
+            mover.direction = heading_of(request->target);
+            other.direction = HEX_STILL;
+        }
         add_store(job, request->target, mover);
         add_store(job, HEX_HERE, other);
     }

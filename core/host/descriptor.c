@@ -39,8 +39,8 @@ static bool check_rule(hex_rule *rule, hex_error *error) {
     rule->reach = HEX_MAX(rule->reach, 1);
     rule->every = HEX_MAX(rule->every, 1);
     rule->chance = rule->chance == 0 ? 1 : HEX_MAX(rule->chance, 0);
-    if (rule->kernel && (rule->kernel->version != HEX_KERNEL_VERSION || !rule->kernel->variants[0]))
-        rule->kernel = NULL;
+    const hex_kernel *kernel = rule->kernel;
+    if (kernel && (kernel->version == 0 || kernel->version > HEX_KERNEL_VERSION)) rule->kernel = NULL;
     return true;
 }
 

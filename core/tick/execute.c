@@ -6,6 +6,8 @@ void hex_turn_init(hex_turn *turn, const hex_visit *visit, const hex_bound_rule 
     const hex_registry *registry = world->registry;
     turn->visit = visit;
     turn->rule = rule;
+    turn->writes = 0;
+    turn->filtered = false;
     turn->guard = hex_guard_of_thread();
     turn->stream = hex_stream_of(world->seed, world->tick, rule->salt);
     turn->site = (hex_site){.stride_q_ = 1,
@@ -40,22 +42,30 @@ static const struct step {
 } steps[16] = {STEP(1, 1, 0, 0),  STEP(2, 0, 1, 0),  STEP(3, -1, 1, 0),        STEP(4, -1, 0, 0),
                STEP(5, 0, -1, 0), STEP(6, 1, -1, 0), STEP(HEX_TO_UP, 0, 0, 1), STEP(HEX_TO_DOWN, 0, 0, -1)};
 
+/* The direction of a neighbour that is in the world, or 0. */
+static inline uint8_t open_direction(const uint64_t *here, hex_offset to) {
+    const struct step *step = &steps[STEP_SLOT(to)];
+    return step->offset == to && (uint16_t)here[step->distance] != HEX_OUTSIDE ? step->direction : 0;
+}
+
+/* The direction in which two sets exchange the cell with a neighbour in the world, or 0. */
+static uint8_t direction_of_sets(const uint64_t *here, const hex_request_ asked[2]) {
+    const hex_request_ *far = &asked[asked[0].target == HEX_HERE], *own = &asked[far == asked];
+    const bool mirrored = far->kind == HEX_ASK_SET_ && own->kind == HEX_ASK_SET_ && own->target == HEX_HERE &&
+                          far->value == here[0] && own->value == here[steps[STEP_SLOT(far->target)].distance];
+    return mirrored ? open_direction(here, far->target) : 0;
+}
+
 /* The intent of a call that does no more than exchange its cell with a neighbour in the world, or 0. */
-static inline uint8_t exchange_intent(const hex_site *site) {
-    const hex_request_ *asked = site->requests_;
-    bool swaps = site->request_count_ == 1 && asked[0].kind == HEX_ASK_SWAP_;
-    bool sets = site->request_count_ == 2 && asked[0].kind == HEX_ASK_SET_ && asked[1].kind == HEX_ASK_SET_;
-    if (!swaps && !sets) return 0;
-
-    const hex_request_ *far = &asked[sets && asked[0].target == HEX_HERE];
-    const struct step *step = &steps[STEP_SLOT(far->target)];
-    uint64_t mover = site->here_[0], displaced = site->here_[step->distance];
-    if (step->offset != far->target || !step->direction || (uint16_t)displaced == HEX_OUTSIDE) return 0;
-    if (swaps) return INTENT_SWAP | step->direction;
-
-    const hex_request_ *own = &asked[far == asked];
-    return own->target == HEX_HERE && own->value == displaced && far->value == mover ? INTENT_TRADE | step->direction
-                                                                                     : 0;
+static inline uint8_t exchange_intent(const uint64_t *here, const hex_request_ *asked, uint32_t count) {
+    uint8_t kind = INTENT_TRADE, direction = 0;
+    if (count == 1 && (asked->kind == HEX_ASK_TRADE_ || asked->kind == HEX_ASK_SWAP_)) {
+        kind = asked->kind == HEX_ASK_SWAP_ ? INTENT_SWAP : INTENT_TRADE;
+        direction = open_direction(here, asked->target);
+    } else if (count == 2) {
+        direction = direction_of_sets(here, asked);
+    }
+    return direction ? kind | direction : 0;
 }
 
 /* False after a fault. */
@@ -65,13 +75,13 @@ static bool execute_row(hex_turn *turn, const hex_visit *visit, uint32_t row) {
     const hex_bound_rule *rule = turn->rule;
     const uint64_t *cells = visit->worker->cells + hex_window_row(row);
     const hex_point first = site->position_ = hex_visit_point(visit, hex_cell_place((int)row * CHUNK_X));
-    const uint32_t allowed = turn->allowed.rows[row], first_counter = hex_draw_counter(turn->stream, first);
+    const uint32_t allowed = turn->allowed->rows[row], first_counter = hex_draw_counter(turn->stream, first);
     uint32_t restless = 0, exchanging = 0, asking = 0;
     uint8_t intents[CHUNK_X];
     volatile sig_atomic_t *place = &turn->guard->place;
     const int in_rule = rule->is_hosts ? HEX_IN_HOST : HEX_IN_RULE;
 
-    FOR_BITS (x, turn->cells.rows[row]) {
+    FOR_BITS (x, turn->cells->rows[row]) {
         site->here_ = cells + x;
         site->position_.x = first.x + (int32_t)x;
         site->flags_ = site->request_count_ = 0;
@@ -87,7 +97,7 @@ static bool execute_row(hex_turn *turn, const hex_visit *visit, uint32_t row) {
         }
         restless |= site->flags_ << x;
         if (site->request_count_ == 0) continue;
-        intents[x] = exchange_intent(site);
+        intents[x] = exchange_intent(cells + x, site->requests_, site->request_count_);
         if (intents[x])
             exchanging |= 1U << x;
         else if (hex_list_call(visit, (int)(row * CHUNK_X + x), rule->priority, site->requests_, site->request_count_,
@@ -98,6 +108,7 @@ static bool execute_row(hex_turn *turn, const hex_visit *visit, uint32_t row) {
     asking |= exchanging;
     turn->restless->rows[row] |= restless | asking;
     turn->untaken->rows[row] &= ~(asking & allowed);
+    turn->writes += (uint64_t)__builtin_popcount(asking & allowed);
     exchanging &= allowed;
     if (!exchanging) return true;
     if (!self->has_intents) hex_begin_intents(visit);
@@ -112,7 +123,7 @@ static bool execute_row(hex_turn *turn, const hex_visit *visit, uint32_t row) {
 static void execute_rows(void *context) {
     hex_turn *turn = context;
     for (uint32_t row = 0; row < CHUNK_ROWS; row++)
-        if (turn->cells.rows[row] && !execute_row(turn, turn->visit, row)) return;
+        if (turn->cells->rows[row] && !execute_row(turn, turn->visit, row)) return;
 }
 
 void hex_turn_execute(hex_turn *turn) { hex_turn_guard(turn, "execute", execute_rows, turn); }

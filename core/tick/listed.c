@@ -19,37 +19,47 @@ typedef struct draft {
     bool writes_own, wide, cancelled;
 } draft;
 
-static void add_write(draft *call, hex_offset at, hex_cell cell) {
-    const hex_world *world = call->visit->sim->world;
-    hex_point local = hex_point_plus(call->local, at);
-    call->cancelled |= !hex_grid_holds(&world->grid, hex_visit_point(call->visit, local)) ||
-                       cell.block == HEX_OUTSIDE || !hex_registry_has_block(world->registry, cell.block) ||
-                       (cell.impurity && !world->registry->impurities[cell.impurity].name.text[0]);
+/* The cell as it would be stored. */
+static uint64_t tidy(hex_cell cell) {
     cell.stress = (int8_t)HEX_CLAMP(cell.stress, 0, HEX_MAX_STRESS);
     cell.heat = (int8_t)HEX_CLAMP(cell.heat, 0, HEX_MAX_HEAT);
     if (!cell.impurity || !cell.ratio) cell.impurity = cell.ratio = 0;
     if (cell.direction > HEX_TO_DOWN) cell.direction = HEX_STILL;
+    return hex_cell_bits(cell);
+}
 
-    int chunk = hex_around_of(local);
-    call->writes[call->count++] = (hex_write){hex_cell_bits(cell), (uint16_t)hex_wrapped_index(local), (uint8_t)chunk};
+static inline void add_write(draft *call, hex_offset at, hex_cell cell) {
+    const hex_world *world = call->visit->sim->world;
+    hex_point local = hex_point_plus(call->local, at);
+    call->cancelled |= (at != HEX_HERE && !hex_grid_holds(&world->grid, hex_visit_point(call->visit, local))) ||
+                       cell.block == HEX_OUTSIDE || !hex_registry_has_block(world->registry, cell.block) ||
+                       (cell.impurity && !world->registry->impurities[cell.impurity].name.text[0]);
+
+    int chunk = at == HEX_HERE ? AROUND_SELF : hex_around_of(local);
+    call->writes[call->count++] = (hex_write){tidy(cell), (uint16_t)hex_wrapped_index(local), (uint8_t)chunk};
     call->chunks |= 1U << chunk;
     call->writes_own |= at == HEX_HERE;
     call->wide |= at != HEX_HERE && call->other != HEX_HERE && at != call->other;
     if (at != HEX_HERE) call->other = at;
 }
 
-static void add_swap(draft *call, const hex_request_ *request) {
-    const hex_offset with = request->target;
-    const uint64_t *here = call->visit->worker->cells + hex_window_index(call->local.x, call->local.y, call->local.z);
-    hex_cell mover = hex_cell_from_bits(request->kind == HEX_ASK_MOVE_ ? request->value : here[0]);
-    hex_cell displaced = hex_cell_from_bits(here[hex_window_step(with)]);
-    mover.direction = (uint8_t)direction_of_move(with);
-    displaced.direction = HEX_STILL;
+static void add_move(draft *call, hex_offset to, uint64_t mover_bits, uint64_t displaced_bits, bool steers) {
+    hex_cell mover = hex_cell_from_bits(mover_bits), displaced = hex_cell_from_bits(displaced_bits);
+    if (steers) {
+        mover.direction = (uint8_t)direction_of_move(to);
+        displaced.direction = HEX_STILL;
+    }
     add_write(call, HEX_HERE, displaced);
-    add_write(call, with, mover);
+    add_write(call, to, mover);
 }
 
-static void keep_call(const draft *call, int cell, int32_t priority) {
+static void add_exchange(draft *call, const hex_request_ *request) {
+    const uint64_t *here = call->visit->worker->cells + hex_window_index(call->local.x, call->local.y, call->local.z);
+    add_move(call, request->target, request->kind == HEX_ASK_MOVE_ ? request->value : here[0],
+             here[hex_window_step(request->target)], request->kind != HEX_ASK_TRADE_);
+}
+
+static inline void keep_call(const draft *call, int cell, int32_t priority) {
     hex_activity *self = call->visit->self;
     int direction = direction_of_move(call->other);
     bool wide = call->wide || !call->writes_own || hex_toward(direction) != call->other;
@@ -81,11 +91,26 @@ bool hex_list_call(const hex_visit *visit, int cell, int32_t priority, const hex
         if (request->kind == HEX_ASK_SET_)
             add_write(&call, request->target, hex_cell_from_bits(request->value));
         else if (request->kind != HEX_ASK_COUNT_)
-            add_swap(&call, request);
+            add_exchange(&call, request);
         else if ((uint32_t)request->target < (uint32_t)visit->sim->world->registry->counter_count)
             call.writes[call.count++] = (hex_write){request->value, (uint16_t)request->target, WRITE_COUNTS};
     }
     if (call.cancelled || !call.chunks) return false;
     if (keep) keep_call(&call, cell, priority);
     return true;
+}
+
+bool hex_list_own(const hex_visit *visit, int cell, int32_t priority, uint64_t value, int direction, bool keep) {
+    hex_activity *self = visit->self;
+    draft call = {.visit = visit, .local = hex_cell_place(cell)};
+    call.writes = HEX_RESERVE(self->writes, 2) + self->writes.count;
+    if (direction == HEX_STILL) {
+        add_write(&call, HEX_HERE, hex_cell_from_bits(value));
+    } else {
+        const hex_point to = hex_point_plus(call.local, hex_toward(direction));
+        const uint64_t displaced = hex_chunk_get(visit->chunks[hex_around_of(to)], hex_wrapped_index(to));
+        add_move(&call, hex_toward(direction), value, displaced, true);
+    }
+    if (keep && !call.cancelled) keep_call(&call, cell, priority);
+    return !call.cancelled;
 }

@@ -33,6 +33,7 @@ static uint64_t digest_of_blocks(const hex_registry *registry, const bool *level
 static void link_chains(hex_sim *sim, bool *levelled) {
     sim->chain_count = sim->world->registry->block_count;
     sim->chains = hex_new((size_t)sim->chain_count, sizeof *sim->chains);
+    sim->ruled_blocks = 0;
     sim->reach = 1;
     sim->prioritised = false;
     for (uint32_t index = 0; index < sim->rules.count; index++) {
@@ -41,6 +42,7 @@ static void link_chains(hex_sim *sim, bool *levelled) {
         sim->prioritised |= rule->priority != sim->rules.items[0].priority;
         for (uint32_t i = 0; i < rule->block_count; i++) {
             hex_chain *chain = &sim->chains[rule->blocks[i]];
+            sim->ruled_blocks += chain->rules.count == 0;
             *HEX_PUSH(chain->rules) = index;
             levelled[rule->blocks[i]] |= rule->levels;
             chain->reach = HEX_MAX(chain->reach, rule->reach);

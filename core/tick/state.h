@@ -10,6 +10,7 @@
 #include "base/draws.h"
 #include "base/pool.h"
 #include "fields/fields.h"
+#include "tick/tables.h"
 #include "tick/tick.h"
 
 /* An intent is a byte for each cell that says which cells its call claims: its own, and the neighbour in the
@@ -33,7 +34,8 @@ enum {
     WINDOW_ROW = WINDOW_WIDTH + 1,
     WINDOW_LAYER = WINDOW_ROW * (CHUNK_Z + 2 * RIM),
     WINDOW_LAYERS = CHUNK_Y + 2 * RIM,
-    WINDOW_CELLS = WINDOW_LAYER * WINDOW_LAYERS
+    WINDOW_CELLS = WINDOW_LAYER * WINDOW_LAYERS,
+    WINDOW_ROOM = WINDOW_CELLS + 64 /* for whole vectors */
 };
 
 static inline int hex_window_index(int x, int y, int z) {
@@ -139,10 +141,14 @@ typedef struct hex_clerk {
 
 /* One thread's scratch memory. */
 typedef struct hex_worker {
-    uint8_t windows[CHUNK_PLANES][WINDOW_CELLS + 64];
+    uint8_t windows[CHUNK_PLANES][WINDOW_ROOM];
+    uint8_t derived[HEX_ALL_PLANES - HEX_PLANE_PHASE_][WINDOW_ROOM]; /* few are ever touched */
     uint64_t cells[WINDOW_CELLS];
     uint8_t actions[CHUNK_CELLS], edits[CHUNK_PLANES][CHUNK_CELLS];
+    uint16_t edited[CHUNK_ROWS];
     hex_run_ runs[CHUNK_ROWS];
+    hex_tables tables;
+    uint64_t tabled_blocks; /* the digest of the blocks that `tables` describes */
     hex_request_ requests[HEX_MAX_REQUESTS];
     hex_uniforms uniforms;
     int64_t counts[HEX_MAX_COUNTERS];
@@ -178,7 +184,7 @@ typedef struct hex_rule_log {
 
 /* What is about to be used. A plane may be null. */
 typedef struct hex_ahead {
-    const uint8_t *planes[3];
+    const uint8_t *planes[2];
     const hex_mask *masks[2];
 } hex_ahead;
 
@@ -236,6 +242,7 @@ struct hex_sim {
     hex_rules rules;
     hex_chain *chains; /* by block */
     int32_t chain_count;
+    int32_t ruled_blocks; /* how many of the chains have a rule */
     uint64_t blocks_digest;
     int32_t reach;    /* the widest of any rule */
     bool prioritised; /* the rules' priorities differ */
@@ -337,6 +344,8 @@ void hex_drop_gauges(hex_sim *sim);
 /* False if the requests write nothing, or are cancelled. With `keep`, the call is added to the chunk's list. */
 bool hex_list_call(const hex_visit *visit, int cell, int32_t priority, const hex_request_ *requests, uint32_t count,
                    bool keep);
+/* The same for a call that sets its own cell to `value`, or, with a direction, moves to that neighbour as `value`. */
+bool hex_list_own(const hex_visit *visit, int cell, int32_t priority, uint64_t value, int direction, bool keep);
 
 /* ranking.c */
 /* Runs after the chunk's intents are resolved. */

@@ -11,10 +11,13 @@ typedef struct hex_turn {
     const hex_bound_rule *rule;
     hex_guard *guard;
     hex_stream stream;
-    hex_mask cells;     /* to call it on */
-    hex_mask allowed;   /* where its filters let it write; elsewhere it is asked only whether the cell may sleep */
-    hex_mask *untaken;  /* loses the cells that ask to write */
-    hex_mask *restless; /* gains the cells that must stay awake */
+    int32_t block;           /* of its cells */
+    bool filtered;           /* or all is allowed */
+    uint64_t writes;         /* how many of them it has taken */
+    const hex_mask *cells;   /* to call it on; may be `untaken` itself, so read each row before that changes */
+    const hex_mask *allowed; /* where its filters let it write; elsewhere it is asked only whether the cell may sleep */
+    hex_mask *untaken;       /* loses the cells that ask to write */
+    hex_mask *restless;      /* gains the cells that must stay awake */
 } hex_turn;
 
 /* execute.c */

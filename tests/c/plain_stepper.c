@@ -64,10 +64,10 @@ static bool expand(const plain_world *plain, const hex_site *site, uint64_t rank
         hex_cell cell = hex_cell_from_bits(request->value);
         if (request->kind != HEX_ASK_SET_) {
             hex_cell displaced = plain_get(plain, at, request->target);
-            displaced.direction = HEX_STILL;
+            if (request->kind != HEX_ASK_TRADE_) displaced.direction = HEX_STILL;
             sound &= ask(plain, all, rank, at, displaced);
-            if (request->kind == HEX_ASK_SWAP_) cell = plain_get(plain, at, HEX_HERE);
-            cell.direction = heading(request->target);
+            if (request->kind != HEX_ASK_MOVE_) cell = plain_get(plain, at, HEX_HERE);
+            if (request->kind != HEX_ASK_TRADE_) cell.direction = heading(request->target);
         }
         sound &= ask(plain, all, rank, hex_point_plus(at, request->target), cell);
         writes = true;
@@ -82,6 +82,9 @@ static bool applies(const plain_world *plain, const hex_bound_rule *rule, hex_po
         near = plain_get(plain, at, hex_toward(direction)).block == rule->near;
     return governs && near;
 }
+
+/* No liquid is levelled here. */
+static int stored_stress(hex_site *site, hex_offset at) { return hex_get(site, at).stress; }
 
 /* Step 2 for one cell. Returns whether it could sleep. */
 static bool run_rules(const plain_world *plain, const hex_rules *rules, const hex_ranks *ranks, hex_point at,
@@ -105,6 +108,9 @@ static bool run_rules(const plain_world *plain, const hex_rules *rules, const he
                          .params_ = rule->params,
                          .param_count_ = rule->param_count,
                          .properties_ = (const char *)&plain->registry->blocks[0].properties,
+                         .tags_ = (const char *)plain->registry->blocks[0].tags,
+                         .tag_count_ = HEX_MAX_TAGS,
+                         .stress_ = stored_stress,
                          .block_count_ = (uint32_t)plain->registry->block_count,
                          .block_stride_ = sizeof(hex_block_record),
                          .size_ = plain->grid.size,

@@ -7,7 +7,7 @@ enum { TICKS = 10, SETTINGS = 3 * 2 * 2 * 2 };
 
 typedef struct trial {
     uint64_t seed;
-    const hex_descriptor *chaos, *flow;
+    const hex_descriptor *chaos, *narrow_chaos, *flow;
     int resting, sleeping; /* ticks seen at rest, and moving with some chunks asleep */
     uint64_t commits;
 } trial;
@@ -38,6 +38,8 @@ static void pick_properties(uint64_t *sequence, hex_world *world) {
         block->conductivity = inert ? 0 : pick_rate(sequence);
         block->cooling = inert || pick(sequence, 2) ? 0 : pick_rate(sequence);
         block->holds_heat = !inert && pick(sequence, 10) == 0;
+        block->density = pick(sequence, 3) * 1000;
+        registry->blocks[blocks[i]].tags[0] = (pick(sequence, 6) - 1) * 256;
     }
     registry->impurities[1].spread = inert ? 0 : pick_rate(sequence);
     if (!inert)
@@ -79,13 +81,14 @@ static hex_world *random_world(uint64_t seed) {
     return world;
 }
 
-static hex_rules random_rules(const trial *run) {
+static hex_rules random_rules(const trial *run, hex_simd simd) {
     uint64_t sequence = ~run->seed;
     hex_rules rules = {0};
     bool prioritised = pick(&sequence, 2), far = pick(&sequence, 4) == 0, calm = pick(&sequence, 4) == 0;
     for (int count = 1 + pick(&sequence, 4); count > 0; count--) {
-        int kind = calm ? 0 : pick(&sequence, 5);
-        const hex_rule *code = kind == 4 ? &run->flow->rules[0] : &run->chaos->rules[kind / 2];
+        int kind = calm ? 0 : pick(&sequence, 7);
+        const hex_descriptor *chaos = simd == HEX_SIMD_AVX2 ? run->chaos : run->narrow_chaos;
+        const hex_rule *code = kind == 6 ? &run->flow->rules[0] : &chaos->rules[kind / 2];
         int block = run->seed % 8 == 7 && count == 1 ? HEX_AIR : pick_block(&sequence, true);
         hex_bound_rule *rule = add_rule(&rules, block, code->execute);
         rule->kernel = code->kernel;
@@ -138,7 +141,7 @@ static void compare_setting(trial *run, const plain_world *plain, const bool *re
     hex_world *world = random_world(run->seed);
     hex_engine engine = engine_of(setting);
     hex_sim *sim = hex_sim_create(world, &engine);
-    hex_rules rules = random_rules(run);
+    hex_rules rules = random_rules(run, engine.simd);
     hex_sim_set_rules(sim, &rules);
     for (int tick = 0; tick < TICKS; tick++) {
         hex_fault fault;
@@ -161,7 +164,7 @@ static void compare_setting(trial *run, const plain_world *plain, const bool *re
 /* Every `stride`th setting, from one that goes round with the seed. */
 static void compare(trial *run, int stride) {
     hex_world *start = random_world(run->seed);
-    hex_rules rules = random_rules(run);
+    hex_rules rules = random_rules(run, HEX_SIMD_AVX2);
     plain_world plain;
     bool rests[TICKS];
     plain_world_init(&plain, start);
@@ -187,11 +190,13 @@ TEST(the_fast_tick_equals_the_plain_one) {
     const int seeds = 120, stride = 1;
 #endif
     hex_module *chaos = load_module("chaos.so"), *flow = load_module("../plugins/flow.so");
-    trial run = {.chaos = &chaos->descriptor, .flow = &flow->descriptor};
+    hex_module *narrow = load_module("narrow_chaos.so");
+    trial run = {.chaos = &chaos->descriptor, .narrow_chaos = &narrow->descriptor, .flow = &flow->descriptor};
     for (run.seed = 0; run.seed < (uint64_t)seeds; run.seed++) compare(&run, stride);
     /* The trials must have covered rest, sleep and plenty of conflict. */
     assert_true(run.resting > 0 && run.sleeping > 0 && run.commits > 1000 * (uint64_t)seeds);
     hex_module_release(chaos);
+    hex_module_release(narrow);
     hex_module_release(flow);
 }
 

@@ -95,9 +95,46 @@ HEX_KERNEL(shuffle_rows, row) {
     hex_row_put(row, HEX_PLANE_HEAT, mood == 4, hex_row_get(row, HEX_PLANE_HEAT, HEX_HERE) + 9);
 }
 
+/* Goes by what blocks are like, moves with changed fields, and makes a number of draws that differs from cell to cell.
+ */
+static void wander(hex_site *site) {
+    hex_cell here = hex_get(site, HEX_HERE);
+    const hex_offset far = probe(site);
+    const hex_properties *seen = hex_properties_at(site, far);
+    if (hex_tag_of(site, hex_get(site, far).block, 0) < 0) return;
+    if ((here.state & 7) == 7) {
+        scatter(site);
+    } else if (seen->density > hex_properties_at(site, HEX_HERE)->density) {
+        hex_ooze(site, hex_param(site, CHAOS_REACH));
+    } else if (seen->phase != HEX_GAS || hex_chance(site, 0.5)) {
+        if (here.state & 1) here.state = (uint8_t)(hex_random(site, 5) + hex_stress(site, far));
+        if (here.heat & 1) here.heat += 40;
+        const hex_offset to = hex_pick_way(site, ~hex_ways_to_block(site, HEX_HERE, here.block) & HEX_ANY_WAY);
+        if (to != HEX_HERE) hex_move(site, to, here);
+    }
+}
+
+HEX_KERNEL(wander_rows, row) {
+    const hex_offset far = probe(row->site);
+    const hex_lanes state = hex_row_get(row, HEX_PLANE_STATE, HEX_HERE),
+                    heat = hex_row_get(row, HEX_PLANE_HEAT, HEX_HERE);
+    const hex_lanes acts = hex_row_tag(row, far, 0) >= 0, oozes = acts & hex_row_denser(row, far);
+    hex_row_leave(row, acts & ((state & 7) == 7));
+    hex_row_ooze(row, oozes, hex_param(row->site, CHAOS_REACH));
+    const hex_lanes doubts = acts & ~oozes & (hex_row_phase(row, far) == HEX_GAS);
+    const hex_lanes goes = (acts & ~oozes & ~doubts) | hex_row_chance(row, 0, doubts, 0.5),
+                    odd = goes & ((state & 1) != 0);
+    const hex_lanes drawn = hex_row_random(row, HEX_NEXT_DRAW, odd & 5) + hex_row_stress(row, far, odd);
+    const hex_lanes to = hex_row_pick_way(row, HEX_NEXT_DRAW, goes & ~hex_row_ways_to_block(row, HEX_HERE, row->block));
+    hex_row_put(row, HEX_PLANE_STATE, odd & (to != 0), drawn);
+    hex_row_put(row, HEX_PLANE_HEAT, (to != 0) & ((heat & 1) != 0), heat + 40);
+    hex_row_move(row, to);
+}
+
 static const hex_rule rules[] = {
     {.name = "scatter", .block = "air", .execute = scatter},
     {.name = "shuffle", .block = "air", .execute = shuffle, .kernel = &shuffle_rows},
+    {.name = "wander", .block = "air", .execute = wander, .kernel = &wander_rows},
 };
 
 HEX_PLUGIN(.rules = HEX_LIST(rules));

@@ -4,7 +4,7 @@
  *   site.h    what a call of `execute` can do
  *   around.h  helpers for rules that look at the cells around them
  *   ways.h    helpers for rules that move things
- *   rows.h    row kernels, an optional way to make a rule fast
+ *   rows.h    row kernels, an optional way to make a rule fast; with lanes.h, batch.h and row_ways.h
  *
  * A plugin links against nothing, and exports one constant, made by HEX_PLUGIN. In every struct here a member left
  * at zero means its default. Structs only ever grow at the end, so a built plugin loads in every later release.
@@ -14,6 +14,7 @@
 
 #include "around.h"
 #include "cell.h"
+#include "row_ways.h"
 #include "rows.h"
 #include "site.h"
 #include "ways.h"

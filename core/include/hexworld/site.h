@@ -31,7 +31,7 @@ typedef struct hex_properties {
     int32_t cold_at, cold_into;
 } hex_properties;
 
-enum { HEX_ASK_SET_, HEX_ASK_SWAP_, HEX_ASK_MOVE_, HEX_ASK_COUNT_ };
+enum { HEX_ASK_SET_, HEX_ASK_SWAP_, HEX_ASK_MOVE_, HEX_ASK_COUNT_, HEX_ASK_TRADE_ };
 enum { HEX_RESTLESS_ = 1, HEX_PAST_REACH_ = 2, HEX_TOO_MANY_ = 4, HEX_NO_SUCH_PARAM_ = 8 };
 
 typedef struct hex_request_ {

@@ -90,9 +90,7 @@ HEX_INLINE int hex_pick_weighted(hex_site *site, const int *weights, int count) 
 
 /* Asks to change places with another cell, and unlike hex_swap leaves the directions of both alone. */
 HEX_INLINE void hex_trade_places(hex_site *site, hex_offset with) {
-    hex_cell here = hex_get(site, HEX_HERE), other = hex_get(site, with);
-    hex_set(site, HEX_HERE, other);
-    hex_set(site, with, here);
+    if (hex_reaches_(site, with)) hex_ask_(site, HEX_ASK_TRADE_, with, 0);
 }
 
 /* Asks to clear the direction of the call's own cell, if it has one. */

@@ -8,16 +8,37 @@
 typedef struct decider {
     hex_reader reader;
     uint32_t known_reaches;
-    hex_mask stale[HEX_MAX_REACH + 1]; /* by reach */
+    bool all_stale;
+    hex_mask stale[HEX_MAX_REACH]; /* by reach, from 1 */
     hex_mask restless;
 } decider;
 
+#define ALL_4 UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX
+#define ALL_16 ALL_4, ALL_4, ALL_4, ALL_4
+#define ALL_64 ALL_16, ALL_16, ALL_16, ALL_16
+static const hex_mask everything = {{ALL_64, ALL_64, ALL_64, ALL_64}};
+
+/* To call a cell that could have slept changes nothing. Where every row has changes, and they are many, so few cells
+ * are far from all of them that it does not pay to find those. */
+static bool is_all_stale(const hex_activity *self) {
+    if (self->all_stale || !self->has_changed) return self->all_stale;
+    uint32_t gaps = 0;
+    for (int row = 0; row < CHUNK_ROWS; row++) gaps |= self->changed.rows[row] == 0;
+    return !gaps && count_cells(&self->changed) >= CHUNK_CELLS / 8;
+}
+
+static void decider_init(decider *job, const hex_visit *visit) {
+    ISA(hex_reader_init)(&job->reader, visit);
+    job->all_stale = is_all_stale(visit->self);
+    job->known_reaches = 0;
+}
+
 static const hex_mask *stale_cells(decider *job, int reach) {
     const hex_visit *visit = job->reader.visit;
-    hex_mask *stale = &job->stale[reach];
+    hex_mask *stale = &job->stale[reach - 1];
+    if (job->all_stale) return &everything;
     if (job->known_reaches >> reach & 1) return stale;
     job->known_reaches |= 1U << reach;
-    if (visit->self->all_stale) return memset(stale, 0xff, sizeof *stale);
     const hex_mask *changes[AROUND];
     for (int which = 0; which < AROUND; which++) {
         const hex_activity *near = visit->around[which];
@@ -34,22 +55,30 @@ static bool is_empty(const hex_mask *mask) {
     return !any;
 }
 
-static void keep_equal(hex_mask *cells, const uint8_t *plane, int value) {
-    if (!plane) return;
+/* Those of `cells`, which are all in `layers`, that have this byte in a plane. */
+static void find_equal(hex_mask *found, const hex_mask *cells, uint32_t layers, const uint8_t *plane, int value) {
     hex_mask equal;
-#pragma GCC unroll 4
-    for (int row = 0; row < CHUNK_ROWS; row++, plane += CHUNK_X) {
-        equal.rows[row] = 0;
-        FOR_LANES (x) equal.rows[row] |= to_bits(load(plane + x) == hex_lanes_of(value)) << x;
+    for (size_t y = 0; y < CHUNK_Y; y++, plane += CHUNK_LAYER) {
+        uint32_t *rows = &equal.rows[y * CHUNK_Z];
+        if (!(layers >> (y + RIM) & 1)) {
+            memset(rows, 0, CHUNK_Z * sizeof *rows);
+            continue;
+        }
+#pragma GCC unroll 16
+        for (size_t z = 0; z < CHUNK_Z; z++) {
+            uint32_t bits = 0;
+            FOR_LANES (x) bits |= to_bits(load(plane + z * CHUNK_X + x) == hex_lanes_of(value)) << x;
+            rows[z] = bits;
+        }
     }
-    for (int row = 0; row < CHUNK_ROWS; row++) cells->rows[row] &= equal.rows[row];
+    for (int row = 0; row < CHUNK_ROWS; row++) found->rows[row] = cells->rows[row] & equal.rows[row];
 }
 
 static void keep_near(hex_reader *reader, hex_mask *cells, int block) {
     uint16_t rows[CHUNK_Y];
     uint32_t layers = widen_bits(ISA(hex_rows_of)(cells, rows), 1);
-    const uint8_t *low = ISA(hex_read_plane)(reader, HEX_PLANE_BLOCK, layers);
-    const uint8_t *high = ISA(hex_read_plane)(reader, HEX_PLANE_BLOCK_HIGH, layers);
+    const uint8_t *low = ISA(hex_read_plane)(reader, HEX_PLANE_BLOCK, layers, false);
+    const uint8_t *high = ISA(hex_read_plane)(reader, HEX_PLANE_BLOCK_HIGH, layers, false);
     for (uint32_t row = 0; row < CHUNK_ROWS; row++) {
         if (!cells->rows[row]) continue;
         uint32_t near = 0;
@@ -76,79 +105,105 @@ static uint32_t lucky_cells(hex_turn *turn, const hex_visit *visit, int row) {
     return lucky;
 }
 
+/* The masks of a turn whose rule has filters. */
+typedef struct filtered {
+    hex_mask cells, allowed;
+} filtered;
+
 /* A stale cell is called even when it is not its turn, to learn whether it may sleep. */
-static void apply_filters(hex_turn *turn, hex_reader *reader, const hex_mask *stale) {
+static void apply_filters(hex_turn *turn, hex_reader *reader, const hex_mask *stale, filtered *room) {
     const hex_bound_rule *rule = turn->rule;
-    if (rule->near >= 0) keep_near(reader, &turn->cells, rule->near);
     const hex_world *world = reader->visit->sim->world;
     const uint32_t due = hex_focus_due_cells(&world->focus, reader->visit->self->origin, world->tick, rule->every);
-    for (int row = 0; row < CHUNK_ROWS; row++) turn->allowed.rows[row] = due;
-    if (due == UINT32_MAX && rule->chance >= HEX_ONE) return;
+    const bool always = due == UINT32_MAX && rule->chance >= HEX_ONE;
+    if (always && rule->near < 0) return;
+    room->cells = *turn->cells;
+    turn->cells = &room->cells;
+    if (rule->near >= 0) keep_near(reader, &room->cells, rule->near);
+    if (always) return;
+    turn->allowed = &room->allowed;
+    turn->filtered = true;
     for (int row = 0; row < CHUNK_ROWS; row++) {
-        if (due & turn->cells.rows[row]) turn->allowed.rows[row] &= lucky_cells(turn, reader->visit, row);
-        turn->cells.rows[row] &= turn->allowed.rows[row] | stale->rows[row];
+        room->allowed.rows[row] = due & room->cells.rows[row] ? due & lucky_cells(turn, reader->visit, row) : 0;
+        room->cells.rows[row] &= room->allowed.rows[row] | stale->rows[row];
     }
 }
 
-/* How many cells are in the first mask and not in the second. */
-static uint64_t count_without(const hex_mask *cells, const hex_mask *left_out) {
-    uint64_t count = 0, pair = 0, other = 0;
-#pragma GCC unroll 8
-    for (int row = 0; row < CHUNK_ROWS; row += 2) {
-        memcpy(&pair, &cells->rows[row], sizeof pair);
-        if (left_out) memcpy(&other, &left_out->rows[row], sizeof other);
-        count += (uint64_t)__builtin_popcountll(pair & ~other);
-    }
-    return count;
-}
-
-static void take_turn(hex_turn *turn, hex_reader *reader, hex_cost *cost) {
-    const uint64_t calls = count_without(&turn->cells, NULL);
-    if (!calls) return;
+static void take_turn(hex_turn *turn, hex_reader *reader, uint64_t calls, hex_cost *cost) {
     const double start = hex_seconds();
-    if (!ISA(hex_turn_kernel)(turn, reader)) {
-        ISA(hex_read_cells)(reader, &turn->cells, turn->rule->reach);
+    hex_mask left;
+    turn->cells = ISA(hex_turn_kernel)(turn, reader, &left);
+    if (turn->cells) {
+        ISA(hex_read_cells)(reader, turn->cells, turn->rule->reach);
         hex_turn_execute(turn);
     }
     if (reader->visit->sim->probing) return;
     cost->calls += calls;
-    cost->writes += count_without(&turn->cells, turn->untaken);
+    cost->writes += turn->writes;
     cost->seconds += hex_seconds() - start;
 }
 
-static void run_chain(decider *job, const hex_chain *chain, hex_mask *cells) {
+static void run_chain(decider *job, int32_t block, hex_mask *cells) {
     const hex_visit *visit = job->reader.visit;
+    const hex_chain *chain = hex_chain_of(visit->sim, block);
     const hex_mask *stale = stale_cells(job, chain->reach), *was_restless = &visit->self->restless;
-    for (int row = 0; row < CHUNK_ROWS; row++) {
+    for (int row = 0; !job->all_stale && row < CHUNK_ROWS; row++) {
         cells->rows[row] &= stale->rows[row] | was_restless->rows[row];
         job->restless.rows[row] |= cells->rows[row] & ~stale->rows[row];
     }
-    for (size_t i = 0; i < chain->rules.count && !visit->self->faulty && !is_empty(cells); i++) {
+    uint64_t untaken = count_cells(cells);
+    for (size_t i = 0; i < chain->rules.count && !visit->self->faulty && untaken; i++) {
         hex_turn turn;
+        filtered room;
         hex_turn_init(&turn, visit, &visit->sim->rules.items[chain->rules.items[i]]);
-        turn.cells = *cells;
-        turn.untaken = cells;
+        turn.block = block;
+        turn.cells = turn.untaken = cells;
+        turn.allowed = &everything;
         turn.restless = &job->restless;
-        apply_filters(&turn, &job->reader, stale);
-        take_turn(&turn, &job->reader, &visit->worker->costs[chain->rules.items[i]]);
+        apply_filters(&turn, &job->reader, stale, &room);
+        const uint64_t calls = turn.cells == cells ? untaken : count_cells(turn.cells);
+        if (calls) take_turn(&turn, &job->reader, calls, &visit->worker->costs[chain->rules.items[i]]);
+        untaken -= turn.writes;
     }
+}
+
+/* The block of the first of a row's cells that has rules, or else of any of them. */
+static int32_t pick_block(const hex_visit *visit, int row, uint32_t cells) {
+    int32_t block = 0;
+    FOR_BITS (x, cells) {
+        block = hex_chunk_block(visit->chunks[AROUND_SELF], row * CHUNK_X + (int)x);
+        if (hex_chain_of(visit->sim, block)) break;
+    }
+    return block;
 }
 
 /* Takes the awake cells a block at a time. */
 static void run_chains(decider *job) {
     const hex_visit *visit = job->reader.visit;
     const hex_chunk *chunk = visit->chunks[AROUND_SELF];
-    hex_mask left = *stale_cells(job, visit->sim->reach);
-    for (int row = 0; row < CHUNK_ROWS; row++) left.rows[row] |= visit->self->restless.rows[row];
-    for (int first = 0; !is_empty(&left);) {
-        while (!left.rows[first]) first++;
-        int block = hex_chunk_block(chunk, first * CHUNK_X + __builtin_ctz(left.rows[first]));
-        hex_mask cells = left;
-        keep_equal(&cells, chunk->planes[HEX_PLANE_BLOCK], block);
-        keep_equal(&cells, chunk->planes[HEX_PLANE_BLOCK_HIGH], block >> 8);
+    hex_mask left, cells;
+    if (hex_chunk_has_one_block(chunk)) {
+        cells = everything;
+        if (hex_chain_of(visit->sim, hex_chunk_block(chunk, 0))) run_chain(job, hex_chunk_block(chunk, 0), &cells);
+        return;
+    }
+    const hex_mask *stale = stale_cells(job, visit->sim->reach);
+    for (int row = 0; row < CHUNK_ROWS; row++) left.rows[row] = stale->rows[row] | visit->self->restless.rows[row];
+    uint16_t rows[CHUNK_Y];
+    int32_t unseen = visit->sim->ruled_blocks;
+    for (uint32_t layers = 0; unseen && (layers = ISA(hex_rows_of)(&left, rows));) {
+        const int y = __builtin_ctz(layers) - RIM, first = y * CHUNK_Z + __builtin_ctz(rows[y]);
+        const int32_t block = pick_block(visit, first, left.rows[first]);
+        const hex_mask *from = &left;
+        for (int plane = HEX_PLANE_BLOCK; plane <= HEX_PLANE_BLOCK_HIGH; plane++) {
+            if (!chunk->planes[plane]) continue;
+            find_equal(&cells, from, layers, chunk->planes[plane], block >> 8 * plane);
+            from = &cells;
+        }
         for (int row = 0; row < CHUNK_ROWS; row++) left.rows[row] &= ~cells.rows[row];
-        const hex_chain *chain = hex_chain_of(visit->sim, block);
-        if (chain) run_chain(job, chain, &cells);
+        if (!hex_chain_of(visit->sim, block)) continue;
+        run_chain(job, block, &cells);
+        unseen--;
     }
 }
 
@@ -166,8 +221,7 @@ void ISA(hex_defer)(const hex_visit *visit) {
         near_change |= visit->around[which] && visit->around[which]->has_changed;
     if (!near_change) return;
     decider job;
-    job.reader.visit = visit;
-    job.known_reaches = 0;
+    decider_init(&job, visit);
     hex_add_overdue(visit->self, stale_cells(&job, visit->sim->reach));
 }
 
@@ -176,9 +230,10 @@ void ISA(hex_decide)(const hex_visit *visit) {
     drop_requests(self);
 
     decider job;
-    job.reader = (hex_reader){.visit = visit, .varied = ISA(hex_varied_planes)(visit)};
-    job.known_reaches = 0;
+    decider_init(&job, visit);
     job.restless = (hex_mask){0};
+    for (int row = 0; row < CHUNK_ROWS; row += CHUNK_Z)
+        for (int i = 0; i < 2; i++) __builtin_prefetch(&visit->ahead.masks[i]->rows[row], 0, 2);
     run_chains(&job);
     if (self->faulty) return;
 

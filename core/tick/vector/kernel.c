@@ -1,212 +1,174 @@
-/* Calls a rule's row kernel, and turns what it yields into intents. */
+/* Calls a rule's row kernel on the rows that hold its cells, and copies in what it asks to read. */
 #include "tick/vector/passes.h"
 
 _Static_assert((int)HEX_RUN_ == (int)CHUNK_X, "a run is one of a chunk's rows");
 
 typedef struct kernel_job {
     hex_batch_ batch; /* first, so that the callbacks can find the rest */
+    hex_turn *turn;
     hex_reader *reader;
-    uint32_t layers;
-    hex_guard *guard;
+    uint32_t layers; /* those with a run */
+    bool is_first_version;
     void (*variant)(hex_batch_ *batch);
 } kernel_job;
 
-static size_t row_of(const hex_run_ *run) { return (size_t)run->tag; }
+/* A plane that a later release may add reads as the last. */
+static int stored_plane(int plane) { return HEX_MIN(plane, CHUNK_PLANES - 1); }
 
+static void read_for_kernel(kernel_job *job, int plane, uint32_t layers, bool far) {
+    hex_guard *guard = job->turn->guard;
+    if ((unsigned)plane >= (job->is_first_version ? HEX_PLANE_LIMIT_ : HEX_ALL_PLANES))
+        abort(); /* the kernel's fault, and caught as such */
+    const int caller = guard->place;
+    guard->place = caller == HEX_IN_RULE ? HEX_IN_SERVICE : caller;
+    if (plane < HEX_PLANE_LIMIT_)
+        job->batch.planes[plane] = ISA(hex_read_plane)(job->reader, stored_plane(plane), layers, far);
+    else
+        ISA(hex_derive_plane)(job->reader, plane, job->turn->block, layers, far);
+    guard->place = caller;
+}
+
+/* A kernel that looks at what is next to one row does so for most. Anything else it may need in few layers. */
+static void fetch_layer(hex_batch_ *batch, int plane, int y, bool far) {
+    kernel_job *job = (kernel_job *)batch;
+    const bool common = !far && (plane == HEX_PLANE_BLOCK || plane == HEX_PLANE_GIVES_WAY_);
+    read_for_kernel(job, plane, 1U << (y + RIM) | (common ? job->layers : 0), far);
+}
+
+/* The next two serve kernels of version 1. */
 static void load_plane(hex_batch_ *batch, int plane) {
-    const kernel_job *job = (const kernel_job *)batch;
-    if ((unsigned)plane >= HEX_PLANE_LIMIT_) abort(); /* the kernel's fault, and caught as such */
-    const int caller = job->guard->place;
-    job->guard->place = caller == HEX_IN_RULE ? HEX_IN_SERVICE : caller;
-    batch->planes[plane] = ISA(hex_read_plane)(job->reader, HEX_MIN(plane, CHUNK_PLANES - 1), job->layers);
-    job->guard->place = caller;
+    kernel_job *job = (kernel_job *)batch;
+    const int reach = job->turn->rule->reach;
+    read_for_kernel(job, plane, widen_bits(job->layers, reach), reach > 1);
 }
 
 static void edit_plane(hex_batch_ *batch, int plane) {
     const kernel_job *job = (const kernel_job *)batch;
     load_plane(batch, plane);
-    job->guard->place = HEX_IN_SERVICE;
-    uint8_t *edits = batch->edits[plane] = job->reader->visit->worker->edits[HEX_MIN(plane, CHUNK_PLANES - 1)];
-    for (int32_t run = 0; run < batch->run_count; run++, edits += CHUNK_X)
+    job->turn->guard->place = HEX_IN_SERVICE;
+    uint8_t *edits = batch->edits[plane] = job->reader->visit->worker->edits[stored_plane(plane)];
+    for (int32_t run = 0; run < batch->run_count; run++, edits += CHUNK_X) {
         memcpy(edits, batch->planes[plane] + batch->runs[run].start, CHUNK_X);
-    job->guard->place = HEX_IN_RULE;
+        batch->edited[run] |= (uint16_t)(1U << plane);
+    }
+    job->turn->guard->place = HEX_IN_RULE;
 }
 
-static void list_runs(kernel_job *job, const hex_turn *turn) {
+static void list_runs(kernel_job *job) {
     const hex_visit *visit = job->reader->visit;
-    const uint32_t first = hex_draw_counter(turn->stream, visit->self->origin);
     const hex_run_ *all = visit->sim->runs;
+    uint16_t rows[CHUNK_Y], everywhere = UINT16_MAX;
+    job->layers = ISA(hex_rows_of)(job->turn->cells, rows);
+    for (int y = 0; y < CHUNK_Y; y++) everywhere &= rows[y];
+    job->batch.runs = all;
+    job->batch.run_count = CHUNK_ROWS;
+    if (everywhere == UINT16_MAX && !job->is_first_version) return;
+
     hex_run_ *run = visit->worker->runs;
-    uint16_t rows[CHUNK_Y];
-    job->layers = widen_bits(ISA(hex_rows_of)(&turn->cells, rows), turn->rule->reach);
-    for (int y = 0; y < CHUNK_Y; y++, all += CHUNK_Z)
-        FOR_BITS (z, rows[y]) {
-            *run = all[z];
-            run++->draw_counter = first + all[z].draw_counter;
-        }
+    job->batch.runs = run;
+    for (int y = 0; y < CHUNK_Y; y++, all += CHUNK_Z) {
+        if (rows[y] == UINT16_MAX)
+            run = (hex_run_ *)memcpy(run, all, CHUNK_Z * sizeof *run) + CHUNK_Z;
+        else
+            FOR_BITS (z, rows[y]) *run++ = all[z];
+    }
     job->batch.run_count = (int32_t)(run - visit->worker->runs);
 }
 
-/* Lists the new values of a run's cells. Returns those whose calls are not cancelled. */
-static uint32_t list_puts(const kernel_job *job, const hex_turn *turn, int32_t run, uint32_t lanes) {
+static void prepare_first_version(kernel_job *job) {
+    hex_batch_ *batch = &job->batch;
+    for (int32_t run = 0; run < batch->run_count; run++)
+        job->reader->visit->worker->runs[run].draw_counter += batch->draw_counter;
+    memset(batch->planes, 0, sizeof batch->planes);
+    memset(batch->edits, 0, sizeof batch->edits);
+    memset(batch->edited, 0, CHUNK_ROWS * sizeof *batch->edited);
+    load_plane(batch, HEX_PLANE_BLOCK);
+}
+
+static void prepare_second_version(kernel_job *job) {
     const hex_visit *visit = job->reader->visit;
-    int row = (int)row_of(&job->batch.runs[run]);
-    uint32_t asking = 0;
-    FOR_BITS (x, lanes) {
-        int cell = row * CHUNK_X + (int)x;
-        hex_request_ request = {.target = HEX_HERE, .kind = HEX_ASK_SET_};
-        for (int plane = 0; plane < CHUNK_PLANES; plane++) {
-            const uint8_t *edits = job->batch.edits[plane];
-            uint8_t byte = edits ? edits[run * CHUNK_X + x] : hex_chunk_byte(visit->chunks[AROUND_SELF], plane, cell);
-            request.value |= (uint64_t)byte << 8 * plane;
-        }
-        bool allowed = turn->allowed.rows[row] >> x & 1;
-        asking |= (uint32_t)hex_list_call(visit, cell, turn->rule->priority, &request, 1, allowed) << x;
+    hex_batch_ *batch = &job->batch;
+#pragma GCC unroll 16
+    for (int plane = 0; plane < HEX_PLANE_LIMIT_; plane++) {
+        batch->planes[plane] = visit->worker->windows[stored_plane(plane)];
+        batch->edits[plane] = visit->worker->edits[stored_plane(plane)];
     }
-    return asking;
+    batch->derived = (const uint8_t *)visit->worker->derived;
+    batch->derived_stride = WINDOW_ROOM;
+    batch->ready = job->reader->ready;
+    /* These were derived for another block, if at all. */
+    for (int plane = HEX_PLANE_GIVES_WAY_; plane <= HEX_PLANE_DENSER_; plane++)
+        batch->ready[plane][false] = batch->ready[plane][true] = 0;
 }
 
-/* Turns the exchanges with the outside into nothing, but leaves their cells as restless as they were. */
-static void cancel_at_edges(const kernel_job *job) {
-    const hex_visit *visit = job->reader->visit;
-    const hex_point size = visit->sim->world->grid.size, origin = visit->self->origin;
-    const bool at_x_edge = origin.x == 0 || origin.x + CHUNK_X >= size.x;
-    if (!at_x_edge && origin.y > 0 && origin.y + CHUNK_Y < size.y && origin.z > 0 && origin.z + CHUNK_Z < size.z)
-        return;
-    const uint8_t *blocks = job->batch.planes[HEX_PLANE_BLOCK];
-    uint8_t *actions = job->batch.actions;
-    for (const hex_run_ *run = job->batch.runs, *end = run + job->batch.run_count; run < end;
-         run++, actions += CHUNK_X) {
-        hex_point at = {origin.x, origin.y + run->y, origin.z + run->z};
-        if (!at_x_edge && at.y > 0 && at.y < size.y - 1 && at.z > 0 && at.z < size.z - 1) continue;
-        FOR_LANES (x) {
-            hex_lanes action = load(actions + x), outside = hex_lanes_of(HEX_OUTSIDE);
-            vicinity near;
-            for (int direction = HEX_STILL; direction <= HEX_TO_DOWN; direction++)
-                near.toward[direction] = load(blocks + run->start + x + step_toward(direction));
-            hex_lanes leaves = (pull(near, action) == outside) & ((action & INTENT_DIRECTION) > 0);
-            store(actions + x, hex_select(leaves, action & HEX_ACT_RESTLESS_, action));
-        }
-    }
-}
+static void prepare(kernel_job *job, hex_turn *turn, hex_reader *reader) {
+    const hex_visit *visit = reader->visit;
+    const hex_kernel *kernel = turn->rule->kernel;
+    job->turn = turn;
+    job->reader = reader;
+    job->is_first_version = kernel->version == 1;
 
-/* What a kernel's actions come to, as masks. */
-typedef struct yield {
-    hex_mask restless, exchanging, putting;
-} yield;
-
-static void sort_actions(const kernel_job *job, yield *found) {
-    const uint8_t *actions = job->batch.actions;
-    const hex_run_ *runs = job->batch.runs;
-    for (int32_t run = 0, count = job->batch.run_count; run < count; run++, actions += CHUNK_X) {
-        uint32_t restless = 0, exchanging = 0, putting = 0;
-        FOR_LANES (x) {
-            hex_lanes action = load(actions + x);
-            restless |= to_bits(action >= HEX_ACT_RESTLESS_) << x;
-            exchanging |= to_bits((action & INTENT_DIRECTION) > 0) << x;
-            putting |= to_bits((action & INTENT_KIND) == INTENT_LISTED) << x;
-        }
-        size_t row = row_of(&runs[run]);
-        if (row % CHUNK_Z == 0) fetch_layer_ahead(job->reader->visit, (int)(row / CHUNK_Z));
-        found->restless.rows[row] = restless;
-        found->exchanging.rows[row] = exchanging;
-        found->putting.rows[row] = putting;
-    }
-}
-
-static void store_intents(const kernel_job *job, const hex_mask *claims, int32_t priority) {
-    const hex_visit *visit = job->reader->visit;
-    if (!visit->self->has_intents) hex_begin_intents(visit);
-    for (int row = 0; row < CHUNK_ROWS; row++) visit->self->claims.rows[row] |= claims->rows[row];
-    uint8_t *intents = visit->self->intents, *priorities = visit->sim->prioritised ? visit->self->priorities : NULL;
-    const uint8_t *actions = job->batch.actions;
-    const hex_run_ *runs = job->batch.runs;
-    for (int32_t run = 0, count = job->batch.run_count; run < count; run++, actions += CHUNK_X)
-        FOR_LANES (x) {
-            size_t row = row_of(&runs[run]), cell = row * CHUNK_X + (size_t)x;
-            hex_lanes claiming = to_mask(claims->rows[row] >> x);
-            store(intents + cell,
-                  load(intents + cell) | (claiming & load(actions + x) & (INTENT_KIND | INTENT_DIRECTION)));
-            if (priorities)
-                store(priorities + cell, hex_select(claiming, hex_lanes_of(priority), load(priorities + cell)));
-        }
-}
-
-static void take_actions(const kernel_job *job, hex_turn *turn) {
-    yield found = {0};
-    cancel_at_edges(job);
-    sort_actions(job, &found);
-
-    hex_mask claims;
-    uint32_t any_claim = 0, any_put = 0;
-    uint32_t *restrict restless = turn->restless->rows, *restrict untaken = turn->untaken->rows;
-    for (int row = 0; row < CHUNK_ROWS; row++) {
-        uint32_t cells = turn->cells.rows[row];
-        any_claim |= claims.rows[row] = found.exchanging.rows[row] & cells & turn->allowed.rows[row];
-        any_put |= found.putting.rows[row] & cells;
-        restless[row] |= (found.restless.rows[row] | found.exchanging.rows[row]) & cells;
-        untaken[row] &= ~claims.rows[row];
-    }
-    if (any_claim) store_intents(job, &claims, turn->rule->priority);
-    for (int32_t run = 0; any_put && run < job->batch.run_count; run++) {
-        size_t row = row_of(&job->batch.runs[run]);
-        uint32_t asking = list_puts(job, turn, run, found.putting.rows[row] & turn->cells.rows[row]);
-        restless[row] |= asking;
-        untaken[row] &= ~(asking & turn->allowed.rows[row]);
-    }
-}
-
-/* A kernel sees only the low byte of a block's id. */
-static bool has_high_ids(const hex_reader *reader) {
-    return reader->varied >> HEX_PLANE_BLOCK_HIGH & 1 || reader->visit->chunks[AROUND_SELF]->fill[HEX_PLANE_BLOCK_HIGH];
+    hex_batch_ *batch = &job->batch;
+    batch->site = &turn->site;
+    batch->stride_r = WINDOW_ROW;
+    batch->stride_up = WINDOW_LAYER;
+    batch->origin = visit->self->origin;
+    batch->actions = visit->worker->actions;
+    batch->load = load_plane;
+    batch->edit = edit_plane;
+    batch->fetch = fetch_layer;
+    batch->cells = turn->cells->rows;
+    batch->edited = visit->worker->edited;
+    batch->draw_counter = hex_draw_counter(turn->stream, batch->origin);
+    batch->block = turn->block;
+    batch->yield = UINT8_MAX;
+    for (int i = 0; i < 2; i++) batch->soon[i] = visit->ahead.planes[i] ? visit->ahead.planes[i] : batch->actions;
+    ISA(hex_find_layers)(reader);
+    for (int plane = 0; plane < HEX_PLANE_LIMIT_; plane++)
+        batch->layers[plane] = &reader->layers[stored_plane(plane)][1];
+    list_runs(job);
+    if (job->is_first_version)
+        prepare_first_version(job);
+    else
+        prepare_second_version(job);
 }
 
 static void call_kernel(void *context) {
     kernel_job *job = context;
-    job->guard->place = HEX_IN_RULE;
+    job->turn->guard->place = job->turn->rule->is_hosts ? HEX_IN_HOST : HEX_IN_RULE;
     job->variant(&job->batch);
-    job->guard->place = HEX_IN_HOST;
+    job->turn->guard->place = HEX_IN_HOST;
 }
 
 /* A fault is laid at the first of the rule's cells in the batch. */
-static bool run_kernel(kernel_job *job, hex_turn *turn) {
-    const int row = (int)row_of(job->batch.runs);
+static bool run_kernel(kernel_job *job) {
+    hex_turn *turn = job->turn;
+    const int row = job->batch.runs->tag;
     turn->site.position_ =
-        hex_visit_point(turn->visit, hex_cell_place(row * CHUNK_X + __builtin_ctz(turn->cells.rows[row])));
+        hex_visit_point(turn->visit, hex_cell_place(row * CHUNK_X + __builtin_ctz(turn->cells->rows[row])));
     return hex_turn_guard(turn, "its row kernel", call_kernel, job);
 }
 
-static void find_faulty_row(kernel_job *job, hex_turn *turn) {
+static void find_faulty_row(kernel_job *job) {
     const hex_run_ *end = job->batch.runs + job->batch.run_count;
-    for (job->batch.run_count = 1; job->batch.runs < end && run_kernel(job, turn);) job->batch.runs++;
+    for (job->batch.run_count = 1; job->batch.runs < end && run_kernel(job);) job->batch.runs++;
 }
 
-bool ISA(hex_turn_kernel)(hex_turn *turn, hex_reader *reader) {
-    const hex_visit *visit = reader->visit;
-    const hex_kernel *kernel = turn->rule->kernel;
-    if (!kernel || !visit->sim->engine.row_kernels || has_high_ids(reader)) return false;
-    kernel_job job = {.reader = reader,
-                      .guard = turn->guard,
-                      .batch = {.site = &turn->site,
-                                .runs = visit->worker->runs,
-                                .origin = visit->self->origin,
-                                .stride_r = WINDOW_ROW,
-                                .stride_up = WINDOW_LAYER,
-                                .actions = visit->worker->actions,
-                                .load = load_plane,
-                                .edit = edit_plane}};
-    list_runs(&job, turn);
-    load_plane(&job.batch, HEX_PLANE_BLOCK);
-    int variant = (int)visit->sim->engine.simd;
-    while (!kernel->variants[variant]) variant--;
-    job.variant = kernel->variants[variant];
-    if (!run_kernel(&job, turn)) {
-        if (turn->guard->mishap.kind != HEX_HUNG) find_faulty_row(&job, turn);
-        return true;
+const hex_mask *ISA(hex_turn_kernel)(hex_turn *turn, hex_reader *reader, hex_mask *left) {
+    const hex_engine *engine = &reader->visit->sim->engine;
+    if (!turn->rule->kernel || !engine->row_kernels || ISA(hex_sees_high_ids)(reader)) return turn->cells;
+    kernel_job job;
+    job.variant = NULL;
+    for (int variant = (int)engine->simd; variant >= 0 && !job.variant; variant--)
+        job.variant = turn->rule->kernel->variants[variant];
+    if (!job.variant) return turn->cells;
+    prepare(&job, turn, reader);
+    if (!run_kernel(&job)) {
+        if (turn->guard->mishap.kind != HEX_HUNG) find_faulty_row(&job);
+        return NULL;
     }
 
     /* A kernel looks at every branch for every cell. Whether a cell's own call is at fault is for `execute` to say. */
-    if (turn->site.flags_ > HEX_RESTLESS_) return false;
-    take_actions(&job, turn);
-    return true;
+    if (turn->site.flags_ > HEX_RESTLESS_) return turn->cells;
+    return job.batch.yield && ISA(hex_take_actions)(turn, &job.batch, left) ? left : NULL;
 }

@@ -12,12 +12,14 @@ HEX_INLINE int step_toward(int direction) { return hex_window_step(hex_toward(di
 extern const uint8_t hex_small_lanes[16][32];
 HEX_INLINE hex_lanes small(int value) { return load(hex_small_lanes[value]); }
 
-/* Asks for one layer of what is about to be used, so that it comes from memory while this layer is computed. */
-HEX_INLINE void fetch_layer_ahead(const hex_visit *visit, int y) {
-    for (int i = 0; i < 3; i++)
-        for (int z = 0; z < CHUNK_Z && visit->ahead.planes[i]; z += 2)
-            __builtin_prefetch(visit->ahead.planes[i] + hex_cell_index(0, y, z), 0, 2);
-    for (int i = 0; i < 2; i++) __builtin_prefetch(&visit->ahead.masks[i]->rows[y * CHUNK_Z], 0, 2);
+static inline uint64_t count_cells(const hex_mask *cells) {
+    uint64_t count = 0, pair = 0;
+#pragma GCC unroll 8
+    for (int row = 0; row < CHUNK_ROWS; row += 2) {
+        memcpy(&pair, &cells->rows[row], sizeof pair);
+        count += (uint64_t)__builtin_popcountll(pair);
+    }
+    return count;
 }
 
 /* A set of a window's layers has bit y + RIM for layer y. */
@@ -27,8 +29,6 @@ static inline uint32_t widen_bits(uint32_t bits, int reach) {
 }
 
 /* window.c */
-/* Copies these layers of a plane into a window, with a rim that is as deep as the widest reach of a rule. */
-void ISA(hex_gather)(const hex_visit *visit, uint8_t *window, int plane, uint32_t layers);
 /* The set of planes that are not one value throughout the 27 chunks. */
 uint32_t ISA(hex_varied_planes)(const hex_visit *visit);
 /* The middle chunk's cells that are within `reach`, along each axis, of a cell in the 27 masks. Null is empty. */
@@ -39,17 +39,32 @@ uint32_t ISA(hex_rows_of)(const hex_mask *mask, uint16_t rows[CHUNK_Y]);
 /* reader.c: what a chunk's rules can read, copied into the worker's windows as it is first needed. */
 typedef struct hex_reader {
     const hex_visit *visit;
+    uint32_t ready[HEX_ALL_PLANES]
+                  [2]; /* the layers that each plane's window has: with a rim of one row, and a full one */
+    bool knows_ids, has_high_ids;
+    bool has_layers;
+    const uint8_t *layers[CHUNK_PLANES][1 + CHUNK_Y + 1]; /* where they are stored, from the one below the chunk */
+    bool has_cells;
     uint32_t varied;                   /* a set of planes */
-    uint32_t layers[CHUNK_PLANES];     /* those that each plane's window has */
-    uint32_t cell_rows[WINDOW_LAYERS]; /* those that `cells` has: bit z + RIM */
+    uint32_t cell_rows[WINDOW_LAYERS]; /* those that the worker's `cells` has: bit z + RIM */
 } hex_reader;
 
-const uint8_t *ISA(hex_read_plane)(hex_reader *reader, int plane, uint32_t layers);
+void ISA(hex_reader_init)(hex_reader *reader, const hex_visit *visit);
+/* Whether a block in or around the chunk may have an id over 255. A kernel sees only the low byte. */
+bool ISA(hex_sees_high_ids)(hex_reader *reader);
+void ISA(hex_find_layers)(hex_reader *reader);
+/* The plane's window. `far` asks for more than one row before and after the chunk's. */
+const uint8_t *ISA(hex_read_plane)(hex_reader *reader, int plane, uint32_t layers, bool far);
+/* Fills the window of a derived plane, for a kernel that runs on `block`. */
+void ISA(hex_derive_plane)(hex_reader *reader, int plane, int32_t block, uint32_t layers, bool far);
 /* Fills the worker's `cells` for calls on these cells. */
 void ISA(hex_read_cells)(hex_reader *reader, const hex_mask *cells, int reach);
 
-/* kernel.c. The turn must have a cell. False, with nothing done, if the turn must go through `execute`. */
-bool ISA(hex_turn_kernel)(hex_turn *turn, hex_reader *reader);
+/* kernel.c. The turn must have a cell. Returns those that are still for `execute`, which may be in `left`, or null. */
+const hex_mask *ISA(hex_turn_kernel)(hex_turn *turn, hex_reader *reader, hex_mask *left);
+
+/* actions.c. Returns whether the kernel left any cells to `execute`, and then they are in `left`. */
+bool ISA(hex_take_actions)(hex_turn *turn, const hex_batch_ *batch, hex_mask *left);
 
 void ISA(hex_decide)(const hex_visit *visit);
 void ISA(hex_defer)(const hex_visit *visit);

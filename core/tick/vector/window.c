@@ -1,38 +1,7 @@
-/* Looks across chunk borders: copies planes into windows, and widens masks. */
+/* Looks across chunk borders: finds the planes that vary, and widens masks. */
 #include "tick/vector/passes.h"
 
 static int chunk_step_of_layer(int y) { return (y >= CHUNK_Y) - (y < 0); }
-
-/* Copies the rows from `first` to `end`, in the middle chunk's coordinates, out of three chunks side by side. */
-HEX_INLINE void copy_rows(uint8_t *window, const hex_source sources[AROUND], uint32_t layers, int first, int end) {
-    FOR_BITS (layer, layers) {
-        int y = (int)layer - RIM, own_y = y & (CHUNK_Y - 1);
-        int middle = hex_around(0, chunk_step_of_layer(y), (first >= CHUNK_Z) - (first < 0));
-        const uint8_t *left = source_row(sources, middle - 1, own_y, 0) + CHUNK_X - RIM;
-        const uint8_t *centre = source_row(sources, middle, own_y, 0),
-                      *right = source_row(sources, middle + 1, own_y, 0);
-        uint8_t *rows = window + (size_t)layer * WINDOW_LAYER;
-#pragma GCC unroll 16
-        for (int z = first; z < end; z++) {
-            uint8_t *row = rows + hex_window_index(0, -RIM, z);
-            int from = hex_cell_index(0, 0, z & (CHUNK_Z - 1));
-            memcpy(row - RIM, left + from, RIM);
-            FOR_LANES (x) store(row + x, load(centre + from + x));
-            memcpy(row + CHUNK_X, right + from, RIM);
-        }
-    }
-}
-
-void ISA(hex_gather)(const hex_visit *visit, uint8_t *window, int plane, uint32_t layers) {
-    hex_source sources[AROUND];
-    plane_sources(&visit->worker->uniforms, visit->chunks, plane, sources);
-    fetch_far_rims(sources);
-    copy_rows(window, sources, layers, 0, CHUNK_Z);
-    for (int depth = 0; depth < visit->sim->reach; depth++) {
-        copy_rows(window, sources, layers, -1 - depth, -depth);
-        copy_rows(window, sources, layers, CHUNK_Z + depth, CHUNK_Z + depth + 1);
-    }
-}
 
 uint32_t ISA(hex_varied_planes)(const hex_visit *visit) {
     uintptr_t stored[CHUNK_PLANES] = {0};
@@ -92,19 +61,11 @@ void ISA(hex_widen)(const hex_mask *const masks[AROUND], int reach, hex_mask *wi
         widen(present, HEX_MIN(reach, RIM), wide);
 }
 
-HEX_INLINE uint32_t nonzero_words(hex_quads_ words) {
-#ifdef __AVX2__
-    return (uint32_t)_mm256_movemask_ps((__m256)(words != 0));
-#else
-    return (words[0] != 0) | (words[1] != 0) << 1 | (words[2] != 0) << 2 | (words[3] != 0) << 3;
-#endif
-}
-
 uint32_t ISA(hex_rows_of)(const hex_mask *mask, uint16_t rows[CHUNK_Y]) {
     uint32_t layers = 0;
     for (int y = 0; y < CHUNK_Y; y++) {
         uint32_t bits = 0;
-        for (int z = 0; z < CHUNK_Z; z += WORDS) bits |= nonzero_words(load_words(&mask->rows[y * CHUNK_Z + z])) << z;
+        for (int z = 0; z < CHUNK_Z; z += WORDS) bits |= nonzero_quads(load_words(&mask->rows[y * CHUNK_Z + z])) << z;
         rows[y] = (uint16_t)bits;
         layers |= (uint32_t)(bits != 0) << (y + RIM);
     }
