@@ -1,6 +1,7 @@
 """Runs every test against each build, and ends the run with one line of totals."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -13,10 +14,11 @@ BUILDS = {"plain": "build", "asan": "build-asan", "tsan": "build-tsan"}
 SANITIZED = {"turn": {1}, "seed": {1}}
 
 # TSan is slower still, so it runs only the tests in which threads meet: these files, and in some only the tests whose
-# names have these words.
+# names match these patterns.
 THREADED = dict.fromkeys(["abuse", "daemon", "embedding", "faults", "hands", "hands_checkpoints", "hands_panels",
                           "link", "modes", "play", "recovery", "regions", "reload", "run", "soak", "viewer"], "")
-THREADED |= {"c": "test_reference", "properties": "engine_setting", "focus": "thread", "replay": "at_any_tick"}
+THREADED |= {"c": "test_reference|threads_may", "properties": "engine_setting", "focus": "thread",
+             "replay": "at_any_tick"}
 
 
 @pytest.fixture(params=BUILDS)
@@ -100,8 +102,8 @@ def display(build, xvfb, monkeypatch):
 def pytest_collection_modifyitems(config, items):
     def is_wanted(item):
         params = item.callspec.params if hasattr(item, "callspec") else {}
-        words = THREADED.get(item.module.__name__.removeprefix("test_"))
-        if params.get("build") == "tsan" and (words is None or words not in item.name):
+        pattern = THREADED.get(item.module.__name__.removeprefix("test_"))
+        if params.get("build") == "tsan" and (pattern is None or not re.search(pattern, item.name)):
             return False
         return params.get("build") == "plain" or all(params[key] in SANITIZED[key] for key in SANITIZED.keys() & params)
 
