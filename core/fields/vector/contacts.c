@@ -107,12 +107,11 @@ HEX_INLINE bool meet_in_row(finder *job, meeting *layer, int end, int y, int z, 
     hex_piece *own = stretch_at(layer->own, row, x, &mine);
     hex_piece *other = stretch_at(layer->others[ways[hex_around_of(to)]], hex_wrapped_index(to) / CHUNK_X,
                                   to.x & (CHUNK_X - 1), &theirs);
-    theirs = theirs >> (to.x & (CHUNK_X - 1)) << x;
-    hex_touch touch = {cells & mine &
-                           (to.x < 0          ? 1
-                            : to.x == CHUNK_X ? 1U << x
-                                              : theirs),
-                       (uint8_t)row, (uint8_t)direction};
+    /* Unless liquids meet, a whole run is between the same two pieces, and the next need not wait for these. */
+    const uint32_t past_border = to.x < x ? 1U << 1 : to.x > x ? 1U << (CHUNK_X - 1) : 0;
+    uint32_t stretch = hex_run_from(cells, past_border, x);
+    if (end == ENDS) stretch &= mine & theirs >> (to.x & (CHUNK_X - 1)) << x;
+    hex_touch touch = {stretch, (uint8_t)row, (uint8_t)direction};
     const bool done = !(layer->cells[direction][z] = cells & ~touch.cells);
     if (end == LIGHT) touch.cells &= layer->gaps[z];
     if (end == ENDS)
