@@ -26,7 +26,7 @@ typedef struct hex_tier {
     int32_t height;
     bool flat;          /* they are touched only from above or below */
     uint32_t first_lot; /* 1 + its index, or 0 */
-    size_t first, end;  /* among the sorted offers */
+    size_t first, end;  /* among the sorted offers; until then, `end` counts its own */
 } hex_tier;
 
 /* The tiers in one layer of chunks: the layers of each kind, and the index of the lowest. */

@@ -40,7 +40,8 @@ static void match_tiers(hex_market *market, const hex_link *link, hex_tier *cell
     }
 }
 
-/* Of several takers at its sides, the cell's draw picks one. */
+/* Of several takers at its sides the cell's draw picks one: the first on the way round from some side. The cell lies
+ * opposite, as the taker sees it. */
 static hex_stop stop_of(const hex_market *market, const hex_match *match, int end) {
     const hex_tier *tier = &market->tiers.items[match->tiers[end]];
     const hex_offer *offer = &market->sorted.items[match->offers[end]];

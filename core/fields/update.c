@@ -98,7 +98,7 @@ static void contact_job(void *context, size_t item, int worker) {
     bodies->passes->find_contacts(bodies, bodies->to_contact.items[item], &bodies->labellers[worker]);
 }
 
-/* A chunk whose motes have changed adds its neighbours to the list. Their own motes stay as they are. */
+/* A chunk whose motes or kin have changed adds its neighbours to the list. Their own stay as they are. */
 static void find_contacts(hex_bodies *bodies, hex_pool *pool) {
     const hex_indices *chunks = &bodies->to_contact;
     for (size_t i = 0; i < chunks->count; i++) hex_unfile_hosts(bodies, &bodies->plots[chunks->items[i]]);

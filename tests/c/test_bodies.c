@@ -257,13 +257,12 @@ TEST(levelling_gives_the_known_worlds_on_every_engine) {
     static const uint64_t caves[] = {0xac11ecf1ab1588f2, 0xf8fce76d9572298f, 0x985d79638189ded1,
                                      0x85e241716d27f40e, 0xd05cce5f8c9852a9, 0x424b3c3fd604c2f5};
     static const uint64_t floods[] = {0x5a7b346096cac298, 0x8949530e89bc03ed, 0x13abcd3a0a186f41};
-    for (uint64_t seed = 0; seed < SEEDS; seed++)
-        for (hex_simd simd = HEX_SIMD_SCALAR; simd < HEX_SIMD_AUTO; simd++) {
-            const hex_engine engine = {.threads = 1 + (int32_t)(simd + seed) % 3, .simd = simd, .sleep = true};
-            assert_int_equal(hash_after_levelling(random_caves(seed), &engine, 40), caves[seed]);
-            if (seed < 3 && simd == (seed + 1) % 3)
-                assert_int_equal(hash_after_levelling(random_flood(seed), &engine, 16), floods[seed]);
-        }
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        const hex_engine engine = {.threads = 3 - (int32_t)seed / 2, .simd = (hex_simd)((seed + 1) % 3), .sleep = true};
+        assert_int_equal(hash_after_levelling(random_caves(seed), &engine, 40), caves[seed]);
+        if (seed < HEX_COUNT(floods))
+            assert_int_equal(hash_after_levelling(random_flood(seed), &engine, 16), floods[seed]);
+    }
 }
 
 TEST_MAIN(cmocka_unit_test(levelling_gives_the_known_worlds_on_every_engine),

@@ -66,8 +66,8 @@ typedef struct meeting {
     uint32_t gaps[CHUNK_Z];                   /* if the end is LIGHT */
 } meeting;
 
-/* There must be room for it. Of a light end, only the gaps are kept. */
-HEX_INLINE void add_touch(finder *job, hex_piece *const ends[ENDS], int end, hex_touch touch) {
+/* There must be room for it. A light end's has only the gaps, which may be none. */
+SPECIALISED void add_touch(finder *job, hex_piece *const ends[ENDS], int end, hex_touch touch) {
     hex_labeller *scratch = job->scratch;
     const uint32_t index = contact_of(job, ends[HEAVY], ends[LIGHT]), layer = 1U << touch.row / CHUNK_Z;
     const int kind = touch.direction >= HEX_TO_UP ? FLAT : SIDE;
@@ -121,7 +121,7 @@ HEX_INLINE bool meet_in_row(finder *job, meeting *layer, int end, int y, int z, 
     return done;
 }
 
-HEX_INLINE void meet_in_layer(finder *job, meeting *layer, int end, int y) {
+SPECIALISED void meet_in_layer(finder *job, meeting *layer, int end, int y) {
     HEX_RESERVE(job->scratch->touches, (size_t)HEX_TO_DOWN * CHUNK_LAYER + 1);
     for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++) {
         if (end != ENDS && direction == (end == HEAVY ? HEX_TO_DOWN : HEX_TO_UP)) continue;
@@ -160,7 +160,7 @@ static void find_among_lesser(finder *job, int own_phase, int other_phase) {
             const size_t at = (size_t)y * CHUNK_Z + (size_t)z;
             const words own_lesser = load_words(notable + at), own_all = own_lesser | load_words(kin_rows(own) + at);
             const outlook near_main = look_round(&mains, (int)y, z), near_lesser = look_round(&lesser, (int)y, z);
-#pragma GCC unroll 8
+            UNROLLED
             for (int way = HEX_TO_SIDE; way <= HEX_TO_DOWN; way++) {
                 const words cells = (own_lesser & near_main.toward[way]) | (own_all & near_lesser.toward[way]);
                 store_words(layer.cells[way] + z, cells);

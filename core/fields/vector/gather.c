@@ -34,7 +34,7 @@ HEX_INLINE void add_mains(const gatherer *job, const uint32_t *own, int y, bool 
             store_words(found->toward[side] + z, load_words(cells + z) & near[z / WORDS].toward[HEX_TO_SIDE + side]);
 }
 
-/* The cells whose neighbour at a side is put off by [focus]. Tiles are whole rows of a chunk long in y and z. */
+/* The cells of a row whose neighbour at a side is put off by [focus]. */
 static uint32_t put_off_beside(const gatherer *job, int z, int side) {
     const hex_point to = hex_point_plus((hex_point){0, 0, z}, hex_toward(HEX_TO_SIDE + side));
     const uint32_t *due = job->due, row = due[to.z < 0 ? BEFORE : to.z == CHUNK_Z ? AFTER : SELF];

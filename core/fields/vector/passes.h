@@ -58,8 +58,8 @@ static inline uint32_t gaps_among(const hex_bodies *bodies, const hex_plot *plot
 }
 
 /* The same for a layer. */
-HEX_INLINE void keep_gaps(const hex_bodies *bodies, const hex_plot *plot, int y, uint32_t cells[CHUNK_Z],
-                          const int32_t weights[ENDS]) {
+SPECIALISED void keep_gaps(const hex_bodies *bodies, const hex_plot *plot, int y, uint32_t cells[CHUNK_Z],
+                           const int32_t weights[ENDS]) {
     const hex_map *under = bodies->plots[plot->near[y > 0 ? SELF : BELOW]].maps;
     const hex_map *over = &bodies->plots[plot->near[y < CHUNK_Y - 1 ? SELF : ABOVE]].maps[LIQUID];
     const uint16_t below = under[LIQUID].fluid, above = over->fluid;

@@ -3,104 +3,7 @@
  * Across an edge whose cells differ by `gap`, (gap / 2 + dither) / 8 units go from the higher to the lower. A cell's
  * eight edges have the dithers 0 to 7, so it never gives more than half its lead, the sum of squares only falls, and
  * all comes to rest. The cells at both ends work out the same amount, so nothing is lost. */
-#include "base/stencil.h"
-#include "fields/vector/passes.h"
-
-/* A vector is then a whole row, too. */
-enum { HAS_SHUFFLES = HEX_LANES == CHUNK_X };
-
-/* A row's share of the weather, by direction. The dithers are doubled. */
-typedef struct edges {
-    hex_lanes dithers[HEX_TO_DOWN + 1], pulses[HEX_TO_DOWN + 1];
-} edges;
-
-typedef struct spreader {
-    const hex_fields *fields;
-    const hex_traits *traits;
-    hex_new_spans *spans;
-    hex_source values[AROUND], low[AROUND], high[AROUND];
-    edges edges[4]; /* by the parity of y and z */
-    hex_point origin;
-    uint32_t due[AROUND]; /* the cells in each row of the chunks around that step on this tick */
-    bool all_due, any_high;
-} spreader;
-
-/* A vector of cells as it is worked on. */
-typedef struct span {
-    vicinity values, low, high;
-    hex_lanes unsettled;
-    const spreader *job;
-    const edges *edges;
-    hex_point at;   /* in the chunk */
-    bool usual_ids; /* the blocks have only those: see `trait`. Then `high` is not set */
-    bool all_due;
-} span;
-
-HEX_INLINE hex_lanes shift_down(hex_lanes lanes, int bits) {
-    return (hex_lanes)((hex_pairs_)lanes >> bits) & hex_lanes_of(255 >> bits);
-}
-
-/* The amount must be 0 where the sign is. */
-HEX_INLINE hex_lanes with_sign_of(hex_lanes amount, hex_lanes sign) {
-#ifdef __AVX2__
-    return (hex_lanes)_mm256_sign_epi8((__m256i)amount, (__m256i)sign);
-#else
-    return hex_select(sign < 0, -amount, amount);
-#endif
-}
-
-HEX_INLINE hex_lanes size_of(hex_lanes lanes) { return with_sign_of(lanes, lanes); }
-
-/* A table's entry for each lane's id. A row seldom holds more than two or three. */
-static hex_lanes look_up(const uint8_t *table, hex_lanes low, hex_lanes high) {
-    hex_lanes found = {0};
-    for (uint32_t left = to_bits(hex_lanes_of(-1)); left;) {
-        int lane = __builtin_ctz(left);
-        hex_lanes same = (low == low[lane]) & (high == high[lane]);
-        found |= same & hex_lanes_of(table[(uint8_t)low[lane] | (uint8_t)high[lane] << 8]);
-        left &= ~to_bits(same);
-    }
-    return found;
-}
-
-/* The same for ids below 16. */
-HEX_INLINE hex_lanes look_up_small(const uint8_t *table, hex_lanes ids) {
-#ifdef __AVX2__
-    const __m256i entries = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)table));
-    return (hex_lanes)_mm256_shuffle_epi8(entries, (__m256i)ids);
-#else
-    return look_up(table, ids, hex_lanes_of(0));
-#endif
-}
-
-/* The usual ids are the first 16 that plugins may ask for, the first 16 that are given out, and the outside's, for
- * which a shuffle gives 0 as every table does. */
-enum { GIVEN_BIT = 5, USUAL_IDS = 1 << GIVEN_BIT | 15 };
-
-HEX_INLINE hex_lanes trait(const span *cells, const uint8_t *table, int direction) {
-    const hex_lanes low = cells->low.toward[direction];
-    if (!cells->usual_ids) return look_up(table, low, cells->high.toward[direction]);
-    return select_by_bit(low, GIVEN_BIT, look_up_small(table + (1 << GIVEN_BIT), low), look_up_small(table, low));
-}
-
-/* With shuffles for tables, it is quicker to work out an edge across which nothing moves than to guess that wrongly. */
-HEX_INLINE bool is_worth_skipping(const span *cells, hex_lanes open) { return !cells->usual_ids && !to_bits(open); }
-
-/* The lanes whose neighbour in a direction takes a step on this tick. */
-HEX_INLINE hex_lanes due(const span *cells, int direction) {
-    if (cells->all_due) return hex_lanes_of(-1);
-    hex_point to = hex_point_plus((hex_point){0, cells->at.y, cells->at.z}, hex_toward(direction));
-    const uint32_t *row = &cells->job->due[hex_around_of((hex_point){0, to.y, to.z})];
-    uint32_t bits = to.x > 0 ? row[0] >> 1 | row[1] << 31 : to.x < 0 ? row[0] << 1 | row[-1] >> 31 : row[0];
-    return to_mask(bits >> cells->at.x);
-}
-
-HEX_INLINE hex_row draws_of(const span *cells) {
-    const hex_stream stream = cells->job->fields->weather.losses;
-    const hex_point origin = cells->job->origin,
-                    at = {origin.x + cells->at.x, origin.y + cells->at.y, origin.z + cells->at.z};
-    return (hex_row){.draw_counter_ = hex_draw_counter(stream, at), .draw_key_ = stream.key};
-}
+#include "fields/vector/span.h"
 
 /* What comes in across the edges in a direction, where they are open. */
 HEX_INLINE hex_lanes inflow(const span *cells, int direction, hex_lanes gap, hex_lanes open) {
@@ -114,7 +17,7 @@ HEX_INLINE hex_lanes next_heat(span *cells) {
     const hex_lanes conductivity = trait(cells, traits->conductivity, HEX_STILL);
     const hex_lanes held = traits->any_held ? trait(cells, traits->held, HEX_STILL) : hex_lanes_of(0);
     hex_lanes next = heat, unsettled = {0};
-#pragma GCC unroll 8
+    UNROLLED
     for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++) {
         hex_lanes gap = cells->values.toward[direction] - heat, steep = size_of(gap) > 1;
         if (is_worth_skipping(cells, steep)) continue;
@@ -156,7 +59,7 @@ HEX_INLINE hex_lanes next_impurity(span *cells) {
     const hex_lanes phase = trait(cells, traits->phase, HEX_STILL);
     hex_lanes next_kind = kind, next_ratio = ratio;
     cells->unsettled = hex_lanes_of(0);
-#pragma GCC unroll 8
+    UNROLLED
     for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++) {
         hex_lanes other = cells->values.toward[direction], gap = shift_down(other, 4) - ratio;
         hex_lanes alike = (other & 15) == kind, one_clean = (own == 0) | (other == 0), shared = (other & 15) | kind;
@@ -181,7 +84,7 @@ HEX_INLINE hex_lanes next_impurity(span *cells) {
 /* Whether the cells and their neighbours all have the value at which nothing happens. */
 HEX_INLINE bool is_plain(const vicinity *values, int plain) {
     hex_lanes differs = {0};
-#pragma GCC unroll 9
+    UNROLLED
     for (int direction = HEX_STILL; direction <= HEX_TO_DOWN; direction++)
         differs |= values->toward[direction] ^ hex_lanes_of(plain);
     return !to_bits(differs != 0);
@@ -189,7 +92,7 @@ HEX_INLINE bool is_plain(const vicinity *values, int plain) {
 
 HEX_INLINE bool has_usual_ids(const vicinity *low) {
     hex_lanes all = {0};
-#pragma GCC unroll 9
+    UNROLLED
     for (int direction = HEX_STILL; direction <= HEX_TO_DOWN; direction++)
         all |= low->toward[direction] & (low->toward[direction] != hex_lanes_of(HEX_OUTSIDE));
     return !to_bits((all & ~USUAL_IDS) != 0);
@@ -197,7 +100,7 @@ HEX_INLINE bool has_usual_ids(const vicinity *low) {
 
 /* The quick way is for a chunk that steps as a whole, and blocks with the usual ids. Returns the rows that it leaves.
  */
-HEX_INLINE uint32_t spread_rows(hex_spread *result, const spreader *job, int field, int y, uint32_t rows, bool quick) {
+SPECIALISED uint32_t spread_rows(hex_spread *result, const spreader *job, int field, int y, uint32_t rows, bool quick) {
     const stencil values = stencil_of(job->values, y), low = stencil_of(job->low, y), high = stencil_of(job->high, y);
     hex_lanes unsettled = {0};
     uint32_t left = 0;

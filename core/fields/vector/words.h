@@ -8,9 +8,19 @@
 typedef uint32_t words __attribute__((vector_size(HEX_LANES)));
 enum { WORDS = HEX_LANES / sizeof(uint32_t), LAYER_VECTORS = CHUNK_Z / WORDS };
 
+/* For loops and large functions that gain from constant arguments. With a sanitizer, all those copies would take
+ * minutes to compile. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define UNROLLED _Pragma("GCC unroll 1")
+#define SPECIALISED static __attribute__((noinline, unused))
+#else
+#define UNROLLED _Pragma("GCC unroll 9")
+#define SPECIALISED HEX_INLINE
+#endif
+
 /* Runs the statement that follows for each vector of a layer's rows, with `z` as its first. */
-#define FOR_WORDS(z) \
-    _Pragma("GCC unroll 4") for (int z = 0; z < CHUNK_Z; z += WORDS) /* NOLINT(bugprone-macro-parentheses): a name */
+#define FOR_WORDS(z) UNROLLED for (int z = 0; z < CHUNK_Z; z += WORDS) /* NOLINT(bugprone-macro-parentheses): a name \
+                                                                        */
 
 HEX_INLINE words load_words(const uint32_t *rows) {
     words loaded;
@@ -79,7 +89,7 @@ typedef struct outlook {
     words toward[HEX_TO_DOWN + 1];
 } outlook;
 
-HEX_INLINE outlook look_round(const expanse *mask, int y, int z) {
+SPECIALISED outlook look_round(const expanse *mask, int y, int z) {
     const int layer = y * CHUNK_Z, at = layer + z, last_rows = layer + CHUNK_Z - WORDS;
     const bool first = z == 0, last = z + WORDS == CHUNK_Z;
     const uint32_t *const *rows = mask->rows;
@@ -107,7 +117,7 @@ HEX_INLINE outlook look_round(const expanse *mask, int y, int z) {
 
 HEX_INLINE words any_side(outlook near) {
     words cells = {0};
-#pragma GCC unroll 6
+    UNROLLED
     for (int side = 0; side < HEX_SIDES; side++) cells |= near.toward[HEX_TO_SIDE + side];
     return cells;
 }

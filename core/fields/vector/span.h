@@ -1,0 +1,104 @@
+/* A vector of cells as the spreading sees it: their neighbours, their blocks' traits, and which of them step. */
+#ifndef HEX_FIELDS_VECTOR_SPAN_H
+#define HEX_FIELDS_VECTOR_SPAN_H
+
+#include "base/stencil.h"
+#include "fields/vector/passes.h"
+
+/* A vector is then a whole row, too. */
+enum { HAS_SHUFFLES = HEX_LANES == CHUNK_X };
+
+/* A row's share of the weather, by direction. The dithers are doubled. */
+typedef struct edges {
+    hex_lanes dithers[HEX_TO_DOWN + 1], pulses[HEX_TO_DOWN + 1];
+} edges;
+
+typedef struct spreader {
+    const hex_fields *fields;
+    const hex_traits *traits;
+    hex_new_spans *spans;
+    hex_source values[AROUND], low[AROUND], high[AROUND];
+    edges edges[4]; /* by the parity of y and z */
+    hex_point origin;
+    uint32_t due[AROUND]; /* the cells in each row of the chunks around that step on this tick */
+    bool all_due, any_high;
+} spreader;
+
+/* A vector of cells as it is worked on. */
+typedef struct span {
+    vicinity values, low, high;
+    hex_lanes unsettled;
+    const spreader *job;
+    const edges *edges;
+    hex_point at;   /* in the chunk */
+    bool usual_ids; /* the blocks have only those: see `trait`. Then `high` is not set */
+    bool all_due;
+} span;
+
+HEX_INLINE hex_lanes shift_down(hex_lanes lanes, int bits) {
+    return (hex_lanes)((hex_pairs_)lanes >> bits) & hex_lanes_of(255 >> bits);
+}
+
+/* The amount must be 0 where the sign is. */
+HEX_INLINE hex_lanes with_sign_of(hex_lanes amount, hex_lanes sign) {
+#ifdef __AVX2__
+    return (hex_lanes)_mm256_sign_epi8((__m256i)amount, (__m256i)sign);
+#else
+    return hex_select(sign < 0, -amount, amount);
+#endif
+}
+
+HEX_INLINE hex_lanes size_of(hex_lanes lanes) { return with_sign_of(lanes, lanes); }
+
+/* A table's entry for each lane's id. A row seldom holds more than two or three. */
+static __attribute__((noinline)) hex_lanes look_up(const uint8_t *table, hex_lanes low, hex_lanes high) {
+    hex_lanes found = {0};
+    for (uint32_t left = to_bits(hex_lanes_of(-1)); left;) {
+        int lane = __builtin_ctz(left);
+        hex_lanes same = (low == low[lane]) & (high == high[lane]);
+        found |= same & hex_lanes_of(table[(uint8_t)low[lane] | (uint8_t)high[lane] << 8]);
+        left &= ~to_bits(same);
+    }
+    return found;
+}
+
+/* The same for ids below 16. */
+HEX_INLINE hex_lanes look_up_small(const uint8_t *table, hex_lanes ids) {
+#ifdef __AVX2__
+    const __m256i entries = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)table));
+    return (hex_lanes)_mm256_shuffle_epi8(entries, (__m256i)ids);
+#else
+    return look_up(table, ids, hex_lanes_of(0));
+#endif
+}
+
+/* The usual ids are the first 16 that plugins may ask for, the first 16 that are given out, and the outside's, for
+ * which a shuffle gives 0 as every table does. */
+enum { GIVEN_BIT = 5, USUAL_IDS = 1 << GIVEN_BIT | 15 };
+
+HEX_INLINE hex_lanes trait(const span *cells, const uint8_t *table, int direction) {
+    const hex_lanes low = cells->low.toward[direction];
+    if (!cells->usual_ids) return look_up(table, low, cells->high.toward[direction]);
+    return select_by_bit(low, GIVEN_BIT, look_up_small(table + (1 << GIVEN_BIT), low), look_up_small(table, low));
+}
+
+/* With shuffles for tables, it is quicker to work out an edge across which nothing moves than to guess that wrongly. */
+HEX_INLINE bool is_worth_skipping(const span *cells, hex_lanes open) { return !cells->usual_ids && !to_bits(open); }
+
+/* The lanes whose neighbour in a direction takes a step on this tick. */
+HEX_INLINE hex_lanes due(const span *cells, int direction) {
+    if (cells->all_due) return hex_lanes_of(-1);
+    hex_point to = hex_point_plus((hex_point){0, cells->at.y, cells->at.z}, hex_toward(direction));
+    const uint32_t *row = &cells->job->due[hex_around_of((hex_point){0, to.y, to.z})];
+    uint32_t bits = to.x > 0 ? row[0] >> 1 | row[1] << 31 : to.x < 0 ? row[0] << 1 | row[-1] >> 31 : row[0];
+    return to_mask(bits >> cells->at.x);
+}
+
+HEX_INLINE hex_row draws_of(const span *cells) {
+    const hex_stream stream = cells->job->fields->weather.losses;
+    const hex_point origin = cells->job->origin,
+                    at = {origin.x + cells->at.x, origin.y + cells->at.y, origin.z + cells->at.z};
+    return (hex_row){.draw_counter_ = hex_draw_counter(stream, at), .draw_key_ = stream.key};
+}
+
+#endif
