@@ -153,6 +153,13 @@ def test_the_kernel_agrees_with_its_rule_and_dries_the_pond(build):
     shell(build, "hexworld check dry.so")
 
 
+def test_the_worked_example_of_a_kernel_is_sound(build):
+    source = save(re.search(r"^```c\n(.*?)^```", (ROOT / "docs/kernels.md").read_text(), re.DOTALL | re.MULTILINE)[1])
+    built = shell(build, f"hexworld build {source}")
+    assert "warning" not in built.stdout + built.stderr
+    assert "row kernels agree" in shell(build, "hexworld check grit.so --worlds 24").stdout
+
+
 def test_the_helpers_that_look_around_cover_the_prism_that_the_reference_says(scene):
     compile_plugin("probe.so", """
         static const hex_parameter params[] = {{.name = "radius"}, {.name = "sum", .type = HEX_COUNTER, .text = "sum"}};

@@ -134,12 +134,3 @@ void hex_sort_active(hex_sim *sim) {
     qsort(newcomers, left, sizeof *items, by_index);
     while (left) items[--end] = sorted && items[sorted - 1] > newcomers[left - 1] ? items[--sorted] : newcomers[--left];
 }
-
-void hex_begin_intents(const hex_visit *visit) {
-    hex_activity *self = visit->self;
-    if (!self->intents) self->intents = hex_plane_new();
-    if (!self->priorities && visit->sim->prioritised) self->priorities = hex_new(CHUNK_CELLS, 1);
-    memset(self->intents, 0, CHUNK_CELLS);
-    self->claims = (hex_mask){0};
-    self->has_intents = true;
-}

@@ -1,6 +1,15 @@
 /* Calls that are no plain exchange: checks and lists their writes. */
 #include "tick/state.h"
 
+void hex_begin_intents(const hex_visit *visit, bool clear) {
+    hex_activity *self = visit->self;
+    if (!self->intents) self->intents = hex_plane_new();
+    if (!self->priorities && visit->sim->prioritised) self->priorities = hex_new(CHUNK_CELLS, 1);
+    if (clear) memset(self->intents, 0, CHUNK_CELLS);
+    self->claims = (hex_mask){0};
+    self->has_intents = true;
+}
+
 static int direction_of_move(hex_offset by) {
     int q = hex_offset_q(by), r = hex_offset_r(by), up = hex_offset_up(by);
     if (q == 0 && r == 0) return up > 0 ? HEX_TO_UP : up < 0 ? HEX_TO_DOWN : HEX_STILL;
@@ -76,7 +85,7 @@ static inline void keep_call(const draft *call, int cell, int32_t priority) {
         self->wide_chunks |= call->chunks;
         return;
     }
-    if (!self->has_intents) hex_begin_intents(call->visit);
+    if (!self->has_intents) hex_begin_intents(call->visit, true);
     self->intents[cell] = kept->intent;
     self->claims.rows[cell / CHUNK_X] |= 1U << cell % CHUNK_X;
     if (call->visit->sim->prioritised) self->priorities[cell] = (uint8_t)priority;

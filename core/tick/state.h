@@ -299,8 +299,6 @@ void hex_wake_edited(hex_sim *sim);
 void hex_release_sleepers(hex_sim *sim);
 void hex_release_all(hex_sim *sim);
 void hex_sort_active(hex_sim *sim);
-/* Readies the chunk's intents for its first claim of the tick. */
-void hex_begin_intents(const hex_visit *visit);
 /* Marks a set of the chunks around. Those that sleep have an activity only after hex_admit_newcomers. */
 void hex_mark_around(const hex_visit *visit, uint32_t chunks, uint8_t marks);
 void hex_admit_newcomers(hex_sim *sim);
@@ -341,6 +339,8 @@ void hex_wake_gauges(hex_sim *sim);
 void hex_drop_gauges(hex_sim *sim);
 
 /* listed.c */
+/* Readies the chunk's intents for its first claim of the tick. Without `clear`, the caller must write them all. */
+void hex_begin_intents(const hex_visit *visit, bool clear);
 /* False if the requests write nothing, or are cancelled. With `keep`, the call is added to the chunk's list. */
 bool hex_list_call(const hex_visit *visit, int cell, int32_t priority, const hex_request_ *requests, uint32_t count,
                    bool keep);

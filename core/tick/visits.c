@@ -75,7 +75,7 @@ void hex_decide_job(void *context, size_t item, int worker) {
     }
     const hex_activity *next = later(sim, &sim->active, item, 1), *after = later(sim, &sim->active, item, 2);
     visit.ahead =
-        (hex_ahead){{blocks_of(sim, after), visit.self->intents}, {&next->restless, &beyond(sim, after)->changed}};
+        (hex_ahead){{blocks_of(sim, after), visit.self->intents}, {&next->changed, &beyond(sim, after)->changed}};
     sim->passes->decide(&visit);
     hex_keep_gauges(&visit);
     if (!sim->probing && !visit.self->faulty) mark_claims(&visit);

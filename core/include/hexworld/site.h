@@ -65,6 +65,11 @@ HEX_INLINE bool hex_reaches_(hex_site *site, hex_offset at) {
     return false;
 }
 
+HEX_INLINE int32_t hex_step_(const hex_site *site, hex_offset at) {
+    return hex_offset_q(at) * site->stride_q_ + hex_offset_r(at) * site->stride_r_ +
+           hex_offset_up(at) * site->stride_up_;
+}
+
 HEX_INLINE void hex_ask_(hex_site *site, int32_t kind, int32_t target, uint64_t value) {
     if (__builtin_expect(site->request_count_ == site->request_capacity_, 0)) {
         site->flags_ |= HEX_TOO_MANY_;
@@ -104,8 +109,7 @@ HEX_INLINE int32_t hex_tag_of(const hex_site *site, int block, int tag) {
 
 HEX_INLINE hex_cell hex_get(hex_site *site, hex_offset at) {
     if (!hex_reaches_(site, at)) return hex_cell_from_bits(HEX_OUTSIDE);
-    return hex_cell_from_bits(site->here_[hex_offset_q(at) * site->stride_q_ + hex_offset_r(at) * site->stride_r_ +
-                                          hex_offset_up(at) * site->stride_up_]);
+    return hex_cell_from_bits(site->here_[hex_step_(site, at)]);
 }
 
 /* For a liquid that is levelled, the cell's depth under the top of its body, up to HEX_MAX_STRESS; for any other

@@ -123,8 +123,9 @@ static size_t find_first_exchange(const hex_turn *turn, const hex_batch_ *batch,
     return run;
 }
 
+/* `alone`: there are no intents yet, so those of the rows need not be read. */
 HEX_INLINE void store_intents(const hex_turn *turn, const hex_batch_ *batch, size_t first, outcome *found,
-                              bool prioritised) {
+                              bool prioritised, bool alone) {
     const uint32_t *cells = turn->cells->rows;
     const uint8_t *actions = batch->actions + first * CHUNK_X;
     uint8_t *intents = turn->visit->self->intents, *priorities = turn->visit->self->priorities;
@@ -140,7 +141,7 @@ HEX_INLINE void store_intents(const hex_turn *turn, const hex_batch_ *batch, siz
             const hex_lanes intent = action & (INTENT_KIND | INTENT_DIRECTION), claiming = intent > 0;
             restless |= to_bits(action > 0) << x;
             claims |= to_bits(claiming) << x;
-            store(intents + cell, load(intents + cell) | intent);
+            store(intents + cell, alone ? intent : load(intents + cell) | intent);
             if (prioritised) store(priorities + cell, select_by_sign(claiming, priority, load(priorities + cell)));
         }
         found->restless.rows[row] = restless;
@@ -153,11 +154,14 @@ static void take_exchanges(hex_turn *turn, const hex_batch_ *batch) {
     outcome found = {0};
     const size_t first = find_first_exchange(turn, batch, &found);
     if (first < (size_t)batch->run_count) {
-        if (!visit->self->has_intents) hex_begin_intents(visit);
-        if (visit->sim->prioritised)
-            store_intents(turn, batch, first, &found, true);
+        const bool alone = !visit->self->has_intents && batch->run_count == CHUNK_ROWS && !visit->sim->prioritised;
+        if (!visit->self->has_intents) hex_begin_intents(visit, !alone);
+        if (alone)
+            store_intents(turn, batch, 0, &found, false, true);
+        else if (visit->sim->prioritised)
+            store_intents(turn, batch, first, &found, true, false);
         else
-            store_intents(turn, batch, first, &found, false);
+            store_intents(turn, batch, first, &found, false, false);
         uint32_t *restrict untaken = turn->untaken->rows;
         for (int row = 0; row < CHUNK_ROWS; row++) untaken[row] &= ~found.claims.rows[row];
         hex_mask_add(&visit->self->claims, &found.claims);

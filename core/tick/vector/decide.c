@@ -225,6 +225,17 @@ void ISA(hex_defer)(const hex_visit *visit) {
     hex_add_overdue(visit->self, stale_cells(&job, visit->sim->reach));
 }
 
+/* Asks for what the visits so far have not brought into the cache: the blocks that touch this chunk from beyond and
+ * from below, and the masks that come next. */
+static void fetch_ahead(const hex_visit *visit) {
+    const uint8_t *beyond = visit->chunks[hex_around(1, 0, 1)]->planes[HEX_PLANE_BLOCK];
+    const uint8_t *below = visit->chunks[hex_around(0, -1, 0)]->planes[HEX_PLANE_BLOCK];
+    for (int y = 0; beyond && y < CHUNK_Y; y++) __builtin_prefetch(beyond + hex_cell_index(0, y, 0));
+    for (int z = 0; below && z < CHUNK_Z; z += 2) __builtin_prefetch(below + hex_cell_index(0, CHUNK_Y - 1, z));
+    for (int row = 0; row < CHUNK_ROWS; row += CHUNK_Z)
+        for (int i = 0; i < 2; i++) __builtin_prefetch(&visit->ahead.masks[i]->rows[row], 0, 2);
+}
+
 void ISA(hex_decide)(const hex_visit *visit) {
     hex_activity *self = visit->self;
     drop_requests(self);
@@ -232,8 +243,7 @@ void ISA(hex_decide)(const hex_visit *visit) {
     decider job;
     decider_init(&job, visit);
     job.restless = (hex_mask){0};
-    for (int row = 0; row < CHUNK_ROWS; row += CHUNK_Z)
-        for (int i = 0; i < 2; i++) __builtin_prefetch(&visit->ahead.masks[i]->rows[row], 0, 2);
+    fetch_ahead(visit);
     run_chains(&job);
     if (self->faulty) return;
 

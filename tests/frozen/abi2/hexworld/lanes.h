@@ -80,8 +80,9 @@ HEX_AVX2_ void hex_avx2_scale_(hex_pairs_ *fractions, const hex_pairs_ *counts) 
 #define HEX_TARGET_
 #endif
 
-/* For work that is long or seldom needed. Inlined at each use, it would make a kernel slow to compile. */
-#ifdef __clang__ /* which passes no vector between a function for AVX2 and one for any instruction set */
+/* For work that is long or seldom needed. Inlined at each use, it would make a kernel slow to compile. But Clang passes
+ * no vector from a function for AVX2 to one for any instruction set, and unoptimised GCC keeps what is not used. */
+#if defined(__clang__) || !defined(__OPTIMIZE__)
 #define HEX_APART_ HEX_INLINE
 #else
 #define HEX_APART_ static __attribute__((noinline, unused)) HEX_TARGET_

@@ -43,19 +43,37 @@ HEX_INLINE unsigned hex_ways_to_drop(hex_site *site, unsigned sides, int sight) 
     return 0;
 }
 
+/* The blocks next to the cell at `from`, by direction. If all are within reach, no offset need be tested or taken
+ * apart. */
+HEX_INLINE void hex_blocks_next_to_(hex_site *site, hex_offset from, uint16_t blocks[HEX_TO_DOWN + 1]) {
+    if (from != HEX_HERE && hex_distance(from) >= site->reach_) {
+        for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++)
+            blocks[direction] = hex_get(site, from + hex_toward(direction)).block;
+        return;
+    }
+    const uint64_t *middle = site->here_ + hex_step_(site, from);
+#pragma GCC unroll 8
+    for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++)
+        blocks[direction] = (uint16_t)middle[hex_step_(site, hex_toward(direction))];
+}
+
 /* The directions in which the neighbour of the cell at `from` is this block. */
 HEX_INLINE unsigned hex_ways_to_block(hex_site *site, hex_offset from, int block) {
     unsigned ways = 0;
+    uint16_t blocks[HEX_TO_DOWN + 1];
+    hex_blocks_next_to_(site, from, blocks);
     for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++)
-        ways |= (unsigned)(hex_get(site, from + hex_toward(direction)).block == block) << direction;
+        ways |= (unsigned)(blocks[direction] == block) << direction;
     return ways;
 }
 
 /* The directions in which the neighbour of the cell at `from` has a value other than 0 for a tag. */
 HEX_INLINE unsigned hex_ways_to_tag(hex_site *site, hex_offset from, int tag) {
     unsigned ways = 0;
+    uint16_t blocks[HEX_TO_DOWN + 1];
+    hex_blocks_next_to_(site, from, blocks);
     for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++)
-        ways |= (unsigned)(hex_tag_of(site, hex_get(site, from + hex_toward(direction)).block, tag) != 0) << direction;
+        ways |= (unsigned)(hex_tag_of(site, blocks[direction], tag) != 0) << direction;
     return ways;
 }
 
