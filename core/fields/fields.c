@@ -32,9 +32,9 @@ void hex_fields_destroy(hex_fields *fields) {
     free(fields);
 }
 
-void hex_fields_set_engine(hex_fields *fields, hex_pool *pool, hex_spreader *spreader) {
+void hex_fields_set_engine(hex_fields *fields, hex_pool *pool, hex_field_code *code) {
     fields->pool = pool;
-    fields->passes = spreader();
+    fields->passes = code();
     hex_hire_spreaders(fields, hex_pool_size(pool));
     hex_leveller_destroy(fields->leveller);
     fields->leveller = hex_leveller_create(fields);

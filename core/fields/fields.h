@@ -10,7 +10,7 @@ typedef struct hex_fields hex_fields;
 
 /* Gives the passes of one instruction set. */
 typedef struct hex_field_passes hex_field_passes;
-typedef const hex_field_passes *hex_spreader(void);
+typedef const hex_field_passes *hex_field_code(void);
 
 /* Told of the cells that the fields have changed in a chunk. */
 typedef void hex_waker(void *context, int32_t chunk, const hex_mask *changed);
@@ -18,7 +18,7 @@ typedef void hex_waker(void *context, int32_t chunk, const hex_mask *changed);
 /* The world must outlive them. Set the engine before anything else. */
 hex_fields *hex_fields_create(hex_world *world);
 void hex_fields_destroy(hex_fields *fields);
-void hex_fields_set_engine(hex_fields *fields, hex_pool *pool, hex_spreader *spreader);
+void hex_fields_set_engine(hex_fields *fields, hex_pool *pool, hex_field_code *code);
 
 /* Reads the registry anew. `levelled` says, by block, which liquids to level. */
 void hex_fields_set_blocks(hex_fields *fields, const bool *levelled);

@@ -73,7 +73,7 @@ void hex_sim_set_engine(hex_sim *sim, const hex_engine *engine) {
     if (!engine->time_limit) sim->engine.time_limit = HEX_TIME_LIMIT;
     sim->engine.simd = hex_simd_available(engine->simd);
     sim->passes = passes_for(sim->engine.simd);
-    hex_fields_set_engine(sim->fields, sim->pool, sim->passes->spread);
+    hex_fields_set_engine(sim->fields, sim->pool, sim->passes->fields);
 }
 
 hex_sim *hex_sim_create(hex_world *world, const hex_engine *engine) {

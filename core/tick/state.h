@@ -219,7 +219,7 @@ typedef struct hex_passes {
     void (*resolve)(const hex_visit *visit);
     void (*commit)(const hex_visit *visit);
     void (*defer)(const hex_visit *visit); /* in place of `decide` */
-    hex_spreader *spread;
+    hex_field_code *fields;
 } hex_passes;
 
 /* The cells of one chunk whose last call asked for a liquid's stress. */

@@ -6,7 +6,7 @@
 
 #include "fields/levelling.h"
 
-hex_spreader ISA(hex_spread);
+hex_field_code ISA(hex_field_passes);
 
 void ISA(hex_label_chunk)(hex_bodies *bodies, int32_t chunk, uint32_t phases, hex_labeller *scratch);
 void ISA(hex_find_joints)(hex_bodies *bodies, int32_t chunk, int phase, hex_labeller *scratch);

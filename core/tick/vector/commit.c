@@ -215,4 +215,4 @@ void ISA(hex_commit)(const hex_visit *visit) {
 }
 
 const hex_passes ISA(hex_passes) = {ISA(hex_decide), ISA(hex_resolve), ISA(hex_commit), ISA(hex_defer),
-                                    ISA(hex_spread)};
+                                    ISA(hex_field_passes)};

@@ -70,6 +70,6 @@ void ISA(hex_decide)(const hex_visit *visit);
 void ISA(hex_defer)(const hex_visit *visit);
 void ISA(hex_resolve)(const hex_visit *visit);
 void ISA(hex_commit)(const hex_visit *visit);
-hex_spreader ISA(hex_spread);
+hex_field_code ISA(hex_field_passes);
 
 #endif
