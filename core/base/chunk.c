@@ -25,8 +25,7 @@ void hex_chunk_copy(hex_chunk *chunk, const hex_chunk *from) {
     hex_chunk_fill(chunk, 0);
     memcpy(chunk->fill, from->fill, sizeof chunk->fill);
     for (int plane = 0; plane < CHUNK_PLANES; plane++)
-        if (from->planes[plane])
-            chunk->planes[plane] = memcpy(hex_plane_new(), from->planes[plane], CHUNK_CELLS);
+        if (from->planes[plane]) chunk->planes[plane] = memcpy(hex_plane_new(), from->planes[plane], CHUNK_CELLS);
 }
 
 void hex_chunk_compact(hex_chunk *chunk) {
