@@ -9,9 +9,6 @@ const char *const hex_tick_phase_names[] = {"waking",    "labelling", "rules",  
 #define FOUR(n) n, n, n, n
 #define LANES(n) \
     { FOUR(n), FOUR(n), FOUR(n), FOUR(n), FOUR(n), FOUR(n), FOUR(n), FOUR(n) }
-_Alignas(64) const uint8_t hex_small_lanes[16][32] = {LANES(0),  LANES(1),  LANES(2),  LANES(3), LANES(4),  LANES(5),
-                                                      LANES(6),  LANES(7),  LANES(8),  LANES(9), LANES(10), LANES(11),
-                                                      LANES(12), LANES(13), LANES(14), LANES(15)};
 
 #define PICK(n) \
     { [n] = 255, [(n) + 16] = 255 }

@@ -7,11 +7,6 @@
 
 HEX_INLINE int step_toward(int direction) { return hex_window_step(hex_toward(direction)); }
 
-/* Lanes of a small number, read from memory. Short of registers, GCC 12 builds a literal anew in each round of a
- * loop, with three instructions. */
-extern const uint8_t hex_small_lanes[16][32];
-HEX_INLINE hex_lanes small(int value) { return load(hex_small_lanes[value]); }
-
 static inline uint64_t count_cells(const hex_mask *cells) {
     uint64_t count = 0, pair = 0;
 #pragma GCC unroll 8

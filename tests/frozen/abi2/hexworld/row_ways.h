@@ -10,9 +10,10 @@
 
 /* Runs the statement that follows for each direction from HEX_TO_SIDE to `last`. It is unrolled, so that each offset
  * is a constant, which a kernel reads far faster. */
-#define HEX_EACH_WAY(direction, last)                                                \
-    _Pragma("GCC unroll 8") for (int direction = HEX_TO_SIDE; (direction) <= (last); \
-                                 (direction)++) /* NOLINT(bugprone-macro-parentheses): a name */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a name */
+#define HEX_EACH_WAY(direction, last) \
+    _Pragma("GCC unroll 8") for (int direction = HEX_TO_SIDE; (direction) <= (last); (direction)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define HEX_EACH_SIDE(direction) HEX_EACH_WAY (direction, HEX_SIDES)
 
 #define HEX_TWICE_(...) \
