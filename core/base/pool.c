@@ -109,7 +109,7 @@ static void *help(void *argument) {
         while (gate & OPEN && !atomic_compare_exchange_weak(&pool->gate, &gate, gate + ONE_HELPER)) continue;
         if (!(gate & OPEN)) continue;
         take_items(pool, self->worker);
-        if ((pool->gate -= ONE_HELPER) == 0 && pool->caller_sleeps) wake(pool, &pool->ended);
+        if (atomic_fetch_sub(&pool->gate, ONE_HELPER) == ONE_HELPER && pool->caller_sleeps) wake(pool, &pool->ended);
     }
     return NULL;
 }
@@ -158,7 +158,7 @@ static void share(hex_pool *pool, size_t count, hex_job *job, void *context) {
     pool->loop++;
     if (pool->sleepers) wake(pool, &pool->begun);
     take_items(pool, 0);
-    pool->gate -= OPEN;
+    atomic_fetch_sub(&pool->gate, OPEN);
     await_helpers(pool);
 }
 

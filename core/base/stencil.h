@@ -28,12 +28,6 @@ HEX_INLINE const uint8_t *source_row(const hex_source sources[AROUND], int which
     return sources[which].bytes + (size_t)y * sources[which].layer_stride + (size_t)z * CHUNK_X;
 }
 
-/* The chunks above and ahead have not been visited yet, so their rims come from memory, a line at a time. */
-static inline void fetch_far_rims(const hex_source sources[AROUND]) {
-    for (int y = 0; y < CHUNK_Y; y++) __builtin_prefetch(source_row(sources, hex_around(1, 0, 1), y, 0));
-    for (int z = 0; z < CHUNK_Z; z += 2) __builtin_prefetch(source_row(sources, hex_around(0, 1, 0), 0, z));
-}
-
 /* The first rows of a layer and of those that touch it, and the rows before and after it. */
 typedef struct stencil {
     const uint8_t *left, *centre, *right, *up, *down, *before_left, *before, *after, *after_right;

@@ -72,6 +72,8 @@ typedef struct hex_call {
 /* What the tick keeps for a chunk that is not asleep. What the 26 neighbours read comes first, in one cache line. */
 typedef struct hex_activity {
     bool has_changed, has_intents, has_winners; /* whether `changed`, `claims` and `intents`, `winners` are valid */
+    int8_t priority;                            /* of all its intents, unless they are mixed */
+    bool has_priorities;                        /* they are, and `priorities` has each one's */
     uint32_t listed_chunks, wide_chunks;        /* the sets around that its listed calls write to, and its wide ones */
     uint8_t *intents, *priorities, *winners;
 

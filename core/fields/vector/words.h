@@ -19,8 +19,9 @@ enum { WORDS = HEX_LANES / sizeof(uint32_t), LAYER_VECTORS = CHUNK_Z / WORDS };
 #endif
 
 /* Runs the statement that follows for each vector of a layer's rows, with `z` as its first. */
-#define FOR_WORDS(z) UNROLLED for (int z = 0; z < CHUNK_Z; z += WORDS) /* NOLINT(bugprone-macro-parentheses): a name \
-                                                                        */
+#define FOR_WORDS(z)                                                                                \
+    UNROLLED for (int z = 0; z < CHUNK_Z; z += WORDS) /* NOLINT(bugprone-macro-parentheses): a name \
+                                                       */
 
 HEX_INLINE words load_words(const uint32_t *rows) {
     words loaded;
