@@ -65,15 +65,19 @@ static void unlink_slab(const slab *own) {
     own->next->previous = own->previous;
 }
 
+/* The first touch of a huge page takes long, so the lock is let go meanwhile. */
 static void add_slab(void) {
+    const bool small = heap.slabs++ < SMALL_SLABS;
+    unlock();
     uint8_t *wide = mmap(NULL, (size_t)2 * SLAB_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (wide == MAP_FAILED) hex_out_of_memory();
     /* Mappings grow downward, so the upper choice lies against the slab before, and the two become one mapping. */
     const size_t lead = SLAB_BYTES - (uintptr_t)wide % SLAB_BYTES;
     munmap(wide, lead);
     if (lead < SLAB_BYTES) munmap(wide + lead + SLAB_BYTES, SLAB_BYTES - lead);
-    madvise(wide + lead, SLAB_BYTES, heap.slabs < SMALL_SLABS ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
-    heap.slabs++;
+    madvise(wide + lead, SLAB_BYTES, small ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
+    *(volatile uint8_t *)(wide + lead) = 0;
+    lock();
     heap.empty++;
     link_after(&heap.open, (slab *)(wide + lead));
 }

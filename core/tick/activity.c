@@ -37,8 +37,7 @@ static void release_job(void *context, size_t item, int worker) {
     for (int plane = 0; plane < CHUNK_PLANES; plane++) hex_plane_free(activity->next[plane]);
     free(activity->overdue);
     free(activity->gauges);
-    hex_plane_free(activity->intents);
-    free(activity->priorities);
+    hex_plane_free(activity->priorities);
     hex_plane_free(activity->winners);
     free(activity->calls.items);
     free(activity->writes.items);

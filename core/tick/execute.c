@@ -111,11 +111,11 @@ static bool execute_row(hex_turn *turn, const hex_visit *visit, uint32_t row) {
     turn->writes += (uint64_t)__builtin_popcount(asking & allowed);
     exchanging &= allowed;
     if (!exchanging) return true;
-    if (!self->has_intents) hex_begin_intents(visit, true);
+    hex_begin_intents(self, rule->priority, true);
     self->claims.rows[row] |= exchanging;
     uint8_t *stored = self->intents + (size_t)row * CHUNK_X;
     FOR_BITS (x, exchanging) stored[x] = intents[x];
-    if (visit->sim->prioritised)
+    if (self->has_priorities)
         FOR_BITS (x, exchanging) self->priorities[row * CHUNK_X + x] = (uint8_t)rule->priority;
     return true;
 }

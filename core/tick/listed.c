@@ -1,12 +1,17 @@
 /* Calls that are no plain exchange: checks and lists their writes. */
 #include "tick/state.h"
 
-void hex_begin_intents(const hex_visit *visit, bool clear) {
-    hex_activity *self = visit->self;
+void hex_ready_intents(hex_activity *self, int32_t priority, bool clear) {
+    self->has_priorities = self->has_intents;
+    if (self->has_priorities) {
+        if (!self->priorities) self->priorities = hex_plane_new();
+        memset(self->priorities, self->priority, CHUNK_CELLS);
+        return;
+    }
     if (!self->intents) self->intents = hex_plane_new();
-    if (!self->priorities && visit->sim->prioritised) self->priorities = hex_new(CHUNK_CELLS, 1);
     if (clear) memset(self->intents, 0, CHUNK_CELLS);
     self->claims = (hex_mask){0};
+    self->priority = (int8_t)priority;
     self->has_intents = true;
 }
 
@@ -85,10 +90,10 @@ static inline void keep_call(const draft *call, int cell, int32_t priority) {
         self->wide_chunks |= call->chunks;
         return;
     }
-    if (!self->has_intents) hex_begin_intents(call->visit, true);
+    hex_begin_intents(self, priority, true);
     self->intents[cell] = kept->intent;
     self->claims.rows[cell / CHUNK_X] |= 1U << cell % CHUNK_X;
-    if (call->visit->sim->prioritised) self->priorities[cell] = (uint8_t)priority;
+    if (self->has_priorities) self->priorities[cell] = (uint8_t)priority;
 }
 
 bool hex_list_call(const hex_visit *visit, int cell, int32_t priority, const hex_request_ *requests, uint32_t count,

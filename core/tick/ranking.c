@@ -21,9 +21,8 @@ static uint64_t narrow_rank(const hex_visit *visit, int cell) {
     if (!winner) return 0;
     hex_point from = hex_cell_place(cell);
     if (!(*winner & WINNER_IS_OWN)) from = hex_point_plus(from, -hex_toward(*winner & INTENT_DIRECTION));
-    int32_t priority = visit->sim->prioritised
-                           ? (int8_t)visit->around[hex_around_of(from)]->priorities[hex_wrapped_index(from)]
-                           : visit->sim->rules.items[0].priority;
+    const hex_activity *home = visit->around[hex_around_of(from)];
+    const int32_t priority = home->has_priorities ? (int8_t)home->priorities[hex_wrapped_index(from)] : home->priority;
     return hex_rank(&visit->sim->ranks, priority, hex_visit_point(visit, from));
 }
 

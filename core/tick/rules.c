@@ -35,11 +35,9 @@ static void link_chains(hex_sim *sim, bool *levelled) {
     sim->chains = hex_new((size_t)sim->chain_count, sizeof *sim->chains);
     sim->ruled_blocks = 0;
     sim->reach = 1;
-    sim->prioritised = false;
     for (uint32_t index = 0; index < sim->rules.count; index++) {
         const hex_bound_rule *rule = &sim->rules.items[index];
         sim->reach = HEX_MAX(sim->reach, rule->reach);
-        sim->prioritised |= rule->priority != sim->rules.items[0].priority;
         for (uint32_t i = 0; i < rule->block_count; i++) {
             hex_chain *chain = &sim->chains[rule->blocks[i]];
             sim->ruled_blocks += chain->rules.count == 0;

@@ -75,7 +75,11 @@ typedef struct hex_activity {
     int8_t priority;                            /* of all its intents, unless they are mixed */
     bool has_priorities;                        /* they are, and `priorities` has each one's */
     uint32_t listed_chunks, wide_chunks;        /* the sets around that its listed calls write to, and its wide ones */
-    uint8_t *intents, *priorities, *winners;
+    uint8_t *priorities, *winners;
+    union { /* the intents are spent by the time of the commit, and the fewer planes there are, the more stay cached */
+        uint8_t *intents;
+        uint8_t *next[CHUNK_PLANES]; /* where the commit builds new rows */
+    };
 
     int32_t index, around[AROUND];
     hex_point origin;
@@ -100,7 +104,6 @@ typedef struct hex_activity {
     uint16_t contested[CHUNK_Y]; /* the rows of `winners` that are valid */
 
     /* From commit */
-    uint8_t *next[CHUNK_PLANES];
     uint32_t replaced;                     /* the planes that change */
     uint16_t built[CHUNK_PLANES][CHUNK_Y]; /* of those, the pairs of rows in `next`, each by its even row */
     uint32_t woken_chunks;
@@ -246,8 +249,7 @@ struct hex_sim {
     int32_t chain_count;
     int32_t ruled_blocks; /* how many of the chains have a rule */
     uint64_t blocks_digest;
-    int32_t reach;    /* the widest of any rule */
-    bool prioritised; /* the rules' priorities differ */
+    int32_t reach; /* the widest of any rule */
 
     hex_activity **activities; /* by chunk; null while it sleeps */
     _Atomic uint8_t *marks;    /* by chunk */
@@ -341,8 +343,15 @@ void hex_wake_gauges(hex_sim *sim);
 void hex_drop_gauges(hex_sim *sim);
 
 /* listed.c */
-/* Readies the chunk's intents for its first claim of the tick. Without `clear`, the caller must write them all. */
-void hex_begin_intents(const hex_visit *visit, bool clear);
+/* Readies the chunk's intents for claims of a priority, which the caller stores too if the chunk `has_priorities`.
+ * Without `clear`, a caller that is the first must write all the intents. */
+void hex_ready_intents(hex_activity *self, int32_t priority, bool clear);
+
+static inline void hex_begin_intents(hex_activity *self, int32_t priority, bool clear) {
+    if (!self->has_intents || (self->priority != priority && !self->has_priorities))
+        hex_ready_intents(self, priority, clear);
+}
+
 /* False if the requests write nothing, or are cancelled. With `keep`, the call is added to the chunk's list. */
 bool hex_list_call(const hex_visit *visit, int cell, int32_t priority, const hex_request_ *requests, uint32_t count,
                    bool keep);

@@ -66,10 +66,9 @@ static void find_claimed_chunks(hex_sim *sim) {
         hex_activity *activity = sim->activities[sim->active.items[i]];
         const bool claimed = hex_marks_of(sim, sim->active.items[i]) & MARK_CLAIMED;
         if (claimed) *HEX_PUSH(sim->claimed) = sim->active.items[i];
-        if (claimed && !activity->winners) { /* here, since other chunks' jobs fetch them ahead */
-            activity->winners = hex_plane_new();
-            activity->next[HEX_PLANE_BLOCK] = hex_plane_new();
-        }
+        /* These are made before the passes, in which other chunks' jobs fetch them ahead. */
+        if (claimed && !activity->winners) activity->winners = hex_plane_new();
+        if (claimed && !activity->intents) activity->intents = hex_plane_new();
         activity->has_winners = activity->has_changed = false;
     }
 }

@@ -154,11 +154,11 @@ static void take_exchanges(hex_turn *turn, const hex_batch_ *batch) {
     outcome found = {0};
     const size_t first = find_first_exchange(turn, batch, &found);
     if (first < (size_t)batch->run_count) {
-        const bool alone = !visit->self->has_intents && batch->run_count == CHUNK_ROWS && !visit->sim->prioritised;
-        if (!visit->self->has_intents) hex_begin_intents(visit, !alone);
+        const bool alone = !visit->self->has_intents && batch->run_count == CHUNK_ROWS;
+        hex_begin_intents(visit->self, turn->rule->priority, !alone);
         if (alone)
             store_intents(turn, batch, 0, &found, false, true);
-        else if (visit->sim->prioritised)
+        else if (visit->self->has_priorities)
             store_intents(turn, batch, first, &found, true, false);
         else
             store_intents(turn, batch, first, &found, false, false);

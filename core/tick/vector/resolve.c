@@ -148,14 +148,24 @@ void ISA(hex_resolve)(const hex_visit *visit) {
     hex_activity *self = visit->self;
     const hex_mask *claims[AROUND];
     contest round;
-    round.prioritised = sim->prioritised;
+    int lowest = INT8_MAX, highest = INT8_MIN;
+    round.prioritised = false;
     FOR_BITS (which, AROUND_TOUCHING) {
         const hex_activity *near = visit->around[which];
         bool claiming = near && near->has_intents;
         claims[which] = claiming ? &near->claims : NULL;
         round.intents[which] = source_of(&visit->worker->uniforms, claiming ? near->intents : NULL, 0);
-        if (sim->prioritised)
-            round.priorities[which] = source_of(&visit->worker->uniforms, claiming ? near->priorities : NULL, 0);
+        if (!claiming) continue;
+        round.prioritised |= near->has_priorities;
+        lowest = HEX_MIN(lowest, near->priority);
+        highest = HEX_MAX(highest, near->priority);
+    }
+    round.prioritised |= lowest < highest;
+    FOR_BITS (which, round.prioritised ? AROUND_TOUCHING : 0) {
+        const hex_activity *near = claims[which] ? visit->around[which] : NULL;
+        round.priorities[which] =
+            source_of(&visit->worker->uniforms, near && near->has_priorities ? near->priorities : NULL,
+                      near ? (uint8_t)near->priority : 0);
     }
     find_contested_rows(claims, self->contested);
     for (int y = 0; y < CHUNK_Y; y++) self->has_winners |= self->contested[y] != 0;
