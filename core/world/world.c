@@ -58,6 +58,7 @@ void hex_world_destroy(hex_world *world) {
     hex_dirty_finish(&world->edited);
     hex_registry_destroy(world->registry);
     hex_focus_finish(&world->focus);
+    free(world->agents.items);
     free(world->packing);
     free(world->versions);
     free(world->chunks);

@@ -4,6 +4,7 @@
 
 #include "base/chunk.h"
 #include "base/dirty.h"
+#include "world/agent.h"
 #include "world/focus.h"
 #include "world/packing.h"
 #include "world/registry.h"
@@ -27,6 +28,7 @@ typedef struct hex_world {
     hex_dirty edited;    /* changes from outside the tick, whose cells are yet to be woken */
     hex_dirty untallied; /* changes since the last census */
     hex_focus focus;
+    hex_agents agents;
     int64_t counters[HEX_MAX_COUNTERS];
 } hex_world;
 

@@ -63,6 +63,28 @@ const char *hexworld_impurity_name(hexworld *world, int impurity);
 /* How many cells are of the block. */
 int64_t hexworld_block_count(hexworld *world, int block);
 
+/* Builds the world anew from the config, at tick 0, with this seed. Nothing of the old one is left. */
+bool hexworld_reset(hexworld *world, uint64_t seed);
+/* The same with these overrides, each "SECTION.KEY=VALUE" up to a null, on top of those that it was opened with. They
+ * stay until the next such call. It may not change the size, the agents or the senses. After a failure all is as it was. */
+bool hexworld_rebuild(hexworld *world, uint64_t seed, const char *const *overrides);
+uint64_t hexworld_seed(hexworld *world);
+
+/* A box inside the world, from its lowest corner. The cells are in (x, y, z) order: z is the fastest. */
+bool hexworld_read(hexworld *world, hex_point corner, hex_point size, hex_cell *cells);
+/* All or none. */
+bool hexworld_write(hexworld *world, hex_point corner, hex_point size, const hex_cell *cells);
+
+/* All of the world's state, which another process can restore into a world of the same config. The bytes last until
+ * the next call on the world. Null after a failure. */
+const void *hexworld_snapshot(hexworld *world, size_t *size);
+/* After a failure all is as it was. */
+bool hexworld_restore(hexworld *world, const void *snapshot, size_t size);
+
+/* The rules' counters are numbered from 0. The name is null past the last. */
+const char *hexworld_counter_name(hexworld *world, int counter);
+int64_t hexworld_counter(hexworld *world, int counter);
+
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }
