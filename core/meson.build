@@ -44,7 +44,7 @@ endforeach
 
 engine_sources = []
 program_sources = []
-foreach folder : ['world', 'fields', 'tick', 'host', 'config', 'store', 'export', 'check', 'daemon', 'cli']
+foreach folder : ['world', 'fields', 'tick', 'agents', 'host', 'config', 'store', 'export', 'check', 'daemon', 'cli']
   subdir(folder)
 endforeach
 

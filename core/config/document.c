@@ -6,8 +6,8 @@
 
 #include "base/mix.h"
 
-static const char *const kind_names[] = {"world", "engine", "daemon",   "plugins", "focus", "glaze",
-                                         "rule",  "block",  "impurity", "shape",   "pour"};
+static const char *const kind_names[] = {"world",  "engine", "daemon", "plugins",  "focus", "glaze",
+                                         "senses", "rule",   "block",  "impurity", "shape", "pour"};
 
 hex_document *hex_document_create(const char *path) {
     hex_document *document = hex_new(1, sizeof *document);
@@ -84,9 +84,10 @@ static bool parse_kind(const char *text, hex_section_kind *kind, hex_error *erro
     }
     if (strncasecmp(text, "include", 7) == 0) return hex_fail(error, "include is no section" HEX_INCLUDE_ADVICE);
     return hex_fail(error, "\"%.60s\" is no kind of section%s", text,
-                    guess.advice[0] ? guess.advice
-                                    : "; use world, engine, daemon, plugins, focus, glaze, rule.NAME, block.NAME, "
-                                      "impurity.NAME, shape.NAME or pour.NAME");
+                    guess.advice[0]
+                        ? guess.advice
+                        : "; use world, engine, daemon, plugins, focus, glaze, senses, rule.NAME, block.NAME, "
+                          "impurity.NAME, shape.NAME or pour.NAME");
 }
 
 static bool parse_title(char *title, hex_section *section, hex_error *error) {

@@ -14,6 +14,7 @@ typedef enum hex_section_kind {
     HEX_PLUGINS_SECTION,
     HEX_FOCUS_SECTION,
     HEX_GLAZE_SECTION,
+    HEX_SENSES_SECTION,
     HEX_RULE_SECTION, /* this kind and those after it have names */
     HEX_BLOCK_SECTION,
     HEX_IMPURITY_SECTION,

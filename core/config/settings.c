@@ -8,6 +8,7 @@
 #include "base/pool.h"
 #include "config/glaze_keys.h"
 #include "config/keys.h"
+#include "config/sense_keys.h"
 
 static hex_keys keys_of(const hex_document *document, hex_section_kind kind, hex_error *error) {
     return (hex_keys){.section = hex_document_find(document, kind, ""), .error = error};
@@ -108,7 +109,8 @@ bool hex_settings_init(hex_settings *settings, const hex_document *document, hex
     *settings = (hex_settings){0};
     if (read_world(settings, document, error) && read_engine(&settings->engine, document, error) &&
         read_daemon(settings, document, error) && read_focus(settings, document, error) &&
-        read_plugins(settings, document, error) && hex_read_glaze(document, &settings->grid, &settings->recipe, error))
+        hex_read_senses(document, &settings->sensing, error) && read_plugins(settings, document, error) &&
+        hex_read_glaze(document, &settings->grid, &settings->recipe, error))
         return true;
     hex_settings_finish(settings);
     return false;

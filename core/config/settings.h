@@ -3,6 +3,7 @@
 #ifndef HEX_CONFIG_SETTINGS_H
 #define HEX_CONFIG_SETTINGS_H
 
+#include "agents/senses.h"
 #include "base/pour.h"
 #include "config/document.h"
 #include "tick/tick.h"
@@ -14,6 +15,7 @@ typedef struct hex_settings {
     int32_t rate;          /* the daemon's ticks a second, as a fraction */
     int32_t save_interval; /* seconds, as a fraction */
     hex_texts plugin_folders;
+    hex_sensing sensing;
     hex_rings rings;
     hex_points observers; /* those that the config places */
     hex_glaze_recipe recipe;
