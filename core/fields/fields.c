@@ -59,6 +59,19 @@ void hex_fields_wake_all(hex_fields *fields) {
     }
 }
 
+/* The bodies are brought up to date as after any edit, and so keep their memory. */
+void hex_fields_restart(hex_fields *fields, hex_world *world) {
+    fields->world = world;
+    if (fields->bodies) fields->bodies->world = world;
+    atomic_store(&fields->had_work, false);
+    hex_fields_wake_all(fields);
+}
+
+void hex_fields_note_cell(hex_fields *fields, int32_t chunk, int y, uint32_t near) {
+    hex_wake_layer_set(fields, chunk, 1U << y, near);
+    note_blocks(fields, chunk);
+}
+
 void hex_fields_note_edit(hex_fields *fields, int32_t chunk) {
     hex_wake_layers(fields, chunk, NULL, (1U << AROUND) - 1);
     note_blocks(fields, chunk);

@@ -17,6 +17,8 @@ typedef void hex_waker(void *context, int32_t chunk, const hex_mask *changed);
 
 /* The world must outlive them. Set the engine before anything else. */
 hex_fields *hex_fields_create(hex_world *world);
+/* As hex_sim_restart. */
+void hex_fields_restart(hex_fields *fields, hex_world *world);
 void hex_fields_destroy(hex_fields *fields);
 void hex_fields_set_engine(hex_fields *fields, hex_pool *pool, hex_field_code *code);
 
@@ -25,6 +27,8 @@ void hex_fields_set_blocks(hex_fields *fields, const bool *levelled);
 
 void hex_fields_wake_all(hex_fields *fields);
 void hex_fields_note_edit(hex_fields *fields, int32_t chunk);
+/* An edit of one cell in the chunk's layer `y`, which lies next to the chunks in the set `near`. */
+void hex_fields_note_cell(hex_fields *fields, int32_t chunk, int y, uint32_t near);
 /* The rules changed these planes of these cells, which lie next to the chunks in the set `near`, or to fewer.
  * The mask must last until the fields have advanced. */
 void hex_fields_note_writes(hex_fields *fields, const int32_t around[AROUND], const hex_mask *cells, uint32_t planes,

@@ -44,6 +44,10 @@ void hex_wake_layers(hex_fields *fields, int32_t chunk, const hex_mask *cells, u
         for (size_t i = 0; i < HEX_COUNT(pairs); i++) any |= pairs[i];
         layers |= (uint32_t)(any != 0) << y;
     }
+    hex_wake_layer_set(fields, chunk, layers, near);
+}
+
+void hex_wake_layer_set(hex_fields *fields, int32_t chunk, uint32_t layers, uint32_t near) {
     wake(fields, chunk, (layers | layers << 1 | layers >> 1) & UINT16_MAX);
     near &= hex_adjoining() & ~(1U << AROUND_SELF);
     if (!near) return;

@@ -107,6 +107,8 @@ void hex_hire_spreaders(hex_fields *fields, int count);
 /* Wakes the layers that hold or touch a cell of the mask, in the chunk and in those around it of the set `near`. Null
  * is all cells. Any thread may call it, but not while chunks take their turns. */
 void hex_wake_layers(hex_fields *fields, int32_t chunk, const hex_mask *cells, uint32_t near);
+/* The same for all the cells in a set of layers. */
+void hex_wake_layer_set(hex_fields *fields, int32_t chunk, uint32_t layers, uint32_t near);
 bool hex_can_spread(hex_fields *fields);
 void hex_spread_all(hex_fields *fields);
 

@@ -19,13 +19,13 @@ void hex_mark_around(const hex_visit *visit, uint32_t chunks, uint8_t marks) {
         const int32_t index = visit->self->around[which];
         if (index < 0 || (atomic_load_explicit(&all[index], memory_order_relaxed) & marks) == marks) continue;
         if (!atomic_fetch_or_explicit(&all[index], marks, memory_order_relaxed))
-            *HEX_PUSH(visit->clerk->newcomers) = index;
+            *HEX_PUSH(visit->worker->newcomers) = index;
     }
 }
 
 void hex_admit_newcomers(hex_sim *sim) {
-    for (hex_clerk *clerk = sim->clerks; clerk < sim->clerks + hex_pool_size(sim->pool); clerk++)
-        while (clerk->newcomers.count) hex_activate(sim, clerk->newcomers.items[--clerk->newcomers.count]);
+    for (hex_worker *worker = sim->workers; worker < sim->workers + hex_pool_size(sim->pool); worker++)
+        while (worker->newcomers.count) hex_activate(sim, worker->newcomers.items[--worker->newcomers.count]);
 }
 
 static void release_job(void *context, size_t item, int worker) {
@@ -79,18 +79,49 @@ void hex_add_overdue(hex_activity *activity, const hex_mask *cells) {
         activity->overdue = hex_copy(cells, sizeof *cells);
 }
 
-void hex_wake_near(void *context, int32_t chunk, const hex_mask *changed) {
-    hex_sim *sim = context;
+static hex_activity *begin_changes(hex_sim *sim, int32_t chunk) {
     hex_activity *activity = hex_activate(sim, chunk);
     if (!activity->has_changed) activity->changed = (hex_mask){0};
-    hex_mask_add(&activity->changed, changed);
     activity->has_changed = activity->ever_changed = true;
+    return activity;
+}
+
+void hex_wake_near(void *context, int32_t chunk, const hex_mask *changed) {
+    hex_sim *sim = context;
+    hex_activity *activity = begin_changes(sim, chunk);
+    hex_mask_add(&activity->changed, changed);
     FOR_BITS (which, hex_mask_spill(changed, sim->reach)) {
         const int32_t near = activity->around[which];
         if (near < 0 || hex_marks_of(sim, near) & MARK_AWAKE) continue;
         hex_activate(sim, near);
         hex_set_marks(sim, near, hex_marks_of(sim, near) | MARK_AWAKE);
     }
+}
+
+/* Along one axis: the set of the steps -1, 0 and 1 to chunks that have a place within reach, `stride` bits apart. */
+static uint32_t steps_within(int place, int length, int reach, int stride) {
+    return (uint32_t)(place < reach) | 1U << stride | (uint32_t)(place >= length - reach) << 2 * stride;
+}
+
+static uint32_t spill_of_cell(hex_point local, int reach) {
+    return steps_within(local.x, CHUNK_X, reach, 1) * steps_within(local.z, CHUNK_Z, reach, 3) *
+           steps_within(local.y, CHUNK_Y, reach, 9);
+}
+
+void hex_sim_set_cell(hex_sim *sim, hex_point at, hex_cell cell) {
+    const int32_t chunk = hex_grid_chunk_of(&sim->world->grid, at);
+    const int index = hex_wrapped_index(at);
+    const hex_point local = hex_cell_place(index);
+    hex_chunk *cells = hex_world_open_chunk(sim->world, chunk);
+    const bool new_block = hex_chunk_block(cells, index) != cell.block;
+    hex_chunk_set(cells, index, hex_cell_bits(cell));
+    hex_world_note_change(sim->world, chunk, new_block ? spill_of_cell(local, 1) : 0);
+    hex_fields_note_cell(sim->fields, chunk, local.y, spill_of_cell(local, 1));
+
+    hex_activity *activity = begin_changes(sim, chunk);
+    activity->changed.rows[index / CHUNK_X] |= 1U << local.x;
+    FOR_BITS (which, spill_of_cell(local, sim->reach))
+        if (activity->around[which] >= 0) hex_activate(sim, activity->around[which]);
 }
 
 void hex_release_sleepers(hex_sim *sim) {

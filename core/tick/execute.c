@@ -17,7 +17,7 @@ void hex_turn_init(hex_turn *turn, const hex_visit *visit, const hex_bound_rule 
                             .draw_key_ = turn->stream.key,
                             .request_capacity_ = HEX_MAX_REQUESTS,
                             .param_count_ = rule->param_count,
-                            .requests_ = visit->worker->requests,
+                            .requests_ = visit->scratch->requests,
                             .params_ = rule->params,
                             .properties_ = (const char *)&registry->blocks[0].properties,
                             .tags_ = (const char *)registry->blocks[0].tags,
@@ -73,7 +73,7 @@ static bool execute_row(hex_turn *turn, const hex_visit *visit, uint32_t row) {
     hex_activity *self = visit->self;
     hex_site *site = &turn->site;
     const hex_bound_rule *rule = turn->rule;
-    const uint64_t *cells = visit->worker->cells + hex_window_row(row);
+    const uint64_t *cells = visit->scratch->cells + hex_window_row(row);
     const hex_point first = site->position_ = hex_visit_point(visit, hex_cell_place((int)row * CHUNK_X));
     const uint32_t allowed = turn->allowed->rows[row], first_counter = hex_draw_counter(turn->stream, first);
     uint32_t restless = 0, exchanging = 0, asking = 0;

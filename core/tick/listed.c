@@ -68,7 +68,7 @@ static void add_move(draft *call, hex_offset to, uint64_t mover_bits, uint64_t d
 }
 
 static void add_exchange(draft *call, const hex_request_ *request) {
-    const uint64_t *here = call->visit->worker->cells + hex_window_index(call->local.x, call->local.y, call->local.z);
+    const uint64_t *here = call->visit->scratch->cells + hex_window_index(call->local.x, call->local.y, call->local.z);
     add_move(call, request->target, request->kind == HEX_ASK_MOVE_ ? request->value : here[0],
              here[hex_window_step(request->target)], request->kind != HEX_ASK_TRADE_);
 }

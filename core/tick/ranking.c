@@ -29,7 +29,7 @@ static uint64_t narrow_rank(const hex_visit *visit, int cell) {
 typedef enum round { SEED, COMPETE, JUDGE } round;
 
 static void rank_wide_call(const hex_visit *visit, round step, int which, hex_call *call) {
-    uint64_t *best = visit->worker->cells;
+    uint64_t *best = visit->scratch->cells;
     uint64_t rank = hex_rank(&visit->sim->ranks, call->priority, hex_visit_point(visit, place_from(which, call->cell)));
     const hex_write *writes = visit->around[which]->writes.items + call->first_write;
     for (const hex_write *write = writes; write < writes + call->write_count; write++) {

@@ -43,11 +43,10 @@ static const hex_passes *passes_for(hex_simd simd) {
 static void end_threads(hex_sim *sim) {
     for (int i = 0; sim->pool && i < hex_pool_size(sim->pool); i++) {
         free(sim->workers[i].costs);
-        free(sim->clerks[i].newcomers.items);
+        free(sim->workers[i].newcomers.items);
     }
     hex_pool_destroy(sim->pool);
     free(sim->workers);
-    free(sim->clerks);
 }
 
 void hex_sim_set_engine(hex_sim *sim, const hex_engine *engine) {
@@ -55,13 +54,8 @@ void hex_sim_set_engine(hex_sim *sim, const hex_engine *engine) {
     if (threads != sim->engine.threads) {
         end_threads(sim);
         sim->pool = hex_pool_create(threads);
-        sim->workers = hex_new((size_t)threads, sizeof *sim->workers);
-        sim->clerks = hex_new_aligned((size_t)threads * sizeof *sim->clerks);
-        for (int32_t i = 0; i < threads; i++) {
-            sim->workers[i].faulty_chunk = -1;
-            sim->clerks[i].places.known = false;
-            sim->clerks[i].newcomers = (hex_chunk_list){0};
-        }
+        sim->workers = hex_new_aligned((size_t)threads * sizeof *sim->workers);
+        for (int32_t i = 0; i < threads; i++) sim->workers[i] = (hex_worker){.faulty_chunk = -1};
         sim->faulty_chunk = INT32_MAX;
         hex_reset_costs(sim);
     }
@@ -81,17 +75,18 @@ hex_sim *hex_sim_create(hex_world *world, const hex_engine *engine) {
     sim->reach = 1;
     sim->activities = hex_new((size_t)world->grid.count, sizeof(hex_activity *));
     sim->marks = hex_new((size_t)world->grid.count, sizeof *sim->marks);
-    for (int row = 0; row < CHUNK_ROWS; row++) {
-        hex_point at = hex_cell_place(row * CHUNK_X);
-        sim->runs[row] = (hex_run_){hex_window_row((uint32_t)row),
-                                    hex_draw_counter((hex_stream){0}, at),
-                                    0,
-                                    (int16_t)at.y,
-                                    (int16_t)at.z,
-                                    (int16_t)row};
-    }
+    sim->timed = true;
     hex_sim_set_engine(sim, engine);
     return sim;
+}
+
+void hex_sim_restart(hex_sim *sim, hex_world *world) {
+    sim->world = world;
+    hex_release_all(sim);
+    hex_drop_gauges(sim);
+    hex_forget_faults(sim);
+    hex_fields_restart(sim->fields, world);
+    hex_wake_all(sim);
 }
 
 void hex_sim_destroy(hex_sim *sim) {
@@ -108,6 +103,8 @@ void hex_sim_destroy(hex_sim *sim) {
     free(sim->claimed.items);
     free(sim);
 }
+
+void hex_sim_set_timed(hex_sim *sim, bool timed) { sim->timed = timed; }
 
 hex_timing hex_sim_timing(const hex_sim *sim, hex_tick_phase phase) { return sim->timings[phase]; }
 

@@ -10,160 +10,22 @@
 #include "base/draws.h"
 #include "base/pool.h"
 #include "fields/fields.h"
-#include "tick/tables.h"
-#include "tick/tick.h"
-
-/* An intent is a byte for each cell that says which cells its call claims: its own, and the neighbour in the
- * direction that the low bits give. A winner is the intent of the call that ranks highest on a cell. */
-enum {
-    INTENT_DIRECTION = 0x0f,
-    INTENT_KIND = 0x30,
-    INTENT_TRADE = HEX_ACT_TRADE_,
-    INTENT_SWAP = HEX_ACT_SWAP_,
-    INTENT_LISTED = HEX_ACT_PUT_, /* the values are in the chunk's list of calls */
-    WINNER_IS_OWN = 0x40,         /* the winning call is the cell's own, not a neighbour's */
-    /* Such a winner is its intent with these bits flipped, so that the low four alone tell where the other cell is. */
-    WINNER_FLIP = WINNER_IS_OWN | 8
-};
-
-/* A window is a copy of a chunk with a rim of its neighbours' cells. Each pair of rows starts one place earlier than
- * the last, so that an offset is the same distance on even and odd rows. */
-enum {
-    RIM = HEX_MAX_REACH,
-    WINDOW_WIDTH = CHUNK_X + 2 * RIM,
-    WINDOW_ROW = WINDOW_WIDTH + 1,
-    WINDOW_LAYER = WINDOW_ROW * (CHUNK_Z + 2 * RIM),
-    WINDOW_LAYERS = CHUNK_Y + 2 * RIM,
-    WINDOW_CELLS = WINDOW_LAYER * WINDOW_LAYERS,
-    WINDOW_ROOM = WINDOW_CELLS + 64 /* for whole vectors */
-};
-
-static inline int hex_window_index(int x, int y, int z) {
-    return (y + RIM) * WINDOW_LAYER + (z + RIM) * WINDOW_ROW - ((z + RIM) >> 1) + x + RIM;
-}
-
-static inline int hex_window_row(uint32_t row) {
-    return hex_window_index(0, (int)(row / CHUNK_Z), (int)(row % CHUNK_Z));
-}
-
-static inline int hex_window_step(hex_offset at) {
-    return hex_offset_q(at) + hex_offset_r(at) * WINDOW_ROW + hex_offset_up(at) * WINDOW_LAYER;
-}
-
-/* A value to store, or an amount to count. */
-typedef struct hex_write {
-    uint64_t value;
-    uint16_t index; /* of a cell, or of a counter */
-    uint8_t chunk;  /* which of those around, or WRITE_COUNTS */
-} hex_write;
-enum { WRITE_COUNTS = AROUND };
-
-/* A call that is no plain exchange. If it writes its own cell and at most one neighbour it also has an intent, and
- * the vector code ranks it. Otherwise it is wide, and is ranked write by write. */
-typedef struct hex_call {
-    uint32_t first_write, write_count;
-    uint32_t chunks; /* the set around that it writes to */
-    uint16_t cell;
-    uint8_t intent; /* 0 if it is wide */
-    int8_t priority;
-    atomic_bool outranked;
-} hex_call;
-
-/* What the tick keeps for a chunk that is not asleep. What the 26 neighbours read comes first, in one cache line. */
-typedef struct hex_activity {
-    bool has_changed, has_intents, has_winners; /* whether `changed`, `claims` and `intents`, `winners` are valid */
-    int8_t priority;                            /* of all its intents, unless they are mixed */
-    bool has_priorities;                        /* they are, and `priorities` has each one's */
-    uint32_t listed_chunks, wide_chunks;        /* the sets around that its listed calls write to, and its wide ones */
-    uint8_t *priorities, *winners;
-    union { /* the intents are spent by the time of the commit, and the fewer planes there are, the more stay cached */
-        uint8_t *intents;
-        uint8_t *next[CHUNK_PLANES]; /* where the commit builds new rows */
-    };
-
-    int32_t index, around[AROUND];
-    hex_point origin;
-
-    /* Between ticks */
-    bool all_stale;    /* any cell may see something new */
-    bool ever_changed; /* so a plane may have become uniform */
-    bool has_restless;
-    bool deferred;     /* [focus] kept it out of the last decide pass */
-    hex_mask *overdue; /* owned; cells that are stale though no neighbour's `changed` says so; or null */
-
-    /* From decide */
-    HEX_ARRAY(hex_call) calls;
-    HEX_ARRAY(hex_write) writes;
-    uint32_t claimed_chunks; /* the set around that any of its calls may write to */
-    hex_mask *gauges;        /* owned; the cells that asked for a liquid's stress, until they are taken over; or null */
-    bool faulty;
-
-    /* From resolve */
-    bool ever_contested;         /* or `winners` has never been written */
-    bool may_swap;               /* a winner may be a swap, which sets directions */
-    uint16_t contested[CHUNK_Y]; /* the rows of `winners` that are valid */
-
-    /* From commit */
-    uint32_t replaced;                     /* the planes that change */
-    uint16_t built[CHUNK_PLANES][CHUNK_Y]; /* of those, the pairs of rows in `next`, each by its even row */
-    uint32_t woken_chunks;
-
-    _Alignas(64)
-        hex_mask restless; /* cells whose rules wrote, or looked at chance or time, when last they saw something new */
-    hex_mask changed;      /* by the last tick */
-    hex_mask claims;       /* cells with an intent */
-} hex_activity;
-
-/* The set of chunks around that hold the neighbours of a chunk's cells, with itself. */
-enum { AROUND_TOUCHING = 1 << 4 | 3 << 9 | 7 << 12 | 3 << 16 | 1 << 22 };
-
-/* What a chunk's job tells a neighbour. */
-enum {
-    MARK_ACTIVE = 1,    /* it has an activity */
-    MARK_CLAIMED = 2,   /* a call may write to it */
-    MARK_LISTED = 4,    /* a listed one does */
-    MARK_WIDE = 8,      /* and a wide one */
-    MARK_AWAKE = 16,    /* the next decide pass must look at it */
-    MARK_BORDERED = 32, /* a block changed next to it */
-};
+#include "tick/activity.h"
+#include "tick/scratch.h"
 
 typedef HEX_ARRAY(int32_t) hex_chunk_list;
 
-/* Where the rows of a line of chunks along x, and those around them, begin in the ring of ranks. */
-enum { PLACES_ROW = CHUNK_Z + 8 }; /* whole vectors */
-typedef struct hex_places {
-    uint32_t rows[(CHUNK_Y + 2) * PLACES_ROW]; /* for y and z from -1: hex_rank_place of the cell at x = -1 */
-    uint32_t counter, key;                     /* what they were computed from */
-    bool known;
-} hex_places;
-
-/* One thread's scratch memory for resolving and committing. */
-typedef struct hex_clerk {
-    _Alignas(64) uint8_t partners[CHUNK_CELLS];
-    hex_places places;
-    hex_chunk_list newcomers; /* the sleeping chunks that it has marked */
-} hex_clerk;
-
-/* One thread's scratch memory. */
+/* What one of the pool's threads has to tell after a pass. */
 typedef struct hex_worker {
-    uint8_t windows[CHUNK_PLANES][WINDOW_ROOM];
-    uint8_t derived[HEX_ALL_PLANES - HEX_PLANE_PHASE_][WINDOW_ROOM]; /* few are ever touched */
-    uint64_t cells[WINDOW_CELLS];
-    uint8_t actions[CHUNK_CELLS], edits[CHUNK_PLANES][CHUNK_CELLS];
-    uint16_t edited[CHUNK_ROWS];
-    hex_run_ runs[CHUNK_ROWS];
-    hex_tables tables;
-    uint64_t tabled_blocks; /* the digest of the blocks that `tables` describes */
-    hex_request_ requests[HEX_MAX_REQUESTS];
-    hex_uniforms uniforms;
-    int64_t counts[HEX_MAX_COUNTERS];
-    uint64_t commits;   /* of listed calls */
-    uint64_t exchanged; /* cells, two for each call */
-    hex_cost *costs;    /* owned; by rule */
-    hex_mask gauges;    /* for the chunk that it is deciding */
+    _Alignas(64) uint64_t commits; /* of listed calls */
+    uint64_t exchanged;            /* cells, two for each call */
+    hex_cost *costs;               /* owned; by rule */
+    hex_chunk_list newcomers;      /* the sleeping chunks that it has marked */
     bool has_gauges;
-    hex_fault fault;
     int32_t faulty_chunk;
+    int64_t counts[HEX_MAX_COUNTERS];
+    hex_mask gauges; /* for the chunk that it is deciding */
+    hex_fault fault;
 } hex_worker;
 
 /* The rules of one block, in order. */
@@ -211,7 +73,7 @@ extern const struct hex_exchange_lanes {
 typedef struct hex_visit {
     hex_sim *sim;
     hex_worker *worker;
-    hex_clerk *clerk;
+    hex_scratch *scratch;
     hex_activity *self;
     const hex_chunk *chunks[AROUND];
     hex_activity *around[AROUND]; /* null where asleep */
@@ -242,7 +104,6 @@ struct hex_sim {
     const hex_passes *passes;
     hex_pool *pool;
     hex_worker *workers;
-    hex_clerk *clerks;
 
     hex_rules rules;
     hex_chain *chains; /* by block */
@@ -263,8 +124,8 @@ struct hex_sim {
     atomic_bool stirred;
     _Atomic int32_t faulty_chunk; /* the first with a fault, or INT32_MAX */
     hex_ranks ranks;
-    hex_run_ runs[CHUNK_ROWS]; /* a chunk's rows as kernels are told of them, for a chunk at the origin */
     uint64_t commits;
+    bool timed;
     hex_timing timings[HEX_TICK_PHASES], lap; /* `lap`: the clocks when the last phase ended */
 
     hex_rule_log *logs; /* by rule */

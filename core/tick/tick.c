@@ -7,6 +7,7 @@ static hex_timing clocks_of(const hex_sim *sim) {
 }
 
 static void end_phase(hex_sim *sim, hex_tick_phase phase) {
+    if (!sim->timed) return;
     const hex_timing now = clocks_of(sim);
     sim->timings[phase].seconds += now.seconds - sim->lap.seconds;
     sim->timings[phase].shared += now.shared - sim->lap.shared;
@@ -14,7 +15,7 @@ static void end_phase(hex_sim *sim, hex_tick_phase phase) {
 }
 
 static void take_inputs(hex_sim *sim) {
-    sim->lap = clocks_of(sim);
+    if (sim->timed) sim->lap = clocks_of(sim);
     hex_wake_edited(sim);
     if (!sim->engine.sleep) {
         hex_wake_all(sim);

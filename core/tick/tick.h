@@ -92,6 +92,9 @@ typedef struct hex_sim hex_sim;
 
 /* The world must outlive it. It starts with no rules. */
 hex_sim *hex_sim_create(hex_world *world, const hex_engine *engine);
+/* Forgets all about the cells, and keeps the rules, the engine and the logger. `world` is the old one with new cells,
+ * or else has the same grid and an equal registry; the old one need not exist any more. */
+void hex_sim_restart(hex_sim *sim, hex_world *world);
 void hex_sim_destroy(hex_sim *sim);
 void hex_sim_set_engine(hex_sim *sim, const hex_engine *engine);
 
@@ -101,6 +104,9 @@ bool hex_sim_set_rules(hex_sim *sim, hex_rules *rules);
 
 /* The logger gets the lines of hex_log, on the caller's thread, and never while rules run. */
 void hex_sim_set_logger(hex_sim *sim, hex_logger *logger, void *context);
+
+/* An input, as hex_world_set is, that wakes only what is near the cell. The cell must be in the world. */
+void hex_sim_set_cell(hex_sim *sim, hex_point at, hex_cell cell);
 
 /* One tick, if the world is not at rest. `fault` is filled only for HEX_FAULTED. */
 hex_outcome hex_sim_step(hex_sim *sim, hex_fault *fault);
@@ -116,6 +122,9 @@ bool hex_sim_fault(const hex_sim *sim, hex_fault *fault);
 
 /* What the rules of one [rule.NAME] have cost since the rules were last set; or, for null, those of all. */
 hex_cost hex_sim_cost(const hex_sim *sim, const char *owner);
+
+/* Whether phases and rules are timed, as they are at first. In a tiny world the clock is a good part of a tick. */
+void hex_sim_set_timed(hex_sim *sim, bool timed);
 
 /* The time that a phase has taken in all steps so far. */
 hex_timing hex_sim_timing(const hex_sim *sim, hex_tick_phase phase);

@@ -22,7 +22,7 @@ typedef struct hex_turn {
 
 /* execute.c */
 void hex_turn_init(hex_turn *turn, const hex_visit *visit, const hex_bound_rule *rule);
-/* The worker's `cells` must hold all that the calls can reach. */
+/* The scratch's `cells` must hold all that the calls can reach. */
 void hex_turn_execute(hex_turn *turn);
 
 /* fault.c. A fault is laid at the site's position, and marks the chunk as faulty. */

@@ -13,7 +13,7 @@ enum {
 HEX_INLINE void begin_visit(hex_visit *visit, hex_sim *sim, int32_t chunk, int worker, uint32_t chunks) {
     visit->sim = sim;
     visit->worker = &sim->workers[worker];
-    visit->clerk = &sim->clerks[worker];
+    visit->scratch = hex_scratch_of_thread();
     visit->self = sim->activities[chunk];
     FOR_BITS (which, chunks) {
         const int32_t index = visit->self->around[which];

@@ -8,13 +8,13 @@ typedef struct exchanges {
     int soon_count;
 } exchanges;
 
-/* Keeps the partners in the clerk, and narrows the pairs. Returns the number of cells that are exchanged. */
+/* Keeps the partners in the scratch, and narrows the pairs. Returns the number of cells that are exchanged. */
 static uint32_t keep_partners(const hex_visit *visit, exchanges *found) {
     uint32_t cells = 0;
     for (int y = 0; y < CHUNK_Y; y++) {
         if (!found->pairs[y]) continue;
         const stencil winners = stencil_of(found->winners, y);
-        uint8_t *kept = visit->clerk->partners + hex_cell_index(0, y, 0);
+        uint8_t *kept = visit->scratch->partners + hex_cell_index(0, y, 0);
         uint32_t pairs = 0;
         fetch_rims(&visit->soon[0], y);
         FOR_BITS (z, found->pairs[y]) {
@@ -118,7 +118,7 @@ HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int p
     hex_source sources[AROUND];
     FOR_BITS (which, AROUND_TOUCHING) {
         const hex_chunk *chunk = visit->chunks[which];
-        sources[which] = source_of(&visit->worker->uniforms, chunk->planes[plane], chunk->fill[plane]);
+        sources[which] = source_of(&visit->scratch->uniforms, chunk->planes[plane], chunk->fill[plane]);
     }
     if (!self->next[plane]) self->next[plane] = hex_plane_new();
     uint32_t exchanged = 0, same[CHUNK_Y][CHUNK_Z];
@@ -132,7 +132,7 @@ HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int p
             continue;
         }
         const moving_layer layer = {stencil_of(sources, y), stencil_of(found->winners, y),
-                                    visit->clerk->partners + first, self->next[plane] + first, how};
+                                    visit->scratch->partners + first, self->next[plane] + first, how};
         memset(same[y], 255, sizeof same[y]);
         hex_lanes tally = {0};
         FOR_BITS (z, pairs) tally -= move_pair(&layer, z, same[y]);
@@ -202,7 +202,8 @@ void ISA(hex_commit)(const hex_visit *visit) {
     exchanges found;
     FOR_BITS (which, AROUND_TOUCHING) {
         const hex_activity *near = visit->around[which];
-        found.winners[which] = source_of(&visit->worker->uniforms, near && near->has_winners ? near->winners : NULL, 0);
+        found.winners[which] =
+            source_of(&visit->scratch->uniforms, near && near->has_winners ? near->winners : NULL, 0);
     }
     for (int y = 0; y < CHUNK_Y; y++) found.pairs[y] = (uint16_t)row_pairs(self->contested[y]);
     const uint32_t planes = moving_planes(visit);

@@ -130,17 +130,18 @@ static void apply_filters(hex_turn *turn, hex_reader *reader, const hex_mask *st
 }
 
 static void take_turn(hex_turn *turn, hex_reader *reader, uint64_t calls, hex_cost *cost) {
-    const double start = hex_seconds();
+    const hex_sim *sim = reader->visit->sim;
+    const double start = sim->timed ? hex_seconds() : 0;
     hex_mask left;
     turn->cells = ISA(hex_turn_kernel)(turn, reader, &left);
     if (turn->cells) {
         ISA(hex_read_cells)(reader, turn->cells, turn->rule->reach);
         hex_turn_execute(turn);
     }
-    if (reader->visit->sim->probing) return;
+    if (sim->probing) return;
     cost->calls += calls;
     cost->writes += turn->writes;
-    cost->seconds += hex_seconds() - start;
+    if (sim->timed) cost->seconds += hex_seconds() - start;
 }
 
 static void run_chain(decider *job, int32_t block, hex_mask *cells) {

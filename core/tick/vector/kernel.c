@@ -46,7 +46,7 @@ static void edit_plane(hex_batch_ *batch, int plane) {
     const kernel_job *job = (const kernel_job *)batch;
     load_plane(batch, plane);
     job->turn->guard->place = HEX_IN_SERVICE;
-    uint8_t *edits = batch->edits[plane] = job->reader->visit->worker->edits[stored_plane(plane)];
+    uint8_t *edits = batch->edits[plane] = job->reader->visit->scratch->edits[stored_plane(plane)];
     for (int32_t run = 0; run < batch->run_count; run++, edits += CHUNK_X) {
         memcpy(edits, batch->planes[plane] + batch->runs[run].start, CHUNK_X);
         batch->edited[run] |= (uint16_t)(1U << plane);
@@ -56,7 +56,7 @@ static void edit_plane(hex_batch_ *batch, int plane) {
 
 static void list_runs(kernel_job *job) {
     const hex_visit *visit = job->reader->visit;
-    const hex_run_ *all = visit->sim->runs;
+    const hex_run_ *all = visit->scratch->all_runs;
     uint16_t rows[CHUNK_Y], everywhere = UINT16_MAX;
     job->layers = ISA(hex_rows_of)(job->turn->cells, rows);
     for (int y = 0; y < CHUNK_Y; y++) everywhere &= rows[y];
@@ -64,7 +64,7 @@ static void list_runs(kernel_job *job) {
     job->batch.run_count = CHUNK_ROWS;
     if (everywhere == UINT16_MAX && !job->is_first_version) return;
 
-    hex_run_ *run = visit->worker->runs;
+    hex_run_ *run = visit->scratch->runs;
     job->batch.runs = run;
     for (int y = 0; y < CHUNK_Y; y++, all += CHUNK_Z) {
         if (rows[y] == UINT16_MAX)
@@ -72,13 +72,13 @@ static void list_runs(kernel_job *job) {
         else
             FOR_BITS (z, rows[y]) *run++ = all[z];
     }
-    job->batch.run_count = (int32_t)(run - visit->worker->runs);
+    job->batch.run_count = (int32_t)(run - visit->scratch->runs);
 }
 
 static void prepare_first_version(kernel_job *job) {
     hex_batch_ *batch = &job->batch;
     for (int32_t run = 0; run < batch->run_count; run++)
-        job->reader->visit->worker->runs[run].draw_counter += batch->draw_counter;
+        job->reader->visit->scratch->runs[run].draw_counter += batch->draw_counter;
     memset(batch->planes, 0, sizeof batch->planes);
     memset(batch->edits, 0, sizeof batch->edits);
     memset(batch->edited, 0, CHUNK_ROWS * sizeof *batch->edited);
@@ -90,10 +90,10 @@ static void prepare_second_version(kernel_job *job) {
     hex_batch_ *batch = &job->batch;
 #pragma GCC unroll 16
     for (int plane = 0; plane < HEX_PLANE_LIMIT_; plane++) {
-        batch->planes[plane] = visit->worker->windows[stored_plane(plane)];
-        batch->edits[plane] = visit->worker->edits[stored_plane(plane)];
+        batch->planes[plane] = visit->scratch->windows[stored_plane(plane)];
+        batch->edits[plane] = visit->scratch->edits[stored_plane(plane)];
     }
-    batch->derived = (const uint8_t *)visit->worker->derived;
+    batch->derived = (const uint8_t *)visit->scratch->derived;
     batch->derived_stride = WINDOW_ROOM;
     batch->ready = job->reader->ready;
     /* These were derived for another block, if at all. */
@@ -113,12 +113,12 @@ static void prepare(kernel_job *job, hex_turn *turn, hex_reader *reader) {
     batch->stride_r = WINDOW_ROW;
     batch->stride_up = WINDOW_LAYER;
     batch->origin = visit->self->origin;
-    batch->actions = visit->worker->actions;
+    batch->actions = visit->scratch->actions;
     batch->load = load_plane;
     batch->edit = edit_plane;
     batch->fetch = fetch_layer;
     batch->cells = turn->cells->rows;
-    batch->edited = visit->worker->edited;
+    batch->edited = visit->scratch->edited;
     batch->draw_counter = hex_draw_counter(turn->stream, batch->origin);
     batch->block = turn->block;
     batch->yield = UINT8_MAX;

@@ -31,7 +31,7 @@ void ISA(hex_widen)(const hex_mask *const masks[AROUND], int reach, hex_mask *wi
 /* A bit for each row of the mask that has a cell. Returns the set of layers that have one. */
 uint32_t ISA(hex_rows_of)(const hex_mask *mask, uint16_t rows[CHUNK_Y]);
 
-/* reader.c: what a chunk's rules can read, copied into the worker's windows as it is first needed. */
+/* reader.c: what a chunk's rules can read, copied into the scratch's windows as it is first needed. */
 typedef struct hex_reader {
     const hex_visit *visit;
     uint32_t ready[HEX_ALL_PLANES]
@@ -41,7 +41,7 @@ typedef struct hex_reader {
     const uint8_t *layers[CHUNK_PLANES][1 + CHUNK_Y + 1]; /* where they are stored, from the one below the chunk */
     bool has_cells;
     uint32_t varied;                   /* a set of planes */
-    uint32_t cell_rows[WINDOW_LAYERS]; /* those that the worker's `cells` has: bit z + RIM */
+    uint32_t cell_rows[WINDOW_LAYERS]; /* those that the scratch's `cells` has: bit z + RIM */
 } hex_reader;
 
 void ISA(hex_reader_init)(hex_reader *reader, const hex_visit *visit);
@@ -52,7 +52,7 @@ void ISA(hex_find_layers)(hex_reader *reader);
 const uint8_t *ISA(hex_read_plane)(hex_reader *reader, int plane, uint32_t layers, bool far);
 /* Fills the window of a derived plane, for a kernel that runs on `block`. */
 void ISA(hex_derive_plane)(hex_reader *reader, int plane, int32_t block, uint32_t layers, bool far);
-/* Fills the worker's `cells` for calls on these cells. */
+/* Fills the scratch's `cells` for calls on these cells. */
 void ISA(hex_read_cells)(hex_reader *reader, const hex_mask *cells, int reach);
 
 /* kernel.c. The turn must have a cell. Returns those that are still for `execute`, which may be in `left`, or null. */

@@ -20,7 +20,7 @@ bool ISA(hex_sees_high_ids)(hex_reader *reader) {
 
 HEX_INLINE hex_source source_at(const hex_visit *visit, int which, int plane) {
     const hex_chunk *chunk = visit->chunks[which];
-    return source_of(&visit->worker->uniforms, chunk->planes[plane], chunk->fill[plane]);
+    return source_of(&visit->scratch->uniforms, chunk->planes[plane], chunk->fill[plane]);
 }
 
 HEX_INLINE const uint8_t *layer_at(const hex_visit *visit, int which, int plane, int y) {
@@ -48,7 +48,7 @@ HEX_INLINE void copy_rows(const hex_visit *visit, int plane, uint32_t layers, in
         const int middle = hex_around(0, up, (first >= CHUNK_Z) - (first < 0));
         const hex_source sources[3] = {source_at(visit, middle - 1, plane), source_at(visit, middle, plane),
                                        source_at(visit, middle + 1, plane)};
-        uint8_t *window = visit->worker->windows[plane];
+        uint8_t *window = visit->scratch->windows[plane];
         FOR_BITS (y, own) {
             const uint8_t *left = sources[0].bytes + y * sources[0].layer_stride + CHUNK_X - RIM;
             const uint8_t *centre = sources[1].bytes + y * sources[1].layer_stride;
@@ -80,7 +80,7 @@ const uint8_t *ISA(hex_read_plane)(hex_reader *reader, int plane, uint32_t layer
     }
     ready[false] |= missing;
     ready[true] |= missing_far;
-    return reader->visit->worker->windows[plane];
+    return reader->visit->scratch->windows[plane];
 }
 
 static void translate(uint8_t *to, const uint8_t *blocks, size_t size, const hex_table *table) {
@@ -105,17 +105,17 @@ static void translate(uint8_t *to, const uint8_t *blocks, size_t size, const hex
 
 void ISA(hex_derive_plane)(hex_reader *reader, int plane, int32_t block, uint32_t layers, bool far) {
     const hex_sim *sim = reader->visit->sim;
-    hex_worker *worker = reader->visit->worker;
-    if (worker->tabled_blocks != sim->blocks_digest) memset(&worker->tables, 0, sizeof worker->tables);
-    worker->tabled_blocks = sim->blocks_digest;
-    const hex_table *table = hex_table_for(&worker->tables, sim->world->registry, plane, block);
+    hex_scratch *scratch = reader->visit->scratch;
+    if (scratch->tabled_blocks != sim->blocks_digest) memset(&scratch->tables, 0, sizeof scratch->tables);
+    scratch->tabled_blocks = sim->blocks_digest;
+    const hex_table *table = hex_table_for(&scratch->tables, sim->world->registry, plane, block);
     const uint8_t *blocks = ISA(hex_read_plane)(reader, HEX_PLANE_BLOCK, layers, far);
     /* The last vector may spill into the next layer. If that one is ready so are its blocks, and nothing changes. */
     const int depth = far ? RIM : 1, first = hex_window_index(-RIM, -RIM, -depth);
     const int size = (hex_window_index(CHUNK_X + RIM, -RIM, CHUNK_Z - 1 + depth) - first + 31) / 32 * 32;
     FOR_BITS (layer, layers & ~reader->ready[plane][far]) {
         const size_t at = (size_t)layer * WINDOW_LAYER + (size_t)first;
-        translate(worker->derived[plane - HEX_PLANE_PHASE_] + at, blocks + at, (size_t)size, table);
+        translate(scratch->derived[plane - HEX_PLANE_PHASE_] + at, blocks + at, (size_t)size, table);
     }
     reader->ready[plane][false] |= layers;
     reader->ready[plane][far] |= layers;
@@ -134,16 +134,16 @@ HEX_INLINE cell_lanes bytes_as_cells(const uint8_t *bytes) {
 #endif
 }
 
-static void fill_row(hex_worker *worker, int start, uint32_t varied, uint64_t uniform) {
+static void fill_row(hex_scratch *scratch, int start, uint32_t varied, uint64_t uniform) {
     cell_lanes row[ROW_VECTORS];
     for (int i = 0; i < ROW_VECTORS; i++) row[i] = (cell_lanes){0} + uniform;
     FOR_BITS (plane, varied) {
 #pragma GCC unroll 20
         for (int i = 0; i < ROW_VECTORS; i++)
-            row[i] |= bytes_as_cells(&worker->windows[plane][start + i * CELL_LANES]) << 8 * plane;
+            row[i] |= bytes_as_cells(&scratch->windows[plane][start + i * CELL_LANES]) << 8 * plane;
     }
 #pragma GCC unroll 20
-    for (int i = 0; i < ROW_VECTORS; i++) store((uint8_t *)&worker->cells[start + i * CELL_LANES], (hex_lanes)row[i]);
+    for (int i = 0; i < ROW_VECTORS; i++) store((uint8_t *)&scratch->cells[start + i * CELL_LANES], (hex_lanes)row[i]);
 }
 
 void ISA(hex_read_cells)(hex_reader *reader, const hex_mask *cells, int reach) {
@@ -165,7 +165,7 @@ void ISA(hex_read_cells)(hex_reader *reader, const hex_mask *cells, int reach) {
         for (int near = HEX_MAX(y - reach, 0); near <= HEX_MIN(y + reach, CHUNK_Y - 1); near++) needed |= rows[near];
         needed = widen_bits(needed << RIM, reach);
         FOR_BITS (row, needed & ~reader->cell_rows[layer]) {
-            fill_row(reader->visit->worker, hex_window_index(-RIM, y, (int)row - RIM), reader->varied, uniform);
+            fill_row(reader->visit->scratch, hex_window_index(-RIM, y, (int)row - RIM), reader->varied, uniform);
         }
         reader->cell_rows[layer] |= needed;
     }

@@ -15,7 +15,7 @@ typedef struct contested_layer {
 } contested_layer;
 
 /* Chunks come in lines along x, which share their places. */
-static void find_rank_places(hex_places *places, hex_stream stream, hex_point origin) {
+static void find_rank_places(hex_rank_places *places, hex_stream stream, hex_point origin) {
     const uint32_t counter = hex_counter_at(stream, 0, origin);
     if (places->known && places->counter == counter && places->key == stream.key) return;
     for (int y = 0; y < CHUNK_Y + 2; y++)
@@ -86,7 +86,7 @@ HEX_INLINE bool resolve_pairs(const hex_visit *visit, const contest *round, int 
         .intents = stencil_of(round->intents, y),
         .priorities = stencil_of(prioritised ? round->priorities : round->intents, y),
         .ring = visit->sim->ranks.ring + (uint32_t)visit->self->origin.x % HEX_RANK_RING,
-        .places = &visit->clerk->places.rows[(y + 1) * PLACES_ROW + 1],
+        .places = &visit->scratch->places.rows[(y + 1) * PLACES_ROW + 1],
         .soon = {visit->soon[0].read + hex_cell_index(0, y, 0), visit->soon[0].written + hex_cell_index(0, y, 0)},
         .coin = coin,
         .prioritised = prioritised};
@@ -154,7 +154,7 @@ void ISA(hex_resolve)(const hex_visit *visit) {
         const hex_activity *near = visit->around[which];
         bool claiming = near && near->has_intents;
         claims[which] = claiming ? &near->claims : NULL;
-        round.intents[which] = source_of(&visit->worker->uniforms, claiming ? near->intents : NULL, 0);
+        round.intents[which] = source_of(&visit->scratch->uniforms, claiming ? near->intents : NULL, 0);
         if (!claiming) continue;
         round.prioritised |= near->has_priorities;
         lowest = HEX_MIN(lowest, near->priority);
@@ -164,7 +164,7 @@ void ISA(hex_resolve)(const hex_visit *visit) {
     FOR_BITS (which, round.prioritised ? AROUND_TOUCHING : 0) {
         const hex_activity *near = claims[which] ? visit->around[which] : NULL;
         round.priorities[which] =
-            source_of(&visit->worker->uniforms, near && near->has_priorities ? near->priorities : NULL,
+            source_of(&visit->scratch->uniforms, near && near->has_priorities ? near->priorities : NULL,
                       near ? (uint8_t)near->priority : 0);
     }
     find_contested_rows(claims, self->contested);
@@ -172,7 +172,7 @@ void ISA(hex_resolve)(const hex_visit *visit) {
     if (!self->has_winners) return;
     if (!self->ever_contested) memset(self->winners, 0, CHUNK_CELLS);
     self->ever_contested = true;
-    find_rank_places(&visit->clerk->places, sim->ranks.stream, self->origin);
+    find_rank_places(&visit->scratch->places, sim->ranks.stream, self->origin);
     self->may_swap = false;
     for (int y = 0; y < CHUNK_Y; y++) {
         if (!self->contested[y]) continue;

@@ -1,0 +1,100 @@
+/* What the tick keeps for a chunk that is awake: its calls, their winners and its changes. Private to core/tick. */
+#ifndef HEX_TICK_ACTIVITY_H
+#define HEX_TICK_ACTIVITY_H
+
+#include <stdatomic.h>
+
+#include "base/chunk.h"
+#include "base/memory.h"
+
+/* An intent is a byte for each cell that says which cells its call claims: its own, and the neighbour in the
+ * direction that the low bits give. A winner is the intent of the call that ranks highest on a cell. */
+enum {
+    INTENT_DIRECTION = 0x0f,
+    INTENT_KIND = 0x30,
+    INTENT_TRADE = HEX_ACT_TRADE_,
+    INTENT_SWAP = HEX_ACT_SWAP_,
+    INTENT_LISTED = HEX_ACT_PUT_, /* the values are in the chunk's list of calls */
+    WINNER_IS_OWN = 0x40,         /* the winning call is the cell's own, not a neighbour's */
+    /* Such a winner is its intent with these bits flipped, so that the low four alone tell where the other cell is. */
+    WINNER_FLIP = WINNER_IS_OWN | 8
+};
+
+/* A value to store, or an amount to count. */
+typedef struct hex_write {
+    uint64_t value;
+    uint16_t index; /* of a cell, or of a counter */
+    uint8_t chunk;  /* which of those around, or WRITE_COUNTS */
+} hex_write;
+enum { WRITE_COUNTS = AROUND };
+
+/* A call that is no plain exchange. If it writes its own cell and at most one neighbour it also has an intent, and
+ * the vector code ranks it. Otherwise it is wide, and is ranked write by write. */
+typedef struct hex_call {
+    uint32_t first_write, write_count;
+    uint32_t chunks; /* the set around that it writes to */
+    uint16_t cell;
+    uint8_t intent; /* 0 if it is wide */
+    int8_t priority;
+    atomic_bool outranked;
+} hex_call;
+
+/* What the tick keeps for a chunk that is not asleep. What the 26 neighbours read comes first, in one cache line. */
+typedef struct hex_activity {
+    bool has_changed, has_intents, has_winners; /* whether `changed`, `claims` and `intents`, `winners` are valid */
+    int8_t priority;                            /* of all its intents, unless they are mixed */
+    bool has_priorities;                        /* they are, and `priorities` has each one's */
+    uint32_t listed_chunks, wide_chunks;        /* the sets around that its listed calls write to, and its wide ones */
+    uint8_t *priorities, *winners;
+    union { /* the intents are spent by the time of the commit, and the fewer planes there are, the more stay cached */
+        uint8_t *intents;
+        uint8_t *next[CHUNK_PLANES]; /* where the commit builds new rows */
+    };
+
+    int32_t index, around[AROUND];
+    hex_point origin;
+
+    /* Between ticks */
+    bool all_stale;    /* any cell may see something new */
+    bool ever_changed; /* so a plane may have become uniform */
+    bool has_restless;
+    bool deferred;     /* [focus] kept it out of the last decide pass */
+    hex_mask *overdue; /* owned; cells that are stale though no neighbour's `changed` says so; or null */
+
+    /* From decide */
+    HEX_ARRAY(hex_call) calls;
+    HEX_ARRAY(hex_write) writes;
+    uint32_t claimed_chunks; /* the set around that any of its calls may write to */
+    hex_mask *gauges;        /* owned; the cells that asked for a liquid's stress, until they are taken over; or null */
+    bool faulty;
+
+    /* From resolve */
+    bool ever_contested;         /* or `winners` has never been written */
+    bool may_swap;               /* a winner may be a swap, which sets directions */
+    uint16_t contested[CHUNK_Y]; /* the rows of `winners` that are valid */
+
+    /* From commit */
+    uint32_t replaced;                     /* the planes that change */
+    uint16_t built[CHUNK_PLANES][CHUNK_Y]; /* of those, the pairs of rows in `next`, each by its even row */
+    uint32_t woken_chunks;
+
+    _Alignas(64)
+        hex_mask restless; /* cells whose rules wrote, or looked at chance or time, when last they saw something new */
+    hex_mask changed;      /* by the last tick */
+    hex_mask claims;       /* cells with an intent */
+} hex_activity;
+
+/* The set of chunks around that hold the neighbours of a chunk's cells, with itself. */
+enum { AROUND_TOUCHING = 1 << 4 | 3 << 9 | 7 << 12 | 3 << 16 | 1 << 22 };
+
+/* What a chunk's job tells a neighbour. */
+enum {
+    MARK_ACTIVE = 1,    /* it has an activity */
+    MARK_CLAIMED = 2,   /* a call may write to it */
+    MARK_LISTED = 4,    /* a listed one does */
+    MARK_WIDE = 8,      /* and a wide one */
+    MARK_AWAKE = 16,    /* the next decide pass must look at it */
+    MARK_BORDERED = 32, /* a block changed next to it */
+};
+
+#endif

@@ -1,0 +1,41 @@
+/* Gives each thread its scratch memory. */
+#include "tick/scratch.h"
+
+#include <pthread.h>
+
+#include "base/draws.h"
+
+static pthread_key_t ending;
+static _Thread_local hex_scratch *own __attribute__((tls_model("initial-exec")));
+
+static void end_scratch(void *memory) {
+    own = NULL;
+    free(memory);
+}
+
+static void make_key(void) { pthread_key_create(&ending, end_scratch); }
+
+static hex_scratch *create(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_key);
+    /* It is aligned by hand, since only calloc leaves untouched the many pages that are never used. */
+    const size_t alignment = _Alignof(hex_scratch);
+    char *memory = hex_new(1, sizeof(hex_scratch) + alignment);
+    pthread_setspecific(ending, memory);
+    hex_scratch *scratch = (void *)(memory + -(uintptr_t)memory % alignment);
+    for (int row = 0; row < CHUNK_ROWS; row++) {
+        const hex_point at = hex_cell_place(row * CHUNK_X);
+        scratch->all_runs[row] = (hex_run_){hex_window_row((uint32_t)row),
+                                            hex_draw_counter((hex_stream){0}, at),
+                                            0,
+                                            (int16_t)at.y,
+                                            (int16_t)at.z,
+                                            (int16_t)row};
+    }
+    return scratch;
+}
+
+hex_scratch *hex_scratch_of_thread(void) {
+    if (!own) own = create();
+    return own;
+}
