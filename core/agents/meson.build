@@ -1,1 +1,1 @@
-engine_sources += files('eye.c', 'senses.c')
+engine_sources += files('eye.c', 'senses.c', 'task.c', 'task_measure.c')

@@ -138,14 +138,29 @@ static int places_of(int32_t fraction) {
     return places;
 }
 
-bool hex_parse_decimal(const char *text, int32_t min, int32_t max, int32_t *value, hex_error *error) {
+static bool parse_quotient(const char *text, quotient *exact, bool *negative, hex_error *error) {
     const char *at = text;
-    bool negative = take_sign(&at);
-    quotient exact = {0, 1};
-    at = take_decimal(at, &exact);
+    *negative = take_sign(&at);
+    *exact = (quotient){0, 1};
+    at = take_decimal(at, exact);
     if (at) at += strspn(at, " ");
-    if (at && *at == '%') exact.below *= 100, at++;
-    if (!at || *at) return hex_fail(error, "\"%.60s\" is not a number such as 0.25", text);
+    if (at && *at == '%') exact->below *= 100, at++;
+    return (at && !*at) || hex_fail(error, "\"%.60s\" is not a number such as 0.25", text);
+}
+
+bool hex_parse_real(const char *text, double *value, hex_error *error) {
+    bool negative = false;
+    quotient exact;
+    if (!parse_quotient(text, &exact, &negative, error)) return false;
+    const double size = (double)exact.above / (double)exact.below;
+    *value = negative ? -size : size;
+    return size <= 1e9 || hex_fail(error, "%.60s is out of range; use -1e9 to 1e9", text);
+}
+
+bool hex_parse_decimal(const char *text, int32_t min, int32_t max, int32_t *value, hex_error *error) {
+    bool negative = false;
+    quotient exact;
+    if (!parse_quotient(text, &exact, &negative, error)) return false;
 
     int64_t number = (exact.above * HEX_ONE + exact.below / 2) / exact.below * (negative ? -1 : 1);
     if (number < min || number > max)

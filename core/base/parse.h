@@ -23,6 +23,9 @@ bool hex_parse_impurity(const char *text, hex_name *name, int32_t *ratio, hex_er
  * same. */
 bool hex_parse_decimal(const char *text, int32_t min, int32_t max, int32_t *value, hex_error *error);
 
+/* The same forms with no rounding to a fraction, up to a billion either way: for what no world depends on. */
+bool hex_parse_real(const char *text, double *value, hex_error *error);
+
 bool hex_parse_boolean(const char *text, bool *value, hex_error *error);
 
 /* "#rrggbb", "#rgb", "0xrrggbb" or "RED GREEN BLUE". */

@@ -6,8 +6,8 @@
 
 #include "base/mix.h"
 
-static const char *const kind_names[] = {"world",  "engine", "daemon", "plugins",  "focus", "glaze",
-                                         "senses", "rule",   "block",  "impurity", "shape", "pour"};
+static const char *const kind_names[] = {"world", "engine", "daemon",   "plugins", "focus",  "glaze", "senses", "task",
+                                         "rule",  "block",  "impurity", "shape",   "reward", "end",   "pour"};
 
 hex_document *hex_document_create(const char *path) {
     hex_document *document = hex_new(1, sizeof *document);
@@ -86,8 +86,8 @@ static bool parse_kind(const char *text, hex_section_kind *kind, hex_error *erro
     return hex_fail(error, "\"%.60s\" is no kind of section%s", text,
                     guess.advice[0]
                         ? guess.advice
-                        : "; use world, engine, daemon, plugins, focus, glaze, senses, rule.NAME, block.NAME, "
-                          "impurity.NAME, shape.NAME or pour.NAME");
+                        : "; use world, engine, daemon, plugins, focus, glaze, senses, task, rule.NAME, block.NAME, "
+                          "impurity.NAME, shape.NAME, reward.NAME, end.NAME or pour.NAME");
 }
 
 static bool parse_title(char *title, hex_section *section, hex_error *error) {

@@ -15,10 +15,13 @@ typedef enum hex_section_kind {
     HEX_FOCUS_SECTION,
     HEX_GLAZE_SECTION,
     HEX_SENSES_SECTION,
+    HEX_TASK_SECTION,
     HEX_RULE_SECTION, /* this kind and those after it have names */
     HEX_BLOCK_SECTION,
     HEX_IMPURITY_SECTION,
     HEX_SHAPE_SECTION,
+    HEX_REWARD_SECTION,
+    HEX_END_SECTION,
     HEX_POUR_SECTION
 } hex_section_kind;
 

@@ -4,6 +4,7 @@
 #include "base/evidence.h"
 #include "config/glaze_keys.h"
 #include "config/shape_keys.h"
+#include "config/task_keys.h"
 
 /* New code can be at fault without being the culprit, as when it takes an id that a later plugin asks for. */
 static bool refuse_one(hex_plan *plan, const hex_slots *running, const hex_error *cause) {
@@ -39,6 +40,8 @@ bool hex_plan_init(hex_plan *plan, const hex_document *document, const hex_offer
         }
         hex_binding_finish(&plan->binding);
     }
+    const hex_registry *names = running->opening || hex_bans_any_load() ? NULL : plan->binding.registry;
+    if (!hex_read_task(document, names, &plan->settings.task, error)) return false;
     return running->opening || hex_check_shapes(document, plan->binding.registry, error);
 }
 

@@ -23,7 +23,7 @@ static const key_type key_types[] = {{"size", SIZE, 3, NULL},      {"seed", SEED
                                      {"density", DECIMAL, 1, "1"}, {"roughness", DECIMAL, 1, "0.5"},
                                      {"island", BOOLEAN, 1, "no"}, {"impurity", IMPURITY, 1, "none 0"},
                                      {"heightmap", PATH, 1, NULL}, {"vox", PATH, 1, NULL},
-                                     {"at", NUMBERS, 3, "0 0 0"}};
+                                     {"at", NUMBERS, 3, "0 0 0"},  {"shift", NUMBERS, 3, "0 0 0"}};
 
 typedef struct meaning {
     int32_t numbers[MOST_NUMBERS];

@@ -4,6 +4,7 @@
 #define HEX_CONFIG_SETTINGS_H
 
 #include "agents/senses.h"
+#include "agents/task.h"
 #include "base/pour.h"
 #include "config/document.h"
 #include "tick/tick.h"
@@ -19,6 +20,7 @@ typedef struct hex_settings {
     hex_rings rings;
     hex_points observers; /* those that the config places */
     hex_glaze_recipe recipe;
+    hex_task task; /* read by the plan, since it names blocks */
 } hex_settings;
 
 /* After a failure there is nothing to finish. */

@@ -71,10 +71,7 @@ static bool load_vox(const hex_bytes *file, const hex_section *section, const he
     return sound;
 }
 
-static bool load_heightmap(const hex_bytes *file, const hex_section *section, const hex_world *world, hex_shape *shape,
-                           hex_error *error) {
-    const hex_point size = world->grid.size;
-    if (!hex_section_get(section, "box")) shape->high = (hex_point){size.x - 1, size.y - 1, size.z - 1};
+static bool load_heightmap(const hex_bytes *file, hex_shape *shape, hex_error *error) {
     shape->heightmap = hex_heightmap_read(file->items, file->count, error);
     return shape->heightmap;
 }
@@ -88,7 +85,7 @@ bool hex_load_shape_file(const hex_document *document, const hex_section *sectio
     char *path = document ? hex_path_from(document, keys.entry, given) : hex_path_join(".", given);
     hex_bytes file = {0};
     const bool sound = hex_read_plain_file(path, is_vox ? HEX_MAX_VOX_BYTES : HEX_MAX_HEIGHTMAP_BYTES, &file, error) &&
-                       (is_vox ? load_vox : load_heightmap)(&file, section, world, shape, error);
+                       (is_vox ? load_vox(&file, section, world, shape, error) : load_heightmap(&file, shape, error));
     if (!sound) hex_error_locate(error, "%s", path);
     free(file.items);
     free(path);

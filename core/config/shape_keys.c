@@ -17,6 +17,17 @@ bool hex_find_block(const hex_registry *registry, const char *name, int32_t *blo
     return hex_fail(error, "no block is named \"%s\"; add [rule.%s] or [block.%s] to the config", name, name, name);
 }
 
+bool hex_find_impurity(const hex_registry *registry, const char *name, int32_t *impurity, hex_error *error) {
+    hex_name checked;
+    if (!hex_name_init(&checked, name, error)) return false;
+    *impurity = hex_registry_impurity(registry, checked.text);
+    if (*impurity) return true;
+    hex_guess guess = {.typed = checked.text};
+    for (int i = 1; i <= HEX_MAX_IMPURITIES; i++) hex_guess_offer(&guess, registry->impurities[i].name.text);
+    return hex_fail(error, "no impurity is named \"%s\"%s", checked.text,
+                    guess.advice[0] ? guess.advice : "; give it an [impurity.NAME] section");
+}
+
 static bool read_block(hex_keys *keys, const char *key, const hex_registry *registry, int32_t *block) {
     const char *name = hex_key_text(keys, key);
     *block = HEX_NO_BLOCK;
@@ -25,15 +36,9 @@ static bool read_block(hex_keys *keys, const char *key, const hex_registry *regi
 
 static bool parse_impurity(const hex_registry *registry, const char *text, hex_cell *cell, hex_error *error) {
     hex_name name;
-    int32_t ratio = 0;
-    if (!hex_parse_impurity(text, &name, &ratio, error)) return false;
-    int32_t id = hex_registry_impurity(registry, name.text);
-    if (!id) {
-        hex_guess guess = {.typed = name.text};
-        for (int i = 1; i <= HEX_MAX_IMPURITIES; i++) hex_guess_offer(&guess, registry->impurities[i].name.text);
-        return hex_fail(error, "no impurity is named \"%s\"%s", name.text,
-                        guess.advice[0] ? guess.advice : "; give it an [impurity.NAME] section");
-    }
+    int32_t ratio = 0, id = 0;
+    if (!hex_parse_impurity(text, &name, &ratio, error) || !hex_find_impurity(registry, name.text, &id, error))
+        return false;
     cell->impurity = ratio ? id & 15 : 0;
     cell->ratio = ratio & 15;
     return true;
@@ -124,6 +129,20 @@ static bool read_vox(hex_keys *keys, const hex_registry *registry, hex_shape *sh
     return swatches.count;
 }
 
+static void read_shift(hex_keys *keys, hex_shape *shape) {
+    int32_t n[3] = {0};
+    const bool shifts = hex_key_integers(keys, "shift", 3, "the most cells along x, y and z", n);
+    if (n[0] < 0 || n[1] < 0 || n[2] < 0)
+        hex_keys_check(keys, !shifts || hex_fail(keys->error, "it goes either way, so use 0 or more"));
+    shape->shift = (hex_point){n[0], n[1], n[2]};
+    hex_name group = keys->section->name;
+    const char *text = hex_key_text(keys, "group");
+    if (text)
+        hex_keys_check(keys, shifts ? hex_name_init(&group, text, keys->error)
+                                    : hex_fail(keys->error, "is for shapes with a shift, such as shift = 8 0 8"));
+    shape->group = hex_name_hash(group.text);
+}
+
 static bool read_keys(const hex_section *section, const hex_registry *registry, hex_shape *shape, hex_error *error) {
     hex_keys keys = {.section = section, .error = error};
     *shape = (hex_shape){.density = HEX_ONE, .salt = hex_name_hash(section->name.text)};
@@ -137,6 +156,7 @@ static bool read_keys(const hex_section *section, const hex_registry *registry, 
     hex_key_integer(&keys, "lump", 0, 8, &shape->lump);
     read_block(&keys, "replace", registry, &shape->replace);
     read_block(&keys, "on", registry, &shape->on);
+    read_shift(&keys, shape);
     hex_keys_require(&keys, has_block,
                      shape->kind == HEX_VOX ? "a block, or blocks for its colours, such as color.#3366ff = water"
                                             : "a block, such as block = air, or else a heat, an impurity or a state");
@@ -151,8 +171,12 @@ bool hex_check_shape(const hex_section *section, const hex_registry *registry, h
 
 bool hex_read_shape(const hex_document *document, const hex_section *section, const hex_world *world, hex_shape *shape,
                     hex_error *error) {
-    return read_keys(section, world->registry, shape, error) &&
-           hex_load_shape_file(document, section, world, shape, error);
+    if (!read_keys(section, world->registry, shape, error)) return false;
+    const hex_point size = world->grid.size;
+    if (shape->kind == HEX_HEIGHTMAP && !hex_section_get(section, "box"))
+        shape->high = (hex_point){size.x - 1, size.y - 1, size.z - 1};
+    hex_shape_shift(shape, world->seed);
+    return hex_load_shape_file(document, section, world, shape, error);
 }
 
 static bool refuse_lumps(const hex_section *section, hex_error *error) {

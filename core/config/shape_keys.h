@@ -6,6 +6,7 @@
 #include "world/shape.h"
 
 bool hex_find_block(const hex_registry *registry, const char *name, int32_t *block, hex_error *error);
+bool hex_find_impurity(const hex_registry *registry, const char *name, int32_t *impurity, hex_error *error);
 
 /* Opens no file: a reload stays quick, and a kept world does without those that it was built from. */
 bool hex_check_shape(const hex_section *section, const hex_registry *registry, hex_error *error);

@@ -2,6 +2,7 @@
 #include "base/lanes.h"
 /* The width of vectors is now set. */
 #include "base/memory.h"
+#include "base/mix.h"
 #include "world/spans.h"
 
 typedef struct span {
@@ -109,6 +110,21 @@ void hex_shape_bounds(const hex_shape *shape, hex_point *low, hex_point *high) {
     const int32_t margin = hex_shape_margin(shape) + 2 * shape->lump;
     *low = (hex_point){shape->low.x - margin, shape->low.y - margin, shape->low.z - margin};
     *high = (hex_point){shape->high.x + margin, shape->high.y + margin, shape->high.z + margin};
+}
+
+static int32_t draw_shift(uint64_t draws, int axis, int32_t most) {
+    return (int32_t)((hex_mix(draws, (uint64_t)axis) >> 32) * (2 * (uint64_t)most + 1) >> 32) - most;
+}
+
+void hex_shape_shift(hex_shape *shape, uint64_t seed) {
+    const uint64_t draws = hex_mix(hex_mix(0, seed), shape->group);
+    /* Rows go by twos, since odd ones sit half a cell aside, and shapes that move together would not keep their fit. */
+    const hex_point by = {draw_shift(draws, 0, shape->shift.x), draw_shift(draws, 1, shape->shift.y),
+                          2 * draw_shift(draws, 2, shape->shift.z / 2)};
+    const hex_point more = {by.x - shape->shifted.x, by.y - shape->shifted.y, by.z - shape->shifted.z};
+    shape->low = (hex_point){shape->low.x + more.x, shape->low.y + more.y, shape->low.z + more.z};
+    shape->high = (hex_point){shape->high.x + more.x, shape->high.y + more.y, shape->high.z + more.z};
+    shape->shifted = by;
 }
 
 void hex_shape_finish(hex_shape *shape) {

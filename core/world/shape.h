@@ -13,6 +13,9 @@ typedef struct hex_shape {
     hex_shape_kind kind;
     hex_point low, high; /* corners. For a prism, the middles of its ends; for a sphere, its centre */
     int32_t radius;
+    hex_point shift; /* the most that hex_shape_shift moves it, either way */
+    hex_point shifted;
+    uint64_t group; /* with the world's seed, picks how far */
     hex_terrain terrain;
     hex_heightmap *heightmap; /* owned */
     hex_voxels *voxels;       /* owned; they take the place of `cell` */
@@ -31,6 +34,10 @@ typedef struct hex_shape {
 enum { HEX_MAX_LUMPS = 100000 };
 
 void hex_shape_finish(hex_shape *shape);
+
+/* Moves it to its place for this seed, before its model is loaded. It keeps what it moved by in `shifted`, so another
+ * call with another seed starts from where the shape was written. */
+void hex_shape_shift(hex_shape *shape, uint64_t seed);
 
 /* Paints the part that lies in the world, and returns how many cells that was. With more lumps than the limit it
  * paints nothing, and returns -1. */
