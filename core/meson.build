@@ -1,4 +1,4 @@
-# Each folder uses only those before it: include, base, world, fields, tick, host, config, store, export, check, wire,
+# Each folder uses only those before it: include, base, world, motion, fields, tick, host, config, store, export, check, wire,
 # daemon, cli.
 # embed, the shared library, uses those up to config.
 
@@ -44,7 +44,7 @@ endforeach
 
 engine_sources = []
 program_sources = []
-foreach folder : ['world', 'fields', 'tick', 'agents', 'host', 'config', 'store', 'export', 'check', 'daemon', 'cli']
+foreach folder : ['world', 'motion', 'fields', 'tick', 'agents', 'host', 'config', 'store', 'export', 'check', 'daemon', 'cli']
   subdir(folder)
 endforeach
 

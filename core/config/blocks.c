@@ -2,6 +2,7 @@
 #include <strings.h>
 
 #include "base/parse.h"
+#include "config/agent_keys.h"
 #include "config/binding.h"
 #include "config/keys.h"
 
@@ -113,19 +114,21 @@ static bool define_impurity(hex_binding *binding, hex_impurity impurity, const c
 }
 
 static bool define_config_names(hex_binding *binding, hex_error *error) {
+    const bool has_bodies = hex_has_agents(binding->document) && !definer_of(binding, HEX_BODY_NAME);
     if (!definer_of(binding, "air") && !define_block(binding, hex_plain_air, binding->document->path, error))
         return false;
     for (size_t i = 0; i < binding->document->sections.count; i++) {
         const hex_section *section = &binding->document->sections.items[i];
         const char *name = section->name.text;
         if (section->kind == HEX_BLOCK_SECTION && strcmp(name, "air") != 0 && !definer_of(binding, name) &&
+            !(has_bodies && strcmp(name, HEX_BODY_NAME) == 0) &&
             !define_block(binding, (hex_block){.name = name}, section->where, error))
             return false;
         if (section->kind == HEX_IMPURITY_SECTION &&
             !define_impurity(binding, (hex_impurity){.name = name}, section->where, error))
             return false;
     }
-    return true;
+    return !has_bodies || define_block(binding, hex_plain_body, binding->document->path, error);
 }
 
 static bool define_plugin_impurities(hex_binding *binding, hex_error *error) {

@@ -6,8 +6,8 @@
 
 #include "base/mix.h"
 
-static const char *const kind_names[] = {"world", "engine", "daemon",   "plugins", "focus",  "glaze", "senses", "task",
-                                         "rule",  "block",  "impurity", "shape",   "reward", "end",   "pour"};
+static const char *const kind_names[] = {"world", "engine", "daemon",   "plugins", "focus", "glaze",  "senses", "task",
+                                         "rule",  "block",  "impurity", "shape",   "agent", "reward", "end",    "pour"};
 
 hex_document *hex_document_create(const char *path) {
     hex_document *document = hex_new(1, sizeof *document);
@@ -87,7 +87,7 @@ static bool parse_kind(const char *text, hex_section_kind *kind, hex_error *erro
                     guess.advice[0]
                         ? guess.advice
                         : "; use world, engine, daemon, plugins, focus, glaze, senses, task, rule.NAME, block.NAME, "
-                          "impurity.NAME, shape.NAME, reward.NAME, end.NAME or pour.NAME");
+                          "impurity.NAME, shape.NAME, agent.NAME, reward.NAME, end.NAME or pour.NAME");
 }
 
 static bool parse_title(char *title, hex_section *section, hex_error *error) {

@@ -2,6 +2,7 @@
 #include "config/plan.h"
 
 #include "base/evidence.h"
+#include "config/agent_keys.h"
 #include "config/glaze_keys.h"
 #include "config/shape_keys.h"
 #include "config/task_keys.h"
@@ -19,6 +20,7 @@ bool hex_check_shapes(const hex_document *document, const hex_registry *registry
     for (size_t i = 0; !hex_bans_any_load() && i < document->sections.count; i++) {
         const hex_section *section = &document->sections.items[i];
         if (section->kind == HEX_SHAPE_SECTION && !hex_check_shape(section, registry, error)) return false;
+        if (section->kind == HEX_AGENT_SECTION && !hex_check_recruit(section, registry, error)) return false;
     }
     return true;
 }

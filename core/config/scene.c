@@ -69,6 +69,7 @@ void hex_scene_enforce(hex_scene *scene, hex_plan *next, bool new_rules) {
     next->settings = settings;
     next->slots = slots;
     if (hex_own_evidence) note_rules(&scene->slots, hex_own_evidence);
+    hex_tune_agents(scene->world, &scene->settings.recruits);
     refocus(scene);
 
     hex_simd wanted = scene->settings.engine.simd, used = hex_simd_available(wanted);
@@ -84,7 +85,8 @@ static hex_world *build_world(void *context, hex_plan *plan, hex_error *error) {
     hex_world *world = hex_world_create(&plan->settings.grid, plan->settings.seed, plan->binding.registry);
     plan->binding.registry = NULL;
     hex_world_set_threads(world, plan->settings.engine.threads);
-    if (hex_paint_document(world, document, error)) return world;
+    if (hex_paint_document(world, document, error) && hex_place_agents(world, &plan->settings.recruits, error))
+        return world;
     hex_world_destroy(world);
     return NULL;
 }

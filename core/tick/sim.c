@@ -67,9 +67,12 @@ void hex_sim_set_engine(hex_sim *sim, const hex_engine *engine) {
     hex_fields_set_engine(sim->fields, sim->pool, sim->passes->fields);
 }
 
+static void set_cell(void *sim, hex_point at, hex_cell cell) { hex_sim_set_cell(sim, at, cell); }
+
 hex_sim *hex_sim_create(hex_world *world, const hex_engine *engine) {
     hex_sim *sim = hex_new(1, sizeof *sim);
     sim->world = world;
+    sim->motion = hex_motion_create(set_cell, sim);
     sim->fields = hex_fields_create(world);
     sim->gauges_of = hex_new((size_t)world->grid.count, sizeof *sim->gauges_of);
     sim->reach = 1;
@@ -92,6 +95,7 @@ void hex_sim_restart(hex_sim *sim, hex_world *world) {
 void hex_sim_destroy(hex_sim *sim) {
     if (!sim) return;
     hex_drop_rules(sim);
+    hex_motion_destroy(sim->motion);
     hex_fields_destroy(sim->fields);
     end_threads(sim);
     free(sim->gauges.items);

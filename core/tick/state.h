@@ -10,6 +10,7 @@
 #include "base/draws.h"
 #include "base/pool.h"
 #include "fields/fields.h"
+#include "motion/motion.h"
 #include "tick/activity.h"
 #include "tick/scratch.h"
 
@@ -99,6 +100,7 @@ typedef struct hex_gauges {
 
 struct hex_sim {
     hex_world *world;
+    hex_motion *motion;
     hex_fields *fields;
     hex_engine engine;
     const hex_passes *passes;

@@ -111,18 +111,23 @@ static void advance_fields(hex_sim *sim) {
 }
 
 hex_outcome hex_sim_step(hex_sim *sim, hex_fault *fault) {
+    const bool moved = hex_move_agents(sim->motion, sim->world);
     take_inputs(sim);
-    const bool stirred = run_rules(sim);
+    const bool stirred = run_rules(sim) || moved;
     end_phase(sim, HEX_DECIDING);
     if (!stirred && !hex_fields_can_move(sim->fields)) {
         hex_world_tidy(sim->world, sim->pool, sim->engine.sleep);
         return HEX_RESTED;
     }
-    if (hex_sim_fault(sim, fault)) return HEX_FAULTED;
+    if (hex_sim_fault(sim, fault)) {
+        hex_unmove_agents(sim->motion, sim->world);
+        return HEX_FAULTED;
+    }
     resolve_conflicts(sim);
     commit_winners(sim);
     end_phase(sim, HEX_COMMITTING);
     advance_fields(sim);
+    hex_follow_bodies(sim->motion, sim->world);
     hex_release_sleepers(sim);
     hex_world_tidy(sim->world, sim->pool, false);
     end_phase(sim, HEX_SETTLING);
@@ -142,7 +147,7 @@ bool hex_sim_run(hex_sim *sim, uint64_t ticks, bool until_rest, hex_fault *fault
 
 bool hex_sim_at_rest(hex_sim *sim) {
     take_inputs(sim);
-    return !probe_rules(sim) && !hex_fields_can_move(sim->fields);
+    return !probe_rules(sim) && !hex_fields_can_move(sim->fields) && !hex_agents_can_move(sim->motion, sim->world);
 }
 
 int hex_sim_stress(hex_sim *sim, hex_point at) {

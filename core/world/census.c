@@ -141,6 +141,7 @@ void hex_take_census(hex_world *world, hex_census *census) {
     add_tallies(&job, 1);
     free(job.chunks.items);
     *census = world->tallies->total;
+    census->hash += hex_agents_hash(&world->agents, world->registry);
 }
 
 void hex_forget_census(hex_world *world) {

@@ -10,6 +10,13 @@ void hex_focus_init(hex_focus *focus, const hex_rings *rings, const hex_points *
     *focus = (hex_focus){.rings = *rings};
     for (size_t i = 0; rings->enabled && rings->slowdown > 1 && i < observers->count; i++)
         *HEX_PUSH(focus->tiles) = tile_of(observers->items[i]);
+    focus->observed = focus->tiles.count;
+}
+
+void hex_focus_follow(hex_focus *focus, const hex_agents *agents) {
+    focus->tiles.count = focus->observed;
+    for (size_t i = 0; focus->rings.enabled && focus->rings.slowdown > 1 && i < agents->count; i++)
+        *HEX_PUSH(focus->tiles) = tile_of(agents->items[i].at);
 }
 
 void hex_focus_finish(hex_focus *focus) {

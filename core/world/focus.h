@@ -3,7 +3,7 @@
 #define HEX_WORLD_FOCUS_H
 
 #include "base/chunk.h"
-#include "base/memory.h"
+#include "world/agent.h"
 
 /* A tile's side in cells. It is part of the result, so it does not follow the chunks' size. */
 enum { HEX_TILE = 16, HEX_MAX_PERIOD = 1 << 16 };
@@ -19,11 +19,14 @@ typedef struct hex_rings {
 /* All zero is the full rate everywhere. */
 typedef struct hex_focus {
     hex_rings rings;
-    hex_points tiles; /* the observers'; none if the rings are off */
+    hex_points tiles; /* the observers', and then the agents'; none if the rings are off */
+    size_t observed;  /* how many are the observers' */
 } hex_focus;
 
 void hex_focus_init(hex_focus *focus, const hex_rings *rings, const hex_points *observers);
 void hex_focus_finish(hex_focus *focus);
+/* Agents are observers too, wherever they are now. */
+void hex_focus_follow(hex_focus *focus, const hex_agents *agents);
 
 /* Of the tile that holds a cell. A longer period is a multiple of every shorter one. */
 uint32_t hex_focus_period(const hex_focus *focus, hex_point at);

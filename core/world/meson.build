@@ -1,3 +1,3 @@
 engine_sources += files(
-  'bulk.c', 'census.c', 'coat.c', 'focus.c', 'heightmap.c', 'history.c', 'lumps.c', 'packed.c', 'packing.c', 'paint.c',
-  'registry.c', 'shape.c', 'terrain.c', 'vox.c', 'vox_graph.c', 'voxels.c', 'world.c')
+  'agent.c', 'bulk.c', 'census.c', 'coat.c', 'focus.c', 'heightmap.c', 'history.c', 'lumps.c', 'packed.c', 'packing.c',
+  'paint.c', 'registry.c', 'shape.c', 'terrain.c', 'vox.c', 'vox_graph.c', 'voxels.c', 'world.c')

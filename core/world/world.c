@@ -94,6 +94,7 @@ void hex_world_set(hex_world *world, hex_point at, hex_cell cell) {
 void hex_world_focus(hex_world *world, const hex_rings *rings, const hex_points *observers) {
     hex_focus_finish(&world->focus);
     hex_focus_init(&world->focus, rings, observers);
+    hex_focus_follow(&world->focus, &world->agents);
 }
 
 void hex_world_note_change(hex_world *world, int32_t chunk, uint32_t borders) {

@@ -1,0 +1,18 @@
+/* The [agent.NAME] sections. */
+#ifndef HEX_CONFIG_AGENT_KEYS_H
+#define HEX_CONFIG_AGENT_KEYS_H
+
+#include "config/document.h"
+#include "motion/placing.h"
+
+/* Finish them whether or not this succeeds. */
+bool hex_read_recruits(const hex_document *document, hex_recruits *recruits, hex_error *error);
+/* Whether the blocks that they name exist. */
+bool hex_check_recruit(const hex_section *section, const hex_registry *registry, hex_error *error);
+
+bool hex_has_agents(const hex_document *document);
+
+/* The block `body`, as it is unless a plugin defines it. */
+extern const hex_block hex_plain_body;
+
+#endif
