@@ -1,0 +1,31 @@
+/* Derives looks from the registry's colours, opacities and glows. */
+#include "agents/eye_colors.h"
+
+#include "base/memory.h"
+
+enum { HORIZON = 0xc6daee, ZENITH = 0x5c94de, NADIR = 0x7c8ca0, TO_WEIGHT = HEX_ONE / HEX_WHOLE };
+
+uint64_t hex_sky_color(int32_t rise) {
+    const uint32_t left = HEX_WHOLE - (uint32_t)abs(rise) / TO_WEIGHT;
+    return hex_color_mix(hex_color_of(rise < 0 ? NADIR : ZENITH), hex_color_of(HORIZON), left * left / HEX_WHOLE);
+}
+
+hex_stuff hex_stuff_of(const hex_registry *registry, hex_look look) {
+    const hex_cell cell = hex_cell_from_bits((look & UINT16_MAX) | (uint64_t)(look >> 16) << 8 * HEX_PLANE_IMPURITY);
+    const hex_block_record *block = &registry->blocks[cell.block];
+    const uint32_t opacity = (uint32_t)block->properties.opacity / TO_WEIGHT;
+    const bool opaque = opacity == HEX_WHOLE, gas = block->shown_phase == HEX_GAS;
+    /* A gas has no faces, so it must show by its haze. A liquid has to let a diver see. */
+    const uint32_t haze = opaque ? 8 * HEX_WHOLE : gas ? 2 * opacity : opacity / 3;
+    const uint32_t murk = cell.ratio * (uint32_t)(gas ? HEX_WHOLE / 48 : HEX_WHOLE / 16);
+    const uint32_t tint = opaque ? cell.ratio * HEX_WHOLE / 24U : murk ? murk * HEX_WHOLE / (murk + haze) : 0;
+    return (hex_stuff){.look = look,
+                       .haze = (uint16_t)(haze + murk),
+                       .film = (uint16_t)(opaque ? HEX_WHOLE
+                                          : gas  ? 0
+                                                 : opacity / 2),
+                       .color = hex_color_mix(hex_color_of(block->properties.color),
+                                              hex_color_of(registry->impurities[cell.impurity].color), tint),
+                       .glow = (uint16_t)(block->properties.glow / TO_WEIGHT),
+                       .shows = block->properties.opacity > 0};
+}

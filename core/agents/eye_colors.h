@@ -1,0 +1,43 @@
+/* How cells and the sky look to an eye. */
+#ifndef HEX_AGENTS_EYE_COLORS_H
+#define HEX_AGENTS_EYE_COLORS_H
+
+#include "world/registry.h"
+
+/* A *color* has its channels 21 bits apart, so that one product weighs all three. Weights are out of HEX_WHOLE. */
+enum { HEX_CHANNEL = 21, HEX_WHOLE_BITS = 12, HEX_WHOLE = 1 << HEX_WHOLE_BITS };
+
+static inline uint64_t hex_color_of(uint32_t rgb) {
+    return (uint64_t)(rgb >> 16 & 255) | (uint64_t)(rgb >> 8 & 255) << HEX_CHANNEL |
+           (uint64_t)(rgb & 255) << 2 * HEX_CHANNEL;
+}
+
+/* Of a sum of colors whose weights come to no more than HEX_WHOLE. */
+static inline uint64_t hex_color_mean(uint64_t sum) { return sum >> HEX_WHOLE_BITS & hex_color_of(0xffffff); }
+
+static inline uint64_t hex_color_mix(uint64_t from, uint64_t to, uint32_t weight) {
+    return hex_color_mean(from * (HEX_WHOLE - weight) + to * weight);
+}
+
+/* `rise` is the sine of the angle over the horizon, as a fraction. */
+uint64_t hex_sky_color(int32_t rise);
+
+/* All of a cell that shows: its block, and above that its byte of impurity. Clean air is 0. */
+typedef uint32_t hex_look;
+
+static inline hex_look hex_look_of(hex_cell cell) {
+    return cell.block | (uint32_t)(uint8_t)(hex_cell_bits(cell) >> 8 * HEX_PLANE_IMPURITY) << 16;
+}
+
+typedef struct hex_stuff {
+    hex_look look;
+    uint16_t haze; /* how often a cell of it halves the light, in weights */
+    uint16_t film; /* the weight of its faces: HEX_WHOLE if it is opaque */
+    uint64_t color;
+    uint16_t glow; /* a weight */
+    bool shows;    /* its block is not wholly clear */
+} hex_stuff;
+
+hex_stuff hex_stuff_of(const hex_registry *registry, hex_look look);
+
+#endif

@@ -1,0 +1,136 @@
+/* Aims a pinhole's rays, sorts them into fans, and walks each fan through the columns. */
+#include "agents/eye_fans.h"
+
+#include "agents/eye_colors.h"
+
+enum { PIXEL = 1024, ROOT_HALF = 46341, SINE_60 = 56756, STEEPEST = 256 * HEX_ONE };
+
+/* A ray's way, with PIXEL to a pixel. */
+typedef struct aim {
+    int64_t ahead, right, up;
+} aim;
+
+typedef struct aimed_ray {
+    int32_t half, ahead, right; /* which fan it is in */
+    hex_ray ray;
+} aimed_ray;
+
+static int64_t root_of(int64_t square) {
+    int64_t root = 0;
+    for (int bit = 30; bit >= 0; bit--) {
+        const int64_t more = root | INT64_C(1) << bit;
+        if (more * more <= square) root = more;
+    }
+    return root;
+}
+
+static int64_t rounded(int64_t dividend, int64_t divisor) {
+    return (2 * dividend + (dividend < 0 ? -divisor : divisor)) / (2 * divisor);
+}
+
+/* The cotangent is Lambert's continued fraction, since the C library's differs between machines. */
+static int64_t focal_length(const hex_optics *optics) {
+    const int64_t one = INT64_C(1) << 28, pi = 843314857, angle = pi * optics->fov / 360;
+    int64_t tail = 15 * one;
+    for (int odd = 13; odd > 0; odd -= 2) tail = odd * one - angle * angle / tail;
+    return rounded(tail * HEX_MAX(optics->width, optics->height) * (PIXEL / 2), angle);
+}
+
+static aim aim_at(const hex_optics *optics, int64_t focal, int pitch, int x, int y) {
+    static const int64_t sines[] = {-HEX_ONE, -ROOT_HALF, 0, ROOT_HALF, HEX_ONE};
+    const int64_t sine = sines[pitch + HEX_MAX_PITCH], cosine = sines[2 * HEX_MAX_PITCH - abs(pitch)];
+    const int64_t up = (int64_t)(optics->height - 1 - 2 * y) * (PIXEL / 2);
+    return (aim){rounded(focal * cosine - up * sine, HEX_ONE), (int64_t)(2 * x + 1 - optics->width) * (PIXEL / 2),
+                 rounded(focal * sine + up * cosine, HEX_ONE)};
+}
+
+/* Unless `grain` is 0, the bearing is moved to the nearest whole point on a square that reaches so far. */
+static aimed_ray ray_of(aim way, int64_t grain, uint32_t pixel) {
+    if (!way.ahead && !way.right) way.ahead = 1;
+    const int64_t longer = HEX_MAX(llabs(way.ahead), llabs(way.right));
+    const int64_t level = root_of(way.ahead * way.ahead + way.right * way.right);
+    const int64_t slope = HEX_MIN(rounded(llabs(way.up) * HEX_ONE, level), STEEPEST), one = (int64_t)HEX_ONE * HEX_ONE;
+    const int64_t stretch = root_of(one + slope * slope);
+    return (aimed_ray){.half = way.up < 0 ? HEX_DOWNWARD : HEX_UPWARD,
+                       .ahead = (int32_t)(grain ? rounded(way.ahead * grain, longer) : way.ahead),
+                       .right = (int32_t)(grain ? rounded(way.right * grain, longer) : way.right),
+                       .ray = {.slope = (int32_t)slope,
+                               .run = (int32_t)(slope > 2 ? rounded(one, slope) : INT32_MAX),
+                               .stretch = (int32_t)stretch,
+                               .pixel = pixel,
+                               .sky = hex_sky_color((int32_t)((way.up < 0 ? -slope : slope) * HEX_ONE / stretch))}};
+}
+
+static int by_fan(const void *first, const void *second) {
+    const aimed_ray *a = first, *b = second;
+    if (a->half != b->half) return a->half - b->half;
+    if (a->right != b->right) return a->right - b->right;
+    return a->ahead != b->ahead ? a->ahead - b->ahead : b->ray.slope - a->ray.slope;
+}
+
+static hex_fan walk(hex_fans *fans, int64_t ahead, int64_t right, int32_t range) {
+    const int64_t scale = (1 << 29) / HEX_MAX(llabs(ahead), llabs(right));
+    const int64_t length = root_of((ahead * ahead + right * right) * scale * scale);
+    const int32_t along = (int32_t)rounded(ahead * scale * (HEX_ONE / 2), length);
+    const int32_t across = (int32_t)rounded(right * scale * SINE_60, length);
+    hex_fan fan = {.first_stride = (uint32_t)fans->strides.count,
+                   .toward = {2 * along, across + along, across - along}};
+    for (hex_stride stride = {0}; stride.leaves < range * HEX_ONE; fan.stride_count++) {
+        const int middles[] = {2 * stride.q + stride.r, stride.q + 2 * stride.r, stride.r - stride.q}; /* in halves */
+        int64_t leaves = INT64_MAX;
+        int out = 0;
+        for (int side = 0; side < HEX_SIDES; side++) {
+            const int64_t sign = side < 3 ? 1 : -1, speed = sign * fan.toward[side % 3];
+            const int64_t meets = speed > 0 ? (sign * middles[side % 3] + 1) * HEX_ONE * (HEX_ONE / 2) / speed : leaves;
+            if (meets >= leaves) continue;
+            leaves = meets;
+            out = side;
+        }
+        stride.leaves = (int32_t)leaves;
+        *HEX_PUSH(fans->strides) = stride;
+        stride.q = (int8_t)(stride.q + hex_offset_q(hex_side(out)));
+        stride.r = (int8_t)(stride.r + hex_offset_r(hex_side(out)));
+        stride.side = (uint8_t)out;
+    }
+    return fan;
+}
+
+hex_fans *hex_fans_create(const hex_optics *optics, int pitch) {
+    const int64_t width = optics->width, height = optics->height, focal = focal_length(optics);
+    /* The longest ray's length in pixels. At a pitch of 0 a column of pixels has one bearing as it is. */
+    const int64_t corner = (width * width + height * height) * (PIXEL * PIXEL / 4);
+    const int64_t grain = pitch ? root_of(focal * focal + corner) / PIXEL + 1 : 0;
+    const uint32_t count = (uint32_t)(width * height);
+    aimed_ray *aimed = hex_new(count, sizeof *aimed);
+    for (uint32_t i = 0; i < count; i++)
+        aimed[i] = ray_of(aim_at(optics, focal, pitch, (int)(i % width), (int)(i / width)), grain, i);
+    qsort(aimed, count, sizeof *aimed, by_fan);
+
+    hex_fans *fans = hex_new(1, sizeof *fans);
+    fans->rays = hex_new(count, sizeof *fans->rays);
+    hex_fan *fan = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        const aimed_ray *each = &aimed[i];
+        const bool same =
+            fan && each->half == each[-1].half && each->ahead == each[-1].ahead && each->right == each[-1].right;
+        if (!same || fan->ray_count == HEX_FAN_RAYS) {
+            hex_fan next = same ? *fan : walk(fans, each->ahead, each->right, optics->range);
+            next.first_ray = i;
+            next.ray_count = 0;
+            fan = HEX_PUSH(fans->halves[each->half]);
+            *fan = next;
+        }
+        fans->rays[i] = each->ray;
+        fan->ray_count++;
+    }
+    free(aimed);
+    return fans;
+}
+
+void hex_fans_destroy(hex_fans *fans) {
+    if (!fans) return;
+    for (int half = 0; half < HEX_HALVES; half++) free(fans->halves[half].items);
+    free(fans->strides.items);
+    free(fans->rays);
+    free(fans);
+}
