@@ -7,17 +7,14 @@
 
 enum { MOST_TICKS = 100000 };
 
-static const char *const action_names[] = {"wait",      "forward", "back", "turn_left", "turn_right", "look_up",
-                                           "look_down", "jump",    "dive", "dig",       "place",      NULL};
-
 /* By kind. */
 static const char *const measure_keys[] = {NULL, "counter", "block", "impurity", "smell", "body"};
 
 static bool add_action(hex_task *task, const char *word, hex_error *error) {
     int32_t action = 0;
-    if (!hex_parse_choice(word, action_names, &action, error)) return false;
+    if (!hex_parse_choice(word, hex_action_names, &action, error)) return false;
     for (int32_t i = 0; i < task->action_count; i++)
-        if (task->actions[i] == action) return hex_fail(error, "has %s twice", action_names[action]);
+        if (task->actions[i] == action) return hex_fail(error, "has %s twice", hex_action_names[action]);
     task->actions[task->action_count++] = action;
     return true;
 }
