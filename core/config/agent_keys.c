@@ -18,6 +18,13 @@ bool hex_has_agents(const hex_document *document) {
     return false;
 }
 
+bool hex_is_starting_key(const char *key) {
+    static const char *const keys[] = {"at", "box", "facing", "pitch", "carries"};
+    for (size_t i = 0; i < HEX_COUNT(keys); i++)
+        if (strcmp(keys[i], key) == 0) return true;
+    return false;
+}
+
 /* `at` goes before `box`, so that one override can pin down an agent of a scene that has a box. */
 static void read_place(hex_keys *keys, hex_recruit *recruit) {
     const hex_entry *entry = NULL;

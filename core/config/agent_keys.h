@@ -11,6 +11,8 @@ bool hex_read_recruits(const hex_document *document, hex_recruits *recruits, hex
 bool hex_check_recruit(const hex_section *section, const hex_registry *registry, hex_error *error);
 
 bool hex_has_agents(const hex_document *document);
+/* Whether the key says how an agent starts. The others change a living one. */
+bool hex_is_starting_key(const char *key);
 
 /* The block `body`, as it is unless a plugin defines it. */
 extern const hex_block hex_plain_body;

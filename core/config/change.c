@@ -1,4 +1,5 @@
 /* Changes a running scene's rules and settings: all is checked on the side, and then put in force at once. */
+#include "config/agent_keys.h"
 #include "config/restart.h"
 #include "config/scene.h"
 
@@ -62,15 +63,14 @@ void hex_scene_set_origin(hex_scene *scene, hex_document *started) {
 }
 
 static void enforce(hex_scene *scene, change *next) {
-    bool new_rules = next->forgive;
+    bool new_rules = next->forgive || hex_has_agents(next->document) != hex_has_agents(scene->document);
     for (size_t i = 0; i < next->plan.slots.count; i++) {
         const hex_slot *slot = &next->plan.slots.items[i], *old = hex_slots_find(&scene->slots, slot->name.text);
         report_slot(scene, slot, old);
         new_rules |= !old || old->module != slot->module || old->stopped != slot->stopped;
     }
     hex_scene_enforce(scene, &next->plan, new_rules);
-    if (is_new(scene, next->document, 1U << HEX_WORLD_SECTION | 1U << HEX_SHAPE_SECTION))
-        note_restarts(scene, next->document);
+    if (is_new(scene, next->document, HEX_STARTING_SECTIONS)) note_restarts(scene, next->document);
     hex_document *old = scene->document;
     scene->document = next->document;
     next->document = old;

@@ -1,7 +1,8 @@
-/* Compares two configs' worlds and shapes by what their values mean, not by how they are spelled. */
+/* Compares two configs' worlds, shapes and agents by what their values mean, not by how they are spelled. */
 #include "config/restart.h"
 
 #include "base/parse.h"
+#include "config/agent_keys.h"
 
 enum { MOST_NOTES = 8, MOST_NUMBERS = 6 };
 
@@ -23,7 +24,8 @@ static const key_type key_types[] = {{"size", SIZE, 3, NULL},      {"seed", SEED
                                      {"density", DECIMAL, 1, "1"}, {"roughness", DECIMAL, 1, "0.5"},
                                      {"island", BOOLEAN, 1, "no"}, {"impurity", IMPURITY, 1, "none 0"},
                                      {"heightmap", PATH, 1, NULL}, {"vox", PATH, 1, NULL},
-                                     {"at", NUMBERS, 3, "0 0 0"},  {"shift", NUMBERS, 3, "0 0 0"}};
+                                     {"at", NUMBERS, 3, "0 0 0"},  {"facing", NAME, 0, "0"},
+                                     {"pitch", NUMBERS, 1, "0"},   {"shift", NUMBERS, 3, "0 0 0"}};
 
 typedef struct meaning {
     int32_t numbers[MOST_NUMBERS];
@@ -63,6 +65,7 @@ static bool read_meaning(key_type key, const char *text, meaning *value) {
 }
 
 static bool means_the_same(const hex_section *before, const hex_section *after, const char *name) {
+    if (after->kind == HEX_AGENT_SECTION && !hex_is_starting_key(name)) return true;
     key_type key = {name, NAME, 0, NULL};
     for (size_t i = 0; i < HEX_COUNT(key_types); i++)
         if (strcmp(key_types[i].key, name) == 0) key = key_types[i];
@@ -103,32 +106,38 @@ static const hex_section *counterpart(const hex_document *document, const hex_se
     return hex_document_find(document, section->kind, section->name.text);
 }
 
+static void compare_sections(notebook *book, const hex_document *started, const hex_document *now,
+                             hex_section_kind kind) {
+    const hex_section *previous = NULL; /* in `started`: the last one that both have */
+    for (size_t i = 0; i < now->sections.count; i++) {
+        const hex_section *section = &now->sections.items[i];
+        if (section->kind != kind) continue;
+        const hex_section *old = counterpart(started, section);
+        if (!old) {
+            note(book, hex_format("%s: %s is new, which needs a restart", section->where, section->title));
+            continue;
+        }
+        if (previous && old < previous)
+            note(book, hex_format("%s: %s now comes after %s, which needs a restart", section->where, section->title,
+                                  previous->title));
+        compare_keys(book, old, section);
+        previous = old;
+    }
+    for (size_t i = 0; i < started->sections.count; i++) {
+        const hex_section *section = &started->sections.items[i];
+        if (section->kind == kind && !counterpart(now, section))
+            note(book, hex_format("%s: %s is gone, which needs a restart", section->where, section->title));
+    }
+}
+
 void hex_restart_notes(const hex_document *started, const hex_document *now, hex_texts *notes) {
     notebook book = {.notes = notes};
     const hex_section *old_world = hex_document_find(started, HEX_WORLD_SECTION, "");
     const hex_section *new_world = hex_document_find(now, HEX_WORLD_SECTION, "");
     if (old_world && new_world) compare_keys(&book, old_world, new_world);
 
-    const hex_section *previous = NULL; /* in `started`: the last shape that both have */
-    for (size_t i = 0; i < now->sections.count; i++) {
-        const hex_section *shape = &now->sections.items[i];
-        if (shape->kind != HEX_SHAPE_SECTION) continue;
-        const hex_section *old = counterpart(started, shape);
-        if (!old) {
-            note(&book, hex_format("%s: %s is new, which needs a restart", shape->where, shape->title));
-            continue;
-        }
-        if (previous && old < previous)
-            note(&book, hex_format("%s: %s now comes after %s, which needs a restart", shape->where, shape->title,
-                                   previous->title));
-        compare_keys(&book, old, shape);
-        previous = old;
-    }
-    for (size_t i = 0; i < started->sections.count; i++) {
-        const hex_section *shape = &started->sections.items[i];
-        if (shape->kind == HEX_SHAPE_SECTION && !counterpart(now, shape))
-            note(&book, hex_format("%s: %s is gone, which needs a restart", shape->where, shape->title));
-    }
+    compare_sections(&book, started, now, HEX_SHAPE_SECTION);
+    compare_sections(&book, started, now, HEX_AGENT_SECTION);
     if (book.count > MOST_NOTES)
         hex_texts_add(notes, hex_format("%s: a restart is needed for %zu more", now->path, book.count - MOST_NOTES));
 }

@@ -37,6 +37,8 @@ bool hex_answer_when_saved(const hex_call *call, json_t *result);
 hex_method hex_cell_method, hex_field_method, hex_activity_method;
 /* pouring.c */
 hex_method hex_pour_method, hex_wipe_method;
+/* agents.c */
+hex_method hex_agents_method, hex_act_method, hex_sense_method;
 /* controls.c */
 hex_method hex_state_method, hex_follow_method;
 

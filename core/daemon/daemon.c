@@ -107,6 +107,7 @@ bool hex_serve(const hex_daemon_options *options, hex_error *error) {
     free(daemon.saving.error);
     uv_loop_close(&daemon.loop);
     hex_feeding_finish(&daemon.feeding);
+    for (size_t i = 0; i < HEX_COUNT(daemon.senses); i++) hex_senses_destroy(daemon.senses[i].senses);
     hex_history_finish(&daemon.history);
     free(daemon.pouring.log.items);
     hex_scene_destroy(daemon.scene);

@@ -49,6 +49,7 @@ bool hex_paint_method(hex_call *call) {
 
 static bool answer_travel(const hex_call *call, bool done) {
     call->daemon->stroke = 0;
+    hex_tune_agents(call->daemon->scene->world, &call->daemon->scene->settings.recruits);
     if (done) hex_keeper_note_jump(call->daemon->saving.keeper);
     return answer_changed(call, "done", json_boolean(done));
 }

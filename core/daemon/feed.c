@@ -23,14 +23,15 @@ void hex_feeding_finish(hex_feeding *feeding) {
     free(feeding->stamps.items);
 }
 
-void hex_feed_start(hex_connection *connection, bool glaze, const hex_circle *region) {
+void hex_feed_start(hex_connection *connection, hex_topics topics, const hex_circle *region) {
     const hex_grid *grid = &connection->daemon->scene->world->grid;
     if (!connection->feed) {
         connection->feed = hex_new(1, sizeof *connection->feed);
         connection->feed->turn = connection->daemon->feeding.turns;
     }
     hex_feed *feed = connection->feed;
-    feed->glaze = glaze;
+    feed->topics = topics;
+    feed->agents_told = 0;
     feed->seen = connection->daemon->feeding.stamps.round;
     hex_dirty_finish(&feed->dirty);
     hex_dirty_init(&feed->dirty, grid->count);
@@ -154,7 +155,8 @@ static void tell_news(hex_connection *connection) {
     uint64_t hash = problem ? hex_name_hash(problem) : 0;
     if (feed->problem != hash) hex_connection_notify(connection, "problem", json_pack("{s:s?}", "text", problem), NULL);
     feed->problem = hash;
-    if (feed->glaze) hex_tell_glaze(connection);
+    if (feed->topics.glaze) hex_tell_glaze(connection);
+    if (feed->topics.agents) hex_tell_agents(connection);
 }
 
 void hex_feed_all(hex_daemon *daemon) {

@@ -90,15 +90,16 @@ static bool read_region(hex_call *request, hex_circle *region) {
 }
 
 static bool subscribe(hex_call *request) {
-    bool glaze = false;
+    hex_topics topics = {0};
     hex_circle region;
-    hex_key_boolean(&request->keys, "glaze", &glaze);
+    hex_key_boolean(&request->keys, "glaze", &topics.glaze);
+    hex_key_boolean(&request->keys, "agents", &topics.agents);
     const bool has_region = read_region(request, &region);
     if (!hex_keys_finish(&request->keys)) return false;
     hex_answer(request, json_pack("{s:i, s:o, s:o}", "protocol", HEX_PROTOCOL, "size",
                                   hex_point_json(request->daemon->scene->world->grid.size), "chunk",
                                   hex_point_json((hex_point){CHUNK_X, CHUNK_Y, CHUNK_Z})));
-    hex_feed_start(request->connection, glaze, has_region ? &region : NULL);
+    hex_feed_start(request->connection, topics, has_region ? &region : NULL);
     return true;
 }
 
@@ -157,6 +158,9 @@ static const struct method {
     {"unset", hex_unset_method, true},
     {"pour", hex_pour_method, true},
     {"wipe", hex_wipe_method, true},
+    {"agents", hex_agents_method, false},
+    {"act", hex_act_method, true},
+    {"sense", hex_sense_method, true},
     {"cell", hex_cell_method, true},
     {"field", hex_field_method, true},
     {"activity", hex_activity_method, true},

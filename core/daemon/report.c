@@ -16,9 +16,23 @@ json_t *hex_report_world(hex_scene *scene) {
             json_object_set_new(counts, registry->blocks[id].name.text, json_integer(census.counts[id]));
     for (int32_t id = 0; id < registry->counter_count; id++)
         json_object_set_new(counters, registry->counters[id].text, json_integer(world->counters[id]));
-    return json_pack("{s:I, s:o, s:b, s:o, s:o}", "tick", (json_int_t)world->tick, "hash",
+    return json_pack("{s:I, s:o, s:b, s:o, s:o, s:o*}", "tick", (json_int_t)world->tick, "hash",
                      json_sprintf("%016" PRIx64, census.hash), "at_rest", hex_sim_at_rest(scene->sim), "counts", counts,
-                     "counters", counters);
+                     "counters", counters, "agents", world->agents.count ? hex_report_agents(world) : NULL);
+}
+
+json_t *hex_report_agents(const hex_world *world) {
+    json_t *agents = json_array();
+    for (size_t i = 0; i < world->agents.count; i++) {
+        const hex_agent *agent = &world->agents.items[i];
+        const char *load = agent->load ? world->registry->blocks[agent->carried.block].name.text : NULL;
+        json_array_append_new(agents,
+                              json_pack("{s:s, s:[iii], s:i, s:i, s:i, s:i, s:s?, s:b, s:s}", "name", agent->name.text,
+                                        "at", agent->at.x, agent->at.y, agent->at.z, "facing", agent->facing, "pitch",
+                                        agent->pitch, "health", agent->health, "breath", agent->breath, "carried", load,
+                                        "blocked", agent->blocked, "action", hex_action_names[agent->action]));
+    }
+    return agents;
 }
 
 json_t *hex_report_text(const char *bytes) {

@@ -14,6 +14,7 @@ json_t *hex_report_rules(const hex_scene *scene);
 json_t *hex_report_text(const char *bytes);
 json_t *hex_report_texts(const hex_texts *texts);
 /* An array of the blocks, with their ids and looks. */
+json_t *hex_report_agents(const hex_world *world);
 json_t *hex_report_blocks(const hex_registry *registry);
 /* An array of the impurities, with their ids and colours. */
 json_t *hex_report_impurities(const hex_registry *registry);

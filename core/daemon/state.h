@@ -15,6 +15,11 @@
 
 typedef struct hex_daemon hex_daemon;
 
+/* What a subscriber asked to be told of, besides the cells. */
+typedef struct hex_topics {
+    bool glaze, agents;
+} hex_topics;
+
 /* What a subscriber has yet to be sent. It has one batch at a time, so a slow one gets no backlog. */
 typedef struct hex_feed {
     hex_dirty dirty; /* as of the round `seen` */
@@ -25,7 +30,8 @@ typedef struct hex_feed {
     uint64_t revision; /* of the blocks that it was last told of */
     uint64_t problem;  /* the hash of the one that it was last told of, or 0 */
     uint64_t glaze_round, pours_told;
-    bool glaze; /* it asked to be told of that */
+    uint64_t agents_told; /* the digest of what it was last told of them, or 0 */
+    hex_topics topics;
     bool unacknowledged;
     bool reads;                /* it has acknowledged a batch, so it is worth a worker's while to wait for it */
     hex_outlook *outlook;      /* null if it takes the whole world */
@@ -131,6 +137,11 @@ typedef struct hex_saving {
     bool warned;
 } hex_saving;
 
+typedef struct hex_kept_senses {
+    hex_sensing sensing;
+    hex_senses *senses; /* owned; or null */
+} hex_kept_senses;
+
 struct hex_daemon {
     uv_loop_t loop;
     uv_pipe_t listener;
@@ -151,6 +162,7 @@ struct hex_daemon {
     uint64_t changes; /* rises whenever the rules or their settings may have changed */
     uint64_t resets;
     hex_pouring pouring;
+    hex_kept_senses senses[3];
     hex_history history;
     uint64_t stroke; /* the hash of the name of the last edit's, or 0 */
 };
@@ -221,6 +233,9 @@ json_t *hex_tweaks_json(const hex_scene *scene);
 /* pouring.c */
 void hex_tell_glaze(hex_connection *connection);
 
+/* agents.c */
+void hex_tell_agents(hex_connection *connection);
+
 /* packer.c */
 /* Compresses and sends the batch that it has been given. */
 void hex_packer_start(hex_packer *packer, hex_connection *connection);
@@ -230,7 +245,7 @@ void hex_packer_recall(hex_connection *connection);
 
 /* feed.c */
 /* Without a region, it takes the whole world. */
-void hex_feed_start(hex_connection *connection, bool glaze, const hex_circle *region);
+void hex_feed_start(hex_connection *connection, hex_topics topics, const hex_circle *region);
 void hex_feed_move(hex_connection *connection, hex_circle region);
 void hex_feed_destroy(hex_feed *feed);
 void hex_feeding_finish(hex_feeding *feeding);

@@ -1,4 +1,4 @@
-/* Turns configs, tweaks, plugins and observers into JSON, and back. */
+/* Turns configs, tweaks, plugins, observers and agents into JSON, and back. */
 #include "store/inputs.h"
 
 /* A value from --set may be any bytes. Those that are not UTF-8 can only be in a path, which no replay reads. */
@@ -73,7 +73,8 @@ json_t *hex_live_settings_json(const hex_scene *scene) {
 
 /* The other sections can name files, or belong to the machine. */
 static const uint32_t KEPT_TWEAKS = 1U << HEX_DAEMON_SECTION | 1U << HEX_FOCUS_SECTION | 1U << HEX_RULE_SECTION |
-                                    1U << HEX_BLOCK_SECTION | 1U << HEX_IMPURITY_SECTION;
+                                    1U << HEX_BLOCK_SECTION | 1U << HEX_IMPURITY_SECTION | 1U << HEX_AGENT_SECTION |
+                                    1U << HEX_SENSES_SECTION;
 
 hex_tweaks hex_tweaks_from(const json_t *settings, const hex_document *filed) {
     const json_t *list = json_object_get(settings, "tweaks");
@@ -96,6 +97,32 @@ hex_points hex_observers_from(const json_t *settings) {
     for (size_t i = 0; i < json_array_size(list); i++)
         if (json_unpack(json_array_get(list, i), "[iii]", &at.x, &at.y, &at.z) == 0) *HEX_PUSH(observers) = at;
     return observers;
+}
+
+static const char hex_digits[] = "0123456789abcdef";
+
+json_t *hex_agents_json(const hex_world *world) {
+    hex_bytes bytes = {0};
+    hex_pack_agents(&world->agents, world->registry, &bytes);
+    char *text = hex_new(2 * bytes.count + 1, 1);
+    for (size_t i = 0; i < 2 * bytes.count; i++) text[i] = hex_digits[bytes.items[i / 2] >> (i % 2 ? 0 : 4) & 15];
+    json_t *digits = json_string(text);
+    free(text);
+    free(bytes.items);
+    return digits;
+}
+
+bool hex_agents_from(const json_t *digits, hex_world *world, hex_error *error) {
+    if (!digits) return true;
+    const char *text = json_string_value(digits);
+    const size_t length = json_string_length(digits);
+    if (!text || length % 2 || strspn(text, hex_digits) != length) return hex_fail(error, "its agents are not in hex");
+    uint8_t *bytes = hex_new(length / 2 + 1, 1);
+    for (size_t i = 0; i < length; i++)
+        bytes[i / 2] = (uint8_t)(bytes[i / 2] << 4 | (strchr(hex_digits, text[i]) - hex_digits));
+    const bool sound = hex_unpack_agents(world, bytes, length / 2, error);
+    free(bytes);
+    return sound;
 }
 
 bool hex_reads_files(const hex_section *keys) {

@@ -10,6 +10,8 @@
 /* The sections whose kinds are in the set. */
 json_t *hex_document_json(const hex_document *document, uint32_t kinds);
 json_t *hex_keys_json(const hex_section *section);
+/* Their packed state, as hex digits. */
+json_t *hex_agents_json(const hex_world *world);
 /* All of the settings but `config`. */
 json_t *hex_live_settings_json(const hex_scene *scene);
 
@@ -17,6 +19,8 @@ json_t *hex_live_settings_json(const hex_scene *scene);
 hex_document *hex_document_from(const json_t *sections, uint32_t kinds, const char *path);
 hex_tweaks hex_tweaks_from(const json_t *settings, const hex_document *filed);
 hex_points hex_observers_from(const json_t *settings);
+/* Gives the world those agents. Null stands for none. */
+bool hex_agents_from(const json_t *digits, hex_world *world, hex_error *error);
 
 /* Whether a shape with these keys reads a file, so that its keys alone do not say what it paints. */
 bool hex_reads_files(const hex_section *keys);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+#include "config/restart.h"
 #include "store/inputs.h"
 #include "store/keeper_state.h"
 #include "store/names.h"
@@ -47,11 +48,12 @@ json_t *hex_changed_settings(hex_keeper *keeper) {
 static json_t *about_world(const hex_keeper *keeper) {
     const hex_world *world = keeper->scene->world;
     const hex_point size = world->grid.size;
-    json_t *about = json_pack(
-        "{s:I, s:[iii], s:o, s:o, s:o}", "tick", (json_int_t)world->tick, "size", size.x, size.y, size.z, "seed",
-        json_sprintf("%" PRIu64, world->seed), "settings", json_deep_copy(keeper->settings), "built_from",
-        hex_document_json(keeper->scene->started, 1U << HEX_WORLD_SECTION | 1U << HEX_SHAPE_SECTION));
+    json_t *about =
+        json_pack("{s:I, s:[iii], s:o, s:o, s:o}", "tick", (json_int_t)world->tick, "size", size.x, size.y, size.z,
+                  "seed", json_sprintf("%" PRIu64, world->seed), "settings", json_deep_copy(keeper->settings),
+                  "built_from", hex_document_json(keeper->scene->started, HEX_STARTING_SECTIONS));
     json_object_update_new(about, hex_names_json(world));
+    if (world->agents.count) json_object_set_new(about, "agents", hex_agents_json(world));
     return about;
 }
 
@@ -61,6 +63,7 @@ void hex_take_snapshot(hex_keeper *keeper, bool starts, int64_t after, const cha
     hex_writer_progress(keeper->writer, &progress);
     hex_snapshot snapshot = {.grid = world->grid,
                              .registry = hex_registry_copy(world->registry),
+                             .agents_hash = hex_agents_hash(&world->agents, world->registry),
                              .starts = starts || progress.broken,
                              .after = after,
                              .checkpoint = checkpoint ? hex_copy_text(checkpoint) : NULL};
@@ -98,6 +101,10 @@ void hex_keeper_note_paint(hex_keeper *keeper, const hex_section *keys) {
         hex_keeper_note_jump(keeper);
     else if (keeper->database.path)
         journal(keeper, "paint", "keys", hex_keys_json(keys));
+}
+
+void hex_keeper_note_action(hex_keeper *keeper, int32_t agent, hex_action action) {
+    if (keeper->database.path) journal(keeper, "act", "act", json_pack("[i, s]", agent, hex_action_names[action]));
 }
 
 bool hex_keeper_has_unsaved(const hex_keeper *keeper) {

@@ -23,6 +23,7 @@ bool hex_keeper_destroy(hex_keeper *keeper, hex_error *error);
 void hex_keeper_notice(hex_keeper *keeper);
 /* Call after an edit by a shape's keys. */
 void hex_keeper_note_paint(hex_keeper *keeper, const hex_section *keys);
+void hex_keeper_note_action(hex_keeper *keeper, int32_t agent, hex_action action);
 /* Call after any other change to the cells from outside, such as an undo. */
 void hex_keeper_note_jump(hex_keeper *keeper);
 
@@ -39,7 +40,8 @@ bool hex_keeper_has_checkpoint(const hex_keeper *keeper, const char *name, hex_e
 /* It takes the place of any with that name. */
 bool hex_keeper_checkpoint(hex_keeper *keeper, const char *name, hex_error *error);
 bool hex_keeper_forget(hex_keeper *keeper, const char *name, hex_error *error);
-/* Brings back the cells, the tick and the counters; the rules stay as they are. It replaces the scene's world and sim.
+/* Brings back the cells, the agents, the tick and the counters; the rules stay as they are. It replaces the scene's
+ * world and sim.
  */
 bool hex_keeper_rewind(hex_keeper *keeper, const char *name, hex_error *error);
 

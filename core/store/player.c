@@ -1,6 +1,7 @@
 /* Plays a journal's entries into a scene, each at its tick. */
 #include <inttypes.h>
 
+#include "base/parse.h"
 #include "config/shape_keys.h"
 #include "store/inputs.h"
 #include "world/census.h"
@@ -28,6 +29,17 @@ static bool paint(const hex_player *player, json_t *keys, hex_error *error) {
     return done;
 }
 
+static bool act(const hex_player *player, json_t *pair, hex_error *error) {
+    hex_agents *agents = &player->scene->world->agents;
+    const char *name = NULL;
+    int32_t number = 0, action = 0;
+    if (json_unpack(pair, "[is]", &number, &name) != 0 || (size_t)number >= agents->count)
+        return hex_fail(error, "an action is for an agent that the world does not have");
+    if (!hex_parse_choice(name, hex_action_names, &action, error)) return false;
+    hex_agent_act(&agents->items[number], (hex_action)action);
+    return true;
+}
+
 static bool check_hash(const hex_player *player, const char *saved, hex_error *error) {
     hex_census census;
     if (!player->exact || !saved) return true;
@@ -42,6 +54,7 @@ static bool check_hash(const hex_player *player, const char *saved, hex_error *e
 static bool play_entry(hex_player *player, const json_t *entry, hex_error *error) {
     const char *kind = json_string_value(json_object_get(entry, "kind"));
     if (strcmp(kind, "paint") == 0) return paint(player, json_object_get(entry, "keys"), error);
+    if (strcmp(kind, "act") == 0) return act(player, json_object_get(entry, "act"), error);
     if (strcmp(kind, "hash") == 0) return check_hash(player, json_string_value(json_object_get(entry, "hash")), error);
     if (strcmp(kind, "settings") != 0) return hex_fail(error, "the journal has an entry of kind \"%.40s\" here", kind);
     json_object_update(player->settings, json_object_get(entry, "settings"));

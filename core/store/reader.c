@@ -5,6 +5,7 @@
 
 #include "config/room.h"
 #include "store/codec.h"
+#include "store/inputs.h"
 #include "store/names.h"
 #include "world/census.h"
 
@@ -150,6 +151,14 @@ static void load_chunk(loader *job, sqlite3_stmt *row, int32_t index) {
     if (index % PACKED_TOGETHER == PACKED_TOGETHER - 1) hex_world_pack_all(job->world, NULL);
 }
 
+/* An agent may carry the only cell of a block that is no longer loaded. */
+static void load_agents(loader *job, const json_t *agents) {
+    hex_error error;
+    if (hex_agents_from(agents, job->world, &error)) return;
+    hex_translate_all(&job->translator);
+    if (!hex_agents_from(agents, job->world, &error)) hex_database_damaged(job->database, error.text);
+}
+
 hex_world *hex_read_cells(hex_database *database, const hex_save *save, hex_registry *registry, bool all_names) {
     hex_world *world = hex_world_create_blank(&save->grid, save->seed, registry);
     loader *job = hex_new(1, sizeof *job);
@@ -168,6 +177,7 @@ hex_world *hex_read_cells(hex_database *database, const hex_save *save, hex_regi
             load_chunk(job, row, index);
         else
             hex_database_damaged(database, "a chunk is missing");
+    if (!database->failed) load_agents(job, json_object_get(save->about, "agents"));
     if (all_names) hex_translate_all(&job->translator);
     ZSTD_freeDCtx(job->context);
     free(job);

@@ -9,7 +9,7 @@
 
 /* The sections that bear on the result. The others can name paths, which are not a world's file's to choose. */
 static const uint32_t REPLAYED = 1U << HEX_WORLD_SECTION | 1U << HEX_FOCUS_SECTION | 1U << HEX_RULE_SECTION |
-                                 1U << HEX_BLOCK_SECTION | 1U << HEX_IMPURITY_SECTION;
+                                 1U << HEX_BLOCK_SECTION | 1U << HEX_IMPURITY_SECTION | 1U << HEX_AGENT_SECTION;
 
 static const json_t *plugin_of(const hex_player *player, const char *rule) {
     return json_object_get(json_object_get(player->settings, "plugins"), rule);

@@ -67,7 +67,7 @@ static uint64_t store_cells(hex_database *database, const hex_snapshot *snapshot
                                   (int64_t)snapshot->grid.count));
     ZSTD_freeCCtx(job->context);
     free(job);
-    uint64_t hash = 0;
+    uint64_t hash = snapshot->agents_hash;
     for (int32_t index = 0; index < snapshot->grid.count; index++) hash += hashes[index];
     return hash;
 }

@@ -11,6 +11,7 @@ typedef struct hex_snapshot {
     hex_grid grid;
     hex_registry *registry;
     HEX_ARRAY(hex_placed_chunk) chunks;
+    uint64_t agents_hash;
     bool starts;      /* the journal does not lead here, so replays begin here */
     int64_t after;    /* with `starts`: the entry that leads up to its tick; 0 for the last */
     char *checkpoint; /* or null */

@@ -16,9 +16,11 @@ static size_t most_bytes_of(const hex_world *world, int32_t index) {
     return bytes;
 }
 
-static hex_step new_step(hex_history *history) {
+static hex_step new_step(hex_history *history, const hex_world *world) {
     history->bytes += (size_t)history->chunk_count * sizeof(kept_chunk *);
-    return (hex_step){hex_new((size_t)history->chunk_count, sizeof(kept_chunk *))};
+    hex_step step = {.chunks = hex_new((size_t)history->chunk_count, sizeof(kept_chunk *))};
+    for (size_t i = 0; i < world->agents.count; i++) *HEX_PUSH(step.agents) = world->agents.items[i];
+    return step;
 }
 
 static void drop_step(hex_history *history, hex_step step) {
@@ -31,6 +33,7 @@ static void drop_step(hex_history *history, hex_step step) {
     }
     history->bytes -= (size_t)history->chunk_count * sizeof(kept_chunk *);
     free((void *)step.chunks);
+    free(step.agents.items);
 }
 
 static void drop_first(hex_history *history, hex_steps *steps) {
@@ -98,7 +101,7 @@ void hex_history_keep(hex_history *history, const hex_world *world, hex_point lo
         hex_history_finish(history);
         return;
     }
-    if (!joins) *HEX_PUSH(*past) = new_step(history);
+    if (!joins) *HEX_PUSH(*past) = new_step(history, world);
     kept_chunk **step = past->items[past->count - 1].chunks;
     kept_chunk **before = past->count > 1 ? past->items[past->count - 2].chunks : NULL;
     for (size_t i = 0; i < chunks.count; i++) {
@@ -109,9 +112,43 @@ void hex_history_keep(hex_history *history, const hex_world *world, hex_point lo
     trim(history);
 }
 
+static bool is_whole(const hex_step *step, const hex_grid *grid) {
+    for (int32_t index = 0; index < grid->count; index++)
+        if (!step->chunks[index]) return false;
+    return true;
+}
+
+/* For a step that has only some chunks. An agent goes back if it was in them and still is. Any other stays as it is,
+ * with one body. */
+static void reconcile(hex_world *world, const hex_step *goal, size_t number, int32_t body) {
+    hex_agent *now = &world->agents.items[number];
+    const hex_agent *then = &goal->agents.items[number];
+    const bool was_in = goal->chunks[hex_grid_chunk_of(&world->grid, then->at)];
+    if (was_in && goal->chunks[hex_grid_chunk_of(&world->grid, now->at)]) {
+        *now = *then;
+        return;
+    }
+    hex_cell own = hex_cell_from_bits(world->registry->blocks[body].properties.fresh_);
+    own.state = (uint8_t)number;
+    if (was_in && hex_world_get(world, then->at).block == body)
+        hex_world_set(world, then->at, hex_cell_from_bits(world->registry->blocks[HEX_AIR].properties.fresh_));
+    if (now->health && goal->chunks[hex_grid_chunk_of(&world->grid, now->at)]) hex_world_set(world, now->at, own);
+}
+
+static void restore_agents(hex_world *world, const hex_step *goal) {
+    const int32_t body = hex_registry_block(world->registry, HEX_BODY_NAME);
+    if (is_whole(goal, &world->grid)) {
+        world->agents.count = 0;
+        for (size_t i = 0; i < goal->agents.count; i++) *HEX_PUSH(world->agents) = goal->agents.items[i];
+    } else if (body != HEX_NO_BLOCK) {
+        for (size_t i = 0; i < HEX_MIN(goal->agents.count, world->agents.count); i++) reconcile(world, goal, i, body);
+    }
+    hex_focus_follow(&world->focus, &world->agents);
+}
+
 static bool travel(hex_history *history, hex_steps *from, hex_steps *to, hex_world *world) {
     if (!from->count) return false;
-    const hex_step goal = from->items[--from->count], present = new_step(history);
+    const hex_step goal = from->items[--from->count], present = new_step(history, world);
     for (int32_t index = 0; index < history->chunk_count; index++) {
         if (!goal.chunks[index]) continue;
         present.chunks[index] = keep_chunk(history, world, index, goal.chunks[index]);
@@ -120,6 +157,7 @@ static bool travel(hex_history *history, hex_steps *from, hex_steps *to, hex_wor
         hex_world_note_edit(world, index, (1U << AROUND) - 1);
         world->versions[index] = goal.chunks[index]->version;
     }
+    restore_agents(world, &goal);
     *HEX_PUSH(*to) = present;
     drop_step(history, goal);
     trim(history);

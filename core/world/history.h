@@ -1,4 +1,4 @@
-/* Earlier states of the world's cells, for undo and redo.
+/* Earlier states of the world's cells and agents, for undo and redo.
  *
  * A step back restores the whole world, since what was painted has often flowed or burnt away by then. Steps share the
  * chunks that did not change between them. A world too large for that keeps only the chunks that an edit could touch.
@@ -12,6 +12,7 @@ enum { HEX_MOST_STEPS = 100, HEX_WHOLE_WORLD_BYTES = 64 << 20, HEX_HISTORY_BYTES
 
 typedef struct hex_step {
     struct hex_kept_chunk **chunks; /* by index; null where the step has none */
+    hex_agents agents;
 } hex_step;
 typedef HEX_ARRAY(hex_step) hex_steps;
 
