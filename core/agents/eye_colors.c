@@ -23,7 +23,7 @@ hex_stuff hex_stuff_of(const hex_registry *registry, hex_look look) {
                        .haze = (uint16_t)(haze + murk),
                        .film = (uint16_t)(opaque ? HEX_WHOLE
                                           : gas  ? 0
-                                                 : opacity / 2),
+                                                 : 2 * opacity / 3),
                        .color = hex_color_mix(hex_color_of(block->properties.color),
                                               hex_color_of(registry->impurities[cell.impurity].color), tint),
                        .glow = (uint16_t)(block->properties.glow / TO_WEIGHT),

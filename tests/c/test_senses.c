@@ -223,8 +223,8 @@ static int red_through(hex_cell between, int32_t glow) {
 TEST(glow_lifts_shade_and_what_lies_between_dims_a_face) {
     assert_int_equal(red_through((hex_cell){0}, HEX_ONE), 255);
     assert_in_range(red_through((hex_cell){0}, 0), 150, 220);
-    /* A film of 0.3, and two cells that each halve the light 0.2 times; then 12 / 48 times. */
-    assert_float_equal(red_through((hex_cell){.block = WATER}, HEX_ONE), 255 * 0.7 * exp2(-0.4), 2);
+    /* A film of 0.4, and two cells that each halve the light 0.2 times; then 12 / 48 times. */
+    assert_float_equal(red_through((hex_cell){.block = WATER}, HEX_ONE), 255 * 0.6 * exp2(-0.4), 2);
     assert_float_equal(red_through((hex_cell){.impurity = 1, .ratio = 12}, HEX_ONE), 255 * exp2(-0.5), 2);
 }
 
