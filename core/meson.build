@@ -44,7 +44,8 @@ endforeach
 
 engine_sources = []
 program_sources = []
-foreach folder : ['world', 'motion', 'fields', 'tick', 'agents', 'host', 'config', 'store', 'export', 'check', 'daemon', 'cli']
+foreach folder : ['world', 'motion', 'fields', 'tick', 'agents', 'host', 'config', 'store', 'export', 'check',
+                  'daemon', 'cli', 'embed']
   subdir(folder)
 endforeach
 
@@ -75,7 +76,7 @@ program = executable('hexworld', program_sources, install: true,
   c_args: version_flag, dependencies: daemon, gnu_symbol_visibility: 'hidden')
 
 # It is never unloaded, since its signal handlers and its watchdog's thread stay.
-library = shared_library('hexworld', 'embed/embed.c', version: '1.0.0', install: true,
+library = shared_library('hexworld', library_sources, version: '1.0.0', install: true,
   link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'embed/exports.map', '-Wl,-z,nodelete'],
   link_depends: 'embed/exports.map', dependencies: engine, gnu_symbol_visibility: 'hidden')
 install_subdir('include/hexworld', install_dir: get_option('includedir'))

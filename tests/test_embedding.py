@@ -103,7 +103,8 @@ def test_bad_code_is_refused_or_contained_and_the_world_goes_on(embed):
 def test_the_library_exports_its_header_and_no_more_and_loads_late(build):
     library = build.folder / "core/libhexworld.so.1"
     exported = re.findall(r" [^A ] (\w+)", subprocess.check_output(["nm", "-D", "--defined-only", library], text=True))
-    assert set(exported) == set(re.findall(r"(hexworld_\w+)\(", (ROOT / "core/include/hexworld/embed.h").read_text()))
+    headers = "".join((ROOT / "core/include/hexworld" / name).read_text() for name in ("embed.h", "agents.h"))
+    assert set(exported) == set(re.findall(r"(hexworld_\w+)\(", headers))
     script = """if True:
         import ctypes, os, sys
         os.chdir(os.path.dirname(sys.argv[1]))

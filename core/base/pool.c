@@ -32,8 +32,9 @@ typedef struct helper {
 struct hex_pool {
     pthread_mutex_t lock; /* only for sleeping */
     pthread_cond_t begun, ended;
-    int size;
-    bool spins; /* not with more threads than cores */
+    int size, threads; /* as it was made, and how many of them run now, the caller among them */
+    unsigned forks;    /* when those were started */
+    bool spins;        /* not with more threads than cores */
     hex_job *job;
     void *context;
     size_t count;
@@ -44,6 +45,13 @@ struct hex_pool {
     atomic_bool closing, caller_sleeps;
     _Alignas(64) helper helpers[];
 };
+
+/* How many forks lie between this process and the one that loaded the code. A pool's threads do not outlive one. */
+static unsigned forks;
+
+static void count_fork(void) { forks++; }
+
+__attribute__((constructor)) static void mind_forks(void) { pthread_atfork(NULL, NULL, count_fork); }
 
 int hex_core_count(void) {
     cpu_set_t cores;
@@ -114,34 +122,46 @@ static void *help(void *argument) {
     return NULL;
 }
 
-hex_pool *hex_pool_create(int threads) {
-    const size_t size = sizeof(hex_pool) + (size_t)threads * sizeof(helper);
-    hex_pool *pool = memset(hex_new_aligned(size), 0, size);
-    pool->spins = threads > 1 && threads <= hex_core_count();
+static void start_helpers(hex_pool *pool) {
+    pool->forks = forks;
+    pool->loop = 0;
+    pool->sleepers = 0;
     pthread_mutex_init(&pool->lock, NULL);
     pthread_cond_init(&pool->begun, NULL);
     pthread_cond_init(&pool->ended, NULL);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setguardsize(&attributes, STACK_GAP_BYTES);
-    for (pool->size = 1; pool->size < threads; pool->size++) {
-        helper *next = &pool->helpers[pool->size];
-        *next = (helper){.pool = pool, .worker = pool->size};
+    for (pool->threads = 1; pool->threads < pool->size; pool->threads++) {
+        helper *next = &pool->helpers[pool->threads];
+        *next = (helper){.pool = pool, .worker = pool->threads};
         if (pthread_create(&next->thread, &attributes, help, next) != 0) break;
     }
     pthread_attr_destroy(&attributes);
+}
+
+hex_pool *hex_pool_create(int threads) {
+    const size_t size = sizeof(hex_pool) + (size_t)threads * sizeof(helper);
+    hex_pool *pool = memset(hex_new_aligned(size), 0, size);
+    pool->spins = threads > 1 && threads <= hex_core_count();
+    pool->size = threads;
+    start_helpers(pool);
+    pool->size = pool->threads;
     return pool;
 }
 
-void hex_pool_destroy(hex_pool *pool) {
-    if (!pool) return;
+static void end_helpers(hex_pool *pool) {
     pool->closing = true;
     pool->loop++;
     wake(pool, &pool->begun);
-    for (int i = 1; i < pool->size; i++) pthread_join(pool->helpers[i].thread, NULL);
+    for (int i = 1; i < pool->threads; i++) pthread_join(pool->helpers[i].thread, NULL);
     pthread_cond_destroy(&pool->begun);
     pthread_cond_destroy(&pool->ended);
     pthread_mutex_destroy(&pool->lock);
+}
+
+void hex_pool_destroy(hex_pool *pool) {
+    if (pool && pool->forks == forks) end_helpers(pool);
     free(pool);
 }
 
@@ -150,6 +170,7 @@ int hex_pool_size(const hex_pool *pool) { return pool->size; }
 double hex_pool_shared_seconds(const hex_pool *pool) { return pool->shared_seconds; }
 
 static void share(hex_pool *pool, size_t count, hex_job *job, void *context) {
+    if (pool->forks != forks) start_helpers(pool);
     pool->job = job;
     pool->context = context;
     pool->count = count;
@@ -170,4 +191,11 @@ void hex_pool_run(hex_pool *pool, size_t count, hex_job *job, void *context) {
     else
         for (size_t item = 0; item < count; item++) job(context, item, 0);
     if (long_enough) pool->shared_seconds += hex_seconds() - start;
+}
+
+void hex_pool_share(hex_pool *pool, size_t count, hex_job *job, void *context) {
+    if (pool->size > 1)
+        share(pool, count, job, context);
+    else
+        for (size_t item = 0; item < count; item++) job(context, item, 0);
 }

@@ -14,13 +14,16 @@ typedef void hex_job(void *context, size_t item, int worker);
 /* The cores that this process may use. */
 int hex_core_count(void);
 
-/* The caller counts as one of the threads. The pool is smaller than asked if the system refuses a thread. */
+/* The caller counts as one of the threads. The pool is smaller than asked if the system refuses a thread.
+ * In a forked child it starts its threads anew. */
 hex_pool *hex_pool_create(int threads);
 void hex_pool_destroy(hex_pool *pool);
 int hex_pool_size(const hex_pool *pool);
 
 /* Runs the job for items 0 to count - 1, and returns when all are done. */
 void hex_pool_run(hex_pool *pool, size_t count, hex_job *job, void *context);
+/* The same for long jobs, which are shared however few they are. */
+void hex_pool_share(hex_pool *pool, size_t count, hex_job *job, void *context);
 
 /* The time spent so far in loops that were long enough to share, whether or not the pool has threads for them. */
 double hex_pool_shared_seconds(const hex_pool *pool);

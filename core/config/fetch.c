@@ -204,6 +204,34 @@ hex_fetch *hex_fetch_create(const hex_fetch_request *request) {
     return fetch;
 }
 
+static char *copy_error(const char *error) { return error ? hex_copy_text(error) : NULL; }
+
+static hex_offers copy_offers(const hex_offers *offers) {
+    hex_offers copy = {0};
+    for (size_t i = 0; i < offers->count; i++) {
+        *HEX_PUSH(copy) = offers->items[i];
+        copy.items[i].error = copy_error(offers->items[i].error);
+    }
+    return copy;
+}
+
+hex_fetch *hex_fetch_copy(const hex_fetch *fetch) {
+    hex_fetch *copy = hex_new(1, sizeof *copy);
+    *copy = (hex_fetch){.document = fetch->document ? hex_document_copy(fetch->document) : NULL,
+                        .error = fetch->error,
+                        .offers = copy_offers(&fetch->offers),
+                        .standing = copy_offers(&fetch->standing),
+                        .banned = copy_offers(&fetch->banned)};
+    for (size_t i = 0; i < fetch->loads.count; i++) {
+        const hex_load *load = &fetch->loads.items[i];
+        *HEX_PUSH(copy->loads) =
+            (hex_load){hex_copy_text(load->path), load->stamp, hex_module_share(load->module), copy_error(load->error)};
+    }
+    for (size_t i = 0; i < fetch->unused.count; i++)
+        hex_texts_add(&copy->unused, hex_copy_text(fetch->unused.items[i]));
+    return copy;
+}
+
 static void finish_offers(hex_offers *offers) {
     for (size_t i = 0; i < offers->count; i++) free(offers->items[i].error);
     free(offers->items);

@@ -48,6 +48,8 @@ typedef struct hex_fetch_request {
 } hex_fetch_request;
 
 hex_fetch *hex_fetch_create(const hex_fetch_request *request);
+/* For another scene of the same config. It shares the code, and has no `sources` to watch. */
+hex_fetch *hex_fetch_copy(const hex_fetch *fetch);
 void hex_fetch_destroy(hex_fetch *fetch);
 
 #endif

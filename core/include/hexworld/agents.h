@@ -1,5 +1,5 @@
 /* Agents in an embedded world: their actions and senses, the config's task, and many worlds at once.
- * docs/agents.md says what each action, sense and reward means. Errors are as in embed.h. */
+ * docs/agents.md leads to what each action, sense and reward means. Errors are as in embed.h. */
 #ifndef HEXWORLD_AGENTS_H
 #define HEXWORLD_AGENTS_H
 
@@ -54,6 +54,9 @@ const hexworld_sense *hexworld_sense_at(hexworld *world, int index);
 /* What an agent senses now. There is a buffer for each sense, aligned for its type; a null one is skipped. */
 bool hexworld_observe(hexworld *world, int agent, void *const *buffers);
 
+/* The colour that an agent's eye would see at this size, whatever [senses] turns on: 3 * width * height bytes. */
+bool hexworld_look(hexworld *world, int agent, int width, int height, uint8_t *rgb);
+
 /* The actions that [task] allows, by their place in its list: all of them by default. */
 int hexworld_task_action_count(hexworld *world);
 int hexworld_task_action(hexworld *world, int index);
@@ -62,7 +65,7 @@ int hexworld_task_action(hexworld *world, int index);
 enum { HEXWORLD_GOING, HEXWORLD_WON, HEXWORLD_LOST, HEXWORLD_OUT_OF_TIME };
 
 /* One step of the task: each agent acts, and the world runs the task's ticks. Each array has an element for each agent,
- * and an action is a place in the task's list. After a wrong action nothing has changed. */
+ * and an action is a place in the task's list. The last two may be null. After a wrong action nothing has changed. */
 bool hexworld_task_step(hexworld *world, const int32_t *actions, double *rewards, uint8_t *outcomes);
 
 /* Worlds of one config, which share its plugins and are stepped together. A batch is for one thread at a time. */
@@ -72,7 +75,7 @@ typedef struct hexworld_batch hexworld_batch;
 typedef struct hexworld_results {
     size_t size;         /* sizeof(hexworld_results) */
     void *const *senses; /* for each sense its array, or null */
-    double *rewards;
+    double *rewards;     /* either may be null */
     uint8_t *outcomes;
 } hexworld_results;
 
@@ -88,8 +91,14 @@ bool hexworld_batch_reset(hexworld_batch *batch, const uint64_t *seeds, const ui
                           const hexworld_results *results);
 
 /* hexworld_task_step and hexworld_observe in every world. A world whose episode had ended for all its agents is reset
- * instead, with a seed that follows from its last one, and gives rewards of 0. */
+ * instead, with hexworld_next_seed, and gives rewards of 0. After a wrong action no world has changed.
+ *
+ * If a rule faults, the call fails and names the first such world. All results are still given: there the outcome is
+ * HEXWORLD_OUT_OF_TIME, so that world is reset next. */
 bool hexworld_batch_step(hexworld_batch *batch, const int32_t *actions, const hexworld_results *results);
+
+/* hexworld_reload in every world, with the files read and tried once. */
+bool hexworld_batch_reload(hexworld_batch *batch);
 
 #pragma GCC visibility pop
 #ifdef __cplusplus

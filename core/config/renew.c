@@ -1,0 +1,95 @@
+/* Builds a scene's next world on the side, and binds the rules again only if the tweaks differ. */
+#include "config/renew.h"
+
+hex_scene *hex_scene_twin(const hex_scene *scene, void *report_context, hex_error *error) {
+    hex_scene *twin = hex_new(1, sizeof *twin);
+    *twin = (hex_scene){.options = scene->options,
+                        .filed = hex_document_copy(scene->filed),
+                        .document = hex_document_copy(scene->filed),
+                        .fetch = hex_fetch_copy(scene->fetch)};
+    twin->options.context = report_context;
+    if (hex_scene_reset(twin, error)) return twin;
+    hex_scene_destroy(twin);
+    return NULL;
+}
+
+static bool are_same(const hex_tweaks *a, const hex_tweaks *b) {
+    bool same = a->count == b->count;
+    for (size_t i = 0; same && i < a->count; i++)
+        same = strcmp(a->items[i].title, b->items[i].title) == 0 && strcmp(a->items[i].key, b->items[i].key) == 0 &&
+               strcmp(a->items[i].value, b->items[i].value) == 0;
+    return same;
+}
+
+/* For a world whose registry is another's. */
+static void discard(hex_world *world) {
+    world->registry = NULL;
+    hex_world_destroy(world);
+}
+
+/* The new world borrows the registry. Null after an error. */
+static hex_world *build(const hex_scene *scene, const hex_document *document, const hex_settings *settings,
+                        hex_registry *registry, hex_filler *fill, void *context, hex_error *error) {
+    const hex_point size = scene->world->grid.size;
+    if (memcmp(&size, &settings->grid.size, sizeof size) != 0) {
+        const hex_entry *entry = hex_section_get(hex_document_find(document, HEX_WORLD_SECTION, ""), "size");
+        hex_error_set(error, "%s: [world] size: this world stays %d %d %d; open another", entry->where, size.x, size.y,
+                      size.z);
+        return NULL;
+    }
+    hex_world *world = hex_world_create(&settings->grid, settings->seed, registry);
+    hex_world_set_threads(world, settings->engine.threads);
+    if (fill(context, world, document, settings, error)) return world;
+    discard(world);
+    return NULL;
+}
+
+static void take_world(hex_scene *scene, hex_world *world) {
+    hex_world *old = scene->world;
+    scene->world = world;
+    hex_scene_set_observers(scene, (hex_points){0});
+    hex_sim_restart(scene->sim, world);
+    discard(old);
+}
+
+static bool renew_with_rules(hex_scene *scene, const hex_tweaks *tweaks, hex_filler *fill, void *context,
+                             hex_error *error) {
+    hex_document *document = hex_tweaked(scene->filed, tweaks, error);
+    if (!document) return false;
+    const hex_running running = {
+        .registry = scene->world->registry, .slots = scene->slots, .recipe = &scene->settings.recipe};
+    hex_plan plan;
+    const bool planned = hex_plan_init(&plan, document, hex_scene_offers(scene), &running, error);
+    hex_world *world =
+        planned ? build(scene, document, &plan.settings, plan.binding.registry, fill, context, error) : NULL;
+    if (world) {
+        hex_scene_enforce(scene, &plan, true); /* the old world now has the registry that the new one borrows */
+        hex_document *old = scene->document;
+        scene->document = document;
+        document = old;
+        hex_tweaks_finish(&scene->tweaks);
+        for (size_t i = 0; i < tweaks->count; i++) hex_tweaks_put(&scene->tweaks, &tweaks->items[i]);
+        take_world(scene, world);
+        hex_scene_set_origin(scene, hex_document_copy(scene->document));
+    }
+    hex_plan_finish(&plan);
+    hex_document_destroy(document);
+    return world;
+}
+
+bool hex_scene_renew(hex_scene *scene, const hex_tweaks *tweaks, hex_filler *fill, void *context, hex_error *error) {
+    if (!are_same(tweaks, &scene->tweaks)) return renew_with_rules(scene, tweaks, fill, context, error);
+    hex_world *world = build(scene, scene->document, &scene->settings, scene->world->registry, fill, context, error);
+    if (!world) return false;
+    take_world(scene, world);
+    if (scene->restart_notes.count) hex_scene_set_origin(scene, hex_document_copy(scene->document));
+    return true;
+}
+
+void hex_scene_switch(hex_scene *scene, hex_slot *slot, bool on) {
+    if (slot->stopped && on) {
+        free(slot->fault);
+        slot->fault = NULL;
+    }
+    hex_scene_set_stopped(scene, slot, !on);
+}

@@ -1,0 +1,21 @@
+/* A scene's next episode: a new world of the same size, with the code, the sim and, if it can be, the rules that it
+ * has. */
+#ifndef HEX_CONFIG_RENEW_H
+#define HEX_CONFIG_RENEW_H
+
+#include "config/scene.h"
+
+/* Another scene of one that is as it was created, with the same code. The first's strings must outlive it. */
+hex_scene *hex_scene_twin(const hex_scene *scene, void *report_context, hex_error *error);
+
+/* Fills a world of fresh air, for the config that is to be in force. */
+typedef bool hex_filler(void *context, hex_world *world, const hex_document *document, const hex_settings *settings,
+                        hex_error *error);
+
+/* Replaces `world`, and the tweaks with copies of these. After a failure all is as it was. */
+bool hex_scene_renew(hex_scene *scene, const hex_tweaks *tweaks, hex_filler *fill, void *context, hex_error *error);
+
+/* Turns a rule off, or on with its fault forgotten. */
+void hex_scene_switch(hex_scene *scene, hex_slot *slot, bool on);
+
+#endif

@@ -1,0 +1,103 @@
+/* Reads, writes and paints an embedded world's cells. */
+#include "config/shape_keys.h"
+#include "embed/state.h"
+
+static int8_t stress_of(const hex_scene *scene, hex_point at, hex_cell stored) {
+    const bool is_liquid = scene->world->registry->blocks[stored.block].properties.phase == HEX_LIQUID;
+    return (int8_t)(is_liquid ? hex_sim_stress(scene->sim, at) : stored.stress);
+}
+
+static hex_cell cell_at(const hex_scene *scene, hex_point at) {
+    hex_cell cell = hex_world_get(scene->world, at);
+    cell.stress = stress_of(scene, at, cell);
+    return cell;
+}
+
+hex_cell hexworld_cell(hexworld *world, hex_point at) {
+    return HEX_GIVEN(world) ? cell_at(world->scene, at) : (hex_cell){.block = HEX_OUTSIDE};
+}
+
+static bool fits(int32_t first, int32_t length, int32_t side) {
+    return first >= 0 && length >= 0 && length <= side - first;
+}
+
+static bool check_box(const char *call, const hexworld *world, hex_point corner, hex_point size) {
+    const hex_point whole = world->scene->world->grid.size;
+    return (fits(corner.x, size.x, whole.x) && fits(corner.y, size.y, whole.y) && fits(corner.z, size.z, whole.z)) ||
+           hex_refuse("%s: a box of %d %d %d cells from (%d, %d, %d) does not lie in a world of %d %d %d", call, size.x,
+                      size.y, size.z, corner.x, corner.y, corner.z, whole.x, whole.y, whole.z);
+}
+
+/* Runs the statement that follows with `at` as each cell of a box, z fastest. */
+#define FOR_BOX(at, corner, size)                                                        \
+    for (hex_point at = (corner); (at).x < (corner).x + (size).x; (at).x++) /* NOLINT */ \
+        for ((at).y = (corner).y; (at).y < (corner).y + (size).y; (at).y++)              \
+            for ((at).z = (corner).z; (at).z < (corner).z + (size).z; (at).z++)
+
+bool hexworld_read(hexworld *world, hex_point corner, hex_point size, hex_cell *cells) {
+    if (!HEX_GIVEN(world) || !HEX_GIVEN(cells) || !check_box(__func__, world, corner, size)) return false;
+    FOR_BOX (at, corner, size) *cells++ = cell_at(world->scene, at);
+    return true;
+}
+
+bool hex_check_cell(const hex_registry *registry, hex_cell cell, hex_error *error) {
+    if (cell.block == HEX_OUTSIDE) return hex_fail(error, "\"outside\" lies only beyond the world's edge");
+    if (!hex_registry_has_block(registry, cell.block)) return hex_fail(error, "no block has the id %d", cell.block);
+    if (cell.impurity && !registry->impurities[cell.impurity].name.text[0])
+        return hex_fail(error, "no impurity has the id %d", cell.impurity);
+    if (!cell.impurity != !cell.ratio) return hex_fail(error, "its impurity and its ratio must both be 0, or neither");
+    if (cell.stress < 0 || cell.stress > HEX_MAX_STRESS)
+        return hex_fail(error, "its stress is %d; use 0 to %d", cell.stress, HEX_MAX_STRESS);
+    if (cell.heat < 0 || cell.heat > HEX_MAX_HEAT)
+        return hex_fail(error, "its heat is %d; use 0 to %d", cell.heat, HEX_MAX_HEAT);
+    return cell.direction <= HEX_TO_DOWN ||
+           hex_fail(error, "its direction is %d; use 0 to %d", cell.direction, HEX_TO_DOWN);
+}
+
+typedef struct edit {
+    hex_point at;
+    hex_cell cell;
+} edit;
+
+bool hexworld_write(hexworld *world, hex_point corner, hex_point size, const hex_cell *cells) {
+    if (!HEX_GIVEN(world) || !HEX_GIVEN(cells) || !check_box(__func__, world, corner, size)) return false;
+    const hex_scene *scene = world->scene;
+    HEX_ARRAY(edit) edits = {0};
+    hex_error error;
+    FOR_BOX (at, corner, size) {
+        const hex_cell stored = hex_world_get(scene->world, at);
+        hex_cell cell = *cells++;
+        if (!hex_check_cell(scene->world->registry, cell, &error)) {
+            free(edits.items);
+            return hex_refuse("hexworld_write: the cell for (%d, %d, %d): %s", at.x, at.y, at.z, error.text);
+        }
+        /* A depth that was read is not stored by writing it back. */
+        if (cell.stress == stress_of(scene, at, stored) && cell.block == stored.block) cell.stress = stored.stress;
+        cell.spare = stored.spare;
+        if (hex_cell_bits(cell) != hex_cell_bits(stored)) *HEX_PUSH(edits) = (edit){at, cell};
+    }
+    for (size_t i = 0; i < edits.count; i++) hex_world_set(scene->world, edits.items[i].at, edits.items[i].cell);
+    free(edits.items);
+    return true;
+}
+
+static bool put_key(hex_section *section, const char *pair, hex_error *error) {
+    char *key = hex_copy_text(pair), *value = strchr(key, '=');
+    if (value) *value++ = '\0';
+    bool sound = value ? hex_section_put(section, hex_trim(key), hex_clean_value(value, false), NULL, false, error)
+                       : hex_fail(error, "%s: \"%.60s\" is not KEY=VALUE", section->title, pair);
+    free(key);
+    return sound;
+}
+
+int64_t hexworld_paint(hexworld *world, const char *const *keys) {
+    if (!HEX_GIVEN(world)) return -1;
+    hex_section section = {.title = hex_copy_text("paint")};
+    hex_error error;
+    int64_t painted = 0;
+    bool sound = true;
+    for (; sound && keys && *keys; keys++) sound = put_key(&section, *keys, &error);
+    sound = sound && hex_paint_section(world->scene->world, &section, hexworld_tick(world), &painted, &error);
+    hex_section_finish(&section);
+    return sound || hex_refuse("%s", error.text) ? painted : -1;
+}

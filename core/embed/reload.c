@@ -1,0 +1,66 @@
+/* Reloads an embedded world, and refuses a config that would change the shapes of the caller's arrays. */
+#include "base/mix.h"
+#include "config/task_keys.h"
+#include "embed/state.h"
+
+static uint64_t digest_of_agents(const hex_document *document) {
+    uint64_t digest = 0;
+    for (size_t i = 0; i < document->sections.count; i++)
+        if (document->sections.items[i].kind == HEX_AGENT_SECTION)
+            digest = hex_mix(digest, hex_name_hash(document->sections.items[i].name.text));
+    return digest;
+}
+
+void hex_fix_frame(hex_source *source, const hex_scene *scene) {
+    const hex_settings *settings = &scene->settings;
+    source->sensing = settings->sensing;
+    source->senses = hex_senses_create(&settings->sensing);
+    source->action_count = settings->task.action_count;
+    memcpy(source->actions, settings->task.actions, sizeof source->actions);
+    source->agents_digest = digest_of_agents(scene->document);
+}
+
+/* Null if nothing has. */
+static const char *what_changed(const hex_source *source, const hex_document *document, const hex_settings *settings) {
+    if (digest_of_agents(document) != source->agents_digest) return "the agents' names";
+    if (memcmp(&settings->sensing, &source->sensing, sizeof source->sensing) != 0) return "[senses]";
+    if (settings->task.action_count != source->action_count ||
+        memcmp(settings->task.actions, source->actions, (size_t)source->action_count * sizeof *source->actions) != 0)
+        return "[task] actions";
+    return source->is_batch && settings->engine.threads != 1 ? "[engine] threads, in a batch," : NULL;
+}
+
+bool hex_check_frame(const hex_source *source, const hex_document *document, const hex_settings *settings,
+                     hex_error *error) {
+    const char *part = what_changed(source, document, settings);
+    return !part || hex_fail(error, "%s: %s cannot change while the world is open; open another", document->path, part);
+}
+
+hex_fetch *hex_fetch_again(const hexworld *world) {
+    const hex_fetch_request request = hex_scene_request(world->scene);
+    return hex_fetch_create(&request);
+}
+
+static bool check_document(const hex_source *source, const hex_document *document, hex_error *error) {
+    hex_settings settings;
+    if (!hex_settings_init(&settings, document, error)) return false;
+    const bool sound =
+        hex_read_task(document, NULL, &settings.task, error) && hex_check_frame(source, document, &settings, error);
+    hex_settings_finish(&settings);
+    return sound;
+}
+
+void hex_apply_fetch(hexworld *world, hex_fetch *fetch) {
+    if (fetch->document && !check_document(world->source, fetch->document, &fetch->error)) {
+        hex_document_destroy(fetch->document);
+        fetch->document = NULL;
+    }
+    hex_scene_apply(world->scene, fetch);
+}
+
+bool hexworld_reload(hexworld *world) {
+    if (!HEX_GIVEN(world)) return false;
+    hex_apply_fetch(world, hex_fetch_again(world));
+    const char *problem = hex_scene_problem(world->scene);
+    return !problem || hex_refuse("%s", problem);
+}
