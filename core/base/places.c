@@ -81,7 +81,8 @@ void hex_places_finish(hex_places *places) {
 
 char *hex_find_scene(const hex_places *places, const char *typed) {
     struct stat status;
-    if (strpbrk(typed, "./") || (lstat(typed, &status) == 0 && !hex_is_folder(typed))) return hex_copy_text(typed);
+    const bool is_path = typed[0] == '/' || strchr(typed, '.');
+    if (is_path || (lstat(typed, &status) == 0 && !hex_is_folder(typed))) return hex_copy_text(typed);
     const char *const folders[][2] = {
         {".", ""}, {places->scenes, ""}, {places->scenes, "/large"}, {places->example_scenes, ""}};
     for (size_t i = 0; i < HEX_COUNT(folders); i++) {

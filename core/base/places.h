@@ -17,8 +17,8 @@ typedef enum hex_anchor { HEX_FROM_PROGRAM, HEX_FROM_LIBRARY } hex_anchor;
 void hex_places_init(hex_places *places, const char *folder, hex_anchor anchor);
 void hex_places_finish(hex_places *places);
 
-/* The config that a user means: the file, or for a bare name such as "dam", dam.ini here or among the shipped scenes.
- * The caller frees it. */
+/* The config that a user means: the file, or for a bare name such as "dam" or "tasks/fire", its .ini here or among the
+ * shipped scenes. The caller frees it. */
 char *hex_find_scene(const hex_places *places, const char *typed);
 
 #endif
