@@ -27,9 +27,10 @@ static stance stance_of(const hex_deed *deed) {
 
 /* `left` takes its place. */
 static void go_leaving(hex_deed *deed, hex_offset to, hex_cell left) {
-    left.direction = HEX_STILL;
+    hex_cell body = deed->around[HEX_STILL];
+    left.direction = body.direction = HEX_STILL;
     hex_deed_set(deed, HEX_HERE, left);
-    hex_deed_set(deed, to, deed->around[HEX_STILL]);
+    hex_deed_set(deed, to, body);
     deed->agent.at = hex_point_plus(deed->agent.at, to);
     deed->agent.dug = 0;
 }
