@@ -26,10 +26,11 @@ def test_it_walks_turns_climbs_a_step_jumps_a_wall_or_a_gap_and_falls(serve, tur
 @plain_only
 def test_it_climbs_only_with_room_above_and_a_long_jump_is_still_two_steps(serve, scene):
     scene.paint("air", {(0, 0, 0), (1, 1, 0)} | box(-8, 0, 0, -1, 2, 0))
-    stage = Stage(serve, scene, a={"at": (0, 0, 0), "hang": 9})
+    stage = Stage(serve, scene, a={"at": (0, 0, 0), "hang": 8})
     assert pick(stage.do("forward"), "at blocked") == ((0, 0, 0), True)
-    assert stage.do("back jump", ticks=9)["at"] == (-1, 1, 0) and stage.do(ticks=1)["at"] == (-1, 0, 0)
+    assert stage.do("back jump", ticks=8)["at"] == (-1, 1, 0) and stage.do(ticks=1)["at"] == (-1, 0, 0)
     assert stage.path("jump back back back")[1:] == [(-2, 1, 0), (-3, 1, 0), (-3, 0, 0)]
+    assert [stage.do(action, ticks=3)["at"] for action in ("jump", "back", "back")][1:] == [(-4, 1, 0), (-5, 0, 0)]
 
 
 def test_it_digs_by_hardness_scoops_and_places_where_it_looks_and_no_cell_is_lost(serve, turned):

@@ -23,6 +23,14 @@ static void print_numbers(const json_t *report, const char *group) {
     }
 }
 
+static void print_agents(const hex_agents *agents) {
+    for (size_t i = 0; i < agents->count; i++) {
+        const hex_agent *agent = &agents->items[i];
+        printf("agent %s at %d %d %d, health %d, breath %d\n", agent->name.text, agent->at.x, agent->at.y, agent->at.z,
+               agent->health, agent->breath);
+    }
+}
+
 static void print_report(hex_scene *scene, double seconds, bool as_json) {
     json_t *report = hex_report_world(scene);
     json_object_set_new(report, "seconds", json_real(seconds));
@@ -36,6 +44,7 @@ static void print_report(hex_scene *scene, double seconds, bool as_json) {
                json_string_value(json_object_get(report, "hash")));
         print_numbers(report, "counts");
         print_numbers(report, "counters");
+        print_agents(&scene->world->agents);
     }
     json_decref(report);
 }

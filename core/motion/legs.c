@@ -116,6 +116,12 @@ static hex_offset buoyancy_of(const hex_deed *deed, const stance *is) {
     return is->swims && !is->stands ? HEX_DOWN : HEX_HERE;
 }
 
+/* However long it hangs, a jump is good for one step in each half of that time. */
+static int32_t lift_left(const hex_agent *agent, bool walks) {
+    const int32_t half = agent->build.hang / 2;
+    return !walks ? agent->lift - 1 : agent->lift > half ? half : 0;
+}
+
 void hex_move_body(hex_deed *deed) {
     hex_agent *agent = &deed->agent;
     const stance is = stance_of(deed);
@@ -124,8 +130,7 @@ void hex_move_body(hex_deed *deed) {
     const bool leaps = agent->lift && !is.stands && !is.swims;
     const hex_offset buoyancy = buoyancy_of(deed, &is);
 
-    /* However long it hangs, a jump is good for two steps. */
-    agent->lift = leaps ? HEX_MAX(agent->lift - (walks ? agent->build.hang / 2 + agent->build.hang % 2 : 1), 0) : 0;
+    agent->lift = leaps ? lift_left(agent, walks) : 0;
     agent->sinking = !buoyancy || walks || deed->action == HEX_JUMP || deed->action == HEX_DIVE
                          ? 0
                          : HEX_MIN(agent->sinking + 1, agent->build.sink);
