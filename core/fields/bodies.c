@@ -52,10 +52,10 @@ hex_bodies *hex_bodies_create(const hex_world *world, const bool *levelled) {
     return bodies;
 }
 
-void hex_bodies_note(hex_bodies *bodies, int32_t chunk) {
+void hex_bodies_note(hex_bodies *bodies, int32_t chunk, uint32_t phases) {
     if (!(bodies->stale[chunk] & BOTH_PHASES * STALE_LABELS)) *HEX_PUSH(bodies->to_label) = chunk;
-    bodies->stale[chunk] |= BOTH_PHASES * STALE_LABELS;
-    bodies->gas_awaited = false;
+    bodies->stale[chunk] |= (uint8_t)(phases * STALE_LABELS);
+    bodies->gas_awaited &= !(phases >> LIQUID & 1);
 }
 
 void hex_note_contacts(hex_bodies *bodies, int32_t chunk, uint32_t ways) {

@@ -195,7 +195,7 @@ static inline int32_t hex_head_of(const hex_bodies *bodies, const hex_piece *pie
 /* bodies.c. Null if no liquid is levelled. */
 hex_bodies *hex_bodies_create(const hex_world *world, const bool *levelled);
 void hex_bodies_destroy(hex_bodies *bodies);
-void hex_bodies_note(hex_bodies *bodies, int32_t chunk);
+void hex_bodies_note(hex_bodies *bodies, int32_t chunk, uint32_t phases);
 /* The contacts of a chunk, and of those along a set of ways from it, are out of date. */
 void hex_note_contacts(hex_bodies *bodies, int32_t chunk, uint32_t ways);
 

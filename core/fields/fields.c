@@ -48,8 +48,7 @@ void hex_fields_set_blocks(hex_fields *fields, const bool *levelled) {
 }
 
 static void note_blocks(hex_fields *fields, int32_t chunk) {
-    if (fields->bodies) hex_bodies_note(fields->bodies, chunk);
-    fields->only_traded = false;
+    if (fields->bodies) hex_bodies_note(fields->bodies, chunk, BOTH_PHASES);
 }
 
 void hex_fields_wake_all(hex_fields *fields) {
@@ -67,9 +66,14 @@ void hex_fields_restart(hex_fields *fields, hex_world *world) {
     hex_fields_wake_all(fields);
 }
 
-void hex_fields_note_cell(hex_fields *fields, int32_t chunk, int y, uint32_t near) {
-    hex_wake_layer_set(fields, chunk, 1U << y, near);
-    note_blocks(fields, chunk);
+static uint32_t phase_set_of(uint16_t fluid) { return fluid == WALL ? 0 : fluid == HEX_AIR ? 1 << GAS : 1 << LIQUID; }
+
+void hex_fields_note_cell(hex_fields *fields, hex_point at, uint16_t old_block, uint16_t new_block, uint32_t near) {
+    const int32_t chunk = hex_grid_chunk_of(&fields->world->grid, at);
+    hex_wake_layer_set(fields, chunk, 1U << at.y % CHUNK_Y, near);
+    if (!fields->bodies) return;
+    const uint16_t was = fields->bodies->fluids[old_block], is = fields->bodies->fluids[new_block];
+    if (was != is) hex_bodies_note(fields->bodies, chunk, phase_set_of(was) | phase_set_of(is));
 }
 
 void hex_fields_note_edit(hex_fields *fields, int32_t chunk) {
@@ -88,18 +92,13 @@ void hex_fields_note_writes(hex_fields *fields, const int32_t around[AROUND], co
     *HEX_PUSH(fields->writes) = (hex_written){chunk, wakes ? near | 1U << AROUND_SELF : 0};
 }
 
-static void update_links(hex_fields *fields) {
-    hex_update_links(fields);
-    fields->only_traded = true;
+/* What trades and inputs have changed, the rules will mostly change again before the links are needed. */
+void hex_fields_prepare(hex_fields *fields) {
+    if (fields->bodies) hex_update_liquids(fields);
 }
 
-/* What trades have changed, the rules will mostly change again before the links are needed. */
-void hex_fields_prepare(hex_fields *fields) {
-    if (!fields->bodies) return;
-    if (fields->only_traded)
-        hex_update_liquids(fields);
-    else
-        update_links(fields);
+void hex_fields_link(hex_fields *fields) {
+    if (fields->bodies) hex_update_links(fields);
 }
 
 int hex_fields_stress(const hex_fields *fields, hex_point at) {
@@ -134,7 +133,7 @@ uint64_t hex_fields_stress_stamp(const hex_fields *fields, int32_t chunk) {
 bool hex_fields_can_move(hex_fields *fields) {
     if (hex_can_spread(fields)) return true;
     if (!fields->bodies) return false;
-    update_links(fields);
+    hex_update_links(fields);
     return hex_can_level(fields->leveller);
 }
 
@@ -149,10 +148,7 @@ void hex_fields_level(hex_fields *fields, hex_waker *wake, void *context) {
     fields->wake = wake;
     fields->context = context;
     hex_pool_run(fields->pool, fields->writes.count, wake_job, fields);
-    if (fields->bodies) {
-        update_links(fields);
-        hex_level(fields->leveller);
-    }
+    if (fields->bodies) hex_level(fields->leveller);
     while (fields->writes.count) fields->written[fields->writes.items[--fields->writes.count].chunk] = NULL;
 }
 

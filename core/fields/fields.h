@@ -27,14 +27,14 @@ void hex_fields_set_blocks(hex_fields *fields, const bool *levelled);
 
 void hex_fields_wake_all(hex_fields *fields);
 void hex_fields_note_edit(hex_fields *fields, int32_t chunk);
-/* An edit of one cell in the chunk's layer `y`, which lies next to the chunks in the set `near`. */
-void hex_fields_note_cell(hex_fields *fields, int32_t chunk, int y, uint32_t near);
+/* An edit of one cell, which lies next to the chunks in the set `near`. */
+void hex_fields_note_cell(hex_fields *fields, hex_point at, uint16_t old_block, uint16_t new_block, uint32_t near);
 /* The rules changed these planes of these cells, which lie next to the chunks in the set `near`, or to fewer.
  * The mask must last until the fields have advanced. */
 void hex_fields_note_writes(hex_fields *fields, const int32_t around[AROUND], const hex_mask *cells, uint32_t planes,
                             uint32_t near);
 
-/* Takes in all that was noted. The next three need it. */
+/* Takes in what was noted, as far as stress needs it. */
 void hex_fields_prepare(hex_fields *fields);
 /* Any thread may ask, and of any place. */
 int hex_fields_stress(const hex_fields *fields, hex_point at);
@@ -43,7 +43,8 @@ uint64_t hex_fields_stress_stamp(const hex_fields *fields, int32_t chunk);
 /* Whether advancing could change a cell, on this tick or a later one. */
 bool hex_fields_can_move(hex_fields *fields);
 
-/* Step 4 of the world's current tick is hex_fields_prepare, and then these two. The waker serves both. */
+/* Step 4 of the world's current tick is these three. The waker serves the last too. */
+void hex_fields_link(hex_fields *fields);
 void hex_fields_level(hex_fields *fields, hex_waker *wake, void *context);
 void hex_fields_spread(hex_fields *fields);
 

@@ -98,7 +98,6 @@ struct hex_fields {
 
     hex_bodies *bodies; /* null if no liquid is levelled */
     hex_leveller *leveller;
-    bool only_traded; /* no other change has been noted since the links were up to date */
 };
 
 /* spreading.c */

@@ -113,7 +113,7 @@ void hex_make_trades(hex_leveller *leveller) {
         const int32_t chunk = leveller->destinations.chunks[i];
         if (!patches[i].near) continue;
         hex_world_note_change(fields->world, chunk, patches[i].near);
-        hex_bodies_note(fields->bodies, chunk);
+        hex_bodies_note(fields->bodies, chunk, BOTH_PHASES);
         fields->wake(fields->context, chunk, &patches[i].cells);
     }
     for (int i = 0; i < leveller->market_count; i++) leveller->markets[i].arrivals.count = 0;

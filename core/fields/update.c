@@ -120,7 +120,8 @@ static void find_contacts(hex_bodies *bodies, hex_pool *pool) {
 }
 
 void hex_update_links(hex_fields *fields) {
-    if (!fields->bodies->to_label.count) return;
+    if (!fields->bodies->to_label.count && !fields->bodies->to_contact.count) return;
     update_bodies(fields, BOTH_PHASES);
+    fields->bodies->gas_awaited = true;
     find_contacts(fields->bodies, fields->pool);
 }

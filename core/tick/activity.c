@@ -113,10 +113,10 @@ void hex_sim_set_cell(hex_sim *sim, hex_point at, hex_cell cell) {
     const int index = hex_wrapped_index(at);
     const hex_point local = hex_cell_place(index);
     hex_chunk *cells = hex_world_open_chunk(sim->world, chunk);
-    const bool new_block = hex_chunk_block(cells, index) != cell.block;
+    const uint16_t old_block = hex_chunk_block(cells, index);
     hex_chunk_set(cells, index, hex_cell_bits(cell));
-    hex_world_note_change(sim->world, chunk, new_block ? spill_of_cell(local, 1) : 0);
-    hex_fields_note_cell(sim->fields, chunk, local.y, spill_of_cell(local, 1));
+    hex_world_note_change(sim->world, chunk, old_block != cell.block ? spill_of_cell(local, 1) : 0);
+    hex_fields_note_cell(sim->fields, at, old_block, cell.block, spill_of_cell(local, 1));
 
     hex_activity *activity = begin_changes(sim, chunk);
     activity->changed.rows[index / CHUNK_X] |= 1U << local.x;

@@ -102,7 +102,7 @@ static void commit_winners(hex_sim *sim) {
 }
 
 static void advance_fields(hex_sim *sim) {
-    hex_fields_prepare(sim->fields);
+    hex_fields_link(sim->fields);
     end_phase(sim, HEX_LABELLING);
     hex_fields_level(sim->fields, hex_wake_near, sim);
     end_phase(sim, HEX_LEVELLING);
