@@ -43,6 +43,9 @@ hex_bodies *hex_bodies_create(const hex_world *world, const bool *levelled) {
         const bool liquid = is_levelled(registry, levelled, id);
         bodies->fluids[id] = liquid ? (uint16_t)id : block->phase == HEX_GAS ? HEX_AIR : WALL;
         bodies->weights[id] = liquid ? block->density : 0;
+        if (bodies->fluids[id] == WALL) continue;
+        hex_members *members = &bodies->members[liquid ? LIQUID : GAS];
+        if (members->count++ < FEW_MEMBERS) members->blocks[members->count - 1] = (uint16_t)id;
     }
     init_all_cells(&bodies->all_cells);
     bodies->plots = hex_new((size_t)world->grid.count + 1, sizeof *bodies->plots);

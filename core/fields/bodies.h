@@ -61,7 +61,7 @@ typedef struct hex_contact {
     };
     int32_t chunk, key;
     hex_layers layers;
-    uint32_t first_touch; /* among the chunk's: the heavy end's come first, and each end's rise */
+    uint32_t first_touch; /* among the chunk's: the heavy end's come first */
     uint16_t touch_counts[ENDS];
     bool main[ENDS]; /* the chunk's main piece is of that end. Where main pieces or their kin meet, no touch is kept */
 } hex_contact;
@@ -151,11 +151,19 @@ enum { STALE_LABELS = 1, STALE_JOINTS = 1 << PHASES, STALE_CONTACTS = 1 << 2 * P
 
 enum { BOTH_PHASES = (1 << PHASES) - 1 };
 
+/* The blocks of a phase: how many there are, and the first few. */
+enum { FEW_MEMBERS = 2 };
+typedef struct hex_members {
+    int32_t count;
+    uint16_t blocks[FEW_MEMBERS];
+} hex_members;
+
 struct hex_bodies {
     const hex_world *world;
     const hex_field_passes *passes; /* during an update */
     uint16_t *fluids;               /* by block */
     int32_t *weights;               /* by fluid: a liquid's density, and 0 for gas */
+    hex_members members[PHASES];
     hex_plot *plots;                /* by chunk */
     uint8_t *stale;                 /* likewise */
     hex_indices to_label, to_join, to_contact;

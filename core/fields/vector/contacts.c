@@ -1,5 +1,5 @@
 /* Finds where the cells of one chunk touch unlike bodies, in the chunk or across its borders. */
-#include "fields/vector/drafts.h"
+#include "fields/vector/puddles.h"
 
 /* Two pieces that touch. */
 typedef struct pair {
@@ -144,15 +144,17 @@ static void find_among_lesser(finder *job, int own_phase, int other_phase) {
     hex_map *own = layer.own = &job->plot->maps[own_phase];
     const uint32_t *none = job->bodies->no_cells.rows, *notable = own->lesser ? own->lesser->notable.rows : none;
     expanse mains, lesser;
-    uint32_t layers = 0;
+    const hex_body *done = job->puddled && own_phase == LIQUID ? job->plot->maps[GAS].main.body : NULL;
+    uint32_t layers = 0, main_layers = 0;
     for (int way = 0; way < NEAR; way++) {
         const hex_map *map = layer.others[way] = hex_map_near(job->bodies, job->plot, way, other_phase);
-        const bool reaches = map->lesser && map->lesser->notable_layers;
-        mains.rows[way] = kin_rows(map);
+        const bool reaches = map->lesser && map->lesser->notable_layers && !(job->puddled && way == SELF);
+        mains.rows[way] = map->main.body == done ? none : kin_rows(map);
+        main_layers |= map->main.body == done ? 0 : layers_reached(way, kin_layers(map));
         lesser.rows[way] = reaches ? map->lesser->notable.rows : none;
         layers |= reaches ? layers_reached(way, map->lesser->notable_layers) : 0;
     }
-    layers = (layers & kin_layers(own)) | (own->lesser ? own->lesser->notable_layers : 0);
+    layers = (layers & kin_layers(own)) | (own->lesser ? own->lesser->notable_layers & (layers | main_layers) : 0);
     const int end = layers ? end_for(job, own_phase) : ENDS;
     FOR_BITS (y, layers) {
         words any = {0};
@@ -187,9 +189,14 @@ static void find_between(finder *job, int own_phase, int other_phase) {
     find_among_lesser(job, own_phase, other_phase);
 }
 
+static bool has_notable(const hex_map *map) { return map->lesser && map->lesser->notable_layers; }
+
 void ISA(hex_find_contacts)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch) {
-    finder job = {bodies, &bodies->plots[chunk], scratch, 0};
+    finder job = {bodies, &bodies->plots[chunk], scratch, 0, false};
     scratch->contacts.count = scratch->touches.count = 0;
+    const hex_map *gas = &job.plot->maps[GAS];
+    job.puddled = has_notable(&job.plot->maps[LIQUID]) && gas->main.body && !has_notable(gas) && end_for(&job, GAS) == LIGHT;
+    if (job.puddled) find_puddles(&job);
     find_between(&job, GAS, LIQUID);
     find_between(&job, LIQUID, GAS);
     if (liquids_meet(bodies, job.plot)) find_between(&job, LIQUID, LIQUID);

@@ -9,6 +9,7 @@ typedef struct finder {
     hex_plot *plot;
     hex_labeller *scratch;
     size_t slots; /* of the hash table of drafts */
+    bool puddled; /* find_puddles has had its share */
 } finder;
 
 /* A piece with no body is one by itself. */

@@ -116,9 +116,9 @@ void ISA(hex_gather_offers)(hex_market *market, const hex_errand *errand, int gi
 
     const uint32_t *own = kin_rows(&job.plot->maps[ends[given]->fluid == HEX_AIR ? GAS : LIQUID]);
     const uint16_t *has = contact->layers.of[given == LIGHT ? GAPS : HEAVY], *wanted = errand->storey.layers;
-    const hex_touch *touch =
+    const hex_touch *first =
         job.plot->touches + contact->first_touch + (given == LIGHT ? contact->touch_counts[HEAVY] : 0);
-    const hex_touch *end = touch + contact->touch_counts[given];
+    const hex_touch *end = first + contact->touch_counts[given];
     FOR_BITS (layer, (has[SIDE] & wanted[SIDE]) | (has[FLAT] & wanted[FLAT])) {
         const int y = (int)layer;
         const bool flat = wanted[FLAT] >> y & 1;
@@ -127,7 +127,7 @@ void ISA(hex_gather_offers)(hex_market *market, const hex_errand *errand, int gi
             add_mains(&job, own, y, flat, &found);
         else
             found = (takers){{{0}}};
-        for (; touch < end && touch->row / CHUNK_Z <= y; touch++)
+        for (const hex_touch *touch = first; touch < end; touch++)
             if (touch->row / CHUNK_Z == y && (touch->direction >= HEX_TO_UP) == flat)
                 found.toward[flat ? 0 : touch->direction - HEX_TO_SIDE][touch->row % CHUNK_Z] |= touch->cells;
         if (given == LIGHT) drop_busy_takers(&job, y, flat, &found);

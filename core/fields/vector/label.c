@@ -57,10 +57,34 @@ static void add_fluid(sorted *phase, uint16_t fluid, const hex_mask *cells) {
     phase->chief_fluid = fluid;
 }
 
+static bool is_empty(const hex_mask *mask) {
+    words any = {0};
+    FOR_MASK (at) any |= load_words(mask->rows + at);
+    return !filled(any);
+}
+
+/* Looks for each block that the phases have, if those are fewer than a chunk is likely to. */
+static bool sort_by_members(const hex_bodies *bodies, const hex_chunk *chunk, uint32_t wanted, sorted phases[PHASES]) {
+    if (chunk->planes[HEX_PLANE_BLOCK_HIGH] || !chunk->planes[HEX_PLANE_BLOCK]) return false;
+    int32_t count = 0;
+    FOR_BITS (phase, wanted) count += bodies->members[phase].count;
+    if (count > FEW_MEMBERS) return false;
+    FOR_BITS (phase, wanted)
+        for (int32_t i = 0; i < bodies->members[phase].count; i++) {
+            const uint16_t block = bodies->members[phase].blocks[i];
+            if (block >> 8 != chunk->fill[HEX_PLANE_BLOCK_HIGH]) continue;
+            hex_mask found;
+            match(chunk->planes[HEX_PLANE_BLOCK], (uint8_t)block, 0, &found);
+            if (!is_empty(&found)) add_fluid(&phases[phase], bodies->fluids[block], &found);
+        }
+    return true;
+}
+
 /* A chunk seldom has more than three or four blocks, so each gets a pass of its own. */
 static void sort_cells(const hex_bodies *bodies, const hex_chunk *chunk, uint32_t wanted, sorted phases[PHASES]) {
-    hex_mask seen = {{0}}, found;
     phases[GAS].fluid = phases[LIQUID].fluid = WALL;
+    if (sort_by_members(bodies, chunk, wanted, phases)) return;
+    hex_mask seen = {{0}}, found;
     FOR_MASK (at)
         for (uint32_t rows = 0; (rows = filled(~load_words(seen.rows + at)));) {
             const int row = at + __builtin_ctz(rows);
