@@ -164,8 +164,8 @@ struct hex_bodies {
     uint16_t *fluids;               /* by block */
     int32_t *weights;               /* by fluid: a liquid's density, and 0 for gas */
     hex_members members[PHASES];
-    hex_plot *plots;                /* by chunk */
-    uint8_t *stale;                 /* likewise */
+    hex_plot *plots; /* by chunk */
+    uint8_t *stale;  /* likewise */
     hex_indices to_label, to_join, to_contact;
     uint32_t phases;  /* the set that the update is for */
     bool gas_awaited; /* all of `to_label` is there only for its gas */

@@ -40,6 +40,8 @@ static void link_chains(hex_sim *sim, bool *levelled) {
         sim->reach = HEX_MAX(sim->reach, rule->reach);
         for (uint32_t i = 0; i < rule->block_count; i++) {
             hex_chain *chain = &sim->chains[rule->blocks[i]];
+            if (!chain->rules.count && sim->ruled_blocks < FEW_RULED)
+                sim->first_ruled[sim->ruled_blocks] = rule->blocks[i];
             sim->ruled_blocks += chain->rules.count == 0;
             *HEX_PUSH(chain->rules) = index;
             levelled[rule->blocks[i]] |= rule->levels;

@@ -98,6 +98,9 @@ typedef struct hex_gauges {
     bool restless;   /* some may be restless only for what they were told, so they must ask again */
 } hex_gauges;
 
+/* With no more blocks that have rules, it is quicker to look for each than to find out which a chunk holds. */
+enum { FEW_RULED = 3 };
+
 struct hex_sim {
     hex_world *world;
     hex_motion *motion;
@@ -110,7 +113,8 @@ struct hex_sim {
     hex_rules rules;
     hex_chain *chains; /* by block */
     int32_t chain_count;
-    int32_t ruled_blocks; /* how many of the chains have a rule */
+    int32_t ruled_blocks;            /* how many of the chains have a rule */
+    uint16_t first_ruled[FEW_RULED]; /* and the blocks of the first of those */
     uint64_t blocks_digest;
     int32_t reach; /* the widest of any rule */
 

@@ -195,7 +195,8 @@ void ISA(hex_find_contacts)(hex_bodies *bodies, int32_t chunk, hex_labeller *scr
     finder job = {bodies, &bodies->plots[chunk], scratch, 0, false};
     scratch->contacts.count = scratch->touches.count = 0;
     const hex_map *gas = &job.plot->maps[GAS];
-    job.puddled = has_notable(&job.plot->maps[LIQUID]) && gas->main.body && !has_notable(gas) && end_for(&job, GAS) == LIGHT;
+    job.puddled =
+        has_notable(&job.plot->maps[LIQUID]) && gas->main.body && !has_notable(gas) && end_for(&job, GAS) == LIGHT;
     if (job.puddled) find_puddles(&job);
     find_between(&job, GAS, LIQUID);
     find_between(&job, LIQUID, GAS);

@@ -52,13 +52,18 @@ HEX_INLINE void join_rows(forest *job, int row, int other_row, int shift, uint32
     }
 }
 
-static void join_runs(forest *job) {
+/* With one fluid, two cells need not be joined if there is another way between them: through the two below, or for
+ * those that lie aslant, through a third cell. `alike` is then all ones. */
+static void join_runs(forest *job, uint32_t alike) {
+    const uint32_t *cells = job->cells;
     for (int i = 0; i < job->row_count; i++) {
         const int row = job->rows[i], slant = row & 1 ? 1 : -1;
         if (row + CHUNK_Z < CHUNK_ROWS) join_rows(job, row, row + CHUNK_Z, 0, meetings(job, row, row + CHUNK_Z, 0));
-        if (row % CHUNK_Z == CHUNK_Z - 1 || !job->cells[row + 1]) continue;
-        join_rows(job, row, row + 1, 0, meetings(job, row, row + 1, 0));
-        join_rows(job, row, row + 1, slant, meetings(job, row, row + 1, slant));
+        if (row % CHUNK_Z == CHUNK_Z - 1 || !cells[row + 1]) continue;
+        const uint32_t below = row < CHUNK_Z ? 0 : cells[row - CHUNK_Z] & cells[row - CHUNK_Z + 1];
+        const uint32_t third = cells[row + 1] | seen_from(cells[row], slant);
+        join_rows(job, row, row + 1, 0, meetings(job, row, row + 1, 0) & ~(below & alike));
+        join_rows(job, row, row + 1, slant, meetings(job, row, row + 1, slant) & ~(third & alike));
     }
 }
 
@@ -81,7 +86,7 @@ hex_lesser *ISA(hex_label_lesser)(const hex_bodies *bodies, hex_leftover from, h
                                   hex_labeller *scratch) {
     forest job = {.cells = from.cells->rows, .starts = from.starts};
     list_runs(&job, bodies, &from, scratch);
-    join_runs(&job);
+    join_runs(&job, from.blocks ? 0 : UINT32_MAX);
 
     const size_t tail = (size_t)job.piece_count * sizeof(hex_piece) + (size_t)job.run_count * sizeof(uint16_t);
     hex_lesser *lesser = spare;

@@ -178,6 +178,20 @@ static int32_t pick_block(const hex_visit *visit, int row, uint32_t cells) {
     return block;
 }
 
+/* For a chunk whose blocks differ in the low byte alone. */
+static void run_few_chains(decider *job, const hex_mask *awake) {
+    const hex_sim *sim = job->reader.visit->sim;
+    const hex_chunk *chunk = job->reader.visit->chunks[AROUND_SELF];
+    uint16_t rows[CHUNK_Y];
+    const uint32_t layers = ISA(hex_rows_of)(awake, rows);
+    for (int32_t i = 0; layers && i < sim->ruled_blocks; i++) {
+        if (sim->first_ruled[i] >> 8 != chunk->fill[HEX_PLANE_BLOCK_HIGH]) continue;
+        hex_mask cells;
+        find_equal(&cells, awake, layers, chunk->planes[HEX_PLANE_BLOCK], sim->first_ruled[i]);
+        if (!is_empty(&cells)) run_chain(job, sim->first_ruled[i], &cells);
+    }
+}
+
 /* Takes the awake cells a block at a time. */
 static void run_chains(decider *job) {
     const hex_visit *visit = job->reader.visit;
@@ -190,6 +204,10 @@ static void run_chains(decider *job) {
     }
     const hex_mask *stale = stale_cells(job, visit->sim->reach);
     for (int row = 0; row < CHUNK_ROWS; row++) left.rows[row] = stale->rows[row] | visit->self->restless.rows[row];
+    if (visit->sim->ruled_blocks <= FEW_RULED && !chunk->planes[HEX_PLANE_BLOCK_HIGH]) {
+        run_few_chains(job, &left);
+        return;
+    }
     uint16_t rows[CHUNK_Y];
     int32_t unseen = visit->sim->ruled_blocks;
     for (uint32_t layers = 0; unseen && (layers = ISA(hex_rows_of)(&left, rows));) {

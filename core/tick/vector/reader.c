@@ -134,16 +134,44 @@ HEX_INLINE cell_lanes bytes_as_cells(const uint8_t *bytes) {
 #endif
 }
 
-static void fill_row(hex_scratch *scratch, int start, uint32_t varied, uint64_t uniform) {
+/* One plane of a layer, in three chunks side by side. */
+typedef struct strip {
+    const uint8_t *left, *centre, *right;
+    uint32_t shift; /* of its byte in a cell */
+} strip;
+
+HEX_INLINE void fill_row(uint64_t *cells, const strip *strips, int count, size_t from, uint64_t uniform) {
     cell_lanes row[ROW_VECTORS];
     for (int i = 0; i < ROW_VECTORS; i++) row[i] = (cell_lanes){0} + uniform;
-    FOR_BITS (plane, varied) {
+    for (const strip *plane = strips; plane < strips + count; plane++) {
 #pragma GCC unroll 20
-        for (int i = 0; i < ROW_VECTORS; i++)
-            row[i] |= bytes_as_cells(&scratch->windows[plane][start + i * CELL_LANES]) << 8 * plane;
+        for (int i = 0; i < ROW_VECTORS; i++) {
+            const int x = i * CELL_LANES - RIM;
+            const uint8_t *bytes = x < 0 ? plane->left : x < CHUNK_X ? plane->centre : plane->right;
+            row[i] |= bytes_as_cells(bytes + from + (x & (CHUNK_X - 1))) << plane->shift;
+        }
     }
 #pragma GCC unroll 20
-    for (int i = 0; i < ROW_VECTORS; i++) store((uint8_t *)&scratch->cells[start + i * CELL_LANES], (hex_lanes)row[i]);
+    for (int i = 0; i < ROW_VECTORS; i++) store((uint8_t *)&cells[(size_t)i * CELL_LANES], (hex_lanes)row[i]);
+}
+
+/* Straight from the chunks, since a window would take whole layers for what may be a few rows. */
+static void fill_rows(const hex_reader *reader, int y, uint32_t rows, uint64_t uniform) {
+    const hex_visit *visit = reader->visit;
+    for (int on = -1; on <= 1; on++) {
+        const uint32_t own = (on < 0 ? rows << (CHUNK_Z - RIM) : rows >> (RIM + on * CHUNK_Z)) & UINT16_MAX;
+        if (!own) continue;
+        const int middle = hex_around(0, (y >= CHUNK_Y) - (y < 0), on), layer = y & (CHUNK_Y - 1);
+        strip strips[CHUNK_PLANES];
+        int count = 0;
+        FOR_BITS (plane, reader->varied)
+            strips[count++] =
+                (strip){layer_at(visit, middle - 1, (int)plane, layer), layer_at(visit, middle, (int)plane, layer),
+                        layer_at(visit, middle + 1, (int)plane, layer), 8 * plane};
+        FOR_BITS (z, own)
+            fill_row(visit->scratch->cells + hex_window_index(-RIM, y, (int)z + on * CHUNK_Z), strips, count,
+                     (size_t)z * CHUNK_X, uniform);
+    }
 }
 
 void ISA(hex_read_cells)(hex_reader *reader, const hex_mask *cells, int reach) {
@@ -155,18 +183,13 @@ void ISA(hex_read_cells)(hex_reader *reader, const hex_mask *cells, int reach) {
     uint16_t rows[CHUNK_Y];
     uint32_t layers = widen_bits(ISA(hex_rows_of)(cells, rows), reach);
     uint64_t uniform = hex_chunk_get(reader->visit->chunks[AROUND_SELF], 0);
-    FOR_BITS (plane, reader->varied) {
-        ISA(hex_read_plane)(reader, (int)plane, layers, reach > 1);
-        uniform &= ~((uint64_t)255 << 8 * plane);
-    }
+    FOR_BITS (plane, reader->varied) uniform &= ~((uint64_t)255 << 8 * plane);
     FOR_BITS (layer, layers) {
         int y = (int)layer - RIM;
         uint32_t needed = 0;
         for (int near = HEX_MAX(y - reach, 0); near <= HEX_MIN(y + reach, CHUNK_Y - 1); near++) needed |= rows[near];
         needed = widen_bits(needed << RIM, reach);
-        FOR_BITS (row, needed & ~reader->cell_rows[layer]) {
-            fill_row(reader->visit->scratch, hex_window_index(-RIM, y, (int)row - RIM), reader->varied, uniform);
-        }
+        fill_rows(reader, y, needed & ~reader->cell_rows[layer], uniform);
         reader->cell_rows[layer] |= needed;
     }
 }

@@ -37,23 +37,34 @@ HEX_INLINE hex_quads_ widen_along_x(hex_quads_ left, hex_quads_ centre, hex_quad
     return left | centre | right;
 }
 
-HEX_INLINE void widen(const hex_mask *const masks[AROUND], int reach, hex_mask *wide) {
-    uint32_t along_x[WINDOW_LAYERS][WORDS + CHUNK_Z + WORDS], along_z[WINDOW_LAYERS][CHUNK_Z];
-    for (int y = -reach; y < CHUNK_Y + reach; y++)
+/* A layer's rows, with a vector more at each end. Returns whether it has a cell. */
+HEX_INLINE bool widen_layer(const hex_mask *const masks[AROUND], int y, int reach, uint32_t *along_x) {
+    enum { VECTORS = CHUNK_Z / WORDS + 2 };
+    hex_quads_ rows[VECTORS][3], any = {0};
 #pragma GCC unroll 6
-        for (int z = -WORDS; z < CHUNK_Z + WORDS; z += WORDS) {
-            const hex_mask *const *middle = &masks[hex_around(0, chunk_step_of_layer(y), (z >= CHUNK_Z) - (z < 0))];
-            const int row = (y & (CHUNK_Y - 1)) * CHUNK_Z + (z & (CHUNK_Z - 1));
-            store_words(&along_x[y + RIM][z + WORDS],
-                        widen_along_x(load_words(middle[-1]->rows + row), load_words(middle[0]->rows + row),
-                                      load_words(middle[1]->rows + row), reach));
-        }
-    for (int y = -reach; y < CHUNK_Y + reach; y++)
+    for (int i = 0; i < VECTORS; i++) {
+        const int z = (i - 1) * WORDS, row = (y & (CHUNK_Y - 1)) * CHUNK_Z + (z & (CHUNK_Z - 1));
+        const hex_mask *const *left = &masks[hex_around(-1, chunk_step_of_layer(y), (z >= CHUNK_Z) - (z < 0))];
+#pragma GCC unroll 3
+        for (int side = 0; side < 3; side++) any |= rows[i][side] = load_words(left[side]->rows + row);
+    }
+    if (!nonzero_quads(any)) return false;
+#pragma GCC unroll 6
+    for (size_t i = 0; i < VECTORS; i++)
+        store_words(along_x + i * WORDS, widen_along_x(rows[i][0], rows[i][1], rows[i][2], reach));
+    return true;
+}
+
+HEX_INLINE void widen(const hex_mask *const masks[AROUND], int reach, int first, int end, hex_mask *wide) {
+    uint32_t along_x[WINDOW_LAYERS][WORDS + CHUNK_Z + WORDS], along_z[WINDOW_LAYERS][CHUNK_Z], layers = 0;
+    for (int y = first; y < end; y++) layers |= (uint32_t)widen_layer(masks, y, reach, along_x[y + RIM]) << (y + RIM);
+    memset(along_z, 0, sizeof along_z);
+    FOR_BITS (layer, layers)
         for (int z = 0; z < CHUNK_Z; z += WORDS) {
             hex_quads_ sum = {0};
 #pragma GCC unroll 9
-            for (int step = -reach; step <= reach; step++) sum |= load_words(&along_x[y + RIM][z + WORDS + step]);
-            store_words(&along_z[y + RIM][z], sum);
+            for (int step = -reach; step <= reach; step++) sum |= load_words(&along_x[layer][z + WORDS + step]);
+            store_words(&along_z[layer][z], sum);
         }
     for (int y = 0; y < CHUNK_Y; y++)
         for (int z = 0; z < CHUNK_Z; z += WORDS) {
@@ -67,12 +78,18 @@ HEX_INLINE void widen(const hex_mask *const masks[AROUND], int reach, hex_mask *
 void ISA(hex_widen)(const hex_mask *const masks[AROUND], int reach, hex_mask *wide) {
     static const hex_mask empty;
     const hex_mask *present[AROUND];
-    for (int which = 0; which < AROUND; which++) present[which] = masks[which] ? masks[which] : &empty;
+    uint32_t given = 0;
+    for (int which = 0; which < AROUND; which++) {
+        present[which] = masks[which] ? masks[which] : &empty;
+        given |= (uint32_t)(masks[which] != NULL) << which;
+    }
+    const int first = given % (1U << hex_around(-1, 0, -1)) ? -reach : 0;
+    const int end = given >> hex_around(-1, 1, -1) ? CHUNK_Y + reach : CHUNK_Y;
     switch (reach) { /* with a constant reach the inner loops vanish */
-    case 1: widen(present, 1, wide); break;
-    case 2: widen(present, 2, wide); break;
-    case 3: widen(present, 3, wide); break;
-    default: widen(present, RIM, wide);
+    case 1: widen(present, 1, first, end, wide); break;
+    case 2: widen(present, 2, first, end, wide); break;
+    case 3: widen(present, 3, first, end, wide); break;
+    default: widen(present, RIM, first, end, wide);
     }
 }
 
