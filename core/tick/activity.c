@@ -86,16 +86,20 @@ static hex_activity *begin_changes(hex_sim *sim, int32_t chunk) {
     return activity;
 }
 
-void hex_wake_near(void *context, int32_t chunk, const hex_mask *changed) {
-    hex_sim *sim = context;
-    hex_activity *activity = begin_changes(sim, chunk);
-    hex_mask_add(&activity->changed, changed);
-    FOR_BITS (which, hex_mask_spill(changed, sim->reach)) {
+static void keep_awake(hex_sim *sim, const hex_activity *activity, uint32_t chunks) {
+    FOR_BITS (which, chunks) {
         const int32_t near = activity->around[which];
         if (near < 0 || hex_marks_of(sim, near) & MARK_AWAKE) continue;
         hex_activate(sim, near);
         hex_set_marks(sim, near, hex_marks_of(sim, near) | MARK_AWAKE);
     }
+}
+
+void hex_wake_near(void *context, int32_t chunk, const hex_mask *changed) {
+    hex_sim *sim = context;
+    hex_activity *activity = begin_changes(sim, chunk);
+    hex_mask_add(&activity->changed, changed);
+    keep_awake(sim, activity, hex_mask_spill(changed, sim->reach));
 }
 
 /* Along one axis: the set of the steps -1, 0 and 1 to chunks that have a place within reach, `stride` bits apart. */
@@ -120,8 +124,7 @@ void hex_sim_set_cell(hex_sim *sim, hex_point at, hex_cell cell) {
 
     hex_activity *activity = begin_changes(sim, chunk);
     activity->changed.rows[index / CHUNK_X] |= 1U << local.x;
-    FOR_BITS (which, spill_of_cell(local, sim->reach))
-        if (activity->around[which] >= 0) hex_activate(sim, activity->around[which]);
+    keep_awake(sim, activity, spill_of_cell(local, sim->reach));
 }
 
 void hex_release_sleepers(hex_sim *sim) {

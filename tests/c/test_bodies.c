@@ -211,6 +211,48 @@ TEST(what_the_fields_remember_changes_nothing) {
     }
 }
 
+/* Rain on stony ground, in two chunks, with no other liquid. */
+static hex_world *puddles(uint64_t seed) {
+    uint64_t sequence = seed;
+    hex_world *world = world_with_liquids((hex_point){32, 16, 32}, seed);
+    FOR_CELLS (at, world->grid.size)
+        if (pick(&sequence, 2 + 2 * at.y) == 0) put(world, at, pick(&sequence, 3) ? STONE : WATER);
+    return world;
+}
+
+/* One sim serves every world. It hears of single cells, with stress asked between them; its twin's hears of chunks. */
+TEST(a_restart_and_single_cells_leave_nothing_stale) {
+    hex_world *world = puddles(SEEDS);
+    hex_sim *sim = start(world, &(hex_engine){.threads = 1, .simd = HEX_SIMD_AUTO, .sleep = true});
+    hex_fault fault;
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        assert_true(hex_sim_run(sim, 3, false, &fault));
+        hex_world_destroy(world);
+        hex_sim_restart(sim, world = puddles(seed));
+        hex_world *twin = puddles(seed);
+        hex_sim *twin_sim = start(twin, &plain_engine);
+        for (uint64_t sequence = ~seed; world->tick < 60;) {
+            for (int i = pick(&sequence, 4); i > 0; i--) {
+                const hex_point at = pick_point(&sequence, (hex_point){32, 4, 32});
+                const hex_cell cell = fresh(world, (int[]){HEX_AIR, WATER, STONE, GAUGE}[pick(&sequence, 4)]);
+                hex_sim_set_cell(sim, at, cell);
+                hex_world_set(twin, at, cell);
+                assert_int_equal(hex_sim_stress(sim, at), hex_sim_stress(twin_sim, at));
+            }
+            assert_true(hex_sim_run(sim, 1, false, &fault) && hex_sim_run(twin_sim, 1, false, &fault));
+            if (hash_of(world) != hash_of(twin)) fail_msg("seed %d differs at tick %d", (int)seed, (int)world->tick);
+        }
+        assert_true(hex_sim_run(sim, 20000, true, &fault) && hex_sim_at_rest(sim));
+        assert_false(has_ring_that_pays(world));
+        hex_sim_restart(sim, twin);
+        hex_sim_destroy(twin_sim);
+        hex_world_destroy(world);
+        world = twin;
+    }
+    hex_sim_destroy(sim);
+    hex_world_destroy(world);
+}
+
 TEST(weight_only_sinks_until_no_ring_pays) {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         hex_world *world = random_caves(seed);
@@ -268,4 +310,5 @@ TEST(levelling_gives_the_known_worlds_on_every_engine) {
 TEST_MAIN(cmocka_unit_test(levelling_gives_the_known_worlds_on_every_engine),
           cmocka_unit_test(stress_is_depth_as_bodies_merge_and_split),
           cmocka_unit_test(what_the_fields_remember_changes_nothing),
+          cmocka_unit_test(a_restart_and_single_cells_leave_nothing_stale),
           cmocka_unit_test(weight_only_sinks_until_no_ring_pays))

@@ -125,13 +125,15 @@ static void assert_same_cells(const hex_world *world, const plain_world *plain, 
 }
 
 /* An input in the middle of the run, which must wake what it touches. */
-static void edit(hex_world *world, plain_world *plain) {
+static void edit(hex_world *world, hex_sim *sim, plain_world *plain) {
     uint64_t sequence = world->seed + 1;
     for (int i = 0; i < 3; i++) {
         hex_point at = pick_point(&sequence, world->grid.size);
         hex_cell cell = pick_cell(&sequence, world, false);
         if (plain)
             *plain_cell(plain, at) = hex_cell_bits(cell);
+        else if (world->seed / 4 % 2)
+            hex_sim_set_cell(sim, at, cell);
         else
             hex_world_set(world, at, cell);
     }
@@ -145,7 +147,7 @@ static void compare_setting(trial *run, const plain_world *plain, const bool *re
     hex_sim_set_rules(sim, &rules);
     for (int tick = 0; tick < TICKS; tick++) {
         hex_fault fault;
-        if (tick == TICKS - 3) edit(world, NULL);
+        if (tick == TICKS - 3) edit(world, sim, NULL);
         if (tick % 3 == 1) assert_int_equal(hex_sim_at_rest(sim), rests[tick]);
         if ((run->seed + (uint64_t)setting) % 5 == 0) hex_world_pack_all(world, NULL);
         hex_outcome outcome = hex_sim_step(sim, &fault);
@@ -169,7 +171,7 @@ static void compare(trial *run, int stride) {
     bool rests[TICKS];
     plain_world_init(&plain, start);
     for (int tick = 0; tick < TICKS; tick++) {
-        if (tick == TICKS - 3) edit(start, &plain);
+        if (tick == TICKS - 3) edit(start, NULL, &plain);
         rests[tick] = plain_step(&plain, &rules);
     }
     run->commits += plain.commits;
