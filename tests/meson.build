@@ -20,6 +20,15 @@ foreach name, extra : {'batch': [], 'bodies': [], 'lens': [], 'mesher': [], 'pac
     dependencies: [engine, mesher, cmocka], build_by_default: false)
 endforeach
 
+# These use the shared library, as a stranger's program would.
+peg = shared_module('peg', 'plugins/peg.c', name_prefix: '', include_directories: public_headers, build_by_default: false)
+programs += peg
+foreach name : ['episodes', 'lockstep', 'snapshots']
+  programs += executable('test_' + name, 'c/test_' + name + '.c', 'c/yard.c',
+    c_args: ['-DYARD="@0@"'.format(meson.current_source_dir() / 'frozen/yard.ini'), '-DPEG="@0@"'.format(peg.full_path())],
+    include_directories: public_headers, link_with: library, dependencies: [cmocka, base_deps], build_by_default: false)
+endforeach
+
 subdir('fuzz')
 
 # The glaze's need a display: see test_glaze_shaders.py.
