@@ -70,7 +70,7 @@ def spell(key: str, value: object) -> str:
     if isinstance(value, (str, int, np.integer)):
         return str(value)
     if isinstance(value, os.PathLike):
-        return os.path.abspath(value)
+        return os.path.abspath(os.fsdecode(value))
     if isinstance(value, (tuple, list, np.ndarray)):
         return " ".join(spell(key, part) for part in value)
     raise TypeError(f"{key} must be a text, a number, a path or a sequence of those, not {value!r}")

@@ -7,8 +7,8 @@ import gymnasium
 from gymnasium.error import ResetNeeded
 
 from ._arguments import Array, Config, Overrides, as_seed, choose
-from ._episodes import (LOST, METADATA, OUT_OF_TIME, WON, Reward, Transition, attributes_but, check_options,
-                        check_settings, observation_space)
+from ._episodes import (LOST, METADATA, OUT_OF_TIME, WON, Reward, Transition, check_options, check_settings,
+                        observation_space)
 from ._library import function, last_error
 from ._senses import Buffers, Observation
 from ._world import Outcome, World
@@ -32,7 +32,7 @@ class Env(gymnasium.Env[Observation, Any]):
         self._buffers = Buffers(self.world._senses)
 
     def __getstate__(self) -> dict[str, Any]:
-        return attributes_but(self, "_buffers")
+        return {name: value for name, value in vars(self).items() if name != "_buffers"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)

@@ -50,7 +50,3 @@ def observation_space(world: World) -> spaces.Dict:
         raise ValueError(f"{world._config} has {len(world.agents)} [agent.NAME] sections, and an environment needs "
                          "one; hexworld.World takes any number")
     return spaces.Dict({sense.name: sense.space() for sense in world._senses if sense.name != "tick"})
-
-
-def attributes_but(owner: object, *names: str) -> dict[str, Any]:
-    return {name: value for name, value in vars(owner).items() if name not in names}

@@ -1,27 +1,10 @@
-"""Keeps calls off a C object that is closed, is in use, or belongs to the parent of a fork."""
+"""Keeps calls off a C object that is closed, or in use."""
 
-import os
 import threading
 import weakref
 from collections.abc import Callable
 
 from ._library import Error, last_error
-
-# A child of a fork has none of its parent's threads, so it may neither use nor close what it has inherited.
-forks = 0
-
-
-def count_fork() -> None:
-    global forks
-    forks += 1
-
-
-os.register_at_fork(after_in_child=count_fork)
-
-
-def free(close: Callable[[int], None], pointer: int, born: int) -> None:
-    if born == forks:
-        close(pointer)
 
 
 class Handle:
@@ -31,15 +14,12 @@ class Handle:
         if not pointer:
             raise last_error()
         self.pointer = pointer
-        self.born = forks
         self.is_open = True
         self.lock = threading.Lock()
-        self.free = weakref.finalize(self, free, close, pointer, forks)
+        self.free = weakref.finalize(self, close, pointer)
         self.free.atexit = False  # a daemon thread may still be in a call
 
     def __enter__(self) -> int:
-        if self.born != forks:
-            raise Error("this world was opened before a fork: open or unpickle one in the child")
         if not self.lock.acquire(False):
             raise Error("this world is in another call: it is for one thread at a time")
         if not self.is_open:
@@ -51,7 +31,7 @@ class Handle:
         self.lock.release()
 
     def close(self) -> None:
-        if self.is_open and self.born == forks:
+        if self.is_open:
             with self:
                 self.is_open = False
                 self.free()

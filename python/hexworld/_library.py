@@ -79,6 +79,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "batch_world": (c_void_p, c_void_p, c_int),
     "batch_reset": (c_bool, c_void_p, c_void_p, c_void_p, POINTER(Results)),
     "batch_step": (c_bool, c_void_p, c_void_p, POINTER(Results)),
+    "batch_reload": (c_bool, c_void_p),
 }
 
 LEVELS = {1: logging.WARNING, 2: logging.ERROR}

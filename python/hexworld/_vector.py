@@ -77,8 +77,9 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
             super().reset(seed=given[0])
         seeds = np.zeros(self.num_envs, np.uint64)
         for index in np.flatnonzero(chosen).tolist():
-            is_drawn = given[index] is None and not self._has_begun
-            seeds[index] = self.np_random.integers(2**63) if is_drawn else self.worlds[index]._seed_or_next(given[index])
+            if given[index] is None and not self._has_begun:
+                given[index] = self.np_random.integers(2**63)
+            seeds[index] = self.worlds[index]._seed_or_next(given[index])
         return seeds
 
     def reset(self, *, seed: int | Sequence[int | None] | None = None,
@@ -100,8 +101,16 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
 
     def _rebuild(self, overrides: Overrides | Sequence[Overrides], seeds: Array, chosen: Array) -> None:
         each = [overrides] * self.num_envs if isinstance(overrides, Mapping) else self._each(overrides, "overrides")
-        for index in np.flatnonzero(chosen).tolist():
-            self.worlds[index].rebuild(each[index], seeds[index])
+        done = []
+        try:
+            for index in np.flatnonzero(chosen).tolist():
+                state = self.worlds[index].__getstate__()
+                self.worlds[index].rebuild(each[index], seeds[index])
+                done.append((self.worlds[index], state))
+        except BaseException:
+            for world, state in done:
+                world.__setstate__(state)
+            raise
 
     def _checked(self, actions: Any) -> Array:
         given = np.asarray(actions)
@@ -120,21 +129,26 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
         if not self._has_begun:
             raise ResetNeeded("call reset before step")
         given, batch = self._checked(actions), self._batch
-        before = [world.observe() for world in self.worlds] if self._reward else []
+        before = [(world.seed, world.observe()) for world in self.worlds] if self._reward else []
         with batch.handle as pointer:
             batch.actions[:] = given
             if not function("batch_step")(pointer, batch.actions_at, batch.results):
                 raise last_error()
             after, info = batch.buffers.copy(), self._info(self._all)
             rewards, outcomes = batch.rewards.copy(), batch.outcomes.copy()
-        if self._reward:
-            # Only a world that has just been reset is at tick 0, and it earns nothing.
-            for index in np.flatnonzero(info["tick"]).tolist():
+        for index, (seed, seen) in enumerate(before):
+            if self._reward and self.worlds[index].seed == seed:  # or else it has just been reset, and earns nothing
                 rewards[index] = float(self._reward(Transition(
-                    self.worlds[index], {name: before[index][name] for name in after}, int(given[index]),
+                    self.worlds[index], {name: seen[name] for name in after}, int(given[index]),
                     {name: array[index] for name, array in after.items()}, float(rewards[index]),
                     Outcome(outcomes[index]))))
         return after, rewards, IS_TERMINAL.take(outcomes), outcomes == OUT_OF_TIME, info
+
+    def reload(self) -> None:
+        """`World.reload` in every world, with the files read once."""
+        with self._batch.handle as pointer:
+            if not function("batch_reload")(pointer):
+                raise last_error()
 
     def render(self) -> Any:
         """What each agent sees, if the render mode is "rgb_array"."""

@@ -2,6 +2,7 @@
 
 import ctypes
 import enum
+import functools
 from collections.abc import Sequence
 from typing import Any
 
@@ -92,7 +93,7 @@ class World:
 
     def __setstate__(self, state: tuple[dict[str, str], bytes]) -> None:
         rebuilt_with, snapshot = state
-        if rebuilt_with:
+        if rebuilt_with != self._rebuilt_with:
             self.rebuild(rebuilt_with)
         self.restore(snapshot)
 
@@ -133,7 +134,7 @@ class World:
     def counters(self) -> dict[str, int]:
         """The rules' counters, by name."""
         with self._handle:
-            names = names_from(lambda index: function("counter_name")(self._pointer, index))
+            names = names_from(functools.partial(function("counter_name"), self._pointer))
             return {name: function("counter")(self._pointer, index) for index, name in enumerate(names)}
 
     @property
@@ -206,7 +207,7 @@ class World:
         return list(rewards), [Outcome(outcome) for outcome in outcomes]
 
     def reset(self, seed: int | None = None) -> None:
-        """Builds the world anew, at tick 0. With no seed, it takes one that follows from the last."""
+        """Builds the world anew. With no seed, it takes one that follows from the last."""
         self._do("reset", self._seed_or_next(seed))
 
     def rebuild(self, overrides: Overrides, seed: int | None = None) -> None:

@@ -1,0 +1,77 @@
+"""pip installs a package that needs nothing of the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+EPISODES = """
+import gymnasium, hexworld
+for name in "Scent", "Fire", "Flood":
+    env = gymnasium.make(f"hexworld/{name}-v0")
+    env.reset(seed=0)
+    print(env.step(0)[1], env.unwrapped.world.hash)
+print(hexworld.World("tnt", {"world.seed": 1}).hash)
+"""
+
+PLUGIN = """
+#include <hexworld/plugin.h>
+static void dry(hex_site *site) { hex_become(site, HEX_HERE, HEX_AIR); }
+HEX_PLUGIN(.block = "water", .execute = dry);
+"""
+
+
+def python(*arguments, status=0, cwd=None, **settings):
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    environment |= {name: str(value) for name, value in settings.items()}
+    done = subprocess.run([sys.executable, *arguments], env=environment, cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def install(source, target, **settings):
+    return python("-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir",
+                  "--target", target, source, **settings)
+
+
+@pytest.fixture
+def sdist(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    script = "import hexworld_backend; print(hexworld_backend.build_sdist('.'))"
+    return tmp_path / python("-c", script, PYTHONPATH=ROOT / "python/backend").strip()
+
+
+@pytest.mark.parametrize("kind", ["sdist", "git"])
+def test_an_installed_package_works_with_its_source_gone(sdist, tmp_path, kind):
+    source = sdist
+    if kind == "git":  # pip clones it, and then builds as from a checkout
+        shutil.unpack_archive(sdist, "unpacked")
+        [folder] = Path("unpacked").resolve().iterdir()
+        for words in ["init"], ["add", "."], ["-c", "user.name=t", "-c", "user.email=t@localhost", "commit", "-m", "t"]:
+            subprocess.run(["git", *words], cwd=folder, check=True, capture_output=True)
+        source = f"git+file://{folder}"
+    install(source, "first")
+    sdist.unlink()
+    shutil.rmtree("unpacked", ignore_errors=True)
+    site = Path("first").rename(tmp_path / "moved site")
+
+    # A warning, such as that plugins are loaded untried, would be part of the output.
+    assert python("-c", EPISODES, PYTHONPATH=site) == python("-c", EPISODES, PYTHONPATH=ROOT / "python")
+    assert (site / "hexworld/py.typed").exists()
+
+    Path("dry.c").write_text(PLUGIN)
+    python("-m", "hexworld", "build", "dry.c", PYTHONPATH=site)
+    Path("pool.ini").write_text("[world]\nsize = 4 4 4\n[rule.dry]\nfile = ./dry.so\n[rule.water]\n"
+                                "[shape.pool]\nblock = water\nbox = 0 0 0 3 0 3\n")
+    script = "import hexworld; w = hexworld.World('pool'); n = w.count('water'); w.step(); print(n, w.count('water'))"
+    assert python("-c", script, PYTHONPATH=site) == "16 0\n"
+
+
+def test_missing_libraries_are_named_as_packages(sdist, tmp_path):
+    output = install(sdist, "site", status=1, PKG_CONFIG_LIBDIR=tmp_path, PKG_CONFIG_PATH="")
+    assert "needs these packages (Debian's names): libinih-dev libuv1-dev" in output

@@ -1,0 +1,163 @@
+"""hexworld.World."""
+
+import copy
+import logging
+import os
+import pickle
+import re
+import threading
+
+import hexworld
+import numpy as np
+import pytest
+from harness import ROOT, compile_plugin, plain_only, write
+from learners import plain, yard
+
+pytestmark = [plain_only, pytest.mark.usefixtures("build")]
+
+PEG = """
+static const hex_block blocks[] = {{.name = "peg"}};
+static void execute(hex_site *site) { %s; }
+HEX_PLUGIN(.block = "peg", .execute = execute, .blocks = HEX_LIST(blocks));
+"""
+PEGGED = "[world]\nsize = 4 4 4\n[rule.peg]\nfile = ./peg.so\n[shape.one]\nblock = peg\nbox = 1 1 1 1 1 1\n"
+
+
+def test_a_world_has_the_cells_and_the_hash_that_run_gives(build):
+    world = hexworld.World(yard(), {"world.seed": 3})
+    world.step(70)
+    assert (world.tick, f"{world.hash:016x}") == (70, build.run("yard.ini", 70, "--set", "world.seed=3")["hash"])
+    water = np.argwhere(world.cells()["block"] == world.blocks["water"])
+    assert set(map(tuple, water.tolist())) == build.where("water", "yard.ini", 70, "--set", "world.seed=3")
+    assert world.count("water") == len(water) > 0
+
+
+def test_cells_that_are_painted_or_written_read_back():
+    world = hexworld.World(yard())
+    assert world.paint(block="sand", box=(1, 3, 2, 2, 3, 4), impurity=("ink", 9), heat=40) == 6
+    cells = world.cells((1, 3, 2), (2, 1, 3))
+    assert set(cells[["block", "impurity", "ratio", "heat"]].ravel().tolist()) == {
+        (world.blocks["sand"], world.impurities["ink"], 9, 40)}
+    cells["state"] = np.arange(6).reshape(2, 1, 3)
+    world.write(cells[::-1], (7, 4, 5))
+    assert world.cells()[7:9, 4:5, 5:8].tolist() == cells[::-1].tolist()
+
+
+def test_each_agent_acts_and_observes_for_itself():
+    world = hexworld.World(yard("[agent.bob]\nat = 0 1 0\nfacing = 0\n"))
+    facing = world.fields["body"].index("facing")
+    ada = world.observe("ada")["body"][facing]
+    world.act("turn_right", "bob")
+    world.step()
+    assert [world.observe(name)["body"][facing] for name in world.agents] == [ada, 1]
+    assert world.task_step(["turn_left", 3]) == ([-0.25, -0.25], [hexworld.Outcome.GOING] * 2)
+    assert [world.observe(agent)["body"][facing] for agent in (0, 1)] == [(ada - 1) % 6, 2]
+
+
+def test_a_copy_keeps_the_overrides_of_a_rebuild_and_outlasts_a_change_of_folder():
+    world = hexworld.World(yard())
+    world.rebuild({"shape.shower.density": 1.0}, seed=4)
+    world.step(3)
+    os.chdir("/")
+    for twin in copy.deepcopy(world), pickle.loads(pickle.dumps(world)):
+        assert (twin.tick, twin.seed, twin.hash) == (3, 4, world.hash)
+        twin.reset(9)
+        assert twin.count("water") == 12 * 3 * 10
+
+
+def test_a_fault_raises_and_a_reload_brings_new_rules():
+    compile_plugin("peg.so", PEG % "*(volatile int *)0 = 1")
+    world = hexworld.World(write("peg.ini", PEGGED))
+    with pytest.raises(hexworld.Error, match="crashed"):
+        world.step()
+    compile_plugin("peg.so", PEG % "hex_become(site, HEX_HERE, HEX_AIR)")
+    world.reload()
+    world.step()
+    assert (world.tick, world.count("peg"), world.at_rest) == (1, 0, True)
+
+
+def test_counters_are_read_by_name():
+    world = hexworld.World(yard("[rule.drain]\n[shape.grate]\nblock = drain\nbox = 0 0 0 1 0 9\n"))
+    water = world.count("water")
+    world.step(30)
+    assert world.counters["drained"] == water - world.count("water") > 0
+
+
+def test_wrong_arguments_raise_and_change_nothing():
+    world = hexworld.World(yard())
+    cells, snapshot = world.cells(), world.snapshot()
+    hot, unknown = cells.copy(), cells.copy()
+    hot["heat"][1, 1, 1], unknown["block"][11, 7, 9] = 64, 200
+    for kind, text, call in [
+        (hexworld.Error, "nowhere", lambda: hexworld.World("nowhere.ini")),
+        (hexworld.Error, 'did you mean "seed"', lambda: hexworld.World("yard.ini", {"world.sede": 1})),
+        (TypeError, "mapping", lambda: hexworld.World("yard.ini", ["world.seed=1"])),
+        (TypeError, "world.seed", lambda: world.rebuild({"world.seed": None})),
+        (hexworld.Error, "size", lambda: world.rebuild({"world.size": (16, 16, 16)})),
+        (ValueError, "null", lambda: world.paint(block="sand\0", box=(0,) * 6)),
+        (hexworld.Error, "snad", lambda: world.paint(block="snad", box=(0,) * 6)),
+        (ValueError, "ticks", lambda: world.step(-1)),
+        (TypeError, "whole", lambda: world.step(1.5)),
+        (ValueError, "seed", lambda: world.reset(2**64)),
+        (ValueError, 'did you mean "forward"', lambda: world.act("forwards")),
+        (ValueError, "action", lambda: world.act(2**32 + 1)),
+        (ValueError, "agent", lambda: world.observe(1)),
+        (ValueError, "each of the 1", lambda: world.task_step([0, 0])),
+        (ValueError, "width", lambda: world.look(width=0)),
+        (ValueError, '"water"', lambda: world.count("watre")),
+        (ValueError, "does not fit", lambda: world.cells(size=(2**30,) * 3)),
+        (ValueError, "does not fit", lambda: world.cells((12, 0, 0))),
+        (ValueError, "corner", lambda: world.cells((2**32, 0, 0))),
+        (TypeError, "CELL", lambda: world.write(cells["block"])),
+        (ValueError, "axes", lambda: world.write(cells[0])),
+        (ValueError, "heat", lambda: world.write(hot)),
+        (hexworld.Error, "200", lambda: world.write(unknown)),
+        (hexworld.Error, None, lambda: world.write(cells, (1, 0, 0))),
+        (hexworld.Error, "cut short", lambda: world.restore(snapshot[:-1])),
+        (hexworld.Error, "restore", lambda: world.restore(b"")),
+        (TypeError, "bytes", lambda: world.restore(10**12)),
+    ]:
+        with pytest.raises(kind, match=text):
+            call()
+    assert world.snapshot() == snapshot
+
+
+def test_a_closed_world_raises():
+    with hexworld.World(yard()) as world:
+        seen = world.observe()
+    world.close()
+    for call in world.step, world.cells, world.observe, world.snapshot, world.reset, lambda: world.counters:
+        with pytest.raises(hexworld.Error, match="closed"):
+            call()
+    assert plain(seen["tick"]) == [0]
+
+
+def test_a_world_that_is_in_a_call_refuses_another_thread(caplog):
+    compile_plugin("peg.so", PEG % 'hex_log(site, "here"); hex_become(site, HEX_HERE, HEX_AIR)')
+    world = hexworld.World(write("peg.ini", PEGGED))
+    refusals = []
+
+    def intrude():
+        for call in world.step, world.close:
+            with pytest.raises(hexworld.Error, match="one thread at a time") as refusal:
+                call()
+            refusals.append(refusal)
+
+    def on_line(record):  # the step waits for this
+        thread = threading.Thread(target=intrude)
+        thread.start()
+        thread.join()
+        return True
+
+    caplog.set_level(logging.INFO, "hexworld")
+    logging.getLogger("hexworld").addFilter(on_line)
+    try:
+        world.step()
+    finally:
+        logging.getLogger("hexworld").removeFilter(on_line)
+    assert (len(refusals), world.tick) == (2, 1) and "here" in caplog.text
+
+
+def test_the_python_in_the_manual_runs():
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/agents.md").read_text(), re.DOTALL)
+    exec("\n".join(block for block in blocks if "stable_baselines3" not in block), {})
