@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import agents
 import churn
 import flood
 import frames
@@ -25,9 +26,9 @@ from tables import TABLES
 PARTS: dict[str, Callable[[Rig], list[Case]]] = {
     "churn": churn.cases, "flood": flood.cases, "rest": growth.rest, "island": island.cases,
     "luanti": yardsticks.luanti, "froth": growth.froth, "reload": reload.cases, "meshing": meshing.cases,
-    "frames": frames.cases}
+    "frames": frames.cases, "agents": agents.cases}
 DEFAULT_PARTS = ["churn", "flood", "rest", "island", "luanti"]
-COMPARED_PARTS = {"churn", "flood", "luanti", "meshing"}  # with baseline.c
+COMPARED_PARTS = {"churn", "flood", "luanti", "meshing", "agents"}  # with baseline.c
 
 
 def better(kept: Figures | None, new: Figures) -> Figures:

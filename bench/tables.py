@@ -109,7 +109,25 @@ def frame_rows(figures: Figures) -> Rows:
            f"advancing {advancing * 1000:.1f}, shading {(cost - advancing) * 1000:.1f}"]
 
 
+def agent_rows(figures: Figures) -> Rows:
+    cases = figures["agents"]["cases"]
+    ticks = figures["agents"]["yardsticks"]["callback"] / cases["touch"]["cells"]
+    each = {name: cases[name]["seconds"] / cases[name]["count"] for name in ("touch", "eye", "reset")}
+    yield ["In one world", "Time", "A second", "Result", "Goal"]
+    yield ["A tick of `callback`", duration(1 / ticks), f"{ticks:,.0f}", "**1.00×**", ""]
+    for name, title, goal in (("touch", "A step with touch alone", 4), ("eye", "With a 64×64 eye too", 0.5)):
+        times = 1 / each[name] / ticks
+        yield [title, duration(each[name]), f"{1 / each[name]:,.0f}", f"**{digits(times)}×**",
+               verdict(f"{goal}×", times >= goal)]
+    steps = each["reset"] / each["touch"]
+    yield ["A reset, with the step after it", duration(each["reset"]), f"{1 / each['reset']:,.0f}",
+           f"**{digits(steps)}** steps", verdict("at most 20", steps <= 20)]
+    yield ["Steps in which water moves", "", "",
+           f"{cases['water']['moving_share']:.0%}; {cases['water']['changed_cells']:.0f} cells a step", ""]
+
+
 TABLES = [Table("goals", ("churn", "flood", "rest", "island", "luanti"), goal_rows),
           Table("phases", ("churn", "flood"), phase_rows), Table("rules", ("flood",), rule_rows),
           Table("froth", ("froth",), froth_rows), Table("reload", ("reload",), reload_rows),
-          Table("meshing", ("meshing",), meshing_rows), Table("frames", ("frames",), frame_rows)]
+          Table("meshing", ("meshing",), meshing_rows), Table("frames", ("frames",), frame_rows),
+          Table("agents", ("agents",), agent_rows)]
