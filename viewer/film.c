@@ -16,6 +16,11 @@ static bool has_answers(const hex_viewer *self, uint64_t ticket) {
     return self->hands.desk.settled;
 }
 
+/* In a world that runs, a call for an agent's sight may always be on its way. */
+static bool has_sight(const hex_viewer *self, uint64_t ticket) {
+    return has_answers(self, ticket) || (self->hands.pilot.has_sight && hex_desk_is_ticking(&self->hands.desk));
+}
+
 static bool is_synced(const hex_viewer *self, uint64_t ticket) { return self->stage.news.synced >= ticket; }
 
 static bool wait_until(hex_viewer *self, condition *holds, uint64_t ticket, hex_error *error) {
@@ -49,8 +54,10 @@ static bool step(hex_viewer *self, int ticks, hex_error *error) {
 }
 
 static bool draw(hex_viewer *self, hex_error *error) {
+    const bool has_interface = self->options.interface == HEX_SHOWN_INTERFACE;
+    if (has_interface && self->stage.crew.count && !wait_until(self, has_sight, 0, error)) return false;
     if (!hex_stage_draw(&self->stage, error)) return false;
-    if (self->options.interface != HEX_SHOWN_INTERFACE) return true;
+    if (!has_interface) return true;
     hex_hands_update(&self->hands);
     hex_canvas_draw(&self->hands.ui.canvas);
     return true;

@@ -61,7 +61,7 @@ bool hex_run_window(hex_viewer *self, hex_error *error) {
         const double sleep = fmin(hands->wake_at - hex_seconds(), stage->lull - (hex_seconds() - last));
         if (!hex_viewer_wait(self, flying || stage->stale ? 0 : sleep, &stirred, error)) return false;
         const double now = hex_seconds();
-        flying = fly(stage, flying ? (float)fmin(now - last, 0.25) : 0.016F);
+        flying = !hands->pilot.steering && fly(stage, flying ? (float)fmin(now - last, 0.25) : 0.016F);
         stage->stale |= flying;
         moving = hex_stage_advance(stage, moving ? now - last : 0);
         last = now;

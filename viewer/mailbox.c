@@ -57,7 +57,7 @@ void hex_mailbox_take(hex_mailbox *mailbox, hex_news *news) {
     news->unfinished = mailbox->waiting.count;
     while (hex_dirty_take(&mailbox->changed, &chunk, &reasons)) *HEX_PUSH(news->changed) = chunk;
     mailbox->news.glaze = (hex_orders){0};
-    mailbox->news.new_world = mailbox->woken = false;
+    mailbox->news.new_world = mailbox->news.has_crew = mailbox->woken = false;
     if (news->meshes.count && !mailbox->waiting.count) eventfd_write(mailbox->bell, 1);
     unlock_and_wake(mailbox, mailbox->waiting.count);
 }
@@ -112,6 +112,8 @@ void hex_mailbox_post(hex_mailbox *mailbox, hex_news *made) {
     for (size_t i = 0; i < made->changed.count; i++)
         hex_dirty_mark(&mailbox->changed, made->changed.items[i], HEX_DIRTY_CELLS);
     hex_orders_move(&mailbox->news.glaze, &made->glaze);
+    if (made->has_crew) mailbox->news.crew = made->crew;
+    mailbox->news.has_crew |= made->has_crew;
     mailbox->news.tick = made->tick;
     mailbox->news.clearing = made->clearing;
     unlock_and_wake(mailbox, true);

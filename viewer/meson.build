@@ -5,9 +5,9 @@ mesher = declare_dependency(
   include_directories: viewer_headers,
   dependencies: wire,
   link_with: static_library('mesher',
-    'batch.c', 'chart.c', 'exposure.c', 'faces.c', 'foam.c', 'holdings.c', 'lamps.c', 'legend.c', 'lens.c', 'mailbox.c',
-    'mesher.c', 'mirror.c', 'overlay.c', 'plates.c', 'puffs.c', 'range.c', 'replica.c', 'surround.c', 'thinning.c',
-    'tint.c', 'ui/ray.c', 'wakes.c',
+    'batch.c', 'chart.c', 'crew.c', 'exposure.c', 'faces.c', 'foam.c', 'holdings.c', 'lamps.c', 'legend.c', 'lens.c',
+    'mailbox.c', 'mesher.c', 'mirror.c', 'overlay.c', 'plates.c', 'puffs.c', 'range.c', 'replica.c', 'surround.c',
+    'thinning.c', 'tint.c', 'ui/ray.c', 'wakes.c',
     dependencies: [wire, cc.find_library('m')], gnu_symbol_visibility: 'hidden'))
 executable('bench-mesher', '../bench/mesher.c', dependencies: mesher)
 
@@ -25,6 +25,7 @@ shaders = custom_target('shaders',
   input: ['shaders/embed.py', 'shaders/common.glsl',
           'shaders/bath.frag', 'shaders/canvas.frag', 'shaders/canvas.vert', 'shaders/clear.frag', 'shaders/clear.vert',
           'shaders/clouds.frag', 'shaders/far.frag', 'shaders/far.vert', 'shaders/lamp.frag', 'shaders/lamp.vert',
+          'shaders/figure.frag', 'shaders/figure.vert', 'shaders/picture.frag',
           'shaders/matte.glsl', 'shaders/molten.frag', 'shaders/opaque.frag', 'shaders/opaque.vert',
           'shaders/puff.frag', 'shaders/puff.vert', 'shaders/shadow.frag', 'shaders/shadow.vert', 'shaders/sky.frag',
           'shaders/sky.vert', 'shaders/underside.frag', 'shaders/veil.frag', 'shaders/veil.vert', film_shaders],
@@ -39,8 +40,8 @@ glaze_sources = files('glaze/binding.c', 'glaze/film.c', 'glaze/glaze.c', 'glaze
 subdir('ui')
 
 viewer = executable('hexworld-view', interface, glaze_sources,
-  'bath.c', 'bench.c', 'buffer.c', 'camera.c', 'clouds.c', 'controls.c', 'events.c', 'film.c', 'geometry.c',
-  'horizon.c', 'link.c', 'live.c', 'main.c', 'observer.c', 'offing.c', 'options.c', 'parting.c',
+  'bath.c', 'bench.c', 'buffer.c', 'camera.c', 'clouds.c', 'controls.c', 'events.c', 'figures.c', 'film.c',
+  'geometry.c', 'horizon.c', 'link.c', 'live.c', 'main.c', 'observer.c', 'offing.c', 'options.c', 'parting.c',
   'passes.c', 'probe.c', 'program.c', 'recorder.c',
   'renderer.c', 'screenshot.c', 'session.c', 'shadows.c', 'stage.c', 'targets.c', 'window.c', shaders,
   dependencies: viewer_deps, gnu_symbol_visibility: 'hidden', install: true)

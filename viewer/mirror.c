@@ -29,6 +29,7 @@ void hex_mirror_destroy(hex_mirror *mirror) {
     hex_replica_destroy(mirror->replica);
     hex_dirty_finish(&mirror->arrived);
     hex_orders_finish(&mirror->glaze);
+    json_decref(mirror->blocks);
     free(mirror->changed_in);
     free(mirror->drawn);
     free(mirror->incoming);
@@ -96,6 +97,8 @@ bool hex_mirror_take_blocks(hex_mirror *mirror, const json_t *params, hex_error 
     bool sound = hex_replica_set_looks(mirror->replica, json_object_get(params, "blocks"), error) &&
                  hex_replica_set_dyes(mirror->replica, json_object_get(params, "impurities"), error);
     pthread_mutex_unlock(&mirror->mailbox->replica_lock);
+    json_decref(mirror->blocks);
+    mirror->blocks = json_incref(json_object_get(params, "blocks"));
     hex_palette_init(&mirror->chart.palette, mirror->chart.lens.mode, mirror->replica);
     return sound;
 }
@@ -150,12 +153,17 @@ static void mesh_dirty(hex_mirror *mirror, hex_news *made) {
 
 void hex_mirror_publish(hex_mirror *mirror) {
     hex_replica *replica = mirror->replica;
-    const bool has_news = replica->dirty.count || mirror->shown.whole != mirror->clearing.whole ||
+    /* An agent that has moved waits for the batch with its cell, or its eyes would go ahead of it. */
+    const bool has_crew = mirror->crew_is_new && hex_crew_is_in_place(&mirror->crew, replica);
+    const bool has_news = has_crew || replica->dirty.count || mirror->shown.whole != mirror->clearing.whole ||
                           memcmp(&mirror->shown.circle, &mirror->clearing.circle, sizeof(hex_circle)) != 0;
     if (!mirror->ready || !has_news || !hex_mailbox_is_drained(mirror->mailbox)) return;
     mirror->shown = mirror->clearing;
     hex_news made = {
         .new_world = !mirror->announced, .grid = replica->grid, .tick = mirror->tick, .clearing = mirror->shown};
+    made.has_crew = mirror->crew_is_new || made.new_world;
+    made.crew = mirror->crew;
+    mirror->crew_is_new = false;
     mesh_dirty(mirror, &made);
 
     pthread_mutex_lock(&mirror->mailbox->replica_lock);

@@ -12,6 +12,9 @@ typedef struct hex_mirror {
     hex_chart chart;
     uint64_t tick, shown_tick; /* of the last batch, and of the last that was meshed */
     hex_orders glaze;          /* held back until the world is announced */
+    json_t *blocks;            /* the daemon's last list, or null */
+    hex_crew crew;
+    bool crew_is_new; /* since the last meshes */
     bool log_meshes;
     bool announced; /* the render thread has been told of this world, and can borrow its replica */
 

@@ -2,6 +2,7 @@
 #ifndef HEX_VIEWER_NEWS_H
 #define HEX_VIEWER_NEWS_H
 
+#include "crew.h"
 #include "glaze/orders.h"
 #include "mesher.h"
 #include "range.h"
@@ -17,6 +18,8 @@ typedef struct hex_news {
     HEX_ARRAY(hex_new_mesh) meshes; /* the newest of each chunk; but for a new world, no more than a frame can upload */
     HEX_ARRAY(int32_t) changed;     /* the chunks whose cells changed, each once; and those that have come */
     hex_orders glaze;
+    bool has_crew; /* or else it is as it was */
+    hex_crew crew;
     /* These describe the present, whether or not they changed. */
     hex_grid grid;
     hex_range clearing; /* once no more meshes are waiting, all within it are there */

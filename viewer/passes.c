@@ -14,6 +14,7 @@ static const struct {
     [HEX_FAR_SIDE_PROGRAM] = {"far.vert", "far.frag", ""},
     [HEX_LID_PROGRAM] = {"far.vert", "far.frag", "#define LID\n"},
     [HEX_MOLTEN_PROGRAM] = {"opaque.vert", "molten.frag", "#define MELT\n"},
+    [HEX_FIGURE_PROGRAM] = {"figure.vert", "figure.frag", ""},
     [HEX_SKY_PROGRAM] = {"sky.vert", "sky.frag", ""},
     [HEX_CLEAR_PROGRAM] = {"clear.vert", "clear.frag", ""},
     [HEX_CALM_PROGRAM] = {"clear.vert", "clear.frag", "#define CALM\n"},

@@ -4,6 +4,7 @@
 #include <malloc.h>
 
 #include "clouds.h"
+#include "figures.h"
 #include "passes.h"
 #include "shadows.h"
 #include "targets.h"
@@ -130,6 +131,8 @@ static void draw_opaque(hex_renderer *renderer) {
     draw_faces(passes);
     draw_groups(passes, HEX_OPAQUE_LAYER, 1U << HEX_MOLTEN_GROUP, HEX_MOLTEN_PROGRAM);
     draw_groups(passes, HEX_OPAQUE_LAYER, 1U << HEX_PLATE_GROUP, HEX_PLATE_PROGRAM);
+    glBindVertexArray(renderer->empty_array);
+    hex_draw_figures(passes);
     hex_bench_lap(frame->bench, "opaque");
     draw_wet(passes);
     glDepthMask(GL_FALSE);

@@ -4,6 +4,7 @@
 
 #include "bath.h"
 #include "bench.h"
+#include "crew.h"
 #include "geometry.h"
 #include "glaze/glaze.h"
 
@@ -21,6 +22,8 @@ typedef struct hex_frame {
     hex_rim rim;
     hex_bath bath;
     int offing; /* as from hex_offing_depth */
+    const hex_crew *crew;
+    hex_cut cut; /* hides some of the crew; the meshes come already cut */
     const hex_glaze *glaze;
     hex_bench *bench;
 } hex_frame;

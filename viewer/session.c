@@ -39,6 +39,12 @@ static bool take_blocks(hex_session *self, json_t *params) {
     return hex_mirror_take_blocks(self->mirror, params, &self->error);
 }
 
+static bool take_agents(hex_session *self, json_t *params) {
+    hex_mirror *mirror = self->mirror;
+    mirror->crew_is_new = true;
+    return hex_crew_read(&mirror->crew, params, mirror->blocks, &mirror->replica->grid, &self->error);
+}
+
 static bool take_state(hex_session *self, json_t *params) {
     return hex_probe_take_state(&self->probe, params, &self->error);
 }
@@ -100,7 +106,7 @@ static bool take_message(hex_session *self) {
         bool (*take)(hex_session *self, json_t *params);
     } notifications[] = {{"chunks", take_chunks},   {"blocks", take_blocks}, {"state", take_state},
                          {"problem", take_problem}, {"notice", take_notice}, {"glaze", take_glaze},
-                         {"pour", take_pour}};
+                         {"pour", take_pour},       {"agents", take_agents}};
     json_t *message = hex_client_receive(&self->client, &self->error);
     if (!message) return false;
     const char *method = json_string_value(json_object_get(message, "method"));
@@ -129,7 +135,8 @@ bool hex_session_subscribe(hex_session *self) {
     hex_grid grid;
     /* The world's size is not yet known, so the region starts at its middle. */
     const int32_t distance = hex_observer_distance(self->observer);
-    json_t *params = json_pack("{s:b, s:i}", "glaze", true, "distance", distance + HEX_LEAD + HEX_RING);
+    json_t *params =
+        json_pack("{s:b, s:b, s:i}", "glaze", true, "agents", true, "distance", distance + HEX_LEAD + HEX_RING);
     json_t *result = hex_client_call(&self->client, "subscribe", params, &code, &self->error);
     bool sound = result && read_grid(result, &grid, &self->error);
     json_decref(result);

@@ -143,7 +143,9 @@ void hex_stage_take_news(hex_stage *stage) {
     for (size_t i = 0; i < news->meshes.count; i++)
         hex_geometry_put(stage->geometry, news->meshes.items[i].chunk, news->meshes.items[i].mesh);
     stage->cells_changed = news->changed.count > 0;
-    stage->stale |= news->new_world || (news->meshes.count && !news->unfinished);
+    stage->crew_changed = news->has_crew && memcmp(&stage->crew, &news->crew, sizeof stage->crew) != 0;
+    if (stage->crew_changed) stage->crew = news->crew;
+    stage->stale |= news->new_world || ((news->meshes.count || stage->crew_changed) && !news->unfinished);
     /* A daemon that comes back with a world of the same size finds the camera where it was. */
     if (news->new_world && memcmp(&stage->size, &news->grid.size, sizeof stage->size) != 0) {
         if (stage->has_world || !stage->has_camera) hex_stage_frame_world(stage);
@@ -173,6 +175,8 @@ bool hex_stage_draw(hex_stage *stage, hex_error *error) {
     hex_frame frame = {
         .geometry = stage->geometry, .camera = &stage->camera, .width = stage->width, .height = stage->height};
     frame.diagram = stage->lens.mode != HEX_MODE_NATURAL;
+    frame.crew = &stage->crew;
+    frame.cut = stage->lens.cut;
     frame.only_shown = stage->only_shown;
     frame.bench = stage->bench;
     frame.rim = hex_stage_rim(stage);

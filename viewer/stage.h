@@ -15,7 +15,8 @@ typedef struct hex_stage {
     hex_bench *bench; /* only with --bench */
     hex_news news;
 
-    bool cells_changed; /* by the last news */
+    hex_crew crew;
+    bool cells_changed, crew_changed; /* by the last news */
 
     hex_glaze *glaze;
     double head_start; /* seconds that the glaze runs before a world's first frame */

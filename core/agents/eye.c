@@ -44,8 +44,10 @@ HEX_INLINE int layer_of(const hex_gaze *gaze, int ray, int32_t level) {
 /* Those of the rays that have not come as far as the layer by then. */
 HEX_INLINE uint64_t short_of(const hex_gaze *gaze, uint64_t rays, int layer, int32_t level) {
     const int64_t height = (int64_t)(layer * HEX_ONE - gaze->start) * HEX_ONE;
-    while (rays && (int64_t)gaze->rays[__builtin_ctzll(rays)].slope * level >= height) rays &= rays - 1;
-    return rays;
+    const hex_ray *last = gaze->rays;
+    for (uint32_t count = gaze->fan->ray_count; count > 1; count -= count / 2)
+        last += (int64_t)last[count / 2].slope * level >= height ? count / 2 : 0;
+    return (int64_t)last->slope * level >= height ? rays & ~bits_to((int)(last - gaze->rays)) : rays;
 }
 
 /* Takes the open rays into a column and through it. */

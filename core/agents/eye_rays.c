@@ -6,10 +6,10 @@ typedef enum meeting { SKY, OPAQUE, CLEAR } meeting;
 
 typedef struct face {
     bool level;
-    bool at_range;      /* it is no face, but the end of the range */
-    int32_t away;       /* a level one's height from the eye; a side's distance on the level */
-    uint32_t shade;     /* a weight */
-    int32_t middles[3]; /* of a level one, toward the sides 0, 1 and 2 */
+    bool at_range;        /* it is no face, but the end of the range */
+    int32_t away;         /* a level one's height from the eye; a side's distance on the level */
+    uint32_t shade, film; /* weights */
+    int32_t middles[3];   /* of a level one, toward the sides 0, 1 and 2 */
 } face;
 
 void hex_gaze_init(hex_gaze *gaze, const hex_registry *registry, const hex_images *images, int range) {
@@ -19,13 +19,13 @@ void hex_gaze_init(hex_gaze *gaze, const hex_registry *registry, const hex_image
                        .range = range * HEX_ONE,
                        .fog_start = range * (3 * HEX_ONE / 4),
                        .fog_rate = (HEX_WHOLE << 10) / range};
-    for (int i = 0; i < HEX_KNOWN_STUFFS; i++) gaze->stuffs[i].look = UINT32_MAX;
+    for (int i = 0; i < HEX_KNOWN_STUFFS; i++) gaze->media[i].look = gaze->stuffs[i].look = UINT32_MAX;
 }
 
-HEX_INLINE hex_stuff stuff_of(hex_gaze *gaze, hex_look look) {
-    hex_stuff *stuff = &gaze->stuffs[look * 0x9e3779b1U / (UINT32_MAX / HEX_KNOWN_STUFFS + 1)];
+HEX_INLINE const hex_stuff *stuff_of(const hex_gaze *gaze, hex_stuff *cache, hex_look look) {
+    hex_stuff *stuff = &cache[look * 0x9e3779b1U / (UINT32_MAX / HEX_KNOWN_STUFFS + 1)];
     if (__builtin_expect(stuff->look != look, 0)) *stuff = hex_stuff_of(gaze->registry, look);
-    return *stuff;
+    return stuff;
 }
 
 HEX_INLINE int32_t product(int32_t a, int32_t b) { return (int32_t)((int64_t)a * b >> 16); }
@@ -83,7 +83,7 @@ HEX_INLINE uint64_t meet(hex_gaze *restrict gaze, uint64_t rays, const face *at,
         if (lit && gaze->dimmed >> index & 1) light = gaze->lights[index];
         if (lit && medium->haze) pass_through(&light, medium, distance);
         if (kind == CLEAR) {
-            if (stuff->film) blend(&light, face_color(gaze, ray, at, stuff, level, distance), stuff->film);
+            if (at->film) blend(&light, face_color(gaze, ray, at, stuff, level, distance), at->film);
             gaze->lights[index] = (hex_light){light.sum, light.through, distance};
             continue;
         }
@@ -96,29 +96,28 @@ HEX_INLINE uint64_t meet(hex_gaze *restrict gaze, uint64_t rays, const face *at,
 }
 
 void hex_run_out(hex_gaze *gaze, uint64_t rays, hex_look medium) {
-    const hex_stuff last = stuff_of(gaze, medium);
-    meet(gaze, rays, &(face){.at_range = true}, &last, &(hex_stuff){.look = HEX_AIR}, gaze->unnamed, SKY, true);
+    const hex_stuff *last = stuff_of(gaze, gaze->media, medium);
+    meet(gaze, rays, &(face){.at_range = true}, last, &(hex_stuff){.look = HEX_AIR}, gaze->unnamed, SKY, true);
     gaze->open &= ~rays;
 }
 
 HEX_INLINE void cross(hex_gaze *gaze, uint64_t rays, hex_look from, hex_look into, face at) {
-    const hex_stuff medium = stuff_of(gaze, from);
-    hex_stuff stuff = stuff_of(gaze, into);
+    const hex_stuff *medium = stuff_of(gaze, gaze->media, from), *stuff = stuff_of(gaze, gaze->stuffs, into);
     const uint16_t block = (uint16_t)into;
-    const bool lit = medium.haze || rays & (gaze->dimmed | ~gaze->unnamed);
+    const bool lit = medium->haze || rays & (gaze->dimmed | ~gaze->unnamed);
     const uint64_t unnamed = gaze->unnamed;
     uint64_t beyond = 0, ended = rays;
-    at.shade += (HEX_WHOLE - at.shade) * stuff.glow >> HEX_WHOLE_BITS;
-    if (block == (uint16_t)from) stuff.film = 0;
+    at.shade += (HEX_WHOLE - at.shade) * stuff->glow >> HEX_WHOLE_BITS;
+    at.film = block == (uint16_t)from ? 0 : stuff->film;
     if (block == HEX_OUTSIDE) {
-        beyond = lit ? meet(gaze, rays, &at, &medium, &stuff, unnamed, SKY, true)
-                     : meet(gaze, rays, &at, &medium, &stuff, unnamed, SKY, false);
-    } else if (stuff.film == HEX_WHOLE) {
-        beyond = lit ? meet(gaze, rays, &at, &medium, &stuff, unnamed, OPAQUE, true)
-                     : meet(gaze, rays, &at, &medium, &stuff, unnamed, OPAQUE, false);
+        beyond = lit ? meet(gaze, rays, &at, medium, stuff, unnamed, SKY, true)
+                     : meet(gaze, rays, &at, medium, stuff, unnamed, SKY, false);
+    } else if (at.film == HEX_WHOLE) {
+        beyond = lit ? meet(gaze, rays, &at, medium, stuff, unnamed, OPAQUE, true)
+                     : meet(gaze, rays, &at, medium, stuff, unnamed, OPAQUE, false);
     } else {
-        const uint64_t named = stuff.shows && block != gaze->own_block ? rays & unnamed : 0;
-        beyond = meet(gaze, rays, &at, &medium, &stuff, named, CLEAR, true);
+        const uint64_t named = stuff->shows && block != gaze->own_block ? rays & unnamed : 0;
+        beyond = meet(gaze, rays, &at, medium, stuff, named, CLEAR, true);
         gaze->unnamed &= ~named | beyond;
         gaze->dimmed |= rays & ~beyond;
         ended = gaze->images.color ? 0 : named;

@@ -5,7 +5,7 @@
 #include "agents/eye_colors.h"
 #include "agents/eye_fans.h"
 
-enum { HEX_KNOWN_STUFFS = 64 };
+enum { HEX_KNOWN_STUFFS = 32 };
 
 /* What a ray has gathered so far. */
 typedef struct hex_light {
@@ -27,7 +27,7 @@ typedef struct hex_gaze {
     uint64_t unnamed; /* those that have no depth and block yet */
     uint64_t dimmed;  /* those that have a light: the others have met only clean air */
     hex_light lights[HEX_FAN_RAYS];
-    hex_stuff stuffs[HEX_KNOWN_STUFFS];
+    hex_stuff media[HEX_KNOWN_STUFFS], stuffs[HEX_KNOWN_STUFFS]; /* caches: of what rays leave, and enter */
 } hex_gaze;
 
 void hex_gaze_init(hex_gaze *gaze, const hex_registry *registry, const hex_images *images, int range);

@@ -1,5 +1,6 @@
 /* The senses: the eye against a plain ray caster, and all of them in a world that is turned. */
 #include <math.h>
+#include <pthread.h>
 
 #include "agents/eye_fans.h"
 #include "agents/senses.h"
@@ -188,6 +189,38 @@ TEST(turning_the_world_with_the_agent_changes_only_its_facing) {
     }
 }
 
+typedef struct looker {
+    hex_eye *eye;
+    hex_world *world;
+    uint8_t color[3 * 16 * 16];
+} looker;
+
+static void *look(void *argument) {
+    looker *self = argument;
+    hex_eye_look(self->eye, self->world, self->world->agents.items, &(hex_images){.color = self->color});
+    return NULL;
+}
+
+TEST(threads_may_share_an_eye_and_an_image_needs_no_other) {
+    const hex_optics optics = {16, 16, 90, RADIUS};
+    hex_eye *eye = hex_eye_create(&optics);
+    looker lookers[3];
+    pthread_t threads[3];
+    for (uint64_t i = 0; i < 3; i++) lookers[i] = (looker){eye, turned_world(i, 0, -1), {0}};
+    for (int i = 0; i < 3; i++) assert_int_equal(pthread_create(&threads[i], NULL, look, &lookers[i]), 0);
+    for (int i = 0; i < 3; i++) pthread_join(threads[i], NULL);
+    for (int i = 0; i < 3; i++) {
+        sensed alone = sense(lookers[i].world, optics);
+        assert_memory_equal(lookers[i].color, alone.buffers[HEX_COLOR_SENSE], sizeof lookers[i].color);
+        uint16_t depth[16 * 16];
+        hex_eye_look(eye, lookers[i].world, lookers[i].world->agents.items, &(hex_images){.depth = depth});
+        assert_memory_equal(depth, alone.buffers[HEX_DEPTH_SENSE], sizeof depth);
+        forget(&alone);
+        hex_world_destroy(lookers[i].world);
+    }
+    hex_eye_destroy(eye);
+}
+
 TEST(the_near_senses_tell_each_cell_by_its_way_from_the_agent) {
     hex_world *world = world_with_agent((hex_point){8, 8, 8}, (hex_point){4, 0, 3}, 2, 0);
     const hex_cell odd = {.block = FAR, .impurity = 1, .ratio = 7, .stress = 9, .heat = 50, .direction = 4, .state = 6};
@@ -230,5 +263,6 @@ TEST(glow_lifts_shade_and_what_lies_between_dims_a_face) {
 
 TEST_MAIN(cmocka_unit_test(the_eye_sees_what_a_plain_ray_caster_does),
           cmocka_unit_test(turning_the_world_with_the_agent_changes_only_its_facing),
+          cmocka_unit_test(threads_may_share_an_eye_and_an_image_needs_no_other),
           cmocka_unit_test(the_near_senses_tell_each_cell_by_its_way_from_the_agent),
           cmocka_unit_test(glow_lifts_shade_and_what_lies_between_dims_a_face))

@@ -42,6 +42,10 @@ static const binding bindings[] = {{SDLK_SPACE, SDL_SCANCODE_SPACE, 0, HEX_PAUSE
                                    {SDLK_f, SDL_SCANCODE_F, SHIFT, HEX_SEE_LESS_FAR},
                                    {SDLK_f, SDL_SCANCODE_F, 0, HEX_SEE_FARTHER},
                                    {SDLK_HOME, SDL_SCANCODE_HOME, 0, HEX_GO_HOME},
+                                   {SDLK_n, SDL_SCANCODE_N, SHIFT, HEX_LAST_AGENT},
+                                   {SDLK_n, SDL_SCANCODE_N, 0, HEX_NEXT_AGENT},
+                                   {SDLK_g, SDL_SCANCODE_G, 0, HEX_FOLLOW_AGENT},
+                                   {SDLK_RETURN, SDL_SCANCODE_RETURN, 0, HEX_STEER_AGENT},
                                    {SDLK_p, SDL_SCANCODE_P, 0, HEX_SHOOT},
                                    {SDLK_F12, SDL_SCANCODE_F12, 0, HEX_SHOOT},
                                    {SDLK_F9, SDL_SCANCODE_F9, 0, HEX_RECORD},
@@ -165,6 +169,8 @@ static void close_something(hex_hands *hands) {
         hands->drawer = HEX_NO_DRAWER;
     else if (hands->desk.has_pick && !hands->hidden)
         hands->desk.has_pick = false;
+    else if (hands->pilot.following)
+        hex_pilot_follow(&hands->pilot, hands->stage, false);
     else
         hands->closing = true;
 }
@@ -197,6 +203,10 @@ void hex_act(hex_hands *hands, hex_action action) {
     case HEX_SEE_FARTHER:
     case HEX_SEE_LESS_FAR: change_distance(hands, action == HEX_SEE_FARTHER); break;
     case HEX_GO_HOME: hex_stage_frame_world(hands->stage); break;
+    case HEX_NEXT_AGENT: hex_pilot_choose_next(&hands->pilot, hands->stage, 1); break;
+    case HEX_LAST_AGENT: hex_pilot_choose_next(&hands->pilot, hands->stage, -1); break;
+    case HEX_FOLLOW_AGENT: hex_pilot_follow(&hands->pilot, hands->stage, !hands->pilot.following); break;
+    case HEX_STEER_AGENT: hex_pilot_steer(&hands->pilot, hands->stage, !hands->pilot.steering); break;
     case HEX_SHOOT:
         hands->recorder->shot = hands->modifiers & KMOD_SHIFT ? HEX_FULL_SHOT : HEX_CLEAN_SHOT;
         hands->stage->stale = true;

@@ -19,13 +19,17 @@ bool hex_canvas_init(hex_canvas *canvas, hex_fonts *fonts, hex_error *error) {
                           (void *)offsetof(hex_flat_vertex, color)); /* NOLINT(performance-no-int-to-ptr): GL's way */
     glBindVertexArray(0);
     canvas->program = hex_program_create("canvas.vert", "canvas.frag", error);
-    return canvas->program;
+    glGenTextures(1, &canvas->picture_texture);
+    if (canvas->program) canvas->picture_program = hex_program_create("canvas.vert", "picture.frag", error);
+    return canvas->picture_program;
 }
 
 void hex_canvas_finish(hex_canvas *canvas) {
     if (!canvas->atlas) return;
     hex_atlas_destroy(canvas->atlas);
     glDeleteProgram(canvas->program);
+    glDeleteProgram(canvas->picture_program);
+    glDeleteTextures(1, &canvas->picture_texture);
     glDeleteVertexArrays(1, &canvas->array);
     glDeleteBuffers(1, &canvas->buffer);
     free(canvas->vertices.items);
@@ -39,13 +43,36 @@ void hex_canvas_begin(hex_canvas *canvas, int width, int height, float scale) {
     canvas->clip = (hex_rect){0, 0, canvas->width, canvas->height};
     canvas->opacity = 1;
     canvas->vertices.count = 0;
+    canvas->picture = (hex_picture){0};
 }
 
 static uint64_t digest_of(const hex_canvas *canvas) {
-    return XXH3_64bits(canvas->vertices.items, canvas->vertices.count * sizeof(hex_flat_vertex));
+    const hex_picture *picture = &canvas->picture;
+    return XXH3_64bits(canvas->vertices.items, canvas->vertices.count * sizeof(hex_flat_vertex)) +
+           XXH3_64bits(picture->rgb, 3 * (size_t)picture->width * (size_t)picture->height);
 }
 
 bool hex_canvas_has_changed(const hex_canvas *canvas) { return digest_of(canvas) != canvas->drawn; }
+
+static void draw_vertices(const hex_canvas *canvas, unsigned program, size_t first, size_t end) {
+    glUseProgram(program);
+    glUniform2f(glGetUniformLocation(program, "canvas_size"), roundf(canvas->width * canvas->scale),
+                roundf(canvas->height * canvas->scale));
+    glDrawArrays(GL_TRIANGLES, (GLint)first, (GLsizei)(end - first));
+}
+
+/* It and all that lies under it. Returns the first vertex that is left. */
+static size_t draw_picture(hex_canvas *canvas) {
+    const hex_picture *picture = &canvas->picture;
+    draw_vertices(canvas, canvas->program, 0, picture->first_vertex);
+    glBindTexture(GL_TEXTURE_2D, canvas->picture_texture);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8, picture->width, picture->height, 0, GL_RGB, GL_UNSIGNED_BYTE, picture->rgb);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    draw_vertices(canvas, canvas->picture_program, picture->first_vertex, picture->first_vertex + 6);
+    hex_atlas_bind(canvas->atlas);
+    return picture->first_vertex + 6;
+}
 
 void hex_canvas_draw(hex_canvas *canvas) {
     canvas->drawn = digest_of(canvas);
@@ -57,14 +84,12 @@ void hex_canvas_draw(hex_canvas *canvas) {
     glEnable(GL_BLEND);
     glBlendEquation(GL_FUNC_ADD);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
-    glUseProgram(canvas->program);
-    glUniform2f(glGetUniformLocation(canvas->program, "canvas_size"), width, height);
     hex_atlas_bind(canvas->atlas);
     glBindVertexArray(canvas->array);
     glBindBuffer(GL_ARRAY_BUFFER, canvas->buffer);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(canvas->vertices.count * sizeof(hex_flat_vertex)),
                  canvas->vertices.items, GL_STREAM_DRAW);
-    glDrawArrays(GL_TRIANGLES, 0, (GLsizei)canvas->vertices.count);
+    draw_vertices(canvas, canvas->program, canvas->picture.rgb ? draw_picture(canvas) : 0, canvas->vertices.count);
     glBindVertexArray(0);
     glDisable(GL_BLEND);
 }
@@ -115,6 +140,17 @@ void hex_canvas_icon(hex_canvas *canvas, hex_rect rect, hex_icon icon, float siz
     hex_canvas_sprite(canvas, hex_atlas_icon(canvas->atlas, icon, (int)pixels),
                       (rect.x + rect.width / 2) * scale - pixels / 2, (rect.y + rect.height / 2) * scale - pixels / 2,
                       ink);
+}
+
+void hex_canvas_picture(hex_canvas *canvas, hex_rect rect, const uint8_t *rgb, int width, int height) {
+    static const int corners[] = {0, 1, 2, 2, 1, 3};
+    canvas->picture = (hex_picture){rgb, width, height, canvas->vertices.count};
+    for (int i = 0; i < 6; i++) {
+        const float right = (float)(corners[i] & 1), down = (float)(corners[i] >> 1);
+        add_vertex(canvas, roundf((rect.x + right * rect.width) * canvas->scale),
+                   roundf((rect.y + down * rect.height) * canvas->scale), right * (float)width, down * (float)height,
+                   0xffffffff);
+    }
 }
 
 void hex_canvas_line(hex_canvas *canvas, const vec2 from, const vec2 to, float width, hex_ink ink) {

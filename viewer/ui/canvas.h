@@ -18,6 +18,12 @@ typedef struct hex_flat_vertex {
     uint8_t color[4];
 } hex_flat_vertex;
 
+typedef struct hex_picture {
+    const uint8_t *rgb; /* null if there is none */
+    int width, height;
+    size_t first_vertex;
+} hex_picture;
+
 typedef struct hex_canvas {
     float scale;         /* pixels for each point */
     float width, height; /* in points */
@@ -26,8 +32,9 @@ typedef struct hex_canvas {
 
     hex_atlas *atlas;
     HEX_ARRAY(hex_flat_vertex) vertices;
+    hex_picture picture;
     uint64_t drawn; /* a digest of what was last drawn */
-    unsigned program, array, buffer;
+    unsigned program, picture_program, picture_texture, array, buffer;
 } hex_canvas;
 
 /* Needs a current GL context. Finish it whether or not this succeeds. */
@@ -46,6 +53,8 @@ void hex_canvas_rect(hex_canvas *canvas, hex_rect rect, float radius, hex_ink in
 void hex_canvas_icon(hex_canvas *canvas, hex_rect rect, hex_icon icon, float size, hex_ink ink);
 /* `x` and `y` are the pen's place in pixels. */
 void hex_canvas_sprite(hex_canvas *canvas, hex_sprite sprite, float x, float y, hex_ink ink);
+/* A canvas has one at most, which is not clipped. Its pixels, row by row from the top, must last until it is drawn. */
+void hex_canvas_picture(hex_canvas *canvas, hex_rect rect, const uint8_t *rgb, int width, int height);
 void hex_canvas_line(hex_canvas *canvas, const vec2 from, const vec2 to, float width, hex_ink ink);
 void hex_canvas_triangle(hex_canvas *canvas, const vec2 a, const vec2 b, const vec2 c, hex_ink ink);
 

@@ -39,6 +39,7 @@ void hex_desk_finish(hex_desk *desk) {
     json_decref(desk->state);
     json_decref(desk->wishes);
     json_decref(desk->cell);
+    json_decref(desk->sensed);
     free(desk->notes.items);
     free(desk->log.items);
 }
@@ -103,6 +104,7 @@ void hex_desk_take_mail(hex_desk *desk) {
     for (size_t i = 0; i < json_array_size(mail.notices); i++) take_notice(desk, json_array_get(mail.notices, i));
     confirm(desk, mail.results);
     if (cell) keep(&desk->cell, cell);
+    if (json_object_get(mail.results, "sense")) keep(&desk->sensed, json_object_get(mail.results, "sense"));
     if (state) {
         keep(&desk->state, state);
         desk->tick = (uint64_t)json_integer_value(json_object_get(state, "tick"));

@@ -28,7 +28,8 @@ typedef struct hex_desk {
 
     bool has_pick;
     hex_point pick;
-    json_t *cell; /* the picked cell's fields, or null */
+    json_t *cell;   /* the picked cell's fields, or null */
+    json_t *sensed; /* the last answer to `sense`, until it is taken */
 } hex_desk;
 
 /* Finish it whether or not this succeeds. */

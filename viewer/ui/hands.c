@@ -136,7 +136,7 @@ static void take_key(hex_hands *hands, const SDL_KeyboardEvent *key) {
         hands->ui.nudge = nudge;
         hex_hands_lay_out(hands);
     }
-    hex_act_on_key(hands, key);
+    if (!hex_pilot_take_key(&hands->pilot, hands->stage, &hands->desk, key)) hex_act_on_key(hands, key);
     hands->laid_out = false;
 }
 
@@ -176,6 +176,8 @@ void hex_hands_take_news(hex_hands *hands) {
     else if (stage->news.tick != hands->news_tick)
         hex_remote_call(desk->remote, "state", "state", NULL);
     hands->news_tick = stage->news.tick;
+    if (stage->cells_changed || stage->crew_changed) hands->pilot.up_to_date = false;
+    if (!hands->hidden) hex_pilot_look(&hands->pilot, stage, desk);
     if (!stage->cells_changed) return;
     hands->world_changed = true;
     hex_desk_refresh_pick(desk);
@@ -216,6 +218,9 @@ static void hold_brush(hex_hands *hands, double now) {
 void hex_hands_update(hex_hands *hands) {
     const double now = hex_seconds();
     hands->wake_at = INFINITY;
+    hex_pilot_move_camera(&hands->pilot, hands->stage, now);
+    if (hands->pilot.moved_at > 0) hands->wake_at = now;
+    if (!hands->hidden) hex_pilot_look(&hands->pilot, hands->stage, &hands->desk);
     hold_brush(hands, now);
     if (hands->hidden)
         hands->rates = (hex_rates){0};

@@ -7,6 +7,7 @@
 #include "recorder.h"
 #include "stage.h"
 #include "ui/brush.h"
+#include "ui/pilot.h"
 #include "ui/widgets.h"
 
 typedef enum hex_drawer { HEX_NO_DRAWER, HEX_RULES_DRAWER, HEX_VIEW_DRAWER, HEX_WORLD_DRAWER } hex_drawer;
@@ -27,6 +28,7 @@ typedef struct hex_hands {
     hex_ui ui;
     hex_desk desk;
     hex_brush brush;
+    hex_pilot pilot;
     hex_rates rates;
 
     float scale, density; /* pixels for each point as wished, and for each of the window's units */

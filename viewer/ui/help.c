@@ -46,6 +46,18 @@ static const line right[] = {{NULL, "Time"},
                              {"Escape", "Close a panel, or the window"},
                              {0}};
 
+/* Only in a world that has agents. */
+static const line agents[] = {{NULL, "Agents"},
+                              {"N, Shift+N", "Choose the next, the previous"},
+                              {"G", "Follow it with the camera"},
+                              {"Enter", "Steer it, and let it go"},
+                              {"Space", "Paused, each action is one tick"},
+                              {0}};
+
+static const line steering[] = {{NULL, "While steering"},         {"W S, A D", "Forward and back; turn"},
+                                {"Up, Down", "Look up and down"}, {"E, Q", "Jump or swim up; dive"},
+                                {"Z, X", "Dig; place the load"},  {0}};
+
 static void list_lines(hex_ui *ui, hex_rect *rows, const line *lines) {
     for (const line *it = lines; it->does; it++) {
         if (!it->keys) {
@@ -73,12 +85,16 @@ void hex_show_help(hex_hands *hands) {
     bool closed = false;
     hex_card card = hex_begin_card(ui, "Controls", most, &hands->help_scroll, &closed);
     hex_rect first = {card.rows.x, card.rows.y - 6, COLUMN + 6, 0}, second = first;
+    const bool has_agents = hands->stage->crew.count;
     list_lines(ui, &first, left);
+    if (has_agents) list_lines(ui, &first, agents);
     if (is_wide)
         second.x += first.width;
     else
         second = first;
+    if (has_agents && !is_wide) list_lines(ui, &second, steering);
     list_lines(ui, &second, right);
+    if (has_agents && is_wide) list_lines(ui, &second, steering);
     card.rows.y = fmaxf(first.y, second.y) + 6;
     hex_end_card(ui, &card);
     hands->help &= !closed;

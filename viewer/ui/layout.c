@@ -87,6 +87,7 @@ static void show_panels(hex_hands *hands) {
     const float clear_above = all.y + all.height * 0.6F;
     if (drawer_end < clear_above) room.width = all.x + all.width - room.x;
     if (palette_end < clear_above && room.x == left) hex_take_left(&room, all.x - room.x);
+    hex_show_agent(hands, &room);
     hex_show_legend(hands, &room);
     hex_show_notes(hands, room);
 }

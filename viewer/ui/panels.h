@@ -12,6 +12,7 @@ float hex_show_palette(hex_hands *hands, hex_rect *room);
 void hex_show_problem(hex_hands *hands, hex_rect *room);
 void hex_show_new_shapes(hex_hands *hands, hex_rect *room);
 void hex_show_cell(hex_hands *hands, hex_rect *room);
+void hex_show_agent(hex_hands *hands, hex_rect *room);
 void hex_show_legend(hex_hands *hands, hex_rect *room);
 void hex_show_notes(hex_hands *hands, hex_rect room);
 void hex_show_help(hex_hands *hands);

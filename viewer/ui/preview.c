@@ -103,6 +103,8 @@ void hex_show_preview(hex_hands *hands) {
     const hex_brush *brush = &hands->brush;
     const hex_ui *ui = &hands->ui;
     if (hands->desk.has_pick) outline_cell(hands, hands->desk.pick, HEX_ACCENT_INK);
+    const hex_member *agent = hex_pilot_member(&hands->pilot, hands->stage);
+    if (agent && agent->health && hands->pilot.steering) outline_cell(hands, hex_member_target(agent), 0xffffff7f);
     const bool is_free = !ui->top && !ui->held && !hands->steering && hex_rect_holds(ui->canvas.clip, ui->pointer);
     if (brush->tool == HEX_LOOK_TOOL || !(is_free || brush->down)) return;
     const hex_sights sights = hex_hands_sights(hands, hex_link_borrow_replica(hands->stage->link));

@@ -1,0 +1,59 @@
+/* Reads the daemon's list of agents, and trusts none of its numbers. */
+#include "crew.h"
+
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "base/parse.h"
+
+static uint32_t color_of(const json_t *blocks, const char *name) {
+    uint32_t color = 0x808080;
+    hex_error unused;
+    for (size_t i = 0; i < json_array_size(blocks); i++) {
+        const char *known = NULL, *text = NULL;
+        if (json_unpack(json_array_get(blocks, i), "{s:s, s:s}", "name", &known, "color", &text) == 0 &&
+            hex_same_name(known, name))
+            hex_parse_color(text, &color, &unused);
+    }
+    return color;
+}
+
+static bool read_member(hex_member *member, json_t *given, const json_t *blocks, const hex_grid *grid) {
+    const char *name = NULL, *carried = json_string_value(json_object_get(given, "carried"));
+    if (json_unpack(given, "{s:s, s:[iii], s:i, s:i, s:i, s:i, s:b}", "name", &name, "at", &member->at.x, &member->at.y,
+                    &member->at.z, "facing", &member->facing, "pitch", &member->pitch, "health", &member->health,
+                    "breath", &member->breath, "blocked", &member->blocked) != 0)
+        return false;
+    snprintf(member->name.text, sizeof member->name.text, "%s", name);
+    snprintf(member->carried.text, sizeof member->carried.text, "%s", carried ? carried : "");
+    member->carried_color = carried ? color_of(blocks, carried) : 0;
+    member->health = HEX_CLAMP(member->health, 0, HEX_FULL_GAUGE);
+    member->breath = HEX_CLAMP(member->breath, 0, HEX_FULL_GAUGE);
+    return hex_grid_holds(grid, member->at) && (uint32_t)member->facing < HEX_SIDES && member->pitch >= -2 &&
+           member->pitch <= 2;
+}
+
+bool hex_crew_read(hex_crew *crew, const json_t *params, const json_t *blocks, const hex_grid *grid, hex_error *error) {
+    const json_t *list = json_object_get(params, "agents");
+    bool sound = json_is_array(list) && json_array_size(list) <= HEX_MOST_MEMBERS;
+    hex_crew read = {0};
+    for (size_t i = 0; sound && i < json_array_size(list); i++)
+        sound = read_member(&read.members[read.count++], json_array_get(list, i), blocks, grid);
+    if (sound) *crew = read;
+    return sound || hex_fail(error, "the list of agents is damaged");
+}
+
+bool hex_crew_is_in_place(const hex_crew *crew, const hex_replica *replica) {
+    for (int32_t i = 0; i < crew->count; i++) {
+        const hex_point at = crew->members[i].at;
+        if (!crew->members[i].health || !hex_replica_has_column(replica, at)) continue;
+        const hex_look *look = hex_replica_look(replica, at);
+        if (look->gas || look->liquid) return false;
+    }
+    return true;
+}
+
+hex_point hex_member_target(const hex_member *member) {
+    const hex_offset upward = member->pitch > 0 ? HEX_UP : member->pitch < 0 ? HEX_DOWN : HEX_HERE;
+    return hex_point_plus(member->at, upward + (abs(member->pitch) < 2 ? hex_side(member->facing) : HEX_HERE));
+}
