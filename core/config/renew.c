@@ -8,9 +8,14 @@ hex_scene *hex_scene_twin(const hex_scene *scene, void *report_context, hex_erro
                         .document = hex_document_copy(scene->filed),
                         .fetch = hex_fetch_copy(scene->fetch)};
     twin->options.context = report_context;
-    if (hex_scene_reset(twin, error)) return twin;
-    hex_scene_destroy(twin);
-    return NULL;
+    if (!hex_scene_reset(twin, error)) {
+        hex_scene_destroy(twin);
+        return NULL;
+    }
+    /* The two are equal, and one takes more room than a small world's cells. */
+    hex_registry_destroy(twin->world->registry);
+    twin->world->registry = hex_registry_share(scene->world->registry);
+    return twin;
 }
 
 static bool are_same(const hex_tweaks *a, const hex_tweaks *b) {

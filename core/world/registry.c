@@ -29,13 +29,18 @@ hex_registry *hex_registry_create(void) {
 }
 
 hex_registry *hex_registry_copy(const hex_registry *registry) {
-    hex_registry *copy = hex_copy(registry, sizeof *registry);
+    hex_registry *copy = memcpy(hex_new(1, sizeof *copy), registry, offsetof(hex_registry, sharers));
     copy->blocks = hex_copy(registry->blocks, ((size_t)registry->block_count + 1) * sizeof *registry->blocks);
     return copy;
 }
 
+hex_registry *hex_registry_share(hex_registry *registry) {
+    registry->sharers++;
+    return registry;
+}
+
 void hex_registry_destroy(hex_registry *registry) {
-    if (!registry) return;
+    if (!registry || registry->sharers-- > 0) return;
     free(registry->blocks);
     free(registry);
 }

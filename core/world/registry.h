@@ -31,11 +31,14 @@ typedef struct hex_registry {
     hex_impurity_record impurities[HEX_MAX_IMPURITIES + 1]; /* 0 is none */
     hex_name tags[HEX_MAX_TAGS], counters[HEX_MAX_COUNTERS];
     int32_t tag_count, counter_count;
+    _Atomic int sharers; /* its owners but one. It is last, and is not copied */
 } hex_registry;
 
 /* It starts with air and the outside. */
 hex_registry *hex_registry_create(void);
 hex_registry *hex_registry_copy(const hex_registry *registry);
+/* For one more owner, on any thread. Nothing may be added to it from then on. */
+hex_registry *hex_registry_share(hex_registry *registry);
 void hex_registry_destroy(hex_registry *registry);
 
 static inline bool hex_registry_has_block(const hex_registry *registry, uint32_t id) {
