@@ -1,4 +1,5 @@
 /* Sends dirty chunks to subscribers. A batch is copied between two ticks, and compressed on another thread. */
+#include "base/pool.h"
 #include "daemon/report.h"
 #include "daemon/state.h"
 #include "wire/batch.h"
@@ -19,6 +20,10 @@ void hex_feeding_finish(hex_feeding *feeding) {
     for (size_t i = 0; i < HEX_COUNT(feeding->packers); i++) {
         free(feeding->packers[i].batch.items);
         free(feeding->packers[i].packed.items);
+    }
+    for (size_t i = 0; i < HEX_COUNT(feeding->shares); i++) {
+        free(feeding->shares[i].places.items);
+        free(feeding->shares[i].framed.items);
     }
     free(feeding->stamps.items);
 }
@@ -115,6 +120,50 @@ static void add_dropped(hex_packer *packer, hex_feed *feed) {
     outlook->left.count = 0;
 }
 
+static void add_dirty(hex_packer *packer, hex_feed *feed, const hex_world *world, size_t full) {
+    int32_t chunk = 0;
+    hex_peek room;
+    for (unsigned reasons = 0; feed->size < full && hex_dirty_take(&feed->dirty, &chunk, &reasons);)
+        add_record(packer, feed, chunk, reasons,
+                   reasons & HEX_DIRTY_CELLS ? hex_world_peek(world, chunk, &room) : NULL);
+}
+
+static void frame_share(void *context, size_t item, int worker) {
+    (void)worker;
+    hex_daemon *daemon = context;
+    hex_share *share = &daemon->feeding.shares[item];
+    hex_bytes framed = share->framed;
+    hex_peek room;
+    framed.count = 0;
+    for (size_t i = 0; i < share->places.count; i++) {
+        const hex_record_place place = share->places.items[i];
+        const bool has_cells = place.reasons & HEX_DIRTY_CELLS;
+        hex_batch_add_to_frame(&framed, place.index, place.reasons,
+                               has_cells ? hex_world_peek(daemon->scene->world, place.index, &room) : NULL);
+    }
+    share->framed = framed;
+    share->places.count = 0;
+}
+
+/* The same for a quick batch, on the tick's threads, since the world waits for it. */
+static void frame_dirty(hex_packer *packer, hex_feed *feed, hex_daemon *daemon, size_t full) {
+    hex_share *shares = daemon->feeding.shares;
+    const size_t count = HEX_COUNT(daemon->feeding.shares), each = (size_t)feed->dirty.count / count + 1;
+    hex_record_place place;
+    for (size_t i = 0; feed->size < full && hex_dirty_take(&feed->dirty, &place.index, &place.reasons); i++) {
+        int planes = 0;
+        for (int plane = 0; place.reasons & HEX_DIRTY_CELLS && plane < CHUNK_PLANES; plane++)
+            planes += hex_world_only_byte(daemon->scene->world, place.index, plane) < 0;
+        feed->size += hex_batch_record_size(planes);
+        packer->count++;
+        *HEX_PUSH(shares[i / each].places) = place;
+    }
+    hex_pool_run(hex_sim_pool(daemon->scene->sim), count, frame_share, daemon);
+    for (size_t i = 0; i < count; i++)
+        if (shares[i].framed.count) hex_bytes_add(&packer->packed, shares[i].framed.items, shares[i].framed.count);
+    hex_batch_close_frame(&packer->packed, feed->size);
+}
+
 static void begin_batch(hex_packer *packer, hex_connection *connection) {
     hex_daemon *daemon = connection->daemon;
     hex_feed *feed = connection->feed;
@@ -128,12 +177,10 @@ static void begin_batch(hex_packer *packer, hex_connection *connection) {
         add_dropped(packer, feed);
         hex_outlook_admit(feed->outlook, &feed->dirty, MOST_ADMITTED);
     }
-    int32_t chunk = 0;
-    hex_peek room;
-    for (unsigned reasons = 0; feed->size < full && hex_dirty_take(&feed->dirty, &chunk, &reasons);)
-        add_record(packer, feed, chunk, reasons,
-                   reasons & HEX_DIRTY_CELLS ? hex_world_peek(world, chunk, &room) : NULL);
-    if (packer->quick) hex_batch_close_frame(&packer->packed, feed->size);
+    if (packer->quick)
+        frame_dirty(packer, feed, daemon, full);
+    else
+        add_dirty(packer, feed, world, full);
     feed->turn = ++daemon->feeding.turns;
     feed->unacknowledged = true;
     feed->tick = packer->tick = world->tick;

@@ -32,6 +32,17 @@ typedef struct hex_feed {
     struct hex_packer *packer; /* which has its batch, or null */
 } hex_feed;
 
+typedef struct hex_record_place {
+    int32_t index;
+    unsigned reasons;
+} hex_record_place;
+
+/* Some of a quick batch's records, which one thread frames. */
+typedef struct hex_share {
+    HEX_ARRAY(hex_record_place) places;
+    hex_bytes framed;
+} hex_share;
+
 typedef struct hex_packer {
     uv_work_t work;
     struct hex_connection *connection; /* whose batch it has, or null */
@@ -51,6 +62,7 @@ typedef struct hex_packer {
 /* What the feeds share, so that one which waits costs neither buffers nor work. */
 typedef struct hex_feeding {
     hex_packer packers[2];
+    hex_share shares[16];
     hex_stamps stamps;
     uint64_t turns;
 } hex_feeding;

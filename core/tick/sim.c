@@ -111,6 +111,8 @@ void hex_sim_destroy(hex_sim *sim) {
 
 hex_timing hex_sim_timing(const hex_sim *sim, hex_tick_phase phase) { return sim->timings[phase]; }
 
+hex_pool *hex_sim_pool(hex_sim *sim) { return sim->pool; }
+
 uint64_t hex_sim_commits(const hex_sim *sim) { return sim->commits; }
 
 size_t hex_sim_awake_chunks(const hex_sim *sim) { return sim->active.count; }

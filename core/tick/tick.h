@@ -117,6 +117,9 @@ bool hex_sim_fault(const hex_sim *sim, hex_fault *fault);
 /* What the rules of one [rule.NAME] have cost since the rules were last set; or, for null, those of all. */
 hex_cost hex_sim_cost(const hex_sim *sim, const char *owner);
 
+/* Its threads, for other work between two ticks. */
+struct hex_pool *hex_sim_pool(hex_sim *sim);
+
 /* The time that a phase has taken in all steps so far. */
 hex_timing hex_sim_timing(const hex_sim *sim, hex_tick_phase phase);
 

@@ -84,6 +84,8 @@ static void add_block(hex_bytes *packed, unsigned kind, const void *bytes, size_
     hex_bytes_add(packed, bytes, size);
 }
 
+size_t hex_batch_record_size(int stored_planes) { return sizeof(record) + (size_t)stored_planes * CHUNK_CELLS; }
+
 void hex_batch_open_frame(hex_bytes *packed) {
     packed->count = 0;
     hex_bytes_add(packed, frame_head, sizeof frame_head);
@@ -94,7 +96,7 @@ size_t hex_batch_add_to_frame(hex_bytes *packed, int32_t index, unsigned reasons
     const record head = record_of(index, reasons, chunk);
     add_block(packed, RAW_BLOCK, &head, sizeof head);
     FOR_BITS (plane, head.stored) frame_plane(packed, chunk->planes[plane], limits[plane]);
-    return sizeof head + (size_t)__builtin_popcount(head.stored) * CHUNK_CELLS;
+    return hex_batch_record_size(__builtin_popcount(head.stored));
 }
 
 void hex_batch_close_frame(hex_bytes *packed, size_t size) {
@@ -136,9 +138,11 @@ static void store_cells(hex_chunk *chunk, const record *head, const unsigned cha
 /* A row at a time, which the compiler makes vector code of. */
 static uint8_t most_in(const unsigned char *plane) {
     uint8_t columns[CHUNK_X] = {0}, most = 0;
-    for (const unsigned char *row = plane; row < plane + CHUNK_CELLS; row += CHUNK_X)
+    for (const unsigned char *row = plane; row < plane + CHUNK_CELLS; row += CHUNK_X) {
+        __builtin_prefetch(row + 2048); /* a large batch has left the cache by the time that it is checked */
 #pragma GCC unroll 2
         for (int x = 0; x < CHUNK_X; x++) columns[x] = HEX_MAX(columns[x], row[x]);
+    }
     for (int x = 0; x < CHUNK_X; x++) most = HEX_MAX(most, columns[x]);
     return most;
 }

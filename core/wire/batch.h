@@ -21,6 +21,7 @@ void hex_batch_add(hex_bytes *batch, int32_t index, unsigned reasons, const hex_
 void hex_batch_open_frame(hex_bytes *packed);
 /* Returns the record's size as hex_batch_add would make it. */
 size_t hex_batch_add_to_frame(hex_bytes *packed, int32_t index, unsigned reasons, const hex_chunk *chunk);
+size_t hex_batch_record_size(int stored_planes);
 /* `size` is the sum of those. */
 void hex_batch_close_frame(hex_bytes *packed, size_t size);
 
