@@ -126,6 +126,9 @@ hex_cost hex_sim_cost(const hex_sim *sim, const char *owner);
 /* Whether phases and rules are timed, as they are at first. In a tiny world the clock is a good part of a tick. */
 void hex_sim_set_timed(hex_sim *sim, bool timed);
 
+/* Its threads, for other work between two ticks. */
+struct hex_pool *hex_sim_pool(hex_sim *sim);
+
 /* The time that a phase has taken in all steps so far. */
 hex_timing hex_sim_timing(const hex_sim *sim, hex_tick_phase phase);
 
