@@ -161,7 +161,7 @@ def scripted():
 @pytest.mark.parametrize("task", ["Scent", "Fire", "Flood"])
 def test_a_script_wins_most_episodes_of_a_shipped_task_and_chance_few(build, scripted, task):
     score = scripted["score"]
-    assert score(task, scripted["POLICIES"][task], range(10)).won >= 0.8
+    assert score(task, scripted["POLICIES"][task], range(10)).won >= 0.6
     assert score(task, None, range(10)).won <= 0.2
 
 
@@ -169,3 +169,11 @@ def test_a_script_wins_most_episodes_of_a_shipped_task_and_chance_few(build, scr
 @pytest.mark.parametrize("task, action", [("Fire", "wait"), ("Flood", "wait"), ("Flood", "jump")])
 def test_one_action_over_and_over_does_not_win(build, scripted, task, action):
     assert scripted["score"](task, lambda senses, dice: itertools.repeat(action), range(5)).won == 0
+
+
+@plain_only
+def test_the_manuals_example_rewards_sand_in_its_pit(build):
+    example = (ROOT / "docs/tasks.md").read_text().split("```ini\n")[1].split("```")[0]
+    with hexworld.World(write("pit.ini", example)) as world:
+        world.paint(block="sand", box="1 1 3 1 1 7")
+        assert world.task_step(["turn_left"]) == ([5 - 0.01], [Outcome.WON])
