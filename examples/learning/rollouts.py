@@ -63,7 +63,7 @@ def collect(env: hexworld.Env, policy: Policy, seeds: Sequence[int], start: byte
 
 @contextlib.contextmanager
 def local_cluster(nodes: int) -> Iterator[None]:
-    """Starts some nodes on loopback, which call nothing beyond it. Ray reads these settings when it is imported."""
+    """Starts some nodes that listen only on loopback. Ray reads these settings when it is imported."""
     if "ray" in sys.modules:
         raise RuntimeError("local_cluster must come before Ray is imported")
     with tempfile.TemporaryDirectory() as home:

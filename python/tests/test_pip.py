@@ -46,18 +46,14 @@ def sdist(tmp_path, monkeypatch):
     return tmp_path / python("-c", script, PYTHONPATH=ROOT / "python/backend").strip()
 
 
-@pytest.mark.parametrize("kind", ["sdist", "git"])
-def test_an_installed_package_works_with_its_source_gone(sdist, tmp_path, kind):
-    source = sdist
-    if kind == "git":  # pip clones it, and then builds as from a checkout
-        shutil.unpack_archive(sdist, "unpacked")
-        [folder] = Path("unpacked").resolve().iterdir()
-        for words in ["init"], ["add", "."], ["-c", "user.name=t", "-c", "user.email=t@localhost", "commit", "-m", "t"]:
-            subprocess.run(["git", *words], cwd=folder, check=True, capture_output=True)
-        source = f"git+file://{folder}"
-    install(source, "first")
-    sdist.unlink()
-    shutil.rmtree("unpacked", ignore_errors=True)
+def test_an_installed_package_works_with_its_source_gone(sdist, tmp_path):
+    """One compilation covers all three sources: the sdist's files go into git, and pip builds in its own checkout."""
+    shutil.unpack_archive(sdist, "unpacked")
+    [folder] = Path("unpacked").resolve().iterdir()
+    for words in ["init"], ["add", "."], ["-c", "user.name=t", "-c", "user.email=t@localhost", "commit", "-m", "t"]:
+        subprocess.run(["git", *words], cwd=folder, check=True, capture_output=True)
+    install(f"git+file://{folder}", "first")
+    shutil.rmtree("unpacked")
     site = Path("first").rename(tmp_path / "moved site")
 
     # A warning, such as that plugins are loaded untried, would be part of the output.
@@ -75,3 +71,9 @@ def test_an_installed_package_works_with_its_source_gone(sdist, tmp_path, kind):
 def test_missing_libraries_are_named_as_packages(sdist, tmp_path):
     output = install(sdist, "site", status=1, PKG_CONFIG_LIBDIR=tmp_path, PKG_CONFIG_PATH="")
     assert "needs these packages (Debian's names): libinih-dev libuv1-dev" in output
+
+
+def test_an_editable_install_uses_the_checkout(tmp_path):
+    install(f"--editable={ROOT}", tmp_path)
+    script = "import site; site.addsitedir('.'); import hexworld; print(hexworld.__file__, hexworld.World('tnt').tick)"
+    assert python("-c", script, cwd=tmp_path) == f"{ROOT}/python/hexworld/__init__.py 0\n"
