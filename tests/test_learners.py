@@ -46,10 +46,11 @@ def test_batches_go_on_in_a_forked_child_where_a_hang_is_still_caught(build):
 
 
 @plain_only
-def test_memory_stays_flat_over_resets_rebuilds_restores_and_reloads(build):
+def test_memory_stays_flat_over_resets_rebuilds_restores_and_reloads(build, monkeypatch):
+    monkeypatch.setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0")  # what that cache holds counts as in use
     compile_program(build, ROOT / "tests/c/host.c")
     _, warm, _, last = map(int, lines_of(build, YARD, "memory"))
-    assert last - warm < 8192
+    assert last - warm < 4096
 
 
 SCRIPT = """
