@@ -44,10 +44,10 @@ HEX_INLINE int layer_of(const hex_gaze *gaze, int ray, int32_t level) {
 /* Those of the rays that have not come as far as the layer by then. */
 HEX_INLINE uint64_t short_of(const hex_gaze *gaze, uint64_t rays, int layer, int32_t level) {
     const int64_t height = (int64_t)(layer * HEX_ONE - gaze->start) * HEX_ONE;
-    const hex_ray *last = gaze->rays;
-    for (uint32_t count = gaze->fan->ray_count; count > 1; count -= count / 2)
-        last += (int64_t)last[count / 2].slope * level >= height ? count / 2 : 0;
-    return (int64_t)last->slope * level >= height ? rays & ~bits_to((int)(last - gaze->rays)) : rays;
+    if (!rays || (int64_t)gaze->rays[63 - __builtin_clzll(rays)].slope * level >= height) return 0;
+    const hex_ray *ray = &gaze->rays[__builtin_ctzll(rays)];
+    while ((int64_t)ray->slope * level >= height) ray++;
+    return rays & UINT64_MAX << (ray - gaze->rays);
 }
 
 /* Takes the open rays into a column and through it. */

@@ -44,10 +44,11 @@ static aim aim_at(const hex_optics *optics, int64_t focal, int pitch, int x, int
                  rounded(focal * sine + up * cosine, HEX_ONE)};
 }
 
-/* Unless `grain` is 0, the bearing is moved to the nearest whole point on a square that reaches so far. */
-static aimed_ray ray_of(aim way, int64_t grain, uint32_t pixel) {
+/* Unless `grains` is null, the bearing is rounded so that its longer part is the grain along that axis. */
+static aimed_ray ray_of(aim way, const int64_t *grains, uint32_t pixel) {
     if (!way.ahead && !way.right) way.ahead = 1;
     const int64_t longer = HEX_MAX(llabs(way.ahead), llabs(way.right));
+    const int64_t grain = grains ? grains[llabs(way.right) == longer] : 0;
     const int64_t level = root_of(way.ahead * way.ahead + way.right * way.right);
     const int64_t slope = HEX_MIN(rounded(llabs(way.up) * HEX_ONE, level), STEEPEST), one = (int64_t)HEX_ONE * HEX_ONE;
     const int64_t stretch = root_of(one + slope * slope);
@@ -97,13 +98,15 @@ static hex_fan walk(hex_fans *fans, int64_t ahead, int64_t right, int32_t range)
 
 hex_fans *hex_fans_create(const hex_optics *optics, int pitch) {
     const int64_t width = optics->width, height = optics->height, focal = focal_length(optics);
-    /* The longest ray's length in pixels. At a pitch of 0 a column of pixels has one bearing as it is. */
-    const int64_t corner = (width * width + height * height) * (PIXEL * PIXEL / 4);
-    const int64_t grain = pitch ? root_of(focal * focal + corner) / PIXEL + 1 : 0;
+    /* In pixels: how far any ray goes ahead or back, and to a side. At a pitch of 0 a column has one bearing as it is.
+     */
+    const int64_t top = llabs(aim_at(optics, focal, pitch, 0, 0).ahead),
+                  bottom = llabs(aim_at(optics, focal, pitch, 0, optics->height - 1).ahead);
+    const int64_t grains[] = {HEX_MAX(top, bottom) / PIXEL + 1, (width + 1) / 2};
     const uint32_t count = (uint32_t)(width * height);
     aimed_ray *aimed = hex_new(count, sizeof *aimed);
     for (uint32_t i = 0; i < count; i++)
-        aimed[i] = ray_of(aim_at(optics, focal, pitch, (int)(i % width), (int)(i / width)), grain, i);
+        aimed[i] = ray_of(aim_at(optics, focal, pitch, (int)(i % width), (int)(i / width)), pitch ? grains : NULL, i);
     qsort(aimed, count, sizeof *aimed, by_fan);
 
     hex_fans *fans = hex_new(1, sizeof *fans);
