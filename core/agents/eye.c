@@ -76,7 +76,7 @@ static void cast(hex_gaze *gaze, hex_shafts *shafts, const hex_fans *fans, const
     gaze->fan = fan;
     gaze->rays = &fans->rays[fan->first_ray];
     gaze->open = gaze->unnamed = bits_to((int)fan->ray_count - 1);
-    gaze->dimmed = 0;
+    gaze->dimmed = gaze->spent = 0;
     const hex_shaft *before = hex_shaft_at(shafts, 0, 0);
     int32_t enters = 0;
     for (; gaze->open && stride < end; enters = stride++->leaves) {

@@ -25,8 +25,14 @@ uint64_t hex_sky_color(int32_t rise);
 /* All of a cell that shows: its block, and above that its byte of impurity. Clean air is 0. */
 typedef uint32_t hex_look;
 
+/* In air a ratio is rounded down to a multiple of 4, or every cell of a cloud would be a face. */
+static inline hex_look hex_look_from(uint32_t block, uint32_t impurity) {
+    const uint32_t coarse = impurity >= 0x40 ? impurity & 0xcf : 0;
+    return block | (block == HEX_AIR ? coarse : impurity) << 16;
+}
+
 static inline hex_look hex_look_of(hex_cell cell) {
-    return cell.block | (uint32_t)(uint8_t)(hex_cell_bits(cell) >> 8 * HEX_PLANE_IMPURITY) << 16;
+    return hex_look_from(cell.block, (uint8_t)(hex_cell_bits(cell) >> 8 * HEX_PLANE_IMPURITY));
 }
 
 typedef struct hex_stuff {

@@ -2,6 +2,8 @@
  * before the loop over them, and the constant arguments of the inline functions leave each loop only its own case. */
 #include "agents/eye_rays.h"
 
+enum { FAINTEST = HEX_WHOLE / 12 }; /* a ray with less light left takes the color of the face that it is at */
+
 typedef enum meeting { SKY, OPAQUE, CLEAR } meeting;
 
 typedef struct face {
@@ -83,11 +85,13 @@ HEX_INLINE uint64_t meet(hex_gaze *restrict gaze, uint64_t rays, const face *at,
         if (lit && gaze->dimmed >> index & 1) light = gaze->lights[index];
         if (lit && medium->haze) pass_through(&light, medium, distance);
         if (kind == CLEAR) {
-            if (at->film) blend(&light, face_color(gaze, ray, at, stuff, level, distance), at->film);
+            if (at->film) blend(&light, hex_color_mean(stuff->color * at->shade), at->film);
+            if (light.through < FAINTEST) blend(&light, (at->film ? stuff : medium)->color, HEX_WHOLE);
             gaze->lights[index] = (hex_light){light.sum, light.through, distance};
-            continue;
+            if (light.through) continue;
+            gaze->spent |= rays & -rays;
         }
-        const uint64_t behind = kind == SKY ? ray->sky : face_color(gaze, ray, at, stuff, level, distance);
+        const uint64_t behind = kind != OPAQUE ? ray->sky : face_color(gaze, ray, at, stuff, level, distance);
         const uint64_t color = lit ? (light.sum + behind * light.through) >> HEX_WHOLE_BITS : behind;
         for (size_t channel = 0; channel < 3; channel++)
             images.color[3 * pixel + channel] = (uint8_t)(color >> channel * HEX_CHANNEL);
@@ -117,10 +121,11 @@ HEX_INLINE void cross(hex_gaze *gaze, uint64_t rays, hex_look from, hex_look int
                      : meet(gaze, rays, &at, medium, stuff, unnamed, OPAQUE, false);
     } else {
         const uint64_t named = stuff->shows && block != gaze->own_block ? rays & unnamed : 0;
+        rays &= named | (gaze->images.color ? ~gaze->spent : 0);
         beyond = meet(gaze, rays, &at, medium, stuff, named, CLEAR, true);
         gaze->unnamed &= ~named | beyond;
         gaze->dimmed |= rays & ~beyond;
-        ended = gaze->images.color ? 0 : named;
+        ended = rays & ~gaze->unnamed & (gaze->images.color ? gaze->spent : rays);
     }
     if (beyond) hex_run_out(gaze, beyond, from);
     gaze->open &= ~ended;

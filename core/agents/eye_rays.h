@@ -26,6 +26,7 @@ typedef struct hex_gaze {
     uint64_t open;    /* the rays that have not ended */
     uint64_t unnamed; /* those that have no depth and block yet */
     uint64_t dimmed;  /* those that have a light: the others have met only clean air */
+    uint64_t spent;   /* those whose color is settled */
     hex_light lights[HEX_FAN_RAYS];
     hex_stuff media[HEX_KNOWN_STUFFS], stuffs[HEX_KNOWN_STUFFS]; /* caches: of what rays leave, and enter */
 } hex_gaze;

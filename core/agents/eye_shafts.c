@@ -79,14 +79,13 @@ static bool read_looks(const hex_shafts *shafts, hex_point at, hex_look *looks) 
         const int cell = hex_wrapped_index(at), y = cell / CHUNK_LAYER;
         const int count = HEX_MIN(left, stride > 0 ? CHUNK_Y - y : y + 1);
         const uint8_t *blocks = chunk->planes[HEX_PLANE_BLOCK];
-        if (blocks && !chunk->planes[HEX_PLANE_BLOCK_HIGH] && !chunk->planes[HEX_PLANE_IMPURITY]) {
-            const hex_look rest =
-                (hex_look)(chunk->fill[HEX_PLANE_BLOCK_HIGH] << 8 | chunk->fill[HEX_PLANE_IMPURITY] << 16);
-            for (int i = 0; i < count; i++) any |= looks[i] = blocks[cell + i * stride] | rest;
+        if (blocks && !chunk->planes[HEX_PLANE_BLOCK_HIGH] && !chunk->planes[HEX_PLANE_IMPURITY] &&
+            !chunk->fill[HEX_PLANE_BLOCK_HIGH] && !chunk->fill[HEX_PLANE_IMPURITY]) {
+            for (int i = 0; i < count; i++) any |= looks[i] = blocks[cell + i * stride];
         } else {
             for (int i = 0, index = cell; i < count; i++, index += (int)stride)
                 any |= looks[i] =
-                    hex_chunk_block(chunk, index) | (hex_look)hex_chunk_byte(chunk, HEX_PLANE_IMPURITY, index) << 16;
+                    hex_look_from(hex_chunk_block(chunk, index), hex_chunk_byte(chunk, HEX_PLANE_IMPURITY, index));
         }
         looks += count;
         at.y += count * shafts->step;
