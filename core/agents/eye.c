@@ -35,39 +35,36 @@ static const hex_fans *fans_for(hex_eye *eye, int pitch) {
 
 HEX_INLINE uint64_t bits_to(int last) { return (UINT64_C(2) << last) - 1; }
 
-/* `level` is the distance from the eye's axis. */
-HEX_INLINE int layer_of(const hex_gaze *gaze, int ray, int32_t level) {
-    const int64_t layer = ((int64_t)gaze->rays[ray].slope * level + (int64_t)gaze->start * HEX_ONE) >> 32;
+/* At the end of a stride. */
+HEX_INLINE int layer_of(const hex_gaze *gaze, int ray, const hex_stride *stride) {
+    const int64_t layer = hex_ray_layer(&gaze->rays[ray], gaze->start, stride->leaves);
     return (int)HEX_MIN(layer, 63);
 }
 
-/* Those of the rays that have not come as far as the layer by then. */
-HEX_INLINE uint64_t short_of(const hex_gaze *gaze, uint64_t rays, int layer, int32_t level) {
-    const int64_t height = (int64_t)(layer * HEX_ONE - gaze->start) * HEX_ONE;
-    if (!rays || (int64_t)gaze->rays[63 - __builtin_clzll(rays)].slope * level >= height) return 0;
-    const hex_ray *ray = &gaze->rays[__builtin_ctzll(rays)];
-    while ((int64_t)ray->slope * level >= height) ray++;
-    return rays & UINT64_MAX << (ray - gaze->rays);
+/* The rays that have come as far as the layer by the end of a stride. */
+HEX_INLINE uint64_t past(const hex_gaze *gaze, int layer, const hex_stride *stride) {
+    uint32_t count = stride->past[HEX_MIN(layer, HEX_NEAR_LAYERS - 1)];
+    if (layer >= HEX_NEAR_LAYERS)
+        while (count && layer_of(gaze, (int)count - 1, stride) < layer) count--;
+    return ((uint64_t)(count < 64) << count % 64) - 1;
 }
 
 /* Takes the open rays into a column and through it. */
-HEX_INLINE void advance(hex_gaze *gaze, const hex_shaft *before, const hex_shaft *shaft, const hex_stride *stride,
-                        int32_t enters) {
-    const uint64_t swept = bits_to(layer_of(gaze, __builtin_ctzll(gaze->open), stride->leaves)) &
-                           UINT64_MAX << layer_of(gaze, 63 - __builtin_clzll(gaze->open), enters);
-    uint64_t walls = (before->filled ^ shaft->filled) & swept;
-    for (uint64_t both = before->filled & shaft->filled & swept; both; both &= both - 1) {
-        const int layer = __builtin_ctzll(both);
-        walls |= (uint64_t)(before->looks[layer] != shaft->looks[layer]) << layer;
+HEX_INLINE void advance(hex_gaze *gaze, const hex_shaft *before, const hex_shaft *shaft, const hex_stride *stride) {
+    const hex_stride *last = stride - 1;
+    const uint64_t swept = bits_to(layer_of(gaze, __builtin_ctzll(gaze->open), stride)) &
+                           UINT64_MAX << layer_of(gaze, 63 - __builtin_clzll(gaze->open), last);
+    for (uint64_t filled = before == shaft ? 0 : (before->filled | shaft->filled) & swept; filled;
+         filled &= filled - 1) {
+        const int layer = __builtin_ctzll(filled);
+        if (before->looks[layer] == shaft->looks[layer]) continue;
+        const uint64_t rays = gaze->open & past(gaze, layer, last) & ~past(gaze, layer + 1, last);
+        if (rays) hex_cross_side(gaze, rays, before->looks[layer], shaft->looks[layer], stride->side, last->leaves);
     }
-    for (uint64_t busy = walls | (shaft->faces & swept); busy && gaze->open; busy &= busy - 1) {
-        const int layer = __builtin_ctzll(busy);
-        const uint64_t open = gaze->open, not_yet = short_of(gaze, open, layer, enters);
-        const uint64_t sideways = walls >> layer & 1 ? short_of(gaze, open ^ not_yet, layer + 1, enters) : 0;
-        const uint64_t upright =
-            shaft->faces >> layer & 1 ? not_yet ^ short_of(gaze, not_yet, layer, stride->leaves) : 0;
-        if (sideways) hex_cross_side(gaze, sideways, before->looks[layer], shaft->looks[layer], stride->side, enters);
-        if (upright) hex_cross_level(gaze, upright, shaft->looks[layer - 1], shaft->looks[layer], stride, layer);
+    for (uint64_t faces = shaft->faces & swept; faces; faces &= faces - 1) {
+        const int layer = __builtin_ctzll(faces);
+        const uint64_t rays = gaze->open & past(gaze, layer, stride) & ~past(gaze, layer, last);
+        if (rays) hex_cross_level(gaze, rays, shaft->looks[layer - 1], shaft->looks[layer], stride, layer);
     }
 }
 
@@ -78,15 +75,14 @@ static void cast(hex_gaze *gaze, hex_shafts *shafts, const hex_fans *fans, const
     gaze->open = gaze->unnamed = bits_to((int)fan->ray_count - 1);
     gaze->dimmed = gaze->spent = 0;
     const hex_shaft *before = hex_shaft_at(shafts, 0, 0);
-    int32_t enters = 0;
-    for (; gaze->open && stride < end; enters = stride++->leaves) {
+    for (; gaze->open && stride < end; stride++) {
         const hex_shaft *shaft = hex_shaft_at(shafts, stride->q, stride->r);
-        advance(gaze, before, shaft, stride, enters);
+        advance(gaze, before, shaft, stride);
         before = shaft;
     }
     while (gaze->open) {
-        const int layer = layer_of(gaze, __builtin_ctzll(gaze->open), enters);
-        hex_run_out(gaze, gaze->open ^ short_of(gaze, gaze->open, layer, enters), before->looks[layer]);
+        const int layer = layer_of(gaze, __builtin_ctzll(gaze->open), end - 1);
+        hex_run_out(gaze, gaze->open & past(gaze, layer, end - 1), before->looks[layer]);
     }
 }
 
@@ -100,7 +96,7 @@ void hex_eye_look(hex_eye *eye, const hex_world *world, const hex_agent *agent, 
     for (hex_half half = 0; half < HEX_HALVES; half++) {
         hex_shafts_turn(&shafts, half, range);
         gaze.half = half;
-        gaze.start = half == HEX_UPWARD ? HEX_EYE_HEIGHT : HEX_ONE - HEX_EYE_HEIGHT;
+        gaze.start = hex_start_of(half);
         gaze.own_block = (uint16_t)hex_shaft_at(&shafts, 0, 0)->looks[0];
         for (size_t i = 0; i < fans->halves[half].count; i++) cast(&gaze, &shafts, fans, &fans->halves[half].items[i]);
     }

@@ -62,11 +62,15 @@ static aimed_ray ray_of(aim way, const int64_t *grains, uint32_t pixel) {
                                .sky = hex_sky_color((int32_t)((way.up < 0 ? -slope : slope) * HEX_ONE / stretch))}};
 }
 
+static int by_bearing(const aimed_ray *a, const aimed_ray *b) {
+    if (a->half != b->half) return a->half - b->half;
+    return a->right != b->right ? a->right - b->right : a->ahead - b->ahead;
+}
+
 static int by_fan(const void *first, const void *second) {
     const aimed_ray *a = first, *b = second;
-    if (a->half != b->half) return a->half - b->half;
-    if (a->right != b->right) return a->right - b->right;
-    return a->ahead != b->ahead ? a->ahead - b->ahead : b->ray.slope - a->ray.slope;
+    const int order = by_bearing(a, b);
+    return order ? order : b->ray.slope - a->ray.slope;
 }
 
 static hex_fan walk(hex_fans *fans, int64_t ahead, int64_t right, int32_t range) {
@@ -74,6 +78,7 @@ static hex_fan walk(hex_fans *fans, int64_t ahead, int64_t right, int32_t range)
     const int64_t length = root_of((ahead * ahead + right * right) * scale * scale);
     const int32_t along = (int32_t)rounded(ahead * scale * (HEX_ONE / 2), length);
     const int32_t across = (int32_t)rounded(right * scale * SINE_60, length);
+    *HEX_PUSH(fans->strides) = (hex_stride){0};
     hex_fan fan = {.first_stride = (uint32_t)fans->strides.count,
                    .toward = {2 * along, across + along, across - along}};
     for (hex_stride stride = {0}; stride.leaves < range * HEX_ONE; fan.stride_count++) {
@@ -96,6 +101,18 @@ static hex_fan walk(hex_fans *fans, int64_t ahead, int64_t right, int32_t range)
     return fan;
 }
 
+static void count_rays(hex_fans *fans, const hex_fan *fan, int32_t start) {
+    const hex_ray *rays = &fans->rays[fan->first_ray];
+    uint8_t past[HEX_NEAR_LAYERS] = {0};
+    for (uint32_t i = fan->first_stride - 1; i < fan->first_stride + fan->stride_count; i++) {
+        hex_stride *stride = &fans->strides.items[i];
+        for (int layer = 0; layer < HEX_NEAR_LAYERS; layer++)
+            while (past[layer] < fan->ray_count && hex_ray_layer(&rays[past[layer]], start, stride->leaves) >= layer)
+                past[layer]++;
+        memcpy(stride->past, past, sizeof past);
+    }
+}
+
 hex_fans *hex_fans_create(const hex_optics *optics, int pitch) {
     const int64_t width = optics->width, height = optics->height, focal = focal_length(optics);
     /* In pixels: how far any ray goes ahead or back, and to a side. At a pitch of 0 a column has one bearing as it is.
@@ -111,20 +128,15 @@ hex_fans *hex_fans_create(const hex_optics *optics, int pitch) {
 
     hex_fans *fans = hex_new(1, sizeof *fans);
     fans->rays = hex_new(count, sizeof *fans->rays);
-    hex_fan *fan = NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        const aimed_ray *each = &aimed[i];
-        const bool same =
-            fan && each->half == each[-1].half && each->ahead == each[-1].ahead && each->right == each[-1].right;
-        if (!same || fan->ray_count == HEX_FAN_RAYS) {
-            hex_fan next = same ? *fan : walk(fans, each->ahead, each->right, optics->range);
-            next.first_ray = i;
-            next.ray_count = 0;
-            fan = HEX_PUSH(fans->halves[each->half]);
-            *fan = next;
-        }
-        fans->rays[i] = each->ray;
-        fan->ray_count++;
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        const aimed_ray *lead = &aimed[first];
+        for (; end < count && end - first < HEX_FAN_RAYS && !by_bearing(lead, &aimed[end]); end++)
+            fans->rays[end] = aimed[end].ray;
+        hex_fan fan = walk(fans, lead->ahead, lead->right, optics->range);
+        fan.first_ray = first;
+        fan.ray_count = end - first;
+        count_rays(fans, &fan, hex_start_of((hex_half)lead->half));
+        *HEX_PUSH(fans->halves[lead->half]) = fan;
     }
     free(aimed);
     return fans;

@@ -6,9 +6,14 @@
 
 #include "agents/eye.h"
 
-enum { HEX_FAN_RAYS = 64, HEX_EYE_HEIGHT = 3 * HEX_ONE / 4 };
+enum { HEX_FAN_RAYS = 64, HEX_NEAR_LAYERS = 16, HEX_EYE_HEIGHT = 3 * HEX_ONE / 4 };
 
 typedef enum hex_half { HEX_DOWNWARD, HEX_UPWARD, HEX_HALVES } hex_half;
+
+/* How far into its layer the eye is, on that way. */
+static inline int32_t hex_start_of(hex_half half) {
+    return half == HEX_UPWARD ? HEX_EYE_HEIGHT : HEX_ONE - HEX_EYE_HEIGHT;
+}
 
 typedef struct hex_ray {
     int32_t slope, run; /* how far it rises or sinks for each cell on the level, and the inverse */
@@ -17,16 +22,22 @@ typedef struct hex_ray {
     uint64_t sky; /* see eye_colors.h */
 } hex_ray;
 
+/* The layer that it is in, at a distance from the eye's axis. */
+static inline int64_t hex_ray_layer(const hex_ray *ray, int32_t start, int32_t level) {
+    return ((int64_t)ray->slope * level + (int64_t)start * HEX_ONE) >> 32;
+}
+
 typedef struct hex_stride {
-    int32_t leaves; /* how far from the eye, on the level */
-    int8_t q, r;    /* the column, with side 0 straight ahead */
-    uint8_t side;   /* toward which the fan came into it */
+    int32_t leaves;                /* how far from the eye, on the level */
+    int8_t q, r;                   /* the column, with side 0 straight ahead */
+    uint8_t side;                  /* toward which the fan came into it */
+    uint8_t past[HEX_NEAR_LAYERS]; /* how many of the rays have come to each layer by then, counted from the eye's */
 } hex_stride;
 
 typedef struct hex_fan {
-    uint32_t first_ray, ray_count; /* the steepest first */
-    uint32_t first_stride, stride_count;
-    int32_t toward[3]; /* how much of its bearing is toward the sides 0, 1 and 2 */
+    uint32_t first_ray, ray_count;       /* the steepest first */
+    uint32_t first_stride, stride_count; /* before the first is one that ends at the eye */
+    int32_t toward[3];                   /* how much of its bearing is toward the sides 0, 1 and 2 */
 } hex_fan;
 
 typedef struct hex_fans {

@@ -45,7 +45,12 @@ HEX_INLINE void pass_through(hex_light *light, const hex_stuff *medium, int32_t 
     blend(light, medium->color, HEX_WHOLE - (left >> HEX_MIN(halvings / HEX_WHOLE, 31)));
 }
 
-/* A face darkens toward its rim, so that cells can be told apart. */
+HEX_INLINE uint64_t in_fog(const hex_gaze *gaze, const hex_ray *ray, uint64_t color, int32_t distance) {
+    if (__builtin_expect(distance <= gaze->fog_start, 1)) return color;
+    return hex_color_mix(color, ray->sky, (uint32_t)((int64_t)(distance - gaze->fog_start) * gaze->fog_rate >> 24));
+}
+
+/* An opaque face darkens toward its rim, so that cells can be told apart. */
 HEX_INLINE uint64_t face_color(const hex_gaze *gaze, const hex_ray *ray, const face *at, const hex_stuff *stuff,
                                int32_t level, int32_t distance) {
     int32_t off = at->level ? 0 : abs(((product(ray->slope, level) + gaze->start) & (HEX_ONE - 1)) - HEX_ONE / 2);
@@ -55,9 +60,7 @@ HEX_INLINE uint64_t face_color(const hex_gaze *gaze, const hex_ray *ray, const f
     }
     const uint32_t rim = stuff->glow ? 0 : (uint32_t)(HEX_MAX(off, 3 * HEX_ONE / 8) - 3 * HEX_ONE / 8) / 16;
     const uint32_t shade = at->shade - HEX_MIN(rim, HEX_WHOLE / 8);
-    if (distance <= gaze->fog_start) return hex_color_mean(stuff->color * shade);
-    const uint32_t fog = (uint32_t)((int64_t)(distance - gaze->fog_start) * gaze->fog_rate >> 24);
-    return hex_color_mean(stuff->color * (shade * (HEX_WHOLE - fog) >> HEX_WHOLE_BITS) + ray->sky * fog);
+    return in_fog(gaze, ray, hex_color_mean(stuff->color * shade), distance);
 }
 
 /* Returns the rays for which the face is out of range, and leaves those as they were. */
@@ -65,6 +68,7 @@ HEX_INLINE uint64_t meet(hex_gaze *restrict gaze, uint64_t rays, const face *at,
                          const hex_stuff *stuff, uint64_t named, meeting kind, bool lit) {
     uint64_t beyond = 0;
     const hex_images images = gaze->images;
+    const uint64_t film_color = hex_color_mean(stuff->color * at->shade);
     for (; rays; rays &= rays - 1) {
         const int index = __builtin_ctzll(rays);
         const hex_ray *ray = &gaze->rays[index];
@@ -85,8 +89,9 @@ HEX_INLINE uint64_t meet(hex_gaze *restrict gaze, uint64_t rays, const face *at,
         if (lit && gaze->dimmed >> index & 1) light = gaze->lights[index];
         if (lit && medium->haze) pass_through(&light, medium, distance);
         if (kind == CLEAR) {
-            if (at->film) blend(&light, hex_color_mean(stuff->color * at->shade), at->film);
-            if (light.through < FAINTEST) blend(&light, (at->film ? stuff : medium)->color, HEX_WHOLE);
+            if (at->film) blend(&light, in_fog(gaze, ray, film_color, distance), at->film);
+            if (light.through < FAINTEST)
+                blend(&light, in_fog(gaze, ray, at->film ? film_color : medium->color, distance), HEX_WHOLE);
             gaze->lights[index] = (hex_light){light.sum, light.through, distance};
             if (light.through) continue;
             gaze->spent |= rays & -rays;
