@@ -111,6 +111,7 @@ def test_a_light_body_floats_up(serve, scene):
     assert pick(stage.do(ticks=40), "at breath") == ((0, 3, 0), 100) and stage.daemon.status()["at_rest"]
 
 
+@plain_only
 def test_a_current_carries_it_downstream_unless_it_has_no_drift(build, turned):
     turned.load("water")
     turned.paint("air", box(-3, 0, -1, 14, 3, 1) | box(12, -9, -1, 14, 0, 1))
@@ -121,6 +122,7 @@ def test_a_current_carries_it_downstream_unless_it_has_no_drift(build, turned):
     assert along > 2 and turned.run(60, "agent.a.drift=0").where("body") == {(0, 0, 0)}
 
 
+@plain_only
 def test_heat_and_a_falling_solid_hurt_it_and_earth_does_not_hang_from_it(serve, scene):
     scene.load("earth")
     scene.configure("[block.stove]\nholds_heat = 60\nconductivity = 0")

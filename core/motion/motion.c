@@ -49,8 +49,9 @@ static void follow(const hex_world *world, int32_t body, size_t number, hex_agen
             for (int q = -FURTHEST_MOVE; q <= FURTHEST_MOVE; q++) {
                 const hex_point at = hex_point_plus(from, HEX_OFFSET(q, r, up));
                 if (hex_distance(HEX_OFFSET(q, r, up)) > FURTHEST_MOVE || !is_body(world, at, body, number)) continue;
-                const uint64_t square = (uint64_t)(q * q + q * r + r * r + up * up);
-                const uint64_t rank = square << 48 | hex_mix(draws_of(world, number), hex_place_number(at)) >> 16;
+                const int square = q * q + q * r + r * r + up * up;
+                const uint64_t rank =
+                    (uint64_t)square << 48 | hex_mix(draws_of(world, number), hex_place_number(at)) >> 16;
                 if (rank < best) best = rank, agent->at = at;
             }
     agent->dug = 0;
