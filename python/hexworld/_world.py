@@ -17,7 +17,7 @@ from ._senses import Buffers, Observation, describe, names_from
 
 NO_BLOCK = 4095
 MOST_IMPURITIES = 15
-MOST_PIXELS = 4096
+MOST_PIXELS = 512
 
 # Python hears Ctrl+C only between two calls.
 TICKS_PER_CALL = 64

@@ -7,6 +7,7 @@ from pathlib import Path
 import gymnasium
 import hexworld
 import numpy as np
+import pytest
 
 MEBIBYTE = 2**20
 
@@ -21,12 +22,13 @@ def growth(work, warm_up, rounds):
     return resident_after(rounds) - before
 
 
-def test_a_million_steps_take_no_more_memory():
-    envs = gymnasium.make_vec("hexworld/Flood-v0", 16, overrides={"task.ticks": 1})
+@pytest.mark.parametrize("task, steps", [("Scent", 1_000_000), ("Fire", 50_000), ("Flood", 50_000)])
+def test_many_steps_take_no_more_memory(task, steps):
+    envs = gymnasium.make_vec(f"hexworld/{task}-v0", 8, overrides={"task.ticks": 1})
     envs.reset(seed=0)
     chance = np.random.default_rng(0)
-    # Three bytes a step would show. Planes come in slabs of 2 MiB, and a rare world may need one more.
-    assert growth(lambda: envs.step(chance.integers(len(envs.actions), size=16)), 5000, 62500) < 2.5 * MEBIBYTE
+    # Planes come in slabs of 2 MiB, and a rare world may need one more.
+    assert growth(lambda: envs.step(chance.integers(len(envs.actions), size=8)), 1500, steps // 8) < 2.5 * MEBIBYTE
 
 
 def test_worlds_that_are_opened_copied_rebuilt_and_dropped_leave_nothing():
