@@ -132,8 +132,9 @@ static bool read_vox(hex_keys *keys, const hex_registry *registry, hex_shape *sh
 static void read_shift(hex_keys *keys, hex_shape *shape) {
     int32_t n[3] = {0};
     const bool shifts = hex_key_integers(keys, "shift", 3, "the most cells along x, y and z", n);
-    if (n[0] < 0 || n[1] < 0 || n[2] < 0)
-        hex_keys_check(keys, !shifts || hex_fail(keys->error, "it goes either way, so use 0 or more"));
+    for (int axis = 0; shifts && !keys->failed && axis < 3; axis++)
+        hex_keys_check(keys, (n[axis] >= 0 && n[axis] <= HEX_MAX_SIDE) ||
+                                 hex_fail(keys->error, "it goes either way, so use 0 to %d", HEX_MAX_SIDE));
     shape->shift = (hex_point){n[0], n[1], n[2]};
     hex_name group = keys->section->name;
     const char *text = hex_key_text(keys, "group");

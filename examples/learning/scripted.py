@@ -4,6 +4,7 @@ A policy is a generator of actions' names, and finds the newest observation in i
 """
 
 import argparse
+import itertools
 import random
 from collections.abc import Callable, Generator
 from typing import Any, NamedTuple
@@ -134,7 +135,7 @@ def score(task: str, policy: Policy | None, seeds: range) -> Score:
         for seed in seeds:
             dice = random.Random(seed)
             senses.observation, info = env.reset(seed=seed)
-            actions = policy(senses, dice) if policy else iter(lambda: dice.choice(env.actions), None)
+            actions = policy(senses, dice) if policy else (dice.choice(env.actions) for _ in itertools.count())
             for action in actions:
                 senses.observation, reward, terminated, truncated, info = env.step(action)
                 total += reward

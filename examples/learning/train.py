@@ -40,7 +40,7 @@ def features(observation: dict[str, Any]) -> Any:
     return np.concatenate([(smell - mean) * ~shut, shut, mean / 8], axis=1, dtype=np.float32)
 
 
-class Features(VecEnvWrapper):
+class Features(VecEnvWrapper):  # type: ignore[misc]
     def __init__(self, worlds: VecEnv) -> None:
         super().__init__(worlds, observation_space=spaces.Box(-15, 15, (FEATURES,), np.float32))
 
