@@ -138,6 +138,8 @@ static int end_for(const finder *job, int own_phase) {
     return own_phase == LIQUID ? HEAVY : LIGHT;
 }
 
+static bool has_notable(const hex_map *map) { return map->lesser && map->lesser->notable_layers; }
+
 /* Wherever either cell is a notable piece's. */
 static void find_among_lesser(finder *job, int own_phase, int other_phase) {
     meeting layer;
@@ -148,11 +150,18 @@ static void find_among_lesser(finder *job, int own_phase, int other_phase) {
     uint32_t layers = 0, main_layers = 0;
     for (int way = 0; way < NEAR; way++) {
         const hex_map *map = layer.others[way] = hex_map_near(job->bodies, job->plot, way, other_phase);
-        const bool reaches = map->lesser && map->lesser->notable_layers && !(job->puddled && way == SELF);
+        const bool reaches = has_notable(map) && !(job->puddled && own_phase == GAS && way == SELF);
         mains.rows[way] = map->main.body == done ? none : kin_rows(map);
         main_layers |= map->main.body == done ? 0 : layers_reached(way, kin_layers(map));
         lesser.rows[way] = reaches ? map->lesser->notable.rows : none;
         layers |= reaches ? layers_reached(way, map->lesser->notable_layers) : 0;
+    }
+    hex_mask liquid; /* the puddles have yet to meet the notable gas, as if they were part of the main piece */
+    if (job->puddled && own_phase == GAS && has_notable(own)) {
+        liquid = layer.others[SELF]->lesser->kin;
+        hex_mask_add(&liquid, &layer.others[SELF]->lesser->notable);
+        mains.rows[SELF] = liquid.rows;
+        main_layers = UINT16_MAX;
     }
     layers = (layers & kin_layers(own)) | (own->lesser ? own->lesser->notable_layers & (layers | main_layers) : 0);
     const int end = layers ? end_for(job, own_phase) : ENDS;
@@ -189,14 +198,10 @@ static void find_between(finder *job, int own_phase, int other_phase) {
     find_among_lesser(job, own_phase, other_phase);
 }
 
-static bool has_notable(const hex_map *map) { return map->lesser && map->lesser->notable_layers; }
-
 void ISA(hex_find_contacts)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch) {
     finder job = {bodies, &bodies->plots[chunk], scratch, 0, false};
     scratch->contacts.count = scratch->touches.count = 0;
-    const hex_map *gas = &job.plot->maps[GAS];
-    job.puddled =
-        has_notable(&job.plot->maps[LIQUID]) && gas->main.body && !has_notable(gas) && end_for(&job, GAS) == LIGHT;
+    job.puddled = has_notable(&job.plot->maps[LIQUID]) && job.plot->maps[GAS].main.body && end_for(&job, GAS) == LIGHT;
     if (job.puddled) find_puddles(&job);
     find_between(&job, GAS, LIQUID);
     find_between(&job, LIQUID, GAS);

@@ -79,7 +79,7 @@ HEX_INLINE void meet_run(finder *job, const shore *layer, uint32_t index, int y,
     scratch->touches.count += (size_t)(next - first);
 }
 
-/* No other liquid may be near, and the chunk's gas must have no notable piece. */
+/* No other liquid may be near. */
 static void find_puddles(finder *job) {
     hex_lesser *lesser = job->plot->maps[LIQUID].lesser;
     hex_piece *air = &job->plot->maps[GAS].main;
