@@ -28,17 +28,22 @@ void hex_admit_newcomers(hex_sim *sim) {
         while (worker->newcomers.count) hex_activate(sim, worker->newcomers.items[--worker->newcomers.count]);
 }
 
+static void give_planes(hex_activity *activity) {
+    for (int plane = 0; plane < CHUNK_PLANES; plane++) hex_give_plane(&activity->next[plane]);
+    hex_give_plane(&activity->priorities);
+    hex_give_plane(&activity->winners);
+    activity->has_intents = activity->has_winners = activity->ever_contested = false;
+}
+
 static void release_job(void *context, size_t item, int worker) {
     (void)worker;
     hex_sim *sim = context;
     const int32_t chunk = sim->sleepers.items[item];
     hex_activity *activity = sim->activities[chunk];
     if (activity->ever_changed) hex_world_settle(sim->world, chunk);
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) hex_plane_free(activity->next[plane]);
+    give_planes(activity);
     free(activity->overdue);
     free(activity->gauges);
-    hex_plane_free(activity->priorities);
-    hex_plane_free(activity->winners);
     free(activity->calls.items);
     free(activity->writes.items);
     free(activity);
@@ -140,6 +145,7 @@ void hex_release_sleepers(hex_sim *sim) {
         if (hex_marks_of(sim, chunk) & MARK_AWAKE || activity->has_restless || activity->deferred) {
             hex_set_marks(sim, chunk, MARK_ACTIVE);
             sim->active.items[kept++] = chunk;
+            if (sim->world->grid.count <= TINY_WORLD) give_planes(activity);
         } else {
             *HEX_PUSH(sim->sleepers) = chunk;
         }

@@ -4,11 +4,11 @@
 void hex_ready_intents(hex_activity *self, int32_t priority, bool clear) {
     self->has_priorities = self->has_intents;
     if (self->has_priorities) {
-        if (!self->priorities) self->priorities = hex_plane_new();
+        if (!self->priorities) self->priorities = hex_take_plane();
         memset(self->priorities, self->priority, CHUNK_CELLS);
         return;
     }
-    if (!self->intents) self->intents = hex_plane_new();
+    if (!self->intents) self->intents = hex_take_plane();
     if (clear) memset(self->intents, 0, CHUNK_CELLS);
     self->claims = (hex_mask){0};
     self->priority = (int8_t)priority;

@@ -9,6 +9,7 @@ static pthread_key_t ending;
 static _Thread_local hex_scratch *own __attribute__((tls_model("initial-exec")));
 
 static void end_scratch(void *memory) {
+    while (own->spare_count) hex_plane_free(own->spare_planes[--own->spare_count]);
     own = NULL;
     free(memory);
 }
@@ -38,4 +39,16 @@ static hex_scratch *create(void) {
 hex_scratch *hex_scratch_of_thread(void) {
     if (!own) own = create();
     return own;
+}
+
+uint8_t *hex_take_plane(void) {
+    return own && own->spare_count ? own->spare_planes[--own->spare_count] : hex_plane_new();
+}
+
+void hex_give_plane(uint8_t **plane) {
+    if (*plane && own && own->spare_count < MOST_SPARE_PLANES)
+        own->spare_planes[own->spare_count++] = *plane;
+    else
+        hex_plane_free(*plane);
+    *plane = NULL;
 }

@@ -40,9 +40,15 @@ typedef struct hex_rank_places {
     bool known;
 } hex_rank_places;
 
+/* A world with no more chunks keeps no working planes between ticks, so that the next world finds them in the cache. */
+enum { TINY_WORLD = 4, MOST_SPARE_PLANES = TINY_WORLD * (CHUNK_PLANES + 2) };
+
 typedef struct hex_scratch {
+    uint8_t *spare_planes[MOST_SPARE_PLANES];
+    int spare_count;
+
     /* For deciding */
-    uint8_t windows[CHUNK_PLANES][WINDOW_ROOM];
+    _Alignas(64) uint8_t windows[CHUNK_PLANES][WINDOW_ROOM];
     uint8_t derived[HEX_ALL_PLANES - HEX_PLANE_PHASE_][WINDOW_ROOM]; /* few are ever touched */
     uint64_t cells[WINDOW_CELLS];
     uint8_t actions[CHUNK_CELLS], edits[CHUNK_PLANES][CHUNK_CELLS];
@@ -61,5 +67,10 @@ typedef struct hex_scratch {
 
 /* Made on first use, and freed when the thread ends. */
 hex_scratch *hex_scratch_of_thread(void);
+
+/* As hex_plane_new and hex_plane_free, with which they can be mixed, but by way of the thread's spares. Giving a plane
+ * leaves null in its place. */
+uint8_t *hex_take_plane(void);
+void hex_give_plane(uint8_t **plane);
 
 #endif

@@ -68,8 +68,8 @@ static void find_claimed_chunks(hex_sim *sim) {
         const bool claimed = hex_marks_of(sim, sim->active.items[i]) & MARK_CLAIMED;
         if (claimed) *HEX_PUSH(sim->claimed) = sim->active.items[i];
         /* These are made before the passes, in which other chunks' jobs fetch them ahead. */
-        if (claimed && !activity->winners) activity->winners = hex_plane_new();
-        if (claimed && !activity->intents) activity->intents = hex_plane_new();
+        if (claimed && !activity->winners) activity->winners = hex_take_plane();
+        if (claimed && !activity->intents) activity->intents = hex_take_plane();
         activity->has_winners = activity->has_changed = false;
     }
 }

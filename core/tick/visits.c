@@ -79,7 +79,7 @@ void hex_decide_job(void *context, size_t item, int worker) {
     sim->passes->decide(&visit);
     hex_keep_gauges(&visit);
     if (!sim->probing && !visit.self->faulty) mark_claims(&visit);
-    if (!sim->probing && visit.self->has_intents && !visit.self->winners) visit.self->winners = hex_plane_new();
+    if (!sim->probing && visit.self->has_intents && !visit.self->winners) visit.self->winners = hex_take_plane();
     if (!stirred && (visit.self->has_restless || visit.self->faulty)) atomic_store(&sim->stirred, true);
 }
 

@@ -120,7 +120,7 @@ HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int p
         const hex_chunk *chunk = visit->chunks[which];
         sources[which] = source_of(&visit->scratch->uniforms, chunk->planes[plane], chunk->fill[plane]);
     }
-    if (!self->next[plane]) self->next[plane] = hex_plane_new();
+    if (!self->next[plane]) self->next[plane] = hex_take_plane();
     uint32_t exchanged = 0, same[CHUNK_Y][CHUNK_Z];
     for (int y = 0; y < CHUNK_Y; y++) {
         const uint32_t pairs = found->pairs[y];
