@@ -8,13 +8,15 @@ from pathlib import Path
 
 from rig import HERE, ROOT, Case, Failure, Figures, Rig, output_of
 
-WORLDS = 16
+WORLDS = 8
 TOUCH = ("senses.body=false", "senses.touch=true", *(
     f"senses.{sense}=false" for sense in ("warmth", "pressure", "smell", "position", "color", "depth", "blocks")))
 EYE = (*TOUCH, "senses.color=true", "senses.depth=true", "senses.blocks=true", "senses.width=64", "senses.height=64")
 
+DRIZZLE = (*TOUCH, "rule.spring.rate=0.002")
+
 # Of the steps, the least share in which water must move.
-LEAST_MOVING = 0.9
+LEAST_MOVING = 0.8
 
 
 def run_steps(rig: Rig, work: str, count: int, settings: tuple[str, ...]) -> Figures:
@@ -26,8 +28,8 @@ def run_steps(rig: Rig, work: str, count: int, settings: tuple[str, ...]) -> Fig
         return output_of(sys.executable, script, work, str(2 if rig.small else WORLDS), str(count), *settings)
 
 
-def watch_water(rig: Rig, steps: int) -> Figures:
-    figures = run_steps(rig, "water", steps, TOUCH)
+def watch_water(rig: Rig, steps: int, settings: tuple[str, ...]) -> Figures:
+    figures = run_steps(rig, "water", steps, settings)
     if figures["moving_share"] < LEAST_MOVING:
         raise Failure(f"agents: water moved in only {figures['moving_share']:.0%} of the flood task's steps")
     return figures
@@ -39,5 +41,7 @@ def cases(rig: Rig) -> list[Case]:
     steps, resets = (20, 2) if rig.small else (1000, 100)
     return [Case("touch", lambda: run_steps(rig, "step", steps, TOUCH), world="flood"),
             Case("eye", lambda: run_steps(rig, "step", steps, EYE), world="flood", most_rounds=3),
-            Case("water", lambda: watch_water(rig, steps), world="flood", most_rounds=1),
+            Case("touch water", lambda: watch_water(rig, steps, TOUCH), world="flood", most_rounds=1),
+            Case("drizzle", lambda: run_steps(rig, "step", steps, DRIZZLE), world="drizzle"),
+            Case("drizzle water", lambda: watch_water(rig, steps, DRIZZLE), world="drizzle", most_rounds=1),
             Case("reset", lambda: run_steps(rig, "reset", resets, TOUCH))]

@@ -112,18 +112,18 @@ def frame_rows(figures: Figures) -> Rows:
 def agent_rows(figures: Figures) -> Rows:
     cases = figures["agents"]["cases"]
     ticks = figures["agents"]["yardsticks"]["callback"] / cases["touch"]["cells"]
-    each = {name: cases[name]["seconds"] / cases[name]["count"] for name in ("touch", "eye", "reset")}
-    yield ["In one world", "Time", "A second", "Result", "Goal"]
-    yield ["A tick of `callback`", duration(1 / ticks), f"{ticks:,.0f}", "**1.00×**", ""]
-    for name, title, goal in (("touch", "A step with touch alone", 4), ("eye", "With a 64×64 eye too", 0.5)):
+    each = {name: case["seconds"] / case["count"] for name, case in cases.items() if "seconds" in case}
+    yield ["In one world", "Time", "A second", "Result", "Goal", "Cells wetted or dried"]
+    yield ["A tick of `callback`", duration(1 / ticks), f"{ticks:,.0f}", "**1.00×**", "", ""]
+    for name, title, goal, scene in (("touch", "A step with touch alone", 4, "touch"),
+                                     ("drizzle", "The same in a drizzle", 0, "drizzle"),
+                                     ("eye", "A step with touch and a 64×64 eye", 0.5, "touch")):
         times = 1 / each[name] / ticks
         yield [title, duration(each[name]), f"{1 / each[name]:,.0f}", f"**{digits(times)}×**",
-               verdict(f"{goal}×", times >= goal)]
+               verdict(f"{goal}×" if goal else "", times >= goal), f"{cases[f'{scene} water']['changed_cells']:.0f}"]
     steps = each["reset"] / each["touch"]
     yield ["A reset, with the step after it", duration(each["reset"]), f"{1 / each['reset']:,.0f}",
-           f"**{digits(steps)}** steps", verdict("at most 20", steps <= 20)]
-    yield ["Steps in which water moves", "", "",
-           f"{cases['water']['moving_share']:.0%}; {cases['water']['changed_cells']:.0f} cells a step", ""]
+           f"**{digits(steps)}** steps", verdict("at most 20", steps <= 20), ""]
 
 
 TABLES = [Table("goals", ("churn", "flood", "rest", "island", "luanti"), goal_rows),
