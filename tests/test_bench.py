@@ -132,3 +132,15 @@ def test_the_benchmark_fails_if_a_setting_changes_the_world(build):
     Path("core/hexworld").chmod(0o755)
     done = script("main.py", "churn", "--small", "--rounds=1", "--build=.")
     assert done.returncode == 1 and "`no kernels` gave the hash" in done.stderr
+
+
+@plain_only
+def test_the_part_agents_times_steps_in_which_water_moves(build):
+    done = script("main.py", "agents", "--small", "--rounds=1", "--build", build.folder, "--figures=figures.json")
+    assert done.returncode == 0, done.stderr
+    cases = json.loads(Path("figures.json").read_text())["agents"]["cases"]
+    assert cases["touch"]["cells"] == 32 * 16 * 32 and cases["eye"]["hash"] == cases["touch"]["hash"]
+    assert cases["touch water"]["changed_cells"] > cases["drizzle water"]["changed_cells"] > 2
+    shutil.copy(ROOT / "docs/performance.md", ".")
+    assert script("publish.py", "figures.json", ".").returncode == 0
+    assert re.search(r"A step with touch alone \|.*\| 4×", Path("performance.md").read_text())
