@@ -38,7 +38,7 @@ bool hex_check_aligned(const char *call, const char *name, const void *array, si
 bool hex_read_sized(const char *call, const char *type, const void *given, size_t first_size, void *known,
                     size_t size) {
     const size_t largest_size = 4096, given_size = given ? *(const size_t *)given : 0;
-    if (given_size < first_size || given_size > largest_size)
+    if (!given || given_size < first_size || given_size > largest_size)
         return hex_refuse("%s needs a %s with .size = sizeof(%s)", call, type, type);
     for (size_t i = size; i < given_size; i++)
         if (((const char *)given)[i]) return hex_refuse("%s was given a member of a newer hexworld", call);

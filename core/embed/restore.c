@@ -90,6 +90,7 @@ static bool read_counters(hex_cursor *cursor, hex_world *world, hex_error *error
     for (int32_t left = take_within(cursor, 0, HEX_MAX_COUNTERS); left; left--) {
         const char *name = take_text(cursor);
         const int64_t value = (int64_t)take_number(cursor);
+        cursor->overrun |= value < INT64_MIN / 2 || value > INT64_MAX / 2; /* it must have room to go on */
         int32_t id = 0;
         while (id < registry->counter_count && strcmp(registry->counters[id].text, name) != 0) id++;
         if (id < registry->counter_count)

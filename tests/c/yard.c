@@ -33,6 +33,7 @@ int64_t counter_of(hexworld *world, const char *name) {
 }
 
 uint64_t fold(uint64_t digest, const void *bytes, size_t size) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it cannot follow the bytes of a word */
     for (size_t i = 0; i < size; i++) digest = (digest ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3U + 1;
     return digest;
 }
@@ -40,7 +41,7 @@ uint64_t fold(uint64_t digest, const void *bytes, size_t size) {
 uint64_t look_over(hexworld *world) {
     const uint64_t facts[] = {hexworld_hash(world), hexworld_tick(world), hexworld_seed(world),
                               (uint64_t)counter_of(world, "pegged"), (uint64_t)counter_of(world, "sprung")};
-    uint64_t digest = fold(0, facts, sizeof facts), room[SENSES][MOST_SENSE_BYTES / 8];
+    uint64_t digest = fold(0, facts, sizeof facts), room[SENSES][MOST_SENSE_BYTES / 8] = {{0}};
     void *const buffers[SENSES] = {room[0], room[1], room[2], room[3], room[4]};
     assert_int_equal(hexworld_sense_count(world), SENSES);
     for (int agent = 0; agent < AGENTS; agent++) {
@@ -55,8 +56,8 @@ uint64_t play(hexworld *world, int steps) {
     for (; steps > 0; steps--) {
         const uint64_t draw = hexworld_next_seed(hexworld_tick(world));
         const int32_t actions[AGENTS] = {(int32_t)(draw % ACTIONS), (int32_t)(draw / ACTIONS % ACTIONS)};
-        double rewards[AGENTS];
-        uint8_t outcomes[AGENTS];
+        double rewards[AGENTS] = {0};
+        uint8_t outcomes[AGENTS] = {0};
         if (!hexworld_task_step(world, actions, rewards, outcomes)) fail_msg("%s", hexworld_error());
         digest = fold(fold(digest ^ look_over(world), rewards, sizeof rewards), outcomes, sizeof outcomes);
     }
