@@ -3,7 +3,7 @@
 
 #include "agents/eye_colors.h"
 
-enum { PIXEL = 1024, ROOT_HALF = 46341, SINE_60 = 56756, STEEPEST = 256 * HEX_ONE };
+enum { PIXEL = 1024, ROOT_HALF = 46341, SINE_60 = 56756, STEEPEST = 8192 * HEX_ONE };
 
 /* A ray's way, with PIXEL to a pixel. */
 typedef struct aim {
@@ -58,6 +58,7 @@ static aimed_ray ray_of(aim way, const int64_t *grains, uint32_t pixel) {
                        .ray = {.slope = (int32_t)slope,
                                .run = (int32_t)(slope > 2 ? rounded(one, slope) : INT32_MAX),
                                .stretch = (int32_t)stretch,
+                               .slant = (int32_t)(slope > 2 ? rounded(stretch * HEX_ONE, slope) : INT32_MAX),
                                .pixel = pixel,
                                .sky = hex_sky_color((int32_t)((way.up < 0 ? -slope : slope) * HEX_ONE / stretch))}};
 }

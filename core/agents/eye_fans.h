@@ -16,8 +16,8 @@ static inline int32_t hex_start_of(hex_half half) {
 }
 
 typedef struct hex_ray {
-    int32_t slope, run; /* how far it rises or sinks for each cell on the level, and the inverse */
-    int32_t stretch;    /* its length for each cell on the level */
+    int32_t slope, run;     /* how far it rises or sinks for each cell on the level, and the inverse */
+    int32_t stretch, slant; /* its length for each cell on the level, and for each of height */
     uint32_t pixel;
     uint64_t sky; /* see eye_colors.h */
 } hex_ray;

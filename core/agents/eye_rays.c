@@ -73,7 +73,8 @@ HEX_INLINE uint64_t meet(hex_gaze *restrict gaze, uint64_t rays, const face *at,
         const int index = __builtin_ctzll(rays);
         const hex_ray *ray = &gaze->rays[index];
         const int32_t level = at->level ? product(at->away, ray->run) : at->away;
-        const int64_t length = at->at_range ? gaze->range : (int64_t)level * ray->stretch >> 16;
+        const int64_t length =
+            at->at_range ? gaze->range : (int64_t)at->away * (at->level ? ray->slant : ray->stretch) >> 16;
         if (!at->at_range && length >= gaze->range) {
             beyond |= rays & -rays;
             continue;

@@ -95,7 +95,7 @@ static void check_aim(const hex_optics *optics, int pitch, uint32_t pixel, vecto
     const vector exact = {focal * cos(tilt) - up * sin(tilt), focal * sin(tilt) + up * cos(tilt), right};
     const double length = hypot(hypot(focal, up), right);
     const double error = hypot(hypot(way.x * length - exact.x, way.y * length - exact.y), way.z * length - exact.z);
-    assert_true(error < (pitch ? 0.51 : 0.02));
+    assert_true(error < (pitch ? 0.5 : 0.01) + length / 20000);
 }
 
 /* Returns how many pixels it could check. */
@@ -149,6 +149,8 @@ TEST(the_eye_sees_what_a_plain_ray_caster_does) {
                                    30 + pick(&sequence, HEX_MAX_FOV - 29), 1 + pick(&sequence, HEX_MAX_RANGE)};
         checked += check_eye(world, optics);
         pixels += optics.width * optics.height;
+        if (round < 5) check_eye(world, (hex_optics){HEX_MAX_EYE_SIDE, 2, HEX_MIN_FOV, HEX_MAX_RANGE});
+        if (round < 5) check_eye(world, (hex_optics){1, HEX_MAX_EYE_SIDE, HEX_MAX_FOV, 1});
         hex_world_destroy(world);
     }
     assert_true(checked > pixels * 3 / 4);
