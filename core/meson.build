@@ -1,5 +1,5 @@
-# Each folder uses only those before it: include, base, world, motion, fields, tick, host, config, store, export, check, wire,
-# daemon, cli.
+# Each folder uses only those before it: include, base, world, motion, fields, tick, agents, host, config, store, export,
+# check, wire, daemon, cli.
 # embed, the shared library, uses those up to config.
 
 public_headers = include_directories('include')
