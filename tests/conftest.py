@@ -17,8 +17,8 @@ SANITIZED = {"turn": {1}, "seed": {1}}
 # names match these patterns.
 THREADED = dict.fromkeys(["abuse", "daemon", "embedding", "faults", "hands", "hands_checkpoints", "hands_panels",
                           "link", "modes", "play", "recovery", "regions", "reload", "run", "soak", "viewer"], "")
-THREADED |= {"c": "test_reference|test_lockstep-.*thread|threads_may", "properties": "engine_setting", "focus": "thread",
-             "replay": "at_any_tick"}
+THREADED |= {"c": "test_reference|test_lockstep-.*thread|threads_may", "properties": "engine_setting",
+             "focus": "thread", "replay": "at_any_tick"}
 
 
 @pytest.fixture(params=BUILDS)
