@@ -44,11 +44,10 @@ typedef struct hex_rank_places {
 enum { TINY_WORLD = 4, MOST_SPARE_PLANES = TINY_WORLD * (CHUNK_PLANES + 2) };
 
 typedef struct hex_scratch {
-    uint8_t *spare_planes[MOST_SPARE_PLANES];
-    int spare_count;
+    _Alignas(64) uint8_t partners[CHUNK_CELLS]; /* for committing */
 
     /* For deciding */
-    _Alignas(64) uint8_t windows[CHUNK_PLANES][WINDOW_ROOM];
+    uint8_t windows[CHUNK_PLANES][WINDOW_ROOM];
     uint8_t derived[HEX_ALL_PLANES - HEX_PLANE_PHASE_][WINDOW_ROOM]; /* few are ever touched */
     uint64_t cells[WINDOW_CELLS];
     uint8_t actions[CHUNK_CELLS], edits[CHUNK_PLANES][CHUNK_CELLS];
@@ -60,9 +59,9 @@ typedef struct hex_scratch {
     hex_request_ requests[HEX_MAX_REQUESTS];
     hex_uniforms uniforms;
 
-    /* For resolving and committing */
-    _Alignas(64) uint8_t partners[CHUNK_CELLS];
-    hex_rank_places places;
+    uint8_t *spare_planes[MOST_SPARE_PLANES];
+    int spare_count;
+    hex_rank_places places; /* for resolving */
 } hex_scratch;
 
 /* Made on first use, and freed when the thread ends. */
