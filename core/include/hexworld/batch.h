@@ -98,6 +98,7 @@ HEX_INLINE void hex_row_init_(hex_row *row, hex_batch_ *batch) {
     row->stride_r_ = batch->stride_r;
     row->stride_up_ = batch->stride_up;
     row->draw_key_ = batch->site->draw_key_;
+    row->edited_ = 0;
     row->yield_ = hex_lanes_of(0);
 }
 
