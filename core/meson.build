@@ -29,7 +29,11 @@ base = declare_dependency(
 instruction_sets = {'scalar': []}
 if host_machine.cpu_family() == 'x86_64'
   avx2 = ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']
-  instruction_sets += {'avx2': avx2, 'avx512': avx2 + ['-mavx512f', '-mavx512bw', '-mavx512vl']}
+  instruction_sets += {'avx2': avx2}
+  # It is the same source as the AVX2 variant, which is slow to compile once more with a sanitizer.
+  if get_option('b_sanitize') == 'none'
+    instruction_sets += {'avx512': avx2 + ['-mavx512f', '-mavx512bw', '-mavx512vl']}
+  endif
 endif
 passes = []
 foreach name, flags : instruction_sets
@@ -41,6 +45,8 @@ foreach name, flags : instruction_sets
     'tick/vector/resolve.c', 'tick/vector/window.c',
     c_args: ['-DHEX_ISA=' + name] + flags, include_directories: core_headers, gnu_symbol_visibility: 'hidden')
 endforeach
+
+configure_file(output: 'variants.h', configuration: {'HEX_HAS_AVX512': instruction_sets.has_key('avx512') ? 1 : 0})
 
 engine_sources = []
 program_sources = []

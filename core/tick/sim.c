@@ -1,5 +1,6 @@
 /* Sets the tick up: its threads and its instruction set. */
 #include "tick/state.h"
+#include "variants.h"
 
 const char *const hex_simd_names[] = {"scalar", "avx2", "avx512", "auto", NULL};
 
@@ -23,7 +24,7 @@ extern const hex_passes hex_passes_scalar, hex_passes_avx2, hex_passes_avx512;
 hex_simd hex_simd_available(hex_simd wanted) {
 #ifdef __x86_64__
     bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
-    bool avx512 = avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+    bool avx512 = HEX_HAS_AVX512 && avx2 && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
     hex_simd widest = avx512 ? HEX_SIMD_AVX512 : avx2 ? HEX_SIMD_AVX2 : HEX_SIMD_SCALAR;
 #else
     hex_simd widest = HEX_SIMD_SCALAR;
@@ -32,8 +33,10 @@ hex_simd hex_simd_available(hex_simd wanted) {
 }
 
 static const hex_passes *passes_for(hex_simd simd) {
-#ifdef __x86_64__
+#if HEX_HAS_AVX512
     if (simd == HEX_SIMD_AVX512) return &hex_passes_avx512;
+#endif
+#ifdef __x86_64__
     if (simd == HEX_SIMD_AVX2) return &hex_passes_avx2;
 #endif
     (void)simd;
