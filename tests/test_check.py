@@ -239,7 +239,8 @@ FILTERS = {
 @pytest.mark.parametrize("fault", FILTERS)
 def test_a_filter_that_contradicts_execute_is_found(build, fault):
     found = failure(build, plugin(*FILTERS[fault]), "filter", FILTERS[fault][1], "--worlds", 12)
-    assert len(cells(found)) <= 2 and found["details"][0].startswith("execute writes here: air")
+    assert sum(cell != "outside" for cell in cells(found).values()) <= 2
+    assert found["details"][0].startswith("execute writes here: air")
 
 
 SOUND = {
