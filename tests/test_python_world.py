@@ -65,6 +65,16 @@ def test_a_copy_keeps_the_overrides_of_a_rebuild_and_outlasts_a_change_of_folder
         assert twin.count("water") == 12 * 3 * 10
 
 
+def test_a_copy_does_not_bring_back_an_override_that_a_reload_dropped():
+    compile_plugin("peg.so", PEG % "(void)site")
+    world = hexworld.World(write("peg.ini", PEGGED))
+    world.rebuild({"rule.peg.enabled": False, "block.tin.density": 5, "shape.one.block": "tin"})
+    write("peg.ini", PEGGED.replace("[rule.peg]\nfile = ./peg.so", "[block.peg]"))
+    world.reload()
+    twin = copy.deepcopy(world)
+    assert (twin.hash, twin.count("tin")) == (world.hash, 1)
+
+
 def test_a_fault_raises_and_a_reload_brings_new_rules():
     compile_plugin("peg.so", PEG % "*(volatile int *)0 = 1")
     world = hexworld.World(write("peg.ini", PEGGED))

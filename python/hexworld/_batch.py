@@ -36,10 +36,10 @@ class Batch:
             self.buffers.arrays[name][index] = array
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Batch, self.arguments, ([world.__getstate__() for world in self.worlds], self.outcomes)
+        return Batch, self.arguments, ([world.snapshot() for world in self.worlds], self.outcomes)
 
-    def __setstate__(self, state: tuple[list[Any], Any]) -> None:
-        states, self.outcomes[:] = state
+    def __setstate__(self, state: tuple[list[bytes], Any]) -> None:
+        snapshots, self.outcomes[:] = state
         for index, world in enumerate(self.worlds):
-            world.__setstate__(states[index])
+            world.restore(snapshots[index])
             self.observe(index)

@@ -104,12 +104,12 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
         done = []
         try:
             for index in np.flatnonzero(chosen).tolist():
-                state = self.worlds[index].__getstate__()
+                snapshot = self.worlds[index].snapshot()
                 self.worlds[index].rebuild(each[index], seeds[index])
-                done.append((self.worlds[index], state))
+                done.append((self.worlds[index], snapshot))
         except BaseException:
-            for world, state in done:
-                world.__setstate__(state)
+            for world, snapshot in done:
+                world.restore(snapshot)
             raise
 
     def _checked(self, actions: Any) -> Array:

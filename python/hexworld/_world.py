@@ -53,7 +53,6 @@ class World:
     def _attach(self, handle: Handle, pointer: int, config: str, overrides: dict[str, str]) -> "World":
         self._handle, self._pointer = handle, pointer
         self._config, self._overrides = config, overrides
-        self._rebuilt_with: dict[str, str] = {}
         self._senses = describe(pointer)
         size = function("size")(pointer)
         self.size = (size.x, size.y, size.z)
@@ -83,18 +82,12 @@ class World:
         self.close()
 
     def __repr__(self) -> str:
-        return f"hexworld.World({self._config!r}, {self._overrides | self._rebuilt_with})"
+        return f"hexworld.World({self._config!r}, {self._overrides})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return World, (self._config, self._overrides), self.__getstate__()
+        return World, (self._config, self._overrides), self.snapshot()
 
-    def __getstate__(self) -> tuple[dict[str, str], bytes]:
-        return self._rebuilt_with, self.snapshot()
-
-    def __setstate__(self, state: tuple[dict[str, str], bytes]) -> None:
-        rebuilt_with, snapshot = state
-        if rebuilt_with != self._rebuilt_with:
-            self.rebuild(rebuilt_with)
+    def __setstate__(self, snapshot: bytes) -> None:
         self.restore(snapshot)
 
     @property
@@ -212,9 +205,7 @@ class World:
 
     def rebuild(self, overrides: Overrides, seed: int | None = None) -> None:
         """`reset`, with these overrides on top of those that it was opened with, until the next `rebuild`."""
-        spelt = spell_all(overrides)
-        self._do("rebuild", self._seed_or_next(seed), as_pairs(spelt))
-        self._rebuilt_with = spelt
+        self._do("rebuild", self._seed_or_next(seed), as_pairs(spell_all(overrides)))
 
     def _seed_or_next(self, seed: int | None) -> int:
         return int(function("next_seed")(self.seed)) if seed is None else as_seed(seed)
