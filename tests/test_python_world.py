@@ -44,10 +44,10 @@ def test_cells_that_are_painted_or_written_read_back():
 
 
 def test_each_agent_acts_and_observes_for_itself():
-    world = hexworld.World(yard("[agent.bob]\nat = 0 1 0\nfacing = 0\n"))
+    world = hexworld.World(yard("[agent.Bob]\nat = 0 1 0\nfacing = 0\n"))
     facing = world.fields["body"].index("facing")
     ada = world.observe("ada")["body"][facing]
-    world.act("turn_right", "bob")
+    world.act("TURN_RIGHT", "Bob")
     world.step()
     assert [world.observe(name)["body"][facing] for name in world.agents] == [ada, 1]
     assert world.task_step(["turn_left", 3]) == ([-0.25, -0.25], [hexworld.Outcome.GOING] * 2)
@@ -104,6 +104,7 @@ def test_wrong_arguments_raise_and_change_nothing():
         (TypeError, "mapping", lambda: hexworld.World("yard.ini", ["world.seed=1"])),
         (TypeError, "world.seed", lambda: world.rebuild({"world.seed": None})),
         (hexworld.Error, "size", lambda: world.rebuild({"world.size": (16, 16, 16)})),
+        (hexworld.Error, "give it as the seed", lambda: world.rebuild({"World.Seed": 5})),
         (ValueError, "null", lambda: world.paint(block="sand\0", box=(0,) * 6)),
         (hexworld.Error, "snad", lambda: world.paint(block="snad", box=(0,) * 6)),
         (ValueError, "ticks", lambda: world.step(-1)),

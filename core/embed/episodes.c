@@ -46,13 +46,21 @@ bool hex_add_override(const hexworld *world, hex_tweaks *tweaks, const char *set
     return sound;
 }
 
+/* The call's own seed would win over it, unseen. */
+static bool check_no_seed(const hex_tweaks *tweaks, hex_error *error) {
+    for (size_t i = 0; i < tweaks->count; i++)
+        if (tweaks->items[i].kind == HEX_WORLD_SECTION && strcmp(tweaks->items[i].key, "seed") == 0)
+            return hex_fail(error, "world.seed is no override for a rebuild; give it as the seed");
+    return true;
+}
+
 bool hexworld_rebuild(hexworld *world, uint64_t seed, const char *const *overrides) {
     if (!HEX_GIVEN(world)) return false;
     hex_tweaks tweaks = {0};
     hex_error error;
     bool sound = true;
     for (; sound && overrides && *overrides; overrides++) sound = hex_add_override(world, &tweaks, *overrides, &error);
-    sound = sound && hex_begin_episode(world, seed, &tweaks, &error);
+    sound = sound && check_no_seed(&tweaks, &error) && hex_begin_episode(world, seed, &tweaks, &error);
     hex_tweaks_finish(&tweaks);
     return sound || hex_refuse("%s", error.text);
 }

@@ -46,12 +46,13 @@ def no_such(what: str, name: object, names: Sequence[str]) -> ValueError:
 
 
 def choose(value: str | SupportsIndex, what: str, names: Sequence[str]) -> int:
-    """The place in `names` of a name, or of a number."""
+    """The place in `names` of a name, in any letter case as in a config, or of a number."""
     if names and not isinstance(value, str):
         return whole(value, f"the {what}", 0, len(names) - 1)
-    if value not in names:
-        raise no_such(what, value, names)
-    return names.index(value)
+    for index, name in enumerate(names):
+        if name.lower() == str(value).lower():
+            return index
+    raise no_such(what, value, names)
 
 
 def as_text(text: Config) -> bytes:
