@@ -43,6 +43,19 @@ bool hex_crew_read(hex_crew *crew, const json_t *params, const json_t *blocks, c
     return sound || hex_fail(error, "the list of agents is damaged");
 }
 
+static bool is_same_member(const hex_member *one, const hex_member *other) {
+    return strcmp(one->name.text, other->name.text) == 0 && strcmp(one->carried.text, other->carried.text) == 0 &&
+           one->carried_color == other->carried_color && memcmp(&one->at, &other->at, sizeof one->at) == 0 &&
+           one->facing == other->facing && one->pitch == other->pitch && one->health == other->health &&
+           one->breath == other->breath && one->blocked == other->blocked;
+}
+
+bool hex_crew_equals(const hex_crew *one, const hex_crew *other) {
+    bool same = one->count == other->count;
+    for (int32_t i = 0; same && i < one->count; i++) same = is_same_member(&one->members[i], &other->members[i]);
+    return same;
+}
+
 bool hex_crew_is_in_place(const hex_crew *crew, const hex_replica *replica) {
     for (int32_t i = 0; i < crew->count; i++) {
         const hex_point at = crew->members[i].at;

@@ -17,7 +17,6 @@ typedef struct hex_member {
     int32_t blocked;
 } hex_member;
 
-/* It has no padding, and what is not in use is zero, so memcmp compares two. */
 typedef struct hex_crew {
     int32_t count;
     hex_member members[HEX_MOST_MEMBERS];
@@ -25,6 +24,8 @@ typedef struct hex_crew {
 
 /* Reads the parameters of an `agents` notification. `blocks` is the daemon's list, or null. */
 bool hex_crew_read(hex_crew *crew, const json_t *params, const json_t *blocks, const hex_grid *grid, hex_error *error);
+
+bool hex_crew_equals(const hex_crew *one, const hex_crew *other);
 
 /* Whether the replica has each body where the crew does, as far as it has those places at all. */
 bool hex_crew_is_in_place(const hex_crew *crew, const hex_replica *replica);

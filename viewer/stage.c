@@ -143,7 +143,7 @@ void hex_stage_take_news(hex_stage *stage) {
     for (size_t i = 0; i < news->meshes.count; i++)
         hex_geometry_put(stage->geometry, news->meshes.items[i].chunk, news->meshes.items[i].mesh);
     stage->cells_changed = news->changed.count > 0;
-    stage->crew_changed = news->has_crew && memcmp(&stage->crew, &news->crew, sizeof stage->crew) != 0;
+    stage->crew_changed = news->has_crew && !hex_crew_equals(&stage->crew, &news->crew);
     if (stage->crew_changed) stage->crew = news->crew;
     stage->stale |= news->new_world || ((news->meshes.count || stage->crew_changed) && !news->unfinished);
     /* A daemon that comes back with a world of the same size finds the camera where it was. */
