@@ -33,6 +33,7 @@ static void start(rig *self, int threads, const char *more) {
     options.report = count_line;
     options.context = self;
     self->batch = hexworld_batch_open(&options, WORLDS, threads);
+    if (!self->batch) fail_msg("%s", hexworld_error());
     assert_true(hexworld_batch_reset(self->batch, seeds, NULL, &self->results));
 }
 
@@ -98,7 +99,7 @@ static void fault_in_two(const char *more, const char *words) {
 
 TEST(a_fault_on_any_thread_ends_only_its_own_worlds_episode) {
     fault_in_two("", "world 1: [rule.peg] at (0, 15, 0), tick 0: crashed");
-    fault_in_two("hangs = yes\n[plugins]\ntime_limit = 0.1\n", "world 1: [rule.peg] at (0, 15, 0), tick 0: hung");
+    fault_in_two("hangs = yes\n[plugins]\ntime_limit = 1\n", "world 1: [rule.peg] at (0, 15, 0), tick 0: hung");
 }
 
 TEST(a_batch_is_reset_in_part_and_reloaded_whole_and_refuses_wrong_arguments) {
