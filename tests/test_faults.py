@@ -141,7 +141,7 @@ def test_a_loop_that_allocates_is_ended_outside_malloc_on_threads_that_wait_for_
             }
         }
         HEX_PLUGIN(.block = "wall", .execute = f);""")
-    options = ("--set", "engine.threads=8", "--set", "plugins.time_limit=0.1")
+    options = ("--set", "engine.threads=8", "--set", "plugins.time_limit=0.5")
     assert "hung in execute" in build.refusal("run", write("scene.ini", WALLS), *options)
 
 

@@ -41,7 +41,7 @@ def test_a_program_built_with_released_headers_does_the_same_and_goes_on_from_a_
 @plain_only
 def test_batches_go_on_in_a_forked_child_where_a_hang_is_still_caught(build):
     compile_program(build, ROOT / "tests/c/host.c")
-    lines = lines_of(build, pegged(build, "hangs = yes\n[plugins]\ntime_limit = 0.05\n"), "fork")
+    lines = lines_of(build, pegged(build, "hangs = yes\n[plugins]\ntime_limit = 0.5\n"), "fork")
     assert lines[:2] == lines[2:] and all("world 3: [rule.peg]" in line and "hung" in line for line in lines)
 
 
