@@ -93,16 +93,6 @@ HEX_INLINE vicinity vicinity_of(const stencil *layer, int x, size_t z, bool odd)
     }};
 }
 
-/* For each lane, the neighbour in that lane's direction. Only three bits count, so HEX_STILL reads as down. */
-HEX_INLINE hex_lanes pull(vicinity near, hex_lanes directions) {
-    hex_lanes pairs[4];
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++)
-        pairs[i] = select_by_bit(directions, 0, near.toward[2 * i + 1], near.toward[i ? 2 * i : HEX_TO_DOWN]);
-    return select_by_bit(directions, 2, select_by_bit(directions, 1, pairs[3], pairs[2]),
-                         select_by_bit(directions, 1, pairs[1], pairs[0]));
-}
-
 /* For FOR_BITS over a layer's rows two at a time: the even row of each pair that has one in the set. */
 static inline uint32_t row_pairs(uint32_t rows) { return (rows | rows >> 1) & 0x5555; }
 

@@ -150,20 +150,9 @@ HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int p
 
 /* The planes in which an exchange can make a difference. */
 static uint32_t moving_planes(const hex_visit *visit) {
-    uintptr_t stored[CHUNK_PLANES] = {0};
-    uint64_t unlike = 0, own = 0, fill = 0;
-    memcpy(&own, visit->chunks[AROUND_SELF]->fill, sizeof own);
-    FOR_BITS (which, AROUND_TOUCHING) {
-        if (visit->self->around[which] < 0) continue;
-        for (int plane = 0; plane < CHUNK_PLANES; plane++)
-            stored[plane] |= (uintptr_t)visit->chunks[which]->planes[plane];
-        memcpy(&fill, visit->chunks[which]->fill, sizeof fill);
-        unlike |= fill ^ own;
-    }
-    uint32_t planes = (uint32_t)visit->self->may_swap << HEX_PLANE_DIRECTION;
-    for (int plane = 0; plane < CHUNK_PLANES; plane++)
-        planes |= (uint32_t)(stored[plane] || (uint8_t)(unlike >> 8 * plane)) << plane;
-    return planes;
+    uint32_t inside = 0;
+    FOR_BITS (which, AROUND_TOUCHING) inside |= (uint32_t)(visit->self->around[which] >= 0) << which;
+    return ISA(hex_varied_planes)(visit, inside) | (uint32_t)visit->self->may_swap << HEX_PLANE_DIRECTION;
 }
 
 static void clear(hex_mask *mask) {

@@ -24,8 +24,8 @@ static inline uint32_t widen_bits(uint32_t bits, int reach) {
 }
 
 /* window.c */
-/* The set of planes that are not one value throughout the 27 chunks. */
-uint32_t ISA(hex_varied_planes)(const hex_visit *visit);
+/* The set of planes that are not one value throughout a set of the chunks around. */
+uint32_t ISA(hex_varied_planes)(const hex_visit *visit, uint32_t chunks);
 /* The middle chunk's cells that are within `reach`, along each axis, of a cell in the 27 masks. Null is empty. */
 void ISA(hex_widen)(const hex_mask *const masks[AROUND], int reach, hex_mask *wide);
 /* A bit for each row of the mask that has a cell. Returns the set of layers that have one. */

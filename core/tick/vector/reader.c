@@ -177,7 +177,7 @@ static void fill_rows(const hex_reader *reader, int y, uint32_t rows, uint64_t u
 void ISA(hex_read_cells)(hex_reader *reader, const hex_mask *cells, int reach) {
     if (!reader->has_cells) {
         reader->has_cells = true;
-        reader->varied = ISA(hex_varied_planes)(reader->visit);
+        reader->varied = ISA(hex_varied_planes)(reader->visit, (1U << AROUND) - 1);
         memset(reader->cell_rows, 0, sizeof reader->cell_rows);
     }
     uint16_t rows[CHUNK_Y];

@@ -3,11 +3,11 @@
 
 static int chunk_step_of_layer(int y) { return (y >= CHUNK_Y) - (y < 0); }
 
-uint32_t ISA(hex_varied_planes)(const hex_visit *visit) {
+uint32_t ISA(hex_varied_planes)(const hex_visit *visit, uint32_t chunks) {
     uintptr_t stored[CHUNK_PLANES] = {0};
     uint64_t unlike = 0, own = 0, fill = 0;
     memcpy(&own, visit->chunks[AROUND_SELF]->fill, sizeof own);
-    for (int which = 0; which < AROUND; which++) {
+    FOR_BITS (which, chunks) {
         for (int plane = 0; plane < CHUNK_PLANES; plane++)
             stored[plane] |= (uintptr_t)visit->chunks[which]->planes[plane];
         memcpy(&fill, visit->chunks[which]->fill, sizeof fill);
