@@ -12,10 +12,10 @@ endforeach
 # With 16 lanes its kernels are the portable ones, which are all that a machine without AVX2 runs.
 programs += shared_module('narrow_chaos', 'plugins/chaos.c', c_args: '-DHEX_LANES=16', name_prefix: '',
   include_directories: public_headers, build_by_default: false)
-foreach name, extra : {'batch': [], 'bodies': [], 'lens': [], 'mesher': [], 'packing': [], 'promises': [], 'ray': [],
-                       'room': [], 'reference': ['c/plain_fields.c', 'c/plain_stepper.c'], 'senses': [], 'tasks': [],
-                       'wire': [],
-                       'world': []}
+caves = ['c/caves.c', 'c/plain_bodies.c']
+foreach name, extra : {'batch': [], 'bodies': caves, 'lens': [], 'levelling': caves, 'mesher': [], 'packing': [],
+                       'promises': [], 'ray': [], 'room': [], 'reference': ['c/plain_fields.c', 'c/plain_stepper.c'],
+                       'senses': [], 'tasks': [], 'wire': [], 'world': []}
   programs += executable('test_' + name, 'c/test_' + name + '.c', 'c/support.c', extra,
     dependencies: [engine, mesher, cmocka], build_by_default: false)
 endforeach

@@ -1,4 +1,4 @@
-/* The meaning of a tick, said plainly: no chunks, threads, vectors or sleep. test_bodies.c covers levelling. */
+/* The meaning of a tick, said plainly: no chunks, threads, vectors or sleep. test_levelling.c covers levelling. */
 #ifndef HEX_TESTS_PLAIN_STEPPER_H
 #define HEX_TESTS_PLAIN_STEPPER_H
 
