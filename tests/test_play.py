@@ -127,6 +127,16 @@ def test_the_world_is_kept_for_each_scene_and_seed_however_play_ends(play):
 
 
 @plain_only
+def test_another_start_for_an_agent_is_another_world_but_another_build_is_not(play):
+    write("scene.ini", SCENE + "[agent.ada]\nat = 2 1 2\n")
+    for setting, x, files in ("agent.ada.hang=5", 2, 1), ("Agent.ada.AT = 9 1 2", 9, 2), ("agent.ada.sink=9", 2, 2):
+        game = play("--set", setting)
+        status = game.status()
+        game.quit()
+        assert (status["agents"][0]["at"][0], status["needs_restart"], len(kept())) == (x, [], files)
+
+
+@plain_only
 def test_a_default_file_that_cannot_be_used_comes_with_advice(build, play, monkeypatch):
     game = play()
     assert "--unsaved" in build.refusal("play", "scene.ini")

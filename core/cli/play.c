@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/mix.h"
 #include "cli/supervisor.h"
+#include "config/restart.h"
 #include "wire/socket.h"
 
 static bool is_listening(const char *socket_path) {
@@ -38,17 +39,13 @@ static uint64_t mix_text(uint64_t hash, const char *text) {
     return hash;
 }
 
-/* Another seed or another shape on the command line is another world. Another rule or parameter is not. */
+/* Another seed, shape or start for an agent on the command line is another world. Another rule or parameter is not. */
 static char *name_world(const hex_scene_options *scene) {
     char *real = realpath(scene->path, NULL);
     const char *path = real ? real : scene->path, *file = hex_file_name_of(path);
     uint64_t hash = mix_text(0, path);
-    for (size_t i = 0; i < scene->overrides.count; i++) {
-        const char *setting = scene->overrides.items[i];
-        if (strncasecmp(setting, "world.", strlen("world.")) == 0 ||
-            strncasecmp(setting, "shape.", strlen("shape.")) == 0)
-            hash = mix_text(hash, setting);
-    }
+    for (size_t i = 0; i < scene->overrides.count; i++)
+        if (hex_is_starting_setting(scene->overrides.items[i])) hash = mix_text(hash, scene->overrides.items[i]);
     char *stem = hex_format("%.*s", (int)HEX_MIN(strlen(file) - (hex_ends_with(file, ".ini") ? 4 : 0), 100), file);
     hex_make_printable(stem);
     char *name = hex_format("%s-%08" PRIx64 ".hexworld", stem, hash >> 32);

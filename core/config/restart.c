@@ -64,8 +64,21 @@ static bool read_meaning(key_type key, const char *text, meaning *value) {
     return true;
 }
 
+static bool builds_world(hex_section_kind kind, const char *key) {
+    return kind == HEX_AGENT_SECTION ? hex_is_starting_key(key) : HEX_STARTING_SECTIONS >> kind & 1;
+}
+
+bool hex_is_starting_setting(const char *setting) {
+    hex_error unused;
+    hex_document *alone = hex_document_create("");
+    const bool starting = hex_document_override(alone, setting, &unused) &&
+                          builds_world(alone->sections.items[0].kind, alone->sections.items[0].entries.items[0].key);
+    hex_document_destroy(alone);
+    return starting;
+}
+
 static bool means_the_same(const hex_section *before, const hex_section *after, const char *name) {
-    if (after->kind == HEX_AGENT_SECTION && !hex_is_starting_key(name)) return true;
+    if (!builds_world(after->kind, name)) return true;
     key_type key = {name, NAME, 0, NULL};
     for (size_t i = 0; i < HEX_COUNT(key_types); i++)
         if (strcmp(key_types[i].key, name) == 0) key = key_types[i];
