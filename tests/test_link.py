@@ -16,6 +16,8 @@ from harness import PATIENCE, plain_only
 CELLS = 8192
 STONE = {"id": 1, "phase": "solid", "color": "#808080", "opacity": 1, "glow": 0}
 WATER = {"id": 2, "phase": "liquid", "color": "#2060ff", "opacity": 0.5, "glow": 0}
+ADA = {"name": "ada", "at": [3, 3, 3], "facing": 5, "pitch": -2, "health": 9, "breath": 9, "carried": "stone",
+       "blocked": False}
 ODD_VALUES = [None, True, -1, 0, 1, 255, 4095, 2**31, 2**32 + 1, 2**63 - 1, -2**63, 0.5, 1e300, "", "%n", "é" * 99,
               [], {}]
 ACTIVITY = {"tick": 7, "awake": [1], "tile": 16, "periods": [[3, 1], [1, 4]]}
@@ -56,9 +58,13 @@ def blocks(*listed):
     return {"method": "blocks", "params": {"blocks": listed, "impurities": [{"id": 1, "name": "a", "color": "#123"}]}}
 
 
+def agents(*listed):
+    return {"method": "agents", "params": {"tick": 7, "agents": listed}}
+
+
 START = line(greeting()) + line(blocks(STONE, WATER))
 POOL = record(0, {0: b"\1" * 2048 + b"\2" * 2048 + bytes(4096)}) + record(1, fill=b"\2\0\x31\0\x30\x08\0\0")
-WORLD = START + chunks(zstd(POOL), count=2)
+WORLD = START + line(agents(*[ADA] * 64)) + chunks(zstd(POOL), count=2)
 POUR = {"path": [[1, 1]], "color": "#fff", "start": 0, "seconds": 1, "rate": 1, "radius": 1}
 GLAZE = {"configured": True, "style": "flow", "scale": 9, "speed": 1, "sheen": 1, "pours": [POUR], "resets": 0}
 
@@ -82,6 +88,14 @@ FAULTS = {
     "no_direction": (START + chunks(zstd(record(0, fill=b"\0\0\0\0\0\x09\0\0"))), "chunk 0"),
     "blocks_as_text": (START + line({"method": "blocks", "params": {"blocks": "stone"}}), "list of blocks"),
     "id_that_wraps": (START + line(blocks(STONE | {"id": 2**32 + 1})), "list of blocks"),
+    "agents_as_text": (START + line({"method": "agents", "params": {"agents": "ada"}}), "list of agents"),
+    "too_many_agents": (START + line(agents(*[ADA] * 65)), "list of agents"),
+    "nameless_agent": (START + line(agents(ADA, ADA | {"name": None})), "list of agents"),
+    "agent_past_the_end": (START + line(agents(ADA | {"at": [64, 3, 3]})), "list of agents"),
+    "place_that_wraps": (START + line(agents(ADA | {"at": [2**32 + 3, 3, 3]})), "list of agents"),
+    "seventh_side": (START + line(agents(ADA | {"facing": 6})), "list of agents"),
+    "side_that_wraps": (START + line(agents(ADA | {"facing": 2**32})), "list of agents"),
+    "pitch_too_steep": (START + line(agents(ADA | {"pitch": 3})), "list of agents"),
     "long_pour": (START + line({"method": "pour", "params": POUR | {"path": [[1, 1]] * 33}}), "pour of glaze"),
     "huge_texture": (START + line({"method": "glaze", "params": GLAZE | {"bytes": 2**40}}), "glaze's settings"),
     "short_field": (WORLD, "`field` is damaged", "stress", {"field": {"data": "03"}}),
@@ -150,12 +164,12 @@ def spoil_bytes(luck, data):
 
 def spoilt_stream(luck):
     parts = [greeting(), blocks(STONE, WATER), {"method": "notice", "params": {"severity": "news", "text": "a"}},
-             {"method": "chunks", "params": {"tick": 7, "count": 2, "bytes": len(zstd(POOL))}}]
-    victim, packed = luck.randrange(7), zstd(POOL)
+             agents(ADA), {"method": "chunks", "params": {"tick": 7, "count": 2, "bytes": len(zstd(POOL))}}]
+    victim, packed = luck.randrange(len(parts) + 3), zstd(POOL)
     if victim < len(parts):
         parts[victim] = spoil_json(luck, parts[victim])
     else:
-        packed = spoil_bytes(luck, packed) if victim == 4 else zstd(spoil_bytes(luck, POOL))
+        packed = spoil_bytes(luck, packed) if victim == len(parts) else zstd(spoil_bytes(luck, POOL))
         parts[-1]["params"]["bytes"] = len(packed)
     return b"".join(map(line, parts)) + packed
 

@@ -18,19 +18,25 @@ static uint32_t color_of(const json_t *blocks, const char *name) {
     return color;
 }
 
+/* Cut to what an int32_t holds, so that a number far out of range does not wrap into it. */
+static int32_t narrow(json_int_t number) { return (int32_t)HEX_CLAMP(number, INT32_MIN, INT32_MAX); }
+
 static bool read_member(hex_member *member, json_t *given, const json_t *blocks, const hex_grid *grid) {
     const char *name = NULL, *carried = json_string_value(json_object_get(given, "carried"));
-    if (json_unpack(given, "{s:s, s:[iii], s:i, s:i, s:i, s:i, s:b}", "name", &name, "at", &member->at.x, &member->at.y,
-                    &member->at.z, "facing", &member->facing, "pitch", &member->pitch, "health", &member->health,
-                    "breath", &member->breath, "blocked", &member->blocked) != 0)
+    json_int_t at[3] = {0}, facing = 0, pitch = 0, health = 0, breath = 0;
+    if (json_unpack(given, "{s:s, s:[III], s:I, s:I, s:I, s:I, s:b}", "name", &name, "at", &at[0], &at[1], &at[2],
+                    "facing", &facing, "pitch", &pitch, "health", &health, "breath", &breath, "blocked",
+                    &member->blocked) != 0)
         return false;
     snprintf(member->name.text, sizeof member->name.text, "%s", name);
     snprintf(member->carried.text, sizeof member->carried.text, "%s", carried ? carried : "");
     member->carried_color = carried ? color_of(blocks, carried) : 0;
-    member->health = HEX_CLAMP(member->health, 0, HEX_FULL_GAUGE);
-    member->breath = HEX_CLAMP(member->breath, 0, HEX_FULL_GAUGE);
-    return hex_grid_holds(grid, member->at) && (uint32_t)member->facing < HEX_SIDES && member->pitch >= -2 &&
-           member->pitch <= 2;
+    member->at = (hex_point){narrow(at[0]), narrow(at[1]), narrow(at[2])};
+    member->facing = narrow(facing);
+    member->pitch = narrow(pitch);
+    member->health = HEX_CLAMP(narrow(health), 0, HEX_FULL_GAUGE);
+    member->breath = HEX_CLAMP(narrow(breath), 0, HEX_FULL_GAUGE);
+    return hex_grid_holds(grid, member->at) && facing >= 0 && facing < HEX_SIDES && pitch >= -2 && pitch <= 2;
 }
 
 bool hex_crew_read(hex_crew *crew, const json_t *params, const json_t *blocks, const hex_grid *grid, hex_error *error) {
