@@ -3,7 +3,7 @@
 import time
 
 from harness import cpu_ticks, plain_only, wait_for, write
-from playing import MEADOW, Player, count, is_green
+from playing import MEADOW, Player, count, is_green, pixel_of
 from viewing import close, color_at, is_red, shot
 
 PAIR = MEADOW.replace("[block.brick]", "[block.brick]\ntag.hardness = 1") + """\
@@ -42,6 +42,18 @@ def test_a_figure_has_its_eyes_on_the_side_that_it_faces(build, serve, display):
     for z, ahead, behind in (20, right, left), (12, left, right):
         image = shot(build, "--camera", f"24 4 {z} 0 90 7", "--gles")
         assert count(image, ahead, is_white) > 300 > 10 * count(image, behind, is_white)
+
+
+@plain_only
+def test_a_body_is_neither_in_the_palette_nor_to_be_sampled(build, serve, display):
+    daemon = serve(write("scene.ini", PAIR))
+    player = Pilot(build, display)
+    player.key("shift+b", "8")  # round to the palette's last
+    player.click(pixel_of(24, 20, 5))
+    player.key("3")
+    player.click(pixel_of(20, 16))
+    wait_for(lambda: daemon.call("state")["undo"])
+    assert daemon.count("sap") > 0 and daemon.count("body") == 2
 
 
 @plain_only

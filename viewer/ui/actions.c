@@ -93,13 +93,13 @@ static void change_rate(hex_desk *desk, int way) {
         }
 }
 
-static void turn_name(hex_name *name, const json_t *items, int way) {
+static void turn_name(const hex_brush *brush, hex_name *name, const json_t *items, int way) {
     const int count = (int)json_array_size(items);
     int at = 0;
     while (at < count && strcmp(hex_text_of(json_array_get(items, (size_t)at), "name"), name->text) != 0) at++;
     for (int i = 1; i <= count; i++) {
         const json_t *item = json_array_get(items, (size_t)((at + count + i * way) % count));
-        if (!hex_is_paintable(item)) continue;
+        if (!hex_is_paintable(brush, item)) continue;
         snprintf(name->text, sizeof name->text, "%s", hex_text_of(item, "name"));
         return;
     }
@@ -110,9 +110,9 @@ static void turn_swatch(hex_hands *hands, int way) {
     if (brush->tool == HEX_GLAZE_TOOL) {
         brush->glaze = (brush->glaze + HEX_GLAZES + way) % HEX_GLAZES;
     } else if (brush->tool == HEX_IMPURITY_TOOL) {
-        turn_name(&brush->impurity, json_object_get(hands->desk.state, "impurities"), way);
+        turn_name(brush, &brush->impurity, json_object_get(hands->desk.state, "impurities"), way);
     } else {
-        turn_name(&brush->block, json_object_get(hands->desk.state, "blocks"), way);
+        turn_name(brush, &brush->block, json_object_get(hands->desk.state, "blocks"), way);
         hex_take_tool(hands, HEX_PAINT_TOOL);
     }
 }

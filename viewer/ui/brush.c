@@ -16,23 +16,27 @@ void hex_brush_init(hex_brush *brush) {
     *brush = (hex_brush){.radius = 2, .hot = HEX_MAX_HEAT, .ratio = HEX_MAX_RATIO};
 }
 
-bool hex_is_paintable(const json_t *item) {
+bool hex_is_paintable(const hex_brush *brush, const json_t *item) {
+    const bool is_block = json_object_get(item, "phase");
+    if (is_block && brush->among_agents && hex_same_name(hex_text_of(item, "name"), "body")) return false;
     return hex_number_of(item, "id") != HEX_AIR && hex_number_of(item, "id") != HEX_OUTSIDE;
 }
 
-static void match(hex_name *name, const hex_desk *desk, const char *list) {
-    if (!desk->state || hex_desk_find(desk, list, name->text)) return;
+static void match(const hex_brush *brush, hex_name *name, const hex_desk *desk, const char *list) {
+    const json_t *held = hex_desk_find(desk, list, name->text);
+    if (!desk->state || (held && hex_is_paintable(brush, held))) return;
     const json_t *items = json_object_get(desk->state, list);
     name->text[0] = '\0';
     for (size_t i = json_array_size(items); i-- > 0;) {
         const json_t *item = json_array_get(items, i);
-        if (hex_is_paintable(item)) snprintf(name->text, sizeof name->text, "%s", hex_text_of(item, "name"));
+        if (hex_is_paintable(brush, item)) snprintf(name->text, sizeof name->text, "%s", hex_text_of(item, "name"));
     }
 }
 
-void hex_brush_match(hex_brush *brush, const hex_desk *desk) {
-    match(&brush->block, desk, "blocks");
-    match(&brush->impurity, desk, "impurities");
+void hex_brush_match(hex_brush *brush, const hex_desk *desk, bool among_agents) {
+    brush->among_agents = among_agents;
+    match(brush, &brush->block, desk, "blocks");
+    match(brush, &brush->impurity, desk, "impurities");
 }
 
 bool hex_brush_has_size(const hex_brush *brush) {
@@ -153,11 +157,12 @@ static void paint_toward(hex_brush *brush, hex_desk *desk, const hex_replica *re
 static void sample(hex_brush *brush, const hex_desk *desk, const hex_replica *replica, hex_point at) {
     const hex_cell cell = hex_cell_from_bits(hex_replica_cell(replica, at));
     const json_t *block = block_with_id(desk, cell.block);
-    if (block) snprintf(brush->block.text, sizeof brush->block.text, "%s", hex_text_of(block, "name"));
+    if (!block || !hex_is_paintable(brush, block)) return;
+    snprintf(brush->block.text, sizeof brush->block.text, "%s", hex_text_of(block, "name"));
     hex_error unused;
     if (cell.impurity && hex_name_init(&brush->impurity, replica->dyes[cell.impurity].name, &unused))
         brush->ratio = cell.ratio;
-    brush->landed |= block != NULL;
+    brush->landed = true;
 }
 
 void hex_brush_press(hex_brush *brush) {

@@ -35,6 +35,7 @@ typedef struct hex_brush {
     hex_name block, impurity; /* empty while the world has none */
     int hot, cold, ratio, glaze;
     bool over_solids;
+    bool among_agents; /* the block `body` is theirs, and a painted one would be lifeless */
 
     /* The stroke under way. */
     bool down, landed, lifted; /* `lifted`: the pointer has been off the world since the last dab */
@@ -47,9 +48,9 @@ typedef struct hex_brush {
 
 void hex_brush_init(hex_brush *brush);
 /* Of an element of the state's `blocks` or `impurities`. */
-bool hex_is_paintable(const json_t *item);
-/* Chooses another block or impurity if the world lacks the one in hand. */
-void hex_brush_match(hex_brush *brush, const hex_desk *desk);
+bool hex_is_paintable(const hex_brush *brush, const json_t *item);
+/* Chooses another block or impurity if the one in hand cannot be painted in this world. */
+void hex_brush_match(hex_brush *brush, const hex_desk *desk, bool among_agents);
 /* Whether the tool works on a ball of cells, or of glaze. */
 bool hex_brush_has_size(const hex_brush *brush);
 /* The radius of a pour of glaze, which spreads from there. */

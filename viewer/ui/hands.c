@@ -169,7 +169,7 @@ void hex_hands_take_news(hex_hands *hands) {
     hex_remote_expect_daemon(desk->remote, stage->news.connected);
     desk->has_pick &= hex_grid_holds(&stage->news.grid, desk->pick);
     hex_desk_take_mail(desk);
-    hex_brush_match(&hands->brush, desk);
+    hex_brush_match(&hands->brush, desk, stage->crew.count > 0);
     /* A tick alone brings no notification, and another client may be stepping. */
     if (stage->news.tick != hands->news_tick && hex_desk_is_ticking(desk))
         desk->tick = stage->news.tick;

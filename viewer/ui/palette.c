@@ -18,7 +18,7 @@ static bool list_swatches(hex_hands *hands, hex_rect *rows, const char *list, he
     bool clicked = false;
     for (size_t i = 0; i < json_array_size(items); i++) {
         const json_t *item = json_array_get(items, i);
-        if (!hex_is_paintable(item)) continue;
+        if (!hex_is_paintable(&hands->brush, item)) continue;
         const char *label = hex_text_of(item, "name");
         const hex_rect row = hex_take_top(rows, HEX_ROW);
         const bool chosen = in_use && strcmp(label, name->text) == 0;
