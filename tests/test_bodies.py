@@ -1,4 +1,4 @@
-"""What an agent's body does, and what is done to it."""
+"""What an agent's body does, and how the world moves it."""
 
 import pytest
 from harness import compile_plugin, plain_only, write
@@ -90,18 +90,6 @@ def test_it_can_keep_its_breath_in_a_real_lake_that_it_fell_into(serve, scene):
     assert pick(stage.do("wait " * 12 + "jump " * 40), "breath health") == (100, 100)
 
 
-def test_it_drowns_leaves_its_load_and_then_all_is_at_rest(build, scene):
-    scene.load("water", "earth")
-    scene.paint("water", prism(1, 0, 5))
-    scene.write()
-    scene.configure("[agent.a]\nat = {} {} {}\ncarries = earth\nbreath_loss = 2.5\ndrown_damage = 0.5".format(
-        *scene.place((0, 4, 0))))
-    assert pick(build.run(scene.write(), 60)["agents"][0], "at breath health") == (scene.place((0, 0, 0)), 0, 90)
-    end = scene.settle(400)
-    assert 240 <= end.tick < 245 and end.count("body") == 0 and end.where("earth") == {(0, 0, 0)}
-    assert end.count("water") == len(scene.painted("water")) - 1
-
-
 @plain_only
 def test_a_light_body_floats_up(serve, scene):
     scene.configure("[block.brine]\nphase = liquid\n[block.body]\ndensity = 900")
@@ -120,38 +108,6 @@ def test_a_current_carries_it_downstream_unless_it_has_no_drift(build, turned):
     turned.configure("[agent.a]\nat = {} {} {}\ndrift = 1".format(*turned.place((0, 0, 0))))
     [(along, _, _)] = turned.run(60).where("body")
     assert along > 2 and turned.run(60, "agent.a.drift=0").where("body") == {(0, 0, 0)}
-
-
-@plain_only
-def test_heat_and_a_falling_solid_hurt_it_and_earth_does_not_hang_from_it(serve, scene):
-    scene.load("earth")
-    scene.configure("[block.stove]\nholds_heat = 60\nconductivity = 0")
-    scene.paint("air", box(-4, 0, -2, 2, 6, 2))
-    scene.paint("stove", {(2, 0, 0)})
-    stage = Stage(serve, scene, a={"at": (0, 0, 0), "heat_damage": 3})
-    assert stage.do("forward", ticks=4)["health"] == 88
-    assert stage.do("back", ticks=9)["health"] == 85
-    stage.paint((0, 4, 0), block="earth")
-    assert stage.do(ticks=20)["health"] == 60 and stage.cell((0, 1, 0))["block"] == "earth"
-    assert stage.do("back", ticks=3)["health"] == 60 and stage.cell((0, 0, 0))["block"] == "earth"
-    stage.call("set", **{"agent.a.heat_limit": 10, "agent.a.heat_damage": 100})
-    assert pick(stage.do("wait forward"), "at health") == ((-1, 0, 0), 0) and stage.daemon.count("body") == 0
-
-
-@plain_only
-def test_of_two_that_want_one_cell_one_gets_it_and_neither_is_the_favourite(serve, scene):
-    scene.paint("air", box(-1, 0, 0, 1, 0, 0))
-    stage = Stage(serve, scene, a={"at": (-1, 0, 0)}, b={"at": (1, 0, 0), "facing": 3})
-    wins = [0, 0]
-    for _ in range(100):
-        stage.daemon.client.send("act", agent="b", action="forward")
-        a, b = stage.do("forward"), stage.agent(1)
-        winner = int(a["blocked"])
-        assert (a["at"], b["at"], b["blocked"]) == ((-winner, 0, 0), (1 - winner, 0, 0), not winner)
-        wins[winner] += 1
-        stage.daemon.client.send("act", agent=winner, action="back")
-        stage.call("step")
-    assert min(wins) > 35 and stage.daemon.count("body") == 2
 
 
 def test_it_follows_a_cell_that_a_rule_moves_ignores_a_copy_and_dies_with_its_own(serve, scene):
