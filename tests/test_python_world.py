@@ -101,6 +101,7 @@ def test_wrong_arguments_raise_and_change_nothing():
     for kind, text, call in [
         (hexworld.Error, "nowhere", lambda: hexworld.World("nowhere.ini")),
         (hexworld.Error, 'did you mean "seed"', lambda: hexworld.World("yard.ini", {"world.sede": 1})),
+        (TypeError, "a config must be", lambda: hexworld.World(None)),
         (TypeError, "mapping", lambda: hexworld.World("yard.ini", ["world.seed=1"])),
         (TypeError, "world.seed", lambda: world.rebuild({"world.seed": None})),
         (hexworld.Error, "size", lambda: world.rebuild({"world.size": (16, 16, 16)})),
@@ -131,6 +132,25 @@ def test_wrong_arguments_raise_and_change_nothing():
         with pytest.raises(kind, match=text):
             call()
     assert world.snapshot() == snapshot
+
+
+def test_a_wrong_name_of_a_scene_gets_the_nearest_or_else_the_list():
+    def advice(name):
+        with pytest.raises(hexworld.Error) as refusal:
+            hexworld.World(name)
+        return str(refusal.value).removeprefix(f"{name}: No such file or directory")
+
+    for typed, meant in {"tasks/sent": "tasks/scent", "Fire": "tasks/fire", "task/flood.ini": "tasks/flood",
+                         "iland": "island", "large_island": "large-island", "tmt": "tnt"}.items():
+        assert advice(typed) == f'; did you mean "{meant}"?'
+    listed = advice("labyrinth").removeprefix("; the shipped scenes are ").split(", ")
+    assert {name.removeprefix("tasks/") for name in listed} == {
+        path.stem for folder in ("config", "examples") for path in (ROOT / folder).rglob("*.ini")}
+    assert advice("labyrinth.ini") == advice(os.path.abspath("iland")) == ""
+
+
+def test_the_version_is_the_programs(build):
+    assert build.call("--version").stdout == f"hexworld {hexworld.__version__}\n"
 
 
 def test_a_closed_world_raises():

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "embed/scene_names.h"
 #include "embed/state.h"
 
 /* The loader's name for the library may be relative to a working folder that has changed since; its origin is not. */
@@ -77,7 +78,10 @@ hexworld *hex_open_world(const char *call, const hexworld_options *options, bool
                                                          .report = hex_reporter_take,
                                                          .context = &world->reporter},
                                     &error);
-    if (world->scene) hex_fix_frame(source, world->scene);
+    if (world->scene)
+        hex_fix_frame(source, world->scene);
+    else
+        hex_suggest_scene(&source->places, source->config, &error);
     return finish_opening(world, &error);
 }
 

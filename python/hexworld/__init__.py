@@ -10,6 +10,7 @@ from ._vector import VectorEnv
 from ._world import Outcome, World
 
 __all__ = ["CELL", "Env", "Error", "Outcome", "Transition", "VectorEnv", "World"]
+__version__ = "0.1.0"  # meson.build's, as a test makes sure
 
 
 def _register(name: str, **defaults: str) -> None:

@@ -91,6 +91,8 @@ def as_pairs(keys: Mapping[str, str]) -> "ctypes.Array[ctypes.c_char_p]":
 
 def anchored(config: Config) -> str:
     """A name for the config that a change of the working folder leaves good."""
+    if not isinstance(config, (str, bytes, os.PathLike)):
+        raise TypeError(f'a config must be a path, or a name such as "tasks/fire", not {config!r}')
     name = os.fsdecode(config)
     found = [path for path in (name, f"{name}.ini") if os.path.isfile(path)]
     return os.path.abspath(found[0]) if found else name
