@@ -168,6 +168,7 @@ def test_wrong_actions_and_options_raise_and_change_nothing():
 
 def test_wrong_settings_raise():
     for text, keys in [("num_envs", {"num_envs": 0}), ("threads", {"threads": -1}), ("reward", {"reward": 1}),
+                       ("max_episode_steps", {"max_episode_steps": 0}),
                        ("render mode", {"render_mode": "human"}), ("has 2", {"overrides": {"agent.bob.at": "0 1 0"}})]:
         with pytest.raises((TypeError, ValueError), match=text):
             hexworld.VectorEnv(yard(), **keys)

@@ -30,6 +30,9 @@ class Batch:
         self.results = ctypes.pointer(Results(ctypes.sizeof(Results), self.buffers.pointers, self.rewards.ctypes.data,
                                               self.outcomes.ctypes.data))
 
+    def step(self, pointer: int) -> bool:
+        return bool(function("batch_step")(pointer, self.actions_at, self.results))
+
     def observe(self, index: int) -> None:
         """Fills one world's rows, after something other than the batch has changed it."""
         for name, array in self.worlds[index].observe().items():

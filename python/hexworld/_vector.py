@@ -14,6 +14,7 @@ from ._batch import Batch
 from ._episodes import (LOST, METADATA, OUT_OF_TIME, WON, Reward, Transition, check_options, check_settings,
                         observation_space)
 from ._library import function, last_error
+from ._limit import NO_LIMIT, StepLimit
 from ._senses import Observation
 from ._world import Outcome, World
 
@@ -24,13 +25,16 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
     """`num_envs` worlds of one config, which give what as many `Env`s would.
 
     The step after an episode's last resets that world. `threads` counts the caller's, and 0 is one for each core.
+    `max_episode_steps` truncates an episode that the task has not ended by then.
     """
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
     closed = True  # until there is something to close
+    _limit: StepLimit | None = None
 
     def __init__(self, config: Config, num_envs: int = 1, overrides: Overrides | None = None, *, threads: int = 1,
-                 reward: Reward | None = None, render_mode: str | None = None) -> None:
+                 reward: Reward | None = None, render_mode: str | None = None,
+                 max_episode_steps: int | None = None) -> None:
         check_settings(reward, render_mode)
         self._batch = Batch(anchored(config), spell_all(overrides), num_envs, threads)
         self.num_envs = len(self.worlds)
@@ -39,6 +43,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
         self.single_action_space = gymnasium.spaces.Discrete(len(self.actions))
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
+        if max_episode_steps is not None and max_episode_steps != NO_LIMIT:
+            self._limit = StepLimit(max_episode_steps, self.num_envs)
         self.render_mode = render_mode
         self.closed = False
         self._reward = reward
@@ -96,6 +102,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
             if not function("batch_reset")(pointer, seeds.ctypes.data, chosen.ctypes.data, batch.results):
                 raise last_error()
             batch.outcomes[chosen] = 0
+            if self._limit:
+                self._limit.steps[chosen] = 0
             self._has_begun = True
             return batch.buffers.copy(), self._info(chosen)
 
@@ -128,11 +136,11 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
         """All that it returns is the caller's to keep. After a wrong action nothing has changed."""
         if not self._has_begun:
             raise ResetNeeded("call reset before step")
-        given, batch = self._checked(actions), self._batch
+        given, batch, limit = self._checked(actions), self._batch, self._limit
         before = [(world.seed, world.observe()) for world in self.worlds] if self._reward else []
         with batch.handle as pointer:
             batch.actions[:] = given
-            if not function("batch_step")(pointer, batch.actions_at, batch.results):
+            if not (limit.step(batch, pointer) if limit else batch.step(pointer)):
                 raise last_error()
             after, info = batch.buffers.copy(), self._info(self._all)
             rewards, outcomes = batch.rewards.copy(), batch.outcomes.copy()
@@ -142,7 +150,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
                     self.worlds[index], {name: seen[name] for name in after}, int(given[index]),
                     {name: array[index] for name, array in after.items()}, float(rewards[index]),
                     Outcome(outcomes[index]))))
-        return after, rewards, IS_TERMINAL.take(outcomes), outcomes == OUT_OF_TIME, info
+        truncated = outcomes == OUT_OF_TIME
+        return after, rewards, IS_TERMINAL.take(outcomes), truncated | limit.reached() if limit else truncated, info
 
     def reload(self) -> None:
         """`World.reload` in every world, with the files read once."""

@@ -17,7 +17,7 @@ _Base: Any = vec_env.VecEnv
 
 
 class VecEnv(_Base):  # type: ignore[misc]
-    """Takes what `hexworld.VectorEnv` does, and has one as `vector`. A world is reset in its episode's last step."""
+    """Has a `hexworld.VectorEnv` of the same arguments as `vector`. A world is reset in its episode's last step."""
 
     def __init__(self, config: Config, num_envs: int = 1, overrides: Overrides | None = None, *, threads: int = 1,
                  reward: Reward | None = None, render_mode: str | None = None) -> None:
