@@ -220,6 +220,19 @@ HEX_INLINE hex_lanes keep_gliding(hex_row *row, hex_lanes mask, hex_lanes open, 
     return mask & ~stopped;
 }
 
+/* The lanes for which `fly` may hold: those in flight, and those that enough head presses along a hole. */
+HEX_INLINE hex_lanes find_jets(hex_row *row, hex_lanes open, hex_lanes errand) {
+    const hex_lanes heading = hex_way_of(hex_row_get(row, HEX_PLANE_DIRECTION, HEX_HERE)) & HEX_ROW_SIDES;
+    const hex_lanes moving = (heading != 0) & (open != 0), flying = moving & (errand != 0) & (errand != DRAINING);
+    hex_lanes pressed = moving & (errand == 0) & (hex_row_phase(row, HEX_UP) == HEX_SOLID);
+    if (!hex_row_any(row, pressed)) return flying;
+    pressed &= (open & (heading | hex_turn_sides(heading, 1) | hex_turn_sides(heading, HEX_SIDES - 1))) != 0;
+    pressed &= (hex_turn_sides(heading, HEX_SIDES / 2) & hex_row_ways_to_block(row, HEX_HERE, row->block)) != 0;
+    const int32_t throw = hex_param(row->site, THROW);
+    const int too_little = throw > HEX_ONE / HEX_MAX_STRESS ? (HEX_ONE - 1) / throw : HEX_MAX_STRESS;
+    return flying | (hex_row_stress(row, HEX_HERE, pressed) > hex_lanes_of(too_little));
+}
+
 /* What the lanes that do not fall come to. */
 typedef struct course {
     hex_lanes directions, drains, waits;
@@ -256,8 +269,7 @@ HEX_KERNEL(run_rows, row) {
 
     const hex_lanes open = hex_row_open_sides(row, 1, HEX_HERE);
     if (!hex_row_any(row, falls | astir | (open != 0))) return;
-    const hex_lanes jets = (direction >= HEX_TO_SIDE) & (direction < HEX_TO_UP) & (open != 0) & (errand != DRAINING) &
-                           ((errand != 0) | (hex_row_phase(row, HEX_UP) == HEX_SOLID));
+    const hex_lanes jets = find_jets(row, open, errand);
     hex_row_leave(row, jets);
 
     const hex_lanes runs = ~falls & ~jets & unpressed & ((open != 0) | (errand == DRAINING));
