@@ -108,6 +108,7 @@ void hex_bodies_destroy(hex_bodies *bodies) {
     free(bodies->to_label.items);
     free(bodies->to_join.items);
     free(bodies->to_contact.items);
+    free(bodies->to_finish.items);
     free(bodies->stirred.items);
     free(bodies->emptied.items);
     free(bodies->queue.items);

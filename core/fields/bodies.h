@@ -147,7 +147,12 @@ typedef struct hex_search {
 } hex_search;
 
 /* What is out of date in a chunk. The first two are shifted by the phase. */
-enum { STALE_LABELS = 1, STALE_JOINTS = 1 << PHASES, STALE_CONTACTS = 1 << 2 * PHASES };
+enum {
+    STALE_LABELS = 1,
+    STALE_JOINTS = 1 << PHASES,
+    STALE_CONTACTS = 1 << 2 * PHASES,
+    STALE_SHEETS = 2 * STALE_CONTACTS
+};
 
 enum { BOTH_PHASES = (1 << PHASES) - 1 };
 
@@ -166,7 +171,8 @@ struct hex_bodies {
     hex_members members[PHASES];
     hex_plot *plots; /* by chunk */
     uint8_t *stale;  /* likewise */
-    hex_indices to_label, to_join, to_contact;
+    hex_indices to_label, to_join, to_contact, to_finish;
+    bool with_sheets; /* the update is for the longer rings too */
     uint32_t phases;  /* the set that the update is for */
     bool gas_awaited; /* all of `to_label` is there only for its gas */
     hex_cells no_cells, all_cells;
@@ -209,7 +215,7 @@ void hex_note_contacts(hex_bodies *bodies, int32_t chunk, uint32_t ways);
 
 /* update.c. Stress needs only the bodies of liquid; levelling needs all, and their links. */
 void hex_update_liquids(hex_fields *fields);
-void hex_update_links(hex_fields *fields);
+void hex_update_links(hex_fields *fields, bool with_sheets);
 
 /* join.c */
 hex_body *hex_body_for(hex_bodies *bodies, hex_piece *piece);

@@ -98,7 +98,7 @@ void hex_fields_prepare(hex_fields *fields) {
 }
 
 void hex_fields_link(hex_fields *fields) {
-    if (fields->bodies) hex_update_links(fields);
+    if (fields->bodies) hex_update_links(fields, fields->world->tick % RING_PERIOD == 0);
 }
 
 int hex_fields_stress(const hex_fields *fields, hex_point at) {
@@ -106,9 +106,11 @@ int hex_fields_stress(const hex_fields *fields, hex_point at) {
     if (!hex_grid_holds(&world->grid, at)) return 0;
     const int32_t chunk = hex_grid_chunk_of(&world->grid, at);
     const int cell = hex_wrapped_index(at);
-    const hex_piece *piece = fields->bodies ? hex_piece_at(&fields->bodies->plots[chunk].maps[LIQUID], cell) : NULL;
-    if (!piece) return hex_chunk_byte(hex_world_chunk(world, chunk), HEX_PLANE_STRESS, cell);
-    return HEX_MIN(hex_head_of(fields->bodies, piece) - at.y, HEX_MAX_STRESS);
+    const hex_map *liquid = fields->bodies ? &fields->bodies->plots[chunk].maps[LIQUID] : NULL;
+    if (!liquid || !hex_map_has(liquid, cell))
+        return hex_chunk_byte(hex_world_chunk(world, chunk), HEX_PLANE_STRESS, cell);
+    const hex_piece *piece = hex_piece_at(liquid, cell);
+    return piece ? HEX_MIN(hex_head_of(fields->bodies, piece) - at.y, HEX_MAX_STRESS) : 0;
 }
 
 uint64_t hex_fields_stress_stamp(const hex_fields *fields, int32_t chunk) {
@@ -133,7 +135,7 @@ uint64_t hex_fields_stress_stamp(const hex_fields *fields, int32_t chunk) {
 bool hex_fields_can_move(hex_fields *fields) {
     if (hex_can_spread(fields)) return true;
     if (!fields->bodies) return false;
-    hex_update_links(fields);
+    hex_update_links(fields, true);
     return hex_can_level(fields->leveller);
 }
 

@@ -124,9 +124,9 @@ struct hex_leveller {
 static inline uint16_t hex_fluid_at(const hex_bodies *bodies, hex_point at) {
     if (!hex_grid_holds(&bodies->world->grid, at)) return WALL;
     const hex_map *maps = bodies->plots[hex_grid_chunk_of(&bodies->world->grid, at)].maps;
-    const hex_piece *piece = hex_piece_at(&maps[LIQUID], hex_wrapped_index(at));
-    if (!piece) piece = hex_piece_at(&maps[GAS], hex_wrapped_index(at));
-    return piece ? piece->fluid : WALL;
+    const int cell = hex_wrapped_index(at);
+    if (!hex_map_has(&maps[LIQUID], cell)) return hex_map_has(&maps[GAS], cell) ? HEX_AIR : WALL;
+    return maps[LIQUID].fluid == MIXED ? hex_piece_at(&maps[LIQUID], cell)->fluid : maps[LIQUID].fluid;
 }
 
 /* Four times the square of the distance between two cells of the world. */

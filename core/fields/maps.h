@@ -1,7 +1,10 @@
 /* The gas of one chunk, or its levelled liquids, as bit masks cut into connected pieces. Private to core/fields.
  *
  * Nearly all of a phase is one piece, the main one, whose mask is worked on in vectors. The lesser pieces share one
- * mask, whose runs along x have a label each. */
+ * mask, whose runs along x have a label each.
+ *
+ * A sheet is a whole body that lies in one layer. It has no depth, and is even with all that it touches, so it matters
+ * only to the longer rings. On other ticks the lesser pieces that are plainly sheets get no label. */
 #ifndef HEX_FIELDS_MAPS_H
 #define HEX_FIELDS_MAPS_H
 
@@ -46,6 +49,7 @@ typedef struct hex_piece {
     uint16_t first_joint; /* 1 + an index into its map's, or 0 */
     int16_t top;          /* the height under which its body has it */
     bool is_main;
+    bool tall;    /* it is in more than one layer */
     bool dangles; /* it is lesser, and joined to one main piece at most, so its loss parts nothing */
     hex_node in_body;
 
@@ -56,6 +60,7 @@ typedef struct hex_piece {
 /* One allocation holds the pieces and the labels too. */
 typedef struct hex_lesser {
     hex_cells cells;
+    hex_mask all;               /* with the main piece, and the sheets that are not among `cells` */
     hex_mask starts;            /* the first cell of each run */
     uint16_t first[CHUNK_ROWS]; /* the number of the row's first run, if it has one */
 
@@ -86,6 +91,7 @@ typedef struct hex_map {
     uint16_t fluid;     /* WALL if it has no cell */
     uint8_t main_ways;  /* the set along which the main piece is joined to another main one */
     bool changed;       /* in the update that is under way */
+    bool has_sheets;    /* with no label */
     uint32_t version;
     hex_piece main;      /* its fluid is WALL if there is none */
     hex_joints joints;   /* all the others */
@@ -113,7 +119,16 @@ HEX_INLINE hex_piece *hex_numbered(hex_map *map, int number) {
     return number ? &map->lesser->pieces[number - 1] : &map->main;
 }
 
-/* The piece that has a cell, or null. */
+/* All its cells. */
+HEX_INLINE const uint32_t *hex_map_rows(const hex_map *map) {
+    return map->lesser ? map->lesser->all.rows : map->cells->rows;
+}
+
+static inline bool hex_map_has(const hex_map *map, int cell) {
+    return hex_map_rows(map)[cell / CHUNK_X] >> cell % CHUNK_X & 1;
+}
+
+/* The piece that has a cell. Null if none does, or the cell is in a sheet with no label. */
 static inline const hex_piece *hex_piece_at(const hex_map *map, int cell) {
     const int row = cell / CHUNK_X, x = cell % CHUNK_X;
     if (map->cells->rows[row] >> x & 1) return &map->main;

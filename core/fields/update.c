@@ -29,10 +29,27 @@ static void joint_job(void *context, size_t item, int worker) {
         bodies->passes->find_joints(bodies, chunk, (int)phase, &bodies->labellers[worker]);
 }
 
+static void note_sheets(hex_bodies *bodies, int32_t chunk) {
+    if (!(bodies->stale[chunk] & STALE_SHEETS)) *HEX_PUSH(bodies->to_finish) = chunk;
+    bodies->stale[chunk] |= STALE_SHEETS;
+}
+
+/* Takes up again the chunks whose sheets were passed over. */
+static void recall_sheets(hex_bodies *bodies) {
+    while (bodies->to_finish.count) {
+        const int32_t chunk = bodies->to_finish.items[--bodies->to_finish.count];
+        bodies->stale[chunk] &= (uint8_t)~STALE_SHEETS;
+        for (int phase = 0; phase < PHASES; phase++)
+            if (bodies->plots[chunk].maps[phase].has_sheets) hex_bodies_note(bodies, chunk, 1U << phase);
+        hex_note_contacts(bodies, chunk, 0);
+    }
+}
+
 static void take_in_labels(hex_bodies *bodies, hex_news news) {
     hex_plot *plot = &bodies->plots[news.chunk];
     hex_renew_main(bodies, &plot->maps[news.phase].main);
     hex_note_contacts(bodies, news.chunk, news.ways);
+    if (plot->maps[news.phase].has_sheets) note_sheets(bodies, news.chunk);
     FOR_BITS (way, news.ways | 1U << SELF) {
         uint8_t *stale = &bodies->stale[plot->near[way]];
         if (!(*stale & BOTH_PHASES * STALE_JOINTS)) *HEX_PUSH(bodies->to_join) = plot->near[way];
@@ -73,8 +90,9 @@ static void join(hex_bodies *bodies, hex_pool *pool) {
     hex_split(bodies);
 }
 
-static void update_bodies(hex_fields *fields, uint32_t phases) {
+static void update_bodies(hex_fields *fields, uint32_t phases, bool with_sheets) {
     hex_bodies *bodies = fields->bodies;
+    bodies->with_sheets = with_sheets;
     bodies->passes = fields->passes;
     bodies->phases = phases;
     hire_labellers(bodies, hex_pool_size(fields->pool));
@@ -84,7 +102,7 @@ static void update_bodies(hex_fields *fields, uint32_t phases) {
 
 void hex_update_liquids(hex_fields *fields) {
     if (!fields->bodies->to_label.count || fields->bodies->gas_awaited) return;
-    update_bodies(fields, 1 << LIQUID);
+    update_bodies(fields, 1 << LIQUID, false);
     fields->bodies->gas_awaited = true;
 }
 
@@ -103,7 +121,12 @@ static void find_contacts(hex_bodies *bodies, hex_pool *pool) {
     const hex_indices *chunks = &bodies->to_contact;
     for (size_t i = 0; i < chunks->count; i++) hex_unfile_hosts(bodies, &bodies->plots[chunks->items[i]]);
     hex_pool_run(pool, chunks->count, mote_job, bodies);
-    for (size_t i = 0; i < chunks->count; i++) hex_file_hosts(&bodies->plots[chunks->items[i]]);
+    for (size_t i = 0; i < chunks->count; i++) {
+        const hex_plot *plot = &bodies->plots[chunks->items[i]];
+        hex_file_hosts(plot);
+        if (!bodies->with_sheets && (plot->maps[GAS].lesser || plot->maps[LIQUID].lesser))
+            note_sheets(bodies, chunks->items[i]);
+    }
     FOR_LABELLERS (each, bodies) {
         for (size_t i = 0; i < each->news.count; i++)
             hex_note_contacts(bodies, each->news.items[i].chunk, each->news.items[i].ways);
@@ -119,9 +142,10 @@ static void find_contacts(hex_bodies *bodies, hex_pool *pool) {
     bodies->to_contact.count = 0;
 }
 
-void hex_update_links(hex_fields *fields) {
+void hex_update_links(hex_fields *fields, bool with_sheets) {
+    if (with_sheets) recall_sheets(fields->bodies);
     if (!fields->bodies->to_label.count && !fields->bodies->to_contact.count) return;
-    update_bodies(fields, BOTH_PHASES);
+    update_bodies(fields, BOTH_PHASES, with_sheets);
     fields->bodies->gas_awaited = true;
     find_contacts(fields->bodies, fields->pool);
 }

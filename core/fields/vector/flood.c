@@ -86,3 +86,31 @@ void ISA(hex_flood)(const hex_mask *mask, uint32_t piece[CHUNK_ROWS]) {
         waiting |= (uint32_t)(filled(up) != 0) << y << 1 | (uint32_t)(filled(down) != 0) << y >> 1;
     }
 }
+
+/* The cells of a layer that lie on the upright faces of a set. */
+static void find_rim(uint32_t rim[CHUNK_Z], uint32_t ways) {
+    for (int z = 0; z < CHUNK_Z; z++) rim[z] = (ways >> LEFT & 1) | (ways >> RIGHT & 1) << (CHUNK_X - 1);
+    if (ways >> BEFORE & 1) rim[0] = UINT32_MAX;
+    if (ways >> AFTER & 1) rim[CHUNK_Z - 1] = UINT32_MAX;
+}
+
+/* What is kept of one layer is all that the next can touch, so it is done in place. */
+bool ISA(hex_drop_sheets)(uint32_t cells[CHUNK_ROWS], uint32_t layers, uint32_t ways) {
+    uint32_t rim[CHUNK_Z];
+    find_rim(rim, ways);
+    words dropped = {0};
+    FOR_BITS (y, layers & ~((ways >> BELOW & 1) | (ways >> ABOVE & 1) << (CHUNK_Y - 1))) {
+        uint32_t *layer = cells + (size_t)y * CHUNK_Z;
+        const uint32_t *above = y < CHUNK_Y - 1 ? layer + CHUNK_Z : rim, *below = y > 0 ? layer - CHUNK_Z : rim;
+        words kept[LAYER_VECTORS];
+        FOR_WORDS (z)
+            kept[z / WORDS] =
+                load_words(layer + z) & (load_words(above + z) | load_words(below + z) | load_words(rim + z));
+        flood_layer(kept, layer);
+        FOR_WORDS (z) {
+            dropped |= load_words(layer + z) & ~kept[z / WORDS];
+            store_words(layer + z, kept[z / WORDS]);
+        }
+    }
+    return filled(dropped) != 0;
+}

@@ -175,17 +175,21 @@ static void fill_map(hex_bodies *bodies, hex_map *map, uint16_t fluid, hex_label
     const hex_cells *cells = fluid == WALL ? &bodies->no_cells : &bodies->all_cells;
     if (map->fluid == fluid && map->cells == cells) return;
     map->fluid = fluid;
+    map->has_sheets = false;
     renew(bodies, map, cells, fluid, NULL, scratch);
 }
 
 static bool is_as_before(const hex_bodies *bodies, const hex_map *map, const sorted *phase) {
-    if (phase->fluid != map->fluid || phase->fluid == MIXED) return false;
-    const uint32_t *lesser = hex_lesser_cells(bodies, map)->rows;
-    FOR_MASK (at) {
-        const words before = load_words(map->cells->rows + at) | load_words(lesser + at);
-        if (filled(before ^ load_words(phase->cells.rows + at))) return false;
-    }
-    return true;
+    if (phase->fluid != map->fluid || phase->fluid == MIXED || (map->has_sheets && bodies->with_sheets)) return false;
+    return memcmp(hex_map_rows(map), phase->cells.rows, sizeof phase->cells) == 0;
+}
+
+/* The set of ways that lead to a chunk. */
+static uint32_t open_ways(const hex_bodies *bodies, int32_t chunk) {
+    uint32_t ways = 0;
+    for (int way = 0; way < AFTER_RIGHT; way++)
+        ways |= (uint32_t)(bodies->plots[chunk].near[way] < bodies->world->grid.count) << way;
+    return ways;
 }
 
 static void label_phase(hex_bodies *bodies, hex_map *map, sorted *phase, const hex_chunk *blocks,
@@ -196,18 +200,29 @@ static void label_phase(hex_bodies *bodies, hex_map *map, sorted *phase, const h
     if (map->lesser) fetch(map->lesser->pieces, HEX_MIN(map->lesser->count, 32) * sizeof(hex_piece));
     ISA(hex_flood)(mixed ? &phase->chief : &phase->cells, largest.rows);
     outline(&largest);
-    words any = {0};
-    FOR_MASK (at) {
-        const words left = load_words(phase->cells.rows + at) & ~load_words(largest.rows + at);
-        store_words(rest.rows + at, left);
-        store_words(phase->starts.rows + at, left & (mixed ? load_words(phase->starts.rows + at) : ~(left << 1)));
-        any |= left;
+    uint32_t layers = 0;
+    for (int y = 0; y < CHUNK_Y; y++) {
+        words any = {0};
+        FOR_WORDS (z) {
+            const int at = y * CHUNK_Z + z;
+            const words left = load_words(phase->cells.rows + at) & ~load_words(largest.rows + at);
+            store_words(rest.rows + at, left);
+            any |= left;
+        }
+        layers |= (uint32_t)(filled(any) != 0) << y;
     }
     hex_lesser *lesser = NULL;
-    if (filled(any)) {
+    map->has_sheets = layers && !mixed && !bodies->with_sheets &&
+                      ISA(hex_drop_sheets)(rest.rows, layers, open_ways(bodies, map->main.chunk));
+    if (layers) {
+        FOR_MASK (at) {
+            const words left = load_words(rest.rows + at);
+            store_words(phase->starts.rows + at, left & (mixed ? load_words(phase->starts.rows + at) : ~(left << 1)));
+        }
         outline(&rest);
         const hex_leftover from = {&rest, &phase->starts, mixed ? blocks : NULL, map->main.chunk, phase->fluid};
         lesser = ISA(hex_label_lesser)(bodies, from, map->retired, scratch);
+        lesser->all = phase->cells;
     }
     map->fluid = phase->fluid;
     renew(bodies, map, &largest, phase->chief_fluid, lesser, scratch);

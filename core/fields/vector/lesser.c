@@ -75,9 +75,12 @@ static void number_pieces(const forest *job, hex_lesser *lesser, int32_t chunk) 
         const uint32_t cells = job->cells[row], inner = cells & ~job->starts->rows[row];
         FOR_BITS (last, cells & ~(inner >> 1)) {
             if (job->parents[run] == run)
-                lesser->pieces[next] = (hex_piece){.chunk = chunk, .fluid = job->fluids[run], .dangles = true};
+                lesser->pieces[next] = (hex_piece){
+                    .chunk = chunk, .fluid = job->fluids[run], .crown = (uint16_t)(row * CHUNK_X), .dangles = true};
             labels[run] = job->parents[run] == run ? next++ : labels[job->parents[run]];
-            lesser->pieces[labels[run++]].crown = (uint16_t)(row * CHUNK_X + (int)last);
+            hex_piece *piece = &lesser->pieces[labels[run++]];
+            piece->tall |= piece->crown / CHUNK_LAYER != row / CHUNK_Z;
+            piece->crown = (uint16_t)(row * CHUNK_X + (int)last);
         }
     }
 }

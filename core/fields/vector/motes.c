@@ -98,9 +98,11 @@ void ISA(hex_find_motes)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratc
     for (int phase = 0; phase < PHASES; phase++) {
         hex_lesser *lesser = plot->maps[phase].lesser;
         if (!lesser) continue;
-        hex_body *host = host_for(bodies, plot, phase);
+        hex_body *host = bodies->with_sheets ? host_for(bodies, plot, phase) : NULL;
         uint32_t(*heights)[ENDS] = (void *)HEX_RESERVE(scratch->numbers, (size_t)lesser->count * ENDS);
         memset(heights, host ? 0 : UINT8_MAX, lesser->count * sizeof *heights);
+        for (uint32_t i = 0; !bodies->with_sheets && i < lesser->count; i++)
+            if (!lesser->pieces[i].tall) heights[i][HEAVY] = 0;
         if (host) {
             setting around;
             look_at(bodies, plot, host, &around);

@@ -17,6 +17,9 @@ void ISA(hex_spread_chunk)(hex_spread *result, const hex_fields *fields, hex_spr
 
 /* flood.c. Makes `piece` one connected piece of the mask, most likely the largest. The mask must have a cell. */
 void ISA(hex_flood)(const hex_mask *mask, uint32_t piece[CHUNK_ROWS]);
+/* Drops from a set of layers of `cells` the pieces that lie in one, and touch no face of the set `ways`. Returns
+ * whether there were any. */
+bool ISA(hex_drop_sheets)(uint32_t cells[CHUNK_ROWS], uint32_t layers, uint32_t ways);
 
 /* lesser.c. Labels these cells, in the memory of `spare` if that will do. `blocks` is null unless they are MIXED. */
 typedef struct hex_leftover {
@@ -38,12 +41,12 @@ static inline uint32_t weighing(const hex_bodies *bodies, const hex_plot *plot, 
     uint32_t found = 0;
     for (const hex_map *map = plot->maps; map < plot->maps + PHASES; map++) {
         if (map->fluid == MIXED) {
-            FOR_BITS (x, cells & (map->cells->rows[row] | map->lesser->cells.rows[row])) {
+            FOR_BITS (x, cells & hex_map_rows(map)[row]) {
                 const int32_t weight = bodies->weights[hex_piece_at(map, row * CHUNK_X + (int)x)->fluid];
                 found |= (uint32_t)(weight >= least && weight <= most) << x;
             }
         } else if (map->fluid != WALL && bodies->weights[map->fluid] >= least && bodies->weights[map->fluid] <= most) {
-            found |= map->cells->rows[row] | hex_lesser_cells(bodies, map)->rows[row];
+            found |= hex_map_rows(map)[row];
         }
     }
     return found & cells;
@@ -70,12 +73,8 @@ SPECIALISED void keep_gaps(const hex_bodies *bodies, const hex_plot *plot, int y
     }
     /* Only gas below is lighter than the taker, and any liquid above is heavier than the cell. */
     const int lower = ((y - 1) & (CHUNK_Y - 1)) * CHUNK_Z, upper = ((y + 1) & (CHUNK_Y - 1)) * CHUNK_Z;
-    const uint32_t *gas = hex_lesser_cells(bodies, &under[GAS])->rows, *liquid = hex_lesser_cells(bodies, over)->rows;
-    FOR_WORDS (z) {
-        const words barred = load_words(under[GAS].cells->rows + lower + z) | load_words(gas + lower + z) |
-                             load_words(over->cells->rows + upper + z) | load_words(liquid + upper + z);
-        store_words(cells + z, load_words(cells + z) & ~barred);
-    }
+    const uint32_t *gas = hex_map_rows(&under[GAS]) + lower, *liquid = hex_map_rows(over) + upper;
+    FOR_WORDS (z) store_words(cells + z, load_words(cells + z) & ~(load_words(gas + z) | load_words(liquid + z)));
 }
 
 #endif
