@@ -190,12 +190,27 @@ HEX_INLINE hex_lanes away_from_stress(hex_row *row, hex_lanes ways) {
     return best;
 }
 
+/* Runs the statement that follows for the cells in sight, but for the neighbours. */
+#define EACH_FAR_CELL(steps, side) /* NOLINTNEXTLINE(bugprone-macro-parentheses): a name */ \
+    _Pragma("GCC unroll 3") for (int steps = 2; (steps) <= HEX_MAX_REACH; (steps)++) HEX_EACH_SIDE (side)
+
+/* Most water has no drop in sight, which is quicker to tell than the way to one. */
+HEX_INLINE hex_lanes ways_to_drop(hex_row *row, hex_lanes open, hex_lanes sight) {
+    hex_lanes seen = {0};
+    HEX_EACH_SIDE (side) seen |= hex_row_gives_way(row, hex_toward(side) + HEX_DOWN);
+    if (hex_row_any(row, (open != 0) & (sight > 1)))
+        EACH_FAR_CELL (steps, side) seen |= hex_row_gives_way(row, steps * hex_toward(side) + HEX_DOWN);
+    return hex_row_ways_to_drop(row, open & seen, sight);
+}
+
 /* behind_draining_cells, for cells that are not themselves on their way. */
 HEX_INLINE hex_lanes sides_behind_draining(hex_row *row, hex_lanes open) {
-    hex_lanes found = {0};
+    hex_lanes found = {0}, seen = {0};
+    if (!hex_row_any(row, open != 0)) return found;
+    EACH_FAR_CELL (steps, side) seen |= hex_row_get(row, HEX_PLANE_STRESS, steps * hex_toward(side)) == DRAINING;
 #pragma GCC unroll 3
     for (int steps = 2; steps <= HEX_MAX_REACH; steps++) {
-        if (!hex_row_any(row, open != 0)) break;
+        if (!hex_row_any(row, seen & (open != 0))) break;
         HEX_EACH_SIDE (side) {
             const hex_offset ahead = steps * hex_toward(side);
             found |= open & HEX_ROW_WAY(side) & hex_row_is(row, ahead, row->block) &
@@ -242,7 +257,7 @@ HEX_INLINE course run_row_sideways(hex_row *row, hex_lanes mask, hex_lanes open,
     const hex_lanes draining = hex_row_get(row, HEX_PLANE_STRESS, HEX_HERE) == DRAINING;
     const hex_lanes moving = hex_way_of(hex_row_get(row, HEX_PLANE_DIRECTION, HEX_HERE));
     const hex_lanes heading = moving & HEX_ROW_SIDES, onward = open & heading & draining;
-    hex_lanes ways = hex_row_ways_to_drop(row, open, sight), blocked = {0}, turns;
+    hex_lanes ways = ways_to_drop(row, open, sight), blocked = {0}, turns;
     const hex_lanes follows = film & (ways == 0);
     ways |= (follows & onward) | sides_behind_draining(row, open & follows & (onward == 0));
 

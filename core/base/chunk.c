@@ -3,14 +3,18 @@
 
 #include "base/memory.h"
 
-void hex_chunk_set(hex_chunk *chunk, int index, uint64_t bits) {
+uint64_t hex_chunk_set(hex_chunk *chunk, int index, uint64_t bits) {
+    uint64_t changed = 0;
+#pragma GCC unroll 8
     for (int plane = 0; plane < CHUNK_PLANES; plane++, bits >>= 8) {
         if (!chunk->planes[plane]) {
             if (chunk->fill[plane] == (uint8_t)bits) continue;
             chunk->planes[plane] = memset(hex_plane_new(), chunk->fill[plane], CHUNK_CELLS);
         }
+        changed |= (uint64_t)(chunk->planes[plane][index] ^ (uint8_t)bits) << 8 * plane;
         chunk->planes[plane][index] = (uint8_t)bits;
     }
+    return changed;
 }
 
 void hex_chunk_fill(hex_chunk *chunk, uint64_t bits) {
@@ -44,27 +48,39 @@ bool hex_chunk_is_uniform(const hex_chunk *chunk) {
     return true;
 }
 
-uint32_t hex_mask_spill(const hex_mask *mask, int reach) {
-    /* Flatten the layers near the bottom, all of them, and those near the top; then the rows likewise. */
-    uint32_t flat[3][CHUNK_Z] = {{0}}, spill = 0;
-    for (int y = 0; y < CHUNK_Y; y++)
-        for (int z = 0; z < CHUNK_Z; z++) flat[1][z] |= mask->rows[y * CHUNK_Z + z];
-    for (int y = 0; y < reach; y++)
-        for (int z = 0; z < CHUNK_Z; z++) {
-            flat[0][z] |= mask->rows[y * CHUNK_Z + z];
-            flat[2][z] |= mask->rows[(CHUNK_Y - 1 - y) * CHUNK_Z + z];
-        }
-    for (int dy = -1; dy <= 1; dy++) {
-        uint32_t rows[3] = {0};
-        for (int z = 0; z < CHUNK_Z; z++) rows[1] |= flat[dy + 1][z];
-        for (int z = 0; z < reach; z++) rows[0] |= flat[dy + 1][z], rows[2] |= flat[dy + 1][CHUNK_Z - 1 - z];
-        for (int dz = -1; dz <= 1; dz++) {
-            uint32_t row = rows[dz + 1];
-            uint32_t along_x = (row << (CHUNK_X - reach) != 0) | (row != 0) << 1 | (row >> (CHUNK_X - reach) != 0) << 2;
-            spill |= along_x << hex_around(-1, dy, dz);
-        }
+/* A layer's rows, four to a vector. */
+typedef uint32_t quad __attribute__((vector_size(16)));
+enum { QUAD = 4, LAYER_QUADS = CHUNK_Z / QUAD };
+_Static_assert((int)HEX_MAX_REACH <= QUAD, "the rows within reach of a border are in one vector");
+
+HEX_INLINE uint32_t fold(quad rows) {
+    rows |= (quad){rows[2], rows[3], rows[0], rows[1]};
+    return rows[0] | rows[1];
+}
+
+/* What hex_mask_spill gives for the lowest nine chunks, if the mask's layers from `first` to `end` reach those. */
+HEX_INLINE uint32_t spill_sideways(const hex_mask *mask, int first, int end, int reach) {
+    quad flat[LAYER_QUADS] = {{0}}, rows;
+#pragma GCC unroll 4
+    for (int y = first; y < end; y++)
+        for (int i = 0; i < LAYER_QUADS; i++) flat[i] |= *(quad *)memcpy(&rows, &mask->rows[y * CHUNK_Z + i * QUAD], sizeof rows);
+    const uint32_t all = fold(flat[0] | flat[1] | flat[2] | flat[3]);
+    if (!all) return 0;
+    const uint32_t lines[3] = {fold(flat[0] & (quad)((quad){0, 1, 2, 3} < (uint32_t)reach)), all,
+                               fold(flat[LAYER_QUADS - 1] & (quad)((quad){3, 2, 1, 0} < (uint32_t)reach))};
+    uint32_t spill = 0;
+    for (int dz = 0; dz < 3; dz++) {
+        const uint32_t row = lines[dz];
+        spill |= (uint32_t)((row << (CHUNK_X - reach) != 0) | (row != 0) << 1 | (row >> (CHUNK_X - reach) != 0) << 2) << 3 * dz;
     }
     return spill;
+}
+
+uint32_t hex_mask_spill(const hex_mask *mask, int reach) {
+    const uint32_t middle = spill_sideways(mask, 0, CHUNK_Y, reach);
+    if (!middle) return 0;
+    return spill_sideways(mask, 0, reach, reach) | middle << hex_around(-1, 0, -1) |
+           spill_sideways(mask, CHUNK_Y - reach, CHUNK_Y, reach) << hex_around(-1, 1, -1);
 }
 
 bool hex_grid_init(hex_grid *grid, hex_point size) {

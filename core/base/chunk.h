@@ -48,7 +48,8 @@ static inline uint64_t hex_chunk_get(const hex_chunk *chunk, int index) {
     return bits;
 }
 
-void hex_chunk_set(hex_chunk *chunk, int index, uint64_t bits);
+/* Returns the bits of the cell that have changed. */
+uint64_t hex_chunk_set(hex_chunk *chunk, int index, uint64_t bits);
 /* Makes every cell the same, and frees all planes. */
 void hex_chunk_fill(hex_chunk *chunk, uint64_t bits);
 /* Replaces all that `chunk` holds. */
@@ -63,7 +64,7 @@ typedef struct hex_uniforms {
 } hex_uniforms;
 
 /* A chunk and the 26 around it are numbered 0 to 26, so that a set of them fits in 32 bits. */
-enum { AROUND = 27, AROUND_SELF = 13 };
+enum { AROUND = 27, AROUND_SELF = 13, ALL_AROUND = (1 << AROUND) - 1 };
 
 static inline int hex_around(int dx, int dy, int dz) { return (dy + 1) * 9 + (dz + 1) * 3 + dx + 1; }
 static inline hex_point hex_around_step(int which) {

@@ -88,15 +88,6 @@ HEX_INLINE uint32_t sign_bits(hex_lanes signs) {
 #endif
 }
 
-/* A bit for each word that is not 0. */
-HEX_INLINE uint32_t nonzero_quads(hex_quads_ words) {
-#ifdef __AVX2__
-    return (uint32_t)_mm256_movemask_ps((__m256)(words == 0)) ^ 255;
-#else
-    return (words[0] != 0) | (words[1] != 0) << 1 | (words[2] != 0) << 2 | (words[3] != 0) << 3;
-#endif
-}
-
 /* Of lanes that are read as 0 to 255. */
 HEX_INLINE uint32_t sum_of(hex_lanes lanes) {
 #ifdef __AVX2__

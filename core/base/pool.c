@@ -183,19 +183,19 @@ static void share(hex_pool *pool, size_t count, hex_job *job, void *context) {
     await_helpers(pool);
 }
 
-void hex_pool_run(hex_pool *pool, size_t count, hex_job *job, void *context) {
-    const bool long_enough = count >= FEWEST_SHARED_ITEMS;
-    const double start = long_enough ? hex_seconds() : 0;
-    if (long_enough && pool->size > 1)
-        share(pool, count, job, context);
-    else
-        for (size_t item = 0; item < count; item++) job(context, item, 0);
-    if (long_enough) pool->shared_seconds += hex_seconds() - start;
-}
-
 void hex_pool_share(hex_pool *pool, size_t count, hex_job *job, void *context) {
     if (pool->size > 1)
         share(pool, count, job, context);
     else
         for (size_t item = 0; item < count; item++) job(context, item, 0);
+}
+
+void hex_pool_run(hex_pool *pool, size_t count, hex_job *job, void *context) {
+    if (count < FEWEST_SHARED_ITEMS) {
+        for (size_t item = 0; item < count; item++) job(context, item, 0);
+        return;
+    }
+    const double start = hex_seconds();
+    hex_pool_share(pool, count, job, context);
+    pool->shared_seconds += hex_seconds() - start;
 }

@@ -77,7 +77,7 @@ void hex_fields_note_cell(hex_fields *fields, hex_point at, uint16_t old_block, 
 }
 
 void hex_fields_note_edit(hex_fields *fields, int32_t chunk) {
-    hex_wake_layers(fields, chunk, NULL, (1U << AROUND) - 1);
+    hex_wake_layers(fields, chunk, NULL, ALL_AROUND);
     note_blocks(fields, chunk);
 }
 

@@ -122,8 +122,9 @@ static bool execute_row(hex_turn *turn, const hex_visit *visit, uint32_t row) {
 
 static void execute_rows(void *context) {
     hex_turn *turn = context;
-    for (uint32_t row = 0; row < CHUNK_ROWS; row++)
-        if (turn->cells->rows[row] && !execute_row(turn, turn->visit, row)) return;
+    for (uint32_t y = 0; y < CHUNK_Y; y++)
+        FOR_BITS (z, turn->rows[y])
+            if (!execute_row(turn, turn->visit, y * CHUNK_Z + z)) return;
 }
 
 void hex_turn_execute(hex_turn *turn) { hex_turn_guard(turn, "execute", execute_rows, turn); }

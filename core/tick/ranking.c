@@ -28,9 +28,11 @@ static uint64_t narrow_rank(const hex_visit *visit, int cell) {
 
 typedef enum round { SEED, COMPETE, JUDGE } round;
 
-static void rank_wide_call(const hex_visit *visit, round step, int which, hex_call *call) {
+HEX_INLINE void rank_wide_call(const hex_visit *visit, round step, int which, hex_call *call) {
     uint64_t *best = visit->scratch->cells;
-    uint64_t rank = hex_rank(&visit->sim->ranks, call->priority, hex_visit_point(visit, place_from(which, call->cell)));
+    const hex_point origin = visit->around[which]->origin, local = hex_cell_place(call->cell);
+    const hex_point from = {origin.x + local.x, origin.y + local.y, origin.z + local.z};
+    const uint64_t rank = hex_rank(&visit->sim->ranks, call->priority, from);
     const hex_write *writes = visit->around[which]->writes.items + call->first_write;
     for (const hex_write *write = writes; write < writes + call->write_count; write++) {
         if (write->chunk != seen_from(which)) continue;
@@ -47,14 +49,21 @@ static void rank_wide_call(const hex_visit *visit, round step, int which, hex_ca
     }
 }
 
+HEX_INLINE void rank_wide_calls(const hex_visit *visit, round step, uint32_t sources) {
+    FOR_BITS (which, sources) {
+        const hex_activity *source = visit->around[which];
+        for (hex_call *call = source->calls.items; call < source->calls.items + source->calls.count; call++)
+            if (!call->intent && call->chunks >> seen_from((int)which) & 1) rank_wide_call(visit, step, (int)which, call);
+    }
+}
+
 void hex_resolve_wide(const hex_visit *visit) {
-    for (round step = SEED; step <= JUDGE; step++)
-        for (int which = 0; which < AROUND; which++) {
-            const hex_activity *source = visit->around[which];
-            if (!source || !(source->wide_chunks >> seen_from(which) & 1)) continue;
-            for (hex_call *call = source->calls.items; call < source->calls.items + source->calls.count; call++)
-                if (!call->intent && call->chunks >> seen_from(which) & 1) rank_wide_call(visit, step, which, call);
-        }
+    uint32_t sources = 0;
+    for (int which = 0; which < AROUND; which++)
+        if (visit->around[which]) sources |= (visit->around[which]->wide_chunks >> seen_from(which) & 1) << which;
+    rank_wide_calls(visit, SEED, sources);
+    rank_wide_calls(visit, COMPETE, sources);
+    rank_wide_calls(visit, JUDGE, sources);
 }
 
 /* The cell has been claimed, so its chunk has winners. */
@@ -70,16 +79,19 @@ static bool has_won(const hex_visit *visit, int which, const hex_call *call) {
            (direction == HEX_STILL || winner_at(visit, hex_point_plus(from, hex_toward(direction))) == call->intent);
 }
 
+/* The set of planes in which a cell's bits are not 0. */
+static uint32_t planes_of(uint64_t bits) {
+    const uint64_t low = 0x7f7f7f7f7f7f7f7fU, signs = (((bits & low) + low) | bits) & ~low;
+    return (uint32_t)(signs * 0x2040810204081U >> 56);
+}
+
 static void store(hex_activity *self, hex_chunk *chunk, const hex_write *write, hex_mask *new_blocks) {
-    const uint64_t stored_bits = UINT64_MAX >> 8 * (8 - CHUNK_PLANES);
-    const uint64_t differing = (hex_chunk_get(chunk, write->index) ^ write->value) & stored_bits;
+    const uint64_t differing = hex_chunk_set(chunk, write->index, write->value);
     if (!differing) return;
-    for (int plane = 0; plane < CHUNK_PLANES; plane++)
-        self->replaced |= (uint32_t)((uint8_t)(differing >> 8 * plane) != 0) << plane;
+    self->replaced |= planes_of(differing);
     const uint32_t row = write->index / CHUNK_X, x = write->index % CHUNK_X;
     self->changed.rows[row] |= 1U << x;
     new_blocks->rows[row] |= (uint32_t)((uint16_t)differing != 0) << x;
-    hex_chunk_set(chunk, write->index, write->value);
 }
 
 static void commit_call(const hex_visit *visit, int which, const hex_call *call, hex_chunk *chunk,

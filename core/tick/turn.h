@@ -16,6 +16,7 @@ typedef struct hex_turn {
     uint64_t writes;         /* how many of them it has taken */
     const hex_mask *cells;   /* to call it on; may be `untaken` itself, so read each row before that changes */
     const hex_mask *allowed; /* where its filters let it write; elsewhere it is asked only whether the cell may sleep */
+    uint16_t rows[CHUNK_Y];  /* for `execute`: those of each layer in which `cells` has one */
     hex_mask *untaken;       /* loses the cells that ask to write */
     hex_mask *restless;      /* gains the cells that must stay awake */
 } hex_turn;

@@ -4,7 +4,6 @@
 
 /* Sets of chunks around: all, and of all or of AROUND_TOUCHING those that the visit before did not see. */
 enum {
-    ALL_AROUND = (1U << AROUND) - 1,
     ALL_UNSEEN = 0444444444,
     TOUCHING_UNSEEN = 1 << 4 | 1 << 10 | 1 << 17 | 1 << 22
 };

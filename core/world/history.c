@@ -154,7 +154,7 @@ static bool travel(hex_history *history, hex_steps *from, hex_steps *to, hex_wor
         present.chunks[index] = keep_chunk(history, world, index, goal.chunks[index]);
         if (present.chunks[index] == goal.chunks[index]) continue;
         hex_packed_restore(goal.chunks[index]->cells, hex_world_open_chunk(world, index));
-        hex_world_note_edit(world, index, (1U << AROUND) - 1);
+        hex_world_note_edit(world, index, ALL_AROUND);
         world->versions[index] = goal.chunks[index]->version;
     }
     restore_agents(world, &goal);

@@ -8,8 +8,6 @@ typedef struct sorted {
     uint16_t fluid, chief_fluid;
 } sorted;
 
-#define FOR_MASK(at) for (int at = 0; at < CHUNK_ROWS; at += WORDS) /* NOLINT(bugprone-macro-parentheses): a name */
-
 HEX_INLINE void match(const uint8_t *plane, uint8_t byte, int first_row, hex_mask *found) {
     const hex_lanes wanted = hex_lanes_of(byte);
 #pragma GCC unroll 4
@@ -31,12 +29,6 @@ static void find_block(const hex_chunk *chunk, uint16_t block, int first_row, he
     for (int row = first_row; row < CHUNK_ROWS; row++) found->rows[row] &= also.rows[row];
 }
 
-static int count_cells(const hex_mask *mask) {
-    int count = 0;
-    for (int row = 0; row < CHUNK_ROWS; row++) count += __builtin_popcount(mask->rows[row]);
-    return count;
-}
-
 static void add_fluid(sorted *phase, uint16_t fluid, const hex_mask *cells) {
     if (phase->fluid == WALL) {
         phase->fluid = phase->chief_fluid = fluid;
@@ -55,12 +47,6 @@ static void add_fluid(sorted *phase, uint16_t fluid, const hex_mask *cells) {
     if (count_cells(cells) <= count_cells(&phase->chief)) return;
     phase->chief = *cells;
     phase->chief_fluid = fluid;
-}
-
-static bool is_empty(const hex_mask *mask) {
-    words any = {0};
-    FOR_MASK (at) any |= load_words(mask->rows + at);
-    return !filled(any);
 }
 
 /* Looks for each block that the phases have, if those are fewer than a chunk is likely to. */

@@ -2,7 +2,7 @@
 #ifndef HEX_FIELDS_VECTOR_PASSES_H
 #define HEX_FIELDS_VECTOR_PASSES_H
 
-#include "fields/vector/words.h"
+#include "fields/vector/expanse.h"
 
 #include "fields/levelling.h"
 

@@ -85,6 +85,7 @@ typedef struct hex_row {
     const uint8_t *blocks_;
     ptrdiff_t stride_r_, stride_up_, start_, output_, run_, layer_, in_layer_;
     uint32_t draw_counter_, draw_key_, cells_, edited_;
+    uint32_t distances_; /* the set at which any row has read */
     uint64_t fetched_; /* what this row is known to have ready, which lets the compiler drop most tests of it */
     hex_lanes actions_, restless_, left_, changed_, drawn_, yield_;
 } hex_row;
@@ -98,7 +99,7 @@ HEX_INLINE void hex_row_init_(hex_row *row, hex_batch_ *batch) {
     row->stride_r_ = batch->stride_r;
     row->stride_up_ = batch->stride_up;
     row->draw_key_ = batch->site->draw_key_;
-    row->edited_ = 0;
+    row->edited_ = row->distances_ = 0;
     row->yield_ = hex_lanes_of(0);
 }
 
@@ -133,6 +134,7 @@ HEX_INLINE void hex_row_finish_(const hex_row *row) {
     for (int i = 0; i < HEX_LANES / 8; i++) bits |= words[i];
     for (int half = 32; half >= 8; half /= 2) bits |= bits >> half;
     row->batch_->yield = (uint8_t)bits;
+    if (row->distances_ >> 2 && row->distances_ >> row->site->reach_ > 1) row->site->flags_ |= HEX_PAST_REACH_;
 }
 
 #ifdef HEX_AVX2_

@@ -32,7 +32,9 @@ HEX_INLINE void hex_row_fetch_(hex_row *row, int plane, int up, bool far) {
 
 HEX_INLINE hex_lanes hex_row_read_(hex_row *row, int plane, const uint8_t *bytes, hex_offset at) {
     const int q = hex_offset_q(at), r = hex_offset_r(at), up = hex_offset_up(at);
-    if (!hex_reaches_(row->site, at)) return hex_lanes_of(0);
+    const int distance = hex_distance(at);
+    row->distances_ |= 1U << (distance <= HEX_MAX_REACH ? distance : HEX_MAX_REACH + 1);
+    if (distance > HEX_MAX_REACH) return hex_lanes_of(0);
     hex_row_fetch_(row, plane, up, r < -1 || r > 1);
     return hex_lanes_at_(bytes + row->start_ + q + r * row->stride_r_ + up * row->stride_up_);
 }

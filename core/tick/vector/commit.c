@@ -104,10 +104,10 @@ __attribute__((noinline)) static uint32_t move_whole(const hex_source old[AROUND
 /* Returns the pairs of the layer in which a cell is not the same. */
 HEX_INLINE uint32_t add_changes(uint32_t changed[CHUNK_Z], const uint32_t same[CHUNK_Z]) {
     uint32_t rows = 0;
-    for (int z = 0; z < CHUNK_Z; z += HEX_LANES / 4) {
-        const hex_lanes differs = ~load((const uint8_t *)(same + z));
-        store((uint8_t *)(changed + z), load((const uint8_t *)(changed + z)) | differs);
-        rows |= nonzero_quads((hex_quads_)differs) << z;
+    FOR_WORDS (z) {
+        const words differs = ~load_words(same + z);
+        store_words(changed + z, load_words(changed + z) | differs);
+        rows |= filled(differs) << z;
     }
     return row_pairs(rows);
 }

@@ -49,12 +49,6 @@ static const hex_mask *stale_cells(decider *job, int reach) {
     return stale;
 }
 
-static bool is_empty(const hex_mask *mask) {
-    uint32_t any = 0;
-    for (int row = 0; row < CHUNK_ROWS; row++) any |= mask->rows[row];
-    return !any;
-}
-
 /* Those of `cells`, which are all in `layers`, that have this byte in a plane. */
 static void find_equal(hex_mask *found, const hex_mask *cells, uint32_t layers, const uint8_t *plane, int value) {
     hex_mask equal;
@@ -135,7 +129,8 @@ static void take_turn(hex_turn *turn, hex_reader *reader, uint64_t calls, hex_co
     hex_mask left;
     turn->cells = ISA(hex_turn_kernel)(turn, reader, &left);
     if (turn->cells) {
-        ISA(hex_read_cells)(reader, turn->cells, turn->rule->reach);
+        ISA(hex_rows_of)(turn->cells, turn->rows);
+        ISA(hex_read_cells)(reader, turn);
         hex_turn_execute(turn);
     }
     if (sim->probing) return;

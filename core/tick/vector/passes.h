@@ -3,19 +3,10 @@
 #define HEX_TICK_VECTOR_PASSES_H
 
 #include "base/stencil.h"
+#include "base/words.h"
 #include "tick/turn.h"
 
 HEX_INLINE int step_toward(int direction) { return hex_window_step(hex_toward(direction)); }
-
-static inline uint64_t count_cells(const hex_mask *cells) {
-    uint64_t count = 0, pair = 0;
-#pragma GCC unroll 8
-    for (int row = 0; row < CHUNK_ROWS; row += 2) {
-        memcpy(&pair, &cells->rows[row], sizeof pair);
-        count += (uint64_t)__builtin_popcountll(pair);
-    }
-    return count;
-}
 
 /* A set of a window's layers has bit y + RIM for layer y. */
 static inline uint32_t widen_bits(uint32_t bits, int reach) {
@@ -52,8 +43,19 @@ void ISA(hex_find_layers)(hex_reader *reader);
 const uint8_t *ISA(hex_read_plane)(hex_reader *reader, int plane, uint32_t layers, bool far);
 /* Fills the window of a derived plane, for a kernel that runs on `block`. */
 void ISA(hex_derive_plane)(hex_reader *reader, int plane, int32_t block, uint32_t layers, bool far);
-/* Fills the scratch's `cells` for calls on these cells. */
-void ISA(hex_read_cells)(hex_reader *reader, const hex_mask *cells, int reach);
+
+/* cells.c. Fills the scratch's `cells` for the calls of a turn. */
+void ISA(hex_read_cells)(hex_reader *reader, const hex_turn *turn);
+
+HEX_INLINE hex_source source_at(const hex_visit *visit, int which, int plane) {
+    const hex_chunk *chunk = visit->chunks[which];
+    return source_of(&visit->scratch->uniforms, chunk->planes[plane], chunk->fill[plane]);
+}
+
+HEX_INLINE const uint8_t *layer_at(const hex_visit *visit, int which, int plane, int y) {
+    const hex_source source = source_at(visit, which, plane);
+    return source.bytes + (size_t)y * source.layer_stride;
+}
 
 /* kernel.c. The turn must have a cell. Returns those that are still for `execute`, which may be in `left`, or null. */
 const hex_mask *ISA(hex_turn_kernel)(hex_turn *turn, hex_reader *reader, hex_mask *left);

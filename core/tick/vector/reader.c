@@ -1,4 +1,4 @@
-/* Copies what a chunk's rules can read into windows: byte planes for kernels, whole cells for `execute`. */
+/* Copies the planes that a chunk's kernels read into windows. */
 #include "tick/vector/passes.h"
 
 void ISA(hex_reader_init)(hex_reader *reader, const hex_visit *visit) {
@@ -16,16 +16,6 @@ bool ISA(hex_sees_high_ids)(hex_reader *reader) {
         reader->has_high_ids |= chunk->planes[HEX_PLANE_BLOCK_HIGH] || chunk->fill[HEX_PLANE_BLOCK_HIGH];
     }
     return reader->has_high_ids;
-}
-
-HEX_INLINE hex_source source_at(const hex_visit *visit, int which, int plane) {
-    const hex_chunk *chunk = visit->chunks[which];
-    return source_of(&visit->scratch->uniforms, chunk->planes[plane], chunk->fill[plane]);
-}
-
-HEX_INLINE const uint8_t *layer_at(const hex_visit *visit, int which, int plane, int y) {
-    const hex_source source = source_at(visit, which, plane);
-    return source.bytes + (size_t)y * source.layer_stride;
 }
 
 void ISA(hex_find_layers)(hex_reader *reader) {
@@ -119,77 +109,4 @@ void ISA(hex_derive_plane)(hex_reader *reader, int plane, int32_t block, uint32_
     }
     reader->ready[plane][false] |= layers;
     reader->ready[plane][far] |= layers;
-}
-
-typedef uint64_t cell_lanes __attribute__((vector_size(HEX_LANES)));
-enum { CELL_LANES = HEX_LANES / 8, ROW_VECTORS = WINDOW_WIDTH / CELL_LANES };
-
-HEX_INLINE cell_lanes bytes_as_cells(const uint8_t *bytes) {
-#ifdef __AVX2__
-    int four = 0;
-    memcpy(&four, bytes, sizeof four);
-    return (cell_lanes)_mm256_cvtepu8_epi64(_mm_cvtsi32_si128(four));
-#else
-    return (cell_lanes){bytes[0], bytes[1]};
-#endif
-}
-
-/* One plane of a layer, in three chunks side by side. */
-typedef struct strip {
-    const uint8_t *left, *centre, *right;
-    uint32_t shift; /* of its byte in a cell */
-} strip;
-
-HEX_INLINE void fill_row(uint64_t *cells, const strip *strips, int count, size_t from, uint64_t uniform) {
-    cell_lanes row[ROW_VECTORS];
-    for (int i = 0; i < ROW_VECTORS; i++) row[i] = (cell_lanes){0} + uniform;
-    for (const strip *plane = strips; plane < strips + count; plane++) {
-#pragma GCC unroll 20
-        for (int i = 0; i < ROW_VECTORS; i++) {
-            const int x = i * CELL_LANES - RIM;
-            const uint8_t *bytes = x < 0 ? plane->left : x < CHUNK_X ? plane->centre : plane->right;
-            row[i] |= bytes_as_cells(bytes + from + (x & (CHUNK_X - 1))) << plane->shift;
-        }
-    }
-#pragma GCC unroll 20
-    for (int i = 0; i < ROW_VECTORS; i++) store((uint8_t *)&cells[(size_t)i * CELL_LANES], (hex_lanes)row[i]);
-}
-
-/* Straight from the chunks, since a window would take whole layers for what may be a few rows. */
-static void fill_rows(const hex_reader *reader, int y, uint32_t rows, uint64_t uniform) {
-    const hex_visit *visit = reader->visit;
-    for (int on = -1; on <= 1; on++) {
-        const uint32_t own = (on < 0 ? rows << (CHUNK_Z - RIM) : rows >> (RIM + on * CHUNK_Z)) & UINT16_MAX;
-        if (!own) continue;
-        const int middle = hex_around(0, (y >= CHUNK_Y) - (y < 0), on), layer = y & (CHUNK_Y - 1);
-        strip strips[CHUNK_PLANES];
-        int count = 0;
-        FOR_BITS (plane, reader->varied)
-            strips[count++] =
-                (strip){layer_at(visit, middle - 1, (int)plane, layer), layer_at(visit, middle, (int)plane, layer),
-                        layer_at(visit, middle + 1, (int)plane, layer), 8 * plane};
-        FOR_BITS (z, own)
-            fill_row(visit->scratch->cells + hex_window_index(-RIM, y, (int)z + on * CHUNK_Z), strips, count,
-                     (size_t)z * CHUNK_X, uniform);
-    }
-}
-
-void ISA(hex_read_cells)(hex_reader *reader, const hex_mask *cells, int reach) {
-    if (!reader->has_cells) {
-        reader->has_cells = true;
-        reader->varied = ISA(hex_varied_planes)(reader->visit, (1U << AROUND) - 1);
-        memset(reader->cell_rows, 0, sizeof reader->cell_rows);
-    }
-    uint16_t rows[CHUNK_Y];
-    uint32_t layers = widen_bits(ISA(hex_rows_of)(cells, rows), reach);
-    uint64_t uniform = hex_chunk_get(reader->visit->chunks[AROUND_SELF], 0);
-    FOR_BITS (plane, reader->varied) uniform &= ~((uint64_t)255 << 8 * plane);
-    FOR_BITS (layer, layers) {
-        int y = (int)layer - RIM;
-        uint32_t needed = 0;
-        for (int near = HEX_MAX(y - reach, 0); near <= HEX_MIN(y + reach, CHUNK_Y - 1); near++) needed |= rows[near];
-        needed = widen_bits(needed << RIM, reach);
-        fill_rows(reader, y, needed & ~reader->cell_rows[layer], uniform);
-        reader->cell_rows[layer] |= needed;
-    }
 }

@@ -19,12 +19,7 @@ uint32_t ISA(hex_varied_planes)(const hex_visit *visit, uint32_t chunks) {
     return varied;
 }
 
-enum { WORDS = HEX_LANES / 4 };
-
-HEX_INLINE hex_quads_ load_words(const uint32_t *words) { return (hex_quads_)load((const uint8_t *)words); }
-HEX_INLINE void store_words(uint32_t *words, hex_quads_ value) { store((uint8_t *)words, (hex_lanes)value); }
-
-HEX_INLINE hex_quads_ widen_along_x(hex_quads_ left, hex_quads_ centre, hex_quads_ right, int reach) {
+HEX_INLINE words widen_along_x(words left, words centre, words right, int reach) {
     left >>= CHUNK_X - reach;
     right <<= CHUNK_X - reach;
     /* Each step may be as long as what is covered so far. */
@@ -40,7 +35,7 @@ HEX_INLINE hex_quads_ widen_along_x(hex_quads_ left, hex_quads_ centre, hex_quad
 /* A layer's rows, with a vector more at each end. Returns whether it has a cell. */
 HEX_INLINE bool widen_layer(const hex_mask *const masks[AROUND], int y, int reach, uint32_t *along_x) {
     enum { VECTORS = CHUNK_Z / WORDS + 2 };
-    hex_quads_ rows[VECTORS][3], any = {0};
+    words rows[VECTORS][3], any = {0};
 #pragma GCC unroll 6
     for (int i = 0; i < VECTORS; i++) {
         const int z = (i - 1) * WORDS, row = (y & (CHUNK_Y - 1)) * CHUNK_Z + (z & (CHUNK_Z - 1));
@@ -48,7 +43,7 @@ HEX_INLINE bool widen_layer(const hex_mask *const masks[AROUND], int y, int reac
 #pragma GCC unroll 3
         for (int side = 0; side < 3; side++) any |= rows[i][side] = load_words(left[side]->rows + row);
     }
-    if (!nonzero_quads(any)) return false;
+    if (!filled(any)) return false;
 #pragma GCC unroll 6
     for (size_t i = 0; i < VECTORS; i++)
         store_words(along_x + i * WORDS, widen_along_x(rows[i][0], rows[i][1], rows[i][2], reach));
@@ -61,14 +56,14 @@ HEX_INLINE void widen(const hex_mask *const masks[AROUND], int reach, int first,
     memset(along_z, 0, sizeof along_z);
     FOR_BITS (layer, layers)
         for (int z = 0; z < CHUNK_Z; z += WORDS) {
-            hex_quads_ sum = {0};
+            words sum = {0};
 #pragma GCC unroll 9
             for (int step = -reach; step <= reach; step++) sum |= load_words(&along_x[layer][z + WORDS + step]);
             store_words(&along_z[layer][z], sum);
         }
     for (int y = 0; y < CHUNK_Y; y++)
         for (int z = 0; z < CHUNK_Z; z += WORDS) {
-            hex_quads_ sum = {0};
+            words sum = {0};
 #pragma GCC unroll 9
             for (int step = -reach; step <= reach; step++) sum |= load_words(&along_z[y + RIM + step][z]);
             store_words(&wide->rows[y * CHUNK_Z + z], sum);
@@ -97,7 +92,7 @@ uint32_t ISA(hex_rows_of)(const hex_mask *mask, uint16_t rows[CHUNK_Y]) {
     uint32_t layers = 0;
     for (int y = 0; y < CHUNK_Y; y++) {
         uint32_t bits = 0;
-        for (int z = 0; z < CHUNK_Z; z += WORDS) bits |= nonzero_quads(load_words(&mask->rows[y * CHUNK_Z + z])) << z;
+        for (int z = 0; z < CHUNK_Z; z += WORDS) bits |= filled(load_words(&mask->rows[y * CHUNK_Z + z])) << z;
         rows[y] = (uint16_t)bits;
         layers |= (uint32_t)(bits != 0) << (y + RIM);
     }
