@@ -199,7 +199,7 @@ HEX_INLINE hex_lanes ways_to_drop(hex_row *row, hex_lanes open, hex_lanes sight)
     hex_lanes seen = {0};
     HEX_EACH_SIDE (side) seen |= hex_row_gives_way(row, hex_toward(side) + HEX_DOWN);
     if (hex_row_any(row, (open != 0) & (sight > 1)))
-        EACH_FAR_CELL (steps, side) seen |= hex_row_gives_way(row, steps * hex_toward(side) + HEX_DOWN);
+        EACH_FAR_CELL(steps, side) seen |= hex_row_gives_way(row, steps * hex_toward(side) + HEX_DOWN);
     return hex_row_ways_to_drop(row, open & seen, sight);
 }
 
@@ -207,7 +207,7 @@ HEX_INLINE hex_lanes ways_to_drop(hex_row *row, hex_lanes open, hex_lanes sight)
 HEX_INLINE hex_lanes sides_behind_draining(hex_row *row, hex_lanes open) {
     hex_lanes found = {0}, seen = {0};
     if (!hex_row_any(row, open != 0)) return found;
-    EACH_FAR_CELL (steps, side) seen |= hex_row_get(row, HEX_PLANE_STRESS, steps * hex_toward(side)) == DRAINING;
+    EACH_FAR_CELL(steps, side) seen |= hex_row_get(row, HEX_PLANE_STRESS, steps * hex_toward(side)) == DRAINING;
 #pragma GCC unroll 3
     for (int steps = 2; steps <= HEX_MAX_REACH; steps++) {
         if (!hex_row_any(row, seen & (open != 0))) break;

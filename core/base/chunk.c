@@ -63,7 +63,8 @@ HEX_INLINE uint32_t spill_sideways(const hex_mask *mask, int first, int end, int
     quad flat[LAYER_QUADS] = {{0}}, rows;
 #pragma GCC unroll 4
     for (int y = first; y < end; y++)
-        for (int i = 0; i < LAYER_QUADS; i++) flat[i] |= *(quad *)memcpy(&rows, &mask->rows[y * CHUNK_Z + i * QUAD], sizeof rows);
+        for (int i = 0; i < LAYER_QUADS; i++)
+            flat[i] |= *(quad *)memcpy(&rows, &mask->rows[y * CHUNK_Z + i * QUAD], sizeof rows);
     const uint32_t all = fold(flat[0] | flat[1] | flat[2] | flat[3]);
     if (!all) return 0;
     const uint32_t lines[3] = {fold(flat[0] & (quad)((quad){0, 1, 2, 3} < (uint32_t)reach)), all,
@@ -71,7 +72,8 @@ HEX_INLINE uint32_t spill_sideways(const hex_mask *mask, int first, int end, int
     uint32_t spill = 0;
     for (int dz = 0; dz < 3; dz++) {
         const uint32_t row = lines[dz];
-        spill |= (uint32_t)((row << (CHUNK_X - reach) != 0) | (row != 0) << 1 | (row >> (CHUNK_X - reach) != 0) << 2) << 3 * dz;
+        spill |= (uint32_t)((row << (CHUNK_X - reach) != 0) | (row != 0) << 1 | (row >> (CHUNK_X - reach) != 0) << 2)
+                 << 3 * dz;
     }
     return spill;
 }

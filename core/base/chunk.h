@@ -25,7 +25,8 @@ typedef struct hex_chunk {
 static inline int hex_cell_index(int x, int y, int z) { return (y * CHUNK_Z + z) * CHUNK_X + x; }
 
 static inline hex_point hex_cell_place(int index) {
-    return (hex_point){index % CHUNK_X, index / CHUNK_LAYER, index / CHUNK_X % CHUNK_Z};
+    const unsigned cell = (unsigned)index;
+    return (hex_point){(int32_t)(cell % CHUNK_X), (int32_t)(cell / CHUNK_LAYER), (int32_t)(cell / CHUNK_X % CHUNK_Z)};
 }
 
 static inline uint8_t hex_chunk_byte(const hex_chunk *chunk, int plane, int index) {
@@ -142,7 +143,8 @@ static inline bool hex_grid_holds(const hex_grid *grid, hex_point cell) {
 
 /* The chunk of a cell that is in the world. */
 static inline int32_t hex_grid_chunk_of(const hex_grid *grid, hex_point cell) {
-    return hex_grid_index(grid, (hex_point){cell.x / CHUNK_X, cell.y / CHUNK_Y, cell.z / CHUNK_Z});
+    const int32_t row = (int32_t)((uint32_t)cell.y / CHUNK_Y) * grid->chunks.z + (int32_t)((uint32_t)cell.z / CHUNK_Z);
+    return row * grid->chunks.x + (int32_t)((uint32_t)cell.x / CHUNK_X);
 }
 
 /* The indices of a chunk and those around it; -1 past the edge. */

@@ -18,14 +18,17 @@ typedef struct hex_body {
     hex_shelves pieces;    /* by their tops */
     hex_node *links[ENDS]; /* by the end that it is */
     uint32_t piece_count, link_count;
-    uint32_t hosting; /* how many maps have motes that touch it */
-    bool hub;         /* it has had many links. Only the links between two hubs are in the hash table */
+    uint32_t tall_count; /* of its pieces */
+    uint32_t hosting;    /* how many maps have motes that touch it */
+    bool hub;            /* it has had many links. Only the links between two hubs are in the hash table */
     uint16_t fluid;
     uint32_t searches; /* join.c: how many are under way in it */
     uint32_t vertex;   /* rings.c: 1 + its index in the graph that is being searched, or 0 */
 } hex_body;
 
 static inline int32_t hex_body_top(const hex_body *body) { return body->pieces.items[body->pieces.count - 1].key; }
+
+static inline bool hex_is_sheet(const hex_body *body) { return !body->tall_count && body->pieces.count == 1; }
 
 /* A cell is touched from a side, or else it is flat: the lighter lies on the heavier. */
 enum { SIDE, FLAT, KINDS };

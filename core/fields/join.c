@@ -8,10 +8,15 @@ static hex_body *new_body(hex_bodies *bodies, uint16_t fluid) {
     return body;
 }
 
-static void enter_body(const hex_bodies *bodies, hex_piece *piece, hex_body *body) {
+static void enter_body(hex_bodies *bodies, hex_piece *piece, hex_body *body) {
+    const bool tall = hex_is_tall(piece);
     piece->body = body;
     piece->top = (int16_t)hex_piece_top(bodies, piece);
+    if (hex_is_sheet(body) && (tall || piece->top != hex_body_top(body))) /* its contacts may have been passed over */
+        FOR_NODES (node, body->pieces.items[0].first)
+            hex_note_contacts(bodies, OWNER(node, hex_piece, in_body)->chunk, 0);
     body->piece_count++;
+    body->tall_count += tall;
     hex_shelve(&body->pieces, piece->top, &piece->in_body);
 }
 
@@ -29,6 +34,7 @@ void hex_release_body(hex_bodies *bodies, hex_body *body) {
 static void take_from_body(hex_piece *piece) {
     hex_unshelve(&piece->body->pieces, piece->top, &piece->in_body);
     piece->body->piece_count--;
+    piece->body->tall_count -= hex_is_tall(piece);
     piece->body = NULL;
 }
 

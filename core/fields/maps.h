@@ -48,14 +48,19 @@ typedef struct hex_piece {
     uint16_t crown;       /* its last cell, which is a highest one */
     uint16_t first_joint; /* 1 + an index into its map's, or 0 */
     int16_t top;          /* the height under which its body has it */
+    uint8_t floor;        /* its lowest layer, if it is lesser */
     bool is_main;
-    bool tall;    /* it is in more than one layer */
     bool dangles; /* it is lesser, and joined to one main piece at most, so its loss parts nothing */
     hex_node in_body;
 
     uint32_t search;               /* join.c: 1 + the search that has found it, or 0 */
     struct hex_piece *found_after; /* by the same search */
 } hex_piece;
+
+/* It may be in more than one layer. */
+static inline bool hex_is_tall(const hex_piece *piece) {
+    return piece->is_main || piece->crown / CHUNK_LAYER != piece->floor;
+}
 
 /* One allocation holds the pieces and the labels too. */
 typedef struct hex_lesser {

@@ -53,7 +53,8 @@ HEX_INLINE void rank_wide_calls(const hex_visit *visit, round step, uint32_t sou
     FOR_BITS (which, sources) {
         const hex_activity *source = visit->around[which];
         for (hex_call *call = source->calls.items; call < source->calls.items + source->calls.count; call++)
-            if (!call->intent && call->chunks >> seen_from((int)which) & 1) rank_wide_call(visit, step, (int)which, call);
+            if (!call->intent && call->chunks >> seen_from((int)which) & 1)
+                rank_wide_call(visit, step, (int)which, call);
     }
 }
 

@@ -84,6 +84,7 @@ typedef struct hex_visit {
 
 typedef struct hex_passes {
     void (*decide)(const hex_visit *visit);
+    void (*draw_ranks)(hex_sim *sim);
     void (*resolve)(const hex_visit *visit);
     void (*commit)(const hex_visit *visit);
     void (*defer)(const hex_visit *visit); /* in place of `decide` */

@@ -88,7 +88,7 @@ static void collect_counts(hex_sim *sim) {
 }
 
 static void resolve_conflicts(hex_sim *sim) {
-    hex_ranks_init(&sim->ranks, sim->world->seed, sim->world->tick);
+    sim->passes->draw_ranks(sim);
     find_claimed_chunks(sim);
     hex_pool_run(sim->pool, sim->claimed.count, hex_resolve_job, sim);
 }

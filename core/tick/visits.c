@@ -3,10 +3,7 @@
 #include "tick/state.h"
 
 /* Sets of chunks around: all, and of all or of AROUND_TOUCHING those that the visit before did not see. */
-enum {
-    ALL_UNSEEN = 0444444444,
-    TOUCHING_UNSEEN = 1 << 4 | 1 << 10 | 1 << 17 | 1 << 22
-};
+enum { ALL_UNSEEN = 0444444444, TOUCHING_UNSEEN = 1 << 4 | 1 << 10 | 1 << 17 | 1 << 22 };
 
 /* Only the chunks in the set are filled in. */
 HEX_INLINE void begin_visit(hex_visit *visit, hex_sim *sim, int32_t chunk, int worker, uint32_t chunks) {

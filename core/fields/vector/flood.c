@@ -2,18 +2,20 @@
  * above or below, so it takes few steps. */
 #include "fields/vector/passes.h"
 
-static int fullest_row(const hex_mask *mask) {
+static int fullest_row(const uint32_t *mask, uint32_t layers) {
     int best = 0, most = 0;
-    for (int layer = 0; layer < CHUNK_ROWS && most < CHUNK_LAYER; layer += CHUNK_Z) {
+    for (; layers && most < CHUNK_LAYER; layers &= layers - 1) {
+        const int layer = __builtin_ctz(layers) * CHUNK_Z;
         uint64_t pairs[CHUNK_Z / 2];
-        memcpy(pairs, mask->rows + layer, sizeof pairs);
+        memcpy(pairs, mask + layer, sizeof pairs);
         int count = 0;
         for (size_t i = 0; i < HEX_COUNT(pairs); i++) count += __builtin_popcountll(pairs[i]);
         best = count > most ? layer : best;
         most = HEX_MAX(most, count);
     }
+    if (most == CHUNK_LAYER) return best + CHUNK_Z - 1;
     int ranked = 0;
-    for (int z = 0; z < CHUNK_Z; z++) ranked = HEX_MAX(ranked, __builtin_popcount(mask->rows[best + z]) * CHUNK_Z + z);
+    for (int z = 0; z < CHUNK_Z; z++) ranked = HEX_MAX(ranked, __builtin_popcount(mask[best + z]) * CHUNK_Z + z);
     return best + ranked % CHUNK_Z;
 }
 
@@ -29,13 +31,13 @@ HEX_INLINE words along_x(words flooded, words open) {
 }
 
 /* The longest run of the fullest row, and what a straight way along z from it reaches. Returns the layer. */
-static int plant_seed(const hex_mask *mask, uint32_t *piece) {
-    const int row = fullest_row(mask), layer = row / CHUNK_Z * CHUNK_Z;
-    uint32_t cells = mask->rows[row];
+static int plant_seed(const uint32_t *mask, uint32_t layers, uint32_t *piece) {
+    const int row = fullest_row(mask, layers), layer = row / CHUNK_Z * CHUNK_Z;
+    uint32_t cells = mask[row];
     for (uint32_t longer = cells; cells != UINT32_MAX && (longer &= longer >> 1);) cells = longer;
-    piece[row] = cells == UINT32_MAX ? cells : hex_run_from(mask->rows[row], 0, __builtin_ctz(cells));
-    for (int at = row + 1; at < layer + CHUNK_Z; at++) piece[at] = piece[at - 1] & mask->rows[at];
-    for (int at = row - 1; at >= layer; at--) piece[at] = piece[at + 1] & mask->rows[at];
+    piece[row] = cells == UINT32_MAX ? cells : hex_run_from(mask[row], 0, __builtin_ctz(cells));
+    for (int at = row + 1; at < layer + CHUNK_Z; at++) piece[at] = piece[at - 1] & mask[at];
+    for (int at = row - 1; at >= layer; at--) piece[at] = piece[at + 1] & mask[at];
     return row / CHUNK_Z;
 }
 
@@ -63,28 +65,30 @@ HEX_INLINE void flood_layer(words flooded[LAYER_VECTORS], const uint32_t *mask) 
     }
 }
 
-void ISA(hex_flood)(const hex_mask *mask, uint32_t piece[CHUNK_ROWS]) {
+uint32_t ISA(hex_flood)(const uint32_t mask[CHUNK_ROWS], uint32_t layers, uint32_t piece[CHUNK_ROWS]) {
     memset(piece, 0, CHUNK_ROWS * sizeof *piece);
 
-    uint32_t waiting = 1U << plant_seed(mask, piece);
+    uint32_t waiting = 1U << plant_seed(mask, layers, piece), reached_layers = 0;
     while (waiting) {
         const int y = __builtin_ctz(waiting), at = y * CHUNK_Z;
         const int above = y < CHUNK_Y - 1 ? at + CHUNK_Z : at, below = y > 0 ? at - CHUNK_Z : at;
         waiting &= waiting - 1;
+        reached_layers |= 1U << y;
         words flooded[LAYER_VECTORS], up = {0}, down = {0};
         FOR_WORDS (z) {
             const words reached = load_words(piece + above + z) | load_words(piece + below + z);
             flooded[z / WORDS] = load_words(piece + at + z) | reached;
-            flooded[z / WORDS] &= load_words(mask->rows + at + z);
+            flooded[z / WORDS] &= load_words(mask + at + z);
         }
-        flood_layer(flooded, mask->rows + at);
+        flood_layer(flooded, mask + at);
         FOR_WORDS (z) {
             store_words(piece + at + z, flooded[z / WORDS]);
-            up |= flooded[z / WORDS] & load_words(mask->rows + above + z) & ~load_words(piece + above + z);
-            down |= flooded[z / WORDS] & load_words(mask->rows + below + z) & ~load_words(piece + below + z);
+            up |= flooded[z / WORDS] & load_words(mask + above + z) & ~load_words(piece + above + z);
+            down |= flooded[z / WORDS] & load_words(mask + below + z) & ~load_words(piece + below + z);
         }
         waiting |= (uint32_t)(filled(up) != 0) << y << 1 | (uint32_t)(filled(down) != 0) << y >> 1;
     }
+    return reached_layers;
 }
 
 /* The cells of a layer that lie on the upright faces of a set. */

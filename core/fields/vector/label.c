@@ -83,10 +83,11 @@ static void sort_cells(const hex_bodies *bodies, const hex_chunk *chunk, uint32_
         }
 }
 
-/* Fills in all that follows from the rows. */
-static void outline(hex_cells *cells) {
+/* Fills in all that follows from the rows, which are empty but for a set of layers. */
+static void outline(hex_cells *cells, uint32_t within) {
     uint32_t layers = 0, ways = 0;
-    for (int y = 0; y < CHUNK_Y; y++) {
+    memset(cells->faces, 0, sizeof cells->faces);
+    FOR_BITS (y, within) {
         const uint32_t *layer = cells->rows + (size_t)y * CHUNK_Z;
         uint32_t right = 0, left = 0;
         words any = {0};
@@ -184,8 +185,7 @@ static void label_phase(hex_bodies *bodies, hex_map *map, sorted *phase, const h
     hex_cells largest, rest;
     if (map->retired) fetch(map->retired, offsetof(hex_lesser, kin));
     if (map->lesser) fetch(map->lesser->pieces, HEX_MIN(map->lesser->count, 32) * sizeof(hex_piece));
-    ISA(hex_flood)(mixed ? &phase->chief : &phase->cells, largest.rows);
-    outline(&largest);
+    outline(&largest, ISA(hex_flood)((mixed ? &phase->chief : &phase->cells)->rows, UINT16_MAX, largest.rows));
     uint32_t layers = 0;
     for (int y = 0; y < CHUNK_Y; y++) {
         words any = {0};
@@ -205,7 +205,7 @@ static void label_phase(hex_bodies *bodies, hex_map *map, sorted *phase, const h
             const words left = load_words(rest.rows + at);
             store_words(phase->starts.rows + at, left & (mixed ? load_words(phase->starts.rows + at) : ~(left << 1)));
         }
-        outline(&rest);
+        outline(&rest, layers);
         const hex_leftover from = {&rest, &phase->starts, mixed ? blocks : NULL, map->main.chunk, phase->fluid};
         lesser = ISA(hex_label_lesser)(bodies, from, map->retired, scratch);
         lesser->all = phase->cells;

@@ -1,8 +1,10 @@
 /* Labels the lesser pieces of a map: joins the runs that touch, and numbers what that leaves. */
 #include "fields/vector/passes.h"
 
+enum { MANY_RUNS = 32 };
+
 typedef struct forest {
-    const uint32_t *cells;
+    const uint32_t *cells, *loose; /* all, and those whose runs are yet to be joined */
     const hex_mask *starts;
     uint16_t *fluids, *parents; /* by run */
     uint16_t first[CHUNK_ROWS];
@@ -37,7 +39,7 @@ HEX_INLINE uint32_t seen_from(uint32_t bits, int shift) { return shift > 0 ? bit
 
 /* Two runs meet where the later of them starts. */
 HEX_INLINE uint32_t meetings(const forest *job, int row, int other_row, int shift) {
-    return job->cells[row] & seen_from(job->cells[other_row], shift) &
+    return job->loose[row] & seen_from(job->loose[other_row], shift) &
            (job->starts->rows[row] | seen_from(job->starts->rows[other_row], shift));
 }
 
@@ -52,12 +54,31 @@ HEX_INLINE void join_rows(forest *job, int row, int other_row, int shift, uint32
     }
 }
 
+/* With many runs, most are often one piece's, such as the air under a roof. A flood joins those at once. */
+static void join_largest(forest *job, uint32_t layers, hex_mask *loose) {
+    ISA(hex_flood)(job->cells, layers, loose->rows);
+    int root = -1;
+    for (int i = 0; i < job->row_count; i++) {
+        const int row = job->rows[i];
+        FOR_BITS (x, job->starts->rows[row] & loose->rows[row]) {
+            const int run = hex_run_at(job->starts, job->first, row, (int)x);
+            root = root < 0 ? run : root;
+            job->parents[run] = (uint16_t)root;
+            job->piece_count--;
+        }
+    }
+    job->piece_count++;
+    FOR_MASK (at) store_words(loose->rows + at, load_words(job->cells + at) & ~load_words(loose->rows + at));
+    job->loose = loose->rows;
+}
+
 /* With one fluid, two cells need not be joined if there is another way between them: through the two below, or for
  * those that lie aslant, through a third cell. `alike` is then all ones. */
 static void join_runs(forest *job, uint32_t alike) {
-    const uint32_t *cells = job->cells;
+    const uint32_t *cells = job->loose;
     for (int i = 0; i < job->row_count; i++) {
         const int row = job->rows[i], slant = row & 1 ? 1 : -1;
+        if (!cells[row]) continue;
         if (row + CHUNK_Z < CHUNK_ROWS) join_rows(job, row, row + CHUNK_Z, 0, meetings(job, row, row + CHUNK_Z, 0));
         if (row % CHUNK_Z == CHUNK_Z - 1 || !cells[row + 1]) continue;
         const uint32_t below = row < CHUNK_Z ? 0 : cells[row - CHUNK_Z] & cells[row - CHUNK_Z + 1];
@@ -76,19 +97,19 @@ static void number_pieces(const forest *job, hex_lesser *lesser, int32_t chunk) 
         FOR_BITS (last, cells & ~(inner >> 1)) {
             if (job->parents[run] == run)
                 lesser->pieces[next] = (hex_piece){
-                    .chunk = chunk, .fluid = job->fluids[run], .crown = (uint16_t)(row * CHUNK_X), .dangles = true};
+                    .chunk = chunk, .fluid = job->fluids[run], .floor = (uint8_t)(row / CHUNK_Z), .dangles = true};
             labels[run] = job->parents[run] == run ? next++ : labels[job->parents[run]];
-            hex_piece *piece = &lesser->pieces[labels[run++]];
-            piece->tall |= piece->crown / CHUNK_LAYER != row / CHUNK_Z;
-            piece->crown = (uint16_t)(row * CHUNK_X + (int)last);
+            lesser->pieces[labels[run++]].crown = (uint16_t)(row * CHUNK_X + (int)last);
         }
     }
 }
 
 hex_lesser *ISA(hex_label_lesser)(const hex_bodies *bodies, hex_leftover from, hex_lesser *spare,
                                   hex_labeller *scratch) {
-    forest job = {.cells = from.cells->rows, .starts = from.starts};
+    forest job = {.cells = from.cells->rows, .loose = from.cells->rows, .starts = from.starts};
+    hex_mask loose;
     list_runs(&job, bodies, &from, scratch);
+    if (job.run_count >= MANY_RUNS && !from.blocks) join_largest(&job, from.cells->layers, &loose);
     join_runs(&job, from.blocks ? 0 : UINT32_MAX);
 
     const size_t tail = (size_t)job.piece_count * sizeof(hex_piece) + (size_t)job.run_count * sizeof(uint16_t);

@@ -46,26 +46,63 @@ static void measure_layer(const hex_lesser *lesser, const setting *around, int y
     }
 }
 
-/* Returns whether a mote touches the host. */
-static bool sift(const hex_map *map, uint32_t (*heights)[ENDS], hex_mask *kin, hex_mask *notable) {
+enum { MOTE, KIN, NOTABLE, SORTS };
+
+static uint32_t sort_of(const hex_map *map, const hex_piece *piece, bool mote) {
+    return mote ? MOTE : piece->body == map->main.body ? KIN : NOTABLE;
+}
+
+/* Gives each piece its sort. Returns whether a mote touches the host, which may be null. */
+static bool sort_pieces(const hex_bodies *bodies, const hex_plot *plot, const hex_map *map, const hex_body *host,
+                        uint32_t *sorts) {
     const hex_lesser *lesser = map->lesser;
+    uint32_t(*heights)[ENDS] = (void *)(sorts + lesser->count);
+    memset(heights, host ? 0 : UINT8_MAX, lesser->count * sizeof *heights);
+    if (host) {
+        setting around;
+        look_at(bodies, plot, host, &around);
+        FOR_BITS (y, lesser->cells.layers) measure_layer(lesser, &around, (int)y, heights);
+    }
     bool hosted = false;
-    memcpy(kin->rows, map->cells->rows, sizeof *kin);
-    *notable = (hex_mask){{0}};
+    for (uint32_t i = 0; i < lesser->count; i++) {
+        const uint32_t heavy = heights[i][HEAVY], light = heights[i][LIGHT];
+        const bool mote = !lesser->pieces[i].first_joint & !(heavy & (-light ^ light));
+        sorts[i] = sort_of(map, &lesser->pieces[i], mote);
+        hosted |= mote & (heavy != 0);
+    }
+    return hosted;
+}
+
+/* Between the ticks of the longer rings no host is needed, and a sheet is as good as a mote. */
+static void sort_without_sheets(const hex_map *map, uint32_t *sorts) {
+    for (uint32_t i = 0; i < map->lesser->count; i++) {
+        const hex_piece *piece = &map->lesser->pieces[i];
+        sorts[i] = sort_of(map, piece, piece->body ? hex_is_sheet(piece->body) : !hex_is_tall(piece));
+    }
+}
+
+static void sift(const hex_map *map, const uint32_t *sorts, hex_mask sifted[SORTS]) {
+    const hex_lesser *lesser = map->lesser;
+    uint32_t found = 0;
+    for (uint32_t i = 0; i < lesser->count; i++) found |= 1U << sorts[i];
+    FOR_MASK (at) {
+        const words cells = load_words(lesser->cells.rows + at), none = {0};
+        store_words(sifted[MOTE].rows + at, none);
+        store_words(sifted[KIN].rows + at, load_words(map->cells->rows + at) | (found == 1 << KIN ? cells : none));
+        store_words(sifted[NOTABLE].rows + at, found == 1 << NOTABLE ? cells : none);
+    }
+    if (!(found & (found - 1))) return;
+    const uint16_t *label = lesser->labels;
     FOR_BITS (y, lesser->cells.layers)
         FOR_BITS (z, filled_rows(lesser->cells.rows + (size_t)y * CHUNK_Z)) {
-            const uint32_t row = y * CHUNK_Z + z, starts = lesser->starts.rows[row];
-            const uint16_t *label = lesser->labels + lesser->first[row];
-            FOR_BITS (x, starts) {
-                const uint32_t heavy = heights[*label][HEAVY], light = heights[*label][LIGHT];
-                const hex_piece *piece = &lesser->pieces[*label++];
-                const bool mote = !piece->first_joint & !(heavy & (-light ^ light));
-                const uint32_t run = mote ? 0 : hex_run_from(lesser->cells.rows[row], starts, (int)x);
-                (piece->body == map->main.body ? kin : notable)->rows[row] |= run;
-                hosted |= mote & (heavy != 0);
+            const uint32_t row = y * CHUNK_Z + z;
+            for (uint32_t starts = lesser->starts.rows[row], left = lesser->cells.rows[row]; left;) {
+                starts &= starts - 1;
+                const uint32_t run = left & ((starts & -starts) - 1);
+                sifted[sorts[*label++]].rows[row] |= run;
+                left ^= run;
             }
         }
-    return hosted;
 }
 
 /* Returns whether that has changed them. */
@@ -98,19 +135,16 @@ void ISA(hex_find_motes)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratc
     for (int phase = 0; phase < PHASES; phase++) {
         hex_lesser *lesser = plot->maps[phase].lesser;
         if (!lesser) continue;
+        hex_map *map = &plot->maps[phase];
+        uint32_t *sorts = HEX_RESERVE(scratch->numbers, (size_t)lesser->count * (1 + ENDS));
         hex_body *host = bodies->with_sheets ? host_for(bodies, plot, phase) : NULL;
-        uint32_t(*heights)[ENDS] = (void *)HEX_RESERVE(scratch->numbers, (size_t)lesser->count * ENDS);
-        memset(heights, host ? 0 : UINT8_MAX, lesser->count * sizeof *heights);
-        for (uint32_t i = 0; !bodies->with_sheets && i < lesser->count; i++)
-            if (!lesser->pieces[i].tall) heights[i][HEAVY] = 0;
-        if (host) {
-            setting around;
-            look_at(bodies, plot, host, &around);
-            FOR_BITS (y, lesser->cells.layers) measure_layer(lesser, &around, (int)y, heights);
-        }
-        hex_mask kin, notable;
-        if (sift(&plot->maps[phase], heights, &kin, &notable)) plot->hosts[phase] = host;
-        if (keep_masks(&plot->maps[phase], &kin, &notable) && lesser->cells.ways)
+        if (!bodies->with_sheets)
+            sort_without_sheets(map, sorts);
+        else if (sort_pieces(bodies, plot, map, host, sorts))
+            plot->hosts[phase] = host;
+        hex_mask sifted[SORTS];
+        sift(map, sorts, sifted);
+        if (keep_masks(map, &sifted[KIN], &sifted[NOTABLE]) && lesser->cells.ways)
             *HEX_PUSH(scratch->news) = (hex_news){chunk, (uint8_t)phase, lesser->cells.ways};
     }
 }

@@ -15,8 +15,9 @@ void ISA(hex_find_contacts)(hex_bodies *bodies, int32_t chunk, hex_labeller *scr
 void ISA(hex_gather_offers)(hex_market *market, const hex_errand *errand, int given);
 void ISA(hex_spread_chunk)(hex_spread *result, const hex_fields *fields, hex_spreads *scratch);
 
-/* flood.c. Makes `piece` one connected piece of the mask, most likely the largest. The mask must have a cell. */
-void ISA(hex_flood)(const hex_mask *mask, uint32_t piece[CHUNK_ROWS]);
+/* flood.c. Makes `piece` one connected piece of the mask, most likely the largest. The mask must have a cell in
+ * the set of layers. Returns those of the piece. */
+uint32_t ISA(hex_flood)(const uint32_t mask[CHUNK_ROWS], uint32_t layers, uint32_t piece[CHUNK_ROWS]);
 /* Drops from a set of layers of `cells` the pieces that lie in one, and touch no face of the set `ways`. Returns
  * whether there were any. */
 bool ISA(hex_drop_sheets)(uint32_t cells[CHUNK_ROWS], uint32_t layers, uint32_t ways);

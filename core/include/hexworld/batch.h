@@ -86,7 +86,7 @@ typedef struct hex_row {
     ptrdiff_t stride_r_, stride_up_, start_, output_, run_, layer_, in_layer_;
     uint32_t draw_counter_, draw_key_, cells_, edited_;
     uint32_t distances_; /* the set at which any row has read */
-    uint64_t fetched_; /* what this row is known to have ready, which lets the compiler drop most tests of it */
+    uint64_t fetched_;   /* what this row is known to have ready, which lets the compiler drop most tests of it */
     hex_lanes actions_, restless_, left_, changed_, drawn_, yield_;
 } hex_row;
 

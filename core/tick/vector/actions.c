@@ -11,9 +11,21 @@ enum {
     TO_RIGHT_FROM_ODD = 1 << 1 | 1 << 2 | 1 << 6
 };
 
-static inline void cancel_cell(uint8_t *action, uint64_t ways) {
-    const uint64_t leaving = ways << INTENT_TRADE | ways << INTENT_SWAP; /* a set of intents */
-    *action &= (uint8_t)(((leaving >> (*action & 63) & 1) - 1) | HEX_ACT_RESTLESS_);
+/* For the cells at the ends of the world along x. `last` may be past the chunk. */
+static void cancel_at_ends(const hex_batch_ *batch, bool first, int last) {
+    static const uint8_t places[CHUNK_X] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
+                                            16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
+    FOR_LANES (x) {
+        const hex_lanes left = load(places + x) == hex_lanes_of(first ? 0 : -1),
+                        right = load(places + x) == hex_lanes_of(HEX_MIN(last, CHUNK_X));
+        const hex_lanes barred[2] = {(left & (TO_LEFT_FROM_EVEN >> 1)) | (right & (TO_RIGHT_FROM_EVEN >> 1)),
+                                     (left & (TO_LEFT_FROM_ODD >> 1)) | (right & (TO_RIGHT_FROM_ODD >> 1))};
+        uint8_t *actions = batch->actions + x;
+        for (const hex_run_ *run = batch->runs, *end = run + batch->run_count; run < end; run++, actions += CHUNK_X) {
+            const hex_lanes action = load(actions), stays = (hex_way_of(action) & barred[run->z & 1]) == 0;
+            store(actions, action & (stays | HEX_ACT_RESTLESS_));
+        }
+    }
 }
 
 __attribute__((noinline)) static void cancel_row(uint8_t *actions, uint32_t ways) {
@@ -32,14 +44,11 @@ static void cancel_at_edges(const hex_batch_ *batch, hex_point size) {
     const hex_run_ *runs = batch->runs;
     const ptrdiff_t count = batch->run_count;
     uint8_t *actions = batch->actions;
-    for (ptrdiff_t run = 0; origin.x == 0 && run < count; run++)
-        cancel_cell(&actions[run * CHUNK_X], runs[run].z & 1 ? TO_LEFT_FROM_ODD : TO_LEFT_FROM_EVEN);
-    for (ptrdiff_t run = 0; last.x < CHUNK_X && run < count; run++)
-        cancel_cell(&actions[run * CHUNK_X + last.x], runs[run].z & 1 ? TO_RIGHT_FROM_ODD : TO_RIGHT_FROM_EVEN);
-    for (ptrdiff_t run = 0; (origin.y == 0 || last.y < CHUNK_Y) && run < count; run++) {
-        if (runs[run].y == -origin.y) cancel_row(&actions[run * CHUNK_X], 1 << HEX_TO_DOWN);
-        if (runs[run].y == last.y) cancel_row(&actions[run * CHUNK_X], 1 << HEX_TO_UP);
-    }
+    if (origin.x == 0 || last.x < CHUNK_X) cancel_at_ends(batch, origin.x == 0, last.x);
+    for (ptrdiff_t run = 0; run < count && runs[run].y == -origin.y; run++)
+        cancel_row(&actions[run * CHUNK_X], 1 << HEX_TO_DOWN);
+    for (ptrdiff_t run = count - 1; run >= 0 && runs[run].y == last.y; run--)
+        cancel_row(&actions[run * CHUNK_X], 1 << HEX_TO_UP);
     for (ptrdiff_t run = 0; (origin.z == 0 || last.z < CHUNK_Z) && run < count; run++) {
         if (runs[run].z == -origin.z) cancel_row(&actions[run * CHUNK_X], TO_EARLIER_ROW);
         if (runs[run].z == last.z) cancel_row(&actions[run * CHUNK_X], TO_LATER_ROW);

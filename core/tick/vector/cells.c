@@ -69,12 +69,14 @@ static void fill_round(const hex_reader *reader, hex_point at, uint64_t uniform)
         }
 #pragma GCC unroll 9
         for (int i = 0; i < 9; i++)
-            store((uint8_t *)&visit->scratch->cells[hex_window_index(x, at.y - 1 + i / 3, at.z - 1 + i % 3)], (hex_lanes)rows[i]);
+            store((uint8_t *)&visit->scratch->cells[hex_window_index(x, at.y - 1 + i / 3, at.z - 1 + i % 3)],
+                  (hex_lanes)rows[i]);
     }
 }
 
 /* Sees to the lone cells of a turn whose reach is 1, and takes their rows out of the sets. */
-static void fill_round_lone_cells(const hex_reader *reader, const hex_mask *cells, uint16_t rows[CHUNK_Y], uint64_t uniform) {
+static void fill_round_lone_cells(const hex_reader *reader, const hex_mask *cells, uint16_t rows[CHUNK_Y],
+                                  uint64_t uniform) {
     enum { INNER_ROWS = UINT16_MAX >> 2 << 1, INNER_CELLS = UINT32_MAX >> 3 << 1, MOST_IN_LAYER = CHUNK_Z / 2 };
     for (int y = 1; y < CHUNK_Y - 1; y++) {
         if (__builtin_popcount(rows[y]) > MOST_IN_LAYER) continue;
@@ -82,7 +84,7 @@ static void fill_round_lone_cells(const hex_reader *reader, const hex_mask *cell
             const uint32_t row = cells->rows[y * CHUNK_Z + (int)z];
             if (row & ~(uint32_t)INNER_CELLS || __builtin_popcount(row) > 3) continue;
             FOR_BITS (x, row) fill_round(reader, (hex_point){(int32_t)x, y, (int32_t)z}, uniform);
-            rows[y] &= (uint16_t)~(1U << z);
+            rows[y] &= (uint16_t) ~(1U << z);
         }
     }
 }

@@ -204,5 +204,5 @@ void ISA(hex_commit)(const hex_visit *visit) {
     if (self->replaced) hex_mark_changes(visit, NULL);
 }
 
-const hex_passes ISA(hex_passes) = {ISA(hex_decide), ISA(hex_resolve), ISA(hex_commit), ISA(hex_defer),
-                                    ISA(hex_field_passes)};
+const hex_passes ISA(hex_passes) = {ISA(hex_decide), ISA(hex_draw_ranks), ISA(hex_resolve),
+                                    ISA(hex_commit), ISA(hex_defer),      ISA(hex_field_passes)};

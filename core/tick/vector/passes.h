@@ -65,6 +65,7 @@ bool ISA(hex_take_actions)(hex_turn *turn, const hex_batch_ *batch, hex_mask *le
 
 void ISA(hex_decide)(const hex_visit *visit);
 void ISA(hex_defer)(const hex_visit *visit);
+void ISA(hex_draw_ranks)(hex_sim *sim);
 void ISA(hex_resolve)(const hex_visit *visit);
 void ISA(hex_commit)(const hex_visit *visit);
 hex_field_code ISA(hex_field_passes);

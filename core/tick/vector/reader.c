@@ -73,24 +73,40 @@ const uint8_t *ISA(hex_read_plane)(hex_reader *reader, int plane, uint32_t layer
     return reader->visit->scratch->windows[plane];
 }
 
-static void translate(uint8_t *to, const uint8_t *blocks, size_t size, const hex_table *table) {
 #ifdef __AVX2__
-    if (!table->pages) memset(to, 0, size);
-    hex_lanes kept = {0};
-    FOR_BITS (page, table->pages) {
-        const __m256i bytes =
-            _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)&table->bytes[(size_t)page * HEX_TABLE_PAGE]));
-        const hex_lanes first = hex_lanes_of((int)page * HEX_TABLE_PAGE);
-#pragma GCC unroll 2
-        for (size_t at = 0; at < size; at += HEX_LANES) { /* the sum has its top bit set off the page, which gives 0 */
-            const __m256i places = _mm256_adds_epu8((__m256i)(load(blocks + at) ^ first), _mm256_set1_epi8(0x70));
-            store(to + at, (load(to + at) & kept) | (hex_lanes)_mm256_shuffle_epi8(bytes, places));
-        }
-        kept = hex_lanes_of(-1);
-    }
+/* The entries of one page of a table, and 0 for the blocks that are not on it. */
+HEX_INLINE hex_lanes look_up_page(const hex_table *table, uint32_t page, hex_lanes blocks) {
+    const __m128i bytes = _mm_loadu_si128((const void *)&table->bytes[(size_t)page * HEX_TABLE_PAGE]);
+    const hex_lanes places = blocks ^ hex_lanes_of((int)page * HEX_TABLE_PAGE);
+    /* Off the page the sum has its top bit set, which gives 0. */
+    return (hex_lanes)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(bytes),
+                                          _mm256_adds_epu8((__m256i)places, _mm256_set1_epi8(0x70)));
+}
+#endif
+
+HEX_INLINE void translate(uint8_t *restrict to, const uint8_t *blocks, size_t size, const hex_table *table) {
+#ifdef __AVX2__
+#pragma GCC unroll 32
+    for (size_t at = 0; at < size; at += HEX_LANES) store(to + at, look_up_page(table, 0, load(blocks + at)));
+    FOR_BITS (page, table->pages & ~1U)
+#pragma GCC unroll 4
+        for (size_t at = 0; at < size; at += HEX_LANES)
+            store(to + at, load(to + at) | look_up_page(table, page, load(blocks + at)));
 #else
     for (size_t at = 0; at < size; at++) to[at] = table->bytes[blocks[at]];
 #endif
+}
+
+/* With `depth` rows before and after the chunk's. The last vector may spill into the next layer. If that one is ready
+ * so are its blocks, and nothing changes. */
+HEX_INLINE void translate_layers(uint8_t *to, const uint8_t *blocks, uint32_t layers, int depth,
+                                 const hex_table *table) {
+    const int first = hex_window_index(-RIM, -RIM, -depth);
+    const int size = (hex_window_index(CHUNK_X + RIM, -RIM, CHUNK_Z - 1 + depth) - first + 31) / 32 * 32;
+    FOR_BITS (layer, layers) {
+        const size_t at = (size_t)layer * WINDOW_LAYER + (size_t)first;
+        translate(to + at, blocks + at, (size_t)size, table);
+    }
 }
 
 void ISA(hex_derive_plane)(hex_reader *reader, int plane, int32_t block, uint32_t layers, bool far) {
@@ -100,13 +116,11 @@ void ISA(hex_derive_plane)(hex_reader *reader, int plane, int32_t block, uint32_
     scratch->tabled_blocks = sim->blocks_digest;
     const hex_table *table = hex_table_for(&scratch->tables, sim->world->registry, plane, block);
     const uint8_t *blocks = ISA(hex_read_plane)(reader, HEX_PLANE_BLOCK, layers, far);
-    /* The last vector may spill into the next layer. If that one is ready so are its blocks, and nothing changes. */
-    const int depth = far ? RIM : 1, first = hex_window_index(-RIM, -RIM, -depth);
-    const int size = (hex_window_index(CHUNK_X + RIM, -RIM, CHUNK_Z - 1 + depth) - first + 31) / 32 * 32;
-    FOR_BITS (layer, layers & ~reader->ready[plane][far]) {
-        const size_t at = (size_t)layer * WINDOW_LAYER + (size_t)first;
-        translate(scratch->derived[plane - HEX_PLANE_PHASE_] + at, blocks + at, (size_t)size, table);
-    }
+    uint8_t *derived = scratch->derived[plane - HEX_PLANE_PHASE_];
+    if (far)
+        translate_layers(derived, blocks, layers & ~reader->ready[plane][true], RIM, table);
+    else
+        translate_layers(derived, blocks, layers & ~reader->ready[plane][false], 1, table);
     reader->ready[plane][false] |= layers;
     reader->ready[plane][far] |= layers;
 }

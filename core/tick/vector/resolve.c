@@ -14,6 +14,8 @@ typedef struct contested_layer {
     bool coin, prioritised;
 } contested_layer;
 
+void ISA(hex_draw_ranks)(hex_sim *sim) { hex_ranks_init(&sim->ranks, sim->world->seed, sim->world->tick); }
+
 /* Chunks come in lines along x, which share their places. */
 static void find_rank_places(hex_rank_places *places, hex_stream stream, hex_point origin) {
     const uint32_t counter = hex_counter_at(stream, 0, origin);

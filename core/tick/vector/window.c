@@ -33,7 +33,7 @@ HEX_INLINE words widen_along_x(words left, words centre, words right, int reach)
 }
 
 /* A layer's rows, with a vector more at each end. Returns whether it has a cell. */
-HEX_INLINE bool widen_layer(const hex_mask *const masks[AROUND], int y, int reach, uint32_t *along_x) {
+HEX_INLINE bool widen_layer(const hex_mask *const masks[AROUND], int y, int reach, bool flanked, uint32_t *along_x) {
     enum { VECTORS = CHUNK_Z / WORDS + 2 };
     words rows[VECTORS][3], any = {0};
 #pragma GCC unroll 6
@@ -41,7 +41,8 @@ HEX_INLINE bool widen_layer(const hex_mask *const masks[AROUND], int y, int reac
         const int z = (i - 1) * WORDS, row = (y & (CHUNK_Y - 1)) * CHUNK_Z + (z & (CHUNK_Z - 1));
         const hex_mask *const *left = &masks[hex_around(-1, chunk_step_of_layer(y), (z >= CHUNK_Z) - (z < 0))];
 #pragma GCC unroll 3
-        for (int side = 0; side < 3; side++) any |= rows[i][side] = load_words(left[side]->rows + row);
+        for (int side = 0; side < 3; side++)
+            any |= rows[i][side] = flanked || side == 1 ? load_words(left[side]->rows + row) : (words){0};
     }
     if (!filled(any)) return false;
 #pragma GCC unroll 6
@@ -50,22 +51,33 @@ HEX_INLINE bool widen_layer(const hex_mask *const masks[AROUND], int y, int reac
     return true;
 }
 
-HEX_INLINE void widen(const hex_mask *const masks[AROUND], int reach, int first, int end, hex_mask *wide) {
-    uint32_t along_x[WINDOW_LAYERS][WORDS + CHUNK_Z + WORDS], along_z[WINDOW_LAYERS][CHUNK_Z], layers = 0;
-    for (int y = first; y < end; y++) layers |= (uint32_t)widen_layer(masks, y, reach, along_x[y + RIM]) << (y + RIM);
-    memset(along_z, 0, sizeof along_z);
+enum { TO_LEFT_OR_RIGHT = 0555555555 }; /* of the chunks around */
+
+HEX_INLINE void widen(const hex_mask *const masks[AROUND], uint32_t given, int reach, hex_mask *wide) {
+    const int first = given % (1U << hex_around(-1, 0, -1)) ? -reach : 0;
+    const int end = given >> hex_around(-1, 1, -1) ? CHUNK_Y + reach : CHUNK_Y;
+    uint32_t along_x[WINDOW_LAYERS][WORDS + CHUNK_Z + WORDS], layers = 0;
+    if (given & TO_LEFT_OR_RIGHT)
+        for (int y = first; y < end; y++)
+            layers |= (uint32_t)widen_layer(masks, y, reach, true, along_x[y + RIM]) << (y + RIM);
+    else
+        for (int y = first; y < end; y++)
+            layers |= (uint32_t)widen_layer(masks, y, reach, false, along_x[y + RIM]) << (y + RIM);
+    words along_z[WINDOW_LAYERS][LAYER_VECTORS];
+    for (int layer = RIM - reach; layer < RIM + CHUNK_Y + reach; layer++)
+        FOR_WORDS (z) along_z[layer][z / WORDS] = (words){0};
     FOR_BITS (layer, layers)
-        for (int z = 0; z < CHUNK_Z; z += WORDS) {
+        FOR_WORDS (z) {
             words sum = {0};
 #pragma GCC unroll 9
             for (int step = -reach; step <= reach; step++) sum |= load_words(&along_x[layer][z + WORDS + step]);
-            store_words(&along_z[layer][z], sum);
+            along_z[layer][z / WORDS] = sum;
         }
     for (int y = 0; y < CHUNK_Y; y++)
-        for (int z = 0; z < CHUNK_Z; z += WORDS) {
+        FOR_WORDS (z) {
             words sum = {0};
 #pragma GCC unroll 9
-            for (int step = -reach; step <= reach; step++) sum |= load_words(&along_z[y + RIM + step][z]);
+            for (int step = -reach; step <= reach; step++) sum |= along_z[y + RIM + step][z / WORDS];
             store_words(&wide->rows[y * CHUNK_Z + z], sum);
         }
 }
@@ -78,23 +90,32 @@ void ISA(hex_widen)(const hex_mask *const masks[AROUND], int reach, hex_mask *wi
         present[which] = masks[which] ? masks[which] : &empty;
         given |= (uint32_t)(masks[which] != NULL) << which;
     }
-    const int first = given % (1U << hex_around(-1, 0, -1)) ? -reach : 0;
-    const int end = given >> hex_around(-1, 1, -1) ? CHUNK_Y + reach : CHUNK_Y;
     switch (reach) { /* with a constant reach the inner loops vanish */
-    case 1: widen(present, 1, first, end, wide); break;
-    case 2: widen(present, 2, first, end, wide); break;
-    case 3: widen(present, 3, first, end, wide); break;
-    default: widen(present, RIM, first, end, wide);
+    case 1: widen(present, given, 1, wide); break;
+    case 2: widen(present, given, 2, wide); break;
+    case 3: widen(present, given, 3, wide); break;
+    default: widen(present, given, RIM, wide);
     }
 }
 
 uint32_t ISA(hex_rows_of)(const hex_mask *mask, uint16_t rows[CHUNK_Y]) {
     uint32_t layers = 0;
-    for (int y = 0; y < CHUNK_Y; y++) {
-        uint32_t bits = 0;
-        for (int z = 0; z < CHUNK_Z; z += WORDS) bits |= filled(load_words(&mask->rows[y * CHUNK_Z + z])) << z;
-        rows[y] = (uint16_t)bits;
-        layers |= (uint32_t)(bits != 0) << (y + RIM);
+#ifdef __AVX2__
+    const __m256i in_order = _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7);
+    for (size_t y = 0; y < CHUNK_Y; y += 2) {
+        __m256i empty[4];
+        for (size_t i = 0; i < 4; i++) empty[i] = (__m256i)(load_words(mask->rows + y * CHUNK_Z + i * WORDS) == 0);
+        const __m256i bytes =
+            _mm256_packs_epi16(_mm256_packs_epi32(empty[0], empty[1]), _mm256_packs_epi32(empty[2], empty[3]));
+        const uint32_t both = ~to_bits((hex_lanes)_mm256_permutevar8x32_epi32(bytes, in_order));
+        memcpy(rows + y, &both, sizeof both);
+        layers |= (uint32_t)(((uint16_t)both != 0) | (both > UINT16_MAX) << 1) << y;
     }
-    return layers;
+#else
+    for (size_t y = 0; y < CHUNK_Y; y++) {
+        rows[y] = (uint16_t)filled_rows(mask->rows + y * CHUNK_Z);
+        layers |= (uint32_t)(rows[y] != 0) << y;
+    }
+#endif
+    return layers << RIM;
 }
