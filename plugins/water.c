@@ -239,8 +239,10 @@ HEX_INLINE hex_lanes keep_gliding(hex_row *row, hex_lanes mask, hex_lanes open, 
 HEX_INLINE hex_lanes find_jets(hex_row *row, hex_lanes open, hex_lanes errand) {
     const hex_lanes heading = hex_way_of(hex_row_get(row, HEX_PLANE_DIRECTION, HEX_HERE)) & HEX_ROW_SIDES;
     const hex_lanes moving = (heading != 0) & (open != 0), flying = moving & (errand != 0) & (errand != DRAINING);
-    hex_lanes pressed = moving & (errand == 0) & (hex_row_phase(row, HEX_UP) == HEX_SOLID);
+    hex_lanes pressed =
+        moving & (errand == 0) & ~hex_row_is(row, HEX_UP, HEX_AIR) & ~hex_row_is(row, HEX_UP, row->block);
     if (!hex_row_any(row, pressed)) return flying;
+    pressed &= hex_row_phase(row, HEX_UP) == HEX_SOLID;
     pressed &= (open & (heading | hex_turn_sides(heading, 1) | hex_turn_sides(heading, HEX_SIDES - 1))) != 0;
     pressed &= (hex_turn_sides(heading, HEX_SIDES / 2) & hex_row_ways_to_block(row, HEX_HERE, row->block)) != 0;
     const int32_t throw = hex_param(row->site, THROW);

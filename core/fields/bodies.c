@@ -84,7 +84,8 @@ static void finish_labeller(hex_labeller *labeller) {
     free(labeller->leavers.items);
     free(labeller->joiners.items);
     free(labeller->seeds.items);
-    free(labeller->labels.items);
+    free(labeller->runs.items);
+    free(labeller->fluids.items);
     free(labeller->parents.items);
     free(labeller->joints.items);
     free(labeller->contacts.items);

@@ -135,7 +135,8 @@ struct hex_labeller {
     hex_pieces leavers, joiners;
     hex_pieces seeds; /* they have lost a joint, and perhaps their way to the rest of their body */
 
-    HEX_ARRAY(uint16_t) labels, parents;
+    HEX_ARRAY(hex_run) runs;
+    HEX_ARRAY(uint16_t) fluids, parents;
     hex_joints joints;
     HEX_ARRAY(hex_contact) contacts;
     HEX_ARRAY(hex_loose_touch) touches;

@@ -49,6 +49,7 @@ typedef struct hex_piece {
     uint16_t first_joint; /* 1 + an index into its map's, or 0 */
     int16_t top;          /* the height under which its body has it */
     uint8_t floor;        /* its lowest layer, if it is lesser */
+    uint8_t sort;         /* motes.c */
     bool is_main;
     bool dangles; /* it is lesser, and joined to one main piece at most, so its loss parts nothing */
     hex_node in_body;
@@ -62,7 +63,14 @@ static inline bool hex_is_tall(const hex_piece *piece) {
     return piece->is_main || piece->crown / CHUNK_LAYER != piece->floor;
 }
 
-/* One allocation holds the pieces and the labels too. */
+/* Cells of one lesser piece that follow each other along x. */
+typedef struct hex_run {
+    uint32_t cells;
+    uint16_t label; /* an index into the pieces */
+    uint8_t row;
+} hex_run;
+
+/* One allocation holds the pieces and the runs too. */
 typedef struct hex_lesser {
     hex_cells cells;
     hex_mask all;               /* with the main piece, and the sheets that are not among `cells` */
@@ -75,9 +83,9 @@ typedef struct hex_lesser {
     uint16_t kin_layers, notable_layers;
     bool sifted; /* these have been set */
 
-    uint32_t count;
+    uint32_t count, run_count;
     size_t size;
-    uint16_t *labels; /* by run: an index into `pieces` */
+    hex_run *runs;
     hex_piece pieces[];
 } hex_lesser;
 
@@ -107,6 +115,11 @@ HEX_INLINE int hex_run_at(const hex_mask *starts, const uint16_t *first, int row
     return first[row] + __builtin_popcount(starts->rows[row] << (CHUNK_X - 1 - x)) - 1;
 }
 
+/* The run that has a cell. One must. */
+HEX_INLINE const hex_run *hex_run_of(const hex_lesser *lesser, int row, int x) {
+    return &lesser->runs[hex_run_at(&lesser->starts, lesser->first, row, x)];
+}
+
 /* The cells of the run that starts at `x`, or from there to its end. */
 HEX_INLINE uint32_t hex_run_from(uint32_t cells, uint32_t starts, int x) {
     const uint32_t later = (starts | ~cells) & ~1U << x;
@@ -117,7 +130,7 @@ HEX_INLINE uint32_t hex_run_from(uint32_t cells, uint32_t starts, int x) {
 HEX_INLINE int hex_number_at(const hex_map *map, int row, int x) {
     const hex_lesser *lesser = map->lesser;
     if (!lesser || !(lesser->cells.rows[row] >> x & 1)) return 0;
-    return 1 + lesser->labels[hex_run_at(&lesser->starts, lesser->first, row, x)];
+    return 1 + hex_run_of(lesser, row, x)->label;
 }
 
 HEX_INLINE hex_piece *hex_numbered(hex_map *map, int number) {

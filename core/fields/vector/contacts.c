@@ -92,8 +92,9 @@ HEX_INLINE hex_piece *stretch_at(hex_map *map, int row, int x, uint32_t *cells) 
     hex_lesser *lesser = map->lesser;
     *cells = kin_rows(map)[row];
     if (*cells >> x & 1) return &map->main;
-    *cells = hex_run_from(lesser->cells.rows[row], lesser->starts.rows[row], x);
-    return &lesser->pieces[lesser->labels[hex_run_at(&lesser->starts, lesser->first, row, x)]];
+    const hex_run *run = hex_run_of(lesser, row, x);
+    *cells = run->cells;
+    return &lesser->pieces[run->label];
 }
 
 /* Takes the first stretch out of a row's cells that meet in a direction. Returns whether that was the last. */

@@ -22,8 +22,11 @@ static void look_at(const hex_bodies *bodies, const hex_plot *plot, const hex_bo
 }
 
 /* Gives each piece the heights of the heavy and the light cells where it touches the host, as bits from 0 for the
- * layer below the chunk. One that touches anything else gets them all. */
-static void measure_layer(const hex_lesser *lesser, const setting *around, int y, uint32_t (*heights)[ENDS]) {
+ * layer below the chunk. One that touches anything else gets them all. It takes the layer of a run that is
+ * the first there, and returns the run after its last. */
+static const hex_run *measure_layer(const hex_lesser *lesser, const setting *around, const hex_run *run,
+                                    uint32_t (*heights)[ENDS]) {
+    const int y = run->row / CHUNK_Z;
     uint32_t sides[CHUNK_Z], flats[CHUNK_Z], others[CHUNK_Z];
     FOR_WORDS (z) {
         const outlook host = look_round(&around->host, y, z);
@@ -33,20 +36,17 @@ static void measure_layer(const hex_lesser *lesser, const setting *around, int y
                     any_way(look_round(&around->other_mains, y, z)) | any_way(look_round(&around->other_lesser, y, z)));
     }
     const uint32_t own = 2U << y, under = around->heavy ? own : own >> 1;
-    FOR_BITS (z, filled_rows(lesser->cells.rows + (size_t)y * CHUNK_Z)) {
-        const uint32_t row = (uint32_t)y * CHUNK_Z + z, starts = lesser->starts.rows[row];
-        const uint16_t *label = lesser->labels + lesser->first[row];
-        FOR_BITS (x, starts) {
-            const uint32_t run = hex_run_from(lesser->cells.rows[row], starts, (int)x);
-            const uint32_t both = (run & sides[z] ? own : 0) | (run & others[z] ? UINT32_MAX : 0);
-            const uint32_t flat = run & flats[z] ? under : 0;
-            heights[*label][HEAVY] |= both | flat;
-            heights[*label++][LIGHT] |= both | flat << 1;
-        }
+    for (; run < lesser->runs + lesser->run_count && run->row / CHUNK_Z == y; run++) {
+        const int z = run->row % CHUNK_Z;
+        const uint32_t both = (run->cells & sides[z] ? own : 0) | (run->cells & others[z] ? UINT32_MAX : 0);
+        const uint32_t flat = run->cells & flats[z] ? under : 0;
+        heights[run->label][HEAVY] |= both | flat;
+        heights[run->label][LIGHT] |= both | flat << 1;
     }
+    return run;
 }
 
-enum { MOTE, KIN, NOTABLE, SORTS };
+enum { MOTE, KIN, NOTABLE };
 
 static uint32_t sort_of(const hex_map *map, const hex_piece *piece, bool mote) {
     return mote ? MOTE : piece->body == map->main.body ? KIN : NOTABLE;
@@ -61,7 +61,8 @@ static bool sort_pieces(const hex_bodies *bodies, const hex_plot *plot, const he
     if (host) {
         setting around;
         look_at(bodies, plot, host, &around);
-        FOR_BITS (y, lesser->cells.layers) measure_layer(lesser, &around, (int)y, heights);
+        for (const hex_run *run = lesser->runs; run < lesser->runs + lesser->run_count;)
+            run = measure_layer(lesser, &around, run, heights);
     }
     bool hosted = false;
     for (uint32_t i = 0; i < lesser->count; i++) {
@@ -81,46 +82,34 @@ static void sort_without_sheets(const hex_map *map, uint32_t *sorts) {
     }
 }
 
-static void sift(const hex_map *map, const uint32_t *sorts, hex_mask sifted[SORTS]) {
-    const hex_lesser *lesser = map->lesser;
-    uint32_t found = 0;
-    for (uint32_t i = 0; i < lesser->count; i++) found |= 1U << sorts[i];
+/* Fills in the map's masks from its pieces' sorts. */
+static void sift(const hex_map *map, const uint32_t *sorts) {
+    hex_lesser *lesser = map->lesser;
     FOR_MASK (at) {
-        const words cells = load_words(lesser->cells.rows + at), none = {0};
-        store_words(sifted[MOTE].rows + at, none);
-        store_words(sifted[KIN].rows + at, load_words(map->cells->rows + at) | (found == 1 << KIN ? cells : none));
-        store_words(sifted[NOTABLE].rows + at, found == 1 << NOTABLE ? cells : none);
+        store_words(lesser->kin.rows + at, load_words(map->cells->rows + at));
+        store_words(lesser->notable.rows + at, (words){0});
     }
-    if (!(found & (found - 1))) return;
-    const uint16_t *label = lesser->labels;
-    FOR_BITS (y, lesser->cells.layers)
-        FOR_BITS (z, filled_rows(lesser->cells.rows + (size_t)y * CHUNK_Z)) {
-            const uint32_t row = y * CHUNK_Z + z;
-            for (uint32_t starts = lesser->starts.rows[row], left = lesser->cells.rows[row]; left;) {
-                starts &= starts - 1;
-                const uint32_t run = left & ((starts & -starts) - 1);
-                sifted[sorts[*label++]].rows[row] |= run;
-                left ^= run;
-            }
-        }
+    uint32_t kin_layers = map->cells->layers, notable_layers = 0;
+    for (const hex_run *run = lesser->runs, *end = run + lesser->run_count; run < end; run++) {
+        const uint32_t kin = sorts[run->label] == KIN, notable = sorts[run->label] == NOTABLE;
+        lesser->kin.rows[run->row] |= run->cells & -kin;
+        lesser->notable.rows[run->row] |= run->cells & -notable;
+        kin_layers |= kin << run->row / CHUNK_Z;
+        notable_layers |= notable << run->row / CHUNK_Z;
+    }
+    lesser->kin_layers = (uint16_t)kin_layers;
+    lesser->notable_layers = (uint16_t)notable_layers;
+    lesser->sifted = true;
 }
 
-/* Returns whether that has changed them. */
-static bool keep_masks(hex_map *map, const hex_mask *kin, const hex_mask *notable) {
-    hex_lesser *lesser = map->lesser;
-    const bool sifted = lesser->sifted;
-    if (sifted && !memcmp(kin, &lesser->kin, sizeof *kin) && !memcmp(notable, &lesser->notable, sizeof *notable))
-        return false;
-    lesser->kin = *kin;
-    lesser->notable = *notable;
-    lesser->sifted = true;
-    lesser->kin_layers = map->cells->layers;
-    lesser->notable_layers = 0;
-    FOR_BITS (y, lesser->cells.layers) {
-        lesser->kin_layers |= (uint16_t)((filled_rows(kin->rows + (size_t)y * CHUNK_Z) != 0) << y);
-        lesser->notable_layers |= (uint16_t)((filled_rows(notable->rows + (size_t)y * CHUNK_Z) != 0) << y);
+/* Returns whether a piece had another sort before. */
+static bool keep_sorts(hex_lesser *lesser, const uint32_t *sorts) {
+    bool changed = false;
+    for (uint32_t i = 0; i < lesser->count; i++) {
+        changed |= lesser->pieces[i].sort != sorts[i];
+        lesser->pieces[i].sort = (uint8_t)sorts[i];
     }
-    return sifted;
+    return changed;
 }
 
 /* The other phase's main piece, if the lesser ones here can touch no third fluid, and the liquid has a weight. */
@@ -142,9 +131,9 @@ void ISA(hex_find_motes)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratc
             sort_without_sheets(map, sorts);
         else if (sort_pieces(bodies, plot, map, host, sorts))
             plot->hosts[phase] = host;
-        hex_mask sifted[SORTS];
-        sift(map, sorts, sifted);
-        if (keep_masks(map, &sifted[KIN], &sifted[NOTABLE]) && lesser->cells.ways)
+        const bool changed = keep_sorts(lesser, sorts);
+        if (changed && lesser->sifted && lesser->cells.ways)
             *HEX_PUSH(scratch->news) = (hex_news){chunk, (uint8_t)phase, lesser->cells.ways};
+        if (changed || !lesser->sifted) sift(map, sorts);
     }
 }

@@ -88,13 +88,10 @@ static void find_puddles(finder *job) {
         shore layer;
         HEX_RESERVE(job->scratch->touches, (size_t)HEX_TO_DOWN * CHUNK_LAYER);
         FOR_BITS (z, find_shore(job, &gas, (int)y, &layer)) {
-            const int row = (int)(y * CHUNK_Z + z);
-            const uint32_t cells = lesser->cells.rows[row], starts = lesser->starts.rows[row];
-            for (uint32_t left = layer.met[0][z], run = 0; left; left &= ~run) {
-                const int x = 31 - __builtin_clz(starts & (left ^ (left - 1)));
-                hex_piece *piece = &lesser->pieces[lesser->labels[hex_run_at(&lesser->starts, lesser->first, row, x)]];
-                run = hex_run_from(cells, starts, x);
-                meet_run(job, &layer, contact_of(job, piece, air), (int)y, (int)z, run);
+            for (uint32_t left = layer.met[0][z]; left;) {
+                const hex_run *run = hex_run_of(lesser, (int)(y * CHUNK_Z + z), __builtin_ctz(left));
+                meet_run(job, &layer, contact_of(job, &lesser->pieces[run->label], air), (int)y, (int)z, run->cells);
+                left &= ~run->cells;
             }
         }
     }
