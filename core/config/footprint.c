@@ -10,7 +10,7 @@ enum {
     SPREADING = 1400,   /* one in which heat or an impurity moves */
     LABELLED = 640,     /* any chunk, if a liquid is levelled */
     RUNS = 2500,        /* then also: one with several fluids, or a fluid and walls */
-    PIECE = 230,        /* each drop or bubble in it */
+    PIECE = 150,        /* each drop or bubble in it */
     FACE = 3            /* and each face between unlike fluids */
 };
 
