@@ -41,21 +41,32 @@ enum { HEX_RANK_RING = 2048, HEX_RANK_OVERLAP = 64 };
 typedef struct hex_ranks {
     hex_stream stream;
     bool coin;
-    uint8_t ring[2 * HEX_RANK_RING + HEX_RANK_OVERLAP]; /* over and over, so that two places can be added */
 } hex_ranks;
 
-static inline void hex_ranks_init(hex_ranks *ranks, uint64_t seed, uint64_t tick) {
-    ranks->stream = hex_stream_of(seed, tick, HEX_RANK_SALT);
-    uint64_t key = hex_stream_bits(ranks->stream);
-    ranks->coin = hex_mix(key, HEX_RANK_RING) & 1;
+static inline hex_ranks hex_ranks_of(uint64_t seed, uint64_t tick) {
+    const hex_stream stream = hex_stream_of(seed, tick, HEX_RANK_SALT);
+    return (hex_ranks){stream, hex_mix(hex_stream_bits(stream), HEX_RANK_RING) & 1};
+}
+
+/* The ring's eight draws from a multiple of 8 on. */
+static inline uint64_t hex_rank_draws(hex_stream stream, size_t at) {
+    const uint64_t ones = 0x0101010101010101U, bytes = hex_mix(hex_stream_bits(stream), at) & 127 * ones;
+    return bytes | (~(bytes + 127 * ones) >> 7 & ones); /* a 0 becomes a 1 */
+}
+
+/* The ring over and over, so that two places can be added. */
+typedef struct hex_rank_ring {
+    uint8_t draws[2 * HEX_RANK_RING + HEX_RANK_OVERLAP];
+} hex_rank_ring;
+
+static inline void hex_fill_rank_ring(const hex_ranks *ranks, hex_rank_ring *ring) {
+    const hex_stream stream = ranks->stream;
     for (size_t at = 0; at < HEX_RANK_RING; at += 8) {
-        const uint64_t ones = 0x0101010101010101U;
-        uint64_t bytes = hex_mix(key, at) & 127 * ones;
-        bytes |= ~(bytes + 127 * ones) >> 7 & ones; /* a 0 becomes a 1 */
-        memcpy(ranks->ring + at, &bytes, sizeof bytes);
+        const uint64_t bytes = hex_rank_draws(stream, at);
+        memcpy(ring->draws + at, &bytes, sizeof bytes);
     }
-    memcpy(ranks->ring + HEX_RANK_RING, ranks->ring, HEX_RANK_RING);
-    memcpy(ranks->ring + sizeof ranks->ring - HEX_RANK_OVERLAP, ranks->ring, HEX_RANK_OVERLAP);
+    memcpy(ring->draws + HEX_RANK_RING, ring->draws, HEX_RANK_RING);
+    memcpy(ring->draws + sizeof ring->draws - HEX_RANK_OVERLAP, ring->draws, HEX_RANK_OVERLAP);
 }
 
 /* Where in the ring a cell's draw is. */
@@ -68,9 +79,10 @@ static inline uint32_t hex_rank_place(hex_stream stream, hex_point at) {
 /* A call's whole rank, never 0, and different for every cell: the rule's priority, then the draw, then the cell's
  * place in (y, z, x) order. The tick's coin turns that order round, so that ties favour no direction. */
 static inline uint64_t hex_rank(const hex_ranks *ranks, int32_t priority, hex_point at) {
-    uint64_t place = hex_place_number(at);
-    return (uint64_t)(priority + 128) << 56 | (uint64_t)ranks->ring[hex_rank_place(ranks->stream, at)] << 48 |
-           (ranks->coin ? place : place ^ 0xffffffffffff);
+    const uint32_t in_ring = hex_rank_place(ranks->stream, at);
+    const uint64_t place = hex_place_number(at);
+    const uint64_t draw = hex_rank_draws(ranks->stream, in_ring & ~7U) >> in_ring % 8 * 8 & UINT8_MAX;
+    return (uint64_t)(priority + 128) << 56 | draw << 48 | (ranks->coin ? place : place ^ 0xffffffffffff);
 }
 
 #endif

@@ -67,6 +67,11 @@ HEX_INLINE void copy_words(uint32_t *to, const uint32_t *from, size_t count) {
 
 HEX_INLINE void copy_mask(hex_mask *to, const hex_mask *from) { copy_words(to->rows, from->rows, CHUNK_ROWS); }
 
+HEX_INLINE void clear_mask(hex_mask *mask) {
+#pragma GCC unroll 64
+    FOR_MASK (at) store_words(mask->rows + at, (words){0});
+}
+
 static inline bool is_empty(const hex_mask *mask) {
     words any = {0};
     FOR_MASK (at) any |= load_words(mask->rows + at);

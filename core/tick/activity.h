@@ -64,6 +64,7 @@ typedef struct hex_activity {
     /* From decide */
     HEX_ARRAY(hex_call) calls;
     HEX_ARRAY(hex_write) writes;
+    uint32_t call_count;     /* those, and the plain exchanges */
     uint32_t claimed_chunks; /* the set around that any of its calls may write to */
     hex_mask *gauges;        /* owned; the cells that asked for a liquid's stress, until they are taken over; or null */
     bool faulty;
@@ -83,6 +84,27 @@ typedef struct hex_activity {
     hex_mask changed;      /* by the last tick */
     hex_mask claims;       /* cells with an intent */
 } hex_activity;
+
+/* Of a cell that has an intent. */
+static inline int8_t hex_priority_at(const hex_activity *activity, int cell) {
+    return (int8_t)(activity->has_priorities ? (int8_t)activity->priorities[cell] : activity->priority);
+}
+
+/* The set of planes in which a cell's bits are not 0. */
+static inline uint32_t hex_planes_of(uint64_t bits) {
+    const uint64_t low = 0x7f7f7f7f7f7f7f7fU, signs = (((bits & low) + low) | bits) & ~low;
+    return (uint32_t)(signs * 0x2040810204081U >> 56);
+}
+
+/* Writes in place. What changes is added to the chunk's `changed` and `replaced`, and to `new_blocks`. */
+static inline void hex_store_write(hex_activity *self, hex_chunk *chunk, uint32_t cell, uint64_t value,
+                                   hex_mask *new_blocks) {
+    const uint64_t differing = hex_chunk_set(chunk, (int)cell, value);
+    const uint32_t row = cell / CHUNK_X, x = cell % CHUNK_X;
+    self->replaced |= hex_planes_of(differing);
+    self->changed.rows[row] |= (uint32_t)(differing != 0) << x;
+    new_blocks->rows[row] |= (uint32_t)((uint16_t)differing != 0) << x;
+}
 
 /* The set of chunks around that hold the neighbours of a chunk's cells, with itself. */
 enum { AROUND_TOUCHING = 1 << 4 | 3 << 9 | 7 << 12 | 3 << 16 | 1 << 22 };

@@ -22,8 +22,7 @@ static uint64_t narrow_rank(const hex_visit *visit, int cell) {
     hex_point from = hex_cell_place(cell);
     if (!(*winner & WINNER_IS_OWN)) from = hex_point_plus(from, -hex_toward(*winner & INTENT_DIRECTION));
     const hex_activity *home = visit->around[hex_around_of(from)];
-    const int32_t priority = home->has_priorities ? (int8_t)home->priorities[hex_wrapped_index(from)] : home->priority;
-    return hex_rank(&visit->sim->ranks, priority, hex_visit_point(visit, from));
+    return hex_rank(&visit->sim->ranks, hex_priority_at(home, hex_wrapped_index(from)), hex_visit_point(visit, from));
 }
 
 typedef enum round { SEED, COMPETE, JUDGE } round;
@@ -80,21 +79,6 @@ static bool has_won(const hex_visit *visit, int which, const hex_call *call) {
            (direction == HEX_STILL || winner_at(visit, hex_point_plus(from, hex_toward(direction))) == call->intent);
 }
 
-/* The set of planes in which a cell's bits are not 0. */
-static uint32_t planes_of(uint64_t bits) {
-    const uint64_t low = 0x7f7f7f7f7f7f7f7fU, signs = (((bits & low) + low) | bits) & ~low;
-    return (uint32_t)(signs * 0x2040810204081U >> 56);
-}
-
-static void store(hex_activity *self, hex_chunk *chunk, const hex_write *write, hex_mask *new_blocks) {
-    const uint64_t differing = hex_chunk_set(chunk, write->index, write->value);
-    if (!differing) return;
-    self->replaced |= planes_of(differing);
-    const uint32_t row = write->index / CHUNK_X, x = write->index % CHUNK_X;
-    self->changed.rows[row] |= 1U << x;
-    new_blocks->rows[row] |= (uint32_t)((uint16_t)differing != 0) << x;
-}
-
 static void commit_call(const hex_visit *visit, int which, const hex_call *call, hex_chunk *chunk,
                         hex_mask *new_blocks) {
     /* Of the chunks that a call writes to, the first does its counting. */
@@ -102,7 +86,8 @@ static void commit_call(const hex_visit *visit, int which, const hex_call *call,
     const hex_write *writes = visit->around[which]->writes.items + call->first_write;
     visit->worker->commits += counts;
     for (const hex_write *write = writes; write < writes + call->write_count; write++) {
-        if (write->chunk == seen_from(which)) store(visit->self, chunk, write, new_blocks);
+        if (write->chunk == seen_from(which))
+            hex_store_write(visit->self, chunk, write->index, write->value, new_blocks);
         if (write->chunk == WRITE_COUNTS && counts) visit->worker->counts[write->index] += (int64_t)write->value;
     }
 }

@@ -82,12 +82,15 @@ typedef struct hex_visit {
     hex_soon soon[2];
 } hex_visit;
 
+enum { HEX_FEW_WRITES = 2048 };
+
 typedef struct hex_passes {
     void (*decide)(const hex_visit *visit);
     void (*draw_ranks)(hex_sim *sim);
     void (*resolve)(const hex_visit *visit);
     void (*commit)(const hex_visit *visit);
-    void (*defer)(const hex_visit *visit); /* in place of `decide` */
+    void (*defer)(const hex_visit *visit);           /* in place of `decide` */
+    void (*commit_few)(hex_sim *sim, size_t writes); /* in place of the last three, for up to HEX_FEW_WRITES */
     hex_field_code *fields;
 } hex_passes;
 
@@ -131,6 +134,7 @@ struct hex_sim {
     atomic_bool stirred;
     _Atomic int32_t faulty_chunk; /* the first with a fault, or INT32_MAX */
     hex_ranks ranks;
+    hex_rank_ring ring; /* only for the vector passes */
     uint64_t commits;
     bool timed;
     hex_timing timings[HEX_TICK_PHASES], lap; /* `lap`: the clocks when the last phase ended */
@@ -229,7 +233,7 @@ bool hex_list_own(const hex_visit *visit, int cell, int32_t priority, uint64_t v
 /* ranking.c */
 /* Runs after the chunk's intents are resolved. */
 void hex_resolve_wide(const hex_visit *visit);
-/* Writes in place. What changes is added to the chunk's `changed` and `replaced`, and to `new_blocks`. */
+/* Stores the writes of the listed calls that won. */
 void hex_commit_listed(const hex_visit *visit, hex_chunk *chunk, hex_mask *new_blocks);
 
 #endif

@@ -65,11 +65,7 @@ static void find_claimed_chunks(hex_sim *sim) {
     sim->claimed.count = 0;
     for (size_t i = 0; i < sim->active.count; i++) {
         hex_activity *activity = sim->activities[sim->active.items[i]];
-        const bool claimed = hex_marks_of(sim, sim->active.items[i]) & MARK_CLAIMED;
-        if (claimed) *HEX_PUSH(sim->claimed) = sim->active.items[i];
-        /* These are made before the passes, in which other chunks' jobs fetch them ahead. */
-        if (claimed && !activity->winners) activity->winners = hex_take_plane();
-        if (claimed && !activity->intents) activity->intents = hex_take_plane();
+        if (hex_marks_of(sim, activity->index) & MARK_CLAIMED) *HEX_PUSH(sim->claimed) = activity->index;
         activity->has_winners = activity->has_changed = false;
     }
 }
@@ -87,15 +83,43 @@ static void collect_counts(hex_sim *sim) {
     sim->commits += halves / 2;
 }
 
-static void resolve_conflicts(hex_sim *sim) {
+static void commit_in_vectors(hex_sim *sim) {
+    for (size_t i = 0; i < sim->claimed.count; i++) {
+        /* These are made before the passes, in which other chunks' jobs fetch them ahead. */
+        hex_activity *activity = sim->activities[sim->claimed.items[i]];
+        if (!activity->winners) activity->winners = hex_take_plane();
+        if (!activity->intents) activity->intents = hex_take_plane();
+    }
     sim->passes->draw_ranks(sim);
-    find_claimed_chunks(sim);
     hex_pool_run(sim->pool, sim->claimed.count, hex_resolve_job, sim);
+    hex_pool_run(sim->pool, sim->claimed.count, hex_commit_job, sim);
+    hex_pool_run(sim->pool, sim->claimed.count, hex_install_job, sim);
+}
+
+/* It stops once they are more than a few. */
+static size_t count_writes(const hex_sim *sim) {
+    size_t writes = 0;
+    for (size_t i = 0; i < sim->active.count && writes <= HEX_FEW_WRITES; i++) {
+        const hex_activity *activity = sim->activities[sim->active.items[i]];
+        writes += activity->writes.count + 2 * (activity->call_count - activity->calls.count);
+    }
+    return writes;
+}
+
+static bool are_few(const hex_sim *sim, size_t writes) {
+    enum { WRITES_FOR_CHUNK = 256 }; /* that take about as long, one by one, as the vector passes over a chunk */
+    return !sim->engine.all_in_vectors && writes <= HEX_FEW_WRITES &&
+           writes * (size_t)sim->engine.threads <= WRITES_FOR_CHUNK * sim->claimed.count;
 }
 
 static void commit_winners(hex_sim *sim) {
-    hex_pool_run(sim->pool, sim->claimed.count, hex_commit_job, sim);
-    hex_pool_run(sim->pool, sim->claimed.count, hex_install_job, sim);
+    sim->ranks = hex_ranks_of(sim->world->seed, sim->world->tick);
+    find_claimed_chunks(sim);
+    const size_t writes = count_writes(sim);
+    if (are_few(sim, writes))
+        sim->passes->commit_few(sim, writes);
+    else
+        commit_in_vectors(sim);
     hex_admit_newcomers(sim);
     hex_report_changes(sim);
     collect_counts(sim);
@@ -123,7 +147,6 @@ hex_outcome hex_sim_step(hex_sim *sim, hex_fault *fault) {
         hex_unmove_agents(sim->motion, sim->world);
         return HEX_FAULTED;
     }
-    resolve_conflicts(sim);
     commit_winners(sim);
     end_phase(sim, HEX_COMMITTING);
     advance_fields(sim);

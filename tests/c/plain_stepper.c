@@ -129,10 +129,9 @@ static bool run_rules(const plain_world *plain, const hex_rules *rules, const he
 }
 
 bool plain_step(plain_world *plain, const hex_rules *rules) {
-    hex_ranks ranks;
+    const hex_ranks ranks = hex_ranks_of(plain->seed, plain->tick);
     changes all = {0};
     bool at_rest = true;
-    hex_ranks_init(&ranks, plain->seed, plain->tick);
     FOR_CELLS (at, plain->grid.size) at_rest &= run_rules(plain, rules, &ranks, at, &all);
 
     /* Step 3: a call commits only if it outranks every other on every cell that it writes. */

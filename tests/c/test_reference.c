@@ -13,8 +13,11 @@ typedef struct trial {
 } trial;
 
 static hex_engine engine_of(int setting) {
-    return (hex_engine){
-        .threads = setting & 1 ? 3 : 1, .sleep = setting & 2, .row_kernels = setting & 4, .simd = setting / 8};
+    return (hex_engine){.threads = setting & 1 ? 3 : 1,
+                        .sleep = setting & 2,
+                        .row_kernels = setting & 4,
+                        .simd = setting / 8,
+                        .all_in_vectors = __builtin_parity((unsigned)setting)};
 }
 
 static int pick_block(uint64_t *sequence, bool far) {

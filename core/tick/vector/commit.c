@@ -155,11 +155,6 @@ static uint32_t moving_planes(const hex_visit *visit) {
     return ISA(hex_varied_planes)(visit, inside) | (uint32_t)visit->self->may_swap << HEX_PLANE_DIRECTION;
 }
 
-static void clear(hex_mask *mask) {
-#pragma GCC unroll 64
-    for (size_t at = 0; at < sizeof *mask; at += HEX_LANES) store((uint8_t *)mask + at, hex_lanes_of(0));
-}
-
 static void move_planes(const hex_visit *visit, exchanges *found, uint32_t planes) {
     hex_activity *self = visit->self;
     found->soon_count = 0;
@@ -172,7 +167,7 @@ static void move_planes(const hex_visit *visit, exchanges *found, uint32_t plane
     if (!cells) return;
     visit->worker->exchanged += cells;
     hex_mask new_blocks;
-    clear(&new_blocks);
+    clear_mask(&new_blocks);
     FOR_BITS (plane, planes) {
         if (plane == HEX_PLANE_DIRECTION)
             move_plane(visit, found, (int)plane, &self->changed, STEERING);
@@ -185,7 +180,7 @@ static void move_planes(const hex_visit *visit, exchanges *found, uint32_t plane
 
 void ISA(hex_commit)(const hex_visit *visit) {
     hex_activity *self = visit->self;
-    clear(&self->changed);
+    clear_mask(&self->changed);
     self->replaced = 0;
     if (!self->has_winners) return;
     exchanges found;
@@ -204,5 +199,5 @@ void ISA(hex_commit)(const hex_visit *visit) {
     if (self->replaced) hex_mark_changes(visit, NULL);
 }
 
-const hex_passes ISA(hex_passes) = {ISA(hex_decide), ISA(hex_draw_ranks), ISA(hex_resolve),
-                                    ISA(hex_commit), ISA(hex_defer),      ISA(hex_field_passes)};
+const hex_passes ISA(hex_passes) = {ISA(hex_decide), ISA(hex_draw_ranks), ISA(hex_resolve),     ISA(hex_commit),
+                                    ISA(hex_defer),  ISA(hex_commit_few), ISA(hex_field_passes)};

@@ -136,6 +136,7 @@ static void take_turn(hex_turn *turn, hex_reader *reader, uint64_t calls, hex_co
     if (sim->probing) return;
     cost->calls += calls;
     cost->writes += turn->writes;
+    reader->visit->self->call_count += (uint32_t)turn->writes;
     if (sim->timed) cost->seconds += hex_seconds() - start;
 }
 
@@ -223,7 +224,7 @@ static void run_chains(decider *job) {
 
 static void drop_requests(hex_activity *self) {
     self->has_intents = false;
-    self->calls.count = self->writes.count = 0;
+    self->calls.count = self->writes.count = self->call_count = 0;
     self->listed_chunks = self->wide_chunks = self->claimed_chunks = 0;
     self->faulty = false;
 }

@@ -14,7 +14,7 @@ typedef struct contested_layer {
     bool coin, prioritised;
 } contested_layer;
 
-void ISA(hex_draw_ranks)(hex_sim *sim) { hex_ranks_init(&sim->ranks, sim->world->seed, sim->world->tick); }
+void ISA(hex_draw_ranks)(hex_sim *sim) { hex_fill_rank_ring(&sim->ranks, &sim->ring); }
 
 /* Chunks come in lines along x, which share their places. */
 static void find_rank_places(hex_rank_places *places, hex_stream stream, hex_point origin) {
@@ -87,7 +87,7 @@ HEX_INLINE bool resolve_pairs(const hex_visit *visit, const contest *round, int 
     const contested_layer layer = {
         .intents = stencil_of(round->intents, y),
         .priorities = stencil_of(prioritised ? round->priorities : round->intents, y),
-        .ring = visit->sim->ranks.ring + (uint32_t)visit->self->origin.x % HEX_RANK_RING,
+        .ring = visit->sim->ring.draws + (uint32_t)visit->self->origin.x % HEX_RANK_RING,
         .places = &visit->scratch->places.rows[(y + 1) * PLACES_ROW + 1],
         .soon = {visit->soon[0].read + hex_cell_index(0, y, 0), visit->soon[0].written + hex_cell_index(0, y, 0)},
         .coin = coin,
