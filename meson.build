@@ -9,6 +9,8 @@ add_project_arguments(
   cc.get_supported_arguments('-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2',
                              '-Wno-format-nonliteral', '-Wvla', '-Wno-psabi'),
   language: 'c')
+# GCC would clear and copy a mask with string instructions, which take longer to start than memset does to finish.
+add_project_arguments(cc.get_supported_arguments('-mstringop-strategy=libcall'), language: 'c')
 version_flag = '-DHEX_VERSION="@0@"'.format(meson.project_version())
 
 subdir('core')

@@ -53,25 +53,6 @@ HEX_INLINE uint32_t filled_rows(const uint32_t *layer) {
     return rows;
 }
 
-/* For so few bytes, the string instructions that GCC would choose take longer to start than these to finish. */
-HEX_INLINE void copy_words(uint32_t *to, const uint32_t *from, size_t count) {
-    UNROLL_ROWS
-    for (size_t at = 0; at < count; at += WORDS) {
-        words rows = load_words(from + at);
-#ifdef __AVX2__
-        __asm__("" : "+x"(rows));
-#endif
-        store_words(to + at, rows);
-    }
-}
-
-HEX_INLINE void copy_mask(hex_mask *to, const hex_mask *from) { copy_words(to->rows, from->rows, CHUNK_ROWS); }
-
-HEX_INLINE void clear_mask(hex_mask *mask) {
-#pragma GCC unroll 64
-    FOR_MASK (at) store_words(mask->rows + at, (words){0});
-}
-
 static inline bool is_empty(const hex_mask *mask) {
     words any = {0};
     FOR_MASK (at) any |= load_words(mask->rows + at);

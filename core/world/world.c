@@ -76,11 +76,6 @@ int32_t hex_world_only_block(const hex_world *world, int32_t index) {
     return low < 0 || high < 0 ? -1 : low | high << 8;
 }
 
-hex_cell hex_world_get(const hex_world *world, hex_point at) {
-    int32_t index = hex_grid_holds(&world->grid, at) ? hex_grid_chunk_of(&world->grid, at) : -1;
-    return hex_cell_from_bits(hex_chunk_get(hex_world_chunk(world, index), hex_wrapped_index(at)));
-}
-
 void hex_world_set(hex_world *world, hex_point at, hex_cell cell) {
     int32_t chunk = hex_grid_chunk_of(&world->grid, at);
     int index = hex_wrapped_index(at);

@@ -100,7 +100,11 @@ void hex_world_tidy(hex_world *world, struct hex_pool *pool, bool at_rest);
 /* The same for every chunk, however few they are. */
 void hex_world_pack_all(hex_world *world, struct hex_pool *pool);
 
-hex_cell hex_world_get(const hex_world *world, hex_point at);
+static inline hex_cell hex_world_get(const hex_world *world, hex_point at) {
+    const int32_t index = hex_grid_holds(&world->grid, at) ? hex_grid_chunk_of(&world->grid, at) : -1;
+    return hex_cell_from_bits(hex_chunk_get(hex_world_chunk(world, index), hex_wrapped_index(at)));
+}
+
 /* An edit of one cell, which must be in the world. */
 void hex_world_set(hex_world *world, hex_point at, hex_cell cell);
 

@@ -34,13 +34,6 @@ HEX_INLINE void fetch(const void *bytes, size_t size) {
     for (size_t at = 0; at < size; at += 64) __builtin_prefetch((const char *)bytes + at);
 }
 
-HEX_INLINE void copy_cells(hex_cells *to, const hex_cells *from) {
-    copy_words(to->rows, from->rows, CHUNK_ROWS);
-    for (int way = 0; way < ABOVE; way++) copy_words(to->faces[way], from->faces[way], CHUNK_Y);
-    to->layers = from->layers;
-    to->ways = from->ways;
-}
-
 /* One mask for a chunk and for each that adjoins it, by way. */
 typedef struct expanse {
     const uint32_t *rows[NEAR];

@@ -32,7 +32,7 @@ static void find_block(const hex_chunk *chunk, uint16_t block, int first_row, he
 static void add_fluid(sorted *phase, uint16_t fluid, const hex_mask *cells) {
     if (phase->fluid == WALL) {
         phase->fluid = phase->chief_fluid = fluid;
-        copy_mask(&phase->cells, cells);
+        phase->cells = *cells;
         return;
     }
     if (phase->fluid != fluid && phase->fluid != MIXED) {
@@ -127,7 +127,7 @@ static void keep_cells(hex_bodies *bodies, hex_map *map, const hex_cells *cells)
         cells->layers == UINT16_MAX && memcmp(cells->rows, bodies->all_cells.rows, sizeof cells->rows) == 0;
     if (cells->layers && !full) {
         if (!owned) map->cells = hex_new_aligned(sizeof *cells);
-        copy_cells(map->cells, cells);
+        *map->cells = *cells;
     } else {
         if (owned) free(map->cells);
         map->cells = full ? &bodies->all_cells : &bodies->no_cells;
@@ -208,7 +208,7 @@ static void label_phase(hex_bodies *bodies, hex_map *map, sorted *phase, const h
         outline(&rest, layers);
         const hex_leftover from = {&rest, &phase->starts, mixed ? blocks : NULL, map->main.chunk, phase->fluid};
         lesser = ISA(hex_label_lesser)(bodies, from, map->retired, scratch);
-        copy_mask(&lesser->all, &phase->cells);
+        lesser->all = phase->cells;
     }
     map->fluid = phase->fluid;
     renew(bodies, map, &largest, phase->chief_fluid, lesser, scratch);

@@ -118,8 +118,8 @@ hex_lesser *ISA(hex_label_lesser)(const hex_bodies *bodies, hex_leftover from, h
         lesser = hex_new_aligned(sizeof *lesser + tail + tail / 2);
         lesser->size = tail + tail / 2;
     }
-    copy_cells(&lesser->cells, from.cells);
-    copy_mask(&lesser->starts, from.starts);
+    lesser->cells = *from.cells;
+    lesser->starts = *from.starts;
     memcpy(lesser->first, job.first, sizeof job.first);
     lesser->sifted = false;
     lesser->count = (uint32_t)job.piece_count;

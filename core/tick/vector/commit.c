@@ -166,8 +166,7 @@ static void move_planes(const hex_visit *visit, exchanges *found, uint32_t plane
     const uint32_t cells = keep_partners(visit, found);
     if (!cells) return;
     visit->worker->exchanged += cells;
-    hex_mask new_blocks;
-    clear_mask(&new_blocks);
+    hex_mask new_blocks = {0};
     FOR_BITS (plane, planes) {
         if (plane == HEX_PLANE_DIRECTION)
             move_plane(visit, found, (int)plane, &self->changed, STEERING);
@@ -180,7 +179,7 @@ static void move_planes(const hex_visit *visit, exchanges *found, uint32_t plane
 
 void ISA(hex_commit)(const hex_visit *visit) {
     hex_activity *self = visit->self;
-    clear_mask(&self->changed);
+    self->changed = (hex_mask){0};
     self->replaced = 0;
     if (!self->has_winners) return;
     exchanges found;

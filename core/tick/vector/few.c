@@ -181,8 +181,8 @@ void ISA(hex_commit_few)(hex_sim *sim, size_t writes) {
         if (home->call_count > home->calls.count) enter_exchanges(&all, home);
         enter_listed(&all, home);
         if (!(hex_marks_of(sim, home->index) & MARK_CLAIMED)) continue;
-        clear_mask(&home->changed);
-        clear_mask(&home->claims);
+        home->changed = (hex_mask){0};
+        home->claims = (hex_mask){0};
         home->replaced = 0;
     }
     for (const caller *calls = all.callers; calls < all.end; calls += sim->activities[calls->chunk]->call_count)
