@@ -1,6 +1,7 @@
 """The library's batch of worlds, and the arrays that it reads and fills."""
 
 import ctypes
+import struct
 from typing import Any
 
 import numpy as np
@@ -23,15 +24,14 @@ class Batch:
         pointers = [function("batch_world")(self.handle.pointer, index) for index in range(count)]
         self.worlds = tuple(World.__new__(World)._attach(self.handle, world, config, overrides) for world in pointers)
         self.buffers = Buffers(self.worlds[0]._senses, count)
-        self.actions = np.zeros(count, np.int32)
+        self.pack = struct.Struct(f"{count}i").pack
         self.rewards = np.zeros(count, np.float64)
         self.outcomes = np.zeros(count, np.uint8)
-        self.actions_at = self.actions.ctypes.data
         self.results = ctypes.pointer(Results(ctypes.sizeof(Results), self.buffers.pointers, self.rewards.ctypes.data,
                                               self.outcomes.ctypes.data))
 
-    def step(self, pointer: int) -> bool:
-        return bool(function("batch_step")(pointer, self.actions_at, self.results))
+    def step(self, pointer: int, actions: list[int]) -> bool:
+        return bool(function("batch_step")(pointer, self.pack(*actions), self.results))
 
     def observe(self, index: int) -> None:
         """Fills one world's rows, after something other than the batch has changed it."""

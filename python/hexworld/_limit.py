@@ -19,12 +19,12 @@ class StepLimit:
     def reached(self) -> Array:
         return self.steps >= self.most
 
-    def step(self, batch: Batch, pointer: int) -> bool:
+    def step(self, batch: Batch, pointer: int, actions: list[int]) -> bool:
         """The library's `batch_step`, which also resets the worlds that had reached the limit."""
         going = batch.outcomes == 0
         cut = going & self.reached()
         self.steps = np.where(going & ~cut, self.steps + 1, 0)
-        sound = batch.step(pointer)
+        sound = batch.step(pointer, actions)
         if cut.any():  # they have taken a step too many, of which a reset leaves nothing
             seeds = np.array([function("next_seed")(function("seed")(world._pointer)) for world in batch.worlds],
                              np.uint64)

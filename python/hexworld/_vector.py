@@ -18,8 +18,6 @@ from ._limit import NO_LIMIT, StepLimit
 from ._senses import Observation
 from ._world import Outcome, World
 
-IS_TERMINAL = np.isin(np.arange(256), (WON, LOST))
-
 
 class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
     """`num_envs` worlds of one config, which give what as many `Env`s would.
@@ -49,16 +47,23 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
         self.closed = False
         self._reward = reward
         self._has_begun = False
-        self._all = np.ones(self.num_envs, np.bool_)
+        self._all, self._none = np.ones(self.num_envs, np.bool_), np.zeros(self.num_envs, np.bool_)
 
     @property
     def worlds(self) -> tuple[World, ...]:
         """Each can be read, edited, snapshot and restored between two steps."""
         return self._batch.worlds
 
-    def _info(self, chosen: Array) -> dict[str, Any]:
+    def _info(self, chosen: Array, won: Array) -> dict[str, Any]:
         return {"tick": self._batch.buffers.ticks.copy(), "_tick": chosen.copy(),
-                "is_success": self._batch.outcomes == WON, "_is_success": chosen.copy()}
+                "is_success": won, "_is_success": chosen.copy()}
+
+    def _ends(self, outcomes: bytes) -> tuple[Array, Array, Array]:
+        """Won, terminated and out of time. A step leaves the caches cold, and then a comparison in NumPy is dear."""
+        if not any(outcomes):
+            return self._none.copy(), self._none.copy(), self._none.copy()
+        each = np.frombuffer(outcomes, np.uint8)
+        return each == WON, (each == WON) | (each == LOST), each == OUT_OF_TIME
 
     def _each(self, values: Any, what: str) -> list[Any]:
         if len(values) != self.num_envs:
@@ -105,7 +110,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
             if self._limit:
                 self._limit.steps[chosen] = 0
             self._has_begun = True
-            return batch.buffers.copy(), self._info(chosen)
+            return batch.buffers.copy(), self._info(chosen, batch.outcomes == WON)
 
     def _rebuild(self, overrides: Overrides | Sequence[Overrides], seeds: Array, chosen: Array) -> None:
         each = [overrides] * self.num_envs if isinstance(overrides, Mapping) else self._each(overrides, "overrides")
@@ -120,17 +125,17 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
                 world.restore(snapshot)
             raise
 
-    def _checked(self, actions: Any) -> Array:
+    def _checked(self, actions: Any) -> list[int]:
         given = np.asarray(actions)
         if given.dtype.kind not in "iu":
             raise TypeError(f"actions must be whole numbers, not {given.dtype}")
         if given.shape != (self.num_envs,):
             raise ValueError(f"actions must have the shape ({self.num_envs},), not {given.shape}")
-        listed = given.tolist()  # quicker than NumPy's reductions, for as many worlds as are usual
+        listed: list[int] = given.tolist()  # quicker than NumPy's reductions, for as many worlds as are usual
         if min(listed) < 0 or max(listed) >= len(self.actions):
             index = next(index for index, action in enumerate(listed) if not 0 <= action < len(self.actions))
             raise ValueError(f"world {index}'s action must be from 0 to {len(self.actions) - 1}, not {listed[index]}")
-        return given
+        return listed
 
     def step(self, actions: Any) -> tuple[Observation, Array, Array, Array, dict[str, Any]]:
         """All that it returns is the caller's to keep. After a wrong action nothing has changed."""
@@ -139,19 +144,18 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
         given, batch, limit = self._checked(actions), self._batch, self._limit
         before = [(world.seed, world.observe()) for world in self.worlds] if self._reward else []
         with batch.handle as pointer:
-            batch.actions[:] = given
-            if not (limit.step(batch, pointer) if limit else batch.step(pointer)):
+            if not (limit.step(batch, pointer, given) if limit else batch.step(pointer, given)):
                 raise last_error()
-            after, info = batch.buffers.copy(), self._info(self._all)
-            rewards, outcomes = batch.rewards.copy(), batch.outcomes.copy()
+            after, rewards, outcomes = batch.buffers.copy(), batch.rewards.copy(), batch.outcomes.tobytes()
+            won, terminated, truncated = self._ends(outcomes)
+            info = self._info(self._all, won)
         for index, (seed, seen) in enumerate(before):
             if self._reward and self.worlds[index].seed == seed:  # or else it has just been reset, and earns nothing
                 rewards[index] = float(self._reward(Transition(
-                    self.worlds[index], {name: seen[name] for name in after}, int(given[index]),
+                    self.worlds[index], {name: seen[name] for name in after}, given[index],
                     {name: array[index] for name, array in after.items()}, float(rewards[index]),
                     Outcome(outcomes[index]))))
-        truncated = outcomes == OUT_OF_TIME
-        return after, rewards, IS_TERMINAL.take(outcomes), truncated | limit.reached() if limit else truncated, info
+        return after, rewards, terminated, truncated | limit.reached() if limit else truncated, info
 
     def reload(self) -> None:
         """`World.reload` in every world, with the files read once."""
