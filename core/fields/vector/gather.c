@@ -72,16 +72,21 @@ HEX_INLINE void add_lot(const gatherer *job, int y, const takers *found, uint32_
     hex_offer *offers = HEX_RESERVE(market->offers, CHUNK_LAYER) + market->offers.count;
     uint64_t least = UINT64_MAX;
     size_t count = 0, best = 0;
-    FOR_BITS (z, rows)
+    FOR_BITS (z, rows) {
+        uint64_t opposites[HEX_SIDES / 2];
+        for (int side = 0; side < HEX_SIDES / 2; side++)
+            opposites[side] = found->toward[side][z] | (uint64_t)found->toward[side + HEX_SIDES / 2][z] << 32;
         FOR_BITS (x, cells[z]) {
             const hex_point at = {origin.x + (int32_t)x, origin.y + y, origin.z + (int32_t)z};
             const uint64_t draw = hex_mix(key, hex_place_number(at));
-            uint32_t sides = 0;
-            for (int side = 0; side < HEX_SIDES; side++) sides |= (found->toward[side][z] >> x & 1) << side;
+            uint64_t sides = 0;
+            for (int side = 0; side < HEX_SIDES / 2; side++) sides |= (opposites[side] >> x & 0x100000001) << side;
+            sides |= sides >> (32 - HEX_SIDES / 2);
             best = draw < least ? count : best;
             least = HEX_MIN(least, draw);
             offers[count++] = (hex_offer){draw, (int16_t)at.x, (int16_t)at.z, (uint8_t)sides, false};
         }
+    }
     *HEX_PUSH(market->gathered) =
         (hex_lot){.first = market->offers.count, .best = offers[best], .tier = tier, .count = (uint16_t)count};
     market->offers.count += count;

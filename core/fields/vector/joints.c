@@ -132,7 +132,7 @@ void ISA(hex_find_joints)(hex_bodies *bodies, int32_t chunk, int phase, hex_labe
     hex_plot *plot = &bodies->plots[chunk];
     hex_map *map = &plot->maps[phase];
     const joiner job = {bodies, plot, map, phase, scratch};
-    fetch_faces(&job);
+    if (outgrows_cache(bodies)) fetch_faces(&job);
     const uint32_t lesser_ways = hex_lesser_cells(bodies, map)->ways;
     map->main.first_joint = 0;
     for (size_t i = 0; !map->changed && i < map->joints.count; i++) {

@@ -179,12 +179,16 @@ static uint32_t open_ways(const hex_bodies *bodies, int32_t chunk) {
     return ways;
 }
 
+HEX_INLINE void fetch_pieces(const hex_map *map) {
+    if (map->retired) fetch(map->retired, offsetof(hex_lesser, kin));
+    if (map->lesser) fetch(map->lesser->pieces, HEX_MIN(map->lesser->count, 32) * sizeof(hex_piece));
+}
+
 static void label_phase(hex_bodies *bodies, hex_map *map, sorted *phase, const hex_chunk *blocks,
                         hex_labeller *scratch) {
     const bool mixed = phase->fluid == MIXED;
     hex_cells largest, rest;
-    if (map->retired) fetch(map->retired, offsetof(hex_lesser, kin));
-    if (map->lesser) fetch(map->lesser->pieces, HEX_MIN(map->lesser->count, 32) * sizeof(hex_piece));
+    if (outgrows_cache(bodies)) fetch_pieces(map);
     outline(&largest, ISA(hex_flood)((mixed ? &phase->chief : &phase->cells)->rows, UINT16_MAX, largest.rows));
     uint32_t layers = 0;
     for (int y = 0; y < CHUNK_Y; y++) {
@@ -223,14 +227,14 @@ void ISA(hex_label_chunk)(hex_bodies *bodies, int32_t chunk, uint32_t phases, he
             fill_map(bodies, &maps[phase], (fluid == HEX_AIR) == (phase == GAS) ? fluid : WALL, scratch);
         return;
     }
-    FOR_BITS (phase, phases) {
+    FOR_BITS (phase, outgrows_cache(bodies) ? phases : 0) {
         fetch(maps[phase].cells, sizeof(hex_cells));
         if (maps[phase].lesser) fetch(maps[phase].lesser, sizeof(hex_cells));
         if (maps[phase].retired) __builtin_prefetch(&maps[phase].retired->size);
     }
     hex_peek room;
     const hex_chunk *blocks = hex_world_peek(bodies->world, chunk, &room);
-    if (blocks->planes[HEX_PLANE_BLOCK]) fetch(blocks->planes[HEX_PLANE_BLOCK], CHUNK_CELLS);
+    if (outgrows_cache(bodies) && blocks->planes[HEX_PLANE_BLOCK]) fetch(blocks->planes[HEX_PLANE_BLOCK], CHUNK_CELLS);
     sorted found[PHASES];
     sort_cells(bodies, blocks, phases, found);
     FOR_BITS (phase, phases) {

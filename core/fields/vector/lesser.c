@@ -1,7 +1,7 @@
 /* Labels the lesser pieces of a map: joins the runs that touch, and numbers what that leaves. */
 #include "fields/vector/passes.h"
 
-enum { MANY_RUNS = 32 };
+enum { MANY_RUNS = 32, RUNS_AT_ONCE = 4 };
 
 typedef struct forest {
     const uint32_t *cells, *loose; /* all, and those whose runs are yet to be joined */
@@ -12,26 +12,36 @@ typedef struct forest {
     int run_count, piece_count;
 } forest;
 
+/* How many a row has is too hard to guess for a branch, so the first few are written in any case. */
+HEX_INLINE hex_run *list_row(hex_run *run, uint32_t row, uint32_t cells, uint32_t starts) {
+    hex_run *const end = run + __builtin_popcount(starts);
+    do {
+#pragma GCC unroll 4
+        for (int i = 0; i < RUNS_AT_ONCE; i++, cells ^= run++->cells) {
+            starts &= starts - 1;
+            *run = (hex_run){.cells = cells & ((starts & -starts) - 1), .row = (uint8_t)row};
+        }
+    } while (run < end);
+    return end;
+}
+
 static void list_runs(forest *job, const hex_bodies *bodies, const hex_leftover *from, hex_labeller *scratch) {
     hex_run *run = job->runs =
-        HEX_RESERVE(scratch->runs, (size_t)__builtin_popcount(from->cells->layers) * CHUNK_LAYER);
+        HEX_RESERVE(scratch->runs, (size_t)__builtin_popcount(from->cells->layers) * CHUNK_LAYER + RUNS_AT_ONCE);
     FOR_BITS (y, from->cells->layers)
         FOR_BITS (z, filled_rows(job->cells + (size_t)y * CHUNK_Z)) {
             const uint32_t row = y * CHUNK_Z + z;
             job->first[row] = (uint16_t)(run - job->runs);
-            for (uint32_t starts = job->starts->rows[row], left = job->cells[row]; left; left ^= run++->cells) {
-                starts &= starts - 1;
-                *run = (hex_run){.cells = left & ((starts & -starts) - 1), .row = (uint8_t)row};
-            }
+            run = list_row(run, row, job->cells[row], job->starts->rows[row]);
         }
     job->piece_count = job->run_count = (int)(run - job->runs);
     job->fluids = HEX_RESERVE(scratch->fluids, (size_t)job->run_count);
     job->parents = HEX_RESERVE(scratch->parents, (size_t)job->run_count);
     for (int i = 0; i < job->run_count; i++) job->parents[i] = (uint16_t)i, job->fluids[i] = from->fluid;
-    for (int i = 0; from->blocks && i < job->run_count; i++)
-        job->fluids[i] =
-            bodies
-                ->fluids[hex_chunk_block(from->blocks, job->runs[i].row * CHUNK_X + __builtin_ctz(job->runs[i].cells))];
+    for (int i = 0; from->blocks && i < job->run_count; i++) {
+        const int cell = job->runs[i].row * CHUNK_X + __builtin_ctz(job->runs[i].cells);
+        job->fluids[i] = bodies->fluids[hex_chunk_block(from->blocks, cell)];
+    }
 }
 
 HEX_INLINE uint16_t root_of(uint16_t *parents, int run) {
@@ -73,8 +83,8 @@ static void join_largest(forest *job, uint32_t layers, hex_mask *loose) {
     job->loose = loose->rows;
 }
 
-/* With one fluid, two cells need not be joined if there is another way between them: through the two below, or for
- * those that lie aslant, through a third cell. `alike` is then all ones. */
+/* Joins a row to the next and to the one above. With one fluid, two cells need not be joined if there is another way
+ * between them: through the two below, or for those that lie aslant, through a third cell. `alike` is then all ones. */
 HEX_INLINE void join_onward(forest *job, int row, uint32_t alike) {
     const uint32_t *cells = job->loose;
     const int slant = row & 1 ? 1 : -1;
@@ -103,7 +113,9 @@ static void number_pieces(const forest *job, hex_lesser *lesser, int32_t chunk) 
 
 hex_lesser *ISA(hex_label_lesser)(const hex_bodies *bodies, hex_leftover from, hex_lesser *spare,
                                   hex_labeller *scratch) {
-    forest job = {.cells = from.cells->rows, .loose = from.cells->rows, .starts = from.starts};
+    forest job;
+    job.cells = job.loose = from.cells->rows;
+    job.starts = from.starts;
     hex_mask loose;
     list_runs(&job, bodies, &from, scratch);
     if (job.run_count >= MANY_RUNS && !from.blocks) join_largest(&job, from.cells->layers, &loose);
