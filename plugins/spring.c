@@ -22,16 +22,14 @@ static void climb(hex_site *site) {
 }
 
 static void well_up(hex_site *site) {
-    hex_offset open[HEX_TO_DOWN];
-    int count = 0, block = hex_param(site, GIVES);
-    for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++)
-        if (hex_get(site, hex_toward(direction)).block == HEX_AIR) open[count++] = hex_toward(direction);
-    if (count == 0) climb(site);
-    if (count == 0 || block == HEX_NO_BLOCK || !hex_chance(site, hex_param(site, RATE))) return;
+    const unsigned open = hex_ways_to_block(site, HEX_HERE, HEX_AIR);
+    const int block = hex_param(site, GIVES);
+    if (!open) climb(site);
+    if (!open || block == HEX_NO_BLOCK || !hex_chance(site, hex_param(site, RATE))) return;
     hex_cell cell = hex_fresh(site, block);
     cell.impurity = hex_param(site, IMPURITY) & 15;
     cell.ratio = hex_param(site, RATIO) & 15;
-    hex_set(site, open[hex_random(site, count)], cell);
+    hex_set(site, hex_pick_way(site, open), cell);
     hex_count(site, hex_param(site, COUNTER), 1);
 }
 
