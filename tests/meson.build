@@ -13,8 +13,9 @@ endforeach
 programs += shared_module('narrow_chaos', 'plugins/chaos.c', c_args: '-DHEX_LANES=16', name_prefix: '',
   include_directories: public_headers, build_by_default: false)
 caves = ['c/caves.c', 'c/plain_bodies.c']
-foreach name, extra : {'batch': [], 'bodies': caves, 'lens': [], 'levelling': caves, 'mesher': [], 'packing': [],
-                       'promises': [], 'ray': [], 'room': [], 'reference': ['c/plain_fields.c', 'c/plain_stepper.c'],
+foreach name, extra : {'batch': [], 'bodies': caves, 'few_writes': 'c/random_worlds.c', 'lens': [], 'levelling': caves,
+                       'mesher': [], 'packing': [], 'promises': [], 'ray': [], 'room': [],
+                       'reference': ['c/plain_fields.c', 'c/plain_stepper.c', 'c/random_worlds.c'],
                        'senses': [], 'tasks': [], 'wire': [], 'world': []}
   programs += executable('test_' + name, 'c/test_' + name + '.c', 'c/support.c', extra,
     dependencies: [engine, mesher, cmocka], build_by_default: false)

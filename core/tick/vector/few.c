@@ -59,13 +59,17 @@ HEX_INLINE void enter_exchange(docket *all, const hex_activity *home, int cell) 
     const hex_point from = hex_cell_place(cell);
     const int8_t *step = steps[from.z & 1][home->intents[cell] & INTENT_DIRECTION];
     const hex_point to = {from.x + step[0], from.y + step[1], from.z + step[2]};
-    const int chunk = hex_around((to.x + CHUNK_X) / (uint32_t)CHUNK_X - 1, (to.y + CHUNK_Y) / (uint32_t)CHUNK_Y - 1,
-                                 (to.z + CHUNK_Z) / (uint32_t)CHUNK_Z - 1);
+    const int chunk =
+        hex_around(to.x >> __builtin_ctz(CHUNK_X), to.y >> __builtin_ctz(CHUNK_Y), to.z >> __builtin_ctz(CHUNK_Z));
     const int other_cell = hex_wrapped_index(to);
     caller *own = all->end++;
-    *own = (caller){(uint16_t)cell,      (uint16_t)other_cell,        (uint8_t)chunk,
-                    home->intents[cell], hex_priority_at(home, cell), other_cell == cell,
-                    home->index};
+    *own = (caller){.cell = (uint16_t)cell,
+                    .other_cell = (uint16_t)other_cell,
+                    .other_chunk = (uint8_t)chunk,
+                    .intent = home->intents[cell],
+                    .priority = hex_priority_at(home, cell),
+                    .outranked = other_cell == cell,
+                    .chunk = home->index};
     claim(all, own, home->index, (uint32_t)cell);
     claim(all, own, home->around[chunk], (uint32_t)other_cell);
 }

@@ -1,0 +1,104 @@
+/* Makes random worlds and random rules for them. */
+#include "random_worlds.h"
+
+#include "../plugins/chaos.h"
+
+rule_kit load_rule_kit(void) {
+    return (rule_kit){load_module("chaos.so"), load_module("narrow_chaos.so"), load_module("../plugins/flow.so")};
+}
+
+void release_rule_kit(const rule_kit *kit) {
+    hex_module_release(kit->chaos);
+    hex_module_release(kit->narrow_chaos);
+    hex_module_release(kit->flow);
+}
+
+static int pick_block(uint64_t *sequence, bool far) {
+    static const int blocks[] = {STONE, WATER, MOSS, FAR};
+    return blocks[pick(sequence, far ? 4 : 3)];
+}
+
+/* In these worlds no field moves, so that many come to rest. */
+static bool is_inert(uint64_t seed) { return seed % 3 == 0; }
+
+static int32_t pick_rate(uint64_t *sequence) {
+    return pick(sequence, 2) ? pick(sequence, HEX_ONE) : HEX_ONE * (pick(sequence, 3) > 0);
+}
+
+static void pick_properties(uint64_t *sequence, hex_world *world) {
+    static const int blocks[] = {HEX_AIR, STONE, WATER, MOSS, FAR};
+    hex_registry *registry = world->registry;
+    const bool inert = is_inert(world->seed);
+    for (size_t i = 0; i < HEX_COUNT(blocks); i++) {
+        hex_properties *block = &registry->blocks[blocks[i]].properties;
+        block->conductivity = inert ? 0 : pick_rate(sequence);
+        block->cooling = inert || pick(sequence, 2) ? 0 : pick_rate(sequence);
+        block->holds_heat = !inert && pick(sequence, 10) == 0;
+        block->density = pick(sequence, 3) * 1000;
+        registry->blocks[blocks[i]].tags[0] = (pick(sequence, 6) - 1) * 256;
+    }
+    registry->impurities[1].spread = inert ? 0 : pick_rate(sequence);
+    if (!inert)
+        registry->impurities[2] = (hex_impurity_record){{"dye"}, .spread = HEX_ONE, .fade = pick_rate(sequence) / 4};
+}
+
+static void pick_focus(uint64_t *sequence, hex_world *world) {
+    hex_rings rings = {.enabled = world->seed % 5 < 2, .width = 1, .slowdown = 2 + pick(sequence, 2), .slowest = 9};
+    hex_point observer = pick_point(sequence, world->grid.size);
+    hex_world_focus(world, &rings, &(hex_points){&observer, 1, 1});
+}
+
+hex_cell pick_cell(uint64_t *sequence, const hex_world *world, bool far) {
+    hex_cell cell = fresh(world, pick_block(sequence, far));
+    if (pick(sequence, 2)) cell.state = (uint8_t)pick(sequence, 256);
+    if (is_inert(world->seed)) return cell;
+    if (pick(sequence, 4) == 0) cell.heat = (int8_t)pick(sequence, HEX_MAX_HEAT + 1);
+    cell.ratio = pick(sequence, 3) ? 0 : pick(sequence, HEX_MAX_RATIO + 1) & 15;
+    cell.impurity = cell.ratio ? (1 + pick(sequence, 2)) & 15 : 0;
+    return cell;
+}
+
+hex_world *random_world(uint64_t seed) {
+    uint64_t sequence = seed;
+    hex_point size = pick_point(&sequence, (hex_point){70, 24, 36});
+    size = seed % 4 == 0 ? (hex_point){64, 32, 32} : (hex_point){size.x + 1, size.y + 1, size.z + 1};
+    hex_world *world = test_world(size, seed);
+    pick_properties(&sequence, world);
+    pick_focus(&sequence, world);
+    bool far = pick(&sequence, 4) == 0;
+    int scattered = seed % 2 ? size.x * size.y * size.z / (1 + pick(&sequence, 6)) : 0;
+    for (int i = 0; i < scattered + 400; i++) {
+        hex_point at = pick_point(&sequence, size), near = pick_point(&sequence, (hex_point){8, 8, 8});
+        if (i >= scattered && i % 16)
+            at = (hex_point){(28 + near.x) % size.x, (12 + near.y) % size.y, (12 + near.z) % size.z};
+        hex_world_set(world, at, pick_cell(&sequence, world, far));
+    }
+    return world;
+}
+
+hex_rules random_rules(const rule_kit *kit, uint64_t seed, hex_simd simd) {
+    uint64_t sequence = ~seed;
+    hex_rules rules = {0};
+    bool prioritised = pick(&sequence, 2), far = pick(&sequence, 4) == 0, calm = pick(&sequence, 4) == 0;
+    for (int count = 1 + pick(&sequence, 4); count > 0; count--) {
+        int kind = calm ? 0 : pick(&sequence, 7);
+        const hex_descriptor *chaos = &(simd == HEX_SIMD_AVX2 ? kit->chaos : kit->narrow_chaos)->descriptor;
+        const hex_rule *code = kind == 6 ? &kit->flow->descriptor.rules[0] : &chaos->rules[kind / 2];
+        int block = seed % 8 == 7 && count == 1 ? HEX_AIR : pick_block(&sequence, true);
+        hex_bound_rule *rule = add_rule(&rules, block, code->execute);
+        rule->kernel = code->kernel;
+        rule->reach = 1 + pick(&sequence, HEX_MAX_REACH);
+        if (prioritised) rule->priority = pick(&sequence, 3) * 100 - 100;
+        if (pick(&sequence, 5) == 0) rule->near = pick_block(&sequence, true);
+        if (pick(&sequence, 4) == 0) rule->chance = 1 + pick(&sequence, HEX_ONE);
+        if (pick(&sequence, 4) == 0) rule->every = 2 + pick(&sequence, 2);
+        int32_t params[CHAOS_PARAMS] = {[CHAOS_REACH] = rule->reach};
+        params[CHAOS_SEED] = pick(&sequence, 1 << 30);
+        params[CHAOS_PERCENT] = calm ? 2 : 5 + pick(&sequence, 90);
+        params[CHAOS_BLOCK] = pick_block(&sequence, far);
+        params[CHAOS_OTHER_BLOCK] = pick(&sequence, 4) ? pick_block(&sequence, far) : HEX_NO_BLOCK;
+        rule->params = hex_copy(params, sizeof params);
+        rule->param_count = CHAOS_PARAMS;
+    }
+    return rules;
+}
