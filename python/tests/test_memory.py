@@ -22,13 +22,13 @@ def growth(work, warm_up, rounds):
     return resident_after(rounds) - before
 
 
-@pytest.mark.parametrize("task, steps", [("Scent", 1_000_000), ("Fire", 50_000), ("Flood", 50_000)])
-def test_many_steps_take_no_more_memory(task, steps):
+@pytest.mark.parametrize("task", ["Scent", "Fire", "Flood"])
+def test_a_million_steps_take_no_more_memory(task):
     envs = gymnasium.make_vec(f"hexworld/{task}-v0", 8, overrides={"task.ticks": 1})
     envs.reset(seed=0)
     chance = np.random.default_rng(0)
     # Planes come in slabs of 2 MiB, and a rare world may need one more.
-    assert growth(lambda: envs.step(chance.integers(len(envs.actions), size=8)), 1500, steps // 8) < 2.5 * MEBIBYTE
+    assert growth(lambda: envs.step(chance.integers(len(envs.actions), size=8)), 1500, 1_000_000 // 8) < 2.5 * MEBIBYTE
 
 
 def test_worlds_that_are_opened_copied_rebuilt_and_dropped_leave_nothing():
