@@ -75,6 +75,13 @@ def test_a_bare_name_is_a_scene_here_or_else_a_shipped_one(build):
     assert "dam.ini: No such file" in build.refusal("run", "dam.ini")
 
 
+def test_a_mistyped_scene_gets_the_nearest_shipped_one(build):
+    assert build.refusal("run", "iland").strip().endswith('iland: No such file or directory; did you mean "island"?')
+    assert 'did you mean "tasks/fire"?' in build.refusal("play", "fire")
+    write("iland.ini", "[world]\n")
+    assert "did you mean" not in build.refusal("run", "iland")
+
+
 def test_a_wrong_call_exits_with_2(build):
     for arguments, message in [
         (["rnu"], 'did you mean "run"?'),

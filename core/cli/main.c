@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/parse.h"
 #include "cli/cli.h"
+#include "config/scene_names.h"
 #include "daemon/report.h"
 #include "host/trial.h"
 
@@ -151,6 +152,8 @@ static int run_command(const hex_command *command, int count, char **arguments) 
         hex_error_set(&error, "standard output: %s", strerror(errno));
         status = HEX_EXIT_FAILED;
     }
+    if (status == HEX_EXIT_FAILED && line.found_scene && strstr(error.text, line.found_scene) == error.text)
+        hex_suggest_scene(&line.places, line.found_scene, &error);
     if (status == HEX_EXIT_MISUSED) hex_exit_misused(title, &error);
     if (status == HEX_EXIT_FAILED && error.text[0]) hex_exit_failed("hexworld", &error);
     hex_texts_finish(&line.scene.overrides);

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "embed/scene_names.h"
+#include "config/scene_names.h"
 #include "embed/state.h"
 
 /* The loader's name for the library may be relative to a working folder that has changed since; its origin is not. */

@@ -1,5 +1,5 @@
 /* Lists the shipped scenes, and finds the one that a wrong name is nearest to. */
-#include "embed/scene_names.h"
+#include "config/scene_names.h"
 
 #include <dirent.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Advice for a scene's name that leads to no file. */
-#ifndef HEX_EMBED_SCENE_NAMES_H
-#define HEX_EMBED_SCENE_NAMES_H
+#ifndef HEX_CONFIG_SCENE_NAMES_H
+#define HEX_CONFIG_SCENE_NAMES_H
 
 #include "base/error.h"
 #include "base/places.h"
