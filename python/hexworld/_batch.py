@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ._arguments import MOST_INT, as_options, whole
+from ._arguments import MOST_INT, Array, as_options, whole
+from ._episodes import LOST, OUT_OF_TIME, WON
 from ._handle import Handle
 from ._library import Results, function
 from ._senses import Buffers
@@ -27,11 +28,19 @@ class Batch:
         self.pack = struct.Struct(f"{count}i").pack
         self.rewards = np.zeros(count, np.float64)
         self.outcomes = np.zeros(count, np.uint8)
+        self.none = np.zeros(count, np.bool_)
         self.results = ctypes.pointer(Results(ctypes.sizeof(Results), self.buffers.pointers, self.rewards.ctypes.data,
                                               self.outcomes.ctypes.data))
 
     def step(self, pointer: int, actions: list[int]) -> bool:
         return bool(function("batch_step")(pointer, self.pack(*actions), self.results))
+
+    def ends(self, outcomes: bytes) -> tuple[Array, Array, Array]:
+        """Won, terminated and out of time. A step leaves the caches cold, and then a comparison in NumPy is dear."""
+        if not any(outcomes):
+            return self.none.copy(), self.none.copy(), self.none.copy()
+        each = np.frombuffer(outcomes, np.uint8)
+        return each == WON, (each == WON) | (each == LOST), each == OUT_OF_TIME
 
     def observe(self, index: int) -> None:
         """Fills one world's rows, after something other than the batch has changed it."""

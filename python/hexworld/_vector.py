@@ -11,8 +11,7 @@ from gymnasium.vector.utils import batch_space
 
 from ._arguments import Array, Config, Overrides, anchored, as_seed, spell_all
 from ._batch import Batch
-from ._episodes import (LOST, METADATA, OUT_OF_TIME, WON, Reward, Transition, check_options, check_settings,
-                        observation_space)
+from ._episodes import METADATA, WON, Reward, Transition, check_options, check_settings, observation_space
 from ._library import function, last_error
 from ._limit import NO_LIMIT, StepLimit
 from ._senses import Observation
@@ -47,7 +46,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
         self.closed = False
         self._reward = reward
         self._has_begun = False
-        self._all, self._none = np.ones(self.num_envs, np.bool_), np.zeros(self.num_envs, np.bool_)
+        self._all = np.ones(self.num_envs, np.bool_)
 
     @property
     def worlds(self) -> tuple[World, ...]:
@@ -57,13 +56,6 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
     def _info(self, chosen: Array, won: Array) -> dict[str, Any]:
         return {"tick": self._batch.buffers.ticks.copy(), "_tick": chosen.copy(),
                 "is_success": won, "_is_success": chosen.copy()}
-
-    def _ends(self, outcomes: bytes) -> tuple[Array, Array, Array]:
-        """Won, terminated and out of time. A step leaves the caches cold, and then a comparison in NumPy is dear."""
-        if not any(outcomes):
-            return self._none.copy(), self._none.copy(), self._none.copy()
-        each = np.frombuffer(outcomes, np.uint8)
-        return each == WON, (each == WON) | (each == LOST), each == OUT_OF_TIME
 
     def _each(self, values: Any, what: str) -> list[Any]:
         if len(values) != self.num_envs:
@@ -147,7 +139,7 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
             if not (limit.step(batch, pointer, given) if limit else batch.step(pointer, given)):
                 raise last_error()
             after, rewards, outcomes = batch.buffers.copy(), batch.rewards.copy(), batch.outcomes.tobytes()
-            won, terminated, truncated = self._ends(outcomes)
+            won, terminated, truncated = batch.ends(outcomes)
             info = self._info(self._all, won)
         for index, (seed, seen) in enumerate(before):
             if self._reward and self.worlds[index].seed == seed:  # or else it has just been reset, and earns nothing
