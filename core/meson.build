@@ -28,7 +28,7 @@ base = declare_dependency(
 
 instruction_sets = {'scalar': []}
 if host_machine.cpu_family() == 'x86_64'
-  avx2 = ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']
+  avx2 = ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt', '-mlzcnt'] # what has the first three has the others
   instruction_sets += {'avx2': avx2}
   # It is the same source as the AVX2 variant, which is slow to compile once more with a sanitizer.
   if get_option('b_sanitize') == 'none'

@@ -53,6 +53,14 @@ HEX_INLINE uint32_t filled_rows(const uint32_t *layer) {
     return rows;
 }
 
+HEX_INLINE int count_layer(const uint32_t *layer) {
+    uint64_t pairs[CHUNK_Z / 2];
+    memcpy(pairs, layer, sizeof pairs);
+    int count = 0;
+    for (size_t i = 0; i < CHUNK_Z / 2; i++) count += __builtin_popcountll(pairs[i]);
+    return count;
+}
+
 static inline bool is_empty(const hex_mask *mask) {
     words any = {0};
     FOR_MASK (at) any |= load_words(mask->rows + at);

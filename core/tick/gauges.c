@@ -22,22 +22,31 @@ void hex_keep_gauges(const hex_visit *visit) {
     worker->has_gauges = false;
 }
 
+/* Adds one owned mask to another, which may be null, and gives up the first. */
+static void hand_over(hex_mask **to, hex_mask *cells) {
+    if (!*to) {
+        *to = cells;
+        return;
+    }
+    hex_mask_add(*to, cells);
+    free(cells);
+}
+
 void hex_collect_gauges(hex_sim *sim) {
     for (size_t i = 0; i < sim->active.count; i++) {
         hex_activity *activity = sim->activities[sim->active.items[i]];
         if (!activity->gauges) continue;
         uint32_t *place = &sim->gauges_of[activity->index], restless = 0;
         if (!*place) {
-            *HEX_PUSH(sim->gauges) = (hex_gauges){.chunk = activity->index, .cells = hex_new(1, sizeof(hex_mask))};
+            *HEX_PUSH(sim->gauges) = (hex_gauges){.chunk = activity->index};
             *place = (uint32_t)sim->gauges.count;
         }
         hex_gauges *gauges = &sim->gauges.items[*place - 1];
         for (int row = 0; row < CHUNK_ROWS; row++)
             restless |= activity->gauges->rows[row] & activity->restless.rows[row];
-        hex_mask_add(gauges->cells, activity->gauges);
+        hand_over(&gauges->cells, activity->gauges);
         gauges->restless |= restless != 0;
         if (!gauges->restless) gauges->stamp = hex_fields_stress_stamp(sim->fields, activity->index);
-        free(activity->gauges);
         activity->gauges = NULL;
     }
 }
@@ -51,9 +60,8 @@ void hex_wake_gauges(hex_sim *sim) {
             sim->gauges_of[gauges.chunk] = (uint32_t)kept;
             continue;
         }
-        hex_add_overdue(hex_activate(sim, gauges.chunk), gauges.cells);
+        hand_over(&hex_activate(sim, gauges.chunk)->overdue, gauges.cells);
         sim->gauges_of[gauges.chunk] = 0;
-        free(gauges.cells);
     }
     sim->gauges.count = kept;
 }

@@ -6,10 +6,8 @@ static int fullest_row(const uint32_t *mask, uint32_t layers) {
     int best = 0, most = 0;
     for (; layers && most < CHUNK_LAYER; layers &= layers - 1) {
         const int layer = __builtin_ctz(layers) * CHUNK_Z;
-        uint64_t pairs[CHUNK_Z / 2];
-        memcpy(pairs, mask + layer, sizeof pairs);
-        int count = 0;
-        for (size_t i = 0; i < HEX_COUNT(pairs); i++) count += __builtin_popcountll(pairs[i]);
+        if (!filled_rows(mask + layer)) continue;
+        const int count = count_layer(mask + layer);
         best = count > most ? layer : best;
         most = HEX_MAX(most, count);
     }

@@ -10,7 +10,7 @@ typedef struct sorted {
 
 HEX_INLINE void match(const uint8_t *plane, uint8_t byte, int first_row, hex_mask *found) {
     const hex_lanes wanted = hex_lanes_of(byte);
-#pragma GCC unroll 4
+#pragma GCC unroll 16
     for (int row = first_row; row < CHUNK_ROWS; row++) {
         uint32_t cells = 0;
         FOR_LANES (x) cells |= to_bits(load(plane + (size_t)row * CHUNK_X + x) == wanted) << x;

@@ -140,15 +140,30 @@ static void take_turn(hex_turn *turn, hex_reader *reader, uint64_t calls, hex_co
     if (sim->timed) cost->seconds += hex_seconds() - start;
 }
 
+/* Narrows `cells` to those that are stale or restless, and counts them. */
+static uint64_t keep_awake_cells(decider *job, const hex_mask *stale, hex_mask *cells) {
+    if (job->all_stale) return count_cells(cells);
+    const hex_mask *was_restless = &job->reader.visit->self->restless;
+    uint64_t count = 0;
+    for (int layer = 0; layer < CHUNK_ROWS; layer += CHUNK_Z) {
+        if (!filled_rows(cells->rows + layer)) continue;
+        FOR_WORDS (z) {
+            const int at = layer + z;
+            const words fresh = load_words(stale->rows + at);
+            const words kept = load_words(cells->rows + at) & (fresh | load_words(was_restless->rows + at));
+            store_words(cells->rows + at, kept);
+            store_words(job->restless.rows + at, load_words(job->restless.rows + at) | (kept & ~fresh));
+        }
+        count += (uint64_t)count_layer(cells->rows + layer);
+    }
+    return count;
+}
+
 static void run_chain(decider *job, int32_t block, hex_mask *cells) {
     const hex_visit *visit = job->reader.visit;
     const hex_chain *chain = hex_chain_of(visit->sim, block);
-    const hex_mask *stale = stale_cells(job, chain->reach), *was_restless = &visit->self->restless;
-    for (int row = 0; !job->all_stale && row < CHUNK_ROWS; row++) {
-        cells->rows[row] &= stale->rows[row] | was_restless->rows[row];
-        job->restless.rows[row] |= cells->rows[row] & ~stale->rows[row];
-    }
-    uint64_t untaken = count_cells(cells);
+    const hex_mask *stale = stale_cells(job, chain->reach);
+    uint64_t untaken = keep_awake_cells(job, stale, cells);
     for (size_t i = 0; i < chain->rules.count && !visit->self->faulty && untaken; i++) {
         hex_turn turn;
         filtered room;
