@@ -109,6 +109,9 @@ static inline uint64_t hex_place_number(hex_point at) {
 
 enum { HEX_MAX_SIDE = 16384, HEX_MAX_CHUNKS = 1 << 18 };
 
+/* A world with no more chunks stays in the cache through a tick. */
+enum { TINY_WORLD = 4 };
+
 typedef struct hex_grid {
     hex_point size;   /* in cells */
     hex_point chunks; /* along each axis */

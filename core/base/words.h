@@ -68,12 +68,8 @@ static inline bool is_empty(const hex_mask *mask) {
 }
 
 static inline uint64_t count_cells(const hex_mask *cells) {
-    uint64_t count = 0, pair = 0;
-#pragma GCC unroll 8
-    for (int row = 0; row < CHUNK_ROWS; row += 2) {
-        memcpy(&pair, &cells->rows[row], sizeof pair);
-        count += (uint64_t)__builtin_popcountll(pair);
-    }
+    uint64_t count = 0;
+    for (int layer = 0; layer < CHUNK_ROWS; layer += CHUNK_Z) count += (uint64_t)count_layer(cells->rows + layer);
     return count;
 }
 

@@ -40,8 +40,8 @@ typedef struct hex_rank_places {
     bool known;
 } hex_rank_places;
 
-/* A world with no more chunks keeps no working planes between ticks, so that the next world finds them in the cache. */
-enum { TINY_WORLD = 4, MOST_SPARE_PLANES = TINY_WORLD * (CHUNK_PLANES + 2) };
+/* A tiny world keeps no working planes between ticks, so that the next world finds them in the cache. */
+enum { MOST_SPARE_PLANES = TINY_WORLD * (CHUNK_PLANES + 2) };
 
 typedef struct hex_scratch {
     _Alignas(64) uint8_t partners[CHUNK_CELLS]; /* for committing */

@@ -34,8 +34,7 @@ HEX_INLINE void fetch(const void *bytes, size_t size) {
     for (size_t at = 0; at < size; at += 64) __builtin_prefetch((const char *)bytes + at);
 }
 
-/* A world of a few chunks stays there. */
-HEX_INLINE bool outgrows_cache(const hex_bodies *bodies) { return bodies->world->grid.count > 4; }
+HEX_INLINE bool outgrows_cache(const hex_bodies *bodies) { return bodies->world->grid.count > TINY_WORLD; }
 
 /* One mask for a chunk and for each that adjoins it, by way. */
 typedef struct expanse {

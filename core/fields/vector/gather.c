@@ -73,7 +73,7 @@ HEX_INLINE void add_lot(const gatherer *job, int y, const takers *found, uint32_
     uint64_t least = UINT64_MAX;
     size_t count = 0, best = 0;
     FOR_BITS (z, rows) {
-        uint64_t opposites[HEX_SIDES / 2];
+        uint64_t opposites[HEX_SIDES / 2]; /* two sides to a word, so that one shift reads both */
         for (int side = 0; side < HEX_SIDES / 2; side++)
             opposites[side] = found->toward[side][z] | (uint64_t)found->toward[side + HEX_SIDES / 2][z] << 32;
         FOR_BITS (x, cells[z]) {

@@ -102,7 +102,7 @@ static void number_pieces(const forest *job, hex_lesser *lesser, int32_t chunk) 
     uint16_t next = 0;
     for (int i = 0; i < job->run_count; i++) {
         runs[i] = job->runs[i];
-        runs[i].label = next;
+        runs[i].label = next; /* a root is its own parent, so it keeps this */
         runs[i].label = runs[job->parents[i]].label;
         if (job->parents[i] == i)
             lesser->pieces[next++] =

@@ -85,10 +85,8 @@ static void sort_without_sheets(const hex_map *map, uint32_t *sorts) {
 /* Fills in the map's masks from its pieces' sorts. */
 static void sift(const hex_map *map, const uint32_t *sorts) {
     hex_lesser *lesser = map->lesser;
-    FOR_MASK (at) {
-        store_words(lesser->kin.rows + at, load_words(map->cells->rows + at));
-        store_words(lesser->notable.rows + at, (words){0});
-    }
+    memcpy(lesser->kin.rows, map->cells->rows, sizeof lesser->kin.rows);
+    lesser->notable = (hex_mask){0};
     uint32_t kin_layers = map->cells->layers, notable_layers = 0;
     for (const hex_run *run = lesser->runs, *end = run + lesser->run_count; run < end; run++) {
         const uint32_t kin = sorts[run->label] == KIN, notable = sorts[run->label] == NOTABLE;

@@ -53,6 +53,7 @@ HEX_INLINE void claim(docket *all, caller *own, int32_t chunk, uint32_t cell) {
 
 /* A kernel may ask for a direction that is none. Such a call claims its own cell, and does nothing. */
 HEX_INLINE void enter_exchange(docket *all, const hex_activity *home, int cell) {
+    /* This table and the shifts are quicker here than hex_point_plus and hex_around_of. */
     static const int8_t steps[2][INTENT_DIRECTION + 1][4] = {
         {{0}, {1, 0, 0}, {0, 0, 1}, {-1, 0, 1}, {-1, 0, 0}, {-1, 0, -1}, {0, 0, -1}, {0, 1, 0}, {0, -1, 0}},
         {{0}, {1, 0, 0}, {1, 0, 1}, {0, 0, 1}, {-1, 0, 0}, {0, 0, -1}, {1, 0, -1}, {0, 1, 0}, {0, -1, 0}}};
