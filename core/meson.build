@@ -41,7 +41,7 @@ foreach name, flags : instruction_sets
     'fields/vector/contacts.c', 'fields/vector/flood.c', 'fields/vector/gather.c', 'fields/vector/joints.c',
     'fields/vector/label.c', 'fields/vector/lesser.c', 'fields/vector/motes.c', 'fields/vector/passes.c',
     'fields/vector/spread.c',
-    'tick/vector/actions.c', 'tick/vector/cells.c', 'tick/vector/commit.c', 'tick/vector/decide.c',
+    'tick/vector/cells.c', 'tick/vector/commit.c', 'tick/vector/decide.c', 'tick/vector/deltas.c',
     'tick/vector/few.c', 'tick/vector/kernel.c', 'tick/vector/reader.c', 'tick/vector/resolve.c',
     'tick/vector/window.c',
     c_args: ['-DHEX_ISA=' + name] + flags, include_directories: core_headers, gnu_symbol_visibility: 'hidden')

@@ -21,7 +21,7 @@ typedef struct wind {
     int side;
 } wind;
 
-HEX_INLINE wind wind_of(hex_site *site) {
+static wind wind_of(hex_site *site) {
     int degrees = (hex_param(site, WIND_TOWARD) + 360) % 360;
     return (wind){hex_param(site, WIND), degrees % 60 * HEX_ONE / 60, degrees / 60};
 }
@@ -51,33 +51,5 @@ static void blow(hex_site *site) {
     if (with != HEX_HERE) hex_trade_places(site, with);
 }
 
-HEX_INLINE hex_lanes loads_of(hex_row *row, hex_offset at) {
-    hex_lanes excess = hex_row_get(row, HEX_PLANE_HEAT, at) - HEX_AMBIENT_HEAT;
-    return hex_select(excess < 0, -excess, excess) + (hex_row_get(row, HEX_PLANE_IMPURITY, at) >> 4 & 15);
-}
-
-/* gust, as directions. */
-HEX_INLINE hex_lanes gusts(hex_row *row, int side) {
-    hex_lanes carried = hex_row_tag(row, hex_side(side + 3), hex_param(row->site, CARRIED)) != 0;
-    hex_lanes lighter =
-        hex_row_is(row, hex_side(side), HEX_AIR) & (loads_of(row, hex_side(side)) < loads_of(row, HEX_HERE));
-    return hex_select(carried, hex_lanes_of(HEX_TO_SIDE + (side + 3) % HEX_SIDES),
-                      lighter & hex_lanes_of(HEX_TO_SIDE + side % HEX_SIDES));
-}
-
-HEX_KERNEL(blow_rows, row) {
-    hex_lanes rises = hex_row_is(row, HEX_UP, HEX_AIR) &
-                      (hex_row_get(row, HEX_PLANE_HEAT, HEX_HERE) > hex_row_get(row, HEX_PLANE_HEAT, HEX_UP));
-    hex_row_trade(row, rises & HEX_TO_UP);
-    if (!hex_param(row->site, WIND)) return;
-    wind blowing = wind_of(row->site);
-    hex_lanes first = gusts(row, blowing.side), second = blowing.share ? gusts(row, blowing.side + 1) : hex_lanes_of(0);
-    hex_lanes exposed = (first | second) != 0;
-    if (!hex_row_any(row, exposed)) return;
-    hex_row_stay_awake(row, exposed);
-    hex_lanes blown = hex_row_chance(row, 0, exposed, blowing.speed);
-    hex_row_trade(row, blown & hex_select(hex_row_chance(row, 1, blown, blowing.share), second, first));
-}
-
-HEX_PLUGIN(.block = "air", .execute = blow, .kernel = &blow_rows, .params = HEX_LIST(params),
-           .blocks = HEX_LIST(blocks), .help = "Warm air rises, and a wind carries heat, steam and impurities.");
+HEX_PLUGIN(.block = "air", .execute = blow, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
+           .help = "Warm air rises, and a wind carries heat, steam and impurities.");

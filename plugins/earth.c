@@ -49,24 +49,5 @@ static void hold_or_fall(hex_site *site) {
     if (hex_cell_bits(here) != hex_cell_bits(was)) hex_set(site, HEX_HERE, here);
 }
 
-HEX_KERNEL(hold_or_fall_rows, row) {
-    const hex_lanes hangs = hex_row_gives_way(row, HEX_DOWN);
-    hex_lanes stress = (hangs & UNSUPPORTED) | hex_row_get(row, HEX_PLANE_STRESS, HEX_DOWN);
-    const hex_lanes clings = (stress != UNSUPPORTED) | (hex_row_get(row, HEX_PLANE_DIRECTION, HEX_HERE) != HEX_TO_DOWN);
-    if (hex_row_any(row, clings & (stress > 0))) {
-        HEX_EACH_WAY (direction, HEX_TO_UP) {
-            const hex_offset at = hex_toward(direction);
-            const hex_lanes hung = hex_row_get(row, HEX_PLANE_STRESS, at) + 1;
-            const hex_lanes firm = (hex_row_phase(row, at) == HEX_SOLID) & ~hex_row_is(row, at, HEX_OUTSIDE) &
-                                   (hex_row_tag(row, at, hex_param(row->site, LOOSE)) == 0);
-            stress = hex_select(clings & firm & (hung < stress), hung, stress);
-        }
-    }
-    const hex_lanes held = stress <= hex_lanes_of(hex_param(row->site, SPAN));
-    hex_row_update(row, HEX_PLANE_STRESS, hex_lanes_of(-1), hex_select(held, stress, hex_lanes_of(UNSUPPORTED)));
-    hex_row_halt(row, held);
-    hex_row_move(row, ~held & hangs & HEX_TO_DOWN);
-}
-
-HEX_PLUGIN(.block = "earth", .execute = hold_or_fall, .kernel = &hold_or_fall_rows, .params = HEX_LIST(params),
-           .blocks = HEX_LIST(blocks), .help = "Earth holds a short ledge or a roof, and falls past that.");
+HEX_PLUGIN(.block = "earth", .execute = hold_or_fall, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
+           .help = "Earth holds a short ledge or a roof, and falls past that.");

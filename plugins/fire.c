@@ -84,7 +84,7 @@ static void ignite(hex_site *site, hex_offset at, int fire, int life, int heat) 
 }
 
 /* The 20 cells that touch it or lie aslant above or below, since fire must get round corners. */
-HEX_INLINE hex_offset place_to_try(int pick) {
+static hex_offset place_to_try(int pick) {
     return pick < 18 ? hex_side(pick % HEX_SIDES) + (pick / HEX_SIDES - 1) * HEX_UP : pick == 18 ? HEX_UP : HEX_DOWN;
 }
 
@@ -148,62 +148,7 @@ static void burn(hex_site *site) {
     hex_set(site, HEX_HERE, here);
 }
 
-/* ---- The same for a row of cells. Those that may write another cell, or that choke, are left to `burn`. ---- */
-
-/* Whether the cell at an offset is air that it can breathe. */
-HEX_INLINE hex_lanes is_fresh_air(hex_row *row, hex_offset at) {
-    const hex_lanes load = hex_row_get(row, HEX_PLANE_IMPURITY, at);
-    const hex_lanes smoky = (load & 15) == hex_lanes_of(hex_param(row->site, SMOKE));
-    return hex_row_is(row, at, HEX_AIR) & ~(smoky & ((load < 0) | (load >= CHOKING << 4)));
-}
-
-HEX_INLINE hex_lanes has_air(hex_row *row, hex_offset from) {
-    hex_lanes found = {0};
-    HEX_EACH_WAY (way, HEX_TO_DOWN) found |= is_fresh_air(row, from + hex_toward(way));
-    return found;
-}
-
-HEX_INLINE hex_lanes row_breathes(hex_row *row) {
-    hex_lanes found = has_air(row, HEX_HERE);
-    if (!hex_row_any(row, ~found)) return found;
-    HEX_EACH_WAY (way, HEX_TO_DOWN) {
-        const hex_lanes asks = ~found & hex_row_is(row, hex_toward(way), row->block);
-        if (hex_row_any(row, asks)) found |= asks & has_air(row, hex_toward(way));
-    }
-    return found;
-}
-
-/* The lanes of the mask in which one of the tries of light_fuel finds fuel. A flame has drawn once before. */
-HEX_INLINE hex_lanes find_fuel(hex_row *row, hex_lanes mask, hex_lanes fuelled) {
-    hex_lanes fuel[3] = {0}, found = {0}; /* sets of places, eight to each */
-#pragma GCC unroll 20
-    for (int pick = 0; pick < 20; pick++)
-        fuel[pick / 8] |=
-            (hex_row_tag(row, place_to_try(pick), hex_param(row->site, FUEL)) > 0) & HEX_ROW_WAY(pick % 8 + 1);
-    mask &= (fuel[0] | fuel[1] | fuel[2]) != 0;
-    for (int draw = 0; draw <= FLAME_TRIES && hex_row_any(row, mask); draw++, mask &= ~fuelled & ~found) {
-        const hex_lanes trying = draw ? mask : mask & fuelled, picks = hex_row_random(row, draw, trying & 20);
-        const hex_lanes places = hex_select(picks < 8, fuel[0], hex_select(picks < 16, fuel[1], fuel[2]));
-        found |= trying & ((places & hex_way_of((picks & 7) + 1)) != 0);
-    }
-    return found;
-}
-
-HEX_KERNEL(burn_rows, row) {
-    const hex_lanes state = hex_row_get(row, HEX_PLANE_STATE, HEX_HERE), fuelled = (state < 0) | (state > FLAME_LIFE);
-    const hex_lanes wet = hex_row_ways_to_tag(row, HEX_HERE, hex_param(row->site, QUENCHES)) != 0;
-    const hex_lanes burns = (fuelled | (state > 1)) & ~wet & row_breathes(row);
-    const hex_lanes acts = burns & ~hex_row_chance(row, 0, burns & ~fuelled, 0.65);
-    hex_row_leave(row, ~burns | find_fuel(row, acts, fuelled));
-    const hex_lanes rises =
-        hex_row_chance(row, 1 + FLAME_TRIES, acts & ~fuelled & hex_row_is(row, HEX_UP, HEX_AIR), 0.6);
-    hex_row_leave(row, hex_row_chance(row, 1, acts & fuelled, hex_param(row->site, SMOKINESS)));
-    hex_row_put(row, HEX_PLANE_STATE, acts, (hex_lanes)((hex_unsigned_lanes)state - 1));
-    hex_row_update(row, HEX_PLANE_HEAT, acts & fuelled, hex_lanes_of(HEX_MAX_HEAT));
-    hex_row_move(row, rises & HEX_TO_UP);
-}
-
 /* Its priority keeps the water that puts it out from pushing it aside instead. */
-HEX_PLUGIN(.block = "fire", .execute = burn, .kernel = &burn_rows, .reach = 2, .priority = 1,
-           .params = HEX_LIST(params), .blocks = HEX_LIST(blocks), .impurities = HEX_LIST(impurities),
+HEX_PLUGIN(.block = "fire", .execute = burn, .reach = 2, .priority = 1, .params = HEX_LIST(params),
+           .blocks = HEX_LIST(blocks), .impurities = HEX_LIST(impurities),
            .help = "Fire spreads through fuel, and gives heat and smoke.");

@@ -40,22 +40,5 @@ static void drift(hex_site *site) {
         hex_set(site, HEX_HERE, here);
 }
 
-HEX_KERNEL(drift_rows, row) {
-    const hex_lanes hangs = hex_row_gives_way(row, HEX_DOWN);
-    const hex_lanes floats = (hex_row_phase(row, HEX_UP) == HEX_LIQUID) & hex_row_denser(row, HEX_UP);
-    hex_lanes to = hex_select(hangs, hex_lanes_of(HEX_TO_DOWN), floats & HEX_TO_UP);
-    if (hex_row_any(row, to != HEX_STILL)) {
-        HEX_EACH_WAY (direction, HEX_TO_DOWN) {
-            const hex_offset at = hex_toward(direction);
-            to &= hex_row_is(row, at, row->block) | hex_row_is(row, at, HEX_OUTSIDE) |
-                  (hex_row_get(row, HEX_PLANE_STRESS, at) == HEX_MAX_STRESS) | (hex_row_phase(row, at) != HEX_SOLID);
-        }
-    }
-    hex_row_update(row, HEX_PLANE_STRESS, hex_lanes_of(-1),
-                   (hangs & HEX_MAX_STRESS) | hex_row_get(row, HEX_PLANE_STRESS, HEX_DOWN));
-    hex_row_halt(row, to == HEX_STILL);
-    hex_row_move(row, to);
-}
-
-HEX_PLUGIN(.block = "ice", .execute = drift, .kernel = &drift_rows, .blocks = HEX_LIST(blocks),
+HEX_PLUGIN(.block = "ice", .execute = drift, .blocks = HEX_LIST(blocks),
            .help = "Ice floats, and melts when it is warm.");

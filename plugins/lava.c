@@ -68,26 +68,8 @@ static void scorch(hex_site *site) {
     hex_set(site, HEX_HERE, here);
 }
 
-HEX_KERNEL(run_rows, row) {
-    hex_lanes around = hex_lanes_of(-1);
-#pragma GCC unroll 3
-    for (int up = -1; up <= 1; up++) {
-        around -= hex_row_is(row, up * HEX_UP, row->block);
-        HEX_EACH_SIDE (side) around -= hex_row_is(row, hex_toward(side) + up * HEX_UP, row->block);
-    }
-    const hex_lanes runs = hex_row_gives_way(row, HEX_DOWN) | (around >= hex_lanes_of(hex_param(row->site, COHESION)));
-    hex_row_halt(row, ~runs);
-    hex_row_ooze(row, runs, 3);
-}
+static const hex_rule rules[] = {{.name = "scorch", .block = "lava", .execute = scorch, .chance = 0.5}};
 
-HEX_KERNEL(scorch_rows, row) {
-    hex_row_leave(row, (hex_row_ways_to_tag(row, HEX_HERE, hex_param(row->site, FUEL)) |
-                        hex_row_ways_to_tag(row, HEX_HERE, hex_param(row->site, QUENCHES))) != 0);
-}
-
-static const hex_rule rules[] = {
-    {.name = "scorch", .block = "lava", .execute = scorch, .kernel = &scorch_rows, .chance = 0.5}};
-
-HEX_PLUGIN(.block = "lava", .execute = run, .kernel = &run_rows, .reach = 3, .params = HEX_LIST(params),
-           .blocks = HEX_LIST(blocks), .rules = HEX_LIST(rules),
-           .help = "Lava creeps, boils water, lights fuel and sets to stone.", .levels = true);
+HEX_PLUGIN(.block = "lava", .execute = run, .reach = 3, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
+           .rules = HEX_LIST(rules), .help = "Lava creeps, boils water, lights fuel and sets to stone.",
+           .levels = true);

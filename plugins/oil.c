@@ -35,15 +35,7 @@ static void flash(hex_site *site) {
     hex_set(site, at, flame);
 }
 
-HEX_KERNEL(run_rows, row) { hex_row_ooze(row, hex_lanes_of(-1), 2); }
+static const hex_rule rules[] = {{.name = "flash", .block = "oil", .execute = flash}};
 
-HEX_KERNEL(flash_rows, row) {
-    const hex_lanes hot = hex_row_get(row, HEX_PLANE_HEAT, HEX_HERE) >= hex_lanes_of(hex_param(row->site, IGNITES_AT));
-    if (hex_row_any(row, hot)) hex_row_leave(row, hot & (hex_row_ways_to_block(row, HEX_HERE, HEX_AIR) != 0));
-}
-
-static const hex_rule rules[] = {{.name = "flash", .block = "oil", .execute = flash, .kernel = &flash_rows}};
-
-HEX_PLUGIN(.block = "oil", .execute = run, .kernel = &run_rows, .reach = 2, .params = HEX_LIST(params),
-           .blocks = HEX_LIST(blocks), .rules = HEX_LIST(rules), .help = "Oil floats on water, and burns.",
-           .levels = true);
+HEX_PLUGIN(.block = "oil", .execute = run, .reach = 2, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
+           .rules = HEX_LIST(rules), .help = "Oil floats on water, and burns.", .levels = true);

@@ -41,22 +41,5 @@ static void slide(hex_site *site) {
     }
 }
 
-HEX_KERNEL(slide_rows, row) {
-    const hex_lanes falls = hex_row_gives_way(row, HEX_DOWN);
-    const hex_lanes ways = hex_row_ways_to_drop(row, ~falls & HEX_ROW_SIDES, hex_lanes_of(1));
-    const hex_lanes to = (falls & HEX_TO_DOWN) | hex_row_pick_way(row, 0, ways), stays = to == HEX_STILL;
-    hex_lanes going = ~stays;
-    if (hex_row_any(row, going)) {
-        const hex_lanes buried = (ways != 0) & hex_row_is(row, HEX_UP, row->block);
-        going &= ~buried | hex_row_chance(row, HEX_NEXT_DRAW, buried, 0.1);
-        const hex_lanes wet = going & ((hex_way_of(to) & hex_row_ways_to_phase(row, HEX_GAS)) == 0);
-        going &= ~wet | hex_row_chance(row, HEX_NEXT_DRAW, wet, hex_param(row->site, SINKING));
-    }
-    hex_row_update(row, HEX_PLANE_STRESS, going | stays,
-                   (falls & HEX_MAX_STRESS) | hex_row_get(row, HEX_PLANE_STRESS, HEX_DOWN));
-    hex_row_halt(row, stays);
-    hex_row_move(row, going & to);
-}
-
-HEX_PLUGIN(.block = "sand", .execute = slide, .kernel = &slide_rows, .params = HEX_LIST(params),
-           .blocks = HEX_LIST(blocks), .help = "Sand heaps up, and sinks through liquids.");
+HEX_PLUGIN(.block = "sand", .execute = slide, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
+           .help = "Sand heaps up, and sinks through liquids.");

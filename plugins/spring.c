@@ -33,13 +33,5 @@ static void well_up(hex_site *site) {
     hex_count(site, hex_param(site, COUNTER), 1);
 }
 
-/* It only sorts out the springs that do nothing on this tick, as most of a slow one's ticks are. */
-HEX_KERNEL(well_up_rows, row) {
-    const hex_lanes open = hex_row_ways_to_block(row, HEX_HERE, HEX_AIR) != 0;
-    if (hex_param(row->site, CLIMB)) hex_row_leave(row, ~open);
-    if (hex_param(row->site, GIVES) != HEX_NO_BLOCK)
-        hex_row_leave(row, hex_row_chance(row, 0, open, hex_param(row->site, RATE)));
-}
-
-HEX_PLUGIN(.block = "spring", .execute = well_up, .kernel = &well_up_rows, .params = HEX_LIST(params),
-           .blocks = HEX_LIST(blocks), .help = "Fills the air next to it with water.");
+HEX_PLUGIN(.block = "spring", .execute = well_up, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
+           .help = "Fills the air next to it with water.");

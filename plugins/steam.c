@@ -48,18 +48,5 @@ static void billow(hex_site *site) {
     if (to != HEX_HERE) hex_trade_places(site, to);
 }
 
-HEX_KERNEL(billow_rows, row) {
-    const hex_lanes heat = hex_row_get(row, HEX_PLANE_HEAT, HEX_HERE);
-    const hex_lanes cloud = heat <= hex_lanes_of(hex_param(row->site, CLOUD_AT));
-    const int drop = hex_properties_of(row->site, row->block)->cold_into;
-    const hex_lanes rains = hex_row_chance(row, 0, cloud, drop == HEX_NO_BLOCK ? 0 : hex_param(row->site, RAIN));
-    const hex_lanes open = hex_row_ways_to_block(row, HEX_HERE, HEX_AIR) & ~rains, sides = open & HEX_ROW_SIDES;
-    const hex_lanes rises = hex_row_chance(row, 0, ~cloud & hex_has_way(open, HEX_TO_UP), hex_param(row->site, RISE));
-    const hex_lanes billows = hex_row_chance(row, HEX_NEXT_DRAW, ~rises & (sides != 0) & (heat > HEX_AMBIENT_HEAT),
-                                             hex_param(row->site, BILLOW));
-    hex_row_become(row, rains, drop);
-    hex_row_trade(row, (rises & HEX_TO_UP) | hex_row_pick_way(row, HEX_NEXT_DRAW, sides & billows));
-}
-
-HEX_PLUGIN(.block = "steam", .execute = billow, .kernel = &billow_rows, .params = HEX_LIST(params),
-           .blocks = HEX_LIST(blocks), .help = "Steam rises, cools and rains.");
+HEX_PLUGIN(.block = "steam", .execute = billow, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
+           .help = "Steam rises, cools and rains.");

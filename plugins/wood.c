@@ -39,15 +39,5 @@ static void smoulder(hex_site *site) {
     hex_set(site, at, flame);
 }
 
-/* Nearly all wood is cold or buried. The few cells that may light something are left to `smoulder`. */
-HEX_KERNEL(smoulder_rows, row) {
-    const hex_lanes hot = hex_row_get(row, HEX_PLANE_HEAT, HEX_HERE) >= hex_lanes_of(hex_param(row->site, IGNITES_AT));
-    if (!hex_row_any(row, hot) || hex_param(row->site, FLAME) == HEX_NO_BLOCK) return;
-    const hex_lanes air = hot & hex_row_ways_to_block(row, HEX_HERE, HEX_AIR);
-    hex_row_pick_way(row, 0, air);
-    hex_row_leave(row, hex_row_chance(row, HEX_NEXT_DRAW, air != 0, 0.1));
-    hex_row_leave(row, hot & (air == 0) & ((hex_row_ways_to_phase(row, HEX_LIQUID) & HEX_ROW_SIDES) != 0));
-}
-
-HEX_PLUGIN(.block = "wood", .execute = smoulder, .kernel = &smoulder_rows, .params = HEX_LIST(params),
-           .blocks = HEX_LIST(blocks), .help = "Wood burns, and catches fire when it is hot.");
+HEX_PLUGIN(.block = "wood", .execute = smoulder, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
+           .help = "Wood burns, and catches fire when it is hot.");

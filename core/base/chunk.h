@@ -6,6 +6,17 @@
 
 #include "base/planes.h"
 
+/* The bytes of a cell. */
+enum {
+    HEX_PLANE_BLOCK,
+    HEX_PLANE_BLOCK_HIGH,
+    HEX_PLANE_IMPURITY, /* the impurity in the low four bits, and its ratio in the high four */
+    HEX_PLANE_STRESS,
+    HEX_PLANE_HEAT,
+    HEX_PLANE_DIRECTION,
+    HEX_PLANE_STATE
+};
+
 enum {
     CHUNK_X = 32,
     CHUNK_Y = 16,

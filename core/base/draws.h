@@ -20,9 +20,14 @@ static inline hex_stream hex_stream_of(uint64_t seed, uint64_t tick, uint64_t sa
 
 static inline uint64_t hex_stream_bits(hex_stream stream) { return (uint64_t)stream.key << 32 | stream.start; }
 
+/* What a step along each axis adds to a counter. Generated kernels are compiled with these. */
+#define HEX_NEXT_COLUMN 0x9e3779b1U
+#define HEX_NEXT_LAYER 0x85ebca77U
+#define HEX_NEXT_ROW 0xc2b2ae3dU
+
 static inline uint32_t hex_counter_at(hex_stream stream, int32_t column, hex_point at) {
-    return stream.start + (uint32_t)column * HEX_NEXT_COLUMN_ + (uint32_t)at.y * 0x85ebca77U +
-           (uint32_t)at.z * 0xc2b2ae3dU;
+    return stream.start + (uint32_t)column * HEX_NEXT_COLUMN + (uint32_t)at.y * HEX_NEXT_LAYER +
+           (uint32_t)at.z * HEX_NEXT_ROW;
 }
 
 /* Cells x and x + 2 take the halves of one word, which is how they lie in a vector of bytes. */

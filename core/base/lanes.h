@@ -22,7 +22,20 @@
 /* Runs the statement that follows for each vector of a chunk's row, with `x` as its first lane. */
 #define FOR_LANES(x) for (int x = 0; x < CHUNK_X; x += HEX_LANES) /* NOLINT(bugprone-macro-parentheses): a name */
 
-HEX_INLINE hex_lanes load(const uint8_t *bytes) { return hex_lanes_at_(bytes); }
+/* C's operators work on these, lane by lane. A comparison gives a mask: -1 where it holds and 0 elsewhere. */
+typedef signed char hex_lanes __attribute__((vector_size(HEX_LANES)));
+typedef unsigned char hex_unsigned_lanes __attribute__((vector_size(HEX_LANES)));
+typedef uint16_t hex_pairs __attribute__((vector_size(HEX_LANES)));
+
+HEX_INLINE hex_lanes hex_lanes_of(int value) { return (hex_lanes){0} + (signed char)value; }
+HEX_INLINE hex_lanes hex_select(hex_lanes mask, hex_lanes yes, hex_lanes no) { return (mask & yes) | (~mask & no); }
+
+HEX_INLINE hex_lanes load(const uint8_t *bytes) {
+    hex_lanes lanes;
+    memcpy(&lanes, bytes, sizeof lanes);
+    return lanes;
+}
+
 HEX_INLINE void store(uint8_t *bytes, hex_lanes lanes) { memcpy(bytes, &lanes, sizeof lanes); }
 
 /* A bit for each lane of a mask. */
@@ -74,7 +87,7 @@ HEX_INLINE hex_lanes select_by_sign(hex_lanes signs, hex_lanes yes, hex_lanes no
 }
 
 /* Moves a bit of each lane to its top. The lower bits are then of no use. */
-HEX_INLINE hex_lanes bit_as_sign(hex_lanes bits, int bit) { return (hex_lanes)((hex_pairs_)bits << (7 - bit)); }
+HEX_INLINE hex_lanes bit_as_sign(hex_lanes bits, int bit) { return (hex_lanes)((hex_pairs)bits << (7 - bit)); }
 
 HEX_INLINE hex_lanes select_by_bit(hex_lanes bits, int bit, hex_lanes yes, hex_lanes no) {
     return select_by_sign(bit_as_sign(bits, bit), yes, no);

@@ -88,11 +88,10 @@ void hex_survey(void *context);
 /* inspect.c. Tests a rule on the patch, at one cell or, for null, at all. `thorough` adds the tests that are slow. */
 bool hex_inspect(const hex_bench *bench, uint32_t rule, const hex_point *only, bool thorough);
 
-/* state.c and rows.c */
+/* state.c */
 bool hex_test_repeats(const hex_round *round, bool thorough);
 bool hex_test_twin(const hex_round *round);
 bool hex_test_threads(const hex_round *round);
-bool hex_test_kernel(const hex_round *round);
 
 /* filters.c. The first is the work of a child, on the bench's rule; it leaves a note as the text of no flaw. */
 void hex_test_filters(void *context);

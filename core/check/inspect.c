@@ -86,8 +86,7 @@ bool hex_inspect(const hex_bench *bench, uint32_t rule, const hex_point *only, b
     hex_patch_lock(patch, true);
     hex_enter(bench, HEX_STAGE_EXECUTE);
     const bool sound = call_each(&round) && hex_test_repeats(&round, thorough) &&
-                       (!thorough || hex_test_twin(&round)) && hex_test_kernel(&round) &&
-                       (!thorough || only || hex_test_threads(&round));
+                       (!thorough || hex_test_twin(&round)) && (!thorough || only || hex_test_threads(&round));
     if (sound) hex_enter(bench, HEX_STAGE_HOST);
     hex_patch_lock(patch, false);
     free(round.caller);

@@ -11,7 +11,7 @@ static size_t bytes_of(const hex_patch *patch) {
 void hex_patch_clear(hex_patch *patch, const hex_subject *subject, hex_point size) {
     const int32_t rims = 2 * HEX_MAX_REACH;
     patch->size = size;
-    patch->row = (size.x + HEX_RUN_ - 1) / HEX_RUN_ * HEX_RUN_ + rims + 1;
+    patch->row = (size.x + CHUNK_X - 1) / CHUNK_X * CHUNK_X + rims + 1;
     patch->layer = patch->row * (size.z + rims);
     patch->count = patch->layer * (size.y + rims);
     assert(patch->count <= HEX_PATCH_ROOM);

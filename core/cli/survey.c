@@ -39,11 +39,11 @@ static json_t *describe_param(const hex_parameter *param) {
                      has_range ? number_json(param, param->max) : NULL, "help", text_json(param->help));
 }
 
-static json_t *describe_rule(const hex_rule *rule) {
+static json_t *describe_rule(const hex_rule *rule, bool has_kernel) {
     return json_pack("{s:o, s:o, s:i, s:i, s:o, s:f, s:i, s:b, s:b}", "name", text_json(rule->name), "block",
                      text_json(rule->block), "reach", rule->reach, "priority", rule->priority, "near",
                      text_json(rule->near), "chance", rule->chance, "every", rule->every, "levels", rule->levels,
-                     "kernel", rule->kernel != NULL);
+                     "kernel", has_kernel);
 }
 
 static json_t *describe_block(const hex_block *block) {
@@ -60,7 +60,8 @@ static json_t *describe(const hex_descriptor *plugin, const char *problem) {
         json_array_append_new(blocks, describe_block(&plugin->blocks[i]));
     for (uint32_t i = 0; i < plugin->impurity_count; i++)
         json_array_append_new(impurities, json_pack("{s:o}", "name", text_json(plugin->impurities[i].name)));
-    for (uint32_t i = 0; i < plugin->rule_count; i++) json_array_append_new(rules, describe_rule(&plugin->rules[i]));
+    for (uint32_t i = 0; i < plugin->rule_count; i++)
+        json_array_append_new(rules, describe_rule(&plugin->rules[i], plugin->kernels[i]));
     for (uint32_t i = 0; i < plugin->param_count; i++)
         json_array_append_new(params, describe_param(&plugin->params[i]));
     return json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "error", text_json(problem), "help", text_json(plugin->help),

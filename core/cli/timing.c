@@ -36,6 +36,7 @@ static totals totals_since(const hex_scene *scene, const totals *before) {
     }
     for (size_t i = 0; i < scene->slots.count; i++) {
         gain.rules[i].calls -= before->rules[i].calls;
+        gain.rules[i].vector_calls -= before->rules[i].vector_calls;
         gain.rules[i].writes -= before->rules[i].writes;
         gain.rules[i].seconds -= before->rules[i].seconds;
     }
@@ -62,11 +63,13 @@ static json_t *rules_json(const hex_scene *scene, const totals *spent) {
         if (!slot->enabled || !slot->module) continue;
         const hex_descriptor *plugin = &slot->module->descriptor;
         int kernels = 0;
-        for (uint32_t rule = 0; rule < plugin->rule_count; rule++) kernels += plugin->rules[rule].kernel != NULL;
+        for (uint32_t rule = 0; rule < plugin->rule_count; rule++) kernels += plugin->kernels[rule] != NULL;
         json_object_set_new(rules, slot->name.text,
-                            json_pack("{s:f, s:I, s:I, s:i, s:i}", "seconds", spent->rules[i].seconds, "calls",
-                                      (json_int_t)spent->rules[i].calls, "writes", (json_int_t)spent->rules[i].writes,
-                                      "rules", (int)plugin->rule_count, "kernels", kernels));
+                            json_pack("{s:f, s:I, s:I, s:I, s:i, s:i}", "seconds", spent->rules[i].seconds, "calls",
+                                      (json_int_t)spent->rules[i].calls, "vector_calls",
+                                      (json_int_t)spent->rules[i].vector_calls, "writes",
+                                      (json_int_t)spent->rules[i].writes, "rules", (int)plugin->rule_count, "kernels",
+                                      kernels));
     }
     return rules;
 }

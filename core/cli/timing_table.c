@@ -89,18 +89,8 @@ static int dearest_first(const void *one, const void *other) {
     return gap > 0 ? 1 : gap < 0 ? -1 : strcmp(a->name, b->name);
 }
 
-static amount kernel_of(const json_t *cost, bool kernels_run) {
-    const long long kernels = whole(cost, "kernels"), rules = whole(cost, "rules");
-    amount shown;
-    if (kernels && kernels_run && kernels < rules)
-        snprintf(shown.text, sizeof shown.text, "%d of %d", (int)kernels, (int)rules);
-    else
-        snprintf(shown.text, sizeof shown.text, "%s", !kernels ? "no" : kernels_run ? "yes" : "off");
-    return shown;
-}
-
 /* Names go last, since their width on a terminal cannot be told from their bytes. */
-static void print_rules(const json_t *rules, double ticks, bool kernels_run) {
+static void print_rules(const json_t *rules, double ticks) {
     HEX_ARRAY(rule_row) rows = {0};
     rule_row next = {0};
     json_object_foreach ((json_t *)rules, next.name, next.cost) *HEX_PUSH(rows) = next;
@@ -108,13 +98,13 @@ static void print_rules(const json_t *rules, double ticks, bool kernels_run) {
     qsort(rows.items, rows.count, sizeof *rows.items, dearest_first);
     const double all = total_seconds(rules);
     printf("\n%9s%8s%10s%12s%8s%8s  rule (time is summed over the threads)\n", "a tick", "share", "a call",
-           "calls/tick", "write", "kernel");
+           "calls/tick", "write", "vector");
     for (const rule_row *row = rows.items; row < rows.items + rows.count; row++) {
         const double seconds = number(row->cost, "seconds"), calls = number(row->cost, "calls");
-        printf("%9s%7.1f%%%10s%12s%7.1f%%%8s  %s\n", calls ? duration(seconds / ticks).text : "-",
+        printf("%9s%7.1f%%%10s%12s%7.1f%%%7.1f%%  %s\n", calls ? duration(seconds / ticks).text : "-",
                percent(seconds, all), calls ? duration(seconds / calls).text : "-",
                calls ? count(calls / ticks).text : "0", percent(number(row->cost, "writes"), calls),
-               kernel_of(row->cost, kernels_run).text, row->name);
+               percent(number(row->cost, "vector_calls"), calls), row->name);
     }
     free(rows.items);
 }
@@ -125,5 +115,5 @@ void hex_print_timing(const json_t *figures) {
     if (!ticks) return;
     print_rates(figures);
     print_phases(json_object_get(figures, "phases"), ticks);
-    print_rules(json_object_get(figures, "rules"), ticks, json_is_true(json_object_get(figures, "row_kernels")));
+    print_rules(json_object_get(figures, "rules"), ticks);
 }

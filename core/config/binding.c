@@ -95,7 +95,6 @@ static void add_rule(hex_binding *binding, const hex_section *section, const hex
                          .name = name,
                          .salt = rule->name ? hex_mix(salt, hex_name_hash(rule->name)) : salt,
                          .execute = rule->execute,
-                         .kernel = rule->kernel,
                          .reach = rule->reach,
                          .priority = rule->priority,
                          .near = rule->near ? find_block(binding, section, section->where, rule->near) : -1,
@@ -128,6 +127,7 @@ static bool bind_slot(hex_binding *binding, hex_slot *slot, hex_error *error) {
     bool sound = hex_keys_finish(&keys);
     for (uint32_t i = 0; sound && slot->enabled && !slot->stopped && i < plugin->rule_count; i++) {
         add_rule(binding, section, &plugin->rules[i], params, plugin->param_count, further);
+        binding->rules.items[binding->rules.count - 1].kernel = plugin->kernels[i];
         further = (block_list){0};
     }
     free(further.items);

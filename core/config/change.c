@@ -33,19 +33,6 @@ static void change_finish(change *next) {
     hex_document_destroy(next->document);
 }
 
-/* Whoever changes only `execute` would see nothing happen, and not know why. Said once, at the first reload. */
-static void mention_kernel(const hex_scene *scene, const hex_slot *slot, const hex_slot *old) {
-    const hex_descriptor *plugin = &slot->module->descriptor;
-    bool has_kernel = false;
-    for (uint32_t i = 0; i < plugin->rule_count; i++) has_kernel |= plugin->rules[i].kernel != NULL;
-    if (!has_kernel || !scene->settings.engine.row_kernels || !old || old->generation != 1 || slot->generation != 2)
-        return;
-    hex_scene_report(scene, HEX_WARNING,
-                     hex_format("[rule.%s] has a row kernel, which runs in the place of `execute`. If you changed only "
-                                "`execute`, take out `.kernel`, or set row_kernels = false under [engine]",
-                                slot->name.text));
-}
-
 static void report_slot(const hex_scene *scene, const hex_slot *slot, const hex_slot *old) {
     const char *name = slot->name.text;
     if (!old || old->module != slot->module)
@@ -80,7 +67,6 @@ static void enforce(hex_scene *scene, change *next) {
     for (size_t i = 0; i < next->plan.slots.count; i++) {
         const hex_slot *slot = &next->plan.slots.items[i], *old = hex_slots_find(&scene->slots, slot->name.text);
         report_slot(scene, slot, old);
-        mention_kernel(scene, slot, old);
         new_rules |= !old || old->module != slot->module || old->stopped != slot->stopped;
     }
     hex_scene_enforce(scene, &next->plan, new_rules);

@@ -39,8 +39,6 @@ static bool check_rule(hex_rule *rule, hex_error *error) {
     rule->reach = HEX_MAX(rule->reach, 1);
     rule->every = HEX_MAX(rule->every, 1);
     rule->chance = rule->chance == 0 ? 1 : HEX_MAX(rule->chance, 0);
-    const hex_kernel *kernel = rule->kernel;
-    if (kernel && (kernel->version == 0 || kernel->version > HEX_KERNEL_VERSION)) rule->kernel = NULL;
     return true;
 }
 
@@ -131,7 +129,7 @@ bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported,
     if (exported->abi > HEX_ABI)
         return hex_fail(error, "was built for a newer hexworld (ABI %u; this one has %d); rebuild it", exported->abi,
                         HEX_ABI);
-    if (exported->abi == 0 || exported->size < offsetof(hex_plugin, kernel))
+    if (exported->abi == 0 || exported->size < offsetof(hex_plugin, reserved_))
         return hex_fail(error, "its descriptor was not made by HEX_PLUGIN");
     hex_plugin plugin = {0};
     memcpy(&plugin, exported, HEX_MIN(exported->size, sizeof plugin));
@@ -139,8 +137,9 @@ bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported,
         !IS_SOUND(plugin.impurities, 256) || !IS_SOUND(plugin.rules, HEX_NO_BLOCK))
         return hex_fail(error, "one of its lists is too long, or was not made by HEX_LIST(array)");
 
-    bool has_main = plugin.execute || plugin.kernel || plugin.block;
+    bool has_main = plugin.execute || plugin.block;
     *descriptor = (hex_descriptor){.rules = hex_new(plugin.rules.count + 1, sizeof(hex_rule)),
+                                   .kernels = hex_new(plugin.rules.count + 1, sizeof(const hex_kernel *)),
                                    .params = UPGRADE(plugin.params),
                                    .blocks = UPGRADE(plugin.blocks),
                                    .impurities = UPGRADE(plugin.impurities),
@@ -150,7 +149,7 @@ bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported,
                                    .block_count = plugin.blocks.count,
                                    .impurity_count = plugin.impurities.count};
     descriptor->rules[0] =
-        (hex_rule){NULL,        plugin.block,  plugin.execute, plugin.kernel, plugin.reach, plugin.priority,
+        (hex_rule){NULL,        plugin.block,  plugin.execute, NULL,         plugin.reach, plugin.priority,
                    plugin.near, plugin.chance, plugin.every,   plugin.levels};
     hex_rule *further = UPGRADE(plugin.rules);
     memcpy(descriptor->rules + has_main, further, plugin.rules.count * sizeof *further);
@@ -163,9 +162,16 @@ bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported,
     return false;
 }
 
+void hex_descriptor_take_kernels(hex_descriptor *descriptor, const void *exported) {
+    const hex_kernel_list *list = exported;
+    if (!list || list->version != HEX_KERNEL_VERSION || list->count != descriptor->rule_count) return;
+    for (uint32_t i = 0; i < list->count; i++) descriptor->kernels[i] = list->kernels[i];
+}
+
 void hex_descriptor_finish(hex_descriptor *descriptor) {
     for (uint32_t i = 0; i < descriptor->block_count; i++) free((void *)descriptor->blocks[i].tags.items);
     free(descriptor->rules);
+    free(descriptor->kernels);
     free(descriptor->params);
     free(descriptor->blocks);
     free(descriptor->impurities);

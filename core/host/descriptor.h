@@ -3,12 +3,14 @@
 #define HEX_HOST_DESCRIPTOR_H
 
 #include "base/text.h"
+#include "tick/kernel.h"
 
 enum { HEX_MAX_PARAMS = 200 };
 
 /* Owns its arrays. Strings and code stay the plugin's. */
 typedef struct hex_descriptor {
-    hex_rule *rules; /* a main rule comes first, and has no name */
+    hex_rule *rules;            /* a main rule comes first, and has no name */
+    const hex_kernel **kernels; /* by rule; null where there is none */
     hex_parameter *params;
     hex_block *blocks;
     hex_impurity *impurities;
@@ -18,6 +20,8 @@ typedef struct hex_descriptor {
 
 /* After a failure there is nothing to finish. */
 bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported, hex_error *error);
+/* `exported` is the plugin's `hexworld_kernels`, or null. Those of another release are passed over. */
+void hex_descriptor_take_kernels(hex_descriptor *descriptor, const void *exported);
 void hex_descriptor_finish(hex_descriptor *descriptor);
 
 #endif

@@ -51,7 +51,9 @@ bool hex_module_open(hex_module *module, hex_error *error) {
     }
     const hex_plugin *exported = dlsym(module->library, "hexworld_plugin");
     if (!exported) return hex_fail(error, "is not a hexworld plugin; its source needs a HEX_PLUGIN(...) line");
-    return hex_descriptor_init(&module->descriptor, exported, error);
+    if (!hex_descriptor_init(&module->descriptor, exported, error)) return false;
+    hex_descriptor_take_kernels(&module->descriptor, dlsym(module->library, "hexworld_kernels"));
+    return true;
 }
 
 static bool survives(const hex_module *module, const char *program, hex_error *error) {

@@ -29,7 +29,10 @@ void hex_admit_newcomers(hex_sim *sim) {
 }
 
 static void give_planes(hex_activity *activity) {
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) hex_give_plane(&activity->next[plane]);
+    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
+        hex_give_plane(&activity->next[plane]);
+        hex_give_plane(&activity->deltas.planes[plane]);
+    }
     hex_give_plane(&activity->priorities);
     hex_give_plane(&activity->winners);
     activity->has_intents = activity->has_winners = activity->ever_contested = false;

@@ -6,16 +6,11 @@
 
 #include "base/chunk.h"
 #include "base/memory.h"
+#include "tick/kernel.h"
 
-/* An intent is a byte for each cell that says which cells its call claims: its own, and the neighbour in the
- * direction that the low bits give. A winner is the intent of the call that ranks highest on a cell. */
+/* A winner is the intent of the call that ranks highest on a cell. */
 enum {
-    INTENT_DIRECTION = 0x0f,
-    INTENT_KIND = 0x30,
-    INTENT_TRADE = HEX_ACT_TRADE_,
-    INTENT_SWAP = HEX_ACT_SWAP_,
-    INTENT_LISTED = HEX_ACT_PUT_, /* the values are in the chunk's list of calls */
-    WINNER_IS_OWN = 0x40,         /* the winning call is the cell's own, not a neighbour's */
+    WINNER_IS_OWN = 0x40, /* the winning call is the cell's own, not a neighbour's */
     /* Such a winner is its intent with these bits flipped, so that the low four alone tell where the other cell is. */
     WINNER_FLIP = WINNER_IS_OWN | 8
 };
@@ -44,6 +39,8 @@ typedef struct hex_activity {
     bool has_changed, has_intents, has_winners; /* whether `changed`, `claims` and `intents`, `winners` are valid */
     int8_t priority;                            /* of all its intents, unless they are mixed */
     bool has_priorities;                        /* they are, and `priorities` has each one's */
+    bool only_puts;                             /* so its intents claim no cell but their own */
+    uint8_t carried_planes;                     /* those in which its swaps have deltas */
     uint32_t listed_chunks, wide_chunks;        /* the sets around that its listed calls write to, and its wide ones */
     uint8_t *priorities, *winners;
     union { /* the intents are spent by the time of the commit, and the fewer planes there are, the more stay cached */
@@ -68,6 +65,9 @@ typedef struct hex_activity {
     uint32_t claimed_chunks; /* the set around that any of its calls may write to */
     hex_mask *gauges;        /* owned; the cells that asked for a liquid's stress, until they are taken over; or null */
     bool faulty;
+    bool has_deltas;                /* whether the rows of `deltas`, and `puts`, are valid */
+    uint32_t edit_count, put_count; /* of the cells that `puts` has while the rules run, and after them */
+    hex_deltas deltas;
 
     /* From resolve */
     bool ever_contested;         /* or `winners` has never been written */
@@ -83,11 +83,22 @@ typedef struct hex_activity {
         hex_mask restless; /* cells whose rules wrote, or looked at chance or time, when last they saw something new */
     hex_mask changed;      /* by the last tick */
     hex_mask claims;       /* cells with an intent */
+    hex_mask puts;         /* those whose intent is a put; while the rules run, also those that swap with deltas */
 } hex_activity;
 
 /* Of a cell that has an intent. */
 static inline int8_t hex_priority_at(const hex_activity *activity, int cell) {
     return (int8_t)(activity->has_priorities ? (int8_t)activity->priorities[cell] : activity->priority);
+}
+
+/* What a cell's bits are to be XORed with. */
+static inline uint64_t hex_delta_at(const hex_activity *activity, int cell) {
+    const hex_point at = hex_cell_place(cell);
+    uint64_t delta = 0;
+    for (int plane = 0; plane < CHUNK_PLANES; plane++)
+        if (activity->deltas.rows[plane][at.y] >> at.z & 1)
+            delta |= (uint64_t)activity->deltas.planes[plane][cell] << 8 * plane;
+    return delta;
 }
 
 /* The set of planes in which a cell's bits are not 0. */

@@ -1,15 +1,11 @@
 /* Calls a rule's `execute`, and turns the commonest requests, exchanges with a neighbour, into intents. */
 #include "tick/turn.h"
 
-void hex_turn_init(hex_turn *turn, const hex_visit *visit, const hex_bound_rule *rule) {
+static void init_site(hex_turn *turn) {
+    const hex_visit *visit = turn->visit;
+    const hex_bound_rule *rule = turn->rule;
     const hex_world *world = visit->sim->world;
     const hex_registry *registry = world->registry;
-    turn->visit = visit;
-    turn->rule = rule;
-    turn->writes = 0;
-    turn->filtered = false;
-    turn->guard = hex_guard_of_thread();
-    turn->stream = hex_stream_of(world->seed, world->tick, rule->salt);
     turn->site = (hex_site){.stride_q_ = 1,
                             .stride_r_ = WINDOW_ROW,
                             .stride_up_ = WINDOW_LAYER,
@@ -105,13 +101,10 @@ static bool execute_row(hex_turn *turn, const hex_visit *visit, uint32_t row) {
             asking |= 1U << x;
     }
 
-    asking |= exchanging;
-    turn->restless->rows[row] |= restless | asking;
-    turn->untaken->rows[row] &= ~(asking & allowed);
-    turn->writes += (uint64_t)__builtin_popcount(asking & allowed);
-    exchanging &= allowed;
+    turn->restless->rows[row] |= restless;
+    exchanging &= hex_turn_note_writes(turn, row, asking | exchanging);
     if (!exchanging) return true;
-    hex_begin_intents(self, rule->priority, true);
+    hex_begin_intents(self, rule->priority);
     self->claims.rows[row] |= exchanging;
     uint8_t *stored = self->intents + (size_t)row * CHUNK_X;
     FOR_BITS (x, exchanging) stored[x] = intents[x];
@@ -127,4 +120,8 @@ static void execute_rows(void *context) {
             if (!execute_row(turn, turn->visit, y * CHUNK_Z + z)) return;
 }
 
-void hex_turn_execute(hex_turn *turn) { hex_turn_guard(turn, "execute", execute_rows, turn); }
+void hex_turn_execute(hex_turn *turn) {
+    init_site(turn);
+    turn->guard = hex_guard_of_thread();
+    hex_turn_guard(turn, execute_rows, turn);
+}

@@ -16,12 +16,12 @@ static const char *crash_cause(const hex_mishap *mishap) {
     }
 }
 
-static void describe_mishap(const hex_mishap *mishap, const char *part, int limit_ms, hex_error *cause) {
+static void describe_mishap(const hex_mishap *mishap, int limit_ms, hex_error *cause) {
     switch (mishap->kind) {
-    case HEX_CRASHED: hex_error_set(cause, "crashed in %s (%s)", part, crash_cause(mishap)); break;
-    case HEX_OVERFLOWED: hex_error_set(cause, "crashed in %s (SIGSEGV, a stack overflow)", part); break;
-    case HEX_HUNG: hex_error_set(cause, "hung in %s (past the time limit of %g s)", part, limit_ms / 1000.0); break;
-    case HEX_EXITED: hex_error_set(cause, "called exit(%d) in %s", mishap->number, part); break;
+    case HEX_CRASHED: hex_error_set(cause, "crashed in execute (%s)", crash_cause(mishap)); break;
+    case HEX_OVERFLOWED: hex_error_set(cause, "crashed in execute (SIGSEGV, a stack overflow)"); break;
+    case HEX_HUNG: hex_error_set(cause, "hung in execute (past the time limit of %g s)", limit_ms / 1000.0); break;
+    case HEX_EXITED: hex_error_set(cause, "called exit(%d) in execute", mishap->number); break;
     }
 }
 
@@ -50,23 +50,23 @@ void hex_turn_refuse(hex_turn *turn) {
                                          : "read a parameter that it does not declare");
 }
 
-static bool run_guarded(hex_turn *turn, hex_seat *seat, const char *part, void (*work)(void *context), void *context) {
+static bool run_guarded(hex_turn *turn, hex_seat *seat, void (*work)(void *context), void *context) {
     const int limit = (int)((int64_t)turn->visit->sim->engine.time_limit * 1000 / HEX_ONE);
     if (hex_guard_run(turn->guard, limit, work, context)) return true;
     if (seat) seat->faulted = true;
     hex_error cause;
-    describe_mishap(&turn->guard->mishap, part, limit, &cause);
+    describe_mishap(&turn->guard->mishap, limit, &cause);
     hex_fault *fault = record(turn, cause.text);
     fault->at_code = turn->guard->mishap.at_code;
     hex_guard_check_heap(turn->guard, fault->error.text);
     return false;
 }
 
-bool hex_turn_guard(hex_turn *turn, const char *part, void (*work)(void *context), void *context) {
+bool hex_turn_guard(hex_turn *turn, void (*work)(void *context), void *context) {
     const ptrdiff_t worker = turn->visit->worker - turn->visit->sim->workers;
     hex_seat *seat = hex_own_evidence && worker < HEX_MOST_NOTED ? &hex_own_evidence->seats[worker] : NULL;
     if (seat) seat->rule = turn->rule->owner;
-    const bool sound = run_guarded(turn, seat, part, work, context);
+    const bool sound = run_guarded(turn, seat, work, context);
     if (seat) seat->rule.text[0] = '\0', seat->faulted = false;
     return sound;
 }

@@ -68,6 +68,8 @@ void hex_guard_catch_exit(int status);
 #define HEX_OVERDUE_SIGNAL SIGSYS
 void hex_watchdog_add(hex_guard *guard);
 void hex_watchdog_remove(hex_guard *guard);
+/* Whether a debugger is attached to the process. The answer may be a tenth of a second old. */
+bool hex_is_debugged(void);
 /* Call once a run has begun. */
 void hex_watchdog_rouse(void);
 

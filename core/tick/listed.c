@@ -1,7 +1,7 @@
 /* Calls that are no plain exchange: checks and lists their writes. */
 #include "tick/state.h"
 
-void hex_ready_intents(hex_activity *self, int32_t priority, bool clear) {
+void hex_ready_intents(hex_activity *self, int32_t priority) {
     self->has_priorities = self->has_intents;
     if (self->has_priorities) {
         if (!self->priorities) self->priorities = hex_take_plane();
@@ -9,7 +9,7 @@ void hex_ready_intents(hex_activity *self, int32_t priority, bool clear) {
         return;
     }
     if (!self->intents) self->intents = hex_take_plane();
-    if (clear) memset(self->intents, 0, CHUNK_CELLS);
+    memset(self->intents, 0, CHUNK_CELLS);
     self->claims = (hex_mask){0};
     self->priority = (int8_t)priority;
     self->has_intents = true;
@@ -57,20 +57,20 @@ static inline void add_write(draft *call, hex_offset at, hex_cell cell) {
     if (at != HEX_HERE) call->other = at;
 }
 
-static void add_move(draft *call, hex_offset to, uint64_t mover_bits, uint64_t displaced_bits, bool steers) {
-    hex_cell mover = hex_cell_from_bits(mover_bits), displaced = hex_cell_from_bits(displaced_bits);
-    if (steers) {
-        mover.direction = (uint8_t)direction_of_move(to);
-        displaced.direction = HEX_STILL;
-    }
-    add_write(call, HEX_HERE, displaced);
-    add_write(call, to, mover);
+static hex_cell cell_at(const draft *call, hex_offset at) {
+    const hex_point local = hex_point_plus(call->local, at);
+    return hex_cell_from_bits(hex_chunk_get(call->visit->chunks[hex_around_of(local)], hex_wrapped_index(local)));
 }
 
 static void add_exchange(draft *call, const hex_request_ *request) {
-    const uint64_t *here = call->visit->scratch->cells + hex_window_index(call->local.x, call->local.y, call->local.z);
-    add_move(call, request->target, request->kind == HEX_ASK_MOVE_ ? request->value : here[0],
-             here[hex_window_step(request->target)], request->kind != HEX_ASK_TRADE_);
+    hex_cell mover = request->kind == HEX_ASK_MOVE_ ? hex_cell_from_bits(request->value) : cell_at(call, HEX_HERE);
+    hex_cell displaced = cell_at(call, request->target);
+    if (request->kind != HEX_ASK_TRADE_) {
+        mover.direction = (uint8_t)direction_of_move(request->target);
+        displaced.direction = HEX_STILL;
+    }
+    add_write(call, HEX_HERE, displaced);
+    add_write(call, request->target, mover);
 }
 
 static inline void keep_call(const draft *call, int cell, int32_t priority) {
@@ -90,7 +90,7 @@ static inline void keep_call(const draft *call, int cell, int32_t priority) {
         self->wide_chunks |= call->chunks;
         return;
     }
-    hex_begin_intents(self, priority, true);
+    hex_begin_intents(self, priority);
     self->intents[cell] = kept->intent;
     self->claims.rows[cell / CHUNK_X] |= 1U << cell % CHUNK_X;
     if (self->has_priorities) self->priorities[cell] = (uint8_t)priority;
@@ -112,19 +112,4 @@ bool hex_list_call(const hex_visit *visit, int cell, int32_t priority, const hex
     if (call.cancelled || !call.chunks) return false;
     if (keep) keep_call(&call, cell, priority);
     return true;
-}
-
-bool hex_list_own(const hex_visit *visit, int cell, int32_t priority, uint64_t value, int direction, bool keep) {
-    hex_activity *self = visit->self;
-    draft call = {.visit = visit, .local = hex_cell_place(cell)};
-    call.writes = HEX_RESERVE(self->writes, 2) + self->writes.count;
-    if (direction == HEX_STILL) {
-        add_write(&call, HEX_HERE, hex_cell_from_bits(value));
-    } else {
-        const hex_point to = hex_point_plus(call.local, hex_toward(direction));
-        const uint64_t displaced = hex_chunk_get(visit->chunks[hex_around_of(to)], hex_wrapped_index(to));
-        add_move(&call, hex_toward(direction), value, displaced, true);
-    }
-    if (keep && !call.cancelled) keep_call(&call, cell, priority);
-    return !call.cancelled;
 }

@@ -1,3 +1,3 @@
 engine_sources += files(
-  'activity.c', 'execute.c', 'fault.c', 'gauges.c', 'guard.c', 'install.c', 'listed.c', 'log.c', 'ranking.c', 'rules.c',
-  'scratch.c', 'sim.c', 'tables.c', 'tick.c', 'turning.c', 'visits.c', 'watchdog.c')
+  'activity.c', 'constants.c', 'execute.c', 'fault.c', 'gauges.c', 'guard.c', 'install.c', 'listed.c', 'log.c', 'ranking.c', 'rules.c',
+  'scratch.c', 'sim.c', 'tick.c', 'turning.c', 'visits.c', 'watchdog.c')

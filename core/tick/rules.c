@@ -15,10 +15,9 @@ void hex_rules_finish(hex_rules *rules) {
 
 /* New code has a new address, since the old is still loaded when it takes over. */
 static uint64_t mix_rule(uint64_t digest, const hex_bound_rule *rule) {
-    const int64_t parts[] = {(int64_t)rule->salt,    (intptr_t)rule->execute,
-                             (intptr_t)rule->kernel, rule->reach,
-                             rule->priority,         rule->near,
-                             rule->chance,           rule->every};
+    const int64_t parts[] = {
+        (int64_t)rule->salt, (intptr_t)rule->execute, rule->reach, rule->priority, rule->near, rule->chance,
+        rule->every};
     digest = hex_mix(digest, XXH3_64bits(parts, sizeof parts));
     return hex_mix(digest, XXH3_64bits(rule->params, rule->param_count * sizeof *rule->params));
 }
@@ -35,6 +34,9 @@ static void link_chains(hex_sim *sim, bool *levelled) {
     sim->chains = hex_new((size_t)sim->chain_count, sizeof *sim->chains);
     sim->ruled_blocks = 0;
     sim->reach = 1;
+    sim->named_impurities = 0;
+    for (int id = 0; id <= HEX_MAX_IMPURITIES; id++)
+        sim->named_impurities |= (uint32_t)(sim->world->registry->impurities[id].name.text[0] != 0) << id;
     for (uint32_t index = 0; index < sim->rules.count; index++) {
         const hex_bound_rule *rule = &sim->rules.items[index];
         sim->reach = HEX_MAX(sim->reach, rule->reach);
@@ -43,7 +45,7 @@ static void link_chains(hex_sim *sim, bool *levelled) {
             if (!chain->rules.count && sim->ruled_blocks < FEW_RULED)
                 sim->first_ruled[sim->ruled_blocks] = rule->blocks[i];
             sim->ruled_blocks += chain->rules.count == 0;
-            *HEX_PUSH(chain->rules) = index;
+            *HEX_PUSH(chain->rules) = (hex_chained_rule){index, hex_prepare_constants(sim, rule, rule->blocks[i])};
             levelled[rule->blocks[i]] |= rule->levels;
             chain->reach = HEX_MAX(chain->reach, rule->reach);
             chain->digest = mix_rule(chain->digest, rule);
@@ -52,7 +54,10 @@ static void link_chains(hex_sim *sim, bool *levelled) {
 }
 
 static void free_chains(hex_chain *chains, int32_t count) {
-    for (int32_t block = 0; block < count; block++) free(chains[block].rules.items);
+    for (int32_t block = 0; block < count; block++) {
+        for (size_t i = 0; i < chains[block].rules.count; i++) free(chains[block].rules.items[i].constants);
+        free(chains[block].rules.items);
+    }
     free(chains);
 }
 
@@ -114,6 +119,7 @@ hex_cost hex_sim_cost(const hex_sim *sim, const char *owner) {
         if (bound->is_hosts || (owner && strcmp(bound->owner.text, owner) != 0)) continue;
         for (const hex_worker *worker = sim->workers; worker < sim->workers + hex_pool_size(sim->pool); worker++) {
             sum.calls += worker->costs[rule].calls;
+            sum.vector_calls += worker->costs[rule].vector_calls;
             sum.writes += worker->costs[rule].writes;
             sum.seconds += worker->costs[rule].seconds;
         }

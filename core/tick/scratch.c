@@ -3,8 +3,6 @@
 
 #include <pthread.h>
 
-#include "base/draws.h"
-
 static pthread_key_t ending;
 static _Thread_local hex_scratch *own __attribute__((tls_model("initial-exec")));
 
@@ -23,17 +21,7 @@ static hex_scratch *create(void) {
     const size_t alignment = _Alignof(hex_scratch);
     char *memory = hex_new(1, sizeof(hex_scratch) + alignment);
     pthread_setspecific(ending, memory);
-    hex_scratch *scratch = (void *)(memory + -(uintptr_t)memory % alignment);
-    for (int row = 0; row < CHUNK_ROWS; row++) {
-        const hex_point at = hex_cell_place(row * CHUNK_X);
-        scratch->all_runs[row] = (hex_run_){hex_window_row((uint32_t)row),
-                                            hex_draw_counter((hex_stream){0}, at),
-                                            0,
-                                            (int16_t)at.y,
-                                            (int16_t)at.z,
-                                            (int16_t)row};
-    }
-    return scratch;
+    return (void *)(memory + -(uintptr_t)memory % alignment);
 }
 
 hex_scratch *hex_scratch_of_thread(void) {

@@ -5,24 +5,11 @@
 #ifndef HEX_TICK_SCRATCH_H
 #define HEX_TICK_SCRATCH_H
 
-#include "tick/tables.h"
 #include "tick/tick.h"
 
-/* A window is a copy of a chunk with a rim of its neighbours' cells. Each pair of rows starts one place earlier than
- * the last, so that an offset is the same distance on even and odd rows. */
-enum {
-    RIM = HEX_MAX_REACH,
-    WINDOW_WIDTH = CHUNK_X + 2 * RIM,
-    WINDOW_ROW = WINDOW_WIDTH + 1,
-    WINDOW_LAYER = WINDOW_ROW * (CHUNK_Z + 2 * RIM),
-    WINDOW_LAYERS = CHUNK_Y + 2 * RIM,
-    WINDOW_CELLS = WINDOW_LAYER * WINDOW_LAYERS,
-    WINDOW_ROOM = WINDOW_CELLS + 64 /* for whole vectors */
-};
-
-static inline int hex_window_index(int x, int y, int z) {
-    return (y + RIM) * WINDOW_LAYER + (z + RIM) * WINDOW_ROW - ((z + RIM) >> 1) + x + RIM;
-}
+_Static_assert((int)ROW_CELLS == CHUNK_X && (int)LAYER_ROWS == CHUNK_Z && (int)KERNEL_LAYERS == CHUNK_Y &&
+                   (int)KERNEL_PLANES == CHUNK_PLANES && (int)RIM == HEX_MAX_REACH,
+               "kernels are compiled for this shape of chunk");
 
 static inline int hex_window_row(uint32_t row) {
     return hex_window_index(0, (int)(row / CHUNK_Z), (int)(row % CHUNK_Z));
@@ -41,21 +28,15 @@ typedef struct hex_rank_places {
 } hex_rank_places;
 
 /* A tiny world keeps no working planes between ticks, so that the next world finds them in the cache. */
-enum { MOST_SPARE_PLANES = TINY_WORLD * (CHUNK_PLANES + 2) };
+enum { MOST_SPARE_PLANES = TINY_WORLD * (2 * CHUNK_PLANES + 2) };
 
 typedef struct hex_scratch {
     _Alignas(64) uint8_t partners[CHUNK_CELLS]; /* for committing */
 
     /* For deciding */
-    uint8_t windows[CHUNK_PLANES][WINDOW_ROOM];
-    uint8_t derived[HEX_ALL_PLANES - HEX_PLANE_PHASE_][WINDOW_ROOM]; /* few are ever touched */
+    uint8_t windows[ALL_WINDOWS][WINDOW_ROOM];
     uint64_t cells[WINDOW_CELLS];
-    uint8_t actions[CHUNK_CELLS], edits[CHUNK_PLANES][CHUNK_CELLS];
-    uint16_t edited[CHUNK_ROWS];
-    hex_run_ runs[CHUNK_ROWS];
-    hex_run_ all_runs[CHUNK_ROWS]; /* a chunk's rows as kernels are told of them, for a chunk at the origin */
-    hex_tables tables;
-    uint64_t tabled_blocks; /* the digest of the blocks that `tables` describes */
+    hex_row_requests row_requests;
     hex_request_ requests[HEX_MAX_REQUESTS];
     hex_uniforms uniforms;
 

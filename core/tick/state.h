@@ -29,9 +29,15 @@ typedef struct hex_worker {
     hex_fault fault;
 } hex_worker;
 
+/* A rule as it runs on one block. */
+typedef struct hex_chained_rule {
+    uint32_t index;
+    void *constants; /* owned; of its kernel, or null if it has none for this block */
+} hex_chained_rule;
+
 /* The rules of one block, in order. */
 typedef struct hex_chain {
-    HEX_ARRAY(uint32_t) rules;
+    HEX_ARRAY(hex_chained_rule) rules;
     int32_t reach;
     uint64_t digest;
 } hex_chain;
@@ -89,6 +95,7 @@ typedef struct hex_passes {
     void (*draw_ranks)(hex_sim *sim);
     void (*resolve)(const hex_visit *visit);
     void (*commit)(const hex_visit *visit);
+    void (*install_puts)(const hex_visit *visit, hex_chunk *chunk, hex_mask *new_blocks);
     void (*defer)(const hex_visit *visit);           /* in place of `decide` */
     void (*commit_few)(hex_sim *sim, size_t writes); /* in place of the last three, for up to HEX_FEW_WRITES */
     hex_field_code *fields;
@@ -120,7 +127,9 @@ struct hex_sim {
     int32_t ruled_blocks;            /* how many of the chains have a rule */
     uint16_t first_ruled[FEW_RULED]; /* and the blocks of the first of those */
     uint64_t blocks_digest;
-    int32_t reach; /* the widest of any rule */
+    uint32_t named_impurities; /* the set of them */
+    bool uses_kernels;         /* in this pass */
+    int32_t reach;             /* the widest of any rule */
 
     hex_activity **activities; /* by chunk; null while it sleeps */
     _Atomic uint8_t *marks;    /* by chunk */
@@ -157,6 +166,11 @@ static inline hex_point hex_visit_point(const hex_visit *visit, hex_point local)
 /* rules.c */
 void hex_reset_costs(hex_sim *sim);
 void hex_drop_rules(hex_sim *sim);
+
+/* constants.c */
+hex_kernel_settings hex_settings_for_kernel(const hex_sim *sim, const hex_bound_rule *rule, int32_t block);
+/* For the caller to free. Null if the rule has no kernel for the block. */
+void *hex_prepare_constants(const hex_sim *sim, const hex_bound_rule *rule, int32_t block);
 
 /* fault.c */
 void hex_forget_faults(hex_sim *sim);
@@ -200,7 +214,7 @@ hex_job hex_decide_job, hex_resolve_job, hex_commit_job, hex_install_job;
 /* Tells the neighbours of the chunk's `changed`, and of the part of it that has new blocks; null if that is all of it.
  */
 void hex_mark_changes(const hex_visit *visit, const hex_mask *new_blocks);
-/* Writes to the chunk what its commit built, and then the listed calls that won. */
+/* Writes to the chunk what its commit built, and then the puts and the listed calls that won. */
 void hex_install(const hex_visit *visit);
 /* After that pass: tells the world and the fields. */
 void hex_report_changes(hex_sim *sim);
@@ -215,20 +229,16 @@ void hex_wake_gauges(hex_sim *sim);
 void hex_drop_gauges(hex_sim *sim);
 
 /* listed.c */
-/* Readies the chunk's intents for claims of a priority, which the caller stores too if the chunk `has_priorities`.
- * Without `clear`, a caller that is the first must write all the intents. */
-void hex_ready_intents(hex_activity *self, int32_t priority, bool clear);
+/* Readies the chunk's intents for claims of a priority, which the caller stores too if the chunk `has_priorities`. */
+void hex_ready_intents(hex_activity *self, int32_t priority);
 
-static inline void hex_begin_intents(hex_activity *self, int32_t priority, bool clear) {
-    if (!self->has_intents || (self->priority != priority && !self->has_priorities))
-        hex_ready_intents(self, priority, clear);
+static inline void hex_begin_intents(hex_activity *self, int32_t priority) {
+    if (!self->has_intents || (self->priority != priority && !self->has_priorities)) hex_ready_intents(self, priority);
 }
 
 /* False if the requests write nothing, or are cancelled. With `keep`, the call is added to the chunk's list. */
 bool hex_list_call(const hex_visit *visit, int cell, int32_t priority, const hex_request_ *requests, uint32_t count,
                    bool keep);
-/* The same for a call that sets its own cell to `value`, or, with a direction, moves to that neighbour as `value`. */
-bool hex_list_own(const hex_visit *visit, int cell, int32_t priority, uint64_t value, int direction, bool keep);
 
 /* ranking.c */
 /* Runs after the chunk's intents are resolved. */

@@ -1,5 +1,6 @@
 /* The steps of a tick, and the bookkeeping between its parallel passes. */
 #include "base/clock.h"
+#include "tick/guard.h"
 #include "tick/state.h"
 
 static hex_timing clocks_of(const hex_sim *sim) {
@@ -32,6 +33,7 @@ static void take_inputs(hex_sim *sim) {
 /* Writes nothing to the world, and can be done again. False if every call that it made could sleep. */
 static bool decide(hex_sim *sim, bool probing) {
     sim->probing = probing;
+    sim->uses_kernels = sim->engine.row_kernels && !hex_is_debugged(); /* breakpoints are in `execute` */
     atomic_store(&sim->stirred, false);
     hex_forget_faults(sim);
     hex_pool_run(sim->pool, sim->active.count, hex_decide_job, sim);
@@ -102,6 +104,7 @@ static size_t count_writes(const hex_sim *sim) {
     for (size_t i = 0; i < sim->active.count && writes <= HEX_FEW_WRITES; i++) {
         const hex_activity *activity = sim->activities[sim->active.items[i]];
         writes += activity->writes.count + 2 * (activity->call_count - activity->calls.count);
+        if (activity->carried_planes) return HEX_FEW_WRITES + 1;
     }
     return writes;
 }

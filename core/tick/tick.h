@@ -3,6 +3,7 @@
 #define HEX_TICK_TICK_H
 
 #include "base/memory.h"
+#include "tick/kernel.h"
 #include "world/world.h"
 
 /* The most that one call may ask for: enough to swap or set every cell in the widest reach, and to count each. */
@@ -39,6 +40,7 @@ extern const char *const hex_simd_names[];
 
 /* The widest instruction set that this machine has, and that is no wider than `wanted`. */
 hex_simd hex_simd_available(hex_simd wanted);
+bool hex_kernel_runs_on(const hex_kernel *kernel, hex_simd simd);
 
 enum { HEX_TIME_LIMIT = 3 * HEX_ONE };
 
@@ -58,9 +60,10 @@ typedef struct hex_fault {
 } hex_fault;
 
 typedef struct hex_cost {
-    uint64_t calls;  /* one for each cell, through a kernel too */
-    uint64_t writes; /* the calls that asked to write */
-    double seconds;  /* summed over the threads */
+    uint64_t calls;        /* one for each cell, through a kernel too */
+    uint64_t vector_calls; /* those that a kernel did not leave to `execute` */
+    uint64_t writes;       /* the calls that asked to write */
+    double seconds;        /* summed over the threads */
 } hex_cost;
 
 typedef enum hex_tick_phase {

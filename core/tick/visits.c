@@ -70,8 +70,7 @@ void hex_decide_job(void *context, size_t item, int worker) {
         return;
     }
     const hex_activity *next = later(sim, &sim->active, item, 1), *after = later(sim, &sim->active, item, 2);
-    visit.ahead =
-        (hex_ahead){{blocks_of(sim, after), visit.self->intents}, {&next->changed, &beyond(sim, after)->changed}};
+    visit.ahead = (hex_ahead){{blocks_of(sim, after), next->intents}, {&next->changed, &beyond(sim, after)->changed}};
     sim->passes->decide(&visit);
     hex_keep_gauges(&visit);
     if (!sim->probing && !visit.self->faulty) mark_claims(&visit);
@@ -137,7 +136,7 @@ void hex_install_job(void *context, size_t item, int worker) {
     hex_sim *sim = context;
     const int32_t chunk = sim->claimed.items[item];
     const bool listed = hex_marks_of(sim, chunk) & MARK_LISTED;
-    if (!listed && !sim->activities[chunk]->replaced) return;
+    if (!listed && !sim->activities[chunk]->replaced && !sim->activities[chunk]->put_count) return;
     hex_visit visit;
     begin_visit(&visit, sim, chunk, worker, listed ? ALL_AROUND : 0);
     hex_install(&visit);

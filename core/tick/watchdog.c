@@ -34,6 +34,18 @@ static bool has_debugger(void) {
     return found && found[strlen(field)] != '0';
 }
 
+bool hex_is_debugged(void) {
+    static _Atomic int64_t asked_in = -1; /* that tenth of a second */
+    static atomic_bool answer;
+    struct timespec time = {0};
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &time);
+    const int64_t now = (int64_t)time.tv_sec * 10 + time.tv_nsec / 100000000;
+    if (asked_in == now) return answer;
+    answer = has_debugger();
+    asked_in = now;
+    return answer;
+}
+
 /* A busy loop is caught outside malloc if it can be, since jumping out of that would leave it locked. A try counts
  * only if the thread has run since the last, as it may have to wait for a core. */
 static void end_run(hex_guard *guard, bool busy) {

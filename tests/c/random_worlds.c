@@ -86,7 +86,7 @@ hex_rules random_rules(const rule_kit *kit, uint64_t seed, hex_simd simd) {
         const hex_rule *code = kind == 6 ? &kit->flow->descriptor.rules[0] : &chaos->rules[kind / 2];
         int block = seed % 8 == 7 && count == 1 ? HEX_AIR : pick_block(&sequence, true);
         hex_bound_rule *rule = add_rule(&rules, block, code->execute);
-        rule->kernel = code->kernel;
+        rule->kernel = kind == 6 ? kit->flow->descriptor.kernels[0] : chaos->kernels[kind / 2];
         rule->reach = 1 + pick(&sequence, HEX_MAX_REACH);
         if (prioritised) rule->priority = pick(&sequence, 3) * 100 - 100;
         if (pick(&sequence, 5) == 0) rule->near = pick_block(&sequence, true);

@@ -56,9 +56,6 @@ static void wander(hex_site *site) {
     if (direction && direction <= HEX_TO_DOWN) hex_swap(site, hex_toward(direction));
 }
 
-/* It also asks for the directions past the last. */
-HEX_KERNEL(wander_rows, row) { hex_row_swap(row, hex_row_random(row, 0, hex_lanes_of(16))); }
-
 /* With a rule for air, the count of calls tells how many cells were stale. */
 static void stand_still(hex_site *site) { hex_halt(site); }
 
@@ -67,7 +64,7 @@ TEST(lone_swaps_and_directions_that_are_none_come_to_the_same) {
     for (uint64_t seed = 0; seed < 10; seed++) {
         hex_rules rules[2] = {0};
         for (int i = 0; i < 2; i++) {
-            add_rule(&rules[i], WATER, wander)->kernel = &wander_rows;
+            add_rule(&rules[i], WATER, wander);
             add_rule(&rules[i], HEX_AIR, stand_still);
         }
         commits += compare((hex_world *[]){drops_on_a_corner(seed), drops_on_a_corner(seed)}, rules, 20);

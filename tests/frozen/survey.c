@@ -75,16 +75,10 @@ static void drift(hex_site *site) {
         hex_become(site, HEX_HERE, HEX_AIR);
 }
 
-HEX_KERNEL(drift_rows, row) {
-    hex_lanes falls = hex_row_is(row, HEX_DOWN, HEX_AIR);
-    hex_row_swap(row, falls & hex_lanes_of(HEX_TO_DOWN));
-    hex_row_become(row, hex_row_chance(row, 0, hex_row_is(row, HEX_UP, HEX_AIR) & ~falls, 0.25), HEX_AIR);
-}
-
 static void wear(hex_site *site) { hex_become(site, HEX_UP, HEX_AIR); }
 
 static const hex_rule rules[] = {
-    {.name = "drift", .block = "grain", .execute = drift, .kernel = &drift_rows, SINCE_2(.levels = true)},
+    {.name = "drift", .block = "grain", .execute = drift, SINCE_2(.levels = true)},
     {.name = "wear", .block = "slate", .execute = wear, .priority = 3, .near = "probe", .chance = 0.5, .every = 3}};
 
 HEX_PLUGIN(.block = "probe", .execute = survey, .reach = 2, .priority = 1, .chance = 0.875, .every = 2,

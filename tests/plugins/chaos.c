@@ -78,23 +78,6 @@ static void shuffle(hex_site *site) {
     }
 }
 
-HEX_KERNEL(shuffle_rows, row) {
-    hex_lanes state = hex_row_get(row, HEX_PLANE_STATE, HEX_HERE), x = hex_lanes_of(0);
-    for (int lane = 0; lane < HEX_LANES; lane++) x[lane] = (signed char)((row->position.x + lane) & 15);
-    hex_offset far = probe(row->site);
-    hex_lanes mood = ((state & 15) + hex_row_get(row, HEX_PLANE_HEAT, far) + x) & 15;
-    mood |= hex_row_is(row, far, hex_param(row->site, CHAOS_BLOCK));
-
-    hex_lanes swaps = hex_row_chance(row, 0, mood == 0, HEX_FRACTION(0.6));
-    hex_row_swap(row, swaps & (hex_row_random(row, 1, swaps & 8) + 1));
-    hex_lanes due = hex_lanes_of(hex_row_tick(row, mood == 2) % 3 == 0 ? -1 : 0);
-    hex_row_trade(row, ((mood == 1) | ((mood == 2) & due)) & ((state & 7) + 1));
-    hex_row_become(row, mood == 3, hex_param(row->site, CHAOS_BLOCK + 1));
-    hex_row_put(row, HEX_PLANE_STATE, mood == 4,
-                hex_row_random(row, 0, (mood == 4) & hex_row_get(row, HEX_PLANE_STATE, far)));
-    hex_row_put(row, HEX_PLANE_HEAT, mood == 4, hex_row_get(row, HEX_PLANE_HEAT, HEX_HERE) + 9);
-}
-
 /* Goes by what blocks are like, moves with changed fields, and makes a number of draws that differs from cell to cell.
  */
 static void wander(hex_site *site) {
@@ -114,27 +97,10 @@ static void wander(hex_site *site) {
     }
 }
 
-HEX_KERNEL(wander_rows, row) {
-    const hex_offset far = probe(row->site);
-    const hex_lanes state = hex_row_get(row, HEX_PLANE_STATE, HEX_HERE),
-                    heat = hex_row_get(row, HEX_PLANE_HEAT, HEX_HERE);
-    const hex_lanes acts = hex_row_tag(row, far, 0) >= 0, oozes = acts & hex_row_denser(row, far);
-    hex_row_leave(row, acts & ((state & 7) == 7));
-    hex_row_ooze(row, oozes, hex_param(row->site, CHAOS_REACH));
-    const hex_lanes doubts = acts & ~oozes & (hex_row_phase(row, far) == HEX_GAS);
-    const hex_lanes goes = (acts & ~oozes & ~doubts) | hex_row_chance(row, 0, doubts, 0.5),
-                    odd = goes & ((state & 1) != 0);
-    const hex_lanes drawn = hex_row_random(row, HEX_NEXT_DRAW, odd & 5) + hex_row_stress(row, far, odd);
-    const hex_lanes to = hex_row_pick_way(row, HEX_NEXT_DRAW, goes & ~hex_row_ways_to_block(row, HEX_HERE, row->block));
-    hex_row_put(row, HEX_PLANE_STATE, odd & (to != 0), drawn);
-    hex_row_put(row, HEX_PLANE_HEAT, (to != 0) & ((heat & 1) != 0), heat + 40);
-    hex_row_move(row, to);
-}
-
 static const hex_rule rules[] = {
     {.name = "scatter", .block = "air", .execute = scatter},
-    {.name = "shuffle", .block = "air", .execute = shuffle, .kernel = &shuffle_rows},
-    {.name = "wander", .block = "air", .execute = wander, .kernel = &wander_rows},
+    {.name = "shuffle", .block = "air", .execute = shuffle},
+    {.name = "wander", .block = "air", .execute = wander},
 };
 
 HEX_PLUGIN(.rules = HEX_LIST(rules));

@@ -29,8 +29,7 @@ HEX_INLINE hex_lanes next_heat(span *cells) {
         next += inflow(cells, direction, gap, (rate > cells->edges->pulses[direction]));
     }
     hex_lanes cooling = trait(cells, traits->cooling, HEX_STILL), excess = next - HEX_AMBIENT_HEAT;
-    hex_row draws = draws_of(cells);
-    hex_lanes cools = (cooling > hex_row_random(&draws, COOLING_DRAW, hex_lanes_of(FULL_RATE))) & (excess != 0);
+    hex_lanes cools = (cooling > random_lanes(draws_of(cells), COOLING_DRAW, FULL_RATE)) & (excess != 0);
     hex_lanes loss = (shift_down(size_of(excess), 4) + 1) & cools;
     next -= with_sign_of(loss, excess);
     unsettled |= (cooling > 0) & (heat != HEX_AMBIENT_HEAT);
@@ -45,13 +44,13 @@ HEX_INLINE hex_lanes soaks(hex_lanes from, hex_lanes into) {
 
 HEX_INLINE hex_lanes fades(span *cells, hex_lanes kind) {
     const hex_fields *fields = cells->job->fields;
-    hex_row draws = draws_of(cells);
     hex_lanes fading = {0};
     FOR_BITS (id, cells->job->traits->fading) {
         hex_lanes holding = kind == hex_lanes_of((int)id);
         cells->unsettled |= holding;
         if (to_bits(holding))
-            fading |= hex_row_chance_(&draws, FADING_DRAW, holding, fields->world->registry->impurities[id].fade);
+            fading |=
+                holding & chance_lanes(draws_of(cells), FADING_DRAW, fields->world->registry->impurities[id].fade);
     }
     return fading;
 }
@@ -80,7 +79,7 @@ HEX_INLINE hex_lanes next_impurity(span *cells) {
         next_kind |= shared & (amount > 0);
     }
     next_ratio += fades(cells, kind);
-    hex_lanes next = (next_kind | (hex_lanes)((hex_pairs_)next_ratio << 4)) & (next_ratio > 0);
+    hex_lanes next = (next_kind | (hex_lanes)((hex_pairs)next_ratio << 4)) & (next_ratio > 0);
     return hex_select(due(cells, HEX_STILL), next, own);
 }
 

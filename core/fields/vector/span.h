@@ -2,6 +2,7 @@
 #ifndef HEX_FIELDS_VECTOR_SPAN_H
 #define HEX_FIELDS_VECTOR_SPAN_H
 
+#include "base/draw_lanes.h"
 #include "base/stencil.h"
 #include "fields/vector/passes.h"
 
@@ -36,7 +37,7 @@ typedef struct span {
 } span;
 
 HEX_INLINE hex_lanes shift_down(hex_lanes lanes, int bits) {
-    return (hex_lanes)((hex_pairs_)lanes >> bits) & hex_lanes_of(255 >> bits);
+    return (hex_lanes)((hex_pairs)lanes >> bits) & hex_lanes_of(255 >> bits);
 }
 
 /* The amount must be 0 where the sign is. */
@@ -94,11 +95,11 @@ HEX_INLINE hex_lanes due(const span *cells, int direction) {
     return to_mask(bits >> cells->at.x);
 }
 
-HEX_INLINE hex_row draws_of(const span *cells) {
+HEX_INLINE lane_stream draws_of(const span *cells) {
     const hex_stream stream = cells->job->fields->weather.losses;
     const hex_point origin = cells->job->origin,
                     at = {origin.x + cells->at.x, origin.y + cells->at.y, origin.z + cells->at.z};
-    return (hex_row){.draw_counter_ = hex_draw_counter(stream, at), .draw_key_ = stream.key};
+    return (lane_stream){.counter = hex_draw_counter(stream, at), .key = stream.key};
 }
 
 #endif

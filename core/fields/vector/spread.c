@@ -78,7 +78,7 @@ static void spread_layer(hex_spread *result, const spreader *job, int field, int
     if (rows) spread_rows(result, job, field, y, rows, false);
 }
 
-HEX_INLINE hex_lanes by_turns(int even, int odd) { return (hex_lanes)((hex_pairs_){0} + (uint16_t)(even | odd << 8)); }
+HEX_INLINE hex_lanes by_turns(int even, int odd) { return (hex_lanes)((hex_pairs){0} + (uint16_t)(even | odd << 8)); }
 
 static void lay_out_edges(spreader *job) {
     const hex_weather *weather = &job->fields->weather;

@@ -3,6 +3,7 @@
 #define HEXWORLD_CELL_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 

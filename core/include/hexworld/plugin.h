@@ -4,7 +4,6 @@
  *   site.h    what a call of `execute` can do
  *   around.h  helpers for rules that look at the cells around them
  *   ways.h    helpers for rules that move things
- *   rows.h    row kernels, an optional way to make a rule fast; with lanes.h, batch.h and row_ways.h
  *
  * A plugin links against nothing, and exports one constant, made by HEX_PLUGIN. In every struct here a member left
  * at zero means its default. Structs only ever grow at the end, so a built plugin loads in every later release.
@@ -14,8 +13,6 @@
 
 #include "around.h"
 #include "cell.h"
-#include "row_ways.h"
-#include "rows.h"
 #include "site.h"
 #include "ways.h"
 
@@ -104,7 +101,7 @@ typedef struct hex_rule {
     const char *name;  /* tells the further rules of one plugin apart */
     const char *block; /* whose cells it runs on, from this plugin or another; while that is missing it is idle */
     hex_execute *execute;
-    const hex_kernel *kernel;
+    const void *reserved_;
     int32_t reach;    /* the radius of the prism that it may read and write: 1 (the default) to HEX_MAX_REACH */
     int32_t priority; /* -100 to 100; of two calls that write one cell, the higher wins */
     /* Filters. They are quicker than the same tests in `execute`, and let a cell with nothing to do sleep. */
@@ -120,7 +117,7 @@ typedef struct hex_plugin {
     /* The main rule, if there is one. These mean the same as in hex_rule. */
     const char *block;
     hex_execute *execute;
-    const hex_kernel *kernel;
+    const void *reserved_;
     int32_t reach, priority;
     const char *near;
     double chance;
@@ -141,6 +138,11 @@ typedef struct hex_plugin {
 #else
 #define HEX_EXPORT_ __attribute__((visibility("default")))
 #endif
+
+#define HEX_KERNEL(name, row)                                                                             \
+    _Pragma("GCC error \"delete this HEX_KERNEL, its helpers and `.kernel`: the build generates kernels " \
+            "now\"") static void                                                                          \
+    name(void *row) /* NOLINT(bugprone-macro-parentheses): a declaration */
 
 /* Once in each plugin: `HEX_PLUGIN(.block = "water", .execute = evaporate);`. C++ needs the members in order. */
 #define HEX_PLUGIN(...) \

@@ -10,10 +10,18 @@
 enum { HEX_ANY_SIDE = 0x7e, HEX_ANY_WAY = 0x1fe };
 
 /* Runs the statement that follows for each direction in a set. */
+#ifdef HEX_VECTORISING_ /* the same, with a direction that all cells share */
+#define HEX_FOR_WAYS(direction, ways)                                                      \
+    for (int direction##_set_ = (int)(ways), direction##_bit_ = 0, direction = 0;          \
+         direction##_bit_ < 32 && ((direction) = direction##_bit_, 1); direction##_bit_++) \
+        if (!((unsigned)direction##_set_ >> direction##_bit_ & 1)) {                       \
+        } else
+#else
 #define HEX_FOR_WAYS(direction, ways)                                                                         \
     for (int direction##_left_ = (int)(ways), direction = 0; /* NOLINT(bugprone-macro-parentheses): a name */ \
          direction##_left_ && ((direction) = __builtin_ctz((unsigned)direction##_left_), 1);                  \
          direction##_left_ &= direction##_left_ - 1)
+#endif
 
 HEX_INLINE const hex_properties *hex_properties_at(hex_site *site, hex_offset at) {
     return hex_properties_of(site, hex_get(site, at).block);

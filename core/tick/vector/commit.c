@@ -6,6 +6,7 @@ typedef struct exchanges {
     uint16_t pairs[CHUNK_Y];               /* the even row of each pair in which a cell may be exchanged */
     const uint8_t *soon[2 * CHUNK_PLANES]; /* the planes that will be read where one is */
     int soon_count;
+    uint32_t carried_planes; /* those in which a mover may have a delta */
 } exchanges;
 
 /* Keeps the partners in the scratch, and narrows the pairs. Returns the number of cells that are exchanged. */
@@ -38,12 +39,13 @@ static uint32_t keep_partners(const hex_visit *visit, exchanges *found) {
     return cells;
 }
 
-/* A plane that is the only one to move finds its partners on the way; and a swap steers the plane of directions. */
-typedef enum manner { ALONE, PLAINLY, STEERING } manner;
+/* A plane that is the only one to move finds its partners on the way; and a swap steers the plane of directions.
+ * In a plane with deltas, each mover arrives with its own. */
+typedef enum manner { ALONE, PLAINLY, STEERING, WITH_DELTAS } manner;
 
 /* One layer of one plane, on its way from the chunk to the chunk's next planes. */
 typedef struct moving_layer {
-    stencil old, winners;
+    stencil old, winners, deltas;
     const uint8_t *partners;
     uint8_t *next;
     manner how;
@@ -63,6 +65,9 @@ HEX_INLINE moved_lanes move_lanes(const moving_layer *layer, int x, size_t z, bo
         const hex_lanes winner = load(layer->winners.centre + z * CHUNK_X + x);
         value = select_by_bit(winner, 5, winner & INTENT_DIRECTION & (winner < WINNER_IS_OWN), value);
     }
+    if (layer->how == WITH_DELTAS)
+        value ^= partner_in(vicinity_of(&layer->deltas, x, z, odd), with) &
+                 (load(layer->winners.centre + z * CHUNK_X + x) < WINNER_IS_OWN);
     value = select_by_sign(with.happens, value, near.toward[HEX_STILL]);
     return (moved_lanes){value, with.happens, to_bits(value == near.toward[HEX_STILL])};
 }
@@ -115,10 +120,14 @@ HEX_INLINE uint32_t add_changes(uint32_t changed[CHUNK_Z], const uint32_t same[C
 /* Builds the rows in which the plane may change, and adds those cells to `changed`. */
 HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int plane, hex_mask *changed, manner how) {
     hex_activity *self = visit->self;
-    hex_source sources[AROUND];
+    hex_source sources[AROUND], deltas[AROUND];
     FOR_BITS (which, AROUND_TOUCHING) {
         const hex_chunk *chunk = visit->chunks[which];
         sources[which] = source_of(&visit->scratch->uniforms, chunk->planes[plane], chunk->fill[plane]);
+        if (how != WITH_DELTAS) continue;
+        const hex_activity *near = visit->around[which];
+        const bool carries = near && near->carried_planes >> plane & 1;
+        deltas[which] = source_of(&visit->scratch->uniforms, carries ? near->deltas.planes[plane] : NULL, 0);
     }
     if (!self->next[plane]) self->next[plane] = hex_take_plane();
     uint32_t exchanged = 0, same[CHUNK_Y][CHUNK_Z];
@@ -131,8 +140,12 @@ HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int p
             exchanged += move_whole(sources, found->winners, y, visit->soon, self->next[plane] + first, same[y]);
             continue;
         }
-        const moving_layer layer = {stencil_of(sources, y), stencil_of(found->winners, y),
-                                    visit->scratch->partners + first, self->next[plane] + first, how};
+        const moving_layer layer = {stencil_of(sources, y),
+                                    stencil_of(found->winners, y),
+                                    stencil_of(how == WITH_DELTAS ? deltas : sources, y),
+                                    visit->scratch->partners + first,
+                                    self->next[plane] + first,
+                                    how};
         memset(same[y], 255, sizeof same[y]);
         hex_lanes tally = {0};
         FOR_BITS (z, pairs) tally -= move_pair(&layer, z, same[y]);
@@ -168,10 +181,13 @@ static void move_planes(const hex_visit *visit, exchanges *found, uint32_t plane
     visit->worker->exchanged += cells;
     hex_mask new_blocks = {0};
     FOR_BITS (plane, planes) {
+        hex_mask *changed = plane <= HEX_PLANE_BLOCK_HIGH ? &new_blocks : &self->changed;
         if (plane == HEX_PLANE_DIRECTION)
-            move_plane(visit, found, (int)plane, &self->changed, STEERING);
+            move_plane(visit, found, (int)plane, changed, STEERING);
+        else if (found->carried_planes >> plane & 1)
+            move_plane(visit, found, (int)plane, changed, WITH_DELTAS);
         else
-            move_plane(visit, found, (int)plane, plane <= HEX_PLANE_BLOCK_HIGH ? &new_blocks : &self->changed, PLAINLY);
+            move_plane(visit, found, (int)plane, changed, PLAINLY);
     }
     hex_mask_add(&self->changed, &new_blocks);
     if (self->replaced) hex_mark_changes(visit, &new_blocks);
@@ -183,14 +199,17 @@ void ISA(hex_commit)(const hex_visit *visit) {
     self->replaced = 0;
     if (!self->has_winners) return;
     exchanges found;
+    found.carried_planes = 0;
     FOR_BITS (which, AROUND_TOUCHING) {
         const hex_activity *near = visit->around[which];
         found.winners[which] =
             source_of(&visit->scratch->uniforms, near && near->has_winners ? near->winners : NULL, 0);
+        found.carried_planes |= near ? near->carried_planes : 0;
     }
     for (int y = 0; y < CHUNK_Y; y++) found.pairs[y] = (uint16_t)row_pairs(self->contested[y]);
-    const uint32_t planes = moving_planes(visit);
-    if (planes != 1 << HEX_PLANE_BLOCK || hex_marks_of(visit->sim, self->index) & MARK_LISTED) {
+    const uint32_t planes = moving_planes(visit) | found.carried_planes;
+    if (planes != 1 << HEX_PLANE_BLOCK || found.carried_planes || self->put_count ||
+        hex_marks_of(visit->sim, self->index) & MARK_LISTED) {
         move_planes(visit, &found, planes);
         return;
     }
@@ -198,5 +217,6 @@ void ISA(hex_commit)(const hex_visit *visit) {
     if (self->replaced) hex_mark_changes(visit, NULL);
 }
 
-const hex_passes ISA(hex_passes) = {ISA(hex_decide), ISA(hex_draw_ranks), ISA(hex_resolve),     ISA(hex_commit),
-                                    ISA(hex_defer),  ISA(hex_commit_few), ISA(hex_field_passes)};
+const hex_passes ISA(hex_passes) = {ISA(hex_decide),     ISA(hex_draw_ranks),   ISA(hex_resolve),
+                                    ISA(hex_commit),     ISA(hex_install_puts), ISA(hex_defer),
+                                    ISA(hex_commit_few), ISA(hex_field_passes)};

@@ -3,6 +3,7 @@
  * Whether a cell's rules write, or look at chance or time, depends only on what they can read. So a cell that was
  * restless stays so, and one that was not may sleep, until it is stale: until something within its reach changes. */
 #include "base/clock.h"
+#include "base/draw_lanes.h"
 #include "tick/vector/passes.h"
 
 typedef struct decider {
@@ -93,8 +94,8 @@ static uint32_t lucky_cells(hex_turn *turn, const hex_visit *visit, int row) {
     uint32_t lucky = 0;
     FOR_LANES (x) {
         hex_point at = hex_visit_point(visit, hex_cell_place(row * CHUNK_X + x));
-        hex_row lanes = {.draw_counter_ = hex_draw_counter(turn->stream, at), .draw_key_ = turn->stream.key};
-        lucky |= to_bits(hex_row_chance(&lanes, HEX_FILTER_DRAW, hex_lanes_of(-1), turn->rule->chance)) << x;
+        const lane_stream draws = {hex_draw_counter(turn->stream, at), turn->stream.key};
+        lucky |= to_bits(chance_lanes(draws, HEX_FILTER_DRAW, turn->rule->chance)) << x;
     }
     return lucky;
 }
@@ -128,6 +129,7 @@ static void take_turn(hex_turn *turn, hex_reader *reader, uint64_t calls, hex_co
     const double start = sim->timed ? hex_seconds() : 0;
     hex_mask left;
     turn->cells = ISA(hex_turn_kernel)(turn, reader, &left);
+    const uint64_t scalar_calls = !turn->cells ? 0 : turn->cells == &left ? count_cells(&left) : calls;
     if (turn->cells) {
         ISA(hex_rows_of)(turn->cells, turn->rows);
         ISA(hex_read_cells)(reader, turn);
@@ -135,6 +137,7 @@ static void take_turn(hex_turn *turn, hex_reader *reader, uint64_t calls, hex_co
     }
     if (sim->probing) return;
     cost->calls += calls;
+    cost->vector_calls += calls - scalar_calls;
     cost->writes += turn->writes;
     reader->visit->self->call_count += (uint32_t)turn->writes;
     if (sim->timed) cost->seconds += hex_seconds() - start;
@@ -167,14 +170,19 @@ static void run_chain(decider *job, int32_t block, hex_mask *cells) {
     for (size_t i = 0; i < chain->rules.count && !visit->self->faulty && untaken; i++) {
         hex_turn turn;
         filtered room;
-        hex_turn_init(&turn, visit, &visit->sim->rules.items[chain->rules.items[i]]);
+        turn.visit = visit;
+        turn.rule = &visit->sim->rules.items[chain->rules.items[i].index];
+        turn.constants = chain->rules.items[i].constants;
+        turn.stream = hex_stream_of(visit->sim->world->seed, visit->sim->world->tick, turn.rule->salt);
+        turn.writes = 0;
+        turn.filtered = false;
         turn.block = block;
         turn.cells = turn.untaken = cells;
         turn.allowed = &everything;
         turn.restless = &job->restless;
         apply_filters(&turn, &job->reader, stale, &room);
         const uint64_t calls = turn.cells == cells ? untaken : count_cells(turn.cells);
-        if (calls) take_turn(&turn, &job->reader, calls, &visit->worker->costs[chain->rules.items[i]]);
+        if (calls) take_turn(&turn, &job->reader, calls, &visit->worker->costs[chain->rules.items[i].index]);
         untaken -= turn.writes;
     }
 }
@@ -238,7 +246,8 @@ static void run_chains(decider *job) {
 }
 
 static void drop_requests(hex_activity *self) {
-    self->has_intents = false;
+    self->has_intents = self->has_deltas = self->only_puts = false;
+    self->edit_count = self->put_count = self->carried_planes = 0;
     self->calls.count = self->writes.count = self->call_count = 0;
     self->listed_chunks = self->wide_chunks = self->claimed_chunks = 0;
     self->faulty = false;
@@ -279,5 +288,10 @@ void ISA(hex_decide)(const hex_visit *visit) {
 
     self->restless = job.restless;
     self->has_restless = !is_empty(&job.restless);
-    self->claimed_chunks = self->wide_chunks | (self->has_intents ? hex_mask_spill(&self->claims, 1) : 0);
+    if (visit->sim->probing) return;
+    if (self->edit_count) ISA(hex_sort_edits)(visit);
+    self->only_puts = self->put_count && self->put_count == self->call_count;
+    self->claimed_chunks = self->wide_chunks | (self->only_puts     ? 1U << AROUND_SELF
+                                                : self->has_intents ? hex_mask_spill(&self->claims, 1)
+                                                                    : 0);
 }

@@ -51,7 +51,7 @@ HEX_INLINE void claim(docket *all, caller *own, int32_t chunk, uint32_t cell) {
     all->leaders[slot] = (uint16_t)(own - all->callers);
 }
 
-/* A kernel may ask for a direction that is none. Such a call claims its own cell, and does nothing. */
+/* A put counts as an exchange of its cell with itself. */
 HEX_INLINE void enter_exchange(docket *all, const hex_activity *home, int cell) {
     /* This table and the shifts are quicker here than hex_point_plus and hex_around_of. */
     static const int8_t steps[2][INTENT_DIRECTION + 1][4] = {
@@ -69,7 +69,6 @@ HEX_INLINE void enter_exchange(docket *all, const hex_activity *home, int cell) 
                     .other_chunk = (uint8_t)chunk,
                     .intent = home->intents[cell],
                     .priority = hex_priority_at(home, cell),
-                    .outranked = other_cell == cell,
                     .chunk = home->index};
     claim(all, own, home->index, (uint32_t)cell);
     claim(all, own, home->around[chunk], (uint32_t)other_cell);
@@ -167,6 +166,9 @@ static void commit_calls(hex_sim *sim, hex_activity *home, const caller *calls) 
         commits++;
         if (i >= exchanges)
             commit_listed(sim, home, &home->calls.items[i - exchanges]);
+        else if (calls[i].intent == INTENT_PUT)
+            store_in(sim, home->index, calls[i].cell,
+                     hex_chunk_get(chunk, calls[i].cell) ^ hex_delta_at(home, calls[i].cell));
         else if (calls[i].other_chunk == AROUND_SELF && chunk->planes[HEX_PLANE_DIRECTION])
             exchange_bytes(home, chunk, calls[i]);
         else

@@ -1,174 +1,139 @@
-/* Calls a rule's row kernel on the rows that hold its cells, and copies in what it asks to read. */
+/* Calls a rule's kernel on the rows that hold its cells, and serves its calls back. */
 #include "tick/vector/passes.h"
 
-_Static_assert((int)HEX_RUN_ == (int)CHUNK_X, "a run is one of a chunk's rows");
-
-typedef struct kernel_job {
-    hex_batch_ batch; /* first, so that the callbacks can find the rest */
+typedef struct kernel_call {
+    hex_kernel_job job; /* first, so that the callbacks can find the rest */
     hex_turn *turn;
     hex_reader *reader;
-    uint32_t layers; /* those with a run */
-    bool is_first_version;
-    void (*variant)(hex_batch_ *batch);
-} kernel_job;
+    uint32_t layers; /* those with a cell */
+    void (*variant)(hex_kernel_job *job);
+} kernel_call;
 
-/* A plane that a later release may add reads as the last. */
-static int stored_plane(int plane) { return HEX_MIN(plane, CHUNK_PLANES - 1); }
-
-static void read_for_kernel(kernel_job *job, int plane, uint32_t layers, bool far) {
-    hex_guard *guard = job->turn->guard;
-    if ((unsigned)plane >= (job->is_first_version ? HEX_PLANE_LIMIT_ : HEX_ALL_PLANES))
-        abort(); /* the kernel's fault, and caught as such */
-    const int caller = guard->place;
-    guard->place = caller == HEX_IN_RULE ? HEX_IN_SERVICE : caller;
-    if (plane < HEX_PLANE_LIMIT_)
-        job->batch.planes[plane] = ISA(hex_read_plane)(job->reader, stored_plane(plane), layers, far);
+static void fetch(hex_kernel_job *job, int window, uint32_t layers, bool far) {
+    const kernel_call *call = (const kernel_call *)job;
+    if (window < CHUNK_PLANES)
+        ISA(hex_read_plane)(call->reader, window, layers, far);
     else
-        ISA(hex_derive_plane)(job->reader, plane, job->turn->block, layers, far);
-    guard->place = caller;
+        ISA(hex_read_table)(call->reader, window, job->constants, layers, far);
 }
 
-/* A kernel that looks at what is next to one row does so for most. Anything else it may need in few layers. */
-static void fetch_layer(hex_batch_ *batch, int plane, int y, bool far) {
-    kernel_job *job = (kernel_job *)batch;
-    const bool common = !far && (plane == HEX_PLANE_BLOCK || plane == HEX_PLANE_GIVES_WAY_);
-    read_for_kernel(job, plane, 1U << (y + RIM) | (common ? job->layers : 0), far);
+static void begin_intents(hex_kernel_job *job) {
+    hex_activity *self = ((const kernel_call *)job)->turn->visit->self;
+    hex_begin_intents(self, job->priority);
+    job->intents = self->intents;
+    job->claims = self->claims.rows;
+    job->priorities = self->has_priorities ? self->priorities : NULL;
 }
 
-/* The next two serve kernels of version 1. */
-static void load_plane(hex_batch_ *batch, int plane) {
-    kernel_job *job = (kernel_job *)batch;
-    const int reach = job->turn->rule->reach;
-    read_for_kernel(job, plane, widen_bits(job->layers, reach), reach > 1);
-}
-
-static void edit_plane(hex_batch_ *batch, int plane) {
-    const kernel_job *job = (const kernel_job *)batch;
-    load_plane(batch, plane);
-    job->turn->guard->place = HEX_IN_SERVICE;
-    uint8_t *edits = batch->edits[plane] = job->reader->visit->scratch->edits[stored_plane(plane)];
-    for (int32_t run = 0; run < batch->run_count; run++, edits += CHUNK_X) {
-        memcpy(edits, batch->planes[plane] + batch->runs[run].start, CHUNK_X);
-        batch->edited[run] |= (uint16_t)(1U << plane);
+static void begin_deltas(hex_kernel_job *job, uint32_t planes) {
+    hex_activity *self = ((const kernel_call *)job)->turn->visit->self;
+    if (!self->has_deltas) {
+        memset(self->deltas.rows, 0, sizeof self->deltas.rows);
+        self->puts = (hex_mask){0};
+        self->has_deltas = true;
     }
-    job->turn->guard->place = HEX_IN_RULE;
+    FOR_BITS (plane, planes)
+        if (!self->deltas.planes[plane]) self->deltas.planes[plane] = hex_take_plane();
+    job->deltas = &self->deltas;
+    job->editing = self->puts.rows;
 }
 
-static void list_runs(kernel_job *job) {
-    const hex_visit *visit = job->reader->visit;
-    const hex_run_ *all = visit->scratch->all_runs;
-    uint16_t rows[CHUNK_Y], everywhere = UINT16_MAX;
-    job->layers = ISA(hex_rows_of)(job->turn->cells, rows);
-    for (int y = 0; y < CHUNK_Y; y++) everywhere &= rows[y];
-    job->batch.runs = all;
-    job->batch.run_count = CHUNK_ROWS;
-    if (everywhere == UINT16_MAX && !job->is_first_version) return;
+HEX_INLINE uint64_t bytes_of_lane(const uint8_t (*planes)[ROW_CELLS], int count, uint32_t lane) {
+    uint64_t value = 0;
+#pragma GCC unroll 8
+    for (int plane = 0; plane < count; plane++) value |= (uint64_t)planes[plane][lane] << 8 * plane;
+    return value;
+}
 
-    hex_run_ *run = visit->scratch->runs;
-    job->batch.runs = run;
-    for (int y = 0; y < CHUNK_Y; y++, all += CHUNK_Z) {
-        if (rows[y] == UINT16_MAX)
-            run = (hex_run_ *)memcpy(run, all, CHUNK_Z * sizeof *run) + CHUNK_Z;
-        else
-            FOR_BITS (z, rows[y]) *run++ = all[z];
+static hex_request_ first_request(const hex_visit *visit, const hex_row_requests *asked, int row, uint32_t lane) {
+    const int intent = asked->first_intents[lane];
+    const uint64_t value = hex_chunk_get(visit->chunks[AROUND_SELF], row * CHUNK_X + (int)lane) ^
+                           bytes_of_lane(asked->first_deltas, CHUNK_PLANES, lane);
+    const int32_t kind = intent == INTENT_PUT ? HEX_ASK_SET_ : intent & INTENT_SWAP ? HEX_ASK_MOVE_ : HEX_ASK_TRADE_;
+    return (hex_request_){value, hex_toward(intent & INTENT_DIRECTION), kind};
+}
+
+static void list(hex_kernel_job *job, int row, uint32_t lanes, int count) {
+    hex_turn *turn = ((const kernel_call *)job)->turn;
+    const hex_row_requests *asked = job->requests;
+    const uint32_t allowed = turn->allowed->rows[row];
+    hex_request_ *requests = turn->visit->scratch->requests;
+    uint32_t asking = 0;
+    FOR_BITS (x, lanes) {
+        uint32_t made = 0;
+        if (asked->first_intents[x]) requests[made++] = first_request(turn->visit, asked, row, x);
+        for (const hex_row_request *item = asked->items; item < asked->items + count; item++)
+            if (item->lanes >> x & 1)
+                requests[made++] = (hex_request_){bytes_of_lane(item->value, CHUNK_PLANES, x),
+                                                  (int32_t)bytes_of_lane(item->target, 4, x), item->kind};
+        for (uint32_t i = 0; i < made; i++)
+            if (requests[i].kind == HEX_ASK_COUNT_) requests[i].value = (uint64_t)(int32_t)requests[i].value;
+        const int cell = row * CHUNK_X + (int)x;
+        asking |= (uint32_t)hex_list_call(turn->visit, cell, job->priority, requests, made, allowed >> x & 1) << x;
     }
-    job->batch.run_count = (int32_t)(run - visit->scratch->runs);
+    hex_turn_note_writes(turn, (uint32_t)row, asking);
 }
 
-static void prepare_first_version(kernel_job *job) {
-    hex_batch_ *batch = &job->batch;
-    for (int32_t run = 0; run < batch->run_count; run++)
-        job->reader->visit->scratch->runs[run].draw_counter += batch->draw_counter;
-    memset(batch->planes, 0, sizeof batch->planes);
-    memset(batch->edits, 0, sizeof batch->edits);
-    memset(batch->edited, 0, CHUNK_ROWS * sizeof *batch->edited);
-    load_plane(batch, HEX_PLANE_BLOCK);
+static void stress(hex_kernel_job *job, int row, uint32_t lanes, hex_offset at, uint8_t *stresses) {
+    const hex_visit *visit = ((const kernel_call *)job)->turn->visit;
+    const hex_point first = hex_point_plus(hex_visit_point(visit, hex_cell_place(row * CHUNK_X)), at);
+    visit->worker->has_gauges = true;
+    visit->worker->gauges.rows[row] |= lanes;
+    FOR_BITS (x, lanes)
+        stresses[x] = (uint8_t)hex_fields_stress(visit->sim->fields, (hex_point){first.x + (int)x, first.y, first.z});
 }
 
-static void prepare_second_version(kernel_job *job) {
-    const hex_visit *visit = job->reader->visit;
-    hex_batch_ *batch = &job->batch;
-#pragma GCC unroll 16
-    for (int plane = 0; plane < HEX_PLANE_LIMIT_; plane++) {
-        batch->planes[plane] = visit->scratch->windows[stored_plane(plane)];
-        batch->edits[plane] = visit->scratch->edits[stored_plane(plane)];
-    }
-    batch->derived = (const uint8_t *)visit->scratch->derived;
-    batch->derived_stride = WINDOW_ROOM;
-    batch->ready = job->reader->ready;
-    /* These were derived for another block, if at all. */
-    for (int plane = HEX_PLANE_GIVES_WAY_; plane <= HEX_PLANE_DENSER_; plane++)
-        batch->ready[plane][false] = batch->ready[plane][true] = 0;
+static void prepare(kernel_call *call, uint32_t *left) {
+    hex_turn *turn = call->turn;
+    const hex_visit *visit = turn->visit;
+    const hex_point origin = visit->self->origin;
+    call->job = (hex_kernel_job){.constants = turn->constants,
+                                 .settings = hex_settings_for_kernel(visit->sim, turn->rule, turn->block),
+                                 .tick = visit->sim->world->tick,
+                                 .draw_counter = hex_draw_counter(turn->stream, origin),
+                                 .draw_key = turn->stream.key,
+                                 .origin = {origin.x, origin.y, origin.z},
+                                 .cells = turn->cells->rows,
+                                 .allowed = turn->filtered ? turn->allowed->rows : NULL,
+                                 .layers = call->reader->layers,
+                                 .windows = (const uint8_t *)visit->scratch->windows,
+                                 .ready = call->reader->ready,
+                                 .untaken = turn->untaken->rows,
+                                 .restless = turn->restless->rows,
+                                 .left = left,
+                                 .priority = turn->rule->priority,
+                                 .requests = &visit->scratch->row_requests,
+                                 .fetch = fetch,
+                                 .begin_intents = begin_intents,
+                                 .begin_deltas = begin_deltas,
+                                 .list = list,
+                                 .stress = stress};
+    for (int i = 0; i < 2; i++)
+        call->job.soon[i] = visit->ahead.planes[i] ? visit->ahead.planes[i] : visit->scratch->partners;
+    call->layers = ISA(hex_rows_of)(turn->cells, call->job.rows);
+    ISA(hex_find_layers)(call->reader);
+    memset(call->reader->ready[CHUNK_PLANES], 0, TABLE_WINDOWS * sizeof *call->reader->ready);
 }
 
-static void prepare(kernel_job *job, hex_turn *turn, hex_reader *reader) {
-    const hex_visit *visit = reader->visit;
-    const hex_kernel *kernel = turn->rule->kernel;
-    job->turn = turn;
-    job->reader = reader;
-    job->is_first_version = kernel->version == 1;
-
-    hex_batch_ *batch = &job->batch;
-    batch->site = &turn->site;
-    batch->stride_r = WINDOW_ROW;
-    batch->stride_up = WINDOW_LAYER;
-    batch->origin = visit->self->origin;
-    batch->actions = visit->scratch->actions;
-    batch->load = load_plane;
-    batch->edit = edit_plane;
-    batch->fetch = fetch_layer;
-    batch->cells = turn->cells->rows;
-    batch->edited = visit->scratch->edited;
-    batch->draw_counter = hex_draw_counter(turn->stream, batch->origin);
-    batch->block = turn->block;
-    batch->yield = UINT8_MAX;
-    for (int i = 0; i < 2; i++) batch->soon[i] = visit->ahead.planes[i] ? visit->ahead.planes[i] : batch->actions;
-    ISA(hex_find_layers)(reader);
-    for (int plane = 0; plane < HEX_PLANE_LIMIT_; plane++)
-        batch->layers[plane] = &reader->layers[stored_plane(plane)][1];
-    list_runs(job);
-    if (job->is_first_version)
-        prepare_first_version(job);
-    else
-        prepare_second_version(job);
-}
-
-static void call_kernel(void *context) {
-    kernel_job *job = context;
-    job->turn->guard->place = job->turn->rule->is_hosts ? HEX_IN_HOST : HEX_IN_RULE;
-    job->variant(&job->batch);
-    job->turn->guard->place = HEX_IN_HOST;
-}
-
-/* A fault is laid at the first of the rule's cells in the batch. */
-static bool run_kernel(kernel_job *job) {
-    hex_turn *turn = job->turn;
-    const int row = job->batch.runs->tag;
-    turn->site.position_ =
-        hex_visit_point(turn->visit, hex_cell_place(row * CHUNK_X + __builtin_ctz(turn->cells->rows[row])));
-    return hex_turn_guard(turn, "its row kernel", call_kernel, job);
-}
-
-static void find_faulty_row(kernel_job *job) {
-    const hex_run_ *end = job->batch.runs + job->batch.run_count;
-    for (job->batch.run_count = 1; job->batch.runs < end && run_kernel(job);) job->batch.runs++;
-}
-
+/* A kernel needs no guard: its loops are bounded, and it leaves to `execute` any lane that could fault. */
 const hex_mask *ISA(hex_turn_kernel)(hex_turn *turn, hex_reader *reader, hex_mask *left) {
-    const hex_engine *engine = &reader->visit->sim->engine;
-    if (!turn->rule->kernel || !engine->row_kernels || ISA(hex_sees_high_ids)(reader)) return turn->cells;
-    kernel_job job;
-    job.variant = NULL;
-    for (int variant = (int)engine->simd; variant >= 0 && !job.variant; variant--)
-        job.variant = turn->rule->kernel->variants[variant];
-    if (!job.variant) return turn->cells;
-    prepare(&job, turn, reader);
-    if (!run_kernel(&job)) {
-        if (turn->guard->mishap.kind != HEX_HUNG) find_faulty_row(&job);
-        return NULL;
-    }
+    const hex_sim *sim = reader->visit->sim;
+    if (!turn->constants || !sim->uses_kernels || ISA(hex_sees_high_ids)(reader)) return turn->cells;
+    kernel_call call;
+    call.variant = NULL;
+    for (int variant = (int)sim->engine.simd; variant >= 0 && !call.variant; variant--)
+        call.variant = turn->rule->kernel->variants[variant];
+    if (!call.variant) return turn->cells;
+    call.turn = turn;
+    call.reader = reader;
+    prepare(&call, left->rows);
+    call.variant(&call.job);
 
-    /* A kernel looks at every branch for every cell. Whether a cell's own call is at fault is for `execute` to say. */
-    if (turn->site.flags_ > HEX_RESTLESS_) return turn->cells;
-    return job.batch.yield && ISA(hex_take_actions)(turn, &job.batch, left) ? left : NULL;
+    turn->writes += call.job.writes;
+    reader->visit->self->edit_count += call.job.edits;
+    uint16_t any = 0;
+    for (int y = 0; y < CHUNK_Y; y++) any |= call.job.left_rows[y];
+    for (int row = 0; any && row < CHUNK_ROWS; row++)
+        if (!(call.job.left_rows[row / CHUNK_Z] >> row % CHUNK_Z & 1)) left->rows[row] = 0;
+    return any ? left : NULL;
 }

@@ -25,8 +25,7 @@ uint32_t ISA(hex_rows_of)(const hex_mask *mask, uint16_t rows[CHUNK_Y]);
 /* reader.c: what a chunk's rules can read, copied into the scratch's windows as it is first needed. */
 typedef struct hex_reader {
     const hex_visit *visit;
-    uint32_t ready[HEX_ALL_PLANES]
-                  [2]; /* the layers that each plane's window has: with a rim of one row, and a full one */
+    uint32_t ready[ALL_WINDOWS][2]; /* the layers that each window has: with a rim of one row, and a full one */
     bool knows_ids, has_high_ids;
     bool has_layers;
     const uint8_t *layers[CHUNK_PLANES][1 + CHUNK_Y + 1]; /* where they are stored, from the one below the chunk */
@@ -41,8 +40,8 @@ bool ISA(hex_sees_high_ids)(hex_reader *reader);
 void ISA(hex_find_layers)(hex_reader *reader);
 /* The plane's window. `far` asks for more than one row before and after the chunk's. */
 const uint8_t *ISA(hex_read_plane)(hex_reader *reader, int plane, uint32_t layers, bool far);
-/* Fills the window of a derived plane, for a kernel that runs on `block`. */
-void ISA(hex_derive_plane)(hex_reader *reader, int plane, int32_t block, uint32_t layers, bool far);
+/* Fills the window of one of a kernel's tables. */
+void ISA(hex_read_table)(hex_reader *reader, int window, const hex_block_table *tables, uint32_t layers, bool far);
 
 /* cells.c. Fills the scratch's `cells` for the calls of a turn. */
 void ISA(hex_read_cells)(hex_reader *reader, const hex_turn *turn);
@@ -60,8 +59,10 @@ HEX_INLINE const uint8_t *layer_at(const hex_visit *visit, int which, int plane,
 /* kernel.c. The turn must have a cell. Returns those that are still for `execute`, which may be in `left`, or null. */
 const hex_mask *ISA(hex_turn_kernel)(hex_turn *turn, hex_reader *reader, hex_mask *left);
 
-/* actions.c. Returns whether the kernel left any cells to `execute`, and then they are in `left`. */
-bool ISA(hex_take_actions)(hex_turn *turn, const hex_batch_ *batch, hex_mask *left);
+/* deltas.c. Once a chunk's rules have run, sets the swaps that have deltas apart from the puts. */
+void ISA(hex_sort_edits)(const hex_visit *visit);
+/* Stores the deltas of the puts that won. */
+void ISA(hex_install_puts)(const hex_visit *visit, hex_chunk *chunk, hex_mask *new_blocks);
 
 void ISA(hex_decide)(const hex_visit *visit);
 void ISA(hex_defer)(const hex_visit *visit);

@@ -8,7 +8,7 @@ void ISA(hex_reader_init)(hex_reader *reader, const hex_visit *visit) {
 }
 
 bool ISA(hex_sees_high_ids)(hex_reader *reader) {
-    if (reader->knows_ids || reader->visit->sim->world->registry->block_count <= HEX_TABLED_BLOCKS)
+    if (reader->knows_ids || reader->visit->sim->world->registry->block_count <= TABLE_BLOCKS)
         return reader->has_high_ids;
     reader->knows_ids = true;
     for (int which = 0; which < AROUND; which++) {
@@ -75,32 +75,35 @@ const uint8_t *ISA(hex_read_plane)(hex_reader *reader, int plane, uint32_t layer
 
 #ifdef __AVX2__
 /* The entries of one page of a table, and 0 for the blocks that are not on it. */
-HEX_INLINE hex_lanes look_up_page(const hex_table *table, uint32_t page, hex_lanes blocks) {
-    const __m128i bytes = _mm_loadu_si128((const void *)&table->bytes[(size_t)page * HEX_TABLE_PAGE]);
-    const hex_lanes places = blocks ^ hex_lanes_of((int)page * HEX_TABLE_PAGE);
+HEX_INLINE hex_lanes look_up_page(const hex_block_table *table, uint32_t page, hex_lanes blocks) {
+    const __m128i bytes = _mm_loadu_si128((const void *)&table->entries[(size_t)page * TABLE_PAGE]);
+    const hex_lanes places = blocks ^ hex_lanes_of((int)page * TABLE_PAGE);
     /* Off the page the sum has its top bit set, which gives 0. */
     return (hex_lanes)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(bytes),
                                           _mm256_adds_epu8((__m256i)places, _mm256_set1_epi8(0x70)));
 }
 #endif
 
-HEX_INLINE void translate(uint8_t *restrict to, const uint8_t *blocks, size_t size, const hex_table *table) {
+HEX_INLINE void translate(uint8_t *restrict to, const uint8_t *blocks, size_t size, const hex_block_table *table) {
 #ifdef __AVX2__
 #pragma GCC unroll 32
-    for (size_t at = 0; at < size; at += HEX_LANES) store(to + at, look_up_page(table, 0, load(blocks + at)));
-    FOR_BITS (page, table->pages & ~1U)
+    for (size_t at = 0; at < size; at += HEX_LANES)
+        store(to + at, look_up_page(table, 0, load(blocks + at)) ^
+                           look_up_page(table, table->second[0] / TABLE_PAGE, load(blocks + at)) ^
+                           load(table->outside));
+    FOR_BITS (page, table->further_pages)
 #pragma GCC unroll 4
         for (size_t at = 0; at < size; at += HEX_LANES)
-            store(to + at, load(to + at) | look_up_page(table, page, load(blocks + at)));
+            store(to + at, load(to + at) ^ look_up_page(table, page, load(blocks + at)));
 #else
-    for (size_t at = 0; at < size; at++) to[at] = table->bytes[blocks[at]];
+    for (size_t at = 0; at < size; at++) to[at] = table->entries[blocks[at]] ^ table->outside[0];
 #endif
 }
 
 /* With `depth` rows before and after the chunk's. The last vector may spill into the next layer. If that one is ready
  * so are its blocks, and nothing changes. */
 HEX_INLINE void translate_layers(uint8_t *to, const uint8_t *blocks, uint32_t layers, int depth,
-                                 const hex_table *table) {
+                                 const hex_block_table *table) {
     const int first = hex_window_index(-RIM, -RIM, -depth);
     const int size = (hex_window_index(CHUNK_X + RIM, -RIM, CHUNK_Z - 1 + depth) - first + 31) / 32 * 32;
     FOR_BITS (layer, layers) {
@@ -109,18 +112,14 @@ HEX_INLINE void translate_layers(uint8_t *to, const uint8_t *blocks, uint32_t la
     }
 }
 
-void ISA(hex_derive_plane)(hex_reader *reader, int plane, int32_t block, uint32_t layers, bool far) {
-    const hex_sim *sim = reader->visit->sim;
-    hex_scratch *scratch = reader->visit->scratch;
-    if (scratch->tabled_blocks != sim->blocks_digest) memset(&scratch->tables, 0, sizeof scratch->tables);
-    scratch->tabled_blocks = sim->blocks_digest;
-    const hex_table *table = hex_table_for(&scratch->tables, sim->world->registry, plane, block);
+void ISA(hex_read_table)(hex_reader *reader, int window, const hex_block_table *tables, uint32_t layers, bool far) {
+    const hex_block_table *table = &tables[window - CHUNK_PLANES];
     const uint8_t *blocks = ISA(hex_read_plane)(reader, HEX_PLANE_BLOCK, layers, far);
-    uint8_t *derived = scratch->derived[plane - HEX_PLANE_PHASE_];
+    uint8_t *entries = reader->visit->scratch->windows[window];
     if (far)
-        translate_layers(derived, blocks, layers & ~reader->ready[plane][true], RIM, table);
+        translate_layers(entries, blocks, layers & ~reader->ready[window][true], RIM, table);
     else
-        translate_layers(derived, blocks, layers & ~reader->ready[plane][false], 1, table);
-    reader->ready[plane][false] |= layers;
-    reader->ready[plane][far] |= layers;
+        translate_layers(entries, blocks, layers & ~reader->ready[window][false], 1, table);
+    reader->ready[window][false] |= layers;
+    reader->ready[window][far] |= layers;
 }

@@ -145,7 +145,17 @@ static void find_contested_rows(const hex_mask *const claims[AROUND], uint16_t r
     }
 }
 
+/* Calls that write only their own cells never meet, so a cellular automaton needs no winners. */
+static bool may_conflict(const hex_visit *visit) {
+    FOR_BITS (which, AROUND_TOUCHING) {
+        const hex_activity *near = visit->around[which];
+        if (near && near->has_intents && !near->only_puts) return true;
+    }
+    return hex_marks_of(visit->sim, visit->self->index) & MARK_WIDE;
+}
+
 void ISA(hex_resolve)(const hex_visit *visit) {
+    if (!may_conflict(visit)) return;
     const hex_sim *sim = visit->sim;
     hex_activity *self = visit->self;
     const hex_mask *claims[AROUND];
@@ -154,7 +164,7 @@ void ISA(hex_resolve)(const hex_visit *visit) {
     round.prioritised = false;
     FOR_BITS (which, AROUND_TOUCHING) {
         const hex_activity *near = visit->around[which];
-        bool claiming = near && near->has_intents;
+        bool claiming = near && near->has_intents && (near == self || !near->only_puts);
         claims[which] = claiming ? &near->claims : NULL;
         round.intents[which] = source_of(&visit->scratch->uniforms, claiming ? near->intents : NULL, 0);
         if (!claiming) continue;
