@@ -20,6 +20,8 @@ foreach name, extra : {'batch': [], 'bodies': caves, 'few_writes': 'c/random_wor
   programs += executable('test_' + name, 'c/test_' + name + '.c', 'c/support.c', extra,
     dependencies: [engine, mesher, cmocka], build_by_default: false)
 endforeach
+programs += executable('compare_kernels', 'kernels/compare.c', 'kernels/lockstep.c', 'kernels/trial_rules.c',
+  'kernels/trial_world.c', 'c/support.c', dependencies: [engine, cmocka], build_by_default: false)
 
 # These use the shared library, as a stranger's program would.
 peg = shared_module('peg', 'plugins/peg.c', name_prefix: '', include_directories: public_headers, build_by_default: false)

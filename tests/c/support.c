@@ -63,13 +63,18 @@ hex_bound_rule *add_rule(hex_rules *rules, int block, hex_execute *execute) {
     return rule;
 }
 
-hex_module *load_module(const char *path) {
-    char *file = hex_beside_program(path);
+hex_module *load_module_at(const char *file) {
     hex_image image;
     hex_error error;
     hex_module *module = hex_image_init(&image, file, &error) ? hex_module_load(file, &image, NULL, &error) : NULL;
     if (!module) fail_msg("%s: %s", file, error.text);
     hex_image_finish(&image);
+    return module;
+}
+
+hex_module *load_module(const char *path) {
+    char *file = hex_beside_program(path);
+    hex_module *module = load_module_at(file);
     free(file);
     return module;
 }

@@ -29,6 +29,7 @@ hex_point pick_point(uint64_t *sequence, hex_point size);
 /* A rule with no filters, priority or parameters, and a reach of 1. */
 hex_bound_rule *add_rule(hex_rules *rules, int block, hex_execute *execute);
 
+hex_module *load_module_at(const char *file);
 /* `path` is relative to the test program. */
 hex_module *load_module(const char *path);
 

@@ -1,0 +1,1 @@
+"""Writes random rules in C, each a function of its seed. tests/compare_rules.py runs them."""
