@@ -6,7 +6,7 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
-from rig import HERE, ROOT, Case, Failure, Figures, Rig, output_of
+from rig import HERE, Case, Failure, Figures, Rig, output_of
 
 WORLDS = 8
 TOUCH = ("senses.body=false", "senses.touch=true", *(
@@ -22,7 +22,8 @@ LEAST_MOVING = 0.8
 def run_steps(rig: Rig, work: str, count: int, settings: tuple[str, ...]) -> Figures:
     """The package takes the library from the `build` beside its folder, so a copy is put beside the one to time."""
     with tempfile.TemporaryDirectory() as folder:
-        shutil.copytree(ROOT / "python/hexworld", Path(folder, "python/hexworld"), ignore=lambda *_: ["native"])
+        shutil.copytree(rig.source / "python/hexworld", Path(folder, "python/hexworld"),
+                        ignore=lambda *_: ["native"])
         Path(folder, "build").symlink_to(rig.build)
         script = shutil.copy(HERE / "steps.py", Path(folder, "python"))
         return output_of(sys.executable, script, work, str(2 if rig.small else WORLDS), str(count), *settings)
@@ -35,9 +36,13 @@ def watch_water(rig: Rig, steps: int, settings: tuple[str, ...]) -> Figures:
     return figures
 
 
-def cases(rig: Rig) -> list[Case]:
+def need_gymnasium(part: str) -> None:
     if not find_spec("gymnasium"):
-        raise Failure(f"agents: {sys.executable} has no Gymnasium; `./dev bench agents` fetches it")
+        raise Failure(f"{part}: {sys.executable} has no Gymnasium; `./dev bench {part}` fetches it")
+
+
+def cases(rig: Rig) -> list[Case]:
+    need_gymnasium("agents")
     steps, resets = (20, 2) if rig.small else (1000, 100)
     return [Case("touch", lambda: run_steps(rig, "step", steps, TOUCH), world="flood"),
             Case("eye", lambda: run_steps(rig, "step", steps, EYE), world="flood", most_rounds=3),

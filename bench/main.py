@@ -17,17 +17,19 @@ import frames
 import growth
 import island
 import meshing
+import plain_rules
 import publish
+import release
 import reload
 import yardsticks
-from rig import ROOT, Case, Failure, Figures, Rig
+from rig import RELEASE, ROOT, Case, Failure, Figures, Rig
 from tables import TABLES
 
 PARTS: dict[str, Callable[[Rig], list[Case]]] = {
     "churn": churn.cases, "flood": flood.cases, "rest": growth.rest, "island": island.cases,
     "luanti": yardsticks.luanti, "froth": growth.froth, "reload": reload.cases, "meshing": meshing.cases,
-    "frames": frames.cases, "agents": agents.cases}
-DEFAULT_PARTS = ["churn", "flood", "rest", "island", "luanti"]
+    "frames": frames.cases, "agents": agents.cases, "plain": plain_rules.cases, "release": release.cases}
+DEFAULT_PARTS = ["churn", "flood", "rest", "island", "luanti", "plain"]
 COMPARED_PARTS = {"churn", "flood", "luanti", "meshing", "agents"}  # with baseline.c
 
 
@@ -81,6 +83,8 @@ def read_options() -> argparse.Namespace:
                         help=f"{', '.join(PARTS)}, or all; default: {' '.join(DEFAULT_PARTS)}")
     parser.add_argument("--rounds", type=int, default=5, metavar="N", help="take the best of N; default: 5")
     parser.add_argument("--build", type=Path, default=ROOT / "build", metavar="FOLDER", help="time this build")
+    parser.add_argument("--release", type=Path, metavar="FOLDER",
+                        help=f"a built checkout of {RELEASE}, for the part `release`; default: build one from git")
     parser.add_argument("--figures", type=Path, metavar="FILE",
                         help="put the parts' figures in this JSON file, beside those of the others; "
                              "default: bench.json in the build, or with --small, bench-small.json")
@@ -101,7 +105,8 @@ def main() -> None:
     options = read_options()
     earlier = publish.read_figures(options.figures) if options.figures.exists() else {}
     options.figures.write_text(json.dumps(earlier, indent=1) + "\n")  # so that a bad path is found before the wait
-    figures = run(Rig(options.build.resolve(), options.small), options.parts, options.rounds)
+    rig = Rig(options.build.resolve(), options.small, options.release and options.release.resolve())
+    figures = run(rig, options.parts, options.rounds)
     options.figures.write_text(json.dumps(earlier | figures, indent=1) + "\n")
     for table in TABLES:
         if figures.keys() & set(table.parts):

@@ -13,6 +13,7 @@ from typing import IO, Any
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
+RELEASE = "157a088"  # the last whose kernels were written by hand
 Figures = dict[str, Any]
 
 
@@ -54,6 +55,11 @@ def has_avx512() -> bool:
     return {"avx512bw", "avx512vl"} <= set(Path("/proc/cpuinfo").read_text().split())
 
 
+def instruction_sets() -> list[str]:
+    """`auto`, and AVX2 too where that is narrower."""
+    return ["auto", "avx2"] if has_avx512() else ["auto"]
+
+
 class Daemon:
     def __init__(self, path: Path, pid: int, log: IO[bytes]) -> None:
         self.path, self.pid, self.log = path, pid, log
@@ -76,6 +82,8 @@ class Daemon:
 class Rig:
     build: Path
     small: bool  # every scene is shrunken, to try the benchmark itself
+    release: Path | None = None  # a built checkout of RELEASE
+    source: Path = ROOT  # the checkout that the build is of
 
     @property
     def program(self) -> Path:

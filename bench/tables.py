@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import goals
 from goals import digits, duration
-from rig import Figures
+from rig import RELEASE, Figures
 
 Rows = Iterator[list[str]]
 
@@ -37,6 +37,11 @@ def verdict(goal: str, is_met: bool) -> str:
     return goal if is_met or not goal else f"{goal}: **missed**"
 
 
+def vector_share(costs: list[Figures]) -> str:
+    """Rounded down, so that 100% is all calls."""
+    return f"{100 * sum(cost['vector_calls'] for cost in costs) // sum(cost['calls'] for cost in costs)}%"
+
+
 def goal_rows(figures: Figures) -> Rows:
     yield ["Work", "Result", "Goal", "M cell-ticks/s", "M moves/s"]
     for row in goals.rows(figures):
@@ -61,11 +66,40 @@ def phase_rows(figures: Figures) -> Rows:
 
 def rule_rows(figures: Figures) -> Rows:
     run = figures["flood"]["cases"]["1 avx2"]
-    yield ["Rule in `flood`, one thread", "A tick", "Calls a tick", "A call", "Kernels"]
+    yield ["Rule in `flood`, one thread", "A tick", "Calls a tick", "A call", "As vectors"]
     for name, cost in sorted(run["rules"].items(), key=lambda pair: -float(pair[1]["seconds"])):
         if cost["calls"]:
             yield [f"`{name}`", duration(cost["seconds"] / run["ticks"]), digits(cost["calls"] / run["ticks"]),
-                   duration(cost["seconds"] / cost["calls"]), f"{cost['kernels']} of {cost['rules']}"]
+                   duration(cost["seconds"] / cost["calls"]), vector_share([cost])]
+
+
+def plain_rows(figures: Figures) -> Rows:
+    cases = figures["plain"]["cases"]
+    yield ["A world full of", "A tick", "With no kernels", "Result", "Goal", "As vectors", "Cells that move"]
+    for name, title in (("wireworld", "Wireworld"), ("life", "Life over 20 neighbours"),
+                        ("cyclic", "An automaton in `state`"), ("gnats", "A mover with a local array")):
+        gains = {simd: cases[f"{name} {simd} false"]["seconds"] / cases[f"{name} {simd} true"]["seconds"]
+                 for simd in ("auto", "avx2") if f"{name} {simd} true" in cases}
+        fast, slow = cases[f"{name} auto true"], cases[f"{name} auto false"]
+        narrower = f"; {digits(gains['avx2'])}× with AVX2" if "avx2" in gains else ""
+        yield [title, *(duration(run["seconds"] / run["ticks"]) for run in (fast, slow)),
+               f"**{digits(gains['auto'])}×**{narrower}", verdict("3×", gains["auto"] >= 3),
+               vector_share(list(fast["rules"].values())), f"{cases[f'{name} last']['busy_share']:.0%}"]
+
+
+def release_rows(figures: Figures) -> Rows:
+    cases = figures["release"]["cases"]
+    yield ["A tick or step of", "Now", f"In {RELEASE}", "Share of that time", "Goal"]
+    for name in (key.removesuffix(" auto new") for key in cases if key.endswith(" auto new")):
+        new, old = cases[f"{name} auto new"], cases[f"{name} auto old"]
+        if not new["ticks"]:
+            yield [name, "at rest", "at rest", "", ""]
+            continue
+        shares = {simd: round(cases[f"{name} {simd} new"]["seconds"] / cases[f"{name} {simd} old"]["seconds"], 2)
+                  for simd in ("auto", "avx2") if f"{name} {simd} new" in cases}
+        narrower = f"; {shares['avx2']:.2f} with AVX2" if "avx2" in shares else ""
+        yield [name, *(duration(run["seconds"] / run["ticks"]) for run in (new, old)),
+               f"**{shares['auto']:.2f}**{narrower}", verdict("at most 1", shares["auto"] <= 1)]
 
 
 def froth_rows(figures: Figures) -> Rows:
@@ -128,6 +162,7 @@ def agent_rows(figures: Figures) -> Rows:
 
 TABLES = [Table("goals", ("churn", "flood", "rest", "island", "luanti"), goal_rows),
           Table("phases", ("churn", "flood"), phase_rows), Table("rules", ("flood",), rule_rows),
+          Table("plain", ("plain",), plain_rows), Table("release", ("release",), release_rows),
           Table("froth", ("froth",), froth_rows), Table("reload", ("reload",), reload_rows),
           Table("meshing", ("meshing",), meshing_rows), Table("frames", ("frames",), frame_rows),
           Table("agents", ("agents",), agent_rows)]
