@@ -93,6 +93,9 @@ bool hex_test_repeats(const hex_round *round, bool thorough);
 bool hex_test_twin(const hex_round *round);
 bool hex_test_threads(const hex_round *round);
 
+/* kernels.c. Tests a rule's kernel on the whole patch, in each instruction set. */
+bool hex_test_kernel(const hex_bench *bench, uint32_t rule);
+
 /* filters.c. The first is the work of a child, on the bench's rule; it leaves a note as the text of no flaw. */
 void hex_test_filters(void *context);
 bool hex_test_hidden_call(const hex_bench *bench, hex_point at);
@@ -126,6 +129,8 @@ json_t *hex_json_text(const char *text);
 hex_error hex_rule_title(const hex_bound_rule *rule);
 json_t *hex_describe_failure(const hex_bench *bench, bool shrunk);
 hex_error hex_describe_result(const hex_caller *caller, const char *who);
+/* What a tick left in a cell near the finding's. */
+hex_error hex_describe_outcome(const hex_bench *bench, hex_point at, uint64_t bits, const char *who);
 
 /* recipe.c. A config that sets the patch up, or null if none can. */
 char *hex_write_recipe(const hex_bench *bench);

@@ -74,6 +74,13 @@ hex_error hex_describe_result(const hex_caller *caller, const char *who) {
     return line;
 }
 
+hex_error hex_describe_outcome(const hex_bench *bench, hex_point at, uint64_t bits, const char *who) {
+    hex_error line;
+    hex_error_set(&line, "%s leaves %s: %s", who, way_text(hex_offset_between(bench->ledger->finding.at, at)).text,
+                  cell_text(bench->subject, bits).text);
+    return line;
+}
+
 static json_t *json_point(hex_point at) { return json_pack("[iii]", at.x, at.y, at.z); }
 
 static void add_cell(json_t *cells, const hex_bench *bench, hex_point at) {

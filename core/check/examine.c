@@ -103,8 +103,7 @@ static void add_gaps(json_t *notes, const hex_bench *bench) {
         if (!totals->wrote[i % HEX_COUNT(totals->wrote)])
             add_note(notes, &subject->rules[i], "never asked to write, so little of it may have been tried");
         if (subject->rules[i].kernel && !totals->kernels)
-            add_note(notes, &subject->rules[i],
-                     "its row kernel never ran, as none does near a block with an id over 255, or on x86 without AVX2");
+            add_note(notes, &subject->rules[i], "no call ran as vectors; `hexworld build --explain` may say why");
     }
     if (subject->rule_count && totals->worlds < bench->worlds)
         json_array_append_new(

@@ -30,6 +30,22 @@ void hex_patch_params(const hex_patch *patch, const hex_bound_rule *rule, int32_
     for (uint32_t i = 0; i < rule->param_count; i++) params[i] = patch->varied[i] ? patch->params[i] : rule->params[i];
 }
 
+hex_bound_rule hex_patch_rule(const hex_patch *patch, const hex_bound_rule *rule) {
+    hex_bound_rule copy = *rule;
+    copy.blocks = hex_copy(rule->blocks, rule->block_count * sizeof *rule->blocks);
+    copy.params = hex_new(rule->param_count, sizeof *rule->params);
+    hex_patch_params(patch, rule, copy.params);
+    copy.chance = HEX_ONE;
+    copy.every = 1;
+    return copy;
+}
+
+hex_world *hex_patch_world(const hex_patch *patch, const hex_subject *subject) {
+    hex_grid grid;
+    hex_grid_init(&grid, patch->size);
+    return hex_world_create(&grid, patch->seed, hex_registry_copy(subject->registry));
+}
+
 void hex_patch_store(const hex_patch *patch, hex_world *world) {
     FOR_PATCH (at, patch)
         hex_chunk_set(hex_world_open_chunk(world, hex_grid_chunk_of(&world->grid, at)), hex_wrapped_index(at),

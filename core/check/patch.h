@@ -53,6 +53,10 @@ void hex_patch_copy(hex_patch *to, const hex_patch *from);
 void hex_patch_lock(hex_patch *patch, bool locked);
 /* The plugin's parameters, as a rule has them in this patch. */
 void hex_patch_params(const hex_patch *patch, const hex_bound_rule *rule, int32_t *params);
+/* A copy of a rule with those, and with no filter of chance or time, so that a few ticks go a long way. */
+hex_bound_rule hex_patch_rule(const hex_patch *patch, const hex_bound_rule *rule);
+/* A world of air, with the patch's size and seed. */
+hex_world *hex_patch_world(const hex_patch *patch, const hex_subject *subject);
 /* The world has the patch's size. */
 void hex_patch_store(const hex_patch *patch, hex_world *world);
 void hex_patch_fetch(hex_patch *patch, const hex_world *world);

@@ -26,6 +26,10 @@ static void try_again(void *context) {
         hex_test_hidden_call(bench, job->at);
         return;
     }
+    if (job->finding.stage >= HEX_STAGE_KERNEL) {
+        hex_test_kernel(bench, bench->rule);
+        return;
+    }
     const bool thorough = job->finding.flaw == HEX_FLAW_STATE || job->finding.stage == HEX_STAGE_THREADS;
     for (int i = 0; i < job->repeats; i++)
         if (!hex_inspect(bench, bench->rule, job->whole ? NULL : &job->at, thorough && i == 0)) return;

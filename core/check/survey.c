@@ -4,25 +4,16 @@
 
 enum { THOROUGH_EVERY = 13, DEFAULT_SECONDS = 20 };
 
-/* With the patch's parameters, and with no filter of chance or time, so that a few ticks go a long way. */
 static void install_rules(const hex_bench *bench, hex_sim *sim) {
     const hex_rules *bound = &bench->subject->binding.rules;
     hex_rules rules = {0};
-    for (size_t i = 0; i < bound->count; i++) {
-        hex_bound_rule *rule = HEX_PUSH(rules);
-        *rule = bound->items[i];
-        rule->blocks = hex_copy(rule->blocks, rule->block_count * sizeof *rule->blocks);
-        rule->params = hex_new(rule->param_count, sizeof *rule->params);
-        hex_patch_params(bench->patch, &bound->items[i], rule->params);
-        rule->chance = HEX_ONE;
-        rule->every = 1;
-    }
+    for (size_t i = 0; i < bound->count; i++) *HEX_PUSH(rules) = hex_patch_rule(bench->patch, &bound->items[i]);
     hex_sim_set_rules(sim, &rules);
 }
 
 static bool inspect_all(const hex_bench *bench, bool thorough) {
     for (uint32_t rule = 0; rule < bench->subject->rule_count; rule++)
-        if (!hex_inspect(bench, rule, NULL, thorough)) return false;
+        if (!hex_inspect(bench, rule, NULL, thorough) || !hex_test_kernel(bench, rule)) return false;
     return true;
 }
 
@@ -58,9 +49,7 @@ static bool survey_world(const hex_bench *bench, int32_t number, double deadline
                                .time_limit = (int32_t)(subject->time_limit * HEX_ONE)};
     bench->ledger->finding.world = number;
     const int32_t ticks = hex_scatter_world(bench->patch, subject, number);
-    hex_grid grid;
-    hex_grid_init(&grid, bench->patch->size);
-    hex_world *world = hex_world_create(&grid, bench->patch->seed, hex_registry_copy(subject->registry));
+    hex_world *world = hex_patch_world(bench->patch, subject);
     hex_sim *sim = hex_sim_create(world, &engine);
     install_rules(bench, sim);
     if (!follow(bench, world, sim, ticks, deadline)) return false;

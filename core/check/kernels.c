@@ -1,0 +1,136 @@
+/* Has the engine make one tick of a rule with its kernel and one without, and compares the two worlds. */
+#include "check/bench.h"
+#include "tick/state.h"
+
+typedef struct ticked {
+    hex_world *world;
+    hex_sim *sim;
+    bool faulted;
+    hex_fault fault;
+} ticked;
+
+static ticked tick_once(const hex_bench *bench, const hex_world *start, uint32_t rule, hex_simd simd, bool kernels) {
+    const hex_subject *subject = bench->subject;
+    const hex_engine engine = {.threads = 1,
+                               .simd = simd,
+                               .sleep = true,
+                               .row_kernels = kernels,
+                               .time_limit = (int32_t)(subject->time_limit * HEX_ONE)};
+    ticked run = {.world = hex_world_create(&start->grid, start->seed, hex_registry_share(start->registry))};
+    for (int32_t chunk = 0; chunk < start->grid.count; chunk++) {
+        hex_chunk_copy(hex_world_open_chunk(run.world, chunk), hex_world_chunk(start, chunk));
+        hex_world_note_edit(run.world, chunk, 0);
+    }
+    run.world->tick = start->tick;
+    run.sim = hex_sim_create(run.world, &engine);
+    hex_rules rules = {0};
+    *HEX_PUSH(rules) = hex_patch_rule(bench->patch, &subject->rules[rule]);
+    hex_sim_set_rules(run.sim, &rules);
+    run.faulted = hex_sim_step(run.sim, &run.fault) == HEX_FAULTED;
+    return run;
+}
+
+static void ticked_finish(const ticked *run) {
+    hex_sim_destroy(run->sim);
+    hex_world_destroy(run->world);
+}
+
+static const hex_mask *restless_cells(const ticked *run, int32_t chunk) {
+    static const hex_mask none;
+    const hex_activity *activity = run->sim->activities[chunk];
+    return activity && activity->has_restless ? &activity->restless : &none;
+}
+
+static bool is_restless(const ticked *run, hex_point at) {
+    return hex_mask_has(restless_cells(run, hex_grid_chunk_of(&run->world->grid, at)), hex_wrapped_index(at));
+}
+
+static uint64_t bits_at(const ticked *run, hex_point at) { return hex_cell_bits(hex_world_get(run->world, at)); }
+
+/* Quick, and false too for some chunks that only store the same cells in different ways. */
+static bool is_surely_the_same(const ticked *plain, const ticked *fast, int32_t chunk) {
+    const hex_chunk *a = hex_world_chunk(plain->world, chunk), *b = hex_world_chunk(fast->world, chunk);
+    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
+        if (!a->planes[plane] != !b->planes[plane]) return false;
+        if (a->planes[plane] ? memcmp(a->planes[plane], b->planes[plane], CHUNK_CELLS) != 0
+                             : a->fill[plane] != b->fill[plane])
+            return false;
+    }
+    return memcmp(restless_cells(plain, chunk), restless_cells(fast, chunk), sizeof(hex_mask)) == 0;
+}
+
+/* The engine does not say whose call wrote a cell. Once the world is shrunk, it is the nearest. */
+static hex_point nearest_call(const hex_bench *bench, const hex_bound_rule *rule, hex_point to) {
+    hex_point nearest = to;
+    int least = INT32_MAX;
+    FOR_PATCH (at, bench->patch) {
+        const int distance = hex_length_squared(hex_offset_between(to, at));
+        if (distance < least && hex_rule_governs(rule, bench->patch, at)) nearest = at, least = distance;
+    }
+    return nearest;
+}
+
+static bool disagree(const hex_bench *bench, const ticked *fast, const char *on_what) {
+    return hex_flag(bench, HEX_FLAW_KERNEL, "has a row kernel (%s) that disagrees with execute%s",
+                    hex_simd_names[fast->sim->engine.simd], on_what);
+}
+
+static bool compare_cells(const hex_bench *bench, const hex_bound_rule *rule, const ticked *plain, const ticked *fast) {
+    hex_finding *finding = &bench->ledger->finding;
+    FOR_PATCH (at, bench->patch) {
+        if (bits_at(plain, at) == bits_at(fast, at)) continue;
+        hex_move_to(bench, nearest_call(bench, rule, at));
+        finding->details[0] = hex_describe_outcome(bench, at, bits_at(plain, at), "execute");
+        finding->details[1] = hex_describe_outcome(bench, at, bits_at(fast, at), "the kernel");
+        return disagree(bench, fast, "");
+    }
+    FOR_PATCH (at, bench->patch) {
+        if (is_restless(plain, at) == is_restless(fast, at)) continue;
+        hex_move_to(bench, at);
+        hex_error_set(&finding->details[0], "only %s lets it sleep", is_restless(fast, at) ? "execute" : "the kernel");
+        return disagree(bench, fast, " on whether the cell may sleep");
+    }
+    return true;
+}
+
+static bool compare(const hex_bench *bench, const hex_bound_rule *rule, const ticked *plain, const ticked *fast) {
+    if (fast->faulted) {
+        bench->ledger->finding.details[0] = fast->fault.error;
+        return disagree(bench, fast, " on whether a call is at fault");
+    }
+    bool same = true;
+    for (int32_t chunk = 0; same && chunk < plain->world->grid.count; chunk++)
+        same = is_surely_the_same(plain, fast, chunk);
+    if (!same && !compare_cells(bench, rule, plain, fast)) return false;
+    if (memcmp(plain->world->counters, fast->world->counters, sizeof plain->world->counters) != 0)
+        return disagree(bench, fast, " on what it counts");
+    return hex_sim_commits(plain->sim) == hex_sim_commits(fast->sim) ||
+           disagree(bench, fast, " on whether a call writes");
+}
+
+/* A fault without the kernel is for the survey's own tick to report. */
+bool hex_test_kernel(const hex_bench *bench, uint32_t rule) {
+    const hex_bound_rule *bound = &bench->subject->rules[rule];
+    if (!bound->kernel) return true;
+    const hex_point first = nearest_call(bench, bound, (hex_point){0});
+    if (!hex_rule_governs(bound, bench->patch, first)) return true;
+
+    hex_world *start = hex_patch_world(bench->patch, bench->subject);
+    hex_patch_store(bench->patch, start);
+    const ticked plain = tick_once(bench, start, rule, HEX_SIMD_AUTO, false);
+    bench->ledger->finding.rule = (int32_t)rule;
+    hex_move_to(bench, first);
+    bool sound = true;
+    for (hex_simd simd = 0; sound && !plain.faulted && simd <= hex_simd_available(HEX_SIMD_AUTO); simd++) {
+        if (!hex_kernel_runs_on(bound->kernel, simd)) continue;
+        hex_enter(bench, HEX_STAGE_KERNEL + (int)simd);
+        const ticked fast = tick_once(bench, start, rule, simd, true);
+        if (hex_sim_cost(fast.sim, NULL).vector_calls) bench->ledger->totals.kernels |= 1U << simd;
+        sound = compare(bench, bound, &plain, &fast);
+        ticked_finish(&fast);
+    }
+    if (sound) hex_enter(bench, HEX_STAGE_HOST);
+    ticked_finish(&plain);
+    hex_world_destroy(start);
+    return sound;
+}
