@@ -46,16 +46,16 @@ def time_step(rig: Rig, simd: str) -> Figures:
 
 def works(rig: Rig, old: Rig) -> dict[str, Work]:
     found: dict[str, Work] = {
-        f"`flood`, {title}": partial(time_scene, flood.SMALL if rig.small else flood.FLOOD, threads, ())
+        f"flood, {title}": partial(time_scene, flood.SMALL if rig.small else flood.FLOOD, threads, ())
         for threads, title in ((1, "one thread"), (2, "two threads"))}
     for config in sorted([*old.source.glob("config/*.ini"), *old.source.glob("config/tasks/*.ini")]):
         name = config.relative_to(old.source / "config")
         scene = Scene(ROOT / "config" / name, 3 if rig.small else SCENE_TICKS)
-        found[f"`{name.with_suffix('')}`"] = partial(time_scene, scene, 1, ())
+        found[str(name.with_suffix(""))] = partial(time_scene, scene, 1, ())
     large, observer = island.SMALL if rig.small else island.LARGE
-    found["`large-island`, two threads"] = partial(
+    found["large-island, two threads"] = partial(
         time_scene, large, 2, (f"--warmup={island.WARMUP}", f"--observer={observer}"))
-    return found | {"An agent, with touch alone": time_step}
+    return found | {"tasks/flood, an agent's step": time_step}
 
 
 def cases(rig: Rig) -> list[Case]:

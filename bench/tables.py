@@ -1,5 +1,6 @@
 """Lays the benchmark's figures out as Markdown tables."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -92,13 +93,14 @@ def release_rows(figures: Figures) -> Rows:
     yield ["A tick or step of", "Now", f"In {RELEASE}", "Share of that time", "Goal"]
     for name in (key.removesuffix(" auto new") for key in cases if key.endswith(" auto new")):
         new, old = cases[f"{name} auto new"], cases[f"{name} auto old"]
+        title = re.sub(r"^[^,]+", r"`\g<0>`", name)
         if not new["ticks"]:
-            yield [name, "at rest", "at rest", "", ""]
+            yield [title, "at rest", "at rest", "", ""]
             continue
         shares = {simd: round(cases[f"{name} {simd} new"]["seconds"] / cases[f"{name} {simd} old"]["seconds"], 2)
                   for simd in ("auto", "avx2") if f"{name} {simd} new" in cases}
         narrower = f"; {shares['avx2']:.2f} with AVX2" if "avx2" in shares else ""
-        yield [name, *(duration(run["seconds"] / run["ticks"]) for run in (new, old)),
+        yield [title, *(duration(run["seconds"] / run["ticks"]) for run in (new, old)),
                f"**{shares['auto']:.2f}**{narrower}", verdict("at most 1", shares["auto"] <= 1)]
 
 

@@ -12,6 +12,7 @@ static const hex_block blocks[] = {{.name = "medium", .color = 0x8a6fd0}};
 
 static void cycle(hex_site *site) {
     hex_cell cell = hex_get(site, HEX_HERE);
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the parameter is at least 2 */
     int next = (cell.state + 1) % hex_param(site, COLOURS), ahead = 0;
     for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++) {
         hex_cell neighbour = hex_get(site, hex_toward(direction));
