@@ -29,15 +29,15 @@ DRY = "if (IS(HEX_UP, HEX_AIR)) VANISH;"
 not_under_tsan = pytest.mark.parametrize("build", ["plain", "asan"], indirect=True)
 
 
-def plugin(body, members="", before="", kernel=None, flags=()):
+def plugin_source(body, members="", before=""):
     """A rule for water, whose `execute` has this body."""
-    if kernel:
-        before += f"\nHEX_KERNEL(rows, row) {{ {kernel} }}"
-        members += ".kernel = &rows"
-    source = f"""{PRELUDE}{before}
+    return f"""{PRELUDE}{before}
 static void run(hex_site *site) {{ {body} }}
 HEX_PLUGIN(.block = "water", .execute = run, .params = HEX_LIST(params), {members});"""
-    return compile_plugin("trial.so", source, "-w", "-Wno-psabi", *flags)
+
+
+def plugin(body, members="", before="", flags=()):
+    return compile_plugin("trial.so", plugin_source(body, members, before), "-w", *flags)
 
 
 def check(build, path, *options):

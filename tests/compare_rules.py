@@ -66,14 +66,16 @@ def compare_seeds(build, folder, seeds):
 
 def describe(result, seeds):
     seed = int(result.name.removeprefix("rule_"))
-    again = f"--seed {seeds[0]} --rules {len(seeds)}" if "with rule_" in result.difference else f"--seed {seed} --rules 1"
+    needed = seeds if "with rule_" in result.difference else [seed]
+    again = f"--seed {needed[0]} --rules {len(needed)}"
     return f"{result.name}: {result.difference}\n    again: tests/compare_rules.py {again}; add --source to print it"
 
 
 def summarise(results):
     calls = max(sum(result.calls for result in results), 1)
     return (f"{len(results)} rules: {sum(bool(result.difference) for result in results)} differ, "
-            f"{sum(result.writes > 0 for result in results)} write, {sum(result.faults > 0 for result in results)} fault, "
+            f"{sum(result.writes > 0 for result in results)} write, "
+            f"{sum(result.faults > 0 for result in results)} fault, "
             f"{sum(result.vector_calls == 0 for result in results)} never ran as vectors; "
             f"{sum(result.vector_calls for result in results) / calls:.1%} of {calls:,} calls ran as vectors")
 

@@ -64,6 +64,12 @@ class Build:
     def plugin(self, name):
         return self.folder / f"plugins/{name}.so"
 
+    def instruction_sets(self):
+        """Those that it can use on this machine, the narrowest first."""
+        names = ["scalar", "avx2", "avx512"]
+        figures = self.call("bench", ROOT / "config/cake.ini", "--ticks=1", "--rounds=1", "--json").stdout
+        return names[:names.index(json.loads(figures)["simd"]) + 1]
+
     def pkg_config(self):
         return pkg_config(self.folder / "meson-uninstalled")
 

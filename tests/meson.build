@@ -9,9 +9,6 @@ programs = []
 foreach name, source : {'chaos': 'plugins/chaos.c', 'survey': 'frozen/survey.c'}
   programs += shared_module(name, source, name_prefix: '', include_directories: public_headers, build_by_default: false)
 endforeach
-# With 16 lanes its kernels are the portable ones, which are all that a machine without AVX2 runs.
-programs += shared_module('narrow_chaos', 'plugins/chaos.c', c_args: '-DHEX_LANES=16', name_prefix: '',
-  include_directories: public_headers, build_by_default: false)
 caves = ['c/caves.c', 'c/plain_bodies.c']
 foreach name, extra : {'batch': [], 'bodies': caves, 'few_writes': 'c/random_worlds.c', 'lens': [], 'levelling': caves,
                        'mesher': [], 'packing': [], 'promises': [], 'ray': [], 'room': [],

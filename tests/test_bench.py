@@ -70,12 +70,13 @@ def test_an_observer_slows_what_is_far_from_it(build):
 
 
 @plain_only
-def test_the_table_says_which_rules_have_a_kernel_and_the_manual_has_every_key(build):
+def test_the_table_gives_the_share_of_calls_that_ran_as_vectors_and_the_manual_has_every_key(build):
     own_rule("(void)site;")
-    config = write("both.ini", MIST + "[block.moss]\n[rule.own]\nfile = ./own.so\n")
-    for kernels, word in (("true", "yes"), ("false", "off")):
+    config = write("both.ini", MIST + MOSS[MOSS.index("[block"):])
+    for kernels, share in (("true", "100.0%"), ("false", "0.0%")):
         text = build.call("bench", config, "--ticks", 2, "--set", f"engine.row_kernels={kernels}").stdout
-        assert re.findall(r"(\w+)  (flow|own)$", text, re.M) == [(word, "flow"), ("no", "own")]
+        assert {name: found for found, name in re.findall(r"(\S+)  (flow|own)$", text, re.M)} == \
+            {"flow": share, "own": "0.0%"}
     figures, manual = bench(build, config, "--ticks", 1), (ROOT / "docs/performance.md").read_text()
     assert [key for key in [*figures, *figures["phases"], *figures["rules"]["own"]] if f"`{key}`" not in manual] == []
 
@@ -132,6 +133,36 @@ def test_the_benchmark_fails_if_a_setting_changes_the_world(build):
     Path("core/hexworld").chmod(0o755)
     done = script("main.py", "churn", "--small", "--rounds=1", "--build=.")
     assert done.returncode == 1 and "`no kernels` gave the hash" in done.stderr
+
+
+@plain_only
+def test_the_part_plain_times_busy_worlds_whose_rules_run_as_vectors(build):
+    done = script("main.py", "plain", "--small", "--rounds=1", "--build", build.folder, "--figures=figures.json")
+    assert done.returncode == 0, done.stderr
+    assert len(re.findall(r"\| 3×", done.stdout)) == 4
+    cases = json.loads(Path("figures.json").read_text())["plain"]["cases"]
+    for name in ("wireworld", "life", "cyclic", "gnats"):
+        fast, slow = (cases[f"{name} auto {kernels}"]["rules"][name] for kernels in ("true", "false"))
+        assert fast["writes"] == slow["writes"] > 0 == slow["vector_calls"]
+        assert fast["vector_calls"] > 0.99 * fast["calls"], name
+
+
+@plain_only
+def test_the_part_release_compares_two_builds_and_fails_if_their_worlds_differ(build):
+    """The checkout stands in for the release, with one of its scenes."""
+    Path("old/config").mkdir(parents=True)
+    for name, target in (("build", build.folder), ("python", ROOT / "python"), ("bench", ROOT / "bench")):
+        Path("old", name).symlink_to(target)
+    dam = Path(shutil.copy(ROOT / "config/dam.ini", "old/config"))
+    shutil.copy(ROOT / "config/island.ini", "old/config")
+    options = ["release", "--small", "--rounds=1", "--build", build.folder, "--release=old", "--figures=figures.json"]
+    done = script("main.py", *options)
+    assert done.returncode == 0, done.stderr
+    assert re.findall(r"^\| (\S+).* at most 1", done.stdout, re.M) == \
+        ["flood,", "flood,", "dam", "island", "large-island,", "tasks/flood,"]
+    dam.write_text(dam.read_text() + "[shape.drop]\nblock = water\nbox = 0 50 0 0 50 0\n")
+    done = script("main.py", *options)
+    assert done.returncode == 1 and "`dam auto new` gave the hash" in done.stderr
 
 
 @plain_only

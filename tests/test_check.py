@@ -15,7 +15,7 @@ SHIPPED = sorted([*ROOT.glob("plugins/*.c"), *ROOT.glob("examples/*.c")])
 def test_every_shipped_plugin_is_sound(build, source):
     report = check(build, build.folder / source.parent.name / f"{source.stem}.so", "--worlds", 48)
     assert report["sound"] and report["writes"] > 0 and not report["notes"], report
-    assert bool(report["kernels"]) == ("HEX_KERNEL" in source.read_text())
+    assert report["kernels"], report
 
 
 @plain_only
@@ -23,13 +23,13 @@ def test_a_plugin_of_the_first_release_is_checked(build):
     subprocess.run(["cc", "-shared", "-fPIC", "-O1", "-Wno-psabi", "-DREVISION=1", f"-I{ROOT}/tests/frozen/abi1",
                     ROOT / "tests/frozen/survey.c", "-o", "survey.so"], check=True)
     report = check(build, "survey.so", "--worlds", 12)
-    assert report["sound"] and report["writes"] > 0 and report["kernels"], report
+    assert report["sound"] and report["writes"] > 0 and not report["kernels"], report
 
 
 def test_it_says_what_a_rule_makes_and_destroys(build):
     petrify, flow = (check(build, build.plugin(name), "--worlds", 4) for name in ("petrify", "flow"))
     assert (petrify["makes"], petrify["destroys"]) == (["earth"], ["water"])
-    assert (flow["makes"], flow["destroys"], len(flow["kernels"])) == ([], [], 1)
+    assert (flow["makes"], flow["destroys"]) == ([], []) and flow["kernels"]
     text = build.call("check", build.plugin("petrify"), "--worlds", 4, "--set", "rule.petrify.into=glass").stdout
     assert ": sound in " in text and "makes: glass\n" in text and "destroys: water\n" in text
 

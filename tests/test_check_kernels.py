@@ -1,54 +1,64 @@
-"""`hexworld check` compares a row kernel with `execute`."""
+"""`hexworld check` compares a plugin's kernels with its `execute`."""
+
+from pathlib import Path
 
 import pytest
-from checking import CRASH, DRY, cells, check, failure, not_under_tsan, plugin
-from harness import plain_only, write
+from checking import CRASH, DRY, cells, check, failure, not_under_tsan, plugin, plugin_source
+from compare_rules import build_plugin
+from harness import ROOT, plain_only, write
 
-OPEN = "hex_row_is(row, HEX_UP, HEX_AIR)"
-KERNELS = {
-    "verdict": (f"hex_row_become(row, {OPEN} & (hex_row_get(row, HEX_PLANE_STATE, 0) != 99), 0);",
-                "kernel", "disagrees"),
-    "value": (f"hex_row_put(row, HEX_PLANE_BLOCK, {OPEN}, hex_lanes_of(HEX_AIR));", "kernel", "disagrees"),
-    "sleep": (f"hex_row_become(row, {OPEN}, 0); hex_row_tick(row, hex_lanes_of(-1));", "kernel", "may sleep"),
-    "reach": (f"hex_row_become(row, {OPEN} & ~hex_row_is(row, 2 * HEX_UP, 9), 0);", "reach", "row kernel"),
-    "crash": (CRASH, "crash", "in its row kernel ("),
-    "move": (f"hex_row_become(row, {OPEN}, 0); hex_row_move(row, {OPEN} & HEX_TO_UP);", "kernel", "disagrees"),
-    "kept": (f"hex_row_leave(row, {OPEN} & (hex_row_get(row, HEX_PLANE_STATE, 0) != 99));", "kernel", "disagrees"),
+# What the kernels are made from, where `execute` is DRY.
+OTHERS = {
+    "verdict": (f"if (ME.state != 99) {DRY}", "disagrees"),
+    "value": ("if (IS(HEX_UP, HEX_AIR)) hex_set(site, HEX_HERE, hex_fresh(site, HEX_AIR));", "disagrees"),
+    "sleep": (f"hex_tick(site); {DRY}", "may sleep"),
+    "move": ("if (IS(HEX_UP, HEX_AIR)) hex_swap(site, HEX_UP);", "disagrees"),
 }
 
 
+def with_kernels_of(build, body):
+    one, other = (Path(write(name, "#include <hexworld/plugin.h>\n" + plugin_source(text))).resolve()
+                  for name, text in (("trial.c", DRY), ("other.c", body)))
+    return build_plugin(build.folder, one, other)
+
+
+def with_variant(index, body):
+    """Its one kernel is for one instruction set, and is written by hand."""
+    kernels = f"""#include "tick/kernel.h"
+        static void prepare(void *constants, const hex_kernel_settings *settings) {{}}
+        static void rows(hex_kernel_job *job) {{ {body} }}
+        static const hex_kernel kernel = {{64, 0, prepare, {{[{index}] = rows}}}}, *const kernels[] = {{&kernel}};
+        const hex_kernel_list hexworld_kernels = {{HEX_KERNEL_VERSION, 1, kernels}};"""
+    return plugin(DRY, before=kernels, flags=[f"-I{ROOT}/core"])
+
+
 @not_under_tsan
-@pytest.mark.parametrize("fault", KERNELS)
-def test_a_fault_in_a_row_kernel_is_found(build, fault):
-    kernel, kind, words = KERNELS[fault]
-    assert len(cells(failure(build, plugin(DRY, kernel=kernel), kind, words))) <= 2
+@pytest.mark.parametrize("fault", OTHERS)
+def test_the_kernel_of_another_rule_is_found_out(build, fault):
+    body, words = OTHERS[fault]
+    assert len(cells(failure(build, with_kernels_of(build, body), "kernel", words))) <= 2
 
 
 @plain_only
 def test_the_config_of_a_disagreement_gives_two_worlds(build):
-    config = write("again.ini", check(build, plugin(DRY, kernel=KERNELS["verdict"][0]))["failure"]["config"])
+    config = write("again.ini", check(build, with_kernels_of(build, OTHERS["verdict"][0]))["failure"]["config"])
     assert build.run(config, 1)["hash"] != build.run(config, 1, "--set", "engine.row_kernels=false")["hash"]
 
 
 @plain_only
-def test_each_instruction_set_of_a_kernel_is_compared(build):
-    good = f"HEX_KERNEL(good, row) {{ hex_row_become(row, {OPEN}, HEX_AIR); }}\nHEX_KERNEL(bad, row) {{}}\n"
-
-    def mixed(bad):
-        variants = ", ".join("bad_loop_" if i == bad else "good_loop_" for i in range(3))
-        kernel = f"{good}static const hex_kernel mixed = {{HEX_KERNEL_VERSION, {{{variants}}}}};"
-        return plugin(DRY, ".kernel = &mixed", kernel, flags=["-DHEX_LANES=16"])
-
-    names = check(build, mixed(None), "--worlds", 9)["kernels"]
-    assert names[0] == "scalar"
-    for index, name in enumerate(names):
-        failure(build, mixed(index), "kernel", f"({name})")
+def test_a_rule_s_own_kernels_agree_in_each_instruction_set_of_the_machine(build):
+    report = check(build, with_kernels_of(build, DRY), "--worlds", 9)
+    assert report["sound"] and not report["notes"] and report["kernels"] == build.instruction_sets()
 
 
 @plain_only
-def test_a_kernel_may_leave_cells_to_execute_and_tell_many_blocks_apart(build):
-    many = ", ".join(f'{{.name = "b{n}", .id = {10 + 12 * n}, .phase = {n % 3}}}' for n in range(20))
-    path = plugin("if (hex_gives_way(site, HEX_UP)) VANISH;", ".blocks = HEX_LIST(many), ",
-                  f"static const hex_block many[] = {{{many}}};", "hex_row_leave(row, hex_row_gives_way(row, HEX_UP));")
-    report = check(build, path, "--worlds", 12)
-    assert report["sound"] and report["writes"] > 0 and report["kernels"], report
+def test_each_instruction_set_of_a_kernel_is_compared(build):
+    for index, name in enumerate(build.instruction_sets()):
+        found = failure(build, with_variant(index, ""), "kernel", f"({name})")
+        assert cells(found) == {"here": "water"}
+        assert found["details"] == ["execute leaves here: air", "the kernel leaves here: water"]
+
+
+@not_under_tsan
+def test_a_crash_in_a_kernel_is_found(build):
+    assert len(cells(failure(build, with_variant(0, CRASH), "crash", "in its row kernel (scalar)"))) <= 2

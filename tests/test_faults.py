@@ -4,7 +4,7 @@ import signal
 
 import pytest
 from harness import PATIENCE, Client, compile_plugin, plain_only, wait_for, write
-from marks import DEEP, FAULTS, HEADERS, SCENE, marker, state
+from marks import FAULTS, HEADERS, SCENE, marker, state
 
 QUICK = ("--set", "plugins.time_limit=1")
 WALLS = SCENE.replace("8 8 8", "128 32 64").replace("sphere = 4 4 4 0", "box = 0 0 0 127 31 63")
@@ -66,16 +66,6 @@ def test_a_rule_that_overruns_a_local_array_leaves_the_host_s_frames_whole(build
     assert build.call("build", "plugins/mark.c").returncode == 0
     done = build.call("run", write("scene.ini", WALLS), "--set", "engine.threads=3")
     assert done.returncode == 1 and "[rule.mark] at (0, 0, 0), tick 0: crashed in execute (SIGABRT" in done.stderr
-
-
-def test_a_kernel_s_fault_is_contained_too(serve):
-    compile_plugin("plugins/mark.so", f"""{DEEP}
-        static void idle(hex_site *site) {{ (void)site; }}
-        static void crash(hex_batch_ *batch) {{ (void)batch, deep(0); }}
-        static const hex_kernel kernel = {{HEX_KERNEL_VERSION, {{crash, crash, crash}}}};
-        HEX_PLUGIN(.block = "wall", .execute = idle, .kernel = &kernel);""")
-    daemon = serve(write("scene.ini", WALLS))
-    assert "kernel (SIGSEGV, a stack overflow)" in wait_for(lambda: daemon.rule("mark")["error"])
 
 
 def test_when_the_previous_version_faults_too_the_rule_is_off_until_its_file_or_settings_change(serve):

@@ -141,17 +141,19 @@ def test_a_rule_that_goes_past_its_reach_fails_the_run(build):
     assert "[rule.far] at (4, 4, 4), tick 0: went past its reach" in message
 
 
-def test_a_shorter_descriptor_loads_and_an_unknown_kernel_is_passed_over(build):
+def test_a_shorter_descriptor_loads_and_kernels_of_another_version_are_passed_over(build):
     compile_plugin("plugins/old.so", """
+        #include "tick/kernel.h"
         static void rise(hex_site *site) { hex_swap(site, HEX_UP); }
-        static const hex_kernel unknown = {HEX_KERNEL_VERSION + 1, {(void (*)(hex_batch_ *))8}};
-        const hex_plugin hexworld_plugin = {HEX_ABI, offsetof(hex_plugin, reach), "wall", rise, &unknown, 99};""")
+        const hex_kernel_list hexworld_kernels = {HEX_KERNEL_VERSION + 1, 1, (void *)8};
+        const hex_plugin hexworld_plugin = {HEX_ABI, offsetof(hex_plugin, reach), "wall", rise, (void *)8, 99};""",
+                   f"-I{ROOT}/core")
     assert build.where("wall", write("scene.ini", WORLD + ONE_CELL + "[rule.old]\n"), 2) == {(4, 6, 4)}
 
 
-def test_a_plugin_with_a_kernel_can_be_cpp(build):
+def test_a_shipped_rule_can_be_built_as_cpp(build):
     Path("plugins").mkdir()
-    command = ["c++", "-std=c++20", "-shared", "-fPIC", "-O2", "-Wno-psabi", f"-I{ROOT}/core/include", "-x", "c++"]
+    command = ["c++", "-std=c++20", "-shared", "-fPIC", "-O2", f"-I{ROOT}/core/include", "-x", "c++"]
     subprocess.run([*command, ROOT / "plugins/flow.c", "-o", "plugins/flow.so"], check=True)
     rain = "[rule.flow]\n[block.water]\n[shape.rain]\nblock = water\nsphere = 4 4 4 2\n"
     ours, shipped = write("ours.ini", WORLD + rain), write("shipped.ini", WORLD.split("[plugins]")[0] + rain)

@@ -7,11 +7,13 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import ROOT, Daemon, write
+from harness import ROOT, Daemon, plain_only, write
+from scenes import ENGINE_SETTINGS
 from worlds import KEPT, essence
 
 FROZEN = ROOT / "tests/frozen"
 REVISION = int(re.search(r"HEX_ABI = (\d+)", (ROOT / "core/include/hexworld/plugin.h").read_text())[1])
+RELEASED = json.loads((FROZEN / "hashes.json").read_text())  # by the last release with hand-written kernels
 
 SURVEYED = """\
 [world]
@@ -76,3 +78,35 @@ def test_a_world_of_format_1_opens_whole(build):
     assert essence(daemon.status()) == expected["latest"] and daemon.call("checkpoints") == [{"name": "é", "tick": 4}]
     daemon.call("rewind", name="é")
     assert essence(daemon.status()) == expected["checkpoint"]
+
+
+HAND_KERNEL = """
+static void rise(hex_site *site) { hex_swap(site, HEX_UP); }
+HEX_KERNEL(sink, row) { hex_row_swap(row, hex_lanes_of(HEX_TO_DOWN)); }
+HEX_PLUGIN(.block = "wall", .execute = rise, .kernel = &sink);
+"""
+
+
+@pytest.mark.parametrize("revision", [1, 2])
+def test_a_plugin_with_a_hand_written_kernel_loads_and_runs_its_execute(build, revision):
+    source = write("old.c", f"#include <hexworld/plugin.h>{HAND_KERNEL}")
+    subprocess.run(["cc", "-shared", "-fPIC", "-O1", "-Wno-psabi", f"-I{FROZEN}/abi{revision}", source, "-o",
+                    "built.so"], check=True)
+    config = write("scene.ini", "[world]\nsize = 9 9 9\n[block.wall]\n[rule.old]\nfile = ./built.so\n"
+                   "[shape.one]\nblock = wall\nbox = 4 4 4 4 4 4\n")
+    assert build.where("wall", config, 2) == {(4, 6, 4)}
+
+
+@plain_only
+def test_a_source_with_a_hand_written_kernel_is_told_what_to_delete(build):
+    done = build.call("build", write("old.c", f"#include <hexworld/plugin.h>{HAND_KERNEL}"))
+    first = next(line for line in done.stderr.splitlines() if "error" in line)
+    assert done.returncode == 1 and re.search(r"old\.c:3:.*delete this HEX_KERNEL.*\.kernel", first), done.stderr
+
+
+@plain_only
+@pytest.mark.parametrize("config", RELEASED["hashes"])
+def test_a_shipped_scene_gives_its_released_hash_under_every_engine_setting(build, config):
+    for setting in ("threads=1", *ENGINE_SETTINGS):
+        found = build.run(ROOT / config, RELEASED["ticks"], "--set", f"engine.{setting}")["hash"]
+        assert found == RELEASED["hashes"][config], setting

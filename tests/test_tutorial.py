@@ -145,21 +145,6 @@ def test_hail_in_c_plus_plus_falls_and_is_gone_however_it_is_built(build):
     assert end["counts"]["hail"] == 0 and build.run(GARDEN, 25)["hash"] == end["hash"]
 
 
-def test_the_kernel_agrees_with_its_rule_and_dries_the_pond(build):
-    follow(build, "Row kernels")
-    with_kernel, without = (re.search(r"hash \w+", shell(build, run).stdout)[0] for run in commands("Row kernels"))
-    assert with_kernel == without
-    assert count(build, "water", 0) > count(build, "water", 50) > count(build, "water", 1500) == 0
-    shell(build, "hexworld check dry.so")
-
-
-def test_the_worked_example_of_a_kernel_is_sound(build):
-    source = save(re.search(r"^```c\n(.*?)^```", (ROOT / "docs/kernels.md").read_text(), re.DOTALL | re.MULTILINE)[1])
-    built = shell(build, f"hexworld build {source}")
-    assert "warning" not in built.stdout + built.stderr
-    assert "row kernels agree" in shell(build, "hexworld check grit.so --worlds 24").stdout
-
-
 def test_the_helpers_that_look_around_cover_the_prism_that_the_reference_says(scene):
     compile_plugin("probe.so", """
         static const hex_parameter params[] = {{.name = "radius"}, {.name = "sum", .type = HEX_COUNTER, .text = "sum"}};

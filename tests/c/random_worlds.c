@@ -3,13 +3,10 @@
 
 #include "../plugins/chaos.h"
 
-rule_kit load_rule_kit(void) {
-    return (rule_kit){load_module("chaos.so"), load_module("narrow_chaos.so"), load_module("../plugins/flow.so")};
-}
+rule_kit load_rule_kit(void) { return (rule_kit){load_module("chaos.so"), load_module("../plugins/flow.so")}; }
 
 void release_rule_kit(const rule_kit *kit) {
     hex_module_release(kit->chaos);
-    hex_module_release(kit->narrow_chaos);
     hex_module_release(kit->flow);
 }
 
@@ -76,18 +73,18 @@ hex_world *random_world(uint64_t seed) {
     return world;
 }
 
-hex_rules random_rules(const rule_kit *kit, uint64_t seed, hex_simd simd) {
+hex_rules random_rules(const rule_kit *kit, uint64_t seed) {
     uint64_t sequence = ~seed;
     hex_rules rules = {0};
     bool prioritised = pick(&sequence, 2), far = pick(&sequence, 4) == 0, calm = pick(&sequence, 4) == 0;
     for (int count = 1 + pick(&sequence, 4); count > 0; count--) {
-        int kind = calm ? 0 : pick(&sequence, 7);
-        const hex_descriptor *chaos = &(simd == HEX_SIMD_AVX2 ? kit->chaos : kit->narrow_chaos)->descriptor;
-        const hex_rule *code = kind == 6 ? &kit->flow->descriptor.rules[0] : &chaos->rules[kind / 2];
+        const int kind = pick(&sequence, calm ? CHAOS_CALM_RULES : CHAOS_RULES + 1), index = kind % CHAOS_RULES;
+        const hex_descriptor *plugin = &(kind == CHAOS_RULES ? kit->flow : kit->chaos)->descriptor;
+        const hex_rule *code = &plugin->rules[index];
         int block = seed % 8 == 7 && count == 1 ? HEX_AIR : pick_block(&sequence, true);
         hex_bound_rule *rule = add_rule(&rules, block, code->execute);
-        rule->kernel = kind == 6 ? kit->flow->descriptor.kernels[0] : chaos->kernels[kind / 2];
-        rule->reach = 1 + pick(&sequence, HEX_MAX_REACH);
+        rule->kernel = plugin->kernels[index];
+        rule->reach = code->reach;
         if (prioritised) rule->priority = pick(&sequence, 3) * 100 - 100;
         if (pick(&sequence, 5) == 0) rule->near = pick_block(&sequence, true);
         if (pick(&sequence, 4) == 0) rule->chance = 1 + pick(&sequence, HEX_ONE);

@@ -5,7 +5,7 @@
 #include "support.h"
 
 typedef struct rule_kit {
-    hex_module *chaos, *narrow_chaos, *flow;
+    hex_module *chaos, *flow;
 } rule_kit;
 
 rule_kit load_rule_kit(void);
@@ -13,7 +13,7 @@ void release_rule_kit(const rule_kit *kit);
 
 /* Odd seeds give full worlds. In the others a few clumps sit on chunks' corners, so that most cells sleep. */
 hex_world *random_world(uint64_t seed);
-hex_rules random_rules(const rule_kit *kit, uint64_t seed, hex_simd simd);
+hex_rules random_rules(const rule_kit *kit, uint64_t seed);
 /* `far`: its block may be FAR. */
 hex_cell pick_cell(uint64_t *sequence, const hex_world *world, bool far);
 

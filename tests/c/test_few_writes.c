@@ -31,11 +31,10 @@ static uint64_t compare(hex_world *worlds[2], hex_rules rules[2], int ticks) {
 
 TEST(random_rules_dirty_and_wake_the_same) {
     const rule_kit kit = load_rule_kit();
-    const hex_simd simd = hex_simd_available(HEX_SIMD_AVX2);
     uint64_t commits = 0;
     for (uint64_t seed = 0; seed < 80; seed += 2)
         commits += compare((hex_world *[]){random_world(seed), random_world(seed)},
-                           (hex_rules[]){random_rules(&kit, seed, simd), random_rules(&kit, seed, simd)}, 10);
+                           (hex_rules[]){random_rules(&kit, seed), random_rules(&kit, seed)}, 10);
     assert_true(commits > 1000);
     release_rule_kit(&kit);
 }
@@ -59,7 +58,7 @@ static void wander(hex_site *site) {
 /* With a rule for air, the count of calls tells how many cells were stale. */
 static void stand_still(hex_site *site) { hex_halt(site); }
 
-TEST(lone_swaps_and_directions_that_are_none_come_to_the_same) {
+TEST(lone_swaps_come_to_the_same) {
     uint64_t commits = 0;
     for (uint64_t seed = 0; seed < 10; seed++) {
         hex_rules rules[2] = {0};
@@ -72,5 +71,4 @@ TEST(lone_swaps_and_directions_that_are_none_come_to_the_same) {
     assert_true(commits > 500);
 }
 
-TEST_MAIN(cmocka_unit_test(random_rules_dirty_and_wake_the_same),
-          cmocka_unit_test(lone_swaps_and_directions_that_are_none_come_to_the_same))
+TEST_MAIN(cmocka_unit_test(random_rules_dirty_and_wake_the_same), cmocka_unit_test(lone_swaps_come_to_the_same))

@@ -8,7 +8,7 @@ typedef struct trial {
     uint64_t seed;
     rule_kit kit;
     int resting, sleeping; /* ticks seen at rest, and moving with some chunks asleep */
-    uint64_t commits;
+    uint64_t commits, vector_calls;
 } trial;
 
 static hex_engine engine_of(int setting) {
@@ -54,7 +54,7 @@ static void compare_setting(trial *run, const plain_world *plain, const bool *re
     hex_world *world = random_world(run->seed);
     hex_engine engine = engine_of(setting);
     hex_sim *sim = hex_sim_create(world, &engine);
-    hex_rules rules = random_rules(&run->kit, run->seed, engine.simd);
+    hex_rules rules = random_rules(&run->kit, run->seed);
     hex_sim_set_rules(sim, &rules);
     for (int tick = 0; tick < TICKS; tick++) {
         hex_fault fault;
@@ -70,6 +70,7 @@ static void compare_setting(trial *run, const plain_world *plain, const bool *re
     assert_same_cells(world, plain, run->seed, setting);
     assert_memory_equal(world->counters, plain->counters, sizeof plain->counters);
     assert_int_equal(hex_sim_commits(sim), plain->commits);
+    run->vector_calls += hex_sim_cost(sim, NULL).vector_calls;
     hex_sim_destroy(sim);
     hex_world_destroy(world);
 }
@@ -77,7 +78,7 @@ static void compare_setting(trial *run, const plain_world *plain, const bool *re
 /* Every `stride`th setting, from one that goes round with the seed. */
 static void compare(trial *run, int stride) {
     hex_world *start = random_world(run->seed);
-    hex_rules rules = random_rules(&run->kit, run->seed, HEX_SIMD_AVX2);
+    hex_rules rules = random_rules(&run->kit, run->seed);
     plain_world plain;
     bool rests[TICKS];
     plain_world_init(&plain, start);
@@ -104,8 +105,9 @@ TEST(the_fast_tick_equals_the_plain_one) {
 #endif
     trial run = {.kit = load_rule_kit()};
     for (run.seed = 0; run.seed < (uint64_t)seeds; run.seed++) compare(&run, stride);
-    /* The trials must have covered rest, sleep and plenty of conflict. */
+    /* The trials must have covered rest, sleep, plenty of conflict, and the kernels. */
     assert_true(run.resting > 0 && run.sleeping > 0 && run.commits > 1000 * (uint64_t)seeds);
+    assert_true(run.vector_calls > 1000 * (uint64_t)seeds);
     release_rule_kit(&run.kit);
 }
 

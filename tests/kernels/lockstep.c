@@ -163,7 +163,7 @@ bool run_in_lockstep(trial *setup, const hex_descriptor *reference, const hex_de
                      hex_error *difference) {
     hex_world *start = trial_world(setup);
     const int count = (int)hex_simd_available(HEX_SIMD_AUTO) + 1;
-    run plain, runs[HEX_SIMD_AUTO];
+    run plain, runs[HEX_SIMD_AUTO] = {0};
     hex_engine engine = {.threads = 1, .simd = HEX_SIMD_AUTO, .sleep = true};
     run_init(&plain, start, &engine, trial_rules(setup, reference));
     engine.row_kernels = true;

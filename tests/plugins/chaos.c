@@ -97,10 +97,22 @@ static void wander(hex_site *site) {
     }
 }
 
-static const hex_rule rules[] = {
-    {.name = "scatter", .block = "air", .execute = scatter},
-    {.name = "shuffle", .block = "air", .execute = shuffle},
-    {.name = "wander", .block = "air", .execute = wander},
+static const hex_parameter params[] = {
+    [CHAOS_SEED] = {.name = "seed"},
+    [CHAOS_REACH] = {.name = "reach", .value = 1, .min = 1, .max = HEX_MAX_REACH},
+    [CHAOS_PERCENT] = {.name = "percent", .max = 100},
+    [CHAOS_BLOCK] = {.name = "block", .type = HEX_BLOCK},
+    [CHAOS_OTHER_BLOCK] = {.name = "other_block", .type = HEX_BLOCK},
 };
 
-HEX_PLUGIN(.rules = HEX_LIST(rules));
+/* A kernel is made for one reach. */
+static const hex_rule rules[CHAOS_RULES] = {
+    {.name = "scatter_1", .block = "air", .execute = scatter, .reach = 1},
+    {.name = "scatter_4", .block = "air", .execute = scatter, .reach = 4},
+    {.name = "shuffle_1", .block = "air", .execute = shuffle, .reach = 1},
+    {.name = "shuffle_3", .block = "air", .execute = shuffle, .reach = 3},
+    {.name = "wander_2", .block = "air", .execute = wander, .reach = 2},
+    {.name = "wander_4", .block = "air", .execute = wander, .reach = 4},
+};
+
+HEX_PLUGIN(.params = HEX_LIST(params), .rules = HEX_LIST(rules));

@@ -334,7 +334,7 @@ RULES = {
     "write": """
         8 -           { hex_cell c = hex_get(site, HEX_HERE); c.$stored; hex_set(site, HEX_HERE, c); }
         2 -           { hex_cell c = $cell; c.$field_assignment; c.$stored; hex_set(site, HEX_HERE, c); }
-        2 -           if (hex_get(site, HEX_HERE).state != result) { hex_cell c = $cell; c.$stored; hex_set(site, 0, c); }
+        2 -           if (hex_get(site, 0).state != result) { hex_cell c = $cell; c.$stored; hex_set(site, 0, c); }
         3 -           { hex_cell c = hex_get(site, HEX_HERE); c.$stored; hex_move(site, $offset, c); }
         2 -           { hex_cell c = $cell; c.$stored; hex_set(site, $offset, c); }
         1 -           hex_set(site, $offset, $cell);

@@ -58,9 +58,10 @@ def branch(scope, size):
 
 
 def switch(scope, size):
-    subject, values = scope.random.choice([("$int & 7", range(8)), ("(int)$int % 5", range(-4, 5)),
-                                           ("$cell.direction", range(9)), ("$cell.state", range(0, 256, 3)),
-                                           ("hex_param(site, SMALL)", range(8)), ("($int & 3) * 1000", [0, 1000, 3000])])
+    subject, values = scope.random.choice([
+        ("$int & 7", range(8)), ("(int)$int % 5", range(-4, 5)), ("$cell.direction", range(9)),
+        ("$cell.state", range(0, 256, 3)), ("hex_param(site, SMALL)", range(8)),
+        ("($int & 3) * 1000", [0, 1000, 3000])])
     count = min(scope.random.randint(2, 6), len(values), size + 1)
     labels = [f"case {value}:" for value in scope.random.sample(values, count)]
     if scope.chance(0.7):
@@ -104,7 +105,8 @@ def bit_loop(scope, size):
 
 def ways_loop(scope, size):
     way = scope.name("way")
-    return braced(scope.fill(f"HEX_FOR_WAYS ({way}, $ways)"), loop_body(scope, size, 8, way, [f"hex_toward({way})"] * 2))
+    head = scope.fill(f"HEX_FOR_WAYS ({way}, $ways)")
+    return braced(head, loop_body(scope, size, 8, way, [f"hex_toward({way})"] * 2))
 
 
 def prism_loop(scope, size):
