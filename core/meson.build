@@ -1,6 +1,6 @@
 # Each folder uses only those before it: include, base, world, motion, fields, tick, agents, host, config, store, export,
 # check, wire, daemon, cli.
-# embed, the shared library, uses those up to config.
+# embed, the shared library, uses those up to config. vectorise, a program of its own, uses base and the tick's kernel.h.
 
 public_headers = include_directories('include')
 core_headers = [public_headers, include_directories('.')]
@@ -48,6 +48,8 @@ foreach name, flags : instruction_sets
 endforeach
 
 configure_file(output: 'variants.h', configuration: {'HEX_HAS_AVX512': instruction_sets.has_key('avx512') ? 1 : 0})
+
+subdir('vectorise')
 
 engine_sources = []
 program_sources = []

@@ -7,7 +7,8 @@ endif
 
 programs = []
 foreach name, source : {'chaos': 'plugins/chaos.c', 'survey': 'frozen/survey.c'}
-  programs += shared_module(name, source, name_prefix: '', include_directories: public_headers, build_by_default: false)
+  programs += shared_module(name, source, has_kernels ? vectorise.process(source, extra_args: '--portable') : [],
+    c_args: '-fwrapv', name_prefix: '', include_directories: public_headers, build_by_default: false)
 endforeach
 caves = ['c/caves.c', 'c/plain_bodies.c']
 foreach name, extra : {'batch': [], 'bodies': caves, 'few_writes': 'c/random_worlds.c', 'lens': [], 'levelling': caves,

@@ -1,7 +1,9 @@
 /* The one rule that the host brings: a block that is hot or cold enough becomes what its properties say. */
 #include "tick/tick.h"
 
-static void turn(hex_site *site) {
+void hex_turn_block(hex_site *site);
+
+void hex_turn_block(hex_site *site) {
     const hex_cell here = hex_get(site, HEX_HERE);
     const hex_properties *own = hex_properties_of(site, here.block);
     int into = here.heat >= own->hot_at ? own->hot_into : HEX_NO_BLOCK;
@@ -14,12 +16,12 @@ static void turn(hex_site *site) {
 }
 
 /* The build generates it from this file, if it can. */
-extern const hex_kernel_list hex_turning_kernels __attribute__((weak));
+extern const hex_kernel_list hex_turn_block_kernels __attribute__((weak));
 
 hex_bound_rule hex_turning_rule(uint16_t *blocks, uint32_t count) {
     return (hex_bound_rule){.is_hosts = true,
-                            .execute = turn,
-                            .kernel = &hex_turning_kernels ? hex_turning_kernels.kernels[0] : NULL,
+                            .execute = hex_turn_block,
+                            .kernel = &hex_turn_block_kernels ? hex_turn_block_kernels.kernels[0] : NULL,
                             .reach = 1,
                             .near = -1,
                             .chance = HEX_ONE,

@@ -139,10 +139,11 @@ typedef struct hex_plugin {
 #define HEX_EXPORT_ __attribute__((visibility("default")))
 #endif
 
-#define HEX_KERNEL(name, row)                                                                             \
-    _Pragma("GCC error \"delete this HEX_KERNEL, its helpers and `.kernel`: the build generates kernels " \
-            "now\"") static void                                                                          \
-    name(void *row) /* NOLINT(bugprone-macro-parentheses): a declaration */
+/* clang-format off */
+#define HEX_KERNEL(name, row)                                                                                     \
+    _Pragma("GCC error \"delete this HEX_KERNEL, its helpers and .kernel: the build now generates the kernel\"") \
+    static void name(void *row) /* NOLINT(bugprone-macro-parentheses): a declaration */
+/* clang-format on */
 
 /* Once in each plugin: `HEX_PLUGIN(.block = "water", .execute = evaporate);`. C++ needs the members in order. */
 #define HEX_PLUGIN(...) \

@@ -1,0 +1,204 @@
+/* What a kernel does for the lanes of one row: reads, draws, and hands what its calls asked for to the host. */
+
+/* With more turns of its loops than this, a row is left to `execute`, where a hang is caught. */
+enum { MOST_TURNS = 8192 };
+
+/* What a rule can yield, as far as is known when it is built. From CAN_EDIT on there is a bit for each plane. */
+enum { CAN_LEAVE = 1, CAN_STIR = 2, CAN_PUT = 4, CAN_EXCHANGE = 8, CAN_LIST = 16, CAN_EDIT = 32 };
+
+typedef struct row {
+    hex_kernel_job *job;
+    size_t x, y, z, number;
+    const uint8_t *window;
+    u8v left, restless, intents, deltas[KERNEL_PLANES];
+    uint32_t listed;
+    int requests, turns;
+} row;
+
+#define FOR_BITS(bit, word) \
+    for (uint32_t bit##_left = (word), bit; bit##_left && (bit = __builtin_ctz(bit##_left), true); bit##_left &= bit##_left - 1)
+
+INLINE uint32_t layers_of(const hex_kernel_job *job) {
+    uint32_t layers = 0;
+    for (int y = 0; y < KERNEL_LAYERS; y++) layers |= (uint32_t)(job->rows[y] != 0) << y;
+    return layers;
+}
+
+/* `steps` has bit `up + RIM` for each layer that is read from each of `layers`. */
+INLINE void need_for_all(hex_kernel_job *job, int window, bool far, uint32_t steps, uint32_t layers) {
+    uint32_t needed = 0;
+    FOR_BITS (step, steps) needed |= layers << step;
+    if (needed & ~job->ready[window][far]) job->fetch(job, window, needed, far);
+}
+
+INLINE void need(const row *r, int window, bool far, uint32_t steps) {
+    if (RARELY(steps << r->y & ~r->job->ready[window][far])) r->job->fetch(r->job, window, steps << r->y, far);
+}
+
+INLINE row begin_row(hex_kernel_job *job, size_t x, size_t y, size_t z) {
+    const size_t number = y * LAYER_ROWS + z;
+    for (int i = 0; i < 2; i++) __builtin_prefetch(job->soon[i] + number * ROW_CELLS, 0, 2);
+    return (row){job, x, y, z, number, job->windows + hex_window_index(0, 0, 0) + y * WINDOW_LAYER + z * WINDOW_ROW - z / 2 + x};
+}
+
+INLINE u8v cells_of(const row *r) { return mask_of(r->job->cells[r->number] >> r->x); }
+
+/* The row itself, or the one above or below, where it is stored. */
+INLINE u8v read_stored(const row *r, int plane, int up) {
+    return load(r->job->layers[plane][r->y + 1 + up] + r->z * ROW_CELLS + r->x);
+}
+
+INLINE u8v read_window(const row *r, int window, int64_t step) { return load(r->window + window * WINDOW_ROOM + step); }
+
+INLINE int64_t within_window(int64_t step) {
+    const int64_t farthest = RIM * (WINDOW_LAYER + WINDOW_ROW);
+    return clamp(step, -farthest, farthest);
+}
+
+INLINE u8v gather(const row *r, int window, u8v mask, u16v even, u16v odd) {
+    const u16v steps[2] = {even, odd};
+    u8v bytes = {0};
+    FOR_BITS (lane, bits_of(mask)) {
+        const int64_t step = within_window(((const int16_t *)steps)[lane % 2 * (LANES / 2) + lane / 2]);
+        bytes = blend(as_mask((u8v)(lane_numbers() == (uint8_t)lane)), splat8(r->window[window * WINDOW_ROOM + lane + step]), bytes);
+    }
+    return bytes;
+}
+
+INLINE u8v stress_at(const row *r, u8v mask, int64_t at) {
+    const uint32_t lanes = bits_of(mask & ~r->left);
+    if (!RARELY(lanes)) return splat8(0);
+    uint8_t stresses[ROW_CELLS] = {0};
+    r->job->stress(r->job, (int)r->number, lanes << r->x, (int32_t)at, stresses);
+    return load(stresses + r->x);
+}
+
+INLINE u8v stress_at_each(const row *r, u8v mask, u32v a, u32v b, u32v c, u32v d) {
+    const u32v offsets[4] = {a, b, c, d};
+    uint8_t stresses[ROW_CELLS] = {0};
+    FOR_BITS (lane, bits_of(mask & ~r->left))
+        r->job->stress(r->job, (int)r->number, 1U << (r->x + lane), ((const int32_t *)offsets)[lane % 4 * (LANES / 4) + lane / 4], stresses);
+    return load(stresses + r->x);
+}
+
+/* The words of the even lanes (`odd` = 0) or the odd ones, after some draws. Each serves two cells: see base/draws.h. */
+INLINE u32v draw_words(const row *r, uint32_t odd, u32v before) {
+    const uint32_t counter = r->job->draw_counter + (uint32_t)r->y * NEXT_LAYER + (uint32_t)r->z * NEXT_ROW + (uint32_t)r->x / 2 * NEXT_COLUMN;
+    const u32v columns = ((u32v)lane_numbers() & 255) / 2 + odd;
+    u32v word = columns * NEXT_COLUMN + before * NEXT_DRAW + counter;
+    SCRAMBLE(word, r->job->draw_key);
+    return word;
+}
+
+INLINE u16v draw(const row *r, uint32_t odd, int64_t before) { return (u16v)draw_words(r, odd, splat32(before)); }
+
+INLINE u16v draw_each(const row *r, uint32_t odd, u32v low, u32v high) {
+    return (u16v)((draw_words(r, odd, low) & 0xffff) | (draw_words(r, odd, high) & 0xffff0000));
+}
+
+/* Whether any lane takes another turn of a loop. */
+INLINE bool goes_on(row *r, u8v *active) {
+    if (RARELY(++r->turns > MOST_TURNS)) r->left |= *active;
+    *active &= ~r->left;
+    return any(*active);
+}
+
+/* Null if there is nothing to fill in. */
+INLINE hex_row_request *add_request(row *r, u8v mask, int kind) {
+    const uint32_t lanes = bits_of(mask);
+    if (!lanes) return NULL;
+    if (r->requests == MOST_ROW_REQUESTS) return r->left |= mask, NULL;
+    hex_row_request *request = &r->job->requests->items[r->requests++];
+    request->lanes = lanes << r->x;
+    request->kind = kind;
+    r->listed |= lanes;
+    return request;
+}
+
+/* An exchange with the outside is cancelled. */
+INLINE u8v cancel_at_edges(const row *r, u8v intents) {
+    enum { TO_RIGHT = 1, TO_LATER = 6, TO_LEFT = 8, TO_EARLIER = 48, TO_UP = 64, TO_DOWN = 128, ASLANT_LEFT = 20, ASLANT_RIGHT = 34 };
+    const int32_t *origin = r->job->origin, *size = r->job->settings.size;
+    const int32_t x = origin[0] + (int32_t)r->x, y = origin[1] + (int32_t)r->y, z = origin[2] + (int32_t)r->z;
+    u8v barred = splat8((y == 0) * TO_DOWN | (y == size[1] - 1) * TO_UP | (z == 0) * TO_EARLIER | (z == size[2] - 1) * TO_LATER);
+    barred |= (u8v)(lane_numbers() == 0) & splat8(x ? 0 : TO_LEFT | (z & 1 ? 0 : ASLANT_LEFT));
+    barred |= (u8v)(lane_numbers() == (uint8_t)clamp(size[0] - 1 - x, -1, LANES)) & splat8(TO_RIGHT | (z & 1 ? ASLANT_RIGHT : 0));
+    const u8v ways = shuffle(TABLE(0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0), intents);
+    return intents & is_zero(ways & barred);
+}
+
+/* The set of a layer's rows that touch the world's edge. */
+INLINE uint32_t edge_rows(const hex_kernel_job *job, int32_t y) {
+    const int32_t *origin = job->origin, *size = job->settings.size;
+    const bool whole = origin[0] == 0 || size[0] - origin[0] <= ROW_CELLS || origin[1] + y == 0 || origin[1] + y == size[1] - 1;
+    return whole ? UINT32_MAX : (uint32_t)(origin[2] == 0) | 1U << least(size[2] - 1 - origin[2], LAYER_ROWS);
+}
+
+INLINE void hand_back(row *r, uint32_t can, uint32_t left, uint32_t listed) {
+    hex_kernel_job *job = r->job;
+    if (left) {
+        job->left[r->number] = (job->left_rows[r->y] >> r->z & 1 ? job->left[r->number] : 0) | left << r->x;
+        job->left_rows[r->y] |= 1U << r->z;
+    }
+    if (!listed) return;
+    store(job->requests->first_intents + r->x, r->intents);
+    for (int plane = 0; plane < KERNEL_PLANES; plane++)
+        if (can & (CAN_PUT | CAN_EXCHANGE)) store(job->requests->first_deltas[plane] + r->x, r->deltas[plane]);
+    job->list(job, (int)r->number, listed << r->x, r->requests);
+}
+
+INLINE void store_deltas(const row *r, uint32_t can, u8v claiming) {
+    hex_kernel_job *job = r->job;
+    u8v all = {0};
+    for (int plane = 0; plane < KERNEL_PLANES; plane++) all |= r->deltas[plane];
+    const u8v puts = can & CAN_EXCHANGE ? as_mask((u8v)(r->intents == INTENT_PUT)) : claiming;
+    const uint32_t editing = bits_of((can & CAN_PUT ? puts : splat8(0)) | (claiming & ~is_zero(all)));
+    if (!editing) return;
+    if (RARELY(!job->deltas)) job->begin_deltas(job, can / CAN_EDIT);
+    job->editing[r->number] |= editing << r->x;
+    job->edits += (uint32_t)__builtin_popcount(editing);
+#pragma unroll
+    for (int plane = 0; plane < KERNEL_PLANES; plane++) {
+        const u8v delta = r->deltas[plane] & claiming;
+        if (!(can & CAN_EDIT << plane) || !any(~is_zero(delta))) continue;
+        uint8_t *bytes = job->deltas->planes[plane] + r->number * ROW_CELLS;
+        uint16_t *valid = &job->deltas->rows[plane][r->y];
+        if (LANES < ROW_CELLS && !(*valid >> r->z & 1)) __builtin_memset(bytes, 0, ROW_CELLS);
+        store(bytes + r->x, delta | (load(bytes + r->x) & splat8(-(*valid >> r->z & 1))));
+        *valid |= 1U << r->z;
+    }
+}
+
+INLINE void store_intents(row *r, uint32_t can, uint32_t asking) {
+    hex_kernel_job *job = r->job;
+    if (RARELY(job->allowed)) {
+        asking &= job->allowed[r->number] >> r->x;
+        r->intents &= mask_of(asking);
+        if (!asking) return;
+    }
+    const u8v claiming = as_mask((u8v)((i8v)r->intents > 0));
+    const size_t first = r->number * ROW_CELLS + r->x;
+    if (RARELY(!job->intents)) job->begin_intents(job);
+    store(job->intents + first, load(job->intents + first) | r->intents);
+    if (RARELY(job->priorities)) store(job->priorities + first, blend(claiming, splat8(job->priority), load(job->priorities + first)));
+    job->claims[r->number] |= asking << r->x;
+    job->untaken[r->number] &= ~(asking << r->x);
+    job->writes += (uint32_t)__builtin_popcount(asking);
+    if (can & CAN_PUT || can >= CAN_EDIT) store_deltas(r, can, claiming);
+}
+
+INLINE void end_row(row *r, uint32_t can, uint32_t edges) {
+    const uint32_t left = can & CAN_LEAVE ? bits_of(r->left) : 0, listed = r->listed & ~left;
+    if (RARELY(left | listed)) {
+        hand_back(r, can, left, listed);
+        r->intents &= ~mask_of(left | listed);
+    }
+    uint32_t restless = can & CAN_STIR ? bits_of(r->restless) & ~left : 0;
+    uint32_t asking = can & (CAN_PUT | CAN_EXCHANGE) ? bits_of((u8v)((i8v)r->intents > 0)) : 0;
+    if (can & CAN_EXCHANGE && asking && edges >> r->z & 1) {
+        r->intents = cancel_at_edges(r, r->intents);
+        asking = bits_of((u8v)((i8v)r->intents > 0));
+    }
+    r->job->restless[r->number] |= (restless | asking) << r->x;
+    if (asking) store_intents(r, can, asking);
+}

@@ -1,0 +1,161 @@
+/* The header's functions that are known by name: those that reach into the site, and a few whose loops have a better
+ * form in lanes. All its others are translated from their C. */
+#include <string.h>
+
+#include "base/chunk.h"
+#include "vectorise/translate/state.h"
+
+static hex_node *as_int(hex_node *value) { return hex_as_signed(value, 32); }
+
+static hex_node *param(hex_translation *job, hex_node **arguments) {
+    hex_node *index = as_int(arguments[1]), *value = NULL;
+    const int64_t count = (int64_t)job->parameters.count;
+    hex_node *undeclared = count ? hex_outside(index, 0, count - 1) : hex_truth(job->graph, true);
+    if (!hex_leave_if(job, undeclared, "it reads a parameter that it does not declare")) return NULL;
+    for (int64_t i = HEX_CLAMP(index->range.low, 0, count - 1); i <= HEX_CLAMP(index->range.high, 0, count - 1); i++)
+        value = value ? hex_choose(hex_with(OP_EQUAL, index, i), job->parameters.items[i], value) : job->parameters.items[i];
+    return value;
+}
+
+static hex_node *properties_of(hex_translation *job, hex_node **arguments) {
+    hex_node *block = as_int(arguments[1]);
+    return hex_leaf(job->graph, (hex_node){OP_PROPERTIES, 1, .operands = {block}, .is_pointer = true}, block->variability, 0, 0);
+}
+
+static hex_node *tag_of(hex_translation *job, hex_node **arguments) {
+    (void)job;
+    return hex_apply(OP_TAG, as_int(arguments[1]), as_int(arguments[2]));
+}
+
+static hex_node *cell_at(hex_translation *job, hex_node *at) {
+    at = hex_keep_in_reach(job, at);
+    return at ? hex_read_cell(job, at) : NULL;
+}
+
+static hex_node *get(hex_translation *job, hex_node **arguments) { return cell_at(job, arguments[1]); }
+
+static hex_node *stress(hex_translation *job, hex_node **arguments) {
+    hex_node *at = hex_keep_in_reach(job, arguments[1]);
+    if (!at) return NULL;
+    return hex_leaf(job->graph, (hex_node){OP_STRESS, 2, .operands = {job->state->path->mask, at}}, VARYING, 0, HEX_MAX_STRESS);
+}
+
+static hex_node *ask(hex_translation *job, int kind, hex_node *at, hex_node *cell) {
+    at = hex_keep_in_reach(job, at);
+    if (at) hex_request(job, kind, at, cell);
+    return NULL;
+}
+
+static hex_node *set(hex_translation *job, hex_node **arguments) { return ask(job, HEX_ASK_SET_, arguments[1], arguments[2]); }
+static hex_node *move(hex_translation *job, hex_node **arguments) { return ask(job, HEX_ASK_MOVE_, arguments[1], arguments[2]); }
+static hex_node *swap(hex_translation *job, hex_node **arguments) { return ask(job, HEX_ASK_SWAP_, arguments[1], NULL); }
+static hex_node *trade(hex_translation *job, hex_node **arguments) { return ask(job, HEX_ASK_TRADE_, arguments[1], NULL); }
+
+static hex_node *count(hex_translation *job, hex_node **arguments) {
+    hex_request(job, HEX_ASK_COUNT_, as_int(arguments[1]), as_int(arguments[2]));
+    return NULL;
+}
+
+/* As a hex_point is returned, with room to spare. */
+static hex_node *point_of(hex_translation *job, hex_input input) {
+    hex_node *point = hex_constant(job->graph, 0);
+    for (int axis = 2; axis >= 0; axis--) {
+        const bool is_size = input == INPUT_SIZE;
+        hex_node *part = hex_input_of(job->graph, input, axis, is_size ? INVARIANT : axis ? UNIFORM : VARYING, is_size,
+                                      HEX_MAX_SIDE - !is_size);
+        point = hex_concatenate(part, 4, point, 4 * (3 - axis));
+    }
+    return point;
+}
+
+static hex_node *position(hex_translation *job, hex_node **arguments) { return (void)arguments, point_of(job, INPUT_POSITION); }
+static hex_node *world_size(hex_translation *job, hex_node **arguments) { return (void)arguments, point_of(job, INPUT_SIZE); }
+
+static hex_node *tick(hex_translation *job, hex_node **arguments) {
+    (void)arguments;
+    hex_yield(job, YIELD_RESTLESS, hex_truth(job->graph, true));
+    return hex_input_of(job->graph, INPUT_TICK, 0, UNIFORM, INT64_MIN, INT64_MAX);
+}
+
+static hex_node *draw(hex_translation *job, hex_node **arguments) {
+    (void)arguments;
+    const hex_object **draws = &job->state->objects[DRAWS_OBJECT];
+    hex_node *before = hex_flatten(hex_read_object(job->graph, *draws, 0, 4));
+    hex_write_object(job->graph, draws, 0, hex_wrap(hex_with(OP_ADD, before, 1), 32), 4);
+    hex_yield(job, YIELD_RESTLESS, hex_truth(job->graph, true));
+    return hex_leaf(job->graph, (hex_node){OP_DRAW, 1, .operands = {before}}, VARYING, 0, HEX_ONE - 1);
+}
+
+static hex_node *toward(hex_translation *job, hex_node **arguments) { return (void)job, hex_step_toward(arguments[0]); }
+
+static hex_node *side(hex_translation *job, hex_node **arguments) {
+    (void)job;
+    hex_node *number = as_int(arguments[0]);
+    if (hex_is_within(number, -HEX_SIDES, INT32_MAX) && number->range.low < 0) number = hex_with(OP_ADD, number, HEX_SIDES);
+    number = hex_with(OP_REMAINDER, number, HEX_SIDES);
+    if (number->range.low < 0) number = hex_with(OP_REMAINDER, hex_with(OP_ADD, number, HEX_SIDES), HEX_SIDES);
+    return hex_step_toward(hex_with(OP_ADD, number, HEX_TO_SIDE));
+}
+
+static hex_node *blocks_next_to(hex_translation *job, hex_node **arguments) {
+    for (int way = HEX_TO_SIDE; way <= HEX_TO_DOWN && job->state; way++) {
+        hex_node *cell = cell_at(job, hex_with(OP_ADD, as_int(arguments[1]), hex_toward(way)));
+        if (cell) hex_store(job, hex_offset_pointer(arguments[2], hex_constant(job->graph, 2 * way)), hex_extract(cell, 0, 2), 2);
+    }
+    return NULL;
+}
+
+static hex_node *how_many(hex_translation *job, hex_node **arguments) { return (void)job, hex_count_ones(arguments[0], 32); }
+
+/* The way that is picked is the first by which the set has more ways than the number that is drawn. */
+static hex_node *pick_way(hex_translation *job, hex_node **arguments) {
+    hex_node *ways = hex_as_unsigned(arguments[1], 32), *zero = hex_constant(job->graph, 0), *counts[32], *all = zero;
+    if (!ways->range.maybe) return zero;
+    const int first = __builtin_ctzll(ways->range.maybe), last = 63 - __builtin_clzll(ways->range.maybe);
+    for (int bit = first; bit <= last; bit++) counts[bit] = all = hex_apply(OP_ADD, all, hex_either(hex_has_bit(ways, bit), 1, 0));
+    hex_state *choosing = hex_split(job, hex_above(all, 1)), *others = job->state;
+    hex_enter(job, choosing);
+    /* The other lanes get 0 from any draw. */
+    hex_node *skip = choosing ? hex_with(OP_SHIFT_RIGHT, hex_apply(OP_MULTIPLY, draw(job, NULL), all), 16) : zero;
+    hex_enter(job, hex_join(job, choosing, others));
+    hex_node *way = hex_constant(job->graph, last + 1);
+    for (int bit = first; bit <= last; bit++) way = hex_apply(OP_ADD, way, hex_either(hex_apply(OP_LESS, skip, counts[bit]), -1, 0));
+    return hex_step_toward(hex_choose(hex_above(way, last), zero, way));
+}
+
+static const struct {
+    const char *name;
+    hex_node *(*call)(hex_translation *job, hex_node **arguments);
+    const char *types; /* of its arguments: the site, numbers and pointers */
+} functions[] = {{"hex_param", param, "sn"},
+                 {"hex_properties_of", properties_of, "sn"},
+                 {"hex_tag_of", tag_of, "snn"},
+                 {"hex_get", get, "sn"},
+                 {"hex_stress", stress, "sn"},
+                 {"hex_set", set, "snn"},
+                 {"hex_move", move, "snn"},
+                 {"hex_swap", swap, "sn"},
+                 {"hex_trade_places", trade, "sn"},
+                 {"hex_count", count, "snn"},
+                 {"hex_position", position, "s"},
+                 {"hex_world_size", world_size, "s"},
+                 {"hex_tick", tick, "s"},
+                 {"hex_draw", draw, "s"},
+                 {"hex_toward", toward, "n"},
+                 {"hex_side", side, "n"},
+                 {"hex_blocks_next_to_", blocks_next_to, "snp"},
+                 {"hex_how_many", how_many, "n"},
+                 {"hex_pick_way", pick_way, "sn"}};
+
+bool hex_call_header(hex_translation *job, const char *name, hex_node **arguments, hex_node **result) {
+    size_t i = 0;
+    while (i < HEX_COUNT(functions) && strcmp(functions[i].name, name) != 0) i++;
+    if (i == HEX_COUNT(functions)) return false;
+    for (int k = 0; functions[i].types[k]; k++) {
+        const char type = functions[i].types[k];
+        if (!arguments[k] || (type == 's' ? arguments[k]->op != OP_SITE : hex_has_pointer(arguments[k]) != (type == 'p')))
+            return false;
+    }
+    *result = functions[i].call(job, arguments);
+    return true;
+}

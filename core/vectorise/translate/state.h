@@ -1,0 +1,151 @@
+/* What the parts of the translator share. Private to core/vectorise/translate.
+ *
+ * Calls are inlined and loops unrolled as they are met. Where a branch can go either way, the state splits into two,
+ * each with a mask of its lanes; where they meet again, what differs becomes a selection. */
+#ifndef HEX_VECTORISE_STATE_H
+#define HEX_VECTORISE_STATE_H
+
+#include <hexworld/plugin.h>
+
+#include "vectorise/translate/translate.h"
+
+/* The lanes that took some branches. */
+typedef struct hex_path {
+    struct hex_path *parent;
+    const struct hex_path *opposite; /* the other side of its branch, if that is all that it is */
+    hex_node *condition;             /* which of the parent's lanes */
+    hex_node *mask;
+    int depth;
+    int parts; /* into how many states its lanes are split */
+    bool is_loop;
+} hex_path;
+
+/* One byte of memory: a byte of a value of `size` bytes. A null value is undefined. */
+typedef struct hex_byte {
+    hex_node *value;
+    uint8_t index, size;
+} hex_byte;
+
+/* A variable's contents. A store makes a new one. */
+typedef struct hex_object {
+    int size;
+    hex_byte bytes[];
+} hex_object;
+
+/* Every state begins with these. The others are the locals of the calls in progress. */
+enum { DRAWS_OBJECT /* how many draws were made */, ASKED_OBJECT /* whether a request was */ };
+
+typedef struct hex_state {
+    hex_path *path;
+    const hex_object **objects;
+    int count, capacity;
+    struct hex_state *next; /* that waits for the same block */
+} hex_state;
+
+typedef struct hex_frame {
+    struct hex_frame *caller;
+    hex_routine *routine;
+    hex_node **values;
+    hex_state **waiting; /* by block; after the last are those that have returned */
+    int result;          /* the object for that */
+    LLVMValueRef at;
+} hex_frame;
+
+typedef struct hex_translation {
+    const hex_ir *ir;
+    hex_graph *graph;
+    hex_translated_rule *rule;
+    int reach;
+    hex_nodes parameters;
+    const hex_object **globals; /* each once it is read */
+    hex_frame *frame;
+    hex_state *state; /* null if all its lanes have gone elsewhere */
+    size_t steps;
+} hex_translation;
+
+/* paths.c */
+hex_state *hex_copy_state(hex_translation *job, const hex_state *state);
+hex_path *hex_new_path(hex_translation *job, hex_path *parent, hex_node *condition);
+void hex_add_parts(hex_path *path, int parts);
+/* Takes the lanes in which a mask holds out of the current state. Null if there are none. */
+hex_state *hex_split(hex_translation *job, hex_node *mask);
+/* Either may be null. */
+hex_state *hex_join(hex_translation *job, hex_state *a, hex_state *b);
+/* Makes a state the current one, and opens a region for it. It may be null. */
+void hex_enter(hex_translation *job, hex_state *state);
+void hex_wait_for(hex_translation *job, hex_state *state, int block);
+/* Joins all that wait for a block. Null if none does. */
+hex_state *hex_gather(hex_translation *job, int block);
+void hex_yield(hex_translation *job, hex_output output, hex_node *value);
+/* Leaves the current lanes to `execute`, and ends their state. Returns null. */
+hex_node *hex_leave(hex_translation *job, const char *reason);
+/* Leaves those in which a mask holds. False if that is all of them. */
+bool hex_leave_if(hex_translation *job, hex_node *mask, const char *reason);
+
+/* objects.c */
+int hex_add_object(hex_translation *job, int size);
+hex_node *hex_address(hex_node *offset, int64_t object);
+/* How many bytes from an offset on, up to `most`, are parts of one value. */
+int hex_piece_size(const hex_object *object, int offset, int most);
+hex_node *hex_read_object(hex_graph *graph, const hex_object *object, int offset, int size);
+void hex_put_bytes(hex_object *object, int offset, hex_node *value, int size);
+void hex_write_object(hex_graph *graph, const hex_object **object, int offset, hex_node *value, int size);
+bool hex_is_same_byte(const hex_object *a, const hex_object *b, int offset);
+const hex_object *hex_choose_object(hex_node *mask, const hex_object *yes, const hex_object *no);
+
+/* constants.c. The objects of globals are numbered down from -1. */
+hex_node *hex_value_of(hex_translation *job, LLVMValueRef value);
+/* Null for one that can change. */
+const hex_object *hex_global_object(hex_translation *job, int64_t object);
+/* Null if the pointer is not one function's. */
+hex_routine *hex_routine_at(const hex_translation *job, const hex_node *pointer);
+hex_node *hex_element_address(hex_translation *job, LLVMValueRef element);
+
+/* memory.c. After any of these the state may have ended, and a result is then null. */
+hex_node *hex_load(hex_translation *job, hex_node *address, int size);
+void hex_store(hex_translation *job, hex_node *address, hex_node *value, int size);
+void hex_copy_memory(hex_translation *job, hex_node *to, hex_node *from, int size);
+hex_node *hex_offset_pointer(hex_node *pointer, hex_node *bytes);
+
+/* arithmetic.c and floats.c: the instructions that only compute. */
+hex_node *hex_compute(hex_translation *job, LLVMValueRef instruction);
+hex_node *hex_compute_float(hex_translation *job, LLVMValueRef instruction);
+/* The bits of an integer type, or 0 for any other, or one that is too wide. */
+int hex_bits_of(LLVMTypeRef type);
+
+/* builtins.c. A function that the sources do not define. */
+hex_node *hex_call_builtin(hex_translation *job, const hex_routine *routine, hex_node **arguments);
+
+/* calls.c */
+hex_node *hex_call(hex_translation *job, hex_routine *routine, hex_node **arguments);
+/* Runs the current state through a block, and then all that wait for the blocks up to `last`. */
+void hex_run_blocks(hex_translation *job, int first, int last);
+
+/* loops.c. Runs the current state through the loop that starts at a block. */
+void hex_run_loop(hex_translation *job, int header);
+
+/* site.c. False if it is not one of the header's functions that are known by name. */
+bool hex_call_header(hex_translation *job, const char *name, hex_node **arguments, hex_node **result);
+
+/* offsets.c */
+/* Leaves the lanes in which an offset is past the reach, and gives one that is not. Null if that is all of them. */
+hex_node *hex_keep_in_reach(hex_translation *job, hex_node *at);
+/* The cell at an offset that is in reach. */
+hex_node *hex_read_cell(hex_translation *job, hex_node *at);
+hex_node *hex_step_toward(hex_node *direction);
+/* The direction of an offset that is a neighbour's, and otherwise 0. */
+hex_node *hex_direction_of(hex_node *at);
+
+/* requests.c. `value` is null for a swap or a trade. */
+void hex_request(hex_translation *job, int kind, hex_node *target, hex_node *value);
+
+static inline hex_node *hex_input_of(hex_graph *graph, hex_input input, int index, hex_variability variability,
+                                     int64_t low, int64_t high) {
+    return hex_leaf(graph, (hex_node){OP_INPUT, .k = input, .k2 = index}, variability, low, high);
+}
+
+static inline hex_node *hex_own_block(hex_graph *graph) {
+    return hex_input_of(graph, INPUT_OWN_BLOCK, 0, INVARIANT, 0, HEX_OUTSIDE - 1);
+}
+
+#endif
