@@ -47,9 +47,10 @@ foreach name, flags : instruction_sets
     c_args: ['-DHEX_ISA=' + name] + flags, include_directories: core_headers, gnu_symbol_visibility: 'hidden')
 endforeach
 
-configure_file(output: 'variants.h', configuration: {'HEX_HAS_AVX512': instruction_sets.has_key('avx512') ? 1 : 0})
-
 subdir('vectorise')
+
+configure_file(output: 'variants.h',
+  configuration: {'HEX_HAS_AVX512': instruction_sets.has_key('avx512') ? 1 : 0, 'HEX_HAS_KERNELS': has_kernels ? 1 : 0})
 
 engine_sources = []
 program_sources = []

@@ -2,17 +2,12 @@
 #include <hexworld/plugin.h>
 
 static void flow(hex_site *site) {
-    hex_offset target = HEX_DOWN;
-    if (hex_get(site, HEX_DOWN).block != HEX_AIR) {
-        int open[HEX_SIDES], count = 0;
-        for (int side = 0; side < HEX_SIDES; side++) {
-            open[count] = side;
-            count += hex_get(site, hex_side(side)).block == HEX_AIR;
-        }
-        if (count == 0) return;
-        target = hex_side(open[hex_random(site, count)]);
+    if (hex_is(site, HEX_DOWN, HEX_AIR)) {
+        hex_trade_places(site, HEX_DOWN);
+        return;
     }
-    hex_trade_places(site, target);
+    unsigned open = hex_ways_to_block(site, HEX_HERE, HEX_AIR) & HEX_ANY_SIDE;
+    if (open) hex_trade_places(site, hex_pick_way(site, open));
 }
 
 HEX_PLUGIN(.block = "water", .execute = flow, .help = "Water falls into air, or else wanders to a random side.");

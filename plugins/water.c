@@ -41,13 +41,28 @@ static int turns_between(int one, int other) {
     return turns > 3 ? HEX_SIDES - turns : turns;
 }
 
-/* Those of the ways that make the least turn from all the given sides together, or the most. */
-static unsigned by_turns(unsigned ways, unsigned sides, bool most) {
+/* The one or two sides that lie this many sixths of a turn from a side. */
+static unsigned sides_turned(int side, int turns) {
+    int left = (side - HEX_TO_SIDE + turns) % HEX_SIDES, right = (side - HEX_TO_SIDE + HEX_SIDES - turns) % HEX_SIDES;
+    return 1U << (HEX_TO_SIDE + left) | 1U << (HEX_TO_SIDE + right);
+}
+
+/* The least turn from a side to one of the ways, in sixths. With no way, it is half a turn. */
+static int least_turn(unsigned ways, int side) {
+    int turns = 0;
+    while (turns < HEX_SIDES / 2 && !(ways & sides_turned(side, turns))) turns++;
+    return turns;
+}
+
+static unsigned straightest(unsigned ways, int side) { return ways & sides_turned(side, least_turn(ways, side)); }
+
+/* Those of the ways that turn most from all the given sides together. */
+static unsigned furthest_from(unsigned ways, unsigned sides) {
     unsigned best = 0;
-    int best_score = INT32_MIN;
+    int best_score = 0;
     HEX_FOR_WAYS (way, ways) {
         int score = 0;
-        HEX_FOR_WAYS (side, sides) score += most ? turns_between(way, side) : -turns_between(way, side);
+        HEX_FOR_WAYS (side, sides) score += turns_between(way, side);
         if (score > best_score) best = 0, best_score = score;
         if (score == best_score) best |= 1U << way;
     }
@@ -77,8 +92,8 @@ static void go(hex_site *site, hex_cell here, hex_offset to, int errand) {
 
 /* Inertia chooses first, then stress, then chance. */
 static void step(hex_site *site, hex_cell here, unsigned ways, int errand) {
-    if (is_sideways(here.direction)) ways = by_turns(ways, 1U << here.direction, false);
-    if (ways & (ways - 1)) ways = by_turns(ways, most_stressed_sides(site, HEX_ANY_SIDE & ~ways), true);
+    if (is_sideways(here.direction)) ways = straightest(ways, here.direction);
+    if (ways & (ways - 1)) ways = furthest_from(ways, most_stressed_sides(site, HEX_ANY_SIDE & ~ways));
     go(site, here, hex_pick_way(site, ways), errand);
 }
 
@@ -88,12 +103,11 @@ static bool fly(hex_site *site, hex_cell here) {
     int steps = (uint8_t)here.stress;
     hex_offset ahead = hex_toward(here.direction);
     if (hex_properties_at(site, HEX_UP)->phase == HEX_SOLID) { /* still in the hole, whose walls steer it */
-        unsigned open = hex_open_ways(site, HEX_ANY_SIDE, 1, HEX_HERE),
-                 onward = by_turns(open, 1U << here.direction, false);
-        if (!open || turns_between(__builtin_ctz(onward), here.direction) > 1) return false;
+        unsigned open = hex_open_ways(site, HEX_ANY_SIDE, 1, HEX_HERE);
+        if (least_turn(open, here.direction) > 1) return false;
         if (!steps && hex_get(site, -ahead).block == here.block)
             steps = hex_stress(site, HEX_HERE) * hex_param(site, THROW) / HEX_ONE;
-        if (steps) ahead = hex_pick_way(site, onward);
+        if (steps) ahead = hex_pick_way(site, straightest(open, here.direction));
     }
     if (!steps || !hex_gives_way(site, ahead)) return false;
     for (int fall = steps > 8 ? 0 : steps > 3 ? 1 : 2; fall > 0 && hex_gives_way(site, ahead + HEX_DOWN); fall--)
@@ -109,7 +123,7 @@ static unsigned behind_draining_cells(hex_site *site, hex_cell here, unsigned op
         int steps = 2;
         while (steps < HEX_MAX_REACH && hex_gives_way(site, steps * hex_toward(side))) steps++;
         hex_cell ahead = hex_get(site, steps * hex_toward(side));
-        if (ahead.block != here.block || ahead.stress != DRAINING || ahead.direction != side) open &= ~(1U << side);
+        if (ahead.stress != DRAINING || ahead.block != here.block || ahead.direction != side) open &= ~(1U << side);
     }
     return open;
 }
@@ -117,9 +131,7 @@ static unsigned behind_draining_cells(hex_site *site, hex_cell here, unsigned op
 /* A sharp turn takes more of its speed. */
 static bool glides(hex_site *site, hex_cell here, unsigned open) {
     if (here.direction == HEX_STILL || !open) return false;
-    int turns = is_sideways(here.direction)
-                    ? turns_between(__builtin_ctz(by_turns(open, 1U << here.direction, false)), here.direction)
-                    : 0;
+    int turns = is_sideways(here.direction) ? least_turn(open, here.direction) : 0;
     return !hex_chance(site, hex_param(site, FRICTION) * (1 + turns * turns));
 }
 

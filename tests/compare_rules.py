@@ -18,6 +18,7 @@ from random_rules import source
 
 ROOT = Path(__file__).resolve().parent.parent
 RULES_A_PLUGIN = 20
+WIDE = "avx2,avx512" if "avx512vl" in Path("/proc/cpuinfo").read_text() else "avx2"
 
 
 class Result(NamedTuple):
@@ -29,12 +30,12 @@ class Result(NamedTuple):
     difference: str
 
 
-def build_plugin(build, path, kernels_of=None):
+def build_plugin(build, path, kernels_of=None, simd=f"scalar,{WIDE}"):
     """As `hexworld build` does, but with the portable kernels too, and with less time spent on `execute`.
     `kernels_of` is another source to take the kernels from."""
     kernels, plugin, headers = path.with_suffix(".o"), path.with_suffix(".so"), f"-I{ROOT}/core/include"
-    subprocess.run([build / "core/vectorise/hexworld-vectorise", "--portable", "-o", kernels, kernels_of or path, "--",
-                    headers, "-w"], check=True)
+    subprocess.run([build / "core/vectorise/hexworld-vectorise", f"--simd={simd}", "-o", kernels, kernels_of or path,
+                    "--", headers, "-w"], check=True)
     subprocess.run([os.environ.get("CC", "cc"), "-shared", "-fPIC", "-Og", "-fwrapv", "-w", headers, path, kernels,
                     "-o", plugin], check=True)
     return plugin
@@ -54,7 +55,8 @@ def compare_seeds(build, folder, seeds):
     path = folder / f"rules_{seeds[0]}.c"
     path.write_text(source.plugin(seeds))
     try:
-        return compare(build, build_plugin(build, path))
+        narrow_too = seeds[0] // RULES_A_PLUGIN % 5 == 0  # those take the longest to compile
+        return compare(build, build_plugin(build, path, simd=f"scalar,{WIDE}" if narrow_too else WIDE))
     except subprocess.CalledProcessError as error:
         if len(seeds) == 1:
             return [Result(f"rule_{seeds[0]}", 0, 0, 0, 0, f"{Path(error.cmd[0]).name} ended with {error.returncode}")]

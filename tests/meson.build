@@ -7,7 +7,7 @@ endif
 
 programs = []
 foreach name, source : {'chaos': 'plugins/chaos.c', 'survey': 'frozen/survey.c'}
-  programs += shared_module(name, source, has_kernels ? vectorise.process(source, extra_args: '--portable') : [],
+  programs += shared_module(name, source, has_kernels ? vectorise.process(source, extra_args: '--simd=scalar,avx2,avx512') : [],
     c_args: '-fwrapv', name_prefix: '', include_directories: public_headers, build_by_default: false)
 endforeach
 caves = ['c/caves.c', 'c/plain_bodies.c']

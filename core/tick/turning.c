@@ -1,5 +1,6 @@
 /* The one rule that the host brings: a block that is hot or cold enough becomes what its properties say. */
 #include "tick/tick.h"
+#include "variants.h"
 
 void hex_turn_block(hex_site *site);
 
@@ -15,13 +16,17 @@ void hex_turn_block(hex_site *site) {
     if (!sets || !hex_gives_way(site, HEX_DOWN)) hex_become(site, HEX_HERE, into);
 }
 
-/* The build generates it from this file, if it can. */
-extern const hex_kernel_list hex_turn_block_kernels __attribute__((weak));
+extern const hex_kernel_list hex_turn_block_kernels; /* the build generates it from this file, if it can */
 
 hex_bound_rule hex_turning_rule(uint16_t *blocks, uint32_t count) {
+#if HEX_HAS_KERNELS
+    const hex_kernel *kernel = hex_turn_block_kernels.kernels[0];
+#else
+    const hex_kernel *kernel = NULL;
+#endif
     return (hex_bound_rule){.is_hosts = true,
                             .execute = hex_turn_block,
-                            .kernel = &hex_turn_block_kernels ? hex_turn_block_kernels.kernels[0] : NULL,
+                            .kernel = kernel,
                             .reach = 1,
                             .near = -1,
                             .chance = HEX_ONE,

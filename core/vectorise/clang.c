@@ -92,20 +92,21 @@ bool hex_read_sources(char *const *sources, int count, char *const *flags, const
     return true;
 }
 
-unsigned hex_variants_for(const char *triple, bool portable) {
-    if (strncmp(triple, "x86_64", strlen("x86_64")) == 0) return 6U | portable;
+unsigned hex_variants_for(const char *triple) {
+    if (strncmp(triple, "x86_64", strlen("x86_64")) == 0) return 6;
     return strncmp(triple, "aarch64", strlen("aarch64")) == 0;
 }
 
 /* The first object has the list, and any portable kernels. The others' flags are those of tick/vector. */
 bool hex_compile_kernels(const char *source, const char *triple, unsigned variants, const char *folder,
                          const char *output, hex_error *error) {
-    const char *const flags[] = {variants & 1 ? "-DEXPORTS -DVARIANT=0" : "-DEXPORTS",
+    const char *const flags[] = {variants & 1 ? "-DEXPORTS -DVARIANT=0" : "-DEXPORTS -O1 -fno-unroll-loops",
                                  "-DVARIANT=1 -mavx2 -mbmi -mbmi2 -mpopcnt -mlzcnt",
                                  "-DVARIANT=2 -mavx2 -mbmi -mbmi2 -mpopcnt -mlzcnt -mavx512f -mavx512bw -mavx512vl"};
     run parts[HEX_COUNT(flags)] = {0}, link = {0};
     const size_t count = variants > 1 ? HEX_COUNT(flags) : 1;
     for (size_t i = 0; i < count; i++) {
+        if (i && !(variants >> i & 1)) continue;
         char *object = count > 1 ? hex_format("%s/%zu.o", folder, i) : hex_copy_text(output);
         add_words(&parts[i], "-c -O2 -fPIC -fwrapv -fno-strict-aliasing -ffreestanding -fno-vectorize -fno-slp-vectorize");
         add_words(&parts[i], "-fbracket-depth=4096 -fno-addrsig -w");
@@ -117,7 +118,7 @@ bool hex_compile_kernels(const char *source, const char *triple, unsigned varian
         free(object);
     }
     bool made = true;
-    for (size_t i = 0; i < count; i++) made &= finish(&parts[i], error);
+    for (size_t i = 0; i < count; i++) made &= !parts[i].log || finish(&parts[i], error);
     if (!made || count == 1) {
         hex_texts_finish(&link.words);
         return made;

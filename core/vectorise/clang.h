@@ -9,8 +9,8 @@
 bool hex_read_sources(char *const *sources, int count, char *const *flags, const char *folder, hex_texts *bitcode,
                       hex_error *error);
 
-/* The set of a kernel's variants for a machine; empty if there are no kernels for it. */
-unsigned hex_variants_for(const char *triple, bool portable);
+/* The set of a kernel's variants that a machine gets by default; empty if there are no kernels for it. */
+unsigned hex_variants_for(const char *triple);
 
 /* Compiles what hex_generate wrote into one object file. */
 bool hex_compile_kernels(const char *source, const char *triple, unsigned variants, const char *folder,

@@ -11,13 +11,13 @@
 static const char usage[] = "Usage: hexworld-vectorise [OPTION]... -o OUT.o SOURCE... -- COMPILER-FLAG...\n"
                             "Writes an object file with the kernels of a plugin's rules, to link into the plugin.\n\n"
                             "  --explain        print the lines that stay scalar, and why\n"
-                            "  --portable       on x86, add the kernels that `simd = scalar` runs\n"
+                            "  --simd LIST      on x86, which of scalar, avx2 and avx512 to have; default: the last two\n"
                             "  --function NAME  take this function as the one rule, and export NAME_kernels\n"
                             "  --source         write the generated C, and no object\n";
 
 typedef struct request {
-    const char *output, *function;
-    bool explain, portable, source;
+    const char *output, *function, *simd;
+    bool explain, source;
     char **sources, **flags;
     int source_count;
 } request;
@@ -39,7 +39,11 @@ static void explain(const hex_translated_rule *rule) {
 }
 
 static bool write_kernels(const request *asked, const hex_translated_rules *rules, const char *triple, const char *folder, hex_error *error) {
-    const unsigned variants = hex_variants_for(triple, asked->portable);
+    unsigned variants = hex_variants_for(triple);
+    static const char *const names[] = {"scalar", "avx2", "avx512"};
+    const bool chooses = asked->simd && variants > 1;
+    for (unsigned i = 0; chooses && i < HEX_COUNT(names); i++)
+        variants = strstr(asked->simd, names[i]) ? variants | 1U << i : variants & ~(1U << i);
     if (!variants) return hex_fail(error, "there are no kernels for %s", triple);
     char *path = asked->source ? hex_copy_text(asked->output) : hex_format("%s/kernels.c", folder);
     char *symbol = hex_format("%s_kernels", asked->function ? asked->function : "hexworld");
@@ -68,7 +72,7 @@ static bool vectorise(const request *asked, const char *folder, hex_error *error
 
 static bool read_options(request *asked, int count, char **arguments) {
     static const struct option options[] = {{"explain", no_argument, NULL, 'e'},
-                                            {"portable", no_argument, NULL, 'p'},
+                                            {"simd", required_argument, NULL, 'i'},
                                             {"function", required_argument, NULL, 'f'},
                                             {"source", no_argument, NULL, 's'},
                                             {0}};
@@ -79,7 +83,7 @@ static bool read_options(request *asked, int count, char **arguments) {
         if (option == 'o') asked->output = optarg;
         if (option == 'f') asked->function = optarg;
         asked->explain |= option == 'e';
-        asked->portable |= option == 'p';
+        if (option == 'i') asked->simd = optarg;
         asked->source |= option == 's';
     }
     asked->sources = arguments + optind;

@@ -73,7 +73,7 @@ static void write_scope(const hex_writer *writer, const hex_region *scope, windo
         case OP_YIELD: write_yield(file, node); break;
         case OP_REQUEST: write_request(file, node); break;
         case OP_REGION:
-            fprintf(file, node->opens->is_loop ? "while (goes_on(&r, &%s)) {\n" : "if (any(%s)) {\n", hex_vector(node->operands[0], 8, 0).text);
+            fprintf(file, node->opens->is_loop ? "while (goes_on(&r, &%s)) {\n" : "if (any(%s)) { /* line %u */\n", hex_vector(node->operands[0], 8, 0).text, node->opens->line);
             write_scope(writer, node->opens, had);
             fputs("}\n", file);
             break;

@@ -146,23 +146,33 @@ static void write_byte(FILE *file, const hex_node *node, int byte) {
     }
 }
 
-static named write_bytes(FILE *file, const hex_node *node) {
+/* Begins to set one vector of a result. That is the node's own, if it needs no converting. */
+static named begin_result(FILE *file, const hex_node *node, int width, int part) {
+    const named result = {width == hex_stored_width(node) ? 'v' : 't', node->id, width, node->range.low < 0};
+    if (result.letter == 't' || node->scope == node->home) fprintf(file, "const u%dv ", width);
+    fprintf(file, "%c%u_%d = ", result.letter, node->id, part);
+    return result;
+}
+
+static void write_bytes(FILE *file, const hex_node *node) {
     const int width = hex_stored_width(node);
     for (int byte = 0; byte < width / 8; byte++) {
-        fprintf(file, "const u8v %c%u_0 = ", 'A' + byte, node->id);
+        if (width == 8)
+            begin_result(file, node, 8, 0);
+        else
+            fprintf(file, "const u8v %c%u_0 = ", 'A' + byte, node->id);
         write_byte(file, node, byte);
         fputs(";\n", file);
     }
-    for (int part = 0; part < width / 8; part++) {
-        fprintf(file, "const u%dv t%u_%d = ", width, node->id, part);
+    for (int part = 0; width > 8 && part < width / 8; part++) {
+        begin_result(file, node, width, part);
         for (int byte = 0; byte < width / 8; byte++)
             fprintf(file, "%s%s << %d", byte ? " | " : "", convert((named){(char)('A' + byte), node->id, 8, false}, width, part).text, 8 * byte);
         fputs(";\n", file);
     }
-    return (named){'t', node->id, width, false};
 }
 
-static named write_by_lane(const hex_writer *writer, const hex_node *node) {
+static void write_by_lane(const hex_writer *writer, const hex_node *node) {
     FILE *file = writer->file;
     const int width = hex_stored_width(node), parts = width / 8;
     hex_code operands[3] = {0};
@@ -179,9 +189,10 @@ static named write_by_lane(const hex_writer *writer, const hex_node *node) {
     }
     fprintf(file, "uint%d_t r%u[LANES] = {0};\nFOR_BITS (lane, bits_of(cells_of(&r))) r%u[lane %% %d * (LANES / %d) + lane / %d] = %s(%s);\n", width, node->id, node->id,
             parts, parts, parts, node->is_mask ? "-" : "", hex_scalar_operation(node, operands).text);
-    for (int part = 0; part < parts; part++)
-        fprintf(file, "const u%dv t%u_%d = (u%dv)load(r%u + %d * LANES / %d);\n", width, node->id, part, width, node->id, part, parts);
-    return (named){'t', node->id, width, false};
+    for (int part = 0; part < parts; part++) {
+        begin_result(file, node, width, part);
+        fprintf(file, "(u%dv)load(r%u + %d * LANES / %d);\n", width, node->id, part, parts);
+    }
 }
 
 static hex_code draw_of(const hex_node *node, int odd) {
@@ -190,21 +201,24 @@ static hex_code draw_of(const hex_node *node, int odd) {
     return hex_code_of("draw_each(&r, %d, %s, %s)", odd, hex_vector(before, 32, odd).text, hex_vector(before, 32, odd + 2).text);
 }
 
-static named write_operation(FILE *file, const hex_node *node) {
-    const int width = node->op == OP_DRAW ? 16 : hex_working_width(node);
-    for (int part = 0; part < width / 8; part++)
-        fprintf(file, "const u%dv t%u_%d = %s;\n", width, node->id, part, (node->op == OP_DRAW ? draw_of(node, part) : operation(node, width, part)).text);
-    return (named){'t', node->id, width, node->range.low < 0};
+static void write_operation(FILE *file, const hex_node *node) {
+    const int width = node->op == OP_DRAW ? 16 : hex_working_width(node), stored = hex_stored_width(node);
+    named result = {0};
+    for (int part = 0; part < width / 8; part++) {
+        result = begin_result(file, node, width, part);
+        fprintf(file, "%s;\n", (node->op == OP_DRAW ? draw_of(node, part) : operation(node, width, part)).text);
+    }
+    for (int part = 0; width != stored && part < stored / 8; part++) {
+        begin_result(file, node, stored, part);
+        fprintf(file, "%s;\n", convert(result, stored, part).text);
+    }
 }
 
 void hex_write_vector(const hex_writer *writer, const hex_node *node) {
-    const bool is_bytes = node->op == OP_INPUT || node->op == OP_TABLE || node->op == OP_STRESS || (node->op >= OP_BLOCK_TABLE && node->op <= OP_READ_AT);
-    const named result = hex_is_done_by_lane(node) ? write_by_lane(writer, node)
-                         : is_bytes                ? write_bytes(writer->file, node)
-                                                   : write_operation(writer->file, node);
-    const int width = hex_stored_width(node);
-    for (int part = 0; part < width / 8; part++) {
-        if (node->scope == node->home) fprintf(writer->file, "const u%dv ", width);
-        fprintf(writer->file, "v%u_%d = %s;\n", node->id, part, convert(result, width, part).text);
-    }
+    if (hex_is_done_by_lane(node))
+        write_by_lane(writer, node);
+    else if (node->op == OP_INPUT || node->op == OP_TABLE || node->op == OP_STRESS || (node->op >= OP_BLOCK_TABLE && node->op <= OP_READ_AT))
+        write_bytes(writer->file, node);
+    else
+        write_operation(writer->file, node);
 }

@@ -54,8 +54,6 @@ hex_node *hex_intern(hex_graph *graph, const hex_node *model) {
     *bucket = node;
     if (node->variability < UNIFORM) return *HEX_PUSH(graph->scalars) = node;
     node->region = graph->region;
-    /* A cell is read whole, but few of its planes are used. */
-    graph->work += node->op != OP_READ && node->op != OP_REGION && (node->op < OP_CONCATENATE || node->op > OP_SITE);
     return *HEX_PUSH(graph->nodes) = node;
 }
 
@@ -88,7 +86,7 @@ void hex_close_region(hex_graph *graph) {
 }
 
 hex_checkpoint hex_checkpoint_of(const hex_graph *graph) {
-    return (hex_checkpoint){graph->nodes.count, graph->work, graph->region};
+    return (hex_checkpoint){graph->nodes.count, graph->region};
 }
 
 void hex_roll_back(hex_graph *graph, hex_checkpoint checkpoint) {
@@ -96,6 +94,18 @@ void hex_roll_back(hex_graph *graph, hex_checkpoint checkpoint) {
         const hex_node *node = graph->nodes.items[--graph->nodes.count];
         *bucket_of(graph, node) = node->next_alike;
     }
-    graph->work = checkpoint.work;
     graph->region = checkpoint.region;
+}
+
+size_t hex_count_used(hex_graph *graph, size_t first, const hex_nodes *held) {
+    const uint32_t now = ++graph->last_count;
+    size_t count = 0;
+    for (size_t i = 0; i < held->count; i++) held->items[i]->counted_in = now;
+    for (size_t i = graph->nodes.count; i-- > first;) {
+        const hex_node *node = graph->nodes.items[i];
+        if (node->counted_in != now && node->op < OP_ASSIGN) continue;
+        count += node->op != OP_NOT && node->op != OP_REGION;
+        for (int k = 0; k < node->count; k++) node->operands[k]->counted_in = now;
+    }
+    return count;
 }

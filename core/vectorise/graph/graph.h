@@ -99,6 +99,7 @@ typedef struct hex_region {
     struct hex_region *parent;
     const struct hex_path *path; /* which holds all its lanes */
     int depth;
+    unsigned line; /* of the source, for whoever reads the generated code */
     bool is_open, is_loop;
     /* From the schedule */
     int cost;
@@ -122,6 +123,7 @@ struct hex_node {
     bool is_mask, is_pointer; /* a mask is 0 or 1, and is held as 0 or -1 in lanes */
     hex_region *region, *opens;
     hex_node *next_alike;
+    uint32_t counted_in; /* the graph's `last_count`, if that found it in use */
     /* If it is known as a function of one node with few values: that, and its own value for each. */
     hex_node *base;
     const int64_t *values;
@@ -144,14 +146,13 @@ struct hex_graph {
     hex_nodes nodes;
     hex_node *buckets[2][GRAPH_BUCKETS];
     hex_region *root, *region;
-    size_t work; /* a guess at the size of the code so far */
-    uint32_t last_id;
+    uint32_t last_id, last_count;
     HEX_ARRAY(void *) allocations;
     size_t allocated;
 };
 
 typedef struct hex_checkpoint {
-    size_t count, work;
+    size_t count;
     hex_region *region;
 } hex_checkpoint;
 
@@ -171,6 +172,8 @@ hex_region *hex_open_region(hex_graph *graph, hex_node *mask, const struct hex_p
 void hex_close_region(hex_graph *graph);
 hex_checkpoint hex_checkpoint_of(const hex_graph *graph);
 void hex_roll_back(hex_graph *graph, hex_checkpoint checkpoint);
+/* How many nodes from the `first` on are used by an effect, a region, or one of the `held`. */
+size_t hex_count_used(hex_graph *graph, size_t first, const hex_nodes *held);
 
 /* ranges.c */
 hex_range hex_interval(int64_t low, int64_t high);
@@ -230,6 +233,12 @@ static inline bool hex_is_within(const hex_node *node, int64_t low, int64_t high
 static inline int64_t hex_span(const hex_node *node) {
     const uint64_t gap = (uint64_t)node->range.high - (uint64_t)node->range.low;
     return gap >= INT64_MAX ? INT64_MAX : (int64_t)gap + 1;
+}
+
+static inline hex_node *hex_base_of(hex_node *node) { return node->base ? node->base : node; }
+/* The node's value where its base has its `index`th. */
+static inline int64_t hex_value_at(const hex_node *node, int64_t index) {
+    return node->base ? node->values[index] : hex_is_constant(node) ? node->k : node->range.low + index;
 }
 
 static inline hex_node *hex_apply(hex_op op, hex_node *a, hex_node *b) {

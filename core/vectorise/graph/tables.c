@@ -69,25 +69,19 @@ static hex_node *table_of(hex_node *base, const int64_t *values, bool is_mask) {
     return annotate(node, base, values);
 }
 
-static hex_node *base_of(hex_node *node) { return node->base ? node->base : node; }
-
-static int64_t value_of(const hex_node *node, int64_t index) {
-    return hex_is_constant(node) ? node->k : node->base ? node->values[index] : node->range.low + index;
-}
-
 hex_node *hex_map(hex_node *const *operands, int count, hex_function *function, const void *context, bool is_mask,
                   int64_t most) {
     hex_node *base = operands[0];
     for (int i = 0; i < count; i++) {
         if (hex_is_constant(operands[i])) continue;
-        if (hex_is_constant(base) || base == operands[i]) base = base_of(operands[i]);
-        if (base != base_of(operands[i])) return NULL;
+        if (hex_is_constant(base) || base == operands[i]) base = hex_base_of(operands[i]);
+        if (base != hex_base_of(operands[i])) return NULL;
         if (operands[i]->base) most = INT64_MAX;
     }
     if (hex_span(base) > most || base->is_pointer || base->op == OP_CONCATENATE) return NULL;
     int64_t *values = hex_new((size_t)hex_span(base), sizeof *values), arguments[3] = {0};
     for (int64_t index = 0; index < hex_span(base); index++) {
-        for (int i = 0; i < count; i++) arguments[i] = value_of(operands[i], index);
+        for (int i = 0; i < count; i++) arguments[i] = hex_value_at(operands[i], index);
         values[index] = function(context, arguments);
     }
     hex_node *result = table_of(base, values, is_mask);
@@ -124,8 +118,8 @@ static int64_t place_in(const void *context, const int64_t *value) {
 }
 
 static void add_values(value_set *set, hex_node *node) {
-    for (int64_t i = 0; i < hex_span(base_of(node)); i++) {
-        const int64_t value = value_of(node, i);
+    for (int64_t i = 0; i < hex_span(hex_base_of(node)); i++) {
+        const int64_t value = hex_value_at(node, i);
         if (place_in(set, &value) == set->count) set->items[set->count++] = value;
     }
 }
@@ -138,7 +132,7 @@ static hex_node *index_in(const value_set *set, hex_node *node) {
 static hex_node *select_index(const hex_node *node) {
     hex_node *yes = node->operands[1], *no = node->operands[2];
     value_set set = {0};
-    const bool yes_first = hex_span(base_of(yes)) > hex_span(base_of(no));
+    const bool yes_first = hex_span(hex_base_of(yes)) > hex_span(hex_base_of(no));
     add_values(&set, yes_first ? yes : no);
     add_values(&set, yes_first ? no : yes);
     if (set.count > MOST_OFFSETS) return NULL;

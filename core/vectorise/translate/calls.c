@@ -4,7 +4,7 @@
 #include "vectorise/translate/state.h"
 
 /* Past these a kernel would take too long to make or to compile, and the rest of the rule is left to `execute`. */
-enum { MOST_WORK = 12000, MOST_STEPS = 4000000, MOST_BYTES = 1 << 30 };
+enum { MOST_CODE = 8000, STEPS_A_COUNT = 4096, MOST_STEPS = 4000000, MOST_BYTES = 1 << 30 };
 enum { LARGEST_LOCAL = 4096, MOST_RECURSION = 6, MOST_ARGUMENTS = 32 };
 
 static hex_node *address_of(hex_translation *job, int object) { return hex_address(hex_constant(job->graph, 0), object); }
@@ -169,7 +169,8 @@ static void run_block(hex_translation *job, int block) {
     LLVMValueRef at = LLVMGetFirstInstruction(frame->routine->blocks[block]);
     for (int number = hex_number_of(job->ir, at); job->state; at = frame->routine->values[++number]) {
         if (LLVMGetDebugLocLine(at)) frame->at = at;
-        if (++job->steps > MOST_STEPS || job->graph->work > MOST_WORK || job->graph->allocated > MOST_BYTES)
+        if (++job->steps % STEPS_A_COUNT == 0) job->is_too_long |= hex_code_size(job, 0) > MOST_CODE;
+        if (job->steps > MOST_STEPS || job->is_too_long || job->graph->allocated > MOST_BYTES)
             hex_leave(job, "the rule is too long to go on from here");
         else if (hex_is_unsequenced(job->ir, frame->routine, number))
             hex_leave(job, "C leaves the order of its draws or other effects open; give each its own statement");

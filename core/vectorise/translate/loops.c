@@ -4,7 +4,7 @@
 
 #include "vectorise/translate/state.h"
 
-enum { MOST_TURNS = 600, MOST_DIVERGING_TURNS = 24, MOST_UNROLLED_WORK = 1000, MOST_ATTEMPTS = 12 };
+enum { MOST_TURNS = 600, MOST_DIVERGING_TURNS = 24, MOST_UNROLLED = 1000, MOST_ATTEMPTS = 12 };
 
 /* A piece of an object that one turn hands to the next. */
 typedef struct carried {
@@ -30,7 +30,7 @@ static void restart(loop *run) {
     hex_translation *job = run->job;
     hex_roll_back(job->graph, run->start);
     job->rule->lines.count = run->line_count;
-    job->rule->is_scalar = false;
+    job->rule->is_scalar = job->is_too_long = false;
     hex_add_parts(run->entry->path, 1 - run->entry->path->parts);
     memset(job->frame->waiting, 0, ((size_t)job->frame->routine->block_count + 1) * sizeof(hex_state *));
     job->state = hex_copy_state(job, run->entry);
@@ -40,7 +40,7 @@ static bool unroll(const loop *run) {
     hex_translation *job = run->job;
     for (int turns = 0, diverging = 0; job->state; turns++) {
         const hex_path *before = job->state->path;
-        if (turns > MOST_TURNS || diverging > MOST_DIVERGING_TURNS || job->graph->work > run->start.work + MOST_UNROLLED_WORK)
+        if (turns > MOST_TURNS || diverging > MOST_DIVERGING_TURNS || hex_code_size(job, run->start.count) > MOST_UNROLLED)
             return false;
         hex_run_blocks(job, run->header, run->last);
         hex_enter(job, hex_gather(job, run->header));

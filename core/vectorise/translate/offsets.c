@@ -77,16 +77,18 @@ static int64_t place_of(const void *context, const int64_t *at) {
 /* A read of any plane, less its plane. */
 static hex_node read_of(hex_translation *job, hex_node *at, offset_set *set) {
     if (hex_is_constant(at)) return (hex_node){OP_READ, .k2 = at->k};
-    int rows = at->base ? 0 : job->reach, layers = rows;
-    for (int64_t i = 0; at->base && i < hex_span(at->base); i++) {
-        rows = HEX_MAX(rows, abs(hex_offset_r((hex_offset)at->values[i])));
-        layers = HEX_MAX(layers, abs(hex_offset_up((hex_offset)at->values[i])));
-        if (set->count <= MOST_READ && place_of(set, &at->values[i]) == set->count) set->items[set->count++] = at->values[i];
+    const bool is_few = at->base || hex_span(at) <= SHUFFLE_ENTRIES;
+    int rows = is_few ? 0 : job->reach, layers = rows;
+    for (int64_t i = 0; is_few && i < hex_span(hex_base_of(at)); i++) {
+        const int64_t offset = hex_value_at(at, i);
+        rows = HEX_MAX(rows, abs(hex_offset_r((hex_offset)offset)));
+        layers = HEX_MAX(layers, abs(hex_offset_up((hex_offset)offset)));
+        if (set->count <= MOST_READ && place_of(set, &offset) == set->count) set->items[set->count++] = offset;
     }
-    if (at->base && set->count <= MOST_READ && at->variability == VARYING)
+    if (is_few && set->count <= MOST_READ && at->variability == VARYING)
         return (hex_node){OP_READ_ONE_OF, 1, set->count, .operands = {map(at, place_of, set, false)}, .entries = set->items};
-    hex_node *step = at->base ? map(at, step_of, NULL, false) : hex_constant(job->graph, 0);
-    for (int axis = 0; !at->base && axis < 3; axis++) {
+    hex_node *step = is_few ? map(at, step_of, NULL, false) : hex_constant(job->graph, 0);
+    for (int axis = 0; !is_few && axis < 3; axis++) {
         hex_node *part = hex_assume(part_of(at, axis), -job->reach, job->reach);
         step = hex_apply(OP_ADD, step, hex_with(OP_MULTIPLY, part, axis == 0 ? 1 : axis == 1 ? WINDOW_ROW : WINDOW_LAYER));
     }

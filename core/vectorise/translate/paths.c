@@ -75,7 +75,6 @@ hex_state *hex_join(hex_translation *job, hex_state *a, hex_state *b) {
     if (!a || !b) return a ? a : b;
     hex_path *common = common_path(a->path, b->path);
     close_regions(job, common);
-    const size_t work = job->graph->work; /* most of what is joined is dead */
     const hex_path *own = branch_from(common, a->path), *other = branch_from(common, b->path);
     hex_node *is_first = own->opposite == other ? own->condition
                          : other == b->path     ? hex_not(other->condition)
@@ -86,15 +85,28 @@ hex_state *hex_join(hex_translation *job, hex_state *a, hex_state *b) {
     joined->path = common;
     if (common->parts > 1)
         joined->path = hex_new_path(job, common, hex_or(condition_from(common, a->path), condition_from(common, b->path)));
-    job->graph->work = work + (job->graph->work - work) / 4;
     return joined;
+}
+
+/* The innermost instruction that is the author's own, or null. */
+static LLVMValueRef place_of(const hex_translation *job) {
+    for (const hex_frame *frame = job->frame; frame; frame = frame->caller) {
+        unsigned size = 0;
+        const char *file = frame->at ? LLVMGetDebugLocFilename(frame->at, &size) : NULL;
+        if (!size) continue;
+        const bool is_theirs = strncmp(frame->routine->name, "hex_", 4) == 0 || memmem(file, size, "/c++/", 5);
+        if (!is_theirs || !frame->caller) return frame->at;
+    }
+    return NULL;
 }
 
 void hex_enter(hex_translation *job, hex_state *state) {
     job->state = state;
     if (!state) return;
     close_regions(job, state->path);
-    if (job->graph->region->path != state->path) hex_open_region(job->graph, state->path->mask, state->path);
+    if (job->graph->region->path == state->path) return;
+    LLVMValueRef place = place_of(job);
+    hex_open_region(job->graph, state->path->mask, state->path)->line = place ? LLVMGetDebugLocLine(place) : 0;
 }
 
 void hex_wait_for(hex_translation *job, hex_state *state, int block) {
@@ -126,29 +138,29 @@ hex_state *hex_gather(hex_translation *job, int block) {
     return state;
 }
 
+size_t hex_code_size(hex_translation *job, size_t first) {
+    hex_nodes held = {0};
+    for (int i = 0; i < job->state->count; i++)
+        for (const hex_byte *byte = job->state->objects[i]->bytes, *end = byte + job->state->objects[i]->size; byte < end; byte++)
+            if (byte->value && !byte->index) *HEX_PUSH(held) = byte->value;
+    const size_t size = hex_count_used(job->graph, first, &held);
+    free(held.items);
+    return size;
+}
+
 void hex_yield(hex_translation *job, hex_output output, hex_node *value) {
     hex_node *mask = job->state->path->mask;
     value = value->is_mask ? hex_and(mask, value) : hex_choose(mask, value, hex_constant(job->graph, 0));
     if (!hex_is_value(value, 0)) hex_effect(job->graph, (hex_node){OP_YIELD, 1, .operands = {value}, .k = output});
 }
 
-/* The innermost line that is the author's own. */
-static hex_scalar_line line_of(hex_translation *job) {
-    for (const hex_frame *frame = job->frame; frame; frame = frame->caller) {
-        unsigned size = 0;
-        const char *name = frame->at ? LLVMGetDebugLocFilename(frame->at, &size) : NULL;
-        if (!size) continue;
-        char *file = memcpy(hex_allocate(job->graph, size + 1, 1), name, size);
-        if (frame->caller && (strncmp(frame->routine->name, "hex_", 4) == 0 || strstr(file, "/include/c++/"))) continue;
-        return (hex_scalar_line){.file = file, .line = LLVMGetDebugLocLine(frame->at)};
-    }
-    return (hex_scalar_line){.file = "?"};
-}
-
 hex_node *hex_leave(hex_translation *job, const char *reason) {
-    hex_scalar_line line = line_of(job);
-    line.reason = hex_keep(job->graph, reason, strlen(reason) + 1);
-    *HEX_PUSH(job->rule->lines) = line;
+    LLVMValueRef place = place_of(job);
+    unsigned size = 1;
+    const char *file = place ? LLVMGetDebugLocFilename(place, &size) : "?";
+    *HEX_PUSH(job->rule->lines) = (hex_scalar_line){.file = memcpy(hex_allocate(job->graph, size + 1, 1), file, size),
+                                                    .reason = hex_keep(job->graph, reason, strlen(reason) + 1),
+                                                    .line = place ? LLVMGetDebugLocLine(place) : 0};
     job->rule->is_scalar |= !job->state->path->parent;
     hex_yield(job, YIELD_LEFT, hex_truth(job->graph, true));
     hex_add_parts(job->state->path, -1);

@@ -1,5 +1,5 @@
-/* The header's functions that are known by name: those that reach into the site, and a few whose loops have a better
- * form in lanes. All its others are translated from their C. */
+/* The header's functions that are known by name: those that reach into the site. Its others are translated from their
+ * C, but for those in ways.c. */
 #include <string.h>
 
 #include "base/chunk.h"
@@ -27,12 +27,12 @@ static hex_node *tag_of(hex_translation *job, hex_node **arguments) {
     return hex_apply(OP_TAG, as_int(arguments[1]), as_int(arguments[2]));
 }
 
-static hex_node *cell_at(hex_translation *job, hex_node *at) {
+hex_node *hex_cell_at(hex_translation *job, hex_node *at) {
     at = hex_keep_in_reach(job, at);
     return at ? hex_read_cell(job, at) : NULL;
 }
 
-static hex_node *get(hex_translation *job, hex_node **arguments) { return cell_at(job, arguments[1]); }
+static hex_node *get(hex_translation *job, hex_node **arguments) { return hex_cell_at(job, arguments[1]); }
 
 static hex_node *stress(hex_translation *job, hex_node **arguments) {
     hex_node *at = hex_keep_in_reach(job, arguments[1]);
@@ -77,14 +77,15 @@ static hex_node *tick(hex_translation *job, hex_node **arguments) {
     return hex_input_of(job->graph, INPUT_TICK, 0, UNIFORM, INT64_MIN, INT64_MAX);
 }
 
-static hex_node *draw(hex_translation *job, hex_node **arguments) {
-    (void)arguments;
+hex_node *hex_next_draw(hex_translation *job) {
     const hex_object **draws = &job->state->objects[DRAWS_OBJECT];
     hex_node *before = hex_flatten(hex_read_object(job->graph, *draws, 0, 4));
     hex_write_object(job->graph, draws, 0, hex_wrap(hex_with(OP_ADD, before, 1), 32), 4);
     hex_yield(job, YIELD_RESTLESS, hex_truth(job->graph, true));
     return hex_leaf(job->graph, (hex_node){OP_DRAW, 1, .operands = {before}}, VARYING, 0, HEX_ONE - 1);
 }
+
+static hex_node *draw(hex_translation *job, hex_node **arguments) { return (void)arguments, hex_next_draw(job); }
 
 static hex_node *toward(hex_translation *job, hex_node **arguments) { return (void)job, hex_step_toward(arguments[0]); }
 
@@ -97,37 +98,7 @@ static hex_node *side(hex_translation *job, hex_node **arguments) {
     return hex_step_toward(hex_with(OP_ADD, number, HEX_TO_SIDE));
 }
 
-static hex_node *blocks_next_to(hex_translation *job, hex_node **arguments) {
-    for (int way = HEX_TO_SIDE; way <= HEX_TO_DOWN && job->state; way++) {
-        hex_node *cell = cell_at(job, hex_with(OP_ADD, as_int(arguments[1]), hex_toward(way)));
-        if (cell) hex_store(job, hex_offset_pointer(arguments[2], hex_constant(job->graph, 2 * way)), hex_extract(cell, 0, 2), 2);
-    }
-    return NULL;
-}
-
-static hex_node *how_many(hex_translation *job, hex_node **arguments) { return (void)job, hex_count_ones(arguments[0], 32); }
-
-/* The way that is picked is the first by which the set has more ways than the number that is drawn. */
-static hex_node *pick_way(hex_translation *job, hex_node **arguments) {
-    hex_node *ways = hex_as_unsigned(arguments[1], 32), *zero = hex_constant(job->graph, 0), *counts[32], *all = zero;
-    if (!ways->range.maybe) return zero;
-    const int first = __builtin_ctzll(ways->range.maybe), last = 63 - __builtin_clzll(ways->range.maybe);
-    for (int bit = first; bit <= last; bit++) counts[bit] = all = hex_apply(OP_ADD, all, hex_either(hex_has_bit(ways, bit), 1, 0));
-    hex_state *choosing = hex_split(job, hex_above(all, 1)), *others = job->state;
-    hex_enter(job, choosing);
-    /* The other lanes get 0 from any draw. */
-    hex_node *skip = choosing ? hex_with(OP_SHIFT_RIGHT, hex_apply(OP_MULTIPLY, draw(job, NULL), all), 16) : zero;
-    hex_enter(job, hex_join(job, choosing, others));
-    hex_node *way = hex_constant(job->graph, last + 1);
-    for (int bit = first; bit <= last; bit++) way = hex_apply(OP_ADD, way, hex_either(hex_apply(OP_LESS, skip, counts[bit]), -1, 0));
-    return hex_step_toward(hex_choose(hex_above(way, last), zero, way));
-}
-
-static const struct {
-    const char *name;
-    hex_node *(*call)(hex_translation *job, hex_node **arguments);
-    const char *types; /* of its arguments: the site, numbers and pointers */
-} functions[] = {{"hex_param", param, "sn"},
+static const hex_known_function functions[] = {{"hex_param", param, "sn"},
                  {"hex_properties_of", properties_of, "sn"},
                  {"hex_tag_of", tag_of, "snn"},
                  {"hex_get", get, "sn"},
@@ -143,19 +114,22 @@ static const struct {
                  {"hex_draw", draw, "s"},
                  {"hex_toward", toward, "n"},
                  {"hex_side", side, "n"},
-                 {"hex_blocks_next_to_", blocks_next_to, "snp"},
-                 {"hex_how_many", how_many, "n"},
-                 {"hex_pick_way", pick_way, "sn"}};
+                 {0}};
+
+static const hex_known_function *find(const hex_known_function *known, const char *name) {
+    while (known->name && strcmp(known->name, name) != 0) known++;
+    return known->name ? known : NULL;
+}
 
 bool hex_call_header(hex_translation *job, const char *name, hex_node **arguments, hex_node **result) {
-    size_t i = 0;
-    while (i < HEX_COUNT(functions) && strcmp(functions[i].name, name) != 0) i++;
-    if (i == HEX_COUNT(functions)) return false;
-    for (int k = 0; functions[i].types[k]; k++) {
-        const char type = functions[i].types[k];
-        if (!arguments[k] || (type == 's' ? arguments[k]->op != OP_SITE : hex_has_pointer(arguments[k]) != (type == 'p')))
+    const hex_known_function *known = find(functions, name);
+    if (!known && !(known = find(hex_way_functions, name))) return false;
+    for (int i = 0; known->types[i]; i++) {
+        const char type = known->types[i];
+        if (!arguments[i] || (type == 's' ? arguments[i]->op != OP_SITE : hex_has_pointer(arguments[i]) != (type == 'p')))
             return false;
     }
-    *result = functions[i].call(job, arguments);
+    if (known->applies && !known->applies(job, arguments)) return false;
+    *result = known->call(job, arguments);
     return true;
 }

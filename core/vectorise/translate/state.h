@@ -61,6 +61,7 @@ typedef struct hex_translation {
     hex_frame *frame;
     hex_state *state; /* null if all its lanes have gone elsewhere */
     size_t steps;
+    bool is_too_long;
 } hex_translation;
 
 /* paths.c */
@@ -76,6 +77,8 @@ void hex_enter(hex_translation *job, hex_state *state);
 void hex_wait_for(hex_translation *job, hex_state *state, int block);
 /* Joins all that wait for a block. Null if none does. */
 hex_state *hex_gather(hex_translation *job, int block);
+/* A guess at how much code the nodes from the `first` on will be. */
+size_t hex_code_size(hex_translation *job, size_t first);
 void hex_yield(hex_translation *job, hex_output output, hex_node *value);
 /* Leaves the current lanes to `execute`, and ends their state. Returns null. */
 hex_node *hex_leave(hex_translation *job, const char *reason);
@@ -124,7 +127,21 @@ void hex_run_blocks(hex_translation *job, int first, int last);
 /* loops.c. Runs the current state through the loop that starts at a block. */
 void hex_run_loop(hex_translation *job, int header);
 
-/* site.c. False if it is not one of the header's functions that are known by name. */
+/* One of the header's functions, which is translated by name where it `applies`, or always if that is null. */
+typedef struct hex_known_function {
+    const char *name;
+    hex_node *(*call)(hex_translation *job, hex_node **arguments);
+    const char *types; /* of its arguments: the site, numbers and pointers */
+    bool (*applies)(const hex_translation *job, hex_node **arguments);
+} hex_known_function;
+
+/* ways.c. It ends with a null name. */
+extern const hex_known_function hex_way_functions[];
+
+/* site.c */
+hex_node *hex_cell_at(hex_translation *job, hex_node *at);
+hex_node *hex_next_draw(hex_translation *job);
+/* False if it is not one of the header's functions that are known by name. */
 bool hex_call_header(hex_translation *job, const char *name, hex_node **arguments, hex_node **result);
 
 /* offsets.c */
