@@ -40,7 +40,7 @@ typedef struct hex_activity {
     int8_t priority;                            /* of all its intents, unless they are mixed */
     bool has_priorities;                        /* they are, and `priorities` has each one's */
     bool only_puts;                             /* so its intents claim no cell but their own */
-    uint8_t carried_planes;                     /* those in which its swaps have deltas */
+    uint8_t carried_planes;                     /* those in which its movers have deltas */
     uint32_t listed_chunks, wide_chunks;        /* the sets around that its listed calls write to, and its wide ones */
     uint8_t *priorities, *winners;
     union { /* the intents are spent by the time of the commit, and the fewer planes there are, the more stay cached */
@@ -83,7 +83,7 @@ typedef struct hex_activity {
         hex_mask restless; /* cells whose rules wrote, or looked at chance or time, when last they saw something new */
     hex_mask changed;      /* by the last tick */
     hex_mask claims;       /* cells with an intent */
-    hex_mask puts;         /* those whose intent is a put; while the rules run, also those that swap with deltas */
+    hex_mask puts;         /* those whose intent is a put; while the rules run, also those that move with deltas */
 } hex_activity;
 
 /* Of a cell that has an intent. */

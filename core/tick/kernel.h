@@ -37,8 +37,8 @@ enum { TABLE_WINDOWS = 8, ALL_WINDOWS = KERNEL_PLANES + TABLE_WINDOWS };
 enum {
     INTENT_DIRECTION = 0x0f,
     INTENT_KIND = 0x30,
-    INTENT_TRADE = 0x10,
-    INTENT_SWAP = 0x20,       /* the mover may have deltas too */
+    INTENT_TRADE = 0x10, /* in these two the mover arrives with its deltas, if it has any */
+    INTENT_SWAP = 0x20,
     INTENT_LISTED = 0x30,     /* the values are in the chunk's list of calls */
     INTENT_PUT = INTENT_TRADE /* with no direction: the cell stays, and takes its deltas */
 };
@@ -84,6 +84,12 @@ typedef struct hex_deltas {
     uint16_t rows[KERNEL_PLANES][KERNEL_LAYERS]; /* those that are valid; the others stand for zeros */
 } hex_deltas;
 
+/* The ways that lead out of the world from a chunk's cells, as bit `direction - 1` of a byte. */
+typedef struct hex_edges {
+    uint8_t ends[2][ROW_CELLS]; /* by lane, for even rows and odd ones */
+    uint8_t layers[KERNEL_LAYERS], rows[LAYER_ROWS];
+} hex_edges;
+
 /* One rule's work on the cells of one block in one chunk. Masks have a word for each row, and a bit for each lane. */
 typedef struct hex_kernel_job hex_kernel_job;
 struct hex_kernel_job {
@@ -92,9 +98,11 @@ struct hex_kernel_job {
     uint64_t tick;
     uint32_t draw_counter, draw_key;
     int32_t origin[3];
+    const hex_edges *edges; /* null for a chunk that is far from them */
     const uint32_t *cells;
     const uint32_t *allowed;      /* those that the rule's filters let write, or null for all */
     uint16_t rows[KERNEL_LAYERS]; /* those of each layer that hold one of `cells` */
+    uint32_t row_layers;          /* the set of the layers that have such a row */
 
     /* Where each layer of each plane is stored, from the one below the chunk to the one above. */
     const uint8_t *(*layers)[KERNEL_LAYERS + 2];
@@ -112,9 +120,10 @@ struct hex_kernel_job {
     uint32_t *claims;
     uint8_t *priorities;
     int32_t priority;
+    bool is_plain; /* there are `intents`, and neither `priorities` nor `allowed` */
     /* And these until `begin_deltas`. */
     hex_deltas *deltas;
-    uint32_t *editing; /* gains the cells that put, or that swap with deltas */
+    uint32_t *editing; /* gains the cells that put, or that move with deltas */
     hex_row_requests *requests;
 
     void (*fetch)(hex_kernel_job *job, int window, uint32_t layers, bool far);

@@ -113,3 +113,12 @@ bool hex_list_call(const hex_visit *visit, int cell, int32_t priority, const hex
     if (keep) keep_call(&call, cell, priority);
     return true;
 }
+
+uint32_t hex_spell_out(const hex_visit *visit, int cell, int intent, uint64_t delta, hex_request_ *requests) {
+    const uint64_t value = hex_chunk_get(visit->chunks[AROUND_SELF], cell) ^ delta;
+    const hex_offset to = hex_toward(intent & INTENT_DIRECTION);
+    const bool trades = !(intent & INTENT_SWAP) && to != HEX_HERE;
+    if (trades) *requests++ = (hex_request_){0, to, HEX_ASK_TRADE_};
+    *requests = (hex_request_){value, to, intent & INTENT_SWAP ? HEX_ASK_MOVE_ : HEX_ASK_SET_};
+    return 1 + trades;
+}

@@ -239,6 +239,8 @@ static inline void hex_begin_intents(hex_activity *self, int32_t priority) {
 /* False if the requests write nothing, or are cancelled. With `keep`, the call is added to the chunk's list. */
 bool hex_list_call(const hex_visit *visit, int cell, int32_t priority, const hex_request_ *requests, uint32_t count,
                    bool keep);
+/* The requests that an intent with a delta stands for. Returns how many: one or two. */
+uint32_t hex_spell_out(const hex_visit *visit, int cell, int intent, uint64_t delta, hex_request_ *requests);
 
 /* ranking.c */
 /* Runs after the chunk's intents are resolved. */

@@ -331,6 +331,10 @@ RULES = {
         1 -           heat = result
         1 -           stress = result >> 2
         1 -           direction = result % 9""",
+    "other_set": """
+        1 -           hex_set(site, HEX_HERE, hex_get(site, to)); hex_set(site, to, c);
+        1 -           hex_set(site, to, c); hex_set(site, HEX_HERE, hex_fresh(site, HEX_AIR));
+        1 -           hex_set(site, to, c); hex_set(site, HEX_HERE, $cell);""",
     "write": """
         8 -           { hex_cell c = hex_get(site, HEX_HERE); c.$stored; hex_set(site, HEX_HERE, c); }
         2 -           { hex_cell c = $cell; c.$field_assignment; c.$stored; hex_set(site, HEX_HERE, c); }
@@ -344,6 +348,9 @@ RULES = {
         1 -           hex_trade_places(site, hex_side(result));
         1 -           hex_trade_places(site, $offset);
         1 -           { hex_set(site, $offset1, hex_get(site, HEX_HERE)); hex_set(site, 0, hex_get(site, $offset1)); }
+        2 -           { hex_cell c = hex_get(site, 0); c.$stored; hex_offset to = $offset; $other_set }
+        1 -           { hex_cell c = hex_get(site, 0); c.$stored; hex_offset to = hex_toward(result % 9); $other_set }
+        2 -           { hex_cell c = hex_get(site, 0); c.$stored; hex_move(site, hex_toward(1 + result % 8), c); }
         2 -           hex_become(site, HEX_HERE, result & 1 ? $block : $block);
         1 -           hex_become(site, $offset, $block);
         1 -           hex_halt(site);

@@ -39,9 +39,8 @@ static uint32_t keep_partners(const hex_visit *visit, exchanges *found) {
     return cells;
 }
 
-/* A plane that is the only one to move finds its partners on the way; and a swap steers the plane of directions.
- * In a plane with deltas, each mover arrives with its own. */
-typedef enum manner { ALONE, PLAINLY, STEERING, WITH_DELTAS } manner;
+/* A plane that is the only one to move finds its partners on the way; and a swap steers the plane of directions. */
+typedef enum manner { ALONE, PLAINLY, STEERING } manner;
 
 /* One layer of one plane, on its way from the chunk to the chunk's next planes. */
 typedef struct moving_layer {
@@ -49,6 +48,7 @@ typedef struct moving_layer {
     const uint8_t *partners;
     uint8_t *next;
     manner how;
+    bool has_deltas; /* each mover arrives with its own */
 } moving_layer;
 
 typedef struct moved_lanes {
@@ -61,13 +61,13 @@ HEX_INLINE moved_lanes move_lanes(const moving_layer *layer, int x, size_t z, bo
                                               : partners_from_bytes(load(layer->partners + z * CHUNK_X + x));
     const vicinity near = vicinity_of(&layer->old, x, z, odd);
     hex_lanes value = partner_in(near, with);
+    if (layer->has_deltas)
+        value ^= partner_in(vicinity_of(&layer->deltas, x, z, odd), with) &
+                 (load(layer->winners.centre + z * CHUNK_X + x) < WINNER_IS_OWN);
     if (layer->how == STEERING) { /* the mover gets its direction, and the cell that it displaces loses its own */
         const hex_lanes winner = load(layer->winners.centre + z * CHUNK_X + x);
         value = select_by_bit(winner, 5, winner & INTENT_DIRECTION & (winner < WINNER_IS_OWN), value);
     }
-    if (layer->how == WITH_DELTAS)
-        value ^= partner_in(vicinity_of(&layer->deltas, x, z, odd), with) &
-                 (load(layer->winners.centre + z * CHUNK_X + x) < WINNER_IS_OWN);
     value = select_by_sign(with.happens, value, near.toward[HEX_STILL]);
     return (moved_lanes){value, with.happens, to_bits(value == near.toward[HEX_STILL])};
 }
@@ -118,13 +118,13 @@ HEX_INLINE uint32_t add_changes(uint32_t changed[CHUNK_Z], const uint32_t same[C
 }
 
 /* Builds the rows in which the plane may change, and adds those cells to `changed`. */
-HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int plane, hex_mask *changed, manner how) {
+HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int plane, hex_mask *changed, manner how, bool has_deltas) {
     hex_activity *self = visit->self;
     hex_source sources[AROUND], deltas[AROUND];
     FOR_BITS (which, AROUND_TOUCHING) {
         const hex_chunk *chunk = visit->chunks[which];
         sources[which] = source_of(&visit->scratch->uniforms, chunk->planes[plane], chunk->fill[plane]);
-        if (how != WITH_DELTAS) continue;
+        if (!has_deltas) continue;
         const hex_activity *near = visit->around[which];
         const bool carries = near && near->carried_planes >> plane & 1;
         deltas[which] = source_of(&visit->scratch->uniforms, carries ? near->deltas.planes[plane] : NULL, 0);
@@ -142,10 +142,9 @@ HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int p
         }
         const moving_layer layer = {stencil_of(sources, y),
                                     stencil_of(found->winners, y),
-                                    stencil_of(how == WITH_DELTAS ? deltas : sources, y),
+                                    stencil_of(has_deltas ? deltas : sources, y),
                                     visit->scratch->partners + first,
-                                    self->next[plane] + first,
-                                    how};
+                                    self->next[plane] + first, how, has_deltas};
         memset(same[y], 255, sizeof same[y]);
         hex_lanes tally = {0};
         FOR_BITS (z, pairs) tally -= move_pair(&layer, z, same[y]);
@@ -182,12 +181,12 @@ static void move_planes(const hex_visit *visit, exchanges *found, uint32_t plane
     hex_mask new_blocks = {0};
     FOR_BITS (plane, planes) {
         hex_mask *changed = plane <= HEX_PLANE_BLOCK_HIGH ? &new_blocks : &self->changed;
-        if (plane == HEX_PLANE_DIRECTION)
-            move_plane(visit, found, (int)plane, changed, STEERING);
-        else if (found->carried_planes >> plane & 1)
-            move_plane(visit, found, (int)plane, changed, WITH_DELTAS);
+        if (found->carried_planes >> plane & 1)
+            move_plane(visit, found, (int)plane, changed, plane == HEX_PLANE_DIRECTION ? STEERING : PLAINLY, true);
+        else if (plane == HEX_PLANE_DIRECTION)
+            move_plane(visit, found, (int)plane, changed, STEERING, false);
         else
-            move_plane(visit, found, (int)plane, changed, PLAINLY);
+            move_plane(visit, found, (int)plane, changed, PLAINLY, false);
     }
     hex_mask_add(&self->changed, &new_blocks);
     if (self->replaced) hex_mark_changes(visit, &new_blocks);
@@ -213,7 +212,7 @@ void ISA(hex_commit)(const hex_visit *visit) {
         move_planes(visit, &found, planes);
         return;
     }
-    move_plane(visit, &found, HEX_PLANE_BLOCK, &self->changed, ALONE);
+    move_plane(visit, &found, HEX_PLANE_BLOCK, &self->changed, ALONE, false);
     if (self->replaced) hex_mark_changes(visit, NULL);
 }
 

@@ -1,16 +1,16 @@
 /* Sees the new values that kernels yield for whole rows through to the chunk. */
 #include "tick/vector/passes.h"
 
-/* With fewer in a chunk, it is quicker to list the swaps that have deltas than to move whole planes of deltas. */
+/* With fewer in a chunk, it is quicker to list the movers that have deltas than to move whole planes of deltas. */
 enum { MANY_MOVERS = 128 };
 
 static void list_movers(const hex_visit *visit, int row, uint32_t movers) {
     hex_activity *self = visit->self;
     FOR_BITS (x, movers) {
         const int cell = row * CHUNK_X + (int)x;
-        const uint64_t value = hex_chunk_get(visit->chunks[AROUND_SELF], cell) ^ hex_delta_at(self, cell);
-        const hex_request_ move = {value, hex_toward(self->intents[cell] & INTENT_DIRECTION), HEX_ASK_MOVE_};
-        hex_list_call(visit, cell, hex_priority_at(self, cell), &move, 1, true);
+        hex_request_ requests[2];
+        const uint32_t count = hex_spell_out(visit, cell, self->intents[cell], hex_delta_at(self, cell), requests);
+        hex_list_call(visit, cell, hex_priority_at(self, cell), requests, count, true);
     }
 }
 
@@ -21,7 +21,7 @@ static void complete_deltas(hex_activity *self) {
     for (int plane = 0; plane < CHUNK_PLANES; plane++) {
         uint16_t *valid = self->deltas.rows[plane], any = 0;
         for (int y = 0; y < CHUNK_Y; y++) any |= valid[y];
-        if (!any || plane == HEX_PLANE_DIRECTION) continue; /* a swap sets that */
+        if (!any) continue;
         self->carried_planes |= 1U << plane;
         for (int y = 0; y < CHUNK_Y; y++)
             FOR_BITS (z, claiming[y] & ~valid[y])
@@ -30,9 +30,9 @@ static void complete_deltas(hex_activity *self) {
 }
 
 HEX_INLINE uint32_t movers_in(const hex_activity *self, int row) {
-    uint32_t swapping = 0;
-    FOR_LANES (x) swapping |= to_bits(load(self->intents + (size_t)row * CHUNK_X + x) > INTENT_SWAP) << x;
-    return swapping & self->puts.rows[row];
+    uint32_t moving = 0;
+    FOR_LANES (x) moving |= to_bits(load(self->intents + (size_t)row * CHUNK_X + x) != INTENT_PUT) << x;
+    return moving & self->puts.rows[row];
 }
 
 void ISA(hex_sort_edits)(const hex_visit *visit) {

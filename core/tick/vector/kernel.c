@@ -5,7 +5,6 @@ typedef struct kernel_call {
     hex_kernel_job job; /* first, so that the callbacks can find the rest */
     hex_turn *turn;
     hex_reader *reader;
-    uint32_t layers; /* those with a cell */
     void (*variant)(hex_kernel_job *job);
 } kernel_call;
 
@@ -23,6 +22,7 @@ static void begin_intents(hex_kernel_job *job) {
     job->intents = self->intents;
     job->claims = self->claims.rows;
     job->priorities = self->has_priorities ? self->priorities : NULL;
+    job->is_plain = !job->priorities && !job->allowed;
 }
 
 static void begin_deltas(hex_kernel_job *job, uint32_t planes) {
@@ -45,14 +45,6 @@ HEX_INLINE uint64_t bytes_of_lane(const uint8_t (*planes)[ROW_CELLS], int count,
     return value;
 }
 
-static hex_request_ first_request(const hex_visit *visit, const hex_row_requests *asked, int row, uint32_t lane) {
-    const int intent = asked->first_intents[lane];
-    const uint64_t value = hex_chunk_get(visit->chunks[AROUND_SELF], row * CHUNK_X + (int)lane) ^
-                           bytes_of_lane(asked->first_deltas, CHUNK_PLANES, lane);
-    const int32_t kind = intent == INTENT_PUT ? HEX_ASK_SET_ : intent & INTENT_SWAP ? HEX_ASK_MOVE_ : HEX_ASK_TRADE_;
-    return (hex_request_){value, hex_toward(intent & INTENT_DIRECTION), kind};
-}
-
 static void list(hex_kernel_job *job, int row, uint32_t lanes, int count) {
     hex_turn *turn = ((const kernel_call *)job)->turn;
     const hex_row_requests *asked = job->requests;
@@ -60,15 +52,14 @@ static void list(hex_kernel_job *job, int row, uint32_t lanes, int count) {
     hex_request_ *requests = turn->visit->scratch->requests;
     uint32_t asking = 0;
     FOR_BITS (x, lanes) {
-        uint32_t made = 0;
-        if (asked->first_intents[x]) requests[made++] = first_request(turn->visit, asked, row, x);
+        const int cell = row * CHUNK_X + (int)x, first = asked->first_intents[x];
+        uint32_t made = first ? hex_spell_out(turn->visit, cell, first, bytes_of_lane(asked->first_deltas, CHUNK_PLANES, x), requests) : 0;
         for (const hex_row_request *item = asked->items; item < asked->items + count; item++)
             if (item->lanes >> x & 1)
                 requests[made++] = (hex_request_){bytes_of_lane(item->value, CHUNK_PLANES, x),
                                                   (int32_t)bytes_of_lane(item->target, 4, x), item->kind};
         for (uint32_t i = 0; i < made; i++)
             if (requests[i].kind == HEX_ASK_COUNT_) requests[i].value = (uint64_t)(int32_t)requests[i].value;
-        const int cell = row * CHUNK_X + (int)x;
         asking |= (uint32_t)hex_list_call(turn->visit, cell, job->priority, requests, made, allowed >> x & 1) << x;
     }
     hex_turn_note_writes(turn, (uint32_t)row, asking);
@@ -110,8 +101,9 @@ static void prepare(kernel_call *call, uint32_t *left) {
                                  .stress = stress};
     for (int i = 0; i < 2; i++)
         call->job.soon[i] = visit->ahead.planes[i] ? visit->ahead.planes[i] : visit->scratch->partners;
-    call->layers = ISA(hex_rows_of)(turn->cells, call->job.rows);
+    call->job.row_layers = ISA(hex_rows_of)(turn->cells, call->job.rows) >> RIM;
     ISA(hex_find_layers)(call->reader);
+    call->job.edges = call->reader->is_at_edge ? &call->reader->edges : NULL;
     memset(call->reader->ready[CHUNK_PLANES], 0, TABLE_WINDOWS * sizeof *call->reader->ready);
 }
 

@@ -29,6 +29,8 @@ typedef struct hex_reader {
     bool knows_ids, has_high_ids;
     bool has_layers;
     const uint8_t *layers[CHUNK_PLANES][1 + CHUNK_Y + 1]; /* where they are stored, from the one below the chunk */
+    bool is_at_edge; /* known with the layers */
+    hex_edges edges;
     bool has_cells;
     uint32_t varied;                   /* a set of planes */
     uint32_t cell_rows[WINDOW_LAYERS]; /* those that the scratch's `cells` has: bit z + RIM */
@@ -59,7 +61,7 @@ HEX_INLINE const uint8_t *layer_at(const hex_visit *visit, int which, int plane,
 /* kernel.c. The turn must have a cell. Returns those that are still for `execute`, which may be in `left`, or null. */
 const hex_mask *ISA(hex_turn_kernel)(hex_turn *turn, hex_reader *reader, hex_mask *left);
 
-/* deltas.c. Once a chunk's rules have run, sets the swaps that have deltas apart from the puts. */
+/* deltas.c. Once a chunk's rules have run, sets the movers that have deltas apart from the puts. */
 void ISA(hex_sort_edits)(const hex_visit *visit);
 /* Stores the deltas of the puts that won. */
 void ISA(hex_install_puts)(const hex_visit *visit, hex_chunk *chunk, hex_mask *new_blocks);

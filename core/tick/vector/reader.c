@@ -18,9 +18,25 @@ bool ISA(hex_sees_high_ids)(hex_reader *reader) {
     return reader->has_high_ids;
 }
 
+#define WAY(direction) (1 << ((direction)-1))
+
+static bool find_edges(hex_edges *edges, hex_point origin, hex_point size) {
+    const hex_point last = {size.x - 1 - origin.x, size.y - 1 - origin.y, size.z - 1 - origin.z};
+    if (origin.x && origin.y && origin.z && last.x >= CHUNK_X && last.y >= CHUNK_Y && last.z >= CHUNK_Z) return false;
+    *edges = (hex_edges){0};
+    if (!origin.x) edges->ends[0][0] = WAY(3) | WAY(4) | WAY(5), edges->ends[1][0] = WAY(4);
+    if (last.x < CHUNK_X) edges->ends[0][last.x] |= WAY(1), edges->ends[1][last.x] |= WAY(6) | WAY(1) | WAY(2);
+    if (!origin.y) edges->layers[0] = WAY(HEX_TO_DOWN);
+    if (last.y < CHUNK_Y) edges->layers[last.y] |= WAY(HEX_TO_UP);
+    if (!origin.z) edges->rows[0] = WAY(5) | WAY(6);
+    if (last.z < CHUNK_Z) edges->rows[last.z] |= WAY(2) | WAY(3);
+    return true;
+}
+
 void ISA(hex_find_layers)(hex_reader *reader) {
     if (reader->has_layers) return;
     reader->has_layers = true;
+    reader->is_at_edge = find_edges(&reader->edges, reader->visit->self->origin, reader->visit->sim->world->grid.size);
     for (int plane = 0; plane < CHUNK_PLANES; plane++) {
         const hex_source own = source_at(reader->visit, AROUND_SELF, plane);
         const uint8_t **layers = &reader->layers[plane][1];

@@ -100,14 +100,14 @@ static void write_kernel(const hex_writer *writer, const char *name) {
     FILE *file = writer->file;
     fprintf(file, "#ifdef VARIANT\nHIDDEN void NAME_FOR(%s, VARIANT)(hex_kernel_job *restrict job) {\n", name);
     fprintf(file, "const struct %s *restrict k = job->constants;\n", name);
-    fputs("const hex_kernel_settings *settings = &job->settings;\nconst uint32_t layers = layers_of(job);\nhex_row_request *request;\n", file);
+    fputs("const hex_kernel_settings *settings = &job->settings;\nconst uint32_t layers = job->row_layers;\nhex_row_request *request;\n", file);
     write_abilities(file, writer->graph);
     window_needs had = {0};
     write_needs(file, writer->graph->root, &had);
-    fputs("FOR_BITS (y, layers) {\nconst uint32_t edges = edge_rows(job, y);\n"
+    fputs("FOR_BITS (y, layers) {\nlayer masks = {0};\n"
           "FOR_BITS (z, job->rows[y])\nfor (size_t x = 0; x < ROW_CELLS; x += LANES) {\nrow r = begin_row(job, x, y, z);\n", file);
     write_scope(writer, writer->graph->root, had);
-    fputs("end_row(&r, can, edges);\n}\n}\n}\n#endif\n", file);
+    fputs("end_row(&r, can, &masks);\n}\nend_layer(job, y, &masks);\n}\n}\n#endif\n", file);
 }
 
 static void write_constants(const hex_writer *writer, const char *name) {

@@ -75,7 +75,7 @@ static int cost_of(const hex_node *node) {
     case OP_LOAD: return 0;
     case OP_TABLE: return parts * (node->entry_count > SHUFFLE_ENTRIES ? node->entry_count / 4 : 1);
     case OP_BLOCK_TABLE: return 8 * parts;
-    case OP_READ: return hex_is_stored_read(node) ? 1 : 2;
+    case OP_READ: return hex_is_stored_read(node) ? 1 : 3;
     case OP_READ_ONE_OF: return 3 * node->entry_count;
     case OP_DIVIDE:
     case OP_REMAINDER: return 8 * parts;
@@ -95,11 +95,13 @@ static bool demand(hex_node *node, int bits) {
     return true;
 }
 
-static bool is_used(hex_node *node) {
+/* A region is worth skipping for its own nodes, and for those that only it uses and that would sink into it. */
+static bool is_used(hex_node *node, int worth_skipping) {
     if (node->op == OP_REGION) {
         hex_region *region = node->opens;
-        region->is_scope |= region->is_loop || region->cost >= WORTH_SKIPPING;
-        node->region->cost += region->is_loop ? WORTH_SKIPPING : region->is_scope ? TEST_COST : region->cost;
+        const int cost = region->cost + region->sunk_cost;
+        region->is_scope |= region->is_loop || cost >= worth_skipping;
+        node->region->cost += region->is_loop ? WORTH_SKIPPING : region->is_scope ? TEST_COST : cost;
         region->cost = 0;
         return region->is_scope;
     }
@@ -108,14 +110,14 @@ static bool is_used(hex_node *node) {
 }
 
 /* A loop's variables carry demand backward, so it takes several passes. */
-static void find_demands(const hex_graph *graph) {
+static void find_demands(const hex_graph *graph, int worth_skipping) {
     for (bool changed = true; changed;) {
         changed = false;
         for (size_t i = graph->nodes.count; i-- > 0;) {
             hex_node *node = graph->nodes.items[i];
-            if (!is_used(node)) continue;
+            if (!is_used(node, worth_skipping)) continue;
             if (node->op >= OP_ASSIGN) demand(node, 8);
-            if (node->op != OP_REGION) node->region->cost += cost_of(node);
+            if (node->op != OP_REGION && !node->sinks) node->region->cost += cost_of(node);
             for (int k = 0; k < node->count; k++)
                 changed |= demand(node->operands[k], demand_on(node, k)) && node->operands[k]->op == OP_VARIABLE;
         }
@@ -150,10 +152,6 @@ static void choose_windows(hex_writer *writer) {
         node->entries = read->entries, node->entry_count = read->entry_count;
         memcpy(node->operands, read->operands, sizeof node->operands);
     }
-    for (size_t i = 0; i < nodes->count; i++) {
-        nodes->items[i]->demand = 0;
-        if (nodes->items[i]->opens) nodes->items[i]->opens->is_scope = false;
-    }
 }
 
 static hex_region *scope_of(hex_region *region) {
@@ -171,7 +169,7 @@ static hex_region *common_scope(hex_region *a, hex_region *b) {
 static void place(hex_node *node) {
     hex_region *own = scope_of(node->region);
     node->home = own;
-    if (node->op < OP_VARIABLE && common_scope(node->scope, own) == own) {
+    if (node->op < OP_VARIABLE && node->scope && common_scope(node->scope, own) == own) {
         node->home = node->scope;
         for (const hex_region *inner = node->scope; inner != own; inner = inner->parent)
             if (inner->is_loop) node->home = scope_of(inner->parent);
@@ -179,6 +177,29 @@ static void place(hex_node *node) {
     node->scope = node->op < OP_VARIABLE && node->home != own ? node->home : common_scope(node->scope, own);
     for (int i = 0; i < node->count; i++)
         if (node->operands[i]->region) node->operands[i]->scope = common_scope(node->operands[i]->scope, node->home);
+}
+
+/* Tries every region as a scope, to learn what would sink into each. */
+static void find_sunk_costs(const hex_graph *graph) {
+    for (size_t i = graph->nodes.count; i-- > 0;) {
+        hex_node *node = graph->nodes.items[i];
+        if (!node->demand) continue;
+        place(node);
+        node->sinks = node->home->depth > node->region->depth;
+        if (node->sinks) node->home->sunk_cost += cost_of(node);
+    }
+}
+
+static void forget_demands(const hex_graph *graph) {
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        hex_node *node = graph->nodes.items[i];
+        node->demand = 0;
+        node->home = node->scope = NULL;
+        if (node->opens) node->opens->is_scope = false;
+    }
+}
+
+static void add_to_scope(hex_node *node) {
     if (node->op == OP_VARIABLE || node->scope != node->home) {
         node->next_declared = node->scope->declared;
         node->scope->declared = node;
@@ -187,15 +208,31 @@ static void place(hex_node *node) {
     node->home->first = node;
 }
 
+/* In lanes a mask is -1, so subtracting it counts it. */
+static void count_with_mask(hex_node *node) {
+    for (int i = 0; i < 2 && node->op == OP_ADD && node->variability == VARYING; i++) {
+        const hex_node *step = node->operands[i];
+        if (step->op != OP_SELECT || !hex_is_value(step->operands[1], 1) || !hex_is_value(step->operands[2], 0)) continue;
+        node->op = OP_SUBTRACT;
+        node->operands[0] = node->operands[!i];
+        node->operands[1] = step->operands[0];
+    }
+}
+
 void hex_schedule(hex_writer *writer) {
     const hex_graph *graph = writer->graph;
-    find_demands(graph);
+    for (size_t i = 0; i < graph->nodes.count; i++) count_with_mask(graph->nodes.items[i]);
+    find_demands(graph, 1);
     choose_windows(writer);
-    find_demands(graph);
+    find_sunk_costs(graph);
+    forget_demands(graph);
+    find_demands(graph, WORTH_SKIPPING);
     for (size_t i = graph->nodes.count; i-- > 0;) {
         hex_node *node = graph->nodes.items[i];
-        if (node->demand) place(node);
-        if (node->demand && node->op == OP_BLOCK_TABLE && !node->operands[1]->table) add_tables(writer, node->operands[1]);
+        if (!node->demand) continue;
+        place(node);
+        add_to_scope(node);
+        if (node->op == OP_BLOCK_TABLE && !node->operands[1]->table) add_tables(writer, node->operands[1]);
     }
     for (size_t i = graph->scalars.count; i-- > 0;) {
         const hex_node *node = graph->scalars.items[i];

@@ -45,6 +45,12 @@ static hex_code selection(const hex_node *node, int width, int part) {
     return hex_code_of("(u%dv)blend((u8v)%s, (u8v)%s, (u8v)%s)", width, mask.text, first.text, second.text);
 }
 
+static hex_code division(const hex_node *node, hex_code a, hex_code b) {
+    const bool is_short = hex_width_of(hex_union(node->operands[0]->range, node->operands[1]->range)) <= 16;
+    const hex_code quotient = hex_code_of("divide_as_%s(%s, %s)", is_short ? "floats" : "doubles", a.text, b.text);
+    return node->op == OP_DIVIDE ? quotient : hex_code_of("%s - %s * %s", a.text, quotient.text, b.text);
+}
+
 /* An operation whose operands and result are all of one width. */
 static hex_code operation(const hex_node *node, int width, int part) {
     static const char *const signs[] = {[OP_ADD] = "+", [OP_SUBTRACT] = "-", [OP_MULTIPLY] = "*", [OP_DIVIDE] = "/", [OP_REMAINDER] = "%",
@@ -71,8 +77,7 @@ static hex_code operation(const hex_node *node, int width, int part) {
     case OP_DIVIDE:
     case OP_REMAINDER:
         if (hex_is_constant(second)) break;
-        if (node->op == OP_DIVIDE) return hex_code_of("divide_words(%s, %s)", a.text, b.text);
-        return hex_code_of("%s - divide_words(%s, %s) * %s", a.text, a.text, b.text, b.text);
+        return division(node, a, b);
     case OP_EQUAL:
     case OP_LESS:
         return hex_code_of("(u%dv)as_mask((u8v)((%c%dv)%s %s (%c%dv)%s))", width, type, width, a.text, signs[node->op], type, width, b.text);

@@ -63,11 +63,10 @@ static int64_t zeros_in(const void *limit, const int64_t *value) {
 
 static hex_node *nibble_of(hex_node *value, int bit) { return hex_with(OP_AND, hex_with(OP_SHIFT_RIGHT, value, bit), 15); }
 
-/* Whether it was put together from masks, each with a bit of its own. */
-static bool is_gathered(const hex_node *set) {
+bool hex_is_gathered(const hex_node *set) {
     const uint64_t bits = set->range.maybe;
     if (set->op == OP_SELECT) return set->base && !(bits & (bits - 1));
-    return set->op == OP_OR && is_gathered(set->operands[0]) && is_gathered(set->operands[1]);
+    return set->op == OP_OR && hex_is_gathered(set->operands[0]) && hex_is_gathered(set->operands[1]);
 }
 
 hex_node *hex_count_ones(hex_node *value, int bits) {
@@ -77,8 +76,8 @@ hex_node *hex_count_ones(hex_node *value, int bits) {
     if (value->op == OP_SHIFT_LEFT && hex_is_constant(value->operands[1]) && hex_is_within(value, 0, UINT32_MAX))
         return hex_count_ones(value->operands[0], bits);
     count = hex_constant(value->graph, 0);
-    for (int bit = 0; bit < bits; bit += is_gathered(value) ? 1 : 4) {
-        hex_node *part = is_gathered(value) ? hex_either(hex_has_bit(value, bit), 1, 0) : nibble_of(value, bit);
+    for (int bit = 0; bit < bits; bit += hex_is_gathered(value) ? 1 : 4) {
+        hex_node *part = hex_is_gathered(value) ? hex_either(hex_has_bit(value, bit), 1, 0) : nibble_of(value, bit);
         count = hex_apply(OP_ADD, count, hex_map(&part, 1, ones_in, NULL, false, SHUFFLE_ENTRIES));
     }
     return count;

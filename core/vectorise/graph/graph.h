@@ -102,9 +102,9 @@ typedef struct hex_region {
     unsigned line; /* of the source, for whoever reads the generated code */
     bool is_open, is_loop;
     /* From the schedule */
-    int cost;
+    int cost, sunk_cost;
     bool is_scope; /* it is a block of the generated code */
-    hex_node *first, *last, *declared;
+    hex_node *first, *declared;
 } hex_region;
 
 enum { MOST_OPERANDS = 12 };
@@ -133,7 +133,8 @@ struct hex_node {
     int table;       /* of a block table's function: the first of its tables */
     int window_uses; /* of the same */
     uint32_t splats; /* of an invariant: the widths at which it is needed in lanes */
-    hex_region *home, *scope;
+    bool sinks;      /* into a region within its own */
+    hex_region *home, *scope; /* where it is computed, and where it is declared */
     hex_node *next, *next_declared;
 };
 
@@ -217,6 +218,8 @@ hex_node *hex_extract(hex_node *value, int offset, int size);
 /* A concatenation as a number. Any other node stays as it is. */
 hex_node *hex_flatten(hex_node *value);
 hex_node *hex_has_bit(hex_node *value, int bit);
+/* Whether a set was put together from masks, each of which is one bit of it. */
+bool hex_is_gathered(const hex_node *set);
 /* The next three take a value of this many bits. The last two need one that is not 0. */
 hex_node *hex_count_ones(hex_node *value, int bits);
 hex_node *hex_trailing_zeros(hex_node *value, int bits);

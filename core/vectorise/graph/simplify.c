@@ -123,8 +123,31 @@ static hex_node *simplify_with_constant(const hex_node *node, hex_node *a, int64
     }
 }
 
+/* Small lanes are divided by a parameter through its reciprocal, which is exact while their product is under 2^16. */
+static hex_node *divide_by_scalar(hex_op op, hex_node *a, hex_node *b) {
+    const int64_t most = HEX_MIN(b->range.high, HEX_CLAMP(a->range.high, 0, UINT16_MAX) + 1);
+    if (a->variability < VARYING || b->variability == VARYING || b->range.low < 0 || most < 2 ||
+        !hex_is_within(a, 0, UINT16_MAX / (most - 1)))
+        return NULL;
+    hex_node *divisor = hex_clamp(b, 2, most);
+    hex_node *reciprocal = hex_with(OP_ADD, hex_apply(OP_DIVIDE, hex_constant(a->graph, UINT16_MAX), divisor), 1);
+    hex_node *quotient = hex_choose(hex_with(OP_LESS, b, 2), a, hex_apply(OP_MULTIPLY_HIGH, a, reciprocal));
+    if (op == OP_DIVIDE) return quotient;
+    hex_node *rest = hex_apply(OP_SUBTRACT, a, hex_apply(OP_MULTIPLY, quotient, hex_clamp(b, 1, most)));
+    return hex_assume(rest, 0, most - 1);
+}
+
+/* Such a set need not be put together to be shifted, cut or tested. */
+static hex_node *simplify_gathered(hex_op op, const hex_node *set, hex_node *constant) {
+    if (op != OP_SHIFT_RIGHT && op != OP_AND && (op != OP_EQUAL || constant->k)) return NULL;
+    hex_node *first = hex_apply(op, set->operands[0], constant);
+    return hex_apply(op == OP_EQUAL ? OP_AND : OP_OR, first, hex_apply(op, set->operands[1], constant));
+}
+
 static hex_node *simplify(const hex_node *node) {
     hex_node *a = node->operands[0], *b = node->operands[node->count > 1];
+    hex_node *parted = a->op == OP_OR && hex_is_constant(b) && hex_is_gathered(a) ? simplify_gathered(node->op, a, b) : NULL;
+    if (parted) return parted;
     switch (node->op) {
     case OP_SELECT: return hex_simplify_selection(node);
     case OP_NOT: return a->op == OP_NOT ? a->operands[0] : NULL;
@@ -135,6 +158,10 @@ static hex_node *simplify(const hex_node *node) {
     case OP_MIN: return a == b || a->range.high <= b->range.low ? a : b->range.high <= a->range.low ? b : NULL;
     case OP_MAX: return a == b || a->range.high <= b->range.low ? b : b->range.high <= a->range.low ? a : NULL;
     case OP_AND: return node->is_mask ? simplify_masks(OP_AND, a, b) : simplify_and(a, b);
+    case OP_DIVIDE:
+    case OP_REMAINDER:
+        if (!hex_is_constant(b)) return divide_by_scalar(node->op, a, b);
+        break;
     case OP_OR:
         if (node->is_mask) return simplify_masks(OP_OR, a, b);
         break;

@@ -34,7 +34,7 @@ typedef u8v unaligned __attribute__((aligned(1)));
 #define load(bytes) ((u8v) * (const unaligned *)(bytes))
 #define store(bytes, lanes) (*(unaligned *)(bytes) = (lanes))
 
-/* Every comparison goes through this. LLVM would keep it as bits, and rebuild the bytes in each block that uses it. */
+/* Hides from LLVM how a vector was made. It would keep a comparison as bits, and rebuild the bytes in each block that uses it. */
 INLINE u8v as_mask(u8v mask) {
 #ifdef __x86_64__
     __asm__("" : "+v"(mask));
@@ -101,7 +101,7 @@ INLINE u8v page(u8v table, u8v places) {
 INLINE u8v mask_of(uint32_t bits) {
     const uint64_t each = 0x0101010101010101U;
 #ifdef __AVX2__
-    const u8v spread = shuffle((u8v)splat32(bits), (u8v)(u64v){0, each, 2 * each, 3 * each});
+    const u8v spread = shuffle(as_mask((u8v)splat32(bits)), (u8v)(u64v){0, each, 2 * each, 3 * each});
 #else
     const u8v spread = (u8v)(u64v){(bits & 255) * each, (bits >> 8 & 255) * each};
 #endif
@@ -145,9 +145,12 @@ INLINE u16v multiply_high(u16v a, u16v b) {
 #endif
 }
 
-/* Of signed words. A double's quotient never rounds across a whole number. */
-INLINE u32v divide_words(u32v a, u32v b) {
-    typedef double reals __attribute__((vector_size(2 * LANES)));
-    const reals divisors = __builtin_convertvector((i32v)b - (b == 0), reals);
-    return (u32v) __builtin_convertvector(__builtin_convertvector((i32v)a, reals) / divisors, i32v);
-}
+/* Of signed words. With more bits than they have, a quotient never rounds across a whole number. */
+#define DIVIDE_AS(type)                                                                                  \
+    INLINE u32v divide_as_##type##s(u32v a, u32v b) {                                                    \
+        typedef type reals __attribute__((vector_size(LANES / 4 * sizeof(type))));                       \
+        const reals divisors = __builtin_convertvector((i32v)b - (b == 0), reals);                       \
+        return (u32v) __builtin_convertvector(__builtin_convertvector((i32v)a, reals) / divisors, i32v); \
+    }
+DIVIDE_AS(float)
+DIVIDE_AS(double)

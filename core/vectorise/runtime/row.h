@@ -4,7 +4,12 @@
 enum { MOST_TURNS = 8192 };
 
 /* What a rule can yield, as far as is known when it is built. From CAN_EDIT on there is a bit for each plane. */
-enum { CAN_LEAVE = 1, CAN_STIR = 2, CAN_PUT = 4, CAN_EXCHANGE = 8, CAN_LIST = 16, CAN_EDIT = 32 };
+enum { CAN_LEAVE = 1, CAN_STIR = 2, CAN_PUT = 4, CAN_EXCHANGE = 8, CAN_EDIT = 16 };
+
+/* Masks of one layer's cells. They are added to the host's all at once. */
+typedef struct layer {
+    _Alignas(LANES) uint32_t restless[LAYER_ROWS], writing[LAYER_ROWS];
+} layer;
 
 typedef struct row {
     hex_kernel_job *job;
@@ -17,12 +22,6 @@ typedef struct row {
 
 #define FOR_BITS(bit, word) \
     for (uint32_t bit##_left = (word), bit; bit##_left && (bit = __builtin_ctz(bit##_left), true); bit##_left &= bit##_left - 1)
-
-INLINE uint32_t layers_of(const hex_kernel_job *job) {
-    uint32_t layers = 0;
-    for (int y = 0; y < KERNEL_LAYERS; y++) layers |= (uint32_t)(job->rows[y] != 0) << y;
-    return layers;
-}
 
 /* `steps` has bit `up + RIM` for each layer that is read from each of `layers`. */
 INLINE void need_for_all(hex_kernel_job *job, int window, bool far, uint32_t steps, uint32_t layers) {
@@ -117,21 +116,9 @@ INLINE hex_row_request *add_request(row *r, u8v mask, int kind) {
 
 /* An exchange with the outside is cancelled. */
 INLINE u8v cancel_at_edges(const row *r, u8v intents) {
-    enum { TO_RIGHT = 1, TO_LATER = 6, TO_LEFT = 8, TO_EARLIER = 48, TO_UP = 64, TO_DOWN = 128, ASLANT_LEFT = 20, ASLANT_RIGHT = 34 };
-    const int32_t *origin = r->job->origin, *size = r->job->settings.size;
-    const int32_t x = origin[0] + (int32_t)r->x, y = origin[1] + (int32_t)r->y, z = origin[2] + (int32_t)r->z;
-    u8v barred = splat8((y == 0) * TO_DOWN | (y == size[1] - 1) * TO_UP | (z == 0) * TO_EARLIER | (z == size[2] - 1) * TO_LATER);
-    barred |= (u8v)(lane_numbers() == 0) & splat8(x ? 0 : TO_LEFT | (z & 1 ? 0 : ASLANT_LEFT));
-    barred |= (u8v)(lane_numbers() == (uint8_t)clamp(size[0] - 1 - x, -1, LANES)) & splat8(TO_RIGHT | (z & 1 ? ASLANT_RIGHT : 0));
-    const u8v ways = shuffle(TABLE(0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0), intents);
-    return intents & is_zero(ways & barred);
-}
-
-/* The set of a layer's rows that touch the world's edge. */
-INLINE uint32_t edge_rows(const hex_kernel_job *job, int32_t y) {
-    const int32_t *origin = job->origin, *size = job->settings.size;
-    const bool whole = origin[0] == 0 || size[0] - origin[0] <= ROW_CELLS || origin[1] + y == 0 || origin[1] + y == size[1] - 1;
-    return whole ? UINT32_MAX : (uint32_t)(origin[2] == 0) | 1U << least(size[2] - 1 - origin[2], LAYER_ROWS);
+    const hex_edges *edges = r->job->edges;
+    const u8v barred = load(edges->ends[r->z & 1] + r->x) | splat8(edges->layers[r->y] | edges->rows[r->z]);
+    return intents & is_zero(barred & shuffle(TABLE(0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0), intents));
 }
 
 INLINE void hand_back(row *r, uint32_t can, uint32_t left, uint32_t listed) {
@@ -169,36 +156,48 @@ INLINE void store_deltas(const row *r, uint32_t can, u8v claiming) {
     }
 }
 
-INLINE void store_intents(row *r, uint32_t can, uint32_t asking) {
+/* For a rule with filters or a priority of its own, and for the first intent. Returns the lanes that may write. */
+INLINE uint32_t prepare_intents(row *r, uint32_t asking) {
     hex_kernel_job *job = r->job;
-    if (RARELY(job->allowed)) {
+    if (job->allowed) {
         asking &= job->allowed[r->number] >> r->x;
         r->intents &= mask_of(asking);
-        if (!asking) return;
     }
-    const u8v claiming = as_mask((u8v)((i8v)r->intents > 0));
-    const size_t first = r->number * ROW_CELLS + r->x;
-    if (RARELY(!job->intents)) job->begin_intents(job);
-    store(job->intents + first, load(job->intents + first) | r->intents);
-    if (RARELY(job->priorities)) store(job->priorities + first, blend(claiming, splat8(job->priority), load(job->priorities + first)));
-    job->claims[r->number] |= asking << r->x;
-    job->untaken[r->number] &= ~(asking << r->x);
-    job->writes += (uint32_t)__builtin_popcount(asking);
-    if (can & CAN_PUT || can >= CAN_EDIT) store_deltas(r, can, claiming);
+    if (asking && !job->intents) job->begin_intents(job);
+    uint8_t *priorities = job->priorities + r->number * ROW_CELLS + r->x;
+    if (job->priorities) store(priorities, blend(mask_of(asking), splat8(job->priority), load(priorities)));
+    return asking;
 }
 
-INLINE void end_row(row *r, uint32_t can, uint32_t edges) {
+INLINE void end_row(row *r, uint32_t can, layer *masks) {
     const uint32_t left = can & CAN_LEAVE ? bits_of(r->left) : 0, listed = r->listed & ~left;
     if (RARELY(left | listed)) {
         hand_back(r, can, left, listed);
         r->intents &= ~mask_of(left | listed);
     }
-    uint32_t restless = can & CAN_STIR ? bits_of(r->restless) & ~left : 0;
+    if (can & CAN_EXCHANGE && r->job->edges) r->intents = cancel_at_edges(r, r->intents);
     uint32_t asking = can & (CAN_PUT | CAN_EXCHANGE) ? bits_of((u8v)((i8v)r->intents > 0)) : 0;
-    if (can & CAN_EXCHANGE && asking && edges >> r->z & 1) {
-        r->intents = cancel_at_edges(r, r->intents);
-        asking = bits_of((u8v)((i8v)r->intents > 0));
+    const uint32_t restless = (can & CAN_STIR ? bits_of(r->restless) & ~left : 0) | asking;
+    masks->restless[r->z] = (r->x ? masks->restless[r->z] : 0) | restless << r->x;
+    if (!asking || (RARELY(!r->job->is_plain) && !(asking = prepare_intents(r, asking)))) return;
+    masks->writing[r->z] = (r->x ? masks->writing[r->z] : 0) | asking << r->x;
+    uint8_t *intents = r->job->intents + r->number * ROW_CELLS + r->x;
+    store(intents, load(intents) | r->intents);
+    if (can & CAN_PUT || can >= CAN_EDIT) store_deltas(r, can, as_mask((u8v)((i8v)r->intents > 0)));
+}
+
+INLINE void end_layer(hex_kernel_job *job, size_t y, const layer *masks) {
+    u8v all = {0};
+    for (size_t z = 0; z < LAYER_ROWS; z += LANES / 4) {
+        uint32_t *restless = job->restless + y * LAYER_ROWS + z;
+        store(restless, load(restless) | load(masks->restless + z));
+        all |= load(masks->writing + z);
     }
-    r->job->restless[r->number] |= (restless | asking) << r->x;
-    if (asking) store_intents(r, can, asking);
+    if (!any(~is_zero(all))) return;
+    for (size_t z = 0; z < LAYER_ROWS; z += LANES / 4) {
+        uint32_t *claims = job->claims + y * LAYER_ROWS + z, *untaken = job->untaken + y * LAYER_ROWS + z;
+        store(claims, load(claims) | load(masks->writing + z));
+        store(untaken, load(untaken) & ~load(masks->writing + z));
+    }
+    for (size_t z = 0; z < LAYER_ROWS; z += 2) job->writes += (uint32_t)__builtin_popcountll(*(const uint64_t *)(masks->writing + z));
 }

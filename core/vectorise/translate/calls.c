@@ -88,6 +88,7 @@ static hex_node *call_either(hex_translation *job, LLVMValueRef instruction, con
         hex_enter(job, sides[i]);
         hex_node *value = job->state ? call_through(job, instruction, pointer->operands[1 + i], arguments) : NULL;
         if (value && job->state) hex_store(job, address_of(job, result), as_stored(value), size);
+        hex_release_request(job);
         sides[i] = job->state;
     }
     hex_enter(job, hex_join(job, sides[0], sides[1]));
@@ -105,7 +106,14 @@ static hex_node *call_through(hex_translation *job, LLVMValueRef instruction, he
         LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(instruction)))
         return hex_leave(job, "it calls a function with no fixed list of arguments");
     hex_node *result = NULL;
-    return hex_call_header(job, routine->name, arguments, &result) ? result : hex_call(job, routine, arguments);
+    if (hex_call_header(job, routine->name, arguments, &result)) return result;
+    /* A set stays held through a call that asks for nothing, such as the hex_fresh in the set that follows it. */
+    if (hex_may_ask(job->ir, routine)) hex_release_request(job);
+    const hex_asked held = job->held;
+    job->held.target = NULL;
+    result = hex_call(job, routine, arguments);
+    if (held.target && job->state) job->held = held;
+    return result;
 }
 
 static hex_node *run_call(hex_translation *job, LLVMValueRef instruction) {
@@ -115,7 +123,9 @@ static hex_node *run_call(hex_translation *job, LLVMValueRef instruction) {
         arguments[i] = hex_value_of(job, LLVMGetOperand(instruction, i));
     hex_node *result = call_through(job, instruction, hex_flatten(hex_value_of(job, LLVMGetCalledValue(instruction))), arguments);
     job->frame->values[hex_number_of(job->ir, instruction)] = result;
-    if (LLVMIsAInvokeInst(instruction)) branch(job, instruction); /* whatever could throw is left */
+    if (!LLVMIsAInvokeInst(instruction)) return result;
+    hex_release_request(job);
+    branch(job, instruction); /* whatever could throw is left */
     return result;
 }
 
@@ -169,6 +179,7 @@ static void run_block(hex_translation *job, int block) {
     LLVMValueRef at = LLVMGetFirstInstruction(frame->routine->blocks[block]);
     for (int number = hex_number_of(job->ir, at); job->state; at = frame->routine->values[++number]) {
         if (LLVMGetDebugLocLine(at)) frame->at = at;
+        if (LLVMIsATerminatorInst(at)) hex_release_request(job);
         if (++job->steps % STEPS_A_COUNT == 0) job->is_too_long |= hex_code_size(job, 0) > MOST_CODE;
         if (job->steps > MOST_STEPS || job->is_too_long || job->graph->allocated > MOST_BYTES)
             hex_leave(job, "the rule is too long to go on from here");

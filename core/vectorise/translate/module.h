@@ -54,7 +54,9 @@ static inline int hex_size_of(const hex_ir *ir, LLVMTypeRef type) {
 /* Moves `type` on to that of one of its members or elements, and gives the offset of that. */
 int64_t hex_step_into(const hex_ir *ir, LLVMTypeRef *type, int64_t index);
 
-/* order.c. Whether the instruction has operands that C lets a compiler evaluate in any order, though it matters. */
+/* order.c */
+bool hex_may_ask(const hex_ir *ir, const hex_routine *routine);
+/* Whether the instruction has operands that C lets a compiler evaluate in any order, though it matters. */
 bool hex_is_unsequenced(const hex_ir *ir, hex_routine *routine, int value);
 
 #endif

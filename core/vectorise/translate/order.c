@@ -64,6 +64,8 @@ static unsigned effects_of(const hex_ir *ir, LLVMValueRef callee) {
     return routine->effects = effects;
 }
 
+bool hex_may_ask(const hex_ir *ir, const hex_routine *routine) { return effects_of(ir, routine->function) & EFFECT_ASKS; }
+
 static bool escapes(LLVMValueRef pointer) {
     for (LLVMUseRef use = LLVMGetFirstUse(pointer); use; use = LLVMGetNextUse(use)) {
         LLVMValueRef user = LLVMGetUser(use);
@@ -74,10 +76,20 @@ static bool escapes(LLVMValueRef pointer) {
     return false;
 }
 
+/* A struct goes from one part of an expression to the next through one of these. */
+static bool is_temporary(LLVMValueRef local) {
+    size_t size = 0;
+    const char *name = LLVMGetValueName2(local, &size);
+    const LLVMTypeKind kind = LLVMGetTypeKind(LLVMGetAllocatedType(local));
+    return (kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind) &&
+           (strchr(name, '.') || strncmp(name, "tmp", 3) == 0 || strncmp(name, "coerce", 6) == 0);
+}
+
 static bool clash(access a, access b) {
     const unsigned memory = EFFECT_READS | EFFECT_WRITES;
     if (a.effects & b.effects & (EFFECT_DRAWS | EFFECT_ASKS)) return true;
     if (!(a.effects & memory) || !(b.effects & memory) || !((a.effects | b.effects) & EFFECT_WRITES)) return false;
+    if ((a.local && is_temporary(a.local)) || (b.local && is_temporary(b.local))) return false;
     return a.local == b.local || (!(a.local && b.local) && escapes(a.local ? a.local : b.local));
 }
 
@@ -86,15 +98,6 @@ static bool stretches_clash(const access (*accesses)[2], int first, int middle, 
         for (int k = 2 * middle; accesses[i / 2][i % 2].effects && k < 2 * end; k++)
             if (clash(accesses[i / 2][i % 2], accesses[k / 2][k % 2])) return true;
     return false;
-}
-
-/* A struct goes from one part of an expression to the next through one of these. */
-static bool is_temporary(LLVMValueRef local) {
-    size_t size = 0;
-    const char *name = LLVMGetValueName2(local, &size);
-    const LLVMTypeKind kind = LLVMGetTypeKind(LLVMGetAllocatedType(local));
-    return (kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind) &&
-           (strchr(name, '.') || strncmp(name, "tmp", 3) == 0 || strncmp(name, "coerce", 6) == 0);
 }
 
 static int *find_dominators(const hex_ir *ir, const hex_routine *routine) {

@@ -20,8 +20,7 @@ void hex_add_parts(hex_path *path, int parts) {
     for (; path; path = path->is_loop ? NULL : path->parent) path->parts += parts;
 }
 
-/* The mask as it is on a path, which may have come through it. */
-static hex_node *on_path(const hex_path *path, hex_node *mask) {
+hex_node *hex_on_path(const hex_path *path, hex_node *mask) {
     hex_node *opposite = hex_not(mask);
     for (; path->parent; path = path->parent)
         if (path->condition == mask || path->condition == opposite) return hex_truth(mask->graph, path->condition == mask);
@@ -29,8 +28,9 @@ static hex_node *on_path(const hex_path *path, hex_node *mask) {
 }
 
 hex_state *hex_split(hex_translation *job, hex_node *mask) {
+    mask = hex_on_path(job->state->path, mask);
+    if (!hex_is_constant(mask)) hex_release_request(job);
     hex_state *rest = job->state;
-    mask = on_path(rest->path, mask);
     if (hex_is_constant(mask)) {
         job->state = mask->k ? NULL : rest;
         return mask->k ? rest : NULL;
@@ -165,11 +165,12 @@ hex_node *hex_leave(hex_translation *job, const char *reason) {
     hex_yield(job, YIELD_LEFT, hex_truth(job->graph, true));
     hex_add_parts(job->state->path, -1);
     job->state = NULL;
+    job->held.target = NULL;
     return NULL;
 }
 
 bool hex_leave_if(hex_translation *job, hex_node *mask, const char *reason) {
-    mask = on_path(job->state->path, mask);
+    mask = hex_on_path(job->state->path, mask);
     if (hex_is_value(mask, 1))
         hex_leave(job, reason);
     else

@@ -1,5 +1,5 @@
 /* A call's writes. Its first, if that is a new value for its own cell or an exchange with a neighbour, stays in lanes
- * as an intent. Any other goes into the row's requests, from which the host lists the call. */
+ * as an intent, and so does a pair of sets that amounts to an exchange. Any other goes into the row's requests, from which the host lists the call. */
 #include "base/chunk.h"
 #include "tick/kernel.h"
 #include "vectorise/translate/state.h"
@@ -53,7 +53,7 @@ static void yield_intent(hex_translation *job, int kind, hex_node *direction, he
         hex_yield(job, YIELD_EXCHANGE, hex_with(OP_ADD, direction, kind == HEX_ASK_TRADE_ ? INTENT_TRADE : INTENT_SWAP));
     hex_node *old = hex_read_cell(job, hex_constant(job->graph, HEX_HERE));
     for (int plane = 0; planes[0] && plane < CHUNK_PLANES; plane++)
-        if (kind == HEX_ASK_SET_ || plane != HEX_PLANE_DIRECTION)
+        if (kind != HEX_ASK_MOVE_ || plane != HEX_PLANE_DIRECTION)
             hex_yield(job, YIELD_DELTA + plane, hex_apply(OP_XOR, planes[plane], byte_of(old, plane)));
 }
 
@@ -65,20 +65,57 @@ static void yield_request(hex_translation *job, int kind, hex_node *target, hex_
     hex_effect(job->graph, request);
 }
 
-void hex_request(hex_translation *job, int kind, hex_node *target, hex_node *value) {
-    hex_graph *graph = job->graph;
-    hex_node *planes[CHUNK_PLANES] = {0}, *direction = NULL, *is_intent = hex_truth(graph, false);
-    if (kind != HEX_ASK_COUNT_) {
-        direction = hex_direction_of(target);
-        is_intent = kind == HEX_ASK_SET_ ? hex_with(OP_EQUAL, target, HEX_HERE) : hex_nonzero(direction);
-        is_intent = hex_and(is_intent, hex_not(hex_has_bit(hex_read_object(graph, job->state->objects[ASKED_OBJECT], 0, 1), 0)));
-        if (value) is_intent = hex_and(is_intent, tidy(value, planes));
-    }
-    hex_write_object(graph, &job->state->objects[ASKED_OBJECT], 0, hex_constant(graph, 1), 1);
+/* Those lanes of the mask that have asked for nothing yet yield `intent`. The others list the requests. */
+static void ask(hex_translation *job, hex_node *is_intent, hex_asked intent, hex_node *const *planes, const hex_asked *requests, int count) {
+    const hex_object **asked = &job->state->objects[ASKED_OBJECT];
+    is_intent = hex_and(is_intent, hex_not(hex_has_bit(hex_read_object(job->graph, *asked, 0, 1), 0)));
+    hex_write_object(job->graph, asked, 0, hex_constant(job->graph, 1), 1);
     hex_state *intending = hex_split(job, is_intent), *listing = job->state;
     hex_enter(job, intending);
-    if (intending) yield_intent(job, kind, direction, planes);
+    if (intending) yield_intent(job, intent.kind, hex_direction_of(intent.target), planes);
     hex_enter(job, listing);
-    if (listing) yield_request(job, kind, target, value);
+    for (int i = 0; listing && i < count; i++) yield_request(job, requests[i].kind, requests[i].target, requests[i].value);
     hex_enter(job, hex_join(job, intending, listing));
+}
+
+static void ask_one(hex_translation *job, hex_asked request) {
+    hex_node *planes[CHUNK_PLANES] = {0}, *is_intent = hex_truth(job->graph, false);
+    if (request.kind == HEX_ASK_SET_)
+        is_intent = hex_with(OP_EQUAL, request.target, HEX_HERE);
+    else if (request.kind != HEX_ASK_COUNT_)
+        is_intent = hex_nonzero(hex_direction_of(request.target));
+    if (request.value && !hex_is_value(is_intent, 0)) is_intent = hex_and(is_intent, tidy(request.value, planes));
+    ask(job, is_intent, request, planes, &request, 1);
+}
+
+/* Where its own cell is set to what a neighbour was, and that neighbour is set too, the call is a trade. */
+static void ask_pair(hex_translation *job, const hex_asked pair[2]) {
+    const hex_asked *own = &pair[!hex_is_value(pair[0].target, HEX_HERE)], *other = &pair[own == pair];
+    hex_node *kept[CHUNK_PLANES], *sent[CHUNK_PLANES], *was = hex_read_cell(job, other->target);
+    hex_node *is_trade = hex_and(hex_nonzero(hex_direction_of(other->target)), tidy(other->value, sent));
+    is_trade = hex_and(is_trade, tidy(own->value, kept));
+    for (int plane = 0; plane < CHUNK_PLANES; plane++)
+        is_trade = hex_and(is_trade, hex_apply(OP_EQUAL, kept[plane], byte_of(was, plane)));
+    ask(job, is_trade, (hex_asked){HEX_ASK_TRADE_, other->target}, sent, pair, 2);
+}
+
+void hex_release_request(hex_translation *job) {
+    const hex_asked held = job->held;
+    job->held.target = NULL;
+    if (held.target && job->state) ask_one(job, held);
+}
+
+void hex_request(hex_translation *job, hex_asked request) {
+    const hex_asked pair[2] = {job->held, request};
+    const bool is_set = request.kind == HEX_ASK_SET_;
+    if (is_set && pair[0].target && hex_is_value(pair[0].target, HEX_HERE) != hex_is_value(request.target, HEX_HERE)) {
+        job->held.target = NULL;
+        ask_pair(job, pair);
+        return;
+    }
+    hex_release_request(job);
+    if (is_set)
+        job->held = request;
+    else
+        ask_one(job, request);
 }

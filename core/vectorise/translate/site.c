@@ -42,7 +42,7 @@ static hex_node *stress(hex_translation *job, hex_node **arguments) {
 
 static hex_node *ask(hex_translation *job, int kind, hex_node *at, hex_node *cell) {
     at = hex_keep_in_reach(job, at);
-    if (at) hex_request(job, kind, at, cell);
+    if (at) hex_request(job, (hex_asked){kind, at, cell});
     return NULL;
 }
 
@@ -52,7 +52,7 @@ static hex_node *swap(hex_translation *job, hex_node **arguments) { return ask(j
 static hex_node *trade(hex_translation *job, hex_node **arguments) { return ask(job, HEX_ASK_TRADE_, arguments[1], NULL); }
 
 static hex_node *count(hex_translation *job, hex_node **arguments) {
-    hex_request(job, HEX_ASK_COUNT_, as_int(arguments[1]), as_int(arguments[2]));
+    hex_request(job, (hex_asked){HEX_ASK_COUNT_, as_int(arguments[1]), as_int(arguments[2])});
     return NULL;
 }
 

@@ -51,6 +51,12 @@ typedef struct hex_frame {
     LLVMValueRef at;
 } hex_frame;
 
+/* One of a call's requests. A swap or a trade has no value. */
+typedef struct hex_asked {
+    int kind;
+    hex_node *target, *value;
+} hex_asked;
+
 typedef struct hex_translation {
     const hex_ir *ir;
     hex_graph *graph;
@@ -60,6 +66,7 @@ typedef struct hex_translation {
     const hex_object **globals; /* each once it is read */
     hex_frame *frame;
     hex_state *state; /* null if all its lanes have gone elsewhere */
+    hex_asked held;   /* a set that the next may pair with, unless its target is null */
     size_t steps;
     bool is_too_long;
 } hex_translation;
@@ -68,6 +75,8 @@ typedef struct hex_translation {
 hex_state *hex_copy_state(hex_translation *job, const hex_state *state);
 hex_path *hex_new_path(hex_translation *job, hex_path *parent, hex_node *condition);
 void hex_add_parts(hex_path *path, int parts);
+/* A mask as it is on a path, which may have come through it. */
+hex_node *hex_on_path(const hex_path *path, hex_node *mask);
 /* Takes the lanes in which a mask holds out of the current state. Null if there are none. */
 hex_state *hex_split(hex_translation *job, hex_node *mask);
 /* Either may be null. */
@@ -153,8 +162,10 @@ hex_node *hex_step_toward(hex_node *direction);
 /* The direction of an offset that is a neighbour's, and otherwise 0. */
 hex_node *hex_direction_of(hex_node *at);
 
-/* requests.c. `value` is null for a swap or a trade. */
-void hex_request(hex_translation *job, int kind, hex_node *target, hex_node *value);
+/* requests.c */
+void hex_request(hex_translation *job, hex_asked request);
+/* Makes the request that is held. Call it before the state splits, waits or ends. */
+void hex_release_request(hex_translation *job);
 
 static inline hex_node *hex_input_of(hex_graph *graph, hex_input input, int index, hex_variability variability,
                                      int64_t low, int64_t high) {

@@ -22,8 +22,10 @@ static hex_node *pick_way(hex_translation *job, hex_node **arguments) {
     /* The other lanes get 0 from any draw. */
     hex_node *skip = choosing ? hex_with(OP_SHIFT_RIGHT, hex_apply(OP_MULTIPLY, hex_next_draw(job), all), 16) : zero;
     hex_enter(job, hex_join(job, choosing, others));
-    hex_node *way = hex_constant(job->graph, last + 1);
-    for (int bit = first; bit <= last; bit++) way = hex_apply(OP_ADD, way, hex_either(hex_apply(OP_LESS, skip, counts[bit]), -1, 0));
+    const int end = last + !hex_is_value(hex_on_path(job->state->path, hex_nonzero(ways)), 1);
+    hex_node *later = zero;
+    for (int bit = first; bit < end; bit++) later = hex_apply(OP_ADD, later, hex_either(hex_apply(OP_LESS, skip, counts[bit]), 1, 0));
+    hex_node *way = hex_apply(OP_SUBTRACT, hex_constant(job->graph, end), later);
     return hex_step_toward(hex_choose(hex_above(way, last), zero, way));
 }
 
