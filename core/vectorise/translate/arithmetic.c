@@ -124,6 +124,7 @@ hex_node *hex_compute(hex_translation *job, LLVMValueRef instruction) {
     }
     if (code == LLVMSub && a->op == OP_ADDRESS && b->op == OP_ADDRESS && a->k == b->k)
         return hex_apply(OP_SUBTRACT, a->operands[0], b->operands[0]);
+    if (bits == 1 && code == LLVMAdd && a->is_mask && b->is_mask) return hex_apply(OP_XOR, a, b); /* `flag--` */
     if (!from || !bits || (bits == 1 && from == 1 && code != LLVMAnd && code != LLVMOr && code != LLVMXor))
         return hex_leave(job, "it computes with a vector, or with a type of over 64 bits");
     if (hex_has_pointer(a) || hex_has_pointer(b)) return hex_leave(job, "it uses a pointer as a number");
