@@ -62,10 +62,10 @@ def test_a_new_rule_builds_and_its_lines_make_it_run(build, monkeypatch, name, f
 @plain_only
 def test_a_new_rule_is_sound_and_its_command_shows_it_on_the_island(build):
     advice = succeed(build, "new", "moss.c").stdout
-    succeed(build, "build", "moss.c", "-o", "moss.so")
-    succeed(build, "check", "moss.so")
     options = shlex.split(advice.split("hexworld play")[1].splitlines()[0])
     assert build.run("island", 1, *options)["counts"]["moss"] > 1000
+    succeed(build, "build", "moss.c", "-o", "moss.so")
+    succeed(build, "check", "moss.so")
 
 
 def test_new_writes_over_nothing_and_refuses_a_name_that_would_not_work(build):
@@ -142,12 +142,6 @@ def test_a_plain_compiler_with_pkg_config_builds_a_plugin(build, compiler):
     subprocess.run([compiler, "-shared", "-fPIC", write("peg.c", STEPPING), "-o", "peg.so", *flags], check=True)
     assert_steps(build)
     assert "libhexworld" not in subprocess.check_output(["readelf", "-d", "peg.so"], text=True)
-
-
-@plain_only
-def test_a_copy_of_a_shipped_rule_with_a_row_kernel_builds_with_no_warning(build):
-    assert succeed(build, "build", ROOT / "plugins/flow.c", "-o", ".").stderr == "hexworld: built ./flow.so\n"
-    assert listed(build, "flow.so")[0]["rules"][0]["kernel"]
 
 
 def test_watch_follows_every_kind_of_save_and_outlives_errors(build):

@@ -1,6 +1,7 @@
 """A release's whole way: a git URL, a tarball, a build, an install, and then its use with all of those gone."""
 
 import json
+import os
 import shutil
 import subprocess
 from pathlib import Path
@@ -60,10 +61,16 @@ def play_the_island(build, hexworld, display):
 
 def write_a_rule(hexworld, flags, name):
     config = write(f"{name}.ini", "[world]\nsize = 16 16 16\n" + run(hexworld, "new", name))
-    for compiler, last in ([hexworld, "build"], []), (["cc", "-shared", "-fPIC"], flags):
-        run(*compiler, f"{name}.c", "-o", f"{name}.so", *last)
-        report = json.loads(run(hexworld, "run", config, "--json"))
+
+    def runs_as_vectors(*options):
+        report = json.loads(run(hexworld, "run", config, "--json", *options))
         assert report["counts"][name] > 10 and report["commits"] > 100
+        return json.loads(run(hexworld, "bench", config, "--json", *options))["rules"][name]["vector_calls"] > 0
+
+    assert runs_as_vectors()
+    for compiler, last, is_fast in ([hexworld, "build"], [], True), (["cc", "-shared", "-fPIC"], flags, False):
+        run(*compiler, f"{name}.c", "-o", f"{name}.so", *last)
+        assert runs_as_vectors("--set", f"rule.{name}.file=./{name}.so") == is_fast
         run(hexworld, "check", f"{name}.so")
         Path(f"{name}.so").unlink()
 
@@ -80,8 +87,10 @@ def test_an_installed_release_works_alone(build, display, tmp_path):
         assert all(libraries in Path(plugin["file"]).parents and not plugin["error"] for plugin in plugins)
         sources = {path.stem for path in prefix.glob("share/hexworld/*/*.c")}
         assert {plugin["name"] for plugin in plugins} == sources >= {"water", "tnt"}
+        for source in prefix.glob("share/hexworld/*/*.c"):
+            source.touch()  # as an installer may
         for scene in [*ROOT.glob("config/*.ini"), *ROOT.glob("examples/*.ini")]:
-            run(hexworld, "run", scene.stem, "--ticks", "0")
+            run(hexworld, "run", scene.stem, "--ticks", "0", env=os.environ | {"CC": "no-compiler"})
 
         run("cc", "-pthread", ROOT / "tests/c/embedder.c", "-o", "embedder", *flags)
         assert run("./embedder", "wireworld", "world.seed=1", "step", "2") == "done\n"

@@ -37,18 +37,6 @@ def test_a_plugin_reloads_however_its_file_is_replaced(daemon):
         assert (daemon.rule("mark")["generation"], daemon.rule("mark")["error"]) == (version, None)
 
 
-def test_the_first_reload_of_a_rule_with_a_kernel_says_that_the_kernel_runs(build, serve):
-    Path("plugins").mkdir()
-    code = Path(build.plugin("flow")).read_bytes()
-    Path("plugins/flow.so").write_bytes(code)
-    running = serve(write("scene.ini", "[world]\nsize = 8 8 8\n[plugins]\npath = plugins\n[rule.water]\n[rule.flow]\n"))
-    assert "row kernel" not in running.log()
-    for generation in 2, 3:
-        Path("plugins/flow.so").write_bytes(code + bytes(generation))
-        wait_for(lambda: running.rule("flow")["generation"] == generation)
-    assert running.log().count("[rule.flow] has a row kernel") == 1
-
-
 def test_a_broken_plugin_is_reported_and_the_last_good_one_runs_on(daemon):
     viewer = Client(daemon.path)
     viewer.call("subscribe")

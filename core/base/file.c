@@ -37,6 +37,12 @@ bool hex_read_plain_file(const char *path, size_t limit, hex_bytes *bytes, hex_e
     return hex_read_file(path, limit, bytes, NULL, error);
 }
 
+bool hex_is_same_file(const char *path, const char *other) {
+    struct stat one, two;
+    return strcmp(path, other) == 0 ||
+           (stat(path, &one) == 0 && stat(other, &two) == 0 && one.st_ino == two.st_ino && one.st_dev == two.st_dev);
+}
+
 bool hex_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
@@ -50,6 +56,11 @@ char *hex_folder_of(const char *path) {
 const char *hex_file_name_of(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
+}
+
+char *hex_stem_of(const char *path) {
+    const char *dot = strrchr(hex_file_name_of(path), '.');
+    return dot ? hex_format("%.*s", (int)(dot - path), path) : hex_copy_text(path);
 }
 
 char *hex_path_join(const char *folder, const char *path) {

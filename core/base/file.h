@@ -2,6 +2,7 @@
 #ifndef HEX_BASE_FILE_H
 #define HEX_BASE_FILE_H
 
+#include <stdint.h>
 #include <sys/stat.h>
 
 #include "base/error.h"
@@ -12,9 +13,17 @@ bool hex_read_file(const char *path, size_t limit, hex_bytes *bytes, struct stat
 /* The same, but it refuses a pipe or a device, which could keep the reader waiting. */
 bool hex_read_plain_file(const char *path, size_t limit, hex_bytes *bytes, hex_error *error);
 
+static inline int64_t hex_nanoseconds_of(struct timespec time) {
+    const int64_t most = INT64_MAX / 1000000000 - 1;
+    return HEX_CLAMP(time.tv_sec, -most, most) * 1000000000 + time.tv_nsec;
+}
+
+bool hex_is_same_file(const char *path, const char *other);
 bool hex_is_folder(const char *path);
 char *hex_folder_of(const char *path);
 const char *hex_file_name_of(const char *path);
+/* The path without the last dot of the file's name, and what follows that. */
+char *hex_stem_of(const char *path);
 /* `path` as seen from `folder`. A leading "~/" is the home folder. */
 char *hex_path_join(const char *folder, const char *path);
 /* Makes the folders that lead to a file, for the user alone. After a failure, errno says why. */

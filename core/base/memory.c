@@ -65,6 +65,12 @@ void hex_bytes_drop(hex_bytes *bytes, size_t size_at_front) {
 
 void hex_texts_add(hex_texts *texts, char *text) { *HEX_PUSH(*texts) = text; }
 
+bool hex_texts_contain(const hex_texts *texts, const char *text) {
+    for (size_t i = 0; i < texts->count; i++)
+        if (strcmp(texts->items[i], text) == 0) return true;
+    return false;
+}
+
 void hex_texts_finish(hex_texts *texts) {
     for (size_t i = 0; i < texts->count; i++) free(texts->items[i]);
     free(texts->items);

@@ -2,6 +2,7 @@
 #ifndef HEX_BASE_MEMORY_H
 #define HEX_BASE_MEMORY_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdlib.h>
 
@@ -49,6 +50,7 @@ void hex_bytes_drop(hex_bytes *bytes, size_t size_at_front);
 /* Owns its strings. */
 typedef HEX_ARRAY(char *) hex_texts;
 void hex_texts_add(hex_texts *texts, char *text);
+bool hex_texts_contain(const hex_texts *texts, const char *text);
 void hex_texts_finish(hex_texts *texts);
 
 #endif

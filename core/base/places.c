@@ -36,47 +36,84 @@ static char *moved(move by, const char *configured) {
     return hex_copy_text(configured);
 }
 
-/* Returns the folder of the examples' plugins, as the next does. */
-static char *in_build_tree(hex_places *places, move by) {
-    *places = (hex_places){.program = moved(by, HEX_BUILD_FOLDER "/core/hexworld"),
-                           .viewer = moved(by, HEX_BUILD_FOLDER "/viewer/hexworld-view"),
-                           .plugins = moved(by, HEX_BUILD_FOLDER "/plugins"),
-                           .scenes = moved(by, HEX_SOURCE_FOLDER "/config"),
-                           .example_scenes = moved(by, HEX_SOURCE_FOLDER "/examples"),
-                           .headers = moved(by, HEX_SOURCE_FOLDER "/core/include")};
-    return moved(by, HEX_BUILD_FOLDER "/examples");
+static hex_places in_build_tree(move by) {
+    return (hex_places){.program = moved(by, HEX_BUILD_FOLDER "/core/hexworld"),
+                        .viewer = moved(by, HEX_BUILD_FOLDER "/viewer/hexworld-view"),
+                        .vectoriser = moved(by, HEX_BUILD_FOLDER "/core/vectorise/hexworld-vectorise"),
+                        .plugins = moved(by, HEX_BUILD_FOLDER "/plugins"),
+                        .examples = moved(by, HEX_BUILD_FOLDER "/examples"),
+                        .scenes = moved(by, HEX_SOURCE_FOLDER "/config"),
+                        .example_scenes = moved(by, HEX_SOURCE_FOLDER "/examples"),
+                        .headers = moved(by, HEX_SOURCE_FOLDER "/core/include"),
+                        .originals = moved(by, HEX_SOURCE_FOLDER)};
 }
 
-static char *under_prefix(hex_places *places, move by) {
-    *places = (hex_places){.program = moved(by, HEX_BIN_FOLDER "/hexworld"),
-                           .viewer = moved(by, HEX_BIN_FOLDER "/hexworld-view"),
-                           .plugins = moved(by, HEX_LIB_FOLDER "/hexworld/plugins"),
-                           .scenes = moved(by, HEX_DATA_FOLDER "/hexworld/scenes"),
-                           .example_scenes = moved(by, HEX_DATA_FOLDER "/hexworld/examples"),
-                           .headers = moved(by, HEX_INCLUDE_FOLDER)};
-    return moved(by, HEX_LIB_FOLDER "/hexworld/examples");
+static hex_places under_prefix(move by) {
+    return (hex_places){.program = moved(by, HEX_BIN_FOLDER "/hexworld"),
+                        .viewer = moved(by, HEX_BIN_FOLDER "/hexworld-view"),
+                        .vectoriser = moved(by, HEX_LIB_FOLDER "/hexworld/hexworld-vectorise"),
+                        .plugins = moved(by, HEX_LIB_FOLDER "/hexworld/plugins"),
+                        .examples = moved(by, HEX_LIB_FOLDER "/hexworld/examples"),
+                        .scenes = moved(by, HEX_DATA_FOLDER "/hexworld/scenes"),
+                        .example_scenes = moved(by, HEX_DATA_FOLDER "/hexworld/examples"),
+                        .headers = moved(by, HEX_INCLUDE_FOLDER),
+                        .originals = moved(by, HEX_LIB_FOLDER "/hexworld/originals"),
+                        .is_installed = true};
 }
 
 void hex_places_init(hex_places *places, const char *folder, hex_anchor anchor) {
     char *built_plugins = hex_format("%s/../plugins", folder);
     const char *installed = anchor == HEX_FROM_LIBRARY ? HEX_LIB_FOLDER : HEX_BIN_FOLDER;
-    char *examples = strcmp(hex_file_name_of(folder), "core") == 0 && hex_is_folder(built_plugins)
-                         ? in_build_tree(places, (move){HEX_BUILD_FOLDER "/core", folder})
-                         : under_prefix(places, (move){installed, folder});
-    places->all_plugins = hex_format("%s:%s", places->plugins, examples);
-    free(examples);
+    *places = strcmp(hex_file_name_of(folder), "core") == 0 && hex_is_folder(built_plugins)
+                  ? in_build_tree((move){HEX_BUILD_FOLDER "/core", folder})
+                  : under_prefix((move){installed, folder});
+    places->all_plugins = hex_format("%s:%s", places->plugins, places->examples);
     free(built_plugins);
 }
 
 void hex_places_finish(hex_places *places) {
     free(places->program);
     free(places->viewer);
+    free(places->vectoriser);
     free(places->plugins);
+    free(places->examples);
     free(places->all_plugins);
     free(places->scenes);
     free(places->example_scenes);
     free(places->headers);
+    free(places->originals);
     *places = (hex_places){0};
+}
+
+static bool hold_the_same(const char *path, const char *other) {
+    enum { LARGEST = 1 << 20 };
+    hex_bytes one = {0}, two = {0};
+    hex_error unused;
+    const bool same = hex_read_plain_file(path, LARGEST, &one, &unused) &&
+                      hex_read_plain_file(other, LARGEST, &two, &unused) && one.count == two.count &&
+                      memcmp(one.items, two.items, one.count) == 0;
+    free(one.items);
+    free(two.items);
+    return same;
+}
+
+/* An installer gives files any times, but there nobody edits the originals. */
+bool hex_is_shipped_source(const hex_places *places, const char *path) {
+    const char *const folders[][2] = {{"plugins", places->plugins}, {"examples", places->examples}};
+    char *stem = hex_stem_of(hex_file_name_of(path));
+    bool shipped = false;
+    for (size_t i = 0; !shipped && i < HEX_COUNT(folders); i++) {
+        char *original = hex_format("%s/%s/%s", places->originals, folders[i][0], hex_file_name_of(path));
+        char *plugin = hex_format("%s/%s.so", folders[i][1], stem);
+        struct stat saved, built;
+        shipped = stat(original, &saved) == 0 && stat(plugin, &built) == 0 &&
+                  (places->is_installed || hex_nanoseconds_of(built.st_mtim) >= hex_nanoseconds_of(saved.st_mtim)) &&
+                  hold_the_same(original, path);
+        free(original);
+        free(plugin);
+    }
+    free(stem);
+    return shipped;
 }
 
 char *hex_find_scene(const hex_places *places, const char *typed) {

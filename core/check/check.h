@@ -9,12 +9,14 @@
 #include <stdint.h>
 
 #include "base/memory.h"
+#include "base/places.h"
 
 typedef struct hex_check_options {
     const char *plugin;
     const char *config; /* may be null */
     const hex_texts *overrides;
     const char *shipped_plugins, *trial_program;
+    const hex_places *places; /* for building the other plugins that are sources */
     uint64_t seed;
     int32_t worlds; /* 0: the default, or fewer for a plugin that is slow */
 } hex_check_options;

@@ -40,10 +40,11 @@ static void add_slot(hex_subject *subject, hex_section *section, hex_module *mod
     *HEX_PUSH(subject->slots) = (hex_slot){.name = section->name, .module = module};
 }
 
-static const char *find_file(builder *job, const hex_section *section) {
-    const hex_search search = {job->subject->document, &job->settings.plugin_folders,
-                               job->subject->options->shipped_plugins, &job->sources};
-    return hex_find_plugin(&search, section, job->error);
+static bool find_files(builder *job, const hex_section *section, hex_plugin_files *files) {
+    const hex_check_options *options = job->subject->options;
+    const hex_search search = {job->subject->document, &job->settings.plugin_folders, options->shipped_plugins,
+                               &job->sources, options->places};
+    return hex_find_plugin(&search, section, files, job->error);
 }
 
 /* `image` is left for the caller to finish. */
@@ -57,10 +58,14 @@ static hex_module *load(builder *job, const char *path, hex_image *image) {
     return module;
 }
 
-static hex_module *load_other(builder *job, const char *path) {
-    hex_image image;
-    hex_module *module = path ? load(job, path, &image) : NULL;
-    if (module) hex_image_finish(&image);
+static hex_module *load_other(builder *job, hex_plugin_files files) {
+    const hex_check_options *options = job->subject->options;
+    job->pulse->beats++;
+    hex_load other =
+        hex_load_one(files, &(hex_loader){.policy.places = options->places, .trial_program = options->trial_program});
+    hex_module *module = hex_module_share(other.module);
+    if (!module) hex_error_set(job->error, "%s", other.error);
+    hex_load_finish(&other);
     return module;
 }
 
@@ -82,12 +87,14 @@ static bool fill_slots(builder *job) {
     for (size_t i = 0; i < subject->document->sections.count; i++) {
         hex_section *section = &subject->document->sections.items[i];
         if (section->kind != HEX_RULE_SECTION) continue;
-        const char *path = find_file(job, section);
+        hex_plugin_files files;
+        const bool found = find_files(job, section, &files);
+        const char *path = files.library ? files.library : files.shipped;
         const hex_entry *file = hex_section_get(section, "file");
         const bool is_own = strcmp(section->name.text, own.text) == 0 ||
                             (file && strcmp(name_of_file(file->value).text, own.text) == 0) ||
                             (path && hex_is_same_file(path, subject->options->plugin));
-        hex_module *module = is_own ? subject->module : load_other(job, path);
+        hex_module *module = is_own ? subject->module : found ? load_other(job, files) : NULL;
         if (!module) return false;
         add_slot(subject, section, module);
         if (is_own && !subject->name.text[0]) subject->name = section->name;
@@ -117,7 +124,8 @@ static bool borrow_block(builder *job, const hex_name *name) {
     hex_subject *subject = job->subject;
     if (hex_document_find(subject->document, HEX_RULE_SECTION, name->text)) return false;
     const hex_section wanted = {HEX_RULE_SECTION, *name, *name, .title = "", .where = ""};
-    hex_module *module = load_other(job, find_file(job, &wanted));
+    hex_plugin_files files;
+    hex_module *module = find_files(job, &wanted, &files) ? load_other(job, files) : NULL;
     bool fits = module && defines(module, name->text, 0);
     for (uint32_t i = 0; fits && i < module->descriptor.block_count; i++)
         fits = !is_taken(subject, module->descriptor.blocks[i].name, module->descriptor.blocks[i].id);

@@ -35,6 +35,7 @@ static void keep_quiet(void *context, hex_severity severity, const char *text) {
 }
 
 static json_t *best_round(hex_timing_job job, int64_t rounds, hex_error *error) {
+    job.scene.policy.waits_for_kernels = true;
     json_t *best = hex_time_scene(&job, error);
     job.scene.report = keep_quiet; /* each round would say the same */
     for (int64_t round = 1; best && round < rounds; round++) {

@@ -7,7 +7,6 @@
 #include <time.h>
 
 #include "base/file.h"
-#include "config/search.h"
 
 enum { LONGEST_STREAK = 10, LONG_LIFE_SECONDS = 60 };
 

@@ -3,88 +3,32 @@
 #include <limits.h>
 #include <unistd.h>
 
+#include "base/endings.h"
 #include "base/file.h"
-#include "base/mix.h"
+#include "cli/build.h"
 #include "cli/cli.h"
-#include "cli/compiler.h"
-#include "daemon/watcher.h"
 
-typedef struct vigil {
-    const hex_recipe *recipe;
-    hex_watcher *watcher;
-    uv_signal_t endings[2];
-    hex_texts paths;
-    uint64_t stamp; /* of the paths, as the last build began */
-} vigil;
+static atomic_int ending; /* the signal that asked for it, or 0 */
+static atomic_bool is_ending;
 
-static bool build_once(const hex_recipe *recipe, hex_error *error) {
-    if (!hex_compile(recipe, error)) return false;
-    fprintf(stderr, "hexworld: built %s\n", recipe->output);
-    return true;
+static void note_ending(int number) {
+    ending = number;
+    is_ending = true;
 }
 
-static uint64_t stamp_of(const hex_texts *paths) {
-    uint64_t stamp = 1;
-    for (size_t i = 0; i < paths->count; i++) {
-        struct stat status;
-        if (stat(paths->items[i], &status) != 0) continue;
-        stamp = hex_mix(hex_mix(stamp, status.st_ino), (uint64_t)status.st_size);
-        stamp = hex_mix(hex_mix(stamp, (uint64_t)status.st_ctim.tv_sec), (uint64_t)status.st_ctim.tv_nsec);
+/* A plugin of an older text would pass for up to date, so a save during the build starts it again. */
+static bool build_once(hex_build_job *build, hex_error *error) {
+    enum { MOST_ATTEMPTS = 5 };
+    build->cancelled = &is_ending;
+    hex_catch_endings(note_ending);
+    bool built = false;
+    for (int attempt = 0; !built && !ending && attempt < MOST_ATTEMPTS; attempt++) {
+        hex_build_list_files(build);
+        built = hex_build_plugin(build, error);
+        if (!hex_build_is_outdated(build)) break;
     }
-    return stamp;
-}
-
-static void add_unless_there(hex_texts *paths, const char *path) {
-    for (size_t i = 0; i < paths->count; i++)
-        if (strcmp(paths->items[i], path) == 0) return;
-    hex_texts_add(paths, hex_copy_text(path));
-}
-
-/* While the compiler cannot list the headers, the fault may lie in any that it listed before. */
-static void follow_includes(vigil *watch) {
-    hex_texts listed = {0};
-    if (hex_list_dependencies(watch->recipe, &listed)) hex_texts_finish(&watch->paths);
-    for (size_t i = 0; i < listed.count; i++) add_unless_there(&watch->paths, listed.items[i]);
-    hex_texts_finish(&listed);
-}
-
-/* The files are stamped before the compiler reads them, so a save during a build is followed by another. */
-static void on_change(void *context) {
-    vigil *watch = context;
-    hex_error error;
-    follow_includes(watch);
-    if (!hex_watcher_watch(watch->watcher, &watch->paths, &error))
-        fprintf(stderr, "hexworld: warning: %.*s\n", (int)strcspn(error.text, ";"), error.text);
-    const uint64_t stamp = stamp_of(&watch->paths);
-    if (stamp == watch->stamp) return;
-    watch->stamp = stamp;
-    if (!build_once(watch->recipe, &error)) hex_exit_failed("hexworld", &error);
-}
-
-static void on_ending(uv_signal_t *handle, int number) {
-    (void)number;
-    vigil *watch = handle->data;
-    hex_watcher_destroy(watch->watcher);
-    for (size_t i = 0; i < HEX_COUNT(watch->endings); i++) uv_close((uv_handle_t *)&watch->endings[i], NULL);
-}
-
-static bool build_at_every_save(const hex_recipe *recipe, hex_error *error) {
-    uv_loop_t loop;
-    int failure = uv_loop_init(&loop);
-    if (failure) return hex_fail(error, "cannot watch files: %s", uv_strerror(failure));
-    vigil watch = {.recipe = recipe};
-    watch.watcher = hex_watcher_create(&loop, on_change, &watch);
-    for (size_t i = 0; i < HEX_COUNT(watch.endings); i++) {
-        uv_signal_init(&loop, &watch.endings[i]);
-        watch.endings[i].data = &watch;
-        uv_signal_start(&watch.endings[i], on_ending, i ? SIGTERM : SIGINT);
-    }
-    fprintf(stderr, "hexworld: watching the sources of %s; Ctrl-C ends it\n", recipe->output);
-    on_change(&watch);
-    uv_run(&loop, UV_RUN_DEFAULT);
-    uv_loop_close(&loop);
-    hex_texts_finish(&watch.paths);
-    return true;
+    if (ending) raise(ending);
+    return built;
 }
 
 static char *output_for(const char *source, const char *given) {
@@ -112,30 +56,31 @@ static const char *check_names(const hex_command_line *line, hex_error *error) {
     return source;
 }
 
-static bool check_files(const hex_recipe *recipe, hex_error *error) {
-    for (size_t i = 0; i < recipe->inputs.count; i++)
-        if (access(recipe->inputs.items[i], R_OK) != 0)
-            return hex_fail(error, "%s: %s", recipe->inputs.items[i], strerror(errno));
+static bool check_files(const hex_texts *inputs, const char *output, hex_error *error) {
+    for (size_t i = 0; i < inputs->count; i++)
+        if (access(inputs->items[i], R_OK) != 0) return hex_fail(error, "%s: %s", inputs->items[i], strerror(errno));
     struct stat status;
-    if (!hex_ends_with(recipe->output, ".so") && lstat(recipe->output, &status) == 0)
-        return hex_fail(error, "%s: is there already, and only a name that ends in .so is written over",
-                        recipe->output);
-    char *folder = hex_folder_of(recipe->output);
-    bool sound = hex_is_folder(folder) || hex_fail(error, "%s: there is no folder %s", recipe->output, folder);
+    if (!hex_ends_with(output, ".so") && lstat(output, &status) == 0)
+        return hex_fail(error, "%s: is there already, and only a name that ends in .so is written over", output);
+    char *folder = hex_folder_of(output);
+    bool sound = hex_is_folder(folder) || hex_fail(error, "%s: there is no folder %s", output, folder);
     free(folder);
     return sound;
 }
 
-static int build(const hex_command_line *line, hex_error *error) {
+static int run_build(const hex_command_line *line, hex_error *error) {
     const char *source = check_names(line, error);
     if (!source) return HEX_EXIT_MISUSED;
-    setenv("PATH", "/usr/local/bin:/usr/bin:/bin", false); /* with none, GCC cannot find its own parts */
     char *output = output_for(source, line->output);
-    hex_recipe recipe = {
-        .output = output, .headers = line->places.headers, .flags = line->flags, .flag_count = line->flag_count};
-    for (int i = 0; i < line->word_count; i++) hex_texts_add(&recipe.inputs, hex_copy_text(line->words[i]));
-    bool done = check_files(&recipe, error) && (line->watch ? build_at_every_save : build_once)(&recipe, error);
-    hex_texts_finish(&recipe.inputs);
+    hex_build_job build = {.output = output, .places = &line->places, .explains = line->explain};
+    hex_recipe *recipe = &build.record.recipe;
+    for (int i = 0; i < line->word_count; i++) hex_add_word(&recipe->inputs, line->words[i]);
+    for (int i = 0; i < line->flag_count; i++) hex_add_word(&recipe->flags, line->flags[i]);
+    recipe->folder = getcwd(NULL, 0);
+    const bool done = (recipe->folder || hex_fail(error, "the current folder: %s", strerror(errno))) &&
+                      check_files(&recipe->inputs, output, error) &&
+                      (line->watch ? hex_build_at_every_save : build_once)(&build, error);
+    hex_build_record_finish(&build.record);
     free(output);
     return done ? HEX_EXIT_OK : HEX_EXIT_FAILED;
 }
@@ -144,13 +89,15 @@ const hex_command hex_build_command = {
     .name = "build",
     .summary = "compile a plugin",
     .help = "Usage: hexworld build SOURCE... [OPTION]... [-- COMPILER-FLAG...]\n"
-            "Compiles C with $CC, or C++ with $CXX, into one plugin. The old plugin is replaced in\n"
-            "one step, and only by a build that succeeds.\n\n"
+            "Compiles C with $CC, or C++ with $CXX, into one plugin, and adds vector code for its\n"
+            "rules, for which it needs clang. The old plugin is replaced in one step, and only by a\n"
+            "build that succeeds.\n\n"
             "  -o, --output FILE.so     the plugin, or its folder; default: beside the first source\n"
+            "  --explain                print each rule's source lines that stay scalar, and why\n"
             "  --watch                  build again whenever a source or one of its headers is saved\n",
-    .options = "oW",
+    .options = "oWE",
     .fewest_words = 1,
     .most_words = INT_MAX,
     .words = "a source, such as moss.c",
     .takes_flags = true,
-    .run = build};
+    .run = run_build};

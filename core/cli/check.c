@@ -72,7 +72,8 @@ static int check(const hex_command_line *line, hex_error *error) {
     hex_check_options options = {.plugin = line->words[0],
                                  .overrides = &line->scene.overrides,
                                  .shipped_plugins = line->scene.shipped_plugins,
-                                 .trial_program = line->scene.trial_program};
+                                 .trial_program = line->scene.trial_program,
+                                 .places = &line->places};
     if (line->seed && !hex_parse_seed(line->seed, &options.seed, error)) {
         hex_error_locate(error, "--seed");
         return HEX_EXIT_MISUSED;

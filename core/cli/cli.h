@@ -21,7 +21,7 @@ typedef struct hex_command_line {
     int64_t ticks;                      /* -1 if not given */
     int64_t warmup, rounds;             /* 0 if not given */
     hex_points observers;
-    bool until_rest, json, paused, watch, unsaved;
+    bool until_rest, json, paused, watch, explain, unsaved;
 } hex_command_line;
 
 typedef struct hex_command {

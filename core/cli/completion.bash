@@ -54,7 +54,7 @@ _hexworld() {
         build) _hexworld_files '*.[cCoa]' '*.cc' '*.cpp' '*.cxx' '*.c++' ;;
         export | replay) _hexworld_files '*' ;;
         check) _hexworld_files '*.so' ;;
-        rules) _hexworld_files '*.ini' '*.so' ;;
+        rules) _hexworld_files '*.ini' '*.so' '*.[cC]' '*.cc' '*.cpp' '*.cxx' '*.c++' ;;
         *) _hexworld_files '*.ini' ;;
         esac
     fi

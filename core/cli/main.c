@@ -37,6 +37,7 @@ static const struct option all_options[] = {{"ticks", required_argument, NULL, '
                                             {"worlds", required_argument, NULL, 'w'},
                                             {"output", required_argument, NULL, HEX_OUTPUT_OPTION},
                                             {"watch", no_argument, NULL, 'W'},
+                                            {"explain", no_argument, NULL, 'E'},
                                             {"help", no_argument, NULL, HEX_HELP_OPTION}};
 
 static void print_usage(FILE *stream) {
@@ -72,6 +73,7 @@ static bool take_option(hex_command_line *line, int option, hex_error *error) {
     case 'p': line->paused = true; return true;
     case 'U': line->unsaved = true; return true;
     case 'W': line->watch = true; return true;
+    case 'E': line->explain = true; return true;
     case HEX_OUTPUT_OPTION: line->output = optarg; return true;
     case 'c': line->cells = optarg; return true;
     case 'n': line->counts = optarg; return true;
@@ -147,6 +149,7 @@ static int run_command(const hex_command *command, int count, char **arguments) 
     hex_command_line line = {.ticks = -1, .scene = {.trial_program = trial_program(), .report = hex_print_report}};
     hex_places_init(&line.places, folder, HEX_FROM_PROGRAM);
     line.scene.shipped_plugins = line.places.all_plugins;
+    line.scene.policy = (hex_source_policy){.places = &line.places, .prints_messages = true};
     int status = parse_and_run(command, &line, count, arguments, &error);
     if (status == HEX_EXIT_OK && (fflush(stdout) != 0 || ferror(stdout))) {
         hex_error_set(&error, "standard output: %s", strerror(errno));

@@ -49,10 +49,10 @@ static bool check_free(const hex_command_line *line, const char *name, hex_error
     if (hex_same_name(name, "outside") || hex_same_name(name, "none"))
         return hex_fail(error, "\"%s\" has a meaning of its own in a config; pick another name", name);
     char *folder = line->places.plugins;
-    hex_texts paths = hex_plugins_in(&(hex_texts){.items = &folder, .count = 1});
+    hex_texts paths = hex_plugins_in(&(hex_texts){.items = &folder, .count = 1}, NULL);
     bool is_free = true;
     for (size_t i = 0; is_free && i < paths.count; i++) {
-        json_t *plugin = hex_survey_plugin(paths.items[i], NULL);
+        json_t *plugin = hex_survey_plugin((hex_plugin_files){.library = paths.items[i]}, NULL, NULL);
         is_free = check_not_in(plugin, name, error);
         json_decref(plugin);
     }
@@ -79,9 +79,9 @@ static void print_file_key(const char *name) {
     hex_make_printable(printable);
     const char *quote = !strpbrk(printable, ";#") ? "" : strchr(printable, '"') ? "'" : "\"";
     if (folder && strcmp(folder, printable) == 0 && !(quote[0] && strstr(folder, quote)))
-        printf("file = %s%s/%s.so%s\n", quote, folder, name, quote);
+        printf("file = %s%s/%s.c%s\n", quote, folder, name, quote);
     else
-        printf("file = ./%s.so ; from the config's folder\n", name);
+        printf("file = ./%s.c ; from the config's folder\n", name);
     free(printable);
     free(folder);
 }
@@ -89,9 +89,9 @@ static void print_file_key(const char *name) {
 /* All of it is a config's text, so that it can be added to one with >>. */
 static void print_advice(const char *name) {
     char *title = hex_format("%s%s", strlen(name) + strlen("new-") <= HEX_MAX_NAME ? "new-" : "", name);
-    printf("\n; Wrote %s.c. Build it, now and at every save:\n;   hexworld build %s.c --watch\n", name, name);
-    printf("; Watch it on the island:\n;   hexworld play --set rule.%s.file=./%s.so --set shape.%s.block=%s", name,
-           name, title, name);
+    printf("\n; Wrote %s.c. A world that runs it builds it, at the start and at every save.\n", name);
+    printf("; Watch it on the island:\n;   hexworld play --set rule.%s.file=./%s.c --set shape.%s.block=%s", name, name,
+           title, name);
     for (size_t i = 0; i < HEX_COUNT(shape); i++) printf(" --set 'shape.%s.%s=%s'", title, shape[i][0], shape[i][1]);
     printf("\n; Or add these lines to a scene, and play it; in a kept world, Ctrl+R brings the shape:\n\n[rule.%s]\n",
            name);

@@ -3,7 +3,6 @@
 #include "cli/cli.h"
 #include "cli/survey.h"
 #include "config/ini_file.h"
-#include "config/search.h"
 
 typedef struct listing {
     const hex_command_line *line;
@@ -15,23 +14,38 @@ static const char *text_of(const json_t *object, const char *key) {
     return json_string_value(json_object_get(object, key));
 }
 
-/* Finds or adds the plugin. */
-static json_t *entry_for(listing *list, const char *path) {
+/* Finds or adds the plugin. It is known by its library if it has one, even while its source stands in for that. */
+static json_t *entry_of(listing *list, hex_plugin_files files) {
+    const char *path = files.library ? files.library : files.source ? files.source : files.shipped;
     for (size_t i = 0; i < list->paths.count; i++)
         if (strcmp(hex_file_name_of(list->paths.items[i]), hex_file_name_of(path)) == 0 &&
             hex_is_same_file(list->paths.items[i], path))
             return json_array_get(list->plugins, i);
-    json_t *plugin = hex_survey_plugin(path, list->line->scene.trial_program);
+    json_t *plugin = hex_survey_plugin(files, &list->line->places, list->line->scene.trial_program);
     json_object_update_new(plugin, json_pack("{s:[], s:n}", "sections", "hidden_by"));
     hex_texts_add(&list->paths, hex_copy_text(path));
     json_array_append_new(list->plugins, plugin);
     return plugin;
 }
 
+/* The first of its name is what a section would load from the folders, which may be a later folder's file. */
+static json_t *entry_for(listing *list, const hex_texts *folders, const char *path) {
+    hex_texts looked_at = {0};
+    const hex_search search = {.folders = folders, .sources = &looked_at, .places = &list->line->places};
+    hex_plugin_files files = hex_files_named_as(&search, path);
+    const bool is_first =
+        (files.library && strcmp(files.library, path) == 0) || (files.source && strcmp(files.source, path) == 0);
+    if (!is_first)
+        files = hex_is_source(path) ? (hex_plugin_files){.source = path} : (hex_plugin_files){.library = path};
+    json_t *plugin = entry_of(list, files);
+    hex_texts_finish(&looked_at);
+    return plugin;
+}
+
 static void add_folders(listing *list, const hex_texts *folders) {
-    hex_texts paths = hex_plugins_in(folders);
+    hex_texts paths = hex_plugins_in(folders, &list->line->places);
     for (size_t i = 0; i < paths.count; i++) {
-        json_t *plugin = entry_for(list, paths.items[i]), *first = NULL;
+        json_t *plugin = entry_for(list, folders, paths.items[i]), *first = NULL;
         size_t index = 0;
         json_array_foreach (list->plugins, index, first)
             if (strcmp(text_of(first, "name"), text_of(plugin, "name")) == 0) break;
@@ -46,9 +60,9 @@ static void add_sections(listing *list, const hex_search *search) {
         const hex_section *section = &search->document->sections.items[i];
         if (section->kind != HEX_RULE_SECTION) continue;
         hex_error error;
-        const char *path = hex_find_plugin(search, section, &error);
-        if (path)
-            json_array_append_new(json_object_get(entry_for(list, path), "sections"), json_string(section->name.text));
+        hex_plugin_files files;
+        if (hex_find_plugin(search, section, &files, &error))
+            json_array_append_new(json_object_get(entry_of(list, files), "sections"), json_string(section->name.text));
         else
             fprintf(stderr, "hexworld: warning: %s\n", error.text);
     }
@@ -76,7 +90,8 @@ static bool add_config(listing *list, const char *path, hex_error *error) {
     if (sound) {
         add_folders(list, &settings.plugin_folders);
         add_shipped(list);
-        add_sections(list, &(hex_search){document, &settings.plugin_folders, options->shipped_plugins, &sources});
+        add_sections(list, &(hex_search){document, &settings.plugin_folders, options->shipped_plugins, &sources,
+                                         &list->line->places});
         hex_settings_finish(&settings);
     }
     hex_document_destroy(document);
@@ -89,8 +104,8 @@ static bool gather(listing *list, hex_error *error) {
     struct stat status;
     if (hex_is_folder(path))
         add_folders(list, &(hex_texts){.items = (char **)&path, .count = 1});
-    else if (hex_ends_with(path, ".so") && lstat(path, &status) == 0)
-        entry_for(list, path);
+    else if ((hex_ends_with(path, ".so") || hex_is_source(path)) && lstat(path, &status) == 0)
+        entry_for(list, &(hex_texts){0}, path);
     else
         return add_config(list, path, error);
     return true;
@@ -188,7 +203,7 @@ static int list_rules(const hex_command_line *line, hex_error *error) {
 const hex_command hex_rules_command = {
     .name = "rules",
     .summary = "list the plugins, with their blocks and parameters",
-    .help = "Usage: hexworld rules [CONFIG | FOLDER | PLUGIN.so] [OPTION]...\n"
+    .help = "Usage: hexworld rules [CONFIG | FOLDER | PLUGIN.so | SOURCE] [OPTION]...\n"
             "Lists the plugins in a config's folders and then the shipped ones, with their blocks,\n"
             "impurities, rules and parameters, or with why they do not load. The default config is\n"
             "the island. Given a folder or a plugin, it lists only that.\n\n"

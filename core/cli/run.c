@@ -14,6 +14,7 @@
 enum { DEFAULT_TICKS = 100, DEFAULT_TICKS_UNTIL_REST = 100000 };
 
 static atomic_int ending; /* the signal that asked for it, or 0 */
+static atomic_bool is_ending;
 
 static void print_numbers(const json_t *report, const char *group) {
     const char *name = NULL;
@@ -88,7 +89,10 @@ static bool check_outputs(const hex_command_line *line, hex_error *error) {
     return hex_check_output(line, line->cells, error) && hex_check_output(line, line->counts, error);
 }
 
-static void note_ending(int number) { ending = number; }
+static void note_ending(int number) {
+    ending = number;
+    is_ending = true;
+}
 
 static bool run_ticks(hex_scene *scene, hex_keeper *keeper, const hex_command_line *line, double *seconds,
                       hex_error *error) {
@@ -97,7 +101,7 @@ static bool run_ticks(hex_scene *scene, hex_keeper *keeper, const hex_command_li
                         .ticks = (uint64_t)ticks,
                         .until_rest = line->until_rest,
                         .keeper = line->world ? keeper : NULL,
-                        .stop = &ending};
+                        .stop = &is_ending};
     /* Again, now that a new world has its file. */
     if (!check_outputs(line, error)) return false;
     job.counts = line->counts ? fopen(line->counts, "we") : NULL;

@@ -24,8 +24,9 @@ const hex_command hex_serve_command = {
     .summary = "run the daemon, in the foreground",
     .help = "Usage: hexworld serve CONFIG [OPTION]...\n"
             "Ticks a world and serves it to viewers and scripts. Changes to the config and to its\n"
-            "plugins take effect as it runs. Ctrl-C or `hexworld ctl quit` ends it.\n" HEX_SCENE_HELP
-            "\n" HEX_SOCKET_HELP "  --paused                 start paused\n" HEX_WORLD_HELP HEX_SET_HELP,
+            "plugins take effect as it runs, and a plugin's source is built at each save. Ctrl-C or\n"
+            "`hexworld ctl quit` ends it.\n" HEX_SCENE_HELP "\n" HEX_SOCKET_HELP
+            "  --paused                 start paused\n" HEX_WORLD_HELP HEX_SET_HELP,
     .options = "SpsF",
     .fewest_words = 1,
     .most_words = 1,

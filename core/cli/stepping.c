@@ -65,6 +65,12 @@ static bool must_stop(const hex_stepping *job) {
     return (job->stop && *job->stop) || (job->counts && ferror(job->counts));
 }
 
+/* To build kernels takes seconds, so a run starts without them, and stops for them once it looks like a long one. */
+static bool is_long(const hex_stepping *job, uint64_t done) {
+    static const double SAMPLE_SECONDS = 0.05, LONG_SECONDS = 0.5;
+    return job->seconds > SAMPLE_SECONDS && job->seconds * (double)(job->ticks - done) > LONG_SECONDS * (double)done;
+}
+
 static hex_outcome step_all(hex_stepping *job, meter *line, hex_fault *fault) {
     hex_scene *scene = job->scene;
     hex_world *world = scene->world;
@@ -81,6 +87,7 @@ static hex_outcome step_all(hex_stepping *job, meter *line, hex_fault *fault) {
         if (outcome == HEX_FAULTED || (outcome == HEX_RESTED && job->until_rest)) break;
         if (outcome == HEX_RESTED) world->tick = skips_rest ? end : world->tick + 1;
         if (job->counts) log_counts(world, job->counts);
+        if (is_long(job, world->tick - line->first)) hex_scene_await_kernels(scene, job->stop);
         if (on_terminal && now >= line->next) show(line, job, now);
         if (!job->keeper || now < saved + interval) continue;
         hex_keeper_wait(job->keeper);

@@ -13,7 +13,7 @@ typedef struct hex_stepping {
     bool until_rest;
     struct hex_keeper *keeper; /* saves at the config's interval; may be null */
     FILE *counts;              /* may be null; an error in it stops the run */
-    const atomic_int *stop;    /* may be null */
+    const atomic_bool *stop;   /* may be null */
     double seconds, slowest;   /* the results: the time spent in ticks, and in the longest */
 } hex_stepping;
 

@@ -9,7 +9,7 @@
 
 #include "base/clock.h"
 #include "cli/blame.h"
-#include "cli/spawn.h"
+#include "cli/signals.h"
 
 /* In seconds: between looks at a daemon that is starting; between starts that fail; and for which one that is told to
  * end is left alone, even if the user insists. */

@@ -82,23 +82,25 @@ static bool check_blocks(const hex_descriptor *plugin, hex_error *error) {
 }
 
 /* What the plugin prints goes nowhere, so that it cannot garble the list. */
-static _Noreturn void be_child(const char *path, const char *trial_program, int answer) {
+static _Noreturn void be_child(const char *path, const hex_image *image, const hex_image *kernels,
+                               const char *trial_program, int answer) {
     int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
     for (int stream = STDIN_FILENO; nowhere >= 0 && stream <= STDERR_FILENO; stream++) dup2(nowhere, stream);
     alarm(3 * HEX_TRIAL_SECONDS);
     hex_error error;
-    hex_image image;
-    const hex_module *module =
-        hex_image_init(&image, path, &error) ? hex_module_load(path, &image, trial_program, &error) : NULL;
+    hex_module *module = hex_module_load(path, image, trial_program, &error);
+    if (module && kernels->bytes.count && hex_module_load_kernels(module, kernels, &error))
+        hex_module_take_kernels(module);
     const bool sound = module && check_blocks(&module->descriptor, &error);
     json_dumpfd(sound ? describe(&module->descriptor, NULL) : describe(&(hex_descriptor){0}, error.text), answer, 0);
     _exit(0);
 }
 
-static json_t *ask_child(const char *path, const char *trial_program) {
+static json_t *ask_child(const char *path, const hex_image *image, const hex_image *kernels,
+                         const char *trial_program) {
     int answer = memfd_create("hexworld-survey", MFD_CLOEXEC), status = 0;
     pid_t child = answer < 0 ? -1 : fork();
-    if (child == 0) be_child(path, trial_program, answer);
+    if (child == 0) be_child(path, image, kernels, trial_program, answer);
     hex_error error;
     json_t *description = NULL;
     if (child < 0 || waitpid(child, &status, 0) != child) {
@@ -115,18 +117,30 @@ static json_t *ask_child(const char *path, const char *trial_program) {
     return description ? description : describe(&(hex_descriptor){0}, error.text);
 }
 
-json_t *hex_survey_plugin(const char *path, const char *trial_program) {
-    char *name = hex_copy_text(hex_file_name_of(path));
-    if (hex_ends_with(name, ".so")) name[strlen(name) - strlen(".so")] = '\0';
+json_t *hex_survey_plugin(hex_plugin_files files, const hex_places *places, const char *trial_program) {
+    const hex_toolchain tools = {.places = places};
+    hex_plugin_source *source =
+        files.source ? hex_plugin_source_create(files.source, files.library, &tools, NULL) : NULL;
+    const char *path = source ? files.source : files.library ? files.library : files.shipped;
+    hex_image image = {0}, kernels = {0};
+    hex_error error;
+    const bool found =
+        source ? hex_plugin_source_build(source, &tools, &image, &error) : hex_image_init(&image, path, &error);
+    if (found && source) hex_plugin_source_build_kernels(source, &tools, &kernels, &error);
+    char *name = hex_stem_of(hex_file_name_of(path));
     json_t *plugin = json_pack("{s:o, s:o}", "name", text_json(name), "file", text_json(path));
-    json_object_update_new(plugin, ask_child(path, trial_program));
+    json_object_update_new(plugin, found ? ask_child(path, &image, &kernels, trial_program)
+                                         : describe(&(hex_descriptor){0}, error.text));
     free(name);
+    hex_image_finish(&kernels);
+    hex_image_finish(&image);
+    hex_plugin_source_destroy(source);
     return plugin;
 }
 
-hex_texts hex_plugins_in(const hex_texts *folders) {
+hex_texts hex_plugins_in(const hex_texts *folders, const hex_places *places) {
     hex_texts looked_at = {0};
-    hex_texts paths = hex_list_plugins(&(hex_search){.folders = folders, .sources = &looked_at});
+    hex_texts paths = hex_list_plugins(&(hex_search){.folders = folders, .sources = &looked_at, .places = places});
     hex_texts_finish(&looked_at);
     return paths;
 }

@@ -4,12 +4,12 @@
 
 #include <jansson.h>
 
-#include "base/memory.h"
+#include "config/search.h"
 
 /* An object as docs/commands.md has it for `rules --json`. If the plugin does not load, its `error` says why. */
-json_t *hex_survey_plugin(const char *path, const char *trial_program);
+json_t *hex_survey_plugin(hex_plugin_files files, const hex_places *places, const char *trial_program);
 
-/* The paths of the plugins in the folders, in order. */
-hex_texts hex_plugins_in(const hex_texts *folders);
+/* The paths of the plugins in the folders, in order; with `places`, of their sources too. */
+hex_texts hex_plugins_in(const hex_texts *folders, const hex_places *places);
 
 #endif

@@ -67,7 +67,8 @@ static void enforce(hex_scene *scene, change *next) {
     for (size_t i = 0; i < next->plan.slots.count; i++) {
         const hex_slot *slot = &next->plan.slots.items[i], *old = hex_slots_find(&scene->slots, slot->name.text);
         report_slot(scene, slot, old);
-        new_rules |= !old || old->module != slot->module || old->stopped != slot->stopped;
+        new_rules |= !old || old->module != slot->module || old->stopped != slot->stopped ||
+                     old->has_later_kernels != slot->has_later_kernels;
     }
     hex_scene_enforce(scene, &next->plan, new_rules);
     if (is_new(scene, next->document, HEX_STARTING_SECTIONS)) note_restarts(scene, next->document);

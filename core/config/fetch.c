@@ -1,17 +1,22 @@
 /* Reads a config and its plugins from their files. */
 #include "config/fetch.h"
 
-#include "base/evidence.h"
+#include "base/file.h"
 #include "config/glaze_keys.h"
 #include "config/ini_file.h"
-#include "host/trial.h"
 
-enum { MOST_TRIALS_AT_ONCE = 16 };
+static bool are_same(const char *path, const char *other) {
+    return path && other ? strcmp(path, other) == 0 : path == other;
+}
 
-static size_t load_at(hex_fetch *fetch, const char *path) {
-    for (size_t i = 0; i < fetch->loads.count; i++)
-        if (strcmp(fetch->loads.items[i].path, path) == 0) return i + 1;
-    *HEX_PUSH(fetch->loads) = (hex_load){.path = hex_copy_text(path)};
+static size_t load_of(hex_fetch *fetch, hex_plugin_files files) {
+    for (size_t i = 0; i < fetch->loads.count; i++) {
+        const hex_plugin_files *known = &fetch->loads.items[i].files;
+        if (are_same(known->library, files.library) && are_same(known->source, files.source) &&
+            are_same(known->shipped, files.shipped))
+            return i + 1;
+    }
+    *HEX_PUSH(fetch->loads) = (hex_load){.files = files};
     return fetch->loads.count;
 }
 
@@ -20,109 +25,46 @@ static void find_offers(hex_fetch *fetch, hex_offers *offers, const hex_search *
         const hex_section *section = &search->document->sections.items[i];
         if (section->kind != HEX_RULE_SECTION) continue;
         hex_error error;
-        const char *path = hex_find_plugin(search, section, &error);
+        hex_plugin_files files;
+        const bool found = hex_find_plugin(search, section, &files, &error);
         *HEX_PUSH(*offers) = (hex_offer){.name = section->name,
-                                         .load = path ? load_at(fetch, path) : 0,
-                                         .error = path ? NULL : hex_copy_text(error.text)};
+                                         .load = found ? load_of(fetch, files) : 0,
+                                         .error = found ? NULL : hex_copy_text(error.text)};
     }
+}
+
+static bool is_among(const hex_plugin_files *files, const char *path) {
+    const char *const all[] = {files->library, files->source, files->shipped};
+    for (size_t i = 0; i < HEX_COUNT(all); i++)
+        if (all[i] && hex_is_same_file(all[i], path)) return true;
+    return false;
 }
 
 static void list_unused(hex_fetch *fetch, const hex_search *search) {
     hex_texts all = hex_list_plugins(search);
     for (size_t i = 0; i < all.count; i++) {
         bool used = false;
-        for (size_t k = 0; k < fetch->loads.count; k++)
-            used |= hex_is_same_file(fetch->loads.items[k].path, all.items[i]);
+        for (size_t k = 0; k < fetch->loads.count; k++) used |= is_among(&fetch->loads.items[k].files, all.items[i]);
         if (!used) hex_texts_add(&fetch->unused, hex_copy_text(all.items[i]));
     }
     hex_texts_finish(&all);
 }
 
-/* The first config that is sound gives the unused plugins, and sets the time limit. */
+/* The first config that is sound gives the unused plugins, and the engine's settings. */
 static bool search_for(hex_fetch *fetch, const hex_fetch_request *request, const hex_document *document,
-                       hex_offers *offers, int32_t *time_limit) {
+                       hex_offers *offers, hex_engine *engine) {
     hex_settings settings;
     if (!hex_settings_init(&settings, document, &fetch->error)) return false;
-    const hex_search search = {document, &settings.plugin_folders, request->shipped_plugins, &fetch->sources};
+    const hex_search search = {document, &settings.plugin_folders, request->shipped_plugins, &fetch->sources,
+                               request->policy.places};
     find_offers(fetch, offers, &search);
-    if (!*time_limit) {
+    if (!engine->time_limit) {
         list_unused(fetch, &search);
-        *time_limit = settings.engine.time_limit ? settings.engine.time_limit : HEX_TIME_LIMIT;
+        *engine = settings.engine;
+        if (!engine->time_limit) engine->time_limit = HEX_TIME_LIMIT;
     }
     hex_settings_finish(&settings);
     return true;
-}
-
-static const hex_load *earlier_load(const hex_fetch_request *request, const char *path) {
-    for (size_t i = 0; request->earlier && i < request->earlier->loads.count; i++)
-        if (strcmp(request->earlier->loads.items[i].path, path) == 0) return &request->earlier->loads.items[i];
-    return NULL;
-}
-
-static void refuse(hex_load *load, const hex_error *cause) {
-    hex_module_release(load->module);
-    load->module = NULL;
-    load->error = hex_format("%s: %s", load->path, cause->text);
-}
-
-static bool is_banned(const hex_load *load) {
-    const hex_ban *ban = hex_ban_on(load->stamp);
-    return ban && ban->unloaded;
-}
-
-static bool open_module(hex_module *module, hex_error *error) {
-    hex_note_loading(module->path, module->stamp);
-    const bool sound = hex_module_open(module, error);
-    hex_note_loaded();
-    return sound;
-}
-
-/* True if the load now has a new copy of the file, which is yet to be tried and opened. */
-static bool read_file(hex_load *load, const hex_load *earlier) {
-    hex_image image;
-    hex_error error;
-    if (!hex_image_init(&image, load->path, &error)) {
-        refuse(load, &error);
-        return false;
-    }
-    load->stamp = image.stamp;
-    if (is_banned(load)) {
-        load->error = hex_copy_text(hex_ban_on(load->stamp)->reason.text);
-        hex_image_finish(&image);
-        return false;
-    }
-    const bool known = earlier && earlier->stamp == image.stamp;
-    load->module = known ? hex_module_share(earlier->module) : hex_module_copy(load->path, &image, &error);
-    if (known && earlier->error) load->error = hex_copy_text(earlier->error);
-    if (!known && !load->module) {
-        refuse(load, &error);
-        load->stamp = 0; /* the file is not to blame, so it is tried again */
-    }
-    hex_image_finish(&image);
-    return !known && load->module;
-}
-
-static void load_some(hex_fetch *fetch, const hex_fetch_request *request, hex_load *loads, size_t count, double limit) {
-    hex_child trials[MOST_TRIALS_AT_ONCE];
-    bool is_new[MOST_TRIALS_AT_ONCE];
-    const char *program = request->trial_program;
-    hex_error error;
-    for (size_t i = 0; i < count; i++) {
-        is_new[i] = read_file(&loads[i], earlier_load(request, loads[i].path));
-        if (!is_new[i] || !program || hex_trial_start(&trials[i], program, loads[i].module->file, &error)) continue;
-        refuse(&loads[i], &error);
-        loads[i].stamp = 0;
-        is_new[i] = false;
-    }
-    for (size_t i = 0; i < count; i++) {
-        if (!is_new[i]) continue;
-        const bool survived = !program || hex_trial_finish(&trials[i], limit, request->cancelled, &error);
-        if (survived && open_module(loads[i].module, &error)) continue;
-        refuse(&loads[i], &error);
-        if (survived || !request->cancelled || !*request->cancelled) continue;
-        loads[i].stamp = 0;
-        fetch->cut_short = true;
-    }
 }
 
 static void fill_offers(hex_fetch *fetch, hex_offers *offers) {
@@ -140,7 +82,7 @@ static void leave_out_banned(hex_fetch *fetch) {
     size_t kept = 0;
     for (size_t i = 0; i < fetch->offers.count; i++) {
         const hex_offer offer = fetch->offers.items[i];
-        if (!offer.load || !is_banned(&fetch->loads.items[offer.load - 1])) {
+        if (!offer.load || !hex_load_is_banned(&fetch->loads.items[offer.load - 1])) {
             fetch->offers.items[kept++] = offer;
             continue;
         }
@@ -157,11 +99,9 @@ static void leave_out_banned(hex_fetch *fetch) {
 
 static bool is_unfinished(const hex_fetch *fetch, const hex_load *earlier) {
     if (!earlier->stamp) return false;
-    for (size_t i = 0; i < fetch->loads.count; i++)
-        if (strcmp(fetch->loads.items[i].path, earlier->path) == 0) return !fetch->loads.items[i].stamp;
-    for (size_t i = 0; i < fetch->sources.count; i++)
-        if (strcmp(fetch->sources.items[i], earlier->path) == 0) return true;
-    return false;
+    for (const hex_load *load = fetch->loads.items; load && load < fetch->loads.items + fetch->loads.count; load++)
+        if (strcmp(load->path, earlier->path) == 0 || is_among(&load->files, earlier->path)) return !load->stamp;
+    return hex_texts_contain(&fetch->sources, earlier->path);
 }
 
 static hex_document *read_document(hex_fetch *fetch, const hex_fetch_request *request) {
@@ -185,17 +125,23 @@ static bool check_texture(hex_fetch *fetch, const hex_document *document) {
 
 hex_fetch *hex_fetch_create(const hex_fetch_request *request) {
     hex_fetch *fetch = hex_new(1, sizeof *fetch);
-    int32_t time_limit = 0;
+    hex_engine engine = {0};
     hex_document *document = read_document(fetch, request);
-    if (document && check_texture(fetch, document) && search_for(fetch, request, document, &fetch->offers, &time_limit))
+    if (document && check_texture(fetch, document) && search_for(fetch, request, document, &fetch->offers, &engine))
         fetch->document = document;
     else
         hex_document_destroy(document);
-    if (request->standing) search_for(fetch, request, request->standing, &fetch->standing, &time_limit);
+    if (request->standing) search_for(fetch, request, request->standing, &fetch->standing, &engine);
 
-    for (size_t first = 0; first < fetch->loads.count; first += MOST_TRIALS_AT_ONCE)
-        load_some(fetch, request, fetch->loads.items + first, HEX_MIN(fetch->loads.count - first, MOST_TRIALS_AT_ONCE),
-                  (double)time_limit / HEX_ONE);
+    hex_loader loader = {.policy = request->policy,
+                         .trial_program = request->trial_program,
+                         .time_limit = (double)engine.time_limit / HEX_ONE,
+                         .earlier = request->earlier ? &request->earlier->loads : NULL,
+                         .cancelled = request->cancelled,
+                         .watched = &fetch->sources,
+                         .notes = &fetch->notes};
+    loader.policy.waits_for_kernels &= engine.row_kernels;
+    fetch->cut_short = !hex_load_all(&fetch->loads, &loader);
     fill_offers(fetch, &fetch->offers);
     fill_offers(fetch, &fetch->standing);
     leave_out_banned(fetch);
@@ -222,11 +168,7 @@ hex_fetch *hex_fetch_copy(const hex_fetch *fetch) {
                         .offers = copy_offers(&fetch->offers),
                         .standing = copy_offers(&fetch->standing),
                         .banned = copy_offers(&fetch->banned)};
-    for (size_t i = 0; i < fetch->loads.count; i++) {
-        const hex_load *load = &fetch->loads.items[i];
-        *HEX_PUSH(copy->loads) =
-            (hex_load){hex_copy_text(load->path), load->stamp, hex_module_share(load->module), copy_error(load->error)};
-    }
+    for (size_t i = 0; i < fetch->loads.count; i++) *HEX_PUSH(copy->loads) = hex_load_copy(&fetch->loads.items[i]);
     for (size_t i = 0; i < fetch->unused.count; i++)
         hex_texts_add(&copy->unused, hex_copy_text(fetch->unused.items[i]));
     return copy;
@@ -239,17 +181,14 @@ static void finish_offers(hex_offers *offers) {
 
 void hex_fetch_destroy(hex_fetch *fetch) {
     if (!fetch) return;
-    for (size_t i = 0; i < fetch->loads.count; i++) {
-        hex_module_release(fetch->loads.items[i].module);
-        free(fetch->loads.items[i].path);
-        free(fetch->loads.items[i].error);
-    }
+    for (size_t i = 0; i < fetch->loads.count; i++) hex_load_finish(&fetch->loads.items[i]);
     free(fetch->loads.items);
     finish_offers(&fetch->offers);
     finish_offers(&fetch->standing);
     finish_offers(&fetch->banned);
     hex_texts_finish(&fetch->sources);
     hex_texts_finish(&fetch->unused);
+    hex_texts_finish(&fetch->notes);
     hex_document_destroy(fetch->document);
     free(fetch);
 }

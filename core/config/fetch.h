@@ -1,20 +1,12 @@
-/* The slow half of a reload: reads the config, finds its plugins, tries those that are new and loads them.
+/* The slow half of a reload: reads the config, finds its plugins, builds, tries and loads those that are new.
  * It changes no scene, so it can run on another thread while the world ticks. */
 #ifndef HEX_CONFIG_FETCH_H
 #define HEX_CONFIG_FETCH_H
 
-#include "config/search.h"
-#include "host/module.h"
+#include "config/load.h"
 
-/* One plugin file as it was found. */
-typedef struct hex_load {
-    char *path;
-    uint64_t stamp;     /* 0 if it was no whole library */
-    hex_module *module; /* shared; null if it was refused */
-    char *error;
-} hex_load;
-
-/* What the folders hold for one rule section. It has a module or an error. */
+/* What the folders hold for one rule section. It has a module or an error; or both, if the module is an
+ * older version that stands in. */
 typedef struct hex_offer {
     hex_name name;
     size_t load; /* 1 + an index into the fetch's `loads`, or 0 if there is no file */
@@ -29,9 +21,10 @@ typedef struct hex_fetch {
     hex_offers offers;   /* for that */
     hex_offers standing; /* for the config in force, which goes on if the other is refused */
     hex_offers banned;   /* the sections left out of `document`, since `play` forbids loading their plugins */
-    HEX_ARRAY(hex_load) loads;
+    hex_loads loads;
     hex_texts sources; /* every path at which a change could matter, whether or not a file is there */
     hex_texts unused;  /* the plugins in the config's own folders that it does not name */
+    hex_texts notes;   /* why plugins that were built have no kernels */
     bool cut_short;    /* it was cancelled, so it is good only as the `earlier` of another */
     bool unfinished;   /* a file that was whole is missing or is not, as when a linker is at work */
 } hex_fetch;
@@ -41,6 +34,7 @@ typedef struct hex_fetch_request {
     const char *path;
     const hex_texts *overrides;
     const char *shipped_plugins, *trial_program;
+    hex_source_policy policy;
     hex_document *given; /* taken, in the place of the config's file; these four may be null */
     const hex_document *standing;
     const hex_fetch *earlier; /* its verdicts stand for the files that have not changed */

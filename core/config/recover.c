@@ -9,7 +9,7 @@ void hex_scene_explain(const hex_scene *scene, hex_fault *fault) {
     free(line);
 }
 
-static bool bind_again(hex_scene *scene) {
+bool hex_scene_bind_again(hex_scene *scene) {
     hex_binding binding;
     hex_error unused;
     const bool sound = hex_binding_init(&binding, scene->document, &scene->slots, scene->world->registry, &unused);
@@ -21,7 +21,7 @@ static bool bind_again(hex_scene *scene) {
 void hex_scene_set_stopped(hex_scene *scene, hex_slot *slot, bool stopped) {
     if (slot->stopped == stopped) return;
     slot->stopped = stopped;
-    bind_again(scene);
+    hex_scene_bind_again(scene);
 }
 
 void hex_scene_recover(hex_scene *scene, const hex_fault *fault) {
@@ -32,10 +32,10 @@ void hex_scene_recover(hex_scene *scene, const hex_fault *fault) {
     slot->previous = NULL;
     if (previous) slot->module = previous;
     /* The previous version may not fit the config as it is now. What held with the faulty rule holds with it off. */
-    slot->stopped = !previous || !bind_again(scene);
+    slot->stopped = !previous || !hex_scene_bind_again(scene);
     if (slot->stopped) {
         slot->module = faulty;
-        bind_again(scene);
+        hex_scene_bind_again(scene);
     }
     hex_module_release(slot->stopped ? previous : faulty);
     free(slot->fault);

@@ -15,8 +15,7 @@ static void adopt_document(hex_scene *scene, hex_document *filed) {
 }
 
 static bool was_seen(const hex_fetch *earlier, const char *path) {
-    for (size_t i = 0; earlier && i < earlier->unused.count; i++)
-        if (strcmp(earlier->unused.items[i], path) == 0) return true;
+    if (earlier && hex_texts_contain(&earlier->unused, path)) return true;
     for (size_t i = 0; earlier && i < earlier->loads.count; i++)
         if (strcmp(earlier->loads.items[i].path, path) == 0) return true;
     return false;
@@ -26,7 +25,7 @@ static void announce_unused(const hex_scene *scene, const hex_fetch *fetch) {
     for (size_t i = 0; i < fetch->unused.count; i++) {
         const char *path = fetch->unused.items[i], *file = hex_file_name_of(path);
         if (was_seen(scene->fetch, path)) continue;
-        char *stem = hex_format("%.*s", (int)(strlen(file) - strlen(".so")), file);
+        char *stem = hex_stem_of(file);
         hex_name name;
         hex_error unused;
         const bool plain = hex_name_init(&name, stem, &unused);
@@ -41,6 +40,7 @@ void hex_scene_apply(hex_scene *scene, hex_fetch *fetch) {
     hex_error error = fetch->error;
     hex_name culprit = {0};
     announce_unused(scene, fetch);
+    for (size_t i = 0; i < fetch->notes.count; i++) hex_scene_note_slowness(scene, fetch->notes.items[i]);
     const bool sound = fetch->document && apply(scene, fetch->document, &fetch->offers, &culprit, &error);
     if (sound) {
         adopt_document(scene, fetch->document);

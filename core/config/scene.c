@@ -15,10 +15,8 @@ static void report_line(void *scene, const char *line) { hex_scene_report(scene,
 
 static void report_warnings(hex_scene *scene, hex_texts *warnings) {
     for (size_t i = 0; i < warnings->count; i++) {
-        bool known = false;
-        for (size_t k = 0; k < scene->warnings.count; k++)
-            known |= strcmp(scene->warnings.items[k], warnings->items[i]) == 0;
-        if (!known) hex_scene_report(scene, HEX_WARNING, hex_copy_text(warnings->items[i]));
+        if (!hex_texts_contain(&scene->warnings, warnings->items[i]))
+            hex_scene_report(scene, HEX_WARNING, hex_copy_text(warnings->items[i]));
     }
     hex_texts_finish(&scene->warnings);
     scene->warnings = *warnings;
@@ -128,8 +126,18 @@ hex_fetch_request hex_scene_request(const hex_scene *scene) {
                                .overrides = &scene->options.overrides,
                                .shipped_plugins = scene->options.shipped_plugins,
                                .trial_program = scene->options.trial_program,
+                               .policy = scene->options.policy,
                                .standing = scene->filed,
                                .earlier = scene->fetch};
+}
+
+static void report_start(hex_scene *scene) {
+    const hex_fetch *fetch = scene->fetch;
+    for (size_t i = 0; i < fetch->notes.count; i++) hex_scene_note_slowness(scene, fetch->notes.items[i]);
+    for (size_t i = 0; i < fetch->loads.count; i++)
+        if (fetch->loads.items[i].module && fetch->loads.items[i].error)
+            hex_scene_report(scene, HEX_FAILURE,
+                             hex_format("%s; the previous version is running", fetch->loads.items[i].error));
 }
 
 hex_scene *hex_scene_prepare(const hex_scene_options *options, hex_document *given, hex_error *error) {
@@ -142,6 +150,7 @@ hex_scene *hex_scene_prepare(const hex_scene_options *options, hex_document *giv
     scene->fetch->document = NULL;
     if (scene->filed) {
         scene->document = hex_document_copy(scene->filed);
+        report_start(scene);
         return scene;
     }
     *error = scene->fetch->error;
@@ -168,6 +177,7 @@ void hex_scene_destroy(hex_scene *scene) {
     hex_document_destroy(scene->started);
     hex_document_destroy(scene->document);
     hex_texts_finish(&scene->warnings);
+    hex_texts_finish(&scene->kernel_notes);
     hex_texts_finish(&scene->restart_notes);
     free(scene->observers.items);
     free(scene->config_error);

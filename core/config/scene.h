@@ -13,7 +13,8 @@ typedef struct hex_scene_options {
     hex_texts overrides;         /* each "SECTION.KEY=VALUE" */
     const char *shipped_plugins; /* the folders that are searched last, apart by ':' */
     const char *trial_program;   /* see host/trial.h; may be null */
-    bool is_kept;                /* in a file, so a restart does not build it anew */
+    hex_source_policy policy;
+    bool is_kept; /* in a file, so a restart does not build it anew */
     void (*report)(void *context, hex_severity severity, const char *text);
     void *context;
 } hex_scene_options;
@@ -32,6 +33,7 @@ typedef struct hex_scene {
     char *config_error;      /* why the config's file is not the one in force, or null */
     hex_name config_culprit; /* the rule that is to blame for that, if any */
     hex_texts warnings;      /* those already reported */
+    hex_texts kernel_notes;  /* and the same for why plugins have no kernels */
     hex_texts restart_notes; /* what the config in force asks for, which only a new world can have */
     hex_points observers;    /* those that are not the config's */
     uint64_t revision;       /* rises whenever the blocks or impurities have changed */
@@ -83,11 +85,23 @@ void hex_scene_set_stopped(hex_scene *scene, hex_slot *slot, bool stopped);
 /* Adds the line of the source to a fault's text, if it can be found. */
 void hex_scene_explain(const hex_scene *scene, hex_fault *fault);
 
+/* A running plugin whose kernels are yet to be built, or null. hex_build_kernels can do that while the world ticks. */
+hex_module *hex_scene_awaiting_kernels(const hex_scene *scene);
+/* Follows such a build, unless it was cancelled: puts the kernels in force, which changes nothing but the speed, and
+ * reports the note, which may be null. */
+void hex_scene_take_kernels(hex_scene *scene, hex_module *module, const char *note);
+/* All of that, for each such plugin. `cancelled` may be null. */
+void hex_scene_await_kernels(hex_scene *scene, const atomic_bool *cancelled);
+
 /* For core/config. This takes the text. */
 void hex_scene_report(const hex_scene *scene, hex_severity severity, char *text);
 /* Leaves the plan with the old settings and slots, so that the old code goes only once nothing points into it. */
 void hex_scene_enforce(hex_scene *scene, hex_plan *plan, bool new_rules);
 void hex_scene_set_rules(hex_scene *scene, hex_binding *binding);
+/* Binds the slots' code as it is now. After a failure the rules are as they were. */
+bool hex_scene_bind_again(hex_scene *scene);
+/* Reports why a plugin has no kernels, unless that cause has been given before. */
+void hex_scene_note_slowness(hex_scene *scene, const char *note);
 /* The code for the rule sections of `filed`. */
 const hex_offers *hex_scene_offers(const hex_scene *scene);
 /* Takes the tweaks. After a failure all is as it was, and `culprit` is the rule to blame, if any. */

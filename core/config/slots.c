@@ -54,6 +54,8 @@ bool hex_slots_fill(hex_slots *slots, const hex_offers *offers, const hex_slots 
         *slot = old ? copy_of(old, offer->error) : (hex_slot){.name = offer->name};
         if (!old && !offer->module) return hex_fail(error, "%s", offer->error);
         if (offer->module && (offer->module->stamp != slot->newest || forgive)) take(slot, offer->module);
+        if (!old && offer->error) slot->refusal = hex_copy_text(offer->error);
+        slot->has_later_kernels = hex_module_take_kernels(slot->module);
     }
     return true;
 }

@@ -12,7 +12,8 @@ typedef struct hex_slot {
     uint64_t newest;      /* the stamp of the last file that was taken, whose code may have faulted since */
     uint32_t generation;  /* how many times its code was loaded */
     bool enabled;
-    bool stopped;  /* it faulted with nothing to go back to */
+    bool has_later_kernels; /* as its module had, when its rules were bound */
+    bool stopped;           /* it faulted with nothing to go back to */
     char *fault;   /* what went wrong as it ran, or null. It stands until the file or the rules' settings change. */
     char *refusal; /* why the file is not the code in force, or null */
 } hex_slot;

@@ -25,6 +25,7 @@ void hex_daemon_announce(void *context, hex_severity severity, const char *text)
 void hex_daemon_quit(hex_daemon *daemon) {
     daemon->quitting = true;
     if (hex_own_evidence) hex_own_evidence->quitting = true;
+    hex_mind_kernels(daemon);
     hex_saving_stop(daemon);
     uv_stop(&daemon->loop);
 }
@@ -85,6 +86,7 @@ bool hex_serve(const hex_daemon_options *options, hex_error *error) {
     hex_scene_options scene = options->scene;
     scene.report = hex_daemon_announce;
     scene.context = &daemon;
+    scene.policy.falls_back = true;
     signal(SIGPIPE, SIG_IGN);
     int failure = uv_loop_init(&daemon.loop);
     if (failure) return hex_fail(error, "cannot start the event loop: %s", uv_strerror(failure));

@@ -40,6 +40,7 @@ static void on_overdue(uv_idle_t *idle) {
 
 void hex_daemon_stir(hex_daemon *daemon) {
     hex_mind_saves(daemon);
+    hex_mind_kernels(daemon);
     hex_feed_all(daemon);
     uv_timer_stop(&daemon->ticker);
     uv_idle_stop(&daemon->chaser);

@@ -46,11 +46,11 @@ json_t *hex_report_text(const char *bytes) {
 
 static json_t *rule_json(const hex_scene *scene, const hex_slot *slot) {
     const hex_cost cost = hex_sim_cost(scene->sim, slot->name.text), all = hex_sim_cost(scene->sim, NULL);
-    return json_pack("{s:i, s:o, s:b, s:o?, s:I, s:I, s:f, s:f}", "generation", (int)slot->generation, "error",
+    return json_pack("{s:i, s:o, s:b, s:o?, s:I, s:I, s:I, s:f, s:f}", "generation", (int)slot->generation, "error",
                      hex_report_text(hex_slot_error(slot)), "enabled", slot->enabled && !slot->stopped, "file",
                      slot->module ? hex_report_text(slot->module->path) : NULL, "calls", (json_int_t)cost.calls,
-                     "writes", (json_int_t)cost.writes, "seconds", cost.seconds, "share",
-                     all.seconds > 0 ? cost.seconds / all.seconds : 0);
+                     "vector_calls", (json_int_t)cost.vector_calls, "writes", (json_int_t)cost.writes, "seconds",
+                     cost.seconds, "share", all.seconds > 0 ? cost.seconds / all.seconds : 0);
 }
 
 json_t *hex_report_rules(const hex_scene *scene) {

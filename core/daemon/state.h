@@ -123,6 +123,14 @@ typedef struct hex_reloader {
     double held_for; /* the seconds for which the last reload kept the world from ticking */
 } hex_reloader;
 
+typedef struct hex_kernel_builder {
+    uv_work_t work;
+    hex_module *module; /* shared; whose kernels a worker thread is building, or null */
+    hex_toolchain tools;
+    char *note; /* the worker's result */
+    atomic_bool cancelled;
+} hex_kernel_builder;
+
 typedef struct hex_logged_pour {
     hex_pour pour;
     double clock; /* when it was called for, in the seconds of a replay */
@@ -162,6 +170,7 @@ struct hex_daemon {
     uv_idle_t chaser; /* stands in for the ticker when a tick is overdue */
     uv_signal_t signals[3];
     hex_reloader reloader;
+    hex_kernel_builder kernel_builder;
     hex_saving saving;
     hex_scene *scene;
     hex_connection *connections;
@@ -201,6 +210,10 @@ void hex_reloader_stop(hex_daemon *daemon);
 void hex_daemon_reload(hex_daemon *daemon);
 /* Answers the call once the files as they are now have been applied. */
 void hex_daemon_reload_for(hex_connection *connection, json_t *id);
+
+/* kernel_builder.c */
+/* Call when the running code may have changed, and as the daemon quits. */
+void hex_mind_kernels(hex_daemon *daemon);
 
 /* pace.c */
 /* Call after anything that may have changed the world or its pace: tells the subscribers, and sets the next tick. */

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/inotify.h>
 #include <unistd.h>
@@ -55,8 +56,10 @@ static bool has_watch(const watch *first, int folder, const char *name) {
 
 static bool matters(const hex_watcher *watcher, const struct inotify_event *event) {
     if (event->len == 0) return event->mask & (IN_Q_OVERFLOW | IN_UNMOUNT);
-    return has_watch(watcher->watches, event->wd, event->name) ||
-           (hex_ends_with(event->name, ".so") && has_watch(watcher->watches, event->wd, "*.so"));
+    const char *ending = strrchr(event->name, '.');
+    char pattern[NAME_MAX + 2];
+    snprintf(pattern, sizeof pattern, "*%s", ending ? ending : "");
+    return has_watch(watcher->watches, event->wd, event->name) || has_watch(watcher->watches, event->wd, pattern);
 }
 
 static void on_events(uv_poll_t *poll, int status, int events) {

@@ -17,7 +17,7 @@ void hex_watcher_destroy(hex_watcher *watcher);
 /* Whether a change has been seen, for which `changed` is yet to be called. */
 bool hex_watcher_is_settling(const hex_watcher *watcher);
 
-/* Replaces the set of paths, which need not exist; a file name of "*.so" stands for any such. False if some folder
+/* Replaces the set of paths, which need not exist; a file name such as "*.so" stands for any such. False if some folder
  * cannot be watched; the others still are. */
 bool hex_watcher_watch(hex_watcher *watcher, const hex_texts *paths, hex_error *error);
 

@@ -71,13 +71,15 @@ hexworld *hex_open_world(const char *call, const hexworld_options *options, bool
     hex_source *source = world->source = create_source(&known, for_batch);
     world->reporter = (hex_reporter){.report = known.report, .context = known.context};
     hex_error error;
-    world->scene = hex_scene_create(&(hex_scene_options){.path = source->config,
-                                                         .overrides = source->overrides,
-                                                         .shipped_plugins = source->places.all_plugins,
-                                                         .trial_program = trial_program(world),
-                                                         .report = hex_reporter_take,
-                                                         .context = &world->reporter},
-                                    &error);
+    world->scene =
+        hex_scene_create(&(hex_scene_options){.path = source->config,
+                                              .overrides = source->overrides,
+                                              .shipped_plugins = source->places.all_plugins,
+                                              .trial_program = trial_program(world),
+                                              .policy = {.places = &source->places, .waits_for_kernels = true},
+                                              .report = hex_reporter_take,
+                                              .context = &world->reporter},
+                         &error);
     if (world->scene)
         hex_fix_frame(source, world->scene);
     else

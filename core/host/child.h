@@ -1,7 +1,8 @@
-/* A child process that looks at a plugin's copy, under a time limit. */
+/* A child process in a group of its own, under a time limit. */
 #ifndef HEX_HOST_CHILD_H
 #define HEX_HOST_CHILD_H
 
+#include <spawn.h>
 #include <stdatomic.h>
 #include <sys/types.h>
 
@@ -22,5 +23,10 @@ int hex_child_start(hex_child *child, const char *program, char *const *argument
 
 /* False if the child had to be ended: it passed the limit, in seconds, or `cancelled` was set. That may be null. */
 bool hex_child_finish(hex_child *child, double limit, const atomic_bool *cancelled);
+
+/* The same two for a child whose streams are the caller's affair, but that it has no input. This takes the actions. */
+int hex_child_spawn(hex_child *child, const char *program, posix_spawn_file_actions_t *actions, char *const *arguments,
+                    char *const *environment);
+bool hex_child_wait(hex_child *child, double limit, const atomic_bool *cancelled);
 
 #endif

@@ -58,15 +58,37 @@ static void seal_symbols(hex_bytes *bytes, const ElfW(Shdr) * table) {
     }
 }
 
-static void seal(hex_bytes *bytes) {
+/* False if there is no such section. Its size is 0 unless the file holds all of it. */
+static bool read_section(const hex_bytes *bytes, size_t index, ElfW(Shdr) * section) {
     ElfW(Ehdr) header;
-    ElfW(Shdr) section;
     memcpy(&header, bytes->items, sizeof header);
-    for (size_t i = 0; header.e_shentsize == sizeof section && i < header.e_shnum; i++) {
-        memcpy(&section, bytes->items + header.e_shoff + i * sizeof section, sizeof section);
-        if (section.sh_type == SHT_DYNSYM && holds(bytes, section.sh_offset, section.sh_size))
-            seal_symbols(bytes, &section);
+    if (header.e_shentsize != sizeof *section || index >= header.e_shnum) return false;
+    memcpy(section, bytes->items + header.e_shoff + index * sizeof *section, sizeof *section);
+    if (!holds(bytes, section->sh_offset, section->sh_size)) section->sh_offset = section->sh_size = 0;
+    return true;
+}
+
+static void seal(hex_bytes *bytes) {
+    ElfW(Shdr) section;
+    for (size_t i = 0; read_section(bytes, i, &section); i++)
+        if (section.sh_type == SHT_DYNSYM) seal_symbols(bytes, &section);
+}
+
+const unsigned char *hex_image_section(const hex_image *image, const char *name, size_t *size) {
+    const hex_bytes *bytes = &image->bytes;
+    const size_t length = strlen(name) + 1;
+    ElfW(Ehdr) header;
+    ElfW(Shdr) names, section;
+    memcpy(&header, bytes->items, sizeof header);
+    if (!read_section(bytes, header.e_shstrndx, &names)) return NULL;
+    for (size_t i = 0; read_section(bytes, i, &section); i++) {
+        if (section.sh_name + length > names.sh_size ||
+            memcmp(bytes->items + names.sh_offset + section.sh_name, name, length) != 0)
+            continue;
+        *size = section.sh_size;
+        return bytes->items + section.sh_offset;
     }
+    return NULL;
 }
 
 bool hex_image_init(hex_image *image, const char *path, hex_error *error) {

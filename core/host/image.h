@@ -24,4 +24,7 @@ typedef struct hex_image {
 bool hex_image_init(hex_image *image, const char *path, hex_error *error);
 void hex_image_finish(hex_image *image);
 
+/* The bytes of an ELF section, or null. */
+const unsigned char *hex_image_section(const hex_image *image, const char *name, size_t *size);
+
 #endif

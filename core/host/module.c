@@ -41,18 +41,23 @@ hex_module *hex_module_copy(const char *path, const hex_image *image, hex_error 
     return NULL;
 }
 
-bool hex_module_open(hex_module *module, hex_error *error) {
+static bool open_library(hex_module *module, hex_error *error) {
     copy_name name = name_of(module->file);
     module->library = dlopen(name.text, RTLD_NOW | RTLD_LOCAL);
-    if (!module->library) {
-        const char *cause = dlerror();
-        size_t size = strlen(name.text);
-        return hex_fail(error, "%s", strncmp(cause, name.text, size) == 0 ? cause + size + strlen(": ") : cause);
-    }
+    if (module->library) return true;
+    const char *cause = dlerror();
+    size_t size = strlen(name.text);
+    return hex_fail(error, "%s", strncmp(cause, name.text, size) == 0 ? cause + size + strlen(": ") : cause);
+}
+
+static const void *kernels_of(const hex_module *module) { return dlsym(module->library, "hexworld_kernels"); }
+
+bool hex_module_open(hex_module *module, hex_error *error) {
+    if (!open_library(module, error)) return false;
     const hex_plugin *exported = dlsym(module->library, "hexworld_plugin");
     if (!exported) return hex_fail(error, "is not a hexworld plugin; its source needs a HEX_PLUGIN(...) line");
     if (!hex_descriptor_init(&module->descriptor, exported, error)) return false;
-    hex_descriptor_take_kernels(&module->descriptor, dlsym(module->library, "hexworld_kernels"));
+    hex_descriptor_take_kernels(&module->descriptor, kernels_of(module));
     return true;
 }
 
@@ -68,6 +73,32 @@ hex_module *hex_module_load(const char *path, const hex_image *image, const char
         return module;
     hex_module_release(module);
     return NULL;
+}
+
+bool hex_module_exports_kernels(const hex_module *module) { return kernels_of(module); }
+
+void hex_module_offer_kernels(hex_module *module, hex_module *kernels) {
+    hex_module *none = NULL;
+    if (!atomic_compare_exchange_strong(&module->later_kernels, &none, hex_module_share(kernels)))
+        hex_module_release(kernels);
+}
+
+/* They need no trial, since nothing in them runs as they load. */
+bool hex_module_load_kernels(hex_module *module, const hex_image *kernels, hex_error *error) {
+    hex_module *library = hex_module_copy(module->path, kernels, error);
+    const bool loaded = library && open_library(library, error);
+    if (loaded) hex_module_offer_kernels(module, library);
+    hex_module_release(library);
+    return loaded;
+}
+
+bool hex_module_take_kernels(hex_module *module) {
+    const hex_module *library = module->later_kernels;
+    if (library && !module->has_later_kernels) {
+        hex_descriptor_take_kernels(&module->descriptor, kernels_of(library));
+        module->has_later_kernels = true;
+    }
+    return module->has_later_kernels;
 }
 
 hex_module *hex_module_share(hex_module *module) {
@@ -93,6 +124,8 @@ void hex_module_release(hex_module *module) {
     if (!module || --module->references > 0) return;
     hex_descriptor_finish(&module->descriptor);
     close_library(module);
+    hex_module_release(module->later_kernels);
+    hex_plugin_source_destroy(module->source);
     free(module->path);
     free(module);
 }

@@ -66,6 +66,12 @@ def check_system() -> None:
         sys.exit(f"hexworld is compiled here, and needs these packages (Debian's names): {' '.join(missing)}")
 
 
+def warn_if_slow(prefix: Path) -> None:
+    if not (prefix / "lib/hexworld/hexworld-vectorise").exists() or not shutil.which("clang"):
+        print("hexworld: without clang and LLVM, rules get no vector code and run slower; install clang and llvm-dev "
+              "(Debian's names), and then install hexworld again", file=sys.stderr)
+
+
 def meson(*arguments: str | Path) -> None:
     if subprocess.run(["meson", *arguments], cwd=ROOT).returncode:
         sys.exit(f"hexworld could not be built: meson {arguments[0]} failed, for the reason above")
@@ -117,6 +123,7 @@ def build_wheel(wheel_directory: str, config_settings: object = None, metadata_d
         meson("setup", build, "--prefix=/hexworld", "--libdir=lib", "-Dviewer=disabled", "-Dtests=disabled",
               "-Ddebug=false")
         meson("install", "-C", build, "--destdir", scratch, "--quiet")
+        warn_if_slow(prefix)
         files |= {f"hexworld/native/{path.relative_to(prefix)}": path for pattern in SHIPPED
                   for path in sorted(prefix.glob(pattern)) if path.is_file() and path.suffix != ".pyc"}
         return write_wheel(wheel_directory, files)

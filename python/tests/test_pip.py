@@ -1,5 +1,6 @@
 """pip installs a package that needs nothing of the checkout."""
 
+import json
 import os
 import shutil
 import subprocess
@@ -34,9 +35,14 @@ def python(*arguments, status=0, cwd=None, **settings):
     return done.stdout + done.stderr
 
 
-def install(source, target, **settings):
+def install(source, target, *options, **settings):
     return python("-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir",
-                  "--target", target, source, **settings)
+                  "--target", target, *options, source, **settings)
+
+
+def runs_as_vectors(site):
+    figures = python("-m", "hexworld", "bench", "pool", "--json", PYTHONPATH=site, XDG_CACHE_HOME=Path.cwd())
+    return json.loads(figures)["rules"]["dry"]["vector_calls"] > 0
 
 
 @pytest.fixture
@@ -66,6 +72,21 @@ def test_an_installed_package_works_with_its_source_gone(sdist, tmp_path):
                                 "[shape.pool]\nblock = water\nbox = 0 0 0 3 0 3\n")
     script = "import hexworld; w = hexworld.World('pool'); n = w.count('water'); w.step(); print(n, w.count('water'))"
     assert python("-c", script, PYTHONPATH=site) == "16 0\n"
+    assert runs_as_vectors(site)
+    Path("dry.so").unlink()
+    assert python("-c", script, PYTHONPATH=site, XDG_CACHE_HOME=tmp_path) == "16 0\n"
+    assert runs_as_vectors(site)
+
+
+def test_a_package_installs_without_llvm_and_says_that_rules_will_be_slower(sdist, tmp_path):
+    Path("tools").mkdir()
+    for folder in filter(Path.is_dir, map(Path, os.get_exec_path())):
+        for tool in folder.iterdir():
+            if not tool.name.startswith(("clang", "llvm")) and not Path("tools", tool.name).is_symlink():
+                Path("tools", tool.name).symlink_to(tool)
+    assert "slower; install clang and llvm-dev" in install(sdist, "site", "--verbose", PATH=tmp_path / "tools")
+    script = "import hexworld; w = hexworld.World('tnt'); w.step(); print(w.tick)"
+    assert python("-c", script, PYTHONPATH="site") == "1\n"
 
 
 def test_missing_libraries_are_named_as_packages(sdist, tmp_path):
