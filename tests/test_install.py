@@ -62,15 +62,15 @@ def play_the_island(build, hexworld, display):
 def write_a_rule(hexworld, flags, name):
     config = write(f"{name}.ini", "[world]\nsize = 16 16 16\n" + run(hexworld, "new", name))
 
-    def runs_as_vectors(*options):
-        report = json.loads(run(hexworld, "run", config, "--json", *options))
+    def runs_as_vectors():
+        report = json.loads(run(hexworld, "run", config, "--json"))
         assert report["counts"][name] > 10 and report["commits"] > 100
-        return json.loads(run(hexworld, "bench", config, "--json", *options))["rules"][name]["vector_calls"] > 0
+        return json.loads(run(hexworld, "bench", config, "--json"))["rules"][name]["vector_calls"] > 0
 
     assert runs_as_vectors()
     for compiler, last, is_fast in ([hexworld, "build"], [], True), (["cc", "-shared", "-fPIC"], flags, False):
         run(*compiler, f"{name}.c", "-o", f"{name}.so", *last)
-        assert runs_as_vectors("--set", f"rule.{name}.file=./{name}.so") == is_fast
+        assert runs_as_vectors() == is_fast
         run(hexworld, "check", f"{name}.so")
         Path(f"{name}.so").unlink()
 

@@ -4,8 +4,9 @@ import json
 import signal
 from pathlib import Path
 
+import hexworld
 import pytest
-from harness import PATIENCE, ROOT, plain_only, wait_for, write
+from harness import PATIENCE, plain_only, wait_for, write
 from marks import SCENE, state
 from sources import SOURCE, Spy, has_ended, has_kernels, hide_clang, state_after_run, text
 
@@ -163,8 +164,6 @@ def test_a_long_run_stops_for_its_kernels_and_can_be_ended_meanwhile(build, monk
 @plain_only
 def test_python_builds_a_source_with_its_kernels_and_again_at_a_reload(build, monkeypatch):
     clang = Spy(monkeypatch, "clang")
-    monkeypatch.syspath_prepend(ROOT / "python")
-    hexworld = pytest.importorskip("hexworld")
     write(SOURCE, text(1, "cell.block = HEX_AIR;"))
     with hexworld.World("scene.ini") as world:
         assert clang.callers()

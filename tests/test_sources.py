@@ -109,6 +109,8 @@ def test_a_file_key_names_a_source_in_c_or_cxx(build):
     write("elsewhere/-odd name.c", text(8))
     for file, expected in ("other", 7), ("other.cpp", 7), ("other.so", 7), ("elsewhere/-odd name.c", 8):
         assert state_after_run(build, "--set", f"rule.mark.file={file}") == expected
+    marker("plugins/other.so", 9)
+    assert state_after_run(build, "--set", "rule.mark.file=other.cpp") == 9
     assert "and no mark.c" in build.refusal("run", "scene.ini")
     assert 'did you mean "other"' in build.refusal("run", "scene.ini", "--set", "rule.mark.file=othr")
 

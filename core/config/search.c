@@ -35,21 +35,26 @@ static const char *look_for_source(const hex_search *search, const char *library
     return path;
 }
 
-/* Takes the path, and fills in what `files` lacks. A name that ends in .so stands for the source too. */
+/* Takes the path, and fills in what `files` lacks. A library's name stands for its source too, and a source's for its
+ * library. */
 static void look_for(const hex_search *search, char *path, hex_plugin_files *files) {
     const char *found = look_at(search, path);
-    if (search->places && hex_is_source(path)) {
-        if (!files->source) files->source = found;
+    if (!search->places || !hex_is_source(path)) {
+        if (!files->library) files->library = found;
+        if (!files->source) files->source = look_for_source(search, path);
         return;
     }
-    if (!files->library) files->library = found;
-    if (!files->source) files->source = look_for_source(search, path);
+    char *stem = hex_stem_of(path);
+    if (!files->source) files->source = found;
+    if (!files->library) files->library = look_at(search, hex_format("%s.so", stem));
+    free(stem);
 }
 
 static void look_in(const hex_search *search, const char *folder, const hex_section *section, const char *file,
                     hex_plugin_files *files) {
     const char *name = file ? file : section->spelling.text;
-    look_for(search, hex_format("%s/%s%s", folder, name, file && strchr(file, '.') ? "" : ".so"), files);
+    if (search->places || !hex_is_source(name))
+        look_for(search, hex_format("%s/%s%s", folder, name, file && strchr(file, '.') ? "" : ".so"), files);
     if (!file && strcmp(name, section->name.text) != 0)
         look_for(search, hex_format("%s/%s.so", folder, section->name.text), files);
 }
