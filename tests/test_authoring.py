@@ -9,7 +9,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import ROOT, compile_plugin, plain_only, wait_for, write
+from harness import compile_plugin, plain_only, wait_for, write
 
 
 WORLD = "[world]\nsize = 16 16 16\n"

@@ -49,7 +49,8 @@ static void on_change(void *context) {
 static void on_ending(uv_signal_t *handle, int number) {
     (void)number;
     watch *self = handle->data;
-    self->ending = self->cancelled = true;
+    self->ending = true;
+    self->cancelled = true;
     hex_watcher_destroy(self->watcher);
     for (size_t i = 0; i < HEX_COUNT(self->endings); i++) uv_close((uv_handle_t *)&self->endings[i], NULL);
 }

@@ -136,8 +136,10 @@ static void merge_with_earlier(hex_load *load, const hex_loader *loader) {
             !have_one_name(earlier->path, load->path) || !(has_kernels || hex_is_source(earlier->path)))
             continue;
         load->module = hex_module_share(earlier->module);
-        if (has_kernels) hex_module_offer_kernels(load->module, fresh);
-        hex_module_release(fresh);
+        if (has_kernels)
+            hex_module_offer_kernels(load->module, fresh);
+        else
+            hex_module_release(fresh);
         return;
     }
 }

@@ -79,16 +79,17 @@ bool hex_module_exports_kernels(const hex_module *module) { return kernels_of(mo
 
 void hex_module_offer_kernels(hex_module *module, hex_module *kernels) {
     hex_module *none = NULL;
-    if (!atomic_compare_exchange_strong(&module->later_kernels, &none, hex_module_share(kernels)))
-        hex_module_release(kernels);
+    if (!atomic_compare_exchange_strong(&module->later_kernels, &none, kernels)) hex_module_release(kernels);
 }
 
 /* They need no trial, since nothing in them runs as they load. */
 bool hex_module_load_kernels(hex_module *module, const hex_image *kernels, hex_error *error) {
     hex_module *library = hex_module_copy(module->path, kernels, error);
     const bool loaded = library && open_library(library, error);
-    if (loaded) hex_module_offer_kernels(module, library);
-    hex_module_release(library);
+    if (loaded)
+        hex_module_offer_kernels(module, library);
+    else
+        hex_module_release(library);
     return loaded;
 }
 

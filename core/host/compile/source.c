@@ -17,31 +17,27 @@ static char *real_folder_of(const char *path) {
     return real;
 }
 
-static bool leads_to(const char *folder, const char *input, const char *path) {
-    char *joined = hex_path_join(folder, input);
-    const bool same = hex_is_same_file(joined, path);
-    free(joined);
-    return same;
+static bool has_input(const hex_recipe *recipe, const char *folder, const char *path) {
+    bool found = false;
+    for (size_t i = 0; !found && i < recipe->inputs.count; i++) {
+        char *input = hex_path_join(folder, recipe->inputs.items[i]);
+        found = hex_is_same_file(input, path);
+        free(input);
+    }
+    return found;
 }
 
 /* Whether the source is one of the inputs. The recipe's folder may have been moved or copied with the source in it. */
 static bool adopt_recipe(hex_recipe *recipe, const char *path) {
-    for (size_t i = 0; i < recipe->inputs.count; i++)
-        if (leads_to(recipe->folder, recipe->inputs.items[i], path)) return true;
-    for (char *folder = real_folder_of(path), *parent = NULL;; folder = parent) {
-        for (size_t i = 0; i < recipe->inputs.count; i++) {
-            if (!leads_to(folder, recipe->inputs.items[i], path)) continue;
-            free(recipe->folder);
-            recipe->folder = folder;
-            return true;
-        }
-        parent = hex_folder_of(folder);
-        const bool is_top = strcmp(parent, folder) == 0;
-        free(folder);
-        if (!is_top) continue;
-        free(parent);
-        return false;
+    if (has_input(recipe, recipe->folder, path)) return true;
+    free(recipe->folder);
+    recipe->folder = real_folder_of(path);
+    while (!has_input(recipe, recipe->folder, path)) {
+        char *slash = strrchr(recipe->folder, '/');
+        if (!slash || slash == recipe->folder) return false;
+        *slash = '\0';
     }
+    return true;
 }
 
 static bool read_librarys_record(hex_build_record *record, const char *library, const char *path) {
