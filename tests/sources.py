@@ -40,10 +40,12 @@ class Spy:
     def __init__(self, monkeypatch, name):
         self.calls, self.gate = Path(f"{name}.calls").absolute(), Path(f"{name}.held").absolute()
         self.calls.touch()
-        Path(write(f"spies/{name}", f"""#!/bin/sh
-            echo $$ >>'{self.calls}'
-            while [ -e '{self.gate}' ]; do sleep 0.02; done
-            exec '{shutil.which(name)}' "$@"\n""")).chmod(0o755)
+        tool = Path(shutil.which(name))
+        for version in tool, *tool.parent.glob(f"{name}-[0-9]*"):
+            Path(write(f"spies/{version.name}", f"""#!/bin/sh
+                echo $$ >>'{self.calls}'
+                while [ -e '{self.gate}' ]; do sleep 0.02; done
+                exec '{version}' "$@"\n""")).chmod(0o755)
         monkeypatch.setenv("PATH", str(Path("spies").absolute()), prepend=":")
         monkeypatch.delenv("CC", raising=False)
 

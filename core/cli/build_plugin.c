@@ -50,7 +50,7 @@ static bool add_kernels(hex_build_job *build, hex_compilation job, const drafts 
     job.messages = &dropped;
     job.in_background = build->plain_first;
     const bool added =
-        hex_compile_kernels(&job, files->kernels, build->explains ? &explanation : NULL, &cause) &&
+        hex_run_vectoriser(&job, files->kernels, build->explains ? &explanation : NULL, &cause) &&
         hex_compile_plugin(&job, (const char *[]){files->record, files->kernels, NULL}, files->whole, &cause) &&
         check_wanted(build, &cause);
     if (!added) tell_slowness(build, &cause);

@@ -123,16 +123,15 @@ static hex_texts vectoriser_command(const hex_compilation *job, const char *obje
 static void explain_failure(int status, hex_bytes *messages, hex_error *error) {
     enum { LIBRARY_MISSING = 127 };
     hex_bytes_add(messages, "", 1);
-    char *cause = (char *)messages->items, *clang = hex_find_tool("clang");
+    char *cause = (char *)messages->items;
     cause[strcspn(cause, "\n")] = '\0';
-    const char *advice = status == LIBRARY_MISSING ? "; install LLVM (Debian's llvm-dev)"
-                         : clang                   ? ""
-                                                   : "; install clang";
-    if (cause[0]) hex_error_set(error, "%s%s", cause, strstr(cause, "install") ? "" : advice);
-    free(clang);
+    const char *advice = status == LIBRARY_MISSING   ? "; install LLVM (Debian's llvm-dev)"
+                         : strstr(cause, "no clang") ? "; install clang"
+                                                     : "";
+    if (cause[0]) hex_error_set(error, "%s%s", cause, advice);
 }
 
-bool hex_compile_kernels(const hex_compilation *job, const char *object, hex_bytes *explanation, hex_error *error) {
+bool hex_run_vectoriser(const hex_compilation *job, const char *object, hex_bytes *explanation, hex_error *error) {
     if (access(job->places->vectoriser, X_OK) != 0)
         return hex_fail(error, "this hexworld was built without LLVM; install clang and llvm-dev (Debian's names), "
                                "and build hexworld again");

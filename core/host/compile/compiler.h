@@ -24,7 +24,7 @@ bool hex_compile_plugin(const hex_compilation *job, const char *const *extras, c
 
 /* Makes an object of the rules' kernels. After a failure the error says why, and what to install, if anything.
  * Unless it is null, `explanation` gains the lines that stay scalar. */
-bool hex_compile_kernels(const hex_compilation *job, const char *object, hex_bytes *explanation, hex_error *error);
+bool hex_run_vectoriser(const hex_compilation *job, const char *object, hex_bytes *explanation, hex_error *error);
 /* Makes a library of that object alone. */
 bool hex_link_kernels(const hex_compilation *job, const char *object, const char *output, hex_error *error);
 

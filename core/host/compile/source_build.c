@@ -94,8 +94,7 @@ bool hex_plugin_source_build_kernels(const hex_plugin_source *source, const hex_
     hex_bytes dropped = {0};
     const hex_compilation job = start_job(source, tools, scratch, &dropped);
     const uint64_t key = kernels_key(source, tools);
-    const bool built = hex_compile_kernels(&job, object, NULL, error) &&
-                       hex_link_kernels(&job, object, output, error) &&
+    const bool built = hex_run_vectoriser(&job, object, NULL, error) && hex_link_kernels(&job, object, output, error) &&
                        keep_output(source, output, key, KERNELS, image, error);
     free(dropped.items);
     free(output);
