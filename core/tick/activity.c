@@ -31,7 +31,7 @@ void hex_admit_newcomers(hex_sim *sim) {
 static void give_planes(hex_activity *activity) {
     for (int plane = 0; plane < CHUNK_PLANES; plane++) {
         hex_give_plane(&activity->next[plane]);
-        hex_give_plane(&activity->deltas.planes[plane]);
+        if (activity->edits) hex_give_plane(&activity->edits->deltas.planes[plane]);
     }
     hex_give_plane(&activity->priorities);
     hex_give_plane(&activity->winners);
@@ -47,6 +47,7 @@ static void release_job(void *context, size_t item, int worker) {
     give_planes(activity);
     free(activity->overdue);
     free(activity->gauges);
+    free(activity->edits);
     free(activity->calls.items);
     free(activity->writes.items);
     free(activity);

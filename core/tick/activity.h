@@ -34,6 +34,12 @@ typedef struct hex_call {
     atomic_bool outranked;
 } hex_call;
 
+/* The new values that kernels have yielded for a chunk. */
+typedef struct hex_edits {
+    hex_mask puts; /* the cells whose intent is a put; while the rules run, also those that move with deltas */
+    hex_deltas deltas;
+} hex_edits;
+
 /* What the tick keeps for a chunk that is not asleep. What the 26 neighbours read comes first, in one cache line. */
 typedef struct hex_activity {
     bool has_changed, has_intents, has_winners; /* whether `changed`, `claims` and `intents`, `winners` are valid */
@@ -65,9 +71,9 @@ typedef struct hex_activity {
     uint32_t claimed_chunks; /* the set around that any of its calls may write to */
     hex_mask *gauges;        /* owned; the cells that asked for a liquid's stress, until they are taken over; or null */
     bool faulty;
-    bool has_deltas;                /* whether the rows of `deltas`, and `puts`, are valid */
+    bool has_deltas;                /* whether `edits` is valid */
     uint32_t edit_count, put_count; /* of the cells that `puts` has while the rules run, and after them */
-    hex_deltas deltas;
+    hex_edits *edits; /* owned; null until it is first needed */
 
     /* From resolve */
     bool ever_contested;         /* or `winners` has never been written */
@@ -83,7 +89,6 @@ typedef struct hex_activity {
         hex_mask restless; /* cells whose rules wrote, or looked at chance or time, when last they saw something new */
     hex_mask changed;      /* by the last tick */
     hex_mask claims;       /* cells with an intent */
-    hex_mask puts;         /* those whose intent is a put; while the rules run, also those that move with deltas */
 } hex_activity;
 
 /* Of a cell that has an intent. */
@@ -96,8 +101,8 @@ static inline uint64_t hex_delta_at(const hex_activity *activity, int cell) {
     const hex_point at = hex_cell_place(cell);
     uint64_t delta = 0;
     for (int plane = 0; plane < CHUNK_PLANES; plane++)
-        if (activity->deltas.rows[plane][at.y] >> at.z & 1)
-            delta |= (uint64_t)activity->deltas.planes[plane][cell] << 8 * plane;
+        if (activity->edits->deltas.rows[plane][at.y] >> at.z & 1)
+            delta |= (uint64_t)activity->edits->deltas.planes[plane][cell] << 8 * plane;
     return delta;
 }
 

@@ -59,7 +59,7 @@ typedef struct hex_rule_log {
 /* What is about to be used. A plane may be null. */
 typedef struct hex_ahead {
     const uint8_t *planes[2];
-    const hex_mask *masks[2];
+    const hex_mask *masks[4];
 } hex_ahead;
 
 /* One kind of plane, as the next visit of a resolve or a commit will use it. None is null. */

@@ -159,22 +159,28 @@ static bool step_all(run *reference, run *candidates, int count, hex_error *diff
     return true;
 }
 
+static bool has_kernels_for(const hex_descriptor *plugin, hex_simd simd) {
+    for (uint32_t i = 0; i < plugin->rule_count; i++)
+        if (plugin->kernels[i] && hex_kernel_runs_on(plugin->kernels[i], simd)) return true;
+    return false;
+}
+
 bool run_in_lockstep(trial *setup, const hex_descriptor *reference, const hex_descriptor *candidate, tally *totals,
                      hex_error *difference) {
     hex_world *start = trial_world(setup);
-    const int count = (int)hex_simd_available(HEX_SIMD_AUTO) + 1;
+    int count = 0;
     run plain, runs[HEX_SIMD_AUTO] = {0};
     hex_engine engine = {.threads = 1, .simd = HEX_SIMD_AUTO, .sleep = true};
     run_init(&plain, start, &engine, trial_rules(setup, reference));
     engine.row_kernels = true;
-    for (int simd = 0; simd < count; simd++) {
-        engine.simd = (hex_simd)simd;
-        engine.all_in_vectors = setup->seed >> simd & 1;
-        run_init(&runs[simd], start, &engine, trial_rules(setup, candidate));
+    for (engine.simd = HEX_SIMD_SCALAR; engine.simd <= hex_simd_available(HEX_SIMD_AUTO); engine.simd++) {
+        if (!has_kernels_for(candidate, engine.simd) && engine.simd != hex_simd_available(HEX_SIMD_AUTO)) continue;
+        engine.all_in_vectors = setup->seed >> engine.simd & 1;
+        run_init(&runs[count++], start, &engine, trial_rules(setup, candidate));
     }
     const bool same = step_all(&plain, runs, count, difference);
     run_finish(&plain, &(tally){0});
-    for (int simd = 0; simd < count; simd++) run_finish(&runs[simd], totals);
+    for (int i = 0; i < count; i++) run_finish(&runs[i], totals);
     hex_world_destroy(start);
     return same;
 }

@@ -127,7 +127,7 @@ HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int p
         if (!has_deltas) continue;
         const hex_activity *near = visit->around[which];
         const bool carries = near && near->carried_planes >> plane & 1;
-        deltas[which] = source_of(&visit->scratch->uniforms, carries ? near->deltas.planes[plane] : NULL, 0);
+        deltas[which] = source_of(&visit->scratch->uniforms, carries ? near->edits->deltas.planes[plane] : NULL, 0);
     }
     if (!self->next[plane]) self->next[plane] = hex_take_plane();
     uint32_t exchanged = 0, same[CHUNK_Y][CHUNK_Z];

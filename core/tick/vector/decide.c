@@ -272,7 +272,7 @@ static void fetch_ahead(const hex_visit *visit) {
     for (int y = 0; beyond && y < CHUNK_Y; y++) __builtin_prefetch(beyond + hex_cell_index(0, y, 0));
     for (int z = 0; below && z < CHUNK_Z; z += 2) __builtin_prefetch(below + hex_cell_index(0, CHUNK_Y - 1, z));
     for (int row = 0; row < CHUNK_ROWS; row += CHUNK_Z)
-        for (int i = 0; i < 2; i++) __builtin_prefetch(&visit->ahead.masks[i]->rows[row], 0, 2);
+        for (int i = 0; i < 4; i++) __builtin_prefetch(&visit->ahead.masks[i]->rows[row], 0, 2);
 }
 
 void ISA(hex_decide)(const hex_visit *visit) {

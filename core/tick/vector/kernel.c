@@ -27,15 +27,16 @@ static void begin_intents(hex_kernel_job *job) {
 
 static void begin_deltas(hex_kernel_job *job, uint32_t planes) {
     hex_activity *self = ((const kernel_call *)job)->turn->visit->self;
+    if (!self->edits) self->edits = hex_new(1, sizeof *self->edits);
     if (!self->has_deltas) {
-        memset(self->deltas.rows, 0, sizeof self->deltas.rows);
-        self->puts = (hex_mask){0};
+        memset(self->edits->deltas.rows, 0, sizeof self->edits->deltas.rows);
+        self->edits->puts = (hex_mask){0};
         self->has_deltas = true;
     }
     FOR_BITS (plane, planes)
-        if (!self->deltas.planes[plane]) self->deltas.planes[plane] = hex_take_plane();
-    job->deltas = &self->deltas;
-    job->editing = self->puts.rows;
+        if (!self->edits->deltas.planes[plane]) self->edits->deltas.planes[plane] = hex_take_plane();
+    job->deltas = &self->edits->deltas;
+    job->editing = self->edits->puts.rows;
 }
 
 HEX_INLINE uint64_t bytes_of_lane(const uint8_t (*planes)[ROW_CELLS], int count, uint32_t lane) {
