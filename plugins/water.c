@@ -137,12 +137,12 @@ static bool glides(hex_site *site, hex_cell here, unsigned open) {
 
 /* Returns whether it has a way to go. */
 static bool run_sideways(hex_site *site, hex_cell here, int32_t fluidity) {
-    unsigned open = hex_open_ways(site, HEX_ANY_SIDE, 1, HEX_HERE);
-    if (!open && here.stress != DRAINING) return false;
     bool covered = hex_get(site, HEX_UP).block == here.block;
     bool grounded = hex_properties_at(site, HEX_DOWN)->phase == HEX_SOLID, film = grounded && !covered;
     /* Under more water it is pressure that drives it, not what it sees. All it does is spill over a sill. */
     if (covered && !grounded) return false;
+    unsigned open = hex_open_ways(site, HEX_ANY_SIDE, 1, HEX_HERE);
+    if (!open && here.stress != DRAINING) return false;
     int sight = hex_param(site, SIGHT);
     unsigned ways = hex_ways_to_drop(site, open, covered && sight ? 1 : sight);
     if (!ways && film) ways = behind_draining_cells(site, here, open);

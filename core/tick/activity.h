@@ -73,7 +73,7 @@ typedef struct hex_activity {
     bool faulty;
     bool has_deltas;                /* whether `edits` is valid */
     uint32_t edit_count, put_count; /* of the cells that `puts` has while the rules run, and after them */
-    hex_edits *edits; /* owned; null until it is first needed */
+    hex_edits *edits;               /* owned; null until it is first needed */
 
     /* From resolve */
     bool ever_contested;         /* or `winners` has never been written */

@@ -53,6 +53,20 @@ static void link_chains(hex_sim *sim, bool *levelled) {
     }
 }
 
+/* A cell wakes only for the layers that its rules can read, and for the neighbours, at which a filter may look. */
+static void find_layer_reaches(hex_sim *sim) {
+    for (int reach = 1; reach <= HEX_MAX_REACH; reach++) sim->layer_reaches[reach] = (hex_layer_reach){1, 1};
+    for (const hex_chain *chain = sim->chains; chain < sim->chains + sim->chain_count; chain++)
+        for (size_t i = 0; i < chain->rules.count; i++) {
+            const hex_kernel *kernel = sim->rules.items[chain->rules.items[i].index].kernel;
+            for (hex_layer_reach *most = &sim->layer_reaches[chain->reach]; most <= &sim->layer_reaches[HEX_MAX_REACH];
+                 most++) {
+                most->below = HEX_CLAMP(kernel ? kernel->below : RIM, most->below, HEX_MAX(most->below, chain->reach));
+                most->above = HEX_CLAMP(kernel ? kernel->above : RIM, most->above, HEX_MAX(most->above, chain->reach));
+            }
+        }
+}
+
 static void free_chains(hex_chain *chains, int32_t count) {
     for (int32_t block = 0; block < count; block++) {
         for (size_t i = 0; i < chains[block].rules.count; i++) free(chains[block].rules.items[i].constants);
@@ -88,6 +102,7 @@ bool hex_sim_set_rules(hex_sim *sim, hex_rules *rules) {
     hex_reset_costs(sim);
     hex_forget_faults(sim);
     link_chains(sim, levelled);
+    find_layer_reaches(sim);
 
     const uint64_t digest = digest_of_blocks(sim->world->registry, levelled);
     const bool new_blocks = !old || digest != sim->blocks_digest;

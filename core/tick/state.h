@@ -42,6 +42,11 @@ typedef struct hex_chain {
     uint64_t digest;
 } hex_chain;
 
+/* How many layers below and above a cell its rules can read. */
+typedef struct hex_layer_reach {
+    int32_t below, above;
+} hex_layer_reach;
+
 enum { HEX_LOG_BURST = 20 };
 
 typedef struct hex_log_line {
@@ -127,9 +132,10 @@ struct hex_sim {
     int32_t ruled_blocks;            /* how many of the chains have a rule */
     uint16_t first_ruled[FEW_RULED]; /* and the blocks of the first of those */
     uint64_t blocks_digest;
-    uint32_t named_impurities; /* the set of them */
-    bool uses_kernels;         /* in this pass */
-    int32_t reach;             /* the widest of any rule */
+    uint32_t named_impurities;                        /* the set of them */
+    bool uses_kernels;                                /* in this pass */
+    int32_t reach;                                    /* the widest of any rule */
+    hex_layer_reach layer_reaches[HEX_MAX_REACH + 1]; /* of the chains with up to each reach, as their kernels tell */
 
     hex_activity **activities; /* by chunk; null while it sleeps */
     _Atomic uint8_t *marks;    /* by chunk */

@@ -108,7 +108,8 @@ bool hex_compile_kernels(const char *source, const char *triple, unsigned varian
     for (size_t i = 0; i < count; i++) {
         if (i && !(variants >> i & 1)) continue;
         char *object = count > 1 ? hex_format("%s/%zu.o", folder, i) : hex_copy_text(output);
-        add_words(&parts[i], "-c -O2 -fPIC -fwrapv -fno-strict-aliasing -ffreestanding -fno-vectorize -fno-slp-vectorize");
+        add_words(&parts[i],
+                  "-c -O2 -fPIC -fwrapv -fno-strict-aliasing -ffreestanding -fno-vectorize -fno-slp-vectorize");
         add_words(&parts[i], "-fbracket-depth=4096 -fno-addrsig -w");
         add_words(&parts[i], flags[i]);
         hex_texts_add(&parts[i].words, hex_format("--target=%s", triple));

@@ -8,12 +8,13 @@
 #include "vectorise/clang.h"
 #include "vectorise/generate/generate.h"
 
-static const char usage[] = "Usage: hexworld-vectorise [OPTION]... -o OUT.o SOURCE... -- COMPILER-FLAG...\n"
-                            "Writes an object file with the kernels of a plugin's rules, to link into the plugin.\n\n"
-                            "  --explain        print the lines that stay scalar, and why\n"
-                            "  --simd LIST      on x86, which of scalar, avx2 and avx512 to have; default: the last two\n"
-                            "  --function NAME  take this function as the one rule, and export NAME_kernels\n"
-                            "  --source         write the generated C, and no object\n";
+static const char usage[] =
+    "Usage: hexworld-vectorise [OPTION]... -o OUT.o SOURCE... -- COMPILER-FLAG...\n"
+    "Writes an object file with the kernels of a plugin's rules, to link into the plugin.\n\n"
+    "  --explain        print the lines that stay scalar, and why\n"
+    "  --simd LIST      on x86, which of scalar, avx2 and avx512 to have; default: the last two\n"
+    "  --function NAME  take this function as the one rule, and export NAME_kernels\n"
+    "  --source         write the generated C, and no object\n";
 
 typedef struct request {
     const char *output, *function, *simd;
@@ -30,15 +31,18 @@ static int by_place(const void *one, const void *other) {
 
 static void explain(const hex_translated_rule *rule) {
     const hex_scalar_line *lines = rule->lines.items;
-    printf("%s: %s\n", rule->title, !rule->lines.count ? "all of it runs as vector code"
-                                    : rule->is_scalar  ? "it stays scalar, since every call gets to"
-                                                       : "it runs as vector code, but for the calls that get to");
+    printf("%s: %s\n", rule->title,
+           !rule->lines.count ? "all of it runs as vector code"
+           : rule->is_scalar  ? "it stays scalar, since every call gets to"
+                              : "it runs as vector code, but for the calls that get to");
     if (rule->lines.count) qsort(rule->lines.items, rule->lines.count, sizeof *lines, by_place);
     for (size_t i = 0; i < rule->lines.count; i++)
-        if (!i || by_place(&lines[i - 1], &lines[i])) printf("  %s:%u: %s\n", lines[i].file, lines[i].line, lines[i].reason);
+        if (!i || by_place(&lines[i - 1], &lines[i]))
+            printf("  %s:%u: %s\n", lines[i].file, lines[i].line, lines[i].reason);
 }
 
-static bool write_kernels(const request *asked, const hex_translated_rules *rules, const char *triple, const char *folder, hex_error *error) {
+static bool write_kernels(const request *asked, const hex_translated_rules *rules, const char *triple,
+                          const char *folder, hex_error *error) {
     unsigned variants = hex_variants_for(triple);
     static const char *const names[] = {"scalar", "avx2", "avx512"};
     const bool chooses = asked->simd && variants > 1;

@@ -118,7 +118,8 @@ HEX_INLINE uint32_t add_changes(uint32_t changed[CHUNK_Z], const uint32_t same[C
 }
 
 /* Builds the rows in which the plane may change, and adds those cells to `changed`. */
-HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int plane, hex_mask *changed, manner how, bool has_deltas) {
+HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int plane, hex_mask *changed, manner how,
+                           bool has_deltas) {
     hex_activity *self = visit->self;
     hex_source sources[AROUND], deltas[AROUND];
     FOR_BITS (which, AROUND_TOUCHING) {
@@ -144,7 +145,9 @@ HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int p
                                     stencil_of(found->winners, y),
                                     stencil_of(has_deltas ? deltas : sources, y),
                                     visit->scratch->partners + first,
-                                    self->next[plane] + first, how, has_deltas};
+                                    self->next[plane] + first,
+                                    how,
+                                    has_deltas};
         memset(same[y], 255, sizeof same[y]);
         hex_lanes tally = {0};
         FOR_BITS (z, pairs) tally -= move_pair(&layer, z, same[y]);

@@ -45,7 +45,9 @@ static const hex_mask *stale_cells(decider *job, int reach) {
         const hex_activity *near = visit->around[which];
         changes[which] = near && near->has_changed ? &near->changed : NULL;
     }
-    ISA(hex_widen)(changes, reach, stale);
+    const hex_sim *sim = visit->sim;
+    ISA(hex_widen)
+    (changes, reach, sim->uses_kernels ? sim->layer_reaches[reach] : (hex_layer_reach){reach, reach}, stale);
     if (visit->self->overdue) hex_mask_add(stale, visit->self->overdue);
     return stale;
 }

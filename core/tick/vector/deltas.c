@@ -76,7 +76,8 @@ static bool put_plane(hex_activity *self, hex_chunk *chunk, int plane, hex_mask 
             uint8_t *bytes = chunk->planes[plane] + row * CHUNK_X;
             uint32_t differing = 0;
             FOR_LANES (x) {
-                const hex_lanes delta = load(self->edits->deltas.planes[plane] + row * CHUNK_X + x) & to_mask(puts >> x);
+                const hex_lanes delta =
+                    load(self->edits->deltas.planes[plane] + row * CHUNK_X + x) & to_mask(puts >> x);
                 store(bytes + x, load(bytes + x) ^ delta);
                 differing |= to_bits(delta != 0) << x;
             }

@@ -54,7 +54,9 @@ static void list(hex_kernel_job *job, int row, uint32_t lanes, int count) {
     uint32_t asking = 0;
     FOR_BITS (x, lanes) {
         const int cell = row * CHUNK_X + (int)x, first = asked->first_intents[x];
-        uint32_t made = first ? hex_spell_out(turn->visit, cell, first, bytes_of_lane(asked->first_deltas, CHUNK_PLANES, x), requests) : 0;
+        uint32_t made = first ? hex_spell_out(turn->visit, cell, first,
+                                              bytes_of_lane(asked->first_deltas, CHUNK_PLANES, x), requests)
+                              : 0;
         for (const hex_row_request *item = asked->items; item < asked->items + count; item++)
             if (item->lanes >> x & 1)
                 requests[made++] = (hex_request_){bytes_of_lane(item->value, CHUNK_PLANES, x),

@@ -17,8 +17,9 @@ static inline uint32_t widen_bits(uint32_t bits, int reach) {
 /* window.c */
 /* The set of planes that are not one value throughout a set of the chunks around. */
 uint32_t ISA(hex_varied_planes)(const hex_visit *visit, uint32_t chunks);
-/* The middle chunk's cells that are within `reach`, along each axis, of a cell in the 27 masks. Null is empty. */
-void ISA(hex_widen)(const hex_mask *const masks[AROUND], int reach, hex_mask *wide);
+/* The middle chunk's cells that have a cell of the 27 masks within `reach` along x and z, and within those `layers`.
+ * Null is empty. */
+void ISA(hex_widen)(const hex_mask *const masks[AROUND], int reach, hex_layer_reach layers, hex_mask *wide);
 /* A bit for each row of the mask that has a cell. Returns the set of layers that have one. */
 uint32_t ISA(hex_rows_of)(const hex_mask *mask, uint16_t rows[CHUNK_Y]);
 
@@ -29,7 +30,7 @@ typedef struct hex_reader {
     bool knows_ids, has_high_ids;
     bool has_layers;
     const uint8_t *layers[CHUNK_PLANES][1 + CHUNK_Y + 1]; /* where they are stored, from the one below the chunk */
-    bool is_at_edge; /* known with the layers */
+    bool is_at_edge;                                      /* known with the layers */
     hex_edges edges;
     bool has_cells;
     uint32_t varied;                   /* a set of planes */

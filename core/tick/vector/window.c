@@ -53,9 +53,10 @@ HEX_INLINE bool widen_layer(const hex_mask *const masks[AROUND], int y, int reac
 
 enum { TO_LEFT_OR_RIGHT = 0555555555 }; /* of the chunks around */
 
-HEX_INLINE void widen(const hex_mask *const masks[AROUND], uint32_t given, int reach, hex_mask *wide) {
-    const int first = given % (1U << hex_around(-1, 0, -1)) ? -reach : 0;
-    const int end = given >> hex_around(-1, 1, -1) ? CHUNK_Y + reach : CHUNK_Y;
+HEX_INLINE void widen(const hex_mask *const masks[AROUND], uint32_t given, int reach, hex_layer_reach read,
+                      hex_mask *wide) {
+    const int first = given % (1U << hex_around(-1, 0, -1)) ? -read.below : 0;
+    const int end = given >> hex_around(-1, 1, -1) ? CHUNK_Y + read.above : CHUNK_Y;
     uint32_t along_x[WINDOW_LAYERS][WORDS + CHUNK_Z + WORDS], layers = 0;
     if (given & TO_LEFT_OR_RIGHT)
         for (int y = first; y < end; y++)
@@ -77,12 +78,14 @@ HEX_INLINE void widen(const hex_mask *const masks[AROUND], uint32_t given, int r
         FOR_WORDS (z) {
             words sum = {0};
 #pragma GCC unroll 9
-            for (int step = -reach; step <= reach; step++) sum |= along_z[y + RIM + step][z / WORDS];
+            for (int step = -reach; step <= reach; step++)
+                sum |= along_z[y + RIM + step][z / WORDS] &
+                       (reach == 1 || (step >= -read.below && step <= read.above) ? UINT32_MAX : 0);
             store_words(&wide->rows[y * CHUNK_Z + z], sum);
         }
 }
 
-void ISA(hex_widen)(const hex_mask *const masks[AROUND], int reach, hex_mask *wide) {
+void ISA(hex_widen)(const hex_mask *const masks[AROUND], int reach, hex_layer_reach layers, hex_mask *wide) {
     static const hex_mask empty;
     const hex_mask *present[AROUND];
     uint32_t given = 0;
@@ -91,10 +94,10 @@ void ISA(hex_widen)(const hex_mask *const masks[AROUND], int reach, hex_mask *wi
         given |= (uint32_t)(masks[which] != NULL) << which;
     }
     switch (reach) { /* with a constant reach the inner loops vanish */
-    case 1: widen(present, given, 1, wide); break;
-    case 2: widen(present, given, 2, wide); break;
-    case 3: widen(present, given, 3, wide); break;
-    default: widen(present, given, RIM, wide);
+    case 1: widen(present, given, 1, layers, wide); break;
+    case 2: widen(present, given, 2, layers, wide); break;
+    case 3: widen(present, given, 3, layers, wide); break;
+    default: widen(present, given, RIM, layers, wide);
     }
 }
 

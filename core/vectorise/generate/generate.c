@@ -15,7 +15,8 @@ typedef struct window_needs {
 
 static void note_read(window_needs *needs, const hex_node *node, hex_offset at, bool mirrored) {
     const int up = hex_offset_up(at);
-    for (int layer = mirrored ? -up : up; layer <= up; layer++) needs->steps[node->k][abs(hex_offset_r(at)) > 1] |= 1U << (layer + RIM);
+    for (int layer = mirrored ? -up : up; layer <= up; layer++)
+        needs->steps[node->k][abs(hex_offset_r(at)) > 1] |= 1U << (layer + RIM);
 }
 
 /* `had` gains what the scope needs. */
@@ -24,12 +25,15 @@ static void write_needs(FILE *file, const hex_region *scope, window_needs *had) 
     for (const hex_node *node = scope->first; node; node = node->next) {
         if ((node->op == OP_READ && !hex_is_stored_read(node)) || node->op == OP_READ_AT)
             note_read(&needs, node, (hex_offset)node->k2, node->op == OP_READ_AT);
-        for (int i = 0; node->op == OP_READ_ONE_OF && i < node->entry_count; i++) note_read(&needs, node, (hex_offset)node->entries[i], false);
+        for (int i = 0; node->op == OP_READ_ONE_OF && i < node->entry_count; i++)
+            note_read(&needs, node, (hex_offset)node->entries[i], false);
     }
     for (int window = 0; window < ALL_WINDOWS; window++)
         for (int far = 1; far >= 0; far--) {
             const uint32_t steps = needs.steps[window][far] & ~had->steps[window][far];
-            if (steps) fprintf(file, scope->parent ? "need(&r, %d, %d, %u);\n" : "need_for_all(job, %d, %d, %u, layers);\n", window, far, steps);
+            if (steps)
+                fprintf(file, scope->parent ? "need(&r, %d, %d, %u);\n" : "need_for_all(job, %d, %d, %u, layers);\n",
+                        window, far, steps);
             for (int near = 0; near <= far; near++) {
                 had->steps[window][near] |= steps;
                 had->steps[HEX_PLANE_BLOCK][near] |= window >= KERNEL_PLANES ? steps : 0;
@@ -51,14 +55,17 @@ static void write_assignment(FILE *file, const hex_node *variable, hex_node *val
 
 static void write_yield(FILE *file, const hex_node *node) {
     static const char *const outputs[] = {"left", "restless", "intents", "intents"};
-    const hex_code output = node->k < YIELD_DELTA ? hex_code_of("%s", outputs[node->k]) : hex_code_of("deltas[%d]", (int)node->k - YIELD_DELTA);
+    const hex_code output = node->k < YIELD_DELTA ? hex_code_of("%s", outputs[node->k])
+                                                  : hex_code_of("deltas[%d]", (int)node->k - YIELD_DELTA);
     fprintf(file, "r.%s |= %s;\n", output.text, hex_vector(node->operands[0], 8, 0).text);
 }
 
 static void write_request(FILE *file, const hex_node *node) {
-    fprintf(file, "if ((request = add_request(&r, %s, %d))) {\n", hex_vector(node->operands[0], 8, 0).text, (int)node->k);
+    fprintf(file, "if ((request = add_request(&r, %s, %d))) {\n", hex_vector(node->operands[0], 8, 0).text,
+            (int)node->k);
     for (int i = 0; i + 1 < node->count; i++)
-        fprintf(file, "store(request->%s[%d] + r.x, %s);\n", i < KERNEL_PLANES ? "value" : "target", i % KERNEL_PLANES, hex_vector(node->operands[1 + i], 8, 0).text);
+        fprintf(file, "store(request->%s[%d] + r.x, %s);\n", i < KERNEL_PLANES ? "value" : "target", i % KERNEL_PLANES,
+                hex_vector(node->operands[1 + i], 8, 0).text);
     fputs("}\n", file);
 }
 
@@ -73,7 +80,8 @@ static void write_scope(const hex_writer *writer, const hex_region *scope, windo
         case OP_YIELD: write_yield(file, node); break;
         case OP_REQUEST: write_request(file, node); break;
         case OP_REGION:
-            fprintf(file, node->opens->is_loop ? "while (goes_on(&r, &%s)) {\n" : "if (any(%s)) { /* line %u */\n", hex_vector(node->operands[0], 8, 0).text, node->opens->line);
+            fprintf(file, node->opens->is_loop ? "while (goes_on(&r, &%s)) {\n" : "if (any(%s)) { /* line %u */\n",
+                    hex_vector(node->operands[0], 8, 0).text, node->opens->line);
             write_scope(writer, node->opens, had);
             fputs("}\n", file);
             break;
@@ -82,15 +90,22 @@ static void write_scope(const hex_writer *writer, const hex_region *scope, windo
     }
 }
 
-/* The CAN_ bits of runtime/row.h. */
-static void write_abilities(FILE *file, const hex_graph *graph) {
-    static const char *const names[] = {"CAN_LEAVE", "CAN_STIR", "CAN_PUT", "CAN_EXCHANGE"};
-    uint32_t outputs = 0;
+/* The set of hex_outputs. A row whose loops or requests pass their limits is left too. */
+static uint32_t outputs_of(const hex_graph *graph) {
+    uint32_t outputs = 0, requests = 0;
     for (size_t i = 0; i < graph->nodes.count; i++) {
         const hex_node *node = graph->nodes.items[i];
         if (node->op == OP_YIELD) outputs |= 1U << node->k;
-        if (node->op == OP_REQUEST || (node->opens && node->opens->is_loop)) outputs |= 1U << YIELD_LEFT;
+        requests += node->op == OP_REQUEST;
+        if (requests > MOST_ROW_REQUESTS || (node->opens && node->opens->is_loop)) outputs |= 1U << YIELD_LEFT;
     }
+    return outputs;
+}
+
+/* The CAN_ bits of runtime/row.h. */
+static void write_abilities(FILE *file, const hex_graph *graph) {
+    static const char *const names[] = {"CAN_LEAVE", "CAN_STIR", "CAN_PUT", "CAN_EXCHANGE"};
+    const uint32_t outputs = outputs_of(graph);
     fprintf(file, "const uint32_t can = %u * CAN_EDIT", outputs >> YIELD_DELTA);
     FOR_BITS (output, outputs % (1U << YIELD_DELTA)) fprintf(file, " | %s", names[output]);
     fputs(";\n", file);
@@ -100,12 +115,16 @@ static void write_kernel(const hex_writer *writer, const char *name) {
     FILE *file = writer->file;
     fprintf(file, "#ifdef VARIANT\nHIDDEN void NAME_FOR(%s, VARIANT)(hex_kernel_job *restrict job) {\n", name);
     fprintf(file, "const struct %s *restrict k = job->constants;\n", name);
-    fputs("const hex_kernel_settings *settings = &job->settings;\nconst uint32_t layers = job->row_layers;\nhex_row_request *request;\n", file);
+    fputs("const hex_kernel_settings *settings = &job->settings;\nconst uint32_t layers = "
+          "job->row_layers;\nhex_row_request *request;\n",
+          file);
     write_abilities(file, writer->graph);
     window_needs had = {0};
     write_needs(file, writer->graph->root, &had);
     fputs("FOR_BITS (y, layers) {\nlayer masks = {0};\n"
-          "FOR_BITS (z, job->rows[y])\nfor (size_t x = 0; x < ROW_CELLS; x += LANES) {\nrow r = begin_row(job, x, y, z);\n", file);
+          "FOR_BITS (z, job->rows[y])\nfor (size_t x = 0; x < ROW_CELLS; x += LANES) {\nrow r = begin_row(job, x, y, "
+          "z);\n",
+          file);
     write_scope(writer, writer->graph->root, had);
     fputs("end_row(&r, can, &masks);\n}\nend_layer(job, y, &masks);\n}\n}\n#endif\n", file);
 }
@@ -118,7 +137,8 @@ static void write_constants(const hex_writer *writer, const char *name) {
         FOR_BITS (bit, scalars->items[i]->splats)
             fprintf(file, "uint%d_t s%u_%d[%d];\n", 1 << bit, scalars->items[i]->id, 1 << bit, 8 * ROW_CELLS >> bit);
     for (size_t i = 0; i < scalars->count; i++)
-        if (scalars->items[i]->demand && scalars->items[i]->variability == INVARIANT) fprintf(file, "int64_t u%u;\n", scalars->items[i]->id);
+        if (scalars->items[i]->demand && scalars->items[i]->variability == INVARIANT)
+            fprintf(file, "int64_t u%u;\n", scalars->items[i]->id);
     fputs("};\n", file);
 }
 
@@ -128,32 +148,40 @@ static void write_scalars(const hex_writer *writer, hex_variability variability)
         if (!node->demand || node->variability != variability) continue;
         hex_write_scalar(writer, node);
         FOR_BITS (bit, node->splats)
-            fprintf(writer->file, "for (int i = 0; i < %d; i++) k->s%u_%d[i] = %sk->u%u;\n", 8 * ROW_CELLS >> bit, node->id, 1 << bit, node->is_mask ? "-" : "", node->id);
+            fprintf(writer->file, "for (int i = 0; i < %d; i++) k->s%u_%d[i] = %sk->u%u;\n", 8 * ROW_CELLS >> bit,
+                    node->id, 1 << bit, node->is_mask ? "-" : "", node->id);
     }
 }
 
-static void write_descriptor(const hex_writer *writer, const char *name, unsigned variants) {
+static void write_descriptor(const hex_writer *writer, const hex_translated_rule *rule, const char *name,
+                             unsigned variants) {
     FILE *file = writer->file;
-    fprintf(file, "#ifdef EXPORTS\nstatic void prepare_%s(void *constants, const hex_kernel_settings *settings) {\nstruct %s *k = constants;\n", name, name);
+    fprintf(file,
+            "#ifdef EXPORTS\nstatic void prepare_%s(void *constants, const hex_kernel_settings *settings) {\nstruct %s "
+            "*k = constants;\n",
+            name, name);
     write_scalars(writer, INVARIANT);
     fputs("for (int block = 0; block < TABLE_BLOCKS; block++) {\n", file);
     write_scalars(writer, BY_BLOCK);
     for (size_t i = 0; i < writer->tables.count; i++) {
         const hex_tabled table = writer->tables.items[i];
-        fprintf(file, "k->tables[%zu].entries[block] = %s%s >> %d;\n", i, table.function->is_mask ? "-" : "", hex_scalar(table.function).text, 8 * table.byte);
+        fprintf(file, "k->tables[%zu].entries[block] = %s%s >> %d;\n", i, table.function->is_mask ? "-" : "",
+                hex_scalar(table.function).text, 8 * table.byte);
     }
     fputs("}\n}\n", file);
     FOR_BITS (variant, variants) fprintf(file, "HIDDEN void NAME_FOR(%s, %u)(hex_kernel_job *job);\n", name, variant);
-    fprintf(file, "static const hex_kernel %s = {sizeof(struct %s), %zu, prepare_%s, {", name, name, writer->tables.count, name);
+    const bool may_leave = outputs_of(rule->graph) >> YIELD_LEFT & 1;
+    fprintf(file, "static const hex_kernel %s = {sizeof(struct %s), %zu, %d, %d, prepare_%s, {", name, name,
+            writer->tables.count, may_leave ? RIM : rule->below, may_leave ? RIM : rule->above, name);
     FOR_BITS (variant, variants) fprintf(file, "[%u] = NAME_FOR(%s, %u), ", variant, name, variant);
     fputs("}};\n#endif\n", file);
 }
 
 /* The kernel is written first, since only that tells which constants are needed in lanes. */
-static void write_rule(FILE *file, hex_graph *graph, const char *name, unsigned variants) {
+static void write_rule(FILE *file, const hex_translated_rule *rule, const char *name, unsigned variants) {
     char *kernel = NULL;
     size_t size = 0;
-    hex_writer writer = {open_memstream(&kernel, &size), graph, {0}};
+    hex_writer writer = {open_memstream(&kernel, &size), rule->graph, {0}};
     if (!writer.file) hex_out_of_memory();
     hex_schedule(&writer);
     write_kernel(&writer, name);
@@ -161,29 +189,49 @@ static void write_rule(FILE *file, hex_graph *graph, const char *name, unsigned 
     writer.file = file;
     write_constants(&writer, name);
     fputs(kernel, file);
-    write_descriptor(&writer, name, variants);
+    write_descriptor(&writer, rule, name, variants);
     free(writer.tables.items);
     free(kernel);
 }
 
 static void write_preamble(FILE *file) {
     fprintf(file, "enum { OUTSIDE = %d, MOST_TAGS = %d };\n", HEX_OUTSIDE, HEX_MAX_TAGS);
-    fputs("#define NEXT_COLUMN " EXPANDED(HEX_NEXT_COLUMN) "\n"
-          "#define NEXT_LAYER " EXPANDED(HEX_NEXT_LAYER) "\n"
-          "#define NEXT_ROW " EXPANDED(HEX_NEXT_ROW) "\n"
-          "#define NEXT_DRAW " EXPANDED(HEX_NEXT_DRAW_) "\n"
-          "#define SCRAMBLE(word, key) " EXPANDED(HEX_SCRAMBLE_(word, key)) "\n"
-          "#define HIDDEN __attribute__((visibility(\"hidden\")))\n"
-          "#define JOIN(name, variant) name##_##variant\n"
-          "#define NAME_FOR(name, variant) JOIN(name, variant)\n", file);
+    fputs(
+        "#define NEXT_COLUMN " EXPANDED(
+            HEX_NEXT_COLUMN) "\n"
+                             "#define NEXT_LAYER " EXPANDED(
+                                 HEX_NEXT_LAYER) "\n"
+                                                 "#define NEXT_ROW " EXPANDED(
+                                                     HEX_NEXT_ROW) "\n"
+                                                                   "#define NEXT_DRAW " EXPANDED(
+                                                                       HEX_NEXT_DRAW_) "\n"
+                                                                                       "#define SCRAMBLE(word, "
+                                                                                       "key) " EXPANDED(HEX_SCRAMBLE_(
+                                                                                           word,
+                                                                                           key)) "\n"
+                                                                                                 "#define HIDDEN "
+                                                                                                 "__attribute__(("
+                                                                                                 "visibility("
+                                                                                                 "\"hidden\")))\n"
+                                                                                                 "#define JOIN(name, "
+                                                                                                 "variant) "
+                                                                                                 "name##_##variant\n"
+                                                                                                 "#define "
+                                                                                                 "NAME_FOR(name, "
+                                                                                                 "variant) JOIN(name, "
+                                                                                                 "variant)\n",
+        file);
     fputs((const char *)hex_kernel_runtime, file);
 }
 
 void hex_generate(FILE *file, const hex_translated_rules *rules, const char *symbol, unsigned variants) {
     write_preamble(file);
     for (size_t i = 0; i < rules->count; i++)
-        if (!rules->items[i].is_scalar) write_rule(file, rules->items[i].graph, hex_code_of("%s_%zu", symbol, i).text, variants);
+        if (!rules->items[i].is_scalar)
+            write_rule(file, &rules->items[i], hex_code_of("%s_%zu", symbol, i).text, variants);
     fputs("#ifdef EXPORTS\nstatic const hex_kernel *const kernels[] = {", file);
-    for (size_t i = 0; i < rules->count; i++) fprintf(file, rules->items[i].is_scalar ? "NULL, " : "&%s_%zu, ", symbol, i);
-    fprintf(file, "NULL};\nconst hex_kernel_list %s = {HEX_KERNEL_VERSION, %zu, kernels};\n#endif\n", symbol, rules->count);
+    for (size_t i = 0; i < rules->count; i++)
+        fprintf(file, rules->items[i].is_scalar ? "NULL, " : "&%s_%zu, ", symbol, i);
+    fprintf(file, "NULL};\nconst hex_kernel_list %s = {HEX_KERNEL_VERSION, %zu, kernels};\n#endif\n", symbol,
+            rules->count);
 }

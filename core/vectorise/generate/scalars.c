@@ -65,7 +65,8 @@ hex_code hex_scalar_operation(const hex_node *node, const hex_code *operands) {
     case OP_ASSUME: return hex_code_of("clamp(%s, %s, %s)", a, literal(node->k).text, literal(node->k2).text);
     case OP_PROPERTY: return hex_code_of("property_of(settings, %s, %d, %d)", a, k, (int)node->k2);
     case OP_TABLE:
-        return hex_code_of("e%u[clamp(%s - %s, 0, %d)]", node->id, a, literal(node->operands[0]->range.low).text, node->entry_count - 1);
+        return hex_code_of("e%u[clamp(%s - %s, 0, %d)]", node->id, a, literal(node->operands[0]->range.low).text,
+                           node->entry_count - 1);
     default: return hex_code_of(forms[node->op], a, operands[1].text, operands[2].text);
     }
 }
@@ -73,7 +74,8 @@ hex_code hex_scalar_operation(const hex_node *node, const hex_code *operands) {
 void hex_write_entries(const hex_writer *writer, const hex_node *node) {
     if (node->op != OP_TABLE) return;
     const int width = hex_width_of(node->range);
-    fprintf(writer->file, "static const %sint%d_t e%u[] = {", node->range.low < 0 || width == 64 ? "" : "u", width, node->id);
+    fprintf(writer->file, "static const %sint%d_t e%u[] = {", node->range.low < 0 || width == 64 ? "" : "u", width,
+            node->id);
     for (int i = 0; i < node->entry_count; i++) fprintf(writer->file, "%s,", literal(node->entries[i]).text);
     fputs("};\n", writer->file);
 }
@@ -83,5 +85,6 @@ void hex_write_scalar(const hex_writer *writer, const hex_node *node) {
     for (int i = 0; i < node->count; i++) operands[i] = hex_scalar(node->operands[i]);
     hex_write_entries(writer, node);
     const bool is_declared = node->variability <= INVARIANT || node->scope != node->home;
-    fprintf(writer->file, "%s%s = %s;\n", is_declared ? "" : "const int64_t ", hex_scalar(node).text, hex_scalar_operation(node, operands).text);
+    fprintf(writer->file, "%s%s = %s;\n", is_declared ? "" : "const int64_t ", hex_scalar(node).text,
+            hex_scalar_operation(node, operands).text);
 }

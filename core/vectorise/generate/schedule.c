@@ -8,7 +8,9 @@ enum { WORTH_SKIPPING = 14, TEST_COST = 3 };
 /* With fewer reads, a table is looked up at each and gets no window. */
 enum { WORTH_A_WINDOW = 3 };
 
-int hex_stored_width(const hex_node *node) { return node->is_mask ? 8 : HEX_MIN(hex_width_of(node->range), node->demand); }
+int hex_stored_width(const hex_node *node) {
+    return node->is_mask ? 8 : HEX_MIN(hex_width_of(node->range), node->demand);
+}
 
 static int width_for_shift(int width, const hex_node *by) {
     while (width < 64 && by->range.high >= width) width *= 2;
@@ -25,7 +27,9 @@ int hex_working_width(const hex_node *node) {
     case OP_DIVIDE:
     case OP_REMAINDER: {
         const int width = hex_width_of(hex_union(both, node->range));
-        return hex_is_constant(b) ? width : HEX_MAX(hex_width_of(hex_union(hex_union(both, node->range), hex_interval(-1, 0))), 32);
+        return hex_is_constant(b)
+                   ? width
+                   : HEX_MAX(hex_width_of(hex_union(hex_union(both, node->range), hex_interval(-1, 0))), 32);
     }
     case OP_EQUAL: {
         const uint64_t gap = (uint64_t)both.high - (uint64_t)both.low;
@@ -42,12 +46,14 @@ bool hex_is_done_by_lane(const hex_node *node) {
     enum { MOST_SHUFFLES = 32 };
     if (node->op == OP_DIVIDE || node->op == OP_REMAINDER) return hex_working_width(node) == 64;
     if (node->op == OP_TABLE)
-        return node->entry_count > UINT8_MAX + 1 || node->entry_count * hex_width_of(node->range) / 8 > MOST_SHUFFLES * SHUFFLE_ENTRIES;
+        return node->entry_count > UINT8_MAX + 1 ||
+               node->entry_count * hex_width_of(node->range) / 8 > MOST_SHUFFLES * SHUFFLE_ENTRIES;
     return node->op == OP_DIVIDE_UNSIGNED || (node->op >= OP_PROPERTY && node->op <= OP_WRITABLE);
 }
 
 bool hex_is_stored_read(const hex_node *node) {
-    return node->op == OP_READ && node->k < KERNEL_PLANES && (node->k2 == HEX_HERE || node->k2 == HEX_UP || node->k2 == HEX_DOWN);
+    return node->op == OP_READ && node->k < KERNEL_PLANES &&
+           (node->k2 == HEX_HERE || node->k2 == HEX_UP || node->k2 == HEX_DOWN);
 }
 
 static int demand_on(const hex_node *node, int operand) {
@@ -132,7 +138,8 @@ static void add_tables(hex_writer *writer, hex_node *function) {
 }
 
 static bool could_read_window(const hex_node *node) {
-    return node->demand && node->op == OP_BLOCK_TABLE && hex_width_of(node->range) == 8 && !hex_is_stored_read(node->operands[0]);
+    return node->demand && node->op == OP_BLOCK_TABLE && hex_width_of(node->range) == 8 &&
+           !hex_is_stored_read(node->operands[0]);
 }
 
 /* A look-up in a table that has a window becomes a read of that. */
@@ -212,7 +219,8 @@ static void add_to_scope(hex_node *node) {
 static void count_with_mask(hex_node *node) {
     for (int i = 0; i < 2 && node->op == OP_ADD && node->variability == VARYING; i++) {
         const hex_node *step = node->operands[i];
-        if (step->op != OP_SELECT || !hex_is_value(step->operands[1], 1) || !hex_is_value(step->operands[2], 0)) continue;
+        if (step->op != OP_SELECT || !hex_is_value(step->operands[1], 1) || !hex_is_value(step->operands[2], 0))
+            continue;
         node->op = OP_SUBTRACT;
         node->operands[0] = node->operands[!i];
         node->operands[1] = step->operands[0];

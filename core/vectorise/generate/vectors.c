@@ -19,25 +19,31 @@ static hex_code convert(named from, int width, int part) {
     const hex_code one = hex_code_of("%c%u_%d", from.letter, from.id, part % parts);
     if (width == from.width) return one;
     if (width > from.width && from.is_signed)
-        return hex_code_of("(u%dv)((i%dv)((u%dv)%s << %d) >> %d)", width, width, width, one.text, width - from.width - shift, width - from.width);
-    if (width > from.width) return hex_code_of("((u%dv)%s >> %d & %" PRIu64 "U)", width, one.text, shift, low_bits(from.width));
+        return hex_code_of("(u%dv)((i%dv)((u%dv)%s << %d) >> %d)", width, width, width, one.text,
+                           width - from.width - shift, width - from.width);
+    if (width > from.width)
+        return hex_code_of("((u%dv)%s >> %d & %" PRIu64 "U)", width, one.text, shift, low_bits(from.width));
     hex_code all = {""};
     for (int i = 0; i < from.width / width; i++)
-        all = hex_code_of("%s%s(%c%u_%d & %" PRIu64 "U) << %d", all.text, i ? " | " : "", from.letter, from.id, part + i * width / 8, low_bits(width), i * width);
+        all = hex_code_of("%s%s(%c%u_%d & %" PRIu64 "U) << %d", all.text, i ? " | " : "", from.letter, from.id,
+                          part + i * width / 8, low_bits(width), i * width);
     return hex_code_of("(u%dv)(%s)", width, all.text);
 }
 
 hex_code hex_vector(hex_node *node, int width, int part) {
     if (node->variability == VARYING)
-        return convert((named){'v', node->id, hex_stored_width(node), node->is_mask || node->range.low < 0}, width, part);
-    if (node->variability != INVARIANT) return hex_code_of("splat%d(%s%s)", width, node->is_mask ? "-" : "", hex_scalar(node).text);
+        return convert((named){'v', node->id, hex_stored_width(node), node->is_mask || node->range.low < 0}, width,
+                       part);
+    if (node->variability != INVARIANT)
+        return hex_code_of("splat%d(%s%s)", width, node->is_mask ? "-" : "", hex_scalar(node).text);
     node->splats |= (uint32_t)width;
     return hex_code_of("(u%dv)load(k->s%u_%d)", width, node->id, width);
 }
 
 static hex_code selection(const hex_node *node, int width, int part) {
     hex_node *yes = node->operands[1], *no = node->operands[2];
-    const hex_code mask = hex_vector(node->operands[0], width, part), first = hex_vector(yes, width, part), second = hex_vector(no, width, part);
+    const hex_code mask = hex_vector(node->operands[0], width, part), first = hex_vector(yes, width, part),
+                   second = hex_vector(no, width, part);
     if (hex_is_constant(yes) && hex_is_constant(no))
         return hex_code_of("(%s & (%s ^ %s)) ^ %s", mask.text, first.text, second.text, second.text);
     if (hex_is_value(no, 0)) return hex_code_of("%s & %s", mask.text, first.text);
@@ -53,9 +59,10 @@ static hex_code division(const hex_node *node, hex_code a, hex_code b) {
 
 /* An operation whose operands and result are all of one width. */
 static hex_code operation(const hex_node *node, int width, int part) {
-    static const char *const signs[] = {[OP_ADD] = "+", [OP_SUBTRACT] = "-", [OP_MULTIPLY] = "*", [OP_DIVIDE] = "/", [OP_REMAINDER] = "%",
-                                        [OP_AND] = "&", [OP_OR] = "|", [OP_XOR] = "^", [OP_SHIFT_LEFT] = "<<", [OP_SHIFT_RIGHT] = ">>",
-                                        [OP_EQUAL] = "==", [OP_LESS] = "<"};
+    static const char *const signs[] = {
+        [OP_ADD] = "+",         [OP_SUBTRACT] = "-",     [OP_MULTIPLY] = "*", [OP_DIVIDE] = "/",
+        [OP_REMAINDER] = "%",   [OP_AND] = "&",          [OP_OR] = "|",       [OP_XOR] = "^",
+        [OP_SHIFT_LEFT] = "<<", [OP_SHIFT_RIGHT] = ">>", [OP_EQUAL] = "==",   [OP_LESS] = "<"};
     if (node->op == OP_SELECT) return selection(node, width, part);
     hex_node *first = node->operands[0], *second = node->operands[node->count > 1];
     const hex_code a = hex_vector(first, width, part), b = hex_vector(second, width, part);
@@ -67,23 +74,28 @@ static hex_code operation(const hex_node *node, int width, int part) {
     case OP_ASSUME:
     case OP_LOAD: return a;
     case OP_SIGN_EXTEND:
-        return hex_code_of("(u%dv)((i%dv)(%s << %d) >> %d)", width, width, a.text, HEX_MAX(width - (int)node->k, 0), HEX_MAX(width - (int)node->k, 0));
+        return hex_code_of("(u%dv)((i%dv)(%s << %d) >> %d)", width, width, a.text, HEX_MAX(width - (int)node->k, 0),
+                           HEX_MAX(width - (int)node->k, 0));
     case OP_MULTIPLY_HIGH: return hex_code_of("multiply_high(%s, %s)", a.text, b.text);
     case OP_SHIFT_LEFT: return hex_code_of("%s << (%s & %d)", a.text, b.text, width - 1);
-    case OP_SHIFT_RIGHT: return hex_code_of("(u%dv)((%c%dv)%s >> (%s & %d))", width, type, width, a.text, b.text, width - 1);
+    case OP_SHIFT_RIGHT:
+        return hex_code_of("(u%dv)((%c%dv)%s >> (%s & %d))", width, type, width, a.text, b.text, width - 1);
     case OP_MIN:
     case OP_MAX:
-        return hex_code_of("(u%dv)__builtin_elementwise_%s((%c%dv)%s, (%c%dv)%s)", width, node->op == OP_MIN ? "min" : "max", type, width, a.text, type, width, b.text);
+        return hex_code_of("(u%dv)__builtin_elementwise_%s((%c%dv)%s, (%c%dv)%s)", width,
+                           node->op == OP_MIN ? "min" : "max", type, width, a.text, type, width, b.text);
     case OP_DIVIDE:
     case OP_REMAINDER:
         if (hex_is_constant(second)) break;
         return division(node, a, b);
     case OP_EQUAL:
     case OP_LESS:
-        return hex_code_of("(u%dv)as_mask((u8v)((%c%dv)%s %s (%c%dv)%s))", width, type, width, a.text, signs[node->op], type, width, b.text);
+        return hex_code_of("(u%dv)as_mask((u8v)((%c%dv)%s %s (%c%dv)%s))", width, type, width, a.text, signs[node->op],
+                           type, width, b.text);
     default: return hex_code_of("%s %s %s", a.text, signs[node->op], b.text);
     }
-    return hex_code_of("(u%dv)((%c%dv)%s %s (%c%dv)%s)", width, type, width, a.text, signs[node->op], type, width, b.text);
+    return hex_code_of("(u%dv)((%c%dv)%s %s (%c%dv)%s)", width, type, width, a.text, signs[node->op], type, width,
+                       b.text);
 }
 
 static void write_page(FILE *file, const hex_node *node, int first, int byte, int lead) {
@@ -113,7 +125,8 @@ static hex_code read_at(const hex_node *node, hex_offset at) {
 
 static void write_choice_of_reads(FILE *file, const hex_node *node) {
     for (int i = 1; i < node->entry_count; i++)
-        fprintf(file, "blend(as_mask((u8v)(%s == %d)), %s, ", hex_vector(node->operands[0], 8, 0).text, i, read_at(node, (hex_offset)node->entries[i]).text);
+        fprintf(file, "blend(as_mask((u8v)(%s == %d)), %s, ", hex_vector(node->operands[0], 8, 0).text, i,
+                read_at(node, (hex_offset)node->entries[i]).text);
     fputs(read_at(node, (hex_offset)node->entries[0]).text, file);
     for (int i = 1; i < node->entry_count; i++) fputs(")", file);
 }
@@ -121,16 +134,21 @@ static void write_choice_of_reads(FILE *file, const hex_node *node) {
 static hex_code read_of(const hex_node *node) {
     hex_node *const *operands = node->operands;
     const int window = (int)node->k;
-    if (hex_is_stored_read(node)) return hex_code_of("read_stored(&r, %d, %d)", window, hex_offset_up((hex_offset)node->k2));
+    if (hex_is_stored_read(node))
+        return hex_code_of("read_stored(&r, %d, %d)", window, hex_offset_up((hex_offset)node->k2));
     if (node->op == OP_READ) return read_at(node, (hex_offset)node->k2);
-    if (node->count == 1) return hex_code_of("read_window(&r, %d, within_window(%s))", window, hex_scalar(operands[0]).text);
-    return hex_code_of("gather(&r, %d, %s, %s, %s)", window, hex_vector(operands[1], 8, 0).text, hex_vector(operands[0], 16, 0).text, hex_vector(operands[0], 16, 1).text);
+    if (node->count == 1)
+        return hex_code_of("read_window(&r, %d, within_window(%s))", window, hex_scalar(operands[0]).text);
+    return hex_code_of("gather(&r, %d, %s, %s, %s)", window, hex_vector(operands[1], 8, 0).text,
+                       hex_vector(operands[0], 16, 0).text, hex_vector(operands[0], 16, 1).text);
 }
 
 static void write_stress(FILE *file, const hex_node *node) {
     hex_node *at = node->operands[1];
-    fprintf(file, "stress_at%s(&r, %s", at->variability == VARYING ? "_each" : "", hex_vector(node->operands[0], 8, 0).text);
-    for (int part = 0; part < 4 && at->variability == VARYING; part++) fprintf(file, ", %s", hex_vector(at, 32, part).text);
+    fprintf(file, "stress_at%s(&r, %s", at->variability == VARYING ? "_each" : "",
+            hex_vector(node->operands[0], 8, 0).text);
+    for (int part = 0; part < 4 && at->variability == VARYING; part++)
+        fprintf(file, ", %s", hex_vector(at, 32, part).text);
     fprintf(file, at->variability == VARYING ? ")" : ", %s)", hex_scalar(at).text);
 }
 
@@ -139,13 +157,17 @@ static void write_byte(FILE *file, const hex_node *node, int byte) {
     switch (node->op) {
     case OP_TABLE: write_table_byte(file, node, byte); break;
     case OP_BLOCK_TABLE:
-        fprintf(file, "look_up_blocks(&k->tables[%d], %s)", node->operands[1]->table - 1 + byte, hex_vector(node->operands[0], 8, 0).text);
+        fprintf(file, "look_up_blocks(&k->tables[%d], %s)", node->operands[1]->table - 1 + byte,
+                hex_vector(node->operands[0], 8, 0).text);
         break;
     case OP_READ_ONE_OF: write_choice_of_reads(file, node); break;
     case OP_STRESS: write_stress(file, node); break;
     case OP_INPUT:
         /* A row begins at a multiple of its length, so nothing carries into the high byte. */
-        fputs(node->k == INPUT_CELLS ? "cells_of(&r)" : byte ? "splat8(job->origin[0] >> 8)" : "splat8(job->origin[0] + r.x) + lane_numbers()", file);
+        fputs(node->k == INPUT_CELLS ? "cells_of(&r)"
+              : byte                 ? "splat8(job->origin[0] >> 8)"
+                                     : "splat8(job->origin[0] + r.x) + lane_numbers()",
+              file);
         break;
     default: fputs(read_of(node).text, file);
     }
@@ -172,7 +194,8 @@ static void write_bytes(FILE *file, const hex_node *node) {
     for (int part = 0; width > 8 && part < width / 8; part++) {
         begin_result(file, node, width, part);
         for (int byte = 0; byte < width / 8; byte++)
-            fprintf(file, "%s%s << %d", byte ? " | " : "", convert((named){(char)('A' + byte), node->id, 8, false}, width, part).text, 8 * byte);
+            fprintf(file, "%s%s << %d", byte ? " | " : "",
+                    convert((named){(char)('A' + byte), node->id, 8, false}, width, part).text, 8 * byte);
         fputs(";\n", file);
     }
 }
@@ -190,10 +213,14 @@ static void write_by_lane(const hex_writer *writer, const hex_node *node) {
         fprintf(file, "const u%dv %c%u[] = {", own, 'a' + i, node->id);
         for (int part = 0; part < own / 8; part++) fprintf(file, "%s, ", hex_vector(operand, own, part).text);
         fputs("};\n", file);
-        operands[i] = hex_code_of("(int64_t)((const %sint%d_t *)%c%u)[lane %% %d * (LANES / %d) + lane / %d]", operand->range.low < 0 ? "" : "u", own, 'a' + i, node->id, own / 8, own / 8, own / 8);
+        operands[i] = hex_code_of("(int64_t)((const %sint%d_t *)%c%u)[lane %% %d * (LANES / %d) + lane / %d]",
+                                  operand->range.low < 0 ? "" : "u", own, 'a' + i, node->id, own / 8, own / 8, own / 8);
     }
-    fprintf(file, "uint%d_t r%u[LANES] = {0};\nFOR_BITS (lane, bits_of(cells_of(&r))) r%u[lane %% %d * (LANES / %d) + lane / %d] = %s(%s);\n", width, node->id, node->id,
-            parts, parts, parts, node->is_mask ? "-" : "", hex_scalar_operation(node, operands).text);
+    fprintf(file,
+            "uint%d_t r%u[LANES] = {0};\nFOR_BITS (lane, bits_of(cells_of(&r))) r%u[lane %% %d * (LANES / %d) + lane / "
+            "%d] = %s(%s);\n",
+            width, node->id, node->id, parts, parts, parts, node->is_mask ? "-" : "",
+            hex_scalar_operation(node, operands).text);
     for (int part = 0; part < parts; part++) {
         begin_result(file, node, width, part);
         fprintf(file, "(u%dv)load(r%u + %d * LANES / %d);\n", width, node->id, part, parts);
@@ -203,7 +230,8 @@ static void write_by_lane(const hex_writer *writer, const hex_node *node) {
 static hex_code draw_of(const hex_node *node, int odd) {
     hex_node *before = node->operands[0];
     if (before->variability < VARYING) return hex_code_of("draw(&r, %d, %s)", odd, hex_scalar(before).text);
-    return hex_code_of("draw_each(&r, %d, %s, %s)", odd, hex_vector(before, 32, odd).text, hex_vector(before, 32, odd + 2).text);
+    return hex_code_of("draw_each(&r, %d, %s, %s)", odd, hex_vector(before, 32, odd).text,
+                       hex_vector(before, 32, odd + 2).text);
 }
 
 static void write_operation(FILE *file, const hex_node *node) {
@@ -222,7 +250,8 @@ static void write_operation(FILE *file, const hex_node *node) {
 void hex_write_vector(const hex_writer *writer, const hex_node *node) {
     if (hex_is_done_by_lane(node))
         write_by_lane(writer, node);
-    else if (node->op == OP_INPUT || node->op == OP_TABLE || node->op == OP_STRESS || (node->op >= OP_BLOCK_TABLE && node->op <= OP_READ_AT))
+    else if (node->op == OP_INPUT || node->op == OP_TABLE || node->op == OP_STRESS ||
+             (node->op >= OP_BLOCK_TABLE && node->op <= OP_READ_AT))
         write_bytes(writer->file, node);
     else
         write_operation(writer->file, node);

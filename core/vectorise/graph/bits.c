@@ -24,13 +24,15 @@ hex_node *hex_lost_pointer(hex_graph *graph) {
 }
 
 bool hex_has_pointer(const hex_node *value) {
-    return value->is_pointer || (value->op == OP_CONCATENATE && (hex_has_pointer(value->operands[0]) || hex_has_pointer(value->operands[1])));
+    return value->is_pointer || (value->op == OP_CONCATENATE &&
+                                 (hex_has_pointer(value->operands[0]) || hex_has_pointer(value->operands[1])));
 }
 
 hex_node *hex_extract(hex_node *value, int offset, int size) {
     if (value->is_pointer) return offset == 0 && size == 8 ? value : hex_lost_pointer(value->graph);
     if (value->op == OP_UNDEFINED) return value;
-    if (value->op != OP_CONCATENATE) return hex_wrap(hex_with(OP_SHIFT_RIGHT, value, HEX_MIN(8 * offset, 63)), 8 * size);
+    if (value->op != OP_CONCATENATE)
+        return hex_wrap(hex_with(OP_SHIFT_RIGHT, value, HEX_MIN(8 * offset, 63)), 8 * size);
     const int low_size = (int)value->k;
     if (offset == 0 && size == low_size + value->k2) return value;
     if (offset + size <= low_size) return hex_extract(value->operands[0], offset, size);
@@ -61,7 +63,9 @@ static int64_t zeros_in(const void *limit, const int64_t *value) {
     return *value ? __builtin_ctzll((uint64_t)*value) : *(const int *)limit;
 }
 
-static hex_node *nibble_of(hex_node *value, int bit) { return hex_with(OP_AND, hex_with(OP_SHIFT_RIGHT, value, bit), 15); }
+static hex_node *nibble_of(hex_node *value, int bit) {
+    return hex_with(OP_AND, hex_with(OP_SHIFT_RIGHT, value, bit), 15);
+}
 
 bool hex_is_gathered(const hex_node *set) {
     const uint64_t bits = set->range.maybe;

@@ -85,9 +85,7 @@ void hex_close_region(hex_graph *graph) {
     graph->region = graph->region->parent;
 }
 
-hex_checkpoint hex_checkpoint_of(const hex_graph *graph) {
-    return (hex_checkpoint){graph->nodes.count, graph->region};
-}
+hex_checkpoint hex_checkpoint_of(const hex_graph *graph) { return (hex_checkpoint){graph->nodes.count, graph->region}; }
 
 void hex_roll_back(hex_graph *graph, hex_checkpoint checkpoint) {
     while (graph->nodes.count > checkpoint.count) {

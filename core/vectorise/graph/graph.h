@@ -129,11 +129,11 @@ struct hex_node {
     const int64_t *values;
 
     /* From the schedule */
-    int demand;      /* how many low bits are used; 0 if it is dead */
-    int table;       /* of a block table's function: the first of its tables */
-    int window_uses; /* of the same */
-    uint32_t splats; /* of an invariant: the widths at which it is needed in lanes */
-    bool sinks;      /* into a region within its own */
+    int demand;               /* how many low bits are used; 0 if it is dead */
+    int table;                /* of a block table's function: the first of its tables */
+    int window_uses;          /* of the same */
+    uint32_t splats;          /* of an invariant: the widths at which it is needed in lanes */
+    bool sinks;               /* into a region within its own */
     hex_region *home, *scope; /* where it is computed, and where it is declared */
     hex_node *next, *next_declared;
 };

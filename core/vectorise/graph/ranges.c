@@ -71,8 +71,9 @@ static hex_range shifted(hex_op op, hex_range a, hex_range by) {
     const int least = (int)HEX_CLAMP(by.low, 0, 63), most = (int)HEX_CLAMP(by.high, 0, 63);
     if (op == OP_SHIFT_RIGHT) {
         const hex_range range = of_corners(a.low >> least, a.low >> most, a.high >> least, a.high >> most);
-        return least < most ? range
-                            : with_bits(range, (uint64_t)((int64_t)a.maybe >> most), (uint64_t)((int64_t)a.ones >> most));
+        return least < most
+                   ? range
+                   : with_bits(range, (uint64_t)((int64_t)a.maybe >> most), (uint64_t)((int64_t)a.ones >> most));
     }
     const wide small = (wide)1 << least, large = (wide)1 << most;
     const hex_range range = of_corners(a.low * small, a.low * large, a.high * small, a.high * large);
@@ -93,7 +94,8 @@ static hex_range bitwise(hex_op op, hex_range a, hex_range b) {
 
 static hex_range of_entries(const hex_node *node) {
     hex_range range = hex_interval(node->entries[0], node->entries[0]);
-    for (int i = 1; i < node->entry_count; i++) range = hex_union(range, hex_interval(node->entries[i], node->entries[i]));
+    for (int i = 1; i < node->entry_count; i++)
+        range = hex_union(range, hex_interval(node->entries[i], node->entries[i]));
     return range;
 }
 
@@ -109,8 +111,7 @@ static hex_range of_property(const hex_node *node) {
 static hex_range range_of(const hex_node *node) {
     const hex_range a = node->operands[0]->range, b = node->operands[node->count > 1]->range;
     switch (node->op) {
-    case OP_ADD:
-        return with_low_zeros(between((wide)a.low + b.low, (wide)a.high + b.high), low_zeros(hex_union(a, b)));
+    case OP_ADD: return with_low_zeros(between((wide)a.low + b.low, (wide)a.high + b.high), low_zeros(hex_union(a, b)));
     case OP_SUBTRACT: return between((wide)a.low - b.high, (wide)a.high - b.low);
     case OP_MULTIPLY: return product(a, b);
     case OP_MULTIPLY_HIGH: return hex_interval(a.low * b.low >> 16, a.high * b.high >> 16);
@@ -147,7 +148,8 @@ void hex_analyse(hex_node *node) {
     node->graph = node->operands[0]->graph;
     node->range = range_of(node);
     node->variability = op >= OP_PROPERTY && op <= OP_WRITABLE ? INVARIANT : CONSTANT;
-    for (int i = 0; i < node->count; i++) node->variability = HEX_MAX(node->variability, node->operands[i]->variability);
+    for (int i = 0; i < node->count; i++)
+        node->variability = HEX_MAX(node->variability, node->operands[i]->variability);
     const bool inherits = op == OP_AND || op == OP_OR || op == OP_XOR || op == OP_SELECT || op == OP_BLOCK_TABLE;
     if (inherits) node->is_mask = node->operands[1]->is_mask;
     node->is_mask |= op == OP_EQUAL || op == OP_LESS || op == OP_NOT || op == OP_WRITABLE;

@@ -27,7 +27,8 @@ static hex_node *select_extreme(const hex_node *mask, hex_node *yes, hex_node *n
 
 /* The mask of the lanes in which a node is `one`, if it is `other` in the rest; or null. */
 static hex_node *where_is(hex_node *node, int64_t one, int64_t other) {
-    if (hex_is_constant(node)) return node->k == one || node->k == other ? hex_truth(node->graph, node->k == one) : NULL;
+    if (hex_is_constant(node))
+        return node->k == one || node->k == other ? hex_truth(node->graph, node->k == one) : NULL;
     if (!node->base) return NULL;
     for (int64_t i = 0; i < hex_span(node->base); i++)
         if (node->values[i] != one && node->values[i] != other) return NULL;
@@ -37,7 +38,8 @@ static hex_node *where_is(hex_node *node, int64_t one, int64_t other) {
 /* A C boolean stays a mask. */
 static hex_node *select_two_values(hex_node *mask, hex_node *yes, hex_node *no, hex_range range) {
     if (hex_is_constant(yes) && hex_is_constant(no)) return NULL;
-    hex_node *first = where_is(yes, range.high, range.low), *second = first ? where_is(no, range.high, range.low) : NULL;
+    hex_node *first = where_is(yes, range.high, range.low),
+             *second = first ? where_is(no, range.high, range.low) : NULL;
     return second ? hex_either(hex_choose(mask, first, second), range.high, range.low) : NULL;
 }
 

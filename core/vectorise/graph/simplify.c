@@ -6,7 +6,9 @@ static bool commutes(hex_op op) {
            op == OP_MAX || op == OP_EQUAL;
 }
 
-static bool has_constant(const hex_node *node, hex_op op) { return node->op == op && hex_is_constant(node->operands[1]); }
+static bool has_constant(const hex_node *node, hex_op op) {
+    return node->op == op && hex_is_constant(node->operands[1]);
+}
 
 static bool are_opposite(const hex_node *a, const hex_node *b) {
     return (a->op == OP_NOT && a->operands[0] == b) || (b->op == OP_NOT && b->operands[0] == a);
@@ -82,7 +84,8 @@ static bool is_cheap_to_clamp(const hex_node *node) {
 static hex_node *narrow_comparison(hex_op op, hex_node *lanes, hex_node *other, bool lanes_first) {
     const int width = hex_width_of(lanes->range);
     if (lanes->variability < VARYING || !is_cheap_to_clamp(other) || width > 16 ||
-        hex_width_of(hex_union(lanes->range, other->range)) <= width || (other->variability == VARYING && hex_width_of(other->range) <= width))
+        hex_width_of(hex_union(lanes->range, other->range)) <= width ||
+        (other->variability == VARYING && hex_width_of(other->range) <= width))
         return NULL;
     const int64_t low = lanes->range.low, high = lanes->range.high;
     const int margin = hex_width_of(hex_interval(low - 1, high + 1)) == width;
@@ -146,7 +149,8 @@ static hex_node *simplify_gathered(hex_op op, const hex_node *set, hex_node *con
 
 static hex_node *simplify(const hex_node *node) {
     hex_node *a = node->operands[0], *b = node->operands[node->count > 1];
-    hex_node *parted = a->op == OP_OR && hex_is_constant(b) && hex_is_gathered(a) ? simplify_gathered(node->op, a, b) : NULL;
+    hex_node *parted =
+        a->op == OP_OR && hex_is_constant(b) && hex_is_gathered(a) ? simplify_gathered(node->op, a, b) : NULL;
     if (parted) return parted;
     switch (node->op) {
     case OP_SELECT: return hex_simplify_selection(node);

@@ -60,8 +60,8 @@ static hex_node *table_of(hex_node *base, const int64_t *values, bool is_mask) {
     if (is_mask)
         node = mask_for(base, values, count);
     else if (base->is_mask)
-        node = as_it_is(
-            (hex_node){OP_SELECT, 3, .operands = {base, hex_constant(graph, values[1]), hex_constant(graph, values[0])}});
+        node = as_it_is((hex_node){OP_SELECT, 3,
+                                   .operands = {base, hex_constant(graph, values[1]), hex_constant(graph, values[0])}});
     else if (!rising)
         node = as_it_is((hex_node){OP_TABLE, 1, count, .operands = {base}, .entries = values});
     else if (values[0] != base->range.low)
@@ -147,7 +147,8 @@ static hex_node *combine_indices(const hex_node *node) {
     if (sets[0].count * sets[1].count > MOST_OFFSETS) return NULL;
     int64_t values[MOST_OFFSETS];
     for (int i = 0; i < sets[0].count * sets[1].count; i++)
-        values[i] = hex_evaluate(node, (int64_t[]){sets[0].items[i / sets[1].count], sets[1].items[i % sets[1].count], 0});
+        values[i] =
+            hex_evaluate(node, (int64_t[]){sets[0].items[i / sets[1].count], sets[1].items[i % sets[1].count], 0});
     hex_node *row = hex_with(OP_MULTIPLY, index_in(&sets[0], node->operands[0]), sets[1].count);
     hex_node *index = hex_apply(OP_ADD, row, index_in(&sets[1], node->operands[1]));
     return hex_look_up(index, values + index->range.low);
@@ -162,9 +163,7 @@ hex_node *hex_fold_tables(const hex_node *node) {
     return node->op == OP_SELECT ? select_index(node) : combine_indices(node);
 }
 
-static bool reads_block(const hex_node *node) {
-    return node->op >= OP_READ && node->op <= OP_READ_AT && node->k == 0;
-}
+static bool reads_block(const hex_node *node) { return node->op >= OP_READ && node->op <= OP_READ_AT && node->k == 0; }
 
 static hex_node *any_block(hex_graph *graph) {
     return hex_leaf(graph, (hex_node){OP_INPUT, .k = INPUT_ANY_BLOCK}, BY_BLOCK, 0, UINT8_MAX);
@@ -182,7 +181,8 @@ static hex_node *function_of(const hex_node *node, const hex_node *read, int dep
         if (!model.operands[i]) return NULL;
     }
     if (node->op != OP_TABLE) return hex_make(model);
-    const hex_node table = {.entries = node->entries, .entry_count = node->entry_count, .k = node->operands[0]->range.low};
+    const hex_node table = {
+        .entries = node->entries, .entry_count = node->entry_count, .k = node->operands[0]->range.low};
     return hex_map(model.operands, 1, entry_of, &table, node->is_mask, node->entry_count);
 }
 
@@ -198,7 +198,8 @@ static hex_node *tabled_block(const hex_node *node, int depth) {
 static hex_node *distribute(const hex_node *node) {
     const hex_node *block = node->operands[0];
     if (node->op < OP_PROPERTY || block->op != OP_SELECT) return NULL;
-    hex_node arm = {node->op, node->count, .operands = {block->operands[1], node->operands[1]}, .k = node->k, .k2 = node->k2};
+    hex_node arm = {node->op, node->count, .operands = {block->operands[1], node->operands[1]}, .k = node->k,
+                    .k2 = node->k2};
     hex_node *yes = hex_make(arm);
     arm.operands[0] = block->operands[2];
     return hex_choose(block->operands[0], yes, hex_make(arm));

@@ -34,7 +34,8 @@ typedef u8v unaligned __attribute__((aligned(1)));
 #define load(bytes) ((u8v) * (const unaligned *)(bytes))
 #define store(bytes, lanes) (*(unaligned *)(bytes) = (lanes))
 
-/* Hides from LLVM how a vector was made. It would keep a comparison as bits, and rebuild the bytes in each block that uses it. */
+/* Hides from LLVM how a vector was made. It would keep a comparison as bits, and rebuild the bytes in each block that
+ * uses it. */
 INLINE u8v as_mask(u8v mask) {
 #ifdef __x86_64__
     __asm__("" : "+v"(mask));
@@ -119,8 +120,8 @@ INLINE u8v page_at(const uint8_t *entries) {
     typedef uint8_t sixteen __attribute__((vector_size(16)));
     const sixteen one = *(const sixteen *)entries;
 #ifdef __AVX2__
-    return __builtin_shufflevector(one, one, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6, 7,
-                                   8, 9, 10, 11, 12, 13, 14, 15);
+    return __builtin_shufflevector(one, one, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0, 1, 2, 3, 4, 5, 6,
+                                   7, 8, 9, 10, 11, 12, 13, 14, 15);
 #else
     return one;
 #endif
@@ -141,7 +142,8 @@ INLINE u16v multiply_high(u16v a, u16v b) {
     return (u16v)__builtin_ia32_pmulhuw256((i16v)a, (i16v)b);
 #else
     typedef uint32_t products __attribute__((vector_size(2 * LANES)));
-    return __builtin_convertvector(__builtin_convertvector(a, products) * __builtin_convertvector(b, products) >> 16, u16v);
+    return __builtin_convertvector(__builtin_convertvector(a, products) * __builtin_convertvector(b, products) >> 16,
+                                   u16v);
 #endif
 }
 

@@ -20,8 +20,9 @@ typedef struct row {
     int requests, turns;
 } row;
 
-#define FOR_BITS(bit, word) \
-    for (uint32_t bit##_left = (word), bit; bit##_left && (bit = __builtin_ctz(bit##_left), true); bit##_left &= bit##_left - 1)
+#define FOR_BITS(bit, word)                                                                        \
+    for (uint32_t bit##_left = (word), bit; bit##_left && (bit = __builtin_ctz(bit##_left), true); \
+         bit##_left &= bit##_left - 1)
 
 /* `steps` has bit `up + RIM` for each layer that is read from each of `layers`. */
 INLINE void need_for_all(hex_kernel_job *job, int window, bool far, uint32_t steps, uint32_t layers) {
@@ -37,7 +38,8 @@ INLINE void need(const row *r, int window, bool far, uint32_t steps) {
 INLINE row begin_row(hex_kernel_job *job, size_t x, size_t y, size_t z) {
     const size_t number = y * LAYER_ROWS + z;
     for (int i = 0; i < 2; i++) __builtin_prefetch(job->soon[i] + number * ROW_CELLS, 0, 2);
-    return (row){job, x, y, z, number, job->windows + hex_window_index(0, 0, 0) + y * WINDOW_LAYER + z * WINDOW_ROW - z / 2 + x};
+    return (row){job, x,      y,
+                 z,   number, job->windows + hex_window_index(0, 0, 0) + y * WINDOW_LAYER + z * WINDOW_ROW - z / 2 + x};
 }
 
 INLINE u8v cells_of(const row *r) { return mask_of(r->job->cells[r->number] >> r->x); }
@@ -59,7 +61,8 @@ INLINE u8v gather(const row *r, int window, u8v mask, u16v even, u16v odd) {
     u8v bytes = {0};
     FOR_BITS (lane, bits_of(mask)) {
         const int64_t step = within_window(((const int16_t *)steps)[lane % 2 * (LANES / 2) + lane / 2]);
-        bytes = blend(as_mask((u8v)(lane_numbers() == (uint8_t)lane)), splat8(r->window[window * WINDOW_ROOM + lane + step]), bytes);
+        bytes = blend(as_mask((u8v)(lane_numbers() == (uint8_t)lane)),
+                      splat8(r->window[window * WINDOW_ROOM + lane + step]), bytes);
     }
     return bytes;
 }
@@ -76,13 +79,16 @@ INLINE u8v stress_at_each(const row *r, u8v mask, u32v a, u32v b, u32v c, u32v d
     const u32v offsets[4] = {a, b, c, d};
     uint8_t stresses[ROW_CELLS] = {0};
     FOR_BITS (lane, bits_of(mask & ~r->left))
-        r->job->stress(r->job, (int)r->number, 1U << (r->x + lane), ((const int32_t *)offsets)[lane % 4 * (LANES / 4) + lane / 4], stresses);
+        r->job->stress(r->job, (int)r->number, 1U << (r->x + lane),
+                       ((const int32_t *)offsets)[lane % 4 * (LANES / 4) + lane / 4], stresses);
     return load(stresses + r->x);
 }
 
-/* The words of the even lanes (`odd` = 0) or the odd ones, after some draws. Each serves two cells: see base/draws.h. */
+/* The words of the even lanes (`odd` = 0) or the odd ones, after some draws. Each serves two cells: see base/draws.h.
+ */
 INLINE u32v draw_words(const row *r, uint32_t odd, u32v before) {
-    const uint32_t counter = r->job->draw_counter + (uint32_t)r->y * NEXT_LAYER + (uint32_t)r->z * NEXT_ROW + (uint32_t)r->x / 2 * NEXT_COLUMN;
+    const uint32_t counter = r->job->draw_counter + (uint32_t)r->y * NEXT_LAYER + (uint32_t)r->z * NEXT_ROW +
+                             (uint32_t)r->x / 2 * NEXT_COLUMN;
     const u32v columns = ((u32v)lane_numbers() & 255) / 2 + odd;
     u32v word = columns * NEXT_COLUMN + before * NEXT_DRAW + counter;
     SCRAMBLE(word, r->job->draw_key);
@@ -199,5 +205,6 @@ INLINE void end_layer(hex_kernel_job *job, size_t y, const layer *masks) {
         store(claims, load(claims) | load(masks->writing + z));
         store(untaken, load(untaken) & ~load(masks->writing + z));
     }
-    for (size_t z = 0; z < LAYER_ROWS; z += 2) job->writes += (uint32_t)__builtin_popcountll(*(const uint64_t *)(masks->writing + z));
+    for (size_t z = 0; z < LAYER_ROWS; z += 2)
+        job->writes += (uint32_t)__builtin_popcountll(*(const uint64_t *)(masks->writing + z));
 }

@@ -4,7 +4,9 @@
 #include "vectorise/translate/state.h"
 
 int hex_bits_of(LLVMTypeRef type) {
-    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) <= 64 ? (int)LLVMGetIntTypeWidth(type) : 0;
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) <= 64
+               ? (int)LLVMGetIntTypeWidth(type)
+               : 0;
 }
 
 static hex_node *divide(hex_translation *job, hex_op op, bool is_signed, hex_node *a, hex_node *b, int bits) {
@@ -41,7 +43,8 @@ static hex_node *equal(hex_node *a, hex_node *b, int bits) {
         hex_node *first = equal(hex_extract(a, 0, low), hex_extract(b, 0, low), 8 * low);
         return hex_and(first, equal(hex_extract(a, low, high), hex_extract(b, low, high), 8 * high));
     }
-    if (a->range.low < 0 && b->range.low < 0) return hex_apply(OP_EQUAL, hex_as_signed(a, bits), hex_as_signed(b, bits));
+    if (a->range.low < 0 && b->range.low < 0)
+        return hex_apply(OP_EQUAL, hex_as_signed(a, bits), hex_as_signed(b, bits));
     if (hex_as_signed(a, bits) == a && hex_as_signed(b, bits) == b) return hex_apply(OP_EQUAL, a, b);
     return hex_apply(OP_EQUAL, hex_as_unsigned(a, bits), hex_as_unsigned(b, bits));
 }

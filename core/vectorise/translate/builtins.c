@@ -4,7 +4,9 @@
 
 #include "vectorise/translate/state.h"
 
-static bool is(const hex_routine *routine, const char *prefix) { return strncmp(routine->name, prefix, strlen(prefix)) == 0; }
+static bool is(const hex_routine *routine, const char *prefix) {
+    return strncmp(routine->name, prefix, strlen(prefix)) == 0;
+}
 
 static hex_node *copy_or_fill(hex_translation *job, bool fills, hex_node **arguments) {
     enum { LONGEST = 4096 };
@@ -19,7 +21,8 @@ static hex_node *copy_or_fill(hex_translation *job, bool fills, hex_node **argum
     for (int64_t at = 0, piece = 0; at < size->k && job->state; at += piece) {
         piece = hex_is_constant(byte) ? HEX_MIN(size->k - at, 8) : 1;
         hex_node *value = piece > 1 ? hex_with(OP_MULTIPLY, byte, 0x0101010101010101) : byte;
-        hex_store(job, hex_offset_pointer(arguments[0], hex_constant(job->graph, at)), hex_wrap(value, 8 * (int)piece), (int)piece);
+        hex_store(job, hex_offset_pointer(arguments[0], hex_constant(job->graph, at)), hex_wrap(value, 8 * (int)piece),
+                  (int)piece);
     }
     return NULL;
 }
@@ -37,7 +40,8 @@ static hex_node *reverse_bytes(hex_node *value, int size) {
 
 static hex_node *refuse(hex_translation *job, const hex_routine *routine) {
     char reason[160];
-    snprintf(reason, sizeof reason, "it calls %.100s, which is not in the sources", routine->name + (is(routine, "llvm.") ? 5 : 0));
+    snprintf(reason, sizeof reason, "it calls %.100s, which is not in the sources",
+             routine->name + (is(routine, "llvm.") ? 5 : 0));
     return hex_leave(job, reason);
 }
 
@@ -46,7 +50,8 @@ hex_node *hex_call_builtin(hex_translation *job, const hex_routine *routine, hex
     if (is(routine, "llvm.mem")) return copy_or_fill(job, is(routine, "llvm.memset"), arguments);
     if (is(routine, "llvm.expect")) return arguments[0];
     const int bits = hex_bits_of(LLVMGetReturnType(LLVMGlobalGetValueType(routine->function)));
-    if (bits < 8 || !LLVMCountParams(routine->function) || hex_flatten(arguments[0])->is_pointer) return refuse(job, routine);
+    if (bits < 8 || !LLVMCountParams(routine->function) || hex_flatten(arguments[0])->is_pointer)
+        return refuse(job, routine);
     if (is(routine, "llvm.ctpop")) return hex_count_ones(arguments[0], bits);
     if (is(routine, "llvm.cttz") || is(routine, "llvm.ctlz"))
         return count_zeros(job, is(routine, "llvm.ctlz"), arguments[0], bits);

@@ -7,7 +7,9 @@
 enum { MOST_CODE = 8000, STEPS_A_COUNT = 4096, MOST_STEPS = 4000000, MOST_BYTES = 1 << 30 };
 enum { LARGEST_LOCAL = 4096, MOST_RECURSION = 6, MOST_ARGUMENTS = 32 };
 
-static hex_node *address_of(hex_translation *job, int object) { return hex_address(hex_constant(job->graph, 0), object); }
+static hex_node *address_of(hex_translation *job, int object) {
+    return hex_address(hex_constant(job->graph, 0), object);
+}
 
 static hex_node *as_stored(hex_node *value) { return value->is_mask ? hex_either(value, 1, 0) : value; }
 
@@ -32,7 +34,8 @@ static hex_node *allocate(hex_translation *job, LLVMTypeRef type) {
 static void go_to(hex_translation *job, hex_state *state, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
     hex_state *current = job->state == state ? NULL : job->state;
     job->state = state;
-    for (LLVMValueRef phi = LLVMGetFirstInstruction(to); state && LLVMIsAPHINode(phi); phi = LLVMGetNextInstruction(phi)) {
+    for (LLVMValueRef phi = LLVMGetFirstInstruction(to); state && LLVMIsAPHINode(phi);
+         phi = LLVMGetNextInstruction(phi)) {
         unsigned i = 0;
         while (LLVMGetIncomingBlock(phi, i) != from) i++;
         hex_node *variable = job->frame->values[job->frame->routine->value_count + hex_number_of(job->ir, phi)];
@@ -61,7 +64,8 @@ static void run_switch(hex_translation *job, LLVMValueRef instruction) {
     hex_node *value = hex_flatten(hex_value_of(job, LLVMGetOperand(instruction, 0)));
     if (value->is_pointer || bits < 2) hex_leave(job, "it tests a value that cannot be traced");
     for (unsigned i = 1; job->state && i < LLVMGetNumSuccessors(instruction); i++) {
-        hex_node *mask = hex_apply(OP_EQUAL, hex_as_signed(value, bits), hex_value_of(job, LLVMGetOperand(instruction, 2 * i)));
+        hex_node *mask =
+            hex_apply(OP_EQUAL, hex_as_signed(value, bits), hex_value_of(job, LLVMGetOperand(instruction, 2 * i)));
         go_to(job, hex_split(job, mask), from, LLVMGetSuccessor(instruction, i));
     }
     go_to(job, job->state, from, LLVMGetSuccessor(instruction, 0));
@@ -69,7 +73,8 @@ static void run_switch(hex_translation *job, LLVMValueRef instruction) {
 
 static void run_return(hex_translation *job, LLVMValueRef instruction) {
     const hex_frame *frame = job->frame;
-    if (LLVMGetNumOperands(instruction)) store_value(job, address_of(job, frame->result), LLVMGetOperand(instruction, 0));
+    if (LLVMGetNumOperands(instruction))
+        store_value(job, address_of(job, frame->result), LLVMGetOperand(instruction, 0));
     if (job->state) job->state->count = frame->result + 1;
     hex_wait_for(job, job->state, frame->routine->block_count);
     job->state = NULL;
@@ -78,7 +83,8 @@ static void run_return(hex_translation *job, LLVMValueRef instruction) {
 static hex_node *call_through(hex_translation *job, LLVMValueRef instruction, hex_node *pointer, hex_node **arguments);
 
 /* A pointer that picks one of several functions is a branch. */
-static hex_node *call_either(hex_translation *job, LLVMValueRef instruction, const hex_node *pointer, hex_node **arguments) {
+static hex_node *call_either(hex_translation *job, LLVMValueRef instruction, const hex_node *pointer,
+                             hex_node **arguments) {
     const bool is_void = LLVMGetTypeKind(LLVMTypeOf(instruction)) == LLVMVoidTypeKind;
     const int size = is_void ? 0 : hex_size_of(job->ir, LLVMTypeOf(instruction)), result = hex_add_object(job, size);
     hex_state *sides[2];
@@ -121,7 +127,8 @@ static hex_node *run_call(hex_translation *job, LLVMValueRef instruction) {
     if (LLVMGetNumArgOperands(instruction) > MOST_ARGUMENTS) return hex_leave(job, "it passes over 32 arguments");
     for (unsigned i = 0; i < LLVMGetNumArgOperands(instruction); i++)
         arguments[i] = hex_value_of(job, LLVMGetOperand(instruction, i));
-    hex_node *result = call_through(job, instruction, hex_flatten(hex_value_of(job, LLVMGetCalledValue(instruction))), arguments);
+    hex_node *result =
+        call_through(job, instruction, hex_flatten(hex_value_of(job, LLVMGetCalledValue(instruction))), arguments);
     job->frame->values[hex_number_of(job->ir, instruction)] = result;
     if (!LLVMIsAInvokeInst(instruction)) return result;
     hex_release_request(job);
@@ -149,7 +156,8 @@ static hex_node *run_instruction(hex_translation *job, LLVMValueRef instruction,
     case LLVMAlloca:
         if (job->frame->values[number]) return job->frame->values[number];
         return hex_leave(job, "it has an array whose length varies");
-    case LLVMPHI: return load_as(job, job->frame->values[job->frame->routine->value_count + number], LLVMTypeOf(instruction));
+    case LLVMPHI:
+        return load_as(job, job->frame->values[job->frame->routine->value_count + number], LLVMTypeOf(instruction));
     case LLVMLoad: return load_as(job, hex_value_of(job, first), LLVMTypeOf(instruction));
     case LLVMStore: store_value(job, hex_value_of(job, LLVMGetOperand(instruction, 1)), first); return NULL;
     case LLVMGetElementPtr: return hex_element_address(job, instruction);
@@ -163,12 +171,22 @@ static hex_node *run_instruction(hex_translation *job, LLVMValueRef instruction,
         if (!condition_of(job, first)) return NULL;
         return hex_choose(hex_value_of(job, first), hex_value_of(job, LLVMGetOperand(instruction, 1)),
                           hex_value_of(job, LLVMGetOperand(instruction, 2)));
-    case LLVMFAdd: case LLVMFSub: case LLVMFMul: case LLVMFDiv: case LLVMFNeg: case LLVMFCmp:
-    case LLVMFPToUI: case LLVMFPToSI: case LLVMUIToFP: case LLVMSIToFP: case LLVMFPTrunc:
+    case LLVMFAdd:
+    case LLVMFSub:
+    case LLVMFMul:
+    case LLVMFDiv:
+    case LLVMFNeg:
+    case LLVMFCmp:
+    case LLVMFPToUI:
+    case LLVMFPToSI:
+    case LLVMUIToFP:
+    case LLVMSIToFP:
+    case LLVMFPTrunc:
     case LLVMFPExt: return hex_compute_float(job, instruction);
     case LLVMUnreachable: return hex_leave(job, "it does not return");
     default:
-        if (code != LLVMFRem && ((code >= LLVMAdd && code <= LLVMXor) || (code >= LLVMTrunc && code <= LLVMSExt) || code == LLVMICmp))
+        if (code != LLVMFRem &&
+            ((code >= LLVMAdd && code <= LLVMXor) || (code >= LLVMTrunc && code <= LLVMSExt) || code == LLVMICmp))
             return hex_compute(job, instruction);
     }
     return hex_leave(job, "it does something that has no vector form");
@@ -213,10 +231,12 @@ static void make_locals(hex_translation *job, hex_node **arguments) {
     for (int i = 0; i < routine->value_count && job->state; i++) {
         LLVMValueRef value = routine->values[i];
         hex_node **place = &job->frame->values[i];
-        LLVMAttributeRef copy = i < parameters ? LLVMGetEnumAttributeAtIndex(routine->function, (unsigned)i + 1, by_value) : NULL;
+        LLVMAttributeRef copy =
+            i < parameters ? LLVMGetEnumAttributeAtIndex(routine->function, (unsigned)i + 1, by_value) : NULL;
         if (copy) {
             *place = allocate(job, LLVMGetTypeAttributeValue(copy));
-            hex_copy_memory(job, *place, arguments[i], HEX_MIN(hex_size_of(job->ir, LLVMGetTypeAttributeValue(copy)), LARGEST_LOCAL));
+            hex_copy_memory(job, *place, arguments[i],
+                            HEX_MIN(hex_size_of(job->ir, LLVMGetTypeAttributeValue(copy)), LARGEST_LOCAL));
         } else if (i < parameters) {
             *place = arguments[i];
         } else if (LLVMIsAPHINode(value)) {

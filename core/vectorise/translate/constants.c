@@ -25,14 +25,16 @@ hex_node *hex_value_of(hex_translation *job, LLVMValueRef value) {
     if (LLVMIsAInstruction(value) || LLVMIsAArgument(value))
         return job->frame->values[number] ? job->frame->values[number] : hex_lost_pointer(graph);
     if (LLVMIsAGlobalValue(value) && number >= 0) return hex_address(hex_constant(graph, 0), -1 - number);
-    if (bits == 1 && !LLVMIsAConstantExpr(value)) return hex_truth(graph, LLVMIsAConstantInt(value) && !LLVMIsNull(value));
+    if (bits == 1 && !LLVMIsAConstantExpr(value))
+        return hex_truth(graph, LLVMIsAConstantInt(value) && !LLVMIsNull(value));
     if (LLVMIsAConstantInt(value) && bits) return hex_constant(graph, LLVMConstIntGetSExtValue(value));
     if (LLVMIsAConstantFP(value)) return float_of(graph, value);
     if (LLVMIsAConstantPointerNull(value)) return hex_constant(graph, 0);
     if (LLVMIsUndef(value)) return hex_leaf(graph, (hex_node){.op = OP_UNDEFINED}, CONSTANT, 0, 0);
     if (!LLVMIsAConstantExpr(value)) return hex_lost_pointer(graph);
     if (LLVMGetConstOpcode(value) == LLVMGetElementPtr) return hex_element_address(job, value);
-    return LLVMGetConstOpcode(value) == LLVMBitCast ? hex_value_of(job, LLVMGetOperand(value, 0)) : hex_lost_pointer(graph);
+    return LLVMGetConstOpcode(value) == LLVMBitCast ? hex_value_of(job, LLVMGetOperand(value, 0))
+                                                    : hex_lost_pointer(graph);
 }
 
 hex_node *hex_element_address(hex_translation *job, LLVMValueRef element) {
@@ -46,7 +48,8 @@ hex_node *hex_element_address(hex_translation *job, LLVMValueRef element) {
         index = hex_as_signed(index, bits);
         const bool is_known = hex_is_constant(index);
         const int64_t bytes = hex_step_into(job->ir, &type, is_known ? index->k : 1);
-        pointer = hex_offset_pointer(pointer, is_known ? hex_constant(job->graph, bytes) : hex_with(OP_MULTIPLY, index, bytes));
+        pointer = hex_offset_pointer(pointer,
+                                     is_known ? hex_constant(job->graph, bytes) : hex_with(OP_MULTIPLY, index, bytes));
     }
     return pointer;
 }

@@ -8,7 +8,8 @@
 static bool is_double(LLVMValueRef value) { return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMDoubleTypeKind; }
 
 static bool is_usual(LLVMValueRef value) {
-    return is_double(value) || LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMFloatTypeKind || hex_bits_of(LLVMTypeOf(value));
+    return is_double(value) || LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMFloatTypeKind ||
+           hex_bits_of(LLVMTypeOf(value));
 }
 
 static double number_of(LLVMValueRef like, int64_t bits) {
@@ -57,7 +58,8 @@ hex_node *hex_compute_float(hex_translation *job, LLVMValueRef instruction) {
     if (operands[0]->is_pointer || operands[1]->is_pointer) return hex_leave(job, reason);
     if (code == LLVMSIToFP || code == LLVMUIToFP) {
         const int from = hex_bits_of(LLVMTypeOf(first));
-        if (from > 1) operands[0] = code == LLVMSIToFP ? hex_as_signed(operands[0], from) : hex_as_unsigned(operands[0], from);
+        if (from > 1)
+            operands[0] = code == LLVMSIToFP ? hex_as_signed(operands[0], from) : hex_as_unsigned(operands[0], from);
         if (!hex_is_within(operands[0], code == LLVMSIToFP ? INT32_MIN : 0, UINT32_MAX)) return hex_leave(job, reason);
     }
     hex_node *result = hex_map(operands, count, evaluate, &instruction, code == LLVMFCmp, UINT8_MAX + 1);
@@ -65,6 +67,7 @@ hex_node *hex_compute_float(hex_translation *job, LLVMValueRef instruction) {
     if (bits <= 1) return result;
     const int64_t most = INT64_MAX >> (64 - HEX_MIN(bits + (code == LLVMFPToUI), 64));
     const int64_t least = code == LLVMFPToUI ? 0 : HEX_MAX(~most, INT64_MIN + 1);
-    if (!hex_leave_if(job, hex_outside(result, least, most), "it converts a number to a type that cannot hold it")) return NULL;
+    if (!hex_leave_if(job, hex_outside(result, least, most), "it converts a number to a type that cannot hold it"))
+        return NULL;
     return hex_wrap(result, bits);
 }

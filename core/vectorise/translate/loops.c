@@ -40,7 +40,8 @@ static bool unroll(const loop *run) {
     hex_translation *job = run->job;
     for (int turns = 0, diverging = 0; job->state; turns++) {
         const hex_path *before = job->state->path;
-        if (turns > MOST_TURNS || diverging > MOST_DIVERGING_TURNS || hex_code_size(job, run->start.count) > MOST_UNROLLED)
+        if (turns > MOST_TURNS || diverging > MOST_DIVERGING_TURNS ||
+            hex_code_size(job, run->start.count) > MOST_UNROLLED)
             return false;
         hex_run_blocks(job, run->header, run->last);
         hex_enter(job, hex_gather(job, run->header));
@@ -61,12 +62,17 @@ static hex_node *wrap_like(const hex_node *pointer, hex_node *value) {
 }
 
 static hex_node *new_variable(hex_graph *graph, hex_range range, hex_variability variability, bool is_mask) {
-    return hex_intern(graph, &(hex_node){.op = OP_VARIABLE, .range = range, .variability = variability, .is_mask = is_mask});
+    return hex_intern(graph,
+                      &(hex_node){.op = OP_VARIABLE, .range = range, .variability = variability, .is_mask = is_mask});
 }
 
 static hex_node *load(hex_node *variable) {
-    const hex_node model = {OP_LOAD, 1, .operands = {variable}, .range = variable->range,
-                            .variability = variable->variability, .is_mask = variable->is_mask};
+    const hex_node model = {OP_LOAD,
+                            1,
+                            .operands = {variable},
+                            .range = variable->range,
+                            .variability = variable->variability,
+                            .is_mask = variable->is_mask};
     return hex_intern(variable->graph, &model);
 }
 
@@ -75,7 +81,8 @@ static void assign(hex_node *variable, hex_node *value) {
 }
 
 static hex_node *value_in(const loop *run, const hex_state *state, const carried *piece) {
-    hex_node *value = hex_flatten(hex_read_object(run->job->graph, state->objects[piece->object], piece->offset, piece->size));
+    hex_node *value =
+        hex_flatten(hex_read_object(run->job->graph, state->objects[piece->object], piece->offset, piece->size));
     return piece->widenings > 1 && !value->is_pointer ? hex_as_signed(value, 8 * piece->size) : value;
 }
 
@@ -88,7 +95,8 @@ static void assign_piece(const loop *run, const carried *piece, const hex_state 
 static bool widen(carried *piece, hex_node *value) {
     if (value->op == OP_UNDEFINED || (piece->pointer && !is_wrapper(piece->pointer))) return false;
     const hex_node *like = piece->pointer ? piece->pointer : value;
-    if (value->is_pointer != (piece->pointer != NULL) || (value->is_pointer && (value->op != like->op || value->k != like->k))) {
+    if (value->is_pointer != (piece->pointer != NULL) ||
+        (value->is_pointer && (value->op != like->op || value->k != like->k))) {
         piece->pointer = hex_lost_pointer(value->graph);
         return true;
     }
@@ -119,7 +127,8 @@ static void add_piece(loop *run, const hex_state *next, int object, int offset) 
     while (piece.size < most && !is_carried(run, object, offset + piece.size)) piece.size++;
     hex_node *value = value_in(run, next, &piece), *first = value_in(run, run->entry, &piece);
     piece.pointer = value->is_pointer ? value : NULL;
-    piece.range = first->op == OP_UNDEFINED ? unwrap(value)->range : hex_union(unwrap(value)->range, unwrap(first)->range);
+    piece.range =
+        first->op == OP_UNDEFINED ? unwrap(value)->range : hex_union(unwrap(value)->range, unwrap(first)->range);
     piece.variability = HEX_MAX(HEX_MAX(value->variability, first->variability), UNIFORM);
     widen(&piece, first);
     *HEX_PUSH(run->pieces) = piece;
@@ -143,7 +152,8 @@ static bool is_stable(loop *run, const hex_state *next) {
 
 /* Keeps a value for the lanes that now leave the loop. Gives the variable. */
 static hex_node *keep_for_later(const loop *run, hex_node *mask, hex_node *value) {
-    hex_node *variable = new_variable(run->job->graph, value->is_mask ? hex_interval(0, 1) : value->range, VARYING, value->is_mask);
+    hex_node *variable =
+        new_variable(run->job->graph, value->is_mask ? hex_interval(0, 1) : value->range, VARYING, value->is_mask);
     variable->region = run->start.region;
     assign(variable, hex_choose(mask, value, load(variable)));
     return variable;
@@ -168,8 +178,9 @@ static loop_exit take_exit(const loop *run, int block, hex_state *state, uint32_
             const hex_node *stored = contents->bytes[at].value;
             if (!stored || stored->variability < UNIFORM || stored->id <= last_outer) continue;
             hex_node *value = hex_read_object(graph, contents, at, size), *plain = unwrap(value);
-            *HEX_PUSH(way.pieces) = (carried){object, at, size, value->is_pointer ? value : NULL,
-                                              .variable = keep_for_later(run, state->path->mask, plain->is_pointer ? hex_constant(graph, 0) : plain)};
+            *HEX_PUSH(way.pieces) = (carried){
+                object, at, size, value->is_pointer ? value : NULL,
+                .variable = keep_for_later(run, state->path->mask, plain->is_pointer ? hex_constant(graph, 0) : plain)};
         }
     }
     return way;
@@ -205,7 +216,8 @@ static hex_node *enter_loop(const loop *run) {
     }
     hex_region *body = hex_open_region(job->graph, active, NULL);
     hex_node *mask = load(active);
-    const hex_path path = {run->entry->path, NULL, mask, mask, run->entry->path->depth + 1, .parts = 1, .is_loop = true};
+    const hex_path path = {run->entry->path, NULL,           mask, mask, run->entry->path->depth + 1,
+                           .parts = 1,       .is_loop = true};
     body->path = job->state->path = hex_keep(job->graph, &path, sizeof path);
     body->is_loop = true;
     for (const carried *piece = run->pieces.items; piece && piece < run->pieces.items + run->pieces.count; piece++)
@@ -246,7 +258,14 @@ void hex_run_loop(hex_translation *job, int header) {
     }
     hex_enter(job, entry);
     if (!entry) return;
-    loop run = {job, header, last, hex_copy_state(job, entry), hex_checkpoint_of(job->graph), job->rule->lines.count, frame->waiting, {0}};
+    loop run = {job,
+                header,
+                last,
+                hex_copy_state(job, entry),
+                hex_checkpoint_of(job->graph),
+                job->rule->lines.count,
+                frame->waiting,
+                {0}};
     LLVMValueRef at = frame->at;
     frame->waiting = hex_new((size_t)count, sizeof(hex_state *));
     bool done = unroll(&run);

@@ -22,14 +22,16 @@ hex_node *hex_offset_pointer(hex_node *pointer, hex_node *bytes) {
         return hex_choose(pointer->operands[0], yes, hex_offset_pointer(pointer->operands[2], bytes));
     }
     if (pointer->op != OP_PROPERTIES || !hex_is_constant(bytes)) return hex_lost_pointer(graph);
-    const hex_node model = {OP_PROPERTIES, 1, .operands = {pointer->operands[0]}, .k = pointer->k + bytes->k, .is_pointer = true};
+    const hex_node model = {OP_PROPERTIES, 1, .operands = {pointer->operands[0]}, .k = pointer->k + bytes->k,
+                            .is_pointer = true};
     return hex_leaf(graph, model, pointer->variability, 0, 0);
 }
 
 /* Takes an offset apart into `index * stride + start`. */
 static hex_node *index_of(hex_node *offset, int64_t *stride, int64_t *start) {
     *stride = 1, *start = 0;
-    while (offset->count == 2 && hex_is_constant(offset->operands[1]) && hex_is_within(offset, INT64_MIN / 2, INT64_MAX / 2)) {
+    while (offset->count == 2 && hex_is_constant(offset->operands[1]) &&
+           hex_is_within(offset, INT64_MIN / 2, INT64_MAX / 2)) {
         const int64_t k = offset->operands[1]->k;
         if (offset->op == OP_ADD && k > -LARGEST_TABLE && k < LARGEST_TABLE)
             *start += k * *stride;
@@ -63,7 +65,8 @@ static bool find_places(hex_translation *job, hex_node *offset, int size, places
     found->count = (int)hex_span(found->index);
     found->offsets = hex_allocate(job->graph, (size_t)found->count, sizeof *found->offsets);
     for (int i = 0; i < found->count; i++) {
-        const int64_t value = found->index->range.low + i, at = offset->base ? offset->values[i] : value * stride + start;
+        const int64_t value = found->index->range.low + i,
+                      at = offset->base ? offset->values[i] : value * stride + start;
         const bool can_be = !((uint64_t)value & ~found->index->range.maybe);
         found->offsets[i] = can_be && at >= 0 && at <= last ? at : -1;
     }
@@ -103,7 +106,8 @@ static hex_node *load_piece(hex_translation *job, const places *found, int offse
     bool is_table = true;
     for (int i = 0; i < found->count; i++) {
         if (found->offsets[i] < 0) continue;
-        any = values[i] = hex_flatten(hex_read_object(job->graph, found->object, (int)found->offsets[i] + offset, size));
+        any = values[i] =
+            hex_flatten(hex_read_object(job->graph, found->object, (int)found->offsets[i] + offset, size));
         is_table &= hex_is_constant(any);
     }
     for (int i = 0; i < found->count; i++) entries[i] = (values[i] ? values[i] : any)->k;
@@ -126,7 +130,8 @@ static hex_node *load_properties(hex_node *block, int offset, int size) {
     const int own = offset >= (int)sizeof(hex_cell) && offset % 4 == 0 && size >= 4 ? 4 : 1;
     hex_node *value = hex_make((hex_node){OP_PROPERTY, 1, .operands = {block}, .k = offset, .k2 = own});
     if (offset == offsetof(hex_properties, phase) && own == 4) value = hex_assume(value, HEX_SOLID, HEX_GAS);
-    return own == size ? value : hex_concatenate(value, own, load_properties(block, offset + own, size - own), size - own);
+    return own == size ? value
+                       : hex_concatenate(value, own, load_properties(block, offset + own, size - own), size - own);
 }
 
 /* Runs the two sides of a selection of pointers as a branch. */
@@ -177,7 +182,8 @@ void hex_store(hex_translation *job, hex_node *address, hex_node *value, int siz
         store_either(job, address, value, size);
     } else if (!found.object) {
         refuse(job, address);
-    } else if (hex_is_constant(address->operands[0]) && hex_is_within(address->operands[0], 0, found.object->size - size)) {
+    } else if (hex_is_constant(address->operands[0]) &&
+               hex_is_within(address->operands[0], 0, found.object->size - size)) {
         hex_write_object(job->graph, &job->state->objects[address->k], (int)address->operands[0]->k, value, size);
     } else if (find_places(job, address->operands[0], size, &found) &&
                (found.count <= MOST_SELECTED || hex_leave(job, "it picks among over 128 elements of an array"))) {

@@ -8,7 +8,8 @@
 
 static void note_diagnostic(LLVMDiagnosticInfoRef info, void *error) {
     char *text = LLVMGetDiagInfoDescription(info);
-    if (LLVMGetDiagInfoSeverity(info) == LLVMDSError) hex_error_set(error, "LLVM cannot read what clang made: %s", text);
+    if (LLVMGetDiagInfoSeverity(info) == LLVMDSError)
+        hex_error_set(error, "LLVM cannot read what clang made: %s", text);
     LLVMDisposeMessage(text);
 }
 
@@ -58,7 +59,8 @@ static void index_routine(hex_ir *ir, LLVMValueRef function) {
     for (LLVMValueRef each = LLVMGetFirstParam(function); each; each = LLVMGetNextParam(each)) *HEX_PUSH(values) = each;
     for (int block = 0; block < count; block++) {
         *HEX_PUSH(ir->numbers) = (hex_numbered){LLVMBasicBlockAsValue(routine->blocks[block]), block};
-        for (LLVMValueRef each = LLVMGetFirstInstruction(routine->blocks[block]); each; each = LLVMGetNextInstruction(each))
+        for (LLVMValueRef each = LLVMGetFirstInstruction(routine->blocks[block]); each;
+             each = LLVMGetNextInstruction(each))
             *HEX_PUSH(values) = each;
     }
     routine->values = values.items;
@@ -82,7 +84,8 @@ static void find_loops(const hex_ir *ir, const hex_routine *routine) {
 }
 
 static int by_address(const void *one, const void *other) {
-    const uintptr_t a = (uintptr_t)((const hex_numbered *)one)->value, b = (uintptr_t)((const hex_numbered *)other)->value;
+    const uintptr_t a = (uintptr_t)((const hex_numbered *)one)->value,
+                    b = (uintptr_t)((const hex_numbered *)other)->value;
     return (a > b) - (a < b);
 }
 

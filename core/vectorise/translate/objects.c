@@ -47,7 +47,8 @@ void hex_put_bytes(hex_object *object, int offset, hex_node *value, int size) {
         return;
     }
     for (int i = 0; i < size; i++)
-        object->bytes[offset + i] = value->op == OP_UNDEFINED ? (hex_byte){0} : (hex_byte){value, (uint8_t)i, (uint8_t)size};
+        object->bytes[offset + i] =
+            value->op == OP_UNDEFINED ? (hex_byte){0} : (hex_byte){value, (uint8_t)i, (uint8_t)size};
 }
 
 void hex_write_object(hex_graph *graph, const hex_object **object, int offset, hex_node *value, int size) {

@@ -51,7 +51,9 @@ static unsigned effects_of(const hex_ir *ir, LLVMValueRef callee) {
     if (strcmp(routine->name, "hex_draw") == 0) return routine->effects = EFFECT_DRAWS;
     if (strcmp(routine->name, "hex_ask_") == 0) return routine->effects = EFFECT_ASKS;
     /* These touch nothing of the rule's. */
-    static const char *const harmless[] = {"hex_reaches_", "hex_param", "hex_tick", "hex_stress", "hex_blocks_next_to_", "hex_get", "hex_tag_of", "hex_properties_of", "hex_position", "hex_world_size"};
+    static const char *const harmless[] = {"hex_reaches_",        "hex_param",     "hex_tick",   "hex_stress",
+                                           "hex_blocks_next_to_", "hex_get",       "hex_tag_of", "hex_properties_of",
+                                           "hex_position",        "hex_world_size"};
     for (size_t i = 0; i < HEX_COUNT(harmless); i++)
         if (strcmp(routine->name, harmless[i]) == 0) return 0;
     unsigned effects = 0;
@@ -64,7 +66,9 @@ static unsigned effects_of(const hex_ir *ir, LLVMValueRef callee) {
     return routine->effects = effects;
 }
 
-bool hex_may_ask(const hex_ir *ir, const hex_routine *routine) { return effects_of(ir, routine->function) & EFFECT_ASKS; }
+bool hex_may_ask(const hex_ir *ir, const hex_routine *routine) {
+    return effects_of(ir, routine->function) & EFFECT_ASKS;
+}
 
 static bool escapes(LLVMValueRef pointer) {
     for (LLVMUseRef use = LLVMGetFirstUse(pointer); use; use = LLVMGetNextUse(use)) {
@@ -101,7 +105,8 @@ static bool stretches_clash(const access (*accesses)[2], int first, int middle, 
 }
 
 static int *find_dominators(const hex_ir *ir, const hex_routine *routine) {
-    int *dominators = memset(hex_new((size_t)routine->block_count, sizeof(int)), -1, (size_t)routine->block_count * sizeof(int));
+    int *dominators =
+        memset(hex_new((size_t)routine->block_count, sizeof(int)), -1, (size_t)routine->block_count * sizeof(int));
     for (int block = 0; block < routine->block_count; block++) {
         LLVMValueRef last = LLVMGetBasicBlockTerminator(routine->blocks[block]);
         for (unsigned i = 0; i < LLVMGetNumSuccessors(last); i++) {
@@ -128,7 +133,8 @@ static bool check_operands(const hex_ir *ir, LLVMValueRef instruction, int index
     for (int i = 0; i < count; i++) {
         LLVMValueRef operand = LLVMGetOperand(instruction, (unsigned)i);
         if (!LLVMIsAInstruction(operand)) continue;
-        found |= stretches_clash(accesses, HEX_MIN(starts[index], index), HEX_MIN(starts[hex_number_of(ir, operand)], index), index);
+        found |= stretches_clash(accesses, HEX_MIN(starts[index], index),
+                                 HEX_MIN(starts[hex_number_of(ir, operand)], index), index);
         LLVMValueRef local = LLVMIsAAllocaInst(root_of(operand));
         const bool fills = LLVMIsACallInst(instruction) || (LLVMIsAStoreInst(instruction) && i == 1);
         int *start = local && fills && is_temporary(local) ? &starts[hex_number_of(ir, local)] : NULL;

@@ -5,8 +5,8 @@
 
 hex_state *hex_copy_state(hex_translation *job, const hex_state *state) {
     hex_state *copy = hex_allocate(job->graph, 1, sizeof *copy);
-    *copy = (hex_state){state->path, hex_allocate(job->graph, (size_t)state->count + 8, sizeof(hex_object *)), state->count,
-                        state->count + 8, NULL};
+    *copy = (hex_state){state->path, hex_allocate(job->graph, (size_t)state->count + 8, sizeof(hex_object *)),
+                        state->count, state->count + 8, NULL};
     memcpy(copy->objects, state->objects, (size_t)state->count * sizeof(hex_object *));
     return copy;
 }
@@ -23,7 +23,8 @@ void hex_add_parts(hex_path *path, int parts) {
 hex_node *hex_on_path(const hex_path *path, hex_node *mask) {
     hex_node *opposite = hex_not(mask);
     for (; path->parent; path = path->parent)
-        if (path->condition == mask || path->condition == opposite) return hex_truth(mask->graph, path->condition == mask);
+        if (path->condition == mask || path->condition == opposite)
+            return hex_truth(mask->graph, path->condition == mask);
     return mask;
 }
 
@@ -80,11 +81,13 @@ hex_state *hex_join(hex_translation *job, hex_state *a, hex_state *b) {
                          : other == b->path     ? hex_not(other->condition)
                                                 : condition_from(common, a->path);
     hex_state *joined = hex_copy_state(job, a);
-    for (int i = 0; i < joined->count; i++) joined->objects[i] = hex_choose_object(is_first, a->objects[i], b->objects[i]);
+    for (int i = 0; i < joined->count; i++)
+        joined->objects[i] = hex_choose_object(is_first, a->objects[i], b->objects[i]);
     hex_add_parts(common, -1);
     joined->path = common;
     if (common->parts > 1)
-        joined->path = hex_new_path(job, common, hex_or(condition_from(common, a->path), condition_from(common, b->path)));
+        joined->path =
+            hex_new_path(job, common, hex_or(condition_from(common, a->path), condition_from(common, b->path)));
     return joined;
 }
 
@@ -141,7 +144,8 @@ hex_state *hex_gather(hex_translation *job, int block) {
 size_t hex_code_size(hex_translation *job, size_t first) {
     hex_nodes held = {0};
     for (int i = 0; i < job->state->count; i++)
-        for (const hex_byte *byte = job->state->objects[i]->bytes, *end = byte + job->state->objects[i]->size; byte < end; byte++)
+        for (const hex_byte *byte = job->state->objects[i]->bytes, *end = byte + job->state->objects[i]->size;
+             byte < end; byte++)
             if (byte->value && !byte->index) *HEX_PUSH(held) = byte->value;
     const size_t size = hex_count_used(job->graph, first, &held);
     free(held.items);

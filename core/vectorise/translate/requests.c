@@ -1,5 +1,6 @@
 /* A call's writes. Its first, if that is a new value for its own cell or an exchange with a neighbour, stays in lanes
- * as an intent, and so does a pair of sets that amounts to an exchange. Any other goes into the row's requests, from which the host lists the call. */
+ * as an intent, and so does a pair of sets that amounts to an exchange. Any other goes into the row's requests, from
+ * which the host lists the call. */
 #include "base/chunk.h"
 #include "tick/kernel.h"
 #include "vectorise/translate/state.h"
@@ -28,7 +29,8 @@ static hex_node *tidy_impurity(hex_node *byte, hex_node **writable) {
         *writable = hex_and(*writable, hex_choose(byte->operands[0], sound[0], sound[1]));
         return hex_choose(byte->operands[0], yes, no);
     }
-    hex_node *id = hex_with(OP_AND, byte, 15), *named = hex_input_of(graph, INPUT_IMPURITIES, 0, INVARIANT, 0, UINT16_MAX);
+    hex_node *id = hex_with(OP_AND, byte, 15),
+             *named = hex_input_of(graph, INPUT_IMPURITIES, 0, INVARIANT, 0, UINT16_MAX);
     hex_node *is_named = hex_nonzero(hex_and(named, hex_apply(OP_SHIFT_LEFT, hex_constant(graph, 1), id)));
     *writable = hex_and(*writable, hex_or(hex_with(OP_EQUAL, id, 0), is_named));
     return hex_choose(hex_and(hex_nonzero(id), hex_above(byte, 15)), byte, hex_constant(graph, 0));
@@ -42,7 +44,8 @@ static hex_node *tidy(hex_node *cell, hex_node *planes[CHUNK_PLANES]) {
     planes[HEX_PLANE_STRESS] = hex_clamp(hex_as_signed(hex_extract(cell, HEX_PLANE_STRESS, 1), 8), 0, HEX_MAX_STRESS);
     planes[HEX_PLANE_HEAT] = hex_clamp(hex_as_signed(hex_extract(cell, HEX_PLANE_HEAT, 1), 8), 0, HEX_MAX_HEAT);
     hex_node *direction = planes[HEX_PLANE_DIRECTION];
-    planes[HEX_PLANE_DIRECTION] = hex_choose(hex_above(direction, HEX_TO_DOWN), hex_constant(cell->graph, HEX_STILL), direction);
+    planes[HEX_PLANE_DIRECTION] =
+        hex_choose(hex_above(direction, HEX_TO_DOWN), hex_constant(cell->graph, HEX_STILL), direction);
     return writable;
 }
 
@@ -50,7 +53,8 @@ static void yield_intent(hex_translation *job, int kind, hex_node *direction, he
     if (kind == HEX_ASK_SET_)
         hex_yield(job, YIELD_PUT, hex_constant(job->graph, INTENT_PUT));
     else
-        hex_yield(job, YIELD_EXCHANGE, hex_with(OP_ADD, direction, kind == HEX_ASK_TRADE_ ? INTENT_TRADE : INTENT_SWAP));
+        hex_yield(job, YIELD_EXCHANGE,
+                  hex_with(OP_ADD, direction, kind == HEX_ASK_TRADE_ ? INTENT_TRADE : INTENT_SWAP));
     hex_node *old = hex_read_cell(job, hex_constant(job->graph, HEX_HERE));
     for (int plane = 0; planes[0] && plane < CHUNK_PLANES; plane++)
         if (kind != HEX_ASK_MOVE_ || plane != HEX_PLANE_DIRECTION)
@@ -60,13 +64,15 @@ static void yield_intent(hex_translation *job, int kind, hex_node *direction, he
 static void yield_request(hex_translation *job, int kind, hex_node *target, hex_node *value) {
     hex_node request = {OP_REQUEST, 1 + CHUNK_PLANES + 4, .operands = {job->state->path->mask}, .k = kind};
     const int size = kind == HEX_ASK_COUNT_ ? 4 : value ? CHUNK_PLANES : 0;
-    for (int i = 0; i < CHUNK_PLANES; i++) request.operands[1 + i] = i < size ? byte_of(value, i) : hex_constant(job->graph, 0);
+    for (int i = 0; i < CHUNK_PLANES; i++)
+        request.operands[1 + i] = i < size ? byte_of(value, i) : hex_constant(job->graph, 0);
     for (int i = 0; i < 4; i++) request.operands[1 + CHUNK_PLANES + i] = byte_of(target, i);
     hex_effect(job->graph, request);
 }
 
 /* Those lanes of the mask that have asked for nothing yet yield `intent`. The others list the requests. */
-static void ask(hex_translation *job, hex_node *is_intent, hex_asked intent, hex_node *const *planes, const hex_asked *requests, int count) {
+static void ask(hex_translation *job, hex_node *is_intent, hex_asked intent, hex_node *const *planes,
+                const hex_asked *requests, int count) {
     const hex_object **asked = &job->state->objects[ASKED_OBJECT];
     is_intent = hex_and(is_intent, hex_not(hex_has_bit(hex_read_object(job->graph, *asked, 0, 1), 0)));
     hex_write_object(job->graph, asked, 0, hex_constant(job->graph, 1), 1);
@@ -74,7 +80,8 @@ static void ask(hex_translation *job, hex_node *is_intent, hex_asked intent, hex
     hex_enter(job, intending);
     if (intending) yield_intent(job, intent.kind, hex_direction_of(intent.target), planes);
     hex_enter(job, listing);
-    for (int i = 0; listing && i < count; i++) yield_request(job, requests[i].kind, requests[i].target, requests[i].value);
+    for (int i = 0; listing && i < count; i++)
+        yield_request(job, requests[i].kind, requests[i].target, requests[i].value);
     hex_enter(job, hex_join(job, intending, listing));
 }
 

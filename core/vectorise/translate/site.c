@@ -13,13 +13,15 @@ static hex_node *param(hex_translation *job, hex_node **arguments) {
     hex_node *undeclared = count ? hex_outside(index, 0, count - 1) : hex_truth(job->graph, true);
     if (!hex_leave_if(job, undeclared, "it reads a parameter that it does not declare")) return NULL;
     for (int64_t i = HEX_CLAMP(index->range.low, 0, count - 1); i <= HEX_CLAMP(index->range.high, 0, count - 1); i++)
-        value = value ? hex_choose(hex_with(OP_EQUAL, index, i), job->parameters.items[i], value) : job->parameters.items[i];
+        value = value ? hex_choose(hex_with(OP_EQUAL, index, i), job->parameters.items[i], value)
+                      : job->parameters.items[i];
     return value;
 }
 
 static hex_node *properties_of(hex_translation *job, hex_node **arguments) {
     hex_node *block = as_int(arguments[1]);
-    return hex_leaf(job->graph, (hex_node){OP_PROPERTIES, 1, .operands = {block}, .is_pointer = true}, block->variability, 0, 0);
+    return hex_leaf(job->graph, (hex_node){OP_PROPERTIES, 1, .operands = {block}, .is_pointer = true},
+                    block->variability, 0, 0);
 }
 
 static hex_node *tag_of(hex_translation *job, hex_node **arguments) {
@@ -37,7 +39,8 @@ static hex_node *get(hex_translation *job, hex_node **arguments) { return hex_ce
 static hex_node *stress(hex_translation *job, hex_node **arguments) {
     hex_node *at = hex_keep_in_reach(job, arguments[1]);
     if (!at) return NULL;
-    return hex_leaf(job->graph, (hex_node){OP_STRESS, 2, .operands = {job->state->path->mask, at}}, VARYING, 0, HEX_MAX_STRESS);
+    return hex_leaf(job->graph, (hex_node){OP_STRESS, 2, .operands = {job->state->path->mask, at}}, VARYING, 0,
+                    HEX_MAX_STRESS);
 }
 
 static hex_node *ask(hex_translation *job, int kind, hex_node *at, hex_node *cell) {
@@ -46,10 +49,18 @@ static hex_node *ask(hex_translation *job, int kind, hex_node *at, hex_node *cel
     return NULL;
 }
 
-static hex_node *set(hex_translation *job, hex_node **arguments) { return ask(job, HEX_ASK_SET_, arguments[1], arguments[2]); }
-static hex_node *move(hex_translation *job, hex_node **arguments) { return ask(job, HEX_ASK_MOVE_, arguments[1], arguments[2]); }
-static hex_node *swap(hex_translation *job, hex_node **arguments) { return ask(job, HEX_ASK_SWAP_, arguments[1], NULL); }
-static hex_node *trade(hex_translation *job, hex_node **arguments) { return ask(job, HEX_ASK_TRADE_, arguments[1], NULL); }
+static hex_node *set(hex_translation *job, hex_node **arguments) {
+    return ask(job, HEX_ASK_SET_, arguments[1], arguments[2]);
+}
+static hex_node *move(hex_translation *job, hex_node **arguments) {
+    return ask(job, HEX_ASK_MOVE_, arguments[1], arguments[2]);
+}
+static hex_node *swap(hex_translation *job, hex_node **arguments) {
+    return ask(job, HEX_ASK_SWAP_, arguments[1], NULL);
+}
+static hex_node *trade(hex_translation *job, hex_node **arguments) {
+    return ask(job, HEX_ASK_TRADE_, arguments[1], NULL);
+}
 
 static hex_node *count(hex_translation *job, hex_node **arguments) {
     hex_request(job, (hex_asked){HEX_ASK_COUNT_, as_int(arguments[1]), as_int(arguments[2])});
@@ -61,15 +72,22 @@ static hex_node *point_of(hex_translation *job, hex_input input) {
     hex_node *point = hex_constant(job->graph, 0);
     for (int axis = 2; axis >= 0; axis--) {
         const bool is_size = input == INPUT_SIZE;
-        hex_node *part = hex_input_of(job->graph, input, axis, is_size ? INVARIANT : axis ? UNIFORM : VARYING, is_size,
-                                      HEX_MAX_SIDE - !is_size);
+        hex_node *part = hex_input_of(job->graph, input, axis,
+                                      is_size ? INVARIANT
+                                      : axis  ? UNIFORM
+                                              : VARYING,
+                                      is_size, HEX_MAX_SIDE - !is_size);
         point = hex_concatenate(part, 4, point, 4 * (3 - axis));
     }
     return point;
 }
 
-static hex_node *position(hex_translation *job, hex_node **arguments) { return (void)arguments, point_of(job, INPUT_POSITION); }
-static hex_node *world_size(hex_translation *job, hex_node **arguments) { return (void)arguments, point_of(job, INPUT_SIZE); }
+static hex_node *position(hex_translation *job, hex_node **arguments) {
+    return (void)arguments, point_of(job, INPUT_POSITION);
+}
+static hex_node *world_size(hex_translation *job, hex_node **arguments) {
+    return (void)arguments, point_of(job, INPUT_SIZE);
+}
 
 static hex_node *tick(hex_translation *job, hex_node **arguments) {
     (void)arguments;
@@ -92,29 +110,30 @@ static hex_node *toward(hex_translation *job, hex_node **arguments) { return (vo
 static hex_node *side(hex_translation *job, hex_node **arguments) {
     (void)job;
     hex_node *number = as_int(arguments[0]);
-    if (hex_is_within(number, -HEX_SIDES, INT32_MAX) && number->range.low < 0) number = hex_with(OP_ADD, number, HEX_SIDES);
+    if (hex_is_within(number, -HEX_SIDES, INT32_MAX) && number->range.low < 0)
+        number = hex_with(OP_ADD, number, HEX_SIDES);
     number = hex_with(OP_REMAINDER, number, HEX_SIDES);
     if (number->range.low < 0) number = hex_with(OP_REMAINDER, hex_with(OP_ADD, number, HEX_SIDES), HEX_SIDES);
     return hex_step_toward(hex_with(OP_ADD, number, HEX_TO_SIDE));
 }
 
 static const hex_known_function functions[] = {{"hex_param", param, "sn"},
-                 {"hex_properties_of", properties_of, "sn"},
-                 {"hex_tag_of", tag_of, "snn"},
-                 {"hex_get", get, "sn"},
-                 {"hex_stress", stress, "sn"},
-                 {"hex_set", set, "snn"},
-                 {"hex_move", move, "snn"},
-                 {"hex_swap", swap, "sn"},
-                 {"hex_trade_places", trade, "sn"},
-                 {"hex_count", count, "snn"},
-                 {"hex_position", position, "s"},
-                 {"hex_world_size", world_size, "s"},
-                 {"hex_tick", tick, "s"},
-                 {"hex_draw", draw, "s"},
-                 {"hex_toward", toward, "n"},
-                 {"hex_side", side, "n"},
-                 {0}};
+                                               {"hex_properties_of", properties_of, "sn"},
+                                               {"hex_tag_of", tag_of, "snn"},
+                                               {"hex_get", get, "sn"},
+                                               {"hex_stress", stress, "sn"},
+                                               {"hex_set", set, "snn"},
+                                               {"hex_move", move, "snn"},
+                                               {"hex_swap", swap, "sn"},
+                                               {"hex_trade_places", trade, "sn"},
+                                               {"hex_count", count, "snn"},
+                                               {"hex_position", position, "s"},
+                                               {"hex_world_size", world_size, "s"},
+                                               {"hex_tick", tick, "s"},
+                                               {"hex_draw", draw, "s"},
+                                               {"hex_toward", toward, "n"},
+                                               {"hex_side", side, "n"},
+                                               {0}};
 
 static const hex_known_function *find(const hex_known_function *known, const char *name) {
     while (known->name && strcmp(known->name, name) != 0) known++;
@@ -126,7 +145,8 @@ bool hex_call_header(hex_translation *job, const char *name, hex_node **argument
     if (!known && !(known = find(hex_way_functions, name))) return false;
     for (int i = 0; known->types[i]; i++) {
         const char type = known->types[i];
-        if (!arguments[i] || (type == 's' ? arguments[i]->op != OP_SITE : hex_has_pointer(arguments[i]) != (type == 'p')))
+        if (!arguments[i] ||
+            (type == 's' ? arguments[i]->op != OP_SITE : hex_has_pointer(arguments[i]) != (type == 'p')))
             return false;
     }
     if (known->applies && !known->applies(job, arguments)) return false;

@@ -1,4 +1,5 @@
-/* Finds a plugin's rules in its descriptor, with their reach and the ranges of their parameters, and translates each. */
+/* Finds a plugin's rules in its descriptor, with their reach and the ranges of their parameters, and translates each.
+ */
 #include <string.h>
 
 #include "vectorise/translate/state.h"
@@ -61,7 +62,8 @@ static void read_parameters(record plugin) {
     for (int i = 0; i < HEX_MIN(count, MOST_PARAMETERS); i++) {
         const hex_range range = range_of(item_of(plugin, offsetof(hex_plugin, params), i));
         *HEX_PUSH(plugin.job->parameters) = range.low == range.high ? hex_constant(plugin.job->graph, range.low)
-                                            : hex_input_of(plugin.job->graph, INPUT_PARAMETER, i, INVARIANT, range.low, range.high);
+                                                                    : hex_input_of(plugin.job->graph, INPUT_PARAMETER,
+                                                                                   i, INVARIANT, range.low, range.high);
     }
 }
 
@@ -91,7 +93,8 @@ static void run_rule(hex_translation *job, hex_routine *routine) {
 
 static hex_translation begin_rule(const hex_ir *ir, hex_translated_rule *rule) {
     *rule = (hex_translated_rule){.graph = hex_graph_create()};
-    return (hex_translation){ir, rule->graph, rule, .reach = 1, .globals = hex_allocate(rule->graph, ir->globals.count, sizeof(hex_object *))};
+    return (hex_translation){ir, rule->graph, rule, .reach = 1,
+                             .globals = hex_allocate(rule->graph, ir->globals.count, sizeof(hex_object *))};
 }
 
 /* Returns how many rules the plugin has. With an index past those, it only counts them. */
@@ -99,7 +102,8 @@ static int64_t translate_rule(const hex_ir *ir, LLVMValueRef descriptor, int64_t
     hex_translation job = begin_rule(ir, rule);
     const record plugin = record_at(&job, hex_value_of(&job, descriptor));
     const bool has_main = MEMBER(plugin, hex_plugin, execute)->is_pointer, is_main = has_main && index == 0;
-    const int64_t count = MEMBER(plugin, hex_plugin, abi)->k == HEX_ABI ? has_main + MEMBER(plugin, hex_plugin, rules.count)->k : -1;
+    const int64_t count =
+        MEMBER(plugin, hex_plugin, abi)->k == HEX_ABI ? has_main + MEMBER(plugin, hex_plugin, rules.count)->k : -1;
     if (index >= count) return count;
     const record further = item_of(plugin, offsetof(hex_plugin, rules), index - has_main);
     const hex_node *name = is_main ? MEMBER(plugin, hex_plugin, block) : MEMBER(further, hex_rule, name);
@@ -107,13 +111,15 @@ static int64_t translate_rule(const hex_ir *ir, LLVMValueRef descriptor, int64_t
     rule->title = title_of(record_at(&job, name), is_main);
     job.reach = (int)HEX_CLAMP(reach->k, 1, HEX_MAX_REACH);
     read_parameters(plugin);
-    run_rule(&job, hex_routine_at(&job, is_main ? MEMBER(plugin, hex_plugin, execute) : MEMBER(further, hex_rule, execute)));
+    run_rule(&job,
+             hex_routine_at(&job, is_main ? MEMBER(plugin, hex_plugin, execute) : MEMBER(further, hex_rule, execute)));
     free(job.parameters.items);
     return count;
 }
 
 bool hex_translate(const hex_ir *ir, const char *function, hex_translated_rules *rules, hex_error *error) {
-    LLVMValueRef named = function ? LLVMGetNamedFunction(ir->module, function) : LLVMGetNamedGlobal(ir->module, "hexworld_plugin");
+    LLVMValueRef named =
+        function ? LLVMGetNamedFunction(ir->module, function) : LLVMGetNamedGlobal(ir->module, "hexworld_plugin");
     if (!named) return hex_fail(error, "no source has %s", function ? function : "a HEX_PLUGIN(...) line");
     if (function) {
         hex_translation job = begin_rule(ir, HEX_PUSH(*rules));
@@ -124,7 +130,8 @@ bool hex_translate(const hex_ir *ir, const char *function, hex_translated_rules 
     hex_translated_rule none;
     const int64_t count = translate_rule(ir, named, MOST_RULES + 1, &none);
     hex_graph_destroy(none.graph);
-    if (count < 0 || count > MOST_RULES) return hex_fail(error, "its HEX_PLUGIN is not a constant of this release's header");
+    if (count < 0 || count > MOST_RULES)
+        return hex_fail(error, "its HEX_PLUGIN is not a constant of this release's header");
     for (int64_t i = 0; i < count; i++) translate_rule(ir, named, i, HEX_PUSH(*rules));
     return true;
 }

@@ -15,6 +15,7 @@ typedef struct hex_translated_rule {
     char *title;      /* for people */
     hex_graph *graph; /* which owns the lines' texts */
     bool is_scalar;   /* every cell is left */
+    int below, above; /* how many layers the part that was translated can read */
     HEX_ARRAY(hex_scalar_line) lines;
 } hex_translated_rule;
 
