@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import subprocess
 from pathlib import Path
 
@@ -66,18 +65,16 @@ def test_every_block_of_the_page_is_in_a_step_that_is_followed_here():
 
 def test_the_first_rule_reaches_the_open_world_when_it_is_saved(build, serve):
     step = "A first rule"
-    new, watch, play, check = commands(step)
+    new, play, make, check = commands(step)
     (scene,), (source,) = blocks(step, "ini"), blocks(step, "c")
     write(GARDEN, scene)
     shell(build, new)
-    build.start(build.hexworld, *shlex.split(watch)[1:])
-    wait_for(Path("moss.so").exists)
     assert play == f"hexworld play {GARDEN}"
     world = serve(GARDEN)
     assert world.rule("moss")["generation"] == 1 and not world.count("moss")
     save(source)
     wait_for(lambda: world.count("moss") == WET_ROCK)
-    shell(build, check)
+    shell(build, f"{make} && {check}")
 
     save(source.replace("    if (", "    *(volatile int *)0 = 1;\n    if ("))
     wait_for(lambda: "SIGSEGV" in (world.rule("moss")["error"] or ""))

@@ -73,6 +73,25 @@ static bool finish(run *clang, hex_error *error) {
     return status == 0;
 }
 
+/* `execute` comes from another compiler, so a source that asks which reads it could mean two things.
+ * Returns the path of a header that makes that an error outside the system's headers. */
+static char *write_prelude(const char *folder) {
+    static const char *const macros[] = {"__clang__", "__clang_major__", "__llvm__"};
+    char *path = hex_format("%s/prelude.h", folder);
+    FILE *file = fopen(path, "we");
+    for (size_t i = 0; file && i < HEX_COUNT(macros); i++)
+        fprintf(file, "#pragma clang deprecated(%s, \"a rule that asks for the compiler gets no kernel\")\n",
+                macros[i]);
+    if (file) fclose(file);
+    return path;
+}
+
+/* Warnings are the other compiler's business, and a standard is for one language. */
+static bool applies(const char *flag, bool is_c) {
+    if (strcmp(flag, "-w") == 0 || (strncmp(flag, "-W", 2) == 0 && strncmp(flag, "-Wp,", 4) != 0)) return false;
+    return strncmp(flag, "-std=", 5) != 0 || is_c == !strstr(flag, "++");
+}
+
 bool hex_read_sources(char *const *sources, int count, char *const *flags, const char *folder, hex_texts *bitcode,
                       hex_error *error) {
     for (int i = 0; i < count; i++) {
@@ -81,9 +100,11 @@ bool hex_read_sources(char *const *sources, int count, char *const *flags, const
         const bool is_c = ending && strcmp(ending, ".c") == 0;
         if (!is_c) add(&clang, "-std=gnu++2a");
         for (char *const *flag = flags; *flag; flag++)
-            if (strncmp(*flag, "-std=", 5) != 0 || is_c == !strstr(*flag, "++")) add(&clang, *flag);
+            if (applies(*flag, is_c)) add(&clang, *flag);
         add_words(&clang, "-c -emit-llvm -O0 -Xclang -disable-llvm-passes -gline-tables-only -fno-discard-value-names");
-        add_words(&clang, "-fwrapv -ffp-contract=off -fno-sanitize=all -w -Qunused-arguments -DHEX_VECTORISING_");
+        add_words(&clang, "-fwrapv -ffp-contract=off -fno-sanitize=all -DHEX_VECTORISING_");
+        add_words(&clang, "-Wno-everything -Werror=deprecated-pragma -Qunused-arguments -include");
+        hex_texts_add(&clang.words, write_prelude(folder));
         add_path(&clang, sources[i]);
         hex_texts_add(bitcode, hex_format("%s/%d.bc", folder, i));
         start(&clang, bitcode->items[i], folder);

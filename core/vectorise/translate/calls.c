@@ -103,13 +103,26 @@ static hex_node *call_either(hex_translation *job, LLVMValueRef instruction, con
     return value;
 }
 
+/* Two sources have different types for a pointer to one struct. */
+static bool is_like(LLVMTypeRef a, LLVMTypeRef b) {
+    return a == b || (LLVMGetTypeKind(a) == LLVMPointerTypeKind && LLVMGetTypeKind(b) == LLVMPointerTypeKind);
+}
+
+static bool takes_arguments_of(const hex_routine *routine, LLVMValueRef call) {
+    LLVMTypeRef type = LLVMGlobalGetValueType(routine->function);
+    bool takes = !LLVMIsFunctionVarArg(type) && LLVMCountParamTypes(type) == LLVMGetNumArgOperands(call) &&
+                 is_like(LLVMGetReturnType(type), LLVMTypeOf(call));
+    for (unsigned i = 0; takes && i < LLVMGetNumArgOperands(call); i++)
+        takes = is_like(LLVMTypeOf(routine->values[i]), LLVMTypeOf(LLVMGetOperand(call, i)));
+    return takes;
+}
+
 static hex_node *call_through(hex_translation *job, LLVMValueRef instruction, hex_node *pointer, hex_node **arguments) {
     if (pointer->op == OP_SELECT) return call_either(job, instruction, pointer, arguments);
     hex_routine *routine = hex_routine_at(job, pointer);
     if (!routine) return hex_leave(job, "it calls through a pointer that cannot be traced, or has assembly");
     if (!routine->block_count) return hex_call_builtin(job, routine, arguments);
-    if (LLVMGlobalGetValueType(routine->function) != LLVMGetCalledFunctionType(instruction) ||
-        LLVMIsFunctionVarArg(LLVMGetCalledFunctionType(instruction)))
+    if (!takes_arguments_of(routine, instruction))
         return hex_leave(job, "it calls a function with no fixed list of arguments");
     hex_node *result = NULL;
     if (hex_call_header(job, routine->name, arguments, &result)) return result;
