@@ -90,16 +90,23 @@ void hex_reset_costs(hex_sim *sim) {
     }
 }
 
+static bool differ_only_in_kernels(const hex_rules *a, const hex_rules *b) {
+    bool same = a->count == b->count;
+    for (size_t i = 0; same && i < a->count; i++) same = mix_rule(0, &a->items[i]) == mix_rule(0, &b->items[i]);
+    return same;
+}
+
 bool hex_sim_set_rules(hex_sim *sim, hex_rules *rules) {
     hex_chain *old = sim->chains;
     const int32_t old_count = sim->chain_count;
     bool levelled[HEX_NO_BLOCK] = {false};
+    const bool keeps_costs = differ_only_in_kernels(&sim->rules, rules);
     hex_end_logs(sim);
     hex_rules_finish(&sim->rules);
     sim->rules = *rules;
     *rules = (hex_rules){0};
     sim->logs = hex_new(sim->rules.count, sizeof *sim->logs);
-    hex_reset_costs(sim);
+    if (!keeps_costs) hex_reset_costs(sim);
     hex_forget_faults(sim);
     link_chains(sim, levelled);
     find_layer_reaches(sim);

@@ -124,7 +124,7 @@ bool hex_sim_at_rest(hex_sim *sim);
 /* Whether a rule faulted when they were last asked, by a step or by hex_sim_at_rest. */
 bool hex_sim_fault(const hex_sim *sim, hex_fault *fault);
 
-/* What the rules of one [rule.NAME] have cost since the rules were last set; or, for null, those of all. */
+/* What the rules of one [rule.NAME] have cost since the rules last changed; or, for null, those of all. */
 hex_cost hex_sim_cost(const hex_sim *sim, const char *owner);
 
 /* Whether phases and rules are timed, as they are at first. In a tiny world the clock is a good part of a tick. */

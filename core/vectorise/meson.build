@@ -27,7 +27,7 @@ vectoriser = executable('hexworld-vectorise', runtime, 'clang.c', 'main.c', '../
   'translate/arithmetic.c', 'translate/builtins.c', 'translate/calls.c', 'translate/constants.c', 'translate/floats.c',
   'translate/loops.c', 'translate/memory.c', 'translate/module.c', 'translate/objects.c', 'translate/offsets.c',
   'translate/order.c', 'translate/paths.c', 'translate/requests.c', 'translate/site.c', 'translate/translate.c',
-  'translate/ways.c',
+  'translate/blocks.c', 'translate/ways.c',
   'generate/generate.c', 'generate/scalars.c', 'generate/schedule.c', 'generate/vectors.c',
   c_args: ['-D_GNU_SOURCE', '-Wno-missing-field-initializers', '-isystem', llvm_headers],
   dependencies: dependency('libxxhash', native: meson.is_cross_build()),

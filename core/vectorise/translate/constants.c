@@ -72,7 +72,7 @@ static void put_constant(hex_translation *job, hex_object *object, int offset, L
     } else {
         hex_node *value = hex_value_of(job, constant);
         for (int at = 0; at < size; at += 8)
-            hex_put_bytes(object, offset + at, value->is_mask ? hex_either(value, 1, 0) : value, HEX_MIN(size - at, 8));
+            hex_put_bytes(object, offset + at, hex_as_stored(value), HEX_MIN(size - at, 8));
     }
 }
 

@@ -134,26 +134,31 @@ static hex_node *load_properties(hex_node *block, int offset, int size) {
                        : hex_concatenate(value, own, load_properties(block, offset + own, size - own), size - own);
 }
 
-/* Runs the two sides of a selection of pointers as a branch. */
-static hex_node *load_either(hex_translation *job, const hex_node *address, int size) {
-    const int count = job->state->count, result = hex_add_object(job, size);
+hex_node *hex_follow_either(hex_translation *job, const hex_node *pointer, hex_pointer_use *use, void *context,
+                            int size) {
+    const int result = hex_add_object(job, size);
     hex_state *sides[2];
-    sides[0] = hex_split(job, address->operands[0]);
+    sides[0] = hex_split(job, pointer->operands[0]);
     sides[1] = job->state;
     for (int i = 0; i < 2; i++) {
         hex_enter(job, sides[i]);
-        hex_node *value = job->state ? hex_load(job, address->operands[1 + i], size) : NULL;
-        if (value) hex_write_object(job->graph, &job->state->objects[result], 0, value, size);
+        hex_node *value = job->state ? use(job, pointer->operands[1 + i], context) : NULL;
+        if (value && job->state) hex_store(job, hex_start_of(job, result), hex_as_stored(value), size);
+        hex_release_request(job);
         sides[i] = job->state;
     }
     hex_enter(job, hex_join(job, sides[0], sides[1]));
     if (!job->state) return NULL;
-    job->state->count = count;
-    return hex_read_object(job->graph, job->state->objects[result], 0, size);
+    job->state->count = result;
+    return size ? hex_read_object(job->graph, job->state->objects[result], 0, size) : NULL;
+}
+
+static hex_node *load_from(hex_translation *job, hex_node *address, void *size) {
+    return hex_load(job, address, *(int *)size);
 }
 
 hex_node *hex_load(hex_translation *job, hex_node *address, int size) {
-    if (address->op == OP_SELECT && address->is_pointer) return load_either(job, address, size);
+    if (address->op == OP_SELECT && address->is_pointer) return hex_follow_either(job, address, load_from, &size, size);
     if (address->op == OP_PROPERTIES && address->k >= 0 && address->k + size <= (int64_t)sizeof(hex_properties))
         return load_properties(address->operands[0], (int)address->k, size);
     places found = {.object = object_at(job, address)};
@@ -164,22 +169,21 @@ hex_node *hex_load(hex_translation *job, hex_node *address, int size) {
     return find_places(job, offset, size, &found) ? load_pieces(job, &found, 0, size) : NULL;
 }
 
-static void store_either(hex_translation *job, const hex_node *address, hex_node *value, int size) {
-    hex_state *sides[2];
-    sides[0] = hex_split(job, address->operands[0]);
-    sides[1] = job->state;
-    for (int i = 0; i < 2; i++) {
-        hex_enter(job, sides[i]);
-        if (job->state) hex_store(job, address->operands[1 + i], value, size);
-        sides[i] = job->state;
-    }
-    hex_enter(job, hex_join(job, sides[0], sides[1]));
+typedef struct sized_value {
+    hex_node *value;
+    int size;
+} sized_value;
+
+static hex_node *store_to(hex_translation *job, hex_node *address, void *context) {
+    const sized_value *stored = context;
+    hex_store(job, address, stored->value, stored->size);
+    return NULL;
 }
 
 void hex_store(hex_translation *job, hex_node *address, hex_node *value, int size) {
     places found = {.object = address->k < 0 ? NULL : object_at(job, address)};
     if (address->op == OP_SELECT && address->is_pointer) {
-        store_either(job, address, value, size);
+        hex_follow_either(job, address, store_to, &(sized_value){value, size}, 0);
     } else if (!found.object) {
         refuse(job, address);
     } else if (hex_is_constant(address->operands[0]) &&
@@ -200,4 +204,10 @@ void hex_store(hex_translation *job, hex_node *address, hex_node *value, int siz
 void hex_copy_memory(hex_translation *job, hex_node *to, hex_node *from, int size) {
     hex_node *value = size ? hex_load(job, from, size) : NULL;
     if (value) hex_store(job, to, value, size);
+}
+
+hex_node *hex_load_as(hex_translation *job, hex_node *address, LLVMTypeRef type) {
+    const int size = hex_size_of(job->ir, type);
+    if (!size || size > LARGEST_LOCAL) return hex_leave(job, "it copies a struct that is empty, or over 4 KiB");
+    return hex_as_type(hex_load(job, hex_flatten(address), size), type);
 }

@@ -26,6 +26,8 @@ typedef struct hex_byte {
     uint8_t index, size;
 } hex_byte;
 
+enum { LARGEST_LOCAL = 4096 };
+
 /* A variable's contents. A store makes a new one. */
 typedef struct hex_object {
     int size;
@@ -117,7 +119,12 @@ hex_node *hex_element_address(hex_translation *job, LLVMValueRef element);
 hex_node *hex_load(hex_translation *job, hex_node *address, int size);
 void hex_store(hex_translation *job, hex_node *address, hex_node *value, int size);
 void hex_copy_memory(hex_translation *job, hex_node *to, hex_node *from, int size);
+hex_node *hex_load_as(hex_translation *job, hex_node *address, LLVMTypeRef type);
 hex_node *hex_offset_pointer(hex_node *pointer, hex_node *bytes);
+/* Uses each side of a selection of pointers on a branch of its own. The results have `size` bytes, or are null. */
+typedef hex_node *hex_pointer_use(hex_translation *job, hex_node *pointer, void *context);
+hex_node *hex_follow_either(hex_translation *job, const hex_node *pointer, hex_pointer_use *use, void *context,
+                            int size);
 
 /* arithmetic.c and floats.c: the instructions that only compute. */
 hex_node *hex_compute(hex_translation *job, LLVMValueRef instruction);
@@ -130,7 +137,9 @@ hex_node *hex_call_builtin(hex_translation *job, const hex_routine *routine, hex
 
 /* calls.c */
 hex_node *hex_call(hex_translation *job, hex_routine *routine, hex_node **arguments);
-/* Runs the current state through a block, and then all that wait for the blocks up to `last`. */
+hex_node *hex_run_call(hex_translation *job, LLVMValueRef instruction);
+
+/* blocks.c. Runs the current state through a block, and then all that wait for the blocks up to `last`. */
 void hex_run_blocks(hex_translation *job, int first, int last);
 
 /* loops.c. Runs the current state through the loop that starts at a block. */
@@ -166,6 +175,16 @@ hex_node *hex_direction_of(hex_node *at);
 void hex_request(hex_translation *job, hex_asked request);
 /* Makes the request that is held. Call it before the state splits, waits or ends. */
 void hex_release_request(hex_translation *job);
+
+static inline hex_node *hex_start_of(hex_translation *job, int object) {
+    return hex_address(hex_constant(job->graph, 0), object);
+}
+
+/* In memory a mask is a byte of 0 or 1. A null value stays null. */
+static inline hex_node *hex_as_stored(hex_node *value) { return value->is_mask ? hex_either(value, 1, 0) : value; }
+static inline hex_node *hex_as_type(hex_node *value, LLVMTypeRef type) {
+    return value && hex_bits_of(type) == 1 ? hex_has_bit(value, 0) : value;
+}
 
 static inline hex_node *hex_input_of(hex_graph *graph, hex_input input, int index, hex_variability variability,
                                      int64_t low, int64_t high) {

@@ -81,7 +81,7 @@ static void run_rule(hex_translation *job, hex_routine *routine) {
     job->state = hex_copy_state(job, &(hex_state){.path = &root, .objects = &(const hex_object *){NULL}});
     for (int object = DRAWS_OBJECT; object <= ASKED_OBJECT; object++) {
         const int size = object == DRAWS_OBJECT ? 4 : 1;
-        hex_store(job, hex_address(hex_constant(graph, 0), hex_add_object(job, size)), hex_constant(graph, 0), size);
+        hex_store(job, hex_start_of(job, hex_add_object(job, size)), hex_constant(graph, 0), size);
     }
     hex_node *site = hex_leaf(graph, (hex_node){OP_SITE, .is_pointer = true}, CONSTANT, 0, 0);
     if (routine && routine->block_count && LLVMCountParams(routine->function) == 1)
