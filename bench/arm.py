@@ -45,6 +45,14 @@ def compare(native: list[str], arm: list[str], scene: Scene) -> tuple[bool, str]
     return True, f"{name}: {worlds[0]['hash']} at tick {scene.ticks}"
 
 
+def use_kernels(arm: list[str]) -> tuple[bool, str]:
+    timed = subprocess.run([*arm, "bench", *flood.SMALL.arguments(), "--ticks=5", "--rounds=1", "--json"],
+                           stdout=subprocess.PIPE, check=True)
+    rules = json.loads(timed.stdout)["rules"].values()
+    share = sum(rule["vector_calls"] for rule in rules) / sum(rule["calls"] for rule in rules)
+    return share > 0.99, f"{share:.1%} of the calls of a flood ran as NEON code"
+
+
 def contain(arm: list[str], words: str) -> tuple[bool, str]:
     source = (f"#include <hexworld/plugin.h>\nstatic void fail(hex_site *site) {{ {FAULTS[words]} }}\n"
               'HEX_PLUGIN(.block = "air", .execute = fail);\n')
@@ -63,7 +71,7 @@ def main(native_build: Path, arm_build: Path) -> int:
            str(arm_build / "core/hexworld")]
     failures = 0
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        checks = [*(pool.submit(compare, native, arm, scene) for scene in SCENES),
+        checks = [*(pool.submit(compare, native, arm, scene) for scene in SCENES), pool.submit(use_kernels, arm),
                   *(pool.submit(contain, arm, words) for words in FAULTS)]
         for is_sound, text in (check.result() for check in checks):
             print("ok    " if is_sound else "FAILED", text, flush=True)

@@ -36,7 +36,8 @@ LINE = 7  # of a rule's body
 def source(body, above=""):
     """The body changes `cell`, whose state starts out different from place to place."""
     return (f"{HEAD}{above}\nstatic void run(hex_site *site) {{\n"
-            "    hex_cell cell = hex_get(site, HEX_HERE); cell.state += hex_position(site).x * 3 + hex_position(site).z;\n"
+            "    hex_cell cell = hex_get(site, HEX_HERE); "
+            "cell.state += hex_position(site).x * 3 + hex_position(site).z;\n"
             f"    {body}\n    hex_set(site, HEX_HERE, cell);\n}}\n{TAIL}")
 
 
@@ -66,14 +67,13 @@ TRANSLATED = {
     "a choice of pointers": ("int a = 1, b = 2; *(cell.state & 4 ? &a : &b) += cell.state; cell.state = a * b;", ""),
     "a walking pointer": ("int a[] = {3, 1, 4, 1, 5}, *p = a; while (p < a + 5 && *p != (cell.state & 7)) p++; "
                           "cell.state += p - a;", ""),
-    "a division by a parameter": ("cell.state = (cell.state + 1) % hex_param(site, 0) + cell.state / hex_param(site, 0);",
-                                  ""),
+    "division by a parameter": ("int n = hex_param(site, 0); cell.state = (cell.state + 1) % n + cell.state / n;", ""),
     "a loop that does not unroll": ("int n = cell.state + 1; for (cell.state = 0; n > 1; cell.state++) "
                                     "n = n % 2 ? 3 * n + 1 : n / 2;", ""),
     "shallow recursion": ("cell.state = digits(cell.state);",
                           "static int digits(int n) { return n < 10 ? n : n % 10 + digits(n / 10); }"),
-    "a copy of properties": ("hex_properties own = *hex_properties_at(site, HEX_UP); cell.state += abs(own.density - 9);",
-                             ""),
+    "a copy of properties": ("hex_properties own = *hex_properties_at(site, HEX_UP); "
+                             "cell.state += abs(own.density - 9);", ""),
     "a move by two sets": ("hex_offset to = hex_toward(1 + cell.state % 8); if (hex_is(site, to, HEX_AIR)) { "
                            "hex_set(site, to, cell); hex_set(site, HEX_HERE, hex_fresh(site, HEX_AIR)); } return;", ""),
     "a move with a new state": ("hex_move(site, hex_toward(1 + cell.state % 8), cell); return;", ""),
@@ -105,7 +105,7 @@ LEFT = {
 def test_only_the_cells_that_get_to_a_scalar_line_are_left(build, reason):
     body, above = LEFT[reason]
     told = explain(build, write("trial.c", source(f"if (cell.state % 4 == 1) {{ {body} }}", above)))
-    assert re.findall(r"trial\.c:(\d+): (.*)", told)[0][0] == str(LINE) and reason in told and told.count("trial.c:") == 1
+    assert re.findall(r"trial\.c:(\d+): ", told) == [str(LINE)] and reason in told
     assert 0.5 < vector_share(build) < 0.95
 
 
@@ -134,7 +134,7 @@ def test_c_plus_plus_and_c_in_two_files_run_as_vector_code(build):
 FAULTS = {
     "a division by zero": "cell.state = 100 / (cell.state - 77);",
     "went past its reach": "cell.state += hex_get(site, cell.state == 77 ? 2 * HEX_UP : HEX_UP).heat;",
-    "hung in execute": "while (cell.state == 77) {}",
+    "hung in execute": "for (volatile int on = cell.state == 77; on;) {}",
     "near a null pointer": "if (cell.state == 77) *(volatile int *)8 = 1;",
     "more than 2048": "for (int i = 0; i < (cell.state == 77 ? 3000 : 1); i++) hex_set(site, HEX_HERE, cell);",
 }
@@ -143,8 +143,9 @@ FAULTS = {
 @plain_only
 @pytest.mark.parametrize("fault", FAULTS)
 def test_a_fault_is_reported_as_without_kernels(build, fault):
-    explain(build, write("trial.c", source(FAULTS[fault].replace("while (", "volatile int on = 1; while (on && "))))
-    told = [build.refusal("run", "scene.ini", "--ticks", 1, "--set", f"engine.row_kernels={on}") for on in ("true", "false")]
+    explain(build, write("trial.c", source(FAULTS[fault])))
+    told = [build.refusal("run", "scene.ini", "--ticks", 1, "--set", f"engine.row_kernels={on}")
+            for on in ("true", "false")]
     assert told[0] == told[1] and fault in told[0]
     assert f"trial.c:{LINE}" in told[0] or "crashed" not in told[0]
 
@@ -152,8 +153,8 @@ def test_a_fault_is_reported_as_without_kernels(build, fault):
 @plain_only
 def test_gdb_stops_in_a_rule_that_has_a_kernel(build):
     assert "all of it" in explain(build, write("trial.c", source("cell.state ^= hex_draw(site);")))
-    done = build.call("-nx", "-batch", "-ex", "set breakpoint pending on", "-ex", f"break trial.c:{LINE}", "-ex", "run", "--args",
-                      build.hexworld, "run", "scene.ini", "--ticks", 1, "--set", "engine.threads=1", program="gdb")
+    done = build.call("-nx", "-batch", "-ex", "set breakpoint pending on", "-ex", f"break trial.c:{LINE}", "-ex", "run",
+                      "--args", build.hexworld, "run", "scene.ini", "--ticks", 1, program="gdb")
     assert re.search(r"Breakpoint 1, .*trial\.c:", done.stdout), done.stdout
 
 
@@ -166,7 +167,8 @@ def test_nothing_that_runs_a_plugin_needs_llvm(build):
 
 
 @plain_only
-@pytest.mark.parametrize("path", sorted([*ROOT.glob("plugins/*.c"), *ROOT.glob("examples/*.c")]), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted([*ROOT.glob("plugins/*.c"), *ROOT.glob("examples/*.c")]),
+                         ids=lambda path: path.stem)
 def test_no_line_of_a_shipped_rule_stays_scalar(build, path):
     told = subprocess.check_output([build.folder / "core/vectorise/hexworld-vectorise", "--explain", "--source", "-o",
                                     "kernels.c", path, "--", f"-I{ROOT}/core/include"], text=True)

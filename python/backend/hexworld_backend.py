@@ -31,8 +31,8 @@ LIBRARIES = {"inih": "libinih-dev", "libuv": "libuv1-dev", "jansson": "libjansso
 # Of all that Meson installs. A wheel holds no links, so the library is there under the one name.
 SHIPPED = ["bin/hexworld", "lib/libhexworld.so.1", "lib/hexworld/**/*", "include/**/*", "share/hexworld/**/*"]
 
-SOURCES = ["CHANGELOG.md", "README.md", "bench", "config", "core", "dev", "docs", "examples", "meson.build", "meson_options.txt",
-           "plugins", "pyproject.toml", "python", "setup.cfg", "tests", "viewer"]
+SOURCES = ["CHANGELOG.md", "README.md", "bench", "config", "core", "dev", "docs", "examples", "meson.build",
+           "meson_options.txt", "plugins", "pyproject.toml", "python", "setup.cfg", "tests", "viewer"]
 
 
 def version() -> str:

@@ -80,9 +80,9 @@ INLINE u8v shuffle(u8v table, u8v places) {
 #elif defined(__aarch64__)
     __asm__("tbl %0.16b, {%1.16b}, %2.16b" : "=w"(places) : "w"(table), "w"(places));
     return places;
-#else /* for tests: the tick runs it only with `simd = scalar`, and only if it was asked for */
+#else /* for tests: the tick runs it only with `simd = scalar`, and only if it was asked for. It does as NEON does. */
     __asm__("pshufb %1, %0" : "+x"(table) : "x"(places));
-    return table;
+    return table & (u8v)(places < 16);
 #endif
 }
 
@@ -92,10 +92,8 @@ INLINE u8v page(u8v table, u8v places) {
     return shuffle(table, __builtin_elementwise_add_sat(places, splat8(0x70)));
 #elif defined(__AVX2__)
     return shuffle(table, (u8v)__builtin_ia32_paddusb256((chars)places, (chars)splat8(0x70)));
-#elif defined(__aarch64__)
-    return shuffle(table, places);
 #else
-    return shuffle(table, places) & (u8v)(places < 16);
+    return shuffle(table, places);
 #endif
 }
 

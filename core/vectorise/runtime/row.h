@@ -124,7 +124,8 @@ INLINE hex_row_request *add_request(row *r, u8v mask, int kind) {
 INLINE u8v cancel_at_edges(const row *r, u8v intents) {
     const hex_edges *edges = r->job->edges;
     const u8v barred = load(edges->ends[r->z & 1] + r->x) | splat8(edges->layers[r->y] | edges->rows[r->z]);
-    return intents & is_zero(barred & shuffle(TABLE(0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0), intents));
+    return intents & is_zero(barred & shuffle(TABLE(0, 1, 2, 4, 8, 16, 32, 64, 128, 0, 0, 0, 0, 0, 0, 0),
+                                              intents & INTENT_DIRECTION));
 }
 
 INLINE void hand_back(row *r, uint32_t can, uint32_t left, uint32_t listed) {
