@@ -1,6 +1,11 @@
+# NAME-begun.h dates the start of a plugin's build. A source that is saved after that may have been read in either state,
+# so base/places.c does not take the plugin for it.
 foreach name : ['air', 'drain', 'earth', 'erosion', 'evaporate', 'fire', 'flow', 'ice', 'lava', 'oil', 'petrify',
                 'sand', 'spring', 'steam', 'water', 'wood']
-  shared_module(name, name + '.c', has_kernels ? vectorise.process(name + '.c') : [],
+  begun = custom_target(input: name + '.c', output: name + '-begun.h', command: ['touch', '@OUTPUT@'])
+  kernels = not has_kernels ? [] : custom_target(input: name + '.c', output: name + '-kernels.o',
+    depfile: name + '-kernels.d', depends: begun, command: [vectorise, vectorise_flags])
+  shared_module(name, name + '.c', begun, kernels,
     name_prefix: '', c_args: '-fwrapv', include_directories: public_headers,
     gnu_symbol_visibility: 'hidden', install: true, install_dir: get_option('libdir') / 'hexworld/plugins')
   install_data(name + '.c', install_dir: get_option('datadir') / 'hexworld/plugins')

@@ -7,12 +7,14 @@ endif
 
 programs = []
 foreach name, source : {'chaos': 'plugins/chaos.c', 'survey': 'frozen/survey.c'}
-  programs += shared_module(name, source, has_kernels ? vectorise.process(source, extra_args: '--simd=scalar,avx2,avx512') : [],
+  kernels = not has_kernels ? [] : custom_target(input: source, output: name + '-kernels.o',
+    depfile: name + '-kernels.d', command: [vectorise, '--simd=scalar,avx2,avx512', vectorise_flags])
+  programs += shared_module(name, source, kernels,
     c_args: '-fwrapv', name_prefix: '', include_directories: public_headers, build_by_default: false)
 endforeach
 caves = ['c/caves.c', 'c/plain_bodies.c']
 foreach name, extra : {'batch': [], 'bodies': caves, 'few_writes': 'c/random_worlds.c', 'lens': [], 'levelling': caves,
-                       'mesher': [], 'packing': [], 'promises': [], 'ray': [], 'room': [],
+                       'mesher': [], 'packing': [], 'promises': [], 'race': [], 'ray': [], 'room': [],
                        'reference': ['c/plain_fields.c', 'c/plain_stepper.c', 'c/random_worlds.c'],
                        'senses': [], 'tasks': [], 'wire': [], 'world': []}
   programs += executable('test_' + name, 'c/test_' + name + '.c', 'c/support.c', extra,

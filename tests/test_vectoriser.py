@@ -74,6 +74,11 @@ TRANSLATED = {
                           "static int digits(int n) { return n < 10 ? n : n % 10 + digits(n / 10); }"),
     "a copy of properties": ("hex_properties own = *hex_properties_at(site, HEX_UP); "
                              "cell.state += abs(own.density - 9);", ""),
+    "a checked sum": ("int8_t sum; cell.state = __builtin_add_overflow((int8_t)cell.state, (int8_t)90, &sum) ? 7 : sum;", ""),
+    "a sum of calls that fill their own locals": (
+        "cell.state = total(site, cell.state) + total(site, 9);",
+        "static void fill(int *to, int n) { to[0] = n; to[1] = n * n; } static int total(hex_site *site, int n) { "
+        "int own[2]; fill(own, n); return own[0] + own[1] + hex_get(site, HEX_UP).state; }"),
     "a move by two sets": ("hex_offset to = hex_toward(1 + cell.state % 8); if (hex_is(site, to, HEX_AIR)) { "
                            "hex_set(site, to, cell); hex_set(site, HEX_HERE, hex_fresh(site, HEX_AIR)); } return;", ""),
     "a move with a new state": ("hex_move(site, hex_toward(1 + cell.state % 8), cell); return;", ""),
@@ -83,7 +88,8 @@ TRANSLATED = {
 @pytest.mark.parametrize("form", TRANSLATED)
 def test_it_runs_as_vector_code(build, form):
     assert "all of it runs as vector code" in explain(build, write("trial.c", source(*TRANSLATED[form])))
-    assert vector_share(build) == 1
+    share = vector_share(build)
+    assert share > 0.1 if "loop" in form else share == 1  # a kernel with a loop is timed against `execute`
 
 
 LEFT = {
@@ -94,6 +100,10 @@ LEFT = {
     "order of its draws or other effects": ("int n = cell.state; cell.state = pair(n, bump(&n));",
                                             "static int pair(int a, int b) { return 3 * a + b; } "
                                             "static int bump(int *n) { return ++*n; }"),
+    "its own statement": ("hex_cell tmp = cell; cell.state = pair(tmp.state, bump(&tmp));",
+                          "static int pair(int a, int b) { return 3 * a + b; } "
+                          "static int bump(hex_cell *cell) { return ++cell->state; }"),
+    "bit-field": ("struct { uint64_t n : 40; } wide = {cell.state}; cell.state = (wide.n - 300) / 1000003;", ""),
     "calls atoi": ('cell.state += atoi("12");', ""),
     "global variable": ("cell.state += shared;", "int shared = 4;"),
     "over 128 elements": ("int big[256] = {0}; big[cell.state] = 5; cell.state += big[9] + 1;", ""),
@@ -116,10 +126,24 @@ def test_a_rule_whose_every_call_is_left_gets_no_kernel(build):
 
 
 @plain_only
-def test_a_source_that_asks_for_the_compiler_gets_no_kernel(build):
-    told = explain(build, write("trial.c", source("cell.state += STEP;", "#ifdef __clang__\n#define STEP 1\n#else\n"
-                                                                         "#define STEP 2\n#endif")))
-    assert "slower" in told and "__clang__" in told and vector_share(build) == 0
+@pytest.mark.parametrize("test", ["defined __clang__", "__GNUC__ >= 8", "defined __OPTIMIZE__"])
+def test_a_source_that_asks_for_the_compiler_gets_no_kernel(build, test):
+    choice = f"#if {test}\n#define STEP 1\n#else\n#define STEP 2\n#endif"
+    told = explain(build, write("trial.c", source("cell.state += STEP;", choice)))
+    assert "slower" in told and "asks for the compiler" in told and vector_share(build) == 0
+
+
+@plain_only
+def test_draws_that_c_plus_plus_passes_by_reference_keep_their_order(build):
+    body = "if (cell.state & 1) cell.state = pair(hex_random(site, 9), hex_random(site, 200));"
+    told = explain(build, write("trial.cpp", source(body, "int pair(const int &a, const int &b) { return 16 * a + b; }")))
+    assert "order of its draws" in told and 0.2 < vector_share(build) < 0.8
+
+
+@plain_only
+def test_the_build_of_the_shipped_kernels_is_complete(build):
+    planned = subprocess.check_output(["ninja", "-C", build.folder, "-n", "plugins/water.so"], text=True)
+    assert "no work to do" in planned
 
 
 def test_c_plus_plus_and_c_in_two_files_run_as_vector_code(build):

@@ -2,6 +2,7 @@
 #include "base/places.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "base/file.h"
 #include "folders.h" /* made by Meson */
@@ -97,6 +98,12 @@ static bool hold_the_same(const char *path, const char *other) {
     return same;
 }
 
+static bool is_as_new(const char *path, const char *other) {
+    struct stat one, two;
+    return stat(path, &one) == 0 && stat(other, &two) == 0 &&
+           hex_nanoseconds_of(one.st_mtim) >= hex_nanoseconds_of(two.st_mtim);
+}
+
 /* An installer gives files any times, but there nobody edits the originals. */
 bool hex_is_shipped_source(const hex_places *places, const char *path) {
     const char *const folders[][2] = {{"plugins", places->plugins}, {"examples", places->examples}};
@@ -105,10 +112,11 @@ bool hex_is_shipped_source(const hex_places *places, const char *path) {
     for (size_t i = 0; !shipped && i < HEX_COUNT(folders); i++) {
         char *original = hex_format("%s/%s/%s", places->originals, folders[i][0], hex_file_name_of(path));
         char *plugin = hex_format("%s/%s.so", folders[i][1], stem);
-        struct stat saved, built;
-        shipped = stat(original, &saved) == 0 && stat(plugin, &built) == 0 &&
-                  (places->is_installed || hex_nanoseconds_of(built.st_mtim) >= hex_nanoseconds_of(saved.st_mtim)) &&
+        char *begun = hex_format("%s/%s-begun.h", folders[i][1], stem);
+        shipped = (places->is_installed ? access(plugin, F_OK) == 0
+                                        : is_as_new(plugin, original) && is_as_new(begun, original)) &&
                   hold_the_same(original, path);
+        free(begun);
         free(original);
         free(plugin);
     }

@@ -57,14 +57,15 @@ static inline void add_write(draft *call, hex_offset at, hex_cell cell) {
     if (at != HEX_HERE) call->other = at;
 }
 
-static hex_cell cell_at(const draft *call, hex_offset at) {
-    const hex_point local = hex_point_plus(call->local, at);
-    return hex_cell_from_bits(hex_chunk_get(call->visit->chunks[hex_around_of(local)], hex_wrapped_index(local)));
+static hex_cell cell_at(const hex_visit *visit, hex_point from, hex_offset at) {
+    const hex_point local = hex_point_plus(from, at);
+    return hex_cell_from_bits(hex_chunk_get(visit->chunks[hex_around_of(local)], hex_wrapped_index(local)));
 }
 
 static void add_exchange(draft *call, const hex_request_ *request) {
-    hex_cell mover = request->kind == HEX_ASK_MOVE_ ? hex_cell_from_bits(request->value) : cell_at(call, HEX_HERE);
-    hex_cell displaced = cell_at(call, request->target);
+    hex_cell mover = request->kind == HEX_ASK_MOVE_ ? hex_cell_from_bits(request->value)
+                                                    : cell_at(call->visit, call->local, HEX_HERE);
+    hex_cell displaced = cell_at(call->visit, call->local, request->target);
     if (request->kind != HEX_ASK_TRADE_) {
         mover.direction = (uint8_t)direction_of_move(request->target);
         displaced.direction = HEX_STILL;
@@ -118,7 +119,8 @@ uint32_t hex_spell_out(const hex_visit *visit, int cell, int intent, uint64_t de
     const uint64_t value = hex_chunk_get(visit->chunks[AROUND_SELF], cell) ^ delta;
     const hex_offset to = hex_toward(intent & INTENT_DIRECTION);
     const bool trades = !(intent & INTENT_SWAP) && to != HEX_HERE;
-    if (trades) *requests++ = (hex_request_){0, to, HEX_ASK_TRADE_};
+    if (trades)
+        *requests++ = (hex_request_){hex_cell_bits(cell_at(visit, hex_cell_place(cell), to)), HEX_HERE, HEX_ASK_SET_};
     *requests = (hex_request_){value, to, intent & INTENT_SWAP ? HEX_ASK_MOVE_ : HEX_ASK_SET_};
     return 1 + trades;
 }

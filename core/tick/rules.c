@@ -86,6 +86,8 @@ void hex_reset_costs(hex_sim *sim) {
     for (hex_worker *worker = sim->workers; worker < sim->workers + hex_pool_size(sim->pool); worker++) {
         const size_t size = (sim->rules.count + 1) * sizeof *worker->costs;
         free(worker->costs);
+        free(worker->races);
+        worker->races = hex_new(sim->rules.count + 1, sizeof *worker->races);
         worker->costs = memset(hex_new_aligned(size), 0, size);
     }
 }

@@ -46,6 +46,7 @@ static const hex_passes *passes_for(hex_simd simd) {
 static void end_threads(hex_sim *sim) {
     for (int i = 0; sim->pool && i < hex_pool_size(sim->pool); i++) {
         free(sim->workers[i].costs);
+        free(sim->workers[i].races);
         free(sim->workers[i].newcomers.items);
     }
     hex_pool_destroy(sim->pool);

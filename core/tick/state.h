@@ -12,6 +12,7 @@
 #include "fields/fields.h"
 #include "motion/motion.h"
 #include "tick/activity.h"
+#include "tick/race.h"
 #include "tick/scratch.h"
 
 typedef HEX_ARRAY(int32_t) hex_chunk_list;
@@ -21,6 +22,7 @@ typedef struct hex_worker {
     _Alignas(64) uint64_t commits; /* of listed calls */
     uint64_t exchanged;            /* cells, two for each call */
     hex_cost *costs;               /* owned; by rule */
+    hex_races *races;              /* likewise */
     hex_chunk_list newcomers;      /* the sleeping chunks that it has marked */
     bool has_gauges;
     int32_t faulty_chunk;

@@ -49,7 +49,7 @@ typedef struct hex_engine {
     int32_t threads; /* 0: one for each core */
     hex_simd simd;
     bool sleep, row_kernels;
-    bool all_in_vectors; /* for tests: a tick with few writes takes the vector passes too */
+    bool all_in_vectors; /* for tests: few writes take the vector passes too, and no kernel is passed over */
     int32_t time_limit;  /* seconds, as a fraction, that a rule may take for one chunk; 0: HEX_TIME_LIMIT */
 } hex_engine;
 

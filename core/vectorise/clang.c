@@ -10,6 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define PRELUDE "hexworld-prelude.h"
 #define TEXT_OF(number) #number
 #define EXPANDED(number) TEXT_OF(number)
 
@@ -74,16 +75,19 @@ static bool finish(run *clang, hex_error *error) {
 }
 
 /* `execute` comes from another compiler, so a source that asks which reads it could mean two things.
- * Returns the path of a header that makes that an error outside the system's headers. */
-static char *write_prelude(const char *folder) {
-    static const char *const macros[] = {"__clang__", "__clang_major__", "__llvm__"};
-    char *path = hex_format("%s/prelude.h", folder);
+ * This header makes that an error outside the system's headers. */
+static void write_prelude(const char *folder) {
+    static const char *const macros[] = {"__clang__",    "__clang_major__", "__llvm__",
+                                         "__OPTIMIZE__", "__VERSION__",     "HEX_GNUC_"};
+    char *path = hex_format("%s/" PRELUDE, folder);
     FILE *file = fopen(path, "we");
+    /* Whether __GNUC__ is defined may be asked, but not its value. */
+    if (file) fputs("#define __OPTIMIZE__ 1\n#undef __GNUC__\n#define __GNUC__ HEX_GNUC_\n#define HEX_GNUC_ 4\n", file);
     for (size_t i = 0; file && i < HEX_COUNT(macros); i++)
         fprintf(file, "#pragma clang deprecated(%s, \"a rule that asks for the compiler gets no kernel\")\n",
                 macros[i]);
     if (file) fclose(file);
-    return path;
+    free(path);
 }
 
 /* Warnings are the other compiler's business, and a standard is for one language. */
@@ -94,6 +98,7 @@ static bool applies(const char *flag, bool is_c) {
 
 bool hex_read_sources(char *const *sources, int count, char *const *flags, const char *folder, hex_texts *bitcode,
                       hex_error *error) {
+    write_prelude(folder);
     for (int i = 0; i < count; i++) {
         run clang = {0};
         const char *ending = strrchr(sources[i], '.');
@@ -103,8 +108,8 @@ bool hex_read_sources(char *const *sources, int count, char *const *flags, const
             if (applies(*flag, is_c)) add(&clang, *flag);
         add_words(&clang, "-c -emit-llvm -O0 -Xclang -disable-llvm-passes -gline-tables-only -fno-discard-value-names");
         add_words(&clang, "-fwrapv -ffp-contract=off -fno-sanitize=all -DHEX_VECTORISING_");
-        add_words(&clang, "-Wno-everything -Werror=deprecated-pragma -Qunused-arguments -include");
-        hex_texts_add(&clang.words, write_prelude(folder));
+        add_words(&clang, "-Wno-everything -Werror=deprecated-pragma -Qunused-arguments -include " PRELUDE " -isystem");
+        add_path(&clang, folder); /* so that -MMD does not list it */
         add_path(&clang, sources[i]);
         hex_texts_add(bitcode, hex_format("%s/%d.bc", folder, i));
         start(&clang, bitcode->items[i], folder);

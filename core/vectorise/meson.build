@@ -27,7 +27,7 @@ vectoriser = executable('hexworld-vectorise', runtime, 'clang.c', 'main.c', '../
   'translate/arithmetic.c', 'translate/builtins.c', 'translate/calls.c', 'translate/constants.c', 'translate/floats.c',
   'translate/loops.c', 'translate/memory.c', 'translate/module.c', 'translate/objects.c', 'translate/offsets.c',
   'translate/order.c', 'translate/paths.c', 'translate/requests.c', 'translate/site.c', 'translate/translate.c',
-  'translate/blocks.c', 'translate/ways.c',
+  'translate/blocks.c', 'translate/effects.c', 'translate/ways.c',
   'generate/generate.c', 'generate/scalars.c', 'generate/schedule.c', 'generate/vectors.c',
   c_args: ['-D_GNU_SOURCE', '-Wno-missing-field-initializers', '-isystem', llvm_headers],
   dependencies: dependency('libxxhash', native: meson.is_cross_build()),
@@ -39,7 +39,6 @@ vectorise_flags = ['--', '-D_GNU_SOURCE', '-I' + meson.current_source_dir() / '.
 if meson.is_cross_build()
   vectorise_flags += ['--target=@0@-linux-gnu'.format(host_machine.cpu_family())] + get_option('c_args')
 endif
-# `vectorise.process(source)` is an object file to list among the plugin's sources.
-vectorise = generator(vectoriser, output: '@BASENAME@-kernels.o', depfile: '@BASENAME@-kernels.d',
-  arguments: ['@EXTRA_ARGS@', '-o', '@OUTPUT@', '@INPUT@'] + vectorise_flags
-    + ['-MD', '-MF', '@DEPFILE@', '-MT', '@OUTPUT@'])
+# For a custom target with one source, a depfile, and as its output an object to list among the plugin's sources.
+vectorise = [vectoriser, '-o', '@OUTPUT@', '@INPUT@']
+vectorise_flags += ['-MMD', '-MF', '@DEPFILE@', '-MT', '@OUTPUT@']

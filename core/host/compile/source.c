@@ -92,7 +92,7 @@ hex_plugin_source *hex_plugin_source_create(const char *path, const char *librar
     source->path = hex_copy_text(path);
     bool is_built = false;
     if (read_librarys_record(record, library, path)) {
-        is_built = refresh(&record->files, &record->recipe) || is_newer(library, &record->files);
+        is_built = refresh(&record->files, &record->recipe);
         if (!is_built) list_files(source, tools);
     } else {
         record->recipe.folder = real_folder_of(path);

@@ -126,11 +126,23 @@ static void apply_filters(hex_turn *turn, hex_reader *reader, const hex_mask *st
     }
 }
 
-static void take_turn(hex_turn *turn, hex_reader *reader, uint64_t calls, hex_cost *cost) {
+/* Null for a turn that is its kernel's in any case. */
+static hex_race *race_for(const hex_turn *turn, uint32_t rule, uint64_t calls) {
+    const hex_sim *sim = turn->visit->sim;
+    if (!turn->constants || !turn->rule->kernel->is_long || sim->engine.all_in_vectors || sim->probing) return NULL;
+    uint32_t rows = 0;
+    for (int row = 0; row < CHUNK_ROWS; row++) rows += turn->cells->rows[row] != 0;
+    return &turn->visit->worker->races[rule].by_density[63 - __builtin_clzll(calls / rows)];
+}
+
+static void take_turn(hex_turn *turn, hex_reader *reader, uint32_t rule, uint64_t calls) {
     const hex_sim *sim = reader->visit->sim;
-    const double start = sim->timed ? hex_seconds() : 0;
+    hex_cost *cost = &reader->visit->worker->costs[rule];
+    hex_race *race = race_for(turn, rule, calls);
+    const bool by_execute = race && hex_race_picks_execute(race);
+    const double start = sim->timed || race ? hex_seconds() : 0;
     hex_mask left;
-    turn->cells = ISA(hex_turn_kernel)(turn, reader, &left);
+    if (!by_execute) turn->cells = ISA(hex_turn_kernel)(turn, reader, &left);
     const uint64_t scalar_calls = !turn->cells ? 0 : turn->cells == &left ? count_cells(&left) : calls;
     if (turn->cells) {
         ISA(hex_rows_of)(turn->cells, turn->rows);
@@ -142,7 +154,9 @@ static void take_turn(hex_turn *turn, hex_reader *reader, uint64_t calls, hex_co
     cost->vector_calls += calls - scalar_calls;
     cost->writes += turn->writes;
     reader->visit->self->call_count += (uint32_t)turn->writes;
-    if (sim->timed) cost->seconds += hex_seconds() - start;
+    const double seconds = sim->timed || race ? hex_seconds() - start : 0;
+    cost->seconds += seconds;
+    if (race) hex_race_note(race, by_execute, seconds / (double)calls);
 }
 
 /* Narrows `cells` to those that are stale or restless, and counts them. */
@@ -184,7 +198,7 @@ static void run_chain(decider *job, int32_t block, hex_mask *cells) {
         turn.restless = &job->restless;
         apply_filters(&turn, &job->reader, stale, &room);
         const uint64_t calls = turn.cells == cells ? untaken : count_cells(turn.cells);
-        if (calls) take_turn(&turn, &job->reader, calls, &visit->worker->costs[chain->rules.items[i].index]);
+        if (calls) take_turn(&turn, &job->reader, chain->rules.items[i].index, calls);
         untaken -= turn.writes;
     }
 }

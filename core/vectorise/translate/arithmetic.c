@@ -1,6 +1,8 @@
 /* Integer instructions. A value of an N-bit type is any node that is equal to it modulo 2^N, so it is wrapped only
  * where its sign or its high bits count. What C leaves undefined is left to `execute`, but for signed overflow: rules
  * are compiled with -fwrapv. */
+#include <string.h>
+
 #include "vectorise/translate/state.h"
 
 int hex_bits_of(LLVMTypeRef type) {
@@ -115,6 +117,29 @@ static hex_node *combine(hex_translation *job, LLVMOpcode code, hex_node *a, hex
     }
 }
 
+static bool is_of_bit_field(LLVMValueRef value) {
+    size_t size = 0;
+    return strncmp(LLVMGetValueName2(value, &size), "bf.", 3) == 0;
+}
+
+/* How many bits clang's steps for reading a bit-field have kept by this one. */
+static int field_width(LLVMValueRef step) {
+    const int bits = hex_bits_of(LLVMTypeOf(step));
+    const LLVMOpcode code = LLVMIsAInstruction(step) ? LLVMGetInstructionOpcode(step) : LLVMLoad;
+    if (code == LLVMZExt || code == LLVMSExt) return field_width(LLVMGetOperand(step, 0));
+    if ((code != LLVMAnd && code != LLVMLShr && code != LLVMAShr) || !LLVMIsAConstantInt(LLVMGetOperand(step, 1)))
+        return bits;
+    const uint64_t constant = LLVMConstIntGetZExtValue(LLVMGetOperand(step, 1));
+    return code == LLVMAnd ? __builtin_popcountll(constant) : bits - (int)constant;
+}
+
+/* GCC's C computes with a bit-field of over 32 bits at that width, and clang's at 64. */
+static bool reads_wide_field(LLVMValueRef instruction) {
+    LLVMUseRef use = LLVMGetFirstUse(instruction);
+    if (!use || !is_of_bit_field(instruction) || hex_bits_of(LLVMTypeOf(instruction)) != 64) return false;
+    return !is_of_bit_field(LLVMGetUser(use)) && field_width(instruction) > 32 && field_width(instruction) < 64;
+}
+
 hex_node *hex_compute(hex_translation *job, LLVMValueRef instruction) {
     const LLVMOpcode code = LLVMGetInstructionOpcode(instruction);
     LLVMValueRef first = LLVMGetOperand(instruction, 0);
@@ -130,6 +155,8 @@ hex_node *hex_compute(hex_translation *job, LLVMValueRef instruction) {
     if (bits == 1 && code == LLVMAdd && a->is_mask && b->is_mask) return hex_apply(OP_XOR, a, b); /* `flag--` */
     if (!from || !bits || (bits == 1 && from == 1 && code != LLVMAnd && code != LLVMOr && code != LLVMXor))
         return hex_leave(job, "it computes with a vector, or with a type of over 64 bits");
+    if (reads_wide_field(instruction))
+        return hex_leave(job, "it reads a bit-field of over 32 bits, on which compilers differ");
     if (hex_has_pointer(a) || hex_has_pointer(b)) return hex_leave(job, "it uses a pointer as a number");
     if (code == LLVMICmp) return compare(LLVMGetICmpPredicate(instruction), a, b, from);
     if (code == LLVMTrunc || code == LLVMZExt || code == LLVMSExt) return convert(code, a, from, bits);

@@ -72,7 +72,8 @@ static hex_node *extract_member(hex_translation *job, LLVMValueRef instruction) 
     int64_t offset = 0;
     for (unsigned i = 0; i < LLVMGetNumIndices(instruction); i++)
         offset += hex_step_into(job->ir, &type, LLVMGetIndices(instruction)[i]);
-    return hex_extract(hex_value_of(job, LLVMGetOperand(instruction, 0)), (int)offset, hex_size_of(job->ir, type));
+    return hex_as_type(
+        hex_extract(hex_value_of(job, LLVMGetOperand(instruction, 0)), (int)offset, hex_size_of(job->ir, type)), type);
 }
 
 static hex_node *run_instruction(hex_translation *job, LLVMValueRef instruction, int number) {

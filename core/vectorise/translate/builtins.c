@@ -38,16 +38,32 @@ static hex_node *reverse_bytes(hex_node *value, int size) {
     return size == 1 ? last : hex_concatenate(last, 1, reverse_bytes(value, size - 1), size - 1);
 }
 
+/* llvm.sadd.with.overflow and its kin give a value and a flag. */
+static hex_node *with_overflow(hex_translation *job, const hex_routine *routine, hex_node **arguments) {
+    const int bits = hex_bits_of(LLVMTypeOf(routine->values[0]));
+    if (bits < 8 || bits > 32 || bits & (bits - 1) || hex_has_pointer(arguments[0]) || hex_has_pointer(arguments[1]))
+        return hex_leave(job, "it checks for an overflow in over 32 bits");
+    hex_node *(*as_typed)(hex_node *, int) = is(routine, "llvm.s") ? hex_as_signed : hex_as_unsigned;
+    const hex_op op = strstr(routine->name, "add") ? OP_ADD : strstr(routine->name, "sub") ? OP_SUBTRACT : OP_MULTIPLY;
+    hex_node *exact = hex_apply(op, as_typed(arguments[0], bits), as_typed(arguments[1], bits));
+    hex_node *wrapped = as_typed(exact, bits);
+    return hex_concatenate(wrapped, bits / 8, hex_either(hex_apply(OP_EQUAL, wrapped, exact), 0, 1), bits / 8);
+}
+
 static hex_node *refuse(hex_translation *job, const hex_routine *routine) {
     char reason[160];
-    snprintf(reason, sizeof reason, "it calls %.100s, which is not in the sources",
-             routine->name + (is(routine, "llvm.") ? 5 : 0));
+    const bool is_builtin = is(routine, "llvm.");
+    const char *name = routine->name + (is_builtin ? strlen("llvm.") : 0);
+    snprintf(reason, sizeof reason,
+             is_builtin ? "it uses the builtin %.*s" : "it calls %.*s, which is not in the sources",
+             (int)HEX_MIN(strcspn(name, "."), 100), name);
     return hex_leave(job, reason);
 }
 
 hex_node *hex_call_builtin(hex_translation *job, const hex_routine *routine, hex_node **arguments) {
     if (is(routine, "llvm.dbg.") || is(routine, "llvm.lifetime.") || is(routine, "llvm.prefetch")) return NULL;
     if (is(routine, "llvm.mem")) return copy_or_fill(job, is(routine, "llvm.memset"), arguments);
+    if (is(routine, "llvm.") && strstr(routine->name, ".with.overflow.")) return with_overflow(job, routine, arguments);
     if (is(routine, "llvm.expect")) return arguments[0];
     const int bits = hex_bits_of(LLVMGetReturnType(LLVMGlobalGetValueType(routine->function)));
     if (bits < 8 || !LLVMCountParams(routine->function) || hex_flatten(arguments[0])->is_pointer)

@@ -8,9 +8,6 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-/* What a function can do that would make the order of two calls matter. */
-enum { EFFECT_DRAWS = 1, EFFECT_ASKS = 2, EFFECT_READS = 4, EFFECT_WRITES = 8 /* the last two through pointers */ };
-
 /* Blocks are in clang's order, which is that of the source: a loop is a stretch of them. */
 typedef struct hex_routine {
     LLVMValueRef function;
@@ -19,10 +16,11 @@ typedef struct hex_routine {
     LLVMBasicBlockRef *blocks;
     LLVMValueRef *values; /* its parameters, and then its instructions */
     int *loop_ends;       /* by block: the last of the loop that starts there, or -1 */
-    /* From order.c */
-    bool *unsequenced; /* by value; null until it is first needed */
-    bool has_effects;
+    bool *unsequenced;    /* from order.c: by value; null until it is first needed */
+    /* From effects.c */
+    bool is_summarised;
     unsigned effects;
+    uint32_t sites; /* the set of its parameters that are known to be the site */
 } hex_routine;
 
 typedef struct hex_numbered {
@@ -54,9 +52,10 @@ static inline int hex_size_of(const hex_ir *ir, LLVMTypeRef type) {
 /* Moves `type` on to that of one of its members or elements, and gives the offset of that. */
 int64_t hex_step_into(const hex_ir *ir, LLVMTypeRef *type, int64_t index);
 
-/* order.c */
-bool hex_may_ask(const hex_ir *ir, const hex_routine *routine);
-/* Whether the instruction has operands that C lets a compiler evaluate in any order, though it matters. */
+/* effects.c */
+bool hex_may_ask(const hex_ir *ir, hex_routine *routine);
+
+/* order.c. Whether the instruction has operands that C lets a compiler evaluate in any order, though it matters. */
 bool hex_is_unsequenced(const hex_ir *ir, hex_routine *routine, int value);
 
 #endif

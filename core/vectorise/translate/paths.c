@@ -175,9 +175,11 @@ hex_node *hex_leave(hex_translation *job, const char *reason) {
 
 bool hex_leave_if(hex_translation *job, hex_node *mask, const char *reason) {
     mask = hex_on_path(job->state->path, mask);
-    if (hex_is_value(mask, 1))
-        hex_leave(job, reason);
-    else
+    if (!hex_is_value(mask, 1)) {
         hex_yield(job, YIELD_LEFT, mask);
-    return job->state;
+        return true;
+    }
+    hex_leave(job, reason);
+    job->rule->lines.count -= !job->rule->is_scalar; /* it may be a path that no cell can take */
+    return false;
 }
