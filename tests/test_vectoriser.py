@@ -74,7 +74,9 @@ TRANSLATED = {
                           "static int digits(int n) { return n < 10 ? n : n % 10 + digits(n / 10); }"),
     "a copy of properties": ("hex_properties own = *hex_properties_at(site, HEX_UP); "
                              "cell.state += abs(own.density - 9);", ""),
-    "a checked sum": ("int8_t sum; cell.state = __builtin_add_overflow((int8_t)cell.state, (int8_t)90, &sum) ? 7 : sum;", ""),
+    "a member of a call's result": ("cell.state = cell.heat + 2 * hex_get(site, hex_side(1)).state;", ""),
+    "a checked sum": (
+        "int8_t sum; cell.state = __builtin_add_overflow((int8_t)cell.state, (int8_t)90, &sum) ? 7 : sum;", ""),
     "a sum of calls that fill their own locals": (
         "cell.state = total(site, cell.state) + total(site, 9);",
         "static void fill(int *to, int n) { to[0] = n; to[1] = n * n; } static int total(hex_site *site, int n) { "
@@ -136,7 +138,8 @@ def test_a_source_that_asks_for_the_compiler_gets_no_kernel(build, test):
 @plain_only
 def test_draws_that_c_plus_plus_passes_by_reference_keep_their_order(build):
     body = "if (cell.state & 1) cell.state = pair(hex_random(site, 9), hex_random(site, 200));"
-    told = explain(build, write("trial.cpp", source(body, "int pair(const int &a, const int &b) { return 16 * a + b; }")))
+    pair = "int pair(const int &a, const int &b) { return 16 * a + b; }"
+    told = explain(build, write("trial.cpp", source(body, pair)))
     assert "order of its draws" in told and 0.2 < vector_share(build) < 0.8
 
 

@@ -41,7 +41,7 @@ typedef struct hex_edits {
 } hex_edits;
 
 /* What the tick keeps for a chunk that is not asleep. What the 26 neighbours read comes first, in one cache line. */
-typedef struct hex_activity {
+typedef struct hex_activity { /* NOLINT(clang-analyzer-optin.performance.Padding): the masks start a cache line */
     bool has_changed, has_intents, has_winners; /* whether `changed`, `claims` and `intents`, `winners` are valid */
     int8_t priority;                            /* of all its intents, unless they are mixed */
     bool has_priorities;                        /* they are, and `priorities` has each one's */
@@ -85,10 +85,10 @@ typedef struct hex_activity {
     uint16_t built[CHUNK_PLANES][CHUNK_Y]; /* of those, the pairs of rows in `next`, each by its even row */
     uint32_t woken_chunks;
 
-    _Alignas(64)
-        hex_mask restless; /* cells whose rules wrote, or looked at chance or time, when last they saw something new */
-    hex_mask changed;      /* by the last tick */
-    hex_mask claims;       /* cells with an intent */
+    /* The cells whose rules wrote, or looked at chance or time, when last they saw something new. */
+    _Alignas(64) hex_mask restless;
+    hex_mask changed; /* by the last tick */
+    hex_mask claims;  /* cells with an intent */
 } hex_activity;
 
 /* Of a cell that has an intent. */

@@ -236,11 +236,12 @@ static hex_code draw_of(const hex_node *node, int odd) {
 
 static void write_operation(FILE *file, const hex_node *node) {
     const int width = node->op == OP_DRAW ? 16 : hex_working_width(node), stored = hex_stored_width(node);
-    named result = {0};
-    for (int part = 0; part < width / 8; part++) {
-        result = begin_result(file, node, width, part);
-        fprintf(file, "%s;\n", (node->op == OP_DRAW ? draw_of(node, part) : operation(node, width, part)).text);
-    }
+    named result;
+    int done = 0;
+    do {
+        result = begin_result(file, node, width, done);
+        fprintf(file, "%s;\n", (node->op == OP_DRAW ? draw_of(node, done) : operation(node, width, done)).text);
+    } while (++done < width / 8);
     for (int part = 0; width != stored && part < stored / 8; part++) {
         begin_result(file, node, stored, part);
         fprintf(file, "%s;\n", convert(result, stored, part).text);

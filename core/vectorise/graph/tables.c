@@ -176,14 +176,15 @@ static hex_node *function_of(const hex_node *node, const hex_node *read, int dep
     if (node->op < OP_ADD || node->op > OP_WRITABLE || !depth) return NULL;
     hex_node model = {node->op, node->count, .k = node->k, .k2 = node->k2};
     for (int i = 0; i < node->count; i++) {
-        hex_node *operand = node->operands[i];
-        model.operands[i] = operand->variability <= INVARIANT ? operand : function_of(operand, read, depth - 1);
+        model.operands[i] = node->operands[i];
+        if (model.operands[i]->variability <= INVARIANT) continue;
+        model.operands[i] = function_of(node->operands[i], read, depth - 1);
         if (!model.operands[i]) return NULL;
     }
     if (node->op != OP_TABLE) return hex_make(model);
     const hex_node table = {
         .entries = node->entries, .entry_count = node->entry_count, .k = node->operands[0]->range.low};
-    return hex_map(model.operands, 1, entry_of, &table, node->is_mask, node->entry_count);
+    return hex_map(model.operands, model.count, entry_of, &table, node->is_mask, node->entry_count);
 }
 
 static hex_node *tabled_block(const hex_node *node, int depth) {
@@ -197,7 +198,7 @@ static hex_node *tabled_block(const hex_node *node, int depth) {
 
 static hex_node *distribute(const hex_node *node) {
     const hex_node *block = node->operands[0];
-    if (node->op < OP_PROPERTY || block->op != OP_SELECT) return NULL;
+    if (node->op < OP_PROPERTY || !block || block->op != OP_SELECT) return NULL;
     hex_node arm = {node->op, node->count, .operands = {block->operands[1], node->operands[1]}, .k = node->k,
                     .k2 = node->k2};
     hex_node *yes = hex_make(arm);
