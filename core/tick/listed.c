@@ -8,7 +8,8 @@ void hex_ready_intents(hex_activity *self, int32_t priority) {
         memset(self->priorities, self->priority, CHUNK_CELLS);
         return;
     }
-    if (!self->intents) self->intents = hex_take_plane();
+    /* The thread that visits the chunk before this one may be reading the pointer, to prefetch. */
+    if (!self->intents) __atomic_store_n(&self->intents, hex_take_plane(), __ATOMIC_RELAXED);
     memset(self->intents, 0, CHUNK_CELLS);
     self->claims = (hex_mask){0};
     self->priority = (int8_t)priority;

@@ -70,7 +70,7 @@ void hex_decide_job(void *context, size_t item, int worker) {
         return;
     }
     const hex_activity *next = later(sim, &sim->active, item, 1), *after = later(sim, &sim->active, item, 2);
-    visit.ahead = (hex_ahead){{blocks_of(sim, after), next->intents},
+    visit.ahead = (hex_ahead){{blocks_of(sim, after), __atomic_load_n(&next->intents, __ATOMIC_RELAXED)},
                               {&next->changed, &beyond(sim, after)->changed, &next->restless, &next->claims}};
     sim->passes->decide(&visit);
     hex_keep_gauges(&visit);

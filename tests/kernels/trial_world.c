@@ -31,7 +31,7 @@ static void define_blocks(trial *setup, uint64_t *sequence, hex_registry *regist
     setup->block_count = most_id > 40 && pick(sequence, 3) == 0 ? MOST_TRIAL_BLOCKS : 3 + pick(sequence, 8);
     for (int i = 0; i < setup->block_count; i++) {
         hex_block block = pick_definition(sequence, inert);
-        char name[16], into[16];
+        char name[24], into[16];
         snprintf(name, sizeof name, "block%d", i);
         snprintf(into, sizeof into, "block%d", pick(sequence, setup->block_count));
         block.name = i ? name : "air";

@@ -174,17 +174,19 @@ static hex_node *function_of(const hex_node *node, const hex_node *read, int dep
     if (node == read) return any_block(node->graph);
     if (node->op == OP_BLOCK_TABLE) return node->operands[0] == read ? node->operands[1] : NULL;
     if (node->op < OP_ADD || node->op > OP_WRITABLE || !depth) return NULL;
+    if (node->op == OP_TABLE) {
+        hex_node *index = function_of(node->operands[0], read, depth - 1);
+        const hex_node table = {
+            .entries = node->entries, .entry_count = node->entry_count, .k = node->operands[0]->range.low};
+        return index ? hex_map(&index, 1, entry_of, &table, node->is_mask, node->entry_count) : NULL;
+    }
     hex_node model = {node->op, node->count, .k = node->k, .k2 = node->k2};
     for (int i = 0; i < node->count; i++) {
-        model.operands[i] = node->operands[i];
-        if (model.operands[i]->variability <= INVARIANT) continue;
-        model.operands[i] = function_of(node->operands[i], read, depth - 1);
+        hex_node *operand = node->operands[i];
+        model.operands[i] = operand->variability <= INVARIANT ? operand : function_of(operand, read, depth - 1);
         if (!model.operands[i]) return NULL;
     }
-    if (node->op != OP_TABLE) return hex_make(model);
-    const hex_node table = {
-        .entries = node->entries, .entry_count = node->entry_count, .k = node->operands[0]->range.low};
-    return hex_map(model.operands, model.count, entry_of, &table, node->is_mask, node->entry_count);
+    return hex_make(model);
 }
 
 static hex_node *tabled_block(const hex_node *node, int depth) {
