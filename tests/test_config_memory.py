@@ -32,6 +32,7 @@ SCENES = {
     "hills": ("1024 128 1024", "[rule.earth]\n" + shape("earth", "", "terrain = 0 0 0 1023 100 1023")),
     "froth": ("128 128 128", "[rule.water]\n" + shape("water", "density = 0.1")),
     "sandstorm": ("256 128 256", "[rule.sand]\n" + shape("sand", "density = 0.3")),
+    "sandstorm by execute": ("256 128 256", "row_kernels = false\n[rule.sand]\n" + shape("sand", "density = 0.3")),
     "embers": ("512 128 512", "[block.a]\n" + shape("a", "density = 0.3\nheat = 60")),
 }
 

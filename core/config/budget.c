@@ -75,7 +75,7 @@ static double estimate_chunks(const hex_binding *binding, const hex_settings *se
     const int32_t count = settings->grid.count, most = HEX_MIN(count, MOST_SAMPLES);
     survey job = {.world =
                       hex_world_create_blank(&settings->grid, settings->seed, hex_registry_copy(binding->registry)),
-                  .scales = hex_scales_create(binding->registry, &binding->rules),
+                  .scales = hex_scales_create(binding->registry, &binding->rules, &settings->engine),
                   .stride = stride_for(count)};
     read_shapes(&job, binding->document);
     do take_sample(&job);

@@ -1,12 +1,15 @@
 /* Weighs a chunk by what is in it. The costs are fitted to the peak memory of real runs: see test_config_memory.py. */
 #include "config/footprint.h"
 
+#include "tick/kernel.h"
+
 /* In bytes. */
 enum {
     PLANE = CHUNK_CELLS + 128,
     AWAKE = 3600,       /* a chunk with a cell that has a rule */
     MOVING = 3 * PLANE, /* one in which cells fall: their claims, and the planes that replace its own */
-    FALL = 70,          /* for each of those cells */
+    FALL = 70,          /* for each of those cells, if its writes are listed */
+    DELTAS = 4 * PLANE, /* the most that they take together if a kernel keeps them in rows */
     SPREADING = 1400,   /* one in which heat or an impurity moves */
     LABELLED = 640,     /* any chunk, if a liquid is levelled */
     RUNS = 2500,        /* then also: one with several fluids, or a fluid and walls */
@@ -20,6 +23,7 @@ typedef struct traits {
     uint16_t fluid; /* a levelled liquid's block, HEX_AIR for every gas, or WALL */
     bool gas, ruled;
     bool eager; /* a rule of its own is called in every tick, so over a gap it is likely to fall */
+    bool listed;
 } traits;
 
 struct hex_scales {
@@ -28,7 +32,12 @@ struct hex_scales {
     uint16_t cells[CHUNK_CELLS], parents[CHUNK_CELLS]; /* scratch: the chunk's blocks, and the pieces that they make */
 };
 
-hex_scales *hex_scales_create(const hex_registry *registry, const hex_rules *rules) {
+static bool keeps_writes_in_rows(const hex_kernel *kernel, const hex_engine *engine) {
+    return kernel && !kernel->lists && engine->row_kernels &&
+           hex_kernel_runs_on(kernel, hex_simd_available(engine->simd));
+}
+
+hex_scales *hex_scales_create(const hex_registry *registry, const hex_rules *rules, const hex_engine *engine) {
     hex_scales *scales = hex_new(1, sizeof *scales);
     for (int32_t id = 0; id < registry->block_count; id++) {
         bool gas = registry->blocks[id].properties.phase == HEX_GAS;
@@ -40,6 +49,7 @@ hex_scales *hex_scales_create(const hex_registry *registry, const hex_rules *rul
             uint16_t id = rule->blocks[k];
             traits *block = &scales->blocks[id];
             block->ruled = true;
+            block->listed |= rule->owner.text[0] && !keeps_writes_in_rows(rule->kernel, engine);
             block->eager |= !block->gas && rule->owner.text[0] && rule->near < 0 && rule->chance == HEX_ONE;
             if (!rule->levels || registry->blocks[id].properties.phase != HEX_LIQUID) continue;
             block->fluid = id;
@@ -91,13 +101,14 @@ static size_t bodies_footprint(hex_scales *scales) {
 }
 
 static size_t rules_footprint(const hex_scales *scales, const hex_chunk *below) {
-    size_t falls = 0;
+    size_t falls = 0, listed = 0;
     for (int cell = 0; cell < CHUNK_CELLS; cell++) {
         uint16_t under = cell < CHUNK_LAYER ? hex_chunk_block(below, cell + CHUNK_CELLS - CHUNK_LAYER)
                                             : scales->cells[cell - CHUNK_LAYER];
-        falls += scales->blocks[scales->cells[cell]].eager && scales->blocks[under].gas;
+        const traits *block = &scales->blocks[scales->cells[cell]];
+        if (block->eager && scales->blocks[under].gas) ++*(block->listed ? &listed : &falls);
     }
-    return falls ? MOVING + falls * FALL : 0;
+    return falls || listed ? MOVING + HEX_MIN(falls * FALL, DELTAS) + listed * FALL : 0;
 }
 
 size_t hex_chunk_footprint(hex_scales *scales, const hex_chunk *chunk, const hex_chunk *below) {

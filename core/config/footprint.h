@@ -10,7 +10,7 @@ enum { HEX_LIGHTEST_CHUNK = 120, HEX_HEAVIEST_CHUNK = 2 << 20 };
 typedef struct hex_scales hex_scales;
 
 /* Free it when done. */
-hex_scales *hex_scales_create(const hex_registry *registry, const hex_rules *rules);
+hex_scales *hex_scales_create(const hex_registry *registry, const hex_rules *rules, const hex_engine *engine);
 size_t hex_chunk_footprint(hex_scales *scales, const hex_chunk *chunk, const hex_chunk *below);
 
 #endif

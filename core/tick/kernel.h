@@ -139,6 +139,7 @@ typedef struct hex_kernel {
     uint32_t constants_size, table_count; /* the constants begin with the tables, and are aligned to a cache line */
     int32_t below, above;                 /* how many layers its calls can read; RIM if it may leave one */
     bool is_long; /* it has a loop, or is so long that `execute` may be quicker for a few cells */
+    bool lists;   /* it has writes that are listed cell by cell, which takes memory for each */
     void (*prepare)(void *constants, const hex_kernel_settings *settings);
     void (*variants[3])(hex_kernel_job *job); /* portable, AVX2, AVX-512; any may be null */
 } hex_kernel;

@@ -153,6 +153,12 @@ static void write_scalars(const hex_writer *writer, hex_variability variability)
     }
 }
 
+static bool has_requests(const hex_graph *graph) {
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        if (graph->nodes.items[i]->op == OP_REQUEST) return true;
+    return false;
+}
+
 static bool is_long(const hex_graph *graph) {
     enum { LONG = 2000 };
     size_t size = 0;
@@ -181,9 +187,9 @@ static void write_descriptor(const hex_writer *writer, const hex_translated_rule
     fputs("}\n}\n", file);
     FOR_BITS (variant, variants) fprintf(file, "HIDDEN void NAME_FOR(%s, %u)(hex_kernel_job *job);\n", name, variant);
     const bool may_leave = outputs_of(rule->graph) >> YIELD_LEFT & 1;
-    fprintf(file, "static const hex_kernel %s = {sizeof(struct %s), %zu, %d, %d, %d, prepare_%s, {", name, name,
+    fprintf(file, "static const hex_kernel %s = {sizeof(struct %s), %zu, %d, %d, %d, %d, prepare_%s, {", name, name,
             writer->tables.count, may_leave ? RIM : rule->below, may_leave ? RIM : rule->above, is_long(rule->graph),
-            name);
+            may_leave || has_requests(rule->graph), name);
     FOR_BITS (variant, variants) fprintf(file, "[%u] = NAME_FOR(%s, %u), ", variant, name, variant);
     fputs("}};\n#endif\n", file);
 }
