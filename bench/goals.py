@@ -66,7 +66,7 @@ def speed(part: Figures, work: str, name: str, goal: float | None) -> Speed:
 
 def churn_speeds(part: Figures) -> list[Speed]:
     return [speed(part, "`churn`, one thread", "1 avx2", 12), speed(part, "`churn`, two threads", "2 avx2", 20),
-            speed(part, "`churn`, one thread, no kernel", "no kernels", None)]
+            speed(part, "`churn`, one thread, no kernel", "no kernels", 2)]
 
 
 def flood_speeds(part: Figures) -> list[Speed]:

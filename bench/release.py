@@ -64,6 +64,6 @@ def cases(rig: Rig) -> list[Case]:
     old = Rig(source / "build", rig.small, source=source)
     if not old.program.exists():
         raise Failure(f"release: there is no {old.program}; --release takes a checkout of {RELEASE} that is built")
-    return [Case(f"{name} {simd} {age}", partial(work, each, simd), world=name, most_rounds=3)
+    return [Case(f"{name} {simd} {age}", partial(work, each, simd), world=name)
             for name, work in works(rig, old).items() for simd in instruction_sets()
             for age, each in (("old", old), ("new", rig))]

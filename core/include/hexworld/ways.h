@@ -86,16 +86,14 @@ HEX_INLINE unsigned hex_ways_to_tag(hex_site *site, hex_offset from, int tag) {
 }
 
 /* How many directions a set holds. */
-HEX_INLINE int hex_how_many(unsigned ways) {
-    int count = 0;
-    for (; ways; ways &= ways - 1) count++;
-    return count;
-}
+HEX_INLINE int hex_how_many(unsigned ways) { return __builtin_popcount(ways); }
 
 /* The step in one of the directions, or HEX_HERE if there are none. Takes a draw only if there is a choice. */
 HEX_INLINE hex_offset hex_pick_way(hex_site *site, unsigned ways) {
-    int count = hex_how_many(ways);
-    for (int skip = count > 1 ? hex_random(site, count) : 0; skip > 0; skip--) ways &= ways - 1;
+    int count = hex_how_many(ways), skip = count > 1 ? hex_random(site, count) : 0;
+#pragma GCC unroll 8
+    for (int i = 0; i < HEX_SIDES - 1; i++) ways &= ways - (i < skip); /* with no branch on chance */
+    for (; skip >= HEX_SIDES; skip--) ways &= ways - 1;
     return ways ? hex_toward(__builtin_ctz(ways)) : HEX_HERE;
 }
 
