@@ -213,31 +213,15 @@ static void write_rule(FILE *file, const hex_translated_rule *rule, const char *
 
 static void write_preamble(FILE *file) {
     fprintf(file, "enum { OUTSIDE = %d, MOST_TAGS = %d };\n", HEX_OUTSIDE, HEX_MAX_TAGS);
-    fputs(
-        "#define NEXT_COLUMN " EXPANDED(
-            HEX_NEXT_COLUMN) "\n"
-                             "#define NEXT_LAYER " EXPANDED(
-                                 HEX_NEXT_LAYER) "\n"
-                                                 "#define NEXT_ROW " EXPANDED(
-                                                     HEX_NEXT_ROW) "\n"
-                                                                   "#define NEXT_DRAW " EXPANDED(
-                                                                       HEX_NEXT_DRAW_) "\n"
-                                                                                       "#define SCRAMBLE(word, "
-                                                                                       "key) " EXPANDED(HEX_SCRAMBLE_(
-                                                                                           word,
-                                                                                           key)) "\n"
-                                                                                                 "#define HIDDEN "
-                                                                                                 "__attribute__(("
-                                                                                                 "visibility("
-                                                                                                 "\"hidden\")))\n"
-                                                                                                 "#define JOIN(name, "
-                                                                                                 "variant) "
-                                                                                                 "name##_##variant\n"
-                                                                                                 "#define "
-                                                                                                 "NAME_FOR(name, "
-                                                                                                 "variant) JOIN(name, "
-                                                                                                 "variant)\n",
-        file);
+    fprintf(file, "#define NEXT_COLUMN %s\n", EXPANDED(HEX_NEXT_COLUMN));
+    fprintf(file, "#define NEXT_LAYER %s\n", EXPANDED(HEX_NEXT_LAYER));
+    fprintf(file, "#define NEXT_ROW %s\n", EXPANDED(HEX_NEXT_ROW));
+    fprintf(file, "#define NEXT_DRAW %s\n", EXPANDED(HEX_NEXT_DRAW_));
+    fprintf(file, "#define SCRAMBLE(word, key) %s\n", EXPANDED(HEX_SCRAMBLE_(word, key)));
+    fputs("#define HIDDEN __attribute__((visibility(\"hidden\")))\n"
+          "#define JOIN(name, variant) name##_##variant\n"
+          "#define NAME_FOR(name, variant) JOIN(name, variant)\n",
+          file);
     fputs((const char *)hex_kernel_runtime, file);
 }
 

@@ -225,6 +225,13 @@ hex_node *hex_count_ones(hex_node *value, int bits);
 hex_node *hex_trailing_zeros(hex_node *value, int bits);
 hex_node *hex_leading_zeros(hex_node *value, int bits);
 
+/* The index of the first of some values that equals `value`, or else `count`. */
+static inline int hex_index_of(const int64_t *values, int count, int64_t value) {
+    int index = 0;
+    while (index < count && values[index] != value) index++;
+    return index;
+}
+
 static inline bool hex_is_constant(const hex_node *node) { return node->op <= OP_UNDEFINED; }
 static inline bool hex_is_value(const hex_node *node, int64_t value) {
     return hex_is_constant(node) && node->k == value;

@@ -112,9 +112,7 @@ typedef struct value_set {
 
 static int64_t place_in(const void *context, const int64_t *value) {
     const value_set *set = context;
-    int place = 0;
-    while (place < set->count && set->items[place] != *value) place++;
-    return place;
+    return hex_index_of(set->items, set->count, *value);
 }
 
 static void add_values(value_set *set, hex_node *node) {

@@ -85,9 +85,7 @@ typedef struct offset_set {
 
 static int64_t place_of(const void *context, const int64_t *at) {
     const offset_set *set = context;
-    int place = 0;
-    while (place < set->count && set->items[place] != *at) place++;
-    return place;
+    return hex_index_of(set->items, set->count, *at);
 }
 
 /* A read of any plane, less its plane. */
