@@ -36,7 +36,6 @@ enum { TABLE_WINDOWS = 8, ALL_WINDOWS = KERNEL_PLANES + TABLE_WINDOWS };
  * direction that the low bits give. */
 enum {
     INTENT_DIRECTION = 0x0f,
-    INTENT_KIND = 0x30,
     INTENT_TRADE = 0x10, /* in these two the mover arrives with its deltas, if it has any */
     INTENT_SWAP = 0x20,
     INTENT_LISTED = 0x30,     /* the values are in the chunk's list of calls */
