@@ -5,7 +5,7 @@
 
 #include "base/evidence.h"
 #include "daemon/report.h"
-#include "daemon/state.h"
+#include "daemon/parts.h"
 #include "wire/socket.h"
 
 /* A client with this much unread misses notices. */

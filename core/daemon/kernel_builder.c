@@ -1,5 +1,5 @@
 /* Builds the kernels of running sources on another thread, one plugin at a time, while the world ticks. */
-#include "daemon/state.h"
+#include "daemon/parts.h"
 
 static void build(uv_work_t *work) {
     hex_kernel_builder *builder = work->data;

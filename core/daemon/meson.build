@@ -1,5 +1,5 @@
 program_sources += files('exit.c')
 daemon_sources = files(
-  'agents.c', 'connection.c', 'controls.c', 'daemon.c', 'edits.c', 'feed.c', 'inbox.c', 'kernel_builder.c', 'methods.c',
-  'outlook.c', 'pace.c', 'packer.c', 'pouring.c', 'probes.c', 'reloader.c', 'report.c', 'saving.c', 'stamps.c',
+  'methods/agents.c', 'rpc/connection.c', 'feed/followers.c', 'daemon.c', 'methods/edits.c', 'feed/feed.c', 'rpc/reader.c', 'kernel_builder.c', 'methods/dispatch.c',
+  'feed/interest_region.c', 'scheduler.c', 'feed/packer.c', 'feed/glaze_log.c', 'methods/probes.c', 'reloader.c', 'report.c', 'saving.c', 'feed/dirty_log.c',
   'watcher.c')

@@ -1,6 +1,6 @@
 /* Fetches changed files on another thread while the world ticks, and applies them between two ticks. */
 #include "base/clock.h"
-#include "daemon/state.h"
+#include "daemon/parts.h"
 
 /* In seconds from a reload's start. Until the first, a fetch waits for files that changed while it was made, so that
  * they swap together. Until the second, it waits for a file that a linker is still writing. Until the third, a new

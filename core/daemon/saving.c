@@ -1,5 +1,5 @@
 /* When the daemon saves, the calls that wait for the disk, and the methods of saves and checkpoints. */
-#include "daemon/call.h"
+#include "daemon/methods/call.h"
 #include "daemon/report.h"
 #include "wire/client.h"
 

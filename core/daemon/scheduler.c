@@ -1,7 +1,7 @@
 /* Decides when the daemon ticks: at its rate, flat out for `step`, and not at all at rest. */
 #include "base/clock.h"
 #include "base/evidence.h"
-#include "daemon/state.h"
+#include "daemon/parts.h"
 
 /* How long a run of steps may keep the event loop from its other work, in seconds. */
 static const double STEP_SLICE = 0.005;

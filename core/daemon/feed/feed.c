@@ -1,7 +1,7 @@
 /* Sends dirty chunks to subscribers. A batch is copied between two ticks, and compressed on another thread. */
 #include "base/pool.h"
 #include "daemon/report.h"
-#include "daemon/state.h"
+#include "daemon/parts.h"
 #include "wire/batch.h"
 
 /* While clients have more than this unread, batches are small, so that more of them can stall for little memory. */

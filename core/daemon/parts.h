@@ -7,8 +7,8 @@
 #include <uv.h>
 
 #include "daemon/daemon.h"
-#include "daemon/outlook.h"
-#include "daemon/stamps.h"
+#include "daemon/feed/interest_region.h"
+#include "daemon/feed/dirty_log.h"
 #include "daemon/watcher.h"
 #include "store/keeper.h"
 #include "world/history.h"

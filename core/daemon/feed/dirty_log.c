@@ -1,5 +1,5 @@
 /* Moves each dirty chunk to the newest place in the ring. */
-#include "daemon/stamps.h"
+#include "daemon/feed/dirty_log.h"
 
 #include "base/memory.h"
 

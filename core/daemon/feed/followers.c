@@ -1,7 +1,7 @@
 /* All that a panel of controls shows, and telling its followers when that changes. */
 #include "base/evidence.h"
 #include "base/mix.h"
-#include "daemon/call.h"
+#include "daemon/methods/call.h"
 #include "daemon/report.h"
 
 static const char *const type_names[] = {"integer", "boolean", "decimal", "block", "impurity", "tag", "counter"};

@@ -1,5 +1,5 @@
 /* The methods that look into the world. */
-#include "daemon/call.h"
+#include "daemon/methods/call.h"
 #include "daemon/report.h"
 #include "world/field.h"
 

@@ -1,6 +1,6 @@
 /* Splits what clients send into JSON-RPC calls, and shares time out among them. docs/protocol.md states the limits. */
 #include "base/clock.h"
-#include "daemon/state.h"
+#include "daemon/parts.h"
 #include "wire/client.h"
 #include "wire/socket.h"
 

@@ -1,7 +1,7 @@
 /* The methods for agents, and what subscribers are told of them. */
 #include "base/parse.h"
 #include "config/sense_keys.h"
-#include "daemon/call.h"
+#include "daemon/methods/call.h"
 #include "daemon/report.h"
 
 static json_t *agents_json(const hex_world *world) {

@@ -4,7 +4,7 @@
 #include "base/clock.h"
 #include "base/mix.h"
 #include "config/glaze_keys.h"
-#include "daemon/call.h"
+#include "daemon/methods/call.h"
 #include "daemon/report.h"
 
 /* A viewer that comes later waits no longer than this for the next pour, in seconds. */

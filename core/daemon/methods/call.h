@@ -3,7 +3,7 @@
 #define HEX_DAEMON_CALL_H
 
 #include "config/keys.h"
-#include "daemon/state.h"
+#include "daemon/parts.h"
 
 typedef struct hex_call {
     hex_connection *connection;

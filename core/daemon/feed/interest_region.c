@@ -1,5 +1,5 @@
 /* Follows a subscriber's region, at a cost that goes by the region's size and not the world's. */
-#include "daemon/outlook.h"
+#include "daemon/feed/interest_region.h"
 
 /* A stack is held until it is this much farther than the radius, so that a camera that sways fetches nothing twice. */
 enum { SLACK = 32 };

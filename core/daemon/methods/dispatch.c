@@ -1,5 +1,5 @@
 /* The socket's methods. Their parameters are read like a config's keys, so `ctl` and a file say things alike. */
-#include "daemon/call.h"
+#include "daemon/methods/call.h"
 #include "daemon/report.h"
 #include "wire/client.h"
 #include "wire/socket.h"

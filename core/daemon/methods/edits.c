@@ -1,7 +1,7 @@
 /* The methods that change the world's cells or its settings. */
 #include "config/budget.h"
 #include "config/shape_keys.h"
-#include "daemon/call.h"
+#include "daemon/methods/call.h"
 
 static bool answer_changed(const hex_call *call, const char *name, json_t *value) {
     json_t *result = json_pack("{s:I, s:o}", "tick", hex_tick_of(call), name, value);

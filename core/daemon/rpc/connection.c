@@ -2,7 +2,7 @@
 #include <poll.h>
 #include <sys/resource.h>
 
-#include "daemon/state.h"
+#include "daemon/parts.h"
 #include "wire/client.h"
 #include "wire/socket.h"
 

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "daemon/state.h"
+#include "daemon/parts.h"
 #include "wire/batch.h"
 
 /* Seconds for which a worker waits for a client to read. The rest is left to the loop. */
