@@ -4,6 +4,8 @@
 
 #include "config/scene.h"
 
+typedef struct hex_daemon hex_daemon;
+
 typedef struct hex_daemon_options {
     hex_scene_options scene;
     const char *socket_path;

@@ -1,4 +1,6 @@
 /* Builds the kernels of running sources on another thread, one plugin at a time, while the world ticks. */
+#include "daemon/kernel_builder.h"
+
 #include "daemon/parts.h"
 
 static void build(uv_work_t *work) {
@@ -14,7 +16,7 @@ static void on_built(uv_work_t *work, int status) {
     hex_module_release(builder->module);
     free(builder->note);
     builder->module = NULL;
-    hex_mind_kernels(daemon);
+    hex_kernel_builder_update(daemon);
 }
 
 static bool still_awaits(const hex_scene *scene, const hex_module *module) {
@@ -23,7 +25,7 @@ static bool still_awaits(const hex_scene *scene, const hex_module *module) {
     return false;
 }
 
-void hex_mind_kernels(hex_daemon *daemon) {
+void hex_kernel_builder_update(hex_daemon *daemon) {
     hex_kernel_builder *builder = &daemon->kernel_builder;
     if (builder->module && (daemon->quitting || !still_awaits(daemon->scene, builder->module)))
         builder->cancelled = true;

@@ -1,5 +1,8 @@
 program_sources += files('exit.c')
 daemon_sources = files(
-  'methods/agents.c', 'rpc/connection.c', 'feed/followers.c', 'daemon.c', 'methods/edits.c', 'feed/feed.c', 'rpc/reader.c', 'kernel_builder.c', 'methods/dispatch.c',
-  'feed/interest_region.c', 'scheduler.c', 'feed/packer.c', 'feed/glaze_log.c', 'methods/probes.c', 'reloader.c', 'report.c', 'saving.c', 'feed/dirty_log.c',
-  'watcher.c')
+  'daemon.c', 'kernel_builder.c', 'reloader.c', 'report.c', 'saving.c', 'scheduler.c', 'shutdown.c', 'status.c',
+  'watcher.c',
+  'feed/dirty_log.c', 'feed/feed.c', 'feed/followers.c', 'feed/glaze_log.c', 'feed/interest_region.c', 'feed/packer.c',
+  'methods/agents.c', 'methods/checkpoints.c', 'methods/control.c', 'methods/dispatch.c', 'methods/edits.c',
+  'methods/glaze.c', 'methods/probes.c', 'methods/subscriptions.c',
+  'rpc/connection.c', 'rpc/reader.c', 'rpc/request.c', 'rpc/server.c')

@@ -1,6 +1,12 @@
 /* Fetches changed files on another thread while the world ticks, and applies them between two ticks. */
+#include "daemon/reloader.h"
+
 #include "base/clock.h"
+#include "daemon/feed/followers.h"
 #include "daemon/parts.h"
+#include "daemon/peer.h"
+#include "daemon/rpc/reader.h"
+#include "daemon/status.h"
 
 /* In seconds from a reload's start. Until the first, a fetch waits for files that changed while it was made, so that
  * they swap together. Until the second, it waits for a file that a linker is still writing. Until the third, a new
@@ -29,7 +35,7 @@ static void begin_fetch(hex_daemon *daemon) {
     uv_queue_work(&daemon->loop, &reloader->work, fetch_files, on_fetched);
 }
 
-void hex_daemon_reload(hex_daemon *daemon) {
+static void reload(hex_daemon *daemon) {
     hex_reloader *reloader = &daemon->reloader;
     if (!reloader->busy) {
         begin_fetch(daemon);
@@ -39,21 +45,22 @@ void hex_daemon_reload(hex_daemon *daemon) {
     if (hex_seconds() - reloader->since < CANCELLING) reloader->cancelled = true;
 }
 
-static void on_files_changed(void *context) { hex_daemon_reload(context); }
-static void on_wait_over(uv_timer_t *timer) { hex_daemon_reload(timer->loop->data); }
+static void on_files_changed(void *context) { reload(context); }
+static void on_wait_over(uv_timer_t *timer) { reload(timer->loop->data); }
 
-void hex_daemon_reload_for(hex_connection *connection, json_t *id) {
-    connection->awaited_fetch = connection->daemon->reloader.begun + 1;
-    connection->waiting_id = json_incref(id);
-    hex_daemon_reload(connection->daemon);
+void hex_reloader_reload_for(hex_connection *connection, const char *id) {
+    hex_peer_of(connection)->awaited_fetch = hex_daemon_of(connection)->reloader.begun + 1;
+    hex_connection_hold(connection, id);
+    reload(hex_daemon_of(connection));
 }
 
 static void answer_reloads(hex_daemon *daemon) {
     const uint64_t applied = daemon->reloader.begun;
-    for (hex_connection *connection = daemon->connections; connection; connection = connection->next) {
-        if (!connection->awaited_fetch || connection->awaited_fetch > applied) continue;
-        connection->awaited_fetch = 0;
-        hex_connection_answer_late(connection, hex_daemon_status(daemon));
+    FOR_CONNECTIONS (connection, &daemon->server) {
+        hex_peer *peer = hex_peer_of(connection);
+        if (!peer->awaited_fetch || peer->awaited_fetch > applied) continue;
+        peer->awaited_fetch = 0;
+        hex_connection_answer_late(connection, hex_status_json(daemon));
         hex_connection_proceed(connection);
     }
 }
@@ -69,7 +76,7 @@ static void apply(hex_daemon *daemon, hex_fetch *fetch) {
     hex_scene_apply(daemon->scene, fetch);
     daemon->changes++;
     watch_sources(daemon);
-    hex_daemon_stir(daemon);
+    hex_scheduler_wake(daemon);
     daemon->reloader.held_for = hex_seconds() - start;
     answer_reloads(daemon);
 }

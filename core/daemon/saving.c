@@ -1,6 +1,10 @@
-/* When the daemon saves, the calls that wait for the disk, and the methods of saves and checkpoints. */
-#include "daemon/methods/call.h"
-#include "daemon/report.h"
+/* Saves on a timer, tells of failures, and answers the calls that wait for the disk. */
+#include "daemon/saving.h"
+
+#include "daemon/feed/followers.h"
+#include "daemon/parts.h"
+#include "daemon/peer.h"
+#include "daemon/rpc/reader.h"
 #include "wire/client.h"
 
 /* After a failure it tries again at least this often. */
@@ -14,10 +18,10 @@ static void on_save_due(uv_timer_t *timer) {
     if (!daemon->saving.keeper) return;
     hex_keeper_progress(daemon->saving.keeper, &progress);
     if (progress.done == progress.given) hex_keeper_save(daemon->saving.keeper);
-    hex_mind_saves(daemon);
+    hex_saving_update(daemon);
 }
 
-void hex_mind_saves(hex_daemon *daemon) {
+void hex_saving_update(hex_daemon *daemon) {
     hex_saving *saving = &daemon->saving;
     if (!saving->keeper) return;
     hex_keeper_notice(saving->keeper);
@@ -47,18 +51,19 @@ static void report_progress(hex_daemon *daemon, const hex_progress *progress) {
 }
 
 static void answer_waiting(hex_daemon *daemon, const hex_progress *progress) {
-    for (hex_connection *connection = daemon->connections; connection; connection = connection->next) {
-        if (!connection->unsaved_result || connection->awaited_job > progress->done) continue;
-        json_t *result = connection->unsaved_result;
-        connection->unsaved_result = NULL;
-        if (connection->awaited_job > progress->durable) {
+    FOR_CONNECTIONS (connection, &daemon->server) {
+        hex_peer *peer = hex_peer_of(connection);
+        if (!peer->unsaved_result || peer->awaited_job > progress->done) continue;
+        json_t *result = peer->unsaved_result;
+        peer->unsaved_result = NULL;
+        if (peer->awaited_job > progress->durable) {
             hex_error error;
             hex_error_set(&error, "it is in the running world, but not saved: %s", progress->error.text);
-            hex_connection_refuse(connection, connection->waiting_id, HEX_RPC_NOT_SAVED, error.text);
-            json_decref(connection->waiting_id);
-            connection->waiting_id = NULL;
+            hex_connection_refuse_late(connection, HEX_RPC_NOT_SAVED, error.text);
+            json_decref(result);
+        } else {
+            hex_connection_answer_late(connection, result);
         }
-        hex_connection_answer_late(connection, result);
         hex_connection_proceed(connection);
     }
 }
@@ -70,8 +75,8 @@ static void on_written(uv_async_t *handle) {
     hex_keeper_progress(daemon->saving.keeper, &progress);
     report_progress(daemon, &progress);
     answer_waiting(daemon, &progress);
-    hex_mind_saves(daemon);
-    hex_feed_all(daemon);
+    hex_saving_update(daemon);
+    hex_feed_publish(daemon);
 }
 
 static void wake(void *handle) { uv_async_send(handle); }
@@ -98,86 +103,20 @@ void hex_saving_stop(hex_daemon *daemon) {
     saving->keeper = NULL;
 }
 
-const char *hex_daemon_problem(const hex_daemon *daemon) {
-    return daemon->saving.error ? daemon->saving.error : hex_scene_problem(daemon->scene);
-}
-
-json_t *hex_saving_json(const hex_daemon *daemon) {
-    const hex_saving *saving = &daemon->saving;
+void hex_saving_answer(hex_connection *connection, const char *id, json_t *result) {
+    hex_daemon *daemon = hex_daemon_of(connection);
+    hex_saving *saving = &daemon->saving;
     hex_progress progress;
-    if (!saving->path || !saving->keeper) return json_null();
+    hex_saving_update(daemon);
     hex_keeper_progress(saving->keeper, &progress);
-    return json_pack("{s:o, s:I, s:o}", "file", hex_report_text(saving->path), "saved_tick",
-                     (json_int_t)progress.saved_tick, "error", hex_report_text(saving->error));
-}
-
-bool hex_answer_when_saved(const hex_call *call, json_t *result) {
-    hex_saving *saving = &call->daemon->saving;
-    hex_progress progress;
-    hex_mind_saves(call->daemon);
-    hex_keeper_progress(saving->keeper, &progress);
-    const bool waits = call->id ? progress.durable != progress.given || progress.broken
-                                : progress.given - progress.done >= MOST_JOBS_AHEAD;
-    if (!saving->path || !waits) return hex_answer(call, result);
-    call->connection->awaited_job = progress.given;
-    call->connection->unsaved_result = result;
-    call->connection->waiting_id = json_incref(call->id);
-    uv_async_send(&saving->written);
-    return true;
-}
-
-bool hex_save_method(hex_call *call) {
-    hex_saving *saving = &call->daemon->saving;
-    if (!saving->path) {
-        hex_connection_refuse(call->connection, call->id, HEX_RPC_NOT_SAVED,
-                              "there is no file to save to; start the daemon with --world FILE");
-        return true;
+    const bool waits =
+        id ? progress.durable != progress.given || progress.broken : progress.given - progress.done >= MOST_JOBS_AHEAD;
+    if (!saving->path || !waits) {
+        hex_connection_answer(connection, id, result);
+        return;
     }
-    hex_keeper_save(saving->keeper);
-    return hex_answer_when_saved(
-        call, json_pack("{s:I, s:o}", "tick", hex_tick_of(call), "file", hex_report_text(saving->path)));
-}
-
-bool hex_checkpoints_method(hex_call *call) {
-    return hex_answer(call, json_deep_copy(hex_keeper_checkpoints(call->daemon->saving.keeper)));
-}
-
-static const char *read_name(hex_call *call) {
-    const char *name = hex_key_text(&call->keys, "name");
-    hex_keys_require(&call->keys, name, "a name, such as name=before-the-flood");
-    return hex_keys_finish(&call->keys) ? name : NULL;
-}
-
-/* A failure of the disk is not the caller's. */
-static bool answer_checkpoint(const hex_call *call, bool done, const char *name) {
-    hex_progress progress;
-    hex_keeper_progress(call->daemon->saving.keeper, &progress);
-    call->daemon->changes++;
-    hex_feed_all(call->daemon);
-    if (done) return hex_answer(call, json_pack("{s:s, s:I}", "name", name, "tick", hex_tick_of(call)));
-    if (progress.broken) hex_connection_refuse(call->connection, call->id, HEX_RPC_NOT_SAVED, call->keys.error->text);
-    return progress.broken;
-}
-
-bool hex_checkpoint_method(hex_call *call) {
-    const char *given = hex_key_text(&call->keys, "name");
-    if (!hex_keys_finish(&call->keys)) return false;
-    char *name = given ? hex_copy_text(given) : hex_format("tick-%lld", hex_tick_of(call));
-    const bool sound =
-        answer_checkpoint(call, hex_keeper_checkpoint(call->daemon->saving.keeper, name, call->keys.error), name);
-    free(name);
-    return sound;
-}
-
-bool hex_forget_method(hex_call *call) {
-    const char *name = read_name(call);
-    return name &&
-           answer_checkpoint(call, hex_keeper_forget(call->daemon->saving.keeper, name, call->keys.error), name);
-}
-
-bool hex_rewind_method(hex_call *call) {
-    const char *name = read_name(call);
-    if (!name || !hex_keeper_has_checkpoint(call->daemon->saving.keeper, name, call->keys.error)) return false;
-    const hex_point size = hex_before_new_world(call->daemon);
-    return hex_keeper_rewind(call->daemon->saving.keeper, name, call->keys.error) && hex_answer_new_world(call, size);
+    hex_peer_of(connection)->awaited_job = progress.given;
+    hex_peer_of(connection)->unsaved_result = result;
+    hex_connection_hold(connection, id);
+    uv_async_send(&saving->written);
 }

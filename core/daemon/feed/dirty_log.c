@@ -3,35 +3,35 @@
 
 #include "base/memory.h"
 
-static void start_afresh(hex_stamps *stamps, int32_t count) {
-    free(stamps->items);
-    stamps->items = hex_new((size_t)count + 1, sizeof *stamps->items);
-    stamps->items[count] = (hex_stamp){.older = count, .newer = count};
-    stamps->count = count;
+static void start_afresh(hex_dirty_log *log, int32_t count) {
+    free(log->items);
+    log->items = hex_new((size_t)count + 1, sizeof *log->items);
+    log->items[count] = (hex_dirty_entry){.older = count, .newer = count};
+    log->count = count;
 }
 
-void hex_stamps_take(hex_stamps *stamps, hex_dirty *dirty) {
-    if (stamps->count != dirty->capacity) start_afresh(stamps, dirty->capacity);
-    stamps->round += dirty->count > 0;
-    hex_stamp *items = stamps->items, *end = &items[stamps->count];
+void hex_dirty_log_take(hex_dirty_log *log, hex_dirty *dirty) {
+    if (log->count != dirty->capacity) start_afresh(log, dirty->capacity);
+    log->round += dirty->count > 0;
+    hex_dirty_entry *items = log->items, *end = &items[log->count];
     int32_t chunk = 0;
     for (unsigned reasons = 0; hex_dirty_take(dirty, &chunk, &reasons);) {
-        hex_stamp *stamp = &items[chunk];
-        if (hex_stamp_reasons(stamp, 0)) {
-            items[stamp->older].newer = stamp->newer;
-            items[stamp->newer].older = stamp->older;
+        hex_dirty_entry *entry = &items[chunk];
+        if (hex_dirty_entry_reasons(entry, 0)) {
+            items[entry->older].newer = entry->newer;
+            items[entry->newer].older = entry->older;
         }
-        stamp->older = end->older;
-        stamp->newer = stamps->count;
+        entry->older = end->older;
+        entry->newer = log->count;
         items[end->older].newer = chunk;
         end->older = chunk;
-        if (reasons & HEX_DIRTY_CELLS) stamp->cells = stamps->round;
-        if (reasons & HEX_DIRTY_BORDER) stamp->border = stamps->round;
+        if (reasons & HEX_DIRTY_CELLS) entry->cells = log->round;
+        if (reasons & HEX_DIRTY_BORDER) entry->border = log->round;
     }
 }
 
-int32_t hex_stamps_first_since(const hex_stamps *stamps, uint64_t seen) {
-    int32_t first = stamps->count;
-    while (hex_stamp_reasons(&stamps->items[stamps->items[first].older], seen)) first = stamps->items[first].older;
+int32_t hex_dirty_log_first_since(const hex_dirty_log *log, uint64_t seen) {
+    int32_t first = log->count;
+    while (hex_dirty_entry_reasons(&log->items[log->items[first].older], seen)) first = log->items[first].older;
     return first;
 }

@@ -1,8 +1,14 @@
 /* All that a panel of controls shows, and telling its followers when that changes. */
-#include "base/evidence.h"
+#include "daemon/feed/followers.h"
+
 #include "base/mix.h"
-#include "daemon/methods/call.h"
+#include "config/keys.h"
+#include "daemon/parts.h"
+#include "daemon/peer.h"
 #include "daemon/report.h"
+
+/* A client with this much unread misses notices. */
+enum { NOTICES_END = 1 << 20 };
 
 static const char *const type_names[] = {"integer", "boolean", "decimal", "block", "impurity", "tag", "counter"};
 
@@ -71,11 +77,20 @@ json_t *hex_tweaks_json(const hex_scene *scene) {
     return tweaks;
 }
 
-static json_t *state_json(const hex_daemon *daemon) {
+json_t *hex_world_file_json(const hex_daemon *daemon) {
+    const hex_saving *saving = &daemon->saving;
+    hex_progress progress;
+    if (!saving->path || !saving->keeper) return json_null();
+    hex_keeper_progress(saving->keeper, &progress);
+    return json_pack("{s:o, s:I, s:o}", "file", hex_report_text(saving->path), "saved_tick",
+                     (json_int_t)progress.saved_tick, "error", hex_report_text(saving->error));
+}
+
+json_t *hex_state_json(const hex_daemon *daemon) {
     const hex_scene *scene = daemon->scene;
     json_t *state = json_pack("{s:I, s:b, s:b, s:f, s:I, s:I, s:I}", "tick", (json_int_t)scene->world->tick, "paused",
-                              daemon->paused, "resting", daemon->resting, "rate", decimal_of(scene->settings.rate),
-                              "undo", (json_int_t)daemon->history.past.count, "redo",
+                              daemon->scheduler.paused, "resting", daemon->scheduler.resting, "rate",
+                              decimal_of(scene->settings.rate), "undo", (json_int_t)daemon->history.past.count, "redo",
                               (json_int_t)daemon->history.future.count, "resets", (json_int_t)daemon->resets);
     json_object_set_new(state, "rules", rules_json(scene));
     json_object_set_new(state, "tweaks", hex_tweaks_json(scene));
@@ -84,7 +99,7 @@ static json_t *state_json(const hex_daemon *daemon) {
     json_object_set_new(state, "unused_plugins", hex_report_texts(&scene->fetch->unused));
     json_object_set_new(state, "problem", hex_report_text(hex_daemon_problem(daemon)));
     json_object_set_new(state, "needs_restart", hex_report_texts(&scene->restart_notes));
-    json_object_set_new(state, "world", hex_saving_json(daemon));
+    json_object_set_new(state, "world", hex_world_file_json(daemon));
     json_object_set_new(state, "checkpoints",
                         daemon->saving.keeper ? json_deep_copy(hex_keeper_checkpoints(daemon->saving.keeper))
                                               : json_array());
@@ -95,27 +110,33 @@ static json_t *state_json(const hex_daemon *daemon) {
 static uint64_t digest_of(const hex_daemon *daemon) {
     const uint64_t steps = daemon->history.past.count << 16 | daemon->history.future.count;
     const uint64_t changes = hex_mix(daemon->changes, daemon->saving.saved_tick);
-    return hex_mix(hex_mix(hex_mix(changes, daemon->resets), steps), 2U * daemon->paused + daemon->resting) | 1;
+    return hex_mix(hex_mix(hex_mix(changes, daemon->resets), steps),
+                   2U * daemon->scheduler.paused + daemon->scheduler.resting) |
+           1;
 }
 
-bool hex_state_method(hex_call *call) { return hex_answer(call, state_json(call->daemon)); }
-
-bool hex_follow_method(hex_call *call) {
-    call->connection->followed = digest_of(call->daemon);
-    hex_state_method(call);
-    char *news = hex_own_evidence ? hex_own_evidence->news.text : NULL;
-    if (!news || !news[0]) return true;
-    hex_connection_notify(call->connection, "notice",
-                          json_pack("{s:s, s:o}", "severity", "warning", "text", hex_report_text(news)), NULL);
-    news[0] = '\0';
-    return true;
+void hex_add_follower(hex_connection *connection) {
+    hex_peer_of(connection)->followed = digest_of(hex_daemon_of(connection));
 }
 
 void hex_tell_followers(hex_daemon *daemon) {
     const uint64_t digest = digest_of(daemon);
-    for (hex_connection *connection = daemon->connections; connection; connection = connection->next) {
-        if (!connection->followed || connection->followed == digest || hex_connection_is_stalled(connection)) continue;
-        connection->followed = digest;
-        hex_connection_notify(connection, "state", state_json(daemon), NULL);
+    FOR_CONNECTIONS (connection, &daemon->server) {
+        hex_peer *peer = hex_peer_of(connection);
+        if (!peer->followed || peer->followed == digest || hex_connection_is_stalled(connection)) continue;
+        peer->followed = digest;
+        hex_connection_notify(connection, "state", hex_state_json(daemon), NULL);
     }
+}
+
+void hex_daemon_announce(void *context, hex_severity severity, const char *text) {
+    static const char *const severities[] = {
+        [HEX_NEWS] = "news", [HEX_WARNING] = "warning", [HEX_FAILURE] = "error", [HEX_LOG] = "log"};
+    const hex_daemon *daemon = context;
+    hex_print_report(NULL, severity, text);
+    FOR_CONNECTIONS (connection, &daemon->server)
+        if ((hex_peer_of(connection)->subscriber || hex_peer_of(connection)->followed) &&
+            connection->unread < NOTICES_END)
+            hex_connection_notify(connection, "notice",
+                                  json_pack("{s:s, s:s}", "severity", severities[severity], "text", text), NULL);
 }

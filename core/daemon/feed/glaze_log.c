@@ -1,10 +1,11 @@
 /* Tells viewers of the glaze. It flows in each of them, so the daemon keeps only what was poured, where and when. */
+#include "daemon/feed/glaze_log.h"
+
 #include <xxhash.h>
 
 #include "base/clock.h"
 #include "base/mix.h"
-#include "config/glaze_keys.h"
-#include "daemon/methods/call.h"
+#include "daemon/parts.h"
 #include "daemon/report.h"
 
 /* A viewer that comes later waits no longer than this for the next pour, in seconds. */
@@ -23,95 +24,82 @@ static json_t *pour_json(const hex_pour *pour, double delay) {
 
 /* Forgets what was poured by calls. */
 static void start_afresh(hex_daemon *daemon, bool scripted) {
-    hex_pouring *pouring = &daemon->pouring;
+    hex_glaze_log *log = &daemon->glaze;
     const hex_pours *script = &daemon->scene->settings.recipe.pours;
-    pouring->round++;
-    pouring->scripted = scripted;
-    pouring->dropped = pouring->log.count = 0;
-    pouring->end = 0;
+    log->round++;
+    log->scripted = scripted;
+    log->dropped = log->pours.count = 0;
+    log->end = 0;
     for (size_t i = 0; scripted && i < script->count; i++)
-        pouring->end = HEX_MAX(pouring->end, script->items[i].start + script->items[i].seconds);
-    pouring->clock = pouring->end;
-    pouring->last_call = hex_seconds();
+        log->end = HEX_MAX(log->end, script->items[i].start + script->items[i].seconds);
+    log->clock = log->end;
+    log->last_call = hex_seconds();
 }
 
 static void follow_config(hex_daemon *daemon) {
-    hex_pouring *pouring = &daemon->pouring;
-    if (pouring->round && pouring->changes == daemon->changes + daemon->resets) return;
-    pouring->changes = daemon->changes + daemon->resets;
+    hex_glaze_log *log = &daemon->glaze;
+    if (log->round && log->changes == daemon->changes + daemon->resets) return;
+    log->changes = daemon->changes + daemon->resets;
     const hex_bytes *texture = &daemon->scene->settings.recipe.texture;
     const uint64_t keys =
         hex_document_digest(daemon->scene->document, 1U << HEX_GLAZE_SECTION | 1U << HEX_POUR_SECTION);
     const uint64_t digest = hex_mix(XXH3_64bits_withSeed(texture->items, texture->count, keys), daemon->resets);
-    if (!pouring->round || digest != pouring->digest) start_afresh(daemon, true);
-    pouring->digest = digest;
+    if (!log->round || digest != log->digest) start_afresh(daemon, true);
+    log->digest = digest;
 }
 
 static void tell_recipe(hex_connection *connection) {
     static const char *const styles[] = HEX_GLAZE_STYLES;
-    const hex_pouring *pouring = &connection->daemon->pouring;
-    const hex_glaze_recipe *recipe = &connection->daemon->scene->settings.recipe;
+    const hex_glaze_log *log = &hex_daemon_of(connection)->glaze;
+    const hex_glaze_recipe *recipe = &hex_daemon_of(connection)->scene->settings.recipe;
     json_t *pours = json_array();
-    for (size_t i = 0; pouring->scripted && i < recipe->pours.count; i++)
+    for (size_t i = 0; log->scripted && i < recipe->pours.count; i++)
         json_array_append_new(pours, pour_json(&recipe->pours.items[i], 0));
-    for (size_t i = 0; i < pouring->log.count; i++)
-        json_array_append_new(pours, pour_json(&pouring->log.items[i].pour, pouring->log.items[i].clock));
+    for (size_t i = 0; i < log->pours.count; i++)
+        json_array_append_new(pours, pour_json(&log->pours.items[i].pour, log->pours.items[i].clock));
     hex_connection_notify(connection, "glaze",
                           json_pack("{s:b, s:I, s:s, s:f, s:f, s:f, s:o, s:o, s:I}", "configured", recipe->configured,
-                                    "resets", (json_int_t)connection->daemon->resets, "style", styles[recipe->style],
-                                    "scale", recipe->scale, "speed", recipe->speed, "sheen", recipe->sheen, "pours",
-                                    pours, "texture", hex_report_text(recipe->texture_name), "bytes",
-                                    (json_int_t)recipe->texture.count),
+                                    "resets", (json_int_t)hex_daemon_of(connection)->resets, "style",
+                                    styles[recipe->style], "scale", recipe->scale, "speed", recipe->speed, "sheen",
+                                    recipe->sheen, "pours", pours, "texture", hex_report_text(recipe->texture_name),
+                                    "bytes", (json_int_t)recipe->texture.count),
                           recipe->texture.count ? &recipe->texture : NULL);
 }
 
-void hex_tell_glaze(hex_connection *connection) {
-    hex_feed *feed = connection->feed;
-    const hex_pouring *pouring = &connection->daemon->pouring;
-    follow_config(connection->daemon);
-    if (feed->glaze_round != pouring->round || feed->pours_told < pouring->dropped)
+void hex_glaze_log_tell(hex_connection *connection, hex_glaze_cursor *told) {
+    const hex_glaze_log *log = &hex_daemon_of(connection)->glaze;
+    follow_config(hex_daemon_of(connection));
+    if (told->round != log->round || told->pours < log->dropped)
         tell_recipe(connection);
     else
-        for (size_t i = feed->pours_told - pouring->dropped; i < pouring->log.count; i++)
-            hex_connection_notify(connection, "pour", pour_json(&pouring->log.items[i].pour, 0), NULL);
-    feed->glaze_round = pouring->round;
-    feed->pours_told = pouring->dropped + pouring->log.count;
+        for (size_t i = told->pours - log->dropped; i < log->pours.count; i++)
+            hex_connection_notify(connection, "pour", pour_json(&log->pours.items[i].pour, 0), NULL);
+    told->round = log->round;
+    told->pours = log->dropped + log->pours.count;
 }
 
-static void drop_oldest(hex_pouring *pouring, size_t count) {
-    pouring->dropped += count;
-    pouring->log.count -= count;
-    memmove(pouring->log.items, pouring->log.items + count, pouring->log.count * sizeof *pouring->log.items);
-    const double skipped = pouring->log.items[0].clock;
-    for (size_t i = 0; i < pouring->log.count; i++) pouring->log.items[i].clock -= skipped;
-    pouring->clock -= skipped;
-    pouring->end -= skipped;
+static void drop_oldest(hex_glaze_log *log, size_t count) {
+    log->dropped += count;
+    log->pours.count -= count;
+    memmove(log->pours.items, log->pours.items + count, log->pours.count * sizeof *log->pours.items);
+    const double skipped = log->pours.items[0].clock;
+    for (size_t i = 0; i < log->pours.count; i++) log->pours.items[i].clock -= skipped;
+    log->clock -= skipped;
+    log->end -= skipped;
 }
 
-bool hex_pour_method(hex_call *call) {
-    hex_pouring *pouring = &call->daemon->pouring;
-    const hex_scene *scene = call->daemon->scene;
-    hex_pour pour;
-    if (!hex_read_pour(call->keys.section, &scene->world->grid, &pour, call->keys.error)) return false;
-    follow_config(call->daemon);
-    if (pouring->log.count == HEX_MAX_POURS) drop_oldest(pouring, HEX_MAX_POURS / 4);
-    const double now = hex_seconds(), passed = (now - pouring->last_call) * scene->settings.recipe.speed;
-    pouring->clock = HEX_MIN(pouring->clock + passed, pouring->end > 0 ? pouring->end + LONGEST_LULL : 0);
-    pouring->end = HEX_MAX(pouring->end, pouring->clock + pour.start + pour.seconds);
-    pouring->last_call = now;
-    *HEX_PUSH(pouring->log) = (hex_logged_pour){pour, pouring->clock};
-    hex_answer(call, json_pack("{s:I}", "tick", hex_tick_of(call)));
-    hex_feed_all(call->daemon);
-    return true;
+void hex_glaze_log_add(hex_daemon *daemon, const hex_pour *pour) {
+    hex_glaze_log *log = &daemon->glaze;
+    follow_config(daemon);
+    if (log->pours.count == HEX_MAX_POURS) drop_oldest(log, HEX_MAX_POURS / 4);
+    const double now = hex_seconds(), passed = (now - log->last_call) * daemon->scene->settings.recipe.speed;
+    log->clock = HEX_MIN(log->clock + passed, log->end > 0 ? log->end + LONGEST_LULL : 0);
+    log->end = HEX_MAX(log->end, log->clock + pour->start + pour->seconds);
+    log->last_call = now;
+    *HEX_PUSH(log->pours) = (hex_logged_pour){*pour, log->clock};
 }
 
-bool hex_wipe_method(hex_call *call) {
-    bool replay = false;
-    hex_key_boolean(&call->keys, "replay", &replay);
-    if (!hex_keys_finish(&call->keys)) return false;
-    follow_config(call->daemon);
-    start_afresh(call->daemon, replay);
-    hex_answer(call, json_pack("{s:I}", "tick", hex_tick_of(call)));
-    hex_feed_all(call->daemon);
-    return true;
+void hex_glaze_log_clear(hex_daemon *daemon, bool replay) {
+    follow_config(daemon);
+    start_afresh(daemon, replay);
 }

@@ -1,14 +1,16 @@
 /* Compresses a batch on a worker thread, which also writes it: the loop turns only once a tick, and a socket takes much
  * less than a batch at a time. The loop takes the socket back whenever it has something else to write. */
+#include "daemon/feed/packer.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "daemon/parts.h"
 #include "wire/batch.h"
 
 /* Seconds for which a worker waits for a client to read. The rest is left to the loop. */
@@ -59,9 +61,10 @@ static void deliver(hex_packer *packer) {
         if (rest[part].iov_len) hex_connection_write(packer->connection, rest[part].iov_base, rest[part].iov_len);
 }
 
-void hex_packer_recall(hex_connection *connection) {
-    hex_packer *packer = connection->feed ? connection->feed->packer : NULL;
-    if (!packer || packer->delivered) return;
+/* A batch that has begun to go out is then all in the connection's output. */
+static void recall(void *borrower) {
+    hex_packer *packer = borrower;
+    if (packer->delivered) return;
     pthread_mutex_lock(&packer->lock);
     packer->lent = false;
     pthread_mutex_unlock(&packer->lock);
@@ -76,24 +79,22 @@ static void on_packed(uv_work_t *work, int status) {
     if (packer->file >= 0) close(packer->file);
     pthread_mutex_destroy(&packer->lock);
     packer->connection = NULL;
-    connection->feed->packer = NULL;
-    hex_daemon *daemon = connection->daemon;
-    hex_connection_reap(connection);
-    if (!daemon->quitting) hex_feed_all(daemon);
+    packer->on_done(connection);
 }
 
-void hex_packer_start(hex_packer *packer, hex_connection *connection) {
+void hex_packer_start(hex_packer *packer, hex_connection *connection, bool reads,
+                      void (*on_done)(hex_connection *connection)) {
     /* The worker has a descriptor of its own, since the loop may close the connection's meanwhile. */
     int file = -1;
-    const bool is_clear =
-        connection->feed->reads && !connection->unread && uv_fileno((uv_handle_t *)&connection->pipe, &file) == 0;
+    const bool is_clear = reads && !connection->unread && uv_fileno((uv_handle_t *)&connection->pipe, &file) == 0;
     packer->file = is_clear ? fcntl(file, F_DUPFD_CLOEXEC, 0) : -1;
     packer->lent = packer->file >= 0;
     packer->sent = 0;
     packer->delivered = false;
     packer->connection = connection;
     packer->work.data = packer;
-    connection->feed->packer = packer;
+    packer->on_done = on_done;
+    hex_connection_lend(connection, recall, packer);
     pthread_mutex_init(&packer->lock, NULL);
-    uv_queue_work(&connection->daemon->loop, &packer->work, pack, on_packed);
+    uv_queue_work(connection->pipe.loop, &packer->work, pack, on_packed);
 }

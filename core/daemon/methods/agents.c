@@ -1,21 +1,9 @@
-/* The methods for agents, and what subscribers are told of them. */
+/* The methods for agents. */
 #include "base/parse.h"
 #include "config/sense_keys.h"
 #include "daemon/methods/call.h"
-#include "daemon/report.h"
 
-static json_t *agents_json(const hex_world *world) {
-    return json_pack("{s:I, s:o}", "tick", (json_int_t)world->tick, "agents", hex_report_agents(world));
-}
-
-bool hex_agents_method(hex_call *call) { return hex_answer(call, agents_json(call->daemon->scene->world)); }
-
-void hex_tell_agents(hex_connection *connection) {
-    const hex_world *world = connection->daemon->scene->world;
-    const uint64_t digest = hex_agents_hash(&world->agents, world->registry) | 1;
-    if (connection->feed->agents_told != digest) hex_connection_notify(connection, "agents", agents_json(world), NULL);
-    connection->feed->agents_told = digest;
-}
+bool hex_agents_method(hex_method_call *call) { return hex_answer(call, hex_agents_news(call->daemon->scene->world)); }
 
 /* By its name, or else by its number. */
 static bool find_agent(const hex_agents *agents, const char *text, int32_t *number, hex_error *error) {
@@ -27,7 +15,7 @@ static bool find_agent(const hex_agents *agents, const char *text, int32_t *numb
                     guess.advice[0] ? guess.advice : "; `agents` lists them");
 }
 
-static int32_t read_agent(hex_call *call) {
+static int32_t read_agent(hex_method_call *call) {
     const hex_agents *agents = &call->daemon->scene->world->agents;
     const char *text = hex_key_text(&call->keys, "agent");
     int32_t number = 0;
@@ -39,7 +27,7 @@ static int32_t read_agent(hex_call *call) {
     return number;
 }
 
-bool hex_act_method(hex_call *call) {
+bool hex_act_method(hex_method_call *call) {
     const int32_t number = read_agent(call);
     int32_t action = HEX_WAIT;
     const bool given = hex_key_choice(&call->keys, "action", hex_action_names, &action);
@@ -47,7 +35,7 @@ bool hex_act_method(hex_call *call) {
     if (!hex_keys_finish(&call->keys)) return false;
     hex_agent_act(&call->daemon->scene->world->agents.items[number], (hex_action)action);
     hex_keeper_note_action(call->daemon->saving.keeper, number, (hex_action)action);
-    hex_daemon_stir(call->daemon);
+    hex_scheduler_wake(call->daemon);
     return hex_answer_when_saved(call, json_pack("{s:I}", "tick", hex_tick_of(call)));
 }
 
@@ -106,7 +94,7 @@ static const hex_senses *senses_for(hex_daemon *daemon, const hex_sensing *sensi
     return found.senses;
 }
 
-bool hex_sense_method(hex_call *call) {
+bool hex_sense_method(hex_method_call *call) {
     hex_scene *scene = call->daemon->scene;
     hex_sensing sensing = scene->settings.sensing;
     bool base64 = true;

@@ -1,45 +1,53 @@
-/* One call of a method. Private to core/daemon. */
-#ifndef HEX_DAEMON_CALL_H
-#define HEX_DAEMON_CALL_H
+/* One call of a method, and the methods that there are. */
+#ifndef HEX_DAEMON_METHODS_CALL_H
+#define HEX_DAEMON_METHODS_CALL_H
 
 #include "config/keys.h"
 #include "daemon/parts.h"
 
-typedef struct hex_call {
+typedef struct hex_method_call {
     hex_connection *connection;
     hex_daemon *daemon;
-    json_t *id;
+    const char *id; /* the request's */
     hex_keys keys;
-} hex_call;
+} hex_method_call;
 
 /* Takes the result. */
-static inline bool hex_answer(const hex_call *call, json_t *result) {
+static inline bool hex_answer(const hex_method_call *call, json_t *result) {
     hex_connection_answer(call->connection, call->id, result);
     return true;
 }
 
-static inline json_t *hex_point_json(hex_point point) { return json_pack("[i, i, i]", point.x, point.y, point.z); }
-static inline json_int_t hex_tick_of(const hex_call *call) { return (json_int_t)call->daemon->scene->world->tick; }
+/* The same, once all that has been journalled is durable. */
+static inline bool hex_answer_when_saved(const hex_method_call *call, json_t *result) {
+    hex_saving_answer(call->connection, call->id, result);
+    return true;
+}
+
+static inline json_int_t hex_tick_of(const hex_method_call *call) {
+    return (json_int_t)call->daemon->scene->world->tick;
+}
 
 /* A method answers its call, now or later, or returns false with an error about its parameters. */
-typedef bool hex_method(hex_call *call);
+typedef bool hex_method(hex_method_call *call);
 
+/* agents.c */
+hex_method hex_agents_method, hex_act_method, hex_sense_method;
+/* checkpoints.c */
+hex_method hex_save_method, hex_checkpoint_method, hex_checkpoints_method, hex_forget_method, hex_rewind_method;
+/* control.c */
+hex_method hex_status_method, hex_state_method, hex_follow_method, hex_pause_method, hex_resume_method, hex_step_method,
+    hex_observe_method, hex_reload_method, hex_quit_method;
 /* edits.c */
 hex_method hex_paint_method, hex_undo_method, hex_redo_method, hex_reset_method, hex_set_method, hex_unset_method;
 /* Round a change of worlds. The first gives the old one's size, for the second. */
 hex_point hex_before_new_world(hex_daemon *daemon);
-bool hex_answer_new_world(const hex_call *call, hex_point old_size);
-/* saving.c */
-hex_method hex_save_method, hex_checkpoint_method, hex_checkpoints_method, hex_forget_method, hex_rewind_method;
-/* hex_answer, once all that has been journalled is durable. */
-bool hex_answer_when_saved(const hex_call *call, json_t *result);
-/* probes.c */
-hex_method hex_cell_method, hex_field_method, hex_activity_method;
-/* pouring.c */
+bool hex_answer_new_world(const hex_method_call *call, hex_point old_size);
+/* glaze.c */
 hex_method hex_pour_method, hex_wipe_method;
-/* agents.c */
-hex_method hex_agents_method, hex_act_method, hex_sense_method;
-/* controls.c */
-hex_method hex_state_method, hex_follow_method;
+/* probes.c */
+hex_method hex_cell_method, hex_field_method, hex_activity_method, hex_blocks_method, hex_impurities_method;
+/* subscriptions.c */
+hex_method hex_subscribe_method, hex_region_method, hex_ack_method, hex_backlog_method;
 
 #endif

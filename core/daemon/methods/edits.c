@@ -1,11 +1,14 @@
 /* The methods that change the world's cells or its settings. */
 #include "config/budget.h"
 #include "config/shape_keys.h"
+#include "daemon/feed/followers.h"
 #include "daemon/methods/call.h"
+#include "daemon/peer.h"
+#include "daemon/report.h"
 
-static bool answer_changed(const hex_call *call, const char *name, json_t *value) {
+static bool answer_changed(const hex_method_call *call, const char *name, json_t *value) {
     json_t *result = json_pack("{s:I, s:o}", "tick", hex_tick_of(call), name, value);
-    hex_daemon_stir(call->daemon);
+    hex_scheduler_wake(call->daemon);
     return hex_answer_when_saved(call, result);
 }
 
@@ -20,7 +23,7 @@ static hex_section shape_keys_of(const hex_section *params) {
     return shape;
 }
 
-static void keep_history(const hex_call *call, const hex_shape *shape) {
+static void keep_history(const hex_method_call *call, const hex_shape *shape) {
     hex_daemon *daemon = call->daemon;
     const hex_entry *named = hex_section_get(call->keys.section, "stroke");
     const uint64_t stroke = named ? hex_name_hash(named->value) | 1 : 0;
@@ -30,7 +33,7 @@ static void keep_history(const hex_call *call, const hex_shape *shape) {
     daemon->stroke = stroke;
 }
 
-bool hex_paint_method(hex_call *call) {
+bool hex_paint_method(hex_method_call *call) {
     hex_world *world = call->daemon->scene->world;
     hex_section keys = shape_keys_of(call->keys.section);
     hex_shape shape;
@@ -47,18 +50,18 @@ bool hex_paint_method(hex_call *call) {
     return sound && answer_changed(call, "painted", json_integer(painted));
 }
 
-static bool answer_travel(const hex_call *call, bool done) {
+static bool answer_travel(const hex_method_call *call, bool done) {
     call->daemon->stroke = 0;
     hex_tune_agents(call->daemon->scene->world, &call->daemon->scene->settings.recruits);
     if (done) hex_keeper_note_jump(call->daemon->saving.keeper);
     return answer_changed(call, "done", json_boolean(done));
 }
 
-bool hex_undo_method(hex_call *call) {
+bool hex_undo_method(hex_method_call *call) {
     return answer_travel(call, hex_history_undo(&call->daemon->history, call->daemon->scene->world));
 }
 
-bool hex_redo_method(hex_call *call) {
+bool hex_redo_method(hex_method_call *call) {
     return answer_travel(call, hex_history_redo(&call->daemon->history, call->daemon->scene->world));
 }
 
@@ -69,26 +72,26 @@ hex_point hex_before_new_world(hex_daemon *daemon) {
     return size;
 }
 
-bool hex_answer_new_world(const hex_call *call, hex_point old_size) {
+bool hex_answer_new_world(const hex_method_call *call, hex_point old_size) {
     hex_daemon *daemon = call->daemon;
     daemon->resets++;
     /* A subscriber is told the size only once, so it must subscribe afresh. */
     const bool resized = memcmp(&old_size, &daemon->scene->world->grid.size, sizeof old_size) != 0;
     if (resized) hex_history_finish(&daemon->history);
-    for (hex_connection *connection = daemon->connections; connection; connection = connection->next)
-        if (resized && connection->feed) hex_connection_close(connection);
-    hex_daemon_pause(daemon, daemon->paused); /* which ends the calls of `step` */
+    FOR_CONNECTIONS (connection, &daemon->server)
+        if (resized && hex_peer_of(connection)->subscriber) hex_connection_close(connection);
+    hex_scheduler_pause(daemon, daemon->scheduler.paused); /* which ends the calls of `step` */
     return answer_changed(call, "size", hex_point_json(daemon->scene->world->grid.size));
 }
 
-bool hex_reset_method(hex_call *call) {
+bool hex_reset_method(hex_method_call *call) {
     const hex_point size = hex_before_new_world(call->daemon);
     if (!hex_scene_reset(call->daemon->scene, call->keys.error)) return false;
     hex_keeper_note_jump(call->daemon->saving.keeper);
     return hex_answer_new_world(call, size);
 }
 
-static bool change_tweaks(const hex_call *call, hex_tweaks tweaks, bool sound) {
+static bool change_tweaks(const hex_method_call *call, hex_tweaks tweaks, bool sound) {
     if (!sound) hex_tweaks_finish(&tweaks);
     if (!sound || !hex_scene_set_tweaks(call->daemon->scene, tweaks, call->keys.error)) return false;
     call->daemon->changes++;
@@ -109,7 +112,7 @@ static bool check_bulk(const hex_tweaks *tweaks, hex_error *error) {
                     MOST_TWEAKS, MOST_BYTES >> 10);
 }
 
-bool hex_set_method(hex_call *call) {
+bool hex_set_method(hex_method_call *call) {
     const hex_scene *scene = call->daemon->scene;
     const hex_section *params = call->keys.section;
     hex_tweaks tweaks = copy_tweaks(scene);
@@ -121,7 +124,7 @@ bool hex_set_method(hex_call *call) {
     return change_tweaks(call, tweaks, sound && check_bulk(&tweaks, call->keys.error));
 }
 
-bool hex_unset_method(hex_call *call) {
+bool hex_unset_method(hex_method_call *call) {
     const hex_scene *scene = call->daemon->scene;
     const char *key = hex_key_text(&call->keys, "key");
     if (!hex_keys_finish(&call->keys)) return false;

@@ -6,7 +6,7 @@
 enum { MOST_FIELD_CELLS = 1 << 18 };
 static const char *const field_names[] = HEX_FIELD_NAMES;
 
-bool hex_cell_method(hex_call *call) {
+bool hex_cell_method(hex_method_call *call) {
     const hex_scene *scene = call->daemon->scene;
     int32_t n[3] = {0};
     hex_keys_require(&call->keys, hex_key_integers(&call->keys, "at", 3, "x y z", n), "at, such as at=\"4 0 7\"");
@@ -38,7 +38,7 @@ static json_t *field_json(const hex_scene *scene, int32_t field, hex_point low, 
     return json;
 }
 
-bool hex_field_method(hex_call *call) {
+bool hex_field_method(hex_method_call *call) {
     hex_keys *keys = &call->keys;
     int32_t field = 0, n[6] = {0};
     const bool has_name = hex_key_choice(keys, "name", field_names, &field);
@@ -81,7 +81,7 @@ static json_t *awake_json(const hex_scene *scene, hex_point low, hex_point high)
     return awake;
 }
 
-bool hex_activity_method(hex_call *call) {
+bool hex_activity_method(hex_method_call *call) {
     const hex_scene *scene = call->daemon->scene;
     const hex_grid *grid = &scene->world->grid;
     hex_keys *keys = &call->keys;
@@ -94,4 +94,12 @@ bool hex_activity_method(hex_call *call) {
     return hex_keys_finish(keys) && hex_answer(call, json_pack("{s:I, s:o, s:i, s:o}", "tick", hex_tick_of(call),
                                                                "awake", awake_json(scene, low, high), "tile", HEX_TILE,
                                                                "periods", periods_json(scene->world, low, high)));
+}
+
+bool hex_blocks_method(hex_method_call *call) {
+    return hex_answer(call, hex_report_blocks(call->daemon->scene->world->registry));
+}
+
+bool hex_impurities_method(hex_method_call *call) {
+    return hex_answer(call, hex_report_impurities(call->daemon->scene->world->registry));
 }

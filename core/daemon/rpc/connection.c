@@ -1,14 +1,10 @@
-/* One client's connection: whether it is let in, its output, and its end. docs/protocol.md states the limits. */
-#include <poll.h>
-#include <sys/resource.h>
+/* One client's output, its held call, and its end. docs/protocol.md states the limits. */
+#include "daemon/rpc/connection.h"
 
-#include "daemon/parts.h"
-#include "wire/client.h"
-#include "wire/socket.h"
+#include <poll.h>
+#include <string.h>
 
 enum {
-    MOST_CLIENTS = 512,
-    SPARE_DESCRIPTORS = 64,   /* for saves and reloads */
     STALLED_BYTES = 64 << 10, /* with more than this unread, a client's calls and notifications wait */
     MOST_UNREAD = 128 << 20   /* by all clients together */
 };
@@ -28,28 +24,51 @@ bool hex_connection_is_deserted(const hex_connection *connection) {
     return uv_fileno((const uv_handle_t *)&connection->pipe, &state.fd) != 0 || poll(&state, 1, 0) > 0;
 }
 
-void hex_connection_reap(hex_connection *connection) {
-    if (!connection->closed || (connection->feed && connection->feed->packer)) return;
-    hex_connection **link = &connection->daemon->connections;
+hex_connection *hex_connection_create(hex_rpc_server *server, void (*resume)(hex_connection *connection)) {
+    hex_connection *connection = hex_new(1, sizeof *connection);
+    *connection = (hex_connection){.server = server, .next = server->connections, .resume = resume};
+    server->connections = connection;
+    uv_pipe_init(server->listener.loop, &connection->pipe, false);
+    connection->pipe.data = connection;
+    connection->context = server->handlers.on_open(connection);
+    return connection;
+}
+
+/* Frees a connection once neither libuv nor a borrower has it. */
+static void reap(hex_connection *connection) {
+    if (!connection->closed || connection->borrower) return;
+    hex_connection **link = &connection->server->connections;
     while (*link != connection) link = &(*link)->next;
     *link = connection->next;
-    if (connection->sight_count) hex_daemon_refocus(connection->daemon);
-    hex_feed_destroy(connection->feed);
-    json_decref(connection->unsaved_result);
-    json_decref(connection->waiting_id);
-    free(connection->inbox.items);
+    connection->server->handlers.on_close(connection);
+    free(connection->held_id);
+    free(connection->input.items);
     free(connection);
+}
+
+void hex_connection_lend(hex_connection *connection, void (*recall)(void *borrower), void *borrower) {
+    connection->recall = recall;
+    connection->borrower = borrower;
+}
+
+void hex_connection_recall(hex_connection *connection) {
+    if (connection->borrower) connection->recall(connection->borrower);
+}
+
+void hex_connection_end_loan(hex_connection *connection) {
+    connection->borrower = NULL;
+    reap(connection);
 }
 
 static void on_closed(uv_handle_t *handle) {
     hex_connection *connection = handle->data;
     connection->closed = true;
-    hex_connection_reap(connection);
+    reap(connection);
 }
 
 void hex_connection_close(hex_connection *connection) {
     connection->leaving = true;
-    hex_packer_recall(connection);
+    hex_connection_recall(connection);
     if (!uv_is_closing((uv_handle_t *)&connection->pipe)) uv_close((uv_handle_t *)&connection->pipe, on_closed);
 }
 
@@ -59,12 +78,12 @@ static void on_shut_down(uv_shutdown_t *request, int status) {
 }
 
 void hex_connection_dismiss(hex_connection *connection, int code, const char *message) {
-    hex_packer_recall(connection);
-    if (message) hex_connection_refuse(connection, json_null(), code, message);
+    hex_connection_recall(connection);
+    if (message) hex_connection_refuse(connection, HEX_RPC_NULL_ID, code, message);
     connection->leaving = true;
     uv_read_stop(stream_of(connection));
-    free(connection->inbox.items);
-    connection->inbox = (hex_bytes){0};
+    free(connection->input.items);
+    connection->input = (hex_bytes){0};
     if (!connection->unread || uv_shutdown(&connection->shutdown, stream_of(connection), on_shut_down) != 0)
         hex_connection_close(connection);
 }
@@ -74,20 +93,20 @@ static void on_written(uv_write_t *request, int status) {
     outgoing *message = (outgoing *)request;
     const bool was_stalled = hex_connection_is_stalled(connection);
     connection->unread -= message->size;
-    connection->daemon->unread -= message->size;
+    connection->server->unread -= message->size;
     free(message);
     if (status != 0) hex_connection_close(connection);
     if (connection->leaving || !was_stalled || hex_connection_is_stalled(connection)) return;
-    hex_connection_proceed(connection);
-    hex_feed_all(connection->daemon);
+    connection->resume(connection);
+    connection->server->handlers.on_drain(connection);
 }
 
 /* While too much is unread, closes the connection that has the most. */
-static void shed_output(hex_daemon *daemon) {
-    while (daemon->unread > MOST_UNREAD) {
+static void shed_output(hex_rpc_server *server) {
+    while (server->unread > MOST_UNREAD) {
         hex_connection *most = NULL;
         size_t staying = 0;
-        for (hex_connection *connection = daemon->connections; connection; connection = connection->next) {
+        FOR_CONNECTIONS (connection, server) {
             if (uv_is_closing((uv_handle_t *)&connection->pipe)) continue;
             staying += connection->unread;
             if (!most || connection->unread > most->unread) most = connection;
@@ -115,8 +134,8 @@ void hex_connection_write(hex_connection *connection, const void *bytes, size_t 
         return;
     }
     connection->unread += message->size;
-    connection->daemon->unread += message->size;
-    shed_output(connection->daemon);
+    connection->server->unread += message->size;
+    shed_output(connection->server);
 }
 
 static int append(const char *text, size_t size, void *bytes) {
@@ -124,75 +143,67 @@ static int append(const char *text, size_t size, void *bytes) {
     return 0;
 }
 
-static void send_message(hex_connection *connection, json_t *json, const hex_bytes *payload) {
-    hex_bytes line = {0};
-    json_dump_callback(json, append, &line, JSON_COMPACT | JSON_REAL_PRECISION(15));
-    json_decref(json);
-    hex_bytes_add(&line, "\n", 1);
-    hex_packer_recall(connection);
-    hex_connection_write(connection, line.items, line.count);
+static void send_line(hex_connection *connection, hex_bytes *line, const hex_bytes *payload) {
+    hex_bytes_add(line, "\n", 1);
+    hex_connection_recall(connection);
+    hex_connection_write(connection, line->items, line->count);
     if (payload) hex_connection_write(connection, payload->items, payload->count);
-    free(line.items);
+    free(line->items);
 }
 
-void hex_connection_answer(hex_connection *connection, json_t *id, json_t *result) {
-    if (id) send_message(connection, json_pack("{s:s, s:O, s:O}", "jsonrpc", "2.0", "id", id, "result", result), NULL);
-    json_decref(result);
+static void add_text(hex_bytes *line, const char *text) { hex_bytes_add(line, text, strlen(text)); }
+
+static void add_json(hex_bytes *line, const json_t *json) {
+    json_dump_callback(json, append, line, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
 }
 
-void hex_connection_answer_late(hex_connection *connection, json_t *result) {
-    hex_connection_answer(connection, connection->waiting_id, result);
-    json_decref(connection->waiting_id);
-    connection->waiting_id = NULL;
+/* `member` is the text between the id and the value, which it takes. */
+static void respond(hex_connection *connection, const char *id, const char *member, json_t *value) {
+    if (id) {
+        hex_bytes line = {0};
+        add_text(&line, "{\"jsonrpc\":\"2.0\",\"id\":");
+        add_text(&line, id);
+        add_text(&line, member);
+        add_json(&line, value);
+        add_text(&line, "}");
+        send_line(connection, &line, NULL);
+    }
+    json_decref(value);
 }
 
-void hex_connection_refuse(hex_connection *connection, json_t *id, int code, const char *message) {
-    if (!id) return;
-    json_t *cause = json_pack("{s:i, s:s}", "code", code, "message", message);
-    send_message(connection, json_pack("{s:s, s:O, s:o}", "jsonrpc", "2.0", "id", id, "error", cause), NULL);
+void hex_connection_answer(hex_connection *connection, const char *id, json_t *result) {
+    respond(connection, id, ",\"result\":", result);
+}
+
+void hex_connection_refuse(hex_connection *connection, const char *id, int code, const char *message) {
+    respond(connection, id, ",\"error\":", json_pack("{s:i, s:s}", "code", code, "message", message));
 }
 
 void hex_connection_notify(hex_connection *connection, const char *method, json_t *params, const hex_bytes *payload) {
-    send_message(connection, json_pack("{s:s, s:s, s:o}", "jsonrpc", "2.0", "method", method, "params", params),
-                 payload);
+    json_t *message = json_pack("{s:s, s:s, s:o}", "jsonrpc", "2.0", "method", method, "params", params);
+    hex_bytes line = {0};
+    add_json(&line, message);
+    json_decref(message);
+    send_line(connection, &line, payload);
 }
 
-/* A new descriptor is the lowest that is free, so all below it are in use. */
-static bool is_crowded(const hex_daemon *daemon, int file) {
-    struct rlimit limit;
-    int count = 0;
-    for (const hex_connection *other = daemon->connections; other; other = other->next)
-        count += !uv_is_closing((const uv_handle_t *)&other->pipe);
-    return count > MOST_CLIENTS || (getrlimit(RLIMIT_NOFILE, &limit) == 0 &&
-                                    (rlim_t)file >= limit.rlim_cur - HEX_MIN(SPARE_DESCRIPTORS, limit.rlim_cur / 4));
+void hex_connection_hold(hex_connection *connection, const char *id) {
+    connection->held = true;
+    connection->held_id = id ? hex_copy_text(id) : NULL;
 }
 
-/* Clients that have gone, but whose end is yet to be read, must not keep a new one out. */
-static bool make_room(const hex_connection *newcomer) {
-    bool made = false;
-    for (hex_connection *other = newcomer->next; other; other = other->next) {
-        if (uv_is_closing((uv_handle_t *)&other->pipe) || !hex_connection_is_deserted(other)) continue;
-        hex_connection_close(other);
-        made = true;
-    }
-    return made;
+static void release(hex_connection *connection) {
+    free(connection->held_id);
+    connection->held_id = NULL;
+    connection->held = false;
 }
 
-void hex_connection_accept(uv_stream_t *listener, int status) {
-    if (status != 0) return; /* with no descriptor left, libuv closes those that wait */
-    hex_daemon *daemon = listener->loop->data;
-    hex_connection *connection = hex_new(1, sizeof *connection);
-    *connection = (hex_connection){.daemon = daemon, .next = daemon->connections};
-    daemon->connections = connection;
-    uv_pipe_init(&daemon->loop, &connection->pipe, false);
-    connection->pipe.data = connection;
-    int file = -1;
-    if (uv_accept(listener, stream_of(connection)) != 0 || uv_fileno((uv_handle_t *)&connection->pipe, &file) != 0)
-        hex_connection_close(connection);
-    else if (!hex_socket_is_trusted(file))
-        hex_connection_dismiss(connection, HEX_RPC_TURNED_AWAY, "this daemon is another user's");
-    else if (is_crowded(daemon, file) && !make_room(connection))
-        hex_connection_dismiss(connection, HEX_RPC_TURNED_AWAY, "the daemon has all the clients that it can take");
-    else
-        hex_connection_proceed(connection);
+void hex_connection_answer_late(hex_connection *connection, json_t *result) {
+    hex_connection_answer(connection, connection->held_id, result);
+    release(connection);
+}
+
+void hex_connection_refuse_late(hex_connection *connection, int code, const char *message) {
+    hex_connection_refuse(connection, connection->held_id, code, message);
+    release(connection);
 }

@@ -1,0 +1,32 @@
+/* Reloads the scene when its files change, or a client asks. */
+#ifndef HEX_DAEMON_RELOADER_H
+#define HEX_DAEMON_RELOADER_H
+
+#include <stdatomic.h>
+
+#include "daemon/daemon.h"
+#include "daemon/rpc/connection.h"
+#include "daemon/watcher.h"
+
+typedef struct hex_reloader {
+    hex_watcher *watcher;
+    uv_timer_t timer;
+    uv_work_t work;
+    bool busy; /* a worker thread has `request` and `made` */
+    hex_fetch_request request;
+    hex_fetch *made;
+    hex_fetch *held; /* made but not applied, for the next fetch to build on; or null */
+    bool again;      /* the files changed while it was busy */
+    atomic_bool cancelled;
+    uint64_t begun;  /* how many fetches */
+    double since;    /* when the first fetch of this reload began */
+    double held_for; /* the seconds for which the last reload kept the world from ticking */
+} hex_reloader;
+
+void hex_reloader_start(hex_daemon *daemon);
+/* The loop must run once more, and then `held` is left to destroy. */
+void hex_reloader_stop(hex_daemon *daemon);
+/* Answers the call once the files as they are now have been applied. */
+void hex_reloader_reload_for(hex_connection *connection, const char *id);
+
+#endif
