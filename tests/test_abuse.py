@@ -68,7 +68,7 @@ def test_a_line_is_taken_up_to_each_limit_and_refused_past_it(serve):
         (b'"id": 1, "x": [' + b"0," * 16380 + b"0]", "-32700 .* 16384 values"),
         (b'"id": "' + b"x" * (MIB - 29) + b'"', "taken"),
         (b'"id": 1, "params": {' + b",".join(b'"k%d": 1' % i for i in range(257)) + b"}", "-32602 .* 256 keys"),
-        (b'"id": [[1]]', "-32600"), (b'"id": 1e999', "-32700"), (b'"id": 1\0', "-32700 .* NUL"),
+        (b'"id": [[1]]', "-32600"), (b'"id": 1e999', "taken"), (b'"id": 1\0', "-32700 .* NUL"),
         (b'"id": "\\u0000"', "-32700"), (b'"id": "\xc3("', "-32700"), (b'"id": "\\ud800"', "-32700"),
     ]:
         assert re.match(expected, outcome(members)), members[:40]

@@ -47,7 +47,7 @@ static int call(const char *socket_path, const char *method, json_t *params, hex
         if (!code) hex_error_locate(error, "%s", socket_path);
         return code == HEX_RPC_NO_METHOD || code == HEX_RPC_BAD_PARAMS ? HEX_EXIT_MISUSED : HEX_EXIT_FAILED;
     }
-    json_dumpf(result, stdout, JSON_INDENT(2) | JSON_ENCODE_ANY | JSON_REAL_PRECISION(4));
+    json_dumpf(result, stdout, JSON_INDENT(2) | JSON_ENCODE_ANY | JSON_REAL_PRECISION(HEX_REAL_DIGITS));
     putchar('\n');
     json_decref(result);
     return HEX_EXIT_OK;

@@ -35,6 +35,14 @@ json_t *hex_report_agents(const hex_world *world) {
     return agents;
 }
 
+double hex_shortest_decimal(int32_t fraction) {
+    for (int64_t scale = 1;; scale *= 10) {
+        const int64_t digits = ((int64_t)fraction * scale + (fraction < 0 ? -HEX_ONE : HEX_ONE) / 2) / HEX_ONE;
+        const double decimal = (double)digits / (double)scale;
+        if (scale == 1000000 || HEX_FRACTION(decimal) == fraction) return decimal;
+    }
+}
+
 json_t *hex_report_text(const char *bytes) {
     if (!bytes) return json_null();
     char *printable = hex_copy_text(bytes);
@@ -84,8 +92,8 @@ json_t *hex_report_blocks(const hex_registry *registry) {
         json_array_append_new(
             blocks, json_pack("{s:i, s:s, s:s, s:i, s:o, s:f, s:f}", "id", id, "name", registry->blocks[id].name.text,
                               "phase", hex_phase_names[registry->blocks[id].shown_phase], "density", block->density,
-                              "color", json_sprintf("#%06x", block->color), "opacity", (double)block->opacity / HEX_ONE,
-                              "glow", (double)block->glow / HEX_ONE));
+                              "color", json_sprintf("#%06x", block->color), "opacity",
+                              hex_shortest_decimal(block->opacity), "glow", hex_shortest_decimal(block->glow)));
     }
     return blocks;
 }

@@ -11,6 +11,8 @@ json_t *hex_report_world(hex_scene *scene);
 /* For each rule's name: `generation`, `error`, `enabled`, `file`, and what it costs. */
 json_t *hex_report_rules(const hex_scene *scene);
 static inline json_t *hex_point_json(hex_point point) { return json_pack("[i, i, i]", point.x, point.y, point.z); }
+/* The shortest that stands for the same fraction of HEX_ONE. */
+double hex_shortest_decimal(int32_t fraction);
 /* A string, whatever the bytes; or null for null. */
 json_t *hex_report_text(const char *bytes);
 json_t *hex_report_texts(const hex_texts *texts);

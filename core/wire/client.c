@@ -6,6 +6,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "wire/socket.h"
+
 enum { LONGEST_MESSAGE = 4 << 20, READ_STEP = 1 << 16 };
 
 void hex_client_finish(hex_client *client) {
@@ -23,7 +25,8 @@ bool hex_client_send(hex_client *client, int id, const char *method, json_t *par
     json_t *request = json_pack("{s:s, s:s, s:o*}", "jsonrpc", "2.0", "method", method, "params", params);
     if (!request) return hex_fail(error, "the method's name is not UTF-8");
     if (id) json_object_set_new(request, "id", json_integer(id));
-    char *json = json_dumps(request, JSON_COMPACT), *line = hex_format("%s\n", json);
+    char *json = json_dumps(request, JSON_COMPACT | JSON_REAL_PRECISION(HEX_REAL_DIGITS)),
+         *line = hex_format("%s\n", json);
     const char *rest = line;
     while (*rest) {
         ssize_t sent = send(client->file, rest, strlen(rest), MSG_NOSIGNAL);

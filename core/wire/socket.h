@@ -7,6 +7,9 @@
 /* Rises only if a client of the old protocol could misread the new one. */
 enum { HEX_PROTOCOL = 1 };
 
+/* The significant digits with which reals are written: all that a double keeps of a decimal, and none of its noise. */
+enum { HEX_REAL_DIGITS = 15 };
+
 /* The longest line that the daemon takes. */
 enum { HEX_MAX_REQUEST_BYTES = 1 << 20 };
 

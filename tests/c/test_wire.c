@@ -1,7 +1,11 @@
 /* Batches of chunks arrive whole, and damaged ones are refused. */
+#include <sys/socket.h>
+#include <unistd.h>
+
 #include "replica.h"
 #include "support.h"
 #include "wire/batch.h"
+#include "wire/client.h"
 
 static hex_world *sample(hex_bytes *batch) {
     uint64_t sequence = 3;
@@ -100,6 +104,20 @@ TEST(a_frame_made_record_by_record_unpacks_to_the_same_batch) {
     free(batch.items), free(packed.items), free(unpacked.items);
 }
 
-TEST_MAIN(cmocka_unit_test(a_frame_made_record_by_record_unpacks_to_the_same_batch),
+TEST(a_client_sends_a_slider_s_decimal_without_a_double_s_noise) {
+    int ends[2];
+    char line[128] = "";
+    hex_error error;
+    assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM, 0, ends), 0);
+    hex_client client = {.file = ends[0]};
+    assert_true(hex_client_send(&client, 0, "set", json_pack("{s:f, s:f}", "a", 3 * 0.1, "b", 12345.67891), &error));
+    assert_true(read(ends[1], line, sizeof line - 1) > 0);
+    assert_non_null(strstr(line, "{\"a\":0.3,\"b\":12345.67891}"));
+    hex_client_finish(&client);
+    close(ends[1]);
+}
+
+TEST_MAIN(cmocka_unit_test(a_client_sends_a_slider_s_decimal_without_a_double_s_noise),
+          cmocka_unit_test(a_frame_made_record_by_record_unpacks_to_the_same_batch),
           cmocka_unit_test(a_byte_out_of_range_is_cut_to_size_when_sent_and_refused_when_received),
           cmocka_unit_test(a_batch_carries_every_field), cmocka_unit_test(a_cut_or_misaddressed_batch_is_refused))

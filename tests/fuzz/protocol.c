@@ -9,6 +9,7 @@
 
 #include "base/clock.h"
 #include "daemon/daemon.h"
+#include "daemon/rpc/numbers.h"
 #include "rig.h"
 #include "wire/client.h"
 #include "wire/socket.h"
@@ -129,12 +130,15 @@ static void require_json_rpc(const hex_bytes *heard) {
     const unsigned char *end = NULL;
     for (size_t at = 0; at < heard->count && (end = memchr(heard->items + at, '\n', heard->count - at));) {
         const size_t size = (size_t)(end - heard->items) - at;
-        json_t *message = json_loadb((const char *)heard->items + at, size, 0, NULL);
+        char *line = hex_format("%.*s", (int)size, (const char *)heard->items + at);
+        hex_blank_huge_numbers(line); /* an id may be one */
+        json_t *message = strlen(line) == size ? json_loads(line, JSON_DECODE_INT_AS_REAL, NULL) : NULL;
+        free(line);
         const json_t *params = json_object_get(message, "params"), *cause = json_object_get(message, "error");
         FUZZ_REQUIRE(json_object_size(message) == 3 && json_object_get(message, "jsonrpc"));
         FUZZ_REQUIRE(params || json_object_get(message, "result") ||
                      json_string_length(json_object_get(cause, "message")));
-        at += size + 1 + (size_t)json_integer_value(json_object_get(params, "bytes"));
+        at += size + 1 + (size_t)json_number_value(json_object_get(params, "bytes"));
         json_decref(message);
     }
 }

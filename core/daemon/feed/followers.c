@@ -18,15 +18,6 @@ static json_t *number_json(int32_t type, double number) {
                                  : json_integer((json_int_t)number);
 }
 
-/* The shortest decimal that stands for the same fraction. */
-static double decimal_of(int32_t fraction) {
-    for (int64_t scale = 1;; scale *= 10) {
-        const int64_t digits = ((int64_t)fraction * scale + (fraction < 0 ? -HEX_ONE : HEX_ONE) / 2) / HEX_ONE;
-        const double decimal = (double)digits / (double)scale;
-        if (scale == 1000000 || HEX_FRACTION(decimal) == fraction) return decimal;
-    }
-}
-
 /* The section is in force, so its values are sound. */
 static json_t *value_json(const hex_section *section, const hex_parameter *param) {
     hex_error unused;
@@ -38,7 +29,7 @@ static json_t *value_json(const hex_section *section, const hex_parameter *param
     if (!text) return number_json(param->type, param->value);
     if (param->type == HEX_BOOLEAN) return json_boolean(hex_key_boolean(&keys, param->name, &truth) && truth);
     (param->type == HEX_DECIMAL ? hex_key_decimal : hex_key_integer)(&keys, param->name, INT32_MIN, INT32_MAX, &number);
-    return number_json(param->type, param->type == HEX_DECIMAL ? decimal_of(number) : number);
+    return number_json(param->type, param->type == HEX_DECIMAL ? hex_shortest_decimal(number) : number);
 }
 
 static json_t *param_json(const hex_section *section, const hex_parameter *param) {
@@ -88,10 +79,11 @@ json_t *hex_world_file_json(const hex_daemon *daemon) {
 
 json_t *hex_state_json(const hex_daemon *daemon) {
     const hex_scene *scene = daemon->scene;
-    json_t *state = json_pack("{s:I, s:b, s:b, s:f, s:I, s:I, s:I}", "tick", (json_int_t)scene->world->tick, "paused",
-                              daemon->scheduler.paused, "resting", daemon->scheduler.resting, "rate",
-                              decimal_of(scene->settings.rate), "undo", (json_int_t)daemon->history.past.count, "redo",
-                              (json_int_t)daemon->history.future.count, "resets", (json_int_t)daemon->resets);
+    json_t *state =
+        json_pack("{s:I, s:b, s:b, s:f, s:I, s:I, s:I}", "tick", (json_int_t)scene->world->tick, "paused",
+                  daemon->scheduler.paused, "resting", daemon->scheduler.resting, "rate",
+                  hex_shortest_decimal(scene->settings.rate), "undo", (json_int_t)daemon->history.past.count, "redo",
+                  (json_int_t)daemon->history.future.count, "resets", (json_int_t)daemon->resets);
     json_object_set_new(state, "rules", rules_json(scene));
     json_object_set_new(state, "tweaks", hex_tweaks_json(scene));
     json_object_set_new(state, "blocks", hex_report_blocks(scene->world->registry));

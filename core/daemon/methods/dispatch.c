@@ -45,19 +45,12 @@ static const struct method {
     {"quit", hex_quit_method, false},
 };
 
+/* Numbers have come as strings. */
 static bool append_scalar(hex_bytes *text, const json_t *value) {
-    char *made = json_is_real(value)      ? hex_format("%.9f", json_real_value(value))
-                 : json_is_string(value)  ? hex_copy_text(json_string_value(value))
-                 : json_is_integer(value) ? hex_format("%lld", json_integer_value(value))
-                 : json_is_boolean(value) ? hex_copy_text(json_is_true(value) ? "true" : "false")
-                                          : NULL;
-    if (!made) return false;
-    size_t size = strlen(made);
-    while (json_is_real(value) && made[size - 1] == '0') size--;
-    if (json_is_real(value) && made[size - 1] == '.') size--;
-    hex_bytes_add(text, made, size);
+    if (!json_is_string(value) && !json_is_boolean(value)) return false;
+    const char *word = json_is_string(value) ? json_string_value(value) : json_is_true(value) ? "true" : "false";
+    hex_bytes_add(text, word, strlen(word));
     hex_bytes_add(text, " ", 1);
-    free(made);
     return true;
 }
 

@@ -4,6 +4,8 @@
 #include <poll.h>
 #include <string.h>
 
+#include "wire/socket.h"
+
 enum {
     STALLED_BYTES = 64 << 10, /* with more than this unread, a client's calls and notifications wait */
     MOST_UNREAD = 128 << 20   /* by all clients together */
@@ -154,7 +156,7 @@ static void send_line(hex_connection *connection, hex_bytes *line, const hex_byt
 static void add_text(hex_bytes *line, const char *text) { hex_bytes_add(line, text, strlen(text)); }
 
 static void add_json(hex_bytes *line, const json_t *json) {
-    json_dump_callback(json, append, line, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+    json_dump_callback(json, append, line, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(HEX_REAL_DIGITS));
 }
 
 /* `member` is the text between the id and the value, which it takes. */

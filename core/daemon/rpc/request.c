@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "daemon/rpc/numbers.h"
 #include "wire/client.h"
 
 enum {
@@ -31,26 +32,36 @@ static bool check_bulk(const char *line, size_t size, hex_error *error) {
     return true;
 }
 
-static json_t *parse(const char *line, size_t size, hex_error *error) {
+/* The line is parsed once more, as it was typed, so that the error has the client's own places and words. */
+static void explain_syntax(char *text, hex_error *error) {
     json_error_t problem;
-    if (!check_bulk(line, size, error)) return NULL;
-    /* Jansson would overlook one after a number. */
-    const char *zero = memchr(line, 0, size);
-    json_t *request = zero ? NULL : json_loadb(line, size, JSON_DECODE_ANY, &problem);
-    if (!request)
-        hex_error_set(error, "not JSON, at byte %td: %s", zero ? zero - line : problem.position,
-                      zero ? "a NUL" : problem.text);
-    return request;
+    hex_blank_huge_numbers(text);
+    json_decref(json_loads(text, JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &problem));
+    hex_error_set(error, "not JSON, at byte %d: %s", problem.position, problem.text);
+}
+
+/* `text` is the line up to its first NUL. Its numbers come as their offsets. */
+static json_t *parse(char *text, size_t size, hex_error *error) {
+    if (strlen(text) < size) {
+        hex_error_set(error, "not JSON, at byte %zu: a NUL", strlen(text));
+        return NULL;
+    }
+    json_t *json = hex_load_number_offsets(text, MOST_VALUES);
+    if (!json) explain_syntax(text, error);
+    return json;
 }
 
 int hex_rpc_request_parse(hex_rpc_request *request, const char *line, size_t size, hex_error *error) {
-    json_t *json = parse(line, size, error), *id = json_object_get(json, "id");
-    const bool sound_id = json_is_string(id) || json_is_number(id) || json_is_null(id);
+    char *text = memcpy(hex_new(size + 1, 1), line, size);
+    json_t *json = check_bulk(line, size, error) ? parse(text, size, error) : NULL, *id = json_object_get(json, "id");
     *request = (hex_rpc_request){.json = json,
-                                 .id = sound_id ? json_dumps(id, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)) : NULL,
                                  .method = json_string_value(json_object_get(json, "method")),
                                  .params = json_object_get(json, "params")};
-    if (request->method && (sound_id || !id)) return 0;
+    if (json_is_integer(id)) request->id = hex_number_as_typed(text, id);
+    if (json_is_string(id) || json_is_null(id)) request->id = json_dumps(id, JSON_ENCODE_ANY);
+    hex_numbers_to_strings(text, request->params);
+    free(text);
+    if (request->method && (request->id || !id)) return 0;
     if (!request->id) request->id = hex_copy_text(HEX_RPC_NULL_ID);
     if (!json) return HEX_RPC_NOT_JSON;
     hex_error_set(error, "a line must be one object, with a \"method\" and an \"id\" that is a string or a number");

@@ -13,7 +13,7 @@ typedef struct hex_rpc_request {
     json_t *json; /* owns `method` and `params` */
     char *id;     /* as JSON text; null for a notification */
     const char *method;
-    json_t *params; /* or null */
+    json_t *params; /* or null; each number in it has become a string, with nothing lost */
 } hex_rpc_request;
 
 /* Returns 0, or else a JSON-RPC error code, which is to be sent with the request's `id`. Finish it either way. */
