@@ -1,6 +1,7 @@
-# Each folder uses only those before it: include, base, world, motion, fields, tick, agents, host, config, store, export,
-# check, wire, daemon, cli.
-# embed, the shared library, uses those up to config. vectorise, a program of its own, uses base and the tick's kernel.h.
+# Each folder uses only those before it: include, base, world, motion, fields, tick, agents, host, config, store, session,
+# export, check, wire, daemon, cli.
+# embed, the shared library, uses those up to session, but not store.
+# vectorise, a program of its own, uses base and the tick's kernel.h.
 
 public_headers = include_directories('include')
 core_headers = [public_headers, include_directories('.')]
@@ -22,8 +23,9 @@ base = declare_dependency(
   include_directories: core_headers,
   dependencies: base_deps,
   link_with: static_library('hexbase',
-    'base/arguments.c', 'base/chunk.c', 'base/dirty.c', 'base/error.c', 'base/evidence.c', 'base/file.c',
-    'base/memory.c', 'base/parse.c', 'base/places.c', 'base/planes.c', 'base/pool.c', 'base/stock.c', 'base/text.c',
+    'base/arguments.c', 'base/chunk.c', 'base/codec.c', 'base/dirty.c', 'base/error.c', 'base/evidence.c',
+    'base/file.c', 'base/memory.c', 'base/parse.c', 'base/places.c', 'base/planes.c', 'base/pool.c',
+    'base/stock.c', 'base/text.c',
     include_directories: core_headers, dependencies: base_deps, gnu_symbol_visibility: 'hidden'))
 
 instruction_sets = {'scalar': []}
@@ -54,8 +56,8 @@ configure_file(output: 'variants.h',
 
 engine_sources = []
 program_sources = []
-foreach folder : ['world', 'motion', 'fields', 'tick', 'agents', 'host', 'config', 'store', 'export', 'check',
-                  'daemon', 'cli', 'embed']
+foreach folder : ['world', 'motion', 'fields', 'tick', 'agents', 'host', 'config', 'store', 'session', 'export',
+                  'check', 'daemon', 'cli', 'embed']
   subdir(folder)
 endforeach
 

@@ -26,10 +26,16 @@ void hex_chunk_fill(hex_chunk *chunk, uint64_t bits) {
 }
 
 void hex_chunk_copy(hex_chunk *chunk, const hex_chunk *from) {
-    hex_chunk_fill(chunk, 0);
     memcpy(chunk->fill, from->fill, sizeof chunk->fill);
-    for (int plane = 0; plane < CHUNK_PLANES; plane++)
-        if (from->planes[plane]) chunk->planes[plane] = memcpy(hex_plane_new(), from->planes[plane], CHUNK_CELLS);
+    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
+        uint8_t **kept = &chunk->planes[plane];
+        if (from->planes[plane]) {
+            *kept = memcpy(*kept ? *kept : hex_plane_new(), from->planes[plane], CHUNK_CELLS);
+        } else {
+            hex_plane_free(*kept);
+            *kept = NULL;
+        }
+    }
 }
 
 void hex_chunk_compact(hex_chunk *chunk) {

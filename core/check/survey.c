@@ -32,11 +32,13 @@ static bool follow(const hex_bench *bench, hex_world *world, hex_sim *sim, int32
             patch->tick++;
             hex_scatter_cells(patch, bench->subject, number);
             hex_patch_store(patch, world);
-        } else if (hex_sim_run(sim, 1, false, &fault)) {
-            hex_patch_fetch(patch, world);
-        } else {
-            return hex_flag(bench, HEX_FLAW_ENGINE, "faulted in the engine: %s", fault.error.text);
+            continue;
         }
+        const hex_outcome outcome = hex_sim_step(sim, &fault);
+        if (outcome == HEX_FAULTED)
+            return hex_flag(bench, HEX_FLAW_ENGINE, "faulted in the engine: %s", fault.error.text);
+        world->tick += outcome == HEX_RESTED;
+        hex_patch_fetch(patch, world);
     }
 }
 

@@ -8,8 +8,7 @@
 #include "cli/cli.h"
 #include "cli/stepping.h"
 #include "export/output.h"
-#include "store/keeper.h"
-#include "store/reader.h"
+#include "session/keeper.h"
 
 typedef enum format { VOX, OBJ, NPY, FORMATS } format;
 enum { ENDING = 4 }; /* the letters in each format's */
@@ -93,7 +92,7 @@ static bool has_liquid(const hex_registry *registry) {
 }
 
 static bool export_world(const hex_command_line *line, const request *job, hex_error *error) {
-    hex_world *world = hex_read_world(line->scene.path, line->checkpoint, error);
+    hex_world *world = hex_read_world(&line->scene, line->checkpoint, error);
     if (world && job->field == HEX_STRESS_FIELD && has_liquid(world->registry))
         fprintf(stderr,
                 "hexworld: warning: a liquid's stress is as stored, since its depth needs its rules; "
@@ -106,10 +105,12 @@ static bool export_world(const hex_command_line *line, const request *job, hex_e
 
 static bool export_scene(const hex_command_line *line, const request *job, hex_error *error) {
     hex_scene *scene = hex_scene_prepare(&line->scene, NULL, error);
-    const bool done =
-        scene && (line->world ? hex_visit_world(scene, line->world, error) : hex_scene_reset(scene, error)) &&
-        hex_step_scene(&(hex_stepping){.scene = scene, .ticks = (uint64_t)HEX_MAX(line->ticks, 0)}, error) &&
-        write_files(job, scene->world, scene->sim, error);
+    const bool done = scene &&
+                      (line->world ? hex_visit_world(scene, line->world, error) : hex_scene_reset(scene, error)) &&
+                      hex_step_scene(&(hex_stepping){.session = &(hex_session){.scene = scene},
+                                                     .ticks = (uint64_t)HEX_MAX(line->ticks, 0)},
+                                     error) &&
+                      write_files(job, scene->world, scene->sim, error);
     hex_scene_destroy(scene);
     return done;
 }
@@ -126,12 +127,12 @@ const hex_command hex_export_command = {
     .name = "export",
     .summary = "write a world for MagicaVoxel, Blender or NumPy",
     .help = "Usage: hexworld export WORLD|CONFIG -o FILE [OPTION]...\n"
-            "Writes the last save in a world's file, or the world that a config builds.\n" HEX_SCENE_HELP "\n"
+            "Writes the world in a world's file, or the world that a config builds.\n" HEX_SCENE_HELP "\n"
             "  -o, --output FILE        NAME.vox for MagicaVoxel, NAME.obj (with NAME.mtl) for Blender,\n"
             "                           or NAME.npy for NumPy, indexed [x, y, z]\n"
             "  --field NAME             for .npy: block (the default), impurity, ratio, stress, heat,\n"
             "                           direction or state; the first two come with NAME.ids.json\n"
-            "  --checkpoint NAME        of a world's file: write this, not its last save\n"
+            "  --checkpoint NAME        of a world's file: write this, not its latest state\n"
             "  --ticks N                of a config: run N ticks first; default: 0\n"
             "  --world FILE             of a config: start from this saved world, which stays as it is\n" HEX_SET_HELP,
     .options = "ofktFs",

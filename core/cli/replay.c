@@ -3,7 +3,7 @@
 
 #include "base/clock.h"
 #include "cli/cli.h"
-#include "store/replay.h"
+#include "session/replay.h"
 
 static int replay(const hex_command_line *line, hex_error *error) {
     if (!hex_check_output(line, line->cells, error)) return HEX_EXIT_FAILED;

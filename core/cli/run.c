@@ -9,7 +9,7 @@
 #include "cli/cli.h"
 #include "cli/stepping.h"
 #include "daemon/report.h"
-#include "store/keeper.h"
+#include "session/keeper.h"
 
 enum { DEFAULT_TICKS = 100, DEFAULT_TICKS_UNTIL_REST = 100000 };
 
@@ -94,10 +94,10 @@ static void note_ending(int number) {
     is_ending = true;
 }
 
-static bool run_ticks(hex_scene *scene, hex_keeper *keeper, const hex_command_line *line, double *seconds,
+static bool run_ticks(hex_session *session, hex_keeper *keeper, const hex_command_line *line, double *seconds,
                       hex_error *error) {
     const int64_t ticks = line->ticks >= 0 ? line->ticks : line->until_rest ? DEFAULT_TICKS_UNTIL_REST : DEFAULT_TICKS;
-    hex_stepping job = {.scene = scene,
+    hex_stepping job = {.session = session,
                         .ticks = (uint64_t)ticks,
                         .until_rest = line->until_rest,
                         .keeper = line->world ? keeper : NULL,
@@ -124,9 +124,10 @@ static int run(const hex_command_line *line, hex_error *error) {
     if (line->world && line->ticks != 0 && !hex_check_writable(line->world, error)) return HEX_EXIT_FAILED;
     hex_scene *scene = hex_scene_prepare(&line->scene, NULL, error);
     if (line->world || line->counts) hex_catch_endings(note_ending);
-    hex_keeper *keeper = scene ? hex_keeper_create(scene, line->world, NULL, NULL, error) : NULL;
+    hex_session session = {.scene = scene};
+    hex_keeper *keeper = scene ? hex_keeper_create(&session, line->world, NULL, NULL, error) : NULL;
     double seconds = 0;
-    bool done = keeper && run_ticks(scene, keeper, line, &seconds, error);
+    bool done = keeper && run_ticks(&session, keeper, line, &seconds, error);
     hex_progress progress = {0};
     if (keeper) hex_keeper_wait(keeper), hex_keeper_progress(keeper, &progress);
     if (progress.warning.text[0])

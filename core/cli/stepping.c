@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "store/keeper.h"
+#include "session/keeper.h"
 #include "world/census.h"
 
 /* A line of progress on a terminal, which makes way for the scene's reports. */
@@ -28,7 +28,7 @@ static void report(void *context, hex_severity severity, const char *text) {
 }
 
 static void show(meter *line, const hex_stepping *job, double now) {
-    const uint64_t done = job->scene->world->tick - line->first;
+    const uint64_t done = job->session->scene->world->tick - line->first;
     const double rate = (double)done / HEX_MAX(now - line->start, 1e-6), left = (double)(job->ticks - done) / rate;
     char text[80];
     snprintf(text, sizeof text, "tick %" PRIu64 " of %" PRIu64 " (%d%%), %.0f a second, %s%.0f %s left",
@@ -71,21 +71,21 @@ static bool is_long(const hex_stepping *job, uint64_t done) {
     return job->seconds > SAMPLE_SECONDS && job->seconds * (double)(job->ticks - done) > LONG_SECONDS * (double)done;
 }
 
-static hex_outcome step_all(hex_stepping *job, meter *line, hex_fault *fault) {
-    hex_scene *scene = job->scene;
+static hex_outcome step_all(hex_stepping *job, meter *line, hex_error *error) {
+    hex_scene *scene = job->session->scene;
     hex_world *world = scene->world;
     const uint64_t end = world->tick + job->ticks;
     const double interval = (double)scene->settings.save_interval / HEX_ONE;
-    const bool on_terminal = isatty(STDERR_FILENO), skips_rest = scene->settings.engine.sleep && !job->counts;
+    const bool on_terminal = isatty(STDERR_FILENO);
     hex_outcome outcome = HEX_STEPPED;
     for (double saved = line->start; world->tick < end && !must_stop(job);) {
         const double before = hex_seconds();
-        outcome = hex_sim_step(scene->sim, fault);
+        const uint64_t rest_until = job->until_rest ? 0 : job->counts ? world->tick + 1 : end;
+        outcome = hex_session_step(job->session, rest_until, HEX_FAIL_ON_FAULT, error);
         const double now = hex_seconds();
         job->seconds += now - before;
         job->slowest = HEX_MAX(job->slowest, now - before);
         if (outcome == HEX_FAULTED || (outcome == HEX_RESTED && job->until_rest)) break;
-        if (outcome == HEX_RESTED) world->tick = skips_rest ? end : world->tick + 1;
         if (job->counts) log_counts(world, job->counts);
         if (is_long(job, world->tick - line->first)) hex_scene_await_kernels(scene, job->stop);
         if (on_terminal && now >= line->next) show(line, job, now);
@@ -98,7 +98,7 @@ static hex_outcome step_all(hex_stepping *job, meter *line, hex_fault *fault) {
 }
 
 bool hex_step_scene(hex_stepping *job, hex_error *error) {
-    hex_scene *scene = job->scene;
+    hex_scene *scene = job->session->scene;
     if (job->counts) {
         log_header(scene->world->registry, job->counts);
         log_counts(scene->world, job->counts);
@@ -106,11 +106,8 @@ bool hex_step_scene(hex_stepping *job, hex_error *error) {
     meter line = {.inner = scene->options, .first = scene->world->tick, .start = hex_seconds()};
     scene->options.report = report;
     scene->options.context = &line;
-    hex_fault fault;
-    const hex_outcome outcome = step_all(job, &line, &fault);
+    const hex_outcome outcome = step_all(job, &line, error);
     scene->options = line.inner;
     wipe(&line);
-    if (outcome != HEX_FAULTED) return true;
-    hex_scene_explain(scene, &fault);
-    return hex_fail(error, "%s", fault.error.text);
+    return outcome != HEX_FAULTED;
 }

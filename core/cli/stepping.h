@@ -5,10 +5,10 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "config/scene.h"
+#include "session/session.h"
 
 typedef struct hex_stepping {
-    hex_scene *scene;
+    hex_session *session;
     uint64_t ticks;
     bool until_rest;
     struct hex_keeper *keeper; /* saves at the config's interval; may be null */

@@ -151,21 +151,22 @@ static json_t *figures_of(hex_scene *scene, const totals *spent, const hex_stepp
     return figures;
 }
 
-static bool place_observers(hex_scene *scene, const hex_points *observers, hex_error *error) {
+static bool place_observers(hex_session *session, const hex_points *observers, hex_error *error) {
+    const hex_scene *scene = session->scene;
     if (!observers->count) return true;
     if (!scene->settings.rings.enabled)
         return hex_fail(error, "--observer: %s has no [focus] turned on; add --set focus.enabled=true",
                         scene->options.path);
     hex_points own = {0};
     for (size_t i = 0; i < observers->count; i++) *HEX_PUSH(own) = observers->items[i];
-    hex_scene_set_observers(scene, own);
-    return true;
+    return hex_session_apply(session, &(hex_input){HEX_OBSERVE_INPUT, .observers = own}, error);
 }
 
 static json_t *time_ticks(hex_scene *scene, const hex_timing_job *job, double build_seconds, hex_error *error) {
-    hex_stepping warmup = {.scene = scene, .ticks = job->warmup, .until_rest = true};
-    hex_stepping run = {.scene = scene, .ticks = job->ticks, .until_rest = true};
-    if (!place_observers(scene, &job->observers, error) || !hex_step_scene(&warmup, error)) return NULL;
+    hex_session session = {.scene = scene};
+    hex_stepping warmup = {.session = &session, .ticks = job->warmup, .until_rest = true};
+    hex_stepping run = {.session = &session, .ticks = job->ticks, .until_rest = true};
+    if (!place_observers(&session, &job->observers, error) || !hex_step_scene(&warmup, error)) return NULL;
     const totals before = totals_of(scene);
     const bool stepped = hex_step_scene(&run, error);
     const totals spent = totals_since(scene, &before);

@@ -22,6 +22,7 @@ static bool change_init(change *next, const hex_scene *scene, const hex_document
     if (!next->document) return false;
     next->forgive = is_new(scene, next->document, RULE_SETTINGS);
     const hex_running running = {.registry = scene->world->registry,
+                                 .world = scene->world,
                                  .slots = scene->slots,
                                  .forgive = next->forgive,
                                  .recipe = &scene->settings.recipe};
@@ -47,7 +48,6 @@ static void report_slot(const hex_scene *scene, const hex_slot *slot, const hex_
 }
 
 static void note_restarts(hex_scene *scene, const hex_document *document) {
-
     hex_texts_finish(&scene->restart_notes);
     hex_restart_notes(scene->started, document, &scene->restart_notes);
     for (size_t i = 0; i < scene->restart_notes.count; i++)

@@ -6,6 +6,7 @@
 #include "config/glaze_keys.h"
 #include "config/shape_keys.h"
 #include "config/task_keys.h"
+#include "world/translate.h"
 
 /* New code can be at fault without being the culprit, as when it takes an id that a later plugin asks for. */
 static bool refuse_one(hex_plan *plan, const hex_slots *running, const hex_error *cause) {
@@ -13,6 +14,16 @@ static bool refuse_one(hex_plan *plan, const hex_slots *running, const hex_error
     for (size_t i = 0; i < plan->slots.count; i++)
         if (hex_slot_refuse(&plan->slots.items[i], running, cause)) return true;
     return false;
+}
+
+static bool bind(hex_plan *plan, const hex_document *document, const hex_running *running, hex_error *error) {
+    if (hex_binding_init(&plan->binding, document, &plan->slots, running->registry, error)) return true;
+    if (!running->world) return false;
+    hex_registry *in_use = hex_registry_in_use(running->world);
+    hex_binding_finish(&plan->binding);
+    const bool sound = hex_binding_init(&plan->binding, document, &plan->slots, in_use, error);
+    hex_registry_destroy(in_use);
+    return sound;
 }
 
 bool hex_check_shapes(const hex_document *document, const hex_registry *registry, hex_error *error) {
@@ -35,7 +46,7 @@ bool hex_plan_init(hex_plan *plan, const hex_document *document, const hex_offer
         plan->culprit = plan->slots.items[plan->slots.count - 1].name;
         return false;
     }
-    while (!hex_binding_init(&plan->binding, document, &plan->slots, running->registry, error)) {
+    while (!bind(plan, document, running, error)) {
         if (!refuse_one(plan, &running->slots, error)) {
             if (plan->binding.culprit) plan->culprit = plan->binding.culprit->name;
             return false;

@@ -14,6 +14,7 @@ typedef struct hex_plan {
 /* What is running. All zero for a scene that is yet to start. */
 typedef struct hex_running {
     const hex_registry *registry;
+    const hex_world *world; /* if it is given, names that it does not use are freed when the config needs their room */
     hex_slots slots;
     bool forgive; /* see hex_slots_fill */
     bool opening; /* a kept world, whose own names the shapes may use; so they are checked once it is loaded */

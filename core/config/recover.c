@@ -26,8 +26,6 @@ void hex_scene_set_stopped(hex_scene *scene, hex_slot *slot, bool stopped) {
 
 void hex_scene_recover(hex_scene *scene, const hex_fault *fault) {
     hex_slot *slot = hex_slots_find(&scene->slots, fault->owner.text);
-    hex_fault told = *fault;
-    hex_scene_explain(scene, &told);
     hex_module *faulty = slot->module, *previous = slot->previous;
     slot->previous = NULL;
     if (previous) slot->module = previous;
@@ -40,7 +38,7 @@ void hex_scene_recover(hex_scene *scene, const hex_fault *fault) {
     hex_module_release(slot->stopped ? previous : faulty);
     free(slot->fault);
     free(slot->refusal);
-    slot->fault = hex_copy_text(told.error.text);
+    slot->fault = hex_copy_text(fault->error.text);
     slot->refusal = NULL;
     hex_scene_report(scene, HEX_FAILURE,
                      hex_format("%s; the tick was thrown away, and %s", slot->fault,

@@ -56,8 +56,3 @@ void hex_scene_apply(hex_scene *scene, hex_fetch *fetch) {
     hex_fetch_destroy(scene->fetch);
     scene->fetch = fetch;
 }
-
-void hex_scene_reload(hex_scene *scene) {
-    const hex_fetch_request request = hex_scene_request(scene);
-    hex_scene_apply(scene, hex_fetch_create(&request));
-}

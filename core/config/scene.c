@@ -4,6 +4,7 @@
 #include "base/evidence.h"
 #include "config/budget.h"
 #include "config/shape_keys.h"
+#include "world/translate.h"
 
 void hex_scene_report(const hex_scene *scene, hex_severity severity, char *text) {
     hex_make_printable(text);
@@ -25,6 +26,8 @@ static void report_warnings(hex_scene *scene, hex_texts *warnings) {
 
 void hex_scene_set_rules(hex_scene *scene, hex_binding *binding) {
     if (binding->registry) {
+        hex_translate_counters(scene->world->registry, scene->world->counters, binding->registry,
+                               scene->world->counters);
         hex_registry_destroy(scene->world->registry);
         scene->world->registry = binding->registry;
         binding->registry = NULL;
@@ -93,7 +96,10 @@ const hex_offers *hex_scene_offers(const hex_scene *scene) {
     return scene->config_error ? &scene->fetch->standing : &scene->fetch->offers;
 }
 
-bool hex_scene_install(hex_scene *scene, hex_builder *build, void *context, hex_error *error) {
+/* A builder takes the plan's registry, and returns null after an error. */
+typedef hex_world *builder(void *context, hex_plan *plan, hex_error *error);
+
+static bool install(hex_scene *scene, builder *build, void *context, hex_error *error) {
     const hex_running running = {.registry = scene->world ? scene->world->registry : NULL,
                                  .slots = scene->slots,
                                  .opening = !scene->world && build != build_world,
@@ -117,8 +123,38 @@ bool hex_scene_install(hex_scene *scene, hex_builder *build, void *context, hex_
     return world;
 }
 
-bool hex_scene_reset(hex_scene *scene, hex_error *error) {
-    return hex_scene_install(scene, build_world, scene->document, error);
+bool hex_scene_reset(hex_scene *scene, hex_error *error) { return install(scene, build_world, scene->document, error); }
+
+/* The config's shapes may name a block that only the world still knows of. */
+static hex_world *take_world(void *context, hex_plan *plan, hex_error *error) {
+    hex_arrival *arrival = context;
+    hex_registry *registry = plan->binding.registry;
+    plan->binding.registry = NULL;
+    const hex_document *document = plan->binding.document;
+    const bool all_names = arrival->all_names || !hex_check_shapes(document, registry, error);
+    hex_world *world = arrival->world;
+    if (!hex_world_translate(world, registry, all_names, error)) {
+        hex_error_locate(error, "%s", arrival->source);
+        return NULL;
+    }
+    if (!hex_check_shapes(document, world->registry, error)) return NULL;
+    arrival->world = NULL;
+    return world;
+}
+
+bool hex_scene_install(hex_scene *scene, hex_arrival arrival, hex_error *error) {
+    const bool done = install(scene, take_world, &arrival, error);
+    hex_world_destroy(arrival.world);
+    return done;
+}
+
+hex_world *hex_scene_yield_world(hex_scene *scene) {
+    hex_world *world = scene->world;
+    hex_sim_destroy(scene->sim);
+    scene->sim = NULL;
+    scene->world = NULL;
+    hex_scene_destroy(scene);
+    return world;
 }
 
 hex_fetch_request hex_scene_request(const hex_scene *scene) {

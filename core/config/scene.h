@@ -46,12 +46,9 @@ hex_scene *hex_scene_create(const hex_scene_options *options, hex_error *error);
 hex_scene *hex_scene_prepare(const hex_scene_options *options, hex_document *given, hex_error *error);
 void hex_scene_destroy(hex_scene *scene);
 
-/* Reads the config and the plugins again, and applies what changed. Whatever fails is reported, and its last good
- * version goes on. The world's cells are never touched. */
-void hex_scene_reload(hex_scene *scene);
-
-/* The same in two halves. The request's fetch can be made on any thread while the world ticks and rules fault, but
- * nothing may be applied meanwhile. Applying takes the fetch over. */
+/* A reload, in two halves. The request's fetch reads the config and the plugins again. It can be made on any thread
+ * while the world ticks and rules fault, but nothing may be applied meanwhile. Applying takes the fetch over: whatever
+ * fails is reported, and its last good version goes on. The world's cells are never touched. */
 hex_fetch_request hex_scene_request(const hex_scene *scene);
 void hex_scene_apply(hex_scene *scene, hex_fetch *fetch);
 
@@ -62,9 +59,16 @@ bool hex_scene_set_tweaks(hex_scene *scene, hex_tweaks tweaks, hex_error *error)
  */
 bool hex_scene_reset(hex_scene *scene, hex_error *error);
 
-/* The same with a world from elsewhere. A builder takes the plan's registry for it, and returns null after an error. */
-typedef hex_world *hex_builder(void *context, hex_plan *plan, hex_error *error);
-bool hex_scene_install(hex_scene *scene, hex_builder *build, void *context, hex_error *error);
+typedef struct hex_arrival {
+    hex_world *world;   /* with a registry of its own, and no sim */
+    const char *source; /* what to call it in an error */
+    bool all_names;     /* as for hex_world_translate */
+} hex_arrival;
+
+/* The same with a world from elsewhere, which it takes even if this fails. */
+bool hex_scene_install(hex_scene *scene, hex_arrival arrival, hex_error *error);
+/* Destroys the scene, all but its world. */
+hex_world *hex_scene_yield_world(hex_scene *scene);
 /* Takes the config that such a world was built from, and reports what the one in force would build otherwise. */
 void hex_scene_set_origin(hex_scene *scene, hex_document *started);
 /* Puts in force those of the tweaks, made when the config was `filed`, that still stand and fit. */

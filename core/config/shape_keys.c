@@ -214,10 +214,3 @@ bool hex_paint_document(hex_world *world, const hex_document *document, hex_erro
     free(waiting.items);
     return sound;
 }
-
-bool hex_paint_section(hex_world *world, const hex_section *section, uint64_t salt, int64_t *painted,
-                       hex_error *error) {
-    hex_shape shape;
-    return hex_read_shape(NULL, section, world, &shape, error) &&
-           hex_paint_shape(world, section, &shape, salt, painted, error);
-}

@@ -17,8 +17,6 @@ bool hex_read_shape(const hex_document *document, const hex_section *section, co
 /* Paints the section's shape, and finishes it. `salt` is mixed into its choice of cells. `painted` may be null. */
 bool hex_paint_shape(hex_world *world, const hex_section *section, hex_shape *shape, uint64_t salt, int64_t *painted,
                      hex_error *error);
-/* Both, for a section of no document. */
-bool hex_paint_section(hex_world *world, const hex_section *section, uint64_t salt, int64_t *painted, hex_error *error);
 /* Paints every shape of a config, in order. */
 bool hex_paint_document(hex_world *world, const hex_document *document, hex_error *error);
 

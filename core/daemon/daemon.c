@@ -74,6 +74,7 @@ bool hex_serve(const hex_daemon_options *options, hex_error *error) {
     daemon.loop.data = &daemon;
     hex_scheduler_init(&daemon.scheduler, &daemon.loop, options->paused);
     daemon.scene = hex_scene_prepare(&scene, NULL, error);
+    daemon.session = (hex_session){.scene = daemon.scene, .history = &daemon.history};
     /* The socket comes first, so that a second daemon on it touches no file. */
     const int listener = daemon.scene ? hex_socket_listen(options->socket_path, error) : -1;
     bool done = listener >= 0 && hex_saving_start(&daemon, options->world, error);

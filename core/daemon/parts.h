@@ -12,7 +12,7 @@
 #include "daemon/rpc/connection.h"
 #include "daemon/saving.h"
 #include "daemon/scheduler.h"
-#include "world/history.h"
+#include "session/session.h"
 
 typedef struct hex_kept_senses {
     hex_sensing sensing;
@@ -32,10 +32,8 @@ struct hex_daemon {
     bool quitting;
 
     hex_scene *scene;
-    uint64_t changes; /* rises whenever the rules or their settings may have changed */
-    uint64_t resets;
+    hex_session session; /* the one way to change it */
     hex_history history;
-    uint64_t stroke; /* the hash of the name of the last edit's, or 0 */
     hex_kept_senses senses[3];
 };
 

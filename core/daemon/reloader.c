@@ -73,8 +73,7 @@ static void watch_sources(hex_daemon *daemon) {
 
 static void apply(hex_daemon *daemon, hex_fetch *fetch) {
     const double start = hex_seconds();
-    hex_scene_apply(daemon->scene, fetch);
-    daemon->changes++;
+    hex_session_apply(&daemon->session, &(hex_input){HEX_RELOAD_INPUT, .fetch = fetch}, &(hex_error){""});
     watch_sources(daemon);
     hex_scheduler_wake(daemon);
     daemon->reloader.held_for = hex_seconds() - start;

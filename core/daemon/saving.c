@@ -9,8 +9,7 @@
 
 /* After a failure it tries again at least this often. */
 enum { RETRY_MS = 3000 };
-/* Past this, even notifications wait for the disk, since each job can be a copy of the world. */
-enum { MOST_JOBS_AHEAD = 8 };
+enum { MOST_JOBS_AHEAD = 64, MOST_LARGE_JOBS_AHEAD = 8 };
 
 static void on_save_due(uv_timer_t *timer) {
     hex_daemon *daemon = timer->loop->data;
@@ -24,7 +23,6 @@ static void on_save_due(uv_timer_t *timer) {
 void hex_saving_update(hex_daemon *daemon) {
     hex_saving *saving = &daemon->saving;
     if (!saving->keeper) return;
-    hex_keeper_notice(saving->keeper);
     const uint64_t interval = (uint64_t)daemon->scene->settings.save_interval * 1000 / HEX_ONE;
     const uint64_t wait = saving->error ? HEX_MIN(interval, RETRY_MS) : interval;
     const bool is_set = uv_is_active((uv_handle_t *)&saving->timer) && uv_timer_get_due_in(&saving->timer) <= wait;
@@ -47,7 +45,7 @@ static void report_progress(hex_daemon *daemon, const hex_progress *progress) {
                                      : NULL;
     hex_daemon_announce(daemon, saving->error ? HEX_FAILURE : HEX_NEWS,
                         saving->error ? saving->error : "the world is being saved again");
-    daemon->changes++;
+    daemon->session.changes++;
 }
 
 static void answer_waiting(hex_daemon *daemon, const hex_progress *progress) {
@@ -86,7 +84,7 @@ bool hex_saving_start(hex_daemon *daemon, const char *path, hex_error *error) {
     saving->path = path;
     uv_timer_init(&daemon->loop, &saving->timer);
     uv_async_init(&daemon->loop, &saving->written, on_written);
-    saving->keeper = hex_keeper_create(daemon->scene, path, wake, &saving->written, error);
+    saving->keeper = hex_keeper_create(&daemon->session, path, wake, &saving->written, error);
     return saving->keeper;
 }
 
@@ -103,14 +101,14 @@ void hex_saving_stop(hex_daemon *daemon) {
     saving->keeper = NULL;
 }
 
-void hex_saving_answer(hex_connection *connection, const char *id, json_t *result) {
+void hex_saving_answer(hex_connection *connection, const char *id, json_t *result, bool is_large) {
     hex_daemon *daemon = hex_daemon_of(connection);
     hex_saving *saving = &daemon->saving;
     hex_progress progress;
     hex_saving_update(daemon);
     hex_keeper_progress(saving->keeper, &progress);
-    const bool waits =
-        id ? progress.durable != progress.given || progress.broken : progress.given - progress.done >= MOST_JOBS_AHEAD;
+    const bool waits = id ? progress.durable != progress.given || progress.broken
+                          : progress.given - progress.done >= (is_large ? MOST_LARGE_JOBS_AHEAD : MOST_JOBS_AHEAD);
     if (!saving->path || !waits) {
         hex_connection_answer(connection, id, result);
         return;

@@ -4,7 +4,7 @@
 
 #include "daemon/daemon.h"
 #include "daemon/rpc/connection.h"
-#include "store/keeper.h"
+#include "session/keeper.h"
 
 typedef struct hex_saving {
     const char *path;   /* or null */
@@ -20,9 +20,10 @@ typedef struct hex_saving {
 bool hex_saving_start(hex_daemon *daemon, const char *path, hex_error *error);
 /* Saves, and lets go of the file. A failure is left in `error`. */
 void hex_saving_stop(hex_daemon *daemon);
-/* Call before each tick, and after any input. */
+/* Call after ticks, and after any input. */
 void hex_saving_update(hex_daemon *daemon);
-/* hex_connection_answer, once all that has been journalled is durable. */
-void hex_saving_answer(hex_connection *connection, const char *id, json_t *result);
+/* hex_connection_answer, once all that has been journalled is durable. A notification holds up the connection's later
+ * calls only if many jobs wait for the disk; sooner if it `is_large`, and so can be a copy of the world. */
+void hex_saving_answer(hex_connection *connection, const char *id, json_t *result, bool is_large);
 
 #endif

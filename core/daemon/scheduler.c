@@ -17,35 +17,19 @@ void hex_scheduler_init(hex_scheduler *scheduler, uv_loop_t *loop, bool paused) 
     uv_idle_init(loop, &scheduler->chaser);
 }
 
-/* A rule that faults is replaced or stopped, and the tick is tried again. */
-static hex_outcome tick(hex_daemon *daemon) {
-    hex_fault fault;
-    hex_outcome outcome = HEX_FAULTED;
-    hex_saving_update(daemon);
-    while ((outcome = hex_sim_step(daemon->scene->sim, &fault)) == HEX_FAULTED) {
-        hex_scene_recover(daemon->scene, &fault);
-        hex_saving_update(daemon);
-        daemon->changes++;
-    }
+static hex_outcome tick(hex_daemon *daemon, uint64_t rest_until) {
+    hex_error reported;
+    const hex_outcome outcome = hex_session_step(&daemon->session, rest_until, HEX_RECOVER_AND_RETRY, &reported);
     daemon->scheduler.resting = outcome == HEX_RESTED;
     return outcome;
-}
-
-void hex_scheduler_recover(hex_daemon *daemon) {
-    hex_scene *scene = daemon->scene;
-    hex_fault fault;
-    while (!hex_sim_at_rest(scene->sim) && hex_sim_fault(scene->sim, &fault)) {
-        hex_scene_recover(scene, &fault);
-        daemon->changes++;
-        hex_scheduler_wake(daemon);
-    }
 }
 
 static double period_of(const hex_daemon *daemon) { return (double)HEX_ONE / daemon->scene->settings.rate; }
 
 static void on_tick_due(uv_timer_t *timer) {
     hex_daemon *daemon = timer->loop->data;
-    if (tick(daemon) == HEX_RESTED) {
+    if (tick(daemon, 0) == HEX_RESTED) {
+        hex_saving_update(daemon);
         hex_feed_publish(daemon);
         return;
     }
@@ -99,8 +83,7 @@ static void on_step_due(uv_idle_t *idle) {
     hex_world *world = daemon->scene->world;
     uint64_t goal = answer_steps(daemon);
     if (goal == 0) uv_idle_stop(idle);
-    for (double end = hex_seconds() + STEP_SLICE; world->tick < goal && hex_seconds() < end;)
-        if (tick(daemon) == HEX_RESTED) world->tick = goal;
+    for (double end = hex_seconds() + STEP_SLICE; world->tick < goal && hex_seconds() < end;) tick(daemon, goal);
     hex_saving_update(daemon);
     hex_feed_publish(daemon);
     answer_steps(daemon);
@@ -113,7 +96,8 @@ void hex_scheduler_refocus(hex_daemon *daemon) {
         hex_peer *peer = hex_peer_of(connection);
         for (int i = 0; i < peer->sight_count; i++) *HEX_PUSH(observers) = peer->sights[i];
     }
-    hex_scene_set_observers(daemon->scene, observers);
+    hex_session_apply(&daemon->session, &(hex_input){HEX_OBSERVE_INPUT, .observers = observers}, &(hex_error){""});
+    hex_saving_update(daemon);
 }
 
 static void set_paused(hex_daemon *daemon, bool paused) {

@@ -22,7 +22,5 @@ void hex_scheduler_pause(hex_daemon *daemon, bool paused);
 void hex_scheduler_step(hex_connection *connection, const char *id, uint64_t ticks);
 /* Call when a peer's sights have changed, or it has gone. */
 void hex_scheduler_refocus(hex_daemon *daemon);
-/* To tell whether the world is at rest the rules are asked, and may fault, even while it is paused. Call this first. */
-void hex_scheduler_recover(hex_daemon *daemon);
 
 #endif

@@ -7,7 +7,10 @@
 
 json_t *hex_status_json(hex_daemon *daemon) {
     hex_scene *scene = daemon->scene;
-    hex_scheduler_recover(daemon);
+    /* To tell whether the world is at rest the rules are asked, and may fault, even while it is paused. */
+    const uint64_t changes = daemon->session.changes;
+    hex_session_at_rest(&daemon->session);
+    if (daemon->session.changes != changes) hex_scheduler_wake(daemon);
     json_t *result = hex_report_world(scene);
     json_object_set_new(result, "paused", json_boolean(daemon->scheduler.paused));
     json_object_set_new(result, "rate", json_real(hex_shortest_decimal(scene->settings.rate)));

@@ -24,12 +24,11 @@ const char *hexworld_agent_name(hexworld *world, int agent) {
 }
 
 bool hexworld_act(hexworld *world, int agent, int action) {
-    hex_agent *found = HEX_GIVEN(world) ? find_agent(__func__, world, agent) : NULL;
-    if (!found) return false;
+    if (!HEX_GIVEN(world) || !find_agent(__func__, world, agent)) return false;
     if (!hexworld_action_name(action))
         return hex_refuse("%s: there is no action %d; use 0 to %d", __func__, action, HEX_ACTIONS - 1);
-    hex_agent_act(found, (hex_action)action);
-    return true;
+    hex_error error;
+    return hex_apply_input(world, &(hex_input){HEX_ACT_INPUT, .act = {agent, (hex_action)action}}, &error);
 }
 
 int hexworld_sense_count(hexworld *world) { return HEX_GIVEN(world) ? hex_senses_count(world->source->senses) : -1; }

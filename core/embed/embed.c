@@ -117,10 +117,7 @@ void hexworld_close(hexworld *world) {
 bool hex_run_ticks(hexworld *world, uint64_t ticks, hex_error *error) {
     hex_scene *scene = world->scene;
     if (ticks > INT64_MAX - scene->world->tick) return hex_fail(error, "the tick would pass 2^63");
-    hex_fault fault;
-    if (hex_sim_run(scene->sim, ticks, false, &fault)) return true;
-    hex_scene_recover(scene, &fault);
-    return hex_fail(error, "%s", hex_slots_find(&scene->slots, fault.owner.text)->fault);
+    return hex_session_advance(&(hex_session){.scene = scene}, scene->world->tick + ticks, HEX_RECOVER_AND_FAIL, error);
 }
 
 bool hexworld_step(hexworld *world, uint64_t ticks) {

@@ -92,7 +92,9 @@ bool hex_step_task(hexworld *world, const int32_t *actions, double *rewards, uin
     const hex_task *task = hex_task_of(world);
     hex_episode_prepare(&world->episode, task, cells);
     for (size_t i = 0; i < cells->agents.count; i++)
-        hex_agent_act(&cells->agents.items[i], (hex_action)world->source->actions[actions[i]]);
+        hex_apply_input(
+            world, &(hex_input){HEX_ACT_INPUT, .act = {(int32_t)i, (hex_action)world->source->actions[actions[i]]}},
+            error);
     if (!hex_run_ticks(world, (uint64_t)task->ticks, error)) return false;
     double unwanted_rewards[HEX_MAX_AGENTS];
     uint8_t unwanted_outcomes[HEX_MAX_AGENTS];

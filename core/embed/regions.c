@@ -1,5 +1,4 @@
 /* Reads, writes and paints an embedded world's cells. */
-#include "config/shape_keys.h"
 #include "embed/state.h"
 
 static int8_t stress_of(const hex_scene *scene, hex_point at, hex_cell stored) {
@@ -54,15 +53,10 @@ bool hex_check_cell(const hex_registry *registry, hex_cell cell, hex_error *erro
            hex_fail(error, "its direction is %d; use 0 to %d", cell.direction, HEX_TO_DOWN);
 }
 
-typedef struct edit {
-    hex_point at;
-    hex_cell cell;
-} edit;
-
 bool hexworld_write(hexworld *world, hex_point corner, hex_point size, const hex_cell *cells) {
     if (!HEX_GIVEN(world) || !HEX_GIVEN(cells) || !check_box(__func__, world, corner, size)) return false;
     const hex_scene *scene = world->scene;
-    HEX_ARRAY(edit) edits = {0};
+    HEX_ARRAY(hex_cell_edit) edits = {0};
     hex_error error;
     FOR_BOX (at, corner, size) {
         const hex_cell stored = hex_world_get(scene->world, at);
@@ -74,9 +68,9 @@ bool hexworld_write(hexworld *world, hex_point corner, hex_point size, const hex
         /* A depth that was read is not stored by writing it back. */
         if (cell.stress == stress_of(scene, at, stored) && cell.block == stored.block) cell.stress = stored.stress;
         cell.spare = stored.spare;
-        if (hex_cell_bits(cell) != hex_cell_bits(stored)) *HEX_PUSH(edits) = (edit){at, cell};
+        if (hex_cell_bits(cell) != hex_cell_bits(stored)) *HEX_PUSH(edits) = (hex_cell_edit){at, cell};
     }
-    for (size_t i = 0; i < edits.count; i++) hex_world_set(scene->world, edits.items[i].at, edits.items[i].cell);
+    hex_apply_input(world, &(hex_input){HEX_WRITE_INPUT, .write = {edits.items, edits.count}}, &error);
     free(edits.items);
     return true;
 }
@@ -94,10 +88,10 @@ int64_t hexworld_paint(hexworld *world, const char *const *keys) {
     if (!HEX_GIVEN(world)) return -1;
     hex_section section = {.title = hex_copy_text("paint")};
     hex_error error;
-    int64_t painted = 0;
+    hex_input input = {HEX_PAINT_INPUT, .paint = {.keys = &section}};
     bool sound = true;
     for (; sound && keys && *keys; keys++) sound = put_key(&section, *keys, &error);
-    sound = sound && hex_paint_section(world->scene->world, &section, hexworld_tick(world), &painted, &error);
+    sound = sound && hex_apply_input(world, &input, &error);
     hex_section_finish(&section);
-    return sound || hex_refuse("%s", error.text) ? painted : -1;
+    return sound || hex_refuse("%s", error.text) ? input.result : -1;
 }

@@ -55,7 +55,7 @@ void hex_apply_fetch(hexworld *world, hex_fetch *fetch) {
         hex_document_destroy(fetch->document);
         fetch->document = NULL;
     }
-    hex_scene_apply(world->scene, fetch);
+    hex_apply_input(world, &(hex_input){HEX_RELOAD_INPUT, .fetch = fetch}, &(hex_error){""});
 }
 
 bool hexworld_reload(hexworld *world) {

@@ -1,5 +1,5 @@
-/* A snapshot's chunks: for each, the set of planes that vary, and then each plane's one byte or all of them. Only the
- * cells inside the world are there, so no bytes can break its walls. */
+/* A snapshot's chunks. Only the cells inside the world are there, so no bytes can break its walls. */
+#include "base/codec.h"
 #include "embed/snapshot.h"
 #include "embed/state.h"
 
@@ -33,17 +33,16 @@ static void scatter(const flat_chunk *flat, int plane, uint8_t *stored) {
 }
 
 static void write_chunk(const hex_chunk *chunk, flat_chunk *flat, hex_bytes *bytes) {
-    uint8_t varied = 0;
+    hex_chunk inside = {0};
     for (int plane = 0; plane < CHUNK_PLANES; plane++) {
         uint8_t *cells = flat->planes[plane];
-        cells[0] = chunk->fill[plane];
+        inside.fill[plane] = hex_chunk_byte(chunk, plane, 0);
         if (!chunk->planes[plane]) continue;
         gather(flat, plane, chunk->planes[plane]);
-        varied |= (uint8_t)((memcmp(cells, cells + 1, flat->count - 1) != 0) << plane);
+        if (memcmp(cells, cells + 1, flat->count - 1) != 0) inside.planes[plane] = cells;
     }
-    hex_bytes_add(bytes, &varied, 1);
-    for (int plane = 0; plane < CHUNK_PLANES; plane++)
-        hex_bytes_add(bytes, flat->planes[plane], varied >> plane & 1 ? flat->count : 1);
+    uint8_t *to = HEX_RESERVE(*bytes, 1 + CHUNK_PLANES * flat->count) + bytes->count;
+    bytes->count += hex_encode_chunk(&inside, (hex_chunk_layout){.cells = flat->count}, to);
 }
 
 void hex_write_chunks(const hex_world *world, hex_bytes *bytes) {
@@ -105,17 +104,17 @@ static void store(flat_chunk *flat, size_t count, hex_chunk *chunk) {
 static bool read_chunk(hex_cursor *cursor, const hex_id_maps *maps, hex_world *world, int32_t index, flat_chunk *flat,
                        hex_error *error) {
     measure(flat, &world->grid, index);
-    const uint8_t *varied = hex_cursor_take(cursor, 1);
+    hex_chunk inside;
+    const size_t size = hex_decode_chunk(cursor->next, cursor->left, (hex_chunk_layout){.cells = flat->count}, &inside);
+    if (!size) return hex_fail(error, "it is damaged: its cells are cut short or out of range");
+    hex_cursor_take(cursor, size);
     /* In a whole chunk of one cell, that stands for all. */
-    const size_t count = varied && !*varied && flat->count == CHUNK_CELLS ? 1 : flat->count;
+    const size_t count = hex_chunk_is_uniform(&inside) && flat->count == CHUNK_CELLS ? 1 : flat->count;
     for (int plane = 0; plane < CHUNK_PLANES; plane++) {
-        const bool varies = varied && *varied >> plane & 1;
-        const uint8_t *cells = hex_cursor_take(cursor, varies ? count : 1);
-        if (!cells) return hex_fail(error, "it is damaged: it ends among its cells");
-        if (varies)
-            memcpy(flat->planes[plane], cells, count);
+        if (inside.planes[plane])
+            memcpy(flat->planes[plane], inside.planes[plane], count);
         else
-            memset(flat->planes[plane], *cells, count);
+            memset(flat->planes[plane], inside.fill[plane], count);
     }
     if (!translate(flat, count, maps, world->registry, error)) return false;
     store(flat, count, hex_world_open_chunk(world, index));

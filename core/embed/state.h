@@ -9,6 +9,7 @@
 #include "config/renew.h"
 #include "embed/errors.h"
 #include "embed/reports.h"
+#include "session/session.h"
 
 /* What is made once for all the worlds of a batch. */
 typedef struct hex_source {
@@ -37,6 +38,11 @@ struct hexworld {
 };
 
 static inline const hex_task *hex_task_of(const hexworld *world) { return &world->scene->settings.task; }
+
+/* An embedded world has no history and no file. */
+static inline bool hex_apply_input(const hexworld *world, hex_input *input, hex_error *error) {
+    return hex_session_apply(&(hex_session){.scene = world->scene}, input, error);
+}
 
 /* embed.c. Those that fail set the last error. */
 hexworld *hex_open_world(const char *call, const hexworld_options *options, bool for_batch);

@@ -1,4 +1,4 @@
-/* A world's SQLite file: its lock, its tables, and statements on it. docs/format.md describes the file.
+/* A world's SQLite database: its tables, its transactions, and statements on it. docs/format.md describes the file.
  * One thread uses it at a time. */
 #ifndef HEX_STORE_DATABASE_H
 #define HEX_STORE_DATABASE_H
@@ -7,10 +7,10 @@
 #include <sqlite3.h>
 #include <stdint.h>
 
-#include "base/error.h"
 #include "base/memory.h"
+#include "store/file.h"
 
-enum { HEX_FORMAT = 1, HEX_LATEST_SAVE = 0, HEX_MOST_RECORD_BYTES = 64 << 20 };
+enum { HEX_LATEST_SAVE = 0, HEX_MOST_RECORD_BYTES = 64 << 20 };
 
 typedef struct hex_statement {
     const char *sql;
@@ -22,9 +22,11 @@ typedef struct hex_database {
     int file;        /* holds the lock; or -1 */
     sqlite3 *handle; /* null while the file cannot be made */
     bool made;       /* the file was not there before */
-    bool writing;    /* it has been accepted, and opened for that */
+    bool is_draft;
+    bool writing; /* it has been accepted, and opened for that */
     HEX_ARRAY(hex_statement) statements;
-    bool failed; /* the first error sticks until hex_database_end */
+    bool failed;     /* the first error sticks until hex_database_end */
+    bool is_damaged; /* that was the cause, in the last transaction */
     hex_error error;
 } hex_database;
 
@@ -32,11 +34,19 @@ typedef struct hex_database {
 bool hex_database_init(hex_database *database, const char *path, bool to_keep, hex_error *error);
 void hex_database_finish(hex_database *database);
 
+/* A new, empty one beside another's file. Finishing it deletes it, unless it has replaced that one. */
+bool hex_database_init_draft(hex_database *draft, const hex_database *original, hex_error *error);
+/* Puts a draft in the place of the file, with the lock. */
+bool hex_database_replace(hex_database *database, hex_database *draft, hex_error *error);
+
 /* A transaction. One that writes first makes the file, if need be. After any failure, `end` undoes it all. */
 void hex_database_begin(hex_database *database, bool to_write);
 bool hex_database_end(hex_database *database, hex_error *error);
 /* Fails the transaction with "PATH: is damaged: WHAT". Returns false. */
 bool hex_database_damaged(hex_database *database, const char *what);
+
+/* Fails it with SQLite's last error. */
+void hex_database_note_failure(hex_database *database);
 
 /* `sql` must be a constant. `types` has a letter for each argument: i for int64_t, t for text, which may be null, b for
  * a pointer and a size_t. They must last until the rows have been read. Null after a failure. */

@@ -12,29 +12,29 @@ typedef struct hex_save {
     json_t *about;
     hex_grid grid;
     uint64_t tick, seed, hash;
-    json_t *inputs; /* the journal's entries that are to follow it, each with its `kind`; or null */
+    json_t *inputs; /* the journal's entries that are to follow it, each with its `kind` and any `runs`; or null */
 } hex_save;
 
 void hex_save_finish(hex_save *save);
 
 /* False if there is no such save, or after a failure. */
 bool hex_read_save(hex_database *database, int64_t id, hex_save *save);
-/* Reads the entries after the save, up to and with `last`, as far as they are at or before the tick. */
+/* Reads the entries after the save, up to and with `last`, as far as they are sound and at or before the tick. */
 void hex_read_inputs(hex_database *database, hex_save *save, int64_t last, uint64_t tick);
 /* The save from which the world, as it last was, came to this tick; with its inputs. UINT64_MAX stands for the last
  * tick, and becomes it. False if the journal does not get that far, and then `tick` is how far it gets. */
 bool hex_read_history(hex_database *database, uint64_t *tick, hex_save *save);
 
-/* Takes the registry. It gains the save's names that cells have, or all of them. Null after a failure. */
-hex_world *hex_read_cells(hex_database *database, const hex_save *save, hex_registry *registry, bool all_names);
+/* A world with the save's own registry. Null after a failure. */
+hex_world *hex_read_cells(hex_database *database, const hex_save *save);
 
-/* An array of each one's `name` and `tick`, oldest first. */
+/* An array of each one's `name`, `tick` and, if it has one, `automatic`; oldest first. */
 json_t *hex_read_checkpoints(hex_database *database);
-
-/* The latest save of a file, or a checkpoint if `checkpoint` is not null, with no plugin. Its blocks are as they
- * looked. */
-hex_world *hex_read_world(const char *path, const char *checkpoint, hex_error *error);
 /* Fails the transaction if there is none of that name. */
 bool hex_read_checkpoint(hex_database *database, const char *name, hex_save *save);
+/* An array of each save's `id`, and its `checkpoint` if it is one; newest first. */
+json_t *hex_list_saves(hex_database *database);
+/* Fails the transaction unless SQLite finds its tables sound. */
+void hex_check_tables(hex_database *database);
 
 #endif

@@ -7,17 +7,20 @@
 #include "store/database.h"
 
 bool hex_database_damaged(hex_database *database, const char *what) {
-    if (!database->failed) hex_error_set(&database->error, "is damaged: %s", what);
-    database->failed = true;
+    if (database->failed) return false;
+    hex_error_set(&database->error, "is damaged: %s", what);
+    database->failed = database->is_damaged = true;
     return false;
 }
 
-static void note_failure(hex_database *database) {
+void hex_database_note_failure(hex_database *database) {
     const int cause = errno; /* SQLite does not keep that of a failed commit */
     const int code = sqlite3_errcode(database->handle) & 0xff;
     const char *text = sqlite3_errmsg(database->handle);
     if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR || code == SQLITE_TOOBIG)
         hex_database_damaged(database, text);
+    else if (sqlite3_extended_errcode(database->handle) == SQLITE_READONLY_DIRECTORY)
+        hex_error_set(&database->error, "its folder cannot be written to");
     else if (code == SQLITE_IOERR && cause)
         hex_error_set(&database->error, "%s (%s)", text, strerror(cause));
     else
@@ -52,7 +55,7 @@ sqlite3_stmt *hex_sql(hex_database *database, const char *sql, const char *types
         }
     }
     va_end(arguments);
-    if (code != SQLITE_OK) note_failure(database);
+    if (code != SQLITE_OK) hex_database_note_failure(database);
     return code == SQLITE_OK ? statement : NULL;
 }
 
@@ -60,7 +63,7 @@ bool hex_sql_row(hex_database *database, sqlite3_stmt *statement) {
     if (database->failed || !statement) return false;
     errno = 0;
     const int code = sqlite3_step(statement);
-    if (code != SQLITE_ROW && code != SQLITE_DONE) note_failure(database);
+    if (code != SQLITE_ROW && code != SQLITE_DONE) hex_database_note_failure(database);
     return code == SQLITE_ROW;
 }
 

@@ -20,31 +20,39 @@ struct hex_writer {
     pthread_cond_t changed;
     job_list jobs;
     hex_progress progress;
-    bool stopping;
+    bool stopping, is_held;
 };
 
 static void finish_job(hex_chore *job) {
-    hex_snapshot *snapshot = &job->snapshot;
-    for (size_t i = 0; i < snapshot->chunks.count; i++) hex_packed_release(snapshot->chunks.items[i].cells);
-    free(snapshot->chunks.items);
-    free(snapshot->checkpoint);
-    hex_registry_destroy(snapshot->registry);
+    hex_new_save_finish(&job->save);
     hex_module_release(job->module);
     json_decref(job->record);
 }
 
-static bool is_whole(const hex_chore *job) {
-    return job->kind == HEX_WRITE_SAVE && job->snapshot.chunks.count == (size_t)job->snapshot.grid.count;
+static bool mends(const hex_chore *job) {
+    return job->kind == HEX_WRITE_SAVE && job->save.starts && hex_is_whole(&job->save);
 }
 
-static void write_job(hex_writer *writer, const hex_chore *job) {
-    if (is_whole(job)) {
+static bool check_job(hex_writer *writer, const hex_chore *job, hex_error *error) {
+    if (job->kind != HEX_WRITE_SAVE) return true;
+    if (hex_is_whole(&job->save)) {
         free(writer->hashes);
-        writer->hashes = hex_new((size_t)job->snapshot.grid.count, sizeof *writer->hashes);
+        writer->hashes = hex_new((size_t)job->save.chunk_count, sizeof *writer->hashes);
     }
-    if (job->kind == HEX_WRITE_ENTRY) hex_write_entry(writer->database, job->record);
-    if (job->kind == HEX_WRITE_SAVE) hex_write_save(writer->database, job->record, &job->snapshot, writer->hashes);
-    if (job->kind == HEX_FORGET_CHECKPOINT) hex_forget_checkpoint(writer->database, json_string_value(job->record));
+    hex_error cause;
+    const char *path = writer->database->path;
+    return hex_check_save(&job->save, writer->hashes, &cause) ||
+           hex_fail(error,
+                    "%s: it could not be opened again (%s), as after a rule's stray write; undo, rewind or reset",
+                    path ? path : "the checkpoint", cause.text);
+}
+
+static void write_job(hex_database *database, const hex_chore *job, hex_progress *progress) {
+    if (job->kind == HEX_WRITE_ENTRY) hex_write_entry(database, job->record);
+    if (job->kind == HEX_FORGET_CHECKPOINT) hex_forget_checkpoint(database, json_string_value(job->record));
+    if (job->kind != HEX_WRITE_SAVE) return;
+    hex_write_save(database, &job->save);
+    progress->saved_tick = (uint64_t)json_integer_value(json_object_get(job->save.about, "tick"));
 }
 
 /* A plugin is cached first, so that the file never names one that was not tried for. */
@@ -53,25 +61,27 @@ static void write_jobs(hex_writer *writer, const job_list *jobs, hex_progress *p
     for (size_t i = 0; i < jobs->count; i++)
         if (jobs->items[i].kind == HEX_CACHE_PLUGIN && !hex_cache_put(jobs->items[i].module, &error))
             progress->warning = error;
-    size_t first = 0;
-    while (progress->broken && first < jobs->count &&
-           !(is_whole(&jobs->items[first]) && jobs->items[first].snapshot.starts))
-        first++;
-    while (first < jobs->count && jobs->items[first].kind == HEX_CACHE_PLUGIN) first++;
-    progress->done += jobs->count;
-    if (first == jobs->count && !progress->broken) progress->durable = progress->done;
-    if (first == jobs->count) return;
-
-    uint64_t saved_tick = progress->saved_tick;
-    hex_database_begin(writer->database, true);
-    for (const hex_chore *job = jobs->items + first; job < jobs->items + jobs->count; job++) {
-        write_job(writer, job);
-        if (job->kind == HEX_WRITE_SAVE)
-            saved_tick = (uint64_t)json_integer_value(json_object_get(job->record, "tick"));
+    const uint64_t durable = progress->durable, saved_tick = progress->saved_tick;
+    bool has_begun = false;
+    for (size_t i = 0; i < jobs->count; i++) {
+        const hex_chore *job = &jobs->items[i];
+        progress->done++;
+        if (progress->broken && !mends(job)) {
+            progress->dropped = progress->done;
+            continue;
+        }
+        progress->broken = !check_job(writer, job, &progress->error);
+        if (progress->broken) continue;
+        progress->durable = progress->done;
+        if (job->kind == HEX_CACHE_PLUGIN) continue;
+        if (!has_begun) hex_database_begin(writer->database, true);
+        has_begun = true;
+        write_job(writer->database, job, progress);
     }
-    progress->broken = !hex_database_end(writer->database, &progress->error);
-    if (progress->broken) return;
-    progress->durable = progress->done;
+    if (!has_begun || hex_database_end(writer->database, &progress->error)) return;
+    progress->broken = true;
+    progress->dropped = progress->done;
+    progress->durable = durable;
     progress->saved_tick = saved_tick;
 }
 
@@ -95,7 +105,7 @@ static void *work(void *argument) {
     hex_writer *writer = argument;
     pthread_mutex_lock(&writer->lock);
     while (writer->jobs.count || !writer->stopping)
-        if (writer->jobs.count)
+        if (writer->jobs.count && !writer->is_held)
             take_jobs(writer);
         else
             pthread_cond_wait(&writer->changed, &writer->lock);
@@ -117,6 +127,7 @@ void hex_writer_destroy(hex_writer *writer) {
     if (!writer) return;
     pthread_mutex_lock(&writer->lock);
     writer->stopping = true;
+    writer->is_held = false;
     pthread_cond_broadcast(&writer->changed);
     pthread_mutex_unlock(&writer->lock);
     if (writer->has_thread) pthread_join(writer->thread, NULL);
@@ -126,16 +137,33 @@ void hex_writer_destroy(hex_writer *writer) {
     free(writer);
 }
 
+/* Call it with the lock. */
+static void let_work(hex_writer *writer) {
+    if (writer->is_held || !writer->jobs.count) return;
+    pthread_cond_broadcast(&writer->changed);
+    if (!writer->has_thread) take_jobs(writer);
+}
+
 void hex_writer_give(hex_writer *writer, hex_chore job) {
     pthread_mutex_lock(&writer->lock);
     *HEX_PUSH(writer->jobs) = job;
     writer->progress.given++;
-    pthread_cond_broadcast(&writer->changed);
-    if (!writer->has_thread) take_jobs(writer);
+    let_work(writer);
     pthread_mutex_unlock(&writer->lock);
 }
 
+static void set_held(hex_writer *writer, bool is_held) {
+    pthread_mutex_lock(&writer->lock);
+    writer->is_held = is_held;
+    let_work(writer);
+    pthread_mutex_unlock(&writer->lock);
+}
+
+void hex_writer_hold(hex_writer *writer) { set_held(writer, true); }
+void hex_writer_release(hex_writer *writer) { set_held(writer, false); }
+
 void hex_writer_wait(hex_writer *writer) {
+    hex_writer_release(writer);
     pthread_mutex_lock(&writer->lock);
     while (writer->progress.done < writer->progress.given) pthread_cond_wait(&writer->changed, &writer->lock);
     pthread_mutex_unlock(&writer->lock);

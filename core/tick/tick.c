@@ -161,16 +161,6 @@ hex_outcome hex_sim_step(hex_sim *sim, hex_fault *fault) {
     return HEX_STEPPED;
 }
 
-bool hex_sim_run(hex_sim *sim, uint64_t ticks, bool until_rest, hex_fault *fault) {
-    for (uint64_t end = sim->world->tick + ticks; sim->world->tick < end;) {
-        hex_outcome outcome = hex_sim_step(sim, fault);
-        if (outcome == HEX_FAULTED) return false;
-        if (outcome == HEX_RESTED && until_rest) break;
-        if (outcome == HEX_RESTED) sim->world->tick = sim->engine.sleep ? end : sim->world->tick + 1;
-    }
-    return true;
-}
-
 bool hex_sim_at_rest(hex_sim *sim) {
     take_inputs(sim);
     return !probe_rules(sim) && !hex_fields_can_move(sim->fields) && !hex_agents_can_move(sim->motion, sim->world);

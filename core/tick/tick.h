@@ -115,9 +115,6 @@ void hex_sim_set_cell(hex_sim *sim, hex_point at, hex_cell cell);
 /* One tick, if the world is not at rest. `fault` is filled only for HEX_FAULTED. */
 hex_outcome hex_sim_step(hex_sim *sim, hex_fault *fault);
 
-/* Advances the tick by `ticks`, at rest or not, unless `until_rest`. False after a fault. */
-bool hex_sim_run(hex_sim *sim, uint64_t ticks, bool until_rest, hex_fault *fault);
-
 /* Whether nothing can change any more without an input. It asks the rules, and drops their requests. */
 bool hex_sim_at_rest(hex_sim *sim);
 

@@ -3,36 +3,23 @@
 
 #include <zstd.h>
 
+#include "base/codec.h"
+
+/* A chunk follows it. */
 typedef struct __attribute__((packed)) record {
     uint32_t index;
     uint8_t reasons;
-    uint8_t stored; /* the set of planes that follow */
-    uint8_t fill[8];
 } record;
 
-static const uint8_t limits[CHUNK_PLANES] = {UINT8_MAX,    HEX_NO_BLOCK >> 8, UINT8_MAX, HEX_MAX_STRESS,
-                                             HEX_MAX_HEAT, HEX_TO_DOWN,       UINT8_MAX};
-
-/* A faulty row kernel can store any byte, which must not make every client give up. */
-static void add_plane(hex_bytes *batch, const uint8_t *restrict bytes, uint8_t limit) {
-    unsigned char *restrict to = HEX_RESERVE(*batch, CHUNK_CELLS) + batch->count;
-    for (int cell = 0; cell < CHUNK_CELLS; cell++) to[cell] = HEX_MIN(bytes[cell], limit);
-    batch->count += CHUNK_CELLS;
-}
-
-static record record_of(int32_t index, unsigned reasons, const hex_chunk *chunk) {
-    record head = {.index = (uint32_t)index, .reasons = (uint8_t)reasons};
-    for (int plane = 0; reasons & HEX_DIRTY_CELLS && plane < CHUNK_PLANES; plane++) {
-        head.stored |= (uint8_t)((chunk->planes[plane] != NULL) << plane);
-        head.fill[plane] = chunk->planes[plane] ? 0 : HEX_MIN(chunk->fill[plane], limits[plane]);
-    }
-    return head;
+static const hex_chunk *cells_for(unsigned reasons, const hex_chunk *chunk) {
+    static const hex_chunk none;
+    return reasons & HEX_DIRTY_CELLS ? chunk : &none;
 }
 
 void hex_batch_add(hex_bytes *batch, int32_t index, unsigned reasons, const hex_chunk *chunk) {
-    const record head = record_of(index, reasons, chunk);
-    hex_bytes_add(batch, &head, sizeof head);
-    FOR_BITS (plane, head.stored) add_plane(batch, chunk->planes[plane], limits[plane]);
+    hex_bytes_add(batch, &(record){(uint32_t)index, (uint8_t)reasons}, sizeof(record));
+    uint8_t *to = HEX_RESERVE(*batch, HEX_MOST_CHUNK_BYTES) + batch->count;
+    batch->count += hex_encode_chunk(cells_for(reasons, chunk), HEX_WIRE_LAYOUT, to);
 }
 
 /* zstd's format has blocks that are bytes as they are, and blocks that repeat one byte. Each has a head of three bytes.
@@ -84,7 +71,9 @@ static void add_block(hex_bytes *packed, unsigned kind, const void *bytes, size_
     hex_bytes_add(packed, bytes, size);
 }
 
-size_t hex_batch_record_size(int stored_planes) { return sizeof(record) + (size_t)stored_planes * CHUNK_CELLS; }
+size_t hex_batch_record_size(int stored_planes) {
+    return sizeof(record) + 1 + HEX_WIRE_LAYOUT.fills + (size_t)stored_planes * CHUNK_CELLS;
+}
 
 void hex_batch_open_frame(hex_bytes *packed) {
     packed->count = 0;
@@ -93,10 +82,13 @@ void hex_batch_open_frame(hex_bytes *packed) {
 }
 
 size_t hex_batch_add_to_frame(hex_bytes *packed, int32_t index, unsigned reasons, const hex_chunk *chunk) {
-    const record head = record_of(index, reasons, chunk);
-    add_block(packed, RAW_BLOCK, &head, sizeof head);
-    FOR_BITS (plane, head.stored) frame_plane(packed, chunk->planes[plane], limits[plane]);
-    return hex_batch_record_size(__builtin_popcount(head.stored));
+    uint8_t head[sizeof(record) + HEX_LONGEST_CHUNK_HEAD];
+    memcpy(head, &(record){(uint32_t)index, (uint8_t)reasons}, sizeof(record));
+    const size_t size = hex_encode_chunk_head(cells_for(reasons, chunk), HEX_WIRE_LAYOUT, head + sizeof(record));
+    add_block(packed, RAW_BLOCK, head, sizeof(record) + size);
+    const uint8_t stored = head[sizeof(record)];
+    FOR_BITS (plane, stored) frame_plane(packed, chunk->planes[plane], hex_plane_limits[plane]);
+    return hex_batch_record_size(__builtin_popcount(stored));
 }
 
 void hex_batch_close_frame(hex_bytes *packed, size_t size) {
@@ -121,56 +113,19 @@ bool hex_batch_unpack(const void *packed, size_t size, hex_bytes *batch, hex_err
     return true;
 }
 
-static void store_cells(hex_chunk *chunk, const record *head, const unsigned char *planes) {
-    memcpy(chunk->fill, head->fill, sizeof chunk->fill);
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
-        uint8_t **kept = &chunk->planes[plane];
-        if (head->stored >> plane & 1) {
-            *kept = memcpy(*kept ? *kept : hex_plane_new(), planes, CHUNK_CELLS);
-            planes += CHUNK_CELLS;
-        } else {
-            hex_plane_free(*kept);
-            *kept = NULL;
-        }
-    }
-}
-
-/* A row at a time, which the compiler makes vector code of. */
-static uint8_t most_in(const unsigned char *plane) {
-    uint8_t columns[CHUNK_X] = {0}, most = 0;
-    for (const unsigned char *row = plane; row < plane + CHUNK_CELLS; row += CHUNK_X) {
-        __builtin_prefetch(row + 2048); /* a large batch has left the cache by the time that it is checked */
-#pragma GCC unroll 2
-        for (int x = 0; x < CHUNK_X; x++) columns[x] = HEX_MAX(columns[x], row[x]);
-    }
-    for (int x = 0; x < CHUNK_X; x++) most = HEX_MAX(most, columns[x]);
-    return most;
-}
-
-static bool is_in_range(const record *head, const unsigned char *planes) {
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
-        const bool stored = head->stored >> plane & 1;
-        if (limits[plane] < UINT8_MAX && (stored ? most_in(planes) : head->fill[plane]) > limits[plane]) return false;
-        if (stored) planes += CHUNK_CELLS;
-    }
-    return true;
-}
-
 bool hex_batch_apply(const hex_bytes *batch, const hex_grid *grid, hex_chunk *chunks, hex_dirty *dirty,
                      hex_error *error) {
-    for (size_t at = 0; at < batch->count;) {
+    for (size_t at = 0, size = 0; at < batch->count; at += size) {
         record head;
+        hex_chunk cells;
         if (batch->count - at < sizeof head) return hex_fail(error, "a batch of chunks is cut short");
         memcpy(&head, batch->items + at, sizeof head);
         at += sizeof head;
-        size_t size = (size_t)__builtin_popcount(head.stored) * CHUNK_CELLS;
-        if (batch->count - at < size) return hex_fail(error, "a batch of chunks is cut short");
-        if (head.index >= (uint32_t)grid->count || !head.reasons || head.stored >> CHUNK_PLANES ||
-            !is_in_range(&head, batch->items + at))
-            return hex_fail(error, "a batch has a damaged record for chunk %u", head.index);
-        if (head.reasons & HEX_DIRTY_CELLS) store_cells(&chunks[head.index], &head, batch->items + at);
+        size = hex_decode_chunk(batch->items + at, batch->count - at, HEX_WIRE_LAYOUT, &cells);
+        if (!size || head.index >= (uint32_t)grid->count || !head.reasons)
+            return hex_fail(error, "a batch's record for chunk %u is damaged or cut short", head.index);
+        if (head.reasons & HEX_DIRTY_CELLS) hex_chunk_copy(&chunks[head.index], &cells);
         hex_dirty_mark(dirty, (int32_t)head.index, head.reasons);
-        at += size;
     }
     return true;
 }

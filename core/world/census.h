@@ -10,7 +10,7 @@ typedef struct hex_census {
 } hex_census;
 
 void hex_take_census(hex_world *world, hex_census *census);
-/* For hex_world_destroy. */
+/* For a world that ends, or whose ids change. */
 void hex_forget_census(hex_world *world);
 /* One chunk's share of the hash, which is the sum of them all and of the agents'. */
 uint64_t hex_chunk_hash(const hex_registry *registry, const hex_grid *grid, int32_t index, const hex_chunk *chunk);

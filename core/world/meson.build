@@ -1,3 +1,4 @@
 engine_sources += files(
-  'agent.c', 'bulk.c', 'census.c', 'coat.c', 'focus.c', 'heightmap.c', 'history.c', 'lumps.c', 'packed.c', 'packing.c',
-  'paint.c', 'registry.c', 'shape.c', 'terrain.c', 'vox.c', 'vox_graph.c', 'voxels.c', 'world.c')
+  'agent.c', 'bulk.c', 'census.c', 'coat.c', 'contents.c', 'focus.c', 'heightmap.c', 'lumps.c', 'packed.c', 'packing.c',
+  'paint.c', 'registry.c', 'shape.c', 'snapshot.c', 'terrain.c', 'translate.c', 'vox.c', 'vox_graph.c', 'voxels.c',
+  'world.c')

@@ -154,6 +154,10 @@ void hex_world_pack_all(hex_world *world, hex_pool *pool) {
     take_turns(world, pool, queue_length(world->packing), true);
 }
 
+void hex_world_pack_as_filled(hex_world *world, int32_t index) {
+    if (index % HEX_NEVER_PACKED == HEX_NEVER_PACKED - 1) hex_world_pack_all(world, NULL);
+}
+
 void hex_world_tidy(hex_world *world, hex_pool *pool, bool at_rest) {
     hex_packing *packing = world->packing;
     const size_t length = queue_length(packing);

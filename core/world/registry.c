@@ -195,6 +195,37 @@ bool hex_registry_define_block(hex_registry *registry, const hex_block *block, i
     return true;
 }
 
+bool hex_registry_add_missing_block(hex_registry *registry, const hex_block_record *block, int32_t *id,
+                                    hex_error *error) {
+    if (!find_room(registry, &(hex_block){0}, id, error)) return hex_fail_at(error, "block \"%s\"", block->name.text);
+    hex_block_record *added = &registry->blocks[*id];
+    hex_cell fresh = hex_cell_from_bits(block->properties.fresh_);
+    fresh.block = (uint16_t)*id;
+    *added = *block;
+    added->properties.fresh_ = hex_cell_bits(fresh);
+    added->owner = (hex_name){0};
+    hex_block_abandon(added);
+    return true;
+}
+
+static bool put_impurity(hex_registry *registry, const hex_impurity_record *record, int32_t *id, hex_error *error) {
+    *id = hex_registry_impurity(registry, record->name.text);
+    for (int32_t free_id = 1; !*id && free_id <= HEX_MAX_IMPURITIES; free_id++)
+        if (!registry->impurities[free_id].name.text[0]) *id = free_id;
+    if (!*id)
+        return hex_fail(error, "no room for \"%s\": a world holds at most %d impurities", record->name.text,
+                        HEX_MAX_IMPURITIES);
+    registry->impurities[*id] = *record;
+    return true;
+}
+
+bool hex_registry_add_missing_impurity(hex_registry *registry, const hex_impurity_record *impurity, int32_t *id,
+                                       hex_error *error) {
+    hex_impurity_record added = *impurity;
+    hex_impurity_abandon(&added);
+    return put_impurity(registry, &added, id, error);
+}
+
 bool hex_registry_define_impurity(hex_registry *registry, const hex_impurity *impurity, int32_t *id, hex_error *error) {
     hex_impurity_record record = {0};
     if (!hex_name_init(&record.name, impurity->name, error)) return hex_fail_at(error, "an impurity");
@@ -207,14 +238,7 @@ bool hex_registry_define_impurity(hex_registry *registry, const hex_impurity *im
     record.color = color_or_default(impurity->color, record.name_hash);
     record.spread = fraction_or(impurity->spread, HEX_ONE);
     record.fade = HEX_FRACTION(impurity->fade);
-    for (*id = 1; *id <= HEX_MAX_IMPURITIES; ++*id) {
-        const char *name = registry->impurities[*id].name.text;
-        if (name[0] && !hex_same_name(name, record.name.text)) continue;
-        registry->impurities[*id] = record;
-        return true;
-    }
-    return hex_fail(error, "no room for \"%s\": a world holds at most %d impurities", record.name.text,
-                    HEX_MAX_IMPURITIES);
+    return put_impurity(registry, &record, id, error);
 }
 
 static int32_t successor(const hex_registry *registry, const hex_name *name) {

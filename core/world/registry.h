@@ -1,4 +1,4 @@
-/* The names of one world: its blocks, impurities, tags and counters. A name keeps its id for the world's life. */
+/* The names of one world: its blocks, impurities, tags and counters. A name keeps its id while a cell has it. */
 #ifndef HEX_WORLD_REGISTRY_H
 #define HEX_WORLD_REGISTRY_H
 
@@ -55,6 +55,11 @@ int32_t hex_registry_loaded_block(const hex_registry *registry, const char *name
 int32_t hex_registry_loaded_impurity(const hex_registry *registry, const char *name);
 void hex_block_abandon(hex_block_record *block);
 void hex_impurity_abandon(hex_impurity_record *impurity);
+/* Each adds another registry's name, as missing. */
+bool hex_registry_add_missing_block(hex_registry *registry, const hex_block_record *block, int32_t *id,
+                                    hex_error *error);
+bool hex_registry_add_missing_impurity(hex_registry *registry, const hex_impurity_record *impurity, int32_t *id,
+                                       hex_error *error);
 
 /* Advice for a name that is not known. */
 hex_guess hex_registry_guess_block(const hex_registry *registry, const char *name);

@@ -99,6 +99,9 @@ void hex_world_copy_chunks(const hex_world *world, hex_placed_chunk *chunks, siz
 void hex_world_tidy(hex_world *world, struct hex_pool *pool, bool at_rest);
 /* The same for every chunk, however few they are. */
 void hex_world_pack_all(hex_world *world, struct hex_pool *pool);
+/* Call it after each chunk of a world that is filled in order. It packs them as they come, since the world that this
+ * one is to replace is still in memory. */
+void hex_world_pack_as_filled(hex_world *world, int32_t index);
 
 static inline hex_cell hex_world_get(const hex_world *world, hex_point at) {
     const int32_t index = hex_grid_holds(&world->grid, at) ? hex_grid_chunk_of(&world->grid, at) : -1;

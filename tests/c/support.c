@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/mix.h"
+#include "tick/state.h"
 #include "world/census.h"
 
 const hex_engine plain_engine = {.threads = 1, .simd = HEX_SIMD_AUTO, .sleep = true, .row_kernels = true};
@@ -37,6 +38,16 @@ uint64_t hash_of(hex_world *world) {
     hex_census census;
     hex_take_census(world, &census);
     return census.hash;
+}
+
+bool run_ticks(hex_sim *sim, uint64_t ticks, bool until_rest) {
+    hex_world *world = sim->world;
+    for (const uint64_t end = world->tick + ticks; world->tick < end;) {
+        const hex_outcome outcome = hex_sim_step(sim, &(hex_fault){0});
+        if (outcome == HEX_FAULTED || (outcome == HEX_RESTED && until_rest)) return outcome == HEX_RESTED;
+        world->tick += outcome == HEX_RESTED;
+    }
+    return true;
 }
 
 int pick(uint64_t *sequence, int count) {

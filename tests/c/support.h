@@ -22,6 +22,9 @@ void put(hex_world *world, hex_point at, int block);
 int block_at(const hex_world *world, hex_point at);
 uint64_t hash_of(hex_world *world);
 
+/* Advances the tick by `ticks`, at rest or not, unless `until_rest`. False after a fault. */
+bool run_ticks(hex_sim *sim, uint64_t ticks, bool until_rest);
+
 /* A number below `count`, from a seeded sequence. */
 int pick(uint64_t *sequence, int count);
 hex_point pick_point(uint64_t *sequence, hex_point size);

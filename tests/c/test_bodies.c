@@ -7,11 +7,10 @@ TEST(stress_is_depth_as_bodies_merge_and_split) {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         hex_world *world = random_caves(seed);
         hex_sim *sim = start_liquids(world, &engine);
-        hex_fault fault;
         while (world->tick < 30) {
             disturb(world);
             assert_stress_is_depth(sim, world);
-            assert_true(hex_sim_run(sim, 1, false, &fault));
+            assert_true(run_ticks(sim, 1, false));
         }
         hex_sim_destroy(sim);
         hex_world_destroy(world);
@@ -24,12 +23,11 @@ TEST(what_the_fields_remember_changes_nothing) {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         hex_world *world = random_caves(seed), *twin = random_caves(seed);
         hex_sim *sim = start_liquids(world, &engine);
-        hex_fault fault;
         while (world->tick < 120) {
             if (world->tick < 20) disturb(world), disturb(twin);
             hex_sim *fresh_sim = start_liquids(twin, &plain_engine);
             assert_int_equal(hex_sim_at_rest(sim), hex_sim_at_rest(fresh_sim));
-            assert_true(hex_sim_run(sim, 1, false, &fault) && hex_sim_run(fresh_sim, 1, false, &fault));
+            assert_true(run_ticks(sim, 1, false) && run_ticks(fresh_sim, 1, false));
             hex_sim_destroy(fresh_sim);
             if (hash_of(world) != hash_of(twin)) fail_msg("seed %d differs at tick %d", (int)seed, (int)world->tick);
         }
@@ -52,9 +50,8 @@ static hex_world *puddles(uint64_t seed) {
 TEST(a_restart_and_single_cells_leave_nothing_stale) {
     hex_world *world = puddles(SEEDS);
     hex_sim *sim = start_liquids(world, &(hex_engine){.threads = 1, .simd = HEX_SIMD_AUTO, .sleep = true});
-    hex_fault fault;
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
-        assert_true(hex_sim_run(sim, 3, false, &fault));
+        assert_true(run_ticks(sim, 3, false));
         hex_world_destroy(world);
         hex_sim_restart(sim, world = puddles(seed));
         hex_world *twin = puddles(seed);
@@ -67,10 +64,10 @@ TEST(a_restart_and_single_cells_leave_nothing_stale) {
                 hex_world_set(twin, at, cell);
                 assert_int_equal(hex_sim_stress(sim, at), hex_sim_stress(twin_sim, at));
             }
-            assert_true(hex_sim_run(sim, 1, false, &fault) && hex_sim_run(twin_sim, 1, false, &fault));
+            assert_true(run_ticks(sim, 1, false) && run_ticks(twin_sim, 1, false));
             if (hash_of(world) != hash_of(twin)) fail_msg("seed %d differs at tick %d", (int)seed, (int)world->tick);
         }
-        assert_true(hex_sim_run(sim, 20000, true, &fault) && hex_sim_at_rest(sim));
+        assert_true(run_ticks(sim, 20000, true) && hex_sim_at_rest(sim));
         assert_false(has_ring_that_pays(world));
         hex_sim_restart(sim, twin);
         hex_sim_destroy(twin_sim);

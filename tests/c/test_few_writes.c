@@ -13,7 +13,7 @@ static uint64_t compare(hex_world *worlds[2], hex_rules rules[2], int ticks) {
         for (int i = 0; i < 2; i++) {
             int32_t chunk = 0;
             for (unsigned reasons = 0; hex_dirty_take(&worlds[i]->dirty, &chunk, &reasons);) continue;
-            assert_true(hex_sim_run(sims[i], 1, false, &(hex_fault){0}));
+            assert_true(run_ticks(sims[i], 1, false));
         }
         assert_int_equal(hash_of(worlds[0]), hash_of(worlds[1]));
         assert_memory_equal(worlds[0]->dirty.reasons, worlds[1]->dirty.reasons, (size_t)worlds[0]->grid.count);

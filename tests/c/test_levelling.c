@@ -20,10 +20,9 @@ TEST(weight_only_sinks_until_no_ring_pays) {
     for (uint64_t seed = 0; seed < SEEDS; seed++) {
         hex_world *world = random_caves(seed);
         hex_sim *sim = start_liquids(world, &plain_engine);
-        hex_fault fault;
         assert_true(has_ring_that_pays(world));
         for (totals before = totals_of(world), after; !hex_sim_at_rest(sim); before = after) {
-            assert_true(hex_sim_run(sim, world->tick < 20 ? 1 : 50, true, &fault) && world->tick < 20000);
+            assert_true(run_ticks(sim, world->tick < 20 ? 1 : 50, true) && world->tick < 20000);
             after = totals_of(world);
             assert_true(after.energy <= before.energy && after.weight == before.weight && after.ink == before.ink);
         }
@@ -47,9 +46,9 @@ static uint64_t hash_after_levelling(hex_world *world, const hex_engine *engine,
     const hex_rings rings = {.enabled = world->seed % 3 == 2, .radius = 1, .width = 1, .slowdown = 2, .slowest = 4};
     hex_world_focus(world, &rings, &(hex_points){&(hex_point){3, 3, 3}, 1, 1});
     hex_sim *sim = start_liquids(world, engine);
-    for (hex_fault fault; world->tick < ticks;) {
+    while (world->tick < ticks) {
         disturb(world);
-        assert_true(hex_sim_run(sim, 1, false, &fault));
+        assert_true(run_ticks(sim, 1, false));
     }
     const uint64_t hash = hash_of(world);
     hex_sim_destroy(sim);

@@ -20,10 +20,7 @@ static hex_sim *start_with(hex_world *world, int block, hex_execute *execute) {
     return start(world, &rules);
 }
 
-static void run(hex_sim *sim, int ticks) {
-    hex_fault fault;
-    assert_true(hex_sim_run(sim, (uint64_t)ticks, false, &fault));
-}
+static void run(hex_sim *sim, int ticks) { assert_true(run_ticks(sim, (uint64_t)ticks, false)); }
 
 static void end(hex_sim *sim, hex_world *world) {
     hex_sim_destroy(sim);

@@ -1,22 +1,23 @@
 /* Fuzzes the two decoders of chunks: the wire's and the store's. Each gets an input as it is, as a zstd frame, and
  * again expanded and then compressed, so that it reaches what lies past zstd. */
+#include "base/codec.h"
 #include "rig.h"
-#include "store/codec.h"
+#include "store/chunks.h"
 #include "wire/batch.h"
 
-static ZSTD_DCtx *context;
+static hex_chunk_coder *coder;
 static hex_grid grid;
 
 void fuzz_start(void) {
-    context = ZSTD_createDCtx();
-    FUZZ_REQUIRE(context && hex_grid_init(&grid, (hex_point){2 * CHUNK_X, 2 * CHUNK_Y, 2 * CHUNK_Z}));
+    coder = hex_chunk_coder_create();
+    FUZZ_REQUIRE(hex_grid_init(&grid, (hex_point){2 * CHUNK_X, 2 * CHUNK_Y, 2 * CHUNK_Z}));
 }
 
 /* A plane is too long to come by chance, so "*AB" stands for one: of the byte A, with a B at its end. */
 static hex_bytes expand(const uint8_t *data, size_t size) {
     hex_bytes bytes = {0};
     for (size_t at = 0; at < size; at++) {
-        if (data[at] == '*' && at + 2 < size && bytes.count < 2 * (size_t)HEX_PLAIN_BYTES) {
+        if (data[at] == '*' && at + 2 < size && bytes.count < 2 * (size_t)HEX_MOST_CHUNK_BYTES) {
             memset(HEX_RESERVE(bytes, CHUNK_CELLS) + bytes.count, data[at + 1], CHUNK_CELLS - 1);
             bytes.count += CHUNK_CELLS - 1;
             at += 2;
@@ -74,15 +75,12 @@ static void read_batch(const uint8_t *data, size_t size) {
 }
 
 static void read_stored(const uint8_t *data, size_t size) {
-    static hex_plain_chunk plain;
-    hex_chunk chunk = {0}, copy = {0};
-    if (!hex_unpack_chunk(context, data, size, &plain)) return;
-    hex_unflatten_chunk(&plain, &chunk);
-    hex_flatten_chunk(&chunk, &plain);
-    hex_unflatten_chunk(&plain, &copy);
+    static uint8_t bytes[HEX_MOST_CHUNK_BYTES];
+    hex_chunk chunk, copy;
+    if (!hex_decompress_chunk(coder, data, size, &chunk)) return;
+    const size_t length = hex_encode_chunk(&chunk, HEX_FILE_LAYOUT, bytes);
+    FUZZ_REQUIRE(hex_decode_chunk(bytes, length, HEX_FILE_LAYOUT, &copy) == length);
     require_alike(&chunk, &copy);
-    hex_chunk_fill(&chunk, 0);
-    hex_chunk_fill(&copy, 0);
 }
 
 void fuzz_one(const uint8_t *data, size_t size) {

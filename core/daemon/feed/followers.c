@@ -83,7 +83,7 @@ json_t *hex_state_json(const hex_daemon *daemon) {
         json_pack("{s:I, s:b, s:b, s:f, s:I, s:I, s:I}", "tick", (json_int_t)scene->world->tick, "paused",
                   daemon->scheduler.paused, "resting", daemon->scheduler.resting, "rate",
                   hex_shortest_decimal(scene->settings.rate), "undo", (json_int_t)daemon->history.past.count, "redo",
-                  (json_int_t)daemon->history.future.count, "resets", (json_int_t)daemon->resets);
+                  (json_int_t)daemon->history.future.count, "resets", (json_int_t)daemon->session.resets);
     json_object_set_new(state, "rules", rules_json(scene));
     json_object_set_new(state, "tweaks", hex_tweaks_json(scene));
     json_object_set_new(state, "blocks", hex_report_blocks(scene->world->registry));
@@ -93,16 +93,15 @@ json_t *hex_state_json(const hex_daemon *daemon) {
     json_object_set_new(state, "needs_restart", hex_report_texts(&scene->restart_notes));
     json_object_set_new(state, "world", hex_world_file_json(daemon));
     json_object_set_new(state, "checkpoints",
-                        daemon->saving.keeper ? json_deep_copy(hex_keeper_checkpoints(daemon->saving.keeper))
-                                              : json_array());
+                        daemon->saving.keeper ? hex_keeper_checkpoints(daemon->saving.keeper) : json_array());
     return state;
 }
 
 /* Differs whenever the state does, but for the tick and the costs. Never 0. */
 static uint64_t digest_of(const hex_daemon *daemon) {
     const uint64_t steps = daemon->history.past.count << 16 | daemon->history.future.count;
-    const uint64_t changes = hex_mix(daemon->changes, daemon->saving.saved_tick);
-    return hex_mix(hex_mix(hex_mix(changes, daemon->resets), steps),
+    const uint64_t changes = hex_mix(daemon->session.changes, daemon->saving.saved_tick);
+    return hex_mix(hex_mix(hex_mix(changes, daemon->session.resets), steps),
                    2U * daemon->scheduler.paused + daemon->scheduler.resting) |
            1;
 }

@@ -38,12 +38,12 @@ static void start_afresh(hex_daemon *daemon, bool scripted) {
 
 static void follow_config(hex_daemon *daemon) {
     hex_glaze_log *log = &daemon->glaze;
-    if (log->round && log->changes == daemon->changes + daemon->resets) return;
-    log->changes = daemon->changes + daemon->resets;
+    if (log->round && log->changes == daemon->session.changes + daemon->session.resets) return;
+    log->changes = daemon->session.changes + daemon->session.resets;
     const hex_bytes *texture = &daemon->scene->settings.recipe.texture;
     const uint64_t keys =
         hex_document_digest(daemon->scene->document, 1U << HEX_GLAZE_SECTION | 1U << HEX_POUR_SECTION);
-    const uint64_t digest = hex_mix(XXH3_64bits_withSeed(texture->items, texture->count, keys), daemon->resets);
+    const uint64_t digest = hex_mix(XXH3_64bits_withSeed(texture->items, texture->count, keys), daemon->session.resets);
     if (!log->round || digest != log->digest) start_afresh(daemon, true);
     log->digest = digest;
 }
@@ -59,7 +59,7 @@ static void tell_recipe(hex_connection *connection) {
         json_array_append_new(pours, pour_json(&log->pours.items[i].pour, log->pours.items[i].clock));
     hex_connection_notify(connection, "glaze",
                           json_pack("{s:b, s:I, s:s, s:f, s:f, s:f, s:o, s:o, s:I}", "configured", recipe->configured,
-                                    "resets", (json_int_t)hex_daemon_of(connection)->resets, "style",
+                                    "resets", (json_int_t)hex_daemon_of(connection)->session.resets, "style",
                                     styles[recipe->style], "scale", recipe->scale, "speed", recipe->speed, "sheen",
                                     recipe->sheen, "pours", pours, "texture", hex_report_text(recipe->texture_name),
                                     "bytes", (json_int_t)recipe->texture.count),

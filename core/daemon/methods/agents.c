@@ -33,10 +33,7 @@ bool hex_act_method(hex_method_call *call) {
     const bool given = hex_key_choice(&call->keys, "action", hex_action_names, &action);
     hex_keys_require(&call->keys, given, "an action, such as action=forward");
     if (!hex_keys_finish(&call->keys)) return false;
-    hex_agent_act(&call->daemon->scene->world->agents.items[number], (hex_action)action);
-    hex_keeper_note_action(call->daemon->saving.keeper, number, (hex_action)action);
-    hex_scheduler_wake(call->daemon);
-    return hex_answer_when_saved(call, json_pack("{s:I}", "tick", hex_tick_of(call)));
+    return hex_apply_and_answer(call, (hex_input){HEX_ACT_INPUT, .act = {number, (hex_action)action}});
 }
 
 static json_t *base64_json(const uint8_t *bytes, size_t size) {

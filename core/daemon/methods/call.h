@@ -18,11 +18,8 @@ static inline bool hex_answer(const hex_method_call *call, json_t *result) {
     return true;
 }
 
-/* The same, once all that has been journalled is durable. */
-static inline bool hex_answer_when_saved(const hex_method_call *call, json_t *result) {
-    hex_saving_answer(call->connection, call->id, result);
-    return true;
-}
+/* edits.c: applies an input, and answers once it is on the disk, with the tick and what it has to tell. */
+bool hex_apply_and_answer(const hex_method_call *call, hex_input input);
 
 static inline json_int_t hex_tick_of(const hex_method_call *call) {
     return (json_int_t)call->daemon->scene->world->tick;
@@ -40,9 +37,6 @@ hex_method hex_status_method, hex_state_method, hex_follow_method, hex_pause_met
     hex_observe_method, hex_reload_method, hex_quit_method;
 /* edits.c */
 hex_method hex_paint_method, hex_undo_method, hex_redo_method, hex_reset_method, hex_set_method, hex_unset_method;
-/* Round a change of worlds. The first gives the old one's size, for the second. */
-hex_point hex_before_new_world(hex_daemon *daemon);
-bool hex_answer_new_world(const hex_method_call *call, hex_point old_size);
 /* glaze.c */
 hex_method hex_pour_method, hex_wipe_method;
 /* probes.c */

@@ -11,12 +11,13 @@ bool hex_save_method(hex_method_call *call) {
         return true;
     }
     hex_keeper_save(saving->keeper);
-    return hex_answer_when_saved(
-        call, json_pack("{s:I, s:o}", "tick", hex_tick_of(call), "file", hex_report_text(saving->path)));
+    hex_saving_answer(call->connection, call->id,
+                      json_pack("{s:I, s:o}", "tick", hex_tick_of(call), "file", hex_report_text(saving->path)), true);
+    return true;
 }
 
 bool hex_checkpoints_method(hex_method_call *call) {
-    return hex_answer(call, json_deep_copy(hex_keeper_checkpoints(call->daemon->saving.keeper)));
+    return hex_answer(call, hex_keeper_checkpoints(call->daemon->saving.keeper));
 }
 
 static const char *read_name(hex_method_call *call) {
@@ -29,7 +30,7 @@ static const char *read_name(hex_method_call *call) {
 static bool answer_checkpoint(const hex_method_call *call, bool done, const char *name) {
     hex_progress progress;
     hex_keeper_progress(call->daemon->saving.keeper, &progress);
-    call->daemon->changes++;
+    call->daemon->session.changes++;
     hex_feed_publish(call->daemon);
     if (done) return hex_answer(call, json_pack("{s:s, s:I}", "name", name, "tick", hex_tick_of(call)));
     if (progress.broken) hex_connection_refuse(call->connection, call->id, HEX_RPC_NOT_SAVED, call->keys.error->text);
@@ -39,7 +40,7 @@ static bool answer_checkpoint(const hex_method_call *call, bool done, const char
 bool hex_checkpoint_method(hex_method_call *call) {
     const char *given = hex_key_text(&call->keys, "name");
     if (!hex_keys_finish(&call->keys)) return false;
-    char *name = given ? hex_copy_text(given) : hex_format("tick-%lld", hex_tick_of(call));
+    char *name = given ? hex_copy_text(given) : hex_keeper_free_name(call->daemon->saving.keeper);
     const bool sound =
         answer_checkpoint(call, hex_keeper_checkpoint(call->daemon->saving.keeper, name, call->keys.error), name);
     free(name);
@@ -54,7 +55,7 @@ bool hex_forget_method(hex_method_call *call) {
 
 bool hex_rewind_method(hex_method_call *call) {
     const char *name = read_name(call);
-    if (!name || !hex_keeper_has_checkpoint(call->daemon->saving.keeper, name, call->keys.error)) return false;
-    const hex_point size = hex_before_new_world(call->daemon);
-    return hex_keeper_rewind(call->daemon->saving.keeper, name, call->keys.error) && hex_answer_new_world(call, size);
+    hex_input input;
+    return name && hex_keeper_load(call->daemon->saving.keeper, name, &input, call->keys.error) &&
+           hex_apply_and_answer(call, input);
 }

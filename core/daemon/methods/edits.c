@@ -1,15 +1,40 @@
 /* The methods that change the world's cells or its settings. */
-#include "config/budget.h"
-#include "config/shape_keys.h"
 #include "daemon/feed/followers.h"
 #include "daemon/methods/call.h"
 #include "daemon/peer.h"
 #include "daemon/report.h"
 
-static bool answer_changed(const hex_method_call *call, const char *name, json_t *value) {
-    json_t *result = json_pack("{s:I, s:o}", "tick", hex_tick_of(call), name, value);
-    hex_scheduler_wake(call->daemon);
-    return hex_answer_when_saved(call, result);
+static json_t *result_of(const hex_method_call *call, const hex_input *input) {
+    const hex_scene *scene = call->daemon->scene;
+    switch (input->kind) {
+    case HEX_PAINT_INPUT: return json_pack("{s:I}", "painted", (json_int_t)input->result);
+    case HEX_SET_INPUT: return json_pack("{s:o}", "tweaks", hex_tweaks_json(scene));
+    case HEX_RESET_INPUT:
+    case HEX_REWIND_INPUT: return json_pack("{s:o}", "size", hex_point_json(scene->world->grid.size));
+    case HEX_UNDO_INPUT:
+    case HEX_REDO_INPUT: return json_pack("{s:b}", "done", input->result != 0);
+    default: return json_object();
+    }
+}
+
+bool hex_apply_and_answer(const hex_method_call *call, hex_input input) {
+    hex_daemon *daemon = call->daemon;
+    const hex_point size = daemon->scene->world->grid.size;
+    const uint64_t resets = daemon->session.resets;
+    if (!hex_session_apply(&daemon->session, &input, call->keys.error)) return false;
+    /* A subscriber is told the size only once, so it must subscribe afresh. */
+    const bool resized = memcmp(&size, &daemon->scene->world->grid.size, sizeof size) != 0;
+    FOR_CONNECTIONS (connection, &daemon->server)
+        if (resized && hex_peer_of(connection)->subscriber) hex_connection_close(connection);
+    if (daemon->session.resets != resets)
+        hex_scheduler_pause(daemon, daemon->scheduler.paused); /* which ends the calls of `step` */
+    json_t *result = json_pack("{s:I}", "tick", hex_tick_of(call));
+    json_object_update_new(result, result_of(call, &input));
+    hex_scheduler_wake(daemon);
+    const bool is_small = input.kind == HEX_ACT_INPUT || input.kind == HEX_SET_INPUT ||
+                          (input.kind == HEX_PAINT_INPUT && input.result < CHUNK_CELLS * 64);
+    hex_saving_answer(call->connection, call->id, result, !is_small);
+    return true;
 }
 
 /* Copies the keys but `stroke`, which is none of a shape's. */
@@ -23,79 +48,24 @@ static hex_section shape_keys_of(const hex_section *params) {
     return shape;
 }
 
-static void keep_history(const hex_method_call *call, const hex_shape *shape) {
-    hex_daemon *daemon = call->daemon;
-    const hex_entry *named = hex_section_get(call->keys.section, "stroke");
-    const uint64_t stroke = named ? hex_name_hash(named->value) | 1 : 0;
-    hex_point low, high;
-    hex_shape_bounds(shape, &low, &high);
-    hex_history_keep(&daemon->history, daemon->scene->world, low, high, stroke && stroke == daemon->stroke);
-    daemon->stroke = stroke;
-}
-
 bool hex_paint_method(hex_method_call *call) {
-    hex_world *world = call->daemon->scene->world;
+    const hex_entry *stroke = hex_section_get(call->keys.section, "stroke");
     hex_section keys = shape_keys_of(call->keys.section);
-    hex_shape shape;
-    int64_t painted = 0;
-    bool sound = hex_read_shape(NULL, &keys, world, &shape, call->keys.error);
-    if (sound && !hex_check_paint(world, &shape, call->keys.error)) {
-        hex_shape_finish(&shape);
-        sound = false;
-    }
-    if (sound) keep_history(call, &shape);
-    sound = sound && hex_paint_shape(world, &keys, &shape, world->tick, &painted, call->keys.error);
-    if (sound) hex_keeper_note_paint(call->daemon->saving.keeper, &keys);
+    const bool done = hex_apply_and_answer(
+        call, (hex_input){HEX_PAINT_INPUT, .paint = {&keys, stroke ? hex_name_hash(stroke->value) | 1 : 0}});
     hex_section_finish(&keys);
-    return sound && answer_changed(call, "painted", json_integer(painted));
+    return done;
 }
 
-static bool answer_travel(const hex_method_call *call, bool done) {
-    call->daemon->stroke = 0;
-    hex_tune_agents(call->daemon->scene->world, &call->daemon->scene->settings.recruits);
-    if (done) hex_keeper_note_jump(call->daemon->saving.keeper);
-    return answer_changed(call, "done", json_boolean(done));
-}
-
-bool hex_undo_method(hex_method_call *call) {
-    return answer_travel(call, hex_history_undo(&call->daemon->history, call->daemon->scene->world));
-}
-
-bool hex_redo_method(hex_method_call *call) {
-    return answer_travel(call, hex_history_redo(&call->daemon->history, call->daemon->scene->world));
-}
-
-hex_point hex_before_new_world(hex_daemon *daemon) {
-    const hex_point size = daemon->scene->world->grid.size;
-    daemon->stroke = 0;
-    hex_history_keep(&daemon->history, daemon->scene->world, (hex_point){0}, size, false);
-    return size;
-}
-
-bool hex_answer_new_world(const hex_method_call *call, hex_point old_size) {
-    hex_daemon *daemon = call->daemon;
-    daemon->resets++;
-    /* A subscriber is told the size only once, so it must subscribe afresh. */
-    const bool resized = memcmp(&old_size, &daemon->scene->world->grid.size, sizeof old_size) != 0;
-    if (resized) hex_history_finish(&daemon->history);
-    FOR_CONNECTIONS (connection, &daemon->server)
-        if (resized && hex_peer_of(connection)->subscriber) hex_connection_close(connection);
-    hex_scheduler_pause(daemon, daemon->scheduler.paused); /* which ends the calls of `step` */
-    return answer_changed(call, "size", hex_point_json(daemon->scene->world->grid.size));
-}
-
+bool hex_undo_method(hex_method_call *call) { return hex_apply_and_answer(call, (hex_input){.kind = HEX_UNDO_INPUT}); }
+bool hex_redo_method(hex_method_call *call) { return hex_apply_and_answer(call, (hex_input){.kind = HEX_REDO_INPUT}); }
 bool hex_reset_method(hex_method_call *call) {
-    const hex_point size = hex_before_new_world(call->daemon);
-    if (!hex_scene_reset(call->daemon->scene, call->keys.error)) return false;
-    hex_keeper_note_jump(call->daemon->saving.keeper);
-    return hex_answer_new_world(call, size);
+    return hex_apply_and_answer(call, (hex_input){.kind = HEX_RESET_INPUT});
 }
 
-static bool change_tweaks(const hex_method_call *call, hex_tweaks tweaks, bool sound) {
+static bool change_tweaks(const hex_method_call *call, hex_tweaks tweaks, bool drops_dormant, bool sound) {
     if (!sound) hex_tweaks_finish(&tweaks);
-    if (!sound || !hex_scene_set_tweaks(call->daemon->scene, tweaks, call->keys.error)) return false;
-    call->daemon->changes++;
-    return answer_changed(call, "tweaks", hex_tweaks_json(call->daemon->scene));
+    return sound && hex_apply_and_answer(call, (hex_input){HEX_SET_INPUT, .set = {tweaks, drops_dormant}});
 }
 
 static hex_tweaks copy_tweaks(const hex_scene *scene) {
@@ -121,7 +91,7 @@ bool hex_set_method(hex_method_call *call) {
     for (size_t i = 0; sound && i < params->entries.count; i++)
         sound = hex_tweaks_set(&tweaks, scene->filed, params->entries.items[i].key, params->entries.items[i].value,
                                call->keys.error);
-    return change_tweaks(call, tweaks, sound && check_bulk(&tweaks, call->keys.error));
+    return change_tweaks(call, tweaks, false, sound && check_bulk(&tweaks, call->keys.error));
 }
 
 bool hex_unset_method(hex_method_call *call) {
@@ -130,5 +100,5 @@ bool hex_unset_method(hex_method_call *call) {
     if (!hex_keys_finish(&call->keys)) return false;
     hex_tweaks tweaks = key ? copy_tweaks(scene) : (hex_tweaks){0};
     const bool sound = !key || hex_tweaks_set(&tweaks, scene->filed, key, NULL, call->keys.error);
-    return change_tweaks(call, tweaks, sound);
+    return change_tweaks(call, tweaks, !key, sound);
 }

@@ -1,6 +1,6 @@
 /* Runs a kept world again from its journal, with the plugins that ran then. It never writes to the file. */
-#ifndef HEX_STORE_REPLAY_H
-#define HEX_STORE_REPLAY_H
+#ifndef HEX_SESSION_REPLAY_H
+#define HEX_SESSION_REPLAY_H
 
 #include "config/scene.h"
 

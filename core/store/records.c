@@ -1,5 +1,5 @@
-/* Turns configs, tweaks, plugins, observers and agents into JSON, and back. */
-#include "store/inputs.h"
+/* Turns configs and tweaks into JSON, and back. */
+#include "store/records.h"
 
 /* A value from --set may be any bytes. Those that are not UTF-8 can only be in a path, which no replay reads. */
 static json_t *text_json(const char *bytes) {
@@ -51,24 +51,14 @@ hex_document *hex_document_from(const json_t *sections, uint32_t kinds, const ch
     return document;
 }
 
-json_t *hex_live_settings_json(const hex_scene *scene) {
-    json_t *tweaks = json_array(), *plugins = json_object(), *observers = json_array();
-    for (size_t i = 0; i < scene->tweaks.count; i++) {
-        const hex_tweak *tweak = &scene->tweaks.items[i];
+json_t *hex_tweak_pairs_json(const hex_tweaks *tweaks) {
+    json_t *pairs = json_array();
+    for (size_t i = 0; i < tweaks->count; i++) {
+        const hex_tweak *tweak = &tweaks->items[i];
         json_array_append_new(
-            tweaks, json_pack("[o, o]", json_sprintf("%s.%s", tweak->title, tweak->key), text_json(tweak->value)));
+            pairs, json_pack("[o, o]", json_sprintf("%s.%s", tweak->title, tweak->key), text_json(tweak->value)));
     }
-    for (size_t i = 0; i < scene->slots.count; i++) {
-        const hex_slot *slot = &scene->slots.items[i];
-        json_object_set_new(plugins, slot->name.text,
-                            json_pack("{s:s, s:b}", "digest", slot->module->digest.text, "stopped", slot->stopped));
-    }
-    /* Only an observer's tile matters, and only with the rings on. */
-    for (size_t i = 0; scene->settings.rings.enabled && i < scene->observers.count; i++) {
-        const hex_point at = scene->observers.items[i];
-        json_array_append_new(observers, json_pack("[i, i, i]", at.x & -HEX_TILE, at.y & -HEX_TILE, at.z & -HEX_TILE));
-    }
-    return json_pack("{s:o, s:o, s:o}", "tweaks", tweaks, "plugins", plugins, "observers", observers);
+    return pairs;
 }
 
 /* The other sections can name files, or belong to the machine. */
@@ -97,32 +87,6 @@ hex_points hex_observers_from(const json_t *settings) {
     for (size_t i = 0; i < json_array_size(list); i++)
         if (json_unpack(json_array_get(list, i), "[iii]", &at.x, &at.y, &at.z) == 0) *HEX_PUSH(observers) = at;
     return observers;
-}
-
-static const char hex_digits[] = "0123456789abcdef";
-
-json_t *hex_agents_json(const hex_world *world) {
-    hex_bytes bytes = {0};
-    hex_pack_agents(&world->agents, world->registry, &bytes);
-    char *text = hex_new(2 * bytes.count + 1, 1);
-    for (size_t i = 0; i < 2 * bytes.count; i++) text[i] = hex_digits[bytes.items[i / 2] >> (i % 2 ? 0 : 4) & 15];
-    json_t *digits = json_string(text);
-    free(text);
-    free(bytes.items);
-    return digits;
-}
-
-bool hex_agents_from(const json_t *digits, hex_world *world, hex_error *error) {
-    if (!digits) return true;
-    const char *text = json_string_value(digits);
-    const size_t length = json_string_length(digits);
-    if (!text || length % 2 || strspn(text, hex_digits) != length) return hex_fail(error, "its agents are not in hex");
-    uint8_t *bytes = hex_new(length / 2 + 1, 1);
-    for (size_t i = 0; i < length; i++)
-        bytes[i / 2] = (uint8_t)(bytes[i / 2] << 4 | (strchr(hex_digits, text[i]) - hex_digits));
-    const bool sound = hex_unpack_agents(world, bytes, length / 2, error);
-    free(bytes);
-    return sound;
 }
 
 bool hex_reads_files(const hex_section *keys) {

@@ -1,0 +1,21 @@
+/* Which names a world's cells have, and whether a chunk is one that a world can hold. */
+#ifndef HEX_WORLD_CONTENTS_H
+#define HEX_WORLD_CONTENTS_H
+
+#include "world/world.h"
+
+/* By id. All zero is empty. */
+typedef struct hex_id_set {
+    bool blocks[HEX_NO_BLOCK + 1], impurities[HEX_MAX_IMPURITIES + 1];
+} hex_id_set;
+
+void hex_add_ids_of_chunk(hex_id_set *ids, const hex_chunk *chunk);
+/* Those of every cell, and of what agents carry. */
+void hex_add_ids_of_world(hex_id_set *ids, const hex_world *world);
+
+/* Any bytes may be in it. Each field must be in its range, each id must have a name, and the cells past the world's
+ * edge, and no others, must be the outside. */
+bool hex_check_chunk(const hex_registry *registry, const hex_grid *grid, int32_t index, const hex_chunk *chunk,
+                     hex_error *error);
+
+#endif
