@@ -147,6 +147,8 @@ void hex_take_census(hex_world *world, hex_census *census) {
 void hex_forget_census(hex_world *world) {
     for (int32_t index = 0; world->tallies && index < world->grid.count; index++)
         if (world->tallies->chunks[index].kinds > FEW) free(world->tallies->chunks[index].many);
+    int32_t index = 0;
+    for (unsigned reasons = 0; hex_dirty_take(&world->untallied, &index, &reasons);) continue;
     free(world->tallies);
     world->tallies = NULL;
 }
