@@ -1,4 +1,4 @@
-"""What `hexworld run` does on the way: its log of counts, its progress, and Ctrl-C."""
+"""What `hexworld run` does on the way: its files, its progress, and Ctrl-C."""
 
 import csv
 import os
@@ -59,3 +59,41 @@ def test_ctrl_c_saves_the_world_and_completes_the_log(build):
     assert process.returncode == -signal.SIGINT and f"stopped at tick {last['tick']}, and saved to w" in said
     kept = build.run(ENDLESS[1], 0, *ENDLESS[2:], "--world", "w")
     assert kept["tick"] == last["tick"] > 0 and all(last[name] == count for name, count in kept["counts"].items())
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_draft(build):
+    config = write("scene.ini", "[world]\nsize = 16 8 16\n[block.a]\n[shape.a]\nblock = a\nbox = 0 0 0 15 7 15\n")
+    limited = ["-c", 'ulimit -f 4; exec "$@"', "sh", build.hexworld, "run", config, "--ticks", 10000]
+    for option in "--cells", "--counts":
+        assert "out/a.csv: File too large" in build.refusal(*limited, option, write("out/a.csv", "old"), program="sh")
+        assert Path("out/a.csv").read_text() == "old"
+    assert sorted(os.listdir("out")) == ["a.csv", "a.csv.partial"]
+
+
+def test_a_run_that_faults_keeps_the_old_counts_and_the_new(build):
+    compile_plugin("dry.so", DRY.replace("{ if", "{ if (hex_tick(site) == 2) __builtin_trap(); if"))
+    config = write("scene.ini", PUDDLE)
+    mine = [write(f"out/{name}", name) for name in ("c.csv", "c.csv.old", "c.csv.partial")]
+    said = build.refusal("run", config, "--counts", "out/c.csv")
+    assert "tick 2: crashed" in said and said.endswith("out/c.csv.partial2\n")
+    assert [row["tick"] for row in rows("out/c.csv.partial2")] == [0, 1, 2]
+    assert [f"out/{Path(path).read_text()}" for path in mine] == mine
+    build.run(config, 1, "--counts", "out/c.csv")
+    assert len(rows("out/c.csv")) == 2 and len(os.listdir("out")) == 4
+
+
+def test_outputs_go_through_streams_and_links(build):
+    run = [build.hexworld, "run", write("scene.ini", "[world]\nsize = 1 1 1\n"), "--ticks", "0"]
+    both = [*run, "--counts", "/dev/stdout", "--cells", "/dev/stdout"]
+    expected = "tick,air\n0,1\nx,y,z,block,impurity,ratio,stress,heat,state\ntick 0 after"
+    assert subprocess.check_output(both, text=True).startswith(expected)
+    with open(write("log", "earlier\n"), "a") as log:
+        subprocess.run(both, stdout=log, check=True)
+        subprocess.run([*run, "--counts", f"/dev/fd/{log.fileno()}"], pass_fds=[log.fileno()], check=True)
+    logged = Path("log").read_text()
+    assert logged.startswith(f"earlier\n{expected}") and logged.endswith("air\ntick,air\n0,1\n")
+    os.chmod("log", 0o640)
+    os.symlink("log", "link")
+    for option, start in ("--cells", "x,y,z"), ("--counts", "tick,air"):
+        subprocess.run([*run, option, "link"], check=True)
+        assert Path("log").read_text().startswith(start) and os.stat("log").st_mode & 0o777 == 0o640

@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE, ROOT, compile_plugin, cpu_ticks, wait_for, write
+from harness import PATIENCE, ROOT, compile_plugin, cpu_ticks, plain_only, wait_for, write
 from PIL import ImageChops, ImageStat
 from viewing import (ABOVE_POND, POND, WINDOW, close, color_at, is_blue, is_red, open_viewer, screen, steady_screen,
                      xdotool)
@@ -164,6 +164,16 @@ def test_a_screenshot_with_no_daemon_or_no_folder_fails_in_one_line(build, serve
     assert "no daemon is listening" in build.refusal(*options, "a.png", "--wait", 1, program=build.viewer)
     serve(write("scene.ini", POND))
     assert "no/a.png: No such file" in build.refusal(*options, "no/a.png", program=build.viewer)
+
+
+@plain_only
+def test_a_screenshot_that_cannot_be_written_leaves_the_old_one(build, serve, display):
+    serve(write("scene.ini", POND))
+    compile_plugin("full.so", """#include <errno.h>
+        int fsync(int file) { (void)file; errno = ENOSPC; return -1; }""")
+    command = ["LD_PRELOAD=./full.so", build.viewer, "--socket", "world.sock", *WINDOW, "--screenshot"]
+    assert "a.png: No space left" in build.refusal(*command, write("out/a.png", "old"), program="env")
+    assert os.listdir("out") == ["a.png"] and Path("out/a.png").read_text() == "old"
 
 
 @pytest.mark.parametrize("ending", ["window", "daemon"])

@@ -2,10 +2,10 @@
 #include "screenshot.h"
 
 #include <epoxy/gl.h>
-#include <errno.h>
 #include <png.h>
 #include <string.h>
 
+#include "base/draft.h"
 #include "base/memory.h"
 
 bool hex_save_screenshot(const char *path, int width, int height, bool quickly, hex_error *error) {
@@ -20,10 +20,13 @@ bool hex_save_screenshot(const char *path, int width, int height, bool quickly, 
                        .height = (png_uint_32)height,
                        .format = PNG_FORMAT_RGB,
                        .flags = quickly ? PNG_IMAGE_FLAG_FAST : 0};
-    FILE *file = fopen(path, "wb");
-    bool saved = file && png_image_write_to_stdio(&image, file, 0, pixels, -3 * width, NULL);
-    if (file && fclose(file) != 0) saved = false;
-    if (!saved) hex_error_set(error, "%s: %s", path, strerror(errno));
+    hex_draft draft;
+    bool saved = hex_draft_open(&draft, path, error);
+    if (saved) {
+        const bool encoded = png_image_write_to_stdio(&image, draft.file, 0, pixels, -3 * width, NULL);
+        saved = hex_draft_close(&draft, !quickly, error) && (encoded || hex_fail(error, "%s: %s", path, image.message));
+        saved = hex_draft_finish(&draft, saved, error);
+    }
     free(pixels);
     return saved;
 }

@@ -19,11 +19,10 @@ static void write_run(const hex_scene *scene, hex_point at, FILE *file) {
     }
 }
 
-bool hex_write_cells(const hex_scene *scene, FILE *file) {
+void hex_write_cells(const hex_scene *scene, FILE *file) {
     fputs("x,y,z,block,impurity,ratio,stress,heat,state\n", file);
     hex_point size = scene->world->grid.size;
     for (int32_t y = 0; y < size.y && !ferror(file); y++)
         for (int32_t z = 0; z < size.z; z++)
             for (int32_t x = 0; x < size.x; x += CHUNK_X) write_run(scene, (hex_point){x, y, z}, file);
-    return !ferror(file);
 }

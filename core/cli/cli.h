@@ -6,6 +6,7 @@
 
 #include "base/arguments.h"
 #include "base/places.h"
+#include "cli/outputs.h"
 #include "config/scene.h"
 
 typedef struct hex_command_line {
@@ -46,14 +47,11 @@ extern const hex_command hex_run_command, hex_serve_command, hex_play_command, h
     "                           or else in /tmp/hexworld-UID\n"
 
 /* run.c */
-/* Finds out before a long run, and without emptying the file, whether it can be written. */
-bool hex_check_writable(const char *path, hex_error *error);
-/* The same, and that it is not the config or the world that the command reads. `path` may be null. */
-bool hex_check_output(const hex_command_line *line, const char *path, hex_error *error);
 /* Prints the world's state as --json says, after writing --cells. */
 bool hex_print_world(hex_scene *scene, const hex_command_line *line, double seconds, hex_error *error);
 
 /* cells_csv.c */
-bool hex_write_cells(const hex_scene *scene, FILE *file);
+/* A failure is left in the stream. */
+void hex_write_cells(const hex_scene *scene, FILE *file);
 
 #endif

@@ -1,9 +1,5 @@
 /* `hexworld run`: steps a world with no daemon or window. */
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/endings.h"
 #include "cli/cli.h"
@@ -50,37 +46,8 @@ static void print_report(hex_scene *scene, double seconds, bool as_json) {
     json_decref(report);
 }
 
-bool hex_check_writable(const char *path, hex_error *error) {
-    int made = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (made >= 0) {
-        close(made);
-        unlink(path);
-        return true;
-    }
-    return (errno == EEXIST && access(path, W_OK) == 0) || hex_fail(error, "%s: %s", path, strerror(errno));
-}
-
-static bool is_same_file(const char *path, const char *other) {
-    struct stat a, b;
-    return other && (strcmp(path, other) == 0 || (stat(path, &a) == 0 && stat(other, &b) == 0 && S_ISREG(a.st_mode) &&
-                                                  a.st_dev == b.st_dev && a.st_ino == b.st_ino));
-}
-
-bool hex_check_output(const hex_command_line *line, const char *path, hex_error *error) {
-    if (path && (is_same_file(path, line->world) || is_same_file(path, line->scene.path)))
-        return hex_fail(error, "%s: the world comes from this file; write to another", path);
-    return !path || hex_check_writable(path, error);
-}
-
-static bool save_cells(const hex_scene *scene, const char *path, hex_error *error) {
-    FILE *file = fopen(path, "w");
-    bool written = file && hex_write_cells(scene, file);
-    if (file && fclose(file) != 0) written = false;
-    return written || hex_fail(error, "%s: %s", path, strerror(errno));
-}
-
 bool hex_print_world(hex_scene *scene, const hex_command_line *line, double seconds, hex_error *error) {
-    if (line->cells && !save_cells(scene, line->cells, error)) return false;
+    if (line->cells && !hex_save_cells(scene, line->cells, error)) return false;
     print_report(scene, seconds, line->json);
     return true;
 }
@@ -104,12 +71,12 @@ static bool run_ticks(hex_scene *scene, hex_keeper *keeper, const hex_command_li
                         .stop = &is_ending};
     /* Again, now that a new world has its file. */
     if (!check_outputs(line, error)) return false;
-    job.counts = line->counts ? fopen(line->counts, "we") : NULL;
-    if (line->counts && !job.counts) return hex_fail(error, "%s: %s", line->counts, strerror(errno));
+    hex_counts_file counts;
+    if (!hex_counts_open(&counts, line->counts, error)) return false;
+    job.counts = counts.draft.file;
     const bool stepped = hex_step_scene(&job, error);
     *seconds = job.seconds;
-    const bool logged = !job.counts || !(ferror(job.counts) | fclose(job.counts));
-    return stepped && (logged || hex_fail(error, "%s: %s", line->counts, strerror(errno)));
+    return hex_counts_close(&counts, stepped, error);
 }
 
 /* It ends by the signal, so that a shell's loop stops too. */

@@ -5,6 +5,7 @@
 #include <getopt.h>
 #include <string.h>
 
+#include "base/draft.h"
 #include "vectorise/clang.h"
 #include "vectorise/generate/generate.h"
 
@@ -51,9 +52,10 @@ static bool write_kernels(const request *asked, const hex_translated_rules *rule
     if (!variants) return hex_fail(error, "there are no kernels for %s", triple);
     char *path = asked->source ? hex_copy_text(asked->output) : hex_format("%s/kernels.c", folder);
     char *symbol = hex_format("%s_kernels", asked->function ? asked->function : "hexworld");
-    FILE *file = fopen(path, "we");
-    if (file) hex_generate(file, rules, symbol, variants);
-    bool done = (file && fclose(file) == 0) || hex_fail(error, "%s: %s", path, strerror(errno));
+    hex_draft draft;
+    bool done = hex_draft_open(&draft, path, error);
+    if (done) hex_generate(draft.file, rules, symbol, variants);
+    done = done && hex_draft_finish(&draft, hex_draft_close(&draft, false, error), error);
     done = done && (asked->source || hex_compile_kernels(path, triple, variants, folder, asked->output, error));
     free(symbol);
     free(path);
