@@ -22,9 +22,9 @@ base = declare_dependency(
   include_directories: core_headers,
   dependencies: base_deps,
   link_with: static_library('hexbase',
-    'base/arguments.c', 'base/chunk.c', 'base/dirty.c', 'base/draft.c', 'base/error.c', 'base/evidence.c',
-    'base/file.c', 'base/memory.c', 'base/parse.c', 'base/places.c', 'base/planes.c', 'base/pool.c', 'base/stock.c',
-    'base/text.c',
+    'base/arguments.c', 'base/cgroup.c', 'base/chunk.c', 'base/dirty.c', 'base/draft.c', 'base/error.c',
+    'base/evidence.c', 'base/file.c', 'base/memory.c', 'base/parse.c', 'base/places.c', 'base/planes.c', 'base/pool.c',
+    'base/stock.c', 'base/stopwatch.c', 'base/text.c',
     include_directories: core_headers, dependencies: base_deps, gnu_symbol_visibility: 'hidden'))
 
 instruction_sets = {'scalar': []}

@@ -37,6 +37,15 @@ bool hex_read_plain_file(const char *path, size_t limit, hex_bytes *bytes, hex_e
     return hex_read_file(path, limit, bytes, NULL, error);
 }
 
+char *hex_read_text_or_empty(char *path) {
+    hex_bytes bytes = {0};
+    hex_error unused;
+    if (!hex_read_file(path, 1 << 20, &bytes, NULL, &unused)) bytes.count = 0;
+    hex_bytes_add(&bytes, "", 1);
+    free(path);
+    return (char *)bytes.items;
+}
+
 bool hex_is_same_file(const char *path, const char *other) {
     struct stat one, two;
     return strcmp(path, other) == 0 ||

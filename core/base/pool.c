@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "base/cgroup.h"
 #include "base/clock.h"
 #include "base/memory.h"
 
@@ -53,9 +54,16 @@ static void count_fork(void) { forks++; }
 
 __attribute__((constructor)) static void mind_forks(void) { pthread_atfork(NULL, NULL, count_fork); }
 
+static uint64_t quota; /* in cores */
+
+static void read_quota(void) { quota = hex_cgroup_cores(""); }
+
 int hex_core_count(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_quota);
     cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? HEX_MIN(CPU_COUNT(&cores), HEX_MAX_THREADS) : 1;
+    const int allowed = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+    return (int)HEX_MIN((uint64_t)HEX_MIN(allowed, HEX_MAX_THREADS), quota);
 }
 
 static void take_items(hex_pool *pool, int worker) {

@@ -11,7 +11,7 @@ typedef struct hex_pool hex_pool;
 /* `worker` is below the pool's size, and no two running jobs have the same one. */
 typedef void hex_job(void *context, size_t item, int worker);
 
-/* The cores that this process may use. */
+/* The cores that this process may use: those of its affinity mask, up to its cgroup's quota as that was at first. */
 int hex_core_count(void);
 
 /* The caller counts as one of the threads. The pool is smaller than asked if the system refuses a thread.

@@ -70,6 +70,9 @@ static inline void hex_enter(const hex_bench *bench, int stage) {
     bench->ledger->pulse.beats++;
 }
 
+/* The time that the child has taken so far. Unlike the wall clock, it does not run while the child waits for a core. */
+static inline double hex_own_seconds(const hex_bench *bench) { return bench->ledger->pulse.seconds; }
+
 static inline void hex_move_to(const hex_bench *bench, hex_point at) {
     bench->ledger->finding.at = at;
     bench->ledger->pulse.beats++;

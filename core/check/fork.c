@@ -12,8 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/clock.h"
-#include "base/memory.h"
+#include "base/file.h"
+#include "base/stopwatch.h"
 
 enum { MOAT = 1 << 20, MOST_GIB = 2, PATIENCE_SECONDS = 15, LONGEST_NAP_US = 4000 };
 
@@ -59,27 +59,12 @@ static _Noreturn void be_child(const hex_fork *child, pid_t parent) {
     _exit(EXIT_SUCCESS);
 }
 
-static double seconds_worked(pid_t process) {
-    clockid_t clock = 0;
-    struct timespec worked = {0};
-    if (clock_getcpuclockid(process, &clock) == 0) clock_gettime(clock, &worked);
-    return (double)worked.tv_sec + (double)worked.tv_nsec * 1e-9;
-}
-
-typedef struct vitals {
-    bool asleep, bloated;
-} vitals;
-
-static vitals vitals_of(pid_t process) {
-    enum { FIELDS_TO_RESIDENT = 22 };
-    char path[40], text[1024] = "";
-    snprintf(path, sizeof path, "/proc/%d/stat", (int)process);
-    const int file = open(path, O_RDONLY | O_CLOEXEC);
-    const char *field = file >= 0 && read(file, text, sizeof text - 1) > 0 ? strrchr(text, ')') : NULL;
-    if (file >= 0) close(file);
-    const bool asleep = field && field[1] && field[2] != 'R' && field[2] != 'D';
-    for (int i = 0; field && i < FIELDS_TO_RESIDENT; i++) field = strchr(field + 1, ' ');
-    return (vitals){asleep, field && strtoll(field, NULL, 10) > ((long long)MOST_GIB << 30) / sysconf(_SC_PAGESIZE)};
+static bool is_bloated(pid_t process) {
+    char *text = hex_read_text_or_empty(hex_format("/proc/%d/statm", (int)process));
+    const char *resident = strchr(text, ' ');
+    const bool bloated = resident && strtoll(resident, NULL, 10) > ((long long)MOST_GIB << 30) / sysconf(_SC_PAGESIZE);
+    free(text);
+    return bloated;
 }
 
 /* It leaves the child to be reaped, so that the id of its group cannot yet go to another. */
@@ -88,29 +73,24 @@ static bool has_ended(pid_t process) {
     return waitid(P_PID, (id_t)process, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
-/* The limit is on the time that it works or sleeps, since a busy machine may hold it up for a while. */
 static hex_end watch(const hex_fork *child, pid_t process, hex_error *how) {
     uint32_t beats = 0;
-    double waited = 0, slept = 0, worked_from = 0, last = hex_seconds();
+    hex_stopwatch stopwatch = {0};
+    double last_beat = 0;
     for (unsigned nap = 50; !has_ended(process); nap = HEX_MIN(nap + nap / 4, LONGEST_NAP_US)) {
         usleep(nap);
         if (child->own_pulse) child->own_pulse->beats++;
-        const double now = hex_seconds(), worked = seconds_worked(process);
+        hex_stopwatch_sample_process(&stopwatch, process);
+        const double now = child->pulse->seconds = hex_stopwatch_seconds(&stopwatch);
         const double limit = child->pulse->hurried ? child->limit : 2 * child->limit + PATIENCE_SECONDS;
-        const vitals seen = nap == LONGEST_NAP_US ? vitals_of(process) : (vitals){0};
-        const double step = HEX_MIN(now - last, 2e-6 * LONGEST_NAP_US);
-        waited += step;
-        slept += seen.asleep ? step : 0;
-        last = now;
         if (child->pulse->beats != beats) {
             beats = child->pulse->beats;
-            waited = slept = 0;
-            worked_from = worked;
-        } else if (worked - worked_from + slept > limit || waited > limit + PATIENCE_SECONDS) {
+            last_beat = now;
+        } else if (now - last_beat > limit) {
             hex_error_set(how, "hung");
             return HEX_END_STALLED;
         }
-        if (seen.bloated) {
+        if (nap == LONGEST_NAP_US && is_bloated(process)) {
             hex_error_set(how, "took more than %d GiB of memory", MOST_GIB);
             return HEX_END_DIED;
         }

@@ -7,8 +7,9 @@
 
 #include "base/error.h"
 
-/* In shared memory. The child writes it. */
+/* In shared memory. The child writes all but `seconds`. */
 typedef struct hex_pulse {
+    volatile double seconds; /* the child's clock for every limit: its own time so far, as in base/stopwatch.h */
     volatile uint32_t beats;
     volatile uint8_t hurried; /* it is in the code to which the limit applies; elsewhere it is given far longer */
     volatile uint8_t finished;
@@ -19,7 +20,7 @@ typedef struct hex_fork {
     void *context;
     hex_pulse *pulse;
     hex_pulse *own_pulse; /* the caller's, if it is such a child itself */
-    double limit;         /* seconds between two beats */
+    double limit;         /* of those seconds between two beats */
     int output;           /* the file for all that it prints */
 } hex_fork;
 

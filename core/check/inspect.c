@@ -1,5 +1,4 @@
 /* Calls a rule on the cells of a patch, sees that each call keeps to its bounds, and hands on to the other tests. */
-#include "base/clock.h"
 #include "check/bench.h"
 
 /* Asks again with the widest reach, to say how far the call meant to go. */
@@ -51,14 +50,14 @@ static void tally(const hex_round *round, hex_point at) {
 
 static bool call_each(const hex_round *round) {
     const hex_bench *bench = round->bench;
-    const double limit = bench->subject->time_limit, start = hex_seconds();
+    const double limit = bench->subject->time_limit, start = hex_own_seconds(bench);
     const size_t chunks = 1 + round->count / CHUNK_CELLS;
     for (size_t i = 0; i < round->count; i++) {
         hex_move_to(bench, round->cells[i]);
         round->digests[i] = hex_caller_call(round->caller, round->cells[i]);
         if (round->caller->result.faults) return flag_fault(round, round->cells[i]);
         if (round->caller->result.store_count) tally(round, round->cells[i]);
-        if (i % 8 == 7 && hex_seconds() - start > limit * (double)chunks)
+        if (i % 8 == 7 && hex_own_seconds(bench) - start > limit * (double)chunks)
             return hex_flag(bench, HEX_FLAW_SLOW, "is too slow: %zu calls passed the time limit of %g s for a chunk",
                             i + 1, limit);
     }

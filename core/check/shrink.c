@@ -1,6 +1,5 @@
 /* Shrinks a failing world to the few cells that matter. Each change is tried in a new child, and kept if the same
  * kind of flaw still shows. */
-#include "base/clock.h"
 #include "check/bench.h"
 
 enum { SECONDS = 5, MANY_REPEATS = 1024, SEEDS = 128 };
@@ -41,7 +40,7 @@ static bool attempt(shrinker *job, hex_point at) {
     const hex_flaw flaw = job->finding.flaw;
     const hex_finding *found = &bench->ledger->finding;
     job->at = at;
-    const bool kept = hex_seconds() < job->deadline &&
+    const bool kept = job->bench->own_pulse->seconds < job->deadline &&
                       hex_bench_run(bench, try_again, job, flaw == HEX_FLAW_HANG ? hang_limit : other_limit) == flaw &&
                       found->placed;
     if (kept) job->finding = *found;
@@ -80,7 +79,7 @@ static bool reset(const shrinker *job, const hex_point *cells, size_t count, int
 
 static void reset_by_halves(shrinker *job, const hex_point *cells, size_t count, int plane) {
     if (!reset(job, cells, count, plane) || attempt(job, job->finding.at) || count == 1) return;
-    if (hex_seconds() > job->deadline) return;
+    if (job->bench->own_pulse->seconds > job->deadline) return;
     reset_by_halves(job, cells, count / 2, plane);
     reset_by_halves(job, cells + count / 2, count - count / 2, plane);
 }
@@ -136,7 +135,7 @@ static hex_point crop(const shrinker *job, bool keep_edges) {
 /* A config can make the call only at tick 0. The draws change with the tick and the place, so seeds are tried. */
 static void simplify_setting(shrinker *job) {
     enum { OPEN, WITH_EDGES, UNCUT };
-    for (uint64_t seed = 0; seed < SEEDS && hex_seconds() < job->deadline; seed++)
+    for (uint64_t seed = 0; seed < SEEDS && job->bench->own_pulse->seconds < job->deadline; seed++)
         for (int cut = job->whole ? UNCUT : OPEN; cut <= UNCUT; cut++) {
             if (cut == UNCUT && !job->whole && seed < SEEDS / 2) continue;
             const hex_point at = cut == UNCUT ? job->finding.at : crop(job, cut == WITH_EDGES);
@@ -151,7 +150,7 @@ bool hex_shrink(hex_bench *bench) {
     hex_finding *finding = &bench->ledger->finding;
     if (!finding->placed || finding->flaw == HEX_FLAW_SLOW) return false;
     const int32_t world = finding->world;
-    shrinker job = {bench, hex_new(1, sizeof(hex_patch)), *finding, .deadline = hex_seconds() + SECONDS};
+    shrinker job = {bench, hex_new(1, sizeof(hex_patch)), *finding, .deadline = bench->own_pulse->seconds + SECONDS};
     bench->rule = (uint32_t)finding->rule;
     hex_patch_copy(job.best, bench->patch);
     const bool shows = reproduce(&job);

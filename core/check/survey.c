@@ -1,5 +1,4 @@
 /* Goes through the random worlds. Each tick is first inspected call by call, and then made by the real engine. */
-#include "base/clock.h"
 #include "check/bench.h"
 
 enum { THOROUGH_EVERY = 13, DEFAULT_SECONDS = 20 };
@@ -27,7 +26,7 @@ static bool follow(const hex_bench *bench, hex_world *world, hex_sim *sim, int32
     for (int32_t tick = 0;; tick++) {
         const uint64_t writes = totals->writes;
         if (!inspect_all(bench, tick == 0 && number % THOROUGH_EVERY == 0)) return false;
-        if (tick + 1 == ticks || hex_seconds() > deadline) return true;
+        if (tick + 1 == ticks || hex_own_seconds(bench) > deadline) return true;
         if (totals->writes == writes && (ticks < 8 || tick % 8 == 7)) {
             patch->tick++;
             hex_scatter_cells(patch, bench->subject, number);
@@ -60,8 +59,8 @@ static bool survey_world(const hex_bench *bench, int32_t number, double deadline
 
 void hex_survey(void *context) {
     const hex_bench *bench = context;
-    const double deadline = hex_seconds() + (bench->subject->options->worlds ? 1e9 : DEFAULT_SECONDS);
-    for (int32_t number = 0; number < bench->worlds && hex_seconds() < deadline; number++) {
+    const double deadline = bench->subject->options->worlds ? 1e9 : DEFAULT_SECONDS;
+    for (int32_t number = 0; number < bench->worlds && hex_own_seconds(bench) < deadline; number++) {
         hex_enter(bench, HEX_STAGE_HOST);
         bench->ledger->totals.worlds++;
         if (!survey_world(bench, number, deadline)) return;

@@ -5,9 +5,11 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "config/search.h"
 #include "host/module.h"
@@ -86,7 +88,7 @@ static _Noreturn void be_child(const char *path, const hex_image *image, const h
                                const char *trial_program, int answer) {
     int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
     for (int stream = STDIN_FILENO; nowhere >= 0 && stream <= STDERR_FILENO; stream++) dup2(nowhere, stream);
-    alarm(3 * HEX_TRIAL_SECONDS);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
     hex_error error;
     hex_module *module = hex_module_load(path, image, trial_program, &error);
     if (module && kernels->bytes.count && hex_module_load_kernels(module, kernels, &error))
@@ -98,20 +100,21 @@ static _Noreturn void be_child(const char *path, const hex_image *image, const h
 
 static json_t *ask_child(const char *path, const hex_image *image, const hex_image *kernels,
                          const char *trial_program) {
-    int answer = memfd_create("hexworld-survey", MFD_CLOEXEC), status = 0;
-    pid_t child = answer < 0 ? -1 : fork();
-    if (child == 0) be_child(path, image, kernels, trial_program, answer);
+    const int answer = memfd_create("hexworld-survey", MFD_CLOEXEC);
+    hex_child child = {.start = hex_seconds(), .id = answer < 0 ? -1 : fork()};
+    if (child.id == 0) be_child(path, image, kernels, trial_program, answer);
     hex_error error;
     json_t *description = NULL;
-    if (child < 0 || waitpid(child, &status, 0) != child) {
+    if (child.id < 0) {
         hex_error_set(&error, "cannot start a process to try it in: %s", strerror(errno));
     } else {
+        const bool ended = hex_child_wait(&child, 3 * HEX_TRIAL_SECONDS, NULL);
         lseek(answer, 0, SEEK_SET);
         description = json_loadfd(answer, 0, NULL);
         hex_error_set(&error, "%s as it was read",
-                      !WIFSIGNALED(status)          ? "ended the process"
-                      : WTERMSIG(status) == SIGALRM ? "hung"
-                                                    : "crashed");
+                      !ended                      ? "hung"
+                      : WIFSIGNALED(child.status) ? "crashed"
+                                                  : "ended the process");
     }
     if (answer >= 0) close(answer);
     return description ? description : describe(&(hex_descriptor){0}, error.text);

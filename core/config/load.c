@@ -174,6 +174,9 @@ static void load_some(hex_load *loads, size_t count, const hex_loader *loader) {
         loads[i].stamp = 0;
         is_new[i] = false;
     }
+    hex_child *later = NULL;
+    for (size_t i = count; program && i-- > 0;)
+        if (is_new[i]) trials[i].next = later, later = &trials[i];
     for (size_t i = 0; i < count; i++) {
         if (!is_new[i]) continue;
         const bool survived = !program || hex_trial_finish(&trials[i], limit, loader->cancelled, &error);

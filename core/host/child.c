@@ -56,7 +56,8 @@ bool hex_child_wait(hex_child *child, double limit, const atomic_bool *cancelled
     bool ended = false;
     while (!(ended = has_ended(child))) {
         const double age = hex_seconds() - child->start;
-        if (age > limit || (age > GRACE_SECONDS && cancelled && *cancelled)) break;
+        for (hex_child *each = child; each; each = each->next) hex_stopwatch_sample_process(&each->stopwatch, each->id);
+        if (hex_stopwatch_seconds(&child->stopwatch) > limit || (age > GRACE_SECONDS && cancelled && *cancelled)) break;
         usleep(age < GRACE_SECONDS ? 250 : 5000);
     }
     kill(-child->id, SIGKILL);

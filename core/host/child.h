@@ -1,4 +1,4 @@
-/* A child process in a group of its own, under a time limit. */
+/* A child process in a group of its own, under a limit on its own time: see base/stopwatch.h. */
 #ifndef HEX_HOST_CHILD_H
 #define HEX_HOST_CHILD_H
 
@@ -7,6 +7,7 @@
 #include <sys/types.h>
 
 #include "base/error.h"
+#include "base/stopwatch.h"
 
 enum { HEX_CHILD_FILE = 3 };
 
@@ -14,8 +15,10 @@ typedef struct hex_child {
     pid_t id;
     int pipe;
     double start;
-    int status;        /* once it has ended, as from waitpid */
-    char output[2048]; /* and the beginning of what it wrote to its two streams */
+    hex_stopwatch stopwatch;
+    struct hex_child *next; /* another that runs meanwhile and is awaited later, or null */
+    int status;             /* once it has ended, as from waitpid */
+    char output[2048];      /* and the beginning of what it wrote to its two streams */
 } hex_child;
 
 /* The child has `file` as HEX_CHILD_FILE. A program with no slash is looked for on the PATH. Returns an errno, or 0. */

@@ -51,7 +51,7 @@ void hex_turn_refuse(hex_turn *turn) {
 }
 
 static bool run_guarded(hex_turn *turn, hex_seat *seat, void (*work)(void *context), void *context) {
-    const int limit = (int)((int64_t)turn->visit->sim->engine.time_limit * 1000 / HEX_ONE);
+    const int limit = (int)(((int64_t)turn->visit->sim->engine.time_limit * 1000 + HEX_ONE / 2) / HEX_ONE);
     if (hex_guard_run(turn->guard, limit, work, context)) return true;
     if (seat) seat->faulted = true;
     hex_error cause;

@@ -146,7 +146,7 @@ hex_guard *hex_guard_of_thread(void) {
     if (own) return own;
     pthread_once(&once, take_signals);
     hex_guard *guard = hex_new_aligned(sizeof *guard);
-    *guard = (hex_guard){.thread = pthread_self(), .stack_end = end_of_stack()};
+    *guard = (hex_guard){.thread = pthread_self(), .thread_id = gettid(), .stack_end = end_of_stack()};
 
     stack_t stack;
     sigaltstack(NULL, &stack);

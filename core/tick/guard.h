@@ -12,6 +12,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/stopwatch.h"
+
 /* Whose code a thread is in. */
 enum {
     HEX_IN_HOST,
@@ -45,10 +47,10 @@ typedef struct hex_guard {
     atomic_bool gently;  /* an overdue run is to be ended only outside the C library */
 
     pthread_t thread;
+    pid_t thread_id;
     struct hex_guard *next;
     unsigned seen_run;
-    int waited;         /* milliseconds for which `seen_run` has lasted */
-    double worked_from; /* the thread's processor time when it was first seen */
+    hex_stopwatch stopwatch; /* of `seen_run`, since it was first seen */
 } hex_guard;
 
 /* Made on first use, and freed when the thread ends. */

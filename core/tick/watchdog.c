@@ -1,6 +1,6 @@
 /* A thread that ends the guarded runs that pass their time limit. It sleeps for good while there are none.
  *
- * It counts its own beats rather than read a clock, so the time for which the process was stopped does not count. */
+ * Only a run's own time counts. It is sampled from here, so that a run makes no system call. */
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
@@ -8,20 +8,16 @@
 #include "base/memory.h"
 #include "tick/guard.h"
 
-enum { BEAT_MS = 25, GENTLE_TRIES = 1000, MOST_WAITS = 8000, TRY_MICROSECONDS = 200 };
+enum { BEAT_MS = 25, GENTLE_TRIES = 1000, TRY_MICROSECONDS = 200 };
+
+/* A run that is blocked gets this many seconds more, since it may wait for a lock whose holder waits for a core. */
+static const double BLOCKED_GRACE = 1;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t roused = PTHREAD_COND_INITIALIZER;
 static hex_guard *guards;
 static bool started;
 static atomic_bool asleep = true;
-
-static double seconds_worked(const hex_guard *guard) {
-    clockid_t clock = 0;
-    struct timespec time = {0};
-    if (pthread_getcpuclockid(guard->thread, &clock) == 0) clock_gettime(clock, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 /* Someone who steps through a rule takes as long as they like. No malloc here: a hung thread may have its lock. */
 static bool has_debugger(void) {
@@ -50,13 +46,13 @@ bool hex_is_debugged(void) {
  * only if the thread has run since the last, as it may have to wait for a core. */
 static void end_run(hex_guard *guard, bool busy) {
     guard->overdue = guard->seen_run;
-    int tries = busy ? GENTLE_TRIES : 0;
-    for (int sent = 0; tries >= 0 && guard->run == guard->seen_run; sent++) {
-        const double worked = seconds_worked(guard);
+    for (int tries = busy ? GENTLE_TRIES : 0; tries >= 0 && guard->run == guard->seen_run;) {
+        const double before = hex_thread_cpu_time(guard->thread);
         guard->gently = tries > 0;
         pthread_kill(guard->thread, HEX_OVERDUE_SIGNAL);
         usleep(TRY_MICROSECONDS);
-        tries -= tries == 0 || sent >= MOST_WAITS || (seconds_worked(guard) - worked) * 1e6 > TRY_MICROSECONDS / 4.0;
+        const bool ran = (hex_thread_cpu_time(guard->thread) - before) * 1e6 > TRY_MICROSECONDS / 4.0;
+        tries -= tries == 0 || ran || !hex_thread_is_runnable(guard->thread_id);
     }
 }
 
@@ -65,16 +61,15 @@ static bool look_at(hex_guard *guard) {
     unsigned run = guard->run;
     if (run != guard->seen_run) {
         guard->seen_run = run;
-        guard->waited = 0;
-        guard->worked_from = seconds_worked(guard);
+        if (run % 2) guard->stopwatch = hex_stopwatch_start_thread(guard->thread);
         return true;
     }
     if (run % 2 == 0) return false;
-    /* A thread that has hardly worked is blocked, or only starved by a busy machine. It gets a second more. */
-    const int limit = guard->limit;
-    const bool busy = (seconds_worked(guard) - guard->worked_from) * 1000 > limit / 4.0;
-    guard->waited = HEX_MIN(guard->waited + BEAT_MS, limit + 1000);
-    if (guard->waited >= limit + (busy ? 0 : 1000) && !has_debugger()) end_run(guard, busy);
+    hex_stopwatch *taken = &guard->stopwatch;
+    hex_stopwatch_sample_thread(taken, guard->thread, guard->thread_id);
+    const double limit = guard->limit / 1000.0;
+    const bool is_overdue = taken->running >= limit || hex_stopwatch_seconds(taken) >= limit + BLOCKED_GRACE;
+    if (is_overdue && !has_debugger()) end_run(guard, taken->running > limit / 4);
     return true;
 }
 
@@ -124,7 +119,7 @@ static void in_parent(void) { pthread_mutex_unlock(&lock); }
 /* Only the thread that forked lives on. */
 static void in_child(void) {
     while (guards && !pthread_equal(guards->thread, pthread_self())) guards = guards->next;
-    if (guards) guards->next = NULL;
+    if (guards) guards->next = NULL, guards->thread_id = gettid();
     started = false;
     asleep = true;
     pthread_cond_init(&roused, NULL);

@@ -1,9 +1,10 @@
-/* The memory that a process can have, read from a made-up /proc and /sys in the working folder. */
+/* The memory and cores that a process can have, read from a made-up /proc and /sys in the working folder. */
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/cgroup.h"
 #include "config/room.h"
 #include "support.h"
 
@@ -46,6 +47,34 @@ TEST(with_no_other_limit_there_is_the_machine) {
     assert_in_range(room.bytes, physical - (2 << 20), physical);
 }
 
-TEST_MAIN(cmocka_unit_test(the_tightest_group_above_the_process_counts),
+TEST(the_tightest_cpu_quota_counts_and_is_rounded_up) {
+    write_file("two/proc/self/cgroup", "0::/pods/pod/job\n");
+    write_file("two/sys/fs/cgroup/pods/pod/job/cpu.max", "max 100000\n");
+    assert_int_equal(hex_cgroup_cores("two"), UINT64_MAX);
+    write_file("two/sys/fs/cgroup/pods/pod/cpu.max", "125000 50000\n");
+    write_file("two/sys/fs/cgroup/pods/cpu.max", "800000 100000\n");
+    assert_int_equal(hex_cgroup_cores("two"), 3);
+    write_file("two/sys/fs/cgroup/cpu.max", "1000 100000\n");
+    assert_int_equal(hex_cgroup_cores("two"), 1);
+}
+
+TEST(a_cpu_quota_of_the_first_version_is_found_under_either_name_of_its_mount) {
+    write_file("one/proc/self/cgroup", "6:cpuset:/other\n5:cpuacct,cpu:/docker/x\n0::/\n");
+    write_file("one/sys/fs/cgroup/cpu/other/cpu.cfs_quota_us", "100000\n");
+    write_file("one/sys/fs/cgroup/cpu/other/cpu.cfs_period_us", "100000\n");
+    write_file("one/sys/fs/cgroup/cpu/docker/x/cpu.cfs_quota_us", "-1\n");
+    write_file("one/sys/fs/cgroup/cpu/docker/x/cpu.cfs_period_us", "100000\n");
+    assert_int_equal(hex_cgroup_cores("one"), UINT64_MAX);
+    write_file("one/sys/fs/cgroup/cpu/docker/cpu.cfs_quota_us", "400000\n");
+    write_file("one/sys/fs/cgroup/cpu/docker/cpu.cfs_period_us", "100000\n");
+    assert_int_equal(hex_cgroup_cores("one"), 4);
+    write_file("one/sys/fs/cgroup/cpuacct,cpu/cpu.cfs_quota_us", "100000\n");
+    write_file("one/sys/fs/cgroup/cpuacct,cpu/cpu.cfs_period_us", "50000\n");
+    assert_int_equal(hex_cgroup_cores("one"), 2);
+}
+
+TEST_MAIN(cmocka_unit_test(the_tightest_cpu_quota_counts_and_is_rounded_up),
+          cmocka_unit_test(a_cpu_quota_of_the_first_version_is_found_under_either_name_of_its_mount),
+          cmocka_unit_test(the_tightest_group_above_the_process_counts),
           cmocka_unit_test(a_container_with_the_first_version_sees_its_group_at_the_top),
           cmocka_unit_test(with_no_other_limit_there_is_the_machine))
