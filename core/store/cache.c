@@ -8,6 +8,11 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "host/eviction.h"
+
+/* Unlike a build, an old version of a plugin cannot be made again, so none that was used lately goes. */
+static const hex_cache_bounds BOUNDS = {
+    .most_entries = SIZE_MAX, .most_bytes = 512 << 20, .least_age = 30 * 24 * 3600L, .drafts = "*.so.*"};
 
 static char *path_of(const char *digest, hex_error *error) {
     char *folder = hex_user_folder("XDG_CACHE_HOME", ".cache", error);
@@ -22,6 +27,7 @@ char *hex_cache_find(const char *digest, hex_error *error) {
         return NULL;
     }
     char *path = path_of(digest, error);
+    if (path) hex_mark_used(path);
     hex_image image = {0};
     if (path && hex_image_init(&image, path, error) &&
         (strcmp(image.digest.text, digest) == 0 || hex_fail(error, "has been changed"))) {
@@ -56,6 +62,11 @@ bool hex_cache_put(const hex_module *module, hex_error *error) {
          *path = found ? found : path_of(module->digest.text, error);
     const bool done = found || (path && ((hex_make_folders_for(path) && copy_out(module, path)) ||
                                          hex_fail(error, "%s: %s", path, strerror(errno))));
+    if (path && !found) {
+        char *folder = hex_folder_of(path);
+        hex_evict(folder, &BOUNDS);
+        free(folder);
+    }
     free(path);
     return done;
 }
