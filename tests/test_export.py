@@ -113,7 +113,13 @@ def test_obj_is_a_closed_skin_of_prisms_that_faces_outward(build):
         inner, outer = [(round(x - row % 2 / 2), round(y - 0.5), row) for x, y, z in pair for row in [round(z / 0.866)]]
         assert inner in cells and outer not in cells
     assert "mtllib a b.mtl\n" in Path("a b.obj").read_text()
-    assert Path("a b.mtl").read_text().startswith("newmtl rock\nKd 0.5020 0.2510 0.1255\n")
+    assert Path("a b.mtl").read_text().startswith("newmtl rock\nKd 0.215861 0.051269 0.014444\n")
+
+
+def test_a_material_s_colours_are_linear_and_glow_scales_the_light(build):
+    lamp = "[block.lamp]\ncolor = #ff8005\nglow = 0.5\n[shape.a]\nblock = lamp\nbox = 0 0 0 0 0 0\n"
+    export(build, write("a.ini", f"[world]\nsize = 1 1 1\n{lamp}"), "-o", "a.obj")
+    assert "Kd 1.000000 0.215861 0.001518\nKe 0.500000 0.107930 0.000759\n" in Path("a.mtl").read_text()
 
 
 def test_obj_shows_ground_through_water_and_no_face_between_opaque_blocks(build):

@@ -3,6 +3,7 @@
  * Seen from above, corners lie on a lattice of half cells along x, and of thirds of a row along z. Those between two
  * rows form a zigzag wall, so only the walls on either side of the row in hand need to remember their vertices. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "export/export.h"
 #include "world/census.h"
@@ -94,9 +95,16 @@ void hex_export_obj(const hex_world *world, const char *materials, FILE *file) {
     free(job.walls[1]);
 }
 
+/* A block's colour is sRGB, and a material's is linear. */
+static double linear(uint32_t channel) {
+    const double encoded = (channel & 255) / 255.0;
+    return encoded <= 0.04045 ? encoded / 12.92 : pow((encoded + 0.055) / 1.055, 2.4);
+}
+
 static void write_color(FILE *file, const char *key, uint32_t color, int32_t fraction) {
-    const double scale = fraction / (255.0 * HEX_ONE);
-    fprintf(file, "%s %.4f %.4f %.4f\n", key, (color >> 16) * scale, (color >> 8 & 255) * scale, (color & 255) * scale);
+    const double scale = (double)fraction / HEX_ONE;
+    fprintf(file, "%s %.6f %.6f %.6f\n", key, linear(color >> 16) * scale, linear(color >> 8) * scale,
+            linear(color) * scale);
 }
 
 void hex_export_mtl(hex_world *world, FILE *file) {
