@@ -3,8 +3,11 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/text.h"
+
+enum { SHORTEST_PLACE = 100 };
 
 void hex_error_set(hex_error *error, const char *format, ...) {
     va_list arguments;
@@ -20,5 +23,8 @@ void hex_error_locate(hex_error *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(place.text, sizeof place.text, format, arguments);
     va_end(arguments);
-    hex_error_set(error, "%s: %s", place.text, cause.text);
+    /* A long place is cut, rather than the cause. */
+    const int room = (int)(sizeof cause.text - sizeof "...: ") - (int)strlen(cause.text);
+    const int shown = room > SHORTEST_PLACE ? room : SHORTEST_PLACE;
+    hex_error_set(error, "%.*s%s: %s", shown, place.text, (int)strlen(place.text) > shown ? "..." : "", cause.text);
 }

@@ -2,6 +2,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <locale.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -40,18 +41,29 @@ void hex_make_printable(char *text) {
     }
 }
 
+static bool is_spelled_as_name(const char *text, size_t size) {
+    bool sound = text[0] != '-' && hex_is_utf8(text, size);
+    for (const unsigned char *letter = (const unsigned char *)text; *letter; letter++)
+        sound &= *letter >= 0x80 || isalnum(*letter) || *letter == '_' || *letter == '-';
+    return sound;
+}
+
+void hex_lower_ascii(char *text) {
+    for (; *text; text++)
+        if (*text >= 'A' && *text <= 'Z') *text |= 0x20;
+}
+
 bool hex_name_init(hex_name *name, const char *text, hex_error *error) {
     size_t size = text ? strlen(text) : 0;
     if (size == 0) return hex_fail(error, "a name is missing");
     if (size > HEX_MAX_NAME) return hex_fail(error, "the name \"%.60s\" is longer than %d bytes", text, HEX_MAX_NAME);
-    bool sound = text[0] != '-' && hex_is_utf8(text, size);
-    *name = (hex_name){0};
-    for (size_t i = 0; i < size; i++) {
-        unsigned char letter = (unsigned char)text[i];
-        sound &= letter >= 0x80 || isalnum(letter) || letter == '_' || letter == '-';
-        name->text[i] = (char)(letter < 0x80 ? tolower(letter) : letter);
-    }
-    return sound || hex_fail(error, "\"%s\" is not a name; use letters, digits, _ and -", text);
+    hex_name stored = {0};
+    memcpy(stored.text, text, size);
+    hex_lower_ascii(stored.text);
+    const bool sound =
+        is_spelled_as_name(text, size) || hex_fail(error, "\"%s\" is not a name; use letters, digits, _ and -", text);
+    *name = stored;
+    return sound;
 }
 
 uint64_t hex_name_hash(const char *text) { return XXH64(text, strlen(text), 0); }
@@ -109,6 +121,23 @@ bool hex_same_name(const char *a, const char *b) {
     while (*a && *b)
         if (next_letter(&a) != next_letter(&b)) return false;
     return *a == *b;
+}
+
+bool hex_label_init(hex_name *name, const char *text, hex_error *error) {
+    const size_t size = strlen(text);
+    if (size <= HEX_MAX_NAME) return hex_name_init(name, text, error);
+    uint32_t letters[HEX_MAX_LABEL];
+    size_t count = 0;
+    for (const char *rest = text; *rest; letters[count++] = next_letter(&rest))
+        if (count == HEX_MAX_LABEL)
+            return hex_fail(error, "the label \"%.60s\" is longer than %d characters", text, HEX_MAX_LABEL);
+    if (!is_spelled_as_name(text, size))
+        return hex_fail(error, "\"%.900s\" is not a label; use letters, digits, _ and -", text);
+    const XXH128_hash_t digest = XXH3_128bits(letters, count * sizeof *letters);
+    *name = (hex_name){0};
+    snprintf(name->text, sizeof name->text, "%c%016" PRIx64 "%016" PRIx64, HEX_DIGEST_MARK, digest.high64,
+             digest.low64);
+    return true;
 }
 
 /* The length of the space at the start, or 0. Web pages, word processors and input methods leave the wider ones. */

@@ -14,10 +14,15 @@ typedef struct hex_name {
 /* A name is letters of any script, digits, '_' and '-', and does not start with '-'. So it needs no quoting in
  * CSV, and no spreadsheet takes it for a formula. */
 bool hex_name_init(hex_name *name, const char *text, hex_error *error);
+/* A label is spelled as a name is, but is stored in no world, so it may be longer. The name for one that does not fit
+ * is the mark and a digest of its letters, which is the same for all the spellings that hex_same_name takes as one. */
+enum { HEX_MAX_LABEL = 200 /* characters */, HEX_DIGEST_MARK = '#' };
+bool hex_label_init(hex_name *name, const char *text, hex_error *error);
 uint64_t hex_name_hash(const char *text);
 /* Whether they differ at most in the case of their letters, in any script, and in how European accents are encoded. */
 bool hex_same_name(const char *a, const char *b);
 
+void hex_lower_ascii(char *text);
 bool hex_is_utf8(const char *text, size_t size);
 /* Replaces control characters and bytes that are not UTF-8 with '?'. */
 void hex_make_printable(char *text);

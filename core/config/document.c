@@ -1,7 +1,6 @@
 /* Stores a config's sections and keys. */
 #include "config/document.h"
 
-#include <ctype.h>
 #include <strings.h>
 
 #include "base/mix.h"
@@ -90,6 +89,13 @@ static bool parse_kind(const char *text, hex_section_kind *kind, hex_error *erro
                           "impurity.NAME, shape.NAME, agent.NAME, reward.NAME, end.NAME or pour.NAME");
 }
 
+/* Whether the name is only a label, of nothing in the world. */
+static bool has_label(hex_section_kind kind) {
+    return kind == HEX_SHAPE_SECTION || kind == HEX_REWARD_SECTION || kind == HEX_END_SECTION ||
+           kind == HEX_POUR_SECTION;
+}
+
+/* The caller frees the section's title. */
 static bool parse_title(char *title, hex_section *section, hex_error *error) {
     title = hex_trim(title);
     char *name = strchr(title, '.');
@@ -97,37 +103,54 @@ static bool parse_title(char *title, hex_section *section, hex_error *error) {
     if (name) *name++ = '\0';
     if (!parse_kind(hex_trim(title), &section->kind, error)) return false;
     const char *kind = kind_names[section->kind];
-    if (section->kind < HEX_RULE_SECTION) return !name || hex_fail(error, "[%s] takes no name", kind);
+    if (section->kind < HEX_RULE_SECTION) {
+        section->title = hex_format("[%s]", kind);
+        return !name || hex_fail(error, "[%s] takes no name", kind);
+    }
     if (!name) return hex_fail(error, "[%s] needs a name, as in [%s.NAME]", kind, kind);
     name = hex_clean_value(name, false);
-    if (!hex_name_init(&section->name, name, error)) return false;
-    memcpy(section->spelling.text, name, strlen(name));
+    if (!(has_label(section->kind) ? hex_label_init : hex_name_init)(&section->name, name, error)) return false;
+    if (!has_label(section->kind)) memcpy(section->spelling.text, name, strlen(name));
+    section->title = hex_format("[%s.%s]", kind, name);
+    hex_lower_ascii(section->title);
     return true;
 }
 
+/* Of two spellings of a label, one may fit in a name and the other not. */
+static const hex_section *find_same(const hex_document *document, const hex_section *named) {
+    for (size_t i = 0; i < document->sections.count; i++) {
+        const hex_section *section = &document->sections.items[i];
+        const bool by_title = (section->name.text[0] == HEX_DIGEST_MARK) != (named->name.text[0] == HEX_DIGEST_MARK);
+        if (section->kind == named->kind && (by_title ? hex_same_name(section->title, named->title)
+                                                      : hex_same_name(section->name.text, named->name.text)))
+            return section;
+    }
+    return NULL;
+}
+
 static hex_section *find_or_add(hex_document *document, const hex_section *named, const char *where, hex_error *error) {
-    const hex_section *known = hex_document_find(document, named->kind, named->name.text);
+    const hex_section *known = find_same(document, named);
     if (known) return (hex_section *)known;
     if (document->sections.count == HEX_MAX_SECTIONS) {
         hex_error_set(error, "a config has at most %d sections", HEX_MAX_SECTIONS);
         return NULL;
     }
     hex_section *added = HEX_PUSH(document->sections);
-    *added = (hex_section){
-        .kind = named->kind,
-        .name = named->name,
-        .spelling = named->spelling,
-        .title = hex_format("[%s%s%s]", kind_names[named->kind], named->name.text[0] ? "." : "", named->name.text),
-        .where = hex_copy_text(where)};
+    *added = (hex_section){.kind = named->kind,
+                           .name = named->name,
+                           .spelling = named->spelling,
+                           .title = hex_copy_text(named->title),
+                           .where = hex_copy_text(where)};
     return added;
 }
 
 hex_section *hex_document_open(hex_document *document, const char *title, const char *where, hex_error *error) {
     hex_section named = {0};
     char *copy = hex_copy_text(title);
-    bool sound = parse_title(copy, &named, error);
+    hex_section *section = parse_title(copy, &named, error) ? find_or_add(document, &named, where, error) : NULL;
+    free(named.title);
     free(copy);
-    return sound ? find_or_add(document, &named, where, error) : NULL;
+    return section;
 }
 
 const hex_entry *hex_section_get(const hex_section *section, const char *key) {
@@ -154,7 +177,7 @@ bool hex_section_put(hex_section *section, const char *key, const char *value, c
                          .value = hex_copy_text(value),
                          .where = where ? hex_copy_text(where) : NULL,
                          .override = override};
-    for (char *letter = entry->key; *letter; letter++) *letter = (char)tolower((unsigned char)*letter);
+    hex_lower_ascii(entry->key);
     return true;
 }
 
@@ -257,6 +280,7 @@ bool hex_document_put(hex_document *document, const char *setting, const char *w
 
 bool hex_document_override(hex_document *document, const char *setting, hex_error *error) {
     char *where = hex_format("--set %.200s", setting);
+    hex_make_printable(where); /* the cut may be within a character */
     bool done = hex_document_put(document, setting, where, error) || hex_fail_at(error, "%s", where);
     free(where);
     return done;

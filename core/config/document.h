@@ -37,8 +37,8 @@ typedef struct hex_entry {
 
 typedef struct hex_section {
     hex_section_kind kind;
-    hex_name name;
-    hex_name spelling; /* the name with the user's capitals, which a file may have too */
+    hex_name name;     /* for a long label, as hex_label_init gives it; only the title is fit to show */
+    hex_name spelling; /* the name with the user's capitals, which a file may have too; empty for a label */
     char *title;       /* "[rule.water]" */
     char *where;
     HEX_ARRAY(hex_entry) entries;

@@ -139,7 +139,7 @@ static void read_shift(hex_keys *keys, hex_shape *shape) {
     hex_name group = keys->section->name;
     const char *text = hex_key_text(keys, "group");
     if (text)
-        hex_keys_check(keys, shifts ? hex_name_init(&group, text, keys->error)
+        hex_keys_check(keys, shifts ? hex_label_init(&group, text, keys->error)
                                     : hex_fail(keys->error, "is for shapes with a shift, such as shift = 8 0 8"));
     shape->group = hex_name_hash(group.text);
 }
