@@ -60,8 +60,8 @@ foreach folder : ['world', 'motion', 'fields', 'tick', 'agents', 'host', 'config
   subdir(folder)
 endforeach
 
-engine_deps = [base, dependency('inih'), dependency('libpng'), cc.find_library('dl', required: false),
-               cc.find_library('m', required: false)]
+engine_deps = [base, dependency('inih'), dependency('libpng'), dependency('zlib'),
+               cc.find_library('dl', required: false), cc.find_library('m', required: false)]
 engine = declare_dependency(
   dependencies: engine_deps,
   link_with: static_library('hexengine', engine_sources,

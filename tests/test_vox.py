@@ -3,15 +3,18 @@
 import itertools
 import os
 import subprocess
+import zlib
 from pathlib import Path
 
 import numpy
 import pytest
 from harness import ROOT, plain_only, wait_for, write
-from voxfiles import chunk, group, layer, model, numbers, palette, shape, transform, vox_bytes, write_vox
+from voxfiles import (chunk, compressed_model, group, layer, model, numbers, palette, shape, transform, vox_bytes,
+                      write_vox)
 
 BLOCKS = "[block.red]\ncolor = #ff0000\n[block.blue]\ncolor = #0000ff\nstate = 7\n[block.grey]\ncolor = #888888\n"
-HOOK = model((3, 2, 4), [(0, 0, 0, 1), (2, 0, 0, 2), (0, 1, 0, 3), (0, 0, 3, 4)])
+HOOK_VOXELS = (3, 2, 4), [(0, 0, 0, 1), (2, 0, 0, 2), (0, 1, 0, 3), (0, 0, 3, 4)]
+HOOK = model(*HOOK_VOXELS)
 COLORS = palette("ff0000", "0000ff", "e01010", "777777")
 DOT = model((1, 1, 1), [(0, 0, 0, 1)])
 REAL = ROOT.parent / "shared/vox"
@@ -93,6 +96,16 @@ def test_hidden_nodes_and_layers_and_later_frames_are_left_out(build):
     assert set(blocks(build, scene())) == {(0, 0, 0)}
 
 
+def test_a_compressed_model_is_read_as_the_plain_one_is(build):
+    graph = [group(0, 1, 2), shape(1, 0), transform(2, 3, _t="9 0 0"), shape(3, 1), COLORS]
+    write_vox("m.vox", HOOK, DOT, *graph)
+    expected = blocks(build, scene("colors = red blue"))
+    assert len(expected) == 5
+    for ending in zlib.Z_FINISH, zlib.Z_SYNC_FLUSH:
+        write_vox("m.vox", compressed_model(*HOOK_VOXELS, ending), DOT, *graph)
+        assert blocks(build, scene("colors = red blue")) == expected
+
+
 def test_a_bad_file_is_refused_with_its_cause(build):
     slab = model((32, 32, 1), [(x, y, 0, 1) for x in range(32) for y in range(32)])
     doubling = [group(i, i + 1, i + 1) for i in range(60)]
@@ -100,6 +113,13 @@ def test_a_bad_file_is_refused_with_its_cause(build):
         (b"", "is not a MagicaVoxel file"),
         (vox_bytes(HOOK)[:-1], "is cut short"),
         (vox_bytes(COLORS), "holds no model"),
+        (vox_bytes(chunk("MATL"), chunk("META")), "holds no model\n"),
+        (vox_bytes(chunk("IRLE", b"?"), chunk("MATL"), chunk("IRLE"), chunk("X\n\0Z")), "such as IRLE, X??Z"),
+        (vox_bytes(chunk("SIZE", numbers(1, 1, 1)), chunk("IRLE", b"?"), DOT), "has a model in a chunk IRLE, which"),
+        (vox_bytes(DOT, chunk("SIZE", numbers(1, 1, 1)), chunk("IRLE", b"?")), "has a model in a chunk IRLE, which"),
+        (vox_bytes(chunk("TDCZ", numbers(1, 1, 257))), "where the limit is 256"),
+        *((vox_bytes(chunk("TDCZ", numbers(2, 2, 2) + data)), "TDCZ is damaged") for data in
+          [b"", b"junk", zlib.compress(bytes(7)), zlib.compress(bytes(9)), zlib.compress(bytes(8))[:-1] + b"?"]),
         (vox_bytes(chunk("SIZE", numbers(1, 1, 1)), chunk("XYZI", numbers(2**30))), "XYZI is too short"),
         (vox_bytes(model((1, 1, 1), [(0, 1, 0, 1)])), "a voxel at 0 1 0, outside its model"),
         (vox_bytes(model((1, 2**30, 1), [])), "where the limit is 256"),

@@ -1,6 +1,7 @@
 """Writes MagicaVoxel files."""
 
 import struct
+import zlib
 from pathlib import Path
 
 
@@ -20,6 +21,15 @@ def attributes(**pairs):
 def model(size, voxels):
     """Each voxel is x, y, z and a colour's index."""
     return chunk("SIZE", numbers(*size)) + chunk("XYZI", numbers(len(voxels)) + b"".join(map(bytes, voxels)))
+
+
+def compressed_model(size, voxels, ending=zlib.Z_FINISH):
+    """As Teardown has it: a colour's index for every place, x first and z last."""
+    dense, stream = bytearray(size[0] * size[1] * size[2]), zlib.compressobj()
+    for x, y, z, color in voxels:
+        dense[x + size[0] * (y + size[1] * z)] = color
+    data = stream.compress(dense) + stream.flush(ending)
+    return chunk("SIZE", numbers(*size)) + chunk("TDCZ", numbers(*size) + data)
 
 
 def palette(*colors):

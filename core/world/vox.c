@@ -1,7 +1,12 @@
 /* Reads the chunks of a .vox file. Each is a name, the sizes of its content and of its children, and then those. */
-#include "world/vox_graph.h"
+#include <stdio.h>
 
 #include "base/parse.h"
+#include "world/vox_graph.h"
+
+#define WHAT_IS_READ "only XYZI and TDCZ models are read, so export it as a plain MagicaVoxel file"
+
+enum { MOST_COMPRESSED_MODELS = 256 };
 
 /* Reading past the end gives zeros, and is remembered. */
 typedef struct cursor {
@@ -21,6 +26,9 @@ typedef struct reader {
     hex_vox_graph graph;
     int32_t size[3];
     bool has_size;
+    char unread[5];         /* the name of the first unknown chunk since a SIZE that has no voxels yet */
+    char unknown[64];       /* the names of the first few unknown chunks, for an error */
+    int64_t volume, voxels; /* of the compressed models so far */
     hex_error *error;
 } reader;
 
@@ -110,6 +118,26 @@ static bool read_model(reader *job, cursor *content) {
     return true;
 }
 
+static bool read_compressed_model(reader *job, cursor *content) {
+    if (!read_size(job, content) || !has_room(job, job->graph.models.count, "models")) return false;
+    const int32_t *size = job->size;
+    job->volume += (int64_t)size[0] * size[1] * size[2];
+    if (job->volume > MOST_COMPRESSED_MODELS * (int64_t)HEX_VOX_SIDE * HEX_VOX_SIDE * HEX_VOX_SIDE)
+        return hex_fail(job->error, "is past the limit: compressed models have at most the volume of %d full-size ones",
+                        MOST_COMPRESSED_MODELS);
+    hex_bytes *list = HEX_PUSH(job->vox->inflated);
+    *list = (hex_bytes){0};
+    if (!hex_vox_inflate(content->at, content->left, size, list))
+        return hex_fail(job->error, "is damaged: it does not decompress to %d by %d by %d voxels", size[0], size[1],
+                        size[2]);
+    job->voxels += (int64_t)(list->count / 4);
+    if (job->voxels > HEX_MAX_VOXELS) return hex_fail(job->error, "is past the limit of %d voxels", HEX_MAX_VOXELS);
+    *HEX_PUSH(job->graph.models) =
+        (hex_vox_model){{size[0], size[1], size[2]}, list->items, (uint32_t)(list->count / 4)};
+    job->has_size = false;
+    return true;
+}
+
 static bool read_palette(reader *job, cursor *content) {
     for (int index = 1; index < HEX_VOX_COLORS; index++)
         job->vox->colors[index] = __builtin_bswap32((uint32_t)take_number(content)) >> 8;
@@ -165,12 +193,34 @@ static bool read_shape(reader *job, cursor *content) {
     return node->model >= 0 || hex_fail(job->error, "names model %d", node->model);
 }
 
+static void note_unknown(reader *job, cursor name) {
+    /* Those that MagicaVoxel writes, and that hold no voxels. */
+    static const char known[] = "PACK MATT MATL IMAP NOTE META rOBJ rCAM rLIT rAIR rLEN rDIS POST";
+    char text[sizeof job->unread] = "";
+    for (size_t i = 0; i < name.left; i++) text[i] = (char)(name.at[i] > ' ' && name.at[i] < 0x7f ? name.at[i] : '?');
+    if (strstr(known, text)) return;
+    if (job->has_size && !job->unread[0]) memcpy(job->unread, text, sizeof text);
+    const size_t size = strlen(job->unknown);
+    if (!strstr(job->unknown, text) && size + strlen(", ") + sizeof text <= sizeof job->unknown)
+        snprintf(job->unknown + size, sizeof job->unknown - size, "%s%s", size ? ", " : "", text);
+}
+
+/* Models go by their order, so to skip one would put the later ones in the wrong places. */
+static bool check_none_skipped(reader *job) {
+    if (job->has_size && job->unread[0])
+        return hex_fail(job->error, "has a model in a chunk %s, which is unknown; " WHAT_IS_READ, job->unread);
+    job->unread[0] = '\0';
+    return true;
+}
+
 static bool read_chunk(reader *job, cursor name, cursor content) {
     static const struct {
         const char *name;
         bool (*read)(reader *job, cursor *content);
-    } kinds[] = {{"SIZE", read_size},      {"XYZI", read_model}, {"RGBA", read_palette}, {"LAYR", read_layer},
-                 {"nTRN", read_transform}, {"nGRP", read_group}, {"nSHP", read_shape}};
+    } kinds[] = {{"SIZE", read_size},  {"XYZI", read_model},           {"RGBA", read_palette},
+                 {"LAYR", read_layer}, {"nTRN", read_transform},       {"nGRP", read_group},
+                 {"nSHP", read_shape}, {"TDCZ", read_compressed_model}};
+    if (says(name, "SIZE") && !check_none_skipped(job)) return false;
     for (size_t i = 0; i < HEX_COUNT(kinds); i++) {
         if (!says(name, kinds[i].name)) continue;
         if (kinds[i].read(job, &content) && (!content.overrun || hex_fail(job->error, "is too short for its counts")))
@@ -178,6 +228,7 @@ static bool read_chunk(reader *job, cursor name, cursor content) {
         const hex_error cause = *job->error;
         return hex_fail(job->error, "%s %.900s", kinds[i].name, cause.text);
     }
+    note_unknown(job, name);
     return true;
 }
 
@@ -198,6 +249,10 @@ static bool read_chunks(reader *job, cursor file) {
         }
     }
     if (file.overrun) return hex_fail(job->error, "is cut short or damaged");
+    if (!check_none_skipped(job)) return false;
+    if (!job->graph.models.count && job->unknown[0])
+        return hex_fail(job->error, "any models that it has are in unknown chunks, such as %s; " WHAT_IS_READ,
+                        job->unknown);
     return job->graph.models.count || hex_fail(job->error, "holds no model");
 }
 
@@ -222,6 +277,8 @@ bool hex_vox_read(hex_vox *vox, const unsigned char *bytes, size_t size, hex_err
 }
 
 void hex_vox_finish(hex_vox *vox) {
+    for (size_t i = 0; i < vox->inflated.count; i++) free(vox->inflated.items[i].items);
+    free(vox->inflated.items);
     free(vox->parts.items);
     *vox = (hex_vox){0};
 }

@@ -33,6 +33,7 @@ typedef struct hex_vox {
     uint32_t colors[HEX_VOX_COLORS]; /* 0xRRGGBB, by index */
     HEX_ARRAY(hex_vox_part) parts;   /* those that are shown; where they overlap, the later one wins */
     hex_point size;                  /* of the box round their models, whose lowest corner is cell 0 0 0 */
+    HEX_ARRAY(hex_bytes) inflated;   /* the voxels of the models that were compressed */
 } hex_vox;
 
 /* The bytes must outlive `vox`. The error gives the cause without the path. Finish it whether or not this succeeds. */

@@ -27,6 +27,9 @@ typedef struct hex_vox_graph {
     HEX_ARRAY(int32_t) hidden_layers;
 } hex_vox_graph;
 
+/* vox_inflate.c. Appends a compressed model's voxels, as an XYZI chunk lists them. False if the data are damaged. */
+bool hex_vox_inflate(const unsigned char *data, size_t data_size, const int32_t size[3], hex_bytes *voxels);
+
 /* Fills in the parts and the size. */
 bool hex_vox_place(hex_vox *vox, hex_vox_graph *graph, hex_error *error);
 

@@ -26,7 +26,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 # Debian's package for each name of pkg-config's.
 LIBRARIES = {"inih": "libinih-dev", "libuv": "libuv1-dev", "jansson": "libjansson-dev", "libzstd": "libzstd-dev",
-             "libxxhash": "libxxhash-dev", "sqlite3": "libsqlite3-dev", "libpng": "libpng-dev"}
+             "libxxhash": "libxxhash-dev", "sqlite3": "libsqlite3-dev", "libpng": "libpng-dev", "zlib": "zlib1g-dev"}
 
 # Of all that Meson installs. A wheel holds no links, so the library is there under the one name.
 SHIPPED = ["bin/hexworld", "lib/libhexworld.so.1", "lib/hexworld/**/*", "include/**/*", "share/hexworld/**/*"]
