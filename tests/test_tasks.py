@@ -96,6 +96,54 @@ def test_a_reward_that_a_reload_changes_starts_from_where_its_measure_stands(bui
         assert [world.task_step([action])[0] for action in ("forward", "dig")] == [[0], [-1]]
 
 
+def add_rock(world):
+    world.paint(block="rock", box="8 1 5 9 1 5")
+
+
+def write_rock(world):
+    world.write(world.cells((0, 0, 0), (3, 1, 1)), (8, 1, 5))
+
+
+def walk(world):
+    world.act("forward")
+    world.step(7)
+
+
+def restore_with_rock(world):
+    add_rock(world)
+    snapshot = world.snapshot()
+    world.reset(0)
+    world.restore(snapshot)
+
+
+def reload_with_rock(world):
+    add_rock(world)
+    world.reload()
+
+
+@plain_only
+@pytest.mark.parametrize("edit", [add_rock, write_rock, walk, restore_with_rock, reload_with_rock])
+def test_what_happens_between_two_steps_earns_nothing(build, edit):
+    rewards = ("[reward.rock]\nblock = rock\nweight = 100\n[reward.way]\nbody = x\nweight = 10\n"
+               "[reward.flow]\ncounter = sprung\nweight = 1")
+    with hexworld.World(write("yard.ini", YARD + rewards)) as world:
+        for steps_before in range(2):
+            world.reset(0)
+            assert [world.task_step(["wait"])[0] for _ in range(steps_before)] == [[1]] * steps_before
+            edit(world)
+            assert [world.task_step([action])[0] for action in ("wait", "back")] == [[1], [-9]]
+
+
+@plain_only
+def test_an_edit_earns_nothing_in_a_batch_but_can_end_the_episode(build):
+    task = "[reward.rock]\nblock = rock\nweight = 1\n[end.full]\nblock = rock\nat_least = 130\noutcome = won\nreward = 5"
+    envs = hexworld.VectorEnv(write("yard.ini", YARD + task), 2)
+    envs.reset(seed=0)
+    add_rock(envs.worlds[1])
+    _, rewards, terminated, _, _ = envs.step([0, 0])
+    assert (rewards.tolist(), terminated.tolist()) == ([0, 5], [False, True])
+
+
 def many(kind, keys):
     return "".join(f"[{kind}.n{number}]\n{keys}\n" for number in range(17))
 

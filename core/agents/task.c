@@ -9,9 +9,8 @@ static void take_measures(const hex_task *task, const hex_world *world, size_t a
             values[i] = hex_measure_take(&task->measures[i], world, &world->agents.items[agent], steps);
 }
 
-static void measure_afresh(hex_episode *episode, const hex_task *task, const hex_world *world) {
+void hex_episode_measure(hex_episode *episode, const hex_task *task, const hex_world *world) {
     int64_t values[HEX_MAX_MEASURES] = {0};
-    episode->digest = task->digest;
     for (size_t agent = 0; agent < world->agents.count; agent++) {
         take_measures(task, world, agent, episode->steps, agent == 0, values);
         memcpy(episode->agents[agent].measured, values, sizeof episode->agents[agent].measured);
@@ -20,11 +19,7 @@ static void measure_afresh(hex_episode *episode, const hex_task *task, const hex
 
 void hex_episode_begin(hex_episode *episode, const hex_task *task, const hex_world *world) {
     memset(episode, 0, hex_episode_size(world->agents.count));
-    measure_afresh(episode, task, world);
-}
-
-void hex_episode_prepare(hex_episode *episode, const hex_task *task, const hex_world *world) {
-    if (episode->digest != task->digest) measure_afresh(episode, task, world);
+    hex_episode_measure(episode, task, world);
 }
 
 /* Adds the reward of the first end that is met. The dead cannot win. */

@@ -31,18 +31,16 @@ typedef struct hex_task {
     hex_task_measure measures[HEX_MAX_MEASURES]; /* no two are alike, and those that rewards use come first */
     hex_reward rewards[HEX_MAX_REWARDS];
     hex_task_end ends[HEX_MAX_ENDS];
-    uint64_t digest; /* of the sections that the rewards came from */
 } hex_task;
 
 typedef struct hex_agent_record {
     int64_t standing;
-    int64_t measured[HEX_MAX_REWARDS]; /* after the last step */
+    int64_t measured[HEX_MAX_REWARDS]; /* as the next step finds them */
 } hex_agent_record;
 
 /* How far an episode has come. Plain bytes with no padding, of which the first hex_episode_size are in use. */
 typedef struct hex_episode {
     int64_t steps;
-    uint64_t digest; /* the task's, when the measures were last taken */
     hex_agent_record agents[HEX_MAX_AGENTS];
 } hex_episode;
 
@@ -53,9 +51,9 @@ static inline size_t hex_episode_size(size_t agents) {
 /* Call it once the world is built and has had its warm-up. */
 void hex_episode_begin(hex_episode *episode, const hex_task *task, const hex_world *world);
 
-/* Call it before a step's ticks. If the task's rewards are no longer those that the episode knows, as after a reload,
- * it takes their measures afresh. */
-void hex_episode_prepare(hex_episode *episode, const hex_task *task, const hex_world *world);
+/* Call it before a step's ticks if the world or the task has changed since the last, so that the change earns nothing.
+ */
+void hex_episode_measure(hex_episode *episode, const hex_task *task, const hex_world *world);
 
 /* Call it after them. Gives each agent's reward and hex_standing. One whose episode has ended keeps its standing, and
  * gets 0. */

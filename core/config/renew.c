@@ -1,4 +1,4 @@
-/* Builds a scene's next world on the side, and binds the rules again only if the tweaks differ. */
+/* Builds a scene's next world on the side, and binds the rules again only if the tweaks or the ids differ. */
 #include "config/renew.h"
 
 hex_scene *hex_scene_twin(const hex_scene *scene, void *report_context, hex_error *error) {
@@ -34,7 +34,7 @@ static void discard(hex_world *world) {
 
 /* The new world borrows the registry. Null after an error. */
 static hex_world *build(const hex_scene *scene, const hex_document *document, const hex_settings *settings,
-                        hex_registry *registry, hex_filler *fill, void *context, hex_error *error) {
+                        hex_registry *registry, const hex_renewal *renewal, hex_error *error) {
     const hex_point size = scene->world->grid.size;
     if (memcmp(&size, &settings->grid.size, sizeof size) != 0) {
         const hex_entry *entry = hex_section_get(hex_document_find(document, HEX_WORLD_SECTION, ""), "size");
@@ -44,7 +44,7 @@ static hex_world *build(const hex_scene *scene, const hex_document *document, co
     }
     hex_world *world = hex_world_create(&settings->grid, settings->seed, registry);
     hex_world_set_threads(world, settings->engine.threads);
-    if (fill(context, world, document, settings, error)) return world;
+    if (renewal->fill(renewal->context, world, document, settings, error)) return world;
     discard(world);
     return NULL;
 }
@@ -57,23 +57,37 @@ static void take_world(hex_scene *scene, hex_world *world) {
     discard(old);
 }
 
-static bool renew_with_rules(hex_scene *scene, const hex_tweaks *tweaks, hex_filler *fill, void *context,
-                             hex_error *error) {
-    hex_document *document = hex_tweaked(scene->filed, tweaks, error);
-    if (!document) return false;
-    const hex_running running = {
-        .registry = scene->world->registry, .slots = scene->slots, .recipe = &scene->settings.recipe};
+/* Finish the plan whether or not this succeeds. */
+static bool plan_world(hex_plan *plan, const hex_scene *scene, const hex_document *document, const hex_registry *names,
+                       hex_error *error) {
+    const hex_running running = {.registry = names, .slots = scene->slots, .recipe = &scene->settings.recipe};
+    return hex_plan_init(plan, document, hex_scene_offers(scene), &running, error);
+}
+
+hex_registry *hex_scene_names(const hex_scene *scene, const hex_document *document, const hex_registry *names) {
     hex_plan plan;
-    const bool planned = hex_plan_init(&plan, document, hex_scene_offers(scene), &running, error);
-    hex_world *world =
-        planned ? build(scene, document, &plan.settings, plan.binding.registry, fill, context, error) : NULL;
+    hex_error unused;
+    const bool planned = plan_world(&plan, scene, document, names, &unused);
+    hex_registry *registry = planned ? hex_registry_share(plan.binding.registry) : NULL;
+    hex_plan_finish(&plan);
+    return registry;
+}
+
+static bool renew_with_rules(hex_scene *scene, const hex_renewal *renewal, hex_error *error) {
+    hex_document *document = hex_tweaked(scene->filed, renewal->tweaks, error);
+    if (!document) return false;
+    hex_plan plan;
+    const bool planned = plan_world(&plan, scene, document, renewal->names, error);
+    hex_world *world = planned ? build(scene, document, &plan.settings, plan.binding.registry, renewal, error) : NULL;
     if (world) {
         hex_scene_enforce(scene, &plan, true); /* the old world now has the registry that the new one borrows */
         hex_document *old = scene->document;
         scene->document = document;
         document = old;
+        hex_tweaks tweaks = {0}; /* the renewal's may be the scene's own */
+        for (size_t i = 0; i < renewal->tweaks->count; i++) hex_tweaks_put(&tweaks, &renewal->tweaks->items[i]);
         hex_tweaks_finish(&scene->tweaks);
-        for (size_t i = 0; i < tweaks->count; i++) hex_tweaks_put(&scene->tweaks, &tweaks->items[i]);
+        scene->tweaks = tweaks;
         take_world(scene, world);
         hex_scene_set_origin(scene, hex_document_copy(scene->document));
     }
@@ -82,9 +96,10 @@ static bool renew_with_rules(hex_scene *scene, const hex_tweaks *tweaks, hex_fil
     return world;
 }
 
-bool hex_scene_renew(hex_scene *scene, const hex_tweaks *tweaks, hex_filler *fill, void *context, hex_error *error) {
-    if (!are_same(tweaks, &scene->tweaks)) return renew_with_rules(scene, tweaks, fill, context, error);
-    hex_world *world = build(scene, scene->document, &scene->settings, scene->world->registry, fill, context, error);
+bool hex_scene_renew(hex_scene *scene, const hex_renewal *renewal, hex_error *error) {
+    if (renewal->renumbers || !are_same(renewal->tweaks, &scene->tweaks))
+        return renew_with_rules(scene, renewal, error);
+    hex_world *world = build(scene, scene->document, &scene->settings, scene->world->registry, renewal, error);
     if (!world) return false;
     take_world(scene, world);
     if (scene->restart_notes.count) hex_scene_set_origin(scene, hex_document_copy(scene->document));

@@ -128,7 +128,7 @@ static bool read_end(const hex_section *section, const hex_registry *registry, h
 }
 
 bool hex_read_task(const hex_document *document, const hex_registry *registry, hex_task *task, hex_error *error) {
-    *task = (hex_task){.ticks = 1, .digest = hex_document_digest(document, 1U << HEX_REWARD_SECTION)};
+    *task = (hex_task){.ticks = 1};
     const hex_section *sections = document->sections.items;
     bool sound = read_limits(document, task, error);
     if (!registry) return sound;

@@ -53,6 +53,7 @@ static void destroy_source(hex_source *source) {
 /* `error` says why, if the world has no scene. */
 static hexworld *finish_opening(hexworld *world, hex_error *error) {
     if (world->scene) hex_sim_set_timed(world->scene->sim, false);
+    if (world->scene) world->config_names = hex_registry_share(world->scene->world->registry);
     if (world->scene && hex_warm_up(world, error)) return world;
     hex_close_world(world);
     hex_set_last_error("%s", error->text);
@@ -102,6 +103,7 @@ hexworld *hex_open_twin(const hexworld *first) {
 void hex_close_world(hexworld *world) {
     hex_scene_destroy(world->scene);
     if (!world->is_twin) destroy_source(world->source);
+    hex_registry_destroy(world->config_names);
     hex_eye_destroy(world->eye);
     free(world->reporter.held.items);
     free(world->snapshot.items);

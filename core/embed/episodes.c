@@ -16,17 +16,24 @@ static bool fill(void *context, hex_world *world, const hex_document *document, 
            hex_place_agents(world, &settings->recruits, error);
 }
 
+static hex_world_version version_of(const hex_scene *scene) {
+    return (hex_world_version){scene->world->tick, scene->world->last_version, scene->edition};
+}
+
 bool hex_warm_up(hexworld *world, hex_error *error) {
     const hex_task *task = hex_task_of(world);
     const bool sound = hex_run_ticks(world, (uint64_t)task->warm_up, error);
     hex_episode_begin(&world->episode, task, world->scene->world);
+    world->measured = version_of(world->scene);
     world->is_over = !sound;
     return sound;
 }
 
 bool hex_begin_episode(hexworld *world, uint64_t seed, const hex_tweaks *tweaks, hex_error *error) {
     hex_scene *scene = world->scene;
-    if (!hex_scene_renew(scene, tweaks, fill, &(order){world->source, seed}, error)) return false;
+    const hex_renewal renewal = {tweaks, world->config_names, world->has_old_ids, fill, &(order){world->source, seed}};
+    if (!hex_scene_renew(scene, &renewal, error)) return false;
+    world->has_old_ids = false;
     for (size_t i = 0; i < scene->slots.count; i++) hex_scene_switch(scene, &scene->slots.items[i], true);
     return hex_warm_up(world, error);
 }
@@ -90,7 +97,8 @@ bool hex_check_actions(const char *call, const hexworld *world, const int32_t *a
 bool hex_step_task(hexworld *world, const int32_t *actions, double *rewards, uint8_t *outcomes, hex_error *error) {
     hex_world *cells = world->scene->world;
     const hex_task *task = hex_task_of(world);
-    hex_episode_prepare(&world->episode, task, cells);
+    const hex_world_version version = version_of(world->scene);
+    if (memcmp(&version, &world->measured, sizeof version) != 0) hex_episode_measure(&world->episode, task, cells);
     for (size_t i = 0; i < cells->agents.count; i++)
         hex_agent_act(&cells->agents.items[i], (hex_action)world->source->actions[actions[i]]);
     if (!hex_run_ticks(world, (uint64_t)task->ticks, error)) return false;
@@ -98,6 +106,7 @@ bool hex_step_task(hexworld *world, const int32_t *actions, double *rewards, uin
     uint8_t unwanted_outcomes[HEX_MAX_AGENTS];
     hex_episode_score(&world->episode, task, cells, rewards ? rewards : unwanted_rewards,
                       outcomes ? outcomes : unwanted_outcomes);
+    world->measured = version_of(world->scene);
     world->is_over = cells->agents.count && hex_episode_is_over(&world->episode, cells);
     return true;
 }

@@ -50,12 +50,23 @@ static bool check_document(const hex_source *source, const hex_document *documen
     return sound;
 }
 
+/* The cells keep their ids, so those of the config as it is now must wait for the next episode. */
+static void update_names(hexworld *world) {
+    const hex_scene *scene = world->scene;
+    hex_registry_destroy(world->config_names);
+    world->config_names = hex_scene_names(scene, scene->filed, NULL);
+    hex_registry *next = hex_scene_names(scene, scene->document, world->config_names);
+    world->has_old_ids = !next || !hex_registry_same_names(next, scene->world->registry);
+    hex_registry_destroy(next);
+}
+
 void hex_apply_fetch(hexworld *world, hex_fetch *fetch) {
     if (fetch->document && !check_document(world->source, fetch->document, &fetch->error)) {
         hex_document_destroy(fetch->document);
         fetch->document = NULL;
     }
     hex_scene_apply(world->scene, fetch);
+    update_names(world);
 }
 
 bool hexworld_reload(hexworld *world) {

@@ -8,30 +8,12 @@
 typedef struct reader {
     const hexworld *world;
     hex_cursor cursor;
+    hex_registry *old_names; /* those that a reload had left it, or null */
     hex_id_maps maps;
     hex_episode episode;
     bool is_over;
     HEX_ARRAY(const char *) stopped; /* rules */
 } reader;
-
-static uint64_t take_number(hex_cursor *cursor) {
-    uint64_t number = 0;
-    const uint8_t *bytes = hex_cursor_take(cursor, sizeof number);
-    if (bytes) memcpy(&number, bytes, sizeof number);
-    return number;
-}
-
-static const char *take_text(hex_cursor *cursor) {
-    const uint8_t *text = hex_cursor_take(cursor, strnlen((const char *)cursor->next, cursor->left) + 1);
-    return text ? (const char *)text : "";
-}
-
-/* A number that is out of range counts as an overrun. */
-static int32_t take_within(hex_cursor *cursor, int32_t least, int32_t most) {
-    const int64_t number = (int64_t)take_number(cursor);
-    cursor->overrun |= number < least || number > most;
-    return cursor->overrun ? least : (int32_t)number;
-}
 
 static bool check_whole(const hex_cursor *cursor, hex_error *error) {
     return !cursor->overrun || hex_fail(error, "it is damaged: a part is missing or out of range");
@@ -41,7 +23,7 @@ static bool read_envelope(hex_cursor *cursor, hex_error *error) {
     const uint8_t *const start = cursor->next, *magic = hex_cursor_take(cursor, strlen(HEX_SNAPSHOT_MAGIC));
     if (!magic || memcmp(magic, HEX_SNAPSHOT_MAGIC, strlen(HEX_SNAPSHOT_MAGIC)) != 0)
         return hex_fail(error, "these bytes are no snapshot");
-    const uint64_t version = take_number(cursor);
+    const uint64_t version = hex_cursor_number(cursor);
     uint64_t checksum = 0;
     if (cursor->overrun || cursor->left < sizeof checksum) return hex_fail(error, "it is damaged: it is cut short");
     cursor->left -= sizeof checksum;
@@ -54,42 +36,52 @@ static bool read_envelope(hex_cursor *cursor, hex_error *error) {
 
 static bool read_size(hex_cursor *cursor, hex_point own, hex_error *error) {
     int32_t size[3];
-    for (int axis = 0; axis < 3; axis++) size[axis] = take_within(cursor, 1, HEX_MAX_SIDE);
+    for (int axis = 0; axis < 3; axis++) size[axis] = hex_cursor_within(cursor, 1, HEX_MAX_SIDE);
     return check_whole(cursor, error) && ((size[0] == own.x && size[1] == own.y && size[2] == own.z) ||
                                           hex_fail(error, "it is of a world of %d %d %d, and this one is %d %d %d",
                                                    size[0], size[1], size[2], own.x, own.y, own.z));
 }
 
 static bool read_tweaks(reader *self, hex_tweaks *tweaks, hex_error *error) {
-    for (uint64_t left = take_number(&self->cursor); left; left--) {
-        const char *setting = take_text(&self->cursor);
+    for (uint64_t left = hex_cursor_number(&self->cursor); left; left--) {
+        const char *setting = hex_cursor_text(&self->cursor);
         if (!check_whole(&self->cursor, error) || !hex_add_override(self->world, tweaks, setting, error)) return false;
     }
     return true;
 }
 
+static bool read_old_names(reader *self, hex_error *error) {
+    if (hex_cursor_within(&self->cursor, 0, 1)) self->old_names = hex_read_registry(&self->cursor);
+    return check_whole(&self->cursor, error);
+}
+
+/* A name that nothing defines is lacking, unless it was already missing when the snapshot was taken. */
 static void read_names(reader *self, const hex_registry *registry) {
     hex_id_maps *maps = &self->maps;
-    const int32_t count = take_within(&self->cursor, 0, HEX_NO_BLOCK);
+    const hex_registry *old = self->old_names;
+    const int32_t count = hex_cursor_within(&self->cursor, 0, HEX_NO_BLOCK);
     for (int32_t id = 0; id < count; id++) {
-        const char *name = take_text(&self->cursor);
+        const char *name = hex_cursor_text(&self->cursor);
         if (!name[0]) continue;
         maps->block_names[id] = name;
-        maps->blocks[id] = (uint16_t)hex_registry_block(registry, name);
+        const bool was_missing = old && id < old->block_count && old->blocks[id].missing;
+        maps->blocks[id] = (uint16_t)(was_missing ? hex_registry_block : hex_registry_loaded_block)(registry, name);
     }
     for (int id = 1; id <= HEX_MAX_IMPURITIES; id++) {
-        const char *name = take_text(&self->cursor);
+        const char *name = hex_cursor_text(&self->cursor);
         if (!name[0]) continue;
         maps->impurity_names[id] = name;
-        maps->impurities[id] = (uint8_t)hex_registry_impurity(registry, name);
+        const bool was_missing = old && old->impurities[id].missing;
+        maps->impurities[id] =
+            (uint8_t)(was_missing ? hex_registry_impurity : hex_registry_loaded_impurity)(registry, name);
     }
 }
 
 static bool read_counters(hex_cursor *cursor, hex_world *world, hex_error *error) {
     const hex_registry *registry = world->registry;
-    for (int32_t left = take_within(cursor, 0, HEX_MAX_COUNTERS); left; left--) {
-        const char *name = take_text(cursor);
-        const int64_t value = (int64_t)take_number(cursor);
+    for (int32_t left = hex_cursor_within(cursor, 0, HEX_MAX_COUNTERS); left; left--) {
+        const char *name = hex_cursor_text(cursor);
+        const int64_t value = (int64_t)hex_cursor_number(cursor);
         cursor->overrun |= value < INT64_MIN / 2 || value > INT64_MAX / 2; /* it must have room to go on */
         int32_t id = 0;
         while (id < registry->counter_count && strcmp(registry->counters[id].text, name) != 0) id++;
@@ -102,7 +94,7 @@ static bool read_counters(hex_cursor *cursor, hex_world *world, hex_error *error
 }
 
 static bool read_agents(hex_cursor *cursor, hex_world *world, const hex_recruits *recruits, hex_error *error) {
-    const size_t count = (size_t)take_within(cursor, 0, HEX_MAX_AGENTS);
+    const size_t count = (size_t)hex_cursor_within(cursor, 0, HEX_MAX_AGENTS);
     const uint8_t *bytes = hex_cursor_take(cursor, count * HEX_AGENT_BYTES);
     if (!check_whole(cursor, error) || !hex_unpack_agents(world, bytes, count * HEX_AGENT_BYTES, error)) return false;
     if (count != recruits->count)
@@ -122,9 +114,9 @@ static bool read_progress(reader *self, size_t agents, hex_error *error) {
     if (bytes) memcpy(episode, bytes, hex_episode_size(agents));
     cursor->overrun |= episode->steps < 0 || episode->steps > INT64_MAX / 2;
     for (size_t i = 0; i < agents; i++) cursor->overrun |= (uint64_t)episode->agents[i].standing > HEX_OUT_OF_TIME;
-    self->is_over = take_within(cursor, 0, 1);
-    for (int32_t left = take_within(cursor, 0, HEX_MAX_SECTIONS); left; left--)
-        *HEX_PUSH(self->stopped) = take_text(cursor);
+    self->is_over = hex_cursor_within(cursor, 0, 1);
+    for (int32_t left = hex_cursor_within(cursor, 0, HEX_MAX_SECTIONS); left; left--)
+        *HEX_PUSH(self->stopped) = hex_cursor_text(cursor);
     cursor->overrun |= cursor->left > 0;
     return check_whole(cursor, error);
 }
@@ -132,8 +124,8 @@ static bool read_progress(reader *self, size_t agents, hex_error *error) {
 static bool fill(void *context, hex_world *world, const hex_document *document, const hex_settings *settings,
                  hex_error *error) {
     reader *self = context;
-    world->seed = take_number(&self->cursor);
-    world->tick = take_number(&self->cursor);
+    world->seed = hex_cursor_number(&self->cursor);
+    world->tick = hex_cursor_number(&self->cursor);
     self->cursor.overrun |= world->tick > INT64_MAX;
     read_names(self, world->registry);
     return hex_check_frame(self->world->source, document, settings, error) &&
@@ -154,6 +146,20 @@ static void take_progress(hexworld *world, const reader *self) {
     }
 }
 
+/* A snapshot with old ids brings them along, so that its episode goes on with the same observations. */
+static bool renew(hexworld *world, reader *self, const hex_tweaks *tweaks, hex_error *error) {
+    const hex_registry *old = self->old_names;
+    const hex_renewal renewal = {.tweaks = tweaks,
+                                 .names = old ? old : world->config_names,
+                                 .renumbers = old ? !hex_registry_same_names(old, world->scene->world->registry)
+                                                  : world->has_old_ids,
+                                 .fill = fill,
+                                 .context = self};
+    if (!hex_scene_renew(world->scene, &renewal, error)) return false;
+    world->has_old_ids = old;
+    return true;
+}
+
 bool hexworld_restore(hexworld *world, const void *snapshot, size_t size) {
     if (!HEX_GIVEN(world) || !HEX_GIVEN(snapshot)) return false;
     reader *self = hex_new(1, sizeof *self);
@@ -162,9 +168,11 @@ bool hexworld_restore(hexworld *world, const void *snapshot, size_t size) {
     hex_tweaks tweaks = {0};
     hex_error error;
     const bool sound = read_envelope(&self->cursor, &error) && read_size(&self->cursor, hexworld_size(world), &error) &&
-                       read_tweaks(self, &tweaks, &error) && hex_scene_renew(world->scene, &tweaks, fill, self, &error);
+                       read_tweaks(self, &tweaks, &error) && read_old_names(self, &error) &&
+                       renew(world, self, &tweaks, &error);
     if (sound) take_progress(world, self);
     hex_tweaks_finish(&tweaks);
+    hex_registry_destroy(self->old_names);
     free((void *)self->stopped.items);
     free(self);
     return sound || hex_refuse("%s: %s", __func__, error.text);

@@ -5,45 +5,41 @@
 
 #include "embed/state.h"
 
-static void put_number(hex_bytes *bytes, uint64_t number) { hex_bytes_add(bytes, &number, sizeof number); }
-
-static void put_text(hex_bytes *bytes, const char *text) { hex_bytes_add(bytes, text, strlen(text) + 1); }
-
 static void put_point(hex_bytes *bytes, hex_point point) {
-    put_number(bytes, (uint64_t)point.x);
-    put_number(bytes, (uint64_t)point.y);
-    put_number(bytes, (uint64_t)point.z);
+    hex_snapshot_put_number(bytes, (uint64_t)point.x);
+    hex_snapshot_put_number(bytes, (uint64_t)point.y);
+    hex_snapshot_put_number(bytes, (uint64_t)point.z);
 }
 
 static void put_tweaks(hex_bytes *bytes, const hex_tweaks *tweaks) {
-    put_number(bytes, tweaks->count);
+    hex_snapshot_put_number(bytes, tweaks->count);
     for (size_t i = 0; i < tweaks->count; i++) {
         char *setting = hex_format("%s.%s=%s", tweaks->items[i].title, tweaks->items[i].key, tweaks->items[i].value);
-        put_text(bytes, setting);
+        hex_snapshot_put_text(bytes, setting);
         free(setting);
     }
 }
 
 static void put_names(hex_bytes *bytes, const hex_registry *registry) {
-    put_number(bytes, (uint64_t)registry->block_count);
-    for (int32_t id = 0; id < registry->block_count; id++) put_text(bytes, registry->blocks[id].name.text);
-    for (int id = 1; id <= HEX_MAX_IMPURITIES; id++) put_text(bytes, registry->impurities[id].name.text);
+    hex_snapshot_put_number(bytes, (uint64_t)registry->block_count);
+    for (int32_t id = 0; id < registry->block_count; id++) hex_snapshot_put_text(bytes, registry->blocks[id].name.text);
+    for (int id = 1; id <= HEX_MAX_IMPURITIES; id++) hex_snapshot_put_text(bytes, registry->impurities[id].name.text);
 }
 
 static void put_counters(hex_bytes *bytes, const hex_world *world) {
-    put_number(bytes, (uint64_t)world->registry->counter_count);
+    hex_snapshot_put_number(bytes, (uint64_t)world->registry->counter_count);
     for (int32_t id = 0; id < world->registry->counter_count; id++) {
-        put_text(bytes, world->registry->counters[id].text);
-        put_number(bytes, (uint64_t)world->counters[id]);
+        hex_snapshot_put_text(bytes, world->registry->counters[id].text);
+        hex_snapshot_put_number(bytes, (uint64_t)world->counters[id]);
     }
 }
 
 static void put_stopped_rules(hex_bytes *bytes, const hex_slots *slots) {
     size_t count = 0;
     for (size_t i = 0; i < slots->count; i++) count += slots->items[i].stopped;
-    put_number(bytes, count);
+    hex_snapshot_put_number(bytes, count);
     for (size_t i = 0; i < slots->count; i++)
-        if (slots->items[i].stopped) put_text(bytes, slots->items[i].name.text);
+        if (slots->items[i].stopped) hex_snapshot_put_text(bytes, slots->items[i].name.text);
 }
 
 const void *hexworld_snapshot(hexworld *world, size_t *size) {
@@ -52,20 +48,22 @@ const void *hexworld_snapshot(hexworld *world, size_t *size) {
     hex_bytes *bytes = &world->snapshot;
     bytes->count = 0;
     hex_bytes_add(bytes, HEX_SNAPSHOT_MAGIC, strlen(HEX_SNAPSHOT_MAGIC));
-    put_number(bytes, HEX_SNAPSHOT_VERSION);
+    hex_snapshot_put_number(bytes, HEX_SNAPSHOT_VERSION);
     put_point(bytes, cells->grid.size);
     put_tweaks(bytes, &world->scene->tweaks);
-    put_number(bytes, cells->seed);
-    put_number(bytes, cells->tick);
+    hex_snapshot_put_number(bytes, world->has_old_ids);
+    if (world->has_old_ids) hex_write_registry(cells->registry, bytes);
+    hex_snapshot_put_number(bytes, cells->seed);
+    hex_snapshot_put_number(bytes, cells->tick);
     put_names(bytes, cells->registry);
     put_counters(bytes, cells);
     hex_write_chunks(cells, bytes);
-    put_number(bytes, cells->agents.count);
+    hex_snapshot_put_number(bytes, cells->agents.count);
     hex_pack_agents(&cells->agents, cells->registry, bytes);
     hex_bytes_add(bytes, &world->episode, hex_episode_size(cells->agents.count));
-    put_number(bytes, world->is_over);
+    hex_snapshot_put_number(bytes, world->is_over);
     put_stopped_rules(bytes, &world->scene->slots);
-    put_number(bytes, XXH3_64bits(bytes->items, bytes->count));
+    hex_snapshot_put_number(bytes, XXH3_64bits(bytes->items, bytes->count));
     *size = bytes->count;
     return bytes->items;
 }

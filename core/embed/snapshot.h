@@ -1,8 +1,8 @@
 /* A snapshot's bytes, which are little-endian:
  *
- *     "hexsnap\n", the version, the size, the tweaks, the seed and tick, the blocks' and impurities' names by id,
- *     the counters by name, the chunks, the agents, the task's progress, the rules that are off, a checksum of all
- * that.
+ *     "hexsnap\n", the version, the size, the tweaks, whether a reload has left it old ids and then the registry, the
+ *     seed and tick, the blocks' and impurities' names by id, the counters by name, the chunks, the agents, the task's
+ *     progress, the rules that are off, a checksum of all that.
  *
  * A number takes 8 bytes, a text ends with a zero, and a list starts with its length. */
 #ifndef HEX_EMBED_SNAPSHOT_H
@@ -11,7 +11,15 @@
 #include "world/world.h"
 
 #define HEX_SNAPSHOT_MAGIC "hexsnap\n"
-enum { HEX_SNAPSHOT_VERSION = 1 };
+enum { HEX_SNAPSHOT_VERSION = 2 };
+
+static inline void hex_snapshot_put_number(hex_bytes *bytes, uint64_t number) {
+    hex_bytes_add(bytes, &number, sizeof number);
+}
+
+static inline void hex_snapshot_put_text(hex_bytes *bytes, const char *text) {
+    hex_bytes_add(bytes, text, strlen(text) + 1);
+}
 
 /* What is left to read. Past the end it gives zeros and empty texts, and is `overrun`. */
 typedef struct hex_cursor {
@@ -28,6 +36,29 @@ static inline const uint8_t *hex_cursor_take(hex_cursor *cursor, size_t size) {
     cursor->next += size;
     return cursor->next - size;
 }
+
+static inline uint64_t hex_cursor_number(hex_cursor *cursor) {
+    uint64_t number = 0;
+    const uint8_t *bytes = hex_cursor_take(cursor, sizeof number);
+    if (bytes) memcpy(&number, bytes, sizeof number);
+    return number;
+}
+
+static inline const char *hex_cursor_text(hex_cursor *cursor) {
+    const uint8_t *text = hex_cursor_take(cursor, strnlen((const char *)cursor->next, cursor->left) + 1);
+    return text ? (const char *)text : "";
+}
+
+/* A number that is out of range counts as an overrun. */
+static inline int32_t hex_cursor_within(hex_cursor *cursor, int32_t least, int32_t most) {
+    const int64_t number = (int64_t)hex_cursor_number(cursor);
+    cursor->overrun |= number < least || number > most;
+    return cursor->overrun ? least : (int32_t)number;
+}
+
+void hex_write_registry(const hex_registry *registry, hex_bytes *bytes);
+/* Only the missing names have their properties. What is no registry counts as an overrun. */
+hex_registry *hex_read_registry(hex_cursor *cursor);
 
 /* From a snapshot's ids to a world's. A name that the world lacks matters only if a cell has it. */
 typedef struct hex_id_maps {

@@ -24,6 +24,11 @@ typedef struct hex_source {
     uint64_t agents_digest;
 } hex_source;
 
+/* Some part of it changes whenever the cells, the agents, the counters or the task may have. */
+typedef struct hex_world_version {
+    uint64_t tick, cells, edition;
+} hex_world_version;
+
 struct hexworld {
     hex_scene *scene;
     hex_source *source; /* owned, unless it `is_twin` */
@@ -34,6 +39,12 @@ struct hexworld {
     hex_eye *eye; /* of the last hexworld_look, or null */
     hex_optics optics;
     hex_episode episode;
+    hex_world_version measured; /* when the episode's measures were last taken */
+
+    /* An episode begins with these ids, and a rebuild's names get free ones. Null if the config binds only with those.
+     */
+    hex_registry *config_names;
+    bool has_old_ids; /* a reload has left it other ids than an episode would begin with */
 };
 
 static inline const hex_task *hex_task_of(const hexworld *world) { return &world->scene->settings.task; }

@@ -45,6 +45,26 @@ void hex_registry_destroy(hex_registry *registry) {
     free(registry);
 }
 
+static bool are_same_lists(const hex_name *a, int32_t a_count, const hex_name *b, int32_t b_count) {
+    bool same = a_count == b_count;
+    for (int32_t id = 0; same && id < a_count; id++) same = strcmp(a[id].text, b[id].text) == 0;
+    return same;
+}
+
+bool hex_registry_same_names(const hex_registry *a, const hex_registry *b) {
+    for (int32_t id = 0; id < HEX_MAX(a->block_count, b->block_count); id++) {
+        const hex_block_record *one = &a->blocks[HEX_MIN(id, a->block_count)];
+        const hex_block_record *other = &b->blocks[HEX_MIN(id, b->block_count)];
+        if (strcmp(one->name.text, other->name.text) != 0 || one->missing != other->missing) return false;
+    }
+    for (int id = 1; id <= HEX_MAX_IMPURITIES; id++) {
+        const hex_impurity_record *one = &a->impurities[id], *other = &b->impurities[id];
+        if (strcmp(one->name.text, other->name.text) != 0 || one->missing != other->missing) return false;
+    }
+    return are_same_lists(a->tags, a->tag_count, b->tags, b->tag_count) &&
+           are_same_lists(a->counters, a->counter_count, b->counters, b->counter_count);
+}
+
 int32_t hex_registry_block(const hex_registry *registry, const char *name) {
     for (int32_t id = 0; id < registry->block_count && name[0]; id++)
         if (hex_same_name(registry->blocks[id].name.text, name)) return id;

@@ -41,6 +41,9 @@ hex_registry *hex_registry_copy(const hex_registry *registry);
 hex_registry *hex_registry_share(hex_registry *registry);
 void hex_registry_destroy(hex_registry *registry);
 
+/* Whether each id has the same name in both, and the same ones are missing. */
+bool hex_registry_same_names(const hex_registry *a, const hex_registry *b);
+
 static inline bool hex_registry_has_block(const hex_registry *registry, uint32_t id) {
     return id < (uint32_t)registry->block_count && registry->blocks[id].name.text[0];
 }

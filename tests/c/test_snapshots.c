@@ -87,7 +87,7 @@ TEST(damaged_bytes_are_refused_and_forged_ones_never_crash) {
     play(world, 2);
     const snapshot sound = take(world);
     ASSERT_REFUSED(restore_changed(world, sound, sound.size, 0, 1, true), "no snapshot");
-    ASSERT_REFUSED(restore_changed(world, sound, sound.size, 8, 3, true), "it has version 2");
+    ASSERT_REFUSED(restore_changed(world, sound, sound.size, 8, 3, true), "it has version 1");
     for (size_t at = 0; at < sound.size; at++) {
         assert_false(restore_changed(world, sound, sound.size, at, (uint8_t)(1 << at % 8), false));
         assert_false(restore_changed(world, sound, at, at, 0, at % 29 == 0));
@@ -107,6 +107,27 @@ TEST(damaged_bytes_are_refused_and_forged_ones_never_crash) {
     hexworld_close(world);
 }
 
+TEST(the_names_that_a_reload_left_are_restored_and_forged_ones_never_crash) {
+    const hexworld_options options = yard_options("[block.tin]\n[impurity.rust]\n");
+    hexworld *world = hexworld_open(&options);
+    assert_true(hexworld_paint(world, TEXTS("block=tin", "impurity=rust 3", "box=0 0 0 2 0 2")) > 0);
+    hexworld *other = open_yard(NULL); /* which writes the config again, without them */
+    assert_true(hexworld_reload(world));
+    const snapshot sound = take(world);
+    assert_true(hexworld_restore(other, sound.bytes, sound.size));
+    assert_int_equal(play(other, 3), play(world, 3));
+
+    int refused = 0;
+    for (size_t at = 48; at < 1300; at += 7)
+        refused += !restore_changed(other, sound, sound.size, at, (uint8_t)(hexworld_next_seed(at) | 1), true);
+    assert_true(refused > 20 && hexworld_reset(other, 0));
+    assert_int_equal(hexworld_block_id(other, "tin"), HEX_NO_BLOCK);
+    free(sound.bytes);
+    hexworld_close(other);
+    hexworld_close(world);
+}
+
 TEST_MAIN(cmocka_unit_test(a_restored_world_goes_on_bit_for_bit_from_any_step),
           cmocka_unit_test(a_snapshot_goes_by_names_and_another_worlds_is_refused),
-          cmocka_unit_test(damaged_bytes_are_refused_and_forged_ones_never_crash))
+          cmocka_unit_test(damaged_bytes_are_refused_and_forged_ones_never_crash),
+          cmocka_unit_test(the_names_that_a_reload_left_are_restored_and_forged_ones_never_crash))

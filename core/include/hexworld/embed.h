@@ -56,7 +56,8 @@ hex_point hexworld_size(hexworld *world);
 /* Past the edge its block is HEX_OUTSIDE. A levelled liquid's stress is its depth. */
 hex_cell hexworld_cell(hexworld *world, hex_point at);
 
-/* Ids are below HEX_NO_BLOCK, and last as long as the world. A name that is not loaded gives HEX_NO_BLOCK. */
+/* Ids are below HEX_NO_BLOCK, and follow from the config; a name that a rebuild adds has one until the next rebuild.
+ * After a reload they stay until the next reset or restore. A name that is not loaded gives HEX_NO_BLOCK. */
 int hexworld_block_id(hexworld *world, const char *name);
 /* Null for an id that is not in use. The name lasts until the next call that changes the world. */
 const char *hexworld_block_name(hexworld *world, int block);
