@@ -1,12 +1,15 @@
 """The environments under Gymnasium's own options, vectors and wrappers."""
 
 import copy
+import os
+import subprocess
+import sys
 
 import gymnasium
 import numpy as np
 import pytest
 from gymnasium import wrappers
-from harness import plain_only
+from harness import ROOT, plain_only
 from learners import plain, play_vector, yard
 
 pytestmark = [plain_only, pytest.mark.usefixtures("build")]
@@ -61,3 +64,33 @@ def test_wrappers_stack_flatten_and_record_an_environment():
     assert seen in env.observation_space and (np.diff(seen.reshape(4, -1)[:, facing]) % 6).tolist() == [1, 1, 1]
     assert (truncated, info["episode"]["l"], info["episode"]["r"]) == (True, 3, -0.75)
     assert len({picture.tobytes() for picture in env.render()}) == 4
+
+
+def test_an_observations_keys_are_in_its_spaces_order():
+    def check(step):
+        assert list(step.before) == list(step.after) == order
+        return 0
+
+    order = ["blocks", "body", "color", "depth", "pressure", "smell", "touch", "warmth"]
+    keys = {"overrides": {f"senses.{name}": True for name in order}, "reward": check}
+    for env in gymnasium.make("hexworld/Task-v0", config=yard(), **keys), vector(None, **keys):
+        assert list(env.observation_space) == order
+        assert list(env.reset(seed=0)[0]) == list(env.step(env.action_space.sample())[0]) == order
+
+
+def test_a_reset_mask_can_be_a_list_under_a_wrapper():
+    envs = wrappers.vector.RecordEpisodeStatistics(gymnasium.make_vec("hexworld/Task-v0", 4, config=yard()))
+    envs.reset(seed=0)
+    envs.step([0] * 4)
+    assert envs.reset(options={"reset_mask": [True, False, False, True]})[1]["tick"].tolist() == [0, 1, 1, 0]
+
+
+def test_the_newest_gymnasium_passes_too():
+    folder = ROOT / "build-gymnasium-newest"
+    assert (folder / "complete").exists(), "./dev test fetches it"
+    tests = [__file__, ROOT / "tests/test_python_envs.py", ROOT / "tests/test_python_world.py"]
+    chosen = "(wrappers or check_env or native or manual) and not (newest or async)"
+    done = subprocess.run([sys.executable, "-m", "pytest", "-p", "no:cacheprovider", "--basetemp=inner", "-k", chosen,
+                           *tests], env=os.environ | {"PYTHONPATH": f"{folder}:{os.environ.get('PYTHONPATH', '')}"},
+                          capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr

@@ -136,7 +136,8 @@ def test_what_happens_between_two_steps_earns_nothing(build, edit):
 
 @plain_only
 def test_an_edit_earns_nothing_in_a_batch_but_can_end_the_episode(build):
-    task = "[reward.rock]\nblock = rock\nweight = 1\n[end.full]\nblock = rock\nat_least = 130\noutcome = won\nreward = 5"
+    task = ("[reward.rock]\nblock = rock\nweight = 1\n"
+            "[end.full]\nblock = rock\nat_least = 130\noutcome = won\nreward = 5")
     envs = hexworld.VectorEnv(write("yard.ini", YARD + task), 2)
     envs.reset(seed=0)
     add_rock(envs.worlds[1])

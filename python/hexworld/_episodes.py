@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 from gymnasium import spaces
 
 from ._arguments import no_such
-from ._senses import Observation
+from ._senses import Observation, observed
 from ._world import Outcome, World
 
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 15}
@@ -49,4 +49,4 @@ def observation_space(world: World) -> spaces.Dict:
     if len(world.agents) != 1:
         raise ValueError(f"{world._config} has {len(world.agents)} [agent.NAME] sections, and an environment needs "
                          "one; hexworld.World takes any number")
-    return spaces.Dict({sense.name: sense.space() for sense in world._senses if sense.name != "tick"})
+    return spaces.Dict({sense.name: sense.space() for sense in observed(world._senses)})

@@ -39,6 +39,11 @@ def describe(world: int) -> tuple[Sense, ...]:
                        sense.high, names_from(sense.fields.__getitem__) if sense.fields else ()) for sense in senses)
 
 
+def observed(senses: tuple[Sense, ...]) -> list[Sense]:
+    """What a policy sees, which is all but the tick, in the order of Gymnasium's `Dict`."""
+    return sorted((sense for sense in senses if sense.name != "tick"), key=lambda sense: sense.name)
+
+
 class Buffers:
     """An array for each sense, with `rows` as its first axes, and the pointers to them."""
 
@@ -46,8 +51,8 @@ class Buffers:
         self.arrays = {sense.name: np.zeros(rows + sense.shape, sense.dtype) for sense in senses}
         self.pointers = (ctypes.c_void_p * len(senses))(*(array.ctypes.data for array in self.arrays.values()))
         self.ticks = self.arrays["tick"].reshape(rows)
-        self.sensed = [(name, array) for name, array in self.arrays.items() if name != "tick"]
+        self.sensed = [(sense.name, self.arrays[sense.name]) for sense in observed(senses)]
 
     def copy(self) -> Observation:
-        """What a policy sees, which is all but the tick."""
+        """What a policy sees."""
         return {name: array.copy() for name, array in self.sensed}

@@ -91,6 +91,8 @@ class VectorEnv(gymnasium.vector.VectorEnv[Observation, Any, Array]):
         `overrides` rebuilds them: it is one mapping for all, or a list with one for each."""
         options = check_options(options, "reset_mask", "overrides")
         chosen = self._mask(options.get("reset_mask", self._all))
+        if isinstance(options.get("reset_mask"), Sequence):
+            options["reset_mask"] = chosen  # Gymnasium's wrappers read it after this returns, and take only an array
         seeds = self._seeds(seed, chosen)
         if "overrides" in options:
             self._rebuild(options["overrides"], seeds, chosen)
