@@ -1,7 +1,7 @@
 /* Lava: a slow, hot liquid that sets to stone. It holds its heat well, but spends it on water and on fuel. */
 #include <hexworld/plugin.h>
 
-enum { SCORCH, FUEL, QUENCHES, COHESION };
+enum { SCORCH, FUEL, QUENCHES, COHESION, FLAME };
 
 static const hex_parameter params[] = {
     [SCORCH] = {.name = "scorch",
@@ -16,6 +16,10 @@ static const hex_parameter params[] = {
                   .min = 0,
                   .max = 20,
                   .help = "How many cells of lava must be around it before it runs sideways."},
+    [FLAME] = {.name = "flame",
+               .type = HEX_BLOCK,
+               .text = "fire",
+               .help = "What the air becomes where it touches fuel."},
 };
 
 static const hex_tag tags[] = {{"hardness", 5}};
@@ -68,7 +72,22 @@ static void scorch(hex_site *site) {
     hex_set(site, HEX_HERE, here);
 }
 
-static const hex_rule rules[] = {{.name = "scorch", .block = "lava", .execute = scorch, .chance = 0.5}};
+/* Heat alone lights only the fuels that have a rule for it, so it puts a flame in the air next to any fuel. */
+static void kindle(hex_site *site) {
+    unsigned ways = hex_ways_to_tag(site, HEX_HERE, hex_param(site, FUEL));
+    if (!ways || hex_param(site, FLAME) == HEX_NO_BLOCK) return;
+    hex_offset fuel = hex_pick_way(site, ways);
+    unsigned air = hex_ways_to_block(site, fuel, HEX_AIR);
+    if (!air) return;
+    hex_offset at = fuel + hex_pick_way(site, air);
+    hex_cell flame = hex_get(site, at);
+    flame.block = (uint16_t)hex_param(site, FLAME);
+    flame.state = 4; /* so short a life gives no heat of its own */
+    hex_set(site, at, flame);
+}
+
+static const hex_rule rules[] = {{.name = "scorch", .block = "lava", .execute = scorch, .chance = 0.5},
+                                 {.name = "kindle", .block = "lava", .execute = kindle, .reach = 2, .chance = 0.5}};
 
 HEX_PLUGIN(.block = "lava", .execute = run, .reach = 3, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
            .rules = HEX_LIST(rules), .help = "Lava creeps, boils water, lights fuel and sets to stone.",

@@ -41,3 +41,13 @@ def test_lava_lights_wood(turned):
     turned.paint("wood", box(6, 0, 0, 9, 3, 5))
     end = turned.run(600)
     assert end.counters["burnt"] > 10 and end.count("wood") == 96 - end.counters["burnt"]
+
+
+def test_lava_lights_a_fuel_that_has_no_rule(turned):
+    turned.load("air", "lava", "fire")
+    turned.configure("[block.straw]\ntag.fuel = 40")
+    turned.paint("air", box(0, 0, 0, 11, 12, 5))
+    turned.paint("lava", box(0, 0, 0, 5, 1, 5))
+    turned.paint("straw", box(6, 0, 0, 9, 1, 5))
+    end = turned.run(200)
+    assert end.counters["burnt"] > 10 and end.count("straw") == 48 - end.counters["burnt"]
