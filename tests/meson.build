@@ -43,6 +43,8 @@ if not is_disabler(viewer)
     glaze_sources, glaze_shaders, dependencies: [viewer_deps, cmocka], build_by_default: false)
   programs += executable('follower', 'c/follower.c', '../viewer/observer.c', '../viewer/probe.c', '../viewer/session.c',
     '../viewer/glaze/orders.c', '../viewer/glaze/pattern.c', dependencies: viewer_deps, build_by_default: false)
+  programs += shared_module('strict_driver', 'c/strict_driver.c', name_prefix: '', gnu_symbol_visibility: 'default',
+    dependencies: [dependency('epoxy'), dependency('sdl2'), base_deps], build_by_default: false)
   foreach style : ['classic', 'flow']
     programs += executable('glaze_' + style, 'glaze' / style + '.c', link_with: glaze_rig,
       dependencies: [viewer_deps, cmocka], build_by_default: false)

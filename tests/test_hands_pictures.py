@@ -7,7 +7,7 @@ import pytest
 from harness import plain_only, wait_for, write
 from PIL import Image, ImageChops, ImageStat
 from playing import ABOVE, MEADOW, Player, count, is_accent
-from viewing import WINDOW, close, open_viewer, screen, xdotool
+from viewing import WINDOW, close, open_viewer, saved, screen, xdotool
 
 FALLING = MEADOW + "[rule.sand]\n[shape.heap]\nblock = sand\nsphere = 24 13 20 2\n"
 EVERYWHERE = (0, 0, 480, 360)
@@ -21,11 +21,6 @@ def view(build, *options):
 
 def names_in(folder):
     return sorted(os.listdir(folder))
-
-
-def saved(path):
-    wait_for(lambda: Path(path).exists() and Path(path).read_bytes().endswith(b"IEND\xaeB`\x82"))
-    return Image.open(path)
 
 
 def lit_tool_size(image):

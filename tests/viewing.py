@@ -2,6 +2,7 @@
 
 import subprocess
 import time
+from pathlib import Path
 
 from harness import wait_for
 from PIL import Image, ImageGrab, ImageStat
@@ -38,6 +39,11 @@ def shot(build, *options):
     done = build.call("--socket", "world.sock", "--screenshot", "shot.png", *WINDOW, *options, program=build.viewer)
     assert done.returncode == 0, done.stderr
     return Image.open("shot.png").copy()
+
+
+def saved(path):
+    wait_for(lambda: Path(path).exists() and Path(path).read_bytes().endswith(b"IEND\xaeB`\x82"))
+    return Image.open(path)
 
 
 def color_at(image, x=240, y=180):

@@ -37,12 +37,15 @@ static bool draw(hex_viewer *self, hex_error *error) {
         self->hands.rates.frames++;
         save(self, HEX_CLEAN_SHOT, true);
     }
-    hex_renderer_present(stage->renderer);
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    const bool is_saved = self->recorder.film == HEX_FULL_SHOT || self->recorder.shot == HEX_FULL_SHOT;
+    hex_renderer_present(stage->renderer, is_saved);
     hex_canvas_draw(canvas);
     hex_bench_lap(stage->bench, "interface");
-    save(self, HEX_FULL_SHOT, is_new || has_changed);
-    SDL_GL_SwapWindow(self->window.handle);
+    if (is_saved) {
+        save(self, HEX_FULL_SHOT, is_new || has_changed);
+        hex_renderer_present_shot(stage->renderer);
+    }
+    hex_window_swap(&self->window);
     self->done |= hex_stage_end_frame(stage);
     return true;
 }

@@ -18,10 +18,13 @@ static bool start_hands(hex_viewer *self, hex_error *error) {
 static bool start(hex_viewer *self, hex_error *error) {
     const hex_view_options *options = &self->options;
     const bool scripted = hex_is_scripted(options);
-    const hex_window_wish wish = {options->width, options->height, .hidden = scripted, .gles = options->gles,
-                                  .follows_desktop = !options->has_size && !scripted};
+    const hex_window_wish wish = {options->width,
+                                  options->height,
+                                  .hidden = scripted,
+                                  .gles = options->gles,
+                                  .follows_desktop = !options->has_size && !scripted,
+                                  .uncapped = options->bench};
     if (!hex_window_init(&self->window, &wish, error)) return false;
-    if (options->bench) SDL_GL_SetSwapInterval(0);
     if (options->record &&
         !hex_recorder_start(&self->recorder, options->record, options->interface == HEX_SHOWN_INTERFACE, error))
         return false;

@@ -15,7 +15,9 @@ static bool attach(GLuint program, GLenum kind, const char *name, const char *de
     const char *version = epoxy_is_desktop_gl() ? "#version 330 core\n"
                                                 : "#version 300 es\nprecision highp float;\nprecision highp int;\n"
                                                   "precision highp sampler2D;\nprecision highp sampler2DShadow;\n";
-    const char *parts[] = {version, defines, text_of("common.glsl"), "#line 1\n", text_of(name)};
+    /* Passes that draw the same faces with different programs compare their depths. */
+    const char *invariant = kind == GL_VERTEX_SHADER ? "invariant gl_Position;\n" : "";
+    const char *parts[] = {version, invariant, defines, text_of("common.glsl"), "#line 1\n", text_of(name)};
     GLuint shader = glCreateShader(kind);
     GLint compiled = GL_FALSE;
     char log[512] = "";

@@ -260,7 +260,9 @@ bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error
     return failure == GL_NO_ERROR || hex_fail(error, "OpenGL failed with error 0x%04x", failure);
 }
 
-void hex_renderer_present(hex_renderer *renderer) {
+void hex_renderer_present(hex_renderer *renderer, bool to_shot) {
     glDisable(GL_SCISSOR_TEST);
-    hex_targets_present(&renderer->targets, renderer->passes.inverted);
+    hex_targets_present(&renderer->targets, to_shot, renderer->passes.inverted);
 }
+
+void hex_renderer_present_shot(hex_renderer *renderer) { hex_targets_present_shot(&renderer->targets); }

@@ -36,7 +36,9 @@ void hex_renderer_destroy(hex_renderer *renderer);
  * over all of it. Blending, culling and the depth test are left off. Until the next frame others may change any state,
  * but that of texture units 1 to 9. */
 bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error *error);
-/* Puts that framebuffer in the window's back buffer. */
-void hex_renderer_present(hex_renderer *renderer);
+/* Copies that framebuffer to the window's back buffer, and binds the copy. Where the window is covered its pixels are
+ * undefined, so a copy that is to be read goes `to_shot`, and from there to the window by the second call. */
+void hex_renderer_present(hex_renderer *renderer, bool to_shot);
+void hex_renderer_present_shot(hex_renderer *renderer);
 
 #endif

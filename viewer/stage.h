@@ -56,7 +56,7 @@ hex_standpoint hex_stage_standpoint(const hex_stage *stage);
 void hex_stage_frame_world(hex_stage *stage);
 /* Lets time pass for what moves in the viewer alone. Returns whether anything still does. */
 bool hex_stage_advance(hex_stage *stage, double seconds);
-/* Leaves the frame in the window's back buffer, and in the framebuffer that is bound for reading. */
+/* Leaves the frame in the framebuffer that is bound, which is not the window's. */
 bool hex_stage_draw(hex_stage *stage, hex_error *error);
 /* Call it once the frame is shown. Returns whether that was the last of a --bench. */
 bool hex_stage_end_frame(hex_stage *stage);

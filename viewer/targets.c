@@ -34,13 +34,14 @@ void hex_targets_init(hex_targets *targets, int samples) {
         (hex_targets){.samples = samples > 1 ? HEX_MIN(samples, most_samples) : 0, .exits = hex_make_depth_frame()};
     glGenFramebuffers(1, &targets->scene);
     glGenFramebuffers(1, &targets->copy);
+    glGenFramebuffers(1, &targets->shot);
     glGenRenderbuffers(HEX_COUNT(targets->buffers), targets->buffers);
     glGenTextures(HEX_COUNT(targets->maps), targets->maps);
     targets->merged = targets->samples ? targets->copy : targets->scene;
 }
 
 void hex_targets_finish(hex_targets *targets) {
-    glDeleteFramebuffers(3, (GLuint[]){targets->scene, targets->copy, targets->exits});
+    glDeleteFramebuffers(4, (GLuint[]){targets->scene, targets->copy, targets->exits, targets->shot});
     glDeleteRenderbuffers(HEX_COUNT(targets->buffers), targets->buffers);
     glDeleteTextures(HEX_COUNT(targets->maps), targets->maps);
 }
@@ -70,6 +71,10 @@ bool hex_targets_resize(hex_targets *targets, int width, int height, hex_error *
     hex_attach_texture(targets->maps[0], HEX_DEPTH_UNIT, GL_DEPTH_COMPONENT24, width, height, GL_NEAREST);
     complete &= is_complete();
 
+    glBindFramebuffer(GL_FRAMEBUFFER, targets->shot);
+    attach(targets, 3, 0, GL_RGBA8, GL_COLOR_ATTACHMENT0);
+    complete &= is_complete();
+
     glBindFramebuffer(GL_FRAMEBUFFER, targets->exits);
     hex_attach_texture(targets->maps[1], HEX_EXIT_UNIT, GL_DEPTH_COMPONENT24, width, height, GL_NEAREST);
     return (complete && is_complete()) ||
@@ -89,6 +94,10 @@ void hex_targets_copy(const hex_targets *targets, GLbitfield what) {
     blit(targets, targets->scene, targets->copy, what, false);
 }
 
-void hex_targets_present(const hex_targets *targets, bool flip) {
-    blit(targets, targets->merged, 0, GL_COLOR_BUFFER_BIT, flip);
+void hex_targets_present(const hex_targets *targets, bool to_shot, bool flip) {
+    blit(targets, targets->merged, to_shot ? targets->shot : 0, GL_COLOR_BUFFER_BIT, flip);
+}
+
+void hex_targets_present_shot(const hex_targets *targets) {
+    blit(targets, targets->shot, 0, GL_COLOR_BUFFER_BIT, false);
 }

@@ -15,15 +15,18 @@ typedef struct hex_targets {
     GLuint copy;   /* of the opaque blocks' depth, and in the end of the scene's colour if that has many samples */
     GLuint exits;  /* the depth at which the line of sight first leaves a liquid */
     GLuint merged; /* whichever of `scene` and `copy` has the colour with one sample */
-    GLuint buffers[3], maps[3];
+    GLuint shot;   /* stands for the window in a frame that is to be saved */
+    GLuint buffers[4], maps[3];
 } hex_targets;
 
 void hex_targets_init(hex_targets *targets, int samples);
 void hex_targets_finish(hex_targets *targets);
 bool hex_targets_resize(hex_targets *targets, int width, int height, hex_error *error);
-/* From `scene` to `copy`, and from `merged` to the window. */
+/* From `scene` to `copy`, and from `merged` to the window or to `shot`. */
 void hex_targets_copy(const hex_targets *targets, GLbitfield what);
-void hex_targets_present(const hex_targets *targets, bool flip);
+void hex_targets_present(const hex_targets *targets, bool to_shot, bool flip);
+/* From `shot` to the window. */
+void hex_targets_present_shot(const hex_targets *targets);
 
 /* Gives a texture its size, and attaches it to the bound framebuffer. `format` is GL_DEPTH_COMPONENT24, GL_RGBA8, or on
  * desktop GL, GL_RGBA for bytes in the order that a window has. */

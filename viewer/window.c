@@ -4,6 +4,8 @@
 #include <SDL_syswm.h>
 #include <epoxy/gl.h>
 
+#include "base/clock.h"
+
 static bool start_video(hex_error *error) {
     const char *x11 = SDL_getenv("DISPLAY"), *wayland = SDL_getenv("WAYLAND_DISPLAY");
     bool has_x11 = x11 && x11[0], has_wayland = wayland && wayland[0];
@@ -82,8 +84,21 @@ float hex_window_measure(const hex_window *window, int *width, int *height) {
     return (float)*width / (float)SDL_max(units, 1);
 }
 
+/* A driver may refuse the swap interval, or take it and not wait, as some do for a hidden window. The cap is a little
+ * above the display's rate, which SDL rounds, so that it never holds up a swap that does wait. */
+void hex_window_swap(hex_window *window) {
+    enum { USUAL_RATE = 60 };
+    SDL_GL_SwapWindow(window->handle);
+    if (window->uncapped) return;
+    SDL_DisplayMode mode = {0};
+    SDL_GetDesktopDisplayMode(SDL_GetWindowDisplayIndex(window->handle), &mode);
+    const double now = hex_seconds(), period = 1.0 / ((mode.refresh_rate ? mode.refresh_rate : USUAL_RATE) + 1);
+    window->next_frame = fmax(window->next_frame + period, now);
+    SDL_Delay((Uint32)(1000 * (window->next_frame - now)));
+}
+
 bool hex_window_init(hex_window *window, const hex_window_wish *wish, hex_error *error) {
-    *window = (hex_window){0};
+    *window = (hex_window){.uncapped = wish->uncapped};
     if (!start_video(error)) return false;
     Uint32 flags =
         SDL_WINDOW_OPENGL | (wish->hidden ? SDL_WINDOW_HIDDEN : SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
@@ -94,7 +109,7 @@ bool hex_window_init(hex_window *window, const hex_window_wish *wish, hex_error 
     window->desktop_scale = find_desktop_scale(window->handle);
     if (wish->follows_desktop) follow_desktop(window, wish);
     SDL_StopTextInput(); /* or an input method would take the keys */
-    SDL_GL_SetSwapInterval(1);
+    SDL_GL_SetSwapInterval(wish->uncapped ? 0 : 1);
     const char *driver = (const char *)glGetString(GL_RENDERER);
     window->software = driver && (strstr(driver, "llvmpipe") || strstr(driver, "softpipe"));
     return true;
