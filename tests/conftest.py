@@ -16,7 +16,7 @@ SANITIZED = {"turn": {1}, "seed": {1}}
 # TSan is slower still, so it runs only the tests in which threads meet: these files, and in some only the tests whose
 # names match these patterns.
 THREADED = dict.fromkeys(["abuse", "daemon", "embedding", "faults", "hands", "hands_checkpoints", "hands_panels",
-                          "link", "modes", "play", "recovery", "regions", "reload", "run", "soak", "viewer"], "")
+                          "keeping", "link", "modes", "play", "recovery", "regions", "reload", "run", "soak", "viewer"], "")
 THREADED |= {"c": "test_reference|test_lockstep-.*thread|threads_may", "properties": "engine_setting",
              "focus": "thread", "replay": "at_any_tick"}
 

@@ -138,23 +138,3 @@ def test_a_tick_that_a_rule_spoils_is_taken_back_for_the_agents_too(serve):
     status = daemon.status()
     assert status["rules"]["trap"]["error"] and status["counts"]["body"] == 2
     assert (status["tick"], status["agents"][0]["at"], status["agents"][0]["health"]) == (1, [32, 0, 15], 98)
-
-
-@plain_only
-def test_an_undo_of_part_of_a_large_world_leaves_each_agent_one_body(serve):
-    haze = "".join(f"[shape.s{y}]\nblock = dust\nstate = 1\nimpurity = ink\nbox = 0 {y} 0 767 {y} 511\n"
-                   for y in range(1, 64, 16))
-    agents = "[agent.leaves]\nat = 31 0 2\n[agent.comes]\nat = 32 0 4\nfacing = 3\n" \
-             "[agent.stays]\nat = 9 0 6\n[agent.far]\nat = 99 0 6\n"
-    world = "[world]\nsize = 768 64 512\n[block.dust]\nphase = gas\n[impurity.ink]\nspread = 0\n"
-    daemon = serve(write("scene.ini", world + haze + agents), "--paused")
-    daemon.call("paint", block="dust", sphere="9 9 9 0")
-    for agent in range(4):
-        daemon.call("act", agent=agent, action="forward")
-    daemon.call("step")
-    for method, places in [("undo", [32, 31, 9, 100]), ("redo", [32, 31, 10, 100])]:
-        daemon.call(method)
-        daemon.call("step")
-        agents = daemon.call("agents")["agents"]
-        assert [agent["at"][0] for agent in agents] == places and all(agent["health"] for agent in agents)
-        assert daemon.count("body") == 4

@@ -89,14 +89,18 @@ def test_the_history_is_bounded(pool):
 
 
 @plain_only
-def test_in_a_large_world_undo_takes_back_only_the_chunks_around_the_edit(serve):
+def test_in_a_large_world_undo_makes_and_loses_nothing(serve):
     ground = "[block.rock]\n[rule.sand]\n[shape.ground]\nblock = rock\nbox = 0 0 0 2199 0 2199\n"
-    daemon = serve(write("scene.ini", "[world]\nsize = 2200 16 2200\n" + ground), "--paused")
-    daemon.call("paint", block="sand", sphere="2000 9 2000 0")
-    daemon.call("paint", block="air", sphere="50 0 50 30")
+    daemon = serve(write("scene.ini", "[world]\nsize = 2200 32 2200\n" + ground), "--paused")
+    daemon.call("paint", block="rock", box="20 19 20 80 19 80")
+    daemon.call("paint", block="sand", box="40 20 40 60 22 60")
+    before = daemon.status()["hash"]
+    daemon.call("paint", block="air", box="45 19 45 55 19 55")
     daemon.call("step", ticks=20)
-    daemon.call("undo")
-    assert daemon.count("rock") == 2200 * 2200 and daemon.call("cell", at=[2000, 1, 2000])["block"] == "sand"
+    after = daemon.status()["hash"]
+    assert daemon.call("undo")["done"] and daemon.status()["hash"] == before
+    assert daemon.call("redo")["done"] and daemon.call("reset") and daemon.call("undo")["done"]
+    assert daemon.status()["hash"] == after
 
 
 def test_reset_gives_the_world_that_a_restart_would_and_subscribers_see_it(build, pool):
@@ -114,7 +118,9 @@ def test_reset_gives_the_world_that_a_restart_would_and_subscribers_see_it(build
     pool.call("step", ticks=30)
     status = pool.status()
     assert (status["hash"], status["needs_restart"]) == (build.run("scene.ini", 30)["hash"], [])
-    assert not pool.call("undo")["done"] and b'"chunks"' not in viewer.stream.read()
+    assert b'"chunks"' not in viewer.stream.read()
+    assert pool.call("undo")["done"] and pool.status()["size"] == [70, 20, 40] and pool.status()["needs_restart"]
+    assert pool.call("redo")["done"] and (pool.status()["hash"], pool.status()["needs_restart"]) == (status["hash"], [])
 
 
 def test_set_changes_a_parameter_until_the_file_does(marked):

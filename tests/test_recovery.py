@@ -2,21 +2,21 @@
 
 import os
 import random
-import resource
 import shutil
 import subprocess
+import sys
 import threading
 import time
 from pathlib import Path
 
 import pytest
-from harness import PATIENCE, Client, plain_only, wait_for, write
+from harness import PATIENCE, ROOT, Client, plain_only, wait_for, write
 from marks import marker
-from worlds import KEPT, SCENE, essence, kill, refusal, replay
+from worlds import BUSY, KEPT, SCENE, essence, kill, limit_files, refusal, replay
 
 
 def test_after_a_kill_the_world_is_as_it_was_at_the_last_input(build, serve):
-    daemon = serve(write("scene.ini", SCENE + "[focus]\nradius = 0\n"), "--paused", *KEPT)
+    daemon = serve(write("scene.ini", BUSY + "[focus]\nradius = 0\n"), "--paused", *KEPT)
     for x in (10, 30, 50):
         daemon.call("observe", at=[x, 0, 0])
         daemon.call("step", ticks=7)
@@ -88,10 +88,6 @@ def test_a_plugin_that_wrecks_the_process_loses_no_edit(build, serve):
     assert essence(build.run(config, 0, *KEPT)) == expected
 
 
-def limit_files(daemon, size):
-    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
-
-
 @plain_only
 def test_a_full_disk_is_reported_the_world_runs_on_and_the_last_save_stays_whole(build, serve):
     daemon = serve(write("scene.ini", SCENE + "[daemon]\nsave_interval = 0.2\n"), "--paused", *KEPT)
@@ -99,17 +95,16 @@ def test_a_full_disk_is_reported_the_world_runs_on_and_the_last_save_stays_whole
     daemon.call("step", ticks=5)
     daemon.call("save")
     saved = essence(daemon.status())
-    limit_files(daemon, os.path.getsize("w.hexworld-wal") + 1000)
+    limit_files(daemon, 5000)
     assert "but not saved: w.hexworld: " in refusal(daemon, "paint", block="rock", sphere="9 15 9 1")
     daemon.call("step", ticks=5)
     assert "not saved" in refusal(daemon, "save") and "w.hexworld" in refusal(daemon, "checkpoint")
     assert "File too large" in daemon.status()["world"]["error"] and "cannot save" in panel.call("state")["problem"]
     assert daemon.log().count("cannot save") == 1 and daemon.status()["tick"] == 10
-    for ending in ("", "-wal"):
-        shutil.copy(f"w.hexworld{ending}", f"copy{ending}")
+    shutil.copy("w.hexworld", "copy")
     assert essence(build.run("scene.ini", 0, "--world", "copy")) == saved
 
-    limit_files(daemon, resource.RLIM_INFINITY)
+    limit_files(daemon, None)
     wait_for(lambda: daemon.status()["world"] == {"file": "w.hexworld", "saved_tick": 10, "error": None})
     daemon.call("paint", block="rock", sphere="30 15 9 1")
     expected = essence(daemon.status())
@@ -166,18 +161,29 @@ def test_a_daemon_whose_file_has_gone_leaves_the_log_of_its_successor_alone(buil
     assert essence(build.run("scene.ini", 0, *KEPT)) == expected
 
 
-def test_a_backup_that_is_put_back_after_a_kill_is_not_mixed_with_the_log(build, serve):
-    expected = essence(build.run(write("scene.ini", SCENE), 1, *KEPT))
+def kill_amid_a_transaction():
+    script = "import os, sqlite3; c = sqlite3.connect('w.hexworld', isolation_level=None); c.executescript(" \
+             "'PRAGMA cache_size = 1; BEGIN; PRAGMA user_version = 1; UPDATE chunks SET data = zeroblob(99999)');" \
+             "os._exit(0)"
+    subprocess.run([sys.executable, "-c", script], check=True)
+    assert os.path.getsize("w.hexworld-journal")
+
+
+def test_a_kill_amid_a_write_is_rolled_back_but_not_into_a_backup_that_is_put_back(build):
+    early = essence(build.run(write("scene.ini", SCENE), 1, *KEPT))
     backup = Path("w.hexworld").read_bytes()
-    build.run("scene.ini", 9, *KEPT)
-    daemon = serve("scene.ini", "--paused", *KEPT)
-    daemon.call("paint", block="rock", sphere="9 15 9 1")
-    kill(daemon)
+    late = essence(build.run("scene.ini", 9, *KEPT))
+    kill_amid_a_transaction()
+    assert essence(replay(build)) == late == essence(build.run("scene.ini", 0, *KEPT))
+    kill_amid_a_transaction()
     Path("w.hexworld").write_bytes(backup)
+    assert "w.hexworld-journal is the log of another file" in build.refusal("run", "scene.ini", *KEPT)
+    os.remove("w.hexworld-journal")
+    shutil.copy(ROOT / "tests/frozen/killed1.hexworld-wal", "w.hexworld-wal")
     assert "w.hexworld-wal is the log of another file" in build.refusal("run", "scene.ini", *KEPT)
     assert Path("w.hexworld").read_bytes() == backup
     os.remove("w.hexworld-wal")
-    assert essence(build.run("scene.ini", 0, *KEPT)) == expected
+    assert essence(build.run("scene.ini", 0, *KEPT)) == early
 
 
 @pytest.mark.parametrize("ticks", [0, 5])

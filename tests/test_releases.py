@@ -6,10 +6,12 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import hexworld
 import pytest
 from harness import ROOT, Daemon, plain_only, write
+from learners import yard
 from scenes import ENGINE_SETTINGS
-from worlds import KEPT, essence
+from worlds import KEPT, SCENE, essence, named, query
 
 FROZEN = ROOT / "tests/frozen"
 REVISION = int(re.search(r"HEX_ABI = (\d+)", (ROOT / "core/include/hexworld/plugin.h").read_text())[1])
@@ -75,9 +77,29 @@ def test_a_world_of_format_1_opens_whole(build):
     empty = write("scene.ini", "[world]\nsize = 1 1 1\n")
     expected = json.loads((FROZEN / "format1.json").read_text())
     daemon = Daemon(build, empty, "--paused", *KEPT)
-    assert essence(daemon.status()) == expected["latest"] and daemon.call("checkpoints") == [{"name": "é", "tick": 4}]
+    assert essence(daemon.status()) == expected["latest"] and named(daemon) == [{"name": "é", "tick": 4}]
     daemon.call("rewind", name="é")
     assert essence(daemon.status()) == expected["checkpoint"]
+
+
+@pytest.mark.parametrize("config", [SCENE + "[rule.evaporate]\n", "[world]\nsize = 1 1 1\n"], ids=["more", "none"])
+def test_a_world_that_the_first_release_left_with_its_log_has_its_answered_edits_under_any_config(build, config):
+    """After its last save it ran 40 ticks, and then its water was made rock. Its plugins are in no cache."""
+    for ending in ("", "-wal"):
+        shutil.copy(FROZEN / f"killed1.hexworld{ending}", f"w.hexworld{ending}")
+    expected = json.loads((FROZEN / "killed1.json").read_text())
+    assert "recovered 2 inputs" in build.call("export", "w.hexworld", "-o", "w.obj").stderr
+    found = build.run(write("scene.ini", config), 0, *KEPT)
+    assert (found["tick"], found["hash"]) == (expected["tick"], expected["hash"])
+    assert query("PRAGMA journal_mode") == [("delete",)] and not Path("w.hexworld-wal").exists()
+    assert build.run("scene.ini", 0, "--world", "w.hexworld.original")["hash"] == expected["hash"]
+
+
+@plain_only
+def test_a_snapshot_of_version_1_is_restored(build):
+    world = hexworld.World(yard())
+    world.restore((FROZEN / "snapshot1.bin").read_bytes())
+    assert (world.tick, world.hash) == (5, 0xd3afa2358d09a598)
 
 
 HAND_KERNEL = """

@@ -132,7 +132,8 @@ def test_checkpoints_outlast_the_daemon_and_a_reset_until_they_are_forgotten(ser
     assert daemon.status()["size"] == [20, 20, 20] and daemon.call("rewind", name="tick-4")["size"] == [70, 20, 37]
     assert essence(daemon.status()) == moment
     daemon.call("forget", name="small")
-    assert daemon.call("state")["checkpoints"] == [{"name": "tick-4", "tick": 4}]
+    assert daemon.call("state")["checkpoints"] == [{"name": "before-rewind-1", "tick": 0, "automatic": True},
+                                                   {"name": "tick-4", "tick": 4}]
 
 
 @plain_only
@@ -141,4 +142,4 @@ def test_a_world_can_be_replayed_while_its_daemon_runs(build, serve):
     wait_for(lambda: daemon.status()["tick"] > 5)
     tick = daemon.call("paint", block="rock", sphere="9 15 9 1")["tick"]
     assert replay(build, "--tick", tick)["counts"]["rock"] == daemon.count("rock")
-    assert query("SELECT kind FROM journal") == [("start",), ("paint",)]
+    assert query("SELECT kind FROM journal") == [("start",), ("paint",), ("hash",)]

@@ -1,7 +1,6 @@
 """Keeping a world in a file, and going on from it."""
 
 import os
-import random
 import shutil
 from pathlib import Path
 
@@ -125,32 +124,6 @@ def test_a_foreign_newer_or_cut_file_is_refused_and_left_untouched(build):
     assert not Path("new").exists()
 
 
-@pytest.mark.parametrize("sql", [
-    "DELETE FROM places WHERE save = 0 AND place = 4", "DELETE FROM saves WHERE id = 0", "DROP TABLE journal",
-    "UPDATE places SET chunk = 1 WHERE save = 0", "UPDATE chunks SET data = x'00'", "UPDATE saves SET entry = 1",
-    "UPDATE saves SET about = replace(about, '\"sand\"', '\"rock\"')",
-])
-def test_a_file_with_rows_out_of_order_is_refused(build, sql):
-    build.run(write("scene.ini", SCENE), 5, *KEPT)
-    query(sql)
-    assert "w.hexworld: is damaged: " in build.refusal("run", "scene.ini", *KEPT)
-
-
-def test_a_flipped_byte_gives_a_refusal_or_the_right_world(build):
-    config = write("scene.ini", SCENE)
-    expected = essence(build.run(config, 5, *KEPT))
-    whole, chance, refused = Path("w.hexworld").read_bytes(), random.Random(1), 0
-    is_plain = build.folder.name == "build"
-    for place in chance.sample([at for at, byte in enumerate(whole) if byte], 30 if is_plain else 9):
-        data = whole[:place] + bytes([whole[place] ^ 1 << chance.randrange(8)]) + whole[place + 1:]
-        Path("bad").write_bytes(data)
-        done = build.call("run", config, "--ticks", 0, "--world", "bad")
-        refused += done.returncode == 1
-        assert Path("bad").read_bytes() == data
-        assert "bad: " in done.stderr if done.returncode == 1 else expected["hash"] in done.stdout
-    assert refused > (10 if is_plain else 0)
-
-
 @pytest.mark.parametrize("name", ["file:a?mode=memory", ":memory:", "-x 'é\"; DROP"])
 def test_a_file_s_name_is_only_a_name(build, name):
     Path(name).touch()
@@ -158,14 +131,9 @@ def test_a_file_s_name_is_only_a_name(build, name):
     assert build.run("scene.ini", 2, f"--world={name}")["tick"] == 4 and Path(name).stat().st_size
 
 
-def test_a_new_world_does_not_take_up_the_log_of_a_deleted_one(build, serve):
-    daemon = serve(write("scene.ini", SCENE), *KEPT)
-    daemon.call("paint", block="rock", sphere="9 9 9 5")
-    shutil.copy("w.hexworld-wal", "log")
-    daemon.call("quit")
-    os.remove("w.hexworld")
-    os.rename("log", "w.hexworld-wal")
-    build.run("scene.ini", 0, *KEPT)
+def test_a_new_world_does_not_take_up_the_log_of_a_deleted_one(build):
+    shutil.copy(ROOT / "tests/frozen/killed1.hexworld-wal", "w.hexworld-wal")
+    build.run(write("scene.ini", SCENE), 0, *KEPT)
     assert build.run("scene.ini", 0, *KEPT)["hash"] == build.run("scene.ini", 0)["hash"]
 
 

@@ -1,6 +1,7 @@
 """A small lively scene, for the tests of kept worlds."""
 
 import json
+import resource
 import sqlite3
 from contextlib import closing
 
@@ -30,6 +31,9 @@ sphere = 45 14 18 4
 block = spring
 sphere = 60 15 9 0
 """
+# So many of its chunks change in each tick that an edit is only journalled, and a recovery must run the ticks again.
+BUSY = SCENE.replace("70 20 37", "160 40 70") + "[shape.hail]\nblock = sand\nbox = 0 30 0 159 39 69\ndensity = 0.01\n" \
+    "[shape.sleet]\nblock = sand\nbox = 0 12 0 159 20 69\ndensity = 0.01\n"
 KEPT = ("--world", "w.hexworld")
 
 
@@ -48,9 +52,22 @@ def kill(daemon):
     daemon.process.wait()
 
 
+def limit_files(daemon, size):
+    """As a full disk would. None lifts it."""
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (size or resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+
+
 def query(sql, *values, world="w.hexworld"):
     with closing(sqlite3.connect(world)) as database, database:
         return database.execute(sql, values).fetchall()
+
+
+def named(daemon):
+    return [each for each in daemon.call("checkpoints") if not each.get("automatic")]
+
+
+def automatic(daemon):
+    return [each["name"] for each in daemon.call("checkpoints") if each.get("automatic")]
 
 
 def refusal(daemon, method, **params):

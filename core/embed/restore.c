@@ -8,6 +8,7 @@
 typedef struct reader {
     const hexworld *world;
     hex_cursor cursor;
+    uint64_t version;
     hex_registry *old_names; /* those that a reload had left it, or null */
     hex_id_maps maps;
     hex_episode episode;
@@ -19,19 +20,21 @@ static bool check_whole(const hex_cursor *cursor, hex_error *error) {
     return !cursor->overrun || hex_fail(error, "it is damaged: a part is missing or out of range");
 }
 
-static bool read_envelope(hex_cursor *cursor, hex_error *error) {
+static bool read_envelope(reader *self, hex_error *error) {
+    hex_cursor *cursor = &self->cursor;
     const uint8_t *const start = cursor->next, *magic = hex_cursor_take(cursor, strlen(HEX_SNAPSHOT_MAGIC));
     if (!magic || memcmp(magic, HEX_SNAPSHOT_MAGIC, strlen(HEX_SNAPSHOT_MAGIC)) != 0)
         return hex_fail(error, "these bytes are no snapshot");
-    const uint64_t version = hex_cursor_number(cursor);
+    const uint64_t version = self->version = hex_cursor_number(cursor);
     uint64_t checksum = 0;
     if (cursor->overrun || cursor->left < sizeof checksum) return hex_fail(error, "it is damaged: it is cut short");
     cursor->left -= sizeof checksum;
     memcpy(&checksum, cursor->next + cursor->left, sizeof checksum);
     if (checksum != XXH3_64bits(start, (size_t)(cursor->next - start) + cursor->left))
         return hex_fail(error, "it is damaged or cut short: its checksum is wrong");
-    return version == HEX_SNAPSHOT_VERSION ||
-           hex_fail(error, "it has version %" PRIu64 ", and this hexworld reads %d", version, HEX_SNAPSHOT_VERSION);
+    return (version >= 1 && version <= HEX_SNAPSHOT_VERSION) ||
+           hex_fail(error, "it has version %" PRIu64 ", and this hexworld reads up to %d", version,
+                    HEX_SNAPSHOT_VERSION);
 }
 
 static bool read_size(hex_cursor *cursor, hex_point own, hex_error *error) {
@@ -51,7 +54,7 @@ static bool read_tweaks(reader *self, hex_tweaks *tweaks, hex_error *error) {
 }
 
 static bool read_old_names(reader *self, hex_error *error) {
-    if (hex_cursor_within(&self->cursor, 0, 1)) self->old_names = hex_read_registry(&self->cursor);
+    if (self->version > 1 && hex_cursor_within(&self->cursor, 0, 1)) self->old_names = hex_read_registry(&self->cursor);
     return check_whole(&self->cursor, error);
 }
 
@@ -167,7 +170,7 @@ bool hexworld_restore(hexworld *world, const void *snapshot, size_t size) {
     self->cursor = (hex_cursor){.next = snapshot, .left = size};
     hex_tweaks tweaks = {0};
     hex_error error;
-    const bool sound = read_envelope(&self->cursor, &error) && read_size(&self->cursor, hexworld_size(world), &error) &&
+    const bool sound = read_envelope(self, &error) && read_size(&self->cursor, hexworld_size(world), &error) &&
                        read_tweaks(self, &tweaks, &error) && read_old_names(self, &error) &&
                        renew(world, self, &tweaks, &error);
     if (sound) take_progress(world, self);

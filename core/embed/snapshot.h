@@ -4,7 +4,8 @@
  *     seed and tick, the blocks' and impurities' names by id, the counters by name, the chunks, the agents, the task's
  *     progress, the rules that are off, a checksum of all that.
  *
- * A number takes 8 bytes, a text ends with a zero, and a list starts with its length. */
+ * A number takes 8 bytes, a text ends with a zero, and a list starts with its length. Version 1 lacks the part
+ * about old ids. */
 #ifndef HEX_EMBED_SNAPSHOT_H
 #define HEX_EMBED_SNAPSHOT_H
 

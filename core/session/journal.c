@@ -46,10 +46,7 @@ static json_t *take_settings(hex_keeper *keeper) {
         if (!json_equal(value, json_object_get(keeper->settings, name)))
             json_object_set_new(changed, name, json_deep_copy(value));
     }
-    const bool caches = !keeper->config || json_object_get(changed, "plugins");
-    for (size_t i = 0; caches && i < scene->slots.count; i++)
-        hex_keeper_give(
-            keeper, (hex_chore){.kind = HEX_CACHE_PLUGIN, .module = hex_module_share(scene->slots.items[i].module)});
+    if (!keeper->config || json_object_get(changed, "plugins")) hex_cache_plugins(keeper);
     json_object_update_new(keeper->settings, now);
     keeper->config = config;
     return changed;

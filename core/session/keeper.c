@@ -1,6 +1,7 @@
 /* Hands copies of a world's changed chunks to the writer. */
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "config/restart.h"
 #include "session/keeper_parts.h"
 #include "store/about.h"
@@ -8,6 +9,8 @@
 
 /* Inputs that wait for the writer past this many hold the world up, so that they cost bounded memory. */
 enum { MOST_WAITING_JOBS = 10000 };
+/* The plugins are cached again this often, so that they count as used, and come back if the cache was emptied. */
+enum { CACHING_SECONDS = 3600 };
 
 void hex_keeper_progress(hex_keeper *keeper, hex_progress *progress) { hex_writer_progress(keeper->writer, progress); }
 
@@ -22,6 +25,14 @@ uint64_t hex_keeper_give(hex_keeper *keeper, hex_chore job) {
     hex_writer_progress(keeper->writer, &progress);
     if (progress.given - progress.done > MOST_WAITING_JOBS) hex_writer_wait(keeper->writer);
     return progress.given;
+}
+
+void hex_cache_plugins(hex_keeper *keeper) {
+    const hex_slots *slots = &keeper->session->scene->slots;
+    for (size_t i = 0; i < slots->count; i++)
+        hex_keeper_give(keeper,
+                        (hex_chore){.kind = HEX_CACHE_PLUGIN, .module = hex_module_share(slots->items[i].module)});
+    keeper->cached_at = hex_seconds();
 }
 
 json_t *hex_keeper_about(const hex_keeper *keeper, const hex_snapshot *state, const hex_document *origin) {
@@ -114,6 +125,7 @@ void hex_keeper_save(hex_keeper *keeper) {
     const bool has_gone = keeper->database.path && access(keeper->database.path, F_OK) != 0;
     if (!has_gone && !hex_keeper_has_unsaved(keeper)) return;
     hex_writer_hold(keeper->writer);
+    if (hex_seconds() > keeper->cached_at + CACHING_SECONDS) hex_cache_plugins(keeper);
     hex_keeper_write(keeper, NULL, (hex_new_save){.starts = write_lost_checkpoints(keeper)});
     hex_writer_release(keeper->writer);
 }

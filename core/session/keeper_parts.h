@@ -32,6 +32,7 @@ struct hex_keeper {
 
     json_t *settings; /* as the journal has them */
     uint64_t config;  /* the digest of theirs */
+    double cached_at; /* when their plugins were last put in the cache, by hex_seconds */
 
     /* As of the last save */
     uint64_t *versions; /* null if the next is to have every chunk */
@@ -49,6 +50,7 @@ struct hex_keeper {
 /* keeper.c */
 /* Returns the job's number. */
 uint64_t hex_keeper_give(hex_keeper *keeper, hex_chore job);
+void hex_cache_plugins(hex_keeper *keeper);
 /* The state may be an outline. */
 json_t *hex_keeper_about(const hex_keeper *keeper, const hex_snapshot *state, const hex_document *origin);
 /* Fills in a save and gives it to the writer: of a state, with its `about` given; or else of the scene's world. */

@@ -11,17 +11,17 @@ static void call_by_name(hex_hands *hands, const char *method, const char *name)
     hex_desk_call(&hands->desk, NULL, method, json_pack("{s:s*}", "name", name));
 }
 
-/* The daemon would replace a checkpoint of the same name, and a paused world has one tick for many moments. */
+/* The daemon would replace a checkpoint of the same name. */
 static char *free_name(const hex_desk *desk, const char *typed) {
-    char *stem = typed[0] ? hex_copy_text(typed) : hex_format("tick-%llu", (unsigned long long)desk->tick);
-    char *name = hex_copy_text(stem);
+    char *name = hex_copy_text(typed);
     for (int number = 2; hex_desk_find(desk, "checkpoints", name); number++) {
         free(name);
-        name = hex_format("%s-%d", stem, number);
+        name = hex_format("%s-%d", typed, number);
     }
-    free(stem);
     return name;
 }
+
+static bool is_automatic(const json_t *checkpoint) { return json_is_true(json_object_get(checkpoint, "automatic")); }
 
 static void set_naming(hex_hands *hands, bool naming) {
     if (naming != hands->naming) (naming ? SDL_StartTextInput : SDL_StopTextInput)();
@@ -29,17 +29,9 @@ static void set_naming(hex_hands *hands, bool naming) {
     if (!naming) hands->typed[0] = '\0';
 }
 
-/* Only the daemon knows a running world's tick, and its name for that is free if every checkpoint is from earlier. */
-static bool is_past_all(const hex_desk *desk) {
-    const json_t *all = checkpoints_of(desk);
-    for (size_t i = 0; i < json_array_size(all); i++)
-        if (hex_number_of(json_array_get(all, i), "tick") >= (double)desk->tick) return false;
-    return true;
-}
-
 void hex_make_checkpoint(hex_hands *hands) {
     const char *typed = hex_trim(hands->typed);
-    char *name = !typed[0] && is_past_all(&hands->desk) ? NULL : free_name(&hands->desk, typed);
+    char *name = typed[0] ? free_name(&hands->desk, typed) : NULL;
     call_by_name(hands, "checkpoint", name);
     free(name);
     set_naming(hands, false);
@@ -47,8 +39,9 @@ void hex_make_checkpoint(hex_hands *hands) {
 
 void hex_rewind_to_newest(hex_hands *hands) {
     const json_t *all = checkpoints_of(&hands->desk);
-    if (json_array_size(all))
-        call_by_name(hands, "rewind", hex_text_of(json_array_get(all, json_array_size(all) - 1), "name"));
+    const json_t *newest = json_array_get(all, json_array_size(all) - 1);
+    if (newest && !is_automatic(newest))
+        call_by_name(hands, "rewind", hex_text_of(newest, "name"));
     else
         hex_desk_note(&hands->desk, HEX_WARNING_TONE, "There is no checkpoint to rewind to; F5 makes one.");
 }
@@ -151,7 +144,11 @@ void hex_list_world(hex_hands *hands, hex_rect *rows) {
     hex_list_heading(ui, rows, "Checkpoints");
     list_field(hands, rows);
     hex_take_top(rows, 4);
-    if (!json_array_size(all))
+    size_t left = json_array_size(all);
+    if (!left || is_automatic(json_array_get(all, left - 1)))
         hex_list_text(ui, rows, HEX_DIM_INK, "Keep a moment, change a rule, and rewind to watch it again.");
-    for (size_t i = json_array_size(all); i-- > 0;) list_checkpoint(hands, rows, json_array_get(all, i));
+    for (; left && !is_automatic(json_array_get(all, left - 1)); left--)
+        list_checkpoint(hands, rows, json_array_get(all, left - 1));
+    if (left) hex_list_heading(ui, rows, "Kept automatically");
+    for (; left; left--) list_checkpoint(hands, rows, json_array_get(all, left - 1));
 }

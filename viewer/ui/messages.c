@@ -50,7 +50,8 @@ void hex_show_new_shapes(hex_hands *hands, hex_rect *room) {
     if (hex_ui_button(ui, "waive", hex_take_right(&frame, HEX_ROW), HEX_CLOSE_ICON, HEX_PLAIN)) hands->waived = digest;
     const hex_rect button = hex_rect_inset(hex_take_right(&frame, 116), 4, 0);
     hex_ui_tip(ui, frame, first);
-    hex_ui_tip(ui, button, "Build it anew from the config. Checkpoints stay, so make one first to keep this world.");
+    hex_ui_tip(ui, button,
+               "Build it anew from the config. This world is kept as a checkpoint, and Ctrl+Z brings it back.");
     if (hex_ui_choice(ui, "reset", button, "Reset (Ctrl+R)", true)) hex_act(hands, HEX_RESET);
 }
 

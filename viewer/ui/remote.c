@@ -33,8 +33,8 @@ struct hex_remote {
     bool expected, stopping, woken;
 };
 
-/* One connection's worth of state, which only the remote's thread sees. A call's id is its place in the round, from 1.
- */
+/* One connection's worth of state, which only the remote's thread sees. A call's id is its place among those of the
+ * round that ask for an answer, from 1. */
 typedef struct session {
     hex_remote *remote;
     hex_client client;
@@ -61,22 +61,26 @@ static void remove_calls(hex_remote *remote, size_t first, size_t count) {
     memmove(calls + first, calls + first + count, (remote->waiting.count - first) * sizeof *calls);
 }
 
+/* An answered edit waits for the disk, so of the dabs in a row only the last asks for an answer. */
 static bool send_round(session *self) {
     hex_remote *remote = self->remote;
+    const char *methods[ROUND];
     json_t *params[ROUND];
     pthread_mutex_lock(&remote->lock);
     const int count = (int)HEX_MIN(remote->waiting.count, ROUND);
     for (int i = 0; i < count; i++) {
-        self->round[i] = remote->waiting.items[i].method;
+        methods[i] = remote->waiting.items[i].method;
         params[i] = json_incref(remote->waiting.items[i].params);
     }
     remove_calls(remote, 0, (size_t)count);
     pthread_mutex_unlock(&remote->lock);
-    self->sent = count;
-    self->answered = 0;
+    self->sent = self->answered = 0;
     bool sound = true;
-    for (int i = 0; i < count; i++)
-        sound &= hex_client_send(&self->client, i + 1, self->round[i], params[i], &self->error);
+    for (int i = 0; i < count; i++) {
+        const bool asks = i + 1 == count || strcmp(methods[i], "paint") != 0 || strcmp(methods[i + 1], "paint") != 0;
+        if (asks) self->round[self->sent++] = methods[i];
+        sound &= hex_client_send(&self->client, asks ? self->sent : 0, methods[i], params[i], &self->error);
+    }
     return sound;
 }
 
