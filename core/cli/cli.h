@@ -36,7 +36,8 @@ typedef struct hex_command {
 } hex_command;
 
 extern const hex_command hex_run_command, hex_serve_command, hex_play_command, hex_ctl_command, hex_check_command,
-    hex_new_command, hex_build_command, hex_rules_command, hex_replay_command, hex_export_command, hex_bench_command;
+    hex_new_command, hex_build_command, hex_rules_command, hex_replay_command, hex_export_command, hex_bench_command,
+    hex_worlds_command;
 
 #define HEX_SCENE_HELP "CONFIG is a file, or the name of a shipped scene such as volcano.\n"
 #define HEX_SET_HELP "  --set SECTION.KEY=VALUE  override the config, as in rule.water.enabled=false; repeatable\n"

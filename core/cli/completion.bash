@@ -50,7 +50,7 @@ _hexworld() {
     else
         case ${command[1]:-} in
         '' | ctl) _hexworld_words '^[a-z]' ;;
-        new) ;;
+        new | worlds) ;;
         build) _hexworld_files '*.[cCoa]' '*.cc' '*.cpp' '*.cxx' '*.c++' ;;
         export | replay) _hexworld_files '*' ;;
         check) _hexworld_files '*.so' ;;

@@ -11,10 +11,10 @@
 
 enum { MOST_ROUNDS = 1000 };
 
-static const hex_command *const commands[] = {&hex_play_command,   &hex_run_command,   &hex_serve_command,
-                                              &hex_ctl_command,    &hex_new_command,   &hex_build_command,
-                                              &hex_check_command,  &hex_rules_command, &hex_bench_command,
-                                              &hex_replay_command, &hex_export_command};
+static const hex_command *const commands[] = {&hex_play_command,   &hex_run_command,    &hex_serve_command,
+                                              &hex_ctl_command,    &hex_new_command,    &hex_build_command,
+                                              &hex_check_command,  &hex_rules_command,  &hex_bench_command,
+                                              &hex_worlds_command, &hex_replay_command, &hex_export_command};
 
 static const struct option all_options[] = {{"ticks", required_argument, NULL, 't'},
                                             {"tick", required_argument, NULL, 'T'},

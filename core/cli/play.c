@@ -1,12 +1,11 @@
 /* `hexworld play`: finds the file of a scene's world, and runs a daemon and a viewer on it. */
 #include <errno.h>
-#include <inttypes.h>
 #include <unistd.h>
 
 #include "base/file.h"
-#include "base/mix.h"
+#include "cli/kept_worlds.h"
 #include "cli/supervisor.h"
-#include "config/restart.h"
+#include "cli/world_search.h"
 #include "wire/socket.h"
 
 static bool is_listening(const char *socket_path) {
@@ -33,41 +32,16 @@ static bool check_ready(const char *config, const char *viewer, const char *sock
            hex_fail(error, "%s: another daemon is listening there; end it, or give another --socket", socket_path);
 }
 
-static uint64_t mix_text(uint64_t hash, const char *text) {
-    do hash = hex_mix(hash, (unsigned char)*text);
-    while (*text++);
-    return hash;
-}
-
-/* Another seed, shape or start for an agent on the command line is another world. Another rule or parameter is not. */
-static char *name_world(const hex_scene_options *scene) {
-    char *real = realpath(scene->path, NULL);
-    const char *path = real ? real : scene->path, *file = hex_file_name_of(path);
-    uint64_t hash = mix_text(0, path);
-    for (size_t i = 0; i < scene->overrides.count; i++)
-        if (hex_is_starting_setting(scene->overrides.items[i])) hash = mix_text(hash, scene->overrides.items[i]);
-    char *stem = hex_format("%.*s", (int)HEX_MIN(strlen(file) - (hex_ends_with(file, ".ini") ? 4 : 0), 100), file);
-    hex_make_printable(stem);
-    char *name = hex_format("%s-%08" PRIx64 ".hexworld", stem, hash >> 32);
-    free(stem);
-    free(real);
-    return name;
-}
-
 /* Null, with a warning, if there is no folder for it. */
-static char *default_world(const hex_scene_options *scene) {
+static char *default_world(const hex_scene_options *scene, hex_error *notice) {
     hex_error cause;
-    char *folder = hex_user_folder("XDG_DATA_HOME", ".local/share", &cause), *name = name_world(scene);
-    char *path = folder ? hex_format("%s/worlds/%s", folder, name) : NULL;
-    if (path && !hex_make_folders_for(path)) {
-        hex_error_set(&cause, "cannot make %s/worlds: %s", folder, strerror(errno));
-        free(path);
-        path = NULL;
-    }
-    if (!path)
-        fprintf(stderr, "hexworld: warning: %s; the world is not kept unless you give --world FILE\n", cause.text);
+    char *folder = hex_worlds_folder(&cause), *within = folder ? hex_format("%s/", folder) : NULL;
+    const bool has_folder =
+        folder && (hex_make_folders_for(within) || hex_fail(&cause, "cannot make %s: %s", folder, strerror(errno)));
+    char *path = has_folder ? hex_find_world(folder, scene, notice) : NULL;
+    if (!path) hex_error_set(notice, "warning: %s; the world is not kept unless you give --world FILE", cause.text);
+    free(within);
     free(folder);
-    free(name);
     return path;
 }
 
@@ -89,8 +63,11 @@ static int play(const hex_command_line *line, hex_error *error) {
     char *socket_path = hex_socket_path(line->socket, error), *world = NULL;
     int status = HEX_EXIT_FAILED;
     if (socket_path && check_ready(line->scene.path, line->places.viewer, socket_path, error)) {
-        if (!line->unsaved) world = line->world ? hex_copy_text(line->world) : default_world(&line->scene);
-        status = hex_supervise(line, socket_path, world, error);
+        hex_error notice = {""};
+        if (!line->unsaved) world = line->world ? hex_copy_text(line->world) : default_world(&line->scene, &notice);
+        hex_make_printable(notice.text);
+        if (notice.text[0]) fprintf(stderr, "hexworld: %s\n", notice.text);
+        status = hex_supervise(line, socket_path, world, &notice, error);
     }
     if (world && !line->world) advise_on(world, error);
     free(world);
@@ -104,7 +81,8 @@ const hex_command hex_play_command = {
     .help = "Usage: hexworld play [CONFIG] [OPTION]...\n"
             "Starts a daemon and a viewer, and ends both when the window closes. The default\n"
             "config is the island. Each scene's world is kept under ~/.local/share/hexworld, and\n"
-            "goes on where it was left. A daemon that dies is started again.\n" HEX_SCENE_HELP "\n" HEX_SOCKET_HELP
+            "goes on where it was left, even if the scene has moved; `hexworld worlds` lists them.\n"
+            "A daemon that dies is started again.\n" HEX_SCENE_HELP "\n" HEX_SOCKET_HELP
             "  --paused                 start paused\n" HEX_WORLD_HELP
             "  --unsaved                build the world anew, and keep it in no file\n" HEX_SET_HELP,
     .options = "SpsFU",

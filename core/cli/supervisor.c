@@ -165,12 +165,14 @@ static void watch(supervisor *self) {
     }
 }
 
-int hex_supervise(const hex_command_line *line, char *socket_path, char *world, hex_error *error) {
+int hex_supervise(const hex_command_line *line, char *socket_path, char *world, const hex_error *notice,
+                  hex_error *error) {
     supervisor self = {.line = line,
                        .socket_path = socket_path,
                        .world = world,
                        .blame.shipped_folder = line->places.plugins,
                        .paused = line->paused,
+                       .news = *notice,
                        .error = error};
     self.evidence = hex_evidence_create(&self.evidence_file, error);
     signal(SIGPIPE, SIG_IGN);

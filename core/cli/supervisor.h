@@ -4,7 +4,9 @@
 
 #include "cli/cli.h"
 
-/* Returns the exit status once both have ended. `world` is the file to keep it in, or null. */
-int hex_supervise(const hex_command_line *line, char *socket_path, char *world, hex_error *error);
+/* Returns the exit status once both have ended. `world` is the file to keep it in, or null. `notice`, unless it is
+ * empty, is shown in the window. */
+int hex_supervise(const hex_command_line *line, char *socket_path, char *world, const hex_error *notice,
+                  hex_error *error);
 
 #endif

@@ -6,6 +6,7 @@
 #include "store/inputs.h"
 #include "store/keeper_state.h"
 #include "store/names.h"
+#include "store/summary.h"
 
 /* Inputs that wait for the writer past this many hold the world up, so that they cost bounded memory. */
 enum { MOST_WAITING_JOBS = 10000 };
@@ -53,6 +54,7 @@ static json_t *about_world(const hex_keeper *keeper) {
                   "seed", json_sprintf("%" PRIu64, world->seed), "settings", json_deep_copy(keeper->settings),
                   "built_from", hex_document_json(keeper->scene->started, HEX_STARTING_SECTIONS));
     json_object_update_new(about, hex_names_json(world));
+    json_object_set_new(about, "scene", hex_scene_path_json(keeper->scene->options.path));
     if (world->agents.count) json_object_set_new(about, "agents", hex_agents_json(world));
     return about;
 }

@@ -1,3 +1,3 @@
 store_sources = files(
   'cache.c', 'checkpoints.c', 'codec.c', 'database.c', 'inputs.c', 'keeper.c', 'names.c', 'opening.c', 'player.c',
-  'reader.c', 'replay.c', 'rows.c', 'sql.c', 'writer.c')
+  'reader.c', 'replay.c', 'rows.c', 'sql.c', 'summary.c', 'writer.c')
