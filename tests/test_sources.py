@@ -271,3 +271,12 @@ def test_an_edit_to_a_copy_of_water_changes_the_open_window_and_an_error_shows_t
     wait_for(lambda: not is_blue(color_at(screen(display))))
     assert daemon.rule("water")["error"] is None
     close(viewer)
+
+
+def test_a_change_to_a_system_header_is_not_hidden_by_the_cache(build, monkeypatch):
+    monkeypatch.setenv("C_INCLUDE_PATH", str(Path("system").resolve()))
+    write(SOURCE, text("STATE", before="#include <outer.h>\n"))
+    for version, outer in (1, "#define STATE 1"), (2, "#include <inner.h>"), (3, "#include <inner.h>"):
+        write("system/outer.h", outer)
+        write("system/inner.h", f"#define STATE {version}")
+        assert state_after_run(build) == version

@@ -79,38 +79,51 @@ static void add_unless_there(hex_texts *paths, const char *path) {
     if (!hex_texts_contain(paths, path)) hex_add_word(paths, path);
 }
 
-static bool add_headers(hex_compilation job, const char *source, hex_texts *paths) {
+/* -H gives a line for each header that is read: a dot for each level of nesting, a space, and its path. */
+static void add_unlisted(char *messages, const hex_texts *listed, hex_texts *paths) {
+    char *rest = NULL;
+    for (char *line = strtok_r(messages, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
+        const size_t depth = strspn(line, ".");
+        if (depth && line[depth] == ' ' && !hex_texts_contain(listed, line + depth + 1))
+            add_unless_there(paths, line + depth + 1);
+    }
+}
+
+static bool add_headers(hex_compilation job, const char *source, hex_texts *paths, hex_texts *system_headers) {
     hex_texts command = hex_compile_command(hex_language_of(source), job.places->headers), listed = {0};
-    hex_add_words(&command, "-MM -MG -MT plugin");
+    hex_add_words(&command, "-H -MM -MG -MT plugin");
     hex_add_path(&command, source);
     hex_add_all(&command, &job.recipe->flags);
-    hex_bytes rule = {0}, dropped = {0};
+    hex_bytes rule = {0}, messages = {0};
     hex_error unused;
-    job.messages = &dropped;
+    job.messages = &messages;
     const bool whole = hex_compilation_run(&job, command, &rule, &unused) == 0 && rule.count;
     hex_bytes_add(&rule, "\n", 2);
     add_prerequisites((char *)rule.items, &listed);
+    hex_bytes_add(&messages, "\n", 2);
+    add_unlisted((char *)messages.items, &listed, system_headers);
     add_hiding_places(job.recipe, &listed);
     char *own = hex_format("%s/hexworld/", job.places->headers);
     for (size_t i = 0; i < listed.count; i++)
         if (strncmp(listed.items[i], own, strlen(own)) != 0) add_unless_there(paths, listed.items[i]);
     free(own);
     hex_texts_finish(&listed);
-    free(dropped.items);
+    free(messages.items);
     free(rule.items);
     return whole;
 }
 
 static bool list_once(hex_dependencies *files, const hex_compilation *job) {
     const hex_texts *inputs = &job->recipe->inputs;
-    hex_texts paths = {0};
+    hex_texts paths = {0}, system_headers = {0};
     bool whole = true;
     hex_add_all(&paths, inputs);
     for (size_t i = 0; i < inputs->count; i++)
-        if (hex_is_source(inputs->items[i])) whole &= add_headers(*job, inputs->items[i], &paths);
+        if (hex_is_source(inputs->items[i])) whole &= add_headers(*job, inputs->items[i], &paths, &system_headers);
     for (size_t i = 0; !whole && i < files->paths.count; i++) add_unless_there(&paths, files->paths.items[i]);
     hex_texts_finish(&files->paths);
-    *files = (hex_dependencies){paths, hex_fingerprint_of(job->recipe->folder, &paths)};
+    hex_texts_finish(&files->system_headers);
+    *files = (hex_dependencies){paths, hex_fingerprint_of(job->recipe->folder, &paths), system_headers};
     return whole;
 }
 
@@ -140,5 +153,6 @@ uint64_t hex_build_key(const hex_compilation *job, const hex_dependencies *files
     }
     free(entries);
     free(folder);
+    headers = hex_mix(headers, hex_fingerprint_of(job->recipe->folder, &files->system_headers).contents);
     return hex_mix(hex_mix(hex_recipe_key(job->recipe), files->fingerprint.contents), headers);
 }

@@ -19,6 +19,8 @@ typedef struct hex_dependencies {
      * header could appear. They start from the recipe's folder. */
     hex_texts paths;
     hex_fingerprint fingerprint;
+    /* They count only in a build's key: they are not watched, and do not put a built plugin out of date. */
+    hex_texts system_headers;
 } hex_dependencies;
 
 /* Asks the compiler for the paths as they are now. False if it could not read the sources to their ends; the paths
@@ -26,7 +28,7 @@ typedef struct hex_dependencies {
 bool hex_dependencies_update(hex_dependencies *files, const hex_compilation *job);
 bool hex_dependencies_changed(const hex_dependencies *files, const hex_recipe *recipe);
 
-/* Names what the compiler would make of those files: a hash of the recipe, their contents and hexworld's headers. */
+/* Names what the compiler would make of those files: a hash of the recipe, their contents and all other headers. */
 uint64_t hex_build_key(const hex_compilation *job, const hex_dependencies *files);
 
 #endif

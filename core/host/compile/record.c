@@ -8,11 +8,12 @@
 
 #define SECTION ".hexworld.build"
 
-enum { FOLDER = 'D', INPUT = 'I', FLAG = 'F', PATH = 'P', CONTENTS = 'C', KEY = 'K' };
+enum { FOLDER = 'D', INPUT = 'I', FLAG = 'F', PATH = 'P', SYSTEM_HEADER = 'S', CONTENTS = 'C', KEY = 'K' };
 
 void hex_build_record_finish(hex_build_record *record) {
     hex_recipe_finish(&record->recipe);
     hex_texts_finish(&record->files.paths);
+    hex_texts_finish(&record->files.system_headers);
     *record = (hex_build_record){0};
 }
 
@@ -37,6 +38,7 @@ hex_bytes hex_build_record_encode(const hex_build_record *record) {
     add_texts(&bytes, INPUT, &record->recipe.inputs);
     add_texts(&bytes, FLAG, &record->recipe.flags);
     add_texts(&bytes, PATH, &record->files.paths);
+    add_texts(&bytes, SYSTEM_HEADER, &record->files.system_headers);
     add_number(&bytes, CONTENTS, record->files.fingerprint.contents);
     add_number(&bytes, KEY, record->key);
     return bytes;
@@ -50,6 +52,7 @@ bool hex_build_record_decode(hex_build_record *record, const unsigned char *byte
         if (text[0] == INPUT) hex_add_word(&record->recipe.inputs, text + 1);
         if (text[0] == FLAG) hex_add_word(&record->recipe.flags, text + 1);
         if (text[0] == PATH) hex_add_word(&record->files.paths, text + 1);
+        if (text[0] == SYSTEM_HEADER) hex_add_word(&record->files.system_headers, text + 1);
         if (text[0] == CONTENTS) record->files.fingerprint.contents = strtoull(text + 1, NULL, 16);
         if (text[0] == KEY) record->key = strtoull(text + 1, NULL, 16);
     }

@@ -66,9 +66,11 @@ static void list_files(hex_plugin_source *source, const hex_toolchain *tools) {
     if (hex_build_cache_read(recipe_key, RECORD, &bytes) &&
         hex_build_record_decode(&cached, bytes.items, bytes.count)) {
         hex_texts_finish(&record->files.paths);
+        hex_texts_finish(&record->files.system_headers);
         record->files = cached.files;
         hex_recipe_finish(&cached.recipe);
-        source->is_listed = refresh(&record->files, &record->recipe);
+        source->is_listed =
+            refresh(&record->files, &record->recipe) && hex_build_key(&job, &record->files) == cached.key;
     }
     free(bytes.items);
     const bool is_new = !source->is_listed && hex_dependencies_update(&record->files, &job);
