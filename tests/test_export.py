@@ -78,6 +78,16 @@ def test_vox_comes_back_as_the_same_world(build, size):
     assert back["hash"] == build.run("a.ini", 0)["hash"] and len(back["counts"]) > 1
 
 
+def test_blocks_of_one_colour_come_back_from_vox_as_themselves(build):
+    blocks = "slate", "shale", "flint"
+    head = "[world]\nsize = 2 1 1\n" + "".join(f"[block.{block}]\ncolor = #445566\n" for block in blocks)
+    shapes = "[shape.a]\nblock = shale\nsphere = 0 0 0 0\n[shape.b]\nblock = flint\nsphere = 1 0 0 0\n"
+    export(build, write("a.ini", head + shapes), "-o", "a.vox")
+    for listed, meant in (blocks, ["shale", "flint"]), (("slate", "flint"), ["slate", "flint"]):
+        cells = build.cells(write("b.ini", f"{head}[shape.all]\nvox = a.vox\ncolors = {' '.join(listed)}"), 0)
+        assert [cells[x, 0, 0]["block"] for x in range(2)] == meant
+
+
 def read_obj(path):
     """Its vertices, and each face's material, vertices' numbers and normal."""
     lists, faces = {"v": [], "vn": []}, []

@@ -42,6 +42,16 @@ static int32_t block_for(const hex_swatches *swatches, uint32_t color, int32_t l
     return block;
 }
 
+/* Of several blocks that look alike, the one that the colour was exported from. */
+static int32_t break_tie(const hex_swatches *swatches, const hex_registry *registry, int32_t first, const char *name) {
+    for (size_t i = 0; first != HEX_NO_BLOCK && name[0] && i < swatches->count; i++) {
+        const hex_block_record *block = &registry->blocks[swatches->items[i].block];
+        if (block->properties.color == registry->blocks[first].properties.color && strcmp(block->name.text, name) == 0)
+            return swatches->items[i].block;
+    }
+    return first;
+}
+
 static void map_colors(const hex_section *section, const hex_registry *registry, const hex_vox *vox, hex_shape *shape) {
     hex_error unused;
     hex_swatches swatches = {0};
@@ -49,7 +59,8 @@ static void map_colors(const hex_section *section, const hex_registry *registry,
     const int32_t limit = hex_section_get(section, "block") ? 1 : INT32_MAX;
     const uint64_t own = hex_cell_bits(shape->cell);
     for (int index = 0; index < HEX_VOX_COLORS; index++) {
-        const int32_t block = block_for(&swatches, vox->colors[index], limit);
+        const int32_t block =
+            break_tie(&swatches, registry, block_for(&swatches, vox->colors[index], limit), vox->blocks[index].text);
         shape->voxels->cells[index] =
             block == HEX_NO_BLOCK ? own
                                   : (registry->blocks[block].properties.fresh_ & ~shape->named) | (own & shape->named);

@@ -17,6 +17,7 @@ typedef struct writer {
     HEX_ARRAY(tile) tiles;
     uint8_t indices[HEX_NO_BLOCK]; /* by block; 0 for air */
     uint32_t colors[HEX_VOX_COLORS];
+    HEX_ARRAY(const char *) names; /* of their blocks, from index 1 on */
 } writer;
 
 /* Blocks past the 255th share the nearest colour. */
@@ -36,6 +37,7 @@ static void choose_colors(writer *job) {
                 if (hex_color_distance(color, job->colors[other]) < hex_color_distance(color, job->colors[index]))
                     index = other;
         job->indices[id] = (uint8_t)index;
+        if (job->names.count < (size_t)used) *HEX_PUSH(job->names) = registry->blocks[id].name.text;
     }
 }
 
@@ -129,6 +131,9 @@ static void add_palette(const writer *job, hex_bytes *bytes, hex_bytes *content)
     for (int index = 1; index <= HEX_VOX_COLORS; index++)
         ADD_NUMBERS(content, (int32_t)__builtin_bswap32(job->colors[index % HEX_VOX_COLORS] << 8 | 255));
     add_chunk(bytes, "RGBA", content);
+    ADD_NUMBERS(content, (int32_t)job->names.count);
+    for (size_t i = 0; i < job->names.count; i++) add_text(content, job->names.items[i]);
+    add_chunk(bytes, HEX_VOX_BLOCKS_CHUNK, content);
 }
 
 static void write_head(FILE *file, const char *name, const int32_t *numbers, size_t count) {
@@ -161,6 +166,7 @@ bool hex_export_vox(hex_world *world, FILE *file, hex_error *error) {
         fwrite(tail.items, 1, tail.count, file);
     }
     free(job.tiles.items);
+    free((void *)job.names.items);
     free(tail.items);
     free(content.items);
     return fits ||

@@ -116,6 +116,16 @@ static bool read_palette(reader *job, cursor *content) {
     return true;
 }
 
+static bool read_blocks(reader *job, cursor *content) {
+    const int32_t count = take_number(content);
+    for (int32_t index = 1; index <= count && index < HEX_VOX_COLORS; index++) {
+        const cursor text = take_list(content, 1);
+        job->vox->blocks[index] = (hex_name){0};
+        if (text.left <= HEX_MAX_NAME) memcpy(job->vox->blocks[index].text, text.at, text.left);
+    }
+    return true;
+}
+
 static bool read_layer(reader *job, cursor *content) {
     attributes own;
     const int32_t id = take_number(content);
@@ -169,8 +179,9 @@ static bool read_chunk(reader *job, cursor name, cursor content) {
     static const struct {
         const char *name;
         bool (*read)(reader *job, cursor *content);
-    } kinds[] = {{"SIZE", read_size},      {"XYZI", read_model}, {"RGBA", read_palette}, {"LAYR", read_layer},
-                 {"nTRN", read_transform}, {"nGRP", read_group}, {"nSHP", read_shape}};
+    } kinds[] = {
+        {"SIZE", read_size},      {"XYZI", read_model}, {"RGBA", read_palette}, {"LAYR", read_layer},
+        {"nTRN", read_transform}, {"nGRP", read_group}, {"nSHP", read_shape},   {HEX_VOX_BLOCKS_CHUNK, read_blocks}};
     for (size_t i = 0; i < HEX_COUNT(kinds); i++) {
         if (!says(name, kinds[i].name)) continue;
         if (kinds[i].read(job, &content) && (!content.overrun || hex_fail(job->error, "is too short for its counts")))

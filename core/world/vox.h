@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 enum {
     HEX_VOX_SIDE = 256, /* of a model */
@@ -16,6 +17,9 @@ enum {
     HEX_MAX_VOX_DEPTH = 256,
     HEX_MAX_VOX_SHIFT = 1000000
 };
+
+/* A chunk of our own, which other programs skip: a count, and the name of the block for each colour from index 1 on. */
+#define HEX_VOX_BLOCKS_CHUNK "HEXB"
 
 /* Along each axis i, a place goes to sign[i] * place[from[i]] + shift[i]. */
 typedef struct hex_vox_map {
@@ -31,6 +35,7 @@ typedef struct hex_vox_part {
 
 typedef struct hex_vox {
     uint32_t colors[HEX_VOX_COLORS]; /* 0xRRGGBB, by index */
+    hex_name blocks[HEX_VOX_COLORS]; /* that they were exported from, or empty */
     HEX_ARRAY(hex_vox_part) parts;   /* those that are shown; where they overlap, the later one wins */
     hex_point size;                  /* of the box round their models, whose lowest corner is cell 0 0 0 */
 } hex_vox;
