@@ -96,6 +96,14 @@ def test_a_reward_that_a_reload_changes_starts_from_where_its_measure_stands(bui
         assert [world.task_step([action])[0] for action in ("forward", "dig")] == [[0], [-1]]
 
 
+@plain_only
+@pytest.mark.parametrize("ticks", [1, 2, 5])
+def test_a_jump_is_good_for_two_steps_however_many_ticks_a_step_takes(build, ticks):
+    wall = "[shape.wall]\nblock = rock\nbox = 4 2 2 4 2 2\n[reward.east]\nbody = x\nweight = 1\n"
+    steps = play(f"[task]\nticks = {ticks}\n{wall}", "jump", "forward", "forward")
+    assert [reward for reward, _ in steps] == [0, 1, 1]
+
+
 def many(kind, keys):
     return "".join(f"[{kind}.n{number}]\n{keys}\n" for number in range(17))
 
