@@ -4,6 +4,7 @@ import json
 import subprocess
 from pathlib import Path
 
+import pytest
 from harness import ROOT, compile_plugin, write
 
 WORLD = "[world]\nsize = 8 8 8\n[plugins]\npath = plugins\n"
@@ -158,3 +159,16 @@ def test_a_shipped_rule_can_be_built_as_cpp(build):
     rain = "[rule.flow]\n[block.water]\n[shape.rain]\nblock = water\nsphere = 4 4 4 2\n"
     ours, shipped = write("ours.ini", WORLD + rain), write("shipped.ini", WORLD.split("[plugins]")[0] + rain)
     assert build.run(ours, 9)["hash"] == build.run(shipped, 9)["hash"] != build.run(shipped, 0)["hash"]
+
+
+def test_weights_whose_sum_is_past_an_int_keep_their_shares(build):
+    compile_plugin("plugins/pick.so", """
+        static void pick(hex_site *site) {
+            hex_cell cell = hex_get(site, HEX_HERE);
+            cell.state = hex_pick_weighted(site, (const int[]){2000000000, -5, 1000000000, 2000000000}, 4);
+            hex_set(site, HEX_HERE, cell);
+        }
+        HEX_PLUGIN(.block = "wall", .execute = pick);""")
+    config = write("scene.ini", WORLD + "[rule.pick]\n[block.wall]\n[shape.all]\nblock = wall\nbox = 0 0 0 7 7 7")
+    picks = [int(cell["state"]) for cell in build.cells(config, 1).values()]
+    assert [picks.count(index) / 512 for index in range(4)] == pytest.approx([0.4, 0, 0.2, 0.4], abs=0.06)

@@ -97,14 +97,16 @@ HEX_INLINE hex_offset hex_pick_way(hex_site *site, unsigned ways) {
     return ways ? hex_toward(__builtin_ctz(ways)) : HEX_HERE;
 }
 
-/* An index into `weights`, each as likely as its weight, or -1 if none is above 0. Their sum must fit an int.
+/* An index into `weights`, each as likely as its weight, or -1 if none is above 0.
  * Takes a draw only if there is a choice. */
 HEX_INLINE int hex_pick_weighted(hex_site *site, const int *weights, int count) {
-    int total = 0, last = -1;
+    int64_t total = 0;
+    int last = -1;
     for (int index = 0; index < count; index++)
         if (weights[index] > 0) total += weights[index], last = index;
     if (last < 0 || weights[last] == total) return last;
-    int left = hex_random(site, total);
+    const int shift = total > INT32_MAX ? 33 - __builtin_clzll((uint64_t)total) : 0; /* so that the count fits an int */
+    int64_t left = (int64_t)hex_random(site, (int)(total >> shift)) << shift;
     for (int index = 0; index < last; index++) {
         if (weights[index] > 0) left -= weights[index];
         if (left < 0) return index;
