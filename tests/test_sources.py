@@ -280,3 +280,14 @@ def test_a_change_to_a_system_header_is_not_hidden_by_the_cache(build, monkeypat
         write("system/outer.h", outer)
         write("system/inner.h", f"#define STATE {version}")
         assert state_after_run(build) == version
+
+
+@plain_only
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_a_built_plugin_still_runs_where_the_system_headers_differ(build, monkeypatch, compiler):
+    monkeypatch.setenv("CC", compiler)
+    monkeypatch.setenv("C_INCLUDE_PATH", str(Path("system").resolve()))
+    write("system/outer.h", "#define STATE 1")
+    assert build.call("build", write(SOURCE, text("STATE", before="#include <outer.h>\n"))).returncode == 0
+    write("system/outer.h", "#define STATE 2")
+    assert state_after_run(build) == 1

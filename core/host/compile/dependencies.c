@@ -79,37 +79,36 @@ static void add_unless_there(hex_texts *paths, const char *path) {
     if (!hex_texts_contain(paths, path)) hex_add_word(paths, path);
 }
 
-/* -H gives a line for each header that is read: a dot for each level of nesting, a space, and its path. */
-static void add_unlisted(char *messages, const hex_texts *listed, hex_texts *paths) {
-    char *rest = NULL;
-    for (char *line = strtok_r(messages, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-        const size_t depth = strspn(line, ".");
-        if (depth && line[depth] == ' ' && !hex_texts_contain(listed, line + depth + 1))
-            add_unless_there(paths, line + depth + 1);
-    }
+/* `mode` is -M for all of the source's files, or -MM for all but the system's. */
+static bool ask_compiler(hex_compilation job, const char *mode, const char *source, hex_texts *listed) {
+    hex_texts command = hex_compile_command(hex_language_of(source), job.places->headers);
+    hex_add_word(&command, mode);
+    hex_add_words(&command, "-MG -MT plugin");
+    hex_add_path(&command, source);
+    hex_add_all(&command, &job.recipe->flags);
+    hex_bytes rule = {0}, dropped = {0};
+    hex_error unused;
+    job.messages = &dropped;
+    const bool whole = hex_compilation_run(&job, command, &rule, &unused) == 0 && rule.count;
+    hex_bytes_add(&rule, "\n", 2);
+    add_prerequisites((char *)rule.items, listed);
+    free(dropped.items);
+    free(rule.items);
+    return whole;
 }
 
 static bool add_headers(hex_compilation job, const char *source, hex_texts *paths, hex_texts *system_headers) {
-    hex_texts command = hex_compile_command(hex_language_of(source), job.places->headers), listed = {0};
-    hex_add_words(&command, "-H -MM -MG -MT plugin");
-    hex_add_path(&command, source);
-    hex_add_all(&command, &job.recipe->flags);
-    hex_bytes rule = {0}, messages = {0};
-    hex_error unused;
-    job.messages = &messages;
-    const bool whole = hex_compilation_run(&job, command, &rule, &unused) == 0 && rule.count;
-    hex_bytes_add(&rule, "\n", 2);
-    add_prerequisites((char *)rule.items, &listed);
-    hex_bytes_add(&messages, "\n", 2);
-    add_unlisted((char *)messages.items, &listed, system_headers);
+    hex_texts listed = {0}, all = {0};
+    const bool whole = ask_compiler(job, "-MM", source, &listed) && ask_compiler(job, "-M", source, &all);
+    for (size_t i = 0; i < all.count; i++)
+        if (!hex_texts_contain(&listed, all.items[i])) add_unless_there(system_headers, all.items[i]);
     add_hiding_places(job.recipe, &listed);
     char *own = hex_format("%s/hexworld/", job.places->headers);
     for (size_t i = 0; i < listed.count; i++)
         if (strncmp(listed.items[i], own, strlen(own)) != 0) add_unless_there(paths, listed.items[i]);
     free(own);
     hex_texts_finish(&listed);
-    free(messages.items);
-    free(rule.items);
+    hex_texts_finish(&all);
     return whole;
 }
 
