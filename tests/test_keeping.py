@@ -103,7 +103,7 @@ def test_another_config_is_told_of_and_leaves_a_way_back_and_the_absent_rules_se
     assert "otherwise" not in build.call("run", other, *KEPT).stderr
     daemon = serve("scene.ini", "--paused", *KEPT)
     assert daemon.call("state")["tweaks"] == tweaks and daemon.call("rewind", name="before-config-1")
-    assert essence(daemon.status()) == before
+    assert daemon.status()["hash"] == before["hash"]
 
 
 def test_a_setting_waits_for_its_rule_in_a_running_daemon_unless_the_file_then_says_otherwise(serve):

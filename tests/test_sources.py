@@ -271,3 +271,23 @@ def test_an_edit_to_a_copy_of_water_changes_the_open_window_and_an_error_shows_t
     wait_for(lambda: not is_blue(color_at(screen(display))))
     assert daemon.rule("water")["error"] is None
     close(viewer)
+
+
+def test_a_change_to_a_system_header_is_not_hidden_by_the_cache(build, monkeypatch):
+    monkeypatch.setenv("C_INCLUDE_PATH", str(Path("system").resolve()))
+    write(SOURCE, text("STATE", before="#include <outer.h>\n"))
+    for version, outer in (1, "#define STATE 1"), (2, "#include <inner.h>"), (3, "#include <inner.h>"):
+        write("system/outer.h", outer)
+        write("system/inner.h", f"#define STATE {version}")
+        assert state_after_run(build) == version
+
+
+@plain_only
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_a_built_plugin_still_runs_where_the_system_headers_differ(build, monkeypatch, compiler):
+    monkeypatch.setenv("CC", compiler)
+    monkeypatch.setenv("C_INCLUDE_PATH", str(Path("system").resolve()))
+    write("system/outer.h", "#define STATE 1")
+    assert build.call("build", write(SOURCE, text("STATE", before="#include <outer.h>\n"))).returncode == 0
+    write("system/outer.h", "#define STATE 2")
+    assert state_after_run(build) == 1

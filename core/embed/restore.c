@@ -113,8 +113,10 @@ static bool read_agents(hex_cursor *cursor, hex_world *world, const hex_recruits
 static bool read_progress(reader *self, size_t agents, hex_error *error) {
     hex_cursor *cursor = &self->cursor;
     hex_episode *episode = &self->episode;
-    const uint8_t *bytes = hex_cursor_take(cursor, hex_episode_size(agents));
-    if (bytes) memcpy(episode, bytes, hex_episode_size(agents));
+    episode->steps = (int64_t)hex_cursor_number(cursor);
+    if (self->version == 1) hex_cursor_number(cursor);
+    const uint8_t *bytes = hex_cursor_take(cursor, agents * sizeof *episode->agents);
+    if (bytes) memcpy(episode->agents, bytes, agents * sizeof *episode->agents);
     cursor->overrun |= episode->steps < 0 || episode->steps > INT64_MAX / 2;
     for (size_t i = 0; i < agents; i++) cursor->overrun |= (uint64_t)episode->agents[i].standing > HEX_OUT_OF_TIME;
     self->is_over = hex_cursor_within(cursor, 0, 1);

@@ -5,7 +5,7 @@
  *     progress, the rules that are off, a checksum of all that.
  *
  * A number takes 8 bytes, a text ends with a zero, and a list starts with its length. Version 1 lacks the part
- * about old ids. */
+ * about old ids, and has a number after the task's count of steps that is not used. */
 #ifndef HEX_EMBED_SNAPSHOT_H
 #define HEX_EMBED_SNAPSHOT_H
 

@@ -40,6 +40,7 @@ json_t *hex_keeper_about(const hex_keeper *keeper, const hex_snapshot *state, co
     json_object_update_new(about,
                            json_pack("{s:o, s:o, s:b}", "settings", json_deep_copy(keeper->settings), "built_from",
                                      hex_document_json(origin, HEX_STARTING_SECTIONS), "edited", keeper->is_edited));
+    json_object_set_new(about, "scene", json_deep_copy(keeper->scene_path));
     return about;
 }
 

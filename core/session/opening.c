@@ -5,6 +5,7 @@
 #include "session/recovery.h"
 #include "store/rebuild.h"
 #include "store/records.h"
+#include "store/summary.h"
 #include "world/translate.h"
 
 /* A tweak stands unless the config's own value for it has changed since. */
@@ -118,6 +119,9 @@ static bool go_on_from(hex_keeper *keeper, hex_recovery *found, hex_error *error
     done = done && (!differences || keep_before_change(keeper, differences, starts, error));
     if (done && starts) hex_journal_start(keeper, HEX_AFTER_THE_LAST);
     if (done && !starts) hex_journal_settings(keeper);
+    /* `play` finds a world by its scene, so a move is saved at once. */
+    if (done && !keeper->versions && !json_equal(keeper->scene_path, json_object_get(found->save.about, "scene")))
+        hex_keeper_write(keeper, NULL, (hex_new_save){0});
     free(differences);
     return done;
 }
@@ -142,6 +146,7 @@ static void free_keeper(hex_keeper *keeper) {
     for (size_t i = 0; i < keeper->checkpoints.count; i++) hex_checkpoint_finish(&keeper->checkpoints.items[i]);
     free(keeper->checkpoints.items);
     json_decref(keeper->settings);
+    json_decref(keeper->scene_path);
     free(keeper->versions);
     free(keeper);
 }
@@ -150,6 +155,7 @@ hex_keeper *hex_keeper_create(hex_session *session, const char *path, void (*wak
                               hex_error *error) {
     hex_keeper *keeper = hex_new(1, sizeof *keeper);
     *keeper = (hex_keeper){.session = session, .settings = json_object(), .unchanged_tick = UINT64_MAX};
+    keeper->scene_path = hex_scene_path_json(session->scene->options.path);
     session->dormant = &keeper->dormant;
     hex_recovery found = {0};
     bool done = hex_database_init(&keeper->database, path, true, error) &&

@@ -75,6 +75,7 @@ bool hex_database_init(hex_database *database, const char *path, bool to_keep, h
         if (!database->made) return sound;
     }
     database->file = to_keep ? hex_lock_world_file(path, 0, error) : hex_open_world_file(path, error);
+    if (database->file < 0 && database->made && !hex_world_file_is_kept(path)) unlink(path);
     if (database->file < 0) return hex_fail_at(error, "%s", path);
     if (to_keep && is_empty(database)) return true;
     /* It is opened to write, if it can be, since a kill in a transaction leaves a rollback to do. */

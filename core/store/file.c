@@ -67,11 +67,14 @@ bool hex_lock_for_writing(const char *path, int *file, hex_error *error) {
     return take_lock(*file, F_WRLCK, error);
 }
 
-bool hex_world_file_is_kept(const char *path) {
-    hex_error unused;
+static bool has_other_keeper(int file) {
     struct flock lock = keepers_lock(F_WRLCK);
-    const int file = hex_open_world_file(path, &unused);
-    const bool is_kept = file >= 0 && fcntl(file, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+    return fcntl(file, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+}
+
+bool hex_world_file_is_kept(const char *path) {
+    const int file = hex_open_world_file(path, &(hex_error){""});
+    const bool is_kept = file >= 0 && has_other_keeper(file);
     if (file >= 0) close(file);
     return is_kept;
 }
@@ -142,7 +145,7 @@ static bool has_foreign_journal(int file, const char *path) {
     const bool is_foreign = number_at(journal, 0) == (uint32_t)MAGIC && number_at(journal, first) == 1 &&
                             number_at(file, CHANGES_AT) - number_at(journal, first + 4 + CHANGES_AT) > 1;
     close(journal);
-    return is_foreign && !hex_world_file_is_kept(path);
+    return is_foreign && !has_other_keeper(file);
 }
 
 /* SQLite would lay another file's log over this one, as when a backup is put back after a kill. */

@@ -16,7 +16,7 @@ int hex_lock_world_file(const char *path, int flags, hex_error *error);
 /* The same, to write, in the place of a descriptor that only reads. After a failure that one is as it was. */
 bool hex_lock_for_writing(const char *path, int *file, hex_error *error);
 
-/* Whether a process keeps the world in this file. */
+/* Whether a process keeps the world in this file. Do not ask while this one has it open. */
 bool hex_world_file_is_kept(const char *path);
 bool hex_is_in_place(int file, const char *path);
 

@@ -79,9 +79,11 @@ static void add_unless_there(hex_texts *paths, const char *path) {
     if (!hex_texts_contain(paths, path)) hex_add_word(paths, path);
 }
 
-static bool add_headers(hex_compilation job, const char *source, hex_texts *paths) {
-    hex_texts command = hex_compile_command(hex_language_of(source), job.places->headers), listed = {0};
-    hex_add_words(&command, "-MM -MG -MT plugin");
+/* `mode` is -M for all of the source's files, or -MM for all but the system's. */
+static bool ask_compiler(hex_compilation job, const char *mode, const char *source, hex_texts *listed) {
+    hex_texts command = hex_compile_command(hex_language_of(source), job.places->headers);
+    hex_add_word(&command, mode);
+    hex_add_words(&command, "-MG -MT plugin");
     hex_add_path(&command, source);
     hex_add_all(&command, &job.recipe->flags);
     hex_bytes rule = {0}, dropped = {0};
@@ -89,28 +91,38 @@ static bool add_headers(hex_compilation job, const char *source, hex_texts *path
     job.messages = &dropped;
     const bool whole = hex_compilation_run(&job, command, &rule, &unused) == 0 && rule.count;
     hex_bytes_add(&rule, "\n", 2);
-    add_prerequisites((char *)rule.items, &listed);
+    add_prerequisites((char *)rule.items, listed);
+    free(dropped.items);
+    free(rule.items);
+    return whole;
+}
+
+static bool add_headers(hex_compilation job, const char *source, hex_texts *paths, hex_texts *system_headers) {
+    hex_texts listed = {0}, all = {0};
+    const bool whole = ask_compiler(job, "-MM", source, &listed) && ask_compiler(job, "-M", source, &all);
+    for (size_t i = 0; i < all.count; i++)
+        if (!hex_texts_contain(&listed, all.items[i])) add_unless_there(system_headers, all.items[i]);
     add_hiding_places(job.recipe, &listed);
     char *own = hex_format("%s/hexworld/", job.places->headers);
     for (size_t i = 0; i < listed.count; i++)
         if (strncmp(listed.items[i], own, strlen(own)) != 0) add_unless_there(paths, listed.items[i]);
     free(own);
     hex_texts_finish(&listed);
-    free(dropped.items);
-    free(rule.items);
+    hex_texts_finish(&all);
     return whole;
 }
 
 static bool list_once(hex_dependencies *files, const hex_compilation *job) {
     const hex_texts *inputs = &job->recipe->inputs;
-    hex_texts paths = {0};
+    hex_texts paths = {0}, system_headers = {0};
     bool whole = true;
     hex_add_all(&paths, inputs);
     for (size_t i = 0; i < inputs->count; i++)
-        if (hex_is_source(inputs->items[i])) whole &= add_headers(*job, inputs->items[i], &paths);
+        if (hex_is_source(inputs->items[i])) whole &= add_headers(*job, inputs->items[i], &paths, &system_headers);
     for (size_t i = 0; !whole && i < files->paths.count; i++) add_unless_there(&paths, files->paths.items[i]);
     hex_texts_finish(&files->paths);
-    *files = (hex_dependencies){paths, hex_fingerprint_of(job->recipe->folder, &paths)};
+    hex_texts_finish(&files->system_headers);
+    *files = (hex_dependencies){paths, hex_fingerprint_of(job->recipe->folder, &paths), system_headers};
     return whole;
 }
 
@@ -140,5 +152,6 @@ uint64_t hex_build_key(const hex_compilation *job, const hex_dependencies *files
     }
     free(entries);
     free(folder);
+    headers = hex_mix(headers, hex_fingerprint_of(job->recipe->folder, &files->system_headers).contents);
     return hex_mix(hex_mix(hex_recipe_key(job->recipe), files->fingerprint.contents), headers);
 }
