@@ -55,18 +55,8 @@ static void read_pose(hex_keys *keys, hex_recruit *recruit) {
     if (carries) hex_keys_check(keys, hex_name_init(&recruit->carries, carries, keys->error));
 }
 
-/* The task's own reader refuses a value that is wrong. */
-static int32_t ticks_in_step(const hex_document *document) {
-    hex_error unused;
-    hex_keys keys = {.section = hex_document_find(document, HEX_TASK_SECTION, ""), .error = &unused};
-    int32_t ticks = 0;
-    return hex_key_integer(&keys, "ticks", 1, INT32_MAX, &ticks) ? ticks : 1;
-}
-
-/* A jump lasts for as many steps, however many ticks a step takes. */
-static void read_build(hex_keys *keys, int32_t step, hex_build *build) {
+static void read_build(hex_keys *keys, hex_build *build) {
     *build = hex_usual_build;
-    build->hang = (int32_t)HEX_MIN((int64_t)build->hang * step, HEX_MAX_COUNTDOWN);
     hex_key_integer(keys, "strength", 0, 1000, &build->strength);
     hex_key_integer(keys, "hang", 0, HEX_MAX_COUNTDOWN, &build->hang);
     hex_key_integer(keys, "sink", 1, HEX_MAX_COUNTDOWN, &build->sink);
@@ -90,7 +80,7 @@ bool hex_read_recruits(const hex_document *document, hex_recruits *recruits, hex
         *recruit = (hex_recruit){.name = section->name};
         read_place(&keys, recruit);
         read_pose(&keys, recruit);
-        read_build(&keys, ticks_in_step(document), &recruit->build);
+        read_build(&keys, &recruit->build);
         if (!hex_keys_finish(&keys)) return false;
     }
     return true;
