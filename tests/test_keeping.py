@@ -235,7 +235,9 @@ def test_tags_counters_and_asked_for_ids_are_freed_too(serve):
         compile_plugin("plugins/own.so", f"""
             static const hex_block blocks[] = {{{{.name = "{block}", .id = 20}}}};
             static const hex_parameter params[] = {{{{.name = "counter", .type = HEX_COUNTER, .text = "kept"}}}};
-            static void f(hex_site *site) {{ if (hex_tick(site) == 0) hex_count(site, hex_param(site, 0), 1); }}
+            static void f(hex_site *site) {{
+                if (hex_tick(site) == 0) hex_become(site, HEX_HERE, HEX_AIR), hex_count(site, hex_param(site, 0), 1);
+            }}
             HEX_PLUGIN(.block = "air", .execute = f, .blocks = HEX_LIST(blocks), .params = HEX_LIST(params));""")
 
     plugin("first")

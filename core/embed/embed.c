@@ -35,6 +35,10 @@ static hex_source *create_source(const hexworld_options *options, bool for_batch
     hex_source *source = hex_new(1, sizeof *source);
     find_places(&source->places);
     source->config = hex_find_scene(&source->places, options->config);
+    /* A reload must read the same file, wherever the program has gone since. */
+    char *folder = access(source->config, F_OK) == 0 ? getcwd(NULL, 0) : NULL, *found = source->config;
+    if (folder) source->config = hex_path_join(folder, found), free(found);
+    free(folder);
     for (const char *const *each = options->overrides; each && *each; each++)
         hex_texts_add(&source->overrides, hex_copy_text(*each));
     if (for_batch) hex_texts_add(&source->overrides, hex_copy_text("engine.threads=1"));

@@ -27,7 +27,7 @@ struct hex_keeper {
     hex_session *session;
     hex_database database;
     hex_writer *writer;
-    json_t *scene_path; /* a save's `scene` */
+    json_t *scene_path;                    /* a save's `scene` */
     HEX_ARRAY(hex_checkpoint) checkpoints; /* oldest first */
     hex_dormant_tweaks dormant;            /* the session's */
 

@@ -131,7 +131,7 @@ bool hex_world_translate(hex_world *world, hex_registry *registry, bool all_name
     hex_registry *from = world->registry;
     hex_id_set used = {0};
     id_map map = {0};
-    hex_add_ids_of_world(&used, world);
+    if (!hex_keeps_ids(from, registry)) hex_add_ids_of_world(&used, world);
     if (!map_used(from, &used, registry, &map, error)) {
         hex_registry_destroy(registry);
         return false;

@@ -227,9 +227,15 @@ static bool read_chunk(reader *job, cursor name, cursor content) {
     static const struct {
         const char *name;
         bool (*read)(reader *job, cursor *content);
-    } kinds[] = {{"SIZE", read_size},  {"XYZI", read_model},           {"RGBA", read_palette},
-                 {"LAYR", read_layer}, {"nTRN", read_transform},       {"nGRP", read_group},
-                 {"nSHP", read_shape}, {"TDCZ", read_compressed_model}, {HEX_VOX_BLOCKS_CHUNK, read_blocks}};
+    } kinds[] = {{"SIZE", read_size},
+                 {"XYZI", read_model},
+                 {"RGBA", read_palette},
+                 {"LAYR", read_layer},
+                 {"nTRN", read_transform},
+                 {"nGRP", read_group},
+                 {"nSHP", read_shape},
+                 {"TDCZ", read_compressed_model},
+                 {HEX_VOX_BLOCKS_CHUNK, read_blocks}};
     if (says(name, "SIZE") && !check_none_skipped(job)) return false;
     for (size_t i = 0; i < HEX_COUNT(kinds); i++) {
         if (!says(name, kinds[i].name)) continue;

@@ -1,4 +1,5 @@
 /* One embedded world: its resets, rebuilds, regions and reloads, and every wrong argument. */
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "yard.h"
@@ -64,7 +65,9 @@ TEST(a_rebuild_is_an_open_with_those_overrides_and_a_refused_one_changes_nothing
     yard_options("[senses]\nsmell = yes\n");
     ASSERT_REFUSED(hexworld_reload(world), "[senses] cannot change");
     yard_options("[rule.spring]\nrate = 0.3\n[shape.dust]\ndensity = 0.1\n[reward.flow]\nweight = 2\n");
-    assert_true(hexworld_reload(world) && hexworld_reset(world, 0));
+    const int folder = open(".", O_RDONLY | O_CLOEXEC);
+    assert_true(chdir("/") == 0 && hexworld_reload(world) && hexworld_reset(world, 0));
+    assert_true(fchdir(folder) == 0 && close(folder) == 0);
     assert_int_equal(play(world, 8), changed);
     hexworld_close(wanted);
     hexworld_close(world);
