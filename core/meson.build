@@ -1,13 +1,10 @@
-# Each folder uses only those before it: include, base, world, motion, fields, tick, agents, host, config, store, session,
-# export, check, wire, daemon, cli.
-# embed, the shared library, uses those up to session, but not store.
-# vectorise, a program of its own, uses base and the tick's kernel.h.
+# Each folder uses only those before it in docs/architecture.md's table, which tests/test_layers.py holds it to.
 
 public_headers = include_directories('include')
 core_headers = [public_headers, include_directories('.')]
 threads = dependency('threads')
 
-# Where things are meant to be. base/places.c goes by the way from one to another, so the whole can move.
+# Where things are meant to be. base/install_paths.c goes by the way from one to another, so the whole can move.
 folders = {'SOURCE': meson.project_source_root(), 'BUILD': meson.project_build_root()}
 foreach name : ['bin', 'lib', 'data', 'include']
   folders += {name.to_upper(): get_option('prefix') / get_option(name + 'dir')}
@@ -18,14 +15,14 @@ foreach name, path : folders
 endforeach
 configure_file(output: 'folders.h', configuration: folder_macros)
 
+base_sources = []
+subdir('base')
+subdir('grid')
 base_deps = [dependency('libxxhash'), threads]
 base = declare_dependency(
   include_directories: core_headers,
   dependencies: base_deps,
-  link_with: static_library('hexbase',
-    'base/arguments.c', 'base/cgroup.c', 'base/chunk.c', 'base/codec.c', 'base/dirty.c', 'base/draft.c', 'base/error.c',
-    'base/evidence.c', 'base/file.c', 'base/memory.c', 'base/parse.c', 'base/places.c', 'base/planes.c', 'base/pool.c',
-    'base/stock.c', 'base/stopwatch.c', 'base/text.c',
+  link_with: static_library('hexbase', base_sources,
     include_directories: core_headers, dependencies: base_deps, gnu_symbol_visibility: 'hidden'))
 
 instruction_sets = {'scalar': []}
@@ -56,8 +53,8 @@ configure_file(output: 'variants.h',
 
 engine_sources = []
 program_sources = []
-foreach folder : ['world', 'motion', 'fields', 'tick', 'agents', 'host', 'config', 'store', 'session', 'export',
-                  'check', 'daemon', 'cli', 'embed']
+foreach folder : ['world', 'formats', 'shapes', 'fields', 'motion', 'tick', 'agents', 'host', 'config', 'scene', 'store',
+                  'check', 'session', 'daemon', 'cli', 'embed']
   subdir(folder)
 endforeach
 

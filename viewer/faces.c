@@ -1,7 +1,7 @@
 /* Makes the pattern of each face for each way that it can be crowded, and stamps them. */
 #include "faces.h"
 
-#include "base/chunk.h"
+#include "grid/chunk.h"
 
 /* Four vertices are three vectors, in which no byte carries into the next. */
 typedef uint8_t bytes __attribute__((vector_size(16)));

@@ -3,8 +3,8 @@
 
 #include <ctype.h>
 
-#include "base/chunk.h"
 #include "base/parse.h"
+#include "grid/chunk.h"
 
 const char *const hex_mode_names[HEX_MODES + 1] = {"natural", "stress", "heat", "impurity", "motion", "chunks", "rate"};
 

@@ -4,9 +4,9 @@
 
 #include <jansson.h>
 
-#include "base/chunk.h"
-#include "base/dirty.h"
 #include "base/error.h"
+#include "grid/chunk.h"
+#include "grid/dirty.h"
 #include "wire/region.h"
 
 /* A gas has no faces, whatever its opacity. */

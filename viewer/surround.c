@@ -1,5 +1,5 @@
 /* Gathers the blocks in and around a chunk, a row at a time. */
-#include "base/lanes.h"
+#include "grid/lanes.h"
 
 #include "base/memory.h"
 #include "surround.h"

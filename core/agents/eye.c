@@ -3,8 +3,8 @@
 
 #include <stdatomic.h>
 
+#include "agents/eye_columns.h"
 #include "agents/eye_rays.h"
-#include "agents/eye_shafts.h"
 
 enum { PITCHES = 2 * HEX_MAX_PITCH + 1 };
 

@@ -2,7 +2,7 @@
 #ifndef HEX_AGENTS_EYE_COLORS_H
 #define HEX_AGENTS_EYE_COLORS_H
 
-#include "base/chunk.h"
+#include "grid/chunk.h"
 #include "world/registry.h"
 
 /* A *color* has its channels 21 bits apart, so that one product weighs all three. Weights are out of HEX_WHOLE. */

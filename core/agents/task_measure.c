@@ -1,5 +1,5 @@
 /* Takes a task's measures. Regions are counted a vector at a time, since that is done in every step. */
-#include "base/lanes.h"
+#include "grid/lanes.h"
 /* The width of vectors is now set. */
 #include "agents/task_measure.h"
 

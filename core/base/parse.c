@@ -8,7 +8,6 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "base/chunk.h"
 #include "base/memory.h"
 
 /* Steps past a sign, which may be the minus or the dash that a word processor puts in. True if it is negative. */
@@ -78,7 +77,7 @@ bool hex_parse_integers(const char *text, int count, const char *meaning, int32_
            hex_fail_at(error, "needs %d numbers (%s)", count, meaning);
 }
 
-bool hex_parse_size(const char *text, int32_t size[3], hex_error *error) {
+bool hex_parse_size(const char *text, int32_t most, int32_t size[3], hex_error *error) {
     char *copy = hex_copy_text(text);
     for (char *at = copy; *at; at++) {
         bool hexadecimal = at > copy && at[-1] == '0' && (at - 1 == copy || !isdigit((unsigned char)at[-2]));
@@ -87,7 +86,7 @@ bool hex_parse_size(const char *text, int32_t size[3], hex_error *error) {
     }
     bool sound = parse_list(copy, 3, INT32_MIN, INT32_MAX, size, error);
     free(copy);
-    return sound || hex_fail(error, "needs 3 whole numbers (x y z) from 1 to %d, not \"%.60s\"", HEX_MAX_SIDE, text);
+    return sound || hex_fail(error, "needs 3 whole numbers (x y z) from 1 to %d, not \"%.60s\"", most, text);
 }
 
 bool hex_parse_impurity(const char *text, hex_name *name, int32_t *ratio, hex_error *error) {

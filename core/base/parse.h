@@ -14,7 +14,7 @@ bool hex_parse_seed(const char *text, uint64_t *value, hex_error *error);
 bool hex_parse_integers(const char *text, int count, const char *meaning, int32_t *values, hex_error *error);
 
 /* The cells along x, y and z, which may also be written 64x32x64. */
-bool hex_parse_size(const char *text, int32_t size[3], hex_error *error);
+bool hex_parse_size(const char *text, int32_t most, int32_t size[3], hex_error *error);
 
 /* "NAME RATIO", or "NAME" for the highest ratio. */
 bool hex_parse_impurity(const char *text, hex_name *name, int32_t *ratio, hex_error *error);

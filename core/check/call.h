@@ -2,8 +2,8 @@
 #ifndef HEX_CHECK_CALL_H
 #define HEX_CHECK_CALL_H
 
-#include "base/draws.h"
-#include "check/patch.h"
+#include "check/test_world.h"
+#include "grid/draws.h"
 
 enum { HEX_CUBE_SIDE = 2 * HEX_MAX_REACH + 1, HEX_CUBE = HEX_CUBE_SIDE * HEX_CUBE_SIDE * HEX_CUBE_SIDE };
 

@@ -8,8 +8,8 @@
 #include <jansson.h>
 #include <stdint.h>
 
+#include "base/install_paths.h"
 #include "base/memory.h"
-#include "base/places.h"
 
 typedef struct hex_check_options {
     const char *plugin;

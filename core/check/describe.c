@@ -1,5 +1,5 @@
 /* Puts cells, the results of calls and a failure into words. */
-#include "check/bench.h"
+#include "check/harness.h"
 
 enum { MOST_CELLS_SHOWN = 24, MOST_STORES_SHOWN = 4 };
 

@@ -2,7 +2,7 @@
  *
  * A filter may be part of what a rule means: `.near = "water"` spares `execute` the test. So a hidden call that writes
  * is a flaw only where `execute` makes that test itself and comes to another answer, or where no write is left. */
-#include "check/bench.h"
+#include "check/harness.h"
 
 enum { MOST_WORLDS = 96, TICKS_TRIED = 8192, TELLING_WRITES = 32 };
 

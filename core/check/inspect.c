@@ -1,5 +1,5 @@
 /* Calls a rule on the cells of a patch, sees that each call keeps to its bounds, and hands on to the other tests. */
-#include "check/bench.h"
+#include "check/harness.h"
 
 /* Asks again with the widest reach, to say how far the call meant to go. */
 static bool flag_reach(const hex_round *round, hex_point at) {

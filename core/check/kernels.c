@@ -1,5 +1,5 @@
 /* Has the engine make one tick of a rule with its kernel and one without, and compares the two worlds. */
-#include "check/bench.h"
+#include "check/harness.h"
 #include "tick/state.h"
 
 typedef struct ticked {

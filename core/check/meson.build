@@ -1,3 +1,3 @@
 program_sources += files(
-  'call.c', 'describe.c', 'examine.c', 'filters.c', 'fork.c', 'heap.c', 'inspect.c', 'kernels.c', 'patch.c',
-  'recipe.c', 'scatter.c', 'shrink.c', 'spy.c', 'state.c', 'subject.c', 'survey.c')
+  'call.c', 'describe.c', 'fenced_heap.c', 'filters.c', 'fork.c', 'hidden_state.c', 'inspect.c', 'instrument.c',
+  'kernels.c', 'random_runs.c', 'random_worlds.c', 'reproducer.c', 'runner.c', 'shrink.c', 'subject.c', 'test_world.c')

@@ -1,6 +1,6 @@
 /* Shrinks a failing world to the few cells that matter. Each change is tried in a new child, and kept if the same
  * kind of flaw still shows. */
-#include "check/bench.h"
+#include "check/harness.h"
 
 enum { SECONDS = 5, MANY_REPEATS = 1024, SEEDS = 128 };
 

@@ -6,7 +6,7 @@
 #include "base/file.h"
 #include "base/mix.h"
 #include "config/ini_file.h"
-#include "config/search.h"
+#include "scene/plugin_search.h"
 
 typedef struct builder {
     hex_subject *subject;

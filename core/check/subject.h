@@ -4,7 +4,7 @@
 
 #include "check/check.h"
 #include "check/fork.h"
-#include "config/binding.h"
+#include "scene/binding.h"
 
 typedef HEX_ARRAY(uint16_t) hex_ids;
 

@@ -5,9 +5,9 @@
 #include <stdio.h>
 
 #include "base/arguments.h"
-#include "base/places.h"
+#include "base/install_paths.h"
 #include "cli/outputs.h"
-#include "config/scene.h"
+#include "scene/scene.h"
 
 typedef struct hex_command_line {
     hex_scene_options scene; /* its path is the first word, or for a command that takes a scene, that scene */

@@ -5,9 +5,9 @@
 #include "base/file.h"
 #include "base/parse.h"
 #include "cli/cli.h"
-#include "config/scene_names.h"
 #include "daemon/report.h"
 #include "host/trial.h"
+#include "scene/scene_names.h"
 
 enum { MOST_ROUNDS = 1000 };
 

@@ -1,7 +1,9 @@
 program_sources += files(
-  'bench.c', 'blame.c', 'build.c', 'build_plugin.c', 'build_watch.c', 'cells_csv.c', 'check.c', 'ctl.c', 'export.c',
-  'kept_worlds.c', 'main.c', 'new.c', 'outputs.c', 'play.c', 'replay.c', 'rules.c', 'run.c', 'serve.c', 'signals.c',
-  'stepping.c', 'supervisor.c', 'survey.c', 'timing.c', 'timing_table.c', 'world_search.c', 'worlds.c')
+  'build/plugin.c', 'build/watch.c', 'cells_csv.c', 'commands/bench.c', 'commands/build.c', 'commands/check.c',
+  'commands/ctl.c', 'commands/export.c', 'commands/new.c', 'commands/play.c', 'commands/replay.c', 'commands/rules.c',
+  'commands/run.c', 'commands/serve.c', 'commands/worlds.c', 'kept_worlds.c', 'main.c', 'output_set.c', 'outputs.c',
+  'plugin_info.c', 'stepping.c', 'supervisor/blame.c', 'supervisor/signals.c', 'supervisor/supervisor.c', 'timing.c',
+  'timing_table.c', 'world_search.c')
 
 # Bash looks for a file with the name of the command.
 foreach name : ['hexworld', 'hexworld-view']

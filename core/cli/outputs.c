@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "cli/cli.h"
-#include "export/output.h"
+#include "cli/output_set.h"
 
 bool hex_check_writable(const char *path, hex_error *error) {
     int made = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);

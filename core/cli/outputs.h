@@ -3,7 +3,7 @@
 #define HEX_CLI_OUTPUTS_H
 
 #include "base/draft.h"
-#include "config/scene.h"
+#include "scene/scene.h"
 
 struct hex_command_line;
 

@@ -2,7 +2,7 @@
 #include "cli/timing.h"
 
 #include "base/clock.h"
-#include "base/pool.h"
+#include "base/thread_pool.h"
 #include "cli/stepping.h"
 #include "daemon/report.h"
 

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "config/scene.h"
+#include "scene/scene.h"
 
 typedef struct hex_timing_job {
     hex_scene_options scene;

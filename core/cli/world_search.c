@@ -8,7 +8,7 @@
 #include "base/mix.h"
 #include "cli/kept_worlds.h"
 #include "config/ini_file.h"
-#include "config/restart.h"
+#include "config/restart_notes.h"
 
 enum { LONGEST_STEM = 100, HASH_DIGITS = 8 };
 

@@ -3,7 +3,7 @@
 #define HEX_CONFIG_AGENT_KEYS_H
 
 #include "config/document.h"
-#include "motion/placing.h"
+#include "motion/spawning.h"
 
 /* Finish them whether or not this succeeds. */
 bool hex_read_recruits(const hex_document *document, hex_recruits *recruits, hex_error *error);

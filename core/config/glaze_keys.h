@@ -2,9 +2,9 @@
 #ifndef HEX_CONFIG_GLAZE_KEYS_H
 #define HEX_CONFIG_GLAZE_KEYS_H
 
-#include "base/chunk.h"
 #include "base/pour.h"
 #include "config/document.h"
+#include "grid/chunk.h"
 
 /* All but the texture. Finish the recipe whether or not this succeeds. */
 bool hex_read_glaze(const hex_document *document, const hex_grid *grid, hex_glaze_recipe *recipe, hex_error *error);

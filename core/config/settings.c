@@ -5,7 +5,7 @@
 
 #include "base/file.h"
 #include "base/parse.h"
-#include "base/pool.h"
+#include "base/thread_pool.h"
 #include "config/agent_keys.h"
 #include "config/glaze_keys.h"
 #include "config/keys.h"
@@ -21,7 +21,7 @@ static bool read_world(hex_settings *settings, const hex_document *document, hex
         return hex_fail(error, "%s: has no [world] section; it needs one with, say, size = 64 32 64", document->path);
     int32_t size[3];
     const char *text = hex_key_text(&keys, "size");
-    bool sized = text && hex_keys_check(&keys, hex_parse_size(text, size, error));
+    bool sized = text && hex_keys_check(&keys, hex_parse_size(text, HEX_MAX_SIDE, size, error));
     if (sized)
         hex_keys_check(&keys,
                        hex_grid_init(&settings->grid, (hex_point){size[0], size[1], size[2]}) ||

@@ -7,7 +7,7 @@
 #include "agents/task.h"
 #include "base/pour.h"
 #include "config/document.h"
-#include "motion/placing.h"
+#include "motion/spawning.h"
 #include "tick/tick.h"
 
 typedef struct hex_settings {

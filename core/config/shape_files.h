@@ -3,7 +3,7 @@
 #define HEX_CONFIG_SHAPE_FILES_H
 
 #include "config/keys.h"
-#include "world/shape.h"
+#include "shapes/shape.h"
 
 /* Which block stands for which colour. */
 typedef struct hex_swatch {

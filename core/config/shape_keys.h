@@ -3,7 +3,7 @@
 #define HEX_CONFIG_SHAPE_KEYS_H
 
 #include "config/document.h"
-#include "world/shape.h"
+#include "shapes/shape.h"
 
 bool hex_find_block(const hex_registry *registry, const char *name, int32_t *block, hex_error *error);
 bool hex_find_impurity(const hex_registry *registry, const char *name, int32_t *impurity, hex_error *error);

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/evidence.h"
+#include "base/crash_record.h"
 #include "daemon/feed/followers.h"
 #include "daemon/methods/dispatch.h"
 #include "daemon/parts.h"

@@ -2,7 +2,7 @@
 #ifndef HEX_DAEMON_DAEMON_H
 #define HEX_DAEMON_DAEMON_H
 
-#include "config/scene.h"
+#include "scene/scene.h"
 
 typedef struct hex_daemon hex_daemon;
 

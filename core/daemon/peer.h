@@ -2,8 +2,8 @@
 #ifndef HEX_DAEMON_PEER_H
 #define HEX_DAEMON_PEER_H
 
-#include "base/chunk.h"
 #include "daemon/rpc/connection.h"
+#include "grid/chunk.h"
 
 typedef struct hex_peer {
     struct hex_subscriber *subscriber; /* or null */

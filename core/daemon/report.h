@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "config/scene.h"
+#include "scene/scene.h"
 
 /* `tick`, `hash`, `at_rest`, `counts` and `counters`. */
 json_t *hex_report_world(hex_scene *scene);

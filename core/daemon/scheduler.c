@@ -2,7 +2,7 @@
 #include "daemon/scheduler.h"
 
 #include "base/clock.h"
-#include "base/evidence.h"
+#include "base/crash_record.h"
 #include "daemon/parts.h"
 #include "daemon/peer.h"
 #include "daemon/rpc/reader.h"

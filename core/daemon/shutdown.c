@@ -1,7 +1,7 @@
 /* Quits, on a call or a signal. */
 #include "daemon/shutdown.h"
 
-#include "base/evidence.h"
+#include "base/crash_record.h"
 #include "daemon/parts.h"
 
 void hex_daemon_quit(hex_daemon *daemon) {

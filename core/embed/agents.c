@@ -1,5 +1,5 @@
 /* An embedded world's agents: their actions, and what they sense. */
-#include "embed/state.h"
+#include "embed/handle.h"
 
 const char *hexworld_action_name(int action) {
     return (unsigned)action < HEX_ACTIONS ? hex_action_names[action] : NULL;

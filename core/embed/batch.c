@@ -1,6 +1,6 @@
 /* Worlds of one config, each stepped whole by whichever of the batch's threads takes it. */
-#include "base/pool.h"
-#include "embed/state.h"
+#include "base/thread_pool.h"
+#include "embed/handle.h"
 
 enum { MOST_WORLDS = 65536 };
 

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "config/scene_names.h"
-#include "embed/state.h"
+#include "embed/handle.h"
+#include "scene/scene_names.h"
 
 /* The loader's name for the library may be relative to a working folder that has changed since; its origin is not. */
 static void find_places(hex_places *places) {

@@ -1,5 +1,5 @@
 /* The calls that only look at a world. */
-#include "embed/state.h"
+#include "embed/handle.h"
 #include "world/census.h"
 
 uint64_t hexworld_tick(hexworld *world) { return HEX_GIVEN(world) ? world->scene->world->tick : 0; }

@@ -1,5 +1,5 @@
 /* Reads, writes and paints an embedded world's cells. */
-#include "embed/state.h"
+#include "embed/handle.h"
 
 static int8_t stress_of(const hex_scene *scene, hex_point at, hex_cell stored) {
     const bool is_liquid = scene->world->registry->blocks[stored.block].properties.phase == HEX_LIQUID;

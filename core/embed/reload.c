@@ -1,7 +1,7 @@
 /* Reloads an embedded world, and refuses a config that would change the shapes of the caller's arrays. */
 #include "base/mix.h"
 #include "config/task_keys.h"
-#include "embed/state.h"
+#include "embed/handle.h"
 
 static uint64_t digest_of_agents(const hex_document *document) {
     uint64_t digest = 0;

@@ -2,7 +2,7 @@
 #ifndef HEX_EMBED_REPORTS_H
 #define HEX_EMBED_REPORTS_H
 
-#include "config/scene.h"
+#include "scene/scene.h"
 
 typedef struct hex_held_report {
     int kind;

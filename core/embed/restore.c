@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <xxhash.h>
 
+#include "embed/handle.h"
 #include "embed/snapshot.h"
-#include "embed/state.h"
 
 typedef struct reader {
     const hexworld *world;

@@ -3,7 +3,7 @@
 
 #include <xxhash.h>
 
-#include "embed/state.h"
+#include "embed/handle.h"
 
 static void put_point(hex_bytes *bytes, hex_point point) {
     hex_snapshot_put_number(bytes, (uint64_t)point.x);

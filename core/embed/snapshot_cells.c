@@ -1,7 +1,7 @@
 /* A snapshot's chunks. Only the cells inside the world are there, so no bytes can break its walls. */
-#include "base/codec.h"
+#include "embed/handle.h"
 #include "embed/snapshot.h"
-#include "embed/state.h"
+#include "grid/codec.h"
 
 typedef struct flat_chunk {
     hex_point size; /* of the part inside the world */

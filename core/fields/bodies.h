@@ -6,7 +6,7 @@
 #ifndef HEX_FIELDS_BODIES_H
 #define HEX_FIELDS_BODIES_H
 
-#include "base/stock.h"
+#include "base/object_pool.h"
 #include "fields/maps.h"
 #include "fields/state.h"
 

@@ -3,7 +3,7 @@
 #ifndef HEX_FIELDS_FIELDS_H
 #define HEX_FIELDS_FIELDS_H
 
-#include "base/pool.h"
+#include "base/thread_pool.h"
 #include "world/world.h"
 
 typedef struct hex_fields hex_fields;

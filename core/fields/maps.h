@@ -8,8 +8,8 @@
 #ifndef HEX_FIELDS_MAPS_H
 #define HEX_FIELDS_MAPS_H
 
-#include "base/chunk.h"
 #include "fields/shelves.h"
+#include "grid/chunk.h"
 
 /* A fluid is a liquid's block, HEX_AIR for every gas, or WALL. MIXED stands for several liquids. */
 enum { WALL = UINT16_MAX, MIXED = WALL - 1 };

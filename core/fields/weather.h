@@ -2,7 +2,7 @@
 #ifndef HEX_FIELDS_WEATHER_H
 #define HEX_FIELDS_WEATHER_H
 
-#include "base/draws.h"
+#include "grid/draws.h"
 
 /* Rates are bytes from 0 to this. An edge is open on the ticks when its pulse is below its rate. */
 enum { FULL_RATE = 127 };

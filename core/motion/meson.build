@@ -1,1 +1,2 @@
-engine_sources += files('hands.c', 'legs.c', 'motion.c', 'placing.c', 'vitals.c')
+engine_sources += files(
+  'damage.c', 'digging.c', 'locomotion.c', 'motion.c', 'spawning.c')

@@ -1,8 +1,8 @@
 /* Gathers the agents' deeds, settles their conflicts, and makes their changes. */
 #include "motion/motion.h"
 
-#include "base/draws.h"
-#include "motion/deed.h"
+#include "grid/draws.h"
+#include "motion/move.h"
 
 /* A call can take a cell from one end of its reach to the other. */
 enum { FURTHEST_MOVE = 2 * HEX_MAX_REACH };

@@ -1,6 +1,6 @@
 /* Applies each kind of input, with its memory check, its step for undo and its record in the journal. */
-#include "config/budget.h"
 #include "config/shape_keys.h"
+#include "scene/memory_check.h"
 #include "session/session.h"
 #include "world/translate.h"
 

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "config/scene.h"
+#include "scene/scene.h"
 
 /* The first few, as one line to free; or null if there are none. `saved` is the config of those settings. What only
  * builds a world is left to hex_restart_notes. */

@@ -3,7 +3,7 @@
 #ifndef HEX_SESSION_DORMANT_H
 #define HEX_SESSION_DORMANT_H
 
-#include "config/scene.h"
+#include "scene/scene.h"
 
 /* All zero is none. */
 typedef struct hex_dormant_tweaks {

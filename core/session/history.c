@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "config/room.h"
+#include "base/memory_limit.h"
 
 /* The nearest step each way is kept whatever its size. */
 enum { MOST_STEPS = 100, MOST_BYTES = 256 << 20 };

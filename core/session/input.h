@@ -2,8 +2,8 @@
 #ifndef HEX_SESSION_INPUT_H
 #define HEX_SESSION_INPUT_H
 
-#include "config/scene.h"
-#include "world/shape.h"
+#include "scene/scene.h"
+#include "shapes/shape.h"
 
 typedef enum hex_input_kind {
     HEX_PAINT_INPUT,

@@ -1,5 +1,5 @@
 /* Records each of a session's inputs: as an entry of the journal, or as a save where no entry could lead to it. */
-#include "config/restart.h"
+#include "config/restart_notes.h"
 #include "session/keeper_parts.h"
 #include "store/records.h"
 

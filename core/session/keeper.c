@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "config/restart.h"
+#include "config/restart_notes.h"
 #include "session/keeper_parts.h"
 #include "store/about.h"
 #include "store/records.h"

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "base/evidence.h"
+#include "base/crash_record.h"
 #include "base/parse.h"
 #include "store/records.h"
 #include "world/census.h"

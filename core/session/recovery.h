@@ -2,7 +2,7 @@
 #ifndef HEX_SESSION_RECOVERY_H
 #define HEX_SESSION_RECOVERY_H
 
-#include "config/scene.h"
+#include "scene/scene.h"
 #include "store/reader.h"
 
 typedef struct hex_recovery {

@@ -2,7 +2,7 @@
 #ifndef HEX_SESSION_REPLAY_H
 #define HEX_SESSION_REPLAY_H
 
-#include "config/scene.h"
+#include "scene/scene.h"
 
 typedef struct hex_replay {
     uint64_t tick;          /* to reach, with the inputs of that tick; UINT64_MAX for the last */

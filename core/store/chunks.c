@@ -4,7 +4,7 @@
 #include <xxhash.h>
 #include <zstd.h>
 
-#include "base/codec.h"
+#include "grid/codec.h"
 
 enum { ZSTD_LEVEL = 3 };
 

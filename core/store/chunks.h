@@ -2,7 +2,7 @@
 #ifndef HEX_STORE_CHUNKS_H
 #define HEX_STORE_CHUNKS_H
 
-#include "base/chunk.h"
+#include "grid/chunk.h"
 #include "store/database.h"
 
 /* Room and zstd's state, for one chunk after another. */

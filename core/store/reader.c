@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "config/room.h"
+#include "base/memory_limit.h"
 #include "store/about.h"
 #include "store/chunks.h"
 #include "world/census.h"

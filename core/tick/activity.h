@@ -4,8 +4,8 @@
 
 #include <stdatomic.h>
 
-#include "base/chunk.h"
 #include "base/memory.h"
+#include "grid/chunk.h"
 #include "tick/kernel.h"
 
 /* A winner is the intent of the call that ranks highest on a cell. */

@@ -1,7 +1,7 @@
 /* Runs a rule's code under guard, and says what went wrong where. Until the heap is checked, nothing here allocates. */
 #include <inttypes.h>
 
-#include "base/evidence.h"
+#include "base/crash_record.h"
 #include "tick/turn.h"
 
 static const char *crash_cause(const hex_mishap *mishap) {

@@ -7,9 +7,9 @@
 
 #include <stdatomic.h>
 
-#include "base/draws.h"
-#include "base/pool.h"
+#include "base/thread_pool.h"
 #include "fields/fields.h"
+#include "grid/draws.h"
 #include "motion/motion.h"
 #include "tick/activity.h"
 #include "tick/race.h"

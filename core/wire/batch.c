@@ -3,7 +3,7 @@
 
 #include <zstd.h>
 
-#include "base/codec.h"
+#include "grid/codec.h"
 
 /* A chunk follows it. */
 typedef struct __attribute__((packed)) record {

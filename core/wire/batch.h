@@ -2,10 +2,10 @@
 #ifndef HEX_WIRE_BATCH_H
 #define HEX_WIRE_BATCH_H
 
-#include "base/chunk.h"
-#include "base/dirty.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "grid/chunk.h"
+#include "grid/dirty.h"
 
 /* A batch takes no more chunks once it is full, and is never larger than the limit, packed or not. */
 enum { HEX_BATCH_FULL = 16 << 20, HEX_BATCH_LIMIT = 17 << 20 };

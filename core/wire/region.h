@@ -3,7 +3,7 @@
 #ifndef HEX_WIRE_REGION_H
 #define HEX_WIRE_REGION_H
 
-#include "base/chunk.h"
+#include "grid/chunk.h"
 
 /* No two cells of a world are farther apart than this along the ground. */
 enum { HEX_FARTHEST = 2 * HEX_MAX_SIDE };

@@ -2,14 +2,14 @@
  *
  * A cell adds mix(fields) * weight(x) * weight(y) * weight(z) to the hash. As a product, the term of a uniform chunk
  * comes from three short sums, and that of a run of equal cells from one. */
-#include "base/lanes.h"
+#include "grid/lanes.h"
 /* The width of vectors is now set. */
 #include "world/census.h"
 
 #include "base/memory.h"
 #include "base/mix.h"
-#include "world/bulk.h"
-#include "world/runs.h"
+#include "grid/runs.h"
+#include "world/parallel_for.h"
 
 typedef struct share {
     uint16_t block, count;

@@ -1,10 +1,10 @@
 /* Looks through chunks a run of equal ids at a time. */
-#include "base/lanes.h"
+#include "grid/lanes.h"
 /* The width of vectors is now set. */
 #include "world/contents.h"
 
-#include "base/codec.h"
-#include "world/runs.h"
+#include "grid/codec.h"
+#include "grid/runs.h"
 
 static const uint32_t ID_PLANES = 1U << HEX_PLANE_BLOCK | 1U << HEX_PLANE_BLOCK_HIGH | 1U << HEX_PLANE_IMPURITY;
 

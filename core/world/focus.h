@@ -2,7 +2,7 @@
 #ifndef HEX_WORLD_FOCUS_H
 #define HEX_WORLD_FOCUS_H
 
-#include "base/chunk.h"
+#include "grid/chunk.h"
 #include "world/agent.h"
 
 /* A tile's side in cells. It is part of the result, so it does not follow the chunks' size. */

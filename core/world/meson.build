@@ -1,4 +1,3 @@
 engine_sources += files(
-  'agent.c', 'bulk.c', 'census.c', 'coat.c', 'contents.c', 'focus.c', 'heightmap.c', 'lumps.c', 'packed.c', 'packing.c',
-  'paint.c', 'registry.c', 'shape.c', 'snapshot.c', 'terrain.c', 'translate.c', 'vox.c', 'vox_graph.c', 'vox_inflate.c',
-  'voxels.c', 'world.c')
+  'agent.c', 'census.c', 'contents.c', 'focus.c', 'packing.c', 'parallel_for.c', 'registry.c', 'snapshot.c',
+  'translate.c', 'world.c')

@@ -2,7 +2,7 @@
 #include <sched.h>
 
 #include "base/memory.h"
-#include "world/bulk.h"
+#include "world/parallel_for.h"
 
 enum { TRIM_AFTER = 1024 };
 

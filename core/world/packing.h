@@ -2,7 +2,7 @@
 #ifndef HEX_WORLD_PACKING_H
 #define HEX_WORLD_PACKING_H
 
-#include "world/packed.h"
+#include "grid/packed.h"
 
 typedef enum hex_chunk_state {
     HEX_BARE,   /* it has no plane, and is not in the queue */

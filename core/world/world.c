@@ -2,8 +2,8 @@
 #include "world/world.h"
 
 #include "base/memory.h"
+#include "grid/masked_fill.h"
 #include "world/census.h"
-#include "world/coat.h"
 
 static void wall_off_overhang(hex_world *world, int32_t index) {
     hex_point origin = hex_grid_origin(&world->grid, index), size = world->grid.size;

@@ -2,8 +2,8 @@
 #ifndef HEX_WORLD_WORLD_H
 #define HEX_WORLD_WORLD_H
 
-#include "base/chunk.h"
-#include "base/dirty.h"
+#include "grid/chunk.h"
+#include "grid/dirty.h"
 #include "world/agent.h"
 #include "world/focus.h"
 #include "world/packing.h"

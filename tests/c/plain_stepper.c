@@ -1,7 +1,7 @@
 /* The reference that the fast tick is tested against. It shares only the plugin header and the draws with it. */
 #include "plain_stepper.h"
 
-#include "base/draws.h"
+#include "grid/draws.h"
 
 typedef struct change {
     uint64_t rank;  /* names the call too */

@@ -1,6 +1,6 @@
 /* Packed chunks: their codes, when the world packs and unpacks them, and the planes' memory. */
 #include "support.h"
-#include "world/bulk.h"
+#include "world/parallel_for.h"
 
 /* Runs of up to `longest` cells, of `colors` different bytes. */
 static uint8_t *random_plane(uint64_t *sequence, int colors, int longest) {

@@ -1,9 +1,9 @@
 /* The tick's promises, each on a world made to show it. */
 #include <stdatomic.h>
 
+#include "shapes/shape.h"
 #include "support.h"
 #include "world/census.h"
-#include "world/shape.h"
 
 /* A cell on the corner of eight chunks, in a world of that many. */
 static const hex_point SIZE = {64, 32, 32}, CORNER = {32, 16, 16};

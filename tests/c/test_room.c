@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/cgroup.h"
-#include "config/room.h"
+#include "base/memory_limit.h"
 #include "support.h"
 
 static void write_file(const char *path, const char *text) {

@@ -1,6 +1,6 @@
 /* The geometry, the storage, the hash and the dirty chunks. */
+#include "shapes/shape.h"
 #include "support.h"
-#include "world/shape.h"
 
 TEST(sides_go_round_and_lead_to_the_six_nearest_cells) {
     static const int expected[2][HEX_SIDES][2] = {{{1, 0}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}},

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "config/ini_file.h"
-#include "config/restart.h"
-#include "config/scene.h"
+#include "config/restart_notes.h"
 #include "rig.h"
+#include "scene/scene.h"
 
 static hex_scene *shipped;
 

@@ -8,7 +8,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "config/budget.h"
+#include "scene/memory_check.h"
 
 static char *scratch;
 

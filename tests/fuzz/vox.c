@@ -1,5 +1,5 @@
 /* Fuzzes the .vox reader. A file that it takes must have each voxel within the size that it gives. */
-#include "world/vox.h"
+#include "formats/vox_read.h"
 
 #include "rig.h"
 

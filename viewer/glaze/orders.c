@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "base/chunk.h"
 #include "base/parse.h"
+#include "grid/chunk.h"
 
 static bool within(double value, double least, double most) { return value >= least && value <= most; }
 

@@ -2,7 +2,7 @@
 #ifndef HEX_DAEMON_FEED_DIRTY_LOG_H
 #define HEX_DAEMON_FEED_DIRTY_LOG_H
 
-#include "base/dirty.h"
+#include "grid/dirty.h"
 
 typedef struct hex_dirty_entry {
     uint64_t cells, border; /* the rounds in which it was last dirty for each reason, or 0 */

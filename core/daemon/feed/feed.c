@@ -1,7 +1,7 @@
 /* Sends dirty chunks to subscribers. A batch is copied between two ticks, and compressed on another thread. */
 #include "daemon/feed/feed.h"
 
-#include "base/pool.h"
+#include "base/thread_pool.h"
 #include "daemon/feed/followers.h"
 #include "daemon/parts.h"
 #include "daemon/peer.h"

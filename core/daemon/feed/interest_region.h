@@ -2,8 +2,8 @@
 #ifndef HEX_DAEMON_FEED_INTEREST_REGION_H
 #define HEX_DAEMON_FEED_INTEREST_REGION_H
 
-#include "base/dirty.h"
 #include "base/memory.h"
+#include "grid/dirty.h"
 #include "wire/region.h"
 
 typedef struct hex_awaited_stack {

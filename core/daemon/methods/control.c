@@ -1,5 +1,5 @@
 /* The methods that tell how the daemon stands, and that pause, step, reload and end it. */
-#include "base/evidence.h"
+#include "base/crash_record.h"
 #include "daemon/feed/followers.h"
 #include "daemon/methods/call.h"
 #include "daemon/peer.h"

@@ -1,7 +1,7 @@
 /* The methods that look into the world. */
 #include "daemon/methods/call.h"
 #include "daemon/report.h"
-#include "world/field.h"
+#include "grid/cell_fields.h"
 
 enum { MOST_FIELD_CELLS = 1 << 18 };
 static const char *const field_names[] = HEX_FIELD_NAMES;

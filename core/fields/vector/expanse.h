@@ -2,8 +2,8 @@
 #ifndef HEX_FIELDS_VECTOR_EXPANSE_H
 #define HEX_FIELDS_VECTOR_EXPANSE_H
 
-#include "base/words.h"
 #include "fields/bodies.h"
+#include "grid/words.h"
 
 /* Each word holds the row after it. `later` is the next vector. */
 HEX_INLINE words next_rows(words rows, words later) {

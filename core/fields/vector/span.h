@@ -2,9 +2,9 @@
 #ifndef HEX_FIELDS_VECTOR_SPAN_H
 #define HEX_FIELDS_VECTOR_SPAN_H
 
-#include "base/draw_lanes.h"
-#include "base/stencil.h"
 #include "fields/vector/passes.h"
+#include "grid/draw_lanes.h"
+#include "grid/stencil.h"
 
 /* A vector is then a whole row, too. */
 enum { HAS_SHUFFLES = HEX_LANES == CHUNK_X };

@@ -2,7 +2,7 @@
 #ifndef HEX_HOST_COMPILE_COMPILER_H
 #define HEX_HOST_COMPILE_COMPILER_H
 
-#include "base/places.h"
+#include "base/install_paths.h"
 #include "host/compile/recipe.h"
 #include "host/compile/tool.h"
 

@@ -3,7 +3,7 @@
  * Whether a cell's rules write, or look at chance or time, depends only on what they can read. So a cell that was
  * restless stays so, and one that was not may sleep, until it is stale: until something within its reach changes. */
 #include "base/clock.h"
-#include "base/draw_lanes.h"
+#include "grid/draw_lanes.h"
 #include "tick/vector/passes.h"
 
 typedef struct decider {

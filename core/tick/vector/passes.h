@@ -2,8 +2,8 @@
 #ifndef HEX_TICK_VECTOR_PASSES_H
 #define HEX_TICK_VECTOR_PASSES_H
 
-#include "base/stencil.h"
-#include "base/words.h"
+#include "grid/stencil.h"
+#include "grid/words.h"
 #include "tick/turn.h"
 
 HEX_INLINE int step_toward(int direction) { return hex_window_step(hex_toward(direction)); }

@@ -1,5 +1,5 @@
 /* Writes each rule's kernel, the function that prepares its constants, and the list that the host finds them in. */
-#include "base/draws.h"
+#include "grid/draws.h"
 #include "vectorise/generate/writer.h"
 #include "world/registry.h"
 

@@ -84,7 +84,7 @@ INLINE u8v stress_at_each(const row *r, u8v mask, u32v a, u32v b, u32v c, u32v d
     return load(stresses + r->x);
 }
 
-/* The words of the even lanes (`odd` = 0) or the odd ones, after some draws. Each serves two cells: see base/draws.h.
+/* The words of the even lanes (`odd` = 0) or the odd ones, after some draws. Each serves two cells: see grid/draws.h.
  */
 INLINE u32v draw_words(const row *r, uint32_t odd, u32v before) {
     const uint32_t counter = r->job->draw_counter + (uint32_t)r->y * NEXT_LAYER + (uint32_t)r->z * NEXT_ROW +

@@ -1,5 +1,5 @@
 /* Offsets as nodes: their reach, their directions, and the cells that lie there. */
-#include "base/chunk.h"
+#include "grid/chunk.h"
 #include "tick/kernel.h"
 #include "vectorise/translate/state.h"
 

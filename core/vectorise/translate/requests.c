@@ -1,7 +1,7 @@
 /* A call's writes. Its first, if that is a new value for its own cell or an exchange with a neighbour, stays in lanes
  * as an intent, and so does a pair of sets that amounts to an exchange. Any other goes into the row's requests, from
  * which the host lists the call. */
-#include "base/chunk.h"
+#include "grid/chunk.h"
 #include "tick/kernel.h"
 #include "vectorise/translate/state.h"
 

@@ -2,7 +2,7 @@
  * C, but for those in ways.c. */
 #include <string.h>
 
-#include "base/chunk.h"
+#include "grid/chunk.h"
 #include "vectorise/translate/state.h"
 
 static hex_node *as_int(hex_node *value) { return hex_as_signed(value, 32); }

@@ -38,7 +38,7 @@ static double real(const hex_node *bits) {
     return number;
 }
 
-/* As host/descriptor.c and config/binding.c bound it. */
+/* As host/descriptor.c and scene/binding.c bound it. */
 static hex_range range_of(record parameter) {
     const double low = real(MEMBER(parameter, hex_parameter, min)), high = real(MEMBER(parameter, hex_parameter, max));
     const bool is_given = (low != 0 || high != 0) && low <= high;

@@ -1,0 +1,65 @@
+/* Memory that `hexworld play` shares with its daemon. The daemon notes in it what it is doing, so that a death can be
+ * laid at a plugin's door, and reads from it which plugins are to stay off. A plugin is known by its file's stamp. */
+#ifndef HEX_BASE_CRASH_RECORD_H
+#define HEX_BASE_CRASH_RECORD_H
+
+#include "base/text.h"
+
+/* The variable that gives the daemon its descriptor. It is private to the two. */
+#define HEX_EVIDENCE_VARIABLE "HEXWORLD_EVIDENCE"
+
+enum { HEX_MOST_NOTED = 256 };
+
+typedef struct hex_ban {
+    uint64_t stamp;
+    bool unloaded; /* it is not even to be loaded; otherwise only its rules are stopped */
+    hex_error reason;
+} hex_ban;
+
+/* One worker's, on cache lines of its own. */
+typedef struct hex_seat {
+    _Alignas(64) hex_name rule; /* the section whose code it is in, or empty */
+    uint8_t faulted;            /* and that code has just faulted */
+} hex_seat;
+
+typedef struct hex_noted_load {
+    uint64_t stamp;
+    uint8_t late; /* it came while the daemon was serving */
+    char path[1024];
+} hex_noted_load;
+
+typedef struct hex_noted_rule {
+    uint64_t stamp;
+    hex_name name;
+} hex_noted_rule;
+
+/* A wild write can reach it, so `play` trusts no count and no text's end in it, and a flag is any byte. */
+typedef struct hex_evidence {
+    hex_ban bans[HEX_MOST_NOTED]; /* each list ends at the first stamp of 0 */
+    hex_error news;               /* for the first client that follows, or empty */
+
+    uint8_t serving, paused, quitting;
+    uint8_t finished;  /* it is ending in good order */
+    hex_error failure; /* and this is why, which it leaves to `play` to print; or empty */
+    uint64_t loading;  /* the plugin whose constructors are running, or 0 */
+    hex_noted_load loads[HEX_MOST_NOTED];
+    hex_noted_rule rules[HEX_MOST_NOTED]; /* those that are on */
+    hex_seat seats[HEX_MOST_NOTED];
+} hex_evidence;
+
+/* Null unless this process is the daemon of a `play`. */
+extern hex_evidence *hex_own_evidence;
+
+/* Gives the memory, zeroed, and a descriptor for it that is closed on exec. Null after an error. */
+hex_evidence *hex_evidence_create(int *file, hex_error *error);
+void hex_evidence_destroy(hex_evidence *evidence, int file);
+/* Sets hex_own_evidence if the environment has any. Call it before there is a second thread. */
+void hex_evidence_join(void);
+
+/* These do nothing, or give null or false, without it. */
+void hex_note_loading(const char *path, uint64_t stamp);
+void hex_note_loaded(void);
+const hex_ban *hex_ban_on(uint64_t stamp);
+bool hex_bans_any_load(void);
+
+#endif

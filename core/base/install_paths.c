@@ -1,0 +1,139 @@
+/* Finds the shipped files by their way from the program or the library, which is the same wherever the tree is put. */
+#include "base/install_paths.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "folders.h" /* made by Meson */
+
+/* A folder as it was configured, and where it is now. */
+typedef struct move {
+    const char *from, *to;
+} move;
+
+static void go_up(char **folder) {
+    char *parent = hex_folder_of(*folder);
+    free(*folder);
+    *folder = parent;
+}
+
+/* What follows the folder in the path, or null if the path is not in it. */
+static const char *path_within(const char *path, const char *folder) {
+    size_t size = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
+    return strncmp(path, folder, size) == 0 && (path[size] == '/' || !path[size]) ? path + size : NULL;
+}
+
+/* If the way leads nowhere, as when only bin/ is a link to another disk, the configured path is tried as it is. */
+static char *moved(move by, const char *configured) {
+    char *from = hex_copy_text(by.from), *to = hex_copy_text(by.to);
+    while (!path_within(configured, from)) go_up(&from), go_up(&to);
+    char *path = hex_format("%s%s", strcmp(to, "/") == 0 ? "" : to, path_within(configured, from));
+    free(from);
+    free(to);
+    struct stat status;
+    if (stat(path, &status) == 0 || stat(configured, &status) != 0) return path;
+    free(path);
+    return hex_copy_text(configured);
+}
+
+static hex_places in_build_tree(move by) {
+    return (hex_places){.program = moved(by, HEX_BUILD_FOLDER "/core/hexworld"),
+                        .viewer = moved(by, HEX_BUILD_FOLDER "/viewer/hexworld-view"),
+                        .vectoriser = moved(by, HEX_BUILD_FOLDER "/core/vectorise/hexworld-vectorise"),
+                        .plugins = moved(by, HEX_BUILD_FOLDER "/plugins"),
+                        .examples = moved(by, HEX_BUILD_FOLDER "/examples"),
+                        .scenes = moved(by, HEX_SOURCE_FOLDER "/config"),
+                        .example_scenes = moved(by, HEX_SOURCE_FOLDER "/examples"),
+                        .headers = moved(by, HEX_SOURCE_FOLDER "/core/include"),
+                        .originals = moved(by, HEX_SOURCE_FOLDER)};
+}
+
+static hex_places under_prefix(move by) {
+    return (hex_places){.program = moved(by, HEX_BIN_FOLDER "/hexworld"),
+                        .viewer = moved(by, HEX_BIN_FOLDER "/hexworld-view"),
+                        .vectoriser = moved(by, HEX_LIB_FOLDER "/hexworld/hexworld-vectorise"),
+                        .plugins = moved(by, HEX_LIB_FOLDER "/hexworld/plugins"),
+                        .examples = moved(by, HEX_LIB_FOLDER "/hexworld/examples"),
+                        .scenes = moved(by, HEX_DATA_FOLDER "/hexworld/scenes"),
+                        .example_scenes = moved(by, HEX_DATA_FOLDER "/hexworld/examples"),
+                        .headers = moved(by, HEX_INCLUDE_FOLDER),
+                        .originals = moved(by, HEX_LIB_FOLDER "/hexworld/originals"),
+                        .is_installed = true};
+}
+
+void hex_places_init(hex_places *places, const char *folder, hex_anchor anchor) {
+    char *built_plugins = hex_format("%s/../plugins", folder);
+    const char *installed = anchor == HEX_FROM_LIBRARY ? HEX_LIB_FOLDER : HEX_BIN_FOLDER;
+    *places = strcmp(hex_file_name_of(folder), "core") == 0 && hex_is_folder(built_plugins)
+                  ? in_build_tree((move){HEX_BUILD_FOLDER "/core", folder})
+                  : under_prefix((move){installed, folder});
+    places->all_plugins = hex_format("%s:%s", places->plugins, places->examples);
+    free(built_plugins);
+}
+
+void hex_places_finish(hex_places *places) {
+    free(places->program);
+    free(places->viewer);
+    free(places->vectoriser);
+    free(places->plugins);
+    free(places->examples);
+    free(places->all_plugins);
+    free(places->scenes);
+    free(places->example_scenes);
+    free(places->headers);
+    free(places->originals);
+    *places = (hex_places){0};
+}
+
+static bool hold_the_same(const char *path, const char *other) {
+    enum { LARGEST = 1 << 20 };
+    hex_bytes one = {0}, two = {0};
+    hex_error unused;
+    const bool same = hex_read_plain_file(path, LARGEST, &one, &unused) &&
+                      hex_read_plain_file(other, LARGEST, &two, &unused) && one.count == two.count &&
+                      memcmp(one.items, two.items, one.count) == 0;
+    free(one.items);
+    free(two.items);
+    return same;
+}
+
+static bool is_as_new(const char *path, const char *other) {
+    struct stat one, two;
+    return stat(path, &one) == 0 && stat(other, &two) == 0 &&
+           hex_nanoseconds_of(one.st_mtim) >= hex_nanoseconds_of(two.st_mtim);
+}
+
+/* An installer gives files any times, but there nobody edits the originals. */
+bool hex_is_shipped_source(const hex_places *places, const char *path) {
+    const char *const folders[][2] = {{"plugins", places->plugins}, {"examples", places->examples}};
+    char *stem = hex_stem_of(hex_file_name_of(path));
+    bool shipped = false;
+    for (size_t i = 0; !shipped && i < HEX_COUNT(folders); i++) {
+        char *original = hex_format("%s/%s/%s", places->originals, folders[i][0], hex_file_name_of(path));
+        char *plugin = hex_format("%s/%s.so", folders[i][1], stem);
+        char *begun = hex_format("%s/%s-begun.h", folders[i][1], stem);
+        shipped = (places->is_installed ? access(plugin, F_OK) == 0
+                                        : is_as_new(plugin, original) && is_as_new(begun, original)) &&
+                  hold_the_same(original, path);
+        free(begun);
+        free(original);
+        free(plugin);
+    }
+    free(stem);
+    return shipped;
+}
+
+char *hex_find_scene(const hex_places *places, const char *typed) {
+    struct stat status;
+    const bool is_path = typed[0] == '/' || strchr(typed, '.');
+    if (is_path || (lstat(typed, &status) == 0 && !hex_is_folder(typed))) return hex_copy_text(typed);
+    const char *const folders[][2] = {
+        {".", ""}, {places->scenes, ""}, {places->scenes, "/large"}, {places->example_scenes, ""}};
+    for (size_t i = 0; i < HEX_COUNT(folders); i++) {
+        char *path = hex_format("%s%s/%s.ini", folders[i][0], folders[i][1], typed);
+        if (lstat(path, &status) == 0) return path;
+        free(path);
+    }
+    return hex_copy_text(typed);
+}

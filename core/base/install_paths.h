@@ -1,0 +1,32 @@
+/* Where the files that come with hexworld are: in a build tree, or installed under a prefix that may have moved. */
+#ifndef HEX_BASE_INSTALL_PATHS_H
+#define HEX_BASE_INSTALL_PATHS_H
+
+#include <stdbool.h>
+
+/* Owns its paths, which are absolute. */
+typedef struct hex_places {
+    char *program, *viewer, *vectoriser;
+    char *plugins;     /* the folder of the shipped plugins */
+    char *examples;    /* and that of the examples' */
+    char *all_plugins; /* the two, apart by ':' */
+    char *scenes, *example_scenes;
+    char *headers;   /* the folder that holds hexworld/plugin.h */
+    char *originals; /* holds plugins/ and examples/, with the sources that those were built from */
+    bool is_installed;
+} hex_places;
+
+typedef enum hex_anchor { HEX_FROM_PROGRAM, HEX_FROM_LIBRARY } hex_anchor;
+
+/* `folder` holds the running program or the loaded library, as an absolute path with no links in it. */
+void hex_places_init(hex_places *places, const char *folder, hex_anchor anchor);
+void hex_places_finish(hex_places *places);
+
+/* Whether a shipped plugin or example of a source's name has been built from the very same text. */
+bool hex_is_shipped_source(const hex_places *places, const char *path);
+
+/* The config that a user means: the file, or for a bare name such as "dam" or "tasks/fire", its .ini here or among the
+ * shipped scenes. The caller frees it. */
+char *hex_find_scene(const hex_places *places, const char *typed);
+
+#endif

@@ -1,0 +1,15 @@
+/* How much more memory this process can have. */
+#ifndef HEX_BASE_MEMORY_LIMIT_H
+#define HEX_BASE_MEMORY_LIMIT_H
+
+#include <stdint.h>
+
+typedef struct hex_room {
+    uint64_t bytes;
+    const char *limit; /* the tightest one, in words */
+} hex_room;
+
+/* What is left for a world, beside the program and its threads. /proc and /sys are read under `root`, normally "". */
+hex_room hex_find_room(const char *root, int threads);
+
+#endif

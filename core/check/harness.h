@@ -1,0 +1,142 @@
+/* What the examiner shares with its children, and the tests that they run. Private to core/check. */
+#ifndef HEX_CHECK_HARNESS_H
+#define HEX_CHECK_HARNESS_H
+
+#include "check/call.h"
+
+typedef enum hex_flaw {
+    HEX_NO_FLAW,
+    HEX_FLAW_LOAD,
+    HEX_FLAW_CRASH,
+    HEX_FLAW_HANG,
+    HEX_FLAW_SLOW,
+    HEX_FLAW_REACH,
+    HEX_FLAW_MISUSE,
+    HEX_FLAW_STATE,
+    HEX_FLAW_KERNEL,
+    HEX_FLAW_FILTER,
+    HEX_FLAW_ENGINE
+} hex_flaw;
+
+/* Whose code a child is in. The stages from the first kernel's on are in the order of a kernel's variants. */
+typedef enum hex_stage { HEX_STAGE_HOST, HEX_STAGE_EXECUTE, HEX_STAGE_THREADS, HEX_STAGE_KERNEL } hex_stage;
+
+/* A child keeps the place up to date, so that it is known after a crash. */
+typedef struct hex_finding {
+    volatile int32_t stage, rule, world;
+    volatile hex_point at;
+    bool placed; /* the rule and the cell mean something */
+    hex_flaw flaw;
+    uintptr_t code; /* the plugin's instruction at which it crashed, or 0 */
+    hex_error text, details[2];
+} hex_finding;
+
+typedef struct hex_totals {
+    int32_t worlds;
+    uint64_t calls, writes;
+    uint32_t kernels; /* a bit for each variant that was compared */
+    bool made[HEX_NO_BLOCK], destroyed[HEX_NO_BLOCK];
+    bool wrote[HEX_NO_BLOCK + 1]; /* by rule */
+} hex_totals;
+
+typedef struct hex_ledger {
+    hex_pulse pulse;
+    hex_finding finding;
+    hex_totals totals;
+} hex_ledger;
+
+typedef struct hex_bench {
+    const hex_subject *subject;
+    hex_ledger *ledger; /* these two are shared */
+    hex_patch *patch;
+    hex_pulse *own_pulse;
+    int32_t worlds;
+    uint32_t rule; /* the one that a test of filters or a shrinking is about */
+} hex_bench;
+
+/* The calls of one rule in one tick, and the digests of what they asked for. */
+typedef struct hex_round {
+    const hex_bench *bench;
+    uint32_t rule;
+    hex_caller *caller;
+    const hex_point *cells; /* in (y, z, x) order */
+    uint64_t *digests;
+    size_t count;
+} hex_round;
+
+static inline void hex_enter(const hex_bench *bench, int stage) {
+    bench->ledger->finding.stage = stage;
+    bench->ledger->pulse.hurried = stage != HEX_STAGE_HOST;
+    bench->ledger->pulse.beats++;
+}
+
+/* The time that the child has taken so far. Unlike the wall clock, it does not run while the child waits for a core. */
+static inline double hex_own_seconds(const hex_bench *bench) { return bench->ledger->pulse.seconds; }
+
+static inline void hex_move_to(const hex_bench *bench, hex_point at) {
+    bench->ledger->finding.at = at;
+    bench->ledger->pulse.beats++;
+}
+
+/* Records a flaw at the place that the child is at. It is false, as each test is once it has found one. */
+#define hex_flag(bench, kind, ...) \
+    ((bench)->ledger->finding.flaw = (kind), hex_fail(&(bench)->ledger->finding.text, __VA_ARGS__))
+
+/* examine.c. Runs `work` in a child, and returns the flaw that is then in the ledger. */
+hex_flaw hex_bench_run(const hex_bench *bench, void (*work)(void *context), void *context, double limit);
+
+/* survey.c. The work of a child, whose context is the bench. */
+void hex_survey(void *context);
+
+/* inspect.c. Tests a rule on the patch, at one cell or, for null, at all. `thorough` adds the tests that are slow. */
+bool hex_inspect(const hex_bench *bench, uint32_t rule, const hex_point *only, bool thorough);
+
+/* state.c */
+bool hex_test_repeats(const hex_round *round, bool thorough);
+bool hex_test_twin(const hex_round *round);
+bool hex_test_threads(const hex_round *round);
+
+/* kernels.c. Tests a rule's kernel on the whole patch, in each instruction set. */
+bool hex_test_kernel(const hex_bench *bench, uint32_t rule);
+
+/* filters.c. The first is the work of a child, on the bench's rule; it leaves a note as the text of no flaw. */
+void hex_test_filters(void *context);
+bool hex_test_hidden_call(const hex_bench *bench, hex_point at);
+
+/* spy.c */
+/* Call once the plugin is loaded, and before any fork: a process that has crashed could not load the unwinder. */
+void hex_spy_prepare(void);
+/* From now on, a call that the plugin makes for the time, chance or the like ends this process with a flaw. */
+void hex_spy_on(const hex_bench *bench);
+_Noreturn void hex_spy_catch(hex_flaw flaw, const char *text);
+
+/* Where the plugin's static variables are. */
+typedef struct hex_statics {
+    const uint64_t *words;
+    size_t count;
+} hex_statics;
+hex_statics hex_statics_of(const hex_module *module);
+uint64_t hex_statics_digest(hex_statics statics);
+
+/* heap.c */
+void *hex_fenced_malloc(size_t size);
+void *hex_fenced_calloc(size_t count, size_t size);
+void *hex_fenced_realloc(void *block, size_t size);
+void hex_fenced_free(void *block);
+
+/* shrink.c. Makes the ledger's finding and the patch as simple as it can. False if the flaw would not show again. */
+bool hex_shrink(hex_bench *bench);
+
+/* describe.c */
+json_t *hex_json_text(const char *text);
+hex_error hex_rule_title(const hex_bound_rule *rule);
+json_t *hex_describe_failure(const hex_bench *bench, bool shrunk);
+hex_error hex_describe_result(const hex_caller *caller, const char *who);
+/* What a tick left in a cell near the finding's. */
+hex_error hex_describe_outcome(const hex_bench *bench, hex_point at, uint64_t bits, const char *who);
+
+/* recipe.c. A config that sets the patch up, or null if none can. */
+char *hex_write_recipe(const hex_bench *bench);
+hex_error hex_param_text(const hex_parameter *param, int32_t value);
+
+#endif

@@ -1,0 +1,191 @@
+/* Runs the examiner, which runs the tests, and makes the report. */
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "check/harness.h"
+
+enum { DEFAULT_WORLDS = 512, WORLDS_A_RULE = 16, REPORT_BYTES = 1 << 20, EXAMINER_LIMIT = 3 };
+
+/* Between the caller and the examiner. */
+typedef struct mailbox {
+    hex_pulse pulse;
+    char report[REPORT_BYTES];
+} mailbox;
+
+typedef struct examination {
+    const hex_check_options *options;
+    mailbox *mail;
+} examination;
+
+typedef struct errand {
+    const hex_bench *bench;
+    void (*work)(void *context);
+    void *context;
+} errand;
+
+static void run_errand(void *context) {
+    const errand *task = context;
+    hex_spy_on(task->bench);
+    task->work(task->context);
+}
+
+static void blame(const hex_bench *bench, hex_end end, const hex_error *how) {
+    hex_finding *finding = &bench->ledger->finding;
+    const int variant = finding->stage - HEX_STAGE_KERNEL;
+    hex_error where = {"in execute"};
+    if (finding->stage == HEX_STAGE_HOST) hex_error_set(&where, "between its calls, so it may have damaged memory");
+    if (finding->stage == HEX_STAGE_THREADS) hex_error_set(&where, "in execute, as several threads made calls");
+    if (variant >= 0 && variant < HEX_SIMD_AUTO)
+        hex_error_set(&where, "in its row kernel (%s)", hex_simd_names[variant]);
+    if (end == HEX_END_UNBORN)
+        (void)hex_flag(bench, HEX_FLAW_LOAD, "%s", how->text);
+    else if (end == HEX_END_STALLED)
+        (void)hex_flag(bench, HEX_FLAW_HANG, "hung %s (past the time limit of %g s)", where.text,
+                       bench->subject->time_limit);
+    else
+        (void)hex_flag(bench, HEX_FLAW_CRASH, "%s %s", how->text, where.text);
+}
+
+hex_flaw hex_bench_run(const hex_bench *bench, void (*work)(void *context), void *context, double limit) {
+    hex_finding *finding = &bench->ledger->finding;
+    errand task = {bench, work, context};
+    const hex_fork child = {run_errand, &task, &bench->ledger->pulse, bench->own_pulse, limit, STDERR_FILENO};
+    hex_error how;
+    *finding = (hex_finding){0};
+    const hex_end end = hex_fork_run(&child, &how);
+    if (end != HEX_END_FINISHED && !finding->flaw) blame(bench, end, &how);
+    finding->placed = finding->flaw && finding->stage != HEX_STAGE_HOST;
+    return finding->flaw;
+}
+
+static void add_note(json_t *notes, const hex_bound_rule *rule, const char *text) {
+    hex_error note;
+    hex_error_set(&note, "%s: %s", hex_rule_title(rule).text, text);
+    json_array_append_new(notes, hex_json_text(note.text));
+}
+
+/* The engine never makes a call that `near` hides, so a rule may crash in one. */
+static bool check_filters(hex_bench *bench, json_t *notes) {
+    const hex_finding *finding = &bench->ledger->finding;
+    for (bench->rule = 0; bench->rule < bench->subject->rule_count; bench->rule++) {
+        const hex_bound_rule *rule = &bench->subject->rules[bench->rule];
+        if (rule->near < 0 && rule->every == 1) continue;
+        const hex_flaw flaw = hex_bench_run(bench, hex_test_filters, bench, bench->subject->time_limit);
+        if (flaw == HEX_FLAW_FILTER || (flaw && rule->near < 0)) return false;
+        if (flaw) add_note(notes, rule, "execute cannot do without .near, so the filter is taken as meant");
+        if (!flaw && finding->text.text[0]) add_note(notes, rule, finding->text.text);
+    }
+    return true;
+}
+
+static json_t *list_blocks(const hex_subject *subject, const bool *marked) {
+    json_t *names = json_array();
+    for (size_t i = 0; i < subject->blocks.count; i++)
+        if (marked[subject->blocks.items[i]])
+            json_array_append_new(names, json_string(hex_block_name(subject, subject->blocks.items[i])));
+    return names;
+}
+
+static void add_totals(json_t *report, const hex_subject *subject, const hex_totals *totals) {
+    json_t *kernels = json_array();
+    FOR_BITS (variant, totals->kernels & 7) json_array_append_new(kernels, json_string(hex_simd_names[variant]));
+    json_object_update_new(report, json_pack("{si sI sI so so so}", "worlds", totals->worlds, "calls",
+                                             (json_int_t)totals->calls, "writes", (json_int_t)totals->writes, "kernels",
+                                             kernels, "makes", list_blocks(subject, totals->made), "destroys",
+                                             list_blocks(subject, totals->destroyed)));
+}
+
+static void add_gaps(json_t *notes, const hex_bench *bench) {
+    const hex_totals *totals = &bench->ledger->totals;
+    const hex_subject *subject = bench->subject;
+    for (uint32_t i = 0; i < subject->rule_count; i++) {
+        if (!totals->wrote[i % HEX_COUNT(totals->wrote)])
+            add_note(notes, &subject->rules[i], "never asked to write, so little of it may have been tried");
+        if (subject->rules[i].kernel && !totals->kernels)
+            add_note(notes, &subject->rules[i], "no call ran as vectors; `hexworld build --explain` may say why");
+    }
+    if (subject->rule_count && totals->worlds < bench->worlds)
+        json_array_append_new(
+            notes, json_sprintf("it is slow, so fewer worlds were tried; --worlds %d tries them all", bench->worlds));
+}
+
+/* Calls with a wide reach take several times as long. */
+static int32_t count_worlds(const hex_subject *subject) {
+    int32_t worlds = DEFAULT_WORLDS;
+    for (uint32_t i = 0; i < subject->rule_count; i++)
+        if (subject->rules[i].reach > 2) worlds = DEFAULT_WORLDS / 2;
+    const int32_t asked = subject->options->worlds;
+    return asked ? asked : HEX_MAX(worlds, WORLDS_A_RULE * (int32_t)subject->rule_count);
+}
+
+static void test_subject(json_t *report, const hex_subject *subject, hex_pulse *pulse) {
+    hex_bench bench = {subject, hex_share(sizeof(hex_ledger)), hex_share(sizeof(hex_patch)), pulse,
+                       .worlds = count_worlds(subject)};
+    hex_spy_prepare();
+    json_t *notes = json_object_get(report, "notes");
+    bool sound = !subject->rule_count || !hex_bench_run(&bench, hex_survey, &bench, subject->time_limit);
+    add_totals(report, subject, &bench.ledger->totals);
+    if (sound) add_gaps(notes, &bench);
+    sound = sound && check_filters(&bench, notes);
+    json_object_set_new(report, "sound", json_boolean(sound));
+    if (!sound) json_object_set_new(report, "failure", hex_describe_failure(&bench, hex_shrink(&bench)));
+}
+
+static json_t *blank_report(const hex_check_options *options) {
+    return json_pack("{so sb si si si s[] s[] s[] s[] sn}", "plugin", hex_json_text(options->plugin), "sound", false,
+                     "worlds", 0, "calls", 0, "writes", 0, "kernels", "makes", "destroys", "notes", "failure");
+}
+
+static json_t *fail_with(json_t *report, const char *kind, const hex_error *cause) {
+    json_object_set_new(report, "failure", json_pack("{ss ss}", "kind", kind, "message", cause->text));
+    return report;
+}
+
+static void examine(void *context) {
+    const examination *job = context;
+    json_t *report = blank_report(job->options);
+    hex_subject subject;
+    hex_error error;
+    if (hex_subject_init(&subject, job->options, &job->mail->pulse, &error))
+        test_subject(report, &subject, &job->mail->pulse);
+    else
+        fail_with(report, "load", &error);
+    json_dumpb(report, job->mail->report, REPORT_BYTES - 1, 0);
+}
+
+/* The first line often says why, after a failed assert or a damaged heap. */
+static void add_output(json_t *report, int file) {
+    char text[200] = "";
+    if (read(file, text, sizeof text - 1) <= 0) return;
+    char *line = text + strspn(text, "\n");
+    line[strcspn(line, "\n")] = '\0';
+    hex_make_printable(line);
+    json_array_append_new(json_object_get(report, "notes"), json_sprintf("it printed: %s", line));
+}
+
+json_t *hex_check_plugin(const hex_check_options *options) {
+    hex_error how;
+    /* Only the start is ever read. Once the pipe is full, printing fails and does not wait. */
+    int output[2];
+    if (pipe2(output, O_NONBLOCK | O_CLOEXEC) != 0) {
+        hex_error_set(&how, "%s: cannot be checked: %s", options->plugin, strerror(errno));
+        return fail_with(blank_report(options), "load", &how);
+    }
+    examination job = {options, hex_share(sizeof(mailbox))};
+    const hex_fork child = {examine, &job, &job.mail->pulse, NULL, EXAMINER_LIMIT, output[1]};
+    const hex_end end = hex_fork_run(&child, &how);
+    json_t *report =
+        end == HEX_END_FINISHED ? json_loadb(job.mail->report, strnlen(job.mail->report, REPORT_BYTES), 0, NULL) : NULL;
+    if (!report) {
+        const hex_error cause = end == HEX_END_FINISHED ? (hex_error){"left no report"} : how;
+        hex_error_set(&how, "%s: %s%s", options->plugin, end == HEX_END_UNBORN ? "" : "the process that loaded it ",
+                      cause.text);
+        report = fail_with(blank_report(options), "load", &how);
+    }
+    add_output(report, output[0]);
+    hex_unshare(job.mail, sizeof(mailbox));
+    close(output[0]);
+    close(output[1]);
+    return report;
+}

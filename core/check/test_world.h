@@ -1,0 +1,70 @@
+/* A small world in one flat array, on which rules can be called one cell at a time. */
+#ifndef HEX_CHECK_TEST_WORLD_H
+#define HEX_CHECK_TEST_WORLD_H
+
+#include "check/subject.h"
+
+enum { HEX_PATCH_ROOM = 1 << 17 };
+
+/* It holds all that a call can depend on. Its rows are skewed, so that an offset is the same stride everywhere. */
+typedef struct hex_patch {
+    hex_point size;
+    int32_t row, layer, count; /* in cells, with a rim of the outside, and with rows of whole runs */
+    uint64_t seed, tick;
+    bool varied[HEX_MAX_PARAMS]; /* the parameters that have the value below, and not the rule's own */
+    int32_t params[HEX_MAX_PARAMS];
+    uint64_t cells[HEX_PATCH_ROOM];
+} hex_patch;
+
+#define FOR_PATCH(at, patch)                                                                            \
+    for (hex_point at = {0}; (at).y < (patch)->size.y; /* NOLINT(bugprone-macro-parentheses): a name */ \
+         (at).x = (at).x + 1 < (patch)->size.x ? (at).x + 1 : 0,                                        \
+                   (at).z = (at).x ? (at).z : ((at).z + 1) % (patch)->size.z, (at).y += !(at).x && !(at).z)
+
+static inline int32_t hex_patch_index(const hex_patch *patch, hex_point at) {
+    const int32_t z = at.z + HEX_MAX_REACH;
+    return (at.y + HEX_MAX_REACH) * patch->layer + z * patch->row - (z >> 1) + at.x + HEX_MAX_REACH;
+}
+
+static inline int32_t hex_patch_step(const hex_patch *patch, hex_offset by) {
+    return hex_offset_q(by) + hex_offset_r(by) * patch->row + hex_offset_up(by) * patch->layer;
+}
+
+/* `at` may lie within the widest reach of the patch. */
+static inline hex_cell hex_patch_get(const hex_patch *patch, hex_point at) {
+    return hex_cell_from_bits(patch->cells[hex_patch_index(patch, at)]);
+}
+
+static inline uint64_t hex_fresh_bits(const hex_subject *subject, int block) {
+    return subject->registry->blocks[block].properties.fresh_;
+}
+
+static inline bool hex_same_point(hex_point a, hex_point b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
+
+static inline hex_offset hex_offset_between(hex_point from, hex_point to) {
+    return HEX_OFFSET(to.x - (to.z >> 1) - from.x + (from.z >> 1), to.z - from.z, to.y - from.y);
+}
+
+/* patch.c */
+/* Gives it a size, and fills it with fresh air. */
+void hex_patch_clear(hex_patch *patch, const hex_subject *subject, hex_point size);
+void hex_patch_copy(hex_patch *to, const hex_patch *from);
+/* Makes a patch in shared memory read-only, or writable again. */
+void hex_patch_lock(hex_patch *patch, bool locked);
+/* The plugin's parameters, as a rule has them in this patch. */
+void hex_patch_params(const hex_patch *patch, const hex_bound_rule *rule, int32_t *params);
+/* A copy of a rule with those, and with no filter of chance or time, so that a few ticks go a long way. */
+hex_bound_rule hex_patch_rule(const hex_patch *patch, const hex_bound_rule *rule);
+/* A world of air, with the patch's size and seed. */
+hex_world *hex_patch_world(const hex_patch *patch, const hex_subject *subject);
+/* The world has the patch's size. */
+void hex_patch_store(const hex_patch *patch, hex_world *world);
+void hex_patch_fetch(hex_patch *patch, const hex_world *world);
+
+/* scatter.c */
+/* Makes the random world with this number, and returns how many ticks to follow it for. */
+int32_t hex_scatter_world(hex_patch *patch, const hex_subject *subject, int32_t world);
+/* Gives it other cells. */
+void hex_scatter_cells(hex_patch *patch, const hex_subject *subject, int32_t world);
+
+#endif

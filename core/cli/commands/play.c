@@ -1,0 +1,92 @@
+/* `hexworld play`: finds the file of a scene's world, and runs a daemon and a viewer on it. */
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/file.h"
+#include "cli/kept_worlds.h"
+#include "cli/supervisor/supervisor.h"
+#include "cli/world_search.h"
+#include "wire/socket.h"
+
+static bool is_listening(const char *socket_path) {
+    hex_error unused;
+    int file = hex_socket_connect(socket_path, &unused);
+    return file >= 0 && close(file) == 0;
+}
+
+static bool has_display(void) {
+    static const char *const variables[] = {"DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"};
+    for (size_t i = 0; i < HEX_COUNT(variables); i++) {
+        const char *value = getenv(variables[i]);
+        if (value && value[0]) return true;
+    }
+    return false;
+}
+
+static bool check_ready(const char *config, const char *viewer, const char *socket_path, hex_error *error) {
+    if (access(config, R_OK) != 0) return hex_fail(error, "%s: %s", config, strerror(errno));
+    if (!has_display())
+        return hex_fail(error, "there is no display to open a window on; set DISPLAY, or use `hexworld run`");
+    if (access(viewer, X_OK) != 0) return hex_fail(error, "%s: %s; was the viewer built?", viewer, strerror(errno));
+    return !is_listening(socket_path) ||
+           hex_fail(error, "%s: another daemon is listening there; end it, or give another --socket", socket_path);
+}
+
+/* Null, with a warning, if there is no folder for it. */
+static char *default_world(const hex_scene_options *scene, hex_error *notice) {
+    hex_error cause;
+    char *folder = hex_worlds_folder(&cause), *within = folder ? hex_format("%s/", folder) : NULL;
+    const bool has_folder =
+        folder && (hex_make_folders_for(within) || hex_fail(&cause, "cannot make %s: %s", folder, strerror(errno)));
+    char *path = has_folder ? hex_find_world(folder, scene, notice) : NULL;
+    if (!path) hex_error_set(notice, "warning: %s; the world is not kept unless you give --world FILE", cause.text);
+    free(within);
+    free(folder);
+    return path;
+}
+
+/* The user never named that file, so must be told how to do without it. */
+static void advise_on(const char *world, hex_error *error) {
+    const hex_error cause = *error;
+    if (strncmp(cause.text, world, strlen(world)) != 0 || strstr(cause.text, "was not saved")) return;
+    hex_error_set(error, "%s%s", cause.text,
+                  strstr(cause.text, "--world")
+                      ? " FILE or --unsaved"
+                      : "; move that file away to start afresh, or give --world FILE or --unsaved");
+}
+
+static int play(const hex_command_line *line, hex_error *error) {
+    if (line->unsaved && line->world) {
+        hex_error_set(error, "takes --world or --unsaved, but not both");
+        return HEX_EXIT_MISUSED;
+    }
+    char *socket_path = hex_socket_path(line->socket, error), *world = NULL;
+    int status = HEX_EXIT_FAILED;
+    if (socket_path && check_ready(line->scene.path, line->places.viewer, socket_path, error)) {
+        hex_error notice = {""};
+        if (!line->unsaved) world = line->world ? hex_copy_text(line->world) : default_world(&line->scene, &notice);
+        hex_make_printable(notice.text);
+        if (notice.text[0]) fprintf(stderr, "hexworld: %s\n", notice.text);
+        status = hex_supervise(line, socket_path, world, &notice, error);
+    }
+    if (world && !line->world) advise_on(world, error);
+    free(world);
+    free(socket_path);
+    return status;
+}
+
+const hex_command hex_play_command = {
+    .name = "play",
+    .summary = "start a daemon and a viewer",
+    .help = "Usage: hexworld play [CONFIG] [OPTION]...\n"
+            "Starts a daemon and a viewer, and ends both when the window closes. The default\n"
+            "config is the island. Each scene's world is kept under ~/.local/share/hexworld, and\n"
+            "goes on where it was left, even if the scene has moved; `hexworld worlds` lists them.\n"
+            "A daemon that dies is started again.\n" HEX_SCENE_HELP "\n" HEX_SOCKET_HELP
+            "  --paused                 start paused\n" HEX_WORLD_HELP
+            "  --unsaved                build the world anew, and keep it in no file\n" HEX_SET_HELP,
+    .options = "SpsFU",
+    .most_words = 1,
+    .words = "at most one config file",
+    .takes_scene = true,
+    .run = play};

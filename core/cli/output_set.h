@@ -1,0 +1,21 @@
+/* A command's files, which appear together and whole, or not at all. */
+#ifndef HEX_CLI_OUTPUT_SET_H
+#define HEX_CLI_OUTPUT_SET_H
+
+#include <stdio.h>
+
+#include "base/error.h"
+
+enum { HEX_MOST_OUTPUTS = 2 };
+
+/* All zero is none. A process has one set at a time, since a signal that ends it removes the temporary files. */
+typedef struct hex_outputs {
+    int count;
+} hex_outputs;
+
+/* Null after an error. Each is a draft: see base/draft.h. */
+FILE *hex_outputs_open(hex_outputs *outputs, const char *path, hex_error *error);
+/* If `keep`, and all were written in full, puts them in place and returns true. */
+bool hex_outputs_finish(hex_outputs *outputs, bool keep, hex_error *error);
+
+#endif

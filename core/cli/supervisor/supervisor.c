@@ -1,0 +1,186 @@
+/* Starts the two children of `play`, waits for them and for signals, and decides what follows each end. */
+#include "cli/supervisor/supervisor.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/clock.h"
+#include "cli/supervisor/blame.h"
+#include "cli/supervisor/signals.h"
+
+/* In seconds: between looks at a daemon that is starting; between starts that fail; and for which one that is told to
+ * end is left alone, even if the user insists. */
+static const double GLANCE = 0.005, RETRY = 1, GRACE = 3;
+
+typedef struct supervisor {
+    const hex_command_line *line;
+    char *socket_path, *world;
+    sigset_t mask; /* for the children */
+    hex_evidence *evidence;
+    int evidence_file;
+    hex_blame blame;
+    pid_t daemon, viewer; /* 0 while there is none */
+    bool paused;
+    double serving_since, ending_since; /* 0 until then */
+    double start_at;                    /* of the next daemon */
+    hex_error news;                     /* for that to show */
+    hex_error obstacle;                 /* why the last one could not start, or empty */
+    int status;
+    hex_error *error;
+} supervisor;
+
+static void end_all(supervisor *self, int status) {
+    if (status != HEX_EXIT_OK) self->status = status;
+    if (self->ending_since > 0) return;
+    self->ending_since = hex_seconds();
+    if (self->daemon) kill(self->daemon, SIGTERM);
+    if (self->viewer) kill(self->viewer, SIGTERM);
+}
+
+/* The child is ended when this process ends, however that happens. Returns 0 after an error. */
+static pid_t start(supervisor *self, const char *program, char *const *arguments, bool shares_evidence) {
+    const pid_t parent = getpid(), child = fork();
+    if (child < 0) {
+        hex_error_set(self->error, "cannot start %s: %s", program, strerror(errno));
+        end_all(self, HEX_EXIT_FAILED);
+    }
+    if (child != 0) return HEX_MAX(child, 0);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    hex_release_signals(&self->mask);
+    char number[16];
+    snprintf(number, sizeof number, "%d",
+             shares_evidence ? fcntl(self->evidence_file, F_DUPFD, STDERR_FILENO + 1) : -1);
+    if (shares_evidence) setenv(HEX_EVIDENCE_VARIABLE, number, 1);
+    if (getppid() == parent) execv(program, arguments);
+    if (shares_evidence) {
+        hex_error_set(&self->evidence->failure, "cannot start %s: %s", program, strerror(errno));
+        self->evidence->finished = true;
+    } else {
+        fprintf(stderr, "hexworld: cannot start %s: %s\n", program, strerror(errno));
+    }
+    _exit(HEX_EXIT_FAILED);
+}
+
+static void start_daemon(supervisor *self) {
+    const hex_command_line *line = self->line;
+    char **arguments = hex_new(2 * line->scene.overrides.count + 10, sizeof *arguments), **next = arguments;
+    *next++ = "hexworld", *next++ = "serve", *next++ = "--socket", *next++ = self->socket_path;
+    if (self->paused) *next++ = "--paused";
+    if (self->world) *next++ = "--world", *next++ = self->world;
+    for (size_t i = 0; i < line->scene.overrides.count; i++)
+        *next++ = "--set", *next++ = line->scene.overrides.items[i];
+    *next++ = "--", *next = line->found_scene;
+    memset(self->evidence, 0, sizeof *self->evidence);
+    self->evidence->paused = self->paused;
+    self->evidence->news = self->news;
+    hex_blame_write_bans(&self->blame, self->evidence);
+    self->daemon = start(self, line->places.program, arguments, true);
+    free(arguments);
+}
+
+static void greet_daemon(supervisor *self) {
+    self->serving_since = hex_seconds();
+    self->obstacle.text[0] = '\0';
+    if (self->viewer) return;
+    char *const arguments[] = {"hexworld-view", "--socket", self->socket_path, NULL};
+    self->viewer = start(self, self->line->places.viewer, arguments, false);
+}
+
+static bool was_told_to_end(int status) {
+    return WIFSIGNALED(status) &&
+           (WTERMSIG(status) == SIGTERM || WTERMSIG(status) == SIGINT || WTERMSIG(status) == SIGHUP);
+}
+
+/* A child that fails has said why. One that is killed cannot. */
+static void end_with(supervisor *self, const char *name, int status) {
+    const bool killed = WIFSIGNALED(status) && !was_told_to_end(status);
+    if (killed) hex_error_set(self->error, "the %s died (%s)", name, strsignal(WTERMSIG(status)));
+    end_all(self, killed || (WIFEXITED(status) && WEXITSTATUS(status) != 0) ? HEX_EXIT_FAILED : HEX_EXIT_OK);
+}
+
+static void after_death(supervisor *self, int status) {
+    const double served = self->serving_since > 0 ? hex_seconds() - self->serving_since : 0;
+    hex_error verdict;
+    if (!hex_blame_death(&self->blame, self->evidence, status, served, &verdict)) {
+        *self->error = verdict;
+        end_all(self, HEX_EXIT_FAILED);
+        return;
+    }
+    hex_error_set(&self->news, "%s%s", verdict.text, self->world ? "" : "; the world was not kept, so it begins anew");
+    fprintf(stderr, "hexworld: %s\n", self->news.text);
+    self->paused = self->evidence->paused;
+}
+
+/* The files may have been broken for a while, since a running daemon goes on with the last good ones. */
+static void wait_for_mending(supervisor *self, const hex_error *failure) {
+    if (strcmp(failure->text, self->obstacle.text) != 0)
+        fprintf(stderr, "hexworld: %s; the world goes on once that is mended\n", failure->text);
+    self->obstacle = *failure;
+    self->start_at = hex_seconds() + RETRY;
+}
+
+static void after_daemon(supervisor *self, int status) {
+    const hex_evidence *evidence = self->evidence;
+    hex_error failure = evidence->failure;
+    failure.text[sizeof failure.text - 1] = '\0';
+    const bool finished = evidence->finished == 1, is_wanted = self->ending_since == 0 && evidence->quitting != 1;
+    const bool refused = finished && failure.text[0] && !evidence->serving;
+    self->daemon = 0;
+    if (is_wanted && !finished && !was_told_to_end(status)) {
+        after_death(self, status);
+    } else if (is_wanted && refused && hex_blame_relent(&self->blame)) {
+        self->news.text[0] = '\0';
+    } else if (is_wanted && refused && self->viewer) {
+        wait_for_mending(self, &failure);
+    } else {
+        if (finished && failure.text[0]) *self->error = failure, self->status = HEX_EXIT_FAILED;
+        end_with(self, "daemon", status);
+    }
+    self->serving_since = 0;
+}
+
+static void take_signal(supervisor *self, int number) {
+    if (number == SIGINT && self->daemon && self->ending_since > 0 && hex_seconds() > self->ending_since + GRACE)
+        kill(self->daemon, SIGKILL);
+    if (number && number != SIGCHLD) end_all(self, HEX_EXIT_OK);
+    int status = 0;
+    if (self->viewer && waitpid(self->viewer, &status, WNOHANG) > 0) {
+        self->viewer = 0;
+        end_with(self, "viewer", status);
+    }
+    if (self->daemon && waitpid(self->daemon, &status, WNOHANG) > 0) after_daemon(self, status);
+}
+
+static void watch(supervisor *self) {
+    while (self->ending_since == 0 || self->daemon || self->viewer) {
+        const bool is_wanted = self->ending_since == 0;
+        if (is_wanted && !self->daemon && hex_seconds() >= self->start_at) start_daemon(self);
+        if (is_wanted && self->daemon && self->serving_since == 0 && self->evidence->serving) greet_daemon(self);
+        if (self->ending_since > 0 && !self->daemon && !self->viewer) break;
+        const bool is_starting = is_wanted && self->serving_since == 0;
+        take_signal(self, hex_await_signal(!is_starting ? -1 : self->daemon ? GLANCE : RETRY));
+    }
+}
+
+int hex_supervise(const hex_command_line *line, char *socket_path, char *world, const hex_error *notice,
+                  hex_error *error) {
+    supervisor self = {.line = line,
+                       .socket_path = socket_path,
+                       .world = world,
+                       .blame.shipped_folder = line->places.plugins,
+                       .paused = line->paused,
+                       .news = *notice,
+                       .error = error};
+    self.evidence = hex_evidence_create(&self.evidence_file, error);
+    signal(SIGPIPE, SIG_IGN);
+    /* They stay held, so that a second Ctrl-C cannot hide how the last save went. */
+    self.mask = hex_hold_signals();
+    if (self.evidence) watch(&self);
+    if (self.obstacle.text[0] && !error->text[0]) *error = self.obstacle;
+    hex_evidence_destroy(self.evidence, self.evidence_file);
+    hex_blame_finish(&self.blame);
+    return error->text[0] ? HEX_EXIT_FAILED : self.status;
+}

@@ -1,0 +1,12 @@
+/* Runs the daemon and the viewer of `hexworld play`, and starts the daemon again when it dies. */
+#ifndef HEX_CLI_SUPERVISOR_SUPERVISOR_H
+#define HEX_CLI_SUPERVISOR_SUPERVISOR_H
+
+#include "cli/cli.h"
+
+/* Returns the exit status once both have ended. `world` is the file to keep it in, or null. `notice`, unless it is
+ * empty, is shown in the window. */
+int hex_supervise(const hex_command_line *line, char *socket_path, char *world, const hex_error *notice,
+                  hex_error *error);
+
+#endif

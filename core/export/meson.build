@@ -1,1 +1,0 @@
-program_sources += files('npy.c', 'obj.c', 'output.c', 'vox.c')

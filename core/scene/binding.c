@@ -1,0 +1,194 @@
+/* Reads the rule sections, and resolves the names that their plugins use. */
+#include "scene/binding.h"
+
+#include <strings.h>
+
+#include "base/mix.h"
+#include "config/keys.h"
+#include "scene/phase_cycles.h"
+
+typedef HEX_ARRAY(uint16_t) block_list;
+
+/* A block that is not loaded turns a rule off in that respect, which is allowed, but is more often a slip. */
+static int32_t find_block(hex_binding *binding, const hex_section *section, const char *where, const char *name) {
+    int32_t block = hex_registry_loaded_block(binding->registry, name);
+    if (block != HEX_NO_BLOCK) return block;
+    hex_guess guess = hex_registry_guess_block(binding->registry, name);
+    hex_texts_add(&binding->warnings, hex_format("%s: %s needs block \"%s\", which is not loaded%s", where,
+                                                 section->title, name, guess.advice));
+    return block;
+}
+
+static bool resolve_name(hex_binding *binding, const hex_keys *keys, int32_t type, const char *text, int32_t *value) {
+    hex_registry *registry = binding->registry;
+    if (type == HEX_TAG) return hex_registry_tag(registry, text, value, keys->error);
+    if (type == HEX_COUNTER) return hex_registry_counter(registry, text, value, keys->error);
+    hex_name name = {0};
+    if (text[0] && !hex_name_init(&name, text, keys->error)) return false;
+    bool typed = keys->entry && text[0];
+    if (type == HEX_BLOCK) {
+        *value = typed ? find_block(binding, keys->section, keys->entry->where, text)
+                       : hex_registry_loaded_block(registry, text);
+        return true;
+    }
+    *value = hex_registry_loaded_impurity(registry, text);
+    if (typed && !*value)
+        hex_texts_add(&binding->warnings, hex_format("%s: %s needs impurity \"%s\", which is not loaded",
+                                                     keys->entry->where, keys->section->title, text));
+    return true;
+}
+
+static void read_name(hex_binding *binding, hex_keys *keys, const hex_parameter *param, int32_t *value) {
+    const char *typed = hex_key_text(keys, param->name), *fallback = param->text ? param->text : "";
+    bool sound = resolve_name(binding, keys, param->type, typed ? typed : fallback, value);
+    if (typed)
+        hex_keys_check(keys, sound);
+    else if (!sound)
+        keys->failed = !hex_fail_at(keys->error, "%s: %s", keys->section->where, keys->section->title);
+}
+
+static void read_param(hex_binding *binding, hex_keys *keys, const hex_parameter *param, int32_t *value) {
+    if (param->type == HEX_INTEGER) {
+        *value = (int32_t)param->value;
+        hex_key_integer(keys, param->name, (int32_t)param->min, (int32_t)param->max, value);
+    } else if (param->type == HEX_DECIMAL) {
+        *value = HEX_FRACTION(param->value);
+        hex_key_decimal(keys, param->name, HEX_FRACTION(param->min), HEX_FRACTION(param->max), value);
+    } else if (param->type == HEX_BOOLEAN) {
+        bool truth = param->value != 0;
+        hex_key_boolean(keys, param->name, &truth);
+        *value = truth;
+    } else {
+        read_name(binding, keys, param, value);
+    }
+}
+
+static void add_block(block_list *blocks, int32_t block) {
+    for (size_t i = 0; i < blocks->count; i++)
+        if (blocks->items[i] == block) return;
+    if (block != HEX_NO_BLOCK && block != HEX_OUTSIDE) *HEX_PUSH(*blocks) = (uint16_t)block;
+}
+
+static void read_further_blocks(hex_binding *binding, hex_keys *keys, const hex_descriptor *plugin,
+                                block_list *blocks) {
+    const char *list = hex_key_text(keys, "also_applies_to");
+    bool has_main = plugin->rule_count && !plugin->rules[0].name;
+    if (!list || !hex_keys_check(keys, has_main || hex_fail(keys->error, "the plugin has no main rule"))) return;
+    char *copy = hex_copy_text(list), *rest = NULL;
+    hex_name name;
+    for (char *word = strtok_r(copy, " \t,", &rest); word && !keys->failed; word = strtok_r(NULL, " \t,", &rest))
+        if (hex_keys_check(keys, hex_name_init(&name, word, keys->error)))
+            add_block(blocks, find_block(binding, keys->section, keys->entry->where, name.text));
+    free(copy);
+}
+
+static void add_rule(hex_binding *binding, const hex_section *section, const hex_rule *rule, const int32_t *params,
+                     uint32_t param_count, block_list blocks) {
+    add_block(&blocks, blocks.count ? hex_registry_loaded_block(binding->registry, rule->block)
+                                    : find_block(binding, section, section->where, rule->block));
+    uint64_t salt = hex_name_hash(section->name.text);
+    hex_name name = {0};
+    hex_error unused;
+    if (rule->name) hex_name_init(&name, rule->name, &unused);
+    *HEX_PUSH(binding->rules) =
+        (hex_bound_rule){.owner = section->name,
+                         .name = name,
+                         .salt = rule->name ? hex_mix(salt, hex_name_hash(rule->name)) : salt,
+                         .execute = rule->execute,
+                         .reach = rule->reach,
+                         .priority = rule->priority,
+                         .near = rule->near ? find_block(binding, section, section->where, rule->near) : -1,
+                         .chance = HEX_FRACTION(rule->chance),
+                         .every = rule->every,
+                         .levels = rule->levels,
+                         .params = hex_copy(params, param_count * sizeof *params),
+                         .param_count = param_count,
+                         .blocks = blocks.items,
+                         .block_count = (uint32_t)blocks.count};
+}
+
+static bool bind_slot(hex_binding *binding, hex_slot *slot, hex_error *error) {
+    const hex_descriptor *plugin = &slot->module->descriptor;
+    const hex_section *section = hex_document_find(binding->document, HEX_RULE_SECTION, slot->name.text);
+    hex_keys keys = {.section = section, .error = error, .noun = "parameter"};
+    int32_t params[HEX_MAX_PARAMS];
+    block_list further = {0};
+    for (uint32_t i = 0; i < plugin->param_count && !keys.failed; i++) {
+        read_param(binding, &keys, &plugin->params[i], &params[i]);
+        if (!keys.failed || !plugin->params[i].help) continue;
+        hex_error cause = *error;
+        hex_error_set(error, "%s (%s: %s)", cause.text, plugin->params[i].name, plugin->params[i].help);
+    }
+    slot->enabled = true;
+    hex_key_text(&keys, "file");
+    hex_key_boolean(&keys, "enabled", &slot->enabled);
+    read_further_blocks(binding, &keys, plugin, &further);
+
+    bool sound = hex_keys_finish(&keys);
+    for (uint32_t i = 0; sound && slot->enabled && !slot->stopped && i < plugin->rule_count; i++) {
+        add_rule(binding, section, &plugin->rules[i], params, plugin->param_count, further);
+        binding->rules.items[binding->rules.count - 1].kernel = plugin->kernels[i];
+        further = (block_list){0};
+    }
+    free(further.items);
+    return sound;
+}
+
+static bool is_logic_off(const hex_binding *binding, const char *block) {
+    bool defined = false, running = false;
+    for (const hex_slot *slot = binding->slots->items; slot && slot < binding->slots->items + binding->slots->count;
+         slot++)
+        for (uint32_t i = 0; i < slot->module->descriptor.block_count; i++) {
+            if (strcasecmp(slot->module->descriptor.blocks[i].name, block) != 0) continue;
+            defined = true;
+            running |= slot->enabled;
+        }
+    return defined && !running;
+}
+
+static void warn_of_missing_successor(hex_binding *binding, const char *block, const char *key, const hex_name *into) {
+    const hex_section *section = hex_document_find(binding->document, HEX_BLOCK_SECTION, block);
+    const hex_entry *entry = hex_section_get(section, key);
+    if (entry && into->text[0]) find_block(binding, section, entry->where, into->text);
+}
+
+/* A change by heat comes before a block's rules, and is off with the plugin that defines the block. */
+static void add_turning_rule(hex_binding *binding) {
+    block_list blocks = {0};
+    for (int32_t id = 0; id < binding->registry->block_count; id++) {
+        const hex_block_record *block = &binding->registry->blocks[id];
+        if (!block->hot_into.text[0] && !block->cold_into.text[0]) continue;
+        warn_of_missing_successor(binding, block->name.text, "when_hot", &block->hot_into);
+        warn_of_missing_successor(binding, block->name.text, "when_cold", &block->cold_into);
+        bool turns = block->properties.hot_into != HEX_NO_BLOCK || block->properties.cold_into != HEX_NO_BLOCK;
+        if (turns && !is_logic_off(binding, block->name.text)) add_block(&blocks, id);
+    }
+    if (!blocks.count) return;
+    hex_warn_of_flips(binding, blocks.items, blocks.count);
+    HEX_PUSH(binding->rules);
+    hex_bound_rule *rules = binding->rules.items;
+    memmove(rules + 1, rules, (binding->rules.count - 1) * sizeof *rules);
+    rules[0] = hex_turning_rule(blocks.items, (uint32_t)blocks.count);
+}
+
+bool hex_binding_init(hex_binding *binding, const hex_document *document, hex_slots *slots, const hex_registry *running,
+                      hex_error *error) {
+    hex_registry *registry = running ? hex_registry_copy(running) : hex_registry_create();
+
+    *binding = (hex_binding){.document = document, .slots = slots, .registry = registry};
+    if (!hex_bind_blocks(binding, error)) return false;
+    for (size_t i = 0; i < binding->slots->count; i++) {
+        binding->culprit = &binding->slots->items[i];
+        if (!bind_slot(binding, binding->culprit, error)) return false;
+    }
+    binding->culprit = NULL;
+    add_turning_rule(binding);
+    return true;
+}
+
+void hex_binding_finish(hex_binding *binding) {
+    hex_registry_destroy(binding->registry);
+    hex_rules_finish(&binding->rules);
+    hex_texts_finish(&binding->warnings);
+    *binding = (hex_binding){0};
+}

@@ -1,0 +1,124 @@
+/* Weighs a chunk by what is in it. The costs are fitted to the peak memory of real runs: see test_config_memory.py. */
+#include "scene/chunk_footprint.h"
+
+#include "tick/kernel.h"
+
+/* In bytes. */
+enum {
+    PLANE = CHUNK_CELLS + 128,
+    AWAKE = 3600,       /* a chunk with a cell that has a rule */
+    MOVING = 3 * PLANE, /* one in which cells fall: their claims, and the planes that replace its own */
+    FALL = 70,          /* for each of those cells, if its writes are listed */
+    DELTAS = 4 * PLANE, /* the most that they take together if a kernel keeps them in rows */
+    SPREADING = 1400,   /* one in which heat or an impurity moves */
+    LABELLED = 640,     /* any chunk, if a liquid is levelled */
+    RUNS = 2500,        /* then also: one with several fluids, or a fluid and walls */
+    PIECE = 150,        /* each drop or bubble in it */
+    FACE = 3            /* and each face between unlike fluids */
+};
+
+enum { WALL = UINT16_MAX };
+
+typedef struct traits {
+    uint16_t fluid; /* a levelled liquid's block, HEX_AIR for every gas, or WALL */
+    bool gas, ruled;
+    bool eager; /* a rule of its own is called in every tick, so over a gap it is likely to fall */
+    bool listed;
+} traits;
+
+struct hex_scales {
+    traits blocks[HEX_NO_BLOCK];
+    bool levelled;
+    uint16_t cells[CHUNK_CELLS], parents[CHUNK_CELLS]; /* scratch: the chunk's blocks, and the pieces that they make */
+};
+
+static bool keeps_writes_in_rows(const hex_kernel *kernel, const hex_engine *engine) {
+    return kernel && !kernel->lists && engine->row_kernels &&
+           hex_kernel_runs_on(kernel, hex_simd_available(engine->simd));
+}
+
+hex_scales *hex_scales_create(const hex_registry *registry, const hex_rules *rules, const hex_engine *engine) {
+    hex_scales *scales = hex_new(1, sizeof *scales);
+    for (int32_t id = 0; id < registry->block_count; id++) {
+        bool gas = registry->blocks[id].properties.phase == HEX_GAS;
+        scales->blocks[id] = (traits){.fluid = gas ? HEX_AIR : WALL, .gas = gas};
+    }
+    for (size_t i = 0; i < rules->count; i++) {
+        const hex_bound_rule *rule = &rules->items[i];
+        for (uint32_t k = 0; k < rule->block_count; k++) {
+            uint16_t id = rule->blocks[k];
+            traits *block = &scales->blocks[id];
+            block->ruled = true;
+            block->listed |= rule->owner.text[0] && !keeps_writes_in_rows(rule->kernel, engine);
+            block->eager |= !block->gas && rule->owner.text[0] && rule->near < 0 && rule->chance == HEX_ONE;
+            if (!rule->levels || registry->blocks[id].properties.phase != HEX_LIQUID) continue;
+            block->fluid = id;
+            scales->levelled = true;
+        }
+    }
+    return scales;
+}
+
+static int root_of(uint16_t *parents, int cell) {
+    while (parents[cell] != cell) cell = parents[cell] = parents[parents[cell]];
+    return cell;
+}
+
+/* Joins a cell to those before it that it touches, and gives what that adds, or takes back for pieces that merge. */
+static int join_cell(hex_scales *scales, int cell) {
+    const uint16_t fluid = scales->blocks[scales->cells[cell]].fluid;
+    if (fluid == WALL) return 0;
+    const hex_point at = hex_cell_place(cell);
+    const hex_point before[] = {{at.x - 1, at.y, at.z},
+                                {at.x, at.y - 1, at.z},
+                                {at.x, at.y, at.z - 1},
+                                {at.x + (at.z % 2 ? 1 : -1), at.y, at.z - 1}};
+    int bytes = PIECE;
+    scales->parents[cell] = (uint16_t)cell;
+    for (size_t i = 0; i < HEX_COUNT(before); i++) {
+        if (hex_around_of(before[i]) != AROUND_SELF) continue;
+        int other = hex_wrapped_index(before[i]);
+        uint16_t other_fluid = scales->blocks[scales->cells[other]].fluid;
+        if (other_fluid != fluid) {
+            bytes += other_fluid == WALL ? 0 : FACE;
+            continue;
+        }
+        int root = root_of(scales->parents, cell), other_root = root_of(scales->parents, other);
+        scales->parents[root] = (uint16_t)other_root;
+        bytes -= root == other_root ? 0 : PIECE;
+    }
+    return bytes;
+}
+
+static size_t bodies_footprint(hex_scales *scales) {
+    int bytes = 0;
+    bool mixed = false;
+    for (int cell = 0; cell < CHUNK_CELLS; cell++) {
+        bytes += join_cell(scales, cell);
+        mixed |= scales->blocks[scales->cells[cell]].fluid != scales->blocks[scales->cells[0]].fluid;
+    }
+    return mixed ? (size_t)(RUNS + bytes) : 0;
+}
+
+static size_t rules_footprint(const hex_scales *scales, const hex_chunk *below) {
+    size_t falls = 0, listed = 0;
+    for (int cell = 0; cell < CHUNK_CELLS; cell++) {
+        uint16_t under = cell < CHUNK_LAYER ? hex_chunk_block(below, cell + CHUNK_CELLS - CHUNK_LAYER)
+                                            : scales->cells[cell - CHUNK_LAYER];
+        const traits *block = &scales->blocks[scales->cells[cell]];
+        if (block->eager && scales->blocks[under].gas) ++*(block->listed ? &listed : &falls);
+    }
+    return falls || listed ? MOVING + HEX_MIN(falls * FALL, DELTAS) + listed * FALL : 0;
+}
+
+size_t hex_chunk_footprint(hex_scales *scales, const hex_chunk *chunk, const hex_chunk *below) {
+    size_t bytes = HEX_LIGHTEST_CHUNK + (scales->levelled ? LABELLED : 0);
+    for (int plane = 0; plane < CHUNK_PLANES; plane++) bytes += chunk->planes[plane] ? PLANE : 0;
+    if (chunk->planes[HEX_PLANE_HEAT]) bytes += SPREADING + PLANE;
+    if (chunk->planes[HEX_PLANE_IMPURITY]) bytes += SPREADING + PLANE;
+    const bool one_block = hex_chunk_has_one_block(chunk);
+    if (one_block && !scales->blocks[hex_chunk_block(chunk, 0)].ruled) return bytes;
+    for (int cell = 0; cell < CHUNK_CELLS; cell++) scales->cells[cell] = hex_chunk_block(chunk, cell);
+    bytes += AWAKE + rules_footprint(scales, below);
+    return bytes + (scales->levelled && !one_block ? bodies_footprint(scales) : 0);
+}
