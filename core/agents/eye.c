@@ -50,35 +50,37 @@ HEX_INLINE uint64_t past(const hex_gaze *gaze, int layer, const hex_stride *stri
 }
 
 /* Takes the open rays into a column and through it. */
-HEX_INLINE void advance(hex_gaze *gaze, const hex_shaft *before, const hex_shaft *shaft, const hex_stride *stride) {
+HEX_INLINE void advance(hex_gaze *gaze, const hex_column_view *before, const hex_column_view *column_view,
+                        const hex_stride *stride) {
     const hex_stride *last = stride - 1;
     const uint64_t swept = bits_to(layer_of(gaze, __builtin_ctzll(gaze->open), stride)) &
                            UINT64_MAX << layer_of(gaze, 63 - __builtin_clzll(gaze->open), last);
-    for (uint64_t filled = before == shaft ? 0 : (before->filled | shaft->filled) & swept; filled;
+    for (uint64_t filled = before == column_view ? 0 : (before->filled | column_view->filled) & swept; filled;
          filled &= filled - 1) {
         const int layer = __builtin_ctzll(filled);
-        if (before->looks[layer] == shaft->looks[layer]) continue;
+        if (before->looks[layer] == column_view->looks[layer]) continue;
         const uint64_t rays = gaze->open & past(gaze, layer, last) & ~past(gaze, layer + 1, last);
-        if (rays) hex_cross_side(gaze, rays, before->looks[layer], shaft->looks[layer], stride->side, last->leaves);
+        if (rays)
+            hex_cross_side(gaze, rays, before->looks[layer], column_view->looks[layer], stride->side, last->leaves);
     }
-    for (uint64_t faces = shaft->faces & swept; faces; faces &= faces - 1) {
+    for (uint64_t faces = column_view->faces & swept; faces; faces &= faces - 1) {
         const int layer = __builtin_ctzll(faces);
         const uint64_t rays = gaze->open & past(gaze, layer, stride) & ~past(gaze, layer, last);
-        if (rays) hex_cross_level(gaze, rays, shaft->looks[layer - 1], shaft->looks[layer], stride, layer);
+        if (rays) hex_cross_level(gaze, rays, column_view->looks[layer - 1], column_view->looks[layer], stride, layer);
     }
 }
 
-static void cast(hex_gaze *gaze, hex_shafts *shafts, const hex_fans *fans, const hex_fan *fan) {
+static void cast(hex_gaze *gaze, hex_column_views *column_views, const hex_fans *fans, const hex_fan *fan) {
     const hex_stride *stride = &fans->strides.items[fan->first_stride], *end = stride + fan->stride_count;
     gaze->fan = fan;
     gaze->rays = &fans->rays[fan->first_ray];
     gaze->open = gaze->unnamed = bits_to((int)fan->ray_count - 1);
     gaze->dimmed = gaze->spent = 0;
-    const hex_shaft *before = hex_shaft_at(shafts, 0, 0);
+    const hex_column_view *before = hex_column_view_at(column_views, 0, 0);
     for (; gaze->open && stride < end; stride++) {
-        const hex_shaft *shaft = hex_shaft_at(shafts, stride->q, stride->r);
-        advance(gaze, before, shaft, stride);
-        before = shaft;
+        const hex_column_view *column_view = hex_column_view_at(column_views, stride->q, stride->r);
+        advance(gaze, before, column_view, stride);
+        before = column_view;
     }
     while (gaze->open) {
         const int layer = layer_of(gaze, __builtin_ctzll(gaze->open), end - 1);
@@ -90,15 +92,16 @@ void hex_eye_look(hex_eye *eye, const hex_world *world, const hex_agent *agent, 
     const hex_fans *fans = fans_for(eye, agent->pitch);
     const int32_t range = eye->optics.range;
     hex_gaze gaze;
-    hex_shafts shafts;
+    hex_column_views column_views;
     hex_gaze_init(&gaze, world->registry, images, range);
-    hex_shafts_init(&shafts, world, agent, range);
+    hex_column_views_init(&column_views, world, agent, range);
     for (hex_half half = 0; half < HEX_HALVES; half++) {
-        hex_shafts_turn(&shafts, half, range);
+        hex_column_views_turn(&column_views, half, range);
         gaze.half = half;
         gaze.start = hex_start_of(half);
-        gaze.own_block = (uint16_t)hex_shaft_at(&shafts, 0, 0)->looks[0];
-        for (size_t i = 0; i < fans->halves[half].count; i++) cast(&gaze, &shafts, fans, &fans->halves[half].items[i]);
+        gaze.own_block = (uint16_t)hex_column_view_at(&column_views, 0, 0)->looks[0];
+        for (size_t i = 0; i < fans->halves[half].count; i++)
+            cast(&gaze, &column_views, fans, &fans->halves[half].items[i]);
     }
-    hex_shafts_finish(&shafts);
+    hex_column_views_finish(&column_views);
 }

@@ -10,7 +10,7 @@ uint64_t hex_sky_color(int32_t rise) {
     return hex_color_mix(hex_color_of(rise < 0 ? NADIR : ZENITH), hex_color_of(HORIZON), left * left / HEX_WHOLE);
 }
 
-hex_stuff hex_stuff_of(const hex_registry *registry, hex_look look) {
+hex_stuff hex_stuff_of(const hex_registry *registry, hex_cell_look look) {
     const hex_cell cell = hex_cell_from_bits((look & UINT16_MAX) | (uint64_t)(look >> 16) << 8 * HEX_PLANE_IMPURITY);
     const hex_block_record *block = &registry->blocks[cell.block];
     const uint32_t opacity = (uint32_t)block->properties.opacity / TO_WEIGHT;

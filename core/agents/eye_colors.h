@@ -24,20 +24,20 @@ static inline uint64_t hex_color_mix(uint64_t from, uint64_t to, uint32_t weight
 uint64_t hex_sky_color(int32_t rise);
 
 /* All of a cell that shows: its block, and above that its byte of impurity. Clean air is 0. */
-typedef uint32_t hex_look;
+typedef uint32_t hex_cell_look;
 
 /* In air a ratio is rounded down to a multiple of 4, or every cell of a cloud would be a face. */
-static inline hex_look hex_look_from(uint32_t block, uint32_t impurity) {
+static inline hex_cell_look hex_look_from(uint32_t block, uint32_t impurity) {
     const uint32_t coarse = impurity >= 0x40 ? impurity & 0xcf : 0;
     return block | (block == HEX_AIR ? coarse : impurity) << 16;
 }
 
-static inline hex_look hex_look_of(hex_cell cell) {
+static inline hex_cell_look hex_look_of(hex_cell cell) {
     return hex_look_from(cell.block, (uint8_t)(hex_cell_bits(cell) >> 8 * HEX_PLANE_IMPURITY));
 }
 
 typedef struct hex_stuff {
-    hex_look look;
+    hex_cell_look look;
     uint16_t haze; /* how often a cell of it halves the light, in weights */
     uint16_t film; /* the weight of its faces: HEX_WHOLE if it is opaque */
     uint64_t color;
@@ -45,6 +45,6 @@ typedef struct hex_stuff {
     bool shows;    /* its block is not wholly clear */
 } hex_stuff;
 
-hex_stuff hex_stuff_of(const hex_registry *registry, hex_look look);
+hex_stuff hex_stuff_of(const hex_registry *registry, hex_cell_look look);
 
 #endif

@@ -12,7 +12,7 @@ typedef struct aim {
 
 typedef struct aimed_ray {
     int32_t half, ahead, right; /* which fan it is in */
-    hex_ray ray;
+    hex_eye_ray ray;
 } aimed_ray;
 
 static int64_t root_of(int64_t square) {
@@ -103,7 +103,7 @@ static hex_fan walk(hex_fans *fans, int64_t ahead, int64_t right, int32_t range)
 }
 
 static void count_rays(hex_fans *fans, const hex_fan *fan, int32_t start) {
-    const hex_ray *rays = &fans->rays[fan->first_ray];
+    const hex_eye_ray *rays = &fans->rays[fan->first_ray];
     uint8_t past[HEX_NEAR_LAYERS] = {0};
     for (uint32_t i = fan->first_stride - 1; i < fan->first_stride + fan->stride_count; i++) {
         hex_stride *stride = &fans->strides.items[i];

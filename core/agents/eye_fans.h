@@ -15,15 +15,15 @@ static inline int32_t hex_start_of(hex_half half) {
     return half == HEX_UPWARD ? HEX_EYE_HEIGHT : HEX_ONE - HEX_EYE_HEIGHT;
 }
 
-typedef struct hex_ray {
+typedef struct hex_eye_ray {
     int32_t slope, run;     /* how far it rises or sinks for each cell on the level, and the inverse */
     int32_t stretch, slant; /* its length for each cell on the level, and for each of height */
     uint32_t pixel;
     uint64_t sky; /* see eye_colors.h */
-} hex_ray;
+} hex_eye_ray;
 
 /* The layer that it is in, at a distance from the eye's axis. */
-static inline int64_t hex_ray_layer(const hex_ray *ray, int32_t start, int32_t level) {
+static inline int64_t hex_ray_layer(const hex_eye_ray *ray, int32_t start, int32_t level) {
     return ((int64_t)ray->slope * level + (int64_t)start * HEX_ONE) >> 32;
 }
 
@@ -41,7 +41,7 @@ typedef struct hex_fan {
 } hex_fan;
 
 typedef struct hex_fans {
-    hex_ray *rays;
+    hex_eye_ray *rays;
     HEX_ARRAY(hex_stride) strides;
     HEX_ARRAY(hex_fan) halves[HEX_HALVES];
 } hex_fans;

@@ -24,7 +24,7 @@ void hex_gaze_init(hex_gaze *gaze, const hex_registry *registry, const hex_image
     for (int i = 0; i < HEX_KNOWN_STUFFS; i++) gaze->media[i].look = gaze->stuffs[i].look = UINT32_MAX;
 }
 
-HEX_INLINE const hex_stuff *stuff_of(const hex_gaze *gaze, hex_stuff *cache, hex_look look) {
+HEX_INLINE const hex_stuff *stuff_of(const hex_gaze *gaze, hex_stuff *cache, hex_cell_look look) {
     hex_stuff *stuff = &cache[look * 0x9e3779b1U / (UINT32_MAX / HEX_KNOWN_STUFFS + 1)];
     if (__builtin_expect(stuff->look != look, 0)) *stuff = hex_stuff_of(gaze->registry, look);
     return stuff;
@@ -45,13 +45,13 @@ HEX_INLINE void pass_through(hex_light *light, const hex_stuff *medium, int32_t 
     blend(light, medium->color, HEX_WHOLE - (left >> HEX_MIN(halvings / HEX_WHOLE, 31)));
 }
 
-HEX_INLINE uint64_t in_fog(const hex_gaze *gaze, const hex_ray *ray, uint64_t color, int32_t distance) {
+HEX_INLINE uint64_t in_fog(const hex_gaze *gaze, const hex_eye_ray *ray, uint64_t color, int32_t distance) {
     if (__builtin_expect(distance <= gaze->fog_start, 1)) return color;
     return hex_color_mix(color, ray->sky, (uint32_t)((int64_t)(distance - gaze->fog_start) * gaze->fog_rate >> 24));
 }
 
 /* An opaque face darkens toward its rim, so that cells can be told apart. */
-HEX_INLINE uint64_t face_color(const hex_gaze *gaze, const hex_ray *ray, const face *at, const hex_stuff *stuff,
+HEX_INLINE uint64_t face_color(const hex_gaze *gaze, const hex_eye_ray *ray, const face *at, const hex_stuff *stuff,
                                int32_t level, int32_t distance) {
     int32_t off = at->level ? 0 : abs(((product(ray->slope, level) + gaze->start) & (HEX_ONE - 1)) - HEX_ONE / 2);
     for (int axis = 0; at->level && axis < 3; axis++) {
@@ -71,7 +71,7 @@ HEX_INLINE uint64_t meet(hex_gaze *restrict gaze, uint64_t rays, const face *at,
     const uint64_t film_color = hex_color_mean(stuff->color * at->shade);
     for (; rays; rays &= rays - 1) {
         const int index = __builtin_ctzll(rays);
-        const hex_ray *ray = &gaze->rays[index];
+        const hex_eye_ray *ray = &gaze->rays[index];
         const int32_t level = at->level ? product(at->away, ray->run) : at->away;
         const int64_t length =
             at->at_range ? gaze->range : (int64_t)at->away * (at->level ? ray->slant : ray->stretch) >> 16;
@@ -105,13 +105,13 @@ HEX_INLINE uint64_t meet(hex_gaze *restrict gaze, uint64_t rays, const face *at,
     return beyond;
 }
 
-void hex_run_out(hex_gaze *gaze, uint64_t rays, hex_look medium) {
+void hex_run_out(hex_gaze *gaze, uint64_t rays, hex_cell_look medium) {
     const hex_stuff *last = stuff_of(gaze, gaze->media, medium);
     meet(gaze, rays, &(face){.at_range = true}, last, &(hex_stuff){.look = HEX_AIR}, gaze->unnamed, SKY, true);
     gaze->open &= ~rays;
 }
 
-HEX_INLINE void cross(hex_gaze *gaze, uint64_t rays, hex_look from, hex_look into, face at) {
+HEX_INLINE void cross(hex_gaze *gaze, uint64_t rays, hex_cell_look from, hex_cell_look into, face at) {
     const hex_stuff *medium = stuff_of(gaze, gaze->media, from), *stuff = stuff_of(gaze, gaze->stuffs, into);
     const uint16_t block = (uint16_t)into;
     const bool lit = medium->haze || rays & (gaze->dimmed | ~gaze->unnamed);
@@ -138,12 +138,13 @@ HEX_INLINE void cross(hex_gaze *gaze, uint64_t rays, hex_look from, hex_look int
 }
 
 /* The light turns with the agent, so that it is no compass. */
-void hex_cross_side(hex_gaze *gaze, uint64_t rays, hex_look from, hex_look into, int side, int32_t enters) {
+void hex_cross_side(hex_gaze *gaze, uint64_t rays, hex_cell_look from, hex_cell_look into, int side, int32_t enters) {
     static const uint32_t shades[HEX_SIDES] = {3050, 3500, 3250, 2800, 2400, 2600};
     cross(gaze, rays, from, into, (face){.away = enters, .shade = shades[side]});
 }
 
-void hex_cross_level(hex_gaze *gaze, uint64_t rays, hex_look from, hex_look into, const hex_stride *column, int layer) {
+void hex_cross_level(hex_gaze *gaze, uint64_t rays, hex_cell_look from, hex_cell_look into, const hex_stride *column,
+                     int layer) {
     const int q = (int)column->q, r = (int)column->r, half = HEX_ONE / 2, away = layer * HEX_ONE - gaze->start;
     cross(gaze, rays, from, into,
           (face){.level = true,

@@ -22,7 +22,7 @@ typedef struct hex_gaze {
     int32_t start;      /* how far into its layer the eye is, on that half's way */
     uint16_t own_block; /* that the eye is in */
     const hex_fan *fan;
-    const hex_ray *rays;
+    const hex_eye_ray *rays;
     uint64_t open;    /* the rays that have not ended */
     uint64_t unnamed; /* those that have no depth and block yet */
     uint64_t dimmed;  /* those that have a light: the others have met only clean air */
@@ -34,10 +34,11 @@ typedef struct hex_gaze {
 void hex_gaze_init(hex_gaze *gaze, const hex_registry *registry, const hex_images *images, int range);
 
 /* Rays go from one look into another: through the side by which the fan enters a column, at `enters` from the eye; */
-void hex_cross_side(hex_gaze *gaze, uint64_t rays, hex_look from, hex_look into, int side, int32_t enters);
+void hex_cross_side(hex_gaze *gaze, uint64_t rays, hex_cell_look from, hex_cell_look into, int side, int32_t enters);
 /* or within the column, into a layer. */
-void hex_cross_level(hex_gaze *gaze, uint64_t rays, hex_look from, hex_look into, const hex_stride *column, int layer);
+void hex_cross_level(hex_gaze *gaze, uint64_t rays, hex_cell_look from, hex_cell_look into, const hex_stride *column,
+                     int layer);
 /* They come to the end of the range. */
-void hex_run_out(hex_gaze *gaze, uint64_t rays, hex_look medium);
+void hex_run_out(hex_gaze *gaze, uint64_t rays, hex_cell_look medium);
 
 #endif

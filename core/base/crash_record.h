@@ -6,7 +6,7 @@
 #include "base/text.h"
 
 /* The variable that gives the daemon its descriptor. It is private to the two. */
-#define HEX_EVIDENCE_VARIABLE "HEXWORLD_EVIDENCE"
+#define HEX_CRASH_RECORD_VARIABLE "HEXWORLD_CRASH_RECORD"
 
 enum { HEX_MOST_NOTED = 256 };
 
@@ -17,10 +17,10 @@ typedef struct hex_ban {
 } hex_ban;
 
 /* One worker's, on cache lines of its own. */
-typedef struct hex_seat {
+typedef struct hex_worker_note {
     _Alignas(64) hex_name rule; /* the section whose code it is in, or empty */
     uint8_t faulted;            /* and that code has just faulted */
-} hex_seat;
+} hex_worker_note;
 
 typedef struct hex_noted_load {
     uint64_t stamp;
@@ -34,7 +34,7 @@ typedef struct hex_noted_rule {
 } hex_noted_rule;
 
 /* A wild write can reach it, so `play` trusts no count and no text's end in it, and a flag is any byte. */
-typedef struct hex_evidence {
+typedef struct hex_crash_record {
     hex_ban bans[HEX_MOST_NOTED]; /* each list ends at the first stamp of 0 */
     hex_error news;               /* for the first client that follows, or empty */
 
@@ -44,17 +44,17 @@ typedef struct hex_evidence {
     uint64_t loading;  /* the plugin whose constructors are running, or 0 */
     hex_noted_load loads[HEX_MOST_NOTED];
     hex_noted_rule rules[HEX_MOST_NOTED]; /* those that are on */
-    hex_seat seats[HEX_MOST_NOTED];
-} hex_evidence;
+    hex_worker_note notes[HEX_MOST_NOTED];
+} hex_crash_record;
 
 /* Null unless this process is the daemon of a `play`. */
-extern hex_evidence *hex_own_evidence;
+extern hex_crash_record *hex_own_crash_record;
 
 /* Gives the memory, zeroed, and a descriptor for it that is closed on exec. Null after an error. */
-hex_evidence *hex_evidence_create(int *file, hex_error *error);
-void hex_evidence_destroy(hex_evidence *evidence, int file);
-/* Sets hex_own_evidence if the environment has any. Call it before there is a second thread. */
-void hex_evidence_join(void);
+hex_crash_record *hex_crash_record_create(int *file, hex_error *error);
+void hex_crash_record_destroy(hex_crash_record *record, int file);
+/* Sets hex_own_crash_record if the environment has any. Call it before there is a second thread. */
+void hex_crash_record_join(void);
 
 /* These do nothing, or give null or false, without it. */
 void hex_note_loading(const char *path, uint64_t stamp);

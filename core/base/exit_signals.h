@@ -7,7 +7,7 @@
 #include "base/memory.h"
 
 /* Each goes to the handler once, and ends the program the next time. One that is ignored, as under nohup, stays so. */
-static inline void hex_catch_endings(void (*handler)(int number)) {
+static inline void hex_catch_exit_signals(void (*handler)(int number)) {
     static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < HEX_COUNT(endings); i++) {
         struct sigaction old;

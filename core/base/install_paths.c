@@ -37,53 +37,53 @@ static char *moved(move by, const char *configured) {
     return hex_copy_text(configured);
 }
 
-static hex_places in_build_tree(move by) {
-    return (hex_places){.program = moved(by, HEX_BUILD_FOLDER "/core/hexworld"),
-                        .viewer = moved(by, HEX_BUILD_FOLDER "/viewer/hexworld-view"),
-                        .vectoriser = moved(by, HEX_BUILD_FOLDER "/core/vectorise/hexworld-vectorise"),
-                        .plugins = moved(by, HEX_BUILD_FOLDER "/plugins"),
-                        .examples = moved(by, HEX_BUILD_FOLDER "/examples"),
-                        .scenes = moved(by, HEX_SOURCE_FOLDER "/config"),
-                        .example_scenes = moved(by, HEX_SOURCE_FOLDER "/examples"),
-                        .headers = moved(by, HEX_SOURCE_FOLDER "/core/include"),
-                        .originals = moved(by, HEX_SOURCE_FOLDER)};
+static hex_install_paths in_build_tree(move by) {
+    return (hex_install_paths){.program = moved(by, HEX_BUILD_FOLDER "/core/hexworld"),
+                               .viewer = moved(by, HEX_BUILD_FOLDER "/viewer/hexworld-view"),
+                               .vectoriser = moved(by, HEX_BUILD_FOLDER "/core/vectorise/hexworld-vectorise"),
+                               .plugins = moved(by, HEX_BUILD_FOLDER "/plugins"),
+                               .examples = moved(by, HEX_BUILD_FOLDER "/examples"),
+                               .scenes = moved(by, HEX_SOURCE_FOLDER "/config"),
+                               .example_scenes = moved(by, HEX_SOURCE_FOLDER "/examples"),
+                               .headers = moved(by, HEX_SOURCE_FOLDER "/core/include"),
+                               .originals = moved(by, HEX_SOURCE_FOLDER)};
 }
 
-static hex_places under_prefix(move by) {
-    return (hex_places){.program = moved(by, HEX_BIN_FOLDER "/hexworld"),
-                        .viewer = moved(by, HEX_BIN_FOLDER "/hexworld-view"),
-                        .vectoriser = moved(by, HEX_LIB_FOLDER "/hexworld/hexworld-vectorise"),
-                        .plugins = moved(by, HEX_LIB_FOLDER "/hexworld/plugins"),
-                        .examples = moved(by, HEX_LIB_FOLDER "/hexworld/examples"),
-                        .scenes = moved(by, HEX_DATA_FOLDER "/hexworld/scenes"),
-                        .example_scenes = moved(by, HEX_DATA_FOLDER "/hexworld/examples"),
-                        .headers = moved(by, HEX_INCLUDE_FOLDER),
-                        .originals = moved(by, HEX_LIB_FOLDER "/hexworld/originals"),
-                        .is_installed = true};
+static hex_install_paths under_prefix(move by) {
+    return (hex_install_paths){.program = moved(by, HEX_BIN_FOLDER "/hexworld"),
+                               .viewer = moved(by, HEX_BIN_FOLDER "/hexworld-view"),
+                               .vectoriser = moved(by, HEX_LIB_FOLDER "/hexworld/hexworld-vectorise"),
+                               .plugins = moved(by, HEX_LIB_FOLDER "/hexworld/plugins"),
+                               .examples = moved(by, HEX_LIB_FOLDER "/hexworld/examples"),
+                               .scenes = moved(by, HEX_DATA_FOLDER "/hexworld/scenes"),
+                               .example_scenes = moved(by, HEX_DATA_FOLDER "/hexworld/examples"),
+                               .headers = moved(by, HEX_INCLUDE_FOLDER),
+                               .originals = moved(by, HEX_LIB_FOLDER "/hexworld/originals"),
+                               .is_installed = true};
 }
 
-void hex_places_init(hex_places *places, const char *folder, hex_anchor anchor) {
+void hex_install_paths_init(hex_install_paths *install_paths, const char *folder, hex_anchor anchor) {
     char *built_plugins = hex_format("%s/../plugins", folder);
     const char *installed = anchor == HEX_FROM_LIBRARY ? HEX_LIB_FOLDER : HEX_BIN_FOLDER;
-    *places = strcmp(hex_file_name_of(folder), "core") == 0 && hex_is_folder(built_plugins)
-                  ? in_build_tree((move){HEX_BUILD_FOLDER "/core", folder})
-                  : under_prefix((move){installed, folder});
-    places->all_plugins = hex_format("%s:%s", places->plugins, places->examples);
+    *install_paths = strcmp(hex_file_name_of(folder), "core") == 0 && hex_is_folder(built_plugins)
+                         ? in_build_tree((move){HEX_BUILD_FOLDER "/core", folder})
+                         : under_prefix((move){installed, folder});
+    install_paths->all_plugins = hex_format("%s:%s", install_paths->plugins, install_paths->examples);
     free(built_plugins);
 }
 
-void hex_places_finish(hex_places *places) {
-    free(places->program);
-    free(places->viewer);
-    free(places->vectoriser);
-    free(places->plugins);
-    free(places->examples);
-    free(places->all_plugins);
-    free(places->scenes);
-    free(places->example_scenes);
-    free(places->headers);
-    free(places->originals);
-    *places = (hex_places){0};
+void hex_install_paths_finish(hex_install_paths *install_paths) {
+    free(install_paths->program);
+    free(install_paths->viewer);
+    free(install_paths->vectoriser);
+    free(install_paths->plugins);
+    free(install_paths->examples);
+    free(install_paths->all_plugins);
+    free(install_paths->scenes);
+    free(install_paths->example_scenes);
+    free(install_paths->headers);
+    free(install_paths->originals);
+    *install_paths = (hex_install_paths){0};
 }
 
 static bool hold_the_same(const char *path, const char *other) {
@@ -105,16 +105,16 @@ static bool is_as_new(const char *path, const char *other) {
 }
 
 /* An installer gives files any times, but there nobody edits the originals. */
-bool hex_is_shipped_source(const hex_places *places, const char *path) {
-    const char *const folders[][2] = {{"plugins", places->plugins}, {"examples", places->examples}};
+bool hex_is_shipped_source(const hex_install_paths *install_paths, const char *path) {
+    const char *const folders[][2] = {{"plugins", install_paths->plugins}, {"examples", install_paths->examples}};
     char *stem = hex_stem_of(hex_file_name_of(path));
     bool shipped = false;
     for (size_t i = 0; !shipped && i < HEX_COUNT(folders); i++) {
-        char *original = hex_format("%s/%s/%s", places->originals, folders[i][0], hex_file_name_of(path));
+        char *original = hex_format("%s/%s/%s", install_paths->originals, folders[i][0], hex_file_name_of(path));
         char *plugin = hex_format("%s/%s.so", folders[i][1], stem);
         char *begun = hex_format("%s/%s-begun.h", folders[i][1], stem);
-        shipped = (places->is_installed ? access(plugin, F_OK) == 0
-                                        : is_as_new(plugin, original) && is_as_new(begun, original)) &&
+        shipped = (install_paths->is_installed ? access(plugin, F_OK) == 0
+                                               : is_as_new(plugin, original) && is_as_new(begun, original)) &&
                   hold_the_same(original, path);
         free(begun);
         free(original);
@@ -124,12 +124,12 @@ bool hex_is_shipped_source(const hex_places *places, const char *path) {
     return shipped;
 }
 
-char *hex_find_scene(const hex_places *places, const char *typed) {
+char *hex_find_scene(const hex_install_paths *install_paths, const char *typed) {
     struct stat status;
     const bool is_path = typed[0] == '/' || strchr(typed, '.');
     if (is_path || (lstat(typed, &status) == 0 && !hex_is_folder(typed))) return hex_copy_text(typed);
     const char *const folders[][2] = {
-        {".", ""}, {places->scenes, ""}, {places->scenes, "/large"}, {places->example_scenes, ""}};
+        {".", ""}, {install_paths->scenes, ""}, {install_paths->scenes, "/large"}, {install_paths->example_scenes, ""}};
     for (size_t i = 0; i < HEX_COUNT(folders); i++) {
         char *path = hex_format("%s%s/%s.ini", folders[i][0], folders[i][1], typed);
         if (lstat(path, &status) == 0) return path;

@@ -11,9 +11,9 @@
 /* A thread's scratch memory for rules and fields. */
 static const uint64_t SCRATCH = 3 << 19;
 
-static void tighten(hex_room *room, uint64_t limit, uint64_t used, const char *name) {
+static void tighten(hex_memory_limit *room, uint64_t limit, uint64_t used, const char *name) {
     uint64_t left = limit - HEX_MIN(used, limit);
-    if (left < room->bytes) *room = (hex_room){left, name};
+    if (left < room->bytes) *room = (hex_memory_limit){left, name};
 }
 
 static uint64_t stack_size(void) {
@@ -25,7 +25,7 @@ static uint64_t stack_size(void) {
     return size;
 }
 
-hex_room hex_find_room(const char *root, int threads) {
+hex_memory_limit hex_find_memory_limit(const char *root, int threads) {
     enum { MAPPED, RESIDENT, DATA = 5, COLUMNS };
     const uint64_t page = (uint64_t)sysconf(_SC_PAGESIZE), stacks = (uint64_t)(threads - 1) * stack_size();
     uint64_t used[COLUMNS];
@@ -33,7 +33,7 @@ hex_room hex_find_room(const char *root, int threads) {
     for (int i = 0; i < COLUMNS; i++) used[i] = strtoull(at, &at, 10) * page + (uint64_t)threads * SCRATCH;
     free(text);
 
-    hex_room room = {UINT64_MAX, "nothing"};
+    hex_memory_limit room = {UINT64_MAX, "nothing"};
     long pages = sysconf(_SC_PHYS_PAGES);
     if (pages > 0) tighten(&room, (uint64_t)pages * page, used[RESIDENT], "this machine");
     const uint64_t allowed = hex_cgroup_memory(root);

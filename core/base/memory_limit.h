@@ -4,12 +4,12 @@
 
 #include <stdint.h>
 
-typedef struct hex_room {
+typedef struct hex_memory_limit {
     uint64_t bytes;
     const char *limit; /* the tightest one, in words */
-} hex_room;
+} hex_memory_limit;
 
 /* What is left for a world, beside the program and its threads. /proc and /sys are read under `root`, normally "". */
-hex_room hex_find_room(const char *root, int threads);
+hex_memory_limit hex_find_memory_limit(const char *root, int threads);
 
 #endif

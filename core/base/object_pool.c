@@ -1,4 +1,4 @@
-/* Hands out items from crates. A crate is aligned to its size, so an item's address tells its crate. */
+/* Hands out items from blocks. A block is aligned to its size, so an item's address tells its block. */
 #include "base/object_pool.h"
 
 #include <stdint.h>
@@ -10,45 +10,45 @@
 #define ASAN_UNPOISON_MEMORY_REGION(address, size) (void)0
 #endif
 
-enum { WORDS = 8, CRATE = WORDS * 64 * HEX_STOCK_ITEM };
+enum { WORDS = 8, BLOCK = WORDS * 64 * HEX_POOLED_BYTES };
 
 /* It takes the place of the first item. */
-typedef struct hex_crate {
+typedef struct hex_pool_block {
     uint64_t free[WORDS];
     int free_count;
-} crate;
+} block;
 
-static void add_crate(hex_stock *stock) {
-    crate *added = hex_new_aligned_to(CRATE, CRATE);
+static void add_block(hex_object_pool *pool) {
+    block *added = hex_new_aligned_to(BLOCK, BLOCK);
     for (int word = 0; word < WORDS; word++) added->free[word] = word ? UINT64_MAX : UINT64_MAX - 1;
     added->free_count = WORDS * 64 - 1;
-    *HEX_PUSH(stock->all) = added;
-    *HEX_PUSH(stock->roomy) = added;
+    *HEX_PUSH(pool->all) = added;
+    *HEX_PUSH(pool->roomy) = added;
 }
 
-void *hex_stock_take(hex_stock *stock) {
-    if (!stock->roomy.count) add_crate(stock);
-    crate *from = stock->roomy.items[stock->roomy.count - 1];
+void *hex_object_pool_take(hex_object_pool *pool) {
+    if (!pool->roomy.count) add_block(pool);
+    block *from = pool->roomy.items[pool->roomy.count - 1];
     size_t word = 0;
     while (!from->free[word]) word++;
-    char *item = (char *)from + (word * 64 + (size_t)__builtin_ctzll(from->free[word])) * HEX_STOCK_ITEM;
+    char *item = (char *)from + (word * 64 + (size_t)__builtin_ctzll(from->free[word])) * HEX_POOLED_BYTES;
     from->free[word] &= from->free[word] - 1;
-    stock->roomy.count -= --from->free_count == 0;
-    ASAN_UNPOISON_MEMORY_REGION(item, HEX_STOCK_ITEM);
+    pool->roomy.count -= --from->free_count == 0;
+    ASAN_UNPOISON_MEMORY_REGION(item, HEX_POOLED_BYTES);
     return item;
 }
 
-void hex_stock_give(hex_stock *stock, void *item) {
-    size_t offset = (uintptr_t)item % CRATE, index = offset / HEX_STOCK_ITEM;
-    crate *home = (crate *)(void *)((char *)item - offset);
+void hex_object_pool_give(hex_object_pool *pool, void *item) {
+    size_t offset = (uintptr_t)item % BLOCK, index = offset / HEX_POOLED_BYTES;
+    block *home = (block *)(void *)((char *)item - offset);
     home->free[index / 64] |= (uint64_t)1 << index % 64;
-    if (home->free_count++ == 0) *HEX_PUSH(stock->roomy) = home;
-    ASAN_POISON_MEMORY_REGION(item, HEX_STOCK_ITEM);
+    if (home->free_count++ == 0) *HEX_PUSH(pool->roomy) = home;
+    ASAN_POISON_MEMORY_REGION(item, HEX_POOLED_BYTES);
 }
 
-void hex_stock_finish(hex_stock *stock) {
-    for (size_t i = 0; i < stock->all.count; i++) free(stock->all.items[i]);
-    free(stock->all.items);
-    free(stock->roomy.items);
-    *stock = (hex_stock){0};
+void hex_object_pool_finish(hex_object_pool *pool) {
+    for (size_t i = 0; i < pool->all.count; i++) free(pool->all.items[i]);
+    free(pool->all.items);
+    free(pool->roomy.items);
+    *pool = (hex_object_pool){0};
 }

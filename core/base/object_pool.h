@@ -5,21 +5,21 @@
 
 #include "base/memory.h"
 
-enum { HEX_STOCK_ITEM = 128 };
+enum { HEX_POOLED_BYTES = 128 };
 
 /* All zero is an empty one. */
-typedef struct hex_stock {
-    HEX_ARRAY(struct hex_crate *) all, roomy;
-} hex_stock;
+typedef struct hex_object_pool {
+    HEX_ARRAY(struct hex_pool_block *) all, roomy;
+} hex_object_pool;
 
-/* HEX_STOCK_ITEM bytes, not zeroed. */
-void *hex_stock_take(hex_stock *stock);
-void hex_stock_give(hex_stock *stock, void *item);
-void hex_stock_finish(hex_stock *stock);
+/* HEX_POOLED_BYTES bytes, not zeroed. */
+void *hex_object_pool_take(hex_object_pool *pool);
+void hex_object_pool_give(hex_object_pool *pool, void *item);
+void hex_object_pool_finish(hex_object_pool *pool);
 
 /* For one that will be needed soon. */
-static inline void hex_fetch_item(const void *item) {
-    for (size_t at = 0; at < HEX_STOCK_ITEM; at += 64) __builtin_prefetch((const char *)item + at, 1);
+static inline void hex_prefetch_pooled(const void *item) {
+    for (size_t at = 0; at < HEX_POOLED_BYTES; at += 64) __builtin_prefetch((const char *)item + at, 1);
 }
 
 #endif

@@ -8,10 +8,10 @@ enum { LITTER_BYTES = 1536, CUBE_MIDDLE = HEX_CUBE / 2 };
 
 static int cube_step(int q, int r, int up) { return q + (r + up * HEX_CUBE_SIDE) * HEX_CUBE_SIDE; }
 
-/* A patch has no bodies, so a liquid's stress is as random as a solid's. */
+/* A test world has no bodies, so a liquid's stress is as random as a solid's. */
 static int stored_stress(hex_site *site, hex_offset at) {
     const hex_caller *caller = (const hex_caller *)(const void *)((const char *)site - offsetof(hex_caller, site));
-    return hex_patch_get(caller->patch, hex_point_plus(site->position_, at)).stress;
+    return hex_test_world_get(caller->test_world, hex_point_plus(site->position_, at)).stress;
 }
 
 /* The line is made and dropped, since a bad format is a crash like any other. */
@@ -24,19 +24,20 @@ static void drop_line(hex_site *site, const char *format, ...) {
     va_end(arguments);
 }
 
-hex_caller *hex_caller_create(const hex_subject *subject, const hex_patch *patch, uint32_t rule) {
+hex_caller *hex_caller_create(const hex_subject *subject, const hex_test_world *test_world, uint32_t rule) {
     const hex_registry *registry = subject->registry;
     hex_caller *caller = hex_new(1, sizeof *caller);
     caller->subject = subject;
-    caller->patch = patch;
+    caller->test_world = test_world;
     caller->rule = &subject->rules[rule];
     caller->execute = caller->rule->execute;
     caller->reach = caller->rule->reach;
-    caller->stream = hex_stream_of(patch->seed, patch->tick, caller->rule->salt);
-    hex_patch_params(patch, caller->rule, caller->params);
+    caller->stream = hex_stream_of(test_world->seed, test_world->tick, caller->rule->salt);
+    hex_test_world_params(test_world, caller->rule, caller->params);
     for (int i = 0; i < HEX_CUBE; i++) caller->copy[i] = hex_fresh_bits(subject, HEX_OUTSIDE);
     hex_site *site = &caller->site;
-    *site = (hex_site){.stride_q_ = 1, .size_ = patch->size, .tick_ = patch->tick, .draw_key_ = caller->stream.key};
+    *site = (hex_site){
+        .stride_q_ = 1, .size_ = test_world->size, .tick_ = test_world->tick, .draw_key_ = caller->stream.key};
     site->requests_ = caller->requests;
     site->request_capacity_ = HEX_MAX_REQUESTS;
     site->params_ = caller->params;
@@ -51,16 +52,16 @@ hex_caller *hex_caller_create(const hex_subject *subject, const hex_patch *patch
     return caller;
 }
 
-bool hex_rule_governs(const hex_bound_rule *rule, const hex_patch *patch, hex_point at) {
-    const uint16_t block = hex_patch_get(patch, at).block;
+bool hex_rule_governs(const hex_bound_rule *rule, const hex_test_world *test_world, hex_point at) {
+    const uint16_t block = hex_test_world_get(test_world, at).block;
     for (uint32_t i = 0; i < rule->block_count; i++)
         if (rule->blocks[i] == block) return true;
     return false;
 }
 
-bool hex_rule_is_near(const hex_bound_rule *rule, const hex_patch *patch, hex_point at) {
+bool hex_rule_is_near(const hex_bound_rule *rule, const hex_test_world *test_world, hex_point at) {
     for (int way = HEX_TO_SIDE; rule->near >= 0 && way <= HEX_TO_DOWN; way++)
-        if (hex_patch_get(patch, hex_point_plus(at, hex_toward(way))).block == rule->near) return true;
+        if (hex_test_world_get(test_world, hex_point_plus(at, hex_toward(way))).block == rule->near) return true;
     return rule->near < 0;
 }
 
@@ -83,7 +84,7 @@ typedef struct settling {
 static void add_store(settling *job, hex_offset at, hex_cell cell) {
     const hex_registry *registry = job->caller->subject->registry;
     hex_result *result = &job->caller->result;
-    job->cancelled |= (uint16_t)job->here[hex_patch_step(job->caller->patch, at)] == HEX_OUTSIDE ||
+    job->cancelled |= (uint16_t)job->here[hex_test_world_step(job->caller->test_world, at)] == HEX_OUTSIDE ||
                       cell.block == HEX_OUTSIDE || !hex_registry_has_block(registry, cell.block) ||
                       (cell.impurity && !registry->impurities[cell.impurity].name.text[0]);
     const int place = CUBE_MIDDLE + cube_step(hex_offset_q(at), hex_offset_r(at), hex_offset_up(at));
@@ -110,7 +111,7 @@ static void add_request(settling *job, const hex_request_ *request) {
         add_store(job, request->target, hex_cell_from_bits(request->value));
     } else {
         hex_cell mover = hex_cell_from_bits(request->kind == HEX_ASK_MOVE_ ? request->value : *job->here);
-        hex_cell other = hex_cell_from_bits(job->here[hex_patch_step(job->caller->patch, request->target)]);
+        hex_cell other = hex_cell_from_bits(job->here[hex_test_world_step(job->caller->test_world, request->target)]);
         if (request->kind != HEX_ASK_TRADE_) {
             mover.direction = heading_of(request->target);
             other.direction = HEX_STILL;
@@ -127,7 +128,8 @@ uint64_t hex_caller_settle(hex_caller *caller, hex_point at) {
     result->counts = false;
     result->faults = site->flags_ & ~(uint32_t)HEX_RESTLESS_;
     if (site->request_count_) {
-        settling job = {.caller = caller, .here = &caller->patch->cells[hex_patch_index(caller->patch, at)]};
+        settling job = {.caller = caller,
+                        .here = &caller->test_world->cells[hex_test_world_index(caller->test_world, at)]};
         for (uint32_t i = site->request_count_; i-- > 0;) add_request(&job, &caller->requests[i]);
         if (job.cancelled || !result->store_count) result->digest = result->store_count = 0;
     }
@@ -140,7 +142,7 @@ static void copy_window(hex_caller *caller, const uint64_t *here) {
     const int reach = bare ? caller->reach : HEX_MAX_REACH;
     for (int up = -reach; up <= reach; up++)
         for (int r = -reach; r <= reach; r++) {
-            const uint64_t *from = here + r * caller->patch->row + up * caller->patch->layer;
+            const uint64_t *from = here + r * caller->test_world->row + up * caller->test_world->layer;
             uint64_t *to = caller->copy + CUBE_MIDDLE + cube_step(0, r, up);
             for (int q = HEX_MAX(-reach, -reach - r); q <= HEX_MIN(reach, reach - r); q++) to[q] = from[q];
         }
@@ -161,12 +163,12 @@ __attribute__((noinline, no_sanitize("address", "thread"))) static void enter_ru
 
 uint64_t hex_caller_call(hex_caller *caller, hex_point at) {
     hex_site *site = &caller->site;
-    const uint64_t *here = &caller->patch->cells[hex_patch_index(caller->patch, at)];
+    const uint64_t *here = &caller->test_world->cells[hex_test_world_index(caller->test_world, at)];
     const bool in_place = caller->window == HEX_IN_PLACE;
     if (!in_place) copy_window(caller, here);
     site->here_ = in_place ? here : caller->copy + CUBE_MIDDLE;
-    site->stride_r_ = in_place ? caller->patch->row : cube_step(0, 1, 0);
-    site->stride_up_ = in_place ? caller->patch->layer : cube_step(0, 0, 1);
+    site->stride_r_ = in_place ? caller->test_world->row : cube_step(0, 1, 0);
+    site->stride_up_ = in_place ? caller->test_world->layer : cube_step(0, 0, 1);
     site->reach_ = caller->reach;
     site->position_ = at;
     site->flags_ = site->request_count_ = 0;

@@ -1,4 +1,4 @@
-/* Makes single calls of a rule on a patch, and reduces what each asks for to what it would do. */
+/* Makes single calls of a rule on a test world, and reduces what each asks for to what it would do. */
 #ifndef HEX_CHECK_CALL_H
 #define HEX_CHECK_CALL_H
 
@@ -29,7 +29,7 @@ typedef struct hex_caller {
     uint8_t litter;                                              /* what the stack is filled with */
 
     const hex_subject *subject;
-    const hex_patch *patch;
+    const hex_test_world *test_world;
     const hex_bound_rule *rule;
     hex_stream stream;
     hex_site site;
@@ -39,16 +39,16 @@ typedef struct hex_caller {
     hex_request_ requests[HEX_MAX_REQUESTS];
 } hex_caller;
 
-/* For the patch's present size, tick and parameters. Free it when done. */
-hex_caller *hex_caller_create(const hex_subject *subject, const hex_patch *patch, uint32_t rule);
+/* For the test world's present size, tick and parameters. Free it when done. */
+hex_caller *hex_caller_create(const hex_subject *subject, const hex_test_world *test_world, uint32_t rule);
 
 /* Calls `execute`, and returns the digest of the caller's new `result`. */
 uint64_t hex_caller_call(hex_caller *caller, hex_point at);
 /* The same for the requests and flags that are already in the site. */
 uint64_t hex_caller_settle(hex_caller *caller, hex_point at);
 
-bool hex_rule_governs(const hex_bound_rule *rule, const hex_patch *patch, hex_point at);
+bool hex_rule_governs(const hex_bound_rule *rule, const hex_test_world *test_world, hex_point at);
 /* Whether its `near`, if it has one, lets it be called. */
-bool hex_rule_is_near(const hex_bound_rule *rule, const hex_patch *patch, hex_point at);
+bool hex_rule_is_near(const hex_bound_rule *rule, const hex_test_world *test_world, hex_point at);
 
 #endif

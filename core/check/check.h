@@ -1,6 +1,6 @@
 /* Tests a plugin on random worlds. docs/checking.md says what it finds, and what the report holds.
  *
- * The caller never loads the plugin. Its child, the examiner, loads it but never calls a rule. Each of the examiner's
+ * The caller never loads the plugin. Its child, the runner, loads it but never calls a rule. Each of the runner's
  * children therefore starts from a plugin that has not yet run, and leaves what it was doing in shared memory. */
 #ifndef HEX_CHECK_CHECK_H
 #define HEX_CHECK_CHECK_H
@@ -16,7 +16,7 @@ typedef struct hex_check_options {
     const char *config; /* may be null */
     const hex_texts *overrides;
     const char *shipped_plugins, *trial_program;
-    const hex_places *places; /* for building the other plugins that are sources */
+    const hex_install_paths *install_paths; /* for building the other plugins that are sources */
     uint64_t seed;
     int32_t worlds; /* 0: the default, or fewer for a plugin that is slow */
 } hex_check_options;

@@ -74,76 +74,76 @@ hex_error hex_describe_result(const hex_caller *caller, const char *who) {
     return line;
 }
 
-hex_error hex_describe_outcome(const hex_bench *bench, hex_point at, uint64_t bits, const char *who) {
+hex_error hex_describe_outcome(const hex_harness *harness, hex_point at, uint64_t bits, const char *who) {
     hex_error line;
-    hex_error_set(&line, "%s leaves %s: %s", who, way_text(hex_offset_between(bench->ledger->finding.at, at)).text,
-                  cell_text(bench->subject, bits).text);
+    hex_error_set(&line, "%s leaves %s: %s", who, way_text(hex_offset_between(harness->results->finding.at, at)).text,
+                  cell_text(harness->subject, bits).text);
     return line;
 }
 
 static json_t *json_point(hex_point at) { return json_pack("[iii]", at.x, at.y, at.z); }
 
-static void add_cell(json_t *cells, const hex_bench *bench, hex_point at) {
-    const hex_offset by = hex_offset_between(bench->ledger->finding.at, at);
-    const uint64_t bits = bench->patch->cells[hex_patch_index(bench->patch, at)];
+static void add_cell(json_t *cells, const hex_harness *harness, hex_point at) {
+    const hex_offset by = hex_offset_between(harness->results->finding.at, at);
+    const uint64_t bits = harness->test_world->cells[hex_test_world_index(harness->test_world, at)];
     json_array_append_new(cells, json_pack("{so ss ss}", "position", json_point(at), "way", way_text(by).text, "cell",
-                                           cell_text(bench->subject, bits).text));
+                                           cell_text(harness->subject, bits).text));
 }
 
 /* The call's own, then the nearest first: all but fresh air, or only those in reach if the world was not shrunk. */
-static void list_cells(json_t *failure, const hex_bench *bench, bool shrunk) {
-    const hex_patch *patch = bench->patch;
-    const hex_point centre = bench->ledger->finding.at;
-    const int reach = bench->subject->rules[bench->ledger->finding.rule].reach;
-    const int farthest = shrunk ? patch->size.x + patch->size.y + patch->size.z : reach;
+static void list_cells(json_t *failure, const hex_harness *harness, bool shrunk) {
+    const hex_test_world *test_world = harness->test_world;
+    const hex_point centre = harness->results->finding.at;
+    const int reach = harness->subject->rules[harness->results->finding.rule].reach;
+    const int farthest = shrunk ? test_world->size.x + test_world->size.y + test_world->size.z : reach;
     json_t *cells = json_array();
     int count = 0;
-    for (int distance = 0; distance <= farthest; distance++)
-        FOR_PATCH (at, patch) {
-            const bool is_plain = patch->cells[hex_patch_index(patch, at)] == hex_fresh_bits(bench->subject, HEX_AIR);
+    for (int distance = 0; distance <= farthest; distance++) FOR_TEST_WORLD(at, test_world) {
+            const bool is_plain =
+                test_world->cells[hex_test_world_index(test_world, at)] == hex_fresh_bits(harness->subject, HEX_AIR);
             if (hex_distance(hex_offset_between(centre, at)) != distance || (distance && is_plain)) continue;
-            if (count++ < MOST_CELLS_SHOWN) add_cell(cells, bench, at);
+            if (count++ < MOST_CELLS_SHOWN) add_cell(cells, harness, at);
         }
     for (int way = HEX_TO_SIDE; way <= HEX_TO_DOWN; way++)
-        if (hex_patch_get(patch, hex_point_plus(centre, hex_toward(way))).block == HEX_OUTSIDE)
-            add_cell(cells, bench, hex_point_plus(centre, hex_toward(way)));
+        if (hex_test_world_get(test_world, hex_point_plus(centre, hex_toward(way))).block == HEX_OUTSIDE)
+            add_cell(cells, harness, hex_point_plus(centre, hex_toward(way)));
     json_object_set_new(failure, "cells", cells);
     json_object_set_new(failure, "more_cells", json_integer(HEX_MAX(count - MOST_CELLS_SHOWN, 0)));
 }
 
-static json_t *list_params(const hex_bench *bench) {
-    const hex_descriptor *plugin = &bench->subject->module->descriptor;
+static json_t *list_params(const hex_harness *harness) {
+    const hex_descriptor *plugin = &harness->subject->module->descriptor;
     json_t *params = json_object();
     for (uint32_t i = 0; i < plugin->param_count; i++)
-        if (bench->patch->varied[i])
+        if (harness->test_world->varied[i])
             json_object_set_new(params, plugin->params[i].name,
-                                json_string(hex_param_text(&plugin->params[i], bench->patch->params[i]).text));
+                                json_string(hex_param_text(&plugin->params[i], harness->test_world->params[i]).text));
     return params;
 }
 
-json_t *hex_describe_failure(const hex_bench *bench, bool shrunk) {
-    const hex_finding *finding = &bench->ledger->finding;
+json_t *hex_describe_failure(const hex_harness *harness, bool shrunk) {
+    const hex_finding *finding = &harness->results->finding;
     json_t *failure =
         json_pack("{ss so}", "kind", flaw_names[finding->flaw], "message", hex_json_text(finding->text.text));
     if (!finding->placed) return failure;
 
-    const hex_patch *patch = bench->patch;
-    const hex_bound_rule *rule = &bench->subject->rules[finding->rule];
+    const hex_test_world *test_world = harness->test_world;
+    const hex_bound_rule *rule = &harness->subject->rules[finding->rule];
     json_t *details = json_array();
     for (size_t i = 0; i < HEX_COUNT(finding->details); i++)
         if (finding->details[i].text[0]) json_array_append_new(details, hex_json_text(finding->details[i].text));
-    char *line = finding->code ? hex_module_source_line(bench->subject->module, finding->code) : NULL;
+    char *line = finding->code ? hex_module_source_line(harness->subject->module, finding->code) : NULL;
     if (line) hex_make_printable(line);
     if (line) json_array_append_new(details, json_sprintf("at %s", line));
     free(line);
-    char *recipe = shrunk ? hex_write_recipe(bench) : NULL;
+    char *recipe = shrunk ? hex_write_reproducer(harness) : NULL;
     json_object_update_new(failure,
                            json_pack("{so so sI so sI so si sb so so?}", "rule",
                                      hex_json_text(hex_rule_title(rule).text), "position", json_point(finding->at),
-                                     "tick", (json_int_t)patch->tick, "size", json_point(patch->size), "seed",
-                                     (json_int_t)patch->seed, "details", details, "world", finding->world + 1, "shrunk",
-                                     shrunk, "params", list_params(bench), "config", json_string(recipe)));
-    list_cells(failure, bench, shrunk);
+                                     "tick", (json_int_t)test_world->tick, "size", json_point(test_world->size), "seed",
+                                     (json_int_t)test_world->seed, "details", details, "world", finding->world + 1,
+                                     "shrunk", shrunk, "params", list_params(harness), "config", json_string(recipe)));
+    list_cells(failure, harness, shrunk);
     free(recipe);
     return failure;
 }

@@ -37,7 +37,8 @@ static void take_fence_down(unsigned char *block) {
     if (mark.size >= usable || mark.seal != seal_of(block + mark.size, mark.size)) return;
     explicit_bzero(block + usable - sizeof mark, sizeof mark);
     for (size_t i = 0; i < FENCE_BYTES; i++)
-        if (block[mark.size + i] != FENCE) hex_spy_catch(HEX_FLAW_CRASH, "writes past the end of memory from malloc");
+        if (block[mark.size + i] != FENCE)
+            hex_instrument_catch(HEX_FLAW_CRASH, "writes past the end of memory from malloc");
 }
 
 void *hex_fenced_realloc(void *block, size_t size) {

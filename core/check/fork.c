@@ -53,9 +53,9 @@ static _Noreturn void be_child(const hex_fork *child, pid_t parent) {
     dup2(child->output, STDOUT_FILENO);
     dup2(child->output, STDERR_FILENO);
     child->work(child->context);
-    child->pulse->hurried = false;
+    child->heartbeat->hurried = false;
     fflush(NULL);
-    child->pulse->finished = true;
+    child->heartbeat->finished = true;
     _exit(EXIT_SUCCESS);
 }
 
@@ -79,12 +79,12 @@ static hex_end watch(const hex_fork *child, pid_t process, hex_error *how) {
     double last_beat = 0;
     for (unsigned nap = 50; !has_ended(process); nap = HEX_MIN(nap + nap / 4, LONGEST_NAP_US)) {
         usleep(nap);
-        if (child->own_pulse) child->own_pulse->beats++;
+        if (child->own_heartbeat) child->own_heartbeat->beats++;
         hex_stopwatch_sample_process(&stopwatch, process);
-        const double now = child->pulse->seconds = hex_stopwatch_seconds(&stopwatch);
-        const double limit = child->pulse->hurried ? child->limit : 2 * child->limit + PATIENCE_SECONDS;
-        if (child->pulse->beats != beats) {
-            beats = child->pulse->beats;
+        const double now = child->heartbeat->seconds = hex_stopwatch_seconds(&stopwatch);
+        const double limit = child->heartbeat->hurried ? child->limit : 2 * child->limit + PATIENCE_SECONDS;
+        if (child->heartbeat->beats != beats) {
+            beats = child->heartbeat->beats;
             last_beat = now;
         } else if (now - last_beat > limit) {
             hex_error_set(how, "hung");
@@ -110,7 +110,7 @@ static void describe_death(int status, hex_error *how) {
 
 hex_end hex_fork_run(const hex_fork *child, hex_error *how) {
     const pid_t parent = getpid();
-    *child->pulse = (hex_pulse){0};
+    *child->heartbeat = (hex_heartbeat){0};
     fflush(NULL);
     const pid_t process = fork();
     if (process == 0) be_child(child, parent);
@@ -124,7 +124,7 @@ hex_end hex_fork_run(const hex_fork *child, hex_error *how) {
     kill(-process, SIGKILL);
     kill(process, SIGKILL);
     waitpid(process, &status, 0);
-    if (end != HEX_END_FINISHED || (status == 0 && child->pulse->finished)) return end;
+    if (end != HEX_END_FINISHED || (status == 0 && child->heartbeat->finished)) return end;
     describe_death(status, how);
     return HEX_END_DIED;
 }

@@ -8,20 +8,20 @@
 #include "base/error.h"
 
 /* In shared memory. The child writes all but `seconds`. */
-typedef struct hex_pulse {
+typedef struct hex_heartbeat {
     volatile double seconds; /* the child's clock for every limit: its own time so far, as in base/stopwatch.h */
     volatile uint32_t beats;
     volatile uint8_t hurried; /* it is in the code to which the limit applies; elsewhere it is given far longer */
     volatile uint8_t finished;
-} hex_pulse;
+} hex_heartbeat;
 
 typedef struct hex_fork {
     void (*work)(void *context);
     void *context;
-    hex_pulse *pulse;
-    hex_pulse *own_pulse; /* the caller's, if it is such a child itself */
-    double limit;         /* of those seconds between two beats */
-    int output;           /* the file for all that it prints */
+    hex_heartbeat *heartbeat;
+    hex_heartbeat *own_heartbeat; /* the caller's, if it is such a child itself */
+    double limit;                 /* of those seconds between two beats */
+    int output;                   /* the file for all that it prints */
 } hex_fork;
 
 typedef enum hex_end { HEX_END_FINISHED, HEX_END_DIED, HEX_END_STALLED, HEX_END_UNBORN } hex_end;

@@ -1,4 +1,4 @@
-/* What the examiner shares with its children, and the tests that they run. Private to core/check. */
+/* What the runner shares with its children, and the tests that they run. Private to core/check. */
 #ifndef HEX_CHECK_HARNESS_H
 #define HEX_CHECK_HARNESS_H
 
@@ -19,7 +19,7 @@ typedef enum hex_flaw {
 } hex_flaw;
 
 /* Whose code a child is in. The stages from the first kernel's on are in the order of a kernel's variants. */
-typedef enum hex_stage { HEX_STAGE_HOST, HEX_STAGE_EXECUTE, HEX_STAGE_THREADS, HEX_STAGE_KERNEL } hex_stage;
+typedef enum hex_check_stage { HEX_STAGE_HOST, HEX_STAGE_EXECUTE, HEX_STAGE_THREADS, HEX_STAGE_KERNEL } hex_check_stage;
 
 /* A child keeps the place up to date, so that it is known after a crash. */
 typedef struct hex_finding {
@@ -39,24 +39,24 @@ typedef struct hex_totals {
     bool wrote[HEX_NO_BLOCK + 1]; /* by rule */
 } hex_totals;
 
-typedef struct hex_ledger {
-    hex_pulse pulse;
+typedef struct hex_check_results {
+    hex_heartbeat heartbeat;
     hex_finding finding;
     hex_totals totals;
-} hex_ledger;
+} hex_check_results;
 
-typedef struct hex_bench {
+typedef struct hex_harness {
     const hex_subject *subject;
-    hex_ledger *ledger; /* these two are shared */
-    hex_patch *patch;
-    hex_pulse *own_pulse;
+    hex_check_results *results; /* these two are shared */
+    hex_test_world *test_world;
+    hex_heartbeat *own_heartbeat;
     int32_t worlds;
     uint32_t rule; /* the one that a test of filters or a shrinking is about */
-} hex_bench;
+} hex_harness;
 
 /* The calls of one rule in one tick, and the digests of what they asked for. */
 typedef struct hex_round {
-    const hex_bench *bench;
+    const hex_harness *harness;
     uint32_t rule;
     hex_caller *caller;
     const hex_point *cells; /* in (y, z, x) order */
@@ -64,51 +64,52 @@ typedef struct hex_round {
     size_t count;
 } hex_round;
 
-static inline void hex_enter(const hex_bench *bench, int stage) {
-    bench->ledger->finding.stage = stage;
-    bench->ledger->pulse.hurried = stage != HEX_STAGE_HOST;
-    bench->ledger->pulse.beats++;
+static inline void hex_enter(const hex_harness *harness, int stage) {
+    harness->results->finding.stage = stage;
+    harness->results->heartbeat.hurried = stage != HEX_STAGE_HOST;
+    harness->results->heartbeat.beats++;
 }
 
 /* The time that the child has taken so far. Unlike the wall clock, it does not run while the child waits for a core. */
-static inline double hex_own_seconds(const hex_bench *bench) { return bench->ledger->pulse.seconds; }
+static inline double hex_own_seconds(const hex_harness *harness) { return harness->results->heartbeat.seconds; }
 
-static inline void hex_move_to(const hex_bench *bench, hex_point at) {
-    bench->ledger->finding.at = at;
-    bench->ledger->pulse.beats++;
+static inline void hex_move_to(const hex_harness *harness, hex_point at) {
+    harness->results->finding.at = at;
+    harness->results->heartbeat.beats++;
 }
 
 /* Records a flaw at the place that the child is at. It is false, as each test is once it has found one. */
-#define hex_flag(bench, kind, ...) \
-    ((bench)->ledger->finding.flaw = (kind), hex_fail(&(bench)->ledger->finding.text, __VA_ARGS__))
+#define hex_flag(harness, kind, ...) \
+    ((harness)->results->finding.flaw = (kind), hex_fail(&(harness)->results->finding.text, __VA_ARGS__))
 
-/* examine.c. Runs `work` in a child, and returns the flaw that is then in the ledger. */
-hex_flaw hex_bench_run(const hex_bench *bench, void (*work)(void *context), void *context, double limit);
+/* runner.c. Runs `work` in a child, and returns the flaw that is then in the results. */
+hex_flaw hex_harness_run(const hex_harness *harness, void (*work)(void *context), void *context, double limit);
 
-/* survey.c. The work of a child, whose context is the bench. */
-void hex_survey(void *context);
+/* random_runs.c. The work of a child, whose context is the harness. */
+void hex_run_random_worlds(void *context);
 
-/* inspect.c. Tests a rule on the patch, at one cell or, for null, at all. `thorough` adds the tests that are slow. */
-bool hex_inspect(const hex_bench *bench, uint32_t rule, const hex_point *only, bool thorough);
+/* inspect.c. Tests a rule on the test world, at one cell or, for null, at all. `thorough` adds the tests that are slow.
+ */
+bool hex_inspect(const hex_harness *harness, uint32_t rule, const hex_point *only, bool thorough);
 
-/* state.c */
+/* hidden_state.c */
 bool hex_test_repeats(const hex_round *round, bool thorough);
 bool hex_test_twin(const hex_round *round);
 bool hex_test_threads(const hex_round *round);
 
-/* kernels.c. Tests a rule's kernel on the whole patch, in each instruction set. */
-bool hex_test_kernel(const hex_bench *bench, uint32_t rule);
+/* kernels.c. Tests a rule's kernel on the whole test world, in each instruction set. */
+bool hex_test_kernel(const hex_harness *harness, uint32_t rule);
 
-/* filters.c. The first is the work of a child, on the bench's rule; it leaves a note as the text of no flaw. */
+/* filters.c. The first is the work of a child, on the harness's rule; it leaves a note as the text of no flaw. */
 void hex_test_filters(void *context);
-bool hex_test_hidden_call(const hex_bench *bench, hex_point at);
+bool hex_test_hidden_call(const hex_harness *harness, hex_point at);
 
-/* spy.c */
+/* instrument.c */
 /* Call once the plugin is loaded, and before any fork: a process that has crashed could not load the unwinder. */
-void hex_spy_prepare(void);
+void hex_instrument_prepare(void);
 /* From now on, a call that the plugin makes for the time, chance or the like ends this process with a flaw. */
-void hex_spy_on(const hex_bench *bench);
-_Noreturn void hex_spy_catch(hex_flaw flaw, const char *text);
+void hex_instrument_on(const hex_harness *harness);
+_Noreturn void hex_instrument_catch(hex_flaw flaw, const char *text);
 
 /* Where the plugin's static variables are. */
 typedef struct hex_statics {
@@ -118,25 +119,26 @@ typedef struct hex_statics {
 hex_statics hex_statics_of(const hex_module *module);
 uint64_t hex_statics_digest(hex_statics statics);
 
-/* heap.c */
+/* fenced_heap.c */
 void *hex_fenced_malloc(size_t size);
 void *hex_fenced_calloc(size_t count, size_t size);
 void *hex_fenced_realloc(void *block, size_t size);
 void hex_fenced_free(void *block);
 
-/* shrink.c. Makes the ledger's finding and the patch as simple as it can. False if the flaw would not show again. */
-bool hex_shrink(hex_bench *bench);
+/* shrink.c. Makes the results' finding and the test world as simple as it can. False if the flaw would not show again.
+ */
+bool hex_shrink(hex_harness *harness);
 
 /* describe.c */
 json_t *hex_json_text(const char *text);
 hex_error hex_rule_title(const hex_bound_rule *rule);
-json_t *hex_describe_failure(const hex_bench *bench, bool shrunk);
+json_t *hex_describe_failure(const hex_harness *harness, bool shrunk);
 hex_error hex_describe_result(const hex_caller *caller, const char *who);
 /* What a tick left in a cell near the finding's. */
-hex_error hex_describe_outcome(const hex_bench *bench, hex_point at, uint64_t bits, const char *who);
+hex_error hex_describe_outcome(const hex_harness *harness, hex_point at, uint64_t bits, const char *who);
 
-/* recipe.c. A config that sets the patch up, or null if none can. */
-char *hex_write_recipe(const hex_bench *bench);
+/* reproducer.c. A config that sets the test world up, or null if none can. */
+char *hex_write_reproducer(const hex_harness *harness);
 hex_error hex_param_text(const hex_parameter *param, int32_t value);
 
 #endif

@@ -18,11 +18,11 @@
     X(_ZNSt6chrono3_V212system_clock3nowEv) X(_ZNSt6chrono3_V212steady_clock3nowEv)
 /* clang-format on */
 
-static const hex_bench *watched;
+static const hex_harness *watched;
 static uintptr_t library_start, library_end;
 static time_t loaded_at;
 
-void hex_spy_catch(hex_flaw flaw, const char *text) {
+void hex_instrument_catch(hex_flaw flaw, const char *text) {
     (void)hex_flag(watched, flaw, "%s", text);
     _exit(EXIT_FAILURE);
 }
@@ -31,7 +31,7 @@ static _Noreturn void catch_call(const char *name) {
     hex_error cause;
     hex_error_set(&cause, "has hidden state: it calls %s(); use hex_random, hex_tick or a parameter",
                   name[0] == '_' ? "a C++ clock's now" : name);
-    hex_spy_catch(HEX_FLAW_STATE, cause.text);
+    hex_instrument_catch(HEX_FLAW_STATE, cause.text);
 }
 
 #define DEFINE_TRAP(name) \
@@ -127,22 +127,22 @@ static void note_crash(int number) {
     void *frames[32];
     for (int i = backtrace(frames, HEX_COUNT(frames)); i-- > 0;)
         if ((uintptr_t)frames[i] >= library_start && (uintptr_t)frames[i] < library_end)
-            watched->ledger->finding.code = (uintptr_t)frames[i] - (i > BROKEN_INTO);
+            watched->results->finding.code = (uintptr_t)frames[i] - (i > BROKEN_INTO);
     signal(number, SIG_DFL);
     raise(number);
 }
 
-void hex_spy_prepare(void) {
+void hex_instrument_prepare(void) {
     void *frame = NULL;
     backtrace(&frame, 1);
     loaded_at = time(NULL);
 }
 
-void hex_spy_on(const hex_bench *bench) {
+void hex_instrument_on(const hex_harness *harness) {
     static const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
-    const layout found = layout_of(bench->subject->module);
+    const layout found = layout_of(harness->subject->module);
     const struct sigaction action = {.sa_handler = note_crash};
-    watched = bench;
+    watched = harness;
     library_start = found.map->l_addr;
     library_end = found.end;
     for (size_t i = 0; i < HEX_COUNT(crashes); i++) sigaction(crashes[i], &action, NULL);

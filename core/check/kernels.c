@@ -9,8 +9,9 @@ typedef struct ticked {
     hex_fault fault;
 } ticked;
 
-static ticked tick_once(const hex_bench *bench, const hex_world *start, uint32_t rule, hex_simd simd, bool kernels) {
-    const hex_subject *subject = bench->subject;
+static ticked tick_once(const hex_harness *harness, const hex_world *start, uint32_t rule, hex_simd simd,
+                        bool kernels) {
+    const hex_subject *subject = harness->subject;
     const hex_engine engine = {.threads = 1,
                                .simd = simd,
                                .sleep = true,
@@ -24,7 +25,7 @@ static ticked tick_once(const hex_bench *bench, const hex_world *start, uint32_t
     run.world->tick = start->tick;
     run.sim = hex_sim_create(run.world, &engine);
     hex_rules rules = {0};
-    *HEX_PUSH(rules) = hex_patch_rule(bench->patch, &subject->rules[rule]);
+    *HEX_PUSH(rules) = hex_test_world_rule(harness->test_world, &subject->rules[rule]);
     hex_sim_set_rules(run.sim, &rules);
     run.faulted = hex_sim_step(run.sim, &run.fault) == HEX_FAULTED;
     return run;
@@ -60,76 +61,77 @@ static bool is_surely_the_same(const ticked *plain, const ticked *fast, int32_t 
 }
 
 /* The engine does not say whose call wrote a cell. Once the world is shrunk, it is the nearest. */
-static hex_point nearest_call(const hex_bench *bench, const hex_bound_rule *rule, hex_point to) {
+static hex_point nearest_call(const hex_harness *harness, const hex_bound_rule *rule, hex_point to) {
     hex_point nearest = to;
     int least = INT32_MAX;
-    FOR_PATCH (at, bench->patch) {
+    FOR_TEST_WORLD(at, harness->test_world) {
         const int distance = hex_length_squared(hex_offset_between(to, at));
-        if (distance < least && hex_rule_governs(rule, bench->patch, at)) nearest = at, least = distance;
+        if (distance < least && hex_rule_governs(rule, harness->test_world, at)) nearest = at, least = distance;
     }
     return nearest;
 }
 
-static bool disagree(const hex_bench *bench, const ticked *fast, const char *on_what) {
-    return hex_flag(bench, HEX_FLAW_KERNEL, "has a row kernel (%s) that disagrees with execute%s",
+static bool disagree(const hex_harness *harness, const ticked *fast, const char *on_what) {
+    return hex_flag(harness, HEX_FLAW_KERNEL, "has a row kernel (%s) that disagrees with execute%s",
                     hex_simd_names[fast->sim->engine.simd], on_what);
 }
 
-static bool compare_cells(const hex_bench *bench, const hex_bound_rule *rule, const ticked *plain, const ticked *fast) {
-    hex_finding *finding = &bench->ledger->finding;
-    FOR_PATCH (at, bench->patch) {
+static bool compare_cells(const hex_harness *harness, const hex_bound_rule *rule, const ticked *plain,
+                          const ticked *fast) {
+    hex_finding *finding = &harness->results->finding;
+    FOR_TEST_WORLD(at, harness->test_world) {
         if (bits_at(plain, at) == bits_at(fast, at)) continue;
-        hex_move_to(bench, nearest_call(bench, rule, at));
-        finding->details[0] = hex_describe_outcome(bench, at, bits_at(plain, at), "execute");
-        finding->details[1] = hex_describe_outcome(bench, at, bits_at(fast, at), "the kernel");
-        return disagree(bench, fast, "");
+        hex_move_to(harness, nearest_call(harness, rule, at));
+        finding->details[0] = hex_describe_outcome(harness, at, bits_at(plain, at), "execute");
+        finding->details[1] = hex_describe_outcome(harness, at, bits_at(fast, at), "the kernel");
+        return disagree(harness, fast, "");
     }
-    FOR_PATCH (at, bench->patch) {
+    FOR_TEST_WORLD(at, harness->test_world) {
         if (is_restless(plain, at) == is_restless(fast, at)) continue;
-        hex_move_to(bench, at);
+        hex_move_to(harness, at);
         hex_error_set(&finding->details[0], "only %s lets it sleep", is_restless(fast, at) ? "execute" : "the kernel");
-        return disagree(bench, fast, " on whether the cell may sleep");
+        return disagree(harness, fast, " on whether the cell may sleep");
     }
     return true;
 }
 
-static bool compare(const hex_bench *bench, const hex_bound_rule *rule, const ticked *plain, const ticked *fast) {
+static bool compare(const hex_harness *harness, const hex_bound_rule *rule, const ticked *plain, const ticked *fast) {
     if (fast->faulted) {
-        bench->ledger->finding.details[0] = fast->fault.error;
-        return disagree(bench, fast, " on whether a call is at fault");
+        harness->results->finding.details[0] = fast->fault.error;
+        return disagree(harness, fast, " on whether a call is at fault");
     }
     bool same = true;
     for (int32_t chunk = 0; same && chunk < plain->world->grid.count; chunk++)
         same = is_surely_the_same(plain, fast, chunk);
-    if (!same && !compare_cells(bench, rule, plain, fast)) return false;
+    if (!same && !compare_cells(harness, rule, plain, fast)) return false;
     if (memcmp(plain->world->counters, fast->world->counters, sizeof plain->world->counters) != 0)
-        return disagree(bench, fast, " on what it counts");
+        return disagree(harness, fast, " on what it counts");
     return hex_sim_commits(plain->sim) == hex_sim_commits(fast->sim) ||
-           disagree(bench, fast, " on whether a call writes");
+           disagree(harness, fast, " on whether a call writes");
 }
 
 /* A fault without the kernel is for the survey's own tick to report. */
-bool hex_test_kernel(const hex_bench *bench, uint32_t rule) {
-    const hex_bound_rule *bound = &bench->subject->rules[rule];
+bool hex_test_kernel(const hex_harness *harness, uint32_t rule) {
+    const hex_bound_rule *bound = &harness->subject->rules[rule];
     if (!bound->kernel) return true;
-    const hex_point first = nearest_call(bench, bound, (hex_point){0});
-    if (!hex_rule_governs(bound, bench->patch, first)) return true;
+    const hex_point first = nearest_call(harness, bound, (hex_point){0});
+    if (!hex_rule_governs(bound, harness->test_world, first)) return true;
 
-    hex_world *start = hex_patch_world(bench->patch, bench->subject);
-    hex_patch_store(bench->patch, start);
-    const ticked plain = tick_once(bench, start, rule, HEX_SIMD_AUTO, false);
-    bench->ledger->finding.rule = (int32_t)rule;
-    hex_move_to(bench, first);
+    hex_world *start = hex_test_world_build(harness->test_world, harness->subject);
+    hex_test_world_store(harness->test_world, start);
+    const ticked plain = tick_once(harness, start, rule, HEX_SIMD_AUTO, false);
+    harness->results->finding.rule = (int32_t)rule;
+    hex_move_to(harness, first);
     bool sound = true;
     for (hex_simd simd = 0; sound && !plain.faulted && simd <= hex_simd_available(HEX_SIMD_AUTO); simd++) {
         if (!hex_kernel_runs_on(bound->kernel, simd)) continue;
-        hex_enter(bench, HEX_STAGE_KERNEL + (int)simd);
-        const ticked fast = tick_once(bench, start, rule, simd, true);
-        if (hex_sim_cost(fast.sim, NULL).vector_calls) bench->ledger->totals.kernels |= 1U << simd;
-        sound = compare(bench, bound, &plain, &fast);
+        hex_enter(harness, HEX_STAGE_KERNEL + (int)simd);
+        const ticked fast = tick_once(harness, start, rule, simd, true);
+        if (hex_sim_cost(fast.sim, NULL).vector_calls) harness->results->totals.kernels |= 1U << simd;
+        sound = compare(harness, bound, &plain, &fast);
         ticked_finish(&fast);
     }
-    if (sound) hex_enter(bench, HEX_STAGE_HOST);
+    if (sound) hex_enter(harness, HEX_STAGE_HOST);
     ticked_finish(&plain);
     hex_world_destroy(start);
     return sound;

@@ -78,33 +78,33 @@ static void pick_style(style *look, dice *luck, const hex_subject *subject, int3
     look->impurity = subject->impurities.count && roll(luck, 2) ? one_of(luck, &subject->impurities) : 0;
 }
 
-static uint16_t pick_block(const hex_patch *patch, hex_point at, dice *luck, const style *look) {
+static uint16_t pick_block(const hex_test_world *test_world, hex_point at, dice *luck, const style *look) {
     if (look->shape == NOISE || roll(luck, 6) == 0) return look->urn[roll(luck, URN)];
     if (look->shape == LAYERS) return look->urn[hex_mix(~luck->key, (uint64_t)at.y) % URN];
     const uint32_t axis = look->shape == COLUMNS ? 1 : roll(luck, 3);
     const hex_point earlier = {at.x - (axis == 0), at.y - (axis == 1), at.z - (axis == 2)};
-    const uint16_t block = hex_patch_get(patch, earlier).block;
+    const uint16_t block = hex_test_world_get(test_world, earlier).block;
     return block == HEX_OUTSIDE ? look->urn[roll(luck, URN)] : block;
 }
 
-void hex_scatter_cells(hex_patch *patch, const hex_subject *subject, int32_t world) {
-    dice luck = {hex_mix(hex_mix(subject->options->seed, (uint64_t)world), patch->tick), 0};
+void hex_random_cells(hex_test_world *test_world, const hex_subject *subject, int32_t world) {
+    dice luck = {hex_mix(hex_mix(subject->options->seed, (uint64_t)world), test_world->tick), 0};
     style look;
     pick_style(&look, &luck, subject, world);
-    FOR_PATCH (at, patch) {
-        hex_cell cell = hex_cell_from_bits(hex_fresh_bits(subject, pick_block(patch, at, &luck, &look)));
+    FOR_TEST_WORLD(at, test_world) {
+        hex_cell cell = hex_cell_from_bits(hex_fresh_bits(subject, pick_block(test_world, at, &luck, &look)));
         cell.heat = (int8_t)pick_value(&luck, &look.heat, cell.heat);
         cell.stress = (int8_t)pick_value(&luck, &look.stress, 0);
         cell.state = (uint8_t)pick_value(&luck, &look.state, cell.state);
         cell.direction = (uint8_t)pick_value(&luck, &look.direction, HEX_STILL);
         cell.ratio = pick_value(&luck, &look.ratio, 0) & 15;
         if (cell.ratio) cell.impurity = (look.impurity ? look.impurity : one_of(&luck, &subject->impurities)) & 15;
-        patch->cells[hex_patch_index(patch, at)] = hex_cell_bits(cell);
+        test_world->cells[hex_test_world_index(test_world, at)] = hex_cell_bits(cell);
     }
 }
 
 /* Only within a range that the plugin states; and 0 is left out of a decimal's, which may be there by default. */
-static void vary_params(hex_patch *patch, dice *luck, const hex_subject *subject) {
+static void vary_params(hex_test_world *test_world, dice *luck, const hex_subject *subject) {
     const hex_section *section = hex_document_find(subject->document, HEX_RULE_SECTION, subject->name.text);
     const hex_descriptor *plugin = &subject->module->descriptor;
     for (uint32_t i = 0; i < plugin->param_count; i++) {
@@ -113,8 +113,8 @@ static void vary_params(hex_patch *patch, dice *luck, const hex_subject *subject
         const bool decimal = param->type == HEX_DECIMAL;
         const int32_t high = decimal ? HEX_FRACTION(param->max) : (int32_t)param->max;
         const int32_t low = !decimal ? (int32_t)param->min : param->min != 0 ? HEX_FRACTION(param->min) : high > 0;
-        patch->varied[i] = roll(luck, 4) != 0;
-        patch->params[i] = roll(luck, 3) ? between(luck, low, high) : roll(luck, 2) ? low : high;
+        test_world->varied[i] = roll(luck, 4) != 0;
+        test_world->params[i] = roll(luck, 3) ? between(luck, low, high) : roll(luck, 2) ? low : high;
     }
 }
 
@@ -141,14 +141,14 @@ static uint64_t pick_tick(dice *luck) {
     }
 }
 
-int32_t hex_scatter_world(hex_patch *patch, const hex_subject *subject, int32_t world) {
+int32_t hex_random_world(hex_test_world *test_world, const hex_subject *subject, int32_t world) {
     dice luck = {hex_mix(~subject->options->seed, (uint64_t)world), 0};
     const bool is_long = world % 16 == 9; /* these follow on from one another, so that no early tick is left out */
-    hex_patch_clear(patch, subject, is_long ? (hex_point){6, 5, 5} : pick_size(&luck, world));
-    patch->seed = roll(&luck, 1000000);
-    patch->tick = is_long ? (uint64_t)world / 16 * LONG_RUN : pick_tick(&luck);
-    memset(patch->varied, 0, sizeof patch->varied);
-    if (!subject->options->config && world % 3 == 2) vary_params(patch, &luck, subject);
-    hex_scatter_cells(patch, subject, world);
+    hex_test_world_clear(test_world, subject, is_long ? (hex_point){6, 5, 5} : pick_size(&luck, world));
+    test_world->seed = roll(&luck, 1000000);
+    test_world->tick = is_long ? (uint64_t)world / 16 * LONG_RUN : pick_tick(&luck);
+    memset(test_world->varied, 0, sizeof test_world->varied);
+    if (!subject->options->config && world % 3 == 2) vary_params(test_world, &luck, subject);
+    hex_random_cells(test_world, subject, world);
     return is_long ? LONG_RUN : SHORT_RUN;
 }

@@ -7,7 +7,7 @@
 enum { MOST_SHAPES = 64 };
 
 typedef struct recipe {
-    const hex_bench *bench;
+    const hex_harness *harness;
     FILE *file;
     bool blocks[HEX_NO_BLOCK + 1], impurities[HEX_MAX_IMPURITIES + 1]; /* those that it needs */
 } recipe;
@@ -25,19 +25,19 @@ hex_error hex_param_text(const hex_parameter *param, int32_t value) {
 
 /* False if there is a cell that no shape can paint, or too many. */
 static bool mark_cells(recipe *job) {
-    const hex_patch *patch = job->bench->patch;
+    const hex_test_world *test_world = job->harness->test_world;
     int shapes = 0;
-    FOR_PATCH (at, patch) {
-        const hex_cell cell = hex_patch_get(patch, at);
+    FOR_TEST_WORLD(at, test_world) {
+        const hex_cell cell = hex_test_world_get(test_world, at);
         if (cell.direction || cell.stress) return false;
         job->blocks[cell.block] = job->impurities[cell.impurity] = true;
-        shapes += hex_cell_bits(cell) != hex_fresh_bits(job->bench->subject, HEX_AIR);
+        shapes += hex_cell_bits(cell) != hex_fresh_bits(job->harness->subject, HEX_AIR);
     }
     return shapes <= MOST_SHAPES;
 }
 
 static void mark_names(recipe *job) {
-    const hex_subject *subject = job->bench->subject;
+    const hex_subject *subject = job->harness->subject;
     const hex_descriptor *plugin = &subject->module->descriptor;
     for (size_t i = 0; i < subject->named.count; i++) job->blocks[subject->named.items[i]] = true;
     for (const hex_bound_rule *rule = subject->rules; rule < subject->rules + subject->rule_count; rule++) {
@@ -49,11 +49,11 @@ static void mark_names(recipe *job) {
 }
 
 static bool needs_block(const recipe *job, const char *name) {
-    return job->blocks[hex_registry_block(job->bench->subject->registry, name)];
+    return job->blocks[hex_registry_block(job->harness->subject->registry, name)];
 }
 
 static bool needs_impurity(const recipe *job, const char *name) {
-    return job->impurities[hex_registry_impurity(job->bench->subject->registry, name)];
+    return job->impurities[hex_registry_impurity(job->harness->subject->registry, name)];
 }
 
 static void write_entries(const recipe *job, const hex_section *section) {
@@ -64,8 +64,8 @@ static void write_entries(const recipe *job, const hex_section *section) {
     }
 }
 
-static void write_rule(const recipe *job, const hex_slot *slot) {
-    const hex_subject *subject = job->bench->subject;
+static void write_rule(const recipe *job, const hex_plugin_versions *slot) {
+    const hex_subject *subject = job->harness->subject;
     const hex_descriptor *plugin = &slot->module->descriptor;
     const bool is_own = slot->module == subject->module;
     bool needed = is_own;
@@ -81,16 +81,16 @@ static void write_rule(const recipe *job, const hex_slot *slot) {
     if (!is_own) return;
     write_entries(job, hex_document_find(subject->document, HEX_RULE_SECTION, slot->name.text));
     for (uint32_t i = 0; i < plugin->param_count; i++)
-        if (job->bench->patch->varied[i])
+        if (job->harness->test_world->varied[i])
             fprintf(job->file, "%s = %s\n", plugin->params[i].name,
-                    hex_param_text(&plugin->params[i], job->bench->patch->params[i]).text);
+                    hex_param_text(&plugin->params[i], job->harness->test_world->params[i]).text);
 }
 
 static void write_shapes(const recipe *job) {
-    const hex_subject *subject = job->bench->subject;
+    const hex_subject *subject = job->harness->subject;
     int count = 0;
-    FOR_PATCH (at, job->bench->patch) {
-        const hex_cell cell = hex_patch_get(job->bench->patch, at);
+    FOR_TEST_WORLD(at, job->harness->test_world) {
+        const hex_cell cell = hex_test_world_get(job->harness->test_world, at);
         const hex_cell fresh = hex_cell_from_bits(hex_fresh_bits(subject, cell.block));
         if (hex_cell_bits(cell) == hex_fresh_bits(subject, HEX_AIR)) continue;
         fprintf(job->file, "[shape.cell%d]\nblock = %s\nbox = %d %d %d %d %d %d\n", ++count,
@@ -103,18 +103,18 @@ static void write_shapes(const recipe *job) {
     }
 }
 
-char *hex_write_recipe(const hex_bench *bench) {
-    const hex_subject *subject = bench->subject;
-    const hex_patch *patch = bench->patch;
-    recipe job = {.bench = bench};
+char *hex_write_reproducer(const hex_harness *harness) {
+    const hex_subject *subject = harness->subject;
+    const hex_test_world *test_world = harness->test_world;
+    recipe job = {.harness = harness};
     char *text = NULL;
     size_t size = 0;
-    if (patch->tick == 0 && mark_cells(&job)) job.file = open_memstream(&text, &size);
+    if (test_world->tick == 0 && mark_cells(&job)) job.file = open_memstream(&text, &size);
     if (!job.file) return NULL;
     mark_names(&job);
-    fprintf(job.file, "[world]\nsize = %d %d %d\nseed = %" PRIu64 "\n", patch->size.x, patch->size.y, patch->size.z,
-            patch->seed);
-    for (size_t i = 0; i < subject->slots.count; i++) write_rule(&job, &subject->slots.items[i]);
+    fprintf(job.file, "[world]\nsize = %d %d %d\nseed = %" PRIu64 "\n", test_world->size.x, test_world->size.y,
+            test_world->size.z, test_world->seed);
+    for (size_t i = 0; i < subject->plugins.count; i++) write_rule(&job, &subject->plugins.items[i]);
     for (size_t i = 0; i < subject->document->sections.count; i++) {
         const hex_section *section = &subject->document->sections.items[i];
         if (section->kind == HEX_BLOCK_SECTION

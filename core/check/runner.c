@@ -1,4 +1,4 @@
-/* Runs the examiner, which runs the tests, and makes the report. */
+/* Runs the runner, which runs the tests, and makes the report. */
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -7,9 +7,9 @@
 
 enum { DEFAULT_WORLDS = 512, WORLDS_A_RULE = 16, REPORT_BYTES = 1 << 20, EXAMINER_LIMIT = 3 };
 
-/* Between the caller and the examiner. */
+/* Between the caller and the runner. */
 typedef struct mailbox {
-    hex_pulse pulse;
+    hex_heartbeat heartbeat;
     char report[REPORT_BYTES];
 } mailbox;
 
@@ -19,19 +19,19 @@ typedef struct examination {
 } examination;
 
 typedef struct errand {
-    const hex_bench *bench;
+    const hex_harness *harness;
     void (*work)(void *context);
     void *context;
 } errand;
 
 static void run_errand(void *context) {
     const errand *task = context;
-    hex_spy_on(task->bench);
+    hex_instrument_on(task->harness);
     task->work(task->context);
 }
 
-static void blame(const hex_bench *bench, hex_end end, const hex_error *how) {
-    hex_finding *finding = &bench->ledger->finding;
+static void blame(const hex_harness *harness, hex_end end, const hex_error *how) {
+    hex_finding *finding = &harness->results->finding;
     const int variant = finding->stage - HEX_STAGE_KERNEL;
     hex_error where = {"in execute"};
     if (finding->stage == HEX_STAGE_HOST) hex_error_set(&where, "between its calls, so it may have damaged memory");
@@ -39,22 +39,23 @@ static void blame(const hex_bench *bench, hex_end end, const hex_error *how) {
     if (variant >= 0 && variant < HEX_SIMD_AUTO)
         hex_error_set(&where, "in its row kernel (%s)", hex_simd_names[variant]);
     if (end == HEX_END_UNBORN)
-        (void)hex_flag(bench, HEX_FLAW_LOAD, "%s", how->text);
+        (void)hex_flag(harness, HEX_FLAW_LOAD, "%s", how->text);
     else if (end == HEX_END_STALLED)
-        (void)hex_flag(bench, HEX_FLAW_HANG, "hung %s (past the time limit of %g s)", where.text,
-                       bench->subject->time_limit);
+        (void)hex_flag(harness, HEX_FLAW_HANG, "hung %s (past the time limit of %g s)", where.text,
+                       harness->subject->time_limit);
     else
-        (void)hex_flag(bench, HEX_FLAW_CRASH, "%s %s", how->text, where.text);
+        (void)hex_flag(harness, HEX_FLAW_CRASH, "%s %s", how->text, where.text);
 }
 
-hex_flaw hex_bench_run(const hex_bench *bench, void (*work)(void *context), void *context, double limit) {
-    hex_finding *finding = &bench->ledger->finding;
-    errand task = {bench, work, context};
-    const hex_fork child = {run_errand, &task, &bench->ledger->pulse, bench->own_pulse, limit, STDERR_FILENO};
+hex_flaw hex_harness_run(const hex_harness *harness, void (*work)(void *context), void *context, double limit) {
+    hex_finding *finding = &harness->results->finding;
+    errand task = {harness, work, context};
+    const hex_fork child = {run_errand, &task,        &harness->results->heartbeat, harness->own_heartbeat,
+                            limit,      STDERR_FILENO};
     hex_error how;
     *finding = (hex_finding){0};
     const hex_end end = hex_fork_run(&child, &how);
-    if (end != HEX_END_FINISHED && !finding->flaw) blame(bench, end, &how);
+    if (end != HEX_END_FINISHED && !finding->flaw) blame(harness, end, &how);
     finding->placed = finding->flaw && finding->stage != HEX_STAGE_HOST;
     return finding->flaw;
 }
@@ -66,12 +67,12 @@ static void add_note(json_t *notes, const hex_bound_rule *rule, const char *text
 }
 
 /* The engine never makes a call that `near` hides, so a rule may crash in one. */
-static bool check_filters(hex_bench *bench, json_t *notes) {
-    const hex_finding *finding = &bench->ledger->finding;
-    for (bench->rule = 0; bench->rule < bench->subject->rule_count; bench->rule++) {
-        const hex_bound_rule *rule = &bench->subject->rules[bench->rule];
+static bool check_filters(hex_harness *harness, json_t *notes) {
+    const hex_finding *finding = &harness->results->finding;
+    for (harness->rule = 0; harness->rule < harness->subject->rule_count; harness->rule++) {
+        const hex_bound_rule *rule = &harness->subject->rules[harness->rule];
         if (rule->near < 0 && rule->every == 1) continue;
-        const hex_flaw flaw = hex_bench_run(bench, hex_test_filters, bench, bench->subject->time_limit);
+        const hex_flaw flaw = hex_harness_run(harness, hex_test_filters, harness, harness->subject->time_limit);
         if (flaw == HEX_FLAW_FILTER || (flaw && rule->near < 0)) return false;
         if (flaw) add_note(notes, rule, "execute cannot do without .near, so the filter is taken as meant");
         if (!flaw && finding->text.text[0]) add_note(notes, rule, finding->text.text);
@@ -96,18 +97,18 @@ static void add_totals(json_t *report, const hex_subject *subject, const hex_tot
                                              list_blocks(subject, totals->destroyed)));
 }
 
-static void add_gaps(json_t *notes, const hex_bench *bench) {
-    const hex_totals *totals = &bench->ledger->totals;
-    const hex_subject *subject = bench->subject;
+static void add_gaps(json_t *notes, const hex_harness *harness) {
+    const hex_totals *totals = &harness->results->totals;
+    const hex_subject *subject = harness->subject;
     for (uint32_t i = 0; i < subject->rule_count; i++) {
         if (!totals->wrote[i % HEX_COUNT(totals->wrote)])
             add_note(notes, &subject->rules[i], "never asked to write, so little of it may have been tried");
         if (subject->rules[i].kernel && !totals->kernels)
             add_note(notes, &subject->rules[i], "no call ran as vectors; `hexworld build --explain` may say why");
     }
-    if (subject->rule_count && totals->worlds < bench->worlds)
+    if (subject->rule_count && totals->worlds < harness->worlds)
         json_array_append_new(
-            notes, json_sprintf("it is slow, so fewer worlds were tried; --worlds %d tries them all", bench->worlds));
+            notes, json_sprintf("it is slow, so fewer worlds were tried; --worlds %d tries them all", harness->worlds));
 }
 
 /* Calls with a wide reach take several times as long. */
@@ -119,17 +120,18 @@ static int32_t count_worlds(const hex_subject *subject) {
     return asked ? asked : HEX_MAX(worlds, WORLDS_A_RULE * (int32_t)subject->rule_count);
 }
 
-static void test_subject(json_t *report, const hex_subject *subject, hex_pulse *pulse) {
-    hex_bench bench = {subject, hex_share(sizeof(hex_ledger)), hex_share(sizeof(hex_patch)), pulse,
-                       .worlds = count_worlds(subject)};
-    hex_spy_prepare();
+static void test_subject(json_t *report, const hex_subject *subject, hex_heartbeat *heartbeat) {
+    hex_harness harness = {subject, hex_share(sizeof(hex_check_results)), hex_share(sizeof(hex_test_world)), heartbeat,
+                           .worlds = count_worlds(subject)};
+    hex_instrument_prepare();
     json_t *notes = json_object_get(report, "notes");
-    bool sound = !subject->rule_count || !hex_bench_run(&bench, hex_survey, &bench, subject->time_limit);
-    add_totals(report, subject, &bench.ledger->totals);
-    if (sound) add_gaps(notes, &bench);
-    sound = sound && check_filters(&bench, notes);
+    bool sound =
+        !subject->rule_count || !hex_harness_run(&harness, hex_run_random_worlds, &harness, subject->time_limit);
+    add_totals(report, subject, &harness.results->totals);
+    if (sound) add_gaps(notes, &harness);
+    sound = sound && check_filters(&harness, notes);
     json_object_set_new(report, "sound", json_boolean(sound));
-    if (!sound) json_object_set_new(report, "failure", hex_describe_failure(&bench, hex_shrink(&bench)));
+    if (!sound) json_object_set_new(report, "failure", hex_describe_failure(&harness, hex_shrink(&harness)));
 }
 
 static json_t *blank_report(const hex_check_options *options) {
@@ -147,8 +149,8 @@ static void examine(void *context) {
     json_t *report = blank_report(job->options);
     hex_subject subject;
     hex_error error;
-    if (hex_subject_init(&subject, job->options, &job->mail->pulse, &error))
-        test_subject(report, &subject, &job->mail->pulse);
+    if (hex_subject_init(&subject, job->options, &job->mail->heartbeat, &error))
+        test_subject(report, &subject, &job->mail->heartbeat);
     else
         fail_with(report, "load", &error);
     json_dumpb(report, job->mail->report, REPORT_BYTES - 1, 0);
@@ -173,7 +175,7 @@ json_t *hex_check_plugin(const hex_check_options *options) {
         return fail_with(blank_report(options), "load", &how);
     }
     examination job = {options, hex_share(sizeof(mailbox))};
-    const hex_fork child = {examine, &job, &job.mail->pulse, NULL, EXAMINER_LIMIT, output[1]};
+    const hex_fork child = {examine, &job, &job.mail->heartbeat, NULL, EXAMINER_LIMIT, output[1]};
     const hex_end end = hex_fork_run(&child, &how);
     json_t *report =
         end == HEX_END_FINISHED ? json_loadb(job.mail->report, strnlen(job.mail->report, REPORT_BYTES), 0, NULL) : NULL;

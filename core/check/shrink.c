@@ -8,8 +8,8 @@ enum { SECONDS = 5, MANY_REPEATS = 1024, SEEDS = 128 };
 static const double hang_limit = 0.03, other_limit = 0.5;
 
 typedef struct shrinker {
-    hex_bench *bench;
-    hex_patch *best; /* the bench's patch is the one on trial, and the same as this between trials */
+    hex_harness *harness;
+    hex_test_world *best; /* the harness's test world is the one on trial, and the same as this between trials */
     hex_finding finding;
     hex_point at;
     bool whole; /* the flaw needs the calls of other cells */
@@ -19,32 +19,33 @@ typedef struct shrinker {
 
 static void try_again(void *context) {
     const shrinker *job = context;
-    const hex_bench *bench = job->bench;
-    bench->ledger->finding.rule = (int32_t)bench->rule;
+    const hex_harness *harness = job->harness;
+    harness->results->finding.rule = (int32_t)harness->rule;
     if (job->finding.flaw == HEX_FLAW_FILTER) {
-        hex_test_hidden_call(bench, job->at);
+        hex_test_hidden_call(harness, job->at);
         return;
     }
     if (job->finding.stage >= HEX_STAGE_KERNEL) {
-        hex_test_kernel(bench, bench->rule);
+        hex_test_kernel(harness, harness->rule);
         return;
     }
     const bool thorough = job->finding.flaw == HEX_FLAW_STATE || job->finding.stage == HEX_STAGE_THREADS;
     for (int i = 0; i < job->repeats; i++)
-        if (!hex_inspect(bench, bench->rule, job->whole ? NULL : &job->at, thorough && i == 0)) return;
+        if (!hex_inspect(harness, harness->rule, job->whole ? NULL : &job->at, thorough && i == 0)) return;
 }
 
-/* Keeps the bench's patch, with the call at this cell, or puts the best one back. */
+/* Keeps the harness's test world, with the call at this cell, or puts the best one back. */
 static bool attempt(shrinker *job, hex_point at) {
-    hex_bench *bench = job->bench;
+    hex_harness *harness = job->harness;
     const hex_flaw flaw = job->finding.flaw;
-    const hex_finding *found = &bench->ledger->finding;
+    const hex_finding *found = &harness->results->finding;
     job->at = at;
-    const bool kept = job->bench->own_pulse->seconds < job->deadline &&
-                      hex_bench_run(bench, try_again, job, flaw == HEX_FLAW_HANG ? hang_limit : other_limit) == flaw &&
-                      found->placed;
+    const bool kept =
+        job->harness->own_heartbeat->seconds < job->deadline &&
+        hex_harness_run(harness, try_again, job, flaw == HEX_FLAW_HANG ? hang_limit : other_limit) == flaw &&
+        found->placed;
     if (kept) job->finding = *found;
-    hex_patch_copy(kept ? job->best : bench->patch, kept ? bench->patch : job->best);
+    hex_test_world_copy(kept ? job->best : harness->test_world, kept ? harness->test_world : job->best);
     return kept;
 }
 
@@ -62,15 +63,15 @@ enum { WHOLE_CELL = -1 };
 
 /* Gives one plane of each of these cells its fresh value, which for the block is air. */
 static bool reset(const shrinker *job, const hex_point *cells, size_t count, int plane) {
-    hex_patch *patch = job->bench->patch;
+    hex_test_world *test_world = job->harness->test_world;
     const uint64_t mask = plane == WHOLE_CELL        ? UINT64_MAX
                           : plane == HEX_PLANE_BLOCK ? UINT16_MAX
                                                      : (uint64_t)UINT8_MAX << 8 * plane;
     bool changed = false;
     for (size_t i = 0; i < count; i++) {
-        uint64_t *cell = &patch->cells[hex_patch_index(patch, cells[i])];
+        uint64_t *cell = &test_world->cells[hex_test_world_index(test_world, cells[i])];
         const uint64_t fresh =
-            hex_fresh_bits(job->bench->subject, plane <= HEX_PLANE_BLOCK ? HEX_AIR : (uint16_t)*cell);
+            hex_fresh_bits(job->harness->subject, plane <= HEX_PLANE_BLOCK ? HEX_AIR : (uint16_t)*cell);
         changed |= ((*cell ^ fresh) & mask) != 0;
         *cell ^= (*cell ^ fresh) & mask;
     }
@@ -79,7 +80,7 @@ static bool reset(const shrinker *job, const hex_point *cells, size_t count, int
 
 static void reset_by_halves(shrinker *job, const hex_point *cells, size_t count, int plane) {
     if (!reset(job, cells, count, plane) || attempt(job, job->finding.at) || count == 1) return;
-    if (job->bench->own_pulse->seconds > job->deadline) return;
+    if (job->harness->own_heartbeat->seconds > job->deadline) return;
     reset_by_halves(job, cells, count / 2, plane);
     reset_by_halves(job, cells + count / 2, count - count / 2, plane);
 }
@@ -88,9 +89,9 @@ static void simplify_cells(shrinker *job) {
     static const int planes[] = {WHOLE_CELL,         HEX_PLANE_BLOCK, HEX_PLANE_DIRECTION, HEX_PLANE_STRESS,
                                  HEX_PLANE_IMPURITY, HEX_PLANE_HEAT,  HEX_PLANE_STATE};
     const hex_point centre = job->finding.at;
-    const int reach = job->bench->subject->rules[job->bench->rule].reach;
+    const int reach = job->harness->subject->rules[job->harness->rule].reach;
     hex_points far = {0}, near = {0};
-    FOR_PATCH (at, job->best) {
+    FOR_TEST_WORLD(at, job->best) {
         hex_points *list = hex_distance(hex_offset_between(centre, at)) > reach ? &far : &near;
         if (!hex_same_point(at, centre)) *HEX_PUSH(*list) = at;
     }
@@ -106,7 +107,7 @@ static void simplify_cells(shrinker *job) {
 static void simplify_params(shrinker *job) {
     for (int i = 0; i < HEX_MAX_PARAMS; i++) {
         if (!job->best->varied[i]) continue;
-        job->bench->patch->varied[i] = false;
+        job->harness->test_world->varied[i] = false;
         attempt(job, job->finding.at);
     }
 }
@@ -115,19 +116,20 @@ static bool holds(hex_point size, hex_point at) { return hex_grid_holds(&(hex_gr
 
 /* Moves the cells round the call into a small world. That has air past the old edges, unless they are to be kept. */
 static hex_point crop(const shrinker *job, bool keep_edges) {
-    const hex_patch *from = job->best;
-    hex_patch *to = job->bench->patch;
+    const hex_test_world *from = job->best;
+    hex_test_world *to = job->harness->test_world;
     const hex_point old = job->finding.at;
-    const int reach = job->bench->subject->rules[job->bench->rule].reach, any = keep_edges ? 0 : reach;
+    const int reach = job->harness->subject->rules[job->harness->rule].reach, any = keep_edges ? 0 : reach;
     hex_point centre = {HEX_CLAMP(old.x, any, reach), HEX_CLAMP(old.y, any, reach), HEX_CLAMP(old.z, any, reach)};
     if (keep_edges) centre.z += (old.z - centre.z) & 1;
-    hex_patch_clear(to, job->bench->subject,
-                    (hex_point){centre.x + 1 + HEX_CLAMP(from->size.x - 1 - old.x, any, reach),
-                                centre.y + 1 + HEX_CLAMP(from->size.y - 1 - old.y, any, reach),
-                                centre.z + 1 + HEX_CLAMP(from->size.z - 1 - old.z, any, reach)});
-    FOR_PATCH (at, to) {
+    hex_test_world_clear(to, job->harness->subject,
+                         (hex_point){centre.x + 1 + HEX_CLAMP(from->size.x - 1 - old.x, any, reach),
+                                     centre.y + 1 + HEX_CLAMP(from->size.y - 1 - old.y, any, reach),
+                                     centre.z + 1 + HEX_CLAMP(from->size.z - 1 - old.z, any, reach)});
+    FOR_TEST_WORLD(at, to) {
         const hex_point source = hex_point_plus(old, hex_offset_between(centre, at));
-        if (holds(from->size, source)) to->cells[hex_patch_index(to, at)] = from->cells[hex_patch_index(from, source)];
+        if (holds(from->size, source))
+            to->cells[hex_test_world_index(to, at)] = from->cells[hex_test_world_index(from, source)];
     }
     return centre;
 }
@@ -135,24 +137,25 @@ static hex_point crop(const shrinker *job, bool keep_edges) {
 /* A config can make the call only at tick 0. The draws change with the tick and the place, so seeds are tried. */
 static void simplify_setting(shrinker *job) {
     enum { OPEN, WITH_EDGES, UNCUT };
-    for (uint64_t seed = 0; seed < SEEDS && job->bench->own_pulse->seconds < job->deadline; seed++)
+    for (uint64_t seed = 0; seed < SEEDS && job->harness->own_heartbeat->seconds < job->deadline; seed++)
         for (int cut = job->whole ? UNCUT : OPEN; cut <= UNCUT; cut++) {
             if (cut == UNCUT && !job->whole && seed < SEEDS / 2) continue;
             const hex_point at = cut == UNCUT ? job->finding.at : crop(job, cut == WITH_EDGES);
-            job->bench->patch->tick = 0;
-            job->bench->patch->seed = seed;
+            job->harness->test_world->tick = 0;
+            job->harness->test_world->seed = seed;
             if (attempt(job, at)) return;
         }
     if (!job->whole && !attempt(job, crop(job, false))) attempt(job, crop(job, true));
 }
 
-bool hex_shrink(hex_bench *bench) {
-    hex_finding *finding = &bench->ledger->finding;
+bool hex_shrink(hex_harness *harness) {
+    hex_finding *finding = &harness->results->finding;
     if (!finding->placed || finding->flaw == HEX_FLAW_SLOW) return false;
     const int32_t world = finding->world;
-    shrinker job = {bench, hex_new(1, sizeof(hex_patch)), *finding, .deadline = bench->own_pulse->seconds + SECONDS};
-    bench->rule = (uint32_t)finding->rule;
-    hex_patch_copy(job.best, bench->patch);
+    shrinker job = {harness, hex_new(1, sizeof(hex_test_world)), *finding,
+                    .deadline = harness->own_heartbeat->seconds + SECONDS};
+    harness->rule = (uint32_t)finding->rule;
+    hex_test_world_copy(job.best, harness->test_world);
     const bool shows = reproduce(&job);
     if (shows) {
         simplify_cells(&job);

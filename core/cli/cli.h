@@ -14,7 +14,7 @@ typedef struct hex_command_line {
     char **words;            /* what is left after the options */
     char **flags;            /* what follows "--", for a command that takes flags */
     int word_count, flag_count;
-    hex_places places;
+    hex_install_paths install_paths;
     char *found_scene; /* owned */
     const char *socket, *cells, *output, *world;
     const char *counts, *field, *checkpoint;

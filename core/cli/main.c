@@ -102,8 +102,8 @@ static int cut_off_flags(hex_command_line *line, int count, char **arguments) {
 
 static const char *scene_of(const hex_command *command, hex_command_line *line) {
     if (!command->takes_scene) return line->word_count ? line->words[0] : NULL;
-    line->found_scene = line->word_count ? hex_find_scene(&line->places, line->words[0])
-                                         : hex_format("%s/island.ini", line->places.scenes);
+    line->found_scene = line->word_count ? hex_find_scene(&line->install_paths, line->words[0])
+                                         : hex_format("%s/island.ini", line->install_paths.scenes);
     return line->found_scene;
 }
 
@@ -147,20 +147,20 @@ static int run_command(const hex_command *command, int count, char **arguments) 
     hex_error error = {""};
     char *folder = hex_program_folder(), *title = hex_format("hexworld %s", command->name);
     hex_command_line line = {.ticks = -1, .scene = {.trial_program = trial_program(), .report = hex_print_report}};
-    hex_places_init(&line.places, folder, HEX_FROM_PROGRAM);
-    line.scene.shipped_plugins = line.places.all_plugins;
-    line.scene.policy = (hex_source_policy){.places = &line.places, .prints_messages = true};
+    hex_install_paths_init(&line.install_paths, folder, HEX_FROM_PROGRAM);
+    line.scene.shipped_plugins = line.install_paths.all_plugins;
+    line.scene.policy = (hex_source_policy){.install_paths = &line.install_paths, .prints_messages = true};
     int status = parse_and_run(command, &line, count, arguments, &error);
     if (status == HEX_EXIT_OK && (fflush(stdout) != 0 || ferror(stdout))) {
         hex_error_set(&error, "standard output: %s", strerror(errno));
         status = HEX_EXIT_FAILED;
     }
     if (status == HEX_EXIT_FAILED && line.found_scene && strstr(error.text, line.found_scene) == error.text)
-        hex_suggest_scene(&line.places, line.found_scene, &error);
+        hex_suggest_scene(&line.install_paths, line.found_scene, &error);
     if (status == HEX_EXIT_MISUSED) hex_exit_misused(title, &error);
     if (status == HEX_EXIT_FAILED && error.text[0]) hex_exit_failed("hexworld", &error);
     hex_texts_finish(&line.scene.overrides);
-    hex_places_finish(&line.places);
+    hex_install_paths_finish(&line.install_paths);
     free(line.observers.items);
     free(line.found_scene);
     free(folder);

@@ -15,7 +15,7 @@ static void on_ending(int number) {
 }
 
 FILE *hex_outputs_open(hex_outputs *outputs, const char *path, hex_error *error) {
-    hex_catch_endings(on_ending);
+    hex_catch_exit_signals(on_ending);
     return hex_draft_open(&drafts[outputs->count], path, error) ? drafts[outputs->count++].file : NULL;
 }
 

@@ -120,8 +120,8 @@ static json_t *ask_child(const char *path, const hex_image *image, const hex_ima
     return description ? description : describe(&(hex_descriptor){0}, error.text);
 }
 
-json_t *hex_survey_plugin(hex_plugin_files files, const hex_places *places, const char *trial_program) {
-    const hex_toolchain tools = {.places = places};
+json_t *hex_describe_plugin(hex_plugin_files files, const hex_install_paths *install_paths, const char *trial_program) {
+    const hex_toolchain tools = {.install_paths = install_paths};
     hex_plugin_source *source =
         files.source ? hex_plugin_source_create(files.source, files.library, &tools, NULL) : NULL;
     const char *path = source ? files.source : files.library ? files.library : files.shipped;
@@ -141,9 +141,10 @@ json_t *hex_survey_plugin(hex_plugin_files files, const hex_places *places, cons
     return plugin;
 }
 
-hex_texts hex_plugins_in(const hex_texts *folders, const hex_places *places) {
+hex_texts hex_plugins_in(const hex_texts *folders, const hex_install_paths *install_paths) {
     hex_texts looked_at = {0};
-    hex_texts paths = hex_list_plugins(&(hex_search){.folders = folders, .sources = &looked_at, .places = places});
+    hex_texts paths = hex_list_plugins(
+        &(hex_plugin_search){.folders = folders, .sources = &looked_at, .install_paths = install_paths});
     hex_texts_finish(&looked_at);
     return paths;
 }

@@ -13,16 +13,16 @@ static const double RESTING_BATCH_SECONDS = 0.002;
 typedef struct totals {
     uint64_t tick, commits;
     hex_timing phases[HEX_TICK_PHASES];
-    hex_cost *rules; /* owned; one for each slot */
+    hex_cost *rules; /* owned; one for each plugin */
 } totals;
 
 static totals totals_of(const hex_scene *scene) {
     totals now = {.tick = scene->world->tick,
                   .commits = hex_sim_commits(scene->sim),
-                  .rules = hex_new(scene->slots.count + 1, sizeof(hex_cost))};
+                  .rules = hex_new(scene->plugins.count + 1, sizeof(hex_cost))};
     for (int phase = 0; phase < HEX_TICK_PHASES; phase++) now.phases[phase] = hex_sim_timing(scene->sim, phase);
-    for (size_t i = 0; i < scene->slots.count; i++)
-        now.rules[i] = hex_sim_cost(scene->sim, scene->slots.items[i].name.text);
+    for (size_t i = 0; i < scene->plugins.count; i++)
+        now.rules[i] = hex_sim_cost(scene->sim, scene->plugins.items[i].name.text);
     return now;
 }
 
@@ -34,7 +34,7 @@ static totals totals_since(const hex_scene *scene, const totals *before) {
         gain.phases[phase].seconds -= before->phases[phase].seconds;
         gain.phases[phase].shared -= before->phases[phase].shared;
     }
-    for (size_t i = 0; i < scene->slots.count; i++) {
+    for (size_t i = 0; i < scene->plugins.count; i++) {
         gain.rules[i].calls -= before->rules[i].calls;
         gain.rules[i].vector_calls -= before->rules[i].vector_calls;
         gain.rules[i].writes -= before->rules[i].writes;
@@ -58,13 +58,13 @@ static json_t *phases_json(const totals *spent) {
 
 static json_t *rules_json(const hex_scene *scene, const totals *spent) {
     json_t *rules = json_object();
-    for (size_t i = 0; i < scene->slots.count; i++) {
-        const hex_slot *slot = &scene->slots.items[i];
-        if (!slot->enabled || !slot->module) continue;
-        const hex_descriptor *plugin = &slot->module->descriptor;
+    for (size_t i = 0; i < scene->plugins.count; i++) {
+        const hex_plugin_versions *versions = &scene->plugins.items[i];
+        if (!versions->enabled || !versions->module) continue;
+        const hex_descriptor *plugin = &versions->module->descriptor;
         int kernels = 0;
         for (uint32_t rule = 0; rule < plugin->rule_count; rule++) kernels += plugin->kernels[rule] != NULL;
-        json_object_set_new(rules, slot->name.text,
+        json_object_set_new(rules, versions->name.text,
                             json_pack("{s:f, s:I, s:I, s:I, s:i, s:i}", "seconds", spent->rules[i].seconds, "calls",
                                       (json_int_t)spent->rules[i].calls, "vector_calls",
                                       (json_int_t)spent->rules[i].vector_calls, "writes",

@@ -6,9 +6,9 @@
 #include "motion/spawning.h"
 
 /* Finish them whether or not this succeeds. */
-bool hex_read_recruits(const hex_document *document, hex_recruits *recruits, hex_error *error);
+bool hex_read_spawns(const hex_document *document, hex_spawns *spawns, hex_error *error);
 /* Whether the blocks that they name exist. */
-bool hex_check_recruit(const hex_section *section, const hex_registry *registry, hex_error *error);
+bool hex_check_spawn(const hex_section *section, const hex_registry *registry, hex_error *error);
 
 bool hex_has_agents(const hex_document *document);
 /* Whether the key says how an agent starts. The others change a living one. */

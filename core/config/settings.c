@@ -110,9 +110,8 @@ bool hex_settings_init(hex_settings *settings, const hex_document *document, hex
     *settings = (hex_settings){0};
     if (read_world(settings, document, error) && read_engine(&settings->engine, document, error) &&
         read_daemon(settings, document, error) && read_focus(settings, document, error) &&
-        hex_read_recruits(document, &settings->recruits, error) &&
-        hex_read_senses(document, &settings->sensing, error) && read_plugins(settings, document, error) &&
-        hex_read_glaze(document, &settings->grid, &settings->recipe, error))
+        hex_read_spawns(document, &settings->spawns, error) && hex_read_senses(document, &settings->sensing, error) &&
+        read_plugins(settings, document, error) && hex_read_glaze(document, &settings->grid, &settings->recipe, error))
         return true;
     hex_settings_finish(settings);
     return false;
@@ -120,7 +119,7 @@ bool hex_settings_init(hex_settings *settings, const hex_document *document, hex
 
 void hex_settings_finish(hex_settings *settings) {
     hex_texts_finish(&settings->plugin_folders);
-    hex_recruits_finish(&settings->recruits);
+    hex_spawns_finish(&settings->spawns);
     hex_glaze_recipe_finish(&settings->recipe);
     free(settings->observers.items);
     settings->observers = (hex_points){0};

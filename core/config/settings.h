@@ -17,7 +17,7 @@ typedef struct hex_settings {
     int32_t rate;          /* the daemon's ticks a second, as a fraction */
     int32_t save_interval; /* seconds, as a fraction */
     hex_texts plugin_folders;
-    hex_recruits recruits;
+    hex_spawns spawns;
     hex_sensing sensing;
     hex_rings rings;
     hex_points observers; /* those that the config places */

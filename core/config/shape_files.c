@@ -13,7 +13,7 @@ static bool parse_own_colors(const hex_registry *registry, const char *text, hex
     for (int32_t block = 0; sound && name; name = hex_next_word(&rest)) {
         sound = swatches->count < HEX_NO_BLOCK ? hex_find_block(registry, name, &block, error)
                                                : hex_fail(error, "names more than %d blocks", HEX_NO_BLOCK);
-        if (sound) *HEX_PUSH(*swatches) = (hex_swatch){registry->blocks[block].properties.color, block};
+        if (sound) *HEX_PUSH(*swatches) = (hex_color_mapping){registry->blocks[block].properties.color, block};
     }
     free(copy);
     return sound;
@@ -23,7 +23,7 @@ void hex_read_swatches(hex_keys *keys, const hex_registry *registry, hex_swatche
     for (size_t i = 0; i < keys->section->entries.count; i++) {
         const char *key = keys->section->entries.items[i].key;
         const char *name = strncmp(key, HEX_COLOR_KEY, strlen(HEX_COLOR_KEY)) == 0 ? hex_key_text(keys, key) : NULL;
-        hex_swatch swatch;
+        hex_color_mapping swatch;
         if (name && hex_keys_check(keys, hex_parse_color(key + strlen(HEX_COLOR_KEY), &swatch.color, keys->error) &&
                                              hex_find_block(registry, name, &swatch.block, keys->error)))
             *HEX_PUSH(*swatches) = swatch;

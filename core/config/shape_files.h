@@ -6,11 +6,11 @@
 #include "shapes/shape.h"
 
 /* Which block stands for which colour. */
-typedef struct hex_swatch {
+typedef struct hex_color_mapping {
     uint32_t color;
     int32_t block;
-} hex_swatch;
-typedef HEX_ARRAY(hex_swatch) hex_swatches;
+} hex_color_mapping;
+typedef HEX_ARRAY(hex_color_mapping) hex_swatches;
 
 /* Reads `color.RRGGBB` and `colors`. */
 void hex_read_swatches(hex_keys *keys, const hex_registry *registry, hex_swatches *swatches);

@@ -44,7 +44,7 @@ static void run_loop(hex_daemon *daemon, int listener, const char *socket_path) 
         .on_open = on_open, .on_call = hex_dispatch, .on_drain = on_drain, .on_close = on_close};
     hex_daemon_quit_on_signals(daemon);
     hex_rpc_server_start(&daemon->server, &daemon->loop, listener, handlers, daemon);
-    if (hex_own_evidence) hex_own_evidence->serving = true;
+    if (hex_own_crash_record) hex_own_crash_record->serving = true;
     hex_reloader_start(daemon);
     hex_scheduler_wake(daemon);
     fprintf(stderr, "hexworld: serving %s on %s\n", daemon->scene->options.path, socket_path);
@@ -52,7 +52,7 @@ static void run_loop(hex_daemon *daemon, int listener, const char *socket_path) 
     if (daemon->saving.path)
         fprintf(stderr, "hexworld: keeping the world in %s, now at tick %" PRIu64 "; %s starts it afresh\n",
                 daemon->saving.path, daemon->scene->world->tick,
-                hex_own_evidence ? "Ctrl+R in the window" : "`hexworld ctl reset`");
+                hex_own_crash_record ? "Ctrl+R in the window" : "`hexworld ctl reset`");
     ino_t own_socket = inode_of(socket_path);
     uv_run(&daemon->loop, UV_RUN_DEFAULT);
     if (inode_of(socket_path) == own_socket) unlink(socket_path); /* another daemon may have taken the path over */
@@ -87,7 +87,7 @@ bool hex_serve(const hex_daemon_options *options, hex_error *error) {
     if (daemon.saving.error) done = hex_fail(error, "%s", daemon.saving.error);
     uv_walk(&daemon.loop, close_handle, NULL);
     uv_run(&daemon.loop, UV_RUN_DEFAULT);
-    hex_fetch_destroy(daemon.reloader.held);
+    hex_scene_load_destroy(daemon.reloader.held);
     free(daemon.saving.error);
     uv_loop_close(&daemon.loop);
     hex_feed_finish(&daemon.feed);

@@ -20,8 +20,8 @@ static void on_built(uv_work_t *work, int status) {
 }
 
 static bool still_awaits(const hex_scene *scene, const hex_module *module) {
-    for (size_t i = 0; i < scene->slots.count; i++)
-        if (scene->slots.items[i].module == module) return !scene->slots.items[i].has_later_kernels;
+    for (size_t i = 0; i < scene->plugins.count; i++)
+        if (scene->plugins.items[i].module == module) return !scene->plugins.items[i].has_later_kernels;
     return false;
 }
 
@@ -33,8 +33,9 @@ void hex_kernel_builder_update(hex_daemon *daemon) {
     builder->module = hex_module_share(hex_scene_awaiting_kernels(daemon->scene));
     if (!builder->module) return;
     builder->cancelled = false;
-    builder->tools = (hex_toolchain){
-        .places = daemon->scene->options.policy.places, .cancelled = &builder->cancelled, .in_background = true};
+    builder->tools = (hex_toolchain){.install_paths = daemon->scene->options.policy.install_paths,
+                                     .cancelled = &builder->cancelled,
+                                     .in_background = true};
     builder->work.data = builder;
     uv_queue_work(&daemon->loop, &builder->work, build, on_built);
 }

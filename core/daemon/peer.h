@@ -14,7 +14,7 @@ typedef struct hex_peer {
     /* What its held call waits for: a tick, a reload, or the disk. */
     bool stepping;
     uint64_t goal;
-    uint64_t awaited_fetch; /* its number, or 0 */
+    uint64_t awaited_load; /* its number, or 0 */
     uint64_t awaited_job;
     json_t *unsaved_result; /* its answer once that job is durable; or null */
 } hex_peer;

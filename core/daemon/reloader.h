@@ -13,13 +13,13 @@ typedef struct hex_reloader {
     uv_timer_t timer;
     uv_work_t work;
     bool busy; /* a worker thread has `request` and `made` */
-    hex_fetch_request request;
-    hex_fetch *made;
-    hex_fetch *held; /* made but not applied, for the next fetch to build on; or null */
-    bool again;      /* the files changed while it was busy */
+    hex_load_request request;
+    hex_scene_load *made;
+    hex_scene_load *held; /* made but not applied, for the next load to build on; or null */
+    bool again;           /* the files changed while it was busy */
     atomic_bool cancelled;
-    uint64_t begun;  /* how many fetches */
-    double since;    /* when the first fetch of this reload began */
+    uint64_t begun;  /* how many loads */
+    double since;    /* when the first load of this reload began */
     double held_for; /* the seconds for which the last reload kept the world from ticking */
 } hex_reloader;
 

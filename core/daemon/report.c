@@ -52,28 +52,30 @@ json_t *hex_report_text(const char *bytes) {
     return text;
 }
 
-static json_t *rule_json(const hex_scene *scene, const hex_slot *slot) {
-    const hex_cost cost = hex_sim_cost(scene->sim, slot->name.text), all = hex_sim_cost(scene->sim, NULL);
-    return json_pack("{s:i, s:o, s:b, s:o?, s:I, s:I, s:I, s:f, s:f}", "generation", (int)slot->generation, "error",
-                     hex_report_text(hex_slot_error(slot)), "enabled", slot->enabled && !slot->stopped, "file",
-                     slot->module ? hex_report_text(slot->module->path) : NULL, "calls", (json_int_t)cost.calls,
-                     "vector_calls", (json_int_t)cost.vector_calls, "writes", (json_int_t)cost.writes, "seconds",
-                     cost.seconds, "share", all.seconds > 0 ? cost.seconds / all.seconds : 0);
+static json_t *rule_json(const hex_scene *scene, const hex_plugin_versions *versions) {
+    const hex_cost cost = hex_sim_cost(scene->sim, versions->name.text), all = hex_sim_cost(scene->sim, NULL);
+    return json_pack("{s:i, s:o, s:b, s:o?, s:I, s:I, s:I, s:f, s:f}", "generation", (int)versions->generation, "error",
+                     hex_report_text(hex_plugin_error(versions)), "enabled", versions->enabled && !versions->stopped,
+                     "file", versions->module ? hex_report_text(versions->module->path) : NULL, "calls",
+                     (json_int_t)cost.calls, "vector_calls", (json_int_t)cost.vector_calls, "writes",
+                     (json_int_t)cost.writes, "seconds", cost.seconds, "share",
+                     all.seconds > 0 ? cost.seconds / all.seconds : 0);
 }
 
 json_t *hex_report_rules(const hex_scene *scene) {
     json_t *rules = json_object();
-    for (size_t i = 0; i < scene->slots.count; i++)
-        json_object_set_new(rules, scene->slots.items[i].name.text, rule_json(scene, &scene->slots.items[i]));
-    for (size_t i = 0; i < scene->fetch->banned.count; i++) {
-        const hex_offer *offer = &scene->fetch->banned.items[i];
-        json_object_set_new(rules, offer->name.text,
-                            rule_json(scene, &(hex_slot){.name = offer->name, .refusal = offer->error}));
+    for (size_t i = 0; i < scene->plugins.count; i++)
+        json_object_set_new(rules, scene->plugins.items[i].name.text, rule_json(scene, &scene->plugins.items[i]));
+    for (size_t i = 0; i < scene->loaded->banned.count; i++) {
+        const hex_plugin_candidate *candidate = &scene->loaded->banned.items[i];
+        json_object_set_new(
+            rules, candidate->name.text,
+            rule_json(scene, &(hex_plugin_versions){.name = candidate->name, .refusal = candidate->error}));
     }
     const char *culprit = scene->config_culprit.text;
     if (!culprit[0]) return rules;
     if (!json_object_get(rules, culprit))
-        json_object_set_new(rules, culprit, rule_json(scene, &(hex_slot){.name = scene->config_culprit}));
+        json_object_set_new(rules, culprit, rule_json(scene, &(hex_plugin_versions){.name = scene->config_culprit}));
     json_object_set_new(json_object_get(rules, culprit), "error", hex_report_text(scene->config_error));
     return rules;
 }

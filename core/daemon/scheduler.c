@@ -102,7 +102,7 @@ void hex_scheduler_refocus(hex_daemon *daemon) {
 
 static void set_paused(hex_daemon *daemon, bool paused) {
     daemon->scheduler.paused = paused;
-    if (hex_own_evidence) hex_own_evidence->paused = paused;
+    if (hex_own_crash_record) hex_own_crash_record->paused = paused;
 }
 
 void hex_scheduler_pause(hex_daemon *daemon, bool paused) {

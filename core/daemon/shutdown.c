@@ -6,7 +6,7 @@
 
 void hex_daemon_quit(hex_daemon *daemon) {
     daemon->quitting = daemon->server.suspended = true;
-    if (hex_own_evidence) hex_own_evidence->quitting = true;
+    if (hex_own_crash_record) hex_own_crash_record->quitting = true;
     hex_kernel_builder_update(daemon);
     hex_saving_stop(daemon);
     uv_stop(&daemon->loop);

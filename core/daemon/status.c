@@ -17,7 +17,7 @@ json_t *hex_status_json(hex_daemon *daemon) {
     json_object_set_new(result, "size", hex_point_json(scene->world->grid.size));
     json_object_set_new(result, "awake_chunks", json_integer((json_int_t)hex_sim_awake_chunks(scene->sim)));
     json_object_set_new(result, "rules", hex_report_rules(scene));
-    json_object_set_new(result, "unused_plugins", hex_report_texts(&scene->fetch->unused));
+    json_object_set_new(result, "unused_plugins", hex_report_texts(&scene->loaded->unused));
     json_object_set_new(result, "config_error", json_pack("s?", scene->config_error));
     json_object_set_new(result, "needs_restart", hex_report_texts(&scene->restart_notes));
     json_object_set_new(result, "world", hex_world_file_json(daemon));

@@ -158,16 +158,16 @@ bool hexworld_batch_step(hexworld_batch *batch, const int32_t *actions, const he
 bool hexworld_batch_reload(hexworld_batch *batch) {
     if (!HEX_GIVEN(batch)) return false;
     const member *const members = batch->members.items;
-    hex_fetch *fetch = hex_fetch_again(members[0].world);
+    hex_scene_load *loaded = hex_load_again(members[0].world);
     bool sound = true;
     for (size_t i = 0; i < batch->members.count; i++) {
         hexworld *world = members[i].world;
         world->reporter.holds = true;
-        hex_apply_fetch(world, hex_fetch_copy(fetch));
+        hex_apply_load(world, hex_scene_load_copy(loaded));
         hex_reporter_release(&world->reporter, i == 0);
         const char *problem = hex_scene_problem(world->scene);
         sound = sound && (!problem || hex_refuse("world %zu: %s", i, problem));
     }
-    hex_fetch_destroy(fetch);
+    hex_scene_load_destroy(loaded);
     return sound;
 }

@@ -9,17 +9,17 @@
 #include "scene/scene_names.h"
 
 /* The loader's name for the library may be relative to a working folder that has changed since; its origin is not. */
-static void find_places(hex_places *places) {
+static void find_install_paths(hex_install_paths *install_paths) {
     static char in_library;
     char origin[PATH_MAX] = "/", folder[PATH_MAX];
     Dl_info unused;
     void *library = NULL;
     if (dladdr1(&in_library, &unused, &library, RTLD_DL_LINKMAP)) dlinfo(library, RTLD_DI_ORIGIN, origin);
-    hex_places_init(places, realpath(origin, folder) ? folder : origin, HEX_FROM_LIBRARY);
+    hex_install_paths_init(install_paths, realpath(origin, folder) ? folder : origin, HEX_FROM_LIBRARY);
 }
 
 static const char *trial_program(hexworld *world) {
-    const char *program = world->source->places.program;
+    const char *program = world->source->install_paths.program;
     struct sigaction action;
     sigaction(SIGCHLD, NULL, &action);
     const bool has_verdicts = action.sa_handler != SIG_IGN && !(action.sa_flags & SA_NOCLDWAIT);
@@ -31,10 +31,10 @@ static const char *trial_program(hexworld *world) {
     return NULL;
 }
 
-static hex_source *create_source(const hexworld_options *options, bool for_batch) {
-    hex_source *source = hex_new(1, sizeof *source);
-    find_places(&source->places);
-    source->config = hex_find_scene(&source->places, options->config);
+static hex_shared_config *create_source(const hexworld_options *options, bool for_batch) {
+    hex_shared_config *source = hex_new(1, sizeof *source);
+    find_install_paths(&source->install_paths);
+    source->config = hex_find_scene(&source->install_paths, options->config);
     /* A reload must read the same file, wherever the program has gone since. */
     char *folder = access(source->config, F_OK) == 0 ? getcwd(NULL, 0) : NULL, *found = source->config;
     if (folder) source->config = hex_path_join(folder, found), free(found);
@@ -46,10 +46,10 @@ static hex_source *create_source(const hexworld_options *options, bool for_batch
     return source;
 }
 
-static void destroy_source(hex_source *source) {
+static void destroy_source(hex_shared_config *source) {
     hex_senses_destroy(source->senses);
     hex_texts_finish(&source->overrides);
-    hex_places_finish(&source->places);
+    hex_install_paths_finish(&source->install_paths);
     free(source->config);
     free(source);
 }
@@ -73,22 +73,22 @@ hexworld *hex_open_world(const char *call, const hexworld_options *options, bool
         return NULL;
     }
     hexworld *world = hex_new(1, sizeof *world);
-    hex_source *source = world->source = create_source(&known, for_batch);
+    hex_shared_config *source = world->source = create_source(&known, for_batch);
     world->reporter = (hex_reporter){.report = known.report, .context = known.context};
     hex_error error;
-    world->scene =
-        hex_scene_create(&(hex_scene_options){.path = source->config,
-                                              .overrides = source->overrides,
-                                              .shipped_plugins = source->places.all_plugins,
-                                              .trial_program = trial_program(world),
-                                              .policy = {.places = &source->places, .waits_for_kernels = true},
-                                              .report = hex_reporter_take,
-                                              .context = &world->reporter},
-                         &error);
+    world->scene = hex_scene_create(
+        &(hex_scene_options){.path = source->config,
+                             .overrides = source->overrides,
+                             .shipped_plugins = source->install_paths.all_plugins,
+                             .trial_program = trial_program(world),
+                             .policy = {.install_paths = &source->install_paths, .waits_for_kernels = true},
+                             .report = hex_reporter_take,
+                             .context = &world->reporter},
+        &error);
     if (world->scene)
         hex_fix_frame(source, world->scene);
     else
-        hex_suggest_scene(&source->places, source->config, &error);
+        hex_suggest_scene(&source->install_paths, source->config, &error);
     return finish_opening(world, &error);
 }
 

@@ -4,7 +4,7 @@
 #include "embed/handle.h"
 
 typedef struct order {
-    const hex_source *source;
+    const hex_shared_config *source;
     uint64_t seed;
 } order;
 
@@ -13,7 +13,7 @@ static bool fill(void *context, hex_world *world, const hex_document *document, 
     const order *wanted = context;
     world->seed = wanted->seed;
     return hex_check_frame(wanted->source, document, settings, error) && hex_paint_document(world, document, error) &&
-           hex_place_agents(world, &settings->recruits, error);
+           hex_place_agents(world, &settings->spawns, error);
 }
 
 static hex_world_version version_of(const hex_scene *scene) {
@@ -31,10 +31,11 @@ bool hex_warm_up(hexworld *world, hex_error *error) {
 
 bool hex_begin_episode(hexworld *world, uint64_t seed, const hex_tweaks *tweaks, hex_error *error) {
     hex_scene *scene = world->scene;
-    const hex_renewal renewal = {tweaks, world->config_names, world->has_old_ids, fill, &(order){world->source, seed}};
-    if (!hex_scene_renew(scene, &renewal, error)) return false;
+    const hex_episode_reset reset = {tweaks, world->config_names, world->has_old_ids, fill,
+                                     &(order){world->source, seed}};
+    if (!hex_scene_reset_episode(scene, &reset, error)) return false;
     world->has_old_ids = false;
-    for (size_t i = 0; i < scene->slots.count; i++) hex_scene_switch(scene, &scene->slots.items[i], true);
+    for (size_t i = 0; i < scene->plugins.count; i++) hex_scene_switch(scene, &scene->plugins.items[i], true);
     return hex_warm_up(world, error);
 }
 

@@ -12,8 +12,8 @@
 #include "session/session.h"
 
 /* What is made once for all the worlds of a batch. */
-typedef struct hex_source {
-    hex_places places;
+typedef struct hex_shared_config {
+    hex_install_paths install_paths;
     char *config;
     hex_texts overrides;
     bool is_batch;
@@ -23,7 +23,7 @@ typedef struct hex_source {
     hex_sensing sensing;
     int32_t actions[HEX_ACTIONS], action_count;
     uint64_t agents_digest;
-} hex_source;
+} hex_shared_config;
 
 /* Some part of it changes whenever the cells, the agents, the counters or the task may have. */
 typedef struct hex_world_version {
@@ -32,7 +32,7 @@ typedef struct hex_world_version {
 
 struct hexworld {
     hex_scene *scene;
-    hex_source *source; /* owned, unless it `is_twin` */
+    hex_shared_config *source; /* owned, unless it `is_twin` */
     bool is_twin;
     bool is_over; /* its episode has ended, so a batch resets it next */
     hex_reporter reporter;
@@ -65,12 +65,12 @@ bool hex_run_ticks(hexworld *world, uint64_t ticks, hex_error *error);
 
 /* reload.c */
 /* Notes what must stay the same for the world's life. */
-void hex_fix_frame(hex_source *source, const hex_scene *scene);
-bool hex_check_frame(const hex_source *source, const hex_document *document, const hex_settings *settings,
+void hex_fix_frame(hex_shared_config *source, const hex_scene *scene);
+bool hex_check_frame(const hex_shared_config *source, const hex_document *document, const hex_settings *settings,
                      hex_error *error);
-hex_fetch *hex_fetch_again(const hexworld *world);
-/* Takes the fetch. */
-void hex_apply_fetch(hexworld *world, hex_fetch *fetch);
+hex_scene_load *hex_load_again(const hexworld *world);
+/* Takes the load. */
+void hex_apply_load(hexworld *world, hex_scene_load *loaded);
 
 /* episodes.c */
 /* For a world that has just been built. */

@@ -11,7 +11,7 @@ static uint64_t digest_of_agents(const hex_document *document) {
     return digest;
 }
 
-void hex_fix_frame(hex_source *source, const hex_scene *scene) {
+void hex_fix_frame(hex_shared_config *source, const hex_scene *scene) {
     const hex_settings *settings = &scene->settings;
     source->sensing = settings->sensing;
     source->senses = hex_senses_create(&settings->sensing);
@@ -21,7 +21,8 @@ void hex_fix_frame(hex_source *source, const hex_scene *scene) {
 }
 
 /* Null if nothing has. */
-static const char *what_changed(const hex_source *source, const hex_document *document, const hex_settings *settings) {
+static const char *what_changed(const hex_shared_config *source, const hex_document *document,
+                                const hex_settings *settings) {
     if (digest_of_agents(document) != source->agents_digest) return "the agents' names";
     if (memcmp(&settings->sensing, &source->sensing, sizeof source->sensing) != 0) return "[senses]";
     if (settings->task.action_count != source->action_count ||
@@ -30,18 +31,18 @@ static const char *what_changed(const hex_source *source, const hex_document *do
     return source->is_batch && settings->engine.threads != 1 ? "[engine] threads, in a batch," : NULL;
 }
 
-bool hex_check_frame(const hex_source *source, const hex_document *document, const hex_settings *settings,
+bool hex_check_frame(const hex_shared_config *source, const hex_document *document, const hex_settings *settings,
                      hex_error *error) {
     const char *part = what_changed(source, document, settings);
     return !part || hex_fail(error, "%s: %s cannot change while the world is open; open another", document->path, part);
 }
 
-hex_fetch *hex_fetch_again(const hexworld *world) {
-    const hex_fetch_request request = hex_scene_request(world->scene);
-    return hex_fetch_create(&request);
+hex_scene_load *hex_load_again(const hexworld *world) {
+    const hex_load_request request = hex_scene_request(world->scene);
+    return hex_scene_load_create(&request);
 }
 
-static bool check_document(const hex_source *source, const hex_document *document, hex_error *error) {
+static bool check_document(const hex_shared_config *source, const hex_document *document, hex_error *error) {
     hex_settings settings;
     if (!hex_settings_init(&settings, document, error)) return false;
     const bool sound =
@@ -60,18 +61,18 @@ static void update_names(hexworld *world) {
     hex_registry_destroy(next);
 }
 
-void hex_apply_fetch(hexworld *world, hex_fetch *fetch) {
-    if (fetch->document && !check_document(world->source, fetch->document, &fetch->error)) {
-        hex_document_destroy(fetch->document);
-        fetch->document = NULL;
+void hex_apply_load(hexworld *world, hex_scene_load *loaded) {
+    if (loaded->document && !check_document(world->source, loaded->document, &loaded->error)) {
+        hex_document_destroy(loaded->document);
+        loaded->document = NULL;
     }
-    hex_apply_input(world, &(hex_input){HEX_RELOAD_INPUT, .fetch = fetch}, &(hex_error){""});
+    hex_apply_input(world, &(hex_input){HEX_RELOAD_INPUT, .loaded = loaded}, &(hex_error){""});
     update_names(world);
 }
 
 bool hexworld_reload(hexworld *world) {
     if (!HEX_GIVEN(world)) return false;
-    hex_apply_fetch(world, hex_fetch_again(world));
+    hex_apply_load(world, hex_load_again(world));
     const char *problem = hex_scene_problem(world->scene);
     return !problem || hex_refuse("%s", problem);
 }

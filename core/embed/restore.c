@@ -96,17 +96,16 @@ static bool read_counters(hex_cursor *cursor, hex_world *world, hex_error *error
     return check_whole(cursor, error);
 }
 
-static bool read_agents(hex_cursor *cursor, hex_world *world, const hex_recruits *recruits, hex_error *error) {
+static bool read_agents(hex_cursor *cursor, hex_world *world, const hex_spawns *spawns, hex_error *error) {
     const size_t count = (size_t)hex_cursor_within(cursor, 0, HEX_MAX_AGENTS);
     const uint8_t *bytes = hex_cursor_take(cursor, count * HEX_AGENT_BYTES);
     if (!check_whole(cursor, error) || !hex_unpack_agents(world, bytes, count * HEX_AGENT_BYTES, error)) return false;
-    if (count != recruits->count)
-        return hex_fail(error, "it has %zu agents, and this world %zu", count, recruits->count);
+    if (count != spawns->count) return hex_fail(error, "it has %zu agents, and this world %zu", count, spawns->count);
     for (size_t i = 0; i < count; i++)
-        if (strcmp(world->agents.items[i].name.text, recruits->items[i].name.text) != 0)
+        if (strcmp(world->agents.items[i].name.text, spawns->items[i].name.text) != 0)
             return hex_fail(error, "it has the agent \"%s\" where this world has \"%s\"",
-                            world->agents.items[i].name.text, recruits->items[i].name.text);
-    hex_tune_agents(world, recruits);
+                            world->agents.items[i].name.text, spawns->items[i].name.text);
+    hex_tune_agents(world, spawns);
     return true;
 }
 
@@ -135,7 +134,7 @@ static bool fill(void *context, hex_world *world, const hex_document *document, 
     read_names(self, world->registry);
     return hex_check_frame(self->world->source, document, settings, error) &&
            read_counters(&self->cursor, world, error) && hex_read_chunks(&self->cursor, &self->maps, world, error) &&
-           read_agents(&self->cursor, world, &settings->recruits, error) &&
+           read_agents(&self->cursor, world, &settings->spawns, error) &&
            read_progress(self, world->agents.count, error);
 }
 
@@ -143,24 +142,24 @@ static void take_progress(hexworld *world, const reader *self) {
     hex_scene *scene = world->scene;
     memcpy(&world->episode, &self->episode, hex_episode_size(scene->world->agents.count));
     world->is_over = self->is_over;
-    for (size_t i = 0; i < scene->slots.count; i++) {
+    for (size_t i = 0; i < scene->plugins.count; i++) {
         bool on = true;
         for (size_t k = 0; k < self->stopped.count; k++)
-            on &= strcmp(self->stopped.items[k], scene->slots.items[i].name.text) != 0;
-        hex_scene_switch(scene, &scene->slots.items[i], on);
+            on &= strcmp(self->stopped.items[k], scene->plugins.items[i].name.text) != 0;
+        hex_scene_switch(scene, &scene->plugins.items[i], on);
     }
 }
 
 /* A snapshot with old ids brings them along, so that its episode goes on with the same observations. */
-static bool renew(hexworld *world, reader *self, const hex_tweaks *tweaks, hex_error *error) {
+static bool reset(hexworld *world, reader *self, const hex_tweaks *tweaks, hex_error *error) {
     const hex_registry *old = self->old_names;
-    const hex_renewal renewal = {.tweaks = tweaks,
-                                 .names = old ? old : world->config_names,
-                                 .renumbers = old ? !hex_registry_same_names(old, world->scene->world->registry)
-                                                  : world->has_old_ids,
-                                 .fill = fill,
-                                 .context = self};
-    if (!hex_scene_renew(world->scene, &renewal, error)) return false;
+    const hex_episode_reset reset = {.tweaks = tweaks,
+                                     .names = old ? old : world->config_names,
+                                     .renumbers = old ? !hex_registry_same_names(old, world->scene->world->registry)
+                                                      : world->has_old_ids,
+                                     .fill = fill,
+                                     .context = self};
+    if (!hex_scene_reset_episode(world->scene, &reset, error)) return false;
     world->has_old_ids = old;
     return true;
 }
@@ -174,7 +173,7 @@ bool hexworld_restore(hexworld *world, const void *snapshot, size_t size) {
     hex_error error;
     const bool sound = read_envelope(self, &error) && read_size(&self->cursor, hexworld_size(world), &error) &&
                        read_tweaks(self, &tweaks, &error) && read_old_names(self, &error) &&
-                       renew(world, self, &tweaks, &error);
+                       reset(world, self, &tweaks, &error);
     if (sound) take_progress(world, self);
     hex_tweaks_finish(&tweaks);
     hex_registry_destroy(self->old_names);

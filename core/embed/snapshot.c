@@ -34,12 +34,12 @@ static void put_counters(hex_bytes *bytes, const hex_world *world) {
     }
 }
 
-static void put_stopped_rules(hex_bytes *bytes, const hex_slots *slots) {
+static void put_stopped_rules(hex_bytes *bytes, const hex_rule_plugins *plugins) {
     size_t count = 0;
-    for (size_t i = 0; i < slots->count; i++) count += slots->items[i].stopped;
+    for (size_t i = 0; i < plugins->count; i++) count += plugins->items[i].stopped;
     hex_snapshot_put_number(bytes, count);
-    for (size_t i = 0; i < slots->count; i++)
-        if (slots->items[i].stopped) hex_snapshot_put_text(bytes, slots->items[i].name.text);
+    for (size_t i = 0; i < plugins->count; i++)
+        if (plugins->items[i].stopped) hex_snapshot_put_text(bytes, plugins->items[i].name.text);
 }
 
 const void *hexworld_snapshot(hexworld *world, size_t *size) {
@@ -62,7 +62,7 @@ const void *hexworld_snapshot(hexworld *world, size_t *size) {
     hex_pack_agents(&cells->agents, cells->registry, bytes);
     hex_bytes_add(bytes, &world->episode, hex_episode_size(cells->agents.count));
     hex_snapshot_put_number(bytes, world->is_over);
-    put_stopped_rules(bytes, &world->scene->slots);
+    put_stopped_rules(bytes, &world->scene->plugins);
     hex_snapshot_put_number(bytes, XXH3_64bits(bytes->items, bytes->count));
     *size = bytes->count;
     return bytes->items;

@@ -104,8 +104,8 @@ void hex_bodies_destroy(hex_bodies *bodies) {
     }
     hex_drop_empty_links(bodies);
     for (int i = 0; i < bodies->labeller_count; i++) finish_labeller(&bodies->labellers[i]);
-    hex_stock_finish(&bodies->body_stock);
-    hex_stock_finish(&bodies->link_stock);
+    hex_object_pool_finish(&bodies->body_stock);
+    hex_object_pool_finish(&bodies->link_stock);
     free(bodies->to_label.items);
     free(bodies->to_join.items);
     free(bodies->to_contact.items);

@@ -107,7 +107,7 @@ static inline hex_link *hex_link_of(hex_node *node, int end) { return OWNER(node
 
 static inline const hex_contact *hex_contact_at(hex_node *node) { return OWNER(node, hex_contact, in_link); }
 
-_Static_assert(sizeof(hex_body) <= HEX_STOCK_ITEM && sizeof(hex_link) <= HEX_STOCK_ITEM, "they come from stocks");
+_Static_assert(sizeof(hex_body) <= HEX_POOLED_BYTES && sizeof(hex_link) <= HEX_POOLED_BYTES, "they come from stocks");
 
 /* All that is known of one chunk. */
 typedef struct hex_plot {
@@ -183,7 +183,7 @@ struct hex_bodies {
     hex_labeller *labellers;
     int labeller_count;
 
-    hex_stock body_stock, link_stock;
+    hex_object_pool body_stock, link_stock;
     hex_link **links; /* a hash table */
     size_t hashed_links, link_slots;
     hex_links stirred; /* those that have changed, are uneven, or may be in a ring that can turn */

@@ -3,7 +3,7 @@
 #include "fields/bodies.h"
 
 static hex_body *new_body(hex_bodies *bodies, uint16_t fluid) {
-    hex_body *body = hex_stock_take(&bodies->body_stock);
+    hex_body *body = hex_object_pool_take(&bodies->body_stock);
     *body = (hex_body){.fluid = fluid};
     return body;
 }
@@ -28,7 +28,7 @@ hex_body *hex_body_for(hex_bodies *bodies, hex_piece *piece) {
 void hex_release_body(hex_bodies *bodies, hex_body *body) {
     if (body->piece_count || body->link_count || body->hosting) return;
     hex_shelves_finish(&body->pieces);
-    hex_stock_give(&bodies->body_stock, body);
+    hex_object_pool_give(&bodies->body_stock, body);
 }
 
 static void take_from_body(hex_piece *piece) {

@@ -50,7 +50,7 @@ static void link_job(void *context, size_t item, int worker) {
     const hex_bodies *bodies = leveller->fields->bodies;
     hex_link *link = bodies->stirred.items[item];
     hex_market *market = &leveller->markets[worker];
-    if (item + 8 < bodies->stirred.count) hex_fetch_item(bodies->stirred.items[item + 8]);
+    if (item + 8 < bodies->stirred.count) hex_prefetch_pooled(bodies->stirred.items[item + 8]);
     if (!link->measured) hex_measure_link(bodies, link);
     if (!hex_is_uneven(link) || hex_link_pace(bodies, link) <= 0) return;
     if (!leveller->probing && link->contact_count > MOST_CONTACTS_FOR_ONE)
@@ -76,8 +76,8 @@ static bool search_for_rings(hex_leveller *leveller) {
     leveller->even.count = 0;
     for (size_t i = bodies->stirred.count; i-- > 0;) {
         hex_link *link = bodies->stirred.items[i];
-        if (i >= 16) hex_fetch_item(bodies->stirred.items[i - 16]);
-        for (int end = 0; i >= 8 && end < ENDS; end++) hex_fetch_item(bodies->stirred.items[i - 8]->ends[end]);
+        if (i >= 16) hex_prefetch_pooled(bodies->stirred.items[i - 16]);
+        for (int end = 0; i >= 8 && end < ENDS; end++) hex_prefetch_pooled(bodies->stirred.items[i - 8]->ends[end]);
         if (hex_is_uneven(link) && hex_link_pace(bodies, link) > 0) continue;
         if (hex_may_be_in_ring(bodies, link)) *HEX_PUSH(leveller->even) = link;
         hex_stir_link(bodies, link, false);

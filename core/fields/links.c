@@ -57,7 +57,7 @@ static hex_link *find_link(const hex_bodies *bodies, hex_body *const ends[ENDS])
 static hex_link *link_between(hex_bodies *bodies, hex_body *const ends[ENDS]) {
     hex_link *link = find_link(bodies, ends);
     if (link) return link;
-    link = hex_stock_take(&bodies->link_stock);
+    link = hex_object_pool_take(&bodies->link_stock);
     *link = (hex_link){.ends = {ends[HEAVY], ends[LIGHT]}};
     for (int end = 0; end < ENDS; end++) {
         if (++ends[end]->link_count > FEW_LINKS && !ends[end]->hub) make_hub(bodies, ends[end]);
@@ -81,7 +81,7 @@ static void drop_link(hex_bodies *bodies, hex_link *link) {
     }
     hex_stir_link(bodies, link, false);
     hex_shelves_finish(&link->contacts);
-    hex_stock_give(&bodies->link_stock, link);
+    hex_object_pool_give(&bodies->link_stock, link);
 }
 
 void hex_stir_link(hex_bodies *bodies, hex_link *link, bool stirred) {
@@ -148,9 +148,9 @@ void hex_file_contacts(hex_bodies *bodies, hex_plot *plot) {
 
 void hex_unfile_contacts(hex_bodies *bodies, hex_plot *plot) {
     for (uint32_t i = 0; i < plot->contact_count; i++) {
-        if (i + 2 * AHEAD < plot->contact_count) hex_fetch_item(plot->contacts[i + 2 * AHEAD].link);
+        if (i + 2 * AHEAD < plot->contact_count) hex_prefetch_pooled(plot->contacts[i + 2 * AHEAD].link);
         for (int end = 0; i + AHEAD < plot->contact_count && end < ENDS; end++)
-            hex_fetch_item(plot->contacts[i + AHEAD].link->ends[end]);
+            hex_prefetch_pooled(plot->contacts[i + AHEAD].link->ends[end]);
         const hex_contact *contact = &plot->contacts[i];
         hex_link *link = contact->link;
         hex_unshelve(&link->contacts, contact->key, &contact->in_link);

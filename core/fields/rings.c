@@ -52,7 +52,7 @@ static uint32_t vertex_of(hex_ring_search *search, hex_body *body) {
         *HEX_PUSH(search->vertices) = (vertex){.body = body, .way_in = NONE};
         body->vertex = (uint32_t)search->vertices.count;
         for (int end = 0; end < ENDS; end++)
-            if (body->links[end]) hex_fetch_item(hex_link_of(body->links[end], end));
+            if (body->links[end]) hex_prefetch_pooled(hex_link_of(body->links[end], end));
     }
     return body->vertex - 1;
 }

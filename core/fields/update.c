@@ -70,7 +70,7 @@ static void label(hex_bodies *bodies, hex_pool *pool) {
         for (size_t i = 0; i < each->news.count; i++) take_in_labels(bodies, each->news.items[i]);
         for (size_t i = 0; i < each->leavers.count; i++) {
             if (i + 16 < each->leavers.count) __builtin_prefetch(each->leavers.items[i + 16], 1);
-            if (i + 8 < each->leavers.count) hex_fetch_item(each->leavers.items[i + 8]->body);
+            if (i + 8 < each->leavers.count) hex_prefetch_pooled(each->leavers.items[i + 8]->body);
             hex_leave_body(bodies, each->leavers.items[i]);
         }
         each->leavers.count = 0;

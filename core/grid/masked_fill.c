@@ -20,7 +20,7 @@ static bool blend(uint8_t *plane, const hex_mask *cells, uint8_t paint, uint8_t 
     return any;
 }
 
-bool hex_coat(hex_chunk *chunk, const hex_mask *cells, uint64_t paint, uint64_t kept, hex_mask *new_blocks) {
+bool hex_masked_fill(hex_chunk *chunk, const hex_mask *cells, uint64_t paint, uint64_t kept, hex_mask *new_blocks) {
     uint32_t everywhere = UINT32_MAX;
     for (int row = 0; row < CHUNK_ROWS; row++) everywhere &= cells->rows[row];
     bool changed = false;

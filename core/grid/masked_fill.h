@@ -6,6 +6,6 @@
 
 /* The bits in `kept` stay as they are. Adds the cells whose block changes to `new_blocks`. False if none changes in any
  * way. */
-bool hex_coat(hex_chunk *chunk, const hex_mask *cells, uint64_t paint, uint64_t kept, hex_mask *new_blocks);
+bool hex_masked_fill(hex_chunk *chunk, const hex_mask *cells, uint64_t paint, uint64_t kept, hex_mask *new_blocks);
 
 #endif

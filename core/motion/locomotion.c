@@ -12,53 +12,53 @@ typedef struct stance {
     bool swims;
 } stance;
 
-static int32_t heavier_by(const hex_deed *deed, int way) {
-    return hex_deed_properties(deed, deed->around[way])->density -
-           hex_deed_properties(deed, deed->around[HEX_STILL])->density;
+static int32_t heavier_by(const hex_agent_move *move, int way) {
+    return hex_move_properties(move, move->around[way])->density -
+           hex_move_properties(move, move->around[HEX_STILL])->density;
 }
 
 /* It swims in a well too, though there is no liquid beside it there. */
-static stance stance_of(const hex_deed *deed) {
-    stance is = {.gas = hex_deed_ways_to(deed, HEX_GAS), .liquid = hex_deed_ways_to(deed, HEX_LIQUID)};
-    is.stands = is.liquid & DOWN ? heavier_by(deed, HEX_TO_DOWN) >= 0 : !(is.gas & DOWN);
+static stance stance_of(const hex_agent_move *move) {
+    stance is = {.gas = hex_move_ways_to(move, HEX_GAS), .liquid = hex_move_ways_to(move, HEX_LIQUID)};
+    is.stands = is.liquid & DOWN ? heavier_by(move, HEX_TO_DOWN) >= 0 : !(is.gas & DOWN);
     is.swims = !(is.gas & DOWN) && is.liquid & (is.gas & SIDES ? SIDES | UP : SIDES | UP | DOWN);
     return is;
 }
 
 /* `left` takes its place. */
-static void go_leaving(hex_deed *deed, hex_offset to, hex_cell left) {
-    hex_cell body = deed->around[HEX_STILL];
+static void go_leaving(hex_agent_move *move, hex_offset to, hex_cell left) {
+    hex_cell body = move->around[HEX_STILL];
     left.direction = body.direction = HEX_STILL;
-    hex_deed_set(deed, HEX_HERE, left);
-    hex_deed_set(deed, to, body);
-    deed->agent.at = hex_point_plus(deed->agent.at, to);
-    deed->agent.dug = 0;
+    hex_move_set(move, HEX_HERE, left);
+    hex_move_set(move, to, body);
+    move->agent.at = hex_point_plus(move->agent.at, to);
+    move->agent.dug = 0;
 }
 
-static bool go(hex_deed *deed, hex_offset to) {
-    if (!hex_deed_is_open(deed, to)) return false;
-    go_leaving(deed, to, hex_deed_get(deed, to));
+static bool go(hex_agent_move *move, hex_offset to) {
+    if (!hex_move_is_open(move, to)) return false;
+    go_leaving(move, to, hex_move_get(move, to));
     return true;
 }
 
 /* The liquid that it falls into is splashed aside, or that would lie on its head and keep it from breathing. */
-static void fall(hex_deed *deed, const stance *is) {
+static void fall(hex_agent_move *move, const stance *is) {
     if (!(is->liquid & DOWN) || !(is->gas & SIDES)) {
-        go(deed, HEX_DOWN);
+        go(move, HEX_DOWN);
         return;
     }
-    const int way = hex_deed_pick(deed, is->gas & SIDES);
-    hex_cell splash = deed->around[HEX_TO_DOWN];
+    const int way = hex_move_pick(move, is->gas & SIDES);
+    hex_cell splash = move->around[HEX_TO_DOWN];
     splash.direction = HEX_STILL;
-    hex_deed_set(deed, hex_toward(way), splash);
-    go_leaving(deed, HEX_DOWN, deed->around[way]);
+    hex_move_set(move, hex_toward(way), splash);
+    go_leaving(move, HEX_DOWN, move->around[way]);
 }
 
-static bool drift(hex_deed *deed, const stance *is) {
+static bool drift(hex_agent_move *move, const stance *is) {
     static const int32_t along[HEX_SIDES] = {2, 1, -1, -2, -1, 1}; /* twice the cosine of so many turns */
     int32_t pushes[HEX_SIDES] = {0}, most = 0;
     FOR_BITS (way, is->liquid) {
-        const int running = deed->around[way].direction;
+        const int running = move->around[way].direction;
         for (int turns = 0; SIDES >> running & 1 && turns < HEX_SIDES; turns++)
             pushes[(running - HEX_TO_SIDE + turns) % HEX_SIDES] += along[turns];
     }
@@ -68,20 +68,20 @@ static bool drift(hex_deed *deed, const stance *is) {
         if (pushes[side] == most) ways |= 1U << (HEX_TO_SIDE + side);
     }
     ways &= is->gas | is->liquid;
-    const int32_t chance = deed->agent.build.drift * HEX_MIN(most, FULL_CURRENT) / FULL_CURRENT / (is->stands ? 2 : 1);
-    return ways && chance && hex_deed_draw(deed, HEX_ONE) < chance && go(deed, hex_toward(hex_deed_pick(deed, ways)));
+    const int32_t chance = move->agent.traits.drift * HEX_MIN(most, FULL_CURRENT) / FULL_CURRENT / (is->stands ? 2 : 1);
+    return ways && chance && hex_move_draw(move, HEX_ONE) < chance && go(move, hex_toward(hex_move_pick(move, ways)));
 }
 
-static bool walk(hex_deed *deed, int side) {
-    return go(deed, hex_side(side)) || (hex_deed_is_open(deed, HEX_UP) && go(deed, hex_side(side) + HEX_UP));
+static bool walk(hex_agent_move *move, int side) {
+    return go(move, hex_side(side)) || (hex_move_is_open(move, HEX_UP) && go(move, hex_side(side) + HEX_UP));
 }
 
 /* At the surface it treads water. */
-static bool jump(hex_deed *deed, const stance *is) {
-    if (is->liquid & UP) return go(deed, HEX_UP);
+static bool jump(hex_agent_move *move, const stance *is) {
+    if (is->liquid & UP) return go(move, HEX_UP);
     if (!is->stands) return is->swims;
-    if (!go(deed, HEX_UP)) return false;
-    deed->agent.lift = deed->agent.build.hang;
+    if (!go(move, HEX_UP)) return false;
+    move->agent.lift = move->agent.traits.hang;
     return true;
 }
 
@@ -100,46 +100,46 @@ static bool turn(hex_agent *agent, hex_action action) {
     return true;
 }
 
-static bool obey(hex_deed *deed, const stance *is) {
-    switch (deed->action) {
-    case HEX_FORWARD: return walk(deed, deed->agent.facing);
-    case HEX_BACK: return walk(deed, deed->agent.facing + HEX_SIDES / 2);
-    case HEX_JUMP: return jump(deed, is);
-    case HEX_DIVE: return is->liquid & DOWN && go(deed, HEX_DOWN);
-    default: return hex_use_hands(deed);
+static bool obey(hex_agent_move *move, const stance *is) {
+    switch (move->action) {
+    case HEX_FORWARD: return walk(move, move->agent.facing);
+    case HEX_BACK: return walk(move, move->agent.facing + HEX_SIDES / 2);
+    case HEX_JUMP: return jump(move, is);
+    case HEX_DIVE: return is->liquid & DOWN && go(move, HEX_DOWN);
+    default: return hex_use_hands(move);
     }
 }
 
 /* The way in which its weight takes it through a liquid, if any. */
-static hex_offset buoyancy_of(const hex_deed *deed, const stance *is) {
-    if (is->liquid & UP && heavier_by(deed, HEX_TO_UP) > 0) return HEX_UP;
+static hex_offset buoyancy_of(const hex_agent_move *move, const stance *is) {
+    if (is->liquid & UP && heavier_by(move, HEX_TO_UP) > 0) return HEX_UP;
     return is->swims && !is->stands ? HEX_DOWN : HEX_HERE;
 }
 
 /* However long it hangs, a jump is good for one step in each half of that time. */
 static int32_t lift_left(const hex_agent *agent, bool walks) {
-    const int32_t half = agent->build.hang / 2;
+    const int32_t half = agent->traits.hang / 2;
     return !walks ? agent->lift - 1 : agent->lift > half ? half : 0;
 }
 
-void hex_move_body(hex_deed *deed) {
-    hex_agent *agent = &deed->agent;
-    const stance is = stance_of(deed);
-    if (turn(agent, deed->action)) deed->action = HEX_WAIT;
-    const bool walks = deed->action == HEX_FORWARD || deed->action == HEX_BACK;
+void hex_move_body(hex_agent_move *move) {
+    hex_agent *agent = &move->agent;
+    const stance is = stance_of(move);
+    if (turn(agent, move->action)) move->action = HEX_WAIT;
+    const bool walks = move->action == HEX_FORWARD || move->action == HEX_BACK;
     const bool leaps = agent->lift && !is.stands && !is.swims;
-    const hex_offset buoyancy = buoyancy_of(deed, &is);
+    const hex_offset buoyancy = buoyancy_of(move, &is);
 
     agent->lift = leaps ? lift_left(agent, walks) : 0;
-    agent->sinking = !buoyancy || walks || deed->action == HEX_JUMP || deed->action == HEX_DIVE
+    agent->sinking = !buoyancy || walks || move->action == HEX_JUMP || move->action == HEX_DIVE
                          ? 0
-                         : HEX_MIN(agent->sinking + 1, agent->build.sink);
-    deed->refused = *agent;
-    deed->refused.blocked |= deed->action != HEX_WAIT;
+                         : HEX_MIN(agent->sinking + 1, agent->traits.sink);
+    move->refused = *agent;
+    move->refused.blocked |= move->action != HEX_WAIT;
 
     const bool falls = !is.stands && !is.swims && !leaps;
-    if (falls) fall(deed, &is);
-    const bool carried_off = falls || drift(deed, &is);
-    if (deed->action != HEX_WAIT) agent->blocked = carried_off || !obey(deed, &is);
-    if (!deed->change_count && agent->sinking == agent->build.sink && go(deed, buoyancy)) agent->sinking = 0;
+    if (falls) fall(move, &is);
+    const bool carried_off = falls || drift(move, &is);
+    if (move->action != HEX_WAIT) agent->blocked = carried_off || !obey(move, &is);
+    if (!move->change_count && agent->sinking == agent->traits.sink && go(move, buoyancy)) agent->sinking = 0;
 }

@@ -1,4 +1,4 @@
-/* Gathers the agents' deeds, settles their conflicts, and makes their changes. */
+/* Gathers the agents' moves, settles their conflicts, and makes their changes. */
 #include "motion/motion.h"
 
 #include "grid/draws.h"
@@ -10,8 +10,8 @@ enum { FURTHEST_MOVE = 2 * HEX_MAX_REACH };
 struct hex_motion {
     hex_cell_writer *write;
     void *context;
-    int32_t body;              /* the block, when it was last looked up */
-    HEX_ARRAY(hex_deed) deeds; /* by agent */
+    int32_t body;                    /* the block, when it was last looked up */
+    HEX_ARRAY(hex_agent_move) moves; /* by agent */
 };
 
 hex_motion *hex_motion_create(hex_cell_writer *write, void *context) {
@@ -20,7 +20,7 @@ hex_motion *hex_motion_create(hex_cell_writer *write, void *context) {
 
 void hex_motion_destroy(hex_motion *motion) {
     if (!motion) return;
-    free(motion->deeds.items);
+    free(motion->moves.items);
     free(motion);
 }
 
@@ -63,44 +63,44 @@ void hex_follow_bodies(hex_motion *motion, hex_world *world) {
         follow(world, body_block(motion, world->registry), i, &world->agents.items[i]);
 }
 
-static void live(hex_deed *deed) {
-    for (int way = HEX_STILL; way <= HEX_TO_DOWN; way++) deed->around[way] = hex_deed_get(deed, hex_toward(way));
-    hex_suffer(deed);
-    deed->refused = deed->agent;
-    if (deed->agent.health)
-        hex_move_body(deed);
+static void live(hex_agent_move *move) {
+    for (int way = HEX_STILL; way <= HEX_TO_DOWN; way++) move->around[way] = hex_move_get(move, hex_toward(way));
+    hex_suffer(move);
+    move->refused = move->agent;
+    if (move->agent.health)
+        hex_move_body(move);
     else
-        hex_leave_load(deed, true);
+        hex_leave_load(move, true);
 }
 
 /* False if the agent is at rest. */
-static bool plan(hex_deed *deed, const hex_world *world, int32_t body, size_t number) {
-    hex_agent *agent = &deed->agent;
-    deed->world = world;
-    deed->body = body;
-    deed->before = *agent = world->agents.items[number];
-    deed->rank = deed->draws = draws_of(world, number);
-    deed->restless = false;
-    deed->change_count = 0;
+static bool plan(hex_agent_move *move, const hex_world *world, int32_t body, size_t number) {
+    hex_agent *agent = &move->agent;
+    move->world = world;
+    move->body = body;
+    move->before = *agent = world->agents.items[number];
+    move->rank = move->draws = draws_of(world, number);
+    move->restless = false;
+    move->change_count = 0;
     follow(world, body, number, agent);
-    deed->action = (hex_action)agent->action;
+    move->action = (hex_action)agent->action;
     agent->action = HEX_WAIT;
-    deed->refused = *agent;
+    move->refused = *agent;
     if (agent->health)
-        live(deed);
+        live(move);
     else
-        hex_leave_load(deed, false);
-    return deed->restless || deed->change_count || !hex_same_agent(agent, &deed->before);
+        hex_leave_load(move, false);
+    return move->restless || move->change_count || !hex_same_agent(agent, &move->before);
 }
 
 bool hex_agents_can_move(hex_motion *motion, const hex_world *world) {
-    hex_deed deed;
+    hex_agent_move move;
     for (size_t i = 0; i < world->agents.count; i++)
-        if (plan(&deed, world, body_block(motion, world->registry), i)) return true;
+        if (plan(&move, world, body_block(motion, world->registry), i)) return true;
     return false;
 }
 
-static bool overlap(const hex_deed *a, const hex_deed *b) {
+static bool overlap(const hex_agent_move *a, const hex_agent_move *b) {
     for (int i = 0; i < a->change_count; i++)
         for (int k = 0; k < b->change_count; k++)
             if (hex_place_number(a->changes[i].at) == hex_place_number(b->changes[k].at)) return true;
@@ -108,28 +108,28 @@ static bool overlap(const hex_deed *a, const hex_deed *b) {
 }
 
 /* The set of those that another outranks on some cell, as among calls. No two have the same rank. */
-static uint64_t find_losers(const hex_deed *deeds, size_t count) {
+static uint64_t find_losers(const hex_agent_move *moves, size_t count) {
     _Static_assert(HEX_MAX_AGENTS <= 64, "a bit for each");
     uint64_t losers = 0;
     for (size_t i = 0; i < count; i++)
-        for (size_t k = 0; deeds[i].change_count && k < i; k++)
-            if (overlap(&deeds[i], &deeds[k])) losers |= (uint64_t)1 << (deeds[i].rank < deeds[k].rank ? i : k);
+        for (size_t k = 0; moves[i].change_count && k < i; k++)
+            if (overlap(&moves[i], &moves[k])) losers |= (uint64_t)1 << (moves[i].rank < moves[k].rank ? i : k);
     return losers;
 }
 
 bool hex_move_agents(hex_motion *motion, hex_world *world) {
     const size_t count = world->agents.count;
     if (!count) return false;
-    hex_deed *deeds = HEX_RESERVE(motion->deeds, count);
+    hex_agent_move *moves = HEX_RESERVE(motion->moves, count);
     bool stirred = false;
-    for (size_t i = 0; i < count; i++) stirred |= plan(&deeds[i], world, body_block(motion, world->registry), i);
-    const uint64_t losers = find_losers(deeds, count);
+    for (size_t i = 0; i < count; i++) stirred |= plan(&moves[i], world, body_block(motion, world->registry), i);
+    const uint64_t losers = find_losers(moves, count);
     for (size_t i = 0; i < count; i++) {
-        hex_deed *deed = &deeds[i];
-        if (losers >> i & 1) deed->agent = deed->refused, deed->change_count = 0;
-        world->agents.items[i] = deed->agent;
-        for (int k = 0; k < deed->change_count; k++)
-            motion->write(motion->context, deed->changes[k].at, deed->changes[k].after);
+        hex_agent_move *move = &moves[i];
+        if (losers >> i & 1) move->agent = move->refused, move->change_count = 0;
+        world->agents.items[i] = move->agent;
+        for (int k = 0; k < move->change_count; k++)
+            motion->write(motion->context, move->changes[k].at, move->changes[k].after);
     }
     hex_focus_follow(&world->focus, &world->agents);
     return stirred;
@@ -137,10 +137,10 @@ bool hex_move_agents(hex_motion *motion, hex_world *world) {
 
 void hex_unmove_agents(hex_motion *motion, hex_world *world) {
     for (size_t i = 0; i < world->agents.count; i++) {
-        const hex_deed *deed = &motion->deeds.items[i];
-        world->agents.items[i] = deed->before;
-        for (int k = 0; k < deed->change_count; k++)
-            motion->write(motion->context, deed->changes[k].at, deed->changes[k].before);
+        const hex_agent_move *move = &motion->moves.items[i];
+        world->agents.items[i] = move->before;
+        for (int k = 0; k < move->change_count; k++)
+            motion->write(motion->context, move->changes[k].at, move->changes[k].before);
     }
     hex_focus_follow(&world->focus, &world->agents);
 }

@@ -7,23 +7,23 @@
 enum { HEX_ANY_FACING = -1 };
 
 /* One [agent.NAME] section. */
-typedef struct hex_recruit {
+typedef struct hex_spawn {
     hex_name name;
     char *where; /* owned; what its errors start with */
     bool exact;  /* it starts at `low`, and not anywhere that it can stand between the corners */
     hex_point low, high;
     int32_t facing, pitch;
     hex_name carries; /* a block, or empty */
-    hex_build build;
-} hex_recruit;
+    hex_agent_traits traits;
+} hex_spawn;
 
-typedef HEX_ARRAY(hex_recruit) hex_recruits;
-void hex_recruits_finish(hex_recruits *recruits);
+typedef HEX_ARRAY(hex_spawn) hex_spawns;
+void hex_spawns_finish(hex_spawns *spawns);
 
 /* Replaces the world's agents with these, by its seed. Its cells must hold none of the old ones. */
-bool hex_place_agents(hex_world *world, const hex_recruits *recruits, hex_error *error);
+bool hex_place_agents(hex_world *world, const hex_spawns *spawns, hex_error *error);
 
-/* Gives each agent the build of the recruit with its name, or else the usual one. */
-void hex_tune_agents(hex_world *world, const hex_recruits *recruits);
+/* Gives each agent the traits of the spawn with its name, or else the defaults. */
+void hex_tune_agents(hex_world *world, const hex_spawns *spawns);
 
 #endif

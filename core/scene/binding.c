@@ -107,9 +107,9 @@ static void add_rule(hex_binding *binding, const hex_section *section, const hex
                          .block_count = (uint32_t)blocks.count};
 }
 
-static bool bind_slot(hex_binding *binding, hex_slot *slot, hex_error *error) {
-    const hex_descriptor *plugin = &slot->module->descriptor;
-    const hex_section *section = hex_document_find(binding->document, HEX_RULE_SECTION, slot->name.text);
+static bool bind_versions(hex_binding *binding, hex_plugin_versions *versions, hex_error *error) {
+    const hex_descriptor *plugin = &versions->module->descriptor;
+    const hex_section *section = hex_document_find(binding->document, HEX_RULE_SECTION, versions->name.text);
     hex_keys keys = {.section = section, .error = error, .noun = "parameter"};
     int32_t params[HEX_MAX_PARAMS];
     block_list further = {0};
@@ -119,13 +119,13 @@ static bool bind_slot(hex_binding *binding, hex_slot *slot, hex_error *error) {
         hex_error cause = *error;
         hex_error_set(error, "%s (%s: %s)", cause.text, plugin->params[i].name, plugin->params[i].help);
     }
-    slot->enabled = true;
+    versions->enabled = true;
     hex_key_text(&keys, "file");
-    hex_key_boolean(&keys, "enabled", &slot->enabled);
+    hex_key_boolean(&keys, "enabled", &versions->enabled);
     read_further_blocks(binding, &keys, plugin, &further);
 
     bool sound = hex_keys_finish(&keys);
-    for (uint32_t i = 0; sound && slot->enabled && !slot->stopped && i < plugin->rule_count; i++) {
+    for (uint32_t i = 0; sound && versions->enabled && !versions->stopped && i < plugin->rule_count; i++) {
         add_rule(binding, section, &plugin->rules[i], params, plugin->param_count, further);
         binding->rules.items[binding->rules.count - 1].kernel = plugin->kernels[i];
         further = (block_list){0};
@@ -136,12 +136,12 @@ static bool bind_slot(hex_binding *binding, hex_slot *slot, hex_error *error) {
 
 static bool is_logic_off(const hex_binding *binding, const char *block) {
     bool defined = false, running = false;
-    for (const hex_slot *slot = binding->slots->items; slot && slot < binding->slots->items + binding->slots->count;
-         slot++)
-        for (uint32_t i = 0; i < slot->module->descriptor.block_count; i++) {
-            if (strcasecmp(slot->module->descriptor.blocks[i].name, block) != 0) continue;
+    for (const hex_plugin_versions *versions = binding->plugins->items;
+         versions && versions < binding->plugins->items + binding->plugins->count; versions++)
+        for (uint32_t i = 0; i < versions->module->descriptor.block_count; i++) {
+            if (strcasecmp(versions->module->descriptor.blocks[i].name, block) != 0) continue;
             defined = true;
-            running |= slot->enabled;
+            running |= versions->enabled;
         }
     return defined && !running;
 }
@@ -164,22 +164,22 @@ static void add_turning_rule(hex_binding *binding) {
         if (turns && !is_logic_off(binding, block->name.text)) add_block(&blocks, id);
     }
     if (!blocks.count) return;
-    hex_warn_of_flips(binding, blocks.items, blocks.count);
+    hex_warn_of_phase_cycles(binding, blocks.items, blocks.count);
     HEX_PUSH(binding->rules);
     hex_bound_rule *rules = binding->rules.items;
     memmove(rules + 1, rules, (binding->rules.count - 1) * sizeof *rules);
     rules[0] = hex_turning_rule(blocks.items, (uint32_t)blocks.count);
 }
 
-bool hex_binding_init(hex_binding *binding, const hex_document *document, hex_slots *slots, const hex_registry *running,
-                      hex_error *error) {
+bool hex_binding_init(hex_binding *binding, const hex_document *document, hex_rule_plugins *plugins,
+                      const hex_registry *running, hex_error *error) {
     hex_registry *registry = running ? hex_registry_copy(running) : hex_registry_create();
 
-    *binding = (hex_binding){.document = document, .slots = slots, .registry = registry};
+    *binding = (hex_binding){.document = document, .plugins = plugins, .registry = registry};
     if (!hex_bind_blocks(binding, error)) return false;
-    for (size_t i = 0; i < binding->slots->count; i++) {
-        binding->culprit = &binding->slots->items[i];
-        if (!bind_slot(binding, binding->culprit, error)) return false;
+    for (size_t i = 0; i < binding->plugins->count; i++) {
+        binding->culprit = &binding->plugins->items[i];
+        if (!bind_versions(binding, binding->culprit, error)) return false;
     }
     binding->culprit = NULL;
     add_turning_rule(binding);

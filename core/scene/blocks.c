@@ -76,8 +76,8 @@ static bool define_block(hex_binding *binding, hex_block block, const char *orig
 
 /* The first plugin that defines a block, or null. */
 static const hex_module *definer_of(const hex_binding *binding, const char *name) {
-    for (size_t i = 0; i < binding->slots->count; i++) {
-        const hex_module *module = binding->slots->items[i].module;
+    for (size_t i = 0; i < binding->plugins->count; i++) {
+        const hex_module *module = binding->plugins->items[i].module;
         for (uint32_t k = 0; k < module->descriptor.block_count; k++)
             if (hex_same_name(module->descriptor.blocks[k].name, name)) return module;
     }
@@ -85,8 +85,8 @@ static const hex_module *definer_of(const hex_binding *binding, const char *name
 }
 
 static bool define_plugin_blocks(hex_binding *binding, bool with_ids, hex_error *error) {
-    for (size_t i = 0; i < binding->slots->count; i++) {
-        binding->culprit = &binding->slots->items[i];
+    for (size_t i = 0; i < binding->plugins->count; i++) {
+        binding->culprit = &binding->plugins->items[i];
         const hex_module *module = binding->culprit->module;
         for (uint32_t k = 0; k < module->descriptor.block_count; k++) {
             const hex_block *block = &module->descriptor.blocks[k];
@@ -132,8 +132,8 @@ static bool define_config_names(hex_binding *binding, hex_error *error) {
 }
 
 static bool define_plugin_impurities(hex_binding *binding, hex_error *error) {
-    for (size_t i = 0; i < binding->slots->count; i++) {
-        binding->culprit = &binding->slots->items[i];
+    for (size_t i = 0; i < binding->plugins->count; i++) {
+        binding->culprit = &binding->plugins->items[i];
         const hex_module *module = binding->culprit->module;
         for (uint32_t k = 0; k < module->descriptor.impurity_count; k++)
             if (!define_impurity(binding, module->descriptor.impurities[k], module->path, error)) return false;
@@ -148,7 +148,7 @@ static void abandon_names(const hex_binding *binding) {
     hex_registry *registry = binding->registry;
     for (int32_t id = 0; id < registry->block_count; id++) {
         hex_block_record *block = &registry->blocks[id];
-        if (id != HEX_OUTSIDE && block->name.text[0] && !hex_slots_find(binding->slots, block->owner.text))
+        if (id != HEX_OUTSIDE && block->name.text[0] && !hex_find_versions(binding->plugins, block->owner.text))
             hex_block_abandon(block);
     }
     for (int id = 1; id <= HEX_MAX_IMPURITIES; id++)

@@ -26,7 +26,7 @@ typedef struct traits {
     bool listed;
 } traits;
 
-struct hex_scales {
+struct hex_footprint_model {
     traits blocks[HEX_NO_BLOCK];
     bool levelled;
     uint16_t cells[CHUNK_CELLS], parents[CHUNK_CELLS]; /* scratch: the chunk's blocks, and the pieces that they make */
@@ -37,26 +37,27 @@ static bool keeps_writes_in_rows(const hex_kernel *kernel, const hex_engine *eng
            hex_kernel_runs_on(kernel, hex_simd_available(engine->simd));
 }
 
-hex_scales *hex_scales_create(const hex_registry *registry, const hex_rules *rules, const hex_engine *engine) {
-    hex_scales *scales = hex_new(1, sizeof *scales);
+hex_footprint_model *hex_footprint_model_create(const hex_registry *registry, const hex_rules *rules,
+                                                const hex_engine *engine) {
+    hex_footprint_model *model = hex_new(1, sizeof *model);
     for (int32_t id = 0; id < registry->block_count; id++) {
         bool gas = registry->blocks[id].properties.phase == HEX_GAS;
-        scales->blocks[id] = (traits){.fluid = gas ? HEX_AIR : WALL, .gas = gas};
+        model->blocks[id] = (traits){.fluid = gas ? HEX_AIR : WALL, .gas = gas};
     }
     for (size_t i = 0; i < rules->count; i++) {
         const hex_bound_rule *rule = &rules->items[i];
         for (uint32_t k = 0; k < rule->block_count; k++) {
             uint16_t id = rule->blocks[k];
-            traits *block = &scales->blocks[id];
+            traits *block = &model->blocks[id];
             block->ruled = true;
             block->listed |= rule->owner.text[0] && !keeps_writes_in_rows(rule->kernel, engine);
             block->eager |= !block->gas && rule->owner.text[0] && rule->near < 0 && rule->chance == HEX_ONE;
             if (!rule->levels || registry->blocks[id].properties.phase != HEX_LIQUID) continue;
             block->fluid = id;
-            scales->levelled = true;
+            model->levelled = true;
         }
     }
-    return scales;
+    return model;
 }
 
 static int root_of(uint16_t *parents, int cell) {
@@ -65,8 +66,8 @@ static int root_of(uint16_t *parents, int cell) {
 }
 
 /* Joins a cell to those before it that it touches, and gives what that adds, or takes back for pieces that merge. */
-static int join_cell(hex_scales *scales, int cell) {
-    const uint16_t fluid = scales->blocks[scales->cells[cell]].fluid;
+static int join_cell(hex_footprint_model *model, int cell) {
+    const uint16_t fluid = model->blocks[model->cells[cell]].fluid;
     if (fluid == WALL) return 0;
     const hex_point at = hex_cell_place(cell);
     const hex_point before[] = {{at.x - 1, at.y, at.z},
@@ -74,51 +75,51 @@ static int join_cell(hex_scales *scales, int cell) {
                                 {at.x, at.y, at.z - 1},
                                 {at.x + (at.z % 2 ? 1 : -1), at.y, at.z - 1}};
     int bytes = PIECE;
-    scales->parents[cell] = (uint16_t)cell;
+    model->parents[cell] = (uint16_t)cell;
     for (size_t i = 0; i < HEX_COUNT(before); i++) {
         if (hex_around_of(before[i]) != AROUND_SELF) continue;
         int other = hex_wrapped_index(before[i]);
-        uint16_t other_fluid = scales->blocks[scales->cells[other]].fluid;
+        uint16_t other_fluid = model->blocks[model->cells[other]].fluid;
         if (other_fluid != fluid) {
             bytes += other_fluid == WALL ? 0 : FACE;
             continue;
         }
-        int root = root_of(scales->parents, cell), other_root = root_of(scales->parents, other);
-        scales->parents[root] = (uint16_t)other_root;
+        int root = root_of(model->parents, cell), other_root = root_of(model->parents, other);
+        model->parents[root] = (uint16_t)other_root;
         bytes -= root == other_root ? 0 : PIECE;
     }
     return bytes;
 }
 
-static size_t bodies_footprint(hex_scales *scales) {
+static size_t bodies_footprint(hex_footprint_model *model) {
     int bytes = 0;
     bool mixed = false;
     for (int cell = 0; cell < CHUNK_CELLS; cell++) {
-        bytes += join_cell(scales, cell);
-        mixed |= scales->blocks[scales->cells[cell]].fluid != scales->blocks[scales->cells[0]].fluid;
+        bytes += join_cell(model, cell);
+        mixed |= model->blocks[model->cells[cell]].fluid != model->blocks[model->cells[0]].fluid;
     }
     return mixed ? (size_t)(RUNS + bytes) : 0;
 }
 
-static size_t rules_footprint(const hex_scales *scales, const hex_chunk *below) {
+static size_t rules_footprint(const hex_footprint_model *model, const hex_chunk *below) {
     size_t falls = 0, listed = 0;
     for (int cell = 0; cell < CHUNK_CELLS; cell++) {
         uint16_t under = cell < CHUNK_LAYER ? hex_chunk_block(below, cell + CHUNK_CELLS - CHUNK_LAYER)
-                                            : scales->cells[cell - CHUNK_LAYER];
-        const traits *block = &scales->blocks[scales->cells[cell]];
-        if (block->eager && scales->blocks[under].gas) ++*(block->listed ? &listed : &falls);
+                                            : model->cells[cell - CHUNK_LAYER];
+        const traits *block = &model->blocks[model->cells[cell]];
+        if (block->eager && model->blocks[under].gas) ++*(block->listed ? &listed : &falls);
     }
     return falls || listed ? MOVING + HEX_MIN(falls * FALL, DELTAS) + listed * FALL : 0;
 }
 
-size_t hex_chunk_footprint(hex_scales *scales, const hex_chunk *chunk, const hex_chunk *below) {
-    size_t bytes = HEX_LIGHTEST_CHUNK + (scales->levelled ? LABELLED : 0);
+size_t hex_chunk_footprint(hex_footprint_model *model, const hex_chunk *chunk, const hex_chunk *below) {
+    size_t bytes = HEX_LIGHTEST_CHUNK + (model->levelled ? LABELLED : 0);
     for (int plane = 0; plane < CHUNK_PLANES; plane++) bytes += chunk->planes[plane] ? PLANE : 0;
     if (chunk->planes[HEX_PLANE_HEAT]) bytes += SPREADING + PLANE;
     if (chunk->planes[HEX_PLANE_IMPURITY]) bytes += SPREADING + PLANE;
     const bool one_block = hex_chunk_has_one_block(chunk);
-    if (one_block && !scales->blocks[hex_chunk_block(chunk, 0)].ruled) return bytes;
-    for (int cell = 0; cell < CHUNK_CELLS; cell++) scales->cells[cell] = hex_chunk_block(chunk, cell);
-    bytes += AWAKE + rules_footprint(scales, below);
-    return bytes + (scales->levelled && !one_block ? bodies_footprint(scales) : 0);
+    if (one_block && !model->blocks[hex_chunk_block(chunk, 0)].ruled) return bytes;
+    for (int cell = 0; cell < CHUNK_CELLS; cell++) model->cells[cell] = hex_chunk_block(chunk, cell);
+    bytes += AWAKE + rules_footprint(model, below);
+    return bytes + (model->levelled && !one_block ? bodies_footprint(model) : 0);
 }

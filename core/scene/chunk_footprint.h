@@ -7,10 +7,11 @@
 /* In bytes: a chunk's place in the tables, and more than the worst froth takes. */
 enum { HEX_LIGHTEST_CHUNK = 120, HEX_HEAVIEST_CHUNK = 2 << 20 };
 
-typedef struct hex_scales hex_scales;
+typedef struct hex_footprint_model hex_footprint_model;
 
 /* Free it when done. */
-hex_scales *hex_scales_create(const hex_registry *registry, const hex_rules *rules, const hex_engine *engine);
-size_t hex_chunk_footprint(hex_scales *scales, const hex_chunk *chunk, const hex_chunk *below);
+hex_footprint_model *hex_footprint_model_create(const hex_registry *registry, const hex_rules *rules,
+                                                const hex_engine *engine);
+size_t hex_chunk_footprint(hex_footprint_model *model, const hex_chunk *chunk, const hex_chunk *below);
 
 #endif

@@ -6,7 +6,7 @@ hex_scene *hex_scene_twin(const hex_scene *scene, void *report_context, hex_erro
     *twin = (hex_scene){.options = scene->options,
                         .filed = hex_document_copy(scene->filed),
                         .document = hex_document_copy(scene->filed),
-                        .fetch = hex_fetch_copy(scene->fetch)};
+                        .loaded = hex_scene_load_copy(scene->loaded)};
     twin->options.context = report_context;
     if (!hex_scene_reset(twin, error)) {
         hex_scene_destroy(twin);
@@ -34,7 +34,7 @@ static void discard(hex_world *world) {
 
 /* The new world borrows the registry. Null after an error. */
 static hex_world *build(const hex_scene *scene, const hex_document *document, const hex_settings *settings,
-                        hex_registry *registry, const hex_renewal *renewal, hex_error *error) {
+                        hex_registry *registry, const hex_episode_reset *reset, hex_error *error) {
     const hex_point size = scene->world->grid.size;
     if (memcmp(&size, &settings->grid.size, sizeof size) != 0) {
         const hex_entry *entry = hex_section_get(hex_document_find(document, HEX_WORLD_SECTION, ""), "size");
@@ -44,7 +44,7 @@ static hex_world *build(const hex_scene *scene, const hex_document *document, co
     }
     hex_world *world = hex_world_create(&settings->grid, settings->seed, registry);
     hex_world_set_threads(world, settings->engine.threads);
-    if (renewal->fill(renewal->context, world, document, settings, error)) return world;
+    if (reset->fill(reset->context, world, document, settings, error)) return world;
     discard(world);
     return NULL;
 }
@@ -60,8 +60,8 @@ static void take_world(hex_scene *scene, hex_world *world) {
 /* Finish the plan whether or not this succeeds. */
 static bool plan_world(hex_plan *plan, const hex_scene *scene, const hex_document *document, const hex_registry *names,
                        hex_error *error) {
-    const hex_running running = {.registry = names, .slots = scene->slots, .recipe = &scene->settings.recipe};
-    return hex_plan_init(plan, document, hex_scene_offers(scene), &running, error);
+    const hex_running running = {.registry = names, .plugins = scene->plugins, .recipe = &scene->settings.recipe};
+    return hex_plan_init(plan, document, hex_scene_candidates(scene), &running, error);
 }
 
 hex_registry *hex_scene_names(const hex_scene *scene, const hex_document *document, const hex_registry *names) {
@@ -73,19 +73,19 @@ hex_registry *hex_scene_names(const hex_scene *scene, const hex_document *docume
     return registry;
 }
 
-static bool renew_with_rules(hex_scene *scene, const hex_renewal *renewal, hex_error *error) {
-    hex_document *document = hex_tweaked(scene->filed, renewal->tweaks, error);
+static bool reset_with_rules(hex_scene *scene, const hex_episode_reset *reset, hex_error *error) {
+    hex_document *document = hex_tweaked(scene->filed, reset->tweaks, error);
     if (!document) return false;
     hex_plan plan;
-    const bool planned = plan_world(&plan, scene, document, renewal->names, error);
-    hex_world *world = planned ? build(scene, document, &plan.settings, plan.binding.registry, renewal, error) : NULL;
+    const bool planned = plan_world(&plan, scene, document, reset->names, error);
+    hex_world *world = planned ? build(scene, document, &plan.settings, plan.binding.registry, reset, error) : NULL;
     if (world) {
         hex_scene_enforce(scene, &plan, true); /* the old world now has the registry that the new one borrows */
         hex_document *old = scene->document;
         scene->document = document;
         document = old;
-        hex_tweaks tweaks = {0}; /* the renewal's may be the scene's own */
-        for (size_t i = 0; i < renewal->tweaks->count; i++) hex_tweaks_put(&tweaks, &renewal->tweaks->items[i]);
+        hex_tweaks tweaks = {0}; /* the reset's may be the scene's own */
+        for (size_t i = 0; i < reset->tweaks->count; i++) hex_tweaks_put(&tweaks, &reset->tweaks->items[i]);
         hex_tweaks_finish(&scene->tweaks);
         scene->tweaks = tweaks;
         take_world(scene, world);
@@ -96,20 +96,19 @@ static bool renew_with_rules(hex_scene *scene, const hex_renewal *renewal, hex_e
     return world;
 }
 
-bool hex_scene_renew(hex_scene *scene, const hex_renewal *renewal, hex_error *error) {
-    if (renewal->renumbers || !are_same(renewal->tweaks, &scene->tweaks))
-        return renew_with_rules(scene, renewal, error);
-    hex_world *world = build(scene, scene->document, &scene->settings, scene->world->registry, renewal, error);
+bool hex_scene_reset_episode(hex_scene *scene, const hex_episode_reset *reset, hex_error *error) {
+    if (reset->renumbers || !are_same(reset->tweaks, &scene->tweaks)) return reset_with_rules(scene, reset, error);
+    hex_world *world = build(scene, scene->document, &scene->settings, scene->world->registry, reset, error);
     if (!world) return false;
     take_world(scene, world);
     if (scene->restart_notes.count) hex_scene_set_origin(scene, hex_document_copy(scene->document));
     return true;
 }
 
-void hex_scene_switch(hex_scene *scene, hex_slot *slot, bool on) {
-    if (slot->stopped && on) {
-        free(slot->fault);
-        slot->fault = NULL;
+void hex_scene_switch(hex_scene *scene, hex_plugin_versions *versions, bool on) {
+    if (versions->stopped && on) {
+        free(versions->fault);
+        versions->fault = NULL;
     }
-    hex_scene_set_stopped(scene, slot, !on);
+    hex_scene_set_stopped(scene, versions, !on);
 }

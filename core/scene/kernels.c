@@ -22,9 +22,10 @@ void hex_scene_note_slowness(hex_scene *scene, const char *note) {
 }
 
 hex_module *hex_scene_awaiting_kernels(const hex_scene *scene) {
-    for (size_t i = 0; scene->settings.engine.row_kernels && i < scene->slots.count; i++) {
-        const hex_slot *slot = &scene->slots.items[i];
-        if (slot->enabled && !slot->stopped && slot->module->source && !slot->has_later_kernels) return slot->module;
+    for (size_t i = 0; scene->settings.engine.row_kernels && i < scene->plugins.count; i++) {
+        const hex_plugin_versions *versions = &scene->plugins.items[i];
+        if (versions->enabled && !versions->stopped && versions->module->source && !versions->has_later_kernels)
+            return versions->module;
     }
     return NULL;
 }
@@ -34,15 +35,15 @@ void hex_scene_take_kernels(hex_scene *scene, hex_module *module, const char *no
     module->source = NULL;
     if (note) hex_scene_note_slowness(scene, note);
     bool any = false;
-    for (size_t i = 0; i < scene->slots.count; i++) {
-        hex_slot *slot = &scene->slots.items[i];
-        if (slot->module == module && hex_module_take_kernels(module)) any = slot->has_later_kernels = true;
+    for (size_t i = 0; i < scene->plugins.count; i++) {
+        hex_plugin_versions *versions = &scene->plugins.items[i];
+        if (versions->module == module && hex_module_take_kernels(module)) any = versions->has_later_kernels = true;
     }
     if (any) hex_scene_bind_again(scene);
 }
 
 void hex_scene_await_kernels(hex_scene *scene, const atomic_bool *cancelled) {
-    const hex_toolchain tools = {.places = scene->options.policy.places, .cancelled = cancelled};
+    const hex_toolchain tools = {.install_paths = scene->options.policy.install_paths, .cancelled = cancelled};
     for (hex_module *module = NULL; !(cancelled && *cancelled) && (module = hex_scene_awaiting_kernels(scene));) {
         char *note = hex_build_kernels(module, &tools);
         if (!cancelled || !*cancelled) hex_scene_take_kernels(scene, module, note);

@@ -7,43 +7,43 @@
 
 /* What the folders hold for one rule section. It has a module or an error; or both, if the module is an
  * older version that stands in. */
-typedef struct hex_offer {
+typedef struct hex_plugin_candidate {
     hex_name name;
-    size_t load; /* 1 + an index into the fetch's `loads`, or 0 if there is no file */
+    size_t load; /* 1 + an index into the load's `loads`, or 0 if there is no file */
     hex_module *module;
     char *error;
-} hex_offer;
-typedef HEX_ARRAY(hex_offer) hex_offers;
+} hex_plugin_candidate;
+typedef HEX_ARRAY(hex_plugin_candidate) hex_plugin_candidates;
 
-typedef struct hex_fetch {
+typedef struct hex_scene_load {
     hex_document *document; /* the config as it is now; null if it cannot be read, and `error` says why */
     hex_error error;
-    hex_offers offers;   /* for that */
-    hex_offers standing; /* for the config in force, which goes on if the other is refused */
-    hex_offers banned;   /* the sections left out of `document`, since `play` forbids loading their plugins */
-    hex_loads loads;
+    hex_plugin_candidates candidates; /* for that */
+    hex_plugin_candidates standing;   /* for the config in force, which goes on if the other is refused */
+    hex_plugin_candidates banned; /* the sections left out of `document`, since `play` forbids loading their plugins */
+    hex_plugin_loads loads;
     hex_texts sources; /* every path at which a change could matter, whether or not a file is there */
     hex_texts unused;  /* the plugins in the config's own folders that it does not name */
     hex_texts notes;   /* why plugins that were built have no kernels */
     bool cut_short;    /* it was cancelled, so it is good only as the `earlier` of another */
     bool unfinished;   /* a file that was whole is missing or is not, as when a linker is at work */
-} hex_fetch;
+} hex_scene_load;
 
-/* All of it must stay as it is until the fetch is made. */
-typedef struct hex_fetch_request {
+/* All of it must stay as it is until the load is made. */
+typedef struct hex_load_request {
     const char *path;
     const hex_texts *overrides;
     const char *shipped_plugins, *trial_program;
     hex_source_policy policy;
     hex_document *given; /* taken, in the place of the config's file; these four may be null */
     const hex_document *standing;
-    const hex_fetch *earlier; /* its verdicts stand for the files that have not changed */
+    const hex_scene_load *earlier; /* its verdicts stand for the files that have not changed */
     const atomic_bool *cancelled;
-} hex_fetch_request;
+} hex_load_request;
 
-hex_fetch *hex_fetch_create(const hex_fetch_request *request);
+hex_scene_load *hex_scene_load_create(const hex_load_request *request);
 /* For another scene of the same config. It shares the code, and has no `sources` to watch. */
-hex_fetch *hex_fetch_copy(const hex_fetch *fetch);
-void hex_fetch_destroy(hex_fetch *fetch);
+hex_scene_load *hex_scene_load_copy(const hex_scene_load *loaded);
+void hex_scene_load_destroy(hex_scene_load *loaded);
 
 #endif

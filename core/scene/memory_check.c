@@ -11,7 +11,7 @@ enum { BATCH = 512, MOST_SAMPLES = 4096 };
 
 typedef struct survey {
     hex_world *world;
-    hex_scales *scales;
+    hex_footprint_model *model;
     HEX_ARRAY(hex_shape) shapes;
     int32_t stride, next, taken;
     double sum, squares; /* of the samples' bytes */
@@ -56,7 +56,7 @@ static void take_sample(survey *job) {
         if (below >= 0) hex_paint_chunk(world, &job->shapes.items[i], below);
     }
     double bytes =
-        (double)hex_chunk_footprint(job->scales, hex_world_chunk(world, index), hex_world_chunk(world, below));
+        (double)hex_chunk_footprint(job->model, hex_world_chunk(world, index), hex_world_chunk(world, below));
     hex_chunk_fill(hex_world_open_chunk(world, index), 0);
     if (below >= 0) hex_chunk_fill(hex_world_open_chunk(world, below), 0);
     job->sum += bytes;
@@ -75,14 +75,14 @@ static double estimate_chunks(const hex_binding *binding, const hex_settings *se
     const int32_t count = settings->grid.count, most = HEX_MIN(count, MOST_SAMPLES);
     survey job = {.world =
                       hex_world_create_blank(&settings->grid, settings->seed, hex_registry_copy(binding->registry)),
-                  .scales = hex_scales_create(binding->registry, &binding->rules, &settings->engine),
+                  .model = hex_footprint_model_create(binding->registry, &binding->rules, &settings->engine),
                   .stride = stride_for(count)};
     read_shapes(&job, binding->document);
     do take_sample(&job);
     while (job.taken < most && (job.taken % BATCH != 0 || !is_clear(&job, room / count)));
     for (size_t i = 0; i < job.shapes.count; i++) hex_shape_finish(&job.shapes.items[i]);
     free(job.shapes.items);
-    free(job.scales);
+    free(job.model);
     hex_world_destroy(job.world);
     return job.sum / job.taken * count;
 }
@@ -93,7 +93,8 @@ static char *amount(double bytes) {
 }
 
 bool hex_check_memory(const hex_binding *binding, const hex_settings *settings, hex_error *error) {
-    const hex_room room = hex_find_room("", settings->engine.threads ? settings->engine.threads : hex_core_count());
+    const hex_memory_limit room =
+        hex_find_memory_limit("", settings->engine.threads ? settings->engine.threads : hex_core_count());
     const double count = settings->grid.count, left = (double)room.bytes;
     if (count * HEX_HEAVIEST_CHUNK <= left) return true;
     /* The survey itself needs the tables. */
@@ -156,7 +157,7 @@ bool hex_check_paint(const hex_world *world, const hex_shape *shape, hex_error *
                         chunks_across(low.y, high.y, CHUNK_Y, chunks.y) *
                         chunks_across(low.z, high.z, CHUNK_Z, chunks.z) * CHUNK_PLANES * CHUNK_CELLS;
     if (most <= TRIFLE) return true;
-    const hex_room room = hex_find_room("", 1);
+    const hex_memory_limit room = hex_find_memory_limit("", 1);
     const double left = (double)room.bytes, needed = most <= left ? most : estimate_paint(world, *shape);
     if (needed <= left) return true;
     char *wanted = amount(needed), *given = amount(left);

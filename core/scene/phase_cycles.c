@@ -71,7 +71,7 @@ static void walk_from(walker *job, int32_t start) {
     if (state != NONE && job->walk_of[state] == 1 + start) tell_of_ring(job, state);
 }
 
-void hex_warn_of_flips(hex_binding *binding, const uint16_t *blocks, size_t count) {
+void hex_warn_of_phase_cycles(hex_binding *binding, const uint16_t *blocks, size_t count) {
     walker job = {.binding = binding,
                   .walk_of = hex_new((size_t)binding->registry->block_count * HEATS, sizeof *job.walk_of)};
     for (size_t i = 0; i < count; i++) job.turns[blocks[i]] = true;

@@ -5,6 +5,6 @@
 #include "scene/binding.h"
 
 /* Adds to the binding's warnings. `blocks` are those whose changes by heat are on. */
-void hex_warn_of_flips(hex_binding *binding, const uint16_t *blocks, size_t count);
+void hex_warn_of_phase_cycles(hex_binding *binding, const uint16_t *blocks, size_t count);
 
 #endif

@@ -9,19 +9,19 @@
 #include "world/translate.h"
 
 /* New code can be at fault without being the culprit, as when it takes an id that a later plugin asks for. */
-static bool refuse_one(hex_plan *plan, const hex_slots *running, const hex_error *cause) {
-    if (plan->binding.culprit && hex_slot_refuse(plan->binding.culprit, running, cause)) return true;
-    for (size_t i = 0; i < plan->slots.count; i++)
-        if (hex_slot_refuse(&plan->slots.items[i], running, cause)) return true;
+static bool refuse_one(hex_plan *plan, const hex_rule_plugins *running, const hex_error *cause) {
+    if (plan->binding.culprit && hex_refuse_version(plan->binding.culprit, running, cause)) return true;
+    for (size_t i = 0; i < plan->plugins.count; i++)
+        if (hex_refuse_version(&plan->plugins.items[i], running, cause)) return true;
     return false;
 }
 
 static bool bind(hex_plan *plan, const hex_document *document, const hex_running *running, hex_error *error) {
-    if (hex_binding_init(&plan->binding, document, &plan->slots, running->registry, error)) return true;
+    if (hex_binding_init(&plan->binding, document, &plan->plugins, running->registry, error)) return true;
     if (!running->world) return false;
     hex_registry *in_use = hex_registry_in_use(running->world);
     hex_binding_finish(&plan->binding);
-    const bool sound = hex_binding_init(&plan->binding, document, &plan->slots, in_use, error);
+    const bool sound = hex_binding_init(&plan->binding, document, &plan->plugins, in_use, error);
     hex_registry_destroy(in_use);
     return sound;
 }
@@ -31,23 +31,23 @@ bool hex_check_shapes(const hex_document *document, const hex_registry *registry
     for (size_t i = 0; !hex_bans_any_load() && i < document->sections.count; i++) {
         const hex_section *section = &document->sections.items[i];
         if (section->kind == HEX_SHAPE_SECTION && !hex_check_shape(section, registry, error)) return false;
-        if (section->kind == HEX_AGENT_SECTION && !hex_check_recruit(section, registry, error)) return false;
+        if (section->kind == HEX_AGENT_SECTION && !hex_check_spawn(section, registry, error)) return false;
     }
     return true;
 }
 
-bool hex_plan_init(hex_plan *plan, const hex_document *document, const hex_offers *offers, const hex_running *running,
-                   hex_error *error) {
+bool hex_plan_init(hex_plan *plan, const hex_document *document, const hex_plugin_candidates *candidates,
+                   const hex_running *running, hex_error *error) {
     *plan = (hex_plan){0};
     if (!hex_settings_init(&plan->settings, document, error) ||
         !hex_read_texture(document, &plan->settings.recipe, running->recipe, error))
         return false;
-    if (!hex_slots_fill(&plan->slots, offers, &running->slots, running->forgive, error)) {
-        plan->culprit = plan->slots.items[plan->slots.count - 1].name;
+    if (!hex_choose_versions(&plan->plugins, candidates, &running->plugins, running->forgive, error)) {
+        plan->culprit = plan->plugins.items[plan->plugins.count - 1].name;
         return false;
     }
     while (!bind(plan, document, running, error)) {
-        if (!refuse_one(plan, &running->slots, error)) {
+        if (!refuse_one(plan, &running->plugins, error)) {
             if (plan->binding.culprit) plan->culprit = plan->binding.culprit->name;
             return false;
         }
@@ -60,6 +60,6 @@ bool hex_plan_init(hex_plan *plan, const hex_document *document, const hex_offer
 
 void hex_plan_finish(hex_plan *plan) {
     hex_binding_finish(&plan->binding);
-    hex_slots_finish(&plan->slots);
+    hex_rule_plugins_finish(&plan->plugins);
     hex_settings_finish(&plan->settings);
 }

@@ -7,33 +7,33 @@
 
 enum { MOST_TRIALS_AT_ONCE = 16, MOST_BUILDS = 3 };
 
-static hex_toolchain tools_of(const hex_loader *loader) {
-    return (hex_toolchain){.places = loader->policy.places,
+static hex_toolchain tools_of(const hex_plugin_loader *loader) {
+    return (hex_toolchain){.install_paths = loader->policy.install_paths,
                            .cancelled = loader->cancelled,
                            .prints_messages = loader->policy.prints_messages};
 }
 
-static bool is_cancelled(const hex_loader *loader) { return loader->cancelled && *loader->cancelled; }
+static bool is_cancelled(const hex_plugin_loader *loader) { return loader->cancelled && *loader->cancelled; }
 
-static void refuse(hex_load *load, const hex_error *cause) {
+static void refuse(hex_plugin_load *load, const hex_error *cause) {
     hex_module_release(load->module);
     load->module = NULL;
     load->error = hex_format("%s: %s", load->path, cause->text);
 }
 
-bool hex_load_is_banned(const hex_load *load) {
+bool hex_plugin_load_is_banned(const hex_plugin_load *load) {
     const hex_ban *ban = hex_ban_on(load->stamp);
     return ban && ban->unloaded;
 }
 
 /* Fills the load in, if there is a verdict on its stamp already. */
-static bool is_known(hex_load *load, const hex_loader *loader) {
-    if (hex_load_is_banned(load)) {
+static bool is_known(hex_plugin_load *load, const hex_plugin_loader *loader) {
+    if (hex_plugin_load_is_banned(load)) {
         load->error = hex_copy_text(hex_ban_on(load->stamp)->reason.text);
         return true;
     }
     for (size_t i = 0; loader->earlier && i < loader->earlier->count; i++) {
-        const hex_load *earlier = &loader->earlier->items[i];
+        const hex_plugin_load *earlier = &loader->earlier->items[i];
         if (earlier->stamp != load->stamp || strcmp(earlier->path, load->path) != 0) continue;
         load->module = hex_module_share(earlier->module);
         load->error = earlier->error ? hex_copy_text(earlier->error) : NULL;
@@ -43,7 +43,7 @@ static bool is_known(hex_load *load, const hex_loader *loader) {
     return false;
 }
 
-static bool copy_image(hex_load *load, const hex_image *image) {
+static bool copy_image(hex_plugin_load *load, const hex_image *image) {
     hex_error error;
     load->module = hex_module_copy(load->path, image, &error);
     if (load->module) return true;
@@ -53,7 +53,7 @@ static bool copy_image(hex_load *load, const hex_image *image) {
 }
 
 /* This and the next are true if the load now has new code, which is yet to be tried and opened. */
-static bool read_library(hex_load *load, const hex_loader *loader) {
+static bool read_library(hex_plugin_load *load, const hex_plugin_loader *loader) {
     hex_image image;
     hex_error error;
     load->path = hex_copy_text(load->files.library ? load->files.library : load->files.shipped);
@@ -73,7 +73,7 @@ static bool read_library(hex_load *load, const hex_loader *loader) {
 }
 
 /* New code takes the source. */
-static bool build_source(hex_load *load, hex_plugin_source *source, const hex_loader *loader) {
+static bool build_source(hex_plugin_load *load, hex_plugin_source *source, const hex_plugin_loader *loader) {
     const hex_toolchain tools = tools_of(loader);
     hex_image image;
     hex_error error;
@@ -94,7 +94,7 @@ static bool build_source(hex_load *load, hex_plugin_source *source, const hex_lo
     return true;
 }
 
-static bool read_files(hex_load *load, const hex_loader *loader) {
+static bool read_files(hex_plugin_load *load, const hex_plugin_loader *loader) {
     const hex_toolchain tools = tools_of(loader);
     const hex_plugin_files files = load->files;
     for (int builds = 1; files.source; builds++) {
@@ -103,7 +103,7 @@ static bool read_files(hex_load *load, const hex_loader *loader) {
         if (build_source(load, source, loader)) return true;
         hex_plugin_source_destroy(source);
         if (load->stamp || is_cancelled(loader) || builds == MOST_BUILDS) return false;
-        hex_load_finish(load);
+        hex_plugin_load_finish(load);
         load->files = files;
     }
     return read_library(load, loader);
@@ -126,12 +126,12 @@ static bool have_one_name(const char *path, const char *other) {
 
 /* Under `hexworld build --watch` one save can come as three builds: of the source here, then with no kernels, and then
  * with them. They are one version, or the one to go back to after a fault would be the same code. */
-static void merge_with_earlier(hex_load *load, const hex_loader *loader) {
+static void merge_with_earlier(hex_plugin_load *load, const hex_plugin_loader *loader) {
     hex_module *fresh = load->module;
     const bool has_kernels = hex_module_exports_kernels(fresh);
     load->may_gain_kernels = !has_kernels;
     for (size_t i = 0; fresh->build_key && loader->earlier && i < loader->earlier->count; i++) {
-        const hex_load *earlier = &loader->earlier->items[i];
+        const hex_plugin_load *earlier = &loader->earlier->items[i];
         if (!earlier->may_gain_kernels || earlier->module->build_key != fresh->build_key ||
             !have_one_name(earlier->path, load->path) || !(has_kernels || hex_is_source(earlier->path)))
             continue;
@@ -144,7 +144,7 @@ static void merge_with_earlier(hex_load *load, const hex_loader *loader) {
     }
 }
 
-static void add_kernels(hex_module *module, const hex_loader *loader) {
+static void add_kernels(hex_module *module, const hex_plugin_loader *loader) {
     const hex_toolchain tools = tools_of(loader);
     hex_image image;
     hex_error unused;
@@ -161,7 +161,7 @@ static void add_kernels(hex_module *module, const hex_loader *loader) {
     module->source = NULL;
 }
 
-static void load_some(hex_load *loads, size_t count, const hex_loader *loader) {
+static void load_some(hex_plugin_load *loads, size_t count, const hex_plugin_loader *loader) {
     hex_child trials[MOST_TRIALS_AT_ONCE];
     bool is_new[MOST_TRIALS_AT_ONCE];
     const char *program = loader->trial_program;
@@ -199,7 +199,7 @@ static void load_some(hex_load *loads, size_t count, const hex_loader *loader) {
 }
 
 /* The last build of the source that loaded, or else the library that the source has made out of date. */
-static void fall_back(hex_load *load, const hex_loader *loader) {
+static void fall_back(hex_plugin_load *load, const hex_plugin_loader *loader) {
     const hex_toolchain tools = tools_of(loader);
     hex_plugin_source *source = hex_plugin_source_create(load->files.source, load->files.library, &tools, NULL);
     const char *library = load->files.library ? load->files.library : load->files.shipped;
@@ -217,37 +217,37 @@ static void fall_back(hex_load *load, const hex_loader *loader) {
     hex_plugin_source_destroy(source);
 }
 
-bool hex_load_all(hex_loads *loads, const hex_loader *loader) {
+bool hex_load_plugins(hex_plugin_loads *loads, const hex_plugin_loader *loader) {
     for (size_t first = 0; first < loads->count; first += MOST_TRIALS_AT_ONCE)
         load_some(loads->items + first, HEX_MIN(loads->count - first, MOST_TRIALS_AT_ONCE), loader);
     const bool falls_back = loader->policy.falls_back && !loader->earlier;
     bool whole = true;
     for (size_t i = 0; i < loads->count; i++) {
-        hex_load *load = &loads->items[i];
-        const bool is_refused = load->error && load->stamp && !hex_load_is_banned(load);
+        hex_plugin_load *load = &loads->items[i];
+        const bool is_refused = load->error && load->stamp && !hex_plugin_load_is_banned(load);
         if (falls_back && is_refused && load->files.source && hex_is_source(load->path)) fall_back(load, loader);
         whole &= load->stamp || !is_cancelled(loader);
     }
     return whole;
 }
 
-hex_load hex_load_one(hex_plugin_files files, const hex_loader *loader) {
-    hex_load load = {.files = files};
+hex_plugin_load hex_load_plugin(hex_plugin_files files, const hex_plugin_loader *loader) {
+    hex_plugin_load load = {.files = files};
     load_some(&load, 1, loader);
     return load;
 }
 
-hex_load hex_load_copy(const hex_load *load) {
-    return (hex_load){.path = hex_copy_text(load->path),
-                      .stamp = load->stamp,
-                      .module = hex_module_share(load->module),
-                      .error = load->error ? hex_copy_text(load->error) : NULL,
-                      .may_gain_kernels = load->may_gain_kernels};
+hex_plugin_load hex_plugin_load_copy(const hex_plugin_load *load) {
+    return (hex_plugin_load){.path = hex_copy_text(load->path),
+                             .stamp = load->stamp,
+                             .module = hex_module_share(load->module),
+                             .error = load->error ? hex_copy_text(load->error) : NULL,
+                             .may_gain_kernels = load->may_gain_kernels};
 }
 
-void hex_load_finish(hex_load *load) {
+void hex_plugin_load_finish(hex_plugin_load *load) {
     hex_module_release(load->module);
     free(load->path);
     free(load->error);
-    *load = (hex_load){0};
+    *load = (hex_plugin_load){0};
 }

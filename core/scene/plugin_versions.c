@@ -1,69 +1,70 @@
-/* Decides between the code that is on offer and the code that is running. */
+/* Decides between the code that was found and the code that is running. */
 #include "scene/plugin_versions.h"
 
 #include "base/crash_record.h"
 
-hex_slot *hex_slots_find(const hex_slots *slots, const char *name) {
-    for (size_t i = 0; i < slots->count; i++)
-        if (strcmp(slots->items[i].name.text, name) == 0) return &slots->items[i];
+hex_plugin_versions *hex_find_versions(const hex_rule_plugins *plugins, const char *name) {
+    for (size_t i = 0; i < plugins->count; i++)
+        if (strcmp(plugins->items[i].name.text, name) == 0) return &plugins->items[i];
     return NULL;
 }
 
-static void finish_slot(hex_slot *slot) {
-    hex_module_release(slot->module);
-    hex_module_release(slot->previous);
-    free(slot->fault);
-    free(slot->refusal);
+static void finish_versions(hex_plugin_versions *versions) {
+    hex_module_release(versions->module);
+    hex_module_release(versions->previous);
+    free(versions->fault);
+    free(versions->refusal);
 }
 
-void hex_slots_finish(hex_slots *slots) {
-    for (size_t i = 0; i < slots->count; i++) finish_slot(&slots->items[i]);
-    free(slots->items);
-    *slots = (hex_slots){0};
+void hex_rule_plugins_finish(hex_rule_plugins *plugins) {
+    for (size_t i = 0; i < plugins->count; i++) finish_versions(&plugins->items[i]);
+    free(plugins->items);
+    *plugins = (hex_rule_plugins){0};
 }
 
-static hex_slot copy_of(const hex_slot *running, const char *refusal) {
-    hex_slot slot = *running;
-    hex_module_share(slot.module);
-    hex_module_share(slot.previous);
-    slot.fault = slot.fault ? hex_copy_text(slot.fault) : NULL;
-    slot.refusal = refusal ? hex_copy_text(refusal) : NULL;
-    return slot;
+static hex_plugin_versions copy_of(const hex_plugin_versions *running, const char *refusal) {
+    hex_plugin_versions versions = *running;
+    hex_module_share(versions.module);
+    hex_module_share(versions.previous);
+    versions.fault = versions.fault ? hex_copy_text(versions.fault) : NULL;
+    versions.refusal = refusal ? hex_copy_text(refusal) : NULL;
+    return versions;
 }
 
-static void take(hex_slot *slot, hex_module *module) {
-    if (!slot->module || slot->module->stamp != module->stamp) {
-        hex_module_release(slot->stopped ? slot->module : slot->previous);
-        if (!slot->stopped) slot->previous = slot->module;
-        slot->module = hex_module_share(module);
-        slot->generation += module->stamp != slot->newest;
+static void take(hex_plugin_versions *versions, hex_module *module) {
+    if (!versions->module || versions->module->stamp != module->stamp) {
+        hex_module_release(versions->stopped ? versions->module : versions->previous);
+        if (!versions->stopped) versions->previous = versions->module;
+        versions->module = hex_module_share(module);
+        versions->generation += module->stamp != versions->newest;
     }
-    slot->newest = module->stamp;
+    versions->newest = module->stamp;
     const hex_ban *ban = hex_ban_on(module->stamp);
-    slot->stopped = ban;
-    free(slot->fault);
-    slot->fault = ban ? hex_copy_text(ban->reason.text) : NULL;
+    versions->stopped = ban;
+    free(versions->fault);
+    versions->fault = ban ? hex_copy_text(ban->reason.text) : NULL;
 }
 
-bool hex_slots_fill(hex_slots *slots, const hex_offers *offers, const hex_slots *running, bool forgive,
-                    hex_error *error) {
-    for (size_t i = 0; i < offers->count; i++) {
-        const hex_offer *offer = &offers->items[i];
-        const hex_slot *old = hex_slots_find(running, offer->name.text);
-        hex_slot *slot = HEX_PUSH(*slots);
-        *slot = old ? copy_of(old, offer->error) : (hex_slot){.name = offer->name};
-        if (!old && !offer->module) return hex_fail(error, "%s", offer->error);
-        if (offer->module && (offer->module->stamp != slot->newest || forgive)) take(slot, offer->module);
-        if (!old && offer->error) slot->refusal = hex_copy_text(offer->error);
-        slot->has_later_kernels = hex_module_take_kernels(slot->module);
+bool hex_choose_versions(hex_rule_plugins *plugins, const hex_plugin_candidates *candidates,
+                         const hex_rule_plugins *running, bool forgive, hex_error *error) {
+    for (size_t i = 0; i < candidates->count; i++) {
+        const hex_plugin_candidate *candidate = &candidates->items[i];
+        const hex_plugin_versions *old = hex_find_versions(running, candidate->name.text);
+        hex_plugin_versions *versions = HEX_PUSH(*plugins);
+        *versions = old ? copy_of(old, candidate->error) : (hex_plugin_versions){.name = candidate->name};
+        if (!old && !candidate->module) return hex_fail(error, "%s", candidate->error);
+        if (candidate->module && (candidate->module->stamp != versions->newest || forgive))
+            take(versions, candidate->module);
+        if (!old && candidate->error) versions->refusal = hex_copy_text(candidate->error);
+        versions->has_later_kernels = hex_module_take_kernels(versions->module);
     }
     return true;
 }
 
-bool hex_slot_refuse(hex_slot *slot, const hex_slots *running, const hex_error *cause) {
-    const hex_slot *old = hex_slots_find(running, slot->name.text);
-    if (!old || old->module == slot->module) return false;
-    finish_slot(slot);
-    *slot = copy_of(old, cause->text);
+bool hex_refuse_version(hex_plugin_versions *versions, const hex_rule_plugins *running, const hex_error *cause) {
+    const hex_plugin_versions *old = hex_find_versions(running, versions->name.text);
+    if (!old || old->module == versions->module) return false;
+    finish_versions(versions);
+    *versions = copy_of(old, cause->text);
     return true;
 }

@@ -51,12 +51,12 @@ void hex_scene_set_observers(hex_scene *scene, hex_points observers) {
     refocus(scene);
 }
 
-static void note_rules(const hex_slots *slots, hex_evidence *evidence) {
+static void note_rules(const hex_rule_plugins *plugins, hex_crash_record *record) {
     size_t count = 0;
-    for (size_t i = 0; i < slots->count && count < HEX_MOST_NOTED - 1; i++)
-        if (slots->items[i].enabled && !slots->items[i].stopped)
-            evidence->rules[count++] = (hex_noted_rule){slots->items[i].newest, slots->items[i].name};
-    evidence->rules[count].stamp = 0;
+    for (size_t i = 0; i < plugins->count && count < HEX_MOST_NOTED - 1; i++)
+        if (plugins->items[i].enabled && !plugins->items[i].stopped)
+            record->rules[count++] = (hex_noted_rule){plugins->items[i].newest, plugins->items[i].name};
+    record->rules[count].stamp = 0;
 }
 
 void hex_scene_enforce(hex_scene *scene, hex_plan *next, bool new_rules) {
@@ -64,13 +64,13 @@ void hex_scene_enforce(hex_scene *scene, hex_plan *next, bool new_rules) {
     hex_sim_set_engine(scene->sim, &next->settings.engine);
     hex_world_set_threads(scene->world, next->settings.engine.threads);
     hex_settings settings = scene->settings;
-    hex_slots slots = scene->slots;
+    hex_rule_plugins plugins = scene->plugins;
     scene->settings = next->settings;
-    scene->slots = next->slots;
+    scene->plugins = next->plugins;
     next->settings = settings;
-    next->slots = slots;
-    if (hex_own_evidence) note_rules(&scene->slots, hex_own_evidence);
-    hex_tune_agents(scene->world, &scene->settings.recruits);
+    next->plugins = plugins;
+    if (hex_own_crash_record) note_rules(&scene->plugins, hex_own_crash_record);
+    hex_tune_agents(scene->world, &scene->settings.spawns);
     refocus(scene);
 
     hex_simd wanted = scene->settings.engine.simd, used = hex_simd_available(wanted);
@@ -86,14 +86,14 @@ static hex_world *build_world(void *context, hex_plan *plan, hex_error *error) {
     hex_world *world = hex_world_create(&plan->settings.grid, plan->settings.seed, plan->binding.registry);
     plan->binding.registry = NULL;
     hex_world_set_threads(world, plan->settings.engine.threads);
-    if (hex_paint_document(world, document, error) && hex_place_agents(world, &plan->settings.recruits, error))
+    if (hex_paint_document(world, document, error) && hex_place_agents(world, &plan->settings.spawns, error))
         return world;
     hex_world_destroy(world);
     return NULL;
 }
 
-const hex_offers *hex_scene_offers(const hex_scene *scene) {
-    return scene->config_error ? &scene->fetch->standing : &scene->fetch->offers;
+const hex_plugin_candidates *hex_scene_candidates(const hex_scene *scene) {
+    return scene->config_error ? &scene->loaded->standing : &scene->loaded->candidates;
 }
 
 /* A builder takes the plan's registry, and returns null after an error. */
@@ -101,11 +101,11 @@ typedef hex_world *builder(void *context, hex_plan *plan, hex_error *error);
 
 static bool install(hex_scene *scene, builder *build, void *context, hex_error *error) {
     const hex_running running = {.registry = scene->world ? scene->world->registry : NULL,
-                                 .slots = scene->slots,
+                                 .plugins = scene->plugins,
                                  .opening = !scene->world && build != build_world,
                                  .recipe = &scene->settings.recipe};
     hex_plan plan;
-    const bool planned = hex_plan_init(&plan, scene->document, hex_scene_offers(scene), &running, error);
+    const bool planned = hex_plan_init(&plan, scene->document, hex_scene_candidates(scene), &running, error);
     hex_world *world = planned ? build(context, &plan, error) : NULL;
     if (world) {
         if (scene->world) hex_world_succeed(world, scene->world);
@@ -127,24 +127,24 @@ bool hex_scene_reset(hex_scene *scene, hex_error *error) { return install(scene,
 
 /* The config's shapes may name a block that only the world still knows of. */
 static hex_world *take_world(void *context, hex_plan *plan, hex_error *error) {
-    hex_arrival *arrival = context;
+    hex_incoming_world *incoming = context;
     hex_registry *registry = plan->binding.registry;
     plan->binding.registry = NULL;
     const hex_document *document = plan->binding.document;
-    const bool all_names = arrival->all_names || !hex_check_shapes(document, registry, error);
-    hex_world *world = arrival->world;
+    const bool all_names = incoming->all_names || !hex_check_shapes(document, registry, error);
+    hex_world *world = incoming->world;
     if (!hex_world_translate(world, registry, all_names, error)) {
-        hex_error_locate(error, "%s", arrival->source);
+        hex_error_locate(error, "%s", incoming->source);
         return NULL;
     }
     if (!hex_check_shapes(document, world->registry, error)) return NULL;
-    arrival->world = NULL;
+    incoming->world = NULL;
     return world;
 }
 
-bool hex_scene_install(hex_scene *scene, hex_arrival arrival, hex_error *error) {
-    const bool done = install(scene, take_world, &arrival, error);
-    hex_world_destroy(arrival.world);
+bool hex_scene_install(hex_scene *scene, hex_incoming_world incoming, hex_error *error) {
+    const bool done = install(scene, take_world, &incoming, error);
+    hex_world_destroy(incoming.world);
     return done;
 }
 
@@ -157,39 +157,39 @@ hex_world *hex_scene_yield_world(hex_scene *scene) {
     return world;
 }
 
-hex_fetch_request hex_scene_request(const hex_scene *scene) {
-    return (hex_fetch_request){.path = scene->options.path,
-                               .overrides = &scene->options.overrides,
-                               .shipped_plugins = scene->options.shipped_plugins,
-                               .trial_program = scene->options.trial_program,
-                               .policy = scene->options.policy,
-                               .standing = scene->filed,
-                               .earlier = scene->fetch};
+hex_load_request hex_scene_request(const hex_scene *scene) {
+    return (hex_load_request){.path = scene->options.path,
+                              .overrides = &scene->options.overrides,
+                              .shipped_plugins = scene->options.shipped_plugins,
+                              .trial_program = scene->options.trial_program,
+                              .policy = scene->options.policy,
+                              .standing = scene->filed,
+                              .earlier = scene->loaded};
 }
 
 static void report_start(hex_scene *scene) {
-    const hex_fetch *fetch = scene->fetch;
-    for (size_t i = 0; i < fetch->notes.count; i++) hex_scene_note_slowness(scene, fetch->notes.items[i]);
-    for (size_t i = 0; i < fetch->loads.count; i++)
-        if (fetch->loads.items[i].module && fetch->loads.items[i].error)
+    const hex_scene_load *loaded = scene->loaded;
+    for (size_t i = 0; i < loaded->notes.count; i++) hex_scene_note_slowness(scene, loaded->notes.items[i]);
+    for (size_t i = 0; i < loaded->loads.count; i++)
+        if (loaded->loads.items[i].module && loaded->loads.items[i].error)
             hex_scene_report(scene, HEX_FAILURE,
-                             hex_format("%s; the previous version is running", fetch->loads.items[i].error));
+                             hex_format("%s; the previous version is running", loaded->loads.items[i].error));
 }
 
 hex_scene *hex_scene_prepare(const hex_scene_options *options, hex_document *given, hex_error *error) {
     hex_scene *scene = hex_new(1, sizeof *scene);
     scene->options = *options;
-    hex_fetch_request request = hex_scene_request(scene);
+    hex_load_request request = hex_scene_request(scene);
     request.given = given;
-    scene->fetch = hex_fetch_create(&request);
-    scene->filed = scene->fetch->document;
-    scene->fetch->document = NULL;
+    scene->loaded = hex_scene_load_create(&request);
+    scene->filed = scene->loaded->document;
+    scene->loaded->document = NULL;
     if (scene->filed) {
         scene->document = hex_document_copy(scene->filed);
         report_start(scene);
         return scene;
     }
-    *error = scene->fetch->error;
+    *error = scene->loaded->error;
     hex_scene_destroy(scene);
     return NULL;
 }
@@ -205,9 +205,9 @@ void hex_scene_destroy(hex_scene *scene) {
     if (!scene) return;
     hex_sim_destroy(scene->sim);
     hex_world_destroy(scene->world);
-    hex_slots_finish(&scene->slots);
+    hex_rule_plugins_finish(&scene->plugins);
     hex_settings_finish(&scene->settings);
-    hex_fetch_destroy(scene->fetch);
+    hex_scene_load_destroy(scene->loaded);
     hex_tweaks_finish(&scene->tweaks);
     hex_document_destroy(scene->filed);
     hex_document_destroy(scene->started);
@@ -222,6 +222,6 @@ void hex_scene_destroy(hex_scene *scene) {
 
 const char *hex_scene_problem(const hex_scene *scene) {
     const char *problem = scene->config_error;
-    for (size_t i = 0; !problem && i < scene->slots.count; i++) problem = hex_slot_error(&scene->slots.items[i]);
-    return problem || !scene->fetch->banned.count ? problem : scene->fetch->banned.items[0].error;
+    for (size_t i = 0; !problem && i < scene->plugins.count; i++) problem = hex_plugin_error(&scene->plugins.items[i]);
+    return problem || !scene->loaded->banned.count ? problem : scene->loaded->banned.items[0].error;
 }

@@ -25,9 +25,9 @@ typedef struct hex_scene {
     hex_tweaks tweaks;
     hex_document *document; /* the one in force: that, with the tweaks */
     hex_document *started;  /* the one that the world was built from */
-    hex_fetch *fetch;       /* the files as they were last found */
+    hex_scene_load *loaded; /* the files as they were last found */
     hex_settings settings;
-    hex_slots slots;
+    hex_rule_plugins plugins;
     hex_world *world;
     hex_sim *sim;
     char *config_error;      /* why the config's file is not the one in force, or null */
@@ -46,11 +46,11 @@ hex_scene *hex_scene_create(const hex_scene_options *options, hex_error *error);
 hex_scene *hex_scene_prepare(const hex_scene_options *options, hex_document *given, hex_error *error);
 void hex_scene_destroy(hex_scene *scene);
 
-/* A reload, in two halves. The request's fetch reads the config and the plugins again. It can be made on any thread
- * while the world ticks and rules fault, but nothing may be applied meanwhile. Applying takes the fetch over: whatever
+/* A reload, in two halves. The request's load reads the config and the plugins again. It can be made on any thread
+ * while the world ticks and rules fault, but nothing may be applied meanwhile. Applying takes the load over: whatever
  * fails is reported, and its last good version goes on. The world's cells are never touched. */
-hex_fetch_request hex_scene_request(const hex_scene *scene);
-void hex_scene_apply(hex_scene *scene, hex_fetch *fetch);
+hex_load_request hex_scene_request(const hex_scene *scene);
+void hex_scene_apply(hex_scene *scene, hex_scene_load *loaded);
 
 /* Puts these tweaks in the place of the scene's, all or none. Takes them. */
 bool hex_scene_set_tweaks(hex_scene *scene, hex_tweaks tweaks, hex_error *error);
@@ -59,14 +59,14 @@ bool hex_scene_set_tweaks(hex_scene *scene, hex_tweaks tweaks, hex_error *error)
  */
 bool hex_scene_reset(hex_scene *scene, hex_error *error);
 
-typedef struct hex_arrival {
+typedef struct hex_incoming_world {
     hex_world *world;   /* with a registry of its own, and no sim */
     const char *source; /* what to call it in an error */
     bool all_names;     /* as for hex_world_translate */
-} hex_arrival;
+} hex_incoming_world;
 
 /* The same with a world from elsewhere, which it takes even if this fails. */
-bool hex_scene_install(hex_scene *scene, hex_arrival arrival, hex_error *error);
+bool hex_scene_install(hex_scene *scene, hex_incoming_world incoming, hex_error *error);
 /* Destroys the scene, all but its world. */
 hex_world *hex_scene_yield_world(hex_scene *scene);
 /* Takes the config that such a world was built from, and reports what the one in force would build otherwise. */
@@ -84,7 +84,7 @@ const char *hex_scene_problem(const hex_scene *scene);
 void hex_scene_recover(hex_scene *scene, const hex_fault *fault);
 
 /* Turns a rule off as a fault would, or on again. */
-void hex_scene_set_stopped(hex_scene *scene, hex_slot *slot, bool stopped);
+void hex_scene_set_stopped(hex_scene *scene, hex_plugin_versions *versions, bool stopped);
 
 /* Adds the line of the source to a fault's text, if it can be found. */
 void hex_scene_explain(const hex_scene *scene, hex_fault *fault);
@@ -99,19 +99,20 @@ void hex_scene_await_kernels(hex_scene *scene, const atomic_bool *cancelled);
 
 /* For core/config. This takes the text. */
 void hex_scene_report(const hex_scene *scene, hex_severity severity, char *text);
-/* Leaves the plan with the old settings and slots, so that the old code goes only once nothing points into it. */
+/* Leaves the plan with the old settings and plugins, so that the old code goes only once nothing points into it. */
 void hex_scene_enforce(hex_scene *scene, hex_plan *plan, bool new_rules);
 void hex_scene_set_rules(hex_scene *scene, hex_binding *binding);
-/* Binds the slots' code as it is now. After a failure the rules are as they were. */
+/* Binds the plugins' code as it is now. After a failure the rules are as they were. */
 bool hex_scene_bind_again(hex_scene *scene);
 /* Reports why a plugin has no kernels, unless that cause has been given before. */
 void hex_scene_note_slowness(hex_scene *scene, const char *note);
 /* The code for the rule sections of `filed`. */
-const hex_offers *hex_scene_offers(const hex_scene *scene);
+const hex_plugin_candidates *hex_scene_candidates(const hex_scene *scene);
 /* Takes the tweaks. After a failure all is as it was, and `culprit` is the rule to blame, if any. */
-bool hex_scene_change(hex_scene *scene, const hex_document *filed, hex_tweaks tweaks, const hex_offers *offers,
-                      hex_name *culprit, hex_error *error);
+bool hex_scene_change(hex_scene *scene, const hex_document *filed, hex_tweaks tweaks,
+                      const hex_plugin_candidates *candidates, hex_name *culprit, hex_error *error);
 /* Copies of the scene's tweaks, but for those that the files override, or that would get them refused. */
-hex_tweaks hex_scene_fitting_tweaks(const hex_scene *scene, const hex_document *filed, const hex_offers *offers);
+hex_tweaks hex_scene_fitting_tweaks(const hex_scene *scene, const hex_document *filed,
+                                    const hex_plugin_candidates *candidates);
 
 #endif

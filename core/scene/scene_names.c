@@ -48,14 +48,14 @@ static void append(hex_error *error, const char *before, const char *name, const
     hex_error_set(error, "%s%s%s%s", cause.text, before, name, after);
 }
 
-void hex_suggest_scene(const hex_places *places, const char *path, hex_error *error) {
+void hex_suggest_scene(const hex_install_paths *install_paths, const char *path, hex_error *error) {
     struct stat status;
     if (path[0] == '/' || lstat(path, &status) == 0) return;
     hex_texts names = {0};
-    add_names(&names, places->scenes, "tasks", "tasks/");
-    add_names(&names, places->scenes, ".", "");
-    add_names(&names, places->scenes, "large", "");
-    add_names(&names, places->example_scenes, ".", "");
+    add_names(&names, install_paths->scenes, "tasks", "tasks/");
+    add_names(&names, install_paths->scenes, ".", "");
+    add_names(&names, install_paths->scenes, "large", "");
+    add_names(&names, install_paths->example_scenes, ".", "");
     const char *meant = nearest(&names, path);
     if (meant) append(error, "; did you mean \"", meant, "\"?");
     for (size_t i = 0; !meant && !strchr(path, '.') && i < names.count; i++)

@@ -7,6 +7,6 @@
 
 /* If there is nothing at `path`, which hex_find_scene gave, this adds to the error the shipped scene with the nearest
  * name. For a bare name that is near to none, it adds them all. */
-void hex_suggest_scene(const hex_places *places, const char *path, hex_error *error);
+void hex_suggest_scene(const hex_install_paths *install_paths, const char *path, hex_error *error);
 
 #endif

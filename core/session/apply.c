@@ -63,17 +63,17 @@ static bool set_tweaks(hex_session *session, const hex_input *input, hex_error *
     return true;
 }
 
-static void reload(hex_session *session, hex_fetch *fetch) {
+static void reload(hex_session *session, hex_scene_load *loaded) {
     hex_scene *scene = session->scene;
-    if (session->dormant) hex_dormant_tweaks_add(session->dormant, &scene->tweaks, scene->filed, fetch->document);
-    hex_scene_apply(scene, fetch);
+    if (session->dormant) hex_dormant_tweaks_add(session->dormant, &scene->tweaks, scene->filed, loaded->document);
+    hex_scene_apply(scene, loaded);
     if (session->dormant) hex_dormant_tweaks_wake(session->dormant, scene);
     session->changes++;
 }
 
 /* Takes the world, and the origin. */
 static bool install(hex_scene *scene, hex_world *world, hex_document *origin, const char *source, hex_error *error) {
-    const bool done = hex_scene_install(scene, (hex_arrival){.world = world, .source = source}, error);
+    const bool done = hex_scene_install(scene, (hex_incoming_world){.world = world, .source = source}, error);
     if (done)
         hex_scene_set_origin(scene, origin);
     else
@@ -85,7 +85,7 @@ static bool install(hex_scene *scene, hex_world *world, hex_document *origin, co
 static bool go_to(hex_scene *scene, const hex_undo_step *goal, const hex_snapshot *present, hex_error *error) {
     if (hex_snapshot_fits(goal->state, scene->world)) {
         hex_snapshot_restore(goal->state, scene->world);
-        hex_tune_agents(scene->world, &scene->settings.recruits);
+        hex_tune_agents(scene->world, &scene->settings.spawns);
         if (goal->origin) hex_scene_set_origin(scene, hex_document_copy(goal->origin));
         return true;
     }
@@ -148,7 +148,7 @@ bool hex_session_apply(hex_session *session, hex_input *input, hex_error *error)
     case HEX_ACT_INPUT: done = act(&scene->world->agents, input, error); break;
     case HEX_SET_INPUT: done = set_tweaks(session, input, error); break;
     case HEX_OBSERVE_INPUT: hex_scene_set_observers(scene, input->observers); break;
-    case HEX_RELOAD_INPUT: reload(session, input->fetch); break;
+    case HEX_RELOAD_INPUT: reload(session, input->loaded); break;
     default: return replace_world(session, input, error);
     }
     if (done && session->journal) session->journal->record(session->journal, input, NULL);

@@ -63,7 +63,7 @@ bool hex_list_checkpoints(hex_keeper *keeper, hex_error *error) {
         *HEX_PUSH(keeper->checkpoints) =
             (hex_checkpoint){.name = hex_copy_text(json_string_value(json_object_get(each, "name"))),
                              .tick = (uint64_t)json_integer_value(json_object_get(each, "tick")),
-                             .worth = (hex_worth)HEX_CLAMP(worth, HEX_NAMED, HEX_REPLACED)};
+                             .worth = (hex_checkpoint_rank)HEX_CLAMP(worth, HEX_NAMED, HEX_REPLACED)};
     }
     json_decref(stored);
     return sound;
@@ -113,7 +113,7 @@ bool hex_keeper_forget(hex_keeper *keeper, const char *name, hex_error *error) {
     catch_up(keeper);
     keeper->unchanged_tick = UINT64_MAX;
     keeper->is_edited = true; /* it may have come from that one */
-    hex_keeper_give(keeper, (hex_chore){.kind = HEX_FORGET_CHECKPOINT, .record = json_string(name)});
+    hex_keeper_give(keeper, (hex_write_job){.kind = HEX_FORGET_CHECKPOINT, .record = json_string(name)});
     return list_again(keeper, error);
 }
 
@@ -162,12 +162,12 @@ static void forget_least(hex_keeper *keeper, const char *spared) {
         older--;
     }
     if (!least) return;
-    hex_keeper_give(keeper, (hex_chore){.kind = HEX_FORGET_CHECKPOINT, .record = json_string(least->name)});
+    hex_keeper_give(keeper, (hex_write_job){.kind = HEX_FORGET_CHECKPOINT, .record = json_string(least->name)});
     unlist(keeper, least);
 }
 
-const char *hex_keep_automatically(hex_keeper *keeper, const hex_undo_step *before, const char *cause, hex_worth worth,
-                                   bool starts, const char *spared) {
+const char *hex_keep_automatically(hex_keeper *keeper, const hex_undo_step *before, const char *cause,
+                                   hex_checkpoint_rank worth, bool starts, const char *spared) {
     hex_checkpoint made = {.name = automatic_name(keeper, cause),
                            .tick = before->state->tick,
                            .worth = keeper->is_edited ? worth : HEX_UNEDITED,

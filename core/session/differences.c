@@ -51,11 +51,12 @@ static void compare_sections(const hex_document *saved, const hex_document *file
 char *hex_describe_differences(const hex_scene *scene, const hex_document *saved, const json_t *settings) {
     hex_texts notes = {0};
     compare_sections(saved, scene->filed, &notes);
-    for (size_t i = 0; i < scene->slots.count; i++) {
-        const hex_slot *slot = &scene->slots.items[i];
-        const char *digest = json_string_value(json_object_get(hex_saved_plugin(settings, slot->name.text), "digest"));
-        if (digest && strcmp(digest, slot->module->digest.text) != 0)
-            hex_texts_add(&notes, hex_format("[rule.%s] has other code", slot->name.text));
+    for (size_t i = 0; i < scene->plugins.count; i++) {
+        const hex_plugin_versions *versions = &scene->plugins.items[i];
+        const char *digest =
+            json_string_value(json_object_get(hex_saved_plugin(settings, versions->name.text), "digest"));
+        if (digest && strcmp(digest, versions->module->digest.text) != 0)
+            hex_texts_add(&notes, hex_format("[rule.%s] has other code", versions->name.text));
     }
     char *line = NULL;
     for (size_t i = 0; i < notes.count && i <= MOST_TOLD; i++) {

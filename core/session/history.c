@@ -36,7 +36,7 @@ hex_snapshot *hex_history_capture(const hex_history *history, const hex_world *w
     const hex_undo_step *near = history ? hex_history_next(history, history->past.count) : NULL;
     hex_snapshot *state = hex_snapshot_create(world, near ? near->state : NULL, TRIFLE);
     if (state) return state;
-    const hex_room room = hex_find_room("", 1);
+    const hex_memory_limit room = hex_find_memory_limit("", 1);
     state = hex_snapshot_create(world, near ? near->state : NULL, room.bytes);
     if (!state)
         hex_error_set(error, "a copy of the world needs more than the %" PRIu64 " MiB that %s leaves", room.bytes >> 20,

@@ -50,8 +50,8 @@ typedef struct hex_input {
             hex_tweaks tweaks; /* owned; all that are to be in force */
             bool drops_dormant;
         } set;
-        hex_points observers; /* owned */
-        hex_fetch *fetch;     /* owned */
+        hex_points observers;   /* owned */
+        hex_scene_load *loaded; /* owned */
         struct {
             hex_world *world; /* owned, and so is the config that it was built from */
             hex_document *origin;

@@ -8,12 +8,13 @@ enum { FEW_CHUNKS = 32 };
 /* An edit that picks its cells by what they hold, and is larger than this, is saved at once. */
 enum { MOST_COMPARED = 128 };
 
-static json_t *plugins_json(const hex_slots *slots) {
+static json_t *plugins_json(const hex_rule_plugins *running) {
     json_t *plugins = json_object();
-    for (size_t i = 0; i < slots->count; i++) {
-        const hex_slot *slot = &slots->items[i];
-        json_object_set_new(plugins, slot->name.text,
-                            json_pack("{s:s, s:b}", "digest", slot->module->digest.text, "stopped", slot->stopped));
+    for (size_t i = 0; i < running->count; i++) {
+        const hex_plugin_versions *versions = &running->items[i];
+        json_object_set_new(
+            plugins, versions->name.text,
+            json_pack("{s:s, s:b}", "digest", versions->module->digest.text, "stopped", versions->stopped));
     }
     return plugins;
 }
@@ -28,7 +29,7 @@ static json_t *live_settings_json(const hex_session *session) {
         json_array_append_new(observers, json_pack("[i, i, i]", at.x & -HEX_TILE, at.y & -HEX_TILE, at.z & -HEX_TILE));
     }
     return json_pack("{s:o, s:o, s:o, s:o}", "tweaks", hex_tweak_pairs_json(&scene->tweaks), "plugins",
-                     plugins_json(&scene->slots), "observers", observers, "dormant",
+                     plugins_json(&scene->plugins), "observers", observers, "dormant",
                      dormant->tweaks.count ? json_pack("{s:o, s:o}", "config", hex_document_json(dormant->config, ~0U),
                                                        "tweaks", hex_tweak_pairs_json(&dormant->tweaks))
                                            : json_object());
@@ -57,7 +58,7 @@ static void add_entry(hex_keeper *keeper, const char *kind, json_t *members) {
     json_t *entry = json_pack("{s:s, s:I}", "kind", kind, "tick", (json_int_t)keeper->session->scene->world->tick);
     json_object_update_new(entry, members);
     keeper->has_inputs = true;
-    hex_keeper_give(keeper, (hex_chore){.kind = HEX_WRITE_ENTRY, .record = entry});
+    hex_keeper_give(keeper, (hex_write_job){.kind = HEX_WRITE_ENTRY, .record = entry});
 }
 
 void hex_journal_settings(hex_keeper *keeper) {

@@ -19,7 +19,7 @@ void hex_keeper_wait(hex_keeper *keeper) {
     hex_release_written(keeper);
 }
 
-uint64_t hex_keeper_give(hex_keeper *keeper, hex_chore job) {
+uint64_t hex_keeper_give(hex_keeper *keeper, hex_write_job job) {
     hex_progress progress;
     hex_writer_give(keeper->writer, job);
     hex_writer_progress(keeper->writer, &progress);
@@ -28,10 +28,10 @@ uint64_t hex_keeper_give(hex_keeper *keeper, hex_chore job) {
 }
 
 void hex_cache_plugins(hex_keeper *keeper) {
-    const hex_slots *slots = &keeper->session->scene->slots;
-    for (size_t i = 0; i < slots->count; i++)
-        hex_keeper_give(keeper,
-                        (hex_chore){.kind = HEX_CACHE_PLUGIN, .module = hex_module_share(slots->items[i].module)});
+    const hex_rule_plugins *plugins = &keeper->session->scene->plugins;
+    for (size_t i = 0; i < plugins->count; i++)
+        hex_keeper_give(
+            keeper, (hex_write_job){.kind = HEX_CACHE_PLUGIN, .module = hex_module_share(plugins->items[i].module)});
     keeper->cached_at = hex_seconds();
 }
 
@@ -75,7 +75,7 @@ uint64_t hex_keeper_write(hex_keeper *keeper, const hex_snapshot *state, hex_new
     take_changes(keeper, state, progress.broken, &save);
     keeper->tick = state ? state->tick : scene->world->tick;
     keeper->has_inputs = false;
-    return hex_keeper_give(keeper, (hex_chore){.kind = HEX_WRITE_SAVE, .save = save});
+    return hex_keeper_give(keeper, (hex_write_job){.kind = HEX_WRITE_SAVE, .save = save});
 }
 
 static bool may_be_lost(const hex_checkpoint *checkpoint, const hex_progress *progress) {

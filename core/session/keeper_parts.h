@@ -5,17 +5,17 @@
 #include "session/keeper.h"
 
 /* What an automatic checkpoint is worth. When there are too many, the least goes first. */
-typedef enum hex_worth {
+typedef enum hex_checkpoint_rank {
     HEX_NAMED,     /* it is not automatic */
     HEX_UNEDITED,  /* nothing in it was made by hand that no other has */
     HEX_CONTINUED, /* the world went on from nearly this, after an undo or under another config */
     HEX_REPLACED
-} hex_worth;
+} hex_checkpoint_rank;
 
 typedef struct hex_checkpoint {
     char *name;
     uint64_t tick;
-    hex_worth worth;
+    hex_checkpoint_rank worth;
     /* An automatic one is held in memory until the file has it, since the world that it was has gone. */
     hex_snapshot *state;
     json_t *about;
@@ -50,7 +50,7 @@ struct hex_keeper {
 
 /* keeper.c */
 /* Returns the job's number. */
-uint64_t hex_keeper_give(hex_keeper *keeper, hex_chore job);
+uint64_t hex_keeper_give(hex_keeper *keeper, hex_write_job job);
 void hex_cache_plugins(hex_keeper *keeper);
 /* The state may be an outline. */
 json_t *hex_keeper_about(const hex_keeper *keeper, const hex_snapshot *state, const hex_document *origin);
@@ -62,8 +62,8 @@ void hex_release_written(hex_keeper *keeper);
 /* checkpoints.c */
 bool hex_list_checkpoints(hex_keeper *keeper, hex_error *error);
 /* Keeps a state as "before-CAUSE-N", and returns that name. It makes room by forgetting others, but not `spared`. */
-const char *hex_keep_automatically(hex_keeper *keeper, const hex_undo_step *before, const char *cause, hex_worth worth,
-                                   bool starts, const char *spared);
+const char *hex_keep_automatically(hex_keeper *keeper, const hex_undo_step *before, const char *cause,
+                                   hex_checkpoint_rank worth, bool starts, const char *spared);
 /* Null if there is none. */
 hex_checkpoint *hex_find_checkpoint(const hex_keeper *keeper, const char *name);
 void hex_checkpoint_finish(hex_checkpoint *checkpoint);

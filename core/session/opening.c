@@ -33,9 +33,9 @@ static void report_missing(const hex_scene *scene, const char *path) {
 /* Takes the recovery's world. `differences` gets what hex_describe_differences gives. */
 static bool install(hex_session *session, hex_recovery *found, const char *path, char **differences, hex_error *error) {
     hex_scene *scene = session->scene;
-    const hex_arrival arrival = {.world = found->world, .source = path};
+    const hex_incoming_world incoming = {.world = found->world, .source = path};
     found->world = NULL;
-    if (!hex_scene_install(scene, arrival, error)) return false;
+    if (!hex_scene_install(scene, incoming, error)) return false;
     hex_document *saved = hex_document_from(json_object_get(found->settings, "config"), ~0U, path);
     restore_tweaks(session, found->settings, saved);
     *differences = hex_describe_differences(scene, saved, found->settings);
@@ -49,13 +49,13 @@ static bool install(hex_session *session, hex_recovery *found, const char *path,
 static bool leads_on(const hex_scene *scene, const hex_recovery *found) {
     const hex_registry *registry = scene->world->registry;
     bool same = !json_array_size(found->save.inputs) && !found->damage.text[0] &&
-                json_object_size(json_object_get(found->settings, "plugins")) == scene->slots.count;
-    for (size_t i = 0; same && i < scene->slots.count; i++) {
-        const hex_slot *slot = &scene->slots.items[i];
-        const json_t *saved = hex_saved_plugin(found->settings, slot->name.text);
+                json_object_size(json_object_get(found->settings, "plugins")) == scene->plugins.count;
+    for (size_t i = 0; same && i < scene->plugins.count; i++) {
+        const hex_plugin_versions *versions = &scene->plugins.items[i];
+        const json_t *saved = hex_saved_plugin(found->settings, versions->name.text);
         const char *digest = json_string_value(json_object_get(saved, "digest"));
-        same = digest && strcmp(digest, slot->module->digest.text) == 0 &&
-               json_is_true(json_object_get(saved, "stopped")) == slot->stopped;
+        same = digest && strcmp(digest, versions->module->digest.text) == 0 &&
+               json_is_true(json_object_get(saved, "stopped")) == versions->stopped;
     }
     for (int32_t id = 0; id < registry->block_count; id++) same &= !registry->blocks[id].missing;
     const json_t *impurities = json_object_get(found->save.about, "impurities");

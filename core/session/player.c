@@ -21,17 +21,18 @@ static bool observe(hex_player *player, hex_error *error) {
 static bool match_rules(hex_player *player, hex_error *error) {
     hex_scene *scene = player->session.scene;
     if (scene->config_error) return hex_fail(error, "%s", scene->config_error);
-    if (scene->fetch->banned.count) hex_error_set(&player->substitution, "%s", scene->fetch->banned.items[0].error);
-    for (size_t i = 0; i < scene->slots.count; i++) {
-        hex_slot *slot = &scene->slots.items[i];
-        if (slot->refusal) return hex_fail(error, "%s", slot->refusal);
-        const json_t *saved = hex_saved_plugin(player->settings, slot->name.text);
+    if (scene->loaded->banned.count) hex_error_set(&player->substitution, "%s", scene->loaded->banned.items[0].error);
+    for (size_t i = 0; i < scene->plugins.count; i++) {
+        hex_plugin_versions *versions = &scene->plugins.items[i];
+        if (versions->refusal) return hex_fail(error, "%s", versions->refusal);
+        const json_t *saved = hex_saved_plugin(player->settings, versions->name.text);
         const char *digest = json_string_value(json_object_get(saved, "digest"));
         const bool was_stopped = json_is_true(json_object_get(saved, "stopped"));
-        const bool is_banned = hex_ban_on(slot->module->stamp);
-        hex_scene_set_stopped(scene, slot, was_stopped || is_banned);
-        if (!was_stopped && slot->enabled && (is_banned || !digest || strcmp(digest, slot->module->digest.text) != 0))
-            hex_error_set(&player->substitution, "[rule.%s] %s", slot->name.text,
+        const bool is_banned = hex_ban_on(versions->module->stamp);
+        hex_scene_set_stopped(scene, versions, was_stopped || is_banned);
+        if (!was_stopped && versions->enabled &&
+            (is_banned || !digest || strcmp(digest, versions->module->digest.text) != 0))
+            hex_error_set(&player->substitution, "[rule.%s] %s", versions->name.text,
                           is_banned ? "has been turned off" : "has other code than it had");
     }
     return observe(player, error);
@@ -45,7 +46,8 @@ bool hex_player_start(hex_player *player, hex_world *world, const json_t *about,
     player->session.scene = document ? hex_scene_prepare(&player->options, document, error) : NULL;
     if (!player->session.scene) hex_world_destroy(world);
     return player->session.scene &&
-           hex_scene_install(player->session.scene, (hex_arrival){world, "its save", .all_names = true}, error) &&
+           hex_scene_install(player->session.scene, (hex_incoming_world){world, "its save", .all_names = true},
+                             error) &&
            match_rules(player, error);
 }
 
@@ -59,9 +61,10 @@ static bool change_settings(hex_player *player, json_t *changed, hex_error *erro
     if (!json_object_get(changed, "config") && !json_object_get(changed, "tweaks") &&
         !json_object_get(changed, "plugins"))
         return observe(player, error);
-    hex_fetch_request request = hex_scene_request(player->session.scene);
+    hex_load_request request = hex_scene_request(player->session.scene);
     request.given = hex_saved_config(player, error);
-    return request.given && apply(player, (hex_input){HEX_RELOAD_INPUT, .fetch = hex_fetch_create(&request)}, error) &&
+    return request.given &&
+           apply(player, (hex_input){HEX_RELOAD_INPUT, .loaded = hex_scene_load_create(&request)}, error) &&
            match_rules(player, error);
 }
 

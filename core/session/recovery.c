@@ -128,7 +128,7 @@ bool hex_recovery_init(hex_recovery *recovery, hex_database *database, const hex
     const hex_scene_options quiet = {.path = database->path,
                                      .shipped_plugins = options->shipped_plugins,
                                      .trial_program = options->trial_program,
-                                     .policy = {.places = options->policy.places}};
+                                     .policy = {.install_paths = options->policy.install_paths}};
     return play_journal(recovery, database,
                         (hex_player){.options = quiet, .stand_ins = HEX_NAMED_STAND_INS, .own = own}, error);
 }

@@ -12,16 +12,16 @@ const json_t *hex_saved_plugin(const json_t *settings, const char *rule) {
     return json_object_get(json_object_get(settings, "plugins"), rule);
 }
 
-static const hex_offer *offer_named(const hex_offers *offers, const char *name) {
-    for (size_t i = 0; i < offers->count; i++)
-        if (strcmp(offers->items[i].name.text, name) == 0) return &offers->items[i];
+static const hex_plugin_candidate *candidate_named(const hex_plugin_candidates *candidates, const char *name) {
+    for (size_t i = 0; i < candidates->count; i++)
+        if (strcmp(candidates->items[i].name.text, name) == 0) return &candidates->items[i];
     return NULL;
 }
 
 static char *find_shipped(const hex_player *player, const hex_document *document, const hex_section *section) {
     hex_texts looked_at = {0};
     hex_plugin_files files;
-    const hex_search search = {document, &(hex_texts){0}, player->options.shipped_plugins, &looked_at, NULL};
+    const hex_plugin_search search = {document, &(hex_texts){0}, player->options.shipped_plugins, &looked_at, NULL};
     const bool found = !hex_section_get(section, "file") && hex_find_plugin(&search, section, &files, &(hex_error){""});
     char *path = found && files.shipped ? hex_copy_text(files.shipped) : NULL;
     hex_texts_finish(&looked_at);
@@ -33,9 +33,9 @@ static char *find_code(const hex_player *player, const hex_document *document, c
                        hex_error *error) {
     const char *name = section->name.text;
     const char *digest = json_string_value(json_object_get(hex_saved_plugin(player->settings, name), "digest"));
-    const hex_fetch *fetch = player->own ? player->own->fetch : NULL;
-    const hex_offer *offer = fetch ? offer_named(&fetch->offers, name) : NULL;
-    const hex_module *own = offer ? offer->module : NULL;
+    const hex_scene_load *loaded = player->own ? player->own->loaded : NULL;
+    const hex_plugin_candidate *candidate = loaded ? candidate_named(&loaded->candidates, name) : NULL;
+    const hex_module *own = candidate ? candidate->module : NULL;
     if (player->stand_ins == HEX_NO_RULES) return NULL;
     if (own && digest && strcmp(own->digest.text, digest) == 0) return hex_copy_text(own->path);
     char *cached = hex_cache_find(digest ? digest : "", error);

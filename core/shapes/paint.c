@@ -115,7 +115,8 @@ static uint32_t paint_chunk(hex_world *world, const hex_shape *shape, const hex_
         if (!paint_singly(world, shape, index, &cells, shape->voxels ? colors : NULL, result, &new_blocks)) return 0;
     } else {
         result->painted += count;
-        if (!hex_coat(hex_world_open_chunk(world, index), &cells, hex_cell_bits(shape->cell), shape->kept, &new_blocks))
+        if (!hex_masked_fill(hex_world_open_chunk(world, index), &cells, hex_cell_bits(shape->cell), shape->kept,
+                             &new_blocks))
             return 0;
     }
     hex_world_settle(world, index);
@@ -184,7 +185,7 @@ int64_t hex_paint_all(hex_world *world, const hex_shape *shapes, size_t count) {
     const size_t columns = (size_t)HEX_MAX(job.size.x, 0) * (size_t)HEX_MAX(job.size.z, 0);
     job.columns = hex_new(columns, sizeof *job.columns);
     const uint32_t *outcome = job.outcomes = hex_new(columns * (size_t)job.size.y, sizeof *job.outcomes);
-    hex_world_run(world, columns, column_job, &job);
+    hex_parallel_for(world, columns, column_job, &job);
 
     int64_t painted = 0;
     lump_list lumps = {0};

@@ -114,7 +114,7 @@ static size_t load_chunk(hex_database *database, hex_chunk_coder *coder, sqlite3
 
 static void load_chunks(hex_database *database, const hex_save *save, hex_world *world) {
     hex_chunk_coder *coder = hex_chunk_coder_create();
-    const hex_room room = hex_find_room("", 1);
+    const hex_memory_limit room = hex_find_memory_limit("", 1);
     uint64_t bytes = 0;
     sqlite3_stmt *row = hex_sql(
         database,

@@ -6,7 +6,7 @@
 
 #include "store/cache.h"
 
-typedef HEX_ARRAY(hex_chore) job_list;
+typedef HEX_ARRAY(hex_write_job) job_list;
 
 struct hex_writer {
     hex_database *database;
@@ -23,17 +23,17 @@ struct hex_writer {
     bool stopping, is_held;
 };
 
-static void finish_job(hex_chore *job) {
+static void finish_job(hex_write_job *job) {
     hex_new_save_finish(&job->save);
     hex_module_release(job->module);
     json_decref(job->record);
 }
 
-static bool mends(const hex_chore *job) {
+static bool mends(const hex_write_job *job) {
     return job->kind == HEX_WRITE_SAVE && job->save.starts && hex_is_whole(&job->save);
 }
 
-static bool check_job(hex_writer *writer, const hex_chore *job, hex_error *error) {
+static bool check_job(hex_writer *writer, const hex_write_job *job, hex_error *error) {
     if (job->kind != HEX_WRITE_SAVE) return true;
     if (hex_is_whole(&job->save)) {
         free(writer->hashes);
@@ -47,7 +47,7 @@ static bool check_job(hex_writer *writer, const hex_chore *job, hex_error *error
                     path ? path : "the checkpoint", cause.text);
 }
 
-static void write_job(hex_database *database, const hex_chore *job, hex_progress *progress) {
+static void write_job(hex_database *database, const hex_write_job *job, hex_progress *progress) {
     if (job->kind == HEX_WRITE_ENTRY) hex_write_entry(database, job->record);
     if (job->kind == HEX_FORGET_CHECKPOINT) hex_forget_checkpoint(database, json_string_value(job->record));
     if (job->kind != HEX_WRITE_SAVE) return;
@@ -64,7 +64,7 @@ static void write_jobs(hex_writer *writer, const job_list *jobs, hex_progress *p
     const uint64_t durable = progress->durable, saved_tick = progress->saved_tick;
     bool has_begun = false;
     for (size_t i = 0; i < jobs->count; i++) {
-        const hex_chore *job = &jobs->items[i];
+        const hex_write_job *job = &jobs->items[i];
         progress->done++;
         if (progress->broken && !mends(job)) {
             progress->dropped = progress->done;
@@ -144,7 +144,7 @@ static void let_work(hex_writer *writer) {
     if (!writer->has_thread) take_jobs(writer);
 }
 
-void hex_writer_give(hex_writer *writer, hex_chore job) {
+void hex_writer_give(hex_writer *writer, hex_write_job job) {
     pthread_mutex_lock(&writer->lock);
     *HEX_PUSH(writer->jobs) = job;
     writer->progress.given++;

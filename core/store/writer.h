@@ -5,15 +5,20 @@
 #include "host/module.h"
 #include "store/rows.h"
 
-typedef enum hex_chore_kind { HEX_WRITE_ENTRY, HEX_WRITE_SAVE, HEX_FORGET_CHECKPOINT, HEX_CACHE_PLUGIN } hex_chore_kind;
+typedef enum hex_write_job_kind {
+    HEX_WRITE_ENTRY,
+    HEX_WRITE_SAVE,
+    HEX_FORGET_CHECKPOINT,
+    HEX_CACHE_PLUGIN
+} hex_write_job_kind;
 
 /* It owns all that it points to, and shares no JSON with another thread. */
-typedef struct hex_chore {
-    hex_chore_kind kind;
+typedef struct hex_write_job {
+    hex_write_job_kind kind;
     json_t *record; /* the entry, or the checkpoint's name */
     hex_new_save save;
     hex_module *module;
-} hex_chore;
+} hex_write_job;
 
 /* Jobs are numbered from 1. */
 typedef struct hex_progress {
@@ -34,7 +39,7 @@ hex_writer *hex_writer_create(hex_database *database, uint64_t saved_tick, void 
 /* Waits for the jobs first. */
 void hex_writer_destroy(hex_writer *writer);
 
-void hex_writer_give(hex_writer *writer, hex_chore job);
+void hex_writer_give(hex_writer *writer, hex_write_job job);
 /* The jobs that are given between these two go into one transaction, unless they are waited for first. */
 void hex_writer_hold(hex_writer *writer);
 void hex_writer_release(hex_writer *writer);

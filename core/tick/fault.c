@@ -50,10 +50,10 @@ void hex_turn_refuse(hex_turn *turn) {
                                          : "read a parameter that it does not declare");
 }
 
-static bool run_guarded(hex_turn *turn, hex_seat *seat, void (*work)(void *context), void *context) {
+static bool run_guarded(hex_turn *turn, hex_worker_note *note, void (*work)(void *context), void *context) {
     const int limit = (int)(((int64_t)turn->visit->sim->engine.time_limit * 1000 + HEX_ONE / 2) / HEX_ONE);
     if (hex_guard_run(turn->guard, limit, work, context)) return true;
-    if (seat) seat->faulted = true;
+    if (note) note->faulted = true;
     hex_error cause;
     describe_mishap(&turn->guard->mishap, limit, &cause);
     hex_fault *fault = record(turn, cause.text);
@@ -64,10 +64,11 @@ static bool run_guarded(hex_turn *turn, hex_seat *seat, void (*work)(void *conte
 
 bool hex_turn_guard(hex_turn *turn, void (*work)(void *context), void *context) {
     const ptrdiff_t worker = turn->visit->worker - turn->visit->sim->workers;
-    hex_seat *seat = hex_own_evidence && worker < HEX_MOST_NOTED ? &hex_own_evidence->seats[worker] : NULL;
-    if (seat) seat->rule = turn->rule->owner;
-    const bool sound = run_guarded(turn, seat, work, context);
-    if (seat) seat->rule.text[0] = '\0', seat->faulted = false;
+    hex_worker_note *note =
+        hex_own_crash_record && worker < HEX_MOST_NOTED ? &hex_own_crash_record->notes[worker] : NULL;
+    if (note) note->rule = turn->rule->owner;
+    const bool sound = run_guarded(turn, note, work, context);
+    if (note) note->rule.text[0] = '\0', note->faulted = false;
     return sound;
 }
 

@@ -7,15 +7,15 @@
 const char *const hex_action_names[] = {"wait",      "forward", "back", "turn_left", "turn_right", "look_up",
                                         "look_down", "jump",    "dive", "dig",       "place",      NULL};
 
-const hex_build hex_usual_build = {.strength = 1,
-                                   .hang = 2,
-                                   .sink = 4,
-                                   .drift = HEX_ONE / 2,
-                                   .heat_limit = 45,
-                                   .impact_damage = 25,
-                                   .breath_loss = HEX_ONE,
-                                   .drown_damage = 2 * HEX_ONE,
-                                   .heat_damage = 2 * HEX_ONE};
+const hex_agent_traits hex_default_traits = {.strength = 1,
+                                             .hang = 2,
+                                             .sink = 4,
+                                             .drift = HEX_ONE / 2,
+                                             .heat_limit = 45,
+                                             .impact_damage = 25,
+                                             .breath_loss = HEX_ONE,
+                                             .drown_damage = 2 * HEX_ONE,
+                                             .heat_damage = 2 * HEX_ONE};
 
 typedef struct numbers {
     hex_point at;
@@ -143,7 +143,7 @@ static bool unpack_agent(const hex_world *world, const record *packed, hex_agent
     agent->carried.block = (uint16_t)hex_registry_block(world->registry, block.text);
     agent->carried.impurity = hex_registry_impurity(world->registry, impurity.text) & 15;
     const int32_t known = hex_find_agent(&world->agents, agent->name.text);
-    agent->build = known < 0 ? hex_usual_build : world->agents.items[known].build;
+    agent->traits = known < 0 ? hex_default_traits : world->agents.items[known].traits;
     return hex_check_agent(world, agent, error);
 }
 

@@ -29,15 +29,15 @@ extern const char *const hex_action_names[]; /* up to a null */
 #define HEX_BODY_NAME "body"
 
 /* What the config says of an agent. Like a rule's parameters, this is no part of the world's state. */
-typedef struct hex_build {
+typedef struct hex_agent_traits {
     int32_t strength;                               /* the hardness that one dig wears away */
     int32_t hang, sink;                             /* ticks: in the air after a jump, and to sink by one cell */
     int32_t drift;                                  /* a fraction */
     int32_t heat_limit, impact_damage;              /* whole units */
     int32_t breath_loss, drown_damage, heat_damage; /* fractions, for each tick */
-} hex_build;
+} hex_agent_traits;
 
-extern const hex_build hex_usual_build;
+extern const hex_agent_traits hex_default_traits;
 
 enum { HEX_MAX_COUNTDOWN = 1000 }; /* of `hang` and `sink` */
 
@@ -56,7 +56,7 @@ typedef struct hex_agent {
     int32_t lift;     /* the ticks that are left of a jump */
     int32_t sinking;  /* the ticks since its last stroke, or since it last sank a cell */
     int32_t dug;      /* the hardness that it has worn off the cell before it */
-    hex_build build;
+    hex_agent_traits traits;
 } hex_agent;
 
 typedef HEX_ARRAY(hex_agent) hex_agents;
@@ -70,7 +70,7 @@ static inline void hex_agent_act(hex_agent *agent, hex_action action) {
 
 /* Its number, or -1. */
 int32_t hex_find_agent(const hex_agents *agents, const char *name);
-/* Whether all but their builds is the same. */
+/* Whether all but their traits is the same. */
 bool hex_same_agent(const hex_agent *a, const hex_agent *b);
 
 struct hex_world;
@@ -82,7 +82,7 @@ uint64_t hex_agents_hash(const hex_agents *agents, const hex_registry *registry)
 enum { HEX_AGENT_BYTES = 192 };
 void hex_pack_agents(const hex_agents *agents, const hex_registry *registry, hex_bytes *bytes);
 /* Checks such bytes, and puts their agents in the place of the world's, or changes nothing. One that the world already
- * has under that name keeps its build. */
+ * has under that name keeps its traits. */
 bool hex_unpack_agents(struct hex_world *world, const void *bytes, size_t size, hex_error *error);
 /* Whether every member is in its range, for this world. */
 bool hex_check_agent(const struct hex_world *world, const hex_agent *agent, hex_error *error);

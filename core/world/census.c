@@ -137,7 +137,7 @@ void hex_take_census(hex_world *world, hex_census *census) {
     }
     for (unsigned reasons = 0; hex_dirty_take(&world->untallied, &index, &reasons);) *HEX_PUSH(job.chunks) = index;
     add_tallies(&job, -1);
-    hex_world_run(world, job.chunks.count, tally_job, &job);
+    hex_parallel_for(world, job.chunks.count, tally_job, &job);
     add_tallies(&job, 1);
     free(job.chunks.items);
     *census = world->tallies->total;

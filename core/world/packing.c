@@ -137,7 +137,7 @@ static void take_turns(hex_world *world, hex_pool *pool, size_t turns, bool ruth
     if (pool && job.chunks.count)
         hex_pool_run(pool, job.chunks.count, pack_job, &job);
     else
-        hex_world_run(world, job.chunks.count, pack_job, &job);
+        hex_parallel_for(world, job.chunks.count, pack_job, &job);
     free(job.chunks.items);
     packing->untrimmed += job.chunks.count;
 }

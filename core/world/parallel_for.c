@@ -3,7 +3,7 @@
 
 enum { ITEMS_FOR_A_THREAD = 256 };
 
-void hex_world_run(const hex_world *world, size_t count, hex_job *job, void *context) {
+void hex_parallel_for(const hex_world *world, size_t count, hex_job *job, void *context) {
     const size_t threads = HEX_MIN((size_t)world->threads, count / ITEMS_FOR_A_THREAD);
     if (threads < 2) {
         for (size_t item = 0; item < count; item++) job(context, item, 0);
@@ -26,7 +26,7 @@ static void copy_job(void *context, size_t item, int worker) {
 }
 
 void hex_world_copy_chunks(const hex_world *world, hex_placed_chunk *chunks, size_t count) {
-    hex_world_run(world, count, copy_job, &(copying){world, chunks});
+    hex_parallel_for(world, count, copy_job, &(copying){world, chunks});
 }
 
 void hex_world_set_threads(hex_world *world, int threads) { world->threads = threads ? threads : hex_core_count(); }

@@ -6,6 +6,6 @@
 #include "world/world.h"
 
 /* As hex_pool_run, for items of a few microseconds or more. A long loop gets threads of its own. */
-void hex_world_run(const hex_world *world, size_t count, hex_job *job, void *context);
+void hex_parallel_for(const hex_world *world, size_t count, hex_job *job, void *context);
 
 #endif

@@ -15,7 +15,7 @@ static void wall_off_overhang(hex_world *world, int32_t index) {
         const int within = at.y < inside.y && at.z < inside.z ? HEX_MIN(inside.x, CHUNK_X) : 0;
         past.rows[row] = (uint32_t)(UINT64_MAX << within);
     }
-    hex_coat(hex_world_open_chunk(world, index), &past, hex_chunk_get(&world->outside, 0), 0, &(hex_mask){0});
+    hex_masked_fill(hex_world_open_chunk(world, index), &past, hex_chunk_get(&world->outside, 0), 0, &(hex_mask){0});
 }
 
 void hex_world_clear_chunk(hex_world *world, int32_t index) {

@@ -21,7 +21,7 @@ static void write_file(const char *path, const char *text) {
 }
 
 static void assert_cgroup_leaves(const char *root, uint64_t mebibytes) {
-    hex_room room = hex_find_room(root, 1);
+    hex_memory_limit room = hex_find_memory_limit(root, 1);
     assert_string_equal(room.limit, "the cgroup's limit");
     assert_in_range(room.bytes >> 20, mebibytes - 2, mebibytes);
 }
@@ -41,7 +41,7 @@ TEST(a_container_with_the_first_version_sees_its_group_at_the_top) {
 }
 
 TEST(with_no_other_limit_there_is_the_machine) {
-    hex_room room = hex_find_room("nothing", 1);
+    hex_memory_limit room = hex_find_memory_limit("nothing", 1);
     uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
     assert_string_equal(room.limit, "this machine");
     assert_in_range(room.bytes, physical - (2 << 20), physical);

@@ -82,7 +82,7 @@ static bool cast(const hex_world *world, hex_point at, vector way, int bath, int
 }
 
 /* In the agent's frame: x is ahead, and z to the right. */
-static vector way_of(const hex_fan *fan, const hex_ray *ray, int half) {
+static vector way_of(const hex_fan *fan, const hex_eye_ray *ray, int half) {
     const double stretch = hypot(HEX_ONE, ray->slope);
     return (vector){fan->toward[0] / stretch, (half == HEX_UPWARD ? ray->slope : -ray->slope) / stretch,
                     (fan->toward[1] + fan->toward[2]) / sqrt(3) / stretch};
@@ -115,7 +115,7 @@ static int check_eye(hex_world *world, hex_optics optics) {
         for (size_t i = 0; i < fans->halves[half].count; i++) {
             const hex_fan *fan = &fans->halves[half].items[i];
             for (uint32_t k = 0; k < fan->ray_count; k++, rays++) {
-                const hex_ray *ray = &fans->rays[fan->first_ray + k];
+                const hex_eye_ray *ray = &fans->rays[fan->first_ray + k];
                 const vector own = way_of(fan, ray, half);
                 const vector way = {own.x * cosine - own.z * sine, own.y, own.x * sine + own.z * cosine};
                 double depth = 0;

@@ -36,26 +36,28 @@ static bool read_part(hex_document *whole, const uint8_t *data, size_t size, hex
     return sound;
 }
 
-static hex_offers offers_for(const hex_document *document) {
-    hex_offers offers = {0};
+static hex_plugin_candidates candidates_for(const hex_document *document) {
+    hex_plugin_candidates candidates = {0};
     for (size_t i = 0; i < document->sections.count; i++) {
         const hex_section *section = &document->sections.items[i];
         if (section->kind != HEX_RULE_SECTION) continue;
         const hex_entry *file = hex_section_get(section, "file");
-        const hex_slot *slot = hex_slots_find(&shipped->slots, file ? file->value : section->name.text);
-        *HEX_PUSH(offers) = (hex_offer){.name = section->name,
-                                        .module = slot ? slot->module : NULL,
-                                        .error = slot ? NULL : hex_copy_text("there is no such plugin")};
+        const hex_plugin_versions *versions =
+            hex_find_versions(&shipped->plugins, file ? file->value : section->name.text);
+        *HEX_PUSH(candidates) =
+            (hex_plugin_candidate){.name = section->name,
+                                   .module = versions ? versions->module : NULL,
+                                   .error = versions ? NULL : hex_copy_text("there is no such plugin")};
     }
-    return offers;
+    return candidates;
 }
 
 /* A scene as hex_scene_prepare leaves it, but that it searches no folder. Takes the document. */
 static bool build(hex_document *document, hex_error *error) {
     hex_scene *scene = hex_new(1, sizeof *scene);
     *scene = (hex_scene){.filed = document, .document = hex_document_copy(document)};
-    scene->fetch = hex_new(1, sizeof *scene->fetch);
-    scene->fetch->offers = offers_for(document);
+    scene->loaded = hex_new(1, sizeof *scene->loaded);
+    scene->loaded->candidates = candidates_for(document);
     FUZZ_REQUIRE(hex_document_digest(document, ~0U) == hex_document_digest(scene->document, ~0U));
     hex_texts notes = {0};
     hex_restart_notes(shipped->started, document, &notes);

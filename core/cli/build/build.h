@@ -7,7 +7,7 @@
 typedef struct hex_build_job {
     hex_build_record record;
     const char *output;
-    const hex_places *places;
+    const hex_install_paths *install_paths;
     const atomic_bool *cancelled;
     bool explains;
     bool plain_first; /* the plugin is put in place without its kernels, and again once they are made */

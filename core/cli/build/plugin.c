@@ -13,8 +13,10 @@ typedef struct drafts {
 } drafts;
 
 static hex_compilation job_for(const hex_build_job *build, const char *scratch) {
-    return (hex_compilation){
-        .recipe = &build->record.recipe, .places = build->places, .scratch = scratch, .cancelled = build->cancelled};
+    return (hex_compilation){.recipe = &build->record.recipe,
+                             .install_paths = build->install_paths,
+                             .scratch = scratch,
+                             .cancelled = build->cancelled};
 }
 
 void hex_build_list_files(hex_build_job *build) {

@@ -20,7 +20,7 @@ static void note_ending(int number) {
 static bool build_once(hex_build_job *build, hex_error *error) {
     enum { MOST_ATTEMPTS = 5 };
     build->cancelled = &is_ending;
-    hex_catch_endings(note_ending);
+    hex_catch_exit_signals(note_ending);
     bool built = false;
     for (int attempt = 0; !built && !ending && attempt < MOST_ATTEMPTS; attempt++) {
         hex_build_list_files(build);
@@ -72,7 +72,7 @@ static int run_build(const hex_command_line *line, hex_error *error) {
     const char *source = check_names(line, error);
     if (!source) return HEX_EXIT_MISUSED;
     char *output = output_for(source, line->output);
-    hex_build_job build = {.output = output, .places = &line->places, .explains = line->explain};
+    hex_build_job build = {.output = output, .install_paths = &line->install_paths, .explains = line->explain};
     hex_recipe *recipe = &build.record.recipe;
     for (int i = 0; i < line->word_count; i++) hex_add_word(&recipe->inputs, line->words[i]);
     for (int i = 0; i < line->flag_count; i++) hex_add_word(&recipe->flags, line->flags[i]);

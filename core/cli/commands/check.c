@@ -73,7 +73,7 @@ static int check(const hex_command_line *line, hex_error *error) {
                                  .overrides = &line->scene.overrides,
                                  .shipped_plugins = line->scene.shipped_plugins,
                                  .trial_program = line->scene.trial_program,
-                                 .places = &line->places};
+                                 .install_paths = &line->install_paths};
     if (line->seed && !hex_parse_seed(line->seed, &options.seed, error)) {
         hex_error_locate(error, "--seed");
         return HEX_EXIT_MISUSED;
@@ -82,7 +82,7 @@ static int check(const hex_command_line *line, hex_error *error) {
         hex_error_locate(error, "--worlds");
         return HEX_EXIT_MISUSED;
     }
-    char *config = line->config ? hex_find_scene(&line->places, line->config) : NULL;
+    char *config = line->config ? hex_find_scene(&line->install_paths, line->config) : NULL;
     options.config = config;
     json_t *report = hex_check_plugin(&options);
     free(config);

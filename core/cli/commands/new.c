@@ -48,11 +48,11 @@ static bool check_not_in(const json_t *plugin, const char *name, hex_error *erro
 static bool check_free(const hex_command_line *line, const char *name, hex_error *error) {
     if (hex_same_name(name, "outside") || hex_same_name(name, "none"))
         return hex_fail(error, "\"%s\" has a meaning of its own in a config; pick another name", name);
-    char *folder = line->places.plugins;
+    char *folder = line->install_paths.plugins;
     hex_texts paths = hex_plugins_in(&(hex_texts){.items = &folder, .count = 1}, NULL);
     bool is_free = true;
     for (size_t i = 0; is_free && i < paths.count; i++) {
-        json_t *plugin = hex_survey_plugin((hex_plugin_files){.library = paths.items[i]}, NULL, NULL);
+        json_t *plugin = hex_describe_plugin((hex_plugin_files){.library = paths.items[i]}, NULL, NULL);
         is_free = check_not_in(plugin, name, error);
         json_decref(plugin);
     }

@@ -62,7 +62,7 @@ static int play(const hex_command_line *line, hex_error *error) {
     }
     char *socket_path = hex_socket_path(line->socket, error), *world = NULL;
     int status = HEX_EXIT_FAILED;
-    if (socket_path && check_ready(line->scene.path, line->places.viewer, socket_path, error)) {
+    if (socket_path && check_ready(line->scene.path, line->install_paths.viewer, socket_path, error)) {
         hex_error notice = {""};
         if (!line->unsaved) world = line->world ? hex_copy_text(line->world) : default_world(&line->scene, &notice);
         hex_make_printable(notice.text);

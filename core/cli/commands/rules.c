@@ -21,7 +21,7 @@ static json_t *entry_of(listing *list, hex_plugin_files files) {
         if (strcmp(hex_file_name_of(list->paths.items[i]), hex_file_name_of(path)) == 0 &&
             hex_is_same_file(list->paths.items[i], path))
             return json_array_get(list->plugins, i);
-    json_t *plugin = hex_survey_plugin(files, &list->line->places, list->line->scene.trial_program);
+    json_t *plugin = hex_describe_plugin(files, &list->line->install_paths, list->line->scene.trial_program);
     json_object_update_new(plugin, json_pack("{s:[], s:n}", "sections", "hidden_by"));
     hex_texts_add(&list->paths, hex_copy_text(path));
     json_array_append_new(list->plugins, plugin);
@@ -31,7 +31,8 @@ static json_t *entry_of(listing *list, hex_plugin_files files) {
 /* The first of its name is what a section would load from the folders, which may be a later folder's file. */
 static json_t *entry_for(listing *list, const hex_texts *folders, const char *path) {
     hex_texts looked_at = {0};
-    const hex_search search = {.folders = folders, .sources = &looked_at, .places = &list->line->places};
+    const hex_plugin_search search = {
+        .folders = folders, .sources = &looked_at, .install_paths = &list->line->install_paths};
     hex_plugin_files files = hex_files_named_as(&search, path);
     const bool is_first =
         (files.library && strcmp(files.library, path) == 0) || (files.source && strcmp(files.source, path) == 0);
@@ -43,7 +44,7 @@ static json_t *entry_for(listing *list, const hex_texts *folders, const char *pa
 }
 
 static void add_folders(listing *list, const hex_texts *folders) {
-    hex_texts paths = hex_plugins_in(folders, &list->line->places);
+    hex_texts paths = hex_plugins_in(folders, &list->line->install_paths);
     for (size_t i = 0; i < paths.count; i++) {
         json_t *plugin = entry_for(list, folders, paths.items[i]), *first = NULL;
         size_t index = 0;
@@ -55,7 +56,7 @@ static void add_folders(listing *list, const hex_texts *folders) {
 }
 
 /* A section's plugin may lie outside the folders. One that is missing is told, and the list goes on. */
-static void add_sections(listing *list, const hex_search *search) {
+static void add_sections(listing *list, const hex_plugin_search *search) {
     for (size_t i = 0; i < search->document->sections.count; i++) {
         const hex_section *section = &search->document->sections.items[i];
         if (section->kind != HEX_RULE_SECTION) continue;
@@ -90,8 +91,8 @@ static bool add_config(listing *list, const char *path, hex_error *error) {
     if (sound) {
         add_folders(list, &settings.plugin_folders);
         add_shipped(list);
-        add_sections(list, &(hex_search){document, &settings.plugin_folders, options->shipped_plugins, &sources,
-                                         &list->line->places});
+        add_sections(list, &(hex_plugin_search){document, &settings.plugin_folders, options->shipped_plugins, &sources,
+                                                &list->line->install_paths});
         hex_settings_finish(&settings);
     }
     hex_document_destroy(document);

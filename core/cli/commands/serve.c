@@ -5,15 +5,15 @@
 #include "wire/socket.h"
 
 static int serve(const hex_command_line *line, hex_error *error) {
-    hex_evidence_join();
+    hex_crash_record_join();
     char *socket_path = hex_socket_path(line->socket, error);
     hex_daemon_options options = {
         .scene = line->scene, .socket_path = socket_path, .world = line->world, .paused = line->paused};
     bool done = socket_path && hex_serve(&options, error);
     free(socket_path);
-    if (hex_own_evidence) {
-        if (!done) hex_own_evidence->failure = *error;
-        hex_own_evidence->finished = true;
+    if (hex_own_crash_record) {
+        if (!done) hex_own_crash_record->failure = *error;
+        hex_own_crash_record->finished = true;
         error->text[0] = '\0';
     }
     return done ? HEX_EXIT_OK : HEX_EXIT_FAILED;

@@ -46,23 +46,23 @@ static hex_suspect *enrol(hex_blame *blame, const hex_noted_load *load) {
 }
 
 /* Returns whether code had come that no earlier daemon knew. */
-static bool gather(hex_blame *blame, const hex_evidence *evidence) {
+static bool gather(hex_blame *blame, const hex_crash_record *record) {
     bool new_code = false;
     for (hex_suspect *it = blame->suspects.items; it != end_of(blame); it++)
         it->present = it->has_rules = it->running = it->faulted = false;
-    for (int i = 0; i < HEX_MOST_NOTED && evidence->loads[i].stamp; i++) {
-        hex_suspect *known = find(blame, evidence->loads[i].stamp);
-        new_code |= !known && evidence->loads[i].late;
-        (known ? known : enrol(blame, &evidence->loads[i]))->present = true;
+    for (int i = 0; i < HEX_MOST_NOTED && record->loads[i].stamp; i++) {
+        hex_suspect *known = find(blame, record->loads[i].stamp);
+        new_code |= !known && record->loads[i].late;
+        (known ? known : enrol(blame, &record->loads[i]))->present = true;
     }
-    for (const hex_noted_rule *rule = evidence->rules; rule < evidence->rules + HEX_MOST_NOTED && rule->stamp; rule++) {
+    for (const hex_noted_rule *rule = record->rules; rule < record->rules + HEX_MOST_NOTED && rule->stamp; rule++) {
         hex_suspect *suspect = find(blame, rule->stamp);
         if (!suspect) continue;
         suspect->has_rules = true;
-        for (const hex_seat *seat = evidence->seats; seat < evidence->seats + HEX_MOST_NOTED; seat++) {
-            if (strncmp(seat->rule.text, rule->name.text, sizeof rule->name.text) != 0) continue;
+        for (const hex_worker_note *note = record->notes; note < record->notes + HEX_MOST_NOTED; note++) {
+            if (strncmp(note->rule.text, rule->name.text, sizeof rule->name.text) != 0) continue;
             suspect->running = true;
-            suspect->faulted |= seat->faulted != 0;
+            suspect->faulted |= note->faulted != 0;
         }
     }
     return new_code;
@@ -133,14 +133,14 @@ static hex_suspect *judge(hex_blame *blame, uint64_t loading, manner how, const 
     return culprit;
 }
 
-bool hex_blame_death(hex_blame *blame, const hex_evidence *evidence, int status, double served, hex_error *verdict) {
+bool hex_blame_death(hex_blame *blame, const hex_crash_record *record, int status, double served, hex_error *verdict) {
     const manner how = WIFEXITED(status) ? EXITED : WTERMSIG(status) == SIGKILL ? KILLED : CRASHED;
     char *cause =
         how == EXITED ? hex_format("exit status %d", WEXITSTATUS(status)) : hex_copy_text(strsignal(WTERMSIG(status)));
-    if (gather(blame, evidence) || served > LONG_LIFE_SECONDS) blame->streak = 0;
+    if (gather(blame, record) || served > LONG_LIFE_SECONDS) blame->streak = 0;
     blame->crashes += how != KILLED;
     const bool goes_on = ++blame->streak < LONGEST_STREAK;
-    const hex_suspect *culprit = goes_on ? judge(blame, evidence->loading, how, cause) : NULL;
+    const hex_suspect *culprit = goes_on ? judge(blame, record->loading, how, cause) : NULL;
     if (!goes_on)
         hex_error_set(verdict,
                       "the daemon died %d times in a row (%s), whichever plugin was off; try `hexworld check` on "
@@ -163,9 +163,9 @@ bool hex_blame_relent(hex_blame *blame) {
     return any;
 }
 
-void hex_blame_write_bans(const hex_blame *blame, hex_evidence *evidence) {
+void hex_blame_write_bans(const hex_blame *blame, hex_crash_record *record) {
     int count = 0;
     for (hex_suspect *it = blame->suspects.items; it != end_of(blame); it++)
         if (it->in_force && count < HEX_MOST_NOTED)
-            evidence->bans[count++] = (hex_ban){it->load.stamp, it->in_force != HEX_STOPPED, it->reason};
+            record->bans[count++] = (hex_ban){it->load.stamp, it->in_force != HEX_STOPPED, it->reason};
 }

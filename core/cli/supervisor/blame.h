@@ -30,9 +30,9 @@ void hex_blame_finish(hex_blame *blame);
 
 /* `status` is waitpid's, and `served` the seconds for which the daemon did. `verdict` is set to the words for the user.
  * False if it is time to give up. */
-bool hex_blame_death(hex_blame *blame, const hex_evidence *evidence, int status, double served, hex_error *verdict);
+bool hex_blame_death(hex_blame *blame, const hex_crash_record *record, int status, double served, hex_error *verdict);
 /* Takes back any guess that keeps a plugin from being loaded, since the config may need it. False if there is none. */
 bool hex_blame_relent(hex_blame *blame);
-void hex_blame_write_bans(const hex_blame *blame, hex_evidence *evidence);
+void hex_blame_write_bans(const hex_blame *blame, hex_crash_record *record);
 
 #endif

@@ -19,8 +19,8 @@ typedef struct supervisor {
     const hex_command_line *line;
     char *socket_path, *world;
     sigset_t mask; /* for the children */
-    hex_evidence *evidence;
-    int evidence_file;
+    hex_crash_record *record;
+    int record_file;
     hex_blame blame;
     pid_t daemon, viewer; /* 0 while there is none */
     bool paused;
@@ -41,7 +41,7 @@ static void end_all(supervisor *self, int status) {
 }
 
 /* The child is ended when this process ends, however that happens. Returns 0 after an error. */
-static pid_t start(supervisor *self, const char *program, char *const *arguments, bool shares_evidence) {
+static pid_t start(supervisor *self, const char *program, char *const *arguments, bool shares_record) {
     const pid_t parent = getpid(), child = fork();
     if (child < 0) {
         hex_error_set(self->error, "cannot start %s: %s", program, strerror(errno));
@@ -51,13 +51,12 @@ static pid_t start(supervisor *self, const char *program, char *const *arguments
     prctl(PR_SET_PDEATHSIG, SIGTERM);
     hex_release_signals(&self->mask);
     char number[16];
-    snprintf(number, sizeof number, "%d",
-             shares_evidence ? fcntl(self->evidence_file, F_DUPFD, STDERR_FILENO + 1) : -1);
-    if (shares_evidence) setenv(HEX_EVIDENCE_VARIABLE, number, 1);
+    snprintf(number, sizeof number, "%d", shares_record ? fcntl(self->record_file, F_DUPFD, STDERR_FILENO + 1) : -1);
+    if (shares_record) setenv(HEX_CRASH_RECORD_VARIABLE, number, 1);
     if (getppid() == parent) execv(program, arguments);
-    if (shares_evidence) {
-        hex_error_set(&self->evidence->failure, "cannot start %s: %s", program, strerror(errno));
-        self->evidence->finished = true;
+    if (shares_record) {
+        hex_error_set(&self->record->failure, "cannot start %s: %s", program, strerror(errno));
+        self->record->finished = true;
     } else {
         fprintf(stderr, "hexworld: cannot start %s: %s\n", program, strerror(errno));
     }
@@ -73,11 +72,11 @@ static void start_daemon(supervisor *self) {
     for (size_t i = 0; i < line->scene.overrides.count; i++)
         *next++ = "--set", *next++ = line->scene.overrides.items[i];
     *next++ = "--", *next = line->found_scene;
-    memset(self->evidence, 0, sizeof *self->evidence);
-    self->evidence->paused = self->paused;
-    self->evidence->news = self->news;
-    hex_blame_write_bans(&self->blame, self->evidence);
-    self->daemon = start(self, line->places.program, arguments, true);
+    memset(self->record, 0, sizeof *self->record);
+    self->record->paused = self->paused;
+    self->record->news = self->news;
+    hex_blame_write_bans(&self->blame, self->record);
+    self->daemon = start(self, line->install_paths.program, arguments, true);
     free(arguments);
 }
 
@@ -86,7 +85,7 @@ static void greet_daemon(supervisor *self) {
     self->obstacle.text[0] = '\0';
     if (self->viewer) return;
     char *const arguments[] = {"hexworld-view", "--socket", self->socket_path, NULL};
-    self->viewer = start(self, self->line->places.viewer, arguments, false);
+    self->viewer = start(self, self->line->install_paths.viewer, arguments, false);
 }
 
 static bool was_told_to_end(int status) {
@@ -104,14 +103,14 @@ static void end_with(supervisor *self, const char *name, int status) {
 static void after_death(supervisor *self, int status) {
     const double served = self->serving_since > 0 ? hex_seconds() - self->serving_since : 0;
     hex_error verdict;
-    if (!hex_blame_death(&self->blame, self->evidence, status, served, &verdict)) {
+    if (!hex_blame_death(&self->blame, self->record, status, served, &verdict)) {
         *self->error = verdict;
         end_all(self, HEX_EXIT_FAILED);
         return;
     }
     hex_error_set(&self->news, "%s%s", verdict.text, self->world ? "" : "; the world was not kept, so it begins anew");
     fprintf(stderr, "hexworld: %s\n", self->news.text);
-    self->paused = self->evidence->paused;
+    self->paused = self->record->paused;
 }
 
 /* The files may have been broken for a while, since a running daemon goes on with the last good ones. */
@@ -123,11 +122,11 @@ static void wait_for_mending(supervisor *self, const hex_error *failure) {
 }
 
 static void after_daemon(supervisor *self, int status) {
-    const hex_evidence *evidence = self->evidence;
-    hex_error failure = evidence->failure;
+    const hex_crash_record *record = self->record;
+    hex_error failure = record->failure;
     failure.text[sizeof failure.text - 1] = '\0';
-    const bool finished = evidence->finished == 1, is_wanted = self->ending_since == 0 && evidence->quitting != 1;
-    const bool refused = finished && failure.text[0] && !evidence->serving;
+    const bool finished = record->finished == 1, is_wanted = self->ending_since == 0 && record->quitting != 1;
+    const bool refused = finished && failure.text[0] && !record->serving;
     self->daemon = 0;
     if (is_wanted && !finished && !was_told_to_end(status)) {
         after_death(self, status);
@@ -158,7 +157,7 @@ static void watch(supervisor *self) {
     while (self->ending_since == 0 || self->daemon || self->viewer) {
         const bool is_wanted = self->ending_since == 0;
         if (is_wanted && !self->daemon && hex_seconds() >= self->start_at) start_daemon(self);
-        if (is_wanted && self->daemon && self->serving_since == 0 && self->evidence->serving) greet_daemon(self);
+        if (is_wanted && self->daemon && self->serving_since == 0 && self->record->serving) greet_daemon(self);
         if (self->ending_since > 0 && !self->daemon && !self->viewer) break;
         const bool is_starting = is_wanted && self->serving_since == 0;
         take_signal(self, hex_await_signal(!is_starting ? -1 : self->daemon ? GLANCE : RETRY));
@@ -170,17 +169,17 @@ int hex_supervise(const hex_command_line *line, char *socket_path, char *world, 
     supervisor self = {.line = line,
                        .socket_path = socket_path,
                        .world = world,
-                       .blame.shipped_folder = line->places.plugins,
+                       .blame.shipped_folder = line->install_paths.plugins,
                        .paused = line->paused,
                        .news = *notice,
                        .error = error};
-    self.evidence = hex_evidence_create(&self.evidence_file, error);
+    self.record = hex_crash_record_create(&self.record_file, error);
     signal(SIGPIPE, SIG_IGN);
     /* They stay held, so that a second Ctrl-C cannot hide how the last save went. */
     self.mask = hex_hold_signals();
-    if (self.evidence) watch(&self);
+    if (self.record) watch(&self);
     if (self.obstacle.text[0] && !error->text[0]) *error = self.obstacle;
-    hex_evidence_destroy(self.evidence, self.evidence_file);
+    hex_crash_record_destroy(self.record, self.record_file);
     hex_blame_finish(&self.blame);
     return error->text[0] ? HEX_EXIT_FAILED : self.status;
 }

@@ -44,14 +44,14 @@ static json_t *param_json(const hex_section *section, const hex_parameter *param
 
 static json_t *rules_json(const hex_scene *scene) {
     json_t *rules = hex_report_rules(scene);
-    for (size_t i = 0; i < scene->slots.count; i++) {
-        const hex_slot *slot = &scene->slots.items[i];
-        const hex_descriptor *plugin = &slot->module->descriptor;
-        const hex_section *section = hex_document_find(scene->document, HEX_RULE_SECTION, slot->name.text);
+    for (size_t i = 0; i < scene->plugins.count; i++) {
+        const hex_plugin_versions *versions = &scene->plugins.items[i];
+        const hex_descriptor *plugin = &versions->module->descriptor;
+        const hex_section *section = hex_document_find(scene->document, HEX_RULE_SECTION, versions->name.text);
         json_t *params = json_array();
         for (uint32_t k = 0; k < plugin->param_count; k++)
             json_array_append_new(params, param_json(section, &plugin->params[k]));
-        json_object_update_new(json_object_get(rules, slot->name.text),
+        json_object_update_new(json_object_get(rules, versions->name.text),
                                json_pack("{s:o, s:o}", "help", hex_report_text(plugin->help), "parameters", params));
     }
     return rules;
@@ -88,7 +88,7 @@ json_t *hex_state_json(const hex_daemon *daemon) {
     json_object_set_new(state, "tweaks", hex_tweaks_json(scene));
     json_object_set_new(state, "blocks", hex_report_blocks(scene->world->registry));
     json_object_set_new(state, "impurities", hex_report_impurities(scene->world->registry));
-    json_object_set_new(state, "unused_plugins", hex_report_texts(&scene->fetch->unused));
+    json_object_set_new(state, "unused_plugins", hex_report_texts(&scene->loaded->unused));
     json_object_set_new(state, "problem", hex_report_text(hex_daemon_problem(daemon)));
     json_object_set_new(state, "needs_restart", hex_report_texts(&scene->restart_notes));
     json_object_set_new(state, "world", hex_world_file_json(daemon));

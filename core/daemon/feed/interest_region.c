@@ -1,7 +1,7 @@
 /* Follows a subscriber's region, at a cost that goes by the region's size and not the world's. */
 #include "daemon/feed/interest_region.h"
 
-/* A stack is held until it is this much farther than the radius, so that a camera that sways fetches nothing twice. */
+/* A stack is held until it is this much farther than the radius, so that a camera that sways loads nothing twice. */
 enum { SLACK = 32 };
 
 static void hold(hex_interest_region *region, int32_t stack) {

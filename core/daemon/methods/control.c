@@ -15,7 +15,7 @@ bool hex_state_method(hex_method_call *call) { return hex_answer(call, hex_state
 bool hex_follow_method(hex_method_call *call) {
     hex_add_follower(call->connection);
     hex_state_method(call);
-    char *news = hex_own_evidence ? hex_own_evidence->news.text : NULL;
+    char *news = hex_own_crash_record ? hex_own_crash_record->news.text : NULL;
     if (!news || !news[0]) return true;
     hex_connection_notify(call->connection, "notice",
                           json_pack("{s:s, s:o}", "severity", "warning", "text", hex_report_text(news)), NULL);

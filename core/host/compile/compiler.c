@@ -47,7 +47,7 @@ static bool make(const hex_compilation *job, hex_language language, hex_texts co
 
 /* The C++ compiler would take C for C++, so that is compiled first. */
 static bool add_c_object(const hex_compilation *job, hex_texts *link, size_t input, hex_error *error) {
-    hex_texts command = hex_compile_command(HEX_C, job->places->headers);
+    hex_texts command = hex_compile_command(HEX_C, job->install_paths->headers);
     hex_add_word(&command, "-c");
     hex_add_path(&command, job->recipe->inputs.items[input]);
     hex_add_all(&command, &job->recipe->flags);
@@ -69,7 +69,7 @@ static bool check_output(const char *output, hex_error *error) {
 bool hex_compile_plugin(const hex_compilation *job, const char *const *extras, const char *output, hex_error *error) {
     const hex_recipe *recipe = job->recipe;
     const hex_language language = hex_recipe_language(recipe);
-    hex_texts command = hex_compile_command(language, job->places->headers);
+    hex_texts command = hex_compile_command(language, job->install_paths->headers);
     /* A unique symbol keeps a plugin loaded for ever. Only GCC makes them, and only it knows the flag. */
     if (language == HEX_CXX && cxx_accepts(*job, "-fno-gnu-unique")) hex_add_word(&command, "-fno-gnu-unique");
     hex_add_words(&command, "-shared -Wl,-Bsymbolic -Wl,-z,defs");
@@ -108,14 +108,14 @@ static void add_compilers_flags(hex_texts *command, hex_language language) {
 static hex_texts vectoriser_command(const hex_compilation *job, const char *object, bool explain) {
     const hex_recipe *recipe = job->recipe;
     hex_texts command = {0};
-    hex_add_word(&command, job->places->vectoriser);
+    hex_add_word(&command, job->install_paths->vectoriser);
     hex_add_words(&command, explain ? "--explain -o" : "-o");
     hex_add_word(&command, object);
     for (size_t i = 0; i < recipe->inputs.count; i++)
         if (hex_is_source(recipe->inputs.items[i])) hex_add_path(&command, recipe->inputs.items[i]);
     hex_add_word(&command, "--");
     add_compilers_flags(&command, hex_recipe_language(recipe));
-    hex_texts_add(&command, hex_format("-I%s", job->places->headers));
+    hex_texts_add(&command, hex_format("-I%s", job->install_paths->headers));
     hex_add_all(&command, &recipe->flags);
     return command;
 }
@@ -132,7 +132,7 @@ static void explain_failure(int status, hex_bytes *messages, hex_error *error) {
 }
 
 bool hex_run_vectoriser(const hex_compilation *job, const char *object, hex_bytes *explanation, hex_error *error) {
-    if (access(job->places->vectoriser, X_OK) != 0)
+    if (access(job->install_paths->vectoriser, X_OK) != 0)
         return hex_fail(error, "this hexworld was built without LLVM; install clang and llvm-dev (Debian's names), "
                                "and build hexworld again");
     hex_bytes messages = {0}, dropped = {0};

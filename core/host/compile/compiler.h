@@ -9,7 +9,7 @@
 /* What the steps of one build share. */
 typedef struct hex_compilation {
     const hex_recipe *recipe;
-    const hex_places *places;
+    const hex_install_paths *install_paths;
     const char *scratch;          /* a folder for what is made on the way */
     hex_bytes *messages;          /* gains the compiler's; if it is null, they go to standard error */
     const atomic_bool *cancelled; /* may be null */

@@ -57,7 +57,7 @@ static bool exists(const hex_recipe *recipe, const char *path) {
 }
 
 /* The compiler gives a missing header as it was written. It may turn up beside any file, or in a folder of -I. */
-static void add_hiding_places(const hex_recipe *recipe, hex_texts *paths) {
+static void add_hiding_install_paths(const hex_recipe *recipe, hex_texts *paths) {
     const hex_texts *flags = &recipe->flags;
     for (size_t missing = 0, count = paths->count; missing < count; missing++) {
         if (exists(recipe, paths->items[missing])) continue;
@@ -81,7 +81,7 @@ static void add_unless_there(hex_texts *paths, const char *path) {
 
 /* `mode` is -M for all of the source's files, or -MM for all but the system's. */
 static bool ask_compiler(hex_compilation job, const char *mode, const char *source, hex_texts *listed) {
-    hex_texts command = hex_compile_command(hex_language_of(source), job.places->headers);
+    hex_texts command = hex_compile_command(hex_language_of(source), job.install_paths->headers);
     hex_add_word(&command, mode);
     hex_add_words(&command, "-MG -MT plugin");
     hex_add_path(&command, source);
@@ -102,8 +102,8 @@ static bool add_headers(hex_compilation job, const char *source, hex_texts *path
     const bool whole = ask_compiler(job, "-MM", source, &listed) && ask_compiler(job, "-M", source, &all);
     for (size_t i = 0; i < all.count; i++)
         if (!hex_texts_contain(&listed, all.items[i])) add_unless_there(system_headers, all.items[i]);
-    add_hiding_places(job.recipe, &listed);
-    char *own = hex_format("%s/hexworld/", job.places->headers);
+    add_hiding_install_paths(job.recipe, &listed);
+    char *own = hex_format("%s/hexworld/", job.install_paths->headers);
     for (size_t i = 0; i < listed.count; i++)
         if (strncmp(listed.items[i], own, strlen(own)) != 0) add_unless_there(paths, listed.items[i]);
     free(own);
@@ -139,7 +139,7 @@ bool hex_dependencies_update(hex_dependencies *files, const hex_compilation *job
 }
 
 uint64_t hex_build_key(const hex_compilation *job, const hex_dependencies *files) {
-    char *folder = hex_format("%s/hexworld", job->places->headers);
+    char *folder = hex_format("%s/hexworld", job->install_paths->headers);
     hex_texts names = {0};
     struct dirent **entries = NULL;
     const int count = scandir(folder, &entries, NULL, NULL);

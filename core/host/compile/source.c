@@ -60,7 +60,8 @@ static bool refresh(hex_dependencies *files, const hex_recipe *recipe) {
 /* The compiler is asked only if the files differ from those that it last listed. */
 static void list_files(hex_plugin_source *source, const hex_toolchain *tools) {
     hex_build_record *record = &source->record, cached;
-    const hex_compilation job = {.recipe = &record->recipe, .places = tools->places, .cancelled = tools->cancelled};
+    const hex_compilation job = {
+        .recipe = &record->recipe, .install_paths = tools->install_paths, .cancelled = tools->cancelled};
     const uint64_t recipe_key = hex_recipe_key(&record->recipe);
     hex_bytes bytes = {0};
     if (hex_build_cache_read(recipe_key, RECORD, &bytes) &&

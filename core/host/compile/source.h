@@ -5,7 +5,7 @@
 #include "host/compile/record.h"
 
 typedef struct hex_toolchain {
-    const hex_places *places;
+    const hex_install_paths *install_paths;
     const atomic_bool *cancelled; /* may be null */
     bool prints_messages;         /* the compiler's, whole, on standard error */
     bool in_background;

@@ -23,7 +23,7 @@ static bool find_image(uint64_t key, const char *kind, hex_image *image) {
 static hex_compilation start_job(const hex_plugin_source *source, const hex_toolchain *tools, const char *scratch,
                                  hex_bytes *messages) {
     return (hex_compilation){.recipe = &source->record.recipe,
-                             .places = tools->places,
+                             .install_paths = tools->install_paths,
                              .scratch = scratch,
                              .messages = messages,
                              .cancelled = tools->cancelled,
@@ -76,7 +76,7 @@ bool hex_plugin_source_build(const hex_plugin_source *source, const hex_toolchai
 }
 
 static uint64_t kernels_key(const hex_plugin_source *source, const hex_toolchain *tools) {
-    return hex_mix_tool(source->record.key, tools->places->vectoriser);
+    return hex_mix_tool(source->record.key, tools->install_paths->vectoriser);
 }
 
 bool hex_plugin_source_find_kernels(const hex_plugin_source *source, const hex_toolchain *tools, hex_image *image) {

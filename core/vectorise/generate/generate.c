@@ -13,7 +13,7 @@ typedef struct window_needs {
     uint32_t steps[ALL_WINDOWS][2];
 } window_needs;
 
-static void note_read(window_needs *needs, const hex_node *node, hex_offset at, bool mirrored) {
+static void note_read(window_needs *needs, const hex_graph_node *node, hex_offset at, bool mirrored) {
     const int up = hex_offset_up(at);
     for (int layer = mirrored ? -up : up; layer <= up; layer++)
         needs->steps[node->k][abs(hex_offset_r(at)) > 1] |= 1U << (layer + RIM);
@@ -22,7 +22,7 @@ static void note_read(window_needs *needs, const hex_node *node, hex_offset at, 
 /* `had` gains what the scope needs. */
 static void write_needs(FILE *file, const hex_region *scope, window_needs *had) {
     window_needs needs = {0};
-    for (const hex_node *node = scope->first; node; node = node->next) {
+    for (const hex_graph_node *node = scope->first; node; node = node->next) {
         if ((node->op == OP_READ && !hex_is_stored_read(node)) || node->op == OP_READ_AT)
             note_read(&needs, node, (hex_offset)node->k2, node->op == OP_READ_AT);
         for (int i = 0; node->op == OP_READ_ONE_OF && i < node->entry_count; i++)
@@ -41,26 +41,26 @@ static void write_needs(FILE *file, const hex_region *scope, window_needs *had) 
         }
 }
 
-static void write_declaration(FILE *file, const hex_node *node) {
+static void write_declaration(FILE *file, const hex_graph_node *node) {
     if (node->variability < VARYING) fprintf(file, "int64_t u%u = 0;\n", node->id);
     for (int part = 0; node->variability == VARYING && part < hex_stored_width(node) / 8; part++)
         fprintf(file, "u%dv v%u_%d = {0};\n", hex_stored_width(node), node->id, part);
 }
 
-static void write_assignment(FILE *file, const hex_node *variable, hex_node *value) {
+static void write_assignment(FILE *file, const hex_graph_node *variable, hex_graph_node *value) {
     if (variable->variability < VARYING) fprintf(file, "u%u = %s;\n", variable->id, hex_scalar(value).text);
     for (int part = 0; variable->variability == VARYING && part < hex_stored_width(variable) / 8; part++)
         fprintf(file, "v%u_%d = %s;\n", variable->id, part, hex_vector(value, hex_stored_width(variable), part).text);
 }
 
-static void write_yield(FILE *file, const hex_node *node) {
+static void write_yield(FILE *file, const hex_graph_node *node) {
     static const char *const outputs[] = {"left", "restless", "intents", "intents"};
     const hex_code output = node->k < YIELD_DELTA ? hex_code_of("%s", outputs[node->k])
                                                   : hex_code_of("deltas[%d]", (int)node->k - YIELD_DELTA);
     fprintf(file, "r.%s |= %s;\n", output.text, hex_vector(node->operands[0], 8, 0).text);
 }
 
-static void write_request(FILE *file, const hex_node *node) {
+static void write_request(FILE *file, const hex_graph_node *node) {
     fprintf(file, "if ((request = add_request(&r, %s, %d))) {\n", hex_vector(node->operands[0], 8, 0).text,
             (int)node->k);
     for (int i = 0; i + 1 < node->count; i++)
@@ -69,11 +69,11 @@ static void write_request(FILE *file, const hex_node *node) {
     fputs("}\n", file);
 }
 
-static void write_scope(const hex_writer *writer, const hex_region *scope, window_needs had) {
+static void write_scope(const hex_code_writer *writer, const hex_region *scope, window_needs had) {
     FILE *file = writer->file;
-    for (const hex_node *node = scope->declared; node; node = node->next_declared) write_declaration(file, node);
+    for (const hex_graph_node *node = scope->declared; node; node = node->next_declared) write_declaration(file, node);
     write_needs(file, scope, &had);
-    for (const hex_node *node = scope->first; node; node = node->next) {
+    for (const hex_graph_node *node = scope->first; node; node = node->next) {
         switch (node->op) {
         case OP_VARIABLE: break;
         case OP_ASSIGN: write_assignment(file, node->operands[0], node->operands[1]); break;
@@ -94,7 +94,7 @@ static void write_scope(const hex_writer *writer, const hex_region *scope, windo
 static uint32_t outputs_of(const hex_graph *graph) {
     uint32_t outputs = 0, requests = 0;
     for (size_t i = 0; i < graph->nodes.count; i++) {
-        const hex_node *node = graph->nodes.items[i];
+        const hex_graph_node *node = graph->nodes.items[i];
         if (node->op == OP_YIELD) outputs |= 1U << node->k;
         requests += node->op == OP_REQUEST;
         if (requests > MOST_ROW_REQUESTS || (node->opens && node->opens->is_loop)) outputs |= 1U << YIELD_LEFT;
@@ -111,7 +111,7 @@ static void write_abilities(FILE *file, const hex_graph *graph) {
     fputs(";\n", file);
 }
 
-static void write_kernel(const hex_writer *writer, const char *name) {
+static void write_kernel(const hex_code_writer *writer, const char *name) {
     FILE *file = writer->file;
     fprintf(file, "#ifdef VARIANT\nHIDDEN void NAME_FOR(%s, VARIANT)(hex_kernel_job *restrict job) {\n", name);
     fprintf(file, "const struct %s *restrict k = job->constants;\n", name);
@@ -129,7 +129,7 @@ static void write_kernel(const hex_writer *writer, const char *name) {
     fputs("end_row(&r, can, &masks);\n}\nend_layer(job, y, &masks);\n}\n}\n#endif\n", file);
 }
 
-static void write_constants(const hex_writer *writer, const char *name) {
+static void write_constants(const hex_code_writer *writer, const char *name) {
     FILE *file = writer->file;
     const hex_nodes *scalars = &writer->graph->scalars;
     fprintf(file, "struct %s {\n_Alignas(64) hex_block_table tables[%zu];\n", name, HEX_MAX(writer->tables.count, 1));
@@ -142,9 +142,9 @@ static void write_constants(const hex_writer *writer, const char *name) {
     fputs("};\n", file);
 }
 
-static void write_scalars(const hex_writer *writer, hex_variability variability) {
+static void write_scalars(const hex_code_writer *writer, hex_variability variability) {
     for (size_t i = 0; i < writer->graph->scalars.count; i++) {
-        const hex_node *node = writer->graph->scalars.items[i];
+        const hex_graph_node *node = writer->graph->scalars.items[i];
         if (!node->demand || node->variability != variability) continue;
         hex_write_scalar(writer, node);
         FOR_BITS (bit, node->splats)
@@ -163,13 +163,13 @@ static bool is_long(const hex_graph *graph) {
     enum { LONG = 2000 };
     size_t size = 0;
     for (size_t i = 0; i < graph->nodes.count; i++) {
-        const hex_node *node = graph->nodes.items[i];
+        const hex_graph_node *node = graph->nodes.items[i];
         size += node->opens && node->opens->is_loop ? LONG : node->demand != 0;
     }
     return size >= LONG;
 }
 
-static void write_descriptor(const hex_writer *writer, const hex_translated_rule *rule, const char *name,
+static void write_descriptor(const hex_code_writer *writer, const hex_translated_rule *rule, const char *name,
                              unsigned variants) {
     FILE *file = writer->file;
     fprintf(file,
@@ -198,7 +198,7 @@ static void write_descriptor(const hex_writer *writer, const hex_translated_rule
 static void write_rule(FILE *file, const hex_translated_rule *rule, const char *name, unsigned variants) {
     char *kernel = NULL;
     size_t size = 0;
-    hex_writer writer = {open_memstream(&kernel, &size), rule->graph, {0}};
+    hex_code_writer writer = {open_memstream(&kernel, &size), rule->graph, {0}};
     if (!writer.file) hex_out_of_memory();
     hex_schedule(&writer);
     write_kernel(&writer, name);

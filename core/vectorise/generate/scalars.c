@@ -17,12 +17,12 @@ static hex_code literal(int64_t value) {
     return hex_code_of(value == INT64_MIN ? "INT64_MIN" : "(%" PRId64 "L)", value);
 }
 
-hex_code hex_scalar(const hex_node *node) {
+hex_code hex_scalar(const hex_graph_node *node) {
     if (hex_is_constant(node)) return literal(node->k);
     return hex_code_of(node->variability <= INVARIANT ? "k->u%u" : "u%u", node->id);
 }
 
-static hex_code input_of(const hex_node *node) {
+static hex_code input_of(const hex_graph_node *node) {
     const int index = (int)node->k2;
     switch (node->k) {
     case INPUT_PARAMETER: return hex_code_of("settings->params[%d]", index);
@@ -35,7 +35,7 @@ static hex_code input_of(const hex_node *node) {
     }
 }
 
-hex_code hex_scalar_operation(const hex_node *node, const hex_code *operands) {
+hex_code hex_scalar_operation(const hex_graph_node *node, const hex_code *operands) {
     static const char *const forms[] = {[OP_ADD] = "%s + %s",
                                         [OP_SUBTRACT] = "%s - %s",
                                         [OP_MULTIPLY] = "%s * %s",
@@ -71,7 +71,7 @@ hex_code hex_scalar_operation(const hex_node *node, const hex_code *operands) {
     }
 }
 
-void hex_write_entries(const hex_writer *writer, const hex_node *node) {
+void hex_write_entries(const hex_code_writer *writer, const hex_graph_node *node) {
     if (node->op != OP_TABLE) return;
     const int width = hex_width_of(node->range);
     fprintf(writer->file, "static const %sint%d_t e%u[] = {", node->range.low < 0 || width == 64 ? "" : "u", width,
@@ -80,7 +80,7 @@ void hex_write_entries(const hex_writer *writer, const hex_node *node) {
     fputs("};\n", writer->file);
 }
 
-void hex_write_scalar(const hex_writer *writer, const hex_node *node) {
+void hex_write_scalar(const hex_code_writer *writer, const hex_graph_node *node) {
     hex_code operands[3] = {0};
     for (int i = 0; i < node->count; i++) operands[i] = hex_scalar(node->operands[i]);
     hex_write_entries(writer, node);

@@ -8,18 +8,18 @@ enum { WORTH_SKIPPING = 14, TEST_COST = 3 };
 /* With fewer reads, a table is looked up at each and gets no window. */
 enum { WORTH_A_WINDOW = 3 };
 
-int hex_stored_width(const hex_node *node) {
+int hex_stored_width(const hex_graph_node *node) {
     return node->is_mask ? 8 : HEX_MIN(hex_width_of(node->range), node->demand);
 }
 
-static int width_for_shift(int width, const hex_node *by) {
+static int width_for_shift(int width, const hex_graph_node *by) {
     while (width < 64 && by->range.high >= width) width *= 2;
     return width;
 }
 
-int hex_working_width(const hex_node *node) {
-    const hex_node *a = node->operands[0], *b = node->operands[node->count > 1];
-    const hex_range both = node->count ? hex_union(a->range, b->range) : node->range;
+int hex_working_width(const hex_graph_node *node) {
+    const hex_graph_node *a = node->operands[0], *b = node->operands[node->count > 1];
+    const hex_value_range both = node->count ? hex_union(a->range, b->range) : node->range;
     switch (node->op) {
     case OP_SHIFT_LEFT: return width_for_shift(hex_stored_width(node), b);
     case OP_SHIFT_RIGHT: return width_for_shift(hex_width_of(a->range), b);
@@ -42,7 +42,7 @@ int hex_working_width(const hex_node *node) {
     }
 }
 
-bool hex_is_done_by_lane(const hex_node *node) {
+bool hex_is_done_by_lane(const hex_graph_node *node) {
     enum { MOST_SHUFFLES = 32 };
     if (node->op == OP_DIVIDE || node->op == OP_REMAINDER) return hex_working_width(node) == 64;
     if (node->op == OP_TABLE)
@@ -51,12 +51,12 @@ bool hex_is_done_by_lane(const hex_node *node) {
     return node->op == OP_DIVIDE_UNSIGNED || (node->op >= OP_PROPERTY && node->op <= OP_WRITABLE);
 }
 
-bool hex_is_stored_read(const hex_node *node) {
+bool hex_is_stored_read(const hex_graph_node *node) {
     return node->op == OP_READ && node->k < KERNEL_PLANES &&
            (node->k2 == HEX_HERE || node->k2 == HEX_UP || node->k2 == HEX_DOWN);
 }
 
-static int demand_on(const hex_node *node, int operand) {
+static int demand_on(const hex_graph_node *node, int operand) {
     if (node->op == OP_ASSIGN) return operand ? hex_stored_width(node->operands[0]) : 0;
     if (node->variability < VARYING || hex_is_done_by_lane(node)) return 64;
     switch (node->op) {
@@ -71,7 +71,7 @@ static int demand_on(const hex_node *node, int operand) {
     }
 }
 
-static int cost_of(const hex_node *node) {
+static int cost_of(const hex_graph_node *node) {
     if (node->variability < VARYING) return node->op == OP_DIVIDE || node->op == OP_REMAINDER ? 8 : 0;
     if (hex_is_done_by_lane(node)) return 100;
     const int parts = hex_working_width(node) / 8;
@@ -94,7 +94,7 @@ static int cost_of(const hex_node *node) {
 }
 
 /* Returns whether that is more than before. */
-static bool demand(hex_node *node, int bits) {
+static bool demand(hex_graph_node *node, int bits) {
     if (bits && node->variability < VARYING) bits = 64;
     if (bits <= node->demand) return false;
     node->demand = bits;
@@ -102,7 +102,7 @@ static bool demand(hex_node *node, int bits) {
 }
 
 /* A region is worth skipping for its own nodes, and for those that only it uses and that would sink into it. */
-static bool is_used(hex_node *node, int worth_skipping) {
+static bool is_used(hex_graph_node *node, int worth_skipping) {
     if (node->op == OP_REGION) {
         hex_region *region = node->opens;
         const int cost = region->cost + region->sunk_cost;
@@ -120,7 +120,7 @@ static void find_demands(const hex_graph *graph, int worth_skipping) {
     for (bool changed = true; changed;) {
         changed = false;
         for (size_t i = graph->nodes.count; i-- > 0;) {
-            hex_node *node = graph->nodes.items[i];
+            hex_graph_node *node = graph->nodes.items[i];
             if (!is_used(node, worth_skipping)) continue;
             if (node->op >= OP_ASSIGN) demand(node, 8);
             if (node->op != OP_REGION && !node->sinks) node->region->cost += cost_of(node);
@@ -130,30 +130,30 @@ static void find_demands(const hex_graph *graph, int worth_skipping) {
     }
 }
 
-static void add_tables(hex_writer *writer, hex_node *function) {
+static void add_tables(hex_code_writer *writer, hex_graph_node *function) {
     function->table = (int)writer->tables.count + 1;
     demand(function, 64);
     for (int byte = 0; byte < (function->is_mask ? 1 : hex_width_of(function->range) / 8); byte++)
         *HEX_PUSH(writer->tables) = (hex_tabled){function, byte};
 }
 
-static bool could_read_window(const hex_node *node) {
+static bool could_read_window(const hex_graph_node *node) {
     return node->demand && node->op == OP_BLOCK_TABLE && hex_width_of(node->range) == 8 &&
            !hex_is_stored_read(node->operands[0]);
 }
 
 /* A look-up in a table that has a window becomes a read of that. */
-static void choose_windows(hex_writer *writer) {
+static void choose_windows(hex_code_writer *writer) {
     const hex_nodes *nodes = &writer->graph->nodes;
     for (size_t i = 0; i < nodes->count; i++) {
-        const hex_node *node = nodes->items[i];
+        const hex_graph_node *node = nodes->items[i];
         if (!could_read_window(node) || ++node->operands[1]->window_uses != WORTH_A_WINDOW) continue;
         if (writer->tables.count < TABLE_WINDOWS) add_tables(writer, node->operands[1]);
     }
     for (size_t i = 0; i < nodes->count; i++) {
-        hex_node *node = nodes->items[i];
+        hex_graph_node *node = nodes->items[i];
         if (!could_read_window(node) || !node->operands[1]->table) continue;
-        const hex_node *read = node->operands[0];
+        const hex_graph_node *read = node->operands[0];
         node->k = KERNEL_PLANES + node->operands[1]->table - 1;
         node->op = read->op, node->k2 = read->k2, node->count = read->count;
         node->entries = read->entries, node->entry_count = read->entry_count;
@@ -173,7 +173,7 @@ static hex_region *common_scope(hex_region *a, hex_region *b) {
 
 /* A pure node sinks into the innermost scope that holds all its uses, but not into a loop. Until its turn comes,
  * `scope` is that of its uses. */
-static void place(hex_node *node) {
+static void place(hex_graph_node *node) {
     hex_region *own = scope_of(node->region);
     node->home = own;
     if (node->op < OP_VARIABLE && node->scope && common_scope(node->scope, own) == own) {
@@ -189,7 +189,7 @@ static void place(hex_node *node) {
 /* Tries every region as a scope, to learn what would sink into each. */
 static void find_sunk_costs(const hex_graph *graph) {
     for (size_t i = graph->nodes.count; i-- > 0;) {
-        hex_node *node = graph->nodes.items[i];
+        hex_graph_node *node = graph->nodes.items[i];
         if (!node->demand) continue;
         place(node);
         node->sinks = node->home->depth > node->region->depth;
@@ -199,14 +199,14 @@ static void find_sunk_costs(const hex_graph *graph) {
 
 static void forget_demands(const hex_graph *graph) {
     for (size_t i = 0; i < graph->nodes.count; i++) {
-        hex_node *node = graph->nodes.items[i];
+        hex_graph_node *node = graph->nodes.items[i];
         node->demand = 0;
         node->home = node->scope = NULL;
         if (node->opens) node->opens->is_scope = false;
     }
 }
 
-static void add_to_scope(hex_node *node) {
+static void add_to_scope(hex_graph_node *node) {
     if (node->op == OP_VARIABLE || node->scope != node->home) {
         node->next_declared = node->scope->declared;
         node->scope->declared = node;
@@ -216,9 +216,9 @@ static void add_to_scope(hex_node *node) {
 }
 
 /* In lanes a mask is -1, so subtracting it counts it. */
-static void count_with_mask(hex_node *node) {
+static void count_with_mask(hex_graph_node *node) {
     for (int i = 0; i < 2 && node->op == OP_ADD && node->variability == VARYING; i++) {
-        const hex_node *step = node->operands[i];
+        const hex_graph_node *step = node->operands[i];
         if (step->op != OP_SELECT || !hex_is_value(step->operands[1], 1) || !hex_is_value(step->operands[2], 0))
             continue;
         node->op = OP_SUBTRACT;
@@ -227,7 +227,7 @@ static void count_with_mask(hex_node *node) {
     }
 }
 
-void hex_schedule(hex_writer *writer) {
+void hex_schedule(hex_code_writer *writer) {
     const hex_graph *graph = writer->graph;
     for (size_t i = 0; i < graph->nodes.count; i++) count_with_mask(graph->nodes.items[i]);
     find_demands(graph, 1);
@@ -236,14 +236,14 @@ void hex_schedule(hex_writer *writer) {
     forget_demands(graph);
     find_demands(graph, WORTH_SKIPPING);
     for (size_t i = graph->nodes.count; i-- > 0;) {
-        hex_node *node = graph->nodes.items[i];
+        hex_graph_node *node = graph->nodes.items[i];
         if (!node->demand) continue;
         place(node);
         add_to_scope(node);
         if (node->op == OP_BLOCK_TABLE && !node->operands[1]->table) add_tables(writer, node->operands[1]);
     }
     for (size_t i = graph->scalars.count; i-- > 0;) {
-        const hex_node *node = graph->scalars.items[i];
+        const hex_graph_node *node = graph->scalars.items[i];
         for (int k = 0; node->demand && k < node->count; k++) demand(node->operands[k], 64);
     }
 }

@@ -30,7 +30,7 @@ static hex_code convert(named from, int width, int part) {
     return hex_code_of("(u%dv)(%s)", width, all.text);
 }
 
-hex_code hex_vector(hex_node *node, int width, int part) {
+hex_code hex_vector(hex_graph_node *node, int width, int part) {
     if (node->variability == VARYING)
         return convert((named){'v', node->id, hex_stored_width(node), node->is_mask || node->range.low < 0}, width,
                        part);
@@ -40,8 +40,8 @@ hex_code hex_vector(hex_node *node, int width, int part) {
     return hex_code_of("(u%dv)load(k->s%u_%d)", width, node->id, width);
 }
 
-static hex_code selection(const hex_node *node, int width, int part) {
-    hex_node *yes = node->operands[1], *no = node->operands[2];
+static hex_code selection(const hex_graph_node *node, int width, int part) {
+    hex_graph_node *yes = node->operands[1], *no = node->operands[2];
     const hex_code mask = hex_vector(node->operands[0], width, part), first = hex_vector(yes, width, part),
                    second = hex_vector(no, width, part);
     if (hex_is_constant(yes) && hex_is_constant(no))
@@ -51,22 +51,22 @@ static hex_code selection(const hex_node *node, int width, int part) {
     return hex_code_of("(u%dv)blend((u8v)%s, (u8v)%s, (u8v)%s)", width, mask.text, first.text, second.text);
 }
 
-static hex_code division(const hex_node *node, hex_code a, hex_code b) {
+static hex_code division(const hex_graph_node *node, hex_code a, hex_code b) {
     const bool is_short = hex_width_of(hex_union(node->operands[0]->range, node->operands[1]->range)) <= 16;
     const hex_code quotient = hex_code_of("divide_as_%s(%s, %s)", is_short ? "floats" : "doubles", a.text, b.text);
     return node->op == OP_DIVIDE ? quotient : hex_code_of("%s - %s * %s", a.text, quotient.text, b.text);
 }
 
 /* An operation whose operands and result are all of one width. */
-static hex_code operation(const hex_node *node, int width, int part) {
+static hex_code operation(const hex_graph_node *node, int width, int part) {
     static const char *const signs[] = {
         [OP_ADD] = "+",         [OP_SUBTRACT] = "-",     [OP_MULTIPLY] = "*", [OP_DIVIDE] = "/",
         [OP_REMAINDER] = "%",   [OP_AND] = "&",          [OP_OR] = "|",       [OP_XOR] = "^",
         [OP_SHIFT_LEFT] = "<<", [OP_SHIFT_RIGHT] = ">>", [OP_EQUAL] = "==",   [OP_LESS] = "<"};
     if (node->op == OP_SELECT) return selection(node, width, part);
-    hex_node *first = node->operands[0], *second = node->operands[node->count > 1];
+    hex_graph_node *first = node->operands[0], *second = node->operands[node->count > 1];
     const hex_code a = hex_vector(first, width, part), b = hex_vector(second, width, part);
-    const hex_range both = hex_union(first->range, second->range);
+    const hex_value_range both = hex_union(first->range, second->range);
     const bool fits_signed = both.high <= (int64_t)(low_bits(width) >> 1);
     const char type = both.low < 0 || (node->op == OP_LESS && fits_signed) ? 'i' : 'u';
     switch (node->op) {
@@ -98,7 +98,7 @@ static hex_code operation(const hex_node *node, int width, int part) {
                        b.text);
 }
 
-static void write_page(FILE *file, const hex_node *node, int first, int byte, int lead) {
+static void write_page(FILE *file, const hex_graph_node *node, int first, int byte, int lead) {
     fputs("TABLE(", file);
     for (int i = 0; i < SHUFFLE_ENTRIES; i++) {
         const int64_t entry = node->entries[HEX_CLAMP(first + i - lead, 0, node->entry_count - 1)];
@@ -107,8 +107,8 @@ static void write_page(FILE *file, const hex_node *node, int first, int byte, in
     fputs(")", file);
 }
 
-static void write_table_byte(FILE *file, const hex_node *node, int byte) {
-    hex_node *index = node->operands[0];
+static void write_table_byte(FILE *file, const hex_graph_node *node, int byte) {
+    hex_graph_node *index = node->operands[0];
     const int64_t low = index->range.low;
     const int lead = hex_is_within(index, 0, SHUFFLE_ENTRIES - 1) ? (int)low : 0;
     for (int first = 0; first < node->entry_count; first += SHUFFLE_ENTRIES) {
@@ -118,12 +118,12 @@ static void write_table_byte(FILE *file, const hex_node *node, int byte) {
     }
 }
 
-static hex_code read_at(const hex_node *node, hex_offset at) {
+static hex_code read_at(const hex_graph_node *node, hex_offset at) {
     const int step = hex_offset_q(at) + hex_offset_r(at) * WINDOW_ROW + hex_offset_up(at) * WINDOW_LAYER;
     return hex_code_of("read_window(&r, %d, %d)", (int)node->k, step);
 }
 
-static void write_choice_of_reads(FILE *file, const hex_node *node) {
+static void write_choice_of_reads(FILE *file, const hex_graph_node *node) {
     for (int i = 1; i < node->entry_count; i++)
         fprintf(file, "blend(as_mask((u8v)(%s == %d)), %s, ", hex_vector(node->operands[0], 8, 0).text, i,
                 read_at(node, (hex_offset)node->entries[i]).text);
@@ -131,8 +131,8 @@ static void write_choice_of_reads(FILE *file, const hex_node *node) {
     for (int i = 1; i < node->entry_count; i++) fputs(")", file);
 }
 
-static hex_code read_of(const hex_node *node) {
-    hex_node *const *operands = node->operands;
+static hex_code read_of(const hex_graph_node *node) {
+    hex_graph_node *const *operands = node->operands;
     const int window = (int)node->k;
     if (hex_is_stored_read(node))
         return hex_code_of("read_stored(&r, %d, %d)", window, hex_offset_up((hex_offset)node->k2));
@@ -143,8 +143,8 @@ static hex_code read_of(const hex_node *node) {
                        hex_vector(operands[0], 16, 0).text, hex_vector(operands[0], 16, 1).text);
 }
 
-static void write_stress(FILE *file, const hex_node *node) {
-    hex_node *at = node->operands[1];
+static void write_stress(FILE *file, const hex_graph_node *node) {
+    hex_graph_node *at = node->operands[1];
     fprintf(file, "stress_at%s(&r, %s", at->variability == VARYING ? "_each" : "",
             hex_vector(node->operands[0], 8, 0).text);
     for (int part = 0; part < 4 && at->variability == VARYING; part++)
@@ -153,7 +153,7 @@ static void write_stress(FILE *file, const hex_node *node) {
 }
 
 /* For the nodes that are found a byte at a time. */
-static void write_byte(FILE *file, const hex_node *node, int byte) {
+static void write_byte(FILE *file, const hex_graph_node *node, int byte) {
     switch (node->op) {
     case OP_TABLE: write_table_byte(file, node, byte); break;
     case OP_BLOCK_TABLE:
@@ -174,14 +174,14 @@ static void write_byte(FILE *file, const hex_node *node, int byte) {
 }
 
 /* Begins to set one vector of a result. That is the node's own, if it needs no converting. */
-static named begin_result(FILE *file, const hex_node *node, int width, int part) {
+static named begin_result(FILE *file, const hex_graph_node *node, int width, int part) {
     const named result = {width == hex_stored_width(node) ? 'v' : 't', node->id, width, node->range.low < 0};
     if (result.letter == 't' || node->scope == node->home) fprintf(file, "const u%dv ", width);
     fprintf(file, "%c%u_%d = ", result.letter, node->id, part);
     return result;
 }
 
-static void write_bytes(FILE *file, const hex_node *node) {
+static void write_bytes(FILE *file, const hex_graph_node *node) {
     const int width = hex_stored_width(node);
     for (int byte = 0; byte < width / 8; byte++) {
         if (width == 8)
@@ -200,13 +200,13 @@ static void write_bytes(FILE *file, const hex_node *node) {
     }
 }
 
-static void write_by_lane(const hex_writer *writer, const hex_node *node) {
+static void write_by_lane(const hex_code_writer *writer, const hex_graph_node *node) {
     FILE *file = writer->file;
     const int width = hex_stored_width(node), parts = width / 8;
     hex_code operands[3] = {0};
     hex_write_entries(writer, node);
     for (int i = 0; i < node->count; i++) {
-        hex_node *operand = node->operands[i];
+        hex_graph_node *operand = node->operands[i];
         operands[i] = hex_scalar(operand);
         if (operand->variability < VARYING) continue;
         const int own = hex_width_of(operand->range);
@@ -227,14 +227,14 @@ static void write_by_lane(const hex_writer *writer, const hex_node *node) {
     }
 }
 
-static hex_code draw_of(const hex_node *node, int odd) {
-    hex_node *before = node->operands[0];
+static hex_code draw_of(const hex_graph_node *node, int odd) {
+    hex_graph_node *before = node->operands[0];
     if (before->variability < VARYING) return hex_code_of("draw(&r, %d, %s)", odd, hex_scalar(before).text);
     return hex_code_of("draw_each(&r, %d, %s, %s)", odd, hex_vector(before, 32, odd).text,
                        hex_vector(before, 32, odd + 2).text);
 }
 
-static void write_operation(FILE *file, const hex_node *node) {
+static void write_operation(FILE *file, const hex_graph_node *node) {
     const int width = node->op == OP_DRAW ? 16 : hex_working_width(node), stored = hex_stored_width(node);
     named result;
     int done = 0;
@@ -248,7 +248,7 @@ static void write_operation(FILE *file, const hex_node *node) {
     }
 }
 
-void hex_write_vector(const hex_writer *writer, const hex_node *node) {
+void hex_write_vector(const hex_code_writer *writer, const hex_graph_node *node) {
     if (hex_is_done_by_lane(node))
         write_by_lane(writer, node);
     else if (node->op == OP_INPUT || node->op == OP_TABLE || node->op == OP_STRESS ||

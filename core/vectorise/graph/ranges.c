@@ -5,32 +5,32 @@ __extension__ typedef __int128 wide;
 
 static uint64_t smear(uint64_t bits) { return bits ? UINT64_MAX >> __builtin_clzll(bits) : 0; }
 
-hex_range hex_interval(int64_t low, int64_t high) {
+hex_value_range hex_interval(int64_t low, int64_t high) {
     const uint64_t unknown = smear((uint64_t)(low ^ high));
-    return (hex_range){low, high, (uint64_t)low | unknown, (uint64_t)low & ~unknown};
+    return (hex_value_range){low, high, (uint64_t)low | unknown, (uint64_t)low & ~unknown};
 }
 
 /* Past 64 bits a value wraps around, and may be any. */
-static hex_range between(wide low, wide high) {
+static hex_value_range between(wide low, wide high) {
     return low < INT64_MIN || high > INT64_MAX ? hex_interval(INT64_MIN, INT64_MAX)
                                                : hex_interval((int64_t)low, (int64_t)high);
 }
 
-static hex_range with_bits(hex_range range, uint64_t maybe, uint64_t ones) {
+static hex_value_range with_bits(hex_value_range range, uint64_t maybe, uint64_t ones) {
     const uint64_t sign = (uint64_t)1 << 63;
     maybe &= range.maybe;
     ones |= range.ones;
     range.low = HEX_MAX(range.low, (int64_t)(ones | (maybe & sign)));
     range.high = HEX_MIN(range.high, (int64_t)(maybe & (ones | ~sign)));
-    const hex_range narrowed = hex_interval(range.low, HEX_MAX(range.low, range.high));
-    return (hex_range){narrowed.low, narrowed.high, maybe & narrowed.maybe, ones | narrowed.ones};
+    const hex_value_range narrowed = hex_interval(range.low, HEX_MAX(range.low, range.high));
+    return (hex_value_range){narrowed.low, narrowed.high, maybe & narrowed.maybe, ones | narrowed.ones};
 }
 
-hex_range hex_union(hex_range a, hex_range b) {
-    return (hex_range){HEX_MIN(a.low, b.low), HEX_MAX(a.high, b.high), a.maybe | b.maybe, a.ones & b.ones};
+hex_value_range hex_union(hex_value_range a, hex_value_range b) {
+    return (hex_value_range){HEX_MIN(a.low, b.low), HEX_MAX(a.high, b.high), a.maybe | b.maybe, a.ones & b.ones};
 }
 
-int hex_width_of(hex_range range) {
+int hex_width_of(hex_value_range range) {
     int width = 8;
     while (width < 64 && (range.low < 0 ? range.low < -((int64_t)1 << (width - 1)) || range.high >> (width - 1) > 0
                                         : range.high >> width > 0))
@@ -38,53 +38,53 @@ int hex_width_of(hex_range range) {
     return width;
 }
 
-static hex_range of_corners(wide a, wide b, wide c, wide d) {
+static hex_value_range of_corners(wide a, wide b, wide c, wide d) {
     return between(HEX_MIN(HEX_MIN(a, b), HEX_MIN(c, d)), HEX_MAX(HEX_MAX(a, b), HEX_MAX(c, d)));
 }
 
-static int low_zeros(hex_range range) { return range.maybe ? __builtin_ctzll(range.maybe) : 63; }
+static int low_zeros(hex_value_range range) { return range.maybe ? __builtin_ctzll(range.maybe) : 63; }
 
-static hex_range with_low_zeros(hex_range range, int zeros) {
+static hex_value_range with_low_zeros(hex_value_range range, int zeros) {
     return with_bits(range, UINT64_MAX << HEX_MIN(zeros, 63), 0);
 }
 
-static hex_range product(hex_range a, hex_range b) {
+static hex_value_range product(hex_value_range a, hex_value_range b) {
     return with_low_zeros(
         of_corners((wide)a.low * b.low, (wide)a.low * b.high, (wide)a.high * b.low, (wide)a.high * b.high),
         low_zeros(a) + low_zeros(b));
 }
 
-static wide magnitude(hex_range range) { return HEX_MAX(-(wide)range.low, (wide)range.high); }
+static wide magnitude(hex_value_range range) { return HEX_MAX(-(wide)range.low, (wide)range.high); }
 
-static hex_range quotient(hex_range a, hex_range b) {
+static hex_value_range quotient(hex_value_range a, hex_value_range b) {
     if (b.low < 0) return between(-magnitude(a), magnitude(a));
     const int64_t least = HEX_MAX(b.low, 1), most = HEX_MAX(b.high, 1);
     return of_corners(a.low / least, a.low / most, a.high / least, a.high / most);
 }
 
-static hex_range remainder_of(hex_range a, hex_range b) {
+static hex_value_range remainder_of(hex_value_range a, hex_value_range b) {
     const wide most = HEX_MAX(magnitude(b) - 1, 0);
     return between(HEX_MIN(HEX_MAX(a.low, -most), 0), HEX_MAX(HEX_MIN(a.high, most), 0));
 }
 
-static hex_range shifted(hex_op op, hex_range a, hex_range by) {
+static hex_value_range shifted(hex_op op, hex_value_range a, hex_value_range by) {
     const int least = (int)HEX_CLAMP(by.low, 0, 63), most = (int)HEX_CLAMP(by.high, 0, 63);
     if (op == OP_SHIFT_RIGHT) {
-        const hex_range range = of_corners(a.low >> least, a.low >> most, a.high >> least, a.high >> most);
+        const hex_value_range range = of_corners(a.low >> least, a.low >> most, a.high >> least, a.high >> most);
         return least < most
                    ? range
                    : with_bits(range, (uint64_t)((int64_t)a.maybe >> most), (uint64_t)((int64_t)a.ones >> most));
     }
     const wide small = (wide)1 << least, large = (wide)1 << most;
-    const hex_range range = of_corners(a.low * small, a.low * large, a.high * small, a.high * large);
+    const hex_value_range range = of_corners(a.low * small, a.low * large, a.high * small, a.high * large);
     return least < most ? with_low_zeros(range, least + low_zeros(a))
                         : with_bits(range, a.maybe << most, a.ones << most);
 }
 
-static hex_range bitwise(hex_op op, hex_range a, hex_range b) {
-    const hex_range both = hex_union(a, b);
+static hex_value_range bitwise(hex_op op, hex_value_range a, hex_value_range b) {
+    const hex_value_range both = hex_union(a, b);
     const int64_t most = (int64_t)smear((uint64_t)HEX_MAX(~HEX_MIN(both.low, 0), both.high < 0 ? 0 : both.high));
-    hex_range range = hex_interval(~most, most);
+    hex_value_range range = hex_interval(~most, most);
     if (op == OP_OR) return with_bits(range, a.maybe | b.maybe, a.ones | b.ones);
     if (op == OP_XOR) return with_bits(range, (a.maybe | b.maybe) & ~(a.ones & b.ones), 0);
     if (a.low >= 0) range.high = HEX_MIN(range.high, a.high);
@@ -92,24 +92,24 @@ static hex_range bitwise(hex_op op, hex_range a, hex_range b) {
     return with_bits(range, a.maybe & b.maybe, a.ones & b.ones);
 }
 
-static hex_range of_entries(const hex_node *node) {
-    hex_range range = hex_interval(node->entries[0], node->entries[0]);
+static hex_value_range of_entries(const hex_graph_node *node) {
+    hex_value_range range = hex_interval(node->entries[0], node->entries[0]);
     for (int i = 1; i < node->entry_count; i++)
         range = hex_union(range, hex_interval(node->entries[i], node->entries[i]));
     return range;
 }
 
-static bool negates(const hex_node *a, const hex_node *b) {
+static bool negates(const hex_graph_node *a, const hex_graph_node *b) {
     return a->op == OP_SUBTRACT && hex_is_value(a->operands[0], 0) && a->operands[1] == b && b->range.low > INT64_MIN;
 }
 
-static hex_range of_property(const hex_node *node) {
+static hex_value_range of_property(const hex_graph_node *node) {
     if (node->k2 == 1) return hex_interval(0, UINT8_MAX);
     return hex_interval(INT32_MIN, INT32_MAX);
 }
 
-static hex_range range_of(const hex_node *node) {
-    const hex_range a = node->operands[0]->range, b = node->operands[node->count > 1]->range;
+static hex_value_range range_of(const hex_graph_node *node) {
+    const hex_value_range a = node->operands[0]->range, b = node->operands[node->count > 1]->range;
     switch (node->op) {
     case OP_ADD: return with_low_zeros(between((wide)a.low + b.low, (wide)a.high + b.high), low_zeros(hex_union(a, b)));
     case OP_SUBTRACT: return between((wide)a.low - b.high, (wide)a.high - b.low);
@@ -143,7 +143,7 @@ static hex_range range_of(const hex_node *node) {
     }
 }
 
-void hex_analyse(hex_node *node) {
+void hex_analyse(hex_graph_node *node) {
     const hex_op op = node->op;
     node->graph = node->operands[0]->graph;
     node->range = range_of(node);
@@ -156,7 +156,7 @@ void hex_analyse(hex_node *node) {
     node->is_pointer = op == OP_SELECT && (node->operands[1]->is_pointer || node->operands[2]->is_pointer);
 }
 
-int64_t hex_evaluate(const hex_node *node, const int64_t *operands) {
+int64_t hex_evaluate(const hex_graph_node *node, const int64_t *operands) {
     const int64_t a = operands[0], b = operands[node->count > 1];
     const uint64_t x = (uint64_t)a, y = (uint64_t)b;
     switch (node->op) {

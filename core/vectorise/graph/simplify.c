@@ -6,16 +6,16 @@ static bool commutes(hex_op op) {
            op == OP_MAX || op == OP_EQUAL;
 }
 
-static bool has_constant(const hex_node *node, hex_op op) {
+static bool has_constant(const hex_graph_node *node, hex_op op) {
     return node->op == op && hex_is_constant(node->operands[1]);
 }
 
-static bool are_opposite(const hex_node *a, const hex_node *b) {
+static bool are_opposite(const hex_graph_node *a, const hex_graph_node *b) {
     return (a->op == OP_NOT && a->operands[0] == b) || (b->op == OP_NOT && b->operands[0] == a);
 }
 
 /* `a` and `b` are the operands of an AND or an OR of masks, in either order. */
-static hex_node *absorb(hex_op op, hex_node *a, hex_node *b) {
+static hex_graph_node *absorb(hex_op op, hex_graph_node *a, hex_graph_node *b) {
     if (b->op != OP_AND && b->op != OP_OR) return NULL;
     for (int i = 0; i < 2; i++) {
         if (b->operands[i] == a) return b->op == op ? b : a;
@@ -25,19 +25,19 @@ static hex_node *absorb(hex_op op, hex_node *a, hex_node *b) {
     return NULL;
 }
 
-static hex_node *simplify_masks(hex_op op, hex_node *a, hex_node *b) {
+static hex_graph_node *simplify_masks(hex_op op, hex_graph_node *a, hex_graph_node *b) {
     if (op == OP_XOR) return !hex_is_constant(b) ? NULL : b->k ? hex_not(a) : a;
     if (hex_is_constant(b)) return b->k == (op == OP_AND) ? a : b;
     if (a == b) return a;
     if (are_opposite(a, b)) return hex_truth(a->graph, op == OP_OR);
-    hex_node *absorbed = absorb(op, a, b);
+    hex_graph_node *absorbed = absorb(op, a, b);
     if (absorbed || (absorbed = absorb(op, b, a))) return absorbed;
     if (a->op != OP_NOT || b->op != OP_NOT) return NULL;
     return hex_not(hex_apply(op == OP_AND ? OP_OR : OP_AND, a->operands[0], b->operands[0]));
 }
 
 /* A set that was put together a bit at a time gives a bit back without being put together. */
-static hex_node *simplify_and(hex_node *a, hex_node *b) {
+static hex_graph_node *simplify_and(hex_graph_node *a, hex_graph_node *b) {
     if (a == b || !(a->range.maybe & ~b->range.ones)) return a;
     if (!(b->range.maybe & ~a->range.ones)) return b;
     if (!hex_is_constant(b)) return NULL;
@@ -45,23 +45,23 @@ static hex_node *simplify_and(hex_node *a, hex_node *b) {
     if (has_constant(a, OP_AND)) return hex_with(OP_AND, a->operands[0], a->operands[1]->k & b->k);
     if (a->op == OP_SIGN_EXTEND && !(kept >> a->k)) return hex_and(a->operands[0], b);
     if (a->op == OP_SHIFT_RIGHT && kept == 1 && a->operands[0]->range.low >= 0 && !a->base) {
-        hex_node *bit = hex_apply(OP_SHIFT_LEFT, b, a->operands[1]);
+        hex_graph_node *bit = hex_apply(OP_SHIFT_LEFT, b, a->operands[1]);
         return hex_either(hex_nonzero(hex_and(a->operands[0], bit)), 1, 0);
     }
     for (int i = 0; i < 2 && (a->op == OP_AND || a->op == OP_OR); i++) {
-        const hex_range other = a->operands[!i]->range;
+        const hex_value_range other = a->operands[!i]->range;
         if (a->op == OP_AND ? !(kept & ~other.ones) : !(kept & other.maybe)) return hex_and(a->operands[i], b);
     }
     return NULL;
 }
 
 /* Whether it is a left shift by a constant that loses no bit. */
-static bool is_scaled(const hex_node *node) {
+static bool is_scaled(const hex_graph_node *node) {
     return has_constant(node, OP_SHIFT_LEFT) && node->operands[1]->k < 32 &&
            hex_is_within(node->operands[0], INT32_MIN, UINT32_MAX);
 }
 
-static hex_node *simplify_right_shift(hex_node *a, int64_t by) {
+static hex_graph_node *simplify_right_shift(hex_graph_node *a, int64_t by) {
     if (has_constant(a, OP_SHIFT_RIGHT))
         return hex_with(OP_SHIFT_RIGHT, a->operands[0], HEX_MIN(a->operands[1]->k + by, 63));
     if (is_scaled(a)) {
@@ -76,12 +76,12 @@ static hex_node *simplify_right_shift(hex_node *a, int64_t by) {
     return fits ? hex_apply(OP_MULTIPLY_HIGH, a->operands[0], a->operands[1]) : NULL;
 }
 
-static bool is_cheap_to_clamp(const hex_node *node) {
+static bool is_cheap_to_clamp(const hex_graph_node *node) {
     return node->variability < VARYING || node->base || node->op == OP_BLOCK_TABLE;
 }
 
 /* Comparing narrow lanes with a wide scalar or table need not widen them. */
-static hex_node *narrow_comparison(hex_op op, hex_node *lanes, hex_node *other, bool lanes_first) {
+static hex_graph_node *narrow_comparison(hex_op op, hex_graph_node *lanes, hex_graph_node *other, bool lanes_first) {
     const int width = hex_width_of(lanes->range);
     if (lanes->variability < VARYING || !is_cheap_to_clamp(other) || width > 16 ||
         hex_width_of(hex_union(lanes->range, other->range)) <= width ||
@@ -89,14 +89,14 @@ static hex_node *narrow_comparison(hex_op op, hex_node *lanes, hex_node *other, 
         return NULL;
     const int64_t low = lanes->range.low, high = lanes->range.high;
     const int margin = hex_width_of(hex_interval(low - 1, high + 1)) == width;
-    hex_node *near = hex_clamp(other, low - margin, high + margin);
-    hex_node *result = hex_apply(op, lanes_first ? lanes : near, lanes_first ? near : lanes);
+    hex_graph_node *near = hex_clamp(other, low - margin, high + margin);
+    hex_graph_node *result = hex_apply(op, lanes_first ? lanes : near, lanes_first ? near : lanes);
     if (margin) return result;
     if (op == OP_EQUAL) return hex_and(result, hex_not(hex_outside(other, low, high)));
     return hex_or(result, lanes_first ? hex_above(other, high) : hex_with(OP_LESS, other, low));
 }
 
-static hex_node *simplify_comparison(hex_op op, hex_node *a, hex_node *b) {
+static hex_graph_node *simplify_comparison(hex_op op, hex_graph_node *a, hex_graph_node *b) {
     if (a == b) return hex_truth(a->graph, op == OP_EQUAL);
     if (op == OP_EQUAL && hex_is_constant(b) && is_scaled(a))
         return hex_with(OP_EQUAL, a->operands[0], b->k >> a->operands[1]->k);
@@ -105,7 +105,7 @@ static hex_node *simplify_comparison(hex_op op, hex_node *a, hex_node *b) {
     return NULL;
 }
 
-static hex_node *simplify_with_constant(const hex_node *node, hex_node *a, int64_t b) {
+static hex_graph_node *simplify_with_constant(const hex_graph_node *node, hex_graph_node *a, int64_t b) {
     const bool is_power = b > 0 && !(b & (b - 1));
     switch (node->op) {
     case OP_ADD:
@@ -127,29 +127,29 @@ static hex_node *simplify_with_constant(const hex_node *node, hex_node *a, int64
 }
 
 /* Small lanes are divided by a parameter through its reciprocal, which is exact while their product is under 2^16. */
-static hex_node *divide_by_scalar(hex_op op, hex_node *a, hex_node *b) {
+static hex_graph_node *divide_by_scalar(hex_op op, hex_graph_node *a, hex_graph_node *b) {
     const int64_t most = HEX_MIN(b->range.high, HEX_CLAMP(a->range.high, 0, UINT16_MAX) + 1);
     if (a->variability < VARYING || b->variability == VARYING || b->range.low < 0 || most < 2 ||
         !hex_is_within(a, 0, UINT16_MAX / (most - 1)))
         return NULL;
-    hex_node *divisor = hex_clamp(b, 2, most);
-    hex_node *reciprocal = hex_with(OP_ADD, hex_apply(OP_DIVIDE, hex_constant(a->graph, UINT16_MAX), divisor), 1);
-    hex_node *quotient = hex_choose(hex_with(OP_LESS, b, 2), a, hex_apply(OP_MULTIPLY_HIGH, a, reciprocal));
+    hex_graph_node *divisor = hex_clamp(b, 2, most);
+    hex_graph_node *reciprocal = hex_with(OP_ADD, hex_apply(OP_DIVIDE, hex_constant(a->graph, UINT16_MAX), divisor), 1);
+    hex_graph_node *quotient = hex_choose(hex_with(OP_LESS, b, 2), a, hex_apply(OP_MULTIPLY_HIGH, a, reciprocal));
     if (op == OP_DIVIDE) return quotient;
-    hex_node *rest = hex_apply(OP_SUBTRACT, a, hex_apply(OP_MULTIPLY, quotient, hex_clamp(b, 1, most)));
+    hex_graph_node *rest = hex_apply(OP_SUBTRACT, a, hex_apply(OP_MULTIPLY, quotient, hex_clamp(b, 1, most)));
     return hex_assume(rest, 0, most - 1);
 }
 
 /* Such a set need not be put together to be shifted, cut or tested. */
-static hex_node *simplify_gathered(hex_op op, const hex_node *set, hex_node *constant) {
+static hex_graph_node *simplify_gathered(hex_op op, const hex_graph_node *set, hex_graph_node *constant) {
     if (op != OP_SHIFT_RIGHT && op != OP_AND && (op != OP_EQUAL || constant->k)) return NULL;
-    hex_node *first = hex_apply(op, set->operands[0], constant);
+    hex_graph_node *first = hex_apply(op, set->operands[0], constant);
     return hex_apply(op == OP_EQUAL ? OP_AND : OP_OR, first, hex_apply(op, set->operands[1], constant));
 }
 
-static hex_node *simplify(const hex_node *node) {
-    hex_node *a = node->operands[0], *b = node->operands[node->count > 1];
-    hex_node *parted =
+static hex_graph_node *simplify(const hex_graph_node *node) {
+    hex_graph_node *a = node->operands[0], *b = node->operands[node->count > 1];
+    hex_graph_node *parted =
         a->op == OP_OR && hex_is_constant(b) && hex_is_gathered(a) ? simplify_gathered(node->op, a, b) : NULL;
     if (parted) return parted;
     switch (node->op) {
@@ -179,12 +179,12 @@ static hex_node *simplify(const hex_node *node) {
 }
 
 /* A set of the eight directions has bits 1 to 8. It fits in a byte if it is kept as its half. */
-static hex_node *halve_set(const hex_node *node) {
+static hex_graph_node *halve_set(const hex_graph_node *node) {
     const int first = node->op == OP_SELECT;
     if ((!first && node->op != OP_AND && node->op != OP_OR && node->op != OP_XOR) || node->variability < VARYING ||
         node->is_pointer || node->range.maybe & ~(uint64_t)0x1fe)
         return NULL;
-    hex_node halved = {node->op, node->count, .operands = {node->operands[0]}};
+    hex_graph_node halved = {node->op, node->count, .operands = {node->operands[0]}};
     bool gains = node->range.high > UINT8_MAX, constants = true;
     for (int i = first; i < node->count; i++) {
         gains |= is_scaled(node->operands[i]) && node->operands[i]->operands[1]->k == 1;
@@ -195,19 +195,19 @@ static hex_node *halve_set(const hex_node *node) {
     return hex_with(OP_SHIFT_LEFT, hex_make(halved), 1);
 }
 
-hex_node *hex_make(hex_node model) {
-    hex_node **operands = model.operands;
+hex_graph_node *hex_make(hex_graph_node model) {
+    hex_graph_node **operands = model.operands;
     for (int i = 0; i < model.count; i++) operands[i] = hex_flatten(operands[i]);
     if (commutes(model.op) && !hex_is_constant(operands[1]) &&
         (hex_is_constant(operands[0]) || operands[0]->id > operands[1]->id)) {
-        hex_node *first = operands[0];
+        hex_graph_node *first = operands[0];
         operands[0] = operands[1];
         operands[1] = first;
     }
     hex_analyse(&model);
     if (!model.is_pointer && model.op != OP_SELECT && model.range.low == model.range.high)
         return model.is_mask ? hex_truth(model.graph, model.range.low) : hex_constant(model.graph, model.range.low);
-    hex_node *simpler = model.variability == CONSTANT && model.op != OP_SELECT ? NULL : simplify(&model);
+    hex_graph_node *simpler = model.variability == CONSTANT && model.op != OP_SELECT ? NULL : simplify(&model);
     if (!simpler && !model.is_pointer) simpler = hex_fold_block_tables(&model);
     if (!simpler) simpler = halve_set(&model);
     if (!simpler && !model.is_pointer) simpler = hex_fold_tables(&model);

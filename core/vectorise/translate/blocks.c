@@ -4,7 +4,7 @@
 /* Past these a kernel would take too long to make or to compile, and the rest of the rule is left to `execute`. */
 enum { MOST_CODE = 8000, STEPS_A_COUNT = 4096, MOST_STEPS = 4000000, MOST_BYTES = 1 << 30 };
 
-static void store_value(hex_translation *job, hex_node *address, LLVMValueRef value) {
+static void store_value(hex_translation *job, hex_graph_node *address, LLVMValueRef value) {
     hex_store(job, hex_flatten(address), hex_as_stored(hex_value_of(job, value)),
               hex_size_of(job->ir, LLVMTypeOf(value)));
 }
@@ -17,22 +17,22 @@ static void go_to(hex_translation *job, hex_state *state, LLVMBasicBlockRef from
          phi = LLVMGetNextInstruction(phi)) {
         unsigned i = 0;
         while (LLVMGetIncomingBlock(phi, i) != from) i++;
-        hex_node *variable = job->frame->values[job->frame->routine->value_count + hex_number_of(job->ir, phi)];
+        hex_graph_node *variable = job->frame->values[job->frame->routine->value_count + hex_number_of(job->ir, phi)];
         if (job->state) store_value(job, variable, LLVMGetIncomingValue(phi, i));
     }
     hex_wait_for(job, job->state, hex_block_number(job->ir, to));
     job->state = current;
 }
 
-static hex_node *condition_of(hex_translation *job, LLVMValueRef value) {
-    hex_node *mask = hex_value_of(job, value);
+static hex_graph_node *condition_of(hex_translation *job, LLVMValueRef value) {
+    hex_graph_node *mask = hex_value_of(job, value);
     return mask->is_mask ? mask : hex_leave(job, "it tests a value that cannot be traced");
 }
 
 static void branch(hex_translation *job, LLVMValueRef instruction) {
     LLVMBasicBlockRef from = LLVMGetInstructionParent(instruction);
     const bool is_conditional = LLVMIsABranchInst(instruction) && LLVMIsConditional(instruction);
-    hex_node *mask = is_conditional ? condition_of(job, LLVMGetCondition(instruction)) : NULL;
+    hex_graph_node *mask = is_conditional ? condition_of(job, LLVMGetCondition(instruction)) : NULL;
     if (mask) go_to(job, hex_split(job, mask), from, LLVMGetSuccessor(instruction, 0));
     go_to(job, job->state, from, LLVMGetSuccessor(instruction, is_conditional));
 }
@@ -40,10 +40,10 @@ static void branch(hex_translation *job, LLVMValueRef instruction) {
 static void run_switch(hex_translation *job, LLVMValueRef instruction) {
     LLVMBasicBlockRef from = LLVMGetInstructionParent(instruction);
     const int bits = hex_bits_of(LLVMTypeOf(LLVMGetOperand(instruction, 0)));
-    hex_node *value = hex_flatten(hex_value_of(job, LLVMGetOperand(instruction, 0)));
+    hex_graph_node *value = hex_flatten(hex_value_of(job, LLVMGetOperand(instruction, 0)));
     if (value->is_pointer || bits < 2) hex_leave(job, "it tests a value that cannot be traced");
     for (unsigned i = 1; job->state && i < LLVMGetNumSuccessors(instruction); i++) {
-        hex_node *mask =
+        hex_graph_node *mask =
             hex_apply(OP_EQUAL, hex_as_signed(value, bits), hex_value_of(job, LLVMGetOperand(instruction, 2 * i)));
         go_to(job, hex_split(job, mask), from, LLVMGetSuccessor(instruction, i));
     }
@@ -51,7 +51,7 @@ static void run_switch(hex_translation *job, LLVMValueRef instruction) {
 }
 
 static void run_return(hex_translation *job, LLVMValueRef instruction) {
-    const hex_frame *frame = job->frame;
+    const hex_call_frame *frame = job->frame;
     if (LLVMGetNumOperands(instruction))
         store_value(job, hex_start_of(job, frame->result), LLVMGetOperand(instruction, 0));
     if (job->state) job->state->count = frame->result + 1;
@@ -60,14 +60,14 @@ static void run_return(hex_translation *job, LLVMValueRef instruction) {
 }
 
 /* Whatever could throw is left. */
-static hex_node *invoke(hex_translation *job, LLVMValueRef instruction, int number) {
-    hex_node *result = job->frame->values[number] = hex_run_call(job, instruction);
+static hex_graph_node *invoke(hex_translation *job, LLVMValueRef instruction, int number) {
+    hex_graph_node *result = job->frame->values[number] = hex_run_call(job, instruction);
     hex_release_request(job);
     branch(job, instruction);
     return result;
 }
 
-static hex_node *extract_member(hex_translation *job, LLVMValueRef instruction) {
+static hex_graph_node *extract_member(hex_translation *job, LLVMValueRef instruction) {
     LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(instruction, 0));
     int64_t offset = 0;
     for (unsigned i = 0; i < LLVMGetNumIndices(instruction); i++)
@@ -76,7 +76,7 @@ static hex_node *extract_member(hex_translation *job, LLVMValueRef instruction) 
         hex_extract(hex_value_of(job, LLVMGetOperand(instruction, 0)), (int)offset, hex_size_of(job->ir, type)), type);
 }
 
-static hex_node *run_instruction(hex_translation *job, LLVMValueRef instruction, int number) {
+static hex_graph_node *run_instruction(hex_translation *job, LLVMValueRef instruction, int number) {
     const LLVMOpcode code = LLVMGetInstructionOpcode(instruction);
     LLVMValueRef first = LLVMGetNumOperands(instruction) ? LLVMGetOperand(instruction, 0) : NULL;
     switch (code) {
@@ -125,7 +125,7 @@ static hex_node *run_instruction(hex_translation *job, LLVMValueRef instruction,
 }
 
 static void run_block(hex_translation *job, int block) {
-    hex_frame *frame = job->frame;
+    hex_call_frame *frame = job->frame;
     LLVMValueRef at = LLVMGetFirstInstruction(frame->routine->blocks[block]);
     for (int number = hex_number_of(job->ir, at); job->state; at = frame->routine->values[++number]) {
         if (LLVMGetDebugLocLine(at)) frame->at = at;

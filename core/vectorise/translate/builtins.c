@@ -8,49 +8,49 @@ static bool is(const hex_routine *routine, const char *prefix) {
     return strncmp(routine->name, prefix, strlen(prefix)) == 0;
 }
 
-static hex_node *copy_or_fill(hex_translation *job, bool fills, hex_node **arguments) {
+static hex_graph_node *copy_or_fill(hex_translation *job, bool fills, hex_graph_node **arguments) {
     enum { LONGEST = 4096 };
-    hex_node *size = hex_flatten(arguments[2]);
+    hex_graph_node *size = hex_flatten(arguments[2]);
     if (!hex_is_constant(size) || !hex_is_within(size, 0, LONGEST))
         return hex_leave(job, "it copies or fills memory of a size that varies, or is over 4 KiB");
     if (!fills) {
         hex_copy_memory(job, arguments[0], arguments[1], (int)size->k);
         return NULL;
     }
-    hex_node *byte = hex_as_unsigned(arguments[1], 8);
+    hex_graph_node *byte = hex_as_unsigned(arguments[1], 8);
     for (int64_t at = 0, piece = 0; at < size->k && job->state; at += piece) {
         piece = hex_is_constant(byte) ? HEX_MIN(size->k - at, 8) : 1;
-        hex_node *value = piece > 1 ? hex_with(OP_MULTIPLY, byte, 0x0101010101010101) : byte;
+        hex_graph_node *value = piece > 1 ? hex_with(OP_MULTIPLY, byte, 0x0101010101010101) : byte;
         hex_store(job, hex_offset_pointer(arguments[0], hex_constant(job->graph, at)), hex_wrap(value, 8 * (int)piece),
                   (int)piece);
     }
     return NULL;
 }
 
-static hex_node *count_zeros(hex_translation *job, bool leading, hex_node *value, int bits) {
-    hex_node *is_zero = hex_with(OP_EQUAL, hex_as_unsigned(value, bits), 0);
+static hex_graph_node *count_zeros(hex_translation *job, bool leading, hex_graph_node *value, int bits) {
+    hex_graph_node *is_zero = hex_with(OP_EQUAL, hex_as_unsigned(value, bits), 0);
     if (!hex_leave_if(job, is_zero, "it counts the zeros at an end of 0")) return NULL;
     return leading ? hex_leading_zeros(value, bits) : hex_trailing_zeros(value, bits);
 }
 
-static hex_node *reverse_bytes(hex_node *value, int size) {
-    hex_node *last = hex_extract(value, size - 1, 1);
+static hex_graph_node *reverse_bytes(hex_graph_node *value, int size) {
+    hex_graph_node *last = hex_extract(value, size - 1, 1);
     return size == 1 ? last : hex_concatenate(last, 1, reverse_bytes(value, size - 1), size - 1);
 }
 
 /* llvm.sadd.with.overflow and its kin give a value and a flag. */
-static hex_node *with_overflow(hex_translation *job, const hex_routine *routine, hex_node **arguments) {
+static hex_graph_node *with_overflow(hex_translation *job, const hex_routine *routine, hex_graph_node **arguments) {
     const int bits = hex_bits_of(LLVMTypeOf(routine->values[0]));
     if (bits < 8 || bits > 32 || bits & (bits - 1) || hex_has_pointer(arguments[0]) || hex_has_pointer(arguments[1]))
         return hex_leave(job, "it checks for an overflow in over 32 bits");
-    hex_node *(*as_typed)(hex_node *, int) = is(routine, "llvm.s") ? hex_as_signed : hex_as_unsigned;
+    hex_graph_node *(*as_typed)(hex_graph_node *, int) = is(routine, "llvm.s") ? hex_as_signed : hex_as_unsigned;
     const hex_op op = strstr(routine->name, "add") ? OP_ADD : strstr(routine->name, "sub") ? OP_SUBTRACT : OP_MULTIPLY;
-    hex_node *exact = hex_apply(op, as_typed(arguments[0], bits), as_typed(arguments[1], bits));
-    hex_node *wrapped = as_typed(exact, bits);
+    hex_graph_node *exact = hex_apply(op, as_typed(arguments[0], bits), as_typed(arguments[1], bits));
+    hex_graph_node *wrapped = as_typed(exact, bits);
     return hex_concatenate(wrapped, bits / 8, hex_either(hex_apply(OP_EQUAL, wrapped, exact), 0, 1), bits / 8);
 }
 
-static hex_node *refuse(hex_translation *job, const hex_routine *routine) {
+static hex_graph_node *refuse(hex_translation *job, const hex_routine *routine) {
     char reason[160];
     const bool is_builtin = is(routine, "llvm.");
     const char *name = routine->name + (is_builtin ? strlen("llvm.") : 0);
@@ -60,7 +60,7 @@ static hex_node *refuse(hex_translation *job, const hex_routine *routine) {
     return hex_leave(job, reason);
 }
 
-hex_node *hex_call_builtin(hex_translation *job, const hex_routine *routine, hex_node **arguments) {
+hex_graph_node *hex_call_builtin(hex_translation *job, const hex_routine *routine, hex_graph_node **arguments) {
     if (is(routine, "llvm.dbg.") || is(routine, "llvm.lifetime.") || is(routine, "llvm.prefetch")) return NULL;
     if (is(routine, "llvm.mem")) return copy_or_fill(job, is(routine, "llvm.memset"), arguments);
     if (is(routine, "llvm.") && strstr(routine->name, ".with.overflow.")) return with_overflow(job, routine, arguments);
@@ -76,7 +76,7 @@ hex_node *hex_call_builtin(hex_translation *job, const hex_routine *routine, hex
     bool is_absolute = is(routine, "llvm.abs");
     for (size_t i = 0; i < HEX_COUNT(absolute); i++) is_absolute |= strcmp(routine->name, absolute[i]) == 0;
     if (!is_absolute) return refuse(job, routine);
-    hex_node *value = hex_as_signed(arguments[0], bits);
-    hex_node *negated = hex_apply(OP_SUBTRACT, hex_constant(job->graph, 0), value);
+    hex_graph_node *value = hex_as_signed(arguments[0], bits);
+    hex_graph_node *negated = hex_apply(OP_SUBTRACT, hex_constant(job->graph, 0), value);
     return hex_wrap(hex_choose(hex_with(OP_LESS, value, 0), negated, value), bits);
 }

@@ -5,7 +5,7 @@
 
 enum { MOST_RECURSION = 6, MOST_ARGUMENTS = 32 };
 
-static hex_node *allocate(hex_translation *job, LLVMTypeRef type) {
+static hex_graph_node *allocate(hex_translation *job, LLVMTypeRef type) {
     const int size = hex_size_of(job->ir, type);
     /* It is only lost, so that the paths that do not use it are still translated. */
     return size > LARGEST_LOCAL ? hex_lost_pointer(job->graph) : hex_start_of(job, hex_add_object(job, size));
@@ -27,10 +27,10 @@ static bool takes_arguments_of(const hex_routine *routine, LLVMValueRef call) {
 
 typedef struct call_site {
     LLVMValueRef instruction;
-    hex_node *arguments[MOST_ARGUMENTS];
+    hex_graph_node *arguments[MOST_ARGUMENTS];
 } call_site;
 
-static hex_node *call_through(hex_translation *job, hex_node *pointer, void *context) {
+static hex_graph_node *call_through(hex_translation *job, hex_graph_node *pointer, void *context) {
     call_site *call = context;
     LLVMTypeRef type = LLVMTypeOf(call->instruction);
     if (pointer->op == OP_SELECT) {
@@ -42,7 +42,7 @@ static hex_node *call_through(hex_translation *job, hex_node *pointer, void *con
     if (!routine->block_count) return hex_call_builtin(job, routine, call->arguments);
     if (!takes_arguments_of(routine, call->instruction))
         return hex_leave(job, "it calls a function with no fixed list of arguments");
-    hex_node *result = NULL;
+    hex_graph_node *result = NULL;
     if (hex_call_header(job, routine->name, call->arguments, &result)) return result;
     /* A set stays held through a call that asks for nothing, such as the hex_fresh in the set that follows it. */
     if (hex_may_ask(job->ir, routine)) hex_release_request(job);
@@ -53,7 +53,7 @@ static hex_node *call_through(hex_translation *job, hex_node *pointer, void *con
     return result;
 }
 
-hex_node *hex_run_call(hex_translation *job, LLVMValueRef instruction) {
+hex_graph_node *hex_run_call(hex_translation *job, LLVMValueRef instruction) {
     call_site call = {instruction};
     if (LLVMGetNumArgOperands(instruction) > MOST_ARGUMENTS) return hex_leave(job, "it passes over 32 arguments");
     for (unsigned i = 0; i < LLVMGetNumArgOperands(instruction); i++)
@@ -62,13 +62,13 @@ hex_node *hex_run_call(hex_translation *job, LLVMValueRef instruction) {
 }
 
 /* All of a call's objects are made at its start, so that any two of its states have the same. */
-static void make_locals(hex_translation *job, hex_node **arguments) {
+static void make_locals(hex_translation *job, hex_graph_node **arguments) {
     const hex_routine *routine = job->frame->routine;
     const unsigned by_value = LLVMGetEnumAttributeKindForName("byval", strlen("byval"));
     const int parameters = (int)LLVMCountParams(routine->function);
     for (int i = 0; i < routine->value_count && job->state; i++) {
         LLVMValueRef value = routine->values[i];
-        hex_node **place = &job->frame->values[i];
+        hex_graph_node **place = &job->frame->values[i];
         LLVMAttributeRef copy =
             i < parameters ? LLVMGetEnumAttributeAtIndex(routine->function, (unsigned)i + 1, by_value) : NULL;
         if (copy) {
@@ -85,22 +85,22 @@ static void make_locals(hex_translation *job, hex_node **arguments) {
     }
 }
 
-hex_node *hex_call(hex_translation *job, hex_routine *routine, hex_node **arguments) {
+hex_graph_node *hex_call(hex_translation *job, hex_routine *routine, hex_graph_node **arguments) {
     int recursion = 0;
-    for (const hex_frame *frame = job->frame; frame; frame = frame->caller) recursion += frame->routine == routine;
+    for (const hex_call_frame *frame = job->frame; frame; frame = frame->caller) recursion += frame->routine == routine;
     if (recursion > MOST_RECURSION) return hex_leave(job, "it calls itself over 6 times in a row");
     LLVMTypeRef type = LLVMGetReturnType(LLVMGlobalGetValueType(routine->function));
     const bool is_void = LLVMGetTypeKind(type) == LLVMVoidTypeKind;
-    hex_frame frame = {.caller = job->frame,
-                       .routine = routine,
-                       .values = hex_new(2 * (size_t)routine->value_count, sizeof(hex_node *)),
-                       .waiting = hex_new((size_t)routine->block_count + 1, sizeof(hex_state *)),
-                       .result = hex_add_object(job, is_void ? 0 : hex_size_of(job->ir, type))};
+    hex_call_frame frame = {.caller = job->frame,
+                            .routine = routine,
+                            .values = hex_new(2 * (size_t)routine->value_count, sizeof(hex_graph_node *)),
+                            .waiting = hex_new((size_t)routine->block_count + 1, sizeof(hex_state *)),
+                            .result = hex_add_object(job, is_void ? 0 : hex_size_of(job->ir, type))};
     job->frame = &frame;
     make_locals(job, arguments);
     hex_run_blocks(job, 0, routine->block_count - 1);
     hex_enter(job, hex_gather(job, routine->block_count));
-    hex_node *result = job->state && !is_void ? hex_load_as(job, hex_start_of(job, frame.result), type) : NULL;
+    hex_graph_node *result = job->state && !is_void ? hex_load_as(job, hex_start_of(job, frame.result), type) : NULL;
     if (job->state) job->state->count = frame.result;
     job->frame = frame.caller;
     free(frame.values);

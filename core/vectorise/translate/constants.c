@@ -5,7 +5,7 @@
 
 enum { LARGEST_GLOBAL = 1 << 20 };
 
-static hex_node *float_of(hex_graph *graph, LLVMValueRef constant) {
+static hex_graph_node *float_of(hex_graph *graph, LLVMValueRef constant) {
     LLVMBool loses = false;
     const double wide = LLVMConstRealGetDouble(constant, &loses);
     const float narrow = (float)wide;
@@ -19,7 +19,7 @@ static hex_node *float_of(hex_graph *graph, LLVMValueRef constant) {
 }
 
 /* What has no value that the graph can hold is a lost pointer, any use of which is left to `execute`. */
-hex_node *hex_value_of(hex_translation *job, LLVMValueRef value) {
+hex_graph_node *hex_value_of(hex_translation *job, LLVMValueRef value) {
     hex_graph *graph = job->graph;
     const int number = hex_number_of(job->ir, value), bits = hex_bits_of(LLVMTypeOf(value));
     if (LLVMIsAInstruction(value) || LLVMIsAArgument(value))
@@ -30,19 +30,19 @@ hex_node *hex_value_of(hex_translation *job, LLVMValueRef value) {
     if (LLVMIsAConstantInt(value) && bits) return hex_constant(graph, LLVMConstIntGetSExtValue(value));
     if (LLVMIsAConstantFP(value)) return float_of(graph, value);
     if (LLVMIsAConstantPointerNull(value)) return hex_constant(graph, 0);
-    if (LLVMIsUndef(value)) return hex_leaf(graph, (hex_node){.op = OP_UNDEFINED}, CONSTANT, 0, 0);
+    if (LLVMIsUndef(value)) return hex_leaf(graph, (hex_graph_node){.op = OP_UNDEFINED}, CONSTANT, 0, 0);
     if (!LLVMIsAConstantExpr(value)) return hex_lost_pointer(graph);
     if (LLVMGetConstOpcode(value) == LLVMGetElementPtr) return hex_element_address(job, value);
     return LLVMGetConstOpcode(value) == LLVMBitCast ? hex_value_of(job, LLVMGetOperand(value, 0))
                                                     : hex_lost_pointer(graph);
 }
 
-hex_node *hex_element_address(hex_translation *job, LLVMValueRef element) {
-    hex_node *pointer = hex_value_of(job, LLVMGetOperand(element, 0));
+hex_graph_node *hex_element_address(hex_translation *job, LLVMValueRef element) {
+    hex_graph_node *pointer = hex_value_of(job, LLVMGetOperand(element, 0));
     LLVMTypeRef type = LLVMArrayType(LLVMGetGEPSourceElementType(element), 0);
     for (unsigned i = 1; i < (unsigned)LLVMGetNumOperands(element); i++) {
         LLVMValueRef operand = LLVMGetOperand(element, i);
-        hex_node *index = hex_flatten(hex_value_of(job, operand));
+        hex_graph_node *index = hex_flatten(hex_value_of(job, operand));
         const int bits = hex_bits_of(LLVMTypeOf(operand));
         if (index->is_pointer || bits < 2) return hex_lost_pointer(job->graph);
         index = hex_as_signed(index, bits);
@@ -70,7 +70,7 @@ static void put_constant(hex_translation *job, hex_object *object, int offset, L
                          is_packed ? LLVMGetElementAsConstant(constant, i) : LLVMGetOperand(constant, i));
         }
     } else {
-        hex_node *value = hex_value_of(job, constant);
+        hex_graph_node *value = hex_value_of(job, constant);
         for (int at = 0; at < size; at += 8)
             hex_put_bytes(object, offset + at, hex_as_stored(value), HEX_MIN(size - at, 8));
     }
@@ -89,7 +89,7 @@ const hex_object *hex_global_object(hex_translation *job, int64_t object) {
     return job->globals[number] = contents;
 }
 
-hex_routine *hex_routine_at(const hex_translation *job, const hex_node *pointer) {
+hex_routine *hex_routine_at(const hex_translation *job, const hex_graph_node *pointer) {
     const size_t number = (size_t)(-1 - pointer->k);
     const bool is_routine = pointer->op == OP_ADDRESS && pointer->k < 0 && number < job->ir->routines.count;
     return is_routine ? &job->ir->routines.items[number] : NULL;

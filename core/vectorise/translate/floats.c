@@ -47,14 +47,14 @@ static int64_t evaluate(const void *context, const int64_t *operands) {
     }
 }
 
-hex_node *hex_compute_float(hex_translation *job, LLVMValueRef instruction) {
+hex_graph_node *hex_compute_float(hex_translation *job, LLVMValueRef instruction) {
     static const char *const reason = "it computes with floating point";
     const LLVMOpcode code = LLVMGetInstructionOpcode(instruction);
     const int count = LLVMGetNumOperands(instruction), bits = hex_bits_of(LLVMTypeOf(instruction));
     LLVMValueRef first = LLVMGetOperand(instruction, 0);
     if (!is_usual(instruction) || !is_usual(first)) return hex_leave(job, reason);
-    hex_node *operands[2] = {hex_flatten(hex_value_of(job, first)),
-                             hex_flatten(hex_value_of(job, LLVMGetOperand(instruction, (unsigned)count - 1)))};
+    hex_graph_node *operands[2] = {hex_flatten(hex_value_of(job, first)),
+                                   hex_flatten(hex_value_of(job, LLVMGetOperand(instruction, (unsigned)count - 1)))};
     if (operands[0]->is_pointer || operands[1]->is_pointer) return hex_leave(job, reason);
     if (code == LLVMSIToFP || code == LLVMUIToFP) {
         const int from = hex_bits_of(LLVMTypeOf(first));
@@ -62,7 +62,7 @@ hex_node *hex_compute_float(hex_translation *job, LLVMValueRef instruction) {
             operands[0] = code == LLVMSIToFP ? hex_as_signed(operands[0], from) : hex_as_unsigned(operands[0], from);
         if (!hex_is_within(operands[0], code == LLVMSIToFP ? INT32_MIN : 0, UINT32_MAX)) return hex_leave(job, reason);
     }
-    hex_node *result = hex_map(operands, count, evaluate, &instruction, code == LLVMFCmp, UINT8_MAX + 1);
+    hex_graph_node *result = hex_map(operands, count, evaluate, &instruction, code == LLVMFCmp, UINT8_MAX + 1);
     if (!result || (bits == 1 && code != LLVMFCmp)) return hex_leave(job, reason);
     if (bits <= 1) return result;
     const int64_t most = INT64_MAX >> (64 - HEX_MIN(bits + (code == LLVMFPToUI), 64));

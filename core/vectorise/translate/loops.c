@@ -9,18 +9,18 @@ enum { MOST_TURNS = 600, MOST_DIVERGING_TURNS = 24, MOST_UNROLLED = 1000, MOST_A
 /* A piece of an object that one turn hands to the next. */
 typedef struct carried {
     int object, offset, size;
-    const hex_node *pointer; /* a like one, if it is a pointer: the variable is then its operand */
-    hex_range range;
+    const hex_graph_node *pointer; /* a like one, if it is a pointer: the variable is then its operand */
+    hex_value_range range;
     hex_variability variability;
     int widenings;
-    hex_node *variable;
+    hex_graph_node *variable;
 } carried;
 
 typedef struct loop {
     hex_translation *job;
     int header, last;
     const hex_state *entry;
-    hex_checkpoint start;
+    hex_graph_mark start;
     size_t line_count;
     hex_state **outer; /* what waited before the loop */
     HEX_ARRAY(carried) pieces;
@@ -50,58 +50,59 @@ static bool unroll(const loop *run) {
     return true;
 }
 
-static bool is_wrapper(const hex_node *value) { return value->op == OP_ADDRESS || value->op == OP_PROPERTIES; }
+static bool is_wrapper(const hex_graph_node *value) { return value->op == OP_ADDRESS || value->op == OP_PROPERTIES; }
 
-static hex_node *unwrap(hex_node *value) { return is_wrapper(value) ? value->operands[0] : value; }
+static hex_graph_node *unwrap(hex_graph_node *value) { return is_wrapper(value) ? value->operands[0] : value; }
 
-static hex_node *wrap_like(const hex_node *pointer, hex_node *value) {
+static hex_graph_node *wrap_like(const hex_graph_node *pointer, hex_graph_node *value) {
     if (!pointer) return value;
     if (!is_wrapper(pointer)) return hex_lost_pointer(value->graph);
-    const hex_node model = {pointer->op, 1, .operands = {value}, .k = pointer->k, .is_pointer = true};
+    const hex_graph_node model = {pointer->op, 1, .operands = {value}, .k = pointer->k, .is_pointer = true};
     return hex_leaf(value->graph, model, value->variability, 0, 0);
 }
 
-static hex_node *new_variable(hex_graph *graph, hex_range range, hex_variability variability, bool is_mask) {
-    return hex_intern(graph,
-                      &(hex_node){.op = OP_VARIABLE, .range = range, .variability = variability, .is_mask = is_mask});
+static hex_graph_node *new_variable(hex_graph *graph, hex_value_range range, hex_variability variability,
+                                    bool is_mask) {
+    return hex_intern(
+        graph, &(hex_graph_node){.op = OP_VARIABLE, .range = range, .variability = variability, .is_mask = is_mask});
 }
 
-static hex_node *load(hex_node *variable) {
-    const hex_node model = {OP_LOAD,
-                            1,
-                            .operands = {variable},
-                            .range = variable->range,
-                            .variability = variable->variability,
-                            .is_mask = variable->is_mask};
+static hex_graph_node *load(hex_graph_node *variable) {
+    const hex_graph_node model = {OP_LOAD,
+                                  1,
+                                  .operands = {variable},
+                                  .range = variable->range,
+                                  .variability = variable->variability,
+                                  .is_mask = variable->is_mask};
     return hex_intern(variable->graph, &model);
 }
 
-static void assign(hex_node *variable, hex_node *value) {
-    hex_effect(variable->graph, (hex_node){OP_ASSIGN, 2, .operands = {variable, value}});
+static void assign(hex_graph_node *variable, hex_graph_node *value) {
+    hex_effect(variable->graph, (hex_graph_node){OP_ASSIGN, 2, .operands = {variable, value}});
 }
 
-static hex_node *value_in(const loop *run, const hex_state *state, const carried *piece) {
-    hex_node *value =
+static hex_graph_node *value_in(const loop *run, const hex_state *state, const carried *piece) {
+    hex_graph_node *value =
         hex_flatten(hex_read_object(run->job->graph, state->objects[piece->object], piece->offset, piece->size));
     return piece->widenings > 1 && !value->is_pointer ? hex_as_signed(value, 8 * piece->size) : value;
 }
 
 static void assign_piece(const loop *run, const carried *piece, const hex_state *state) {
-    hex_node *value = unwrap(value_in(run, state, piece));
+    hex_graph_node *value = unwrap(value_in(run, state, piece));
     if (!value->is_pointer && value->op != OP_UNDEFINED) assign(piece->variable, value);
 }
 
 /* Makes the piece's variable hold a value. Returns whether it had to change. */
-static bool widen(carried *piece, hex_node *value) {
+static bool widen(carried *piece, hex_graph_node *value) {
     if (value->op == OP_UNDEFINED || (piece->pointer && !is_wrapper(piece->pointer))) return false;
-    const hex_node *like = piece->pointer ? piece->pointer : value;
+    const hex_graph_node *like = piece->pointer ? piece->pointer : value;
     if (value->is_pointer != (piece->pointer != NULL) ||
         (value->is_pointer && (value->op != like->op || value->k != like->k))) {
         piece->pointer = hex_lost_pointer(value->graph);
         return true;
     }
     value = unwrap(value);
-    const hex_range both = hex_union(piece->range, value->range);
+    const hex_value_range both = hex_union(piece->range, value->range);
     const bool varies = value->variability > piece->variability, grows = memcmp(&both, &piece->range, sizeof both) != 0;
     piece->variability = HEX_MAX(piece->variability, value->variability);
     if (!grows) return varies;
@@ -125,7 +126,7 @@ static void add_piece(loop *run, const hex_state *next, int object, int offset) 
     carried piece = {object, offset, .size = 1};
     const int most = hex_piece_size(contents, offset, contents->size - offset);
     while (piece.size < most && !is_carried(run, object, offset + piece.size)) piece.size++;
-    hex_node *value = value_in(run, next, &piece), *first = value_in(run, run->entry, &piece);
+    hex_graph_node *value = value_in(run, next, &piece), *first = value_in(run, run->entry, &piece);
     piece.pointer = value->is_pointer ? value : NULL;
     piece.range =
         first->op == OP_UNDEFINED ? unwrap(value)->range : hex_union(unwrap(value)->range, unwrap(first)->range);
@@ -151,8 +152,8 @@ static bool is_stable(loop *run, const hex_state *next) {
 }
 
 /* Keeps a value for the lanes that now leave the loop. Gives the variable. */
-static hex_node *keep_for_later(const loop *run, hex_node *mask, hex_node *value) {
-    hex_node *variable =
+static hex_graph_node *keep_for_later(const loop *run, hex_graph_node *mask, hex_graph_node *value) {
+    hex_graph_node *variable =
         new_variable(run->job->graph, value->is_mask ? hex_interval(0, 1) : value->range, VARYING, value->is_mask);
     variable->region = run->start.region;
     assign(variable, hex_choose(mask, value, load(variable)));
@@ -163,7 +164,7 @@ static hex_node *keep_for_later(const loop *run, hex_node *mask, hex_node *value
 typedef struct loop_exit {
     int block;
     hex_state *state;
-    hex_node *mask;
+    hex_graph_node *mask;
     HEX_ARRAY(carried) pieces;
 } loop_exit;
 
@@ -175,9 +176,9 @@ static loop_exit take_exit(const loop *run, int block, hex_state *state, uint32_
         const hex_object *contents = state->objects[object];
         for (int at = 0, size = 0; at < contents->size; at += size) {
             size = hex_piece_size(contents, at, contents->size - at);
-            const hex_node *stored = contents->bytes[at].value;
+            const hex_graph_node *stored = contents->bytes[at].value;
             if (!stored || stored->variability < UNIFORM || stored->id <= last_outer) continue;
-            hex_node *value = hex_read_object(graph, contents, at, size), *plain = unwrap(value);
+            hex_graph_node *value = hex_read_object(graph, contents, at, size), *plain = unwrap(value);
             *HEX_PUSH(way.pieces) = (carried){
                 object, at, size, value->is_pointer ? value : NULL,
                 .variable = keep_for_later(run, state->path->mask, plain->is_pointer ? hex_constant(graph, 0) : plain)};
@@ -206,16 +207,16 @@ static void leave_loop(const loop *run, uint32_t last_outer) {
 }
 
 /* Returns the variable of the lanes that take the next turn. */
-static hex_node *enter_loop(const loop *run) {
+static hex_graph_node *enter_loop(const loop *run) {
     hex_translation *job = run->job;
-    hex_node *active = new_variable(job->graph, hex_interval(0, 1), VARYING, true);
+    hex_graph_node *active = new_variable(job->graph, hex_interval(0, 1), VARYING, true);
     assign(active, run->entry->path->mask);
     for (carried *piece = run->pieces.items; piece && piece < run->pieces.items + run->pieces.count; piece++) {
         piece->variable = new_variable(job->graph, piece->range, piece->variability, false);
         assign_piece(run, piece, run->entry);
     }
     hex_region *body = hex_open_region(job->graph, active, NULL);
-    hex_node *mask = load(active);
+    hex_graph_node *mask = load(active);
     const hex_path path = {run->entry->path, NULL,           mask, mask, run->entry->path->depth + 1,
                            .parts = 1,       .is_loop = true};
     body->path = job->state->path = hex_keep(job->graph, &path, sizeof path);
@@ -229,7 +230,7 @@ static hex_node *enter_loop(const loop *run) {
 static bool keep_rolled(loop *run) {
     hex_translation *job = run->job;
     const uint32_t last_outer = job->graph->last_id;
-    hex_node *active = enter_loop(run);
+    hex_graph_node *active = enter_loop(run);
     assign(active, hex_truth(job->graph, false));
     hex_run_blocks(job, run->header, run->last);
     hex_enter(job, hex_gather(job, run->header));
@@ -249,7 +250,7 @@ static void append(hex_state **list, hex_state *newer) {
 }
 
 void hex_run_loop(hex_translation *job, int header) {
-    hex_frame *frame = job->frame;
+    hex_call_frame *frame = job->frame;
     hex_state *entry = job->state;
     const int last = frame->routine->loop_ends[header], count = frame->routine->block_count + 1;
     for (int block = header + 1; block <= last; block++) {

@@ -8,27 +8,27 @@ static const char *const PAST_THE_END = "it goes past the end of an array";
 /* The offsets in an object that an access can have: one for each value of the index, or -1 where that is outside. */
 typedef struct places {
     const hex_object *object;
-    hex_node *index;
+    hex_graph_node *index;
     int64_t *offsets;
     int count;
 } places;
 
-hex_node *hex_offset_pointer(hex_node *pointer, hex_node *bytes) {
+hex_graph_node *hex_offset_pointer(hex_graph_node *pointer, hex_graph_node *bytes) {
     hex_graph *graph = pointer->graph;
     if (hex_is_value(bytes, 0) || pointer->op == OP_SITE) return pointer;
     if (pointer->op == OP_ADDRESS) return hex_address(hex_apply(OP_ADD, pointer->operands[0], bytes), pointer->k);
     if (pointer->op == OP_SELECT && pointer->is_pointer) {
-        hex_node *yes = hex_offset_pointer(pointer->operands[1], bytes);
+        hex_graph_node *yes = hex_offset_pointer(pointer->operands[1], bytes);
         return hex_choose(pointer->operands[0], yes, hex_offset_pointer(pointer->operands[2], bytes));
     }
     if (pointer->op != OP_PROPERTIES || !hex_is_constant(bytes)) return hex_lost_pointer(graph);
-    const hex_node model = {OP_PROPERTIES, 1, .operands = {pointer->operands[0]}, .k = pointer->k + bytes->k,
-                            .is_pointer = true};
+    const hex_graph_node model = {OP_PROPERTIES, 1, .operands = {pointer->operands[0]}, .k = pointer->k + bytes->k,
+                                  .is_pointer = true};
     return hex_leaf(graph, model, pointer->variability, 0, 0);
 }
 
 /* Takes an offset apart into `index * stride + start`. */
-static hex_node *index_of(hex_node *offset, int64_t *stride, int64_t *start) {
+static hex_graph_node *index_of(hex_graph_node *offset, int64_t *stride, int64_t *start) {
     *stride = 1, *start = 0;
     while (offset->count == 2 && hex_is_constant(offset->operands[1]) &&
            hex_is_within(offset, INT64_MIN / 2, INT64_MAX / 2)) {
@@ -48,14 +48,14 @@ static hex_node *index_of(hex_node *offset, int64_t *stride, int64_t *start) {
 
 static int64_t divide_down(int64_t a, int64_t b) { return a / b - (a % b < 0); }
 
-static bool find_places(hex_translation *job, hex_node *offset, int size, places *found) {
+static bool find_places(hex_translation *job, hex_graph_node *offset, int size, places *found) {
     const int64_t last = found->object->size - size;
     int64_t stride = 1, start = 0;
     if (offset->base) {
         found->index = offset->base;
         if (!hex_leave_if(job, hex_outside(offset, 0, last), PAST_THE_END)) return false;
     } else {
-        hex_node *index = index_of(offset, &stride, &start);
+        hex_graph_node *index = index_of(offset, &stride, &start);
         const int64_t low = -divide_down(start, stride), high = divide_down(last - start, stride);
         if (low > high) return hex_leave(job, PAST_THE_END);
         if (!hex_leave_if(job, hex_outside(index, low, high), PAST_THE_END)) return false;
@@ -73,17 +73,17 @@ static bool find_places(hex_translation *job, hex_node *offset, int size, places
     return true;
 }
 
-static hex_node *is_place(const places *found, int i) {
+static hex_graph_node *is_place(const places *found, int i) {
     if (found->index->is_mask) return i ? found->index : hex_not(found->index);
     return hex_with(OP_EQUAL, found->index, found->index->range.low + i);
 }
 
-static const hex_object *object_at(hex_translation *job, const hex_node *address) {
+static const hex_object *object_at(hex_translation *job, const hex_graph_node *address) {
     if (address->op != OP_ADDRESS || address->k >= job->state->count) return NULL;
     return address->k < 0 ? hex_global_object(job, address->k) : job->state->objects[address->k];
 }
 
-static hex_node *refuse(hex_translation *job, const hex_node *address) {
+static hex_graph_node *refuse(hex_translation *job, const hex_graph_node *address) {
     if (address->op == OP_SITE) return hex_leave(job, "it logs, or looks inside the site");
     if (address->op == OP_ADDRESS && address->k < 0)
         return hex_leave(job, "it uses a global variable that is not const, or one of over 1 MiB");
@@ -99,10 +99,10 @@ static int piece_size(const places *found, int offset, int most) {
     return most;
 }
 
-static hex_node *load_piece(hex_translation *job, const places *found, int offset, int size) {
+static hex_graph_node *load_piece(hex_translation *job, const places *found, int offset, int size) {
     int64_t *entries = hex_allocate(job->graph, (size_t)found->count, sizeof *entries);
-    hex_node **values = hex_allocate(job->graph, (size_t)found->count, sizeof(hex_node *));
-    hex_node *any = hex_constant(job->graph, 0);
+    hex_graph_node **values = hex_allocate(job->graph, (size_t)found->count, sizeof(hex_graph_node *));
+    hex_graph_node *any = hex_constant(job->graph, 0);
     bool is_table = true;
     for (int i = 0; i < found->count; i++) {
         if (found->offsets[i] < 0) continue;
@@ -118,31 +118,31 @@ static hex_node *load_piece(hex_translation *job, const places *found, int offse
     return any;
 }
 
-static hex_node *load_pieces(hex_translation *job, const places *found, int offset, int size) {
+static hex_graph_node *load_pieces(hex_translation *job, const places *found, int offset, int size) {
     const int own = piece_size(found, offset, HEX_MIN(size, 8));
-    hex_node *low = load_piece(job, found, offset, own);
-    hex_node *high = low && own < size ? load_pieces(job, found, offset + own, size - own) : NULL;
+    hex_graph_node *low = load_piece(job, found, offset, own);
+    hex_graph_node *high = low && own < size ? load_pieces(job, found, offset + own, size - own) : NULL;
     return high ? hex_concatenate(low, own, high, size - own) : job->state ? low : NULL;
 }
 
 /* The bytes of a fresh cell come first, and then words. */
-static hex_node *load_properties(hex_node *block, int offset, int size) {
+static hex_graph_node *load_properties(hex_graph_node *block, int offset, int size) {
     const int own = offset >= (int)sizeof(hex_cell) && offset % 4 == 0 && size >= 4 ? 4 : 1;
-    hex_node *value = hex_make((hex_node){OP_PROPERTY, 1, .operands = {block}, .k = offset, .k2 = own});
+    hex_graph_node *value = hex_make((hex_graph_node){OP_PROPERTY, 1, .operands = {block}, .k = offset, .k2 = own});
     if (offset == offsetof(hex_properties, phase) && own == 4) value = hex_assume(value, HEX_SOLID, HEX_GAS);
     return own == size ? value
                        : hex_concatenate(value, own, load_properties(block, offset + own, size - own), size - own);
 }
 
-hex_node *hex_follow_either(hex_translation *job, const hex_node *pointer, hex_pointer_use *use, void *context,
-                            int size) {
+hex_graph_node *hex_follow_either(hex_translation *job, const hex_graph_node *pointer, hex_pointer_use *use,
+                                  void *context, int size) {
     const int result = hex_add_object(job, size);
     hex_state *sides[2];
     sides[0] = hex_split(job, pointer->operands[0]);
     sides[1] = job->state;
     for (int i = 0; i < 2; i++) {
         hex_enter(job, sides[i]);
-        hex_node *value = job->state ? use(job, pointer->operands[1 + i], context) : NULL;
+        hex_graph_node *value = job->state ? use(job, pointer->operands[1 + i], context) : NULL;
         if (value && job->state) hex_store(job, hex_start_of(job, result), hex_as_stored(value), size);
         hex_release_request(job);
         sides[i] = job->state;
@@ -153,34 +153,34 @@ hex_node *hex_follow_either(hex_translation *job, const hex_node *pointer, hex_p
     return size ? hex_read_object(job->graph, job->state->objects[result], 0, size) : NULL;
 }
 
-static hex_node *load_from(hex_translation *job, hex_node *address, void *size) {
+static hex_graph_node *load_from(hex_translation *job, hex_graph_node *address, void *size) {
     return hex_load(job, address, *(int *)size);
 }
 
-hex_node *hex_load(hex_translation *job, hex_node *address, int size) {
+hex_graph_node *hex_load(hex_translation *job, hex_graph_node *address, int size) {
     if (address->op == OP_SELECT && address->is_pointer) return hex_follow_either(job, address, load_from, &size, size);
     if (address->op == OP_PROPERTIES && address->k >= 0 && address->k + size <= (int64_t)sizeof(hex_properties))
         return load_properties(address->operands[0], (int)address->k, size);
     places found = {.object = object_at(job, address)};
     if (!found.object) return refuse(job, address);
-    hex_node *offset = address->operands[0];
+    hex_graph_node *offset = address->operands[0];
     if (hex_is_constant(offset) && hex_is_within(offset, 0, found.object->size - size))
         return hex_read_object(job->graph, found.object, (int)offset->k, size);
     return find_places(job, offset, size, &found) ? load_pieces(job, &found, 0, size) : NULL;
 }
 
 typedef struct sized_value {
-    hex_node *value;
+    hex_graph_node *value;
     int size;
 } sized_value;
 
-static hex_node *store_to(hex_translation *job, hex_node *address, void *context) {
+static hex_graph_node *store_to(hex_translation *job, hex_graph_node *address, void *context) {
     const sized_value *stored = context;
     hex_store(job, address, stored->value, stored->size);
     return NULL;
 }
 
-void hex_store(hex_translation *job, hex_node *address, hex_node *value, int size) {
+void hex_store(hex_translation *job, hex_graph_node *address, hex_graph_node *value, int size) {
     places found = {.object = address->k < 0 ? NULL : object_at(job, address)};
     if (address->op == OP_SELECT && address->is_pointer) {
         hex_follow_either(job, address, store_to, &(sized_value){value, size}, 0);
@@ -201,12 +201,12 @@ void hex_store(hex_translation *job, hex_node *address, hex_node *value, int siz
     }
 }
 
-void hex_copy_memory(hex_translation *job, hex_node *to, hex_node *from, int size) {
-    hex_node *value = size ? hex_load(job, from, size) : NULL;
+void hex_copy_memory(hex_translation *job, hex_graph_node *to, hex_graph_node *from, int size) {
+    hex_graph_node *value = size ? hex_load(job, from, size) : NULL;
     if (value) hex_store(job, to, value, size);
 }
 
-hex_node *hex_load_as(hex_translation *job, hex_node *address, LLVMTypeRef type) {
+hex_graph_node *hex_load_as(hex_translation *job, hex_graph_node *address, LLVMTypeRef type) {
     const int size = hex_size_of(job->ir, type);
     if (!size || size > LARGEST_LOCAL) return hex_leave(job, "it copies a struct that is empty, or over 4 KiB");
     return hex_as_type(hex_load(job, hex_flatten(address), size), type);

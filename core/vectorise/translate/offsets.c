@@ -31,12 +31,12 @@ static int64_t step_of(const void *unused, const int64_t *offset) {
     return hex_offset_q(at) + hex_offset_r(at) * WINDOW_ROW + hex_offset_up(at) * WINDOW_LAYER;
 }
 
-static hex_node *map(hex_node *node, hex_function *function, const void *context, bool is_mask) {
+static hex_graph_node *map(hex_graph_node *node, hex_function *function, const void *context, bool is_mask) {
     return hex_map(&node, 1, function, context, is_mask, SHUFFLE_ENTRIES);
 }
 
-static hex_node *part_of(hex_node *at, int axis) {
-    hex_node *biased = hex_with(OP_SHIFT_RIGHT, hex_with(OP_ADD, at, HEX_OFFSET(512, 512, 512)), 10 * axis);
+static hex_graph_node *part_of(hex_graph_node *at, int axis) {
+    hex_graph_node *biased = hex_with(OP_SHIFT_RIGHT, hex_with(OP_ADD, at, HEX_OFFSET(512, 512, 512)), 10 * axis);
     return hex_with(OP_ADD, hex_with(OP_AND, biased, 1023), -512);
 }
 
@@ -45,32 +45,32 @@ static int64_t up_of(const void *unused, const int64_t *at) {
     return hex_offset_up((hex_offset)*at);
 }
 
-static hex_node *note_layers(hex_translation *job, hex_node *at) {
-    const hex_node *up = map(at, up_of, NULL, false);
+static hex_graph_node *note_layers(hex_translation *job, hex_graph_node *at) {
+    const hex_graph_node *up = map(at, up_of, NULL, false);
     job->rule->below = HEX_MAX(job->rule->below, up ? (int)-up->range.low : job->reach);
     job->rule->above = HEX_MAX(job->rule->above, up ? (int)up->range.high : job->reach);
     return at;
 }
 
-hex_node *hex_keep_in_reach(hex_translation *job, hex_node *at) {
+hex_graph_node *hex_keep_in_reach(hex_translation *job, hex_graph_node *at) {
     static const char *const reason = "it goes past the rule's reach";
     const int reach = job->reach;
     at = hex_as_signed(at, 32);
-    hex_node *past = map(at, is_past, &reach, true);
+    hex_graph_node *past = map(at, is_past, &reach, true);
     if (past) return hex_leave_if(job, past, reason) ? note_layers(job, map(at, in_reach, &reach, false)) : NULL;
     past = hex_outside(hex_apply(OP_ADD, part_of(at, 0), part_of(at, 1)), -reach, reach);
     for (int axis = 0; axis < 3; axis++) past = hex_or(past, hex_outside(part_of(at, axis), -reach, reach));
     return hex_leave_if(job, past, reason) ? note_layers(job, at) : NULL;
 }
 
-hex_node *hex_step_toward(hex_node *direction) {
+hex_graph_node *hex_step_toward(hex_graph_node *direction) {
     direction = hex_as_signed(direction, 32);
-    hex_node *step = map(direction, toward, NULL, false);
+    hex_graph_node *step = map(direction, toward, NULL, false);
     return step ? step : map(hex_clamp(direction, 0, HEX_TO_DOWN + 1), toward, NULL, false);
 }
 
-hex_node *hex_direction_of(hex_node *at) {
-    hex_node *direction = map(at, direction_of, NULL, false);
+hex_graph_node *hex_direction_of(hex_graph_node *at) {
+    hex_graph_node *direction = map(at, direction_of, NULL, false);
     if (direction) return direction;
     direction = hex_constant(at->graph, HEX_STILL);
     for (int way = HEX_TO_SIDE; way <= HEX_TO_DOWN; way++)
@@ -89,8 +89,8 @@ static int64_t place_of(const void *context, const int64_t *at) {
 }
 
 /* A read of any plane, less its plane. */
-static hex_node read_of(hex_translation *job, hex_node *at, offset_set *set) {
-    if (hex_is_constant(at)) return (hex_node){OP_READ, .k2 = at->k};
+static hex_graph_node read_of(hex_translation *job, hex_graph_node *at, offset_set *set) {
+    if (hex_is_constant(at)) return (hex_graph_node){OP_READ, .k2 = at->k};
     const bool is_few = at->base || hex_span(at) <= SHUFFLE_ENTRIES;
     int rows = is_few ? 0 : job->reach, layers = rows;
     for (int64_t i = 0; is_few && i < hex_span(hex_base_of(at)); i++) {
@@ -100,32 +100,32 @@ static hex_node read_of(hex_translation *job, hex_node *at, offset_set *set) {
         if (set->count <= MOST_READ && place_of(set, &offset) == set->count) set->items[set->count++] = offset;
     }
     if (is_few && set->count <= MOST_READ && at->variability == VARYING)
-        return (hex_node){OP_READ_ONE_OF, 1, set->count, .operands = {map(at, place_of, set, false)},
-                          .entries = set->items};
-    hex_node *step = is_few ? map(at, step_of, NULL, false) : hex_constant(job->graph, 0);
+        return (hex_graph_node){OP_READ_ONE_OF, 1, set->count, .operands = {map(at, place_of, set, false)},
+                                .entries = set->items};
+    hex_graph_node *step = is_few ? map(at, step_of, NULL, false) : hex_constant(job->graph, 0);
     for (int axis = 0; !is_few && axis < 3; axis++) {
-        hex_node *part = hex_assume(part_of(at, axis), -job->reach, job->reach);
+        hex_graph_node *part = hex_assume(part_of(at, axis), -job->reach, job->reach);
         step = hex_apply(OP_ADD, step,
                          hex_with(OP_MULTIPLY, part,
                                   axis == 0   ? 1
                                   : axis == 1 ? WINDOW_ROW
                                               : WINDOW_LAYER));
     }
-    return (hex_node){OP_READ_AT, 1 + (step->variability == VARYING), .operands = {step, job->state->path->mask},
-                      .k2 = HEX_OFFSET(0, rows, layers)};
+    return (hex_graph_node){OP_READ_AT, 1 + (step->variability == VARYING), .operands = {step, job->state->path->mask},
+                            .k2 = HEX_OFFSET(0, rows, layers)};
 }
 
-hex_node *hex_read_cell(hex_translation *job, hex_node *at) {
+hex_graph_node *hex_read_cell(hex_translation *job, hex_graph_node *at) {
     static const int64_t highest[CHUNK_PLANES] = {
         [HEX_PLANE_BLOCK] = UINT8_MAX,   [HEX_PLANE_IMPURITY] = UINT8_MAX,    [HEX_PLANE_STRESS] = HEX_MAX_STRESS,
         [HEX_PLANE_HEAT] = HEX_MAX_HEAT, [HEX_PLANE_DIRECTION] = HEX_TO_DOWN, [HEX_PLANE_STATE] = UINT8_MAX};
     offset_set set = {0};
-    hex_node read = read_of(job, note_layers(job, at), &set), *cell = hex_constant(job->graph, 0);
+    hex_graph_node read = read_of(job, note_layers(job, at), &set), *cell = hex_constant(job->graph, 0);
     for (read.k = HEX_PLANE_STATE; read.k > HEX_PLANE_BLOCK_HIGH; read.k--)
         cell = hex_concatenate(hex_leaf(job->graph, read, VARYING, 0, highest[read.k]), 1, cell,
                                CHUNK_PLANES - (int)read.k);
     read.k = HEX_PLANE_BLOCK; /* no kernel runs near a block whose id needs the high byte */
-    hex_node *block =
+    hex_graph_node *block =
         hex_is_value(at, HEX_HERE) ? hex_own_block(job->graph) : hex_leaf(job->graph, read, VARYING, 0, UINT8_MAX);
     return hex_concatenate(block, 2, cell, (int)sizeof(hex_cell) - 2);
 }

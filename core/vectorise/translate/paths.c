@@ -11,7 +11,7 @@ hex_state *hex_copy_state(hex_translation *job, const hex_state *state) {
     return copy;
 }
 
-hex_path *hex_new_path(hex_translation *job, hex_path *parent, hex_node *condition) {
+hex_path *hex_new_path(hex_translation *job, hex_path *parent, hex_graph_node *condition) {
     const hex_path path = {parent, NULL, condition, hex_and(parent->mask, condition), parent->depth + 1, .parts = 1};
     return hex_keep(job->graph, &path, sizeof path);
 }
@@ -20,15 +20,15 @@ void hex_add_parts(hex_path *path, int parts) {
     for (; path; path = path->is_loop ? NULL : path->parent) path->parts += parts;
 }
 
-hex_node *hex_on_path(const hex_path *path, hex_node *mask) {
-    hex_node *opposite = hex_not(mask);
+hex_graph_node *hex_on_path(const hex_path *path, hex_graph_node *mask) {
+    hex_graph_node *opposite = hex_not(mask);
     for (; path->parent; path = path->parent)
         if (path->condition == mask || path->condition == opposite)
             return hex_truth(mask->graph, path->condition == mask);
     return mask;
 }
 
-hex_state *hex_split(hex_translation *job, hex_node *mask) {
+hex_state *hex_split(hex_translation *job, hex_graph_node *mask) {
     mask = hex_on_path(job->state->path, mask);
     if (!hex_is_constant(mask)) hex_release_request(job);
     hex_state *rest = job->state;
@@ -66,8 +66,8 @@ static const hex_path *branch_from(const hex_path *outer, const hex_path *path) 
 }
 
 /* Which of an outer path's lanes are on this one. */
-static hex_node *condition_from(const hex_path *outer, const hex_path *path) {
-    hex_node *condition = path->condition;
+static hex_graph_node *condition_from(const hex_path *outer, const hex_path *path) {
+    hex_graph_node *condition = path->condition;
     for (path = path->parent; path != outer; path = path->parent) condition = hex_and(path->condition, condition);
     return condition;
 }
@@ -77,9 +77,9 @@ hex_state *hex_join(hex_translation *job, hex_state *a, hex_state *b) {
     hex_path *common = common_path(a->path, b->path);
     close_regions(job, common);
     const hex_path *own = branch_from(common, a->path), *other = branch_from(common, b->path);
-    hex_node *is_first = own->opposite == other ? own->condition
-                         : other == b->path     ? hex_not(other->condition)
-                                                : condition_from(common, a->path);
+    hex_graph_node *is_first = own->opposite == other ? own->condition
+                               : other == b->path     ? hex_not(other->condition)
+                                                      : condition_from(common, a->path);
     hex_state *joined = hex_copy_state(job, a);
     for (int i = 0; i < joined->count; i++)
         joined->objects[i] = hex_choose_object(is_first, a->objects[i], b->objects[i]);
@@ -93,7 +93,7 @@ hex_state *hex_join(hex_translation *job, hex_state *a, hex_state *b) {
 
 /* The innermost instruction that is the author's own, or null. */
 static LLVMValueRef place_of(const hex_translation *job) {
-    for (const hex_frame *frame = job->frame; frame; frame = frame->caller) {
+    for (const hex_call_frame *frame = job->frame; frame; frame = frame->caller) {
         unsigned size = 0;
         const char *file = frame->at ? LLVMGetDebugLocFilename(frame->at, &size) : NULL;
         if (!size) continue;
@@ -152,13 +152,14 @@ size_t hex_code_size(hex_translation *job, size_t first) {
     return size;
 }
 
-void hex_yield(hex_translation *job, hex_output output, hex_node *value) {
-    hex_node *mask = job->state->path->mask;
+void hex_yield(hex_translation *job, hex_output output, hex_graph_node *value) {
+    hex_graph_node *mask = job->state->path->mask;
     value = value->is_mask ? hex_and(mask, value) : hex_choose(mask, value, hex_constant(job->graph, 0));
-    if (!hex_is_value(value, 0)) hex_effect(job->graph, (hex_node){OP_YIELD, 1, .operands = {value}, .k = output});
+    if (!hex_is_value(value, 0))
+        hex_effect(job->graph, (hex_graph_node){OP_YIELD, 1, .operands = {value}, .k = output});
 }
 
-hex_node *hex_leave(hex_translation *job, const char *reason) {
+hex_graph_node *hex_leave(hex_translation *job, const char *reason) {
     LLVMValueRef place = place_of(job);
     unsigned size = 1;
     const char *file = place ? LLVMGetDebugLocFilename(place, &size) : "?";
@@ -173,7 +174,7 @@ hex_node *hex_leave(hex_translation *job, const char *reason) {
     return NULL;
 }
 
-bool hex_leave_if(hex_translation *job, hex_node *mask, const char *reason) {
+bool hex_leave_if(hex_translation *job, hex_graph_node *mask, const char *reason) {
     mask = hex_on_path(job->state->path, mask);
     if (!hex_is_value(mask, 1)) {
         hex_yield(job, YIELD_LEFT, mask);

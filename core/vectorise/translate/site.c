@@ -5,12 +5,12 @@
 #include "grid/chunk.h"
 #include "vectorise/translate/state.h"
 
-static hex_node *as_int(hex_node *value) { return hex_as_signed(value, 32); }
+static hex_graph_node *as_int(hex_graph_node *value) { return hex_as_signed(value, 32); }
 
-static hex_node *param(hex_translation *job, hex_node **arguments) {
-    hex_node *index = as_int(arguments[1]), *value = NULL;
+static hex_graph_node *param(hex_translation *job, hex_graph_node **arguments) {
+    hex_graph_node *index = as_int(arguments[1]), *value = NULL;
     const int64_t count = (int64_t)job->parameters.count;
-    hex_node *undeclared = count ? hex_outside(index, 0, count - 1) : hex_truth(job->graph, true);
+    hex_graph_node *undeclared = count ? hex_outside(index, 0, count - 1) : hex_truth(job->graph, true);
     if (!hex_leave_if(job, undeclared, "it reads a parameter that it does not declare")) return NULL;
     for (int64_t i = HEX_CLAMP(index->range.low, 0, count - 1); i <= HEX_CLAMP(index->range.high, 0, count - 1); i++)
         value = value ? hex_choose(hex_with(OP_EQUAL, index, i), job->parameters.items[i], value)
@@ -18,98 +18,102 @@ static hex_node *param(hex_translation *job, hex_node **arguments) {
     return value;
 }
 
-static hex_node *properties_of(hex_translation *job, hex_node **arguments) {
-    hex_node *block = as_int(arguments[1]);
-    return hex_leaf(job->graph, (hex_node){OP_PROPERTIES, 1, .operands = {block}, .is_pointer = true},
+static hex_graph_node *properties_of(hex_translation *job, hex_graph_node **arguments) {
+    hex_graph_node *block = as_int(arguments[1]);
+    return hex_leaf(job->graph, (hex_graph_node){OP_PROPERTIES, 1, .operands = {block}, .is_pointer = true},
                     block->variability, 0, 0);
 }
 
-static hex_node *tag_of(hex_translation *job, hex_node **arguments) {
+static hex_graph_node *tag_of(hex_translation *job, hex_graph_node **arguments) {
     (void)job;
     return hex_apply(OP_TAG, as_int(arguments[1]), as_int(arguments[2]));
 }
 
-hex_node *hex_cell_at(hex_translation *job, hex_node *at) {
+hex_graph_node *hex_cell_at(hex_translation *job, hex_graph_node *at) {
     at = hex_keep_in_reach(job, at);
     return at ? hex_read_cell(job, at) : NULL;
 }
 
-static hex_node *get(hex_translation *job, hex_node **arguments) { return hex_cell_at(job, arguments[1]); }
+static hex_graph_node *get(hex_translation *job, hex_graph_node **arguments) { return hex_cell_at(job, arguments[1]); }
 
-static hex_node *stress(hex_translation *job, hex_node **arguments) {
-    hex_node *at = hex_keep_in_reach(job, arguments[1]);
+static hex_graph_node *stress(hex_translation *job, hex_graph_node **arguments) {
+    hex_graph_node *at = hex_keep_in_reach(job, arguments[1]);
     if (!at) return NULL;
-    return hex_leaf(job->graph, (hex_node){OP_STRESS, 2, .operands = {job->state->path->mask, at}}, VARYING, 0,
+    return hex_leaf(job->graph, (hex_graph_node){OP_STRESS, 2, .operands = {job->state->path->mask, at}}, VARYING, 0,
                     HEX_MAX_STRESS);
 }
 
-static hex_node *ask(hex_translation *job, int kind, hex_node *at, hex_node *cell) {
+static hex_graph_node *ask(hex_translation *job, int kind, hex_graph_node *at, hex_graph_node *cell) {
     at = hex_keep_in_reach(job, at);
     if (at) hex_request(job, (hex_asked){kind, at, cell});
     return NULL;
 }
 
-static hex_node *set(hex_translation *job, hex_node **arguments) {
+static hex_graph_node *set(hex_translation *job, hex_graph_node **arguments) {
     return ask(job, HEX_ASK_SET_, arguments[1], arguments[2]);
 }
-static hex_node *move(hex_translation *job, hex_node **arguments) {
+static hex_graph_node *move(hex_translation *job, hex_graph_node **arguments) {
     return ask(job, HEX_ASK_MOVE_, arguments[1], arguments[2]);
 }
-static hex_node *swap(hex_translation *job, hex_node **arguments) {
+static hex_graph_node *swap(hex_translation *job, hex_graph_node **arguments) {
     return ask(job, HEX_ASK_SWAP_, arguments[1], NULL);
 }
-static hex_node *trade(hex_translation *job, hex_node **arguments) {
+static hex_graph_node *trade(hex_translation *job, hex_graph_node **arguments) {
     return ask(job, HEX_ASK_TRADE_, arguments[1], NULL);
 }
 
-static hex_node *count(hex_translation *job, hex_node **arguments) {
+static hex_graph_node *count(hex_translation *job, hex_graph_node **arguments) {
     hex_request(job, (hex_asked){HEX_ASK_COUNT_, as_int(arguments[1]), as_int(arguments[2])});
     return NULL;
 }
 
 /* As a hex_point is returned, with room to spare. */
-static hex_node *point_of(hex_translation *job, hex_input input) {
-    hex_node *point = hex_constant(job->graph, 0);
+static hex_graph_node *point_of(hex_translation *job, hex_graph_input input) {
+    hex_graph_node *point = hex_constant(job->graph, 0);
     for (int axis = 2; axis >= 0; axis--) {
         const bool is_size = input == INPUT_SIZE;
-        hex_node *part = hex_input_of(job->graph, input, axis,
-                                      is_size ? INVARIANT
-                                      : axis  ? UNIFORM
-                                              : VARYING,
-                                      is_size, HEX_MAX_SIDE - !is_size);
+        hex_graph_node *part = hex_input_of(job->graph, input, axis,
+                                            is_size ? INVARIANT
+                                            : axis  ? UNIFORM
+                                                    : VARYING,
+                                            is_size, HEX_MAX_SIDE - !is_size);
         point = hex_concatenate(part, 4, point, 4 * (3 - axis));
     }
     return point;
 }
 
-static hex_node *position(hex_translation *job, hex_node **arguments) {
+static hex_graph_node *position(hex_translation *job, hex_graph_node **arguments) {
     return (void)arguments, point_of(job, INPUT_POSITION);
 }
-static hex_node *world_size(hex_translation *job, hex_node **arguments) {
+static hex_graph_node *world_size(hex_translation *job, hex_graph_node **arguments) {
     return (void)arguments, point_of(job, INPUT_SIZE);
 }
 
-static hex_node *tick(hex_translation *job, hex_node **arguments) {
+static hex_graph_node *tick(hex_translation *job, hex_graph_node **arguments) {
     (void)arguments;
     hex_yield(job, YIELD_RESTLESS, hex_truth(job->graph, true));
     return hex_input_of(job->graph, INPUT_TICK, 0, UNIFORM, INT64_MIN, INT64_MAX);
 }
 
-hex_node *hex_next_draw(hex_translation *job) {
+hex_graph_node *hex_next_draw(hex_translation *job) {
     const hex_object **draws = &job->state->objects[DRAWS_OBJECT];
-    hex_node *before = hex_flatten(hex_read_object(job->graph, *draws, 0, 4));
+    hex_graph_node *before = hex_flatten(hex_read_object(job->graph, *draws, 0, 4));
     hex_write_object(job->graph, draws, 0, hex_wrap(hex_with(OP_ADD, before, 1), 32), 4);
     hex_yield(job, YIELD_RESTLESS, hex_truth(job->graph, true));
-    return hex_leaf(job->graph, (hex_node){OP_DRAW, 1, .operands = {before}}, VARYING, 0, HEX_ONE - 1);
+    return hex_leaf(job->graph, (hex_graph_node){OP_DRAW, 1, .operands = {before}}, VARYING, 0, HEX_ONE - 1);
 }
 
-static hex_node *draw(hex_translation *job, hex_node **arguments) { return (void)arguments, hex_next_draw(job); }
+static hex_graph_node *draw(hex_translation *job, hex_graph_node **arguments) {
+    return (void)arguments, hex_next_draw(job);
+}
 
-static hex_node *toward(hex_translation *job, hex_node **arguments) { return (void)job, hex_step_toward(arguments[0]); }
+static hex_graph_node *toward(hex_translation *job, hex_graph_node **arguments) {
+    return (void)job, hex_step_toward(arguments[0]);
+}
 
-static hex_node *side(hex_translation *job, hex_node **arguments) {
+static hex_graph_node *side(hex_translation *job, hex_graph_node **arguments) {
     (void)job;
-    hex_node *number = as_int(arguments[0]);
+    hex_graph_node *number = as_int(arguments[0]);
     if (hex_is_within(number, -HEX_SIDES, INT32_MAX) && number->range.low < 0)
         number = hex_with(OP_ADD, number, HEX_SIDES);
     number = hex_with(OP_REMAINDER, number, HEX_SIDES);
@@ -140,7 +144,7 @@ static const hex_known_function *find(const hex_known_function *known, const cha
     return known->name ? known : NULL;
 }
 
-bool hex_call_header(hex_translation *job, const char *name, hex_node **arguments, hex_node **result) {
+bool hex_call_header(hex_translation *job, const char *name, hex_graph_node **arguments, hex_graph_node **result) {
     const hex_known_function *known = find(functions, name);
     if (!known && !(known = find(hex_way_functions, name))) return false;
     for (int i = 0; known->types[i]; i++) {

@@ -13,7 +13,7 @@ typedef struct record {
     int64_t start;
 } record;
 
-static hex_node *member(record of, size_t offset, size_t size) {
+static hex_graph_node *member(record of, size_t offset, size_t size) {
     const int64_t at = of.start + (int64_t)offset;
     if (!of.object || of.start < 0 || at + (int64_t)size > of.object->size) return hex_constant(of.job->graph, 0);
     return hex_flatten(hex_read_object(of.job->graph, of.object, (int)at, (int)size));
@@ -21,7 +21,7 @@ static hex_node *member(record of, size_t offset, size_t size) {
 
 #define MEMBER(of, type, name) member(of, offsetof(type, name), sizeof(((type *)NULL)->name))
 
-static record record_at(hex_translation *job, const hex_node *pointer) {
+static record record_at(hex_translation *job, const hex_graph_node *pointer) {
     if (pointer->op != OP_ADDRESS) return (record){.job = job};
     return (record){job, hex_global_object(job, pointer->k), pointer->operands[0]->k};
 }
@@ -32,14 +32,14 @@ static record item_of(record plugin, size_t list, int64_t index) {
     return item;
 }
 
-static double real(const hex_node *bits) {
+static double real(const hex_graph_node *bits) {
     double number = 0;
     memcpy(&number, &bits->k, sizeof number);
     return number;
 }
 
 /* As host/descriptor.c and scene/binding.c bound it. */
-static hex_range range_of(record parameter) {
+static hex_value_range range_of(record parameter) {
     const double low = real(MEMBER(parameter, hex_parameter, min)), high = real(MEMBER(parameter, hex_parameter, max));
     const bool is_given = (low != 0 || high != 0) && low <= high;
     switch (parameter.object ? MEMBER(parameter, hex_parameter, type)->k : -1) {
@@ -60,7 +60,7 @@ static hex_range range_of(record parameter) {
 static void read_parameters(record plugin) {
     const int64_t count = MEMBER(plugin, hex_plugin, params.count)->k;
     for (int i = 0; i < HEX_MIN(count, MOST_PARAMETERS); i++) {
-        const hex_range range = range_of(item_of(plugin, offsetof(hex_plugin, params), i));
+        const hex_value_range range = range_of(item_of(plugin, offsetof(hex_plugin, params), i));
         *HEX_PUSH(plugin.job->parameters) = range.low == range.high ? hex_constant(plugin.job->graph, range.low)
                                                                     : hex_input_of(plugin.job->graph, INPUT_PARAMETER,
                                                                                    i, INVARIANT, range.low, range.high);
@@ -75,7 +75,7 @@ static char *title_of(record name, bool is_main) {
 
 static void run_rule(hex_translation *job, hex_routine *routine) {
     hex_graph *graph = job->graph;
-    const hex_node cells = {OP_INPUT, .k = INPUT_CELLS, .is_mask = true};
+    const hex_graph_node cells = {OP_INPUT, .k = INPUT_CELLS, .is_mask = true};
     hex_path root = {.mask = hex_leaf(graph, cells, VARYING, 0, 1), .parts = 1};
     graph->root->path = &root;
     job->state = hex_copy_state(job, &(hex_state){.path = &root, .objects = &(const hex_object *){NULL}});
@@ -83,7 +83,7 @@ static void run_rule(hex_translation *job, hex_routine *routine) {
         const int size = object == DRAWS_OBJECT ? 4 : 1;
         hex_store(job, hex_start_of(job, hex_add_object(job, size)), hex_constant(graph, 0), size);
     }
-    hex_node *site = hex_leaf(graph, (hex_node){OP_SITE, .is_pointer = true}, CONSTANT, 0, 0);
+    hex_graph_node *site = hex_leaf(graph, (hex_graph_node){OP_SITE, .is_pointer = true}, CONSTANT, 0, 0);
     if (routine && routine->block_count && LLVMCountParams(routine->function) == 1)
         hex_call(job, routine, &site);
     else
@@ -106,8 +106,8 @@ static int64_t translate_rule(const hex_ir *ir, LLVMValueRef descriptor, int64_t
         MEMBER(plugin, hex_plugin, abi)->k == HEX_ABI ? has_main + MEMBER(plugin, hex_plugin, rules.count)->k : -1;
     if (index >= count) return count;
     const record further = item_of(plugin, offsetof(hex_plugin, rules), index - has_main);
-    const hex_node *name = is_main ? MEMBER(plugin, hex_plugin, block) : MEMBER(further, hex_rule, name);
-    const hex_node *reach = is_main ? MEMBER(plugin, hex_plugin, reach) : MEMBER(further, hex_rule, reach);
+    const hex_graph_node *name = is_main ? MEMBER(plugin, hex_plugin, block) : MEMBER(further, hex_rule, name);
+    const hex_graph_node *reach = is_main ? MEMBER(plugin, hex_plugin, reach) : MEMBER(further, hex_rule, reach);
     rule->title = title_of(record_at(&job, name), is_main);
     job.reach = (int)HEX_CLAMP(reach->k, 1, HEX_MAX_REACH);
     read_parameters(plugin);
