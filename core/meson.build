@@ -1,4 +1,4 @@
-# Each folder uses only those before it in docs/architecture.md's table, which tests/test_layers.py holds it to.
+# Each folder uses only those before it in docs/architecture.md's table, which tests/project/test_layers.py holds it to.
 
 public_headers = include_directories('include')
 core_headers = [public_headers, include_directories('.')]

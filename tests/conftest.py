@@ -15,10 +15,11 @@ SANITIZED = {"turn": {1}, "seed": {1}}
 
 # TSan is slower still, so it runs only the tests in which threads meet: these files, and in some only the tests whose
 # names match these patterns.
-THREADED = dict.fromkeys(["abuse", "daemon", "embedding", "faults", "hands", "hands_checkpoints", "hands_panels",
-                          "keeping", "link", "modes", "play", "recovery", "regions", "reload", "run", "soak", "viewer"], "")
-THREADED |= {"c": "test_reference|test_lockstep-.*thread|threads_may", "properties": "engine_setting",
-             "focus": "thread", "replay": "at_any_tick"}
+THREADED = dict.fromkeys(["daemon", "damaged_streams", "embedding", "interest_regions", "no_lost_work", "play",
+                          "recovery", "reload", "reload_soak", "rule_faults", "run", "socket_limits", "ui_checkpoints",
+                          "ui_panels", "ui_tools", "view_modes", "window"], "")
+THREADED |= {"unit_cases": "test_library_batches-.*thread|threads_may", "reference_cases": "test_fast_tick",
+             "invariants": "engine_setting", "focus": "thread", "replay": "at_any_tick"}
 
 
 @pytest.fixture(params=BUILDS)
@@ -33,7 +34,7 @@ def build(request, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("ASAN_OPTIONS", f"{log}:exitcode=99")
     monkeypatch.setenv("UBSAN_OPTIONS", f"{log}:exitcode=99:halt_on_error=1")
-    monkeypatch.setenv("TSAN_OPTIONS", f"{log}:exitcode=99:suppressions={ROOT}/tests/tsan.supp")
+    monkeypatch.setenv("TSAN_OPTIONS", f"{log}:exitcode=99:suppressions={ROOT}/tests/support/tsan.supp")
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
         monkeypatch.delenv(name, raising=False)
     programs = Build(ROOT / BUILDS[request.param])

@@ -1,4 +1,4 @@
-# The C tests. pytest runs each of their cases, in each build: see test_c.py.
+# The C tests. pytest runs each of their cases, in each build: see unit/test_unit_cases.py.
 
 cmocka = dependency('cmocka', required: get_option('tests'))
 if not cmocka.found()
@@ -6,48 +6,62 @@ if not cmocka.found()
 endif
 
 programs = []
-foreach name, source : {'chaos': 'plugins/chaos.c', 'survey': 'frozen/survey.c'}
+foreach name, source : {'chaos': 'support/plugins/chaos.c', 'survey': 'compat/released/survey.c'}
   kernels = not has_kernels ? [] : custom_target(input: source, output: name + '-kernels.o',
     depfile: name + '-kernels.d', command: [vectorise, '--simd=scalar,avx2,avx512', vectorise_flags])
   programs += shared_module(name, source, kernels,
     c_args: '-fwrapv', name_prefix: '', include_directories: public_headers, build_by_default: false)
 endforeach
-caves = ['c/caves.c', 'c/plain_bodies.c']
-foreach name, extra : {'batch': [], 'bodies': caves, 'few_writes': 'c/random_worlds.c', 'lens': [], 'levelling': caves,
-                       'mesher': [], 'packing': [], 'promises': [], 'race': [], 'ray': [], 'room': [],
-                       'reference': ['c/plain_fields.c', 'c/plain_stepper.c', 'c/random_worlds.c'],
-                       'senses': [], 'tasks': [], 'wire': [], 'world': []}
-  programs += executable('test_' + name, 'c/test_' + name + '.c', 'c/support.c', extra,
-    dependencies: [engine, mesher, cmocka], build_by_default: false)
+
+support = declare_dependency(include_directories: 'support/c', dependencies: cmocka)
+small_worlds = static_library('small_worlds', 'support/c/support.c', 'support/c/random_caves.c',
+  'support/c/random_worlds.c', dependencies: [engine, support], build_by_default: false)
+foreach name : ['chunk_packing', 'draw_batches', 'kernel_choice', 'mesher', 'picking_ray', 'resource_limits', 'senses',
+                'sparse_commit', 'task_measures', 'tick', 'view_modes', 'wire', 'world']
+  programs += executable('test_' + name, 'unit/test_' + name + '.c', link_with: small_worlds,
+    dependencies: [engine, mesher, support], build_by_default: false)
 endforeach
-programs += executable('compare_kernels', 'kernels/compare.c', 'kernels/lockstep.c', 'kernels/trial_rules.c',
-  'kernels/trial_world.c', 'c/support.c', dependencies: [engine, cmocka], build_by_default: false)
+foreach name, plain : {'components': 'reference/plain_components.c', 'levelling': 'reference/plain_components.c',
+                       'fast_tick': ['reference/plain_fields.c', 'reference/plain_stepper.c']}
+  programs += executable('test_' + name, 'reference/test_' + name + '.c', plain, link_with: small_worlds,
+    dependencies: [engine, support], build_by_default: false)
+endforeach
+programs += executable('compare_kernels', 'vectoriser/compare_kernels/compare.c',
+  'vectoriser/compare_kernels/lockstep.c', 'vectoriser/compare_kernels/trial_rules.c',
+  'vectoriser/compare_kernels/trial_world.c', link_with: small_worlds, dependencies: [engine, support],
+  build_by_default: false)
 
 # These use the shared library, as a stranger's program would.
-peg = shared_module('peg', 'plugins/peg.c', name_prefix: '', include_directories: public_headers, build_by_default: false)
+peg = shared_module('peg', 'support/plugins/peg.c', name_prefix: '', include_directories: public_headers,
+  build_by_default: false)
 programs += peg
-foreach name : ['episodes', 'lockstep', 'snapshots']
-  programs += executable('test_' + name, 'c/test_' + name + '.c', 'c/yard.c',
-    c_args: ['-DYARD="@0@"'.format(meson.current_source_dir() / 'frozen/yard.ini'), '-DPEG="@0@"'.format(peg.full_path())],
-    include_directories: public_headers, link_with: library, dependencies: [cmocka, base_deps], build_by_default: false)
+foreach name : ['library_batches', 'library_episodes', 'library_snapshots']
+  programs += executable('test_' + name, 'unit/test_' + name + '.c', 'support/c/library_world.c',
+    c_args: ['-DYARD="@0@"'.format(meson.current_source_dir() / 'compat/released/yard.ini'),
+             '-DPEG="@0@"'.format(peg.full_path())],
+    include_directories: public_headers, link_with: library, dependencies: [support, base_deps],
+    build_by_default: false)
 endforeach
 
 subdir('fuzz')
 
-# The glaze's need a display: see test_glaze_shaders.py.
+# The glaze's need a display: see reference/test_glaze_shaders.py.
 if not is_disabler(viewer)
   glaze_shaders = custom_target('glaze_shaders', output: 'glaze_shaders.c', capture: true, depend_files: glaze_includes,
-    input: ['../viewer/shaders/embed.py', '../viewer/shaders/common.glsl', 'glaze/patch.frag', film_shaders],
+    input: ['../viewer/shaders/embed.py', '../viewer/shaders/common.glsl', 'reference/glaze/patch.frag', film_shaders],
     command: [find_program('python3'), '@INPUT@'])
-  glaze_rig = static_library('glaze_rig', 'glaze/model.c', 'glaze/rig.c', '../viewer/program.c', '../viewer/window.c',
-    glaze_sources, glaze_shaders, dependencies: [viewer_deps, cmocka], build_by_default: false)
-  programs += executable('follower', 'c/follower.c', '../viewer/observer.c', '../viewer/probe.c', '../viewer/session.c',
+  glaze_fixture = static_library('glaze_fixture', 'reference/glaze/plain_glaze.c', 'reference/glaze/gl_fixture.c',
+    '../viewer/program.c', '../viewer/window.c',
+    glaze_sources, glaze_shaders, dependencies: [viewer_deps, support], build_by_default: false)
+  programs += executable('headless_client', 'viewer/headless_client.c',
+    '../viewer/observer.c', '../viewer/probe.c', '../viewer/session.c',
     '../viewer/glaze/orders.c', '../viewer/glaze/pattern.c', dependencies: viewer_deps, build_by_default: false)
-  programs += shared_module('strict_driver', 'c/strict_driver.c', name_prefix: '', gnu_symbol_visibility: 'default',
+  programs += shared_module('strict_driver', 'viewer/strict_driver.c', name_prefix: '',
+    gnu_symbol_visibility: 'default',
     dependencies: [dependency('epoxy'), dependency('sdl2'), base_deps], build_by_default: false)
   foreach style : ['classic', 'flow']
-    programs += executable('glaze_' + style, 'glaze' / style + '.c', link_with: glaze_rig,
-      dependencies: [viewer_deps, cmocka], build_by_default: false)
+    programs += executable('glaze_' + style, 'reference/glaze' / style + '.c', link_with: glaze_fixture,
+      dependencies: [viewer_deps, support], build_by_default: false)
   endforeach
 endif
 alias_target('test-programs', programs)

@@ -5,7 +5,7 @@ import itertools
 import hexworld
 import pytest
 from harness import plain_only, write
-from puppets import Stage
+from steered_agents import Stage
 from scenes import box
 
 # The cells on the six sides of (4, 0, 4).

@@ -1,7 +1,7 @@
 """What hurts an agent, from whichever side."""
 
 from harness import plain_only
-from puppets import Stage, pick
+from steered_agents import Stage, pick
 from scenes import SIDES, box, prism
 
 BESIDE = [(q, 0, r) for q, r in SIDES]

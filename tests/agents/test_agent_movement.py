@@ -2,7 +2,7 @@
 
 import pytest
 from harness import compile_plugin, plain_only, write
-from puppets import Stage, pick
+from steered_agents import Stage, pick
 from scenes import box, prism
 
 

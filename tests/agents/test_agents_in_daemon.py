@@ -6,7 +6,7 @@ import struct
 
 from harness import Client, compile_plugin, plain_only, wait_for, write
 from scenes import ENGINE_SETTINGS
-from worlds import KEPT, kill, refusal, replay
+from lively_scene import KEPT, kill, refusal, replay
 
 ACTIONS = "forward forward forward back turn_left turn_right look_up look_down jump dive dig dig dig place".split()
 FLAT = "[world]\nsize = 40 8 20\n[agent.ann]\nat = 31 0 15\n[agent.bob]\nat = 2 0 2\n"

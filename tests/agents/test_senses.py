@@ -1,4 +1,4 @@
-"""[senses], and what needs a running world. tests/c/test_senses.c has the rest."""
+"""[senses], and what needs a running world. tests/unit/test_senses.c has the rest."""
 
 import pytest
 from harness import plain_only, write

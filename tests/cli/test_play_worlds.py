@@ -127,7 +127,7 @@ def test_a_scene_that_was_edited_as_it_moved_is_told_of_its_world_and_a_stranger
 
 def test_a_world_that_does_not_say_where_its_scene_was_is_copied_and_not_taken(build, visit):
     WORLDS.mkdir(parents=True)
-    released = Path(shutil.copy(ROOT / "tests/frozen/format1.hexworld", WORLDS / "yard-01234567.hexworld"))
+    released = Path(shutil.copy(ROOT / "tests/compat/released/format1.hexworld", WORLDS / "yard-01234567.hexworld"))
     before = released.read_bytes()
     with closing(sqlite3.connect(released)) as file:
         config = json.loads(file.execute("SELECT about FROM saves WHERE id = 0").fetchone()[0])["settings"]["config"]

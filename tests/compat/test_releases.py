@@ -9,11 +9,11 @@ from pathlib import Path
 import hexworld
 import pytest
 from harness import ROOT, Daemon, plain_only, write
-from learners import yard
+from gym_episodes import yard
 from scenes import ENGINE_SETTINGS
-from worlds import KEPT, SCENE, essence, named, query
+from lively_scene import KEPT, SCENE, essence, named, query
 
-FROZEN = ROOT / "tests/frozen"
+FROZEN = ROOT / "tests/compat/released"
 REVISION = int(re.search(r"HEX_ABI = (\d+)", (ROOT / "core/include/hexworld/plugin.h").read_text())[1])
 RELEASED = json.loads((FROZEN / "hashes.json").read_text())  # by the last release with hand-written kernels
 
@@ -54,7 +54,7 @@ def test_a_plugin_built_with_a_released_header_does_what_it_does_with_today_s(bu
     """The host follows today's header, so any change to a layout or a meaning tells the two builds apart."""
     results = []
     for name, headers in (("old", FROZEN / f"abi{revision}"), ("new", ROOT / "core/include")):
-        assert (headers / "hexworld/plugin.h").exists(), "copy the headers of a new revision into tests/frozen"
+        assert (headers / "hexworld/plugin.h").exists(), "copy the headers of a new revision into tests/compat/released"
         Path(name).mkdir()
         subprocess.run(["cc", "-shared", "-fPIC", "-O1", "-Wno-psabi", f"-DREVISION={revision}", f"-I{headers}",
                         FROZEN / "survey.c", "-o", f"{name}/survey.so"], check=True)

@@ -3,7 +3,7 @@
 import unicodedata
 
 from harness import write
-from worlds import KEPT, replay
+from lively_scene import KEPT, replay
 
 LONG = "山の上から海まで流れる川" * 16
 WORLD = "[world]\nsize = 16 4 16\n[block.a]\n[block.b]\n"

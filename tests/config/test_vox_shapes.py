@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy
 import pytest
 from harness import ROOT, plain_only, wait_for, write
-from voxfiles import (chunk, compressed_model, group, layer, model, numbers, palette, shape, transform, vox_bytes,
+from vox_files import (chunk, compressed_model, group, layer, model, numbers, palette, shape, transform, vox_bytes,
                       write_vox)
 
 BLOCKS = "[block.red]\ncolor = #ff0000\n[block.blue]\ncolor = #0000ff\nstate = 7\n[block.grey]\ncolor = #888888\n"

@@ -4,7 +4,7 @@ import random
 
 import pytest
 from harness import Client, compile_plugin, plain_only, wait_for, write
-from marks import SCENE, marker, state
+from reloadable_rule import SCENE, marker, state
 
 POOL = """\
 [world]

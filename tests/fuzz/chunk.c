@@ -1,8 +1,8 @@
 /* Fuzzes the two decoders of chunks: the wire's and the store's. Each gets an input as it is, as a zstd frame, and
  * again expanded and then compressed, so that it reaches what lies past zstd. */
 #include "grid/codec.h"
-#include "rig.h"
 #include "store/chunks.h"
+#include "target.h"
 #include "wire/batch.h"
 
 static hex_chunk_coder *coder;

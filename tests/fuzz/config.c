@@ -5,8 +5,8 @@
 
 #include "config/ini_file.h"
 #include "config/restart_notes.h"
-#include "rig.h"
 #include "scene/scene.h"
+#include "target.h"
 
 static hex_scene *shipped;
 

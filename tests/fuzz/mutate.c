@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "base/mix.h"
-#include "rig.h"
+#include "target.h"
 
 typedef HEX_ARRAY(hex_bytes) pieces;
 

@@ -10,7 +10,7 @@
 #include "base/clock.h"
 #include "daemon/daemon.h"
 #include "daemon/rpc/numbers.h"
-#include "rig.h"
+#include "target.h"
 #include "wire/client.h"
 #include "wire/socket.h"
 

@@ -1,5 +1,5 @@
 /* Runs a target on one input, confines it, and checks that it leaves no descriptor open. */
-#include "rig.h"
+#include "target.h"
 
 #include <dirent.h>
 #include <ftw.h>

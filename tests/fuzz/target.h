@@ -1,7 +1,7 @@
 /* What a fuzz target defines, and what it may use. A target reads no file outside its scratch folder and the plugins'.
  */
-#ifndef HEX_FUZZ_RIG_H
-#define HEX_FUZZ_RIG_H
+#ifndef HEX_TESTS_TARGET_H
+#define HEX_TESTS_TARGET_H
 
 #include <stdbool.h>
 #include <stdint.h>

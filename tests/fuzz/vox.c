@@ -1,7 +1,7 @@
 /* Fuzzes the .vox reader. A file that it takes must have each voxel within the size that it gives. */
 #include "formats/vox_read.h"
 
-#include "rig.h"
+#include "target.h"
 
 /* A small file can place a model very many times. */
 enum { MOST_CHECKED = 1 << 16 };

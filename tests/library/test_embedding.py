@@ -41,8 +41,8 @@ def compile_program(build, source, compiler="cc", *flags):
 
 @pytest.fixture
 def embed(build):
-    """Gives the lines that tests/c/embedder.c prints."""
-    compile_program(build, ROOT / "tests/c/embedder.c")
+    """Gives the lines that tests/library/embedder.c prints."""
+    compile_program(build, ROOT / "tests/library/embedder.c")
 
     def run(config, *steps, override="world.seed=5"):
         done = build.call(config, override, *steps, program="./program")

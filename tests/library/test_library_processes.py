@@ -1,4 +1,4 @@
-"""libhexworld's episodes and batches among processes. The tests in tests/c have the rest."""
+"""libhexworld's episodes and batches among processes. The tests in tests/unit have the rest."""
 
 import re
 import subprocess
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from harness import ROOT, compile_plugin, plain_only, write
 
-FROZEN = ROOT / "tests/frozen"
+FROZEN = ROOT / "tests/compat/released"
 YARD = FROZEN / "yard.ini"
 
 
@@ -40,7 +40,7 @@ def test_a_program_built_with_released_headers_does_the_same_and_goes_on_from_a_
 
 @plain_only
 def test_batches_go_on_in_a_forked_child_where_a_hang_is_still_caught(build):
-    compile_program(build, ROOT / "tests/c/host.c")
+    compile_program(build, ROOT / "tests/library/host_process.c")
     lines = lines_of(build, pegged(build, "hangs = yes\n[plugins]\ntime_limit = 0.5\n"), "fork")
     assert lines[:2] == lines[2:] and all("world 3: [rule.peg]" in line and "hung" in line for line in lines)
 
@@ -48,7 +48,7 @@ def test_batches_go_on_in_a_forked_child_where_a_hang_is_still_caught(build):
 @plain_only
 def test_memory_stays_flat_over_resets_rebuilds_restores_and_reloads(build, monkeypatch):
     monkeypatch.setenv("GLIBC_TUNABLES", "glibc.malloc.tcache_count=0")  # what that cache holds counts as in use
-    compile_program(build, ROOT / "tests/c/host.c")
+    compile_program(build, ROOT / "tests/library/host_process.c")
     _, warm, _, last = map(int, lines_of(build, YARD, "memory"))
     assert last - warm < 4096
 

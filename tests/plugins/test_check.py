@@ -4,7 +4,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from checking import CRASH, DRY, cells, check, failure, not_under_tsan, plugin
+from check_reports import CRASH, DRY, cells, check, failure, not_under_tsan, plugin
 from harness import ROOT, compile_plugin, plain_only, write
 
 SHIPPED = sorted([*ROOT.glob("plugins/*.c"), *ROOT.glob("examples/*.c")])
@@ -20,8 +20,9 @@ def test_every_shipped_plugin_is_sound(build, source):
 
 @plain_only
 def test_a_plugin_of_the_first_release_is_checked(build):
-    subprocess.run(["cc", "-shared", "-fPIC", "-O1", "-Wno-psabi", "-DREVISION=1", f"-I{ROOT}/tests/frozen/abi1",
-                    ROOT / "tests/frozen/survey.c", "-o", "survey.so"], check=True)
+    released = ROOT / "tests/compat/released"
+    subprocess.run(["cc", "-shared", "-fPIC", "-O1", "-Wno-psabi", "-DREVISION=1", f"-I{released}/abi1",
+                    released / "survey.c", "-o", "survey.so"], check=True)
     report = check(build, "survey.so", "--worlds", 12)
     assert report["sound"] and report["writes"] > 0 and not report["kernels"], report
 

@@ -1,7 +1,7 @@
 """`hexworld check`, on each kind of fault in `execute` or a filter, and on sound rules that look like them."""
 
 import pytest
-from checking import CRASH, DRY, cells, check, failure, not_under_tsan, plugin
+from check_reports import CRASH, DRY, cells, check, failure, not_under_tsan, plugin
 from harness import plain_only, write
 
 QUICK = ("--set", "plugins.time_limit=0.5")

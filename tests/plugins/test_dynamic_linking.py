@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from harness import PATIENCE, ROOT, Client, compile_plugin, plain_only, wait_for, write
-from marks import SCENE, marker, state
+from reloadable_rule import SCENE, marker, state
 
 
 @pytest.fixture

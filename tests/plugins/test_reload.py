@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import PATIENCE, Client, compile_plugin, wait_for, write
-from marks import HEADERS, SCENE, marker, relink, rename_over, state, unloadable_files
+from reloadable_rule import HEADERS, SCENE, marker, relink, rename_over, state, unloadable_files
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from harness import wait_for, write
-from marks import FAULTS, marker, relink, rename_over, state, unloadable_files
+from reloadable_rule import FAULTS, marker, relink, rename_over, state, unloadable_files
 from viewing import close, open_viewer
 
 # The marked cell is sealed in the ground. Above it, water that is stirred now and then keeps the viewer at work.

@@ -4,7 +4,7 @@ import signal
 
 import pytest
 from harness import PATIENCE, Client, compile_plugin, plain_only, wait_for, write
-from marks import FAULTS, HEADERS, SCENE, marker, state
+from reloadable_rule import FAULTS, HEADERS, SCENE, marker, state
 
 QUICK = ("--set", "plugins.time_limit=1")
 WALLS = SCENE.replace("8 8 8", "128 32 64").replace("sphere = 4 4 4 0", "box = 0 0 0 127 31 63")

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 from harness import PATIENCE, ROOT, Client, plain_only, wait_for, write
-from marks import SCENE, marker, state
-from sources import SOURCE, Spy, age, has_ended, state_after_run, text
+from reloadable_rule import SCENE, marker, state
+from watched_compilers import SOURCE, Spy, age, has_ended, state_after_run, text
 from viewing import ABOVE_POND, POND, close, color_at, is_blue, is_red, open_viewer, screen, xdotool
 
 CRASH = "*(volatile int *)0 = 1;"

@@ -9,9 +9,9 @@ import time
 from pathlib import Path
 
 import pytest
-from checking import DRY, plugin
+from check_reports import DRY, plugin
 from harness import PATIENCE, compile_plugin, plain_only, wait_for, write
-from marks import SCENE, marker
+from reloadable_rule import SCENE, marker
 
 CORE = max(os.sched_getaffinity(0))
 LIMIT = ("--set", "plugins.time_limit=0.2")

@@ -92,7 +92,7 @@ def test_an_installed_release_works_alone(build, display, tmp_path):
         for scene in [*ROOT.glob("config/*.ini"), *ROOT.glob("examples/*.ini")]:
             run(hexworld, "run", scene.stem, "--ticks", "0", env=os.environ | {"CC": "no-compiler"})
 
-        run("cc", "-pthread", ROOT / "tests/c/embedder.c", "-o", "embedder", *flags)
+        run("cc", "-pthread", ROOT / "tests/library/embedder.c", "-o", "embedder", *flags)
         assert run("./embedder", "wireworld", "world.seed=1", "step", "2") == "done\n"
         for name in ("hexworld", "hexworld-view"):
             assert "SYNOPSIS" in (prefix / f"share/man/man1/{name}.1").read_text()

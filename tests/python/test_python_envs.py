@@ -12,14 +12,14 @@ import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env
 from harness import plain_only
-from learners import TASKS, plain, play, play_vector, yard
+from gym_episodes import TASKS, plain, play, play_vector, yard
 
 pytestmark = [plain_only, pytest.mark.usefixtures("build")]
 
 SHORT = {"task.steps": 12}
 GO_ON = """
 import pickle, sys
-from learners import play, play_vector
+from gym_episodes import play, play_vector
 envs, vector = pickle.load(sys.stdin.buffer)
 pickle.dump([[play(env, 20) for env in envs], play_vector(vector, 20)], sys.stdout.buffer)
 """

@@ -6,7 +6,7 @@ import pickle
 import hexworld
 import pytest
 from harness import plain_only, write
-from learners import YARD, plain, play, play_vector, yard
+from gym_episodes import YARD, plain, play, play_vector, yard
 
 pytestmark = [plain_only, pytest.mark.usefixtures("build")]
 

@@ -11,7 +11,7 @@ import hexworld
 import numpy as np
 import pytest
 from harness import ROOT, compile_plugin, plain_only, write
-from learners import plain, yard
+from gym_episodes import plain, yard
 
 pytestmark = [plain_only, pytest.mark.usefixtures("build")]
 

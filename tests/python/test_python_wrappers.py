@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from gymnasium import wrappers
 from harness import ROOT, plain_only
-from learners import plain, play_vector, yard
+from gym_episodes import plain, play_vector, yard
 
 pytestmark = [plain_only, pytest.mark.usefixtures("build")]
 
@@ -88,7 +88,7 @@ def test_a_reset_mask_can_be_a_list_under_a_wrapper():
 def test_the_newest_gymnasium_passes_too():
     folder = ROOT / "build-gymnasium-newest"
     assert (folder / "complete").exists(), "./dev test fetches it"
-    tests = [__file__, ROOT / "tests/test_python_envs.py", ROOT / "tests/test_python_world.py"]
+    tests = [__file__, ROOT / "tests/python/test_python_envs.py", ROOT / "tests/python/test_python_world.py"]
     chosen = "(wrappers or check_env or native or manual) and not (newest or async)"
     done = subprocess.run([sys.executable, "-m", "pytest", "-p", "no:cacheprovider", "--basetemp=inner", "-k", chosen,
                            *tests], env=os.environ | {"PYTHONPATH": f"{folder}:{os.environ.get('PYTHONPATH', '')}"},

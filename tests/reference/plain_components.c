@@ -1,5 +1,5 @@
 /* Finds bodies by a flood fill, a cell at a time. */
-#include "plain_bodies.h"
+#include "plain_components.h"
 
 typedef struct survey {
     const hex_world *world;

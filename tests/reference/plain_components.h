@@ -1,6 +1,6 @@
 /* What bodies and levelling should come to, worked out the plain way. */
-#ifndef HEX_TESTS_PLAIN_BODIES_H
-#define HEX_TESTS_PLAIN_BODIES_H
+#ifndef HEX_TESTS_PLAIN_COMPONENTS_H
+#define HEX_TESTS_PLAIN_COMPONENTS_H
 
 #include "support.h"
 

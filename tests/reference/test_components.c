@@ -1,6 +1,6 @@
 /* Bodies and their stress stay true as random caves change. */
-#include "caves.h"
-#include "plain_bodies.h"
+#include "plain_components.h"
+#include "random_caves.h"
 
 TEST(stress_is_depth_as_bodies_merge_and_split) {
     const hex_engine engine = {.threads = 3, .simd = HEX_SIMD_AUTO, .sleep = true};

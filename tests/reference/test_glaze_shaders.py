@@ -1,4 +1,4 @@
-"""Runs the C tests in tests/glaze, which read the glaze's shaders back in a real GL context."""
+"""Runs the C tests in glaze/, which read the glaze's shaders back in a real GL context."""
 
 import pytest
 

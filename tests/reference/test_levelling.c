@@ -1,6 +1,6 @@
 /* Levelling in random caves and floods: where it ends, and which worlds it gives. */
-#include "caves.h"
-#include "plain_bodies.h"
+#include "plain_components.h"
+#include "random_caves.h"
 
 typedef struct totals {
     int64_t energy, weight, ink;

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import shlex
 import socket
 import struct
@@ -12,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 PATIENCE = 40
 
 # For a test that is slow under the sanitizers, or that they get in the way of.
@@ -49,6 +50,12 @@ def pkg_config(folder):
     return [os.fsdecode(flag.encode("latin-1")) for flag in shlex.split(flags.decode("latin-1"))]  # it escapes bytes
 
 
+def c_cases(folder):
+    """The program and the name of each case in a folder's C tests."""
+    return [(source.stem, name) for source in sorted(folder.glob("test_*.c"))
+            for name in re.findall(r"^TEST\((\w+)\)", source.read_text(), re.MULTILINE)]
+
+
 def cpu_ticks(process):
     fields = Path(f"/proc/{process.pid}/stat").read_text().rsplit(")", 1)[1].split()
     return int(fields[11]) + int(fields[12])
@@ -76,6 +83,10 @@ class Build:
     def call(self, *arguments, program=None):
         command = [program or self.hexworld, *map(str, arguments)]
         return subprocess.run(command, capture_output=True, text=True, timeout=5 * PATIENCE)
+
+    def run_c_case(self, program, case):
+        done = self.call(case, program=self.folder / "tests" / program)
+        assert done.returncode == 0 and f"OK ] {case}" in done.stdout, done.stdout + done.stderr
 
     def start(self, program, *arguments, **options):
         self.started.append(subprocess.Popen([program, *map(str, arguments)], **options))

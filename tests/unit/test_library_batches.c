@@ -1,7 +1,7 @@
 /* Batches of embedded worlds. */
 #include <pthread.h>
 
-#include "yard.h"
+#include "library_world.h"
 
 enum { WORLDS = 3, ALL = WORLDS * AGENTS };
 

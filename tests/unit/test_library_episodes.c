@@ -2,7 +2,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "yard.h"
+#include "library_world.h"
 
 TEST(a_reset_gives_the_world_of_its_seed_and_nothing_leaks_from_the_episode_before) {
     hexworld *zero = open_yard(TEXTS("world.seed=0")), *world = open_yard(TEXTS("world.seed=7"));

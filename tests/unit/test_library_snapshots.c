@@ -1,8 +1,8 @@
-/* Snapshots of an embedded world. test_embedding.py restores one in another process. */
+/* Snapshots of an embedded world. test_library_processes.py restores one in another process. */
 #include <stdlib.h>
 #include <xxhash.h>
 
-#include "yard.h"
+#include "library_world.h"
 
 typedef struct snapshot {
     uint8_t *bytes;

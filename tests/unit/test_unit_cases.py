@@ -1,18 +1,11 @@
-"""Runs each case of the C tests in tests/c."""
+"""Runs each case of the C tests in this folder, which try one part of the engine or the viewer at a time."""
 
-import re
+from pathlib import Path
 
 import pytest
-from harness import ROOT
-
-CASES = [
-    (source.stem, name)
-    for source in sorted(ROOT.glob("tests/c/test_*.c"))
-    for name in re.findall(r"^TEST\((\w+)\)", source.read_text(), re.MULTILINE)
-]
+from harness import c_cases
 
 
-@pytest.mark.parametrize("program, case", CASES)
+@pytest.mark.parametrize("program, case", c_cases(Path(__file__).parent))
 def test_case(build, program, case):
-    done = build.call(case, program=build.folder / "tests" / program)
-    assert done.returncode == 0 and f"OK ] {case}" in done.stdout, done.stdout + done.stderr
+    build.run_c_case(program, case)

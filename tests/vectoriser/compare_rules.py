@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from random_rules import source
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 RULES_A_PLUGIN = 20
 WIDE = "avx2,avx512" if "avx512vl" in Path("/proc/cpuinfo").read_text() else "avx2"
 
@@ -70,7 +70,8 @@ def describe(result, seeds):
     seed = int(result.name.removeprefix("rule_"))
     needed = seeds if "with rule_" in result.difference else [seed]
     again = f"--seed {needed[0]} --rules {len(needed)}"
-    return f"{result.name}: {result.difference}\n    again: tests/compare_rules.py {again}; add --source to print it"
+    return (f"{result.name}: {result.difference}\n"
+            f"    again: tests/vectoriser/compare_rules.py {again}; add --source to print it")
 
 
 def summarise(results):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from checking import CRASH, DRY, cells, check, failure, not_under_tsan, plugin, plugin_source
+from check_reports import CRASH, DRY, cells, check, failure, not_under_tsan, plugin, plugin_source
 from compare_rules import build_plugin
 from harness import ROOT, plain_only, write
 

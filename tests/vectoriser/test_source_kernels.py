@@ -7,8 +7,8 @@ from pathlib import Path
 import hexworld
 import pytest
 from harness import PATIENCE, plain_only, wait_for, write
-from marks import SCENE, state
-from sources import SOURCE, Spy, has_ended, has_kernels, hide_clang, state_after_run, text
+from reloadable_rule import SCENE, state
+from watched_compilers import SOURCE, Spy, has_ended, has_kernels, hide_clang, state_after_run, text
 
 SLOWER = "will run slower"
 

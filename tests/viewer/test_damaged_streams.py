@@ -122,7 +122,7 @@ def follow(build, stream, mode="natural", answers=None, hang_up=True):
     """The exit status of the link, how many meshes it made, and why it ended."""
     ours, theirs = socket.socketpair()
     with theirs:
-        follower = build.start(build.folder / "tests/follower", mode, stdin=theirs, stdout=subprocess.PIPE)
+        follower = build.start(build.folder / "tests/headless_client", mode, stdin=theirs, stdout=subprocess.PIPE)
     if build.folder.name == "build":  # a sanitizer needs terabytes of addresses
         resource.prlimit(follower.pid, resource.RLIMIT_AS, (200 << 20, 200 << 20))
     ours.settimeout(PATIENCE)

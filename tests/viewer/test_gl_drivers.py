@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from harness import plain_only, wait_for, write
 from PIL import ImageChops, ImageStat
-from playing import MEADOW, Player, count, is_accent
+from mouse_and_keys import MEADOW, Player, count, is_accent
 from viewing import close, open_viewer, saved, xdotool
 
 pytestmark = plain_only

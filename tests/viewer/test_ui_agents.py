@@ -3,7 +3,7 @@
 import time
 
 from harness import cpu_ticks, plain_only, wait_for, write
-from playing import MEADOW, Player, count, is_green, pixel_of
+from mouse_and_keys import MEADOW, Player, count, is_green, pixel_of
 from viewing import close, color_at, is_red, shot
 
 PAIR = MEADOW.replace("[block.brick]", "[block.brick]\ntag.hardness = 1") + """\

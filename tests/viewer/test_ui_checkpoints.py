@@ -1,9 +1,9 @@
 """Checkpoints, saves and new shapes, from the window."""
 
 from harness import plain_only, wait_for, write
-from playing import MEADOW, Player, is_accent, is_green, pixel_of
+from mouse_and_keys import MEADOW, Player, is_accent, is_green, pixel_of
 from viewing import close, is_red, xdotool
-from worlds import KEPT
+from lively_scene import KEPT
 
 FIELD, FIRST_ROW, FIRST_CROSS = (280, 196), (280, 227), (452, 227)
 

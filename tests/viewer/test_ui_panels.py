@@ -8,7 +8,7 @@ import time
 
 import pytest
 from harness import PATIENCE, compile_plugin, cpu_ticks, plain_only, wait_for, write
-from playing import MEADOW, Player, count
+from mouse_and_keys import MEADOW, Player, count
 from viewing import close, color_at, is_red, xdotool
 
 TURN = """

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from harness import plain_only, wait_for, write
 from PIL import Image, ImageChops, ImageStat
-from playing import ABOVE, MEADOW, Player, count, is_accent
+from mouse_and_keys import ABOVE, MEADOW, Player, count, is_accent
 from viewing import WINDOW, close, open_viewer, saved, screen, xdotool
 
 FALLING = MEADOW + "[rule.sand]\n[shape.heap]\nblock = sand\nsphere = 24 13 20 2\n"

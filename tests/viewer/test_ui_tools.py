@@ -2,7 +2,7 @@
 
 import pytest
 from harness import plain_only, wait_for, write
-from playing import MEADOW, Player, count, is_accent, is_green, pixel_of
+from mouse_and_keys import MEADOW, Player, count, is_accent, is_green, pixel_of
 from viewing import close, color_at, is_red, xdotool
 
 THINNEST = ["bracketleft"] * 2

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import plain_only, wait_for, write
-from worlds import KEPT, SCENE, essence, kill, named, query, refusal, replay
+from lively_scene import KEPT, SCENE, essence, kill, named, query, refusal, replay
 
 NEWEST_CHUNKS = "SELECT chunk FROM places WHERE save = 0 EXCEPT SELECT chunk FROM places WHERE save != 0"
 

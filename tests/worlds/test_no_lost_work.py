@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 from harness import PATIENCE, compile_plugin, plain_only, wait_for, write
-from marks import marker
-from worlds import BUSY, KEPT, SCENE, automatic, essence, kill, limit_files, named, query, refusal, replay
+from reloadable_rule import marker
+from lively_scene import BUSY, KEPT, SCENE, automatic, essence, kill, limit_files, named, query, refusal, replay
 
 BALL = {"block": "rock", "sphere": "9 15 9 2"}
 

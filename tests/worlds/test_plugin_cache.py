@@ -6,8 +6,8 @@ import time
 from pathlib import Path
 
 from harness import PATIENCE, plain_only, write
-from marks import SCENE, marker
-from worlds import KEPT, replay
+from reloadable_rule import SCENE, marker
+from lively_scene import KEPT, replay
 
 CACHE = Path("cache/hexworld/plugins")
 DAY = 24 * 3600

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from harness import write
-from worlds import BUSY, KEPT, SCENE, kill, named, replay
+from lively_scene import BUSY, KEPT, SCENE, kill, named, replay
 
 RULES = ["", "[rule.evaporate]\n", "[rule.water]\nfriction = 0.7\n", "[rule.fire]\n[impurity.soot]\n", "[block.a]\n"]
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 from harness import PATIENCE, ROOT, Client, plain_only, wait_for, write
-from marks import marker
-from worlds import BUSY, KEPT, SCENE, essence, kill, limit_files, refusal, replay
+from reloadable_rule import marker
+from lively_scene import BUSY, KEPT, SCENE, essence, kill, limit_files, refusal, replay
 
 
 def test_after_a_kill_the_world_is_as_it_was_at_the_last_input(build, serve):
@@ -179,7 +179,7 @@ def test_a_kill_amid_a_write_is_rolled_back_but_not_into_a_backup_that_is_put_ba
     Path("w.hexworld").write_bytes(backup)
     assert "w.hexworld-journal is the log of another file" in build.refusal("run", "scene.ini", *KEPT)
     os.remove("w.hexworld-journal")
-    shutil.copy(ROOT / "tests/frozen/killed1.hexworld-wal", "w.hexworld-wal")
+    shutil.copy(ROOT / "tests/compat/released/killed1.hexworld-wal", "w.hexworld-wal")
     assert "w.hexworld-wal is the log of another file" in build.refusal("run", "scene.ini", *KEPT)
     assert Path("w.hexworld").read_bytes() == backup
     os.remove("w.hexworld-wal")

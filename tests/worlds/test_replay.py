@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 from harness import Client, plain_only, wait_for, write
-from marks import marker
-from worlds import KEPT, SCENE, essence, kill, query, refusal, replay
+from reloadable_rule import marker
+from lively_scene import KEPT, SCENE, essence, kill, query, refusal, replay
 
 MARKED = SCENE + "[focus]\nradius = 0\nring = 1\n[block.wall]\n[rule.mark]\n" \
                  "[shape.w]\nblock = wall\nbox = 0 9 0 69 9 0\n"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import ROOT, compile_plugin, plain_only, wait_for, write
-from worlds import KEPT, SCENE, essence, query, refusal, replay
+from lively_scene import KEPT, SCENE, essence, query, refusal, replay
 
 SHIPPED = sorted([*ROOT.glob("config/*.ini"), *ROOT.glob("examples/*.ini")])
 
@@ -132,7 +132,7 @@ def test_a_file_s_name_is_only_a_name(build, name):
 
 
 def test_a_new_world_does_not_take_up_the_log_of_a_deleted_one(build):
-    shutil.copy(ROOT / "tests/frozen/killed1.hexworld-wal", "w.hexworld-wal")
+    shutil.copy(ROOT / "tests/compat/released/killed1.hexworld-wal", "w.hexworld-wal")
     build.run(write("scene.ini", SCENE), 0, *KEPT)
     assert build.run("scene.ini", 0, *KEPT)["hash"] == build.run("scene.ini", 0)["hash"]
 

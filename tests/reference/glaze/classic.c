@@ -1,5 +1,5 @@
 /* The classic glaze, read back from its shaders and held against the model. */
-#include "model.h"
+#include "plain_glaze.h"
 
 static sheet real, expected;
 static picture seen;
@@ -16,9 +16,9 @@ static hex_bytes ramps(void) {
 }
 
 /* Poured, spread a little, and read back. */
-static rig puddle(double rate) {
+static fixture puddle(double rate) {
     hex_bytes pattern = ramps();
-    rig world = rig_with(HEX_GLAZE_CLASSIC, &pattern);
+    fixture world = fixture_with(HEX_GLAZE_CLASSIC, &pattern);
     free(pattern.items);
     pour(&world, 15, 17, RED, rate);
     run(&world, 1.5);
@@ -28,18 +28,18 @@ static rig puddle(double rate) {
 }
 
 TEST(a_texel_takes_the_average_of_its_neighbourhood) {
-    rig world = puddle(40);
+    fixture world = puddle(40);
     expected = real;
     model_average(&expected, 2 * 2 * HEX_BEATS);
     assert_memory_not_equal(&real, &expected, sizeof real);
     run(&world, 2);
     read_sheet(&world, &real);
     assert_memory_equal(&real, &expected, sizeof real);
-    rig_finish(&world);
+    fixture_finish(&world);
 }
 
 TEST(liquid_shows_where_the_amount_passes_the_threshold_and_its_front_is_round) {
-    rig world = puddle(40);
+    fixture world = puddle(40);
     const hex_column middle = texel_of(15, 17);
     double farthest_wet = 0, nearest_dry = TEXELS;
     FOR_TEXELS(x, z) {
@@ -50,11 +50,11 @@ TEST(liquid_shows_where_the_amount_passes_the_threshold_and_its_front_is_round) 
         if (!is_covered(x, z)) nearest_dry = fmin(nearest_dry, far);
     }
     assert_true(nearest_dry > 10 && farthest_wet < nearest_dry + 1.5);
-    rig_finish(&world);
+    fixture_finish(&world);
 }
 
 TEST(two_pours_merge) {
-    rig world = rig_with(HEX_GLAZE_CLASSIC, NULL);
+    fixture world = fixture_with(HEX_GLAZE_CLASSIC, NULL);
     const hex_column between = texel_of(15, 16);
     pour(&world, 10, 16, RED, 60);
     pour(&world, 20, 16, BLUE, 60);
@@ -64,13 +64,13 @@ TEST(two_pours_merge) {
     run(&world, 1.5);
     look_down(&world, 1, &seen);
     for (int x = texel_of(10, 16).x; x < texel_of(20, 16).x; x++) assert_true(is_covered(x, between.z));
-    rig_finish(&world);
+    fixture_finish(&world);
 }
 
 static double mirrored(double place) { return 1 - fabs(fmod(fabs(place), 2) - 1); }
 
 /* Checks each texel that is well inside and clear of the highlight. */
-static void expect_shifted_colors(const rig *world) {
+static void expect_shifted_colors(const fixture *world) {
     int checked = 0;
     FOR_TEXELS(x, z) {
         if (real.at[z][x].amount < 1.1 * THRESHOLD || model_wetness(&real, x + 2.3, z + 0.5) < 0.55) continue;
@@ -84,7 +84,7 @@ static void expect_shifted_colors(const rig *world) {
 }
 
 TEST(the_colour_is_looked_up_at_coordinates_shifted_by_the_amount_and_so_slides_back) {
-    rig world = puddle(100);
+    fixture world = puddle(100);
     const hex_column middle = texel_of(15, 17);
     const int at_first = seen.at[middle.z][middle.x][0];
     expect_shifted_colors(&world);
@@ -93,11 +93,11 @@ TEST(the_colour_is_looked_up_at_coordinates_shifted_by_the_amount_and_so_slides_
     look_down(&world, 1, &seen);
     expect_shifted_colors(&world);
     assert_true(abs(seen.at[middle.z][middle.x][0] - at_first) > 20);
-    rig_finish(&world);
+    fixture_finish(&world);
 }
 
 /* The pattern has no blue, so all blue in the liquid is highlight. */
-static void expect_relief(rig *world, float toward_x, float toward_z) {
+static void expect_relief(fixture *world, float toward_x, float toward_z) {
     const hex_column middle = texel_of(15, 17);
     const double reach = 0.6 * HEX_TEXELS;
     int shadows = 0, highlights = 0;
@@ -118,11 +118,11 @@ static void expect_relief(rig *world, float toward_x, float toward_z) {
 }
 
 TEST(the_shadow_lies_beyond_the_liquid_along_the_light_and_the_highlight_on_the_opposite_rim) {
-    rig world = puddle(40);
+    fixture world = puddle(40);
     expect_relief(&world, 1, 0);
     expect_relief(&world, -0.6F, 0.8F);
     expect_relief(&world, 0, -1);
-    rig_finish(&world);
+    fixture_finish(&world);
 }
 
 TEST_MAIN(cmocka_unit_test(a_texel_takes_the_average_of_its_neighbourhood),

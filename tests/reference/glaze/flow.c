@@ -1,5 +1,5 @@
 /* The glaze that flows, and the sheen, read back from their shaders and held against the model. */
-#include "model.h"
+#include "plain_glaze.h"
 
 static sheet real, expected;
 static picture seen, earlier;
@@ -8,15 +8,15 @@ static int amount_over(int x, int z) { return real.at[texel_of(x, z).z][texel_of
 static const uint8_t *pixel_over(int x, int z) { return seen.at[texel_of(x, z).z][texel_of(x, z).x]; }
 
 /* A table 5 high, with a tower on it and a pit beside it. */
-static rig table(void) {
-    rig world = rig_with(HEX_GLAZE_FLOW, NULL);
+static fixture table(void) {
+    fixture world = fixture_with(HEX_GLAZE_FLOW, NULL);
     fill(&world, (hex_point){10, 1, 12}, (hex_point){18, 4, 22}, STONE);
     fill(&world, (hex_point){11, 5, 13}, (hex_point){12, 6, 14}, STONE);
     fill(&world, (hex_point){20, 0, 11}, (hex_point){20, 0, 13}, HEX_AIR);
     return world;
 }
 
-static void expect_the_models_flow(rig *world, int seconds) {
+static void expect_the_models_flow(fixture *world, int seconds) {
     read_sheet(world, &expected);
     const int64_t volume = volume_of(&expected);
     model_flow(&expected, world, seconds * 4 * HEX_BEATS);
@@ -30,7 +30,7 @@ static void expect_the_models_flow(rig *world, int seconds) {
 }
 
 TEST(it_runs_downhill_as_the_model_does_and_none_is_lost_even_in_an_edit) {
-    rig world = table();
+    fixture world = table();
     pour(&world, 15, 17, RED, 400);
     run(&world, 1);
     expect_the_models_flow(&world, 5);
@@ -43,11 +43,11 @@ TEST(it_runs_downhill_as_the_model_does_and_none_is_lost_even_in_an_edit) {
     expect_the_models_flow(&world, 3);
     assert_true(amount_over(11, 13) >= HEX_COAT);
     assert_int_equal(real.at[texel_of(18, 17).z][texel_of(18, 17).x].hung, 0);
-    rig_finish(&world);
+    fixture_finish(&world);
 }
 
 TEST(it_spreads_in_a_round_front_to_the_area_that_was_poured_and_then_does_no_more_work) {
-    rig world = rig_with(HEX_GLAZE_FLOW, NULL);
+    fixture world = fixture_with(HEX_GLAZE_FLOW, NULL);
     assert_true(isinf(hex_glaze_lull(world.glaze)) && !hex_glaze_defines(world.glaze) && !world.glaze->film);
     pour(&world, 8, 8, RED, 60);
     run(&world, 1);
@@ -65,15 +65,15 @@ TEST(it_spreads_in_a_round_front_to_the_area_that_was_poured_and_then_does_no_mo
         const double beyond = hypot(x + 0.5 - 27, z + 0.5 - 23.8) - radius;
         if (fabs(beyond) > 1) assert_int_equal(seen.at[z][x][3] > 127, beyond < 0);
     }
-    rig_finish(&world);
+    fixture_finish(&world);
 }
 
-static bool reaches(const rig *world, int x, int z, int top, bool side) {
+static bool reaches(const fixture *world, int x, int z, int top, bool side) {
     return hex_glaze_reaches(world->glaze, &(hex_footing){{x, z}, {x, z}, top, side});
 }
 
 TEST(the_faces_that_it_is_said_to_reach_are_all_that_it_colours_and_few_more) {
-    rig world = table();
+    fixture world = table();
     for (int i = 0; i < 6; i++) pour(&world, 17, 15 + i, RED, 20);
     int tops = 0, sides = 0;
     for (int turn = 0; turn < 3; turn++) {
@@ -94,18 +94,18 @@ TEST(the_faces_that_it_is_said_to_reach_are_all_that_it_colours_and_few_more) {
         assert_false(reaches(&world, 3, 3, 1, false) || (turn == 0 && reaches(&world, 10, 21, 5, true)));
     }
     assert_true(tops > 0 && sides > 0);
-    rig_finish(&world);
+    fixture_finish(&world);
 }
 
 static void pour_in_frames(const double *frames, int count) {
-    rig world = table();
+    fixture world = table();
     pour(&world, 15, 17, RED, 150);
     pour(&world, 16, 19, BLUE, 100);
     for (int second = 0; second < 2; second++)
         for (int i = 0; i < count; i++) run(&world, frames ? frames[i] : 1.0 / count);
     read_sheet(&world, &real);
     look_down(&world, 5, &seen);
-    rig_finish(&world);
+    fixture_finish(&world);
 }
 
 TEST(its_pace_does_not_depend_on_the_frame_rate) {
@@ -122,7 +122,7 @@ TEST(its_pace_does_not_depend_on_the_frame_rate) {
 static double shift_at(const sheet *state, int x, int z) { return state->at[z][x].shift[0] / 256.0 - 128; }
 
 TEST(the_pattern_travels_with_the_glaze_and_does_not_slide_back_as_it_evens_out) {
-    rig world = rig_with(HEX_GLAZE_FLOW, NULL);
+    fixture world = fixture_with(HEX_GLAZE_FLOW, NULL);
     const hex_column middle = texel_of(15, 16);
     pour(&world, 15, 16, RED, 150);
     run(&world, 1);
@@ -134,12 +134,12 @@ TEST(the_pattern_travels_with_the_glaze_and_does_not_slide_back_as_it_evens_out)
     const double before = shift_at(&expected, middle.x - 8, middle.z) - shift_at(&expected, middle.x + 8, middle.z);
     const double after = shift_at(&real, middle.x - 8, middle.z) - shift_at(&real, middle.x + 8, middle.z);
     assert_true(before > 1 && after > before);
-    rig_finish(&world);
+    fixture_finish(&world);
 }
 
 TEST(colours_poured_together_lie_in_veins_and_do_not_blend) {
     static const uint32_t others[] = {0x111111, 0x222222, 0x333333};
-    rig world = rig_with(HEX_GLAZE_FLOW, NULL);
+    fixture world = fixture_with(HEX_GLAZE_FLOW, NULL);
     for (int i = 0; i < 3; i++) pour(&world, 2, 2, others[i], 1);
     pour(&world, 16, 18, RED, 150);
     pour(&world, 16, 18, GREEN, 150);
@@ -154,7 +154,7 @@ TEST(colours_poured_together_lie_in_veins_and_do_not_blend) {
         greens += pixel[3] == 255 && pixel[1] > pixel[0] + 140;
     }
     assert_true(reds > all / 5 && greens > all / 5 && reds + greens > all * 3 / 4);
-    rig_finish(&world);
+    fixture_finish(&world);
 }
 
 /* In eighths of a cell. */
@@ -165,7 +165,7 @@ static int coated_length(int across) {
 }
 
 TEST(drips_of_many_lengths_run_down_a_wall_and_end_round_but_nothing_lies_under_an_overhang) {
-    rig world = rig_with(HEX_GLAZE_FLOW, NULL);
+    fixture world = fixture_with(HEX_GLAZE_FLOW, NULL);
     fill(&world, (hex_point){10, 11, 4}, (hex_point){16, 12, 30}, STONE);
     fill(&world, (hex_point){16, 1, 4}, (hex_point){16, 10, 30}, STONE);
     for (int z = 7; z < 30; z += 5) pour(&world, 13, z, RED, 70);
@@ -190,11 +190,11 @@ TEST(drips_of_many_lengths_run_down_a_wall_and_end_round_but_nothing_lies_under_
     assert_int_equal(pixel_over(13, 17)[3], 255);
     look_down(&world, 1, &seen);
     assert_int_equal(pixel_over(13, 17)[3], 0);
-    rig_finish(&world);
+    fixture_finish(&world);
 }
 
 TEST(ground_that_a_liquid_has_left_is_dark_dries_and_then_costs_nothing) {
-    rig world = rig_with(HEX_GLAZE_FLOW, NULL);
+    fixture world = fixture_with(HEX_GLAZE_FLOW, NULL);
     fill(&world, (hex_point){5, 1, 5}, (hex_point){9, 2, 9}, WATER);
     fill(&world, (hex_point){20, 5, 5}, (hex_point){22, 5, 9}, WATER);
     fill(&world, (hex_point){20, 5, 5}, (hex_point){22, 5, 9}, HEX_AIR);
@@ -209,7 +209,7 @@ TEST(ground_that_a_liquid_has_left_is_dark_dries_and_then_costs_nothing) {
         assert_true(hex_glaze_lull(world.glaze) < 0.2 && hex_glaze_advance(world.glaze, i ? 2 : 4.5, INFINITY));
     }
     assert_true(isinf(hex_glaze_lull(world.glaze)) && !hex_glaze_defines(world.glaze) && !world.glaze->film);
-    rig_finish(&world);
+    fixture_finish(&world);
 }
 
 TEST_MAIN(cmocka_unit_test(it_runs_downhill_as_the_model_does_and_none_is_lost_even_in_an_edit),

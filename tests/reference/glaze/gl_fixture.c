@@ -1,5 +1,5 @@
 /* Drives the glaze as the viewer does. */
-#include "rig.h"
+#include "gl_fixture.h"
 
 #include "program.h"
 #include "window.h"
@@ -17,7 +17,7 @@ void open_context(void) {
     print_message("context: %s\n", epoxy_is_desktop_gl() ? "desktop" : "embedded");
 }
 
-static void follow(rig *self) {
+static void follow(fixture *self) {
     hex_error error;
     int32_t chunks[8];
     for (int32_t i = 0; i < self->replica->grid.count; i++) chunks[i] = i;
@@ -25,7 +25,7 @@ static void follow(rig *self) {
         fail_msg("%s", error.text);
 }
 
-void fill(rig *self, hex_point low, hex_point high, int block) {
+void fill(fixture *self, hex_point low, hex_point high, int block) {
     FOR_CELLS (at, ((hex_point){high.x + 1, high.y + 1, high.z + 1}))
         if (at.x >= low.x && at.y >= low.y && at.z >= low.z)
             hex_chunk_set(&self->replica->chunks[hex_grid_chunk_of(&self->replica->grid, at)], hex_wrapped_index(at),
@@ -33,11 +33,11 @@ void fill(rig *self, hex_point low, hex_point high, int block) {
     follow(self);
 }
 
-rig rig_with(hex_glaze_style style, const hex_bytes *pattern) {
+fixture fixture_with(hex_glaze_style style, const hex_bytes *pattern) {
     open_context();
     hex_grid grid;
     assert_true(hex_grid_init(&grid, (hex_point){SIDE, 16, ROWS}));
-    rig self = {hex_replica_create(&grid), hex_glaze_create(), {0.6F, 0.8F, 0}};
+    fixture self = {hex_replica_create(&grid), hex_glaze_create(), {0.6F, 0.8F, 0}};
     self.replica->looks[STONE] = (hex_look){.sight = HEX_OPAQUE};
     self.replica->looks[WATER] = (hex_look){.sight = HEX_SEE_THROUGH, .liquid = true};
     hex_orders orders = {.afresh = true, .recipe = HEX_DEFAULT_RECIPE};
@@ -48,21 +48,21 @@ rig rig_with(hex_glaze_style style, const hex_bytes *pattern) {
     return self;
 }
 
-void rig_finish(rig *self) {
+void fixture_finish(fixture *self) {
     hex_glaze_destroy(self->glaze);
     hex_replica_destroy(self->replica);
     assert_int_equal(glGetError(), GL_NO_ERROR);
 }
 
-void pour(rig *self, int x, int z, uint32_t color, double rate) {
+void pour(fixture *self, int x, int z, uint32_t color, double rate) {
     hex_pour one = {.stops = {{x, z}}, .stop_count = 1, .color = color, .seconds = 1, .rate = rate, .radius = 1.5};
     hex_glaze_obey(self->glaze, &(hex_orders){.recipe.pours = {&one, 1, 1}});
     follow(self);
 }
 
-void run(rig *self, double seconds) { hex_glaze_advance(self->glaze, seconds, INFINITY); }
+void run(fixture *self, double seconds) { hex_glaze_advance(self->glaze, seconds, INFINITY); }
 
-void read_sheet(const rig *self, sheet *state) {
+void read_sheet(const fixture *self, sheet *state) {
     static GLuint values[ALL][4];
     assert_int_equal(self->glaze->ground->film.end_x * self->glaze->ground->film.end_z, ALL);
     glBindFramebuffer(GL_FRAMEBUFFER, self->glaze->film->state_frames[0]);
@@ -84,7 +84,7 @@ hex_column texel_of(int x, int z) {
 }
 
 /* The vectors are the origin, a pixel to the right, one up, and the normal. */
-static void draw_patch(const rig *self, const float vectors[4][3], picture *seen) {
+static void draw_patch(const fixture *self, const float vectors[4][3], picture *seen) {
     static const char *const names[] = {"origin", "right", "up", "normal"};
     hex_error error;
     assert_non_null(hex_glaze_defines(self->glaze));
@@ -114,12 +114,12 @@ static void draw_patch(const rig *self, const float vectors[4][3], picture *seen
     glDeleteProgram(program);
 }
 
-void look_down(const rig *self, float height, picture *seen) {
+void look_down(const fixture *self, float height, picture *seen) {
     const float step = 1.0F / HEX_TEXELS;
     draw_patch(self, (const float[4][3]){{-1, height, -1}, {step, 0, 0}, {0, 0, step}, {0, 1, 0}}, seen);
 }
 
-void look_at_wall(const rig *self, hex_column column, float top, picture *seen) {
+void look_at_wall(const fixture *self, hex_column column, float top, picture *seen) {
     const float edge = 0.577F, x = (float)column.x + 0.5F * (float)(column.z & 1) + 0.5F;
     const float z = (float)column.z * HEX_ROW_SPACING - edge / 2;
     draw_patch(self, (const float[4][3]){{x, top, z}, {0, 0, edge / TEXELS}, {0, -0.125F, 0}, {1, 0, 0}}, seen);

@@ -1,11 +1,11 @@
 /* The real glaze in a real GL context, over a world that a test builds; and ways to read it back. */
-#ifndef HEX_TESTS_GLAZE_RIG_H
-#define HEX_TESTS_GLAZE_RIG_H
+#ifndef HEX_TESTS_GL_FIXTURE_H
+#define HEX_TESTS_GL_FIXTURE_H
 
 #include <math.h>
 
-#include "../c/support.h"
 #include "glaze/state.h"
+#include "support.h"
 
 /* A world of SIDE by 16 by ROWS cells has a film of TEXELS a side. */
 enum { SIDE = 30, ROWS = 34, TEXELS = 96, ALL = TEXELS * TEXELS, RED = 0xff0000, GREEN = 0x00ff00, BLUE = 0x0000ff };
@@ -27,32 +27,32 @@ typedef struct picture {
     uint8_t at[TEXELS][TEXELS][4];
 } picture;
 
-typedef struct rig {
+typedef struct fixture {
     hex_replica *replica;
     hex_glaze *glaze;
     float sun[3];
-} rig;
+} fixture;
 
 /* Opens the context, and says which it is. */
 void open_context(void);
 
 /* The world is a slab of stone, one cell high. `pattern` may be null. */
-rig rig_with(hex_glaze_style style, const hex_bytes *pattern);
-void rig_finish(rig *self);
+fixture fixture_with(hex_glaze_style style, const hex_bytes *pattern);
+void fixture_finish(fixture *self);
 /* Fills a box of cells, corners included, and tells the glaze. */
-void fill(rig *self, hex_point low, hex_point high, int block);
+void fill(fixture *self, hex_point low, hex_point high, int block);
 /* For a second. */
-void pour(rig *self, int x, int z, uint32_t color, double rate);
-void run(rig *self, double seconds);
+void pour(fixture *self, int x, int z, uint32_t color, double rate);
+void run(fixture *self, double seconds);
 
-void read_sheet(const rig *self, sheet *state);
+void read_sheet(const fixture *self, sheet *state);
 int64_t volume_of(const sheet *state);
 /* The texel over the middle of a column. */
 hex_column texel_of(int x, int z);
 
 /* The tops at a height, from above. */
-void look_down(const rig *self, float height, picture *seen);
+void look_down(const fixture *self, float height, picture *seen);
 /* The face on the +x side of a column: 96 pixels across it, and 8 to a cell down from `top`. */
-void look_at_wall(const rig *self, hex_column column, float top, picture *seen);
+void look_at_wall(const fixture *self, hex_column column, float top, picture *seen);
 
 #endif

@@ -1,5 +1,5 @@
 /* Says what the shaders must do, with nothing of their tricks. */
-#include "model.h"
+#include "plain_glaze.h"
 
 enum { CELL = 16384, HANGING = 512, MOST = 65535 };
 
@@ -39,13 +39,13 @@ static double distance_to(int x, int z, double from_x, double from_z) {
 
 static bool is_column(int x, int z) { return x >= 0 && x < SIDE && z >= 0 && z < ROWS; }
 
-static int height_of(const rig *world, int x, int z) {
+static int height_of(const fixture *world, int x, int z) {
     int top = is_column(x, z) ? world->replica->grid.size.y : 0;
     while (top > 0 && !hex_replica_look(world->replica, (hex_point){x, top - 1, z})->sight) top--;
     return top;
 }
 
-static footing footing_of(const rig *world, int texel_x, int texel_z) {
+static footing footing_of(const fixture *world, int texel_x, int texel_z) {
     /* A texel on the edge between two columns of a row belongs to the later. */
     const double at_x = (texel_x + 0.501) / HEX_TEXELS - 1, at_z = (texel_z + 0.5) / HEX_TEXELS - 1;
     hex_column best = {-9, -9};
@@ -80,7 +80,7 @@ static int creeps(texel state, footing under) {
     return HEX_MIN(room, HEX_MIN(pushed, pace));
 }
 
-void model_flow(sheet *state, const rig *world, int steps) {
+void model_flow(sheet *state, const fixture *world, int steps) {
     static sheet before;
     static footing under[TEXELS][TEXELS];
     FOR_TEXELS(x, z) under[z][x] = footing_of(world, x, z);

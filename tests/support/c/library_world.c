@@ -1,5 +1,5 @@
 /* Opens the yard, and plays in it. */
-#include "yard.h"
+#include "library_world.h"
 
 #include <stdio.h>
 

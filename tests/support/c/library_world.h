@@ -1,6 +1,6 @@
-/* What the tests of libhexworld share. They see only its public headers, and use frozen/yard.ini with a peg in it. */
-#ifndef HEX_TESTS_YARD_H
-#define HEX_TESTS_YARD_H
+/* What the tests of libhexworld share. They see only its public headers, and use yard.ini with a peg in it. */
+#ifndef HEX_TESTS_LIBRARY_WORLD_H
+#define HEX_TESTS_LIBRARY_WORLD_H
 
 #include <hexworld/agents.h>
 

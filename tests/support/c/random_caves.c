@@ -1,5 +1,5 @@
 /* Makes random worlds of liquids, and sets them going. */
-#include "caves.h"
+#include "random_caves.h"
 
 static void ooze(hex_site *site) { hex_ooze(site, 1); }
 

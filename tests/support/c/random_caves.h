@@ -1,6 +1,6 @@
 /* Random worlds of liquids, for the tests of bodies and of levelling. */
-#ifndef HEX_TESTS_CAVES_H
-#define HEX_TESTS_CAVES_H
+#ifndef HEX_TESTS_RANDOM_CAVES_H
+#define HEX_TESTS_RANDOM_CAVES_H
 
 #include "support.h"
 

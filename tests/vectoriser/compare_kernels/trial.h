@@ -2,7 +2,7 @@
 #ifndef HEX_TESTS_KERNELS_TRIAL_H
 #define HEX_TESTS_KERNELS_TRIAL_H
 
-#include "../c/support.h"
+#include "support.h"
 
 enum { MOST_TRIAL_BLOCKS = 40, MOST_TRIAL_RULES = 4 };
 
