@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import subprocess
 
 import pytest
@@ -20,6 +21,19 @@ THREADED = dict.fromkeys(["daemon", "damaged_streams", "embedding", "interest_re
                           "ui_panels", "ui_tools", "view_modes", "window"], "")
 THREADED |= {"unit_cases": "test_library_batches-.*thread|threads_may", "reference_cases": "test_fast_tick",
              "invariants": "engine_setting", "focus": "thread", "replay": "at_any_tick"}
+
+
+@pytest.fixture(scope="session", autouse=True)
+def default_signals():
+    """Programs start with no signal ignored or blocked, even under `nohup` or in a shell's background job.
+
+    A handler, unlike SIG_IGN, does not outlast exec. So one that does nothing leaves pytest itself as it was started.
+    """
+    for number in signal.valid_signals():
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # which is harmless, and interrupts no system call
+    signal.pthread_sigmask(signal.SIG_SETMASK, [])
 
 
 @pytest.fixture(params=BUILDS)

@@ -50,8 +50,7 @@ def test_progress_shows_on_a_terminal_and_is_wiped(build):
 
 def test_ctrl_c_saves_the_world_and_completes_the_log(build):
     process = build.start(build.hexworld, *ENDLESS, "--ticks", 10**12, "--world", "w", "--counts", "c.csv",
-                          stderr=subprocess.PIPE, text=True,
-                          preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+                          stderr=subprocess.PIPE, text=True)
     wait_for(lambda: Path("c.csv").exists() and Path("c.csv").stat().st_size)
     process.send_signal(signal.SIGINT)
     said = process.communicate(timeout=60)[1]
