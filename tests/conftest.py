@@ -1,5 +1,7 @@
-"""Runs every test against each build, and ends the run with one line of totals."""
+"""The fixtures that all tests share, which tests run against which build, and the last line of totals."""
 
+import collections
+import itertools
 import os
 import re
 import signal
@@ -11,10 +13,10 @@ from scenes import Scene
 
 BUILDS = {"plain": "build", "asan": "build-asan", "tsan": "build-tsan"}
 
-# The sanitizers are slow, so of the tests that are repeated by these parameters they run only these.
-SANITIZED = {"turn": {1}, "seed": {1}}
+# A test that is repeated by these parameters runs with only this value in the quick set and under the sanitizers.
+ONE_REPEAT = {"turn": 1, "seed": 1}
 
-# TSan is slower still, so it runs only the tests in which threads meet: these files, and in some only the tests whose
+# TSan is very slow, so it runs only the tests in which threads meet: these files, and in some only the tests whose
 # names match these patterns.
 THREADED = dict.fromkeys(["daemon", "damaged_streams", "embedding", "interest_regions", "no_lost_work", "play",
                           "recovery", "reload", "reload_soak", "rule_faults", "run", "socket_limits", "ui_checkpoints",
@@ -36,8 +38,14 @@ def default_signals():
     signal.pthread_sigmask(signal.SIG_SETMASK, [])
 
 
+@pytest.fixture
+def thorough(request):
+    """False in the quick set, where a test of many trials makes only a few."""
+    return is_thorough(request.node)
+
+
 @pytest.fixture(params=BUILDS)
-def build(request, tmp_path, monkeypatch):
+def build(request, thorough, tmp_path, monkeypatch):
     """One build of the programs. The test runs in a folder of its own, and fails if a sanitizer reports anything."""
     reports = tmp_path / "sanitizer"
     reports.mkdir()
@@ -49,6 +57,7 @@ def build(request, tmp_path, monkeypatch):
     monkeypatch.setenv("ASAN_OPTIONS", f"{log}:exitcode=99")
     monkeypatch.setenv("UBSAN_OPTIONS", f"{log}:exitcode=99:halt_on_error=1")
     monkeypatch.setenv("TSAN_OPTIONS", f"{log}:exitcode=99:suppressions={ROOT}/tests/support/tsan.supp")
+    monkeypatch.setenv("TEST_REPEATS", "all" if thorough else "few")  # for the C tests
     for name in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"):
         monkeypatch.delenv(name, raising=False)
     programs = Build(ROOT / BUILDS[request.param])
@@ -111,19 +120,48 @@ def display(build, xvfb, monkeypatch):
     monkeypatch.setenv("DISPLAY", xvfb)
     # Mesa and Xlib keep memory to the end, and are unloaded before a leak could be traced to them.
     monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")
+    # Compiling the shaders takes much of a viewer's start, so the tests share what Mesa keeps of them.
+    monkeypatch.setenv("MESA_SHADER_CACHE_DIR", str(build.folder / "tests/shader-cache"))
     return xvfb
 
 
-def pytest_collection_modifyitems(config, items):
-    def is_wanted(item):
-        params = item.callspec.params if hasattr(item, "callspec") else {}
-        pattern = THREADED.get(item.module.__name__.removeprefix("test_"))
-        if params.get("build") == "tsan" and (pattern is None or not re.search(pattern, item.name)):
-            return False
-        return params.get("build") == "plain" or all(params[key] in SANITIZED[key] for key in SANITIZED.keys() & params)
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the slow tests, all repeats and the sanitizer builds")
 
-    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
-    items[:] = filter(is_wanted, items)
+
+def is_asked_for(item):
+    """Whether the command line names a test: by its file, with -k or with -m. `-k "not …"` names none."""
+    config = item.config
+    files = {(config.invocation_params.dir / argument.split("::")[0]).resolve() for argument in config.args}
+    filters = (config.option.keyword, config.option.markexpr)
+    return item.path in files or any(words and not words.startswith("not ") for words in filters)
+
+
+def is_thorough(item):
+    return item.config.option.all or is_asked_for(item)
+
+
+def is_wanted(item, seen):
+    """`seen` counts the cases so far of each test that has the mark `sample`."""
+    params = item.callspec.params if hasattr(item, "callspec") else {}
+    build = params.get("build", "plain")
+    is_repeat = any(params[key] != ONE_REPEAT[key] for key in ONE_REPEAT.keys() & params)
+    if build != "plain":
+        pattern = THREADED.get(item.path.stem.removeprefix("test_")) if build == "tsan" else ""
+        return item.config.option.all and not is_repeat and pattern is not None and re.search(pattern, item.name)
+    if is_thorough(item):
+        return True
+    if is_repeat or item.get_closest_marker("slow"):
+        return False
+    sample = item.get_closest_marker("sample")
+    return not sample or next(seen[item.function]) % sample.kwargs["every"] == 0
+
+
+def pytest_collection_modifyitems(config, items):
+    seen = collections.defaultdict(itertools.count)
+    wanted = {item: is_wanted(item, seen) for item in items}
+    config.hook.pytest_deselected(items=[item for item in items if not wanted[item]])
+    items[:] = filter(wanted.get, items)
 
 
 def pytest_unconfigure(config):

@@ -136,6 +136,7 @@ def test_the_benchmark_fails_if_a_setting_changes_the_world(build):
 
 
 @plain_only
+@pytest.mark.slow
 def test_the_part_plain_times_busy_worlds_whose_rules_run_as_vectors(build):
     done = script("main.py", "plain", "--small", "--rounds=1", "--build", build.folder, "--figures=figures.json")
     assert done.returncode == 0, done.stderr
@@ -148,6 +149,7 @@ def test_the_part_plain_times_busy_worlds_whose_rules_run_as_vectors(build):
 
 
 @plain_only
+@pytest.mark.slow
 def test_the_part_release_compares_two_builds_and_fails_if_their_worlds_differ(build):
     """The checkout stands in for the release, with one of its scenes."""
     Path("old/config").mkdir(parents=True)
@@ -166,6 +168,7 @@ def test_the_part_release_compares_two_builds_and_fails_if_their_worlds_differ(b
 
 
 @plain_only
+@pytest.mark.slow
 def test_the_part_agents_times_steps_in_which_water_moves(build):
     done = script("main.py", "agents", "--small", "--rounds=1", "--build", build.folder, "--figures=figures.json")
     assert done.returncode == 0, done.stderr

@@ -60,6 +60,7 @@ def test_a_new_rule_builds_and_its_lines_make_it_run(build, monkeypatch, name, f
 
 
 @plain_only
+@pytest.mark.slow
 def test_a_new_rule_is_sound_and_its_command_shows_it_on_the_island(build):
     advice = succeed(build, "new", "moss.c").stdout
     options = shlex.split(advice.split("hexworld play")[1].splitlines()[0])
@@ -120,6 +121,7 @@ def test_build_takes_the_compiler_from_the_environment_and_needs_no_other(build,
 
 @plain_only
 @pytest.mark.parametrize("compilers", [("cc", "c++")] + [("clang", "clang++")] * bool(shutil.which("clang++")), ids=min)
+@pytest.mark.slow
 def test_c_and_cxx_build_into_one_plugin(build, monkeypatch, compilers):
     monkeypatch.setenv("CC", compilers[0])
     monkeypatch.setenv("CXX", compilers[1])

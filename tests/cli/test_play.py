@@ -186,6 +186,7 @@ WRECKS = {"kill": ("raise(SIGKILL);", ""),
 
 @plain_only
 @pytest.mark.parametrize("wreck", WRECKS)
+@pytest.mark.sample(every=2)
 def test_new_code_that_wrecks_the_process_is_turned_off(play, wreck):
     rule("")
     write("scene.ini", SCENE + "[rule.bomb]\n[rule.water]\n[shape.own]\nblock = bomb\nbox = 9 1 9 9 1 9\n")

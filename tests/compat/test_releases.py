@@ -128,7 +128,7 @@ def test_a_source_with_a_hand_written_kernel_is_told_what_to_delete(build):
 
 @plain_only
 @pytest.mark.parametrize("config", RELEASED["hashes"])
-def test_a_shipped_scene_gives_its_released_hash_under_every_engine_setting(build, config):
-    for setting in ("threads=1", *ENGINE_SETTINGS):
+def test_a_shipped_scene_gives_its_released_hash_under_every_engine_setting(build, thorough, config):
+    for setting in ("threads=1", *ENGINE_SETTINGS) if thorough else ("threads=2",):
         found = build.run(ROOT / config, RELEASED["ticks"], "--set", f"engine.{setting}")["hash"]
         assert found == RELEASED["hashes"][config], setting

@@ -38,6 +38,7 @@ SCENES = {
 
 
 @pytest.mark.parametrize("name", SCENES)
+@pytest.mark.sample(every=3)
 def test_the_estimate_is_near_what_a_run_takes(build, name):
     config = scene(*SCENES[name])
     refusal = run_within(build, 40, config)

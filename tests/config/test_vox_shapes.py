@@ -10,7 +10,7 @@ import numpy
 import pytest
 from harness import ROOT, plain_only, wait_for, write
 from vox_files import (chunk, compressed_model, group, layer, model, numbers, palette, shape, transform, vox_bytes,
-                      write_vox)
+                       write_vox)
 
 BLOCKS = "[block.red]\ncolor = #ff0000\n[block.blue]\ncolor = #0000ff\nstate = 7\n[block.grey]\ncolor = #888888\n"
 HOOK_VOXELS = (3, 2, 4), [(0, 0, 0, 1), (2, 0, 0, 2), (0, 1, 0, 3), (0, 0, 3, 4)]

@@ -7,7 +7,7 @@ SEEDS = ROOT / "tests/fuzz/seeds"
 MUTANTS = {"chunk": 2000, "config": 2000, "protocol": 120, "vox": 5000}
 
 
-@pytest.mark.parametrize("build", ["asan"], indirect=True)
+@pytest.mark.parametrize("build", ["plain", "asan"], indirect=True)
 @pytest.mark.parametrize("target", sorted(path.stem for path in SEEDS.glob("*.dict")))
 def test_a_target_stands_up_to_mutants(build, target, monkeypatch):
     """After a failure the input is in the test's folder, as last-input."""

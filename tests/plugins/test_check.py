@@ -12,6 +12,7 @@ SHIPPED = sorted([*ROOT.glob("plugins/*.c"), *ROOT.glob("examples/*.c")])
 
 @plain_only
 @pytest.mark.parametrize("source", SHIPPED, ids=lambda p: p.stem)
+@pytest.mark.sample(every=6)
 def test_every_shipped_plugin_is_sound(build, source):
     report = check(build, build.folder / source.parent.name / f"{source.stem}.so", "--worlds", 48)
     assert report["sound"] and report["writes"] > 0 and not report["notes"], report

@@ -49,6 +49,7 @@ BEFORE = {
 
 @plain_only
 @pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.sample(every=4)
 def test_a_fault_in_execute_is_found(build, fault):
     body, kind, words = FAULTS[fault]
     found = failure(build, plugin(body, before=BEFORE.get(fault, "")), kind, words, *(QUICK if kind == "hang" else ()))
@@ -100,5 +101,6 @@ SOUND = {
 
 @plain_only
 @pytest.mark.parametrize("case", SOUND)
+@pytest.mark.sample(every=3)
 def test_what_only_looks_like_a_fault_passes(build, case):
     assert check(build, plugin(*SOUND[case]), "--worlds", 40)["failure"] is None

@@ -6,6 +6,7 @@ import random
 import re
 from pathlib import Path
 
+import pytest
 from harness import wait_for, write
 from reloadable_rule import FAULTS, marker, relink, rename_over, state, unloadable_files
 from viewing import close, open_viewer
@@ -66,6 +67,7 @@ def footprint(daemon):
     return resident, len((process / "maps").read_text().splitlines()), len(os.listdir(process / "fd"))
 
 
+@pytest.mark.slow
 def test_the_daemon_lives_loses_no_cell_and_does_not_grow(build, serve, display):
     is_plain = build.folder.name == "build"
     sound = [marker("good.so", number).read_bytes() for number in (1, 2, 3)]

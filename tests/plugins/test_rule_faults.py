@@ -30,6 +30,7 @@ def test_after_each_kind_of_fault_the_tick_is_thrown_away_and_the_previous_versi
 
 
 @pytest.mark.parametrize("kind", ["null", "overflow", "abort", "loop"])
+@pytest.mark.sample(every=4)
 def test_a_fault_on_every_thread_at_once_gives_one_report_and_the_world_of_the_other_rules(build, serve, kind):
     extra, before, cause = FAULTS[kind]
     marker("plugins/mark.so", 2, f"if (hex_tick(site) == 3) {{ {extra} }}", before)
@@ -122,6 +123,7 @@ def test_a_crash_that_leaves_malloc_locked_ends_the_process_with_the_cause_and_d
 
 
 @plain_only
+@pytest.mark.slow
 def test_a_loop_that_allocates_is_ended_outside_malloc_on_threads_that_wait_for_a_core(build):
     compile_plugin("plugins/mark.so", HEADERS + """
         static void f(hex_site *site) {

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
 from harness import ROOT, pkg_config, plain_only, wait_for, write
 from viewing import is_blue, screen
 
@@ -76,6 +77,7 @@ def write_a_rule(hexworld, flags, name):
 
 
 @plain_only
+@pytest.mark.slow
 def test_an_installed_release_works_alone(build, display, tmp_path):
     for number, (prefix, libraries) in enumerate(install_twice(tmp_path / "at work").items()):
         hexworld, flags = Path(f"link{number}").absolute(), pkg_config(libraries / "pkgconfig")

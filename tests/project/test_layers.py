@@ -12,9 +12,14 @@ from harness import ROOT
 pytestmark = pytest.mark.parametrize("build", ["plain"], indirect=True)
 
 
-def symbols(path, which):
-    listing = subprocess.check_output(["nm", "--extern-only", "--portability", which, path], text=True)
-    return {line.split()[0] for line in listing.splitlines()}
+def symbols(objects, which):
+    """Each source's, from one call of nm, which is slow to start."""
+    command = ["nm", "--extern-only", "--portability", "--print-file-name", which, *objects.values()]
+    found = {str(path): set() for path in objects.values()}
+    for line in subprocess.check_output(command, text=True).splitlines():
+        path, symbol = line.rsplit(": ", 1)
+        found[path].add(symbol.split()[0])
+    return {source: found[str(path)] for source, path in objects.items()}
 
 
 @pytest.fixture
@@ -25,9 +30,9 @@ def uses(build):
         if command["output"].startswith("core/libhex") and ".a.p/" in command["output"]:
             source = Path(command["directory"], command["file"]).resolve()
             objects[os.path.relpath(source, ROOT / "core")] = build.folder / command["output"]
-    owners = {name: source for source, path in objects.items() for name in symbols(path, "--defined-only")}
-    return {source: {owners[name] for name in symbols(path, "--undefined-only") & owners.keys()}
-            for source, path in objects.items() if source.startswith("daemon/")}
+    owners = {name: source for source, names in symbols(objects, "--defined-only").items() for name in names}
+    return {source: {owners[name] for name in names & owners.keys()}
+            for source, names in symbols(objects, "--undefined-only").items() if source.startswith("daemon/")}
 
 
 def test_the_daemons_files_call_each_other_in_no_cycle(uses):

@@ -98,6 +98,7 @@ def test_moss_creeps_over_open_rock_at_its_rate(build):
     assert "rate" in build.refusal("run", GARDEN, "--set", "rule.creep.rate=2")
 
 
+@pytest.mark.slow
 def test_moss_ripens_in_100_ticks_and_a_tenth_of_it_flowers(build):
     follow(build, "State")
     assert count(build, "flower", 100) == 0 < count(build, "flower", 101)
@@ -108,6 +109,7 @@ def test_moss_ripens_in_100_ticks_and_a_tenth_of_it_flowers(build):
     assert build.run(GARDEN, 5000, "--until-rest")["at_rest"]
 
 
+@pytest.mark.slow
 def test_filters_turn_a_quarter_of_the_wet_rock_in_each_tick(build):
     follow(build, "Filters")
     grown = [count(build, "moss", ticks, "--set", "rule.creep.enabled=false") for ticks in (1, 2, 100)]
@@ -115,6 +117,7 @@ def test_filters_turn_a_quarter_of_the_wet_rock_in_each_tick(build):
     assert grown[2] == WET_ROCK
 
 
+@pytest.mark.slow
 def test_each_flower_that_wilts_is_counted_and_a_few_are_logged(build):
     follow(build, "Counters and logs")
     flowers = count(build, "flower", 5000, "--until-rest", "--set", "rule.wilt.enabled=false")
@@ -125,12 +128,14 @@ def test_each_flower_that_wilts_is_counted_and_a_few_are_logged(build):
     assert 0 < len(lines) < flowers and re.search(r"wilt\b.*\(\d+, 4, \d+\).*tick \d+", lines[0])
 
 
+@pytest.mark.slow
 def test_honey_sinks_and_spreads_over_the_pond_s_bed(build):
     follow(build, "Moving things")
     start, end = (build.where("honey", GARDEN, ticks, "--until-rest") for ticks in (0, 5000))
     assert len(end) == len(start) > 50 and {y for _, y, _ in end} == {2}
 
 
+@pytest.mark.slow
 def test_hail_in_c_plus_plus_falls_and_is_gone_however_it_is_built(build):
     follow(build, "C++")
     start, fallen = (build.where("hail", GARDEN, ticks) for ticks in (0, 10))

@@ -1,4 +1,7 @@
 /* On random worlds and random rules, the fast tick equals the plain stepper, under every [engine] setting. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "plain_stepper.h"
 #include "random_worlds.h"
 
@@ -101,7 +104,9 @@ TEST(the_fast_tick_equals_the_plain_one) {
 #elif defined(__SANITIZE_ADDRESS__)
     const int seeds = 40, stride = 7;
 #else
-    const int seeds = 120, stride = 1;
+    const char *repeats = getenv("TEST_REPEATS");
+    const bool is_quick = repeats && strcmp(repeats, "few") == 0;
+    const int seeds = is_quick ? 40 : 120, stride = is_quick ? 7 : 1;
 #endif
     trial run = {.kit = load_rule_kit()};
     for (run.seed = 0; run.seed < (uint64_t)seeds; run.seed++) compare(&run, stride);

@@ -6,6 +6,7 @@ PLAIN = [("plain", style, context) for style in ("classic", "flow") for context 
 
 
 @pytest.mark.parametrize("build, style, context", [*PLAIN, ("asan", "flow", "desktop")], indirect=["build"])
+@pytest.mark.sample(every=3)
 def test_the_shaders_do_as_the_model_does(build, display, monkeypatch, style, context):
     if context == "embedded":
         monkeypatch.setenv("GLES", "1")

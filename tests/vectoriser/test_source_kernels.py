@@ -123,6 +123,7 @@ def test_kernels_of_a_later_text_never_join_the_running_one(serve, monkeypatch):
     assert state(daemon) == 1 and not has_kernels(daemon) and SLOWER not in daemon.log()
 
 
+@pytest.mark.slow
 def test_a_save_under_watch_is_one_version_however_many_builds_it_comes_as(build, serve, monkeypatch):
     clang = Spy(monkeypatch, "clang")
     write(SOURCE, text(1))

@@ -88,6 +88,7 @@ TRANSLATED = {
 
 
 @pytest.mark.parametrize("form", TRANSLATED)
+@pytest.mark.sample(every=4)
 def test_it_runs_as_vector_code(build, form):
     assert "all of it runs as vector code" in explain(build, write("trial.c", source(*TRANSLATED[form])))
     share = vector_share(build)
@@ -114,6 +115,7 @@ LEFT = {
 
 @plain_only
 @pytest.mark.parametrize("reason", LEFT)
+@pytest.mark.sample(every=3)
 def test_only_the_cells_that_get_to_a_scalar_line_are_left(build, reason):
     body, above = LEFT[reason]
     told = explain(build, write("trial.c", source(f"if (cell.state % 4 == 1) {{ {body} }}", above)))
@@ -169,6 +171,7 @@ FAULTS = {
 
 @plain_only
 @pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.sample(every=2)
 def test_a_fault_is_reported_as_without_kernels(build, fault):
     explain(build, write("trial.c", source(FAULTS[fault])))
     told = [build.refusal("run", "scene.ini", "--ticks", 1, "--set", f"engine.row_kernels={on}")
@@ -196,6 +199,7 @@ def test_nothing_that_runs_a_plugin_needs_llvm(build):
 @plain_only
 @pytest.mark.parametrize("path", sorted([*ROOT.glob("plugins/*.c"), *ROOT.glob("examples/*.c")]),
                          ids=lambda path: path.stem)
+@pytest.mark.sample(every=4)
 def test_no_line_of_a_shipped_rule_stays_scalar(build, path):
     told = subprocess.check_output([build.folder / "core/vectorise/hexworld-vectorise", "--explain", "--source", "-o",
                                     "kernels.c", path, "--", f"-I{ROOT}/core/include"], text=True)

@@ -96,6 +96,7 @@ def test_flame_and_lava_run_from_red_to_yellow_and_a_hot_wall_glows_red(build, s
     assert is_red(color_of("wall", 60)) and not is_red(color_of("wall", 40))
 
 
+@pytest.mark.slow
 def test_the_picture_is_the_same_on_opengl_es(build, serve, display, monkeypatch):
     daemon = serve(write("scene.ini", TANK), "--paused")
     daemon.call("paint", block="water", sphere=[32, 16, 32, 6], impurity="ink 9")
@@ -110,6 +111,7 @@ def test_the_picture_is_the_same_on_opengl_es(build, serve, display, monkeypatch
 
 @plain_only
 @pytest.mark.parametrize("depth, cut", [(2, "y 15"), (6, "y 15"), (12, "-y 14")])
+@pytest.mark.sample(every=3)
 def test_a_sea_is_neither_paler_nor_darker_where_the_world_ends(build, serve, display, depth, cut):
     scene = "[world]\nsize = 40 16 40\n[rule.water]\n[block.bed]\ncolor = #98b0d0\n"
     daemon = serve(write("scene.ini", scene), "--paused")

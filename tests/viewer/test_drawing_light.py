@@ -51,6 +51,7 @@ def difference(a, b):
 
 @plain_only
 @BOTH_APIS
+@pytest.mark.sample(every=2)
 def test_the_nearest_of_three_panes_in_one_chunk_lies_over_the_others_from_either_side(build, serve, display, api):
     daemon = serve(write("scene.ini", BLOCKS), "--paused")
     sides = {"glass": ("--camera", "12 23 24 270 0 40", *api), "ice": ("--camera", "12 23 24 90 0 40", *api)}
@@ -87,6 +88,7 @@ def test_a_liquid_hides_by_its_own_thickness_and_not_by_what_lies_behind_it(buil
 
 
 @BOTH_APIS
+@pytest.mark.sample(every=2)
 def test_under_water_the_view_fades_with_distance_and_the_sky_shows_only_overhead(build, serve, display, api):
     daemon = serve(write("scene.ini", SEA), "--paused")
     daemon.call("paint", block="black", box=[20, 1, 56, 31, 8, 56])
@@ -100,6 +102,7 @@ def test_under_water_the_view_fades_with_distance_and_the_sky_shows_only_overhea
 
 
 @plain_only
+@pytest.mark.slow
 def test_the_view_is_in_the_colour_of_the_block_round_the_eye_right_up_to_its_surface_and_side(build, serve, display):
     daemon = serve(write("scene.ini", SEA), "--paused")
     # The eye is 0.04 under the surface, so the surface would cut the near plane.

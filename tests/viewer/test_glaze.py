@@ -80,6 +80,7 @@ def test_ground_is_dark_where_a_liquid_was_and_dries(build, serve, display):
 
 
 @plain_only
+@pytest.mark.slow
 def test_the_cake_is_glazed_the_same_in_every_screenshot(build, serve, display):
     serve(ROOT / "config/cake.ini")
 
@@ -96,6 +97,7 @@ def test_the_cake_is_glazed_the_same_in_every_screenshot(build, serve, display):
     "style, mode, size, color, options",
     [("flow", "P", (3000, 1), (0, 0, 255), ()), ("classic", "RGBA", (1, 1), (0, 0, 255), ("--gles",))],
 )
+@pytest.mark.sample(every=2)
 def test_any_png_colours_it(build, serve, display, style, mode, size, color, options):
     Image.new("RGB", size, color).convert(mode).save("skin.png")
     serve(write("scene.ini", SLAB + f"style = {style}\ntexture = skin.png\n" + RED_POUR))
@@ -103,6 +105,7 @@ def test_any_png_colours_it(build, serve, display, style, mode, size, color, opt
 
 
 @plain_only
+@pytest.mark.slow
 def test_it_floats_on_a_liquid_that_is_clear_or_molten(build, serve, display):
     daemon = serve(write("scene.ini", SLAB + RED_POUR))
     for block in ("brine", "melt"):
@@ -111,6 +114,7 @@ def test_it_floats_on_a_liquid_that_is_clear_or_molten(build, serve, display):
 
 
 @plain_only
+@pytest.mark.slow
 def test_a_texture_that_is_damaged_inside_is_an_error_and_a_huge_world_is_glazed_round_the_first_pour(
     build, serve, display
 ):

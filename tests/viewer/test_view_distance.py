@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from harness import plain_only, wait_for, write
 from PIL import ImageChops
 from viewing import close, color_at, is_red, open_viewer, screen, shot, steady_screen, xdotool
@@ -53,6 +54,7 @@ def test_the_land_looks_the_same_within_the_distance_and_is_sky_past_it(build, s
 
 
 @plain_only
+@pytest.mark.slow
 def test_a_flight_keeps_only_what_is_near_and_finds_what_changed_meanwhile(build, serve, display):
     daemon = serve(write("scene.ini", PLAIN), "--paused")
     viewer = open_viewer(build, *NEAR)

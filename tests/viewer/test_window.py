@@ -177,6 +177,7 @@ def test_a_screenshot_that_cannot_be_written_leaves_the_old_one(build, serve, di
 
 
 @pytest.mark.parametrize("ending", ["window", "daemon"])
+@pytest.mark.sample(every=2)
 def test_play_shows_the_island_and_ends_both_programs(build, display, ending):
     play = build.start(build.hexworld, "play", "--set", "daemon.rate=2")
     window = wait_for(lambda: xdotool("search", "--name", "hexworld: tick [1-9]")).split()[0]

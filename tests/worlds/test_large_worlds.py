@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import pytest
 from harness import ROOT, plain_only, write
 
 ISLAND = ROOT / "config/large/large-island.ini"
@@ -49,6 +50,7 @@ def test_a_world_that_sleeps_gives_back_most_of_its_memory_and_wakes_as_it_was(b
 
 
 @plain_only
+@pytest.mark.slow
 def test_the_large_island_is_the_same_everywhere_and_fits_in_a_gibibyte(serve):
     daemon = serve(ISLAND, "--paused", "--set", "engine.threads=3")
     daemon.call("step", ticks=20)

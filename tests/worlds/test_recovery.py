@@ -41,13 +41,14 @@ def test_an_edit_is_recovered_even_if_its_block_s_plugin_has_gone(build, serve):
     assert build.run(write("scene.ini", "[world]\nsize = 9 9 9\n"), 5, *KEPT)["counts"]["oil"] == painted
 
 
-def test_no_kill_at_a_random_moment_loses_an_acknowledged_edit(build, serve):
+def test_no_kill_at_a_random_moment_loses_an_acknowledged_edit(build, serve, thorough):
     """Each edit sets one cell of the top layer, where nothing moves. The daemon saves nearly all the time."""
     config = write("scene.ini", SCENE.replace("70 20 37", "140 24 74") + "[block.mark]\n"
                    "[daemon]\nrate = 300\nsave_interval = 0.01\n")
     chance, acknowledged, recoveries = random.Random(6), set(), 0
     places = [(x, 23, z) for z in range(74) for x in range(140)]
-    for number in range(200 if build.folder.name == "build" else 5):
+    is_long = thorough and build.folder.name == "build"
+    for number in range(200 if is_long else 5):
         if number % 10 == 0:  # as it starts, recovers or makes its file
             early = build.start(build.hexworld, "serve", config, "--socket", "early.sock", *KEPT,
                                 stderr=subprocess.DEVNULL)
@@ -73,7 +74,7 @@ def test_no_kill_at_a_random_moment_loses_an_acknowledged_edit(build, serve):
         daemon.client.close()
     end = build.run(config, 0, *KEPT)
     assert end["counts"]["mark"] >= len(acknowledged) and replay(build)["hash"] == end["hash"]
-    assert build.folder.name != "build" or (len(acknowledged) > 200 and recoveries > 10)
+    assert not is_long or (len(acknowledged) > 200 and recoveries > 10)
 
 
 def test_a_plugin_that_wrecks_the_process_loses_no_edit(build, serve):
