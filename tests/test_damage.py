@@ -39,6 +39,7 @@ def test_a_damaged_save_is_made_again_from_an_older_one_and_the_original_is_kept
     daemon = serve("scene.ini", "--paused", *KEPT)
     assert re.search("w.hexworld: is damaged: .*sound state, at tick 12; .* is now w.hexworld.damaged", daemon.log())
     assert essence(daemon.status()) == end == essence(replay(build))
+    assert "its journal begins at tick 12" in build.refusal("replay", "w.hexworld", "--tick", 2)
     assert daemon.call("rewind", name="good") and essence(daemon.status()) == good
     assert sorted(Path().glob("w.hex*")) == [Path("w.hexworld"), Path("w.hexworld.damaged")]
     assert Path("w.hexworld.damaged").read_bytes() == original
@@ -49,6 +50,15 @@ def test_the_journal_is_followed_only_as_far_as_it_is_sound(build, serve):
     query("DELETE FROM saves WHERE id = 0")
     query("UPDATE journal SET data = replace(data, '9 15 9', '9 15 8')")
     assert essence(build.run("scene.ini", 0, *KEPT)) == good
+
+
+def test_a_copy_that_was_cut_short_gives_what_it_holds(build, serve):
+    good, end = played(serve)
+    query("CREATE TABLE last_pages AS SELECT zeroblob(9000)")
+    Path("w.hexworld").write_bytes(Path("w.hexworld").read_bytes()[:-5000])
+    daemon = serve("scene.ini", "--paused", *KEPT)
+    assert "is damaged" in daemon.log() and essence(daemon.status()) == end
+    assert daemon.call("rewind", name="good") and essence(daemon.status()) == good
 
 
 def test_a_damaged_checkpoint_is_named_and_left_out(serve):
@@ -109,7 +119,8 @@ def write_astray(process, pattern, byte):
 
 
 @plain_only
-def test_a_world_that_a_stray_write_has_spoilt_is_not_saved_until_that_is_undone(build, serve):
+@pytest.mark.parametrize("method", ["undo", "reset"])
+def test_a_world_that_a_stray_write_has_spoilt_is_not_saved_and_only_that_cell_is_lost(build, serve, method):
     config = write("scene.ini", "[world]\nsize = 32 16 16\n[block.rock]\n[daemon]\nsave_interval = 0.1\n")
     daemon = serve(config, "--paused", *KEPT)
     daemon.call("paint", block="rock", heat=61, box="0 0 0 31 7 15")
@@ -119,7 +130,10 @@ def test_a_world_that_a_stray_write_has_spoilt_is_not_saved_until_that_is_undone
     write_astray(daemon.process, bytes([61]) * 4096, b"\xc8")
     assert "could not be opened again (the chunk at (0, 0, 0): a cell has a field out of" in refusal(daemon, "save")
     assert replay(build)["counts"]["rock"] == 4097
-    daemon.call("undo")
+    daemon.call(method)
     wait_for(lambda: "being saved again" in daemon.log())
     kill(daemon)
-    assert build.run(config, 0, *KEPT)["hash"] == saved and not Path("w.hexworld.damaged").exists()
+    daemon = serve(config, "--paused", *KEPT)
+    assert (daemon.status()["hash"] == saved) == (method == "undo") and not Path("w.hexworld.damaged").exists()
+    assert daemon.call("rewind", name=f"before-{method}-1") and daemon.count("rock") == 4096
+    assert [daemon.call("cell", at=at)["block"] for at in ([0, 0, 0], [9, 15, 9])] == ["air", "rock"]

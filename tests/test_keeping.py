@@ -1,6 +1,5 @@
 """Ordinary actions lose no work: resets, rewinds, other configs, copies and renamed names."""
 
-import os
 import shutil
 import sqlite3
 import subprocess
@@ -43,7 +42,7 @@ def test_a_painting_outlasts_any_number_of_resets_and_rewinds_of_worlds_that_hol
         daemon.call("step")
         daemon.call("rewind", name="start")
         daemon.call("step")
-    assert len(automatic(daemon)) == 8 and named(daemon) == [{"name": "start", "tick": 0}]
+    assert len(automatic(daemon)) == 4 and named(daemon) == [{"name": "start", "tick": 0}]
     daemon.call("rewind", name="before-reset-1")
     assert essence(daemon.status()) == before and "before-reset-1" in automatic(daemon)
 
@@ -53,9 +52,45 @@ def test_of_many_paintings_the_newest_are_kept_and_the_others_leave_the_file(ser
     for x in range(12):
         daemon.call("paint", block="rock", sphere=[x, 15, 9, 0])
         daemon.call("reset")
-    assert automatic(daemon) == [f"before-reset-{number}" for number in range(5, 13)]
-    assert query("SELECT count(checkpoint) FROM saves") == [(8,)]
+    assert automatic(daemon) == [f"before-reset-{number}" for number in range(8, 13)]
+    assert query("SELECT count(checkpoint) FROM saves") == [(5,)]
     assert query("SELECT count(*) FROM chunks") == query("SELECT count(DISTINCT chunk) FROM places")
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_looking_through_the_automatic_checkpoints_forgets_none(serve, order):
+    daemon = serve(write("scene.ini", SCENE), "--paused")
+    for x in range(9):
+        daemon.call("paint", block="rock", sphere=[x, 15, 9, 0]) if x < 6 else daemon.call("step")
+        daemon.call("reset")
+    names = automatic(daemon)
+    for name in names[::order] * 2:
+        daemon.call("rewind", name=name)
+        daemon.call("step")
+    assert len(names) == 8 and set(names) < set(automatic(daemon))
+
+
+def test_undos_do_not_crowd_out_the_other_checkpoints_and_a_redo_keeps_what_it_leaves(build, serve):
+    build.run(write("scene.ini", SCENE), 1, *KEPT)
+    daemon = serve(write("scene.ini", SCENE + "[agent.ann]\n[rule.evaporate]\n"), "--paused", *KEPT)
+    daemon.call("reset")
+    for _ in range(9):
+        daemon.call("paint", **BALL)
+        daemon.call("undo")
+    daemon.call("act", action="turn_left")
+    daemon.call("redo")
+    assert automatic(daemon) == ["before-config-1", "before-reset-2", "before-undo-11", "before-redo-12"]
+
+
+def test_a_world_whose_checkpoint_is_forgotten_counts_as_work_of_its_own(serve):
+    daemon, before = painted(serve, SCENE, *KEPT)
+    for method in ("checkpoint", "rewind", "forget"):
+        daemon.call(method, name="x")
+    daemon.call("quit")
+    daemon = serve("scene.ini", "--paused", *KEPT)
+    for _ in range(5):
+        daemon.call("reset")
+    assert daemon.call("rewind", name="before-reset-1") and essence(daemon.status()) == before
 
 
 def test_undo_brings_back_the_size_and_the_seed_that_a_reset_changed(build, serve):
@@ -166,8 +201,7 @@ def test_an_edit_that_cannot_be_made_as_it_was_leaves_the_file_untouched(build, 
 @pytest.mark.parametrize("reading", ["", "BEGIN"], ids=["idle", "amid_a_read"])
 def test_the_file_alone_holds_each_answered_edit_whoever_has_it_open(build, serve, reading):
     daemon, _ = painted(serve, SCENE, *KEPT)
-    os.chmod("w.hexworld", 0o640)
-    with closing(sqlite3.connect("file:w.hexworld?mode=ro", uri=True, isolation_level=None)) as reader:
+    with closing(sqlite3.connect("w.hexworld", isolation_level=None)) as reader:
         reader.execute(reading)
         assert reader.execute("SELECT count(*) FROM saves").fetchall()
         daemon.call("paint", block="rock", sphere="30 15 9 1")
@@ -176,8 +210,10 @@ def test_the_file_alone_holds_each_answered_edit_whoever_has_it_open(build, serv
         assert "has this world open" in build.refusal("run", "scene.ini", *KEPT)
         daemon.call("quit")
         assert daemon.process.wait(PATIENCE) == 0
+        reader.commit()
+        assert reader.execute("SELECT count(*) FROM journal WHERE kind = 'paint'").fetchall() == [(2,)]
     assert essence(build.run("scene.ini", 0, "--world", "copy")) == expected == essence(replay(build))
-    assert list(Path().glob("w.hex*")) == [Path("w.hexworld")] and os.stat("w.hexworld").st_mode & 0o777 == 0o640
+    assert list(Path().glob("w.hex*")) == [Path("w.hexworld")]
 
 
 NETWORK = """

@@ -125,6 +125,13 @@ def test_a_scene_that_was_edited_as_it_moved_is_told_of_its_world_and_a_stranger
     assert edited.marks == 0 and f"give --world {before.file}" in edited.notice
 
 
+def test_a_scene_that_was_renamed_and_given_another_rule_is_told_of_its_world(visit):
+    before = visit("old/pond.ini")
+    Path("old/pond.ini").unlink()
+    renamed = visit(write("old/dune.ini", SCENE + "[rule.sand]\n"))
+    assert renamed.marks == 0 and f"give --world {before.file}" in renamed.notice
+
+
 def test_a_world_that_does_not_say_where_its_scene_was_is_copied_and_not_taken(build, visit):
     WORLDS.mkdir(parents=True)
     released = Path(shutil.copy(ROOT / "tests/frozen/format1.hexworld", WORLDS / "yard-01234567.hexworld"))

@@ -16,7 +16,7 @@ class Session:
     def __init__(self, build, serve, seed):
         self.build, self.serve, self.chance = build, serve, random.Random(seed)
         self.scene, self.rules = BUSY if seed % 3 == 0 else SCENE, ""
-        self.named, self.replaced = {}, []
+        self.named, self.replaced = {}, {"reset or rewind": [], "undo": [], "config": []}
         self.start()
 
     def write_config(self):
@@ -45,8 +45,7 @@ class Session:
         self.change("paint", block=self.chance.choice(["sand", "water", "rock"]), sphere=ball, **keys)
 
     def reset(self):
-        before = self.change("reset")
-        self.replaced += [before] if self.state() != before else []
+        self.replaced["reset or rewind"].append(self.change("reset"))
 
     def resize(self):
         self.scene = self.scene.replace("size = ", f"size = {self.chance.randrange(40, 170)} 24 40 ; ", 1)
@@ -61,7 +60,7 @@ class Session:
         names = [each["name"] for each in self.daemon.call("checkpoints")]
         if names:
             name = self.chance.choice(names)
-            self.replaced.append(self.change("rewind", name=name))
+            self.replaced["reset or rewind"].append(self.change("rewind", name=name))
             assert self.state() == self.named.get(name, self.state())
 
     def travel(self, method, source, target):
@@ -70,7 +69,7 @@ class Session:
         if source:
             assert self.state() == source.pop()
             target.append(before)
-            self.replaced += [before] if method == "undo" and not self.is_travelling else []
+            self.replaced["undo"] += [] if self.is_travelling else [before]
             self.is_travelling = True
 
     def undo(self):
@@ -91,7 +90,7 @@ class Session:
         self.rules = self.chance.choice(RULES)
         self.start()
         assert self.state() == before
-        self.replaced += [before] if self.rules != old_rules else []
+        self.replaced["config"] += [before] if self.rules != old_rules else []
 
     def kill(self):
         self.restart(kill)
@@ -125,6 +124,6 @@ def test_no_session_loses_a_state_that_it_answered_for(build, serve, seed):
         assert replay(build)["hash"] == session.state()
         session.kill()
         states = session.states_of_checkpoints()
-        assert set(session.replaced[-3:]) <= set(states.values())  # the newest, which are kept whatever they hold
+        assert {state for kind in session.replaced.values() for state in kind[-2:]} <= set(states.values())
         assert {each["name"]: states[each["name"]] for each in named(session.daemon)} == session.named
         session.quit()

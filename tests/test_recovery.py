@@ -122,17 +122,17 @@ def test_in_a_folder_that_cannot_be_written_the_world_runs_and_says_so(build, se
     assert "/proc/w.hexworld" in build.refusal("run", "scene.ini", "--world", "/proc/w.hexworld")
 
 
-def test_a_file_that_is_deleted_under_the_daemon_is_written_anew(build, serve):
+def test_a_file_that_is_deleted_under_the_daemon_is_written_anew_with_its_history(build, serve):
     daemon = serve(write("scene.ini", SCENE + "[daemon]\nsave_interval = 0.05\n"), "--paused", *KEPT)
     daemon.call("step", ticks=5)
-    daemon.call("save")
+    daemon.call("checkpoint", name="dry")
     Path("w.hexworld").unlink()
     assert "moved or deleted" in refusal(daemon, "paint", block="rock", sphere="9 15 9 1")
     wait_for(lambda: "being saved again" in daemon.log())
     expected = essence(daemon.status())
     kill(daemon)
     assert essence(build.run("scene.ini", 0, *KEPT)) == expected == essence(replay(build))
-    assert "its journal begins at tick 5" in build.refusal("replay", "w.hexworld", "--tick", 2)
+    assert replay(build, "--tick", 2)["tick"] == 2 and serve("scene.ini", *KEPT).call("rewind", name="dry")["tick"] == 5
 
 
 def test_a_file_that_is_moved_under_the_daemon_keeps_all_that_was_saved(build, serve):

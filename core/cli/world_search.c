@@ -111,6 +111,11 @@ static size_t count_shared_parts(const char *path, const char *other) {
     return parts;
 }
 
+static bool have_one_folder(const char *path, const char *other) {
+    const ptrdiff_t length = hex_file_name_of(path) - path;
+    return hex_file_name_of(other) - other == length && strncmp(path, other, (size_t)length) == 0;
+}
+
 /* Many scenes start alike, as empty boxes do, so one of another name must also have the same rules. */
 static candidate judge(const query *wanted, const hex_summary *world) {
     if (world->error || !was_built_with(world, wanted->overrides)) return (candidate){0};
@@ -124,7 +129,11 @@ static candidate judge(const query *wanted, const hex_summary *world) {
      */
     const bool may_be_edited =
         found.owner == THIS_SCENE ? has_starting_setting(wanted->overrides) : found.owner != OTHER_SCENE;
-    return is_twin || (is_namesake && (found.matches || may_be_edited)) ? found : (candidate){0};
+    if (is_twin || (is_namesake && (found.matches || may_be_edited))) return found;
+    /* A scene that has gone from this very folder is at least worth naming. */
+    const bool is_neighbour =
+        found.matches && found.owner == MOVED_SCENE && have_one_folder(world->scene, wanted->path);
+    return is_neighbour ? (candidate){.world = world, .owner = MOVED_SCENE} : (candidate){0};
 }
 
 static int compare_fit(const candidate *a, const candidate *b) {

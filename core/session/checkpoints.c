@@ -5,8 +5,11 @@
 #include "store/reader.h"
 #include "store/records.h"
 
-/* Of the automatic ones. The newest stay whatever they are worth. */
-enum { MOST_AUTOMATIC = 8, NEWEST = 3 };
+static const size_t quotas[HEX_CHECKPOINT_KINDS] = {[HEX_NAMED] = HEX_MOST_CHECKPOINTS,
+                                                    [HEX_REPLACED_UNEDITED] = 3,
+                                                    [HEX_REPLACED_EDITED] = 5,
+                                                    [HEX_BEFORE_UNDO] = 2,
+                                                    [HEX_BEFORE_CONFIG] = 2};
 
 void hex_checkpoint_finish(hex_checkpoint *checkpoint) {
     free(checkpoint->name);
@@ -33,10 +36,9 @@ static void unlist(hex_keeper *keeper, hex_checkpoint *checkpoint) {
     memmove(checkpoint, checkpoint + 1, (size_t)(end - checkpoint) * sizeof *checkpoint);
 }
 
-static size_t count_of(const hex_keeper *keeper, bool automatic) {
+static size_t count_of(const hex_keeper *keeper, hex_checkpoint_kind kind) {
     size_t count = 0;
-    for (size_t i = 0; i < keeper->checkpoints.count; i++)
-        count += (keeper->checkpoints.items[i].worth != HEX_NAMED) == automatic;
+    for (size_t i = 0; i < keeper->checkpoints.count; i++) count += keeper->checkpoints.items[i].kind == kind;
     return count;
 }
 
@@ -44,9 +46,9 @@ json_t *hex_keeper_checkpoints(const hex_keeper *keeper) {
     json_t *list = json_array();
     for (size_t i = 0, automatic = 0; i < keeper->checkpoints.count; i++) {
         const hex_checkpoint *own = &keeper->checkpoints.items[i];
-        json_array_insert_new(list, own->worth ? automatic++ : i,
+        json_array_insert_new(list, own->kind ? automatic++ : i,
                               json_pack("{s:s, s:I, s:o*}", "name", own->name, "tick", (json_int_t)own->tick,
-                                        "automatic", own->worth ? json_true() : NULL));
+                                        "automatic", own->kind ? json_true() : NULL));
     }
     return list;
 }
@@ -59,11 +61,11 @@ bool hex_list_checkpoints(hex_keeper *keeper, hex_error *error) {
         unlist(keeper, &keeper->checkpoints.items[keeper->checkpoints.count - 1]);
     size_t index = 0;
     json_array_foreach (sound ? stored : NULL, index, each) {
-        const json_int_t worth = json_integer_value(json_object_get(each, "automatic"));
+        const json_int_t kind = json_integer_value(json_object_get(each, "automatic"));
         *HEX_PUSH(keeper->checkpoints) =
             (hex_checkpoint){.name = hex_copy_text(json_string_value(json_object_get(each, "name"))),
                              .tick = (uint64_t)json_integer_value(json_object_get(each, "tick")),
-                             .worth = (hex_checkpoint_rank)HEX_CLAMP(worth, HEX_NAMED, HEX_REPLACED)};
+                             .kind = (hex_checkpoint_kind)HEX_CLAMP(kind, HEX_NAMED, HEX_CHECKPOINT_KINDS - 1)};
     }
     json_decref(stored);
     return sound;
@@ -99,7 +101,7 @@ static void catch_up(hex_keeper *keeper) {
 bool hex_keeper_checkpoint(hex_keeper *keeper, const char *name, hex_error *error) {
     if (!name[0] || strlen(name) > HEX_LONGEST_CHECKPOINT_NAME)
         return hex_fail(error, "a checkpoint's name has 1 to %d bytes", HEX_LONGEST_CHECKPOINT_NAME);
-    if (count_of(keeper, false) >= HEX_MOST_CHECKPOINTS && !hex_find_checkpoint(keeper, name))
+    if (count_of(keeper, HEX_NAMED) >= HEX_MOST_CHECKPOINTS && !hex_find_checkpoint(keeper, name))
         return hex_fail(error, "a world has at most %d checkpoints; `forget` one", HEX_MOST_CHECKPOINTS);
     catch_up(keeper);
     hex_keeper_write(keeper, NULL, (hex_new_save){.checkpoint = hex_copy_text(name)});
@@ -112,7 +114,7 @@ bool hex_keeper_forget(hex_keeper *keeper, const char *name, hex_error *error) {
     if (!check_exists(keeper, name, error)) return false;
     catch_up(keeper);
     keeper->unchanged_tick = UINT64_MAX;
-    keeper->is_edited = true; /* it may have come from that one */
+    keeper->is_edited = keeper->has_inputs = true; /* it may have come from that one */
     hex_keeper_give(keeper, (hex_write_job){.kind = HEX_FORGET_CHECKPOINT, .record = json_string(name)});
     return list_again(keeper, error);
 }
@@ -143,7 +145,7 @@ static char *automatic_name(const hex_keeper *keeper, const char *cause) {
     unsigned long number = 0;
     for (size_t i = 0; i < keeper->checkpoints.count; i++) {
         const char *name = keeper->checkpoints.items[i].name, *dash = strrchr(name, '-');
-        if (dash && keeper->checkpoints.items[i].worth) number = HEX_MAX(number, strtoul(dash + 1, NULL, 10));
+        if (dash && keeper->checkpoints.items[i].kind) number = HEX_MAX(number, strtoul(dash + 1, NULL, 10));
     }
     char *name = NULL;
     do {
@@ -153,31 +155,27 @@ static char *automatic_name(const hex_keeper *keeper, const char *cause) {
     return name;
 }
 
-static void forget_least(hex_keeper *keeper, const char *spared) {
-    hex_checkpoint *least = NULL;
-    size_t older = count_of(keeper, true) - NEWEST;
-    for (hex_checkpoint *own = keeper->checkpoints.items; older; own++) {
-        if (!own->worth) continue;
-        if ((!least || own->worth < least->worth) && !(spared && strcmp(own->name, spared) == 0)) least = own;
-        older--;
-    }
-    if (!least) return;
-    hex_keeper_give(keeper, (hex_write_job){.kind = HEX_FORGET_CHECKPOINT, .record = json_string(least->name)});
-    unlist(keeper, least);
-}
-
 const char *hex_keep_automatically(hex_keeper *keeper, const hex_undo_step *before, const char *cause,
-                                   hex_checkpoint_rank worth, bool starts, const char *spared) {
+                                   hex_checkpoint_kind kind, bool starts) {
     hex_checkpoint made = {.name = automatic_name(keeper, cause),
                            .tick = before->state->tick,
-                           .worth = keeper->is_edited ? worth : HEX_UNEDITED,
+                           .kind = kind,
                            .state = hex_snapshot_share(before->state),
                            .about = hex_keeper_about(keeper, before->state, before->origin)};
-    json_object_set_new(made.about, "automatic", json_integer(made.worth));
-    made.job = hex_keeper_write(
-        keeper, made.state,
-        (hex_new_save){.about = json_deep_copy(made.about), .starts = starts, .checkpoint = hex_copy_text(made.name)});
+    json_object_set_new(made.about, "automatic", json_integer(kind));
+    hex_write_automatic(keeper, &made, starts);
     *HEX_PUSH(keeper->checkpoints) = made;
-    for (size_t count = count_of(keeper, true); count > MOST_AUTOMATIC; count--) forget_least(keeper, spared);
     return made.name;
+}
+
+void hex_prune_checkpoints(hex_keeper *keeper, size_t slack) {
+    for (size_t i = 0; i < keeper->checkpoints.count;) {
+        hex_checkpoint *own = &keeper->checkpoints.items[i];
+        if (own->kind == HEX_NAMED || count_of(keeper, own->kind) <= quotas[own->kind] + slack) {
+            i++;
+            continue;
+        }
+        hex_keeper_give(keeper, (hex_write_job){.kind = HEX_FORGET_CHECKPOINT, .record = json_string(own->name)});
+        unlist(keeper, own);
+    }
 }

@@ -1,5 +1,4 @@
 /* Records each of a session's inputs: as an entry of the journal, or as a save where no entry could lead to it. */
-#include "config/restart_notes.h"
 #include "session/keeper_parts.h"
 #include "store/records.h"
 
@@ -152,28 +151,28 @@ static void record_paint(hex_keeper *keeper, const hex_section *keys) {
     if (keeper->saves_paint) hex_keeper_write(keeper, NULL, (hex_new_save){0});
 }
 
-/* A world is not kept again if a checkpoint has it, or if the reset that replaces it builds it as it is. Undo has redo,
- * so it needs a checkpoint only for after the daemon has ended, and only of the state that it first left. */
-static bool needs_checkpoint(const hex_keeper *keeper, const hex_input *input, const hex_undo_step *before) {
-    if (before->state->tick == keeper->unchanged_tick || input->kind == HEX_REDO_INPUT) return false;
-    if (input->kind == HEX_UNDO_INPUT) return keeper->database.path && !keeper->is_travelling;
-    return input->kind == HEX_REWIND_INPUT || keeper->is_edited || before->state->tick ||
-           hex_document_digest(before->origin, HEX_STARTING_SECTIONS) !=
-               hex_document_digest(keeper->session->scene->started, HEX_STARTING_SECTIONS);
+/* Undo has redo, so it needs a checkpoint only for after the daemon has ended, and only of the state that it first
+ * left. */
+static void record_travel(hex_keeper *keeper, const hex_input *input, const hex_undo_step *before) {
+    if (keeper->database.path && !keeper->is_travelling && before->state->tick != keeper->unchanged_tick)
+        hex_keep_automatically(keeper, before, input->kind == HEX_UNDO_INPUT ? "undo" : "redo", HEX_BEFORE_UNDO, false);
+    hex_prune_checkpoints(keeper, 0);
+    keeper->is_travelling = keeper->is_edited = true;
+    keeper->unchanged_tick = UINT64_MAX;
+    hex_journal_start(keeper, HEX_AFTER_THE_LAST);
 }
 
+/* Someone who looks through the automatic checkpoints must not lose the one that they are looking for. */
 static void record_replacement(hex_keeper *keeper, const hex_input *input, const hex_undo_step *before) {
-    const bool is_reset = input->kind == HEX_RESET_INPUT, is_rewind = input->kind == HEX_REWIND_INPUT;
-    const char *goal = is_rewind ? input->rewind.checkpoint : NULL;
-    if (needs_checkpoint(keeper, input, before))
-        hex_keep_automatically(keeper, before,
-                               is_reset    ? "reset"
-                               : is_rewind ? "rewind"
-                                           : "undo",
-                               is_reset || is_rewind ? HEX_REPLACED : HEX_CONTINUED, false, goal);
-    keeper->is_travelling = !is_reset && !is_rewind;
-    keeper->is_edited = is_rewind ? hex_find_checkpoint(keeper, goal)->worth > HEX_UNEDITED : !is_reset;
-    keeper->unchanged_tick = is_rewind ? keeper->session->scene->world->tick : UINT64_MAX;
+    enum { BROWSING_SLACK = 16 };
+    const bool is_rewind = input->kind == HEX_REWIND_INPUT;
+    const bool is_browsing = is_rewind && hex_find_checkpoint(keeper, input->rewind.checkpoint)->kind != HEX_NAMED;
+    if (before->state->tick != keeper->unchanged_tick)
+        hex_keep_automatically(keeper, before, is_rewind ? "rewind" : "reset",
+                               keeper->is_edited ? HEX_REPLACED_EDITED : HEX_REPLACED_UNEDITED, false);
+    hex_prune_checkpoints(keeper, is_browsing ? BROWSING_SLACK : 0);
+    keeper->is_travelling = keeper->is_edited = false;
+    keeper->unchanged_tick = is_rewind && !is_browsing ? keeper->session->scene->world->tick : UINT64_MAX;
     hex_journal_start(keeper, is_rewind ? input->rewind.entry : HEX_AFTER_THE_LAST);
 }
 
@@ -194,7 +193,9 @@ static void record_edit(hex_keeper *keeper, const hex_input *input) {
 static void record(hex_journal *journal, const hex_input *input, const hex_undo_step *before) {
     hex_keeper *keeper = (hex_keeper *)journal;
     hex_writer_hold(keeper->writer);
-    if (before)
+    if (before && (input->kind == HEX_UNDO_INPUT || input->kind == HEX_REDO_INPUT))
+        record_travel(keeper, input, before);
+    else if (before)
         record_replacement(keeper, input, before);
     else if (input &&
              (input->kind == HEX_PAINT_INPUT || input->kind == HEX_WRITE_INPUT || input->kind == HEX_ACT_INPUT))

@@ -78,6 +78,14 @@ uint64_t hex_keeper_write(hex_keeper *keeper, const hex_snapshot *state, hex_new
     return hex_keeper_give(keeper, (hex_write_job){.kind = HEX_WRITE_SAVE, .save = save});
 }
 
+void hex_write_automatic(hex_keeper *keeper, hex_checkpoint *checkpoint, bool starts) {
+    checkpoint->job = hex_keeper_write(keeper, checkpoint->state,
+                                       (hex_new_save){.about = json_deep_copy(checkpoint->about),
+                                                      .starts = starts,
+                                                      .checkpoint = hex_copy_text(checkpoint->name),
+                                                      .clears_spoilt_cells = true});
+}
+
 static bool may_be_lost(const hex_checkpoint *checkpoint, const hex_progress *progress) {
     return checkpoint->state && checkpoint->job <= progress->dropped;
 }
@@ -113,10 +121,7 @@ static bool write_lost_checkpoints(hex_keeper *keeper) {
     for (size_t i = 0; i < keeper->checkpoints.count; i++) {
         hex_checkpoint *checkpoint = &keeper->checkpoints.items[i];
         if (!may_be_lost(checkpoint, &progress)) continue;
-        checkpoint->job = hex_keeper_write(keeper, checkpoint->state,
-                                           (hex_new_save){.about = json_deep_copy(checkpoint->about),
-                                                          .starts = true,
-                                                          .checkpoint = hex_copy_text(checkpoint->name)});
+        hex_write_automatic(keeper, checkpoint, true);
         any = true;
     }
     return any;

@@ -4,18 +4,20 @@
 
 #include "session/keeper.h"
 
-/* What an automatic checkpoint is worth. When there are too many, the least goes first. */
-typedef enum hex_checkpoint_rank {
-    HEX_NAMED,     /* it is not automatic */
-    HEX_UNEDITED,  /* nothing in it was made by hand that no other has */
-    HEX_CONTINUED, /* the world went on from nearly this, after an undo or under another config */
-    HEX_REPLACED
-} hex_checkpoint_rank;
+/* Each kind of automatic checkpoint has a quota of its own, so that none crowds out another. */
+typedef enum hex_checkpoint_kind {
+    HEX_NAMED,
+    HEX_REPLACED_UNEDITED, /* by a reset or a rewind, with no edit since it was built or came from a checkpoint */
+    HEX_REPLACED_EDITED,
+    HEX_BEFORE_UNDO,
+    HEX_BEFORE_CONFIG,
+    HEX_CHECKPOINT_KINDS
+} hex_checkpoint_kind;
 
 typedef struct hex_checkpoint {
     char *name;
     uint64_t tick;
-    hex_checkpoint_rank worth;
+    hex_checkpoint_kind kind;
     /* An automatic one is held in memory until the file has it, since the world that it was has gone. */
     hex_snapshot *state;
     json_t *about;
@@ -41,8 +43,8 @@ struct hex_keeper {
     uint64_t tick;
     bool has_inputs; /* the journal has more */
 
-    bool is_edited;          /* by hand, since it was built or came from a checkpoint that stays */
-    uint64_t unchanged_tick; /* at which the world is still the same as a checkpoint, or else UINT64_MAX */
+    bool is_edited;          /* since it was built or came from a checkpoint */
+    uint64_t unchanged_tick; /* at which the world is still the same as a named checkpoint, or else UINT64_MAX */
     bool is_travelling;      /* the last edit was an undo or a redo */
     bool saves_paint;        /* the paint that is being applied is to be saved at once */
     HEX_ARRAY(hex_placed_chunk) unpainted; /* or else the chunks that it can change, as they were */
@@ -56,14 +58,17 @@ void hex_cache_plugins(hex_keeper *keeper);
 json_t *hex_keeper_about(const hex_keeper *keeper, const hex_snapshot *state, const hex_document *origin);
 /* Fills in a save and gives it to the writer: of a state, with its `about` given; or else of the scene's world. */
 uint64_t hex_keeper_write(hex_keeper *keeper, const hex_snapshot *state, hex_new_save save);
+void hex_write_automatic(hex_keeper *keeper, hex_checkpoint *checkpoint, bool starts);
 /* Lets go of the automatic checkpoints that the file now has. */
 void hex_release_written(hex_keeper *keeper);
 
 /* checkpoints.c */
 bool hex_list_checkpoints(hex_keeper *keeper, hex_error *error);
-/* Keeps a state as "before-CAUSE-N", and returns that name. It makes room by forgetting others, but not `spared`. */
+/* Keeps a state as "before-CAUSE-N", and returns that name. */
 const char *hex_keep_automatically(hex_keeper *keeper, const hex_undo_step *before, const char *cause,
-                                   hex_checkpoint_rank worth, bool starts, const char *spared);
+                                   hex_checkpoint_kind kind, bool starts);
+/* Forgets the oldest of each kind that has more than its quota and `slack`. */
+void hex_prune_checkpoints(hex_keeper *keeper, size_t slack);
 /* Null if there is none. */
 hex_checkpoint *hex_find_checkpoint(const hex_keeper *keeper, const char *name);
 void hex_checkpoint_finish(hex_checkpoint *checkpoint);

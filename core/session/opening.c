@@ -95,11 +95,12 @@ static bool keep_before_change(hex_keeper *keeper, const char *differences, bool
     const hex_scene *scene = keeper->session->scene;
     const hex_undo_step before = {.state = hex_history_capture(NULL, scene->world, error), .origin = scene->started};
     if (!before.state) return hex_fail_at(error, "%s", keeper->database.path);
-    const char *name = hex_keep_automatically(keeper, &before, "config", HEX_CONTINUED, starts, NULL);
+    const char *name = hex_keep_automatically(keeper, &before, "config", HEX_BEFORE_CONFIG, starts);
     hex_scene_report(scene, HEX_WARNING,
                      hex_format("%s last ran otherwise: %s; checkpoint \"%s\" keeps it as it was",
                                 keeper->database.path, differences, name));
     hex_snapshot_release(before.state);
+    hex_prune_checkpoints(keeper, 0);
     return true;
 }
 
@@ -197,6 +198,7 @@ static bool visit(hex_recovery *found, const char *path, const hex_scene_options
                       hex_recovery_init(found, &database, options, own, error) &&
                       (found->world || hex_fail(error, "%s: holds no world", path));
     hex_database_finish(&database);
+    found->is_open = done && hex_world_file_is_kept(path);
     if (done) hex_recovery_report(found, options, path, found->world->tick, NULL);
     return done;
 }

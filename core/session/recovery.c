@@ -50,6 +50,7 @@ static void read_older(hex_recovery *recovery, hex_database *database, int64_t i
 
 static bool read_newest_sound(hex_recovery *recovery, hex_database *database) {
     hex_error more_damage;
+    hex_database_salvage(database);
     hex_database_begin(database, false);
     json_t *saves = hex_list_saves(database);
     hex_database_end(database, &more_damage);
@@ -141,7 +142,7 @@ void hex_recovery_report(const hex_recovery *recovery, const hex_scene_options *
         report(options, HEX_WARNING,
                hex_format("%s; going on from its newest sound state, at tick %" PRIu64 "%s", recovery->damage.text,
                           tick, kept));
-    else if (count)
+    else if (count && !recovery->is_open)
         report(options, HEX_NEWS,
                hex_format("%s was not closed; recovered %zu input%s since the save of tick %" PRIu64, path, count,
                           count == 1 ? "" : "s", recovery->save.tick));

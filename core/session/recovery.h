@@ -11,6 +11,7 @@ typedef struct hex_recovery {
     json_t *settings; /* as of the last of those */
     hex_error doubt;  /* why the ticks since that save may have run otherwise than they first did, or empty */
     hex_error damage; /* what is wrong with the file, or empty */
+    bool is_open;     /* a daemon keeps the file, so entries after its save are no news */
 } hex_recovery;
 
 /* `own` is the user's prepared scene, or null. The options say where code is, and where reports go. Finish the recovery

@@ -10,7 +10,7 @@
 #include "base/file.h"
 
 /* A reader waits for a large save, and a writer for a reader, for this many milliseconds. */
-enum { READERS_WAIT = 60000, WRITERS_WAIT = 1500 };
+enum { READERS_WAIT = 60000, WRITERS_WAIT = 4000 };
 
 #define IDENTITY "PRAGMA application_id = 1214609495;"
 #define PAINTED "CREATE TABLE IF NOT EXISTS painted (entry INTEGER PRIMARY KEY, runs TEXT, checksum INTEGER);"
@@ -39,7 +39,7 @@ static bool connect_to(hex_database *database, int flags, hex_error *error) {
     /* A name such as "file:x" or ":memory:" must stay a name. */
     char *name = !database->path ? hex_copy_text(":memory:")
                                  : hex_format("%s%s", database->path[0] == '/' ? "" : "./", database->path);
-    const int code = sqlite3_open_v2(name, &database->handle, flags, NULL);
+    const int code = sqlite3_open_v2(name, &database->handle, flags, database->lacks_locks ? "unix-none" : NULL);
     free(name);
     if (code != SQLITE_OK) {
         disconnect(database);
@@ -63,7 +63,7 @@ static void close_file(hex_database *database) {
 static bool is_empty(const hex_database *database) { return lseek(database->file, 0, SEEK_END) == 0; }
 
 bool hex_database_init(hex_database *database, const char *path, bool to_keep, hex_error *error) {
-    *database = (hex_database){.path = path ? hex_copy_text(path) : NULL, .file = -1};
+    *database = (hex_database){.path = path ? hex_copy_text(path) : NULL, .file = -1, .former = -1};
     if (!path) return true;
     if (to_keep && access(path, F_OK) != 0) {
         if (errno != ENOENT) return hex_fail(error, "%s: %s", path, strerror(errno));
@@ -89,14 +89,20 @@ bool hex_database_init(hex_database *database, const char *path, bool to_keep, h
 void hex_database_finish(hex_database *database) {
     if (database->file >= 0 && (database->is_draft || (database->made && is_empty(database)))) unlink(database->path);
     close_file(database);
+    if (database->former >= 0) close(database->former);
     free(database->statements.items);
     free(database->path);
-    *database = (hex_database){.file = -1};
+    *database = (hex_database){.file = -1, .former = -1};
+}
+
+void hex_database_salvage(hex_database *database) {
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DEFENSIVE, 0, NULL);
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, NULL);
 }
 
 bool hex_database_init_draft(hex_database *draft, const hex_database *original, hex_error *error) {
-    *draft =
-        (hex_database){.path = hex_make_draft(original->file, original->path, error), .file = -1, .is_draft = true};
+    *draft = (hex_database){
+        .path = hex_make_draft(original->file, original->path, error), .file = -1, .former = -1, .is_draft = true};
     if (draft->path) draft->file = hex_lock_world_file(draft->path, 0, error);
     if (draft->path && draft->file < 0) unlink(draft->path);
     return draft->file >= 0;
@@ -127,6 +133,18 @@ static bool write_tables(const hex_database *database, hex_error *error) {
     return done;
 }
 
+static bool fill_file(hex_database *database, hex_error *error) {
+    if (database->former < 0 || lseek(database->former, 0, SEEK_END) == 0) return write_tables(database, error);
+    hex_remove_sidecars(database->path);
+    if (!hex_copy_bytes(database->former, database->file, error)) {
+        if (ftruncate(database->file, 0) != 0) unlink(database->path);
+        return false;
+    }
+    close(database->former);
+    database->former = -1;
+    return true;
+}
+
 static bool make_file(hex_database *database, hex_error *error) {
     if (database->file < 0) {
         database->file = hex_lock_world_file(database->path, O_CREAT, error);
@@ -137,7 +155,7 @@ static bool make_file(hex_database *database, hex_error *error) {
         }
     }
     return hex_lock_for_writing(database->path, &database->file, error) &&
-           (!is_empty(database) || write_tables(database, error));
+           (!is_empty(database) || fill_file(database, error));
 }
 
 static int execute(const hex_database *database, const char *sql) {
@@ -146,6 +164,9 @@ static int execute(const hex_database *database, const char *sql) {
 
 static bool start_writing(hex_database *database, hex_error *error) {
     if (database->file >= 0 && !hex_is_in_place(database->file, database->path)) {
+        disconnect(database);
+        hex_unlock_world_file(database->file);
+        if (database->former < 0) database->former = fcntl(database->file, F_DUPFD_CLOEXEC, 0);
         close_file(database);
         return hex_fail(error, "it was moved or deleted");
     }
@@ -162,28 +183,36 @@ static bool start_writing(hex_database *database, hex_error *error) {
     return database->writing || hex_fail(error, "%s", sqlite3_errmsg(database->handle));
 }
 
-/* Another program can go on reading for as long as it likes. It is left the old file, and the world moves to a copy. */
-static bool leave_readers_behind(hex_database *database, hex_error *error) {
-    if (execute(database, "BEGIN IMMEDIATE") != SQLITE_OK) return hex_fail(error, "another program is writing to it");
-    hex_database draft;
-    const bool done = hex_database_init_draft(&draft, database, error) &&
-                      hex_copy_bytes(database->file, draft.file, error) &&
-                      hex_database_replace(database, &draft, error);
-    if (!done && database->handle) execute(database, "ROLLBACK");
-    hex_database_finish(&draft);
-    return done && start_writing(database, error);
+/* The first page is changed first, for hex_check_world_file. */
+static int begin_exclusive(hex_database *database, int wait) {
+    sqlite3_busy_timeout(database->handle, wait);
+    errno = 0;
+    return execute(database, "BEGIN EXCLUSIVE;" IDENTITY PAINTED);
 }
 
-/* The first page is changed first, for hex_check_world_file. */
+/* Another program can go on reading for as long as it likes, and the world must be saved all the same. That reader may
+ * then see the file change under it. The journal is kept as ever, so the file is in no danger. */
 static bool begin_writing(hex_database *database, hex_error *error) {
-    static const char begin[] = "BEGIN EXCLUSIVE;" IDENTITY PAINTED;
     if (!start_writing(database, error)) return false;
-    errno = 0;
-    int code = execute(database, begin);
-    if (code == SQLITE_BUSY && !leave_readers_behind(database, error)) return false;
-    if (code == SQLITE_BUSY) code = execute(database, begin);
+    int code = begin_exclusive(database, database->overrides_readers ? 0 : WRITERS_WAIT);
+    database->overrides_readers = code == SQLITE_BUSY;
+    if (database->overrides_readers) {
+        if (!hex_lock_out_newcomers(database->file, error)) return database->overrides_readers = false;
+        database->lacks_locks = true;
+        database->writing = false;
+        if (!start_writing(database, error)) return false;
+        code = begin_exclusive(database, 0);
+    }
     if (code != SQLITE_OK) hex_database_note_failure(database);
     return code == SQLITE_OK;
+}
+
+static void take_locks_again(hex_database *database) {
+    database->lacks_locks = false;
+    disconnect(database);
+    if (database->file < 0) return;
+    hex_let_in_newcomers(database->file);
+    connect_to(database, SQLITE_OPEN_READWRITE, &(hex_error){""});
 }
 
 void hex_database_begin(hex_database *database, bool to_write) {
@@ -199,8 +228,9 @@ void hex_database_begin(hex_database *database, bool to_write) {
 bool hex_database_end(hex_database *database, hex_error *error) {
     for (size_t i = 0; i < database->statements.count; i++) sqlite3_reset(database->statements.items[i].prepared);
     hex_sql_row(database, hex_sql(database, "COMMIT", ""));
+    if (database->failed && database->handle) execute(database, "ROLLBACK");
+    if (database->lacks_locks) take_locks_again(database);
     if (!database->failed) return true;
-    if (database->handle) execute(database, "ROLLBACK");
     database->failed = false;
     return hex_fail(error, "%s: %s", database->path ? database->path : "the checkpoints", database->error.text);
 }

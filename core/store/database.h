@@ -23,7 +23,10 @@ typedef struct hex_database {
     sqlite3 *handle; /* null while the file cannot be made */
     bool made;       /* the file was not there before */
     bool is_draft;
-    bool writing; /* it has been accepted, and opened for that */
+    bool overrides_readers; /* the last transaction that wrote did not wait for one */
+    bool lacks_locks;       /* the connection takes none of SQLite's, for that */
+    int former;             /* the file that was moved or deleted, from which to make it anew; or -1 */
+    bool writing;           /* it has been accepted, and opened for that */
     HEX_ARRAY(hex_statement) statements;
     bool failed;     /* the first error sticks until hex_database_end */
     bool is_damaged; /* that was the cause, in the last transaction */
@@ -38,6 +41,9 @@ void hex_database_finish(hex_database *database);
 bool hex_database_init_draft(hex_database *draft, const hex_database *original, hex_error *error);
 /* Puts a draft in the place of the file, with the lock. */
 bool hex_database_replace(hex_database *database, hex_database *draft, hex_error *error);
+
+/* From now on it reads what it can of a file that is cut short. */
+void hex_database_salvage(hex_database *database);
 
 /* A transaction. One that writes first makes the file, if need be. After any failure, `end` undoes it all. */
 void hex_database_begin(hex_database *database, bool to_write);

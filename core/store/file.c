@@ -14,10 +14,13 @@
 enum { APPLICATION = 0x48657857 /* "HexW" */, HEADER_BYTES = 100 };
 enum { MODE_AT = 18, CHANGES_AT = 24, VERSION_AT = 60, APPLICATION_AT = 68 };
 
+/* Where SQLite's locks are. */
+enum { PENDING_BYTE = 0x40000000, RESERVED_BYTE, LOCKED_BYTES = 512 };
+
 /* The byte after those that SQLite locks, in the page that it never uses. NFS and SMB take a lock of one byte to the
  * server, where flock would cover SQLite's bytes too. */
 static struct flock keepers_lock(short type) {
-    return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = 0x40000000 + 512, .l_len = 1};
+    return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = PENDING_BYTE + LOCKED_BYTES, .l_len = 1};
 }
 
 static int open_plain(const char *path, int flags, hex_error *error) {
@@ -65,6 +68,25 @@ bool hex_lock_for_writing(const char *path, int *file, hex_error *error) {
         *file = writable;
     }
     return take_lock(*file, F_WRLCK, error);
+}
+
+static int lock_byte(int file, int command, short type, off_t byte) {
+    return fcntl(file, command, &(struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = byte, .l_len = 1});
+}
+
+void hex_unlock_world_file(int file) { lock_byte(file, F_OFD_SETLK, F_UNLCK, keepers_lock(F_UNLCK).l_start); }
+
+/* With no other writer, the pending byte is held only for the moment in which a reader comes in. */
+bool hex_lock_out_newcomers(int file, hex_error *error) {
+    if (lock_byte(file, F_OFD_SETLK, F_WRLCK, RESERVED_BYTE) != 0)
+        return hex_fail(error, "another program is writing to it");
+    while (lock_byte(file, F_OFD_SETLKW, F_WRLCK, PENDING_BYTE) != 0 && errno == EINTR) continue;
+    return true;
+}
+
+void hex_let_in_newcomers(int file) {
+    lock_byte(file, F_OFD_SETLK, F_UNLCK, PENDING_BYTE);
+    lock_byte(file, F_OFD_SETLK, F_UNLCK, RESERVED_BYTE);
 }
 
 static bool has_other_keeper(int file) {

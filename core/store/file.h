@@ -16,6 +16,12 @@ int hex_lock_world_file(const char *path, int flags, hex_error *error);
 /* The same, to write, in the place of a descriptor that only reads. After a failure that one is as it was. */
 bool hex_lock_for_writing(const char *path, int *file, hex_error *error);
 
+void hex_unlock_world_file(int file);
+
+/* Takes the locks by which SQLite keeps out writers and new readers, but not the one that waits for present readers. */
+bool hex_lock_out_newcomers(int file, hex_error *error);
+void hex_let_in_newcomers(int file);
+
 /* Whether a process keeps the world in this file. Do not ask while this one has it open. */
 bool hex_world_file_is_kept(const char *path);
 bool hex_is_in_place(int file, const char *path);

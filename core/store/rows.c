@@ -23,7 +23,12 @@ static bool check_cells(const hex_new_save *save, const hex_world *world, uint64
     for (size_t i = 0; i < save->chunks.count; i++) {
         const int32_t index = save->chunks.items[i].index;
         const hex_chunk *cells = hex_packed_peek(save->chunks.items[i].cells, &room);
-        if (!hex_check_chunk(world->registry, &world->grid, index, cells, error)) return false;
+        if (!hex_check_chunk(world->registry, &world->grid, index, cells, error)) {
+            if (!save->clears_spoilt_cells) return false;
+            hex_packed *cleared = hex_clear_spoilt_cells(world->registry, &world->grid, index, cells);
+            hex_packed_release(save->chunks.items[i].cells);
+            cells = hex_packed_peek(save->chunks.items[i].cells = cleared, &room);
+        }
         hashes[index] = hex_chunk_hash(world->registry, &world->grid, index, cells);
     }
     return true;

@@ -15,6 +15,7 @@ typedef struct hex_new_save {
     bool starts;                        /* the journal does not lead here, so replays begin here */
     int64_t after;                      /* with `starts`: the entry that leads up to its tick, or one of the above */
     char *checkpoint;                   /* or null */
+    bool clears_spoilt_cells;           /* rather than fail its check, as there will be no other save of this world */
 } hex_new_save;
 
 void hex_new_save_finish(hex_new_save *save);

@@ -75,3 +75,22 @@ bool hex_check_chunk(const hex_registry *registry, const hex_grid *grid, int32_t
             (fits_the_edge(registry, grid, index, chunk) || hex_fail(error, "it does not fit the world's edge"))) ||
            hex_fail_at(error, "the chunk at (%d, %d, %d)", origin.x, origin.y, origin.z);
 }
+
+hex_packed *hex_clear_spoilt_cells(const hex_registry *registry, const hex_grid *grid, int32_t index,
+                                   const hex_chunk *chunk) {
+    const hex_point origin = hex_grid_origin(grid, index);
+    hex_chunk cleared = {0};
+    hex_chunk_copy(&cleared, chunk);
+    for (int cell = 0; cell < CHUNK_CELLS; cell++) {
+        const hex_point at = hex_cell_place(cell);
+        const bool inside = hex_grid_holds(grid, (hex_point){origin.x + at.x, origin.y + at.y, origin.z + at.z});
+        hex_chunk alone = {0};
+        for (int plane = 0; plane < CHUNK_PLANES; plane++) alone.fill[plane] = hex_chunk_byte(chunk, plane, cell);
+        if (!inside || !hex_chunk_is_in_range(&alone, 1) || !check_ids(registry, &alone, &(hex_error){""}) ||
+            hex_chunk_block(&alone, 0) == HEX_OUTSIDE)
+            hex_chunk_set(&cleared, cell, registry->blocks[inside ? HEX_AIR : HEX_OUTSIDE].properties.fresh_);
+    }
+    hex_packed *packed = hex_pack(&cleared, false);
+    hex_chunk_fill(&cleared, 0);
+    return packed;
+}

@@ -17,5 +17,8 @@ void hex_add_ids_of_world(hex_id_set *ids, const hex_world *world);
  * edge, and no others, must be the outside. */
 bool hex_check_chunk(const hex_registry *registry, const hex_grid *grid, int32_t index, const hex_chunk *chunk,
                      hex_error *error);
+/* A copy of a chunk that fails that, with fresh air, or the outside, in the place of each cell that is at fault. */
+hex_packed *hex_clear_spoilt_cells(const hex_registry *registry, const hex_grid *grid, int32_t index,
+                                   const hex_chunk *chunk);
 
 #endif

@@ -90,9 +90,9 @@ static int run(const hex_command_line *line, hex_error *error) {
     if (!check_outputs(line, error)) return HEX_EXIT_FAILED;
     if (line->world && line->ticks != 0 && !hex_check_writable(line->world, error)) return HEX_EXIT_FAILED;
     hex_scene *scene = hex_scene_prepare(&line->scene, NULL, error);
-    if (line->world || line->counts) hex_catch_exit_signals(note_ending);
     hex_session session = {.scene = scene};
     hex_keeper *keeper = scene ? hex_keeper_create(&session, line->world, NULL, NULL, error) : NULL;
+    if (line->world || line->counts) hex_catch_exit_signals(note_ending); /* only now, since a recovery can be long */
     double seconds = 0;
     bool done = keeper && run_ticks(&session, keeper, line, &seconds, error);
     hex_progress progress = {0};
