@@ -121,7 +121,7 @@ def write_astray(process, pattern, byte):
 @plain_only
 @pytest.mark.parametrize("method", ["undo", "reset"])
 def test_a_world_that_a_stray_write_has_spoilt_is_not_saved_and_only_that_cell_is_lost(build, serve, method):
-    config = write("scene.ini", "[world]\nsize = 32 16 16\n[block.rock]\n[daemon]\nsave_interval = 0.1\n")
+    config = write("scene.ini", "[world]\nsize = 32 16 16\n[block.rock]\n")
     daemon = serve(config, "--paused", *KEPT)
     daemon.call("paint", block="rock", heat=61, box="0 0 0 31 7 15")
     daemon.call("save")
