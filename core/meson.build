@@ -18,7 +18,7 @@ configure_file(output: 'folders.h', configuration: folder_macros)
 base_sources = []
 subdir('base')
 subdir('grid')
-base_deps = [dependency('libxxhash'), threads]
+base_deps = [dependency('libutf8proc'), dependency('libxxhash'), threads]
 base = declare_dependency(
   include_directories: core_headers,
   dependencies: base_deps,

@@ -1,48 +1,39 @@
-/* Names, words, trimming and suggestions. */
+/* Checks and compares names, splits and trims text, and finds the word that was meant. utf8proc knows the Unicode. */
 #include "base/text.h"
 
 #include <ctype.h>
 #include <inttypes.h>
-#include <locale.h>
-#include <pthread.h>
 #include <stdio.h>
-#include <wctype.h>
+#include <utf8proc.h>
 #include <xxhash.h>
 
 #include "base/memory.h"
 
-/* The length of the UTF-8 character at the start, or 0 if there is none. */
-static size_t character_size(const unsigned char *text, size_t size) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    if (text[0] < 0x80) return 1;
-    size_t length = text[0] >= 0xf8 ? 0 : text[0] >= 0xf0 ? 4 : text[0] >= 0xe0 ? 3 : text[0] >= 0xc0 ? 2 : 0;
-    if (length == 0 || length > size) return 0;
-    uint32_t code = text[0] & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80) return 0;
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    return code >= least[length] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff) ? length : 0;
+/* Steps past one character, and gives its code point. A byte that is not UTF-8 gives a negative number. */
+static int32_t next_character(const char **text) {
+    const uint8_t *bytes = (const uint8_t *)*text;
+    int32_t code = bytes[0];
+    const utf8proc_ssize_t size = code < 0x80 ? 1 : utf8proc_iterate(bytes, (utf8proc_ssize_t)strnlen(*text, 4), &code);
+    *text += HEX_MAX(size, 1);
+    return size > 0 ? code : -bytes[0];
 }
 
-bool hex_is_utf8(const char *text, size_t size) {
-    for (size_t at = 0, step = 0; at < size; at += step) {
-        step = character_size((const unsigned char *)text + at, size - at);
-        if (step == 0) return false;
-    }
+bool hex_is_utf8(const char *text) {
+    while (*text)
+        if (next_character(&text) < 0) return false;
     return true;
 }
 
 void hex_make_printable(char *text) {
-    for (size_t at = 0, size = strlen(text); at < size;) {
-        size_t step = character_size((unsigned char *)text + at, size - at);
-        if (step == 0 || (unsigned char)text[at] < ' ' || text[at] == 0x7f) text[at] = '?';
-        at += HEX_MAX(step, 1);
+    for (const char *rest = text; *rest;) {
+        const ptrdiff_t at = rest - text;
+        const int32_t code = next_character(&rest);
+        if (code < ' ' || code == 0x7f) text[at] = '?';
     }
 }
 
-static bool is_spelled_as_name(const char *text, size_t size) {
-    bool sound = text[0] != '-' && hex_is_utf8(text, size);
+static bool is_spelled_as_name(const char *text) {
+    bool sound = text[0] != '-' && hex_is_utf8(text);
     for (const unsigned char *letter = (const unsigned char *)text; *letter; letter++)
         sound &= *letter >= 0x80 || isalnum(*letter) || *letter == '_' || *letter == '-';
     return sound;
@@ -61,62 +52,45 @@ bool hex_name_init(hex_name *name, const char *text, hex_error *error) {
     memcpy(stored.text, text, size);
     hex_lower_ascii(stored.text);
     const bool sound =
-        is_spelled_as_name(text, size) || hex_fail(error, "\"%s\" is not a name; use letters, digits, _ and -", text);
+        is_spelled_as_name(text) || hex_fail(error, "\"%s\" is not a name; use letters, digits, _ and -", text);
     *name = stored;
     return sound;
 }
 
 uint64_t hex_name_hash(const char *text) { return XXH64(text, strlen(text), 0); }
 
-static locale_t unicode; /* null on a system without it, where only A to Z have a case */
+/* Which spellings are one name is part of the format of stored worlds, and a long label's folded letters seed its
+ * shape's draws. So the folding below must never merge more, or less. That rules out full case folding and full
+ * normalisation: a world may hold both "straße" and "strasse", or both "ﬁn" and "fin". */
 
-static void open_unicode(void) { unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0); }
-
-/* Steps past one character, and gives it in lower case. */
-static wint_t next_folded(const char **text) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    const unsigned char *bytes = (const unsigned char *)*text;
-    size_t size = bytes[0] < 0x80 ? 1 : character_size(bytes, strnlen(*text, 4));
-    *text += HEX_MAX(size, 1);
-    if (size <= 1) return bytes[0] >= 'A' && bytes[0] <= 'Z' ? bytes[0] | 0x20U : bytes[0];
-    wint_t code = bytes[0] & (0x7fU >> size);
-    for (size_t i = 1; i < size; i++) code = code << 6 | (bytes[i] & 0x3f);
-    pthread_once(&once, open_unicode);
-    return unicode ? towlower_l(towupper_l(code, unicode), unicode) : code; /* by way of capitals, for ς and σ */
+/* Steps past one character, and gives it in lower case. Going by way of the capital makes one letter of ς and σ. */
+static int32_t next_folded(const char **text) {
+    const int32_t code = next_character(text);
+    if (code < 0x80) return code >= 'A' && code <= 'Z' ? code | 0x20 : code;
+    return utf8proc_tolower(utf8proc_toupper(code));
 }
 
-/* The same, but a letter and an accent that follows it give the accented letter: macOS names files that way. */
-static wint_t next_letter(const char **text) {
-    /* An accent, then pairs of a letter without it and with it. */
-    static const wchar_t *const accents[] = {L"\u0300aàeèiìoòuù",
-                                             L"\u0301aáeéiíoóuúyýcćlĺnńrŕsśzźαάεέηήιίοόυύωώ",
-                                             L"\u0302aâeêiîoôuûcĉgĝhĥjĵsŝwŵyŷ",
-                                             L"\u0303aãnñoõiĩuũ",
-                                             L"\u0304aāeēiīoōuū",
-                                             L"\u0306aăeĕgğiĭoŏuŭийуў",
-                                             L"\u0307cċeėgġzż",
-                                             L"\u0308aäeëiïoöuüyÿιϊυϋеёії",
-                                             L"\u030aaåuů",
-                                             L"\u030boőuű",
-                                             L"\u030ccčdďeělľnňrřsštťzž",
-                                             L"\u031boơuư",
-                                             L"\u0326sștț",
-                                             L"\u0327cçgģkķlļnņrŗsştţ",
-                                             L"\u0328aąeęiįuų"};
-    wint_t letter = next_folded(text);
-    if ((unsigned char)**text != 0xcc) return letter;
+/* Whether an accented letter is the same as its letter followed by its accent. Those of European alphabets are. */
+static bool has_two_encodings(int32_t letter) {
+    return letter <= U'ž' || (letter >= U'ά' && letter <= U'ί') || (letter >= U'ϊ' && letter <= U'ώ') ||
+           letter == U'ơ' || letter == U'ư' || letter == U'ș' || letter == U'ț' || letter == U'й' || letter == U'ё' ||
+           letter == U'ї' || letter == U'ў';
+}
+
+/* As next_folded, but it composes a letter with an accent that follows it, which is how macOS names files. */
+static int32_t next_letter(const char **text) {
+    const int32_t letter = next_folded(text);
+    if ((unsigned char)**text < 0x80 || letter < 0) return letter;
     const char *after = *text;
-    wint_t accent = next_folded(&after);
-    for (size_t i = 0; i < HEX_COUNT(accents); i++)
-        for (const wchar_t *pair = accents[i] + 1; (wint_t)accents[i][0] == accent && *pair; pair += 2) {
-            if ((wint_t)pair[0] != letter) continue;
-            *text = after;
-            return (wint_t)pair[1];
-        }
-    return letter;
+    int32_t pair[] = {letter, next_character(&after)};
+    if (pair[1] < 0 || utf8proc_normalize_utf32(pair, 2, UTF8PROC_COMPOSE) != 1 || !has_two_encodings(pair[0]))
+        return letter;
+    *text = after;
+    return pair[0];
 }
 
 bool hex_same_name(const char *a, const char *b) {
+    /* Skips equal ASCII, but not a letter that an accent may follow. */
     while (*a && *a == *b && (unsigned char)(a[0] | a[1] | b[1]) < 0x80) a++, b++;
     while (*a && *b)
         if (next_letter(&a) != next_letter(&b)) return false;
@@ -124,14 +98,13 @@ bool hex_same_name(const char *a, const char *b) {
 }
 
 bool hex_label_init(hex_name *name, const char *text, hex_error *error) {
-    const size_t size = strlen(text);
-    if (size <= HEX_MAX_NAME) return hex_name_init(name, text, error);
-    uint32_t letters[HEX_MAX_LABEL];
+    if (strlen(text) <= HEX_MAX_NAME) return hex_name_init(name, text, error);
+    int32_t letters[HEX_MAX_LABEL];
     size_t count = 0;
     for (const char *rest = text; *rest; letters[count++] = next_letter(&rest))
         if (count == HEX_MAX_LABEL)
             return hex_fail(error, "the label \"%.60s\" is longer than %d characters", text, HEX_MAX_LABEL);
-    if (!is_spelled_as_name(text, size))
+    if (!is_spelled_as_name(text))
         return hex_fail(error, "\"%.900s\" is not a label; use letters, digits, _ and -", text);
     const XXH128_hash_t digest = XXH3_128bits(letters, count * sizeof *letters);
     *name = (hex_name){0};

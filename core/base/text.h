@@ -23,7 +23,7 @@ uint64_t hex_name_hash(const char *text);
 bool hex_same_name(const char *a, const char *b);
 
 void hex_lower_ascii(char *text);
-bool hex_is_utf8(const char *text, size_t size);
+bool hex_is_utf8(const char *text);
 /* Replaces control characters and bytes that are not UTF-8 with '?'. */
 void hex_make_printable(char *text);
 /* Cuts spaces from both ends, in place, no-break and other Unicode spaces included. */

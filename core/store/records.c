@@ -3,7 +3,7 @@
 
 /* A value from --set may be any bytes. Those that are not UTF-8 can only be in a path, which no replay reads. */
 static json_t *text_json(const char *bytes) {
-    if (hex_is_utf8(bytes, strlen(bytes))) return json_string(bytes);
+    if (hex_is_utf8(bytes)) return json_string(bytes);
     char *printable = hex_copy_text(bytes);
     hex_make_printable(printable);
     json_t *text = json_string(printable);

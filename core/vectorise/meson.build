@@ -30,7 +30,8 @@ vectoriser = executable('hexworld-vectorise', runtime, 'clang.c', 'main.c', '../
   'translate/blocks.c', 'translate/effects.c', 'translate/ways.c',
   'generate/generate.c', 'generate/scalars.c', 'generate/schedule.c', 'generate/vectors.c',
   c_args: ['-D_GNU_SOURCE', '-Wno-missing-field-initializers', '-isystem', llvm_headers],
-  dependencies: dependency('libxxhash', native: meson.is_cross_build()),
+  dependencies: [dependency('libutf8proc', native: meson.is_cross_build()),
+                 dependency('libxxhash', native: meson.is_cross_build())],
   link_args: llvm_library.stdout().strip().split(), include_directories: core_headers,
   native: meson.is_cross_build(), install: not meson.is_cross_build(), install_dir: get_option('libdir') / 'hexworld')
 
