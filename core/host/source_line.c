@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "base/file.h"
-#include "host/child.h"
+#include "base/child.h"
 #include "host/module.h"
 
 /* The lines run from the innermost inlined function outward. The first that is the author's own is wanted. */

@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "host/child.h"
+#include "base/child.h"
 
 /* The child is `PROGRAM try-plugin`, with the plugin open as HEX_CHILD_FILE. */
 #define HEX_TRIAL_COMMAND "try-plugin"

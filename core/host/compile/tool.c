@@ -14,7 +14,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
-#include "host/child.h"
+#include "base/child.h"
 
 enum { LONGEST_SECONDS = 600, MOST_OUTPUT = 1 << 20, NICENESS = 10 };
 

@@ -1,5 +1,5 @@
 /* Starts a child process, and waits for it. */
-#include "host/child.h"
+#include "base/child.h"
 
 #include <errno.h>
 #include <fcntl.h>

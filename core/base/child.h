@@ -1,6 +1,6 @@
 /* A child process in a group of its own, under a limit on its own time: see base/stopwatch.h. */
-#ifndef HEX_HOST_CHILD_H
-#define HEX_HOST_CHILD_H
+#ifndef HEX_BASE_CHILD_H
+#define HEX_BASE_CHILD_H
 
 #include <spawn.h>
 #include <stdatomic.h>
