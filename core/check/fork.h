@@ -27,7 +27,7 @@ typedef struct hex_fork {
 typedef enum hex_end { HEX_END_FINISHED, HEX_END_DIED, HEX_END_STALLED, HEX_END_UNBORN } hex_end;
 
 /* Unless it finished, `how` says what it did, as in "called exit(3)". Nothing that it started is left running. */
-hex_end hex_fork_run(const hex_fork *child, hex_error *how);
+hex_end hex_fork_run(hex_fork job, hex_error *how);
 
 /* Zeroed memory that children share, with no mapped page on either side. */
 void *hex_share(size_t size) __attribute__((returns_nonnull));

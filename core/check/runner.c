@@ -54,7 +54,7 @@ hex_flaw hex_harness_run(const hex_harness *harness, void (*work)(void *context)
                             limit,      STDERR_FILENO};
     hex_error how;
     *finding = (hex_finding){0};
-    const hex_end end = hex_fork_run(&child, &how);
+    const hex_end end = hex_fork_run(child, &how);
     if (end != HEX_END_FINISHED && !finding->flaw) blame(harness, end, &how);
     finding->placed = finding->flaw && finding->stage != HEX_STAGE_HOST;
     return finding->flaw;
@@ -176,7 +176,7 @@ json_t *hex_check_plugin(const hex_check_options *options) {
     }
     examination job = {options, hex_share(sizeof(mailbox))};
     const hex_fork child = {examine, &job, &job.mail->heartbeat, NULL, EXAMINER_LIMIT, output[1]};
-    const hex_end end = hex_fork_run(&child, &how);
+    const hex_end end = hex_fork_run(child, &how);
     json_t *report =
         end == HEX_END_FINISHED ? json_loadb(job.mail->report, strnlen(job.mail->report, REPORT_BYTES), 0, NULL) : NULL;
     if (!report) {

@@ -2,14 +2,11 @@
 #include "cli/plugin_info.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/clock.h"
+#include "base/child.h"
 #include "base/file.h"
 #include "host/module.h"
 #include "host/trial.h"
@@ -83,30 +80,36 @@ static bool check_blocks(const hex_descriptor *plugin, hex_error *error) {
     return sound;
 }
 
-/* What the plugin prints goes nowhere, so that it cannot garble the list. */
-static _Noreturn void be_child(const char *path, const hex_image *image, const hex_image *kernels,
-                               const char *trial_program, int answer) {
-    int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
-    for (int stream = STDIN_FILENO; nowhere >= 0 && stream <= STDERR_FILENO; stream++) dup2(nowhere, stream);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+typedef struct description_job {
+    const char *path;
+    const hex_image *image, *kernels;
+    const char *trial_program;
+    int answer;
+} description_job;
+
+static void describe_in_child(void *context) {
+    const description_job *job = context;
     hex_error error;
-    hex_module *module = hex_module_load(path, image, trial_program, &error);
-    if (module && kernels->bytes.count && hex_module_load_kernels(module, kernels, &error))
+    hex_module *module = hex_module_load(job->path, job->image, job->trial_program, &error);
+    if (module && job->kernels->bytes.count && hex_module_load_kernels(module, job->kernels, &error))
         hex_module_take_kernels(module);
     const bool sound = module && check_blocks(&module->descriptor, &error);
-    json_dumpfd(sound ? describe(&module->descriptor, NULL) : describe(&(hex_descriptor){0}, error.text), answer, 0);
-    _exit(0);
+    json_dumpfd(sound ? describe(&module->descriptor, NULL) : describe(&(hex_descriptor){0}, error.text), job->answer,
+                0);
 }
 
 static json_t *ask_child(const char *path, const hex_image *image, const hex_image *kernels,
                          const char *trial_program) {
     const int answer = memfd_create("hexworld-survey", MFD_CLOEXEC);
-    hex_child child = {.start = hex_seconds(), .id = answer < 0 ? -1 : fork()};
-    if (child.id == 0) be_child(path, image, kernels, trial_program, answer);
+    description_job job = {path, image, kernels, trial_program, answer};
+    /* What the plugin prints is dropped, so that it cannot garble the list. */
+    const hex_child_options options = {.function = describe_in_child, .context = &job, .captures_output = true};
+    hex_child child;
+    const int failure = answer < 0 ? errno : hex_child_start(&child, &options);
     hex_error error;
     json_t *description = NULL;
-    if (child.id < 0) {
-        hex_error_set(&error, "cannot start a process to try it in: %s", strerror(errno));
+    if (failure) {
+        hex_error_set(&error, "cannot start a process to try it in: %s", strerror(failure));
     } else {
         const bool ended = hex_child_wait(&child, 3 * HEX_TRIAL_SECONDS, NULL);
         lseek(answer, 0, SEEK_SET);

@@ -1,7 +1,6 @@
 /* Opens, steps and closes an embedded world. */
 #include <dlfcn.h>
 #include <limits.h>
-#include <signal.h>
 #include <unistd.h>
 
 #include "base/file.h"
@@ -20,12 +19,8 @@ static void find_install_paths(hex_install_paths *install_paths) {
 
 static const char *trial_program(hexworld *world) {
     const char *program = world->source->install_paths.program;
-    struct sigaction action;
-    sigaction(SIGCHLD, NULL, &action);
-    const bool has_verdicts = action.sa_handler != SIG_IGN && !(action.sa_flags & SA_NOCLDWAIT);
-    if (has_verdicts && access(program, X_OK) == 0) return program;
-    char *warning = hex_format("plugins are loaded without a trial, since %s is %s", has_verdicts ? program : "SIGCHLD",
-                               has_verdicts ? "missing" : "ignored");
+    if (access(program, X_OK) == 0) return program;
+    char *warning = hex_format("plugins are loaded without a trial, since %s is missing", program);
     hex_reporter_take(&world->reporter, HEX_WARNING, warning);
     free(warning);
     return NULL;

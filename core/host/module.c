@@ -62,7 +62,7 @@ bool hex_module_open(hex_module *module, hex_error *error) {
 }
 
 static bool survives(const hex_module *module, const char *program, hex_error *error) {
-    hex_child trial;
+    hex_trial trial;
     return hex_trial_start(&trial, program, module->file, error) &&
            hex_trial_finish(&trial, HEX_TRIAL_SECONDS, NULL, error);
 }
@@ -135,9 +135,9 @@ void hex_module_try(void) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     prctl(PR_SET_PDEATHSIG, SIGKILL); /* or a hang would outlive the parent */
     signal(SIGSEGV, SIG_DFL);         /* a sanitizer's handler would turn the crash into an exit status */
-    hex_module module = {.file = HEX_CHILD_FILE};
+    hex_module module = {.file = HEX_TRIAL_PLUGIN_FILE};
     hex_error error;
     hex_module_open(&module, &error);
     if (module.library) dlclose(module.library);
-    _exit(HEX_TRIAL_SURVIVED);
+    _exit(write(HEX_TRIAL_VERDICT_FILE, "", 1) == 1 ? EXIT_SUCCESS : EXIT_FAILURE);
 }

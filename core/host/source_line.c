@@ -4,9 +4,11 @@
 #include <link.h>
 #include <stdio.h>
 
-#include "base/file.h"
 #include "base/child.h"
+#include "base/file.h"
 #include "host/module.h"
+
+enum { PLUGIN_FILE = 3, LIMIT_SECONDS = 1 };
 
 /* The lines run from the innermost inlined function outward. The first that is the author's own is wanted. */
 static char *pick_line(char *lines) {
@@ -29,11 +31,14 @@ char *hex_module_source_line(const hex_module *module, uintptr_t code) {
         holder != own)
         return NULL;
     char file[32], offset[32];
-    snprintf(file, sizeof file, "--exe=/proc/self/fd/%d", HEX_CHILD_FILE);
+    snprintf(file, sizeof file, "--exe=/proc/self/fd/%d", PLUGIN_FILE);
     snprintf(offset, sizeof offset, "%" PRIxPTR, code - own->l_addr);
+    const hex_child_options options = {.program = "addr2line",
+                                       .arguments = (char *[]){"addr2line", "--inlines", file, offset, NULL},
+                                       .redirects = {{module->file, PLUGIN_FILE}},
+                                       .captures_output = true};
     hex_child child;
-    if (hex_child_start(&child, "addr2line", (char *[]){"addr2line", "--inlines", file, offset, NULL}, module->file) ||
-        !hex_child_finish(&child, 1, NULL) || child.status != 0)
+    if (hex_child_start(&child, &options) || !hex_child_wait(&child, LIMIT_SECONDS, NULL) || child.status != 0)
         return NULL;
     return pick_line(child.output);
 }

@@ -5,16 +5,24 @@
 #include <stdatomic.h>
 
 #include "base/child.h"
+#include "base/error.h"
 
-/* The child is `PROGRAM try-plugin`, with the plugin open as HEX_CHILD_FILE. */
+/* The child is `PROGRAM try-plugin`. It finds the plugin open as the first of these descriptors, and writes a byte to
+ * the second if it survives. An exit status would not do, since a program that ignores SIGCHLD gets none. */
 #define HEX_TRIAL_COMMAND "try-plugin"
-enum { HEX_TRIAL_SURVIVED = 73, HEX_TRIAL_SECONDS = 3 };
+enum { HEX_TRIAL_PLUGIN_FILE = 3, HEX_TRIAL_VERDICT_FILE, HEX_TRIAL_PROGRAM_FILE };
+enum { HEX_TRIAL_SECONDS = 3 };
 
-/* Several can run at once. The thread that starts one must also finish it. */
-bool hex_trial_start(hex_child *trial, const char *program, int file, hex_error *error);
+typedef struct hex_trial {
+    hex_child child;
+    int verdict; /* the end of the pipe that is read */
+} hex_trial;
 
-/* Waits for the child. True if it lived through loading the plugin, whether or not the plugin proved sound.
+/* `file` is the plugin. Several trials can run at once. The thread that starts one must also finish it. */
+bool hex_trial_start(hex_trial *trial, const char *program, int file, hex_error *error);
+
+/* Waits for the child. True if it survived loading the plugin, whether or not the plugin proved valid.
  * If `cancelled` is not null, and is set meanwhile, a child that is slow is ended and the result means nothing. */
-bool hex_trial_finish(hex_child *trial, double limit, const atomic_bool *cancelled, hex_error *error);
+bool hex_trial_finish(hex_trial *trial, double limit, const atomic_bool *cancelled, hex_error *error);
 
 #endif

@@ -162,7 +162,7 @@ static void add_kernels(hex_module *module, const hex_plugin_loader *loader) {
 }
 
 static void load_some(hex_plugin_load *loads, size_t count, const hex_plugin_loader *loader) {
-    hex_child trials[MOST_TRIALS_AT_ONCE];
+    hex_trial trials[MOST_TRIALS_AT_ONCE];
     bool is_new[MOST_TRIALS_AT_ONCE];
     const char *program = loader->trial_program;
     const double limit = loader->time_limit > 0 ? loader->time_limit : HEX_TRIAL_SECONDS;
@@ -176,7 +176,7 @@ static void load_some(hex_plugin_load *loads, size_t count, const hex_plugin_loa
     }
     hex_child *later = NULL;
     for (size_t i = count; program && i-- > 0;)
-        if (is_new[i]) trials[i].next = later, later = &trials[i];
+        if (is_new[i]) trials[i].child.next = later, later = &trials[i].child;
     for (size_t i = 0; i < count; i++) {
         if (!is_new[i]) continue;
         const bool survived = !program || hex_trial_finish(&trials[i], limit, loader->cancelled, &error);

@@ -1,14 +1,14 @@
 /* Puts clang's command lines together, and runs several at once. */
 #include "vectorise/clang.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <llvm/Config/llvm-config.h>
-#include <spawn.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
 #include <unistd.h>
+
+#include "base/child.h"
 
 #define PRELUDE "hexworld-prelude.h"
 #define TEXT_OF(number) #number
@@ -17,7 +17,7 @@
 typedef struct run {
     hex_texts words;
     char *log;
-    pid_t child;
+    hex_child child; /* its id is 0 if it did not start */
 } run;
 
 static void add(run *clang, const char *word) { hex_texts_add(&clang->words, hex_copy_text(word)); }
@@ -42,13 +42,15 @@ static void start(run *clang, const char *output, const char *folder) {
     clang->log = hex_format("%s/%d.log", folder, serial++);
     char **arguments = hex_new(clang->words.count + 2, sizeof *arguments);
     memcpy(arguments + 1, clang->words.items, clang->words.count * sizeof *arguments);
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, clang->log, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    const int log = open(clang->log, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    /* It joins the job, so that whoever ends the vectoriser's group ends it too. */
+    hex_child_options options = {.arguments = arguments, .redirects = {{log, STDERR_FILENO}}, .joins_job = true};
     static char names[][16] = {"clang-" EXPANDED(LLVM_VERSION_MAJOR), "clang"};
-    for (size_t i = 0; i < HEX_COUNT(names) && !clang->child; i++)
-        if (posix_spawnp(&clang->child, arguments[0] = names[i], &actions, NULL, arguments, environ)) clang->child = 0;
-    posix_spawn_file_actions_destroy(&actions);
+    for (size_t i = 0; i < HEX_COUNT(names) && !clang->child.id; i++) {
+        options.program = arguments[0] = names[i];
+        hex_child_start(&clang->child, &options);
+    }
+    if (log >= 0) close(log);
     free(arguments);
 }
 
@@ -62,10 +64,9 @@ static void read_first_error(const char *log, hex_error *error) {
 }
 
 static bool finish(run *clang, hex_error *error) {
-    int status = -1;
-    while (clang->child && waitpid(clang->child, &status, 0) < 0 && errno == EINTR) {
-    }
-    if (!clang->child)
+    const bool started = clang->child.id != 0;
+    const int status = started && hex_child_wait(&clang->child, INFINITY, NULL) ? clang->child.status : -1;
+    if (!started)
         hex_error_set(error, "there is no clang on the PATH");
     else if (status != 0)
         read_first_error(clang->log, error);

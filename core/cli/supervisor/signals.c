@@ -17,13 +17,10 @@ static sigset_t awaited_signals(void) {
     return signals;
 }
 
-sigset_t hex_hold_signals(void) {
-    sigset_t signals = awaited_signals(), before;
-    pthread_sigmask(SIG_BLOCK, &signals, &before);
-    return before;
+void hex_hold_signals(void) {
+    const sigset_t signals = awaited_signals();
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
 }
-
-void hex_release_signals(const sigset_t *before) { pthread_sigmask(SIG_SETMASK, before, NULL); }
 
 int hex_await_signal(double seconds) {
     const sigset_t signals = awaited_signals();

@@ -5,8 +5,7 @@
 #include <signal.h>
 
 /* Holds back the signals that would end this process, so that it can tidy up first. */
-sigset_t hex_hold_signals(void);
-void hex_release_signals(const sigset_t *before);
+void hex_hold_signals(void);
 /* Takes one that is held, or SIGCHLD. Returns 0 if none came in the time; a negative time has no end. */
 int hex_await_signal(double seconds);
 

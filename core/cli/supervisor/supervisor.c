@@ -3,10 +3,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/child.h"
 #include "base/clock.h"
 #include "cli/supervisor/blame.h"
 #include "cli/supervisor/signals.h"
@@ -18,7 +18,6 @@ static const double GLANCE = 0.005, RETRY = 1, GRACE = 3;
 typedef struct supervisor {
     const hex_command_line *line;
     char *socket_path, *world;
-    sigset_t mask; /* for the children */
     hex_crash_record *record;
     int record_file;
     hex_blame blame;
@@ -40,27 +39,40 @@ static void end_all(supervisor *self, int status) {
     if (self->viewer) kill(self->viewer, SIGTERM);
 }
 
-/* The child is ended when this process ends, however that happens. Returns 0 after an error. */
-static pid_t start(supervisor *self, const char *program, char *const *arguments, bool shares_record) {
-    const pid_t parent = getpid(), child = fork();
-    if (child < 0) {
-        hex_error_set(self->error, "cannot start %s: %s", program, strerror(errno));
-        end_all(self, HEX_EXIT_FAILED);
-    }
-    if (child != 0) return HEX_MAX(child, 0);
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    hex_release_signals(&self->mask);
+typedef struct launch {
+    const supervisor *self;
+    const char *program;
+    char *const *arguments;
+    bool shares_record;
+} launch;
+
+static _Noreturn void exec_program(void *context) {
+    const launch *job = context;
+    const supervisor *self = job->self;
     char number[16];
-    snprintf(number, sizeof number, "%d", shares_record ? fcntl(self->record_file, F_DUPFD, STDERR_FILENO + 1) : -1);
-    if (shares_record) setenv(HEX_CRASH_RECORD_VARIABLE, number, 1);
-    if (getppid() == parent) execv(program, arguments);
-    if (shares_record) {
-        hex_error_set(&self->record->failure, "cannot start %s: %s", program, strerror(errno));
+    snprintf(number, sizeof number, "%d",
+             job->shares_record ? fcntl(self->record_file, F_DUPFD, STDERR_FILENO + 1) : -1);
+    if (job->shares_record) setenv(HEX_CRASH_RECORD_VARIABLE, number, 1);
+    execv(job->program, job->arguments);
+    if (job->shares_record) {
+        hex_error_set(&self->record->failure, "cannot start %s: %s", job->program, strerror(errno));
         self->record->finished = true;
     } else {
-        fprintf(stderr, "hexworld: cannot start %s: %s\n", program, strerror(errno));
+        fprintf(stderr, "hexworld: cannot start %s: %s\n", job->program, strerror(errno));
     }
     _exit(HEX_EXIT_FAILED);
+}
+
+/* By way of a function, since only such a child is ended when this process dies. Returns 0 after an error. */
+static pid_t start(supervisor *self, const char *program, char *const *arguments, bool shares_record) {
+    launch job = {self, program, arguments, shares_record};
+    hex_child child;
+    const int failure =
+        hex_child_start(&child, &(hex_child_options){.function = exec_program, .context = &job, .joins_job = true});
+    if (!failure) return child.id;
+    hex_error_set(self->error, "cannot start %s: %s", program, strerror(failure));
+    end_all(self, HEX_EXIT_FAILED);
+    return 0;
 }
 
 static void start_daemon(supervisor *self) {
@@ -176,7 +188,7 @@ int hex_supervise(const hex_command_line *line, char *socket_path, char *world, 
     self.record = hex_crash_record_create(&self.record_file, error);
     signal(SIGPIPE, SIG_IGN);
     /* They stay held, so that a second Ctrl-C cannot hide how the last save went. */
-    self.mask = hex_hold_signals();
+    hex_hold_signals();
     if (self.record) watch(&self);
     if (self.obstacle.text[0] && !error->text[0]) *error = self.obstacle;
     hex_crash_record_destroy(self.record, self.record_file);

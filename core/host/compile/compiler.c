@@ -7,6 +7,12 @@
 #include "base/text.h"
 #include "host/image.h"
 
+static bool has_errors(const hex_bytes *messages) {
+    int count = 0;
+    if (messages) free(hex_first_error(messages, &count));
+    return count > 0;
+}
+
 int hex_compilation_run(const hex_compilation *job, hex_texts command, hex_bytes *output, hex_error *error) {
     const hex_tool_call call = {.command = &command,
                                 .folder = job->recipe->folder,
@@ -15,7 +21,8 @@ int hex_compilation_run(const hex_compilation *job, hex_texts command, hex_bytes
                                 .messages = job->messages,
                                 .cancelled = job->cancelled,
                                 .in_background = job->in_background};
-    const int status = hex_run_tool(&call, error);
+    int status = hex_run_tool(&call, error);
+    if (status == HEX_NO_STATUS) status = has_errors(job->messages) ? EXIT_FAILURE : EXIT_SUCCESS;
     if (status > 0) hex_error_set(error, "%s failed", command.items[0]);
     hex_texts_finish(&command);
     return status;

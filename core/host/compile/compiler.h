@@ -16,7 +16,8 @@ typedef struct hex_compilation {
     bool in_background;
 } hex_compilation;
 
-/* Runs a command in the recipe's folder, and takes it. Returns as hex_run_tool does. */
+/* Runs a command in the recipe's folder, and frees it. Returns as hex_run_tool does, but a tool whose exit status is
+ * lost is judged by its messages. */
 int hex_compilation_run(const hex_compilation *job, hex_texts command, hex_bytes *output, hex_error *error);
 
 /* `extras` are further inputs, up to a null. Those and the output have absolute paths, here and below. */

@@ -1,10 +1,9 @@
-/* Starts a tool in a process group of its own, and collects what it prints. */
+/* Finds a tool, sets its environment, and collects what it prints. */
 #include "host/compile/tool.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -12,9 +11,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/child.h"
 #include "base/clock.h"
 #include "base/file.h"
-#include "base/child.h"
 
 enum { LONGEST_SECONDS = 600, MOST_OUTPUT = 1 << 20, NICENESS = 10 };
 
@@ -76,13 +75,12 @@ static int start(const hex_tool_call *call, const int streams[2], hex_child *chi
     char **arguments = hex_new(call->command->count + 1, sizeof *arguments);
     memcpy(arguments, call->command->items, call->command->count * sizeof *arguments);
     arguments[0] = program;
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (int i = 0; i < 2; i++)
-        if (streams[i] >= 0) posix_spawn_file_actions_adddup2(&actions, streams[i], STDOUT_FILENO + i);
-    if (call->folder) posix_spawn_file_actions_addchdir_np(&actions, call->folder);
     hex_texts variables = environment_for(call);
-    const int failure = hex_child_spawn(child, program, &actions, arguments, variables.items);
+    hex_child_options options = {
+        .program = program, .arguments = arguments, .environment = variables.items, .folder = call->folder};
+    for (int i = 0; i < 2; i++)
+        if (streams[i] >= 0) options.redirects[i] = (hex_redirect){streams[i], STDOUT_FILENO + i};
+    const int failure = hex_child_start(child, &options);
     if (!failure && call->in_background) setpriority(PRIO_PGRP, (id_t)child->id, NICENESS);
     hex_texts_finish(&variables);
     free(arguments);
@@ -97,7 +95,7 @@ static int wait_for(const hex_tool_call *call, hex_child *child, hex_error *erro
     else if (WIFSIGNALED(child->status))
         hex_error_set(error, "%s was ended: %s", name, strsignal(WTERMSIG(child->status)));
     else
-        return WEXITSTATUS(child->status);
+        return child->has_status ? WEXITSTATUS(child->status) : HEX_NO_STATUS;
     return HEX_KILLED;
 }
 

@@ -17,9 +17,9 @@ typedef struct hex_tool_call {
     bool in_background;           /* it gives way to other processes */
 } hex_tool_call;
 
-enum { HEX_NOT_STARTED = -1, HEX_KILLED = -2 };
+enum { HEX_NOT_STARTED = -1, HEX_KILLED = -2, HEX_NO_STATUS = -3 /* see base/child.h */ };
 
-/* Returns the exit status, or one of those with an error. */
+/* Returns the exit status, or one of those. The first two come with an error. */
 int hex_run_tool(const hex_tool_call *call, hex_error *error);
 
 /* The absolute path of a program, which is looked for on the PATH if its name has no slash; or null, with errno. */
