@@ -1,3 +1,3 @@
 program_sources += files(
-  'call.c', 'describe.c', 'fenced_heap.c', 'filters.c', 'fork.c', 'hidden_state.c', 'inspect.c', 'instrument.c',
-  'kernels.c', 'random_runs.c', 'random_worlds.c', 'reproducer.c', 'runner.c', 'shrink.c', 'subject.c', 'test_world.c')
+  'call.c', 'describe.c', 'filters.c', 'hidden_state.c', 'inspect.c', 'instrument.c', 'kernels.c', 'random_runs.c',
+  'random_worlds.c', 'redzone_heap.c', 'reproducer.c', 'runner.c', 'sandbox.c', 'shrink.c', 'subject.c', 'test_world.c')

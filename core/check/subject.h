@@ -3,7 +3,7 @@
 #define HEX_CHECK_SUBJECT_H
 
 #include "check/check.h"
-#include "check/fork.h"
+#include "check/sandbox.h"
 #include "scene/binding.h"
 
 typedef HEX_ARRAY(uint16_t) hex_ids;

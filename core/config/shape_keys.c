@@ -2,7 +2,7 @@
 #include "config/shape_keys.h"
 
 #include "base/parse.h"
-#include "config/shape_files.h"
+#include "scene/shape_files.h"
 
 static const char *const form_keys[] = {"box", "prism", "sphere", "terrain", "heightmap", "vox"}; /* by kind */
 

@@ -1,6 +1,6 @@
 /* Runs a function in a child process, and ends the child if it stalls. */
-#ifndef HEX_CHECK_FORK_H
-#define HEX_CHECK_FORK_H
+#ifndef HEX_CHECK_SANDBOX_H
+#define HEX_CHECK_SANDBOX_H
 
 #include <stddef.h>
 #include <stdint.h>

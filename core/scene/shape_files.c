@@ -1,5 +1,5 @@
 /* Loads a shape's heightmap or model, and maps a model's colours to blocks. */
-#include "config/shape_files.h"
+#include "scene/shape_files.h"
 
 #include "base/file.h"
 #include "base/parse.h"

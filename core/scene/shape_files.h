@@ -1,6 +1,6 @@
 /* The keys of shapes that come from files, and those files. */
-#ifndef HEX_CONFIG_SHAPE_FILES_H
-#define HEX_CONFIG_SHAPE_FILES_H
+#ifndef HEX_SCENE_SHAPE_FILES_H
+#define HEX_SCENE_SHAPE_FILES_H
 
 #include "config/keys.h"
 #include "shapes/shape.h"

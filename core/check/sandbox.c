@@ -1,5 +1,5 @@
 /* Starts a child, watches its pulse and its memory, and says how it ended. */
-#include "check/fork.h"
+#include "check/sandbox.h"
 
 #include <signal.h>
 #include <stdio.h>
