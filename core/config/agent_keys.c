@@ -6,12 +6,6 @@
 #include "config/keys.h"
 #include "config/shape_keys.h"
 
-/* Nothing hangs from what is loose. */
-static const hex_tag body_tags[] = {{"loose", 1}};
-
-const hex_block hex_plain_body = {
-    .name = HEX_BODY_NAME, .density = 1050, .color = 0xe8483c, .conductivity = 0.1, .tags = HEX_LIST(body_tags)};
-
 bool hex_has_agents(const hex_document *document) {
     for (size_t i = 0; i < document->sections.count; i++)
         if (document->sections.items[i].kind == HEX_AGENT_SECTION) return true;

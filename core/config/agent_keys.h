@@ -14,7 +14,4 @@ bool hex_has_agents(const hex_document *document);
 /* Whether the key says how an agent starts. The others change a living one. */
 bool hex_is_starting_key(const char *key);
 
-/* The block `body`, as it is unless a plugin defines it. */
-extern const hex_block hex_plain_body;
-
 #endif

@@ -3,6 +3,7 @@
 
 #include <strings.h>
 
+#include "base/file.h"
 #include "base/mix.h"
 
 static const char *const kind_names[] = {"world", "engine", "daemon",   "plugins", "focus", "glaze",  "senses", "task",
@@ -284,6 +285,13 @@ bool hex_document_override(hex_document *document, const char *setting, hex_erro
     bool done = hex_document_put(document, setting, where, error) || hex_fail_at(error, "%s", where);
     free(where);
     return done;
+}
+
+char *hex_path_from(const hex_document *document, const hex_entry *entry, const char *path) {
+    char *folder = entry->override ? hex_copy_text(".") : hex_folder_of(document->files.items[entry->file]);
+    char *joined = hex_path_join(folder, path);
+    free(folder);
+    return joined;
 }
 
 uint64_t hex_document_digest(const hex_document *document, uint32_t kinds) {

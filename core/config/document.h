@@ -83,6 +83,9 @@ bool hex_section_override(hex_section *section, const char *key, const char *val
 const hex_entry *hex_section_get(const hex_section *section, const char *key);
 void hex_section_finish(hex_section *section);
 
+/* A path from a key: relative to the file that has the key, or to the working folder if it came from --set. */
+char *hex_path_from(const hex_document *document, const hex_entry *entry, const char *path);
+
 /* Whether the key is one of those that give a shape its form, of which it has one. */
 bool hex_is_form_key(const char *key);
 

@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "base/parse.h"
 #include "config/keys.h"
-#include "config/settings.h"
 
 static void read_number(hex_keys *keys, const char *key, double min, double max, double *value) {
     int32_t fraction = 0;

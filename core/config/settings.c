@@ -3,7 +3,6 @@
 
 #include <strings.h>
 
-#include "base/file.h"
 #include "base/parse.h"
 #include "base/thread_pool.h"
 #include "config/agent_keys.h"
@@ -73,13 +72,6 @@ static bool read_focus(hex_settings *settings, const hex_document *document, hex
     if (hex_key_integers(&keys, "observer", 3, "x y z", at))
         *HEX_PUSH(settings->observers) = (hex_point){at[0], at[1], at[2]};
     return hex_keys_finish(&keys);
-}
-
-char *hex_path_from(const hex_document *document, const hex_entry *entry, const char *path) {
-    char *folder = entry->override ? hex_copy_text(".") : hex_folder_of(document->files.items[entry->file]);
-    char *joined = hex_path_join(folder, path);
-    free(folder);
-    return joined;
 }
 
 /* Takes the folder. */

@@ -29,7 +29,4 @@ typedef struct hex_settings {
 bool hex_settings_init(hex_settings *settings, const hex_document *document, hex_error *error);
 void hex_settings_finish(hex_settings *settings);
 
-/* A path from a key: relative to the file that has the key, or to the working folder if it came from --set. */
-char *hex_path_from(const hex_document *document, const hex_entry *entry, const char *path);
-
 #endif

@@ -2,7 +2,6 @@
 #include "config/shape_keys.h"
 
 #include "base/parse.h"
-#include "scene/shape_files.h"
 
 static const char *const form_keys[] = {"box", "prism", "sphere", "terrain", "heightmap", "vox"}; /* by kind */
 
@@ -117,6 +116,32 @@ static bool read_file_form(hex_keys *keys, hex_shape_kind kind, bool has_geometr
     return true;
 }
 
+static bool parse_own_colors(const hex_registry *registry, const char *text, hex_swatches *swatches, hex_error *error) {
+    char *copy = hex_copy_text(text), *rest = copy;
+    const char *name = hex_next_word(&rest);
+    bool sound = name || hex_fail(error, "needs the names of blocks, as in colors = earth wood");
+    for (int32_t block = 0; sound && name; name = hex_next_word(&rest)) {
+        sound = swatches->count < HEX_NO_BLOCK ? hex_find_block(registry, name, &block, error)
+                                               : hex_fail(error, "names more than %d blocks", HEX_NO_BLOCK);
+        if (sound) *HEX_PUSH(*swatches) = (hex_color_mapping){registry->blocks[block].properties.color, block};
+    }
+    free(copy);
+    return sound;
+}
+
+void hex_read_swatches(hex_keys *keys, const hex_registry *registry, hex_swatches *swatches) {
+    for (size_t i = 0; i < keys->section->entries.count; i++) {
+        const char *key = keys->section->entries.items[i].key;
+        const char *name = strncmp(key, HEX_COLOR_KEY, strlen(HEX_COLOR_KEY)) == 0 ? hex_key_text(keys, key) : NULL;
+        hex_color_mapping swatch;
+        if (name && hex_keys_check(keys, hex_parse_color(key + strlen(HEX_COLOR_KEY), &swatch.color, keys->error) &&
+                                             hex_find_block(registry, name, &swatch.block, keys->error)))
+            *HEX_PUSH(*swatches) = swatch;
+    }
+    const char *list = hex_key_text(keys, "colors");
+    if (list) hex_keys_check(keys, parse_own_colors(registry, list, swatches, keys->error));
+}
+
 /* Whether it maps colours to blocks. */
 static bool read_vox(hex_keys *keys, const hex_registry *registry, hex_shape *shape) {
     int32_t at[3];
@@ -144,7 +169,7 @@ static void read_shift(hex_keys *keys, hex_shape *shape) {
     shape->group = hex_name_hash(group.text);
 }
 
-static bool read_keys(const hex_section *section, const hex_registry *registry, hex_shape *shape, hex_error *error) {
+bool hex_read_shape_keys(const hex_section *section, const hex_registry *registry, hex_shape *shape, hex_error *error) {
     hex_keys keys = {.section = section, .error = error};
     *shape = (hex_shape){.density = HEX_ONE, .salt = hex_name_hash(section->name.text)};
     bool has_block = read_cell(&keys, registry, shape), has_geometry = read_geometry(&keys, shape);
@@ -167,50 +192,5 @@ static bool read_keys(const hex_section *section, const hex_registry *registry, 
 
 bool hex_check_shape(const hex_section *section, const hex_registry *registry, hex_error *error) {
     hex_shape shape;
-    return read_keys(section, registry, &shape, error);
-}
-
-bool hex_read_shape(const hex_document *document, const hex_section *section, const hex_world *world, hex_shape *shape,
-                    hex_error *error) {
-    if (!read_keys(section, world->registry, shape, error)) return false;
-    const hex_point size = world->grid.size;
-    if (shape->kind == HEX_HEIGHTMAP && !hex_section_get(section, "box"))
-        shape->high = (hex_point){size.x - 1, size.y - 1, size.z - 1};
-    hex_shape_shift(shape, world->seed);
-    return hex_load_shape_file(document, section, world, shape, error);
-}
-
-static bool refuse_lumps(const hex_section *section, hex_error *error) {
-    hex_keys keys = {.section = section, .error = error};
-    hex_key_text(&keys, "lump");
-    return hex_keys_check(&keys, hex_fail(error, "there would be more than %d; lower the density", HEX_MAX_LUMPS));
-}
-
-bool hex_paint_shape(hex_world *world, const hex_section *section, hex_shape *shape, uint64_t salt, int64_t *painted,
-                     hex_error *error) {
-    shape->salt += salt;
-    int64_t count = hex_paint(world, shape);
-    hex_shape_finish(shape);
-    if (painted) *painted = count;
-    return count >= 0 || refuse_lumps(section, error);
-}
-
-bool hex_paint_document(hex_world *world, const hex_document *document, hex_error *error) {
-    HEX_ARRAY(hex_shape) waiting = {0};
-    bool sound = true;
-    for (size_t i = 0; sound && i < document->sections.count; i++) {
-        const hex_section *section = &document->sections.items[i];
-        hex_shape shape;
-        if (section->kind != HEX_SHAPE_SECTION) continue;
-        sound = hex_read_shape(document, section, world, &shape, error);
-        if (sound) *HEX_PUSH(waiting) = shape;
-        /* Lumps reach into other columns, and only one file is to be in memory at a time. */
-        if (!sound || !(shape.lump || shape.heightmap || shape.voxels)) continue;
-        sound = hex_paint_all(world, waiting.items, waiting.count) >= 0 || refuse_lumps(section, error);
-        hex_shape_finish(&shape);
-        waiting.count = 0;
-    }
-    if (sound && waiting.count) hex_paint_all(world, waiting.items, waiting.count);
-    free(waiting.items);
-    return sound;
+    return hex_read_shape_keys(section, registry, &shape, error);
 }

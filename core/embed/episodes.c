@@ -1,7 +1,7 @@
 /* Begins an embedded world's episodes, and steps its task. */
 #include "base/mix.h"
-#include "config/shape_keys.h"
 #include "embed/handle.h"
+#include "scene/painting.h"
 
 typedef struct order {
     const hex_shared_config *source;

@@ -6,6 +6,13 @@
 #include "config/keys.h"
 #include "scene/binding.h"
 
+/* Nothing hangs from what is loose. */
+static const hex_tag body_tags[] = {{"loose", 1}};
+
+/* The block `body`, as it is unless a plugin defines it. */
+static const hex_block plain_body = {
+    .name = HEX_BODY_NAME, .density = 1050, .color = 0xe8483c, .conductivity = 0.1, .tags = HEX_LIST(body_tags)};
+
 /* A number from 0 to 1, with 0 as a plugin would write it. */
 static void read_share(hex_keys *keys, const char *key, double *share) {
     int32_t value = 0;
@@ -128,7 +135,7 @@ static bool define_config_names(hex_binding *binding, hex_error *error) {
             !define_impurity(binding, (hex_impurity){.name = name}, section->where, error))
             return false;
     }
-    return !has_bodies || define_block(binding, hex_plain_body, binding->document->path, error);
+    return !has_bodies || define_block(binding, plain_body, binding->document->path, error);
 }
 
 static bool define_plugin_impurities(hex_binding *binding, hex_error *error) {

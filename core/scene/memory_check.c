@@ -4,8 +4,8 @@
 
 #include "base/memory_limit.h"
 #include "base/thread_pool.h"
-#include "config/shape_keys.h"
 #include "scene/chunk_footprint.h"
+#include "scene/painting.h"
 
 enum { BATCH = 512, MOST_SAMPLES = 4096 };
 
@@ -29,7 +29,7 @@ static void read_shapes(survey *job, const hex_document *document) {
         const hex_section *section = &document->sections.items[i];
         hex_shape shape;
         hex_error unused;
-        if (section->kind != HEX_SHAPE_SECTION || !hex_read_shape(document, section, job->world, &shape, &unused))
+        if (section->kind != HEX_SHAPE_SECTION || !hex_load_shape(document, section, job->world, &shape, &unused))
             continue;
         scatter_lumps(&shape);
         *HEX_PUSH(job->shapes) = shape;

@@ -4,6 +4,7 @@
 #include "base/crash_record.h"
 #include "config/shape_keys.h"
 #include "scene/memory_check.h"
+#include "scene/painting.h"
 #include "world/translate.h"
 
 void hex_scene_report(const hex_scene *scene, hex_severity severity, char *text) {

@@ -3,34 +3,7 @@
 
 #include "base/file.h"
 #include "base/parse.h"
-#include "config/settings.h"
 #include "config/shape_keys.h"
-
-static bool parse_own_colors(const hex_registry *registry, const char *text, hex_swatches *swatches, hex_error *error) {
-    char *copy = hex_copy_text(text), *rest = copy;
-    const char *name = hex_next_word(&rest);
-    bool sound = name || hex_fail(error, "needs the names of blocks, as in colors = earth wood");
-    for (int32_t block = 0; sound && name; name = hex_next_word(&rest)) {
-        sound = swatches->count < HEX_NO_BLOCK ? hex_find_block(registry, name, &block, error)
-                                               : hex_fail(error, "names more than %d blocks", HEX_NO_BLOCK);
-        if (sound) *HEX_PUSH(*swatches) = (hex_color_mapping){registry->blocks[block].properties.color, block};
-    }
-    free(copy);
-    return sound;
-}
-
-void hex_read_swatches(hex_keys *keys, const hex_registry *registry, hex_swatches *swatches) {
-    for (size_t i = 0; i < keys->section->entries.count; i++) {
-        const char *key = keys->section->entries.items[i].key;
-        const char *name = strncmp(key, HEX_COLOR_KEY, strlen(HEX_COLOR_KEY)) == 0 ? hex_key_text(keys, key) : NULL;
-        hex_color_mapping swatch;
-        if (name && hex_keys_check(keys, hex_parse_color(key + strlen(HEX_COLOR_KEY), &swatch.color, keys->error) &&
-                                             hex_find_block(registry, name, &swatch.block, keys->error)))
-            *HEX_PUSH(*swatches) = swatch;
-    }
-    const char *list = hex_key_text(keys, "colors");
-    if (list) hex_keys_check(keys, parse_own_colors(registry, list, swatches, keys->error));
-}
 
 /* The first of the nearest, if it is less than `limit` away; or else HEX_NO_BLOCK. */
 static int32_t block_for(const hex_swatches *swatches, uint32_t color, int32_t limit) {

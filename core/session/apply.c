@@ -1,6 +1,6 @@
 /* Applies each kind of input, with its memory check, its step for undo and its record in the journal. */
-#include "config/shape_keys.h"
 #include "scene/memory_check.h"
+#include "scene/painting.h"
 #include "session/session.h"
 #include "world/translate.h"
 
@@ -26,7 +26,7 @@ static bool paint(hex_session *session, hex_input *input, hex_error *error) {
     hex_world *world = session->scene->world;
     hex_history *history = session->history;
     hex_shape shape;
-    if (!hex_read_shape(NULL, input->paint.keys, world, &shape, error)) return false;
+    if (!hex_load_shape(NULL, input->paint.keys, world, &shape, error)) return false;
     if (input->paint.runs) {
         input->result = paint_runs(world, shape, input->paint.runs);
         return true;
