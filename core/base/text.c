@@ -9,29 +9,6 @@
 
 #include "base/memory.h"
 
-/* Steps past one character, and gives its code point. A byte that is not UTF-8 gives a negative number. */
-static int32_t next_character(const char **text) {
-    const uint8_t *bytes = (const uint8_t *)*text;
-    int32_t code = bytes[0];
-    const utf8proc_ssize_t size = code < 0x80 ? 1 : utf8proc_iterate(bytes, (utf8proc_ssize_t)strnlen(*text, 4), &code);
-    *text += HEX_MAX(size, 1);
-    return size > 0 ? code : -bytes[0];
-}
-
-bool hex_is_utf8(const char *text) {
-    while (*text)
-        if (next_character(&text) < 0) return false;
-    return true;
-}
-
-void hex_make_printable(char *text) {
-    for (const char *rest = text; *rest;) {
-        const ptrdiff_t at = rest - text;
-        const int32_t code = next_character(&rest);
-        if (code < ' ' || code == 0x7f) text[at] = '?';
-    }
-}
-
 static bool is_spelled_as_name(const char *text) {
     bool sound = text[0] != '-' && hex_is_utf8(text);
     for (const unsigned char *letter = (const unsigned char *)text; *letter; letter++)
@@ -65,7 +42,7 @@ uint64_t hex_name_hash(const char *text) { return XXH64(text, strlen(text), 0); 
 
 /* Steps past one character, and gives it in lower case. Going by way of the capital makes one letter of ς and σ. */
 static int32_t next_folded(const char **text) {
-    const int32_t code = next_character(text);
+    const int32_t code = hex_next_code_point(text);
     if (code < 0x80) return code >= 'A' && code <= 'Z' ? code | 0x20 : code;
     return utf8proc_tolower(utf8proc_toupper(code));
 }
@@ -82,7 +59,7 @@ static int32_t next_letter(const char **text) {
     const int32_t letter = next_folded(text);
     if ((unsigned char)**text < 0x80 || letter < 0) return letter;
     const char *after = *text;
-    int32_t pair[] = {letter, next_character(&after)};
+    int32_t pair[] = {letter, hex_next_code_point(&after)};
     if (pair[1] < 0 || utf8proc_normalize_utf32(pair, 2, UTF8PROC_COMPOSE) != 1 || !has_two_encodings(pair[0]))
         return letter;
     *text = after;

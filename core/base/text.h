@@ -5,6 +5,7 @@
 #include <hexworld/plugin.h>
 
 #include "base/error.h"
+#include "base/utf8.h"
 
 /* A name in its stored form: checked, with ASCII letters in lower case. */
 typedef struct hex_name {
@@ -23,9 +24,6 @@ uint64_t hex_name_hash(const char *text);
 bool hex_same_name(const char *a, const char *b);
 
 void hex_lower_ascii(char *text);
-bool hex_is_utf8(const char *text);
-/* Replaces control characters and bytes that are not UTF-8 with '?'. */
-void hex_make_printable(char *text);
 /* Cuts spaces from both ends, in place, no-break and other Unicode spaces included. */
 char *hex_trim(char *text);
 /* Cuts the next word off a list, in place. Spaces, commas, brackets and quotes lie between words. Null at the end. */

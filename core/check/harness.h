@@ -82,7 +82,7 @@ static inline void hex_move_to(const hex_harness *harness, hex_point at) {
 #define hex_flag(harness, kind, ...) \
     ((harness)->results->finding.flaw = (kind), hex_fail(&(harness)->results->finding.text, __VA_ARGS__))
 
-/* runner.c. Runs `work` in a child, and returns the flaw that is then in the results. */
+/* harness.c. Runs `work` in a child, and returns the flaw that is then in the results. */
 hex_flaw hex_harness_run(const hex_harness *harness, void (*work)(void *context), void *context, double limit);
 
 /* random_runs.c. The work of a child, whose context is the harness. */
@@ -109,7 +109,6 @@ bool hex_test_hidden_call(const hex_harness *harness, hex_point at);
 void hex_instrument_prepare(void);
 /* From now on, a call that the plugin makes for the time, chance or the like ends this process with a flaw. */
 void hex_instrument_on(const hex_harness *harness);
-_Noreturn void hex_instrument_catch(hex_flaw flaw, const char *text);
 
 /* Where the plugin's static variables are. */
 typedef struct hex_statics {
@@ -118,12 +117,6 @@ typedef struct hex_statics {
 } hex_statics;
 hex_statics hex_statics_of(const hex_module *module);
 uint64_t hex_statics_digest(hex_statics statics);
-
-/* fenced_heap.c */
-void *hex_fenced_malloc(size_t size);
-void *hex_fenced_calloc(size_t count, size_t size);
-void *hex_fenced_realloc(void *block, size_t size);
-void hex_fenced_free(void *block);
 
 /* shrink.c. Makes the results' finding and the test world as simple as it can. False if the flaw would not show again.
  */

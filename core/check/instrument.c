@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "check/harness.h"
+#include "check/redzone_heap.h"
 
 /* clang-format off */
 #define FORBIDDEN(X)                                                                                              \
@@ -22,16 +23,20 @@ static const hex_harness *watched;
 static uintptr_t library_start, library_end;
 static time_t loaded_at;
 
-void hex_instrument_catch(hex_flaw flaw, const char *text) {
+static _Noreturn void exit_with_flaw(hex_flaw flaw, const char *text) {
     (void)hex_flag(watched, flaw, "%s", text);
     _exit(EXIT_FAILURE);
+}
+
+static _Noreturn void catch_overrun(void) {
+    exit_with_flaw(HEX_FLAW_CRASH, "writes past the end of memory from malloc");
 }
 
 static _Noreturn void catch_call(const char *name) {
     hex_error cause;
     hex_error_set(&cause, "has hidden state: it calls %s(); use hex_random, hex_tick or a parameter",
                   name[0] == '_' ? "a C++ clock's now" : name);
-    hex_instrument_catch(HEX_FLAW_STATE, cause.text);
+    exit_with_flaw(HEX_FLAW_STATE, cause.text);
 }
 
 #define DEFINE_TRAP(name) \
@@ -143,6 +148,7 @@ void hex_instrument_on(const hex_harness *harness) {
     const layout found = layout_of(harness->subject->module);
     const struct sigaction action = {.sa_handler = note_crash};
     watched = harness;
+    hex_redzone_on_overrun(catch_overrun);
     library_start = found.map->l_addr;
     library_end = found.end;
     for (size_t i = 0; i < HEX_COUNT(crashes); i++) sigaction(crashes[i], &action, NULL);

@@ -1,9 +1,10 @@
-/* The allocator that a plugin is given while it is checked. The C library's often lets an overrun pass, and fails
- * later or never, so each block gets a fence, which is looked at when the block is freed. */
+/* Puts a red zone after each block from malloc, and checks it when the block is freed. */
+#include "check/redzone_heap.h"
+
 #include <malloc.h>
+#include <string.h>
 
 #include "base/mix.h"
-#include "check/harness.h"
 
 enum { FENCE_BYTES = 256, FENCE = 0xfd };
 
@@ -11,6 +12,10 @@ enum { FENCE_BYTES = 256, FENCE = 0xfd };
 typedef struct label {
     uint64_t size, seal;
 } label;
+
+static void (*on_overrun)(void);
+
+void hex_redzone_on_overrun(void (*handler)(void)) { on_overrun = handler; }
 
 static uint64_t seal_of(const void *block, uint64_t size) { return hex_mix((uintptr_t)block, size); }
 
@@ -37,8 +42,7 @@ static void take_fence_down(unsigned char *block) {
     if (mark.size >= usable || mark.seal != seal_of(block + mark.size, mark.size)) return;
     explicit_bzero(block + usable - sizeof mark, sizeof mark);
     for (size_t i = 0; i < FENCE_BYTES; i++)
-        if (block[mark.size + i] != FENCE)
-            hex_instrument_catch(HEX_FLAW_CRASH, "writes past the end of memory from malloc");
+        if (block[mark.size + i] != FENCE) on_overrun();
 }
 
 void *hex_fenced_realloc(void *block, size_t size) {
