@@ -32,7 +32,8 @@ static uint64_t read_cores(const char *folder, int version) {
 }
 
 /* A group is held to the limits of those above it. In a container, only the upper end of its path may exist. */
-static uint64_t climb(const char *root, const char *mount, const char *group, limit_reader *read_limit) {
+static uint64_t tightest_of_ancestors(const char *root, const char *mount, const char *group,
+                                      limit_reader *read_limit) {
     uint64_t tightest = UINT64_MAX;
     char *folder = hex_format("%s/sys/fs/cgroup/%s%s", root, mount, group);
     char *path = folder + strlen(folder) - strlen(group);
@@ -63,8 +64,9 @@ static uint64_t find_limit(const char *root, const char *controller, limit_reade
         if (!group) continue;
         *group++ = '\0';
         if (*controllers && !lists(controllers, controller)) continue;
-        const uint64_t by_list = climb(root, controllers, group, read_limit);
-        const uint64_t by_name = strchr(controllers, ',') ? climb(root, controller, group, read_limit) : UINT64_MAX;
+        const uint64_t by_list = tightest_of_ancestors(root, controllers, group, read_limit);
+        const uint64_t by_name =
+            strchr(controllers, ',') ? tightest_of_ancestors(root, controller, group, read_limit) : UINT64_MAX;
         tightest = HEX_MIN(tightest, HEX_MIN(by_list, by_name));
     }
     free(text);

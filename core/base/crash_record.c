@@ -19,7 +19,7 @@ static hex_crash_record *map(int file) {
 }
 
 hex_crash_record *hex_crash_record_create(int *file, hex_error *error) {
-    *file = memfd_create("hexworld-evidence", MFD_CLOEXEC);
+    *file = memfd_create("hexworld-crash-record", MFD_CLOEXEC);
     hex_crash_record *record = *file >= 0 && ftruncate(*file, sizeof *record) == 0 ? map(*file) : NULL;
     if (!record) hex_error_set(error, "cannot share memory with a daemon: %s", strerror(errno));
     return record;

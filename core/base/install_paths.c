@@ -8,9 +8,9 @@
 #include "folders.h" /* made by Meson */
 
 /* A folder as it was configured, and where it is now. */
-typedef struct move {
+typedef struct relocation {
     const char *from, *to;
-} move;
+} relocation;
 
 static void go_up(char **folder) {
     char *parent = hex_folder_of(*folder);
@@ -25,7 +25,7 @@ static const char *path_within(const char *path, const char *folder) {
 }
 
 /* If the way leads nowhere, as when only bin/ is a link to another disk, the configured path is tried as it is. */
-static char *moved(move by, const char *configured) {
+static char *relocate(relocation by, const char *configured) {
     char *from = hex_copy_text(by.from), *to = hex_copy_text(by.to);
     while (!path_within(configured, from)) go_up(&from), go_up(&to);
     char *path = hex_format("%s%s", strcmp(to, "/") == 0 ? "" : to, path_within(configured, from));
@@ -37,28 +37,28 @@ static char *moved(move by, const char *configured) {
     return hex_copy_text(configured);
 }
 
-static hex_install_paths in_build_tree(move by) {
-    return (hex_install_paths){.program = moved(by, HEX_BUILD_FOLDER "/core/hexworld"),
-                               .viewer = moved(by, HEX_BUILD_FOLDER "/viewer/hexworld-view"),
-                               .vectoriser = moved(by, HEX_BUILD_FOLDER "/core/vectorise/hexworld-vectorise"),
-                               .plugins = moved(by, HEX_BUILD_FOLDER "/plugins"),
-                               .examples = moved(by, HEX_BUILD_FOLDER "/examples"),
-                               .scenes = moved(by, HEX_SOURCE_FOLDER "/config"),
-                               .example_scenes = moved(by, HEX_SOURCE_FOLDER "/examples"),
-                               .headers = moved(by, HEX_SOURCE_FOLDER "/core/include"),
-                               .originals = moved(by, HEX_SOURCE_FOLDER)};
+static hex_install_paths in_build_tree(relocation by) {
+    return (hex_install_paths){.program = relocate(by, HEX_BUILD_FOLDER "/core/hexworld"),
+                               .viewer = relocate(by, HEX_BUILD_FOLDER "/viewer/hexworld-view"),
+                               .vectoriser = relocate(by, HEX_BUILD_FOLDER "/core/vectorise/hexworld-vectorise"),
+                               .plugins = relocate(by, HEX_BUILD_FOLDER "/plugins"),
+                               .examples = relocate(by, HEX_BUILD_FOLDER "/examples"),
+                               .scenes = relocate(by, HEX_SOURCE_FOLDER "/config"),
+                               .example_scenes = relocate(by, HEX_SOURCE_FOLDER "/examples"),
+                               .headers = relocate(by, HEX_SOURCE_FOLDER "/core/include"),
+                               .originals = relocate(by, HEX_SOURCE_FOLDER)};
 }
 
-static hex_install_paths under_prefix(move by) {
-    return (hex_install_paths){.program = moved(by, HEX_BIN_FOLDER "/hexworld"),
-                               .viewer = moved(by, HEX_BIN_FOLDER "/hexworld-view"),
-                               .vectoriser = moved(by, HEX_LIB_FOLDER "/hexworld/hexworld-vectorise"),
-                               .plugins = moved(by, HEX_LIB_FOLDER "/hexworld/plugins"),
-                               .examples = moved(by, HEX_LIB_FOLDER "/hexworld/examples"),
-                               .scenes = moved(by, HEX_DATA_FOLDER "/hexworld/scenes"),
-                               .example_scenes = moved(by, HEX_DATA_FOLDER "/hexworld/examples"),
-                               .headers = moved(by, HEX_INCLUDE_FOLDER),
-                               .originals = moved(by, HEX_LIB_FOLDER "/hexworld/originals"),
+static hex_install_paths under_prefix(relocation by) {
+    return (hex_install_paths){.program = relocate(by, HEX_BIN_FOLDER "/hexworld"),
+                               .viewer = relocate(by, HEX_BIN_FOLDER "/hexworld-view"),
+                               .vectoriser = relocate(by, HEX_LIB_FOLDER "/hexworld/hexworld-vectorise"),
+                               .plugins = relocate(by, HEX_LIB_FOLDER "/hexworld/plugins"),
+                               .examples = relocate(by, HEX_LIB_FOLDER "/hexworld/examples"),
+                               .scenes = relocate(by, HEX_DATA_FOLDER "/hexworld/scenes"),
+                               .example_scenes = relocate(by, HEX_DATA_FOLDER "/hexworld/examples"),
+                               .headers = relocate(by, HEX_INCLUDE_FOLDER),
+                               .originals = relocate(by, HEX_LIB_FOLDER "/hexworld/originals"),
                                .is_installed = true};
 }
 
@@ -66,8 +66,8 @@ void hex_install_paths_init(hex_install_paths *install_paths, const char *folder
     char *built_plugins = hex_format("%s/../plugins", folder);
     const char *installed = anchor == HEX_FROM_LIBRARY ? HEX_LIB_FOLDER : HEX_BIN_FOLDER;
     *install_paths = strcmp(hex_file_name_of(folder), "core") == 0 && hex_is_folder(built_plugins)
-                         ? in_build_tree((move){HEX_BUILD_FOLDER "/core", folder})
-                         : under_prefix((move){installed, folder});
+                         ? in_build_tree((relocation){HEX_BUILD_FOLDER "/core", folder})
+                         : under_prefix((relocation){installed, folder});
     install_paths->all_plugins = hex_format("%s:%s", install_paths->plugins, install_paths->examples);
     free(built_plugins);
 }

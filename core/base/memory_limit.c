@@ -11,9 +11,9 @@
 /* A thread's scratch memory for rules and fields. */
 static const uint64_t SCRATCH = 3 << 19;
 
-static void tighten(hex_memory_limit *room, uint64_t limit, uint64_t used, const char *name) {
+static void tighten(hex_memory_limit *tightest, uint64_t limit, uint64_t used, const char *name) {
     uint64_t left = limit - HEX_MIN(used, limit);
-    if (left < room->bytes) *room = (hex_memory_limit){left, name};
+    if (left < tightest->bytes) *tightest = (hex_memory_limit){left, name};
 }
 
 static uint64_t stack_size(void) {
@@ -33,14 +33,14 @@ hex_memory_limit hex_find_memory_limit(const char *root, int threads) {
     for (int i = 0; i < COLUMNS; i++) used[i] = strtoull(at, &at, 10) * page + (uint64_t)threads * SCRATCH;
     free(text);
 
-    hex_memory_limit room = {UINT64_MAX, "nothing"};
+    hex_memory_limit tightest = {UINT64_MAX, "nothing"};
     long pages = sysconf(_SC_PHYS_PAGES);
-    if (pages > 0) tighten(&room, (uint64_t)pages * page, used[RESIDENT], "this machine");
+    if (pages > 0) tighten(&tightest, (uint64_t)pages * page, used[RESIDENT], "this machine");
     const uint64_t allowed = hex_cgroup_memory(root);
-    if (allowed != UINT64_MAX) tighten(&room, allowed, used[RESIDENT], "the cgroup's limit");
+    if (allowed != UINT64_MAX) tighten(&tightest, allowed, used[RESIDENT], "the cgroup's limit");
     struct rlimit limit;
-    if (getrlimit(RLIMIT_AS, &limit) == 0) tighten(&room, limit.rlim_cur, used[MAPPED] + stacks, "ulimit -v");
+    if (getrlimit(RLIMIT_AS, &limit) == 0) tighten(&tightest, limit.rlim_cur, used[MAPPED] + stacks, "ulimit -v");
     if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur)
-        tighten(&room, limit.rlim_cur, used[DATA] + stacks, "ulimit -d");
-    return room;
+        tighten(&tightest, limit.rlim_cur, used[DATA] + stacks, "ulimit -d");
+    return tightest;
 }

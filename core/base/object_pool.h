@@ -9,7 +9,7 @@ enum { HEX_POOLED_BYTES = 128 };
 
 /* All zero is an empty one. */
 typedef struct hex_object_pool {
-    HEX_ARRAY(struct hex_pool_block *) all, roomy;
+    HEX_ARRAY(struct hex_object_block *) all, not_full;
 } hex_object_pool;
 
 /* HEX_POOLED_BYTES bytes, not zeroed. */

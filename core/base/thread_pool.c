@@ -22,7 +22,7 @@ static const double SPIN_SECONDS = 60e-6;
 enum { OPEN = 1, ONE_HELPER = 2 };
 
 /* The gap below a stack. A job with a huge local array would jump the usual one page, into other memory. */
-enum { STACK_GAP_BYTES = 8 << 20 };
+enum { STACK_GUARD_BYTES = 8 << 20 };
 
 typedef struct helper {
     hex_pool *pool;
@@ -52,7 +52,7 @@ static unsigned forks;
 
 static void count_fork(void) { forks++; }
 
-__attribute__((constructor)) static void mind_forks(void) { pthread_atfork(NULL, NULL, count_fork); }
+__attribute__((constructor)) static void register_fork_handler(void) { pthread_atfork(NULL, NULL, count_fork); }
 
 static uint64_t quota; /* in cores */
 
@@ -139,7 +139,7 @@ static void start_helpers(hex_pool *pool) {
     pthread_cond_init(&pool->ended, NULL);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setguardsize(&attributes, STACK_GAP_BYTES);
+    pthread_attr_setguardsize(&attributes, STACK_GUARD_BYTES);
     for (pool->threads = 1; pool->threads < pool->size; pool->threads++) {
         helper *next = &pool->helpers[pool->threads];
         *next = (helper){.pool = pool, .worker = pool->threads};

@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { LITTER_BYTES = 1536, CUBE_MIDDLE = HEX_CUBE / 2 };
+enum { POISON_BYTES = 1536, CUBE_MIDDLE = HEX_CUBE / 2 };
 
 static int cube_step(int q, int r, int up) { return q + (r + up * HEX_CUBE_SIDE) * HEX_CUBE_SIDE; }
 
@@ -73,17 +73,17 @@ static uint8_t heading_of(hex_offset by) {
     return HEX_STILL;
 }
 
-typedef struct settling {
+typedef struct evaluation {
     hex_caller *caller;
     const uint64_t *here;
     uint64_t taken[HEX_CUBE / 64 + 1];
     bool cancelled;
-} settling;
+} evaluation;
 
 /* Writes come last first, so the first to a place is the one that counts. */
-static void add_store(settling *job, hex_offset at, hex_cell cell) {
+static void add_write(evaluation *job, hex_offset at, hex_cell cell) {
     const hex_registry *registry = job->caller->subject->registry;
-    hex_result *result = &job->caller->result;
+    hex_call_result *result = &job->caller->result;
     job->cancelled |= (uint16_t)job->here[hex_test_world_step(job->caller->test_world, at)] == HEX_OUTSIDE ||
                       cell.block == HEX_OUTSIDE || !hex_registry_has_block(registry, cell.block) ||
                       (cell.impurity && !registry->impurities[cell.impurity].name.text[0]);
@@ -95,12 +95,12 @@ static void add_store(settling *job, hex_offset at, hex_cell cell) {
     cell.direction = cell.direction > HEX_TO_DOWN ? HEX_STILL : cell.direction;
     cell.spare = 0;
     if (!cell.ratio || !cell.impurity) cell.ratio = cell.impurity = 0;
-    result->stores[result->store_count++] = (hex_store){at, hex_cell_bits(cell)};
+    result->writes[result->write_count++] = (hex_call_write){at, hex_cell_bits(cell)};
     result->digest += hex_mix(hex_cell_bits(cell), (uint64_t)place);
 }
 
-static void add_request(settling *job, const hex_request_ *request) {
-    hex_result *result = &job->caller->result;
+static void add_request(evaluation *job, const hex_request_ *request) {
+    hex_call_result *result = &job->caller->result;
     if (request->kind == HEX_ASK_COUNT_) {
         if ((uint32_t)request->target >= (uint32_t)job->caller->subject->registry->counter_count) return;
         result->digest += hex_mix(UINT64_MAX, (uint64_t)request->target) * request->value;
@@ -108,7 +108,7 @@ static void add_request(settling *job, const hex_request_ *request) {
     } else if (hex_distance(request->target) > job->caller->reach) {
         result->faults |= HEX_PAST_REACH_;
     } else if (request->kind == HEX_ASK_SET_) {
-        add_store(job, request->target, hex_cell_from_bits(request->value));
+        add_write(job, request->target, hex_cell_from_bits(request->value));
     } else {
         hex_cell mover = hex_cell_from_bits(request->kind == HEX_ASK_MOVE_ ? request->value : *job->here);
         hex_cell other = hex_cell_from_bits(job->here[hex_test_world_step(job->caller->test_world, request->target)]);
@@ -116,30 +116,30 @@ static void add_request(settling *job, const hex_request_ *request) {
             mover.direction = heading_of(request->target);
             other.direction = HEX_STILL;
         }
-        add_store(job, request->target, mover);
-        add_store(job, HEX_HERE, other);
+        add_write(job, request->target, mover);
+        add_write(job, HEX_HERE, other);
     }
 }
 
-uint64_t hex_caller_settle(hex_caller *caller, hex_point at) {
-    hex_result *result = &caller->result;
+uint64_t hex_caller_evaluate(hex_caller *caller, hex_point at) {
+    hex_call_result *result = &caller->result;
     const hex_site *site = &caller->site;
-    result->digest = result->store_count = 0;
+    result->digest = result->write_count = 0;
     result->counts = false;
     result->faults = site->flags_ & ~(uint32_t)HEX_RESTLESS_;
     if (site->request_count_) {
-        settling job = {.caller = caller,
-                        .here = &caller->test_world->cells[hex_test_world_index(caller->test_world, at)]};
+        evaluation job = {.caller = caller,
+                          .here = &caller->test_world->cells[hex_test_world_index(caller->test_world, at)]};
         for (uint32_t i = site->request_count_; i-- > 0;) add_request(&job, &caller->requests[i]);
-        if (job.cancelled || !result->store_count) result->digest = result->store_count = 0;
+        if (job.cancelled || !result->write_count) result->digest = result->write_count = 0;
     }
-    result->restless = result->store_count || site->flags_ & HEX_RESTLESS_;
+    result->restless = result->write_count || site->flags_ & HEX_RESTLESS_;
     return result->digest += result->restless + 2 * result->faults;
 }
 
 static void copy_window(hex_caller *caller, const uint64_t *here) {
-    const bool bare = caller->window == HEX_IN_BARE_COPY;
-    const int reach = bare ? caller->reach : HEX_MAX_REACH;
+    const bool minimal = caller->window == HEX_IN_MINIMAL_COPY;
+    const int reach = minimal ? caller->reach : HEX_MAX_REACH;
     for (int up = -reach; up <= reach; up++)
         for (int r = -reach; r <= reach; r++) {
             const uint64_t *from = here + r * caller->test_world->row + up * caller->test_world->layer;
@@ -149,9 +149,9 @@ static void copy_window(hex_caller *caller, const uint64_t *here) {
 }
 
 /* These two are called one after the other. The second's padding puts the rule's frame inside what the first filled. */
-__attribute__((noinline, no_sanitize("address", "thread"))) static void litter_stack(uint8_t litter) {
-    char frame[LITTER_BYTES];
-    memset(frame, litter, sizeof frame);
+__attribute__((noinline, no_sanitize("address", "thread"))) static void poison_stack(uint8_t poison) {
+    char frame[POISON_BYTES];
+    memset(frame, poison, sizeof frame);
     __asm__ volatile("" : : "r"(frame) : "memory");
 }
 
@@ -174,7 +174,7 @@ uint64_t hex_caller_call(hex_caller *caller, hex_point at) {
     site->flags_ = site->request_count_ = 0;
     site->draw_counter_ = hex_draw_counter(caller->stream, at);
     site->draw_shift_ = hex_draw_shift(at);
-    litter_stack(caller->litter);
+    poison_stack(caller->poison);
     enter_rule(caller);
-    return hex_caller_settle(caller, at);
+    return hex_caller_evaluate(caller, at);
 }

@@ -1,7 +1,7 @@
 /* Puts cells, the results of calls and a failure into words. */
 #include "check/harness.h"
 
-enum { MOST_CELLS_SHOWN = 24, MOST_STORES_SHOWN = 4 };
+enum { MOST_CELLS_SHOWN = 24, MOST_WRITES_SHOWN = 4 };
 
 static const char *const flaw_names[] = {
     [HEX_FLAW_LOAD] = "load",    [HEX_FLAW_CRASH] = "crash",   [HEX_FLAW_HANG] = "hang",
@@ -61,16 +61,17 @@ static hex_error cell_text(const hex_subject *subject, uint64_t bits) {
 }
 
 hex_error hex_describe_result(const hex_caller *caller, const char *who) {
-    const hex_result *result = &caller->result;
+    const hex_call_result *result = &caller->result;
     hex_error line = {""};
     APPEND(line, "%s writes", who);
-    if (!result->store_count) APPEND(line, " nothing, and %s", result->restless ? "stays awake" : "may sleep");
-    for (uint32_t i = 0; i < HEX_MIN(result->store_count, MOST_STORES_SHOWN); i++) {
-        const hex_store *store = &result->stores[result->store_count - 1 - i];
-        APPEND(line, "%s %s: %s", i ? ";" : "", way_text(store->at).text, cell_text(caller->subject, store->cell).text);
+    if (!result->write_count) APPEND(line, " nothing, and %s", result->restless ? "stays awake" : "may sleep");
+    for (uint32_t i = 0; i < HEX_MIN(result->write_count, MOST_WRITES_SHOWN); i++) {
+        const hex_call_write *written = &result->writes[result->write_count - 1 - i];
+        APPEND(line, "%s %s: %s", i ? ";" : "", way_text(written->at).text,
+               cell_text(caller->subject, written->cell).text);
     }
-    if (result->store_count > MOST_STORES_SHOWN) APPEND(line, "; and %u more", result->store_count - MOST_STORES_SHOWN);
-    if (result->store_count && result->counts) APPEND(line, "%s", "; and counts");
+    if (result->write_count > MOST_WRITES_SHOWN) APPEND(line, "; and %u more", result->write_count - MOST_WRITES_SHOWN);
+    if (result->write_count && result->counts) APPEND(line, "%s", "; and counts");
     return line;
 }
 
@@ -136,15 +137,15 @@ json_t *hex_describe_failure(const hex_harness *harness, bool shrunk) {
     if (line) hex_make_printable(line);
     if (line) json_array_append_new(details, json_sprintf("at %s", line));
     free(line);
-    char *recipe = shrunk ? hex_write_reproducer(harness) : NULL;
+    char *config = shrunk ? hex_write_reproducer(harness) : NULL;
     json_object_update_new(failure,
                            json_pack("{so so sI so sI so si sb so so?}", "rule",
                                      hex_json_text(hex_rule_title(rule).text), "position", json_point(finding->at),
                                      "tick", (json_int_t)test_world->tick, "size", json_point(test_world->size), "seed",
                                      (json_int_t)test_world->seed, "details", details, "world", finding->world + 1,
-                                     "shrunk", shrunk, "params", list_params(harness), "config", json_string(recipe)));
+                                     "shrunk", shrunk, "params", list_params(harness), "config", json_string(config)));
     list_cells(failure, harness, shrunk);
-    free(recipe);
+    free(config);
     return failure;
 }
 

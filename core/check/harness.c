@@ -3,19 +3,19 @@
 
 #include <unistd.h>
 
-typedef struct errand {
+typedef struct test_job {
     const hex_harness *harness;
     void (*work)(void *context);
     void *context;
-} errand;
+} test_job;
 
-static void run_errand(void *context) {
-    const errand *task = context;
+static void run_instrumented(void *context) {
+    const test_job *task = context;
     hex_instrument_on(task->harness);
     task->work(task->context);
 }
 
-static void blame(const hex_harness *harness, hex_end end, const hex_error *how) {
+static void blame(const hex_harness *harness, hex_sandbox_end end, const hex_error *how) {
     hex_finding *finding = &harness->results->finding;
     const int variant = finding->stage - HEX_STAGE_KERNEL;
     hex_error where = {"in execute"};
@@ -23,9 +23,9 @@ static void blame(const hex_harness *harness, hex_end end, const hex_error *how)
     if (finding->stage == HEX_STAGE_THREADS) hex_error_set(&where, "in execute, as several threads made calls");
     if (variant >= 0 && variant < HEX_SIMD_AUTO)
         hex_error_set(&where, "in its row kernel (%s)", hex_simd_names[variant]);
-    if (end == HEX_END_UNBORN)
+    if (end == HEX_SANDBOX_NOT_STARTED)
         (void)hex_flag(harness, HEX_FLAW_LOAD, "%s", how->text);
-    else if (end == HEX_END_STALLED)
+    else if (end == HEX_SANDBOX_HUNG)
         (void)hex_flag(harness, HEX_FLAW_HANG, "hung %s (past the time limit of %g s)", where.text,
                        harness->subject->time_limit);
     else
@@ -34,13 +34,13 @@ static void blame(const hex_harness *harness, hex_end end, const hex_error *how)
 
 hex_flaw hex_harness_run(const hex_harness *harness, void (*work)(void *context), void *context, double limit) {
     hex_finding *finding = &harness->results->finding;
-    errand task = {harness, work, context};
-    const hex_fork child = {run_errand, &task,        &harness->results->heartbeat, harness->own_heartbeat,
-                            limit,      STDERR_FILENO};
+    test_job task = {harness, work, context};
+    const hex_sandbox sandbox = {run_instrumented,       &task, &harness->results->heartbeat,
+                                 harness->own_heartbeat, limit, STDERR_FILENO};
     hex_error how;
     *finding = (hex_finding){0};
-    const hex_end end = hex_fork_run(child, &how);
-    if (end != HEX_END_FINISHED && !finding->flaw) blame(harness, end, &how);
+    const hex_sandbox_end end = hex_sandbox_run(sandbox, &how);
+    if (end != HEX_SANDBOX_FINISHED && !finding->flaw) blame(harness, end, &how);
     finding->placed = finding->flaw && finding->stage != HEX_STAGE_HOST;
     return finding->flaw;
 }

@@ -55,25 +55,25 @@ typedef struct hex_harness {
 } hex_harness;
 
 /* The calls of one rule in one tick, and the digests of what they asked for. */
-typedef struct hex_round {
+typedef struct hex_call_batch {
     const hex_harness *harness;
     uint32_t rule;
     hex_caller *caller;
     const hex_point *cells; /* in (y, z, x) order */
     uint64_t *digests;
     size_t count;
-} hex_round;
+} hex_call_batch;
 
-static inline void hex_enter(const hex_harness *harness, int stage) {
+static inline void hex_enter_stage(const hex_harness *harness, int stage) {
     harness->results->finding.stage = stage;
-    harness->results->heartbeat.hurried = stage != HEX_STAGE_HOST;
+    harness->results->heartbeat.in_plugin = stage != HEX_STAGE_HOST;
     harness->results->heartbeat.beats++;
 }
 
 /* The time that the child has taken so far. Unlike the wall clock, it does not run while the child waits for a core. */
 static inline double hex_own_seconds(const hex_harness *harness) { return harness->results->heartbeat.seconds; }
 
-static inline void hex_move_to(const hex_harness *harness, hex_point at) {
+static inline void hex_enter_cell(const hex_harness *harness, hex_point at) {
     harness->results->finding.at = at;
     harness->results->heartbeat.beats++;
 }
@@ -93,9 +93,9 @@ void hex_run_random_worlds(void *context);
 bool hex_inspect(const hex_harness *harness, uint32_t rule, const hex_point *only, bool thorough);
 
 /* hidden_state.c */
-bool hex_test_repeats(const hex_round *round, bool thorough);
-bool hex_test_twin(const hex_round *round);
-bool hex_test_threads(const hex_round *round);
+bool hex_test_repeats(const hex_call_batch *batch, bool thorough);
+bool hex_test_second_copy(const hex_call_batch *batch);
+bool hex_test_threads(const hex_call_batch *batch);
 
 /* kernels.c. Tests a rule's kernel on the whole test world, in each instruction set. */
 bool hex_test_kernel(const hex_harness *harness, uint32_t rule);

@@ -42,15 +42,16 @@ static _Noreturn void catch_call(const char *name) {
 #define DEFINE_TRAP(name) \
     static void trap##name(void) { catch_call(#name); }
 #define LIST_TRAP(name) {#name, trap##name},
-#define LIST_FENCED(name) \
-    { #name, (void (*)(void))hex_fenced_##name }
+#define LIST_REDZONE(name) \
+    { #name, (void (*)(void))hex_redzone_##name }
 
 FORBIDDEN(DEFINE_TRAP)
 
 static const struct {
     const char *name;
     void (*code)(void);
-} traps[] = {LIST_FENCED(malloc), LIST_FENCED(calloc), LIST_FENCED(realloc), LIST_FENCED(free), FORBIDDEN(LIST_TRAP)};
+} traps[] = {LIST_REDZONE(malloc), LIST_REDZONE(calloc), LIST_REDZONE(realloc), LIST_REDZONE(free),
+             FORBIDDEN(LIST_TRAP)};
 
 typedef struct layout {
     const struct link_map *map;
@@ -128,11 +129,11 @@ static void set_traps(const struct link_map *map, ElfW(Sxword) table_tag, ElfW(S
 
 /* The innermost frame that is the plugin's. Past the one that the signal broke into, each is just after a call. */
 static void note_crash(int number) {
-    enum { BROKEN_INTO = 2 };
+    enum { INTERRUPTED_FRAME = 2 };
     void *frames[32];
     for (int i = backtrace(frames, HEX_COUNT(frames)); i-- > 0;)
         if ((uintptr_t)frames[i] >= library_start && (uintptr_t)frames[i] < library_end)
-            watched->results->finding.code = (uintptr_t)frames[i] - (i > BROKEN_INTO);
+            watched->results->finding.code = (uintptr_t)frames[i] - (i > INTERRUPTED_FRAME);
     signal(number, SIG_DFL);
     raise(number);
 }

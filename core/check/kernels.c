@@ -2,22 +2,22 @@
 #include "check/harness.h"
 #include "tick/state.h"
 
-typedef struct ticked {
+typedef struct tick_result {
     hex_world *world;
     hex_sim *sim;
     bool faulted;
     hex_fault fault;
-} ticked;
+} tick_result;
 
-static ticked tick_once(const hex_harness *harness, const hex_world *start, uint32_t rule, hex_simd simd,
-                        bool kernels) {
+static tick_result tick_once(const hex_harness *harness, const hex_world *start, uint32_t rule, hex_simd simd,
+                             bool kernels) {
     const hex_subject *subject = harness->subject;
     const hex_engine engine = {.threads = 1,
                                .simd = simd,
                                .sleep = true,
                                .row_kernels = kernels,
                                .time_limit = (int32_t)(subject->time_limit * HEX_ONE)};
-    ticked run = {.world = hex_world_create(&start->grid, start->seed, hex_registry_share(start->registry))};
+    tick_result run = {.world = hex_world_create(&start->grid, start->seed, hex_registry_share(start->registry))};
     for (int32_t chunk = 0; chunk < start->grid.count; chunk++) {
         hex_chunk_copy(hex_world_open_chunk(run.world, chunk), hex_world_chunk(start, chunk));
         hex_world_note_edit(run.world, chunk, 0);
@@ -31,25 +31,25 @@ static ticked tick_once(const hex_harness *harness, const hex_world *start, uint
     return run;
 }
 
-static void ticked_finish(const ticked *run) {
+static void tick_result_finish(const tick_result *run) {
     hex_sim_destroy(run->sim);
     hex_world_destroy(run->world);
 }
 
-static const hex_mask *restless_cells(const ticked *run, int32_t chunk) {
+static const hex_mask *restless_cells(const tick_result *run, int32_t chunk) {
     static const hex_mask none;
     const hex_activity *activity = run->sim->activities[chunk];
     return activity && activity->has_restless ? &activity->restless : &none;
 }
 
-static bool is_restless(const ticked *run, hex_point at) {
+static bool is_restless(const tick_result *run, hex_point at) {
     return hex_mask_has(restless_cells(run, hex_grid_chunk_of(&run->world->grid, at)), hex_wrapped_index(at));
 }
 
-static uint64_t bits_at(const ticked *run, hex_point at) { return hex_cell_bits(hex_world_get(run->world, at)); }
+static uint64_t bits_at(const tick_result *run, hex_point at) { return hex_cell_bits(hex_world_get(run->world, at)); }
 
 /* Quick, and false too for some chunks that only store the same cells in different ways. */
-static bool is_surely_the_same(const ticked *plain, const ticked *fast, int32_t chunk) {
+static bool is_surely_the_same(const tick_result *plain, const tick_result *fast, int32_t chunk) {
     const hex_chunk *a = hex_world_chunk(plain->world, chunk), *b = hex_world_chunk(fast->world, chunk);
     for (int plane = 0; plane < CHUNK_PLANES; plane++) {
         if (!a->planes[plane] != !b->planes[plane]) return false;
@@ -71,31 +71,32 @@ static hex_point nearest_call(const hex_harness *harness, const hex_bound_rule *
     return nearest;
 }
 
-static bool disagree(const hex_harness *harness, const ticked *fast, const char *on_what) {
+static bool disagree(const hex_harness *harness, const tick_result *fast, const char *on_what) {
     return hex_flag(harness, HEX_FLAW_KERNEL, "has a row kernel (%s) that disagrees with execute%s",
                     hex_simd_names[fast->sim->engine.simd], on_what);
 }
 
-static bool compare_cells(const hex_harness *harness, const hex_bound_rule *rule, const ticked *plain,
-                          const ticked *fast) {
+static bool compare_cells(const hex_harness *harness, const hex_bound_rule *rule, const tick_result *plain,
+                          const tick_result *fast) {
     hex_finding *finding = &harness->results->finding;
     FOR_TEST_WORLD(at, harness->test_world) {
         if (bits_at(plain, at) == bits_at(fast, at)) continue;
-        hex_move_to(harness, nearest_call(harness, rule, at));
+        hex_enter_cell(harness, nearest_call(harness, rule, at));
         finding->details[0] = hex_describe_outcome(harness, at, bits_at(plain, at), "execute");
         finding->details[1] = hex_describe_outcome(harness, at, bits_at(fast, at), "the kernel");
         return disagree(harness, fast, "");
     }
     FOR_TEST_WORLD(at, harness->test_world) {
         if (is_restless(plain, at) == is_restless(fast, at)) continue;
-        hex_move_to(harness, at);
+        hex_enter_cell(harness, at);
         hex_error_set(&finding->details[0], "only %s lets it sleep", is_restless(fast, at) ? "execute" : "the kernel");
         return disagree(harness, fast, " on whether the cell may sleep");
     }
     return true;
 }
 
-static bool compare(const hex_harness *harness, const hex_bound_rule *rule, const ticked *plain, const ticked *fast) {
+static bool compare(const hex_harness *harness, const hex_bound_rule *rule, const tick_result *plain,
+                    const tick_result *fast) {
     if (fast->faulted) {
         harness->results->finding.details[0] = fast->fault.error;
         return disagree(harness, fast, " on whether a call is at fault");
@@ -119,20 +120,20 @@ bool hex_test_kernel(const hex_harness *harness, uint32_t rule) {
 
     hex_world *start = hex_test_world_build(harness->test_world, harness->subject);
     hex_test_world_store(harness->test_world, start);
-    const ticked plain = tick_once(harness, start, rule, HEX_SIMD_AUTO, false);
+    const tick_result plain = tick_once(harness, start, rule, HEX_SIMD_AUTO, false);
     harness->results->finding.rule = (int32_t)rule;
-    hex_move_to(harness, first);
+    hex_enter_cell(harness, first);
     bool sound = true;
     for (hex_simd simd = 0; sound && !plain.faulted && simd <= hex_simd_available(HEX_SIMD_AUTO); simd++) {
         if (!hex_kernel_runs_on(bound->kernel, simd)) continue;
-        hex_enter(harness, HEX_STAGE_KERNEL + (int)simd);
-        const ticked fast = tick_once(harness, start, rule, simd, true);
+        hex_enter_stage(harness, HEX_STAGE_KERNEL + (int)simd);
+        const tick_result fast = tick_once(harness, start, rule, simd, true);
         if (hex_sim_cost(fast.sim, NULL).vector_calls) harness->results->totals.kernels |= 1U << simd;
         sound = compare(harness, bound, &plain, &fast);
-        ticked_finish(&fast);
+        tick_result_finish(&fast);
     }
-    if (sound) hex_enter(harness, HEX_STAGE_HOST);
-    ticked_finish(&plain);
+    if (sound) hex_enter_stage(harness, HEX_STAGE_HOST);
+    tick_result_finish(&plain);
     hex_world_destroy(start);
     return sound;
 }

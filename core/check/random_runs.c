@@ -64,7 +64,7 @@ void hex_run_random_worlds(void *context) {
     const hex_harness *harness = context;
     const double deadline = harness->subject->options->worlds ? 1e9 : DEFAULT_SECONDS;
     for (int32_t number = 0; number < harness->worlds && hex_own_seconds(harness) < deadline; number++) {
-        hex_enter(harness, HEX_STAGE_HOST);
+        hex_enter_stage(harness, HEX_STAGE_HOST);
         harness->results->totals.worlds++;
         if (!explore_world(harness, number, deadline)) return;
     }

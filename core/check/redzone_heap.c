@@ -6,51 +6,51 @@
 
 #include "base/mix.h"
 
-enum { FENCE_BYTES = 256, FENCE = 0xfd };
+enum { REDZONE_BYTES = 256, REDZONE_FILL = 0xfd };
 
-/* It lies at the block's very end, so that one from the C library, which has none, can be told by its seal. */
-typedef struct label {
-    uint64_t size, seal;
-} label;
+/* It lies at the block's very end, so that one from the C library, which has none, can be told by its checksum. */
+typedef struct trailer {
+    uint64_t size, checksum;
+} trailer;
 
 static void (*on_overrun)(void);
 
 void hex_redzone_on_overrun(void (*handler)(void)) { on_overrun = handler; }
 
-static uint64_t seal_of(const void *block, uint64_t size) { return hex_mix((uintptr_t)block, size); }
+static uint64_t checksum_of(const void *block, uint64_t size) { return hex_mix((uintptr_t)block, size); }
 
-void *hex_fenced_malloc(size_t size) {
-    char *block = size < PTRDIFF_MAX / 2 ? malloc(size + FENCE_BYTES + sizeof(label)) : NULL;
+void *hex_redzone_malloc(size_t size) {
+    char *block = size < PTRDIFF_MAX / 2 ? malloc(size + REDZONE_BYTES + sizeof(trailer)) : NULL;
     if (!block) return NULL;
-    const label mark = {size, seal_of(block + size, size)};
-    memset(block + size, FENCE, FENCE_BYTES);
-    memcpy(block + malloc_usable_size(block) - sizeof mark, &mark, sizeof mark);
+    const trailer end = {size, checksum_of(block + size, size)};
+    memset(block + size, REDZONE_FILL, REDZONE_BYTES);
+    memcpy(block + malloc_usable_size(block) - sizeof end, &end, sizeof end);
     return block;
 }
 
-void *hex_fenced_calloc(size_t count, size_t size) {
+void *hex_redzone_calloc(size_t count, size_t size) {
     size_t bytes = 0;
-    void *block = __builtin_mul_overflow(count, size, &bytes) ? NULL : hex_fenced_malloc(bytes);
+    void *block = __builtin_mul_overflow(count, size, &bytes) ? NULL : hex_redzone_malloc(bytes);
     return block ? memset(block, 0, bytes) : NULL;
 }
 
-static void take_fence_down(unsigned char *block) {
+static void check_redzone(unsigned char *block) {
     const size_t usable = malloc_usable_size(block);
-    label mark;
-    if (usable < FENCE_BYTES + sizeof mark) return;
-    memcpy(&mark, block + usable - sizeof mark, sizeof mark);
-    if (mark.size >= usable || mark.seal != seal_of(block + mark.size, mark.size)) return;
-    explicit_bzero(block + usable - sizeof mark, sizeof mark);
-    for (size_t i = 0; i < FENCE_BYTES; i++)
-        if (block[mark.size + i] != FENCE) on_overrun();
+    trailer end;
+    if (usable < REDZONE_BYTES + sizeof end) return;
+    memcpy(&end, block + usable - sizeof end, sizeof end);
+    if (end.size >= usable || end.checksum != checksum_of(block + end.size, end.size)) return;
+    explicit_bzero(block + usable - sizeof end, sizeof end);
+    for (size_t i = 0; i < REDZONE_BYTES; i++)
+        if (block[end.size + i] != REDZONE_FILL) on_overrun();
 }
 
-void *hex_fenced_realloc(void *block, size_t size) {
-    take_fence_down(block);
+void *hex_redzone_realloc(void *block, size_t size) {
+    check_redzone(block);
     return realloc(block, size);
 }
 
-void hex_fenced_free(void *block) {
-    take_fence_down(block);
+void hex_redzone_free(void *block) {
+    check_redzone(block);
     free(block);
 }

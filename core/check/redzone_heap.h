@@ -8,9 +8,9 @@
 /* Call it first. The handler is called for a red zone that has been written to, and must not return. */
 void hex_redzone_on_overrun(void (*handler)(void));
 
-void *hex_fenced_malloc(size_t size);
-void *hex_fenced_calloc(size_t count, size_t size);
-void *hex_fenced_realloc(void *block, size_t size);
-void hex_fenced_free(void *block);
+void *hex_redzone_malloc(size_t size);
+void *hex_redzone_calloc(size_t count, size_t size);
+void *hex_redzone_realloc(void *block, size_t size);
+void hex_redzone_free(void *block);
 
 #endif

@@ -6,11 +6,11 @@
 
 enum { MOST_SHAPES = 64 };
 
-typedef struct recipe {
+typedef struct reproducer {
     const hex_harness *harness;
     FILE *file;
     bool blocks[HEX_NO_BLOCK + 1], impurities[HEX_MAX_IMPURITIES + 1]; /* those that it needs */
-} recipe;
+} reproducer;
 
 hex_error hex_param_text(const hex_parameter *param, int32_t value) {
     hex_error line;
@@ -24,7 +24,7 @@ hex_error hex_param_text(const hex_parameter *param, int32_t value) {
 }
 
 /* False if there is a cell that no shape can paint, or too many. */
-static bool mark_cells(recipe *job) {
+static bool mark_cells(reproducer *job) {
     const hex_test_world *test_world = job->harness->test_world;
     int shapes = 0;
     FOR_TEST_WORLD(at, test_world) {
@@ -36,7 +36,7 @@ static bool mark_cells(recipe *job) {
     return shapes <= MOST_SHAPES;
 }
 
-static void mark_names(recipe *job) {
+static void mark_names(reproducer *job) {
     const hex_subject *subject = job->harness->subject;
     const hex_descriptor *plugin = &subject->module->descriptor;
     for (size_t i = 0; i < subject->named.count; i++) job->blocks[subject->named.items[i]] = true;
@@ -48,15 +48,15 @@ static void mark_names(recipe *job) {
     }
 }
 
-static bool needs_block(const recipe *job, const char *name) {
+static bool needs_block(const reproducer *job, const char *name) {
     return job->blocks[hex_registry_block(job->harness->subject->registry, name)];
 }
 
-static bool needs_impurity(const recipe *job, const char *name) {
+static bool needs_impurity(const reproducer *job, const char *name) {
     return job->impurities[hex_registry_impurity(job->harness->subject->registry, name)];
 }
 
-static void write_entries(const recipe *job, const hex_section *section) {
+static void write_entries(const reproducer *job, const hex_section *section) {
     for (size_t i = 0; i < section->entries.count; i++) {
         const hex_entry *entry = &section->entries.items[i];
         if (strcmp(entry->key, "file") != 0 && strcmp(entry->key, "enabled") != 0)
@@ -64,29 +64,29 @@ static void write_entries(const recipe *job, const hex_section *section) {
     }
 }
 
-static void write_rule(const recipe *job, const hex_plugin_versions *slot) {
+static void write_rule(const reproducer *job, const hex_plugin_versions *versions) {
     const hex_subject *subject = job->harness->subject;
-    const hex_descriptor *plugin = &slot->module->descriptor;
-    const bool is_own = slot->module == subject->module;
+    const hex_descriptor *plugin = &versions->module->descriptor;
+    const bool is_own = versions->module == subject->module;
     bool needed = is_own;
     for (uint32_t i = 0; i < plugin->block_count; i++) needed |= needs_block(job, plugin->blocks[i].name);
     for (uint32_t i = 0; i < plugin->impurity_count; i++) needed |= needs_impurity(job, plugin->impurities[i].name);
-    char *path = needed ? realpath(slot->module->path, NULL) : NULL;
+    char *path = needed ? realpath(versions->module->path, NULL) : NULL;
     if (!path) return;
     const char *quote = !strpbrk(path, ";#") ? "" : strchr(path, '"') ? "'" : "\"";
     hex_make_printable(path);
-    fprintf(job->file, "[rule.%s]\nfile = %s%s%s\n%s", slot->name.text, quote, path, quote,
+    fprintf(job->file, "[rule.%s]\nfile = %s%s%s\n%s", versions->name.text, quote, path, quote,
             is_own ? "" : "enabled = false\n");
     free(path);
     if (!is_own) return;
-    write_entries(job, hex_document_find(subject->document, HEX_RULE_SECTION, slot->name.text));
+    write_entries(job, hex_document_find(subject->document, HEX_RULE_SECTION, versions->name.text));
     for (uint32_t i = 0; i < plugin->param_count; i++)
         if (job->harness->test_world->varied[i])
             fprintf(job->file, "%s = %s\n", plugin->params[i].name,
                     hex_param_text(&plugin->params[i], job->harness->test_world->params[i]).text);
 }
 
-static void write_shapes(const recipe *job) {
+static void write_shapes(const reproducer *job) {
     const hex_subject *subject = job->harness->subject;
     int count = 0;
     FOR_TEST_WORLD(at, job->harness->test_world) {
@@ -106,7 +106,7 @@ static void write_shapes(const recipe *job) {
 char *hex_write_reproducer(const hex_harness *harness) {
     const hex_subject *subject = harness->subject;
     const hex_test_world *test_world = harness->test_world;
-    recipe job = {.harness = harness};
+    reproducer job = {.harness = harness};
     char *text = NULL;
     size_t size = 0;
     if (test_world->tick == 0 && mark_cells(&job)) job.file = open_memstream(&text, &size);

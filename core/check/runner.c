@@ -5,18 +5,18 @@
 
 #include "check/harness.h"
 
-enum { DEFAULT_WORLDS = 512, WORLDS_A_RULE = 16, REPORT_BYTES = 1 << 20, EXAMINER_LIMIT = 3 };
+enum { DEFAULT_WORLDS = 512, WORLDS_A_RULE = 16, REPORT_BYTES = 1 << 20, RUNNER_LIMIT = 3 };
 
 /* Between the caller and the runner. */
-typedef struct mailbox {
+typedef struct runner_results {
     hex_heartbeat heartbeat;
     char report[REPORT_BYTES];
-} mailbox;
+} runner_results;
 
-typedef struct examination {
+typedef struct runner_job {
     const hex_check_options *options;
-    mailbox *mail;
-} examination;
+    runner_results *results;
+} runner_job;
 
 static void add_note(json_t *notes, const hex_bound_rule *rule, const char *text) {
     hex_error note;
@@ -55,7 +55,7 @@ static void add_totals(json_t *report, const hex_subject *subject, const hex_tot
                                              list_blocks(subject, totals->destroyed)));
 }
 
-static void add_gaps(json_t *notes, const hex_harness *harness) {
+static void note_coverage_gaps(json_t *notes, const hex_harness *harness) {
     const hex_totals *totals = &harness->results->totals;
     const hex_subject *subject = harness->subject;
     for (uint32_t i = 0; i < subject->rule_count; i++) {
@@ -79,14 +79,15 @@ static int32_t count_worlds(const hex_subject *subject) {
 }
 
 static void test_subject(json_t *report, const hex_subject *subject, hex_heartbeat *heartbeat) {
-    hex_harness harness = {subject, hex_share(sizeof(hex_check_results)), hex_share(sizeof(hex_test_world)), heartbeat,
+    hex_harness harness = {subject, hex_shared_memory_create(sizeof(hex_check_results)),
+                           hex_shared_memory_create(sizeof(hex_test_world)), heartbeat,
                            .worlds = count_worlds(subject)};
     hex_instrument_prepare();
     json_t *notes = json_object_get(report, "notes");
     bool sound =
         !subject->rule_count || !hex_harness_run(&harness, hex_run_random_worlds, &harness, subject->time_limit);
     add_totals(report, subject, &harness.results->totals);
-    if (sound) add_gaps(notes, &harness);
+    if (sound) note_coverage_gaps(notes, &harness);
     sound = sound && check_filters(&harness, notes);
     json_object_set_new(report, "sound", json_boolean(sound));
     if (!sound) json_object_set_new(report, "failure", hex_describe_failure(&harness, hex_shrink(&harness)));
@@ -102,16 +103,16 @@ static json_t *fail_with(json_t *report, const char *kind, const hex_error *caus
     return report;
 }
 
-static void examine(void *context) {
-    const examination *job = context;
+static void run_checks(void *context) {
+    const runner_job *job = context;
     json_t *report = blank_report(job->options);
     hex_subject subject;
     hex_error error;
-    if (hex_subject_init(&subject, job->options, &job->mail->heartbeat, &error))
-        test_subject(report, &subject, &job->mail->heartbeat);
+    if (hex_subject_init(&subject, job->options, &job->results->heartbeat, &error))
+        test_subject(report, &subject, &job->results->heartbeat);
     else
         fail_with(report, "load", &error);
-    json_dumpb(report, job->mail->report, REPORT_BYTES - 1, 0);
+    json_dumpb(report, job->results->report, REPORT_BYTES - 1, 0);
 }
 
 /* The first line often says why, after a failed assert or a damaged heap. */
@@ -132,19 +133,20 @@ json_t *hex_check_plugin(const hex_check_options *options) {
         hex_error_set(&how, "%s: cannot be checked: %s", options->plugin, strerror(errno));
         return fail_with(blank_report(options), "load", &how);
     }
-    examination job = {options, hex_share(sizeof(mailbox))};
-    const hex_fork child = {examine, &job, &job.mail->heartbeat, NULL, EXAMINER_LIMIT, output[1]};
-    const hex_end end = hex_fork_run(child, &how);
-    json_t *report =
-        end == HEX_END_FINISHED ? json_loadb(job.mail->report, strnlen(job.mail->report, REPORT_BYTES), 0, NULL) : NULL;
+    runner_job job = {options, hex_shared_memory_create(sizeof(runner_results))};
+    const hex_sandbox sandbox = {run_checks, &job, &job.results->heartbeat, NULL, RUNNER_LIMIT, output[1]};
+    const hex_sandbox_end end = hex_sandbox_run(sandbox, &how);
+    json_t *report = end == HEX_SANDBOX_FINISHED
+                         ? json_loadb(job.results->report, strnlen(job.results->report, REPORT_BYTES), 0, NULL)
+                         : NULL;
     if (!report) {
-        const hex_error cause = end == HEX_END_FINISHED ? (hex_error){"left no report"} : how;
-        hex_error_set(&how, "%s: %s%s", options->plugin, end == HEX_END_UNBORN ? "" : "the process that loaded it ",
-                      cause.text);
+        const hex_error cause = end == HEX_SANDBOX_FINISHED ? (hex_error){"left no report"} : how;
+        hex_error_set(&how, "%s: %s%s", options->plugin,
+                      end == HEX_SANDBOX_NOT_STARTED ? "" : "the process that loaded it ", cause.text);
         report = fail_with(blank_report(options), "load", &how);
     }
     add_output(report, output[0]);
-    hex_unshare(job.mail, sizeof(mailbox));
+    hex_shared_memory_destroy(job.results, sizeof(runner_results));
     close(output[0]);
     close(output[1]);
     return report;

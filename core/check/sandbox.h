@@ -11,26 +11,31 @@
 typedef struct hex_heartbeat {
     volatile double seconds; /* the child's clock for every limit: its own time so far, as in base/stopwatch.h */
     volatile uint32_t beats;
-    volatile uint8_t hurried; /* it is in the code to which the limit applies; elsewhere it is given far longer */
+    volatile uint8_t in_plugin; /* it is in the code to which the limit applies; elsewhere it is given far longer */
     volatile uint8_t finished;
 } hex_heartbeat;
 
-typedef struct hex_fork {
+typedef struct hex_sandbox {
     void (*work)(void *context);
     void *context;
     hex_heartbeat *heartbeat;
     hex_heartbeat *own_heartbeat; /* the caller's, if it is such a child itself */
     double limit;                 /* of those seconds between two beats */
     int output;                   /* the file for all that it prints */
-} hex_fork;
+} hex_sandbox;
 
-typedef enum hex_end { HEX_END_FINISHED, HEX_END_DIED, HEX_END_STALLED, HEX_END_UNBORN } hex_end;
+typedef enum hex_sandbox_end {
+    HEX_SANDBOX_FINISHED,
+    HEX_SANDBOX_DIED,
+    HEX_SANDBOX_HUNG,
+    HEX_SANDBOX_NOT_STARTED
+} hex_sandbox_end;
 
 /* Unless it finished, `how` says what it did, as in "called exit(3)". Nothing that it started is left running. */
-hex_end hex_fork_run(hex_fork job, hex_error *how);
+hex_sandbox_end hex_sandbox_run(hex_sandbox job, hex_error *how);
 
 /* Zeroed memory that children share, with no mapped page on either side. */
-void *hex_share(size_t size) __attribute__((returns_nonnull));
-void hex_unshare(void *memory, size_t size);
+void *hex_shared_memory_create(size_t size) __attribute__((returns_nonnull));
+void hex_shared_memory_destroy(void *memory, size_t size);
 
 #endif

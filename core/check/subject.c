@@ -23,8 +23,8 @@ static const struct {
                  {"heavy_liquid", "liquid", "3000"}, {"some_gas", "gas", "2"}};
 
 /* Adds a section if there is none, and a key if it has none. Where there is no room, the check does without. */
-static hex_section *candidate(const hex_subject *subject, const char *kind, const char *name, const char *key,
-                              const char *value) {
+static hex_section *ensure_section(const hex_subject *subject, const char *kind, const char *name, const char *key,
+                                   const char *value) {
     hex_error unused;
     char *title = hex_format("%s%s%s", kind, name[0] ? "." : "", name);
     hex_section *section = hex_document_open(subject->document, title, subject->options->plugin, &unused);
@@ -34,7 +34,7 @@ static hex_section *candidate(const hex_subject *subject, const char *kind, cons
     return section;
 }
 
-static void add_versions(hex_subject *subject, hex_section *section, hex_module *module) {
+static void add_plugin(hex_subject *subject, hex_section *section, hex_module *module) {
     hex_error unused;
     hex_section_put(section, "enabled", module == subject->module ? "true" : "false", section->where, true, &unused);
     *HEX_PUSH(subject->plugins) = (hex_plugin_versions){.name = section->name, .module = module};
@@ -81,7 +81,7 @@ static hex_name name_of_file(const char *path) {
 }
 
 /* The plugin takes the place of any file of its name, so that a new build can be tried in an old scene. */
-static bool fill_plugins(builder *job) {
+static bool load_plugins(builder *job) {
     hex_subject *subject = job->subject;
     const hex_name own = name_of_file(subject->options->plugin);
     for (size_t i = 0; i < subject->document->sections.count; i++) {
@@ -96,12 +96,12 @@ static bool fill_plugins(builder *job) {
                             (path && hex_is_same_file(path, subject->options->plugin));
         hex_module *module = is_own ? subject->module : found ? load_other(job, files) : NULL;
         if (!module) return false;
-        add_versions(subject, section, module);
+        add_plugin(subject, section, module);
         if (is_own && !subject->name.text[0]) subject->name = section->name;
     }
     if (subject->name.text[0]) return true;
-    hex_section *section = candidate(subject, "rule", own.text, NULL, NULL);
-    if (section) add_versions(subject, section, subject->module);
+    hex_section *section = ensure_section(subject, "rule", own.text, NULL, NULL);
+    if (section) add_plugin(subject, section, subject->module);
     subject->name = own;
     return section || hex_fail(job->error, "%s: has no room for another section", subject->document->path);
 }
@@ -129,8 +129,8 @@ static bool borrow_block(builder *job, const hex_name *name) {
     bool fits = module && defines(module, name->text, 0);
     for (uint32_t i = 0; fits && i < module->descriptor.block_count; i++)
         fits = !is_taken(subject, module->descriptor.blocks[i].name, module->descriptor.blocks[i].id);
-    hex_section *section = fits ? candidate(subject, "rule", name->text, NULL, NULL) : NULL;
-    if (section) add_versions(subject, section, module);
+    hex_section *section = fits ? ensure_section(subject, "rule", name->text, NULL, NULL) : NULL;
+    if (section) add_plugin(subject, section, module);
     return section;
 }
 
@@ -140,7 +140,7 @@ static void supply_block(builder *job, const char *text) {
     if (!text || !text[0] || !hex_name_init(&name, text, &unused) || is_taken(job->subject, text, 0)) return;
     if (strcmp(name.text, "air") == 0 || strcmp(name.text, "outside") == 0) return;
     if (job->subject->options->config && hex_document_find(job->subject->document, HEX_BLOCK_SECTION, text)) return;
-    if (!borrow_block(job, &name)) candidate(job->subject, "block", name.text, NULL, NULL);
+    if (!borrow_block(job, &name)) ensure_section(job->subject, "block", name.text, NULL, NULL);
 }
 
 /* The name that a parameter has, from --set or by default; or null. */
@@ -157,7 +157,7 @@ static void supply_tag(const hex_subject *subject, const char *tag, uint32_t ind
     const uint64_t draw = hex_mix(subject->options->seed, index);
     for (size_t i = 1; i < HEX_COUNT(stand_ins); i++)
         if (hex_mix(draw, i) % 2 || i == 1 + index % (HEX_COUNT(stand_ins) - 1))
-            candidate(subject, "block", stand_ins[i].name, key, values[hex_mix(~draw, i) % HEX_COUNT(values)]);
+            ensure_section(subject, "block", stand_ins[i].name, key, values[hex_mix(~draw, i) % HEX_COUNT(values)]);
     free(key);
 }
 
@@ -169,8 +169,8 @@ static void supply_names(builder *job) {
         supply_block(job, plugin->blocks[i].cold_into);
     }
     for (size_t i = 0; i < HEX_COUNT(stand_ins); i++) {
-        candidate(subject, "block", stand_ins[i].name, "phase", stand_ins[i].phase);
-        candidate(subject, "block", stand_ins[i].name, "density", stand_ins[i].density);
+        ensure_section(subject, "block", stand_ins[i].name, "phase", stand_ins[i].phase);
+        ensure_section(subject, "block", stand_ins[i].name, "density", stand_ins[i].density);
     }
     uint32_t impurities = plugin->impurity_count;
     for (uint32_t i = 0; i < plugin->param_count; i++) {
@@ -178,9 +178,9 @@ static void supply_names(builder *job) {
         if (plugin->params[i].type == HEX_BLOCK) supply_block(job, text);
         if (plugin->params[i].type == HEX_TAG) supply_tag(subject, text, i);
         if (plugin->params[i].type == HEX_IMPURITY && text && text[0] && impurities++ < HEX_MAX_IMPURITIES)
-            candidate(subject, "impurity", text, NULL, NULL);
+            ensure_section(subject, "impurity", text, NULL, NULL);
     }
-    if (impurities < HEX_MAX_IMPURITIES / 2) candidate(subject, "impurity", "some_impurity", NULL, NULL);
+    if (impurities < HEX_MAX_IMPURITIES / 2) ensure_section(subject, "impurity", "some_impurity", NULL, NULL);
 }
 
 static void add_named(hex_subject *subject, int32_t block) {
@@ -188,13 +188,13 @@ static void add_named(hex_subject *subject, int32_t block) {
         *HEX_PUSH(subject->named) = (uint16_t)block;
 }
 
-static void take_stock(hex_subject *subject) {
+static void list_rules_and_ids(hex_subject *subject) {
     const hex_registry *registry = subject->registry = subject->binding.registry;
     const hex_descriptor *plugin = &subject->module->descriptor;
     const hex_rules *rules = &subject->binding.rules;
-    const bool turns = rules->count && rules->items[0].is_hosts;
-    subject->rules = turns ? rules->items + 1 : rules->items;
-    subject->rule_count = (uint32_t)rules->count - turns;
+    const bool has_host_rule = rules->count && rules->items[0].is_hosts;
+    subject->rules = has_host_rule ? rules->items + 1 : rules->items;
+    subject->rule_count = (uint32_t)rules->count - has_host_rule;
     for (int32_t id = 0; id < registry->block_count; id++)
         if (id != HEX_OUTSIDE && registry->blocks[id].name.text[0]) *HEX_PUSH(subject->blocks) = (uint16_t)id;
     for (int id = 1; id <= HEX_MAX_IMPURITIES; id++)
@@ -212,7 +212,7 @@ static bool read_document(builder *job) {
     subject->document = options->config ? hex_read_ini(options->config, &job->sources, job->error)
                                         : hex_document_create(options->plugin);
     if (!subject->document) return false;
-    candidate(subject, "world", "", "size", "1 1 1");
+    ensure_section(subject, "world", "", "size", "1 1 1");
     for (size_t i = 0; i < options->overrides->count; i++)
         if (!hex_document_override(subject->document, options->overrides->items[i], job->error)) return false;
     return hex_settings_init(&job->settings, subject->document, job->error);
@@ -223,7 +223,7 @@ bool hex_subject_init(hex_subject *subject, const hex_check_options *options, he
     *subject = (hex_subject){.options = options};
     builder job = {.subject = subject, .heartbeat = heartbeat, .error = error};
     subject->module = load(&job, options->plugin, &subject->image);
-    if (!subject->module || !read_document(&job) || !fill_plugins(&job)) return false;
+    if (!subject->module || !read_document(&job) || !load_plugins(&job)) return false;
     const int32_t limit = job.settings.engine.time_limit;
     subject->time_limit = (double)(limit ? limit : HEX_TIME_LIMIT) / HEX_ONE;
 
@@ -235,6 +235,6 @@ bool hex_subject_init(hex_subject *subject, const hex_check_options *options, he
     }
     if (!options->config) supply_names(&job);
     if (!hex_binding_init(&subject->binding, subject->document, &subject->plugins, NULL, error)) return false;
-    take_stock(subject);
+    list_rules_and_ids(subject);
     return true;
 }

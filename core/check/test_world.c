@@ -14,7 +14,7 @@ void hex_test_world_clear(hex_test_world *test_world, const hex_subject *subject
     test_world->row = (size.x + CHUNK_X - 1) / CHUNK_X * CHUNK_X + rims + 1;
     test_world->layer = test_world->row * (size.z + rims);
     test_world->count = test_world->layer * (size.y + rims);
-    assert(test_world->count <= HEX_TEST_WORLD_ROOM);
+    assert(test_world->count <= HEX_TEST_WORLD_CAPACITY);
     const uint64_t outside = hex_fresh_bits(subject, HEX_OUTSIDE), air = hex_fresh_bits(subject, HEX_AIR);
     for (int32_t i = 0; i < test_world->count; i++) test_world->cells[i] = outside;
     FOR_TEST_WORLD(at, test_world) test_world->cells[hex_test_world_index(test_world, at)] = air;

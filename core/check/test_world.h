@@ -4,7 +4,7 @@
 
 #include "check/subject.h"
 
-enum { HEX_TEST_WORLD_ROOM = 1 << 17 };
+enum { HEX_TEST_WORLD_CAPACITY = 1 << 17 };
 
 /* It holds all that a call can depend on. Its rows are skewed, so that an offset is the same stride everywhere. */
 typedef struct hex_test_world {
@@ -13,7 +13,7 @@ typedef struct hex_test_world {
     uint64_t seed, tick;
     bool varied[HEX_MAX_PARAMS]; /* the parameters that have the value below, and not the rule's own */
     int32_t params[HEX_MAX_PARAMS];
-    uint64_t cells[HEX_TEST_WORLD_ROOM];
+    uint64_t cells[HEX_TEST_WORLD_CAPACITY];
 } hex_test_world;
 
 #define FOR_TEST_WORLD(at, test_world)                                                                       \

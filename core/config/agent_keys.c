@@ -49,7 +49,7 @@ static void read_pose(hex_keys *keys, hex_spawn *spawn) {
     if (carries) hex_keys_check(keys, hex_name_init(&spawn->carries, carries, keys->error));
 }
 
-static void read_build(hex_keys *keys, hex_agent_traits *traits) {
+static void read_traits(hex_keys *keys, hex_agent_traits *traits) {
     *traits = hex_default_traits;
     hex_key_integer(keys, "strength", 0, 1000, &traits->strength);
     hex_key_integer(keys, "hang", 0, HEX_MAX_COUNTDOWN, &traits->hang);
@@ -74,7 +74,7 @@ bool hex_read_spawns(const hex_document *document, hex_spawns *spawns, hex_error
         *spawn = (hex_spawn){.name = section->name};
         read_place(&keys, spawn);
         read_pose(&keys, spawn);
-        read_build(&keys, &spawn->traits);
+        read_traits(&keys, &spawn->traits);
         if (!hex_keys_finish(&keys)) return false;
     }
     return true;

@@ -6,37 +6,37 @@
 
 enum { MOST_BYTES = 4 << 20, MOST_DEPTH = 16, MOST_FILES = 256 };
 
-typedef struct identity {
+typedef struct file_id {
     dev_t device;
     ino_t inode;
-} identity;
+} file_id;
 
 /* A file that is being read, and the one that asked for it. */
-typedef struct step {
+typedef struct include_frame {
     const char *path;
     const hex_include *request; /* null for the top file */
-    const struct step *parent;
+    const struct include_frame *parent;
     int depth;
-    identity file;
-} step;
+    file_id file;
+} include_frame;
 
-typedef struct gatherer {
+typedef struct include_reader {
     hex_document *whole;
     hex_texts *sources;
-    HEX_ARRAY(identity) seen;
+    HEX_ARRAY(file_id) seen;
     size_t bytes;
     hex_error *error;
-} gatherer;
+} include_reader;
 
-static bool is_same(identity a, identity b) { return a.device == b.device && a.inode == b.inode; }
+static bool is_same(file_id a, file_id b) { return a.device == b.device && a.inode == b.inode; }
 
 /* Places the error's cause at the line that asks for the file. */
-static bool refuse(const gatherer *job, const step *at) {
+static bool refuse(const include_reader *job, const include_frame *at) {
     if (!at->request) return hex_fail_at(job->error, "%s", at->path);
     return hex_fail_at(job->error, "%s: cannot include %s", at->request->where, at->path);
 }
 
-static const char *advice_for(const step *at, int cause) {
+static const char *advice_for(const include_frame *at, int cause) {
     if (!at->request || cause != ENOENT) return "";
     if (strchr(at->request->path, '\\')) return "; write / between folders";
     if (strchr(at->request->path, ',') || strstr(at->request->path, ".ini "))
@@ -44,20 +44,20 @@ static const char *advice_for(const step *at, int cause) {
     return at->request->path[0] == '/' ? "" : "; the path starts from the including file's folder";
 }
 
-static bool identify(gatherer *job, step *at) {
+static bool identify(include_reader *job, include_frame *at) {
     struct stat status;
     if (stat(at->path, &status) != 0) return hex_fail(job->error, "%s%s", strerror(errno), advice_for(at, errno));
     /* A pipe could keep a reload waiting for ever. */
     if (at->request && !S_ISREG(status.st_mode))
         return hex_fail(job->error, "is %s, not a file", S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
-    at->file = (identity){status.st_dev, status.st_ino};
-    for (const step *above = at->parent; above; above = above->parent)
+    at->file = (file_id){status.st_dev, status.st_ino};
+    for (const include_frame *above = at->parent; above; above = above->parent)
         if (is_same(above->file, at->file))
             return hex_fail(job->error, "it would include itself, which is a cycle; remove this line");
     return true;
 }
 
-static bool read_bytes(gatherer *job, const step *at, hex_bytes *bytes) {
+static bool read_bytes(include_reader *job, const include_frame *at, hex_bytes *bytes) {
     if (at->depth > MOST_DEPTH)
         return hex_fail(job->error, "includes nest at most %d deep; include it from nearer the top", MOST_DEPTH);
     if (job->seen.count == MOST_FILES) return hex_fail(job->error, "a config has at most %d files", MOST_FILES);
@@ -68,7 +68,7 @@ static bool read_bytes(gatherer *job, const step *at, hex_bytes *bytes) {
            hex_fail(job->error, "the config's files together pass the limit of %d MiB", MOST_BYTES >> 20);
 }
 
-static bool gather(gatherer *job, step *at) {
+static bool read_with_includes(include_reader *job, include_frame *at) {
     hex_texts_add(job->sources, hex_copy_text(at->path));
     if (!identify(job, at)) return refuse(job, at);
     for (size_t i = 0; i < job->seen.count; i++)
@@ -82,7 +82,8 @@ static bool gather(gatherer *job, step *at) {
     for (size_t i = 0; sound && i < own->includes.count; i++) {
         const hex_include *request = &own->includes.items[i];
         char *path = hex_path_join(folder, request->path);
-        sound = gather(job, &(step){.path = path, .request = request, .parent = at, .depth = at->depth + 1});
+        sound = read_with_includes(
+            job, &(include_frame){.path = path, .request = request, .parent = at, .depth = at->depth + 1});
         free(path);
     }
     free(folder);
@@ -92,8 +93,8 @@ static bool gather(gatherer *job, step *at) {
 }
 
 hex_document *hex_read_ini(const char *path, hex_texts *sources, hex_error *error) {
-    gatherer job = {.whole = hex_document_create(path), .sources = sources, .error = error};
-    bool sound = gather(&job, &(step){.path = path});
+    include_reader job = {.whole = hex_document_create(path), .sources = sources, .error = error};
+    bool sound = read_with_includes(&job, &(include_frame){.path = path});
     free(job.seen.items);
     if (sound) return job.whole;
     hex_document_destroy(job.whole);

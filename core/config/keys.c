@@ -64,17 +64,17 @@ bool hex_key_color(hex_keys *keys, int32_t *value) {
 }
 
 /* For a key that was typed under the wrong title. Null if it has no one home. */
-static const char *advice_on_home(const char *key) {
+static const char *advice_on_section(const char *key) {
     static const struct {
         const char *keys[5], *advice;
-    } homes[] = {{{"size", "seed"}, "; it belongs in [world]"},
-                 {{"threads", "simd", "sleep", "row_kernels"}, "; it belongs in [engine]"},
-                 {{"rate"}, "; it belongs in [daemon]"},
-                 {{"path", "time_limit"}, "; it belongs in [plugins]"},
-                 {{"include"}, HEX_INCLUDE_ADVICE}};
-    for (size_t i = 0; i < HEX_COUNT(homes); i++)
-        for (const char *const *known = homes[i].keys; *known; known++)
-            if (strcmp(*known, key) == 0) return homes[i].advice;
+    } sections[] = {{{"size", "seed"}, "; it belongs in [world]"},
+                    {{"threads", "simd", "sleep", "row_kernels"}, "; it belongs in [engine]"},
+                    {{"rate"}, "; it belongs in [daemon]"},
+                    {{"path", "time_limit"}, "; it belongs in [plugins]"},
+                    {{"include"}, HEX_INCLUDE_ADVICE}};
+    for (size_t i = 0; i < HEX_COUNT(sections); i++)
+        for (const char *const *known = sections[i].keys; *known; known++)
+            if (strcmp(*known, key) == 0) return sections[i].advice;
     return NULL;
 }
 
@@ -87,8 +87,8 @@ static void refuse_unknown(hex_keys *keys, const hex_entry *entry) {
         snprintf(known + size, sizeof known - size, "%s %s", i ? "," : "; it has", keys->asked[i]);
     }
     const char *advice = guess.advice[0] ? guess.advice : known;
-    const char *home = entry->where ? advice_on_home(entry->key) : NULL;
-    if (home && (!guess.advice[0] || guess.distance > 1)) advice = home;
+    const char *elsewhere = entry->where ? advice_on_section(entry->key) : NULL;
+    if (elsewhere && (!guess.advice[0] || guess.distance > 1)) advice = elsewhere;
     hex_error_set(keys->error, "%s has no %s \"%.60s\"%s", keys->section->title, keys->noun ? keys->noun : "key",
                   entry->key, advice);
     fail_at(keys, entry->where);

@@ -27,19 +27,19 @@ static const key_type key_types[] = {{"size", SIZE, 3, NULL},      {"seed", SEED
                                      {"at", NUMBERS, 3, "0 0 0"},  {"facing", NAME, 0, "0"},
                                      {"pitch", NUMBERS, 1, "0"},   {"shift", NUMBERS, 3, "0 0 0"}};
 
-typedef struct meaning {
+typedef struct parsed_value {
     int32_t numbers[MOST_NUMBERS];
     uint64_t seed;
     bool truth;
     hex_name name;
-} meaning;
+} parsed_value;
 
-typedef struct notebook {
+typedef struct note_list {
     hex_texts *notes;
     size_t count;
-} notebook;
+} note_list;
 
-static bool read_meaning(key_type key, const char *text, meaning *value) {
+static bool parse_value(key_type key, const char *text, parsed_value *value) {
     hex_error unused;
     int32_t *n = value->numbers;
     switch (key.type) {
@@ -86,32 +86,32 @@ static bool means_the_same(const hex_section *before, const hex_section *after, 
     const char *old_text = old ? old->value : key.fallback, *new_text = new ? new->value : key.fallback;
     if (!old_text || !new_text) return false;
     if (strcmp(old_text, new_text) == 0) return true;
-    meaning a = {0}, b = {0};
-    return read_meaning(key, old_text, &a) && read_meaning(key, new_text, &b) &&
+    parsed_value a = {0}, b = {0};
+    return parse_value(key, old_text, &a) && parse_value(key, new_text, &b) &&
            memcmp(a.numbers, b.numbers, sizeof a.numbers) == 0 && a.seed == b.seed && a.truth == b.truth &&
            hex_same_name(a.name.text, b.name.text);
 }
 
 /* Takes the text. */
-static void note(notebook *book, char *text) {
-    if (book->count++ < MOST_NOTES)
-        hex_texts_add(book->notes, text);
+static void note(note_list *list, char *text) {
+    if (list->count++ < MOST_NOTES)
+        hex_texts_add(list->notes, text);
     else
         free(text);
 }
 
-static void compare_keys(notebook *book, const hex_section *before, const hex_section *after) {
+static void compare_keys(note_list *list, const hex_section *before, const hex_section *after) {
     bool reshaped = false;
     for (size_t i = 0; i < after->entries.count; i++) {
         const hex_entry *entry = &after->entries.items[i];
         if (means_the_same(before, after, entry->key)) continue;
-        note(book, hex_format("%s: %s %s needs a restart", entry->where, after->title, entry->key));
+        note(list, hex_format("%s: %s %s needs a restart", entry->where, after->title, entry->key));
         reshaped |= hex_is_form_key(entry->key);
     }
     for (size_t i = 0; i < before->entries.count; i++) {
         const char *key = before->entries.items[i].key;
         if (!hex_section_get(after, key) && !(reshaped && hex_is_form_key(key)) && !means_the_same(before, after, key))
-            note(book, hex_format("%s: %s %s is gone, which needs a restart", after->where, after->title, key));
+            note(list, hex_format("%s: %s %s is gone, which needs a restart", after->where, after->title, key));
     }
 }
 
@@ -119,7 +119,7 @@ static const hex_section *counterpart(const hex_document *document, const hex_se
     return hex_document_find(document, section->kind, section->name.text);
 }
 
-static void compare_sections(notebook *book, const hex_document *started, const hex_document *now,
+static void compare_sections(note_list *list, const hex_document *started, const hex_document *now,
                              hex_section_kind kind) {
     const hex_section *previous = NULL; /* in `started`: the last one that both have */
     for (size_t i = 0; i < now->sections.count; i++) {
@@ -127,30 +127,30 @@ static void compare_sections(notebook *book, const hex_document *started, const 
         if (section->kind != kind) continue;
         const hex_section *old = counterpart(started, section);
         if (!old) {
-            note(book, hex_format("%s: %s is new, which needs a restart", section->where, section->title));
+            note(list, hex_format("%s: %s is new, which needs a restart", section->where, section->title));
             continue;
         }
         if (previous && old < previous)
-            note(book, hex_format("%s: %s now comes after %s, which needs a restart", section->where, section->title,
+            note(list, hex_format("%s: %s now comes after %s, which needs a restart", section->where, section->title,
                                   previous->title));
-        compare_keys(book, old, section);
+        compare_keys(list, old, section);
         previous = old;
     }
     for (size_t i = 0; i < started->sections.count; i++) {
         const hex_section *section = &started->sections.items[i];
         if (section->kind == kind && !counterpart(now, section))
-            note(book, hex_format("%s: %s is gone, which needs a restart", section->where, section->title));
+            note(list, hex_format("%s: %s is gone, which needs a restart", section->where, section->title));
     }
 }
 
 void hex_restart_notes(const hex_document *started, const hex_document *now, hex_texts *notes) {
-    notebook book = {.notes = notes};
+    note_list list = {.notes = notes};
     const hex_section *old_world = hex_document_find(started, HEX_WORLD_SECTION, "");
     const hex_section *new_world = hex_document_find(now, HEX_WORLD_SECTION, "");
-    if (old_world && new_world) compare_keys(&book, old_world, new_world);
+    if (old_world && new_world) compare_keys(&list, old_world, new_world);
 
-    compare_sections(&book, started, now, HEX_SHAPE_SECTION);
-    compare_sections(&book, started, now, HEX_AGENT_SECTION);
-    if (book.count > MOST_NOTES)
-        hex_texts_add(notes, hex_format("%s: a restart is needed for %zu more", now->path, book.count - MOST_NOTES));
+    compare_sections(&list, started, now, HEX_SHAPE_SECTION);
+    compare_sections(&list, started, now, HEX_AGENT_SECTION);
+    if (list.count > MOST_NOTES)
+        hex_texts_add(notes, hex_format("%s: a restart is needed for %zu more", now->path, list.count - MOST_NOTES));
 }

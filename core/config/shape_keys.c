@@ -116,30 +116,30 @@ static bool read_file_form(hex_keys *keys, hex_shape_kind kind, bool has_geometr
     return true;
 }
 
-static bool parse_own_colors(const hex_registry *registry, const char *text, hex_swatches *swatches, hex_error *error) {
+static bool parse_own_colors(const hex_registry *registry, const char *text, hex_color_map *map, hex_error *error) {
     char *copy = hex_copy_text(text), *rest = copy;
     const char *name = hex_next_word(&rest);
     bool sound = name || hex_fail(error, "needs the names of blocks, as in colors = earth wood");
     for (int32_t block = 0; sound && name; name = hex_next_word(&rest)) {
-        sound = swatches->count < HEX_NO_BLOCK ? hex_find_block(registry, name, &block, error)
-                                               : hex_fail(error, "names more than %d blocks", HEX_NO_BLOCK);
-        if (sound) *HEX_PUSH(*swatches) = (hex_color_mapping){registry->blocks[block].properties.color, block};
+        sound = map->count < HEX_NO_BLOCK ? hex_find_block(registry, name, &block, error)
+                                          : hex_fail(error, "names more than %d blocks", HEX_NO_BLOCK);
+        if (sound) *HEX_PUSH(*map) = (hex_color_mapping){registry->blocks[block].properties.color, block};
     }
     free(copy);
     return sound;
 }
 
-void hex_read_swatches(hex_keys *keys, const hex_registry *registry, hex_swatches *swatches) {
+void hex_read_color_map(hex_keys *keys, const hex_registry *registry, hex_color_map *map) {
     for (size_t i = 0; i < keys->section->entries.count; i++) {
         const char *key = keys->section->entries.items[i].key;
         const char *name = strncmp(key, HEX_COLOR_KEY, strlen(HEX_COLOR_KEY)) == 0 ? hex_key_text(keys, key) : NULL;
-        hex_color_mapping swatch;
-        if (name && hex_keys_check(keys, hex_parse_color(key + strlen(HEX_COLOR_KEY), &swatch.color, keys->error) &&
-                                             hex_find_block(registry, name, &swatch.block, keys->error)))
-            *HEX_PUSH(*swatches) = swatch;
+        hex_color_mapping mapping;
+        if (name && hex_keys_check(keys, hex_parse_color(key + strlen(HEX_COLOR_KEY), &mapping.color, keys->error) &&
+                                             hex_find_block(registry, name, &mapping.block, keys->error)))
+            *HEX_PUSH(*map) = mapping;
     }
     const char *list = hex_key_text(keys, "colors");
-    if (list) hex_keys_check(keys, parse_own_colors(registry, list, swatches, keys->error));
+    if (list) hex_keys_check(keys, parse_own_colors(registry, list, map, keys->error));
 }
 
 /* Whether it maps colours to blocks. */
@@ -147,11 +147,11 @@ static bool read_vox(hex_keys *keys, const hex_registry *registry, hex_shape *sh
     int32_t at[3];
     if (hex_key_integers(keys, "at", 3, "x y z of its lowest corner", at))
         shape->low = (hex_point){at[0], at[1], at[2]};
-    hex_swatches swatches = {0};
-    hex_read_swatches(keys, registry, &swatches);
-    free(swatches.items);
-    if (swatches.count) shape->kept = 0;
-    return swatches.count;
+    hex_color_map map = {0};
+    hex_read_color_map(keys, registry, &map);
+    free(map.items);
+    if (map.count) shape->kept = 0;
+    return map.count;
 }
 
 static void read_shift(hex_keys *keys, hex_shape *shape) {

@@ -13,10 +13,10 @@ typedef struct hex_color_mapping {
     uint32_t color;
     int32_t block;
 } hex_color_mapping;
-typedef HEX_ARRAY(hex_color_mapping) hex_swatches;
+typedef HEX_ARRAY(hex_color_mapping) hex_color_map;
 
 /* Reads `color.RRGGBB` and `colors`. */
-void hex_read_swatches(hex_keys *keys, const hex_registry *registry, hex_swatches *swatches);
+void hex_read_color_map(hex_keys *keys, const hex_registry *registry, hex_color_map *map);
 
 /* These open no file, so a reload stays quick, and a kept world does without the files that it was built from. The
  * shape is not yet placed in a world: see scene/painting.h. */

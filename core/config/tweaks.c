@@ -30,24 +30,26 @@ void hex_tweaks_put(hex_tweaks *tweaks, const hex_tweak *tweak) {
 
 void hex_tweaks_drop_last(hex_tweaks *tweaks) { finish_tweak(&tweaks->items[--tweaks->count]); }
 
-static bool check_allowed(const hex_document *filed, const hex_section *section, const char *key, hex_error *error) {
+static bool check_allowed(const hex_document *from_files, const hex_section *section, const char *key,
+                          hex_error *error) {
     const bool is_rule = section->kind == HEX_RULE_SECTION;
     if (section->kind == HEX_PLUGINS_SECTION || (is_rule && strcmp(key, "file") == 0) || strcmp(key, "include") == 0)
         return hex_fail(error, "only the config's file can change what is loaded");
-    if (!is_rule || hex_document_find(filed, HEX_RULE_SECTION, section->name.text)) return true;
+    if (!is_rule || hex_document_find(from_files, HEX_RULE_SECTION, section->name.text)) return true;
     hex_guess guess = {.typed = section->name.text};
-    for (size_t i = 0; i < filed->sections.count; i++)
-        if (filed->sections.items[i].kind == HEX_RULE_SECTION)
-            hex_guess_offer(&guess, filed->sections.items[i].name.text);
+    for (size_t i = 0; i < from_files->sections.count; i++)
+        if (from_files->sections.items[i].kind == HEX_RULE_SECTION)
+            hex_guess_offer(&guess, from_files->sections.items[i].name.text);
     return hex_fail(error, "the config has no %s%s", section->title, guess.advice);
 }
 
-bool hex_tweaks_set(hex_tweaks *tweaks, const hex_document *filed, const char *name, const char *value,
+bool hex_tweaks_set(hex_tweaks *tweaks, const hex_document *from_files, const char *name, const char *value,
                     hex_error *error) {
     hex_document *parsed = hex_document_create("");
     char *setting = hex_format("%s=%s", name, value ? value : "");
-    const bool sound = hex_document_put(parsed, setting, "", error) &&
-                       check_allowed(filed, parsed->sections.items, parsed->sections.items->entries.items->key, error);
+    const bool sound =
+        hex_document_put(parsed, setting, "", error) &&
+        check_allowed(from_files, parsed->sections.items, parsed->sections.items->entries.items->key, error);
     if (sound) {
         const hex_section *section = parsed->sections.items;
         const hex_entry *entry = section->entries.items;
@@ -74,8 +76,8 @@ hex_tweaks hex_tweaks_outliving(const hex_tweaks *tweaks, const hex_document *be
     return kept;
 }
 
-hex_document *hex_tweaked(const hex_document *filed, const hex_tweaks *tweaks, hex_error *error) {
-    hex_document *document = hex_document_copy(filed);
+hex_document *hex_tweaked(const hex_document *from_files, const hex_tweaks *tweaks, hex_error *error) {
+    hex_document *document = hex_document_copy(from_files);
     for (size_t i = 0; document && i < tweaks->count; i++) {
         const hex_tweak *tweak = &tweaks->items[i];
         char *where = hex_format("set %s.%s", tweak->title, tweak->key);

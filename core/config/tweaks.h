@@ -17,13 +17,13 @@ void hex_tweaks_finish(hex_tweaks *tweaks);
 void hex_tweaks_put(hex_tweaks *tweaks, const hex_tweak *tweak);
 void hex_tweaks_drop_last(hex_tweaks *tweaks);
 /* hex_tweaks_put for "SECTION.KEY". It refuses a key that would change which files are loaded. */
-bool hex_tweaks_set(hex_tweaks *tweaks, const hex_document *filed, const char *name, const char *value,
+bool hex_tweaks_set(hex_tweaks *tweaks, const hex_document *from_files, const char *name, const char *value,
                     hex_error *error);
 
 /* Copies of those that still stand when the files change from `before` to `now`. */
 hex_tweaks hex_tweaks_outliving(const hex_tweaks *tweaks, const hex_document *before, const hex_document *now);
 
 /* A new document: the files' with the tweaks laid over it. Null after an error. */
-hex_document *hex_tweaked(const hex_document *filed, const hex_tweaks *tweaks, hex_error *error);
+hex_document *hex_tweaked(const hex_document *from_files, const hex_tweaks *tweaks, hex_error *error);
 
 #endif

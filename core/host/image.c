@@ -45,7 +45,7 @@ static bool check_elf(const hex_bytes *bytes, hex_error *error) {
 
 /* Makes a plugin's own names mean its own code, whatever flags it was built with. Otherwise a function named `step`
  * would lose to the C library's, and C++'s "unique" symbols would keep an old version loaded and in use. */
-static void seal_symbols(hex_bytes *bytes, const ElfW(Shdr) * table) {
+static void protect_table(hex_bytes *bytes, const ElfW(Shdr) * table) {
     ElfW(Sym) symbol;
     for (size_t i = 0; i < table->sh_size / sizeof symbol; i++) {
         unsigned char *place = bytes->items + table->sh_offset + i * sizeof symbol;
@@ -68,10 +68,10 @@ static bool read_section(const hex_bytes *bytes, size_t index, ElfW(Shdr) * sect
     return true;
 }
 
-static void seal(hex_bytes *bytes) {
+static void protect_symbols(hex_bytes *bytes) {
     ElfW(Shdr) section;
     for (size_t i = 0; read_section(bytes, i, &section); i++)
-        if (section.sh_type == SHT_DYNSYM) seal_symbols(bytes, &section);
+        if (section.sh_type == SHT_DYNSYM) protect_table(bytes, &section);
 }
 
 const unsigned char *hex_image_section(const hex_image *image, const char *name, size_t *size) {
@@ -98,7 +98,7 @@ bool hex_image_init(hex_image *image, const char *path, hex_error *error) {
         hex_image_finish(image);
         return false;
     }
-    seal(&image->bytes);
+    protect_symbols(&image->bytes);
     const XXH128_hash_t hash = XXH3_128bits(image->bytes.items, image->bytes.count);
     snprintf(image->digest.text, sizeof image->digest.text, "%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
     const uint64_t stamp = hex_mix(hex_mix(hash.low64, status.st_ino), (uint64_t)status.st_mtim.tv_sec);

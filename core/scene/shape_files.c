@@ -6,39 +6,39 @@
 #include "config/shape_keys.h"
 
 /* The first of the nearest, if it is less than `limit` away; or else HEX_NO_BLOCK. */
-static int32_t block_for(const hex_swatches *swatches, uint32_t color, int32_t limit) {
+static int32_t block_for(const hex_color_map *map, uint32_t color, int32_t limit) {
     int32_t block = HEX_NO_BLOCK;
-    for (size_t i = 0; i < swatches->count; i++) {
-        const int32_t distance = hex_color_distance(color, swatches->items[i].color);
-        if (distance < limit) limit = distance, block = swatches->items[i].block;
+    for (size_t i = 0; i < map->count; i++) {
+        const int32_t distance = hex_color_distance(color, map->items[i].color);
+        if (distance < limit) limit = distance, block = map->items[i].block;
     }
     return block;
 }
 
 /* Of several blocks that look alike, the one that the colour was exported from. */
-static int32_t break_tie(const hex_swatches *swatches, const hex_registry *registry, int32_t first, const char *name) {
-    for (size_t i = 0; first != HEX_NO_BLOCK && name[0] && i < swatches->count; i++) {
-        const hex_block_record *block = &registry->blocks[swatches->items[i].block];
+static int32_t break_tie(const hex_color_map *map, const hex_registry *registry, int32_t first, const char *name) {
+    for (size_t i = 0; first != HEX_NO_BLOCK && name[0] && i < map->count; i++) {
+        const hex_block_record *block = &registry->blocks[map->items[i].block];
         if (block->properties.color == registry->blocks[first].properties.color && strcmp(block->name.text, name) == 0)
-            return swatches->items[i].block;
+            return map->items[i].block;
     }
     return first;
 }
 
 static void map_colors(const hex_section *section, const hex_registry *registry, const hex_vox *vox, hex_shape *shape) {
     hex_error unused;
-    hex_swatches swatches = {0};
-    hex_read_swatches(&(hex_keys){.section = section, .error = &unused}, registry, &swatches);
+    hex_color_map map = {0};
+    hex_read_color_map(&(hex_keys){.section = section, .error = &unused}, registry, &map);
     const int32_t limit = hex_section_get(section, "block") ? 1 : INT32_MAX;
     const uint64_t own = hex_cell_bits(shape->cell);
     for (int index = 0; index < HEX_VOX_COLORS; index++) {
         const int32_t block =
-            break_tie(&swatches, registry, block_for(&swatches, vox->colors[index], limit), vox->blocks[index].text);
+            break_tie(&map, registry, block_for(&map, vox->colors[index], limit), vox->blocks[index].text);
         shape->voxels->cells[index] =
             block == HEX_NO_BLOCK ? own
                                   : (registry->blocks[block].properties.fresh_ & ~shape->named) | (own & shape->named);
     }
-    free(swatches.items);
+    free(map.items);
 }
 
 static bool load_vox(const hex_bytes *file, const hex_section *section, const hex_world *world, hex_shape *shape,

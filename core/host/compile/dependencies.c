@@ -57,7 +57,7 @@ static bool exists(const hex_recipe *recipe, const char *path) {
 }
 
 /* The compiler gives a missing header as it was written. It may turn up beside any file, or in a folder of -I. */
-static void add_hiding_install_paths(const hex_recipe *recipe, hex_texts *paths) {
+static void add_missing_header_paths(const hex_recipe *recipe, hex_texts *paths) {
     const hex_texts *flags = &recipe->flags;
     for (size_t missing = 0, count = paths->count; missing < count; missing++) {
         if (exists(recipe, paths->items[missing])) continue;
@@ -102,7 +102,7 @@ static bool add_headers(hex_compilation job, const char *source, hex_texts *path
     const bool whole = ask_compiler(job, "-MM", source, &listed) && ask_compiler(job, "-M", source, &all);
     for (size_t i = 0; i < all.count; i++)
         if (!hex_texts_contain(&listed, all.items[i])) add_unless_there(system_headers, all.items[i]);
-    add_hiding_install_paths(job.recipe, &listed);
+    add_missing_header_paths(job.recipe, &listed);
     char *own = hex_format("%s/hexworld/", job.install_paths->headers);
     for (size_t i = 0; i < listed.count; i++)
         if (strncmp(listed.items[i], own, strlen(own)) != 0) add_unless_there(paths, listed.items[i]);
