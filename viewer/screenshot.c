@@ -5,7 +5,7 @@
 #include <png.h>
 #include <string.h>
 
-#include "base/draft.h"
+#include "base/atomic_file.h"
 #include "base/memory.h"
 
 bool hex_save_screenshot(const char *path, int width, int height, bool quickly, hex_error *error) {
@@ -20,12 +20,13 @@ bool hex_save_screenshot(const char *path, int width, int height, bool quickly, 
                        .height = (png_uint_32)height,
                        .format = PNG_FORMAT_RGB,
                        .flags = quickly ? PNG_IMAGE_FLAG_FAST : 0};
-    hex_draft draft;
-    bool saved = hex_draft_open(&draft, path, error);
+    hex_atomic_file draft;
+    bool saved = hex_atomic_file_open(&draft, path, error);
     if (saved) {
         const bool encoded = png_image_write_to_stdio(&image, draft.file, 0, pixels, -3 * width, NULL);
-        saved = hex_draft_close(&draft, !quickly, error) && (encoded || hex_fail(error, "%s: %s", path, image.message));
-        saved = hex_draft_finish(&draft, saved, error);
+        saved = hex_atomic_file_close(&draft, !quickly, error) &&
+                (encoded || hex_fail(error, "%s: %s", path, image.message));
+        saved = hex_atomic_file_finish(&draft, saved, error);
     }
     free(pixels);
     return saved;

@@ -1,3 +1,3 @@
 base_sources += files(
-  'arguments.c', 'cgroup.c', 'child.c', 'crash_record.c', 'draft.c', 'error.c', 'file.c', 'install_paths.c', 'memory.c',
-  'memory_limit.c', 'object_pool.c', 'parse.c', 'stopwatch.c', 'text.c', 'thread_pool.c', 'utf8.c')
+  'arguments.c', 'atomic_file.c', 'cgroup.c', 'child.c', 'crash_record.c', 'error.c', 'file.c', 'install_paths.c',
+  'memory.c', 'memory_limit.c', 'object_pool.c', 'parse.c', 'stopwatch.c', 'text.c', 'thread_pool.c', 'utf8.c')

@@ -3,10 +3,10 @@
 
 #include <unistd.h>
 
-#include "base/draft.h"
+#include "base/atomic_file.h"
 #include "base/exit_signals.h"
 
-static hex_draft drafts[HEX_MOST_OUTPUTS];
+static hex_atomic_file drafts[HEX_MOST_OUTPUTS];
 
 static void on_ending(int number) {
     for (int i = 0; i < HEX_MOST_OUTPUTS; i++)
@@ -16,14 +16,15 @@ static void on_ending(int number) {
 
 FILE *hex_outputs_open(hex_outputs *outputs, const char *path, hex_error *error) {
     hex_catch_exit_signals(on_ending);
-    return hex_draft_open(&drafts[outputs->count], path, error) ? drafts[outputs->count++].file : NULL;
+    return hex_atomic_file_open(&drafts[outputs->count], path, error) ? drafts[outputs->count++].file : NULL;
 }
 
 bool hex_outputs_finish(hex_outputs *outputs, bool keep, hex_error *error) {
     hex_error later;
-    for (int i = 0; i < outputs->count; i++) keep = hex_draft_close(&drafts[i], keep, keep ? error : &later) && keep;
+    for (int i = 0; i < outputs->count; i++)
+        keep = hex_atomic_file_close(&drafts[i], keep, keep ? error : &later) && keep;
     /* The first comes last, so whoever sees it finds the others. */
-    for (int i = outputs->count - 1; i >= 0; i--) keep = hex_draft_finish(&drafts[i], keep, error);
+    for (int i = outputs->count - 1; i >= 0; i--) keep = hex_atomic_file_finish(&drafts[i], keep, error);
     *outputs = (hex_outputs){0};
     return keep;
 }

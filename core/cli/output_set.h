@@ -13,7 +13,7 @@ typedef struct hex_outputs {
     int count;
 } hex_outputs;
 
-/* Null after an error. Each is a draft: see base/draft.h. */
+/* Null after an error. Each is a draft: see base/atomic_file.h. */
 FILE *hex_outputs_open(hex_outputs *outputs, const char *path, hex_error *error);
 /* If `keep`, and all were written in full, puts them in place and returns true. */
 bool hex_outputs_finish(hex_outputs *outputs, bool keep, hex_error *error);

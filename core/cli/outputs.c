@@ -53,7 +53,7 @@ static char *move_aside(const char *path, const char *ending) {
 }
 
 static bool put_in_place(hex_counts_file *counts) {
-    hex_draft *draft = &counts->draft;
+    hex_atomic_file *draft = &counts->draft;
     if (access(draft->target, F_OK) == 0 && !(counts->backup = move_aside(draft->target, "old"))) return false;
     if (rename(draft->temporary, draft->target) != 0) return false;
     draft->temporary[0] = '\0';
@@ -63,14 +63,14 @@ static bool put_in_place(hex_counts_file *counts) {
 bool hex_counts_open(hex_counts_file *counts, const char *path, hex_error *error) {
     *counts = (hex_counts_file){0};
     if (!path) return true;
-    if (!hex_draft_open(&counts->draft, path, error)) return false;
+    if (!hex_atomic_file_open(&counts->draft, path, error)) return false;
     setvbuf(counts->draft.file, NULL, _IOLBF, 0);
     if (!counts->draft.temporary[0] || put_in_place(counts)) return true;
     return hex_counts_close(counts, hex_fail(error, "%s: %s", path, strerror(errno)), error);
 }
 
 static void restore(const hex_counts_file *counts, hex_error *error) {
-    const hex_draft *draft = &counts->draft;
+    const hex_atomic_file *draft = &counts->draft;
     const hex_error cause = *error;
     char *rows = move_aside(draft->target, "partial");
     if (rename(counts->backup, draft->target) != 0)
@@ -83,9 +83,9 @@ static void restore(const hex_counts_file *counts, hex_error *error) {
 bool hex_counts_close(hex_counts_file *counts, bool succeeded, hex_error *error) {
     if (!counts->draft.file) return succeeded;
     hex_error later;
-    const bool done = hex_draft_close(&counts->draft, false, succeeded ? error : &later) && succeeded;
+    const bool done = hex_atomic_file_close(&counts->draft, false, succeeded ? error : &later) && succeeded;
     if (counts->backup && done) unlink(counts->backup);
     if (counts->backup && !done) restore(counts, error);
     free(counts->backup);
-    return hex_draft_finish(&counts->draft, done, error);
+    return hex_atomic_file_finish(&counts->draft, done, error);
 }

@@ -2,7 +2,7 @@
 #ifndef HEX_CLI_OUTPUTS_H
 #define HEX_CLI_OUTPUTS_H
 
-#include "base/draft.h"
+#include "base/atomic_file.h"
 #include "scene/scene.h"
 
 struct hex_command_line;
@@ -16,8 +16,8 @@ bool hex_save_cells(const hex_scene *scene, const char *path, hex_error *error);
 
 /* The file of --counts. People watch it, so it grows under its own name, a row at a time. */
 typedef struct hex_counts_file {
-    hex_draft draft; /* write to its `file` */
-    char *backup;    /* where the file that was there waits meanwhile, or null */
+    hex_atomic_file draft; /* write to its `file` */
+    char *backup;          /* where the file that was there waits meanwhile, or null */
 } hex_counts_file;
 
 /* With a null path, the draft's file is null. */

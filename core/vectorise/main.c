@@ -5,7 +5,7 @@
 #include <getopt.h>
 #include <string.h>
 
-#include "base/draft.h"
+#include "base/atomic_file.h"
 #include "vectorise/clang.h"
 #include "vectorise/generate/generate.h"
 
@@ -52,10 +52,10 @@ static bool write_kernels(const request *asked, const hex_translated_rules *rule
     if (!variants) return hex_fail(error, "there are no kernels for %s", triple);
     char *path = asked->source ? hex_copy_text(asked->output) : hex_format("%s/kernels.c", folder);
     char *symbol = hex_format("%s_kernels", asked->function ? asked->function : "hexworld");
-    hex_draft draft;
-    bool done = hex_draft_open(&draft, path, error);
+    hex_atomic_file draft;
+    bool done = hex_atomic_file_open(&draft, path, error);
     if (done) hex_generate(draft.file, rules, symbol, variants);
-    done = done && hex_draft_finish(&draft, hex_draft_close(&draft, false, error), error);
+    done = done && hex_atomic_file_finish(&draft, hex_atomic_file_close(&draft, false, error), error);
     done = done && (asked->source || hex_compile_kernels(path, triple, variants, folder, asked->output, error));
     free(symbol);
     free(path);

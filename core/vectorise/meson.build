@@ -21,7 +21,7 @@ endif
 
 runtime = custom_target('runtime', output: 'runtime.c', capture: true, command: [find_program('python3'), '@INPUT@'],
   input: ['runtime/embed.py', '../tick/kernel.h', 'runtime/lanes.h', 'runtime/scalars.h', 'runtime/row.h'])
-vectoriser = executable('hexworld-vectorise', runtime, 'clang.c', 'main.c', '../base/draft.c', '../base/error.c',
+vectoriser = executable('hexworld-vectorise', runtime, 'clang.c', 'main.c', '../base/atomic_file.c', '../base/error.c',
   '../base/child.c', '../base/file.c', '../base/memory.c', '../base/stopwatch.c', '../base/utf8.c',
   'graph/bits.c', 'graph/graph.c', 'graph/ranges.c', 'graph/selections.c', 'graph/simplify.c', 'graph/tables.c',
   'translate/arithmetic.c', 'translate/builtins.c', 'translate/calls.c', 'translate/constants.c', 'translate/floats.c',

@@ -1,5 +1,5 @@
 /* Writes a file beside its place, and renames it. */
-#include "base/draft.h"
+#include "base/atomic_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -53,7 +53,7 @@ static FILE *open_beside(const char *folder, const struct stat *old, char *tempo
     return file;
 }
 
-bool hex_draft_open(hex_draft *draft, const char *path, hex_error *error) {
+bool hex_atomic_file_open(hex_atomic_file *self, const char *path, hex_error *error) {
     signal(SIGXFSZ, SIG_IGN); /* so that a file past `ulimit -f` is an error like a full disk */
     struct stat old;
     const bool exists = lstat(path, &old) == 0, leads_to_file = stat(path, &old) == 0;
@@ -61,38 +61,38 @@ bool hex_draft_open(hex_draft *draft, const char *path, hex_error *error) {
     char *target = realpath(path, NULL);
     if (!target) target = hex_copy_text(path);
     char *folder = hex_folder_of(target);
-    *draft = (hex_draft){0};
+    *self = (hex_atomic_file){0};
     if (stream >= 0)
-        draft->file = open_stream(stream);
+        self->file = open_stream(stream);
     else if (exists && !can_replace(target, folder))
-        draft->file = fopen(path, "we");
+        self->file = fopen(path, "we");
     else
-        draft->file = open_beside(folder, exists ? &old : NULL, draft->temporary);
-    if (!draft->file) hex_error_set(error, "%s: %s", path, strerror(errno));
+        self->file = open_beside(folder, exists ? &old : NULL, self->temporary);
+    if (!self->file) hex_error_set(error, "%s: %s", path, strerror(errno));
     free(folder);
-    if (!draft->file) return free(target), false;
-    draft->path = hex_copy_text(path);
-    draft->target = target;
+    if (!self->file) return free(target), false;
+    self->path = hex_copy_text(path);
+    self->target = target;
     return true;
 }
 
-bool hex_draft_close(hex_draft *draft, bool sync, hex_error *error) {
-    FILE *file = draft->file;
+bool hex_atomic_file_close(hex_atomic_file *self, bool sync, hex_error *error) {
+    FILE *file = self->file;
     const bool failed = ferror(file);
     if (failed) fputc(' ', file); /* one more write brings back the cause of the earlier failure */
-    int cause = fflush(file) != 0 || (sync && draft->temporary[0] && fsync(fileno(file)) != 0) ? errno : 0;
+    int cause = fflush(file) != 0 || (sync && self->temporary[0] && fsync(fileno(file)) != 0) ? errno : 0;
     if (failed && !cause) cause = EIO;
     if (fclose(file) != 0 && !cause) cause = errno;
-    draft->file = NULL;
-    return !cause || hex_fail(error, "%s: %s", draft->path, strerror(cause));
+    self->file = NULL;
+    return !cause || hex_fail(error, "%s: %s", self->path, strerror(cause));
 }
 
-bool hex_draft_finish(hex_draft *draft, bool keep, hex_error *error) {
-    if (keep && draft->temporary[0] && rename(draft->temporary, draft->target) != 0)
-        keep = hex_fail(error, "%s: %s", draft->path, strerror(errno));
-    if (!keep && draft->temporary[0]) unlink(draft->temporary);
-    free(draft->path);
-    free(draft->target);
-    *draft = (hex_draft){0};
+bool hex_atomic_file_finish(hex_atomic_file *self, bool keep, hex_error *error) {
+    if (keep && self->temporary[0] && rename(self->temporary, self->target) != 0)
+        keep = hex_fail(error, "%s: %s", self->path, strerror(errno));
+    if (!keep && self->temporary[0]) unlink(self->temporary);
+    free(self->path);
+    free(self->target);
+    *self = (hex_atomic_file){0};
     return keep;
 }
