@@ -1,4 +1,4 @@
-/* Writes a file beside its place, and renames it. */
+/* Writes a temporary file in the target's folder, and renames it. */
 #include "base/atomic_file.h"
 
 #include <errno.h>

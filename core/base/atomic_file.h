@@ -1,4 +1,4 @@
-/* A file that appears whole or not at all: it is written under a temporary name beside its place, and renamed. */
+/* A file that appears whole or not at all: it is written under a temporary name in the same folder, and renamed. */
 #ifndef HEX_BASE_ATOMIC_FILE_H
 #define HEX_BASE_ATOMIC_FILE_H
 

@@ -1,4 +1,4 @@
-/* Maps the memory that `play` and its daemon share, and has the daemon's look-ups in it. */
+/* Maps the crash record, and does the daemon's reading and writing of it. */
 #include "base/crash_record.h"
 
 #include <errno.h>

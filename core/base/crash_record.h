@@ -1,5 +1,5 @@
-/* Memory that `hexworld play` shares with its daemon. The daemon notes in it what it is doing, so that a death can be
- * laid at a plugin's door, and reads from it which plugins are to stay off. A plugin is known by its file's stamp. */
+/* Memory that `hexworld play` shares with its daemon. The daemon notes there what it is doing, so that a crash can
+ * be blamed on a plugin, and reads there which plugins are to stay off. A plugin is known by its file's stamp. */
 #ifndef HEX_BASE_CRASH_RECORD_H
 #define HEX_BASE_CRASH_RECORD_H
 
@@ -33,7 +33,8 @@ typedef struct hex_noted_rule {
     hex_name name;
 } hex_noted_rule;
 
-/* A wild write can reach it, so `play` trusts no count and no text's end in it, and a flag is any byte. */
+/* A stray write can reach it, so `play` trusts no count and no string's terminator in it, and a flag may be any
+ * byte. */
 typedef struct hex_crash_record {
     hex_ban bans[HEX_MOST_NOTED]; /* each list ends at the first stamp of 0 */
     hex_error news;               /* for the first client that follows, or empty */
@@ -53,10 +54,10 @@ extern hex_crash_record *hex_own_crash_record;
 /* Gives the memory, zeroed, and a descriptor for it that is closed on exec. Null after an error. */
 hex_crash_record *hex_crash_record_create(int *file, hex_error *error);
 void hex_crash_record_destroy(hex_crash_record *record, int file);
-/* Sets hex_own_crash_record if the environment has any. Call it before there is a second thread. */
+/* Sets hex_own_crash_record if the environment names one. Call it before there is a second thread. */
 void hex_crash_record_join(void);
 
-/* These do nothing, or give null or false, without it. */
+/* Without a crash record, these do nothing, or give null or false. */
 void hex_note_loading(const char *path, uint64_t stamp);
 void hex_note_loaded(void);
 const hex_ban *hex_ban_on(uint64_t stamp);

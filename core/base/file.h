@@ -12,7 +12,7 @@
 bool hex_read_file(const char *path, size_t limit, hex_bytes *bytes, struct stat *status, hex_error *error);
 /* The same, but it refuses a pipe or a device, which could keep the reader waiting. */
 bool hex_read_plain_file(const char *path, size_t limit, hex_bytes *bytes, hex_error *error);
-/* For the small files of /proc and /sys, which may be missing. It takes the path, and the caller frees the text. */
+/* For the small files of /proc and /sys, which may be missing. It frees the path, and the caller frees the text. */
 char *hex_read_text_or_empty(char *path);
 
 static inline int64_t hex_nanoseconds_of(struct timespec time) {

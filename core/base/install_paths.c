@@ -1,4 +1,4 @@
-/* Finds the shipped files by their way from the program or the library, which is the same wherever the tree is put. */
+/* Finds the shipped files by their paths relative to the program or the library, so the tree can be moved. */
 #include "base/install_paths.h"
 
 #include <string.h>
@@ -24,7 +24,7 @@ static const char *path_within(const char *path, const char *folder) {
     return strncmp(path, folder, size) == 0 && (path[size] == '/' || !path[size]) ? path + size : NULL;
 }
 
-/* If the way leads nowhere, as when only bin/ is a link to another disk, the configured path is tried as it is. */
+/* If the relative path leads nowhere, as when only bin/ is a link to another disk, the configured path is used. */
 static char *relocate(relocation by, const char *configured) {
     char *from = hex_copy_text(by.from), *to = hex_copy_text(by.to);
     while (!path_within(configured, from)) go_up(&from), go_up(&to);
@@ -104,7 +104,7 @@ static bool is_as_new(const char *path, const char *other) {
            hex_nanoseconds_of(one.st_mtim) >= hex_nanoseconds_of(two.st_mtim);
 }
 
-/* An installer gives files any times, but there nobody edits the originals. */
+/* Times are compared only in a build tree: an installer gives files any times, but nobody edits installed originals. */
 bool hex_is_shipped_source(const hex_install_paths *install_paths, const char *path) {
     const char *const folders[][2] = {{"plugins", install_paths->plugins}, {"examples", install_paths->examples}};
     char *stem = hex_stem_of(hex_file_name_of(path));

@@ -8,8 +8,8 @@
 typedef struct hex_install_paths {
     char *program, *viewer, *vectoriser;
     char *plugins;     /* the folder of the shipped plugins */
-    char *examples;    /* and that of the examples' */
-    char *all_plugins; /* the two, apart by ':' */
+    char *examples;    /* the folder of the examples' plugins */
+    char *all_plugins; /* the two, separated by ':' */
     char *scenes, *example_scenes;
     char *headers;   /* the folder that holds hexworld/plugin.h */
     char *originals; /* holds plugins/ and examples/, with the sources that those were built from */

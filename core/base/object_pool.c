@@ -12,7 +12,7 @@
 
 enum { WORDS = 8, BLOCK = WORDS * 64 * HEX_POOLED_BYTES };
 
-/* It takes the place of the first item. */
+/* A block's header, which takes the place of its first item. */
 typedef struct hex_object_block {
     uint64_t free[WORDS];
     int free_count;

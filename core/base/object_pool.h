@@ -1,5 +1,5 @@
-/* Many small items of one size, which come and go often. Those taken one after another lie one after another,
- * so a list of them is read at the speed of an array. Their memory is kept until the end. */
+/* An allocator for many small items of one size, which come and go often. Items taken in a row are adjacent, so a
+ * list of them is read at the speed of an array. Memory is freed only when the pool is finished. */
 #ifndef HEX_BASE_OBJECT_POOL_H
 #define HEX_BASE_OBJECT_POOL_H
 
@@ -17,7 +17,7 @@ void *hex_object_pool_take(hex_object_pool *pool);
 void hex_object_pool_give(hex_object_pool *pool, void *item);
 void hex_object_pool_finish(hex_object_pool *pool);
 
-/* For one that will be needed soon. */
+/* For an item that will be needed soon. */
 static inline void hex_prefetch_pooled(const void *item) {
     for (size_t at = 0; at < HEX_POOLED_BYTES; at += 64) __builtin_prefetch((const char *)item + at, 1);
 }

@@ -10,7 +10,7 @@ bool hex_parse_integer(const char *text, int64_t min, int64_t max, int64_t *valu
 bool hex_parse_int32(const char *text, int32_t min, int32_t max, int32_t *value, hex_error *error);
 bool hex_parse_seed(const char *text, uint64_t *value, hex_error *error);
 
-/* Exactly `count` integers, apart by spaces or commas. `meaning` names them for the error, as in "x y z". */
+/* Exactly `count` integers, separated by spaces or commas. `meaning` names them for the error, as in "x y z". */
 bool hex_parse_integers(const char *text, int count, const char *meaning, int32_t *values, hex_error *error);
 
 /* The cells along x, y and z, which may also be written 64x32x64. */

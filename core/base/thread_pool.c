@@ -21,7 +21,7 @@ static const double SPIN_SECONDS = 60e-6;
 /* The `gate`: helpers may join a loop while it is open, and count themselves above that bit. */
 enum { OPEN = 1, ONE_HELPER = 2 };
 
-/* The gap below a stack. A job with a huge local array would jump the usual one page, into other memory. */
+/* The guard below a stack. A job with a huge local array would jump the usual one page, into other memory. */
 enum { STACK_GUARD_BYTES = 8 << 20 };
 
 typedef struct helper {

@@ -8,7 +8,7 @@ enum { POISON_BYTES = 1536, CUBE_MIDDLE = HEX_CUBE / 2 };
 
 static int cube_step(int q, int r, int up) { return q + (r + up * HEX_CUBE_SIDE) * HEX_CUBE_SIDE; }
 
-/* A test world has no bodies, so a liquid's stress is as random as a solid's. */
+/* Nothing levels in a test world, so a liquid's stress is stored, and as random as a solid's. */
 static int stored_stress(hex_site *site, hex_offset at) {
     const hex_caller *caller = (const hex_caller *)(const void *)((const char *)site - offsetof(hex_caller, site));
     return hex_test_world_get(caller->test_world, hex_point_plus(site->position_, at)).stress;
@@ -80,7 +80,7 @@ typedef struct evaluation {
     bool cancelled;
 } evaluation;
 
-/* Writes come last first, so the first to a place is the one that counts. */
+/* Requests are visited in reverse, so the first write seen to a cell is the one that counts. */
 static void add_write(evaluation *job, hex_offset at, hex_cell cell) {
     const hex_registry *registry = job->caller->subject->registry;
     hex_call_result *result = &job->caller->result;
@@ -148,7 +148,8 @@ static void copy_window(hex_caller *caller, const uint64_t *here) {
         }
 }
 
-/* These two are called one after the other. The second's padding puts the rule's frame inside what the first filled. */
+/* Poisoning the stack exposes a rule's uninitialised variables. These two are called one after the other, and the
+ * second's padding puts the rule's frame inside what the first filled. */
 __attribute__((noinline, no_sanitize("address", "thread"))) static void poison_stack(uint8_t poison) {
     char frame[POISON_BYTES];
     memset(frame, poison, sizeof frame);

@@ -15,7 +15,7 @@ typedef struct hex_call_write {
 /* Two calls with one digest have the same effect on the world, on the counters and on the cell's sleep. */
 typedef struct hex_call_result {
     uint64_t digest;
-    uint32_t faults; /* the site's flags that are */
+    uint32_t faults; /* those of the site's flags that mean a fault */
     bool restless, counts;
     uint32_t write_count; /* 0 if the call was cancelled */
     hex_call_write writes[HEX_CUBE];
@@ -25,7 +25,7 @@ typedef struct hex_call_result {
 typedef struct hex_caller {
     hex_execute *execute;
     int32_t reach;
-    enum { HEX_IN_PLACE, HEX_IN_COPY, HEX_IN_MINIMAL_COPY } window; /* a bare copy has only the cells within reach */
+    enum { HEX_IN_PLACE, HEX_IN_COPY, HEX_IN_MINIMAL_COPY } window; /* a minimal one has only the cells in reach */
     uint8_t poison;                                                 /* what the stack is filled with */
 
     const hex_subject *subject;

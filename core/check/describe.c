@@ -91,7 +91,8 @@ static void add_cell(json_t *cells, const hex_harness *harness, hex_point at) {
                                            cell_text(harness->subject, bits).text));
 }
 
-/* The call's own, then the nearest first: all but fresh air, or only those in reach if the world was not shrunk. */
+/* Lists the call's own cell, then the others that are not fresh air, nearest first. If the world was not shrunk,
+ * only those in reach are listed. */
 static void list_cells(json_t *failure, const hex_harness *harness, bool shrunk) {
     const hex_test_world *test_world = harness->test_world;
     const hex_point centre = harness->results->finding.at;

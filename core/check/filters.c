@@ -39,7 +39,7 @@ bool hex_test_hidden_call(const hex_harness *harness, hex_point at) {
                     hex_block_name(harness->subject, rule->near));
 }
 
-/* Whether a call that had something to do has nothing once the block is swapped for its double. */
+/* Whether a call that had something to do has nothing once the `near` block is swapped for its clone. */
 static bool needs_near(const filter_test *test, hex_caller *caller, hex_point at) {
     hex_test_world *test_world = test->harness->test_world;
     uint64_t *here = &test_world->cells[hex_test_world_index(test_world, at)], *swapped[HEX_CUBE];
@@ -54,7 +54,8 @@ static bool needs_near(const filter_test *test, hex_caller *caller, hex_point at
     return count && !caller->result.restless;
 }
 
-/* With the parameters as they are set, for which the filter was chosen, and on a tick that `every` allows. */
+/* Makes a random world with the configured parameters, for which the filter was chosen, on a tick that `every`
+ * allows. */
 static void make_world(const filter_test *test, int32_t world) {
     hex_test_world *test_world = test->harness->test_world;
     test->harness->results->finding.world = world;
@@ -63,7 +64,8 @@ static void make_world(const filter_test *test, int32_t world) {
     test_world->tick -= test_world->tick % (uint64_t)test->rule->every;
 }
 
-/* Only a rule that never wrote is asked: whether the block, on any side, is what stops this call. */
+/* Whether the hidden call stops writing when the `near` block is put on any side. Asked only of a rule that never
+ * wrote. */
 static bool is_stopped_by_near(const filter_test *test) {
     const hex_harness *harness = test->harness;
     hex_caller *caller = hex_caller_create(harness->subject, harness->test_world, harness->rule);
@@ -126,7 +128,7 @@ static int count_writes(const filter_test *test, hex_point at, uint64_t first_ti
     return writes;
 }
 
-/* Calls that write again and again on the ticks that are hidden, and not one that writes on those that are not. */
+/* Fails if the rule writes often on the ticks that `every` hides, and never on the others. */
 static bool test_every(const filter_test *test) {
     const hex_harness *harness = test->harness;
     hex_test_world *test_world = harness->test_world;

@@ -18,14 +18,14 @@ typedef enum hex_flaw {
     HEX_FLAW_ENGINE
 } hex_flaw;
 
-/* Whose code a child is in. The stages from the first kernel's on are in the order of a kernel's variants. */
+/* Whose code a child is running. HEX_STAGE_KERNEL + n is the kernel's variant for instruction set n. */
 typedef enum hex_check_stage { HEX_STAGE_HOST, HEX_STAGE_EXECUTE, HEX_STAGE_THREADS, HEX_STAGE_KERNEL } hex_check_stage;
 
-/* A child keeps the place up to date, so that it is known after a crash. */
+/* What went wrong, and where. A child keeps the location up to date, so that it is known after a crash. */
 typedef struct hex_finding {
     volatile int32_t stage, rule, world;
     volatile hex_point at;
-    bool placed; /* the rule and the cell mean something */
+    bool placed; /* `rule` and `at` are valid */
     hex_flaw flaw;
     uintptr_t code; /* the plugin's instruction at which it crashed, or 0 */
     hex_error text, details[2];
@@ -47,11 +47,11 @@ typedef struct hex_check_results {
 
 typedef struct hex_harness {
     const hex_subject *subject;
-    hex_check_results *results; /* these two are shared */
+    hex_check_results *results; /* these two are in shared memory */
     hex_test_world *test_world;
     hex_heartbeat *own_heartbeat;
     int32_t worlds;
-    uint32_t rule; /* the one that a test of filters or a shrinking is about */
+    uint32_t rule; /* the one whose filters are tested, or whose failure is shrunk */
 } hex_harness;
 
 /* The calls of one rule in one tick, and the digests of what they asked for. */
@@ -78,18 +78,17 @@ static inline void hex_enter_cell(const hex_harness *harness, hex_point at) {
     harness->results->heartbeat.beats++;
 }
 
-/* Records a flaw at the place that the child is at. It is false, as each test is once it has found one. */
+/* Records a flaw at the child's current cell. Its value is false, which is what a test returns when it fails. */
 #define hex_flag(harness, kind, ...) \
     ((harness)->results->finding.flaw = (kind), hex_fail(&(harness)->results->finding.text, __VA_ARGS__))
 
-/* harness.c. Runs `work` in a child, and returns the flaw that is then in the results. */
+/* harness.c. Runs `work` in a child, and returns the flaw that it found, if any. A crash or a hang is one. */
 hex_flaw hex_harness_run(const hex_harness *harness, void (*work)(void *context), void *context, double limit);
 
 /* random_runs.c. The work of a child, whose context is the harness. */
 void hex_run_random_worlds(void *context);
 
-/* inspect.c. Tests a rule on the test world, at one cell or, for null, at all. `thorough` adds the tests that are slow.
- */
+/* inspect.c. Tests a rule at one cell of the test world, or at all if `only` is null. `thorough` adds slow tests. */
 bool hex_inspect(const hex_harness *harness, uint32_t rule, const hex_point *only, bool thorough);
 
 /* hidden_state.c */
@@ -100,14 +99,15 @@ bool hex_test_threads(const hex_call_batch *batch);
 /* kernels.c. Tests a rule's kernel on the whole test world, in each instruction set. */
 bool hex_test_kernel(const hex_harness *harness, uint32_t rule);
 
-/* filters.c. The first is the work of a child, on the harness's rule; it leaves a note as the text of no flaw. */
+/* filters.c. The first is the work of a child, on the harness's rule. If it finds no flaw, it may still leave a note
+ * in the finding's text. */
 void hex_test_filters(void *context);
 bool hex_test_hidden_call(const hex_harness *harness, hex_point at);
 
 /* instrument.c */
 /* Call once the plugin is loaded, and before any fork: a process that has crashed could not load the unwinder. */
 void hex_instrument_prepare(void);
-/* From now on, a call that the plugin makes for the time, chance or the like ends this process with a flaw. */
+/* From now on, this process ends with a flaw if the plugin asks for the time, a random number or the like. */
 void hex_instrument_on(const hex_harness *harness);
 
 /* Where the plugin's static variables are. */
@@ -118,8 +118,7 @@ typedef struct hex_statics {
 hex_statics hex_statics_of(const hex_module *module);
 uint64_t hex_statics_digest(hex_statics statics);
 
-/* shrink.c. Makes the results' finding and the test world as simple as it can. False if the flaw would not show again.
- */
+/* shrink.c. Makes the failing test world as simple as it can. False if the flaw could not be reproduced. */
 bool hex_shrink(hex_harness *harness);
 
 /* describe.c */
@@ -130,7 +129,7 @@ hex_error hex_describe_result(const hex_caller *caller, const char *who);
 /* What a tick left in a cell near the finding's. */
 hex_error hex_describe_outcome(const hex_harness *harness, hex_point at, uint64_t bits, const char *who);
 
-/* reproducer.c. A config that sets the test world up, or null if none can. */
+/* reproducer.c. The text of a config that builds the test world, or null if no config can. */
 char *hex_write_reproducer(const hex_harness *harness);
 hex_error hex_param_text(const hex_parameter *param, int32_t value);
 

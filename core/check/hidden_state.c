@@ -1,4 +1,5 @@
-/* Looks for hidden state: makes a batch's calls again with all changed that must not matter. */
+/* Looks for hidden state in a rule. It repeats a batch of calls, and varies what must not matter: their order, the
+ * stack's contents, addresses and threads. */
 #include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -18,14 +19,14 @@ static void set_poison(hex_caller *caller, uint8_t poison) {
     mallopt(M_PERTURB, poison);
 }
 
-/* Whether the caller, as it is now set up, keeps to the result that the batch first had. */
+/* Whether the caller, as it is now set up, gets the result that the batch first had. */
 static bool agrees(const hex_call_batch *batch, hex_caller *caller, size_t index) {
     for (int i = 0; i < 16; i++)
         if (hex_caller_call(caller, batch->cells[index]) != batch->digests[index]) return false;
     return true;
 }
 
-/* `other` holds the odd result. The first is not kept, so the same cell is asked until it gives another. */
+/* `other` holds the result that differs. The first result was not kept, so the call is repeated to get it again. */
 static bool flag_difference(const hex_call_batch *batch, const hex_caller *other, size_t index, const char *cause) {
     hex_finding *finding = &batch->harness->results->finding;
     (void)hex_flag(batch->harness, HEX_FLAW_STATE, "has hidden state: %s", cause);

@@ -1,5 +1,4 @@
-/* Calls a rule on the cells of a test world, sees that each call keeps to its bounds, and hands on to the other tests.
- */
+/* Calls a rule on a test world's cells, checks each call's reach and time, and then looks for hidden state. */
 #include "check/harness.h"
 
 /* Asks again with the widest reach, to say how far the call meant to go. */

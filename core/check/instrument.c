@@ -90,7 +90,7 @@ hex_statics hex_statics_of(const hex_module *module) {
     return (hex_statics){pointer_to(first * word), (found.end + word - 1) / word - first};
 }
 
-/* It reads the gaps too that a sanitizer leaves between a plugin's variables. */
+/* It also reads the red zones that a sanitizer leaves between a plugin's variables. */
 __attribute__((no_sanitize("address", "thread"))) uint64_t hex_statics_digest(hex_statics statics) {
     uint64_t digest = 0;
     for (size_t i = 0; i < statics.count; i++)
@@ -118,7 +118,7 @@ static void set_traps(const struct link_map *map, ElfW(Sxword) table_tag, ElfW(S
     for (size_t i = 0; table && symbols && names && i < dynamic_value(map, size_tag) / sizeof *table; i++) {
         const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(table[i].r_info)];
         const uintptr_t slot = map->l_addr + table[i].r_offset;
-        /* Should it read the date as it loads, a second copy must be given another. */
+        /* A plugin may read the time as it loads. Waiting makes sure that its second copy reads another. */
         while (strcmp(names + symbol->st_name, "time") == 0 && time(NULL) == loaded_at) usleep(10000);
         for (size_t k = 0; symbol->st_shndx == SHN_UNDEF && k < HEX_COUNT(traps); k++)
             if (strcmp(names + symbol->st_name, traps[k].name) == 0 &&
@@ -127,7 +127,8 @@ static void set_traps(const struct link_map *map, ElfW(Sxword) table_tag, ElfW(S
     }
 }
 
-/* The innermost frame that is the plugin's. Past the one that the signal broke into, each is just after a call. */
+/* Records the innermost frame that is the plugin's. Frames outside the interrupted one hold return addresses, so one
+ * is subtracted to land in the call. */
 static void note_crash(int number) {
     enum { INTERRUPTED_FRAME = 2 };
     void *frames[32];

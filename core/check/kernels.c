@@ -48,7 +48,7 @@ static bool is_restless(const tick_result *run, hex_point at) {
 
 static uint64_t bits_at(const tick_result *run, hex_point at) { return hex_cell_bits(hex_world_get(run->world, at)); }
 
-/* Quick, and false too for some chunks that only store the same cells in different ways. */
+/* A quick test. It may be false for chunks that only store the same cells in different ways. */
 static bool is_surely_the_same(const tick_result *plain, const tick_result *fast, int32_t chunk) {
     const hex_chunk *a = hex_world_chunk(plain->world, chunk), *b = hex_world_chunk(fast->world, chunk);
     for (int plane = 0; plane < CHUNK_PLANES; plane++) {
@@ -111,7 +111,7 @@ static bool compare(const hex_harness *harness, const hex_bound_rule *rule, cons
            disagree(harness, fast, " on whether a call writes");
 }
 
-/* A fault without the kernel is for the survey's own tick to report. */
+/* If the tick faults even without the kernel, random_runs.c reports that. */
 bool hex_test_kernel(const hex_harness *harness, uint32_t rule) {
     const hex_bound_rule *bound = &harness->subject->rules[rule];
     if (!bound->kernel) return true;

@@ -49,7 +49,7 @@ typedef struct style {
     uint16_t impurity; /* or 0 for any */
 } style;
 
-/* The rules take turns to have their block in the urn. */
+/* The first block drawn is one that a rule acts on. From world to world, the rules take turns. */
 static void weigh_blocks(uint16_t *weighted_blocks, generator *rng, const hex_subject *subject, int32_t world) {
     static const int kinds[] = {1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 5, 8, 16};
     const hex_bound_rule *rule = &subject->rules[(uint32_t)(world + world / 8) % subject->rule_count];
@@ -104,7 +104,8 @@ void hex_random_cells(hex_test_world *test_world, const hex_subject *subject, in
     }
 }
 
-/* Only within a range that the plugin states; and 0 is left out of a decimal's, which may be there by default. */
+/* Varies only the parameters whose range the plugin states. A decimal's minimum of 0 is left out, since it may be
+ * there only by default. */
 static void vary_params(hex_test_world *test_world, generator *rng, const hex_subject *subject) {
     const hex_section *section = hex_document_find(subject->document, HEX_RULE_SECTION, subject->name.text);
     const hex_descriptor *plugin = &subject->module->descriptor;

@@ -8,7 +8,7 @@
 
 enum { REDZONE_BYTES = 256, REDZONE_FILL = 0xfd };
 
-/* It lies at the block's very end, so that one from the C library, which has none, can be told by its checksum. */
+/* At the very end of each block. Its checksum tells these blocks from those that the C library made for the plugin. */
 typedef struct trailer {
     uint64_t size, checksum;
 } trailer;

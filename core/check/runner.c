@@ -1,4 +1,4 @@
-/* Runs the runner, which runs the tests, and makes the report. */
+/* Starts the child that loads the plugin and runs every test on it, the runner, and puts the report together. */
 #include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
@@ -7,7 +7,7 @@
 
 enum { DEFAULT_WORLDS = 512, WORLDS_A_RULE = 16, REPORT_BYTES = 1 << 20, RUNNER_LIMIT = 3 };
 
-/* Between the caller and the runner. */
+/* Shared between the caller and the runner. */
 typedef struct runner_results {
     hex_heartbeat heartbeat;
     char report[REPORT_BYTES];

@@ -1,4 +1,4 @@
-/* Starts a child, watches its pulse and its memory, and says how it ended. */
+/* Starts a child, watches its heartbeat and its memory, and says how it ended. */
 #include "check/sandbox.h"
 
 #include <signal.h>

@@ -4,12 +4,13 @@
 
 enum { SECONDS = 5, MANY_REPEATS = 1024, SEEDS = 128 };
 
-/* The time limits for a trial: a loop is soon known, and a change that only brings one on is not wanted. */
+/* An attempt's time limit, in seconds. Both are short: an endless loop shows quickly, and a change that turns
+ * another flaw into a hang is dropped anyway. */
 static const double hang_limit = 0.03, other_limit = 0.5;
 
 typedef struct shrinker {
     hex_harness *harness;
-    hex_test_world *best; /* the harness's test world is the one on trial, and the same as this between trials */
+    hex_test_world *best; /* the simplest so far; each attempt changes the harness's copy of it */
     hex_finding finding;
     hex_point at;
     bool whole; /* the flaw needs the calls of other cells */
@@ -34,7 +35,7 @@ static void try_again(void *context) {
         if (!hex_inspect(harness, harness->rule, job->whole ? NULL : &job->at, thorough && i == 0)) return;
 }
 
-/* Keeps the harness's test world, with the call at this cell, or puts the best one back. */
+/* Makes the call at this cell. If the flaw still shows, the changed world is the new best; otherwise it is undone. */
 static bool attempt(shrinker *job, hex_point at) {
     hex_harness *harness = job->harness;
     const hex_flaw flaw = job->finding.flaw;

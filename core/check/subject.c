@@ -1,4 +1,4 @@
-/* Makes up the config in which a plugin is checked: the user's, or else one with all that the plugin names. */
+/* Builds the config in which a plugin is checked: the user's, or else one with all that the plugin names. */
 #include "check/subject.h"
 
 #include <strings.h>
@@ -69,7 +69,7 @@ static hex_module *load_other(builder *job, hex_plugin_files files) {
     return module;
 }
 
-/* The file's name, as far as a section can have it. */
+/* The file's name without its ending, or "plugin" if that is no valid name. */
 static hex_name name_of_file(const char *path) {
     const char *file = hex_file_name_of(path);
     char *stem = hex_format("%.*s", (int)strcspn(file, "."), file);

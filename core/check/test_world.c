@@ -1,4 +1,4 @@
-/* Lays a test world out, and copies it to and from the engine's world. */
+/* Lays out a test world's cells, and copies them to and from the engine's world. */
 #include "check/test_world.h"
 
 #include <assert.h>

@@ -191,8 +191,7 @@ bool hex_is_form_key(const char *key) {
     return is_among(key, (const char *[]){"box", "prism", "sphere", "terrain", "heightmap", "vox", NULL});
 }
 
-/* Whether a key goes when the shape gets a new form. A heightmap is placed by a box, so neither drives the other out.
- */
+/* Whether a key goes when the shape gets a new form. A heightmap is placed by a box, so those two go together. */
 static bool yields_to(const char *key, const char *form, bool was_terrain, bool was_vox) {
     static const char *const terrain_keys[] = {"seed", "scale", "roughness", "island", "valley", NULL};
     static const char *const pair[] = {"heightmap", "box", NULL}, *const vox_keys[] = {"at", "colors", NULL};

@@ -65,7 +65,7 @@ static uint32_t big_endian(const unsigned char *bytes) {
     return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
 }
 
-/* Only the frame of the file: it is the viewer that decodes it. A chunk is its length, its type, its data and a
+/* Checks only the file's structure, since the viewer decodes it. A PNG chunk is a length, a type, data and a
  * checksum. */
 static bool check_png(const hex_bytes *file, hex_error *error) {
     static const char start[] = "\x89PNG\r\n\x1a\n\0\0\0\rIHDR";

@@ -63,7 +63,7 @@ bool hex_key_color(hex_keys *keys, int32_t *value) {
     return true;
 }
 
-/* For a key that was typed under the wrong title. Null if it has no one home. */
+/* For a key that was typed under the wrong title. Null unless it belongs in exactly one section. */
 static const char *advice_on_section(const char *key) {
     static const struct {
         const char *keys[5], *advice;

@@ -92,7 +92,7 @@ static bool means_the_same(const hex_section *before, const hex_section *after, 
            hex_same_name(a.name.text, b.name.text);
 }
 
-/* Takes the text. */
+/* Takes ownership of the text. */
 static void note(note_list *list, char *text) {
     if (list->count++ < MOST_NOTES)
         hex_texts_add(list->notes, text);

@@ -74,7 +74,7 @@ static bool read_focus(hex_settings *settings, const hex_document *document, hex
     return hex_keys_finish(&keys);
 }
 
-/* Takes the folder. */
+/* Takes ownership of the folder's path. */
 static void add_folder(hex_texts *folders, char *folder) {
     for (size_t i = 0; i < folders->count; i++)
         if (strcmp(folders->items[i], folder) == 0) {

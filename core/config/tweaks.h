@@ -20,7 +20,7 @@ void hex_tweaks_drop_last(hex_tweaks *tweaks);
 bool hex_tweaks_set(hex_tweaks *tweaks, const hex_document *from_files, const char *name, const char *value,
                     hex_error *error);
 
-/* Copies of those that still stand when the files change from `before` to `now`. */
+/* Copies of the tweaks that still stand when the files change from `before` to `now`. */
 hex_tweaks hex_tweaks_outliving(const hex_tweaks *tweaks, const hex_document *before, const hex_document *now);
 
 /* A new document: the files' with the tweaks laid over it. Null after an error. */

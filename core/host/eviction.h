@@ -10,7 +10,7 @@ typedef struct hex_cache_bounds {
     size_t most_entries;
     int64_t most_bytes;
     int64_t least_age;  /* in seconds; an entry that was used since then stays, even past the bounds */
-    const char *drafts; /* a glob for the names of work in progress; hidden names always are */
+    const char *drafts; /* a glob for the names of temporary files; hidden files always count as such */
 } hex_cache_bounds;
 
 /* Call before reading an entry. False if it is not there, or cannot be changed. */

@@ -31,7 +31,8 @@ bool hex_module_open(hex_module *module, hex_error *error);
 
 /* Whether its own file has kernels. */
 bool hex_module_exports_kernels(const hex_module *module);
-/* These give it kernels that were built after it, unless it has been given some. The first takes `kernels`. */
+/* These give it kernels that were built after it, unless it already has such. The first takes ownership of
+ * `kernels`. */
 void hex_module_offer_kernels(hex_module *module, hex_module *kernels);
 bool hex_module_load_kernels(hex_module *module, const hex_image *kernels, hex_error *error);
 /* Puts those in its descriptor, so only for the thread that binds its rules. Returns `has_later_kernels`. */

@@ -1,4 +1,4 @@
-/* Puts the tools' command lines together, and runs them. */
+/* Puts together the command lines of the compiler and the vectoriser, and runs them. */
 #include "host/compile/compiler.h"
 
 #include <string.h>
@@ -40,7 +40,7 @@ static bool cxx_accepts(hex_compilation job, const char *flag) {
     return accepted;
 }
 
-/* Takes the command. */
+/* Frees the command. */
 static bool make(const hex_compilation *job, hex_language language, hex_texts command, const char *output,
                  hex_error *error) {
     hex_add_word(&command, "-o");

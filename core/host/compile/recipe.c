@@ -33,8 +33,8 @@ hex_language hex_recipe_language(const hex_recipe *recipe) {
 
 void hex_add_word(hex_texts *command, const char *word) { hex_texts_add(command, hex_copy_text(word)); }
 
-void hex_add_words(hex_texts *command, const char *words_apart_by_spaces) {
-    char *copy = hex_copy_text(words_apart_by_spaces), *rest = NULL;
+void hex_add_words(hex_texts *command, const char *space_separated) {
+    char *copy = hex_copy_text(space_separated), *rest = NULL;
     for (char *word = strtok_r(copy, " \t\n", &rest); word; word = strtok_r(NULL, " \t\n", &rest))
         hex_add_word(command, word);
     free(copy);

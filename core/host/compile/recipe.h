@@ -38,7 +38,7 @@ hex_texts hex_compile_command(hex_language language, const char *headers);
 
 /* Each adds copies to a command. */
 void hex_add_word(hex_texts *command, const char *word);
-void hex_add_words(hex_texts *command, const char *words_apart_by_spaces);
+void hex_add_words(hex_texts *command, const char *space_separated);
 void hex_add_path(hex_texts *command, const char *path);
 void hex_add_all(hex_texts *command, const hex_texts *words);
 

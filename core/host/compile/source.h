@@ -38,10 +38,10 @@ bool hex_plugin_source_find_kernels(const hex_plugin_source *source, const hex_t
 bool hex_plugin_source_build_kernels(const hex_plugin_source *source, const hex_toolchain *tools, hex_image *image,
                                      hex_error *error);
 
-/* Notes that its build has loaded. */
+/* Records in the cache that its build loaded. */
 void hex_plugin_source_mark_good(const hex_plugin_source *source);
-/* The path of the last build of which that was noted, whatever the text is now; the caller frees it. Null if there is
- * none, or if `library`, which may be null, has been built since. */
+/* The path of the last build that loaded, whatever the text is now; the caller frees it. Null if there is none, or
+ * if `library`, which may be null, has been built since. */
 char *hex_plugin_source_last_good(const hex_plugin_source *source, const char *library);
 
 #endif

@@ -23,7 +23,7 @@ static const char *search_path(void) {
     return path ? path : "/usr/local/bin:/usr/bin:/bin";
 }
 
-/* Links stay, since ccache and clang go by the name that they are called by. */
+/* Symbolic links are not resolved, since ccache and clang go by the name that they are called by. */
 static char *absolute(const char *path) {
     char *here = path[0] == '/' ? NULL : getcwd(NULL, 0);
     char *whole = here ? hex_format("%s/%s", here, path) : hex_copy_text(path);
@@ -45,7 +45,7 @@ char *hex_find_tool(const char *name) {
     return found;
 }
 
-/* Takes the setting, which is "NAME=VALUE". */
+/* Takes ownership of the setting, which is "NAME=VALUE". */
 static void set_variable(hex_texts *variables, char *setting) {
     size_t kept = 0;
     for (size_t i = 0; i < variables->count; i++) {
