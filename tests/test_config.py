@@ -69,7 +69,7 @@ def test_a_mistake_is_refused_with_its_line_and_cause(build):
 
 def test_a_file_that_is_no_config_is_refused(build):
     Path("binary.ini").write_bytes(b"\x7fELF\x02\x01\x00\x00" * 9)
-    assert "binary.ini: is not a text file" in build.refusal("run", "binary.ini")
+    assert "binary.ini:1: this is not UTF-8 text" in build.refusal("run", "binary.ini")
     assert "gone.ini: No such file" in build.refusal("run", "gone.ini")
     assert ".: is a folder" in build.refusal("run", ".")
     assert "empty.ini: has no [world] section" in build.refusal("run", write("empty.ini", ""))

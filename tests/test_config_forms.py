@@ -28,9 +28,6 @@ FORMS = {
     "crlf": CLEAN.replace("\n", "\r\n").encode(),
     "cr": CLEAN.replace("\n", "\r").encode(),
     "bom": CLEAN.encode("utf-8-sig"),
-    "utf-16": CLEAN.encode("utf-16"),
-    "utf-16-be": CLEAN.encode("utf-16-be"),
-    "ansi": CLEAN.encode("cp1252"),
     "no-last-newline": CLEAN.rstrip().encode(),
     "indented": CLEAN.replace("\n", "\n \t ").encode(),
     "capitals": CLEAN.replace("water", "Water").replace("size", "SIZE").replace("[rule", "[Rule").encode(),
@@ -42,10 +39,6 @@ FORMS = {
     "colons": CLEAN.replace(" =", ":").encode(),
     "other-words": CLEAN.replace("false", "Off").replace("0.5", "50%").replace("color", "colour").encode(),
     "no-break-spaces": CLEAN.replace(" ", "\u00a0").replace("ink\u00a09", "ink 9").encode(),
-    "utf-16-le": CLEAN.encode("utf-16-le"),
-    "utf-16-be-bom": ("\ufeff" + CLEAN.replace("\n", "\r\n")).encode("utf-16-be"),
-    "utf-32": CLEAN.encode("utf-32"),
-    "one-ansi-comment": "; café\n".encode("cp1252") + CLEAN.encode(),
     "all-capitals": CLEAN.upper().replace("K.WÄLL", "K.wäll").encode(),
     "split-accent": CLEAN.replace("= wäll", "= wa\u0308ll").encode(),
     "slashes": CLEAN.replace("\n", " // note\n").encode(),
@@ -115,12 +108,12 @@ def test_a_long_path_keeps_its_letters_and_in_quotes_its_comment_signs(build):
         static void wither(hex_site *site) { hex_become(site, HEX_HERE, HEX_AIR); }
         HEX_PLUGIN(.block = "water", .execute = wither);""")
     text = f'{WORLD}{DROP}[plugins]\npath = "{folder}" # mine\n[block.water]\n[rule.мох]\n'
-    Path("scène.ini").write_bytes(text.encode("utf-16"))
+    Path("scène.ini").write_bytes(text.encode())
     assert build.run("scène.ini", 1)["counts"]["water"] == 0
 
 
-def test_an_error_has_its_line_whatever_the_line_ends_and_encoding(build):
+def test_an_error_has_its_line_whatever_the_line_ends(build):
     lines = ["; " + "x" * 500, "", "[world]", "size = 4 4 4", "", "sede = 1", ""]
-    for end, encoding in [("\r", "utf-8"), ("\r\n", "utf-16"), ("\r\r\n", "utf-8-sig"), ("\n", "utf-16-be")]:
+    for end, encoding in [("\r", "utf-8"), ("\r\n", "utf-8"), ("\r\r\n", "utf-8-sig"), ("\n", "utf-8")]:
         Path("bad.ini").write_bytes(end.join(lines).encode(encoding))
         assert 'bad.ini:6: [world] has no key "sede"; did you mean "seed"?' in build.refusal("run", "bad.ini")

@@ -48,7 +48,7 @@ static int32_t next_folded(const char **text) {
 }
 
 /* Whether an accented letter is the same as its letter followed by its accent. Those of European alphabets are. */
-static bool has_two_encodings(int32_t letter) {
+static bool has_two_encodings(uint32_t letter) {
     return letter <= U'ž' || (letter >= U'ά' && letter <= U'ί') || (letter >= U'ϊ' && letter <= U'ώ') ||
            letter == U'ơ' || letter == U'ư' || letter == U'ș' || letter == U'ț' || letter == U'й' || letter == U'ё' ||
            letter == U'ї' || letter == U'ў';
@@ -60,7 +60,8 @@ static int32_t next_letter(const char **text) {
     if ((unsigned char)**text < 0x80 || letter < 0) return letter;
     const char *after = *text;
     int32_t pair[] = {letter, hex_next_code_point(&after)};
-    if (pair[1] < 0 || utf8proc_normalize_utf32(pair, 2, UTF8PROC_COMPOSE) != 1 || !has_two_encodings(pair[0]))
+    if (pair[1] < 0 || utf8proc_normalize_utf32(pair, 2, UTF8PROC_COMPOSE) != 1 ||
+        !has_two_encodings((uint32_t)pair[0]))
         return letter;
     *text = after;
     return pair[0];
