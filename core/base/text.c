@@ -42,9 +42,12 @@ uint64_t hex_name_hash(const char *text) { return XXH64(text, strlen(text), 0); 
 
 /* Steps past one character, and gives it in lower case. Going by way of the capital makes one letter of ς and σ. */
 static int32_t next_folded(const char **text) {
+    if ((unsigned char)**text < 0x80) {
+        const int32_t letter = (unsigned char)*(*text)++;
+        return letter >= 'A' && letter <= 'Z' ? letter | 0x20 : letter;
+    }
     const int32_t code = hex_next_code_point(text);
-    if (code < 0x80) return code >= 'A' && code <= 'Z' ? code | 0x20 : code;
-    return utf8proc_tolower(utf8proc_toupper(code));
+    return code < 0 ? code : utf8proc_tolower(utf8proc_toupper(code));
 }
 
 /* Whether an accented letter is the same as its letter followed by its accent. Those of European alphabets are. */
