@@ -1,4 +1,4 @@
-/* Puts the tools' command lines together, and runs them. */
+/* Puts together the command lines of the compiler and the vectoriser, and runs them. */
 #include "host/compile/compiler.h"
 
 #include <string.h>
@@ -6,6 +6,12 @@
 
 #include "base/text.h"
 #include "host/image.h"
+
+static bool has_errors(const hex_bytes *messages) {
+    int count = 0;
+    if (messages) free(hex_first_error(messages, &count));
+    return count > 0;
+}
 
 int hex_compilation_run(const hex_compilation *job, hex_texts command, hex_bytes *output, hex_error *error) {
     const hex_tool_call call = {.command = &command,
@@ -15,7 +21,8 @@ int hex_compilation_run(const hex_compilation *job, hex_texts command, hex_bytes
                                 .messages = job->messages,
                                 .cancelled = job->cancelled,
                                 .in_background = job->in_background};
-    const int status = hex_run_tool(&call, error);
+    int status = hex_run_tool(&call, error);
+    if (status == HEX_NO_STATUS) status = has_errors(job->messages) ? EXIT_FAILURE : EXIT_SUCCESS;
     if (status > 0) hex_error_set(error, "%s failed", command.items[0]);
     hex_texts_finish(&command);
     return status;
@@ -33,7 +40,7 @@ static bool cxx_accepts(hex_compilation job, const char *flag) {
     return accepted;
 }
 
-/* Takes the command. */
+/* Frees the command. */
 static bool make(const hex_compilation *job, hex_language language, hex_texts command, const char *output,
                  hex_error *error) {
     hex_add_word(&command, "-o");

@@ -1,71 +1,44 @@
 /* Loads a shape's heightmap or model, and maps a model's colours to blocks. */
-#include "config/shape_files.h"
+#include "scene/shape_files.h"
 
 #include "base/file.h"
 #include "base/parse.h"
-#include "config/settings.h"
 #include "config/shape_keys.h"
 
-static bool parse_own_colors(const hex_registry *registry, const char *text, hex_swatches *swatches, hex_error *error) {
-    char *copy = hex_copy_text(text), *rest = copy;
-    const char *name = hex_next_word(&rest);
-    bool sound = name || hex_fail(error, "needs the names of blocks, as in colors = earth wood");
-    for (int32_t block = 0; sound && name; name = hex_next_word(&rest)) {
-        sound = swatches->count < HEX_NO_BLOCK ? hex_find_block(registry, name, &block, error)
-                                               : hex_fail(error, "names more than %d blocks", HEX_NO_BLOCK);
-        if (sound) *HEX_PUSH(*swatches) = (hex_color_mapping){registry->blocks[block].properties.color, block};
-    }
-    free(copy);
-    return sound;
-}
-
-void hex_read_swatches(hex_keys *keys, const hex_registry *registry, hex_swatches *swatches) {
-    for (size_t i = 0; i < keys->section->entries.count; i++) {
-        const char *key = keys->section->entries.items[i].key;
-        const char *name = strncmp(key, HEX_COLOR_KEY, strlen(HEX_COLOR_KEY)) == 0 ? hex_key_text(keys, key) : NULL;
-        hex_color_mapping swatch;
-        if (name && hex_keys_check(keys, hex_parse_color(key + strlen(HEX_COLOR_KEY), &swatch.color, keys->error) &&
-                                             hex_find_block(registry, name, &swatch.block, keys->error)))
-            *HEX_PUSH(*swatches) = swatch;
-    }
-    const char *list = hex_key_text(keys, "colors");
-    if (list) hex_keys_check(keys, parse_own_colors(registry, list, swatches, keys->error));
-}
-
 /* The first of the nearest, if it is less than `limit` away; or else HEX_NO_BLOCK. */
-static int32_t block_for(const hex_swatches *swatches, uint32_t color, int32_t limit) {
+static int32_t block_for(const hex_color_map *map, uint32_t color, int32_t limit) {
     int32_t block = HEX_NO_BLOCK;
-    for (size_t i = 0; i < swatches->count; i++) {
-        const int32_t distance = hex_color_distance(color, swatches->items[i].color);
-        if (distance < limit) limit = distance, block = swatches->items[i].block;
+    for (size_t i = 0; i < map->count; i++) {
+        const int32_t distance = hex_color_distance(color, map->items[i].color);
+        if (distance < limit) limit = distance, block = map->items[i].block;
     }
     return block;
 }
 
 /* Of several blocks that look alike, the one that the colour was exported from. */
-static int32_t break_tie(const hex_swatches *swatches, const hex_registry *registry, int32_t first, const char *name) {
-    for (size_t i = 0; first != HEX_NO_BLOCK && name[0] && i < swatches->count; i++) {
-        const hex_block_record *block = &registry->blocks[swatches->items[i].block];
+static int32_t break_tie(const hex_color_map *map, const hex_registry *registry, int32_t first, const char *name) {
+    for (size_t i = 0; first != HEX_NO_BLOCK && name[0] && i < map->count; i++) {
+        const hex_block_record *block = &registry->blocks[map->items[i].block];
         if (block->properties.color == registry->blocks[first].properties.color && strcmp(block->name.text, name) == 0)
-            return swatches->items[i].block;
+            return map->items[i].block;
     }
     return first;
 }
 
 static void map_colors(const hex_section *section, const hex_registry *registry, const hex_vox *vox, hex_shape *shape) {
     hex_error unused;
-    hex_swatches swatches = {0};
-    hex_read_swatches(&(hex_keys){.section = section, .error = &unused}, registry, &swatches);
+    hex_color_map map = {0};
+    hex_read_color_map(&(hex_keys){.section = section, .error = &unused}, registry, &map);
     const int32_t limit = hex_section_get(section, "block") ? 1 : INT32_MAX;
     const uint64_t own = hex_cell_bits(shape->cell);
     for (int index = 0; index < HEX_VOX_COLORS; index++) {
         const int32_t block =
-            break_tie(&swatches, registry, block_for(&swatches, vox->colors[index], limit), vox->blocks[index].text);
+            break_tie(&map, registry, block_for(&map, vox->colors[index], limit), vox->blocks[index].text);
         shape->voxels->cells[index] =
             block == HEX_NO_BLOCK ? own
                                   : (registry->blocks[block].properties.fresh_ & ~shape->named) | (own & shape->named);
     }
-    free(swatches.items);
+    free(map.items);
 }
 
 static bool load_vox(const hex_bytes *file, const hex_section *section, const hex_world *world, hex_shape *shape,
