@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 #include "base/parse.h"
-#include "cli/cli.h"
+#include "cli/command.h"
 #include "daemon/report.h"
 #include "host/trial.h"
 #include "scene/scene_names.h"

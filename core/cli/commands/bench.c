@@ -1,6 +1,6 @@
 /* `hexworld bench`: times a scene in several rounds, and reports the quickest. */
-#include "cli/cli.h"
-#include "cli/timing.h"
+#include "cli/bench/round.h"
+#include "cli/command.h"
 
 enum { DEFAULT_TICKS = 100, DEFAULT_ROUNDS = 3 };
 

@@ -6,7 +6,7 @@
 #include "base/exit_signals.h"
 #include "base/file.h"
 #include "cli/build/build.h"
-#include "cli/cli.h"
+#include "cli/command.h"
 
 static atomic_int ending; /* the signal that asked for it, or 0 */
 static atomic_bool is_ending;

@@ -2,7 +2,7 @@
 #include "check/check.h"
 
 #include "base/parse.h"
-#include "cli/cli.h"
+#include "cli/command.h"
 
 enum { MOST_WORLDS = 1000000 };
 

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cli/cli.h"
+#include "cli/command.h"
 #include "wire/client.h"
 #include "wire/socket.h"
 

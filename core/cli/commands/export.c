@@ -5,9 +5,9 @@
 
 #include "base/file.h"
 #include "base/parse.h"
-#include "cli/cli.h"
-#include "cli/output_set.h"
-#include "cli/stepping.h"
+#include "cli/command.h"
+#include "cli/output/atomic_files.h"
+#include "cli/step_loop.h"
 #include "session/keeper.h"
 
 typedef enum format { VOX, OBJ, NPY, FORMATS } format;

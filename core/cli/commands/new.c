@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cli/cli.h"
+#include "cli/command.h"
 #include "cli/plugin_info.h"
 
 /* A name needs no escaping in C, in a config or in a shell. The code is C++ too. */

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/clock.h"
-#include "cli/cli.h"
+#include "cli/command.h"
 #include "session/replay.h"
 
 static int replay(const hex_command_line *line, hex_error *error) {

@@ -1,6 +1,6 @@
 /* `hexworld rules`: lists the plugins that a scene can use. */
 #include "base/file.h"
-#include "cli/cli.h"
+#include "cli/command.h"
 #include "cli/plugin_info.h"
 #include "config/ini_file.h"
 

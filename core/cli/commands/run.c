@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "base/exit_signals.h"
-#include "cli/cli.h"
-#include "cli/stepping.h"
+#include "cli/command.h"
+#include "cli/step_loop.h"
 #include "daemon/report.h"
 #include "session/keeper.h"
 

@@ -1,6 +1,6 @@
 /* `hexworld serve`: the daemon, in the foreground. */
 #include "base/crash_record.h"
-#include "cli/cli.h"
+#include "cli/command.h"
 #include "daemon/daemon.h"
 #include "wire/socket.h"
 

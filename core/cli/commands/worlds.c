@@ -3,7 +3,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
+#include "cli/command.h"
 #include "cli/kept_worlds.h"
 
 /* Paths and errors may be any bytes, and a file may be anyone's. */

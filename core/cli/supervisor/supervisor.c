@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "cli/supervisor/blame.h"
+#include "cli/supervisor/quarantine.h"
 #include "cli/supervisor/signals.h"
 
 /* In seconds: between looks at a daemon that is starting; between starts that fail; and for which one that is told to

@@ -2,7 +2,7 @@
 #ifndef HEX_CLI_SUPERVISOR_SUPERVISOR_H
 #define HEX_CLI_SUPERVISOR_SUPERVISOR_H
 
-#include "cli/cli.h"
+#include "cli/command.h"
 
 /* Returns the exit status once both have ended. `world` is the file to keep it in, or null. `notice`, unless it is
  * empty, is shown in the window. */

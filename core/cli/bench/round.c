@@ -1,9 +1,9 @@
 /* Builds a scene, steps it, and says where the time went. */
-#include "cli/timing.h"
+#include "cli/bench/round.h"
 
 #include "base/clock.h"
 #include "base/thread_pool.h"
-#include "cli/stepping.h"
+#include "cli/step_loop.h"
 #include "daemon/report.h"
 
 enum { MANY_CORES = 16, RESTING_BATCHES = 5 };

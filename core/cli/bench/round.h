@@ -1,6 +1,6 @@
 /* One round of `hexworld bench`, and its figures as docs/performance.md lists them. */
-#ifndef HEX_CLI_TIMING_H
-#define HEX_CLI_TIMING_H
+#ifndef HEX_CLI_BENCH_ROUND_H
+#define HEX_CLI_BENCH_ROUND_H
 
 #include <jansson.h>
 

@@ -1,5 +1,5 @@
 /* The loop of `run`, `export` and `bench`. */
-#include "cli/stepping.h"
+#include "cli/step_loop.h"
 
 #include <inttypes.h>
 #include <unistd.h>

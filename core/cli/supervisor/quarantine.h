@@ -1,6 +1,6 @@
 /* Decides, from what a dead daemon left behind, which plugins the next one is to keep off. */
-#ifndef HEX_CLI_SUPERVISOR_BLAME_H
-#define HEX_CLI_SUPERVISOR_BLAME_H
+#ifndef HEX_CLI_SUPERVISOR_QUARANTINE_H
+#define HEX_CLI_SUPERVISOR_QUARANTINE_H
 
 #include "base/crash_record.h"
 #include "base/memory.h"

@@ -1,6 +1,6 @@
 /* The files that a command is told to write. A command that fails leaves the old ones as they were. */
-#ifndef HEX_CLI_OUTPUTS_H
-#define HEX_CLI_OUTPUTS_H
+#ifndef HEX_CLI_OUTPUT_FILES_H
+#define HEX_CLI_OUTPUT_FILES_H
 
 #include "base/draft.h"
 #include "scene/scene.h"

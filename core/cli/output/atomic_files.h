@@ -1,6 +1,6 @@
 /* A command's files, which appear together and whole, or not at all. */
-#ifndef HEX_CLI_OUTPUT_SET_H
-#define HEX_CLI_OUTPUT_SET_H
+#ifndef HEX_CLI_OUTPUT_ATOMIC_FILES_H
+#define HEX_CLI_OUTPUT_ATOMIC_FILES_H
 
 #include <stdio.h>
 

@@ -1,12 +1,12 @@
 /* The commands of `hexworld`, and the command line that they share. */
-#ifndef HEX_CLI_CLI_H
-#define HEX_CLI_CLI_H
+#ifndef HEX_CLI_COMMAND_H
+#define HEX_CLI_COMMAND_H
 
 #include <stdio.h>
 
 #include "base/arguments.h"
 #include "base/install_paths.h"
-#include "cli/outputs.h"
+#include "cli/output/files.h"
 #include "scene/scene.h"
 
 typedef struct hex_command_line {

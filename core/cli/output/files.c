@@ -1,13 +1,13 @@
 /* Checks the paths of a command's outputs, and writes --cells and --counts. */
-#include "cli/outputs.h"
+#include "cli/output/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/cli.h"
-#include "cli/output_set.h"
+#include "cli/command.h"
+#include "cli/output/atomic_files.h"
 
 bool hex_check_writable(const char *path, hex_error *error) {
     int made = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);

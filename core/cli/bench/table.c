@@ -1,7 +1,7 @@
 /* Prints the figures of `hexworld bench` for a reader. */
 #include <stdio.h>
 
-#include "cli/timing.h"
+#include "cli/bench/round.h"
 
 typedef struct amount {
     char text[32];

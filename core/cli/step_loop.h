@@ -1,6 +1,6 @@
 /* Steps a scene with no daemon: saves it, logs its counts and shows progress on the way. */
-#ifndef HEX_CLI_STEPPING_H
-#define HEX_CLI_STEPPING_H
+#ifndef HEX_CLI_STEP_LOOP_H
+#define HEX_CLI_STEP_LOOP_H
 
 #include <stdatomic.h>
 #include <stdio.h>

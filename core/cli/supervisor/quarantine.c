@@ -1,6 +1,6 @@
 /* A plugin that was caught in the act is turned off. Failing that, the likeliest is, until that proves to be no cure.
  */
-#include "cli/supervisor/blame.h"
+#include "cli/supervisor/quarantine.h"
 
 #include <string.h>
 #include <sys/wait.h>

@@ -1,5 +1,5 @@
 /* Keeps a command's drafts where a signal handler finds them. */
-#include "cli/output_set.h"
+#include "cli/output/atomic_files.h"
 
 #include <unistd.h>
 
