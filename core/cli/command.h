@@ -11,9 +11,9 @@
 
 typedef struct hex_command_line {
     hex_scene_options scene; /* its path is the first word, or for a command that takes a scene, that scene */
-    char **words;            /* what is left after the options */
+    char **operands;         /* what is left after the options */
     char **flags;            /* what follows "--", for a command that takes flags */
-    int word_count, flag_count;
+    int operand_count, flag_count;
     hex_install_paths install_paths;
     char *found_scene; /* owned */
     const char *socket, *cells, *output, *world;
@@ -28,9 +28,9 @@ typedef struct hex_command_line {
 typedef struct hex_command {
     const char *name, *summary, *help;
     const char *options; /* the letters that main.c gives them */
-    int fewest_words, most_words;
-    const char *words; /* what the words are, for an error */
-    bool takes_scene;  /* its word is a config, or the name of a shipped one; default: the island */
+    int fewest_operands, most_operands;
+    const char *operands; /* what the words are, for an error */
+    bool takes_scene;     /* its word is a config, or the name of a shipped one; default: the island */
     bool takes_flags;
     /* Returns the exit status. Unless that is 0, `error` is printed, if it is set. */
     int (*run)(const hex_command_line *line, hex_error *error);

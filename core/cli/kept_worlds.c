@@ -13,7 +13,7 @@ char *hex_worlds_folder(hex_error *error) {
     return folder;
 }
 
-static int is_world(const struct dirent *entry) { return hex_ends_with(entry->d_name, HEX_WORLD_ENDING); }
+static int is_world(const struct dirent *entry) { return hex_ends_with(entry->d_name, HEX_WORLD_EXTENSION); }
 
 static int newest_first(const void *left, const void *right) {
     const hex_summary *a = left, *b = right;

@@ -4,7 +4,7 @@
 
 #include "store/summary.h"
 
-#define HEX_WORLD_ENDING ".hexworld"
+#define HEX_WORLD_EXTENSION ".hexworld"
 
 typedef HEX_ARRAY(hex_summary) hex_kept_worlds;
 

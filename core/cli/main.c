@@ -101,9 +101,9 @@ static int cut_off_flags(hex_command_line *line, int count, char **arguments) {
 }
 
 static const char *scene_of(const hex_command *command, hex_command_line *line) {
-    if (!command->takes_scene) return line->word_count ? line->words[0] : NULL;
-    line->found_scene = line->word_count ? hex_find_scene(&line->install_paths, line->words[0])
-                                         : hex_format("%s/island.ini", line->install_paths.scenes);
+    if (!command->takes_scene) return line->operand_count ? line->operands[0] : NULL;
+    line->found_scene = line->operand_count ? hex_find_scene(&line->install_paths, line->operands[0])
+                                            : hex_format("%s/island.ini", line->install_paths.scenes);
     return line->found_scene;
 }
 
@@ -125,13 +125,14 @@ static int parse_and_run(const hex_command *command, hex_command_line *line, int
             hex_error_set(error, "%s; the compiler's flags go after --", cause.text);
         return HEX_EXIT_MISUSED;
     }
-    line->words = arguments + optind;
-    line->word_count = count - optind;
+    line->operands = arguments + optind;
+    line->operand_count = count - optind;
     line->scene.path = scene_of(command, line);
-    if (line->word_count < command->fewest_words)
-        hex_error_set(error, "needs %s", command->words);
-    else if (line->word_count > command->most_words)
-        hex_error_set(error, "takes %s, but \"%.60s\" follows it", command->words, line->words[command->most_words]);
+    if (line->operand_count < command->fewest_operands)
+        hex_error_set(error, "needs %s", command->operands);
+    else if (line->operand_count > command->most_operands)
+        hex_error_set(error, "takes %s, but \"%.60s\" follows it", command->operands,
+                      line->operands[command->most_operands]);
     else
         return command->run(line, error);
     return HEX_EXIT_MISUSED;

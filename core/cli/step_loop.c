@@ -9,25 +9,25 @@
 #include "world/census.h"
 
 /* A line of progress on a terminal, which makes way for the scene's reports. */
-typedef struct meter {
+typedef struct progress_line {
     hex_scene_options inner;
     uint64_t first;
     double start, next;
     int width; /* of what is showing */
-} meter;
+} progress_line;
 
-static void wipe(meter *line) {
+static void clear_progress(progress_line *line) {
     if (line->width) fprintf(stderr, "\r%*s\r", line->width, "");
     line->width = 0;
 }
 
 static void report(void *context, hex_severity severity, const char *text) {
-    meter *line = context;
-    wipe(line);
+    progress_line *line = context;
+    clear_progress(line);
     line->inner.report(line->inner.context, severity, text);
 }
 
-static void show(meter *line, const hex_stepping *job, double now) {
+static void show(progress_line *line, const hex_step_loop *job, double now) {
     const uint64_t done = job->session->scene->world->tick - line->first;
     const double rate = (double)done / HEX_MAX(now - line->start, 1e-6), left = (double)(job->ticks - done) / rate;
     char text[80];
@@ -61,17 +61,17 @@ static void log_counts(hex_world *world, FILE *file) {
     fputc('\n', file);
 }
 
-static bool must_stop(const hex_stepping *job) {
+static bool must_stop(const hex_step_loop *job) {
     return (job->stop && *job->stop) || (job->counts && ferror(job->counts));
 }
 
 /* To build kernels takes seconds, so a run starts without them, and stops for them once it looks like a long one. */
-static bool is_long(const hex_stepping *job, uint64_t done) {
+static bool is_long(const hex_step_loop *job, uint64_t done) {
     static const double SAMPLE_SECONDS = 0.05, LONG_SECONDS = 0.5;
     return job->seconds > SAMPLE_SECONDS && job->seconds * (double)(job->ticks - done) > LONG_SECONDS * (double)done;
 }
 
-static hex_outcome step_all(hex_stepping *job, meter *line, hex_error *error) {
+static hex_outcome step_all(hex_step_loop *job, progress_line *line, hex_error *error) {
     hex_scene *scene = job->session->scene;
     hex_world *world = scene->world;
     const uint64_t end = world->tick + job->ticks;
@@ -97,17 +97,17 @@ static hex_outcome step_all(hex_stepping *job, meter *line, hex_error *error) {
     return outcome;
 }
 
-bool hex_step_scene(hex_stepping *job, hex_error *error) {
+bool hex_step_scene(hex_step_loop *job, hex_error *error) {
     hex_scene *scene = job->session->scene;
     if (job->counts) {
         log_header(scene->world->registry, job->counts);
         log_counts(scene->world, job->counts);
     }
-    meter line = {.inner = scene->options, .first = scene->world->tick, .start = hex_seconds()};
+    progress_line line = {.inner = scene->options, .first = scene->world->tick, .start = hex_seconds()};
     scene->options.report = report;
     scene->options.context = &line;
     const hex_outcome outcome = step_all(job, &line, error);
     scene->options = line.inner;
-    wipe(&line);
+    clear_progress(&line);
     return outcome != HEX_FAULTED;
 }

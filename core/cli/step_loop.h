@@ -7,7 +7,7 @@
 
 #include "session/session.h"
 
-typedef struct hex_stepping {
+typedef struct hex_step_loop {
     hex_session *session;
     uint64_t ticks;
     bool until_rest;
@@ -15,9 +15,9 @@ typedef struct hex_stepping {
     FILE *counts;              /* may be null; an error in it stops the run */
     const atomic_bool *stop;   /* may be null */
     double seconds, slowest;   /* the results: the time spent in ticks, and in the longest */
-} hex_stepping;
+} hex_step_loop;
 
 /* False after a rule's fault. */
-bool hex_step_scene(hex_stepping *job, hex_error *error);
+bool hex_step_scene(hex_step_loop *job, hex_error *error);
 
 #endif

@@ -43,14 +43,14 @@ static char *name_world(const char *path, const hex_texts *overrides) {
     for (size_t i = 0; i < overrides->count; i++)
         if (hex_is_starting_setting(overrides->items[i])) hash = mix_text(hash, overrides->items[i]);
     const int length = (int)HEX_MIN(strlen(file) - (hex_ends_with(file, ".ini") ? 4 : 0), LONGEST_STEM);
-    char *name = hex_format("%.*s-%0*" PRIx64 HEX_WORLD_ENDING, length, file, HASH_DIGITS, hash >> 32);
+    char *name = hex_format("%.*s-%0*" PRIx64 HEX_WORLD_EXTENSION, length, file, HASH_DIGITS, hash >> 32);
     hex_make_printable(name);
     return name;
 }
 
 static bool have_one_stem(const char *name, const char *other) {
     const size_t length = strlen(name);
-    return strlen(other) == length && strncmp(name, other, length - HASH_DIGITS - strlen(HEX_WORLD_ENDING)) == 0;
+    return strlen(other) == length && strncmp(name, other, length - HASH_DIGITS - strlen(HEX_WORLD_EXTENSION)) == 0;
 }
 
 static int by_title(const void *left, const void *right) {
@@ -118,13 +118,13 @@ static candidate judge(const query *wanted, const hex_summary *world) {
                              .matches = build_alike(world->config, wanted->config),
                              .owner = owner_of(world, wanted->path),
                              .shared_parts = world->scene ? count_shared_parts(world->scene, wanted->path) : 0};
-    const bool is_namesake = found.shared_parts || have_one_stem(wanted->name, hex_file_name_of(world->path));
-    const bool is_twin = hex_document_digest(world->config, ~0U) == hex_document_digest(wanted->config, ~0U);
+    const bool has_same_name = found.shared_parts || have_one_stem(wanted->name, hex_file_name_of(world->path));
+    const bool has_same_config = hex_document_digest(world->config, ~0U) == hex_document_digest(wanted->config, ~0U);
     /* Only a --set can be spelled otherwise. With none, this scene's other worlds are those of other seeds or shapes.
      */
     const bool may_be_edited =
         found.owner == THIS_SCENE ? has_starting_setting(wanted->overrides) : found.owner != OTHER_SCENE;
-    return is_twin || (is_namesake && (found.matches || may_be_edited)) ? found : (candidate){0};
+    return has_same_config || (has_same_name && (found.matches || may_be_edited)) ? found : (candidate){0};
 }
 
 static int compare_fit(const candidate *a, const candidate *b) {
@@ -148,7 +148,7 @@ static candidate best_of(const hex_kept_worlds *worlds, const query *wanted) {
 
 /* A world takes its scene's new name, so that the scene can be edited, and another can take the old place. One that
  * may still be another scene's is copied. Returns the file to open. */
-static const char *take_up(const candidate *best, const char *file, hex_error *notice) {
+static const char *adopt_world(const candidate *best, const char *file, hex_error *notice) {
     const hex_summary *world = best->world;
     const bool is_sure = best->matches && !best->is_tied;
     hex_error failure = {""};
@@ -191,7 +191,7 @@ char *hex_find_world(const char *folder, const hex_scene_options *scene, hex_err
     hex_kept_worlds worlds = {0};
     const candidate best =
         wanted.config && hex_kept_worlds_init(&worlds, folder, notice) ? best_of(&worlds, &wanted) : (candidate){0};
-    char *found = hex_copy_text(best.world ? take_up(&best, file, notice) : file);
+    char *found = hex_copy_text(best.world ? adopt_world(&best, file, notice) : file);
     hex_kept_worlds_finish(&worlds);
     hex_document_destroy(wanted.config);
     free(file);

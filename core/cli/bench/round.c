@@ -92,7 +92,7 @@ static json_t *sharing_json(const hex_scene *scene, const totals *spent) {
                      real_if(is_known, 1 / (share + (1 - share) / MANY_CORES)));
 }
 
-static json_t *rates_json(const hex_scene *scene, const totals *spent, const hex_stepping *run) {
+static json_t *rates_json(const hex_scene *scene, const totals *spent, const hex_step_loop *run) {
     const hex_point size = scene->world->grid.size;
     const bool is_known = spent->tick && run->seconds > 0;
     const double seconds = is_known ? run->seconds : 1, rate = (double)spent->tick / seconds;
@@ -136,7 +136,7 @@ static json_t *setting_json(const hex_scene *scene) {
                      hex_simd_names[hex_simd_available(engine->simd)], "row_kernels", engine->row_kernels);
 }
 
-static json_t *figures_of(hex_scene *scene, const totals *spent, const hex_stepping *run, double build_seconds) {
+static json_t *figures_of(hex_scene *scene, const totals *spent, const hex_step_loop *run, double build_seconds) {
     json_t *figures = setting_json(scene);
     json_object_set_new(figures, "build_seconds", json_real(build_seconds));
     json_object_set_new(figures, "peak_memory_bytes", peak_memory());
@@ -164,8 +164,8 @@ static bool place_observers(hex_session *session, const hex_points *observers, h
 
 static json_t *time_ticks(hex_scene *scene, const hex_timing_job *job, double build_seconds, hex_error *error) {
     hex_session session = {.scene = scene};
-    hex_stepping warmup = {.session = &session, .ticks = job->warmup, .until_rest = true};
-    hex_stepping run = {.session = &session, .ticks = job->ticks, .until_rest = true};
+    hex_step_loop warmup = {.session = &session, .ticks = job->warmup, .until_rest = true};
+    hex_step_loop run = {.session = &session, .ticks = job->ticks, .until_rest = true};
     if (!place_observers(&session, &job->observers, error) || !hex_step_scene(&warmup, error)) return NULL;
     const totals before = totals_of(scene);
     const bool stepped = hex_step_scene(&run, error);

@@ -12,10 +12,10 @@ typedef struct hex_timing_job {
     uint64_t warmup, ticks;
 } hex_timing_job;
 
-/* timing.c: builds the scene, times it and destroys it. Null after an error. */
+/* round.c: builds the scene, times it and destroys it. Null after an error. */
 json_t *hex_time_scene(const hex_timing_job *job, hex_error *error);
 
-/* timing_table.c */
+/* table.c */
 void hex_print_timing(const json_t *figures);
 
 #endif

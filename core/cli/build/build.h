@@ -10,11 +10,11 @@ typedef struct hex_build_job {
     const hex_install_paths *install_paths;
     const atomic_bool *cancelled;
     bool explains;
-    bool plain_first; /* the plugin is put in place without its kernels, and again once they are made */
-    hex_error told;   /* the last cause that was given for a lack of kernels */
+    bool plain_first;       /* the plugin is put in place without its kernels, and again once they are made */
+    hex_error last_warning; /* the last cause that was given for a lack of kernels */
 } hex_build_job;
 
-/* build_plugin.c */
+/* plugin.c */
 /* Notes the files as they are now, which are what the next build is of. */
 void hex_build_list_files(hex_build_job *build);
 bool hex_build_is_outdated(const hex_build_job *build);
@@ -22,7 +22,7 @@ bool hex_build_is_outdated(const hex_build_job *build);
  * go to standard error. */
 bool hex_build_plugin(hex_build_job *build, hex_error *error);
 
-/* build_watch.c */
+/* watch.c */
 /* Returns after SIGINT, SIGTERM or SIGHUP. */
 bool hex_build_at_every_save(hex_build_job *build, hex_error *error);
 

@@ -38,10 +38,10 @@ static bool put_in_place(const hex_build_job *build, const char *draft, hex_erro
     return check_wanted(build, error) && (rename(draft, build->output) == 0 || hex_fail(error, "%s", strerror(errno)));
 }
 
-static void tell_slowness(hex_build_job *build, const hex_error *cause) {
+static void warn_of_no_kernels(hex_build_job *build, const hex_error *cause) {
     hex_error unused;
-    if (!check_wanted(build, &unused) || strcmp(cause->text, build->told.text) == 0) return;
-    build->told = *cause;
+    if (!check_wanted(build, &unused) || strcmp(cause->text, build->last_warning.text) == 0) return;
+    build->last_warning = *cause;
     fprintf(stderr, "hexworld: %s will run slower, with no vector code: %s\n", build->output, cause->text);
 }
 
@@ -55,7 +55,7 @@ static bool add_kernels(hex_build_job *build, hex_compilation job, const drafts 
         hex_run_vectoriser(&job, files->kernels, build->explains ? &explanation : NULL, &cause) &&
         hex_compile_plugin(&job, (const char *[]){files->record, files->kernels, NULL}, files->whole, &cause) &&
         check_wanted(build, &cause);
-    if (!added) tell_slowness(build, &cause);
+    if (!added) warn_of_no_kernels(build, &cause);
     if (added && explanation.count) fwrite(explanation.items, 1, explanation.count, stdout);
     fflush(stdout);
     free(explanation.items);
@@ -73,7 +73,7 @@ static bool build_drafts(hex_build_job *build, const char *scratch, const drafts
     fprintf(stderr, "hexworld: built %s\n", build->output);
     hex_error cause;
     if (build->plain_first && add_kernels(build, job, files) && !put_in_place(build, files->whole, &cause))
-        tell_slowness(build, &cause);
+        warn_of_no_kernels(build, &cause);
     return true;
 }
 

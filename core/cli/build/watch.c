@@ -10,10 +10,10 @@ typedef struct watch {
     hex_build_job *build; /* a worker thread's while `busy`, but that its files can be read */
     hex_watcher *watcher;
     uv_loop_t loop;
-    uv_signal_t endings[3];
+    uv_signal_t exit_signals[3];
     uv_work_t work;
     atomic_bool cancelled;
-    bool started, busy, ending;
+    bool started, busy, must_exit;
 } watch;
 
 static void build_on_worker(uv_work_t *work) {
@@ -29,7 +29,7 @@ static void on_built(uv_work_t *work, int status) {
     (void)status;
     watch *self = work->data;
     self->busy = false;
-    if (!self->ending) on_change(self);
+    if (!self->must_exit) on_change(self);
 }
 
 static void on_change(void *context) {
@@ -46,29 +46,29 @@ static void on_change(void *context) {
     uv_queue_work(&self->loop, &self->work, build_on_worker, on_built);
 }
 
-static void on_ending(uv_signal_t *handle, int number) {
+static void on_exit_signal(uv_signal_t *handle, int number) {
     (void)number;
     watch *self = handle->data;
-    self->ending = true;
+    self->must_exit = true;
     self->cancelled = true;
     hex_watcher_destroy(self->watcher);
-    for (size_t i = 0; i < HEX_COUNT(self->endings); i++) uv_close((uv_handle_t *)&self->endings[i], NULL);
+    for (size_t i = 0; i < HEX_COUNT(self->exit_signals); i++) uv_close((uv_handle_t *)&self->exit_signals[i], NULL);
 }
 
 bool hex_build_at_every_save(hex_build_job *build, hex_error *error) {
-    static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
+    static const int exit_signals[] = {SIGINT, SIGTERM, SIGHUP};
     watch self = {.build = build};
     const int failure = uv_loop_init(&self.loop);
     if (failure) return hex_fail(error, "cannot watch files: %s", uv_strerror(failure));
     self.work.data = &self;
     self.watcher = hex_watcher_create(&self.loop, on_change, &self);
-    for (size_t i = 0; i < HEX_COUNT(endings); i++) {
+    for (size_t i = 0; i < HEX_COUNT(exit_signals); i++) {
         struct sigaction current;
-        sigaction(endings[i], NULL, &current);
-        uv_signal_init(&self.loop, &self.endings[i]);
-        self.endings[i].data = &self;
-        if (endings[i] == SIGHUP && current.sa_handler == SIG_IGN) continue; /* under nohup */
-        uv_signal_start(&self.endings[i], on_ending, endings[i]);
+        sigaction(exit_signals[i], NULL, &current);
+        uv_signal_init(&self.loop, &self.exit_signals[i]);
+        self.exit_signals[i].data = &self;
+        if (exit_signals[i] == SIGHUP && current.sa_handler == SIG_IGN) continue; /* under nohup */
+        uv_signal_start(&self.exit_signals[i], on_exit_signal, exit_signals[i]);
     }
     build->cancelled = &self.cancelled;
     build->plain_first = true;

@@ -86,8 +86,8 @@ const hex_command hex_bench_command = {
         "  --observer \"X Y Z\"       an observer for [focus] at this cell; repeatable\n" HEX_SET_HELP
         "  --json                   print the figures as one JSON object\n",
     .options = "tAROsj",
-    .fewest_words = 1,
-    .most_words = 1,
-    .words = "one config file",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .operands = "one config file",
     .takes_scene = true,
     .run = bench};

@@ -8,26 +8,26 @@
 #include "cli/build/build.h"
 #include "cli/command.h"
 
-static atomic_int ending; /* the signal that asked for it, or 0 */
-static atomic_bool is_ending;
+static atomic_int exit_signal; /* the signal that asked for it, or 0 */
+static atomic_bool must_exit;
 
-static void note_ending(int number) {
-    ending = number;
-    is_ending = true;
+static void note_exit_signal(int number) {
+    exit_signal = number;
+    must_exit = true;
 }
 
 /* A plugin of an older text would pass for up to date, so a save during the build starts it again. */
 static bool build_once(hex_build_job *build, hex_error *error) {
     enum { MOST_ATTEMPTS = 5 };
-    build->cancelled = &is_ending;
-    hex_catch_exit_signals(note_ending);
+    build->cancelled = &must_exit;
+    hex_catch_exit_signals(note_exit_signal);
     bool built = false;
-    for (int attempt = 0; !built && !ending && attempt < MOST_ATTEMPTS; attempt++) {
+    for (int attempt = 0; !built && !exit_signal && attempt < MOST_ATTEMPTS; attempt++) {
         hex_build_list_files(build);
         built = hex_build_plugin(build, error);
         if (!hex_build_is_outdated(build)) break;
     }
-    if (ending) raise(ending);
+    if (exit_signal) raise(exit_signal);
     return built;
 }
 
@@ -43,12 +43,12 @@ static char *output_for(const char *source, const char *given) {
 /* Returns the first source, or null after an error. */
 static const char *check_names(const hex_command_line *line, hex_error *error) {
     const char *source = NULL;
-    for (int i = line->word_count; i-- > 0;) {
-        const hex_language language = hex_language_of(line->words[i]);
-        if (language == HEX_C || language == HEX_CXX) source = line->words[i];
+    for (int i = line->operand_count; i-- > 0;) {
+        const hex_language language = hex_language_of(line->operands[i]);
+        if (language == HEX_C || language == HEX_CXX) source = line->operands[i];
         if (language != HEX_NO_LANGUAGE) continue;
         hex_error_set(error, "\"%.200s\" is not a source; its name should end in .c, or in .cpp for C++",
-                      line->words[i]);
+                      line->operands[i]);
         return NULL;
     }
     if (!source) hex_error_set(error, "needs a source, such as moss.c");
@@ -74,7 +74,7 @@ static int run_build(const hex_command_line *line, hex_error *error) {
     char *output = output_for(source, line->output);
     hex_build_job build = {.output = output, .install_paths = &line->install_paths, .explains = line->explain};
     hex_recipe *recipe = &build.record.recipe;
-    for (int i = 0; i < line->word_count; i++) hex_add_word(&recipe->inputs, line->words[i]);
+    for (int i = 0; i < line->operand_count; i++) hex_add_word(&recipe->inputs, line->operands[i]);
     for (int i = 0; i < line->flag_count; i++) hex_add_word(&recipe->flags, line->flags[i]);
     recipe->folder = getcwd(NULL, 0);
     const bool done = (recipe->folder || hex_fail(error, "the current folder: %s", strerror(errno))) &&
@@ -96,8 +96,8 @@ const hex_command hex_build_command = {
             "  --explain                print each rule's source lines that stay scalar, and why\n"
             "  --watch                  build again whenever a source or one of its headers is saved\n",
     .options = "oWE",
-    .fewest_words = 1,
-    .most_words = INT_MAX,
-    .words = "a source, such as moss.c",
+    .fewest_operands = 1,
+    .most_operands = INT_MAX,
+    .operands = "a source, such as moss.c",
     .takes_flags = true,
     .run = run_build};

@@ -69,7 +69,7 @@ static void print_report(const json_t *report) {
 }
 
 static int check(const hex_command_line *line, hex_error *error) {
-    hex_check_options options = {.plugin = line->words[0],
+    hex_check_options options = {.plugin = line->operands[0],
                                  .overrides = &line->scene.overrides,
                                  .shipped_plugins = line->scene.shipped_plugins,
                                  .trial_program = line->scene.trial_program,
@@ -112,7 +112,7 @@ const hex_command hex_check_command = {
             "  --seed N                 try other worlds; default: 0\n"
             "  --json                   print the report as one JSON object\n",
     .options = "Crwsj",
-    .fewest_words = 1,
-    .most_words = 1,
-    .words = "one plugin",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .operands = "one plugin",
     .run = check};

@@ -56,11 +56,11 @@ static int call(const char *socket_path, const char *method, json_t *params, hex
 static int control(const hex_command_line *line, hex_error *error) {
     json_t *params = json_object();
     int status = HEX_EXIT_OK;
-    for (int i = 1; i < line->word_count && status == HEX_EXIT_OK; i++)
-        if (!add_param(params, line->words[0], line->words[i], error)) status = HEX_EXIT_MISUSED;
+    for (int i = 1; i < line->operand_count && status == HEX_EXIT_OK; i++)
+        if (!add_param(params, line->operands[0], line->operands[i], error)) status = HEX_EXIT_MISUSED;
     if (status == HEX_EXIT_OK) {
         char *socket_path = hex_socket_path(line->socket, error);
-        status = socket_path ? call(socket_path, line->words[0], params, error) : HEX_EXIT_FAILED;
+        status = socket_path ? call(socket_path, line->operands[0], params, error) : HEX_EXIT_FAILED;
         free(socket_path);
     }
     json_decref(params);
@@ -98,7 +98,7 @@ const hex_command hex_ctl_command = {
             "  reload                   read the config and the plugins now, and give the status\n"
             "  quit                     end the daemon\n",
     .options = "S",
-    .fewest_words = 1,
-    .most_words = INT_MAX,
-    .words = "a method, such as status",
+    .fewest_operands = 1,
+    .most_operands = INT_MAX,
+    .operands = "a method, such as status",
     .run = control};

@@ -11,7 +11,7 @@
 #include "session/keeper.h"
 
 typedef enum format { VOX, OBJ, NPY, FORMATS } format;
-enum { ENDING = 4 }; /* the letters in each format's */
+enum { EXTENSION_LENGTH = 4 }; /* with its dot */
 
 typedef struct request {
     const char *path;
@@ -35,11 +35,11 @@ static bool is_world_file(const char *path) {
 }
 
 static bool read_request(const hex_command_line *line, request *job, hex_error *error) {
-    static const char *const endings[] = {".vox", ".obj", ".npy"}, *const fields[] = HEX_FIELD_NAMES;
+    static const char *const extensions[] = {".vox", ".obj", ".npy"}, *const fields[] = HEX_FIELD_NAMES;
     *job = (request){.path = line->output, .from_world = is_world_file(line->scene.path)};
     if (!job->path) return hex_fail(error, "needs -o FILE, ending in .vox, .obj or .npy");
-    const char *ending = strrchr(job->path, '.');
-    while (job->format < FORMATS && (!ending || strcasecmp(ending, endings[job->format]) != 0)) job->format++;
+    const char *extension = strrchr(job->path, '.');
+    while (job->format < FORMATS && (!extension || strcasecmp(extension, extensions[job->format]) != 0)) job->format++;
     if (job->format == FORMATS) return hex_fail(error, "-o %.200s: the name must end in .vox, .obj or .npy", job->path);
     if (job->format == OBJ && strpbrk(hex_file_name_of(job->path), "\r\n"))
         return hex_fail(error, "-o: an OBJ file cannot name materials whose file has a line break in its name");
@@ -56,30 +56,30 @@ static bool read_request(const hex_command_line *line, request *job, hex_error *
     return true;
 }
 
-static char *companion_of(const request *job, const char *ending) {
-    return hex_format("%.*s%s", (int)strlen(job->path) - ENDING, job->path, ending);
+static char *sidecar_of(const request *job, const char *extension) {
+    return hex_format("%.*s%s", (int)strlen(job->path) - EXTENSION_LENGTH, job->path, extension);
 }
 
 static int read_stress(void *sim, hex_point at) { return hex_sim_stress(sim, at); }
 
 static bool write_files(const request *job, hex_world *world, hex_sim *sim, hex_error *error) {
     const bool has_ids = job->format == NPY && job->field <= HEX_IMPURITY_FIELD;
-    char *second = job->format == OBJ ? companion_of(job, ".mtl") : has_ids ? companion_of(job, ".ids.json") : NULL;
-    hex_outputs outputs = {0};
-    FILE *file = hex_outputs_open(&outputs, job->path, error);
-    FILE *companion =
-        file && second && hex_check_writable(second, error) ? hex_outputs_open(&outputs, second, error) : NULL;
-    bool done = file && (companion || !second);
+    char *second = job->format == OBJ ? sidecar_of(job, ".mtl") : has_ids ? sidecar_of(job, ".ids.json") : NULL;
+    hex_atomic_files outputs = {0};
+    FILE *file = hex_atomic_files_open(&outputs, job->path, error);
+    FILE *sidecar =
+        file && second && hex_check_writable(second, error) ? hex_atomic_files_open(&outputs, second, error) : NULL;
+    bool done = file && (sidecar || !second);
     if (done && job->format == VOX) {
         done = hex_export_vox(world, file, error) || hex_fail_at(error, "%s", job->path);
     } else if (done && job->format == OBJ) {
-        hex_export_mtl(world, companion);
+        hex_export_mtl(world, sidecar);
         hex_export_obj(world, hex_file_name_of(second), file);
     } else if (done) {
-        if (has_ids) hex_export_ids(world, job->field, companion);
+        if (has_ids) hex_export_ids(world, job->field, sidecar);
         hex_export_npy(world, (hex_stress_reader){sim ? read_stress : NULL, sim}, job->field, file);
     }
-    done = hex_outputs_finish(&outputs, done, error);
+    done = hex_atomic_files_finish(&outputs, done, error);
     if (done)
         printf("wrote tick %llu to %s%s%s\n", (unsigned long long)world->tick, job->path, second ? " and " : "",
                second ? second : "");
@@ -109,8 +109,8 @@ static bool export_scene(const hex_command_line *line, const request *job, hex_e
     hex_scene *scene = hex_scene_prepare(&line->scene, NULL, error);
     const bool done = scene &&
                       (line->world ? hex_visit_world(scene, line->world, error) : hex_scene_reset(scene, error)) &&
-                      hex_step_scene(&(hex_stepping){.session = &(hex_session){.scene = scene},
-                                                     .ticks = (uint64_t)HEX_MAX(line->ticks, 0)},
+                      hex_step_scene(&(hex_step_loop){.session = &(hex_session){.scene = scene},
+                                                      .ticks = (uint64_t)HEX_MAX(line->ticks, 0)},
                                      error) &&
                       write_files(job, scene->world, scene->sim, error);
     hex_scene_destroy(scene);
@@ -138,8 +138,8 @@ const hex_command hex_export_command = {
             "  --ticks N                of a config: run N ticks first; default: 0\n"
             "  --world FILE             of a config: start from this saved world, which stays as it is\n" HEX_SET_HELP,
     .options = "ofktFs",
-    .fewest_words = 1,
-    .most_words = 1,
-    .words = "one world's file or config",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .operands = "one world's file or config",
     .takes_scene = true,
     .run = export};

@@ -110,7 +110,7 @@ static int start_rule(const hex_command_line *line, const char *name, hex_error 
 }
 
 static int new_rule(const hex_command_line *line, hex_error *error) {
-    char *name = hex_copy_text(line->words[0]);
+    char *name = hex_copy_text(line->operands[0]);
     if (hex_ends_with(name, ".c")) name[strlen(name) - strlen(".c")] = '\0';
     int status = start_rule(line, name, error);
     free(name);
@@ -124,7 +124,7 @@ const hex_command hex_new_command = {
             "Writes a short working rule, NAME.c, into the current folder, and prints the lines that\n"
             "add it to a scene. It writes over no file.\n",
     .options = "",
-    .fewest_words = 1,
-    .most_words = 1,
-    .words = "one name, such as moss",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .operands = "one name, such as moss",
     .run = new_rule};

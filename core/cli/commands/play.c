@@ -86,7 +86,7 @@ const hex_command hex_play_command = {
             "  --paused                 start paused\n" HEX_WORLD_HELP
             "  --unsaved                build the world anew, and keep it in no file\n" HEX_SET_HELP,
     .options = "SpsFU",
-    .most_words = 1,
-    .words = "at most one config file",
+    .most_operands = 1,
+    .operands = "at most one config file",
     .takes_scene = true,
     .run = play};

@@ -29,7 +29,7 @@ const hex_command hex_replay_command = {
             "  --cells FILE             write every cell but pure air as CSV\n"
             "  --set engine.KEY=VALUE   replay with other threads or instructions; repeatable\n",
     .options = "Tjcs",
-    .fewest_words = 1,
-    .most_words = 1,
-    .words = "one world's file",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .operands = "one world's file",
     .run = replay};

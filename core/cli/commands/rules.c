@@ -210,7 +210,7 @@ const hex_command hex_rules_command = {
             "the island. Given a folder or a plugin, it lists only that.\n\n"
             "  --json                   print one JSON object, whose `plugins` is the list\n" HEX_SET_HELP,
     .options = "js",
-    .most_words = 1,
-    .words = "at most one config file",
+    .most_operands = 1,
+    .operands = "at most one config file",
     .takes_scene = true,
     .run = list_rules};

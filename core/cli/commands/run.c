@@ -9,8 +9,8 @@
 
 enum { DEFAULT_TICKS = 100, DEFAULT_TICKS_UNTIL_REST = 100000 };
 
-static atomic_int ending; /* the signal that asked for it, or 0 */
-static atomic_bool is_ending;
+static atomic_int exit_signal; /* the signal that asked for it, or 0 */
+static atomic_bool must_exit;
 
 static void print_numbers(const json_t *report, const char *group) {
     const char *name = NULL;
@@ -56,19 +56,19 @@ static bool check_outputs(const hex_command_line *line, hex_error *error) {
     return hex_check_output(line, line->cells, error) && hex_check_output(line, line->counts, error);
 }
 
-static void note_ending(int number) {
-    ending = number;
-    is_ending = true;
+static void note_exit_signal(int number) {
+    exit_signal = number;
+    must_exit = true;
 }
 
 static bool run_ticks(hex_session *session, hex_keeper *keeper, const hex_command_line *line, double *seconds,
                       hex_error *error) {
     const int64_t ticks = line->ticks >= 0 ? line->ticks : line->until_rest ? DEFAULT_TICKS_UNTIL_REST : DEFAULT_TICKS;
-    hex_stepping job = {.session = session,
-                        .ticks = (uint64_t)ticks,
-                        .until_rest = line->until_rest,
-                        .keeper = line->world ? keeper : NULL,
-                        .stop = &is_ending};
+    hex_step_loop job = {.session = session,
+                         .ticks = (uint64_t)ticks,
+                         .until_rest = line->until_rest,
+                         .keeper = line->world ? keeper : NULL,
+                         .stop = &must_exit};
     /* Again, now that a new world has its file. */
     if (!check_outputs(line, error)) return false;
     hex_counts_file counts;
@@ -83,14 +83,14 @@ static bool run_ticks(hex_session *session, hex_keeper *keeper, const hex_comman
 static void end_early(const hex_command_line *line, uint64_t tick) {
     fprintf(stderr, "hexworld: stopped at tick %" PRIu64 "%s%s\n", tick, line->world ? ", and saved to " : "",
             line->world ? line->world : "");
-    raise(ending);
+    raise(exit_signal);
 }
 
 static int run(const hex_command_line *line, hex_error *error) {
     if (!check_outputs(line, error)) return HEX_EXIT_FAILED;
     if (line->world && line->ticks != 0 && !hex_check_writable(line->world, error)) return HEX_EXIT_FAILED;
     hex_scene *scene = hex_scene_prepare(&line->scene, NULL, error);
-    if (line->world || line->counts) hex_catch_exit_signals(note_ending);
+    if (line->world || line->counts) hex_catch_exit_signals(note_exit_signal);
     hex_session session = {.scene = scene};
     hex_keeper *keeper = scene ? hex_keeper_create(&session, line->world, NULL, NULL, error) : NULL;
     double seconds = 0;
@@ -100,7 +100,7 @@ static int run(const hex_command_line *line, hex_error *error) {
     if (progress.warning.text[0])
         fprintf(stderr, "hexworld: warning: %s; replay will lack that plugin\n", progress.warning.text);
     done = hex_keeper_destroy(keeper, error) && done;
-    if (done && ending) end_early(line, scene->world->tick);
+    if (done && exit_signal) end_early(line, scene->world->tick);
     done = done && hex_print_world(scene, line, seconds, error);
     hex_scene_destroy(scene);
     return done ? HEX_EXIT_OK : HEX_EXIT_FAILED;
@@ -118,8 +118,8 @@ const hex_command hex_run_command = {
             "  --cells FILE             write every cell but pure air as CSV\n"
             "  --counts FILE            write the count of each block at each tick as CSV\n",
     .options = "tusjcnF",
-    .fewest_words = 1,
-    .most_words = 1,
-    .words = "one config file",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .operands = "one config file",
     .takes_scene = true,
     .run = run};

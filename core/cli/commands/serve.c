@@ -28,8 +28,8 @@ const hex_command hex_serve_command = {
             "`hexworld ctl quit` ends it.\n" HEX_SCENE_HELP "\n" HEX_SOCKET_HELP
             "  --paused                 start paused\n" HEX_WORLD_HELP HEX_SET_HELP,
     .options = "SpsF",
-    .fewest_words = 1,
-    .most_words = 1,
-    .words = "one config file",
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .operands = "one config file",
     .takes_scene = true,
     .run = serve};

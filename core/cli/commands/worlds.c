@@ -78,5 +78,5 @@ const hex_command hex_worlds_command = {
             "`hexworld play SCENE --world FILE`, and drop one by deleting its file.\n\n"
             "  --json                   print one JSON object\n",
     .options = "j",
-    .words = "only options",
+    .operands = "only options",
     .run = list_worlds};

@@ -6,24 +6,24 @@
 #include "base/draft.h"
 #include "base/exit_signals.h"
 
-static hex_draft drafts[HEX_MOST_OUTPUTS];
+static hex_draft drafts[HEX_MOST_ATOMIC_FILES];
 
-static void on_ending(int number) {
-    for (int i = 0; i < HEX_MOST_OUTPUTS; i++)
+static void on_exit_signal(int number) {
+    for (int i = 0; i < HEX_MOST_ATOMIC_FILES; i++)
         if (drafts[i].temporary[0]) unlink(drafts[i].temporary);
     raise(number);
 }
 
-FILE *hex_outputs_open(hex_outputs *outputs, const char *path, hex_error *error) {
-    hex_catch_exit_signals(on_ending);
+FILE *hex_atomic_files_open(hex_atomic_files *outputs, const char *path, hex_error *error) {
+    hex_catch_exit_signals(on_exit_signal);
     return hex_draft_open(&drafts[outputs->count], path, error) ? drafts[outputs->count++].file : NULL;
 }
 
-bool hex_outputs_finish(hex_outputs *outputs, bool keep, hex_error *error) {
+bool hex_atomic_files_finish(hex_atomic_files *outputs, bool keep, hex_error *error) {
     hex_error later;
     for (int i = 0; i < outputs->count; i++) keep = hex_draft_close(&drafts[i], keep, keep ? error : &later) && keep;
     /* The first comes last, so whoever sees it finds the others. */
     for (int i = outputs->count - 1; i >= 0; i--) keep = hex_draft_finish(&drafts[i], keep, error);
-    *outputs = (hex_outputs){0};
+    *outputs = (hex_atomic_files){0};
     return keep;
 }

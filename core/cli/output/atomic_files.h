@@ -6,16 +6,16 @@
 
 #include "base/error.h"
 
-enum { HEX_MOST_OUTPUTS = 2 };
+enum { HEX_MOST_ATOMIC_FILES = 2 };
 
 /* All zero is none. A process has one set at a time, since a signal that ends it removes the temporary files. */
-typedef struct hex_outputs {
+typedef struct hex_atomic_files {
     int count;
-} hex_outputs;
+} hex_atomic_files;
 
 /* Null after an error. Each is a draft: see base/draft.h. */
-FILE *hex_outputs_open(hex_outputs *outputs, const char *path, hex_error *error);
+FILE *hex_atomic_files_open(hex_atomic_files *outputs, const char *path, hex_error *error);
 /* If `keep`, and all were written in full, puts them in place and returns true. */
-bool hex_outputs_finish(hex_outputs *outputs, bool keep, hex_error *error);
+bool hex_atomic_files_finish(hex_atomic_files *outputs, bool keep, hex_error *error);
 
 #endif

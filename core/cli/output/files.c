@@ -32,10 +32,10 @@ bool hex_check_output(const hex_command_line *line, const char *path, hex_error 
 }
 
 bool hex_save_cells(const hex_scene *scene, const char *path, hex_error *error) {
-    hex_outputs outputs = {0};
-    FILE *file = hex_outputs_open(&outputs, path, error);
+    hex_atomic_files outputs = {0};
+    FILE *file = hex_atomic_files_open(&outputs, path, error);
     if (file) hex_write_cells(scene, file);
-    return hex_outputs_finish(&outputs, file, error);
+    return hex_atomic_files_finish(&outputs, file, error);
 }
 
 /* Renames a file to the first of PATH.ENDING, PATH.ENDING2 and so on that is free. If null, errno says why. */

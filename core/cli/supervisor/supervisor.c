@@ -13,7 +13,7 @@
 
 /* In seconds: between looks at a daemon that is starting; between starts that fail; and for which one that is told to
  * end is left alone, even if the user insists. */
-static const double GLANCE = 0.005, RETRY = 1, GRACE = 3;
+static const double POLL_SECONDS = 0.005, RETRY_SECONDS = 1, GRACE_SECONDS = 3;
 
 typedef struct supervisor {
     const hex_command_line *line;
@@ -21,13 +21,13 @@ typedef struct supervisor {
     sigset_t mask; /* for the children */
     hex_crash_record *record;
     int record_file;
-    hex_blame blame;
+    hex_quarantine quarantine;
     pid_t daemon, viewer; /* 0 while there is none */
     bool paused;
     double serving_since, ending_since; /* 0 until then */
     double start_at;                    /* of the next daemon */
     hex_error news;                     /* for that to show */
-    hex_error obstacle;                 /* why the last one could not start, or empty */
+    hex_error start_error;              /* why the last one could not start, or empty */
     int status;
     hex_error *error;
 } supervisor;
@@ -75,14 +75,14 @@ static void start_daemon(supervisor *self) {
     memset(self->record, 0, sizeof *self->record);
     self->record->paused = self->paused;
     self->record->news = self->news;
-    hex_blame_write_bans(&self->blame, self->record);
+    hex_quarantine_write_bans(&self->quarantine, self->record);
     self->daemon = start(self, line->install_paths.program, arguments, true);
     free(arguments);
 }
 
-static void greet_daemon(supervisor *self) {
+static void start_viewer(supervisor *self) {
     self->serving_since = hex_seconds();
-    self->obstacle.text[0] = '\0';
+    self->start_error.text[0] = '\0';
     if (self->viewer) return;
     char *const arguments[] = {"hexworld-view", "--socket", self->socket_path, NULL};
     self->viewer = start(self, self->line->install_paths.viewer, arguments, false);
@@ -103,7 +103,7 @@ static void end_with(supervisor *self, const char *name, int status) {
 static void after_death(supervisor *self, int status) {
     const double served = self->serving_since > 0 ? hex_seconds() - self->serving_since : 0;
     hex_error verdict;
-    if (!hex_blame_death(&self->blame, self->record, status, served, &verdict)) {
+    if (!hex_quarantine_after_death(&self->quarantine, self->record, status, served, &verdict)) {
         *self->error = verdict;
         end_all(self, HEX_EXIT_FAILED);
         return;
@@ -114,11 +114,11 @@ static void after_death(supervisor *self, int status) {
 }
 
 /* The files may have been broken for a while, since a running daemon goes on with the last good ones. */
-static void wait_for_mending(supervisor *self, const hex_error *failure) {
-    if (strcmp(failure->text, self->obstacle.text) != 0)
+static void retry_later(supervisor *self, const hex_error *failure) {
+    if (strcmp(failure->text, self->start_error.text) != 0)
         fprintf(stderr, "hexworld: %s; the world goes on once that is mended\n", failure->text);
-    self->obstacle = *failure;
-    self->start_at = hex_seconds() + RETRY;
+    self->start_error = *failure;
+    self->start_at = hex_seconds() + RETRY_SECONDS;
 }
 
 static void after_daemon(supervisor *self, int status) {
@@ -130,10 +130,10 @@ static void after_daemon(supervisor *self, int status) {
     self->daemon = 0;
     if (is_wanted && !finished && !was_told_to_end(status)) {
         after_death(self, status);
-    } else if (is_wanted && refused && hex_blame_relent(&self->blame)) {
+    } else if (is_wanted && refused && hex_quarantine_lift_unproven(&self->quarantine)) {
         self->news.text[0] = '\0';
     } else if (is_wanted && refused && self->viewer) {
-        wait_for_mending(self, &failure);
+        retry_later(self, &failure);
     } else {
         if (finished && failure.text[0]) *self->error = failure, self->status = HEX_EXIT_FAILED;
         end_with(self, "daemon", status);
@@ -142,7 +142,8 @@ static void after_daemon(supervisor *self, int status) {
 }
 
 static void take_signal(supervisor *self, int number) {
-    if (number == SIGINT && self->daemon && self->ending_since > 0 && hex_seconds() > self->ending_since + GRACE)
+    if (number == SIGINT && self->daemon && self->ending_since > 0 &&
+        hex_seconds() > self->ending_since + GRACE_SECONDS)
         kill(self->daemon, SIGKILL);
     if (number && number != SIGCHLD) end_all(self, HEX_EXIT_OK);
     int status = 0;
@@ -157,10 +158,10 @@ static void watch(supervisor *self) {
     while (self->ending_since == 0 || self->daemon || self->viewer) {
         const bool is_wanted = self->ending_since == 0;
         if (is_wanted && !self->daemon && hex_seconds() >= self->start_at) start_daemon(self);
-        if (is_wanted && self->daemon && self->serving_since == 0 && self->record->serving) greet_daemon(self);
+        if (is_wanted && self->daemon && self->serving_since == 0 && self->record->serving) start_viewer(self);
         if (self->ending_since > 0 && !self->daemon && !self->viewer) break;
         const bool is_starting = is_wanted && self->serving_since == 0;
-        take_signal(self, hex_await_signal(!is_starting ? -1 : self->daemon ? GLANCE : RETRY));
+        take_signal(self, hex_await_signal(!is_starting ? -1 : self->daemon ? POLL_SECONDS : RETRY_SECONDS));
     }
 }
 
@@ -169,7 +170,7 @@ int hex_supervise(const hex_command_line *line, char *socket_path, char *world, 
     supervisor self = {.line = line,
                        .socket_path = socket_path,
                        .world = world,
-                       .blame.shipped_folder = line->install_paths.plugins,
+                       .quarantine.shipped_folder = line->install_paths.plugins,
                        .paused = line->paused,
                        .news = *notice,
                        .error = error};
@@ -178,8 +179,8 @@ int hex_supervise(const hex_command_line *line, char *socket_path, char *world, 
     /* They stay held, so that a second Ctrl-C cannot hide how the last save went. */
     self.mask = hex_hold_signals();
     if (self.record) watch(&self);
-    if (self.obstacle.text[0] && !error->text[0]) *error = self.obstacle;
+    if (self.start_error.text[0] && !error->text[0]) *error = self.start_error;
     hex_crash_record_destroy(self.record, self.record_file);
-    hex_blame_finish(&self.blame);
+    hex_quarantine_finish(&self.quarantine);
     return error->text[0] ? HEX_EXIT_FAILED : self.status;
 }
