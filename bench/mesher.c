@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "base/clock.h"
-#include "mesher.h"
+#include "mesh/mesher.h"
 #include "wire/batch.h"
 #include "wire/client.h"
 #include "wire/socket.h"

@@ -39,10 +39,10 @@ if not is_disabler(viewer)
   glaze_shaders = custom_target('glaze_shaders', output: 'glaze_shaders.c', capture: true, depend_files: glaze_includes,
     input: ['../viewer/shaders/embed.py', '../viewer/shaders/common.glsl', 'glaze/patch.frag', film_shaders],
     command: [find_program('python3'), '@INPUT@'])
-  glaze_rig = static_library('glaze_rig', 'glaze/model.c', 'glaze/rig.c', '../viewer/program.c', '../viewer/window.c',
+  glaze_rig = static_library('glaze_rig', 'glaze/model.c', 'glaze/rig.c', gl_context_sources,
     glaze_sources, glaze_shaders, dependencies: [viewer_deps, cmocka], build_by_default: false)
-  programs += executable('follower', 'c/follower.c', '../viewer/observer.c', '../viewer/probe.c', '../viewer/session.c',
-    '../viewer/glaze/orders.c', '../viewer/glaze/pattern.c', dependencies: viewer_deps, build_by_default: false)
+  programs += executable('follower', 'c/follower.c', subscription_sources,
+    dependencies: viewer_deps, build_by_default: false)
   programs += shared_module('strict_driver', 'c/strict_driver.c', name_prefix: '', gnu_symbol_visibility: 'default',
     dependencies: [dependency('epoxy'), dependency('sdl2'), base_deps], build_by_default: false)
   foreach style : ['classic', 'flow']

@@ -1,13 +1,16 @@
 # The viewer shares the hex geometry and the wire format with the daemon, and links neither the engine nor a plugin.
 
+# This part needs neither a display nor the viewer's libraries, so its tests and its benchmark are always built.
 viewer_headers = include_directories('.')
 mesher = declare_dependency(
   include_directories: viewer_headers,
   dependencies: wire,
   link_with: static_library('mesher',
-    'batch.c', 'chart.c', 'crew.c', 'exposure.c', 'faces.c', 'foam.c', 'holdings.c', 'lamps.c', 'legend.c', 'lens.c',
-    'mailbox.c', 'mesher.c', 'mirror.c', 'overlay.c', 'plates.c', 'puffs.c', 'range.c', 'replica.c', 'surround.c',
-    'thinning.c', 'tint.c', 'ui/ray.c', 'wakes.c',
+    'camera/ray_cast.c', 'client/chunk_pipeline.c', 'client/update_queue.c', 'mesh/billboard_lod.c',
+    'mesh/billboards.c', 'mesh/draw_list.c', 'mesh/face_culling.c', 'mesh/flow_streaks.c', 'mesh/foam.c',
+    'mesh/greedy_merge.c', 'mesh/mesher.c', 'mesh/mode_overlay.c', 'mesh/padded_chunk.c', 'mesh/point_lights.c',
+    'mesh/prism_faces.c', 'model/agent_list.c', 'model/cell_color.c', 'model/legend.c', 'model/mode_data.c',
+    'model/replica.c', 'model/residency.c', 'model/view_distance.c', 'model/view_mode.c',
     dependencies: [wire, cc.find_library('m')], gnu_symbol_visibility: 'hidden'))
 executable('bench-mesher', '../bench/mesher.c', dependencies: mesher)
 
@@ -16,32 +19,51 @@ foreach name : ['sdl2', 'epoxy', 'cglm', 'libpng', 'SDL2_ttf', 'fontconfig']
   viewer_deps += dependency(name, required: get_option('viewer'), include_type: 'system', disabler: true)
 endforeach
 
-glaze_includes = files('shaders/film.glsl', 'shaders/glaze.glsl', 'shaders/glaze_classic.glsl',
-                       'shaders/glaze_flow.glsl', 'shaders/glaze_inputs.glsl')
-film_shaders = files('shaders/film.vert', 'shaders/film_average.frag', 'shaders/film_classic.frag',
-                     'shaders/film_flow.frag', 'shaders/film_reach.frag', 'shaders/film_show.frag',
-                     'shaders/film_watch.frag')
+glaze_includes = files(
+  'shaders/glaze/film.glsl', 'shaders/glaze/glaze.glsl', 'shaders/glaze/glaze_classic.glsl',
+  'shaders/glaze/glaze_flow.glsl', 'shaders/glaze/glaze_inputs.glsl')
+film_shaders = files(
+  'shaders/glaze/film.vert', 'shaders/glaze/film_average.frag', 'shaders/glaze/film_classic.frag',
+  'shaders/glaze/film_flow.frag', 'shaders/glaze/film_reach.frag', 'shaders/glaze/film_show.frag',
+  'shaders/glaze/film_watch.frag')
 shaders = custom_target('shaders',
-  input: ['shaders/embed.py', 'shaders/common.glsl',
-          'shaders/bath.frag', 'shaders/canvas.frag', 'shaders/canvas.vert', 'shaders/clear.frag', 'shaders/clear.vert',
-          'shaders/clouds.frag', 'shaders/far.frag', 'shaders/far.vert', 'shaders/lamp.frag', 'shaders/lamp.vert',
-          'shaders/figure.frag', 'shaders/figure.vert', 'shaders/picture.frag',
-          'shaders/matte.glsl', 'shaders/molten.frag', 'shaders/opaque.frag', 'shaders/opaque.vert',
-          'shaders/puff.frag', 'shaders/puff.vert', 'shaders/shadow.frag', 'shaders/shadow.vert', 'shaders/sky.frag',
-          'shaders/sky.vert', 'shaders/underside.frag', 'shaders/veil.frag', 'shaders/veil.vert', film_shaders],
-  depend_files: [glaze_includes, 'shaders/rim.glsl'],
+  input: ['shaders/embed.py', 'shaders/common.glsl', film_shaders,
+    'shaders/billboards/billboard.frag', 'shaders/billboards/billboard.vert', 'shaders/billboards/composite.frag',
+    'shaders/billboards/front_layer.frag', 'shaders/billboards/front_layer.vert',
+    'shaders/billboards/point_light.frag', 'shaders/billboards/point_light.vert', 'shaders/ui/canvas.frag',
+    'shaders/ui/canvas.vert', 'shaders/ui/picture.frag', 'shaders/world/agent_model.frag',
+    'shaders/world/agent_model.vert', 'shaders/world/depth_only.frag', 'shaders/world/depth_only.vert',
+    'shaders/world/distant.frag', 'shaders/world/distant.vert', 'shaders/world/fullscreen.vert',
+    'shaders/world/molten.frag', 'shaders/world/opaque.frag', 'shaders/world/opaque.vert', 'shaders/world/sky.frag',
+    'shaders/world/translucent.frag', 'shaders/world/translucent.vert', 'shaders/world/underside.frag',
+    'shaders/world/underwater.frag'],
+  depend_files: [glaze_includes, 'shaders/world/distance_fade.glsl', 'shaders/world/lighting.glsl'],
   output: 'shaders.c',
   command: [find_program('python3'), '@INPUT@'],
   capture: true)
 
-glaze_sources = files('glaze/binding.c', 'glaze/film.c', 'glaze/glaze.c', 'glaze/ground.c', 'glaze/ladles.c',
-                      'glaze/orders.c', 'glaze/pattern.c', 'glaze/walls.c')
+# Test programs are built from these three lists too.
+subscription_sources = files(
+  'client/mode_queries.c', 'client/observer.c', 'client/subscription.c', 'model/glaze_pattern.c',
+  'model/glaze_update.c')
+glaze_sources = files(
+  'glaze/emitters.c', 'glaze/film.c', 'glaze/glaze.c', 'glaze/height_field.c', 'glaze/uniforms.c', 'glaze/walls.c')
+gl_context_sources = files(
+  'app/window.c', 'shaders/program.c')
 
-subdir('ui')
-
-viewer = executable('hexworld-view', interface, glaze_sources,
-  'bath.c', 'bench.c', 'buffer.c', 'camera.c', 'clouds.c', 'controls.c', 'events.c', 'figures.c', 'film.c',
-  'geometry.c', 'horizon.c', 'link.c', 'live.c', 'main.c', 'observer.c', 'offing.c', 'options.c', 'parting.c',
-  'passes.c', 'probe.c', 'program.c', 'recorder.c',
-  'renderer.c', 'screenshot.c', 'session.c', 'shadows.c', 'stage.c', 'targets.c', 'window.c', shaders,
+viewer = executable('hexworld-view', subscription_sources, glaze_sources, gl_context_sources, shaders,
+  'camera/camera.c', 'camera/controls.c', 'camera/wide_world.c',
+  'client/daemon_model.c', 'client/rpc_client.c', 'client/streamer.c',
+  'render/agent_models.c', 'render/billboard_pass.c', 'render/chunk_geometry.c', 'render/gpu_mesh.c',
+  'render/pass_programs.c', 'render/profiler.c', 'render/recorder.c', 'render/render_targets.c', 'render/renderer.c',
+  'render/screenshot.c', 'render/sea_skirt.c', 'render/shadow_map.c', 'render/underwater.c', 'render/wet_partition.c',
+  'render/world_view.c',
+  'ui/toolkit/atlas.c', 'ui/toolkit/canvas.c', 'ui/toolkit/font.c', 'ui/toolkit/icons.c', 'ui/toolkit/text.c',
+  'ui/toolkit/widgets.c',
+  'ui/tools/agent_control.c', 'ui/tools/brush.c', 'ui/tools/picking.c',
+  'ui/actions.c', 'ui/ui.c',
+  'ui/panels/agent_card.c', 'ui/panels/brush_preview.c', 'ui/panels/cell_inspector.c', 'ui/panels/checkpoints.c',
+  'ui/panels/help.c', 'ui/panels/layout.c', 'ui/panels/messages.c', 'ui/panels/palette.c',
+  'ui/panels/rule_parameter.c', 'ui/panels/rules.c', 'ui/panels/toolbars.c', 'ui/panels/view_modes.c',
+  'app/capture_loop.c', 'app/events.c', 'app/main.c', 'app/options.c', 'app/window_loop.c',
   dependencies: viewer_deps, gnu_symbol_visibility: 'hidden', install: true)

@@ -1,6 +1,6 @@
 /* The viewer's link with no window, so that test_link.py can try many streams quickly. Standard input is the socket,
  * and the argument a view mode. It prints how many meshes it made, and why it ended; status 0 is a plain hang-up. */
-#include "session.h"
+#include "client/subscription.h"
 
 static void wake(void) {}
 

@@ -1,9 +1,9 @@
 /* The triangles that the viewer makes of a mesh, their order, and the puffs that it leaves out. */
 #include <math.h>
 
-#include "batch.h"
+#include "mesh/billboard_lod.h"
+#include "mesh/draw_list.h"
 #include "support.h"
-#include "thinning.h"
 
 enum { GLASS = 100, OIL };
 

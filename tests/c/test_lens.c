@@ -1,5 +1,5 @@
 /* The mesher against a plain model, the cutting plane, the view modes' colours, and what a frame is given to upload. */
-#include "mailbox.h"
+#include "client/update_queue.h"
 #include "support.h"
 
 enum { GLASS = 3, MIST, DRAIN = 300, OIL = 258 };

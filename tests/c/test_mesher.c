@@ -1,7 +1,7 @@
 /* Which faces and puffs the viewer draws, and in what colours. */
-#include "mesher.h"
+#include "mesh/mesher.h"
+#include "model/cell_color.h"
 #include "support.h"
-#include "tint.h"
 
 enum { STEAM = 100, FIRE, LAVA, INK = 3 };
 

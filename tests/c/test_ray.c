@@ -1,8 +1,8 @@
 /* The viewer's walk of a ray through prisms, against trying every cell. */
 #include <math.h>
 
+#include "camera/ray_cast.h"
 #include "support.h"
-#include "ui/ray.h"
 
 enum { WIDTH = 9, HEIGHT = 5, DEPTH = 8 };
 

@@ -1,6 +1,6 @@
 // A flat patch of a grey block's face, glazed by the real function.
 
-#include "../../viewer/shaders/glaze.glsl"
+#include "../../viewer/shaders/glaze/glaze.glsl"
 
 uniform vec3 origin, right, up, normal;
 

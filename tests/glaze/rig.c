@@ -1,8 +1,8 @@
 /* Drives the glaze as the viewer does. */
 #include "rig.h"
 
-#include "program.h"
-#include "window.h"
+#include "app/window.h"
+#include "shaders/program.h"
 
 static hex_window window;
 

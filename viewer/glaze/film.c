@@ -4,11 +4,11 @@
 #include <math.h>
 
 #include "glaze/texture.h"
-#include "program.h"
+#include "shaders/program.h"
 
 /* A change travels a texel a step, so in a beat it cannot cross the margin. */
 enum { FLOW_STEPS = 4, CLASSIC_STEPS = 2, MARGIN = FLOW_STEPS + 1 };
-enum { FEW_SPOUTS = 4 }; /* as in shaders/film.glsl */
+enum { FEW_SPOUTS = 4 }; /* as in shaders/glaze/film.glsl */
 
 /* Leaves it bound, and all zero. */
 static GLuint make_frame(const GLuint *textures, int count, bool integers, bool *complete) {

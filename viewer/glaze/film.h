@@ -2,13 +2,13 @@
 #ifndef HEX_VIEWER_GLAZE_FILM_H
 #define HEX_VIEWER_GLAZE_FILM_H
 
-#include "glaze/ground.h"
+#include "glaze/height_field.h"
 
 enum {
     HEX_BEATS = 30, /* a second */
     HEX_PIGMENTS = 8,
     HEX_SPOUTS = 16,
-    HEX_COAT = 1024 /* the amount that clings to a texel, as in shaders/film.glsl */
+    HEX_COAT = 1024 /* the amount that clings to a texel, as in shaders/glaze/film.glsl */
 };
 
 /* Where glaze lands during one beat. */
@@ -30,7 +30,7 @@ typedef struct hex_film {
     GLuint states[2], state_frames[2]; /* between beats the first is the present */
     GLuint maps[HEX_FILM_MAPS], next_pigments[2], map_frame;
     GLuint tiles, tile_frame, reach_map, reach_frame;
-    uint8_t *reaches;    /* for each of the ground's columns, as in shaders/film_reach.frag */
+    uint8_t *reaches;    /* for each of the ground's columns, as in shaders/glaze/film_reach.frag */
     hex_area unmeasured; /* the texels that have been stepped since those were found */
     hex_area moving;     /* the texels that a beat covers */
     hex_area wet;        /* holds all that ever moved */

@@ -1,12 +1,12 @@
 /* The glaze: a film of liquid over the world as seen from above, and the sheen where a liquid has run.
  * All of it needs the GL context, and may change the framebuffer, the viewport, the program and the vertex array. */
-#ifndef HEX_VIEWER_GLAZE_H
-#define HEX_VIEWER_GLAZE_H
+#ifndef HEX_VIEWER_GLAZE_GLAZE_H
+#define HEX_VIEWER_GLAZE_GLAZE_H
 
 #include <epoxy/gl.h>
 
-#include "glaze/orders.h"
-#include "replica.h"
+#include "model/glaze_update.h"
+#include "model/replica.h"
 
 typedef struct hex_glaze hex_glaze;
 
@@ -38,8 +38,8 @@ bool hex_glaze_advance(hex_glaze *glaze, double seconds, double patience);
 /* The seconds until it may next look different; infinite once all is still. */
 double hex_glaze_lull(const hex_glaze *glaze);
 
-/* What the block shaders must be compiled with, for the function `glazed` of shaders/glaze.glsl; or null while all is
- * dry. The same text is always at the same address. */
+/* What the block shaders must be compiled with, for the function `glazed` of shaders/glaze/glaze.glsl; or null while
+ * all is dry. The same text is always at the same address. */
 const char *hex_glaze_defines(const hex_glaze *glaze);
 /* Whether any has been poured. */
 bool hex_glaze_has_film(const hex_glaze *glaze);

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/mix.h"
-#include "glaze/ground.h"
+#include "glaze/height_field.h"
 #include "glaze/texture.h"
 
 enum { REACH = 3, LONGEST_DROP = 120, NO_DRIP = 4 };

@@ -11,7 +11,7 @@ def text_of(shader: Path) -> bytes:
 
 
 def main(shaders: list[Path]) -> None:
-    print('#include "program.h"')
+    print('#include "shaders/program.h"')
     for index, shader in enumerate(shaders):
         print(f"static const unsigned char text_{index}[] = {{{', '.join(map(str, text_of(shader)))}, 0}};")
     entries = "".join(f'{{"{shader.name}", text_{index}}}, ' for index, shader in enumerate(shaders))

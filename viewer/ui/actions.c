@@ -1,7 +1,7 @@
 /* Which key does what, and how. */
 #include "ui/actions.h"
 
-#include "controls.h"
+#include "camera/controls.h"
 
 enum { CTRL = 1, SHIFT = 2, REPEATS = 4 };
 

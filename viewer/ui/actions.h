@@ -2,7 +2,7 @@
 #ifndef HEX_VIEWER_UI_ACTIONS_H
 #define HEX_VIEWER_UI_ACTIONS_H
 
-#include "ui/hands.h"
+#include "ui/ui.h"
 
 typedef enum hex_action {
     HEX_PAUSE,

@@ -1,0 +1,57 @@
+/* hexworld-view: sets up its parts, and runs one of its two loops. */
+#include "app/viewer.h"
+#include "base/arguments.h"
+#include "base/clock.h"
+#include "wire/socket.h"
+
+static bool start_hands(hex_viewer *self, hex_error *error) {
+    const hex_view_options *options = &self->options;
+    const bool shown = options->interface == HEX_SHOWN_INTERFACE;
+    if (hex_is_scripted(options) && !shown && options->ticks < 0) return true;
+    if (!hex_hands_init(&self->hands, &self->stage, &self->recorder, self->socket_path, hex_viewer_wake, error))
+        return false;
+    if (options->scale) self->hands.scale = (float)options->scale / HEX_ONE;
+    self->hands.hidden = options->interface == HEX_HIDDEN_INTERFACE;
+    return true;
+}
+
+static bool start(hex_viewer *self, hex_error *error) {
+    const hex_view_options *options = &self->options;
+    const bool scripted = hex_is_scripted(options);
+    const hex_window_wish wish = {options->width,
+                                  options->height,
+                                  .hidden = scripted,
+                                  .gles = options->gles,
+                                  .follows_desktop = !options->has_size && !scripted,
+                                  .uncapped = options->bench};
+    if (!hex_window_init(&self->window, &wish, error)) return false;
+    if (options->record &&
+        !hex_recorder_start(&self->recorder, options->record, options->interface == HEX_SHOWN_INTERFACE, error))
+        return false;
+    const int samples = options->samples ? options->samples : self->window.software && !scripted ? 1 : 4;
+    if (!hex_stage_init(&self->stage, options, self->socket_path, samples, hex_viewer_wake, error) ||
+        !start_hands(self, error))
+        return false;
+    self->give_up = hex_seconds() + options->wait;
+    return true;
+}
+
+int main(int count, char **arguments) {
+    hex_error error;
+    hex_viewer self = {0};
+    if (!hex_view_options_init(&self.options, count, arguments, &error))
+        return hex_exit_misused("hexworld-view", &error);
+    if (self.options.help) {
+        fputs(hex_view_help, stdout);
+        return HEX_EXIT_OK;
+    }
+    self.socket_path = hex_socket_path(self.options.socket, &error);
+    const bool done = self.socket_path && start(&self, &error) &&
+                      (hex_is_scripted(&self.options) ? hex_run_film : hex_run_window)(&self, &error);
+    hex_hands_finish(&self.hands);
+    hex_recorder_stop(&self.recorder);
+    hex_stage_finish(&self.stage);
+    hex_window_finish(&self.window);
+    free(self.socket_path);
+    return done ? HEX_EXIT_OK : hex_exit_failed("hexworld-view", &error);
+}

@@ -1,0 +1,32 @@
+/* The viewer's second connection, on a thread of its own: it carries the interface's calls, and follows the daemon's
+ * state. No function here waits for the daemon. */
+#ifndef HEX_VIEWER_CLIENT_RPC_CLIENT_H
+#define HEX_VIEWER_CLIENT_RPC_CLIENT_H
+
+#include <jansson.h>
+#include <stdbool.h>
+
+/* What has come since the render thread last asked. The caller owns both values, either of which may be null. */
+typedef struct hex_mail {
+    json_t *results; /* the newest of each method, by its name; `follow` and its notifications count as `state` */
+    json_t *notices; /* the newest few, as the daemon sends them. A refused call is one of severity `error`. */
+    bool connected;
+    bool settled; /* every call so far has been answered */
+} hex_mail;
+
+typedef struct hex_remote hex_remote;
+
+/* `wake` is called on the remote's thread when there is mail. Null if the system refuses a thread or a file. */
+hex_remote *hex_remote_create(const char *socket_path, void (*wake)(void));
+void hex_remote_destroy(hex_remote *remote);
+
+/* It connects, and again after a failure, only while there is known to be a daemon. */
+void hex_remote_expect_daemon(hex_remote *remote, bool expected);
+
+/* Takes `params`, which may be null; `method` must last. A call with a `topic` supersedes any of the same topic that
+ * is still waiting. False if there is no connection, or too much is waiting. A lost connection drops what waits. */
+bool hex_remote_call(hex_remote *remote, const char *topic, const char *method, json_t *params);
+
+hex_mail hex_remote_take_mail(hex_remote *remote);
+
+#endif

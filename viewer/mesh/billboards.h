@@ -1,0 +1,30 @@
+/* What has no faces is drawn as soft puffs: a gas, an impurity in the air, and one inside a see-through block. */
+#ifndef HEX_VIEWER_MESH_BILLBOARDS_H
+#define HEX_VIEWER_MESH_BILLBOARDS_H
+
+#include "base/memory.h"
+#include "mesh/padded_chunk.h"
+
+/* A cell is 1 wide from side to side and 1 high, so rows lie this far apart. */
+#define HEX_ROW_SPACING 0.8660254F
+/* A puff that glows is drawn up to this many radii tall. */
+#define HEX_FLAME_HEIGHT 2.5F
+
+typedef struct hex_puff {
+    float middle[3], radius; /* in the world */
+    float thickness;         /* the optical depth through its middle */
+    uint8_t color[3], glow;
+    uint8_t immersed; /* 1 inside a see-through block */
+    uint8_t grain;    /* varies its shape and tone */
+    uint8_t cover;    /* how much gas lies between it and the sky, up to 255 */
+    uint8_t shine;    /* how well it shows through the puffs just in front of it, up to 255 */
+} hex_puff;
+
+typedef HEX_ARRAY(hex_puff) hex_puffs;
+
+/* Whether the chunk has any cell with an impurity, or may have. */
+bool hex_may_be_impure(const hex_chunk *chunk);
+
+void hex_puffs_add_chunk(hex_puffs *puffs, const hex_surround *near);
+
+#endif

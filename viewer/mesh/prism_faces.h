@@ -1,0 +1,80 @@
+/* The vertices of a prism's faces. Each is a ready-made pattern added to the cell's own vertex. */
+#ifndef HEX_VIEWER_MESH_PRISM_FACES_H
+#define HEX_VIEWER_MESH_PRISM_FACES_H
+
+#include <hexworld/plugin.h>
+
+#include "base/memory.h"
+
+enum { HEX_TOP_FACE = HEX_SIDES, HEX_BOTTOM_FACE, HEX_FACES };
+
+/* What a face is made of. shaders/common.glsl has the same numbers. */
+enum { HEX_MATTE, HEX_GLASSY, HEX_LIQUID_BODY, HEX_LIQUID_SURFACE, HEX_MOLTEN, HEX_DROP };
+
+/* Heights in eighths of a cell. A liquid's open surface lies a little low, which gives it a shore. */
+enum { HEX_FULL_HEIGHT = 8, HEX_SURFACE_HEIGHT = 7 };
+
+/* Four make a quad. Every corner of a prism lies on a lattice of whole numbers. */
+typedef struct hex_vertex {
+    uint8_t x, y, z; /* in halves of a cell, eighths of a cell and thirds of a row, from two cells before the chunk */
+    uint8_t face;    /* a side, HEX_TOP_FACE or HEX_BOTTOM_FACE */
+    uint8_t color[4];
+    uint8_t corner; /* of a top or bottom: 0 to 5. Of a side: 1 if it is the second, plus 2 if it is the upper */
+    uint8_t material;
+    /* Of a matte face: how many opaque cells crowd the corner. Of a molten one: its crust. Of a see-through one: the
+     * corner's foam, or a drop's company, plus 16 times its impurity's ratio. */
+    uint8_t shade;
+    uint8_t glow;
+} hex_vertex;
+
+typedef HEX_ARRAY(hex_vertex) hex_vertices;
+
+/* The opaque cells round a cell, in three layers: a bit for each side. */
+typedef struct hex_crowd {
+    uint8_t below, beside, above;
+} hex_crowd;
+
+/* Corner i lies between sides i - 1 and i. */
+extern const int hex_corner_x[HEX_SIDES], hex_corner_z[HEX_SIDES];
+
+static inline int hex_next_side(int side, int turns) { return (side + HEX_SIDES + turns) % HEX_SIDES; }
+static inline size_t hex_vertices_of(int face) { return face < HEX_SIDES ? 4 : 8; }
+
+/* A vertex as three little-endian words, which stay in a register. A processor stalls on a word whose parts it has just
+ * stored one by one. */
+typedef uint32_t hex_stamp __attribute__((vector_size(16)));
+
+static inline hex_stamp hex_stamp_of(hex_vertex vertex) {
+    hex_stamp stamp = {0};
+    memcpy(&stamp, &vertex, sizeof vertex);
+    return stamp;
+}
+
+static inline hex_vertex hex_vertex_of(hex_stamp stamp) {
+    hex_vertex vertex;
+    memcpy(&vertex, &stamp, sizeof vertex);
+    return vertex;
+}
+
+static inline uint8_t hex_material_of(hex_stamp stamp) { return (uint8_t)(stamp[2] >> 8); }
+
+static inline hex_stamp hex_made_of(hex_stamp stamp, uint32_t material) {
+    return (stamp & ~(hex_stamp){0, 0, 0xff00}) | (hex_stamp){0, 0, material << 8};
+}
+
+/* The middle of the bottom of a cell of the chunk, or of its rim. */
+static inline hex_stamp hex_place_of(hex_point at) {
+    return (hex_stamp){
+        (uint32_t)(2 * (at.x + 2) + (at.z & 1) + (HEX_FULL_HEIGHT * (at.y + 2) << 8) + (3 * (at.z + 2) << 16))};
+}
+
+/* Writes a set of a whole prism's faces, and returns their end. */
+hex_vertex *hex_put_prism(hex_vertex *to, hex_stamp base, unsigned faces, const hex_crowd *crowd);
+
+/* Writes one face of a prism that reaches from `low` to `high`, and adds any foam to its corners' shades. */
+void hex_put_face(hex_vertex *to, hex_stamp base, int face, int low, int high, const uint8_t foam[HEX_SIDES]);
+
+/* The same, at the end of an array. */
+void hex_add_face(hex_vertices *to, const hex_vertex *base, int face, int low, int high, const uint8_t foam[HEX_SIDES]);
+
+#endif

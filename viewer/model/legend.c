@@ -1,0 +1,94 @@
+/* A palette is spread from its legend's swatches, so the two cannot disagree. A ramp's lightness runs one way, or for
+ * heat both ways from the ambient, so it keeps its order for the colour-blind. */
+#include "model/legend.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "model/cell_color.h"
+
+enum { STOPS = 9, RATE_STEPS = 8 /* values for each doubling of a period */ };
+enum { PLAIN = 0xb9bcc2 };
+
+typedef struct entry {
+    uint32_t color;
+    const char *label;
+} entry;
+
+typedef struct scale {
+    const char *title;
+    bool is_ramp;
+    entry entries[STOPS + 1];
+} scale;
+
+/* clang-format off */
+static const scale scales[HEX_MODES] = {
+    [HEX_MODE_NATURAL] = {"Natural", false, {{0}}},
+    [HEX_MODE_STRESS] = {"Stress, or a liquid's depth", true, {
+        {0xdcdcd4, "0"}, {0xe6d27a, "1"}, {0xf0b04e, "4"}, {0xee863c, "9"}, {0xdc5a40, "16"}, {0xb83656, "25"},
+        {0x872468, "36"}, {0x541a66, ""}, {0x22123f, "63"}}},
+    [HEX_MODE_HEAT] = {"Heat; 20 is the ambient", true, {
+        {0xb8f0ff, "0"}, {0x4f9fd8, ""}, {0x5a5e6e, "20"}, {0x96506e, ""}, {0xcc4c54, "34"}, {0xee6c36, ""},
+        {0xfa9c2c, "49"}, {0xfdce4a, ""}, {0xfffac0, "63"}}},
+    [HEX_MODE_IMPURITY] = {"Impurity", false, {{PLAIN, "pure"}}},
+    /* Six hues of one lightness go round with the sides. */
+    [HEX_MODE_MOTION] = {"Direction of motion", false, {
+        {PLAIN, "still"}, {0xf0566e, "+x"}, {0xe08a12, "+x +z"}, {0x86ad1c, "-x +z"}, {0x00b598, "-x"},
+        {0x1e9cf0, "-x -z"}, {0xb670ec, "+x -z"}, {0xfff27a, "up"}, {0x1c2670, "down"}}},
+    [HEX_MODE_CHUNKS] = {"Chunks", false, {
+        {PLAIN, "asleep"}, {0xf2c230, "awake"}, {0x3b8fe0, "dirty"}, {0xe0482c, "awake and dirty"}}},
+    [HEX_MODE_RATE] = {"Tick rate", true, {
+        {0xfff3a0, "full"}, {0xfbc455, ""}, {0xee8f48, "1/4"}, {0xd05f62, ""}, {0x9f4583, "1/16"},
+        {0x64429a, ""}, {0x35408a, "1/64"}, {0x1f3260, ""}, {0x14203a, "1/256"}}},
+};
+/* clang-format on */
+
+hex_legend hex_legend_of(hex_mode mode, const hex_replica *replica) {
+    hex_legend legend = {.title = scales[mode].title, .is_ramp = scales[mode].is_ramp};
+    for (const entry *next = scales[mode].entries; next->label; next++) {
+        hex_swatch *swatch = &legend.swatches[legend.count++];
+        for (int i = 0; i < 3; i++) swatch->color[i] = (uint8_t)(next->color >> (16 - 8 * i));
+        snprintf(swatch->label, sizeof swatch->label, "%s", next->label);
+    }
+    for (size_t id = 1; mode == HEX_MODE_IMPURITY && replica && id < HEX_COUNT(replica->dyes); id++) {
+        if (!replica->dyes[id].known) continue;
+        hex_swatch *swatch = &legend.swatches[legend.count++];
+        memcpy(swatch->color, replica->dyes[id].color, sizeof swatch->color);
+        snprintf(swatch->label, sizeof swatch->label, "%s", replica->dyes[id].name);
+    }
+    return legend;
+}
+
+static void mix(uint8_t color[3], const uint8_t from[3], const uint8_t to[3], float share) {
+    for (int i = 0; i < 3; i++) color[i] = (uint8_t)lroundf((float)from[i] + (float)(to[i] - from[i]) * share);
+}
+
+/* From 0 to 1. Most stresses are small, so theirs is a square root; and the ambient heat lies on a stop. */
+static float place_on_ramp(hex_mode mode, int value) {
+    if (mode == HEX_MODE_RATE) return fminf((float)value / (RATE_STEPS * (STOPS - 1)), 1);
+    value = HEX_MIN(value, HEX_MAX_STRESS);
+    if (mode == HEX_MODE_STRESS) return sqrtf((float)value / HEX_MAX_STRESS);
+    const float ambient = 2.0F / (STOPS - 1), excess = (float)(value - HEX_AMBIENT_HEAT);
+    return ambient +
+           excess * (excess < 0 ? ambient / HEX_AMBIENT_HEAT : (1 - ambient) / (HEX_MAX_HEAT - HEX_AMBIENT_HEAT));
+}
+
+void hex_palette_init(hex_palette *palette, hex_mode mode, const hex_replica *replica) {
+    const hex_legend legend = hex_legend_of(mode, NULL);
+    const hex_swatch *swatches = legend.swatches;
+    for (int value = 0; value <= UINT8_MAX; value++) {
+        uint8_t *color = palette->colors[value];
+        memcpy(color, swatches[value < legend.count ? value : 0].color, 3);
+        if (legend.is_ramp) {
+            float place = place_on_ramp(mode, value) * (STOPS - 1);
+            int stop = HEX_MIN((int)place, STOPS - 2);
+            mix(color, swatches[stop].color, swatches[stop + 1].color, place - (float)stop);
+        } else if (mode == HEX_MODE_IMPURITY && hex_impurity_ratio((uint8_t)value)) {
+            mix(color, swatches[0].color, replica->dyes[hex_impurity_id((uint8_t)value)].color,
+                0.3F + 0.7F * (float)hex_impurity_ratio((uint8_t)value) / 15);
+        }
+    }
+}
+
+uint8_t hex_rate_value(uint32_t period) { return (uint8_t)lroundf(fminf(RATE_STEPS * log2f((float)period), 255)); }

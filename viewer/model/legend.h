@@ -1,0 +1,35 @@
+/* The colours of the view modes, and what they mean. */
+#ifndef HEX_VIEWER_MODEL_LEGEND_H
+#define HEX_VIEWER_MODEL_LEGEND_H
+
+#include "model/replica.h"
+#include "model/view_mode.h"
+
+typedef struct hex_swatch {
+    uint8_t color[3]; /* sRGB */
+    char label[48];   /* on a ramp, some are empty */
+} hex_swatch;
+
+typedef struct hex_legend {
+    const char *title;
+    bool is_ramp; /* the swatches are evenly spaced stops of one bar, the least first; else each stands alone */
+    int count;    /* 0 in the natural mode */
+    hex_swatch swatches[17];
+} hex_legend;
+
+/* The replica names the impurities, and may be null. */
+hex_legend hex_legend_of(hex_mode mode, const hex_replica *replica);
+
+/* What a cell has to show in the chunks mode: a set of these. */
+enum { HEX_CHUNK_AWAKE = 1, HEX_CHUNK_DIRTY = 2 };
+
+/* The colour for each value of a mode: a stress, a heat, the byte of an impurity, a direction, a chunk's state, or
+ * hex_rate_value of a period. */
+typedef struct hex_palette {
+    uint8_t colors[256][3];
+} hex_palette;
+
+void hex_palette_init(hex_palette *palette, hex_mode mode, const hex_replica *replica);
+uint8_t hex_rate_value(uint32_t period);
+
+#endif

@@ -1,0 +1,91 @@
+/* Keeps the chunks and the looks that the daemon sends. */
+#include "model/replica.h"
+
+#include "base/memory.h"
+#include "base/parse.h"
+
+hex_replica *hex_replica_create(const hex_grid *grid) {
+    hex_replica *replica = hex_new(1, sizeof *replica);
+    replica->grid = *grid;
+    replica->chunks = hex_new((size_t)grid->count, sizeof *replica->chunks);
+    replica->lacking = hex_new((size_t)hex_stack_count(grid), sizeof *replica->lacking);
+    replica->span = hex_whole_span(grid);
+    hex_dirty_init(&replica->dirty, grid->count);
+    return replica;
+}
+
+void hex_replica_destroy(hex_replica *replica) {
+    if (!replica) return;
+    for (int32_t index = 0; index < replica->grid.count; index++) hex_chunk_fill(&replica->chunks[index], 0);
+    hex_dirty_finish(&replica->dirty);
+    free(replica->lacking);
+    free(replica->chunks);
+    free(replica);
+}
+
+uint64_t hex_replica_cell(const hex_replica *replica, hex_point at) {
+    if (!hex_grid_holds(&replica->grid, at)) return HEX_OUTSIDE;
+    return hex_chunk_get(&replica->chunks[hex_grid_chunk_of(&replica->grid, at)], hex_wrapped_index(at));
+}
+
+static uint8_t to_byte(double share) { return (uint8_t)(HEX_CLAMP(share, 0, 1) * 255 + 0.5); }
+
+static bool read_look(json_t *block, json_int_t *id, hex_look *look, hex_error *error) {
+    const char *phase = NULL, *color = NULL;
+    double opacity = 0, glow = 0;
+    uint32_t rgb = 0;
+    if (json_unpack(block, "{s:I, s:s, s:s, s:F, s:F}", "id", id, "phase", &phase, "color", &color, "opacity", &opacity,
+                    "glow", &glow) != 0 ||
+        *id < 0 || *id >= HEX_NO_BLOCK || !hex_parse_color(color, &rgb, error))
+        return hex_fail(error, "the list of blocks is damaged");
+    /* The outside is left unseen, so that the world can be looked into from any side. */
+    uint8_t alpha = *id == HEX_OUTSIDE ? 0 : to_byte(opacity);
+    bool gas = strcmp(phase, "gas") == 0;
+    *look = (hex_look){.sight = gas || !alpha        ? HEX_FACELESS
+                                : alpha == UINT8_MAX ? HEX_OPAQUE
+                                                     : HEX_SEE_THROUGH,
+                       .color = {(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, alpha},
+                       .glow = to_byte(glow),
+                       .liquid = strcmp(phase, "liquid") == 0,
+                       .gas = gas,
+                       .known = true};
+    return true;
+}
+
+static void mark_all(hex_replica *replica) {
+    FOR_CHUNKS (index, &replica->span, &replica->grid) hex_dirty_mark(&replica->dirty, index, HEX_DIRTY_CELLS);
+}
+
+bool hex_replica_set_looks(hex_replica *replica, const json_t *blocks, hex_error *error) {
+    if (!json_is_array(blocks)) return hex_fail(error, "the list of blocks is damaged");
+    bool changed = false;
+    for (size_t i = 0; i < json_array_size(blocks); i++) {
+        json_int_t id = 0;
+        hex_look look;
+        if (!read_look(json_array_get(blocks, i), &id, &look, error)) return false;
+        changed |= replica->looks[id].known && memcmp(&replica->looks[id], &look, sizeof look) != 0;
+        replica->looks[id] = look;
+    }
+    if (changed) mark_all(replica);
+    return true;
+}
+
+bool hex_replica_set_dyes(hex_replica *replica, const json_t *impurities, hex_error *error) {
+    if (impurities && !json_is_array(impurities)) return hex_fail(error, "the list of impurities is damaged");
+    bool changed = false;
+    for (size_t i = 0; i < json_array_size(impurities); i++) {
+        json_int_t id = 0;
+        const char *color = NULL, *name = "";
+        uint32_t rgb = 0;
+        if (json_unpack(json_array_get(impurities, i), "{s:I, s:s, s?s}", "id", &id, "color", &color, "name", &name) !=
+                0 ||
+            id < 1 || id >= (int)HEX_COUNT(replica->dyes) || !hex_parse_color(color, &rgb, error))
+            return hex_fail(error, "the list of impurities is damaged");
+        hex_dye dye = {{(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb}, true, ""};
+        snprintf(dye.name, sizeof dye.name, "%s", name);
+        changed |= replica->dyes[id].known && memcmp(&replica->dyes[id], &dye, sizeof dye) != 0;
+        replica->dyes[id] = dye;
+    }
+    if (changed) mark_all(replica);
+    return true;
+}

@@ -1,0 +1,10 @@
+/* Makes creatures of agents' cells. The cell is meshed as any other, and this adds eyes, a snout, feet and a load. */
+#ifndef HEX_VIEWER_RENDER_AGENT_MODELS_H
+#define HEX_VIEWER_RENDER_AGENT_MODELS_H
+
+#include "render/pass_programs.h"
+
+/* A vertex array must be bound. */
+void hex_draw_figures(hex_passes *passes);
+
+#endif

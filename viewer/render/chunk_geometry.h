@@ -1,0 +1,53 @@
+/* The chunks' meshes on the GPU. */
+#ifndef HEX_VIEWER_RENDER_CHUNK_GEOMETRY_H
+#define HEX_VIEWER_RENDER_CHUNK_GEOMETRY_H
+
+#include <epoxy/gl.h>
+
+#include "camera/camera.h"
+#include "glaze/glaze.h"
+#include "mesh/draw_list.h"
+#include "model/view_distance.h"
+
+typedef struct hex_geometry hex_geometry;
+
+enum { HEX_PUFFS, HEX_LAMPS, HEX_CLOUD_KINDS };
+
+/* What to draw, and with which program. Its `chunk_origin` is set for each chunk. */
+typedef struct hex_pass {
+    int layer;
+    unsigned groups; /* a bit for each of the layer's */
+    GLuint program;
+    GLuint calm_program;    /* if not 0, a cheaper one for the chunks whose batch is calm */
+    const hex_glaze *glaze; /* if not null, what it may lie on is drawn with `wet_program` */
+    GLuint wet_program;     /* what has the program 0 is left out; with a film, an opaque pass has only one */
+    float reach;            /* if not 0, only the chunks within this of the eye are drawn, or else those `beyond` it */
+    bool beyond;
+} hex_pass;
+
+/* It starts with no world. */
+hex_geometry *hex_geometry_create(void);
+void hex_geometry_destroy(hex_geometry *geometry);
+void hex_geometry_reset(hex_geometry *geometry, const hex_grid *grid);
+void hex_geometry_put(hex_geometry *geometry, int32_t chunk, const hex_mesh *mesh);
+/* From now on, only the chunks that reach within the rim are looked at. */
+void hex_geometry_confine(hex_geometry *geometry, const hex_rim *rim);
+
+/* The far corner of a box at the origin that is as wide as the world, and as high as anything drawn so far. */
+void hex_geometry_extent(const hex_geometry *geometry, vec3 extent);
+/* Adds a box for each chunk that has something to draw. */
+void hex_geometry_boxes(const hex_geometry *geometry, hex_boxes *boxes);
+/* Adds the puffs or the lamps of the chunks in view. */
+void hex_geometry_puffs(const hex_geometry *geometry, int kind, mat4 to_clip, hex_puffs *puffs);
+/* Whether an opaque face has come or gone since the last call, and a box round all that did. */
+bool hex_geometry_take_changes(hex_geometry *geometry, hex_box *changed);
+
+/* Finds and counts the chunks in view that have some of the layer: the opaque from near to far, the clear from far to
+ * near. */
+size_t hex_geometry_find(hex_geometry *geometry, int layer, mat4 to_clip, const vec3 eye);
+/* Tells the glazed faces from the dry in the opaque chunks last found. A pass with that glaze needs it. */
+void hex_geometry_part(hex_geometry *geometry, const hex_glaze *glaze);
+/* Draws those last found, which must be for the pass's layer. */
+void hex_geometry_draw(const hex_geometry *geometry, const hex_pass *pass, const vec3 eye);
+
+#endif

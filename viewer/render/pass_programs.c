@@ -1,0 +1,133 @@
+/* Builds each pass's program, and sets the uniforms of shaders/common.glsl. */
+#include "render/pass_programs.h"
+
+#include "render/render_targets.h"
+#include "render/shadow_map.h"
+#include "shaders/program.h"
+
+static const struct {
+    const char *vertex_file, *fragment_file, *defines;
+} sources[HEX_PROGRAMS] = {
+    [HEX_DEPTH_PROGRAM] = {"depth_only.vert", "depth_only.frag", ""},
+    [HEX_FACE_PROGRAM] = {"opaque.vert", "opaque.frag", ""},
+    [HEX_PLATE_PROGRAM] = {"opaque.vert", "opaque.frag", "#define PLATE\n"},
+    [HEX_FAR_SIDE_PROGRAM] = {"distant.vert", "distant.frag", ""},
+    [HEX_LID_PROGRAM] = {"distant.vert", "distant.frag", "#define LID\n"},
+    [HEX_MOLTEN_PROGRAM] = {"opaque.vert", "molten.frag", "#define MELT\n"},
+    [HEX_FIGURE_PROGRAM] = {"agent_model.vert", "agent_model.frag", ""},
+    [HEX_SKY_PROGRAM] = {"fullscreen.vert", "sky.frag", ""},
+    [HEX_CLEAR_PROGRAM] = {"translucent.vert", "translucent.frag", ""},
+    [HEX_CALM_PROGRAM] = {"translucent.vert", "translucent.frag", "#define CALM\n"},
+    [HEX_UNDERSIDE_PROGRAM] = {"translucent.vert", "underside.frag", ""},
+    [HEX_BATH_PROGRAM] = {"fullscreen.vert", "underwater.frag", ""},
+    [HEX_VEIL_PROGRAM] = {"front_layer.vert", "front_layer.frag", ""},
+    [HEX_LAMP_PROGRAM] = {"point_light.vert", "point_light.frag", ""},
+    [HEX_PUFF_PROGRAM] = {"billboard.vert", "billboard.frag", ""},
+    [HEX_CLOUDS_PROGRAM] = {"fullscreen.vert", "composite.frag", ""},
+};
+
+static void name_maps(GLuint program) {
+    static const char *const maps[] = {[HEX_DEPTH_UNIT] = "depth_map",           [HEX_EXIT_UNIT] = "exit_map",
+                                       [HEX_SHADOW_UNIT] = "shadow_map",         [HEX_VEIL_UNIT] = "veil_map",
+                                       [HEX_VEIL_DEPTH_UNIT] = "veil_depth_map", [HEX_CLOUD_UNIT] = "cloud_map"};
+    glUseProgram(program);
+    for (int unit = HEX_DEPTH_UNIT; unit < (int)HEX_COUNT(maps); unit++)
+        glUniform1i(glGetUniformLocation(program, maps[unit]), unit);
+}
+
+static GLuint build(const hex_passes *passes, hex_program_name name, const char *kind, const char *state,
+                    hex_error *error) {
+    char *all = hex_format("%s%s%s%s", passes->has_rim ? "#define RIM\n" : "", sources[name].defines, kind, state);
+    const GLuint program =
+        hex_program_create_variant(sources[name].vertex_file, sources[name].fragment_file, all, error);
+    free(all);
+    if (program) name_maps(program);
+    return program;
+}
+
+bool hex_passes_init(hex_passes *passes, bool has_rim, hex_error *error) {
+    *passes = (hex_passes){.has_rim = has_rim};
+    for (hex_program_name name = 0; name < HEX_PROGRAMS; name++) {
+        passes->programs[name] = build(passes, name, "", "", error);
+        if (!passes->programs[name]) return false;
+    }
+    return true;
+}
+
+void hex_passes_finish(hex_passes *passes) {
+    for (int i = 0; i < HEX_PROGRAMS; i++) glDeleteProgram(passes->programs[i]);
+    for (size_t i = 0; i < passes->wet.count; i++) glDeleteProgram(passes->wet.items[i].program);
+    free(passes->wet.items);
+}
+
+static void tell_rim(const hex_passes *passes, GLuint program) {
+    const hex_frame *frame = passes->frame;
+    const vec4 *to_clip = passes->view.to_clip;
+    const float sides[2] = {(float)frame->width, (float)frame->height};
+    mat3 to_sight = {[2] = {to_clip[0][3], to_clip[1][3], to_clip[2][3]}};
+    for (int axis = 0; axis < 2; axis++) {
+        vec3 along = {to_clip[0][axis], to_clip[1][axis], to_clip[2][axis]};
+        glm_vec3_divs(along, glm_vec3_norm2(along), along);
+        glm_vec3_scale(along, 2 / sides[axis], to_sight[axis]);
+        glm_vec3_sub(to_sight[2], along, to_sight[2]);
+    }
+    glUniformMatrix3fv(glGetUniformLocation(program, "to_sight"), 1, GL_FALSE, to_sight[0]);
+    glUniform3f(glGetUniformLocation(program, "rim_circle"), frame->rim.x, frame->rim.z, 1 / frame->rim.radius);
+}
+
+static GLuint use(hex_passes *passes, GLuint program) {
+    const hex_frame *frame = passes->frame;
+    hex_view *view = &passes->view;
+    glUseProgram(program);
+    glUniformMatrix4fv(glGetUniformLocation(program, "to_clip"), 1, GL_FALSE, view->to_clip[0]);
+    glUniformMatrix4fv(glGetUniformLocation(program, "to_shadow"), 1, GL_FALSE, passes->to_shadow[0]);
+    glUniform3fv(glGetUniformLocation(program, "eye"), 1, view->eye);
+    glUniform3fv(glGetUniformLocation(program, "sun"), 1, HEX_SUN);
+    glUniform1f(glGetUniformLocation(program, "haze_distance"), passes->haze_distance);
+    glUniform2f(glGetUniformLocation(program, "world_span"), passes->extent[0] - 1, passes->extent[2] - 1);
+    glUniform1f(glGetUniformLocation(program, "offing"), (float)frame->offing);
+    glUniform2f(glGetUniformLocation(program, "depth_curve"), view->far / (view->far - view->near),
+                view->near * view->far / (view->far - view->near));
+    glUniform1f(glGetUniformLocation(program, "upright"), passes->inverted ? -1 : 1);
+    glUniform1i(glGetUniformLocation(program, "cloud_scale"), passes->cloud_scale);
+    glUniform1i(glGetUniformLocation(program, "diagram"), frame->diagram);
+    glUniform4fv(glGetUniformLocation(program, "bath"), 1, frame->bath.color);
+    glUniform2f(glGetUniformLocation(program, "bath_kind"), frame->bath.liquid, frame->bath.glow);
+    if (passes->has_rim) tell_rim(passes, program);
+    return program;
+}
+
+GLuint hex_passes_use(hex_passes *passes, hex_program_name name) { return use(passes, passes->programs[name]); }
+
+const hex_glaze *hex_passes_glaze(const hex_passes *passes, hex_program_name name) {
+    const hex_glaze *glaze = passes->frame->glaze;
+    bool has_variant = name == HEX_FACE_PROGRAM || name == HEX_PLATE_PROGRAM || name == HEX_MOLTEN_PROGRAM ||
+                       name == HEX_CLEAR_PROGRAM;
+    return has_variant && glaze && hex_glaze_defines(glaze) ? glaze : NULL;
+}
+
+static GLuint wet_program(hex_passes *passes, hex_wet_name name, const char *defines) {
+    static const struct {
+        hex_program_name dry;
+        const char *defines;
+    } kinds[] = {[HEX_WET_SIDE] = {HEX_FACE_PROGRAM, "#define IS_TOP false\n"},
+                 [HEX_WET_TOP] = {HEX_FACE_PROGRAM, "#define IS_TOP true\n"},
+                 [HEX_WET_PLATE] = {HEX_PLATE_PROGRAM, "#define IS_TOP true\n"},
+                 [HEX_WET_MOLTEN] = {HEX_MOLTEN_PROGRAM, ""},
+                 [HEX_WET_CLEAR] = {HEX_CLEAR_PROGRAM, ""},
+                 [HEX_WET_FAR_SIDE] = {HEX_FAR_SIDE_PROGRAM, ""},
+                 [HEX_WET_LID] = {HEX_LID_PROGRAM, ""}};
+    for (size_t i = 0; i < passes->wet.count; i++)
+        if (passes->wet.items[i].defines == defines && passes->wet.items[i].name == name)
+            return passes->wet.items[i].program;
+    const GLuint program = build(passes, kinds[name].dry, kinds[name].defines, defines, &passes->refusal);
+    passes->refused |= !program;
+    *HEX_PUSH(passes->wet) = (hex_wet_variant){defines, name, program};
+    return program;
+}
+
+GLuint hex_passes_use_wet(hex_passes *passes, hex_wet_name name) {
+    GLuint program = wet_program(passes, name, hex_glaze_defines(passes->frame->glaze));
+    if (program) hex_glaze_bind(passes->frame->glaze, use(passes, program));
+    return program;
+}

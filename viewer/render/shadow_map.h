@@ -1,0 +1,27 @@
+/* The depth of the opaque blocks as the sun sees them. */
+#ifndef HEX_VIEWER_RENDER_SHADOW_MAP_H
+#define HEX_VIEWER_RENDER_SHADOW_MAP_H
+
+#include "render/chunk_geometry.h"
+
+/* Toward the sun; a unit vector. */
+#define HEX_SUN ((vec3){-0.48F, 0.64F, 0.6F})
+
+typedef struct hex_shadows {
+    mat4 to_clip;
+    mat4 to_map; /* from the world to the map's texture coordinates and depth */
+    GLuint frame, map;
+    int size;
+    bool thrifty;
+} hex_shadows;
+
+/* A `thrifty` map of a small world has a quarter of the texels. */
+void hex_shadows_init(hex_shadows *shadows, bool thrifty);
+void hex_shadows_finish(hex_shadows *shadows);
+
+/* Draws again that part of the map in which an opaque block has changed, or all of it if the camera has gone far.
+ * The geometry must be confined again afterwards. */
+void hex_shadows_update(hex_shadows *shadows, hex_geometry *geometry, const hex_camera *camera, const hex_rim *rim,
+                        GLuint program);
+
+#endif

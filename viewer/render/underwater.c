@@ -1,0 +1,70 @@
+/* Finds the cell that the eye is in, and the faces near it. */
+#include "render/underwater.h"
+
+#include "mesh/draw_list.h"
+#include "model/cell_color.h"
+
+static const float SURFACE = (float)HEX_SURFACE_HEIGHT / HEX_FULL_HEIGHT;
+
+static const hex_look *look_at(const hex_replica *replica, const hex_cut *cut, hex_point at) {
+    static const hex_look nothing;
+    return hex_is_cut_away(cut, at) ? &nothing : hex_replica_look(replica, at);
+}
+
+static bool are_parted(const hex_look *a, const hex_look *b) {
+    return (a->sight == HEX_SEE_THROUGH || b->sight == HEX_SEE_THROUGH) && memcmp(a, b, sizeof *a) != 0;
+}
+
+static void middle_of(hex_point at, vec3 middle) {
+    glm_vec3_copy((vec3){(float)at.x + (float)(at.z & 1) / 2, (float)at.y, (float)at.z * HEX_ROW_SPACING}, middle);
+}
+
+/* The nearer of the cells in the rows before and behind the place. */
+static hex_point cell_at(vec3 place) {
+    hex_point cells[2];
+    vec3 middles[2];
+    for (int i = 0; i < 2; i++) {
+        int32_t row = (int32_t)floorf(place[2] / HEX_ROW_SPACING) + i;
+        cells[i] = (hex_point){(int32_t)floorf(place[0] + (row & 1 ? 0 : 0.5F)), (int32_t)floorf(place[1]), row};
+        middle_of(cells[i], middles[i]);
+    }
+    return cells[glm_vec3_distance2(place, middles[1]) < glm_vec3_distance2(place, middles[0])];
+}
+
+hex_bath hex_bath_at(const hex_replica *replica, const hex_cut *cut, const hex_camera *camera, const hex_rim *rim) {
+    hex_bath bath = {0};
+    vec3 eye, from_middle;
+    hex_camera_eye(camera, eye);
+    if (!replica || !(glm_vec3_norm(eye) < 1e6F)) return bath;
+    hex_point at = cell_at(eye), size = replica->grid.size;
+    middle_of(at, from_middle);
+    glm_vec3_sub(eye, from_middle, from_middle);
+    /* The corners of the near plane lie within this. */
+    hex_view view = hex_camera_view(camera, 1, (vec3){(float)size.x, (float)size.y, (float)size.z}, rim);
+    float margin = fminf(1.5F * view.near, 0.4F), height = from_middle[1];
+
+    const hex_look *own = look_at(replica, cut, at), *above = look_at(replica, cut, hex_point_plus(at, HEX_UP));
+    float top = own->liquid && own->sight == HEX_SEE_THROUGH && above->sight == HEX_FACELESS ? SURFACE : 1;
+    if (height >= top) {
+        bath.nudge[1] = fmaxf(top + margin - height, 0);
+        return bath;
+    }
+    if (are_parted(own, above)) bath.nudge[1] += fminf(top - margin - height, 0);
+    if (are_parted(own, look_at(replica, cut, hex_point_plus(at, HEX_DOWN))))
+        bath.nudge[1] += fmaxf(margin - height, 0);
+    for (int side = 0; side < HEX_SIDES; side++) {
+        vec3 normal = {hex_normals[side][0], 0, hex_normals[side][2]};
+        float past = glm_vec3_dot(from_middle, normal) + glm_vec3_dot(bath.nudge, normal) - (0.5F - margin);
+        if (past > 0 && are_parted(own, look_at(replica, cut, hex_point_plus(at, hex_side(side)))))
+            glm_vec3_muladds(normal, -past, bath.nudge);
+    }
+    if (own->sight != HEX_SEE_THROUGH) return bath;
+
+    uint64_t cell = hex_replica_cell(replica, at);
+    hex_tint tint =
+        hex_tint_of(replica, own, (uint8_t)(cell >> 8 * HEX_PLANE_IMPURITY), (uint8_t)(cell >> 8 * HEX_PLANE_HEAT));
+    for (int i = 0; i < 4; i++) bath.color[i] = (float)tint.color[i] / UINT8_MAX;
+    bath.glow = (float)tint.glow / UINT8_MAX;
+    bath.liquid = own->liquid;
+    return bath;
+}

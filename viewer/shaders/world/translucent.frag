@@ -1,0 +1,96 @@
+// See-through blocks. A liquid hides and darkens what is behind it by how thick it is, and its open surface ripples
+// and mirrors the sky. The result is premultiplied by its alpha. CALM is for liquid with no foam.
+
+#include "distance_fade.glsl"
+
+uniform sampler2D depth_map;
+uniform sampler2D exit_map;
+uniform vec2 world_span; // along x and z
+uniform float offing;    // the usual depth of the sea at the world's sides
+
+in vec4 sight;
+in vec4 shallow;
+in vec4 deep;
+flat in vec4 surface;
+#ifdef GLAZE
+flat in vec3 face_normal;
+#include "../glaze/glaze.glsl"
+#endif
+
+out vec4 pixel;
+
+const vec3 FOAM = vec3(0.93, 0.97, 1.0);
+
+// The cells of liquid along the line of sight. That is known for the nearest liquid. One behind it is taken to reach
+// the ground if this is its top, and else to be a few cells thick.
+float thickness(float far, float descent) {
+    ivec2 at = ivec2(gl_FragCoord.xy);
+    float ground = texelFetch(depth_map, at, 0).r, exit = texelFetch(exit_map, at, 0).r;
+    float own = depth_curve.x - gl_FragCoord.z;
+    bool nearest = exit > gl_FragCoord.z + 0.0004 * own;
+    float end = nearest ? min(ground, exit) : ground;
+    float most = nearest || (surface.y == 0.0 && ground < 1.0) ? (eye.y + sight.y) / max(descent, 0.001) : 3.0;
+    float stretch = own / (depth_curve.x - end);
+    // A sea does not grow shallow where the world ends, so a line from its top that leaves by the side goes on down.
+    vec2 margin = 0.5 * world_span - abs(eye.xz + sight.xz * stretch + 0.25 - 0.5 * world_span);
+    bool leaves = surface.x > 0.0 && ground == 1.0 && min(margin.x, margin.y) < 1.5;
+    return clamp(max((stretch - 1.0) * far, leaves ? offing / max(descent, 0.001) : 0.0), 0.0, most);
+}
+
+// A falling cell: a bead with a gleam if it is alone, and in company a soft skein of white threads.
+vec4 falling() {
+    float company = min(2.5 * sight.w, 1.0);
+    vec2 at = vec2(deep.x * (1.0 + (1.0 - company) * 0.9 * max(deep.y + 0.4, 0.0) * (deep.y + 0.4)), deep.y);
+    float inside = max(1.0 - dot(at, at), 0.0);
+    vec2 gleam = at - vec2(0.35, -0.3);
+    vec2 threads = wave(deep.x * vec2(1.3, 2.9) + deep.z * vec2(3.0, 7.0) + deep.y * vec2(0.05, -0.1));
+    float thread = 0.5 + 0.3 * threads.x + 0.2 * threads.y;
+    float white = mix(0.1 + 0.9 * max(1.0 - 9.0 * dot(gleam, gleam), 0.0), 0.35 + 0.55 * thread, company);
+    float alpha = mix(min(5.0 * inside, 0.8), min(1.5 * inside, 1.0) * inside * (0.62 + 0.3 * thread), company);
+    return vec4(mix(shallow.rgb, FOAM, white * surface.z), 1.0) * alpha;
+}
+
+void main() {
+    float far = length(sight.xyz);
+    vec3 toward = sight.xyz / far, position = eye + sight.xyz;
+    // Under a top, mostly the true depth counts.
+    float depth = thickness(far, -toward.y) * mix(0.25 + 0.75 * abs(toward.y), 0.5, surface.y) + surface.y;
+#ifndef CALM
+    depth = mix(depth, 3.5, min(3.0 * sight.w, 1.0));
+#endif
+    depth *= deep.a;
+    float murk = 1.0 - 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + 0.25 * depth)));
+    float alpha = mix(shallow.a, 1.0, murk);
+    vec3 shown = mix(shallow.rgb, deep.rgb, murk * murk * (0.4 + 0.6 * murk));
+    vec2 ripple = ripples(position.xz);
+    float open = surface.x;
+
+#ifndef CALM
+    // On a top, foam is a lace along the ripples. On a side it is streaks, which run on from cell to cell.
+    vec2 streaks = wave(position.xz * vec2(1.9, 1.3) + position.zx * vec2(0.7, -0.9) +
+                        position.y * vec2(0.05, -0.07) + 0.3 * ripple);
+    float lace = mix(1.0 - abs(ripple.x + 0.5 * ripple.y) * 1.4, 0.4 * (streaks.x + streaks.y), surface.y);
+    float foam = smoothstep(0.05, 0.5, sight.w) * (0.3 + 0.7 * smoothstep(0.1, 1.3, 0.7 * lace + 1.7 * sight.w - 0.6));
+    foam *= surface.z;
+    shown = mix(shown, FOAM, 0.85 * foam);
+    alpha = mix(alpha, 1.0, foam);
+    open *= 1.0 - foam;
+#endif
+
+    vec2 tilt = ripple * (0.1 / (1.0 + far * 0.004));
+    float rising = min(abs(toward.y + dot(toward.xz, tilt)), 1.0), grazing = (1.0 - rising) * (1.0 - rising);
+    float mirror = (0.03 + 0.6 * grazing * grazing) * open;
+    vec3 to_sun = vec3(toward.x - toward.y * tilt.x, rising, toward.z - toward.y * tilt.y) - sun;
+    float glint = max(1.0 - 25.0 * dot(to_sun, to_sun), 0.0);
+    glint *= glint * glint * open;
+    vec3 sky = mix(vec3(0.84, 0.89, 0.94), vec3(0.3, 0.5, 0.82), rising);
+    pixel = mix(vec4(shown, 1.0) * alpha, vec4(sky, 1.0), mirror) + vec4(0.7, 0.62, 0.45, 0.3) * glint;
+#ifdef GLAZE
+    vec4 coat = glazed(pixel.rgb, position, face_normal, sunshine(shadow_place(position + face_normal * 0.12)));
+    pixel = vec4(coat.rgb, mix(pixel.a, 1.0, coat.a));
+#endif
+#ifndef CALM
+    if (surface.w > 0.0) pixel = falling();
+#endif
+    pixel = into_nothing(pixel);
+}

@@ -1,0 +1,101 @@
+/* The overlay that lists the controls. */
+#include "ui/panels/panels.h"
+
+enum { COLUMN = 330, KEYS = 124, LINE = 20 };
+
+/* A line with no keys is a heading. */
+typedef struct line {
+    const char *keys, *does;
+} line;
+
+static const line left[] = {{NULL, "Camera"},
+                            {"Drag", "Orbit, with the look tool"},
+                            {"Right drag", "Look; with other tools, orbit"},
+                            {"Middle drag", "Pan; so does Shift and drag"},
+                            {"Wheel", "Zoom"},
+                            {"W A S D, Q E", "Fly, sink, rise; Shift is faster"},
+                            {"Home", "See the whole world"},
+                            {NULL, "Tools"},
+                            {"1  2", "Look, pick a cell"},
+                            {"3  4", "Paint, dig"},
+                            {"5  6  7", "Heat, cool, impurity"},
+                            {"8  9", "Sample, pour glaze"},
+                            {"B, Shift+B", "Down and up the palette"},
+                            {"[  ], Ctrl+wheel", "Brush size"},
+                            {"Ctrl+Z, Ctrl+Y", "Undo, redo"},
+                            {"Left, Right", "Nudge the slider pointed at"},
+                            {0}};
+
+static const line right[] = {{NULL, "Time"},
+                             {"Space", "Pause, resume"},
+                             {".", "One tick"},
+                             {"-  +", "Slower, faster"},
+                             {"F5, F6", "Make a checkpoint; rewind to it"},
+                             {"Ctrl+S, Ctrl+R", "Save the world; reset it"},
+                             {NULL, "View"},
+                             {"K, R, V", "Checkpoints, rules, views"},
+                             {"M, Shift+M", "Next and previous view mode"},
+                             {"C, X", "Cut along x, y or z; flip the cut"},
+                             {"Up, Down", "Move the cut"},
+                             {"F, Shift+F", "See farther, and less far"},
+                             {"Tab", "Hide the interface"},
+                             {NULL, "Pictures"},
+                             {"P", "Screenshot"},
+                             {"F9", "Record numbered PNGs"},
+                             {"Shift+P, Shift+F9", "The same, with the interface"},
+                             {"Escape", "Close a panel, or the window"},
+                             {0}};
+
+/* Only in a world that has agents. */
+static const line agents[] = {{NULL, "Agents"},
+                              {"N, Shift+N", "Choose the next, the previous"},
+                              {"G", "Follow it with the camera"},
+                              {"Enter", "Steer it, and let it go"},
+                              {"Space", "Paused, each action is one tick"},
+                              {0}};
+
+static const line steering[] = {{NULL, "While steering"},         {"W S, A D", "Forward and back; turn"},
+                                {"Up, Down", "Look up and down"}, {"E, Q", "Jump or swim up; dive"},
+                                {"Z, X", "Dig; place the load"},  {0}};
+
+static void list_lines(hex_ui *ui, hex_rect *rows, const line *lines) {
+    for (const line *it = lines; it->does; it++) {
+        if (!it->keys) {
+            hex_list_heading(ui, rows, it->does);
+            continue;
+        }
+        hex_rect row = hex_rect_inset(hex_take_top(rows, LINE), 6, 0);
+        hex_text_line(&ui->canvas, hex_take_left(&row, KEYS), (hex_pen){.ink = HEX_ACCENT_INK}, it->keys);
+        hex_text_line(&ui->canvas, row, (hex_pen){.ink = HEX_TEXT_INK}, it->does);
+    }
+}
+
+void hex_show_help(hex_hands *hands) {
+    hex_ui *ui = &hands->ui;
+    const hex_rect window = ui->canvas.clip;
+    hex_ui_panel(ui, "behind help", window, 0);
+    hex_canvas_rect(&ui->canvas, window, 0, 0x070a10a0);
+    if (ui->pressed && hex_ui_hovers(ui, window)) hands->help = false;
+
+    const bool is_wide = window.width > 2 * COLUMN + 40;
+    const float width = (is_wide ? 2 * COLUMN : COLUMN) + 24, height = hands->help_scroll.content + 40;
+    const hex_rect most = hex_rect_inset(window, roundf((window.width - width) / 2),
+                                         roundf(fmaxf((window.height - height) / 2, HEX_GAP)));
+    hex_canvas_rect(&ui->canvas, hex_rect_inset(most, 1, 2), 9, 0x151a23ff);
+    bool closed = false;
+    hex_card card = hex_begin_card(ui, "Controls", most, &hands->help_scroll, &closed);
+    hex_rect first = {card.rows.x, card.rows.y - 6, COLUMN + 6, 0}, second = first;
+    const bool has_agents = hands->stage->crew.count;
+    list_lines(ui, &first, left);
+    if (has_agents) list_lines(ui, &first, agents);
+    if (is_wide)
+        second.x += first.width;
+    else
+        second = first;
+    if (has_agents && !is_wide) list_lines(ui, &second, steering);
+    list_lines(ui, &second, right);
+    if (has_agents && is_wide) list_lines(ui, &second, steering);
+    card.rows.y = fmaxf(first.y, second.y) + 6;
+    hex_end_card(ui, &card);
+    hands->help &= !closed;
+}

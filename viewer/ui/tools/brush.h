@@ -1,0 +1,71 @@
+/* The tools, and the strokes that they make. */
+#ifndef HEX_VIEWER_UI_TOOLS_BRUSH_H
+#define HEX_VIEWER_UI_TOOLS_BRUSH_H
+
+#include "base/text.h"
+#include "client/daemon_model.h"
+#include "ui/tools/picking.h"
+
+/* In the order of their icons. */
+typedef enum hex_tool {
+    HEX_LOOK_TOOL,
+    HEX_PICK_TOOL,
+    HEX_PAINT_TOOL,
+    HEX_DIG_TOOL,
+    HEX_HEAT_TOOL,
+    HEX_COOL_TOOL,
+    HEX_IMPURITY_TOOL,
+    HEX_SAMPLE_TOOL,
+    HEX_GLAZE_TOOL,
+    HEX_TOOLS
+} hex_tool;
+
+enum { HEX_MAX_BRUSH = 16, HEX_GLAZES = 6 };
+
+typedef struct hex_glaze_color {
+    const char *name;
+    uint32_t color;
+} hex_glaze_color;
+
+extern const hex_glaze_color hex_glaze_colors[HEX_GLAZES];
+
+typedef struct hex_brush {
+    hex_tool tool;
+    int radius;
+    hex_name block, impurity; /* empty while the world has none */
+    int hot, cold, ratio, glaze;
+    bool over_solids;
+    bool among_agents; /* the block `body` is theirs, and a painted one would be lifeless */
+
+    /* The stroke under way. */
+    bool down, landed, lifted; /* `lifted`: the pointer has been off the world since the last dab */
+    bool on_cut;
+    unsigned strokes;
+    hex_point last, aimed; /* the last dab's middle, and the next one's */
+    double last_time;
+    hex_relief relief;
+} hex_brush;
+
+void hex_brush_init(hex_brush *brush);
+/* Of an element of the state's `blocks` or `impurities`. */
+bool hex_is_paintable(const hex_brush *brush, const json_t *item);
+/* Chooses another block or impurity if the one in hand cannot be painted in this world. */
+void hex_brush_match(hex_brush *brush, const hex_desk *desk, bool among_agents);
+/* Whether the tool works on a ball of cells, or of glaze. */
+bool hex_brush_has_size(const hex_brush *brush);
+/* The radius of a pour of glaze, which spreads from there. */
+static inline float hex_brush_spout(const hex_brush *brush) { return 0.5F + 0.5F * (float)brush->radius; }
+/* The cell that the tool works on, or around. */
+hex_point hex_brush_middle(const hex_brush *brush, const hex_cut *cut, const hex_hit *hit);
+
+void hex_brush_press(hex_brush *brush);
+/* Carries the stroke on to this hit, or off the world if it is null. */
+void hex_brush_drag(hex_brush *brush, hex_desk *desk, const hex_sights *sights, const hex_hit *hit);
+/* Dabs where the pointer is, so that liquid and glaze pour on while it is still. */
+void hex_brush_dab(hex_brush *brush, hex_desk *desk, const hex_replica *replica);
+void hex_brush_release(hex_brush *brush);
+
+/* From one dab of a brush that is held still to the next. */
+#define HEX_DAB_SECONDS 0.1
+
+#endif

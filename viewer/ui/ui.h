@@ -1,0 +1,73 @@
+/* The interface: it takes the window's input, and lays out what is drawn over the world. */
+#ifndef HEX_VIEWER_UI_UI_H
+#define HEX_VIEWER_UI_UI_H
+
+#include <SDL.h>
+
+#include "render/recorder.h"
+#include "render/world_view.h"
+#include "ui/toolkit/widgets.h"
+#include "ui/tools/agent_control.h"
+#include "ui/tools/brush.h"
+
+typedef enum hex_drawer { HEX_NO_DRAWER, HEX_RULES_DRAWER, HEX_VIEW_DRAWER, HEX_WORLD_DRAWER } hex_drawer;
+
+/* Ticks and frames a second, measured over about a second. */
+typedef struct hex_rates {
+    double since; /* 0 while nothing is happening */
+    uint64_t first_tick;
+    int frames;
+    double ticks_a_second, frames_a_second;
+} hex_rates;
+
+typedef struct hex_hands {
+    hex_stage *stage;
+    hex_recorder *recorder;
+    hex_fonts *fonts;
+    hex_error no_font; /* empty if there is one */
+    hex_ui ui;
+    hex_desk desk;
+    hex_brush brush;
+    hex_pilot pilot;
+    hex_rates rates;
+
+    float scale, density; /* pixels for each point as wished, and for each of the window's units */
+    bool hidden, help, closing, laid_out;
+    hex_drawer drawer;
+    hex_scroll palette_scroll, drawer_scroll, help_scroll, cell_scroll, problem_scroll;
+    uint64_t revealed; /* the hash of the swatch that the palette last scrolled to */
+    json_t *unfolded;  /* the rules and the lists of choices that are open, as a set of names */
+    double reach;      /* how far the slider of an unbounded number goes, which holds while it is dragged */
+
+    bool naming;     /* the keys go to the name of a new checkpoint */
+    char typed[73];  /* that, with room left under the daemon's limit for a number */
+    uint64_t doomed; /* the hash of the checkpoint that one more click forgets, or 0 */
+    uint64_t waived; /* the hash of the changes to the shapes that the user does not want to take up */
+
+    Uint16 modifiers;
+    Uint32 steering; /* the buttons that move the camera */
+    vec2 pointer;    /* in pixels */
+    uint64_t news_tick;
+    bool was_glazed;    /* a scene has been made for pouring on, and the tool for that was taken up once */
+    bool world_changed; /* since the brush's last dab */
+    double wake_at;     /* when the interface next changes by itself */
+} hex_hands;
+
+/* Needs a current GL context. Finish it whether or not this succeeds. */
+bool hex_hands_init(hex_hands *hands, hex_stage *stage, hex_recorder *recorder, const char *socket_path,
+                    void (*wake)(void), hex_error *error);
+void hex_hands_finish(hex_hands *hands);
+
+void hex_hands_take_event(hex_hands *hands, const SDL_Event *event);
+/* Call it after the stage has taken its own. */
+void hex_hands_take_news(hex_hands *hands);
+/* Brings the canvas up to date, and sets `wake_at`. */
+void hex_hands_update(hex_hands *hands);
+
+/* One pass over all the widgets. */
+void hex_hands_lay_out(hex_hands *hands);
+/* What the tool would meet at a pixel. */
+hex_sights hex_hands_sights(hex_hands *hands, const hex_replica *replica);
+hex_ray hex_hands_ray(const hex_hands *hands, const vec2 pixel);
+
+#endif
