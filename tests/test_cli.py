@@ -65,6 +65,9 @@ def test_completion_offers_the_files_and_methods_that_fit(build):
     assert complete(build.hexworld, "build", "-o", "a.") == {"a.c", "a.so"}
     assert complete(build.hexworld, "run", "--ticks", "") == set()
     assert complete(build.hexworld, "ctl", "res") == {"resume", "reset"}
+    assert complete(build.hexworld, "export", "--field", "=", "st") == {"stress", "state"}
+    assert complete(build.viewer, "--record", "a") == {"also"}
+    assert complete(build.hexworld, "no-such-command", "") == set()
 
 
 def test_a_bare_name_is_a_scene_here_or_else_a_shipped_one(build):
@@ -93,6 +96,8 @@ def test_a_wrong_call_exits_with_2(build):
         (["run", "a.ini", "--ticks", "3x"], "is not a whole number"),
         (["run", "a.ini", "--set", "seed"], "SECTION.KEY=VALUE"),
         (["run", "a.ini", "--paused"], "there is no option --paused"),
+        (["run", "a.ini", "--json=1"], "--json takes no value"),
+        (["run", "a.ini", "--json", "-xy"], "there is no option -x"),
         (["ctl"], "needs a method"),
         (["ctl", "step", "5"], "is not KEY=VALUE"),
     ]:

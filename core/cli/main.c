@@ -1,95 +1,34 @@
-/* Reads the command line, and runs one of the commands. */
+/* Finds the command that is asked for, parses its arguments, and runs it. */
 #include <errno.h>
 #include <signal.h>
 
 #include "base/file.h"
-#include "base/parse.h"
 #include "cli/command.h"
 #include "daemon/report.h"
 #include "host/trial.h"
 #include "scene/scene_names.h"
 
-enum { MOST_ROUNDS = 1000 };
+static const hex_syntax *const commands[] = {&hex_play_command.syntax,
+                                             &hex_run_command.syntax,
+                                             &hex_serve_command.syntax,
+                                             &hex_ctl_command.syntax,
+                                             &hex_new_command.syntax,
+                                             &hex_build_command.syntax,
+                                             &hex_check_command.syntax,
+                                             &hex_rules_command.syntax,
+                                             &hex_bench_command.syntax,
+                                             &hex_worlds_command.syntax,
+                                             &hex_replay_command.syntax,
+                                             &hex_export_command.syntax,
+                                             NULL};
 
-static const hex_command *const commands[] = {&hex_play_command,   &hex_run_command,    &hex_serve_command,
-                                              &hex_ctl_command,    &hex_new_command,    &hex_build_command,
-                                              &hex_check_command,  &hex_rules_command,  &hex_bench_command,
-                                              &hex_worlds_command, &hex_replay_command, &hex_export_command};
-
-static const struct option all_options[] = {{"ticks", required_argument, NULL, 't'},
-                                            {"tick", required_argument, NULL, 'T'},
-                                            {"warmup", required_argument, NULL, 'A'},
-                                            {"rounds", required_argument, NULL, 'R'},
-                                            {"observer", required_argument, NULL, 'O'},
-                                            {"world", required_argument, NULL, 'F'},
-                                            {"until-rest", no_argument, NULL, 'u'},
-                                            {"set", required_argument, NULL, 's'},
-                                            {"json", no_argument, NULL, 'j'},
-                                            {"cells", required_argument, NULL, 'c'},
-                                            {"counts", required_argument, NULL, 'n'},
-                                            {"field", required_argument, NULL, 'f'},
-                                            {"checkpoint", required_argument, NULL, 'k'},
-                                            {"socket", required_argument, NULL, 'S'},
-                                            {"paused", no_argument, NULL, 'p'},
-                                            {"unsaved", no_argument, NULL, 'U'},
-                                            {"config", required_argument, NULL, 'C'},
-                                            {"seed", required_argument, NULL, 'r'},
-                                            {"worlds", required_argument, NULL, 'w'},
-                                            {"output", required_argument, NULL, HEX_OUTPUT_OPTION},
-                                            {"watch", no_argument, NULL, 'W'},
-                                            {"explain", no_argument, NULL, 'E'},
-                                            {"help", no_argument, NULL, HEX_HELP_OPTION}};
-
-static void print_usage(FILE *stream) {
-    fputs("Usage: hexworld COMMAND [ARGUMENT]...\n"
-          "A world of hexagonal prisms, whose rules are plugins.\n\n",
-          stream);
-    for (size_t i = 0; i < HEX_COUNT(commands); i++)
-        fprintf(stream, "  %-6s  %s\n", commands[i]->name, commands[i]->summary);
-    fputs("\n`hexworld COMMAND --help` says more, and `hexworld --version` gives the version.\n", stream);
-}
-
-static bool take_observer(hex_points *observers, const char *text, hex_error *error) {
-    int32_t at[3];
-    if (!hex_parse_integers(text, 3, "x y z", at, error)) return hex_fail_at(error, "--observer");
-    *HEX_PUSH(*observers) = (hex_point){at[0], at[1], at[2]};
-    return true;
-}
-
-static bool take_option(hex_command_line *line, int option, hex_error *error) {
-    const int64_t most_ticks = (int64_t)1 << 53; /* as far as every reader of JSON counts exactly */
-    switch (option) {
-    case 't': return hex_parse_integer(optarg, 0, most_ticks, &line->ticks, error) || hex_fail_at(error, "--ticks");
-    case 'T': return hex_parse_integer(optarg, 0, most_ticks, &line->ticks, error) || hex_fail_at(error, "--tick");
-    case 'A': return hex_parse_integer(optarg, 0, most_ticks, &line->warmup, error) || hex_fail_at(error, "--warmup");
-    case 'R': return hex_parse_integer(optarg, 1, MOST_ROUNDS, &line->rounds, error) || hex_fail_at(error, "--rounds");
-    case 'O': return take_observer(&line->observers, optarg, error);
-    case 'F':
-        line->world = optarg;
-        line->scene.is_kept = true;
-        return optarg[0] || hex_fail(error, "--world needs the name of a file");
-    case 'u': line->until_rest = true; return true;
-    case 'j': line->json = true; return true;
-    case 'p': line->paused = true; return true;
-    case 'U': line->unsaved = true; return true;
-    case 'W': line->watch = true; return true;
-    case 'E': line->explain = true; return true;
-    case HEX_OUTPUT_OPTION: line->output = optarg; return true;
-    case 'c': line->cells = optarg; return true;
-    case 'n': line->counts = optarg; return true;
-    case 'f': line->field = optarg; return true;
-    case 'k': line->checkpoint = optarg; return true;
-    case 'C': line->config = optarg; return true;
-    case 'r': line->seed = optarg; return true;
-    case 'w': line->worlds = optarg; return true;
-    case 'S': line->socket = optarg; return true;
-    case 's':
-        hex_texts_add(&line->scene.overrides, hex_copy_text(optarg));
-        return (strchr(optarg, '=') && strcspn(optarg, ".") < strcspn(optarg, "=")) ||
-               hex_fail(error, "--set %.60s: write it as SECTION.KEY=VALUE, such as world.seed=2", optarg);
-    default: return false;
-    }
-}
+static const hex_syntax program = {
+    .name = "hexworld",
+    .usage = "COMMAND [ARGUMENT]...",
+    .description = "A world of hexagonal prisms, whose rules are plugins.",
+    .commands = commands,
+    .epilogue = "`hexworld COMMAND --help` says more, and `hexworld --version` gives the version.",
+};
 
 /* Returns how many arguments come before them. */
 static int cut_off_flags(hex_command_line *line, int count, char **arguments) {
@@ -109,29 +48,27 @@ static const char *scene_of(const hex_command *command, hex_command_line *line) 
 
 static int parse_and_run(const hex_command *command, hex_command_line *line, int count, char **arguments,
                          hex_error *error) {
-    struct option options[HEX_COUNT(all_options) + 1] = {{0}};
-    for (size_t i = 0, taken = 0; i < HEX_COUNT(all_options); i++)
-        if (all_options[i].val == HEX_HELP_OPTION || strchr(command->options, all_options[i].val))
-            options[taken++] = all_options[i];
     if (command->takes_flags) count = cut_off_flags(line, count, arguments);
-    for (int option = 0; (option = hex_next_option(count, arguments, options, error)) != HEX_NO_MORE_OPTIONS;) {
-        if (option == HEX_HELP_OPTION) {
-            fputs(command->help, stdout);
-            return HEX_EXIT_OK;
-        }
-        if (take_option(line, option, error)) continue;
+    int first_operand = 0;
+    const hex_options_result result =
+        hex_parse_options(command->syntax.options, count, arguments, line, &first_operand, error);
+    if (result == HEX_HELP_WANTED) {
+        hex_print_help(&program, &command->syntax, stdout);
+        return HEX_EXIT_OK;
+    }
+    if (result == HEX_OPTIONS_REFUSED) {
         const hex_error cause = *error;
         if (command->takes_flags && strstr(cause.text, "no option") && !strstr(cause.text, "did you mean"))
             hex_error_set(error, "%s; the compiler's flags go after --", cause.text);
         return HEX_EXIT_MISUSED;
     }
-    line->operands = arguments + optind;
-    line->operand_count = count - optind;
+    line->operands = arguments + first_operand;
+    line->operand_count = count - first_operand;
     line->scene.path = scene_of(command, line);
     if (line->operand_count < command->fewest_operands)
-        hex_error_set(error, "needs %s", command->operands);
+        hex_error_set(error, "needs %s", command->expected);
     else if (line->operand_count > command->most_operands)
-        hex_error_set(error, "takes %s, but \"%.60s\" follows it", command->operands,
+        hex_error_set(error, "takes %s, but \"%.60s\" follows it", command->expected,
                       line->operands[command->most_operands]);
     else
         return command->run(line, error);
@@ -146,24 +83,27 @@ static const char *trial_program(void) {
 
 static int run_command(const hex_command *command, int count, char **arguments) {
     hex_error error = {""};
-    char *folder = hex_program_folder(), *title = hex_format("hexworld %s", command->name);
-    hex_command_line line = {.ticks = -1, .scene = {.trial_program = trial_program(), .report = hex_print_report}};
-    hex_install_paths_init(&line.install_paths, folder, HEX_FROM_PROGRAM);
-    line.scene.shipped_plugins = line.install_paths.all_plugins;
-    line.scene.policy = (hex_source_policy){.install_paths = &line.install_paths, .prints_messages = true};
-    int status = parse_and_run(command, &line, count, arguments, &error);
+    char *folder = hex_program_folder(), *title = hex_format("hexworld %s", command->syntax.name);
+    hex_command_line *line =
+        command->defaults ? hex_copy(command->defaults, command->defaults_size) : hex_new(1, sizeof *line);
+    line->scene = (hex_scene_options){.trial_program = trial_program(), .report = hex_print_report};
+    hex_install_paths_init(&line->install_paths, folder, HEX_FROM_PROGRAM);
+    line->scene.shipped_plugins = line->install_paths.all_plugins;
+    line->scene.policy = (hex_source_policy){.install_paths = &line->install_paths, .prints_messages = true};
+    int status = parse_and_run(command, line, count, arguments, &error);
     if (status == HEX_EXIT_OK && (fflush(stdout) != 0 || ferror(stdout))) {
         hex_error_set(&error, "standard output: %s", strerror(errno));
         status = HEX_EXIT_FAILED;
     }
-    if (status == HEX_EXIT_FAILED && line.found_scene && strstr(error.text, line.found_scene) == error.text)
-        hex_suggest_scene(&line.install_paths, line.found_scene, &error);
+    if (status == HEX_EXIT_FAILED && line->found_scene && strstr(error.text, line->found_scene) == error.text)
+        hex_suggest_scene(&line->install_paths, line->found_scene, &error);
     if (status == HEX_EXIT_MISUSED) hex_exit_misused(title, &error);
     if (status == HEX_EXIT_FAILED && error.text[0]) hex_exit_failed("hexworld", &error);
-    hex_texts_finish(&line.scene.overrides);
-    hex_install_paths_finish(&line.install_paths);
-    free(line.observers.items);
-    free(line.found_scene);
+    hex_texts_finish(&line->scene.overrides);
+    hex_install_paths_finish(&line->install_paths);
+    if (command->finish) command->finish(line);
+    free(line->found_scene);
+    free(line);
     free(folder);
     free(title);
     return status;
@@ -171,13 +111,14 @@ static int run_command(const hex_command *command, int count, char **arguments) 
 
 int main(int count, char **arguments) {
     if (count < 2) {
-        print_usage(stderr);
+        hex_print_help(NULL, &program, stderr);
         return HEX_EXIT_MISUSED;
     }
     const char *name = arguments[1];
     if (strcmp(name, HEX_TRIAL_COMMAND) == 0) hex_module_try();
+    if (hex_run_hidden_command(&program, count, arguments)) return HEX_EXIT_OK;
     if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0) {
-        print_usage(stdout);
+        hex_print_help(NULL, &program, stdout);
         return HEX_EXIT_OK;
     }
     if (strcmp(name, "--version") == 0) {
@@ -186,8 +127,9 @@ int main(int count, char **arguments) {
     }
     signal(SIGCHLD, SIG_DFL); /* if the parent ignored it, no child's status could be read */
     hex_guess guess = {.typed = name};
-    for (size_t i = 0; i < HEX_COUNT(commands); i++) {
-        if (strcmp(commands[i]->name, name) == 0) return run_command(commands[i], count - 1, arguments + 1);
+    for (size_t i = 0; commands[i]; i++) {
+        if (strcmp(commands[i]->name, name) == 0)
+            return run_command((const hex_command *)commands[i], count - 1, arguments + 1);
         hex_guess_offer(&guess, commands[i]->name);
     }
     hex_error error;

@@ -39,10 +39,11 @@ static bool start(hex_viewer *self, hex_error *error) {
 int main(int count, char **arguments) {
     hex_error error;
     hex_viewer self = {0};
+    if (hex_run_hidden_command(&hex_view_syntax, count, arguments)) return HEX_EXIT_OK;
     if (!hex_view_options_init(&self.options, count, arguments, &error))
         return hex_exit_misused("hexworld-view", &error);
     if (self.options.help) {
-        fputs(hex_view_help, stdout);
+        hex_print_help(NULL, &hex_view_syntax, stdout);
         return HEX_EXIT_OK;
     }
     self.socket_path = hex_socket_path(self.options.socket, &error);

@@ -2,7 +2,7 @@
 #ifndef HEX_VIEWER_APP_OPTIONS_H
 #define HEX_VIEWER_APP_OPTIONS_H
 
-#include "base/error.h"
+#include "base/arguments.h"
 #include "camera/camera.h"
 #include "model/view_mode.h"
 
@@ -31,7 +31,7 @@ typedef struct hex_view_options {
 /* It saves frames and exits, and shows no window. */
 static inline bool hex_is_scripted(const hex_view_options *options) { return options->screenshot || options->frames; }
 
-extern const char hex_view_help[];
+extern const hex_syntax hex_view_syntax;
 
 bool hex_view_options_init(hex_view_options *options, int count, char **arguments, hex_error *error);
 

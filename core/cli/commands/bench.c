@@ -1,8 +1,13 @@
 /* `hexworld bench`: times a scene in several rounds, and reports the quickest. */
+#include "base/parse.h"
 #include "cli/bench/round.h"
-#include "cli/command.h"
+#include "cli/shared_options.h"
 
-enum { DEFAULT_TICKS = 100, DEFAULT_ROUNDS = 3 };
+typedef struct bench_arguments {
+    hex_command_line line;
+    int64_t ticks, warmup, rounds;
+    hex_points observers;
+} bench_arguments;
 
 static double seconds_of(const json_t *figures, const char *key) {
     return json_real_value(json_object_get(figures, key));
@@ -51,18 +56,18 @@ static json_t *best_round(hex_timing_job job, int64_t rounds, hex_error *error) 
 }
 
 static int bench(const hex_command_line *line, hex_error *error) {
-    if (line->ticks == 0) {
+    const bench_arguments *arguments = (const bench_arguments *)line;
+    if (arguments->ticks == 0) {
         hex_error_set(error, "--ticks: there must be at least 1 to time");
         return HEX_EXIT_MISUSED;
     }
     const hex_timing_job job = {.scene = line->scene,
-                                .observers = line->observers,
-                                .warmup = (uint64_t)line->warmup,
-                                .ticks = line->ticks > 0 ? (uint64_t)line->ticks : DEFAULT_TICKS};
-    const int64_t rounds = line->rounds ? line->rounds : DEFAULT_ROUNDS;
-    json_t *figures = best_round(job, rounds, error);
+                                .observers = arguments->observers,
+                                .warmup = (uint64_t)arguments->warmup,
+                                .ticks = (uint64_t)arguments->ticks};
+    json_t *figures = best_round(job, arguments->rounds, error);
     if (!figures) return HEX_EXIT_FAILED;
-    json_object_set_new(figures, "rounds", json_integer(rounds));
+    json_object_set_new(figures, "rounds", json_integer(arguments->rounds));
     if (line->json) {
         json_dumpf(figures, stdout, JSON_REAL_PRECISION(6));
         putchar('\n');
@@ -73,21 +78,45 @@ static int bench(const hex_command_line *line, hex_error *error) {
     return HEX_EXIT_OK;
 }
 
+static bool parse_observer(void *values, const char *text, hex_error *error) {
+    bench_arguments *arguments = values;
+    int32_t at[3];
+    if (!hex_parse_integers(text, 3, "x y z", at, error)) return false;
+    *HEX_PUSH(arguments->observers) = (hex_point){at[0], at[1], at[2]};
+    return true;
+}
+
+static void finish(hex_command_line *line) { free(((bench_arguments *)line)->observers.items); }
+
+static const hex_option option_table[] = {
+    {"ticks", "N", "time N ticks; default: 100", HEX_STORE_IN(bench_arguments, ticks), .max = HEX_MOST_TICKS_ARGUMENT},
+    {"warmup", "N", "run N ticks before those; default: 0", HEX_STORE_IN(bench_arguments, warmup),
+     .max = HEX_MOST_TICKS_ARGUMENT},
+    {"rounds", "N", "do it all N times, and report the quickest; default: 3", HEX_STORE_IN(bench_arguments, rounds),
+     .min = 1, .max = 1000},
+    {"observer", "\"X Y Z\"", "an observer for [focus] at this cell; repeatable", .parse = parse_observer},
+    HEX_SET_OPTION,
+    HEX_JSON_OPTION("print the figures as one JSON object"),
+    {0},
+};
+
+static const bench_arguments defaults = {.ticks = 100, .rounds = 3};
+
 const hex_command hex_bench_command = {
-    .name = "bench",
-    .summary = "time a scene, by phase and by rule",
-    .help =
-        "Usage: hexworld bench CONFIG [OPTION]...\n"
-        "Builds a world and times its ticks, and prints its speed, its memory and the cost of each\n"
-        "phase and rule. If it comes to rest, the ticks until then are timed, and one at rest.\n" HEX_SCENE_HELP "\n"
-        "  --ticks N                time N ticks; default: 100\n"
-        "  --warmup N               run N ticks before those; default: 0\n"
-        "  --rounds N               do it all N times, and report the quickest; default: 3\n"
-        "  --observer \"X Y Z\"       an observer for [focus] at this cell; repeatable\n" HEX_SET_HELP
-        "  --json                   print the figures as one JSON object\n",
-    .options = "tAROsj",
+    .syntax = {.name = "bench",
+               .summary = "time a scene, by phase and by rule",
+               .usage = "CONFIG [OPTION]...",
+               .description =
+                   "Builds a world and times its ticks, and prints its speed, its memory and the cost of each phase "
+                   "and rule. If it comes to rest, the ticks until then are timed, and one at rest." HEX_SCENE_HELP,
+               .options = option_table,
+               .operands.files = "*.ini"},
+    .defaults = &defaults,
+    .defaults_size = sizeof defaults,
     .fewest_operands = 1,
     .most_operands = 1,
-    .operands = "one config file",
+    .expected = "one config file",
     .takes_scene = true,
-    .run = bench};
+    .run = bench,
+    .finish = finish,
+};

@@ -6,7 +6,13 @@
 #include "base/exit_signals.h"
 #include "base/file.h"
 #include "cli/build/build.h"
-#include "cli/command.h"
+#include "cli/shared_options.h"
+
+typedef struct build_arguments {
+    hex_command_line line;
+    const char *output;
+    bool explain, watch;
+} build_arguments;
 
 static atomic_int exit_signal; /* the signal that asked for it, or 0 */
 static atomic_bool must_exit;
@@ -41,7 +47,7 @@ static char *output_for(const char *source, const char *given) {
 }
 
 /* Returns the first source, or null after an error. */
-static const char *check_names(const hex_command_line *line, hex_error *error) {
+static const char *check_names(const hex_command_line *line, const char *output, hex_error *error) {
     const char *source = NULL;
     for (int i = line->operand_count; i-- > 0;) {
         const hex_language language = hex_language_of(line->operands[i]);
@@ -52,7 +58,7 @@ static const char *check_names(const hex_command_line *line, hex_error *error) {
         return NULL;
     }
     if (!source) hex_error_set(error, "needs a source, such as moss.c");
-    if (line->output && !line->output[0]) return hex_error_set(error, "--output needs a value"), NULL;
+    if (output && !output[0]) return hex_error_set(error, "--output needs a value"), NULL;
     return source;
 }
 
@@ -69,35 +75,49 @@ static bool check_files(const hex_texts *inputs, const char *output, hex_error *
 }
 
 static int run_build(const hex_command_line *line, hex_error *error) {
-    const char *source = check_names(line, error);
+    const build_arguments *arguments = (const build_arguments *)line;
+    const char *source = check_names(line, arguments->output, error);
     if (!source) return HEX_EXIT_MISUSED;
-    char *output = output_for(source, line->output);
-    hex_build_job build = {.output = output, .install_paths = &line->install_paths, .explains = line->explain};
+    char *output = output_for(source, arguments->output);
+    hex_build_job build = {.output = output, .install_paths = &line->install_paths, .explains = arguments->explain};
     hex_recipe *recipe = &build.record.recipe;
     for (int i = 0; i < line->operand_count; i++) hex_add_word(&recipe->inputs, line->operands[i]);
     for (int i = 0; i < line->flag_count; i++) hex_add_word(&recipe->flags, line->flags[i]);
     recipe->folder = getcwd(NULL, 0);
     const bool done = (recipe->folder || hex_fail(error, "the current folder: %s", strerror(errno))) &&
                       check_files(&recipe->inputs, output, error) &&
-                      (line->watch ? hex_build_at_every_save : build_once)(&build, error);
+                      (arguments->watch ? hex_build_at_every_save : build_once)(&build, error);
     hex_build_record_finish(&build.record);
     free(output);
     return done ? HEX_EXIT_OK : HEX_EXIT_FAILED;
 }
 
+static const hex_option option_table[] = {
+    {"output", "FILE.so", "the plugin, or its folder; default: beside the first source", .letter = 'o',
+     HEX_STORE_IN(build_arguments, output), .completion.files = HEX_ANY_FILE},
+    {"explain", NULL, "print each rule's source lines that stay scalar, and why",
+     HEX_STORE_IN(build_arguments, explain)},
+    {"watch", NULL, "build again whenever a source or one of its headers is saved",
+     HEX_STORE_IN(build_arguments, watch)},
+    {0},
+};
+
+static const build_arguments defaults = {0};
+
 const hex_command hex_build_command = {
-    .name = "build",
-    .summary = "compile a plugin",
-    .help = "Usage: hexworld build SOURCE... [OPTION]... [-- COMPILER-FLAG...]\n"
-            "Compiles C with $CC, or C++ with $CXX, into one plugin, and adds vector code for its\n"
-            "rules, for which it needs clang. The old plugin is replaced in one step, and only by a\n"
-            "build that succeeds.\n\n"
-            "  -o, --output FILE.so     the plugin, or its folder; default: beside the first source\n"
-            "  --explain                print each rule's source lines that stay scalar, and why\n"
-            "  --watch                  build again whenever a source or one of its headers is saved\n",
-    .options = "oWE",
+    .syntax = {.name = "build",
+               .summary = "compile a plugin",
+               .usage = "SOURCE... [OPTION]... [-- COMPILER-FLAG...]",
+               .description =
+                   "Compiles C with $CC, or C++ with $CXX, into one plugin, and adds vector code for its rules, for "
+                   "which it needs clang. The old plugin is replaced in one step, and only by a build that succeeds.",
+               .options = option_table,
+               .operands.files = HEX_SOURCE_PATTERNS " *.[oa]"},
+    .defaults = &defaults,
+    .defaults_size = sizeof defaults,
     .fewest_operands = 1,
     .most_operands = INT_MAX,
-    .operands = "a source, such as moss.c",
+    .expected = "a source, such as moss.c",
     .takes_flags = true,
-    .run = run_build};
+    .run = run_build,
+};

@@ -2,9 +2,14 @@
 #include "check/check.h"
 
 #include "base/parse.h"
-#include "cli/command.h"
+#include "cli/shared_options.h"
 
-enum { MOST_WORLDS = 1000000 };
+typedef struct check_arguments {
+    hex_command_line line;
+    const char *config;
+    uint64_t seed;
+    int32_t worlds; /* 0 if not given */
+} check_arguments;
 
 static const char *text_at(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
@@ -69,20 +74,15 @@ static void print_report(const json_t *report) {
 }
 
 static int check(const hex_command_line *line, hex_error *error) {
+    const check_arguments *arguments = (const check_arguments *)line;
     hex_check_options options = {.plugin = line->operands[0],
+                                 .seed = arguments->seed,
+                                 .worlds = arguments->worlds,
                                  .overrides = &line->scene.overrides,
                                  .shipped_plugins = line->scene.shipped_plugins,
                                  .trial_program = line->scene.trial_program,
                                  .install_paths = &line->install_paths};
-    if (line->seed && !hex_parse_seed(line->seed, &options.seed, error)) {
-        hex_error_locate(error, "--seed");
-        return HEX_EXIT_MISUSED;
-    }
-    if (line->worlds && !hex_parse_int32(line->worlds, 1, MOST_WORLDS, &options.worlds, error)) {
-        hex_error_locate(error, "--worlds");
-        return HEX_EXIT_MISUSED;
-    }
-    char *config = line->config ? hex_find_scene(&line->install_paths, line->config) : NULL;
+    char *config = arguments->config ? hex_find_scene(&line->install_paths, arguments->config) : NULL;
     options.config = config;
     json_t *report = hex_check_plugin(&options);
     free(config);
@@ -100,19 +100,36 @@ static int check(const hex_command_line *line, hex_error *error) {
     return sound ? HEX_EXIT_OK : HEX_EXIT_FAILED;
 }
 
+static bool parse_seed(void *values, const char *text, hex_error *error) {
+    return hex_parse_seed(text, &((check_arguments *)values)->seed, error);
+}
+
+static const hex_option option_table[] = {
+    {"config", "CONFIG", "use the blocks and parameters of this file, or shipped scene",
+     HEX_STORE_IN(check_arguments, config), .completion.files = HEX_ANY_FILE},
+    HEX_SET_OPTION,
+    {"worlds", "N", "try N worlds; default: 512, or 256 for a reach over 2", HEX_STORE_IN(check_arguments, worlds),
+     .min = 1, .max = 1000000},
+    {"seed", "N", "try other worlds; default: 0", .parse = parse_seed},
+    HEX_JSON_OPTION("print the report as one JSON object"),
+    {0},
+};
+
+static const check_arguments defaults = {0};
+
 const hex_command hex_check_command = {
-    .name = "check",
-    .summary = "test a plugin on random worlds",
-    .help = "Usage: hexworld check PLUGIN.so [OPTION]...\n"
-            "Tests a plugin on random worlds, in another process, and exits 0 only if it is sound.\n"
-            "It finds crashes, hangs, calls past the reach, hidden state, and row kernels or filters\n"
-            "that disagree with execute. A failure is shrunk to the few cells that show it.\n\n"
-            "  --config CONFIG          use the blocks and parameters of this file, or shipped scene\n" HEX_SET_HELP
-            "  --worlds N               try N worlds; default: 512, or 256 for a reach over 2\n"
-            "  --seed N                 try other worlds; default: 0\n"
-            "  --json                   print the report as one JSON object\n",
-    .options = "Crwsj",
+    .syntax = {.name = "check",
+               .summary = "test a plugin on random worlds",
+               .usage = "PLUGIN.so [OPTION]...",
+               .description = "Tests a plugin on random worlds, in another process, and exits 0 only if it is sound. "
+                              "It finds crashes, hangs, calls past the reach, hidden state, and row kernels or filters "
+                              "that disagree with execute. A failure is shrunk to the few cells that show it.",
+               .options = option_table,
+               .operands.files = "*.so"},
+    .defaults = &defaults,
+    .defaults_size = sizeof defaults,
     .fewest_operands = 1,
     .most_operands = 1,
-    .operands = "one plugin",
-    .run = check};
+    .expected = "one plugin",
+    .run = check,
+};

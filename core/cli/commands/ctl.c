@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cli/command.h"
+#include "cli/shared_options.h"
 #include "wire/client.h"
 #include "wire/socket.h"
 
@@ -67,38 +67,52 @@ static int control(const hex_command_line *line, hex_error *error) {
     return status;
 }
 
+/* Only for the help and the completion: the daemon decides which methods there are. */
+static const hex_keyword methods[] = {
+    {"status", NULL, "the tick, the hash, the counts of blocks, and each rule's state"},
+    {"pause", NULL, "stop the ticks"},
+    {"resume", NULL, "start them again"},
+    {"step", "[ticks=N]", "pause, then run N ticks (default: 1) at full speed"},
+    {"paint", "KEY=VALUE...",
+     "paint a shape, given by the keys of a [shape.NAME] section:\npaint block=water sphere=\"64 50 64 6\""},
+    {"pour", "KEY=VALUE...", "pour glaze in every viewer, with the keys of a [pour.NAME] section"},
+    {"wipe", NULL, "clear the glaze away"},
+    {"undo", NULL, "take the world back to before the last edit"},
+    {"redo", NULL, "take it forward again"},
+    {"reset", NULL, "build the world anew from the config"},
+    {"save", NULL, "save the world now"},
+    {"checkpoint", "[name=NAME]", "keep this moment; `checkpoints` lists them"},
+    {"rewind", "name=NAME", "go back to one; `forget name=NAME` deletes it"},
+    {"set", "SECTION.KEY=VALUE...", "change keys while it runs:\nset rule.water.friction=0.5"},
+    {"unset", "[key=SECTION.KEY]", "go back to the file's value, for one key or for all"},
+    {"state", NULL, "each rule's parameters and costs, and what `set` has changed"},
+    {"agents", NULL, "where each agent is, and how it fares"},
+    {"act", "action=A [agent=N]", "what an agent does in the next tick: forward, turn_left, jump, dig, ..."},
+    {"sense", "[agent=N] [KEY=V]", "what it senses, by the keys of [senses]; base64=no gives plain numbers"},
+    {"cell", "at=\"X Y Z\"", "all the fields of one cell"},
+    {"field", "name=N box=\"...\"", "one field of the cells in a box"},
+    {"activity", NULL, "the chunks that are awake, and the tiles' periods"},
+    {"blocks", NULL, "the blocks that are loaded"},
+    {"reload", NULL, "read the config and the plugins now, and give the status"},
+    {"quit", NULL, "end the daemon"},
+    {0},
+};
+
+static const hex_option option_table[] = {
+    HEX_SOCKET_OPTION,
+    {0},
+};
+
 const hex_command hex_ctl_command = {
-    .name = "ctl",
-    .summary = "make one call to a running daemon",
-    .help = "Usage: hexworld ctl [--socket PATH] METHOD [KEY=VALUE]...\n"
-            "Makes one call to the daemon, and prints its result as JSON.\n\n" HEX_SOCKET_HELP "\n"
-            "Methods:\n"
-            "  status                   the tick, the hash, the counts of blocks, and each rule's state\n"
-            "  pause, resume\n"
-            "  step [ticks=N]           pause, then run N ticks (default: 1) at full speed\n"
-            "  paint KEY=VALUE...       paint a shape, given by the keys of a [shape.NAME] section:\n"
-            "                           paint block=water sphere=\"64 50 64 6\"\n"
-            "  pour KEY=VALUE...        pour glaze in every viewer, with the keys of a [pour.NAME] section\n"
-            "  wipe                     clear the glaze away\n"
-            "  undo, redo               take the world back to before the last edit, or forward again\n"
-            "  reset                    build the world anew from the config\n"
-            "  save                     save the world now\n"
-            "  checkpoint [name=NAME]   keep this moment; `checkpoints` lists them\n"
-            "  rewind name=NAME         go back to one; `forget name=NAME` deletes it\n"
-            "  set SECTION.KEY=VALUE... change keys while it runs: set rule.water.friction=0.5\n"
-            "  unset [key=SECTION.KEY]  go back to the file's value, for one key or for all\n"
-            "  state                    each rule's parameters and costs, and what `set` has changed\n"
-            "  agents                   where each agent is, and how it fares\n"
-            "  act action=A [agent=N]   what an agent does in the next tick: forward, turn_left, jump, dig, ...\n"
-            "  sense [agent=N] [KEY=V]  what it senses, by the keys of [senses]; base64=no gives plain numbers\n"
-            "  cell at=\"X Y Z\"          all the fields of one cell\n"
-            "  field name=N box=\"...\"   one field of the cells in a box\n"
-            "  activity                 the chunks that are awake, and the tiles' periods\n"
-            "  blocks                   the blocks that are loaded\n"
-            "  reload                   read the config and the plugins now, and give the status\n"
-            "  quit                     end the daemon\n",
-    .options = "S",
+    .syntax = {.name = "ctl",
+               .summary = "make one call to a running daemon",
+               .usage = "[--socket PATH] METHOD [KEY=VALUE]...",
+               .description = "Makes one call to the daemon, and prints its result as JSON.",
+               .options = option_table,
+               .keywords_title = "Methods",
+               .keywords = methods},
     .fewest_operands = 1,
     .most_operands = INT_MAX,
-    .operands = "a method, such as status",
-    .run = control};
+    .expected = "a method, such as status",
+    .run = control,
+};

@@ -5,13 +5,22 @@
 
 #include "base/file.h"
 #include "base/parse.h"
-#include "cli/command.h"
 #include "cli/output/atomic_files.h"
+#include "cli/output/files.h"
+#include "cli/shared_options.h"
 #include "cli/step_loop.h"
 #include "session/keeper.h"
 
 typedef enum format { VOX, OBJ, NPY, FORMATS } format;
 enum { EXTENSION_LENGTH = 4 }; /* with its dot */
+
+static const char *const fields[] = HEX_FIELD_NAMES;
+
+typedef struct export_arguments {
+    hex_command_line line;
+    const char *output, *field, *checkpoint;
+    int64_t ticks; /* -1 if not given */
+} export_arguments;
 
 typedef struct request {
     const char *path;
@@ -34,9 +43,10 @@ static bool is_world_file(const char *path) {
     return found;
 }
 
-static bool read_request(const hex_command_line *line, request *job, hex_error *error) {
-    static const char *const extensions[] = {".vox", ".obj", ".npy"}, *const fields[] = HEX_FIELD_NAMES;
-    *job = (request){.path = line->output, .from_world = is_world_file(line->scene.path)};
+static bool read_request(const export_arguments *arguments, request *job, hex_error *error) {
+    static const char *const extensions[] = {".vox", ".obj", ".npy"};
+    const hex_command_line *line = &arguments->line;
+    *job = (request){.path = arguments->output, .from_world = is_world_file(line->scene.path)};
     if (!job->path) return hex_fail(error, "needs -o FILE, ending in .vox, .obj or .npy");
     const char *extension = strrchr(job->path, '.');
     while (job->format < FORMATS && (!extension || strcasecmp(extension, extensions[job->format]) != 0)) job->format++;
@@ -44,15 +54,16 @@ static bool read_request(const hex_command_line *line, request *job, hex_error *
     if (job->format == OBJ && strpbrk(hex_file_name_of(job->path), "\r\n"))
         return hex_fail(error, "-o: an OBJ file cannot name materials whose file has a line break in its name");
     int32_t field = HEX_BLOCK_FIELD;
-    if (line->field && !hex_parse_choice(line->field, fields, &field, error)) return hex_fail_at(error, "--field");
+    if (arguments->field && !hex_parse_choice(arguments->field, fields, &field, error))
+        return hex_fail_at(error, "--field");
     job->field = (hex_field)field;
-    if (line->field && job->format != NPY) return hex_fail(error, "--field is only for .npy");
-    const bool runs = line->ticks >= 0 || line->world || line->scene.overrides.count;
+    if (arguments->field && job->format != NPY) return hex_fail(error, "--field is only for .npy");
+    const bool runs = arguments->ticks >= 0 || line->world || line->scene.overrides.count;
     if (job->from_world && runs)
         return hex_fail(error, "--ticks, --set and --world need a config, as in: export CONFIG --world %.200s",
                         line->scene.path);
-    if (line->checkpoint && runs) return hex_fail(error, "--checkpoint goes with a world's file alone");
-    job->from_world |= line->checkpoint != NULL;
+    if (arguments->checkpoint && runs) return hex_fail(error, "--checkpoint goes with a world's file alone");
+    job->from_world |= arguments->checkpoint != NULL;
     return true;
 }
 
@@ -93,8 +104,9 @@ static bool has_liquid(const hex_registry *registry) {
     return false;
 }
 
-static bool export_world(const hex_command_line *line, const request *job, hex_error *error) {
-    hex_world *world = hex_read_world(&line->scene, line->checkpoint, error);
+static bool export_world(const export_arguments *arguments, const request *job, hex_error *error) {
+    const hex_command_line *line = &arguments->line;
+    hex_world *world = hex_read_world(&line->scene, arguments->checkpoint, error);
     if (world && job->field == HEX_STRESS_FIELD && has_liquid(world->registry))
         fprintf(stderr,
                 "hexworld: warning: a liquid's stress is as stored, since its depth needs its rules; "
@@ -105,12 +117,13 @@ static bool export_world(const hex_command_line *line, const request *job, hex_e
     return done;
 }
 
-static bool export_scene(const hex_command_line *line, const request *job, hex_error *error) {
+static bool export_scene(const export_arguments *arguments, const request *job, hex_error *error) {
+    const hex_command_line *line = &arguments->line;
     hex_scene *scene = hex_scene_prepare(&line->scene, NULL, error);
     const bool done = scene &&
                       (line->world ? hex_visit_world(scene, line->world, error) : hex_scene_reset(scene, error)) &&
                       hex_step_scene(&(hex_step_loop){.session = &(hex_session){.scene = scene},
-                                                      .ticks = (uint64_t)HEX_MAX(line->ticks, 0)},
+                                                      .ticks = (uint64_t)HEX_MAX(arguments->ticks, 0)},
                                      error) &&
                       write_files(job, scene->world, scene->sim, error);
     hex_scene_destroy(scene);
@@ -118,28 +131,45 @@ static bool export_scene(const hex_command_line *line, const request *job, hex_e
 }
 
 static int export(const hex_command_line *line, hex_error *error) {
+    const export_arguments *arguments = (const export_arguments *)line;
     request job;
-    if (!read_request(line, &job, error)) return HEX_EXIT_MISUSED;
-    const bool done =
-        hex_check_output(line, job.path, error) && (job.from_world ? export_world : export_scene)(line, &job, error);
+    if (!read_request(arguments, &job, error)) return HEX_EXIT_MISUSED;
+    const bool done = hex_check_output(line, job.path, error) &&
+                      (job.from_world ? export_world : export_scene)(arguments, &job, error);
     return done ? HEX_EXIT_OK : HEX_EXIT_FAILED;
 }
 
+static const hex_option option_table[] = {
+    {"output", "FILE",
+     "NAME.vox for MagicaVoxel, NAME.obj (with NAME.mtl) for Blender, or NAME.npy for NumPy, indexed [x, y, z]",
+     .letter = 'o', HEX_STORE_IN(export_arguments, output), .completion.files = HEX_ANY_FILE},
+    {"field", "NAME",
+     "for .npy: block (the default), impurity, ratio, stress, heat, direction or state; the first two come with "
+     "NAME.ids.json",
+     HEX_STORE_IN(export_arguments, field), .completion.choices = fields},
+    {"checkpoint", "NAME", "of a world's file: write this, not its latest state",
+     HEX_STORE_IN(export_arguments, checkpoint)},
+    {"ticks", "N", "of a config: run N ticks first; default: 0", HEX_STORE_IN(export_arguments, ticks),
+     .max = HEX_MOST_TICKS_ARGUMENT},
+    HEX_WORLD_OPTION_AS("of a config: start from this saved world, which stays as it is"),
+    HEX_SET_OPTION,
+    {0},
+};
+
+static const export_arguments defaults = {.ticks = -1};
+
 const hex_command hex_export_command = {
-    .name = "export",
-    .summary = "write a world for MagicaVoxel, Blender or NumPy",
-    .help = "Usage: hexworld export WORLD|CONFIG -o FILE [OPTION]...\n"
-            "Writes the world in a world's file, or the world that a config builds.\n" HEX_SCENE_HELP "\n"
-            "  -o, --output FILE        NAME.vox for MagicaVoxel, NAME.obj (with NAME.mtl) for Blender,\n"
-            "                           or NAME.npy for NumPy, indexed [x, y, z]\n"
-            "  --field NAME             for .npy: block (the default), impurity, ratio, stress, heat,\n"
-            "                           direction or state; the first two come with NAME.ids.json\n"
-            "  --checkpoint NAME        of a world's file: write this, not its latest state\n"
-            "  --ticks N                of a config: run N ticks first; default: 0\n"
-            "  --world FILE             of a config: start from this saved world, which stays as it is\n" HEX_SET_HELP,
-    .options = "ofktFs",
+    .syntax = {.name = "export",
+               .summary = "write a world for MagicaVoxel, Blender or NumPy",
+               .usage = "WORLD|CONFIG -o FILE [OPTION]...",
+               .description = "Writes the world in a world's file, or the world that a config builds." HEX_SCENE_HELP,
+               .options = option_table,
+               .operands.files = HEX_ANY_FILE},
+    .defaults = &defaults,
+    .defaults_size = sizeof defaults,
     .fewest_operands = 1,
     .most_operands = 1,
-    .operands = "one world's file or config",
+    .expected = "one world's file or config",
     .takes_scene = true,
-    .run = export};
+    .run = export,
+};

@@ -118,13 +118,13 @@ static int new_rule(const hex_command_line *line, hex_error *error) {
 }
 
 const hex_command hex_new_command = {
-    .name = "new",
-    .summary = "write a first rule",
-    .help = "Usage: hexworld new NAME\n"
-            "Writes a short working rule, NAME.c, into the current folder, and prints the lines that\n"
-            "add it to a scene. It writes over no file.\n",
-    .options = "",
+    .syntax = {.name = "new",
+               .summary = "write a first rule",
+               .usage = "NAME",
+               .description = "Writes a short working rule, NAME.c, into the current folder, and prints the lines that "
+                              "add it to a scene. It writes over no file."},
     .fewest_operands = 1,
     .most_operands = 1,
-    .operands = "one name, such as moss",
-    .run = new_rule};
+    .expected = "one name, such as moss",
+    .run = new_rule,
+};

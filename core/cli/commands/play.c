@@ -4,9 +4,15 @@
 
 #include "base/file.h"
 #include "cli/kept_worlds.h"
+#include "cli/shared_options.h"
 #include "cli/supervisor/supervisor.h"
 #include "cli/world_search.h"
 #include "wire/socket.h"
+
+typedef struct play_arguments {
+    hex_command_line line;
+    bool unsaved;
+} play_arguments;
 
 static bool is_listening(const char *socket_path) {
     hex_error unused;
@@ -56,7 +62,8 @@ static void advise_on(const char *world, hex_error *error) {
 }
 
 static int play(const hex_command_line *line, hex_error *error) {
-    if (line->unsaved && line->world) {
+    const play_arguments *arguments = (const play_arguments *)line;
+    if (arguments->unsaved && line->world) {
         hex_error_set(error, "takes --world or --unsaved, but not both");
         return HEX_EXIT_MISUSED;
     }
@@ -64,7 +71,8 @@ static int play(const hex_command_line *line, hex_error *error) {
     int status = HEX_EXIT_FAILED;
     if (socket_path && check_ready(line->scene.path, line->install_paths.viewer, socket_path, error)) {
         hex_error notice = {""};
-        if (!line->unsaved) world = line->world ? hex_copy_text(line->world) : default_world(&line->scene, &notice);
+        if (!arguments->unsaved)
+            world = line->world ? hex_copy_text(line->world) : default_world(&line->scene, &notice);
         hex_make_printable(notice.text);
         if (notice.text[0]) fprintf(stderr, "hexworld: %s\n", notice.text);
         status = hex_supervise(line, socket_path, world, &notice, error);
@@ -75,18 +83,32 @@ static int play(const hex_command_line *line, hex_error *error) {
     return status;
 }
 
+static const hex_option option_table[] = {
+    HEX_SOCKET_OPTION,
+    HEX_PAUSED_OPTION,
+    HEX_WORLD_OPTION,
+    {"unsaved", NULL, "build the world anew, and keep it in no file", HEX_STORE_IN(play_arguments, unsaved)},
+    HEX_SET_OPTION,
+    {0},
+};
+
+static const play_arguments defaults = {0};
+
 const hex_command hex_play_command = {
-    .name = "play",
-    .summary = "start a daemon and a viewer",
-    .help = "Usage: hexworld play [CONFIG] [OPTION]...\n"
-            "Starts a daemon and a viewer, and ends both when the window closes. The default\n"
-            "config is the island. Each scene's world is kept under ~/.local/share/hexworld, and\n"
-            "goes on where it was left, even if the scene has moved; `hexworld worlds` lists them.\n"
-            "A daemon that dies is started again.\n" HEX_SCENE_HELP "\n" HEX_SOCKET_HELP
-            "  --paused                 start paused\n" HEX_WORLD_HELP
-            "  --unsaved                build the world anew, and keep it in no file\n" HEX_SET_HELP,
-    .options = "SpsFU",
+    .syntax =
+        {.name = "play",
+         .summary = "start a daemon and a viewer",
+         .usage = "[CONFIG] [OPTION]...",
+         .description =
+             "Starts a daemon and a viewer, and ends both when the window closes. The default config is the island. "
+             "Each scene's world is kept under ~/.local/share/hexworld, and goes on where it was left, even if the "
+             "scene has moved; `hexworld worlds` lists them. A daemon that dies is started again." HEX_SCENE_HELP,
+         .options = option_table,
+         .operands.files = "*.ini"},
+    .defaults = &defaults,
+    .defaults_size = sizeof defaults,
     .most_operands = 1,
-    .operands = "at most one config file",
+    .expected = "at most one config file",
     .takes_scene = true,
-    .run = play};
+    .run = play,
+};

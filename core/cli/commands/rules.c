@@ -1,7 +1,7 @@
 /* `hexworld rules`: lists the plugins that a scene can use. */
 #include "base/file.h"
-#include "cli/command.h"
 #include "cli/plugin_info.h"
+#include "cli/shared_options.h"
 #include "config/ini_file.h"
 
 typedef struct listing {
@@ -201,16 +201,23 @@ static int list_rules(const hex_command_line *line, hex_error *error) {
     return sound ? HEX_EXIT_OK : HEX_EXIT_FAILED;
 }
 
+static const hex_option option_table[] = {
+    HEX_JSON_OPTION("print one JSON object, whose `plugins` is the list"),
+    HEX_SET_OPTION,
+    {0},
+};
+
 const hex_command hex_rules_command = {
-    .name = "rules",
-    .summary = "list the plugins, with their blocks and parameters",
-    .help = "Usage: hexworld rules [CONFIG | FOLDER | PLUGIN.so | SOURCE] [OPTION]...\n"
-            "Lists the plugins in a config's folders and then the shipped ones, with their blocks,\n"
-            "impurities, rules and parameters, or with why they do not load. The default config is\n"
-            "the island. Given a folder or a plugin, it lists only that.\n\n"
-            "  --json                   print one JSON object, whose `plugins` is the list\n" HEX_SET_HELP,
-    .options = "js",
+    .syntax = {.name = "rules",
+               .summary = "list the plugins, with their blocks and parameters",
+               .usage = "[CONFIG | FOLDER | PLUGIN.so | SOURCE] [OPTION]...",
+               .description = "Lists the plugins in a config's folders and then the shipped ones, with their blocks, "
+                              "impurities, rules and parameters, or with why they do not load. The default config is "
+                              "the island. Given a folder or a plugin, it lists only that.",
+               .options = option_table,
+               .operands.files = "*.ini *.so " HEX_SOURCE_PATTERNS},
     .most_operands = 1,
-    .operands = "at most one config file",
+    .expected = "at most one config file",
     .takes_scene = true,
-    .run = list_rules};
+    .run = list_rules,
+};

@@ -1,6 +1,6 @@
 /* `hexworld serve`: the daemon, in the foreground. */
 #include "base/crash_record.h"
-#include "cli/command.h"
+#include "cli/shared_options.h"
 #include "daemon/daemon.h"
 #include "wire/socket.h"
 
@@ -19,17 +19,22 @@ static int serve(const hex_command_line *line, hex_error *error) {
     return done ? HEX_EXIT_OK : HEX_EXIT_FAILED;
 }
 
+static const hex_option option_table[] = {
+    HEX_SOCKET_OPTION, HEX_PAUSED_OPTION, HEX_WORLD_OPTION, HEX_SET_OPTION, {0},
+};
+
 const hex_command hex_serve_command = {
-    .name = "serve",
-    .summary = "run the daemon, in the foreground",
-    .help = "Usage: hexworld serve CONFIG [OPTION]...\n"
-            "Ticks a world and serves it to viewers and scripts. Changes to the config and to its\n"
-            "plugins take effect as it runs, and a plugin's source is built at each save. Ctrl-C or\n"
-            "`hexworld ctl quit` ends it.\n" HEX_SCENE_HELP "\n" HEX_SOCKET_HELP
-            "  --paused                 start paused\n" HEX_WORLD_HELP HEX_SET_HELP,
-    .options = "SpsF",
+    .syntax = {.name = "serve",
+               .summary = "run the daemon, in the foreground",
+               .usage = "CONFIG [OPTION]...",
+               .description = "Ticks a world and serves it to viewers and scripts. Changes to the config and to its "
+                              "plugins take effect as it runs, and a plugin's source is built at each save. Ctrl-C or "
+                              "`hexworld ctl quit` ends it." HEX_SCENE_HELP,
+               .options = option_table,
+               .operands.files = "*.ini"},
     .fewest_operands = 1,
     .most_operands = 1,
-    .operands = "one config file",
+    .expected = "one config file",
     .takes_scene = true,
-    .run = serve};
+    .run = serve,
+};

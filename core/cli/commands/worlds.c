@@ -3,8 +3,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "cli/command.h"
 #include "cli/kept_worlds.h"
+#include "cli/shared_options.h"
 
 /* Paths and errors may be any bytes, and a file may be anyone's. */
 static json_t *printable_json(const char *text) {
@@ -69,14 +69,19 @@ static int list_worlds(const hex_command_line *line, hex_error *error) {
     return listed ? HEX_EXIT_OK : HEX_EXIT_FAILED;
 }
 
+static const hex_option option_table[] = {
+    HEX_JSON_OPTION("print one JSON object"),
+    {0},
+};
+
 const hex_command hex_worlds_command = {
-    .name = "worlds",
-    .summary = "list the worlds that play keeps",
-    .help = "Usage: hexworld worlds [OPTION]...\n"
-            "Lists the worlds that `hexworld play` keeps, the last saved first, each with its file,\n"
-            "scene, size, tick and checkpoints, or with why it cannot be read. Open one with\n"
-            "`hexworld play SCENE --world FILE`, and drop one by deleting its file.\n\n"
-            "  --json                   print one JSON object\n",
-    .options = "j",
-    .operands = "only options",
-    .run = list_worlds};
+    .syntax = {.name = "worlds",
+               .summary = "list the worlds that play keeps",
+               .usage = "[OPTION]...",
+               .description = "Lists the worlds that `hexworld play` keeps, the last saved first, each with its file, "
+                              "scene, size, tick and checkpoints, or with why it cannot be read. Open one with "
+                              "`hexworld play SCENE --world FILE`, and drop one by deleting its file.",
+               .options = option_table},
+    .expected = "only options",
+    .run = list_worlds,
+};

@@ -1,5 +1,5 @@
 /* Writes the world's cells as CSV, in (y, z, x) order. Names hold nothing that would need quotes. */
-#include "cli/command.h"
+#include "cli/output/cells_csv.h"
 
 static bool is_pure_air(const hex_chunk *chunk) {
     return hex_chunk_has_one_block(chunk) && hex_chunk_block(chunk, 0) == HEX_AIR &&

@@ -6,8 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/command.h"
 #include "cli/output/atomic_files.h"
+#include "cli/output/cells_csv.h"
 
 bool hex_check_writable(const char *path, hex_error *error) {
     int made = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);

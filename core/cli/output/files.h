@@ -3,14 +3,12 @@
 #define HEX_CLI_OUTPUT_FILES_H
 
 #include "base/draft.h"
-#include "scene/scene.h"
-
-struct hex_command_line;
+#include "cli/command.h"
 
 /* Finds out before a long run, and without emptying the file, whether it can be written. */
 bool hex_check_writable(const char *path, hex_error *error);
 /* The same, and that it is not the config or the world that the command reads. `path` may be null. */
-bool hex_check_output(const struct hex_command_line *line, const char *path, hex_error *error);
+bool hex_check_output(const hex_command_line *line, const char *path, hex_error *error);
 
 bool hex_save_cells(const hex_scene *scene, const char *path, hex_error *error);
 
