@@ -22,8 +22,7 @@ LEAST_MOVING = 0.8
 def run_steps(rig: Rig, work: str, count: int, settings: tuple[str, ...]) -> Figures:
     """The package takes the library from the `build` beside its folder, so a copy is put beside the one to time."""
     with tempfile.TemporaryDirectory() as folder:
-        shutil.copytree(rig.source / "python/hexworld", Path(folder, "python/hexworld"),
-                        ignore=lambda *_: ["native"])
+        shutil.copytree(rig.source / "python/hexworld", Path(folder, "python/hexworld"))
         Path(folder, "build").symlink_to(rig.build)
         script = shutil.copy(HERE / "steps.py", Path(folder, "python"))
         return output_of(sys.executable, script, work, str(2 if rig.small else WORLDS), str(count), *settings)

@@ -6,8 +6,8 @@ threads = dependency('threads')
 
 # Where things are meant to be. base/install_paths.c goes by the way from one to another, so the whole can move.
 folders = {'SOURCE': meson.project_source_root(), 'BUILD': meson.project_build_root()}
-foreach name : ['bin', 'lib', 'data', 'include']
-  folders += {name.to_upper(): get_option('prefix') / get_option(name + 'dir')}
+foreach name, folder : install_folders
+  folders += {name.to_upper(): get_option('prefix') / folder}
 endforeach
 folder_macros = configuration_data()
 foreach name, path : folders
@@ -81,14 +81,19 @@ daemon = declare_dependency(
   dependencies: daemon_deps,
   link_with: static_library('hexdaemon', daemon_sources, dependencies: daemon_deps, gnu_symbol_visibility: 'hidden'))
 
-program = executable('hexworld', program_sources, install: true,
+program = executable('hexworld', program_sources, install: true, install_dir: install_folders['bin'],
   c_args: version_flag, dependencies: daemon, gnu_symbol_visibility: 'hidden')
 
 # It is never unloaded, since its signal handlers and its watchdog's thread stay.
-library = shared_library('hexworld', library_sources, version: '1.0.0', install: true,
+# A wheel holds no links, so there the file itself has the name by which it is loaded.
+library = shared_library('hexworld', library_sources, version: is_wheel ? '1' : '1.0.0', install: true,
   link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'embed/exports.map', '-Wl,-z,nodelete'],
   link_depends: 'embed/exports.map', dependencies: engine, gnu_symbol_visibility: 'hidden')
-install_subdir('include/hexworld', install_dir: get_option('includedir'))
+install_subdir('include/hexworld', install_dir: install_folders['include'])
+
+if is_wheel
+  subdir_done()
+endif
 
 # One file serves programs and plugins. A plugin calls nothing in the library, so --as-needed leaves it out; and its
 # own functions are bound first, or one named `step` would be the C library's.

@@ -5,4 +5,6 @@ foreach name : ['acid', 'ants', 'rain', 'tnt', 'tree', 'wireworld']
   shared_module(name, name + '.c', begun, kernels,
     name_prefix: '', c_args: '-fwrapv', include_directories: public_headers,
     gnu_symbol_visibility: 'hidden', install: true, install_dir: get_option('libdir') / 'hexworld/examples')
+  # One by one, since the whole folder is installed elsewhere, and meson-python takes each source only once.
+  install_data(name + '.c', install_dir: originals / 'examples')
 endforeach

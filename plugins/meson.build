@@ -8,5 +8,9 @@ foreach name : ['air', 'drain', 'earth', 'erosion', 'evaporate', 'fire', 'flow',
   shared_module(name, name + '.c', begun, kernels,
     name_prefix: '', c_args: '-fwrapv', include_directories: public_headers,
     gnu_symbol_visibility: 'hidden', install: true, install_dir: get_option('libdir') / 'hexworld/plugins')
-  install_data(name + '.c', install_dir: get_option('datadir') / 'hexworld/plugins')
+  install_data(name + '.c', install_dir: install_folders['data'] / 'hexworld/plugins')
 endforeach
+
+# A source that is the same as its original needs no compiling: see hex_is_shipped_source.
+originals = get_option('libdir') / 'hexworld/originals'
+install_subdir(meson.current_source_dir(), install_dir: originals, exclude_files: 'meson.build')

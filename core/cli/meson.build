@@ -7,6 +7,6 @@ program_sources += files(
   'world_search.c')
 
 # Bash looks for a file with the name of the command.
-foreach name : ['hexworld', 'hexworld-view']
+foreach name : is_wheel ? [] : ['hexworld', 'hexworld-view']
   install_data('completion.bash', rename: name, install_dir: get_option('datadir') / 'bash-completion/completions')
 endforeach

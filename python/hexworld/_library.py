@@ -4,6 +4,7 @@ import ctypes
 import functools
 import logging
 import os
+import sysconfig
 from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_int32, c_int64, c_size_t, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any
@@ -92,10 +93,16 @@ def log(context: int | None, kind: int, line: bytes) -> None:
 REPORT = Report(log)
 
 
+# The folder in which meson-python puts the engine. It is beside the package, but on a system that keeps compiled
+# packages apart from pure ones, as in lib64, it is with the compiled.
+ENGINE_FOLDER = ".hexworld.mesonpy.libs"
+
+
 def find_library() -> Path:
-    """The package's own, or else that of the checkout that the package lies in."""
+    """The one that was installed with the package, or else that of the checkout that the package lies in."""
     package = Path(__file__).resolve().parent
-    for folder in package / "native/lib", package.parent.parent / "build/core":
+    compiled = Path(sysconfig.get_path("platlib"))
+    for folder in package.parent / ENGINE_FOLDER, package.parent.parent / "build/core", compiled / ENGINE_FOLDER:
         if (path := folder / "libhexworld.so.1").exists():
             return path
     raise Error(f"{package} has no libhexworld: install the package with pip, or run ./dev build in its checkout")
@@ -103,7 +110,7 @@ def find_library() -> Path:
 
 def find_program() -> Path:
     folder = find_library().parent
-    return folder / "hexworld" if folder.name == "core" else folder.parent / "bin/hexworld"
+    return folder / "hexworld" if folder.name == "core" else folder / "bin/hexworld"
 
 
 @functools.cache

@@ -1,4 +1,4 @@
-"""pip installs a package that needs nothing of the checkout."""
+"""pip's isolated build installs a package that needs nothing of the checkout. The sdist is of the last commit."""
 
 import json
 import os
@@ -36,8 +36,8 @@ def python(*arguments, status=0, cwd=None, **settings):
 
 
 def install(source, target, *options, **settings):
-    return python("-m", "pip", "install", "--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir",
-                  "--target", target, *options, source, **settings)
+    return python("-m", "pip", "install", "--no-deps", "--no-cache-dir", "--target", target, *options, source,
+                  **settings)
 
 
 def runs_as_vectors(site):
@@ -45,26 +45,25 @@ def runs_as_vectors(site):
     return json.loads(figures)["rules"]["dry"]["vector_calls"] > 0
 
 
-@pytest.fixture
-def sdist(tmp_path, monkeypatch):
+@pytest.fixture(autouse=True)
+def in_a_folder_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    script = "import hexworld_backend; print(hexworld_backend.build_sdist('.'))"
-    return tmp_path / python("-c", script, PYTHONPATH=ROOT / "python/backend").strip()
 
 
-def test_an_installed_package_works_with_its_source_gone(sdist, tmp_path):
-    """One compilation covers all three sources: the sdist's files go into git, and pip builds in its own checkout."""
-    shutil.unpack_archive(sdist, "unpacked")
-    [folder] = Path("unpacked").resolve().iterdir()
-    for words in ["init"], ["add", "."], ["-c", "user.name=t", "-c", "user.email=t@localhost", "commit", "-m", "t"]:
-        subprocess.run(["git", *words], cwd=folder, check=True, capture_output=True)
-    install(f"git+file://{folder}", "first")
-    shutil.rmtree("unpacked")
+def test_a_package_from_an_sdist_works_with_its_source_gone(tmp_path):
+    python("-m", "pip", "install", "--target", "tools", "build")
+    python("-m", "build", "--sdist", "--outdir", "dist", ROOT, PYTHONPATH="tools")
+    [sdist] = Path("dist").iterdir()
+    install(sdist, "first")
+    shutil.rmtree("dist")
     site = Path("first").rename(tmp_path / "moved site")
 
     # A warning, such as that plugins are loaded untried, would be part of the output.
     assert python("-c", EPISODES, PYTHONPATH=site) == python("-c", EPISODES, PYTHONPATH=ROOT / "python")
     assert (site / "hexworld/py.typed").exists()
+    assert "Tag: py3-none-linux_" in next(site.glob("hexworld-*.dist-info/WHEEL")).read_text()
+    for scene in [*ROOT.glob("config/*.ini"), *ROOT.glob("examples/*.ini")]:
+        python("-m", "hexworld", "run", scene.stem, "--ticks", "0", PYTHONPATH=site, CC="no-compiler")
 
     Path("dry.c").write_text(PLUGIN)
     python("-m", "hexworld", "build", "dry.c", PYTHONPATH=site)
@@ -78,23 +77,24 @@ def test_an_installed_package_works_with_its_source_gone(sdist, tmp_path):
     assert runs_as_vectors(site)
 
 
-def test_a_package_installs_without_llvm_and_says_that_rules_will_be_slower(sdist, tmp_path):
+def test_a_package_installs_without_llvm_and_says_that_rules_will_be_slower(tmp_path):
     Path("tools").mkdir()
     for folder in filter(Path.is_dir, map(Path, os.get_exec_path())):
         for tool in folder.iterdir():
             if not tool.name.startswith(("clang", "llvm")) and not Path("tools", tool.name).is_symlink():
                 Path("tools", tool.name).symlink_to(tool)
-    assert "slower; install clang and llvm-dev" in install(sdist, "site", "--verbose", PATH=tmp_path / "tools")
+    output = install(ROOT, "site", "--verbose", PATH=tmp_path / "tools", CFLAGS="-O0")
+    assert "rules will be slower" in output and "clang llvm-dev" in output
     script = "import hexworld; w = hexworld.World('tnt'); w.step(); print(w.tick)"
     assert python("-c", script, PYTHONPATH="site") == "1\n"
 
 
-def test_missing_libraries_are_named_as_packages(sdist, tmp_path):
-    output = install(sdist, "site", status=1, PKG_CONFIG_LIBDIR=tmp_path, PKG_CONFIG_PATH="")
-    assert "needs these packages (Debian's names): libinih-dev libuv1-dev" in output
+def test_missing_libraries_are_named_as_packages(tmp_path):
+    output = install(ROOT, "site", status=1, PKG_CONFIG_LIBDIR=tmp_path, PKG_CONFIG_PATH="")
+    assert "these packages (Debian's names): libinih-dev libutf8proc-dev libuv1-dev" in output
 
 
 def test_an_editable_install_uses_the_checkout(tmp_path):
-    install(f"--editable={ROOT}", tmp_path)
+    install(f"--editable={ROOT}", tmp_path, "--config-settings", "compile-args=-n")
     script = "import site; site.addsitedir('.'); import hexworld; print(hexworld.__file__, hexworld.World('tnt').tick)"
     assert python("-c", script, cwd=tmp_path) == f"{ROOT}/python/hexworld/__init__.py 0\n"
