@@ -30,7 +30,7 @@ static char *next_line(line_reader *reader) {
     static const char end_of_dos_file[] = "\x1a";
     char *line = reader->rest, *end = line + strcspn(line, "\r\n");
     if (line == reader->end || (end == reader->end && strcmp(line, end_of_dos_file) == 0)) return NULL;
-    const bool has_nul = !*end && end != reader->end; /* as UTF-16 and UTF-32 have */
+    const bool has_nul = !*end && end != reader->end;  /* as UTF-16 and UTF-32 have */
     if (strncmp(end, "\r\r\n", 3) == 0) *end++ = '\0'; /* CRLF that was converted twice */
     reader->rest = end + (end[0] == '\r' && end[1] == '\n' ? 2 : end[0] != '\0');
     *end = '\0';

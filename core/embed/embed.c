@@ -115,12 +115,6 @@ void hexworld_close(hexworld *world) {
     if (world && !world->source->is_batch) hex_close_world(world);
 }
 
-bool hex_run_ticks(hexworld *world, uint64_t ticks, hex_error *error) {
-    hex_scene *scene = world->scene;
-    if (ticks > INT64_MAX - scene->world->tick) return hex_fail(error, "the tick would pass 2^63");
-    return hex_session_advance(&(hex_session){.scene = scene}, scene->world->tick + ticks, HEX_RECOVER_AND_FAIL, error);
-}
-
 bool hexworld_step(hexworld *world, uint64_t ticks) {
     hex_error error;
     return HEX_GIVEN(world) && (hex_run_ticks(world, ticks, &error) || hex_refuse("%s", error.text));

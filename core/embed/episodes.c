@@ -16,6 +16,12 @@ static bool fill(void *context, hex_world *world, const hex_document *document, 
            hex_place_agents(world, &settings->spawns, error);
 }
 
+bool hex_run_ticks(hexworld *world, uint64_t ticks, hex_error *error) {
+    hex_scene *scene = world->scene;
+    if (ticks > INT64_MAX - scene->world->tick) return hex_fail(error, "the tick would pass 2^63");
+    return hex_session_advance(&(hex_session){.scene = scene}, scene->world->tick + ticks, HEX_RECOVER_AND_FAIL, error);
+}
+
 static hex_world_version version_of(const hex_scene *scene) {
     return (hex_world_version){scene->world->tick, scene->world->last_version, scene->edition};
 }

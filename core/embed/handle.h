@@ -60,8 +60,6 @@ hexworld *hex_open_world(const char *call, const hexworld_options *options, bool
 /* It shares the first's source, so close it first. */
 hexworld *hex_open_twin(const hexworld *first);
 void hex_close_world(hexworld *world);
-/* After a fault the world can be stepped on. */
-bool hex_run_ticks(hexworld *world, uint64_t ticks, hex_error *error);
 
 /* reload.c */
 /* Notes what must stay the same for the world's life. */
@@ -73,6 +71,8 @@ hex_scene_load *hex_load_again(const hexworld *world);
 void hex_apply_load(hexworld *world, hex_scene_load *loaded);
 
 /* episodes.c */
+/* After a fault the world can be stepped on. */
+bool hex_run_ticks(hexworld *world, uint64_t ticks, hex_error *error);
 /* For a world that has just been built. */
 bool hex_warm_up(hexworld *world, hex_error *error);
 bool hex_begin_episode(hexworld *world, uint64_t seed, const hex_tweaks *tweaks, hex_error *error);

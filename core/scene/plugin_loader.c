@@ -7,6 +7,17 @@
 
 enum { MOST_TRIALS_AT_ONCE = 16, MOST_BUILDS = 3 };
 
+/* A source that has been saved again is about to be replaced, which needs no note. */
+char *hex_build_kernels(hex_module *module, const hex_toolchain *tools) {
+    hex_image image = {0};
+    hex_error error;
+    const bool built = hex_plugin_source_build_kernels(module->source, tools, &image, &error) &&
+                       hex_module_load_kernels(module, &image, &error);
+    hex_image_finish(&image);
+    if (built || hex_plugin_source_changed(module->source)) return NULL;
+    return hex_format("%s" HEX_SLOWER "%s", module->path, error.text);
+}
+
 static hex_toolchain tools_of(const hex_plugin_loader *loader) {
     return (hex_toolchain){.install_paths = loader->policy.install_paths,
                            .cancelled = loader->cancelled,

@@ -46,6 +46,9 @@ void hex_plugin_load_finish(hex_plugin_load *load);
 /* Whether `play` forbids loading it. */
 bool hex_plugin_load_is_banned(const hex_plugin_load *load);
 
+/* In a note of hex_build_kernels, this comes between the plugin and the cause. */
+#define HEX_SLOWER " will run slower, with no vector code: "
+
 /* Builds kernels from a module's `source`, and offers them to it. If that fails, it may return a note for the user,
  * which the caller frees. */
 char *hex_build_kernels(hex_module *module, const hex_toolchain *tools);

@@ -13,6 +13,13 @@ void hex_scene_report(const hex_scene *scene, hex_severity severity, char *text)
     free(text);
 }
 
+void hex_scene_note_slowness(hex_scene *scene, const char *note) {
+    const char *cause = strstr(note, HEX_SLOWER);
+    if (hex_texts_contain(&scene->kernel_notes, cause)) return;
+    hex_texts_add(&scene->kernel_notes, hex_copy_text(cause));
+    hex_scene_report(scene, HEX_WARNING, hex_copy_text(note));
+}
+
 static void report_line(void *scene, const char *line) { hex_scene_report(scene, HEX_LOG, hex_copy_text(line)); }
 
 static void report_warnings(hex_scene *scene, hex_texts *warnings) {

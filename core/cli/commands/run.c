@@ -63,7 +63,8 @@ static int run(const hex_command_line *line, hex_error *error) {
     hex_scene *scene = hex_scene_prepare(&line->scene, NULL, error);
     hex_session session = {.scene = scene};
     hex_keeper *keeper = scene ? hex_keeper_create(&session, line->world, NULL, NULL, error) : NULL;
-    if (line->world || arguments->counts) hex_catch_exit_signals(note_exit_signal); /* only now, since a recovery can be long */
+    if (line->world || arguments->counts)
+        hex_catch_exit_signals(note_exit_signal); /* only now, since a recovery can be long */
     double seconds = 0;
     bool done = keeper && run_ticks(&session, keeper, arguments, &seconds, error);
     hex_progress progress = {0};
