@@ -70,7 +70,7 @@ int main(int count, char **arguments) {
     size_t quads = 0;
     for (int32_t chunk = 0; chunk < replica->grid.count; chunk++) {
         hex_mesh *mesh = hex_mesh_create(replica, NULL, chunk);
-        size_t own = (mesh->layers[HEX_OPAQUE_LAYER].count + mesh->layers[HEX_CLEAR_LAYER].count) / 4;
+        size_t own = (mesh->layers[HEX_OPAQUE_LAYER].count + mesh->layers[HEX_TRANSLUCENT_LAYER].count) / 4;
         *HEX_PUSH(all) = chunk;
         if (own) *HEX_PUSH(faced) = chunk;
         quads += own;

@@ -15,10 +15,10 @@ static const hex_grid *one_chunk(void) {
 
 static hex_mesh *mesh_of(uint64_t seed, uint16_t (*choose)(hex_point at, uint64_t draw)) {
     hex_replica *replica = hex_replica_create(one_chunk());
-    replica->looks[STONE] = (hex_look){.sight = HEX_OPAQUE, .color = {255, 0, 0, 255}};
-    replica->looks[WATER] = (hex_look){.sight = HEX_SEE_THROUGH, .color = {0, 0, 255, 128}, .liquid = true};
-    replica->looks[GLASS] = (hex_look){.sight = HEX_SEE_THROUGH, .color = {0, 255, 0, 128}};
-    replica->looks[OIL] = (hex_look){.sight = HEX_SEE_THROUGH, .color = {255, 255, 0, 128}};
+    replica->looks[STONE] = (hex_look){.visibility = HEX_OPAQUE, .color = {255, 0, 0, 255}};
+    replica->looks[WATER] = (hex_look){.visibility = HEX_SEE_THROUGH, .color = {0, 0, 255, 128}, .liquid = true};
+    replica->looks[GLASS] = (hex_look){.visibility = HEX_SEE_THROUGH, .color = {0, 255, 0, 128}};
+    replica->looks[OIL] = (hex_look){.visibility = HEX_SEE_THROUGH, .color = {255, 255, 0, 128}};
     for (int cell = 0; cell < CHUNK_CELLS; cell++)
         hex_chunk_set(replica->chunks, cell, choose(hex_cell_place(cell), hex_mix(seed, (uint64_t)cell)));
     hex_mesh *mesh = hex_mesh_create(replica, NULL, 0);
@@ -26,8 +26,8 @@ static hex_mesh *mesh_of(uint64_t seed, uint16_t (*choose)(hex_point at, uint64_
     return mesh;
 }
 
-static const hex_vertex *vertex_at(const hex_vertices *own, const hex_batch *batch, uint32_t index) {
-    return index < own->count ? &own->items[index] : &batch->more.items[index - own->count];
+static const hex_vertex *vertex_at(const hex_vertices *own, const hex_draw_list *batch, uint32_t index) {
+    return index < own->count ? &own->items[index] : &batch->extra_vertices.items[index - own->count];
 }
 
 static uint16_t holed_floor(hex_point at, uint64_t draw) { return at.y == 0 && draw % 23 ? STONE : HEX_AIR; }
@@ -50,9 +50,9 @@ TEST(plates_have_fewer_triangles_and_the_same_outline_with_no_crack_or_fold) {
             for (int i = 0; face->face == HEX_TOP_FACE && i < HEX_CAP - 1; i++)
                 outline += edge_term(face + i, face + i + 1);
         }
-        hex_batch batch = {0};
-        hex_batch_opaque(&batch, own);
-        FOR_BITS (group, 1U << HEX_TOP_FACE | 1U << HEX_PLATE_GROUP)
+        hex_draw_list batch = {0};
+        hex_draw_list_opaque(&batch, own);
+        FOR_BITS (group, 1U << HEX_TOP_FACE | 1U << HEX_MERGED_GROUP)
             for (uint32_t i = batch.starts[group]; i < batch.starts[group + 1]; i += 3, triangles++) {
                 const uint32_t *corners = &batch.indices.items[i];
                 const hex_vertex *a = vertex_at(own, &batch, corners[0]), *b = vertex_at(own, &batch, corners[1]),
@@ -62,7 +62,7 @@ TEST(plates_have_fewer_triangles_and_the_same_outline_with_no_crack_or_fold) {
             }
         assert_int_equal(outline, 0);
         assert_true(triangles < 3 * tops);
-        hex_batch_finish(&batch);
+        hex_draw_list_finish(&batch);
         hex_mesh_destroy(mesh);
     }
 }
@@ -91,7 +91,7 @@ static double hit(const hex_vertex *corners[3], const float eye[3], const double
     return fmax(triple(to[0], to[1], to[2]) / sum, 0);
 }
 
-static int count_hits(const hex_vertices *own, const hex_batch *batch, const uint32_t *indices, size_t count,
+static int count_hits(const hex_vertices *own, const hex_draw_list *batch, const uint32_t *indices, size_t count,
                       const float eye[3], const double ray[3], bool in_order) {
     int hits = 0;
     double last = INFINITY;
@@ -110,13 +110,13 @@ static int count_hits(const hex_vertices *own, const hex_batch *batch, const uin
 TEST(every_ray_meets_the_sorted_faces_from_far_to_near_and_misses_none) {
     static const float eyes[][3] = {{-20, 7.3F, 5}, {60, 30, 40}, {14.2F, 8.6F, 6.3F}, {15, -9, -30}, {16.1F, 90, 7}};
     hex_mesh *mesh = mesh_of(1, jumble);
-    const hex_vertices *own = &mesh->layers[HEX_CLEAR_LAYER];
-    hex_batch batch = {0};
-    hex_batch_clear(&batch, own);
-    hex_indices sorted = {0};
+    const hex_vertices *own = &mesh->layers[HEX_TRANSLUCENT_LAYER];
+    hex_draw_list batch = {0};
+    hex_draw_list_translucent(&batch, own);
+    hex_index_array sorted = {0};
     for (size_t i = 0; i < HEX_COUNT(eyes); i++) {
-        uint32_t starts[HEX_CLEAR_GROUPS + 1];
-        hex_batch_sort(&batch, eyes[i], true, &sorted, starts);
+        uint32_t starts[HEX_TRANSLUCENT_GROUPS + 1];
+        hex_draw_list_sort(&batch, eyes[i], true, &sorted, starts);
         int all = 0;
         for (uint64_t k = 0; k < 40; k++) {
             const double size[3] = {CHUNK_X, CHUNK_Y, CHUNK_Z * HEX_ROW_SPACING};
@@ -131,18 +131,18 @@ TEST(every_ray_meets_the_sorted_faces_from_far_to_near_and_misses_none) {
         assert_true(all > 100);
     }
     free(sorted.items);
-    hex_batch_finish(&batch);
+    hex_draw_list_finish(&batch);
     hex_mesh_destroy(mesh);
 }
 
 /* Lines up puffs that each fill the window. Returns how many are kept, and adds up their thickness. */
 static int thin(int count, float thickness, float *sum) {
-    hex_thinning thinning = {0};
+    hex_billboard_lod thinning = {0};
     int kept = 0;
     *sum = 0;
     for (int i = 0; i < count; i++) {
-        hex_puff puff = {.middle = {(float)i}, .thickness = thickness};
-        if (!hex_thinning_keeps(&thinning, &puff, &(hex_disc){.radius = {2, 2}})) continue;
+        hex_billboard puff = {.middle = {(float)i}, .thickness = thickness};
+        if (!hex_billboard_lod_keeps(&thinning, &puff, &(hex_disc){.radius = {2, 2}})) continue;
         kept++;
         *sum += puff.thickness;
     }

@@ -13,10 +13,10 @@ static hex_replica *random_replica(uint64_t *sequence) {
     assert_true(hex_grid_init(&grid, SIZE));
     hex_replica *replica = hex_replica_create(&grid);
     hex_look *looks = replica->looks;
-    looks[STONE] = (hex_look){.sight = HEX_OPAQUE, .color = {255, 0, 0, 255}};
-    looks[WATER] = looks[DRAIN] = (hex_look){.sight = HEX_SEE_THROUGH, .color = {0, 0, 255, 128}, .liquid = true};
-    looks[OIL] = (hex_look){.sight = HEX_SEE_THROUGH, .color = {90, 60, 0, 128}, .liquid = true};
-    looks[GLASS] = (hex_look){.sight = HEX_SEE_THROUGH, .color = {200, 255, 255, 60}};
+    looks[STONE] = (hex_look){.visibility = HEX_OPAQUE, .color = {255, 0, 0, 255}};
+    looks[WATER] = looks[DRAIN] = (hex_look){.visibility = HEX_SEE_THROUGH, .color = {0, 0, 255, 128}, .liquid = true};
+    looks[OIL] = (hex_look){.visibility = HEX_SEE_THROUGH, .color = {90, 60, 0, 128}, .liquid = true};
+    looks[GLASS] = (hex_look){.visibility = HEX_SEE_THROUGH, .color = {200, 255, 255, 60}};
     looks[MIST] = (hex_look){.color = {240, 240, 240, 90}, .gas = true};
     const int kinds = 3 + 2 * pick(sequence, 3);
     const hex_point whole = {grid.chunks.x * CHUNK_X, grid.chunks.y * CHUNK_Y, grid.chunks.z * CHUNK_Z};
@@ -47,11 +47,11 @@ static const hex_look *look_at(const model *world, hex_point at, hex_offset by) 
 }
 
 static int is_opaque(const model *world, hex_point at, hex_offset by) {
-    return look_at(world, at, by)->sight == HEX_OPAQUE;
+    return look_at(world, at, by)->visibility == HEX_OPAQUE;
 }
 
 static bool is_open(const model *world, hex_point at, hex_offset by) {
-    return look_at(world, at, by)->liquid && look_at(world, at, by + HEX_UP)->sight == HEX_FACELESS;
+    return look_at(world, at, by)->liquid && look_at(world, at, by + HEX_UP)->visibility == HEX_FACELESS;
 }
 
 enum { SLOPED = 0 }; /* stands for the height of a liquid's upper corner, which this model does not know */
@@ -66,7 +66,7 @@ static uint64_t plain_face(const model *world, hex_point at, int face) {
     const hex_look *own = look_at(world, at, HEX_HERE), *beyond = look_at(world, at, out);
     const bool alike = memcmp(own, beyond, sizeof *own) == 0;
     const bool lip = alike && face < HEX_SIDES && is_open(world, at, out) && !is_open(world, at, HEX_HERE);
-    if (own->sight == HEX_FACELESS || beyond->sight == HEX_OPAQUE || (alike && !lip)) return 0;
+    if (own->visibility == HEX_FACELESS || beyond->visibility == HEX_OPAQUE || (alike && !lip)) return 0;
     uint64_t sum = 0;
     for (int i = 0; i < (face < HEX_SIDES ? 4 : 6); i++) {
         const int corner = face < HEX_SIDES ? (face + i % 2) % HEX_SIDES : i;
@@ -77,7 +77,7 @@ static uint64_t plain_face(const model *world, hex_point at, int face) {
                                            : is_opaque(world, at, out + hex_side(corner)) +
                                                  is_opaque(world, at, out + hex_side(corner - 1));
         sum += mark_of(2 * (at.x + 2) + at.z % 2 + hex_corner_x[corner], height, 3 * (at.z + 2) + hex_corner_z[corner],
-                       face, own->sight == HEX_OPAQUE ? crowd : 0);
+                       face, own->visibility == HEX_OPAQUE ? crowd : 0);
     }
     return sum;
 }
@@ -102,8 +102,8 @@ static uint64_t marks_of(const hex_vertices *layer, hex_point origin) {
 TEST(every_corner_and_its_shade_is_as_a_plain_model_has_it_whatever_the_cut) {
     for (uint64_t sequence = 1, round = 0; round < 5; round++) {
         hex_replica *replica = random_replica(&sequence);
-        const hex_chart chart = {.lens.cut = {(hex_axis)(round % 4), 15 + pick(&sequence, 18), round & 1}};
-        const model world = {replica, chart.lens.cut};
+        const hex_mode_data chart = {.settings.cut = {(hex_axis)(round % 4), 15 + pick(&sequence, 18), round & 1}};
+        const model world = {replica, chart.settings.cut};
         uint64_t expected = 0, found = 0;
         FOR_CELLS (at, SIZE)
             for (int face = 0; face < HEX_FACES; face++) expected += plain_face(&world, at, face);
@@ -111,8 +111,8 @@ TEST(every_corner_and_its_shade_is_as_a_plain_model_has_it_whatever_the_cut) {
             hex_mesh *mesh = hex_mesh_create(replica, &chart, chunk);
             for (int layer = 0; layer < HEX_LAYERS; layer++)
                 found += marks_of(&mesh->layers[layer], hex_grid_origin(&replica->grid, chunk));
-            for (size_t i = 0; world.cut.axis == HEX_AXIS_Y && i < mesh->puffs.count; i++)
-                assert_true(mesh->puffs.items[i].middle[1] < (float)world.cut.at + 1);
+            for (size_t i = 0; world.cut.axis == HEX_AXIS_Y && i < mesh->billboards.count; i++)
+                assert_true(mesh->billboards.items[i].middle[1] < (float)world.cut.at + 1);
             hex_mesh_destroy(mesh);
         }
         assert_int_equal(found, expected);
@@ -120,16 +120,17 @@ TEST(every_corner_and_its_shade_is_as_a_plain_model_has_it_whatever_the_cut) {
     }
 }
 
-static uint64_t digest_of(const hex_replica *replica, const hex_chart *chart, int32_t chunk) {
+static uint64_t digest_of(const hex_replica *replica, const hex_mode_data *chart, int32_t chunk) {
     hex_mesh *mesh = hex_mesh_create(replica, chart, chunk);
-    const uint64_t digest = mesh->digests[HEX_OPAQUE_LAYER] + 3 * mesh->digests[HEX_CLEAR_LAYER] + mesh->puffs.count;
+    const uint64_t digest =
+        mesh->digests[HEX_OPAQUE_LAYER] + 3 * mesh->digests[HEX_TRANSLUCENT_LAYER] + mesh->billboards.count;
     hex_mesh_destroy(mesh);
     return digest;
 }
 
 /* Returns how many chunks it marks. */
-static int set_lens(hex_chart *chart, hex_replica *replica, hex_lens lens, uint64_t digests[]) {
-    hex_chart_set_lens(chart, replica, &lens);
+static int set_lens(hex_mode_data *chart, hex_replica *replica, hex_view_settings lens, uint64_t digests[]) {
+    hex_mode_data_set_settings(chart, replica, &lens);
     const int count = replica->dirty.count;
     int32_t chunk = 0;
     for (unsigned reasons = 0; hex_dirty_take(&replica->dirty, &chunk, &reasons);)
@@ -140,20 +141,23 @@ static int set_lens(hex_chart *chart, hex_replica *replica, hex_lens lens, uint6
 TEST(a_new_lens_marks_all_that_changes_and_a_step_of_the_plane_one_slab) {
     uint64_t sequence = 2, digests[27] = {0};
     hex_replica *replica = random_replica(&sequence);
-    hex_chart chart;
-    hex_chart_init(&chart, &replica->grid);
-    assert_int_equal(set_lens(&chart, replica, (hex_lens){HEX_MODE_HEAT, {HEX_AXIS_Y, 20, false}}, digests), 27);
-    assert_int_equal(set_lens(&chart, replica, (hex_lens){HEX_MODE_HEAT, {HEX_AXIS_Y, 20, false}}, digests), 0);
-    assert_int_equal(set_lens(&chart, replica, (hex_lens){HEX_MODE_HEAT, {HEX_AXIS_Y, 21, false}}, digests), 9);
+    hex_mode_data chart;
+    hex_mode_data_init(&chart, &replica->grid);
+    assert_int_equal(set_lens(&chart, replica, (hex_view_settings){HEX_MODE_HEAT, {HEX_AXIS_Y, 20, false}}, digests),
+                     27);
+    assert_int_equal(set_lens(&chart, replica, (hex_view_settings){HEX_MODE_HEAT, {HEX_AXIS_Y, 20, false}}, digests),
+                     0);
+    assert_int_equal(set_lens(&chart, replica, (hex_view_settings){HEX_MODE_HEAT, {HEX_AXIS_Y, 21, false}}, digests),
+                     9);
     for (int round = 0; round < 16; round++) {
-        hex_lens lens = {round < 8 ? HEX_MODE_HEAT : HEX_MODE_NATURAL,
-                         round % 2 ? chart.lens.cut : random_cut(&sequence)};
+        hex_view_settings lens = {round < 8 ? HEX_MODE_HEAT : HEX_MODE_NATURAL,
+                                  round % 2 ? chart.settings.cut : random_cut(&sequence)};
         lens.cut.at += 2 * pick(&sequence, 2) - 1;
         set_lens(&chart, replica, lens, digests);
         for (int32_t chunk = 0; chunk < replica->grid.count; chunk++)
             assert_int_equal(digests[chunk], digest_of(replica, &chart, chunk));
     }
-    hex_chart_finish(&chart, &replica->grid);
+    hex_mode_data_finish(&chart, &replica->grid);
     hex_replica_destroy(replica);
 }
 
@@ -216,43 +220,43 @@ static int wakes;
 static void wake(void) { wakes++; }
 
 /* A mesh of 1 MiB for each chunk, which bears the tick. */
-static void post_all(hex_mailbox *mailbox, const hex_grid *grid, uint64_t tick) {
-    hex_news made = {.new_world = tick == 0, .grid = *grid, .tick = tick};
+static void post_all(hex_update_queue *mailbox, const hex_grid *grid, uint64_t tick) {
+    hex_world_update made = {.new_world = tick == 0, .grid = *grid, .tick = tick};
     for (int32_t chunk = 0; chunk < grid->count; chunk++) {
         hex_mesh *mesh = hex_new(1, sizeof *mesh);
         *mesh = (hex_mesh){.layers[0].count = (1 << 20) / sizeof(hex_vertex), .digests[0] = tick};
         *HEX_PUSH(made.meshes) = (hex_new_mesh){chunk, mesh};
     }
-    hex_mailbox_post(mailbox, &made);
+    hex_update_queue_post(mailbox, &made);
 }
 
 TEST(under_a_flood_a_frame_gets_a_bounded_helping_of_the_newest_meshes_and_each_chunk_its_turn) {
-    hex_mailbox mailbox;
+    hex_update_queue mailbox;
     hex_grid grid;
-    hex_news news;
-    assert_true(hex_mailbox_init(&mailbox, wake));
+    hex_world_update news;
+    assert_true(hex_update_queue_init(&mailbox, wake));
     assert_true(hex_grid_init(&grid, SIZE));
     post_all(&mailbox, &grid, 0);
-    hex_mailbox_take(&mailbox, &news);
+    hex_update_queue_take(&mailbox, &news);
     assert_int_equal(news.meshes.count, grid.count);
-    hex_news_finish(&news);
+    hex_world_update_finish(&news);
     const size_t helping = HEX_UPLOAD_BUDGET >> 20;
     size_t turn = 0;
-    for (uint64_t frame = 1; frame <= 30 || !hex_mailbox_is_drained(&mailbox); frame++) {
+    for (uint64_t frame = 1; frame <= 30 || !hex_update_queue_is_drained(&mailbox); frame++) {
         if (frame <= 30) post_all(&mailbox, &grid, frame);
         wakes = 0;
-        hex_mailbox_take(&mailbox, &news);
+        hex_update_queue_take(&mailbox, &news);
         assert_in_range(news.meshes.count, 1, helping);
-        assert_int_equal(news.unfinished, !hex_mailbox_is_drained(&mailbox));
+        assert_int_equal(news.unfinished, !hex_update_queue_is_drained(&mailbox));
         assert_int_equal(wakes, news.unfinished);
         for (size_t i = 0; i < news.meshes.count; i++) {
             assert_int_equal(news.meshes.items[i].chunk, turn++ % (size_t)grid.count);
             assert_int_equal(news.meshes.items[i].mesh->digests[0], HEX_MIN(frame, 30));
         }
-        hex_news_finish(&news);
+        hex_world_update_finish(&news);
     }
     assert_int_equal(turn, 29 * helping + (size_t)grid.count);
-    hex_mailbox_finish(&mailbox);
+    hex_update_queue_finish(&mailbox);
 }
 
 TEST_MAIN(cmocka_unit_test(a_layer_s_digest_changes_whenever_its_vertices_do),

@@ -11,12 +11,13 @@ static hex_replica *empty_replica(void) {
     hex_grid grid;
     assert_true(hex_grid_init(&grid, (hex_point){64, 32, 32}));
     hex_replica *replica = hex_replica_create(&grid);
-    replica->looks[STONE] = (hex_look){.sight = HEX_OPAQUE, .color = {255, 0, 0, 255}};
-    replica->looks[WATER] = (hex_look){.sight = HEX_SEE_THROUGH, .color = {0, 0, 255, 128}, .liquid = true};
+    replica->looks[STONE] = (hex_look){.visibility = HEX_OPAQUE, .color = {255, 0, 0, 255}};
+    replica->looks[WATER] = (hex_look){.visibility = HEX_SEE_THROUGH, .color = {0, 0, 255, 128}, .liquid = true};
     replica->looks[STEAM] = (hex_look){.color = {240, 240, 240, 90}, .gas = true};
     replica->looks[FIRE] = (hex_look){.color = {255, 122, 26, 217}, .glow = 255, .gas = true};
-    replica->looks[LAVA] = (hex_look){.sight = HEX_OPAQUE, .color = {255, 90, 20, 255}, .glow = 230, .liquid = true};
-    replica->dyes[INK] = (hex_dye){.color = {0, 200, 0}};
+    replica->looks[LAVA] =
+        (hex_look){.visibility = HEX_OPAQUE, .color = {255, 90, 20, 255}, .glow = 230, .liquid = true};
+    replica->impurities[INK] = (hex_impurity_look){.color = {0, 200, 0}};
     return replica;
 }
 
@@ -42,8 +43,8 @@ static puff_tally puffs_of(const hex_replica *replica) {
     puff_tally sum = {0};
     for (int32_t chunk = 0; chunk < replica->grid.count; chunk++) {
         hex_mesh *mesh = hex_mesh_create(replica, NULL, chunk);
-        for (size_t i = 0; i < mesh->puffs.count; i++) {
-            const hex_puff *puff = &mesh->puffs.items[i];
+        for (size_t i = 0; i < mesh->billboards.count; i++) {
+            const hex_billboard *puff = &mesh->billboards.items[i];
             sum.count++;
             sum.immersed += puff->immersed;
             sum.cover += puff->thickness * puff->radius * puff->radius;
@@ -56,9 +57,9 @@ static puff_tally puffs_of(const hex_replica *replica) {
 static int most_foam(const hex_replica *replica) {
     hex_mesh *mesh = hex_mesh_create(replica, NULL, 0);
     int most = 0;
-    const hex_vertices *layer = &mesh->layers[HEX_CLEAR_LAYER];
+    const hex_vertices *layer = &mesh->layers[HEX_TRANSLUCENT_LAYER];
     for (size_t i = 0; i < layer->count; i++)
-        if (layer->items[i].material != HEX_DROP) most = HEX_MAX(most, layer->items[i].shade % 16);
+        if (layer->items[i].material != HEX_STREAK) most = HEX_MAX(most, layer->items[i].shade % 16);
     hex_mesh_destroy(mesh);
     return most;
 }
@@ -68,7 +69,7 @@ static int faces_of(const hex_replica *replica, int material) {
     int halves = 0;
     for (int32_t chunk = 0; chunk < replica->grid.count; chunk++) {
         hex_mesh *mesh = hex_mesh_create(replica, NULL, chunk);
-        const hex_vertices *layer = &mesh->layers[material == HEX_MATTE ? HEX_OPAQUE_LAYER : HEX_CLEAR_LAYER];
+        const hex_vertices *layer = &mesh->layers[material == HEX_MATTE ? HEX_OPAQUE_LAYER : HEX_TRANSLUCENT_LAYER];
         for (size_t i = 0; i < layer->count; i += 4)
             if (layer->items[i].material == material && layer->items[i].color[1] == 0)
                 halves += layer->items[i].face < HEX_SIDES ? 2 : 1;
@@ -117,8 +118,8 @@ TEST(a_gas_is_a_puff_with_no_faces_and_leaves_the_water_under_it_open) {
     assert_int_equal(puffs_of(replica).count, 1);
     assert_int_equal(faces_of(replica, HEX_LIQUID_SURFACE), 1);
     hex_mesh *mesh = hex_mesh_create(replica, NULL, hex_grid_chunk_of(&replica->grid, CORNER));
-    assert_int_equal(mesh->layers[HEX_CLEAR_LAYER].count, 0);
-    assert_float_equal(mesh->puffs.items[0].middle[1], 16.5F, 0.25F);
+    assert_int_equal(mesh->layers[HEX_TRANSLUCENT_LAYER].count, 0);
+    assert_float_equal(mesh->billboards.items[0].middle[1], 16.5F, 0.25F);
     hex_mesh_destroy(mesh);
     hex_replica_destroy(replica);
 }
@@ -151,9 +152,9 @@ TEST(an_impurity_is_a_puff_inside_water_but_not_inside_stone_or_at_ratio_0) {
 
 static uint64_t digest_of(const hex_replica *replica, int32_t chunk) {
     hex_mesh *mesh = hex_mesh_create(replica, NULL, chunk);
-    uint64_t digest = mesh->digests[HEX_OPAQUE_LAYER] + mesh->digests[HEX_CLEAR_LAYER];
-    for (size_t i = 0; i < mesh->puffs.count * sizeof(hex_puff); i++)
-        digest = digest * 31 + ((const uint8_t *)mesh->puffs.items)[i];
+    uint64_t digest = mesh->digests[HEX_OPAQUE_LAYER] + mesh->digests[HEX_TRANSLUCENT_LAYER];
+    for (size_t i = 0; i < mesh->billboards.count * sizeof(hex_billboard); i++)
+        digest = digest * 31 + ((const uint8_t *)mesh->billboards.items)[i];
     hex_mesh_destroy(mesh);
     return digest;
 }

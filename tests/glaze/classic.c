@@ -30,7 +30,7 @@ static rig puddle(double rate) {
 TEST(a_texel_takes_the_average_of_its_neighbourhood) {
     rig world = puddle(40);
     expected = real;
-    model_average(&expected, 2 * 2 * HEX_BEATS);
+    model_average(&expected, 2 * 2 * HEX_STEPS_A_SECOND);
     assert_memory_not_equal(&real, &expected, sizeof real);
     run(&world, 2);
     read_sheet(&world, &real);

@@ -19,7 +19,7 @@ static rig table(void) {
 static void expect_the_models_flow(rig *world, int seconds) {
     read_sheet(world, &expected);
     const int64_t volume = volume_of(&expected);
-    model_flow(&expected, world, seconds * 4 * HEX_BEATS);
+    model_flow(&expected, world, seconds * 4 * HEX_STEPS_A_SECOND);
     run(world, seconds);
     read_sheet(world, &real);
     FOR_TEXELS(x, z) {
@@ -48,15 +48,15 @@ TEST(it_runs_downhill_as_the_model_does_and_none_is_lost_even_in_an_edit) {
 
 TEST(it_spreads_in_a_round_front_to_the_area_that_was_poured_and_then_does_no_more_work) {
     rig world = rig_with(HEX_GLAZE_FLOW, NULL);
-    assert_true(isinf(hex_glaze_lull(world.glaze)) && !hex_glaze_defines(world.glaze) && !world.glaze->film);
+    assert_true(isinf(hex_glaze_idle_seconds(world.glaze)) && !hex_glaze_defines(world.glaze) && !world.glaze->film);
     pour(&world, 8, 8, RED, 60);
     run(&world, 1);
-    assert_true(world.glaze->film->moving.end_x < TEXELS && hex_glaze_lull(world.glaze) < 0.04);
+    assert_true(world.glaze->film->moving.end_x < TEXELS && hex_glaze_idle_seconds(world.glaze) < 0.04);
     run(&world, 10);
-    assert_true(isinf(hex_glaze_lull(world.glaze)));
-    const uint32_t beats = world.glaze->film->beats;
+    assert_true(isinf(hex_glaze_idle_seconds(world.glaze)));
+    const uint32_t beats = world.glaze->film->steps;
     assert_false(hex_glaze_advance(world.glaze, 100, INFINITY));
-    assert_int_equal(world.glaze->film->beats, beats);
+    assert_int_equal(world.glaze->film->steps, beats);
     expect_the_models_flow(&world, 1);
 
     look_down(&world, 1, &seen);
@@ -69,7 +69,7 @@ TEST(it_spreads_in_a_round_front_to_the_area_that_was_poured_and_then_does_no_mo
 }
 
 static bool reaches(const rig *world, int x, int z, int top, bool side) {
-    return hex_glaze_reaches(world->glaze, &(hex_footing){{x, z}, {x, z}, top, side});
+    return hex_glaze_reaches(world->glaze, &(hex_footprint){{x, z}, {x, z}, top, side});
 }
 
 TEST(the_faces_that_it_is_said_to_reach_are_all_that_it_colours_and_few_more) {
@@ -206,9 +206,9 @@ TEST(ground_that_a_liquid_has_left_is_dark_dries_and_then_costs_nothing) {
         assert_in_range(pixel_over(7, 7)[1], shade + 3, 122);
         assert_in_range(pixel_over(21, 7)[1], 127, 128);
         shade = pixel_over(7, 7)[1];
-        assert_true(hex_glaze_lull(world.glaze) < 0.2 && hex_glaze_advance(world.glaze, i ? 2 : 4.5, INFINITY));
+        assert_true(hex_glaze_idle_seconds(world.glaze) < 0.2 && hex_glaze_advance(world.glaze, i ? 2 : 4.5, INFINITY));
     }
-    assert_true(isinf(hex_glaze_lull(world.glaze)) && !hex_glaze_defines(world.glaze) && !world.glaze->film);
+    assert_true(isinf(hex_glaze_idle_seconds(world.glaze)) && !hex_glaze_defines(world.glaze) && !world.glaze->film);
     rig_finish(&world);
 }
 

@@ -41,7 +41,7 @@ static bool is_column(int x, int z) { return x >= 0 && x < SIDE && z >= 0 && z <
 
 static int height_of(const rig *world, int x, int z) {
     int top = is_column(x, z) ? world->replica->grid.size.y : 0;
-    while (top > 0 && !hex_replica_look(world->replica, (hex_point){x, top - 1, z})->sight) top--;
+    while (top > 0 && !hex_replica_look(world->replica, (hex_point){x, top - 1, z})->visibility) top--;
     return top;
 }
 
@@ -53,9 +53,9 @@ static footing footing_of(const rig *world, int texel_x, int texel_z) {
         for (int x = (int)at_x - 2; x < at_x + 2; x++)
             if (distance_to(x, z, at_x, at_z) < distance_to(best.x, best.z, at_x, at_z)) best = (hex_column){x, z};
     if (!is_column(best.x, best.z)) return (footing){.top = MOST};
-    const hex_ground *ground = world->glaze->ground;
+    const hex_height_field *ground = world->glaze->ground;
     footing found = {height_of(world, best.x, best.z), 0,
-                     ground->pillars[(best.z + 1) * ground->width + best.x + 1].wall % 32};
+                     ground->columns[(best.z + 1) * ground->width + best.x + 1].wall % 32};
     for (int z = best.z - 1; z <= best.z + 1; z++)
         for (int x = best.x - 1; x <= best.x + 1; x++)
             if (distance_to(x, z, best.x + 0.5 * (best.z & 1), best.z * sqrt(0.75)) < 1.1)

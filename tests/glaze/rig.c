@@ -11,7 +11,7 @@ static void close_context(void) { hex_window_finish(&window); }
 void open_context(void) {
     hex_error error;
     if (window.handle) return;
-    if (!hex_window_init(&window, &(hex_window_wish){16, 16, .hidden = true, .gles = getenv("GLES")}, &error))
+    if (!hex_window_init(&window, &(hex_window_options){16, 16, .hidden = true, .gles = getenv("GLES")}, &error))
         fail_msg("%s", error.text);
     atexit(close_context);
     print_message("context: %s\n", epoxy_is_desktop_gl() ? "desktop" : "embedded");
@@ -38,12 +38,12 @@ rig rig_with(hex_glaze_style style, const hex_bytes *pattern) {
     hex_grid grid;
     assert_true(hex_grid_init(&grid, (hex_point){SIDE, 16, ROWS}));
     rig self = {hex_replica_create(&grid), hex_glaze_create(), {0.6F, 0.8F, 0}};
-    self.replica->looks[STONE] = (hex_look){.sight = HEX_OPAQUE};
-    self.replica->looks[WATER] = (hex_look){.sight = HEX_SEE_THROUGH, .liquid = true};
-    hex_orders orders = {.afresh = true, .recipe = HEX_DEFAULT_RECIPE};
+    self.replica->looks[STONE] = (hex_look){.visibility = HEX_OPAQUE};
+    self.replica->looks[WATER] = (hex_look){.visibility = HEX_SEE_THROUGH, .liquid = true};
+    hex_glaze_update orders = {.restart = true, .recipe = HEX_DEFAULT_RECIPE};
     orders.recipe.style = style;
     if (pattern) orders.recipe.texture = *pattern;
-    hex_glaze_obey(self.glaze, &orders);
+    hex_glaze_apply(self.glaze, &orders);
     fill(&self, (hex_point){0}, (hex_point){SIDE - 1, 0, ROWS - 1}, STONE);
     return self;
 }
@@ -56,7 +56,7 @@ void rig_finish(rig *self) {
 
 void pour(rig *self, int x, int z, uint32_t color, double rate) {
     hex_pour one = {.stops = {{x, z}}, .stop_count = 1, .color = color, .seconds = 1, .rate = rate, .radius = 1.5};
-    hex_glaze_obey(self->glaze, &(hex_orders){.recipe.pours = {&one, 1, 1}});
+    hex_glaze_apply(self->glaze, &(hex_glaze_update){.recipe.pours = {&one, 1, 1}});
     follow(self);
 }
 

@@ -7,60 +7,60 @@
 void hex_viewer_wake(void) { SDL_PushEvent(&(SDL_Event){.type = SDL_USEREVENT}); }
 
 static void show_title(const hex_viewer *self) {
-    const hex_news *news = &self->stage.news;
-    const char *no_font = self->hands.no_font.text, *message = news->message.text[0] ? news->message.text : no_font;
-    char *title = news->connected
-                      ? hex_format("hexworld: tick %" PRIu64 "%s%s", news->tick, message[0] ? ", " : "", message)
+    const hex_world_update *update = &self->view.update;
+    const char *no_font = self->ui.no_font.text, *message = update->message.text[0] ? update->message.text : no_font;
+    char *title = update->connected
+                      ? hex_format("hexworld: tick %" PRIu64 "%s%s", update->tick, message[0] ? ", " : "", message)
                       : hex_format("hexworld: waiting: %s", message);
     SDL_SetWindowTitle(self->window.handle, title);
     free(title);
 }
 
-static void take_news(hex_viewer *self) {
-    hex_stage_take_news(&self->stage);
-    if (self->hands.stage) hex_hands_take_news(&self->hands);
-    hex_error *trouble = &self->stage.trouble;
-    if (trouble->text[0] && !hex_is_scripted(&self->options)) {
-        hex_desk_note(&self->hands.desk, HEX_ERROR_TONE, "%s", trouble->text);
-        fprintf(stderr, "hexworld-view: warning: %s\n", trouble->text);
-        trouble->text[0] = '\0';
+static void take_update(hex_viewer *self) {
+    hex_world_view_take_update(&self->view);
+    if (self->ui.view) hex_ui_take_update(&self->ui);
+    hex_error *warning = &self->view.warning;
+    if (warning->text[0] && !hex_is_scripted(&self->options)) {
+        hex_daemon_model_toast(&self->ui.daemon, HEX_ERROR_TOAST, "%s", warning->text);
+        fprintf(stderr, "hexworld-view: warning: %s\n", warning->text);
+        warning->text[0] = '\0';
     }
     show_title(self);
 }
 
 /* Input is placed by the window's size, so that must be known first. */
 static void measure_window(hex_viewer *self) {
-    hex_stage *stage = &self->stage;
+    hex_world_view *view = &self->view;
     int width = 0, height = 0;
-    self->hands.density = hex_window_measure(&self->window, &width, &height);
-    if (!self->options.scale) self->hands.scale = HEX_MAX(self->hands.density, self->window.desktop_scale);
-    stage->stale |= width != stage->width || height != stage->height;
-    stage->width = width;
-    stage->height = height;
+    self->ui.density = hex_window_measure(&self->window, &width, &height);
+    if (!self->options.scale) self->ui.scale = HEX_MAX(self->ui.density, self->window.desktop_scale);
+    view->stale |= width != view->width || height != view->height;
+    view->width = width;
+    view->height = height;
 }
 
-bool hex_viewer_wait(hex_viewer *self, double seconds, bool *stirred, hex_error *error) {
+bool hex_viewer_wait(hex_viewer *self, double seconds, bool *had_events, hex_error *error) {
     /* The limit is for a SIGTERM that comes just before the wait begins, and for `give_up`. */
     SDL_Event event;
-    bool any = SDL_WaitEventTimeout(&event, (int)ceil(1000 * HEX_CLAMP(seconds, 0, 0.25))), has_news = false;
+    bool any = SDL_WaitEventTimeout(&event, (int)ceil(1000 * HEX_CLAMP(seconds, 0, 0.25))), has_update = false;
     const bool is_open = !hex_is_scripted(&self->options);
-    *stirred = any;
+    *had_events = any;
     if (is_open) measure_window(self);
     for (; any; any = SDL_PollEvent(&event)) {
-        has_news |= event.type == SDL_USEREVENT;
+        has_update |= event.type == SDL_USEREVENT;
         self->done |= event.type == SDL_QUIT;
         self->exposed |= event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_EXPOSED;
         if (is_open && event.type == SDL_WINDOWEVENT) measure_window(self);
-        if (is_open) hex_hands_take_event(&self->hands, &event);
+        if (is_open) hex_ui_take_event(&self->ui, &event);
     }
-    const hex_stage *stage = &self->stage;
+    const hex_world_view *view = &self->view;
     /* While the haze has closed in, the land is worth more than a prompt frame. */
-    enum { MOST_HELPINGS = 8 };
-    for (int helpings = 0; has_news && helpings < MOST_HELPINGS; helpings++) {
-        take_news(self);
-        has_news = stage->news.unfinished && hex_stage_openness(stage) < 1;
+    enum { MOST_UPLOADS = 8 };
+    for (int uploads = 0; has_update && uploads < MOST_UPLOADS; uploads++) {
+        take_update(self);
+        has_update = view->update.unfinished && hex_world_view_loaded_share(view) < 1;
     }
     const bool too_late =
-        !stage->has_world && !stage->news.connected && self->options.wait >= 0 && hex_seconds() > self->give_up;
-    return !(stage->news.broken || too_late) || hex_fail(error, "%s", stage->news.message.text);
+        !view->has_world && !view->update.connected && self->options.wait >= 0 && hex_seconds() > self->give_up;
+    return !(view->update.broken || too_late) || hex_fail(error, "%s", view->update.message.text);
 }

@@ -4,33 +4,32 @@
 #include "base/clock.h"
 #include "wire/socket.h"
 
-static bool start_hands(hex_viewer *self, hex_error *error) {
+static bool start_ui(hex_viewer *self, hex_error *error) {
     const hex_view_options *options = &self->options;
     const bool shown = options->interface == HEX_SHOWN_INTERFACE;
     if (hex_is_scripted(options) && !shown && options->ticks < 0) return true;
-    if (!hex_hands_init(&self->hands, &self->stage, &self->recorder, self->socket_path, hex_viewer_wake, error))
-        return false;
-    if (options->scale) self->hands.scale = (float)options->scale / HEX_ONE;
-    self->hands.hidden = options->interface == HEX_HIDDEN_INTERFACE;
+    if (!hex_ui_init(&self->ui, &self->view, &self->recorder, self->socket_path, hex_viewer_wake, error)) return false;
+    if (options->scale) self->ui.scale = (float)options->scale / HEX_ONE;
+    self->ui.hidden = options->interface == HEX_HIDDEN_INTERFACE;
     return true;
 }
 
 static bool start(hex_viewer *self, hex_error *error) {
     const hex_view_options *options = &self->options;
     const bool scripted = hex_is_scripted(options);
-    const hex_window_wish wish = {options->width,
-                                  options->height,
-                                  .hidden = scripted,
-                                  .gles = options->gles,
-                                  .follows_desktop = !options->has_size && !scripted,
-                                  .uncapped = options->bench};
-    if (!hex_window_init(&self->window, &wish, error)) return false;
+    const hex_window_options wanted = {options->width,
+                                       options->height,
+                                       .hidden = scripted,
+                                       .gles = options->gles,
+                                       .follows_desktop = !options->has_size && !scripted,
+                                       .uncapped = options->bench};
+    if (!hex_window_init(&self->window, &wanted, error)) return false;
     if (options->record &&
         !hex_recorder_start(&self->recorder, options->record, options->interface == HEX_SHOWN_INTERFACE, error))
         return false;
     const int samples = options->samples ? options->samples : self->window.software && !scripted ? 1 : 4;
-    if (!hex_stage_init(&self->stage, options, self->socket_path, samples, hex_viewer_wake, error) ||
-        !start_hands(self, error))
+    if (!hex_world_view_init(&self->view, options, self->socket_path, samples, hex_viewer_wake, error) ||
+        !start_ui(self, error))
         return false;
     self->give_up = hex_seconds() + options->wait;
     return true;
@@ -47,10 +46,10 @@ int main(int count, char **arguments) {
     }
     self.socket_path = hex_socket_path(self.options.socket, &error);
     const bool done = self.socket_path && start(&self, &error) &&
-                      (hex_is_scripted(&self.options) ? hex_run_film : hex_run_window)(&self, &error);
-    hex_hands_finish(&self.hands);
+                      (hex_is_scripted(&self.options) ? hex_run_capture : hex_run_window)(&self, &error);
+    hex_ui_finish(&self.ui);
     hex_recorder_stop(&self.recorder);
-    hex_stage_finish(&self.stage);
+    hex_world_view_finish(&self.view);
     hex_window_finish(&self.window);
     free(self.socket_path);
     return done ? HEX_EXIT_OK : hex_exit_failed("hexworld-view", &error);

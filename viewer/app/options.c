@@ -84,8 +84,8 @@ static bool take_option(hex_view_options *options, int option, hex_error *error)
     case 'm': return hex_parse_int32(optarg, 1, 16, &options->samples, error) || hex_fail_at(error, "--samples");
     case 'b': return hex_parse_int32(optarg, 1, 1000000, &options->bench, error) || hex_fail_at(error, "--bench");
     case 'w': return hex_parse_int32(optarg, 1, 1000000, &options->wait, error) || hex_fail_at(error, "--wait");
-    case 'M': return hex_parse_mode(optarg, &options->lens.mode, error) || hex_fail_at(error, "--mode");
-    case 'C': return hex_parse_cut(optarg, &options->lens.cut, error) || hex_fail_at(error, "--cut");
+    case 'M': return hex_parse_mode(optarg, &options->settings.mode, error) || hex_fail_at(error, "--mode");
+    case 'C': return hex_parse_cut(optarg, &options->settings.cut, error) || hex_fail_at(error, "--cut");
     case 'i': options->interface = HEX_SHOWN_INTERFACE; return true;
     case 'I': options->interface = HEX_HIDDEN_INTERFACE; return true;
     case 'z':

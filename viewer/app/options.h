@@ -23,7 +23,7 @@ typedef struct hex_view_options {
     int32_t fps;      /* at which they will be played */
     double glaze;     /* seconds that it runs before the first frame */
     hex_interface interface;
-    hex_lens lens;
+    hex_view_settings settings;
     bool log_meshes, help, has_camera, has_size, gles;
     hex_camera camera;
 } hex_view_options;

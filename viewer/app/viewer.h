@@ -9,21 +9,21 @@ typedef struct hex_viewer {
     hex_view_options options;
     char *socket_path;
     hex_window window;
-    hex_stage stage;
+    hex_world_view view;
     hex_recorder recorder;
-    hex_hands hands; /* all zero for a plain screenshot */
-    double give_up;  /* a time, which matters only until a daemon has answered */
-    bool exposed;    /* the window needs its last frame again */
+    hex_ui ui;      /* all zero for a plain screenshot */
+    double give_up; /* a time, which matters only until a daemon has answered */
+    bool exposed;   /* the window needs its last frame again */
     bool done;
 } hex_viewer;
 
 /* For any thread: there is news. */
 void hex_viewer_wake(void);
-/* Sleeps until there is input or news, for a quarter of a second at most, and takes all that there is. `stirred` is
+/* Sleeps until there is input or news, for a quarter of a second at most, and takes all that there is. `had_events` is
  * set if there was any. Fails if there will be no world to show. */
-bool hex_viewer_wait(hex_viewer *self, double seconds, bool *stirred, hex_error *error);
+bool hex_viewer_wait(hex_viewer *self, double seconds, bool *had_events, hex_error *error);
 
 bool hex_run_window(hex_viewer *self, hex_error *error);
-bool hex_run_film(hex_viewer *self, hex_error *error);
+bool hex_run_capture(hex_viewer *self, hex_error *error);
 
 #endif

@@ -63,15 +63,15 @@ static float find_desktop_scale(SDL_Window *handle) {
     return (float)fmin(fmax(scale, 1), 4);
 }
 
-static void follow_desktop(const hex_window *window, const hex_window_wish *wish) {
+static void follow_desktop(const hex_window *window, const hex_window_options *wanted) {
     SDL_Rect screen;
     if (window->desktop_scale == 1 ||
         SDL_GetDisplayUsableBounds(SDL_GetWindowDisplayIndex(window->handle), &screen) != 0)
         return;
     const double scale =
-        fmin(window->desktop_scale, 0.9 * fmin((double)screen.w / wish->width, (double)screen.h / wish->height));
+        fmin(window->desktop_scale, 0.9 * fmin((double)screen.w / wanted->width, (double)screen.h / wanted->height));
     if (scale <= 1) return;
-    SDL_SetWindowSize(window->handle, (int)(wish->width * scale), (int)(wish->height * scale));
+    SDL_SetWindowSize(window->handle, (int)(wanted->width * scale), (int)(wanted->height * scale));
     SDL_SetWindowPosition(window->handle, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
 }
 
@@ -97,19 +97,19 @@ void hex_window_swap(hex_window *window) {
     SDL_Delay((Uint32)(1000 * (window->next_frame - now)));
 }
 
-bool hex_window_init(hex_window *window, const hex_window_wish *wish, hex_error *error) {
-    *window = (hex_window){.uncapped = wish->uncapped};
+bool hex_window_init(hex_window *window, const hex_window_options *wanted, hex_error *error) {
+    *window = (hex_window){.uncapped = wanted->uncapped};
     if (!start_video(error)) return false;
     Uint32 flags =
-        SDL_WINDOW_OPENGL | (wish->hidden ? SDL_WINDOW_HIDDEN : SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    if ((wish->gles || !open_with(window, wish->width, wish->height, flags, SDL_GL_CONTEXT_PROFILE_CORE, 3)) &&
-        !open_with(window, wish->width, wish->height, flags, SDL_GL_CONTEXT_PROFILE_ES, 0))
-        return hex_fail(error, "the display offers %s OpenGL ES 3.0: %s", wish->gles ? "no" : "neither OpenGL 3.3 nor",
-                        SDL_GetError());
+        SDL_WINDOW_OPENGL | (wanted->hidden ? SDL_WINDOW_HIDDEN : SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    if ((wanted->gles || !open_with(window, wanted->width, wanted->height, flags, SDL_GL_CONTEXT_PROFILE_CORE, 3)) &&
+        !open_with(window, wanted->width, wanted->height, flags, SDL_GL_CONTEXT_PROFILE_ES, 0))
+        return hex_fail(error, "the display offers %s OpenGL ES 3.0: %s",
+                        wanted->gles ? "no" : "neither OpenGL 3.3 nor", SDL_GetError());
     window->desktop_scale = find_desktop_scale(window->handle);
-    if (wish->follows_desktop) follow_desktop(window, wish);
+    if (wanted->follows_desktop) follow_desktop(window, wanted);
     SDL_StopTextInput(); /* or an input method would take the keys */
-    SDL_GL_SetSwapInterval(wish->uncapped ? 0 : 1);
+    SDL_GL_SetSwapInterval(wanted->uncapped ? 0 : 1);
     const char *driver = (const char *)glGetString(GL_RENDERER);
     window->software = driver && (strstr(driver, "llvmpipe") || strstr(driver, "softpipe"));
     return true;

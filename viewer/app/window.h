@@ -15,15 +15,15 @@ typedef struct hex_window {
     double next_frame; /* the time before which no frame is begun */
 } hex_window;
 
-typedef struct hex_window_wish {
+typedef struct hex_window_options {
     int width, height;
     bool hidden, gles;
     bool follows_desktop; /* the size is multiplied by the desktop's scale */
     bool uncapped;        /* frames do not wait for the display */
-} hex_window_wish;
+} hex_window_options;
 
 /* Finish it whether or not this succeeds. */
-bool hex_window_init(hex_window *window, const hex_window_wish *wish, hex_error *error);
+bool hex_window_init(hex_window *window, const hex_window_options *wanted, hex_error *error);
 void hex_window_finish(hex_window *window);
 
 /* Shows the back buffer, and returns no more often than the display refreshes. */

@@ -6,19 +6,20 @@
 /* Saves what is wanted of this kind from the framebuffer that is bound. */
 static void save(hex_viewer *self, hex_shot kind, bool is_new) {
     hex_recorder *recorder = &self->recorder;
-    const hex_stage *stage = &self->stage;
-    hex_desk *desk = &self->hands.desk;
+    const hex_world_view *view = &self->view;
+    hex_daemon_model *daemon = &self->ui.daemon;
     hex_error error;
-    if (recorder->film == kind && is_new && stage->has_world &&
-        !hex_recorder_add(recorder, stage->width, stage->height, &error)) {
-        hex_desk_note(desk, HEX_ERROR_TONE, "Recording has stopped: %s", error.text);
+    if (recorder->recording == kind && is_new && view->has_world &&
+        !hex_recorder_add(recorder, view->width, view->height, &error)) {
+        hex_daemon_model_toast(daemon, HEX_ERROR_TOAST, "Recording has stopped: %s", error.text);
         fprintf(stderr, "hexworld-view: recording has stopped: %s\n", error.text);
         hex_viewer_wake();
     }
     if (recorder->shot != kind) return;
     recorder->shot = HEX_NO_SHOT;
-    char *path = hex_save_new_screenshot(stage->width, stage->height, &error);
-    hex_desk_note(desk, path ? HEX_NEWS_TONE : HEX_ERROR_TONE, path ? "Saved %s" : "%s", path ? path : error.text);
+    char *path = hex_save_new_screenshot(view->width, view->height, &error);
+    hex_daemon_model_toast(daemon, path ? HEX_INFO_TOAST : HEX_ERROR_TOAST, path ? "Saved %s" : "%s",
+                           path ? path : error.text);
     fprintf(stderr, path ? "hexworld-view: saved %s\n" : "hexworld-view: %s\n", path ? path : error.text);
     hex_viewer_wake();
     free(path);
@@ -26,49 +27,49 @@ static void save(hex_viewer *self, hex_shot kind, bool is_new) {
 
 /* The world's frame is kept, so a change in the interface alone costs only a copy of it. */
 static bool draw(hex_viewer *self, hex_error *error) {
-    hex_stage *stage = &self->stage;
-    hex_canvas *canvas = &self->hands.ui.canvas;
-    const bool is_new = stage->stale, has_changed = hex_canvas_has_changed(canvas);
+    hex_world_view *view = &self->view;
+    hex_canvas *canvas = &self->ui.widgets.canvas;
+    const bool is_new = view->stale, has_changed = hex_canvas_has_changed(canvas);
     if (!is_new && !has_changed && !self->exposed) return true;
     self->exposed = false;
     if (is_new) {
-        stage->only_shown = self->recorder.film != HEX_CLEAN_SHOT && self->recorder.shot != HEX_CLEAN_SHOT;
-        if (!hex_stage_draw(stage, error)) return false;
-        self->hands.rates.frames++;
+        view->only_shown = self->recorder.recording != HEX_CLEAN_SHOT && self->recorder.shot != HEX_CLEAN_SHOT;
+        if (!hex_world_view_draw(view, error)) return false;
+        self->ui.rates.frames++;
         save(self, HEX_CLEAN_SHOT, true);
     }
-    const bool is_saved = self->recorder.film == HEX_FULL_SHOT || self->recorder.shot == HEX_FULL_SHOT;
-    hex_renderer_present(stage->renderer, is_saved);
+    const bool is_saved = self->recorder.recording == HEX_FULL_SHOT || self->recorder.shot == HEX_FULL_SHOT;
+    hex_renderer_present(view->renderer, is_saved);
     hex_canvas_draw(canvas);
-    hex_bench_lap(stage->bench, "interface");
+    hex_profiler_lap(view->profiler, "interface");
     if (is_saved) {
         save(self, HEX_FULL_SHOT, is_new || has_changed);
-        hex_renderer_present_shot(stage->renderer);
+        hex_renderer_present_shot(view->renderer);
     }
     hex_window_swap(&self->window);
-    self->done |= hex_stage_end_frame(stage);
+    self->done |= hex_world_view_end_frame(view);
     return true;
 }
 
 /* A camera that outruns the chunks slows down, or the haze would close over it. Returns whether it flies. */
-static bool fly(hex_stage *stage, float seconds) {
-    const float pace = stage->news.connected ? glm_clamp(3 * hex_stage_openness(stage) - 2, 0.05F, 1) : 1;
-    return hex_steer_by_keys(&stage->camera, pace * seconds, hex_stage_rim(stage).radius > 0);
+static bool fly(hex_world_view *view, float seconds) {
+    const float pace = view->update.connected ? glm_clamp(3 * hex_world_view_loaded_share(view) - 2, 0.05F, 1) : 1;
+    return hex_steer_by_keys(&view->camera, pace * seconds, hex_world_view_rim(view).radius > 0);
 }
 
 bool hex_run_window(hex_viewer *self, hex_error *error) {
-    hex_stage *stage = &self->stage;
-    hex_hands *hands = &self->hands;
-    bool flying = false, moving = false, stirred = false;
-    for (double last = hex_seconds(); !self->done && !hands->closing;) {
-        const double sleep = fmin(hands->wake_at - hex_seconds(), stage->lull - (hex_seconds() - last));
-        if (!hex_viewer_wait(self, flying || stage->stale ? 0 : sleep, &stirred, error)) return false;
+    hex_world_view *view = &self->view;
+    hex_ui *ui = &self->ui;
+    bool flying = false, moving = false, had_events = false;
+    for (double last = hex_seconds(); !self->done && !ui->closing;) {
+        const double sleep = fmin(ui->wake_at - hex_seconds(), view->idle_seconds - (hex_seconds() - last));
+        if (!hex_viewer_wait(self, flying || view->stale ? 0 : sleep, &had_events, error)) return false;
         const double now = hex_seconds();
-        flying = !hands->pilot.steering && fly(stage, flying ? (float)fmin(now - last, 0.25) : 0.016F);
-        stage->stale |= flying;
-        moving = hex_stage_advance(stage, moving ? now - last : 0);
+        flying = !ui->control.steering && fly(view, flying ? (float)fmin(now - last, 0.25) : 0.016F);
+        view->stale |= flying;
+        moving = hex_world_view_advance(view, moving ? now - last : 0);
         last = now;
-        if (stirred || stage->stale || now >= hands->wake_at) hex_hands_update(hands);
+        if (had_events || view->stale || now >= ui->wake_at) hex_ui_update(ui);
         if (!draw(self, error)) return false;
     }
     return true;

@@ -59,7 +59,7 @@ static void step(const hex_ray *ray, hex_hit *hit) {
     hit->cell = hex_point_plus(hit->cell, hex_toward(HEX_TO_SIDE + way));
 }
 
-bool hex_ray_cast(const hex_ray *ray, hex_point size, hex_stops *stops, void *context, hex_hit *hit) {
+bool hex_ray_cast(const hex_ray *ray, hex_point size, hex_ray_test *stops, void *context, hex_hit *hit) {
     double leave = 0, start[3];
     if (!clip(ray, size, &hit->distance, &leave)) return false;
     for (int axis = 0; axis < 3; axis++) start[axis] = ray->from[axis] + hit->distance * ray->along[axis];

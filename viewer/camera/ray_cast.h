@@ -15,13 +15,13 @@ typedef struct hex_hit {
     double distance;  /* at which it enters, in lengths of `along` */
 } hex_hit;
 
-typedef bool hex_stops(void *context, hex_point cell);
+typedef bool hex_ray_test(void *context, hex_point cell);
 
 void hex_cell_centre(hex_point cell, double centre[3]);
 hex_point hex_cell_holding(const double place[3]);
 
 /* Offers each cell of a world of `size` to `stops`, until it says yes. The floor stops a ray from above too, as a cell
  * at y = -1. False if nothing does. */
-bool hex_ray_cast(const hex_ray *ray, hex_point size, hex_stops *stops, void *context, hex_hit *hit);
+bool hex_ray_cast(const hex_ray *ray, hex_point size, hex_ray_test *stops, void *context, hex_hit *hit);
 
 #endif

@@ -3,19 +3,19 @@
 
 #include "mesh/billboards.h"
 
-hex_rim hex_horizon_rim(const hex_camera *camera, int32_t distance, bool whole, const hex_range *clearing) {
+hex_rim hex_wide_world_rim(const hex_camera *camera, int32_t distance, bool whole, const hex_view_range *meshed_range) {
     const float OVERHANG =
         2; /* of a cell's corners and of rounding, past the columns by which a clearing is measured */
-    const hex_rim clear = {(float)clearing->circle.x, (float)clearing->circle.z * HEX_ROW_SPACING,
-                           fmaxf((float)clearing->circle.radius - OVERHANG, 1)};
-    if (whole) return clearing->whole ? (hex_rim){0} : clear;
+    const hex_rim clear = {(float)meshed_range->circle.x, (float)meshed_range->circle.z * HEX_ROW_SPACING,
+                           fmaxf((float)meshed_range->circle.radius - OVERHANG, 1)};
+    if (whole) return meshed_range->whole ? (hex_rim){0} : clear;
     const float x = camera->target[0], z = camera->target[2];
-    const float room = clearing->whole ? INFINITY : clear.radius - hypotf(x - clear.x, z - clear.z);
+    const float room = meshed_range->whole ? INFINITY : clear.radius - hypotf(x - clear.x, z - clear.z);
     return (hex_rim){x, z, glm_clamp(room, 1, (float)distance)};
 }
 
-void hex_horizon_frame(hex_camera *camera, const hex_grid *grid, int32_t distance) {
-    const hex_circle middle = hex_range_of(grid, NULL, distance).circle;
+void hex_wide_world_frame(hex_camera *camera, const hex_grid *grid, int32_t distance) {
+    const hex_circle middle = hex_view_range_of(grid, NULL, distance).circle;
     *camera = (hex_camera){.target = {(float)middle.x, (float)grid->size.y / 2, (float)middle.z * HEX_ROW_SPACING},
                            .yaw = 0.3F,
                            .pitch = 0.36F,
@@ -28,11 +28,11 @@ static float ground_at(const hex_replica *replica, const vec3 place) {
     hex_point at = {(int32_t)glm_clamp(place[0], 0, (float)size.x - 1), size.y - 1,
                     (int32_t)glm_clamp(place[2] / HEX_ROW_SPACING, 0, (float)size.z - 1)};
     if (!hex_replica_has_column(replica, at)) return -1;
-    while (at.y >= 0 && hex_replica_look(replica, at)->sight == HEX_FACELESS) at.y--;
+    while (at.y >= 0 && hex_replica_look(replica, at)->visibility == HEX_FACELESS) at.y--;
     return (float)at.y + 1;
 }
 
-bool hex_horizon_land(hex_camera *camera, const hex_replica *replica) {
+bool hex_wide_world_land(hex_camera *camera, const hex_replica *replica) {
     const float HEADROOM = 8;
     vec3 eye;
     hex_camera_eye(camera, eye);

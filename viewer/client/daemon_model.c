@@ -6,79 +6,81 @@
 #include "base/clock.h"
 #include "base/parse.h"
 
-enum { MOST_NOTES = 5, MOST_LOG_LINES = 40 };
+enum { MOST_TOASTS = 5, MOST_LOG_LINES = 40 };
 
-const char *hex_text_of(const json_t *object, const char *key) {
+const char *hex_json_text(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
 }
 
-double hex_number_of(const json_t *object, const char *key) { return json_number_value(json_object_get(object, key)); }
-
-uint32_t hex_ink_of(const json_t *object) {
-    uint32_t color = 0;
-    hex_error unused;
-    return hex_parse_color(hex_text_of(object, "color"), &color, &unused) ? color << 8 | 255 : 0x808080ff;
+double hex_json_number(const json_t *object, const char *key) {
+    return json_number_value(json_object_get(object, key));
 }
 
-const json_t *hex_desk_find(const hex_desk *desk, const char *list, const char *name) {
-    const json_t *items = json_object_get(desk->state, list);
+uint32_t hex_json_color(const json_t *object) {
+    uint32_t color = 0;
+    hex_error unused;
+    return hex_parse_color(hex_json_text(object, "color"), &color, &unused) ? color << 8 | 255 : 0x808080ff;
+}
+
+const json_t *hex_daemon_model_find(const hex_daemon_model *daemon, const char *list, const char *name) {
+    const json_t *items = json_object_get(daemon->state, list);
     for (size_t i = 0; i < json_array_size(items); i++)
-        if (hex_same_name(hex_text_of(json_array_get(items, i), "name"), name)) return json_array_get(items, i);
+        if (hex_same_name(hex_json_text(json_array_get(items, i), "name"), name)) return json_array_get(items, i);
     return NULL;
 }
 
-bool hex_desk_init(hex_desk *desk, const char *socket_path, void (*wake)(void), hex_error *error) {
-    *desk = (hex_desk){.wishes = json_object()}; /* which seeds Jansson's hash before the thread starts */
-    desk->remote = hex_remote_create(socket_path, wake);
-    return desk->remote || hex_fail(error, "cannot start a thread");
+bool hex_daemon_model_init(hex_daemon_model *daemon, const char *socket_path, void (*wake)(void), hex_error *error) {
+    *daemon = (hex_daemon_model){.pending = json_object()}; /* which seeds Jansson's hash before the thread starts */
+    daemon->rpc = hex_rpc_client_create(socket_path, wake);
+    return daemon->rpc || hex_fail(error, "cannot start a thread");
 }
 
-void hex_desk_finish(hex_desk *desk) {
-    hex_remote_destroy(desk->remote);
-    json_decref(desk->state);
-    json_decref(desk->wishes);
-    json_decref(desk->cell);
-    json_decref(desk->sensed);
-    free(desk->notes.items);
-    free(desk->log.items);
+void hex_daemon_model_finish(hex_daemon_model *daemon) {
+    hex_rpc_client_destroy(daemon->rpc);
+    json_decref(daemon->state);
+    json_decref(daemon->pending);
+    json_decref(daemon->cell);
+    json_decref(daemon->sensed);
+    free(daemon->toasts.items);
+    free(daemon->log.items);
 }
 
-static void remove_note(hex_notes *notes, size_t index) {
-    memmove(notes->items + index, notes->items + index + 1, (--notes->count - index) * sizeof(hex_note));
+static void remove_toast(hex_toasts *toasts, size_t index) {
+    memmove(toasts->items + index, toasts->items + index + 1, (--toasts->count - index) * sizeof(hex_toast));
 }
 
-void hex_desk_note(hex_desk *desk, hex_tone tone, const char *format, ...) {
-    hex_note note = {.tone = tone};
+void hex_daemon_model_toast(hex_daemon_model *daemon, hex_toast_level level, const char *format, ...) {
+    hex_toast toast = {.level = level};
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(note.text, sizeof note.text, format, arguments);
+    vsnprintf(toast.text, sizeof toast.text, format, arguments);
     va_end(arguments);
-    const bool is_bad = tone == HEX_WARNING_TONE || tone == HEX_ERROR_TONE;
-    note.until = hex_seconds() + (is_bad ? 7 : 3) + (double)strlen(note.text) / 40;
+    const bool is_bad = level == HEX_WARNING_TOAST || level == HEX_ERROR_TOAST;
+    toast.until = hex_seconds() + (is_bad ? 7 : 3) + (double)strlen(toast.text) / 40;
 
     /* A rule that logs a lot must not push the news off the screen. */
-    hex_notes *notes = tone == HEX_LOG_TONE ? &desk->log : &desk->notes;
-    for (size_t i = 0; i < notes->count; i++)
-        if (strcmp(notes->items[i].text, note.text) == 0) remove_note(notes, i);
-    if (notes->count == (tone == HEX_LOG_TONE ? MOST_LOG_LINES : MOST_NOTES)) remove_note(notes, 0);
-    *HEX_PUSH(*notes) = note;
+    hex_toasts *toasts = level == HEX_LOG_TOAST ? &daemon->log : &daemon->toasts;
+    for (size_t i = 0; i < toasts->count; i++)
+        if (strcmp(toasts->items[i].text, toast.text) == 0) remove_toast(toasts, i);
+    if (toasts->count == (level == HEX_LOG_TOAST ? MOST_LOG_LINES : MOST_TOASTS)) remove_toast(toasts, 0);
+    *HEX_PUSH(*toasts) = toast;
 }
 
-static void take_notice(hex_desk *desk, const json_t *notice) {
+static void take_notice(hex_daemon_model *daemon, const json_t *notice) {
     static const char *const severities[] = {"news", "warning", "error", "log"};
-    hex_tone tone = HEX_NEWS_TONE;
+    hex_toast_level level = HEX_INFO_TOAST;
     for (size_t i = 0; i < HEX_COUNT(severities); i++)
-        if (strcmp(hex_text_of(notice, "severity"), severities[i]) == 0) tone = (hex_tone)i;
-    if (hex_text_of(notice, "text")[0]) hex_desk_note(desk, tone, "%s", hex_text_of(notice, "text"));
+        if (strcmp(hex_json_text(notice, "severity"), severities[i]) == 0) level = (hex_toast_level)i;
+    if (hex_json_text(notice, "text")[0]) hex_daemon_model_toast(daemon, level, "%s", hex_json_text(notice, "text"));
 }
 
 /* An error that stands has a place of its own, and must not linger once it is mended. */
-static void forget_error(hex_desk *desk, const char *problem) {
-    for (size_t i = desk->notes.count; problem[0] && i-- > 0;) {
-        const hex_note *note = &desk->notes.items[i];
-        if (note->tone == HEX_ERROR_TONE && (strstr(note->text, problem) || strstr(problem, note->text)))
-            remove_note(&desk->notes, i);
+static void forget_error(hex_daemon_model *daemon, const char *problem) {
+    for (size_t i = daemon->toasts.count; problem[0] && i-- > 0;) {
+        const hex_toast *toast = &daemon->toasts.items[i];
+        if (toast->level == HEX_ERROR_TOAST && (strstr(toast->text, problem) || strstr(problem, toast->text)))
+            remove_toast(&daemon->toasts, i);
     }
 }
 
@@ -88,89 +90,96 @@ static void keep(json_t **place, json_t *value) {
 }
 
 /* These calls may change nothing that can be seen. */
-static void confirm(hex_desk *desk, const json_t *results) {
-    const json_t *saved = json_object_get(results, "save"), *made = json_object_get(results, "checkpoint"),
+static void confirm(hex_daemon_model *daemon, const json_t *results) {
+    const json_t *saved = json_object_get(results, "save"), *update = json_object_get(results, "checkpoint"),
                  *rewound = json_object_get(results, "rewind");
-    if (saved) hex_desk_note(desk, HEX_NEWS_TONE, "Saved the world at tick %.0f", hex_number_of(saved, "tick"));
-    if (made) hex_desk_note(desk, HEX_NEWS_TONE, "Made checkpoint %s; F6 rewinds to it", hex_text_of(made, "name"));
-    if (rewound) hex_desk_note(desk, HEX_NEWS_TONE, "Rewound to tick %.0f", hex_number_of(rewound, "tick"));
+    if (saved)
+        hex_daemon_model_toast(daemon, HEX_INFO_TOAST, "Saved the world at tick %.0f", hex_json_number(saved, "tick"));
+    if (update)
+        hex_daemon_model_toast(daemon, HEX_INFO_TOAST, "Made checkpoint %s; F6 rewinds to it",
+                               hex_json_text(update, "name"));
+    if (rewound)
+        hex_daemon_model_toast(daemon, HEX_INFO_TOAST, "Rewound to tick %.0f", hex_json_number(rewound, "tick"));
 }
 
-void hex_desk_take_mail(hex_desk *desk) {
-    const hex_mail mail = hex_remote_take_mail(desk->remote);
-    json_t *state = json_object_get(mail.results, "state"), *cell = json_object_get(mail.results, "cell");
-    desk->connected = mail.connected;
-    desk->settled = mail.settled;
-    for (size_t i = 0; i < json_array_size(mail.notices); i++) take_notice(desk, json_array_get(mail.notices, i));
-    confirm(desk, mail.results);
-    if (cell) keep(&desk->cell, cell);
-    if (json_object_get(mail.results, "sense")) keep(&desk->sensed, json_object_get(mail.results, "sense"));
+void hex_daemon_model_take_replies(hex_daemon_model *daemon) {
+    const hex_rpc_replies replies = hex_rpc_client_take_replies(daemon->rpc);
+    json_t *state = json_object_get(replies.results, "state"), *cell = json_object_get(replies.results, "cell");
+    daemon->connected = replies.connected;
+    daemon->settled = replies.settled;
+    for (size_t i = 0; i < json_array_size(replies.notices); i++)
+        take_notice(daemon, json_array_get(replies.notices, i));
+    confirm(daemon, replies.results);
+    if (cell) keep(&daemon->cell, cell);
+    if (json_object_get(replies.results, "sense")) keep(&daemon->sensed, json_object_get(replies.results, "sense"));
     if (state) {
-        keep(&desk->state, state);
-        desk->tick = (uint64_t)json_integer_value(json_object_get(state, "tick"));
-        hex_desk_refresh_pick(desk);
+        keep(&daemon->state, state);
+        daemon->tick = (uint64_t)json_integer_value(json_object_get(state, "tick"));
+        hex_daemon_model_refresh_pick(daemon);
     }
-    forget_error(desk, hex_text_of(desk->state, "problem"));
-    if (!mail.connected) keep(&desk->state, NULL), keep(&desk->cell, NULL);
-    if (mail.settled) json_object_clear(desk->wishes);
-    json_decref(mail.results);
-    json_decref(mail.notices);
+    forget_error(daemon, hex_json_text(daemon->state, "problem"));
+    if (!replies.connected) keep(&daemon->state, NULL), keep(&daemon->cell, NULL);
+    if (replies.settled) json_object_clear(daemon->pending);
+    json_decref(replies.results);
+    json_decref(replies.notices);
 }
 
-void hex_desk_call(hex_desk *desk, const char *topic, const char *method, json_t *params) {
-    desk->settled = false;
-    if (hex_remote_call(desk->remote, topic, method, params)) return;
-    hex_desk_note(desk, HEX_WARNING_TONE,
-                  desk->connected ? "The daemon is not keeping up, so some edits were dropped."
-                                  : "There is no daemon to do that.");
+void hex_daemon_model_call(hex_daemon_model *daemon, const char *topic, const char *method, json_t *params) {
+    daemon->settled = false;
+    if (hex_rpc_client_call(daemon->rpc, topic, method, params)) return;
+    hex_daemon_model_toast(daemon, HEX_WARNING_TOAST,
+                           daemon->connected ? "The daemon is not keeping up, so some edits were dropped."
+                                             : "There is no daemon to do that.");
 }
 
 /* The state is asked for after the call, so that it has come by the time that the wish is forgotten. */
-static void wish(hex_desk *desk, const char *key, json_t *value) {
-    if (value && desk->connected)
-        json_object_set(desk->wishes, key, value);
+static void set_pending(hex_daemon_model *daemon, const char *key, json_t *value) {
+    if (value && daemon->connected)
+        json_object_set(daemon->pending, key, value);
     else
-        json_object_del(desk->wishes, key);
-    hex_remote_call(desk->remote, "state", "state", NULL);
+        json_object_del(daemon->pending, key);
+    hex_rpc_client_call(daemon->rpc, "state", "state", NULL);
 }
 
-void hex_desk_set(hex_desk *desk, const char *key, json_t *value) {
+void hex_daemon_model_set(hex_daemon_model *daemon, const char *key, json_t *value) {
     if (value)
-        hex_desk_call(desk, key, "set", json_pack("{s:o}", key, json_copy(value)));
+        hex_daemon_model_call(daemon, key, "set", json_pack("{s:o}", key, json_copy(value)));
     else
-        hex_desk_call(desk, NULL, "unset", json_pack("{s:s}", "key", key));
-    wish(desk, key, value);
+        hex_daemon_model_call(daemon, NULL, "unset", json_pack("{s:s}", "key", key));
+    set_pending(daemon, key, value);
     json_decref(value);
 }
 
-const json_t *hex_desk_value(const hex_desk *desk, const char *key, const json_t *known) {
-    const json_t *wished = json_object_get(desk->wishes, key);
-    return wished ? wished : known;
+const json_t *hex_daemon_model_value(const hex_daemon_model *daemon, const char *key, const json_t *known) {
+    const json_t *requested = json_object_get(daemon->pending, key);
+    return requested ? requested : known;
 }
 
-bool hex_desk_is_paused(const hex_desk *desk) {
-    return json_is_true(hex_desk_value(desk, "paused", json_object_get(desk->state, "paused")));
+bool hex_daemon_model_is_paused(const hex_daemon_model *daemon) {
+    return json_is_true(hex_daemon_model_value(daemon, "paused", json_object_get(daemon->state, "paused")));
 }
 
-bool hex_desk_is_ticking(const hex_desk *desk) {
-    return desk->state && !hex_desk_is_paused(desk) && !json_is_true(json_object_get(desk->state, "resting"));
+bool hex_daemon_model_is_ticking(const hex_daemon_model *daemon) {
+    return daemon->state && !hex_daemon_model_is_paused(daemon) &&
+           !json_is_true(json_object_get(daemon->state, "resting"));
 }
 
-double hex_desk_rate(const hex_desk *desk) {
-    return json_number_value(hex_desk_value(desk, "daemon.rate", json_object_get(desk->state, "rate")));
+double hex_daemon_model_rate(const hex_daemon_model *daemon) {
+    return json_number_value(hex_daemon_model_value(daemon, "daemon.rate", json_object_get(daemon->state, "rate")));
 }
 
-void hex_desk_pause(hex_desk *desk, bool paused) {
-    hex_desk_call(desk, NULL, paused ? "pause" : "resume", NULL);
-    wish(desk, "paused", json_boolean(paused));
+void hex_daemon_model_pause(hex_daemon_model *daemon, bool paused) {
+    hex_daemon_model_call(daemon, NULL, paused ? "pause" : "resume", NULL);
+    set_pending(daemon, "paused", json_boolean(paused));
 }
 
-void hex_desk_step(hex_desk *desk, int ticks) {
-    hex_desk_call(desk, NULL, "step", json_pack("{s:i}", "ticks", ticks));
-    wish(desk, "paused", json_true());
+void hex_daemon_model_step(hex_daemon_model *daemon, int ticks) {
+    hex_daemon_model_call(daemon, NULL, "step", json_pack("{s:i}", "ticks", ticks));
+    set_pending(daemon, "paused", json_true());
 }
 
-void hex_desk_refresh_pick(hex_desk *desk) {
-    const hex_point at = desk->pick;
-    if (desk->has_pick) hex_remote_call(desk->remote, "cell", "cell", json_pack("{s:[iii]}", "at", at.x, at.y, at.z));
+void hex_daemon_model_refresh_pick(hex_daemon_model *daemon) {
+    const hex_point at = daemon->pick;
+    if (daemon->has_pick)
+        hex_rpc_client_call(daemon->rpc, "cell", "cell", json_pack("{s:[iii]}", "at", at.x, at.y, at.z));
 }

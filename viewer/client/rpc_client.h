@@ -7,26 +7,26 @@
 #include <stdbool.h>
 
 /* What has come since the render thread last asked. The caller owns both values, either of which may be null. */
-typedef struct hex_mail {
+typedef struct hex_rpc_replies {
     json_t *results; /* the newest of each method, by its name; `follow` and its notifications count as `state` */
     json_t *notices; /* the newest few, as the daemon sends them. A refused call is one of severity `error`. */
     bool connected;
     bool settled; /* every call so far has been answered */
-} hex_mail;
+} hex_rpc_replies;
 
-typedef struct hex_remote hex_remote;
+typedef struct hex_rpc_client hex_rpc_client;
 
 /* `wake` is called on the remote's thread when there is mail. Null if the system refuses a thread or a file. */
-hex_remote *hex_remote_create(const char *socket_path, void (*wake)(void));
-void hex_remote_destroy(hex_remote *remote);
+hex_rpc_client *hex_rpc_client_create(const char *socket_path, void (*wake)(void));
+void hex_rpc_client_destroy(hex_rpc_client *rpc);
 
 /* It connects, and again after a failure, only while there is known to be a daemon. */
-void hex_remote_expect_daemon(hex_remote *remote, bool expected);
+void hex_rpc_client_expect_daemon(hex_rpc_client *rpc, bool expected);
 
 /* Takes `params`, which may be null; `method` must last. A call with a `topic` supersedes any of the same topic that
  * is still waiting. False if there is no connection, or too much is waiting. A lost connection drops what waits. */
-bool hex_remote_call(hex_remote *remote, const char *topic, const char *method, json_t *params);
+bool hex_rpc_client_call(hex_rpc_client *rpc, const char *topic, const char *method, json_t *params);
 
-hex_mail hex_remote_take_mail(hex_remote *remote);
+hex_rpc_replies hex_rpc_client_take_replies(hex_rpc_client *rpc);
 
 #endif

@@ -12,13 +12,13 @@
 
 static const double RETRY_SECONDS = 0.2;
 
-struct hex_link {
+struct hex_streamer {
     const char *socket_path;
     hex_observer *observer;
     bool log_meshes;
     pthread_t thread;
-    hex_mailbox mailbox;
-    hex_mirror *shown; /* that of the last connection that got so far; only for the link's thread */
+    hex_update_queue queue;
+    hex_chunk_pipeline *shown; /* that of the last connection that got so far; only for the link's thread */
 
     pthread_mutex_t lock; /* guards the rest */
     bool stopping;
@@ -26,110 +26,114 @@ struct hex_link {
 };
 
 /* False if the link is stopping. */
-static bool set_file(hex_link *link, int file) {
-    pthread_mutex_lock(&link->lock);
-    link->file = file;
-    bool going = !link->stopping;
-    pthread_mutex_unlock(&link->lock);
+static bool set_file(hex_streamer *streamer, int file) {
+    pthread_mutex_lock(&streamer->lock);
+    streamer->file = file;
+    bool going = !streamer->stopping;
+    pthread_mutex_unlock(&streamer->lock);
     return going;
 }
 
 /* Returns when the connection ends; true if it is worth trying again. */
-static bool follow(hex_link *link, hex_error *error) {
-    hex_session session = {.client = {.file = hex_socket_connect(link->socket_path, error)},
-                           .mailbox = &link->mailbox,
-                           .observer = link->observer,
-                           .log_meshes = link->log_meshes};
-    if (session.client.file < 0) return errno == ENOENT || errno == ECONNREFUSED;
-    bool going = set_file(link, session.client.file) && hex_session_subscribe(&session);
-    while (going && hex_session_step(&session)) {
-        if (!session.mirror->announced) continue;
-        hex_mirror_destroy(link->shown);
-        link->shown = NULL;
+static bool follow(hex_streamer *streamer, hex_error *error) {
+    hex_subscription subscription = {.client = {.file = hex_socket_connect(streamer->socket_path, error)},
+                                     .queue = &streamer->queue,
+                                     .observer = streamer->observer,
+                                     .log_meshes = streamer->log_meshes};
+    if (subscription.client.file < 0) return errno == ENOENT || errno == ECONNREFUSED;
+    bool going = set_file(streamer, subscription.client.file) && hex_subscription_start(&subscription);
+    while (going && hex_subscription_step(&subscription)) {
+        if (!subscription.pipeline->announced) continue;
+        hex_chunk_pipeline_destroy(streamer->shown);
+        streamer->shown = NULL;
     }
-    set_file(link, -1);
-    if (session.mirror && session.mirror->announced) {
-        hex_mirror_destroy(link->shown);
-        link->shown = session.mirror;
-        session.mirror = NULL;
+    set_file(streamer, -1);
+    if (subscription.pipeline && subscription.pipeline->announced) {
+        hex_chunk_pipeline_destroy(streamer->shown);
+        streamer->shown = subscription.pipeline;
+        subscription.pipeline = NULL;
     }
-    hex_error_set(error, "%s: %s", link->socket_path, session.error.text);
-    bool hung_up = session.client.hung_up;
-    hex_session_finish(&session);
+    hex_error_set(error, "%s: %s", streamer->socket_path, subscription.error.text);
+    bool hung_up = subscription.client.hung_up;
+    hex_subscription_finish(&subscription);
     return hung_up;
 }
 
 /* False if the link is stopping. */
-static bool wait_to_retry(hex_link *link) {
+static bool wait_to_retry(hex_streamer *streamer) {
     for (const double until = hex_seconds() + RETRY_SECONDS;;) {
-        eventfd_t rings = 0;
-        eventfd_read(link->mailbox.bell, &rings);
-        if (!set_file(link, -1)) return false;
-        if (link->shown) {
-            hex_mirror_focus(link->shown);
-            hex_mirror_publish(link->shown);
+        eventfd_t wakeups = 0;
+        eventfd_read(streamer->queue.wake_fd, &wakeups);
+        if (!set_file(streamer, -1)) return false;
+        if (streamer->shown) {
+            hex_chunk_pipeline_take_settings(streamer->shown);
+            hex_chunk_pipeline_publish(streamer->shown);
         }
         const double left = until - hex_seconds();
         if (left <= 0) return true;
-        poll(&(struct pollfd){.fd = link->mailbox.bell, .events = POLLIN}, 1, (int)(left * 1000) + 1);
+        poll(&(struct pollfd){.fd = streamer->queue.wake_fd, .events = POLLIN}, 1, (int)(left * 1000) + 1);
     }
 }
 
 static void *stay_connected(void *argument) {
-    hex_link *link = argument;
-    for (bool hopeful = true; hopeful; hopeful = hopeful && wait_to_retry(link)) {
+    hex_streamer *streamer = argument;
+    for (bool may_retry = true; may_retry; may_retry = may_retry && wait_to_retry(streamer)) {
         hex_error error;
-        hopeful = follow(link, &error);
-        hex_mailbox_post_status(&link->mailbox, false, !hopeful, &error);
+        may_retry = follow(streamer, &error);
+        hex_update_queue_post_status(&streamer->queue, false, !may_retry, &error);
     }
     return NULL;
 }
 
-static void release(hex_link *link) {
-    hex_mirror_destroy(link->shown);
-    hex_mailbox_finish(&link->mailbox);
-    pthread_mutex_destroy(&link->lock);
-    free(link);
+static void release(hex_streamer *streamer) {
+    hex_chunk_pipeline_destroy(streamer->shown);
+    hex_update_queue_finish(&streamer->queue);
+    pthread_mutex_destroy(&streamer->lock);
+    free(streamer);
 }
 
-hex_link *hex_link_create(const char *socket_path, hex_observer *observer, const hex_lens *lens, bool log_meshes,
-                          void (*wake)(void)) {
-    hex_link *link = hex_new(1, sizeof *link);
-    *link = (hex_link){.socket_path = socket_path, .observer = observer, .log_meshes = log_meshes, .file = -1};
-    if (!hex_mailbox_init(&link->mailbox, wake)) {
-        free(link);
+hex_streamer *hex_streamer_create(const char *socket_path, hex_observer *observer, const hex_view_settings *settings,
+                                  bool log_meshes, void (*wake)(void)) {
+    hex_streamer *streamer = hex_new(1, sizeof *streamer);
+    *streamer = (hex_streamer){.socket_path = socket_path, .observer = observer, .log_meshes = log_meshes, .file = -1};
+    if (!hex_update_queue_init(&streamer->queue, wake)) {
+        free(streamer);
         return NULL;
     }
     hex_mesher_keep_memory();
-    hex_link_set_lens(link, lens);
-    pthread_mutex_init(&link->lock, NULL);
-    if (pthread_create(&link->thread, NULL, stay_connected, link) == 0) return link;
-    release(link);
+    hex_streamer_set_settings(streamer, settings);
+    pthread_mutex_init(&streamer->lock, NULL);
+    if (pthread_create(&streamer->thread, NULL, stay_connected, streamer) == 0) return streamer;
+    release(streamer);
     return NULL;
 }
 
-void hex_link_destroy(hex_link *link) {
-    if (!link) return;
-    pthread_mutex_lock(&link->lock);
-    link->stopping = true;
-    if (link->file >= 0) shutdown(link->file, SHUT_RDWR);
-    pthread_mutex_unlock(&link->lock);
-    eventfd_write(link->mailbox.bell, 1);
-    pthread_join(link->thread, NULL);
-    release(link);
+void hex_streamer_destroy(hex_streamer *streamer) {
+    if (!streamer) return;
+    pthread_mutex_lock(&streamer->lock);
+    streamer->stopping = true;
+    if (streamer->file >= 0) shutdown(streamer->file, SHUT_RDWR);
+    pthread_mutex_unlock(&streamer->lock);
+    eventfd_write(streamer->queue.wake_fd, 1);
+    pthread_join(streamer->thread, NULL);
+    release(streamer);
 }
 
-void hex_link_set_lens(hex_link *link, const hex_lens *lens) { hex_mailbox_set_lens(&link->mailbox, lens); }
-
-uint64_t hex_link_sync(hex_link *link) { return hex_mailbox_issue_ticket(&link->mailbox); }
-
-double hex_link_idle_since(hex_link *link) { return link->mailbox.idle_since; }
-
-const hex_replica *hex_link_borrow_replica(hex_link *link) {
-    pthread_mutex_lock(&link->mailbox.replica_lock);
-    return link->mailbox.lent;
+void hex_streamer_set_settings(hex_streamer *streamer, const hex_view_settings *settings) {
+    hex_update_queue_set_settings(&streamer->queue, settings);
 }
 
-void hex_link_return_replica(hex_link *link) { pthread_mutex_unlock(&link->mailbox.replica_lock); }
+uint64_t hex_streamer_sync(hex_streamer *streamer) { return hex_update_queue_issue_ticket(&streamer->queue); }
 
-void hex_link_take_news(hex_link *link, hex_news *news) { hex_mailbox_take(&link->mailbox, news); }
+double hex_streamer_idle_since(hex_streamer *streamer) { return streamer->queue.idle_since; }
+
+const hex_replica *hex_streamer_borrow_replica(hex_streamer *streamer) {
+    pthread_mutex_lock(&streamer->queue.replica_lock);
+    return streamer->queue.lent;
+}
+
+void hex_streamer_return_replica(hex_streamer *streamer) { pthread_mutex_unlock(&streamer->queue.replica_lock); }
+
+void hex_streamer_take_update(hex_streamer *streamer, hex_world_update *update) {
+    hex_update_queue_take(&streamer->queue, update);
+}

@@ -6,30 +6,31 @@
 #include "client/world_update.h"
 #include "model/view_mode.h"
 
-typedef struct hex_link hex_link;
+typedef struct hex_streamer hex_streamer;
 
 /* `wake` is called on either thread when there is news. With `log_meshes`, each batch prints a line.
  * The observer must outlive the link. Null if the system refuses a thread or a file. */
-hex_link *hex_link_create(const char *socket_path, hex_observer *observer, const hex_lens *lens, bool log_meshes,
-                          void (*wake)(void));
-void hex_link_destroy(hex_link *link);
+hex_streamer *hex_streamer_create(const char *socket_path, hex_observer *observer, const hex_view_settings *settings,
+                                  bool log_meshes, void (*wake)(void));
+void hex_streamer_destroy(hex_streamer *streamer);
 
 /* For the render thread. New meshes follow as news. */
-void hex_link_set_lens(hex_link *link, const hex_lens *lens);
+void hex_streamer_set_settings(hex_streamer *streamer, const hex_view_settings *settings);
 
 /* Asks the link to catch up with a paused world as it is now, and returns a ticket for the news' `synced` to reach. */
-uint64_t hex_link_sync(hex_link *link);
+uint64_t hex_streamer_sync(hex_streamer *streamer);
 
 /* The time since which the link has had nothing to do but wait for the daemon, or infinity. */
-double hex_link_idle_since(hex_link *link);
+double hex_streamer_idle_since(hex_streamer *streamer);
 
 /* Lets the render thread read the replica, which is null until a whole world has come. It never waits for long, but
- * holds the link up until hex_link_return_replica, which must follow even a null. The replica may be newer than the
+ * holds the link up until hex_streamer_return_replica, which must follow even a null. The replica may be newer than the
  * last news, even of another size, so go by its own grid. */
-const hex_replica *hex_link_borrow_replica(hex_link *link);
-void hex_link_return_replica(hex_link *link);
+const hex_replica *hex_streamer_borrow_replica(hex_streamer *streamer);
+void hex_streamer_return_replica(hex_streamer *streamer);
 
-/* The caller owns the arrays and the meshes, until hex_news_finish. The link meshes no more until all are taken. */
-void hex_link_take_news(hex_link *link, hex_news *news);
+/* The caller owns the arrays and the meshes, until hex_world_update_finish. The link meshes no more until all are
+ * taken. */
+void hex_streamer_take_update(hex_streamer *streamer, hex_world_update *update);
 
 #endif

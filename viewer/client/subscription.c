@@ -10,60 +10,60 @@
 #include "wire/batch.h"
 #include "wire/socket.h"
 
-enum { BACKLOG_ID = HEX_FIRST_PROBE_ID - 1 };
+enum { BACKLOG_ID = HEX_FIRST_QUERY_ID - 1 };
 
-static void post_status(hex_session *self) {
-    hex_mailbox_post_status(self->mailbox, true, false, self->problem.text[0] ? &self->problem : &self->notice);
+static void post_status(hex_subscription *self) {
+    hex_update_queue_post_status(self->queue, true, false, self->problem.text[0] ? &self->problem : &self->notice);
 }
 
-static bool take_chunks(hex_session *self, json_t *params) {
+static bool take_chunks(hex_subscription *self, json_t *params) {
     json_int_t tick = 0, count = 0, bytes = 0;
     if (json_unpack(params, "{s:I, s:I, s:I}", "tick", &tick, "count", &count, "bytes", &bytes) != 0 || tick < 0 ||
         bytes < 1 || bytes > HEX_BATCH_LIMIT)
         return hex_fail(&self->error, "a batch of chunks is damaged or too large");
     if (!hex_client_await(&self->client, (size_t)bytes, &self->error) ||
         !hex_batch_unpack(self->client.inbox.items, (size_t)bytes, &self->batch, &self->error) ||
-        !hex_mirror_take_batch(self->mirror, &self->batch, count, &self->error))
+        !hex_chunk_pipeline_take_batch(self->pipeline, &self->batch, count, &self->error))
         return false;
     hex_bytes_drop(&self->client.inbox, (size_t)bytes);
-    self->mirror->tick = (uint64_t)tick;
+    self->pipeline->tick = (uint64_t)tick;
     self->owes_ack = true;
     self->shown = false;
     if (self->sync.phase == HEX_SYNC_BEHIND) self->sync.phase = HEX_SYNC_DUE;
-    hex_probe_note_change(&self->probe);
+    hex_mode_queries_note_change(&self->queries);
     return true;
 }
 
-static bool take_blocks(hex_session *self, json_t *params) {
-    hex_probe_note_change(&self->probe);
-    return hex_mirror_take_blocks(self->mirror, params, &self->error);
+static bool take_blocks(hex_subscription *self, json_t *params) {
+    hex_mode_queries_note_change(&self->queries);
+    return hex_chunk_pipeline_take_blocks(self->pipeline, params, &self->error);
 }
 
-static bool take_agents(hex_session *self, json_t *params) {
-    hex_mirror *mirror = self->mirror;
-    mirror->crew_is_new = true;
-    return hex_crew_read(&mirror->crew, params, mirror->blocks, &mirror->replica->grid, &self->error);
+static bool take_agents(hex_subscription *self, json_t *params) {
+    hex_chunk_pipeline *pipeline = self->pipeline;
+    pipeline->agents_are_new = true;
+    return hex_agent_list_read(&pipeline->agents, params, pipeline->blocks, &pipeline->replica->grid, &self->error);
 }
 
-static bool take_state(hex_session *self, json_t *params) {
-    return hex_probe_take_state(&self->probe, params, &self->error);
+static bool take_state(hex_subscription *self, json_t *params) {
+    return hex_mode_queries_take_state(&self->queries, params, &self->error);
 }
 
-static bool take_orders(hex_session *self, const char *method, json_t *params) {
+static bool take_glaze_update(hex_subscription *self, const char *method, json_t *params) {
     enum { MOST_HELD_POURS = 1 << 16 };
-    hex_orders *orders = &self->mirror->glaze;
-    if (orders->recipe.pours.count > MOST_HELD_POURS)
+    hex_glaze_update *update = &self->pipeline->glaze;
+    if (update->recipe.pours.count > MOST_HELD_POURS)
         return hex_fail(&self->error, "pours of glaze come, but no world");
-    if (!hex_orders_read(orders, method, params, &self->client, &self->error)) return false;
-    hex_mirror_post_glaze(self->mirror);
+    if (!hex_glaze_update_read(update, method, params, &self->client, &self->error)) return false;
+    hex_chunk_pipeline_post_glaze(self->pipeline);
     return true;
 }
 
-static bool take_glaze(hex_session *self, json_t *params) { return take_orders(self, "glaze", params); }
-static bool take_pour(hex_session *self, json_t *params) { return take_orders(self, "pour", params); }
+static bool take_glaze(hex_subscription *self, json_t *params) { return take_glaze_update(self, "glaze", params); }
+static bool take_pour(hex_subscription *self, json_t *params) { return take_glaze_update(self, "pour", params); }
 
 /* An error stays on show for as long as it stands, whatever other news comes. */
-static bool take_problem(hex_session *self, json_t *params) {
+static bool take_problem(hex_subscription *self, json_t *params) {
     const json_t *text = json_object_get(params, "text");
     if (!json_is_string(text) && !json_is_null(text)) return hex_fail(&self->error, "the daemon's problem is damaged");
     hex_error_set(&self->problem, "%s", json_is_string(text) ? json_string_value(text) : "");
@@ -71,7 +71,7 @@ static bool take_problem(hex_session *self, json_t *params) {
     return true;
 }
 
-static bool take_notice(hex_session *self, json_t *params) {
+static bool take_notice(hex_subscription *self, json_t *params) {
     const char *text = NULL, *severity = NULL;
     if (json_unpack(params, "{s:s, s:s}", "text", &text, "severity", &severity) != 0)
         return hex_fail(&self->error, "a notice is damaged");
@@ -82,28 +82,28 @@ static bool take_notice(hex_session *self, json_t *params) {
 }
 
 /* A world that runs may always have a backlog, so there is no waiting for one that has ticked meanwhile. */
-static bool take_backlog(hex_session *self, json_t *answer) {
+static bool take_backlog(hex_subscription *self, json_t *answer) {
     json_int_t tick = 0, chunks = 0;
     if (json_unpack(answer, "{s:{s:I, s:I}}", "result", "tick", &tick, "chunks", &chunks) != 0)
         return hex_fail(&self->error, "the daemon cannot tell its backlog; use the viewer that came with it");
     if (self->sync.tick < 0) self->sync.tick = tick;
-    self->sync.phase = chunks && tick == self->sync.tick ? HEX_SYNC_BEHIND : HEX_SYNC_LEVEL;
-    if (self->sync.phase == HEX_SYNC_LEVEL) hex_probe_hurry(&self->probe);
+    self->sync.phase = chunks && tick == self->sync.tick ? HEX_SYNC_BEHIND : HEX_SYNC_CAUGHT_UP;
+    if (self->sync.phase == HEX_SYNC_CAUGHT_UP) hex_mode_queries_hurry(&self->queries);
     return true;
 }
 
-static bool take_answer(hex_session *self, json_t *answer) {
+static bool take_answer(hex_subscription *self, json_t *answer) {
     if (self->sync.phase == HEX_SYNC_ASKED && json_integer_value(json_object_get(answer, "id")) == BACKLOG_ID)
         return take_backlog(self, answer);
-    if (!hex_probe_take_answer(&self->probe, answer, &self->notice, &self->error)) return false;
+    if (!hex_mode_queries_take_answer(&self->queries, answer, &self->notice, &self->error)) return false;
     post_status(self);
     return true;
 }
 
-static bool take_message(hex_session *self) {
+static bool take_message(hex_subscription *self) {
     static const struct {
         const char *method;
-        bool (*take)(hex_session *self, json_t *params);
+        bool (*take)(hex_subscription *self, json_t *params);
     } notifications[] = {{"chunks", take_chunks},   {"blocks", take_blocks}, {"state", take_state},
                          {"problem", take_problem}, {"notice", take_notice}, {"glaze", take_glaze},
                          {"pour", take_pour},       {"agents", take_agents}};
@@ -130,82 +130,84 @@ static bool read_grid(json_t *result, hex_grid *grid, hex_error *error) {
            hex_fail(error, "no world can have the size %lld %lld %lld", size[0], size[1], size[2]);
 }
 
-bool hex_session_subscribe(hex_session *self) {
+bool hex_subscription_start(hex_subscription *self) {
     int code = 0;
     hex_grid grid;
     /* The world's size is not yet known, so the region starts at its middle. */
     const int32_t distance = hex_observer_distance(self->observer);
-    json_t *params =
-        json_pack("{s:b, s:b, s:i}", "glaze", true, "agents", true, "distance", distance + HEX_LEAD + HEX_RING);
+    json_t *params = json_pack("{s:b, s:b, s:i}", "glaze", true, "agents", true, "distance",
+                               distance + HEX_PREFETCH + HEX_NEIGHBOUR_REACH);
     json_t *result = hex_client_call(&self->client, "subscribe", params, &code, &self->error);
     bool sound = result && read_grid(result, &grid, &self->error);
     json_decref(result);
     if (!sound) return false;
-    self->mirror = hex_mirror_create(&grid, hex_range_of(&grid, NULL, distance), self->mailbox, self->log_meshes);
-    hex_probe_init(&self->probe, self->mirror);
+    self->pipeline =
+        hex_chunk_pipeline_create(&grid, hex_view_range_of(&grid, NULL, distance), self->queue, self->log_meshes);
+    hex_mode_queries_init(&self->queries, self->pipeline);
     post_status(self);
     hex_observer_repeat(self->observer);
     return true;
 }
 
-static bool follow_camera(hex_session *self) {
-    hex_mirror *mirror = self->mirror;
-    const hex_range range = hex_observer_range(self->observer, &mirror->replica->grid);
-    hex_probe_note_move(&self->probe);
-    if (!hex_range_has_strayed(&mirror->range, &range)) return true;
-    hex_mirror_set_range(mirror, range);
+static bool follow_camera(hex_subscription *self) {
+    hex_chunk_pipeline *pipeline = self->pipeline;
+    const hex_view_range range = hex_observer_range(self->observer, &pipeline->replica->grid);
+    hex_mode_queries_note_move(&self->queries);
+    if (!hex_view_range_has_moved(&pipeline->range, &range)) return true;
+    hex_chunk_pipeline_set_range(pipeline, range);
     json_t *params = json_pack("{s:[ii], s:i}", "around", range.circle.x, range.circle.z, "distance",
-                               range.circle.radius + HEX_LEAD + HEX_RING);
+                               range.circle.radius + HEX_PREFETCH + HEX_NEIGHBOUR_REACH);
     return hex_client_send(&self->client, 0, "region", params, &self->error);
 }
 
-static bool advance_sync(hex_session *self) {
+static bool advance_sync(hex_subscription *self) {
     hex_sync *sync = &self->sync;
-    if (sync->phase == HEX_SYNC_LEVEL && !hex_probe_is_awaited(&self->probe) && !self->mirror->replica->dirty.count &&
-        hex_mailbox_is_drained(self->mailbox)) {
-        hex_mailbox_honour(self->mailbox, sync->ticket);
+    if (sync->phase == HEX_SYNC_CAUGHT_UP && !hex_mode_queries_are_awaited(&self->queries) &&
+        !self->pipeline->replica->dirty.count && hex_update_queue_is_drained(self->queue)) {
+        hex_update_queue_complete_ticket(self->queue, sync->ticket);
         sync->phase = HEX_SYNC_IDLE;
     }
-    const uint64_t ticket = hex_mailbox_open_ticket(self->mailbox);
+    const uint64_t ticket = hex_update_queue_open_ticket(self->queue);
     if (sync->phase == HEX_SYNC_IDLE && ticket) *sync = (hex_sync){HEX_SYNC_DUE, ticket, -1};
     if (sync->phase != HEX_SYNC_DUE) return true;
     sync->phase = HEX_SYNC_ASKED;
     return hex_client_send(&self->client, BACKLOG_ID, "backlog", NULL, &self->error);
 }
 
-bool hex_session_step(hex_session *self) {
-    hex_mirror *mirror = self->mirror;
-    eventfd_t rings = 0;
-    eventfd_read(self->mailbox->bell, &rings);
-    self->mailbox->idle_since = INFINITY;
-    const hex_mode mode = mirror->chart.lens.mode;
-    if (hex_mirror_focus(mirror)) hex_probe_note_lens(&self->probe, mirror->chart.lens.mode != mode);
-    int patience = -1;
-    if (!hex_probe_ask(&self->probe, &self->client, &patience, &self->error)) return false;
+bool hex_subscription_step(hex_subscription *self) {
+    hex_chunk_pipeline *pipeline = self->pipeline;
+    eventfd_t wakeups = 0;
+    eventfd_read(self->queue->wake_fd, &wakeups);
+    self->queue->idle_since = INFINITY;
+    const hex_mode mode = pipeline->mode_data.settings.mode;
+    if (hex_chunk_pipeline_take_settings(pipeline))
+        hex_mode_queries_note_settings(&self->queries, pipeline->mode_data.settings.mode != mode);
+    int timeout_ms = -1;
+    if (!hex_mode_queries_ask(&self->queries, &self->client, &timeout_ms, &self->error)) return false;
 
     /* The ack comes first, as the chunks that a round of probes recolours could otherwise keep it back for ever. */
-    if (self->owes_ack && (!mirror->ready || (self->shown && hex_mailbox_is_drained(self->mailbox)))) {
+    if (self->owes_ack && (!pipeline->ready || (self->shown && hex_update_queue_is_drained(self->queue)))) {
         self->owes_ack = false;
         if (!hex_client_send(&self->client, 0, "ack", NULL, &self->error)) return false;
     }
-    if (!hex_probe_is_awaited(&self->probe)) hex_mirror_publish(mirror);
-    if (!self->shown && !mirror->replica->dirty.count) {
+    if (!hex_mode_queries_are_awaited(&self->queries)) hex_chunk_pipeline_publish(pipeline);
+    if (!self->shown && !pipeline->replica->dirty.count) {
         self->shown = true;
-        patience = 0; /* if no mesh came of it, no bell will ring */
+        timeout_ms = 0; /* if no mesh came of it, no bell will ring */
     }
     if (!advance_sync(self)) return false;
 
-    hex_stirring stirring;
-    self->mailbox->idle_since = hex_seconds();
-    if (!hex_observer_report(self->observer, &self->client, self->mailbox->bell, patience, &stirring, &self->error))
+    hex_poll_result polled;
+    self->queue->idle_since = hex_seconds();
+    if (!hex_observer_report(self->observer, &self->client, self->queue->wake_fd, timeout_ms, &polled, &self->error))
         return false;
-    if (stirring.moved && !follow_camera(self)) return false;
-    return !stirring.readable || take_message(self);
+    if (polled.moved && !follow_camera(self)) return false;
+    return !polled.readable || take_message(self);
 }
 
-void hex_session_finish(hex_session *self) {
+void hex_subscription_finish(hex_subscription *self) {
     hex_client_finish(&self->client);
-    hex_probe_finish(&self->probe);
-    hex_mirror_destroy(self->mirror);
+    hex_mode_queries_finish(&self->queries);
+    hex_chunk_pipeline_destroy(self->pipeline);
     free(self->batch.items);
 }

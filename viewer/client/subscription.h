@@ -8,31 +8,31 @@
 /* The way to honour a ticket: ask for the backlog, and again after each batch, until there is none; and then wait until
  * all has been meshed and taken. */
 typedef struct hex_sync {
-    enum { HEX_SYNC_IDLE, HEX_SYNC_DUE, HEX_SYNC_ASKED, HEX_SYNC_BEHIND, HEX_SYNC_LEVEL } phase;
+    enum { HEX_SYNC_IDLE, HEX_SYNC_DUE, HEX_SYNC_ASKED, HEX_SYNC_BEHIND, HEX_SYNC_CAUGHT_UP } phase;
     uint64_t ticket;
     json_int_t tick; /* of the first answer, or -1 */
 } hex_sync;
 
 /* Set the first four members, and leave the others zero. */
-typedef struct hex_session {
+typedef struct hex_subscription {
     hex_client client;
-    hex_mailbox *mailbox;
+    hex_update_queue *queue;
     hex_observer *observer;
     bool log_meshes;
 
-    hex_mirror *mirror; /* null until the daemon has answered; the caller may take it over */
-    hex_probe probe;
+    hex_chunk_pipeline *pipeline; /* null until the daemon has answered; the caller may take it over */
+    hex_mode_queries queries;
     hex_sync sync;
     hex_bytes batch;
     bool owes_ack, shown; /* for the last batch; and whether its chunks have been meshed */
     hex_error error, problem, notice;
-} hex_session;
+} hex_subscription;
 
 /* Both return false once the connection has ended or a message is damaged, and `error` says which. */
-bool hex_session_subscribe(hex_session *session);
+bool hex_subscription_start(hex_subscription *session);
 /* Does what is due, and then waits for one thing to happen, and deals with that. */
-bool hex_session_step(hex_session *session);
+bool hex_subscription_step(hex_subscription *session);
 
-void hex_session_finish(hex_session *session);
+void hex_subscription_finish(hex_subscription *session);
 
 #endif

@@ -4,143 +4,143 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-void hex_news_finish(hex_news *news) {
-    for (size_t i = 0; i < news->meshes.count; i++) hex_mesh_destroy(news->meshes.items[i].mesh);
-    free(news->meshes.items);
-    free(news->changed.items);
-    memset(&news->meshes, 0, sizeof news->meshes);
-    memset(&news->changed, 0, sizeof news->changed);
-    hex_orders_finish(&news->glaze);
+void hex_world_update_finish(hex_world_update *update) {
+    for (size_t i = 0; i < update->meshes.count; i++) hex_mesh_destroy(update->meshes.items[i].mesh);
+    free(update->meshes.items);
+    free(update->changed.items);
+    memset(&update->meshes, 0, sizeof update->meshes);
+    memset(&update->changed, 0, sizeof update->changed);
+    hex_glaze_update_finish(&update->glaze);
 }
 
-bool hex_mailbox_init(hex_mailbox *mailbox, void (*wake)(void)) {
-    *mailbox = (hex_mailbox){.wake = wake, .bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
-    if (mailbox->bell < 0) return false;
-    pthread_mutex_init(&mailbox->lock, NULL);
-    pthread_mutex_init(&mailbox->replica_lock, NULL);
+bool hex_update_queue_init(hex_update_queue *queue, void (*wake)(void)) {
+    *queue = (hex_update_queue){.wake = wake, .wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+    if (queue->wake_fd < 0) return false;
+    pthread_mutex_init(&queue->lock, NULL);
+    pthread_mutex_init(&queue->replica_lock, NULL);
     return true;
 }
 
-static void drop_queues(hex_mailbox *mailbox) {
-    for (int32_t chunk = 0; chunk < mailbox->news.grid.count; chunk++) hex_mesh_destroy(mailbox->meshes[chunk]);
-    free(mailbox->meshes);
-    hex_dirty_finish(&mailbox->waiting);
-    hex_dirty_finish(&mailbox->changed);
+static void drop_queues(hex_update_queue *queue) {
+    for (int32_t chunk = 0; chunk < queue->update.grid.count; chunk++) hex_mesh_destroy(queue->meshes[chunk]);
+    free(queue->meshes);
+    hex_dirty_finish(&queue->waiting);
+    hex_dirty_finish(&queue->changed);
 }
 
-void hex_mailbox_finish(hex_mailbox *mailbox) {
-    drop_queues(mailbox);
-    hex_news_finish(&mailbox->news);
-    pthread_mutex_destroy(&mailbox->lock);
-    pthread_mutex_destroy(&mailbox->replica_lock);
-    close(mailbox->bell);
+void hex_update_queue_finish(hex_update_queue *queue) {
+    drop_queues(queue);
+    hex_world_update_finish(&queue->update);
+    pthread_mutex_destroy(&queue->lock);
+    pthread_mutex_destroy(&queue->replica_lock);
+    close(queue->wake_fd);
 }
 
-static void unlock_and_wake(hex_mailbox *mailbox, bool has_news) {
-    bool needed = has_news && !mailbox->woken;
-    mailbox->woken |= has_news;
-    pthread_mutex_unlock(&mailbox->lock);
-    if (needed) mailbox->wake();
+static void unlock_and_wake(hex_update_queue *queue, bool has_update) {
+    bool needed = has_update && !queue->woken;
+    queue->woken |= has_update;
+    pthread_mutex_unlock(&queue->lock);
+    if (needed) queue->wake();
 }
 
-void hex_mailbox_take(hex_mailbox *mailbox, hex_news *news) {
+void hex_update_queue_take(hex_update_queue *queue, hex_world_update *update) {
     int32_t chunk = 0;
     unsigned reasons = 0;
-    pthread_mutex_lock(&mailbox->lock);
-    *news = mailbox->news;
+    pthread_mutex_lock(&queue->lock);
+    *update = queue->update;
     for (size_t size = 0;
-         (news->new_world || size < HEX_UPLOAD_BUDGET) && hex_dirty_take(&mailbox->waiting, &chunk, &reasons);) {
-        *HEX_PUSH(news->meshes) = (hex_new_mesh){chunk, mailbox->meshes[chunk]};
-        size += hex_mesh_size(mailbox->meshes[chunk]) + HEX_MESH_OVERHEAD;
-        mailbox->meshes[chunk] = NULL;
+         (update->new_world || size < HEX_UPLOAD_BUDGET) && hex_dirty_take(&queue->waiting, &chunk, &reasons);) {
+        *HEX_PUSH(update->meshes) = (hex_new_mesh){chunk, queue->meshes[chunk]};
+        size += hex_mesh_size(queue->meshes[chunk]) + HEX_MESH_OVERHEAD;
+        queue->meshes[chunk] = NULL;
     }
-    news->unfinished = mailbox->waiting.count;
-    while (hex_dirty_take(&mailbox->changed, &chunk, &reasons)) *HEX_PUSH(news->changed) = chunk;
-    mailbox->news.glaze = (hex_orders){0};
-    mailbox->news.new_world = mailbox->news.has_crew = mailbox->woken = false;
-    if (news->meshes.count && !mailbox->waiting.count) eventfd_write(mailbox->bell, 1);
-    unlock_and_wake(mailbox, mailbox->waiting.count);
+    update->unfinished = queue->waiting.count;
+    while (hex_dirty_take(&queue->changed, &chunk, &reasons)) *HEX_PUSH(update->changed) = chunk;
+    queue->update.glaze = (hex_glaze_update){0};
+    queue->update.new_world = queue->update.has_agents = queue->woken = false;
+    if (update->meshes.count && !queue->waiting.count) eventfd_write(queue->wake_fd, 1);
+    unlock_and_wake(queue, queue->waiting.count);
 }
 
-void hex_mailbox_set_lens(hex_mailbox *mailbox, const hex_lens *lens) {
-    pthread_mutex_lock(&mailbox->lock);
-    if (lens->mode != mailbox->lens.mode || !hex_cuts_agree(&lens->cut, &mailbox->lens.cut))
-        eventfd_write(mailbox->bell, 1);
-    mailbox->lens = *lens;
-    pthread_mutex_unlock(&mailbox->lock);
+void hex_update_queue_set_settings(hex_update_queue *queue, const hex_view_settings *settings) {
+    pthread_mutex_lock(&queue->lock);
+    if (settings->mode != queue->settings.mode || !hex_cuts_agree(&settings->cut, &queue->settings.cut))
+        eventfd_write(queue->wake_fd, 1);
+    queue->settings = *settings;
+    pthread_mutex_unlock(&queue->lock);
 }
 
-uint64_t hex_mailbox_issue_ticket(hex_mailbox *mailbox) {
-    pthread_mutex_lock(&mailbox->lock);
-    uint64_t ticket = ++mailbox->ticket;
-    pthread_mutex_unlock(&mailbox->lock);
-    eventfd_write(mailbox->bell, 1);
+uint64_t hex_update_queue_issue_ticket(hex_update_queue *queue) {
+    pthread_mutex_lock(&queue->lock);
+    uint64_t ticket = ++queue->ticket;
+    pthread_mutex_unlock(&queue->lock);
+    eventfd_write(queue->wake_fd, 1);
     return ticket;
 }
 
-uint64_t hex_mailbox_open_ticket(hex_mailbox *mailbox) {
-    pthread_mutex_lock(&mailbox->lock);
-    uint64_t ticket = mailbox->ticket > mailbox->news.synced ? mailbox->ticket : 0;
-    pthread_mutex_unlock(&mailbox->lock);
+uint64_t hex_update_queue_open_ticket(hex_update_queue *queue) {
+    pthread_mutex_lock(&queue->lock);
+    uint64_t ticket = queue->ticket > queue->update.synced ? queue->ticket : 0;
+    pthread_mutex_unlock(&queue->lock);
     return ticket;
 }
 
-void hex_mailbox_honour(hex_mailbox *mailbox, uint64_t ticket) {
-    pthread_mutex_lock(&mailbox->lock);
-    mailbox->news.synced = ticket;
-    unlock_and_wake(mailbox, true);
+void hex_update_queue_complete_ticket(hex_update_queue *queue, uint64_t ticket) {
+    pthread_mutex_lock(&queue->lock);
+    queue->update.synced = ticket;
+    unlock_and_wake(queue, true);
 }
 
-void hex_mailbox_post(hex_mailbox *mailbox, hex_news *made) {
-    pthread_mutex_lock(&mailbox->lock);
-    if (made->new_world) {
-        drop_queues(mailbox);
-        hex_news_finish(&mailbox->news);
-        mailbox->news.new_world = true;
-        mailbox->news.grid = made->grid;
-        mailbox->meshes = hex_new((size_t)made->grid.count, sizeof(hex_mesh *));
-        hex_dirty_init(&mailbox->waiting, made->grid.count);
-        hex_dirty_init(&mailbox->changed, made->grid.count);
+void hex_update_queue_post(hex_update_queue *queue, hex_world_update *posted) {
+    pthread_mutex_lock(&queue->lock);
+    if (posted->new_world) {
+        drop_queues(queue);
+        hex_world_update_finish(&queue->update);
+        queue->update.new_world = true;
+        queue->update.grid = posted->grid;
+        queue->meshes = hex_new((size_t)posted->grid.count, sizeof(hex_mesh *));
+        hex_dirty_init(&queue->waiting, posted->grid.count);
+        hex_dirty_init(&queue->changed, posted->grid.count);
     }
-    for (size_t i = 0; i < made->meshes.count; i++) {
-        hex_new_mesh *fresh = &made->meshes.items[i];
-        hex_mesh *outdated = mailbox->meshes[fresh->chunk];
-        mailbox->meshes[fresh->chunk] = fresh->mesh;
+    for (size_t i = 0; i < posted->meshes.count; i++) {
+        hex_new_mesh *fresh = &posted->meshes.items[i];
+        hex_mesh *outdated = queue->meshes[fresh->chunk];
+        queue->meshes[fresh->chunk] = fresh->mesh;
         fresh->mesh = outdated;
-        hex_dirty_mark(&mailbox->waiting, fresh->chunk, HEX_DIRTY_CELLS);
+        hex_dirty_mark(&queue->waiting, fresh->chunk, HEX_DIRTY_CELLS);
     }
-    for (size_t i = 0; i < made->changed.count; i++)
-        hex_dirty_mark(&mailbox->changed, made->changed.items[i], HEX_DIRTY_CELLS);
-    hex_orders_move(&mailbox->news.glaze, &made->glaze);
-    if (made->has_crew) mailbox->news.crew = made->crew;
-    mailbox->news.has_crew |= made->has_crew;
-    mailbox->news.tick = made->tick;
-    mailbox->news.clearing = made->clearing;
-    unlock_and_wake(mailbox, true);
-    hex_news_finish(made);
+    for (size_t i = 0; i < posted->changed.count; i++)
+        hex_dirty_mark(&queue->changed, posted->changed.items[i], HEX_DIRTY_CELLS);
+    hex_glaze_update_move(&queue->update.glaze, &posted->glaze);
+    if (posted->has_agents) queue->update.agents = posted->agents;
+    queue->update.has_agents |= posted->has_agents;
+    queue->update.tick = posted->tick;
+    queue->update.meshed_range = posted->meshed_range;
+    unlock_and_wake(queue, true);
+    hex_world_update_finish(posted);
 }
 
-void hex_mailbox_post_status(hex_mailbox *mailbox, bool connected, bool broken, const hex_error *message) {
-    pthread_mutex_lock(&mailbox->lock);
-    hex_news *news = &mailbox->news;
+void hex_update_queue_post_status(hex_update_queue *queue, bool connected, bool broken, const hex_error *message) {
+    pthread_mutex_lock(&queue->lock);
+    hex_world_update *update = &queue->update;
     bool changed =
-        news->connected != connected || news->broken != broken || strcmp(news->message.text, message->text) != 0;
-    news->connected = connected;
-    news->broken = broken;
-    news->message = *message;
-    unlock_and_wake(mailbox, changed);
+        update->connected != connected || update->broken != broken || strcmp(update->message.text, message->text) != 0;
+    update->connected = connected;
+    update->broken = broken;
+    update->message = *message;
+    unlock_and_wake(queue, changed);
 }
 
-hex_lens hex_mailbox_lens(hex_mailbox *mailbox) {
-    pthread_mutex_lock(&mailbox->lock);
-    hex_lens lens = mailbox->lens;
-    pthread_mutex_unlock(&mailbox->lock);
-    return lens;
+hex_view_settings hex_update_queue_settings(hex_update_queue *queue) {
+    pthread_mutex_lock(&queue->lock);
+    hex_view_settings settings = queue->settings;
+    pthread_mutex_unlock(&queue->lock);
+    return settings;
 }
 
-bool hex_mailbox_is_drained(hex_mailbox *mailbox) {
-    pthread_mutex_lock(&mailbox->lock);
-    bool drained = !mailbox->waiting.count;
-    pthread_mutex_unlock(&mailbox->lock);
+bool hex_update_queue_is_drained(hex_update_queue *queue) {
+    pthread_mutex_lock(&queue->lock);
+    bool drained = !queue->waiting.count;
+    pthread_mutex_unlock(&queue->lock);
     return drained;
 }

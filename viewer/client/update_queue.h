@@ -10,9 +10,9 @@
 /* One helping of news has meshes until it reaches this many bytes, each counting HEX_MESH_OVERHEAD more. */
 enum { HEX_UPLOAD_BUDGET = 3 << 20, HEX_MESH_OVERHEAD = 4096 };
 
-typedef struct hex_mailbox {
+typedef struct hex_update_queue {
     void (*wake)(void); /* tells the render thread of news */
-    int bell;           /* readable when the link's thread should look in here; it reads that, then looks */
+    int wake_fd;        /* readable when the link's thread should look in here; it reads that, then looks */
 
     _Atomic double idle_since; /* when the link began to wait for the daemon; infinite while it is at work */
 
@@ -21,31 +21,32 @@ typedef struct hex_mailbox {
 
     pthread_mutex_t lock; /* guards the rest */
     bool woken;
-    hex_lens lens;
-    uint64_t ticket; /* the last one issued */
-    hex_news news;   /* without its arrays */
+    hex_view_settings settings;
+    uint64_t ticket;         /* the last one issued */
+    hex_world_update update; /* without its arrays */
     hex_dirty waiting, changed;
     hex_mesh **meshes; /* by chunk, for those that are waiting */
-} hex_mailbox;
+} hex_update_queue;
 
 /* False if the system refuses a file. */
-bool hex_mailbox_init(hex_mailbox *mailbox, void (*wake)(void));
-void hex_mailbox_finish(hex_mailbox *mailbox);
+bool hex_update_queue_init(hex_update_queue *queue, void (*wake)(void));
+void hex_update_queue_finish(hex_update_queue *queue);
 
 /* For the render thread. If meshes are left over, it is woken again. */
-void hex_mailbox_take(hex_mailbox *mailbox, hex_news *news);
-void hex_mailbox_set_lens(hex_mailbox *mailbox, const hex_lens *lens);
-uint64_t hex_mailbox_issue_ticket(hex_mailbox *mailbox);
+void hex_update_queue_take(hex_update_queue *queue, hex_world_update *update);
+void hex_update_queue_set_settings(hex_update_queue *queue, const hex_view_settings *settings);
+uint64_t hex_update_queue_issue_ticket(hex_update_queue *queue);
 
-/* For the link's thread. Takes what has happened from `made`, its tick and clearing; and its grid if the world is new.
+/* For the link's thread. Takes what has happened from `posted`, its tick and clearing; and its grid if the world is
+ * new.
  */
-void hex_mailbox_post(hex_mailbox *mailbox, hex_news *made);
-void hex_mailbox_post_status(hex_mailbox *mailbox, bool connected, bool broken, const hex_error *message);
-hex_lens hex_mailbox_lens(hex_mailbox *mailbox);
+void hex_update_queue_post(hex_update_queue *queue, hex_world_update *posted);
+void hex_update_queue_post_status(hex_update_queue *queue, bool connected, bool broken, const hex_error *message);
+hex_view_settings hex_update_queue_settings(hex_update_queue *queue);
 /* The last ticket if it has yet to be honoured, or else 0. */
-uint64_t hex_mailbox_open_ticket(hex_mailbox *mailbox);
-void hex_mailbox_honour(hex_mailbox *mailbox, uint64_t ticket);
+uint64_t hex_update_queue_open_ticket(hex_update_queue *queue);
+void hex_update_queue_complete_ticket(hex_update_queue *queue, uint64_t ticket);
 /* Whether all meshes have been taken. The bell rings when that comes about. */
-bool hex_mailbox_is_drained(hex_mailbox *mailbox);
+bool hex_update_queue_is_drained(hex_update_queue *queue);
 
 #endif

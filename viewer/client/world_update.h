@@ -13,25 +13,25 @@ typedef struct hex_new_mesh {
 } hex_new_mesh;
 
 /* What has happened since the render thread last asked. */
-typedef struct hex_news {
+typedef struct hex_world_update {
     bool new_world;                 /* drop all meshes; these are all of another world's */
     HEX_ARRAY(hex_new_mesh) meshes; /* the newest of each chunk; but for a new world, no more than a frame can upload */
     HEX_ARRAY(int32_t) changed;     /* the chunks whose cells changed, each once; and those that have come */
-    hex_orders glaze;
-    bool has_crew; /* or else it is as it was */
-    hex_crew crew;
+    hex_glaze_update glaze;
+    bool has_agents; /* or else it is as it was */
+    hex_agent_list agents;
     /* These describe the present, whether or not they changed. */
     hex_grid grid;
-    hex_range clearing; /* once no more meshes are waiting, all within it are there */
-    bool unfinished;    /* more meshes are waiting, and until they come a frame may have cracks */
+    hex_view_range meshed_range; /* once no more meshes are waiting, all within it are there */
+    bool unfinished;             /* more meshes are waiting, and until they come a frame may have cracks */
     bool connected;
     bool broken; /* `message` says why the link has given up */
     uint64_t tick;
-    uint64_t synced;   /* the last ticket of hex_link_sync whose meshes have all been handed over */
+    uint64_t synced;   /* the last ticket of hex_streamer_sync whose meshes have all been handed over */
     hex_error message; /* why it is not connected, or else the daemon's problem or last notice */
-} hex_news;
+} hex_world_update;
 
 /* Frees the arrays and the meshes, and leaves what describes the present. */
-void hex_news_finish(hex_news *news);
+void hex_world_update_finish(hex_world_update *update);
 
 #endif

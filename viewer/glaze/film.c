@@ -7,8 +7,8 @@
 #include "shaders/program.h"
 
 /* A change travels a texel a step, so in a beat it cannot cross the margin. */
-enum { FLOW_STEPS = 4, CLASSIC_STEPS = 2, MARGIN = FLOW_STEPS + 1 };
-enum { FEW_SPOUTS = 4 }; /* as in shaders/glaze/film.glsl */
+enum { FLOW_SUBSTEPS = 4, CLASSIC_SUBSTEPS = 2, MARGIN = FLOW_SUBSTEPS + 1 };
+enum { FEW_SPLATS = 4 }; /* as in shaders/glaze/film.glsl */
 
 /* Leaves it bound, and all zero. */
 static GLuint make_frame(const GLuint *textures, int count, bool integers, bool *complete) {
@@ -72,7 +72,7 @@ static bool make_targets(hex_film *film) {
     return complete;
 }
 
-hex_film *hex_film_create(const hex_ground *ground, hex_glaze_style style, hex_error *error) {
+hex_film *hex_film_create(const hex_height_field *ground, hex_glaze_style style, hex_error *error) {
     static const char *const files[][HEX_FILM_PASSES] = {
         [HEX_GLAZE_FLOW] = {"film_flow.frag", "film_show.frag", "film_watch.frag", "film_reach.frag"},
         [HEX_GLAZE_CLASSIC] = {"film_average.frag", "film_classic.frag", "film_watch.frag", "film_reach.frag"}};
@@ -84,7 +84,7 @@ hex_film *hex_film_create(const hex_ground *ground, hex_glaze_style style, hex_e
         sound = (film->programs[0][i] = hex_program_create("film.vert", files[style][i], error));
     for (int i = 0; sound && i <= HEX_SHOW_PASS; i++)
         sound = (film->programs[1][i] =
-                     hex_program_create_variant("film.vert", files[style][i], "#define MANY_SPOUTS\n", error));
+                     hex_program_create_variant("film.vert", files[style][i], "#define MANY_SPLATS\n", error));
     glGenVertexArrays(1, &film->empty_array);
     if (sound && (make_targets(film) || hex_fail(error, "the driver cannot draw into the glaze's textures")))
         return film;
@@ -110,27 +110,27 @@ static void wake(hex_film *film, hex_area area) {
     film->moving = hex_area_join(film->moving, hex_area_around(area, MARGIN, film->ground->film));
 }
 
-bool hex_film_disturb(hex_film *film, hex_area area) {
+bool hex_film_wake(hex_film *film, hex_area area) {
     if (film->style == HEX_GLAZE_CLASSIC) return false;
     area = hex_area_around(area, 0, hex_area_join(film->wet, film->moving));
     wake(film, area);
     return !hex_area_is_empty(area);
 }
 
-static GLuint use(const hex_film *film, int pass, const hex_spout *spouts, int count, int steps) {
-    const GLuint program = film->programs[count > FEW_SPOUTS][pass];
-    GLfloat shapes[HEX_SPOUTS][4] = {0};
-    GLfloat pigments[HEX_SPOUTS];
-    for (int i = 0; i < HEX_SPOUTS; i++) pigments[i] = i < count ? (float)spouts[i].pigment : -1;
+static GLuint use(const hex_film *film, int pass, const hex_splat *splats, int count, int substeps) {
+    const GLuint program = film->programs[count > FEW_SPLATS][pass];
+    GLfloat shapes[HEX_SPLATS][4] = {0};
+    GLfloat pigments[HEX_SPLATS];
+    for (int i = 0; i < HEX_SPLATS; i++) pigments[i] = i < count ? (float)splats[i].pigment : -1;
     for (int i = 0; i < count; i++) {
         /* A paraboloid holds half of what its cylinder would. */
-        const float square = spouts[i].radius * spouts[i].radius;
-        const float peak = 2 * HEX_COAT * spouts[i].volume / ((float)M_PI * square * (float)steps);
-        memcpy(shapes[i], (GLfloat[]){spouts[i].x, spouts[i].z, 1 / square, peak}, sizeof shapes[i]);
+        const float square = splats[i].radius * splats[i].radius;
+        const float peak = 2 * HEX_COAT * splats[i].volume / ((float)M_PI * square * (float)substeps);
+        memcpy(shapes[i], (GLfloat[]){splats[i].x, splats[i].z, 1 / square, peak}, sizeof shapes[i]);
     }
     glUseProgram(program);
-    glUniform4fv(glGetUniformLocation(program, "film_spouts"), HEX_SPOUTS, shapes[0]);
-    glUniform4fv(glGetUniformLocation(program, "film_pigments"), HEX_SPOUTS / 4, pigments);
+    glUniform4fv(glGetUniformLocation(program, "film_splats"), HEX_SPLATS, shapes[0]);
+    glUniform4fv(glGetUniformLocation(program, "film_pigments"), HEX_SPLATS / 4, pigments);
     const hex_area all = film->ground->film, moving = film->moving;
     glUniform2f(glGetUniformLocation(program, "film_texel"), 1 / (float)all.end_x, 1 / (float)all.end_z);
     glUniform4f(glGetUniformLocation(program, "film_moving"), (float)moving.x + 0.5F, (float)moving.z + 0.5F,
@@ -146,23 +146,23 @@ static void cover(GLuint frame, hex_area area) {
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 
-static void flow(const hex_film *film, const hex_spout *spouts, int count) {
-    const int steps = film->style == HEX_GLAZE_FLOW ? FLOW_STEPS : CLASSIC_STEPS;
-    const GLuint program = use(film, HEX_FLOW_PASS, spouts, count, steps);
+static void flow(const hex_film *film, const hex_splat *splats, int count) {
+    const int substeps = film->style == HEX_GLAZE_FLOW ? FLOW_SUBSTEPS : CLASSIC_SUBSTEPS;
+    const GLuint program = use(film, HEX_FLOW_PASS, splats, count, substeps);
     /* Fresh glaze takes its pattern from a place that wanders, and so lies in rings. */
-    const double seconds = (double)film->beats / HEX_BEATS;
+    const double seconds = (double)film->steps / HEX_STEPS_A_SECOND;
     glUniform2f(glGetUniformLocation(program, "film_fresh_shift"), (float)(7 * sin(0.21 * seconds)),
                 (float)(7 * cos(0.29 * seconds)));
-    for (int step = 0; step < steps; step++) {
-        const double turns = ((double)film->beats * steps + step) * 0.6180339887;
+    for (int substep = 0; substep < substeps; substep++) {
+        const double turns = ((double)film->steps * substeps + substep) * 0.6180339887;
         glUniform1f(glGetUniformLocation(program, "film_rounding"), (float)(0.99 * (turns - floor(turns))));
-        hex_glaze_select(0, film->states[step % 2]);
-        cover(film->state_frames[1 - step % 2], film->moving);
+        hex_glaze_select(0, film->states[substep % 2]);
+        cover(film->state_frames[1 - substep % 2], film->moving);
     }
 }
 
-static void show(const hex_film *film, const hex_spout *spouts, int count) {
-    const GLuint program = use(film, HEX_SHOW_PASS, spouts, count, 1);
+static void show(const hex_film *film, const hex_splat *splats, int count) {
+    const GLuint program = use(film, HEX_SHOW_PASS, splats, count, 1);
     hex_glaze_sample(program, "low_map", 2, film->maps[HEX_LOW_PIGMENTS]);
     hex_glaze_sample(program, "high_map", 3, film->maps[HEX_HIGH_PIGMENTS]);
     cover(film->map_frame, film->moving);
@@ -179,7 +179,7 @@ static uint32_t *cover_and_read(GLuint frame, hex_area area) {
 }
 
 bool hex_film_measure(hex_film *film) {
-    const hex_ground *ground = film->ground;
+    const hex_height_field *ground = film->ground;
     const float rows = HEX_ROW_SPACING * HEX_TEXELS;
     const hex_area texels = film->unmeasured;
     if (hex_area_is_empty(texels)) return false;
@@ -208,20 +208,20 @@ bool hex_film_measure(hex_film *film) {
     return changed;
 }
 
-void hex_film_set(hex_film *film) {
+void hex_film_freeze(hex_film *film) {
     film->wet = hex_area_join(film->wet, film->moving);
     film->moving = (hex_area){0};
 }
 
 /* Narrows the moving part to what the last step changed. It reads back a texel for each tile. */
-static void look(hex_film *film) {
+static void find_moving_tiles(hex_film *film) {
     const int tile = HEX_TILE_TEXELS;
     const hex_area tiles = {film->moving.x / tile, film->moving.z / tile, (film->moving.end_x + tile - 1) / tile,
                             (film->moving.end_z + tile - 1) / tile};
     const int width = tiles.end_x - tiles.x, height = tiles.end_z - tiles.z;
     hex_glaze_sample(use(film, HEX_WATCH_PASS, NULL, 0, 1), "earlier_map", 1, film->states[1]);
     uint32_t *changed = cover_and_read(film->tile_frame, tiles);
-    hex_film_set(film);
+    hex_film_freeze(film);
     for (int i = 0; i < width * height; i++) {
         const int x = (tiles.x + i % width) * tile, z = (tiles.z + i / width) * tile;
         if (changed[i]) wake(film, (hex_area){x, z, x + tile, z + tile});
@@ -229,18 +229,18 @@ static void look(hex_film *film) {
     free(changed);
 }
 
-void hex_film_beat(hex_film *film, const hex_spout *spouts, int count) {
-    for (const hex_spout *spout = spouts; spout < spouts + count; spout++) {
-        const int x = (int)spout->x, z = (int)spout->z;
-        wake(film, hex_area_around((hex_area){x, z, x + 1, z + 1}, (int)spout->radius + 1, film->ground->film));
+void hex_film_step(hex_film *film, const hex_splat *splats, int count) {
+    for (const hex_splat *splat = splats; splat < splats + count; splat++) {
+        const int x = (int)splat->x, z = (int)splat->z;
+        wake(film, hex_area_around((hex_area){x, z, x + 1, z + 1}, (int)splat->radius + 1, film->ground->film));
     }
     if (hex_area_is_empty(film->moving)) return;
     draw_plainly();
     glBindVertexArray(film->empty_array);
-    flow(film, spouts, count);
-    show(film, spouts, count);
+    flow(film, splats, count);
+    show(film, splats, count);
     film->unmeasured = hex_area_join(film->unmeasured, film->moving);
-    look(film);
-    film->beats++;
+    find_moving_tiles(film);
+    film->steps++;
     glActiveTexture(GL_TEXTURE0);
 }

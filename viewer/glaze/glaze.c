@@ -6,7 +6,7 @@
 #include "glaze/texture.h"
 
 /* What still creeps this long after the last pour or edit sets where it is. */
-enum { SETTING_BEATS = 30 * HEX_BEATS };
+enum { FREEZE_STEPS = 30 * HEX_STEPS_A_SECOND };
 /* Drying is slow, so it is shown in this many steps. */
 enum { SHADES = 48 };
 
@@ -18,11 +18,11 @@ hex_glaze *hex_glaze_create(void) {
 
 void hex_glaze_forget_world(hex_glaze *glaze) {
     hex_film_destroy(glaze->film);
-    hex_ground_destroy(glaze->ground);
+    hex_height_field_destroy(glaze->ground);
     glaze->film = NULL;
     glaze->ground = NULL;
     glaze->palette = (hex_pigments){0};
-    hex_glaze_revise(glaze);
+    hex_glaze_invalidate(glaze);
     glaze->checked = 0;
     glaze->owed = glaze->clock = 0;
 }
@@ -31,7 +31,7 @@ void hex_glaze_destroy(hex_glaze *glaze) {
     if (!glaze) return;
     hex_glaze_forget_world(glaze);
     glDeleteTextures(1, &glaze->pattern);
-    free(glaze->ladles.items);
+    free(glaze->emitters.items);
     free(glaze);
 }
 
@@ -47,81 +47,82 @@ static GLuint make_pattern(const hex_bytes *pixels) {
     return pattern;
 }
 
-void hex_glaze_obey(hex_glaze *glaze, const hex_orders *orders) {
-    const hex_glaze_recipe *recipe = &orders->recipe;
-    if (orders->afresh) {
+void hex_glaze_apply(hex_glaze *glaze, const hex_glaze_update *update) {
+    const hex_glaze_recipe *recipe = &update->recipe;
+    if (update->restart) {
         hex_glaze_forget_world(glaze);
-        glaze->ladles.count = 0;
-        glaze->just_reset |= orders->resets != glaze->resets;
-        glaze->resets = orders->resets;
+        glaze->emitters.count = 0;
+        glaze->just_reset |= update->resets != glaze->resets;
+        glaze->resets = update->resets;
         glaze->settings = (hex_glaze_recipe){
             .style = recipe->style, .scale = recipe->scale, .speed = recipe->speed, .sheen = recipe->sheen};
         glDeleteTextures(1, &glaze->pattern);
         glaze->pattern = recipe->texture.count ? make_pattern(&recipe->texture) : 0;
     }
-    for (size_t i = 0; i < recipe->pours.count; i++) hex_glaze_add_ladle(glaze, &recipe->pours.items[i]);
+    for (size_t i = 0; i < recipe->pours.count; i++) hex_glaze_add_emitter(glaze, &recipe->pours.items[i]);
 }
 
 static bool is_flowing(const hex_glaze *glaze) { return glaze->film && !hex_area_is_empty(glaze->film->moving); }
 
-void hex_glaze_roam(hex_glaze *glaze, const hex_column *column) {
-    glaze->roams = column;
-    if (column) glaze->sight = *column;
+void hex_glaze_set_focus(hex_glaze *glaze, const hex_column *column) {
+    glaze->follows_camera = column;
+    if (column) glaze->focus = *column;
 }
 
-static bool has_strayed(const hex_glaze *glaze) {
-    return glaze->roams && !glaze->film &&
-           HEX_MAX(abs(glaze->sight.x - glaze->laid_at.x), abs(glaze->sight.z - glaze->laid_at.z)) > HEX_GROUND_X / 4;
+static bool camera_has_left(const hex_glaze *glaze) {
+    return glaze->follows_camera && !glaze->film &&
+           HEX_MAX(abs(glaze->focus.x - glaze->laid_at.x), abs(glaze->focus.z - glaze->laid_at.z)) > HEX_GROUND_X / 4;
 }
 
 /* In a world too wide to cover, the ground lies round the first pour, and until then round the middle or the camera. */
 static void lay_ground(hex_glaze *glaze, const hex_replica *replica) {
     const hex_point size = replica->grid.size;
-    const bool first_pour = !glaze->film && glaze->ladles.count,
+    const bool first_pour = !glaze->film && glaze->emitters.count,
                too_wide = size.x > HEX_GROUND_X || size.z > HEX_GROUND_Z;
     if (glaze->ground &&
-        (((first_pour || has_strayed(glaze)) && too_wide) || memcmp(&size, &glaze->ground->size, sizeof size) != 0))
+        (((first_pour || camera_has_left(glaze)) && too_wide) || memcmp(&size, &glaze->ground->size, sizeof size) != 0))
         hex_glaze_forget_world(glaze);
-    if (glaze->ground || (!glaze->ladles.count && glaze->settings.sheen <= 0)) return;
-    glaze->laid_at = glaze->roams ? glaze->sight : (hex_column){size.x / 2, size.z / 2};
-    glaze->ground =
-        hex_ground_create(replica, glaze->ladles.count ? glaze->ladles.items[0].pour.stops[0] : glaze->laid_at);
+    if (glaze->ground || (!glaze->emitters.count && glaze->settings.sheen <= 0)) return;
+    glaze->laid_at = glaze->follows_camera ? glaze->focus : (hex_column){size.x / 2, size.z / 2};
+    glaze->ground = hex_height_field_create(replica, glaze->emitters.count ? glaze->emitters.items[0].pour.stops[0]
+                                                                           : glaze->laid_at);
 }
 
 bool hex_glaze_follow(hex_glaze *glaze, const hex_replica *replica, const int32_t *chunks, size_t count,
                       hex_error *error) {
     lay_ground(glaze, replica);
-    hex_ground *ground = glaze->ground;
+    hex_height_field *ground = glaze->ground;
     if (!ground) return true;
     const bool wets = glaze->settings.sheen > 0 && !glaze->just_reset;
     glaze->just_reset &= count == 0;
-    hex_ground_survey(ground, replica, chunks, count, (float)glaze->clock, wets ? (float)glaze->settings.sheen : 0);
-    if (hex_glaze_is_drying(glaze)) hex_ground_upload_beds(ground);
-    const bool held = hex_glaze_check_ladles(glaze, error);
-    if (!glaze->film && !glaze->ladles.count) return held;
+    hex_height_field_update(ground, replica, chunks, count, (float)glaze->clock,
+                            wets ? (float)glaze->settings.sheen : 0);
+    if (hex_glaze_is_drying(glaze)) hex_height_field_upload_beds(ground);
+    const bool held = hex_glaze_check_emitters(glaze, error);
+    if (!glaze->film && !glaze->emitters.count) return held;
 
-    const hex_area changed = hex_ground_upload_walls(ground);
-    if (!hex_area_is_empty(changed)) hex_glaze_revise(glaze);
+    const hex_area changed = hex_height_field_upload_walls(ground);
+    if (!hex_area_is_empty(changed)) hex_glaze_invalidate(glaze);
     if (!glaze->film) glaze->film = hex_film_create(ground, glaze->settings.style, error);
-    if (!glaze->film) glaze->checked = glaze->ladles.count = 0;
-    if (glaze->film && hex_film_disturb(glaze->film, changed)) glaze->sets_at = glaze->beat + SETTING_BEATS;
+    if (!glaze->film) glaze->checked = glaze->emitters.count = 0;
+    if (glaze->film && hex_film_wake(glaze->film, changed)) glaze->freezes_at = glaze->step + FREEZE_STEPS;
     return held && glaze->film;
 }
 
 /* The beats until the film next moves; infinite if it never will. */
-static double idle_beats(const hex_glaze *glaze) {
-    double beats = is_flowing(glaze) ? 0 : INFINITY;
-    for (size_t i = 0; glaze->film && beats > 0 && i < glaze->ladles.count; i++)
-        beats = fmin(beats, (double)HEX_MAX(glaze->ladles.items[i].first_beat - glaze->beat, 0));
-    return beats;
+static double idle_steps(const hex_glaze *glaze) {
+    double steps = is_flowing(glaze) ? 0 : INFINITY;
+    for (size_t i = 0; glaze->film && steps > 0 && i < glaze->emitters.count; i++)
+        steps = fmin(steps, (double)HEX_MAX(glaze->emitters.items[i].first_step - glaze->step, 0));
+    return steps;
 }
 
-static void beat(hex_glaze *glaze) {
-    hex_spout spouts[HEX_SPOUTS];
-    const int count = hex_glaze_tip_ladles(glaze, spouts);
-    if (count) glaze->sets_at = glaze->beat + SETTING_BEATS;
-    hex_film_beat(glaze->film, spouts, count);
-    if (++glaze->beat >= glaze->sets_at) hex_film_set(glaze->film);
+static void step(hex_glaze *glaze) {
+    hex_splat splats[HEX_SPLATS];
+    const int count = hex_glaze_run_emitters(glaze, splats);
+    if (count) glaze->freezes_at = glaze->step + FREEZE_STEPS;
+    hex_film_step(glaze->film, splats, count);
+    if (++glaze->step >= glaze->freezes_at) hex_film_freeze(glaze->film);
 }
 
 static double shade_of(const hex_glaze *glaze) { return glaze->clock * SHADES / glaze->settings.sheen; }
@@ -133,27 +134,27 @@ static bool dry(hex_glaze *glaze, double seconds) {
     return floor(shade_of(glaze)) > before || !hex_glaze_is_drying(glaze);
 }
 
-bool hex_glaze_advance(hex_glaze *glaze, double seconds, double patience) {
+bool hex_glaze_advance(hex_glaze *glaze, double seconds, double time_budget) {
     static const double ALMOST_ONE = 1 - 1e-6; /* so that rounding in a sum of frames costs no beat */
-    const double give_up = hex_seconds() + patience;
+    const double give_up = hex_seconds() + time_budget;
     bool changed = dry(glaze, seconds);
-    for (glaze->owed += seconds * glaze->settings.speed * HEX_BEATS; glaze->owed >= ALMOST_ONE;) {
-        const double idle = idle_beats(glaze), skipped = fmin(idle, floor(glaze->owed + 1 - ALMOST_ONE));
+    for (glaze->owed += seconds * glaze->settings.speed * HEX_STEPS_A_SECOND; glaze->owed >= ALMOST_ONE;) {
+        const double idle = idle_steps(glaze), skipped = fmin(idle, floor(glaze->owed + 1 - ALMOST_ONE));
         if (isinf(idle)) break;
-        glaze->beat += (int64_t)skipped;
+        glaze->step += (int64_t)skipped;
         glaze->owed -= fmax(skipped, 1);
         if (skipped > 0) continue;
-        beat(glaze);
+        step(glaze);
         changed = true;
         if (hex_seconds() > give_up) break;
     }
     if (glaze->owed >= ALMOST_ONE) glaze->owed = 0;
-    if (glaze->film && hex_film_measure(glaze->film)) hex_glaze_revise(glaze);
+    if (glaze->film && hex_film_measure(glaze->film)) hex_glaze_invalidate(glaze);
     return changed;
 }
 
-double hex_glaze_lull(const hex_glaze *glaze) {
-    const double lull = (idle_beats(glaze) + 1 - glaze->owed) / (glaze->settings.speed * HEX_BEATS);
-    if (!hex_glaze_is_drying(glaze)) return lull;
-    return fmin(lull, (floor(shade_of(glaze)) + 1 - shade_of(glaze)) * glaze->settings.sheen / SHADES);
+double hex_glaze_idle_seconds(const hex_glaze *glaze) {
+    const double idle_seconds = (idle_steps(glaze) + 1 - glaze->owed) / (glaze->settings.speed * HEX_STEPS_A_SECOND);
+    if (!hex_glaze_is_drying(glaze)) return idle_seconds;
+    return fmin(idle_seconds, (floor(shade_of(glaze)) + 1 - shade_of(glaze)) * glaze->settings.sheen / SHADES);
 }

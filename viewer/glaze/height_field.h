@@ -37,12 +37,12 @@ static inline hex_area hex_area_around(hex_area area, int margin, hex_area bound
 }
 
 /* A texel of the texture `glaze_columns`. */
-typedef struct hex_pillar {
+typedef struct hex_column_texel {
     uint16_t top;  /* of the highest solid, or of the liquid that rests on it */
     uint16_t wall; /* the drop to its lowest neighbour, times 32, plus how far its drip outruns the rest, in quarters */
     uint16_t sides;   /* a bit for each that has a lower neighbour, and from bit 6 for each that has a higher one */
     uint16_t outward; /* the way that the wall faces, seen from afar: a byte each for x and z, about 128 */
-} hex_pillar;
+} hex_column_texel;
 
 /* A texel of the texture `glaze_beds`. */
 typedef struct hex_bed {
@@ -56,33 +56,33 @@ typedef struct hex_damp {
 } hex_damp;
 
 /* Its columns have a ring round them that is HEX_BEYOND, so the world's `first` is at 1 1. */
-typedef struct hex_ground {
+typedef struct hex_height_field {
     hex_point size; /* of the world */
     hex_column first;
     int width, depth; /* with the ring */
     float corner[2];  /* where the film begins, in the world's x and z */
     hex_area film;
-    hex_pillar *pillars;
+    hex_column_texel *columns;
     hex_bed *beds;
-    hex_area new_pillars, new_beds; /* what the textures lack */
-    float dry_at;                   /* the latest of all */
+    hex_area dirty_columns, dirty_beds; /* what the textures lack */
+    float dry_at;                       /* the latest of all */
     hex_damp damp[HEX_STACKS_Z][HEX_STACKS_X];
     GLuint column_map, bed_map, floor_map;
-} hex_ground;
+} hex_height_field;
 
 /* Covers the world, or as much of it as it can round `middle`. */
-hex_ground *hex_ground_create(const hex_replica *replica, hex_column middle);
-void hex_ground_destroy(hex_ground *ground);
-bool hex_ground_holds(const hex_ground *ground, hex_column column);
+hex_height_field *hex_height_field_create(const hex_replica *replica, hex_column middle);
+void hex_height_field_destroy(hex_height_field *ground);
+bool hex_height_field_holds(const hex_height_field *ground, hex_column column);
 /* Whether any face of the chunk that begins at this cell may still be wet at that time. */
-bool hex_ground_is_damp(const hex_ground *ground, hex_point origin, float now);
+bool hex_height_field_is_damp(const hex_height_field *ground, hex_point origin, float now);
 
 /* Looks again at these chunks. Ground that a liquid has left is wet for `drying` seconds from `now`. */
-void hex_ground_survey(hex_ground *ground, const hex_replica *replica, const int32_t *chunks, size_t count, float now,
-                       float drying);
+void hex_height_field_update(hex_height_field *ground, const hex_replica *replica, const int32_t *chunks, size_t count,
+                             float now, float drying);
 
 /* walls.c. These bring the textures up to date. The second returns the film's texels that changed. */
-void hex_ground_upload_beds(hex_ground *ground);
-hex_area hex_ground_upload_walls(hex_ground *ground);
+void hex_height_field_upload_beds(hex_height_field *ground);
+hex_area hex_height_field_upload_walls(hex_height_field *ground);
 
 #endif

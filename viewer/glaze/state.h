@@ -6,11 +6,11 @@
 #include "glaze/glaze.h"
 
 /* A pour that is not done. */
-typedef struct hex_ladle {
+typedef struct hex_emitter {
     hex_pour pour;
-    int64_t first_beat;
-    int32_t beats, beats_done;
-} hex_ladle;
+    int64_t first_step;
+    int32_t steps, steps_done;
+} hex_emitter;
 
 typedef struct hex_pigments {
     uint32_t colors[HEX_PIGMENTS];
@@ -24,16 +24,16 @@ struct hex_glaze {
     int64_t resets;
     bool just_reset; /* the next change of cells is no liquid running */
 
-    bool roams;
-    hex_column sight, laid_at; /* if so: where the camera looks, and where it did when the ground was laid */
-    hex_ground *ground;
+    bool follows_camera;
+    hex_column focus, laid_at; /* if so: where the camera looks, and where it did when the ground was laid */
+    hex_height_field *ground;
     hex_film *film;
-    HEX_ARRAY(hex_ladle) ladles;
+    HEX_ARRAY(hex_emitter) emitters;
     size_t checked; /* the first so many are known to lie on the ground */
     hex_pigments palette;
     uint64_t changes; /* of the film's reach, or of the ground under it */
     int32_t lowest;
-    int64_t beat, sets_at;
+    int64_t step, freezes_at;
     double owed;  /* beats */
     double clock; /* seconds for which any ground has been wet */
 };
@@ -43,13 +43,13 @@ static inline bool hex_glaze_is_drying(const hex_glaze *glaze) {
 }
 
 /* binding.c. Call it when the film's reach or the ground has changed. */
-void hex_glaze_revise(hex_glaze *glaze);
+void hex_glaze_invalidate(hex_glaze *glaze);
 
 /* ladles.c */
-void hex_glaze_add_ladle(hex_glaze *glaze, const hex_pour *pour);
+void hex_glaze_add_emitter(hex_glaze *glaze, const hex_pour *pour);
 /* Drops the new ones that leave the ground. */
-bool hex_glaze_check_ladles(hex_glaze *glaze, hex_error *error);
-/* Returns how many pour in this beat. Those past HEX_SPOUTS wait their turn. */
-int hex_glaze_tip_ladles(hex_glaze *glaze, hex_spout spouts[HEX_SPOUTS]);
+bool hex_glaze_check_emitters(hex_glaze *glaze, hex_error *error);
+/* Returns how many pour in this beat. Those past HEX_SPLATS wait their turn. */
+int hex_glaze_run_emitters(hex_glaze *glaze, hex_splat splats[HEX_SPLATS]);
 
 #endif

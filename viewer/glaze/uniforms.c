@@ -4,12 +4,12 @@
 
 bool hex_glaze_has_film(const hex_glaze *glaze) { return glaze->palette.count; }
 
-bool hex_glaze_dampens(const hex_glaze *glaze, hex_point origin) {
-    return glaze->ground && hex_ground_is_damp(glaze->ground, origin, (float)glaze->clock);
+bool hex_glaze_has_sheen_on(const hex_glaze *glaze, hex_point origin) {
+    return glaze->ground && hex_height_field_is_damp(glaze->ground, origin, (float)glaze->clock);
 }
 
-bool hex_glaze_touches(const hex_glaze *glaze, hex_point origin) {
-    const hex_ground *ground = glaze->ground;
+bool hex_glaze_has_film_on(const hex_glaze *glaze, hex_point origin) {
+    const hex_height_field *ground = glaze->ground;
     if (!hex_glaze_has_film(glaze)) return false;
     const float rows = HEX_ROW_SPACING * HEX_TEXELS, z = (float)(origin.z - ground->first.z);
     const int x = (origin.x - ground->first.x + 1) * HEX_TEXELS, row = (int)(z * rows) + HEX_TEXELS;
@@ -17,33 +17,33 @@ bool hex_glaze_touches(const hex_glaze *glaze, hex_point origin) {
     return !hex_area_is_empty(hex_area_around(chunk, HEX_TEXELS, hex_area_join(glaze->film->wet, glaze->film->moving)));
 }
 
-bool hex_glaze_reaches(const hex_glaze *glaze, const hex_footing *face) {
-    const hex_ground *ground = glaze->ground;
+bool hex_glaze_reaches(const hex_glaze *glaze, const hex_footprint *face) {
+    const hex_height_field *ground = glaze->ground;
     const hex_column ring = {ground->first.x - 1, ground->first.z - 1};
     const int last_x = HEX_MIN(face->last.x - ring.x, ground->width - 2);
     const int last_z = HEX_MIN(face->last.z - ring.z, ground->depth - 2);
     for (int z = HEX_MAX(face->first.z - ring.z, 1); z <= last_z; z++)
         for (int x = HEX_MAX(face->first.x - ring.x, 1); x <= last_x; x++) {
             const int i = z * ground->width + x, reach = glaze->film->reaches[i];
-            const int down = ground->pillars[i].top - face->top;
+            const int down = ground->columns[i].top - face->top;
             if (reach && (face->side ? reach == UINT8_MAX || down < reach - 1 : down <= 0)) return true;
         }
     return false;
 }
 
-void hex_glaze_revise(hex_glaze *glaze) {
+void hex_glaze_invalidate(hex_glaze *glaze) {
     glaze->changes++;
     glaze->lowest = INT32_MAX;
     for (int i = 0; glaze->film && i < glaze->ground->width * glaze->ground->depth; i++) {
         const int reach = glaze->film->reaches[i];
         if (reach)
-            glaze->lowest = HEX_MIN(glaze->lowest, reach == UINT8_MAX ? 0 : glaze->ground->pillars[i].top + 1 - reach);
+            glaze->lowest = HEX_MIN(glaze->lowest, reach == UINT8_MAX ? 0 : glaze->ground->columns[i].top + 1 - reach);
     }
 }
 
 int32_t hex_glaze_lowest(const hex_glaze *glaze) { return glaze->lowest; }
 
-uint64_t hex_glaze_edition(const hex_glaze *glaze) { return glaze->changes + 1; }
+uint64_t hex_glaze_version(const hex_glaze *glaze) { return glaze->changes + 1; }
 
 #define VARIANTS(sheen)                                                                                  \
     {                                                                                                    \
@@ -60,7 +60,7 @@ const char *hex_glaze_defines(const hex_glaze *glaze) {
 }
 
 static void bind_film(const hex_glaze *glaze, GLuint program) {
-    const hex_ground *ground = glaze->ground;
+    const hex_height_field *ground = glaze->ground;
     GLfloat colors[HEX_PIGMENTS][3];
     for (int i = 0; i < HEX_PIGMENTS; i++)
         for (int c = 0; c < 3; c++) colors[i][c] = (float)(glaze->palette.colors[i] >> (16 - 8 * c) & 255) / 255;
@@ -77,7 +77,7 @@ static void bind_film(const hex_glaze *glaze, GLuint program) {
 }
 
 void hex_glaze_bind(const hex_glaze *glaze, GLuint program) {
-    const hex_ground *ground = glaze->ground;
+    const hex_height_field *ground = glaze->ground;
     glUniform4f(glGetUniformLocation(program, "glaze_ground"), (float)ground->first.x - 1, (float)ground->first.z - 1,
                 1 / (float)ground->width, 1 / (float)ground->depth);
     if (hex_glaze_is_drying(glaze)) {

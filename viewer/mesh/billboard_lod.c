@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-static const float FULL_LAYERS = 7, GENEROUS_LAYERS = 24; /* behind this many, the share that is drawn falls */
-static const float HIDING = 5;                            /* a thickness that lets under 1% through */
-static const float THICKEST = 0.7F;                       /* that a puff is made; more would show as lumps */
+static const float FULL_LAYERS = 7, HIGH_QUALITY_LAYERS = 24; /* behind this many, the share that is drawn falls */
+static const float HIDING = 5;                                /* a thickness that lets under 1% through */
+static const float THICKEST = 0.7F;                           /* that a puff is made; more would show as lumps */
 
 typedef struct span {
     float low, high; /* in tiles, within the window */
@@ -24,36 +24,36 @@ static float overlap(span along, int tile) {
 }
 
 /* From 0 to 1, and the same in every frame. */
-static float lot_of(const hex_puff *puff) {
+static float random_of(const hex_billboard *billboard) {
     uint32_t bits[3];
-    memcpy(bits, puff->middle, sizeof bits);
+    memcpy(bits, billboard->middle, sizeof bits);
     return (float)(hex_mix((uint64_t)bits[0] << 32 | bits[1], bits[2]) >> 48) / 65536;
 }
 
-bool hex_thinning_keeps(hex_thinning *thinning, hex_puff *puff, const hex_disc *disc) {
+bool hex_billboard_lod_keeps(hex_billboard_lod *lod, hex_billboard *billboard, const hex_disc *disc) {
     span across = span_of(disc, 0, HEX_TILES_ACROSS), up = span_of(disc, 1, HEX_TILES_UP);
     float thinnest = HIDING;
     for (int i = 0; i < 4; i++)
-        thinnest = HEX_MIN(thinnest,
-                           thinning->tiles[i & 2 ? up.last : up.first][i & 1 ? across.last : across.first].thickness);
+        thinnest =
+            HEX_MIN(thinnest, lod->tiles[i & 2 ? up.last : up.first][i & 1 ? across.last : across.first].thickness);
     if (thinnest >= HIDING) return false;
 
-    float excess = thinning->tiles[(up.first + up.last) / 2][(across.first + across.last) / 2].layers -
-                   (thinning->generous ? GENEROUS_LAYERS : FULL_LAYERS);
-    if (excess > 0 && !puff->glow) {
+    float excess = lod->tiles[(up.first + up.last) / 2][(across.first + across.last) / 2].layers -
+                   (lod->high_quality ? HIGH_QUALITY_LAYERS : FULL_LAYERS);
+    if (excess > 0 && !billboard->glow) {
         /* It fades out as the share falls toward its lot, so that it does not blink when the camera moves. */
-        float share = HEX_CLAMP(puff->thickness / THICKEST, exp2f(-0.4F * excess), 1);
-        float kept = (1.3F - lot_of(puff) / share) / 0.3F;
+        float share = HEX_CLAMP(billboard->thickness / THICKEST, exp2f(-0.4F * excess), 1);
+        float kept = (1.3F - random_of(billboard) / share) / 0.3F;
         if (kept <= 0) return false;
-        puff->thickness *= HEX_MIN(kept, 1) / HEX_MIN(1.15F * share, 1);
+        billboard->thickness *= HEX_MIN(kept, 1) / HEX_MIN(1.15F * share, 1);
     }
     for (int y = up.first; y <= up.last; y++)
         for (int x = across.first; x <= across.last; x++) {
             float cover = overlap(across, x) * overlap(up, y);
-            thinning->tiles[y][x].layers += cover;
-            thinning->tiles[y][x].thickness +=
-                cover * HEX_MIN(puff->thickness, HIDING) / 3; /* its mean over the disc */
+            lod->tiles[y][x].layers += cover;
+            lod->tiles[y][x].thickness +=
+                cover * HEX_MIN(billboard->thickness, HIDING) / 3; /* its mean over the disc */
         }
-    thinning->windows += (across.high - across.low) * (up.high - up.low) / (HEX_TILES_ACROSS * HEX_TILES_UP);
+    lod->windows += (across.high - across.low) * (up.high - up.low) / (HEX_TILES_ACROSS * HEX_TILES_UP);
     return true;
 }

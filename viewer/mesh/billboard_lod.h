@@ -12,16 +12,16 @@ typedef struct hex_disc {
 } hex_disc;
 
 /* What the puffs kept so far cover. All zero is nothing. */
-typedef struct hex_thinning {
+typedef struct hex_billboard_lod {
     struct {
         float layers, thickness;
     } tiles[HEX_TILES_UP][HEX_TILES_ACROSS];
-    float windows; /* their area */
-    bool generous; /* many more layers are drawn in full */
-} hex_thinning;
+    float windows;     /* their area */
+    bool high_quality; /* many more layers are drawn in full */
+} hex_billboard_lod;
 
 /* Takes the puffs from near to far, and returns whether to draw this one. None is drawn behind a cloud that hides it.
  * Behind many layers only a share is, and those are made thicker to hide as much as all did. */
-bool hex_thinning_keeps(hex_thinning *thinning, hex_puff *puff, const hex_disc *disc);
+bool hex_billboard_lod_keeps(hex_billboard_lod *lod, hex_billboard *billboard, const hex_disc *disc);
 
 #endif

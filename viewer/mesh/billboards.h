@@ -10,7 +10,7 @@
 /* A puff that glows is drawn up to this many radii tall. */
 #define HEX_FLAME_HEIGHT 2.5F
 
-typedef struct hex_puff {
+typedef struct hex_billboard {
     float middle[3], radius; /* in the world */
     float thickness;         /* the optical depth through its middle */
     uint8_t color[3], glow;
@@ -18,13 +18,13 @@ typedef struct hex_puff {
     uint8_t grain;    /* varies its shape and tone */
     uint8_t cover;    /* how much gas lies between it and the sky, up to 255 */
     uint8_t shine;    /* how well it shows through the puffs just in front of it, up to 255 */
-} hex_puff;
+} hex_billboard;
 
-typedef HEX_ARRAY(hex_puff) hex_puffs;
+typedef HEX_ARRAY(hex_billboard) hex_billboards;
 
 /* Whether the chunk has any cell with an impurity, or may have. */
 bool hex_may_be_impure(const hex_chunk *chunk);
 
-void hex_puffs_add_chunk(hex_puffs *puffs, const hex_surround *near);
+void hex_billboards_add_chunk(hex_billboards *billboards, const hex_padded_chunk *padded);
 
 #endif

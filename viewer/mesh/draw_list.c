@@ -25,15 +25,15 @@ static void index_face(uint32_t *to, const hex_vertex *face, size_t first) {
 
 /* Its corners are the middles of every other neighbour. Their shades are those of the slope that best fits the top's,
  * plus 4, in twelfths. */
-static void add_lid(hex_batch *batch, const hex_vertex *top, uint32_t base, uint32_t *indices) {
+static void add_impostor(hex_draw_list *list, const hex_vertex *top, uint32_t base, uint32_t *indices) {
     int shades[HEX_SIDES] = {0}, sum = 0;
     for (int i = 0; i < HEX_CAP; i++) shades[top[i].corner % HEX_SIDES] = top[i].shade;
     for (int corner = 0; corner < HEX_SIDES; corner++) sum += shades[corner];
     for (int side = 4; side >= 0; side -= 2) {
         int next = side + 1,
             slope = shades[side] + shades[next] - shades[hex_next_side(side, 3)] - shades[hex_next_side(next, 3)];
-        *indices++ = base + (uint32_t)batch->more.count;
-        hex_vertex *corner = HEX_PUSH(batch->more);
+        *indices++ = base + (uint32_t)list->extra_vertices.count;
+        hex_vertex *corner = HEX_PUSH(list->extra_vertices);
         *corner = *top;
         corner->x = (uint8_t)(top->x - hex_corner_x[top->corner] + hex_corner_x[side] + hex_corner_x[next]);
         corner->z = (uint8_t)(top->z - hex_corner_z[top->corner] + hex_corner_z[side] + hex_corner_z[next]);
@@ -42,54 +42,55 @@ static void add_lid(hex_batch *batch, const hex_vertex *top, uint32_t base, uint
     }
 }
 
-void hex_batch_opaque(hex_batch *batch, const hex_vertices *faces) {
-    bool *joined = hex_new(faces->count / HEX_QUAD + 1, sizeof *joined);
-    hex_plates plates = {0};
-    hex_indices of_plates = {0};
-    hex_plates_find(&plates, faces, joined);
-    for (size_t i = 0; i < plates.count; i++)
-        hex_plate_triangulate(&plates.items[i], &batch->more, (uint32_t)faces->count, &of_plates);
+void hex_draw_list_opaque(hex_draw_list *list, const hex_vertices *faces) {
+    bool *is_merged = hex_new(faces->count / HEX_QUAD + 1, sizeof *is_merged);
+    hex_merged_tops rects = {0};
+    hex_index_array merged_indices = {0};
+    hex_merge_tops(&rects, faces, is_merged);
+    for (size_t i = 0; i < rects.count; i++)
+        hex_merged_top_triangulate(&rects.items[i], &list->extra_vertices, (uint32_t)faces->count, &merged_indices);
 
-    uint32_t ends[HEX_OPAQUE_GROUPS], *starts = batch->starts;
-    starts[HEX_PLATE_GROUP + 1] = (uint32_t)of_plates.count;
+    uint32_t ends[HEX_OPAQUE_GROUPS], *starts = list->starts;
+    starts[HEX_MERGED_GROUP + 1] = (uint32_t)merged_indices.count;
     for (size_t i = 0; i < faces->count; i += hex_vertices_of(faces->items[i].face))
-        if (!joined[i / HEX_QUAD]) starts[group_of(&faces->items[i]) + 1] += indices_of(&faces->items[i]);
-    starts[HEX_LID_GROUP + 1] = starts[HEX_TOP_FACE + 1] / 4;
+        if (!is_merged[i / HEX_QUAD]) starts[group_of(&faces->items[i]) + 1] += indices_of(&faces->items[i]);
+    starts[HEX_IMPOSTOR_GROUP + 1] = starts[HEX_TOP_FACE + 1] / 4;
     for (int group = 0; group < HEX_OPAQUE_GROUPS; group++) {
         ends[group] = starts[group];
         starts[group + 1] += starts[group];
     }
-    uint32_t *indices = HEX_RESERVE(batch->indices, starts[HEX_OPAQUE_GROUPS]);
-    batch->indices.count = starts[HEX_OPAQUE_GROUPS];
-    if (of_plates.count) memcpy(indices + starts[HEX_PLATE_GROUP], of_plates.items, of_plates.count * sizeof *indices);
+    uint32_t *indices = HEX_RESERVE(list->indices, starts[HEX_OPAQUE_GROUPS]);
+    list->indices.count = starts[HEX_OPAQUE_GROUPS];
+    if (merged_indices.count)
+        memcpy(indices + starts[HEX_MERGED_GROUP], merged_indices.items, merged_indices.count * sizeof *indices);
     for (size_t i = 0; i < faces->count; i += hex_vertices_of(faces->items[i].face)) {
         const hex_vertex *face = &faces->items[i];
-        if (joined[i / HEX_QUAD]) continue;
+        if (is_merged[i / HEX_QUAD]) continue;
         index_face(indices + ends[group_of(face)], face, i);
         ends[group_of(face)] += indices_of(face);
         if (group_of(face) != HEX_TOP_FACE) continue;
-        add_lid(batch, face, (uint32_t)faces->count, indices + ends[HEX_LID_GROUP]);
-        ends[HEX_LID_GROUP] += 3;
+        add_impostor(list, face, (uint32_t)faces->count, indices + ends[HEX_IMPOSTOR_GROUP]);
+        ends[HEX_IMPOSTOR_GROUP] += 3;
     }
-    free(of_plates.items);
-    free(plates.items);
-    free(joined);
+    free(merged_indices.items);
+    free(rects.items);
+    free(is_merged);
 }
 
-static hex_piece piece_of(const hex_vertex *face, size_t first) {
+static hex_translucent_face item_of(const hex_vertex *face, size_t first) {
     int corner = face->face < HEX_SIDES ? face->face : face->corner;
     bool sloped = false;
     for (int i = 1; face->face == HEX_TOP_FACE && i < HEX_CAP; i++) sloped |= face[i].y != face->y;
     int y = face->face < HEX_SIDES ? (face->y + face[1].y) / 2 / LAYER * LAYER + LAYER / 2 : face->y;
-    return (hex_piece){.first = (uint32_t)first,
-                       .count = (uint16_t)indices_of(face),
-                       .x = (uint8_t)(face->x - hex_corner_x[corner]),
-                       .y = (uint8_t)y,
-                       .z = (uint8_t)(face->z - hex_corner_z[corner]),
-                       .top = (uint8_t)y,
-                       .face = face->face,
-                       .material = face->material,
-                       .sloped = sloped};
+    return (hex_translucent_face){.first = (uint32_t)first,
+                                  .count = (uint16_t)indices_of(face),
+                                  .x = (uint8_t)(face->x - hex_corner_x[corner]),
+                                  .y = (uint8_t)y,
+                                  .z = (uint8_t)(face->z - hex_corner_z[corner]),
+                                  .top = (uint8_t)y,
+                                  .face = face->face,
+                                  .material = face->material,
+                                  .sloped = sloped};
 }
 
 static bool is_still_side(const hex_vertex *face) {
@@ -99,81 +100,81 @@ static bool is_still_side(const hex_vertex *face) {
 }
 
 /* If the side stands on that of the piece, the piece grows to hold it. */
-static bool grow(hex_batch *batch, hex_piece *piece, const hex_vertices *faces, uint32_t side) {
-    uint32_t *indices = &batch->indices.items[piece->first];
+static bool grow(hex_draw_list *list, hex_translucent_face *item, const hex_vertices *faces, uint32_t side) {
+    uint32_t *indices = &list->indices.items[item->first];
     if (faces->items[indices[1]].y != faces->items[side].y) return false;
     indices[1] = side + 1;
     indices[2] = indices[4] = side + 2;
-    piece->top = piece_of(&faces->items[side], 0).top;
+    item->top = item_of(&faces->items[side], 0).top;
     return true;
 }
 
 /* Where all has one colour its order matters little, so the sides of a still liquid are joined from bottom to top. */
-static void add_single_pieces(hex_batch *batch, const hex_vertices *faces, const bool *joined, bool one_color) {
+static void add_unmerged_faces(hex_draw_list *list, const hex_vertices *faces, const bool *is_merged, bool one_color) {
     enum { COLUMNS = CHUNK_X + 2 * MARGIN + 1, ROWS = CHUNK_Z + 2 * MARGIN };
     uint32_t highest[ROWS][COLUMNS][HEX_SIDES] = {0}; /* a piece's number, plus one */
     for (size_t i = 0; i < faces->count; i += hex_vertices_of(faces->items[i].face)) {
         const hex_vertex *face = &faces->items[i];
-        if (joined[i / HEX_QUAD]) continue;
-        hex_piece piece = piece_of(face, batch->indices.count);
+        if (is_merged[i / HEX_QUAD]) continue;
+        hex_translucent_face item = item_of(face, list->indices.count);
         if (one_color && is_still_side(face)) {
-            uint32_t *below = &highest[piece.z / 3][piece.x / 2][piece.face];
-            if (*below && grow(batch, &batch->pieces.items[*below - 1], faces, (uint32_t)i)) continue;
-            *below = (uint32_t)batch->pieces.count + 1;
+            uint32_t *below = &highest[item.z / 3][item.x / 2][item.face];
+            if (*below && grow(list, &list->items.items[*below - 1], faces, (uint32_t)i)) continue;
+            *below = (uint32_t)list->items.count + 1;
         }
-        *HEX_PUSH(batch->pieces) = piece;
-        index_face(HEX_RESERVE(batch->indices, piece.count) + batch->indices.count, face, i);
-        batch->indices.count += piece.count;
+        *HEX_PUSH(list->items) = item;
+        index_face(HEX_RESERVE(list->indices, item.count) + list->indices.count, face, i);
+        list->indices.count += item.count;
     }
 }
 
-void hex_batch_clear(hex_batch *batch, const hex_vertices *faces) {
-    bool *joined = hex_new(faces->count / HEX_QUAD + 1, sizeof *joined);
-    hex_plates plates = {0};
-    hex_plates_find(&plates, faces, joined);
-    for (size_t i = 0; i < plates.count; i++) {
-        const hex_vertex *look = &plates.items[i].look;
-        hex_piece *piece = HEX_PUSH(batch->pieces);
-        *piece = (hex_piece){.first = (uint32_t)batch->indices.count,
-                             .x = look->x,
-                             .y = look->y,
-                             .z = look->z,
-                             .top = look->y,
-                             .face = HEX_TOP_FACE,
-                             .material = look->material};
-        hex_plate_triangulate(&plates.items[i], &batch->more, (uint32_t)faces->count, &batch->indices);
-        piece->count = (uint16_t)(batch->indices.count - piece->first);
+void hex_draw_list_translucent(hex_draw_list *list, const hex_vertices *faces) {
+    bool *is_merged = hex_new(faces->count / HEX_QUAD + 1, sizeof *is_merged);
+    hex_merged_tops rects = {0};
+    hex_merge_tops(&rects, faces, is_merged);
+    for (size_t i = 0; i < rects.count; i++) {
+        const hex_vertex *look = &rects.items[i].look;
+        hex_translucent_face *item = HEX_PUSH(list->items);
+        *item = (hex_translucent_face){.first = (uint32_t)list->indices.count,
+                                       .x = look->x,
+                                       .y = look->y,
+                                       .z = look->z,
+                                       .top = look->y,
+                                       .face = HEX_TOP_FACE,
+                                       .material = look->material};
+        hex_merged_top_triangulate(&rects.items[i], &list->extra_vertices, (uint32_t)faces->count, &list->indices);
+        item->count = (uint16_t)(list->indices.count - item->first);
     }
     bool one_color = true;
     for (size_t i = 0; i < faces->count; i += HEX_QUAD)
         one_color &= memcmp(faces->items[i].color, faces->items[0].color, sizeof faces->items->color) == 0;
-    add_single_pieces(batch, faces, joined, one_color);
-    batch->calm = true;
+    add_unmerged_faces(list, faces, is_merged, one_color);
+    list->calm = true;
     for (size_t i = 0; i < faces->count; i++)
-        batch->calm &= faces->items[i].shade % 16 == 0 && faces->items[i].material != HEX_DROP;
-    free(plates.items);
-    free(joined);
+        list->calm &= faces->items[i].shade % 16 == 0 && faces->items[i].material != HEX_STREAK;
+    free(rects.items);
+    free(is_merged);
 }
 
-void hex_batch_finish(hex_batch *batch) {
-    free(batch->more.items);
-    free(batch->indices.items);
-    free(batch->pieces.items);
-    *batch = (hex_batch){0};
+void hex_draw_list_finish(hex_draw_list *list) {
+    free(list->extra_vertices.items);
+    free(list->indices.items);
+    free(list->items.items);
+    *list = (hex_draw_list){0};
 }
 
 /* A bit for each group that it is in. Sets `far` to the level distance from the eye to the piece's cell. */
-static unsigned sight_piece(const hex_piece *piece, const float eye[3], bool on_floor, float *far) {
-    float x = eye[0] + MARGIN - (float)piece->x / 2, y = eye[1] + MARGIN - (float)piece->y / LAYER;
-    float z = eye[2] + (MARGIN - (float)piece->z / 3) * HEX_ROW_SPACING;
-    const float *normal = hex_normals[piece->face];
+static unsigned classify_item(const hex_translucent_face *item, const float eye[3], bool on_floor, float *far) {
+    float x = eye[0] + MARGIN - (float)item->x / 2, y = eye[1] + MARGIN - (float)item->y / LAYER;
+    float z = eye[2] + (MARGIN - (float)item->z / 3) * HEX_ROW_SPACING;
+    const float *normal = hex_normals[item->face];
     *far = sqrtf(x * x + z * z);
     unsigned front = 1U << HEX_FRONT_GROUP;
-    unsigned back = 1U << (piece->material == HEX_GLASSY ? HEX_SOLID_BACK_GROUP : HEX_LIQUID_BACK_GROUP);
-    if (piece->material == HEX_DROP) return front;
-    if (piece->sloped && fabsf(y) < *far + 1) return front | back; /* GL culls each triangle from one of them */
-    if (x * normal[0] + y * normal[1] + z * normal[2] > (piece->face < HEX_SIDES ? 0.5F : 0)) return front;
-    return on_floor && piece->face == HEX_BOTTOM_FACE && piece->y == MARGIN * LAYER ? 0 : back;
+    unsigned back = 1U << (item->material == HEX_GLASSY ? HEX_SOLID_BACK_GROUP : HEX_LIQUID_BACK_GROUP);
+    if (item->material == HEX_STREAK) return front;
+    if (item->sloped && fabsf(y) < *far + 1) return front | back; /* GL culls each triangle from one of them */
+    if (x * normal[0] + y * normal[1] + z * normal[2] > (item->face < HEX_SIDES ? 0.5F : 0)) return front;
+    return on_floor && item->face == HEX_BOTTOM_FACE && item->y == MARGIN * LAYER ? 0 : back;
 }
 
 /* A pass of a radix sort, by one byte of each entry. */
@@ -186,36 +187,35 @@ static void sort_by_byte(const uint64_t *from, uint64_t *to, size_t count, int s
 
 /* A ray crosses the layers in order, and within a layer each cell that it enters has its middle farther from the eye
  * than the last. So the order by layer, and then by that distance, is right for every pixel. */
-void hex_batch_sort(const hex_batch *batch, const float eye[3], bool on_floor, hex_indices *sorted,
-                    uint32_t starts[HEX_CLEAR_GROUPS + 1]) {
+void hex_draw_list_sort(const hex_draw_list *list, const float eye[3], bool on_floor, hex_index_array *sorted,
+                        uint32_t starts[HEX_TRANSLUCENT_GROUPS + 1]) {
     enum { BY_DISTANCE = 32, BY_LAYER = 40, BY_GROUP = 48, STEPS_A_CELL = 6, REACH = CHUNK_X * 2 / 3 };
     int eye_level = (int)floorf(HEX_CLAMP(eye[1] + MARGIN, 0, CHUNK_Y + 3 * MARGIN)) * LAYER + LAYER / 2;
     float farthest = hypotf(eye[0] - CHUNK_X / 2.0F, eye[2] - CHUNK_Z * HEX_ROW_SPACING / 2) + REACH;
     size_t count = 0;
-    uint64_t *entries = hex_new(4 * batch->pieces.count + 1, sizeof *entries),
-             *spare = entries + 2 * batch->pieces.count;
-    memset(starts, 0, (HEX_CLEAR_GROUPS + 1) * sizeof *starts);
-    for (size_t i = 0; i < batch->pieces.count; i++) {
-        const hex_piece *piece = &batch->pieces.items[i];
+    uint64_t *entries = hex_new(4 * list->items.count + 1, sizeof *entries), *spare = entries + 2 * list->items.count;
+    memset(starts, 0, (HEX_TRANSLUCENT_GROUPS + 1) * sizeof *starts);
+    for (size_t i = 0; i < list->items.count; i++) {
+        const hex_translucent_face *item = &list->items.items[i];
         float far = 0;
-        unsigned groups = sight_piece(piece, eye, on_floor, &far);
+        unsigned groups = classify_item(item, eye, on_floor, &far);
         uint64_t nearness = (uint64_t)HEX_CLAMP((farthest - far) * STEPS_A_CELL, 0, UINT8_MAX);
-        uint64_t layer = (uint64_t)(UINT8_MAX - abs(HEX_CLAMP(eye_level, piece->y, piece->top) - eye_level));
+        uint64_t layer = (uint64_t)(UINT8_MAX - abs(HEX_CLAMP(eye_level, item->y, item->top) - eye_level));
         FOR_BITS (group, groups) {
             entries[count++] = i | nearness << BY_DISTANCE | layer << BY_LAYER | (uint64_t)group << BY_GROUP;
-            starts[group + 1] += piece->count;
+            starts[group + 1] += item->count;
         }
     }
-    for (int group = 0; group < HEX_CLEAR_GROUPS; group++) starts[group + 1] += starts[group];
+    for (int group = 0; group < HEX_TRANSLUCENT_GROUPS; group++) starts[group + 1] += starts[group];
     sort_by_byte(entries, spare, count, BY_DISTANCE);
     sort_by_byte(spare, entries, count, BY_LAYER);
     sort_by_byte(entries, spare, count, BY_GROUP);
     sorted->count = 0;
-    uint32_t *indices = HEX_RESERVE(*sorted, starts[HEX_CLEAR_GROUPS]);
+    uint32_t *indices = HEX_RESERVE(*sorted, starts[HEX_TRANSLUCENT_GROUPS]);
     for (size_t i = 0; i < count; i++) {
-        const hex_piece *piece = &batch->pieces.items[(uint32_t)spare[i]];
-        memcpy(indices + sorted->count, batch->indices.items + piece->first, piece->count * sizeof *indices);
-        sorted->count += piece->count;
+        const hex_translucent_face *item = &list->items.items[(uint32_t)spare[i]];
+        memcpy(indices + sorted->count, list->indices.items + item->first, item->count * sizeof *indices);
+        sorted->count += item->count;
     }
     free(entries);
 }

@@ -30,48 +30,51 @@ static inline uint8_t faces_not_in(const uint64_t *row, uint8_t ring, uint32_t x
                        (own(row - PAD_LAYER_ROWS) >> x & 1) << HEX_BOTTOM_FACE);
 }
 
-static hex_exposed *add_opaque(hex_exposed *next, const hex_surround *near) {
+static hex_visible_cell *add_opaque(hex_visible_cell *next, const hex_padded_chunk *padded) {
     for (int y = 0; y < CHUNK_Y; y++)
         for (int z = 0; z < CHUNK_Z; z++) {
-            const uint64_t *row = &near->opaque[hex_pad_row(y, z)];
+            const uint64_t *row = &padded->opaque[hex_pad_row(y, z)];
             const int odd = z & 1;
             FOR_BITS (x, own(row) & ~enclosed_by(row, odd)) {
-                hex_crowd crowd = {ring_of(row - PAD_LAYER_ROWS, odd, x), ring_of(row, odd, x),
-                                   ring_of(row + PAD_LAYER_ROWS, odd, x)};
-                *next++ = (hex_exposed){(int8_t)x, (int8_t)y, (int8_t)z, faces_not_in(row, crowd.beside, x), {crowd}};
+                hex_occluders occluders = {ring_of(row - PAD_LAYER_ROWS, odd, x), ring_of(row, odd, x),
+                                           ring_of(row + PAD_LAYER_ROWS, odd, x)};
+                *next++ = (hex_visible_cell){
+                    (int8_t)x, (int8_t)y, (int8_t)z, faces_not_in(row, occluders.beside, x), {occluders}};
             }
         }
     return next;
 }
 
-static hex_exposed *add_floor(hex_exposed *next, const hex_surround *near) {
+static hex_visible_cell *add_floor(hex_visible_cell *next, const hex_padded_chunk *padded) {
     for (int z = 0; z < CHUNK_Z; z++) {
-        const uint64_t *row = &near->opaque[hex_pad_row(0, z)];
+        const uint64_t *row = &padded->opaque[hex_pad_row(0, z)];
         FOR_BITS (x, ~own(row))
-            if (*hex_block_at(near, (hex_point){(int)x, 0, z}) != HEX_OUTSIDE)
-                *next++ =
-                    (hex_exposed){(int8_t)x, -1, (int8_t)z, 1 << HEX_TOP_FACE, {{.above = ring_of(row, z & 1, x)}}};
+            if (*hex_block_at(padded, (hex_point){(int)x, 0, z}) != HEX_OUTSIDE)
+                *next++ = (hex_visible_cell){
+                    (int8_t)x, -1, (int8_t)z, 1 << HEX_TOP_FACE, {{.above = ring_of(row, z & 1, x)}}};
     }
     return next;
 }
 
 /* Moves the cells that look like this block from `left` to `kind`. */
-static void take_kind(const hex_surround *near, uint16_t block, uint64_t left[PAD_ROWS], uint64_t kind[PAD_ROWS]) {
+static void take_kind(const hex_padded_chunk *padded, uint16_t block, uint64_t left[PAD_ROWS],
+                      uint64_t kind[PAD_ROWS]) {
     for (int at = 0; at < PAD_ROWS; at++) {
-        const uint16_t *blocks = &near->blocks[(size_t)at * PAD_ROW];
+        const uint16_t *blocks = &padded->blocks[(size_t)at * PAD_ROW];
         kind[at] = left[at];
         if (!left[at]) continue;
         for (uint64_t others = left[at] & ~hex_cells_of_block(blocks, block); others; others &= others - 1)
-            if (!hex_hides(near->replica, blocks[__builtin_ctzll(others)], block)) kind[at] &= ~(others & -others);
+            if (!hex_hides(padded->replica, blocks[__builtin_ctzll(others)], block)) kind[at] &= ~(others & -others);
         left[at] &= ~kind[at];
     }
 }
 
-static hex_exposed *add_kind(hex_exposed *next, const hex_surround *near, const uint64_t kind[PAD_ROWS], bool wet) {
+static hex_visible_cell *add_kind(hex_visible_cell *next, const hex_padded_chunk *padded, const uint64_t kind[PAD_ROWS],
+                                  bool wet) {
     uint64_t hiding[PAD_ROWS], open[PAD_ROWS];
-    for (int at = 0; at < PAD_ROWS; at++) hiding[at] = near->opaque[at] | kind[at];
+    for (int at = 0; at < PAD_ROWS; at++) hiding[at] = padded->opaque[at] | kind[at];
     for (int at = 0, over = PAD_LAYER_ROWS; over < PAD_ROWS; at++, over++)
-        open[at] = wet ? kind[at] & ~(near->opaque[over] | near->clear[over]) : 0;
+        open[at] = wet ? kind[at] & ~(padded->opaque[over] | padded->translucent[over]) : 0;
     for (int y = 0; y < CHUNK_Y; y++)
         for (int z = 0; z < CHUNK_Z; z++) {
             const int at = hex_pad_row(y, z), odd = z & 1;
@@ -79,24 +82,25 @@ static hex_exposed *add_kind(hex_exposed *next, const hex_surround *near, const 
                 bool is_open = own(&open[at]) >> x & 1;
                 uint8_t lips = is_open ? 0 : ring_of(&open[at], odd, x);
                 uint8_t faces = faces_not_in(&hiding[at], ring_of(&hiding[at], odd, x), x) | lips;
-                *next++ = (hex_exposed){(int8_t)x, (int8_t)y, (int8_t)z, faces, {.lips = lips, .open = is_open}};
+                *next++ = (hex_visible_cell){(int8_t)x, (int8_t)y, (int8_t)z, faces, {.lips = lips, .open = is_open}};
             }
         }
     return next;
 }
 
-void hex_exposure_init(hex_exposure *exposure, const hex_surround *near, bool with_floor) {
-    hex_exposed *next = add_opaque(exposure->cells, near);
-    if (with_floor) next = add_floor(next, near);
-    exposure->opaque = (size_t)(next - exposure->cells);
+void hex_cull_hidden_faces(hex_visible_cells *visible, const hex_padded_chunk *padded, bool with_floor) {
+    hex_visible_cell *next = add_opaque(visible->cells, padded);
+    if (with_floor) next = add_floor(next, padded);
+    visible->opaque = (size_t)(next - visible->cells);
 
     uint64_t left[PAD_ROWS], kind[PAD_ROWS];
-    memcpy(left, near->clear, sizeof left);
+    memcpy(left, padded->translucent, sizeof left);
     for (int at = hex_pad_row(0, 0); at <= hex_pad_row(CHUNK_Y - 1, CHUNK_Z - 1); at++)
         while (own(&left[at])) {
-            const uint16_t block = near->blocks[at * PAD_ROW + 1 + __builtin_ctz(own(&left[at]))];
-            take_kind(near, block, left, kind);
-            next = add_kind(next, near, kind, hex_look_of(near, block)->liquid && !near->chart->lens.mode);
+            const uint16_t block = padded->blocks[at * PAD_ROW + 1 + __builtin_ctz(own(&left[at]))];
+            take_kind(padded, block, left, kind);
+            next = add_kind(next, padded, kind,
+                            hex_block_look(padded, block)->liquid && !padded->mode_data->settings.mode);
         }
-    exposure->count = (size_t)(next - exposure->cells);
+    visible->count = (size_t)(next - visible->cells);
 }

@@ -6,23 +6,23 @@
 #include "mesh/prism_faces.h"
 
 /* A cell with something to draw. The floor's have a `y` of -1. */
-typedef struct hex_exposed {
+typedef struct hex_visible_cell {
     int8_t x, y, z;
     uint8_t faces; /* a bit for each */
     union {
-        hex_crowd crowd; /* of an opaque cell */
+        hex_occluders occluders; /* of an opaque cell */
         struct {
             uint8_t lips; /* those of its sides that show only above a neighbour's open surface */
             bool open;    /* it is a liquid under the open air */
         };
     };
-} hex_exposed;
+} hex_visible_cell;
 
-typedef struct hex_exposure {
+typedef struct hex_visible_cells {
     size_t opaque, count; /* the opaque cells come first */
-    hex_exposed cells[CHUNK_CELLS + CHUNK_LAYER];
-} hex_exposure;
+    hex_visible_cell cells[CHUNK_CELLS + CHUNK_LAYER];
+} hex_visible_cells;
 
-void hex_exposure_init(hex_exposure *exposure, const hex_surround *near, bool with_floor);
+void hex_cull_hidden_faces(hex_visible_cells *visible, const hex_padded_chunk *padded, bool with_floor);
 
 #endif

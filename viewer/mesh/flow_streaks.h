@@ -6,11 +6,11 @@
 #include "mesh/prism_faces.h"
 
 /* Adds see-through faces for a cell that has `faces` of its own. Returns whether they stand in for those. */
-bool hex_add_wake(hex_vertices *to, const hex_surround *near, hex_point at, hex_vertex base, unsigned faces,
-                  const uint8_t foam[HEX_SIDES]);
+bool hex_add_flow_streak(hex_vertices *to, const hex_padded_chunk *padded, hex_point at, hex_vertex base,
+                         unsigned faces, const uint8_t foam[HEX_SIDES]);
 
 /* Lowers an open cell's surface toward the corners at which it steps down to more of the liquid, or if it is
- * `stirred`, ends. Its vertices are those from `first` on. */
-void hex_slope_surface(hex_vertices *to, size_t first, const hex_surround *near, hex_point at, bool stirred);
+ * `near_flow`, ends. Its vertices are those from `first` on. */
+void hex_slope_surface(hex_vertices *to, size_t first, const hex_padded_chunk *padded, hex_point at, bool near_flow);
 
 #endif

@@ -13,27 +13,28 @@ typedef struct tally {
 static bool is_in_chunk(hex_point at) { return hex_around_of(at) == AROUND_SELF; }
 
 /* Where there is air, the liquid under it counts. */
-static void count_cell(const hex_surround *near, hex_point at, tally *sum) {
+static void count_cell(const hex_padded_chunk *padded, hex_point at, tally *sum) {
     if (!is_in_chunk(at)) return;
-    if (at.y > 0 && hex_look_of(near, *hex_block_at(near, at))->sight == HEX_FACELESS) at.y--;
-    if (!hex_look_of(near, *hex_block_at(near, at))->liquid) return;
-    uint8_t direction = hex_field_at(near, HEX_PLANE_DIRECTION, at);
+    if (at.y > 0 && hex_block_look(padded, *hex_block_at(padded, at))->visibility == HEX_FACELESS) at.y--;
+    if (!hex_block_look(padded, *hex_block_at(padded, at))->liquid) return;
+    uint8_t direction = hex_plane_at(padded, HEX_PLANE_DIRECTION, at);
     sum->cells++;
     sum->foam += direction == HEX_TO_DOWN ? HEX_MOST_FOAM : direction == HEX_STILL ? 0 : RUNNING_FOAM;
 }
 
-static tally count_around(const hex_surround *near, hex_point at) {
+static tally count_around(const hex_padded_chunk *padded, hex_point at) {
     tally sum = {0};
-    count_cell(near, at, &sum);
-    for (int side = 0; side < HEX_SIDES; side++) count_cell(near, hex_point_plus(at, hex_side(side)), &sum);
+    count_cell(padded, at, &sum);
+    for (int side = 0; side < HEX_SIDES; side++) count_cell(padded, hex_point_plus(at, hex_side(side)), &sum);
     return sum;
 }
 
-void hex_foam_at(const hex_surround *near, hex_point at, uint8_t corners[HEX_SIDES]) {
+void hex_foam_at(const hex_padded_chunk *padded, hex_point at, uint8_t corners[HEX_SIDES]) {
     memset(corners, 0, HEX_SIDES);
-    if (!near->chunk->planes[HEX_PLANE_DIRECTION] && near->chunk->fill[HEX_PLANE_DIRECTION] == HEX_STILL) return;
-    tally own = count_around(near, at), beside[HEX_SIDES];
-    for (int side = 0; side < HEX_SIDES; side++) beside[side] = count_around(near, hex_point_plus(at, hex_side(side)));
+    if (!padded->chunk->planes[HEX_PLANE_DIRECTION] && padded->chunk->fill[HEX_PLANE_DIRECTION] == HEX_STILL) return;
+    tally own = count_around(padded, at), beside[HEX_SIDES];
+    for (int side = 0; side < HEX_SIDES; side++)
+        beside[side] = count_around(padded, hex_point_plus(at, hex_side(side)));
     for (int corner = 0; own.cells && corner < HEX_SIDES; corner++) {
         tally first = beside[(corner + HEX_SIDES - 1) % HEX_SIDES], second = beside[corner];
         int cells = own.cells + first.cells + second.cells;

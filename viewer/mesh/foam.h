@@ -7,6 +7,6 @@
 enum { HEX_MOST_FOAM = 15 };
 
 /* Gives each corner of a cell its foam. Cells that share a corner agree on it, so foam lies in patches. */
-void hex_foam_at(const hex_surround *near, hex_point at, uint8_t corners[HEX_SIDES]);
+void hex_foam_at(const hex_padded_chunk *padded, hex_point at, uint8_t corners[HEX_SIDES]);
 
 #endif

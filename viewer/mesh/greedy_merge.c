@@ -3,7 +3,7 @@
 #include "mesh/greedy_merge.h"
 
 enum { COLUMNS = CHUNK_X + 5, ROWS = CHUNK_Z + 5, LEVELS = UINT8_MAX + 1 };
-enum { SMALLEST = 3, LONGEST_RIM = 4 * (COLUMNS + ROWS) };
+enum { SMALLEST = 3, LONGEST_OUTLINE = 4 * (COLUMNS + ROWS) };
 
 /* The first vertex of the top at each place, or null. The last row and column stay empty. */
 typedef const hex_vertex *level[ROWS][COLUMNS];
@@ -23,8 +23,8 @@ static bool is_plain_top(const hex_vertex *cap) {
     return plain;
 }
 
-static hex_plate largest_at(level tops, int row, int column) {
-    hex_plate best = {column, column, row, row, *tops[row][column]};
+static hex_merged_top largest_at(level tops, int row, int column) {
+    hex_merged_top best = {column, column, row, row, *tops[row][column]};
     int most = 0;
     for (int front = row, end = COLUMNS; end - column >= SMALLEST; front++) {
         int right = column;
@@ -40,22 +40,22 @@ static hex_plate largest_at(level tops, int row, int column) {
 }
 
 /* Leaves the level empty. */
-static void find_on_level(hex_plates *plates, level tops, const hex_vertex *faces, bool *joined) {
+static void find_on_level(hex_merged_tops *rects, level tops, const hex_vertex *faces, bool *is_merged) {
     for (int row = 0; row < ROWS; row++)
         for (int column = 0; column < COLUMNS; column++) {
             if (!tops[row][column]) continue;
-            hex_plate plate = largest_at(tops, row, column);
-            bool found = plate.right > plate.left;
-            if (found) *HEX_PUSH(*plates) = plate;
-            for (int z = plate.back; z <= plate.front; z++)
-                for (int x = plate.left; x <= plate.right; x++) {
-                    joined[(tops[z][x] - faces) / HEX_QUAD] = found;
+            hex_merged_top rect = largest_at(tops, row, column);
+            bool found = rect.right > rect.left;
+            if (found) *HEX_PUSH(*rects) = rect;
+            for (int z = rect.back; z <= rect.front; z++)
+                for (int x = rect.left; x <= rect.right; x++) {
+                    is_merged[(tops[z][x] - faces) / HEX_QUAD] = found;
                     tops[z][x] = NULL;
                 }
         }
 }
 
-void hex_plates_find(hex_plates *plates, const hex_vertices *faces, bool *joined) {
+void hex_merge_tops(hex_merged_tops *rects, const hex_vertices *faces, bool *is_merged) {
     /* The tops of each level are chained by quad numbers, plus one. */
     uint32_t heads[LEVELS] = {0}, counts[LEVELS] = {0}, *next = hex_new(faces->count / HEX_QUAD + 1, sizeof *next);
     for (size_t i = 0; i < faces->count; i += hex_vertices_of(faces->items[i].face)) {
@@ -72,7 +72,7 @@ void hex_plates_find(hex_plates *plates, const hex_vertices *faces, bool *joined
             const hex_vertex *top = &faces->items[(size_t)(quad - 1) * HEX_QUAD]; /* which starts at corner 3 */
             tops[(top->z - 1) / 3][(top->x + 1) / 2] = top;
         }
-        find_on_level(plates, tops, faces->items, joined);
+        find_on_level(rects, tops, faces->items, is_merged);
     }
     free(next);
 }
@@ -80,34 +80,35 @@ void hex_plates_find(hex_plates *plates, const hex_vertices *faces, bool *joined
 static spot beside(int column, int row, int x, int z) { return (spot){2 * column + (row & 1) + x, 3 * row + z}; }
 
 /* Counterclockwise, from above. */
-static int trace_rim(const hex_plate *plate, spot rim[LONGEST_RIM]) {
+static int trace_outline(const hex_merged_top *rect, spot outline[LONGEST_OUTLINE]) {
     int count = 0;
-    for (int row = plate->back; row <= plate->front; row++)
-        for (int z = -1; z <= 1; z += 2) rim[count++] = beside(plate->left, row, -1, z);
-    for (int column = plate->left; column <= plate->right; column++) {
-        if (column > plate->left) rim[count++] = beside(column, plate->front, -1, 1);
-        rim[count++] = beside(column, plate->front, 0, 2);
+    for (int row = rect->back; row <= rect->front; row++)
+        for (int z = -1; z <= 1; z += 2) outline[count++] = beside(rect->left, row, -1, z);
+    for (int column = rect->left; column <= rect->right; column++) {
+        if (column > rect->left) outline[count++] = beside(column, rect->front, -1, 1);
+        outline[count++] = beside(column, rect->front, 0, 2);
     }
-    for (int row = plate->front; row >= plate->back; row--)
-        for (int z = 1; z >= -1; z -= 2) rim[count++] = beside(plate->right, row, 1, z);
-    for (int column = plate->right; column >= plate->left; column--) {
-        if (column < plate->right) rim[count++] = beside(column, plate->back, 1, -1);
-        rim[count++] = beside(column, plate->back, 0, -2);
+    for (int row = rect->front; row >= rect->back; row--)
+        for (int z = 1; z >= -1; z -= 2) outline[count++] = beside(rect->right, row, 1, z);
+    for (int column = rect->right; column >= rect->left; column--) {
+        if (column < rect->right) outline[count++] = beside(column, rect->back, 1, -1);
+        outline[count++] = beside(column, rect->back, 0, -2);
     }
     return count;
 }
 
-static void add_triangle(hex_indices *indices, uint32_t base, int a, int b, int c) {
+static void add_triangle(hex_index_array *indices, uint32_t base, int a, int b, int c) {
     *HEX_PUSH(*indices) = base + (uint32_t)a;
     *HEX_PUSH(*indices) = base + (uint32_t)b;
     *HEX_PUSH(*indices) = base + (uint32_t)c;
 }
 
 /* The rim is teeth that stand on a rectangle. A smaller one takes two triangles, and its corners fan out to the rim. */
-void hex_plate_triangulate(const hex_plate *plate, hex_vertices *vertices, uint32_t base, hex_indices *indices) {
-    spot low = {2 * plate->left, 3 * plate->back - 1}, high = {2 * plate->right + 1, 3 * plate->front + 1};
-    spot spots[LONGEST_RIM + 4];
-    int count = trace_rim(plate, spots), roots[LONGEST_RIM], hubs[LONGEST_RIM], root_count = 0;
+void hex_merged_top_triangulate(const hex_merged_top *rect, hex_vertices *vertices, uint32_t base,
+                                hex_index_array *indices) {
+    spot low = {2 * rect->left, 3 * rect->back - 1}, high = {2 * rect->right + 1, 3 * rect->front + 1};
+    spot spots[LONGEST_OUTLINE + 4];
+    int count = trace_outline(rect, spots), roots[LONGEST_OUTLINE], hubs[LONGEST_OUTLINE], root_count = 0;
     for (int i = 0; i < count; i++) {
         spot at = spots[i];
         if (at.x < low.x || at.x > high.x || at.z < low.z || at.z > high.z) continue;
@@ -120,7 +121,7 @@ void hex_plate_triangulate(const hex_plate *plate, hex_vertices *vertices, uint3
     base += (uint32_t)vertices->count;
     for (int i = 0; i < count + 4; i++) {
         hex_vertex *vertex = HEX_PUSH(*vertices);
-        *vertex = plate->look;
+        *vertex = rect->look;
         vertex->x = (uint8_t)spots[i].x;
         vertex->z = (uint8_t)spots[i].z;
     }

@@ -12,112 +12,115 @@
 
 enum { GHOST_OPACITY = 70 }; /* of a see-through cell that has nothing to tell in a view mode */
 
-enum { PAINT_BITS = 5 };
+enum { CACHE_BITS = 5 };
 
 static const uint32_t SCATTER = 0x9e3779b1; /* a multiplier that spreads near numbers over the highest bits */
 
 /* A colour that was worked out, for the next cell that is alike. */
-typedef struct paint {
+typedef struct cached_color {
     uint32_t key; /* of the block, impurity and heat; never 0 */
-    hex_stamp stamp;
-} paint;
+    hex_packed_vertex packed;
+} cached_color;
 
 /* A chunk as it is being meshed. */
 typedef struct meshing {
-    hex_surround near;
-    hex_exposure exposure;
-    hex_mask stirred; /* the cells near enough to a moving one to foam */
-    paint paints[1 << PAINT_BITS];
-    hex_stamp recipes[CHUNK_CELLS + CHUNK_LAYER]; /* all that each opaque cell's vertices follow from */
+    hex_padded_chunk padded;
+    hex_visible_cells visible;
+    hex_mask near_flow; /* the cells near enough to a moving one to foam */
+    cached_color color_cache[1 << CACHE_BITS];
+    hex_packed_vertex digest_inputs[CHUNK_CELLS + CHUNK_LAYER]; /* all that each opaque cell's vertices follow from */
 } meshing;
 
-static hex_point place_of(const hex_exposed *cell) { return (hex_point){cell->x, cell->y, cell->z}; }
+static hex_point place_of(const hex_visible_cell *cell) { return (hex_point){cell->x, cell->y, cell->z}; }
 
 static uint8_t material_of(const hex_look *look) {
-    if (look->sight == HEX_OPAQUE) return look->liquid && look->glow ? HEX_MOLTEN : HEX_MATTE;
+    if (look->visibility == HEX_OPAQUE) return look->liquid && look->glow ? HEX_MOLTEN : HEX_MATTE;
     return look->liquid ? HEX_LIQUID_BODY : HEX_GLASSY;
 }
 
-static hex_stamp natural_stamp(const hex_replica *replica, const hex_look *look, uint8_t impurity, uint8_t heat) {
+static hex_packed_vertex natural_vertex(const hex_replica *replica, const hex_look *look, uint8_t impurity,
+                                        uint8_t heat) {
     hex_tint tint = hex_tint_of(replica, look, impurity, heat);
     hex_vertex base = {.material = material_of(look), .glow = tint.glow};
     memcpy(base.color, tint.color, sizeof tint.color);
     if (base.material == HEX_MOLTEN) base.shade = tint.crust;
-    if (look->sight != HEX_OPAQUE) base.shade = (uint8_t)((HEX_MOST_FOAM + 1) * hex_impurity_ratio(impurity));
-    return hex_stamp_of(base);
+    if (look->visibility != HEX_OPAQUE) base.shade = (uint8_t)((HEX_MOST_FOAM + 1) * hex_impurity_ratio(impurity));
+    return hex_pack_vertex(base);
 }
 
-static hex_stamp charted_stamp(const hex_surround *near, hex_point at, bool opaque) {
+static hex_packed_vertex false_color_vertex(const hex_padded_chunk *padded, hex_point at, bool opaque) {
     hex_vertex base = {.color[3] = opaque ? UINT8_MAX : GHOST_OPACITY, .material = opaque ? HEX_MATTE : HEX_GLASSY};
-    const int plain = hex_chart_plain_value(near->chart);
-    const int value = at.y < 0 && plain >= 0 ? plain : hex_value_at(near, (hex_point){at.x, HEX_MAX(at.y, 0), at.z});
-    memcpy(base.color, near->chart->palette.colors[value], 3);
-    const uint8_t *own = hex_look_of(near, *hex_block_at(near, at))->color;
+    const int plain = hex_mode_data_plain_value(padded->mode_data);
+    const int value =
+        at.y < 0 && plain >= 0 ? plain : hex_mode_value_at(padded, (hex_point){at.x, HEX_MAX(at.y, 0), at.z});
+    memcpy(base.color, padded->mode_data->palette.colors[value], 3);
+    const uint8_t *own = hex_block_look(padded, *hex_block_at(padded, at))->color;
     for (int i = 0; !opaque && i < 3; i++) base.color[i] = (uint8_t)((base.color[i] + own[i]) / 2);
-    return hex_stamp_of(base);
+    return hex_pack_vertex(base);
 }
 
-HEX_INLINE hex_stamp paint_at(meshing *self, hex_point at, bool opaque) {
-    const hex_surround *near = &self->near;
-    const hex_mode mode = near->chart->lens.mode;
-    if (at.y < 0 && !mode) return hex_stamp_of((hex_vertex){.color = {176, 170, 160, UINT8_MAX}});
-    if (mode) return charted_stamp(near, at, opaque);
+HEX_INLINE hex_packed_vertex colored_vertex_at(meshing *self, hex_point at, bool opaque) {
+    const hex_padded_chunk *padded = &self->padded;
+    const hex_mode mode = padded->mode_data->settings.mode;
+    if (at.y < 0 && !mode) return hex_pack_vertex((hex_vertex){.color = {176, 170, 160, UINT8_MAX}});
+    if (mode) return false_color_vertex(padded, at, opaque);
 
-    const uint16_t block = *hex_block_at(near, at);
-    const uint8_t impurity = hex_field_at(near, HEX_PLANE_IMPURITY, at), heat = hex_field_at(near, HEX_PLANE_HEAT, at);
+    const uint16_t block = *hex_block_at(padded, at);
+    const uint8_t impurity = hex_plane_at(padded, HEX_PLANE_IMPURITY, at),
+                  heat = hex_plane_at(padded, HEX_PLANE_HEAT, at);
     const uint32_t key = (uint32_t)impurity << 24 | (uint32_t)heat << 16 | (block + 1U);
-    paint *known = &self->paints[key * SCATTER >> (32 - PAINT_BITS)];
+    cached_color *known = &self->color_cache[key * SCATTER >> (32 - CACHE_BITS)];
     if (known->key != key)
-        *known = (paint){key, natural_stamp(near->replica, hex_look_of(near, block), impurity, heat)};
-    return known->stamp;
+        *known = (cached_color){key, natural_vertex(padded->replica, hex_block_look(padded, block), impurity, heat)};
+    return known->packed;
 }
 
 /* Foam looks two cells sideways and one down. */
-static void find_stirred(meshing *self) {
-    const hex_surround *near = &self->near;
-    memset(&self->stirred, 0, sizeof self->stirred);
-    if (!near->chunk->planes[HEX_PLANE_DIRECTION] && near->chunk->fill[HEX_PLANE_DIRECTION] == HEX_STILL) return;
+static void find_cells_near_flow(meshing *self) {
+    const hex_padded_chunk *padded = &self->padded;
+    memset(&self->near_flow, 0, sizeof self->near_flow);
+    if (!padded->chunk->planes[HEX_PLANE_DIRECTION] && padded->chunk->fill[HEX_PLANE_DIRECTION] == HEX_STILL) return;
     for (int row = 0; row < CHUNK_ROWS; row++) {
         const int y = row / CHUNK_Z, z = row % CHUNK_Z;
-        uint32_t moving = hex_moving_in_row(near, y, z);
+        uint32_t moving = hex_moving_in_row(padded, y, z);
         moving |= moving << 1 | moving >> 1;
         moving |= moving << 1 | moving >> 1;
         for (int to_y = y; moving && to_y <= HEX_MIN(y + 1, CHUNK_Y - 1); to_y++)
             for (int to_z = HEX_MAX(z - 2, 0); to_z <= HEX_MIN(z + 2, CHUNK_Z - 1); to_z++)
-                self->stirred.rows[to_y * CHUNK_Z + to_z] |= moving;
+                self->near_flow.rows[to_y * CHUNK_Z + to_z] |= moving;
     }
 }
 
-static void add_clear_cell(meshing *self, hex_vertices *to, const hex_exposed *cell) {
-    const hex_surround *near = &self->near;
+static void add_translucent_cell(meshing *self, hex_vertices *to, const hex_visible_cell *cell) {
+    const hex_padded_chunk *padded = &self->padded;
     const hex_point at = place_of(cell);
-    const hex_stamp stamp = paint_at(self, at, false) | hex_place_of(at);
+    const hex_packed_vertex packed = colored_vertex_at(self, at, false) | hex_packed_position(at);
     uint8_t corners[HEX_SIDES] = {0}, *foam = NULL;
-    const bool stirred =
-        hex_material_of(stamp) == HEX_LIQUID_BODY && hex_mask_has(&self->stirred, hex_cell_index(at.x, at.y, at.z));
-    if (stirred) {
-        if (!hex_look_of(near, *hex_block_at(near, at))->glow) hex_foam_at(near, at, foam = corners);
-        if (hex_add_wake(to, near, at, hex_vertex_of(stamp), cell->faces, corners)) return;
+    const bool near_flow =
+        hex_material_of(packed) == HEX_LIQUID_BODY && hex_mask_has(&self->near_flow, hex_cell_index(at.x, at.y, at.z));
+    if (near_flow) {
+        if (!hex_block_look(padded, *hex_block_at(padded, at))->glow) hex_foam_at(padded, at, foam = corners);
+        if (hex_add_flow_streak(to, padded, at, hex_unpack_vertex(packed), cell->faces, corners)) return;
     }
     const size_t first = to->count;
     FOR_BITS (face, cell->faces) {
         const bool is_surface = cell->open && face == HEX_TOP_FACE;
         hex_put_face(HEX_RESERVE(*to, hex_vertices_of((int)face)) + to->count,
-                     is_surface ? hex_made_of(stamp, HEX_LIQUID_SURFACE) : stamp, (int)face,
+                     is_surface ? hex_with_material(packed, HEX_LIQUID_SURFACE) : packed, (int)face,
                      cell->lips >> face & 1 ? HEX_SURFACE_HEIGHT : 0, cell->open ? HEX_SURFACE_HEIGHT : HEX_FULL_HEIGHT,
                      foam);
         to->count += hex_vertices_of((int)face);
     }
-    if (cell->open && cell->faces & ((1U << HEX_SIDES) - 1) && !near->chart->lens.mode)
-        hex_slope_surface(to, first, near, at, stirred);
+    if (cell->open && cell->faces & ((1U << HEX_SIDES) - 1) && !padded->mode_data->settings.mode)
+        hex_slope_surface(to, first, padded, at, near_flow);
 }
 
 /* Widens the mesh's box to hold the cells, and gives a layer just the room for their faces. */
-static void make_room(hex_mesh *mesh, hex_vertices *layer, const hex_exposed *first, const hex_exposed *end) {
+static void make_room(hex_mesh *mesh, hex_vertices *layer, const hex_visible_cell *first, const hex_visible_cell *end) {
     static const uint8_t low_quads[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4},
                          high_quads[16] = {0, 1, 1, 2, 2, 3, 3, 4, 2, 3, 3, 4, 4, 5, 5, 6}; /* a cap is two */
     uint32_t xs = 0, ys = 0, zs = 0;
-    for (const hex_exposed *cell = first; cell < end; cell++) {
+    for (const hex_visible_cell *cell = first; cell < end; cell++) {
         layer->capacity += 4 * (size_t)(low_quads[cell->faces & 15] + high_quads[cell->faces >> 4]);
         xs |= 1U << cell->x;
         ys |= 1U << (cell->y + 1);
@@ -133,45 +136,48 @@ static void make_room(hex_mesh *mesh, hex_vertices *layer, const hex_exposed *fi
 }
 
 static void add_cells(meshing *self, hex_mesh *mesh) {
-    static const hex_crowd alone;
-    const hex_exposed *cell = self->exposure.cells, *first_clear = cell + self->exposure.opaque;
-    const hex_exposed *end = cell + self->exposure.count;
-    hex_vertices *opaque = &mesh->layers[HEX_OPAQUE_LAYER], *clear = &mesh->layers[HEX_CLEAR_LAYER];
+    static const hex_occluders alone;
+    const hex_visible_cell *cell = self->visible.cells, *first_translucent = cell + self->visible.opaque;
+    const hex_visible_cell *end = cell + self->visible.count;
+    hex_vertices *opaque = &mesh->layers[HEX_OPAQUE_LAYER], *translucent = &mesh->layers[HEX_TRANSLUCENT_LAYER];
     mesh->low = (hex_point){CHUNK_X, CHUNK_Y, CHUNK_Z};
-    make_room(mesh, opaque, cell, first_clear);
-    make_room(mesh, clear, first_clear, end);
+    make_room(mesh, opaque, cell, first_translucent);
+    make_room(mesh, translucent, first_translucent, end);
     opaque->count = opaque->capacity;
-    hex_stamp *recipe = self->recipes;
-    for (hex_vertex *next = opaque->items; cell < first_clear; cell++) {
-        const hex_stamp stamp = paint_at(self, place_of(cell), true) | hex_place_of(place_of(cell));
-        next = hex_put_prism(next, stamp, cell->faces, hex_material_of(stamp) == HEX_MATTE ? &cell->crowd : &alone);
+    hex_packed_vertex *digest_input = self->digest_inputs;
+    for (hex_vertex *next = opaque->items; cell < first_translucent; cell++) {
+        const hex_packed_vertex packed =
+            colored_vertex_at(self, place_of(cell), true) | hex_packed_position(place_of(cell));
+        next =
+            hex_put_prism(next, packed, cell->faces, hex_material_of(packed) == HEX_MATTE ? &cell->occluders : &alone);
         uint32_t shape = 0;
-        memcpy(&shape, (const char *)cell + offsetof(hex_exposed, faces), sizeof shape); /* and the crowd */
-        *recipe++ = stamp | (hex_stamp){0, 0, 0, shape};
+        memcpy(&shape, (const char *)cell + offsetof(hex_visible_cell, faces), sizeof shape); /* and the crowd */
+        *digest_input++ = packed | (hex_packed_vertex){0, 0, 0, shape};
     }
     /* They are much smaller than the vertices. */
     if (opaque->count)
-        mesh->digests[HEX_OPAQUE_LAYER] = XXH3_64bits(self->recipes, self->exposure.opaque * sizeof *recipe);
-    if (cell < end) find_stirred(self);
-    for (; cell < end; cell++) add_clear_cell(self, clear, cell);
+        mesh->digests[HEX_OPAQUE_LAYER] = XXH3_64bits(self->digest_inputs, self->visible.opaque * sizeof *digest_input);
+    if (cell < end) find_cells_near_flow(self);
+    for (; cell < end; cell++) add_translucent_cell(self, translucent, cell);
 }
 
 /* The solid under the world is drawn, so that what lies on it has something to lie on. */
 static bool has_floor(const hex_grid *grid, int32_t chunk) { return chunk < hex_stack_count(grid); }
 
-static bool has_outline(const hex_chart *chart, int32_t chunk) {
-    return chart->lens.mode == HEX_MODE_CHUNKS && chart->states[chunk];
+static bool has_outline(const hex_mode_data *mode_data, int32_t chunk) {
+    return mode_data->settings.mode == HEX_MODE_CHUNKS && mode_data->states[chunk];
 }
 
-bool hex_mesh_is_blank(const hex_replica *replica, const hex_chart *chart, int32_t chunk) {
+bool hex_mesh_is_blank(const hex_replica *replica, const hex_mode_data *mode_data, int32_t chunk) {
     const hex_chunk *chunks = replica->chunks, *own = &chunks[chunk];
-    const hex_cut cut = hex_cut_as_felt(&chart->lens.cut, hex_grid_origin(&replica->grid, chunk));
+    const hex_cut cut = hex_cut_for_chunk(&mode_data->settings.cut, hex_grid_origin(&replica->grid, chunk));
     if (cut.at < 0) return true;
-    if (!hex_chunk_has_one_block(own) || has_outline(chart, chunk)) return false;
+    if (!hex_chunk_has_one_block(own) || has_outline(mode_data, chunk)) return false;
     uint16_t block = hex_chunk_block(own, 0) & HEX_NO_BLOCK;
     const hex_look *look = &replica->looks[block];
-    if (look->sight != HEX_OPAQUE && (hex_may_be_impure(own) || !hex_chart_is_plain(chart, own))) return false;
-    if (look->sight == HEX_FACELESS) return !look->color[3] && !has_floor(&replica->grid, chunk);
+    if (look->visibility != HEX_OPAQUE && (hex_may_be_impure(own) || !hex_mode_data_is_plain(mode_data, own)))
+        return false;
+    if (look->visibility == HEX_FACELESS) return !look->color[3] && !has_floor(&replica->grid, chunk);
     int32_t around[AROUND];
     hex_grid_around(&replica->grid, chunk, around);
     for (int which = 0; which < AROUND; which++)
@@ -188,27 +194,28 @@ void hex_mesher_keep_memory(void) {
 #endif
 }
 
-hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_chart *chart, int32_t chunk) {
-    static const hex_chart natural;
-    if (!chart) chart = &natural;
+hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_mode_data *mode_data, int32_t chunk) {
+    static const hex_mode_data natural;
+    if (!mode_data) mode_data = &natural;
     hex_mesh *mesh = hex_new(1, sizeof *mesh);
-    if (hex_mesh_is_blank(replica, chart, chunk)) return mesh;
+    if (hex_mesh_is_blank(replica, mode_data, chunk)) return mesh;
 
     meshing self; /* mostly left as it is, since it is large */
-    for (size_t i = 0; i < HEX_COUNT(self.paints); i++) self.paints[i].key = 0;
-    hex_surround_init(&self.near, replica, chart, chunk);
-    hex_exposure_init(&self.exposure, &self.near, has_floor(&replica->grid, chunk));
+    for (size_t i = 0; i < HEX_COUNT(self.color_cache); i++) self.color_cache[i].key = 0;
+    hex_padded_chunk_init(&self.padded, replica, mode_data, chunk);
+    hex_cull_hidden_faces(&self.visible, &self.padded, has_floor(&replica->grid, chunk));
     add_cells(&self, mesh);
     const size_t of_cells = hex_mesh_size(mesh),
                  digested[HEX_LAYERS] = {[HEX_OPAQUE_LAYER] = mesh->layers[HEX_OPAQUE_LAYER].count};
-    if (has_outline(chart, chunk))
-        hex_add_outline(&mesh->layers[HEX_OPAQUE_LAYER], &self.near, chart->palette.colors[chart->states[chunk]]);
-    hex_add_slice(&mesh->layers[HEX_CLEAR_LAYER], &self.near);
+    if (has_outline(mode_data, chunk))
+        hex_add_outline(&mesh->layers[HEX_OPAQUE_LAYER], &self.padded,
+                        mode_data->palette.colors[mode_data->states[chunk]]);
+    hex_add_slice(&mesh->layers[HEX_TRANSLUCENT_LAYER], &self.padded);
     if (hex_mesh_size(mesh) > of_cells) {
         mesh->low = (hex_point){0, HEX_MIN(mesh->low.y, 0), 0};
         mesh->high = (hex_point){CHUNK_X - 1, CHUNK_Y - 1, CHUNK_Z - 1};
     }
-    hex_puffs_add_chunk(&mesh->puffs, &self.near);
+    hex_billboards_add_chunk(&mesh->billboards, &self.padded);
     for (int layer = 0; layer < HEX_LAYERS; layer++) {
         const size_t rest = mesh->layers[layer].count - digested[layer];
         if (rest)
@@ -218,13 +225,13 @@ hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_chart *chart, in
 }
 
 size_t hex_mesh_size(const hex_mesh *mesh) {
-    return (mesh->layers[HEX_OPAQUE_LAYER].count + mesh->layers[HEX_CLEAR_LAYER].count) * sizeof(hex_vertex) +
-           mesh->puffs.count * sizeof(hex_puff);
+    return (mesh->layers[HEX_OPAQUE_LAYER].count + mesh->layers[HEX_TRANSLUCENT_LAYER].count) * sizeof(hex_vertex) +
+           mesh->billboards.count * sizeof(hex_billboard);
 }
 
 void hex_mesh_destroy(hex_mesh *mesh) {
     if (!mesh) return;
     for (int layer = 0; layer < HEX_LAYERS; layer++) free(mesh->layers[layer].items);
-    free(mesh->puffs.items);
+    free(mesh->billboards.items);
     free(mesh);
 }

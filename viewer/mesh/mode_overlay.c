@@ -3,29 +3,29 @@
 
 enum { SLICE_OPACITY = 245 };
 
-static void add_slice_cell(hex_vertices *to, const hex_surround *near, hex_point at) {
-    const uint16_t block = *hex_block_at(near, at);
-    const uint8_t value = hex_value_at(near, at);
-    if (block == HEX_OUTSIDE || hex_look_of(near, block)->sight != HEX_FACELESS ||
-        value == hex_chart_plain_value(near->chart))
+static void add_slice_cell(hex_vertices *to, const hex_padded_chunk *padded, hex_point at) {
+    const uint16_t block = *hex_block_at(padded, at);
+    const uint8_t value = hex_mode_value_at(padded, at);
+    if (block == HEX_OUTSIDE || hex_block_look(padded, block)->visibility != HEX_FACELESS ||
+        value == hex_mode_data_plain_value(padded->mode_data))
         return;
-    hex_vertex base = hex_vertex_of(hex_place_of(at));
-    memcpy(base.color, near->chart->palette.colors[value], 3);
+    hex_vertex base = hex_unpack_vertex(hex_packed_position(at));
+    memcpy(base.color, padded->mode_data->palette.colors[value], 3);
     base.color[3] = SLICE_OPACITY;
     base.material = HEX_GLASSY;
-    const hex_point place = {near->origin.x + at.x, near->origin.y + at.y, near->origin.z + at.z};
+    const hex_point place = {padded->origin.x + at.x, padded->origin.y + at.y, padded->origin.z + at.z};
     for (int face = 0; face < HEX_FACES; face++)
-        if (hex_is_cut_away(&near->chart->lens.cut, hex_point_plus(place, hex_toward(HEX_TO_SIDE + face))))
+        if (hex_is_cut_away(&padded->mode_data->settings.cut, hex_point_plus(place, hex_toward(HEX_TO_SIDE + face))))
             hex_add_face(to, &base, face, 0, HEX_FULL_HEIGHT, NULL);
 }
 
-void hex_add_slice(hex_vertices *to, const hex_surround *near) {
-    const hex_cut *cut = &near->chart->lens.cut;
-    if (!cut->axis || hex_chart_is_plain(near->chart, near->chunk)) return;
-    const int layer = cut->at - hex_along(near->origin, cut->axis);
+void hex_add_slice(hex_vertices *to, const hex_padded_chunk *padded) {
+    const hex_cut *cut = &padded->mode_data->settings.cut;
+    if (!cut->axis || hex_mode_data_is_plain(padded->mode_data, padded->chunk)) return;
+    const int layer = cut->at - hex_along(padded->origin, cut->axis);
     if (layer < 0 || layer >= hex_along((hex_point){CHUNK_X, CHUNK_Y, CHUNK_Z}, cut->axis)) return;
     for (int cell = 0; cell < CHUNK_CELLS; cell++)
-        if (hex_along(hex_cell_place(cell), cut->axis) == layer) add_slice_cell(to, near, hex_cell_place(cell));
+        if (hex_along(hex_cell_place(cell), cut->axis) == layer) add_slice_cell(to, padded, hex_cell_place(cell));
 }
 
 /* `box` is the least and the greatest corner, on the lattice. No side of a prism faces along z, so such a face is
@@ -54,16 +54,16 @@ static void add_bar(hex_vertices *to, int box[2][3], const uint8_t color[3]) {
     }
 }
 
-void hex_add_outline(hex_vertices *to, const hex_surround *near, const uint8_t color[3]) {
+void hex_add_outline(hex_vertices *to, const hex_padded_chunk *padded, const uint8_t color[3]) {
     static const int steps[3] = {2, HEX_FULL_HEIGHT, 3}, thickness[3] = {1, 3, 1};
-    const hex_cut *cut = &near->chart->lens.cut;
+    const hex_cut *cut = &padded->mode_data->settings.cut;
     const uint8_t darker[3] = {color[0] * 2 / 3, color[1] * 2 / 3, color[2] * 2 / 3}; /* than the cells in it */
     int outer[2][3];
     for (int axis = 0; axis < 3; axis++) {
         const hex_axis name = (hex_axis)(HEX_AXIS_X + axis);
-        const int origin = hex_along(near->origin, name);
+        const int origin = hex_along(padded->origin, name);
         int first = 0, end = HEX_MIN(hex_along((hex_point){CHUNK_X, CHUNK_Y, CHUNK_Z}, name),
-                                     hex_along(near->replica->grid.size, name) - origin);
+                                     hex_along(padded->replica->grid.size, name) - origin);
         if (cut->axis == name && cut->keeps_high) first = HEX_MAX(first, cut->at - origin);
         if (cut->axis == name && !cut->keeps_high) end = HEX_MIN(end, cut->at - origin + 1);
         if (first >= end) return;

@@ -6,9 +6,9 @@
 #include "mesh/prism_faces.h"
 
 /* Adds see-through faces on the cutting plane, for the air and the gases there that have something to tell. */
-void hex_add_slice(hex_vertices *to, const hex_surround *near);
+void hex_add_slice(hex_vertices *to, const hex_padded_chunk *padded);
 
 /* Adds opaque bars along the edges of as much of the chunk as is in the world and not cut away. */
-void hex_add_outline(hex_vertices *to, const hex_surround *near, const uint8_t color[3]);
+void hex_add_outline(hex_vertices *to, const hex_padded_chunk *padded, const uint8_t color[3]);
 
 #endif

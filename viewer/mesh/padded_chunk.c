@@ -29,15 +29,15 @@ HEX_INLINE uint16_t block_in(const source *from, int cell, bool wide) {
 }
 
 /* A row holds few blocks, so each is looked up once, and found in all its cells by one comparison. */
-HEX_INLINE void read_row(hex_surround *near, int at, const source from[3], int first, bool wide) {
-    const hex_look *looks = near->replica->looks;
+HEX_INLINE void read_row(hex_padded_chunk *padded, int at, const source from[3], int first, bool wide) {
+    const hex_look *looks = padded->replica->looks;
     const uint8_t *low = from[1].planes[0] + (first & from[1].masks[0]);
     const uint8_t *high = from[1].planes[1] + (first & from[1].masks[1]);
-    uint16_t *restrict to = &near->blocks[(size_t)at * PAD_ROW];
+    uint16_t *restrict to = &padded->blocks[(size_t)at * PAD_ROW];
     for (int x = 0; x < CHUNK_X; x++) to[x + 1] = wide ? (low[x] | high[x] << 8) & HEX_NO_BLOCK : low[x];
-    uint64_t by_sight[HEX_OPAQUE + 1] = {0};
-    by_sight[looks[to[0] = block_in(&from[0], first + CHUNK_X - 1, wide)].sight] = 1;
-    by_sight[looks[to[CHUNK_X + 1] = block_in(&from[2], first, wide)].sight] |= UINT64_C(2) << CHUNK_X;
+    uint64_t by_visibility[HEX_OPAQUE + 1] = {0};
+    by_visibility[looks[to[0] = block_in(&from[0], first + CHUNK_X - 1, wide)].visibility] = 1;
+    by_visibility[looks[to[CHUNK_X + 1] = block_in(&from[2], first, wide)].visibility] |= UINT64_C(2) << CHUNK_X;
     for (uint32_t left = UINT32_MAX, alike = 0; left; left &= ~alike) {
         const int leader = __builtin_ctz(left);
         FOR_LANES (x) {
@@ -45,38 +45,38 @@ HEX_INLINE void read_row(hex_surround *near, int at, const source from[3], int f
             alike |= to_bits(wide ? same & (load(high + x) == (signed char)high[leader]) : same) << x;
         }
         const hex_look *look = &looks[wide ? to[leader + 1] : low[leader]];
-        by_sight[look->sight] |= (uint64_t)(alike & left) << 1;
-        near->has_mist |= look->gas & (look->color[3] != 0);
+        by_visibility[look->visibility] |= (uint64_t)(alike & left) << 1;
+        padded->has_visible_gas |= look->gas & (look->color[3] != 0);
     }
-    near->opaque[at] = by_sight[HEX_OPAQUE];
-    near->clear[at] = by_sight[HEX_SEE_THROUGH];
+    padded->opaque[at] = by_visibility[HEX_OPAQUE];
+    padded->translucent[at] = by_visibility[HEX_SEE_THROUGH];
 }
 
 /* `wide` is whether any block's id may need its high byte. */
-HEX_INLINE void read_layers(hex_surround *near, const source sources[AROUND], bool wide) {
+HEX_INLINE void read_layers(hex_padded_chunk *padded, const source sources[AROUND], bool wide) {
     for (int y = -1; y <= CHUNK_Y; y++) {
         const source *from = &sources[hex_around_of((hex_point){-1, y, 0})];
         const int at = hex_pad_row(y, 0), first = hex_wrapped_index((hex_point){0, y, 0});
-        read_row(near, at - 1, from - 3, first + CHUNK_LAYER - CHUNK_X, wide);
-        for (int z = 0; z < CHUNK_Z; z++) read_row(near, at + z, from, first + z * CHUNK_X, wide);
-        read_row(near, at + CHUNK_Z, from + 3, first, wide);
+        read_row(padded, at - 1, from - 3, first + CHUNK_LAYER - CHUNK_X, wide);
+        for (int z = 0; z < CHUNK_Z; z++) read_row(padded, at + z, from, first + z * CHUNK_X, wide);
+        read_row(padded, at + CHUNK_Z, from + 3, first, wide);
     }
 }
 
-static void read_rows(hex_surround *near) {
+static void read_rows(hex_padded_chunk *padded) {
     int32_t around[AROUND];
     source sources[AROUND];
     bool wide = false;
-    hex_grid_around(&near->replica->grid, near->index, around);
+    hex_grid_around(&padded->replica->grid, padded->index, around);
     for (int which = 0; which < AROUND; which++) {
-        open_source(&sources[which], near->replica, around[which]);
+        open_source(&sources[which], padded->replica, around[which]);
         wide |= sources[which].masks[1] || sources[which].fills[1][0];
     }
-    near->has_mist = false;
+    padded->has_visible_gas = false;
     if (wide)
-        read_layers(near, sources, true);
+        read_layers(padded, sources, true);
     else
-        read_layers(near, sources, false);
+        read_layers(padded, sources, false);
 }
 
 static uint64_t kept_in_row(const hex_cut *cut, hex_point first) {
@@ -86,66 +86,69 @@ static uint64_t kept_in_row(const hex_cut *cut, hex_point first) {
 }
 
 /* What is cut away reads as the outside, so the cells beside it get faces as those at the world's edge do. */
-static void cut_rows(hex_surround *near) {
-    const hex_point origin = near->origin;
+static void cut_rows(hex_padded_chunk *padded) {
+    const hex_point origin = padded->origin;
     for (int y = -1; y <= CHUNK_Y; y++)
         for (int z = -1; z <= CHUNK_Z; z++) {
-            uint64_t kept = kept_in_row(&near->chart->lens.cut, (hex_point){origin.x - 1, origin.y + y, origin.z + z});
+            uint64_t kept =
+                kept_in_row(&padded->mode_data->settings.cut, (hex_point){origin.x - 1, origin.y + y, origin.z + z});
             const int at = hex_pad_row(y, z);
-            near->opaque[at] &= kept;
-            near->clear[at] &= kept;
+            padded->opaque[at] &= kept;
+            padded->translucent[at] &= kept;
             for (uint64_t gone = WHOLE_ROW & ~kept; gone; gone &= gone - 1)
-                near->blocks[at * PAD_ROW + __builtin_ctzll(gone)] = HEX_OUTSIDE;
+                padded->blocks[at * PAD_ROW + __builtin_ctzll(gone)] = HEX_OUTSIDE;
         }
 }
 
 /* In a view mode a see-through cell is opaque if it has something to tell. That of the rim is not known unless its
  * block says so, and counts as clear, which at worst leaves a face that the neighbour hides. */
-static void harden_rows(hex_surround *near) {
-    const int plain = hex_chart_plain_value(near->chart);
+static void make_marked_cells_opaque(hex_padded_chunk *padded) {
+    const int plain = hex_mode_data_plain_value(padded->mode_data);
     for (int at = 0; at < PAD_ROWS; at++) {
-        if (plain < 0) near->opaque[at] |= near->clear[at];
-        for (uint64_t left = near->clear[at]; left && near->chart->lens.mode == HEX_MODE_STRESS; left &= left - 1)
-            if (hex_look_of(near, near->blocks[at * PAD_ROW + __builtin_ctzll(left)])->liquid)
-                near->opaque[at] |= left & -left;
+        if (plain < 0) padded->opaque[at] |= padded->translucent[at];
+        for (uint64_t left = padded->translucent[at]; left && padded->mode_data->settings.mode == HEX_MODE_STRESS;
+             left &= left - 1)
+            if (hex_block_look(padded, padded->blocks[at * PAD_ROW + __builtin_ctzll(left)])->liquid)
+                padded->opaque[at] |= left & -left;
     }
-    for (int row = 0; !hex_chart_is_plain(near->chart, near->chunk) && row < CHUNK_ROWS; row++) {
+    for (int row = 0; !hex_mode_data_is_plain(padded->mode_data, padded->chunk) && row < CHUNK_ROWS; row++) {
         const int y = row / CHUNK_Z, z = row % CHUNK_Z, at = hex_pad_row(y, z);
-        FOR_BITS (x, (uint32_t)((near->clear[at] & ~near->opaque[at]) >> 1))
-            near->opaque[at] |= (uint64_t)(hex_value_at(near, (hex_point){(int)x, y, z}) != plain) << (x + 1);
+        FOR_BITS (x, (uint32_t)((padded->translucent[at] & ~padded->opaque[at]) >> 1))
+            padded->opaque[at] |= (uint64_t)(hex_mode_value_at(padded, (hex_point){(int)x, y, z}) != plain) << (x + 1);
     }
-    for (int at = 0; at < PAD_ROWS; at++) near->clear[at] &= ~near->opaque[at];
+    for (int at = 0; at < PAD_ROWS; at++) padded->translucent[at] &= ~padded->opaque[at];
 }
 
-void hex_surround_init(hex_surround *near, const hex_replica *replica, const hex_chart *chart, int32_t chunk) {
-    near->replica = replica;
-    near->chart = chart;
-    near->index = chunk;
-    near->chunk = &replica->chunks[chunk];
-    near->origin = hex_grid_origin(&replica->grid, chunk);
-    read_rows(near);
-    if (chart->lens.cut.axis) cut_rows(near);
-    if (chart->lens.mode) harden_rows(near);
+void hex_padded_chunk_init(hex_padded_chunk *padded, const hex_replica *replica, const hex_mode_data *mode_data,
+                           int32_t chunk) {
+    padded->replica = replica;
+    padded->mode_data = mode_data;
+    padded->index = chunk;
+    padded->chunk = &replica->chunks[chunk];
+    padded->origin = hex_grid_origin(&replica->grid, chunk);
+    read_rows(padded);
+    if (mode_data->settings.cut.axis) cut_rows(padded);
+    if (mode_data->settings.mode) make_marked_cells_opaque(padded);
     for (int odd = 0; odd < 2; odd++)
         for (int side = 0; side < HEX_SIDES; side++) {
             hex_point to = hex_point_plus((hex_point){.z = odd}, hex_side(side));
-            near->sides[odd][side] = hex_pad_index(to.x, 0, to.z) - hex_pad_index(0, 0, odd);
+            padded->sides[odd][side] = hex_pad_index(to.x, 0, to.z) - hex_pad_index(0, 0, odd);
         }
 }
 
-bool hex_is_buried(const hex_surround *near, hex_point at) {
-    const hex_replica *replica = near->replica;
-    const uint16_t *block = hex_block_at(near, at);
-    const int *sides = near->sides[at.z & 1];
+bool hex_is_buried(const hex_padded_chunk *padded, hex_point at) {
+    const hex_replica *replica = padded->replica;
+    const uint16_t *block = hex_block_at(padded, at);
+    const int *sides = padded->sides[at.z & 1];
     bool buried = hex_hides(replica, block[PAD_LAYER], *block) && hex_hides(replica, block[-PAD_LAYER], *block);
     for (int side = 0; buried && side < HEX_SIDES; side++)
-        buried = hex_hides(replica, block[sides[side]], *block) && !hex_has_open_surface(near, block + sides[side]);
+        buried = hex_hides(replica, block[sides[side]], *block) && !hex_has_open_surface(padded, block + sides[side]);
     return buried;
 }
 
-uint32_t hex_moving_in_row(const hex_surround *near, int y, int z) {
-    const uint8_t *directions = near->chunk->planes[HEX_PLANE_DIRECTION];
-    if (!directions) return near->chunk->fill[HEX_PLANE_DIRECTION] == HEX_STILL ? 0 : UINT32_MAX;
+uint32_t hex_moving_in_row(const hex_padded_chunk *padded, int y, int z) {
+    const uint8_t *directions = padded->chunk->planes[HEX_PLANE_DIRECTION];
+    if (!directions) return padded->chunk->fill[HEX_PLANE_DIRECTION] == HEX_STILL ? 0 : UINT32_MAX;
     uint32_t moving = 0;
     FOR_LANES (x) moving |= to_bits(load(directions + hex_cell_index(x, y, z)) != HEX_STILL) << x;
     return moving;

@@ -27,7 +27,7 @@ static void add_light(sum sums[], const float place[3], const uint8_t color[3], 
     }
 }
 
-void hex_lamps_add(hex_puffs *lamps, const hex_mesh *mesh, hex_point origin) {
+void hex_point_lights_add(hex_billboards *lights, const hex_mesh *mesh, hex_point origin) {
     sum sums[ACROSS * UP * DEEP] = {0};
     const float corner[3] = {(float)origin.x, (float)origin.y, (float)origin.z}, scale[3] = {1, 1, HEX_ROW_SPACING};
     for (int layer = 0; layer < HEX_LAYERS; layer++)
@@ -37,21 +37,22 @@ void hex_lamps_add(hex_puffs *lamps, const hex_mesh *mesh, hex_point origin) {
             const float place[3] = {(float)quad->x / 2 - 2, (float)quad->y / 8 - 2, (float)quad->z / 3 - 2};
             add_light(sums, place, quad->color, 4 / VERTICES_A_CELL * (float)quad->color[3] / 255, quad->glow);
         }
-    for (size_t i = 0; i < mesh->puffs.count; i++) {
-        const hex_puff *puff = &mesh->puffs.items[i];
-        if (!puff->glow) continue;
+    for (size_t i = 0; i < mesh->billboards.count; i++) {
+        const hex_billboard *billboard = &mesh->billboards.items[i];
+        if (!billboard->glow) continue;
         float place[3];
-        for (int axis = 0; axis < 3; axis++) place[axis] = puff->middle[axis] / scale[axis] - corner[axis];
-        add_light(sums, place, puff->color, puff->thickness * puff->radius * puff->radius, puff->glow);
+        for (int axis = 0; axis < 3; axis++) place[axis] = billboard->middle[axis] / scale[axis] - corner[axis];
+        add_light(sums, place, billboard->color, billboard->thickness * billboard->radius * billboard->radius,
+                  billboard->glow);
     }
     for (const sum *cube = sums; cube < sums + HEX_COUNT(sums); cube++) {
         if (cube->power < LEAST_POWER) continue;
         float share = cube->power / (cube->power + HALF_POWER);
-        hex_puff *lamp = HEX_PUSH(*lamps);
-        *lamp = (hex_puff){.radius = 4 + 8 * sqrtf(share), .thickness = sqrtf(share)};
+        hex_billboard *light = HEX_PUSH(*lights);
+        *light = (hex_billboard){.radius = 4 + 8 * sqrtf(share), .thickness = sqrtf(share)};
         for (int i = 0; i < 3; i++) {
-            lamp->middle[i] = (corner[i] + cube->place[i] / cube->power) * scale[i];
-            lamp->color[i] = (uint8_t)HEX_MIN(cube->color[i] / cube->power, UINT8_MAX);
+            light->middle[i] = (corner[i] + cube->place[i] / cube->power) * scale[i];
+            light->color[i] = (uint8_t)HEX_MIN(cube->color[i] / cube->power, UINT8_MAX);
         }
     }
 }

@@ -5,6 +5,6 @@
 #include "mesh/mesher.h"
 
 /* A lamp is a puff of light: its radius is its reach, and its thickness its strength, up to 1. */
-void hex_lamps_add(hex_puffs *lamps, const hex_mesh *mesh, hex_point origin);
+void hex_point_lights_add(hex_billboards *lights, const hex_mesh *mesh, hex_point origin);
 
 #endif

@@ -9,7 +9,7 @@
 enum { HEX_TOP_FACE = HEX_SIDES, HEX_BOTTOM_FACE, HEX_FACES };
 
 /* What a face is made of. shaders/common.glsl has the same numbers. */
-enum { HEX_MATTE, HEX_GLASSY, HEX_LIQUID_BODY, HEX_LIQUID_SURFACE, HEX_MOLTEN, HEX_DROP };
+enum { HEX_MATTE, HEX_GLASSY, HEX_LIQUID_BODY, HEX_LIQUID_SURFACE, HEX_MOLTEN, HEX_STREAK };
 
 /* Heights in eighths of a cell. A liquid's open surface lies a little low, which gives it a shore. */
 enum { HEX_FULL_HEIGHT = 8, HEX_SURFACE_HEIGHT = 7 };
@@ -30,9 +30,9 @@ typedef struct hex_vertex {
 typedef HEX_ARRAY(hex_vertex) hex_vertices;
 
 /* The opaque cells round a cell, in three layers: a bit for each side. */
-typedef struct hex_crowd {
+typedef struct hex_occluders {
     uint8_t below, beside, above;
-} hex_crowd;
+} hex_occluders;
 
 /* Corner i lies between sides i - 1 and i. */
 extern const int hex_corner_x[HEX_SIDES], hex_corner_z[HEX_SIDES];
@@ -42,37 +42,37 @@ static inline size_t hex_vertices_of(int face) { return face < HEX_SIDES ? 4 : 8
 
 /* A vertex as three little-endian words, which stay in a register. A processor stalls on a word whose parts it has just
  * stored one by one. */
-typedef uint32_t hex_stamp __attribute__((vector_size(16)));
+typedef uint32_t hex_packed_vertex __attribute__((vector_size(16)));
 
-static inline hex_stamp hex_stamp_of(hex_vertex vertex) {
-    hex_stamp stamp = {0};
-    memcpy(&stamp, &vertex, sizeof vertex);
-    return stamp;
+static inline hex_packed_vertex hex_pack_vertex(hex_vertex vertex) {
+    hex_packed_vertex packed = {0};
+    memcpy(&packed, &vertex, sizeof vertex);
+    return packed;
 }
 
-static inline hex_vertex hex_vertex_of(hex_stamp stamp) {
+static inline hex_vertex hex_unpack_vertex(hex_packed_vertex packed) {
     hex_vertex vertex;
-    memcpy(&vertex, &stamp, sizeof vertex);
+    memcpy(&vertex, &packed, sizeof vertex);
     return vertex;
 }
 
-static inline uint8_t hex_material_of(hex_stamp stamp) { return (uint8_t)(stamp[2] >> 8); }
+static inline uint8_t hex_material_of(hex_packed_vertex packed) { return (uint8_t)(packed[2] >> 8); }
 
-static inline hex_stamp hex_made_of(hex_stamp stamp, uint32_t material) {
-    return (stamp & ~(hex_stamp){0, 0, 0xff00}) | (hex_stamp){0, 0, material << 8};
+static inline hex_packed_vertex hex_with_material(hex_packed_vertex packed, uint32_t material) {
+    return (packed & ~(hex_packed_vertex){0, 0, 0xff00}) | (hex_packed_vertex){0, 0, material << 8};
 }
 
 /* The middle of the bottom of a cell of the chunk, or of its rim. */
-static inline hex_stamp hex_place_of(hex_point at) {
-    return (hex_stamp){
+static inline hex_packed_vertex hex_packed_position(hex_point at) {
+    return (hex_packed_vertex){
         (uint32_t)(2 * (at.x + 2) + (at.z & 1) + (HEX_FULL_HEIGHT * (at.y + 2) << 8) + (3 * (at.z + 2) << 16))};
 }
 
 /* Writes a set of a whole prism's faces, and returns their end. */
-hex_vertex *hex_put_prism(hex_vertex *to, hex_stamp base, unsigned faces, const hex_crowd *crowd);
+hex_vertex *hex_put_prism(hex_vertex *to, hex_packed_vertex base, unsigned faces, const hex_occluders *occluders);
 
 /* Writes one face of a prism that reaches from `low` to `high`, and adds any foam to its corners' shades. */
-void hex_put_face(hex_vertex *to, hex_stamp base, int face, int low, int high, const uint8_t foam[HEX_SIDES]);
+void hex_put_face(hex_vertex *to, hex_packed_vertex base, int face, int low, int high, const uint8_t foam[HEX_SIDES]);
 
 /* The same, at the end of an array. */
 void hex_add_face(hex_vertices *to, const hex_vertex *base, int face, int low, int high, const uint8_t foam[HEX_SIDES]);

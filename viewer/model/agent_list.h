@@ -5,9 +5,9 @@
 #include "base/text.h"
 #include "model/replica.h"
 
-enum { HEX_MOST_MEMBERS = 64, HEX_FULL_GAUGE = 100 };
+enum { HEX_MOST_LISTED_AGENTS = 64, HEX_FULL_GAUGE = 100 };
 
-typedef struct hex_member {
+typedef struct hex_agent_info {
     hex_name name;
     hex_name carried; /* empty without a load */
     uint32_t carried_color;
@@ -15,22 +15,23 @@ typedef struct hex_member {
     int32_t facing, pitch;
     int32_t health, breath; /* up to HEX_FULL_GAUGE */
     int32_t blocked;
-} hex_member;
+} hex_agent_info;
 
-typedef struct hex_crew {
+typedef struct hex_agent_list {
     int32_t count;
-    hex_member members[HEX_MOST_MEMBERS];
-} hex_crew;
+    hex_agent_info items[HEX_MOST_LISTED_AGENTS];
+} hex_agent_list;
 
 /* Reads the parameters of an `agents` notification. `blocks` is the daemon's list, or null. */
-bool hex_crew_read(hex_crew *crew, const json_t *params, const json_t *blocks, const hex_grid *grid, hex_error *error);
+bool hex_agent_list_read(hex_agent_list *agents, const json_t *params, const json_t *blocks, const hex_grid *grid,
+                         hex_error *error);
 
-bool hex_crew_equals(const hex_crew *one, const hex_crew *other);
+bool hex_agent_list_equals(const hex_agent_list *one, const hex_agent_list *other);
 
 /* Whether the replica has each body where the crew does, as far as it has those places at all. */
-bool hex_crew_is_in_place(const hex_crew *crew, const hex_replica *replica);
+bool hex_agent_list_is_in_place(const hex_agent_list *agents, const hex_replica *replica);
 
 /* The cell that an agent would dig or fill. */
-hex_point hex_member_target(const hex_member *member);
+hex_point hex_agent_info_target(const hex_agent_info *agent);
 
 #endif

@@ -37,8 +37,9 @@ hex_tint hex_tint_of(const hex_replica *replica, const hex_look *look, uint8_t i
     hex_tint tint = {.glow = look->glow};
     memcpy(tint.color, look->color, sizeof tint.color);
     if (hex_impurity_ratio(impurity)) {
-        const uint8_t *dye = replica->dyes[hex_impurity_id(impurity)].color;
-        for (int i = 0; i < 3; i++) tint.color[i] = blend(tint.color[i], dye[i], hex_impurity_share(impurity));
+        const uint8_t *impurity_look = replica->impurities[hex_impurity_id(impurity)].color;
+        for (int i = 0; i < 3; i++)
+            tint.color[i] = blend(tint.color[i], impurity_look[i], hex_impurity_share(impurity));
     }
     bool fluid = look->liquid || look->gas;
     if (fluid && look->glow) shift_by_heat(&tint, heat);

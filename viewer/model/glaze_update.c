@@ -28,8 +28,8 @@ static bool read_pour(json_t *json, hex_pours *pours) {
     return sound;
 }
 
-static bool read_recipe(hex_orders *orders, json_t *params, json_int_t *bytes) {
-    hex_glaze_recipe *recipe = &orders->recipe;
+static bool read_recipe(hex_glaze_update *update, json_t *params, json_int_t *bytes) {
+    hex_glaze_recipe *recipe = &update->recipe;
     const char *style = NULL;
     json_t *pours = NULL;
     json_int_t resets = 0;
@@ -43,21 +43,22 @@ static bool read_recipe(hex_orders *orders, json_t *params, json_int_t *bytes) {
         sound = read_pour(json_array_get(pours, i), &recipe->pours);
     recipe->style = sound && strcmp(style, "classic") == 0 ? HEX_GLAZE_CLASSIC : HEX_GLAZE_FLOW;
     recipe->configured = configured;
-    orders->resets = resets;
-    return orders->afresh = sound;
+    update->resets = resets;
+    return update->restart = sound;
 }
 
-bool hex_orders_read(hex_orders *orders, const char *method, json_t *params, hex_client *client, hex_error *error) {
+bool hex_glaze_update_read(hex_glaze_update *update, const char *method, json_t *params, hex_client *client,
+                           hex_error *error) {
     if (strcmp(method, "pour") == 0)
-        return read_pour(params, &orders->recipe.pours) || hex_fail(error, "a pour of glaze is damaged");
+        return read_pour(params, &update->recipe.pours) || hex_fail(error, "a pour of glaze is damaged");
     json_int_t bytes = 0;
-    hex_orders_finish(orders);
-    if (!read_recipe(orders, params, &bytes)) return hex_fail(error, "the glaze's settings are damaged or too large");
+    hex_glaze_update_finish(update);
+    if (!read_recipe(update, params, &bytes)) return hex_fail(error, "the glaze's settings are damaged or too large");
     if (!bytes) return true;
     if (!hex_client_await(client, (size_t)bytes, error)) return false;
     const char *name = json_string_value(json_object_get(params, "texture"));
-    if (!hex_decode_pattern(client->inbox.items, (size_t)bytes, &orders->recipe.texture, &orders->trouble))
-        hex_error_locate(&orders->trouble, "[glaze] texture: %.300s", name ? name : "?");
+    if (!hex_decode_pattern(client->inbox.items, (size_t)bytes, &update->recipe.texture, &update->warning))
+        hex_error_locate(&update->warning, "[glaze] texture: %.300s", name ? name : "?");
     hex_bytes_drop(&client->inbox, (size_t)bytes);
     return true;
 }

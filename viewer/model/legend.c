@@ -51,11 +51,11 @@ hex_legend hex_legend_of(hex_mode mode, const hex_replica *replica) {
         for (int i = 0; i < 3; i++) swatch->color[i] = (uint8_t)(next->color >> (16 - 8 * i));
         snprintf(swatch->label, sizeof swatch->label, "%s", next->label);
     }
-    for (size_t id = 1; mode == HEX_MODE_IMPURITY && replica && id < HEX_COUNT(replica->dyes); id++) {
-        if (!replica->dyes[id].known) continue;
+    for (size_t id = 1; mode == HEX_MODE_IMPURITY && replica && id < HEX_COUNT(replica->impurities); id++) {
+        if (!replica->impurities[id].known) continue;
         hex_swatch *swatch = &legend.swatches[legend.count++];
-        memcpy(swatch->color, replica->dyes[id].color, sizeof swatch->color);
-        snprintf(swatch->label, sizeof swatch->label, "%s", replica->dyes[id].name);
+        memcpy(swatch->color, replica->impurities[id].color, sizeof swatch->color);
+        snprintf(swatch->label, sizeof swatch->label, "%s", replica->impurities[id].name);
     }
     return legend;
 }
@@ -85,7 +85,7 @@ void hex_palette_init(hex_palette *palette, hex_mode mode, const hex_replica *re
             int stop = HEX_MIN((int)place, STOPS - 2);
             mix(color, swatches[stop].color, swatches[stop + 1].color, place - (float)stop);
         } else if (mode == HEX_MODE_IMPURITY && hex_impurity_ratio((uint8_t)value)) {
-            mix(color, swatches[0].color, replica->dyes[hex_impurity_id((uint8_t)value)].color,
+            mix(color, swatches[0].color, replica->impurities[hex_impurity_id((uint8_t)value)].color,
                 0.3F + 0.7F * (float)hex_impurity_ratio((uint8_t)value) / 15);
         }
     }

@@ -3,29 +3,29 @@
 
 #include "base/memory.h"
 
-void hex_chart_init(hex_chart *chart, const hex_grid *grid) {
+void hex_mode_data_init(hex_mode_data *mode_data, const hex_grid *grid) {
     const hex_point size = grid->size;
     const hex_point tiles = {(size.x - 1) / HEX_RATE_TILE + 1, (size.y - 1) / HEX_RATE_TILE + 1,
                              (size.z - 1) / HEX_RATE_TILE + 1};
-    *chart = (hex_chart){.depths = hex_new((size_t)grid->count, sizeof *chart->depths),
-                         .states = hex_new((size_t)grid->count, 1),
-                         .rates = hex_new((size_t)tiles.x * (size_t)tiles.y, (size_t)tiles.z),
-                         .tiles = tiles};
+    *mode_data = (hex_mode_data){.depths = hex_new((size_t)grid->count, sizeof *mode_data->depths),
+                                 .states = hex_new((size_t)grid->count, 1),
+                                 .rates = hex_new((size_t)tiles.x * (size_t)tiles.y, (size_t)tiles.z),
+                                 .tiles = tiles};
 }
 
-void hex_chart_forget_depths(hex_chart *chart, int32_t chunk) {
-    free(chart->depths[chunk]);
-    chart->depths[chunk] = NULL;
+void hex_mode_data_forget_depths(hex_mode_data *mode_data, int32_t chunk) {
+    free(mode_data->depths[chunk]);
+    mode_data->depths[chunk] = NULL;
 }
 
-void hex_chart_finish(hex_chart *chart, const hex_grid *grid) {
-    for (int32_t chunk = 0; chunk < grid->count; chunk++) free(chart->depths[chunk]);
-    free(chart->depths);
-    free(chart->states);
-    free(chart->rates);
+void hex_mode_data_finish(hex_mode_data *mode_data, const hex_grid *grid) {
+    for (int32_t chunk = 0; chunk < grid->count; chunk++) free(mode_data->depths[chunk]);
+    free(mode_data->depths);
+    free(mode_data->states);
+    free(mode_data->rates);
 }
 
-hex_cut hex_cut_as_felt(const hex_cut *cut, hex_point origin) {
+hex_cut hex_cut_for_chunk(const hex_cut *cut, hex_point origin) {
     const hex_point last = {origin.x + CHUNK_X - 1, origin.y + CHUNK_Y - 1, origin.z + CHUNK_Z - 1};
     if (hex_is_cut_away(cut, origin) && hex_is_cut_away(cut, last)) return (hex_cut){.axis = HEX_AXIS_X, .at = -1};
     bool touched = hex_is_cut_away(cut, (hex_point){origin.x - 1, origin.y - 1, origin.z - 1}) ||
@@ -33,17 +33,18 @@ hex_cut hex_cut_as_felt(const hex_cut *cut, hex_point origin) {
     return touched ? *cut : (hex_cut){0};
 }
 
-bool hex_chart_set_lens(hex_chart *chart, hex_replica *replica, const hex_lens *lens) {
-    bool recolored = lens->mode != chart->lens.mode;
-    if (!recolored && hex_cuts_agree(&lens->cut, &chart->lens.cut)) return false;
+bool hex_mode_data_set_settings(hex_mode_data *mode_data, hex_replica *replica, const hex_view_settings *settings) {
+    bool recolored = settings->mode != mode_data->settings.mode;
+    if (!recolored && hex_cuts_agree(&settings->cut, &mode_data->settings.cut)) return false;
     FOR_CHUNKS (chunk, &replica->span, &replica->grid) {
         hex_point origin = hex_grid_origin(&replica->grid, chunk);
-        hex_cut before = hex_cut_as_felt(&chart->lens.cut, origin), after = hex_cut_as_felt(&lens->cut, origin);
+        hex_cut before = hex_cut_for_chunk(&mode_data->settings.cut, origin),
+                after = hex_cut_for_chunk(&settings->cut, origin);
         if (recolored || !hex_cuts_agree(&before, &after)) hex_dirty_mark(&replica->dirty, chunk, HEX_DIRTY_BORDER);
-        if (recolored) hex_chart_forget_depths(chart, chunk);
+        if (recolored) hex_mode_data_forget_depths(mode_data, chunk);
     }
-    chart->lens = *lens;
-    hex_palette_init(&chart->palette, lens->mode, replica);
+    mode_data->settings = *settings;
+    hex_palette_init(&mode_data->palette, settings->mode, replica);
     return true;
 }
 
@@ -55,37 +56,37 @@ static int plane_of(hex_mode mode) {
     return planes[mode];
 }
 
-static uint8_t rate_at(const hex_chart *chart, hex_point origin, hex_point at) {
+static uint8_t rate_at(const hex_mode_data *mode_data, hex_point origin, hex_point at) {
     hex_point tile = {(origin.x + at.x) / HEX_RATE_TILE, (origin.y + at.y) / HEX_RATE_TILE,
                       (origin.z + at.z) / HEX_RATE_TILE};
-    if (tile.x >= chart->tiles.x || tile.y >= chart->tiles.y || tile.z >= chart->tiles.z) return 0;
-    return chart->rates[(tile.y * chart->tiles.z + tile.z) * chart->tiles.x + tile.x];
+    if (tile.x >= mode_data->tiles.x || tile.y >= mode_data->tiles.y || tile.z >= mode_data->tiles.z) return 0;
+    return mode_data->rates[(tile.y * mode_data->tiles.z + tile.z) * mode_data->tiles.x + tile.x];
 }
 
-void hex_chart_set_rate(hex_chart *chart, hex_replica *replica, hex_point at, uint8_t rate) {
-    const int32_t row = at.y / HEX_RATE_TILE * chart->tiles.z + at.z / HEX_RATE_TILE;
-    uint8_t *kept = &chart->rates[row * chart->tiles.x + at.x / HEX_RATE_TILE];
+void hex_mode_data_set_rate(hex_mode_data *mode_data, hex_replica *replica, hex_point at, uint8_t rate) {
+    const int32_t row = at.y / HEX_RATE_TILE * mode_data->tiles.z + at.z / HEX_RATE_TILE;
+    uint8_t *kept = &mode_data->rates[row * mode_data->tiles.x + at.x / HEX_RATE_TILE];
     if (*kept != rate) hex_dirty_mark(&replica->dirty, hex_grid_chunk_of(&replica->grid, at), HEX_DIRTY_BORDER);
     *kept = rate;
 }
 
-uint8_t hex_chart_value(const hex_chart *chart, const hex_replica *replica, int32_t chunk, int cell) {
+uint8_t hex_mode_data_value(const hex_mode_data *mode_data, const hex_replica *replica, int32_t chunk, int cell) {
     const hex_chunk *cells = &replica->chunks[chunk];
-    const hex_mode mode = chart->lens.mode;
-    if (mode == HEX_MODE_CHUNKS) return chart->states[chunk];
-    if (mode == HEX_MODE_RATE) return rate_at(chart, hex_grid_origin(&replica->grid, chunk), hex_cell_place(cell));
-    if (mode == HEX_MODE_STRESS && chart->depths[chunk] &&
+    const hex_mode mode = mode_data->settings.mode;
+    if (mode == HEX_MODE_CHUNKS) return mode_data->states[chunk];
+    if (mode == HEX_MODE_RATE) return rate_at(mode_data, hex_grid_origin(&replica->grid, chunk), hex_cell_place(cell));
+    if (mode == HEX_MODE_STRESS && mode_data->depths[chunk] &&
         replica->looks[hex_chunk_block(cells, cell) & HEX_NO_BLOCK].liquid)
-        return chart->depths[chunk][cell];
+        return mode_data->depths[chunk][cell];
     return hex_chunk_byte(cells, plane_of(mode), cell);
 }
 
-int hex_chart_plain_value(const hex_chart *chart) {
-    const hex_mode mode = chart->lens.mode;
+int hex_mode_data_plain_value(const hex_mode_data *mode_data) {
+    const hex_mode mode = mode_data->settings.mode;
     return mode == HEX_MODE_HEAT ? HEX_AMBIENT_HEAT : mode && plane_of(mode) ? 0 : -1;
 }
 
-bool hex_chart_is_plain(const hex_chart *chart, const hex_chunk *chunk) {
-    int plain = hex_chart_plain_value(chart), plane = plane_of(chart->lens.mode);
+bool hex_mode_data_is_plain(const hex_mode_data *mode_data, const hex_chunk *chunk) {
+    int plain = hex_mode_data_plain_value(mode_data), plane = plane_of(mode_data->settings.mode);
     return plain < 0 || (!chunk->planes[plane] && chunk->fill[plane] == plain);
 }

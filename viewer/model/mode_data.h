@@ -5,37 +5,37 @@
 #include "model/legend.h"
 
 /* All zero shows the world as it is. */
-typedef struct hex_chart {
-    hex_lens lens;
+typedef struct hex_mode_data {
+    hex_view_settings settings;
     hex_palette palette;
     uint8_t **depths; /* by chunk: each cell's stress as the daemon reads it, or null for the stored one */
     uint8_t *states;  /* by chunk: HEX_CHUNK_AWAKE and HEX_CHUNK_DIRTY */
     uint8_t *rates;   /* by tile: hex_rate_value of its period */
     hex_point tiles;  /* along each axis */
-} hex_chart;
+} hex_mode_data;
 
 enum { HEX_RATE_TILE = 16 }; /* a tile's side, in cells */
 
-void hex_chart_init(hex_chart *chart, const hex_grid *grid);
-void hex_chart_finish(hex_chart *chart, const hex_grid *grid);
-void hex_chart_forget_depths(hex_chart *chart, int32_t chunk);
+void hex_mode_data_init(hex_mode_data *mode_data, const hex_grid *grid);
+void hex_mode_data_finish(hex_mode_data *mode_data, const hex_grid *grid);
+void hex_mode_data_forget_depths(hex_mode_data *mode_data, int32_t chunk);
 
 /* A cut that does the same to a chunk and its rim: none if it misses both, and one at -1 if it leaves no cell. */
-hex_cut hex_cut_as_felt(const hex_cut *cut, hex_point origin);
+hex_cut hex_cut_for_chunk(const hex_cut *cut, hex_point origin);
 
 /* Marks the chunks as dirty that look different through the new lens. False if it is the same lens. */
-bool hex_chart_set_lens(hex_chart *chart, hex_replica *replica, const hex_lens *lens);
+bool hex_mode_data_set_settings(hex_mode_data *mode_data, hex_replica *replica, const hex_view_settings *settings);
 /* Of the tile that holds a cell. A new one makes its chunk dirty. */
-void hex_chart_set_rate(hex_chart *chart, hex_replica *replica, hex_point at, uint8_t rate);
+void hex_mode_data_set_rate(hex_mode_data *mode_data, hex_replica *replica, hex_point at, uint8_t rate);
 
 /* The palette's index for a cell of a chunk. */
-uint8_t hex_chart_value(const hex_chart *chart, const hex_replica *replica, int32_t chunk, int cell);
+uint8_t hex_mode_data_value(const hex_mode_data *mode_data, const hex_replica *replica, int32_t chunk, int cell);
 
 /* The value of a cell that has nothing to tell, such as the ambient heat; or -1 if the mode is not about each cell's
  * own field. In a mode that has one, air with another value shows, and a see-through block with that one stays clear.
  */
-int hex_chart_plain_value(const hex_chart *chart);
+int hex_mode_data_plain_value(const hex_mode_data *mode_data);
 /* Whether all cells of the chunk are sure to have that value, or there is none. */
-bool hex_chart_is_plain(const hex_chart *chart, const hex_chunk *chunk);
+bool hex_mode_data_is_plain(const hex_mode_data *mode_data, const hex_chunk *chunk);
 
 #endif

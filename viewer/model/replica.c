@@ -8,7 +8,7 @@ hex_replica *hex_replica_create(const hex_grid *grid) {
     hex_replica *replica = hex_new(1, sizeof *replica);
     replica->grid = *grid;
     replica->chunks = hex_new((size_t)grid->count, sizeof *replica->chunks);
-    replica->lacking = hex_new((size_t)hex_stack_count(grid), sizeof *replica->lacking);
+    replica->missing = hex_new((size_t)hex_stack_count(grid), sizeof *replica->missing);
     replica->span = hex_whole_span(grid);
     hex_dirty_init(&replica->dirty, grid->count);
     return replica;
@@ -18,7 +18,7 @@ void hex_replica_destroy(hex_replica *replica) {
     if (!replica) return;
     for (int32_t index = 0; index < replica->grid.count; index++) hex_chunk_fill(&replica->chunks[index], 0);
     hex_dirty_finish(&replica->dirty);
-    free(replica->lacking);
+    free(replica->missing);
     free(replica->chunks);
     free(replica);
 }
@@ -41,9 +41,9 @@ static bool read_look(json_t *block, json_int_t *id, hex_look *look, hex_error *
     /* The outside is left unseen, so that the world can be looked into from any side. */
     uint8_t alpha = *id == HEX_OUTSIDE ? 0 : to_byte(opacity);
     bool gas = strcmp(phase, "gas") == 0;
-    *look = (hex_look){.sight = gas || !alpha        ? HEX_FACELESS
-                                : alpha == UINT8_MAX ? HEX_OPAQUE
-                                                     : HEX_SEE_THROUGH,
+    *look = (hex_look){.visibility = gas || !alpha        ? HEX_FACELESS
+                                     : alpha == UINT8_MAX ? HEX_OPAQUE
+                                                          : HEX_SEE_THROUGH,
                        .color = {(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, alpha},
                        .glow = to_byte(glow),
                        .liquid = strcmp(phase, "liquid") == 0,
@@ -70,21 +70,21 @@ bool hex_replica_set_looks(hex_replica *replica, const json_t *blocks, hex_error
     return true;
 }
 
-bool hex_replica_set_dyes(hex_replica *replica, const json_t *impurities, hex_error *error) {
-    if (impurities && !json_is_array(impurities)) return hex_fail(error, "the list of impurities is damaged");
+bool hex_replica_set_impurities(hex_replica *replica, const json_t *list, hex_error *error) {
+    if (list && !json_is_array(list)) return hex_fail(error, "the list of impurities is damaged");
     bool changed = false;
-    for (size_t i = 0; i < json_array_size(impurities); i++) {
+    for (size_t i = 0; i < json_array_size(list); i++) {
         json_int_t id = 0;
         const char *color = NULL, *name = "";
         uint32_t rgb = 0;
-        if (json_unpack(json_array_get(impurities, i), "{s:I, s:s, s?s}", "id", &id, "color", &color, "name", &name) !=
-                0 ||
-            id < 1 || id >= (int)HEX_COUNT(replica->dyes) || !hex_parse_color(color, &rgb, error))
+        if (json_unpack(json_array_get(list, i), "{s:I, s:s, s?s}", "id", &id, "color", &color, "name", &name) != 0 ||
+            id < 1 || id >= (int)HEX_COUNT(replica->impurities) || !hex_parse_color(color, &rgb, error))
             return hex_fail(error, "the list of impurities is damaged");
-        hex_dye dye = {{(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb}, true, ""};
-        snprintf(dye.name, sizeof dye.name, "%s", name);
-        changed |= replica->dyes[id].known && memcmp(&replica->dyes[id], &dye, sizeof dye) != 0;
-        replica->dyes[id] = dye;
+        hex_impurity_look impurity_look = {{(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb}, true, ""};
+        snprintf(impurity_look.name, sizeof impurity_look.name, "%s", name);
+        changed |= replica->impurities[id].known &&
+                   memcmp(&replica->impurities[id], &impurity_look, sizeof impurity_look) != 0;
+        replica->impurities[id] = impurity_look;
     }
     if (changed) mark_all(replica);
     return true;

@@ -10,31 +10,31 @@
 #include "wire/region.h"
 
 /* A gas has no faces, whatever its opacity. */
-typedef enum hex_sight { HEX_FACELESS, HEX_SEE_THROUGH, HEX_OPAQUE } hex_sight;
+typedef enum hex_visibility { HEX_FACELESS, HEX_SEE_THROUGH, HEX_OPAQUE } hex_visibility;
 
 /* All zero is a block that is not drawn. */
 typedef struct hex_look {
-    uint8_t sight;
+    uint8_t visibility;
     uint8_t color[4]; /* sRGB, and opacity */
     uint8_t glow;
     bool liquid, gas, known;
 } hex_look;
 
 /* How an impurity looks. */
-typedef struct hex_dye {
+typedef struct hex_impurity_look {
     uint8_t color[3];
     bool known;
     char name[48];
-} hex_dye;
+} hex_impurity_look;
 
 typedef struct hex_replica {
     hex_grid grid;
     hex_chunk *chunks;
-    int32_t *lacking; /* by stack: how many of its chunks are not here, and read as air */
+    int32_t *missing; /* by stack: how many of its chunks are not here, and read as air */
     hex_span span;    /* holds the stacks that lack none */
     hex_dirty dirty;  /* the chunks to mesh again */
     hex_look looks[HEX_NO_BLOCK + 1];
-    hex_dye dyes[16]; /* by the four bits of an id */
+    hex_impurity_look impurities[16]; /* by the four bits of an id */
 } hex_replica;
 
 /* All air, with nothing lacking. */
@@ -50,12 +50,12 @@ static inline const hex_look *hex_replica_look(const hex_replica *replica, hex_p
 
 /* For a cell at any height over the world's floor. */
 static inline bool hex_replica_has_column(const hex_replica *replica, hex_point at) {
-    return !replica->lacking[hex_grid_chunk_of(&replica->grid, (hex_point){at.x, 0, at.z})];
+    return !replica->missing[hex_grid_chunk_of(&replica->grid, (hex_point){at.x, 0, at.z})];
 }
 
 /* Takes the daemon's list of blocks. If a known block's look changes, every chunk becomes dirty. */
 bool hex_replica_set_looks(hex_replica *replica, const json_t *blocks, hex_error *error);
 /* The same for its list of impurities, which may be null. */
-bool hex_replica_set_dyes(hex_replica *replica, const json_t *impurities, hex_error *error);
+bool hex_replica_set_impurities(hex_replica *replica, const json_t *list, hex_error *error);
 
 #endif

@@ -5,17 +5,17 @@
 
 #include "base/memory.h"
 
-void hex_holdings_init(hex_holdings *holdings, hex_replica *replica) {
+void hex_residency_init(hex_residency *residency, hex_replica *replica) {
     const hex_grid *grid = &replica->grid;
-    *holdings = (hex_holdings){replica, hex_new((size_t)grid->count, sizeof *holdings->held),
-                               hex_new((size_t)hex_stack_count(grid), sizeof *holdings->shown)};
-    for (int32_t stack = 0; stack < hex_stack_count(grid); stack++) replica->lacking[stack] = grid->chunks.y;
+    *residency = (hex_residency){replica, hex_new((size_t)grid->count, sizeof *residency->resident),
+                                 hex_new((size_t)hex_stack_count(grid), sizeof *residency->meshable)};
+    for (int32_t stack = 0; stack < hex_stack_count(grid); stack++) replica->missing[stack] = grid->chunks.y;
     replica->span = (hex_span){0};
 }
 
-void hex_holdings_finish(hex_holdings *holdings) {
-    free(holdings->held);
-    free(holdings->shown);
+void hex_residency_finish(hex_residency *residency) {
+    free(residency->resident);
+    free(residency->meshable);
 }
 
 static hex_span span_around(const hex_grid *grid, int32_t stack) {
@@ -24,46 +24,46 @@ static hex_span span_around(const hex_grid *grid, int32_t stack) {
                       HEX_MIN(at.z + 2, grid->chunks.z)};
 }
 
-static void review(hex_holdings *holdings, int32_t stack) {
-    hex_replica *replica = holdings->replica;
+static void review(hex_residency *residency, int32_t stack) {
+    hex_replica *replica = residency->replica;
     const hex_grid *grid = &replica->grid;
     const hex_span around = span_around(grid, stack);
-    bool shown = true;
-    FOR_STACKS (other, &around, grid) shown &= !replica->lacking[other];
-    if (shown == holdings->shown[stack]) return;
-    holdings->shown[stack] = shown;
+    bool meshable = true;
+    FOR_STACKS (other, &around, grid) meshable &= !replica->missing[other];
+    if (meshable == residency->meshable[stack]) return;
+    residency->meshable[stack] = meshable;
     for (int32_t chunk = stack; chunk < grid->count; chunk += hex_stack_count(grid))
-        hex_dirty_mark(&replica->dirty, chunk, shown ? HEX_DIRTY_CELLS : HEX_DIRTY_BORDER);
+        hex_dirty_mark(&replica->dirty, chunk, meshable ? HEX_DIRTY_CELLS : HEX_DIRTY_BORDER);
 }
 
-void hex_holdings_set(hex_holdings *holdings, int32_t chunk, bool held) {
-    hex_replica *replica = holdings->replica;
+void hex_residency_set(hex_residency *residency, int32_t chunk, bool resident) {
+    hex_replica *replica = residency->replica;
     const int32_t stack = hex_stack_of(&replica->grid, chunk);
-    if (holdings->held[chunk] == held) return;
-    holdings->held[chunk] = held;
-    replica->lacking[stack] += held ? -1 : 1;
-    if (replica->lacking[stack] != !held) return;
-    if (held) replica->span = hex_span_with(replica->span, &replica->grid, stack);
+    if (residency->resident[chunk] == resident) return;
+    residency->resident[chunk] = resident;
+    replica->missing[stack] += resident ? -1 : 1;
+    if (replica->missing[stack] != !resident) return;
+    if (resident) replica->span = hex_span_with(replica->span, &replica->grid, stack);
     const hex_span around = span_around(&replica->grid, stack);
-    FOR_STACKS (other, &around, &replica->grid) review(holdings, other);
+    FOR_STACKS (other, &around, &replica->grid) review(residency, other);
 }
 
-void hex_holdings_tighten(hex_holdings *holdings) {
-    hex_replica *replica = holdings->replica;
+void hex_residency_shrink_span(hex_residency *residency) {
+    hex_replica *replica = residency->replica;
     hex_span tight = {0};
     FOR_STACKS (stack, &replica->span, &replica->grid)
-        if (!replica->lacking[stack]) tight = hex_span_with(tight, &replica->grid, stack);
+        if (!replica->missing[stack]) tight = hex_span_with(tight, &replica->grid, stack);
     replica->span = tight;
 }
 
-hex_range hex_holdings_clearing(const hex_holdings *holdings, const hex_range *range) {
-    const hex_grid *grid = &holdings->replica->grid;
-    hex_circle circle = {range->circle.x, range->circle.z, range->circle.radius + HEX_LEAD};
+hex_view_range hex_residency_meshable_range(const hex_residency *residency, const hex_view_range *range) {
+    const hex_grid *grid = &residency->replica->grid;
+    hex_circle circle = {range->circle.x, range->circle.z, range->circle.radius + HEX_PREFETCH};
     const hex_span span = hex_circle_span(&circle, grid);
     const int64_t full = (int64_t)circle.radius * circle.radius;
     int64_t least = full;
     FOR_STACKS (stack, &span, grid)
-        if (!holdings->shown[stack]) least = HEX_MIN(least, hex_circle_stack_gap(&circle, grid, stack));
+        if (!residency->meshable[stack]) least = HEX_MIN(least, hex_circle_stack_gap(&circle, grid, stack));
     circle.radius = (int32_t)sqrt((double)least);
-    return (hex_range){circle, range->whole && least == full};
+    return (hex_view_range){circle, range->whole && least == full};
 }

@@ -6,27 +6,27 @@
 #include "model/replica.h"
 #include "model/view_distance.h"
 
-typedef struct hex_holdings {
+typedef struct hex_residency {
     hex_replica *replica;
-    bool *held;  /* by chunk */
-    bool *shown; /* by stack */
-} hex_holdings;
+    bool *resident; /* by chunk */
+    bool *meshable; /* by stack */
+} hex_residency;
 
 /* The replica starts with no chunk. */
-void hex_holdings_init(hex_holdings *holdings, hex_replica *replica);
-void hex_holdings_finish(hex_holdings *holdings);
+void hex_residency_init(hex_residency *residency, hex_replica *replica);
+void hex_residency_finish(hex_residency *residency);
 
 /* A chunk has come or gone. The stacks that this shows or hides become dirty. It changes what others may borrow. */
-void hex_holdings_set(hex_holdings *holdings, int32_t chunk, bool held);
+void hex_residency_set(hex_residency *residency, int32_t chunk, bool resident);
 /* Shrinks the replica's span after chunks have gone. It too changes what others may borrow. */
-void hex_holdings_tighten(hex_holdings *holdings);
+void hex_residency_shrink_span(hex_residency *residency);
 
-static inline bool hex_holdings_show(const hex_holdings *holdings, int32_t chunk) {
-    return holdings->shown[hex_stack_of(&holdings->replica->grid, chunk)];
+static inline bool hex_residency_is_meshable(const hex_residency *residency, int32_t chunk) {
+    return residency->meshable[hex_stack_of(&residency->replica->grid, chunk)];
 }
 
 /* The part of the range, and of the lead past it, in which every stack is shown. It is whole only if all of them are.
  */
-hex_range hex_holdings_clearing(const hex_holdings *holdings, const hex_range *range);
+hex_view_range hex_residency_meshable_range(const hex_residency *residency, const hex_view_range *range);
 
 #endif

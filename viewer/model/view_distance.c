@@ -5,15 +5,15 @@
 
 #include "mesh/billboards.h"
 
-hex_range hex_range_of(const hex_grid *grid, const hex_point *target, int32_t distance) {
+hex_view_range hex_view_range_of(const hex_grid *grid, const hex_point *target, int32_t distance) {
     const hex_circle middle = {grid->size.x / 2, grid->size.z / 2, distance};
     const bool whole = hex_circle_gap(&middle, 0, 0) <= (int64_t)distance * distance;
-    if (whole || !target) return (hex_range){middle, whole};
-    return (hex_range){{target->x, target->z, distance}, false};
+    if (whole || !target) return (hex_view_range){middle, whole};
+    return (hex_view_range){{target->x, target->z, distance}, false};
 }
 
-bool hex_range_has_strayed(const hex_range *told, const hex_range *now) {
-    const int64_t step = HEX_LEAD / 4;
+bool hex_view_range_has_moved(const hex_view_range *told, const hex_view_range *now) {
+    const int64_t step = HEX_PREFETCH / 4;
     return told->circle.radius != now->circle.radius ||
            hex_circle_gap(&told->circle, now->circle.x, now->circle.z) >= step * step;
 }

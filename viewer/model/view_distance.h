@@ -8,18 +8,18 @@
 enum { HEX_LEAST_DISTANCE = 16, HEX_USUAL_DISTANCE = 384, HEX_MOST_DISTANCE = HEX_MAX_SIDE };
 
 /* Stacks are meshed this many cells past the distance, so that they are there before a camera in flight needs them.
- * A stack is meshed only once the eight round it have come, which lie at most HEX_RING farther. */
-enum { HEX_LEAD = 32, HEX_RING = 36 };
+ * A stack is meshed only once the eight round it have come, which lie at most HEX_NEIGHBOUR_REACH farther. */
+enum { HEX_PREFETCH = 32, HEX_NEIGHBOUR_REACH = 36 };
 
-typedef struct hex_range {
+typedef struct hex_view_range {
     hex_circle circle;
     bool whole; /* all of the world is within the distance of its middle, so the circle stays there */
-} hex_range;
+} hex_view_range;
 
 /* Round the cell that the camera looks at; or with a null, round the world's middle. */
-hex_range hex_range_of(const hex_grid *grid, const hex_point *target, int32_t distance);
+hex_view_range hex_view_range_of(const hex_grid *grid, const hex_point *target, int32_t distance);
 /* Whether the daemon should be told of the change. */
-bool hex_range_has_strayed(const hex_range *told, const hex_range *now);
+bool hex_view_range_has_moved(const hex_view_range *told, const hex_view_range *now);
 
 /* An upright cylinder, past which nothing is drawn. In the units of the camera; a radius of 0 is none. */
 typedef struct hex_rim {

@@ -26,10 +26,10 @@ typedef struct hex_cut {
 } hex_cut;
 
 /* All zero shows the world as it is. */
-typedef struct hex_lens {
+typedef struct hex_view_settings {
     hex_mode mode;
     hex_cut cut;
-} hex_lens;
+} hex_view_settings;
 
 /* As `--mode` takes them, and then null. */
 extern const char *const hex_mode_names[HEX_MODES + 1];

@@ -28,29 +28,29 @@ static void draw_ball(GLuint program, const ball *part) {
     }
 }
 
-static void draw_figure(GLuint program, const hex_member *member) {
-    const float turn = (float)member->facing * GLM_PIf / 3, tilt = (float)member->pitch * 0.6F;
+static void draw_agent(GLuint program, const hex_agent_info *agent) {
+    const float turn = (float)agent->facing * GLM_PIf / 3, tilt = (float)agent->pitch * 0.6F;
     double middle[3];
-    hex_cell_centre(member->at, middle);
-    glUniform3f(glGetUniformLocation(program, "figure_at"), (float)middle[0], (float)middle[1], (float)middle[2]);
-    glUniform2f(glGetUniformLocation(program, "figure_ahead"), cosf(turn), sinf(turn));
+    hex_cell_centre(agent->at, middle);
+    glUniform3f(glGetUniformLocation(program, "agent_at"), (float)middle[0], (float)middle[1], (float)middle[2]);
+    glUniform2f(glGetUniformLocation(program, "agent_ahead"), cosf(turn), sinf(turn));
     for (size_t i = 0; i < HEX_COUNT(parts); i++) draw_ball(program, &parts[i]);
     /* Looking down turns a pupil only half as far, or the body would hide it. */
     const float *eye = parts[0].at, angle = tilt < 0 ? tilt / 2 : tilt;
     draw_ball(
         program,
         &(ball){{eye[0] + 0.16F * cosf(angle), eye[1] + 0.16F * sinf(angle), eye[2]}, {0.13F, 0.13F, 0.13F}, 0x14161c});
-    if (member->carried.text[0])
-        draw_ball(program, &(ball){{-0.22F, 0.74F, 0}, {0.33F, 0.3F, 0.36F}, member->carried_color});
+    if (agent->carried.text[0])
+        draw_ball(program, &(ball){{-0.22F, 0.74F, 0}, {0.33F, 0.3F, 0.36F}, agent->carried_color});
 }
 
-void hex_draw_figures(hex_passes *passes) {
+void hex_draw_agent_models(hex_pass_programs *passes) {
     const hex_frame *frame = passes->frame;
     GLuint program = 0;
-    for (int32_t i = 0; frame->crew && i < frame->crew->count; i++) {
-        const hex_member *member = &frame->crew->members[i];
-        if (!member->health || hex_is_cut_away(&frame->cut, member->at)) continue;
-        if (!program) program = hex_passes_use(passes, HEX_FIGURE_PROGRAM);
-        draw_figure(program, member);
+    for (int32_t i = 0; frame->agents && i < frame->agents->count; i++) {
+        const hex_agent_info *agent = &frame->agents->items[i];
+        if (!agent->health || hex_is_cut_away(&frame->cut, agent->at)) continue;
+        if (!program) program = hex_pass_programs_use(passes, HEX_AGENT_PROGRAM);
+        draw_agent(program, agent);
     }
 }

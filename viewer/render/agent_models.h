@@ -5,6 +5,6 @@
 #include "render/pass_programs.h"
 
 /* A vertex array must be bound. */
-void hex_draw_figures(hex_passes *passes);
+void hex_draw_agent_models(hex_pass_programs *passes);
 
 #endif

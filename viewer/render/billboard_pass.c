@@ -7,7 +7,7 @@
 #include "mesh/billboard_lod.h"
 #include "render/render_targets.h"
 
-enum { VEIL, VEIL_DEPTH, CLOUD, TEXTURES };
+enum { FRONT_LAYER, FRONT_LAYER_DEPTH, BLENDED, TEXTURES };
 enum { CORNERS = 3, RANKS = 1 << 14 };
 
 /* A puff of full shine is drawn as if this many cells nearer, so that the core of a fire or a drop shows. */
@@ -16,196 +16,197 @@ static const float SHINE_REACH = 5;
 /* A puff fades away as its depth falls to its radius, from this many times that. */
 static const float FADE_FROM = 3;
 /* A lamp whose depth is less than this many radii may light any part of the window. As in point_light.vert. */
-static const float NEAR_LAMP = 1.5F;
+static const float NEAR_LIGHT = 1.5F;
 /* Puffs and lamps with more area than this many windows are drawn at a quarter of the size. */
-static const float MOST_WINDOWS = 10, THRIFTY_WINDOWS = 3;
+static const float MOST_WINDOWS = 10, LOW_QUALITY_WINDOWS = 3;
 
-typedef struct sighting {
-    hex_puff *puff;
+typedef struct visible_billboard {
+    hex_billboard *billboard;
     hex_disc disc;
     float distance;
-} sighting;
+} visible_billboard;
 
-struct hex_clouds {
-    GLuint array, vertices, veil_frame, cloud_frame, textures[TEXTURES];
+struct hex_billboard_pass {
+    GLuint array, vertices, front_layer_frame, blend_frame, textures[TEXTURES];
     int width, height, scale; /* of its buffers, and the frame's pixels across one of theirs */
-    hex_puffs in_view, corners;
-    HEX_ARRAY(sighting) sightings;
+    hex_billboards in_view, corners;
+    HEX_ARRAY(visible_billboard) visible;
     HEX_ARRAY(uint32_t) order;
-    size_t puff_corners; /* the lamps' follow */
-    float bounds[4];     /* left, bottom, right and top of what they cover, in clip space */
-    bool thrifty;
-    hex_thinning thinning;
+    size_t billboard_corners; /* the lamps' follow */
+    float bounds[4];          /* left, bottom, right and top of what they cover, in clip space */
+    bool low_quality;
+    hex_billboard_lod lod;
     uint32_t starts[RANKS + 1];
 };
 
 static void describe(GLuint location, GLint count, GLenum type, size_t offset) {
     glEnableVertexAttribArray(location);
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes an offset as a pointer */
-    glVertexAttribPointer(location, count, type, GL_FALSE, sizeof(hex_puff), (const void *)offset);
+    glVertexAttribPointer(location, count, type, GL_FALSE, sizeof(hex_billboard), (const void *)offset);
 }
 
-hex_clouds *hex_clouds_create(bool thrifty) {
-    hex_clouds *clouds = hex_new(1, sizeof *clouds);
-    clouds->thrifty = thrifty;
-    glGenFramebuffers(1, &clouds->veil_frame);
-    glGenFramebuffers(1, &clouds->cloud_frame);
-    glGenTextures(TEXTURES, clouds->textures);
-    glGenVertexArrays(1, &clouds->array);
-    glGenBuffers(1, &clouds->vertices);
-    glBindVertexArray(clouds->array);
-    glBindBuffer(GL_ARRAY_BUFFER, clouds->vertices);
-    describe(0, 4, GL_FLOAT, offsetof(hex_puff, middle));
-    describe(1, 1, GL_FLOAT, offsetof(hex_puff, thickness));
-    describe(2, 4, GL_UNSIGNED_BYTE, offsetof(hex_puff, color));
-    describe(3, 4, GL_UNSIGNED_BYTE, offsetof(hex_puff, immersed));
-    return clouds;
+hex_billboard_pass *hex_billboard_pass_create(bool low_quality) {
+    hex_billboard_pass *pass = hex_new(1, sizeof *pass);
+    pass->low_quality = low_quality;
+    glGenFramebuffers(1, &pass->front_layer_frame);
+    glGenFramebuffers(1, &pass->blend_frame);
+    glGenTextures(TEXTURES, pass->textures);
+    glGenVertexArrays(1, &pass->array);
+    glGenBuffers(1, &pass->vertices);
+    glBindVertexArray(pass->array);
+    glBindBuffer(GL_ARRAY_BUFFER, pass->vertices);
+    describe(0, 4, GL_FLOAT, offsetof(hex_billboard, middle));
+    describe(1, 1, GL_FLOAT, offsetof(hex_billboard, thickness));
+    describe(2, 4, GL_UNSIGNED_BYTE, offsetof(hex_billboard, color));
+    describe(3, 4, GL_UNSIGNED_BYTE, offsetof(hex_billboard, immersed));
+    return pass;
 }
 
-void hex_clouds_destroy(hex_clouds *clouds) {
-    if (!clouds) return;
-    glDeleteFramebuffers(2, (GLuint[]){clouds->veil_frame, clouds->cloud_frame});
-    glDeleteTextures(TEXTURES, clouds->textures);
-    glDeleteVertexArrays(1, &clouds->array);
-    glDeleteBuffers(1, &clouds->vertices);
-    free(clouds->in_view.items);
-    free(clouds->order.items);
-    free(clouds->corners.items);
-    free(clouds->sightings.items);
-    free(clouds);
+void hex_billboard_pass_destroy(hex_billboard_pass *pass) {
+    if (!pass) return;
+    glDeleteFramebuffers(2, (GLuint[]){pass->front_layer_frame, pass->blend_frame});
+    glDeleteTextures(TEXTURES, pass->textures);
+    glDeleteVertexArrays(1, &pass->array);
+    glDeleteBuffers(1, &pass->vertices);
+    free(pass->in_view.items);
+    free(pass->order.items);
+    free(pass->corners.items);
+    free(pass->visible.items);
+    free(pass);
 }
 
-static void resize(hex_clouds *clouds, int width, int height) {
-    if (width == clouds->width && height == clouds->height) return;
-    clouds->width = width;
-    clouds->height = height;
+static void resize(hex_billboard_pass *pass, int width, int height) {
+    if (width == pass->width && height == pass->height) return;
+    pass->width = width;
+    pass->height = height;
     for (int i = 0; i < TEXTURES; i++) {
-        glBindFramebuffer(GL_FRAMEBUFFER, i == CLOUD ? clouds->cloud_frame : clouds->veil_frame);
-        hex_attach_texture(clouds->textures[i], HEX_VEIL_UNIT + i, i == VEIL_DEPTH ? GL_DEPTH_COMPONENT24 : GL_RGBA8,
-                           width, height, i == CLOUD ? GL_LINEAR : GL_NEAREST);
+        glBindFramebuffer(GL_FRAMEBUFFER, i == BLENDED ? pass->blend_frame : pass->front_layer_frame);
+        hex_attach_texture(pass->textures[i], HEX_FRONT_LAYER_UNIT + i,
+                           i == FRONT_LAYER_DEPTH ? GL_DEPTH_COMPONENT24 : GL_RGBA8, width, height,
+                           i == BLENDED ? GL_LINEAR : GL_NEAREST);
     }
 }
 
 /* Lists the puffs or the lamps that are in view, and widens the bounds to hold them. */
-static void sight(hex_clouds *clouds, const hex_geometry *geometry, int kind, hex_view *view) {
+static void find_visible(hex_billboard_pass *pass, const hex_geometry *geometry, int kind, hex_view *view) {
     vec4 *to_clip = view->to_clip;
     vec2 zoom;
     for (int axis = 0; axis < 2; axis++)
         zoom[axis] = glm_vec3_norm((vec3){to_clip[0][axis], to_clip[1][axis], to_clip[2][axis]});
-    clouds->in_view.count = clouds->sightings.count = 0;
-    hex_geometry_puffs(geometry, kind, to_clip, &clouds->in_view);
-    for (size_t i = 0; i < clouds->in_view.count; i++) {
-        hex_puff *puff = &clouds->in_view.items[i];
+    pass->in_view.count = pass->visible.count = 0;
+    hex_geometry_billboards(geometry, kind, to_clip, &pass->in_view);
+    for (size_t i = 0; i < pass->in_view.count; i++) {
+        hex_billboard *billboard = &pass->in_view.items[i];
         vec4 clip;
-        glm_mat4_mulv(to_clip, (vec4){puff->middle[0], puff->middle[1], puff->middle[2], 1}, clip);
-        const bool is_lamp = kind == HEX_LAMPS;
-        const float radii = clip[3] / puff->radius, stretch = puff->glow ? HEX_FLAME_HEIGHT : 1;
-        if (radii <= (is_lamp ? -1 : 1)) continue;
+        glm_mat4_mulv(to_clip, (vec4){billboard->middle[0], billboard->middle[1], billboard->middle[2], 1}, clip);
+        const bool is_light = kind == HEX_LIGHTS;
+        const float radii = clip[3] / billboard->radius, stretch = billboard->glow ? HEX_FLAME_HEIGHT : 1;
+        if (radii <= (is_light ? -1 : 1)) continue;
         hex_disc disc = {.radius = {1.5F, 1.5F}};
-        if (is_lamp && radii < NEAR_LAMP) {
+        if (is_light && radii < NEAR_LIGHT) {
             /* Its light must reach the part of the view that is no deeper than its own far side. */
-            const float farthest = clip[3] + puff->radius;
-            if (fabsf(clip[0]) > farthest + puff->radius * zoom[0] ||
-                fabsf(clip[1]) > farthest + puff->radius * zoom[1])
+            const float farthest = clip[3] + billboard->radius;
+            if (fabsf(clip[0]) > farthest + billboard->radius * zoom[0] ||
+                fabsf(clip[1]) > farthest + billboard->radius * zoom[1])
                 continue;
         } else {
-            const float size = 1 / (is_lamp ? radii - 0.5F : radii);
+            const float size = 1 / (is_light ? radii - 0.5F : radii);
             disc = (hex_disc){{clip[0] / clip[3], clip[1] / clip[3]}, {size * zoom[0], size * zoom[1]}};
         }
         if (fabsf(disc.middle[0]) > 1 + disc.radius[0] || fabsf(disc.middle[1]) > 1 + stretch * disc.radius[1])
             continue;
         for (int axis = 0; axis < 2; axis++) {
-            clouds->bounds[axis] = HEX_MIN(clouds->bounds[axis], disc.middle[axis] - stretch * disc.radius[axis]);
-            clouds->bounds[2 + axis] =
-                HEX_MAX(clouds->bounds[2 + axis], disc.middle[axis] + stretch * disc.radius[axis]);
+            pass->bounds[axis] = HEX_MIN(pass->bounds[axis], disc.middle[axis] - stretch * disc.radius[axis]);
+            pass->bounds[2 + axis] = HEX_MAX(pass->bounds[2 + axis], disc.middle[axis] + stretch * disc.radius[axis]);
         }
-        if (!is_lamp) puff->thickness *= glm_smoothstep(1, FADE_FROM, radii);
+        if (!is_light) billboard->thickness *= glm_smoothstep(1, FADE_FROM, radii);
         float distance =
-            glm_vec3_distance(puff->middle, view->eye) + SHINE_REACH * (1 - (float)puff->shine / UINT8_MAX);
-        *HEX_PUSH(clouds->sightings) = (sighting){puff, disc, distance};
+            glm_vec3_distance(billboard->middle, view->eye) + SHINE_REACH * (1 - (float)billboard->shine / UINT8_MAX);
+        *HEX_PUSH(pass->visible) = (visible_billboard){billboard, disc, distance};
     }
 }
 
 static size_t rank_of(float distance, float farthest) { return (size_t)(distance / farthest * (RANKS - 1)); }
 
 /* A counting sort, from near to far. */
-static const uint32_t *sort_sightings(hex_clouds *clouds) {
-    const sighting *seen = clouds->sightings.items;
-    size_t count = clouds->sightings.count;
+static const uint32_t *sort_by_depth(hex_billboard_pass *pass) {
+    const visible_billboard *seen = pass->visible.items;
+    size_t count = pass->visible.count;
     float farthest = 1;
     for (size_t i = 0; i < count; i++) farthest = HEX_MAX(farthest, seen[i].distance);
-    memset(clouds->starts, 0, sizeof clouds->starts);
-    for (size_t i = 0; i < count; i++) clouds->starts[rank_of(seen[i].distance, farthest) + 1]++;
-    for (int rank = 0; rank < RANKS; rank++) clouds->starts[rank + 1] += clouds->starts[rank];
-    uint32_t *order = HEX_RESERVE(clouds->order, count);
-    for (size_t i = 0; i < count; i++) order[clouds->starts[rank_of(seen[i].distance, farthest)]++] = (uint32_t)i;
+    memset(pass->starts, 0, sizeof pass->starts);
+    for (size_t i = 0; i < count; i++) pass->starts[rank_of(seen[i].distance, farthest) + 1]++;
+    for (int rank = 0; rank < RANKS; rank++) pass->starts[rank + 1] += pass->starts[rank];
+    uint32_t *order = HEX_RESERVE(pass->order, count);
+    for (size_t i = 0; i < count; i++) order[pass->starts[rank_of(seen[i].distance, farthest)]++] = (uint32_t)i;
     return order;
 }
 
 /* Adds those that are worth drawing, from far to near, and returns their area in windows. Each is written once for each
  * corner of its triangle, as instances are slow in software. */
-static float add_corners(hex_clouds *clouds) {
-    if (clouds->sightings.count == 0) return 0;
-    const uint32_t *order = sort_sightings(clouds);
-    sighting *seen = clouds->sightings.items;
-    clouds->thinning = (hex_thinning){.generous = !clouds->thrifty};
-    for (size_t i = 0; i < clouds->sightings.count; i++)
-        if (!hex_thinning_keeps(&clouds->thinning, seen[order[i]].puff, &seen[order[i]].disc))
-            seen[order[i]].puff = NULL;
-    for (size_t i = clouds->sightings.count; i-- > 0;)
-        for (int corner = 0; seen[order[i]].puff && corner < CORNERS; corner++)
-            *HEX_PUSH(clouds->corners) = *seen[order[i]].puff;
-    return clouds->thinning.windows;
+static float add_corners(hex_billboard_pass *pass) {
+    if (pass->visible.count == 0) return 0;
+    const uint32_t *order = sort_by_depth(pass);
+    visible_billboard *seen = pass->visible.items;
+    pass->lod = (hex_billboard_lod){.high_quality = !pass->low_quality};
+    for (size_t i = 0; i < pass->visible.count; i++)
+        if (!hex_billboard_lod_keeps(&pass->lod, seen[order[i]].billboard, &seen[order[i]].disc))
+            seen[order[i]].billboard = NULL;
+    for (size_t i = pass->visible.count; i-- > 0;)
+        for (int corner = 0; seen[order[i]].billboard && corner < CORNERS; corner++)
+            *HEX_PUSH(pass->corners) = *seen[order[i]].billboard;
+    return pass->lod.windows;
 }
 
-int hex_clouds_gather(hex_clouds *clouds, const hex_geometry *geometry, hex_view *view, int width, int height) {
-    memcpy(clouds->bounds, (float[4]){1, 1, -1, -1}, sizeof clouds->bounds);
-    clouds->corners.count = 0;
-    sight(clouds, geometry, HEX_PUFFS, view);
-    float windows = add_corners(clouds);
-    clouds->puff_corners = clouds->corners.count;
-    sight(clouds, geometry, HEX_LAMPS, view);
-    windows += add_corners(clouds);
-    if (clouds->corners.count == 0) return 0;
+int hex_billboard_pass_gather(hex_billboard_pass *pass, const hex_geometry *geometry, hex_view *view, int width,
+                              int height) {
+    memcpy(pass->bounds, (float[4]){1, 1, -1, -1}, sizeof pass->bounds);
+    pass->corners.count = 0;
+    find_visible(pass, geometry, HEX_BILLBOARDS, view);
+    float windows = add_corners(pass);
+    pass->billboard_corners = pass->corners.count;
+    find_visible(pass, geometry, HEX_LIGHTS, view);
+    windows += add_corners(pass);
+    if (pass->corners.count == 0) return 0;
 
     /* It goes back a little late, so that it does not flicker between the two. */
-    const float most = clouds->thrifty ? THRIFTY_WINDOWS : MOST_WINDOWS;
-    int scale = clouds->scale = windows > most * (clouds->scale == 4 ? 0.8F : 1) ? 4 : 2;
-    resize(clouds, (width + scale - 1) / scale, (height + scale - 1) / scale);
-    glBindBuffer(GL_ARRAY_BUFFER, clouds->vertices);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(clouds->corners.count * sizeof(hex_puff)), clouds->corners.items,
+    const float most = pass->low_quality ? LOW_QUALITY_WINDOWS : MOST_WINDOWS;
+    int scale = pass->scale = windows > most * (pass->scale == 4 ? 0.8F : 1) ? 4 : 2;
+    resize(pass, (width + scale - 1) / scale, (height + scale - 1) / scale);
+    glBindBuffer(GL_ARRAY_BUFFER, pass->vertices);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(pass->corners.count * sizeof(hex_billboard)), pass->corners.items,
                  GL_STREAM_DRAW);
     return scale;
 }
 
-bool hex_clouds_have_puffs(const hex_clouds *clouds) { return clouds->puff_corners > 0; }
+bool hex_billboard_pass_has_gas(const hex_billboard_pass *pass) { return pass->billboard_corners > 0; }
 
-void hex_clouds_confine(const hex_clouds *clouds, int scale) {
-    enum { RIM = 4 }; /* pixels, for the puffs that are drawn larger than they are */
+void hex_billboard_pass_scissor(const hex_billboard_pass *pass, int scale) {
+    enum { MARGIN = 4 }; /* pixels, for the puffs that are drawn larger than they are */
     int edges[4];
     for (int i = 0; i < 4; i++) {
-        float size = (float)(i & 1 ? clouds->height : clouds->width);
-        edges[i] = scale * (int)glm_clamp((clouds->bounds[i] + 1) / 2 * size + (i < 2 ? -RIM : RIM), 0, size);
+        float size = (float)(i & 1 ? pass->height : pass->width);
+        edges[i] = scale * (int)glm_clamp((pass->bounds[i] + 1) / 2 * size + (i < 2 ? -MARGIN : MARGIN), 0, size);
     }
     glEnable(GL_SCISSOR_TEST);
     glScissor(edges[0], edges[1], edges[2] - edges[0], edges[3] - edges[1]);
 }
 
-void hex_clouds_start_veil(const hex_clouds *clouds, const float around[4]) {
-    glBindFramebuffer(GL_FRAMEBUFFER, clouds->veil_frame);
-    glViewport(0, 0, clouds->width, clouds->height);
+void hex_billboard_pass_begin_front_layer(const hex_billboard_pass *pass, const float around[4]) {
+    glBindFramebuffer(GL_FRAMEBUFFER, pass->front_layer_frame);
+    glViewport(0, 0, pass->width, pass->height);
     glClearBufferfv(GL_COLOR, 0, around);
     glClearBufferfv(GL_DEPTH, 0, &(float){around[3] > 0 ? 0 : 1});
 }
 
-void hex_clouds_draw(const hex_clouds *clouds, GLuint lamp_program, GLuint puff_program) {
-    glBindFramebuffer(GL_FRAMEBUFFER, clouds->cloud_frame);
+void hex_billboard_pass_draw(const hex_billboard_pass *pass, GLuint light_program, GLuint billboard_program) {
+    glBindFramebuffer(GL_FRAMEBUFFER, pass->blend_frame);
     glDisable(GL_SCISSOR_TEST);
     glClearBufferfv(GL_COLOR, 0, GLM_VEC4_ZERO);
-    glBindVertexArray(clouds->array);
-    GLsizei corners = (GLsizei)clouds->puff_corners;
-    glUseProgram(lamp_program);
-    glDrawArrays(GL_TRIANGLES, corners, (GLsizei)clouds->corners.count - corners);
-    glUseProgram(puff_program);
+    glBindVertexArray(pass->array);
+    GLsizei corners = (GLsizei)pass->billboard_corners;
+    glUseProgram(light_program);
+    glDrawArrays(GL_TRIANGLES, corners, (GLsizei)pass->corners.count - corners);
+    glUseProgram(billboard_program);
     glDrawArrays(GL_TRIANGLES, 0, corners);
 }

@@ -4,24 +4,25 @@
 
 #include "render/chunk_geometry.h"
 
-typedef struct hex_clouds hex_clouds;
+typedef struct hex_billboard_pass hex_billboard_pass;
 
-/* `thrifty` clouds are sooner thinned, and drawn small. */
-hex_clouds *hex_clouds_create(bool thrifty);
-void hex_clouds_destroy(hex_clouds *clouds);
+/* `low_quality` clouds are sooner thinned, and drawn small. */
+hex_billboard_pass *hex_billboard_pass_create(bool low_quality);
+void hex_billboard_pass_destroy(hex_billboard_pass *pass);
 
 /* Takes those in view, for a frame of this size. Returns how many of its pixels lie across one of the
  * clouds' buffers, or 0 if there is nothing to draw. */
-int hex_clouds_gather(hex_clouds *clouds, const hex_geometry *geometry, hex_view *view, int width, int height);
+int hex_billboard_pass_gather(hex_billboard_pass *pass, const hex_geometry *geometry, hex_view *view, int width,
+                              int height);
 
-bool hex_clouds_have_puffs(const hex_clouds *clouds);
+bool hex_billboard_pass_has_gas(const hex_billboard_pass *pass);
 
 /* Sets the scissor to what they cover: with a `scale` of 1 in the clouds' buffers, or else in the frame. */
-void hex_clouds_confine(const hex_clouds *clouds, int scale);
+void hex_billboard_pass_scissor(const hex_billboard_pass *pass, int scale);
 /* Binds and clears the veil: the nearest see-through face at each pixel, which dims the puffs behind it. If the colour
  * that is `around` the eye has any opacity, that is the veil. */
-void hex_clouds_start_veil(const hex_clouds *clouds, const float around[4]);
+void hex_billboard_pass_begin_front_layer(const hex_billboard_pass *pass, const float around[4]);
 /* Blends them into a buffer of their own, after the veil. */
-void hex_clouds_draw(const hex_clouds *clouds, GLuint lamp_program, GLuint puff_program);
+void hex_billboard_pass_draw(const hex_billboard_pass *pass, GLuint light_program, GLuint billboard_program);
 
 #endif

@@ -5,56 +5,56 @@
 #include "render/gpu_mesh.h"
 
 /* A chunk's puffs or lamps, which stay off the GPU since each frame sorts them. */
-typedef struct cloud {
-    hex_puff *puffs;
+typedef struct billboard_set {
+    hex_billboard *billboards;
     size_t count;
     hex_box box;
-} cloud;
+} billboard_set;
 
 /* All that there is to draw of a chunk. */
-typedef struct piece {
-    hex_buffer buffers[HEX_LAYERS];
+typedef struct chunk_data {
+    hex_gpu_mesh buffers[HEX_LAYERS];
     hex_box box; /* valid if there is a buffer */
-    cloud clouds[HEX_CLOUD_KINDS];
-} piece;
+    billboard_set sets[HEX_BILLBOARD_KINDS];
+} chunk_data;
 
-typedef struct sighting {
+typedef struct visible_chunk {
     int32_t chunk;
     float order;
-    bool parted;
-} sighting;
+    bool partitioned;
+} visible_chunk;
 
 struct hex_geometry {
     hex_grid grid;
-    piece **pieces; /* by chunk; null where there is nothing */
+    chunk_data **chunks; /* by chunk; null where there is nothing */
     hex_rim rim;
     hex_span span; /* of the rim */
     hex_box changed;
     float height;
-    HEX_ARRAY(sighting) in_view;
-    hex_indices scratch;
+    HEX_ARRAY(visible_chunk) in_view;
+    hex_index_array scratch;
 };
 
 hex_geometry *hex_geometry_create(void) { return hex_new(1, sizeof(hex_geometry)); }
 
-static void destroy_piece(piece *own) {
+static void destroy_chunk(chunk_data *own) {
     if (!own) return;
-    for (int layer = 0; layer < HEX_LAYERS; layer++) hex_buffer_finish(&own->buffers[layer]);
-    for (int kind = 0; kind < HEX_CLOUD_KINDS; kind++) free(own->clouds[kind].puffs);
+    for (int layer = 0; layer < HEX_LAYERS; layer++) hex_gpu_mesh_finish(&own->buffers[layer]);
+    for (int kind = 0; kind < HEX_BILLBOARD_KINDS; kind++) free(own->sets[kind].billboards);
     free(own);
 }
 
-void hex_geometry_confine(hex_geometry *geometry, const hex_rim *rim) {
+void hex_geometry_set_rim(hex_geometry *geometry, const hex_rim *rim) {
     geometry->rim = *rim;
     geometry->span = hex_rim_span(rim, &geometry->grid);
 }
 
 void hex_geometry_reset(hex_geometry *geometry, const hex_grid *grid) {
-    for (int32_t chunk = 0; chunk < geometry->grid.count; chunk++) destroy_piece(geometry->pieces[chunk]);
-    free(geometry->pieces);
+    for (int32_t chunk = 0; chunk < geometry->grid.count; chunk++) destroy_chunk(geometry->chunks[chunk]);
+    free(geometry->chunks);
     geometry->grid = *grid;
-    geometry->pieces = hex_new((size_t)grid->count, sizeof(piece *));
-    hex_geometry_confine(geometry, &(hex_rim){0});
+    geometry->chunks = hex_new((size_t)grid->count, sizeof(chunk_data *));
+    hex_geometry_set_rim(geometry, &(hex_rim){0});
     geometry->height = 0;
     geometry->changed = (hex_box){{{-1e6F, -1e6F, -1e6F}, {1e6F, 1e6F, 1e6F}}};
 }
@@ -62,7 +62,7 @@ void hex_geometry_reset(hex_geometry *geometry, const hex_grid *grid) {
 void hex_geometry_destroy(hex_geometry *geometry) {
     if (!geometry) return;
     hex_geometry_reset(geometry, &(hex_grid){0});
-    free(geometry->pieces);
+    free(geometry->chunks);
     free(geometry->in_view.items);
     free(geometry->scratch.items);
     free(geometry);
@@ -76,38 +76,39 @@ static hex_box box_of(hex_point origin, hex_point low, hex_point high) {
           (float)(origin.z + high.z + 2) * HEX_ROW_SPACING}}};
 }
 
-static void put_cloud(cloud *kept, const hex_puffs *puffs) {
-    free(kept->puffs);
-    *kept = (cloud){.count = puffs->count};
+static void put_billboards(billboard_set *kept, const hex_billboards *billboards) {
+    free(kept->billboards);
+    *kept = (billboard_set){.count = billboards->count};
     if (!kept->count) return;
-    kept->puffs = hex_copy(puffs->items, kept->count * sizeof *kept->puffs);
+    kept->billboards = hex_copy(billboards->items, kept->count * sizeof *kept->billboards);
     vec3 *corners = kept->box.corners;
     glm_aabb_invalidate(corners);
-    for (const hex_puff *puff = kept->puffs; puff < kept->puffs + kept->count; puff++)
+    for (const hex_billboard *billboard = kept->billboards; billboard < kept->billboards + kept->count; billboard++)
         for (int axis = 0; axis < 3; axis++) {
-            float reach = puff->radius * (puff->glow && axis == 1 ? HEX_FLAME_HEIGHT : 1);
-            corners[0][axis] = fminf(corners[0][axis], puff->middle[axis] - puff->radius);
-            corners[1][axis] = fmaxf(corners[1][axis], puff->middle[axis] + reach);
+            float reach = billboard->radius * (billboard->glow && axis == 1 ? HEX_FLAME_HEIGHT : 1);
+            corners[0][axis] = fminf(corners[0][axis], billboard->middle[axis] - billboard->radius);
+            corners[1][axis] = fmaxf(corners[1][axis], billboard->middle[axis] + reach);
         }
 }
 
 void hex_geometry_put(hex_geometry *geometry, int32_t chunk, const hex_mesh *mesh) {
     hex_point origin = hex_grid_origin(&geometry->grid, chunk);
-    if (!geometry->pieces[chunk]) geometry->pieces[chunk] = hex_new(1, sizeof(piece));
-    piece *own = geometry->pieces[chunk];
-    cloud *clouds = own->clouds;
-    hex_puffs lamps = {0};
-    hex_lamps_add(&lamps, mesh, origin);
-    put_cloud(&clouds[HEX_LAMPS], &lamps);
-    free(lamps.items);
-    put_cloud(&clouds[HEX_PUFFS], &mesh->puffs);
-    if (mesh->puffs.count) geometry->height = fmaxf(geometry->height, ceilf(clouds[HEX_PUFFS].box.corners[1][1]));
+    if (!geometry->chunks[chunk]) geometry->chunks[chunk] = hex_new(1, sizeof(chunk_data));
+    chunk_data *own = geometry->chunks[chunk];
+    billboard_set *sets = own->sets;
+    hex_billboards lights = {0};
+    hex_point_lights_add(&lights, mesh, origin);
+    put_billboards(&sets[HEX_LIGHTS], &lights);
+    free(lights.items);
+    put_billboards(&sets[HEX_BILLBOARDS], &mesh->billboards);
+    if (mesh->billboards.count)
+        geometry->height = fmaxf(geometry->height, ceilf(sets[HEX_BILLBOARDS].box.corners[1][1]));
 
-    hex_buffer *buffers = own->buffers;
+    hex_gpu_mesh *buffers = own->buffers;
     hex_box box = box_of(origin, mesh->low, mesh->high), *changed = &geometry->changed;
     const uint64_t shape = buffers[HEX_OPAQUE_LAYER].shape;
     for (int layer = 0; layer < HEX_LAYERS; layer++) {
-        if (buffers[layer].digest != mesh->digests[layer]) hex_buffer_fill(&buffers[layer], mesh, layer);
+        if (buffers[layer].digest != mesh->digests[layer]) hex_gpu_mesh_fill(&buffers[layer], mesh, layer);
         if (buffers[layer].array) geometry->height = fmaxf(geometry->height, box.corners[1][1]);
     }
     if (buffers[HEX_OPAQUE_LAYER].shape != shape) {
@@ -116,8 +117,8 @@ void hex_geometry_put(hex_geometry *geometry, int32_t chunk, const hex_mesh *mes
     }
     own->box = box;
     if (hex_mesh_size(mesh)) return;
-    destroy_piece(own);
-    geometry->pieces[chunk] = NULL;
+    destroy_chunk(own);
+    geometry->chunks[chunk] = NULL;
 }
 
 void hex_geometry_extent(const hex_geometry *geometry, vec3 extent) {
@@ -127,10 +128,11 @@ void hex_geometry_extent(const hex_geometry *geometry, vec3 extent) {
 
 void hex_geometry_boxes(const hex_geometry *geometry, hex_boxes *boxes) {
     FOR_CHUNKS (chunk, &geometry->span, &geometry->grid) {
-        const piece *own = geometry->pieces[chunk];
+        const chunk_data *own = geometry->chunks[chunk];
         if (!own) continue;
-        if (own->clouds[HEX_PUFFS].count) *HEX_PUSH(*boxes) = own->clouds[HEX_PUFFS].box;
-        if (own->buffers[HEX_OPAQUE_LAYER].array || own->buffers[HEX_CLEAR_LAYER].array) *HEX_PUSH(*boxes) = own->box;
+        if (own->sets[HEX_BILLBOARDS].count) *HEX_PUSH(*boxes) = own->sets[HEX_BILLBOARDS].box;
+        if (own->buffers[HEX_OPAQUE_LAYER].array || own->buffers[HEX_TRANSLUCENT_LAYER].array)
+            *HEX_PUSH(*boxes) = own->box;
     }
 }
 
@@ -141,14 +143,15 @@ static bool is_in_view(const hex_geometry *geometry, hex_box *box, vec4 planes[6
            glm_aabb_frustum(box->corners, planes);
 }
 
-void hex_geometry_puffs(const hex_geometry *geometry, int kind, mat4 to_clip, hex_puffs *puffs) {
+void hex_geometry_billboards(const hex_geometry *geometry, int kind, mat4 to_clip, hex_billboards *billboards) {
     vec4 planes[6];
     glm_frustum_planes(to_clip, planes);
     FOR_CHUNKS (chunk, &geometry->span, &geometry->grid) {
-        cloud *kept = geometry->pieces[chunk] ? &geometry->pieces[chunk]->clouds[kind] : NULL;
+        billboard_set *kept = geometry->chunks[chunk] ? &geometry->chunks[chunk]->sets[kind] : NULL;
         if (!kept || !kept->count || !is_in_view(geometry, &kept->box, planes)) continue;
-        memcpy(HEX_RESERVE(*puffs, kept->count) + puffs->count, kept->puffs, kept->count * sizeof *kept->puffs);
-        puffs->count += kept->count;
+        memcpy(HEX_RESERVE(*billboards, kept->count) + billboards->count, kept->billboards,
+               kept->count * sizeof *kept->billboards);
+        billboards->count += kept->count;
     }
 }
 
@@ -159,7 +162,7 @@ bool hex_geometry_take_changes(hex_geometry *geometry, hex_box *changed) {
 }
 
 static int by_order(const void *a, const void *b) {
-    float first = ((const sighting *)a)->order, second = ((const sighting *)b)->order;
+    float first = ((const visible_chunk *)a)->order, second = ((const visible_chunk *)b)->order;
     return (first > second) - (first < second);
 }
 
@@ -170,39 +173,42 @@ static void eye_in_chunk(const hex_geometry *geometry, int32_t chunk, const vec3
 }
 
 /* Chunks are ordered by the steps to them along the three axes, so none can hide one that comes before it. */
-size_t hex_geometry_find(hex_geometry *geometry, int layer, mat4 to_clip, const vec3 eye) {
+size_t hex_geometry_cull(hex_geometry *geometry, int layer, mat4 to_clip, const vec3 eye) {
     vec4 planes[6];
     glm_frustum_planes(to_clip, planes);
     geometry->in_view.count = 0;
     FOR_CHUNKS (chunk, &geometry->span, &geometry->grid) {
-        piece *own = geometry->pieces[chunk];
+        chunk_data *own = geometry->chunks[chunk];
         if (!own || !own->buffers[layer].array || !is_in_view(geometry, &own->box, planes)) continue;
         vec3 local;
         eye_in_chunk(geometry, chunk, eye, local);
         float steps = fabsf(local[0] + 0.25F - CHUNK_X / 2.0F) + fabsf(local[1] - CHUNK_Y / 2.0F) +
                       fabsf(local[2] / HEX_ROW_SPACING + 0.5F - CHUNK_Z / 2.0F);
-        *HEX_PUSH(geometry->in_view) = (sighting){.chunk = chunk, .order = layer == HEX_OPAQUE_LAYER ? steps : -steps};
-        if (layer == HEX_CLEAR_LAYER)
-            hex_buffer_sort(&own->buffers[layer], local, hex_grid_origin(&geometry->grid, chunk).y == 0,
-                            &geometry->scratch);
+        *HEX_PUSH(geometry->in_view) =
+            (visible_chunk){.chunk = chunk, .order = layer == HEX_OPAQUE_LAYER ? steps : -steps};
+        if (layer == HEX_TRANSLUCENT_LAYER)
+            hex_gpu_mesh_sort(&own->buffers[layer], local, hex_grid_origin(&geometry->grid, chunk).y == 0,
+                              &geometry->scratch);
     }
-    if (geometry->in_view.count) qsort(geometry->in_view.items, geometry->in_view.count, sizeof(sighting), by_order);
+    if (geometry->in_view.count)
+        qsort(geometry->in_view.items, geometry->in_view.count, sizeof(visible_chunk), by_order);
     return geometry->in_view.count;
 }
 
-void hex_geometry_part(hex_geometry *geometry, const hex_glaze *glaze) {
+void hex_geometry_partition(hex_geometry *geometry, const hex_glaze *glaze) {
     for (size_t i = 0; i < geometry->in_view.count; i++) {
-        sighting *seen = &geometry->in_view.items[i];
+        visible_chunk *seen = &geometry->in_view.items[i];
         hex_point at = hex_grid_origin(&geometry->grid, seen->chunk);
-        seen->parted = hex_glaze_touches(glaze, at) && !hex_glaze_dampens(glaze, at);
-        if (seen->parted)
-            hex_buffer_part(&geometry->pieces[seen->chunk]->buffers[HEX_OPAQUE_LAYER], glaze, at, &geometry->scratch);
+        seen->partitioned = hex_glaze_has_film_on(glaze, at) && !hex_glaze_has_sheen_on(glaze, at);
+        if (seen->partitioned)
+            hex_gpu_mesh_partition(&geometry->chunks[seen->chunk]->buffers[HEX_OPAQUE_LAYER], glaze, at,
+                                   &geometry->scratch);
     }
 }
 
-static bool is_all_wet(const hex_pass *pass, hex_point origin) {
+static bool is_all_wet(const hex_draw_pass *pass, hex_point origin) {
     return pass->glaze &&
-           (pass->layer == HEX_OPAQUE_LAYER ? hex_glaze_dampens : hex_glaze_touches)(pass->glaze, origin);
+           (pass->layer == HEX_OPAQUE_LAYER ? hex_glaze_has_sheen_on : hex_glaze_has_film_on)(pass->glaze, origin);
 }
 
 /* A bit for each direction in which a face in the box may be turned to the eye, and for the other groups. */
@@ -212,12 +218,13 @@ static unsigned groups_facing(const hex_box *box, const vec3 eye) {
         const float *normal = hex_normals[face];
         float ahead = 0;
         for (int axis = 0; axis < 3; axis++) ahead += normal[axis] * (eye[axis] - box->corners[normal[axis] < 0][axis]);
-        if (ahead >= 0) groups |= 1U << face | (face == HEX_TOP_FACE ? 1U << HEX_PLATE_GROUP | 1U << HEX_LID_GROUP : 0);
+        if (ahead >= 0)
+            groups |= 1U << face | (face == HEX_TOP_FACE ? 1U << HEX_MERGED_GROUP | 1U << HEX_IMPOSTOR_GROUP : 0);
     }
     return groups;
 }
 
-static bool is_in_reach(const hex_pass *pass, const hex_box *box, const vec3 eye) {
+static bool is_in_reach(const hex_draw_pass *pass, const hex_box *box, const vec3 eye) {
     if (pass->reach == 0) return true;
     vec3 gap;
     for (int axis = 0; axis < 3; axis++)
@@ -225,29 +232,29 @@ static bool is_in_reach(const hex_pass *pass, const hex_box *box, const vec3 eye
     return (glm_vec3_norm(gap) > pass->reach) == pass->beyond;
 }
 
-void hex_geometry_draw(const hex_geometry *geometry, const hex_pass *pass, const vec3 eye) {
+void hex_geometry_draw(const hex_geometry *geometry, const hex_draw_pass *pass, const vec3 eye) {
     GLuint current = 0;
     GLint origin = -1;
     for (size_t i = 0; i < geometry->in_view.count; i++) {
         int32_t chunk = geometry->in_view.items[i].chunk;
-        const piece *own = geometry->pieces[chunk];
-        const hex_buffer *buffer = &own->buffers[pass->layer];
+        const chunk_data *own = geometry->chunks[chunk];
+        const hex_gpu_mesh *buffer = &own->buffers[pass->layer];
         unsigned groups = pass->groups;
         if (pass->layer == HEX_OPAQUE_LAYER) groups &= groups_facing(&own->box, eye);
-        if (!hex_buffer_has(buffer, groups) || !is_in_reach(pass, &own->box, eye)) continue;
-        GLuint program = buffer->batch.calm && pass->calm_program ? pass->calm_program : pass->program;
+        if (!hex_gpu_mesh_has(buffer, groups) || !is_in_reach(pass, &own->box, eye)) continue;
+        GLuint program = buffer->list.calm && pass->calm_program ? pass->calm_program : pass->program;
         hex_point at = hex_grid_origin(&geometry->grid, chunk);
-        bool parted = pass->glaze && geometry->in_view.items[i].parted;
-        if (parted ? !program : is_all_wet(pass, at)) program = pass->wet_program;
+        bool partitioned = pass->glaze && geometry->in_view.items[i].partitioned;
+        if (partitioned ? !program : is_all_wet(pass, at)) program = pass->wet_program;
         if (!program) continue;
         if (program != current) {
             glUseProgram(current = program);
             origin = glGetUniformLocation(program, "chunk_origin");
         }
         glUniform3f(origin, (float)at.x, (float)at.y, (float)at.z);
-        if (parted)
-            hex_buffer_draw_part(buffer, groups, !pass->program);
+        if (partitioned)
+            hex_gpu_mesh_draw_part(buffer, groups, !pass->program);
         else
-            hex_buffer_draw(buffer, groups);
+            hex_gpu_mesh_draw(buffer, groups);
     }
 }

@@ -11,10 +11,10 @@
 
 typedef struct hex_geometry hex_geometry;
 
-enum { HEX_PUFFS, HEX_LAMPS, HEX_CLOUD_KINDS };
+enum { HEX_BILLBOARDS, HEX_LIGHTS, HEX_BILLBOARD_KINDS };
 
 /* What to draw, and with which program. Its `chunk_origin` is set for each chunk. */
-typedef struct hex_pass {
+typedef struct hex_draw_pass {
     int layer;
     unsigned groups; /* a bit for each of the layer's */
     GLuint program;
@@ -23,7 +23,7 @@ typedef struct hex_pass {
     GLuint wet_program;     /* what has the program 0 is left out; with a film, an opaque pass has only one */
     float reach;            /* if not 0, only the chunks within this of the eye are drawn, or else those `beyond` it */
     bool beyond;
-} hex_pass;
+} hex_draw_pass;
 
 /* It starts with no world. */
 hex_geometry *hex_geometry_create(void);
@@ -31,23 +31,23 @@ void hex_geometry_destroy(hex_geometry *geometry);
 void hex_geometry_reset(hex_geometry *geometry, const hex_grid *grid);
 void hex_geometry_put(hex_geometry *geometry, int32_t chunk, const hex_mesh *mesh);
 /* From now on, only the chunks that reach within the rim are looked at. */
-void hex_geometry_confine(hex_geometry *geometry, const hex_rim *rim);
+void hex_geometry_set_rim(hex_geometry *geometry, const hex_rim *rim);
 
 /* The far corner of a box at the origin that is as wide as the world, and as high as anything drawn so far. */
 void hex_geometry_extent(const hex_geometry *geometry, vec3 extent);
 /* Adds a box for each chunk that has something to draw. */
 void hex_geometry_boxes(const hex_geometry *geometry, hex_boxes *boxes);
 /* Adds the puffs or the lamps of the chunks in view. */
-void hex_geometry_puffs(const hex_geometry *geometry, int kind, mat4 to_clip, hex_puffs *puffs);
+void hex_geometry_billboards(const hex_geometry *geometry, int kind, mat4 to_clip, hex_billboards *billboards);
 /* Whether an opaque face has come or gone since the last call, and a box round all that did. */
 bool hex_geometry_take_changes(hex_geometry *geometry, hex_box *changed);
 
 /* Finds and counts the chunks in view that have some of the layer: the opaque from near to far, the clear from far to
  * near. */
-size_t hex_geometry_find(hex_geometry *geometry, int layer, mat4 to_clip, const vec3 eye);
+size_t hex_geometry_cull(hex_geometry *geometry, int layer, mat4 to_clip, const vec3 eye);
 /* Tells the glazed faces from the dry in the opaque chunks last found. A pass with that glaze needs it. */
-void hex_geometry_part(hex_geometry *geometry, const hex_glaze *glaze);
+void hex_geometry_partition(hex_geometry *geometry, const hex_glaze *glaze);
 /* Draws those last found, which must be for the pass's layer. */
-void hex_geometry_draw(const hex_geometry *geometry, const hex_pass *pass, const vec3 eye);
+void hex_geometry_draw(const hex_geometry *geometry, const hex_draw_pass *pass, const vec3 eye);
 
 #endif

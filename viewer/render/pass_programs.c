@@ -10,32 +10,35 @@ static const struct {
 } sources[HEX_PROGRAMS] = {
     [HEX_DEPTH_PROGRAM] = {"depth_only.vert", "depth_only.frag", ""},
     [HEX_FACE_PROGRAM] = {"opaque.vert", "opaque.frag", ""},
-    [HEX_PLATE_PROGRAM] = {"opaque.vert", "opaque.frag", "#define PLATE\n"},
+    [HEX_MERGED_PROGRAM] = {"opaque.vert", "opaque.frag", "#define MERGED\n"},
     [HEX_FAR_SIDE_PROGRAM] = {"distant.vert", "distant.frag", ""},
-    [HEX_LID_PROGRAM] = {"distant.vert", "distant.frag", "#define LID\n"},
+    [HEX_IMPOSTOR_PROGRAM] = {"distant.vert", "distant.frag", "#define IMPOSTOR\n"},
     [HEX_MOLTEN_PROGRAM] = {"opaque.vert", "molten.frag", "#define MELT\n"},
-    [HEX_FIGURE_PROGRAM] = {"agent_model.vert", "agent_model.frag", ""},
+    [HEX_AGENT_PROGRAM] = {"agent_model.vert", "agent_model.frag", ""},
     [HEX_SKY_PROGRAM] = {"fullscreen.vert", "sky.frag", ""},
-    [HEX_CLEAR_PROGRAM] = {"translucent.vert", "translucent.frag", ""},
+    [HEX_TRANSLUCENT_PROGRAM] = {"translucent.vert", "translucent.frag", ""},
     [HEX_CALM_PROGRAM] = {"translucent.vert", "translucent.frag", "#define CALM\n"},
     [HEX_UNDERSIDE_PROGRAM] = {"translucent.vert", "underside.frag", ""},
-    [HEX_BATH_PROGRAM] = {"fullscreen.vert", "underwater.frag", ""},
-    [HEX_VEIL_PROGRAM] = {"front_layer.vert", "front_layer.frag", ""},
-    [HEX_LAMP_PROGRAM] = {"point_light.vert", "point_light.frag", ""},
-    [HEX_PUFF_PROGRAM] = {"billboard.vert", "billboard.frag", ""},
-    [HEX_CLOUDS_PROGRAM] = {"fullscreen.vert", "composite.frag", ""},
+    [HEX_UNDERWATER_PROGRAM] = {"fullscreen.vert", "underwater.frag", ""},
+    [HEX_FRONT_LAYER_PROGRAM] = {"front_layer.vert", "front_layer.frag", ""},
+    [HEX_LIGHT_PROGRAM] = {"point_light.vert", "point_light.frag", ""},
+    [HEX_BILLBOARD_PROGRAM] = {"billboard.vert", "billboard.frag", ""},
+    [HEX_COMPOSITE_PROGRAM] = {"fullscreen.vert", "composite.frag", ""},
 };
 
 static void name_maps(GLuint program) {
-    static const char *const maps[] = {[HEX_DEPTH_UNIT] = "depth_map",           [HEX_EXIT_UNIT] = "exit_map",
-                                       [HEX_SHADOW_UNIT] = "shadow_map",         [HEX_VEIL_UNIT] = "veil_map",
-                                       [HEX_VEIL_DEPTH_UNIT] = "veil_depth_map", [HEX_CLOUD_UNIT] = "cloud_map"};
+    static const char *const maps[] = {[HEX_SCENE_DEPTH_UNIT] = "depth_map",
+                                       [HEX_EXIT_UNIT] = "exit_map",
+                                       [HEX_SHADOW_UNIT] = "shadow_map",
+                                       [HEX_FRONT_LAYER_UNIT] = "front_layer_map",
+                                       [HEX_FRONT_LAYER_DEPTH_UNIT] = "front_layer_depth_map",
+                                       [HEX_BILLBOARD_UNIT] = "billboard_map"};
     glUseProgram(program);
-    for (int unit = HEX_DEPTH_UNIT; unit < (int)HEX_COUNT(maps); unit++)
+    for (int unit = HEX_SCENE_DEPTH_UNIT; unit < (int)HEX_COUNT(maps); unit++)
         glUniform1i(glGetUniformLocation(program, maps[unit]), unit);
 }
 
-static GLuint build(const hex_passes *passes, hex_program_name name, const char *kind, const char *state,
+static GLuint build(const hex_pass_programs *passes, hex_program_name name, const char *kind, const char *state,
                     hex_error *error) {
     char *all = hex_format("%s%s%s%s", passes->has_rim ? "#define RIM\n" : "", sources[name].defines, kind, state);
     const GLuint program =
@@ -45,8 +48,8 @@ static GLuint build(const hex_passes *passes, hex_program_name name, const char 
     return program;
 }
 
-bool hex_passes_init(hex_passes *passes, bool has_rim, hex_error *error) {
-    *passes = (hex_passes){.has_rim = has_rim};
+bool hex_pass_programs_init(hex_pass_programs *passes, bool has_rim, hex_error *error) {
+    *passes = (hex_pass_programs){.has_rim = has_rim};
     for (hex_program_name name = 0; name < HEX_PROGRAMS; name++) {
         passes->programs[name] = build(passes, name, "", "", error);
         if (!passes->programs[name]) return false;
@@ -54,13 +57,13 @@ bool hex_passes_init(hex_passes *passes, bool has_rim, hex_error *error) {
     return true;
 }
 
-void hex_passes_finish(hex_passes *passes) {
+void hex_pass_programs_finish(hex_pass_programs *passes) {
     for (int i = 0; i < HEX_PROGRAMS; i++) glDeleteProgram(passes->programs[i]);
     for (size_t i = 0; i < passes->wet.count; i++) glDeleteProgram(passes->wet.items[i].program);
     free(passes->wet.items);
 }
 
-static void tell_rim(const hex_passes *passes, GLuint program) {
+static void tell_rim(const hex_pass_programs *passes, GLuint program) {
     const hex_frame *frame = passes->frame;
     const vec4 *to_clip = passes->view.to_clip;
     const float sides[2] = {(float)frame->width, (float)frame->height};
@@ -75,7 +78,7 @@ static void tell_rim(const hex_passes *passes, GLuint program) {
     glUniform3f(glGetUniformLocation(program, "rim_circle"), frame->rim.x, frame->rim.z, 1 / frame->rim.radius);
 }
 
-static GLuint use(hex_passes *passes, GLuint program) {
+static GLuint use(hex_pass_programs *passes, GLuint program) {
     const hex_frame *frame = passes->frame;
     hex_view *view = &passes->view;
     glUseProgram(program);
@@ -85,38 +88,40 @@ static GLuint use(hex_passes *passes, GLuint program) {
     glUniform3fv(glGetUniformLocation(program, "sun"), 1, HEX_SUN);
     glUniform1f(glGetUniformLocation(program, "haze_distance"), passes->haze_distance);
     glUniform2f(glGetUniformLocation(program, "world_span"), passes->extent[0] - 1, passes->extent[2] - 1);
-    glUniform1f(glGetUniformLocation(program, "offing"), (float)frame->offing);
+    glUniform1f(glGetUniformLocation(program, "skirt_depth"), (float)frame->skirt_depth);
     glUniform2f(glGetUniformLocation(program, "depth_curve"), view->far / (view->far - view->near),
                 view->near * view->far / (view->far - view->near));
     glUniform1f(glGetUniformLocation(program, "upright"), passes->inverted ? -1 : 1);
-    glUniform1i(glGetUniformLocation(program, "cloud_scale"), passes->cloud_scale);
-    glUniform1i(glGetUniformLocation(program, "diagram"), frame->diagram);
-    glUniform4fv(glGetUniformLocation(program, "bath"), 1, frame->bath.color);
-    glUniform2f(glGetUniformLocation(program, "bath_kind"), frame->bath.liquid, frame->bath.glow);
+    glUniform1i(glGetUniformLocation(program, "billboard_scale"), passes->billboard_scale);
+    glUniform1i(glGetUniformLocation(program, "false_color"), frame->false_color);
+    glUniform4fv(glGetUniformLocation(program, "underwater"), 1, frame->underwater.color);
+    glUniform2f(glGetUniformLocation(program, "underwater_kind"), frame->underwater.liquid, frame->underwater.glow);
     if (passes->has_rim) tell_rim(passes, program);
     return program;
 }
 
-GLuint hex_passes_use(hex_passes *passes, hex_program_name name) { return use(passes, passes->programs[name]); }
+GLuint hex_pass_programs_use(hex_pass_programs *passes, hex_program_name name) {
+    return use(passes, passes->programs[name]);
+}
 
-const hex_glaze *hex_passes_glaze(const hex_passes *passes, hex_program_name name) {
+const hex_glaze *hex_pass_programs_glaze(const hex_pass_programs *passes, hex_program_name name) {
     const hex_glaze *glaze = passes->frame->glaze;
-    bool has_variant = name == HEX_FACE_PROGRAM || name == HEX_PLATE_PROGRAM || name == HEX_MOLTEN_PROGRAM ||
-                       name == HEX_CLEAR_PROGRAM;
+    bool has_variant = name == HEX_FACE_PROGRAM || name == HEX_MERGED_PROGRAM || name == HEX_MOLTEN_PROGRAM ||
+                       name == HEX_TRANSLUCENT_PROGRAM;
     return has_variant && glaze && hex_glaze_defines(glaze) ? glaze : NULL;
 }
 
-static GLuint wet_program(hex_passes *passes, hex_wet_name name, const char *defines) {
+static GLuint wet_program(hex_pass_programs *passes, hex_wet_name name, const char *defines) {
     static const struct {
         hex_program_name dry;
         const char *defines;
     } kinds[] = {[HEX_WET_SIDE] = {HEX_FACE_PROGRAM, "#define IS_TOP false\n"},
                  [HEX_WET_TOP] = {HEX_FACE_PROGRAM, "#define IS_TOP true\n"},
-                 [HEX_WET_PLATE] = {HEX_PLATE_PROGRAM, "#define IS_TOP true\n"},
+                 [HEX_WET_MERGED] = {HEX_MERGED_PROGRAM, "#define IS_TOP true\n"},
                  [HEX_WET_MOLTEN] = {HEX_MOLTEN_PROGRAM, ""},
-                 [HEX_WET_CLEAR] = {HEX_CLEAR_PROGRAM, ""},
+                 [HEX_WET_TRANSLUCENT] = {HEX_TRANSLUCENT_PROGRAM, ""},
                  [HEX_WET_FAR_SIDE] = {HEX_FAR_SIDE_PROGRAM, ""},
-                 [HEX_WET_LID] = {HEX_LID_PROGRAM, ""}};
+                 [HEX_WET_IMPOSTOR] = {HEX_IMPOSTOR_PROGRAM, ""}};
     for (size_t i = 0; i < passes->wet.count; i++)
         if (passes->wet.items[i].defines == defines && passes->wet.items[i].name == name)
             return passes->wet.items[i].program;
@@ -126,7 +131,7 @@ static GLuint wet_program(hex_passes *passes, hex_wet_name name, const char *def
     return program;
 }
 
-GLuint hex_passes_use_wet(hex_passes *passes, hex_wet_name name) {
+GLuint hex_pass_programs_use_wet(hex_pass_programs *passes, hex_wet_name name) {
     GLuint program = wet_program(passes, name, hex_glaze_defines(passes->frame->glaze));
     if (program) hex_glaze_bind(passes->frame->glaze, use(passes, program));
     return program;

@@ -7,20 +7,20 @@
 typedef enum hex_program_name {
     HEX_DEPTH_PROGRAM,
     HEX_FACE_PROGRAM,
-    HEX_PLATE_PROGRAM,
+    HEX_MERGED_PROGRAM,
     HEX_FAR_SIDE_PROGRAM,
-    HEX_LID_PROGRAM,
+    HEX_IMPOSTOR_PROGRAM,
     HEX_MOLTEN_PROGRAM,
-    HEX_FIGURE_PROGRAM,
+    HEX_AGENT_PROGRAM,
     HEX_SKY_PROGRAM,
-    HEX_CLEAR_PROGRAM,
+    HEX_TRANSLUCENT_PROGRAM,
     HEX_CALM_PROGRAM,
     HEX_UNDERSIDE_PROGRAM,
-    HEX_BATH_PROGRAM,
-    HEX_VEIL_PROGRAM,
-    HEX_LAMP_PROGRAM,
-    HEX_PUFF_PROGRAM,
-    HEX_CLOUDS_PROGRAM,
+    HEX_UNDERWATER_PROGRAM,
+    HEX_FRONT_LAYER_PROGRAM,
+    HEX_LIGHT_PROGRAM,
+    HEX_BILLBOARD_PROGRAM,
+    HEX_COMPOSITE_PROGRAM,
     HEX_PROGRAMS
 } hex_program_name;
 
@@ -28,11 +28,11 @@ typedef enum hex_program_name {
 typedef enum hex_wet_name {
     HEX_WET_SIDE,
     HEX_WET_TOP,
-    HEX_WET_PLATE,
+    HEX_WET_MERGED,
     HEX_WET_MOLTEN,
-    HEX_WET_CLEAR,
+    HEX_WET_TRANSLUCENT,
     HEX_WET_FAR_SIDE,
-    HEX_WET_LID
+    HEX_WET_IMPOSTOR
 } hex_wet_name;
 typedef struct hex_wet_variant {
     const char *defines;
@@ -40,7 +40,7 @@ typedef struct hex_wet_variant {
     GLuint program;
 } hex_wet_variant;
 
-typedef struct hex_passes {
+typedef struct hex_pass_programs {
     GLuint programs[HEX_PROGRAMS];
     HEX_ARRAY(hex_wet_variant) wet;
     bool has_rim; /* the programs are built for frames that have one */
@@ -50,22 +50,22 @@ typedef struct hex_passes {
     const hex_frame *frame;
     hex_view view;
     mat4 to_shadow;
-    bool inverted;   /* `view` turns it upside down */
-    int cloud_scale; /* the frame's pixels across one of the clouds' */
+    bool inverted;       /* `view` turns it upside down */
+    int billboard_scale; /* the frame's pixels across one of the clouds' */
     float haze_distance;
     vec3 extent;        /* of the world */
     float detail_reach; /* chunks farther from the eye than this are drawn more plainly; 0 if none are */
-} hex_passes;
+} hex_pass_programs;
 
 /* Finish it even if this fails. */
-bool hex_passes_init(hex_passes *passes, bool has_rim, hex_error *error);
-void hex_passes_finish(hex_passes *passes);
+bool hex_pass_programs_init(hex_pass_programs *passes, bool has_rim, hex_error *error);
+void hex_pass_programs_finish(hex_pass_programs *passes);
 
 /* Makes the program current, and gives it the frame's uniforms. */
-GLuint hex_passes_use(hex_passes *passes, hex_program_name name);
+GLuint hex_pass_programs_use(hex_pass_programs *passes, hex_program_name name);
 /* The same with the glaze's uniforms too. It is built when first needed, and is 0 if that fails. */
-GLuint hex_passes_use_wet(hex_passes *passes, hex_wet_name name);
+GLuint hex_pass_programs_use_wet(hex_pass_programs *passes, hex_wet_name name);
 /* The frame's glaze, if anything is wet and this program has a wet variant; else null. */
-const hex_glaze *hex_passes_glaze(const hex_passes *passes, hex_program_name name);
+const hex_glaze *hex_pass_programs_glaze(const hex_pass_programs *passes, hex_program_name name);
 
 #endif

@@ -15,57 +15,57 @@ typedef struct span {
     double wall, cpu; /* seconds; `cpu` is of all the viewer's threads */
 } span;
 
-struct hex_bench {
+struct hex_profiler {
     int frames, frame; /* `frame` is negative while it warms up */
     size_t chunks;     /* in view, summed over the first orbit */
     span last, whole;
     HEX_ARRAY(span) passes;
 };
 
-hex_bench *hex_bench_create(int frames) {
-    hex_bench *bench = hex_new(1, sizeof *bench);
-    *bench = (hex_bench){.frames = frames, .frame = -WARM_UP, .whole.name = "frame"};
-    return bench;
+hex_profiler *hex_profiler_create(int frames) {
+    hex_profiler *profiler = hex_new(1, sizeof *profiler);
+    *profiler = (hex_profiler){.frames = frames, .frame = -WARM_UP, .whole.name = "frame"};
+    return profiler;
 }
 
-void hex_bench_destroy(hex_bench *bench) {
-    if (bench) free(bench->passes.items);
-    free(bench);
+void hex_profiler_destroy(hex_profiler *profiler) {
+    if (profiler) free(profiler->passes.items);
+    free(profiler);
 }
 
-static void charge(hex_bench *bench, span *to) {
+static void charge(hex_profiler *profiler, span *to) {
     glFinish();
     span now = {.wall = hex_seconds(), .cpu = (double)clock() / CLOCKS_PER_SEC};
-    to->wall += now.wall - bench->last.wall;
-    to->cpu += now.cpu - bench->last.cpu;
-    bench->last = now;
+    to->wall += now.wall - profiler->last.wall;
+    to->cpu += now.cpu - profiler->last.cpu;
+    profiler->last = now;
 }
 
-void hex_bench_lap(hex_bench *bench, const char *pass) {
-    if (!bench || bench->frame < bench->frames) return;
+void hex_profiler_lap(hex_profiler *profiler, const char *pass) {
+    if (!profiler || profiler->frame < profiler->frames) return;
     size_t i = 0;
-    while (i < bench->passes.count && strcmp(bench->passes.items[i].name, pass) != 0) i++;
-    if (i == bench->passes.count) *HEX_PUSH(bench->passes) = (span){.name = pass};
-    charge(bench, &bench->passes.items[i]);
+    while (i < profiler->passes.count && strcmp(profiler->passes.items[i].name, pass) != 0) i++;
+    if (i == profiler->passes.count) *HEX_PUSH(profiler->passes) = (span){.name = pass};
+    charge(profiler, &profiler->passes.items[i]);
 }
 
-void hex_bench_count(hex_bench *bench, size_t chunks) {
-    if (bench && bench->frame >= 0 && bench->frame < bench->frames) bench->chunks += chunks;
+void hex_profiler_count(hex_profiler *profiler, size_t chunks) {
+    if (profiler && profiler->frame >= 0 && profiler->frame < profiler->frames) profiler->chunks += chunks;
 }
 
-static void print(const hex_bench *bench, span times) {
-    printf("%-12s %8.2f ms %8.2f ms of CPU\n", times.name, 1000 * times.wall / bench->frames,
-           1000 * times.cpu / bench->frames);
+static void print(const hex_profiler *profiler, span times) {
+    printf("%-12s %8.2f ms %8.2f ms of CPU\n", times.name, 1000 * times.wall / profiler->frames,
+           1000 * times.cpu / profiler->frames);
 }
 
-bool hex_bench_next(hex_bench *bench, hex_camera *camera) {
-    if (bench->frame < bench->frames) charge(bench, bench->frame < 0 ? &(span){0} : &bench->whole);
-    hex_bench_lap(bench, "window");
-    if (bench->frame >= 0) camera->yaw += 2 * GLM_PIf / (float)bench->frames;
-    if (++bench->frame < 2 * bench->frames) return true;
+bool hex_profiler_next(hex_profiler *profiler, hex_camera *camera) {
+    if (profiler->frame < profiler->frames) charge(profiler, profiler->frame < 0 ? &(span){0} : &profiler->whole);
+    hex_profiler_lap(profiler, "window");
+    if (profiler->frame >= 0) camera->yaw += 2 * GLM_PIf / (float)profiler->frames;
+    if (++profiler->frame < 2 * profiler->frames) return true;
     printf("%s, %s; %.0f chunks in view\n", glGetString(GL_RENDERER), glGetString(GL_VERSION),
-           (double)bench->chunks / bench->frames);
-    print(bench, bench->whole);
-    for (size_t i = 0; i < bench->passes.count; i++) print(bench, bench->passes.items[i]);
+           (double)profiler->chunks / profiler->frames);
+    print(profiler, profiler->whole);
+    for (size_t i = 0; i < profiler->passes.count; i++) print(profiler, profiler->passes.items[i]);
     return false;
 }

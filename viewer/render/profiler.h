@@ -4,19 +4,19 @@
 
 #include "camera/camera.h"
 
-typedef struct hex_bench hex_bench;
+typedef struct hex_profiler hex_profiler;
 
-hex_bench *hex_bench_create(int frames);
-void hex_bench_destroy(hex_bench *bench);
+hex_profiler *hex_profiler_create(int frames);
+void hex_profiler_destroy(hex_profiler *profiler);
 
 /* On the second orbit, waits for GL, and charges the time since the last lap to `pass`, a string that lives for ever.
- * `bench` may be null. */
-void hex_bench_lap(hex_bench *bench, const char *pass);
+ * `profiler` may be null. */
+void hex_profiler_lap(hex_profiler *profiler, const char *pass);
 
-/* Notes how many chunks with opaque faces are in view. `bench` may be null. */
-void hex_bench_count(hex_bench *bench, size_t chunks);
+/* Notes how many chunks with opaque faces are in view. `profiler` may be null. */
+void hex_profiler_count(hex_profiler *profiler, size_t chunks);
 
 /* Ends a frame, and turns the camera for the next. After the last it prints the figures, and returns false. */
-bool hex_bench_next(hex_bench *bench, hex_camera *camera);
+bool hex_profiler_next(hex_profiler *profiler, hex_camera *camera);
 
 #endif

@@ -66,7 +66,7 @@ bool hex_recorder_start(hex_recorder *recorder, const char *folder, bool with_in
 void hex_recorder_stop(hex_recorder *recorder) {
     free(recorder->folder);
     recorder->folder = NULL;
-    recorder->film = HEX_NO_SHOT;
+    recorder->recording = HEX_NO_SHOT;
 }
 
 bool hex_recorder_add(hex_recorder *recorder, int width, int height, hex_error *error) {

@@ -8,9 +8,9 @@ typedef enum hex_shot { HEX_NO_SHOT, HEX_CLEAN_SHOT, HEX_FULL_SHOT } hex_shot; /
 
 /* All zero is idle. */
 typedef struct hex_recorder {
-    hex_shot shot; /* wanted of the next frame */
-    hex_shot film; /* wanted of every frame */
-    char *folder;  /* null unless it is recording */
+    hex_shot shot;      /* wanted of the next frame */
+    hex_shot recording; /* wanted of every frame */
+    char *folder;       /* null unless it is recording */
     int frames, next;
 } hex_recorder;
 

@@ -27,11 +27,11 @@ GLuint hex_make_depth_frame(void) {
     return frame;
 }
 
-void hex_targets_init(hex_targets *targets, int samples) {
+void hex_render_targets_init(hex_render_targets *targets, int samples) {
     GLint most_samples = 0;
     glGetIntegerv(GL_MAX_SAMPLES, &most_samples);
-    *targets =
-        (hex_targets){.samples = samples > 1 ? HEX_MIN(samples, most_samples) : 0, .exits = hex_make_depth_frame()};
+    *targets = (hex_render_targets){.samples = samples > 1 ? HEX_MIN(samples, most_samples) : 0,
+                                    .exits = hex_make_depth_frame()};
     glGenFramebuffers(1, &targets->scene);
     glGenFramebuffers(1, &targets->copy);
     glGenFramebuffers(1, &targets->shot);
@@ -40,13 +40,13 @@ void hex_targets_init(hex_targets *targets, int samples) {
     targets->merged = targets->samples ? targets->copy : targets->scene;
 }
 
-void hex_targets_finish(hex_targets *targets) {
+void hex_render_targets_finish(hex_render_targets *targets) {
     glDeleteFramebuffers(4, (GLuint[]){targets->scene, targets->copy, targets->exits, targets->shot});
     glDeleteRenderbuffers(HEX_COUNT(targets->buffers), targets->buffers);
     glDeleteTextures(HEX_COUNT(targets->maps), targets->maps);
 }
 
-static void attach(const hex_targets *targets, int buffer, int samples, GLenum format, GLenum attachment) {
+static void attach(const hex_render_targets *targets, int buffer, int samples, GLenum format, GLenum attachment) {
     glBindRenderbuffer(GL_RENDERBUFFER, targets->buffers[buffer]);
     glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, targets->width, targets->height);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, targets->buffers[buffer]);
@@ -54,7 +54,7 @@ static void attach(const hex_targets *targets, int buffer, int samples, GLenum f
 
 static bool is_complete(void) { return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE; }
 
-bool hex_targets_resize(hex_targets *targets, int width, int height, hex_error *error) {
+bool hex_render_targets_resize(hex_render_targets *targets, int width, int height, hex_error *error) {
     if (width == targets->width && height == targets->height) return true;
     targets->width = width;
     targets->height = height;
@@ -68,7 +68,7 @@ bool hex_targets_resize(hex_targets *targets, int width, int height, hex_error *
 
     glBindFramebuffer(GL_FRAMEBUFFER, targets->copy);
     attach(targets, 2, 0, GL_RGBA8, GL_COLOR_ATTACHMENT0);
-    hex_attach_texture(targets->maps[0], HEX_DEPTH_UNIT, GL_DEPTH_COMPONENT24, width, height, GL_NEAREST);
+    hex_attach_texture(targets->maps[0], HEX_SCENE_DEPTH_UNIT, GL_DEPTH_COMPONENT24, width, height, GL_NEAREST);
     complete &= is_complete();
 
     glBindFramebuffer(GL_FRAMEBUFFER, targets->shot);
@@ -82,7 +82,7 @@ bool hex_targets_resize(hex_targets *targets, int width, int height, hex_error *
                     height);
 }
 
-static void blit(const hex_targets *targets, GLuint from, GLuint to, GLbitfield what, bool flip) {
+static void blit(const hex_render_targets *targets, GLuint from, GLuint to, GLbitfield what, bool flip) {
     int width = targets->width, height = targets->height;
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
@@ -90,14 +90,14 @@ static void blit(const hex_targets *targets, GLuint from, GLuint to, GLbitfield 
     glBindFramebuffer(GL_FRAMEBUFFER, to);
 }
 
-void hex_targets_copy(const hex_targets *targets, GLbitfield what) {
+void hex_render_targets_copy(const hex_render_targets *targets, GLbitfield what) {
     blit(targets, targets->scene, targets->copy, what, false);
 }
 
-void hex_targets_present(const hex_targets *targets, bool to_shot, bool flip) {
+void hex_render_targets_present(const hex_render_targets *targets, bool to_shot, bool flip) {
     blit(targets, targets->merged, to_shot ? targets->shot : 0, GL_COLOR_BUFFER_BIT, flip);
 }
 
-void hex_targets_present_shot(const hex_targets *targets) {
+void hex_render_targets_present_shot(const hex_render_targets *targets) {
     blit(targets, targets->shot, 0, GL_COLOR_BUFFER_BIT, false);
 }

@@ -7,9 +7,16 @@
 #include "base/error.h"
 
 /* The texture units that the shaders find the buffers on. */
-enum { HEX_DEPTH_UNIT = 1, HEX_EXIT_UNIT, HEX_SHADOW_UNIT, HEX_VEIL_UNIT, HEX_VEIL_DEPTH_UNIT, HEX_CLOUD_UNIT };
+enum {
+    HEX_SCENE_DEPTH_UNIT = 1,
+    HEX_EXIT_UNIT,
+    HEX_SHADOW_UNIT,
+    HEX_FRONT_LAYER_UNIT,
+    HEX_FRONT_LAYER_DEPTH_UNIT,
+    HEX_BILLBOARD_UNIT
+};
 
-typedef struct hex_targets {
+typedef struct hex_render_targets {
     int samples, width, height; /* 0 samples is one */
     GLuint scene;
     GLuint copy;   /* of the opaque blocks' depth, and in the end of the scene's colour if that has many samples */
@@ -17,16 +24,16 @@ typedef struct hex_targets {
     GLuint merged; /* whichever of `scene` and `copy` has the colour with one sample */
     GLuint shot;   /* stands for the window in a frame that is to be saved */
     GLuint buffers[4], maps[3];
-} hex_targets;
+} hex_render_targets;
 
-void hex_targets_init(hex_targets *targets, int samples);
-void hex_targets_finish(hex_targets *targets);
-bool hex_targets_resize(hex_targets *targets, int width, int height, hex_error *error);
+void hex_render_targets_init(hex_render_targets *targets, int samples);
+void hex_render_targets_finish(hex_render_targets *targets);
+bool hex_render_targets_resize(hex_render_targets *targets, int width, int height, hex_error *error);
 /* From `scene` to `copy`, and from `merged` to the window or to `shot`. */
-void hex_targets_copy(const hex_targets *targets, GLbitfield what);
-void hex_targets_present(const hex_targets *targets, bool to_shot, bool flip);
+void hex_render_targets_copy(const hex_render_targets *targets, GLbitfield what);
+void hex_render_targets_present(const hex_render_targets *targets, bool to_shot, bool flip);
 /* From `shot` to the window. */
-void hex_targets_present_shot(const hex_targets *targets);
+void hex_render_targets_present_shot(const hex_render_targets *targets);
 
 /* Gives a texture its size, and attaches it to the bound framebuffer. `format` is GL_DEPTH_COMPONENT24, GL_RGBA8, or on
  * desktop GL, GL_RGBA for bytes in the order that a window has. */

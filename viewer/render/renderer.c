@@ -15,10 +15,10 @@ enum { SIDES = (1 << HEX_SIDES) - 1 };
 static const float DETAIL_PIXELS = 14;
 
 struct hex_renderer {
-    hex_passes passes;
-    hex_shadows shadows;
-    hex_targets targets;
-    hex_clouds *clouds;
+    hex_pass_programs passes;
+    hex_shadow_map shadows;
+    hex_render_targets targets;
+    hex_billboard_pass *billboards;
     GLuint empty_array;
 };
 
@@ -33,31 +33,31 @@ static void keep_freed_memory(void) {
 hex_renderer *hex_renderer_create(int samples, hex_error *error) {
     keep_freed_memory();
     hex_renderer *renderer = hex_new_aligned(sizeof *renderer);
-    hex_shadows_init(&renderer->shadows, samples <= 1);
-    hex_targets_init(&renderer->targets, samples);
-    renderer->clouds = hex_clouds_create(samples <= 1);
+    hex_shadow_map_init(&renderer->shadows, samples <= 1);
+    hex_render_targets_init(&renderer->targets, samples);
+    renderer->billboards = hex_billboard_pass_create(samples <= 1);
     glGenVertexArrays(1, &renderer->empty_array);
-    if (hex_passes_init(&renderer->passes, false, error)) return renderer;
+    if (hex_pass_programs_init(&renderer->passes, false, error)) return renderer;
     hex_renderer_destroy(renderer);
     return NULL;
 }
 
 void hex_renderer_destroy(hex_renderer *renderer) {
     if (!renderer) return;
-    hex_passes_finish(&renderer->passes);
+    hex_pass_programs_finish(&renderer->passes);
     glDeleteVertexArrays(1, &renderer->empty_array);
-    hex_clouds_destroy(renderer->clouds);
-    hex_targets_finish(&renderer->targets);
-    hex_shadows_finish(&renderer->shadows);
+    hex_billboard_pass_destroy(renderer->billboards);
+    hex_render_targets_finish(&renderer->targets);
+    hex_shadow_map_finish(&renderer->shadows);
     free(renderer);
 }
 
-static void draw_groups(hex_passes *passes, int layer, unsigned groups, hex_program_name name) {
-    hex_pass pass = {.layer = layer, .groups = groups, .program = hex_passes_use(passes, name)};
-    pass.glaze = hex_passes_glaze(passes, name);
-    if (pass.glaze && layer == HEX_CLEAR_LAYER && hex_glaze_has_film(pass.glaze))
-        pass.wet_program = hex_passes_use_wet(passes, HEX_WET_CLEAR);
-    if (name == HEX_CLEAR_PROGRAM) pass.calm_program = hex_passes_use(passes, HEX_CALM_PROGRAM);
+static void draw_groups(hex_pass_programs *passes, int layer, unsigned groups, hex_program_name name) {
+    hex_draw_pass pass = {.layer = layer, .groups = groups, .program = hex_pass_programs_use(passes, name)};
+    pass.glaze = hex_pass_programs_glaze(passes, name);
+    if (pass.glaze && layer == HEX_TRANSLUCENT_LAYER && hex_glaze_has_film(pass.glaze))
+        pass.wet_program = hex_pass_programs_use_wet(passes, HEX_WET_TRANSLUCENT);
+    if (name == HEX_TRANSLUCENT_PROGRAM) pass.calm_program = hex_pass_programs_use(passes, HEX_CALM_PROGRAM);
     hex_geometry_draw(passes->frame->geometry, &pass, passes->view.eye);
 }
 
@@ -65,46 +65,46 @@ static void draw_groups(hex_passes *passes, int layer, unsigned groups, hex_prog
 static bool has_film(const hex_glaze *glaze) { return glaze && hex_glaze_has_film(glaze); }
 
 /* The sides and tops of opaque blocks, but for plates and what draw_wet draws. */
-static void draw_faces(hex_passes *passes) {
+static void draw_faces(hex_pass_programs *passes) {
     const hex_frame *frame = passes->frame;
     const float *eye = passes->view.eye;
-    hex_pass pass = {.layer = HEX_OPAQUE_LAYER,
-                     .groups = SIDES | 1U << HEX_TOP_FACE,
-                     .program = hex_passes_use(passes, HEX_FACE_PROGRAM),
-                     .glaze = hex_passes_glaze(passes, HEX_FACE_PROGRAM),
-                     .reach = passes->detail_reach};
+    hex_draw_pass pass = {.layer = HEX_OPAQUE_LAYER,
+                          .groups = SIDES | 1U << HEX_TOP_FACE,
+                          .program = hex_pass_programs_use(passes, HEX_FACE_PROGRAM),
+                          .glaze = hex_pass_programs_glaze(passes, HEX_FACE_PROGRAM),
+                          .reach = passes->detail_reach};
     hex_geometry_draw(frame->geometry, &pass, eye);
-    hex_geometry_draw(frame->geometry, &(hex_pass){.groups = 1U << HEX_BOTTOM_FACE, .program = pass.program}, eye);
+    hex_geometry_draw(frame->geometry, &(hex_draw_pass){.groups = 1U << HEX_BOTTOM_FACE, .program = pass.program}, eye);
     pass.beyond = true;
-    for (int lids = 0; pass.reach > 0 && lids <= 1; lids++) {
-        pass.groups = lids ? 1U << HEX_LID_GROUP : SIDES;
-        pass.program = hex_passes_use(passes, lids ? HEX_LID_PROGRAM : HEX_FAR_SIDE_PROGRAM);
+    for (int impostors = 0; pass.reach > 0 && impostors <= 1; impostors++) {
+        pass.groups = impostors ? 1U << HEX_IMPOSTOR_GROUP : SIDES;
+        pass.program = hex_pass_programs_use(passes, impostors ? HEX_IMPOSTOR_PROGRAM : HEX_FAR_SIDE_PROGRAM);
         if (pass.glaze && !has_film(pass.glaze))
-            pass.wet_program = hex_passes_use_wet(passes, lids ? HEX_WET_LID : HEX_WET_FAR_SIDE);
+            pass.wet_program = hex_pass_programs_use_wet(passes, impostors ? HEX_WET_IMPOSTOR : HEX_WET_FAR_SIDE);
         hex_geometry_draw(frame->geometry, &pass, eye);
         glFlush(); /* software GL fills these in while it works out the next */
     }
 }
 
 /* The opaque faces that have been left out. They come last, so that what hides them spares their cost. */
-static void draw_wet(hex_passes *passes) {
+static void draw_wet(hex_pass_programs *passes) {
     static const unsigned groups[] = {[HEX_WET_SIDE] = SIDES,
                                       [HEX_WET_TOP] = 1U << HEX_TOP_FACE,
-                                      [HEX_WET_PLATE] = 1U << HEX_PLATE_GROUP,
+                                      [HEX_WET_MERGED] = 1U << HEX_MERGED_GROUP,
                                       [HEX_WET_MOLTEN] = 1U << HEX_MOLTEN_GROUP};
-    hex_pass pass = {.layer = HEX_OPAQUE_LAYER, .glaze = hex_passes_glaze(passes, HEX_FACE_PROGRAM)};
+    hex_draw_pass pass = {.layer = HEX_OPAQUE_LAYER, .glaze = hex_pass_programs_glaze(passes, HEX_FACE_PROGRAM)};
     if (!pass.glaze) return;
     for (hex_wet_name name = 0; name < HEX_COUNT(groups); name++) {
         pass.groups = groups[name];
-        pass.reach = name >= HEX_WET_PLATE || has_film(pass.glaze) ? 0 : passes->detail_reach;
-        pass.wet_program = hex_passes_use_wet(passes, name);
+        pass.reach = name >= HEX_WET_MERGED || has_film(pass.glaze) ? 0 : passes->detail_reach;
+        pass.wet_program = hex_pass_programs_use_wet(passes, name);
         hex_geometry_draw(passes->frame->geometry, &pass, passes->view.eye);
     }
-    hex_bench_lap(passes->frame->bench, "wet");
+    hex_profiler_lap(passes->frame->profiler, "wet");
 }
 
 static void draw_over_window(hex_renderer *renderer, hex_program_name name) {
-    hex_passes_use(&renderer->passes, name);
+    hex_pass_programs_use(&renderer->passes, name);
     glBindVertexArray(renderer->empty_array);
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
@@ -114,79 +114,79 @@ static void blend_over(void) {
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
 }
 
-static bool is_bathed(const hex_frame *frame) { return frame->bath.color[3] > 0; }
+static bool is_underwater(const hex_frame *frame) { return frame->underwater.color[3] > 0; }
 
 static void draw_opaque(hex_renderer *renderer) {
-    hex_passes *passes = &renderer->passes;
+    hex_pass_programs *passes = &renderer->passes;
     const hex_frame *frame = passes->frame;
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->targets.scene);
     glViewport(0, 0, frame->width, frame->height);
     glClear(GL_DEPTH_BUFFER_BIT);
-    hex_bench_count(frame->bench,
-                    hex_geometry_find(frame->geometry, HEX_OPAQUE_LAYER, passes->view.to_clip, passes->view.eye));
+    hex_profiler_count(frame->profiler,
+                       hex_geometry_cull(frame->geometry, HEX_OPAQUE_LAYER, passes->view.to_clip, passes->view.eye));
     if (has_film(frame->glaze)) {
-        hex_geometry_part(frame->geometry, frame->glaze);
-        hex_bench_lap(frame->bench, "glaze");
+        hex_geometry_partition(frame->geometry, frame->glaze);
+        hex_profiler_lap(frame->profiler, "glaze");
     }
     draw_faces(passes);
     draw_groups(passes, HEX_OPAQUE_LAYER, 1U << HEX_MOLTEN_GROUP, HEX_MOLTEN_PROGRAM);
-    draw_groups(passes, HEX_OPAQUE_LAYER, 1U << HEX_PLATE_GROUP, HEX_PLATE_PROGRAM);
+    draw_groups(passes, HEX_OPAQUE_LAYER, 1U << HEX_MERGED_GROUP, HEX_MERGED_PROGRAM);
     glBindVertexArray(renderer->empty_array);
-    hex_draw_figures(passes);
-    hex_bench_lap(frame->bench, "opaque");
+    hex_draw_agent_models(passes);
+    hex_profiler_lap(frame->profiler, "opaque");
     draw_wet(passes);
     glDepthMask(GL_FALSE);
     draw_over_window(renderer, HEX_SKY_PROGRAM);
-    hex_bench_lap(frame->bench, "sky");
+    hex_profiler_lap(frame->profiler, "sky");
 }
 
 /* The backs of liquids tell how thick those are. For an eye in a solid, its backs count too. */
 static void draw_exits(hex_renderer *renderer) {
     const hex_frame *frame = renderer->passes.frame;
-    bool in_solid = is_bathed(frame) && !frame->bath.liquid;
+    bool in_solid = is_underwater(frame) && !frame->underwater.liquid;
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->targets.exits);
     glDepthMask(GL_TRUE);
     glClear(GL_DEPTH_BUFFER_BIT);
     glCullFace(GL_FRONT);
-    draw_groups(&renderer->passes, HEX_CLEAR_LAYER,
+    draw_groups(&renderer->passes, HEX_TRANSLUCENT_LAYER,
                 1U << HEX_LIQUID_BACK_GROUP | (unsigned)in_solid << HEX_SOLID_BACK_GROUP, HEX_DEPTH_PROGRAM);
     glCullFace(GL_BACK);
     glDepthMask(GL_FALSE);
 }
 
-static void draw_clear(hex_renderer *renderer) {
+static void draw_translucent(hex_renderer *renderer) {
     const hex_frame *frame = renderer->passes.frame;
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->targets.scene);
     blend_over();
-    draw_groups(&renderer->passes, HEX_CLEAR_LAYER, 1U << HEX_FRONT_GROUP, HEX_CLEAR_PROGRAM);
-    if (!is_bathed(frame)) return;
+    draw_groups(&renderer->passes, HEX_TRANSLUCENT_LAYER, 1U << HEX_FRONT_GROUP, HEX_TRANSLUCENT_PROGRAM);
+    if (!is_underwater(frame)) return;
     glCullFace(GL_FRONT);
-    draw_groups(&renderer->passes, HEX_CLEAR_LAYER, 1U << HEX_LIQUID_BACK_GROUP, HEX_UNDERSIDE_PROGRAM);
+    draw_groups(&renderer->passes, HEX_TRANSLUCENT_LAYER, 1U << HEX_LIQUID_BACK_GROUP, HEX_UNDERSIDE_PROGRAM);
     glCullFace(GL_BACK);
     glDisable(GL_DEPTH_TEST);
-    draw_over_window(renderer, HEX_BATH_PROGRAM);
+    draw_over_window(renderer, HEX_UNDERWATER_PROGRAM);
 }
 
-static void draw_clouds(hex_renderer *renderer) {
-    hex_passes *passes = &renderer->passes;
+static void draw_billboards(hex_renderer *renderer) {
+    hex_pass_programs *passes = &renderer->passes;
     const hex_frame *frame = passes->frame;
     glDisable(GL_BLEND);
     glEnable(GL_DEPTH_TEST);
     glDepthMask(GL_TRUE);
-    hex_clouds_start_veil(renderer->clouds, frame->bath.color);
-    hex_clouds_confine(renderer->clouds, 1);
-    if (!is_bathed(frame) && hex_clouds_have_puffs(renderer->clouds))
-        draw_groups(passes, HEX_CLEAR_LAYER, 1U << HEX_FRONT_GROUP, HEX_VEIL_PROGRAM);
+    hex_billboard_pass_begin_front_layer(renderer->billboards, frame->underwater.color);
+    hex_billboard_pass_scissor(renderer->billboards, 1);
+    if (!is_underwater(frame) && hex_billboard_pass_has_gas(renderer->billboards))
+        draw_groups(passes, HEX_TRANSLUCENT_LAYER, 1U << HEX_FRONT_GROUP, HEX_FRONT_LAYER_PROGRAM);
     glDisable(GL_DEPTH_TEST);
     blend_over();
-    hex_clouds_draw(renderer->clouds, hex_passes_use(passes, HEX_LAMP_PROGRAM),
-                    hex_passes_use(passes, HEX_PUFF_PROGRAM));
+    hex_billboard_pass_draw(renderer->billboards, hex_pass_programs_use(passes, HEX_LIGHT_PROGRAM),
+                            hex_pass_programs_use(passes, HEX_BILLBOARD_PROGRAM));
 
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->targets.merged);
     glViewport(0, 0, frame->width, frame->height);
-    hex_clouds_confine(renderer->clouds, passes->cloud_scale);
-    draw_over_window(renderer, HEX_CLOUDS_PROGRAM);
-    hex_bench_lap(frame->bench, "clouds");
+    hex_billboard_pass_scissor(renderer->billboards, passes->billboard_scale);
+    draw_over_window(renderer, HEX_COMPOSITE_PROGRAM);
+    hex_profiler_lap(frame->profiler, "clouds");
 }
 
 static void switch_all_off(void) {
@@ -199,22 +199,22 @@ static void switch_all_off(void) {
 }
 
 static void start_frame(hex_renderer *renderer, const hex_frame *frame) {
-    hex_passes *passes = &renderer->passes;
-    hex_bench_lap(frame->bench, "input");
+    hex_pass_programs *passes = &renderer->passes;
+    hex_profiler_lap(frame->profiler, "input");
     switch_all_off();
     glEnable(GL_DEPTH_TEST);
     glEnable(GL_CULL_FACE);
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
-    hex_shadows_update(&renderer->shadows, frame->geometry, frame->camera, &frame->rim,
-                       passes->programs[HEX_DEPTH_PROGRAM]);
-    hex_geometry_confine(frame->geometry, &frame->rim);
-    hex_bench_lap(frame->bench, "shadows");
+    hex_shadow_map_update(&renderer->shadows, frame->geometry, frame->camera, &frame->rim,
+                          passes->programs[HEX_DEPTH_PROGRAM]);
+    hex_geometry_set_rim(frame->geometry, &frame->rim);
+    hex_profiler_lap(frame->profiler, "shadows");
 
     float *extent = passes->extent;
     hex_geometry_extent(frame->geometry, extent);
     hex_camera camera = *frame->camera;
-    for (int axis = 0; axis < 3; axis++) camera.target[axis] += frame->bath.nudge[axis];
+    for (int axis = 0; axis < 3; axis++) camera.target[axis] += frame->underwater.nudge[axis];
     passes->frame = frame;
     passes->view = hex_camera_view(&camera, (float)frame->width / (float)frame->height, extent, &frame->rim);
     passes->haze_distance =
@@ -224,34 +224,35 @@ static void start_frame(hex_renderer *renderer, const hex_frame *frame) {
     for (int column = 0; passes->inverted && column < 4; column++) to_clip[column][1] *= -1;
     glFrontFace(passes->inverted ? GL_CW : GL_CCW);
     float pixels_at_one = glm_vec3_norm((vec3){to_clip[0][1], to_clip[1][1], to_clip[2][1]}) * (float)frame->height / 2;
-    passes->detail_reach = renderer->targets.samples || frame->diagram ? 0 : pixels_at_one / DETAIL_PIXELS;
+    passes->detail_reach = renderer->targets.samples || frame->false_color ? 0 : pixels_at_one / DETAIL_PIXELS;
     glm_mat4_copy(renderer->shadows.to_map, passes->to_shadow);
 }
 
 bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error *error) {
-    hex_targets *targets = &renderer->targets;
+    hex_render_targets *targets = &renderer->targets;
     hex_view *view = &renderer->passes.view;
-    if (!hex_targets_resize(targets, frame->width, frame->height, error)) return false;
+    if (!hex_render_targets_resize(targets, frame->width, frame->height, error)) return false;
     if (renderer->passes.has_rim != (frame->rim.radius > 0)) {
-        hex_passes_finish(&renderer->passes);
-        if (!hex_passes_init(&renderer->passes, frame->rim.radius > 0, error)) return false;
+        hex_pass_programs_finish(&renderer->passes);
+        if (!hex_pass_programs_init(&renderer->passes, frame->rim.radius > 0, error)) return false;
     }
     start_frame(renderer, frame);
     draw_opaque(renderer);
 
-    bool has_clear = hex_geometry_find(frame->geometry, HEX_CLEAR_LAYER, view->to_clip, view->eye) || is_bathed(frame);
-    renderer->passes.cloud_scale =
-        hex_clouds_gather(renderer->clouds, frame->geometry, view, frame->width, frame->height);
-    bool has_clouds = renderer->passes.cloud_scale > 0;
-    if (has_clear || has_clouds) hex_targets_copy(targets, GL_DEPTH_BUFFER_BIT);
-    if (has_clear) {
+    bool has_translucent =
+        hex_geometry_cull(frame->geometry, HEX_TRANSLUCENT_LAYER, view->to_clip, view->eye) || is_underwater(frame);
+    renderer->passes.billboard_scale =
+        hex_billboard_pass_gather(renderer->billboards, frame->geometry, view, frame->width, frame->height);
+    bool has_billboards = renderer->passes.billboard_scale > 0;
+    if (has_translucent || has_billboards) hex_render_targets_copy(targets, GL_DEPTH_BUFFER_BIT);
+    if (has_translucent) {
         draw_exits(renderer);
-        hex_bench_lap(frame->bench, "depths");
-        draw_clear(renderer);
-        hex_bench_lap(frame->bench, "see-through");
+        hex_profiler_lap(frame->profiler, "depths");
+        draw_translucent(renderer);
+        hex_profiler_lap(frame->profiler, "see-through");
     }
-    if (targets->samples) hex_targets_copy(targets, GL_COLOR_BUFFER_BIT);
-    if (has_clouds) draw_clouds(renderer);
+    if (targets->samples) hex_render_targets_copy(targets, GL_COLOR_BUFFER_BIT);
+    if (has_billboards) draw_billboards(renderer);
 
     glBindFramebuffer(GL_FRAMEBUFFER, targets->merged);
     switch_all_off();
@@ -262,7 +263,7 @@ bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error
 
 void hex_renderer_present(hex_renderer *renderer, bool to_shot) {
     glDisable(GL_SCISSOR_TEST);
-    hex_targets_present(&renderer->targets, to_shot, renderer->passes.inverted);
+    hex_render_targets_present(&renderer->targets, to_shot, renderer->passes.inverted);
 }
 
-void hex_renderer_present_shot(hex_renderer *renderer) { hex_targets_present_shot(&renderer->targets); }
+void hex_renderer_present_shot(hex_renderer *renderer) { hex_render_targets_present_shot(&renderer->targets); }

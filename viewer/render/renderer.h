@@ -15,17 +15,17 @@ typedef struct hex_frame {
     hex_geometry *geometry;
     const hex_camera *camera;
     int width, height; /* in pixels */
-    bool diagram;      /* the cells' colours stand for values, so no glow, foam, shadow or haze may change them */
+    bool false_color;  /* the cells' colours stand for values, so no glow, foam, shadow or haze may change them */
     /* No one will read it or draw over it before it is presented. So it may be drawn top row first, as a window is
      * stored, which makes presenting it a plain copy. */
     bool only_shown;
     hex_rim rim;
-    hex_bath bath;
-    int offing; /* as from hex_offing_depth */
-    const hex_crew *crew;
+    hex_underwater underwater;
+    int skirt_depth; /* as from hex_sea_skirt_depth */
+    const hex_agent_list *agents;
     hex_cut cut; /* hides some of the crew; the meshes come already cut */
     const hex_glaze *glaze;
-    hex_bench *bench;
+    hex_profiler *profiler;
 } hex_frame;
 
 /* Needs a current GL context. `samples` above 1 smooths edges. Null after an error. */

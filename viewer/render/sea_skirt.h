@@ -6,6 +6,6 @@
 #include "model/view_mode.h"
 
 /* The usual depth in cells of the see-through liquid along the world's four sides, or 0. `replica` may be null. */
-int hex_offing_depth(const hex_replica *replica, const hex_cut *cut);
+int hex_sea_skirt_depth(const hex_replica *replica, const hex_cut *cut);
 
 #endif

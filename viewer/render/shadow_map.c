@@ -11,12 +11,12 @@ static const float RADIUS = 224;
 static const float RIM_RADIUS = 352;
 static const float STEP = 32; /* cells, by which the map moves and grows */
 
-void hex_shadows_init(hex_shadows *shadows, bool thrifty) {
-    *shadows = (hex_shadows){.frame = hex_make_depth_frame(), .thrifty = thrifty};
+void hex_shadow_map_init(hex_shadow_map *shadows, bool low_quality) {
+    *shadows = (hex_shadow_map){.frame = hex_make_depth_frame(), .low_quality = low_quality};
     glGenTextures(1, &shadows->map);
 }
 
-static void resize(hex_shadows *shadows, int size) {
+static void resize(hex_shadow_map *shadows, int size) {
     if (size == shadows->size) return;
     shadows->size = size;
     glBindFramebuffer(GL_FRAMEBUFFER, shadows->frame);
@@ -26,13 +26,13 @@ static void resize(hex_shadows *shadows, int size) {
     glClear(GL_DEPTH_BUFFER_BIT);
 }
 
-void hex_shadows_finish(hex_shadows *shadows) {
+void hex_shadow_map_finish(hex_shadow_map *shadows) {
     glDeleteFramebuffers(1, &shadows->frame);
     glDeleteTextures(1, &shadows->map);
 }
 
 /* Returns whether the map has moved. It does so in coarse steps, since it must then be drawn anew. */
-static bool aim(hex_shadows *shadows, const hex_geometry *geometry, const hex_camera *camera, const hex_rim *rim) {
+static bool aim(hex_shadow_map *shadows, const hex_geometry *geometry, const hex_camera *camera, const hex_rim *rim) {
     vec3 extent, middle, source;
     hex_geometry_extent(geometry, extent);
     extent[1] = ceilf(extent[1] / 32) * 32;
@@ -43,7 +43,7 @@ static bool aim(hex_shadows *shadows, const hex_geometry *geometry, const hex_ca
     for (int axis = 0; follows && axis < 3; axis++)
         middle[axis] = roundf(glm_clamp(camera->target[axis], 0, extent[axis]) / STEP) * STEP;
     if (rim->radius > 0) middle[1] = extent[1] / 2;
-    resize(shadows, shadows->thrifty && 2 * radius * FEWEST_TEXELS <= SIZE / 2.0F ? SIZE / 2 : SIZE);
+    resize(shadows, shadows->low_quality && 2 * radius * FEWEST_TEXELS <= SIZE / 2.0F ? SIZE / 2 : SIZE);
     mat4 projection, to_sun, to_clip,
         halve = {{0.5F, 0, 0, 0}, {0, 0.5F, 0, 0}, {0, 0, 0.5F, 0}, {0.5F, 0.5F, 0.5F, 1}};
     glm_vec3_add(middle, HEX_SUN, source);
@@ -58,8 +58,8 @@ static bool aim(hex_shadows *shadows, const hex_geometry *geometry, const hex_ca
     return moved;
 }
 
-void hex_shadows_update(hex_shadows *shadows, hex_geometry *geometry, const hex_camera *camera, const hex_rim *rim,
-                        GLuint program) {
+void hex_shadow_map_update(hex_shadow_map *shadows, hex_geometry *geometry, const hex_camera *camera,
+                           const hex_rim *rim, GLuint program) {
     hex_box changed, part = {{{0, 0, 0}, {1, 1, 1}}};
     bool any = hex_geometry_take_changes(geometry, &changed), moved = aim(shadows, geometry, camera, rim);
     if (!any && !moved) return;
@@ -89,10 +89,11 @@ void hex_shadows_update(hex_shadows *shadows, hex_geometry *geometry, const hex_
     glUniformMatrix4fv(glGetUniformLocation(program, "to_clip"), 1, GL_FALSE, shadows->to_clip[0]);
     vec3 source;
     /* It holds all that is meshed, since the rim moves without it. */
-    hex_geometry_confine(geometry, &(hex_rim){rim->x, rim->z, rim->radius > 0 ? rim->radius + 4 * STEP : 0});
+    hex_geometry_set_rim(geometry, &(hex_rim){rim->x, rim->z, rim->radius > 0 ? rim->radius + 4 * STEP : 0});
     glm_vec3_scale(HEX_SUN, 1e6F, source);
-    hex_geometry_find(geometry, HEX_OPAQUE_LAYER, crop, source);
-    hex_geometry_draw(geometry, &(hex_pass){HEX_OPAQUE_LAYER, (1U << HEX_LID_GROUP) - 1, .program = program}, source);
+    hex_geometry_cull(geometry, HEX_OPAQUE_LAYER, crop, source);
+    hex_geometry_draw(geometry, &(hex_draw_pass){HEX_OPAQUE_LAYER, (1U << HEX_IMPOSTOR_GROUP) - 1, .program = program},
+                      source);
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_SCISSOR_TEST);
 }

@@ -7,21 +7,21 @@
 /* Toward the sun; a unit vector. */
 #define HEX_SUN ((vec3){-0.48F, 0.64F, 0.6F})
 
-typedef struct hex_shadows {
+typedef struct hex_shadow_map {
     mat4 to_clip;
     mat4 to_map; /* from the world to the map's texture coordinates and depth */
     GLuint frame, map;
     int size;
-    bool thrifty;
-} hex_shadows;
+    bool low_quality;
+} hex_shadow_map;
 
-/* A `thrifty` map of a small world has a quarter of the texels. */
-void hex_shadows_init(hex_shadows *shadows, bool thrifty);
-void hex_shadows_finish(hex_shadows *shadows);
+/* A `low_quality` map of a small world has a quarter of the texels. */
+void hex_shadow_map_init(hex_shadow_map *shadows, bool low_quality);
+void hex_shadow_map_finish(hex_shadow_map *shadows);
 
 /* Draws again that part of the map in which an opaque block has changed, or all of it if the camera has gone far.
  * The geometry must be confined again afterwards. */
-void hex_shadows_update(hex_shadows *shadows, hex_geometry *geometry, const hex_camera *camera, const hex_rim *rim,
-                        GLuint program);
+void hex_shadow_map_update(hex_shadow_map *shadows, hex_geometry *geometry, const hex_camera *camera,
+                           const hex_rim *rim, GLuint program);
 
 #endif

@@ -11,8 +11,8 @@ static const hex_look *look_at(const hex_replica *replica, const hex_cut *cut, h
     return hex_is_cut_away(cut, at) ? &nothing : hex_replica_look(replica, at);
 }
 
-static bool are_parted(const hex_look *a, const hex_look *b) {
-    return (a->sight == HEX_SEE_THROUGH || b->sight == HEX_SEE_THROUGH) && memcmp(a, b, sizeof *a) != 0;
+static bool has_face_between(const hex_look *a, const hex_look *b) {
+    return (a->visibility == HEX_SEE_THROUGH || b->visibility == HEX_SEE_THROUGH) && memcmp(a, b, sizeof *a) != 0;
 }
 
 static void middle_of(hex_point at, vec3 middle) {
@@ -31,11 +31,12 @@ static hex_point cell_at(vec3 place) {
     return cells[glm_vec3_distance2(place, middles[1]) < glm_vec3_distance2(place, middles[0])];
 }
 
-hex_bath hex_bath_at(const hex_replica *replica, const hex_cut *cut, const hex_camera *camera, const hex_rim *rim) {
-    hex_bath bath = {0};
+hex_underwater hex_underwater_at(const hex_replica *replica, const hex_cut *cut, const hex_camera *camera,
+                                 const hex_rim *rim) {
+    hex_underwater underwater = {0};
     vec3 eye, from_middle;
     hex_camera_eye(camera, eye);
-    if (!replica || !(glm_vec3_norm(eye) < 1e6F)) return bath;
+    if (!replica || !(glm_vec3_norm(eye) < 1e6F)) return underwater;
     hex_point at = cell_at(eye), size = replica->grid.size;
     middle_of(at, from_middle);
     glm_vec3_sub(eye, from_middle, from_middle);
@@ -44,27 +45,27 @@ hex_bath hex_bath_at(const hex_replica *replica, const hex_cut *cut, const hex_c
     float margin = fminf(1.5F * view.near, 0.4F), height = from_middle[1];
 
     const hex_look *own = look_at(replica, cut, at), *above = look_at(replica, cut, hex_point_plus(at, HEX_UP));
-    float top = own->liquid && own->sight == HEX_SEE_THROUGH && above->sight == HEX_FACELESS ? SURFACE : 1;
+    float top = own->liquid && own->visibility == HEX_SEE_THROUGH && above->visibility == HEX_FACELESS ? SURFACE : 1;
     if (height >= top) {
-        bath.nudge[1] = fmaxf(top + margin - height, 0);
-        return bath;
+        underwater.nudge[1] = fmaxf(top + margin - height, 0);
+        return underwater;
     }
-    if (are_parted(own, above)) bath.nudge[1] += fminf(top - margin - height, 0);
-    if (are_parted(own, look_at(replica, cut, hex_point_plus(at, HEX_DOWN))))
-        bath.nudge[1] += fmaxf(margin - height, 0);
+    if (has_face_between(own, above)) underwater.nudge[1] += fminf(top - margin - height, 0);
+    if (has_face_between(own, look_at(replica, cut, hex_point_plus(at, HEX_DOWN))))
+        underwater.nudge[1] += fmaxf(margin - height, 0);
     for (int side = 0; side < HEX_SIDES; side++) {
         vec3 normal = {hex_normals[side][0], 0, hex_normals[side][2]};
-        float past = glm_vec3_dot(from_middle, normal) + glm_vec3_dot(bath.nudge, normal) - (0.5F - margin);
-        if (past > 0 && are_parted(own, look_at(replica, cut, hex_point_plus(at, hex_side(side)))))
-            glm_vec3_muladds(normal, -past, bath.nudge);
+        float past = glm_vec3_dot(from_middle, normal) + glm_vec3_dot(underwater.nudge, normal) - (0.5F - margin);
+        if (past > 0 && has_face_between(own, look_at(replica, cut, hex_point_plus(at, hex_side(side)))))
+            glm_vec3_muladds(normal, -past, underwater.nudge);
     }
-    if (own->sight != HEX_SEE_THROUGH) return bath;
+    if (own->visibility != HEX_SEE_THROUGH) return underwater;
 
     uint64_t cell = hex_replica_cell(replica, at);
     hex_tint tint =
         hex_tint_of(replica, own, (uint8_t)(cell >> 8 * HEX_PLANE_IMPURITY), (uint8_t)(cell >> 8 * HEX_PLANE_HEAT));
-    for (int i = 0; i < 4; i++) bath.color[i] = (float)tint.color[i] / UINT8_MAX;
-    bath.glow = (float)tint.glow / UINT8_MAX;
-    bath.liquid = own->liquid;
-    return bath;
+    for (int i = 0; i < 4; i++) underwater.color[i] = (float)tint.color[i] / UINT8_MAX;
+    underwater.glow = (float)tint.glow / UINT8_MAX;
+    underwater.liquid = own->liquid;
+    return underwater;
 }

@@ -7,16 +7,17 @@
 #include "model/view_mode.h"
 
 /* All zero is an eye in the open. */
-typedef struct hex_bath {
+typedef struct hex_underwater {
     float color[4]; /* sRGB and opacity, from 0 to 1 */
     float glow;
     bool liquid;
     /* To be added to the eye. It keeps the near plane from cutting a see-through face, which would put a part of the
      * picture on its other side. */
     vec3 nudge;
-} hex_bath;
+} hex_underwater;
 
 /* `replica` may be null. */
-hex_bath hex_bath_at(const hex_replica *replica, const hex_cut *cut, const hex_camera *camera, const hex_rim *rim);
+hex_underwater hex_underwater_at(const hex_replica *replica, const hex_cut *cut, const hex_camera *camera,
+                                 const hex_rim *rim);
 
 #endif

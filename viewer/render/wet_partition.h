@@ -6,27 +6,27 @@
 #include "mesh/draw_list.h"
 
 /* A face, or a triangle of a plate. */
-typedef struct hex_shard {
-    hex_footing footing;
+typedef struct hex_face_run {
+    hex_footprint footprint;
     uint8_t count; /* of indices */
     bool wet;
-} hex_shard;
+} hex_face_run;
 
 /* All zero is empty. */
-typedef struct hex_parting {
-    hex_indices indices; /* in the batch's order, which is also that of the shards */
-    HEX_ARRAY(hex_shard) shards;
+typedef struct hex_wet_partition {
+    hex_index_array indices; /* in the batch's order, which is also that of the shards */
+    HEX_ARRAY(hex_face_run) runs;
     uint32_t wet_starts[HEX_OPAQUE_GROUPS]; /* each group has its dry triangles first */
-    uint64_t edition;                       /* of the glaze */
-} hex_parting;
+    uint64_t version;                       /* of the glaze */
+} hex_wet_partition;
 
-/* Takes what hex_batch_opaque made for the chunk that begins at `origin`. All is dry at first. */
-void hex_parting_init(hex_parting *parting, const hex_vertex *vertices, const uint32_t *indices,
-                      const uint32_t starts[HEX_OPAQUE_GROUPS + 1], hex_point origin);
-void hex_parting_finish(hex_parting *parting);
+/* Takes what hex_draw_list_opaque made for the chunk that begins at `origin`. All is dry at first. */
+void hex_wet_partition_init(hex_wet_partition *partition, const hex_vertex *vertices, const uint32_t *indices,
+                            const uint32_t starts[HEX_OPAQUE_GROUPS + 1], hex_point origin);
+void hex_wet_partition_finish(hex_wet_partition *partition);
 
-/* Returns whether any triangle has changed sides, and then leaves the new order in `parted`. */
-bool hex_parting_update(hex_parting *parting, const hex_glaze *glaze, const uint32_t starts[HEX_OPAQUE_GROUPS + 1],
-                        hex_indices *parted);
+/* Returns whether any triangle has changed sides, and then leaves the new order in `partitioned`. */
+bool hex_wet_partition_update(hex_wet_partition *partition, const hex_glaze *glaze,
+                              const uint32_t starts[HEX_OPAQUE_GROUPS + 1], hex_index_array *partitioned);
 
 #endif

@@ -11,185 +11,188 @@ static hex_point cell_at(const vec3 place) {
     return (hex_point){whole(place[0] + (row & 1 ? 0 : 0.5F)), whole(place[1]), row};
 }
 
-hex_standpoint hex_stage_standpoint(const hex_stage *stage) {
+hex_viewpoint hex_world_view_viewpoint(const hex_world_view *view) {
     vec3 eye;
-    hex_camera_eye(&stage->camera, eye);
-    return (hex_standpoint){cell_at(eye), cell_at(stage->camera.target)};
+    hex_camera_eye(&view->camera, eye);
+    return (hex_viewpoint){cell_at(eye), cell_at(view->camera.target)};
 }
 
 /* Without --camera, the camera is nowhere until there is a world to frame. */
-static void report_camera(const hex_stage *stage) {
-    if (stage->has_camera) hex_observer_move(stage->observer, hex_stage_standpoint(stage));
+static void report_camera(const hex_world_view *view) {
+    if (view->has_camera) hex_observer_move(view->observer, hex_world_view_viewpoint(view));
 }
 
-void hex_stage_set_lens(hex_stage *stage, hex_lens lens) {
-    stage->lens = lens;
-    hex_link_set_lens(stage->link, &lens);
+void hex_world_view_set_settings(hex_world_view *view, hex_view_settings settings) {
+    view->settings = settings;
+    hex_streamer_set_settings(view->streamer, &settings);
 }
 
-void hex_stage_set_distance(hex_stage *stage, int32_t distance) {
-    stage->distance = HEX_CLAMP(distance, HEX_LEAST_DISTANCE, HEX_MOST_DISTANCE);
-    hex_observer_set_distance(stage->observer, stage->distance);
-    stage->stale = true;
+void hex_world_view_set_distance(hex_world_view *view, int32_t distance) {
+    view->distance = HEX_CLAMP(distance, HEX_LEAST_DISTANCE, HEX_MOST_DISTANCE);
+    hex_observer_set_distance(view->observer, view->distance);
+    view->stale = true;
 }
 
-static bool shows_all(const hex_stage *stage) { return hex_range_of(&stage->news.grid, NULL, stage->distance).whole; }
-
-hex_rim hex_stage_rim(const hex_stage *stage) {
-    if (!stage->has_world) return (hex_rim){0};
-    return hex_horizon_rim(&stage->camera, stage->distance, shows_all(stage), &stage->clearing);
+static bool shows_all(const hex_world_view *view) {
+    return hex_view_range_of(&view->update.grid, NULL, view->distance).whole;
 }
 
-float hex_stage_openness(const hex_stage *stage) {
-    const float radius = hex_stage_rim(stage).radius;
-    return radius > 0 ? fminf(radius / (float)stage->distance, 1) : 1;
+hex_rim hex_world_view_rim(const hex_world_view *view) {
+    if (!view->has_world) return (hex_rim){0};
+    return hex_wide_world_rim(&view->camera, view->distance, shows_all(view), &view->meshed_range);
 }
 
-bool hex_stage_init(hex_stage *stage, const hex_view_options *options, const char *socket_path, int samples,
-                    void (*wake)(void), hex_error *error) {
-    *stage = (hex_stage){.camera = options->has_camera ? options->camera : (hex_camera){.distance = 1},
-                         .has_camera = options->has_camera,
-                         .width = options->width,
-                         .height = options->height,
-                         .glaze = hex_glaze_create(),
-                         .head_start = options->glaze,
-                         .lull = INFINITY,
-                         .lens = options->lens,
-                         .stale = true};
-    stage->renderer = hex_renderer_create(samples, error);
-    if (!stage->renderer) return false;
-    stage->geometry = hex_geometry_create();
-    if (options->bench) stage->bench = hex_bench_create(options->bench);
-    hex_error_set(&stage->news.message, "%s: nothing answers there", socket_path);
-    stage->observer = hex_observer_create();
-    if (!stage->observer) return hex_fail(error, "too many files are open");
-    hex_stage_set_distance(stage, options->distance);
-    report_camera(stage);
-    stage->link = hex_link_create(socket_path, stage->observer, &stage->lens, options->log_meshes, wake);
-    return stage->link || hex_fail(error, "cannot start a thread");
+float hex_world_view_loaded_share(const hex_world_view *view) {
+    const float radius = hex_world_view_rim(view).radius;
+    return radius > 0 ? fminf(radius / (float)view->distance, 1) : 1;
 }
 
-void hex_stage_finish(hex_stage *stage) {
-    hex_link_destroy(stage->link);
-    hex_observer_destroy(stage->observer);
-    hex_glaze_destroy(stage->glaze);
-    hex_bench_destroy(stage->bench);
-    hex_geometry_destroy(stage->geometry);
-    hex_renderer_destroy(stage->renderer);
+bool hex_world_view_init(hex_world_view *view, const hex_view_options *options, const char *socket_path, int samples,
+                         void (*wake)(void), hex_error *error) {
+    *view = (hex_world_view){.camera = options->has_camera ? options->camera : (hex_camera){.distance = 1},
+                             .has_camera = options->has_camera,
+                             .width = options->width,
+                             .height = options->height,
+                             .glaze = hex_glaze_create(),
+                             .head_start = options->glaze,
+                             .idle_seconds = INFINITY,
+                             .settings = options->settings,
+                             .stale = true};
+    view->renderer = hex_renderer_create(samples, error);
+    if (!view->renderer) return false;
+    view->geometry = hex_geometry_create();
+    if (options->bench) view->profiler = hex_profiler_create(options->bench);
+    hex_error_set(&view->update.message, "%s: nothing answers there", socket_path);
+    view->observer = hex_observer_create();
+    if (!view->observer) return hex_fail(error, "too many files are open");
+    hex_world_view_set_distance(view, options->distance);
+    report_camera(view);
+    view->streamer = hex_streamer_create(socket_path, view->observer, &view->settings, options->log_meshes, wake);
+    return view->streamer || hex_fail(error, "cannot start a thread");
 }
 
-static void land(hex_stage *stage) {
-    const hex_replica *replica = hex_link_borrow_replica(stage->link);
-    const float x = stage->camera.target[0], z = stage->camera.target[2], y = stage->camera.target[1];
+void hex_world_view_finish(hex_world_view *view) {
+    hex_streamer_destroy(view->streamer);
+    hex_observer_destroy(view->observer);
+    hex_glaze_destroy(view->glaze);
+    hex_profiler_destroy(view->profiler);
+    hex_geometry_destroy(view->geometry);
+    hex_renderer_destroy(view->renderer);
+}
+
+static void land(hex_world_view *view) {
+    const hex_replica *replica = hex_streamer_borrow_replica(view->streamer);
+    const float x = view->camera.target[0], z = view->camera.target[2], y = view->camera.target[1];
     hex_camera home;
-    hex_horizon_frame(&home, &stage->news.grid, stage->distance);
+    hex_wide_world_frame(&home, &view->update.grid, view->distance);
     /* A camera that has been flown off meanwhile is left alone. */
-    stage->landing =
-        x == home.target[0] && z == home.target[2] && !(replica && hex_horizon_land(&stage->camera, replica));
-    hex_link_return_replica(stage->link);
-    stage->stale |= y != stage->camera.target[1];
+    view->landing =
+        x == home.target[0] && z == home.target[2] && !(replica && hex_wide_world_land(&view->camera, replica));
+    hex_streamer_return_replica(view->streamer);
+    view->stale |= y != view->camera.target[1];
 }
 
-void hex_stage_frame_world(hex_stage *stage) {
-    stage->stale = true;
-    if (!shows_all(stage)) {
-        hex_horizon_frame(&stage->camera, &stage->news.grid, stage->distance);
-        land(stage);
+void hex_world_view_frame_world(hex_world_view *view) {
+    view->stale = true;
+    if (!shows_all(view)) {
+        hex_wide_world_frame(&view->camera, &view->update.grid, view->distance);
+        land(view);
         return;
     }
     vec3 extent;
-    hex_geometry_extent(stage->geometry, extent);
+    hex_geometry_extent(view->geometry, extent);
     hex_boxes boxes = {0};
-    hex_geometry_boxes(stage->geometry, &boxes);
-    hex_camera_frame(&stage->camera, (float)stage->width / (float)stage->height, extent, &boxes);
+    hex_geometry_boxes(view->geometry, &boxes);
+    hex_camera_frame(&view->camera, (float)view->width / (float)view->height, extent, &boxes);
     free(boxes.items);
 }
 
-static void take_clearing(hex_stage *stage, const hex_news *news) {
-    if (news->unfinished) return;
-    const float before = hex_stage_rim(stage).radius;
-    stage->clearing = news->clearing;
-    stage->stale |= hex_stage_rim(stage).radius != before;
-    if (stage->landing) land(stage);
+static void take_meshed_range(hex_world_view *view, const hex_world_update *update) {
+    if (update->unfinished) return;
+    const float before = hex_world_view_rim(view).radius;
+    view->meshed_range = update->meshed_range;
+    view->stale |= hex_world_view_rim(view).radius != before;
+    if (view->landing) land(view);
 }
 
-static void follow_ground(hex_stage *stage, const int32_t *chunks, size_t count) {
-    const hex_replica *replica = hex_link_borrow_replica(stage->link);
-    const hex_point target = hex_stage_standpoint(stage).target;
-    hex_glaze_roam(stage->glaze, shows_all(stage) ? NULL : &(hex_column){target.x, target.z});
-    if (replica) hex_glaze_follow(stage->glaze, replica, chunks, count, &stage->trouble);
-    hex_link_return_replica(stage->link);
+static void follow_ground(hex_world_view *view, const int32_t *chunks, size_t count) {
+    const hex_replica *replica = hex_streamer_borrow_replica(view->streamer);
+    const hex_point target = hex_world_view_viewpoint(view).target;
+    hex_glaze_set_focus(view->glaze, shows_all(view) ? NULL : &(hex_column){target.x, target.z});
+    if (replica) hex_glaze_follow(view->glaze, replica, chunks, count, &view->warning);
+    hex_streamer_return_replica(view->streamer);
 }
 
-static void take_glaze(hex_stage *stage, const hex_news *news) {
-    if (news->new_world) hex_glaze_forget_world(stage->glaze);
-    if (news->glaze.afresh) {
-        stage->stale |= hex_glaze_defines(stage->glaze) != NULL;
-        stage->glazed = news->glaze.recipe.configured;
-        stage->trouble = news->glaze.trouble;
+static void take_glaze(hex_world_view *view, const hex_world_update *update) {
+    if (update->new_world) hex_glaze_forget_world(view->glaze);
+    if (update->glaze.restart) {
+        view->stale |= hex_glaze_defines(view->glaze) != NULL;
+        view->glazed = update->glaze.recipe.configured;
+        view->warning = update->glaze.warning;
     }
-    hex_glaze_obey(stage->glaze, &news->glaze);
-    follow_ground(stage, news->changed.items, news->changed.count);
-    const bool was_filling = stage->filling || news->new_world;
-    stage->filling = was_filling && (stage->landing || hex_stage_openness(stage) < 1);
-    if (was_filling && !stage->filling) hex_glaze_advance(stage->glaze, stage->head_start, INFINITY);
-    stage->lull = hex_glaze_lull(stage->glaze);
+    hex_glaze_apply(view->glaze, &update->glaze);
+    follow_ground(view, update->changed.items, update->changed.count);
+    const bool was_filling = view->filling || update->new_world;
+    view->filling = was_filling && (view->landing || hex_world_view_loaded_share(view) < 1);
+    if (was_filling && !view->filling) hex_glaze_advance(view->glaze, view->head_start, INFINITY);
+    view->idle_seconds = hex_glaze_idle_seconds(view->glaze);
 }
 
-void hex_stage_take_news(hex_stage *stage) {
-    hex_news *news = &stage->news;
-    hex_link_take_news(stage->link, news);
-    if (news->new_world) hex_geometry_reset(stage->geometry, &news->grid);
-    for (size_t i = 0; i < news->meshes.count; i++)
-        hex_geometry_put(stage->geometry, news->meshes.items[i].chunk, news->meshes.items[i].mesh);
-    stage->cells_changed = news->changed.count > 0;
-    stage->crew_changed = news->has_crew && !hex_crew_equals(&stage->crew, &news->crew);
-    if (stage->crew_changed) stage->crew = news->crew;
-    stage->stale |= news->new_world || ((news->meshes.count || stage->crew_changed) && !news->unfinished);
+void hex_world_view_take_update(hex_world_view *view) {
+    hex_world_update *update = &view->update;
+    hex_streamer_take_update(view->streamer, update);
+    if (update->new_world) hex_geometry_reset(view->geometry, &update->grid);
+    for (size_t i = 0; i < update->meshes.count; i++)
+        hex_geometry_put(view->geometry, update->meshes.items[i].chunk, update->meshes.items[i].mesh);
+    view->cells_changed = update->changed.count > 0;
+    view->agents_changed = update->has_agents && !hex_agent_list_equals(&view->agents, &update->agents);
+    if (view->agents_changed) view->agents = update->agents;
+    view->stale |= update->new_world || ((update->meshes.count || view->agents_changed) && !update->unfinished);
     /* A daemon that comes back with a world of the same size finds the camera where it was. */
-    if (news->new_world && memcmp(&stage->size, &news->grid.size, sizeof stage->size) != 0) {
-        if (stage->has_world || !stage->has_camera) hex_stage_frame_world(stage);
-        stage->size = news->grid.size;
-        stage->has_world = stage->has_camera = true;
+    if (update->new_world && memcmp(&view->size, &update->grid.size, sizeof view->size) != 0) {
+        if (view->has_world || !view->has_camera) hex_world_view_frame_world(view);
+        view->size = update->grid.size;
+        view->has_world = view->has_camera = true;
     }
-    take_clearing(stage, news);
-    if (!shows_all(stage)) report_camera(stage);
-    take_glaze(stage, news);
-    hex_news_finish(news);
+    take_meshed_range(view, update);
+    if (!shows_all(view)) report_camera(view);
+    take_glaze(view, update);
+    hex_world_update_finish(update);
 }
 
-bool hex_stage_advance(hex_stage *stage, double seconds) {
-    const double PATIENCE = 0.05; /* seconds of a frame that the glaze may take */
-    report_camera(stage);
-    hex_bench_lap(stage->bench, "input");
-    if (stage->filling) seconds = 0; /* the glaze waits for its ground */
-    stage->stale |=
-        hex_glaze_advance(stage->glaze, stage->bench ? 1.0 / 30 : seconds, stage->exact ? INFINITY : PATIENCE);
-    hex_bench_lap(stage->bench, "glaze");
-    stage->lull = hex_glaze_lull(stage->glaze);
-    return isfinite(stage->lull);
+bool hex_world_view_advance(hex_world_view *view, double seconds) {
+    const double TIME_BUDGET = 0.05; /* seconds of a frame that the glaze may take */
+    report_camera(view);
+    hex_profiler_lap(view->profiler, "input");
+    if (view->filling) seconds = 0; /* the glaze waits for its ground */
+    view->stale |=
+        hex_glaze_advance(view->glaze, view->profiler ? 1.0 / 30 : seconds, view->exact ? INFINITY : TIME_BUDGET);
+    hex_profiler_lap(view->profiler, "glaze");
+    view->idle_seconds = hex_glaze_idle_seconds(view->glaze);
+    return isfinite(view->idle_seconds);
 }
 
-bool hex_stage_draw(hex_stage *stage, hex_error *error) {
-    stage->stale = false;
+bool hex_world_view_draw(hex_world_view *view, hex_error *error) {
+    view->stale = false;
     hex_frame frame = {
-        .geometry = stage->geometry, .camera = &stage->camera, .width = stage->width, .height = stage->height};
-    frame.diagram = stage->lens.mode != HEX_MODE_NATURAL;
-    frame.crew = &stage->crew;
-    frame.cut = stage->lens.cut;
-    frame.only_shown = stage->only_shown;
-    frame.bench = stage->bench;
-    frame.rim = hex_stage_rim(stage);
-    if (!frame.diagram) frame.glaze = stage->glaze;
-    const hex_replica *replica = hex_link_borrow_replica(stage->link);
-    frame.offing = hex_offing_depth(replica, &stage->lens.cut);
-    if (!frame.diagram) frame.bath = hex_bath_at(replica, &stage->lens.cut, &stage->camera, &frame.rim);
-    hex_link_return_replica(stage->link);
-    return hex_renderer_draw(stage->renderer, &frame, error);
+        .geometry = view->geometry, .camera = &view->camera, .width = view->width, .height = view->height};
+    frame.false_color = view->settings.mode != HEX_MODE_NATURAL;
+    frame.agents = &view->agents;
+    frame.cut = view->settings.cut;
+    frame.only_shown = view->only_shown;
+    frame.profiler = view->profiler;
+    frame.rim = hex_world_view_rim(view);
+    if (!frame.false_color) frame.glaze = view->glaze;
+    const hex_replica *replica = hex_streamer_borrow_replica(view->streamer);
+    frame.skirt_depth = hex_sea_skirt_depth(replica, &view->settings.cut);
+    if (!frame.false_color)
+        frame.underwater = hex_underwater_at(replica, &view->settings.cut, &view->camera, &frame.rim);
+    hex_streamer_return_replica(view->streamer);
+    return hex_renderer_draw(view->renderer, &frame, error);
 }
 
-bool hex_stage_end_frame(hex_stage *stage) {
-    if (!stage->bench || !stage->has_world || stage->filling) return false;
-    stage->stale = true;
-    return !hex_bench_next(stage->bench, &stage->camera);
+bool hex_world_view_end_frame(hex_world_view *view) {
+    if (!view->profiler || !view->has_world || view->filling) return false;
+    view->stale = true;
+    return !hex_profiler_next(view->profiler, &view->camera);
 }

@@ -8,17 +8,17 @@ uniform vec3 sun;
 uniform float haze_distance;
 uniform vec2 depth_curve;
 uniform float upright; // -1 if to_clip turns the frame upside down, or else 1
-uniform int cloud_scale; // the frame's pixels across one of the clouds'
-uniform bool diagram;
-uniform vec4 bath;      // the colour and opacity of the block that the eye is in, or 0
-uniform vec2 bath_kind; // 1 if that is a liquid, and its glow
+uniform int billboard_scale; // the frame's pixels across one of the clouds'
+uniform bool false_color;
+uniform vec4 underwater;      // the colour and opacity of the block that the eye is in, or 0
+uniform vec2 underwater_kind; // 1 if that is a liquid, and its glow
 uniform sampler2DShadow shadow_map;
 
 // As in mesher.h.
 const float TOP_FACE = 6.0;
 const float GLASSY = 1.0;
 const float LIQUID_SURFACE = 3.0;
-const float DROP = 5.0;
+const float STREAK = 5.0;
 const float ROW_SPACING = 0.8660254;
 
 const vec3 SUNLIGHT = vec3(1.12, 0.98, 0.78);
@@ -116,17 +116,17 @@ vec2 ripples(vec2 at) {
 }
 
 // What the block round the eye lets through of each colour, for the screen.
-vec3 bath_filter() {
-    vec3 hue = bath.rgb / max(max(bath.r, bath.g), max(bath.b, 0.2));
-    return mix(vec3(1.0), hue, min(0.9 * bath.a, 0.7));
+vec3 underwater_filter() {
+    vec3 hue = underwater.rgb / max(max(underwater.r, underwater.g), max(underwater.b, 0.2));
+    return mix(vec3(1.0), hue, min(0.9 * underwater.a, 0.7));
 }
 
 // What that block looks like where there is no end to it, for the screen. A liquid is brighter toward its surface.
-vec3 bath_color(vec3 toward) {
-    vec3 own = bath.rgb * bath.rgb;
+vec3 underwater_color(vec3 toward) {
+    vec3 own = underwater.rgb * underwater.rgb;
     vec3 deep = own * vec3(0.22, 0.36, 0.40), high = own + own.gbb * vec3(0.04, 0.22, 0.0);
     vec3 scattered = mix(deep, high, clamp(0.36 + 0.8 * toward.y, 0.0, 1.0));
-    return to_screen(mix(mix(own, scattered, bath_kind.x), own * 1.4, bath_kind.y));
+    return to_screen(mix(mix(own, scattered, underwater_kind.x), own * 1.4, underwater_kind.y));
 }
 
 // A corner of a triangle round a disc of radius 1.

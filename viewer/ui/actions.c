@@ -9,7 +9,7 @@ typedef struct binding {
     SDL_Keycode key;
     SDL_Scancode place; /* serves on a layout that has no such key, such as a Cyrillic one */
     int flags;
-    hex_action action;
+    hex_ui_action action;
 } binding;
 
 /* The first that fits is taken. Shift is needed where it is named, and else allowed. */
@@ -63,32 +63,32 @@ static const binding *binding_of(const SDL_Keysym *key, bool by_place) {
     return NULL;
 }
 
-void hex_act_on_key(hex_hands *hands, const SDL_KeyboardEvent *key) {
+void hex_ui_act_on_key(hex_ui *ui, const SDL_KeyboardEvent *key) {
     const SDL_Keysym *sym = &key->keysym;
     if (sym->mod & (KMOD_LALT | KMOD_GUI) || (hex_is_flight_key(sym->scancode) && !(sym->mod & KMOD_CTRL))) return;
     if (sym->scancode >= SDL_SCANCODE_1 && sym->scancode <= SDL_SCANCODE_9) {
-        if (!key->repeat) hex_take_tool(hands, (hex_tool)(sym->scancode - SDL_SCANCODE_1));
+        if (!key->repeat) hex_take_tool(ui, (hex_tool)(sym->scancode - SDL_SCANCODE_1));
         return;
     }
     const binding *found = binding_of(sym, false);
     if (!found && (sym->sym < SDLK_a || sym->sym > SDLK_z)) found = binding_of(sym, true);
     if (!found) return;
     /* A held key must not run ahead of a slow daemon. */
-    const bool waits = !hands->desk.settled && found->action <= HEX_REDO;
-    if (!key->repeat || (found->flags & REPEATS && !waits)) hex_act(hands, found->action);
+    const bool waits = !ui->daemon.settled && found->action <= HEX_REDO;
+    if (!key->repeat || (found->flags & REPEATS && !waits)) hex_ui_act(ui, found->action);
 }
 
-void hex_take_tool(hex_hands *hands, hex_tool tool) {
-    hex_brush_release(&hands->brush);
-    hands->brush.tool = tool;
+void hex_take_tool(hex_ui *ui, hex_tool tool) {
+    hex_brush_release(&ui->brush);
+    ui->brush.tool = tool;
 }
 
-static void change_rate(hex_desk *desk, int way) {
+static void change_rate(hex_daemon_model *daemon, int way) {
     static const double rates[] = {0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120, 250, 500, 1000};
     const int count = HEX_COUNT(rates);
-    for (int i = way > 0 ? 0 : count - 1; desk->state && i >= 0 && i < count; i += way)
-        if ((rates[i] - hex_desk_rate(desk)) * way > 0) {
-            hex_desk_set(desk, "daemon.rate", json_real(rates[i]));
+    for (int i = way > 0 ? 0 : count - 1; daemon->state && i >= 0 && i < count; i += way)
+        if ((rates[i] - hex_daemon_model_rate(daemon)) * way > 0) {
+            hex_daemon_model_set(daemon, "daemon.rate", json_real(rates[i]));
             return;
         }
 }
@@ -96,125 +96,127 @@ static void change_rate(hex_desk *desk, int way) {
 static void turn_name(const hex_brush *brush, hex_name *name, const json_t *items, int way) {
     const int count = (int)json_array_size(items);
     int at = 0;
-    while (at < count && strcmp(hex_text_of(json_array_get(items, (size_t)at), "name"), name->text) != 0) at++;
+    while (at < count && strcmp(hex_json_text(json_array_get(items, (size_t)at), "name"), name->text) != 0) at++;
     for (int i = 1; i <= count; i++) {
         const json_t *item = json_array_get(items, (size_t)((at + count + i * way) % count));
         if (!hex_is_paintable(brush, item)) continue;
-        snprintf(name->text, sizeof name->text, "%s", hex_text_of(item, "name"));
+        snprintf(name->text, sizeof name->text, "%s", hex_json_text(item, "name"));
         return;
     }
 }
 
-static void turn_swatch(hex_hands *hands, int way) {
-    hex_brush *brush = &hands->brush;
+static void turn_swatch(hex_ui *ui, int way) {
+    hex_brush *brush = &ui->brush;
     if (brush->tool == HEX_GLAZE_TOOL) {
         brush->glaze = (brush->glaze + HEX_GLAZES + way) % HEX_GLAZES;
     } else if (brush->tool == HEX_IMPURITY_TOOL) {
-        turn_name(brush, &brush->impurity, json_object_get(hands->desk.state, "impurities"), way);
+        turn_name(brush, &brush->impurity, json_object_get(ui->daemon.state, "impurities"), way);
     } else {
-        turn_name(brush, &brush->block, json_object_get(hands->desk.state, "blocks"), way);
-        hex_take_tool(hands, HEX_PAINT_TOOL);
+        turn_name(brush, &brush->block, json_object_get(ui->daemon.state, "blocks"), way);
+        hex_take_tool(ui, HEX_PAINT_TOOL);
     }
 }
 
-void hex_cut_along(hex_hands *hands, hex_axis axis) {
-    hex_stage *stage = hands->stage;
-    const hex_standpoint camera = hex_stage_standpoint(stage);
-    const int32_t last = HEX_MAX(hex_along(stage->size, axis) - 1, 0);
-    const int32_t at = HEX_CLAMP(hex_along(hands->desk.has_pick ? hands->desk.pick : camera.target, axis), 0, last);
-    hex_stage_set_lens(stage, (hex_lens){stage->lens.mode, {axis, at, hex_along(camera.at, axis) < at}});
+void hex_cut_along(hex_ui *ui, hex_axis axis) {
+    hex_world_view *view = ui->view;
+    const hex_viewpoint camera = hex_world_view_viewpoint(view);
+    const int32_t last = HEX_MAX(hex_along(view->size, axis) - 1, 0);
+    const int32_t at = HEX_CLAMP(hex_along(ui->daemon.has_pick ? ui->daemon.pick : camera.target, axis), 0, last);
+    hex_world_view_set_settings(view,
+                                (hex_view_settings){view->settings.mode, {axis, at, hex_along(camera.at, axis) < at}});
 }
 
-static void change_lens(hex_stage *stage, hex_action action) {
-    hex_lens lens = stage->lens;
+static void change_settings(hex_world_view *view, hex_ui_action action) {
+    hex_view_settings settings = view->settings;
     const int turn = (action == HEX_NEXT_MODE) - (action == HEX_LAST_MODE);
     const int shift = (action == HEX_RAISE_CUT) - (action == HEX_LOWER_CUT);
-    const int32_t last = HEX_MAX(hex_along(stage->size, lens.cut.axis) - 1, 0);
-    lens.mode = (hex_mode)(((int)lens.mode + HEX_MODES + turn) % HEX_MODES);
-    lens.cut.keeps_high ^= action == HEX_FLIP_CUT;
-    if (shift) lens.cut.at = HEX_CLAMP(lens.cut.at + shift, 0, last);
-    hex_stage_set_lens(stage, lens);
+    const int32_t last = HEX_MAX(hex_along(view->size, settings.cut.axis) - 1, 0);
+    settings.mode = (hex_mode)(((int)settings.mode + HEX_MODES + turn) % HEX_MODES);
+    settings.cut.keeps_high ^= action == HEX_FLIP_CUT;
+    if (shift) settings.cut.at = HEX_CLAMP(settings.cut.at + shift, 0, last);
+    hex_world_view_set_settings(view, settings);
 }
 
-static void change_distance(hex_hands *hands, bool farther) {
-    hex_stage *stage = hands->stage;
-    hex_stage_set_distance(stage, farther ? stage->distance * 5 / 4 : (stage->distance * 4 + 4) / 5);
-    hex_desk_note(&hands->desk, HEX_NEWS_TONE, "View distance: %d cells", stage->distance);
+static void change_distance(hex_ui *ui, bool farther) {
+    hex_world_view *view = ui->view;
+    hex_world_view_set_distance(view, farther ? view->distance * 5 / 4 : (view->distance * 4 + 4) / 5);
+    hex_daemon_model_toast(&ui->daemon, HEX_INFO_TOAST, "View distance: %d cells", view->distance);
 }
 
-static void toggle_drawer(hex_hands *hands, hex_drawer drawer) {
-    hands->drawer = hands->drawer == drawer && !hands->hidden ? HEX_NO_DRAWER : drawer;
-    hands->drawer_scroll.offset = 0;
-    hands->hidden = false;
+static void toggle_drawer(hex_ui *ui, hex_drawer drawer) {
+    ui->drawer = ui->drawer == drawer && !ui->hidden ? HEX_NO_DRAWER : drawer;
+    ui->drawer_scroll.offset = 0;
+    ui->hidden = false;
 }
 
-static void toggle_recording(hex_hands *hands) {
-    hex_recorder *recorder = hands->recorder;
+static void toggle_recording(hex_ui *ui) {
+    hex_recorder *recorder = ui->recorder;
     hex_error error;
     if (recorder->folder) {
-        hex_desk_note(&hands->desk, HEX_NEWS_TONE, "Saved %d frames in %s", recorder->frames, recorder->folder);
+        hex_daemon_model_toast(&ui->daemon, HEX_INFO_TOAST, "Saved %d frames in %s", recorder->frames,
+                               recorder->folder);
         hex_recorder_stop(recorder);
-    } else if (hex_recorder_start(recorder, NULL, hands->modifiers & KMOD_SHIFT, &error)) {
-        hands->stage->stale = true;
+    } else if (hex_recorder_start(recorder, NULL, ui->modifiers & KMOD_SHIFT, &error)) {
+        ui->view->stale = true;
     } else {
-        hex_desk_note(&hands->desk, HEX_ERROR_TONE, "%s", error.text);
+        hex_daemon_model_toast(&ui->daemon, HEX_ERROR_TOAST, "%s", error.text);
     }
 }
 
 /* Whoever wants a panel gone must not lose the world by it. */
-static void close_something(hex_hands *hands) {
-    if (hands->help)
-        hands->help = false;
-    else if (hands->drawer != HEX_NO_DRAWER && !hands->hidden)
-        hands->drawer = HEX_NO_DRAWER;
-    else if (hands->desk.has_pick && !hands->hidden)
-        hands->desk.has_pick = false;
-    else if (hands->pilot.following)
-        hex_pilot_follow(&hands->pilot, hands->stage, false);
+static void close_something(hex_ui *ui) {
+    if (ui->help)
+        ui->help = false;
+    else if (ui->drawer != HEX_NO_DRAWER && !ui->hidden)
+        ui->drawer = HEX_NO_DRAWER;
+    else if (ui->daemon.has_pick && !ui->hidden)
+        ui->daemon.has_pick = false;
+    else if (ui->control.following)
+        hex_agent_control_follow(&ui->control, ui->view, false);
     else
-        hands->closing = true;
+        ui->closing = true;
 }
 
-void hex_act(hex_hands *hands, hex_action action) {
-    hex_desk *desk = &hands->desk;
-    hex_brush *brush = &hands->brush;
+void hex_ui_act(hex_ui *ui, hex_ui_action action) {
+    hex_daemon_model *daemon = &ui->daemon;
+    hex_brush *brush = &ui->brush;
     switch (action) {
-    case HEX_PAUSE: hex_desk_pause(desk, !hex_desk_is_paused(desk)); break;
-    case HEX_STEP: hex_desk_step(desk, 1); break;
-    case HEX_SLOW_DOWN: change_rate(desk, -1); break;
-    case HEX_SPEED_UP: change_rate(desk, 1); break;
+    case HEX_PAUSE: hex_daemon_model_pause(daemon, !hex_daemon_model_is_paused(daemon)); break;
+    case HEX_STEP: hex_daemon_model_step(daemon, 1); break;
+    case HEX_SLOW_DOWN: change_rate(daemon, -1); break;
+    case HEX_SPEED_UP: change_rate(daemon, 1); break;
     case HEX_RESET:
     case HEX_UNDO:
     case HEX_REDO:
         hex_brush_release(brush);
-        hex_desk_call(desk, NULL, action == HEX_RESET ? "reset" : action == HEX_UNDO ? "undo" : "redo", NULL);
+        hex_daemon_model_call(daemon, NULL, action == HEX_RESET ? "reset" : action == HEX_UNDO ? "undo" : "redo", NULL);
         break;
-    case HEX_SAVE: hex_desk_call(desk, "save", "save", NULL); break;
-    case HEX_CHECKPOINT: hex_make_checkpoint(hands); break;
-    case HEX_REWIND: hex_rewind_to_newest(hands); break;
-    case HEX_SHOW_WORLD: toggle_drawer(hands, HEX_WORLD_DRAWER); break;
+    case HEX_SAVE: hex_daemon_model_call(daemon, "save", "save", NULL); break;
+    case HEX_CHECKPOINT: hex_make_checkpoint(ui); break;
+    case HEX_REWIND: hex_rewind_to_newest(ui); break;
+    case HEX_SHOW_WORLD: toggle_drawer(ui, HEX_WORLD_DRAWER); break;
     case HEX_SHRINK_BRUSH: brush->radius = HEX_MAX(brush->radius - 1, 0); break;
     case HEX_GROW_BRUSH: brush->radius = HEX_MIN(brush->radius + 1, HEX_MAX_BRUSH); break;
-    case HEX_NEXT_SWATCH: turn_swatch(hands, 1); break;
-    case HEX_LAST_SWATCH: turn_swatch(hands, -1); break;
-    case HEX_SHOW_RULES: toggle_drawer(hands, HEX_RULES_DRAWER); break;
-    case HEX_SHOW_VIEWS: toggle_drawer(hands, HEX_VIEW_DRAWER); break;
-    case HEX_NEXT_CUT: hex_cut_along(hands, (hex_axis)((hands->stage->lens.cut.axis + 1) % (HEX_AXIS_Z + 1))); break;
+    case HEX_NEXT_SWATCH: turn_swatch(ui, 1); break;
+    case HEX_LAST_SWATCH: turn_swatch(ui, -1); break;
+    case HEX_SHOW_RULES: toggle_drawer(ui, HEX_RULES_DRAWER); break;
+    case HEX_SHOW_VIEWS: toggle_drawer(ui, HEX_VIEW_DRAWER); break;
+    case HEX_NEXT_CUT: hex_cut_along(ui, (hex_axis)((ui->view->settings.cut.axis + 1) % (HEX_AXIS_Z + 1))); break;
     case HEX_SEE_FARTHER:
-    case HEX_SEE_LESS_FAR: change_distance(hands, action == HEX_SEE_FARTHER); break;
-    case HEX_GO_HOME: hex_stage_frame_world(hands->stage); break;
-    case HEX_NEXT_AGENT: hex_pilot_choose_next(&hands->pilot, hands->stage, 1); break;
-    case HEX_LAST_AGENT: hex_pilot_choose_next(&hands->pilot, hands->stage, -1); break;
-    case HEX_FOLLOW_AGENT: hex_pilot_follow(&hands->pilot, hands->stage, !hands->pilot.following); break;
-    case HEX_STEER_AGENT: hex_pilot_steer(&hands->pilot, hands->stage, !hands->pilot.steering); break;
+    case HEX_SEE_LESS_FAR: change_distance(ui, action == HEX_SEE_FARTHER); break;
+    case HEX_GO_HOME: hex_world_view_frame_world(ui->view); break;
+    case HEX_NEXT_AGENT: hex_agent_control_choose_next(&ui->control, ui->view, 1); break;
+    case HEX_LAST_AGENT: hex_agent_control_choose_next(&ui->control, ui->view, -1); break;
+    case HEX_FOLLOW_AGENT: hex_agent_control_follow(&ui->control, ui->view, !ui->control.following); break;
+    case HEX_STEER_AGENT: hex_agent_control_steer(&ui->control, ui->view, !ui->control.steering); break;
     case HEX_SHOOT:
-        hands->recorder->shot = hands->modifiers & KMOD_SHIFT ? HEX_FULL_SHOT : HEX_CLEAN_SHOT;
-        hands->stage->stale = true;
+        ui->recorder->shot = ui->modifiers & KMOD_SHIFT ? HEX_FULL_SHOT : HEX_CLEAN_SHOT;
+        ui->view->stale = true;
         break;
-    case HEX_RECORD: toggle_recording(hands); break;
-    case HEX_HIDE: hands->hidden = !hands->hidden; break;
-    case HEX_SHOW_HELP: hands->help = !hands->help; break;
-    case HEX_ESCAPE: close_something(hands); break;
-    default: change_lens(hands->stage, action);
+    case HEX_RECORD: toggle_recording(ui); break;
+    case HEX_HIDE: ui->hidden = !ui->hidden; break;
+    case HEX_SHOW_HELP: ui->help = !ui->help; break;
+    case HEX_ESCAPE: close_something(ui); break;
+    default: change_settings(ui->view, action);
     }
 }

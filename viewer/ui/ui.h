@@ -20,15 +20,15 @@ typedef struct hex_rates {
     double ticks_a_second, frames_a_second;
 } hex_rates;
 
-typedef struct hex_hands {
-    hex_stage *stage;
+typedef struct hex_ui {
+    hex_world_view *view;
     hex_recorder *recorder;
     hex_fonts *fonts;
     hex_error no_font; /* empty if there is one */
-    hex_ui ui;
-    hex_desk desk;
+    hex_widgets widgets;
+    hex_daemon_model daemon;
     hex_brush brush;
-    hex_pilot pilot;
+    hex_agent_control control;
     hex_rates rates;
 
     float scale, density; /* pixels for each point as wished, and for each of the window's units */
@@ -39,35 +39,35 @@ typedef struct hex_hands {
     json_t *unfolded;  /* the rules and the lists of choices that are open, as a set of names */
     double reach;      /* how far the slider of an unbounded number goes, which holds while it is dragged */
 
-    bool naming;     /* the keys go to the name of a new checkpoint */
-    char typed[73];  /* that, with room left under the daemon's limit for a number */
-    uint64_t doomed; /* the hash of the checkpoint that one more click forgets, or 0 */
-    uint64_t waived; /* the hash of the changes to the shapes that the user does not want to take up */
+    bool naming;         /* the keys go to the name of a new checkpoint */
+    char typed[73];      /* that, with room left under the daemon's limit for a number */
+    uint64_t confirming; /* the hash of the checkpoint that one more click forgets, or 0 */
+    uint64_t dismissed;  /* the hash of the changes to the shapes that the user does not want to take up */
 
     Uint16 modifiers;
     Uint32 steering; /* the buttons that move the camera */
     vec2 pointer;    /* in pixels */
-    uint64_t news_tick;
+    uint64_t update_tick;
     bool was_glazed;    /* a scene has been made for pouring on, and the tool for that was taken up once */
     bool world_changed; /* since the brush's last dab */
     double wake_at;     /* when the interface next changes by itself */
-} hex_hands;
+} hex_ui;
 
 /* Needs a current GL context. Finish it whether or not this succeeds. */
-bool hex_hands_init(hex_hands *hands, hex_stage *stage, hex_recorder *recorder, const char *socket_path,
-                    void (*wake)(void), hex_error *error);
-void hex_hands_finish(hex_hands *hands);
+bool hex_ui_init(hex_ui *ui, hex_world_view *view, hex_recorder *recorder, const char *socket_path, void (*wake)(void),
+                 hex_error *error);
+void hex_ui_finish(hex_ui *ui);
 
-void hex_hands_take_event(hex_hands *hands, const SDL_Event *event);
+void hex_ui_take_event(hex_ui *ui, const SDL_Event *event);
 /* Call it after the stage has taken its own. */
-void hex_hands_take_news(hex_hands *hands);
+void hex_ui_take_update(hex_ui *ui);
 /* Brings the canvas up to date, and sets `wake_at`. */
-void hex_hands_update(hex_hands *hands);
+void hex_ui_update(hex_ui *ui);
 
 /* One pass over all the widgets. */
-void hex_hands_lay_out(hex_hands *hands);
+void hex_ui_lay_out(hex_ui *ui);
 /* What the tool would meet at a pixel. */
-hex_sights hex_hands_sights(hex_hands *hands, const hex_replica *replica);
-hex_ray hex_hands_ray(const hex_hands *hands, const vec2 pixel);
+hex_pick_query hex_ui_pick_query(hex_ui *ui, const hex_replica *replica);
+hex_ray hex_ui_ray(const hex_ui *ui, const vec2 pixel);
 
 #endif

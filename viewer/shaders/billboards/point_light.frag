@@ -9,7 +9,7 @@ flat in vec4 body;
 out vec4 pixel;
 
 void main() {
-    float depth = eye_depth(texelFetch(depth_map, ivec2(gl_FragCoord.xy) * cloud_scale, 0).r) * body.w;
+    float depth = eye_depth(texelFetch(depth_map, ivec2(gl_FragCoord.xy) * billboard_scale, 0).r) * body.w;
     vec3 to_ground = vec3(slope, 1.0) * depth - body.xyz;
     vec2 on_disc = slope * body.z - body.xy;
     float in_air = max(1.0 - dot(on_disc, on_disc), 0.0), on_ground = max(1.0 - dot(to_ground, to_ground), 0.0);

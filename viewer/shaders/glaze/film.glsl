@@ -2,22 +2,22 @@
 
 // The amount on top, the amount on the wall below, and x and z of the pattern's shift in 256ths of a cell.
 uniform highp usampler2D state_map;
-// `top` and `wall` of a hex_pillar.
+// `top` and `wall` of a hex_column_texel.
 uniform highp usampler2D floor_map;
 flat in vec2 texel;     // 1 over the maps' size
 flat in vec4 moving;    // the middles of the first and the last texel that this pass covers
 flat in float rounding; // from 0 to 1, and different in each step, so that a trickle adds up
 
 // A spout is x, z, 1 over the radius squared, and the amount at the middle. One that is not in use has the pigment -1.
-#ifdef MANY_SPOUTS
-const int SPOUTS = 16;
-uniform vec4 film_spouts[16], film_pigments[4];
-#define SPOUT(i) film_spouts[i]
+#ifdef MANY_SPLATS
+const int SPLATS = 16;
+uniform vec4 film_splats[16], film_pigments[4];
+#define SPLAT(i) film_splats[i]
 #define PIGMENT(i) film_pigments[i / 4][i % 4]
 #else
-const int SPOUTS = 4;
-flat in vec4 first_spouts[4], first_pigments;
-#define SPOUT(i) first_spouts[i]
+const int SPLATS = 4;
+flat in vec4 first_splats[4], first_pigments;
+#define SPLAT(i) first_splats[i]
 #define PIGMENT(i) first_pigments[i]
 #endif
 
@@ -42,14 +42,14 @@ ivec2 floor_at(vec2 at) {
     return ivec2(textureLod(floor_map, at, 0.0).xy);
 }
 
-float poured_by(vec4 spout) {
-    vec2 off = gl_FragCoord.xy - spout.xy;
-    return spout.w * max(1.0 - dot(off, off) * spout.z, 0.0);
+float poured_by(vec4 splat) {
+    vec2 off = gl_FragCoord.xy - splat.xy;
+    return splat.w * max(1.0 - dot(off, off) * splat.z, 0.0);
 }
 
 int poured() {
     float sum = rounding;
-    for (int i = 0; i < SPOUTS; i++) sum += poured_by(SPOUT(i));
+    for (int i = 0; i < SPLATS; i++) sum += poured_by(SPLAT(i));
     return int(sum);
 }
 

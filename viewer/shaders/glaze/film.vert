@@ -1,11 +1,11 @@
 // One triangle over the viewport. It hands on the uniforms of film.glsl, which llvmpipe would load for each pixel.
 
 uniform vec2 film_texel, film_fresh_shift;
-uniform vec4 film_moving, film_spouts[16], film_pigments[4];
+uniform vec4 film_moving, film_splats[16], film_pigments[4];
 uniform float film_rounding;
 
 flat out vec2 texel, fresh_shift;
-flat out vec4 moving, first_spouts[4], first_pigments;
+flat out vec4 moving, first_splats[4], first_pigments;
 flat out float rounding;
 
 void main() {
@@ -13,7 +13,7 @@ void main() {
     texel = film_texel;
     fresh_shift = film_fresh_shift;
     moving = film_moving;
-    for (int i = 0; i < 4; i++) first_spouts[i] = film_spouts[i];
+    for (int i = 0; i < 4; i++) first_splats[i] = film_splats[i];
     first_pigments = film_pigments[0];
     rounding = film_rounding;
 }

@@ -38,10 +38,10 @@ void carry_pigments(vec4 gained) {
     float sum = dot(low + high, vec4(1.0)), scale = sum > 0.0 ? 1.0 / sum : 0.0;
     low *= scale;
     high *= scale;
-    for (int i = 0; i < SPOUTS; i++) {
+    for (int i = 0; i < SPLATS; i++) {
         // Near a spout the front can outrun the pigments, and then takes the nearest spout's.
-        vec2 off = gl_FragCoord.xy - SPOUT(i).xy;
-        float share = poured_by(SPOUT(i)) / amount + (sum > 0.0 ? 0.0 : 1.0 / (1.0 + dot(off, off) * dot(off, off)));
+        vec2 off = gl_FragCoord.xy - SPLAT(i).xy;
+        float share = poured_by(SPLAT(i)) / amount + (sum > 0.0 ? 0.0 : 1.0 / (1.0 + dot(off, off) * dot(off, off)));
         low += share * vec4(equal(vec4(PIGMENT(i)), vec4(0, 1, 2, 3)));
         high += share * vec4(equal(vec4(PIGMENT(i)), vec4(4, 5, 6, 7)));
     }

@@ -33,7 +33,7 @@ vec2 film_place(vec2 at) {
 }
 
 // A face that lies in one column takes that from its vertices too.
-#if defined(FLOW) && defined(IS_TOP) && !defined(PLATE)
+#if defined(FLOW) && defined(IS_TOP) && !defined(MERGED)
 #define ONE_COLUMN
 #endif
 

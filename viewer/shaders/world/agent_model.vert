@@ -2,8 +2,8 @@
 
 #include "lighting.glsl"
 
-uniform vec3 figure_at;
-uniform vec2 figure_ahead;
+uniform vec3 agent_at;
+uniform vec2 agent_ahead;
 uniform vec3 ball_at, ball_radii, ball_color;
 
 out vec3 shaded;
@@ -12,7 +12,7 @@ out vec3 in_shadow_map;
 out float faded;
 
 vec3 turned(vec3 own) {
-    return vec3(own.x * figure_ahead.x - own.z * figure_ahead.y, own.y, own.x * figure_ahead.y + own.z * figure_ahead.x);
+    return vec3(own.x * agent_ahead.x - own.z * agent_ahead.y, own.y, own.x * agent_ahead.y + own.z * agent_ahead.x);
 }
 
 void main() {
@@ -21,7 +21,7 @@ void main() {
     float longitude = float(quad % AROUND + (corner & 1)) * 6.2831853 / float(AROUND);
     float latitude = float(quad / AROUND + (corner >> 1)) * 3.1415927 / float(RINGS);
     vec3 outward = vec3(sin(latitude) * cos(longitude), cos(latitude), sin(latitude) * sin(longitude));
-    vec3 position = figure_at + turned(ball_at + outward * ball_radii), normal = turned(normalize(outward / ball_radii));
+    vec3 position = agent_at + turned(ball_at + outward * ball_radii), normal = turned(normalize(outward / ball_radii));
     light_up(position, normal, ball_color, 1.0, ball_color * ball_color, 0.2, shaded, sunlit);
     in_shadow_map = shadow_place(position + 0.3 * normal);
     faded = rim_at(position);

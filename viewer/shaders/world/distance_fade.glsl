@@ -12,7 +12,7 @@ vec3 into_sky(vec3 shown) {
     vec3 sight = sight_of_pixel();
     float share = rim_at(eye + sight);
     if (share >= 1.0) discard;
-    return mix(shown, to_screen(sky_color(normalize(sight))) * bath_filter(), share);
+    return mix(shown, to_screen(sky_color(normalize(sight))) * underwater_filter(), share);
 }
 
 // For a premultiplied colour.

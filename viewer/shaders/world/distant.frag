@@ -1,9 +1,9 @@
-// A distant face. A LID is cut down to its hexagon, with a little to spare so that no crack opens.
+// A distant face. A IMPOSTOR is cut down to its hexagon, with a little to spare so that no crack opens.
 
 #include "distance_fade.glsl"
 
 in vec3 shown;
-#ifdef LID
+#ifdef IMPOSTOR
 in vec2 on_face;
 #include "lighting.glsl"
 #endif
@@ -11,7 +11,7 @@ in vec2 on_face;
 out vec4 pixel;
 
 void main() {
-#ifdef LID
+#ifdef IMPOSTOR
     vec2 blurs = fwidth(on_face);
     float rim = toward_rim(on_face, 1.0);
     if (rim > 1.0 + 0.01 * (blurs.x + blurs.y)) discard;

@@ -18,12 +18,12 @@ out vec4 pixel;
 void main() {
     vec2 on_face = vec2(shaded.w, sunlit.w);
     float hexagon = in_shadow_map.w, tone = 1.0;
-#ifdef PLATE
+#ifdef MERGED
     // The middles of the even rows are one grid of rectangles, and those of the odd rows another.
     const vec2 PERIOD = vec2(1.0, 2.0 * ROW_SPACING);
     vec2 even = (fract(on_face / PERIOD + 0.5) - 0.5) * PERIOD, odd = (fract(on_face / PERIOD) - 0.5) * PERIOD;
     vec2 outward = dot(even, even) < dot(odd, odd) ? even : odd, middle = on_face - outward;
-    tone = diagram ? 1.0 : tone_of(vec3(middle.x, in_shadow_map.w, middle.y));
+    tone = false_color ? 1.0 : tone_of(vec3(middle.x, in_shadow_map.w, middle.y));
     hexagon = 1.0;
     vec2 blurs = fwidth(on_hexagon(on_face));
     on_face = on_hexagon(outward);

@@ -1,5 +1,5 @@
 // Unpacks and lights an opaque hex_vertex. A face is a few pixels as a rule, and software GL shades 16 at a time, so
-// all that can be done here is. PLATE is for many tops in one; MELT is for a molten block.
+// all that can be done here is. MERGED is for many tops in one; MELT is for a molten block.
 
 layout(location = 0) in vec4 place;  // x, y, z, face
 layout(location = 1) in vec4 paint;
@@ -49,9 +49,9 @@ void main() {
     float open = 1.0 - 0.24 * detail.z;
     vec3 shine = own * own * 1.6;
 #endif
-    vec3 dark, bright, filtered = bath_filter();
+    vec3 dark, bright, filtered = underwater_filter();
     light_up(position, normal, own, open, shine, detail.w / 255.0, dark, bright);
-#ifdef PLATE
+#ifdef MERGED
     on_face = position.xz;
     in_shadow_map.w = position.y - 0.5;
 #elif !defined(MELT)
@@ -60,7 +60,7 @@ void main() {
 #endif
     shaded = vec4(to_screen(dark) * filtered, on_face.x);
     sunlit = vec4(to_screen(bright) * filtered, on_face.y);
-    if (diagram) {
+    if (false_color) {
         sunlit.rgb = own * (normal.y > 0.0 ? 1.0 : 0.8 + 0.1 * dot(normal, sun)) * (1.0 - 0.05 * detail.z);
         shaded.rgb = sunlit.rgb * 0.94;
     }

@@ -6,7 +6,7 @@
 uniform sampler2D depth_map;
 uniform sampler2D exit_map;
 uniform vec2 world_span; // along x and z
-uniform float offing;    // the usual depth of the sea at the world's sides
+uniform float skirt_depth;    // the usual depth of the sea at the world's sides
 
 in vec4 sight;
 in vec4 shallow;
@@ -34,19 +34,19 @@ float thickness(float far, float descent) {
     // A sea does not grow shallow where the world ends, so a line from its top that leaves by the side goes on down.
     vec2 margin = 0.5 * world_span - abs(eye.xz + sight.xz * stretch + 0.25 - 0.5 * world_span);
     bool leaves = surface.x > 0.0 && ground == 1.0 && min(margin.x, margin.y) < 1.5;
-    return clamp(max((stretch - 1.0) * far, leaves ? offing / max(descent, 0.001) : 0.0), 0.0, most);
+    return clamp(max((stretch - 1.0) * far, leaves ? skirt_depth / max(descent, 0.001) : 0.0), 0.0, most);
 }
 
 // A falling cell: a bead with a gleam if it is alone, and in company a soft skein of white threads.
 vec4 falling() {
-    float company = min(2.5 * sight.w, 1.0);
-    vec2 at = vec2(deep.x * (1.0 + (1.0 - company) * 0.9 * max(deep.y + 0.4, 0.0) * (deep.y + 0.4)), deep.y);
+    float density = min(2.5 * sight.w, 1.0);
+    vec2 at = vec2(deep.x * (1.0 + (1.0 - density) * 0.9 * max(deep.y + 0.4, 0.0) * (deep.y + 0.4)), deep.y);
     float inside = max(1.0 - dot(at, at), 0.0);
     vec2 gleam = at - vec2(0.35, -0.3);
     vec2 threads = wave(deep.x * vec2(1.3, 2.9) + deep.z * vec2(3.0, 7.0) + deep.y * vec2(0.05, -0.1));
     float thread = 0.5 + 0.3 * threads.x + 0.2 * threads.y;
-    float white = mix(0.1 + 0.9 * max(1.0 - 9.0 * dot(gleam, gleam), 0.0), 0.35 + 0.55 * thread, company);
-    float alpha = mix(min(5.0 * inside, 0.8), min(1.5 * inside, 1.0) * inside * (0.62 + 0.3 * thread), company);
+    float white = mix(0.1 + 0.9 * max(1.0 - 9.0 * dot(gleam, gleam), 0.0), 0.35 + 0.55 * thread, density);
+    float alpha = mix(min(5.0 * inside, 0.8), min(1.5 * inside, 1.0) * inside * (0.62 + 0.3 * thread), density);
     return vec4(mix(shallow.rgb, FOAM, white * surface.z), 1.0) * alpha;
 }
 

@@ -13,14 +13,14 @@ flat out vec3 face_normal;
 #endif
 
 // Spreads a falling cell's quad to face the eye, and draws it out along the fall: the more so, the more company it has.
-vec3 streak_corner(vec3 middle, vec2 corner, float company) {
+vec3 streak_corner(vec3 middle, vec2 corner, float density) {
     vec3 ahead = normalize(middle - eye), rising = vec3(0.0, 1.0, 0.0) - ahead * ahead.y;
     float aslant = length(rising);
     vec3 along = aslant > 0.001 ? rising / aslant : vec3(1.0, 0.0, 0.0);
     // A distant drop is drawn larger than it is, or rain would not show.
     float bead = clamp(0.0024 * distance(middle, eye), 0.27, 0.5);
-    float radius = mix(bead, 0.95, company), reach = max(mix(2.6 * bead, 2.7, company) * aslant, radius);
-    return middle - ahead * 0.7 * company + along * reach * corner.y + cross(along, ahead) * radius * corner.x;
+    float radius = mix(bead, 0.95, density), reach = max(mix(2.6 * bead, 2.7, density) * aslant, radius);
+    return middle - ahead * 0.7 * density + along * reach * corner.y + cross(along, ahead) * radius * corner.x;
 }
 
 void main() {
@@ -31,7 +31,7 @@ void main() {
 
     vec4 color = paint / 255.0;
     float ratio = floor(detail.z / 16.0), foam = (detail.z - 16.0 * ratio) / 15.0, glow = detail.w / 255.0;
-    bool solid = detail.y == GLASSY, drop = detail.y == DROP;
+    bool solid = detail.y == GLASSY, drop = detail.y == STREAK;
     vec2 corner = vec2(ivec2(detail.xx) >> ivec2(0, 1) & 1) * 2.0 - 1.0;
     float grain = fract(dot(position.xz, vec2(0.618, 0.435)));
     if (drop) position = streak_corner(position, corner, sqrt(foam));
@@ -46,14 +46,14 @@ void main() {
     float own = max(1.25 * ratio / (ratio + 6.0), glow), haze = haze_at(position);
     // Only what is blue turns green in the shallows.
     vec3 film = light * 0.9 + vec3(0.10 * light.g, vec2(0.34, 0.06) * max(light.b - light.r, 0.0));
-    vec3 plain = light * mix(0.75, 1.0, glow), filtered = bath_filter();
+    vec3 plain = light * mix(0.75, 1.0, glow), filtered = underwater_filter();
     film = solid ? light : mix(film, plain, drop ? max(own, 0.7 - 2.0 * foam) : own);
     shallow = vec4(to_screen(mix(film, HORIZON, haze)) * filtered,
                    solid ? color.a : mix(color.a * 0.85, 1.0, 0.8 * own * color.a));
     deep = vec4(to_screen(mix(mix(light * vec3(0.22, 0.36, 0.46), plain, own), HORIZON, haze)) * filtered,
                 solid ? 0.0 : 0.5 * color.a);
     if (drop) deep = vec4(corner, grain, 0.0);
-    if (diagram) shallow = color;
+    if (false_color) shallow = color;
     sight = vec4(position - eye, foam);
     surface = vec4(detail.y == LIQUID_SURFACE, place.w < TOP_FACE && detail.y != LIQUID_SURFACE,
                    min(2.0 - 2.0 * color.a, 1.0) * (1.0 - 0.6 * own) * (1.0 - glow), drop);

@@ -20,7 +20,7 @@ void main() {
     vec2 at = eye.xz + sight.xz, ripple = ripples(at) + 0.5 * ripples(vec2(at.x + at.y, at.y - at.x) * 2.1 + 5.0);
     vec3 normal = normalize(vec3(0.09 * ripple.x, 1.0, 0.09 * ripple.y));
     float steep = dot(toward, normal), window = smoothstep(CRITICAL - 0.01, CRITICAL + 0.03, steep);
-    vec3 mirrored = bath_color(vec3(0.0, 0.25 + 0.22 * ripple.x - 0.14 * ripple.y + 0.7 * steep * steep, 0.0));
+    vec3 mirrored = underwater_color(vec3(0.0, 0.25 + 0.22 * ripple.x - 0.14 * ripple.y + 0.7 * steep * steep, 0.0));
 
     // The horizon is squeezed into the window's rim, and the sun stands nearer its middle than it is.
     float rim = 1.0 - smoothstep(CRITICAL, 0.93, steep);

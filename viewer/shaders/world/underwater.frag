@@ -13,10 +13,10 @@ void main() {
     float ground = texelFetch(depth_map, at, 0).r, exit = texelFetch(exit_map, at, 0).r;
     vec3 sight = toward * eye_depth(min(ground, exit)), position = eye + sight;
     float far = length(sight);
-    float clarity = (1.0 - 0.15 * bath.a) * exp(-far * bath.a * bath.a * 0.11 / (1.2 - bath.a));
+    float clarity = (1.0 - 0.15 * underwater.a) * exp(-far * underwater.a * underwater.a * 0.11 / (1.2 - underwater.a));
 
     vec2 lit_at = position.xz - sun.xz * position.y, ripple = ripples(lit_at * 1.3 + 0.5 * ripples(lit_at * 0.7));
     float net = max(1.0 - 3.0 * min(abs(ripple.x), abs(ripple.y)), 0.0);
-    net *= net * sunshine(shadow_place(position + sun * 0.3)) * (ground < exit ? bath_kind.x : 0.0);
-    pixel = vec4(bath_color(sight / far), 1.0) * (1.0 - clarity) + vec4(bath_filter() * 0.16 * net * clarity, 0.0);
+    net *= net * sunshine(shadow_place(position + sun * 0.3)) * (ground < exit ? underwater_kind.x : 0.0);
+    pixel = vec4(underwater_color(sight / far), 1.0) * (1.0 - clarity) + vec4(underwater_filter() * 0.16 * net * clarity, 0.0);
 }

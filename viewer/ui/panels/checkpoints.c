@@ -4,17 +4,19 @@
 
 enum { TALL_ROW = 28 };
 
-static const json_t *checkpoints_of(const hex_desk *desk) { return json_object_get(desk->state, "checkpoints"); }
+static const json_t *checkpoints_of(const hex_daemon_model *daemon) {
+    return json_object_get(daemon->state, "checkpoints");
+}
 
-static void call_by_name(hex_hands *hands, const char *method, const char *name) {
-    hex_brush_release(&hands->brush);
-    hex_desk_call(&hands->desk, NULL, method, json_pack("{s:s*}", "name", name));
+static void call_by_name(hex_ui *ui, const char *method, const char *name) {
+    hex_brush_release(&ui->brush);
+    hex_daemon_model_call(&ui->daemon, NULL, method, json_pack("{s:s*}", "name", name));
 }
 
 /* The daemon would replace a checkpoint of the same name. */
-static char *free_name(const hex_desk *desk, const char *typed) {
+static char *free_name(const hex_daemon_model *daemon, const char *typed) {
     char *name = hex_copy_text(typed);
-    for (int number = 2; hex_desk_find(desk, "checkpoints", name); number++) {
+    for (int number = 2; hex_daemon_model_find(daemon, "checkpoints", name); number++) {
         free(name);
         name = hex_format("%s-%d", typed, number);
     }
@@ -23,132 +25,133 @@ static char *free_name(const hex_desk *desk, const char *typed) {
 
 static bool is_automatic(const json_t *checkpoint) { return json_is_true(json_object_get(checkpoint, "automatic")); }
 
-static void set_naming(hex_hands *hands, bool naming) {
-    if (naming != hands->naming) (naming ? SDL_StartTextInput : SDL_StopTextInput)();
-    hands->naming = naming;
-    if (!naming) hands->typed[0] = '\0';
+static void set_naming(hex_ui *ui, bool naming) {
+    if (naming != ui->naming) (naming ? SDL_StartTextInput : SDL_StopTextInput)();
+    ui->naming = naming;
+    if (!naming) ui->typed[0] = '\0';
 }
 
-void hex_make_checkpoint(hex_hands *hands) {
-    const char *typed = hex_trim(hands->typed);
-    char *name = typed[0] ? free_name(&hands->desk, typed) : NULL;
-    call_by_name(hands, "checkpoint", name);
+void hex_make_checkpoint(hex_ui *ui) {
+    const char *typed = hex_trim(ui->typed);
+    char *name = typed[0] ? free_name(&ui->daemon, typed) : NULL;
+    call_by_name(ui, "checkpoint", name);
     free(name);
-    set_naming(hands, false);
+    set_naming(ui, false);
 }
 
-void hex_rewind_to_newest(hex_hands *hands) {
-    const json_t *all = checkpoints_of(&hands->desk);
+void hex_rewind_to_newest(hex_ui *ui) {
+    const json_t *all = checkpoints_of(&ui->daemon);
     const json_t *newest = json_array_get(all, json_array_size(all) - 1);
     if (newest && !is_automatic(newest))
-        call_by_name(hands, "rewind", hex_text_of(newest, "name"));
+        call_by_name(ui, "rewind", hex_json_text(newest, "name"));
     else
-        hex_desk_note(&hands->desk, HEX_WARNING_TONE, "There is no checkpoint to rewind to; F5 makes one.");
+        hex_daemon_model_toast(&ui->daemon, HEX_WARNING_TOAST, "There is no checkpoint to rewind to; F5 makes one.");
 }
 
-bool hex_take_typing(hex_hands *hands, const SDL_Event *event) {
-    if (hands->drawer != HEX_WORLD_DRAWER || hands->hidden || hands->help || hands->brush.down || hands->steering)
-        set_naming(hands, false);
-    if (!hands->naming || (event->type != SDL_TEXTINPUT && event->type != SDL_KEYDOWN)) return false;
-    size_t size = strlen(hands->typed);
+bool hex_take_typing(hex_ui *ui, const SDL_Event *event) {
+    if (ui->drawer != HEX_WORLD_DRAWER || ui->hidden || ui->help || ui->brush.down || ui->steering)
+        set_naming(ui, false);
+    if (!ui->naming || (event->type != SDL_TEXTINPUT && event->type != SDL_KEYDOWN)) return false;
+    size_t size = strlen(ui->typed);
     const SDL_Keycode key = event->type == SDL_KEYDOWN ? event->key.keysym.sym : SDLK_UNKNOWN;
-    if (event->type == SDL_TEXTINPUT && size + strlen(event->text.text) < sizeof hands->typed)
-        snprintf(hands->typed + size, sizeof hands->typed - size, "%s", event->text.text);
+    if (event->type == SDL_TEXTINPUT && size + strlen(event->text.text) < sizeof ui->typed)
+        snprintf(ui->typed + size, sizeof ui->typed - size, "%s", event->text.text);
     if (key == SDLK_BACKSPACE && size) {
-        while (--size && (hands->typed[size] & 0xc0) == 0x80) {
+        while (--size && (ui->typed[size] & 0xc0) == 0x80) {
         }
-        hands->typed[size] = '\0';
+        ui->typed[size] = '\0';
     }
-    if (key == SDLK_RETURN || key == SDLK_KP_ENTER || key == SDLK_F5) hex_make_checkpoint(hands);
-    if (key == SDLK_ESCAPE) set_naming(hands, false);
-    hands->laid_out = false;
+    if (key == SDLK_RETURN || key == SDLK_KP_ENTER || key == SDLK_F5) hex_make_checkpoint(ui);
+    if (key == SDLK_ESCAPE) set_naming(ui, false);
+    ui->laid_out = false;
     return true;
 }
 
-static void list_file(hex_hands *hands, hex_rect *rows) {
-    hex_ui *ui = &hands->ui;
-    const json_t *world = json_object_get(hands->desk.state, "world");
-    const char *file = hex_text_of(world, "file"), *error = hex_text_of(world, "error");
+static void list_file(hex_ui *ui, hex_rect *rows) {
+    hex_widgets *widgets = &ui->widgets;
+    const json_t *world = json_object_get(ui->daemon.state, "world");
+    const char *file = hex_json_text(world, "file"), *error = hex_json_text(world, "error");
     if (!file[0]) {
-        hex_list_text(ui, rows, HEX_DIM_INK,
+        hex_list_text(widgets, rows, HEX_DIM_COLOR,
                       "It is kept in no file, so it ends with the daemon, as do its checkpoints.");
         return;
     }
-    hex_list_text(ui, rows, HEX_DIM_INK, file);
-    hex_list_text(ui, rows, HEX_ERROR_INK, error);
+    hex_list_text(widgets, rows, HEX_DIM_COLOR, file);
+    hex_list_text(widgets, rows, HEX_ERROR_COLOR, error);
     hex_rect row = hex_take_top(rows, TALL_ROW);
     const hex_rect button = hex_rect_inset(hex_take_right(&row, 64), 2, 2);
-    hex_ui_tip(ui, button, "Save now (Ctrl+S). It also saves by itself.");
-    if (hex_ui_choice(ui, "save", button, "Save", false)) hex_act(hands, HEX_SAVE);
-    hex_text_format(&ui->canvas, hex_rect_inset(row, 6, 0), (hex_pen){.ink = error[0] ? HEX_ERROR_INK : HEX_TEXT_INK},
-                    error[0] ? "Not being saved" : "Saved at tick %.0f", hex_number_of(world, "saved_tick"));
+    hex_widget_tip(widgets, button, "Save now (Ctrl+S). It also saves by itself.");
+    if (hex_widget_choice(widgets, "save", button, "Save", false)) hex_ui_act(ui, HEX_SAVE);
+    hex_text_format(&widgets->canvas, hex_rect_inset(row, 6, 0),
+                    (hex_text_style){.color = error[0] ? HEX_ERROR_COLOR : HEX_TEXT_COLOR},
+                    error[0] ? "Not being saved" : "Saved at tick %.0f", hex_json_number(world, "saved_tick"));
 }
 
-static void list_field(hex_hands *hands, hex_rect *rows) {
-    hex_ui *ui = &hands->ui;
-    hex_canvas *canvas = &ui->canvas;
+static void list_field(hex_ui *ui, hex_rect *rows) {
+    hex_widgets *widgets = &ui->widgets;
+    hex_canvas *canvas = &widgets->canvas;
     hex_rect row = hex_take_top(rows, TALL_ROW);
     const hex_rect button = hex_rect_inset(hex_take_right(&row, 64), 2, 2), field = hex_rect_inset(row, 2, 2);
-    hex_ui_tip(ui, button, "Keep this moment (F5)");
-    if (hex_ui_choice(ui, "add", button, "Add", false)) hex_make_checkpoint(hands);
-    hex_canvas_rect(canvas, field, 6, hands->naming ? HEX_ACCENT_INK : HEX_TRACK_INK);
+    hex_widget_tip(widgets, button, "Keep this moment (F5)");
+    if (hex_widget_choice(widgets, "add", button, "Add", false)) hex_make_checkpoint(ui);
+    hex_canvas_rect(canvas, field, 6, ui->naming ? HEX_ACCENT_COLOR : HEX_TRACK_COLOR);
     hex_canvas_rect(canvas, hex_rect_inset(field, 1, 1), 5, 0x0b0e14ff);
-    if (!hands->naming && hex_ui_area(ui, "name", field, HEX_PLAIN)) set_naming(hands, true);
+    if (!ui->naming && hex_widget_area(widgets, "name", field, HEX_PLAIN)) set_naming(ui, true);
 
     /* The end of a long name stays in sight. */
     const hex_rect line = hex_rect_inset(field, 7, 0);
-    const char *shown = hands->typed;
-    while (hex_text_width(canvas, HEX_BODY_TYPE, shown) > line.width - 2 || (*shown & 0xc0) == 0x80) shown++;
-    hex_text_line(canvas, line, (hex_pen){.ink = hands->naming ? HEX_TEXT_INK : HEX_DIM_INK},
-                  hands->naming ? shown : "Name (optional)");
-    const float end = line.x + hex_text_width(canvas, HEX_BODY_TYPE, shown);
-    if (hands->naming) hex_canvas_rect(canvas, (hex_rect){end + 1, line.y + 5, 1, line.height - 10}, 0, HEX_TEXT_INK);
+    const char *shown = ui->typed;
+    while (hex_text_width(canvas, HEX_BODY_FONT, shown) > line.width - 2 || (*shown & 0xc0) == 0x80) shown++;
+    hex_text_line(canvas, line, (hex_text_style){.color = ui->naming ? HEX_TEXT_COLOR : HEX_DIM_COLOR},
+                  ui->naming ? shown : "Name (optional)");
+    const float end = line.x + hex_text_width(canvas, HEX_BODY_FONT, shown);
+    if (ui->naming) hex_canvas_rect(canvas, (hex_rect){end + 1, line.y + 5, 1, line.height - 10}, 0, HEX_TEXT_COLOR);
 }
 
 /* Forgetting cannot be undone, so it takes a second click before the pointer leaves the row. */
-static void list_checkpoint(hex_hands *hands, hex_rect *rows, const json_t *checkpoint) {
-    hex_ui *ui = &hands->ui;
+static void list_checkpoint(hex_ui *ui, hex_rect *rows, const json_t *checkpoint) {
+    hex_widgets *widgets = &ui->widgets;
     hex_rect row = hex_take_top(rows, 26);
-    const char *name = hex_text_of(checkpoint, "name");
+    const char *name = hex_json_text(checkpoint, "name");
     char *rewinding = hex_format("Rewind to %s", name), *forgetting = hex_format("Forget %s", name);
     const uint64_t id = hex_name_hash(name) | 1;
-    if (hands->doomed == id && !hex_ui_hovers(ui, row)) hands->doomed = 0;
-    const bool doomed = hands->doomed == id;
-    const hex_rect cross = hex_rect_inset(hex_take_right(&row, doomed ? 64 : 26), 2, 2);
-    hex_ui_tip(ui, cross, forgetting);
-    if (doomed ? hex_ui_choice(ui, forgetting, cross, "Forget", true)
-               : hex_ui_button(ui, forgetting, cross, HEX_CLOSE_ICON, HEX_PLAIN)) {
-        if (doomed) call_by_name(hands, "forget", name);
-        hands->doomed = doomed ? 0 : id;
+    if (ui->confirming == id && !hex_widget_hovers(widgets, row)) ui->confirming = 0;
+    const bool confirming = ui->confirming == id;
+    const hex_rect cross = hex_rect_inset(hex_take_right(&row, confirming ? 64 : 26), 2, 2);
+    hex_widget_tip(widgets, cross, forgetting);
+    if (confirming ? hex_widget_choice(widgets, forgetting, cross, "Forget", true)
+                   : hex_widget_button(widgets, forgetting, cross, HEX_CLOSE_ICON, HEX_PLAIN)) {
+        if (confirming) call_by_name(ui, "forget", name);
+        ui->confirming = confirming ? 0 : id;
     }
-    hex_ui_tip(ui, row, rewinding);
-    if (hex_ui_area(ui, rewinding, row, HEX_PLAIN)) call_by_name(hands, "rewind", name);
-    hex_canvas_icon(&ui->canvas, hex_take_left(&row, 26), HEX_REWIND_ICON, 15, HEX_ACCENT_INK);
+    hex_widget_tip(widgets, row, rewinding);
+    if (hex_widget_area(widgets, rewinding, row, HEX_PLAIN)) call_by_name(ui, "rewind", name);
+    hex_canvas_icon(&widgets->canvas, hex_take_left(&row, 26), HEX_REWIND_ICON, 15, HEX_ACCENT_COLOR);
     char tick[40];
-    snprintf(tick, sizeof tick, "tick %.0f", hex_number_of(checkpoint, "tick"));
-    hex_text_line(&ui->canvas, hex_take_right(&row, hex_text_width(&ui->canvas, HEX_SMALL_TYPE, tick) + 12),
-                  (hex_pen){HEX_DIM_INK, HEX_SMALL_TYPE, HEX_CENTRED}, tick);
-    hex_text_line(&ui->canvas, row, (hex_pen){.ink = HEX_TEXT_INK}, name);
+    snprintf(tick, sizeof tick, "tick %.0f", hex_json_number(checkpoint, "tick"));
+    hex_text_line(&widgets->canvas, hex_take_right(&row, hex_text_width(&widgets->canvas, HEX_SMALL_FONT, tick) + 12),
+                  (hex_text_style){HEX_DIM_COLOR, HEX_SMALL_FONT, HEX_CENTRED}, tick);
+    hex_text_line(&widgets->canvas, row, (hex_text_style){.color = HEX_TEXT_COLOR}, name);
     free(rewinding);
     free(forgetting);
 }
 
-void hex_list_world(hex_hands *hands, hex_rect *rows) {
-    hex_ui *ui = &hands->ui;
-    const json_t *all = checkpoints_of(&hands->desk);
-    if (!hands->desk.state) {
-        hex_list_text(ui, rows, HEX_DIM_INK, "Waiting for a daemon.");
+void hex_list_world(hex_ui *ui, hex_rect *rows) {
+    hex_widgets *widgets = &ui->widgets;
+    const json_t *all = checkpoints_of(&ui->daemon);
+    if (!ui->daemon.state) {
+        hex_list_text(widgets, rows, HEX_DIM_COLOR, "Waiting for a daemon.");
         return;
     }
-    list_file(hands, rows);
-    hex_list_heading(ui, rows, "Checkpoints");
-    list_field(hands, rows);
+    list_file(ui, rows);
+    hex_list_heading(widgets, rows, "Checkpoints");
+    list_field(ui, rows);
     hex_take_top(rows, 4);
     size_t left = json_array_size(all);
     if (!left || is_automatic(json_array_get(all, left - 1)))
-        hex_list_text(ui, rows, HEX_DIM_INK, "Keep a moment, change a rule, and rewind to watch it again.");
+        hex_list_text(widgets, rows, HEX_DIM_COLOR, "Keep a moment, change a rule, and rewind to watch it again.");
     for (; left && !is_automatic(json_array_get(all, left - 1)); left--)
-        list_checkpoint(hands, rows, json_array_get(all, left - 1));
-    if (left) hex_list_heading(ui, rows, "Kept automatically");
-    for (; left; left--) list_checkpoint(hands, rows, json_array_get(all, left - 1));
+        list_checkpoint(ui, rows, json_array_get(all, left - 1));
+    if (left) hex_list_heading(widgets, rows, "Kept automatically");
+    for (; left; left--) list_checkpoint(ui, rows, json_array_get(all, left - 1));
 }

@@ -58,44 +58,45 @@ static const line steering[] = {{NULL, "While steering"},         {"W S, A D", "
                                 {"Up, Down", "Look up and down"}, {"E, Q", "Jump or swim up; dive"},
                                 {"Z, X", "Dig; place the load"},  {0}};
 
-static void list_lines(hex_ui *ui, hex_rect *rows, const line *lines) {
+static void list_lines(hex_widgets *widgets, hex_rect *rows, const line *lines) {
     for (const line *it = lines; it->does; it++) {
         if (!it->keys) {
-            hex_list_heading(ui, rows, it->does);
+            hex_list_heading(widgets, rows, it->does);
             continue;
         }
         hex_rect row = hex_rect_inset(hex_take_top(rows, LINE), 6, 0);
-        hex_text_line(&ui->canvas, hex_take_left(&row, KEYS), (hex_pen){.ink = HEX_ACCENT_INK}, it->keys);
-        hex_text_line(&ui->canvas, row, (hex_pen){.ink = HEX_TEXT_INK}, it->does);
+        hex_text_line(&widgets->canvas, hex_take_left(&row, KEYS), (hex_text_style){.color = HEX_ACCENT_COLOR},
+                      it->keys);
+        hex_text_line(&widgets->canvas, row, (hex_text_style){.color = HEX_TEXT_COLOR}, it->does);
     }
 }
 
-void hex_show_help(hex_hands *hands) {
-    hex_ui *ui = &hands->ui;
-    const hex_rect window = ui->canvas.clip;
-    hex_ui_panel(ui, "behind help", window, 0);
-    hex_canvas_rect(&ui->canvas, window, 0, 0x070a10a0);
-    if (ui->pressed && hex_ui_hovers(ui, window)) hands->help = false;
+void hex_show_help(hex_ui *ui) {
+    hex_widgets *widgets = &ui->widgets;
+    const hex_rect window = widgets->canvas.clip;
+    hex_widget_panel(widgets, "behind help", window, 0);
+    hex_canvas_rect(&widgets->canvas, window, 0, 0x070a10a0);
+    if (widgets->pressed && hex_widget_hovers(widgets, window)) ui->help = false;
 
     const bool is_wide = window.width > 2 * COLUMN + 40;
-    const float width = (is_wide ? 2 * COLUMN : COLUMN) + 24, height = hands->help_scroll.content + 40;
+    const float width = (is_wide ? 2 * COLUMN : COLUMN) + 24, height = ui->help_scroll.content + 40;
     const hex_rect most = hex_rect_inset(window, roundf((window.width - width) / 2),
                                          roundf(fmaxf((window.height - height) / 2, HEX_GAP)));
-    hex_canvas_rect(&ui->canvas, hex_rect_inset(most, 1, 2), 9, 0x151a23ff);
+    hex_canvas_rect(&widgets->canvas, hex_rect_inset(most, 1, 2), 9, 0x151a23ff);
     bool closed = false;
-    hex_card card = hex_begin_card(ui, "Controls", most, &hands->help_scroll, &closed);
+    hex_card card = hex_begin_card(widgets, "Controls", most, &ui->help_scroll, &closed);
     hex_rect first = {card.rows.x, card.rows.y - 6, COLUMN + 6, 0}, second = first;
-    const bool has_agents = hands->stage->crew.count;
-    list_lines(ui, &first, left);
-    if (has_agents) list_lines(ui, &first, agents);
+    const bool has_agents = ui->view->agents.count;
+    list_lines(widgets, &first, left);
+    if (has_agents) list_lines(widgets, &first, agents);
     if (is_wide)
         second.x += first.width;
     else
         second = first;
-    if (has_agents && !is_wide) list_lines(ui, &second, steering);
-    list_lines(ui, &second, right);
-    if (has_agents && is_wide) list_lines(ui, &second, steering);
+    if (has_agents && !is_wide) list_lines(widgets, &second, steering);
+    list_lines(widgets, &second, right);
+    if (has_agents && is_wide) list_lines(widgets, &second, steering);
     card.rows.y = fmaxf(first.y, second.y) + 6;
-    hex_end_card(ui, &card);
-    hands->help &= !closed;
+    hex_end_card(widgets, &card);
+    ui->help &= !closed;
 }

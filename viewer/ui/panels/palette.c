@@ -4,88 +4,90 @@
 enum { WIDTH = 132, ROOM_TO_SPARE = 640 };
 
 /* Scrolls to a swatch that a key or a sample has just chosen. */
-static void reveal(hex_hands *hands, hex_rect row, const char *name) {
-    const hex_rect view = hands->ui.canvas.clip;
-    if (hands->revealed == hex_name_hash(name) || view.height < row.height) return;
-    hands->revealed = hex_name_hash(name);
-    hands->palette_scroll.offset += fminf(row.y - view.y, fmaxf(row.y + row.height - view.y - view.height, 0));
-    hands->wake_at = 0;
+static void reveal(hex_ui *ui, hex_rect row, const char *name) {
+    const hex_rect view = ui->widgets.canvas.clip;
+    if (ui->revealed == hex_name_hash(name) || view.height < row.height) return;
+    ui->revealed = hex_name_hash(name);
+    ui->palette_scroll.offset += fminf(row.y - view.y, fmaxf(row.y + row.height - view.y - view.height, 0));
+    ui->wake_at = 0;
 }
 
 /* Returns whether one was clicked. */
-static bool list_swatches(hex_hands *hands, hex_rect *rows, const char *list, hex_name *name, bool in_use) {
-    const json_t *items = json_object_get(hands->desk.state, list);
+static bool list_swatches(hex_ui *ui, hex_rect *rows, const char *list, hex_name *name, bool in_use) {
+    const json_t *items = json_object_get(ui->daemon.state, list);
     bool clicked = false;
     for (size_t i = 0; i < json_array_size(items); i++) {
         const json_t *item = json_array_get(items, i);
-        if (!hex_is_paintable(&hands->brush, item)) continue;
-        const char *label = hex_text_of(item, "name");
+        if (!hex_is_paintable(&ui->brush, item)) continue;
+        const char *label = hex_json_text(item, "name");
         const hex_rect row = hex_take_top(rows, HEX_ROW);
         const bool chosen = in_use && strcmp(label, name->text) == 0;
-        if (chosen) reveal(hands, row, label);
-        if (!hex_ui_swatch(&hands->ui, label, row, hex_ink_of(item), label, chosen)) continue;
+        if (chosen) reveal(ui, row, label);
+        if (!hex_widget_swatch(&ui->widgets, label, row, hex_json_color(item), label, chosen)) continue;
         snprintf(name->text, sizeof name->text, "%s", label);
         clicked = true;
     }
     return clicked;
 }
 
-static void list_blocks(hex_hands *hands, hex_rect *rows) {
-    hex_ui *ui = &hands->ui;
-    hex_brush *brush = &hands->brush;
+static void list_blocks(hex_ui *ui, hex_rect *rows) {
+    hex_widgets *widgets = &ui->widgets;
+    hex_brush *brush = &ui->brush;
     const bool paints = brush->tool == HEX_PAINT_TOOL;
-    if (list_swatches(hands, rows, "blocks", &brush->block, paints)) hex_take_tool(hands, HEX_PAINT_TOOL);
+    if (list_swatches(ui, rows, "blocks", &brush->block, paints)) hex_take_tool(ui, HEX_PAINT_TOOL);
     if (!paints) return;
     hex_take_top(rows, 4);
     hex_rect row = hex_take_top(rows, HEX_ROW);
-    hex_ui_tip(ui, row, "Paint over solids too, not only into air and liquid");
-    brush->over_solids ^= hex_ui_switch(ui, "over solids", hex_take_right(&row, 36), brush->over_solids);
-    hex_text_line(&ui->canvas, hex_rect_inset(row, 6, 0), (hex_pen){.ink = HEX_DIM_INK}, "Replace");
+    hex_widget_tip(widgets, row, "Paint over solids too, not only into air and liquid");
+    brush->over_solids ^= hex_widget_switch(widgets, "over solids", hex_take_right(&row, 36), brush->over_solids);
+    hex_text_line(&widgets->canvas, hex_rect_inset(row, 6, 0), (hex_text_style){.color = HEX_DIM_COLOR}, "Replace");
 }
 
-static void list_impurities(hex_hands *hands, hex_rect *rows) {
-    const json_t *impurities = json_object_get(hands->desk.state, "impurities");
-    list_swatches(hands, rows, "impurities", &hands->brush.impurity, true);
+static void list_impurities(hex_ui *ui, hex_rect *rows) {
+    const json_t *impurities = json_object_get(ui->daemon.state, "impurities");
+    list_swatches(ui, rows, "impurities", &ui->brush.impurity, true);
     if (json_array_size(impurities))
-        hex_list_number(&hands->ui, rows, "Ratio", 0, HEX_MAX_RATIO, &hands->brush.ratio);
+        hex_list_number(&ui->widgets, rows, "Ratio", 0, HEX_MAX_RATIO, &ui->brush.ratio);
     else
-        hex_list_text(&hands->ui, rows, HEX_DIM_INK, "This world has none. Add a section such as [impurity.ink].");
+        hex_list_text(&ui->widgets, rows, HEX_DIM_COLOR, "This world has none. Add a section such as [impurity.ink].");
 }
 
-static void list_glazes(hex_hands *hands, hex_rect *rows) {
-    hex_ui *ui = &hands->ui;
+static void list_glazes(hex_ui *ui, hex_rect *rows) {
+    hex_widgets *widgets = &ui->widgets;
     for (int i = 0; i < HEX_GLAZES; i++) {
         const hex_glaze_color *glaze = &hex_glaze_colors[i];
-        if (hex_ui_swatch(ui, glaze->name, hex_take_top(rows, HEX_ROW), glaze->color << 8 | 255, glaze->name,
-                          i == hands->brush.glaze))
-            hands->brush.glaze = i;
+        if (hex_widget_swatch(widgets, glaze->name, hex_take_top(rows, HEX_ROW), glaze->color << 8 | 255, glaze->name,
+                              i == ui->brush.glaze))
+            ui->brush.glaze = i;
     }
     hex_take_top(rows, 6);
-    if (hex_ui_choice(ui, "wipe", hex_take_top(rows, HEX_ROW), "Wipe clean", false))
-        hex_desk_call(&hands->desk, NULL, "wipe", NULL);
+    if (hex_widget_choice(widgets, "wipe", hex_take_top(rows, HEX_ROW), "Wipe clean", false))
+        hex_daemon_model_call(&ui->daemon, NULL, "wipe", NULL);
 }
 
-float hex_show_palette(hex_hands *hands, hex_rect *room) {
+float hex_show_palette(hex_ui *ui, hex_rect *room) {
     static const char *const titles[HEX_TOOLS] = {[HEX_PAINT_TOOL] = "Blocks",
                                                   [HEX_HEAT_TOOL] = "Heat",
                                                   [HEX_COOL_TOOL] = "Cool",
                                                   [HEX_IMPURITY_TOOL] = "Impurities",
                                                   [HEX_GLAZE_TOOL] = "Glaze"};
-    hex_ui *ui = &hands->ui;
-    hex_brush *brush = &hands->brush;
+    hex_widgets *widgets = &ui->widgets;
+    hex_brush *brush = &ui->brush;
     const hex_tool tool = brush->tool;
     /* With room to spare, the blocks are one click away from any tool. */
-    if (!hands->desk.state || room->width < (titles[tool] ? 2 * WIDTH : ROOM_TO_SPARE)) return 0;
-    hex_card card = hex_begin_card(ui, titles[tool] ? titles[tool] : "Blocks", hex_take_left(room, WIDTH),
-                                   &hands->palette_scroll, NULL);
+    if (!ui->daemon.state || room->width < (titles[tool] ? 2 * WIDTH : ROOM_TO_SPARE)) return 0;
+    hex_card card = hex_begin_card(widgets, titles[tool] ? titles[tool] : "Blocks", hex_take_left(room, WIDTH),
+                                   &ui->palette_scroll, NULL);
     hex_take_left(room, HEX_GAP);
     switch (tool) {
-    case HEX_HEAT_TOOL: hex_list_number(ui, &card.rows, "Set to", HEX_AMBIENT_HEAT, HEX_MAX_HEAT, &brush->hot); break;
-    case HEX_COOL_TOOL: hex_list_number(ui, &card.rows, "Set to", 0, HEX_AMBIENT_HEAT, &brush->cold); break;
-    case HEX_IMPURITY_TOOL: list_impurities(hands, &card.rows); break;
-    case HEX_GLAZE_TOOL: list_glazes(hands, &card.rows); break;
-    default: list_blocks(hands, &card.rows);
+    case HEX_HEAT_TOOL:
+        hex_list_number(widgets, &card.rows, "Set to", HEX_AMBIENT_HEAT, HEX_MAX_HEAT, &brush->hot);
+        break;
+    case HEX_COOL_TOOL: hex_list_number(widgets, &card.rows, "Set to", 0, HEX_AMBIENT_HEAT, &brush->cold); break;
+    case HEX_IMPURITY_TOOL: list_impurities(ui, &card.rows); break;
+    case HEX_GLAZE_TOOL: list_glazes(ui, &card.rows); break;
+    default: list_blocks(ui, &card.rows);
     }
-    hex_end_card(ui, &card);
+    hex_end_card(widgets, &card);
     return card.frame.y + card.frame.height;
 }

@@ -5,7 +5,7 @@
 static const double WIDEST_RANGE = 4096;
 
 typedef struct control {
-    hex_hands *hands;
+    hex_ui *ui;
     const json_t *parameter, *value;
     const char *key;
     hex_rect line; /* what is left of the row that has its name */
@@ -18,15 +18,15 @@ typedef struct range {
 
 /* An unbounded number gets a few times what it is, so dragging it to the end again and again reaches any value. */
 static range range_of(control *self, double value) {
-    const double usual = hex_number_of(self->parameter, "default");
-    range it = {hex_number_of(self->parameter, "min"), hex_number_of(self->parameter, "max"), 1};
+    const double usual = hex_json_number(self->parameter, "default");
+    range it = {hex_json_number(self->parameter, "min"), hex_json_number(self->parameter, "max"), 1};
     if (it.most - it.least > WIDEST_RANGE) {
-        const hex_ui *ui = &self->hands->ui;
+        const hex_widgets *widgets = &self->ui->widgets;
         double reach = pow(10, ceil(log10(fmax(2 * fmax(fabs(usual), fabs(value)), 10))));
-        if (hex_ui_holds(ui, self->key))
-            reach = self->hands->reach;
-        else if (!ui->held)
-            self->hands->reach = reach; /* for the last slider so far, which is the one that a press may take */
+        if (hex_widget_holds(widgets, self->key))
+            reach = self->ui->reach;
+        else if (!widgets->held)
+            self->ui->reach = reach; /* for the last slider so far, which is the one that a press may take */
         it.least = fmax(it.least, -reach);
         it.most = fmin(it.most, reach);
     }
@@ -41,57 +41,62 @@ static double step_at(range it, double value) {
 }
 
 static void list_slider(control *self, hex_rect *rows, bool whole) {
-    hex_ui *ui = &self->hands->ui;
+    hex_widgets *widgets = &self->ui->widgets;
     const double before = json_number_value(self->value);
     const range it = range_of(self, before);
     const hex_rect track = hex_rect_inset(hex_take_top(rows, 16), 2, 0);
     double value = before;
     float share = it.most > it.least ? (float)pow(fmax((value - it.least) / (it.most - it.least), 0), 1 / it.power) : 0;
-    const bool dragged = hex_ui_slider(ui, self->key, track, &share), nudged = ui->nudge && hex_ui_hovers(ui, track);
+    const bool dragged = hex_widget_slider(widgets, self->key, track, &share),
+               nudged = widgets->nudge && hex_widget_hovers(widgets, track);
     if (dragged) value = it.least + pow(share, it.power) * (it.most - it.least);
     if (dragged || nudged) {
         const double step = whole ? 1 : step_at(it, value);
-        value =
-            fmax(fmin((round(value / step) + ui->nudge) * step, fmin(it.most, INT32_MAX)), fmax(it.least, INT32_MIN));
+        value = fmax(fmin((round(value / step) + widgets->nudge) * step, fmin(it.most, INT32_MAX)),
+                     fmax(it.least, INT32_MIN));
     }
     if (fabs(value - before) > 1e-6)
-        hex_desk_set(&self->hands->desk, self->key, whole ? json_integer((json_int_t)value) : json_real(value));
+        hex_daemon_model_set(&self->ui->daemon, self->key, whole ? json_integer((json_int_t)value) : json_real(value));
     char text[32];
     snprintf(text, sizeof text, whole ? "%.0f" : "%.5g", value + 0.0);
-    hex_text_line(&ui->canvas, hex_take_right(&self->line, hex_text_width(&ui->canvas, HEX_BODY_TYPE, text) + 6),
-                  (hex_pen){.ink = HEX_TEXT_INK}, text);
+    hex_text_line(&widgets->canvas,
+                  hex_take_right(&self->line, hex_text_width(&widgets->canvas, HEX_BODY_FONT, text) + 6),
+                  (hex_text_style){.color = HEX_TEXT_COLOR}, text);
 }
 
 static void list_choices(control *self, hex_rect *rows, const char *list) {
-    hex_hands *hands = self->hands;
-    hex_ui *ui = &hands->ui;
+    hex_ui *ui = self->ui;
+    hex_widgets *widgets = &ui->widgets;
     const char *now = json_is_string(self->value) ? json_string_value(self->value) : "";
-    const json_t *items = json_object_get(hands->desk.state, list), *known = hex_desk_find(&hands->desk, list, now);
+    const json_t *items = json_object_get(ui->daemon.state, list),
+                 *known = hex_daemon_model_find(&ui->daemon, list, now);
     const hex_rect button = hex_rect_inset(hex_take_right(&self->line, 104), 0, 1);
-    hex_canvas_rect(&ui->canvas, button, 6, 0xffffff12);
-    if (hex_ui_swatch(ui, self->key, button, known ? hex_ink_of(known) : 0x151a23ff, now[0] ? now : "none", false))
-        hex_toggle_fold(hands, self->key);
+    hex_canvas_rect(&widgets->canvas, button, 6, 0xffffff12);
+    if (hex_widget_swatch(widgets, self->key, button, known ? hex_json_color(known) : 0x151a23ff, now[0] ? now : "none",
+                          false))
+        hex_toggle_fold(ui, self->key);
     hex_rect row = {0};
-    for (size_t i = 0, shown = 0; i < json_array_size(items) && hex_is_unfolded(hands, self->key); i++) {
+    for (size_t i = 0, shown = 0; i < json_array_size(items) && hex_is_unfolded(ui, self->key); i++) {
         const json_t *item = json_array_get(items, i);
-        const char *name = hex_text_of(item, "name");
-        if (hex_number_of(item, "id") == HEX_OUTSIDE) continue;
+        const char *name = hex_json_text(item, "name");
+        if (hex_json_number(item, "id") == HEX_OUTSIDE) continue;
         if (shown++ % 2 == 0) row = hex_take_top(rows, HEX_ROW);
         char *id = hex_format("%s=%s", self->key, name);
-        if (hex_ui_swatch(ui, id, hex_take_left(&row, rows->width / 2), hex_ink_of(item), name, item == known)) {
-            hex_desk_set(&hands->desk, self->key, json_string(name));
-            hex_toggle_fold(hands, self->key);
+        if (hex_widget_swatch(widgets, id, hex_take_left(&row, rows->width / 2), hex_json_color(item), name,
+                              item == known)) {
+            hex_daemon_model_set(&ui->daemon, self->key, json_string(name));
+            hex_toggle_fold(ui, self->key);
         }
         free(id);
     }
 }
 
-void hex_list_parameter(hex_hands *hands, hex_rect *rows, const char *rule, const json_t *parameter) {
-    hex_ui *ui = &hands->ui;
-    hex_desk *desk = &hands->desk;
-    const char *name = hex_text_of(parameter, "name"), *type = hex_text_of(parameter, "type");
+void hex_list_parameter(hex_ui *ui, hex_rect *rows, const char *rule, const json_t *parameter) {
+    hex_widgets *widgets = &ui->widgets;
+    hex_daemon_model *daemon = &ui->daemon;
+    const char *name = hex_json_text(parameter, "name"), *type = hex_json_text(parameter, "type");
     char *key = hex_format("rule.%s.%s", rule, name), *revert = hex_format("unset %s", key);
-    control self = {hands, parameter, hex_desk_value(desk, key, json_object_get(parameter, "value")), key,
+    control self = {ui, parameter, hex_daemon_model_value(daemon, key, json_object_get(parameter, "value")), key,
                     hex_take_top(rows, HEX_ROW)};
     if (strcmp(type, "integer") == 0 || strcmp(type, "decimal") == 0) {
         list_slider(&self, rows, type[0] == 'i');
@@ -99,20 +104,25 @@ void hex_list_parameter(hex_hands *hands, hex_rect *rows, const char *rule, cons
         list_choices(&self, rows, type[0] == 'b' ? "blocks" : "impurities");
     } else if (strcmp(type, "boolean") == 0) {
         const bool on = json_is_true(self.value);
-        if (hex_ui_switch(ui, key, hex_take_right(&self.line, 38), on)) hex_desk_set(desk, key, json_boolean(!on));
+        if (hex_widget_switch(widgets, key, hex_take_right(&self.line, 38), on))
+            hex_daemon_model_set(daemon, key, json_boolean(!on));
     } else {
-        hex_text_line(&ui->canvas, hex_rect_inset(hex_take_right(&self.line, 110), 6, 0),
-                      (hex_pen){HEX_DIM_INK, HEX_BODY_TYPE, HEX_TO_RIGHT}, hex_text_of(parameter, "value"));
+        hex_text_line(&widgets->canvas, hex_rect_inset(hex_take_right(&self.line, 110), 6, 0),
+                      (hex_text_style){HEX_DIM_COLOR, HEX_BODY_FONT, HEX_TO_RIGHT}, hex_json_text(parameter, "value"));
     }
 
-    const bool tweaked = json_object_get(json_object_get(desk->state, "tweaks"), key);
+    const bool tweaked = json_object_get(json_object_get(daemon->state, "tweaks"), key);
     hex_take_left(&self.line, 6);
-    const float width = fminf(hex_text_width(&ui->canvas, HEX_BODY_TYPE, name) + 2, self.line.width - 22.0F * tweaked);
+    const float width =
+        fminf(hex_text_width(&widgets->canvas, HEX_BODY_FONT, name) + 2, self.line.width - 22.0F * tweaked);
     const hex_rect label = hex_take_left(&self.line, width), back = hex_rect_inset(hex_take_left(&self.line, 22), 1, 2);
-    hex_text_line(&ui->canvas, label, (hex_pen){.ink = tweaked ? HEX_ACCENT_INK : HEX_TEXT_INK}, name);
-    hex_ui_tip(ui, (hex_rect){rows->x, label.y, rows->width, rows->y - label.y}, hex_text_of(parameter, "help"));
-    if (tweaked) hex_ui_tip(ui, back, "Back to the file's value");
-    if (tweaked && hex_ui_button(ui, revert, back, HEX_UNDO_ICON, HEX_PLAIN)) hex_desk_set(desk, key, NULL);
+    hex_text_line(&widgets->canvas, label, (hex_text_style){.color = tweaked ? HEX_ACCENT_COLOR : HEX_TEXT_COLOR},
+                  name);
+    hex_widget_tip(widgets, (hex_rect){rows->x, label.y, rows->width, rows->y - label.y},
+                   hex_json_text(parameter, "help"));
+    if (tweaked) hex_widget_tip(widgets, back, "Back to the file's value");
+    if (tweaked && hex_widget_button(widgets, revert, back, HEX_UNDO_ICON, HEX_PLAIN))
+        hex_daemon_model_set(daemon, key, NULL);
     free(revert);
     free(key);
 }

@@ -80,7 +80,7 @@ static hex_sprite add(hex_atlas *atlas, uint32_t key, hex_bitmap bitmap) {
     return sprite;
 }
 
-hex_sprite hex_atlas_glyph(hex_atlas *atlas, hex_type type, uint32_t character) {
+hex_sprite hex_atlas_glyph(hex_atlas *atlas, hex_font_style type, uint32_t character) {
     if (!atlas->fonts) return (hex_sprite){.advance = (int16_t)(6 * atlas->scale)};
     const uint32_t key = (type + 1) << 24 | character;
     const hex_sprite *known = slot_for(atlas, key);
@@ -88,7 +88,7 @@ hex_sprite hex_atlas_glyph(hex_atlas *atlas, hex_type type, uint32_t character) 
 }
 
 hex_sprite hex_atlas_icon(hex_atlas *atlas, hex_icon icon, int size) {
-    const uint32_t key = (HEX_TYPES + 1 + icon) << 24 | (uint32_t)size;
+    const uint32_t key = (HEX_FONT_STYLES + 1 + icon) << 24 | (uint32_t)size;
     const hex_sprite *known = slot_for(atlas, key);
     return known->key ? *known : add(atlas, key, hex_icon_bitmap(icon, size));
 }

@@ -22,7 +22,7 @@ void hex_atlas_destroy(hex_atlas *atlas);
 /* Call it before each pass. It starts afresh if it is full or the scale has changed, and then returns true. */
 bool hex_atlas_prepare(hex_atlas *atlas, float scale);
 /* Both give a blank sprite if there is no more room. */
-hex_sprite hex_atlas_glyph(hex_atlas *atlas, hex_type type, uint32_t character);
+hex_sprite hex_atlas_glyph(hex_atlas *atlas, hex_font_style type, uint32_t character);
 /* `size` is in pixels. */
 hex_sprite hex_atlas_icon(hex_atlas *atlas, hex_icon icon, int size);
 /* Binds it to texture unit 0, with all that was added. */

@@ -94,52 +94,53 @@ void hex_canvas_draw(hex_canvas *canvas) {
     glDisable(GL_BLEND);
 }
 
-static void add_vertex(hex_canvas *canvas, float x, float y, float u, float v, hex_ink ink) {
-    const uint8_t alpha = (uint8_t)((float)(ink & 255) * canvas->opacity);
-    *HEX_PUSH(canvas->vertices) = (hex_flat_vertex){x, y, u, v, {ink >> 24, ink >> 16 & 255, ink >> 8 & 255, alpha}};
+static void add_vertex(hex_canvas *canvas, float x, float y, float u, float v, hex_rgba color) {
+    const uint8_t alpha = (uint8_t)((float)(color & 255) * canvas->opacity);
+    *HEX_PUSH(canvas->vertices) =
+        (hex_flat_vertex){x, y, u, v, {color >> 24, color >> 16 & 255, color >> 8 & 255, alpha}};
 }
 
 /* A box of pixels. It shows the atlas from (u, v) on, texel for pixel, or is solid if `u` is 0. */
-static void add_box(hex_canvas *canvas, hex_rect box, float u, float v, hex_ink ink) {
+static void add_box(hex_canvas *canvas, hex_rect box, float u, float v, hex_rgba color) {
     const hex_rect clip = canvas->clip;
     const float scale = canvas->scale;
     const float xs[] = {fmaxf(box.x, roundf(clip.x * scale)),
                         fminf(box.x + box.width, roundf((clip.x + clip.width) * scale))};
     const float ys[] = {fmaxf(box.y, roundf(clip.y * scale)),
                         fminf(box.y + box.height, roundf((clip.y + clip.height) * scale))};
-    if (xs[0] >= xs[1] || ys[0] >= ys[1] || !(ink & 255)) return;
+    if (xs[0] >= xs[1] || ys[0] >= ys[1] || !(color & 255)) return;
     static const int corners[] = {0, 1, 2, 2, 1, 3};
     for (int i = 0; i < 6; i++) {
         const float x = xs[corners[i] & 1], y = ys[corners[i] >> 1];
-        add_vertex(canvas, x, y, u > 0 ? u + x - box.x : 1, u > 0 ? v + y - box.y : 1, ink);
+        add_vertex(canvas, x, y, u > 0 ? u + x - box.x : 1, u > 0 ? v + y - box.y : 1, color);
     }
 }
 
-void hex_canvas_rect(hex_canvas *canvas, hex_rect rect, float radius, hex_ink ink) {
+void hex_canvas_rect(hex_canvas *canvas, hex_rect rect, float radius, hex_rgba color) {
     const float scale = canvas->scale, x = roundf(rect.x * scale), y = roundf(rect.y * scale);
     const float width = roundf((rect.x + rect.width) * scale) - x, height = roundf((rect.y + rect.height) * scale) - y;
     const float r = fmaxf(0, floorf(fminf(roundf(radius * scale), fminf(width, height) / 2)));
-    add_box(canvas, (hex_rect){x, y + r, width, height - 2 * r}, 0, 0, ink);
+    add_box(canvas, (hex_rect){x, y + r, width, height - 2 * r}, 0, 0, color);
     if (r < 1) return;
     const hex_sprite disc = hex_atlas_icon(canvas->atlas, HEX_DISC_ICON, 2 * (int)r);
     for (int low = 0; low < 2; low++) {
         const float top = low ? y + height - r : y, v = (float)disc.y + (low ? r : 0);
-        add_box(canvas, (hex_rect){x, top, r, r}, disc.x, v, ink);
-        add_box(canvas, (hex_rect){x + r, top, width - 2 * r, r}, 0, 0, ink);
-        add_box(canvas, (hex_rect){x + width - r, top, r, r}, (float)disc.x + r, v, ink);
+        add_box(canvas, (hex_rect){x, top, r, r}, disc.x, v, color);
+        add_box(canvas, (hex_rect){x + r, top, width - 2 * r, r}, 0, 0, color);
+        add_box(canvas, (hex_rect){x + width - r, top, r, r}, (float)disc.x + r, v, color);
     }
 }
 
-void hex_canvas_sprite(hex_canvas *canvas, hex_sprite sprite, float x, float y, hex_ink ink) {
+void hex_canvas_sprite(hex_canvas *canvas, hex_sprite sprite, float x, float y, hex_rgba color) {
     hex_rect box = {roundf(x) + (float)sprite.left, roundf(y) + (float)sprite.top, sprite.width, sprite.height};
-    add_box(canvas, box, sprite.x, sprite.y, ink);
+    add_box(canvas, box, sprite.x, sprite.y, color);
 }
 
-void hex_canvas_icon(hex_canvas *canvas, hex_rect rect, hex_icon icon, float size, hex_ink ink) {
+void hex_canvas_icon(hex_canvas *canvas, hex_rect rect, hex_icon icon, float size, hex_rgba color) {
     const float scale = canvas->scale, pixels = roundf(size * scale);
     hex_canvas_sprite(canvas, hex_atlas_icon(canvas->atlas, icon, (int)pixels),
                       (rect.x + rect.width / 2) * scale - pixels / 2, (rect.y + rect.height / 2) * scale - pixels / 2,
-                      ink);
+                      color);
 }
 
 void hex_canvas_picture(hex_canvas *canvas, hex_rect rect, const uint8_t *rgb, int width, int height) {
@@ -153,7 +154,7 @@ void hex_canvas_picture(hex_canvas *canvas, hex_rect rect, const uint8_t *rgb, i
     }
 }
 
-void hex_canvas_line(hex_canvas *canvas, const vec2 from, const vec2 to, float width, hex_ink ink) {
+void hex_canvas_line(hex_canvas *canvas, const vec2 from, const vec2 to, float width, hex_rgba color) {
     const float scale = canvas->scale, length = hypotf(to[0] - from[0], to[1] - from[1]), half = width * scale / 2;
     if (length < 0.01F) return;
     /* Three strips along it, of which the outer two fade over a pixel. */
@@ -164,12 +165,12 @@ void hex_canvas_line(hex_canvas *canvas, const vec2 from, const vec2 to, float w
         const int edge = i / 6 + (corners[i % 6] >> 1);
         const float *end = corners[i % 6] & 1 ? to : from;
         add_vertex(canvas, end[0] * scale + normal[0] * across[edge], end[1] * scale + normal[1] * across[edge], 1, 1,
-                   edge % 3 ? ink : ink & ~255U);
+                   edge % 3 ? color : color & ~255U);
     }
 }
 
-void hex_canvas_triangle(hex_canvas *canvas, const vec2 a, const vec2 b, const vec2 c, hex_ink ink) {
+void hex_canvas_triangle(hex_canvas *canvas, const vec2 a, const vec2 b, const vec2 c, hex_rgba color) {
     const float *corners[] = {a, b, c};
     for (int i = 0; i < 3; i++)
-        add_vertex(canvas, corners[i][0] * canvas->scale, corners[i][1] * canvas->scale, 1, 1, ink);
+        add_vertex(canvas, corners[i][0] * canvas->scale, corners[i][1] * canvas->scale, 1, 1, color);
 }

@@ -11,7 +11,7 @@ typedef struct hex_rect {
     float x, y, width, height;
 } hex_rect;
 
-typedef uint32_t hex_ink; /* 0xRRGGBBAA */
+typedef uint32_t hex_rgba; /* 0xRRGGBBAA */
 
 typedef struct hex_flat_vertex {
     float x, y, u, v; /* in pixels and texels */
@@ -48,15 +48,15 @@ bool hex_canvas_has_changed(const hex_canvas *canvas);
 /* Blends it over the framebuffer that is bound. */
 void hex_canvas_draw(hex_canvas *canvas);
 
-void hex_canvas_rect(hex_canvas *canvas, hex_rect rect, float radius, hex_ink ink);
+void hex_canvas_rect(hex_canvas *canvas, hex_rect rect, float radius, hex_rgba color);
 /* In the middle of `rect`. */
-void hex_canvas_icon(hex_canvas *canvas, hex_rect rect, hex_icon icon, float size, hex_ink ink);
+void hex_canvas_icon(hex_canvas *canvas, hex_rect rect, hex_icon icon, float size, hex_rgba color);
 /* `x` and `y` are the pen's place in pixels. */
-void hex_canvas_sprite(hex_canvas *canvas, hex_sprite sprite, float x, float y, hex_ink ink);
+void hex_canvas_sprite(hex_canvas *canvas, hex_sprite sprite, float x, float y, hex_rgba color);
 /* A canvas has one at most, which is not clipped. Its pixels, row by row from the top, must last until it is drawn. */
 void hex_canvas_picture(hex_canvas *canvas, hex_rect rect, const uint8_t *rgb, int width, int height);
-void hex_canvas_line(hex_canvas *canvas, const vec2 from, const vec2 to, float width, hex_ink ink);
-void hex_canvas_triangle(hex_canvas *canvas, const vec2 a, const vec2 b, const vec2 c, hex_ink ink);
+void hex_canvas_line(hex_canvas *canvas, const vec2 from, const vec2 to, float width, hex_rgba color);
+void hex_canvas_triangle(hex_canvas *canvas, const vec2 a, const vec2 b, const vec2 c, hex_rgba color);
 
 static inline bool hex_rect_holds(hex_rect rect, const vec2 at) {
     return at[0] >= rect.x && at[0] < rect.x + rect.width && at[1] >= rect.y && at[1] < rect.y + rect.height;

@@ -88,11 +88,11 @@ void hex_fonts_destroy(hex_fonts *fonts) {
     free(fonts);
 }
 
-float hex_type_size(hex_type type) { return type == HEX_SMALL_TYPE ? 11 : 12; }
+float hex_font_size(hex_font_style type) { return type == HEX_SMALL_FONT ? 11 : 12; }
 
-hex_bitmap hex_fonts_bitmap(hex_fonts *fonts, hex_type type, float scale, uint32_t character) {
-    family *from = type == HEX_BOLD_TYPE ? &fonts->bold : &fonts->regular;
-    int size = (int)lroundf(hex_type_size(type) * scale), left = 0;
+hex_bitmap hex_fonts_bitmap(hex_fonts *fonts, hex_font_style type, float scale, uint32_t character) {
+    family *from = type == HEX_BOLD_FONT ? &fonts->bold : &fonts->regular;
+    int size = (int)lroundf(hex_font_size(type) * scale), left = 0;
     TTF_Font *font = font_with(from, character, size);
     if (!font) font = font_with(from, 'a', size); /* whose box for a missing glyph is drawn */
     hex_bitmap bitmap = {0};

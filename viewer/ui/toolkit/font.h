@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-typedef enum hex_type { HEX_BODY_TYPE, HEX_BOLD_TYPE, HEX_SMALL_TYPE, HEX_TYPES } hex_type;
+typedef enum hex_font_style { HEX_BODY_FONT, HEX_BOLD_FONT, HEX_SMALL_FONT, HEX_FONT_STYLES } hex_font_style;
 
 /* A glyph's or an icon's coverage. All in pixels. */
 typedef struct hex_bitmap {
@@ -23,9 +23,9 @@ hex_fonts *hex_fonts_create(hex_error *error);
 void hex_fonts_destroy(hex_fonts *fonts);
 
 /* The size of a type at scale 1, in pixels. */
-float hex_type_size(hex_type type);
+float hex_font_size(hex_font_style type);
 /* From the first font that has the character. */
-hex_bitmap hex_fonts_bitmap(hex_fonts *fonts, hex_type type, float scale, uint32_t character);
+hex_bitmap hex_fonts_bitmap(hex_fonts *fonts, hex_font_style type, float scale, uint32_t character);
 
 /* Takes a character off UTF-8 text that is not at its end. A bad byte gives U+FFFD. */
 uint32_t hex_next_character(const char **text);

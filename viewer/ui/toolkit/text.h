@@ -6,21 +6,21 @@
 
 typedef enum hex_align { HEX_TO_LEFT, HEX_CENTRED, HEX_TO_RIGHT } hex_align;
 
-typedef struct hex_pen {
-    hex_ink ink;
-    hex_type type;
+typedef struct hex_text_style {
+    hex_rgba color;
+    hex_font_style type;
     hex_align align;
-} hex_pen;
+} hex_text_style;
 
 enum { HEX_LINE_HEIGHT = 16 };
 
-float hex_text_width(hex_canvas *canvas, hex_type type, const char *text);
+float hex_text_width(hex_canvas *canvas, hex_font_style type, const char *text);
 /* One line, half way down `rect`. If it is too long it ends in an ellipsis. */
-void hex_text_line(hex_canvas *canvas, hex_rect rect, hex_pen pen, const char *text);
-void hex_text_format(hex_canvas *canvas, hex_rect rect, hex_pen pen, const char *format, ...)
+void hex_text_line(hex_canvas *canvas, hex_rect rect, hex_text_style style, const char *text);
+void hex_text_format(hex_canvas *canvas, hex_rect rect, hex_text_style style, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 /* Wraps it from the top of `rect` on, as far down as it takes, and returns that height. With no ink it only measures.
  */
-float hex_text_wrap(hex_canvas *canvas, hex_rect rect, hex_pen pen, const char *text);
+float hex_text_wrap(hex_canvas *canvas, hex_rect rect, hex_text_style style, const char *text);
 
 #endif

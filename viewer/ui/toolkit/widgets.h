@@ -4,19 +4,19 @@
 
 #include "ui/toolkit/text.h"
 
-#define HEX_PANEL_INK 0x151a23f2U
-#define HEX_TEXT_INK 0xe9edf4ffU
-#define HEX_DIM_INK 0x9aa5b6ffU
-#define HEX_IDLE_INK 0x596373ffU
-#define HEX_HOVER_INK 0xffffff1cU
-#define HEX_TRACK_INK 0xffffff2cU
-#define HEX_ACCENT_INK 0xffc04dffU
-#define HEX_ON_ACCENT_INK 0x1c1608ffU
-#define HEX_ERROR_INK 0xff8a80ffU
+#define HEX_PANEL_COLOR 0x151a23f2U
+#define HEX_TEXT_COLOR 0xe9edf4ffU
+#define HEX_DIM_COLOR 0x9aa5b6ffU
+#define HEX_IDLE_COLOR 0x596373ffU
+#define HEX_HOVER_COLOR 0xffffff1cU
+#define HEX_TRACK_COLOR 0xffffff2cU
+#define HEX_ACCENT_COLOR 0xffc04dffU
+#define HEX_ON_ACCENT_COLOR 0x1c1608ffU
+#define HEX_ERROR_COLOR 0xff8a80ffU
 
 enum { HEX_GAP = 8, HEX_BUTTON = 30, HEX_ROW = 24 };
 
-typedef struct hex_ui {
+typedef struct hex_widgets {
     hex_canvas canvas;
 
     /* The input of one pass. */
@@ -31,43 +31,44 @@ typedef struct hex_ui {
     char tip[256];
     hex_rect tip_for;
     bool tip_beside; /* it is for a row of a list, whose other rows it must not cover */
-} hex_ui;
+} hex_widgets;
 
 /* What a list that scrolls keeps from pass to pass. */
 typedef struct hex_scroll {
     float offset, content;
 } hex_scroll;
 
-void hex_ui_begin(hex_ui *ui, int width, int height, float scale);
-void hex_ui_end(hex_ui *ui);
+void hex_widgets_begin(hex_widgets *widgets, int width, int height, float scale);
+void hex_widgets_end(hex_widgets *widgets);
 
 /* Starts a panel, over those before it. A widget's `name` must be unique within its panel. */
-void hex_ui_panel(hex_ui *ui, const char *name, hex_rect rect, hex_ink ink);
-bool hex_ui_hovers(const hex_ui *ui, hex_rect rect);
-bool hex_ui_holds(const hex_ui *ui, const char *name);
+void hex_widget_panel(hex_widgets *widgets, const char *name, hex_rect rect, hex_rgba color);
+bool hex_widget_hovers(const hex_widgets *widgets, hex_rect rect);
+bool hex_widget_holds(const hex_widgets *widgets, const char *name);
 /* Shows the text while the pointer is in `rect`. */
-void hex_ui_tip(hex_ui *ui, hex_rect rect, const char *text);
+void hex_widget_tip(hex_widgets *widgets, hex_rect rect, const char *text);
 
 /* A sample of a colour, with a rim so that a dark one shows. */
-void hex_ui_hexagon(hex_ui *ui, hex_rect rect, float size, hex_ink ink);
+void hex_widget_hexagon(hex_widgets *widgets, hex_rect rect, float size, hex_rgba color);
 
-typedef enum hex_mood { HEX_PLAIN, HEX_CHOSEN, HEX_DISABLED } hex_mood;
+typedef enum hex_button_state { HEX_PLAIN, HEX_CHOSEN, HEX_DISABLED } hex_button_state;
 
 /* These return whether they were clicked. An area is lit under the pointer, and the caller draws what is in it. */
-bool hex_ui_area(hex_ui *ui, const char *name, hex_rect rect, hex_mood mood);
-bool hex_ui_button(hex_ui *ui, const char *name, hex_rect rect, hex_icon icon, hex_mood mood);
-bool hex_ui_choice(hex_ui *ui, const char *name, hex_rect rect, const char *label, bool chosen);
+bool hex_widget_area(hex_widgets *widgets, const char *name, hex_rect rect, hex_button_state state);
+bool hex_widget_button(hex_widgets *widgets, const char *name, hex_rect rect, hex_icon icon, hex_button_state state);
+bool hex_widget_choice(hex_widgets *widgets, const char *name, hex_rect rect, const char *label, bool chosen);
 /* A row with a hexagon of a colour, and a label. */
-bool hex_ui_swatch(hex_ui *ui, const char *name, hex_rect rect, hex_ink ink, const char *label, bool chosen);
-bool hex_ui_switch(hex_ui *ui, const char *name, hex_rect rect, bool on);
+bool hex_widget_swatch(hex_widgets *widgets, const char *name, hex_rect rect, hex_rgba color, const char *label,
+                       bool chosen);
+bool hex_widget_switch(hex_widgets *widgets, const char *name, hex_rect rect, bool on);
 
 /* `share` is from 0 to 1. Returns whether the slider is being dragged. */
-bool hex_ui_slider(hex_ui *ui, const char *name, hex_rect rect, float *share);
+bool hex_widget_slider(hex_widgets *widgets, const char *name, hex_rect rect, float *share);
 /* Returns whether the value changed. */
-bool hex_ui_whole_slider(hex_ui *ui, const char *name, hex_rect rect, int least, int most, int *value);
+bool hex_widget_whole_slider(hex_widgets *widgets, const char *name, hex_rect rect, int least, int most, int *value);
 
 /* Returns the space to take rows from, off its top. Give what is left of it to the end. */
-hex_rect hex_ui_scroll_begin(hex_ui *ui, hex_scroll *scroll, hex_rect view);
-void hex_ui_scroll_end(hex_ui *ui, hex_scroll *scroll, hex_rect view, hex_rect left);
+hex_rect hex_widget_scroll_begin(hex_widgets *widgets, hex_scroll *scroll, hex_rect view);
+void hex_widget_scroll_end(hex_widgets *widgets, hex_scroll *scroll, hex_rect view, hex_rect left);
 
 #endif

@@ -10,7 +10,7 @@
 enum { HEX_SIGHT_WIDTH = 192, HEX_SIGHT_HEIGHT = 144 };
 
 /* All zero has the first agent, and leaves it alone. */
-typedef struct hex_pilot {
+typedef struct hex_agent_control {
     int32_t chosen;
     bool following, steering;
     bool up_to_date; /* what it sees has been asked for since the world last changed */
@@ -22,21 +22,22 @@ typedef struct hex_pilot {
     int32_t facing;   /* that the camera has gone behind */
     double moved_at;  /* a time, or 0 while the camera is still */
     double acted_at;
-} hex_pilot;
+} hex_agent_control;
 
 /* Null in a world with no agents. */
-const hex_member *hex_pilot_member(const hex_pilot *pilot, const hex_stage *stage);
+const hex_agent_info *hex_agent_control_chosen(const hex_agent_control *control, const hex_world_view *view);
 
-void hex_pilot_choose_next(hex_pilot *pilot, const hex_stage *stage, int way);
+void hex_agent_control_choose_next(hex_agent_control *control, const hex_world_view *view, int way);
 /* Steering comes with following, and ends with it. */
-void hex_pilot_follow(hex_pilot *pilot, const hex_stage *stage, bool following);
-void hex_pilot_steer(hex_pilot *pilot, const hex_stage *stage, bool steering);
+void hex_agent_control_follow(hex_agent_control *control, const hex_world_view *view, bool following);
+void hex_agent_control_steer(hex_agent_control *control, const hex_world_view *view, bool steering);
 
 /* True if the key is one that steers. */
-bool hex_pilot_take_key(hex_pilot *pilot, const hex_stage *stage, hex_desk *desk, const SDL_KeyboardEvent *key);
+bool hex_agent_control_take_key(hex_agent_control *control, const hex_world_view *view, hex_daemon_model *daemon,
+                                const SDL_KeyboardEvent *key);
 /* Takes the desk's answer, and asks for a new one if need be. */
-void hex_pilot_look(hex_pilot *pilot, const hex_stage *stage, hex_desk *desk);
+void hex_agent_control_update_sight(hex_agent_control *control, const hex_world_view *view, hex_daemon_model *daemon);
 /* Moves the camera on, which makes the stage stale until it has arrived. */
-void hex_pilot_move_camera(hex_pilot *pilot, hex_stage *stage, double now);
+void hex_agent_control_move_camera(hex_agent_control *control, hex_world_view *view, double now);
 
 #endif

@@ -18,25 +18,25 @@ void hex_brush_init(hex_brush *brush) {
 
 bool hex_is_paintable(const hex_brush *brush, const json_t *item) {
     const bool is_block = json_object_get(item, "phase");
-    if (is_block && brush->among_agents && hex_same_name(hex_text_of(item, "name"), "body")) return false;
-    return hex_number_of(item, "id") != HEX_AIR && hex_number_of(item, "id") != HEX_OUTSIDE;
+    if (is_block && brush->among_agents && hex_same_name(hex_json_text(item, "name"), "body")) return false;
+    return hex_json_number(item, "id") != HEX_AIR && hex_json_number(item, "id") != HEX_OUTSIDE;
 }
 
-static void match(const hex_brush *brush, hex_name *name, const hex_desk *desk, const char *list) {
-    const json_t *held = hex_desk_find(desk, list, name->text);
-    if (!desk->state || (held && hex_is_paintable(brush, held))) return;
-    const json_t *items = json_object_get(desk->state, list);
+static void match(const hex_brush *brush, hex_name *name, const hex_daemon_model *daemon, const char *list) {
+    const json_t *held = hex_daemon_model_find(daemon, list, name->text);
+    if (!daemon->state || (held && hex_is_paintable(brush, held))) return;
+    const json_t *items = json_object_get(daemon->state, list);
     name->text[0] = '\0';
     for (size_t i = json_array_size(items); i-- > 0;) {
         const json_t *item = json_array_get(items, i);
-        if (hex_is_paintable(brush, item)) snprintf(name->text, sizeof name->text, "%s", hex_text_of(item, "name"));
+        if (hex_is_paintable(brush, item)) snprintf(name->text, sizeof name->text, "%s", hex_json_text(item, "name"));
     }
 }
 
-void hex_brush_match(hex_brush *brush, const hex_desk *desk, bool among_agents) {
+void hex_brush_match(hex_brush *brush, const hex_daemon_model *daemon, bool among_agents) {
     brush->among_agents = among_agents;
-    match(brush, &brush->block, desk, "blocks");
-    match(brush, &brush->impurity, desk, "impurities");
+    match(brush, &brush->block, daemon, "blocks");
+    match(brush, &brush->impurity, daemon, "impurities");
 }
 
 bool hex_brush_has_size(const hex_brush *brush) {
@@ -48,15 +48,15 @@ hex_point hex_brush_middle(const hex_brush *brush, const hex_cut *cut, const hex
     return adds || hit->cell.y < 0 ? hit->before : hit->cell;
 }
 
-static const json_t *block_with_id(const hex_desk *desk, int id) {
-    const json_t *blocks = json_object_get(desk->state, "blocks");
+static const json_t *block_with_id(const hex_daemon_model *daemon, int id) {
+    const json_t *blocks = json_object_get(daemon->state, "blocks");
     for (size_t i = 0; i < json_array_size(blocks); i++)
-        if (hex_number_of(json_array_get(blocks, i), "id") == id) return json_array_get(blocks, i);
+        if (hex_json_number(json_array_get(blocks, i), "id") == id) return json_array_get(blocks, i);
     return NULL;
 }
 
 /* Takes the params. `replace` names one block, so it takes a call for each that is in the box and is wanted. */
-static void paint_over(hex_desk *desk, const hex_replica *replica, const hex_point box[2], json_t *params,
+static void paint_over(hex_daemon_model *daemon, const hex_replica *replica, const hex_point box[2], json_t *params,
                        bool fluids) {
     bool present[HEX_NO_BLOCK + 1] = {[HEX_AIR] = true};
     for (hex_point at = box[0]; at.y <= box[1].y; at.y++)
@@ -66,28 +66,28 @@ static void paint_over(hex_desk *desk, const hex_replica *replica, const hex_poi
     for (int id = 0; id < HEX_NO_BLOCK; id++) {
         const hex_look *look = &replica->looks[id];
         const bool wanted = fluids ? id == HEX_AIR || look->liquid || look->gas : id != HEX_AIR && id != HEX_OUTSIDE;
-        const char *name = present[id] && wanted ? hex_text_of(block_with_id(desk, id), "name") : "";
-        if (!name[0] || strcmp(name, hex_text_of(params, "block")) == 0) continue;
+        const char *name = present[id] && wanted ? hex_json_text(block_with_id(daemon, id), "name") : "";
+        if (!name[0] || strcmp(name, hex_json_text(params, "block")) == 0) continue;
         json_t *one = json_deep_copy(params);
         json_object_set_new(one, "replace", json_string(name));
-        hex_desk_call(desk, NULL, "paint", one);
+        hex_daemon_model_call(daemon, NULL, "paint", one);
     }
     json_decref(params);
 }
 
-static void paint(hex_brush *brush, hex_desk *desk, const hex_replica *replica, hex_point at) {
+static void paint(hex_brush *brush, hex_daemon_model *daemon, const hex_replica *replica, hex_point at) {
     const int r = brush->radius, rows = r * 7 / 6 + 1;
     const hex_point box[] = {{at.x - r - 1, at.y - r, at.z - rows}, {at.x + r + 1, at.y + r, at.z + rows}};
     const hex_tool tool = brush->tool;
     const char *name = tool == HEX_PAINT_TOOL ? brush->block.text : brush->impurity.text;
     if ((tool == HEX_PAINT_TOOL || tool == HEX_IMPURITY_TOOL) && !name[0]) return;
-    hex_relief_keep(&brush->relief, replica, box[0], box[1]);
+    hex_stroke_snapshot_keep(&brush->snapshot, replica, box[0], box[1]);
     json_t *params = json_pack("{s:[iiii], s:o}", "sphere", at.x, at.y, at.z, r, "stroke",
                                json_sprintf("viewer %d %u", getpid(), brush->strokes));
     if (tool == HEX_PAINT_TOOL || tool == HEX_DIG_TOOL)
         json_object_set_new(
             params, "block",
-            json_string(tool == HEX_DIG_TOOL ? hex_text_of(block_with_id(desk, HEX_AIR), "name") : name));
+            json_string(tool == HEX_DIG_TOOL ? hex_json_text(block_with_id(daemon, HEX_AIR), "name") : name));
     else if (tool == HEX_IMPURITY_TOOL)
         json_object_set_new(params, "impurity", json_sprintf("%s %d", name, brush->ratio));
     else
@@ -95,27 +95,28 @@ static void paint(hex_brush *brush, hex_desk *desk, const hex_replica *replica, 
 
     const bool fills = tool == HEX_PAINT_TOOL && !brush->over_solids && !brush->on_cut;
     if (fills || (tool == HEX_IMPURITY_TOOL && brush->ratio > 0))
-        paint_over(desk, replica, box, params, fills);
+        paint_over(daemon, replica, box, params, fills);
     else
-        hex_desk_call(desk, NULL, "paint", params);
+        hex_daemon_model_call(daemon, NULL, "paint", params);
 }
 
-static void pour(const hex_brush *brush, hex_desk *desk) {
+static void pour(const hex_brush *brush, hex_daemon_model *daemon) {
     const hex_point from = brush->lifted ? brush->aimed : brush->last, to = brush->aimed;
     /* Where frames are slow the calls are further apart, and as much must be poured. */
     const double seconds = brush->lifted ? HEX_DAB_SECONDS : HEX_CLAMP(hex_seconds() - brush->last_time, 0.01, 1);
-    const double radius = hex_brush_spout(brush);
-    hex_desk_call(desk, NULL, "pour",
-                  json_pack("{s:[iii], s:[ii], s:o, s:f, s:f, s:i}", "at", from.x, from.y, from.z, "path", to.x, to.z,
-                            "color", json_sprintf("#%06x", hex_glaze_colors[brush->glaze].color), "seconds", seconds,
-                            "radius", radius, "rate", (int)(20 + 40 * radius + 12 * radius * radius)));
+    const double radius = hex_brush_pour_radius(brush);
+    hex_daemon_model_call(daemon, NULL, "pour",
+                          json_pack("{s:[iii], s:[ii], s:o, s:f, s:f, s:i}", "at", from.x, from.y, from.z, "path", to.x,
+                                    to.z, "color", json_sprintf("#%06x", hex_glaze_colors[brush->glaze].color),
+                                    "seconds", seconds, "radius", radius, "rate",
+                                    (int)(20 + 40 * radius + 12 * radius * radius)));
 }
 
-void hex_brush_dab(hex_brush *brush, hex_desk *desk, const hex_replica *replica) {
+void hex_brush_dab(hex_brush *brush, hex_daemon_model *daemon, const hex_replica *replica) {
     if (brush->tool == HEX_GLAZE_TOOL)
-        pour(brush, desk);
+        pour(brush, daemon);
     else
-        paint(brush, desk, replica, brush->aimed);
+        paint(brush, daemon, replica, brush->aimed);
     brush->last = brush->aimed;
     brush->last_time = hex_seconds();
     brush->landed = true;
@@ -131,7 +132,7 @@ static double apart(hex_point a, hex_point b) {
 
 typedef struct bridge {
     hex_brush *brush;
-    hex_desk *desk;
+    hex_daemon_model *daemon;
     const hex_replica *replica;
     hex_point end;
 } bridge;
@@ -140,27 +141,27 @@ static bool cross(void *context, hex_point cell) {
     bridge *self = context;
     self->brush->aimed = cell;
     if (apart(cell, self->brush->last) > self->brush->radius / 2.0)
-        hex_brush_dab(self->brush, self->desk, self->replica);
+        hex_brush_dab(self->brush, self->daemon, self->replica);
     return apart(cell, self->end) == 0;
 }
 
 /* Goes from face to face, so that even the thinnest stroke is a wall that holds water. */
-static void paint_toward(hex_brush *brush, hex_desk *desk, const hex_replica *replica, hex_point end) {
+static void paint_toward(hex_brush *brush, hex_daemon_model *daemon, const hex_replica *replica, hex_point end) {
     hex_ray ray;
     hex_hit unused;
     hex_cell_centre(brush->aimed, ray.from);
     hex_cell_centre(end, ray.along);
     for (int axis = 0; axis < 3; axis++) ray.along[axis] -= ray.from[axis];
-    hex_ray_cast(&ray, replica->grid.size, cross, &(bridge){brush, desk, replica, end}, &unused);
+    hex_ray_cast(&ray, replica->grid.size, cross, &(bridge){brush, daemon, replica, end}, &unused);
 }
 
-static void sample(hex_brush *brush, const hex_desk *desk, const hex_replica *replica, hex_point at) {
+static void sample(hex_brush *brush, const hex_daemon_model *daemon, const hex_replica *replica, hex_point at) {
     const hex_cell cell = hex_cell_from_bits(hex_replica_cell(replica, at));
-    const json_t *block = block_with_id(desk, cell.block);
+    const json_t *block = block_with_id(daemon, cell.block);
     if (!block || !hex_is_paintable(brush, block)) return;
-    snprintf(brush->block.text, sizeof brush->block.text, "%s", hex_text_of(block, "name"));
+    snprintf(brush->block.text, sizeof brush->block.text, "%s", hex_json_text(block, "name"));
     hex_error unused;
-    if (cell.impurity && hex_name_init(&brush->impurity, replica->dyes[cell.impurity].name, &unused))
+    if (cell.impurity && hex_name_init(&brush->impurity, replica->impurities[cell.impurity].name, &unused))
         brush->ratio = cell.ratio;
     brush->landed = true;
 }
@@ -171,32 +172,32 @@ void hex_brush_press(hex_brush *brush) {
     brush->strokes++;
 }
 
-void hex_brush_drag(hex_brush *brush, hex_desk *desk, const hex_sights *sights, const hex_hit *hit) {
-    const hex_replica *replica = sights->replica;
+void hex_brush_drag(hex_brush *brush, hex_daemon_model *daemon, const hex_pick_query *query, const hex_hit *hit) {
+    const hex_replica *replica = query->replica;
     if (!hit) {
         brush->lifted = true;
         return;
     }
-    const hex_point at = hex_brush_middle(brush, sights->cut, hit);
-    brush->on_cut = hex_is_cut_away(sights->cut, hit->before);
+    const hex_point at = hex_brush_middle(brush, query->cut, hit);
+    brush->on_cut = hex_is_cut_away(query->cut, hit->before);
     if (brush->tool == HEX_PICK_TOOL) {
-        desk->has_pick = true;
-        desk->pick = at;
-        hex_desk_refresh_pick(desk);
+        daemon->has_pick = true;
+        daemon->pick = at;
+        hex_daemon_model_refresh_pick(daemon);
     } else if (brush->tool == HEX_SAMPLE_TOOL) {
-        if (hit->cell.y >= 0) sample(brush, desk, replica, at);
+        if (hit->cell.y >= 0) sample(brush, daemon, replica, at);
     } else {
         const double gap = apart(at, brush->aimed);
         const bool joined = !brush->lifted && gap <= LONGEST_BRIDGE && hex_grid_holds(&replica->grid, at);
         const bool pours = brush->tool == HEX_GLAZE_TOOL;
-        if (joined && gap > 0 && !pours) paint_toward(brush, desk, replica, at);
+        if (joined && gap > 0 && !pours) paint_toward(brush, daemon, replica, at);
         brush->aimed = at;
-        if (brush->lifted || (!joined && gap > 0 && !pours)) hex_brush_dab(brush, desk, replica);
+        if (brush->lifted || (!joined && gap > 0 && !pours)) hex_brush_dab(brush, daemon, replica);
     }
 }
 
 void hex_brush_release(hex_brush *brush) {
     if (brush->down && brush->landed && brush->tool == HEX_SAMPLE_TOOL) brush->tool = HEX_PAINT_TOOL;
     brush->down = false;
-    hex_relief_finish(&brush->relief);
+    hex_stroke_snapshot_finish(&brush->snapshot);
 }

@@ -43,26 +43,26 @@ typedef struct hex_brush {
     unsigned strokes;
     hex_point last, aimed; /* the last dab's middle, and the next one's */
     double last_time;
-    hex_relief relief;
+    hex_stroke_snapshot snapshot;
 } hex_brush;
 
 void hex_brush_init(hex_brush *brush);
 /* Of an element of the state's `blocks` or `impurities`. */
 bool hex_is_paintable(const hex_brush *brush, const json_t *item);
 /* Chooses another block or impurity if the one in hand cannot be painted in this world. */
-void hex_brush_match(hex_brush *brush, const hex_desk *desk, bool among_agents);
+void hex_brush_match(hex_brush *brush, const hex_daemon_model *daemon, bool among_agents);
 /* Whether the tool works on a ball of cells, or of glaze. */
 bool hex_brush_has_size(const hex_brush *brush);
 /* The radius of a pour of glaze, which spreads from there. */
-static inline float hex_brush_spout(const hex_brush *brush) { return 0.5F + 0.5F * (float)brush->radius; }
+static inline float hex_brush_pour_radius(const hex_brush *brush) { return 0.5F + 0.5F * (float)brush->radius; }
 /* The cell that the tool works on, or around. */
 hex_point hex_brush_middle(const hex_brush *brush, const hex_cut *cut, const hex_hit *hit);
 
 void hex_brush_press(hex_brush *brush);
 /* Carries the stroke on to this hit, or off the world if it is null. */
-void hex_brush_drag(hex_brush *brush, hex_desk *desk, const hex_sights *sights, const hex_hit *hit);
+void hex_brush_drag(hex_brush *brush, hex_daemon_model *daemon, const hex_pick_query *query, const hex_hit *hit);
 /* Dabs where the pointer is, so that liquid and glaze pour on while it is still. */
-void hex_brush_dab(hex_brush *brush, hex_desk *desk, const hex_replica *replica);
+void hex_brush_dab(hex_brush *brush, hex_daemon_model *daemon, const hex_replica *replica);
 void hex_brush_release(hex_brush *brush);
 
 /* From one dab of a brush that is held still to the next. */

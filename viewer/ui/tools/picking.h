@@ -9,26 +9,26 @@
 
 /* The shape of the world as a stroke first met it, a chunk at a time. Aiming at this, a stroke neither climbs what it
  * has added nor sinks into what it has dug. All zero is an empty one. */
-typedef struct hex_relief {
+typedef struct hex_stroke_snapshot {
     hex_mask **chunks;
     hex_point size; /* of the world that it is of */
     int32_t count;
     const hex_look *medium; /* what the eye was in, which is left out; it is only compared */
-} hex_relief;
+} hex_stroke_snapshot;
 
-void hex_relief_finish(hex_relief *relief);
+void hex_stroke_snapshot_finish(hex_stroke_snapshot *snapshot);
 /* Keeps the shape of a box of cells, which is about to be changed. */
-void hex_relief_keep(hex_relief *relief, const hex_replica *replica, hex_point low, hex_point high);
+void hex_stroke_snapshot_keep(hex_stroke_snapshot *snapshot, const hex_replica *replica, hex_point low, hex_point high);
 
-typedef struct hex_sights {
+typedef struct hex_pick_query {
     const hex_replica *replica;
     const hex_cut *cut;
-    hex_relief *relief; /* null: the world as it is */
+    hex_stroke_snapshot *snapshot; /* null: the world as it is */
     bool sees_gas;
     hex_rim rim;
-} hex_sights;
+} hex_pick_query;
 
 /* The first cell that can be seen along the ray. What the eye is in, such as water, is looked through. */
-bool hex_aim(const hex_sights *sights, const hex_ray *ray, hex_hit *hit);
+bool hex_pick_cell(const hex_pick_query *query, const hex_ray *ray, hex_hit *hit);
 
 #endif
