@@ -7,10 +7,10 @@ mesher = declare_dependency(
   dependencies: wire,
   link_with: static_library('mesher',
     'camera/ray_cast.c', 'client/chunk_pipeline.c', 'client/update_queue.c', 'mesh/billboard_lod.c',
-    'mesh/billboards.c', 'mesh/draw_list.c', 'mesh/face_culling.c', 'mesh/flow_streaks.c', 'mesh/foam.c',
-    'mesh/greedy_merge.c', 'mesh/mesher.c', 'mesh/mode_overlay.c', 'mesh/padded_chunk.c', 'mesh/point_lights.c',
-    'mesh/prism_faces.c', 'model/agent_list.c', 'model/cell_color.c', 'model/legend.c', 'model/mode_data.c',
-    'model/replica.c', 'model/residency.c', 'model/view_distance.c', 'model/view_mode.c',
+    'mesh/billboards.c', 'mesh/depth_sort.c', 'mesh/draw_list.c', 'mesh/face_culling.c', 'mesh/flow_streaks.c',
+    'mesh/foam.c', 'mesh/greedy_merge.c', 'mesh/mesher.c', 'mesh/mode_overlay.c', 'mesh/padded_chunk.c',
+    'mesh/point_lights.c', 'mesh/prism_faces.c', 'model/agent_list.c', 'model/cell_color.c', 'model/legend.c',
+    'model/mode_data.c', 'model/replica.c', 'model/residency.c', 'model/view_distance.c', 'model/view_mode.c',
     dependencies: [wire, cc.find_library('m')], gnu_symbol_visibility: 'hidden'))
 executable('bench-mesher', '../bench/mesher.c', dependencies: mesher)
 
@@ -58,12 +58,12 @@ viewer = executable('hexworld-view', subscription_sources, glaze_sources, gl_con
   'render/pass_programs.c', 'render/profiler.c', 'render/recorder.c', 'render/render_targets.c', 'render/renderer.c',
   'render/screenshot.c', 'render/sea_skirt.c', 'render/shadow_map.c', 'render/underwater.c', 'render/wet_partition.c',
   'render/world_view.c',
-  'ui/toolkit/atlas.c', 'ui/toolkit/canvas.c', 'ui/toolkit/font.c', 'ui/toolkit/icons.c', 'ui/toolkit/text.c',
-  'ui/toolkit/widgets.c',
+  'ui/toolkit/atlas.c', 'ui/toolkit/canvas.c', 'ui/toolkit/card.c', 'ui/toolkit/font.c', 'ui/toolkit/icons.c',
+  'ui/toolkit/text.c', 'ui/toolkit/widgets.c',
   'ui/tools/agent_control.c', 'ui/tools/brush.c', 'ui/tools/picking.c',
-  'ui/actions.c', 'ui/ui.c',
+  'ui/actions.c', 'ui/checkpoint_actions.c', 'ui/key_bindings.c', 'ui/ui.c',
   'ui/panels/agent_card.c', 'ui/panels/brush_preview.c', 'ui/panels/cell_inspector.c', 'ui/panels/checkpoints.c',
   'ui/panels/help.c', 'ui/panels/layout.c', 'ui/panels/messages.c', 'ui/panels/palette.c',
   'ui/panels/rule_parameter.c', 'ui/panels/rules.c', 'ui/panels/toolbars.c', 'ui/panels/view_modes.c',
-  'app/capture_loop.c', 'app/events.c', 'app/main.c', 'app/options.c', 'app/window_loop.c',
+  'app/capture_loop.c', 'app/events.c', 'app/input.c', 'app/main.c', 'app/options.c', 'app/window_loop.c',
   dependencies: viewer_deps, gnu_symbol_visibility: 'hidden', install: true)

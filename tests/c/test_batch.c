@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "mesh/billboard_lod.h"
-#include "mesh/draw_list.h"
+#include "mesh/depth_sort.h"
 #include "support.h"
 
 enum { GLASS = 100, OIL };

@@ -27,10 +27,19 @@ static bool start(hex_viewer *self, hex_error *error) {
     if (options->record &&
         !hex_recorder_start(&self->recorder, options->record, options->interface == HEX_SHOWN_INTERFACE, error))
         return false;
-    const int samples = options->samples ? options->samples : self->window.software && !scripted ? 1 : 4;
-    if (!hex_world_view_init(&self->view, options, self->socket_path, samples, hex_viewer_wake, error) ||
-        !start_ui(self, error))
-        return false;
+    const int usual_samples = self->window.software && !scripted ? 1 : 4;
+    const hex_world_view_setup setup = {.socket_path = self->socket_path,
+                                        .wake = hex_viewer_wake,
+                                        .width = options->width,
+                                        .height = options->height,
+                                        .samples = options->samples ? options->samples : usual_samples,
+                                        .distance = options->distance,
+                                        .settings = options->settings,
+                                        .camera = options->has_camera ? &options->camera : NULL,
+                                        .head_start = options->glaze,
+                                        .bench_frames = options->bench,
+                                        .log_meshes = options->log_meshes};
+    if (!hex_world_view_init(&self->view, &setup, error) || !start_ui(self, error)) return false;
     self->give_up = hex_seconds() + options->wait;
     return true;
 }

@@ -2,8 +2,9 @@
 #ifndef HEX_VIEWER_APP_VIEWER_H
 #define HEX_VIEWER_APP_VIEWER_H
 
+#include "app/input.h"
+#include "app/options.h"
 #include "app/window.h"
-#include "ui/ui.h"
 
 typedef struct hex_viewer {
     hex_view_options options;

@@ -1,7 +1,7 @@
 /* Places the rim, and the first camera. */
 #include "camera/wide_world.h"
 
-#include "mesh/billboards.h"
+#include "model/row_spacing.h"
 
 hex_rim hex_wide_world_rim(const hex_camera *camera, int32_t distance, bool whole, const hex_view_range *meshed_range) {
     const float OVERHANG =

@@ -5,7 +5,8 @@
 #include <epoxy/gl.h>
 
 #include "base/pour.h"
-#include "mesh/billboards.h"
+#include "model/replica.h"
+#include "model/row_spacing.h"
 
 enum {
     HEX_TEXELS = 3, /* of the film, along a cell */

@@ -4,9 +4,8 @@
 
 #include "base/memory.h"
 #include "mesh/padded_chunk.h"
+#include "model/row_spacing.h"
 
-/* A cell is 1 wide from side to side and 1 high, so rows lie this far apart. */
-#define HEX_ROW_SPACING 0.8660254F
 /* A puff that glows is drawn up to this many radii tall. */
 #define HEX_FLAME_HEIGHT 2.5F
 

@@ -34,11 +34,6 @@ void hex_draw_list_opaque(hex_draw_list *list, const hex_vertices *faces);
 void hex_draw_list_translucent(hex_draw_list *list, const hex_vertices *faces);
 void hex_draw_list_finish(hex_draw_list *list);
 
-/* Groups the pieces' indices for an eye, which is in cells from the chunk's first one. The fronts run from far to near.
- * A bottom that lies on the world's floor is no back, as nothing lies behind it. */
-void hex_draw_list_sort(const hex_draw_list *list, const float eye[3], bool on_floor, hex_index_array *sorted,
-                        uint32_t starts[HEX_TRANSLUCENT_GROUPS + 1]);
-
 /* A face's unit normal. */
 extern const float hex_normals[HEX_FACES][3];
 

@@ -14,6 +14,9 @@ enum { HEX_MATTE, HEX_GLASSY, HEX_LIQUID_BODY, HEX_LIQUID_SURFACE, HEX_MOLTEN, H
 /* Heights in eighths of a cell. A liquid's open surface lies a little low, which gives it a shore. */
 enum { HEX_FULL_HEIGHT = 8, HEX_SURFACE_HEIGHT = 7 };
 
+/* The cells from the origin of the vertices' lattice to that of the chunk. */
+enum { HEX_LATTICE_MARGIN = 2 };
+
 /* Four make a quad. Every corner of a prism lies on a lattice of whole numbers. */
 typedef struct hex_vertex {
     uint8_t x, y, z; /* in halves of a cell, eighths of a cell and thirds of a row, from two cells before the chunk */

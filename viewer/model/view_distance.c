@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "mesh/billboards.h"
+#include "model/row_spacing.h"
 
 hex_view_range hex_view_range_of(const hex_grid *grid, const hex_point *target, int32_t distance) {
     const hex_circle middle = {grid->size.x / 2, grid->size.z / 2, distance};

@@ -1,6 +1,8 @@
 /* Uploads a layer's vertices and indices, and draws groups of them. */
 #include "render/gpu_mesh.h"
 
+#include "mesh/depth_sort.h"
+
 #include <stddef.h>
 
 static void make_array(hex_gpu_mesh *gpu) {

@@ -1,18 +1,16 @@
 /* Finds the columns under each face, and orders the faces by what the glaze says of those. */
 #include "render/wet_partition.h"
 
-enum { MARGIN = 2 }; /* the cells from the lattice's origin to the chunk's */
-
 /* The column whose middle is at this place of the lattice, or else the nearest before it. */
 static hex_column column_at(int x, int z, hex_point origin) {
-    return (hex_column){origin.x + x / 2 - MARGIN, origin.z + z / 3 - MARGIN};
+    return (hex_column){origin.x + x / 2 - HEX_LATTICE_MARGIN, origin.z + z / 3 - HEX_LATTICE_MARGIN};
 }
 
 static hex_face_run run_of(const hex_vertex *vertices, const uint32_t *indices, int group, hex_point origin) {
     const hex_vertex *a = &vertices[indices[0]], *b = &vertices[indices[1]], *c = &vertices[indices[2]];
     const bool side = a->face < HEX_SIDES;
     const int top = (HEX_MAX(a->y, b->y) + HEX_FULL_HEIGHT - 1) / HEX_FULL_HEIGHT;
-    hex_face_run run = {.footprint = {.top = origin.y + top - MARGIN, .side = side}, .count = 3};
+    hex_face_run run = {.footprint = {.top = origin.y + top - HEX_LATTICE_MARGIN, .side = side}, .count = 3};
     hex_footprint *footprint = &run.footprint;
     if (group == HEX_MERGED_GROUP) {
         const int left = HEX_MIN(a->x, b->x), right = HEX_MAX(a->x, b->x);

@@ -47,27 +47,27 @@ float hex_world_view_loaded_share(const hex_world_view *view) {
     return radius > 0 ? fminf(radius / (float)view->distance, 1) : 1;
 }
 
-bool hex_world_view_init(hex_world_view *view, const hex_view_options *options, const char *socket_path, int samples,
-                         void (*wake)(void), hex_error *error) {
-    *view = (hex_world_view){.camera = options->has_camera ? options->camera : (hex_camera){.distance = 1},
-                             .has_camera = options->has_camera,
-                             .width = options->width,
-                             .height = options->height,
+bool hex_world_view_init(hex_world_view *view, const hex_world_view_setup *setup, hex_error *error) {
+    *view = (hex_world_view){.camera = setup->camera ? *setup->camera : (hex_camera){.distance = 1},
+                             .has_camera = setup->camera != NULL,
+                             .width = setup->width,
+                             .height = setup->height,
                              .glaze = hex_glaze_create(),
-                             .head_start = options->glaze,
+                             .head_start = setup->head_start,
                              .idle_seconds = INFINITY,
-                             .settings = options->settings,
+                             .settings = setup->settings,
                              .stale = true};
-    view->renderer = hex_renderer_create(samples, error);
+    view->renderer = hex_renderer_create(setup->samples, error);
     if (!view->renderer) return false;
     view->geometry = hex_geometry_create();
-    if (options->bench) view->profiler = hex_profiler_create(options->bench);
-    hex_error_set(&view->update.message, "%s: nothing answers there", socket_path);
+    if (setup->bench_frames) view->profiler = hex_profiler_create(setup->bench_frames);
+    hex_error_set(&view->update.message, "%s: nothing answers there", setup->socket_path);
     view->observer = hex_observer_create();
     if (!view->observer) return hex_fail(error, "too many files are open");
-    hex_world_view_set_distance(view, options->distance);
+    hex_world_view_set_distance(view, setup->distance);
     report_camera(view);
-    view->streamer = hex_streamer_create(socket_path, view->observer, &view->settings, options->log_meshes, wake);
+    view->streamer =
+        hex_streamer_create(setup->socket_path, view->observer, &view->settings, setup->log_meshes, setup->wake);
     return view->streamer || hex_fail(error, "cannot start a thread");
 }
 

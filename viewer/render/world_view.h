@@ -2,10 +2,21 @@
 #ifndef HEX_VIEWER_RENDER_WORLD_VIEW_H
 #define HEX_VIEWER_RENDER_WORLD_VIEW_H
 
-#include "app/options.h"
 #include "client/streamer.h"
 #include "glaze/glaze.h"
 #include "render/renderer.h"
+
+typedef struct hex_world_view_setup {
+    const char *socket_path;
+    void (*wake)(void); /* called on another thread when there is an update */
+    int width, height, samples;
+    int32_t distance;
+    hex_view_settings settings;
+    const hex_camera *camera; /* null: frame the first world that comes */
+    double head_start;        /* as in hex_world_view */
+    int bench_frames;         /* in each orbit of --bench, or 0 */
+    bool log_meshes;
+} hex_world_view_setup;
 
 typedef struct hex_world_view {
     hex_renderer *renderer;
@@ -38,9 +49,8 @@ typedef struct hex_world_view {
     bool stale;      /* the last frame no longer shows what there is to see */
 } hex_world_view;
 
-/* Needs a current GL context. `wake` is called on another thread when there is news. Finish it even if this fails. */
-bool hex_world_view_init(hex_world_view *view, const hex_view_options *options, const char *socket_path, int samples,
-                         void (*wake)(void), hex_error *error);
+/* Needs a current GL context. Finish it even if this fails. */
+bool hex_world_view_init(hex_world_view *view, const hex_world_view_setup *setup, hex_error *error);
 void hex_world_view_finish(hex_world_view *view);
 
 void hex_world_view_take_update(hex_world_view *view);

@@ -43,17 +43,10 @@ typedef enum hex_ui_action {
 } hex_ui_action;
 
 void hex_ui_act(hex_ui *ui, hex_ui_action action);
-void hex_ui_act_on_key(hex_ui *ui, const SDL_KeyboardEvent *key);
 
 /* It ends a stroke. */
 void hex_take_tool(hex_ui *ui, hex_tool tool);
 /* Through the picked cell, or else the one that the camera orbits, with the side toward the eye cut away. */
 void hex_cut_along(hex_ui *ui, hex_axis axis);
-
-/* checkpoints.c */
-void hex_make_checkpoint(hex_ui *ui);
-void hex_rewind_to_newest(hex_ui *ui);
-/* True if the event went to the name that is being typed. */
-bool hex_take_typing(hex_ui *ui, const SDL_Event *event);
 
 #endif

@@ -1,4 +1,4 @@
-/* The interface: it takes the window's input, and lays out what is drawn over the world. */
+/* The interface's state, which its actions and panels share. */
 #ifndef HEX_VIEWER_UI_UI_H
 #define HEX_VIEWER_UI_UI_H
 
@@ -9,6 +9,9 @@
 #include "ui/toolkit/widgets.h"
 #include "ui/tools/agent_control.h"
 #include "ui/tools/brush.h"
+
+/* The pointer's x and y while it is outside the window. */
+#define HEX_NOWHERE (-1e4F)
 
 typedef enum hex_drawer { HEX_NO_DRAWER, HEX_RULES_DRAWER, HEX_VIEW_DRAWER, HEX_WORLD_DRAWER } hex_drawer;
 
@@ -58,16 +61,12 @@ bool hex_ui_init(hex_ui *ui, hex_world_view *view, hex_recorder *recorder, const
                  hex_error *error);
 void hex_ui_finish(hex_ui *ui);
 
-void hex_ui_take_event(hex_ui *ui, const SDL_Event *event);
-/* Call it after the stage has taken its own. */
-void hex_ui_take_update(hex_ui *ui);
-/* Brings the canvas up to date, and sets `wake_at`. */
-void hex_ui_update(hex_ui *ui);
-
-/* One pass over all the widgets. */
-void hex_ui_lay_out(hex_ui *ui);
 /* What the tool would meet at a pixel. */
 hex_pick_query hex_ui_pick_query(hex_ui *ui, const hex_replica *replica);
 hex_ray hex_ui_ray(const hex_ui *ui, const vec2 pixel);
+
+/* Whether a rule or a list of choices is open. */
+bool hex_is_unfolded(const hex_ui *ui, const char *name);
+void hex_toggle_fold(hex_ui *ui, const char *name);
 
 #endif

@@ -1,71 +1,9 @@
 /* The panel of the kept world: its file, and its checkpoints with the field that names a new one. */
 #include "base/text.h"
+#include "ui/checkpoint_actions.h"
 #include "ui/panels/panels.h"
 
 enum { TALL_ROW = 28 };
-
-static const json_t *checkpoints_of(const hex_daemon_model *daemon) {
-    return json_object_get(daemon->state, "checkpoints");
-}
-
-static void call_by_name(hex_ui *ui, const char *method, const char *name) {
-    hex_brush_release(&ui->brush);
-    hex_daemon_model_call(&ui->daemon, NULL, method, json_pack("{s:s*}", "name", name));
-}
-
-/* The daemon would replace a checkpoint of the same name. */
-static char *free_name(const hex_daemon_model *daemon, const char *typed) {
-    char *name = hex_copy_text(typed);
-    for (int number = 2; hex_daemon_model_find(daemon, "checkpoints", name); number++) {
-        free(name);
-        name = hex_format("%s-%d", typed, number);
-    }
-    return name;
-}
-
-static bool is_automatic(const json_t *checkpoint) { return json_is_true(json_object_get(checkpoint, "automatic")); }
-
-static void set_naming(hex_ui *ui, bool naming) {
-    if (naming != ui->naming) (naming ? SDL_StartTextInput : SDL_StopTextInput)();
-    ui->naming = naming;
-    if (!naming) ui->typed[0] = '\0';
-}
-
-void hex_make_checkpoint(hex_ui *ui) {
-    const char *typed = hex_trim(ui->typed);
-    char *name = typed[0] ? free_name(&ui->daemon, typed) : NULL;
-    call_by_name(ui, "checkpoint", name);
-    free(name);
-    set_naming(ui, false);
-}
-
-void hex_rewind_to_newest(hex_ui *ui) {
-    const json_t *all = checkpoints_of(&ui->daemon);
-    const json_t *newest = json_array_get(all, json_array_size(all) - 1);
-    if (newest && !is_automatic(newest))
-        call_by_name(ui, "rewind", hex_json_text(newest, "name"));
-    else
-        hex_daemon_model_toast(&ui->daemon, HEX_WARNING_TOAST, "There is no checkpoint to rewind to; F5 makes one.");
-}
-
-bool hex_take_typing(hex_ui *ui, const SDL_Event *event) {
-    if (ui->drawer != HEX_WORLD_DRAWER || ui->hidden || ui->help || ui->brush.down || ui->steering)
-        set_naming(ui, false);
-    if (!ui->naming || (event->type != SDL_TEXTINPUT && event->type != SDL_KEYDOWN)) return false;
-    size_t size = strlen(ui->typed);
-    const SDL_Keycode key = event->type == SDL_KEYDOWN ? event->key.keysym.sym : SDLK_UNKNOWN;
-    if (event->type == SDL_TEXTINPUT && size + strlen(event->text.text) < sizeof ui->typed)
-        snprintf(ui->typed + size, sizeof ui->typed - size, "%s", event->text.text);
-    if (key == SDLK_BACKSPACE && size) {
-        while (--size && (ui->typed[size] & 0xc0) == 0x80) {
-        }
-        ui->typed[size] = '\0';
-    }
-    if (key == SDLK_RETURN || key == SDLK_KP_ENTER || key == SDLK_F5) hex_make_checkpoint(ui);
-    if (key == SDLK_ESCAPE) set_naming(ui, false);
-    ui->laid_out = false;
-    return true;
-}
 
 static void list_file(hex_ui *ui, hex_rect *rows) {
     hex_widgets *widgets = &ui->widgets;
@@ -96,7 +34,7 @@ static void list_field(hex_ui *ui, hex_rect *rows) {
     if (hex_widget_choice(widgets, "add", button, "Add", false)) hex_make_checkpoint(ui);
     hex_canvas_rect(canvas, field, 6, ui->naming ? HEX_ACCENT_COLOR : HEX_TRACK_COLOR);
     hex_canvas_rect(canvas, hex_rect_inset(field, 1, 1), 5, 0x0b0e14ff);
-    if (!ui->naming && hex_widget_area(widgets, "name", field, HEX_PLAIN)) set_naming(ui, true);
+    if (!ui->naming && hex_widget_area(widgets, "name", field, HEX_PLAIN)) hex_set_naming(ui, true);
 
     /* The end of a long name stays in sight. */
     const hex_rect line = hex_rect_inset(field, 7, 0);
@@ -121,11 +59,11 @@ static void list_checkpoint(hex_ui *ui, hex_rect *rows, const json_t *checkpoint
     hex_widget_tip(widgets, cross, forgetting);
     if (confirming ? hex_widget_choice(widgets, forgetting, cross, "Forget", true)
                    : hex_widget_button(widgets, forgetting, cross, HEX_CLOSE_ICON, HEX_PLAIN)) {
-        if (confirming) call_by_name(ui, "forget", name);
+        if (confirming) hex_call_on_checkpoint(ui, "forget", name);
         ui->confirming = confirming ? 0 : id;
     }
     hex_widget_tip(widgets, row, rewinding);
-    if (hex_widget_area(widgets, rewinding, row, HEX_PLAIN)) call_by_name(ui, "rewind", name);
+    if (hex_widget_area(widgets, rewinding, row, HEX_PLAIN)) hex_call_on_checkpoint(ui, "rewind", name);
     hex_canvas_icon(&widgets->canvas, hex_take_left(&row, 26), HEX_REWIND_ICON, 15, HEX_ACCENT_COLOR);
     char tick[40];
     snprintf(tick, sizeof tick, "tick %.0f", hex_json_number(checkpoint, "tick"));
@@ -138,7 +76,7 @@ static void list_checkpoint(hex_ui *ui, hex_rect *rows, const json_t *checkpoint
 
 void hex_list_world(hex_ui *ui, hex_rect *rows) {
     hex_widgets *widgets = &ui->widgets;
-    const json_t *all = checkpoints_of(&ui->daemon);
+    const json_t *all = hex_checkpoints_of(&ui->daemon);
     if (!ui->daemon.state) {
         hex_list_text(widgets, rows, HEX_DIM_COLOR, "Waiting for a daemon.");
         return;
@@ -148,9 +86,9 @@ void hex_list_world(hex_ui *ui, hex_rect *rows) {
     list_field(ui, rows);
     hex_take_top(rows, 4);
     size_t left = json_array_size(all);
-    if (!left || is_automatic(json_array_get(all, left - 1)))
+    if (!left || hex_is_automatic_checkpoint(json_array_get(all, left - 1)))
         hex_list_text(widgets, rows, HEX_DIM_COLOR, "Keep a moment, change a rule, and rewind to watch it again.");
-    for (; left && !is_automatic(json_array_get(all, left - 1)); left--)
+    for (; left && !hex_is_automatic_checkpoint(json_array_get(all, left - 1)); left--)
         list_checkpoint(ui, rows, json_array_get(all, left - 1));
     if (left) hex_list_heading(widgets, rows, "Kept automatically");
     for (; left; left--) list_checkpoint(ui, rows, json_array_get(all, left - 1));
