@@ -16,7 +16,7 @@ static bool has_answers(const hex_viewer *self, uint64_t ticket) {
     return self->ui.daemon.settled;
 }
 
-/* In a world that runs, a call for an agent's sight may always be on its way. */
+/* In a running world a call for the agent's picture may always be in flight, so there one picture is enough. */
 static bool has_sight(const hex_viewer *self, uint64_t ticket) {
     return has_answers(self, ticket) || (self->ui.control.has_sight && hex_daemon_model_is_ticking(&self->ui.daemon));
 }
@@ -27,7 +27,8 @@ static bool wait_until(hex_viewer *self, condition *holds, uint64_t ticket, hex_
     bool had_events = false;
     double last_update = hex_seconds();
     for (bool first = true; first || !holds(self, ticket); first = false) {
-        /* Only silence counts: a large world may take long to come and to mesh, and many ticks to run. */
+        /* The timeout measures only silence: a large world may take long to arrive and to mesh, and many ticks long to
+         * run. */
         const double silence = hex_seconds() - fmax(last_update, hex_streamer_idle_since(self->view.streamer));
         if (!hex_viewer_wait(self, first ? 0 : INFINITY, &had_events, error)) return false;
         if (self->done) return hex_fail(error, "ended before there was a frame to save");
@@ -41,7 +42,7 @@ static bool wait_until(hex_viewer *self, condition *holds, uint64_t ticket, hex_
     return true;
 }
 
-/* Steps the world, which also pauses it, and waits for all that that changed. */
+/* Steps the world, which also pauses it, and waits until the meshes show the result. */
 static bool step(hex_viewer *self, int ticks, hex_error *error) {
     hex_daemon_model *daemon = &self->ui.daemon;
     if (!daemon->connected) return hex_fail(error, "the daemon takes no calls, so it cannot be stepped");
@@ -70,8 +71,8 @@ bool hex_run_capture(hex_viewer *self, hex_error *error) {
     if (view->warning.text[0]) return hex_fail(error, "%s", view->warning.text);
     view->exact = true;
     hex_world_view_advance(view, 0);
-    /* The rates follow the camera, which may only now have found its place. And a wide world comes bit by bit, while a
-     * mode's probes wait their turn. */
+    /* Tick rates depend on the camera, which may only just have been placed. And while a wide world streams in, a view
+     * mode's queries lag behind it. In both cases, sync first. */
     const bool lags =
         view->settings.mode == HEX_MODE_RATE || (view->settings.mode && hex_world_view_rim(view).radius > 0);
     if (lags && !wait_until(self, is_synced, hex_streamer_sync(view->streamer), error)) return false;

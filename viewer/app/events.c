@@ -1,4 +1,4 @@
-/* Waits for input and news, and hands them on. */
+/* Waits for input and updates, and hands them on. */
 #include <inttypes.h>
 
 #include "app/viewer.h"
@@ -40,7 +40,7 @@ static void measure_window(hex_viewer *self) {
 }
 
 bool hex_viewer_wait(hex_viewer *self, double seconds, bool *had_events, hex_error *error) {
-    /* The limit is for a SIGTERM that comes just before the wait begins, and for `give_up`. */
+    /* The wait is short so that `give_up`, and a SIGTERM that comes just before the wait begins, are noticed. */
     SDL_Event event;
     bool any = SDL_WaitEventTimeout(&event, (int)ceil(1000 * HEX_CLAMP(seconds, 0, 0.25))), has_update = false;
     const bool is_open = !hex_is_scripted(&self->options);
@@ -54,7 +54,8 @@ bool hex_viewer_wait(hex_viewer *self, double seconds, bool *had_events, hex_err
         if (is_open) hex_ui_take_event(&self->ui, &event);
     }
     const hex_world_view *view = &self->view;
-    /* While the haze has closed in, the land is worth more than a prompt frame. */
+    /* While missing chunks keep the rim short of the view distance, upload several budgets of meshes, though the frame
+     * is late. */
     enum { MOST_UPLOADS = 8 };
     for (int uploads = 0; has_update && uploads < MOST_UPLOADS; uploads++) {
         take_update(self);

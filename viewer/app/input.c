@@ -35,7 +35,7 @@ static void place_pointer(hex_ui *ui, int x, int y) {
     ui->laid_out = false;
 }
 
-/* Which panel has the pointer is known only after a pass. */
+/* Which panel has the pointer is known only after a layout pass. */
 static bool is_over_panel(hex_ui *ui) {
     if (!ui->laid_out) hex_ui_lay_out(ui);
     return ui->widgets.top;
@@ -186,7 +186,7 @@ void hex_ui_update(hex_ui *ui) {
         ui->rates = (hex_rates){0};
     else
         measure(ui, now);
-    /* A pass goes by the last one's measures, so the first may be out of date. */
+    /* A layout pass uses the sizes that the last one measured, so after a change it runs twice. */
     hex_ui_lay_out(ui);
     if (hex_canvas_has_changed(&ui->widgets.canvas)) hex_ui_lay_out(ui);
 }

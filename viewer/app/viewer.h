@@ -13,15 +13,15 @@ typedef struct hex_viewer {
     hex_world_view view;
     hex_recorder recorder;
     hex_ui ui;      /* all zero for a plain screenshot */
-    double give_up; /* a time, which matters only until a daemon has answered */
+    double give_up; /* when to stop waiting for the first daemon */
     bool exposed;   /* the window needs its last frame again */
     bool done;
 } hex_viewer;
 
-/* For any thread: there is news. */
+/* For any thread: there is an update. */
 void hex_viewer_wake(void);
-/* Sleeps until there is input or news, for a quarter of a second at most, and takes all that there is. `had_events` is
- * set if there was any. Fails if there will be no world to show. */
+/* Sleeps until there is input or an update, for a quarter of a second at most, and takes all that there is.
+ * `had_events` is set if there was any. Fails if there will be no world to show. */
 bool hex_viewer_wait(hex_viewer *self, double seconds, bool *had_events, hex_error *error);
 
 bool hex_run_window(hex_viewer *self, hex_error *error);

@@ -1,9 +1,9 @@
-/* The loop of an open window. It sleeps until there is input or news, and draws only what has changed. */
+/* The loop of an open window. It sleeps until there is input or an update, and draws only what has changed. */
 #include "app/viewer.h"
 #include "base/clock.h"
 #include "camera/controls.h"
 
-/* Saves what is wanted of this kind from the framebuffer that is bound. */
+/* Saves the bound framebuffer, if a screenshot or a recording of this kind is wanted. */
 static void save(hex_viewer *self, hex_shot kind, bool is_new) {
     hex_recorder *recorder = &self->recorder;
     const hex_world_view *view = &self->view;
@@ -51,7 +51,7 @@ static bool draw(hex_viewer *self, hex_error *error) {
     return true;
 }
 
-/* A camera that outruns the chunks slows down, or the haze would close over it. Returns whether it flies. */
+/* Flight slows down while chunks are missing, or the rim would close in on the camera. Returns whether it flies. */
 static bool fly(hex_world_view *view, float seconds) {
     const float pace = view->update.connected ? glm_clamp(3 * hex_world_view_loaded_share(view) - 2, 0.05F, 1) : 1;
     return hex_steer_by_keys(&view->camera, pace * seconds, hex_world_view_rim(view).radius > 0);

@@ -61,7 +61,7 @@ bool hex_camera_project(const hex_camera *camera, const vec3 place, vec2 in_wind
 void hex_camera_frame(hex_camera *camera, float aspect, const vec3 extent, const hex_boxes *boxes) {
     *camera = (hex_camera){.target = {extent[0] / 2, extent[1] / 3, extent[2] / 2}, .yaw = 0.3F, .pitch = 0.55F};
     axes frame = axes_of(camera);
-    /* The lowland at the rim of a wide world may be cut off, so that what stands on it fills the window. */
+    /* The low ground at the edges of a wide world may be cut off, so that what stands on it fills the window. */
     float width = fminf(extent[0], extent[2]), lowland_share = glm_clamp(1 - (width - 72) / 110, 0.55F, 1);
     float spread = 0.94F * tanf(FIELD_OF_VIEW / 2), for_top = 2, for_bottom = 2, for_sides = 2; /* distances needed */
     for (size_t i = 0; i < 8 * boxes->count; i++) {

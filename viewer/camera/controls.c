@@ -1,4 +1,4 @@
-/* Maps buttons and keys to the camera's moves. Keys are known by their place, so WASD works on any layout. */
+/* Maps buttons and keys to the camera's moves. Keys are matched by scancode, so WASD works on any layout. */
 #include "camera/controls.h"
 
 /* To the right, up and ahead: the key that goes against it, and the one that goes along. */

@@ -1,11 +1,11 @@
-/* Places the rim, and the first camera. */
+/* Places the rim, and the initial camera. */
 #include "camera/wide_world.h"
 
 #include "model/row_spacing.h"
 
 hex_rim hex_wide_world_rim(const hex_camera *camera, int32_t distance, bool whole, const hex_view_range *meshed_range) {
-    const float OVERHANG =
-        2; /* of a cell's corners and of rounding, past the columns by which a clearing is measured */
+    const float OVERHANG = 2; /* cells: prisms' corners and rounding reach this far past the columns by which the meshed
+                                 range is measured */
     const hex_rim clear = {(float)meshed_range->circle.x, (float)meshed_range->circle.z * HEX_ROW_SPACING,
                            fmaxf((float)meshed_range->circle.radius - OVERHANG, 1)};
     if (whole) return meshed_range->whole ? (hex_rim){0} : clear;

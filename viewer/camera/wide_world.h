@@ -6,8 +6,8 @@
 #include "model/replica.h"
 #include "model/view_distance.h"
 
-/* At the distance round what the camera looks at; but nearer while that would reach past the `meshed_range`, in which
- * all is meshed, so that haze covers what has yet to come. `whole` is whether the world lies within the distance. */
+/* The rim lies at the view distance from the camera's target. It is drawn in to stay within `meshed_range`, so that the
+ * fade hides chunks that have yet to come. `whole` is whether all of the world lies within the distance. */
 hex_rim hex_wide_world_rim(const hex_camera *camera, int32_t distance, bool whole, const hex_view_range *meshed_range);
 
 /* Looks at the middle of the world, from where the land fills the window. */

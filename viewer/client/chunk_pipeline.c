@@ -38,7 +38,8 @@ void hex_chunk_pipeline_destroy(hex_chunk_pipeline *pipeline) {
     free(pipeline);
 }
 
-/* A world that is shown whole is shown only when it is. Of another, the ground near the camera is enough. */
+/* A world that fits in the view distance is first drawn when it is complete; a wider one, once the ground near the
+ * camera is. */
 void hex_chunk_pipeline_set_range(hex_chunk_pipeline *pipeline, hex_view_range range) {
     pipeline->range = range;
     pipeline->meshed_range = hex_residency_meshable_range(&pipeline->residency, &range);
@@ -157,7 +158,7 @@ static void mesh_dirty(hex_chunk_pipeline *pipeline, hex_world_update *update) {
 
 void hex_chunk_pipeline_publish(hex_chunk_pipeline *pipeline) {
     hex_replica *replica = pipeline->replica;
-    /* An agent that has moved waits for the batch with its cell, or its eyes would go ahead of it. */
+    /* An agent's move waits for the batch with its cell, or its model would be drawn ahead of its body. */
     const bool has_agents = pipeline->agents_are_new && hex_agent_list_is_in_place(&pipeline->agents, replica);
     const bool has_update = has_agents || replica->dirty.count ||
                             pipeline->shown.whole != pipeline->meshed_range.whole ||

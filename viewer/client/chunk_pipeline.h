@@ -1,5 +1,5 @@
-/* One daemon's world on the link's thread, from its batches to the meshes in the mailbox. It outlasts the connection,
- * so that the lens still works on what is on show. */
+/* Takes one daemon's chunks from batches, through the replica, to meshes in the update queue. It runs on the streaming
+ * thread, and outlasts the connection, so that view modes and the cut still work on what is shown. */
 #ifndef HEX_VIEWER_CLIENT_CHUNK_PIPELINE_H
 #define HEX_VIEWER_CLIENT_CHUNK_PIPELINE_H
 
@@ -20,7 +20,7 @@ typedef struct hex_chunk_pipeline {
 
     hex_residency residency;
     hex_view_range range;               /* that the daemon was last told of */
-    hex_view_range meshed_range, shown; /* the part of it that can be meshed; and the last that was posted */
+    hex_view_range meshed_range, shown; /* the part of `range` that can be meshed; and the last such that was posted */
     bool ready;                         /* enough has come for a first frame */
 
     uint64_t batches;     /* how many have changed a cell */
@@ -32,7 +32,7 @@ typedef struct hex_chunk_pipeline {
 
 hex_chunk_pipeline *hex_chunk_pipeline_create(const hex_grid *grid, hex_view_range range, hex_update_queue *queue,
                                               bool log_meshes);
-/* Another must have been announced since, or nothing may borrow the replica any more. */
+/* Call it only after a newer pipeline has been announced, or when the render thread no longer borrows the replica. */
 void hex_chunk_pipeline_destroy(hex_chunk_pipeline *pipeline);
 
 /* Takes an unpacked batch of `count` records, whole or not at all. After an error it takes no more. */
@@ -42,13 +42,13 @@ bool hex_chunk_pipeline_take_batch(hex_chunk_pipeline *pipeline, const hex_bytes
 bool hex_chunk_pipeline_take_blocks(hex_chunk_pipeline *pipeline, const json_t *params, hex_error *error);
 
 void hex_chunk_pipeline_set_range(hex_chunk_pipeline *pipeline, hex_view_range range);
-/* Takes the mailbox's lens, and returns whether it is a new one. */
+/* Takes the view settings from the update queue, and returns whether they have changed. */
 bool hex_chunk_pipeline_take_settings(hex_chunk_pipeline *pipeline);
 /* Meshes the dirty chunks and posts them; but only once it is ready, and the last meshes have been taken, so
  * that no more are made than are shown. */
 void hex_chunk_pipeline_publish(hex_chunk_pipeline *pipeline);
 
-/* Posts the orders for the glaze, if the world has been announced. */
+/* Posts the glaze's update, if the world has been announced. */
 void hex_chunk_pipeline_post_glaze(hex_chunk_pipeline *pipeline);
 
 #endif

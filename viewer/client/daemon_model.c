@@ -1,4 +1,4 @@
-/* Keeps the newest of what the remote brings. */
+/* Keeps the newest of what the RPC client brings. */
 #include "client/daemon_model.h"
 
 #include <stdarg.h>
@@ -59,7 +59,7 @@ void hex_daemon_model_toast(hex_daemon_model *daemon, hex_toast_level level, con
     const bool is_bad = level == HEX_WARNING_TOAST || level == HEX_ERROR_TOAST;
     toast.until = hex_seconds() + (is_bad ? 7 : 3) + (double)strlen(toast.text) / 40;
 
-    /* A rule that logs a lot must not push the news off the screen. */
+    /* Log lines have a list of their own, so that a rule that logs a lot does not push other toasts off the screen. */
     hex_toasts *toasts = level == HEX_LOG_TOAST ? &daemon->log : &daemon->toasts;
     for (size_t i = 0; i < toasts->count; i++)
         if (strcmp(toasts->items[i].text, toast.text) == 0) remove_toast(toasts, i);
@@ -75,7 +75,7 @@ static void take_notice(hex_daemon_model *daemon, const json_t *notice) {
     if (hex_json_text(notice, "text")[0]) hex_daemon_model_toast(daemon, level, "%s", hex_json_text(notice, "text"));
 }
 
-/* An error that stands has a place of its own, and must not linger once it is mended. */
+/* A standing error is shown in a banner. Its toast is removed, or it would linger after the error is mended. */
 static void forget_error(hex_daemon_model *daemon, const char *problem) {
     for (size_t i = daemon->toasts.count; problem[0] && i-- > 0;) {
         const hex_toast *toast = &daemon->toasts.items[i];
@@ -89,7 +89,7 @@ static void keep(json_t **place, json_t *value) {
     *place = json_incref(value);
 }
 
-/* These calls may change nothing that can be seen. */
+/* These calls may change nothing that can be seen, so a toast confirms them. */
 static void confirm(hex_daemon_model *daemon, const json_t *results) {
     const json_t *saved = json_object_get(results, "save"), *update = json_object_get(results, "checkpoint"),
                  *rewound = json_object_get(results, "rewind");
@@ -132,7 +132,7 @@ void hex_daemon_model_call(hex_daemon_model *daemon, const char *topic, const ch
                                              : "There is no daemon to do that.");
 }
 
-/* The state is asked for after the call, so that it has come by the time that the wish is forgotten. */
+/* The state is asked for after the call, so that it has come by the time that the pending value is dropped. */
 static void set_pending(hex_daemon_model *daemon, const char *key, json_t *value) {
     if (value && daemon->connected)
         json_object_set(daemon->pending, key, value);

@@ -21,7 +21,7 @@ typedef HEX_ARRAY(hex_toast) hex_toasts; /* the newest last */
 typedef struct hex_daemon_model {
     hex_rpc_client *rpc;
     bool connected, settled;
-    json_t *state;   /* as docs/protocol.md has it, though none of that is relied on; null with no connection */
+    json_t *state;   /* as docs/protocol.md describes it, though any member may be missing; null with no connection */
     json_t *pending; /* settings that were asked for and not yet answered, which the controls show meanwhile */
     uint64_t tick;
     hex_toasts toasts, log;
@@ -39,7 +39,7 @@ void hex_daemon_model_take_replies(hex_daemon_model *daemon);
 
 /* As hex_rpc_client_call, and says on screen if the call cannot be made. */
 void hex_daemon_model_call(hex_daemon_model *daemon, const char *topic, const char *method, json_t *params);
-/* Sets a key of the config, and takes the value. Null goes back to the file's. */
+/* Sets a key of the config, and takes ownership of the value. Null goes back to the file's value. */
 void hex_daemon_model_set(hex_daemon_model *daemon, const char *key, json_t *value);
 /* The value that was last asked for, or else `known`. */
 const json_t *hex_daemon_model_value(const hex_daemon_model *daemon, const char *key, const json_t *known);

@@ -31,7 +31,7 @@ static bool is_needed(const hex_mode_queries *queries) {
            mode_of(queries) == HEX_MODE_RATE;
 }
 
-/* A depth hangs on the top of its body, which may lie in any other chunk. */
+/* A liquid's depth depends on its surface, which may lie in any other chunk, so every change outdates all depths. */
 void hex_mode_queries_note_change(hex_mode_queries *queries) {
     queries->stale = is_needed(queries);
     queries->changed = hex_seconds();
@@ -173,7 +173,7 @@ static bool read_depths(hex_chunk_pipeline *pipeline, int32_t chunk, json_t *res
 }
 
 static bool read_states(hex_mode_queries *queries, const json_t *awake, uint64_t tick) {
-    enum { LISTED = 0x80 }; /* in a state, for as long as this takes */
+    enum { LISTED = 0x80 }; /* a temporary flag in `states` */
     hex_chunk_pipeline *pipeline = queries->pipeline;
     const hex_grid *grid = &pipeline->replica->grid;
     uint8_t *states = pipeline->mode_data.states;

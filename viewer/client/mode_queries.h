@@ -10,15 +10,15 @@ enum { HEX_FIRST_QUERY_ID = 3 }; /* its calls have ids from this one up */
 
 typedef struct hex_mode_queries {
     hex_chunk_pipeline *pipeline;
-    bool following, ticking, paused; /* the daemon tells its state; and the last that it told */
+    bool following, ticking, paused; /* whether `follow` has been called; and the last state that the daemon reported */
     bool stale;                      /* another round is needed */
-    bool urgent;                     /* and the lens is new, so meshes should wait for it */
-    bool awaited;                    /* the round under way is such a one */
+    bool urgent;                     /* and the view settings are new, so meshing should wait for it */
+    bool awaited;                    /* meshing waits for the round under way */
     int unanswered;
-    double began, due;         /* times: of the round under way, and before which no other but an urgent one begins */
-    double changed;            /* the time of the last change */
-    uint64_t dirty_from;       /* a chunk shows as dirty if a batch from this number on changed it */
-    uint64_t changes;          /* of the world, from 1 */
+    double began, due;   /* when the round under way began; and the earliest time for the next, unless it is urgent */
+    double changed;      /* the time of the last change */
+    uint64_t dirty_from; /* a chunk shows as dirty if a batch from this number on changed it */
+    uint64_t changes;    /* counts the world's changes, from 1 */
     uint64_t *depths_asked_at; /* by chunk: what `changes` was when its depths were last asked for */
     hex_span asked;            /* of the last call of `activity` */
     hex_dirty wanted;          /* the chunks whose depths this round has yet to ask for */
@@ -30,7 +30,7 @@ void hex_mode_queries_finish(hex_mode_queries *queries);
 void hex_mode_queries_note_change(hex_mode_queries *queries);
 void hex_mode_queries_note_move(hex_mode_queries *queries);
 void hex_mode_queries_note_settings(hex_mode_queries *queries, bool new_mode);
-/* Has all asked again at once, and awaited. */
+/* Starts a full round at once, and has meshing wait for it. */
 void hex_mode_queries_hurry(hex_mode_queries *queries);
 
 /* Sends what is due. Sets how many milliseconds may pass until the next call, or -1 for no limit. */

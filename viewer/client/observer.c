@@ -1,4 +1,4 @@
-/* Sends `observe` while the link's thread would otherwise sleep on the socket. */
+/* Sends `observe` while the streaming thread would otherwise sleep on the socket. */
 #include "client/observer.h"
 
 #include <errno.h>
@@ -84,7 +84,8 @@ static bool send_viewpoint(hex_observer *observer, hex_client *client, hex_error
 bool hex_observer_report(hex_observer *observer, hex_client *client, int other, int timeout_ms, hex_poll_result *polled,
                          hex_error *error) {
     for (bool moved = false;; moved = true) {
-        /* A move waits for room in the socket: a daemon with much to write stops reading until it has been read. */
+        /* A move is sent only when the socket has room: a daemon with much to write stops reading until its output has
+         * been read. */
         struct pollfd files[] = {{.fd = client->file, .events = moved ? POLLIN | POLLOUT : POLLIN},
                                  {.fd = moved ? -1 : observer->wake_fd, .events = POLLIN},
                                  {.fd = other, .events = POLLIN}};

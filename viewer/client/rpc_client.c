@@ -33,7 +33,7 @@ struct hex_rpc_client {
     bool expected, stopping, woken;
 };
 
-/* One connection's worth of state, which only the remote's thread sees. A call's id is its place among those of the
+/* One connection's worth of state, which only the RPC client's thread sees. A call's id is its place among those of the
  * round that ask for an answer, from 1. */
 typedef struct connection {
     hex_rpc_client *rpc;
@@ -126,7 +126,7 @@ static bool take_message(connection *self) {
     return true;
 }
 
-/* Waits for the bell, for `file` unless it is -1, or for the time. Returns whether the file can be read. */
+/* Waits for `wake_fd`, for `file` unless it is -1, or for the timeout. Returns whether the file can be read. */
 static bool sleep_on(const hex_rpc_client *rpc, int file, int milliseconds) {
     struct pollfd files[] = {{.fd = file, .events = POLLIN}, {.fd = rpc->wake_fd, .events = POLLIN}};
     eventfd_t wakeups = 0;

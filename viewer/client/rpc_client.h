@@ -16,7 +16,7 @@ typedef struct hex_rpc_replies {
 
 typedef struct hex_rpc_client hex_rpc_client;
 
-/* `wake` is called on the remote's thread when there is mail. Null if the system refuses a thread or a file. */
+/* `wake` is called on the client's thread when there are replies. Null if the system refuses a thread or a file. */
 hex_rpc_client *hex_rpc_client_create(const char *socket_path, void (*wake)(void));
 void hex_rpc_client_destroy(hex_rpc_client *rpc);
 

@@ -18,14 +18,14 @@ struct hex_streamer {
     bool log_meshes;
     pthread_t thread;
     hex_update_queue queue;
-    hex_chunk_pipeline *shown; /* that of the last connection that got so far; only for the link's thread */
+    hex_chunk_pipeline *shown; /* of the last connection that announced a world; only for the streaming thread */
 
     pthread_mutex_t lock; /* guards the rest */
     bool stopping;
     int file; /* of the connection, so that it can be cut from the other thread; or -1 */
 };
 
-/* False if the link is stopping. */
+/* False if the streamer is stopping. */
 static bool set_file(hex_streamer *streamer, int file) {
     pthread_mutex_lock(&streamer->lock);
     streamer->file = file;
@@ -59,7 +59,7 @@ static bool follow(hex_streamer *streamer, hex_error *error) {
     return hung_up;
 }
 
-/* False if the link is stopping. */
+/* False if the streamer is stopping. */
 static bool wait_to_retry(hex_streamer *streamer) {
     for (const double until = hex_seconds() + RETRY_SECONDS;;) {
         eventfd_t wakeups = 0;

@@ -62,7 +62,7 @@ static bool take_glaze_update(hex_subscription *self, const char *method, json_t
 static bool take_glaze(hex_subscription *self, json_t *params) { return take_glaze_update(self, "glaze", params); }
 static bool take_pour(hex_subscription *self, json_t *params) { return take_glaze_update(self, "pour", params); }
 
-/* An error stays on show for as long as it stands, whatever other news comes. */
+/* An error stays on show for as long as it stands, whatever notices come. */
 static bool take_problem(hex_subscription *self, json_t *params) {
     const json_t *text = json_object_get(params, "text");
     if (!json_is_string(text) && !json_is_null(text)) return hex_fail(&self->error, "the daemon's problem is damaged");
@@ -81,7 +81,7 @@ static bool take_notice(hex_subscription *self, json_t *params) {
     return true;
 }
 
-/* A world that runs may always have a backlog, so there is no waiting for one that has ticked meanwhile. */
+/* A running world may always have a backlog, so the sync ends as soon as the tick has moved on. */
 static bool take_backlog(hex_subscription *self, json_t *answer) {
     json_int_t tick = 0, chunks = 0;
     if (json_unpack(answer, "{s:{s:I, s:I}}", "result", "tick", &tick, "chunks", &chunks) != 0)
@@ -185,7 +185,7 @@ bool hex_subscription_step(hex_subscription *self) {
     int timeout_ms = -1;
     if (!hex_mode_queries_ask(&self->queries, &self->client, &timeout_ms, &self->error)) return false;
 
-    /* The ack comes first, as the chunks that a round of probes recolours could otherwise keep it back for ever. */
+    /* The ack is sent before publishing, or chunks that view mode queries keep recolouring could delay it for ever. */
     if (self->owes_ack && (!pipeline->ready || (self->shown && hex_update_queue_is_drained(self->queue)))) {
         self->owes_ack = false;
         if (!hex_client_send(&self->client, 0, "ack", NULL, &self->error)) return false;
@@ -193,7 +193,7 @@ bool hex_subscription_step(hex_subscription *self) {
     if (!hex_mode_queries_are_awaited(&self->queries)) hex_chunk_pipeline_publish(pipeline);
     if (!self->shown && !pipeline->replica->dirty.count) {
         self->shown = true;
-        timeout_ms = 0; /* if no mesh came of it, no bell will ring */
+        timeout_ms = 0; /* if that made no mesh, nothing would signal `wake_fd` */
     }
     if (!advance_sync(self)) return false;
 

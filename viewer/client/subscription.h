@@ -1,12 +1,12 @@
-/* One connection to the daemon, on the link's thread. */
+/* The subscription to a daemon's chunks: one connection, on the streaming thread. */
 #ifndef HEX_VIEWER_CLIENT_SUBSCRIPTION_H
 #define HEX_VIEWER_CLIENT_SUBSCRIPTION_H
 
 #include "client/mode_queries.h"
 #include "client/observer.h"
 
-/* The way to honour a ticket: ask for the backlog, and again after each batch, until there is none; and then wait until
- * all has been meshed and taken. */
+/* The progress of a hex_streamer_sync. Ask for the backlog, and again after each batch, until there is none; then wait
+ * until all has been meshed and taken. */
 typedef struct hex_sync {
     enum { HEX_SYNC_IDLE, HEX_SYNC_DUE, HEX_SYNC_ASKED, HEX_SYNC_BEHIND, HEX_SYNC_CAUGHT_UP } phase;
     uint64_t ticket;

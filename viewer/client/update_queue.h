@@ -1,4 +1,4 @@
-/* All that the link's thread and the render thread share. No lock of it is held across a wait. */
+/* All that the streaming thread and the render thread share. No lock of it is held across a wait. */
 #ifndef HEX_VIEWER_CLIENT_UPDATE_QUEUE_H
 #define HEX_VIEWER_CLIENT_UPDATE_QUEUE_H
 
@@ -7,14 +7,14 @@
 
 #include "client/world_update.h"
 
-/* One helping of news has meshes until it reaches this many bytes, each counting HEX_MESH_OVERHEAD more. */
+/* One update takes meshes until it reaches this many bytes, with each mesh counting HEX_MESH_OVERHEAD more. */
 enum { HEX_UPLOAD_BUDGET = 3 << 20, HEX_MESH_OVERHEAD = 4096 };
 
 typedef struct hex_update_queue {
-    void (*wake)(void); /* tells the render thread of news */
-    int wake_fd;        /* readable when the link's thread should look in here; it reads that, then looks */
+    void (*wake)(void); /* tells the render thread of an update */
+    int wake_fd; /* an eventfd that wakes the streaming thread, which must read it before it looks at the queue */
 
-    _Atomic double idle_since; /* when the link began to wait for the daemon; infinite while it is at work */
+    _Atomic double idle_since; /* when the streamer began to wait for the daemon; infinite while it is at work */
 
     pthread_mutex_t replica_lock; /* held to change a replica that is lent, and by other threads to read it */
     const hex_replica *lent;
@@ -37,16 +37,15 @@ void hex_update_queue_take(hex_update_queue *queue, hex_world_update *update);
 void hex_update_queue_set_settings(hex_update_queue *queue, const hex_view_settings *settings);
 uint64_t hex_update_queue_issue_ticket(hex_update_queue *queue);
 
-/* For the link's thread. Takes what has happened from `posted`, its tick and clearing; and its grid if the world is
- * new.
- */
+/* For the streaming thread. Takes the changes in `posted`, its tick and its meshed range; and its grid if the world is
+ * new. */
 void hex_update_queue_post(hex_update_queue *queue, hex_world_update *posted);
 void hex_update_queue_post_status(hex_update_queue *queue, bool connected, bool broken, const hex_error *message);
 hex_view_settings hex_update_queue_settings(hex_update_queue *queue);
-/* The last ticket if it has yet to be honoured, or else 0. */
+/* The last ticket if it has yet to be completed, or else 0. */
 uint64_t hex_update_queue_open_ticket(hex_update_queue *queue);
 void hex_update_queue_complete_ticket(hex_update_queue *queue, uint64_t ticket);
-/* Whether all meshes have been taken. The bell rings when that comes about. */
+/* Whether all meshes have been taken. `wake_fd` is signalled when that comes about. */
 bool hex_update_queue_is_drained(hex_update_queue *queue);
 
 #endif

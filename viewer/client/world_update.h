@@ -1,4 +1,4 @@
-/* What the link's thread has for the render thread. */
+/* What the streaming thread has for the render thread. */
 #ifndef HEX_VIEWER_CLIENT_WORLD_UPDATE_H
 #define HEX_VIEWER_CLIENT_WORLD_UPDATE_H
 
@@ -25,7 +25,7 @@ typedef struct hex_world_update {
     hex_view_range meshed_range; /* once no more meshes are waiting, all within it are there */
     bool unfinished;             /* more meshes are waiting, and until they come a frame may have cracks */
     bool connected;
-    bool broken; /* `message` says why the link has given up */
+    bool broken; /* `message` says why the streamer has given up */
     uint64_t tick;
     uint64_t synced;   /* the last ticket of hex_streamer_sync whose meshes have all been handed over */
     hex_error message; /* why it is not connected, or else the daemon's problem or last notice */

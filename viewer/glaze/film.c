@@ -6,7 +6,7 @@
 #include "glaze/texture.h"
 #include "shaders/program.h"
 
-/* A change travels a texel a step, so in a beat it cannot cross the margin. */
+/* A change travels one texel in a substep, so within a step it cannot cross the margin. */
 enum { FLOW_SUBSTEPS = 4, CLASSIC_SUBSTEPS = 2, MARGIN = FLOW_SUBSTEPS + 1 };
 enum { FEW_SPLATS = 4 }; /* as in shaders/glaze/film.glsl */
 
@@ -213,7 +213,7 @@ void hex_film_freeze(hex_film *film) {
     film->moving = (hex_area){0};
 }
 
-/* Narrows the moving part to what the last step changed. It reads back a texel for each tile. */
+/* Narrows the moving part to what the last substep changed. It reads back a texel for each tile. */
 static void find_moving_tiles(hex_film *film) {
     const int tile = HEX_TILE_TEXELS;
     const hex_area tiles = {film->moving.x / tile, film->moving.z / tile, (film->moving.end_x + tile - 1) / tile,

@@ -1,17 +1,17 @@
-/* The film of glaze on the GPU, and the passes that move it on by a beat. */
+/* The film of glaze on the GPU, and the passes that move it on by a step. */
 #ifndef HEX_VIEWER_GLAZE_FILM_H
 #define HEX_VIEWER_GLAZE_FILM_H
 
 #include "glaze/height_field.h"
 
 enum {
-    HEX_STEPS_A_SECOND = 30, /* a second */
+    HEX_STEPS_A_SECOND = 30, /* of the film's simulation */
     HEX_PIGMENTS = 8,
     HEX_SPLATS = 16,
     HEX_COAT = 1024 /* the amount that clings to a texel, as in shaders/glaze/film.glsl */
 };
 
-/* Where glaze lands during one beat. */
+/* Where glaze lands during one step. */
 typedef struct hex_splat {
     float x, z, radius; /* in texels */
     float volume;       /* in coats of a texel */
@@ -25,14 +25,15 @@ enum { HEX_FLOW_PASS, HEX_SHOW_PASS, HEX_WATCH_PASS, HEX_REACH_PASS, HEX_FILM_PA
 typedef struct hex_film {
     hex_glaze_style style;
     const hex_height_field *ground;
-    GLuint programs[2][HEX_FILM_PASSES]; /* the second are for many spouts, and only of the first two passes */
+    GLuint programs[2][HEX_FILM_PASSES]; /* the second row is compiled for many splats, and has only the first two
+                                            passes */
     GLuint empty_array;
-    GLuint states[2], state_frames[2]; /* between beats the first is the present */
+    GLuint states[2], state_frames[2]; /* between steps the first is the present */
     GLuint maps[HEX_FILM_MAPS], next_pigments[2], map_frame;
     GLuint tiles, tile_frame, reach_map, reach_frame;
     uint8_t *reaches;    /* for each of the ground's columns, as in shaders/glaze/film_reach.frag */
     hex_area unmeasured; /* the texels that have been stepped since those were found */
-    hex_area moving;     /* the texels that a beat covers */
+    hex_area moving;     /* the texels that a step covers */
     hex_area wet;        /* holds all that ever moved */
     uint32_t steps;
 } hex_film;

@@ -5,7 +5,7 @@
 #include "glaze/state.h"
 #include "glaze/texture.h"
 
-/* What still creeps this long after the last pour or edit sets where it is. */
+/* Glaze that still creeps this long after the last pour or edit is frozen where it is. */
 enum { FREEZE_STEPS = 30 * HEX_STEPS_A_SECOND };
 /* Drying is slow, so it is shown in this many steps. */
 enum { SHADES = 48 };
@@ -74,7 +74,8 @@ static bool camera_has_left(const hex_glaze *glaze) {
            HEX_MAX(abs(glaze->focus.x - glaze->laid_at.x), abs(glaze->focus.z - glaze->laid_at.z)) > HEX_GROUND_X / 4;
 }
 
-/* In a world too wide to cover, the ground lies round the first pour, and until then round the middle or the camera. */
+/* In a world too wide to cover, the height field is centred on the first pour, and until then on the world's middle or
+ * the camera. */
 static void lay_ground(hex_glaze *glaze, const hex_replica *replica) {
     const hex_point size = replica->grid.size;
     const bool first_pour = !glaze->film && glaze->emitters.count,
@@ -109,7 +110,7 @@ bool hex_glaze_follow(hex_glaze *glaze, const hex_replica *replica, const int32_
     return held && glaze->film;
 }
 
-/* The beats until the film next moves; infinite if it never will. */
+/* The steps until the film next moves; infinite if it never will. */
 static double idle_steps(const hex_glaze *glaze) {
     double steps = is_flowing(glaze) ? 0 : INFINITY;
     for (size_t i = 0; glaze->film && steps > 0 && i < glaze->emitters.count; i++)
@@ -135,7 +136,7 @@ static bool dry(hex_glaze *glaze, double seconds) {
 }
 
 bool hex_glaze_advance(hex_glaze *glaze, double seconds, double time_budget) {
-    static const double ALMOST_ONE = 1 - 1e-6; /* so that rounding in a sum of frames costs no beat */
+    static const double ALMOST_ONE = 1 - 1e-6; /* so that rounding in a sum of frames costs no step */
     const double give_up = hex_seconds() + time_budget;
     bool changed = dry(glaze, seconds);
     for (glaze->owed += seconds * glaze->settings.speed * HEX_STEPS_A_SECOND; glaze->owed >= ALMOST_ONE;) {

@@ -21,13 +21,13 @@ typedef struct hex_footprint {
 hex_glaze *hex_glaze_create(void);
 void hex_glaze_destroy(hex_glaze *glaze);
 
-/* The pours' starts count from now. Follow the world next. */
+/* Pours' start times count from now. Call hex_glaze_follow next. */
 void hex_glaze_apply(hex_glaze *glaze, const hex_glaze_update *update);
 /* Takes in the chunks whose cells have changed, if any. False if the driver refuses the glaze, or some pours lie
  * beyond the area that it covers; it goes on without those. */
 bool hex_glaze_follow(hex_glaze *glaze, const hex_replica *replica, const int32_t *chunks, size_t count,
                       hex_error *error);
-/* In a world that is not all in view, the column that the camera looks at; or else null. Follow the world next. */
+/* In a world that is not all in view, the column that the camera looks at; or else null. Call hex_glaze_follow next. */
 void hex_glaze_set_focus(hex_glaze *glaze, const hex_column *column);
 /* Drops all that it knows of the world, but not the pours to come. */
 void hex_glaze_forget_world(hex_glaze *glaze);
@@ -46,12 +46,12 @@ bool hex_glaze_has_film(const hex_glaze *glaze);
 /* Whether the film may lie on the chunk that begins at this cell; and the same for the sheen. */
 bool hex_glaze_has_film_on(const hex_glaze *glaze, hex_point origin);
 bool hex_glaze_has_sheen_on(const hex_glaze *glaze, hex_point origin);
-/* Whether the film, which there must be, may lie on a face. The answers hold until the edition, never 0, changes. */
+/* Whether the film, which there must be, may lie on a face. The answers hold until the version, never 0, changes. */
 bool hex_glaze_reaches(const hex_glaze *glaze, const hex_footprint *face);
 uint64_t hex_glaze_version(const hex_glaze *glaze);
 /* It reaches no face whose upper edge is below this height. */
 int32_t hex_glaze_lowest(const hex_glaze *glaze);
-/* For the current program, which has those. Uses texture units 10 to 15. */
+/* Sets the uniforms of the current program, which was compiled with hex_glaze_defines. Uses texture units 10 to 15. */
 void hex_glaze_bind(const hex_glaze *glaze, GLuint program);
 
 #endif

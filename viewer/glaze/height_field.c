@@ -47,8 +47,8 @@ static void wet(hex_height_field *ground, hex_bed *bed, hex_point at, const scan
     *damp = (hex_damp){bed->dry_at, fminf(damp->low, bed->top), fmaxf(damp->high, bed->top)};
 }
 
-/* No cell of the column has changed from `below` up. One that has yet to come is like what lies outside, and
- * one that has gone stays as it was. */
+/* No cell of the column has changed from `below` up. A column that has yet to arrive counts as outside, and one that
+ * was dropped keeps its height. */
 static void scan_column(hex_height_field *ground, const scan *job, int x, int z, int below) {
     hex_column_texel *texel = &ground->columns[z * ground->width + x];
     hex_bed *bed = &ground->beds[z * ground->width + x];

@@ -45,7 +45,7 @@ typedef struct hex_column_texel {
     uint16_t outward; /* the way that the wall faces, seen from afar: a byte each for x and z, about 128 */
 } hex_column_texel;
 
-/* A texel of the texture `glaze_beds`. */
+/* A texel of the texture `glaze_beds`: the solid ground under any liquid, and when it will be dry. */
 typedef struct hex_bed {
     float top; /* of the highest solid */
     float dry_at;

@@ -1,11 +1,11 @@
-/* Tallies, for each tile of the window, how many puffs lie over it and how much they hide. */
+/* Tallies, for each tile of the window, how many billboards lie over it and how much they hide. */
 #include "mesh/billboard_lod.h"
 
 #include <math.h>
 
 static const float FULL_LAYERS = 7, HIGH_QUALITY_LAYERS = 24; /* behind this many, the share that is drawn falls */
 static const float HIDING = 5;                                /* a thickness that lets under 1% through */
-static const float THICKEST = 0.7F;                           /* that a puff is made; more would show as lumps */
+static const float THICKEST = 0.7F; /* the most that a billboard is thickened to; more would show as lumps */
 
 typedef struct span {
     float low, high; /* in tiles, within the window */
@@ -41,7 +41,8 @@ bool hex_billboard_lod_keeps(hex_billboard_lod *lod, hex_billboard *billboard, c
     float excess = lod->tiles[(up.first + up.last) / 2][(across.first + across.last) / 2].layers -
                    (lod->high_quality ? HIGH_QUALITY_LAYERS : FULL_LAYERS);
     if (excess > 0 && !billboard->glow) {
-        /* It fades out as the share falls toward its lot, so that it does not blink when the camera moves. */
+        /* It fades out as the share falls toward its own random number, so that it does not blink when the camera
+         * moves. */
         float share = HEX_CLAMP(billboard->thickness / THICKEST, exp2f(-0.4F * excess), 1);
         float kept = (1.3F - random_of(billboard) / share) / 0.3F;
         if (kept <= 0) return false;

@@ -1,4 +1,4 @@
-/* Gives each cell its puff, and merges those that crowd, since drawing costs as much as puffs overlap. */
+/* Gives each cell its billboard, and merges dense ones, since the cost of drawing them lies in their overlap. */
 #include "mesh/billboards.h"
 
 #include "model/cell_color.h"
@@ -8,7 +8,7 @@ enum { GROUP = 64, CUBE = 8 };
 enum {
     LEAST_IN_CUBE = 4,
     LEAST_IN_GROUP = 10
-};                      /* how many alike become one puff: in a cube, and of faint ones in a group */
+};                      /* how many alike become one billboard: in a cube, and of faint ones in a group */
 enum { LONG_LIFE = 6 }; /* a flame's state, from which on it is drawn at its full size */
 
 static const float RADIUS = 1.55F, FLAME_RADIUS = 1.25F, CUBE_SCALE = 1.7F, GROUP_SCALE = 3, JITTER = 0.45F;
@@ -62,8 +62,8 @@ static hex_billboard immersed_billboard(const hex_padded_chunk *padded, const he
     return billboard;
 }
 
-/* In a view mode a gas has the colour of its value, and so has air that has something to tell: faintly, so that it
- * hides little. */
+/* In a view mode a gas has the colour of its value, and so has air whose value is not the plain one: faintly, so that
+ * it hides little. */
 static bool false_color_billboard(const hex_padded_chunk *padded, hex_point at, const hex_look *look,
                                   hex_billboard *billboard) {
     if (look->visibility != HEX_FACELESS || *hex_block_at(padded, at) == HEX_OUTSIDE) return false;
@@ -78,7 +78,7 @@ static bool false_color_billboard(const hex_padded_chunk *padded, hex_point at, 
     return thickness > 0;
 }
 
-/* Returns a number that is the same for cells that may merge, or 0 if the cell has no puff. */
+/* Returns a number that is the same for cells that may merge, or 0 if the cell has no billboard. */
 static uint32_t billboard_at(const hex_padded_chunk *padded, hex_point at, hex_billboard *billboard) {
     uint16_t block = *hex_block_at(padded, at);
     const hex_look *look = hex_block_look(padded, block);
@@ -106,7 +106,7 @@ static uint32_t billboard_at(const hex_padded_chunk *padded, hex_point at, hex_b
     return (block + 1U) << 4 | (uint32_t)hex_impurity_id(impurity);
 }
 
-/* One larger puff that hides as much as those in the set did. */
+/* One larger billboard that hides as much as those in the set did. */
 static hex_billboard merged(const hex_billboard cells[GROUP], uint64_t set, float scale) {
     hex_billboard whole = cells[__builtin_ctzll(set)];
     float sum = 0, middle[3] = {0}, color[3] = {0};

@@ -1,4 +1,5 @@
-/* What has no faces is drawn as soft puffs: a gas, an impurity in the air, and one inside a see-through block. */
+/* What has no faces is drawn as billboards, soft discs that face the eye: a gas, an impurity in the air, and one inside
+ * a see-through block. */
 #ifndef HEX_VIEWER_MESH_BILLBOARDS_H
 #define HEX_VIEWER_MESH_BILLBOARDS_H
 
@@ -6,7 +7,7 @@
 #include "mesh/padded_chunk.h"
 #include "model/row_spacing.h"
 
-/* A puff that glows is drawn up to this many radii tall. */
+/* A billboard that glows is drawn up to this many radii tall. */
 #define HEX_FLAME_HEIGHT 2.5F
 
 typedef struct hex_billboard {
@@ -16,7 +17,7 @@ typedef struct hex_billboard {
     uint8_t immersed; /* 1 inside a see-through block */
     uint8_t grain;    /* varies its shape and tone */
     uint8_t cover;    /* how much gas lies between it and the sky, up to 255 */
-    uint8_t shine;    /* how well it shows through the puffs just in front of it, up to 255 */
+    uint8_t shine;    /* how well it shows through the billboards just in front of it, up to 255 */
 } hex_billboard;
 
 typedef HEX_ARRAY(hex_billboard) hex_billboards;

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-/* A bit for each group that it is in. Sets `far` to the level distance from the eye to the piece's cell. */
+/* A bit for each group that the face is in. Sets `far` to the horizontal distance from the eye to its cell. */
 static unsigned classify_item(const hex_translucent_face *item, const float eye[3], bool on_floor, float *far) {
     float x = eye[0] + HEX_LATTICE_MARGIN - (float)item->x / 2,
           y = eye[1] + HEX_LATTICE_MARGIN - (float)item->y / HEX_FULL_HEIGHT;

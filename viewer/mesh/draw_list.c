@@ -1,4 +1,4 @@
-/* Indexes a mesh's faces, and sorts the see-through ones. */
+/* Makes the index buffers of a mesh, with its merged tops and impostors. */
 #include "mesh/draw_list.h"
 
 const float hex_normals[HEX_FACES][3] = {{1, 0, 0},
@@ -19,8 +19,8 @@ static void index_face(uint32_t *to, const hex_vertex *face, size_t first) {
     for (uint32_t i = 0; i < indices_of(face); i++) to[i] = (uint32_t)first + pattern[i];
 }
 
-/* Its corners are the middles of every other neighbour. Their shades are those of the slope that best fits the top's,
- * plus 4, in twelfths. */
+/* An impostor's corners are the middles of every other neighbour. Their shades lie on the plane that best fits the
+ * top's own, plus 4, in twelfths. */
 static void add_impostor(hex_draw_list *list, const hex_vertex *top, uint32_t base, uint32_t *indices) {
     int shades[HEX_SIDES] = {0}, sum = 0;
     for (int i = 0; i < HEX_CAP; i++) shades[top[i].corner % HEX_SIDES] = top[i].shade;
@@ -96,7 +96,7 @@ static bool is_still_side(const hex_vertex *face) {
     return still && face[1].y == face[2].y;
 }
 
-/* If the side stands on that of the piece, the piece grows to hold it. */
+/* If the side stands on the item's side, the item grows to hold it. */
 static bool grow(hex_draw_list *list, hex_translucent_face *item, const hex_vertices *faces, uint32_t side) {
     uint32_t *indices = &list->indices.items[item->first];
     if (faces->items[indices[1]].y != faces->items[side].y) return false;
@@ -109,7 +109,7 @@ static bool grow(hex_draw_list *list, hex_translucent_face *item, const hex_vert
 /* Where all has one colour its order matters little, so the sides of a still liquid are joined from bottom to top. */
 static void add_unmerged_faces(hex_draw_list *list, const hex_vertices *faces, const bool *is_merged, bool one_color) {
     enum { COLUMNS = CHUNK_X + 2 * HEX_LATTICE_MARGIN + 1, ROWS = CHUNK_Z + 2 * HEX_LATTICE_MARGIN };
-    uint32_t highest[ROWS][COLUMNS][HEX_SIDES] = {0}; /* a piece's number, plus one */
+    uint32_t highest[ROWS][COLUMNS][HEX_SIDES] = {0}; /* an index into `items`, plus one */
     for (size_t i = 0; i < faces->count; i += hex_vertices_of(faces->items[i].face)) {
         const hex_vertex *face = &faces->items[i];
         if (is_merged[i / HEX_QUAD]) continue;

@@ -1,16 +1,16 @@
-/* A chunk's faces as triangles, in the order in which they are drawn. It needs no GL. */
+/* A chunk's faces as triangles, in the groups in which they are drawn. It needs no GL. */
 #ifndef HEX_VIEWER_MESH_DRAW_LIST_H
 #define HEX_VIEWER_MESH_DRAW_LIST_H
 
 #include "mesh/greedy_merge.h"
 
-/* The groups of opaque triangles. The first are the faces by direction, so that those turned away can be left out.
- * The lids are the tops over again, each as one triangle round its hexagon. */
+/* The groups of opaque triangles. The first are the faces by direction, so that those turned away can be left out. The
+ * impostors are the tops over again, each as one triangle that the shader cuts down to its hexagon. */
 enum { HEX_MERGED_GROUP = HEX_FACES, HEX_MOLTEN_GROUP, HEX_IMPOSTOR_GROUP, HEX_OPAQUE_GROUPS };
 /* The groups of see-through triangles, as an eye finds them. */
 enum { HEX_FRONT_GROUP, HEX_LIQUID_BACK_GROUP, HEX_SOLID_BACK_GROUP, HEX_TRANSLUCENT_GROUPS };
 
-/* A see-through face or plate. */
+/* A see-through face or merged top. */
 typedef struct hex_translucent_face {
     uint32_t first;
     uint16_t count;  /* of indices */
@@ -30,7 +30,7 @@ typedef struct hex_draw_list {
 } hex_draw_list;
 
 void hex_draw_list_opaque(hex_draw_list *list, const hex_vertices *faces);
-/* Makes pieces, and no groups. */
+/* Fills `items`. The groups depend on the eye, and are made by hex_draw_list_sort. */
 void hex_draw_list_translucent(hex_draw_list *list, const hex_vertices *faces);
 void hex_draw_list_finish(hex_draw_list *list);
 

@@ -1,7 +1,8 @@
-/* A face shows where a block meets a gas, the outside, or a see-through block that looks different. */
+/* Culls hidden faces with bit masks. A face shows where a block meets a gas, the outside, or a see-through block that
+ * looks different. */
 #include "mesh/face_culling.h"
 
-/* These take one row of a set, among the others. A result has a bit for each x of the chunk itself. */
+/* These take a pointer to one row in an array of row masks. A result has a bit for each x of the chunk itself. */
 static inline uint32_t own(const uint64_t *row) { return (uint32_t)(*row >> 1); }
 
 static inline uint32_t with_all_sides_in(const uint64_t *row, int odd) {

@@ -1,4 +1,4 @@
-/* Which faces of a chunk's cells can be seen, found for a row of cells at a time. */
+/* Hidden-face culling: which faces of a chunk's cells can be seen, found for a row of cells at a time. */
 #ifndef HEX_VIEWER_MESH_FACE_CULLING_H
 #define HEX_VIEWER_MESH_FACE_CULLING_H
 

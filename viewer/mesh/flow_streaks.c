@@ -10,7 +10,7 @@ static bool is_gas(const hex_padded_chunk *padded, uint16_t block) {
     return block != HEX_OUTSIDE && hex_block_look(padded, block)->visibility == HEX_FACELESS;
 }
 
-/* From 0 for a drop on its own, to HEX_MOST_FOAM in a waterfall. */
+/* How much liquid or wall is near: from 0 for a drop on its own, to HEX_MOST_FOAM in a waterfall. */
 static int density_of(const hex_padded_chunk *padded, hex_point at) {
     const uint16_t *block = hex_block_at(padded, at);
     int density = 0;

@@ -9,8 +9,8 @@
 bool hex_add_flow_streak(hex_vertices *to, const hex_padded_chunk *padded, hex_point at, hex_vertex base,
                          unsigned faces, const uint8_t foam[HEX_SIDES]);
 
-/* Lowers an open cell's surface toward the corners at which it steps down to more of the liquid, or if it is
- * `near_flow`, ends. Its vertices are those from `first` on. */
+/* Lowers an open cell's surface toward the corners at which it steps down to more of the liquid; and if `near_flow`,
+ * also toward those at which it ends. Its vertices are those from `first` on. */
 void hex_slope_surface(hex_vertices *to, size_t first, const hex_padded_chunk *padded, hex_point at, bool near_flow);
 
 #endif

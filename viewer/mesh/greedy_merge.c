@@ -103,7 +103,8 @@ static void add_triangle(hex_index_array *indices, uint32_t base, int a, int b, 
     *HEX_PUSH(*indices) = base + (uint32_t)c;
 }
 
-/* The rim is teeth that stand on a rectangle. A smaller one takes two triangles, and its corners fan out to the rim. */
+/* The outline is a rectangle with teeth. A smaller rectangle inside takes two triangles, and its corners fan out to the
+ * outline. */
 void hex_merged_top_triangulate(const hex_merged_top *rect, hex_vertices *vertices, uint32_t base,
                                 hex_index_array *indices) {
     spot low = {2 * rect->left, 3 * rect->back - 1}, high = {2 * rect->right + 1, 3 * rect->front + 1};

@@ -1,4 +1,5 @@
-/* Joins tops that lie level and look alike into plates, since drawing costs more by the triangle than by the pixel. */
+/* Greedy meshing: merges level top faces that look alike into rectangles, since drawing costs more by the triangle than
+ * by the pixel. */
 #ifndef HEX_VIEWER_MESH_GREEDY_MERGE_H
 #define HEX_VIEWER_MESH_GREEDY_MERGE_H
 
@@ -16,12 +17,12 @@ typedef struct hex_merged_top {
 
 typedef HEX_ARRAY(hex_merged_top) hex_merged_tops;
 
-/* Adds the plates among the faces. `is_merged` has a flag for each quad, and the first of each top in a plate is set.
- */
+/* Adds the rectangles that it finds among the faces. `is_merged` has a flag for each quad; that of each merged top's
+ * first quad is set. */
 void hex_merge_tops(hex_merged_tops *rects, const hex_vertices *faces, bool *is_merged);
 
-/* Adds triangles that cover just what the plate's hexagons do, and have a vertex wherever a neighbour may, so that no
- * crack opens. The first of `vertices` has the index `base`. */
+/* Adds triangles that cover just what the rectangle's hexagons do, and have a vertex wherever a neighbour may, so that
+ * no crack opens. The first of `vertices` has the index `base`. */
 void hex_merged_top_triangulate(const hex_merged_top *rect, hex_vertices *vertices, uint32_t base,
                                 hex_index_array *indices);
 

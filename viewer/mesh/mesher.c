@@ -1,4 +1,4 @@
-/* Colours each exposed cell, and writes its faces. */
+/* Colours each visible cell, and writes its faces. */
 #include "mesh/mesher.h"
 
 #include <malloc.h>
@@ -10,7 +10,7 @@
 #include "mesh/mode_overlay.h"
 #include "model/cell_color.h"
 
-enum { GHOST_OPACITY = 70 }; /* of a see-through cell that has nothing to tell in a view mode */
+enum { GHOST_OPACITY = 70 }; /* of a see-through cell that has a view mode's plain value */
 
 enum { CACHE_BITS = 5 };
 
@@ -151,10 +151,10 @@ static void add_cells(meshing *self, hex_mesh *mesh) {
         next =
             hex_put_prism(next, packed, cell->faces, hex_material_of(packed) == HEX_MATTE ? &cell->occluders : &alone);
         uint32_t shape = 0;
-        memcpy(&shape, (const char *)cell + offsetof(hex_visible_cell, faces), sizeof shape); /* and the crowd */
+        memcpy(&shape, (const char *)cell + offsetof(hex_visible_cell, faces), sizeof shape); /* and the occluders */
         *digest_input++ = packed | (hex_packed_vertex){0, 0, 0, shape};
     }
-    /* They are much smaller than the vertices. */
+    /* The digest is of these inputs, which are much smaller than the vertices. */
     if (opaque->count)
         mesh->digests[HEX_OPAQUE_LAYER] = XXH3_64bits(self->digest_inputs, self->visible.opaque * sizeof *digest_input);
     if (cell < end) find_cells_near_flow(self);
@@ -200,7 +200,7 @@ hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_mode_data *mode_
     hex_mesh *mesh = hex_new(1, sizeof *mesh);
     if (hex_mesh_is_blank(replica, mode_data, chunk)) return mesh;
 
-    meshing self; /* mostly left as it is, since it is large */
+    meshing self; /* left uninitialised, since it is large */
     for (size_t i = 0; i < HEX_COUNT(self.color_cache); i++) self.color_cache[i].key = 0;
     hex_padded_chunk_init(&self.padded, replica, mode_data, chunk);
     hex_cull_hidden_faces(&self.visible, &self.padded, has_floor(&replica->grid, chunk));

@@ -1,4 +1,4 @@
-/* Turns a chunk into the faces and the puffs that can be seen. It needs no GL, and runs off the render thread. */
+/* Turns a chunk into the faces and the billboards that can be seen. It needs no GL, and runs off the render thread. */
 #ifndef HEX_VIEWER_MESH_MESHER_H
 #define HEX_VIEWER_MESH_MESHER_H
 
@@ -17,7 +17,7 @@ typedef struct hex_mesh {
 /* For a process that meshes all the time: keeps freed memory, as faulting it in again takes longer than meshing. */
 void hex_mesher_keep_memory(void);
 
-/* With a null chart, it shows the world as it is. */
+/* With a null `mode_data`, it shows the world as it is. */
 hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_mode_data *mode_data, int32_t chunk);
 void hex_mesh_destroy(hex_mesh *mesh);
 

@@ -5,7 +5,7 @@
 #include "mesh/padded_chunk.h"
 #include "mesh/prism_faces.h"
 
-/* Adds see-through faces on the cutting plane, for the air and the gases there that have something to tell. */
+/* Adds see-through faces on the cutting plane, for the air and the gases there whose value is not the plain one. */
 void hex_add_slice(hex_vertices *to, const hex_padded_chunk *padded);
 
 /* Adds opaque bars along the edges of as much of the chunk as is in the world and not cut away. */

@@ -100,8 +100,9 @@ static void cut_rows(hex_padded_chunk *padded) {
         }
 }
 
-/* In a view mode a see-through cell is opaque if it has something to tell. That of the rim is not known unless its
- * block says so, and counts as clear, which at worst leaves a face that the neighbour hides. */
+/* In a view mode a see-through cell is opaque unless it has the plain value. A cell of the padding has a known value
+ * only if its block implies one; otherwise it stays see-through, which at worst leaves a face that the neighbour
+ * hides. */
 static void make_marked_cells_opaque(hex_padded_chunk *padded) {
     const int plain = hex_mode_data_plain_value(padded->mode_data);
     for (int at = 0; at < PAD_ROWS; at++) {

@@ -1,5 +1,5 @@
-/* A chunk as it is meshed: its cells, and the blocks in a rim of one cell. The daemon reports only a change of block
- * across a border, so nothing that is drawn may depend on another field of the rim. */
+/* A chunk as it is meshed: its cells, padded with one cell of its neighbours' blocks. The daemon reports only a change
+ * of block across a border, so nothing that is drawn may depend on another field of the padding. */
 #ifndef HEX_VIEWER_MESH_PADDED_CHUNK_H
 #define HEX_VIEWER_MESH_PADDED_CHUNK_H
 

@@ -1,11 +1,12 @@
-/* Sums a mesh's glowing faces and puffs over cubes of eight cells a side. */
+/* Sums a mesh's glowing faces and billboards over cubes of eight cells a side. */
 #include "mesh/point_lights.h"
 
 #include <math.h>
 
 enum { CUBE = 8, ACROSS = CHUNK_X / CUBE, UP = CHUNK_Y / CUBE, DEEP = CHUNK_Z / CUBE };
 
-/* In cells that glow fully: the power at which a lamp has half its strength, and the least that is worth drawing. */
+/* In cells that glow fully: the power at which a point light has half its strength, and the least that is worth
+ * drawing. */
 static const float HALF_POWER = 14, LEAST_POWER = 0.4F;
 static const float VERTICES_A_CELL = 20;
 

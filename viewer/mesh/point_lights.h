@@ -1,10 +1,10 @@
-/* What glows in a chunk, gathered into a few lamps that light what is near them. */
+/* What glows in a chunk, gathered into a few point lights that light what is near them. */
 #ifndef HEX_VIEWER_MESH_POINT_LIGHTS_H
 #define HEX_VIEWER_MESH_POINT_LIGHTS_H
 
 #include "mesh/mesher.h"
 
-/* A lamp is a puff of light: its radius is its reach, and its thickness its strength, up to 1. */
+/* A light is stored as a billboard: its radius is its reach, and its thickness its strength, up to 1. */
 void hex_point_lights_add(hex_billboards *lights, const hex_mesh *mesh, hex_point origin);
 
 #endif

@@ -1,4 +1,4 @@
-/* Makes the pattern of each face for each way that it can be crowded, and stamps them. */
+/* Precomputes each face's vertices for each case of ambient occlusion, and copies them out. */
 #include "mesh/prism_faces.h"
 
 #include "grid/chunk.h"
@@ -10,7 +10,7 @@ typedef union quad {
     bytes parts[3];
 } quad;
 
-/* What crowds a side. */
+/* Where a side's occluders lie. */
 enum { BEFORE = 1, AFTER = 4, BELOW = 2, ABOVE = 8 };
 
 const int hex_corner_x[HEX_SIDES] = {1, 1, 0, -1, -1, 0}, hex_corner_z[HEX_SIDES] = {-1, 1, 2, 1, -1, -2};

@@ -24,15 +24,15 @@ typedef struct hex_vertex {
     uint8_t color[4];
     uint8_t corner; /* of a top or bottom: 0 to 5. Of a side: 1 if it is the second, plus 2 if it is the upper */
     uint8_t material;
-    /* Of a matte face: how many opaque cells crowd the corner. Of a molten one: its crust. Of a see-through one: the
-     * corner's foam, or a drop's company, plus 16 times its impurity's ratio. */
+    /* Of a matte face: how many opaque cells occlude the corner. Of a molten one: its crust. Of a see-through one: the
+     * corner's foam, or a streak's density, plus 16 times its impurity's ratio. */
     uint8_t shade;
     uint8_t glow;
 } hex_vertex;
 
 typedef HEX_ARRAY(hex_vertex) hex_vertices;
 
-/* The opaque cells round a cell, in three layers: a bit for each side. */
+/* The opaque cells round a cell, for ambient occlusion: in each of three layers, a bit for each side. */
 typedef struct hex_occluders {
     uint8_t below, beside, above;
 } hex_occluders;
@@ -65,7 +65,7 @@ static inline hex_packed_vertex hex_with_material(hex_packed_vertex packed, uint
     return (packed & ~(hex_packed_vertex){0, 0, 0xff00}) | (hex_packed_vertex){0, 0, material << 8};
 }
 
-/* The middle of the bottom of a cell of the chunk, or of its rim. */
+/* The middle of the bottom of a cell of the chunk, or of its padding. */
 static inline hex_packed_vertex hex_packed_position(hex_point at) {
     return (hex_packed_vertex){
         (uint32_t)(2 * (at.x + 2) + (at.z & 1) + (HEX_FULL_HEIGHT * (at.y + 2) << 8) + (3 * (at.z + 2) << 16))};

@@ -28,7 +28,7 @@ bool hex_agent_list_read(hex_agent_list *agents, const json_t *params, const jso
 
 bool hex_agent_list_equals(const hex_agent_list *one, const hex_agent_list *other);
 
-/* Whether the replica has each body where the crew does, as far as it has those places at all. */
+/* Whether the replica has each body where the list says, as far as it has those places at all. */
 bool hex_agent_list_is_in_place(const hex_agent_list *agents, const hex_replica *replica);
 
 /* The cell that an agent would dig or fill. */

@@ -1,4 +1,4 @@
-/* What the daemon says of the glaze. It is read on the link's thread, and needs no GL. */
+/* What the daemon says of the glaze. It is read on the streaming thread, and needs no GL. */
 #ifndef HEX_VIEWER_MODEL_GLAZE_UPDATE_H
 #define HEX_VIEWER_MODEL_GLAZE_UPDATE_H
 
@@ -37,7 +37,7 @@ static inline void hex_glaze_update_move(hex_glaze_update *update, hex_glaze_upd
     hex_glaze_update_finish(later);
 }
 
-/* pattern.c. Decodes a PNG file of any kind and shape into a square, over white where it is see-through. */
+/* glaze_pattern.c. Decodes a PNG file of any kind and shape into a square, over white where it is see-through. */
 bool hex_decode_pattern(const void *file, size_t size, hex_bytes *pixels, hex_error *error);
 
 #endif

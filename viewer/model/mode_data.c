@@ -1,4 +1,4 @@
-/* Finds each cell's value in a view mode, and the chunks that a change of lens touches. */
+/* Finds each cell's value in a view mode, and the chunks that a change of the view settings touches. */
 #include "model/mode_data.h"
 
 #include "base/memory.h"

@@ -1,4 +1,4 @@
-/* A lens, and all that meshing through it needs beyond the replica. */
+/* The view settings, and the data that a view mode needs beyond the replica. */
 #ifndef HEX_VIEWER_MODEL_MODE_DATA_H
 #define HEX_VIEWER_MODEL_MODE_DATA_H
 
@@ -20,10 +20,10 @@ void hex_mode_data_init(hex_mode_data *mode_data, const hex_grid *grid);
 void hex_mode_data_finish(hex_mode_data *mode_data, const hex_grid *grid);
 void hex_mode_data_forget_depths(hex_mode_data *mode_data, int32_t chunk);
 
-/* A cut that does the same to a chunk and its rim: none if it misses both, and one at -1 if it leaves no cell. */
+/* An equivalent cut for a chunk and its padding: none if it misses both, and one at -1 if it leaves no cell. */
 hex_cut hex_cut_for_chunk(const hex_cut *cut, hex_point origin);
 
-/* Marks the chunks as dirty that look different through the new lens. False if it is the same lens. */
+/* Marks the chunks as dirty that look different with the new settings. False if those are the same. */
 bool hex_mode_data_set_settings(hex_mode_data *mode_data, hex_replica *replica, const hex_view_settings *settings);
 /* Of the tile that holds a cell. A new one makes its chunk dirty. */
 void hex_mode_data_set_rate(hex_mode_data *mode_data, hex_replica *replica, hex_point at, uint8_t rate);
@@ -31,9 +31,8 @@ void hex_mode_data_set_rate(hex_mode_data *mode_data, hex_replica *replica, hex_
 /* The palette's index for a cell of a chunk. */
 uint8_t hex_mode_data_value(const hex_mode_data *mode_data, const hex_replica *replica, int32_t chunk, int cell);
 
-/* The value of a cell that has nothing to tell, such as the ambient heat; or -1 if the mode is not about each cell's
- * own field. In a mode that has one, air with another value shows, and a see-through block with that one stays clear.
- */
+/* The plain value: that of an ordinary cell, such as the ambient heat; or -1 if the mode is not about each cell's own
+ * field. Air with another value is drawn, and a see-through block with the plain one stays see-through. */
 int hex_mode_data_plain_value(const hex_mode_data *mode_data);
 /* Whether all cells of the chunk are sure to have that value, or there is none. */
 bool hex_mode_data_is_plain(const hex_mode_data *mode_data, const hex_chunk *chunk);

@@ -37,7 +37,7 @@ typedef struct hex_replica {
     hex_impurity_look impurities[16]; /* by the four bits of an id */
 } hex_replica;
 
-/* All air, with nothing lacking. */
+/* All air, with nothing missing. */
 hex_replica *hex_replica_create(const hex_grid *grid);
 void hex_replica_destroy(hex_replica *replica);
 

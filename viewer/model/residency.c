@@ -1,4 +1,4 @@
-/* Counts what each stack lacks. */
+/* Counts the chunks that each stack is missing. */
 #include "model/residency.h"
 
 #include <math.h>

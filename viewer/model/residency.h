@@ -1,5 +1,5 @@
-/* Which chunks of a replica have come, and which stacks can be meshed with no seam: those whose neighbours are all
- * there too. */
+/* Which chunks of a replica have arrived, and which stacks can be meshed with no seam: those whose neighbours have all
+ * arrived too. A stack is all the chunks over one of the lowest layer. */
 #ifndef HEX_VIEWER_MODEL_RESIDENCY_H
 #define HEX_VIEWER_MODEL_RESIDENCY_H
 
@@ -16,17 +16,18 @@ typedef struct hex_residency {
 void hex_residency_init(hex_residency *residency, hex_replica *replica);
 void hex_residency_finish(hex_residency *residency);
 
-/* A chunk has come or gone. The stacks that this shows or hides become dirty. It changes what others may borrow. */
+/* A chunk has come or gone. The stacks that start or stop being meshable become dirty. It changes the replica, so lock
+ * that. */
 void hex_residency_set(hex_residency *residency, int32_t chunk, bool resident);
-/* Shrinks the replica's span after chunks have gone. It too changes what others may borrow. */
+/* Shrinks the replica's span after chunks have gone. This too needs the lock. */
 void hex_residency_shrink_span(hex_residency *residency);
 
 static inline bool hex_residency_is_meshable(const hex_residency *residency, int32_t chunk) {
     return residency->meshable[hex_stack_of(&residency->replica->grid, chunk)];
 }
 
-/* The part of the range, and of the lead past it, in which every stack is shown. It is whole only if all of them are.
- */
+/* The part of the range, and of HEX_PREFETCH past it, in which every stack is meshable. It is whole only if all of them
+ * are. */
 hex_view_range hex_residency_meshable_range(const hex_residency *residency, const hex_view_range *range);
 
 #endif

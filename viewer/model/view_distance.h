@@ -21,7 +21,8 @@ hex_view_range hex_view_range_of(const hex_grid *grid, const hex_point *target, 
 /* Whether the daemon should be told of the change. */
 bool hex_view_range_has_moved(const hex_view_range *told, const hex_view_range *now);
 
-/* An upright cylinder, past which nothing is drawn. In the units of the camera; a radius of 0 is none. */
+/* The rim of the view distance: an upright cylinder, past which nothing is drawn. In the units of the camera; a radius
+ * of 0 is none. */
 typedef struct hex_rim {
     float x, z, radius;
 } hex_rim;

@@ -1,4 +1,4 @@
-/* A figure is a few stretched balls, each one call. */
+/* An agent's model is a few ellipsoids, each one draw call. */
 #include "render/agent_models.h"
 
 #include "camera/ray_cast.h"

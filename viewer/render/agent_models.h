@@ -1,4 +1,4 @@
-/* Makes creatures of agents' cells. The cell is meshed as any other, and this adds eyes, a snout, feet and a load. */
+/* Draws the agents' models. An agent's cell is meshed as any other, and this adds eyes, a beak, feet and a load. */
 #ifndef HEX_VIEWER_RENDER_AGENT_MODELS_H
 #define HEX_VIEWER_RENDER_AGENT_MODELS_H
 

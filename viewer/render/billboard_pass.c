@@ -1,5 +1,5 @@
-/* Sorts the puffs from far to near, and blends them at half the frame's size, or a quarter if they cover much of it:
- * they are soft, and overlap many deep. */
+/* Sorts the billboards from far to near, and blends them at half the frame's size, or a quarter if they cover much of
+ * it: they are soft, and overlap many deep. */
 #include "render/billboard_pass.h"
 
 #include <stddef.h>
@@ -10,14 +10,14 @@
 enum { FRONT_LAYER, FRONT_LAYER_DEPTH, BLENDED, TEXTURES };
 enum { CORNERS = 3, RANKS = 1 << 14 };
 
-/* A puff of full shine is drawn as if this many cells nearer, so that the core of a fire or a drop shows. */
+/* A billboard of full shine is drawn as if this many cells nearer, so that the core of a fire or a drop shows. */
 static const float SHINE_REACH = 5;
 
-/* A puff fades away as its depth falls to its radius, from this many times that. */
+/* A billboard fades away as its depth falls to its radius, from this many times that. */
 static const float FADE_FROM = 3;
-/* A lamp whose depth is less than this many radii may light any part of the window. As in point_light.vert. */
+/* A point light whose depth is less than this many radii may light any part of the window. As in point_light.vert. */
 static const float NEAR_LIGHT = 1.5F;
-/* Puffs and lamps with more area than this many windows are drawn at a quarter of the size. */
+/* Billboards and point lights with more area than this many windows are drawn at a quarter of the size. */
 static const float MOST_WINDOWS = 10, LOW_QUALITY_WINDOWS = 3;
 
 typedef struct visible_billboard {
@@ -32,7 +32,7 @@ struct hex_billboard_pass {
     hex_billboards in_view, corners;
     HEX_ARRAY(visible_billboard) visible;
     HEX_ARRAY(uint32_t) order;
-    size_t billboard_corners; /* the lamps' follow */
+    size_t billboard_corners; /* the point lights' corners follow these */
     float bounds[4];          /* left, bottom, right and top of what they cover, in clip space */
     bool low_quality;
     hex_billboard_lod lod;
@@ -87,7 +87,7 @@ static void resize(hex_billboard_pass *pass, int width, int height) {
     }
 }
 
-/* Lists the puffs or the lamps that are in view, and widens the bounds to hold them. */
+/* Lists the billboards or the point lights that are in view, and widens the bounds to hold them. */
 static void find_visible(hex_billboard_pass *pass, const hex_geometry *geometry, int kind, hex_view *view) {
     vec4 *to_clip = view->to_clip;
     vec2 zoom;
@@ -169,7 +169,7 @@ int hex_billboard_pass_gather(hex_billboard_pass *pass, const hex_geometry *geom
     windows += add_corners(pass);
     if (pass->corners.count == 0) return 0;
 
-    /* It goes back a little late, so that it does not flicker between the two. */
+    /* With hysteresis, so that it does not flicker between the two scales. */
     const float most = pass->low_quality ? LOW_QUALITY_WINDOWS : MOST_WINDOWS;
     int scale = pass->scale = windows > most * (pass->scale == 4 ? 0.8F : 1) ? 4 : 2;
     resize(pass, (width + scale - 1) / scale, (height + scale - 1) / scale);
@@ -182,7 +182,7 @@ int hex_billboard_pass_gather(hex_billboard_pass *pass, const hex_geometry *geom
 bool hex_billboard_pass_has_gas(const hex_billboard_pass *pass) { return pass->billboard_corners > 0; }
 
 void hex_billboard_pass_scissor(const hex_billboard_pass *pass, int scale) {
-    enum { MARGIN = 4 }; /* pixels, for the puffs that are drawn larger than they are */
+    enum { MARGIN = 4 }; /* pixels, for the billboards that are drawn larger than they are */
     int edges[4];
     for (int i = 0; i < 4; i++) {
         float size = (float)(i & 1 ? pass->height : pass->width);

@@ -1,10 +1,10 @@
-/* Uploads meshes, and draws those in view. */
+/* Uploads meshes, culls chunks against the frustum and the rim, and draws the rest. */
 #include "render/chunk_geometry.h"
 
 #include "mesh/point_lights.h"
 #include "render/gpu_mesh.h"
 
-/* A chunk's puffs or lamps, which stay off the GPU since each frame sorts them. */
+/* A chunk's billboards or point lights, which stay off the GPU since each frame sorts them. */
 typedef struct billboard_set {
     hex_billboard *billboards;
     size_t count;
@@ -68,7 +68,7 @@ void hex_geometry_destroy(hex_geometry *geometry) {
     free(geometry);
 }
 
-/* With room for the prisms' corners, and for a wake beside or above them. */
+/* With room for the prisms' corners, and for a flow streak beside or above them. */
 static hex_box box_of(hex_point origin, hex_point low, hex_point high) {
     return (hex_box){
         {{(float)(origin.x + low.x) - 1.5F, (float)(origin.y + low.y), (float)(origin.z + low.z - 2) * HEX_ROW_SPACING},

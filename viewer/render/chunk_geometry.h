@@ -18,7 +18,7 @@ typedef struct hex_draw_pass {
     int layer;
     unsigned groups; /* a bit for each of the layer's */
     GLuint program;
-    GLuint calm_program;    /* if not 0, a cheaper one for the chunks whose batch is calm */
+    GLuint calm_program;    /* if not 0, a cheaper one for the chunks that have no foam */
     const hex_glaze *glaze; /* if not null, what it may lie on is drawn with `wet_program` */
     GLuint wet_program;     /* what has the program 0 is left out; with a film, an opaque pass has only one */
     float reach;            /* if not 0, only the chunks within this of the eye are drawn, or else those `beyond` it */
@@ -37,17 +37,17 @@ void hex_geometry_set_rim(hex_geometry *geometry, const hex_rim *rim);
 void hex_geometry_extent(const hex_geometry *geometry, vec3 extent);
 /* Adds a box for each chunk that has something to draw. */
 void hex_geometry_boxes(const hex_geometry *geometry, hex_boxes *boxes);
-/* Adds the puffs or the lamps of the chunks in view. */
+/* Adds the billboards or the point lights of the chunks in view. */
 void hex_geometry_billboards(const hex_geometry *geometry, int kind, mat4 to_clip, hex_billboards *billboards);
 /* Whether an opaque face has come or gone since the last call, and a box round all that did. */
 bool hex_geometry_take_changes(hex_geometry *geometry, hex_box *changed);
 
-/* Finds and counts the chunks in view that have some of the layer: the opaque from near to far, the clear from far to
- * near. */
+/* Culls to the chunks in view that have some of the layer, and counts them. It orders the opaque from near to far, and
+ * the see-through from far to near. */
 size_t hex_geometry_cull(hex_geometry *geometry, int layer, mat4 to_clip, const vec3 eye);
-/* Tells the glazed faces from the dry in the opaque chunks last found. A pass with that glaze needs it. */
+/* Separates glazed faces from dry ones in the opaque chunks of the last cull. A pass with that glaze needs it. */
 void hex_geometry_partition(hex_geometry *geometry, const hex_glaze *glaze);
-/* Draws those last found, which must be for the pass's layer. */
+/* Draws the chunks of the last cull, which must have been for the pass's layer. */
 void hex_geometry_draw(const hex_geometry *geometry, const hex_draw_pass *pass, const vec3 eye);
 
 #endif

@@ -25,13 +25,14 @@ void hex_gpu_mesh_finish(hex_gpu_mesh *gpu);
 /* Makes the groups of a see-through layer, as hex_draw_list_sort does. `scratch` saves an allocation. */
 void hex_gpu_mesh_sort(hex_gpu_mesh *gpu, const float eye[3], bool on_floor, hex_index_array *scratch);
 
-/* Parts an opaque layer's groups for the glaze as it is now. `origin` is the chunk's first cell. */
+/* Partitions an opaque layer's groups into dry and wet, for the glaze as it is now. `origin` is the chunk's first
+ * cell. */
 void hex_gpu_mesh_partition(hex_gpu_mesh *gpu, const hex_glaze *glaze, hex_point origin, hex_index_array *scratch);
 
 /* `groups` has a bit for each group. */
 bool hex_gpu_mesh_has(const hex_gpu_mesh *gpu, unsigned groups);
 void hex_gpu_mesh_draw(const hex_gpu_mesh *gpu, unsigned groups);
-/* Only the wet or the dry triangles, as they were last parted. */
+/* Only the wet or the dry triangles, as they were last partitioned. */
 void hex_gpu_mesh_draw_part(const hex_gpu_mesh *gpu, unsigned groups, bool wet);
 
 #endif

@@ -43,15 +43,15 @@ typedef struct hex_wet_variant {
 typedef struct hex_pass_programs {
     GLuint programs[HEX_PROGRAMS];
     HEX_ARRAY(hex_wet_variant) wet;
-    bool has_rim; /* the programs are built for frames that have one */
-    bool refused; /* one of those, for this cause */
+    bool has_rim; /* the programs are compiled with the fade toward the rim */
+    bool refused; /* the driver has refused a wet variant, and `refusal` says why */
     hex_error refusal;
     /* Of the frame that is being drawn: */
     const hex_frame *frame;
     hex_view view;
     mat4 to_shadow;
     bool inverted;       /* `view` turns it upside down */
-    int billboard_scale; /* the frame's pixels across one of the clouds' */
+    int billboard_scale; /* the frame's pixels across one of the billboards' buffer */
     float haze_distance;
     vec3 extent;        /* of the world */
     float detail_reach; /* chunks farther from the eye than this are drawn more plainly; 0 if none are */

@@ -1,4 +1,4 @@
-/* Times the frames of one orbit, and then their passes on a second orbit. */
+/* For --bench: times the frames of one orbit, and then their passes on a second orbit. */
 #ifndef HEX_VIEWER_RENDER_PROFILER_H
 #define HEX_VIEWER_RENDER_PROFILER_H
 

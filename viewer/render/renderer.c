@@ -64,7 +64,7 @@ static void draw_groups(hex_pass_programs *passes, int layer, unsigned groups, h
 /* A face with a film on it has full detail at any distance. A sheen can do without. */
 static bool has_film(const hex_glaze *glaze) { return glaze && hex_glaze_has_film(glaze); }
 
-/* The sides and tops of opaque blocks, but for plates and what draw_wet draws. */
+/* The sides and tops of opaque blocks, but for merged tops and what draw_wet draws. */
 static void draw_faces(hex_pass_programs *passes) {
     const hex_frame *frame = passes->frame;
     const float *eye = passes->view.eye;
@@ -141,7 +141,7 @@ static void draw_opaque(hex_renderer *renderer) {
 }
 
 /* The backs of liquids tell how thick those are. For an eye in a solid, its backs count too. */
-static void draw_exits(hex_renderer *renderer) {
+static void draw_back_faces(hex_renderer *renderer) {
     const hex_frame *frame = renderer->passes.frame;
     bool in_solid = is_underwater(frame) && !frame->underwater.liquid;
     glBindFramebuffer(GL_FRAMEBUFFER, renderer->targets.exits);
@@ -246,7 +246,7 @@ bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error
     bool has_billboards = renderer->passes.billboard_scale > 0;
     if (has_translucent || has_billboards) hex_render_targets_copy(targets, GL_DEPTH_BUFFER_BIT);
     if (has_translucent) {
-        draw_exits(renderer);
+        draw_back_faces(renderer);
         hex_profiler_lap(frame->profiler, "depths");
         draw_translucent(renderer);
         hex_profiler_lap(frame->profiler, "see-through");

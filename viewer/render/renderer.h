@@ -1,4 +1,4 @@
-/* Draws frames: shadows, opaque blocks, the sky, see-through blocks, and then glow and clouds. */
+/* Draws frames: shadows, opaque blocks, the sky, see-through blocks, and then point lights and billboards. */
 #ifndef HEX_VIEWER_RENDER_RENDERER_H
 #define HEX_VIEWER_RENDER_RENDERER_H
 
@@ -23,7 +23,7 @@ typedef struct hex_frame {
     hex_underwater underwater;
     int skirt_depth; /* as from hex_sea_skirt_depth */
     const hex_agent_list *agents;
-    hex_cut cut; /* hides some of the crew; the meshes come already cut */
+    hex_cut cut; /* hides some of the agents; the meshes come already cut */
     const hex_glaze *glaze;
     hex_profiler *profiler;
 } hex_frame;

@@ -1,4 +1,4 @@
-/* Sounds a few columns on each side, and takes the median of those that are wet. */
+/* Measures the depth in a few columns on each side, and takes the median of those that are wet. */
 #include "render/sea_skirt.h"
 
 #include "base/memory.h"

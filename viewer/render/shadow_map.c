@@ -3,7 +3,7 @@
 
 #include "render/render_targets.h"
 
-enum { SIZE = 2048, FEWEST_TEXELS = 4 }; /* to a cell, if a thrifty map is to have half the size */
+enum { SIZE = 2048, FEWEST_TEXELS = 4 }; /* to a cell, if a low-quality map is to have half the size */
 
 /* In a larger world, shadows are drawn only this far from what the camera looks at. */
 static const float RADIUS = 224;

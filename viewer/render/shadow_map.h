@@ -19,8 +19,8 @@ typedef struct hex_shadow_map {
 void hex_shadow_map_init(hex_shadow_map *shadows, bool low_quality);
 void hex_shadow_map_finish(hex_shadow_map *shadows);
 
-/* Draws again that part of the map in which an opaque block has changed, or all of it if the camera has gone far.
- * The geometry must be confined again afterwards. */
+/* Draws again that part of the map in which an opaque block has changed, or all of it if the camera has gone far. Call
+ * hex_geometry_set_rim again afterwards. */
 void hex_shadow_map_update(hex_shadow_map *shadows, hex_geometry *geometry, const hex_camera *camera,
                            const hex_rim *rim, GLuint program);
 

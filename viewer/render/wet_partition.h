@@ -1,11 +1,12 @@
-/* Parts a chunk's opaque triangles into the dry and the glazed, as software GL runs all of a shader for each pixel. */
+/* Partitions a chunk's opaque triangles into dry and glazed ones, as software GL runs all of a shader for each
+ * pixel. */
 #ifndef HEX_VIEWER_RENDER_WET_PARTITION_H
 #define HEX_VIEWER_RENDER_WET_PARTITION_H
 
 #include "glaze/glaze.h"
 #include "mesh/draw_list.h"
 
-/* A face, or a triangle of a plate. */
+/* The indices of one face, or of one triangle of a merged top. */
 typedef struct hex_face_run {
     hex_footprint footprint;
     uint8_t count; /* of indices */
@@ -14,7 +15,7 @@ typedef struct hex_face_run {
 
 /* All zero is empty. */
 typedef struct hex_wet_partition {
-    hex_index_array indices; /* in the batch's order, which is also that of the shards */
+    hex_index_array indices; /* in the draw list's order, which is also that of `runs` */
     HEX_ARRAY(hex_face_run) runs;
     uint32_t wet_starts[HEX_OPAQUE_GROUPS]; /* each group has its dry triangles first */
     uint64_t version;                       /* of the glaze */

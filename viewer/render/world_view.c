@@ -1,4 +1,4 @@
-/* Carries the link's news to the GPU, and the camera to the daemon and the renderer. */
+/* Carries the streamer's updates to the GPU, and the camera to the daemon and the renderer. */
 #include "render/world_view.h"
 
 #include "camera/wide_world.h"

@@ -1,4 +1,4 @@
-/* The world on show, without the interface: its link to the daemon, its meshes, the camera and the renderer. */
+/* The world on show, without the interface: its streamer, its meshes, the camera and the renderer. */
 #ifndef HEX_VIEWER_RENDER_WORLD_VIEW_H
 #define HEX_VIEWER_RENDER_WORLD_VIEW_H
 
@@ -27,14 +27,14 @@ typedef struct hex_world_view {
     hex_world_update update;
 
     hex_agent_list agents;
-    bool cells_changed, agents_changed; /* by the last news */
+    bool cells_changed, agents_changed; /* by the last update */
 
     hex_glaze *glaze;
     double head_start;   /* seconds that the glaze runs before a world's first frame */
     double idle_seconds; /* seconds until hex_world_view_advance has something to do; infinite while all is still */
     bool exact;          /* the glaze must take all the time that it is given, however slow that is */
     bool glazed;         /* the scene is made for pouring on */
-    hex_error warning;   /* with the glaze, which goes on without; whoever shows it empties it */
+    hex_error warning;   /* a failure of the glaze, which the view survives; whoever shows it empties it */
 
     hex_view_settings settings;
     hex_camera camera;

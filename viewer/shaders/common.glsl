@@ -8,13 +8,13 @@ uniform vec3 sun;
 uniform float haze_distance;
 uniform vec2 depth_curve;
 uniform float upright; // -1 if to_clip turns the frame upside down, or else 1
-uniform int billboard_scale; // the frame's pixels across one of the clouds'
+uniform int billboard_scale; // the frame's pixels across one of the billboards' buffer
 uniform bool false_color;
 uniform vec4 underwater;      // the colour and opacity of the block that the eye is in, or 0
 uniform vec2 underwater_kind; // 1 if that is a liquid, and its glow
 uniform sampler2DShadow shadow_map;
 
-// As in mesher.h.
+// As in mesh/prism_faces.h.
 const float TOP_FACE = 6.0;
 const float GLASSY = 1.0;
 const float LIQUID_SURFACE = 3.0;

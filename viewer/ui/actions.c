@@ -88,7 +88,7 @@ static void toggle_recording(hex_ui *ui) {
     }
 }
 
-/* Whoever wants a panel gone must not lose the world by it. */
+/* Escape closes one thing at a time, and the window only when nothing else is open. */
 static void close_something(hex_ui *ui) {
     if (ui->help)
         ui->help = false;

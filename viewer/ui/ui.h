@@ -34,7 +34,7 @@ typedef struct hex_ui {
     hex_agent_control control;
     hex_rates rates;
 
-    float scale, density; /* pixels for each point as wished, and for each of the window's units */
+    float scale, density; /* pixels for each point, as asked for; and for each of the window's units */
     bool hidden, help, closing, laid_out;
     hex_drawer drawer;
     hex_scroll palette_scroll, drawer_scroll, help_scroll, cell_scroll, problem_scroll;
@@ -51,7 +51,7 @@ typedef struct hex_ui {
     Uint32 steering; /* the buttons that move the camera */
     vec2 pointer;    /* in pixels */
     uint64_t update_tick;
-    bool was_glazed;    /* a scene has been made for pouring on, and the tool for that was taken up once */
+    bool was_glazed;    /* a scene made for pouring on has selected the glaze tool, which happens only once */
     bool world_changed; /* since the brush's last dab */
     double wake_at;     /* when the interface next changes by itself */
 } hex_ui;

@@ -19,7 +19,8 @@ void main() {
 
     // Only the part of the ball that is in front of the opaque blocks counts.
     ivec2 place = ivec2(gl_FragCoord.xy);
-    thickness *= clamp((eye_depth(texelFetch(depth_map, place * billboard_scale, 0).r) - body.x) / body.y + 0.6, 0.0, 1.0);
+    float opaque_depth = eye_depth(texelFetch(depth_map, place * billboard_scale, 0).r);
+    thickness *= clamp((opaque_depth - body.x) / body.y + 0.6, 0.0, 1.0);
 
     // A flame is cooler at its edge.
     vec3 shown = mix(color, color * color * vec3(1.0, 0.6, 0.6), flame.x * (1.0 - middle * middle));
@@ -27,7 +28,8 @@ void main() {
     // Behind a see-through face it fades into that block's colour. An impurity in the block itself carries farther.
     vec4 front_layer = texelFetch(front_layer_map, place, 0);
     float behind = max(body.x - eye_depth(texelFetch(front_layer_depth_map, place, 0).r), 0.0);
-    float murk = front_layer.a * front_layer.a * mix(4.0 * min(behind, 1.0) + 0.7 * min(behind, 30.0), 0.2 * behind, body.w);
+    float murk = front_layer.a * front_layer.a *
+                 mix(4.0 * min(behind, 1.0) + 0.7 * min(behind, 30.0), 0.2 * behind, body.w);
     float clarity = 1.0 / (1.0 + murk * (1.0 + murk * front_layer.a));
     shown = mix(front_layer.rgb * 0.8, shown, 0.2 + 0.8 * clarity);
     thickness *= clarity;

@@ -1,4 +1,4 @@
-// Spreads the blended puffs, which are drawn small, over the frame.
+// Spreads the blended billboards, which are drawn small, over the frame.
 
 uniform sampler2D billboard_map;
 

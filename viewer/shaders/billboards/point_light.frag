@@ -1,4 +1,4 @@
-// A lamp's light on the opaque blocks near it, and its halo in the air. The result is premultiplied by its alpha.
+// A point light on the opaque blocks near it, and its halo in the air. The result is premultiplied by its alpha.
 
 uniform sampler2D depth_map;
 

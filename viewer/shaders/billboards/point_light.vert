@@ -1,4 +1,4 @@
-// Makes a lamp a triangle that faces the eye and holds all that its light reaches. A near lamp's holds the window.
+// Makes a point light a triangle that faces the eye and holds all that it reaches. A near light's holds the window.
 
 layout(location = 0) in vec4 ball; // middle, radius
 layout(location = 1) in float strength;
@@ -14,7 +14,7 @@ void main() {
     vec4 middle = to_clip * vec4(ball.xyz, 1.0);
     body = vec4(middle.xy / zoom, middle.w, 1.0) / ball.w;
     corner.y *= upright;
-    // As in clouds.c.
+    // As in render/billboard_pass.c.
     slope = body.z < 1.5 ? 1.5 * corner / zoom : body.xy / body.z + corner / (body.z - 0.5);
     gl_Position = vec4(slope * zoom, 0.0, 1.0);
     light = vec4(paint.rgb / 255.0, strength * (1.0 - haze_at(ball.xyz)) * (1.0 - rim_at(ball.xyz)));

@@ -6,9 +6,9 @@ uniform highp usampler2D state_map;
 uniform highp usampler2D floor_map;
 flat in vec2 texel;     // 1 over the maps' size
 flat in vec4 moving;    // the middles of the first and the last texel that this pass covers
-flat in float rounding; // from 0 to 1, and different in each step, so that a trickle adds up
+flat in float rounding; // from 0 to 1, and different in each substep, so that a trickle adds up
 
-// A spout is x, z, 1 over the radius squared, and the amount at the middle. One that is not in use has the pigment -1.
+// A splat is x, z, 1 over the radius squared, and the amount at the middle. One that is not in use has the pigment -1.
 #ifdef MANY_SPLATS
 const int SPLATS = 16;
 uniform vec4 film_splats[16], film_pigments[4];
@@ -68,7 +68,7 @@ Texels four_of(ivec4 state, ivec2 under) {
     return Texels(state.xxxx, state.yyyy, under.xxxx, under.yyyy & 31);
 }
 
-// What runs from one texel to the next in a step. Both work it out alike. It passes a wall once the drip is down.
+// What runs from one texel to the next in a substep. Both work it out alike. It passes a wall once the drip is down.
 ivec4 flux(Texels from, Texels to) {
     ivec4 fall = clamp(from.top - to.top, -120, 120), free = max(from.amount - COAT, 0);
     ivec4 head = free - max(to.amount - COAT, 0) + fall * CELL;

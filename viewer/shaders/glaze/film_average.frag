@@ -1,4 +1,4 @@
-// One step of the classic glaze: a texel takes the average of its neighbourhood.
+// One substep of the classic glaze: a texel takes the average of its neighbourhood.
 
 #include "film.glsl"
 

@@ -1,4 +1,4 @@
-// One step of the glaze that flows: it levels, runs downhill and down walls, and takes its pattern along.
+// One substep of the glaze that flows: it levels, runs downhill and down walls, and takes its pattern along.
 
 #include "film.glsl"
 
@@ -6,7 +6,7 @@ flat in vec2 fresh_shift; // in cells
 
 out uvec4 next;
 
-// The pattern keeps this share of the glaze's pace. At 1, all of it would come from the spout's few texels.
+// The pattern keeps this share of the glaze's pace. At 1, all of it would come from the splat's few texels.
 const float CARRIED = 0.45;
 
 void main() {

@@ -1,4 +1,4 @@
-// Once a beat: carries the pigments along the flow, and smooths the film into the maps that glaze.glsl reads.
+// Once a step: carries the pigments along the flow, and smooths the film into the maps that glaze.glsl reads.
 
 #include "film.glsl"
 
@@ -39,7 +39,7 @@ void carry_pigments(vec4 gained) {
     low *= scale;
     high *= scale;
     for (int i = 0; i < SPLATS; i++) {
-        // Near a spout the front can outrun the pigments, and then takes the nearest spout's.
+        // Near a splat the front can outrun the pigments, and then takes the nearest splat's.
         vec2 off = gl_FragCoord.xy - SPLAT(i).xy;
         float share = poured_by(SPLAT(i)) / amount + (sum > 0.0 ? 0.0 : 1.0 / (1.0 + dot(off, off) * dot(off, off)));
         low += share * vec4(equal(vec4(PIGMENT(i)), vec4(0, 1, 2, 3)));

@@ -1,4 +1,4 @@
-// For each tile of 8 by 8 texels: whether the last step moved any glaze there.
+// For each tile of 8 by 8 texels: whether the last substep moved any glaze there.
 
 #include "film.glsl"
 

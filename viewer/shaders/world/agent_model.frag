@@ -1,4 +1,4 @@
-// An agent's figure. It is too small to need fading into the sky, so near the rim it is left out.
+// An agent's model. It is too small to need fading into the sky, so near the rim it is left out.
 
 in vec3 shaded;
 in vec3 sunlit;

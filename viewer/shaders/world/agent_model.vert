@@ -1,4 +1,4 @@
-// One ball of an agent's figure, made from the vertex's number alone.
+// One ellipsoid of an agent's model, made from the vertex's number alone.
 
 #include "lighting.glsl"
 

@@ -1,4 +1,4 @@
-// A distant face. A IMPOSTOR is cut down to its hexagon, with a little to spare so that no crack opens.
+// A distant face. An IMPOSTOR is cut down to its hexagon, with a little to spare so that no crack opens.
 
 #include "distance_fade.glsl"
 

@@ -23,7 +23,7 @@ void main() {
     vec3 middle = position - outward - 0.5 * normal;
     on_face = on_hexagon(outward.xz);
     position -= 0.55 * outward;
-    float occlusion = detail.z / 12.0 - 4.0; // as in batch.c
+    float occlusion = detail.z / 12.0 - 4.0; // as in mesh/draw_list.c
 #else
     vec3 normal = normal_of(place.w);
     vec2 outward = to_corner(corner_of(place.w, detail.x));

@@ -7,11 +7,11 @@ layout(location = 2) in vec4 detail; // corner, material, shade, glow
 
 #include "lighting.glsl"
 
-// Colours for the screen. Their fourth parts are the place on the face: how far it is toward two edges, up to 1.
-// On a plate, they are x and z in the world.
+// Colours for the screen. Their fourth parts are the place on the face: how far it is toward two edges, up to 1. On a
+// merged top, they are x and z in the world.
 out vec4 shaded;
 out vec4 sunlit;
-out vec4 in_shadow_map; // and 1 on a hexagon or 0 on a side; on a plate, y in the world
+out vec4 in_shadow_map; // and 1 on a hexagon or 0 on a side; on a merged top, y in the world
 #ifdef MELT
 out vec4 crust; // its colour for the screen, and how far it has grown
 #endif

@@ -37,7 +37,7 @@ float thickness(float far, float descent) {
     return clamp(max((stretch - 1.0) * far, leaves ? skirt_depth / max(descent, 0.001) : 0.0), 0.0, most);
 }
 
-// A falling cell: a bead with a gleam if it is alone, and in company a soft skein of white threads.
+// A falling cell: a bead with a gleam if it is alone, and among others a soft bundle of white threads.
 vec4 falling() {
     float density = min(2.5 * sight.w, 1.0);
     vec2 at = vec2(deep.x * (1.0 + (1.0 - density) * 0.9 * max(deep.y + 0.4, 0.0) * (deep.y + 0.4)), deep.y);

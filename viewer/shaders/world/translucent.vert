@@ -12,7 +12,7 @@ flat out vec4 surface; // 1 if it is open to the sky, 1 for a side, how well it 
 flat out vec3 face_normal;
 #endif
 
-// Spreads a falling cell's quad to face the eye, and draws it out along the fall: the more so, the more company it has.
+// Spreads a falling cell's quad to face the eye, and draws it out along the fall: the more so, the denser the fall is.
 vec3 streak_corner(vec3 middle, vec2 corner, float density) {
     vec3 ahead = normalize(middle - eye), rising = vec3(0.0, 1.0, 0.0) - ahead * ahead.y;
     float aslant = length(rising);
@@ -42,7 +42,8 @@ void main() {
                SUNLIGHT * (0.35 + 0.45 * max(dot(facing, sun), 0.0));
     vec3 light = color.rgb * color.rgb * mix(lit, vec3(1.6), glow);
 
-    // A dye or a glow is in the face itself, and does not turn blue with depth. The dye's share is as in tint.c.
+    // A dye or a glow is in the face itself, and does not turn blue with depth. The dye's share is as in
+    // model/cell_color.c.
     float own = max(1.25 * ratio / (ratio + 6.0), glow), haze = haze_at(position);
     // Only what is blue turns green in the shallows.
     vec3 film = light * 0.9 + vec3(0.10 * light.g, vec2(0.34, 0.06) * max(light.b - light.r, 0.0));

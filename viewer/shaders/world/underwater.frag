@@ -18,5 +18,6 @@ void main() {
     vec2 lit_at = position.xz - sun.xz * position.y, ripple = ripples(lit_at * 1.3 + 0.5 * ripples(lit_at * 0.7));
     float net = max(1.0 - 3.0 * min(abs(ripple.x), abs(ripple.y)), 0.0);
     net *= net * sunshine(shadow_place(position + sun * 0.3)) * (ground < exit ? underwater_kind.x : 0.0);
-    pixel = vec4(underwater_color(sight / far), 1.0) * (1.0 - clarity) + vec4(underwater_filter() * 0.16 * net * clarity, 0.0);
+    pixel = vec4(underwater_color(sight / far), 1.0) * (1.0 - clarity) +
+            vec4(underwater_filter() * 0.16 * net * clarity, 0.0);
 }

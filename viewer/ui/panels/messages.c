@@ -1,4 +1,4 @@
-/* Errors that stand, and news and log lines that fade. */
+/* Banners for standing errors, and toasts and log lines that fade. */
 #include "base/clock.h"
 #include "base/mix.h"
 #include "base/text.h"

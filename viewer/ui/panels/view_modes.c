@@ -24,7 +24,7 @@ static void list_cut(hex_ui *ui, hex_rect *rows) {
         hex_ui_act(ui, HEX_FLIP_CUT);
 }
 
-/* The slider stops where memory might; F goes farther. */
+/* The slider stops short of distances that may exhaust memory; the F key goes farther. */
 static void list_distance(hex_ui *ui, hex_rect *rows) {
     enum { FARTHEST = 1024 };
     int distance = ui->view->distance;

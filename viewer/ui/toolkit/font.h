@@ -22,7 +22,7 @@ typedef struct hex_fonts hex_fonts;
 hex_fonts *hex_fonts_create(hex_error *error);
 void hex_fonts_destroy(hex_fonts *fonts);
 
-/* The size of a type at scale 1, in pixels. */
+/* A style's size at scale 1, in pixels. */
 float hex_font_size(hex_font_style type);
 /* From the first font that has the character. */
 hex_bitmap hex_fonts_bitmap(hex_fonts *fonts, hex_font_style type, float scale, uint32_t character);

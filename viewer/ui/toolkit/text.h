@@ -19,8 +19,8 @@ float hex_text_width(hex_canvas *canvas, hex_font_style type, const char *text);
 void hex_text_line(hex_canvas *canvas, hex_rect rect, hex_text_style style, const char *text);
 void hex_text_format(hex_canvas *canvas, hex_rect rect, hex_text_style style, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
-/* Wraps it from the top of `rect` on, as far down as it takes, and returns that height. With no ink it only measures.
- */
+/* Wraps it from the top of `rect` on, as far down as it takes, and returns that height. With a colour of 0 it only
+ * measures. */
 float hex_text_wrap(hex_canvas *canvas, hex_rect rect, hex_text_style style, const char *text);
 
 #endif

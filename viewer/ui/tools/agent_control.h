@@ -35,9 +35,9 @@ void hex_agent_control_steer(hex_agent_control *control, const hex_world_view *v
 /* True if the key is one that steers. */
 bool hex_agent_control_take_key(hex_agent_control *control, const hex_world_view *view, hex_daemon_model *daemon,
                                 const SDL_KeyboardEvent *key);
-/* Takes the desk's answer, and asks for a new one if need be. */
+/* Takes the daemon model's answer, and asks for a new one if need be. */
 void hex_agent_control_update_sight(hex_agent_control *control, const hex_world_view *view, hex_daemon_model *daemon);
-/* Moves the camera on, which makes the stage stale until it has arrived. */
+/* Moves the camera on, which makes the world view stale until it has arrived. */
 void hex_agent_control_move_camera(hex_agent_control *control, hex_world_view *view, double now);
 
 #endif

@@ -35,7 +35,7 @@ typedef struct hex_brush {
     hex_name block, impurity; /* empty while the world has none */
     int hot, cold, ratio, glaze;
     bool over_solids;
-    bool among_agents; /* the block `body` is theirs, and a painted one would be lifeless */
+    bool among_agents; /* if so the block `body` is theirs, and cannot be painted, as no agent would be in it */
 
     /* The stroke under way. */
     bool down, landed, lifted; /* `lifted`: the pointer has been off the world since the last dab */
