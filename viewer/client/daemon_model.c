@@ -8,25 +8,25 @@
 
 enum { MOST_TOASTS = 5, MOST_LOG_LINES = 40 };
 
-const char *hex_json_text(const json_t *object, const char *key) {
+const char *hex_member_text(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
     return text ? text : "";
 }
 
-double hex_json_number(const json_t *object, const char *key) {
+double hex_member_number(const json_t *object, const char *key) {
     return json_number_value(json_object_get(object, key));
 }
 
-uint32_t hex_json_color(const json_t *object) {
+uint32_t hex_member_color(const json_t *object) {
     uint32_t color = 0;
     hex_error unused;
-    return hex_parse_color(hex_json_text(object, "color"), &color, &unused) ? color << 8 | 255 : 0x808080ff;
+    return hex_parse_color(hex_member_text(object, "color"), &color, &unused) ? color << 8 | 255 : 0x808080ff;
 }
 
 const json_t *hex_daemon_model_find(const hex_daemon_model *daemon, const char *list, const char *name) {
     const json_t *items = json_object_get(daemon->state, list);
     for (size_t i = 0; i < json_array_size(items); i++)
-        if (hex_same_name(hex_json_text(json_array_get(items, i), "name"), name)) return json_array_get(items, i);
+        if (hex_same_name(hex_member_text(json_array_get(items, i), "name"), name)) return json_array_get(items, i);
     return NULL;
 }
 
@@ -71,8 +71,9 @@ static void take_notice(hex_daemon_model *daemon, const json_t *notice) {
     static const char *const severities[] = {"news", "warning", "error", "log"};
     hex_toast_level level = HEX_INFO_TOAST;
     for (size_t i = 0; i < HEX_COUNT(severities); i++)
-        if (strcmp(hex_json_text(notice, "severity"), severities[i]) == 0) level = (hex_toast_level)i;
-    if (hex_json_text(notice, "text")[0]) hex_daemon_model_toast(daemon, level, "%s", hex_json_text(notice, "text"));
+        if (strcmp(hex_member_text(notice, "severity"), severities[i]) == 0) level = (hex_toast_level)i;
+    if (hex_member_text(notice, "text")[0])
+        hex_daemon_model_toast(daemon, level, "%s", hex_member_text(notice, "text"));
 }
 
 /* A standing error is shown in a banner. Its toast is removed, or it would linger after the error is mended. */
@@ -94,12 +95,13 @@ static void confirm(hex_daemon_model *daemon, const json_t *results) {
     const json_t *saved = json_object_get(results, "save"), *update = json_object_get(results, "checkpoint"),
                  *rewound = json_object_get(results, "rewind");
     if (saved)
-        hex_daemon_model_toast(daemon, HEX_INFO_TOAST, "Saved the world at tick %.0f", hex_json_number(saved, "tick"));
+        hex_daemon_model_toast(daemon, HEX_INFO_TOAST, "Saved the world at tick %.0f",
+                               hex_member_number(saved, "tick"));
     if (update)
         hex_daemon_model_toast(daemon, HEX_INFO_TOAST, "Made checkpoint %s; F6 rewinds to it",
-                               hex_json_text(update, "name"));
+                               hex_member_text(update, "name"));
     if (rewound)
-        hex_daemon_model_toast(daemon, HEX_INFO_TOAST, "Rewound to tick %.0f", hex_json_number(rewound, "tick"));
+        hex_daemon_model_toast(daemon, HEX_INFO_TOAST, "Rewound to tick %.0f", hex_member_number(rewound, "tick"));
 }
 
 void hex_daemon_model_take_replies(hex_daemon_model *daemon) {
@@ -117,7 +119,7 @@ void hex_daemon_model_take_replies(hex_daemon_model *daemon) {
         daemon->tick = (uint64_t)json_integer_value(json_object_get(state, "tick"));
         hex_daemon_model_refresh_pick(daemon);
     }
-    forget_error(daemon, hex_json_text(daemon->state, "problem"));
+    forget_error(daemon, hex_member_text(daemon->state, "problem"));
     if (!replies.connected) keep(&daemon->state, NULL), keep(&daemon->cell, NULL);
     if (replies.settled) json_object_clear(daemon->pending);
     json_decref(replies.results);

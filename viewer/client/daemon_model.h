@@ -57,10 +57,10 @@ void hex_daemon_model_toast(hex_daemon_model *daemon, hex_toast_level level, con
     __attribute__((format(printf, 3, 4)));
 
 /* A member of an object; "" or 0 if it is missing or of another type. */
-const char *hex_json_text(const json_t *object, const char *key);
-double hex_json_number(const json_t *object, const char *key);
+const char *hex_member_text(const json_t *object, const char *key);
+double hex_member_number(const json_t *object, const char *key);
 /* Its `color`, as 0xRRGGBBAA. */
-uint32_t hex_json_color(const json_t *object);
+uint32_t hex_member_color(const json_t *object);
 /* The element of the state's `blocks` or `impurities` with this name, or null. */
 const json_t *hex_daemon_model_find(const hex_daemon_model *daemon, const char *list, const char *name);
 

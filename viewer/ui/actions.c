@@ -21,11 +21,11 @@ static void change_rate(hex_daemon_model *daemon, int way) {
 static void turn_name(const hex_brush *brush, hex_name *name, const json_t *items, int way) {
     const int count = (int)json_array_size(items);
     int at = 0;
-    while (at < count && strcmp(hex_json_text(json_array_get(items, (size_t)at), "name"), name->text) != 0) at++;
+    while (at < count && strcmp(hex_member_text(json_array_get(items, (size_t)at), "name"), name->text) != 0) at++;
     for (int i = 1; i <= count; i++) {
         const json_t *item = json_array_get(items, (size_t)((at + count + i * way) % count));
         if (!hex_is_paintable(brush, item)) continue;
-        snprintf(name->text, sizeof name->text, "%s", hex_json_text(item, "name"));
+        snprintf(name->text, sizeof name->text, "%s", hex_member_text(item, "name"));
         return;
     }
 }

@@ -44,7 +44,7 @@ void hex_rewind_to_newest(hex_ui *ui) {
     const json_t *all = hex_checkpoints_of(&ui->daemon);
     const json_t *newest = json_array_get(all, json_array_size(all) - 1);
     if (newest && !hex_is_automatic_checkpoint(newest))
-        hex_call_on_checkpoint(ui, "rewind", hex_json_text(newest, "name"));
+        hex_call_on_checkpoint(ui, "rewind", hex_member_text(newest, "name"));
     else
         hex_daemon_model_toast(&ui->daemon, HEX_WARNING_TOAST, "There is no checkpoint to rewind to; F5 makes one.");
 }

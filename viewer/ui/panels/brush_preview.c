@@ -73,9 +73,9 @@ static void outline_ring(hex_ui *ui, const vec3 centre, vec3 axis, float radius,
 static hex_rgba color_of_tool(const hex_ui *ui) {
     const hex_brush *brush = &ui->brush;
     switch (brush->tool) {
-    case HEX_PAINT_TOOL: return hex_json_color(hex_daemon_model_find(&ui->daemon, "blocks", brush->block.text));
+    case HEX_PAINT_TOOL: return hex_member_color(hex_daemon_model_find(&ui->daemon, "blocks", brush->block.text));
     case HEX_IMPURITY_TOOL:
-        return hex_json_color(hex_daemon_model_find(&ui->daemon, "impurities", brush->impurity.text));
+        return hex_member_color(hex_daemon_model_find(&ui->daemon, "impurities", brush->impurity.text));
     case HEX_GLAZE_TOOL: return hex_glaze_colors[brush->glaze].color << 8 | 255;
     case HEX_HEAT_TOOL: return 0xff6a30ff;
     case HEX_COOL_TOOL: return 0x8fdcffff;

@@ -8,7 +8,7 @@ enum { TALL_ROW = 28 };
 static void list_file(hex_ui *ui, hex_rect *rows) {
     hex_widgets *widgets = &ui->widgets;
     const json_t *world = json_object_get(ui->daemon.state, "world");
-    const char *file = hex_json_text(world, "file"), *error = hex_json_text(world, "error");
+    const char *file = hex_member_text(world, "file"), *error = hex_member_text(world, "error");
     if (!file[0]) {
         hex_list_text(widgets, rows, HEX_DIM_COLOR,
                       "It is kept in no file, so it ends with the daemon, as do its checkpoints.");
@@ -22,7 +22,7 @@ static void list_file(hex_ui *ui, hex_rect *rows) {
     if (hex_widget_choice(widgets, "save", button, "Save", false)) hex_ui_act(ui, HEX_SAVE);
     hex_text_format(&widgets->canvas, hex_rect_inset(row, 6, 0),
                     (hex_text_style){.color = error[0] ? HEX_ERROR_COLOR : HEX_TEXT_COLOR},
-                    error[0] ? "Not being saved" : "Saved at tick %.0f", hex_json_number(world, "saved_tick"));
+                    error[0] ? "Not being saved" : "Saved at tick %.0f", hex_member_number(world, "saved_tick"));
 }
 
 static void list_field(hex_ui *ui, hex_rect *rows) {
@@ -50,7 +50,7 @@ static void list_field(hex_ui *ui, hex_rect *rows) {
 static void list_checkpoint(hex_ui *ui, hex_rect *rows, const json_t *checkpoint) {
     hex_widgets *widgets = &ui->widgets;
     hex_rect row = hex_take_top(rows, 26);
-    const char *name = hex_json_text(checkpoint, "name");
+    const char *name = hex_member_text(checkpoint, "name");
     char *rewinding = hex_format("Rewind to %s", name), *forgetting = hex_format("Forget %s", name);
     const uint64_t id = hex_name_hash(name) | 1;
     if (ui->confirming == id && !hex_widget_hovers(widgets, row)) ui->confirming = 0;
@@ -66,7 +66,7 @@ static void list_checkpoint(hex_ui *ui, hex_rect *rows, const json_t *checkpoint
     if (hex_widget_area(widgets, rewinding, row, HEX_PLAIN)) hex_call_on_checkpoint(ui, "rewind", name);
     hex_canvas_icon(&widgets->canvas, hex_take_left(&row, 26), HEX_REWIND_ICON, 15, HEX_ACCENT_COLOR);
     char tick[40];
-    snprintf(tick, sizeof tick, "tick %.0f", hex_json_number(checkpoint, "tick"));
+    snprintf(tick, sizeof tick, "tick %.0f", hex_member_number(checkpoint, "tick"));
     hex_text_line(&widgets->canvas, hex_take_right(&row, hex_text_width(&widgets->canvas, HEX_SMALL_FONT, tick) + 12),
                   (hex_text_style){HEX_DIM_COLOR, HEX_SMALL_FONT, HEX_CENTRED}, tick);
     hex_text_line(&widgets->canvas, row, (hex_text_style){.color = HEX_TEXT_COLOR}, name);

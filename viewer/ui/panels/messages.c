@@ -11,7 +11,7 @@ enum { WIDEST = 620, LOG_LINES = 3 };
 void hex_show_problem(hex_ui *ui, hex_rect *room) {
     hex_widgets *widgets = &ui->widgets;
     const hex_world_update *update = &ui->view->update;
-    const char *text = update->connected ? hex_json_text(ui->daemon.state, "problem") : update->message.text;
+    const char *text = update->connected ? hex_member_text(ui->daemon.state, "problem") : update->message.text;
     if (!text[0]) return;
     const float width = fminf(fminf(room->width, WIDEST), hex_text_width(&widgets->canvas, HEX_BODY_FONT, text) + 52);
     const float height =

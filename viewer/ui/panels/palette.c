@@ -19,11 +19,11 @@ static bool list_swatches(hex_ui *ui, hex_rect *rows, const char *list, hex_name
     for (size_t i = 0; i < json_array_size(items); i++) {
         const json_t *item = json_array_get(items, i);
         if (!hex_is_paintable(&ui->brush, item)) continue;
-        const char *label = hex_json_text(item, "name");
+        const char *label = hex_member_text(item, "name");
         const hex_rect row = hex_take_top(rows, HEX_ROW);
         const bool chosen = in_use && strcmp(label, name->text) == 0;
         if (chosen) reveal(ui, row, label);
-        if (!hex_widget_swatch(&ui->widgets, label, row, hex_json_color(item), label, chosen)) continue;
+        if (!hex_widget_swatch(&ui->widgets, label, row, hex_member_color(item), label, chosen)) continue;
         snprintf(name->text, sizeof name->text, "%s", label);
         clicked = true;
     }

@@ -18,8 +18,8 @@ typedef struct range {
 
 /* An unbounded number gets a few times what it is, so dragging it to the end again and again reaches any value. */
 static range range_of(control *self, double value) {
-    const double usual = hex_json_number(self->parameter, "default");
-    range it = {hex_json_number(self->parameter, "min"), hex_json_number(self->parameter, "max"), 1};
+    const double usual = hex_member_number(self->parameter, "default");
+    range it = {hex_member_number(self->parameter, "min"), hex_member_number(self->parameter, "max"), 1};
     if (it.most - it.least > WIDEST_RANGE) {
         const hex_widgets *widgets = &self->ui->widgets;
         double reach = pow(10, ceil(log10(fmax(2 * fmax(fabs(usual), fabs(value)), 10))));
@@ -72,17 +72,17 @@ static void list_choices(control *self, hex_rect *rows, const char *list) {
                  *known = hex_daemon_model_find(&ui->daemon, list, now);
     const hex_rect button = hex_rect_inset(hex_take_right(&self->line, 104), 0, 1);
     hex_canvas_rect(&widgets->canvas, button, 6, 0xffffff12);
-    if (hex_widget_swatch(widgets, self->key, button, known ? hex_json_color(known) : 0x151a23ff, now[0] ? now : "none",
-                          false))
+    if (hex_widget_swatch(widgets, self->key, button, known ? hex_member_color(known) : 0x151a23ff,
+                          now[0] ? now : "none", false))
         hex_toggle_fold(ui, self->key);
     hex_rect row = {0};
     for (size_t i = 0, shown = 0; i < json_array_size(items) && hex_is_unfolded(ui, self->key); i++) {
         const json_t *item = json_array_get(items, i);
-        const char *name = hex_json_text(item, "name");
-        if (hex_json_number(item, "id") == HEX_OUTSIDE) continue;
+        const char *name = hex_member_text(item, "name");
+        if (hex_member_number(item, "id") == HEX_OUTSIDE) continue;
         if (shown++ % 2 == 0) row = hex_take_top(rows, HEX_ROW);
         char *id = hex_format("%s=%s", self->key, name);
-        if (hex_widget_swatch(widgets, id, hex_take_left(&row, rows->width / 2), hex_json_color(item), name,
+        if (hex_widget_swatch(widgets, id, hex_take_left(&row, rows->width / 2), hex_member_color(item), name,
                               item == known)) {
             hex_daemon_model_set(&ui->daemon, self->key, json_string(name));
             hex_toggle_fold(ui, self->key);
@@ -94,7 +94,7 @@ static void list_choices(control *self, hex_rect *rows, const char *list) {
 void hex_list_parameter(hex_ui *ui, hex_rect *rows, const char *rule, const json_t *parameter) {
     hex_widgets *widgets = &ui->widgets;
     hex_daemon_model *daemon = &ui->daemon;
-    const char *name = hex_json_text(parameter, "name"), *type = hex_json_text(parameter, "type");
+    const char *name = hex_member_text(parameter, "name"), *type = hex_member_text(parameter, "type");
     char *key = hex_format("rule.%s.%s", rule, name), *revert = hex_format("unset %s", key);
     control self = {ui, parameter, hex_daemon_model_value(daemon, key, json_object_get(parameter, "value")), key,
                     hex_take_top(rows, HEX_ROW)};
@@ -108,7 +108,8 @@ void hex_list_parameter(hex_ui *ui, hex_rect *rows, const char *rule, const json
             hex_daemon_model_set(daemon, key, json_boolean(!on));
     } else {
         hex_text_line(&widgets->canvas, hex_rect_inset(hex_take_right(&self.line, 110), 6, 0),
-                      (hex_text_style){HEX_DIM_COLOR, HEX_BODY_FONT, HEX_TO_RIGHT}, hex_json_text(parameter, "value"));
+                      (hex_text_style){HEX_DIM_COLOR, HEX_BODY_FONT, HEX_TO_RIGHT},
+                      hex_member_text(parameter, "value"));
     }
 
     const bool tweaked = json_object_get(json_object_get(daemon->state, "tweaks"), key);
@@ -119,7 +120,7 @@ void hex_list_parameter(hex_ui *ui, hex_rect *rows, const char *rule, const json
     hex_text_line(&widgets->canvas, label, (hex_text_style){.color = tweaked ? HEX_ACCENT_COLOR : HEX_TEXT_COLOR},
                   name);
     hex_widget_tip(widgets, (hex_rect){rows->x, label.y, rows->width, rows->y - label.y},
-                   hex_json_text(parameter, "help"));
+                   hex_member_text(parameter, "help"));
     if (tweaked) hex_widget_tip(widgets, back, "Back to the file's value");
     if (tweaked && hex_widget_button(widgets, revert, back, HEX_UNDO_ICON, HEX_PLAIN))
         hex_daemon_model_set(daemon, key, NULL);

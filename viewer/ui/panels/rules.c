@@ -2,7 +2,7 @@
 #include "ui/panels/panels.h"
 
 static void show_cost(hex_widgets *widgets, hex_rect *row, const json_t *rule) {
-    const float share = glm_clamp_zo((float)hex_json_number(rule, "share"));
+    const float share = glm_clamp_zo((float)hex_member_number(rule, "share"));
     const hex_rect label = hex_take_right(row, 34),
                    track = hex_rect_inset(hex_take_right(row, 36), 2, row->height / 2 - 2);
     hex_widget_tip(widgets, (hex_rect){track.x, label.y, 68, label.height},
@@ -26,7 +26,7 @@ static void list_head(hex_ui *ui, hex_rect *rows, const char *name, const json_t
     if (on) show_cost(widgets, &row, rule);
     hex_canvas_icon(&widgets->canvas, hex_take_left(&row, 20),
                     hex_is_unfolded(ui, name) ? HEX_UNFOLDED_ICON : HEX_FOLDED_ICON, 14, HEX_DIM_COLOR);
-    const hex_rgba color = hex_json_text(rule, "error")[0] ? HEX_ERROR_COLOR : on ? HEX_TEXT_COLOR : HEX_DIM_COLOR;
+    const hex_rgba color = hex_member_text(rule, "error")[0] ? HEX_ERROR_COLOR : on ? HEX_TEXT_COLOR : HEX_DIM_COLOR;
     if (hex_text_width(&widgets->canvas, HEX_BODY_FONT, name) > row.width) hex_widget_tip(widgets, row, name);
     hex_text_line(&widgets->canvas, row, (hex_text_style){.color = color}, name);
 }
@@ -38,13 +38,13 @@ static void abridge(char text[16], double count) {
 }
 
 static void list_details(hex_ui *ui, hex_rect *rows, const char *name, const json_t *rule) {
-    const double seconds = hex_json_number(rule, "seconds");
+    const double seconds = hex_member_number(rule, "seconds");
     char calls[16], writes[16], cost[96];
-    abridge(calls, hex_json_number(rule, "calls"));
-    abridge(writes, hex_json_number(rule, "writes"));
+    abridge(calls, hex_member_number(rule, "calls"));
+    abridge(writes, hex_member_number(rule, "writes"));
     snprintf(cost, sizeof cost, "%s calls, %s writes, %.*f %s", calls, writes, seconds >= 1,
              seconds < 1 ? 1000 * seconds : seconds, seconds < 1 ? "ms" : "s");
-    hex_list_text(&ui->widgets, rows, HEX_DIM_COLOR, hex_json_text(rule, "help"));
+    hex_list_text(&ui->widgets, rows, HEX_DIM_COLOR, hex_member_text(rule, "help"));
     hex_list_text(&ui->widgets, rows, 0x7cc4ffff, cost);
     const json_t *parameters = json_object_get(rule, "parameters");
     for (size_t i = 0; i < json_array_size(parameters); i++)
@@ -62,7 +62,7 @@ void hex_list_rules(hex_ui *ui, hex_rect *rows) {
     json_object_foreach (rules, name, rule) {
         list_head(ui, rows, name, rule);
         hex_rect inner = {rows->x + 14, rows->y, rows->width - 14, 0};
-        hex_list_text(widgets, &inner, HEX_ERROR_COLOR, hex_json_text(rule, "error"));
+        hex_list_text(widgets, &inner, HEX_ERROR_COLOR, hex_member_text(rule, "error"));
         if (hex_is_unfolded(ui, name)) list_details(ui, &inner, name, rule);
         rows->y = inner.y;
     }

@@ -44,8 +44,8 @@ static void show_time(hex_ui *ui, hex_rect *line) {
                         hex_daemon_model_rate(daemon));
     offer(ui, &bar, HEX_SPEED_UP, HEX_PLUS_ICON, live, "Faster (+)");
     divide(widgets, &bar);
-    offer(ui, &bar, HEX_UNDO, HEX_UNDO_ICON, enabled_if(hex_json_number(daemon->state, "undo") > 0), "Undo (Ctrl+Z)");
-    offer(ui, &bar, HEX_REDO, HEX_REDO_ICON, enabled_if(hex_json_number(daemon->state, "redo") > 0), "Redo (Ctrl+Y)");
+    offer(ui, &bar, HEX_UNDO, HEX_UNDO_ICON, enabled_if(hex_member_number(daemon->state, "undo") > 0), "Undo (Ctrl+Z)");
+    offer(ui, &bar, HEX_REDO, HEX_REDO_ICON, enabled_if(hex_member_number(daemon->state, "redo") > 0), "Redo (Ctrl+Y)");
     offer(ui, &bar, HEX_RESET, HEX_RESET_ICON, live, "Reset the world (Ctrl+R)");
 }
 

@@ -76,7 +76,7 @@ static bool decode(const char *text, uint8_t *bytes, size_t size) {
 void hex_agent_control_update_sight(hex_agent_control *control, const hex_world_view *view, hex_daemon_model *daemon) {
     if (daemon->sensed) {
         const json_t *color = json_object_get(json_object_get(daemon->sensed, "senses"), "color");
-        control->has_sight = decode(hex_json_text(color, "data"), control->sight, sizeof control->sight);
+        control->has_sight = decode(hex_member_text(color, "data"), control->sight, sizeof control->sight);
         json_decref(daemon->sensed);
         daemon->sensed = NULL;
     }

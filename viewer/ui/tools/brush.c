@@ -18,8 +18,8 @@ void hex_brush_init(hex_brush *brush) {
 
 bool hex_is_paintable(const hex_brush *brush, const json_t *item) {
     const bool is_block = json_object_get(item, "phase");
-    if (is_block && brush->among_agents && hex_same_name(hex_json_text(item, "name"), "body")) return false;
-    return hex_json_number(item, "id") != HEX_AIR && hex_json_number(item, "id") != HEX_OUTSIDE;
+    if (is_block && brush->among_agents && hex_same_name(hex_member_text(item, "name"), "body")) return false;
+    return hex_member_number(item, "id") != HEX_AIR && hex_member_number(item, "id") != HEX_OUTSIDE;
 }
 
 static void match(const hex_brush *brush, hex_name *name, const hex_daemon_model *daemon, const char *list) {
@@ -29,7 +29,7 @@ static void match(const hex_brush *brush, hex_name *name, const hex_daemon_model
     name->text[0] = '\0';
     for (size_t i = json_array_size(items); i-- > 0;) {
         const json_t *item = json_array_get(items, i);
-        if (hex_is_paintable(brush, item)) snprintf(name->text, sizeof name->text, "%s", hex_json_text(item, "name"));
+        if (hex_is_paintable(brush, item)) snprintf(name->text, sizeof name->text, "%s", hex_member_text(item, "name"));
     }
 }
 
@@ -51,7 +51,7 @@ hex_point hex_brush_middle(const hex_brush *brush, const hex_cut *cut, const hex
 static const json_t *block_with_id(const hex_daemon_model *daemon, int id) {
     const json_t *blocks = json_object_get(daemon->state, "blocks");
     for (size_t i = 0; i < json_array_size(blocks); i++)
-        if (hex_json_number(json_array_get(blocks, i), "id") == id) return json_array_get(blocks, i);
+        if (hex_member_number(json_array_get(blocks, i), "id") == id) return json_array_get(blocks, i);
     return NULL;
 }
 
@@ -66,8 +66,8 @@ static void paint_over(hex_daemon_model *daemon, const hex_replica *replica, con
     for (int id = 0; id < HEX_NO_BLOCK; id++) {
         const hex_look *look = &replica->looks[id];
         const bool wanted = fluids ? id == HEX_AIR || look->liquid || look->gas : id != HEX_AIR && id != HEX_OUTSIDE;
-        const char *name = present[id] && wanted ? hex_json_text(block_with_id(daemon, id), "name") : "";
-        if (!name[0] || strcmp(name, hex_json_text(params, "block")) == 0) continue;
+        const char *name = present[id] && wanted ? hex_member_text(block_with_id(daemon, id), "name") : "";
+        if (!name[0] || strcmp(name, hex_member_text(params, "block")) == 0) continue;
         json_t *one = json_deep_copy(params);
         json_object_set_new(one, "replace", json_string(name));
         hex_daemon_model_call(daemon, NULL, "paint", one);
@@ -87,7 +87,7 @@ static void paint(hex_brush *brush, hex_daemon_model *daemon, const hex_replica 
     if (tool == HEX_PAINT_TOOL || tool == HEX_DIG_TOOL)
         json_object_set_new(
             params, "block",
-            json_string(tool == HEX_DIG_TOOL ? hex_json_text(block_with_id(daemon, HEX_AIR), "name") : name));
+            json_string(tool == HEX_DIG_TOOL ? hex_member_text(block_with_id(daemon, HEX_AIR), "name") : name));
     else if (tool == HEX_IMPURITY_TOOL)
         json_object_set_new(params, "impurity", json_sprintf("%s %d", name, brush->ratio));
     else
@@ -159,7 +159,7 @@ static void sample(hex_brush *brush, const hex_daemon_model *daemon, const hex_r
     const hex_cell cell = hex_cell_from_bits(hex_replica_cell(replica, at));
     const json_t *block = block_with_id(daemon, cell.block);
     if (!block || !hex_is_paintable(brush, block)) return;
-    snprintf(brush->block.text, sizeof brush->block.text, "%s", hex_json_text(block, "name"));
+    snprintf(brush->block.text, sizeof brush->block.text, "%s", hex_member_text(block, "name"));
     hex_error unused;
     if (cell.impurity && hex_name_init(&brush->impurity, replica->impurities[cell.impurity].name, &unused))
         brush->ratio = cell.ratio;
