@@ -41,12 +41,12 @@ static bool parse_glaze(void *values, const char *text, hex_error *error) {
 
 static bool parse_mode(void *values, const char *text, hex_error *error) {
     hex_view_options *options = values;
-    return hex_parse_mode(text, &options->lens.mode, error);
+    return hex_parse_mode(text, &options->settings.mode, error);
 }
 
 static bool parse_cut(void *values, const char *text, hex_error *error) {
     hex_view_options *options = values;
-    return hex_parse_cut(text, &options->lens.cut, error);
+    return hex_parse_cut(text, &options->settings.cut, error);
 }
 
 static bool parse_scale(void *values, const char *text, hex_error *error) {
