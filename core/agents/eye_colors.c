@@ -11,7 +11,8 @@ uint64_t hex_sky_color(int32_t rise) {
 }
 
 hex_stuff hex_stuff_of(const hex_registry *registry, hex_cell_look look) {
-    const hex_cell cell = hex_cell_from_bits((look & UINT16_MAX) | (uint64_t)(look >> 16) << 8 * HEX_PLANE_IMPURITY);
+    const hex_cell cell =
+        hex_cell_from_bits((look & UINT16_MAX) | hex_byte_in_cell((uint8_t)(look >> 16), HEX_PLANE_IMPURITY));
     const hex_block_record *block = &registry->blocks[cell.block];
     const uint32_t opacity = (uint32_t)block->properties.opacity / TO_WEIGHT;
     const bool opaque = opacity == HEX_WHOLE, gas = block->shown_phase == HEX_GAS;

@@ -33,7 +33,7 @@ static inline hex_cell_look hex_look_from(uint32_t block, uint32_t impurity) {
 }
 
 static inline hex_cell_look hex_look_of(hex_cell cell) {
-    return hex_look_from(cell.block, (uint8_t)(hex_cell_bits(cell) >> 8 * HEX_PLANE_IMPURITY));
+    return hex_look_from(cell.block, hex_cell_byte(hex_cell_bits(cell), HEX_PLANE_IMPURITY));
 }
 
 typedef struct hex_stuff {

@@ -48,15 +48,10 @@ static bool is_restless(const ticked *run, hex_point at) {
 
 static uint64_t bits_at(const ticked *run, hex_point at) { return hex_cell_bits(hex_world_get(run->world, at)); }
 
-/* Quick, and false too for some chunks that only store the same cells in different ways. */
-static bool is_surely_the_same(const ticked *plain, const ticked *fast, int32_t chunk) {
-    const hex_chunk *a = hex_world_chunk(plain->world, chunk), *b = hex_world_chunk(fast->world, chunk);
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
-        if (!a->planes[plane] != !b->planes[plane]) return false;
-        if (a->planes[plane] ? memcmp(a->planes[plane], b->planes[plane], CHUNK_CELLS) != 0
-                             : a->fill[plane] != b->fill[plane])
-            return false;
-    }
+static bool is_the_same(const ticked *plain, const ticked *fast, int32_t chunk) {
+    hex_mask places;
+    if (hex_chunks_differ(hex_world_chunk(plain->world, chunk), hex_world_chunk(fast->world, chunk), &places))
+        return false;
     return memcmp(restless_cells(plain, chunk), restless_cells(fast, chunk), sizeof(hex_mask)) == 0;
 }
 
@@ -101,8 +96,7 @@ static bool compare(const hex_harness *harness, const hex_bound_rule *rule, cons
         return disagree(harness, fast, " on whether a call is at fault");
     }
     bool same = true;
-    for (int32_t chunk = 0; same && chunk < plain->world->grid.count; chunk++)
-        same = is_surely_the_same(plain, fast, chunk);
+    for (int32_t chunk = 0; same && chunk < plain->world->grid.count; chunk++) same = is_the_same(plain, fast, chunk);
     if (!same && !compare_cells(harness, rule, plain, fast)) return false;
     if (memcmp(plain->world->counters, fast->world->counters, sizeof plain->world->counters) != 0)
         return disagree(harness, fast, " on what it counts");

@@ -66,7 +66,7 @@ static bool reset(const shrinker *job, const hex_point *cells, size_t count, int
     hex_test_world *test_world = job->harness->test_world;
     const uint64_t mask = plane == WHOLE_CELL        ? UINT64_MAX
                           : plane == HEX_PLANE_BLOCK ? UINT16_MAX
-                                                     : (uint64_t)UINT8_MAX << 8 * plane;
+                                                     : hex_byte_in_cell(UINT8_MAX, plane);
     bool changed = false;
     for (size_t i = 0; i < count; i++) {
         uint64_t *cell = &test_world->cells[hex_test_world_index(test_world, cells[i])];

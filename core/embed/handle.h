@@ -89,8 +89,4 @@ bool hex_check_buffers(const char *call, const hexworld *world, void *const *buf
 /* Fills element `index` of each array that is not null. */
 void hex_observe_into(hexworld *world, int agent, void *const *arrays, size_t index);
 
-/* regions.c */
-/* Whether it can be stored in the world as it is. */
-bool hex_check_cell(const hex_registry *registry, hex_cell cell, hex_error *error);
-
 #endif

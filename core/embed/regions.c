@@ -1,5 +1,6 @@
 /* Reads, writes and paints an embedded world's cells. */
 #include "embed/handle.h"
+#include "world/contents.h"
 
 static int8_t stress_of(const hex_scene *scene, hex_point at, hex_cell stored) {
     const bool is_liquid = scene->world->registry->blocks[stored.block].properties.phase == HEX_LIQUID;
@@ -37,20 +38,6 @@ bool hexworld_read(hexworld *world, hex_point corner, hex_point size, hex_cell *
     if (!HEX_GIVEN(world) || !HEX_GIVEN(cells) || !check_box(__func__, world, corner, size)) return false;
     FOR_BOX (at, corner, size) *cells++ = cell_at(world->scene, at);
     return true;
-}
-
-bool hex_check_cell(const hex_registry *registry, hex_cell cell, hex_error *error) {
-    if (cell.block == HEX_OUTSIDE) return hex_fail(error, "\"outside\" lies only beyond the world's edge");
-    if (!hex_registry_has_block(registry, cell.block)) return hex_fail(error, "no block has the id %d", cell.block);
-    if (cell.impurity && !registry->impurities[cell.impurity].name.text[0])
-        return hex_fail(error, "no impurity has the id %d", cell.impurity);
-    if (!cell.impurity != !cell.ratio) return hex_fail(error, "its impurity and its ratio must both be 0, or neither");
-    if (cell.stress < 0 || cell.stress > HEX_MAX_STRESS)
-        return hex_fail(error, "its stress is %d; use 0 to %d", cell.stress, HEX_MAX_STRESS);
-    if (cell.heat < 0 || cell.heat > HEX_MAX_HEAT)
-        return hex_fail(error, "its heat is %d; use 0 to %d", cell.heat, HEX_MAX_HEAT);
-    return cell.direction <= HEX_TO_DOWN ||
-           hex_fail(error, "its direction is %d; use 0 to %d", cell.direction, HEX_TO_DOWN);
 }
 
 bool hexworld_write(hexworld *world, hex_point corner, hex_point size, const hex_cell *cells) {

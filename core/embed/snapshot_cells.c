@@ -1,7 +1,7 @@
 /* A snapshot's chunks. Only the cells inside the world are there, so no bytes can break its walls. */
-#include "embed/handle.h"
 #include "embed/snapshot.h"
 #include "grid/codec.h"
+#include "world/contents.h"
 
 typedef struct flat_chunk {
     hex_point size; /* of the part inside the world */
@@ -41,8 +41,10 @@ static void write_chunk(const hex_chunk *chunk, flat_chunk *flat, hex_bytes *byt
         gather(flat, plane, chunk->planes[plane]);
         if (memcmp(cells, cells + 1, flat->count - 1) != 0) inside.planes[plane] = cells;
     }
-    uint8_t *to = HEX_RESERVE(*bytes, 1 + CHUNK_PLANES * flat->count) + bytes->count;
-    bytes->count += hex_encode_chunk(&inside, (hex_chunk_layout){.cells = flat->count}, to);
+    const hex_chunk_layout layout = HEX_SNAPSHOT_LAYOUT(flat->count);
+    const size_t most = hex_most_encoded_bytes(hex_chunk_stored_planes(&inside), layout);
+    uint8_t *to = HEX_RESERVE(*bytes, most) + bytes->count;
+    bytes->count += hex_encode_chunk(&inside, layout, to);
 }
 
 void hex_write_chunks(const hex_world *world, hex_bytes *bytes) {
@@ -73,17 +75,17 @@ static bool translate_cell(const hex_id_maps *maps, const hex_registry *registry
 static bool translate(flat_chunk *flat, size_t count, const hex_id_maps *maps, const hex_registry *registry,
                       hex_error *error) {
     uint8_t differs[CHUNK_CELLS] = {1};
-    for (int plane = 0; plane < CHUNK_PLANES; plane++)
+    for (int plane = 0; plane < CELL_PLANES; plane++)
         for (size_t i = 1; i < count; i++) differs[i] |= flat->planes[plane][i] != flat->planes[plane][i - 1];
     for (size_t first = 0, end = 0; first < count; first = end) {
         const uint8_t *next = memchr(differs + first + 1, 1, count - first - 1);
         end = next ? (size_t)(next - differs) : count;
         uint64_t bits = 0;
-        for (int plane = 0; plane < CHUNK_PLANES; plane++) bits |= (uint64_t)flat->planes[plane][first] << 8 * plane;
+        for (int plane = 0; plane < CELL_PLANES; plane++) bits |= hex_byte_in_cell(flat->planes[plane][first], plane);
         hex_cell cell = hex_cell_from_bits(bits);
         if (!translate_cell(maps, registry, &cell, error)) return false;
-        for (int plane = 0; hex_cell_bits(cell) != bits && plane < CHUNK_PLANES; plane++)
-            memset(flat->planes[plane] + first, (uint8_t)(hex_cell_bits(cell) >> 8 * plane), end - first);
+        for (int plane = 0; hex_cell_bits(cell) != bits && plane < CELL_PLANES; plane++)
+            memset(flat->planes[plane] + first, hex_cell_byte(hex_cell_bits(cell), plane), end - first);
     }
     return true;
 }
@@ -96,8 +98,7 @@ static void store(flat_chunk *flat, size_t count, hex_chunk *chunk) {
             chunk->fill[plane] = cells[0];
             continue;
         }
-        if (!chunk->planes[plane]) chunk->planes[plane] = memset(hex_plane_new(), chunk->fill[plane], CHUNK_CELLS);
-        scatter(flat, plane, chunk->planes[plane]);
+        scatter(flat, plane, hex_chunk_open_plane(chunk, plane));
     }
 }
 
@@ -105,7 +106,7 @@ static bool read_chunk(hex_cursor *cursor, const hex_id_maps *maps, hex_world *w
                        hex_error *error) {
     measure(flat, &world->grid, index);
     hex_chunk inside;
-    const size_t size = hex_decode_chunk(cursor->next, cursor->left, (hex_chunk_layout){.cells = flat->count}, &inside);
+    const size_t size = hex_decode_chunk(cursor->next, cursor->left, HEX_SNAPSHOT_LAYOUT(flat->count), &inside);
     if (!size) return hex_fail(error, "it is damaged: its cells are cut short or out of range");
     hex_cursor_take(cursor, size);
     /* In a whole chunk of one cell, that stands for all. */

@@ -1,4 +1,4 @@
-/* A cell's fields by name. */
+/* The members of hex_cell by name, for exports and probes. They are fixed by the public header, unlike the planes. */
 #ifndef HEX_GRID_CELL_FIELDS_H
 #define HEX_GRID_CELL_FIELDS_H
 

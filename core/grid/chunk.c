@@ -6,13 +6,12 @@
 uint64_t hex_chunk_set(hex_chunk *chunk, int index, uint64_t bits) {
     uint64_t changed = 0;
 #pragma GCC unroll 8
-    for (int plane = 0; plane < CHUNK_PLANES; plane++, bits >>= 8) {
-        if (!chunk->planes[plane]) {
-            if (chunk->fill[plane] == (uint8_t)bits) continue;
-            chunk->planes[plane] = memset(hex_plane_new(), chunk->fill[plane], CHUNK_CELLS);
-        }
-        changed |= (uint64_t)(chunk->planes[plane][index] ^ (uint8_t)bits) << 8 * plane;
-        chunk->planes[plane][index] = (uint8_t)bits;
+    for (int plane = 0; plane < CELL_PLANES; plane++) {
+        const uint8_t byte = hex_cell_byte(bits, plane);
+        if (!chunk->planes[plane] && chunk->fill[plane] == byte) continue;
+        uint8_t *stored = hex_chunk_open_plane(chunk, plane) + index;
+        changed |= hex_byte_in_cell(*stored ^ byte, plane);
+        *stored = byte;
     }
     return changed;
 }
@@ -22,7 +21,8 @@ void hex_chunk_fill(hex_chunk *chunk, uint64_t bits) {
         hex_plane_free(chunk->planes[plane]);
         chunk->planes[plane] = NULL;
     }
-    memcpy(chunk->fill, &bits, sizeof bits);
+    memset(chunk->fill, 0, sizeof chunk->fill);
+    memcpy(chunk->fill, &bits, CELL_PLANES);
 }
 
 void hex_chunk_copy(hex_chunk *chunk, const hex_chunk *from) {
@@ -52,6 +52,25 @@ bool hex_chunk_is_uniform(const hex_chunk *chunk) {
     for (int plane = 0; plane < CHUNK_PLANES; plane++)
         if (chunk->planes[plane]) return false;
     return true;
+}
+
+bool hex_chunks_differ(const hex_chunk *one, const hex_chunk *other, hex_mask *places) {
+    *places = (hex_mask){0};
+    uint32_t any = 0;
+    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
+        const uint8_t *first = one->planes[plane], *second = other->planes[plane];
+        if (first && second ? memcmp(first, second, CHUNK_CELLS) == 0
+                            : !first && !second && one->fill[plane] == other->fill[plane])
+            continue;
+        for (int row = 0; row < CHUNK_ROWS; row++) {
+            if (first && second && memcmp(first + row * CHUNK_X, second + row * CHUNK_X, CHUNK_X) == 0) continue;
+            uint32_t differing = 0;
+            for (int x = 0, cell = row * CHUNK_X; x < CHUNK_X; x++, cell++)
+                differing |= (uint32_t)(hex_chunk_byte(one, plane, cell) != hex_chunk_byte(other, plane, cell)) << x;
+            any |= places->rows[row] |= differing;
+        }
+    }
+    return any != 0;
 }
 
 /* A layer's rows, four to a vector. */

@@ -2,20 +2,8 @@
 #ifndef HEX_GRID_CHUNK_H
 #define HEX_GRID_CHUNK_H
 
-#include <hexworld/plugin.h>
-
 #include "grid/plane_memory.h"
-
-/* The bytes of a cell. */
-enum {
-    HEX_PLANE_BLOCK,
-    HEX_PLANE_BLOCK_HIGH,
-    HEX_PLANE_IMPURITY, /* the impurity in the low four bits, and its ratio in the high four */
-    HEX_PLANE_STRESS,
-    HEX_PLANE_HEAT,
-    HEX_PLANE_DIRECTION,
-    HEX_PLANE_STATE
-};
+#include "grid/planes.h"
 
 enum {
     CHUNK_X = 32,
@@ -24,13 +12,13 @@ enum {
     CHUNK_LAYER = CHUNK_X * CHUNK_Z,
     CHUNK_ROWS = CHUNK_Y * CHUNK_Z,
     CHUNK_CELLS = CHUNK_ROWS * CHUNK_X,
-    CHUNK_PLANES = HEX_PLANE_STATE + 1
+    CHUNK_FILLS = (CHUNK_PLANES + 7) / 8 * 8 /* whole words, so that a cell's can be read as one */
 };
 
-/* One plane for each byte of a cell. Cells past the world's edge are as the world's `outside`. */
+/* One plane for each row of the table in planes.h. Cells past the world's edge are as the world's `outside`. */
 typedef struct hex_chunk {
     uint8_t *planes[CHUNK_PLANES]; /* from hex_plane_new; null where the whole chunk has the byte in `fill` */
-    uint8_t fill[8];
+    uint8_t fill[CHUNK_FILLS];
 } hex_chunk;
 
 static inline int hex_cell_index(int x, int y, int z) { return (y * CHUNK_Z + z) * CHUNK_X + x; }
@@ -53,16 +41,34 @@ static inline bool hex_chunk_has_one_block(const hex_chunk *chunk) {
     return !chunk->planes[HEX_PLANE_BLOCK] && !chunk->planes[HEX_PLANE_BLOCK_HIGH];
 }
 
+/* The planes that are not null. */
+static inline hex_plane_set hex_chunk_stored_planes(const hex_chunk *chunk) {
+    hex_plane_set stored = 0;
+    for (int plane = 0; plane < CHUNK_PLANES; plane++) stored |= (hex_plane_set)(chunk->planes[plane] != NULL) << plane;
+    return stored;
+}
+
+static inline int hex_chunk_count_planes(const hex_chunk *chunk) {
+    return __builtin_popcount(hex_chunk_stored_planes(chunk));
+}
+
+/* A plane's bytes, for writing. If it was not stored, it now is. */
+static inline uint8_t *hex_chunk_open_plane(hex_chunk *chunk, int plane) {
+    if (!chunk->planes[plane]) chunk->planes[plane] = memset(hex_plane_new(), chunk->fill[plane], CHUNK_CELLS);
+    return chunk->planes[plane];
+}
+
+/* A cell's bits, as hex_cell_bits gives them. This and hex_chunk_set reach only the travelling planes. */
 static inline uint64_t hex_chunk_get(const hex_chunk *chunk, int index) {
     uint64_t bits = 0;
-    for (int plane = 0; plane < CHUNK_PLANES; plane++)
-        bits |= (uint64_t)hex_chunk_byte(chunk, plane, index) << 8 * plane;
+    for (int plane = 0; plane < CELL_PLANES; plane++)
+        bits |= hex_byte_in_cell(hex_chunk_byte(chunk, plane, index), plane);
     return bits;
 }
 
 /* Returns the bits of the cell that have changed. */
 uint64_t hex_chunk_set(hex_chunk *chunk, int index, uint64_t bits);
-/* Makes every cell the same, and frees all planes. */
+/* Makes every cell the same and the other planes 0, which frees them all. */
 void hex_chunk_fill(hex_chunk *chunk, uint64_t bits);
 /* Replaces all that `chunk` holds. */
 void hex_chunk_copy(hex_chunk *chunk, const hex_chunk *from);
@@ -96,6 +102,9 @@ static inline int hex_wrapped_index(hex_point at) {
 typedef struct hex_mask {
     uint32_t rows[CHUNK_ROWS];
 } hex_mask;
+
+/* Finds the places at which two chunks differ in any plane, however each stores it. False if there is none. */
+bool hex_chunks_differ(const hex_chunk *one, const hex_chunk *other, hex_mask *places);
 
 /* The set of chunks around that hold a cell within `reach` of one in the mask, along each axis. */
 uint32_t hex_mask_spill(const hex_mask *mask, int reach);

@@ -1,23 +1,10 @@
-/* Writes and reads a chunk's bytes, for a world's file, the socket and the library's snapshots. */
+/* Writes and reads a chunk's bytes, and checks their ranges. */
 #include "grid/codec.h"
 
 #include "base/memory.h"
 
-const uint8_t hex_plane_limits[CHUNK_PLANES] = {UINT8_MAX,    HEX_NO_BLOCK >> 8, UINT8_MAX, HEX_MAX_STRESS,
-                                                HEX_MAX_HEAT, HEX_TO_DOWN,       UINT8_MAX};
-
-static uint8_t fill_of(const hex_chunk *chunk, int plane) {
-    return chunk->planes[plane] ? 0 : HEX_MIN(chunk->fill[plane], hex_plane_limits[plane]);
-}
-
-size_t hex_encode_chunk_head(const hex_chunk *chunk, hex_chunk_layout layout, uint8_t *to) {
-    memset(to, 0, 1 + layout.fills);
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
-        to[0] |= (uint8_t)((chunk->planes[plane] != NULL) << plane);
-        if (layout.fills) to[1 + plane] = fill_of(chunk, plane);
-    }
-    return 1 + layout.fills;
-}
+/* In a group's first byte. */
+enum { MORE_GROUPS = 1 << HEX_GROUP_PLANES };
 
 /* These two go a row at a time, which the compiler makes vector code of. */
 static void copy_plane(uint8_t *restrict to, const uint8_t *restrict plane, size_t cells, uint8_t limit) {
@@ -40,41 +27,92 @@ static uint8_t most_in(const uint8_t *plane, size_t cells) {
     return most;
 }
 
-size_t hex_encode_chunk(const hex_chunk *chunk, hex_chunk_layout layout, uint8_t *to) {
-    size_t size = hex_encode_chunk_head(chunk, layout, to);
+int hex_plane_out_of_range(const hex_chunk *chunk, size_t cells) {
     for (int plane = 0; plane < CHUNK_PLANES; plane++) {
-        if (chunk->planes[plane]) {
-            copy_plane(to + size, chunk->planes[plane], layout.cells, hex_plane_limits[plane]);
-            size += layout.cells;
-        } else if (!layout.fills) {
-            to[size++] = fill_of(chunk, plane);
+        const uint8_t limit = hex_plane_limit(plane), *bytes = chunk->planes[plane];
+        if (limit < UINT8_MAX && (bytes ? most_in(bytes, cells) : chunk->fill[plane]) > limit) return plane;
+    }
+    return -1;
+}
+
+hex_chunk_outline hex_outline_chunk(const hex_chunk *chunk, hex_chunk_layout layout) {
+    hex_chunk_outline outline = {.groups = 1};
+    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
+        const uint8_t *bytes = chunk->planes[plane];
+        if (!(layout.planes >> plane & 1)) continue;
+        /* Zeros must not bring in a group, even if the chunk still stores their plane. */
+        if (plane >= HEX_GROUP_PLANES && !(bytes ? most_in(bytes, layout.cells) : chunk->fill[plane])) continue;
+        outline.groups = plane / HEX_GROUP_PLANES + 1;
+        outline.varied |= (hex_plane_set)(bytes != NULL) << plane;
+        outline.fills[plane] = bytes ? 0 : HEX_MIN(chunk->fill[plane], hex_plane_limit(plane));
+    }
+    return outline;
+}
+
+size_t hex_encode_group_head(const hex_chunk_outline *outline, int group, hex_chunk_layout layout, uint8_t *to) {
+    const int first = group * HEX_GROUP_PLANES;
+    to[0] = (uint8_t)(outline->varied >> first & (MORE_GROUPS - 1)) | (group + 1 < outline->groups ? MORE_GROUPS : 0);
+    if (layout.fills) {
+        to[layout.fills] = 0;
+        memcpy(to + 1, outline->fills + first, HEX_GROUP_PLANES);
+    }
+    return 1 + layout.fills;
+}
+
+size_t hex_encode_chunk(const hex_chunk *chunk, hex_chunk_layout layout, uint8_t *to) {
+    const hex_chunk_outline outline = hex_outline_chunk(chunk, layout);
+    size_t size = 0;
+    for (int group = 0; group < outline.groups; group++) {
+        size += hex_encode_group_head(&outline, group, layout, to + size);
+        FOR_BITS (plane, hex_planes_of_group(group)) {
+            if (outline.varied >> plane & 1) {
+                copy_plane(to + size, chunk->planes[plane], layout.cells, hex_plane_limit((int)plane));
+                size += layout.cells;
+            } else if (!layout.fills) {
+                to[size++] = outline.fills[plane];
+            }
         }
     }
     return size;
 }
 
-bool hex_chunk_is_in_range(const hex_chunk *chunk, size_t cells) {
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
-        const uint8_t limit = hex_plane_limits[plane], *bytes = chunk->planes[plane];
-        if (limit < UINT8_MAX && (bytes ? most_in(bytes, cells) : chunk->fill[plane]) > limit) return false;
+static size_t group_size(size_t varied_planes, hex_chunk_layout layout) {
+    return 1 + (layout.fills ? layout.fills : HEX_GROUP_PLANES - varied_planes) + varied_planes * layout.cells;
+}
+
+size_t hex_most_encoded_bytes(hex_plane_set stored, hex_chunk_layout layout) {
+    size_t size = 0;
+    for (int group = 0; group < HEX_MOST_GROUPS; group++)
+        size += group_size((size_t)__builtin_popcount(stored & layout.planes & hex_planes_of_group(group)), layout);
+    return size;
+}
+
+/* Returns the group's size, or 0. */
+static size_t decode_group(const uint8_t *bytes, size_t size, int group, hex_chunk_layout layout, hex_chunk *view) {
+    if (!size) return 0;
+    const size_t taken = group_size((size_t)__builtin_popcount(bytes[0] & (MORE_GROUPS - 1)), layout);
+    if (size < taken) return 0;
+    uint8_t *next = (uint8_t *)bytes + 1 + layout.fills;
+    for (int bit = 0, plane = group * HEX_GROUP_PLANES; bit < HEX_GROUP_PLANES; bit++, plane++) {
+        const bool varies = bytes[0] >> bit & 1;
+        const uint8_t fill = varies ? 0 : layout.fills ? bytes[1 + bit] : *next++;
+        if (!varies && !fill) continue;
+        if (plane >= CHUNK_PLANES || !(layout.planes >> plane & 1)) return 0;
+        view->fill[plane] = fill;
+        view->planes[plane] = varies ? next : NULL;
+        next += varies ? layout.cells : 0;
     }
-    return true;
+    return taken;
 }
 
 size_t hex_decode_chunk(const uint8_t *bytes, size_t size, hex_chunk_layout layout, hex_chunk *view) {
-    if (!size || bytes[0] >> CHUNK_PLANES) return 0;
-    const size_t varied = (size_t)__builtin_popcount(bytes[0]);
-    const size_t taken = 1 + (layout.fills ? layout.fills : CHUNK_PLANES - varied) + varied * layout.cells;
-    if (size < taken) return 0;
     *view = (hex_chunk){0};
-    uint8_t *next = (uint8_t *)bytes + 1 + layout.fills;
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
-        if (bytes[0] >> plane & 1) {
-            view->planes[plane] = next;
-            next += layout.cells;
-        } else {
-            view->fill[plane] = layout.fills ? bytes[1 + plane] : *next++;
-        }
+    size_t taken = 0;
+    for (int group = 0; group < HEX_MOST_GROUPS; group++) {
+        const size_t own = decode_group(bytes + taken, size - taken, group, layout, view);
+        if (!own) return 0;
+        if (!(bytes[taken] & MORE_GROUPS)) return hex_plane_out_of_range(view, layout.cells) < 0 ? taken + own : 0;
+        taken += own;
     }
-    return hex_chunk_is_in_range(view, layout.cells) ? taken : 0;
+    return 0;
 }

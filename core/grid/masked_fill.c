@@ -24,7 +24,7 @@ bool hex_masked_fill(hex_chunk *chunk, const hex_mask *cells, uint64_t paint, ui
     uint32_t everywhere = UINT32_MAX;
     for (int row = 0; row < CHUNK_ROWS; row++) everywhere &= cells->rows[row];
     bool changed = false;
-    for (int plane = 0; plane < CHUNK_PLANES; plane++, paint >>= 8, kept >>= 8) {
+    for (int plane = 0; plane < CELL_PLANES; plane++, paint >>= 8, kept >>= 8) {
         hex_mask *noted = plane <= HEX_PLANE_BLOCK_HIGH ? new_blocks : NULL;
         const uint8_t fill = (uint8_t)((chunk->fill[plane] & kept) | (paint & ~kept));
         if (!chunk->planes[plane] && fill == chunk->fill[plane]) continue;
@@ -34,8 +34,7 @@ bool hex_masked_fill(hex_chunk *chunk, const hex_mask *cells, uint64_t paint, ui
             if (noted) *noted = *cells;
             continue;
         }
-        if (!chunk->planes[plane]) chunk->planes[plane] = memset(hex_plane_new(), chunk->fill[plane], CHUNK_CELLS);
-        changed |= blend(chunk->planes[plane], cells, (uint8_t)paint, (uint8_t)kept, noted);
+        changed |= blend(hex_chunk_open_plane(chunk, plane), cells, (uint8_t)paint, (uint8_t)kept, noted);
     }
     return changed;
 }

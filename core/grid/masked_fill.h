@@ -1,4 +1,4 @@
-/* Gives many cells of a chunk one value, a plane at a time. */
+/* Gives many cells of a chunk one value, a travelling plane at a time. */
 #ifndef HEX_GRID_MASKED_FILL_H
 #define HEX_GRID_MASKED_FILL_H
 

@@ -87,21 +87,22 @@ static uint8_t *put_plane(uint8_t *code, const uint8_t *plane, const steps *foun
 }
 
 hex_packed *hex_pack(const hex_chunk *chunk, bool tightly) {
-    uint8_t codes[CHUNK_PLANES * (HEAD + CHUNK_CELLS)], *end = codes, fill[8] = {0}, varied = 0;
+    uint8_t codes[CHUNK_PLANES * (HEAD + CHUNK_CELLS)], *end = codes, fill[CHUNK_FILLS] = {0};
+    hex_plane_set varied = 0;
     for (int plane = 0; plane < CHUNK_PLANES; plane++) {
         steps found;
         fill[plane] = hex_chunk_byte(chunk, plane, 0);
         if (!chunk->planes[plane]) continue;
         find_steps(chunk->planes[plane], &found);
         if (!found.count) continue;
-        varied |= (uint8_t)(1 << plane);
+        varied |= 1U << plane;
         end = put_plane(end, chunk->planes[plane], &found, tightly);
     }
     const size_t size = (size_t)(end - codes);
     hex_packed *packed = malloc(sizeof *packed + size);
     if (!packed) hex_out_of_memory();
     atomic_init(&packed->references, 1);
-    packed->size = (uint16_t)size;
+    packed->size = (uint32_t)size;
     packed->varied = varied;
     memcpy(packed->fill, fill, sizeof fill);
     memcpy(packed->codes, codes, size);

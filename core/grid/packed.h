@@ -8,9 +8,9 @@
 
 typedef struct hex_packed {
     atomic_int references;
-    uint16_t size;  /* of `codes` */
-    uint8_t varied; /* the set of planes that have a code */
-    uint8_t fill[8];
+    uint32_t size;        /* of `codes` */
+    hex_plane_set varied; /* those that have a code */
+    uint8_t fill[CHUNK_FILLS];
     uint8_t codes[];
 } hex_packed;
 

@@ -114,7 +114,7 @@ static size_t rules_footprint(const hex_footprint_model *model, const hex_chunk 
 
 size_t hex_chunk_footprint(hex_footprint_model *model, const hex_chunk *chunk, const hex_chunk *below) {
     size_t bytes = HEX_LIGHTEST_CHUNK + (model->levelled ? LABELLED : 0);
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) bytes += chunk->planes[plane] ? PLANE : 0;
+    bytes += (size_t)hex_chunk_count_planes(chunk) * PLANE;
     if (chunk->planes[HEX_PLANE_HEAT]) bytes += SPREADING + PLANE;
     if (chunk->planes[HEX_PLANE_IMPURITY]) bytes += SPREADING + PLANE;
     const bool one_block = hex_chunk_has_one_block(chunk);

@@ -5,7 +5,7 @@
 #include "tick/tick.h"
 
 /* In bytes: a chunk's place in the tables, and more than the worst froth takes. */
-enum { HEX_LIGHTEST_CHUNK = 120, HEX_HEAVIEST_CHUNK = 2 << 20 };
+enum { HEX_LIGHTEST_CHUNK = sizeof(hex_chunk) + 56, HEX_HEAVIEST_CHUNK = 2 << 20 };
 
 typedef struct hex_footprint_model hex_footprint_model;
 

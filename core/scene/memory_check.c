@@ -115,12 +115,6 @@ bool hex_check_memory(const hex_binding *binding, const hex_settings *settings, 
     return false;
 }
 
-static int count_planes(const hex_chunk *chunk) {
-    int count = 0;
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) count += chunk->planes[plane] != NULL;
-    return count;
-}
-
 static double estimate_paint(const hex_world *world, hex_shape shape) {
     const int32_t count = world->grid.count, stride = stride_for(count), samples = HEX_MIN(count, BATCH);
     hex_world *trial = hex_world_create_blank(&world->grid, world->seed, hex_registry_copy(world->registry));
@@ -132,9 +126,9 @@ static double estimate_paint(const hex_world *world, hex_shape shape) {
         hex_chunk *own = hex_world_open_chunk(trial, index);
         if (below >= 0) hex_chunk_copy(hex_world_open_chunk(trial, below), hex_world_peek(world, below, &room));
         hex_chunk_copy(own, hex_world_peek(world, index, &room));
-        planes -= count_planes(own);
+        planes -= hex_chunk_count_planes(own);
         hex_paint_chunk(trial, &shape, index);
-        planes += count_planes(own);
+        planes += hex_chunk_count_planes(own);
         hex_chunk_fill(own, 0);
         if (below >= 0) hex_chunk_fill(hex_world_open_chunk(trial, below), 0);
     }
@@ -155,7 +149,7 @@ bool hex_check_paint(const hex_world *world, const hex_shape *shape, hex_error *
     hex_shape_bounds(shape, &low, &high);
     const double most = chunks_across(low.x, high.x, CHUNK_X, chunks.x) *
                         chunks_across(low.y, high.y, CHUNK_Y, chunks.y) *
-                        chunks_across(low.z, high.z, CHUNK_Z, chunks.z) * CHUNK_PLANES * CHUNK_CELLS;
+                        chunks_across(low.z, high.z, CHUNK_Z, chunks.z) * CELL_PLANES * CHUNK_CELLS;
     if (most <= TRIFLE) return true;
     const hex_memory_limit room = hex_find_memory_limit("", 1);
     const double left = (double)room.bytes, needed = most <= left ? most : estimate_paint(world, *shape);

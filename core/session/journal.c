@@ -117,25 +117,14 @@ static void prepare(hex_journal *journal, const hex_shape *shape) {
     if (keeper->saves_paint) forget_unpainted(keeper);
 }
 
-static uint32_t changes_in_row(const hex_chunk *before, const hex_chunk *after, int row) {
-    uint32_t changed = 0;
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
-        const uint8_t *old = before->planes[plane], *now = after->planes[plane];
-        if (old && now ? memcmp(old + row * CHUNK_X, now + row * CHUNK_X, CHUNK_X) == 0
-                       : old == now && before->fill[plane] == after->fill[plane])
-            continue;
-        for (int x = 0, cell = row * CHUNK_X; x < CHUNK_X; x++, cell++)
-            changed |= (uint32_t)(hex_chunk_byte(before, plane, cell) != hex_chunk_byte(after, plane, cell)) << x;
-    }
-    return changed;
-}
-
 static void add_runs(json_t *runs, const hex_world *world, hex_placed_chunk unpainted) {
     hex_peek room;
     const hex_chunk *before = hex_packed_peek(unpainted.cells, &room), *after = hex_world_chunk(world, unpainted.index);
     const hex_point origin = hex_grid_origin(&world->grid, unpainted.index);
+    hex_mask changes;
+    hex_chunks_differ(before, after, &changes);
     for (int row = 0; row < CHUNK_ROWS; row++) {
-        const uint64_t changed = changes_in_row(before, after, row);
+        const uint64_t changed = changes.rows[row];
         const hex_point at = hex_cell_place(row * CHUNK_X);
         FOR_BITS (x, (uint32_t)(changed & ~(changed << 1)))
             json_array_append_new(runs, json_pack("[i, i, i, i]", origin.x + (int)x, origin.y + at.y, origin.z + at.z,

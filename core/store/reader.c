@@ -107,9 +107,7 @@ static size_t load_chunk(hex_database *database, hex_chunk_coder *coder, sqlite3
         return hex_database_damaged(database, what.text);
     hex_chunk_copy(hex_world_open_chunk(world, index), &cells);
     hex_world_pack_as_filled(world, index);
-    size_t bytes = 0;
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) bytes += cells.planes[plane] ? CHUNK_CELLS : 1;
-    return bytes;
+    return sizeof cells.fill + (size_t)hex_chunk_count_planes(&cells) * CHUNK_CELLS;
 }
 
 static void load_chunks(hex_database *database, const hex_save *save, hex_world *world) {

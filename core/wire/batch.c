@@ -16,10 +16,10 @@ static const hex_chunk *cells_for(unsigned reasons, const hex_chunk *chunk) {
     return reasons & HEX_DIRTY_CELLS ? chunk : &none;
 }
 
-void hex_batch_add(hex_bytes *batch, int32_t index, unsigned reasons, const hex_chunk *chunk) {
+void hex_batch_add(hex_bytes *batch, int32_t index, unsigned reasons, const hex_chunk *chunk, hex_plane_set planes) {
     hex_bytes_add(batch, &(record){(uint32_t)index, (uint8_t)reasons}, sizeof(record));
     uint8_t *to = HEX_RESERVE(*batch, HEX_MOST_CHUNK_BYTES) + batch->count;
-    batch->count += hex_encode_chunk(cells_for(reasons, chunk), HEX_WIRE_LAYOUT, to);
+    batch->count += hex_encode_chunk(cells_for(reasons, chunk), HEX_WIRE_LAYOUT(planes), to);
 }
 
 /* zstd's format has blocks that are bytes as they are, and blocks that repeat one byte. Each has a head of three bytes.
@@ -71,8 +71,8 @@ static void add_block(hex_bytes *packed, unsigned kind, const void *bytes, size_
     hex_bytes_add(packed, bytes, size);
 }
 
-size_t hex_batch_record_size(int stored_planes) {
-    return sizeof(record) + 1 + HEX_WIRE_LAYOUT.fills + (size_t)stored_planes * CHUNK_CELLS;
+size_t hex_batch_most_record_bytes(hex_plane_set stored, hex_plane_set planes) {
+    return sizeof(record) + hex_most_encoded_bytes(stored, HEX_WIRE_LAYOUT(planes));
 }
 
 void hex_batch_open_frame(hex_bytes *packed) {
@@ -81,14 +81,22 @@ void hex_batch_open_frame(hex_bytes *packed) {
     hex_bytes_add(packed, &(uint64_t){0}, sizeof(uint64_t));
 }
 
-size_t hex_batch_add_to_frame(hex_bytes *packed, int32_t index, unsigned reasons, const hex_chunk *chunk) {
-    uint8_t head[sizeof(record) + HEX_LONGEST_CHUNK_HEAD];
+size_t hex_batch_add_to_frame(hex_bytes *packed, int32_t index, unsigned reasons, const hex_chunk *chunk,
+                              hex_plane_set planes) {
+    const hex_chunk_layout layout = HEX_WIRE_LAYOUT(planes);
+    const hex_chunk_outline outline = hex_outline_chunk(cells_for(reasons, chunk), layout);
+    uint8_t head[sizeof(record) + HEX_LONGEST_GROUP_HEAD];
     memcpy(head, &(record){(uint32_t)index, (uint8_t)reasons}, sizeof(record));
-    const size_t size = hex_encode_chunk_head(cells_for(reasons, chunk), HEX_WIRE_LAYOUT, head + sizeof(record));
-    add_block(packed, RAW_BLOCK, head, sizeof(record) + size);
-    const uint8_t stored = head[sizeof(record)];
-    FOR_BITS (plane, stored) frame_plane(packed, chunk->planes[plane], hex_plane_limits[plane]);
-    return hex_batch_record_size(__builtin_popcount(stored));
+    size_t size = (size_t)__builtin_popcount(outline.varied) * CHUNK_CELLS;
+    for (int group = 0; group < outline.groups; group++) {
+        size_t length = group == 0 ? sizeof(record) : 0;
+        length += hex_encode_group_head(&outline, group, layout, head + length);
+        add_block(packed, RAW_BLOCK, head, length);
+        size += length;
+        FOR_BITS (plane, outline.varied & hex_planes_of_group(group))
+            frame_plane(packed, chunk->planes[plane], hex_plane_limit((int)plane));
+    }
+    return size;
 }
 
 void hex_batch_close_frame(hex_bytes *packed, size_t size) {
@@ -121,7 +129,7 @@ bool hex_batch_apply(const hex_bytes *batch, const hex_grid *grid, hex_chunk *ch
         if (batch->count - at < sizeof head) return hex_fail(error, "a batch of chunks is cut short");
         memcpy(&head, batch->items + at, sizeof head);
         at += sizeof head;
-        size = hex_decode_chunk(batch->items + at, batch->count - at, HEX_WIRE_LAYOUT, &cells);
+        size = hex_decode_chunk(batch->items + at, batch->count - at, HEX_WIRE_LAYOUT(HEX_SENT_PLANES), &cells);
         if (!size || head.index >= (uint32_t)grid->count || !head.reasons)
             return hex_fail(error, "a batch's record for chunk %u is damaged or cut short", head.index);
         if (head.reasons & HEX_DIRTY_CELLS) hex_chunk_copy(&chunks[head.index], &cells);

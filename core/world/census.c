@@ -1,7 +1,8 @@
 /* Hashes and counts cells, a chunk at a time.
  *
  * A cell adds mix(fields) * weight(x) * weight(y) * weight(z) to the hash. As a product, the term of a uniform chunk
- * comes from three short sums, and that of a run of equal cells from one. */
+ * comes from three short sums, and that of a run of equal cells from one. A hashed plane that does not travel adds
+ * terms of its own in the same way, but none for a 0, so a new plane changes no hash until it is used. */
 #include "grid/lanes.h"
 /* The width of vectors is now set. */
 #include "world/census.h"
@@ -47,16 +48,37 @@ static uint64_t mix_fields(const hex_registry *registry, uint64_t bits) {
     return hex_mix(names, hex_cell_bits(cell));
 }
 
+static uint64_t mix_byte(int plane, uint8_t byte) { return byte ? hex_mix(hex_mix(1, (uint64_t)plane), byte) : 0; }
+
+/* The sum of the weights of all the cells in a box. */
+static uint64_t box_weight(hex_point origin, hex_point size) {
+    return weight_sum(0, origin.x, size.x) * weight_sum(1, origin.y, size.y) * weight_sum(2, origin.z, size.z);
+}
+
+/* Of a plane that does not travel. */
+static uint64_t read_plane(const hex_chunk *chunk, int plane, hex_point origin, hex_point size) {
+    if (!chunk->planes[plane])
+        return chunk->fill[plane] ? mix_byte(plane, chunk->fill[plane]) * box_weight(origin, size) : 0;
+    uint64_t hash = 0, along[CHUNK_X];
+    for (int x = 0; x < size.x; x++) along[x] = weight(0, origin.x + x);
+    for (int y = 0; y < size.y; y++)
+        for (int z = 0; z < size.z; z++) {
+            const int row = y * CHUNK_Z + z;
+            uint64_t sum = 0;
+            FOR_BITS (x, ~hex_row_equals(chunk, plane, row, 0) & UINT32_MAX >> (CHUNK_X - size.x))
+                sum += mix_byte(plane, chunk->planes[plane][row * CHUNK_X + x]) * along[x];
+            if (sum) hash += sum * weight(1, origin.y + y) * weight(2, origin.z + z);
+        }
+    return hash;
+}
+
 static uint64_t read_cells(const hex_registry *registry, const hex_chunk *chunk, hex_point origin, hex_point size,
                            uint16_t *counts) {
     uint64_t hash = 0, before[CHUNK_X + 1] = {0}, depths[CHUNK_Z], fill = 0; /* before: sums of weights along x */
     for (int x = 0; x < size.x; x++) before[x + 1] = before[x] + weight(0, origin.x + x);
     for (int z = 0; z < size.z; z++) depths[z] = weight(2, origin.z + z);
-    uint32_t varied = 0;
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
-        varied |= (uint32_t)(chunk->planes[plane] != NULL) << plane;
-        fill |= chunk->planes[plane] ? 0 : (uint64_t)chunk->fill[plane] << 8 * plane;
-    }
+    const hex_plane_set varied = hex_chunk_stored_planes(chunk) & HEX_TRAVELLING_PLANES;
+    FOR_BITS (plane, HEX_TRAVELLING_PLANES & ~varied) fill |= hex_byte_in_cell(chunk->fill[plane], (int)plane);
     for (int y = 0; y < size.y; y++) {
         uint64_t layer = 0;
         for (int z = 0; z < size.z; z++) {
@@ -67,7 +89,7 @@ static uint64_t read_cells(const hex_registry *registry, const hex_chunk *chunk,
             for (int x = 0, end = 0; x < size.x; x = end) {
                 end = __builtin_ctzll(starts &= starts - 1);
                 uint64_t bits = fill;
-                FOR_BITS (plane, varied) bits |= (uint64_t)chunk->planes[plane][row * CHUNK_X + x] << 8 * plane;
+                FOR_BITS (plane, varied) bits |= hex_byte_in_cell(chunk->planes[plane][row * CHUNK_X + x], (int)plane);
                 sum += mix_fields(registry, bits) * (before[end] - before[x]);
                 counts[(uint16_t)bits] += (uint16_t)(end - x);
             }
@@ -83,10 +105,12 @@ static uint64_t read_chunk(const hex_registry *registry, const hex_grid *grid, i
     hex_point origin = hex_grid_origin(grid, index), end = grid->size;
     hex_point size = {HEX_MIN(end.x - origin.x, CHUNK_X), HEX_MIN(end.y - origin.y, CHUNK_Y),
                       HEX_MIN(end.z - origin.z, CHUNK_Z)};
-    if (!hex_chunk_is_uniform(chunk)) return read_cells(registry, chunk, origin, size, counts);
+    uint64_t hash = 0;
+    FOR_BITS (plane, HEX_HASHED_PLANES & ~HEX_TRAVELLING_PLANES) hash += read_plane(chunk, (int)plane, origin, size);
+    if (hex_chunk_stored_planes(chunk) & HEX_TRAVELLING_PLANES)
+        return hash + read_cells(registry, chunk, origin, size, counts);
     counts[hex_chunk_block(chunk, 0)] = (uint16_t)(size.x * size.y * size.z);
-    return mix_fields(registry, hex_chunk_get(chunk, 0)) * weight_sum(0, origin.x, size.x) *
-           weight_sum(1, origin.y, size.y) * weight_sum(2, origin.z, size.z);
+    return hash + mix_fields(registry, hex_chunk_get(chunk, 0)) * box_weight(origin, size);
 }
 
 uint64_t hex_chunk_hash(const hex_registry *registry, const hex_grid *grid, int32_t index, const hex_chunk *chunk) {

@@ -6,7 +6,7 @@
 #include "grid/codec.h"
 #include "grid/runs.h"
 
-static const uint32_t ID_PLANES = 1U << HEX_PLANE_BLOCK | 1U << HEX_PLANE_BLOCK_HIGH | 1U << HEX_PLANE_IMPURITY;
+static const hex_plane_set ID_PLANES = 1U << HEX_PLANE_BLOCK | 1U << HEX_PLANE_BLOCK_HIGH | 1U << HEX_PLANE_IMPURITY;
 
 /* The cells of a row at which such a run starts. */
 HEX_INLINE uint32_t run_starts(const hex_chunk *chunk, int row) {
@@ -38,6 +38,12 @@ void hex_add_ids_of_world(hex_id_set *ids, const hex_world *world) {
     }
 }
 
+static bool check_ranges(const hex_chunk *chunk, hex_error *error) {
+    const int plane = hex_plane_out_of_range(chunk, CHUNK_CELLS);
+    return plane < 0 ||
+           hex_fail(error, "a cell has more than %d in the plane %s", hex_plane_limit(plane), hex_plane_name(plane));
+}
+
 static bool check_ids(const hex_registry *registry, const hex_chunk *chunk, hex_error *error) {
     for (int row = 0; row < rows_to_read(chunk); row++)
         FOR_BITS (x, run_starts(chunk, row)) {
@@ -62,7 +68,7 @@ static bool fits_the_edge(const hex_registry *registry, const hex_grid *grid, in
         const uint32_t past = (uint32_t)(UINT64_MAX << within);
         if (hex_row_of_block(chunk, row, HEX_OUTSIDE) != past) return false;
         for (int plane = 0; past && plane < CHUNK_PLANES; plane++)
-            if (past & ~hex_row_equals(chunk, plane, row, (uint8_t)(outside >> 8 * plane))) return false;
+            if (past & ~hex_row_equals(chunk, plane, row, hex_cell_byte(outside, plane))) return false;
     }
     return true;
 }
@@ -70,8 +76,21 @@ static bool fits_the_edge(const hex_registry *registry, const hex_grid *grid, in
 bool hex_check_chunk(const hex_registry *registry, const hex_grid *grid, int32_t index, const hex_chunk *chunk,
                      hex_error *error) {
     const hex_point origin = hex_grid_origin(grid, index);
-    return ((hex_chunk_is_in_range(chunk, CHUNK_CELLS) || hex_fail(error, "a cell has a field out of its range")) &&
-            check_ids(registry, chunk, error) &&
+    return (check_ranges(chunk, error) && check_ids(registry, chunk, error) &&
             (fits_the_edge(registry, grid, index, chunk) || hex_fail(error, "it does not fit the world's edge"))) ||
            hex_fail_at(error, "the chunk at (%d, %d, %d)", origin.x, origin.y, origin.z);
+}
+
+bool hex_check_cell(const hex_registry *registry, hex_cell cell, hex_error *error) {
+    if (cell.block == HEX_OUTSIDE) return hex_fail(error, "\"outside\" lies only beyond the world's edge");
+    if (!hex_registry_has_block(registry, cell.block)) return hex_fail(error, "no block has the id %d", cell.block);
+    if (cell.impurity && !registry->impurities[cell.impurity].name.text[0])
+        return hex_fail(error, "no impurity has the id %d", cell.impurity);
+    if (!cell.impurity != !cell.ratio) return hex_fail(error, "its impurity and its ratio must both be 0, or neither");
+    if (cell.stress < 0 || cell.stress > HEX_MAX_STRESS)
+        return hex_fail(error, "its stress is %d; use 0 to %d", cell.stress, HEX_MAX_STRESS);
+    if (cell.heat < 0 || cell.heat > HEX_MAX_HEAT)
+        return hex_fail(error, "its heat is %d; use 0 to %d", cell.heat, HEX_MAX_HEAT);
+    return cell.direction <= HEX_TO_DOWN ||
+           hex_fail(error, "its direction is %d; use 0 to %d", cell.direction, HEX_TO_DOWN);
 }

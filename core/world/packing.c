@@ -9,7 +9,7 @@ enum { TRIM_AFTER = 1024 };
 void hex_packing_init(hex_packing *packing, int32_t chunk_count) {
     const size_t count = (size_t)chunk_count;
     *packing = (hex_packing){.states = hex_new(count, sizeof *packing->states),
-                             .varied = hex_new(count, 1),
+                             .varied = hex_new(count, sizeof *packing->varied),
                              .forms = hex_new(count, sizeof(hex_packed *)),
                              .queue = hex_new(count, sizeof *packing->queue)};
 }

@@ -20,8 +20,8 @@ enum {
 typedef struct hex_packing {
     /* By chunk */
     _Atomic uint8_t *states;
-    uint8_t *varied;    /* while it is packed: the set of planes that it would have */
-    hex_packed **forms; /* null unless it is packed */
+    hex_plane_set *varied; /* while it is packed: the planes that it would store */
+    hex_packed **forms;    /* null unless it is packed */
 
     int32_t *queue; /* a ring with a place for each chunk */
     size_t front;   /* these two only rise */

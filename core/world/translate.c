@@ -93,8 +93,9 @@ static uint64_t translated(const id_map *map, uint64_t bits) {
 }
 
 static void translate_chunk(const id_map *map, hex_chunk *chunk) {
-    if (hex_chunk_is_uniform(chunk)) {
-        hex_chunk_fill(chunk, translated(map, hex_chunk_get(chunk, 0)));
+    if (!(hex_chunk_stored_planes(chunk) & HEX_TRAVELLING_PLANES)) {
+        const uint64_t bits = translated(map, hex_chunk_get(chunk, 0));
+        memcpy(chunk->fill, &bits, CELL_PLANES);
         return;
     }
     for (int cell = 0; cell < CHUNK_CELLS; cell++) {

@@ -76,6 +76,12 @@ static inline int hex_world_only_byte(const hex_world *world, int32_t index, int
     return varies ? -1 : world->chunks[index].fill[plane];
 }
 
+/* The planes for which that gives -1. `index` is not -1. */
+static inline hex_plane_set hex_world_stored_planes(const hex_world *world, int32_t index) {
+    return hex_world_state(world, index) >= HEX_PACKED ? world->packing->varied[index]
+                                                       : hex_chunk_stored_planes(&world->chunks[index]);
+}
+
 /* The block that fills a chunk, or -1. */
 int32_t hex_world_only_block(const hex_world *world, int32_t index);
 /* True if the chunk has a cell of the block, and seldom otherwise. */

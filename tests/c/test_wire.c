@@ -12,7 +12,7 @@ static hex_world *sample(hex_bytes *batch) {
     hex_world *world = test_world((hex_point){70, 20, 20}, 1);
     for (int i = 0; i < 50; i++) put(world, pick_point(&sequence, (hex_point){40, 10, 20}), i % 2 ? FAR : MOSS);
     for (int32_t chunk = 0; chunk < world->grid.count; chunk++)
-        hex_batch_add(batch, chunk, HEX_DIRTY_CELLS, &world->chunks[chunk]);
+        hex_batch_add(batch, chunk, HEX_DIRTY_CELLS, &world->chunks[chunk], HEX_SENT_PLANES);
     return world;
 }
 
@@ -20,7 +20,7 @@ TEST(a_batch_carries_every_field) {
     hex_bytes batch = {0}, packed = {0}, unpacked = {0};
     hex_error error;
     hex_world *world = sample(&batch);
-    hex_batch_add(&batch, 0, HEX_DIRTY_BORDER, &world->outside);
+    hex_batch_add(&batch, 0, HEX_DIRTY_BORDER, &world->outside, HEX_SENT_PLANES);
     hex_replica *replica = hex_replica_create(&world->grid);
     hex_batch_pack(&batch, &packed);
     assert_true(packed.count < batch.count / 20);
@@ -48,7 +48,7 @@ TEST(a_cut_or_misaddressed_batch_is_refused) {
         assert_false(hex_batch_apply(&cut, &replica->grid, replica->chunks, &replica->dirty, &error));
         free(cut.items);
     }
-    hex_batch_add(&batch, world->grid.count, HEX_DIRTY_CELLS, &world->outside);
+    hex_batch_add(&batch, world->grid.count, HEX_DIRTY_CELLS, &world->outside, HEX_SENT_PLANES);
     assert_false(hex_batch_apply(&batch, &replica->grid, replica->chunks, &replica->dirty, &error));
     hex_replica_destroy(replica);
     hex_world_destroy(world);
@@ -56,16 +56,16 @@ TEST(a_cut_or_misaddressed_batch_is_refused) {
 }
 
 TEST(a_byte_out_of_range_is_cut_to_size_when_sent_and_refused_when_received) {
-    static const uint8_t most[CHUNK_PLANES] = {255, 15, 255, 63, 63, 8, 255};
+    static const uint8_t most[CELL_PLANES] = {255, 15, 255, 63, 63, 8, 255};
     hex_grid grid;
     hex_error error;
     assert_true(hex_grid_init(&grid, (hex_point){1, 1, 1}));
     hex_replica *replica = hex_replica_create(&grid);
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
+    for (int plane = 0; plane < CELL_PLANES; plane++) {
         hex_chunk chunk = {0};
         hex_bytes batch = {0};
         hex_chunk_set(&chunk, CHUNK_CELLS - 1, UINT64_C(255) << 8 * plane);
-        hex_batch_add(&batch, 0, HEX_DIRTY_CELLS, &chunk);
+        hex_batch_add(&batch, 0, HEX_DIRTY_CELLS, &chunk, HEX_SENT_PLANES);
         assert_true(hex_batch_apply(&batch, &grid, replica->chunks, &replica->dirty, &error));
         assert_int_equal(hex_chunk_byte(replica->chunks, plane, CHUNK_CELLS - 1), most[plane]);
         batch.items[batch.count - 1]++;
@@ -92,8 +92,8 @@ TEST(a_frame_made_record_by_record_unpacks_to_the_same_batch) {
         }
         for (int cell = 0; index % 3 == 1 && cell < CHUNK_X; cell++) hex_chunk_set(&chunk, cell, 0x0101010101010101);
         const unsigned reasons = index == 5 ? HEX_DROPPED : HEX_DIRTY_CELLS;
-        hex_batch_add(&batch, index, reasons, &chunk);
-        size += hex_batch_add_to_frame(&packed, index, reasons, &chunk);
+        hex_batch_add(&batch, index, reasons, &chunk, HEX_SENT_PLANES);
+        size += hex_batch_add_to_frame(&packed, index, reasons, &chunk, HEX_SENT_PLANES);
     }
     hex_batch_close_frame(&packed, size);
     assert_true(packed.count < batch.count * 2 / 3);

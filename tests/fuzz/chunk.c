@@ -49,7 +49,7 @@ static void send_again(const hex_chunk *chunk, hex_dirty *dirty) {
     hex_bytes batch = {0};
     hex_chunk copy = {0};
     hex_error error;
-    hex_batch_add(&batch, 0, HEX_DIRTY_CELLS, chunk);
+    hex_batch_add(&batch, 0, HEX_DIRTY_CELLS, chunk, HEX_SENT_PLANES);
     FUZZ_REQUIRE(hex_batch_apply(&batch, &grid, &copy, dirty, &error));
     require_alike(chunk, &copy);
     hex_chunk_fill(&copy, 0);

@@ -118,10 +118,10 @@ static void add_record(hex_packer *packer, hex_subscriber *subscriber, int32_t i
                        const hex_chunk *chunk) {
     packer->count++;
     if (packer->quick) {
-        subscriber->size += hex_batch_add_to_frame(&packer->packed, index, reasons, chunk);
+        subscriber->size += hex_batch_add_to_frame(&packer->packed, index, reasons, chunk, subscriber->topics.planes);
         return;
     }
-    hex_batch_add(&packer->batch, index, reasons, chunk);
+    hex_batch_add(&packer->batch, index, reasons, chunk, subscriber->topics.planes);
     subscriber->size = packer->batch.count;
 }
 
@@ -154,14 +154,17 @@ static void frame_share(void *context, size_t item, int worker) {
     hex_share *share = &daemon->feed.shares[item];
     hex_bytes framed = share->framed;
     hex_peek room;
+    size_t size = 0;
     framed.count = 0;
     for (size_t i = 0; i < share->places.count; i++) {
         const hex_record_place place = share->places.items[i];
         const bool has_cells = place.reasons & HEX_DIRTY_CELLS;
-        hex_batch_add_to_frame(&framed, place.index, place.reasons,
-                               has_cells ? hex_world_peek(daemon->scene->world, place.index, &room) : NULL);
+        size += hex_batch_add_to_frame(&framed, place.index, place.reasons,
+                                       has_cells ? hex_world_peek(daemon->scene->world, place.index, &room) : NULL,
+                                       share->planes);
     }
     share->framed = framed;
+    share->size = size;
     share->places.count = 0;
 }
 
@@ -170,18 +173,20 @@ static void frame_dirty(hex_packer *packer, hex_subscriber *subscriber, hex_daem
     hex_share *shares = daemon->feed.shares;
     const size_t count = HEX_COUNT(daemon->feed.shares), each = (size_t)subscriber->dirty.count / count + 1;
     hex_record_place place;
-    for (size_t i = 0; subscriber->size < full && hex_dirty_take(&subscriber->dirty, &place.index, &place.reasons);
-         i++) {
-        int planes = 0;
-        for (int plane = 0; place.reasons & HEX_DIRTY_CELLS && plane < CHUNK_PLANES; plane++)
-            planes += hex_world_only_byte(daemon->scene->world, place.index, plane) < 0;
-        subscriber->size += hex_batch_record_size(planes);
+    for (size_t i = 0, most = subscriber->size;
+         most < full && hex_dirty_take(&subscriber->dirty, &place.index, &place.reasons); i++) {
+        const hex_plane_set stored =
+            place.reasons & HEX_DIRTY_CELLS ? hex_world_stored_planes(daemon->scene->world, place.index) : 0;
+        most += hex_batch_most_record_bytes(stored, subscriber->topics.planes);
+        shares[i / each].planes = subscriber->topics.planes;
         packer->count++;
         *HEX_PUSH(shares[i / each].places) = place;
     }
     hex_pool_run(hex_sim_pool(daemon->scene->sim), count, frame_share, daemon);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         if (shares[i].framed.count) hex_bytes_add(&packer->packed, shares[i].framed.items, shares[i].framed.count);
+        subscriber->size += shares[i].size;
+    }
     hex_batch_close_frame(&packer->packed, subscriber->size);
 }
 

@@ -11,6 +11,7 @@
 /* What a subscriber asked to be told of, besides the cells. */
 typedef struct hex_topics {
     bool glaze, agents;
+    hex_plane_set planes; /* those that it knows of */
 } hex_topics;
 
 /* What a subscriber has yet to be sent. It has one batch at a time, so a slow one gets no backlog. */
@@ -39,7 +40,9 @@ typedef struct hex_record_place {
 /* Some of a quick batch's records, which one thread frames. */
 typedef struct hex_share {
     HEX_ARRAY(hex_record_place) places;
+    hex_plane_set planes; /* the subscriber's */
     hex_bytes framed;
+    size_t size; /* of the records, unpacked */
 } hex_share;
 
 /* What the subscribers share, so that one which waits costs neither buffers nor work. */

@@ -20,6 +20,9 @@ bool hex_subscribe_method(hex_method_call *call) {
     hex_circle region;
     hex_key_boolean(&call->keys, "glaze", &topics.glaze);
     hex_key_boolean(&call->keys, "agents", &topics.agents);
+    int32_t planes = CELL_PLANES;
+    hex_key_integer(&call->keys, "planes", CELL_PLANES, UINT8_MAX, &planes);
+    topics.planes = hex_first_planes(planes);
     const bool has_region = read_region(call, &region);
     if (!hex_keys_finish(&call->keys)) return false;
     hex_answer(call, json_pack("{s:i, s:o, s:o}", "protocol", HEX_PROTOCOL, "size",

@@ -1,0 +1,90 @@
+/* The table of planes. A plane is one byte for each place in the world, and all that the engine knows of it is here. */
+#ifndef HEX_GRID_PLANES_H
+#define HEX_GRID_PLANES_H
+
+#include <hexworld/plugin.h>
+
+/* What a row may say of its plane. */
+enum {
+    HEX_IS_TRAVELLING = 1, /* a byte of hex_cell: it moves with the cell, and rules and paint write it */
+    HEX_IS_SAVED = 2,      /* in a world's file and the library's snapshots; otherwise it is 0 after either is read */
+    HEX_IS_HASHED = 4,     /* in the world's hash */
+    HEX_IS_SENT = 8,       /* to subscribers */
+    HEX_IS_IN_CELL = HEX_IS_TRAVELLING | HEX_IS_SAVED | HEX_IS_HASHED | HEX_IS_SENT
+};
+
+/* A row has a name, the highest value, and the flags above. Files, subscribers and the hash know a plane by its place
+ * in the table, so a new row goes last, and no row is ever taken out.
+ *
+ * A plane that does not travel stays in its place whatever happens to the cell there. It is 0 in a new world, in one
+ * that was stored before the row was added, and always past the world's edge. Whoever writes it must then call
+ * hex_world_note_change. */
+// clang-format off
+#define HEX_PLANE_TABLE(ROW)                           \
+    ROW(BLOCK,      UINT8_MAX,         HEX_IS_IN_CELL) \
+    ROW(BLOCK_HIGH, HEX_NO_BLOCK >> 8, HEX_IS_IN_CELL) \
+    ROW(IMPURITY,   UINT8_MAX,         HEX_IS_IN_CELL) /* its id in the low four bits, and its ratio above */ \
+    ROW(STRESS,     HEX_MAX_STRESS,    HEX_IS_IN_CELL) \
+    ROW(HEAT,       HEX_MAX_HEAT,      HEX_IS_IN_CELL) \
+    ROW(DIRECTION,  HEX_TO_DOWN,       HEX_IS_IN_CELL) \
+    ROW(STATE,      UINT8_MAX,         HEX_IS_IN_CELL) \
+    HEX_TEST_PLANES(ROW)
+// clang-format on
+
+/* One test's build gives more rows, to show that a row is all that a new plane needs. */
+#ifndef HEX_TEST_PLANES
+#define HEX_TEST_PLANES(ROW)
+#endif
+
+/* HEX_PLANE_BLOCK and so on, and how many planes there are. */
+#define HEX_ROW_NUMBER(name, limit, flags) HEX_PLANE_##name,
+enum { HEX_PLANE_TABLE(HEX_ROW_NUMBER) CHUNK_PLANES };
+
+/* A bit for each plane. */
+typedef uint32_t hex_plane_set;
+
+#define HEX_ROW_IF(name, flags, flag) | ((flags) & (flag) ? 1 << HEX_PLANE_##name : 0)
+#define HEX_ROW_IF_TRAVELLING(name, limit, flags) HEX_ROW_IF(name, flags, HEX_IS_TRAVELLING)
+#define HEX_ROW_IF_SAVED(name, limit, flags) HEX_ROW_IF(name, flags, HEX_IS_SAVED)
+#define HEX_ROW_IF_HASHED(name, limit, flags) HEX_ROW_IF(name, flags, HEX_IS_HASHED)
+#define HEX_ROW_IF_SENT(name, limit, flags) HEX_ROW_IF(name, flags, HEX_IS_SENT)
+
+enum {
+    HEX_TRAVELLING_PLANES = 0 HEX_PLANE_TABLE(HEX_ROW_IF_TRAVELLING),
+    HEX_SAVED_PLANES = 0 HEX_PLANE_TABLE(HEX_ROW_IF_SAVED),
+    HEX_HASHED_PLANES = 0 HEX_PLANE_TABLE(HEX_ROW_IF_HASHED),
+    HEX_SENT_PLANES = 0 HEX_PLANE_TABLE(HEX_ROW_IF_SENT)
+};
+
+/* The travelling planes are the first so many: the bytes of hex_cell in their order, but for `spare`. */
+enum { CELL_PLANES = offsetof(hex_cell, spare) };
+
+_Static_assert(HEX_TRAVELLING_PLANES == (1 << CELL_PLANES) - 1, "only hex_cell's bytes travel, and they come first");
+_Static_assert(!(HEX_HASHED_PLANES & ~HEX_SAVED_PLANES), "a hashed plane must be saved, or a save would fail its hash");
+
+static inline uint8_t hex_plane_limit(int plane) {
+#define HEX_ROW_LIMIT(name, limit, flags) (limit),
+    static const uint8_t limits[] = {HEX_PLANE_TABLE(HEX_ROW_LIMIT)};
+    return limits[plane];
+}
+
+static inline const char *hex_plane_name(int plane) {
+#define HEX_ROW_NAME(name, limit, flags) #name,
+    static const char *const names[] = {HEX_PLANE_TABLE(HEX_ROW_NAME)};
+    return names[plane];
+}
+
+/* The set of the first `count` planes, or of all if there are fewer. */
+static inline hex_plane_set hex_first_planes(int count) {
+    return (1U << (count < CHUNK_PLANES ? count : CHUNK_PLANES)) - 1;
+}
+
+/* A plane's byte in a cell's bits, which is 0 if the plane does not travel. */
+static inline uint8_t hex_cell_byte(uint64_t bits, int plane) {
+    return plane < CELL_PLANES ? (uint8_t)(bits >> 8 * plane) : 0;
+}
+
+/* The bits of a cell that has only this byte, of a travelling plane. */
+static inline uint64_t hex_byte_in_cell(uint8_t byte, int plane) { return (uint64_t)byte << 8 * plane; }
+
+#endif
