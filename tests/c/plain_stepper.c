@@ -37,6 +37,7 @@ static bool ask(const plain_world *plain, changes *all, uint64_t rank, hex_point
     cell.heat = (int8_t)HEX_CLAMP(cell.heat, 0, HEX_MAX_HEAT);
     cell.stress = (int8_t)HEX_CLAMP(cell.stress, 0, HEX_MAX_STRESS);
     if (cell.direction > HEX_TO_DOWN) cell.direction = HEX_STILL;
+    cell.spare = 0;
     bool known = !cell.impurity || plain->registry->impurities[cell.impurity].name.text[0];
     if (!cell.impurity || !cell.ratio) cell.impurity = cell.ratio = 0;
     *HEX_PUSH(*all) = (change){rank, plain_cell(plain, at), hex_cell_bits(cell), 0};

@@ -25,7 +25,7 @@ enum { HEX_MAX_RATIO = 15, HEX_MAX_STRESS = 63, HEX_MAX_HEAT = 63, HEX_AMBIENT_H
 /* Directions: none, the six sides in rotation (side 0 points along +x, side 1 turns toward +z), up and down. */
 enum { HEX_SIDES = 6, HEX_STILL = 0, HEX_TO_SIDE = 1, HEX_TO_UP = 7, HEX_TO_DOWN = 8 };
 
-/* All of a cell travels with it. Change a copy of a cell rather than build one, so that `spare` survives.
+/* All of a cell travels with it. Change a copy of a cell rather than build one, so that the other members are kept.
  * Members wrap around as their C types do. When a cell is written, stress and heat are then cut to their ranges, and
  * an impurity without a ratio, or a ratio without an impurity, is dropped. */
 typedef struct hex_cell {
@@ -36,7 +36,7 @@ typedef struct hex_cell {
     int8_t heat;          /* 0 to HEX_MAX_HEAT */
     uint8_t direction;    /* of its last move: HEX_STILL, HEX_TO_SIDE + side, HEX_TO_UP or HEX_TO_DOWN */
     uint8_t state;        /* for the rules of its block: an age, a fuse, a heading */
-    uint8_t spare;
+    uint8_t spare;        /* reserved: it always reads as 0, and what is written to it is dropped */
 } hex_cell;
 
 HEX_INLINE uint64_t hex_cell_bits(hex_cell cell) {
