@@ -40,9 +40,9 @@ foreach name, flags : instruction_sets
     'fields/vector/contacts.c', 'fields/vector/flood.c', 'fields/vector/gather.c', 'fields/vector/joints.c',
     'fields/vector/label.c', 'fields/vector/lesser.c', 'fields/vector/motes.c', 'fields/vector/passes.c',
     'fields/vector/spread.c',
-    'tick/vector/cells.c', 'tick/vector/commit.c', 'tick/vector/decide.c', 'tick/vector/deltas.c',
-    'tick/vector/few.c', 'tick/vector/kernel.c', 'tick/vector/reader.c', 'tick/vector/resolve.c',
-    'tick/vector/window.c',
+    'tick/vector/padded_cells.c', 'tick/vector/commit.c', 'tick/vector/decide.c', 'tick/vector/deltas.c',
+    'tick/vector/sparse_commit.c', 'tick/vector/kernel.c', 'tick/vector/padded_planes.c', 'tick/vector/resolve.c',
+    'tick/vector/masks.c',
     c_args: ['-DHEX_ISA=' + name] + flags, include_directories: core_headers, gnu_symbol_visibility: 'hidden')
 endforeach
 

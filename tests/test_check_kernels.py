@@ -27,7 +27,7 @@ def with_variant(index, body):
     kernels = f"""#include "tick/kernel.h"
         static void prepare(void *constants, const hex_kernel_settings *settings) {{}}
         static void rows(hex_kernel_job *job) {{ {body} }}
-        static const hex_kernel kernel = {{.constants_size = 64, .below = RIM, .above = RIM, .prepare = prepare,
+        static const hex_kernel kernel = {{.constants_size = 64, .below = HALO, .above = HALO, .prepare = prepare,
                                           .variants[{index}] = rows}}, *const kernels[] = {{&kernel}};
         const hex_kernel_list hexworld_kernels = {{HEX_KERNEL_VERSION, 1, kernels}};"""
     return plugin(DRY, before=kernels, flags=[f"-I{ROOT}/core"])

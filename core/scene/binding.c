@@ -168,7 +168,7 @@ static void add_turning_rule(hex_binding *binding) {
     HEX_PUSH(binding->rules);
     hex_bound_rule *rules = binding->rules.items;
     memmove(rules + 1, rules, (binding->rules.count - 1) * sizeof *rules);
-    rules[0] = hex_turning_rule(blocks.items, (uint32_t)blocks.count);
+    rules[0] = hex_phase_change_rule(blocks.items, (uint32_t)blocks.count);
 }
 
 bool hex_binding_init(hex_binding *binding, const hex_document *document, hex_rule_plugins *plugins,

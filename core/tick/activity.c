@@ -19,13 +19,13 @@ void hex_mark_around(const hex_visit *visit, uint32_t chunks, uint8_t marks) {
         const int32_t index = visit->self->around[which];
         if (index < 0 || (atomic_load_explicit(&all[index], memory_order_relaxed) & marks) == marks) continue;
         if (!atomic_fetch_or_explicit(&all[index], marks, memory_order_relaxed))
-            *HEX_PUSH(visit->worker->newcomers) = index;
+            *HEX_PUSH(visit->worker->woken) = index;
     }
 }
 
-void hex_admit_newcomers(hex_sim *sim) {
+void hex_activate_woken(hex_sim *sim) {
     for (hex_worker *worker = sim->workers; worker < sim->workers + hex_pool_size(sim->pool); worker++)
-        while (worker->newcomers.count) hex_activate(sim, worker->newcomers.items[--worker->newcomers.count]);
+        while (worker->woken.count) hex_activate(sim, worker->woken.items[--worker->woken.count]);
 }
 
 static void give_planes(hex_activity *activity) {
@@ -46,7 +46,7 @@ static void release_job(void *context, size_t item, int worker) {
     if (activity->ever_changed) hex_world_settle(sim->world, chunk);
     give_planes(activity);
     free(activity->overdue);
-    free(activity->gauges);
+    free(activity->watchers);
     free(activity->edits);
     free(activity->calls.items);
     free(activity->writes.items);
@@ -55,7 +55,7 @@ static void release_job(void *context, size_t item, int worker) {
     hex_set_marks(sim, chunk, 0);
 }
 
-static void release_listed(hex_sim *sim) {
+static void release_general(hex_sim *sim) {
     hex_pool_run(sim->pool, sim->sleepers.count, release_job, sim);
     sim->sleepers.count = 0;
 }
@@ -155,12 +155,12 @@ void hex_release_sleepers(hex_sim *sim) {
         }
     }
     sim->active.count = kept;
-    release_listed(sim);
+    release_general(sim);
 }
 
 void hex_release_all(hex_sim *sim) {
     while (sim->active.count) *HEX_PUSH(sim->sleepers) = sim->active.items[--sim->active.count];
-    release_listed(sim);
+    release_general(sim);
 }
 
 static int by_index(const void *a, const void *b) { return *(const int32_t *)a - *(const int32_t *)b; }
@@ -173,7 +173,7 @@ void hex_sort_active(hex_sim *sim) {
     size_t sorted = 1, end = sim->active.count;
     while (sorted < end && items[sorted - 1] < items[sorted]) sorted++;
     size_t left = end - sorted;
-    int32_t *newcomers = memcpy(HEX_RESERVE(sim->sleepers, left), items + sorted, left * sizeof *items);
-    qsort(newcomers, left, sizeof *items, by_index);
-    while (left) items[--end] = sorted && items[sorted - 1] > newcomers[left - 1] ? items[--sorted] : newcomers[--left];
+    int32_t *woken = memcpy(HEX_RESERVE(sim->sleepers, left), items + sorted, left * sizeof *items);
+    qsort(woken, left, sizeof *items, by_index);
+    while (left) items[--end] = sorted && items[sorted - 1] > woken[left - 1] ? items[--sorted] : woken[--left];
 }

@@ -25,14 +25,14 @@ enum { WRITE_COUNTS = AROUND };
 
 /* A call that is no plain exchange. If it writes its own cell and at most one neighbour it also has an intent, and
  * the vector code ranks it. Otherwise it is wide, and is ranked write by write. */
-typedef struct hex_call {
+typedef struct hex_general_call {
     uint32_t first_write, write_count;
     uint32_t chunks; /* the set around that it writes to */
     uint16_t cell;
     uint8_t intent; /* 0 if it is wide */
     int8_t priority;
     atomic_bool outranked;
-} hex_call;
+} hex_general_call;
 
 /* The new values that kernels have yielded for a chunk. */
 typedef struct hex_edits {
@@ -47,7 +47,7 @@ typedef struct hex_activity { /* NOLINT(clang-analyzer-optin.performance.Padding
     bool has_priorities;                        /* they are, and `priorities` has each one's */
     bool only_puts;                             /* so its intents claim no cell but their own */
     uint8_t carried_planes;                     /* those in which its movers have deltas */
-    uint32_t listed_chunks, wide_chunks;        /* the sets around that its listed calls write to, and its wide ones */
+    uint32_t general_chunks, wide_chunks;       /* the sets around that its general calls write to, and its wide ones */
     uint8_t *priorities, *winners;
     union { /* the intents are spent by the time of the commit, and the fewer planes there are, the more stay cached */
         uint8_t *intents;
@@ -65,11 +65,11 @@ typedef struct hex_activity { /* NOLINT(clang-analyzer-optin.performance.Padding
     hex_mask *overdue; /* owned; cells that are stale though no neighbour's `changed` says so; or null */
 
     /* From decide */
-    HEX_ARRAY(hex_call) calls;
+    HEX_ARRAY(hex_general_call) calls;
     HEX_ARRAY(hex_write) writes;
     uint32_t call_count;     /* those, and the plain exchanges */
     uint32_t claimed_chunks; /* the set around that any of its calls may write to */
-    hex_mask *gauges;        /* owned; the cells that asked for a liquid's stress, until they are taken over; or null */
+    hex_mask *watchers;      /* owned; the cells that asked for a liquid's stress, until they are taken over; or null */
     bool faulty;
     bool has_deltas;                /* whether `edits` is valid */
     uint32_t edit_count, put_count; /* of the cells that `puts` has while the rules run, and after them */
@@ -129,7 +129,7 @@ enum { AROUND_TOUCHING = 1 << 4 | 3 << 9 | 7 << 12 | 3 << 16 | 1 << 22 };
 enum {
     MARK_ACTIVE = 1,    /* it has an activity */
     MARK_CLAIMED = 2,   /* a call may write to it */
-    MARK_LISTED = 4,    /* a listed one does */
+    MARK_GENERAL = 4,   /* a general one does */
     MARK_WIDE = 8,      /* and a wide one */
     MARK_AWAKE = 16,    /* the next decide pass must look at it */
     MARK_BORDERED = 32, /* a block changed next to it */

@@ -2,11 +2,11 @@
 #include <inttypes.h>
 
 #include "base/crash_record.h"
-#include "tick/turn.h"
+#include "tick/dispatch.h"
 
-static const char *crash_cause(const hex_mishap *mishap) {
-    switch (mishap->number) {
-    case SIGSEGV: return mishap->near_null ? "SIGSEGV, near a null pointer" : "SIGSEGV, a bad pointer";
+static const char *crash_cause(const hex_trap *trap) {
+    switch (trap->number) {
+    case SIGSEGV: return trap->near_null ? "SIGSEGV, near a null pointer" : "SIGSEGV, a bad pointer";
     case SIGBUS: return "SIGBUS, a bad pointer";
     case SIGFPE: return "SIGFPE, a division by zero or one that overflows";
     case SIGILL: return "SIGILL, a trap or an instruction that this machine lacks";
@@ -16,20 +16,20 @@ static const char *crash_cause(const hex_mishap *mishap) {
     }
 }
 
-static void describe_mishap(const hex_mishap *mishap, int limit_ms, hex_error *cause) {
-    switch (mishap->kind) {
-    case HEX_CRASHED: hex_error_set(cause, "crashed in execute (%s)", crash_cause(mishap)); break;
+static void describe_trap(const hex_trap *trap, int limit_ms, hex_error *cause) {
+    switch (trap->kind) {
+    case HEX_CRASHED: hex_error_set(cause, "crashed in execute (%s)", crash_cause(trap)); break;
     case HEX_OVERFLOWED: hex_error_set(cause, "crashed in execute (SIGSEGV, a stack overflow)"); break;
     case HEX_HUNG: hex_error_set(cause, "hung in execute (past the time limit of %g s)", limit_ms / 1000.0); break;
-    case HEX_EXITED: hex_error_set(cause, "called exit(%d) in execute", mishap->number); break;
+    case HEX_EXITED: hex_error_set(cause, "called exit(%d) in execute", trap->number); break;
     }
 }
 
 /* Of a pass's faults the one in the first chunk is told, so that the report does not depend on the threads. */
-static hex_fault *record(hex_turn *turn, const char *cause) {
-    const hex_visit *visit = turn->visit;
-    const hex_bound_rule *rule = turn->rule;
-    const hex_point at = turn->site.position_;
+static hex_fault *record(hex_dispatch *dispatch, const char *cause) {
+    const hex_visit *visit = dispatch->visit;
+    const hex_bound_rule *rule = dispatch->rule;
+    const hex_point at = dispatch->site.position_;
     hex_fault *fault = &visit->worker->fault;
     *fault = (hex_fault){.owner = rule->owner};
     hex_error_set(&fault->error, "[rule.%s]%s%s at (%d, %d, %d), tick %" PRIu64 ": %s", rule->owner.text,
@@ -43,31 +43,31 @@ static hex_fault *record(hex_turn *turn, const char *cause) {
     return fault;
 }
 
-void hex_turn_refuse(hex_turn *turn) {
-    const uint32_t flags = turn->site.flags_;
-    record(turn, flags & HEX_PAST_REACH_ ? "went past its reach; declare a wider .reach"
-                 : flags & HEX_TOO_MANY_ ? "asked for more than 2048 writes and counts in one call"
-                                         : "read a parameter that it does not declare");
+void hex_dispatch_refuse(hex_dispatch *dispatch) {
+    const uint32_t flags = dispatch->site.flags_;
+    record(dispatch, flags & HEX_PAST_REACH_ ? "went past its reach; declare a wider .reach"
+                     : flags & HEX_TOO_MANY_ ? "asked for more than 2048 writes and counts in one call"
+                                             : "read a parameter that it does not declare");
 }
 
-static bool run_guarded(hex_turn *turn, hex_worker_note *note, void (*work)(void *context), void *context) {
-    const int limit = (int)(((int64_t)turn->visit->sim->engine.time_limit * 1000 + HEX_ONE / 2) / HEX_ONE);
-    if (hex_guard_run(turn->guard, limit, work, context)) return true;
+static bool run_guarded(hex_dispatch *dispatch, hex_worker_note *note, void (*work)(void *context), void *context) {
+    const int limit = (int)(((int64_t)dispatch->visit->sim->engine.time_limit * 1000 + HEX_ONE / 2) / HEX_ONE);
+    if (hex_guard_run(dispatch->guard, limit, work, context)) return true;
     if (note) note->faulted = true;
     hex_error cause;
-    describe_mishap(&turn->guard->mishap, limit, &cause);
-    hex_fault *fault = record(turn, cause.text);
-    fault->at_code = turn->guard->mishap.at_code;
-    hex_guard_check_heap(turn->guard, fault->error.text);
+    describe_trap(&dispatch->guard->trap, limit, &cause);
+    hex_fault *fault = record(dispatch, cause.text);
+    fault->at_code = dispatch->guard->trap.at_code;
+    hex_guard_check_heap(dispatch->guard, fault->error.text);
     return false;
 }
 
-bool hex_turn_guard(hex_turn *turn, void (*work)(void *context), void *context) {
-    const ptrdiff_t worker = turn->visit->worker - turn->visit->sim->workers;
+bool hex_dispatch_guard(hex_dispatch *dispatch, void (*work)(void *context), void *context) {
+    const ptrdiff_t worker = dispatch->visit->worker - dispatch->visit->sim->workers;
     hex_worker_note *note =
         hex_own_crash_record && worker < HEX_MOST_NOTED ? &hex_own_crash_record->notes[worker] : NULL;
-    if (note) note->rule = turn->rule->owner;
-    const bool sound = run_guarded(turn, note, work, context);
+    if (note) note->rule = dispatch->rule->owner;
+    const bool sound = run_guarded(dispatch, note, work, context);
     if (note) note->rule.text[0] = '\0', note->faulted = false;
     return sound;
 }

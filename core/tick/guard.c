@@ -57,10 +57,10 @@ static _Noreturn void give_up(const hex_guard *guard) {
     abort();
 }
 
-static _Noreturn void escape(hex_guard *guard, hex_mishap mishap) {
+static _Noreturn void escape(hex_guard *guard, hex_trap trap) {
     if (guard->place == HEX_IN_HEAP_CHECK) give_up(guard);
     guard->place = HEX_IN_HOST;
-    guard->mishap = mishap;
+    guard->trap = trap;
     siglongjmp(guard->escape, 1);
 }
 
@@ -78,19 +78,19 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     if (number == HEX_OVERDUE_SIGNAL && sent && !from_outside) {
         if (place == HEX_IN_HOST || guard->overdue != guard->run) return;
         if (guard->gently && at.code - allocator_start < allocator_size) return;
-        escape(guard, (hex_mishap){.kind = HEX_HUNG, .at_code = at.code});
+        escape(guard, (hex_trap){.kind = HEX_HUNG, .at_code = at.code});
     }
     if (place != HEX_IN_HOST && number == SIGSEGV && at.stack < guard->stack_end + 4096)
-        escape(guard, (hex_mishap){.kind = HEX_OVERFLOWED, .number = number, .at_code = at.code});
+        escape(guard, (hex_trap){.kind = HEX_OVERFLOWED, .number = number, .at_code = at.code});
     if (place == HEX_IN_RULE || place == HEX_IN_HEAP_CHECK)
-        escape(guard, (hex_mishap){HEX_CRASHED, number, is_near_null(info), at.code});
+        escape(guard, (hex_trap){HEX_CRASHED, number, is_near_null(info), at.code});
     pass_on(number, info, context);
 }
 
 void hex_guard_catch_exit(int status) {
     if (!own || own->place != HEX_IN_RULE) return;
     pthread_sigmask(SIG_BLOCK, NULL, &own->mask);
-    escape(own, (hex_mishap){.kind = HEX_EXITED, .number = status});
+    escape(own, (hex_trap){.kind = HEX_EXITED, .number = status});
 }
 
 static int find_allocator(struct dl_phdr_info *library, size_t size, void *unused) {

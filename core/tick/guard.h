@@ -22,21 +22,21 @@ enum {
     HEX_IN_HEAP_CHECK
 };
 
-typedef enum hex_mishap_kind { HEX_CRASHED, HEX_OVERFLOWED, HEX_HUNG, HEX_EXITED } hex_mishap_kind;
+typedef enum hex_trap_kind { HEX_CRASHED, HEX_OVERFLOWED, HEX_HUNG, HEX_EXITED } hex_trap_kind;
 
-typedef struct hex_mishap {
-    hex_mishap_kind kind;
+typedef struct hex_trap {
+    hex_trap_kind kind;
     int number;        /* the signal, or the exit status */
     bool near_null;    /* what it touched */
     uintptr_t at_code; /* the instruction that it was at, or 0 */
-} hex_mishap;
+} hex_trap;
 
 /* One thread's. Its code sets `place` round each call of a rule; the rest is for guard.c and watchdog.c. */
 typedef struct hex_guard {
     volatile sig_atomic_t place;
     sigjmp_buf escape;
     sigset_t mask; /* as it was before the signal */
-    hex_mishap mishap;
+    hex_trap trap;
     const char *last_words;
     uintptr_t stack_end;
     void *signal_stack; /* null if the thread had one already */
@@ -56,10 +56,10 @@ typedef struct hex_guard {
 /* Made on first use, and freed when the thread ends. */
 hex_guard *hex_guard_of_thread(void);
 
-/* False if a rule broke the work off, and then the guard's `mishap` says how. */
+/* False if a rule broke the work off, and then the guard's `trap` says how. */
 bool hex_guard_run(hex_guard *guard, int limit_ms, void (*work)(void *context), void *context);
 
-/* Call after a mishap. If it left malloc locked or damaged, nothing can go on: prints the words, and aborts. */
+/* Call after a trap. If it left malloc locked or damaged, nothing can go on: prints the words, and aborts. */
 void hex_guard_check_heap(hex_guard *guard, const char *last_words);
 
 /* For a program's own `exit` to call first. It returns unless a rule is the caller. */

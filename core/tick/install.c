@@ -46,11 +46,11 @@ void hex_install(const hex_visit *visit) {
     hex_activity *self = visit->self;
     hex_chunk *chunk = hex_world_open_chunk(visit->sim->world, self->index);
     FOR_BITS (plane, self->replaced) install_plane(self, chunk, plane);
-    const bool listed = hex_marks_of(visit->sim, self->index) & MARK_LISTED;
-    if (!listed && !self->put_count) return;
+    const bool general = hex_marks_of(visit->sim, self->index) & MARK_GENERAL;
+    if (!general && !self->put_count) return;
     hex_mask new_blocks = {0};
     if (self->put_count) visit->sim->passes->install_puts(visit, chunk, &new_blocks);
-    if (listed) hex_commit_listed(visit, chunk, &new_blocks);
+    if (general) hex_commit_general(visit, chunk, &new_blocks);
     if (self->replaced) hex_mark_changes(visit, &new_blocks);
 }
 

@@ -13,24 +13,25 @@ enum { HEX_KERNEL_VERSION = 3 };
 /* A chunk's shape, which tick/scratch.h checks. */
 enum { ROW_CELLS = 32, LAYER_ROWS = 16, KERNEL_LAYERS = 16, KERNEL_PLANES = 7 };
 
-/* A window is a copy of one plane of a chunk, with a rim of its neighbours' cells. Each pair of rows starts one place
- * earlier than the last, so that an offset is the same distance on even and odd rows. */
+/* A padded plane is a copy of one plane of a chunk, with a halo of its neighbours' cells. Each pair of rows starts one
+ * place earlier than the last, so that an offset is the same distance on even and odd rows. */
 enum {
-    RIM = 4,
-    WINDOW_WIDTH = ROW_CELLS + 2 * RIM,
-    WINDOW_ROW = WINDOW_WIDTH + 1,
-    WINDOW_LAYER = WINDOW_ROW * (LAYER_ROWS + 2 * RIM),
-    WINDOW_LAYERS = KERNEL_LAYERS + 2 * RIM,
-    WINDOW_CELLS = WINDOW_LAYER * WINDOW_LAYERS,
-    WINDOW_ROOM = WINDOW_CELLS + 64 /* for whole vectors */
+    HALO = 4,
+    PADDED_WIDTH = ROW_CELLS + 2 * HALO,
+    PADDED_ROW = PADDED_WIDTH + 1,
+    PADDED_LAYER = PADDED_ROW * (LAYER_ROWS + 2 * HALO),
+    PADDED_LAYERS = KERNEL_LAYERS + 2 * HALO,
+    PADDED_CELLS = PADDED_LAYER * PADDED_LAYERS,
+    PADDED_SIZE = PADDED_CELLS + 64 /* for whole vectors */
 };
 
-static inline int hex_window_index(int x, int y, int z) {
-    return (y + RIM) * WINDOW_LAYER + (z + RIM) * WINDOW_ROW - ((z + RIM) >> 1) + x + RIM;
+static inline int hex_padded_index(int x, int y, int z) {
+    return (y + HALO) * PADDED_LAYER + (z + HALO) * PADDED_ROW - ((z + HALO) >> 1) + x + HALO;
 }
 
-/* After the planes' windows come those that hold the entries of a kernel's first tables for each cell's block. */
-enum { TABLE_WINDOWS = 8, ALL_WINDOWS = KERNEL_PLANES + TABLE_WINDOWS };
+/* After the padded copies of the cells' planes come those that hold the entries of a kernel's first tables for each
+ * cell's block. */
+enum { PADDED_TABLES = 8, PADDED_PLANES = KERNEL_PLANES + PADDED_TABLES };
 
 /* An intent is a byte for each cell that says which cells its call claims: its own, and the neighbour in the
  * direction that the low bits give. */
@@ -38,7 +39,7 @@ enum {
     INTENT_DIRECTION = 0x0f,
     INTENT_TRADE = 0x10, /* in these two the mover arrives with its deltas, if it has any */
     INTENT_SWAP = 0x20,
-    INTENT_LISTED = 0x30,     /* the values are in the chunk's list of calls */
+    INTENT_GENERAL = 0x30,    /* the values are in the chunk's list of calls */
     INTENT_PUT = INTENT_TRADE /* with no direction: the cell stays, and takes its deltas */
 };
 
@@ -105,8 +106,8 @@ struct hex_kernel_job {
 
     /* Where each layer of each plane is stored, from the one below the chunk to the one above. */
     const uint8_t *(*layers)[KERNEL_LAYERS + 2];
-    const uint8_t *windows; /* ALL_WINDOWS of WINDOW_ROOM */
-    uint32_t (*ready)[2];   /* by window, bit y + RIM for each layer that it has: with a rim of one row, and in full */
+    const uint8_t *padded;  /* PADDED_PLANES of PADDED_SIZE */
+    uint32_t (*ready)[2];   /* by padded plane: bit y + HALO for each layer copied with one row of halo, and with all */
     const uint8_t *soon[2]; /* what the host will use next, to be fetched a row at a time; it is never read */
 
     uint32_t *untaken, *restless; /* lose the cells that ask to write, and gain those that must stay awake */
@@ -125,7 +126,7 @@ struct hex_kernel_job {
     uint32_t *editing; /* gains the cells that put, or that move with deltas */
     hex_row_requests *requests;
 
-    void (*fetch)(hex_kernel_job *job, int window, uint32_t layers, bool far);
+    void (*fetch)(hex_kernel_job *job, int padded, uint32_t layers, bool far);
     void (*begin_intents)(hex_kernel_job *job);
     void (*begin_deltas)(hex_kernel_job *job, uint32_t planes);
     /* Takes the calls of some lanes from the first `count` requests. */
@@ -136,9 +137,9 @@ struct hex_kernel_job {
 
 typedef struct hex_kernel {
     uint32_t constants_size, table_count; /* the constants begin with the tables, and are aligned to a cache line */
-    int32_t below, above;                 /* how many layers its calls can read; RIM if it may leave one */
+    int32_t below, above;                 /* how many layers its calls can read; HALO if it may leave one */
     bool is_long; /* it has a loop, or is so long that `execute` may be quicker for a few cells */
-    bool lists;   /* it has writes that are listed cell by cell, which takes memory for each */
+    bool lists;   /* it has writes that are recorded cell by cell, which takes memory for each */
     void (*prepare)(void *constants, const hex_kernel_settings *settings);
     void (*variants[3])(hex_kernel_job *job); /* portable, AVX2, AVX-512; any may be null */
 } hex_kernel;

@@ -4,15 +4,15 @@
 #include <stdio.h>
 
 #include "base/clock.h"
-#include "tick/turn.h"
+#include "tick/dispatch.h"
 
 enum { LINES_A_SECOND = 5 };
 
 /* It runs as the rule's own code, since a bad format or pointer is the rule's fault. */
 void hex_keep_line(hex_site *site, const char *format, ...) {
-    const hex_turn *turn = (const hex_turn *)site;
-    hex_sim *sim = turn->visit->sim;
-    hex_rule_log *log = &sim->logs[turn->rule - sim->rules.items];
+    const hex_dispatch *dispatch = (const hex_dispatch *)site;
+    hex_sim *sim = dispatch->visit->sim;
+    hex_rule_log *log = &sim->logs[dispatch->rule - sim->rules.items];
     uint64_t index = atomic_fetch_add_explicit(&log->asked, 1, memory_order_relaxed);
     if (index == 0) sim->logged = true;
     if (index >= HEX_LOG_BURST) return;

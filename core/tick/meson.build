@@ -1,7 +1,8 @@
 engine_sources += files(
-  'activity.c', 'constants.c', 'execute.c', 'fault.c', 'gauges.c', 'guard.c', 'install.c', 'listed.c', 'log.c', 'ranking.c', 'rules.c',
-  'scratch.c', 'sim.c', 'tick.c', 'turning.c', 'visits.c', 'watchdog.c')
+  'activity.c', 'execute.c', 'fault.c', 'general_commit.c', 'general_writes.c', 'guard.c', 'install.c', 'jobs.c',
+  'kernel_constants.c', 'log.c', 'phase_change.c', 'rules.c', 'scratch.c', 'sim.c', 'stress_watchers.c', 'tick.c',
+  'watchdog.c')
 if has_kernels
-  engine_sources += custom_target(input: 'turning.c', output: 'turning-kernels.o', depfile: 'turning-kernels.d',
-    command: [vectorise, '--function', 'hex_turn_block', vectorise_flags])
+  engine_sources += custom_target(input: 'phase_change.c', output: 'phase_change-kernels.o',
+    depfile: 'phase_change-kernels.d', command: [vectorise, '--function', 'hex_change_phase', vectorise_flags])
 endif

@@ -61,8 +61,8 @@ static void find_layer_reaches(hex_sim *sim) {
             const hex_kernel *kernel = sim->rules.items[chain->rules.items[i].index].kernel;
             for (hex_layer_reach *most = &sim->layer_reaches[chain->reach]; most <= &sim->layer_reaches[HEX_MAX_REACH];
                  most++) {
-                most->below = HEX_CLAMP(kernel ? kernel->below : RIM, most->below, HEX_MAX(most->below, chain->reach));
-                most->above = HEX_CLAMP(kernel ? kernel->above : RIM, most->above, HEX_MAX(most->above, chain->reach));
+                most->below = HEX_CLAMP(kernel ? kernel->below : HALO, most->below, HEX_MAX(most->below, chain->reach));
+                most->above = HEX_CLAMP(kernel ? kernel->above : HALO, most->above, HEX_MAX(most->above, chain->reach));
             }
         }
 }
@@ -86,8 +86,8 @@ void hex_reset_costs(hex_sim *sim) {
     for (hex_worker *worker = sim->workers; worker < sim->workers + hex_pool_size(sim->pool); worker++) {
         const size_t size = (sim->rules.count + 1) * sizeof *worker->costs;
         free(worker->costs);
-        free(worker->races);
-        worker->races = hex_new(sim->rules.count + 1, sizeof *worker->races);
+        free(worker->autotunes);
+        worker->autotunes = hex_new(sim->rules.count + 1, sizeof *worker->autotunes);
         worker->costs = memset(hex_new_aligned(size), 0, size);
     }
 }
@@ -118,7 +118,7 @@ bool hex_sim_set_rules(hex_sim *sim, hex_rules *rules) {
     sim->blocks_digest = digest;
     if (new_blocks) {
         hex_release_all(sim);
-        hex_drop_gauges(sim);
+        hex_drop_watchers(sim);
         hex_fields_set_blocks(sim->fields, levelled);
         hex_wake_all(sim);
     }
@@ -130,7 +130,7 @@ bool hex_sim_set_rules(hex_sim *sim, hex_rules *rules) {
 
 void hex_drop_rules(hex_sim *sim) {
     hex_release_all(sim);
-    hex_drop_gauges(sim);
+    hex_drop_watchers(sim);
     hex_end_logs(sim);
     free_chains(sim->chains, sim->chain_count);
     hex_rules_finish(&sim->rules);

@@ -8,15 +8,15 @@
 #include "tick/tick.h"
 
 _Static_assert((int)ROW_CELLS == CHUNK_X && (int)LAYER_ROWS == CHUNK_Z && (int)KERNEL_LAYERS == CHUNK_Y &&
-                   (int)KERNEL_PLANES == CHUNK_PLANES && (int)RIM == HEX_MAX_REACH,
+                   (int)KERNEL_PLANES == CHUNK_PLANES && (int)HALO == HEX_MAX_REACH,
                "kernels are compiled for this shape of chunk");
 
-static inline int hex_window_row(uint32_t row) {
-    return hex_window_index(0, (int)(row / CHUNK_Z), (int)(row % CHUNK_Z));
+static inline int hex_padded_row(uint32_t row) {
+    return hex_padded_index(0, (int)(row / CHUNK_Z), (int)(row % CHUNK_Z));
 }
 
-static inline int hex_window_step(hex_offset at) {
-    return hex_offset_q(at) + hex_offset_r(at) * WINDOW_ROW + hex_offset_up(at) * WINDOW_LAYER;
+static inline int hex_padded_step(hex_offset at) {
+    return hex_offset_q(at) + hex_offset_r(at) * PADDED_ROW + hex_offset_up(at) * PADDED_LAYER;
 }
 
 /* Where the rows of a line of chunks along x, and those around them, begin in the ring of ranks. */
@@ -34,8 +34,8 @@ typedef struct hex_scratch {
     _Alignas(64) uint8_t partners[CHUNK_CELLS]; /* for committing */
 
     /* For deciding */
-    uint8_t windows[ALL_WINDOWS][WINDOW_ROOM];
-    uint64_t cells[WINDOW_CELLS];
+    uint8_t padded[PADDED_PLANES][PADDED_SIZE];
+    uint64_t cells[PADDED_CELLS];
     hex_row_requests row_requests;
     hex_request_ requests[HEX_MAX_REQUESTS];
     hex_uniforms uniforms;

@@ -19,7 +19,7 @@ const struct hex_exchange_lanes hex_exchange_lanes = {
     .picks = {PICK(0), PICK(1), PICK(2), PICK(3), PICK(4), PICK(5), PICK(6), PICK(7), PICK(8)},
     .others = {OTHERS, OTHERS}};
 
-extern const hex_passes hex_passes_scalar, hex_passes_avx2, hex_passes_avx512;
+extern const hex_tick_code hex_tick_code_scalar, hex_tick_code_avx2, hex_tick_code_avx512;
 
 hex_simd hex_simd_available(hex_simd wanted) {
 #ifdef __x86_64__
@@ -32,22 +32,22 @@ hex_simd hex_simd_available(hex_simd wanted) {
     return HEX_MIN(wanted, widest);
 }
 
-static const hex_passes *passes_for(hex_simd simd) {
+static const hex_tick_code *passes_for(hex_simd simd) {
 #if HEX_HAS_AVX512
-    if (simd == HEX_SIMD_AVX512) return &hex_passes_avx512;
+    if (simd == HEX_SIMD_AVX512) return &hex_tick_code_avx512;
 #endif
 #ifdef __x86_64__
-    if (simd == HEX_SIMD_AVX2) return &hex_passes_avx2;
+    if (simd == HEX_SIMD_AVX2) return &hex_tick_code_avx2;
 #endif
     (void)simd;
-    return &hex_passes_scalar;
+    return &hex_tick_code_scalar;
 }
 
 static void end_threads(hex_sim *sim) {
     for (int i = 0; sim->pool && i < hex_pool_size(sim->pool); i++) {
         free(sim->workers[i].costs);
-        free(sim->workers[i].races);
-        free(sim->workers[i].newcomers.items);
+        free(sim->workers[i].autotunes);
+        free(sim->workers[i].woken.items);
     }
     hex_pool_destroy(sim->pool);
     free(sim->workers);
@@ -78,7 +78,7 @@ hex_sim *hex_sim_create(hex_world *world, const hex_engine *engine) {
     sim->world = world;
     sim->motion = hex_motion_create(set_cell, sim);
     sim->fields = hex_fields_create(world);
-    sim->gauges_of = hex_new((size_t)world->grid.count, sizeof *sim->gauges_of);
+    sim->watchers_of = hex_new((size_t)world->grid.count, sizeof *sim->watchers_of);
     sim->reach = 1;
     sim->activities = hex_new((size_t)world->grid.count, sizeof(hex_activity *));
     sim->marks = hex_new((size_t)world->grid.count, sizeof *sim->marks);
@@ -90,7 +90,7 @@ hex_sim *hex_sim_create(hex_world *world, const hex_engine *engine) {
 void hex_sim_restart(hex_sim *sim, hex_world *world) {
     sim->world = world;
     hex_release_all(sim);
-    hex_drop_gauges(sim);
+    hex_drop_watchers(sim);
     hex_forget_faults(sim);
     hex_fields_restart(sim->fields, world);
     hex_wake_all(sim);
@@ -102,8 +102,8 @@ void hex_sim_destroy(hex_sim *sim) {
     hex_motion_destroy(sim->motion);
     hex_fields_destroy(sim->fields);
     end_threads(sim);
-    free(sim->gauges.items);
-    free(sim->gauges_of);
+    free(sim->watchers.items);
+    free(sim->watchers_of);
     free(sim->activities);
     free((void *)sim->marks);
     free(sim->sleepers.items);

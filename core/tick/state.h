@@ -12,22 +12,22 @@
 #include "grid/draws.h"
 #include "motion/motion.h"
 #include "tick/activity.h"
-#include "tick/race.h"
+#include "tick/autotune.h"
 #include "tick/scratch.h"
 
 typedef HEX_ARRAY(int32_t) hex_chunk_list;
 
 /* What one of the pool's threads has to tell after a pass. */
 typedef struct hex_worker {
-    _Alignas(64) uint64_t commits; /* of listed calls */
+    _Alignas(64) uint64_t commits; /* of general calls */
     uint64_t exchanged;            /* cells, two for each call */
     hex_cost *costs;               /* owned; by rule */
-    hex_races *races;              /* likewise */
-    hex_chunk_list newcomers;      /* the sleeping chunks that it has marked */
-    bool has_gauges;
+    hex_autotunes *autotunes;      /* likewise */
+    hex_chunk_list woken;          /* the sleeping chunks that it has marked */
+    bool has_watchers;
     int32_t faulty_chunk;
     int64_t counts[HEX_MAX_COUNTERS];
-    hex_mask gauges; /* for the chunk that it is deciding */
+    hex_mask watchers; /* for the chunk that it is deciding */
     hex_fault fault;
 } hex_worker;
 
@@ -64,17 +64,17 @@ typedef struct hex_rule_log {
 } hex_rule_log;
 
 /* What is about to be used. A plane may be null. */
-typedef struct hex_ahead {
+typedef struct hex_decide_prefetch {
     const uint8_t *planes[2];
     const hex_mask *masks[4];
-} hex_ahead;
+} hex_decide_prefetch;
 
 /* One kind of plane, as the next visit of a resolve or a commit will use it. None is null. */
-typedef struct hex_soon {
+typedef struct hex_plane_prefetch {
     const uint8_t *read, *written;        /* whole */
     const uint8_t *after, *above, *below; /* their nearest rows */
     const hex_mask *mask;
-} hex_soon;
+} hex_plane_prefetch;
 
 /* Vectors that are read from memory. Short of registers, GCC 12 would build them anew in each round of a loop. */
 extern const struct hex_exchange_lanes {
@@ -83,7 +83,7 @@ extern const struct hex_exchange_lanes {
     uint8_t others[32];                 /* likewise, by a winner: the direction of its other cell, times 32 */
 } hex_exchange_lanes;
 
-/* One chunk's turn in one pass. */
+/* What a job has at hand while it works on one chunk, in one pass. */
 typedef struct hex_visit {
     hex_sim *sim;
     hex_worker *worker;
@@ -91,30 +91,30 @@ typedef struct hex_visit {
     hex_activity *self;
     const hex_chunk *chunks[AROUND];
     hex_activity *around[AROUND]; /* null where asleep */
-    hex_ahead ahead;
-    hex_soon soon[2];
+    hex_decide_prefetch ahead;
+    hex_plane_prefetch soon[2];
 } hex_visit;
 
-enum { HEX_FEW_WRITES = 2048 };
+enum { HEX_SPARSE_WRITES = 2048 };
 
-typedef struct hex_passes {
+typedef struct hex_tick_code {
     void (*decide)(const hex_visit *visit);
     void (*draw_ranks)(hex_sim *sim);
     void (*resolve)(const hex_visit *visit);
     void (*commit)(const hex_visit *visit);
     void (*install_puts)(const hex_visit *visit, hex_chunk *chunk, hex_mask *new_blocks);
-    void (*defer)(const hex_visit *visit);           /* in place of `decide` */
-    void (*commit_few)(hex_sim *sim, size_t writes); /* in place of the last three, for up to HEX_FEW_WRITES */
+    void (*defer)(const hex_visit *visit);              /* in place of `decide` */
+    void (*commit_sparse)(hex_sim *sim, size_t writes); /* in place of the last three, for up to HEX_SPARSE_WRITES */
     hex_field_code *fields;
-} hex_passes;
+} hex_tick_code;
 
 /* The cells of one chunk whose last call asked for a liquid's stress. */
-typedef struct hex_gauges {
+typedef struct hex_stress_watchers {
     int32_t chunk;
     hex_mask *cells; /* owned */
     uint64_t stamp;  /* hex_fields_stress_stamp when they asked */
     bool restless;   /* some may be restless only for what they were told, so they must ask again */
-} hex_gauges;
+} hex_stress_watchers;
 
 /* With no more blocks that have rules, it is quicker to look for each than to find out which a chunk holds. */
 enum { FEW_RULED = 3 };
@@ -124,7 +124,7 @@ struct hex_sim {
     hex_motion *motion;
     hex_fields *fields;
     hex_engine engine;
-    const hex_passes *passes;
+    const hex_tick_code *passes;
     hex_pool *pool;
     hex_worker *workers;
 
@@ -144,11 +144,11 @@ struct hex_sim {
     hex_chunk_list active;     /* the chunks that have one */
     hex_chunk_list claimed;    /* those that this tick's calls write to */
     hex_chunk_list sleepers;   /* those that are being let go; otherwise empty, and free as scratch */
-    HEX_ARRAY(hex_gauges) gauges;
-    uint32_t *gauges_of; /* by chunk: 1 + an index into `gauges`, or 0 */
+    HEX_ARRAY(hex_stress_watchers) watchers;
+    uint32_t *watchers_of; /* by chunk: 1 + an index into `watchers`, or 0 */
     bool unsorted;
     bool probing; /* only the verdict of the decide pass is wanted */
-    atomic_bool stirred;
+    atomic_bool any_restless;
     _Atomic int32_t faulty_chunk; /* the first with a fault, or INT32_MAX */
     hex_ranks ranks;
     hex_rank_ring ring; /* only for the vector passes */
@@ -175,7 +175,7 @@ static inline hex_point hex_visit_point(const hex_visit *visit, hex_point local)
 void hex_reset_costs(hex_sim *sim);
 void hex_drop_rules(hex_sim *sim);
 
-/* constants.c */
+/* kernel_constants.c */
 hex_kernel_settings hex_settings_for_kernel(const hex_sim *sim, const hex_bound_rule *rule, int32_t block);
 /* For the caller to free. Null if the rule has no kernel for the block. */
 void *hex_prepare_constants(const hex_sim *sim, const hex_bound_rule *rule, int32_t block);
@@ -197,9 +197,9 @@ void hex_wake_edited(hex_sim *sim);
 void hex_release_sleepers(hex_sim *sim);
 void hex_release_all(hex_sim *sim);
 void hex_sort_active(hex_sim *sim);
-/* Marks a set of the chunks around. Those that sleep have an activity only after hex_admit_newcomers. */
+/* Marks a set of the chunks around. Those that sleep have an activity only after hex_activate_woken. */
 void hex_mark_around(const hex_visit *visit, uint32_t chunks, uint8_t marks);
-void hex_admit_newcomers(hex_sim *sim);
+void hex_activate_woken(hex_sim *sim);
 
 static inline uint8_t hex_marks_of(const hex_sim *sim, int32_t chunk) {
     return atomic_load_explicit(&sim->marks[chunk], memory_order_relaxed);
@@ -215,28 +215,28 @@ void hex_add_overdue(hex_activity *activity, const hex_mask *cells);
 /* Wakes the cells near those that the fields changed. It is a hex_waker. */
 void hex_wake_near(void *context, int32_t chunk, const hex_mask *changed);
 
-/* visits.c: the jobs of the parallel passes. The first is over `active`, and the others over `claimed`. */
+/* jobs.c: the jobs of the parallel passes. The first is over `active`, and the others over `claimed`. */
 hex_job hex_decide_job, hex_resolve_job, hex_commit_job, hex_install_job;
 
 /* install.c */
 /* Tells the neighbours of the chunk's `changed`, and of the part of it that has new blocks; null if that is all of it.
  */
 void hex_mark_changes(const hex_visit *visit, const hex_mask *new_blocks);
-/* Writes to the chunk what its commit built, and then the puts and the listed calls that won. */
+/* Writes to the chunk what its commit built, and then the puts and the general calls that won. */
 void hex_install(const hex_visit *visit);
 /* After that pass: tells the world and the fields. */
 void hex_report_changes(hex_sim *sim);
 
-/* gauges.c */
+/* stress_watchers.c */
 int hex_read_stress(hex_site *site, hex_offset at);
 /* After a chunk is decided, and after the whole pass. */
-void hex_keep_gauges(const hex_visit *visit);
-void hex_collect_gauges(hex_sim *sim);
+void hex_keep_watchers(const hex_visit *visit);
+void hex_collect_watchers(hex_sim *sim);
 /* Before one, with the fields prepared. */
-void hex_wake_gauges(hex_sim *sim);
-void hex_drop_gauges(hex_sim *sim);
+void hex_wake_watchers(hex_sim *sim);
+void hex_drop_watchers(hex_sim *sim);
 
-/* listed.c */
+/* general_writes.c */
 /* Readies the chunk's intents for claims of a priority, which the caller stores too if the chunk `has_priorities`. */
 void hex_ready_intents(hex_activity *self, int32_t priority);
 
@@ -245,15 +245,15 @@ static inline void hex_begin_intents(hex_activity *self, int32_t priority) {
 }
 
 /* False if the requests write nothing, or are cancelled. With `keep`, the call is added to the chunk's list. */
-bool hex_list_call(const hex_visit *visit, int cell, int32_t priority, const hex_request_ *requests, uint32_t count,
-                   bool keep);
+bool hex_add_general_call(const hex_visit *visit, int cell, int32_t priority, const hex_request_ *requests,
+                          uint32_t count, bool keep);
 /* The requests that an intent with a delta stands for. Returns how many: one or two. */
-uint32_t hex_spell_out(const hex_visit *visit, int cell, int intent, uint64_t delta, hex_request_ *requests);
+uint32_t hex_requests_of_intent(const hex_visit *visit, int cell, int intent, uint64_t delta, hex_request_ *requests);
 
-/* ranking.c */
+/* general_commit.c */
 /* Runs after the chunk's intents are resolved. */
 void hex_resolve_wide(const hex_visit *visit);
-/* Stores the writes of the listed calls that won. */
-void hex_commit_listed(const hex_visit *visit, hex_chunk *chunk, hex_mask *new_blocks);
+/* Stores the writes of the general calls that won. */
+void hex_commit_general(const hex_visit *visit, hex_chunk *chunk, hex_mask *new_blocks);
 
 #endif

@@ -25,7 +25,7 @@ static void take_inputs(hex_sim *sim) {
     end_phase(sim, HEX_WAKING);
     hex_fields_prepare(sim->fields);
     end_phase(sim, HEX_LABELLING);
-    hex_wake_gauges(sim);
+    hex_wake_watchers(sim);
     hex_sort_active(sim);
     end_phase(sim, HEX_WAKING);
 }
@@ -34,14 +34,14 @@ static void take_inputs(hex_sim *sim) {
 static bool decide(hex_sim *sim, bool probing) {
     sim->probing = probing;
     sim->uses_kernels = sim->engine.row_kernels && !hex_is_debugged(); /* breakpoints are in `execute` */
-    atomic_store(&sim->stirred, false);
+    atomic_store(&sim->any_restless, false);
     hex_forget_faults(sim);
     hex_pool_run(sim->pool, sim->active.count, hex_decide_job, sim);
-    hex_collect_gauges(sim);
-    hex_admit_newcomers(sim);
+    hex_collect_watchers(sim);
+    hex_activate_woken(sim);
     /* A probe's calls are made again by the next tick, unless they were the last before sleep or a fault. */
-    hex_flush_logs(sim, !probing || !sim->stirred || sim->faulty_chunk != INT32_MAX);
-    return atomic_load(&sim->stirred);
+    hex_flush_logs(sim, !probing || !sim->any_restless || sim->faulty_chunk != INT32_MAX);
+    return atomic_load(&sim->any_restless);
 }
 
 static bool probe_rules(hex_sim *sim) {
@@ -101,17 +101,17 @@ static void commit_in_vectors(hex_sim *sim) {
 /* It stops once they are more than a few. */
 static size_t count_writes(const hex_sim *sim) {
     size_t writes = 0;
-    for (size_t i = 0; i < sim->active.count && writes <= HEX_FEW_WRITES; i++) {
+    for (size_t i = 0; i < sim->active.count && writes <= HEX_SPARSE_WRITES; i++) {
         const hex_activity *activity = sim->activities[sim->active.items[i]];
         writes += activity->writes.count + 2 * (activity->call_count - activity->calls.count);
-        if (activity->carried_planes) return HEX_FEW_WRITES + 1;
+        if (activity->carried_planes) return HEX_SPARSE_WRITES + 1;
     }
     return writes;
 }
 
-static bool are_few(const hex_sim *sim, size_t writes) {
+static bool is_sparse(const hex_sim *sim, size_t writes) {
     enum { WRITES_FOR_CHUNK = 256 }; /* that take about as long, one by one, as the vector passes over a chunk */
-    return !sim->engine.all_in_vectors && writes <= HEX_FEW_WRITES &&
+    return !sim->engine.all_in_vectors && writes <= HEX_SPARSE_WRITES &&
            writes * (size_t)sim->engine.threads <= WRITES_FOR_CHUNK * sim->claimed.count;
 }
 
@@ -119,11 +119,11 @@ static void commit_winners(hex_sim *sim) {
     sim->ranks = hex_ranks_of(sim->world->seed, sim->world->tick);
     find_claimed_chunks(sim);
     const size_t writes = count_writes(sim);
-    if (are_few(sim, writes))
-        sim->passes->commit_few(sim, writes);
+    if (is_sparse(sim, writes))
+        sim->passes->commit_sparse(sim, writes);
     else
         commit_in_vectors(sim);
-    hex_admit_newcomers(sim);
+    hex_activate_woken(sim);
     hex_report_changes(sim);
     collect_counts(sim);
 }
@@ -140,9 +140,9 @@ static void advance_fields(hex_sim *sim) {
 hex_outcome hex_sim_step(hex_sim *sim, hex_fault *fault) {
     const bool moved = hex_move_agents(sim->motion, sim->world);
     take_inputs(sim);
-    const bool stirred = run_rules(sim) || moved;
+    const bool any_restless = run_rules(sim) || moved;
     end_phase(sim, HEX_DECIDING);
-    if (!stirred && !hex_fields_can_move(sim->fields)) {
+    if (!any_restless && !hex_fields_can_move(sim->fields)) {
         hex_world_tidy(sim->world, sim->pool, sim->engine.sleep);
         return HEX_RESTED;
     }

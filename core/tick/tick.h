@@ -28,7 +28,7 @@ typedef struct hex_bound_rule {
 } hex_bound_rule;
 
 /* The host's own rule, which turns these blocks into what their properties say when hot or cold. Takes the array. */
-hex_bound_rule hex_turning_rule(uint16_t *blocks, uint32_t count);
+hex_bound_rule hex_phase_change_rule(uint16_t *blocks, uint32_t count);
 
 /* In the order in which they get a cell. */
 typedef HEX_ARRAY(hex_bound_rule) hex_rules;

@@ -17,7 +17,7 @@ static uint32_t keep_partners(const hex_visit *visit, exchanges *found) {
         const stencil winners = stencil_of(found->winners, y);
         uint8_t *kept = visit->scratch->partners + hex_cell_index(0, y, 0);
         uint32_t pairs = 0;
-        fetch_rims(&visit->soon[0], y);
+        prefetch_halo(&visit->soon[0], y);
         FOR_BITS (z, found->pairs[y]) {
             __builtin_prefetch(visit->soon[0].read + hex_cell_index(0, y, (int)z), 0, 2);
             uint64_t moved = 0;
@@ -40,14 +40,14 @@ static uint32_t keep_partners(const hex_visit *visit, exchanges *found) {
 }
 
 /* A plane that is the only one to move finds its partners on the way; and a swap steers the plane of directions. */
-typedef enum manner { ALONE, PLAINLY, STEERING } manner;
+typedef enum move_mode { ALONE, PLAINLY, STEERING } move_mode;
 
 /* One layer of one plane, on its way from the chunk to the chunk's next planes. */
 typedef struct moving_layer {
     stencil old, winners, deltas;
     const uint8_t *partners;
     uint8_t *next;
-    manner how;
+    move_mode how;
     bool has_deltas; /* each mover arrives with its own */
 } moving_layer;
 
@@ -91,7 +91,7 @@ HEX_INLINE hex_lanes move_pair(const moving_layer *layer, size_t z, uint32_t sam
 
 /* Apart, so that `restrict` holds and a row that is shifted for one pair is kept for the next. */
 __attribute__((noinline)) static uint32_t move_whole(const hex_source old[AROUND], const hex_source winners[AROUND],
-                                                     int y, const hex_soon soon[2], uint8_t *restrict next,
+                                                     int y, const hex_plane_prefetch soon[2], uint8_t *restrict next,
                                                      uint32_t *restrict same) {
     const moving_layer layer = {
         .old = stencil_of(old, y), .winners = stencil_of(winners, y), .next = next, .how = ALONE};
@@ -118,7 +118,7 @@ HEX_INLINE uint32_t add_changes(uint32_t changed[CHUNK_Z], const uint32_t same[C
 }
 
 /* Builds the rows in which the plane may change, and adds those cells to `changed`. */
-HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int plane, hex_mask *changed, manner how,
+HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int plane, hex_mask *changed, move_mode how,
                            bool has_deltas) {
     hex_activity *self = visit->self;
     hex_source sources[AROUND], deltas[AROUND];
@@ -136,7 +136,7 @@ HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int p
         const uint32_t pairs = found->pairs[y];
         if (!pairs) continue;
         const size_t first = (size_t)y * CHUNK_LAYER;
-        for (int i = 0; how == ALONE && i < 2; i++) fetch_rims(&visit->soon[i], y);
+        for (int i = 0; how == ALONE && i < 2; i++) prefetch_halo(&visit->soon[i], y);
         if (how == ALONE && pairs == row_pairs(UINT16_MAX)) {
             exchanged += move_whole(sources, found->winners, y, visit->soon, self->next[plane] + first, same[y]);
             continue;
@@ -211,7 +211,7 @@ void ISA(hex_commit)(const hex_visit *visit) {
     for (int y = 0; y < CHUNK_Y; y++) found.pairs[y] = (uint16_t)row_pairs(self->contested[y]);
     const uint32_t planes = moving_planes(visit) | found.carried_planes;
     if (planes != 1 << HEX_PLANE_BLOCK || found.carried_planes || self->put_count ||
-        hex_marks_of(visit->sim, self->index) & MARK_LISTED) {
+        hex_marks_of(visit->sim, self->index) & MARK_GENERAL) {
         move_planes(visit, &found, planes);
         return;
     }
@@ -219,6 +219,6 @@ void ISA(hex_commit)(const hex_visit *visit) {
     if (self->replaced) hex_mark_changes(visit, NULL);
 }
 
-const hex_passes ISA(hex_passes) = {ISA(hex_decide),     ISA(hex_draw_ranks),   ISA(hex_resolve),
-                                    ISA(hex_commit),     ISA(hex_install_puts), ISA(hex_defer),
-                                    ISA(hex_commit_few), ISA(hex_field_passes)};
+const hex_tick_code ISA(hex_tick_code) = {ISA(hex_decide),        ISA(hex_draw_ranks),   ISA(hex_resolve),
+                                          ISA(hex_commit),        ISA(hex_install_puts), ISA(hex_defer),
+                                          ISA(hex_commit_sparse), ISA(hex_field_passes)};

@@ -1,4 +1,4 @@
-/* The first pass: finds a chunk's awake cells, and gives each of their rules its turn.
+/* The first pass: finds a chunk's awake cells, and runs each of their rules on them.
  *
  * Whether a cell's rules write, or look at chance or time, depends only on what they can read. So a cell that was
  * restless stays so, and one that was not may sleep, until it is stale: until something within its reach changes. */
@@ -57,7 +57,7 @@ static void find_equal(hex_mask *found, const hex_mask *cells, uint32_t layers, 
     hex_mask equal;
     for (size_t y = 0; y < CHUNK_Y; y++, plane += CHUNK_LAYER) {
         uint32_t *rows = &equal.rows[y * CHUNK_Z];
-        if (!(layers >> (y + RIM) & 1)) {
+        if (!(layers >> (y + HALO) & 1)) {
             memset(rows, 0, CHUNK_Z * sizeof *rows);
             continue;
         }
@@ -83,7 +83,7 @@ static void keep_near(hex_reader *reader, hex_mask *cells, int block) {
             hex_lanes found = {0};
 #pragma GCC unroll 8
             for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++) {
-                int at = hex_window_row(row) + x + step_toward(direction);
+                int at = hex_padded_row(row) + x + step_toward(direction);
                 found |= (load(low + at) == hex_lanes_of(block)) & (load(high + at) == hex_lanes_of(block >> 8));
             }
             near |= to_bits(found) << x;
@@ -92,71 +92,72 @@ static void keep_near(hex_reader *reader, hex_mask *cells, int block) {
     }
 }
 
-static uint32_t lucky_cells(hex_turn *turn, const hex_visit *visit, int row) {
+static uint32_t lucky_cells(hex_dispatch *dispatch, const hex_visit *visit, int row) {
     uint32_t lucky = 0;
     FOR_LANES (x) {
         hex_point at = hex_visit_point(visit, hex_cell_place(row * CHUNK_X + x));
-        const lane_stream draws = {hex_draw_counter(turn->stream, at), turn->stream.key};
-        lucky |= to_bits(chance_lanes(draws, HEX_FILTER_DRAW, turn->rule->chance)) << x;
+        const lane_stream draws = {hex_draw_counter(dispatch->stream, at), dispatch->stream.key};
+        lucky |= to_bits(chance_lanes(draws, HEX_FILTER_DRAW, dispatch->rule->chance)) << x;
     }
     return lucky;
 }
 
-/* The masks of a turn whose rule has filters. */
+/* The masks of a dispatch whose rule has filters. */
 typedef struct filtered {
     hex_mask cells, allowed;
 } filtered;
 
 /* A stale cell is called even when it is not its turn, to learn whether it may sleep. */
-static void apply_filters(hex_turn *turn, hex_reader *reader, const hex_mask *stale, filtered *room) {
-    const hex_bound_rule *rule = turn->rule;
+static void apply_filters(hex_dispatch *dispatch, hex_reader *reader, const hex_mask *stale, filtered *room) {
+    const hex_bound_rule *rule = dispatch->rule;
     const hex_world *world = reader->visit->sim->world;
     const uint32_t due = hex_focus_due_cells(&world->focus, reader->visit->self->origin, world->tick, rule->every);
     const bool always = due == UINT32_MAX && rule->chance >= HEX_ONE;
     if (always && rule->near < 0) return;
-    room->cells = *turn->cells;
-    turn->cells = &room->cells;
+    room->cells = *dispatch->cells;
+    dispatch->cells = &room->cells;
     if (rule->near >= 0) keep_near(reader, &room->cells, rule->near);
     if (always) return;
-    turn->allowed = &room->allowed;
-    turn->filtered = true;
+    dispatch->allowed = &room->allowed;
+    dispatch->filtered = true;
     for (int row = 0; row < CHUNK_ROWS; row++) {
-        room->allowed.rows[row] = due & room->cells.rows[row] ? due & lucky_cells(turn, reader->visit, row) : 0;
+        room->allowed.rows[row] = due & room->cells.rows[row] ? due & lucky_cells(dispatch, reader->visit, row) : 0;
         room->cells.rows[row] &= room->allowed.rows[row] | stale->rows[row];
     }
 }
 
-/* Null for a turn that is its kernel's in any case. */
-static hex_race *race_for(const hex_turn *turn, uint32_t rule, uint64_t calls) {
-    const hex_sim *sim = turn->visit->sim;
-    if (!turn->constants || !turn->rule->kernel->is_long || sim->engine.all_in_vectors || sim->probing) return NULL;
+/* Null for a dispatch that is its kernel's in any case. */
+static hex_autotune *autotune_for(const hex_dispatch *dispatch, uint32_t rule, uint64_t calls) {
+    const hex_sim *sim = dispatch->visit->sim;
+    if (!dispatch->constants || !dispatch->rule->kernel->is_long || sim->engine.all_in_vectors || sim->probing)
+        return NULL;
     uint32_t rows = 0;
-    for (int row = 0; row < CHUNK_ROWS; row++) rows += turn->cells->rows[row] != 0;
-    return &turn->visit->worker->races[rule].by_density[63 - __builtin_clzll(calls / rows)];
+    for (int row = 0; row < CHUNK_ROWS; row++) rows += dispatch->cells->rows[row] != 0;
+    return &dispatch->visit->worker->autotunes[rule].by_density[63 - __builtin_clzll(calls / rows)];
 }
 
-static void take_turn(hex_turn *turn, hex_reader *reader, uint32_t rule, uint64_t calls) {
+static void run_dispatch(hex_dispatch *dispatch, hex_reader *reader, uint32_t rule, uint64_t calls) {
     const hex_sim *sim = reader->visit->sim;
     hex_cost *cost = &reader->visit->worker->costs[rule];
-    hex_race *race = race_for(turn, rule, calls);
-    const bool by_execute = race && hex_race_picks_execute(race);
-    const double start = sim->timed || race ? hex_seconds() : 0;
+    hex_autotune *tune = autotune_for(dispatch, rule, calls);
+    const bool by_execute = tune && hex_autotune_picks_execute(tune);
+    const double start = sim->timed || tune ? hex_seconds() : 0;
     hex_mask left;
-    if (!by_execute) turn->cells = ISA(hex_turn_kernel)(turn, reader, &left);
-    const uint64_t scalar_calls = !turn->cells ? 0 : turn->cells == &left ? count_cells(&left) : calls;
-    if (turn->cells) {
-        ISA(hex_rows_of)(turn->cells, turn->rows);
-        ISA(hex_read_cells)(reader, turn);
-        hex_turn_execute(turn);
+    if (!by_execute) dispatch->cells = ISA(hex_dispatch_kernel)(dispatch, reader, &left);
+    const uint64_t scalar_calls = !dispatch->cells ? 0 : dispatch->cells == &left ? count_cells(&left) : calls;
+    if (dispatch->cells) {
+        ISA(hex_rows_of)(dispatch->cells, dispatch->rows);
+        ISA(hex_read_cells)(reader, dispatch);
+        hex_dispatch_execute(dispatch);
     }
     if (sim->probing) return;
     cost->calls += calls;
     cost->vector_calls += calls - scalar_calls;
-    cost->writes += turn->writes;
-    reader->visit->self->call_count += (uint32_t)turn->writes;
-    const double seconds = sim->timed || race ? hex_seconds() - start : 0;
+    cost->writes += dispatch->writes;
+    reader->visit->self->call_count += (uint32_t)dispatch->writes;
+    const double seconds = sim->timed || tune ? hex_seconds() - start : 0;
     cost->seconds += seconds;
-    if (race) hex_race_note(race, by_execute, seconds / (double)calls);
+    if (tune) hex_autotune_note(tune, by_execute, seconds / (double)calls);
 }
 
 /* Narrows `cells` to those that are stale or restless, and counts them. */
@@ -184,22 +185,22 @@ static void run_chain(decider *job, int32_t block, hex_mask *cells) {
     const hex_mask *stale = stale_cells(job, chain->reach);
     uint64_t untaken = keep_awake_cells(job, stale, cells);
     for (size_t i = 0; i < chain->rules.count && !visit->self->faulty && untaken; i++) {
-        hex_turn turn;
+        hex_dispatch dispatch;
         filtered room;
-        turn.visit = visit;
-        turn.rule = &visit->sim->rules.items[chain->rules.items[i].index];
-        turn.constants = chain->rules.items[i].constants;
-        turn.stream = hex_stream_of(visit->sim->world->seed, visit->sim->world->tick, turn.rule->salt);
-        turn.writes = 0;
-        turn.filtered = false;
-        turn.block = block;
-        turn.cells = turn.untaken = cells;
-        turn.allowed = &everything;
-        turn.restless = &job->restless;
-        apply_filters(&turn, &job->reader, stale, &room);
-        const uint64_t calls = turn.cells == cells ? untaken : count_cells(turn.cells);
-        if (calls) take_turn(&turn, &job->reader, chain->rules.items[i].index, calls);
-        untaken -= turn.writes;
+        dispatch.visit = visit;
+        dispatch.rule = &visit->sim->rules.items[chain->rules.items[i].index];
+        dispatch.constants = chain->rules.items[i].constants;
+        dispatch.stream = hex_stream_of(visit->sim->world->seed, visit->sim->world->tick, dispatch.rule->salt);
+        dispatch.writes = 0;
+        dispatch.filtered = false;
+        dispatch.block = block;
+        dispatch.cells = dispatch.untaken = cells;
+        dispatch.allowed = &everything;
+        dispatch.restless = &job->restless;
+        apply_filters(&dispatch, &job->reader, stale, &room);
+        const uint64_t calls = dispatch.cells == cells ? untaken : count_cells(dispatch.cells);
+        if (calls) run_dispatch(&dispatch, &job->reader, chain->rules.items[i].index, calls);
+        untaken -= dispatch.writes;
     }
 }
 
@@ -246,7 +247,7 @@ static void run_chains(decider *job) {
     uint16_t rows[CHUNK_Y];
     int32_t unseen = visit->sim->ruled_blocks;
     for (uint32_t layers = 0; unseen && (layers = ISA(hex_rows_of)(&left, rows));) {
-        const int y = __builtin_ctz(layers) - RIM, first = y * CHUNK_Z + __builtin_ctz(rows[y]);
+        const int y = __builtin_ctz(layers) - HALO, first = y * CHUNK_Z + __builtin_ctz(rows[y]);
         const int32_t block = pick_block(visit, first, left.rows[first]);
         const hex_mask *from = &left;
         for (int plane = HEX_PLANE_BLOCK; plane <= HEX_PLANE_BLOCK_HIGH; plane++) {
@@ -265,7 +266,7 @@ static void drop_requests(hex_activity *self) {
     self->has_intents = self->has_deltas = self->only_puts = false;
     self->edit_count = self->put_count = self->carried_planes = 0;
     self->calls.count = self->writes.count = self->call_count = 0;
-    self->listed_chunks = self->wide_chunks = self->claimed_chunks = 0;
+    self->general_chunks = self->wide_chunks = self->claimed_chunks = 0;
     self->faulty = false;
 }
 

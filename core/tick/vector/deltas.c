@@ -4,13 +4,14 @@
 /* With fewer in a chunk, it is quicker to list the movers that have deltas than to move whole planes of deltas. */
 enum { MANY_MOVERS = 128 };
 
-static void list_movers(const hex_visit *visit, int row, uint32_t movers) {
+static void make_movers_general(const hex_visit *visit, int row, uint32_t movers) {
     hex_activity *self = visit->self;
     FOR_BITS (x, movers) {
         const int cell = row * CHUNK_X + (int)x;
         hex_request_ requests[2];
-        const uint32_t count = hex_spell_out(visit, cell, self->intents[cell], hex_delta_at(self, cell), requests);
-        hex_list_call(visit, cell, hex_priority_at(self, cell), requests, count, true);
+        const uint32_t count =
+            hex_requests_of_intent(visit, cell, self->intents[cell], hex_delta_at(self, cell), requests);
+        hex_add_general_call(visit, cell, hex_priority_at(self, cell), requests, count, true);
     }
 }
 
@@ -39,7 +40,7 @@ void ISA(hex_sort_edits)(const hex_visit *visit) {
     hex_activity *self = visit->self;
     uint16_t rows[CHUNK_Y];
     uint32_t movers = 0;
-    const uint32_t layers = ISA(hex_rows_of)(&self->edits->puts, rows) >> RIM;
+    const uint32_t layers = ISA(hex_rows_of)(&self->edits->puts, rows) >> HALO;
     FOR_BITS (y, layers)
         FOR_BITS (z, rows[y]) movers += (uint32_t)__builtin_popcount(movers_in(self, (int)(y * CHUNK_Z + z)));
     self->put_count = self->edit_count - movers;
@@ -49,13 +50,13 @@ void ISA(hex_sort_edits)(const hex_visit *visit) {
             const int row = (int)(y * CHUNK_Z + z);
             const uint32_t moving = movers_in(self, row);
             self->edits->puts.rows[row] &= ~moving;
-            if (movers < MANY_MOVERS) list_movers(visit, row, moving);
+            if (movers < MANY_MOVERS) make_movers_general(visit, row, moving);
         }
 }
 
 static void drop_outranked(hex_activity *self) {
     uint16_t rows[CHUNK_Y];
-    FOR_BITS (y, ISA(hex_rows_of)(&self->edits->puts, rows) >> RIM)
+    FOR_BITS (y, ISA(hex_rows_of)(&self->edits->puts, rows) >> HALO)
         FOR_BITS (z, rows[y]) {
             const uint8_t *winners = self->winners + hex_cell_index(0, (int)y, (int)z);
             uint32_t won = 0;

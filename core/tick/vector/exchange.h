@@ -8,7 +8,7 @@
 enum { NEARLY_ALL_PAIRS = 6 };
 
 /* Asks for one layer's share of what the next visit reads from the chunks around it. */
-HEX_INLINE void fetch_rims(const hex_soon *soon, int y) {
+HEX_INLINE void prefetch_halo(const hex_plane_prefetch *soon, int y) {
     __builtin_prefetch(soon->after + hex_cell_index(0, y, 0), 0, 2);
     __builtin_prefetch(soon->above + hex_cell_index(0, 0, y), 0, 2);
     __builtin_prefetch(soon->below + hex_cell_index(0, CHUNK_Y - 1, y), 0, 2);

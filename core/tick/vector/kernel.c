@@ -3,21 +3,21 @@
 
 typedef struct kernel_call {
     hex_kernel_job job; /* first, so that the callbacks can find the rest */
-    hex_turn *turn;
+    hex_dispatch *dispatch;
     hex_reader *reader;
     void (*variant)(hex_kernel_job *job);
 } kernel_call;
 
-static void fetch(hex_kernel_job *job, int window, uint32_t layers, bool far) {
+static void fetch(hex_kernel_job *job, int padded, uint32_t layers, bool far) {
     const kernel_call *call = (const kernel_call *)job;
-    if (window < CHUNK_PLANES)
-        ISA(hex_read_plane)(call->reader, window, layers, far);
+    if (padded < CHUNK_PLANES)
+        ISA(hex_read_plane)(call->reader, padded, layers, far);
     else
-        ISA(hex_read_table)(call->reader, window, job->constants, layers, far);
+        ISA(hex_read_table)(call->reader, padded, job->constants, layers, far);
 }
 
 static void begin_intents(hex_kernel_job *job) {
-    hex_activity *self = ((const kernel_call *)job)->turn->visit->self;
+    hex_activity *self = ((const kernel_call *)job)->dispatch->visit->self;
     hex_begin_intents(self, job->priority);
     job->intents = self->intents;
     job->claims = self->claims.rows;
@@ -26,7 +26,7 @@ static void begin_intents(hex_kernel_job *job) {
 }
 
 static void begin_deltas(hex_kernel_job *job, uint32_t planes) {
-    hex_activity *self = ((const kernel_call *)job)->turn->visit->self;
+    hex_activity *self = ((const kernel_call *)job)->dispatch->visit->self;
     if (!self->edits) self->edits = hex_new(1, sizeof *self->edits);
     if (!self->has_deltas) {
         memset(self->edits->deltas.rows, 0, sizeof self->edits->deltas.rows);
@@ -47,15 +47,15 @@ HEX_INLINE uint64_t bytes_of_lane(const uint8_t (*planes)[ROW_CELLS], int count,
 }
 
 static void list(hex_kernel_job *job, int row, uint32_t lanes, int count) {
-    hex_turn *turn = ((const kernel_call *)job)->turn;
+    hex_dispatch *dispatch = ((const kernel_call *)job)->dispatch;
     const hex_row_requests *asked = job->requests;
-    const uint32_t allowed = turn->allowed->rows[row];
-    hex_request_ *requests = turn->visit->scratch->requests;
+    const uint32_t allowed = dispatch->allowed->rows[row];
+    hex_request_ *requests = dispatch->visit->scratch->requests;
     uint32_t asking = 0;
     FOR_BITS (x, lanes) {
         const int cell = row * CHUNK_X + (int)x, first = asked->first_intents[x];
-        uint32_t made = first ? hex_spell_out(turn->visit, cell, first,
-                                              bytes_of_lane(asked->first_deltas, CHUNK_PLANES, x), requests)
+        uint32_t made = first ? hex_requests_of_intent(dispatch->visit, cell, first,
+                                                       bytes_of_lane(asked->first_deltas, CHUNK_PLANES, x), requests)
                               : 0;
         for (const hex_row_request *item = asked->items; item < asked->items + count; item++)
             if (item->lanes >> x & 1)
@@ -63,39 +63,40 @@ static void list(hex_kernel_job *job, int row, uint32_t lanes, int count) {
                                                   (int32_t)bytes_of_lane(item->target, 4, x), item->kind};
         for (uint32_t i = 0; i < made; i++)
             if (requests[i].kind == HEX_ASK_COUNT_) requests[i].value = (uint64_t)(int32_t)requests[i].value;
-        asking |= (uint32_t)hex_list_call(turn->visit, cell, job->priority, requests, made, allowed >> x & 1) << x;
+        asking |= (uint32_t)hex_add_general_call(dispatch->visit, cell, job->priority, requests, made, allowed >> x & 1)
+                  << x;
     }
-    hex_turn_note_writes(turn, (uint32_t)row, asking);
+    hex_dispatch_note_writes(dispatch, (uint32_t)row, asking);
 }
 
 static void stress(hex_kernel_job *job, int row, uint32_t lanes, hex_offset at, uint8_t *stresses) {
-    const hex_visit *visit = ((const kernel_call *)job)->turn->visit;
+    const hex_visit *visit = ((const kernel_call *)job)->dispatch->visit;
     const hex_point first = hex_point_plus(hex_visit_point(visit, hex_cell_place(row * CHUNK_X)), at);
-    visit->worker->has_gauges = true;
-    visit->worker->gauges.rows[row] |= lanes;
+    visit->worker->has_watchers = true;
+    visit->worker->watchers.rows[row] |= lanes;
     FOR_BITS (x, lanes)
         stresses[x] = (uint8_t)hex_fields_stress(visit->sim->fields, (hex_point){first.x + (int)x, first.y, first.z});
 }
 
 static void prepare(kernel_call *call, uint32_t *left) {
-    hex_turn *turn = call->turn;
-    const hex_visit *visit = turn->visit;
+    hex_dispatch *dispatch = call->dispatch;
+    const hex_visit *visit = dispatch->visit;
     const hex_point origin = visit->self->origin;
-    call->job = (hex_kernel_job){.constants = turn->constants,
-                                 .settings = hex_settings_for_kernel(visit->sim, turn->rule, turn->block),
+    call->job = (hex_kernel_job){.constants = dispatch->constants,
+                                 .settings = hex_settings_for_kernel(visit->sim, dispatch->rule, dispatch->block),
                                  .tick = visit->sim->world->tick,
-                                 .draw_counter = hex_draw_counter(turn->stream, origin),
-                                 .draw_key = turn->stream.key,
+                                 .draw_counter = hex_draw_counter(dispatch->stream, origin),
+                                 .draw_key = dispatch->stream.key,
                                  .origin = {origin.x, origin.y, origin.z},
-                                 .cells = turn->cells->rows,
-                                 .allowed = turn->filtered ? turn->allowed->rows : NULL,
+                                 .cells = dispatch->cells->rows,
+                                 .allowed = dispatch->filtered ? dispatch->allowed->rows : NULL,
                                  .layers = call->reader->layers,
-                                 .windows = (const uint8_t *)visit->scratch->windows,
+                                 .padded = (const uint8_t *)visit->scratch->padded,
                                  .ready = call->reader->ready,
-                                 .untaken = turn->untaken->rows,
-                                 .restless = turn->restless->rows,
+                                 .untaken = dispatch->untaken->rows,
+                                 .restless = dispatch->restless->rows,
                                  .left = left,
-                                 .priority = turn->rule->priority,
+                                 .priority = dispatch->rule->priority,
                                  .requests = &visit->scratch->row_requests,
                                  .fetch = fetch,
                                  .begin_intents = begin_intents,
@@ -104,27 +105,27 @@ static void prepare(kernel_call *call, uint32_t *left) {
                                  .stress = stress};
     for (int i = 0; i < 2; i++)
         call->job.soon[i] = visit->ahead.planes[i] ? visit->ahead.planes[i] : visit->scratch->partners;
-    call->job.row_layers = ISA(hex_rows_of)(turn->cells, call->job.rows) >> RIM;
+    call->job.row_layers = ISA(hex_rows_of)(dispatch->cells, call->job.rows) >> HALO;
     ISA(hex_find_layers)(call->reader);
     call->job.edges = call->reader->is_at_edge ? &call->reader->edges : NULL;
-    memset(call->reader->ready[CHUNK_PLANES], 0, TABLE_WINDOWS * sizeof *call->reader->ready);
+    memset(call->reader->ready[CHUNK_PLANES], 0, PADDED_TABLES * sizeof *call->reader->ready);
 }
 
 /* A kernel needs no guard: its loops are bounded, and it leaves to `execute` any lane that could fault. */
-const hex_mask *ISA(hex_turn_kernel)(hex_turn *turn, hex_reader *reader, hex_mask *left) {
+const hex_mask *ISA(hex_dispatch_kernel)(hex_dispatch *dispatch, hex_reader *reader, hex_mask *left) {
     const hex_sim *sim = reader->visit->sim;
-    if (!turn->constants || !sim->uses_kernels || ISA(hex_sees_high_ids)(reader)) return turn->cells;
+    if (!dispatch->constants || !sim->uses_kernels || ISA(hex_sees_high_ids)(reader)) return dispatch->cells;
     kernel_call call;
     call.variant = NULL;
     for (int variant = (int)sim->engine.simd; variant >= 0 && !call.variant; variant--)
-        call.variant = turn->rule->kernel->variants[variant];
-    if (!call.variant) return turn->cells;
-    call.turn = turn;
+        call.variant = dispatch->rule->kernel->variants[variant];
+    if (!call.variant) return dispatch->cells;
+    call.dispatch = dispatch;
     call.reader = reader;
     prepare(&call, left->rows);
     call.variant(&call.job);
 
-    turn->writes += call.job.writes;
+    dispatch->writes += call.job.writes;
     reader->visit->self->edit_count += call.job.edits;
     uint16_t any = 0;
     for (int y = 0; y < CHUNK_Y; y++) any |= call.job.left_rows[y];

@@ -36,13 +36,13 @@ HEX_INLINE hex_lanes partner_in(vicinity near, partners with) {
 }
 
 /* An exchange happens if the same call won on both of its cells. A row that is not contested holds zeros or old
- * winners, so a cell with no winner finds no match there. Without `listed`, `happens` is a whole mask. */
-HEX_INLINE partners find_partners(const stencil *winners, int x, size_t z, bool odd, bool listed) {
+ * winners, so a cell with no winner finds no match there. Without `general`, `happens` is a whole mask. */
+HEX_INLINE partners find_partners(const stencil *winners, int x, size_t z, bool odd, bool general) {
     const vicinity near = vicinity_of(winners, x, z, odd);
     const hex_lanes winner = near.toward[HEX_STILL];
     partners with = partners_toward(other_cell(winner));
     with.happens = partner_in(near, with) == (winner ^ load(hex_exchange_lanes.flip));
-    if (listed) with.happens &= bit_as_sign(winner, 5) ^ bit_as_sign(winner, 4); /* a trade or a swap */
+    if (general) with.happens &= bit_as_sign(winner, 5) ^ bit_as_sign(winner, 4); /* a trade or a swap */
     return with;
 }
 

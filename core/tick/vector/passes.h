@@ -4,17 +4,17 @@
 
 #include "grid/stencil.h"
 #include "grid/words.h"
-#include "tick/turn.h"
+#include "tick/dispatch.h"
 
-HEX_INLINE int step_toward(int direction) { return hex_window_step(hex_toward(direction)); }
+HEX_INLINE int step_toward(int direction) { return hex_padded_step(hex_toward(direction)); }
 
-/* A set of a window's layers has bit y + RIM for layer y. */
+/* A set of a padded plane's layers has bit y + HALO for layer y. */
 static inline uint32_t widen_bits(uint32_t bits, int reach) {
     for (int step = 0; step < reach; step++) bits |= bits << 1 | bits >> 1;
     return bits;
 }
 
-/* window.c */
+/* masks.c */
 /* The set of planes that are not one value throughout a set of the chunks around. */
 uint32_t ISA(hex_varied_planes)(const hex_visit *visit, uint32_t chunks);
 /* The middle chunk's cells that have a cell of the 27 masks within `reach` along x and z, and within those `layers`.
@@ -23,10 +23,10 @@ void ISA(hex_widen)(const hex_mask *const masks[AROUND], int reach, hex_layer_re
 /* A bit for each row of the mask that has a cell. Returns the set of layers that have one. */
 uint32_t ISA(hex_rows_of)(const hex_mask *mask, uint16_t rows[CHUNK_Y]);
 
-/* reader.c: what a chunk's rules can read, copied into the scratch's windows as it is first needed. */
+/* padded_planes.c: what a chunk's rules can read, copied into the scratch's padded planes as it is first needed. */
 typedef struct hex_reader {
     const hex_visit *visit;
-    uint32_t ready[ALL_WINDOWS][2]; /* the layers that each window has: with a rim of one row, and a full one */
+    uint32_t ready[PADDED_PLANES][2]; /* as in hex_kernel_job */
     bool knows_ids, has_high_ids;
     bool has_layers;
     const uint8_t *layers[CHUNK_PLANES][1 + CHUNK_Y + 1]; /* where they are stored, from the one below the chunk */
@@ -34,20 +34,20 @@ typedef struct hex_reader {
     hex_edges edges;
     bool has_cells;
     uint32_t varied;                   /* a set of planes */
-    uint32_t cell_rows[WINDOW_LAYERS]; /* those that the scratch's `cells` has: bit z + RIM */
+    uint32_t cell_rows[PADDED_LAYERS]; /* those that the scratch's `cells` has: bit z + HALO */
 } hex_reader;
 
 void ISA(hex_reader_init)(hex_reader *reader, const hex_visit *visit);
 /* Whether a block in or around the chunk may have an id over 255. A kernel sees only the low byte. */
 bool ISA(hex_sees_high_ids)(hex_reader *reader);
 void ISA(hex_find_layers)(hex_reader *reader);
-/* The plane's window. `far` asks for more than one row before and after the chunk's. */
+/* The plane's padded copy. `far` asks for more than one row before and after the chunk's. */
 const uint8_t *ISA(hex_read_plane)(hex_reader *reader, int plane, uint32_t layers, bool far);
-/* Fills the window of one of a kernel's tables. */
-void ISA(hex_read_table)(hex_reader *reader, int window, const hex_block_table *tables, uint32_t layers, bool far);
+/* Fills the padded plane of one of a kernel's tables. */
+void ISA(hex_read_table)(hex_reader *reader, int padded, const hex_block_table *tables, uint32_t layers, bool far);
 
-/* cells.c. Fills the scratch's `cells` for the calls of a turn. */
-void ISA(hex_read_cells)(hex_reader *reader, const hex_turn *turn);
+/* padded_cells.c. Fills the scratch's `cells` for the calls of a dispatch. */
+void ISA(hex_read_cells)(hex_reader *reader, const hex_dispatch *dispatch);
 
 HEX_INLINE hex_source source_at(const hex_visit *visit, int which, int plane) {
     const hex_chunk *chunk = visit->chunks[which];
@@ -59,8 +59,8 @@ HEX_INLINE const uint8_t *layer_at(const hex_visit *visit, int which, int plane,
     return source.bytes + (size_t)y * source.layer_stride;
 }
 
-/* kernel.c. The turn must have a cell. Returns those that are still for `execute`, which may be in `left`, or null. */
-const hex_mask *ISA(hex_turn_kernel)(hex_turn *turn, hex_reader *reader, hex_mask *left);
+/* kernel.c. The dispatch must have a cell. Returns the cells left to `execute`, perhaps in `left`, or null. */
+const hex_mask *ISA(hex_dispatch_kernel)(hex_dispatch *dispatch, hex_reader *reader, hex_mask *left);
 
 /* deltas.c. Once a chunk's rules have run, sets the movers that have deltas apart from the puts. */
 void ISA(hex_sort_edits)(const hex_visit *visit);
@@ -72,7 +72,7 @@ void ISA(hex_defer)(const hex_visit *visit);
 void ISA(hex_draw_ranks)(hex_sim *sim);
 void ISA(hex_resolve)(const hex_visit *visit);
 void ISA(hex_commit)(const hex_visit *visit);
-void ISA(hex_commit_few)(hex_sim *sim, size_t writes);
+void ISA(hex_commit_sparse)(hex_sim *sim, size_t writes);
 hex_field_code ISA(hex_field_passes);
 
 #endif

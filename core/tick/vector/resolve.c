@@ -47,7 +47,7 @@ HEX_INLINE hex_lanes find_winners(const contested_layer *layer, int x, size_t z,
     hex_lanes winner = {0}, best = {0}, best_priority = hex_lanes_of(INT8_MIN);
 #pragma GCC unroll 9
     for (int i = 0; i < 9; i++) {
-        const int turn = layer->coin ? i : 8 - i, from = by_place[turn], back = by_place[8 - turn];
+        const int order = layer->coin ? i : 8 - i, from = by_place[order], back = by_place[8 - order];
         const hex_point step = hex_point_plus((hex_point){.z = odd}, hex_toward(from));
         const hex_lanes intent = intents.toward[from],
                         as_winner = from ? intent : intent ^ load(hex_exchange_lanes.flip);
@@ -190,7 +190,7 @@ void ISA(hex_resolve)(const hex_visit *visit) {
         if (!self->contested[y]) continue;
         if (!round.prioritised && __builtin_popcount(row_pairs(self->contested[y])) >= NEARLY_ALL_PAIRS)
             self->contested[y] = UINT16_MAX;
-        fetch_rims(&visit->soon[0], y);
+        prefetch_halo(&visit->soon[0], y);
         self->may_swap |= resolve_layer(visit, &round, y, self->winners + hex_cell_index(0, y, 0));
     }
 }

@@ -8,35 +8,35 @@
 
 extern const unsigned char hex_kernel_runtime[];
 
-/* Of each window, the layers that are read, as bit `up + RIM`: within one row of the row's own, and from any. */
-typedef struct window_needs {
-    uint32_t steps[ALL_WINDOWS][2];
-} window_needs;
+/* Of each padded plane, the layers that are read, as bit `up + HALO`: within one row of the row's own, and from any. */
+typedef struct padded_needs {
+    uint32_t steps[PADDED_PLANES][2];
+} padded_needs;
 
-static void note_read(window_needs *needs, const hex_graph_node *node, hex_offset at, bool mirrored) {
+static void note_read(padded_needs *needs, const hex_graph_node *node, hex_offset at, bool mirrored) {
     const int up = hex_offset_up(at);
     for (int layer = mirrored ? -up : up; layer <= up; layer++)
-        needs->steps[node->k][abs(hex_offset_r(at)) > 1] |= 1U << (layer + RIM);
+        needs->steps[node->k][abs(hex_offset_r(at)) > 1] |= 1U << (layer + HALO);
 }
 
 /* `had` gains what the scope needs. */
-static void write_needs(FILE *file, const hex_region *scope, window_needs *had) {
-    window_needs needs = {0};
+static void write_needs(FILE *file, const hex_region *scope, padded_needs *had) {
+    padded_needs needs = {0};
     for (const hex_graph_node *node = scope->first; node; node = node->next) {
         if ((node->op == OP_READ && !hex_is_stored_read(node)) || node->op == OP_READ_AT)
             note_read(&needs, node, (hex_offset)node->k2, node->op == OP_READ_AT);
         for (int i = 0; node->op == OP_READ_ONE_OF && i < node->entry_count; i++)
             note_read(&needs, node, (hex_offset)node->entries[i], false);
     }
-    for (int window = 0; window < ALL_WINDOWS; window++)
+    for (int padded = 0; padded < PADDED_PLANES; padded++)
         for (int far = 1; far >= 0; far--) {
-            const uint32_t steps = needs.steps[window][far] & ~had->steps[window][far];
+            const uint32_t steps = needs.steps[padded][far] & ~had->steps[padded][far];
             if (steps)
                 fprintf(file, scope->parent ? "need(&r, %d, %d, %u);\n" : "need_for_all(job, %d, %d, %u, layers);\n",
-                        window, far, steps);
+                        padded, far, steps);
             for (int near = 0; near <= far; near++) {
-                had->steps[window][near] |= steps;
-                had->steps[HEX_PLANE_BLOCK][near] |= window >= KERNEL_PLANES ? steps : 0;
+                had->steps[padded][near] |= steps;
+                had->steps[HEX_PLANE_BLOCK][near] |= padded >= KERNEL_PLANES ? steps : 0;
             }
         }
 }
@@ -69,7 +69,7 @@ static void write_request(FILE *file, const hex_graph_node *node) {
     fputs("}\n", file);
 }
 
-static void write_scope(const hex_code_writer *writer, const hex_region *scope, window_needs had) {
+static void write_scope(const hex_code_writer *writer, const hex_region *scope, padded_needs had) {
     FILE *file = writer->file;
     for (const hex_graph_node *node = scope->declared; node; node = node->next_declared) write_declaration(file, node);
     write_needs(file, scope, &had);
@@ -119,7 +119,7 @@ static void write_kernel(const hex_code_writer *writer, const char *name) {
           "job->row_layers;\nhex_row_request *request;\n",
           file);
     write_abilities(file, writer->graph);
-    window_needs had = {0};
+    padded_needs had = {0};
     write_needs(file, writer->graph->root, &had);
     fputs("FOR_BITS (y, layers) {\nlayer masks = {0};\n"
           "FOR_BITS (z, job->rows[y])\nfor (size_t x = 0; x < ROW_CELLS; x += LANES) {\nrow r = begin_row(job, x, y, "
@@ -188,7 +188,7 @@ static void write_descriptor(const hex_code_writer *writer, const hex_translated
     FOR_BITS (variant, variants) fprintf(file, "HIDDEN void NAME_FOR(%s, %u)(hex_kernel_job *job);\n", name, variant);
     const bool may_leave = outputs_of(rule->graph) >> YIELD_LEFT & 1;
     fprintf(file, "static const hex_kernel %s = {sizeof(struct %s), %zu, %d, %d, %d, %d, prepare_%s, {", name, name,
-            writer->tables.count, may_leave ? RIM : rule->below, may_leave ? RIM : rule->above, is_long(rule->graph),
+            writer->tables.count, may_leave ? HALO : rule->below, may_leave ? HALO : rule->above, is_long(rule->graph),
             may_leave || has_requests(rule->graph), name);
     FOR_BITS (variant, variants) fprintf(file, "[%u] = NAME_FOR(%s, %u), ", variant, name, variant);
     fputs("}};\n#endif\n", file);

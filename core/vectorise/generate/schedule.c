@@ -5,8 +5,8 @@
 
 /* In vector instructions: from what cost on it pays to test whether a region has any lane, and what the test costs. */
 enum { WORTH_SKIPPING = 14, TEST_COST = 3 };
-/* With fewer reads, a table is looked up at each and gets no window. */
-enum { WORTH_A_WINDOW = 3 };
+/* With fewer reads, a table is looked up at each and gets no padded plane. */
+enum { WORTH_PADDING = 3 };
 
 int hex_stored_width(const hex_graph_node *node) {
     return node->is_mask ? 8 : HEX_MIN(hex_width_of(node->range), node->demand);
@@ -137,22 +137,22 @@ static void add_tables(hex_code_writer *writer, hex_graph_node *function) {
         *HEX_PUSH(writer->tables) = (hex_tabled){function, byte};
 }
 
-static bool could_read_window(const hex_graph_node *node) {
+static bool could_read_padded(const hex_graph_node *node) {
     return node->demand && node->op == OP_BLOCK_TABLE && hex_width_of(node->range) == 8 &&
            !hex_is_stored_read(node->operands[0]);
 }
 
-/* A look-up in a table that has a window becomes a read of that. */
-static void choose_windows(hex_code_writer *writer) {
+/* A look-up in a table that has a padded plane becomes a read of that. */
+static void choose_padded_tables(hex_code_writer *writer) {
     const hex_nodes *nodes = &writer->graph->nodes;
     for (size_t i = 0; i < nodes->count; i++) {
         const hex_graph_node *node = nodes->items[i];
-        if (!could_read_window(node) || ++node->operands[1]->window_uses != WORTH_A_WINDOW) continue;
-        if (writer->tables.count < TABLE_WINDOWS) add_tables(writer, node->operands[1]);
+        if (!could_read_padded(node) || ++node->operands[1]->padded_uses != WORTH_PADDING) continue;
+        if (writer->tables.count < PADDED_TABLES) add_tables(writer, node->operands[1]);
     }
     for (size_t i = 0; i < nodes->count; i++) {
         hex_graph_node *node = nodes->items[i];
-        if (!could_read_window(node) || !node->operands[1]->table) continue;
+        if (!could_read_padded(node) || !node->operands[1]->table) continue;
         const hex_graph_node *read = node->operands[0];
         node->k = KERNEL_PLANES + node->operands[1]->table - 1;
         node->op = read->op, node->k2 = read->k2, node->count = read->count;
@@ -231,7 +231,7 @@ void hex_schedule(hex_code_writer *writer) {
     const hex_graph *graph = writer->graph;
     for (size_t i = 0; i < graph->nodes.count; i++) count_with_mask(graph->nodes.items[i]);
     find_demands(graph, 1);
-    choose_windows(writer);
+    choose_padded_tables(writer);
     find_sunk_costs(graph);
     forget_demands(graph);
     find_demands(graph, WORTH_SKIPPING);

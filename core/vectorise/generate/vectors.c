@@ -119,8 +119,8 @@ static void write_table_byte(FILE *file, const hex_graph_node *node, int byte) {
 }
 
 static hex_code read_at(const hex_graph_node *node, hex_offset at) {
-    const int step = hex_offset_q(at) + hex_offset_r(at) * WINDOW_ROW + hex_offset_up(at) * WINDOW_LAYER;
-    return hex_code_of("read_window(&r, %d, %d)", (int)node->k, step);
+    const int step = hex_offset_q(at) + hex_offset_r(at) * PADDED_ROW + hex_offset_up(at) * PADDED_LAYER;
+    return hex_code_of("read_padded(&r, %d, %d)", (int)node->k, step);
 }
 
 static void write_choice_of_reads(FILE *file, const hex_graph_node *node) {
@@ -133,13 +133,13 @@ static void write_choice_of_reads(FILE *file, const hex_graph_node *node) {
 
 static hex_code read_of(const hex_graph_node *node) {
     hex_graph_node *const *operands = node->operands;
-    const int window = (int)node->k;
+    const int padded = (int)node->k;
     if (hex_is_stored_read(node))
-        return hex_code_of("read_stored(&r, %d, %d)", window, hex_offset_up((hex_offset)node->k2));
+        return hex_code_of("read_stored(&r, %d, %d)", padded, hex_offset_up((hex_offset)node->k2));
     if (node->op == OP_READ) return read_at(node, (hex_offset)node->k2);
     if (node->count == 1)
-        return hex_code_of("read_window(&r, %d, within_window(%s))", window, hex_scalar(operands[0]).text);
-    return hex_code_of("gather(&r, %d, %s, %s, %s)", window, hex_vector(operands[1], 8, 0).text,
+        return hex_code_of("read_padded(&r, %d, within_halo(%s))", padded, hex_scalar(operands[0]).text);
+    return hex_code_of("gather(&r, %d, %s, %s, %s)", padded, hex_vector(operands[1], 8, 0).text,
                        hex_vector(operands[0], 16, 0).text, hex_vector(operands[0], 16, 1).text);
 }
 

@@ -14,7 +14,7 @@ typedef struct hex_tabled {
 typedef struct hex_code_writer {
     FILE *file;
     hex_graph *graph;
-    HEX_ARRAY(hex_tabled) tables; /* the first have windows */
+    HEX_ARRAY(hex_tabled) tables; /* the first have padded planes */
 } hex_code_writer;
 
 /* A C expression. */

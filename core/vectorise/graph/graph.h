@@ -44,7 +44,7 @@ typedef enum hex_op {
     OP_BLOCK_TABLE, /* the second operand, a function of INPUT_ANY_BLOCK, for the block that the first has read */
     OP_READ,        /* plane k at offset k2 */
     OP_READ_ONE_OF, /* plane k at the offset that the operand picks from `entries` */
-    OP_READ_AT,     /* plane k at a distance in the window, for a mask; k2: the greatest offset on each axis */
+    OP_READ_AT,     /* plane k at a distance in the padded plane, for a mask; k2: the greatest offset on each axis */
     OP_DRAW,        /* the one that has this many before it */
 
     /* These never reach the generated code. */
@@ -131,7 +131,7 @@ struct hex_graph_node {
     /* From the schedule */
     int demand;               /* how many low bits are used; 0 if it is dead */
     int table;                /* of a block table's function: the first of its tables */
-    int window_uses;          /* of the same */
+    int padded_uses;          /* of the same */
     uint32_t splats;          /* of an invariant: the widths at which it is needed in lanes */
     bool sinks;               /* into a region within its own */
     hex_region *home, *scope; /* where it is computed, and where it is declared */

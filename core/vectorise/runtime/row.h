@@ -14,9 +14,9 @@ typedef struct layer {
 typedef struct row {
     hex_kernel_job *job;
     size_t x, y, z, number;
-    const uint8_t *window;
+    const uint8_t *padded;
     u8v left, restless, intents, deltas[KERNEL_PLANES];
-    uint32_t listed;
+    uint32_t general;
     int requests, turns;
 } row;
 
@@ -24,22 +24,22 @@ typedef struct row {
     for (uint32_t bit##_left = (word), bit; bit##_left && (bit = __builtin_ctz(bit##_left), true); \
          bit##_left &= bit##_left - 1)
 
-/* `steps` has bit `up + RIM` for each layer that is read from each of `layers`. */
-INLINE void need_for_all(hex_kernel_job *job, int window, bool far, uint32_t steps, uint32_t layers) {
+/* `steps` has bit `up + HALO` for each layer that is read from each of `layers`. */
+INLINE void need_for_all(hex_kernel_job *job, int padded, bool far, uint32_t steps, uint32_t layers) {
     uint32_t needed = 0;
     FOR_BITS (step, steps) needed |= layers << step;
-    if (needed & ~job->ready[window][far]) job->fetch(job, window, needed, far);
+    if (needed & ~job->ready[padded][far]) job->fetch(job, padded, needed, far);
 }
 
-INLINE void need(const row *r, int window, bool far, uint32_t steps) {
-    if (RARELY(steps << r->y & ~r->job->ready[window][far])) r->job->fetch(r->job, window, steps << r->y, far);
+INLINE void need(const row *r, int padded, bool far, uint32_t steps) {
+    if (RARELY(steps << r->y & ~r->job->ready[padded][far])) r->job->fetch(r->job, padded, steps << r->y, far);
 }
 
 INLINE row begin_row(hex_kernel_job *job, size_t x, size_t y, size_t z) {
     const size_t number = y * LAYER_ROWS + z;
     for (int i = 0; i < 2; i++) __builtin_prefetch(job->soon[i] + number * ROW_CELLS, 0, 2);
     return (row){job, x,      y,
-                 z,   number, job->windows + hex_window_index(0, 0, 0) + y * WINDOW_LAYER + z * WINDOW_ROW - z / 2 + x};
+                 z,   number, job->padded + hex_padded_index(0, 0, 0) + y * PADDED_LAYER + z * PADDED_ROW - z / 2 + x};
 }
 
 INLINE u8v cells_of(const row *r) { return mask_of(r->job->cells[r->number] >> r->x); }
@@ -49,20 +49,20 @@ INLINE u8v read_stored(const row *r, int plane, int up) {
     return load(r->job->layers[plane][r->y + 1 + up] + r->z * ROW_CELLS + r->x);
 }
 
-INLINE u8v read_window(const row *r, int window, int64_t step) { return load(r->window + window * WINDOW_ROOM + step); }
+INLINE u8v read_padded(const row *r, int padded, int64_t step) { return load(r->padded + padded * PADDED_SIZE + step); }
 
-INLINE int64_t within_window(int64_t step) {
-    const int64_t farthest = RIM * (WINDOW_LAYER + WINDOW_ROW);
+INLINE int64_t within_halo(int64_t step) {
+    const int64_t farthest = HALO * (PADDED_LAYER + PADDED_ROW);
     return clamp(step, -farthest, farthest);
 }
 
-INLINE u8v gather(const row *r, int window, u8v mask, u16v even, u16v odd) {
+INLINE u8v gather(const row *r, int padded, u8v mask, u16v even, u16v odd) {
     const u16v steps[2] = {even, odd};
     u8v bytes = {0};
     FOR_BITS (lane, bits_of(mask)) {
-        const int64_t step = within_window(((const int16_t *)steps)[lane % 2 * (LANES / 2) + lane / 2]);
+        const int64_t step = within_halo(((const int16_t *)steps)[lane % 2 * (LANES / 2) + lane / 2]);
         bytes = blend(as_mask((u8v)(lane_numbers() == (uint8_t)lane)),
-                      splat8(r->window[window * WINDOW_ROOM + lane + step]), bytes);
+                      splat8(r->padded[padded * PADDED_SIZE + lane + step]), bytes);
     }
     return bytes;
 }
@@ -116,7 +116,7 @@ INLINE hex_row_request *add_request(row *r, u8v mask, int kind) {
     hex_row_request *request = &r->job->requests->items[r->requests++];
     request->lanes = lanes << r->x;
     request->kind = kind;
-    r->listed |= lanes;
+    r->general |= lanes;
     return request;
 }
 
@@ -128,17 +128,17 @@ INLINE u8v cancel_at_edges(const row *r, u8v intents) {
                                               intents & INTENT_DIRECTION));
 }
 
-INLINE void hand_back(row *r, uint32_t can, uint32_t left, uint32_t listed) {
+INLINE void hand_back(row *r, uint32_t can, uint32_t left, uint32_t general) {
     hex_kernel_job *job = r->job;
     if (left) {
         job->left[r->number] = (job->left_rows[r->y] >> r->z & 1 ? job->left[r->number] : 0) | left << r->x;
         job->left_rows[r->y] |= 1U << r->z;
     }
-    if (!listed) return;
+    if (!general) return;
     store(job->requests->first_intents + r->x, r->intents);
     for (int plane = 0; plane < KERNEL_PLANES; plane++)
         if (can & (CAN_PUT | CAN_EXCHANGE)) store(job->requests->first_deltas[plane] + r->x, r->deltas[plane]);
-    job->list(job, (int)r->number, listed << r->x, r->requests);
+    job->list(job, (int)r->number, general << r->x, r->requests);
 }
 
 INLINE void store_deltas(const row *r, uint32_t can, u8v claiming) {
@@ -177,10 +177,10 @@ INLINE uint32_t prepare_intents(row *r, uint32_t asking) {
 }
 
 INLINE void end_row(row *r, uint32_t can, layer *masks) {
-    const uint32_t left = can & CAN_LEAVE ? bits_of(r->left) : 0, listed = r->listed & ~left;
-    if (RARELY(left | listed)) {
-        hand_back(r, can, left, listed);
-        r->intents &= ~mask_of(left | listed);
+    const uint32_t left = can & CAN_LEAVE ? bits_of(r->left) : 0, general = r->general & ~left;
+    if (RARELY(left | general)) {
+        hand_back(r, can, left, general);
+        r->intents &= ~mask_of(left | general);
     }
     if (can & CAN_EXCHANGE && r->job->edges) r->intents = cancel_at_edges(r, r->intents);
     uint32_t asking = can & (CAN_PUT | CAN_EXCHANGE) ? bits_of((u8v)((i8v)r->intents > 0)) : 0;

@@ -28,7 +28,7 @@ static int64_t direction_of(const void *unused, const int64_t *at) {
 static int64_t step_of(const void *unused, const int64_t *offset) {
     (void)unused;
     const hex_offset at = (hex_offset)*offset;
-    return hex_offset_q(at) + hex_offset_r(at) * WINDOW_ROW + hex_offset_up(at) * WINDOW_LAYER;
+    return hex_offset_q(at) + hex_offset_r(at) * PADDED_ROW + hex_offset_up(at) * PADDED_LAYER;
 }
 
 static hex_graph_node *map(hex_graph_node *node, hex_function *function, const void *context, bool is_mask) {
@@ -108,8 +108,8 @@ static hex_graph_node read_of(hex_translation *job, hex_graph_node *at, offset_s
         step = hex_apply(OP_ADD, step,
                          hex_with(OP_MULTIPLY, part,
                                   axis == 0   ? 1
-                                  : axis == 1 ? WINDOW_ROW
-                                              : WINDOW_LAYER));
+                                  : axis == 1 ? PADDED_ROW
+                                              : PADDED_LAYER));
     }
     return (hex_graph_node){OP_READ_AT, 1 + (step->variability == VARYING), .operands = {step, job->state->path->mask},
                             .k2 = HEX_OFFSET(0, rows, layers)};

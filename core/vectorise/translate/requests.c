@@ -39,7 +39,8 @@ static hex_graph_node *tidy_impurity(hex_graph_node *byte, hex_graph_node **writ
     return hex_choose(hex_and(hex_nonzero(id), hex_above(byte, 15)), byte, hex_constant(graph, 0));
 }
 
-/* The planes of a cell as tick/listed.c would store them. Returns the mask of the cells that it would not cancel. */
+/* The planes of a cell as tick/general_writes.c would store them. Returns the mask of the cells that it would not
+ * cancel. */
 static hex_graph_node *tidy(hex_graph_node *cell, hex_graph_node *planes[CHUNK_PLANES]) {
     hex_graph_node *block = hex_as_unsigned(hex_extract(cell, 0, 2), 16), *writable = is_writable_block(block);
     for (int plane = 0; plane < CHUNK_PLANES; plane++) planes[plane] = byte_of(plane < 2 ? block : cell, plane);

@@ -50,33 +50,33 @@ static const uint8_t *blocks_of(const hex_sim *sim, const hex_activity *activity
 
 static void mark_claims(const hex_visit *visit) {
     const hex_activity *self = visit->self;
-    hex_mark_around(visit, self->claimed_chunks & ~self->listed_chunks, MARK_CLAIMED);
-    hex_mark_around(visit, self->listed_chunks & ~self->wide_chunks, MARK_CLAIMED | MARK_LISTED);
-    hex_mark_around(visit, self->wide_chunks, MARK_CLAIMED | MARK_LISTED | MARK_WIDE);
+    hex_mark_around(visit, self->claimed_chunks & ~self->general_chunks, MARK_CLAIMED);
+    hex_mark_around(visit, self->general_chunks & ~self->wide_chunks, MARK_CLAIMED | MARK_GENERAL);
+    hex_mark_around(visit, self->wide_chunks, MARK_CLAIMED | MARK_GENERAL | MARK_WIDE);
 }
 
 void hex_decide_job(void *context, size_t item, int worker) {
     hex_sim *sim = context;
-    bool stirred = atomic_load_explicit(&sim->stirred, memory_order_relaxed);
-    if (stirred && (sim->probing || sim->active.items[item] > sim->faulty_chunk)) return;
+    bool any_restless = atomic_load_explicit(&sim->any_restless, memory_order_relaxed);
+    if (any_restless && (sim->probing || sim->active.items[item] > sim->faulty_chunk)) return;
     fetch_records(sim, &sim->active, item, ALL_UNSEEN);
     hex_visit visit;
     begin_visit(&visit, sim, sim->active.items[item], worker, ALL_AROUND);
     visit.self->deferred =
         !sim->probing && !hex_focus_due_cells(&sim->world->focus, visit.self->origin, sim->world->tick, 1);
     if (visit.self->deferred) {
-        visit.ahead = (hex_ahead){0};
+        visit.ahead = (hex_decide_prefetch){0};
         sim->passes->defer(&visit);
         return;
     }
     const hex_activity *next = later(sim, &sim->active, item, 1), *after = later(sim, &sim->active, item, 2);
-    visit.ahead = (hex_ahead){{blocks_of(sim, after), __atomic_load_n(&next->intents, __ATOMIC_RELAXED)},
-                              {&next->changed, &beyond(sim, after)->changed, &next->restless, &next->claims}};
+    visit.ahead = (hex_decide_prefetch){{blocks_of(sim, after), __atomic_load_n(&next->intents, __ATOMIC_RELAXED)},
+                                        {&next->changed, &beyond(sim, after)->changed, &next->restless, &next->claims}};
     sim->passes->decide(&visit);
-    hex_keep_gauges(&visit);
+    hex_keep_watchers(&visit);
     if (!sim->probing && !visit.self->faulty) mark_claims(&visit);
     if (!sim->probing && visit.self->has_intents && !visit.self->winners) visit.self->winners = hex_take_plane();
-    if (!stirred && (visit.self->has_restless || visit.self->faulty)) atomic_store(&sim->stirred, true);
+    if (!any_restless && (visit.self->has_restless || visit.self->faulty)) atomic_store(&sim->any_restless, true);
 }
 
 typedef const uint8_t *plane_finder(const hex_sim *sim, int32_t chunk);
@@ -94,8 +94,8 @@ static const uint8_t *find_blocks(const hex_sim *sim, int32_t chunk) {
 }
 
 /* The chunks on the next one's left were read by this visit. What does not exist is stood in for by what is at hand. */
-HEX_INLINE hex_soon soon_for(const hex_visit *visit, const hex_activity *next, plane_finder *find,
-                             const uint8_t *written, const hex_mask *mask) {
+HEX_INLINE hex_plane_prefetch prefetch_for(const hex_visit *visit, const hex_activity *next, plane_finder *find,
+                                           const uint8_t *written, const hex_mask *mask) {
     const int around[4] = {hex_around(1, 0, 0), hex_around(1, 0, 1), hex_around(0, 1, 0), hex_around(0, -1, 0)};
     const uint8_t *planes[4], *at_hand = visit->self->winners;
 #pragma GCC unroll 4
@@ -105,7 +105,7 @@ HEX_INLINE hex_soon soon_for(const hex_visit *visit, const hex_activity *next, p
         const uint8_t *plane = chunk < 0 ? NULL : find(visit->sim, chunk);
         planes[i] = plane ? plane : at_hand;
     }
-    return (hex_soon){planes[0], written ? written : at_hand, planes[1], planes[2], planes[3], mask};
+    return (hex_plane_prefetch){planes[0], written ? written : at_hand, planes[1], planes[2], planes[3], mask};
 }
 
 void hex_resolve_job(void *context, size_t item, int worker) {
@@ -116,7 +116,7 @@ void hex_resolve_job(void *context, size_t item, int worker) {
     hex_visit visit;
     begin_visit(&visit, sim, chunk, worker, wide ? ALL_AROUND : AROUND_TOUCHING);
     const hex_activity *next = later(sim, &sim->claimed, item, 1);
-    visit.soon[0] = soon_for(&visit, next, find_intents, next->winners, &next->claims);
+    visit.soon[0] = prefetch_for(&visit, next, find_intents, next->winners, &next->claims);
     sim->passes->resolve(&visit);
     if (wide) hex_resolve_wide(&visit);
 }
@@ -128,17 +128,17 @@ void hex_commit_job(void *context, size_t item, int worker) {
     hex_visit visit;
     begin_visit(&visit, sim, chunk, worker, AROUND_TOUCHING);
     const hex_activity *next = later(sim, &sim->claimed, item, 1);
-    visit.soon[0] = soon_for(&visit, next, find_winners, NULL, &next->changed);
-    visit.soon[1] = soon_for(&visit, next, find_blocks, next->next[HEX_PLANE_BLOCK], &next->changed);
+    visit.soon[0] = prefetch_for(&visit, next, find_winners, NULL, &next->changed);
+    visit.soon[1] = prefetch_for(&visit, next, find_blocks, next->next[HEX_PLANE_BLOCK], &next->changed);
     sim->passes->commit(&visit);
 }
 
 void hex_install_job(void *context, size_t item, int worker) {
     hex_sim *sim = context;
     const int32_t chunk = sim->claimed.items[item];
-    const bool listed = hex_marks_of(sim, chunk) & MARK_LISTED;
-    if (!listed && !sim->activities[chunk]->replaced && !sim->activities[chunk]->put_count) return;
+    const bool general = hex_marks_of(sim, chunk) & MARK_GENERAL;
+    if (!general && !sim->activities[chunk]->replaced && !sim->activities[chunk]->put_count) return;
     hex_visit visit;
-    begin_visit(&visit, sim, chunk, worker, listed ? ALL_AROUND : 0);
+    begin_visit(&visit, sim, chunk, worker, general ? ALL_AROUND : 0);
     hex_install(&visit);
 }

@@ -1,4 +1,4 @@
-/* Copies the planes that a chunk's kernels read into windows. */
+/* Copies the planes that a chunk's kernels read, each with a halo of its neighbours' cells. */
 #include "tick/vector/passes.h"
 
 void ISA(hex_reader_init)(hex_reader *reader, const hex_visit *visit) {
@@ -49,24 +49,24 @@ void ISA(hex_find_layers)(hex_reader *reader) {
 /* Copies the rows from `first` to `end`, in the middle chunk's coordinates, out of three chunks side by side. */
 HEX_INLINE void copy_rows(const hex_visit *visit, int plane, uint32_t layers, int first, int end) {
     for (int up = -1; up <= 1; up++) {
-        const uint32_t own = (up < 0 ? layers << (CHUNK_Y - RIM) : layers >> (RIM + up * CHUNK_Y)) & UINT16_MAX;
+        const uint32_t own = (up < 0 ? layers << (CHUNK_Y - HALO) : layers >> (HALO + up * CHUNK_Y)) & UINT16_MAX;
         if (!own) continue;
         const int middle = hex_around(0, up, (first >= CHUNK_Z) - (first < 0));
         const hex_source sources[3] = {source_at(visit, middle - 1, plane), source_at(visit, middle, plane),
                                        source_at(visit, middle + 1, plane)};
-        uint8_t *window = visit->scratch->windows[plane];
+        uint8_t *padded = visit->scratch->padded[plane];
         FOR_BITS (y, own) {
-            const uint8_t *left = sources[0].bytes + y * sources[0].layer_stride + CHUNK_X - RIM;
+            const uint8_t *left = sources[0].bytes + y * sources[0].layer_stride + CHUNK_X - HALO;
             const uint8_t *centre = sources[1].bytes + y * sources[1].layer_stride;
             const uint8_t *right = sources[2].bytes + y * sources[2].layer_stride;
-            uint8_t *rows = window + (ptrdiff_t)((int)y + up * CHUNK_Y + RIM) * WINDOW_LAYER;
+            uint8_t *rows = padded + (ptrdiff_t)((int)y + up * CHUNK_Y + HALO) * PADDED_LAYER;
 #pragma GCC unroll 16
             for (int z = first; z < end; z++) {
-                uint8_t *row = rows + hex_window_index(0, -RIM, z);
+                uint8_t *row = rows + hex_padded_index(0, -HALO, z);
                 const int from = hex_cell_index(0, 0, z & (CHUNK_Z - 1));
-                memcpy(row - RIM, left + from, RIM);
+                memcpy(row - HALO, left + from, HALO);
                 FOR_LANES (x) store(row + x, load(centre + from + x));
-                memcpy(row + CHUNK_X, right + from, RIM);
+                memcpy(row + CHUNK_X, right + from, HALO);
             }
         }
     }
@@ -81,12 +81,12 @@ const uint8_t *ISA(hex_read_plane)(hex_reader *reader, int plane, uint32_t layer
         copy_rows(reader->visit, plane, missing, 0, CHUNK_Z);
     }
     if (missing_far) {
-        copy_rows(reader->visit, plane, missing_far, -RIM, -1);
-        copy_rows(reader->visit, plane, missing_far, CHUNK_Z + 1, CHUNK_Z + RIM);
+        copy_rows(reader->visit, plane, missing_far, -HALO, -1);
+        copy_rows(reader->visit, plane, missing_far, CHUNK_Z + 1, CHUNK_Z + HALO);
     }
     ready[false] |= missing;
     ready[true] |= missing_far;
-    return reader->visit->scratch->windows[plane];
+    return reader->visit->scratch->padded[plane];
 }
 
 #ifdef __AVX2__
@@ -120,22 +120,22 @@ HEX_INLINE void translate(uint8_t *restrict to, const uint8_t *blocks, size_t si
  * so are its blocks, and nothing changes. */
 HEX_INLINE void translate_layers(uint8_t *to, const uint8_t *blocks, uint32_t layers, int depth,
                                  const hex_block_table *table) {
-    const int first = hex_window_index(-RIM, -RIM, -depth);
-    const int size = (hex_window_index(CHUNK_X + RIM, -RIM, CHUNK_Z - 1 + depth) - first + 31) / 32 * 32;
+    const int first = hex_padded_index(-HALO, -HALO, -depth);
+    const int size = (hex_padded_index(CHUNK_X + HALO, -HALO, CHUNK_Z - 1 + depth) - first + 31) / 32 * 32;
     FOR_BITS (layer, layers) {
-        const size_t at = (size_t)layer * WINDOW_LAYER + (size_t)first;
+        const size_t at = (size_t)layer * PADDED_LAYER + (size_t)first;
         translate(to + at, blocks + at, (size_t)size, table);
     }
 }
 
-void ISA(hex_read_table)(hex_reader *reader, int window, const hex_block_table *tables, uint32_t layers, bool far) {
-    const hex_block_table *table = &tables[window - CHUNK_PLANES];
+void ISA(hex_read_table)(hex_reader *reader, int padded, const hex_block_table *tables, uint32_t layers, bool far) {
+    const hex_block_table *table = &tables[padded - CHUNK_PLANES];
     const uint8_t *blocks = ISA(hex_read_plane)(reader, HEX_PLANE_BLOCK, layers, far);
-    uint8_t *entries = reader->visit->scratch->windows[window];
+    uint8_t *entries = reader->visit->scratch->padded[padded];
     if (far)
-        translate_layers(entries, blocks, layers & ~reader->ready[window][true], RIM, table);
+        translate_layers(entries, blocks, layers & ~reader->ready[padded][true], HALO, table);
     else
-        translate_layers(entries, blocks, layers & ~reader->ready[window][false], 1, table);
-    reader->ready[window][false] |= layers;
-    reader->ready[window][far] |= layers;
+        translate_layers(entries, blocks, layers & ~reader->ready[padded][false], 1, table);
+    reader->ready[padded][false] |= layers;
+    reader->ready[padded][far] |= layers;
 }

@@ -13,16 +13,16 @@ typedef struct caller {
     int32_t chunk;
 } caller;
 
-typedef struct docket {
+typedef struct claim_table {
     hex_sim *sim;
-    caller *end; /* for each active chunk in turn: its exchanges, and then its listed calls */
-    caller callers[HEX_FEW_WRITES];
+    caller *end; /* for each active chunk in turn: its exchanges, and then its general calls */
+    caller callers[HEX_SPARSE_WRITES];
 
     /* A hash table of the places that are claimed, each plus 1, with the caller that ranks highest there so far. */
     int slot_bits;
-    uint32_t places[2 * HEX_FEW_WRITES];
-    uint16_t leaders[2 * HEX_FEW_WRITES];
-} docket;
+    uint32_t places[2 * HEX_SPARSE_WRITES];
+    uint16_t leaders[2 * HEX_SPARSE_WRITES];
+} claim_table;
 
 static uint64_t rank_of(const hex_sim *sim, const caller *call) {
     const hex_point origin = sim->activities[call->chunk]->origin, local = hex_cell_place(call->cell);
@@ -31,7 +31,7 @@ static uint64_t rank_of(const hex_sim *sim, const caller *call) {
 }
 
 /* Only the calls that meet on a cell need a rank. */
-__attribute__((noinline)) static void contend(docket *all, uint32_t slot, caller *own) {
+__attribute__((noinline)) static void contend(claim_table *all, uint32_t slot, caller *own) {
     caller *leader = &all->callers[all->leaders[slot]];
     if (leader == own) return;
     const bool leads = rank_of(all->sim, own) > rank_of(all->sim, leader);
@@ -39,7 +39,7 @@ __attribute__((noinline)) static void contend(docket *all, uint32_t slot, caller
     all->leaders[slot] = (uint16_t)((leads ? own : leader) - all->callers);
 }
 
-HEX_INLINE void claim(docket *all, caller *own, int32_t chunk, uint32_t cell) {
+HEX_INLINE void claim(claim_table *all, caller *own, int32_t chunk, uint32_t cell) {
     const uint32_t key = (uint32_t)chunk * CHUNK_CELLS + cell + 1;
     uint32_t slot = key * 0x9e3779b1U >> (32 - all->slot_bits);
     for (; all->places[slot]; slot = (slot + 1) & ((1U << all->slot_bits) - 1)) {
@@ -52,7 +52,7 @@ HEX_INLINE void claim(docket *all, caller *own, int32_t chunk, uint32_t cell) {
 }
 
 /* A put counts as an exchange of its cell with itself. */
-HEX_INLINE void enter_exchange(docket *all, const hex_activity *home, int cell) {
+HEX_INLINE void enter_exchange(claim_table *all, const hex_activity *home, int cell) {
     /* This table and the shifts are quicker here than hex_point_plus and hex_around_of. */
     static const int8_t steps[2][INTENT_DIRECTION + 1][4] = {
         {{0}, {1, 0, 0}, {0, 0, 1}, {-1, 0, 1}, {-1, 0, 0}, {-1, 0, -1}, {0, 0, -1}, {0, 1, 0}, {0, -1, 0}},
@@ -74,20 +74,20 @@ HEX_INLINE void enter_exchange(docket *all, const hex_activity *home, int cell) 
     claim(all, own, home->around[chunk], (uint32_t)other_cell);
 }
 
-static void enter_exchanges(docket *all, const hex_activity *home) {
+static void enter_exchanges(claim_table *all, const hex_activity *home) {
     uint16_t rows[CHUNK_Y];
-    FOR_BITS (y, ISA(hex_rows_of)(&home->claims, rows) >> RIM)
+    FOR_BITS (y, ISA(hex_rows_of)(&home->claims, rows) >> HALO)
         FOR_BITS (z, rows[y]) {
             const int first = hex_cell_index(0, (int)y, (int)z);
-            uint32_t listed = 0;
-            FOR_LANES (x) listed |= to_bits(load(home->intents + first + x) >= INTENT_LISTED) << x;
-            FOR_BITS (x, home->claims.rows[first / CHUNK_X] & ~listed) enter_exchange(all, home, first + (int)x);
+            uint32_t general = 0;
+            FOR_LANES (x) general |= to_bits(load(home->intents + first + x) >= INTENT_GENERAL) << x;
+            FOR_BITS (x, home->claims.rows[first / CHUNK_X] & ~general) enter_exchange(all, home, first + (int)x);
         }
 }
 
-static void enter_listed(docket *all, const hex_activity *home) {
+static void enter_general(claim_table *all, const hex_activity *home) {
     for (size_t i = 0; i < home->calls.count; i++) {
-        const hex_call *call = &home->calls.items[i];
+        const hex_general_call *call = &home->calls.items[i];
         caller *own = all->end++;
         *own = (caller){.cell = call->cell, .priority = call->priority, .chunk = home->index};
         const hex_write *writes = home->writes.items + call->first_write;
@@ -146,7 +146,7 @@ HEX_INLINE void exchange_bytes(hex_activity *home, const hex_chunk *chunk, calle
     home->claims.rows[other / CHUNK_X] |= new_blocks << other % CHUNK_X;
 }
 
-static void commit_listed(hex_sim *sim, const hex_activity *home, const hex_call *call) {
+static void commit_general(hex_sim *sim, const hex_activity *home, const hex_general_call *call) {
     const hex_write *writes = home->writes.items + call->first_write;
     for (const hex_write *write = writes; write < writes + call->write_count; write++) {
         if (write->chunk == WRITE_COUNTS)
@@ -165,7 +165,7 @@ static void commit_calls(hex_sim *sim, hex_activity *home, const caller *calls) 
         if (calls[i].outranked) continue;
         commits++;
         if (i >= exchanges)
-            commit_listed(sim, home, &home->calls.items[i - exchanges]);
+            commit_general(sim, home, &home->calls.items[i - exchanges]);
         else if (calls[i].intent == INTENT_PUT)
             store_in(sim, home->index, calls[i].cell,
                      hex_chunk_get(chunk, calls[i].cell) ^ hex_delta_at(home, calls[i].cell));
@@ -177,8 +177,8 @@ static void commit_calls(hex_sim *sim, hex_activity *home, const caller *calls) 
     sim->workers->commits += commits;
 }
 
-void ISA(hex_commit_few)(hex_sim *sim, size_t writes) {
-    docket all;
+void ISA(hex_commit_sparse)(hex_sim *sim, size_t writes) {
+    claim_table all;
     all.sim = sim;
     all.end = all.callers;
     all.slot_bits = HEX_MIN(34 - __builtin_clz((uint32_t)writes | 1), __builtin_ctz(HEX_COUNT(all.places)));
@@ -186,7 +186,7 @@ void ISA(hex_commit_few)(hex_sim *sim, size_t writes) {
     for (size_t i = 0; i < sim->active.count; i++) {
         hex_activity *home = sim->activities[sim->active.items[i]];
         if (home->call_count > home->calls.count) enter_exchanges(&all, home);
-        enter_listed(&all, home);
+        enter_general(&all, home);
         if (!(hex_marks_of(sim, home->index) & MARK_CLAIMED)) continue;
         home->changed = (hex_mask){0};
         home->claims = (hex_mask){0};

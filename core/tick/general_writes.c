@@ -1,4 +1,4 @@
-/* Calls that are no plain exchange: checks and lists their writes. */
+/* Checks and records the writes of general calls: those that are more than a plain exchange of two neighbours. */
 #include "tick/state.h"
 
 void hex_ready_intents(hex_activity *self, int32_t priority) {
@@ -25,14 +25,14 @@ static int direction_of_move(hex_offset by) {
 }
 
 /* A call on its way into the list. */
-typedef struct draft {
+typedef struct pending_call {
     const hex_visit *visit;
     hex_point local;
     hex_write *writes;
     uint32_t count, chunks;
     hex_offset other; /* a cell that it writes besides its own */
     bool writes_own, wide, cancelled;
-} draft;
+} pending_call;
 
 /* The cell as it would be stored. */
 static uint64_t tidy(hex_cell cell) {
@@ -43,7 +43,7 @@ static uint64_t tidy(hex_cell cell) {
     return hex_cell_bits(cell);
 }
 
-static inline void add_write(draft *call, hex_offset at, hex_cell cell) {
+static inline void add_write(pending_call *call, hex_offset at, hex_cell cell) {
     const hex_world *world = call->visit->sim->world;
     hex_point local = hex_point_plus(call->local, at);
     call->cancelled |= (at != HEX_HERE && !hex_grid_holds(&world->grid, hex_visit_point(call->visit, local))) ||
@@ -63,7 +63,7 @@ static hex_cell cell_at(const hex_visit *visit, hex_point from, hex_offset at) {
     return hex_cell_from_bits(hex_chunk_get(visit->chunks[hex_around_of(local)], hex_wrapped_index(local)));
 }
 
-static void add_exchange(draft *call, const hex_request_ *request) {
+static void add_exchange(pending_call *call, const hex_request_ *request) {
     hex_cell mover = request->kind == HEX_ASK_MOVE_ ? hex_cell_from_bits(request->value)
                                                     : cell_at(call->visit, call->local, HEX_HERE);
     hex_cell displaced = cell_at(call->visit, call->local, request->target);
@@ -75,19 +75,19 @@ static void add_exchange(draft *call, const hex_request_ *request) {
     add_write(call, request->target, mover);
 }
 
-static inline void keep_call(const draft *call, int cell, int32_t priority) {
+static inline void keep_call(const pending_call *call, int cell, int32_t priority) {
     hex_activity *self = call->visit->self;
     int direction = direction_of_move(call->other);
     bool wide = call->wide || !call->writes_own || hex_toward(direction) != call->other;
-    hex_call *kept = HEX_PUSH(self->calls);
-    *kept = (hex_call){.first_write = (uint32_t)self->writes.count,
-                       .write_count = call->count,
-                       .chunks = call->chunks,
-                       .cell = (uint16_t)cell,
-                       .intent = (uint8_t)(wide ? 0 : INTENT_LISTED | direction),
-                       .priority = (int8_t)priority};
+    hex_general_call *kept = HEX_PUSH(self->calls);
+    *kept = (hex_general_call){.first_write = (uint32_t)self->writes.count,
+                               .write_count = call->count,
+                               .chunks = call->chunks,
+                               .cell = (uint16_t)cell,
+                               .intent = (uint8_t)(wide ? 0 : INTENT_GENERAL | direction),
+                               .priority = (int8_t)priority};
     self->writes.count += call->count;
-    self->listed_chunks |= call->chunks;
+    self->general_chunks |= call->chunks;
     if (wide) {
         self->wide_chunks |= call->chunks;
         return;
@@ -98,10 +98,10 @@ static inline void keep_call(const draft *call, int cell, int32_t priority) {
     if (self->has_priorities) self->priorities[cell] = (uint8_t)priority;
 }
 
-bool hex_list_call(const hex_visit *visit, int cell, int32_t priority, const hex_request_ *requests, uint32_t count,
-                   bool keep) {
+bool hex_add_general_call(const hex_visit *visit, int cell, int32_t priority, const hex_request_ *requests,
+                          uint32_t count, bool keep) {
     hex_activity *self = visit->self;
-    draft call = {.visit = visit, .local = hex_cell_place(cell)};
+    pending_call call = {.visit = visit, .local = hex_cell_place(cell)};
     call.writes = HEX_RESERVE(self->writes, (size_t)2 * count) + self->writes.count;
     for (const hex_request_ *request = requests; request < requests + count; request++) {
         if (request->kind == HEX_ASK_SET_)
@@ -116,7 +116,7 @@ bool hex_list_call(const hex_visit *visit, int cell, int32_t priority, const hex
     return true;
 }
 
-uint32_t hex_spell_out(const hex_visit *visit, int cell, int intent, uint64_t delta, hex_request_ *requests) {
+uint32_t hex_requests_of_intent(const hex_visit *visit, int cell, int intent, uint64_t delta, hex_request_ *requests) {
     const uint64_t value = hex_chunk_get(visit->chunks[AROUND_SELF], cell) ^ delta;
     const hex_offset to = hex_toward(intent & INTENT_DIRECTION);
     const bool trades = !(intent & INTENT_SWAP) && to != HEX_HERE;

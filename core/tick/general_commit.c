@@ -1,4 +1,4 @@
-/* Ranks the listed calls that are wide, and stores the writes of the listed calls that win. */
+/* Ranks the general calls that are wide, and stores the writes of the general calls that win. */
 #include "tick/state.h"
 
 /* The visited chunk, as the neighbour `which` numbers it. */
@@ -27,7 +27,7 @@ static uint64_t narrow_rank(const hex_visit *visit, int cell) {
 
 typedef enum round { SEED, COMPETE, JUDGE } round;
 
-HEX_INLINE void rank_wide_call(const hex_visit *visit, round step, int which, hex_call *call) {
+HEX_INLINE void rank_wide_call(const hex_visit *visit, round step, int which, hex_general_call *call) {
     uint64_t *best = visit->scratch->cells;
     const hex_point origin = visit->around[which]->origin, local = hex_cell_place(call->cell);
     const hex_point from = {origin.x + local.x, origin.y + local.y, origin.z + local.z};
@@ -51,7 +51,7 @@ HEX_INLINE void rank_wide_call(const hex_visit *visit, round step, int which, he
 HEX_INLINE void rank_wide_calls(const hex_visit *visit, round step, uint32_t sources) {
     FOR_BITS (which, sources) {
         const hex_activity *source = visit->around[which];
-        for (hex_call *call = source->calls.items; call < source->calls.items + source->calls.count; call++)
+        for (hex_general_call *call = source->calls.items; call < source->calls.items + source->calls.count; call++)
             if (!call->intent && call->chunks >> seen_from((int)which) & 1)
                 rank_wide_call(visit, step, (int)which, call);
     }
@@ -71,7 +71,7 @@ static uint8_t winner_at(const hex_visit *visit, hex_point local) {
     return visit->around[hex_around_of(local)]->winners[hex_wrapped_index(local)];
 }
 
-static bool has_won(const hex_visit *visit, int which, const hex_call *call) {
+static bool has_won(const hex_visit *visit, int which, const hex_general_call *call) {
     if (!call->intent) return !atomic_load_explicit(&call->outranked, memory_order_relaxed);
     hex_point from = place_from(which, call->cell);
     int direction = call->intent & INTENT_DIRECTION;
@@ -79,7 +79,7 @@ static bool has_won(const hex_visit *visit, int which, const hex_call *call) {
            (direction == HEX_STILL || winner_at(visit, hex_point_plus(from, hex_toward(direction))) == call->intent);
 }
 
-static void commit_call(const hex_visit *visit, int which, const hex_call *call, hex_chunk *chunk,
+static void commit_call(const hex_visit *visit, int which, const hex_general_call *call, hex_chunk *chunk,
                         hex_mask *new_blocks) {
     /* Of the chunks that a call writes to, the first does its counting. */
     bool counts = (uint32_t)__builtin_ctz(call->chunks) == seen_from(which);
@@ -92,11 +92,12 @@ static void commit_call(const hex_visit *visit, int which, const hex_call *call,
     }
 }
 
-void hex_commit_listed(const hex_visit *visit, hex_chunk *chunk, hex_mask *new_blocks) {
+void hex_commit_general(const hex_visit *visit, hex_chunk *chunk, hex_mask *new_blocks) {
     for (int which = 0; which < AROUND; which++) {
         const hex_activity *source = visit->around[which];
-        if (!source || !(source->listed_chunks >> seen_from(which) & 1)) continue;
-        for (const hex_call *call = source->calls.items; call < source->calls.items + source->calls.count; call++)
+        if (!source || !(source->general_chunks >> seen_from(which) & 1)) continue;
+        for (const hex_general_call *call = source->calls.items; call < source->calls.items + source->calls.count;
+             call++)
             if (call->chunks >> seen_from(which) & 1 && has_won(visit, which, call))
                 commit_call(visit, which, call, chunk, new_blocks);
     }

@@ -1,10 +1,11 @@
-/* The one rule that the host brings: a block that is hot or cold enough becomes what its properties say. */
+/* Melting, boiling and freezing, the one built-in rule: a block that is hot or cold enough becomes what its properties
+ * say. */
 #include "tick/tick.h"
 #include "variants.h"
 
-void hex_turn_block(hex_site *site);
+void hex_change_phase(hex_site *site);
 
-void hex_turn_block(hex_site *site) {
+void hex_change_phase(hex_site *site) {
     const hex_cell here = hex_get(site, HEX_HERE);
     const hex_properties *own = hex_properties_of(site, here.block);
     int into = here.heat >= own->hot_at ? own->hot_into : HEX_NO_BLOCK;
@@ -16,16 +17,16 @@ void hex_turn_block(hex_site *site) {
     if (!sets || !hex_gives_way(site, HEX_DOWN)) hex_become(site, HEX_HERE, into);
 }
 
-extern const hex_kernel_list hex_turn_block_kernels; /* the build generates it from this file, if it can */
+extern const hex_kernel_list hex_change_phase_kernels; /* the build generates it from this file, if it can */
 
-hex_bound_rule hex_turning_rule(uint16_t *blocks, uint32_t count) {
+hex_bound_rule hex_phase_change_rule(uint16_t *blocks, uint32_t count) {
 #if HEX_HAS_KERNELS
-    const hex_kernel *kernel = hex_turn_block_kernels.kernels[0];
+    const hex_kernel *kernel = hex_change_phase_kernels.kernels[0];
 #else
     const hex_kernel *kernel = NULL;
 #endif
     return (hex_bound_rule){.is_hosts = true,
-                            .execute = hex_turn_block,
+                            .execute = hex_change_phase,
                             .kernel = kernel,
                             .reach = 1,
                             .near = -1,

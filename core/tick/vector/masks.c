@@ -57,15 +57,15 @@ HEX_INLINE void widen(const hex_mask *const masks[AROUND], uint32_t given, int r
                       hex_mask *wide) {
     const int first = given % (1U << hex_around(-1, 0, -1)) ? -read.below : 0;
     const int end = given >> hex_around(-1, 1, -1) ? CHUNK_Y + read.above : CHUNK_Y;
-    uint32_t along_x[WINDOW_LAYERS][WORDS + CHUNK_Z + WORDS], layers = 0;
+    uint32_t along_x[PADDED_LAYERS][WORDS + CHUNK_Z + WORDS], layers = 0;
     if (given & TO_LEFT_OR_RIGHT)
         for (int y = first; y < end; y++)
-            layers |= (uint32_t)widen_layer(masks, y, reach, true, along_x[y + RIM]) << (y + RIM);
+            layers |= (uint32_t)widen_layer(masks, y, reach, true, along_x[y + HALO]) << (y + HALO);
     else
         for (int y = first; y < end; y++)
-            layers |= (uint32_t)widen_layer(masks, y, reach, false, along_x[y + RIM]) << (y + RIM);
-    words along_z[WINDOW_LAYERS][LAYER_VECTORS];
-    for (int layer = RIM - reach; layer < RIM + CHUNK_Y + reach; layer++)
+            layers |= (uint32_t)widen_layer(masks, y, reach, false, along_x[y + HALO]) << (y + HALO);
+    words along_z[PADDED_LAYERS][LAYER_VECTORS];
+    for (int layer = HALO - reach; layer < HALO + CHUNK_Y + reach; layer++)
         FOR_WORDS (z) along_z[layer][z / WORDS] = (words){0};
     FOR_BITS (layer, layers)
         FOR_WORDS (z) {
@@ -79,7 +79,7 @@ HEX_INLINE void widen(const hex_mask *const masks[AROUND], uint32_t given, int r
             words sum = {0};
 #pragma GCC unroll 9
             for (int step = -reach; step <= reach; step++)
-                sum |= along_z[y + RIM + step][z / WORDS] &
+                sum |= along_z[y + HALO + step][z / WORDS] &
                        (reach == 1 || (step >= -read.below && step <= read.above) ? UINT32_MAX : 0);
             store_words(&wide->rows[y * CHUNK_Z + z], sum);
         }
@@ -97,7 +97,7 @@ void ISA(hex_widen)(const hex_mask *const masks[AROUND], int reach, hex_layer_re
     case 1: widen(present, given, 1, layers, wide); break;
     case 2: widen(present, given, 2, layers, wide); break;
     case 3: widen(present, given, 3, layers, wide); break;
-    default: widen(present, given, RIM, layers, wide);
+    default: widen(present, given, HALO, layers, wide);
     }
 }
 
@@ -120,5 +120,5 @@ uint32_t ISA(hex_rows_of)(const hex_mask *mask, uint16_t rows[CHUNK_Y]) {
         layers |= (uint32_t)(rows[y] != 0) << y;
     }
 #endif
-    return layers << RIM;
+    return layers << HALO;
 }
