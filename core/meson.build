@@ -16,8 +16,9 @@ endforeach
 configure_file(output: 'folders.h', configuration: folder_macros)
 
 base_sources = []
-subdir('base')
 subdir('grid')
+grid_sources = base_sources
+subdir('base')
 base_deps = [dependency('libxxhash'), threads]
 base = declare_dependency(
   include_directories: core_headers,
@@ -34,15 +35,16 @@ if host_machine.cpu_family() == 'x86_64'
     instruction_sets += {'avx512': avx2 + ['-mavx512f', '-mavx512bw', '-mavx512vl']}
   endif
 endif
+pass_sources = files(
+  'fields/vector/contacts.c', 'fields/vector/flood.c', 'fields/vector/gather.c', 'fields/vector/joints.c',
+  'fields/vector/label.c', 'fields/vector/lesser.c', 'fields/vector/motes.c', 'fields/vector/passes.c',
+  'fields/vector/spread.c',
+  'tick/vector/padded_cells.c', 'tick/vector/commit.c', 'tick/vector/decide.c', 'tick/vector/deltas.c',
+  'tick/vector/sparse_commit.c', 'tick/vector/kernel.c', 'tick/vector/padded_planes.c', 'tick/vector/resolve.c',
+  'tick/vector/masks.c')
 passes = []
 foreach name, flags : instruction_sets
-  passes += static_library('passes_' + name,
-    'fields/vector/contacts.c', 'fields/vector/flood.c', 'fields/vector/gather.c', 'fields/vector/joints.c',
-    'fields/vector/label.c', 'fields/vector/lesser.c', 'fields/vector/motes.c', 'fields/vector/passes.c',
-    'fields/vector/spread.c',
-    'tick/vector/padded_cells.c', 'tick/vector/commit.c', 'tick/vector/decide.c', 'tick/vector/deltas.c',
-    'tick/vector/sparse_commit.c', 'tick/vector/kernel.c', 'tick/vector/padded_planes.c', 'tick/vector/resolve.c',
-    'tick/vector/masks.c',
+  passes += static_library('passes_' + name, pass_sources,
     c_args: ['-DHEX_ISA=' + name] + flags, include_directories: core_headers, gnu_symbol_visibility: 'hidden')
 endforeach
 
@@ -56,6 +58,9 @@ program_sources = []
 foreach folder : ['world', 'formats', 'shapes', 'fields', 'motion', 'tick', 'agents', 'host', 'config', 'scene', 'store',
                   'check', 'session', 'daemon', 'cli', 'embed']
   subdir(folder)
+  if folder == 'tick' # the test of the table of planes compiles these once more
+    sources_up_to_tick = grid_sources + pass_sources + engine_sources
+  endif
 endforeach
 
 engine_deps = [base, dependency('inih'), dependency('libpng'), dependency('zlib'),

@@ -29,7 +29,7 @@ void hex_activate_woken(hex_sim *sim) {
 }
 
 static void give_planes(hex_activity *activity) {
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
+    for (int plane = 0; plane < CELL_PLANES; plane++) {
         hex_give_plane(&activity->next[plane]);
         if (activity->edits) hex_give_plane(&activity->edits->deltas.planes[plane]);
     }

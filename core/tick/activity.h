@@ -51,7 +51,7 @@ typedef struct hex_activity { /* NOLINT(clang-analyzer-optin.performance.Padding
     uint8_t *priorities, *winners;
     union { /* the intents are spent by the time of the commit, and the fewer planes there are, the more stay cached */
         uint8_t *intents;
-        uint8_t *next[CHUNK_PLANES]; /* where the commit builds new rows */
+        uint8_t *next[CELL_PLANES]; /* where the commit builds new rows */
     };
 
     int32_t index, around[AROUND];
@@ -81,8 +81,8 @@ typedef struct hex_activity { /* NOLINT(clang-analyzer-optin.performance.Padding
     uint16_t contested[CHUNK_Y]; /* the rows of `winners` that are valid */
 
     /* From commit */
-    uint32_t replaced;                     /* the planes that change */
-    uint16_t built[CHUNK_PLANES][CHUNK_Y]; /* of those, the pairs of rows in `next`, each by its even row */
+    uint32_t replaced;                    /* the planes that change */
+    uint16_t built[CELL_PLANES][CHUNK_Y]; /* of those, the pairs of rows in `next`, each by its even row */
     uint32_t woken_chunks;
 
     /* The cells whose rules wrote, or looked at chance or time, when last they saw something new. */
@@ -100,9 +100,9 @@ static inline int8_t hex_priority_at(const hex_activity *activity, int cell) {
 static inline uint64_t hex_delta_at(const hex_activity *activity, int cell) {
     const hex_point at = hex_cell_place(cell);
     uint64_t delta = 0;
-    for (int plane = 0; plane < CHUNK_PLANES; plane++)
+    for (int plane = 0; plane < CELL_PLANES; plane++)
         if (activity->edits->deltas.rows[plane][at.y] >> at.z & 1)
-            delta |= (uint64_t)activity->edits->deltas.planes[plane][cell] << 8 * plane;
+            delta |= hex_byte_in_cell(activity->edits->deltas.planes[plane][cell], plane);
     return delta;
 }
 

@@ -19,8 +19,7 @@ static bool is_mostly_built(const uint16_t pairs[CHUNK_Y]) {
 
 /* It copies the new rows into the old plane, or the old into the new. */
 static void install_plane(hex_activity *self, hex_chunk *chunk, uint32_t plane) {
-    if (!chunk->planes[plane]) chunk->planes[plane] = memset(hex_plane_new(), chunk->fill[plane], CHUNK_CELLS);
-    uint8_t *old = chunk->planes[plane], *next = self->next[plane];
+    uint8_t *old = hex_chunk_open_plane(chunk, (int)plane), *next = self->next[plane];
     if (!is_mostly_built(self->built[plane])) {
         copy_pairs(old, next, self->built[plane], 0);
         return;

@@ -8,7 +8,7 @@
 #include "tick/tick.h"
 
 _Static_assert((int)ROW_CELLS == CHUNK_X && (int)LAYER_ROWS == CHUNK_Z && (int)KERNEL_LAYERS == CHUNK_Y &&
-                   (int)KERNEL_PLANES == CHUNK_PLANES && (int)HALO == HEX_MAX_REACH,
+                   (int)KERNEL_PLANES == CELL_PLANES && (int)HALO == HEX_MAX_REACH,
                "kernels are compiled for this shape of chunk");
 
 static inline int hex_padded_row(uint32_t row) {
@@ -28,7 +28,7 @@ typedef struct hex_rank_places {
 } hex_rank_places;
 
 /* A tiny world keeps no working planes between ticks, so that the next world finds them in the cache. */
-enum { MOST_SPARE_PLANES = TINY_WORLD * (2 * CHUNK_PLANES + 2) };
+enum { MOST_SPARE_PLANES = TINY_WORLD * (2 * CELL_PLANES + 2) };
 
 typedef struct hex_scratch {
     _Alignas(64) uint8_t partners[CHUNK_CELLS]; /* for committing */

@@ -3,8 +3,8 @@
 
 typedef struct exchanges {
     hex_source winners[AROUND];
-    uint16_t pairs[CHUNK_Y];               /* the even row of each pair in which a cell may be exchanged */
-    const uint8_t *soon[2 * CHUNK_PLANES]; /* the planes that will be read where one is */
+    uint16_t pairs[CHUNK_Y];              /* the even row of each pair in which a cell may be exchanged */
+    const uint8_t *soon[2 * CELL_PLANES]; /* the planes that will be read where one is */
     int soon_count;
     uint32_t carried_planes; /* those in which a mover may have a delta */
 } exchanges;

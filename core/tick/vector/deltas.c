@@ -19,7 +19,7 @@ static void make_movers_general(const hex_visit *visit, int row, uint32_t movers
 static void complete_deltas(hex_activity *self) {
     uint16_t claiming[CHUNK_Y];
     ISA(hex_rows_of)(&self->claims, claiming);
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
+    for (int plane = 0; plane < CELL_PLANES; plane++) {
         uint16_t *valid = self->edits->deltas.rows[plane], any = 0;
         for (int y = 0; y < CHUNK_Y; y++) any |= valid[y];
         if (!any) continue;
@@ -73,8 +73,7 @@ static bool put_plane(hex_activity *self, hex_chunk *chunk, int plane, hex_mask 
             const size_t row = (size_t)y * CHUNK_Z + z;
             const uint32_t puts = self->edits->puts.rows[row];
             if (!puts) continue;
-            if (!chunk->planes[plane]) chunk->planes[plane] = memset(hex_plane_new(), chunk->fill[plane], CHUNK_CELLS);
-            uint8_t *bytes = chunk->planes[plane] + row * CHUNK_X;
+            uint8_t *bytes = hex_chunk_open_plane(chunk, plane) + row * CHUNK_X;
             uint32_t differing = 0;
             FOR_LANES (x) {
                 const hex_lanes delta =
@@ -92,7 +91,7 @@ void ISA(hex_install_puts)(const hex_visit *visit, hex_chunk *chunk, hex_mask *n
     hex_activity *self = visit->self;
     if (self->has_winners) drop_outranked(self);
     visit->worker->commits += count_cells(&self->edits->puts);
-    for (int plane = 0; plane < CHUNK_PLANES; plane++)
+    for (int plane = 0; plane < CELL_PLANES; plane++)
         self->replaced |=
             (uint32_t)put_plane(self, chunk, plane, plane <= HEX_PLANE_BLOCK_HIGH ? new_blocks : &self->changed)
             << plane;

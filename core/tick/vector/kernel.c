@@ -10,7 +10,7 @@ typedef struct kernel_call {
 
 static void fetch(hex_kernel_job *job, int padded, uint32_t layers, bool far) {
     const kernel_call *call = (const kernel_call *)job;
-    if (padded < CHUNK_PLANES)
+    if (padded < CELL_PLANES)
         ISA(hex_read_plane)(call->reader, padded, layers, far);
     else
         ISA(hex_read_table)(call->reader, padded, job->constants, layers, far);
@@ -42,7 +42,7 @@ static void begin_deltas(hex_kernel_job *job, uint32_t planes) {
 HEX_INLINE uint64_t bytes_of_lane(const uint8_t (*planes)[ROW_CELLS], int count, uint32_t lane) {
     uint64_t value = 0;
 #pragma GCC unroll 8
-    for (int plane = 0; plane < count; plane++) value |= (uint64_t)planes[plane][lane] << 8 * plane;
+    for (int plane = 0; plane < count; plane++) value |= hex_byte_in_cell(planes[plane][lane], plane);
     return value;
 }
 
@@ -55,11 +55,11 @@ static void list(hex_kernel_job *job, int row, uint32_t lanes, int count) {
     FOR_BITS (x, lanes) {
         const int cell = row * CHUNK_X + (int)x, first = asked->first_intents[x];
         uint32_t made = first ? hex_requests_of_intent(dispatch->visit, cell, first,
-                                                       bytes_of_lane(asked->first_deltas, CHUNK_PLANES, x), requests)
+                                                       bytes_of_lane(asked->first_deltas, CELL_PLANES, x), requests)
                               : 0;
         for (const hex_row_request *item = asked->items; item < asked->items + count; item++)
             if (item->lanes >> x & 1)
-                requests[made++] = (hex_request_){bytes_of_lane(item->value, CHUNK_PLANES, x),
+                requests[made++] = (hex_request_){bytes_of_lane(item->value, CELL_PLANES, x),
                                                   (int32_t)bytes_of_lane(item->target, 4, x), item->kind};
         for (uint32_t i = 0; i < made; i++)
             if (requests[i].kind == HEX_ASK_COUNT_) requests[i].value = (uint64_t)(int32_t)requests[i].value;
@@ -108,7 +108,7 @@ static void prepare(kernel_call *call, uint32_t *left) {
     call->job.row_layers = ISA(hex_rows_of)(dispatch->cells, call->job.rows) >> HALO;
     ISA(hex_find_layers)(call->reader);
     call->job.edges = call->reader->is_at_edge ? &call->reader->edges : NULL;
-    memset(call->reader->ready[CHUNK_PLANES], 0, PADDED_TABLES * sizeof *call->reader->ready);
+    memset(call->reader->ready[CELL_PLANES], 0, PADDED_TABLES * sizeof *call->reader->ready);
 }
 
 /* A kernel needs no guard: its loops are bounded, and it leaves to `execute` any lane that could fault. */

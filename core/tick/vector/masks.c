@@ -4,18 +4,18 @@
 static int chunk_step_of_layer(int y) { return (y >= CHUNK_Y) - (y < 0); }
 
 uint32_t ISA(hex_varied_planes)(const hex_visit *visit, uint32_t chunks) {
-    uintptr_t stored[CHUNK_PLANES] = {0};
+    uintptr_t stored[CELL_PLANES] = {0};
     uint64_t unlike = 0, own = 0, fill = 0;
     memcpy(&own, visit->chunks[AROUND_SELF]->fill, sizeof own);
     FOR_BITS (which, chunks) {
-        for (int plane = 0; plane < CHUNK_PLANES; plane++)
+        for (int plane = 0; plane < CELL_PLANES; plane++)
             stored[plane] |= (uintptr_t)visit->chunks[which]->planes[plane];
         memcpy(&fill, visit->chunks[which]->fill, sizeof fill);
         unlike |= fill ^ own;
     }
     uint32_t varied = 0;
-    for (int plane = 0; plane < CHUNK_PLANES; plane++)
-        varied |= (uint32_t)(stored[plane] || (uint8_t)(unlike >> 8 * plane)) << plane;
+    for (int plane = 0; plane < CELL_PLANES; plane++)
+        varied |= (uint32_t)(stored[plane] || hex_cell_byte(unlike, plane)) << plane;
     return varied;
 }
 

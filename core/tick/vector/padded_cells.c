@@ -42,7 +42,7 @@ static void fill_rows(const hex_reader *reader, int y, uint32_t rows, uint64_t u
         const uint32_t own = (on < 0 ? rows << (CHUNK_Z - HALO) : rows >> (HALO + on * CHUNK_Z)) & UINT16_MAX;
         if (!own) continue;
         const int middle = hex_around(0, (y >= CHUNK_Y) - (y < 0), on), layer = y & (CHUNK_Y - 1);
-        strip strips[CHUNK_PLANES];
+        strip strips[CELL_PLANES];
         int count = 0;
         FOR_BITS (plane, reader->varied)
             strips[count++] =
@@ -96,7 +96,7 @@ void ISA(hex_read_cells)(hex_reader *reader, const hex_dispatch *dispatch) {
         memset(reader->cell_rows, 0, sizeof reader->cell_rows);
     }
     uint64_t uniform = hex_chunk_get(reader->visit->chunks[AROUND_SELF], 0);
-    FOR_BITS (plane, reader->varied) uniform &= ~((uint64_t)255 << 8 * plane);
+    FOR_BITS (plane, reader->varied) uniform &= ~hex_byte_in_cell(UINT8_MAX, (int)plane);
     const int reach = dispatch->rule->reach;
     uint16_t rows[CHUNK_Y];
     memcpy(rows, dispatch->rows, sizeof rows);

@@ -37,7 +37,7 @@ void ISA(hex_find_layers)(hex_reader *reader) {
     if (reader->has_layers) return;
     reader->has_layers = true;
     reader->is_at_edge = find_edges(&reader->edges, reader->visit->self->origin, reader->visit->sim->world->grid.size);
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
+    for (int plane = 0; plane < CELL_PLANES; plane++) {
         const hex_source own = source_at(reader->visit, AROUND_SELF, plane);
         const uint8_t **layers = &reader->layers[plane][1];
         layers[-1] = layer_at(reader->visit, hex_around(0, -1, 0), plane, CHUNK_Y - 1);
@@ -129,7 +129,7 @@ HEX_INLINE void translate_layers(uint8_t *to, const uint8_t *blocks, uint32_t la
 }
 
 void ISA(hex_read_table)(hex_reader *reader, int padded, const hex_block_table *tables, uint32_t layers, bool far) {
-    const hex_block_table *table = &tables[padded - CHUNK_PLANES];
+    const hex_block_table *table = &tables[padded - CELL_PLANES];
     const uint8_t *blocks = ISA(hex_read_plane)(reader, HEX_PLANE_BLOCK, layers, far);
     uint8_t *entries = reader->visit->scratch->padded[padded];
     if (far)

@@ -29,8 +29,8 @@ typedef struct hex_reader {
     uint32_t ready[PADDED_PLANES][2]; /* as in hex_kernel_job */
     bool knows_ids, has_high_ids;
     bool has_layers;
-    const uint8_t *layers[CHUNK_PLANES][1 + CHUNK_Y + 1]; /* where they are stored, from the one below the chunk */
-    bool is_at_edge;                                      /* known with the layers */
+    const uint8_t *layers[CELL_PLANES][1 + CHUNK_Y + 1]; /* where they are stored, from the one below the chunk */
+    bool is_at_edge;                                     /* known with the layers */
     hex_edges edges;
     bool has_cells;
     uint32_t varied;                   /* a set of planes */

@@ -123,7 +123,7 @@ HEX_INLINE void exchange_bytes(hex_activity *home, const hex_chunk *chunk, calle
     const size_t own = call.cell, other = call.other_cell;
     uint32_t differing = 0;
 #pragma GCC unroll 8
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
+    for (int plane = 0; plane < CELL_PLANES; plane++) {
         uint8_t *bytes = chunk->planes[plane];
         if (plane == HEX_PLANE_DIRECTION || !bytes) continue;
         const uint8_t mover = bytes[own], displaced = bytes[other];

@@ -116,14 +116,11 @@ static hex_graph_node read_of(hex_translation *job, hex_graph_node *at, offset_s
 }
 
 hex_graph_node *hex_read_cell(hex_translation *job, hex_graph_node *at) {
-    static const int64_t highest[CHUNK_PLANES] = {
-        [HEX_PLANE_BLOCK] = UINT8_MAX,   [HEX_PLANE_IMPURITY] = UINT8_MAX,    [HEX_PLANE_STRESS] = HEX_MAX_STRESS,
-        [HEX_PLANE_HEAT] = HEX_MAX_HEAT, [HEX_PLANE_DIRECTION] = HEX_TO_DOWN, [HEX_PLANE_STATE] = UINT8_MAX};
     offset_set set = {0};
     hex_graph_node read = read_of(job, note_layers(job, at), &set), *cell = hex_constant(job->graph, 0);
-    for (read.k = HEX_PLANE_STATE; read.k > HEX_PLANE_BLOCK_HIGH; read.k--)
-        cell = hex_concatenate(hex_leaf(job->graph, read, VARYING, 0, highest[read.k]), 1, cell,
-                               CHUNK_PLANES - (int)read.k);
+    for (read.k = CELL_PLANES - 1; read.k > HEX_PLANE_BLOCK_HIGH; read.k--)
+        cell = hex_concatenate(hex_leaf(job->graph, read, VARYING, 0, hex_plane_limit((int)read.k)), 1, cell,
+                               CELL_PLANES - (int)read.k);
     read.k = HEX_PLANE_BLOCK; /* no kernel runs near a block whose id needs the high byte */
     hex_graph_node *block =
         hex_is_value(at, HEX_HERE) ? hex_own_block(job->graph) : hex_leaf(job->graph, read, VARYING, 0, UINT8_MAX);

@@ -41,9 +41,9 @@ static hex_graph_node *tidy_impurity(hex_graph_node *byte, hex_graph_node **writ
 
 /* The planes of a cell as tick/general_writes.c would store them. Returns the mask of the cells that it would not
  * cancel. */
-static hex_graph_node *tidy(hex_graph_node *cell, hex_graph_node *planes[CHUNK_PLANES]) {
+static hex_graph_node *tidy(hex_graph_node *cell, hex_graph_node *planes[CELL_PLANES]) {
     hex_graph_node *block = hex_as_unsigned(hex_extract(cell, 0, 2), 16), *writable = is_writable_block(block);
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) planes[plane] = byte_of(plane < 2 ? block : cell, plane);
+    for (int plane = 0; plane < CELL_PLANES; plane++) planes[plane] = byte_of(plane < 2 ? block : cell, plane);
     planes[HEX_PLANE_IMPURITY] = tidy_impurity(planes[HEX_PLANE_IMPURITY], &writable);
     planes[HEX_PLANE_STRESS] = hex_clamp(hex_as_signed(hex_extract(cell, HEX_PLANE_STRESS, 1), 8), 0, HEX_MAX_STRESS);
     planes[HEX_PLANE_HEAT] = hex_clamp(hex_as_signed(hex_extract(cell, HEX_PLANE_HEAT, 1), 8), 0, HEX_MAX_HEAT);
@@ -60,17 +60,17 @@ static void yield_intent(hex_translation *job, int kind, hex_graph_node *directi
         hex_yield(job, YIELD_EXCHANGE,
                   hex_with(OP_ADD, direction, kind == HEX_ASK_TRADE_ ? INTENT_TRADE : INTENT_SWAP));
     hex_graph_node *old = hex_read_cell(job, hex_constant(job->graph, HEX_HERE));
-    for (int plane = 0; planes[0] && plane < CHUNK_PLANES; plane++)
+    for (int plane = 0; planes[0] && plane < CELL_PLANES; plane++)
         if (kind != HEX_ASK_MOVE_ || plane != HEX_PLANE_DIRECTION)
             hex_yield(job, YIELD_DELTA + plane, hex_apply(OP_XOR, planes[plane], byte_of(old, plane)));
 }
 
 static void yield_request(hex_translation *job, int kind, hex_graph_node *target, hex_graph_node *value) {
-    hex_graph_node request = {OP_REQUEST, 1 + CHUNK_PLANES + 4, .operands = {job->state->path->mask}, .k = kind};
-    const int size = kind == HEX_ASK_COUNT_ ? 4 : value ? CHUNK_PLANES : 0;
-    for (int i = 0; i < CHUNK_PLANES; i++)
+    hex_graph_node request = {OP_REQUEST, 1 + CELL_PLANES + 4, .operands = {job->state->path->mask}, .k = kind};
+    const int size = kind == HEX_ASK_COUNT_ ? 4 : value ? CELL_PLANES : 0;
+    for (int i = 0; i < CELL_PLANES; i++)
         request.operands[1 + i] = i < size ? byte_of(value, i) : hex_constant(job->graph, 0);
-    for (int i = 0; i < 4; i++) request.operands[1 + CHUNK_PLANES + i] = byte_of(target, i);
+    for (int i = 0; i < 4; i++) request.operands[1 + CELL_PLANES + i] = byte_of(target, i);
     hex_effect(job->graph, request);
 }
 
@@ -90,7 +90,7 @@ static void ask(hex_translation *job, hex_graph_node *is_intent, hex_asked inten
 }
 
 static void ask_one(hex_translation *job, hex_asked request) {
-    hex_graph_node *planes[CHUNK_PLANES] = {0}, *is_intent = hex_truth(job->graph, false);
+    hex_graph_node *planes[CELL_PLANES] = {0}, *is_intent = hex_truth(job->graph, false);
     if (request.kind == HEX_ASK_SET_)
         is_intent = hex_with(OP_EQUAL, request.target, HEX_HERE);
     else if (request.kind != HEX_ASK_COUNT_)
@@ -102,10 +102,10 @@ static void ask_one(hex_translation *job, hex_asked request) {
 /* Where its own cell is set to what a neighbour was, and that neighbour is set too, the call is a trade. */
 static void ask_pair(hex_translation *job, const hex_asked pair[2]) {
     const hex_asked *own = &pair[!hex_is_value(pair[0].target, HEX_HERE)], *other = &pair[own == pair];
-    hex_graph_node *kept[CHUNK_PLANES], *sent[CHUNK_PLANES], *was = hex_read_cell(job, other->target);
+    hex_graph_node *kept[CELL_PLANES], *sent[CELL_PLANES], *was = hex_read_cell(job, other->target);
     hex_graph_node *is_trade = hex_and(hex_nonzero(hex_direction_of(other->target)), tidy(other->value, sent));
     is_trade = hex_and(is_trade, tidy(own->value, kept));
-    for (int plane = 0; plane < CHUNK_PLANES; plane++)
+    for (int plane = 0; plane < CELL_PLANES; plane++)
         is_trade = hex_and(is_trade, hex_apply(OP_EQUAL, kept[plane], byte_of(was, plane)));
     ask(job, is_trade, (hex_asked){HEX_ASK_TRADE_, other->target}, sent, pair, 2);
 }
