@@ -34,6 +34,15 @@ endforeach
 
 subdir('fuzz')
 
+# It has more rows in the table of planes, so it has its own copy of all that it calls and that knows a chunk. That copy
+# is not optimised, which keeps it quick to build.
+test_planes = ['ROW(TEST_FULL, 200, HEX_IS_SAVED | HEX_IS_HASHED | HEX_IS_SENT)', 'ROW(TEST_SAVED, 255, HEX_IS_SAVED)',
+               'ROW(TEST_SENT, 15, HEX_IS_SENT)']
+programs += executable('test_planes', 'c/test_planes.c', 'c/support.c',
+  sources_up_to_tick, '../core/wire/batch.c', '../core/embed/snapshot_cells.c',
+  c_args: ['-DHEX_TEST_PLANES(ROW)=' + ' '.join(test_planes), '-DHEX_ISA=scalar'],
+  override_options: ['optimization=0', 'debug=false'], dependencies: [engine, wire, cmocka], build_by_default: false)
+
 # The glaze's need a display: see test_glaze_shaders.py.
 if not is_disabler(viewer)
   glaze_shaders = custom_target('glaze_shaders', output: 'glaze_shaders.c', capture: true, depend_files: glaze_includes,

@@ -73,6 +73,16 @@ def test_every_subscriber_hears_of_the_dirty_chunks_and_of_their_borders(serve):
     assert (tick, set(chunks), chunks[13].index(2)) == (1, {13, 14}, (7 * 16 + 8) * 32 + 31)
 
 
+def test_a_subscriber_may_know_of_more_planes_than_there_are(serve):
+    daemon = serve(write("planes.ini", "[world]\nsize = 40 8 8\n"))
+    plain, later = Client(daemon.path), Client(daemon.path)
+    later.send("subscribe", 1, planes=6)
+    assert "planes" in later.receive()["error"]["message"]
+    plain.call("subscribe")
+    later.call("subscribe", planes=255)
+    assert later.batch()[1] == plain.batch()[1]
+
+
 def test_a_subscriber_that_falls_behind_gets_the_newest_state_and_no_backlog(serve):
     daemon = serve(write("scene.ini", MIST), "--paused")
     slow, gone = Client(daemon.path), Client(daemon.path)
