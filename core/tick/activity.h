@@ -25,14 +25,14 @@ enum { WRITE_COUNTS = AROUND };
 
 /* A call that is no plain exchange. If it writes its own cell and at most one neighbour it also has an intent, and
  * the vector code ranks it. Otherwise it is wide, and is ranked write by write. */
-typedef struct hex_call {
+typedef struct hex_general_call {
     uint32_t first_write, write_count;
     uint32_t chunks; /* the set around that it writes to */
     uint16_t cell;
     uint8_t intent; /* 0 if it is wide */
     int8_t priority;
     atomic_bool outranked;
-} hex_call;
+} hex_general_call;
 
 /* The new values that kernels have yielded for a chunk. */
 typedef struct hex_edits {
@@ -47,11 +47,11 @@ typedef struct hex_activity { /* NOLINT(clang-analyzer-optin.performance.Padding
     bool has_priorities;                        /* they are, and `priorities` has each one's */
     bool only_puts;                             /* so its intents claim no cell but their own */
     uint8_t carried_planes;                     /* those in which its movers have deltas */
-    uint32_t listed_chunks, wide_chunks;        /* the sets around that its listed calls write to, and its wide ones */
+    uint32_t general_chunks, wide_chunks;       /* the sets around that its general calls write to, and its wide ones */
     uint8_t *priorities, *winners;
     union { /* the intents are spent by the time of the commit, and the fewer planes there are, the more stay cached */
         uint8_t *intents;
-        uint8_t *next[CHUNK_PLANES]; /* where the commit builds new rows */
+        uint8_t *next[CELL_PLANES]; /* where the commit builds new rows */
     };
 
     int32_t index, around[AROUND];
@@ -65,11 +65,11 @@ typedef struct hex_activity { /* NOLINT(clang-analyzer-optin.performance.Padding
     hex_mask *overdue; /* owned; cells that are stale though no neighbour's `changed` says so; or null */
 
     /* From decide */
-    HEX_ARRAY(hex_call) calls;
+    HEX_ARRAY(hex_general_call) calls;
     HEX_ARRAY(hex_write) writes;
     uint32_t call_count;     /* those, and the plain exchanges */
     uint32_t claimed_chunks; /* the set around that any of its calls may write to */
-    hex_mask *gauges;        /* owned; the cells that asked for a liquid's stress, until they are taken over; or null */
+    hex_mask *watchers;      /* owned; the cells that asked for a liquid's stress, until they are taken over; or null */
     bool faulty;
     bool has_deltas;                /* whether `edits` is valid */
     uint32_t edit_count, put_count; /* of the cells that `puts` has while the rules run, and after them */
@@ -81,8 +81,8 @@ typedef struct hex_activity { /* NOLINT(clang-analyzer-optin.performance.Padding
     uint16_t contested[CHUNK_Y]; /* the rows of `winners` that are valid */
 
     /* From commit */
-    uint32_t replaced;                     /* the planes that change */
-    uint16_t built[CHUNK_PLANES][CHUNK_Y]; /* of those, the pairs of rows in `next`, each by its even row */
+    uint32_t replaced;                    /* the planes that change */
+    uint16_t built[CELL_PLANES][CHUNK_Y]; /* of those, the pairs of rows in `next`, each by its even row */
     uint32_t woken_chunks;
 
     /* The cells whose rules wrote, or looked at chance or time, when last they saw something new. */
@@ -100,9 +100,9 @@ static inline int8_t hex_priority_at(const hex_activity *activity, int cell) {
 static inline uint64_t hex_delta_at(const hex_activity *activity, int cell) {
     const hex_point at = hex_cell_place(cell);
     uint64_t delta = 0;
-    for (int plane = 0; plane < CHUNK_PLANES; plane++)
+    for (int plane = 0; plane < CELL_PLANES; plane++)
         if (activity->edits->deltas.rows[plane][at.y] >> at.z & 1)
-            delta |= (uint64_t)activity->edits->deltas.planes[plane][cell] << 8 * plane;
+            delta |= hex_byte_in_cell(activity->edits->deltas.planes[plane][cell], plane);
     return delta;
 }
 
@@ -129,7 +129,7 @@ enum { AROUND_TOUCHING = 1 << 4 | 3 << 9 | 7 << 12 | 3 << 16 | 1 << 22 };
 enum {
     MARK_ACTIVE = 1,    /* it has an activity */
     MARK_CLAIMED = 2,   /* a call may write to it */
-    MARK_LISTED = 4,    /* a listed one does */
+    MARK_GENERAL = 4,   /* a general one does */
     MARK_WIDE = 8,      /* and a wide one */
     MARK_AWAKE = 16,    /* the next decide pass must look at it */
     MARK_BORDERED = 32, /* a block changed next to it */

@@ -19,8 +19,7 @@ static bool is_mostly_built(const uint16_t pairs[CHUNK_Y]) {
 
 /* It copies the new rows into the old plane, or the old into the new. */
 static void install_plane(hex_activity *self, hex_chunk *chunk, uint32_t plane) {
-    if (!chunk->planes[plane]) chunk->planes[plane] = memset(hex_plane_new(), chunk->fill[plane], CHUNK_CELLS);
-    uint8_t *old = chunk->planes[plane], *next = self->next[plane];
+    uint8_t *old = hex_chunk_open_plane(chunk, (int)plane), *next = self->next[plane];
     if (!is_mostly_built(self->built[plane])) {
         copy_pairs(old, next, self->built[plane], 0);
         return;
@@ -46,11 +45,11 @@ void hex_install(const hex_visit *visit) {
     hex_activity *self = visit->self;
     hex_chunk *chunk = hex_world_open_chunk(visit->sim->world, self->index);
     FOR_BITS (plane, self->replaced) install_plane(self, chunk, plane);
-    const bool listed = hex_marks_of(visit->sim, self->index) & MARK_LISTED;
-    if (!listed && !self->put_count) return;
+    const bool general = hex_marks_of(visit->sim, self->index) & MARK_GENERAL;
+    if (!general && !self->put_count) return;
     hex_mask new_blocks = {0};
     if (self->put_count) visit->sim->passes->install_puts(visit, chunk, &new_blocks);
-    if (listed) hex_commit_listed(visit, chunk, &new_blocks);
+    if (general) hex_commit_general(visit, chunk, &new_blocks);
     if (self->replaced) hex_mark_changes(visit, &new_blocks);
 }
 
