@@ -6,8 +6,8 @@ threads = dependency('threads')
 
 # Where things are meant to be. base/install_paths.c goes by the way from one to another, so the whole can move.
 folders = {'SOURCE': meson.project_source_root(), 'BUILD': meson.project_build_root()}
-foreach name : ['bin', 'lib', 'data', 'include']
-  folders += {name.to_upper(): get_option('prefix') / get_option(name + 'dir')}
+foreach name, folder : install_folders
+  folders += {name.to_upper(): get_option('prefix') / folder}
 endforeach
 folder_macros = configuration_data()
 foreach name, path : folders
@@ -16,9 +16,10 @@ endforeach
 configure_file(output: 'folders.h', configuration: folder_macros)
 
 base_sources = []
-subdir('base')
 subdir('grid')
-base_deps = [dependency('libxxhash'), threads]
+grid_sources = base_sources
+subdir('base')
+base_deps = [dependency('libutf8proc'), dependency('libxxhash'), threads]
 base = declare_dependency(
   include_directories: core_headers,
   dependencies: base_deps,
@@ -34,15 +35,16 @@ if host_machine.cpu_family() == 'x86_64'
     instruction_sets += {'avx512': avx2 + ['-mavx512f', '-mavx512bw', '-mavx512vl']}
   endif
 endif
+pass_sources = files(
+  'fields/vector/contacts.c', 'fields/vector/flood.c', 'fields/vector/gather.c', 'fields/vector/joints.c',
+  'fields/vector/label.c', 'fields/vector/lesser.c', 'fields/vector/motes.c', 'fields/vector/passes.c',
+  'fields/vector/spread.c',
+  'tick/vector/padded_cells.c', 'tick/vector/commit.c', 'tick/vector/decide.c', 'tick/vector/deltas.c',
+  'tick/vector/sparse_commit.c', 'tick/vector/kernel.c', 'tick/vector/padded_planes.c', 'tick/vector/resolve.c',
+  'tick/vector/masks.c')
 passes = []
 foreach name, flags : instruction_sets
-  passes += static_library('passes_' + name,
-    'fields/vector/contacts.c', 'fields/vector/flood.c', 'fields/vector/gather.c', 'fields/vector/joints.c',
-    'fields/vector/label.c', 'fields/vector/lesser.c', 'fields/vector/motes.c', 'fields/vector/passes.c',
-    'fields/vector/spread.c',
-    'tick/vector/cells.c', 'tick/vector/commit.c', 'tick/vector/decide.c', 'tick/vector/deltas.c',
-    'tick/vector/few.c', 'tick/vector/kernel.c', 'tick/vector/reader.c', 'tick/vector/resolve.c',
-    'tick/vector/window.c',
+  passes += static_library('passes_' + name, pass_sources,
     c_args: ['-DHEX_ISA=' + name] + flags, include_directories: core_headers, gnu_symbol_visibility: 'hidden')
 endforeach
 
@@ -56,6 +58,9 @@ program_sources = []
 foreach folder : ['world', 'formats', 'shapes', 'fields', 'motion', 'tick', 'agents', 'host', 'config', 'scene', 'store',
                   'check', 'session', 'daemon', 'cli', 'embed']
   subdir(folder)
+  if folder == 'tick' # the test of the table of planes compiles these once more
+    sources_up_to_tick = grid_sources + pass_sources + engine_sources
+  endif
 endforeach
 
 engine_deps = [base, dependency('inih'), dependency('libpng'), dependency('zlib'),
@@ -81,14 +86,19 @@ daemon = declare_dependency(
   dependencies: daemon_deps,
   link_with: static_library('hexdaemon', daemon_sources, dependencies: daemon_deps, gnu_symbol_visibility: 'hidden'))
 
-program = executable('hexworld', program_sources, install: true,
+program = executable('hexworld', program_sources, install: true, install_dir: install_folders['bin'],
   c_args: version_flag, dependencies: daemon, gnu_symbol_visibility: 'hidden')
 
 # It is never unloaded, since its signal handlers and its watchdog's thread stay.
-library = shared_library('hexworld', library_sources, version: '1.0.0', install: true,
+# A wheel holds no links, so there the file itself has the name by which it is loaded.
+library = shared_library('hexworld', library_sources, version: is_wheel ? '1' : '1.0.0', install: true,
   link_args: ['-Wl,--version-script=' + meson.current_source_dir() / 'embed/exports.map', '-Wl,-z,nodelete'],
   link_depends: 'embed/exports.map', dependencies: engine, gnu_symbol_visibility: 'hidden')
-install_subdir('include/hexworld', install_dir: get_option('includedir'))
+install_subdir('include/hexworld', install_dir: install_folders['include'])
+
+if is_wheel
+  subdir_done()
+endif
 
 # One file serves programs and plugins. A plugin calls nothing in the library, so --as-needed leaves it out; and its
 # own functions are bound first, or one named `step` would be the C library's.

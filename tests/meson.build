@@ -45,19 +45,25 @@ endforeach
 
 subdir('fuzz')
 
+# It has more rows in the table of planes, so it has its own copy of all that it calls and that knows a chunk. That copy
+# is not optimised, which keeps it quick to build.
+test_planes = ['ROW(TEST_FULL, 200, HEX_IS_SAVED | HEX_IS_HASHED | HEX_IS_SENT)', 'ROW(TEST_SAVED, 255, HEX_IS_SAVED)',
+               'ROW(TEST_SENT, 15, HEX_IS_SENT)']
+programs += executable('test_planes', 'unit/test_planes.c', 'support/c/support.c',
+  sources_up_to_tick, '../core/wire/batch.c', '../core/embed/snapshot_cells.c',
+  c_args: ['-DHEX_TEST_PLANES(ROW)=' + ' '.join(test_planes), '-DHEX_ISA=scalar'],
+  override_options: ['optimization=0', 'debug=false'], dependencies: [engine, wire, support], build_by_default: false)
+
 # The glaze's need a display: see reference/test_glaze_shaders.py.
 if not is_disabler(viewer)
   glaze_shaders = custom_target('glaze_shaders', output: 'glaze_shaders.c', capture: true, depend_files: glaze_includes,
     input: ['../viewer/shaders/embed.py', '../viewer/shaders/common.glsl', 'reference/glaze/patch.frag', film_shaders],
     command: [find_program('python3'), '@INPUT@'])
   glaze_fixture = static_library('glaze_fixture', 'reference/glaze/plain_glaze.c', 'reference/glaze/gl_fixture.c',
-    '../viewer/program.c', '../viewer/window.c',
-    glaze_sources, glaze_shaders, dependencies: [viewer_deps, support], build_by_default: false)
-  programs += executable('headless_client', 'viewer/headless_client.c',
-    '../viewer/observer.c', '../viewer/probe.c', '../viewer/session.c',
-    '../viewer/glaze/orders.c', '../viewer/glaze/pattern.c', dependencies: viewer_deps, build_by_default: false)
-  programs += shared_module('strict_driver', 'viewer/strict_driver.c', name_prefix: '',
-    gnu_symbol_visibility: 'default',
+    gl_context_sources, glaze_sources, glaze_shaders, dependencies: [viewer_deps, support], build_by_default: false)
+  programs += executable('headless_client', 'viewer/headless_client.c', subscription_sources,
+    dependencies: viewer_deps, build_by_default: false)
+  programs += shared_module('strict_driver', 'viewer/strict_driver.c', name_prefix: '', gnu_symbol_visibility: 'default',
     dependencies: [dependency('epoxy'), dependency('sdl2'), base_deps], build_by_default: false)
   foreach style : ['classic', 'flow']
     programs += executable('glaze_' + style, 'reference/glaze' / style + '.c', link_with: glaze_fixture,

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "check/harness.h"
+#include "check/redzone_heap.h"
 
 /* clang-format off */
 #define FORBIDDEN(X)                                                                                              \
@@ -22,30 +23,35 @@ static const hex_harness *watched;
 static uintptr_t library_start, library_end;
 static time_t loaded_at;
 
-void hex_instrument_catch(hex_flaw flaw, const char *text) {
+static _Noreturn void exit_with_flaw(hex_flaw flaw, const char *text) {
     (void)hex_flag(watched, flaw, "%s", text);
     _exit(EXIT_FAILURE);
+}
+
+static _Noreturn void catch_overrun(void) {
+    exit_with_flaw(HEX_FLAW_CRASH, "writes past the end of memory from malloc");
 }
 
 static _Noreturn void catch_call(const char *name) {
     hex_error cause;
     hex_error_set(&cause, "has hidden state: it calls %s(); use hex_random, hex_tick or a parameter",
                   name[0] == '_' ? "a C++ clock's now" : name);
-    hex_instrument_catch(HEX_FLAW_STATE, cause.text);
+    exit_with_flaw(HEX_FLAW_STATE, cause.text);
 }
 
 #define DEFINE_TRAP(name) \
     static void trap##name(void) { catch_call(#name); }
 #define LIST_TRAP(name) {#name, trap##name},
-#define LIST_FENCED(name) \
-    { #name, (void (*)(void))hex_fenced_##name }
+#define LIST_REDZONE(name) \
+    { #name, (void (*)(void))hex_redzone_##name }
 
 FORBIDDEN(DEFINE_TRAP)
 
 static const struct {
     const char *name;
     void (*code)(void);
-} traps[] = {LIST_FENCED(malloc), LIST_FENCED(calloc), LIST_FENCED(realloc), LIST_FENCED(free), FORBIDDEN(LIST_TRAP)};
+} traps[] = {LIST_REDZONE(malloc), LIST_REDZONE(calloc), LIST_REDZONE(realloc), LIST_REDZONE(free),
+             FORBIDDEN(LIST_TRAP)};
 
 typedef struct layout {
     const struct link_map *map;
@@ -84,7 +90,7 @@ hex_statics hex_statics_of(const hex_module *module) {
     return (hex_statics){pointer_to(first * word), (found.end + word - 1) / word - first};
 }
 
-/* It reads the gaps too that a sanitizer leaves between a plugin's variables. */
+/* It also reads the red zones that a sanitizer leaves between a plugin's variables. */
 __attribute__((no_sanitize("address", "thread"))) uint64_t hex_statics_digest(hex_statics statics) {
     uint64_t digest = 0;
     for (size_t i = 0; i < statics.count; i++)
@@ -112,7 +118,7 @@ static void set_traps(const struct link_map *map, ElfW(Sxword) table_tag, ElfW(S
     for (size_t i = 0; table && symbols && names && i < dynamic_value(map, size_tag) / sizeof *table; i++) {
         const ElfW(Sym) *symbol = &symbols[ELF64_R_SYM(table[i].r_info)];
         const uintptr_t slot = map->l_addr + table[i].r_offset;
-        /* Should it read the date as it loads, a second copy must be given another. */
+        /* A plugin may read the time as it loads. Waiting makes sure that its second copy reads another. */
         while (strcmp(names + symbol->st_name, "time") == 0 && time(NULL) == loaded_at) usleep(10000);
         for (size_t k = 0; symbol->st_shndx == SHN_UNDEF && k < HEX_COUNT(traps); k++)
             if (strcmp(names + symbol->st_name, traps[k].name) == 0 &&
@@ -121,13 +127,14 @@ static void set_traps(const struct link_map *map, ElfW(Sxword) table_tag, ElfW(S
     }
 }
 
-/* The innermost frame that is the plugin's. Past the one that the signal broke into, each is just after a call. */
+/* Records the innermost frame that is the plugin's. Frames outside the interrupted one hold return addresses, so one
+ * is subtracted to land in the call. */
 static void note_crash(int number) {
-    enum { BROKEN_INTO = 2 };
+    enum { INTERRUPTED_FRAME = 2 };
     void *frames[32];
     for (int i = backtrace(frames, HEX_COUNT(frames)); i-- > 0;)
         if ((uintptr_t)frames[i] >= library_start && (uintptr_t)frames[i] < library_end)
-            watched->results->finding.code = (uintptr_t)frames[i] - (i > BROKEN_INTO);
+            watched->results->finding.code = (uintptr_t)frames[i] - (i > INTERRUPTED_FRAME);
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -143,6 +150,7 @@ void hex_instrument_on(const hex_harness *harness) {
     const layout found = layout_of(harness->subject->module);
     const struct sigaction action = {.sa_handler = note_crash};
     watched = harness;
+    hex_redzone_on_overrun(catch_overrun);
     library_start = found.map->l_addr;
     library_end = found.end;
     for (size_t i = 0; i < HEX_COUNT(crashes); i++) sigaction(crashes[i], &action, NULL);

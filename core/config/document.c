@@ -3,6 +3,7 @@
 
 #include <strings.h>
 
+#include "base/file.h"
 #include "base/mix.h"
 
 static const char *const kind_names[] = {"world", "engine", "daemon",   "plugins", "focus", "glaze",  "senses", "task",
@@ -190,8 +191,7 @@ bool hex_is_form_key(const char *key) {
     return is_among(key, (const char *[]){"box", "prism", "sphere", "terrain", "heightmap", "vox", NULL});
 }
 
-/* Whether a key goes when the shape gets a new form. A heightmap is placed by a box, so neither drives the other out.
- */
+/* Whether a key goes when the shape gets a new form. A heightmap is placed by a box, so those two go together. */
 static bool yields_to(const char *key, const char *form, bool was_terrain, bool was_vox) {
     static const char *const terrain_keys[] = {"seed", "scale", "roughness", "island", "valley", NULL};
     static const char *const pair[] = {"heightmap", "box", NULL}, *const vox_keys[] = {"at", "colors", NULL};
@@ -284,6 +284,13 @@ bool hex_document_override(hex_document *document, const char *setting, hex_erro
     bool done = hex_document_put(document, setting, where, error) || hex_fail_at(error, "%s", where);
     free(where);
     return done;
+}
+
+char *hex_path_from(const hex_document *document, const hex_entry *entry, const char *path) {
+    char *folder = entry->override ? hex_copy_text(".") : hex_folder_of(document->files.items[entry->file]);
+    char *joined = hex_path_join(folder, path);
+    free(folder);
+    return joined;
 }
 
 uint64_t hex_document_digest(const hex_document *document, uint32_t kinds) {

@@ -3,7 +3,6 @@
 
 #include <strings.h>
 
-#include "base/file.h"
 #include "base/parse.h"
 #include "base/thread_pool.h"
 #include "config/agent_keys.h"
@@ -75,14 +74,7 @@ static bool read_focus(hex_settings *settings, const hex_document *document, hex
     return hex_keys_finish(&keys);
 }
 
-char *hex_path_from(const hex_document *document, const hex_entry *entry, const char *path) {
-    char *folder = entry->override ? hex_copy_text(".") : hex_folder_of(document->files.items[entry->file]);
-    char *joined = hex_path_join(folder, path);
-    free(folder);
-    return joined;
-}
-
-/* Takes the folder. */
+/* Takes ownership of the folder's path. */
 static void add_folder(hex_texts *folders, char *folder) {
     for (size_t i = 0; i < folders->count; i++)
         if (strcmp(folders->items[i], folder) == 0) {

@@ -1,7 +1,7 @@
 /* Begins an embedded world's episodes, and steps its task. */
 #include "base/mix.h"
-#include "config/shape_keys.h"
 #include "embed/handle.h"
+#include "scene/painting.h"
 
 typedef struct order {
     const hex_shared_config *source;
@@ -14,6 +14,12 @@ static bool fill(void *context, hex_world *world, const hex_document *document, 
     world->seed = wanted->seed;
     return hex_check_frame(wanted->source, document, settings, error) && hex_paint_document(world, document, error) &&
            hex_place_agents(world, &settings->spawns, error);
+}
+
+bool hex_run_ticks(hexworld *world, uint64_t ticks, hex_error *error) {
+    hex_scene *scene = world->scene;
+    if (ticks > INT64_MAX - scene->world->tick) return hex_fail(error, "the tick would pass 2^63");
+    return hex_session_advance(&(hex_session){.scene = scene}, scene->world->tick + ticks, HEX_RECOVER_AND_FAIL, error);
 }
 
 static hex_world_version version_of(const hex_scene *scene) {

@@ -7,6 +7,17 @@
 
 enum { MOST_TRIALS_AT_ONCE = 16, MOST_BUILDS = 3 };
 
+/* A source that has been saved again is about to be replaced, which needs no note. */
+char *hex_build_kernels(hex_module *module, const hex_toolchain *tools) {
+    hex_image image = {0};
+    hex_error error;
+    const bool built = hex_plugin_source_build_kernels(module->source, tools, &image, &error) &&
+                       hex_module_load_kernels(module, &image, &error);
+    hex_image_finish(&image);
+    if (built || hex_plugin_source_changed(module->source)) return NULL;
+    return hex_format("%s" HEX_SLOWER "%s", module->path, error.text);
+}
+
 static hex_toolchain tools_of(const hex_plugin_loader *loader) {
     return (hex_toolchain){.install_paths = loader->policy.install_paths,
                            .cancelled = loader->cancelled,
@@ -162,7 +173,7 @@ static void add_kernels(hex_module *module, const hex_plugin_loader *loader) {
 }
 
 static void load_some(hex_plugin_load *loads, size_t count, const hex_plugin_loader *loader) {
-    hex_child trials[MOST_TRIALS_AT_ONCE];
+    hex_trial trials[MOST_TRIALS_AT_ONCE];
     bool is_new[MOST_TRIALS_AT_ONCE];
     const char *program = loader->trial_program;
     const double limit = loader->time_limit > 0 ? loader->time_limit : HEX_TRIAL_SECONDS;
@@ -176,7 +187,7 @@ static void load_some(hex_plugin_load *loads, size_t count, const hex_plugin_loa
     }
     hex_child *later = NULL;
     for (size_t i = count; program && i-- > 0;)
-        if (is_new[i]) trials[i].next = later, later = &trials[i];
+        if (is_new[i]) trials[i].child.next = later, later = &trials[i].child;
     for (size_t i = 0; i < count; i++) {
         if (!is_new[i]) continue;
         const bool survived = !program || hex_trial_finish(&trials[i], limit, loader->cancelled, &error);

@@ -4,12 +4,20 @@
 #include "base/crash_record.h"
 #include "config/shape_keys.h"
 #include "scene/memory_check.h"
+#include "scene/painting.h"
 #include "world/translate.h"
 
 void hex_scene_report(const hex_scene *scene, hex_severity severity, char *text) {
     hex_make_printable(text);
     if (scene->options.report) scene->options.report(scene->options.context, severity, text);
     free(text);
+}
+
+void hex_scene_note_slowness(hex_scene *scene, const char *note) {
+    const char *cause = strstr(note, HEX_SLOWER);
+    if (hex_texts_contain(&scene->kernel_notes, cause)) return;
+    hex_texts_add(&scene->kernel_notes, hex_copy_text(cause));
+    hex_scene_report(scene, HEX_WARNING, hex_copy_text(note));
 }
 
 static void report_line(void *scene, const char *line) { hex_scene_report(scene, HEX_LOG, hex_copy_text(line)); }

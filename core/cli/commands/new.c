@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/file.h"
-#include "cli/cli.h"
+#include "cli/command.h"
 #include "cli/plugin_info.h"
 
 /* A name needs no escaping in C, in a config or in a shell. The code is C++ too. */
@@ -110,7 +110,7 @@ static int start_rule(const hex_command_line *line, const char *name, hex_error 
 }
 
 static int new_rule(const hex_command_line *line, hex_error *error) {
-    char *name = hex_copy_text(line->words[0]);
+    char *name = hex_copy_text(line->operands[0]);
     if (hex_ends_with(name, ".c")) name[strlen(name) - strlen(".c")] = '\0';
     int status = start_rule(line, name, error);
     free(name);
@@ -118,13 +118,13 @@ static int new_rule(const hex_command_line *line, hex_error *error) {
 }
 
 const hex_command hex_new_command = {
-    .name = "new",
-    .summary = "write a first rule",
-    .help = "Usage: hexworld new NAME\n"
-            "Writes a short working rule, NAME.c, into the current folder, and prints the lines that\n"
-            "add it to a scene. It writes over no file.\n",
-    .options = "",
-    .fewest_words = 1,
-    .most_words = 1,
-    .words = "one name, such as moss",
-    .run = new_rule};
+    .syntax = {.name = "new",
+               .summary = "write a first rule",
+               .usage = "NAME",
+               .description = "Writes a short working rule, NAME.c, into the current folder, and prints the lines that "
+                              "add it to a scene. It writes over no file."},
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .expected = "one name, such as moss",
+    .run = new_rule,
+};

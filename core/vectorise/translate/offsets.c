@@ -28,7 +28,7 @@ static int64_t direction_of(const void *unused, const int64_t *at) {
 static int64_t step_of(const void *unused, const int64_t *offset) {
     (void)unused;
     const hex_offset at = (hex_offset)*offset;
-    return hex_offset_q(at) + hex_offset_r(at) * WINDOW_ROW + hex_offset_up(at) * WINDOW_LAYER;
+    return hex_offset_q(at) + hex_offset_r(at) * PADDED_ROW + hex_offset_up(at) * PADDED_LAYER;
 }
 
 static hex_graph_node *map(hex_graph_node *node, hex_function *function, const void *context, bool is_mask) {
@@ -108,22 +108,19 @@ static hex_graph_node read_of(hex_translation *job, hex_graph_node *at, offset_s
         step = hex_apply(OP_ADD, step,
                          hex_with(OP_MULTIPLY, part,
                                   axis == 0   ? 1
-                                  : axis == 1 ? WINDOW_ROW
-                                              : WINDOW_LAYER));
+                                  : axis == 1 ? PADDED_ROW
+                                              : PADDED_LAYER));
     }
     return (hex_graph_node){OP_READ_AT, 1 + (step->variability == VARYING), .operands = {step, job->state->path->mask},
                             .k2 = HEX_OFFSET(0, rows, layers)};
 }
 
 hex_graph_node *hex_read_cell(hex_translation *job, hex_graph_node *at) {
-    static const int64_t highest[CHUNK_PLANES] = {
-        [HEX_PLANE_BLOCK] = UINT8_MAX,   [HEX_PLANE_IMPURITY] = UINT8_MAX,    [HEX_PLANE_STRESS] = HEX_MAX_STRESS,
-        [HEX_PLANE_HEAT] = HEX_MAX_HEAT, [HEX_PLANE_DIRECTION] = HEX_TO_DOWN, [HEX_PLANE_STATE] = UINT8_MAX};
     offset_set set = {0};
     hex_graph_node read = read_of(job, note_layers(job, at), &set), *cell = hex_constant(job->graph, 0);
-    for (read.k = HEX_PLANE_STATE; read.k > HEX_PLANE_BLOCK_HIGH; read.k--)
-        cell = hex_concatenate(hex_leaf(job->graph, read, VARYING, 0, highest[read.k]), 1, cell,
-                               CHUNK_PLANES - (int)read.k);
+    for (read.k = CELL_PLANES - 1; read.k > HEX_PLANE_BLOCK_HIGH; read.k--)
+        cell = hex_concatenate(hex_leaf(job->graph, read, VARYING, 0, hex_plane_limit((int)read.k)), 1, cell,
+                               CELL_PLANES - (int)read.k);
     read.k = HEX_PLANE_BLOCK; /* no kernel runs near a block whose id needs the high byte */
     hex_graph_node *block =
         hex_is_value(at, HEX_HERE) ? hex_own_block(job->graph) : hex_leaf(job->graph, read, VARYING, 0, UINT8_MAX);

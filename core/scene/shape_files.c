@@ -1,0 +1,77 @@
+/* Loads a shape's heightmap or model, and maps a model's colours to blocks. */
+#include "scene/shape_files.h"
+
+#include "base/file.h"
+#include "base/parse.h"
+#include "config/shape_keys.h"
+
+/* The first of the nearest, if it is less than `limit` away; or else HEX_NO_BLOCK. */
+static int32_t block_for(const hex_color_map *map, uint32_t color, int32_t limit) {
+    int32_t block = HEX_NO_BLOCK;
+    for (size_t i = 0; i < map->count; i++) {
+        const int32_t distance = hex_color_distance(color, map->items[i].color);
+        if (distance < limit) limit = distance, block = map->items[i].block;
+    }
+    return block;
+}
+
+/* Of several blocks that look alike, the one that the colour was exported from. */
+static int32_t break_tie(const hex_color_map *map, const hex_registry *registry, int32_t first, const char *name) {
+    for (size_t i = 0; first != HEX_NO_BLOCK && name[0] && i < map->count; i++) {
+        const hex_block_record *block = &registry->blocks[map->items[i].block];
+        if (block->properties.color == registry->blocks[first].properties.color && strcmp(block->name.text, name) == 0)
+            return map->items[i].block;
+    }
+    return first;
+}
+
+static void map_colors(const hex_section *section, const hex_registry *registry, const hex_vox *vox, hex_shape *shape) {
+    hex_error unused;
+    hex_color_map map = {0};
+    hex_read_color_map(&(hex_keys){.section = section, .error = &unused}, registry, &map);
+    const int32_t limit = hex_section_get(section, "block") ? 1 : INT32_MAX;
+    const uint64_t own = hex_cell_bits(shape->cell);
+    for (int index = 0; index < HEX_VOX_COLORS; index++) {
+        const int32_t block =
+            break_tie(&map, registry, block_for(&map, vox->colors[index], limit), vox->blocks[index].text);
+        shape->voxels->cells[index] =
+            block == HEX_NO_BLOCK ? own
+                                  : (registry->blocks[block].properties.fresh_ & ~shape->named) | (own & shape->named);
+    }
+    free(map.items);
+}
+
+static bool load_vox(const hex_bytes *file, const hex_section *section, const hex_world *world, hex_shape *shape,
+                     hex_error *error) {
+    hex_vox vox;
+    const bool sound = hex_vox_read(&vox, file->items, file->count, error);
+    if (sound) {
+        const hex_point at = shape->low;
+        shape->high = (hex_point){at.x + vox.size.x - 1, at.y + vox.size.y - 1, at.z + vox.size.z - 1};
+        shape->voxels = hex_voxels_create(&vox, at, &world->grid, shape->top);
+        map_colors(section, world->registry, &vox, shape);
+    }
+    hex_vox_finish(&vox);
+    return sound;
+}
+
+static bool load_heightmap(const hex_bytes *file, hex_shape *shape, hex_error *error) {
+    shape->heightmap = hex_heightmap_read(file->items, file->count, error);
+    return shape->heightmap;
+}
+
+bool hex_load_shape_file(const hex_document *document, const hex_section *section, const hex_world *world,
+                         hex_shape *shape, hex_error *error) {
+    const bool is_vox = shape->kind == HEX_VOX;
+    if (!is_vox && shape->kind != HEX_HEIGHTMAP) return true;
+    hex_keys keys = {.section = section, .error = error};
+    const char *given = hex_key_text(&keys, is_vox ? "vox" : "heightmap");
+    char *path = document ? hex_path_from(document, keys.entry, given) : hex_path_join(".", given);
+    hex_bytes file = {0};
+    const bool sound = hex_read_plain_file(path, is_vox ? HEX_MAX_VOX_BYTES : HEX_MAX_HEIGHTMAP_BYTES, &file, error) &&
+                       (is_vox ? load_vox(&file, section, world, shape, error) : load_heightmap(&file, shape, error));
+    if (!sound) hex_error_locate(error, "%s", path);
+    free(file.items);
+    free(path);
+    return hex_keys_check(&keys, sound);
+}

@@ -1,0 +1,27 @@
+/* The parts of the interface. Each takes its place out of `room`, the space that is still free. */
+#ifndef HEX_VIEWER_UI_PANELS_PANELS_H
+#define HEX_VIEWER_UI_PANELS_PANELS_H
+
+#include "ui/actions.h"
+#include "ui/toolkit/card.h"
+
+void hex_show_preview(hex_ui *ui);
+void hex_show_top_bars(hex_ui *ui, hex_rect *room);
+void hex_show_toolbar(hex_ui *ui, hex_rect *room);
+/* Returns where it ends at the bottom. */
+float hex_show_palette(hex_ui *ui, hex_rect *room);
+void hex_show_problem(hex_ui *ui, hex_rect *room);
+void hex_show_new_shapes(hex_ui *ui, hex_rect *room);
+void hex_show_cell(hex_ui *ui, hex_rect *room);
+void hex_show_agent(hex_ui *ui, hex_rect *room);
+void hex_show_legend(hex_ui *ui, hex_rect *room);
+void hex_show_toasts(hex_ui *ui, hex_rect room);
+void hex_show_help(hex_ui *ui);
+
+/* What is in the drawer. These take rows off the top of `rows`. */
+void hex_list_rules(hex_ui *ui, hex_rect *rows);
+void hex_list_parameter(hex_ui *ui, hex_rect *rows, const char *rule, const json_t *parameter);
+void hex_list_world(hex_ui *ui, hex_rect *rows);
+void hex_list_views(hex_ui *ui, hex_rect *rows);
+
+#endif
