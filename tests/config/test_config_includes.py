@@ -19,7 +19,8 @@ box = 0 4 0 3 4 3
 
 def test_a_file_overrides_what_it_includes_and_adds_to_it(build):
     write("shared/base.ini", BASE)
-    Path("shared/wider.ini").write_bytes('Include = "base.ini"\r\n[shape.pool]\r\nbox = 0 4 0 7 4 7'.encode("utf-8-sig"))
+    wider = 'Include = "base.ini"\r\n[shape.pool]\r\nbox = 0 4 0 7 4 7'
+    Path("shared/wider.ini").write_bytes(wider.encode("utf-8-sig"))
     more = "[shape.hole]\nblock = air\nbox = 0 4 0 0 4 0\n"
     top = write("scenes/top.ini", f"include = ../shared/wider.ini\n[rule.water]\nenabled = yes\n{more}")
     flat = write("flat.ini", BASE.replace("= no", "= yes").replace("3 4 3", "7 4 7") + more)

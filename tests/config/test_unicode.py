@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 import pytest
 from harness import write
-from worlds import KEPT, replay
+from lively_scene import KEPT, replay
 
 WORLD = "[world]\nsize = 32 2 8\n"
 

@@ -54,7 +54,8 @@ def kill(daemon):
 
 def limit_files(daemon, size):
     """As a full disk would. None lifts it."""
-    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE, (size or resource.RLIM_INFINITY, resource.RLIM_INFINITY))
+    resource.prlimit(daemon.process.pid, resource.RLIMIT_FSIZE,
+                     (size or resource.RLIM_INFINITY, resource.RLIM_INFINITY))
 
 
 def query(sql, *values, world="w.hexworld"):

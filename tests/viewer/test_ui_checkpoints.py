@@ -14,7 +14,7 @@ def test_a_checkpoint_brings_back_the_world_and_its_picture(build, serve, displa
     player, first = Player(build, display), daemon.status()["hash"]
 
     def names():
-        return [checkpoint["name"] for checkpoint in daemon.call("checkpoints")]
+        return [each["name"] for each in daemon.call("checkpoints") if not each.get("automatic")]
 
     player.key("F5", "3")
     wait_for(lambda: names() == ["tick-0"] and player.has_lit("paint"))

@@ -111,7 +111,8 @@ def test_a_flipped_bit_gives_a_state_that_the_world_had_or_a_refusal_and_the_ori
 def write_astray(process, pattern, byte):
     """Changes one byte in each place of a process's memory that has the pattern."""
     with open(f"/proc/{process.pid}/mem", "r+b", buffering=0) as memory:
-        for start, end in re.findall(r"^(\w+)-(\w+) rw-p 0+ 00:00", Path(f"/proc/{process.pid}/maps").read_text(), re.M):
+        maps = Path(f"/proc/{process.pid}/maps").read_text()
+        for start, end in re.findall(r"^(\w+)-(\w+) rw-p 0+ 00:00", maps, re.M):
             memory.seek(int(start, 16))
             for found in re.finditer(pattern, memory.read(int(end, 16) - int(start, 16))):
                 memory.seek(int(start, 16) + found.start())

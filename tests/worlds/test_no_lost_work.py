@@ -131,7 +131,8 @@ def test_another_config_is_told_of_and_leaves_a_way_back_and_the_absent_rules_se
     daemon, before = painted(serve, SCENE + "[rule.water]\nfriction = 0.2\n", *KEPT)
     tweaks = daemon.call("set", **{"rule.water.friction": 0.9, "rule.sand.enabled": False})["tweaks"]
     daemon.call("quit")
-    other = write("other.ini", "[world]\nsize = 9 9 9\n[rule.spring]\nrate = 0.1\n[rule.sand]\n[rule.fire]\n[block.rock]\n")
+    other = write("other.ini",
+                  "[world]\nsize = 9 9 9\n[rule.spring]\nrate = 0.1\n[rule.sand]\n[rule.fire]\n[block.rock]\n")
     said = build.call("run", other, "--ticks", 9, *KEPT).stderr
     assert "last ran otherwise: [rule.water] is gone, [impurity.ink] is gone, [rule.spring] rate was not set and is " \
            "0.1, [rule.sand] now comes after [rule.spring], [rule.fire] is new; checkpoint \"before-config-1\"" in said
@@ -182,7 +183,8 @@ def test_without_the_code_that_ran_an_edit_still_has_its_cells_and_the_file_is_k
     shutil.rmtree("plugins")
     original = Path("w.hexworld").read_bytes()
     done = build.call("run", write("scene.ini", "[world]\nsize = 1 1 1\n"), "--ticks", 0, *KEPT)
-    assert "the plugin that [rule.mark] ran is not at hand; the file as it was is now w.hexworld.original" in done.stderr
+    told = "the plugin that [rule.mark] ran is not at hand; the file as it was is now w.hexworld.original"
+    assert told in done.stderr
     assert build.run("scene.ini", 0, *KEPT)["counts"]["gold"] == expected["counts"]["gold"]
     assert Path("w.hexworld.original").read_bytes() == original
 
@@ -231,7 +233,8 @@ int fcntl(int file, int command, void *argument) { return fcntl64(file, command,
 
 @plain_only
 def test_on_a_network_file_system_there_is_one_keeper_or_a_refusal(build, serve, monkeypatch):
-    subprocess.run(["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", write("network.c", NETWORK), "-o", "network.so"], check=True)
+    subprocess.run(["cc", "-shared", "-fPIC", "-D_GNU_SOURCE", write("network.c", NETWORK), "-o", "network.so"],
+                   check=True)
     monkeypatch.setenv("LD_PRELOAD", str(Path("network.so").resolve()))
     daemon, _ = painted(serve, SCENE, *KEPT)
     assert "has this world open" in build.refusal("run", "scene.ini", *KEPT) and not Path("w.hexworld-shm").exists()
