@@ -37,9 +37,9 @@ endif
 passes = []
 foreach name, flags : instruction_sets
   passes += static_library('passes_' + name,
-    'fields/vector/contacts.c', 'fields/vector/flood.c', 'fields/vector/gather.c', 'fields/vector/joints.c',
-    'fields/vector/label.c', 'fields/vector/lesser.c', 'fields/vector/motes.c', 'fields/vector/passes.c',
-    'fields/vector/spread.c',
+    'fields/components/vector/contacts.c', 'fields/components/vector/flood_fill.c', 'fields/levelling/vector/gather.c', 'fields/components/vector/border_edges.c',
+    'fields/components/vector/label.c', 'fields/components/vector/label_runs.c', 'fields/components/vector/classify.c', 'fields/vector/passes.c',
+    'fields/diffusion/vector/diffuse.c',
     'tick/vector/padded_cells.c', 'tick/vector/commit.c', 'tick/vector/decide.c', 'tick/vector/deltas.c',
     'tick/vector/sparse_commit.c', 'tick/vector/kernel.c', 'tick/vector/padded_planes.c', 'tick/vector/resolve.c',
     'tick/vector/masks.c',

@@ -1,5 +1,5 @@
 /* Hands what has changed to each field, and advances them in order. */
-#include "fields/levelling.h"
+#include "fields/levelling/levelling.h"
 
 enum {
     BLOCK_PLANES = 1 << HEX_PLANE_BLOCK | 1 << HEX_PLANE_BLOCK_HIGH,

@@ -1,3 +1,4 @@
 engine_sources += files(
-  'bodies.c', 'fields.c', 'join.c', 'level.c', 'links.c', 'order.c', 'pairs.c', 'push.c', 'rings.c', 'spreading.c',
-  'tiers.c', 'trades.c', 'update.c')
+  'components/components.c', 'components/connectivity.c', 'components/links.c', 'components/update.c',
+  'diffusion/diffusion.c', 'fields.c', 'levelling/impurities.c', 'levelling/levelling.c', 'levelling/negative_cycles.c',
+  'levelling/slices.c', 'levelling/sort.c', 'levelling/trades.c', 'levelling/two_cycles.c')

@@ -3,8 +3,8 @@
 #define HEX_FIELDS_STATE_H
 
 #include "fields/fields.h"
-#include "fields/roll.h"
-#include "fields/weather.h"
+#include "fields/worklist.h"
+#include "fields/diffusion/draws.h"
 
 typedef struct hex_bodies hex_bodies;
 typedef struct hex_labeller hex_labeller;

@@ -1,5 +1,5 @@
 /* Step 4 for heat and impurities, a cell at a time. It shares only the draws with the fast one. */
-#include "fields/weather.h"
+#include "fields/diffusion/draws.h"
 #include "plain_stepper.h"
 
 typedef struct spreading {

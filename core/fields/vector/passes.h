@@ -2,9 +2,9 @@
 #ifndef HEX_FIELDS_VECTOR_PASSES_H
 #define HEX_FIELDS_VECTOR_PASSES_H
 
-#include "fields/vector/expanse.h"
+#include "fields/components/vector/mask_stencil.h"
 
-#include "fields/levelling.h"
+#include "fields/levelling/levelling.h"
 
 hex_field_code ISA(hex_field_passes);
 

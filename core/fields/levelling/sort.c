@@ -1,5 +1,5 @@
 /* Puts the offers of a deal's tiers in order. */
-#include "fields/levelling.h"
+#include "fields/levelling/levelling.h"
 
 /* Up to this many offers are sorted by insertion. More are first dealt into at most 2 to the power of these bins. */
 enum { FEW_OFFERS = 24, MOST_BIN_BITS = 12 };

@@ -1,9 +1,9 @@
 /* The commonest contacts of lesser pieces: those of a chunk's one liquid with the body of its main gas. Both ends of
  * each are found together, a run at a time. */
-#ifndef HEX_FIELDS_VECTOR_PUDDLES_H
-#define HEX_FIELDS_VECTOR_PUDDLES_H
+#ifndef HEX_FIELDS_COMPONENTS_VECTOR_SURFACE_CONTACTS_H
+#define HEX_FIELDS_COMPONENTS_VECTOR_SURFACE_CONTACTS_H
 
-#include "fields/vector/drafts.h"
+#include "fields/components/vector/contact_table.h"
 
 /* The gas round one layer of the liquid. */
 typedef struct shore {

@@ -2,10 +2,10 @@
  *
  * All rings are proposed from the world as the rules left it, and then ranked like calls, so the result depends on
  * neither the order of the links nor the chunks. */
-#ifndef HEX_FIELDS_LEVELLING_H
-#define HEX_FIELDS_LEVELLING_H
+#ifndef HEX_FIELDS_LEVELLING_LEVELLING_H
+#define HEX_FIELDS_LEVELLING_LEVELLING_H
 
-#include "fields/bodies.h"
+#include "fields/components/components.h"
 
 /* Longer rings cost the most to find, so they turn only on every such tick, with that many times the chance. */
 enum { RING_PERIOD = 4 };

@@ -1,5 +1,5 @@
 /* Files each contact in the link between its two bodies. A link lasts while it has a contact. */
-#include "fields/bodies.h"
+#include "fields/components/components.h"
 
 /* Up to this many links, a body's own list is the quickest place to look. */
 enum { FEW_LINKS = 8 };

@@ -1,6 +1,6 @@
 /* Keeps ink, smoke and steam from jumping ahead of the flow. A traded cell with such a load only goes to the front of
  * its own stretch, and the plain cell that it finds there makes the jump in its stead. */
-#include "fields/levelling.h"
+#include "fields/levelling/levelling.h"
 
 /* The search gives up after the most cells, and the loaded cell then jumps itself. Few are nearly always enough. */
 enum { FEW_CELLS = 64, MOST_CELLS = 2048, SLOTS_FOR_CELL = 2 };

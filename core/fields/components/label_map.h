@@ -5,10 +5,10 @@
  *
  * A sheet is a whole body that lies in one layer. It has no depth, and is even with all that it touches, so it matters
  * only to the longer rings. On other ticks the lesser pieces that are plainly sheets get no label. */
-#ifndef HEX_FIELDS_MAPS_H
-#define HEX_FIELDS_MAPS_H
+#ifndef HEX_FIELDS_COMPONENTS_LABEL_MAP_H
+#define HEX_FIELDS_COMPONENTS_LABEL_MAP_H
 
-#include "fields/shelves.h"
+#include "fields/components/bucket_list.h"
 #include "grid/chunk.h"
 
 /* A fluid is a liquid's block, HEX_AIR for every gas, or WALL. MIXED stands for several liquids. */

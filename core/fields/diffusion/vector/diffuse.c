@@ -1,5 +1,5 @@
 /* Moves heat and impurities between the cells of one chunk and their neighbours. */
-#include "fields/vector/flux.h"
+#include "fields/diffusion/vector/flux.h"
 
 /* Whether the cells and their neighbours all have the value at which nothing happens. */
 HEX_INLINE bool is_plain(const vicinity *values, int plain) {

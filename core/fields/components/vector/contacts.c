@@ -1,5 +1,5 @@
 /* Finds where the cells of one chunk touch unlike bodies, in the chunk or across its borders. */
-#include "fields/vector/puddles.h"
+#include "fields/components/vector/surface_contacts.h"
 
 /* Two pieces that touch. */
 typedef struct pair {

@@ -1,6 +1,6 @@
 /* Lists whose nodes are part of their items, and sorted rows of such lists. */
-#ifndef HEX_FIELDS_SHELVES_H
-#define HEX_FIELDS_SHELVES_H
+#ifndef HEX_FIELDS_COMPONENTS_BUCKET_LIST_H
+#define HEX_FIELDS_COMPONENTS_BUCKET_LIST_H
 
 #include <stdint.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* A vector of cells as the spreading sees it: their neighbours, their blocks' traits, and which of them step. */
-#ifndef HEX_FIELDS_VECTOR_SPAN_H
-#define HEX_FIELDS_VECTOR_SPAN_H
+#ifndef HEX_FIELDS_DIFFUSION_VECTOR_CELL_VECTOR_H
+#define HEX_FIELDS_DIFFUSION_VECTOR_CELL_VECTOR_H
 
 #include "fields/vector/passes.h"
 #include "grid/draw_lanes.h"

@@ -1,5 +1,5 @@
 /* The life of the bodies, and the notes of what is out of date. */
-#include "fields/bodies.h"
+#include "fields/components/components.h"
 
 static void init_all_cells(hex_cells *cells) {
     memset(cells->rows, UINT8_MAX, sizeof cells->rows);

@@ -3,10 +3,10 @@
  * Across an edge whose cells differ by `gap`, (gap / 2 + dither) / 8 units go from the higher to the lower. A cell's
  * eight edges have the dithers 0 to 7, so it never gives more than half its lead, the sum of squares only falls, and
  * all comes to rest. The cells at both ends work out the same amount, so nothing is lost. */
-#ifndef HEX_FIELDS_VECTOR_FLUX_H
-#define HEX_FIELDS_VECTOR_FLUX_H
+#ifndef HEX_FIELDS_DIFFUSION_VECTOR_FLUX_H
+#define HEX_FIELDS_DIFFUSION_VECTOR_FLUX_H
 
-#include "fields/vector/span.h"
+#include "fields/diffusion/vector/cell_vector.h"
 
 /* What comes in across the edges in a direction, where they are open. */
 HEX_INLINE hex_lanes inflow(const span *cells, int direction, hex_lanes gap, hex_lanes open) {

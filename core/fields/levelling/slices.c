@@ -2,7 +2,7 @@
  *
  * Only the edges of a level trade while it has any, so that fronts advance and fall back as a flood's do, and the
  * work follows the shores, not the surface. */
-#include "fields/levelling.h"
+#include "fields/levelling/levelling.h"
 
 static int helpers_of(const hex_deal *deal) { return deal->pool ? deal->markets->leveller->market_count : 1; }
 

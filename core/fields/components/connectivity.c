@@ -1,6 +1,6 @@
 /* Gathers pieces into bodies. When bodies merge or one splits, only the smaller parts are visited, so that a drip
  * does not cost an ocean. */
-#include "fields/bodies.h"
+#include "fields/components/components.h"
 
 static hex_body *new_body(hex_bodies *bodies, uint16_t fluid) {
     hex_body *body = hex_object_pool_take(&bodies->body_stock);

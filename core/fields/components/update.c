@@ -1,6 +1,6 @@
 /* Brings the bodies and their links up to date. The threads do all that looks at cells, a chunk each; between those
  * loops one thread takes in the few changes to the bodies that they have listed. */
-#include "fields/bodies.h"
+#include "fields/components/components.h"
 
 #define FOR_LABELLERS(each, bodies)                                                                 \
     for (hex_labeller *each = (bodies)->labellers; /* NOLINT(bugprone-macro-parentheses): a name */ \

@@ -3,11 +3,11 @@
  * Each chunk is labelled alone, into pieces, and joints gather those into bodies. A chunk's contacts say in which
  * layers its own cells touch an unlike body, and are filed in the link between the two bodies. An update redoes only
  * the chunks that changed, and those that adjoin the changes. */
-#ifndef HEX_FIELDS_BODIES_H
-#define HEX_FIELDS_BODIES_H
+#ifndef HEX_FIELDS_COMPONENTS_COMPONENTS_H
+#define HEX_FIELDS_COMPONENTS_COMPONENTS_H
 
 #include "base/object_pool.h"
-#include "fields/maps.h"
+#include "fields/components/label_map.h"
 #include "fields/state.h"
 
 /* The two ends of a contact or a link. */

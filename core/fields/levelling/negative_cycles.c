@@ -2,7 +2,7 @@
  *
  * Each group of linked bodies that has a stirred link is searched by Bellman-Ford, in rounds that read only the round
  * before, with ties settled by each body's last cell. So what is found depends on nothing but the world. */
-#include "fields/levelling.h"
+#include "fields/levelling/levelling.h"
 
 /* The first bounds a ring's length. The second is how long a search goes on for more once it has found one. */
 enum { MOST_ROUNDS = 512, FURTHER_ROUNDS = 8, NONE = UINT32_MAX >> 1 };

@@ -1,6 +1,6 @@
 /* Ranks the proposed trades, and makes those that outrank every other on all their cells. Each arrival is listed
  * under its chunk, so that the threads can do both a chunk at a time. */
-#include "fields/levelling.h"
+#include "fields/levelling/levelling.h"
 #include "shapes/terrain.h"
 
 /* At this head, in cells, a trade is certain. */

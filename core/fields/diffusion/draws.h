@@ -1,6 +1,6 @@
 /* The draws by which heat and impurities move. */
-#ifndef HEX_FIELDS_WEATHER_H
-#define HEX_FIELDS_WEATHER_H
+#ifndef HEX_FIELDS_DIFFUSION_DRAWS_H
+#define HEX_FIELDS_DIFFUSION_DRAWS_H
 
 #include "grid/draws.h"
 

@@ -1,6 +1,6 @@
 /* A list of chunks to which all threads can add at once. */
-#ifndef HEX_FIELDS_ROLL_H
-#define HEX_FIELDS_ROLL_H
+#ifndef HEX_FIELDS_WORKLIST_H
+#define HEX_FIELDS_WORKLIST_H
 
 #include <stdatomic.h>
 #include <stdint.h>

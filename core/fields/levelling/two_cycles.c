@@ -2,7 +2,7 @@
  *
  * A cell feeds a gap only if the liquid under it goes down to the gap's level, or no level lies between them. So deep
  * water rushes, while a river comes down its bed one step at a time. */
-#include "fields/levelling.h"
+#include "fields/levelling/levelling.h"
 
 /* The cells nearest to one of the lowest gaps come first, and then the gaps nearest to the first of those. False if
  * no heavy cell is on offer. */

@@ -1,6 +1,6 @@
 /* Collects one chunk's contacts, one for each two bodies, and their touches. */
-#ifndef HEX_FIELDS_VECTOR_DRAFTS_H
-#define HEX_FIELDS_VECTOR_DRAFTS_H
+#ifndef HEX_FIELDS_COMPONENTS_VECTOR_CONTACT_TABLE_H
+#define HEX_FIELDS_COMPONENTS_VECTOR_CONTACT_TABLE_H
 
 #include "fields/vector/passes.h"
 

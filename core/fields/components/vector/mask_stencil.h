@@ -1,8 +1,8 @@
 /* The neighbours of a mask's rows in each direction, across the borders of chunks. Include it first. */
-#ifndef HEX_FIELDS_VECTOR_EXPANSE_H
-#define HEX_FIELDS_VECTOR_EXPANSE_H
+#ifndef HEX_FIELDS_COMPONENTS_VECTOR_MASK_STENCIL_H
+#define HEX_FIELDS_COMPONENTS_VECTOR_MASK_STENCIL_H
 
-#include "fields/bodies.h"
+#include "fields/components/components.h"
 #include "grid/words.h"
 
 /* Each word holds the row after it. `later` is the next vector. */

@@ -1,5 +1,5 @@
 /* One tick of levelling: rings of two on the links that are uneven, longer rings among the rest. */
-#include "fields/levelling.h"
+#include "fields/levelling/levelling.h"
 
 /* A link with more contacts is worked on by all threads together. */
 enum { MOST_CONTACTS_FOR_ONE = 48 };
