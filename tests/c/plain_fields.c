@@ -4,7 +4,7 @@
 
 typedef struct spreading {
     const plain_world *plain;
-    hex_weather weather;
+    hex_diffusion_draws draws;
     bool unsettled;
 } spreading;
 
@@ -13,17 +13,17 @@ static const hex_properties *block_of(const spreading *step, hex_cell cell) {
 }
 
 static bool is_open(const spreading *step, hex_point at, int direction, int32_t rate) {
-    return hex_rate_of(rate) > step->weather.pulses[hex_edge_colour(at, direction)];
+    return hex_rate_of(rate) > step->draws.thresholds[hex_edge_colour(at, direction)];
 }
 
 static hex_site site_for(const spreading *step, hex_point at, uint32_t draw) {
-    return (hex_site){.draw_counter_ = hex_draw_counter(step->weather.losses, at) + draw * HEX_NEXT_DRAW_,
-                      .draw_key_ = step->weather.losses.key,
+    return (hex_site){.draw_counter_ = hex_draw_counter(step->draws.losses, at) + draw * HEX_NEXT_DRAW_,
+                      .draw_key_ = step->draws.losses.key,
                       .draw_shift_ = hex_draw_shift(at)};
 }
 
 static int dither_of(const spreading *step, hex_point at, int direction) {
-    return step->weather.dithers[hex_edge_colour(at, direction)];
+    return step->draws.dithers[hex_edge_colour(at, direction)];
 }
 
 static int inflow(const spreading *step, hex_point at, int direction, int gap) {
@@ -84,7 +84,7 @@ static hex_cell next_impurity(spreading *step, hex_point at) {
 }
 
 bool plain_spread(plain_world *plain) {
-    spreading step = {plain, hex_weather_of(plain->seed, plain->tick), false};
+    spreading step = {plain, hex_diffusion_draws_of(plain->seed, plain->tick), false};
     uint64_t *next = hex_copy(plain->cells, plain->count * sizeof *next);
     FOR_CELLS (at, plain->grid.size) {
         hex_cell cell = next_impurity(&step, at);

@@ -1,10 +1,10 @@
-/* The draws by which heat and impurities move. */
+/* The random draws by which heat and impurities diffuse. */
 #ifndef HEX_FIELDS_DIFFUSION_DRAWS_H
 #define HEX_FIELDS_DIFFUSION_DRAWS_H
 
 #include "grid/draws.h"
 
-/* Rates are bytes from 0 to this. An edge is open on the ticks when its pulse is below its rate. */
+/* Rates are bytes from 0 to this. An edge is open on the ticks when its threshold is below its rate. */
 enum { FULL_RATE = 127 };
 
 /* Only 0 gives 0. */
@@ -18,26 +18,26 @@ static inline uint8_t hex_rate_of(int32_t fraction) {
 enum { EDGE_COLOURS = 8 };
 
 /* One tick's draws for heat and impurities, the same all over the world. */
-typedef struct hex_weather {
-    uint8_t pulses[EDGE_COLOURS];  /* below FULL_RATE; each is evenly spread over any run of ticks */
-    uint8_t dithers[EDGE_COLOURS]; /* 0 to 7, each once */
-    hex_stream losses;             /* each cell's own: see the next */
-} hex_weather;
+typedef struct hex_diffusion_draws {
+    uint8_t thresholds[EDGE_COLOURS]; /* below FULL_RATE; each is evenly spread over any run of ticks */
+    uint8_t dithers[EDGE_COLOURS];    /* 0 to 7, each once */
+    hex_stream losses;                /* each cell's own: see the next */
+} hex_diffusion_draws;
 
 enum { FADING_DRAW, COOLING_DRAW };
 
-static inline hex_weather hex_weather_of(uint64_t seed, uint64_t tick) {
+static inline hex_diffusion_draws hex_diffusion_draws_of(uint64_t seed, uint64_t tick) {
     /* Steps of the golden ratio fill a circle evenly. */
-    uint64_t turn = hex_mix(seed, HEX_SPREAD_SALT) + tick * 0x9e3779b97f4a7c15U;
-    hex_weather weather = {.losses = hex_stream_of(seed, tick, HEX_FADE_SALT)};
+    uint64_t angle = hex_mix(seed, HEX_SPREAD_SALT) + tick * 0x9e3779b97f4a7c15U;
+    hex_diffusion_draws draws = {.losses = hex_stream_of(seed, tick, HEX_FADE_SALT)};
     uint64_t shuffle = hex_stream_bits(hex_stream_of(seed, tick, HEX_SPREAD_SALT));
     for (unsigned colour = 0; colour < EDGE_COLOURS; shuffle /= ++colour) {
-        weather.pulses[colour] = (uint8_t)(((turn + ((uint64_t)colour << 61)) >> 32) * FULL_RATE >> 32);
+        draws.thresholds[colour] = (uint8_t)(((angle + ((uint64_t)colour << 61)) >> 32) * FULL_RATE >> 32);
         uint64_t other = shuffle % (colour + 1);
-        weather.dithers[colour] = weather.dithers[other];
-        weather.dithers[other] = (uint8_t)colour;
+        draws.dithers[colour] = draws.dithers[other];
+        draws.dithers[other] = (uint8_t)colour;
     }
-    return weather;
+    return draws;
 }
 
 /* Of the edge from a cell in a direction. The cell at its other end finds the same. */

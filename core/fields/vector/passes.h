@@ -8,45 +8,47 @@
 
 hex_field_code ISA(hex_field_passes);
 
-void ISA(hex_label_chunk)(hex_bodies *bodies, int32_t chunk, uint32_t phases, hex_labeller *scratch);
-void ISA(hex_find_joints)(hex_bodies *bodies, int32_t chunk, int phase, hex_labeller *scratch);
-void ISA(hex_find_motes)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch);
-void ISA(hex_find_contacts)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch);
-void ISA(hex_gather_offers)(hex_market *market, const hex_errand *errand, int given);
-void ISA(hex_spread_chunk)(hex_spread *result, const hex_fields *fields, hex_spreads *scratch);
+void ISA(hex_label_chunk)(hex_components *components, int32_t chunk, uint32_t phases, hex_label_scratch *scratch);
+void ISA(hex_find_border_edges)(hex_components *components, int32_t chunk, int phase, hex_label_scratch *scratch);
+void ISA(hex_classify_minors)(hex_components *components, int32_t chunk, hex_label_scratch *scratch);
+void ISA(hex_find_contacts)(hex_components *components, int32_t chunk, hex_label_scratch *scratch);
+void ISA(hex_gather_candidates)(hex_level_scratch *scratch, const hex_gather_task *task, int given);
+void ISA(hex_diffuse_chunk)(hex_diffusion_result *result, const hex_fields *fields, hex_diffusion_scratch *scratch);
 
-/* flood.c. Makes `piece` one connected piece of the mask, most likely the largest. The mask must have a cell in
- * the set of layers. Returns those of the piece. */
-uint32_t ISA(hex_flood)(const uint32_t mask[CHUNK_ROWS], uint32_t layers, uint32_t piece[CHUNK_ROWS]);
-/* Drops from a set of layers of `cells` the pieces that lie in one, and touch no face of the set `ways`. Returns
- * whether there were any. */
-bool ISA(hex_drop_sheets)(uint32_t cells[CHUNK_ROWS], uint32_t layers, uint32_t ways);
+/* flood_fill.c. Makes `local` one connected local component of the mask, most likely the largest. The mask must have a
+ * cell in the set of layers. Returns those of the local component. */
+uint32_t ISA(hex_flood_fill)(const uint32_t mask[CHUNK_ROWS], uint32_t layers, uint32_t local[CHUNK_ROWS]);
+/* Drops from a set of layers of `cells` the local components that lie in one, and touch no face of the set `ways`.
+ * Returns whether there were any. */
+bool ISA(hex_drop_flats)(uint32_t cells[CHUNK_ROWS], uint32_t layers, uint32_t ways);
 
-/* lesser.c. Labels these cells, in the memory of `spare` if that will do. `blocks` is null unless they are MIXED. */
-typedef struct hex_leftover {
-    const hex_cells *cells;
+/* label_runs.c. Labels these cells, in the memory of `spare` if that will do. `blocks` is null unless they are MIXED.
+ */
+typedef struct hex_minor_cells {
+    const hex_cell_set *cells;
     const hex_mask *starts;
     const hex_chunk *blocks;
     int32_t chunk;
     uint16_t fluid;
-} hex_leftover;
+} hex_minor_cells;
 
-hex_lesser *ISA(hex_label_lesser)(const hex_bodies *bodies, hex_leftover from, hex_lesser *spare,
-                                  hex_labeller *scratch);
+hex_minors *ISA(hex_label_minors)(const hex_components *components, hex_minor_cells from, hex_minors *spare,
+                                  hex_label_scratch *scratch);
 
 /* Those of some cells of a row that hold a fluid with a weight from `least` to `most`. The row may be a layer off. */
-static inline uint32_t weighing(const hex_bodies *bodies, const hex_plot *plot, int row, uint32_t cells, int32_t least,
-                                int32_t most) {
-    if ((unsigned)row >= CHUNK_ROWS) plot = &bodies->plots[plot->near[row < 0 ? BELOW : ABOVE]];
+static inline uint32_t weighing(const hex_components *components, const hex_chunk_labels *labels, int row,
+                                uint32_t cells, int32_t least, int32_t most) {
+    if ((unsigned)row >= CHUNK_ROWS) labels = &components->by_chunk[labels->near[row < 0 ? BELOW : ABOVE]];
     row &= CHUNK_ROWS - 1;
     uint32_t found = 0;
-    for (const hex_map *map = plot->maps; map < plot->maps + PHASES; map++) {
+    for (const hex_label_map *map = labels->maps; map < labels->maps + PHASES; map++) {
         if (map->fluid == MIXED) {
             FOR_BITS (x, cells & hex_map_rows(map)[row]) {
-                const int32_t weight = bodies->weights[hex_piece_at(map, row * CHUNK_X + (int)x)->fluid];
+                const int32_t weight = components->weights[hex_local_at(map, row * CHUNK_X + (int)x)->fluid];
                 found |= (uint32_t)(weight >= least && weight <= most) << x;
             }
-        } else if (map->fluid != WALL && bodies->weights[map->fluid] >= least && bodies->weights[map->fluid] <= most) {
+        } else if (map->fluid != WALL && components->weights[map->fluid] >= least &&
+                   components->weights[map->fluid] <= most) {
             found |= hex_map_rows(map)[row];
         }
     }
@@ -55,21 +57,22 @@ static inline uint32_t weighing(const hex_bodies *bodies, const hex_plot *plot, 
 
 /* The gaps among some light cells: a liquid takes no cell that falling would fill, and none that it would fall out
  * of. */
-static inline uint32_t gaps_among(const hex_bodies *bodies, const hex_plot *plot, int row, uint32_t cells,
-                                  const int32_t weights[ENDS]) {
-    cells &= ~weighing(bodies, plot, row - CHUNK_Z, cells, 0, weights[HEAVY] - 1);
-    return cells ? cells & ~weighing(bodies, plot, row + CHUNK_Z, cells, weights[LIGHT] + 1, INT32_MAX) : 0;
+static inline uint32_t gaps_among(const hex_components *components, const hex_chunk_labels *labels, int row,
+                                  uint32_t cells, const int32_t weights[ENDS]) {
+    cells &= ~weighing(components, labels, row - CHUNK_Z, cells, 0, weights[HEAVY] - 1);
+    return cells ? cells & ~weighing(components, labels, row + CHUNK_Z, cells, weights[LIGHT] + 1, INT32_MAX) : 0;
 }
 
 /* The same for a layer. */
-SPECIALISED void keep_gaps(const hex_bodies *bodies, const hex_plot *plot, int y, uint32_t cells[CHUNK_Z],
-                           const int32_t weights[ENDS]) {
-    const hex_map *under = bodies->plots[plot->near[y > 0 ? SELF : BELOW]].maps;
-    const hex_map *over = &bodies->plots[plot->near[y < CHUNK_Y - 1 ? SELF : ABOVE]].maps[LIQUID];
+SPECIALISED void keep_gaps(const hex_components *components, const hex_chunk_labels *labels, int y,
+                           uint32_t cells[CHUNK_Z], const int32_t weights[ENDS]) {
+    const hex_label_map *under = components->by_chunk[labels->near[y > 0 ? SELF : BELOW]].maps;
+    const hex_label_map *over = &components->by_chunk[labels->near[y < CHUNK_Y - 1 ? SELF : ABOVE]].maps[LIQUID];
     const uint16_t below = under[LIQUID].fluid, above = over->fluid;
-    if (below == MIXED || above == MIXED || (below != WALL && bodies->weights[below] < weights[HEAVY]) ||
-        (above != WALL && bodies->weights[above] <= weights[LIGHT])) {
-        FOR_BITS (z, filled_rows(cells)) cells[z] = gaps_among(bodies, plot, y * CHUNK_Z + (int)z, cells[z], weights);
+    if (below == MIXED || above == MIXED || (below != WALL && components->weights[below] < weights[HEAVY]) ||
+        (above != WALL && components->weights[above] <= weights[LIGHT])) {
+        FOR_BITS (z, filled_rows(cells))
+            cells[z] = gaps_among(components, labels, y * CHUNK_Z + (int)z, cells[z], weights);
         return;
     }
     /* Only gas below is lighter than the taker, and any liquid above is heavier than the cell. */

@@ -1,137 +1,140 @@
-/* Sifts a chunk's lesser pieces, so that few are left whose contacts must be found run by run.
+/* Sorts a chunk's minors into three classes, so that few are left whose contacts must be found run by run.
  *
- * Kin are in the same body as the main piece, and count as part of it. Motes are the drops and bubbles that lie in one
- * chunk, touch only one body, their host, and are even with it. They can take part in no trade. All that levelling
- * needs to know is that the host has one more neighbour, so they get no body, no contact and no link. */
+ * A merged minor is in the same component as the main local, and counts as part of it. An isolated one is a drop or a
+ * bubble that lies in one chunk, touches only the component that encloses it, and can take part in no trade. Levelling
+ * need only know that the enclosing component has one more neighbour, so it gets no component, contact or link. The
+ * rest are separate. */
 #include "fields/vector/passes.h"
 
-/* What surrounds the lesser pieces of one map. */
-typedef struct setting {
-    expanse host, other_mains, other_lesser;
-    bool heavy; /* the pieces are liquid, and the host is gas */
-} setting;
+/* What surrounds the minors of one map. */
+typedef struct surroundings {
+    mask_stencil outer, other_mains, other_minors;
+    bool heavy; /* the minors are liquid, and what encloses them is gas */
+} surroundings;
 
-static void look_at(const hex_bodies *bodies, const hex_plot *plot, const hex_body *host, setting *around) {
-    around->heavy = host->fluid == HEX_AIR;
+static void look_at(const hex_components *components, const hex_chunk_labels *labels, const hex_component *outer,
+                    surroundings *around) {
+    around->heavy = outer->fluid == HEX_AIR;
     for (int way = 0; way < NEAR; way++) {
-        const hex_map *map = hex_map_near(bodies, plot, way, around->heavy ? GAS : LIQUID);
-        around->host.rows[way] = (map->main.body == host ? map->cells : &bodies->no_cells)->rows;
-        around->other_mains.rows[way] = (map->main.body == host ? &bodies->no_cells : map->cells)->rows;
-        around->other_lesser.rows[way] = hex_lesser_cells(bodies, map)->rows;
+        const hex_label_map *map = hex_map_near(components, labels, way, around->heavy ? GAS : LIQUID);
+        around->outer.rows[way] = (map->main.component == outer ? map->cells : &components->no_cells)->rows;
+        around->other_mains.rows[way] = (map->main.component == outer ? &components->no_cells : map->cells)->rows;
+        around->other_minors.rows[way] = hex_cells_of_minors(components, map)->rows;
     }
 }
 
-/* Gives each piece the heights of the heavy and the light cells where it touches the host, as bits from 0 for the
- * layer below the chunk. One that touches anything else gets them all. It takes the layer of a run that is
- * the first there, and returns the run after its last. */
-static const hex_run *measure_layer(const hex_lesser *lesser, const setting *around, const hex_run *run,
+/* Gives each minor the heights of the heavy and the light cells where it touches the enclosing component, as bits from
+ * 0 for the layer below the chunk. One that touches anything else gets them all. `run` must be the first of its layer;
+ * returns the first of the next. */
+static const hex_run *measure_layer(const hex_minors *minors, const surroundings *around, const hex_run *run,
                                     uint32_t (*heights)[ENDS]) {
     const int y = run->row / CHUNK_Z;
-    uint32_t sides[CHUNK_Z], flats[CHUNK_Z], others[CHUNK_Z];
+    uint32_t sides[CHUNK_Z], verticals[CHUNK_Z], others[CHUNK_Z];
     FOR_WORDS (z) {
-        const outlook host = look_round(&around->host, y, z);
-        store_words(sides + z, any_side(host));
-        store_words(flats + z, host.toward[around->heavy ? HEX_TO_UP : HEX_TO_DOWN]);
-        store_words(others + z,
-                    any_way(look_round(&around->other_mains, y, z)) | any_way(look_round(&around->other_lesser, y, z)));
+        const neighbours outer = neighbours_in(&around->outer, y, z);
+        store_words(sides + z, any_side(outer));
+        store_words(verticals + z, outer.toward[around->heavy ? HEX_TO_UP : HEX_TO_DOWN]);
+        store_words(others + z, any_way(neighbours_in(&around->other_mains, y, z)) |
+                                    any_way(neighbours_in(&around->other_minors, y, z)));
     }
     const uint32_t own = 2U << y, under = around->heavy ? own : own >> 1;
-    for (; run < lesser->runs + lesser->run_count && run->row / CHUNK_Z == y; run++) {
+    for (; run < minors->runs + minors->run_count && run->row / CHUNK_Z == y; run++) {
         const int z = run->row % CHUNK_Z;
         const uint32_t both = (run->cells & sides[z] ? own : 0) | (run->cells & others[z] ? UINT32_MAX : 0);
-        const uint32_t flat = run->cells & flats[z] ? under : 0;
-        heights[run->label][HEAVY] |= both | flat;
-        heights[run->label][LIGHT] |= both | flat << 1;
+        const uint32_t vertical = run->cells & verticals[z] ? under : 0;
+        heights[run->label][HEAVY] |= both | vertical;
+        heights[run->label][LIGHT] |= both | vertical << 1;
     }
     return run;
 }
 
-enum { MOTE, KIN, NOTABLE };
+enum { ISOLATED, MERGED, SEPARATE };
 
-static uint32_t sort_of(const hex_map *map, const hex_piece *piece, bool mote) {
-    return mote ? MOTE : piece->body == map->main.body ? KIN : NOTABLE;
+static uint32_t class_of(const hex_label_map *map, const hex_local_component *local, bool isolated) {
+    return isolated ? ISOLATED : local->component == map->main.component ? MERGED : SEPARATE;
 }
 
-/* Gives each piece its sort. Returns whether a mote touches the host, which may be null. */
-static bool sort_pieces(const hex_bodies *bodies, const hex_plot *plot, const hex_map *map, const hex_body *host,
-                        uint32_t *sorts) {
-    const hex_lesser *lesser = map->lesser;
-    uint32_t(*heights)[ENDS] = (void *)(sorts + lesser->count);
-    memset(heights, host ? 0 : UINT8_MAX, lesser->count * sizeof *heights);
-    if (host) {
-        setting around;
-        look_at(bodies, plot, host, &around);
-        for (const hex_run *run = lesser->runs; run < lesser->runs + lesser->run_count;)
-            run = measure_layer(lesser, &around, run, heights);
+/* Gives each minor its class. Returns whether an isolated one touches `outer`, which may be null. */
+static bool classify(const hex_components *components, const hex_chunk_labels *labels, const hex_label_map *map,
+                     const hex_component *outer, uint32_t *classes) {
+    const hex_minors *minors = map->minors;
+    uint32_t(*heights)[ENDS] = (void *)(classes + minors->count);
+    memset(heights, outer ? 0 : UINT8_MAX, minors->count * sizeof *heights);
+    if (outer) {
+        surroundings around;
+        look_at(components, labels, outer, &around);
+        for (const hex_run *run = minors->runs; run < minors->runs + minors->run_count;)
+            run = measure_layer(minors, &around, run, heights);
     }
-    bool hosted = false;
-    for (uint32_t i = 0; i < lesser->count; i++) {
+    bool encloses = false;
+    for (uint32_t i = 0; i < minors->count; i++) {
         const uint32_t heavy = heights[i][HEAVY], light = heights[i][LIGHT];
-        const bool mote = !lesser->pieces[i].first_joint & !(heavy & (-light ^ light));
-        sorts[i] = sort_of(map, &lesser->pieces[i], mote);
-        hosted |= mote & (heavy != 0);
+        const bool isolated = !minors->locals[i].first_edge & !(heavy & (-light ^ light));
+        classes[i] = class_of(map, &minors->locals[i], isolated);
+        encloses |= isolated & (heavy != 0);
     }
-    return hosted;
+    return encloses;
 }
 
-/* Between the ticks of the longer rings no host is needed, and a sheet is as good as a mote. */
-static void sort_without_sheets(const hex_map *map, uint32_t *sorts) {
-    for (uint32_t i = 0; i < map->lesser->count; i++) {
-        const hex_piece *piece = &map->lesser->pieces[i];
-        sorts[i] = sort_of(map, piece, piece->body ? hex_is_sheet(piece->body) : !hex_is_tall(piece));
+/* On a tick with no search for long cycles, a flat component can be treated as isolated. */
+static void classify_without_flats(const hex_label_map *map, uint32_t *classes) {
+    for (uint32_t i = 0; i < map->minors->count; i++) {
+        const hex_local_component *local = &map->minors->locals[i];
+        classes[i] = class_of(map, local, local->component ? hex_is_flat(local->component) : !hex_is_tall(local));
     }
 }
 
-/* Fills in the map's masks from its pieces' sorts. */
-static void sift(const hex_map *map, const uint32_t *sorts) {
-    hex_lesser *lesser = map->lesser;
-    memcpy(lesser->kin.rows, map->cells->rows, sizeof lesser->kin.rows);
-    lesser->notable = (hex_mask){0};
-    uint32_t kin_layers = map->cells->layers, notable_layers = 0;
-    for (const hex_run *run = lesser->runs, *end = run + lesser->run_count; run < end; run++) {
-        const uint32_t kin = sorts[run->label] == KIN, notable = sorts[run->label] == NOTABLE;
-        lesser->kin.rows[run->row] |= run->cells & -kin;
-        lesser->notable.rows[run->row] |= run->cells & -notable;
-        kin_layers |= kin << run->row / CHUNK_Z;
-        notable_layers |= notable << run->row / CHUNK_Z;
+/* Fills in the map's masks from the classes of its minors. */
+static void fill_class_masks(const hex_label_map *map, const uint32_t *classes) {
+    hex_minors *minors = map->minors;
+    memcpy(minors->merged.rows, map->cells->rows, sizeof minors->merged.rows);
+    minors->separate = (hex_mask){0};
+    uint32_t merged_layers = map->cells->layers, separate_layers = 0;
+    for (const hex_run *run = minors->runs, *end = run + minors->run_count; run < end; run++) {
+        const uint32_t merged = classes[run->label] == MERGED, separate = classes[run->label] == SEPARATE;
+        minors->merged.rows[run->row] |= run->cells & -merged;
+        minors->separate.rows[run->row] |= run->cells & -separate;
+        merged_layers |= merged << run->row / CHUNK_Z;
+        separate_layers |= separate << run->row / CHUNK_Z;
     }
-    lesser->kin_layers = (uint16_t)kin_layers;
-    lesser->notable_layers = (uint16_t)notable_layers;
-    lesser->sifted = true;
+    minors->merged_layers = (uint16_t)merged_layers;
+    minors->separate_layers = (uint16_t)separate_layers;
+    minors->classified = true;
 }
 
-/* Returns whether a piece had another sort before. */
-static bool keep_sorts(hex_lesser *lesser, const uint32_t *sorts) {
+/* Returns whether a minor has changed class. */
+static bool keep_classes(hex_minors *minors, const uint32_t *classes) {
     bool changed = false;
-    for (uint32_t i = 0; i < lesser->count; i++) {
-        changed |= lesser->pieces[i].sort != sorts[i];
-        lesser->pieces[i].sort = (uint8_t)sorts[i];
+    for (uint32_t i = 0; i < minors->count; i++) {
+        changed |= minors->locals[i].class_of_minor != classes[i];
+        minors->locals[i].class_of_minor = (uint8_t)classes[i];
     }
     return changed;
 }
 
-/* The other phase's main piece, if the lesser ones here can touch no third fluid, and the liquid has a weight. */
-static hex_body *host_for(const hex_bodies *bodies, const hex_plot *plot, int phase) {
-    const uint16_t liquid = plot->maps[LIQUID].main.fluid;
-    if (liquid == WALL || !bodies->weights[liquid] || (phase == LIQUID && liquids_meet(bodies, plot))) return NULL;
-    return plot->maps[!phase].main.body;
+/* The component of the other phase's main local, if the minors can touch no third fluid and the liquid has a weight. */
+static hex_component *enclosing_component(const hex_components *components, const hex_chunk_labels *labels, int phase) {
+    const uint16_t liquid = labels->maps[LIQUID].main.fluid;
+    if (liquid == WALL || !components->weights[liquid] || (phase == LIQUID && liquids_meet(components, labels)))
+        return NULL;
+    return labels->maps[!phase].main.component;
 }
 
-void ISA(hex_find_motes)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch) {
-    hex_plot *plot = &bodies->plots[chunk];
+void ISA(hex_classify_minors)(hex_components *components, int32_t chunk, hex_label_scratch *scratch) {
+    hex_chunk_labels *labels = &components->by_chunk[chunk];
     for (int phase = 0; phase < PHASES; phase++) {
-        hex_lesser *lesser = plot->maps[phase].lesser;
-        if (!lesser) continue;
-        hex_map *map = &plot->maps[phase];
-        uint32_t *sorts = HEX_RESERVE(scratch->numbers, (size_t)lesser->count * (1 + ENDS));
-        hex_body *host = bodies->with_sheets ? host_for(bodies, plot, phase) : NULL;
-        if (!bodies->with_sheets)
-            sort_without_sheets(map, sorts);
-        else if (sort_pieces(bodies, plot, map, host, sorts))
-            plot->hosts[phase] = host;
-        const bool changed = keep_sorts(lesser, sorts);
-        if (changed && lesser->sifted && lesser->cells.ways)
-            *HEX_PUSH(scratch->news) = (hex_news){chunk, (uint8_t)phase, lesser->cells.ways};
-        if (changed || !lesser->sifted) sift(map, sorts);
+        hex_minors *minors = labels->maps[phase].minors;
+        if (!minors) continue;
+        hex_label_map *map = &labels->maps[phase];
+        uint32_t *classes = HEX_RESERVE(scratch->numbers, (size_t)minors->count * (1 + ENDS));
+        hex_component *outer = components->with_flats ? enclosing_component(components, labels, phase) : NULL;
+        if (!components->with_flats)
+            classify_without_flats(map, classes);
+        else if (classify(components, labels, map, outer, classes))
+            labels->enclosing[phase] = outer;
+        const bool changed = keep_classes(minors, classes);
+        if (changed && minors->classified && minors->cells.ways)
+            *HEX_PUSH(scratch->changes) = (hex_label_change){chunk, (uint8_t)phase, minors->cells.ways};
+        if (changed || !minors->classified) fill_class_masks(map, classes);
     }
 }

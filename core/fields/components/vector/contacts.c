@@ -1,100 +1,102 @@
-/* Finds where the cells of one chunk touch unlike bodies, in the chunk or across its borders. */
+/* Finds where the cells of one chunk touch unlike components, in the chunk or across its borders. */
 #include "fields/components/vector/surface_contacts.h"
 
-/* Two pieces that touch. */
+/* Two local components that touch. */
 typedef struct pair {
-    hex_piece *ends[ENDS];
+    hex_local_component *ends[ENDS];
     int32_t weights[ENDS];
     int own; /* the end that is the chunk's */
 } pair;
 
 /* False if they weigh the same. */
-HEX_INLINE bool pair_up(const hex_bodies *bodies, hex_piece *own, hex_piece *other, pair *both) {
-    const int32_t own_weight = bodies->weights[own->fluid], other_weight = bodies->weights[other->fluid];
+HEX_INLINE bool pair_up(const hex_components *components, hex_local_component *own, hex_local_component *other,
+                        pair *both) {
+    const int32_t own_weight = components->weights[own->fluid], other_weight = components->weights[other->fluid];
     *both = own_weight > other_weight ? (pair){{own, other}, {own_weight, other_weight}, HEAVY}
                                       : (pair){{other, own}, {other_weight, own_weight}, LIGHT};
     return own_weight != other_weight;
 }
 
-/* The chunk's main piece against all the main pieces of one body, each with its kin. */
-static void meet_mains(finder *job, const hex_map *own, const pair *both) {
-    expanse other;
+/* The chunk's main local against all the main locals of one component, each with its merged minors. */
+static void meet_mains(finder *job, const hex_label_map *own, const pair *both) {
+    mask_stencil other;
     hex_layers found = {0};
-    const uint32_t layers = mains_of(job->bodies, job->plot, both->ends[!both->own]->body, &other);
-    FOR_BITS (y, layers & kin_layers(own)) {
+    const uint32_t layers = mains_of(job->components, job->labels, both->ends[!both->own]->component, &other);
+    FOR_BITS (y, layers & merged_layers(own)) {
         uint32_t cells[KINDS][CHUNK_Z];
         FOR_WORDS (z) {
-            const outlook near = look_round(&other, (int)y, z);
-            const words mine = load_words(kin_rows(own) + (size_t)y * CHUNK_Z + z);
+            const neighbours near = neighbours_in(&other, (int)y, z);
+            const words mine = load_words(merged_rows(own) + (size_t)y * CHUNK_Z + z);
             store_words(cells[SIDE] + z, mine & any_side(near));
-            store_words(cells[FLAT] + z,
+            store_words(cells[VERTICAL] + z,
                         mine & (both->own == HEAVY ? near.toward[HEX_TO_UP] : near.toward[HEX_TO_DOWN]));
         }
         for (int kind = 0; kind < KINDS; kind++) {
             if (!filled_rows(cells[kind])) continue;
             found.of[both->own][kind] |= (uint16_t)(1U << y);
             if (both->own == HEAVY) continue;
-            keep_gaps(job->bodies, job->plot, (int)y, cells[kind], both->weights);
+            keep_gaps(job->components, job->labels, (int)y, cells[kind], both->weights);
             found.of[GAPS][kind] |= (uint16_t)((filled_rows(cells[kind]) != 0) << y);
         }
     }
-    if (!(found.of[both->own][SIDE] | found.of[both->own][FLAT])) return;
+    if (!(found.of[both->own][SIDE] | found.of[both->own][VERTICAL])) return;
     const uint32_t index = contact_of(job, both->ends[HEAVY], both->ends[LIGHT]);
     hex_contact *contact = &job->scratch->contacts.items[index];
     contact->main[both->own] = true;
     hex_add_layers(&contact->layers, &found);
 }
 
-static void find_among_mains(finder *job, hex_map *own, int other_phase) {
-    const hex_body *seen[NEAR];
+static void find_among_mains(finder *job, hex_label_map *own, int other_phase) {
+    const hex_component *seen[NEAR];
     int count = 0;
     for (int way = 0; way < NEAR; way++) {
-        hex_piece *other = &hex_map_near(job->bodies, job->plot, way, other_phase)->main;
-        bool known = !other->body;
-        for (int i = 0; i < count; i++) known |= seen[i] == other->body;
+        hex_local_component *other = &hex_map_near(job->components, job->labels, way, other_phase)->main;
+        bool known = !other->component;
+        for (int i = 0; i < count; i++) known |= seen[i] == other->component;
         if (known) continue;
-        seen[count++] = other->body;
+        seen[count++] = other->component;
         pair both;
-        if (pair_up(job->bodies, &own->main, other, &both)) meet_mains(job, own, &both);
+        if (pair_up(job->components, &own->main, other, &both)) meet_mains(job, own, &both);
     }
 }
 
-/* A layer in which notable pieces meet others. */
+/* A layer in which separate minors meet others. */
 typedef struct meeting {
-    hex_map *own, *others[NEAR];
+    hex_label_map *own, *others[NEAR];
     uint32_t cells[HEX_TO_DOWN + 1][CHUNK_Z]; /* by direction */
     uint32_t gaps[CHUNK_Z];                   /* if the end is LIGHT */
 } meeting;
 
 /* There must be room for it. A light end's has only the gaps, which may be none. */
-SPECIALISED void add_touch(finder *job, hex_piece *const ends[ENDS], int end, hex_touch touch) {
-    hex_labeller *scratch = job->scratch;
+SPECIALISED void add_touch(finder *job, hex_local_component *const ends[ENDS], int end, hex_touch touch) {
+    hex_label_scratch *scratch = job->scratch;
     const uint32_t index = contact_of(job, ends[HEAVY], ends[LIGHT]), layer = 1U << touch.row / CHUNK_Z;
-    const int kind = touch.direction >= HEX_TO_UP ? FLAT : SIDE;
+    const int kind = touch.direction >= HEX_TO_UP ? VERTICAL : SIDE;
     hex_contact *contact = &scratch->contacts.items[index];
     contact->layers.of[end][kind] |= (uint16_t)layer;
     if (end == LIGHT) contact->layers.of[GAPS][kind] |= (uint16_t)(layer * (touch.cells != 0));
     contact->touch_counts[end] += touch.cells != 0;
-    scratch->touches.items[scratch->touches.count] = (hex_loose_touch){touch, index * ENDS + (uint32_t)end};
+    scratch->touches.items[scratch->touches.count] = (hex_pending_touch){touch, index * ENDS + (uint32_t)end};
     scratch->touches.count += touch.cells != 0;
 }
 
-static void weigh_and_add(finder *job, hex_piece *own, hex_piece *other, hex_touch touch) {
+static void weigh_and_add(finder *job, hex_local_component *own, hex_local_component *other, hex_touch touch) {
     pair both;
-    if (!pair_up(job->bodies, own, other, &both) || touch.direction == (both.own == HEAVY ? HEX_TO_DOWN : HEX_TO_UP))
+    if (!pair_up(job->components, own, other, &both) ||
+        touch.direction == (both.own == HEAVY ? HEX_TO_DOWN : HEX_TO_UP))
         return;
-    if (both.own == LIGHT) touch.cells = gaps_among(job->bodies, job->plot, touch.row, touch.cells, both.weights);
+    if (both.own == LIGHT) touch.cells = gaps_among(job->components, job->labels, touch.row, touch.cells, both.weights);
     add_touch(job, both.ends, both.own, touch);
 }
 
-/* The piece at a cell, and its cells in that row from there on: not all of them, but the first few. */
-HEX_INLINE hex_piece *stretch_at(hex_map *map, int row, int x, uint32_t *cells) {
-    hex_lesser *lesser = map->lesser;
-    *cells = kin_rows(map)[row];
+/* The local component at a cell, and its cells in that row from there on: not all of them, but the first few. */
+HEX_INLINE hex_local_component *stretch_at(hex_label_map *map, int row, int x, uint32_t *cells) {
+    hex_minors *minors = map->minors;
+    *cells = merged_rows(map)[row];
     if (*cells >> x & 1) return &map->main;
-    const hex_run *run = hex_run_of(lesser, row, x);
+    const hex_run *run = hex_run_of(minors, row, x);
     *cells = run->cells;
-    return &lesser->pieces[run->label];
+    return &minors->locals[run->label];
 }
 
 /* Takes the first stretch out of a row's cells that meet in a direction. Returns whether that was the last. */
@@ -105,10 +107,11 @@ HEX_INLINE bool meet_in_row(finder *job, meeting *layer, int end, int y, int z, 
     const int x = __builtin_ctz(cells), row = y * CHUNK_Z + z;
     const hex_point to = hex_point_plus((hex_point){x, y, z}, hex_toward(direction));
     uint32_t mine = 0, theirs = 0;
-    hex_piece *own = stretch_at(layer->own, row, x, &mine);
-    hex_piece *other = stretch_at(layer->others[ways[hex_around_of(to)]], hex_wrapped_index(to) / CHUNK_X,
-                                  to.x & (CHUNK_X - 1), &theirs);
-    /* Unless liquids meet, a whole run is between the same two pieces, and the next need not wait for these. */
+    hex_local_component *own = stretch_at(layer->own, row, x, &mine);
+    hex_local_component *other = stretch_at(layer->others[ways[hex_around_of(to)]], hex_wrapped_index(to) / CHUNK_X,
+                                            to.x & (CHUNK_X - 1), &theirs);
+    /* Unless liquids meet, a whole run is between the same two local components, and the next need not wait for these.
+     */
     const uint32_t past_border = to.x < x ? 1U << 1 : to.x > x ? 1U << (CHUNK_X - 1) : 0;
     uint32_t stretch = hex_run_from(cells, past_border, x);
     if (end == ENDS) stretch &= mine & theirs >> (to.x & (CHUNK_X - 1)) << x;
@@ -118,7 +121,8 @@ HEX_INLINE bool meet_in_row(finder *job, meeting *layer, int end, int y, int z, 
     if (end == ENDS)
         weigh_and_add(job, own, other, touch);
     else
-        add_touch(job, (hex_piece *[ENDS]){end == HEAVY ? own : other, end == HEAVY ? other : own}, end, touch);
+        add_touch(job, (hex_local_component *[ENDS]){end == HEAVY ? own : other, end == HEAVY ? other : own}, end,
+                  touch);
     return done;
 }
 
@@ -134,55 +138,57 @@ SPECIALISED void meet_in_layer(finder *job, meeting *layer, int end, int y) {
 /* The end that the chunk's cells are, if it has a liquid and no other is near. Otherwise ENDS: each touch is weighed.
  */
 static int end_for(const finder *job, int own_phase) {
-    const uint16_t liquid = job->plot->maps[LIQUID].fluid;
-    if (liquid == WALL || liquids_meet(job->bodies, job->plot) || !job->bodies->weights[liquid]) return ENDS;
+    const uint16_t liquid = job->labels->maps[LIQUID].fluid;
+    if (liquid == WALL || liquids_meet(job->components, job->labels) || !job->components->weights[liquid]) return ENDS;
     return own_phase == LIQUID ? HEAVY : LIGHT;
 }
 
-static bool has_notable(const hex_map *map) { return map->lesser && map->lesser->notable_layers; }
+static bool has_separate(const hex_label_map *map) { return map->minors && map->minors->separate_layers; }
 
-/* Wherever either cell is a notable piece's. */
-static void find_among_lesser(finder *job, int own_phase, int other_phase) {
+/* Wherever either cell is a separate minor's. */
+static void find_among_minors(finder *job, int own_phase, int other_phase) {
     meeting layer;
-    hex_map *own = layer.own = &job->plot->maps[own_phase];
-    const uint32_t *none = job->bodies->no_cells.rows, *notable = own->lesser ? own->lesser->notable.rows : none;
-    expanse mains, lesser;
-    const hex_body *done = job->puddled && own_phase == LIQUID ? job->plot->maps[GAS].main.body : NULL;
+    hex_label_map *own = layer.own = &job->labels->maps[own_phase];
+    const uint32_t *none = job->components->no_cells.rows, *separate = own->minors ? own->minors->separate.rows : none;
+    mask_stencil mains, minors;
+    const hex_component *done = job->surface_done && own_phase == LIQUID ? job->labels->maps[GAS].main.component : NULL;
     uint32_t layers = 0, main_layers = 0;
     for (int way = 0; way < NEAR; way++) {
-        const hex_map *map = layer.others[way] = hex_map_near(job->bodies, job->plot, way, other_phase);
-        const bool reaches = has_notable(map) && !(job->puddled && own_phase == GAS && way == SELF);
-        mains.rows[way] = map->main.body == done ? none : kin_rows(map);
-        main_layers |= map->main.body == done ? 0 : layers_reached(way, kin_layers(map));
-        lesser.rows[way] = reaches ? map->lesser->notable.rows : none;
-        layers |= reaches ? layers_reached(way, map->lesser->notable_layers) : 0;
+        const hex_label_map *map = layer.others[way] = hex_map_near(job->components, job->labels, way, other_phase);
+        const bool reaches = has_separate(map) && !(job->surface_done && own_phase == GAS && way == SELF);
+        mains.rows[way] = map->main.component == done ? none : merged_rows(map);
+        main_layers |= map->main.component == done ? 0 : layers_reached(way, merged_layers(map));
+        minors.rows[way] = reaches ? map->minors->separate.rows : none;
+        layers |= reaches ? layers_reached(way, map->minors->separate_layers) : 0;
     }
-    hex_mask liquid; /* the puddles have yet to meet the notable gas, as if they were part of the main piece */
-    if (job->puddled && own_phase == GAS && has_notable(own)) {
-        liquid = layer.others[SELF]->lesser->kin;
-        hex_mask_add(&liquid, &layer.others[SELF]->lesser->notable);
+    hex_mask liquid; /* the minors of liquid have yet to meet those of gas, so they join the main local */
+    if (job->surface_done && own_phase == GAS && has_separate(own)) {
+        liquid = layer.others[SELF]->minors->merged;
+        hex_mask_add(&liquid, &layer.others[SELF]->minors->separate);
         mains.rows[SELF] = liquid.rows;
         main_layers = UINT16_MAX;
     }
-    layers = (layers & kin_layers(own)) | (own->lesser ? own->lesser->notable_layers & (layers | main_layers) : 0);
+    layers = (layers & merged_layers(own)) | (own->minors ? own->minors->separate_layers & (layers | main_layers) : 0);
     const int end = layers ? end_for(job, own_phase) : ENDS;
     FOR_BITS (y, layers) {
         words any = {0};
         FOR_WORDS (z) {
             const size_t at = (size_t)y * CHUNK_Z + (size_t)z;
-            const words own_lesser = load_words(notable + at), own_all = own_lesser | load_words(kin_rows(own) + at);
-            const outlook near_main = look_round(&mains, (int)y, z), near_lesser = look_round(&lesser, (int)y, z);
+            const words own_minors = load_words(separate + at),
+                        own_all = own_minors | load_words(merged_rows(own) + at);
+            const neighbours near_main = neighbours_in(&mains, (int)y, z),
+                             near_minors = neighbours_in(&minors, (int)y, z);
             UNROLLED
             for (int way = HEX_TO_SIDE; way <= HEX_TO_DOWN; way++) {
-                const words cells = (own_lesser & near_main.toward[way]) | (own_all & near_lesser.toward[way]);
+                const words cells = (own_minors & near_main.toward[way]) | (own_all & near_minors.toward[way]);
                 store_words(layer.cells[way] + z, cells);
                 any |= cells;
             }
         }
         if (!filled(any)) continue;
         if (end == LIGHT) {
-            const int32_t weights[ENDS] = {job->bodies->weights[job->plot->maps[LIQUID].fluid], 0};
-            keep_gaps(job->bodies, job->plot, (int)y, memset(layer.gaps, UINT8_MAX, sizeof layer.gaps), weights);
+            const int32_t weights[ENDS] = {job->components->weights[job->labels->maps[LIQUID].fluid], 0};
+            keep_gaps(job->components, job->labels, (int)y, memset(layer.gaps, UINT8_MAX, sizeof layer.gaps), weights);
             meet_in_layer(job, &layer, LIGHT, (int)y);
         } else if (end == HEAVY) {
             meet_in_layer(job, &layer, HEAVY, (int)y);
@@ -193,19 +199,20 @@ static void find_among_lesser(finder *job, int own_phase, int other_phase) {
 }
 
 static void find_between(finder *job, int own_phase, int other_phase) {
-    hex_map *own = &job->plot->maps[own_phase];
+    hex_label_map *own = &job->labels->maps[own_phase];
     if (own->fluid == WALL) return;
     find_among_mains(job, own, other_phase);
-    find_among_lesser(job, own_phase, other_phase);
+    find_among_minors(job, own_phase, other_phase);
 }
 
-void ISA(hex_find_contacts)(hex_bodies *bodies, int32_t chunk, hex_labeller *scratch) {
-    finder job = {bodies, &bodies->plots[chunk], scratch, 0, false};
+void ISA(hex_find_contacts)(hex_components *components, int32_t chunk, hex_label_scratch *scratch) {
+    finder job = {components, &components->by_chunk[chunk], scratch, 0, false};
     scratch->contacts.count = scratch->touches.count = 0;
-    job.puddled = has_notable(&job.plot->maps[LIQUID]) && job.plot->maps[GAS].main.body && end_for(&job, GAS) == LIGHT;
-    if (job.puddled) find_puddles(&job);
+    job.surface_done =
+        has_separate(&job.labels->maps[LIQUID]) && job.labels->maps[GAS].main.component && end_for(&job, GAS) == LIGHT;
+    if (job.surface_done) find_surface_contacts(&job);
     find_between(&job, GAS, LIQUID);
     find_between(&job, LIQUID, GAS);
-    if (liquids_meet(bodies, job.plot)) find_between(&job, LIQUID, LIQUID);
-    keep_contacts(job.plot, scratch);
+    if (liquids_meet(components, job.labels)) find_between(&job, LIQUID, LIQUID);
+    keep_contacts(job.labels, scratch);
 }

@@ -1,4 +1,4 @@
-/* Finds the main piece of a mask by flooding it, a layer at a time. Most of a layer is reached at once from the one
+/* Finds the main local of a mask by flooding it, a layer at a time. Most of a layer is reached at once from the one
  * above or below, so it takes few steps. */
 #include "fields/vector/passes.h"
 
@@ -29,13 +29,13 @@ HEX_INLINE words along_x(words flooded, words open) {
 }
 
 /* The longest run of the fullest row, and what a straight way along z from it reaches. Returns the layer. */
-static int plant_seed(const uint32_t *mask, uint32_t layers, uint32_t *piece) {
+static int plant_seed(const uint32_t *mask, uint32_t layers, uint32_t *local) {
     const int row = fullest_row(mask, layers), layer = row / CHUNK_Z * CHUNK_Z;
     uint32_t cells = mask[row];
     for (uint32_t longer = cells; cells != UINT32_MAX && (longer &= longer >> 1);) cells = longer;
-    piece[row] = cells == UINT32_MAX ? cells : hex_run_from(mask[row], 0, __builtin_ctz(cells));
-    for (int at = row + 1; at < layer + CHUNK_Z; at++) piece[at] = piece[at - 1] & mask[at];
-    for (int at = row - 1; at >= layer; at--) piece[at] = piece[at + 1] & mask[at];
+    local[row] = cells == UINT32_MAX ? cells : hex_run_from(mask[row], 0, __builtin_ctz(cells));
+    for (int at = row + 1; at < layer + CHUNK_Z; at++) local[at] = local[at - 1] & mask[at];
+    for (int at = row - 1; at >= layer; at--) local[at] = local[at + 1] & mask[at];
     return row / CHUNK_Z;
 }
 
@@ -63,10 +63,10 @@ HEX_INLINE void flood_layer(words flooded[LAYER_VECTORS], const uint32_t *mask) 
     }
 }
 
-uint32_t ISA(hex_flood)(const uint32_t mask[CHUNK_ROWS], uint32_t layers, uint32_t piece[CHUNK_ROWS]) {
-    memset(piece, 0, CHUNK_ROWS * sizeof *piece);
+uint32_t ISA(hex_flood_fill)(const uint32_t mask[CHUNK_ROWS], uint32_t layers, uint32_t local[CHUNK_ROWS]) {
+    memset(local, 0, CHUNK_ROWS * sizeof *local);
 
-    uint32_t waiting = 1U << plant_seed(mask, layers, piece), reached_layers = 0;
+    uint32_t waiting = 1U << plant_seed(mask, layers, local), reached_layers = 0;
     while (waiting) {
         const int y = __builtin_ctz(waiting), at = y * CHUNK_Z;
         const int above = y < CHUNK_Y - 1 ? at + CHUNK_Z : at, below = y > 0 ? at - CHUNK_Z : at;
@@ -74,15 +74,15 @@ uint32_t ISA(hex_flood)(const uint32_t mask[CHUNK_ROWS], uint32_t layers, uint32
         reached_layers |= 1U << y;
         words flooded[LAYER_VECTORS], up = {0}, down = {0};
         FOR_WORDS (z) {
-            const words reached = load_words(piece + above + z) | load_words(piece + below + z);
-            flooded[z / WORDS] = load_words(piece + at + z) | reached;
+            const words reached = load_words(local + above + z) | load_words(local + below + z);
+            flooded[z / WORDS] = load_words(local + at + z) | reached;
             flooded[z / WORDS] &= load_words(mask + at + z);
         }
         flood_layer(flooded, mask + at);
         FOR_WORDS (z) {
-            store_words(piece + at + z, flooded[z / WORDS]);
-            up |= flooded[z / WORDS] & load_words(mask + above + z) & ~load_words(piece + above + z);
-            down |= flooded[z / WORDS] & load_words(mask + below + z) & ~load_words(piece + below + z);
+            store_words(local + at + z, flooded[z / WORDS]);
+            up |= flooded[z / WORDS] & load_words(mask + above + z) & ~load_words(local + above + z);
+            down |= flooded[z / WORDS] & load_words(mask + below + z) & ~load_words(local + below + z);
         }
         waiting |= (uint32_t)(filled(up) != 0) << y << 1 | (uint32_t)(filled(down) != 0) << y >> 1;
     }
@@ -90,24 +90,24 @@ uint32_t ISA(hex_flood)(const uint32_t mask[CHUNK_ROWS], uint32_t layers, uint32
 }
 
 /* The cells of a layer that lie on the upright faces of a set. */
-static void find_rim(uint32_t rim[CHUNK_Z], uint32_t ways) {
-    for (int z = 0; z < CHUNK_Z; z++) rim[z] = (ways >> LEFT & 1) | (ways >> RIGHT & 1) << (CHUNK_X - 1);
-    if (ways >> BEFORE & 1) rim[0] = UINT32_MAX;
-    if (ways >> AFTER & 1) rim[CHUNK_Z - 1] = UINT32_MAX;
+static void find_border(uint32_t border[CHUNK_Z], uint32_t ways) {
+    for (int z = 0; z < CHUNK_Z; z++) border[z] = (ways >> LEFT & 1) | (ways >> RIGHT & 1) << (CHUNK_X - 1);
+    if (ways >> BEFORE & 1) border[0] = UINT32_MAX;
+    if (ways >> AFTER & 1) border[CHUNK_Z - 1] = UINT32_MAX;
 }
 
 /* What is kept of one layer is all that the next can touch, so it is done in place. */
-bool ISA(hex_drop_sheets)(uint32_t cells[CHUNK_ROWS], uint32_t layers, uint32_t ways) {
-    uint32_t rim[CHUNK_Z];
-    find_rim(rim, ways);
+bool ISA(hex_drop_flats)(uint32_t cells[CHUNK_ROWS], uint32_t layers, uint32_t ways) {
+    uint32_t border[CHUNK_Z];
+    find_border(border, ways);
     words dropped = {0};
     FOR_BITS (y, layers & ~((ways >> BELOW & 1) | (ways >> ABOVE & 1) << (CHUNK_Y - 1))) {
         uint32_t *layer = cells + (size_t)y * CHUNK_Z;
-        const uint32_t *above = y < CHUNK_Y - 1 ? layer + CHUNK_Z : rim, *below = y > 0 ? layer - CHUNK_Z : rim;
+        const uint32_t *above = y < CHUNK_Y - 1 ? layer + CHUNK_Z : border, *below = y > 0 ? layer - CHUNK_Z : border;
         words kept[LAYER_VECTORS];
         FOR_WORDS (z)
             kept[z / WORDS] =
-                load_words(layer + z) & (load_words(above + z) | load_words(below + z) | load_words(rim + z));
+                load_words(layer + z) & (load_words(above + z) | load_words(below + z) | load_words(border + z));
         flood_layer(kept, layer);
         FOR_WORDS (z) {
             dropped |= load_words(layer + z) & ~kept[z / WORDS];

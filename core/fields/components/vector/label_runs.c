@@ -1,4 +1,4 @@
-/* Labels the lesser pieces of a map: joins the runs that touch, and numbers what that leaves. */
+/* Labels the minors of a map, by union-find over the runs of cells along x. */
 #include "fields/vector/passes.h"
 
 enum { MANY_RUNS = 32, RUNS_AT_ONCE = 4 };
@@ -9,7 +9,7 @@ typedef struct forest {
     hex_run *runs;
     uint16_t *fluids, *parents; /* by run */
     uint16_t first[CHUNK_ROWS];
-    int run_count, piece_count;
+    int run_count, local_count;
 } forest;
 
 /* How many a row has is too hard to guess for a branch, so the first few are written in any case. */
@@ -25,7 +25,8 @@ HEX_INLINE hex_run *list_row(hex_run *run, uint32_t row, uint32_t cells, uint32_
     return end;
 }
 
-static void list_runs(forest *job, const hex_bodies *bodies, const hex_leftover *from, hex_labeller *scratch) {
+static void list_runs(forest *job, const hex_components *components, const hex_minor_cells *from,
+                      hex_label_scratch *scratch) {
     hex_run *run = job->runs =
         HEX_RESERVE(scratch->runs, (size_t)__builtin_popcount(from->cells->layers) * CHUNK_LAYER + RUNS_AT_ONCE);
     FOR_BITS (y, from->cells->layers)
@@ -34,13 +35,13 @@ static void list_runs(forest *job, const hex_bodies *bodies, const hex_leftover 
             job->first[row] = (uint16_t)(run - job->runs);
             run = list_row(run, row, job->cells[row], job->starts->rows[row]);
         }
-    job->piece_count = job->run_count = (int)(run - job->runs);
+    job->local_count = job->run_count = (int)(run - job->runs);
     job->fluids = HEX_RESERVE(scratch->fluids, (size_t)job->run_count);
     job->parents = HEX_RESERVE(scratch->parents, (size_t)job->run_count);
     for (int i = 0; i < job->run_count; i++) job->parents[i] = (uint16_t)i, job->fluids[i] = from->fluid;
     for (int i = 0; from->blocks && i < job->run_count; i++) {
         const int cell = job->runs[i].row * CHUNK_X + __builtin_ctz(job->runs[i].cells);
-        job->fluids[i] = bodies->fluids[hex_chunk_block(from->blocks, cell)];
+        job->fluids[i] = components->fluids[hex_chunk_block(from->blocks, cell)];
     }
 }
 
@@ -65,19 +66,19 @@ HEX_INLINE void join_rows(forest *job, int row, int other_row, int shift, uint32
         if (job->fluids[own_run] != job->fluids[other_run]) continue;
         const uint16_t own = root_of(job->parents, own_run), other = root_of(job->parents, other_run);
         job->parents[HEX_MAX(own, other)] = HEX_MIN(own, other);
-        job->piece_count -= own != other;
+        job->local_count -= own != other;
     }
 }
 
-/* With many runs, most are often one piece's, such as the air under a roof. A flood joins those at once. */
+/* With many runs, most are often one local component's, such as the air under a roof. A flood joins those at once. */
 static void join_largest(forest *job, uint32_t layers, hex_mask *loose) {
-    ISA(hex_flood)(job->cells, layers, loose->rows);
+    ISA(hex_flood_fill)(job->cells, layers, loose->rows);
     int root = 0;
     while (!(job->runs[root].cells & loose->rows[job->runs[root].row])) root++;
     for (int i = root + 1; i < job->run_count; i++) {
         const bool flooded = job->runs[i].cells & loose->rows[job->runs[i].row];
         job->parents[i] = (uint16_t)(flooded ? root : i);
-        job->piece_count -= flooded;
+        job->local_count -= flooded;
     }
     FOR_MASK (at) store_words(loose->rows + at, load_words(job->cells + at) & ~load_words(loose->rows + at));
     job->loose = loose->rows;
@@ -96,47 +97,47 @@ HEX_INLINE void join_onward(forest *job, int row, uint32_t alike) {
     join_rows(job, row, row + 1, slant, meetings(job, row, row + 1, slant) & ~(third & alike));
 }
 
-/* A run's parent comes before it, so it has its piece's number by then. */
-static void number_pieces(const forest *job, hex_lesser *lesser, int32_t chunk) {
-    hex_run *runs = lesser->runs;
+/* A run's parent comes before it, so it has its local component's number by then. */
+static void number_locals(const forest *job, hex_minors *minors, int32_t chunk) {
+    hex_run *runs = minors->runs;
     uint16_t next = 0;
     for (int i = 0; i < job->run_count; i++) {
         runs[i] = job->runs[i];
         runs[i].label = next; /* a root is its own parent, so it keeps this */
         runs[i].label = runs[job->parents[i]].label;
         if (job->parents[i] == i)
-            lesser->pieces[next++] =
-                (hex_piece){.chunk = chunk, .fluid = job->fluids[i], .floor = runs[i].row / CHUNK_Z, .dangles = true};
-        lesser->pieces[runs[i].label].crown = (uint16_t)(runs[i].row * CHUNK_X + 31 - __builtin_clz(runs[i].cells));
+            minors->locals[next++] = (hex_local_component){
+                .chunk = chunk, .fluid = job->fluids[i], .floor = runs[i].row / CHUNK_Z, .is_leaf = true};
+        minors->locals[runs[i].label].last_cell = (uint16_t)(runs[i].row * CHUNK_X + 31 - __builtin_clz(runs[i].cells));
     }
 }
 
-hex_lesser *ISA(hex_label_lesser)(const hex_bodies *bodies, hex_leftover from, hex_lesser *spare,
-                                  hex_labeller *scratch) {
+hex_minors *ISA(hex_label_minors)(const hex_components *components, hex_minor_cells from, hex_minors *spare,
+                                  hex_label_scratch *scratch) {
     forest job;
     job.cells = job.loose = from.cells->rows;
     job.starts = from.starts;
     hex_mask loose;
-    list_runs(&job, bodies, &from, scratch);
+    list_runs(&job, components, &from, scratch);
     if (job.run_count >= MANY_RUNS && !from.blocks) join_largest(&job, from.cells->layers, &loose);
     FOR_BITS (y, from.cells->layers)
         FOR_BITS (z, filled_rows(job.loose + (size_t)y * CHUNK_Z))
             join_onward(&job, (int)(y * CHUNK_Z + z), from.blocks ? 0 : UINT32_MAX);
 
-    const size_t tail = (size_t)job.piece_count * sizeof(hex_piece) + (size_t)job.run_count * sizeof(hex_run);
-    hex_lesser *lesser = spare;
+    const size_t tail = (size_t)job.local_count * sizeof(hex_local_component) + (size_t)job.run_count * sizeof(hex_run);
+    hex_minors *minors = spare;
     if (!spare || spare->size < tail) {
         free(spare);
-        lesser = hex_new_aligned(sizeof *lesser + tail + tail / 2);
-        lesser->size = tail + tail / 2;
+        minors = hex_new_aligned(sizeof *minors + tail + tail / 2);
+        minors->size = tail + tail / 2;
     }
-    lesser->cells = *from.cells;
-    lesser->starts = *from.starts;
-    memcpy(lesser->first, job.first, sizeof job.first);
-    lesser->sifted = false;
-    lesser->count = (uint32_t)job.piece_count;
-    lesser->run_count = (uint32_t)job.run_count;
-    lesser->runs = (hex_run *)(lesser->pieces + lesser->count);
-    number_pieces(&job, lesser, from.chunk);
-    return lesser;
+    minors->cells = *from.cells;
+    minors->starts = *from.starts;
+    memcpy(minors->first, job.first, sizeof job.first);
+    minors->classified = false;
+    minors->count = (uint32_t)job.local_count;
+    minors->run_count = (uint32_t)job.run_count;
+    minors->runs = (hex_run *)(minors->locals + minors->count);
+    number_locals(&job, minors, from.chunk);
+    return minors;
 }

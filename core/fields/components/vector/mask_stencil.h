@@ -34,19 +34,19 @@ HEX_INLINE void fetch(const void *bytes, size_t size) {
     for (size_t at = 0; at < size; at += 64) __builtin_prefetch((const char *)bytes + at);
 }
 
-HEX_INLINE bool outgrows_cache(const hex_bodies *bodies) { return bodies->world->grid.count > TINY_WORLD; }
+HEX_INLINE bool outgrows_cache(const hex_components *components) { return components->world->grid.count > TINY_WORLD; }
 
 /* One mask for a chunk and for each that adjoins it, by way. */
-typedef struct expanse {
+typedef struct mask_stencil {
     const uint32_t *rows[NEAR];
-} expanse;
+} mask_stencil;
 
 /* By direction, the cells whose neighbour there is in the mask. */
-typedef struct outlook {
+typedef struct neighbours {
     words toward[HEX_TO_DOWN + 1];
-} outlook;
+} neighbours;
 
-SPECIALISED outlook look_round(const expanse *mask, int y, int z) {
+SPECIALISED neighbours neighbours_in(const mask_stencil *mask, int y, int z) {
     const int layer = y * CHUNK_Z, at = layer + z, last_rows = layer + CHUNK_Z - WORDS;
     const bool first = z == 0, last = z + WORDS == CHUNK_Z;
     const uint32_t *const *rows = mask->rows;
@@ -59,7 +59,7 @@ SPECIALISED outlook look_round(const expanse *mask, int y, int z) {
         last ? next_rows(right, load_words(rows[AFTER_RIGHT] + layer)) : load_words(rows[RIGHT] + at + 1);
     const words before_left =
         first ? previous_rows(load_words(rows[BEFORE_LEFT] + last_rows), left) : load_words(rows[LEFT] + at - 1);
-    return (outlook){{
+    return (neighbours){{
         own,
         own >> 1 | right << 31,
         by_parity(after, after >> 1 | after_right << 31),
@@ -72,14 +72,14 @@ SPECIALISED outlook look_round(const expanse *mask, int y, int z) {
     }};
 }
 
-HEX_INLINE words any_side(outlook near) {
+HEX_INLINE words any_side(neighbours near) {
     words cells = {0};
     UNROLLED
     for (int side = 0; side < HEX_SIDES; side++) cells |= near.toward[HEX_TO_SIDE + side];
     return cells;
 }
 
-HEX_INLINE words any_way(outlook near) { return any_side(near) | near.toward[HEX_TO_UP] | near.toward[HEX_TO_DOWN]; }
+HEX_INLINE words any_way(neighbours near) { return any_side(near) | near.toward[HEX_TO_UP] | near.toward[HEX_TO_DOWN]; }
 
 /* The layers of a chunk that may touch a cell in these layers of the chunk along a way. */
 static inline uint32_t layers_reached(int way, uint32_t layers) {
@@ -88,31 +88,32 @@ static inline uint32_t layers_reached(int way, uint32_t layers) {
     return way == SELF ? (layers | layers << 1 | layers >> 1) & UINT16_MAX : layers;
 }
 
-HEX_INLINE const uint32_t *kin_rows(const hex_map *map) {
-    return map->lesser ? map->lesser->kin.rows : map->cells->rows;
+HEX_INLINE const uint32_t *merged_rows(const hex_label_map *map) {
+    return map->minors ? map->minors->merged.rows : map->cells->rows;
 }
-HEX_INLINE uint32_t kin_layers(const hex_map *map) {
-    return map->lesser ? map->lesser->kin_layers : map->cells->layers;
+HEX_INLINE uint32_t merged_layers(const hex_label_map *map) {
+    return map->minors ? map->minors->merged_layers : map->cells->layers;
 }
 
-/* The main pieces in and around a chunk that belong to a body, and their kin. Returns the layers that may touch them.
- */
-static inline uint32_t mains_of(const hex_bodies *bodies, const hex_plot *plot, const hex_body *body, expanse *mask) {
+/* The cells of a component that are in main locals or merged minors, in and around a chunk. Returns the layers that
+ * may touch them. */
+static inline uint32_t mains_of(const hex_components *components, const hex_chunk_labels *labels,
+                                const hex_component *component, mask_stencil *mask) {
     uint32_t layers = 0;
     for (int way = 0; way < NEAR; way++) {
-        const hex_map *map = hex_map_near(bodies, plot, way, body->fluid == HEX_AIR ? GAS : LIQUID);
-        mask->rows[way] = map->main.body == body ? kin_rows(map) : bodies->no_cells.rows;
-        layers |= map->main.body == body ? layers_reached(way, kin_layers(map)) : 0;
+        const hex_label_map *map = hex_map_near(components, labels, way, component->fluid == HEX_AIR ? GAS : LIQUID);
+        mask->rows[way] = map->main.component == component ? merged_rows(map) : components->no_cells.rows;
+        layers |= map->main.component == component ? layers_reached(way, merged_layers(map)) : 0;
     }
     return layers;
 }
 
 /* Whether a chunk and those that adjoin it hold two liquids between them. */
-static inline bool liquids_meet(const hex_bodies *bodies, const hex_plot *plot) {
-    const uint16_t own = plot->maps[LIQUID].fluid;
+static inline bool liquids_meet(const hex_components *components, const hex_chunk_labels *labels) {
+    const uint16_t own = labels->maps[LIQUID].fluid;
     bool meet = own == MIXED;
     for (int way = 0; way < SELF; way++) {
-        const uint16_t other = hex_map_near(bodies, plot, way, LIQUID)->fluid;
+        const uint16_t other = hex_map_near(components, labels, way, LIQUID)->fluid;
         meet |= other != own && other != WALL;
     }
     return meet;

@@ -1,4 +1,4 @@
-/* A vector of cells as the spreading sees it: their neighbours, their blocks' traits, and which of them step. */
+/* A vector of cells as the diffusion sees it: their neighbours, their blocks' traits, and which of them step. */
 #ifndef HEX_FIELDS_DIFFUSION_VECTOR_CELL_VECTOR_H
 #define HEX_FIELDS_DIFFUSION_VECTOR_CELL_VECTOR_H
 
@@ -9,32 +9,32 @@
 /* A vector is then a whole row, too. */
 enum { HAS_SHUFFLES = HEX_LANES == CHUNK_X };
 
-/* A row's share of the weather, by direction. The dithers are doubled. */
+/* A row's share of the draws, by direction. The dithers are doubled. */
 typedef struct edges {
-    hex_lanes dithers[HEX_TO_DOWN + 1], pulses[HEX_TO_DOWN + 1];
+    hex_lanes dithers[HEX_TO_DOWN + 1], thresholds[HEX_TO_DOWN + 1];
 } edges;
 
-typedef struct spreader {
+typedef struct chunk_job {
     const hex_fields *fields;
-    const hex_traits *traits;
-    hex_new_spans *spans;
+    const hex_diffusion_traits *traits;
+    hex_new_vectors *vectors;
     hex_source values[AROUND], low[AROUND], high[AROUND];
     edges edges[4]; /* by the parity of y and z */
     hex_point origin;
     uint32_t due[AROUND]; /* the cells in each row of the chunks around that step on this tick */
     bool all_due, any_high;
-} spreader;
+} chunk_job;
 
 /* A vector of cells as it is worked on. */
-typedef struct span {
+typedef struct cell_vector {
     vicinity values, low, high;
     hex_lanes unsettled;
-    const spreader *job;
+    const chunk_job *job;
     const edges *edges;
     hex_point at;   /* in the chunk */
     bool usual_ids; /* the blocks have only those: see `trait`. Then `high` is not set */
     bool all_due;
-} span;
+} cell_vector;
 
 HEX_INLINE hex_lanes shift_down(hex_lanes lanes, int bits) {
     return (hex_lanes)((hex_pairs)lanes >> bits) & hex_lanes_of(255 >> bits);
@@ -77,17 +77,19 @@ HEX_INLINE hex_lanes look_up_small(const uint8_t *table, hex_lanes ids) {
  * which a shuffle gives 0 as every table does. */
 enum { GIVEN_BIT = 5, USUAL_IDS = 1 << GIVEN_BIT | 15 };
 
-HEX_INLINE hex_lanes trait(const span *cells, const uint8_t *table, int direction) {
+HEX_INLINE hex_lanes trait(const cell_vector *cells, const uint8_t *table, int direction) {
     const hex_lanes low = cells->low.toward[direction];
     if (!cells->usual_ids) return look_up(table, low, cells->high.toward[direction]);
     return select_by_bit(low, GIVEN_BIT, look_up_small(table + (1 << GIVEN_BIT), low), look_up_small(table, low));
 }
 
 /* With shuffles for tables, it is quicker to work out an edge across which nothing moves than to guess that wrongly. */
-HEX_INLINE bool is_worth_skipping(const span *cells, hex_lanes open) { return !cells->usual_ids && !to_bits(open); }
+HEX_INLINE bool is_worth_skipping(const cell_vector *cells, hex_lanes open) {
+    return !cells->usual_ids && !to_bits(open);
+}
 
 /* The lanes whose neighbour in a direction takes a step on this tick. */
-HEX_INLINE hex_lanes due(const span *cells, int direction) {
+HEX_INLINE hex_lanes due(const cell_vector *cells, int direction) {
     if (cells->all_due) return hex_lanes_of(-1);
     hex_point to = hex_point_plus((hex_point){0, cells->at.y, cells->at.z}, hex_toward(direction));
     const uint32_t *row = &cells->job->due[hex_around_of((hex_point){0, to.y, to.z})];
@@ -95,8 +97,8 @@ HEX_INLINE hex_lanes due(const span *cells, int direction) {
     return to_mask(bits >> cells->at.x);
 }
 
-HEX_INLINE lane_stream draws_of(const span *cells) {
-    const hex_stream stream = cells->job->fields->weather.losses;
+HEX_INLINE lane_stream draws_of(const cell_vector *cells) {
+    const hex_stream stream = cells->job->fields->draws.losses;
     const hex_point origin = cells->job->origin,
                     at = {origin.x + cells->at.x, origin.y + cells->at.y, origin.z + cells->at.z};
     return (lane_stream){.counter = hex_draw_counter(stream, at), .key = stream.key};

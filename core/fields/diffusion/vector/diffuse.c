@@ -20,16 +20,17 @@ HEX_INLINE bool has_usual_ids(const vicinity *low) {
 
 /* The quick way is for a chunk that steps as a whole, and blocks with the usual ids. Returns the rows that it leaves.
  */
-SPECIALISED uint32_t spread_rows(hex_spread *result, const spreader *job, int field, int y, uint32_t rows, bool quick) {
+SPECIALISED uint32_t diffuse_rows(hex_diffusion_result *result, const chunk_job *job, int quantity, int y,
+                                  uint32_t rows, bool quick) {
     const stencil values = stencil_of(job->values, y), low = stencil_of(job->low, y), high = stencil_of(job->high, y);
     hex_lanes unsettled = {0};
     uint32_t left = 0;
     FOR_BITS (z, rows)
         FOR_LANES (x) {
-            span cells;
+            cell_vector cells;
             cells.values = vicinity_of(&values, x, z, z & 1);
-            if (field == SPREAD_HEAT ? !job->traits->any_held && is_plain(&cells.values, HEX_AMBIENT_HEAT)
-                                     : is_plain(&cells.values, 0))
+            if (quantity == HEAT ? !job->traits->any_held && is_plain(&cells.values, HEX_AMBIENT_HEAT)
+                                 : is_plain(&cells.values, 0))
                 continue;
             cells.low = vicinity_of(&low, x, z, z & 1);
             cells.usual_ids = quick || (HAS_SHUFFLES && !job->any_high && has_usual_ids(&cells.low));
@@ -42,14 +43,14 @@ SPECIALISED uint32_t spread_rows(hex_spread *result, const spreader *job, int fi
             cells.job = job;
             cells.at = (hex_point){x, y, (int32_t)z};
             cells.edges = &job->edges[(y & 1) * 2 + (z & 1)];
-            const hex_lanes next = field == SPREAD_HEAT ? next_heat(&cells) : next_impurity(&cells);
+            const hex_lanes next = quantity == HEAT ? next_heat(&cells) : next_impurity(&cells);
             const uint32_t changed = to_bits(next != cells.values.toward[HEX_STILL]);
             unsettled |= cells.unsettled;
             result->changed.rows[y * CHUNK_Z + (int)z] |= changed << x;
-            hex_new_span *kept = &job->spans->items[job->spans->count];
+            hex_new_vector *kept = &job->vectors->items[job->vectors->count];
             store(kept->bytes, next);
             kept->first = (uint16_t)hex_cell_index(x, y, (int)z);
-            job->spans->count += changed != 0;
+            job->vectors->count += changed != 0;
         }
     result->unsettled |= (uint16_t)((to_bits(unsettled) != 0) << y);
     return left;
@@ -68,31 +69,33 @@ static void fetch_next_layer(const hex_source sources[AROUND], int y) {
     fetch(next.after_right, 1);
 }
 
-static void spread_layer(hex_spread *result, const spreader *job, int field, int y) {
+static void diffuse_layer(hex_diffusion_result *result, const chunk_job *job, int quantity, int y) {
     uint32_t rows = UINT16_MAX;
     fetch_next_layer(job->values, y);
     fetch_next_layer(job->low, y);
     if (HAS_SHUFFLES && job->all_due && !job->any_high)
-        rows = field == SPREAD_HEAT ? spread_rows(result, job, SPREAD_HEAT, y, rows, true)
-                                    : spread_rows(result, job, SPREAD_IMPURITY, y, rows, true);
-    if (rows) spread_rows(result, job, field, y, rows, false);
+        rows = quantity == HEAT ? diffuse_rows(result, job, HEAT, y, rows, true)
+                                : diffuse_rows(result, job, IMPURITY, y, rows, true);
+    if (rows) diffuse_rows(result, job, quantity, y, rows, false);
 }
 
-HEX_INLINE hex_lanes by_turns(int even, int odd) { return (hex_lanes)((hex_pairs){0} + (uint16_t)(even | odd << 8)); }
+HEX_INLINE hex_lanes alternating(int even, int odd) {
+    return (hex_lanes)((hex_pairs){0} + (uint16_t)(even | odd << 8));
+}
 
-static void lay_out_edges(spreader *job) {
-    const hex_weather *weather = &job->fields->weather;
+static void lay_out_edges(chunk_job *job) {
+    const hex_diffusion_draws *draws = &job->fields->draws;
     for (int parities = 0; parities < 4; parities++)
         for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++) {
             int even = hex_edge_colour((hex_point){0, parities >> 1, parities & 1}, direction);
             int odd = hex_edge_colour((hex_point){1, parities >> 1, parities & 1}, direction);
-            job->edges[parities].dithers[direction] = by_turns(2 * weather->dithers[even], 2 * weather->dithers[odd]);
-            job->edges[parities].pulses[direction] = by_turns(weather->pulses[even], weather->pulses[odd]);
+            job->edges[parities].dithers[direction] = alternating(2 * draws->dithers[even], 2 * draws->dithers[odd]);
+            job->edges[parities].thresholds[direction] = alternating(draws->thresholds[even], draws->thresholds[odd]);
         }
 }
 
 /* Only the chunks that adjoin are read, and so unpacked. The middle one stands in for the others. */
-static void look_around(spreader *job, const hex_spread *result, const hex_chunk *chunks[AROUND]) {
+static void look_around(chunk_job *job, const hex_diffusion_result *result, const hex_chunk *chunks[AROUND]) {
     const hex_world *world = job->fields->world;
     job->all_due = true;
     job->any_high = false;
@@ -107,27 +110,27 @@ static void look_around(spreader *job, const hex_spread *result, const hex_chunk
     }
 }
 
-void ISA(hex_spread_chunk)(hex_spread *result, const hex_fields *fields, hex_spreads *scratch) {
+void ISA(hex_diffuse_chunk)(hex_diffusion_result *result, const hex_fields *fields, hex_diffusion_scratch *scratch) {
     const hex_chunk *chunks[AROUND];
-    spreader job;
+    chunk_job job;
     job.fields = fields;
     job.traits = &fields->traits;
-    job.spans = &scratch->spans;
+    job.vectors = &scratch->vectors;
     job.origin = hex_grid_origin(&fields->world->grid, result->chunk);
     look_around(&job, result, chunks);
     lay_out_edges(&job);
     plane_sources(scratch->uniforms, chunks, HEX_PLANE_BLOCK, job.low);
     plane_sources(scratch->uniforms, chunks, HEX_PLANE_BLOCK_HIGH, job.high);
-    HEX_RESERVE(scratch->spans, (size_t)SPREAD_FIELDS * CHUNK_CELLS / HEX_LANES);
+    HEX_RESERVE(scratch->vectors, (size_t)QUANTITIES * CHUNK_CELLS / HEX_LANES);
     result->changed = (hex_mask){0};
     result->unsettled = 0;
-    result->span_length = HEX_LANES;
-    result->spans[0] = scratch->spans.count;
-    for (int field = 0; field < SPREAD_FIELDS; field++) {
-        if (result->fields >> field & 1) {
-            plane_sources(scratch->uniforms, chunks, hex_spread_plane(field), job.values);
-            FOR_BITS (y, result->layers) spread_layer(result, &job, field, (int)y);
+    result->vector_length = HEX_LANES;
+    result->vectors[0] = scratch->vectors.count;
+    for (int quantity = 0; quantity < QUANTITIES; quantity++) {
+        if (result->fields >> quantity & 1) {
+            plane_sources(scratch->uniforms, chunks, hex_plane_of_quantity(quantity), job.values);
+            FOR_BITS (y, result->layers) diffuse_layer(result, &job, quantity, (int)y);
         }
-        result->spans[field + 1] = scratch->spans.count;
+        result->vectors[quantity + 1] = scratch->vectors.count;
     }
 }

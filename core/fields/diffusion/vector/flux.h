@@ -9,13 +9,13 @@
 #include "fields/diffusion/vector/cell_vector.h"
 
 /* What comes in across the edges in a direction, where they are open. */
-HEX_INLINE hex_lanes inflow(const span *cells, int direction, hex_lanes gap, hex_lanes open) {
+HEX_INLINE hex_lanes inflow(const cell_vector *cells, int direction, hex_lanes gap, hex_lanes open) {
     hex_lanes amount = shift_down(size_of(gap) + cells->edges->dithers[direction], 4);
     return with_sign_of(amount, gap) & open & due(cells, direction);
 }
 
-HEX_INLINE hex_lanes next_heat(span *cells) {
-    const hex_traits *traits = cells->job->traits;
+HEX_INLINE hex_lanes next_heat(cell_vector *cells) {
+    const hex_diffusion_traits *traits = cells->job->traits;
     const hex_lanes heat = cells->values.toward[HEX_STILL], stepping = due(cells, HEX_STILL);
     const hex_lanes conductivity = trait(cells, traits->conductivity, HEX_STILL);
     const hex_lanes held = traits->any_held ? trait(cells, traits->held, HEX_STILL) : hex_lanes_of(0);
@@ -26,7 +26,7 @@ HEX_INLINE hex_lanes next_heat(span *cells) {
         if (is_worth_skipping(cells, steep)) continue;
         hex_lanes rate = -larger(-conductivity, -trait(cells, traits->conductivity, direction));
         unsettled |= steep & (rate > 0);
-        next += inflow(cells, direction, gap, (rate > cells->edges->pulses[direction]));
+        next += inflow(cells, direction, gap, (rate > cells->edges->thresholds[direction]));
     }
     hex_lanes cooling = trait(cells, traits->cooling, HEX_STILL), excess = next - HEX_AMBIENT_HEAT;
     hex_lanes cools = (cooling > random_lanes(draws_of(cells), COOLING_DRAW, FULL_RATE)) & (excess != 0);
@@ -42,7 +42,7 @@ HEX_INLINE hex_lanes soaks(hex_lanes from, hex_lanes into) {
     return hex_select(from == HEX_SOLID, into == HEX_LIQUID, from == into);
 }
 
-HEX_INLINE hex_lanes fades(span *cells, hex_lanes kind) {
+HEX_INLINE hex_lanes fades(cell_vector *cells, hex_lanes kind) {
     const hex_fields *fields = cells->job->fields;
     hex_lanes fading = {0};
     FOR_BITS (id, cells->job->traits->fading) {
@@ -55,8 +55,8 @@ HEX_INLINE hex_lanes fades(span *cells, hex_lanes kind) {
     return fading;
 }
 
-HEX_INLINE hex_lanes next_impurity(span *cells) {
-    const hex_traits *traits = cells->job->traits;
+HEX_INLINE hex_lanes next_impurity(cell_vector *cells) {
+    const hex_diffusion_traits *traits = cells->job->traits;
     const hex_lanes own = cells->values.toward[HEX_STILL], kind = own & 15, ratio = shift_down(own, 4);
     const hex_lanes phase = trait(cells, traits->phase, HEX_STILL);
     hex_lanes next_kind = kind, next_ratio = ratio;
@@ -72,7 +72,7 @@ HEX_INLINE hex_lanes next_impurity(span *cells) {
         open &= (rate > 0) & hex_select(gap > 0, soaks(other_phase, phase), soaks(phase, other_phase));
         cells->unsettled |= open;
         /* A clean cell takes from only one edge in a tick, so that two impurities cannot both enter it. */
-        open &= (rate > cells->edges->pulses[direction]) &
+        open &= (rate > cells->edges->thresholds[direction]) &
                 (alike | (cells->edges->dithers[direction] == 2 * (EDGE_COLOURS - 1)));
         hex_lanes amount = inflow(cells, direction, gap, open);
         next_ratio += amount;

@@ -1,34 +1,34 @@
-/* Gathers one chunk's share of a link's tiers: the cells that the other end can take on this tick. */
+/* Gathers one chunk's share of a link's slices: the cells that the other end can take on this tick. */
 #include "fields/vector/passes.h"
 
 typedef struct gatherer {
-    hex_market *market;
-    const hex_plot *plot;
+    hex_level_scratch *scratch;
+    const hex_chunk_labels *labels;
     int given;
     int32_t weights[ENDS];
-    expanse others, written;
+    mask_stencil others, written;
     uint32_t due[NEAR];
 } gatherer;
 
-/* The cells of a layer, by the direction in which a taker lies. Those of a flat tier are in the first. */
+/* The cells of a layer, by the direction in which a taker lies. Those of a vertical slice are in the first. */
 typedef struct takers {
     uint32_t toward[HEX_SIDES][CHUNK_Z];
 } takers;
 
-/* Marks the cells that may be taken from the main piece by main pieces. */
-HEX_INLINE void add_mains(const gatherer *job, const uint32_t *own, int y, bool flat, takers *found) {
+/* Marks the cells that may be taken from the main local by main locals. */
+HEX_INLINE void add_mains(const gatherer *job, const uint32_t *own, int y, bool vertical, takers *found) {
     uint32_t cells[CHUNK_Z];
-    outlook near[LAYER_VECTORS];
+    neighbours near[LAYER_VECTORS];
     FOR_WORDS (z) {
-        outlook *view = &near[z / WORDS];
-        *view = look_round(&job->others, y, z);
+        neighbours *view = &near[z / WORDS];
+        *view = neighbours_in(&job->others, y, z);
         const words over = job->given == HEAVY ? view->toward[HEX_TO_UP] : view->toward[HEX_TO_DOWN];
-        for (int side = 0; flat && side < HEX_SIDES; side++)
+        for (int side = 0; vertical && side < HEX_SIDES; side++)
             view->toward[HEX_TO_SIDE + side] = side ? (words){0} : over;
         const size_t at = (size_t)y * CHUNK_Z + (size_t)z;
         store_words(cells + z, load_words(own + at) & ~load_words(job->written.rows[SELF] + at) & any_side(*view));
     }
-    if (job->given == LIGHT) keep_gaps(job->market->fields->bodies, job->plot, y, cells, job->weights);
+    if (job->given == LIGHT) keep_gaps(job->scratch->fields->components, job->labels, y, cells, job->weights);
     FOR_WORDS (z)
         for (int side = 0; side < HEX_SIDES; side++)
             store_words(found->toward[side] + z, load_words(cells + z) & near[z / WORDS].toward[HEX_TO_SIDE + side]);
@@ -43,21 +43,21 @@ static uint32_t put_off_beside(const gatherer *job, int z, int side) {
 }
 
 /* A cell that has just moved presses on nothing, and nor does one that takes no step. */
-HEX_INLINE void drop_busy_takers(const gatherer *job, int y, bool flat, takers *found) {
+HEX_INLINE void drop_busy_takers(const gatherer *job, int y, bool vertical, takers *found) {
     FOR_WORDS (z) {
-        const outlook written = look_round(&job->written, y, z);
+        const neighbours written = neighbours_in(&job->written, y, z);
         for (int side = 0; side < HEX_SIDES; side++) {
-            const words busy = flat ? written.toward[HEX_TO_DOWN] : written.toward[HEX_TO_SIDE + side];
+            const words busy = vertical ? written.toward[HEX_TO_DOWN] : written.toward[HEX_TO_SIDE + side];
             store_words(found->toward[side] + z, load_words(found->toward[side] + z) & ~busy);
         }
     }
-    for (int z = 0; job->market->fields->world->focus.tiles.count && z < CHUNK_Z; z++)
+    for (int z = 0; job->scratch->fields->world->focus.tiles.count && z < CHUNK_Z; z++)
         for (int side = 0; side < HEX_SIDES; side++)
-            found->toward[side][z] &= flat ? job->due[y ? SELF : BELOW] : ~put_off_beside(job, z, side);
+            found->toward[side][z] &= vertical ? job->due[y ? SELF : BELOW] : ~put_off_beside(job, z, side);
 }
 
-HEX_INLINE void add_lot(const gatherer *job, int y, const takers *found, uint32_t tier) {
-    hex_market *market = job->market;
+HEX_INLINE void add_batch(const gatherer *job, int y, const takers *found, uint32_t slice) {
+    hex_level_scratch *scratch = job->scratch;
     uint32_t cells[CHUNK_Z], rows = 0;
     FOR_WORDS (z) {
         words any = {0};
@@ -67,9 +67,9 @@ HEX_INLINE void add_lot(const gatherer *job, int y, const takers *found, uint32_
         rows |= filled(any) << z;
     }
     if (!rows) return;
-    const hex_point origin = job->plot->origin;
-    const uint64_t key = market->key;
-    hex_offer *offers = HEX_RESERVE(market->offers, CHUNK_LAYER) + market->offers.count;
+    const hex_point origin = job->labels->origin;
+    const uint64_t key = scratch->key;
+    hex_candidate *candidates = HEX_RESERVE(scratch->candidates, CHUNK_LAYER) + scratch->candidates.count;
     uint64_t least = UINT64_MAX;
     size_t count = 0, best = 0;
     FOR_BITS (z, rows) {
@@ -84,59 +84,61 @@ HEX_INLINE void add_lot(const gatherer *job, int y, const takers *found, uint32_
             sides |= sides >> (32 - HEX_SIDES / 2);
             best = draw < least ? count : best;
             least = HEX_MIN(least, draw);
-            offers[count++] = (hex_offer){draw, (int16_t)at.x, (int16_t)at.z, (uint8_t)sides, false};
+            candidates[count++] = (hex_candidate){draw, (int16_t)at.x, (int16_t)at.z, (uint8_t)sides, false};
         }
     }
-    *HEX_PUSH(market->gathered) =
-        (hex_lot){.first = market->offers.count, .best = offers[best], .tier = tier, .count = (uint16_t)count};
-    market->offers.count += count;
+    *HEX_PUSH(scratch->gathered) = (hex_candidate_batch){
+        .first = scratch->candidates.count, .best = candidates[best], .slice = slice, .count = (uint16_t)count};
+    scratch->candidates.count += count;
 }
 
 /* False if no cell of the chunk takes a step. */
 static bool find_busy_cells(gatherer *job) {
-    const hex_fields *fields = job->market->fields;
+    const hex_fields *fields = job->scratch->fields;
     const hex_world *world = fields->world;
     for (int way = SELF; way >= (job->given == LIGHT ? 0 : SELF); way--) {
-        const int32_t chunk = job->plot->near[way];
-        job->written.rows[way] = fields->written[chunk] ? fields->written[chunk]->rows : fields->bodies->no_cells.rows;
-        job->due[way] = world->focus.tiles.count
-                            ? hex_focus_due_cells(&world->focus, fields->bodies->plots[chunk].origin, world->tick, 1)
-                            : UINT32_MAX;
+        const int32_t chunk = job->labels->near[way];
+        job->written.rows[way] =
+            fields->written[chunk] ? fields->written[chunk]->rows : fields->components->no_cells.rows;
+        job->due[way] =
+            world->focus.tiles.count
+                ? hex_focus_due_cells(&world->focus, fields->components->by_chunk[chunk].origin, world->tick, 1)
+                : UINT32_MAX;
         if (!job->due[SELF]) return false;
     }
     return true;
 }
 
-void ISA(hex_gather_offers)(hex_market *market, const hex_errand *errand, int given) {
-    const hex_bodies *bodies = market->fields->bodies;
-    const hex_contact *contact = errand->contact;
-    hex_body *const *ends = contact->link->ends;
+void ISA(hex_gather_candidates)(hex_level_scratch *scratch, const hex_gather_task *task, int given) {
+    const hex_components *components = scratch->fields->components;
+    const hex_contact *contact = task->contact;
+    hex_component *const *ends = contact->link->ends;
     gatherer job;
-    job.market = market;
-    job.plot = &bodies->plots[contact->chunk];
+    job.scratch = scratch;
+    job.labels = &components->by_chunk[contact->chunk];
     job.given = given;
-    for (int end = 0; end < ENDS; end++) job.weights[end] = bodies->weights[ends[end]->fluid];
+    for (int end = 0; end < ENDS; end++) job.weights[end] = components->weights[ends[end]->fluid];
     if (!find_busy_cells(&job)) return;
-    if (contact->main[given]) mains_of(bodies, job.plot, ends[!given], &job.others);
+    if (contact->main[given]) mains_of(components, job.labels, ends[!given], &job.others);
 
-    const uint32_t *own = kin_rows(&job.plot->maps[ends[given]->fluid == HEX_AIR ? GAS : LIQUID]);
-    const uint16_t *has = contact->layers.of[given == LIGHT ? GAPS : HEAVY], *wanted = errand->storey.layers;
+    const uint32_t *own = merged_rows(&job.labels->maps[ends[given]->fluid == HEX_AIR ? GAS : LIQUID]);
+    const uint16_t *has = contact->layers.of[given == LIGHT ? GAPS : HEAVY], *wanted = task->group.layers;
     const hex_touch *first =
-        job.plot->touches + contact->first_touch + (given == LIGHT ? contact->touch_counts[HEAVY] : 0);
+        job.labels->touches + contact->first_touch + (given == LIGHT ? contact->touch_counts[HEAVY] : 0);
     const hex_touch *end = first + contact->touch_counts[given];
-    FOR_BITS (layer, (has[SIDE] & wanted[SIDE]) | (has[FLAT] & wanted[FLAT])) {
+    FOR_BITS (layer, (has[SIDE] & wanted[SIDE]) | (has[VERTICAL] & wanted[VERTICAL])) {
         const int y = (int)layer;
-        const bool flat = wanted[FLAT] >> y & 1;
+        const bool vertical = wanted[VERTICAL] >> y & 1;
         takers found;
         if (contact->main[given])
-            add_mains(&job, own, y, flat, &found);
+            add_mains(&job, own, y, vertical, &found);
         else
             found = (takers){{{0}}};
         for (const hex_touch *touch = first; touch < end; touch++)
-            if (touch->row / CHUNK_Z == y && (touch->direction >= HEX_TO_UP) == flat)
-                found.toward[flat ? 0 : touch->direction - HEX_TO_SIDE][touch->row % CHUNK_Z] |= touch->cells;
-        if (given == LIGHT) drop_busy_takers(&job, y, flat, &found);
-        const uint32_t below = (uint32_t)__builtin_popcount((wanted[SIDE] | wanted[FLAT]) & ((1U << y) - 1));
-        add_lot(&job, y, &found, errand->storey.first_tier + below);
+            if (touch->row / CHUNK_Z == y && (touch->direction >= HEX_TO_UP) == vertical)
+                found.toward[vertical ? 0 : touch->direction - HEX_TO_SIDE][touch->row % CHUNK_Z] |= touch->cells;
+        if (given == LIGHT) drop_busy_takers(&job, y, vertical, &found);
+        const uint32_t below = (uint32_t)__builtin_popcount((wanted[SIDE] | wanted[VERTICAL]) & ((1U << y) - 1));
+        add_batch(&job, y, &found, task->group.first_slice + below);
     }
 }
