@@ -34,17 +34,7 @@ if host_machine.cpu_family() == 'x86_64'
     instruction_sets += {'avx512': avx2 + ['-mavx512f', '-mavx512bw', '-mavx512vl']}
   endif
 endif
-passes = []
-foreach name, flags : instruction_sets
-  passes += static_library('passes_' + name,
-    'fields/components/vector/contacts.c', 'fields/components/vector/flood_fill.c', 'fields/levelling/vector/gather.c', 'fields/components/vector/border_edges.c',
-    'fields/components/vector/label.c', 'fields/components/vector/label_runs.c', 'fields/components/vector/classify.c', 'fields/vector/passes.c',
-    'fields/diffusion/vector/diffuse.c',
-    'tick/vector/padded_cells.c', 'tick/vector/commit.c', 'tick/vector/decide.c', 'tick/vector/deltas.c',
-    'tick/vector/sparse_commit.c', 'tick/vector/kernel.c', 'tick/vector/padded_planes.c', 'tick/vector/resolve.c',
-    'tick/vector/masks.c',
-    c_args: ['-DHEX_ISA=' + name] + flags, include_directories: core_headers, gnu_symbol_visibility: 'hidden')
-endforeach
+pass_sources = [] # of the `vector` folders, which are compiled once for each of those
 
 subdir('vectorise')
 
@@ -56,6 +46,12 @@ program_sources = []
 foreach folder : ['world', 'formats', 'shapes', 'fields', 'motion', 'tick', 'agents', 'host', 'config', 'scene', 'store',
                   'check', 'session', 'daemon', 'cli', 'embed']
   subdir(folder)
+endforeach
+
+passes = []
+foreach name, flags : instruction_sets
+  passes += static_library('passes_' + name, pass_sources,
+    c_args: ['-DHEX_ISA=' + name] + flags, include_directories: core_headers, gnu_symbol_visibility: 'hidden')
 endforeach
 
 engine_deps = [base, dependency('inih'), dependency('libpng'), dependency('zlib'),

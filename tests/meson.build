@@ -14,7 +14,7 @@ foreach name, source : {'chaos': 'plugins/chaos.c', 'survey': 'frozen/survey.c'}
 endforeach
 caves = ['c/caves.c', 'c/plain_bodies.c']
 foreach name, extra : {'batch': [], 'bodies': caves, 'few_writes': 'c/random_worlds.c', 'lens': [], 'levelling': caves,
-                       'mesher': [], 'packing': [], 'promises': [], 'race': [], 'ray': [], 'room': [],
+                       'mesher': [], 'new_field': [], 'packing': [], 'promises': [], 'race': [], 'ray': [], 'room': [],
                        'reference': ['c/plain_fields.c', 'c/plain_stepper.c', 'c/random_worlds.c'],
                        'senses': [], 'tasks': [], 'wire': [], 'world': []}
   programs += executable('test_' + name, 'c/test_' + name + '.c', 'c/support.c', extra,

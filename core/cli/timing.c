@@ -12,7 +12,7 @@ static const double RESTING_BATCH_SECONDS = 0.002;
 /* The engine's running totals. */
 typedef struct totals {
     uint64_t tick, commits;
-    hex_timing phases[HEX_TICK_PHASES];
+    hex_timing phases[HEX_MAX_TICK_PHASES];
     hex_cost *rules; /* owned; one for each plugin */
 } totals;
 
@@ -20,7 +20,7 @@ static totals totals_of(const hex_scene *scene) {
     totals now = {.tick = scene->world->tick,
                   .commits = hex_sim_commits(scene->sim),
                   .rules = hex_new(scene->plugins.count + 1, sizeof(hex_cost))};
-    for (int phase = 0; phase < HEX_TICK_PHASES; phase++) now.phases[phase] = hex_sim_timing(scene->sim, phase);
+    for (int phase = 0; phase < hex_tick_phase_count(); phase++) now.phases[phase] = hex_sim_timing(scene->sim, phase);
     for (size_t i = 0; i < scene->plugins.count; i++)
         now.rules[i] = hex_sim_cost(scene->sim, scene->plugins.items[i].name.text);
     return now;
@@ -30,7 +30,7 @@ static totals totals_since(const hex_scene *scene, const totals *before) {
     totals gain = totals_of(scene);
     gain.tick -= before->tick;
     gain.commits -= before->commits;
-    for (int phase = 0; phase < HEX_TICK_PHASES; phase++) {
+    for (int phase = 0; phase < hex_tick_phase_count(); phase++) {
         gain.phases[phase].seconds -= before->phases[phase].seconds;
         gain.phases[phase].shared -= before->phases[phase].shared;
     }
@@ -49,8 +49,8 @@ static double serial_seconds(hex_timing timing) { return HEX_MAX(timing.seconds 
 
 static json_t *phases_json(const totals *spent) {
     json_t *phases = json_object();
-    for (int phase = 0; phase < HEX_TICK_PHASES; phase++)
-        json_object_set_new(phases, hex_tick_phase_names[phase],
+    for (int phase = 0; phase < hex_tick_phase_count(); phase++)
+        json_object_set_new(phases, hex_tick_phase_name(phase),
                             json_pack("{s:f, s:f}", "seconds", spent->phases[phase].seconds, "serial_seconds",
                                       serial_seconds(spent->phases[phase])));
     return phases;
@@ -82,7 +82,7 @@ static int threads_of(const hex_scene *scene) {
 static json_t *sharing_json(const hex_scene *scene, const totals *spent) {
     const int busy_cores = HEX_MIN(threads_of(scene), hex_core_count());
     double serial = 0, shared = 0;
-    for (int phase = 0; phase < HEX_TICK_PHASES; phase++) {
+    for (int phase = 0; phase < hex_tick_phase_count(); phase++) {
         serial += serial_seconds(spent->phases[phase]);
         shared += spent->phases[phase].shared * busy_cores;
     }

@@ -104,8 +104,7 @@ static void keep_awake(hex_sim *sim, const hex_activity *activity, uint32_t chun
     }
 }
 
-void hex_wake_near(void *context, int32_t chunk, const hex_mask *changed) {
-    hex_sim *sim = context;
+void hex_wake_near(hex_sim *sim, int32_t chunk, const hex_mask *changed) {
     hex_activity *activity = begin_changes(sim, chunk);
     hex_mask_add(&activity->changed, changed);
     keep_awake(sim, activity, hex_mask_spill(changed, sim->reach));
@@ -129,7 +128,7 @@ void hex_sim_set_cell(hex_sim *sim, hex_point at, hex_cell cell) {
     const uint16_t old_block = hex_chunk_block(cells, index);
     hex_chunk_set(cells, index, hex_cell_bits(cell));
     hex_world_note_change(sim->world, chunk, old_block != cell.block ? spill_of_cell(local, 1) : 0);
-    hex_fields_note_cell(sim->fields, at, old_block, cell.block, spill_of_cell(local, 1));
+    hex_fields_note_cell(sim->fields, &(hex_cell_change){at, chunk, spill_of_cell(local, 1), old_block, cell.block});
 
     hex_activity *activity = begin_changes(sim, chunk);
     activity->changed.rows[index / CHUNK_X] |= 1U << local.x;

@@ -55,6 +55,7 @@ void hex_install(const hex_visit *visit) {
 }
 
 void hex_report_changes(hex_sim *sim) {
+    sim->changes.count = 0;
     for (size_t i = 0; i < sim->active.count; i++) {
         const int32_t chunk = sim->active.items[i];
         const unsigned marks = hex_marks_of(sim, chunk);
@@ -63,7 +64,8 @@ void hex_report_changes(hex_sim *sim) {
         const hex_activity *activity = sim->activities[chunk];
         if (!(marks & MARK_CLAIMED) || !activity->has_changed) continue;
         hex_world_note_change(sim->world, chunk, 0);
-        hex_fields_note_writes(sim->fields, activity->around, &activity->changed, activity->replaced,
-                               activity->woken_chunks);
+        *HEX_PUSH(sim->changes) =
+            (hex_chunk_change){chunk, activity->replaced, activity->woken_chunks, &activity->changed};
     }
+    hex_fields_note_rules(sim->fields, &sim->changes);
 }

@@ -120,6 +120,7 @@ bool hex_sim_set_rules(hex_sim *sim, hex_rules *rules) {
         hex_release_all(sim);
         hex_drop_watchers(sim);
         hex_fields_set_blocks(sim->fields, levelled);
+        hex_fields_wake_all(sim->fields);
         hex_wake_all(sim);
     }
     for (int32_t block = 0; !new_blocks && block < old_count; block++)

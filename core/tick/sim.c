@@ -1,11 +1,7 @@
 /* Sets the tick up: its threads and its instruction set. */
 #include "tick/state.h"
-#include "variants.h"
 
 const char *const hex_simd_names[] = {"scalar", "avx2", "avx512", "auto", NULL};
-
-const char *const hex_tick_phase_names[] = {"waking",    "labelling", "rules",   "commit",
-                                            "levelling", "spreading", "settling"};
 
 #define FOUR(n) n, n, n, n
 #define LANES(n) \
@@ -19,8 +15,6 @@ const struct hex_exchange_lanes hex_exchange_lanes = {
     .picks = {PICK(0), PICK(1), PICK(2), PICK(3), PICK(4), PICK(5), PICK(6), PICK(7), PICK(8)},
     .others = {OTHERS, OTHERS}};
 
-extern const hex_tick_code hex_tick_code_scalar, hex_tick_code_avx2, hex_tick_code_avx512;
-
 hex_simd hex_simd_available(hex_simd wanted) {
 #ifdef __x86_64__
     bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
@@ -30,17 +24,6 @@ hex_simd hex_simd_available(hex_simd wanted) {
     hex_simd widest = HEX_SIMD_SCALAR;
 #endif
     return HEX_MIN(wanted, widest);
-}
-
-static const hex_tick_code *passes_for(hex_simd simd) {
-#if HEX_HAS_AVX512
-    if (simd == HEX_SIMD_AVX512) return &hex_tick_code_avx512;
-#endif
-#ifdef __x86_64__
-    if (simd == HEX_SIMD_AVX2) return &hex_tick_code_avx2;
-#endif
-    (void)simd;
-    return &hex_tick_code_scalar;
 }
 
 static void end_threads(hex_sim *sim) {
@@ -67,8 +50,8 @@ void hex_sim_set_engine(hex_sim *sim, const hex_engine *engine) {
     sim->engine.threads = threads;
     if (!engine->time_limit) sim->engine.time_limit = HEX_TIME_LIMIT;
     sim->engine.simd = hex_simd_available(engine->simd);
-    sim->passes = passes_for(sim->engine.simd);
-    hex_fields_set_engine(sim->fields, sim->pool, sim->passes->fields);
+    sim->passes = HEX_VARIANT(hex_tick_code, sim->engine.simd);
+    hex_fields_set_engine(sim->fields, sim->pool, sim->engine.simd);
 }
 
 static void set_cell(void *sim, hex_point at, hex_cell cell) { hex_sim_set_cell(sim, at, cell); }
@@ -84,6 +67,7 @@ hex_sim *hex_sim_create(hex_world *world, const hex_engine *engine) {
     sim->marks = hex_new((size_t)world->grid.count, sizeof *sim->marks);
     sim->timed = true;
     hex_sim_set_engine(sim, engine);
+    hex_fields_set_blocks(sim->fields, NULL);
     return sim;
 }
 
@@ -109,12 +93,9 @@ void hex_sim_destroy(hex_sim *sim) {
     free(sim->sleepers.items);
     free(sim->active.items);
     free(sim->claimed.items);
+    free(sim->changes.items);
     free(sim);
 }
-
-void hex_sim_set_timed(hex_sim *sim, bool timed) { sim->timed = timed; }
-
-hex_timing hex_sim_timing(const hex_sim *sim, hex_tick_phase phase) { return sim->timings[phase]; }
 
 hex_pool *hex_sim_pool(hex_sim *sim) { return sim->pool; }
 

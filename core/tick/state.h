@@ -105,19 +105,28 @@ typedef struct hex_tick_code {
     void (*install_puts)(const hex_visit *visit, hex_chunk *chunk, hex_mask *new_blocks);
     void (*defer)(const hex_visit *visit);              /* in place of `decide` */
     void (*commit_sparse)(hex_sim *sim, size_t writes); /* in place of the last three, for up to HEX_SPARSE_WRITES */
-    hex_field_code *fields;
 } hex_tick_code;
+HEX_DECLARE_VARIANTS(hex_tick_code, hex_tick_code);
 
 /* The cells of one chunk whose last call asked for a liquid's stress. */
 typedef struct hex_stress_watchers {
     int32_t chunk;
     hex_mask *cells; /* owned */
-    uint64_t stamp;  /* hex_fields_stress_stamp when they asked */
+    uint64_t stamp;  /* hex_stress_stamp when they asked */
     bool restless;   /* some may be restless only for what they were told, so they must ask again */
 } hex_stress_watchers;
 
 /* With no more blocks that have rules, it is quicker to look for each than to find out which a chunk holds. */
 enum { FEW_RULED = 3 };
+
+/* A field's timer is the last of these plus its row in the table. */
+enum {
+    TIMER_WAKING, /* edits, and the choice of chunks to look at */
+    TIMER_RULES,
+    TIMER_COMMIT,   /* conflicts, and the winners' writes */
+    TIMER_SETTLING, /* the choice of chunks that go to sleep */
+    TIMER_FIRST_FIELD
+};
 
 struct hex_sim {
     hex_world *world;
@@ -144,6 +153,7 @@ struct hex_sim {
     hex_chunk_list active;     /* the chunks that have one */
     hex_chunk_list claimed;    /* those that this tick's calls write to */
     hex_chunk_list sleepers;   /* those that are being let go; otherwise empty, and free as scratch */
+    hex_chunk_changes changes; /* what this tick's rules wrote, for the fields */
     HEX_ARRAY(hex_stress_watchers) watchers;
     uint32_t *watchers_of; /* by chunk: 1 + an index into `watchers`, or 0 */
     bool unsorted;
@@ -154,7 +164,8 @@ struct hex_sim {
     hex_rank_ring ring; /* only for the vector passes */
     uint64_t commits;
     bool timed;
-    hex_timing timings[HEX_TICK_PHASES], lap; /* `lap`: the clocks when the last phase ended */
+    hex_timing timings[HEX_MAX_TICK_PHASES]; /* by timer */
+    hex_timing lap;                          /* the clocks when the last phase ended */
 
     hex_rule_log *logs; /* by rule */
     atomic_bool logged;
@@ -179,6 +190,11 @@ void hex_drop_rules(hex_sim *sim);
 hex_kernel_settings hex_settings_for_kernel(const hex_sim *sim, const hex_bound_rule *rule, int32_t block);
 /* For the caller to free. Null if the rule has no kernel for the block. */
 void *hex_prepare_constants(const hex_sim *sim, const hex_bound_rule *rule, int32_t block);
+
+/* timing.c */
+hex_timing hex_read_clocks(const hex_sim *sim);
+/* Adds the time since `lap` to a timer, and begins the next lap. */
+void hex_add_lap(hex_sim *sim, int timer);
 
 /* fault.c */
 void hex_forget_faults(hex_sim *sim);
@@ -212,8 +228,8 @@ static inline void hex_set_marks(hex_sim *sim, int32_t chunk, unsigned marks) {
 
 /* Makes cells stale until the chunk is next decided. */
 void hex_add_overdue(hex_activity *activity, const hex_mask *cells);
-/* Wakes the cells near those that the fields changed. It is a hex_waker. */
-void hex_wake_near(void *context, int32_t chunk, const hex_mask *changed);
+/* Wakes the cells near those that the fields changed. */
+void hex_wake_near(hex_sim *sim, int32_t chunk, const hex_mask *changed);
 
 /* jobs.c: the jobs of the parallel passes. The first is over `active`, and the others over `claimed`. */
 hex_job hex_decide_job, hex_resolve_job, hex_commit_job, hex_install_job;

@@ -1,5 +1,6 @@
 /* Remembers the cells whose rules read a liquid's stress, and wakes them when it may have changed. Stress can change
  * although no cell nearby does. */
+#include "fields/components/stress.h"
 #include "tick/dispatch.h"
 
 int hex_read_stress(hex_site *site, hex_offset at) {
@@ -9,7 +10,7 @@ int hex_read_stress(hex_site *site, hex_offset at) {
     int cell = hex_wrapped_index(site->position_);
     worker->has_watchers = true;
     worker->watchers.rows[cell / CHUNK_X] |= 1U << cell % CHUNK_X;
-    int stress = hex_fields_stress(dispatch->visit->sim->fields, hex_point_plus(site->position_, at));
+    int stress = hex_stress_at(dispatch->visit->sim->fields, hex_point_plus(site->position_, at));
     dispatch->guard->place = HEX_IN_RULE;
     return stress;
 }
@@ -46,7 +47,7 @@ void hex_collect_watchers(hex_sim *sim) {
             restless |= activity->watchers->rows[row] & activity->restless.rows[row];
         hand_over(&watchers->cells, activity->watchers);
         watchers->restless |= restless != 0;
-        if (!watchers->restless) watchers->stamp = hex_fields_stress_stamp(sim->fields, activity->index);
+        if (!watchers->restless) watchers->stamp = hex_stress_stamp(sim->fields, activity->index);
         activity->watchers = NULL;
     }
 }
@@ -55,7 +56,7 @@ void hex_wake_watchers(hex_sim *sim) {
     size_t kept = 0;
     for (size_t i = 0; i < sim->watchers.count; i++) {
         hex_stress_watchers watchers = sim->watchers.items[i];
-        if (!watchers.restless && watchers.stamp == hex_fields_stress_stamp(sim->fields, watchers.chunk)) {
+        if (!watchers.restless && watchers.stamp == hex_stress_stamp(sim->fields, watchers.chunk)) {
             sim->watchers.items[kept++] = watchers;
             sim->watchers_of[watchers.chunk] = (uint32_t)kept;
             continue;

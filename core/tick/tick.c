@@ -1,33 +1,26 @@
 /* The steps of a tick, and the bookkeeping between its parallel passes. */
-#include "base/clock.h"
+#include "fields/components/stress.h"
 #include "tick/guard.h"
 #include "tick/state.h"
 
-static hex_timing clocks_of(const hex_sim *sim) {
-    return (hex_timing){hex_seconds(), hex_pool_shared_seconds(sim->pool)};
+static void end_phase(hex_sim *sim, int timer) {
+    if (sim->timed) hex_add_lap(sim, timer);
 }
 
-static void end_phase(hex_sim *sim, hex_tick_phase phase) {
-    if (!sim->timed) return;
-    const hex_timing now = clocks_of(sim);
-    sim->timings[phase].seconds += now.seconds - sim->lap.seconds;
-    sim->timings[phase].shared += now.shared - sim->lap.shared;
-    sim->lap = now;
-}
+static void end_field(void *sim, int row) { hex_add_lap(sim, TIMER_FIRST_FIELD + row); }
 
 static void take_inputs(hex_sim *sim) {
-    if (sim->timed) sim->lap = clocks_of(sim);
+    if (sim->timed) sim->lap = hex_read_clocks(sim);
     hex_wake_edited(sim);
     if (!sim->engine.sleep) {
         hex_wake_all(sim);
         hex_fields_wake_all(sim->fields);
     }
-    end_phase(sim, HEX_WAKING);
-    hex_fields_prepare(sim->fields);
-    end_phase(sim, HEX_LABELLING);
+    end_phase(sim, TIMER_WAKING);
+    hex_fields_prepare(sim->fields, sim->timed ? end_field : NULL, sim);
     hex_wake_watchers(sim);
     hex_sort_active(sim);
-    end_phase(sim, HEX_WAKING);
+    end_phase(sim, TIMER_WAKING);
 }
 
 /* Writes nothing to the world, and can be done again. False if every call that it made could sleep. */
@@ -129,19 +122,15 @@ static void commit_winners(hex_sim *sim) {
 }
 
 static void advance_fields(hex_sim *sim) {
-    hex_fields_link(sim->fields);
-    end_phase(sim, HEX_LABELLING);
-    hex_fields_level(sim->fields, hex_wake_near, sim);
-    end_phase(sim, HEX_LEVELLING);
-    hex_fields_spread(sim->fields);
-    end_phase(sim, HEX_SPREADING);
+    const hex_chunk_changes *changes = hex_fields_advance(sim->fields, sim->timed ? end_field : NULL, sim);
+    for (size_t i = 0; i < changes->count; i++) hex_wake_near(sim, changes->items[i].chunk, changes->items[i].cells);
 }
 
 hex_outcome hex_sim_step(hex_sim *sim, hex_fault *fault) {
     const bool moved = hex_move_agents(sim->motion, sim->world);
     take_inputs(sim);
     const bool any_restless = run_rules(sim) || moved;
-    end_phase(sim, HEX_DECIDING);
+    end_phase(sim, TIMER_RULES);
     if (!any_restless && !hex_fields_can_move(sim->fields)) {
         hex_world_tidy(sim->world, sim->pool, sim->engine.sleep);
         return HEX_RESTED;
@@ -151,12 +140,12 @@ hex_outcome hex_sim_step(hex_sim *sim, hex_fault *fault) {
         return HEX_FAULTED;
     }
     commit_winners(sim);
-    end_phase(sim, HEX_COMMITTING);
+    end_phase(sim, TIMER_COMMIT);
     advance_fields(sim);
     hex_follow_bodies(sim->motion, sim->world);
     hex_release_sleepers(sim);
     hex_world_tidy(sim->world, sim->pool, false);
-    end_phase(sim, HEX_SETTLING);
+    end_phase(sim, TIMER_SETTLING);
     sim->world->tick++;
     return HEX_STEPPED;
 }
@@ -168,6 +157,6 @@ bool hex_sim_at_rest(hex_sim *sim) {
 
 int hex_sim_stress(hex_sim *sim, hex_point at) {
     hex_wake_edited(sim);
-    hex_fields_prepare(sim->fields);
-    return hex_fields_stress(sim->fields, at);
+    hex_fields_prepare(sim->fields, NULL, NULL);
+    return hex_stress_at(sim->fields, at);
 }

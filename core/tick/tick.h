@@ -1,8 +1,9 @@
-/* The tick: runs rules over a world. docs/architecture.md says what it promises and how it works. */
+/* The tick: runs rules over a world. docs/tick.md says what it promises and how it works. */
 #ifndef HEX_TICK_TICK_H
 #define HEX_TICK_TICK_H
 
 #include "base/memory.h"
+#include "fields/field.h"
 #include "tick/kernel.h"
 #include "world/world.h"
 
@@ -34,8 +35,6 @@ hex_bound_rule hex_phase_change_rule(uint16_t *blocks, uint32_t count);
 typedef HEX_ARRAY(hex_bound_rule) hex_rules;
 void hex_rules_finish(hex_rules *rules);
 
-/* In the order of a kernel's variants. */
-typedef enum hex_simd { HEX_SIMD_SCALAR, HEX_SIMD_AVX2, HEX_SIMD_AVX512, HEX_SIMD_AUTO } hex_simd;
 extern const char *const hex_simd_names[];
 
 /* The widest instruction set that this machine has, and that is no wider than `wanted`. */
@@ -66,17 +65,11 @@ typedef struct hex_cost {
     double seconds;        /* summed over the threads */
 } hex_cost;
 
-typedef enum hex_tick_phase {
-    HEX_WAKING,     /* edits, and the choice of chunks to look at */
-    HEX_LABELLING,  /* of bodies, before the rules and after them */
-    HEX_DECIDING,   /* the rules */
-    HEX_COMMITTING, /* conflicts, and the winners' writes */
-    HEX_LEVELLING,
-    HEX_SPREADING, /* heat and impurities */
-    HEX_SETTLING,  /* of the chunks that go to sleep */
-    HEX_TICK_PHASES
-} hex_tick_phase;
-extern const char *const hex_tick_phase_names[HEX_TICK_PHASES];
+/* The phases that are timed, numbered in the order in which they begin: four of the tick's own, and one for each field.
+ */
+enum { HEX_MAX_TICK_PHASES = 4 + HEX_MAX_FIELDS };
+int hex_tick_phase_count(void);
+const char *hex_tick_phase_name(int phase);
 
 typedef struct hex_timing {
     double seconds;
@@ -131,7 +124,7 @@ void hex_sim_set_timed(hex_sim *sim, bool timed);
 struct hex_pool *hex_sim_pool(hex_sim *sim);
 
 /* The time that a phase has taken in all steps so far. */
-hex_timing hex_sim_timing(const hex_sim *sim, hex_tick_phase phase);
+hex_timing hex_sim_timing(const hex_sim *sim, int phase);
 
 /* A cell's stress as a rule would be told it. */
 int hex_sim_stress(hex_sim *sim, hex_point at);

@@ -28,13 +28,16 @@ static bool is_levelled(const hex_registry *registry, const bool *levelled, int3
     return registry->blocks[id].properties.phase == HEX_LIQUID && levelled[id] && id != HEX_AIR;
 }
 
-hex_components *hex_components_create(const hex_world *world, const bool *levelled) {
+hex_components *hex_components_create(const hex_fields *fields) {
+    const hex_world *world = fields->world;
+    const bool *levelled = fields->levelled;
     const hex_registry *registry = world->registry;
     bool any = false;
     for (int32_t id = 0; id < registry->block_count; id++) any |= is_levelled(registry, levelled, id);
     if (!any) return NULL;
 
     hex_components *components = hex_new(1, sizeof *components);
+    components->fields = fields;
     components->world = world;
     components->fluids = hex_new(HEX_NO_BLOCK, sizeof *components->fluids);
     components->weights = hex_new((size_t)registry->block_count, sizeof *components->weights);
@@ -55,18 +58,13 @@ hex_components *hex_components_create(const hex_world *world, const bool *levell
     return components;
 }
 
-void hex_components_note(hex_components *components, int32_t chunk, uint32_t phases) {
-    if (!(components->stale[chunk] & BOTH_PHASES * STALE_LABELS)) *HEX_PUSH(components->to_label) = chunk;
-    components->stale[chunk] |= (uint8_t)(phases * STALE_LABELS);
-    components->only_gas_stale &= !(phases >> LIQUID & 1);
-}
-
-void hex_note_contacts(hex_components *components, int32_t chunk, uint32_t ways) {
-    FOR_BITS (way, ways | 1U << SELF) {
-        const int32_t other = components->by_chunk[chunk].near[way];
-        if (!(components->stale[other] & STALE_CONTACTS)) *HEX_PUSH(components->to_contact) = other;
-        components->stale[other] |= STALE_CONTACTS;
-    }
+void hex_reserve_label_scratches(hex_components *components, int count) {
+    if (components->scratch_count >= count) return;
+    hex_label_scratch *grown = memset(hex_new_aligned((size_t)count * sizeof *grown), 0, (size_t)count * sizeof *grown);
+    if (components->scratches) memcpy(grown, components->scratches, (size_t)components->scratch_count * sizeof *grown);
+    free(components->scratches);
+    components->scratches = grown;
+    components->scratch_count = count;
 }
 
 static void finish_map(hex_components *components, hex_label_map *map) {
@@ -95,7 +93,6 @@ static void finish_scratch(hex_label_scratch *scratch) {
 }
 
 void hex_components_destroy(hex_components *components) {
-    if (!components) return;
     for (hex_chunk_labels *labels = components->by_chunk; labels < components->by_chunk + components->world->grid.count;
          labels++) {
         hex_release_enclosing(components, labels);

@@ -9,7 +9,13 @@
 
 #include "base/object_pool.h"
 #include "fields/components/label_map.h"
-#include "fields/state.h"
+#include "fields/field.h"
+
+/* Levelling searches for long cycles once in this many ticks, and only then are the flat components needed. */
+enum { CYCLE_PERIOD = 4 };
+
+typedef struct hex_components hex_components;
+typedef HEX_ARRAY(int32_t) hex_chunk_indices;
 
 /* The two ends of a contact or a link. */
 enum { HEAVY, LIGHT, ENDS };
@@ -139,7 +145,7 @@ typedef struct hex_label_change {
 } hex_label_change;
 
 /* One thread's scratch memory, and what it has found for the serial steps that follow each parallel one. */
-struct hex_label_scratch {
+typedef struct hex_label_scratch {
     _Alignas(64) HEX_ARRAY(hex_label_change) changes;
     hex_local_components leaving, joining;
     hex_local_components seeds; /* they have lost a border edge, and perhaps their way to the rest of their component */
@@ -151,7 +157,7 @@ struct hex_label_scratch {
     HEX_ARRAY(hex_pending_touch) touches;
     HEX_ARRAY(hex_contact_slot) contact_slots;
     HEX_ARRAY(uint32_t) numbers;
-};
+} hex_label_scratch;
 
 /* One of the breadth-first searches that find out whether a component has fallen apart. */
 typedef struct hex_split_search {
@@ -176,14 +182,24 @@ typedef struct hex_phase_blocks {
     uint16_t blocks[FEW_BLOCKS];
 } hex_phase_blocks;
 
+/* The vector code. Any thread may run these, each on a chunk of its own. */
+typedef struct hex_components_code {
+    void (*label)(hex_components *components, int32_t chunk, uint32_t phases, hex_label_scratch *scratch);
+    void (*find_border_edges)(hex_components *components, int32_t chunk, int phase, hex_label_scratch *scratch);
+    void (*classify_minors)(hex_components *components, int32_t chunk, hex_label_scratch *scratch);
+    void (*find_contacts)(hex_components *components, int32_t chunk, hex_label_scratch *scratch);
+} hex_components_code;
+HEX_DECLARE_VARIANTS(hex_components_code, hex_components_code);
+
 struct hex_components {
+    const hex_fields *fields;
     const hex_world *world;
-    const hex_field_passes *passes; /* during an update */
-    uint16_t *fluids;               /* by block */
-    int32_t *weights;               /* by fluid: a liquid's density, and 0 for gas */
+    const hex_components_code *code;
+    uint16_t *fluids; /* by block */
+    int32_t *weights; /* by fluid: a liquid's density, and 0 for gas */
     hex_phase_blocks phase_blocks[PHASES];
-    hex_chunk_labels *by_chunk; /* by chunk */
-    uint8_t *stale;             /* likewise */
+    hex_chunk_labels *by_chunk;
+    uint8_t *stale; /* by chunk */
     hex_chunk_indices to_label, to_join, to_contact, to_finish;
     bool with_flats;     /* the update labels flat components too, for the search for long cycles */
     uint32_t phases;     /* the set that the update is for */
@@ -220,16 +236,33 @@ static inline int32_t hex_surface_height(const hex_components *components, const
     return local->component ? hex_component_top(local->component) : hex_local_top(components, local);
 }
 
-/* components.c. Null if no liquid is levelled. */
-hex_components *hex_components_create(const hex_world *world, const bool *levelled);
-void hex_components_destroy(hex_components *components);
-void hex_components_note(hex_components *components, int32_t chunk, uint32_t phases);
+/* The labels of a set of phases in a chunk are out of date. */
+static inline void hex_note_labels(hex_components *components, int32_t chunk, uint32_t phases) {
+    if (!(components->stale[chunk] & BOTH_PHASES * STALE_LABELS)) *HEX_PUSH(components->to_label) = chunk;
+    components->stale[chunk] |= (uint8_t)(phases * STALE_LABELS);
+    components->only_gas_stale &= !(phases >> LIQUID & 1);
+}
+
 /* The contacts of a chunk, and of those along a set of ways from it, are out of date. */
-void hex_note_contacts(hex_components *components, int32_t chunk, uint32_t ways);
+static inline void hex_note_contacts(hex_components *components, int32_t chunk, uint32_t ways) {
+    FOR_BITS (way, ways | 1U << SELF) {
+        const int32_t other = components->by_chunk[chunk].near[way];
+        if (!(components->stale[other] & STALE_CONTACTS)) *HEX_PUSH(components->to_contact) = other;
+        components->stale[other] |= STALE_CONTACTS;
+    }
+}
+
+/* field.c */
+extern const hex_field_type hex_components_field;
+
+/* components.c. Null if no liquid is levelled. */
+hex_components *hex_components_create(const hex_fields *fields);
+void hex_components_destroy(hex_components *components);
+void hex_reserve_label_scratches(hex_components *components, int count);
 
 /* update.c. Stress needs only the components of liquid; levelling needs all, and their links. */
-void hex_update_liquids(hex_fields *fields);
-void hex_update_links(hex_fields *fields, bool with_flats);
+void hex_update_liquids(hex_components *components);
+void hex_update_links(hex_components *components, bool with_flats);
 
 /* connectivity.c */
 hex_component *hex_component_for(hex_components *components, hex_local_component *local);

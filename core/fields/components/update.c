@@ -6,27 +6,18 @@
     for (hex_label_scratch *each = (components)->scratches; /* NOLINT(bugprone-macro-parentheses): a name */ \
          (each) < (components)->scratches + (components)->scratch_count; (each)++)
 
-static void reserve_scratches(hex_components *components, int count) {
-    if (components->scratch_count >= count) return;
-    hex_label_scratch *grown = memset(hex_new_aligned((size_t)count * sizeof *grown), 0, (size_t)count * sizeof *grown);
-    if (components->scratches) memcpy(grown, components->scratches, (size_t)components->scratch_count * sizeof *grown);
-    free(components->scratches);
-    components->scratches = grown;
-    components->scratch_count = count;
-}
-
 static void label_job(void *context, size_t item, int worker) {
     hex_components *components = context;
     const int32_t chunk = components->to_label.items[item];
     const uint32_t phases = components->stale[chunk] / STALE_LABELS & components->phases;
-    if (phases) components->passes->label(components, chunk, phases, &components->scratches[worker]);
+    if (phases) components->code->label(components, chunk, phases, &components->scratches[worker]);
 }
 
 static void edge_job(void *context, size_t item, int worker) {
     hex_components *components = context;
     const int32_t chunk = components->to_join.items[item];
     FOR_BITS (phase, components->stale[chunk] / STALE_EDGES & BOTH_PHASES)
-        components->passes->find_border_edges(components, chunk, (int)phase, &components->scratches[worker]);
+        components->code->find_border_edges(components, chunk, (int)phase, &components->scratches[worker]);
 }
 
 static void note_flats(hex_components *components, int32_t chunk) {
@@ -40,7 +31,7 @@ static void recall_flats(hex_components *components) {
         const int32_t chunk = components->to_finish.items[--components->to_finish.count];
         components->stale[chunk] &= (uint8_t)~STALE_FLATS;
         for (int phase = 0; phase < PHASES; phase++)
-            if (components->by_chunk[chunk].maps[phase].has_flats) hex_components_note(components, chunk, 1U << phase);
+            if (components->by_chunk[chunk].maps[phase].has_flats) hex_note_labels(components, chunk, 1U << phase);
         hex_note_contacts(components, chunk, 0);
     }
 }
@@ -91,30 +82,28 @@ static void join(hex_components *components, hex_pool *pool) {
     hex_split(components);
 }
 
-static void update_components(hex_fields *fields, uint32_t phases, bool with_flats) {
-    hex_components *components = fields->components;
+static void update_components(hex_components *components, uint32_t phases, bool with_flats) {
+    hex_pool *pool = components->fields->pool;
     components->with_flats = with_flats;
-    components->passes = fields->passes;
     components->phases = phases;
-    reserve_scratches(components, hex_pool_size(fields->pool));
-    label(components, fields->pool);
-    join(components, fields->pool);
+    label(components, pool);
+    join(components, pool);
 }
 
-void hex_update_liquids(hex_fields *fields) {
-    if (!fields->components->to_label.count || fields->components->only_gas_stale) return;
-    update_components(fields, 1 << LIQUID, false);
-    fields->components->only_gas_stale = true;
+void hex_update_liquids(hex_components *components) {
+    if (!components->to_label.count || components->only_gas_stale) return;
+    update_components(components, 1 << LIQUID, false);
+    components->only_gas_stale = true;
 }
 
 static void classify_job(void *context, size_t item, int worker) {
     hex_components *components = context;
-    components->passes->classify_minors(components, components->to_contact.items[item], &components->scratches[worker]);
+    components->code->classify_minors(components, components->to_contact.items[item], &components->scratches[worker]);
 }
 
 static void contact_job(void *context, size_t item, int worker) {
     hex_components *components = context;
-    components->passes->find_contacts(components, components->to_contact.items[item], &components->scratches[worker]);
+    components->code->find_contacts(components, components->to_contact.items[item], &components->scratches[worker]);
 }
 
 /* A chunk whose minors have changed class adds its neighbours to the list. The neighbours' own classes stay. */
@@ -144,10 +133,10 @@ static void find_contacts(hex_components *components, hex_pool *pool) {
     components->to_contact.count = 0;
 }
 
-void hex_update_links(hex_fields *fields, bool with_flats) {
-    if (with_flats) recall_flats(fields->components);
-    if (!fields->components->to_label.count && !fields->components->to_contact.count) return;
-    update_components(fields, BOTH_PHASES, with_flats);
-    fields->components->only_gas_stale = true;
-    find_contacts(fields->components, fields->pool);
+void hex_update_links(hex_components *components, bool with_flats) {
+    if (with_flats) recall_flats(components);
+    if (!components->to_label.count && !components->to_contact.count) return;
+    update_components(components, BOTH_PHASES, with_flats);
+    components->only_gas_stale = true;
+    find_contacts(components, components->fields->pool);
 }

@@ -27,10 +27,10 @@ static bool is_busy(const hex_fields *fields, hex_point at) {
 }
 
 /* 0 for a liquid with no impurity, and for air with none. */
-static int load_at(const hex_fields *fields, hex_point at) {
-    const hex_chunk *chunk = hex_world_chunk(fields->world, hex_grid_chunk_of(&fields->world->grid, at));
+static int load_at(const hex_components *components, hex_point at) {
+    const hex_chunk *chunk = hex_world_chunk(components->world, hex_grid_chunk_of(&components->world->grid, at));
     const int block = hex_chunk_block(chunk, hex_wrapped_index(at));
-    return (block - fields->components->fluids[block]) << 4 |
+    return (block - components->fluids[block]) << 4 |
            (hex_chunk_byte(chunk, HEX_PLANE_IMPURITY, hex_wrapped_index(at)) & 15);
 }
 
@@ -63,19 +63,19 @@ static hex_point heap_pop(search *job) {
 
 /* Returns false if it ran out of room. `found` is left alone if there is no such cell on the way. */
 static bool find_plain_cell(search *job, hex_point from, size_t most_cells, hex_point *found) {
-    const hex_fields *fields = job->scratch->fields;
-    const uint16_t fluid = hex_fluid_at(fields->components, from);
+    const hex_components *components = job->scratch->components;
+    const uint16_t fluid = hex_fluid_at(components, from);
     job->waiting = job->seen = 0;
     job->slots = SLOTS_FOR_CELL * most_cells;
     memset(job->places, 0, job->slots * sizeof *job->places);
     for (heap_push(job, from); job->waiting && job->seen < most_cells;) {
         hex_point at = heap_pop(job);
-        bool plain = !load_at(fields, at) && !is_busy(fields, at);
+        bool plain = !load_at(components, at) && !is_busy(job->scratch->fields, at);
         if (plain) *found = at;
         if (plain || hex_squared_distance(at, job->goal) == 0) return true;
         HEX_FOR_WAYS (way, HEX_ANY_WAY) {
             hex_point next = hex_point_plus(at, hex_toward(way));
-            if (hex_fluid_at(fields->components, next) == fluid) heap_push(job, next);
+            if (hex_fluid_at(components, next) == fluid) heap_push(job, next);
         }
     }
     return !job->waiting;
@@ -92,7 +92,7 @@ static void add_substitute(hex_level_scratch *scratch, hex_point from, hex_point
 
 void hex_add_waypoints(hex_level_scratch *scratch, hex_waypoint from, hex_waypoint to) {
     *HEX_PUSH(scratch->waypoints) = from;
-    const int load = load_at(scratch->fields, from.at);
+    const int load = load_at(scratch->components, from.at);
     const hex_point taker = hex_point_plus(to.at, -hex_toward(to.direction));
-    if (load && load_at(scratch->fields, taker) != load) add_substitute(scratch, from.at, taker);
+    if (load && load_at(scratch->components, taker) != load) add_substitute(scratch, from.at, taker);
 }

@@ -6,9 +6,10 @@
 #define HEX_FIELDS_LEVELLING_LEVELLING_H
 
 #include "fields/components/components.h"
+#include "fields/worklist.h"
+#include "grid/draws.h"
 
-/* Long cycles cost the most to find, so they trade only once in this many ticks, with that many times the chance. */
-enum { CYCLE_PERIOD = 4 };
+typedef struct hex_leveller hex_leveller;
 
 /* A cell that a component could take. */
 typedef struct hex_candidate {
@@ -35,10 +36,11 @@ typedef struct hex_slice_group {
     uint32_t first_slice;
 } hex_slice_group;
 
-struct hex_gather_task {
+/* One chunk whose candidates are to be gathered. */
+typedef struct hex_gather_task {
     const hex_contact *contact;
     hex_slice_group group;
-};
+} hex_gather_task;
 
 /* One chunk's share of a slice. It is never empty. */
 typedef struct hex_candidate_batch {
@@ -70,9 +72,10 @@ typedef struct hex_trade_write {
 } hex_trade_write;
 
 /* One thread's proposals, and its scratch memory. */
-struct hex_level_scratch {
+typedef struct hex_level_scratch {
     _Alignas(64) hex_leveller *leveller;
     const hex_fields *fields;
+    const hex_components *components;
     uint64_t key; /* of this tick's draws */
     hex_component_links large;
 
@@ -91,7 +94,7 @@ struct hex_level_scratch {
     HEX_ARRAY(hex_waypoint) waypoints; /* of the next trade */
     HEX_ARRAY(hex_trade_write) writes;
     HEX_ARRAY(uint64_t) ranks; /* by cell of a chunk */
-};
+} hex_level_scratch;
 
 /* The work on one link or one cycle. Its lists are in the first scratch, but other threads may help. */
 typedef struct hex_level_job {
@@ -107,8 +110,17 @@ typedef struct hex_traded_cells {
 
 typedef struct hex_cycle_search hex_cycle_search;
 
+/* The vector code. */
+typedef struct hex_levelling_code {
+    void (*gather)(hex_level_scratch *scratch, const hex_gather_task *task, int given);
+} hex_levelling_code;
+HEX_DECLARE_VARIANTS(hex_levelling_code, hex_levelling_code);
+
+/* The field's state. */
 struct hex_leveller {
-    hex_fields *fields;
+    const hex_fields *fields;
+    hex_components *components;
+    const hex_levelling_code *code;
     hex_level_scratch *scratches; /* by worker */
     int scratch_count;
     bool probing; /* only whether anything can move is wanted */
@@ -151,12 +163,6 @@ static inline bool hex_may_be_in_cycle(const hex_components *components, const h
     return !hex_is_uneven(link) && hex_link_rate(components, link) > 0;
 }
 
-/* levelling.c */
-hex_leveller *hex_leveller_create(hex_fields *fields);
-void hex_leveller_destroy(hex_leveller *leveller);
-bool hex_can_level(hex_leveller *leveller);
-void hex_level(hex_leveller *leveller);
-
 /* slices.c */
 void hex_begin_level_job(const hex_level_job *work);
 /* Runs a loop on the threads of `work`. The worker that `job` is given is an index into its scratches. */
@@ -190,7 +196,7 @@ int32_t hex_trade_chance(int64_t head, int32_t rate);
 bool hex_is_lucky(const hex_level_scratch *scratch, hex_point at, int32_t chance);
 /* Makes a trade of the waypoints that were added since the last. */
 void hex_propose(hex_level_scratch *scratch);
-void hex_make_trades(hex_leveller *leveller);
+void hex_make_trades(hex_leveller *leveller, hex_chunk_changes *changes);
 
 /* impurities.c. Adds the waypoints by which the cell at `from` is to reach `to`: its own, and perhaps that of a
  * substitute. */

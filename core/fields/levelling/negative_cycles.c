@@ -130,7 +130,7 @@ static void take_cycle(hex_cycle_search *search, uint32_t at, const hex_componen
 
 /* Each component takes the cheapest cells of the next, as many times over as all of them can. */
 static bool trade_round_cycle(hex_leveller *leveller, const hex_cycle_search *search) {
-    const hex_components *components = leveller->fields->components;
+    const hex_components *components = leveller->components;
     hex_level_scratch *scratch = leveller->scratches;
     const hex_level_job work = {scratch, leveller->fields->pool};
     int64_t cost = 0, difference = 1;
@@ -147,6 +147,7 @@ static bool trade_round_cycle(hex_leveller *leveller, const hex_cycle_search *se
     hex_order_batches(&work, 0, scratch->batches.count, NULL);
     hex_sort_slices(&work);
 
+    /* The search runs on only some ticks, so the chance is that much higher. */
     const int32_t chance = CYCLE_PERIOD * hex_trade_chance(-cost * HEX_ONE / difference, rate);
     const hex_slice *slices = scratch->slices.items, *end = slices + scratch->slices.count;
     size_t turns = slices < end ? SIZE_MAX : 0;
@@ -173,7 +174,7 @@ static int trade_closed_cycles(hex_leveller *leveller, bool *can_trade) {
              at = search->arcs.items[vertices[at].predecessor].from)
             vertices[at].walk = walk;
         if (vertices[at].walk != walk) continue;
-        take_cycle(search, at, leveller->fields->components);
+        take_cycle(search, at, leveller->components);
         *can_trade |= trade_round_cycle(leveller, search);
         count++;
     }
@@ -182,7 +183,7 @@ static int trade_closed_cycles(hex_leveller *leveller, bool *can_trade) {
 
 static void search_group(hex_leveller *leveller, hex_component *component, bool *can_trade) {
     hex_cycle_search *search = leveller->search;
-    hex_components *components = leveller->fields->components;
+    hex_components *components = leveller->components;
     const uint32_t first = (uint32_t)search->vertices.count;
     add_group(search, components, component);
     if (search->arcs.count < 2 * (search->vertices.count - first)) return; /* a tree */
@@ -190,7 +191,7 @@ static void search_group(hex_leveller *leveller, hex_component *component, bool 
     for (uint32_t at = first; at < search->vertices.count; at++) *HEX_PUSH(search->nearer) = at;
     bool found = false;
     for (uint32_t round = 1, last = MOST_ROUNDS; round <= last && search->nearer.count; round++) {
-        relax(search, round, leveller->fields->components);
+        relax(search, round, leveller->components);
         if (!trade_closed_cycles(leveller, can_trade) || found) continue;
         found = true;
         last = round + FURTHER_ROUNDS;

@@ -29,7 +29,7 @@ typedef struct gather_job {
 /* Null if the contact is out of range. */
 static hex_slice_group *group_of(const gather_job *job, const hex_contact *contact) {
     const hex_level_scratch *scratch = job->work->scratches;
-    const int32_t group = scratch->fields->components->by_chunk[contact->chunk].origin.y / CHUNK_Y - job->low / CHUNK_Y;
+    const int32_t group = scratch->components->by_chunk[contact->chunk].origin.y / CHUNK_Y - job->low / CHUNK_Y;
     return (size_t)group < scratch->groups.count ? &scratch->groups.items[group] : NULL;
 }
 
@@ -75,7 +75,7 @@ static void list_tasks(const gather_job *job) {
 static void task_job(void *context, size_t item, int worker) {
     const gather_job *job = context;
     hex_level_scratch *scratches = job->work->scratches;
-    scratches->fields->passes->gather(&scratches[worker], &scratches->tasks.items[item], job->given);
+    scratches->leveller->code->gather(&scratches[worker], &scratches->tasks.items[item], job->given);
 }
 
 static void collect_batches(const hex_level_job *work) {

@@ -42,8 +42,7 @@ void hex_propose(hex_level_scratch *scratch) {
     for (size_t i = 0; i < count; i++) rank = hex_mix(rank, hex_place_number(waypoints[i].at));
     for (size_t i = 0; i < count; i++) {
         hex_cell cell = hex_world_get(world, waypoints[i ? i - 1 : count - 1].at);
-        cell.direction =
-            hex_is_liquid(scratch->fields->components->fluids[cell.block]) ? waypoints[i].direction : HEX_STILL;
+        cell.direction = hex_is_liquid(scratch->components->fluids[cell.block]) ? waypoints[i].direction : HEX_STILL;
         const int32_t chunk = hex_grid_chunk_of(&world->grid, waypoints[i].at);
         const uint64_t number = (uint64_t)(scratch - leveller->scratches) << 32 | (trade + i + 1);
         const uint64_t next = atomic_exchange_explicit(&leveller->first_writes[chunk], number, memory_order_relaxed);
@@ -97,13 +96,11 @@ static void write_job(void *context, size_t item, int worker) {
         traded->cells.rows[write->index / CHUNK_X] |= 1U << write->index % CHUNK_X;
     }
     atomic_store_explicit(&leveller->first_writes[chunk], 0, memory_order_relaxed);
-    if (!cells) return;
-    traded->near = hex_mask_spill(&traded->cells, 1);
-    hex_wake_layers(leveller->fields, chunk, &traded->cells, traded->near);
+    if (cells) traded->near = hex_mask_spill(&traded->cells, 1);
 }
 
-void hex_make_trades(hex_leveller *leveller) {
-    hex_fields *fields = leveller->fields;
+void hex_make_trades(hex_leveller *leveller, hex_chunk_changes *changes) {
+    const hex_fields *fields = leveller->fields;
     const size_t count = hex_worklist_take(&leveller->destinations);
     if (!count) return;
     const hex_traded_cells *traded_cells = HEX_RESERVE(leveller->traded_cells, count);
@@ -111,10 +108,8 @@ void hex_make_trades(hex_leveller *leveller) {
     hex_pool_run(fields->pool, count, write_job, leveller);
     for (size_t i = 0; i < count; i++) {
         const int32_t chunk = leveller->destinations.chunks[i];
-        if (!traded_cells[i].near) continue;
-        hex_world_note_change(fields->world, chunk, traded_cells[i].near);
-        hex_components_note(fields->components, chunk, BOTH_PHASES);
-        fields->wake(fields->context, chunk, &traded_cells[i].cells);
+        if (traded_cells[i].near)
+            *HEX_PUSH(*changes) = (hex_chunk_change){chunk, UINT32_MAX, traded_cells[i].near, &traded_cells[i].cells};
     }
     for (int i = 0; i < leveller->scratch_count; i++) leveller->scratches[i].writes.count = 0;
 }

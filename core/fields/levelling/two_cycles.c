@@ -22,7 +22,7 @@ static bool put_in_order(const hex_level_job *work, const hex_slice *lowest, siz
 /* Uses up candidates of both slices. `next_up` says that no slice of heavy cells lies between them. */
 static void match_slices(hex_level_scratch *scratch, const hex_component_link *link, hex_slice *cells, hex_slice *gaps,
                          bool next_up) {
-    const hex_components *components = scratch->fields->components;
+    const hex_components *components = scratch->components;
     hex_candidate *candidates = scratch->sorted.items;
     while (cells->first < cells->end && candidates[cells->first].used) cells->first++;
     if (cells->first == cells->end) return;

@@ -219,6 +219,6 @@ void ISA(hex_commit)(const hex_visit *visit) {
     if (self->replaced) hex_mark_changes(visit, NULL);
 }
 
-const hex_tick_code ISA(hex_tick_code) = {ISA(hex_decide),        ISA(hex_draw_ranks),   ISA(hex_resolve),
-                                          ISA(hex_commit),        ISA(hex_install_puts), ISA(hex_defer),
-                                          ISA(hex_commit_sparse), ISA(hex_field_passes)};
+const hex_tick_code ISA(hex_tick_code) = {ISA(hex_decide),       ISA(hex_draw_ranks),   ISA(hex_resolve),
+                                          ISA(hex_commit),       ISA(hex_install_puts), ISA(hex_defer),
+                                          ISA(hex_commit_sparse)};

@@ -1,4 +1,5 @@
 /* Calls a rule's kernel on the rows that hold its cells, and serves its calls back. */
+#include "fields/components/stress.h"
 #include "tick/vector/passes.h"
 
 typedef struct kernel_call {
@@ -75,7 +76,7 @@ static void stress(hex_kernel_job *job, int row, uint32_t lanes, hex_offset at, 
     visit->worker->has_watchers = true;
     visit->worker->watchers.rows[row] |= lanes;
     FOR_BITS (x, lanes)
-        stresses[x] = (uint8_t)hex_fields_stress(visit->sim->fields, (hex_point){first.x + (int)x, first.y, first.z});
+        stresses[x] = (uint8_t)hex_stress_at(visit->sim->fields, (hex_point){first.x + (int)x, first.y, first.z});
 }
 
 static void prepare(kernel_call *call, uint32_t *left) {

@@ -73,6 +73,5 @@ void ISA(hex_draw_ranks)(hex_sim *sim);
 void ISA(hex_resolve)(const hex_visit *visit);
 void ISA(hex_commit)(const hex_visit *visit);
 void ISA(hex_commit_sparse)(hex_sim *sim, size_t writes);
-hex_field_code ISA(hex_field_passes);
 
 #endif

@@ -1,6 +1,6 @@
 /* Finds the border edges between one chunk's local components and its neighbours', and lists the merges and the
  * possible splits that follow. */
-#include "fields/vector/passes.h"
+#include "fields/components/vector/passes.h"
 
 /* On two faces that meet, these cells of the first each touch the cell of the second that is `shift` bits on. */
 typedef struct seam {

@@ -4,7 +4,7 @@
  * bubble that lies in one chunk, touches only the component that encloses it, and can take part in no trade. Levelling
  * need only know that the enclosing component has one more neighbour, so it gets no component, contact or link. The
  * rest are separate. */
-#include "fields/vector/passes.h"
+#include "fields/components/vector/passes.h"
 
 /* What surrounds the minors of one map. */
 typedef struct surroundings {

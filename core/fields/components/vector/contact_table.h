@@ -2,7 +2,8 @@
 #ifndef HEX_FIELDS_COMPONENTS_VECTOR_CONTACT_TABLE_H
 #define HEX_FIELDS_COMPONENTS_VECTOR_CONTACT_TABLE_H
 
-#include "fields/vector/passes.h"
+#include "fields/components/vector/gaps.h"
+#include "fields/components/vector/passes.h"
 
 typedef struct finder {
     hex_components *components;

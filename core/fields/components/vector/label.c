@@ -1,6 +1,6 @@
 /* Labels one chunk: sorts its cells into a mask for each phase, and cuts the masks that have changed into local
  * components. */
-#include "fields/vector/passes.h"
+#include "fields/components/vector/passes.h"
 
 /* The cells of one phase. */
 typedef struct sorted {

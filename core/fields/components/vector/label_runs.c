@@ -1,5 +1,5 @@
 /* Labels the minors of a map, by union-find over the runs of cells along x. */
-#include "fields/vector/passes.h"
+#include "fields/components/vector/passes.h"
 
 enum { MANY_RUNS = 32, RUNS_AT_ONCE = 4 };
 

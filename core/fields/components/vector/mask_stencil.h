@@ -1,8 +1,9 @@
-/* The neighbours of a mask's rows in each direction, across the borders of chunks. Include it first. */
+/* The neighbours of a mask's rows in each direction, across the borders of chunks. */
 #ifndef HEX_FIELDS_COMPONENTS_VECTOR_MASK_STENCIL_H
 #define HEX_FIELDS_COMPONENTS_VECTOR_MASK_STENCIL_H
 
 #include "fields/components/components.h"
+#include "fields/prefetch.h"
 #include "grid/words.h"
 
 /* Each word holds the row after it. `later` is the next vector. */
@@ -29,11 +30,7 @@ HEX_INLINE words by_parity(words even, words odd) {
     return (even & is_even) | (odd & ~is_even);
 }
 
-/* The other phases of a tick have pushed the maps out of the cache. Asked for together, their lines come together. */
-HEX_INLINE void fetch(const void *bytes, size_t size) {
-    for (size_t at = 0; at < size; at += 64) __builtin_prefetch((const char *)bytes + at);
-}
-
+/* Then the other phases of a tick have pushed the label maps out of the cache, and it pays to prefetch. */
 HEX_INLINE bool outgrows_cache(const hex_components *components) { return components->world->grid.count > TINY_WORLD; }
 
 /* One mask for a chunk and for each that adjoins it, by way. */

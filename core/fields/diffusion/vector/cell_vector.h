@@ -2,9 +2,10 @@
 #ifndef HEX_FIELDS_DIFFUSION_VECTOR_CELL_VECTOR_H
 #define HEX_FIELDS_DIFFUSION_VECTOR_CELL_VECTOR_H
 
-#include "fields/vector/passes.h"
+#include "fields/diffusion/diffusion.h"
 #include "grid/draw_lanes.h"
 #include "grid/stencil.h"
+#include "grid/words.h"
 
 /* A vector is then a whole row, too. */
 enum { HAS_SHUFFLES = HEX_LANES == CHUNK_X };
@@ -15,7 +16,7 @@ typedef struct edges {
 } edges;
 
 typedef struct chunk_job {
-    const hex_fields *fields;
+    const hex_diffusion *diffusion;
     const hex_diffusion_traits *traits;
     hex_new_vectors *vectors;
     hex_source values[AROUND], low[AROUND], high[AROUND];
@@ -98,7 +99,7 @@ HEX_INLINE hex_lanes due(const cell_vector *cells, int direction) {
 }
 
 HEX_INLINE lane_stream draws_of(const cell_vector *cells) {
-    const hex_stream stream = cells->job->fields->draws.losses;
+    const hex_stream stream = cells->job->diffusion->draws.losses;
     const hex_point origin = cells->job->origin,
                     at = {origin.x + cells->at.x, origin.y + cells->at.y, origin.z + cells->at.z};
     return (lane_stream){.counter = hex_draw_counter(stream, at), .key = stream.key};

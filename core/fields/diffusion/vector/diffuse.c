@@ -1,5 +1,6 @@
 /* Moves heat and impurities between the cells of one chunk and their neighbours. */
 #include "fields/diffusion/vector/flux.h"
+#include "fields/prefetch.h"
 
 /* Whether the cells and their neighbours all have the value at which nothing happens. */
 HEX_INLINE bool is_plain(const vicinity *values, int plain) {
@@ -84,7 +85,7 @@ HEX_INLINE hex_lanes alternating(int even, int odd) {
 }
 
 static void lay_out_edges(chunk_job *job) {
-    const hex_diffusion_draws *draws = &job->fields->draws;
+    const hex_diffusion_draws *draws = &job->diffusion->draws;
     for (int parities = 0; parities < 4; parities++)
         for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++) {
             int even = hex_edge_colour((hex_point){0, parities >> 1, parities & 1}, direction);
@@ -96,7 +97,7 @@ static void lay_out_edges(chunk_job *job) {
 
 /* Only the chunks that adjoin are read, and so unpacked. The middle one stands in for the others. */
 static void look_around(chunk_job *job, const hex_diffusion_result *result, const hex_chunk *chunks[AROUND]) {
-    const hex_world *world = job->fields->world;
+    const hex_world *world = job->diffusion->fields->world;
     job->all_due = true;
     job->any_high = false;
     for (int which = 0; which < AROUND; which++) {
@@ -110,13 +111,14 @@ static void look_around(chunk_job *job, const hex_diffusion_result *result, cons
     }
 }
 
-void ISA(hex_diffuse_chunk)(hex_diffusion_result *result, const hex_fields *fields, hex_diffusion_scratch *scratch) {
+static void diffuse_chunk(hex_diffusion_result *result, const hex_diffusion *diffusion,
+                          hex_diffusion_scratch *scratch) {
     const hex_chunk *chunks[AROUND];
     chunk_job job;
-    job.fields = fields;
-    job.traits = &fields->traits;
+    job.diffusion = diffusion;
+    job.traits = &diffusion->traits;
     job.vectors = &scratch->vectors;
-    job.origin = hex_grid_origin(&fields->world->grid, result->chunk);
+    job.origin = hex_grid_origin(&diffusion->fields->world->grid, result->chunk);
     look_around(&job, result, chunks);
     lay_out_edges(&job);
     plane_sources(scratch->uniforms, chunks, HEX_PLANE_BLOCK, job.low);
@@ -127,10 +129,12 @@ void ISA(hex_diffuse_chunk)(hex_diffusion_result *result, const hex_fields *fiel
     result->vector_length = HEX_LANES;
     result->vectors[0] = scratch->vectors.count;
     for (int quantity = 0; quantity < QUANTITIES; quantity++) {
-        if (result->fields >> quantity & 1) {
+        if (result->quantities >> quantity & 1) {
             plane_sources(scratch->uniforms, chunks, hex_plane_of_quantity(quantity), job.values);
             FOR_BITS (y, result->layers) diffuse_layer(result, &job, quantity, (int)y);
         }
         result->vectors[quantity + 1] = scratch->vectors.count;
     }
 }
+
+const hex_diffusion_code ISA(hex_diffusion_code) = {diffuse_chunk};

@@ -43,14 +43,14 @@ HEX_INLINE hex_lanes soaks(hex_lanes from, hex_lanes into) {
 }
 
 HEX_INLINE hex_lanes fades(cell_vector *cells, hex_lanes kind) {
-    const hex_fields *fields = cells->job->fields;
+    const hex_diffusion *diffusion = cells->job->diffusion;
     hex_lanes fading = {0};
     FOR_BITS (id, cells->job->traits->fading) {
         hex_lanes holding = kind == hex_lanes_of((int)id);
         cells->unsettled |= holding;
         if (to_bits(holding))
-            fading |=
-                holding & chance_lanes(draws_of(cells), FADING_DRAW, fields->world->registry->impurities[id].fade);
+            fading |= holding & chance_lanes(draws_of(cells), FADING_DRAW,
+                                             diffusion->fields->world->registry->impurities[id].fade);
     }
     return fading;
 }

@@ -1,5 +1,6 @@
 /* Gathers one chunk's share of a link's slices: the cells that the other end can take on this tick. */
-#include "fields/vector/passes.h"
+#include "fields/components/vector/gaps.h"
+#include "fields/levelling/levelling.h"
 
 typedef struct gatherer {
     hex_level_scratch *scratch;
@@ -28,7 +29,7 @@ HEX_INLINE void add_mains(const gatherer *job, const uint32_t *own, int y, bool 
         const size_t at = (size_t)y * CHUNK_Z + (size_t)z;
         store_words(cells + z, load_words(own + at) & ~load_words(job->written.rows[SELF] + at) & any_side(*view));
     }
-    if (job->given == LIGHT) keep_gaps(job->scratch->fields->components, job->labels, y, cells, job->weights);
+    if (job->given == LIGHT) keep_gaps(job->scratch->components, job->labels, y, cells, job->weights);
     FOR_WORDS (z)
         for (int side = 0; side < HEX_SIDES; side++)
             store_words(found->toward[side] + z, load_words(cells + z) & near[z / WORDS].toward[HEX_TO_SIDE + side]);
@@ -99,18 +100,18 @@ static bool find_busy_cells(gatherer *job) {
     for (int way = SELF; way >= (job->given == LIGHT ? 0 : SELF); way--) {
         const int32_t chunk = job->labels->near[way];
         job->written.rows[way] =
-            fields->written[chunk] ? fields->written[chunk]->rows : fields->components->no_cells.rows;
+            fields->written[chunk] ? fields->written[chunk]->rows : job->scratch->components->no_cells.rows;
         job->due[way] =
             world->focus.tiles.count
-                ? hex_focus_due_cells(&world->focus, fields->components->by_chunk[chunk].origin, world->tick, 1)
+                ? hex_focus_due_cells(&world->focus, job->scratch->components->by_chunk[chunk].origin, world->tick, 1)
                 : UINT32_MAX;
         if (!job->due[SELF]) return false;
     }
     return true;
 }
 
-void ISA(hex_gather_candidates)(hex_level_scratch *scratch, const hex_gather_task *task, int given) {
-    const hex_components *components = scratch->fields->components;
+static void gather(hex_level_scratch *scratch, const hex_gather_task *task, int given) {
+    const hex_components *components = scratch->components;
     const hex_contact *contact = task->contact;
     hex_component *const *ends = contact->link->ends;
     gatherer job;
@@ -142,3 +143,5 @@ void ISA(hex_gather_candidates)(hex_level_scratch *scratch, const hex_gather_tas
         add_batch(&job, y, &found, task->group.first_slice + below);
     }
 }
+
+const hex_levelling_code ISA(hex_levelling_code) = {gather};

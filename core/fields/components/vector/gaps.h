@@ -1,39 +1,8 @@
-/* The fields' passes, of which there is one set for each instruction set, and what they share. */
-#ifndef HEX_FIELDS_VECTOR_PASSES_H
-#define HEX_FIELDS_VECTOR_PASSES_H
+/* Finds the gaps: the cells of a lighter fluid that a heavier one may take. */
+#ifndef HEX_FIELDS_COMPONENTS_VECTOR_GAPS_H
+#define HEX_FIELDS_COMPONENTS_VECTOR_GAPS_H
 
 #include "fields/components/vector/mask_stencil.h"
-
-#include "fields/levelling/levelling.h"
-
-hex_field_code ISA(hex_field_passes);
-
-void ISA(hex_label_chunk)(hex_components *components, int32_t chunk, uint32_t phases, hex_label_scratch *scratch);
-void ISA(hex_find_border_edges)(hex_components *components, int32_t chunk, int phase, hex_label_scratch *scratch);
-void ISA(hex_classify_minors)(hex_components *components, int32_t chunk, hex_label_scratch *scratch);
-void ISA(hex_find_contacts)(hex_components *components, int32_t chunk, hex_label_scratch *scratch);
-void ISA(hex_gather_candidates)(hex_level_scratch *scratch, const hex_gather_task *task, int given);
-void ISA(hex_diffuse_chunk)(hex_diffusion_result *result, const hex_fields *fields, hex_diffusion_scratch *scratch);
-
-/* flood_fill.c. Makes `local` one connected local component of the mask, most likely the largest. The mask must have a
- * cell in the set of layers. Returns those of the local component. */
-uint32_t ISA(hex_flood_fill)(const uint32_t mask[CHUNK_ROWS], uint32_t layers, uint32_t local[CHUNK_ROWS]);
-/* Drops from a set of layers of `cells` the local components that lie in one, and touch no face of the set `ways`.
- * Returns whether there were any. */
-bool ISA(hex_drop_flats)(uint32_t cells[CHUNK_ROWS], uint32_t layers, uint32_t ways);
-
-/* label_runs.c. Labels these cells, in the memory of `spare` if that will do. `blocks` is null unless they are MIXED.
- */
-typedef struct hex_minor_cells {
-    const hex_cell_set *cells;
-    const hex_mask *starts;
-    const hex_chunk *blocks;
-    int32_t chunk;
-    uint16_t fluid;
-} hex_minor_cells;
-
-hex_minors *ISA(hex_label_minors)(const hex_components *components, hex_minor_cells from, hex_minors *spare,
-                                  hex_label_scratch *scratch);
 
 /* Those of some cells of a row that hold a fluid with a weight from `least` to `most`. The row may be a layer off. */
 static inline uint32_t weighing(const hex_components *components, const hex_chunk_labels *labels, int row,

@@ -1,17 +1,17 @@
-/* One tick of levelling: cycles of two on the links that are uneven, longer cycles among the rest. */
+/* Levelling as a field: cycles of two on the links that are uneven, and longer cycles among the rest. It sleeps while
+ * no link is active, so the components note all changes for it. */
 #include "fields/levelling/levelling.h"
 
 /* A link with more contacts is worked on by all threads together. */
 enum { MOST_CONTACTS_FOR_ONE = 48 };
 
-hex_leveller *hex_leveller_create(hex_fields *fields) {
+static void *create(const hex_fields *fields) {
+    hex_components *components = hex_field_state(fields, &hex_components_field);
+    if (!components) return NULL;
     const int32_t chunks = fields->world->grid.count;
     hex_leveller *leveller = hex_new(1, sizeof *leveller);
     leveller->fields = fields;
-    leveller->scratch_count = hex_pool_size(fields->pool);
-    leveller->scratches = hex_new_aligned((size_t)leveller->scratch_count * sizeof *leveller->scratches);
-    for (int i = 0; i < leveller->scratch_count; i++)
-        leveller->scratches[i] = (hex_level_scratch){.leveller = leveller, .fields = fields};
+    leveller->components = components;
     leveller->first_writes = hex_new((size_t)chunks, sizeof *leveller->first_writes);
     hex_worklist_init(&leveller->destinations, chunks);
     return leveller;
@@ -33,11 +33,26 @@ static void finish_scratch(hex_level_scratch *scratch) {
     free(scratch->ranks.items);
 }
 
-void hex_leveller_destroy(hex_leveller *leveller) {
-    if (!leveller) return;
+static void free_scratches(hex_leveller *leveller) {
     for (int i = 0; i < leveller->scratch_count; i++) finish_scratch(&leveller->scratches[i]);
-    hex_cycle_search_destroy(leveller->search);
     free(leveller->scratches);
+}
+
+static void set_engine(void *state) {
+    hex_leveller *leveller = state;
+    free_scratches(leveller);
+    leveller->code = HEX_VARIANT(hex_levelling_code, leveller->fields->simd);
+    leveller->scratch_count = hex_pool_size(leveller->fields->pool);
+    leveller->scratches = hex_new_aligned((size_t)leveller->scratch_count * sizeof *leveller->scratches);
+    for (int i = 0; i < leveller->scratch_count; i++)
+        leveller->scratches[i] =
+            (hex_level_scratch){.leveller = leveller, .fields = leveller->fields, .components = leveller->components};
+}
+
+static void destroy(void *state) {
+    hex_leveller *leveller = state;
+    free_scratches(leveller);
+    hex_cycle_search_destroy(leveller->search);
     free(leveller->even.items);
     free(leveller->first_writes);
     free(leveller->destinations.chunks);
@@ -47,7 +62,7 @@ void hex_leveller_destroy(hex_leveller *leveller) {
 
 static void link_job(void *context, size_t item, int worker) {
     hex_leveller *leveller = context;
-    const hex_components *components = leveller->fields->components;
+    const hex_components *components = leveller->components;
     hex_component_link *link = components->active.items[item];
     hex_level_scratch *scratch = &leveller->scratches[worker];
     if (item + 8 < components->active.count) hex_prefetch_pooled(components->active.items[item + 8]);
@@ -64,7 +79,7 @@ static void trade_two_cycles(hex_leveller *leveller, bool probing) {
     const uint64_t key = hex_stream_bits(hex_stream_of(fields->world->seed, fields->world->tick, HEX_LEVEL_SALT));
     leveller->probing = probing;
     for (int i = 0; i < leveller->scratch_count; i++) leveller->scratches[i].key = key;
-    hex_pool_run(fields->pool, fields->components->active.count, link_job, leveller);
+    hex_pool_run(fields->pool, leveller->components->active.count, link_job, leveller);
     for (hex_level_scratch *scratch = leveller->scratches; scratch < leveller->scratches + leveller->scratch_count;
          scratch++)
         while (scratch->large.count)
@@ -74,7 +89,7 @@ static void trade_two_cycles(hex_leveller *leveller, bool probing) {
 
 /* An uneven link stays active. An even one is let go, though the search may activate it again. */
 static bool search_for_cycles(hex_leveller *leveller) {
-    hex_components *components = leveller->fields->components;
+    hex_components *components = leveller->components;
     leveller->even.count = 0;
     for (size_t i = components->active.count; i-- > 0;) {
         hex_component_link *link = components->active.items[i];
@@ -87,16 +102,26 @@ static bool search_for_cycles(hex_leveller *leveller) {
     return hex_trade_long_cycles(leveller);
 }
 
-bool hex_can_level(hex_leveller *leveller) {
-    if (!leveller->fields->components->active.count) return false;
+static bool can_move(void *state) {
+    hex_leveller *leveller = state;
+    hex_update_links(leveller->components, true);
+    if (!leveller->components->active.count) return false;
     atomic_store(&leveller->can_move, false);
     trade_two_cycles(leveller, true);
     return atomic_load(&leveller->can_move) || search_for_cycles(leveller);
 }
 
-void hex_level(hex_leveller *leveller) {
-    if (!leveller->fields->components->active.count) return;
+static void advance(void *state, hex_chunk_changes *changes) {
+    hex_leveller *leveller = state;
+    if (!leveller->components->active.count) return;
     trade_two_cycles(leveller, false);
     if (leveller->fields->world->tick % CYCLE_PERIOD == 0) search_for_cycles(leveller);
-    hex_make_trades(leveller);
+    hex_make_trades(leveller, changes);
 }
+
+const hex_field_type hex_levelling_field = {.phase = "levelling",
+                                            .create = create,
+                                            .destroy = destroy,
+                                            .set_engine = set_engine,
+                                            .can_move = can_move,
+                                            .advance = advance};

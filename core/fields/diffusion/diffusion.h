@@ -1,0 +1,90 @@
+/* Diffusion: heat and impurities spread from each cell to its neighbours. */
+#ifndef HEX_FIELDS_DIFFUSION_DIFFUSION_H
+#define HEX_FIELDS_DIFFUSION_DIFFUSION_H
+
+#include "fields/diffusion/draws.h"
+#include "fields/field.h"
+#include "fields/worklist.h"
+
+typedef struct hex_diffusion hex_diffusion;
+
+/* What the vector code knows of blocks and impurities. */
+typedef struct hex_diffusion_traits {
+    uint8_t conductivity[HEX_NO_BLOCK], cooling[HEX_NO_BLOCK], phase[HEX_NO_BLOCK];
+    uint8_t held[HEX_NO_BLOCK]; /* 1 + the heat that it holds, or 0 */
+    uint8_t spread[HEX_MAX_IMPURITIES + 1];
+    uint32_t fading; /* a set of impurities */
+    bool any_held;
+} hex_diffusion_traits;
+
+/* What diffuses, and the set of its planes. */
+enum { HEAT, IMPURITY, QUANTITIES };
+enum { DIFFUSING_PLANES = 1 << HEX_PLANE_HEAT | 1 << HEX_PLANE_IMPURITY };
+
+/* The chunks that hold a neighbour of some cell in the middle one. */
+static inline uint32_t hex_adjoining(void) {
+    return 1U << AROUND_SELF | 1U << hex_around(1, 0, 0) | 1U << hex_around(-1, 0, 0) | 1U << hex_around(0, 1, 0) |
+           1U << hex_around(0, -1, 0) | 1U << hex_around(0, 0, 1) | 1U << hex_around(0, 0, -1) |
+           1U << hex_around(1, 0, 1) | 1U << hex_around(-1, 0, -1);
+}
+
+/* New values for a vector of cells. They wait here while the neighbours still read the old. */
+typedef struct hex_new_vector {
+    uint8_t bytes[CHUNK_X];
+    uint16_t first;
+} hex_new_vector;
+
+typedef HEX_ARRAY(hex_new_vector) hex_new_vectors;
+
+/* What diffusion does to one chunk in one tick. */
+typedef struct hex_diffusion_result {
+    int32_t chunk, around[AROUND];
+    uint32_t quantities;        /* the set that may have anything to do */
+    uint16_t layers, unsettled; /* the set to look at, and those that must be looked at again */
+    int worker, vector_length;
+    size_t vectors[QUANTITIES + 1]; /* where each quantity's begin among its worker's, and where the last's end */
+    uint32_t near;                  /* the set of chunks around that are next to a changed cell */
+    hex_mask changed;
+} hex_diffusion_result;
+
+static inline int hex_plane_of_quantity(int quantity) { return quantity == HEAT ? HEX_PLANE_HEAT : HEX_PLANE_IMPURITY; }
+
+/* One thread's results that change anything, and its scratch memory. */
+typedef struct hex_diffusion_scratch {
+    _Alignas(64) HEX_ARRAY(hex_diffusion_result) results;
+    hex_new_vectors vectors;
+    hex_uniforms *uniforms; /* null until it is needed */
+} hex_diffusion_scratch;
+
+/* The vector code. Any thread may run it, on a chunk of its own. */
+typedef struct hex_diffusion_code {
+    void (*diffuse)(hex_diffusion_result *result, const hex_diffusion *diffusion, hex_diffusion_scratch *scratch);
+} hex_diffusion_code;
+HEX_DECLARE_VARIANTS(hex_diffusion_code, hex_diffusion_code);
+
+/* The field's state. */
+struct hex_diffusion {
+    const hex_fields *fields;
+    const hex_diffusion_code *code;
+    hex_diffusion_traits traits;
+    hex_diffusion_draws draws;
+    atomic_uint_least16_t *layers;    /* by chunk: those in which heat or an impurity may move */
+    hex_worklist awake;               /* the chunks that have any */
+    int32_t *visited;                 /* what `awake` held when the diffusion began */
+    hex_diffusion_scratch *scratches; /* by worker */
+    int scratch_count;
+    HEX_ARRAY(hex_diffusion_result *) results;
+    bool probing;
+    atomic_bool can_move;
+    atomic_bool had_work; /* until it is set, all that sleeps has no impurity and the ambient heat */
+};
+
+/* diffusion.c. Wakes the layers that hold or touch a cell of the mask, in the chunk and in the set `near` of those
+ * around. Any thread may call it, but not while the vector code runs. */
+void hex_wake_layers(hex_diffusion *diffusion, int32_t chunk, const hex_mask *cells, uint32_t near);
+/* The same for all the cells in a set of layers. */
+void hex_wake_layer_set(hex_diffusion *diffusion, int32_t chunk, uint32_t layers, uint32_t near);
+bool hex_can_diffuse(hex_diffusion *diffusion);
+void hex_diffuse(hex_diffusion *diffusion, hex_chunk_changes *changes);
+
+#endif

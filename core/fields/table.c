@@ -1,0 +1,13 @@
+/* The table of fields, in the order in which they advance. */
+#include "fields/field.h"
+
+extern const hex_field_type hex_components_field, hex_levelling_field, hex_diffusion_field;
+
+const hex_field_type *const hex_field_table[] = {
+    &hex_components_field,
+    &hex_levelling_field,
+    &hex_diffusion_field,
+};
+const int hex_field_count = HEX_COUNT(hex_field_table);
+
+_Static_assert(HEX_COUNT(hex_field_table) <= HEX_MAX_FIELDS, "raise HEX_MAX_FIELDS");
