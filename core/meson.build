@@ -35,18 +35,7 @@ if host_machine.cpu_family() == 'x86_64'
     instruction_sets += {'avx512': avx2 + ['-mavx512f', '-mavx512bw', '-mavx512vl']}
   endif
 endif
-pass_sources = files(
-  'fields/vector/contacts.c', 'fields/vector/flood.c', 'fields/vector/gather.c', 'fields/vector/joints.c',
-  'fields/vector/label.c', 'fields/vector/lesser.c', 'fields/vector/motes.c', 'fields/vector/passes.c',
-  'fields/vector/spread.c',
-  'tick/vector/padded_cells.c', 'tick/vector/commit.c', 'tick/vector/decide.c', 'tick/vector/deltas.c',
-  'tick/vector/sparse_commit.c', 'tick/vector/kernel.c', 'tick/vector/padded_planes.c', 'tick/vector/resolve.c',
-  'tick/vector/masks.c')
-passes = []
-foreach name, flags : instruction_sets
-  passes += static_library('passes_' + name, pass_sources,
-    c_args: ['-DHEX_ISA=' + name] + flags, include_directories: core_headers, gnu_symbol_visibility: 'hidden')
-endforeach
+pass_sources = [] # of the `vector` folders, which are compiled once for each of those
 
 subdir('vectorise')
 
@@ -61,6 +50,12 @@ foreach folder : ['world', 'formats', 'shapes', 'fields', 'motion', 'tick', 'age
   if folder == 'tick' # the test of the table of planes compiles these once more
     sources_up_to_tick = grid_sources + pass_sources + engine_sources
   endif
+endforeach
+
+passes = []
+foreach name, flags : instruction_sets
+  passes += static_library('passes_' + name, pass_sources,
+    c_args: ['-DHEX_ISA=' + name] + flags, include_directories: core_headers, gnu_symbol_visibility: 'hidden')
 endforeach
 
 engine_deps = [base, dependency('inih'), dependency('libpng'), dependency('zlib'),

@@ -153,7 +153,7 @@ static void warn_of_missing_successor(hex_binding *binding, const char *block, c
 }
 
 /* A change by heat comes before a block's rules, and is off with the plugin that defines the block. */
-static void add_turning_rule(hex_binding *binding) {
+static void add_phase_change_rule(hex_binding *binding) {
     block_list blocks = {0};
     for (int32_t id = 0; id < binding->registry->block_count; id++) {
         const hex_block_record *block = &binding->registry->blocks[id];
@@ -182,7 +182,7 @@ bool hex_binding_init(hex_binding *binding, const hex_document *document, hex_ru
         if (!bind_versions(binding, binding->culprit, error)) return false;
     }
     binding->culprit = NULL;
-    add_turning_rule(binding);
+    add_phase_change_rule(binding);
     return true;
 }
 

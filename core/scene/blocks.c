@@ -20,7 +20,7 @@ static void read_share(hex_keys *keys, const char *key, double *share) {
 }
 
 /* "HEAT BLOCK", or "none". `name` is where the block's name is kept. */
-static bool parse_turning(const char *text, int32_t *heat, const char **into, hex_name *name, hex_error *error) {
+static bool parse_phase_change(const char *text, int32_t *heat, const char **into, hex_name *name, hex_error *error) {
     *into = NULL;
     if (strcasecmp(text, "none") == 0) return true;
     char *copy = hex_copy_text(text), *rest = copy;
@@ -33,11 +33,12 @@ static bool parse_turning(const char *text, int32_t *heat, const char **into, he
     return sound;
 }
 
-static void read_turnings(hex_keys *keys, hex_block *block, hex_name names[2]) {
+static void read_phase_changes(hex_keys *keys, hex_block *block, hex_name names[2]) {
     const char *text = hex_key_text(keys, "when_hot");
-    if (text) hex_keys_check(keys, parse_turning(text, &block->hot_at, &block->hot_into, &names[0], keys->error));
+    if (text) hex_keys_check(keys, parse_phase_change(text, &block->hot_at, &block->hot_into, &names[0], keys->error));
     text = hex_key_text(keys, "when_cold");
-    if (text) hex_keys_check(keys, parse_turning(text, &block->cold_at, &block->cold_into, &names[1], keys->error));
+    if (text)
+        hex_keys_check(keys, parse_phase_change(text, &block->cold_at, &block->cold_into, &names[1], keys->error));
 }
 
 static void read_properties(hex_keys *keys, hex_block *block) {
@@ -72,7 +73,7 @@ static bool define_block(hex_binding *binding, hex_block block, const char *orig
     hex_name successors[2];
     int32_t id = 0;
     read_properties(&keys, &block);
-    read_turnings(&keys, &block, successors);
+    read_phase_changes(&keys, &block, successors);
     if (keys.failed) return false;
     if (!hex_registry_define_block(binding->registry, &block, &id, error))
         return hex_fail_at(error, "%s", keys.section ? keys.section->where : origin);
