@@ -1,3 +1,4 @@
-engine_sources += files(
-  'bodies.c', 'fields.c', 'join.c', 'level.c', 'links.c', 'order.c', 'pairs.c', 'push.c', 'rings.c', 'spreading.c',
-  'tiers.c', 'trades.c', 'update.c')
+engine_sources += files('fields.c', 'table.c')
+subdir('components')
+subdir('levelling')
+subdir('diffusion')

@@ -2,7 +2,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "replica.h"
+#include "model/replica.h"
 #include "support.h"
 #include "wire/batch.h"
 #include "wire/client.h"
