@@ -129,7 +129,7 @@ def test_a_world_that_a_stray_write_has_spoilt_is_not_saved_and_only_that_cell_i
     saved = daemon.status()["hash"]
     daemon.call("paint", block="rock", sphere="9 15 9 0")
     write_astray(daemon.process, bytes([61]) * 4096, b"\xc8")
-    assert "could not be opened again (the chunk at (0, 0, 0): a cell has a field out of" in refusal(daemon, "save")
+    assert "could not be opened again (the chunk at (0, 0, 0): a cell has more than 63" in refusal(daemon, "save")
     assert replay(build)["counts"]["rock"] == 4097
     daemon.call(method)
     wait_for(lambda: "being saved again" in daemon.log())
