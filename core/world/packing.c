@@ -80,6 +80,21 @@ hex_packed *hex_world_copy_chunk(const hex_world *world, int32_t index) {
     return packed ? packed : hex_pack(&world->chunks[index], false);
 }
 
+typedef struct copying {
+    const hex_world *world;
+    hex_placed_chunk *chunks;
+} copying;
+
+static void copy_job(void *context, size_t item, int worker) {
+    (void)worker;
+    const copying *job = context;
+    job->chunks[item].cells = hex_world_copy_chunk(job->world, job->chunks[item].index);
+}
+
+void hex_world_copy_chunks(const hex_world *world, hex_placed_chunk *chunks, size_t count) {
+    hex_parallel_for(world, count, copy_job, &(copying){world, chunks});
+}
+
 bool hex_world_may_hold(const hex_world *world, int32_t index, int32_t block) {
     const int only = hex_world_only_byte(world, index, HEX_PLANE_BLOCK);
     if (only >= 0) return only == (block & 255);

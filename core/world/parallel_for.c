@@ -14,19 +14,4 @@ void hex_parallel_for(const hex_world *world, size_t count, hex_job *job, void *
     hex_pool_destroy(pool);
 }
 
-typedef struct copying {
-    const hex_world *world;
-    hex_placed_chunk *chunks;
-} copying;
-
-static void copy_job(void *context, size_t item, int worker) {
-    (void)worker;
-    const copying *job = context;
-    job->chunks[item].cells = hex_world_copy_chunk(job->world, job->chunks[item].index);
-}
-
-void hex_world_copy_chunks(const hex_world *world, hex_placed_chunk *chunks, size_t count) {
-    hex_parallel_for(world, count, copy_job, &(copying){world, chunks});
-}
-
 void hex_world_set_threads(hex_world *world, int threads) { world->threads = threads ? threads : hex_core_count(); }
