@@ -1,4 +1,4 @@
-"""Which of the sources may include and call which, by the orders that the docs give; and that a type has one meaning."""
+"""Which sources may include and call which, by the orders that the docs give; and that a type has one meaning."""
 
 import graphlib
 import json
