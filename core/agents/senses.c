@@ -108,7 +108,7 @@ static int32_t phase_of(const feeler *self, hex_cell cell) {
     return self->world->registry->blocks[cell.block].properties.phase;
 }
 
-/* Only a liquid's is derived, and asking for that may cost the labelling of bodies. */
+/* Only a liquid's is derived, and asking for that may cost the labelling of components. */
 static int stress_of(const feeler *self, hex_cell cell, hex_point at) {
     return phase_of(self, cell) == HEX_LIQUID ? hex_sim_stress(self->sim, at) : cell.stress;
 }

@@ -20,7 +20,7 @@ void hex_scheduler_wake(hex_daemon *daemon);
 void hex_scheduler_pause(hex_daemon *daemon, bool paused);
 /* Pauses, runs the ticks as fast as it can, and then answers the call. */
 void hex_scheduler_step(hex_connection *connection, const char *id, uint64_t ticks);
-/* Call when a peer's sights have changed, or it has gone. */
+/* Call when a client's position or target as an observer has changed, or it has gone. */
 void hex_scheduler_refocus(hex_daemon *daemon);
 
 #endif

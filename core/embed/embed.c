@@ -94,7 +94,7 @@ hexworld *hex_open_twin(const hexworld *first) {
     hex_error error;
     world->scene = hex_scene_twin(first->scene, &world->reporter, &error);
     world = finish_opening(world, &error);
-    /* The first has told all that there is to tell so far. */
+    /* The first world has already reported the config's warnings. */
     if (world) world->reporter = (hex_reporter){.report = first->reporter.report, .context = first->reporter.context};
     return world;
 }

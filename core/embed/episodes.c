@@ -60,7 +60,7 @@ bool hex_add_override(const hexworld *world, hex_tweaks *tweaks, const char *set
     return sound;
 }
 
-/* The call's own seed would win over it, unseen. */
+/* The call's seed argument would silently override it. */
 static bool check_no_seed(const hex_tweaks *tweaks, hex_error *error) {
     for (size_t i = 0; i < tweaks->count; i++)
         if (tweaks->items[i].kind == HEX_WORLD_SECTION && strcmp(tweaks->items[i].key, "seed") == 0)

@@ -71,15 +71,16 @@ static inline int hex_move_pick(hex_agent_move *move, uint32_t ways) {
     return __builtin_ctz(ways);
 }
 
-/* vitals.c: breath, heat and blows. */
+/* damage.c: breath, heat and blows. */
 void hex_suffer(hex_agent_move *move);
 /* For the dead: puts the load in the place of the body, or else of some air near it. */
 void hex_leave_load(hex_agent_move *move, bool has_body);
 
-/* legs.c: turns, and moves by its own will or not. Digging and placing are left to hex_use_hands, which it calls. */
+/* locomotion.c: turns, and moves by its own will or not. Digging and placing are left to hex_use_hands, which it calls.
+ */
 void hex_move_body(hex_agent_move *move);
 
-/* hands.c: false if the action cannot be done. */
+/* digging.c: false if the action cannot be done. */
 bool hex_use_hands(hex_agent_move *move);
 /* A way from a place to some air next to it: up if that can be, or else any. HEX_STILL if there is none. */
 int hex_way_to_air(hex_agent_move *move, hex_offset from);

@@ -1,4 +1,5 @@
-/* Estimates a world's memory by painting a sample of its chunks, and takes more of them only while it is a near thing.
+/* Estimates a world's memory by painting a sample of its chunks, and takes more of them only while it is close to the
+ * limit.
  */
 #include "scene/memory_check.h"
 

@@ -8,7 +8,7 @@
 typedef struct hex_plugin_search {
     const hex_document *document;
     const hex_texts *folders; /* the config's own */
-    const char *shipped;      /* those that are searched last, apart by ':' */
+    const char *shipped;      /* those that are searched last, separated by ':' */
     hex_texts *sources;       /* gains each path that is looked at; a file name such as "*.so" stands for any such */
     const hex_install_paths *install_paths; /* if it is null, only built plugins are looked for */
 } hex_plugin_search;

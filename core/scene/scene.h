@@ -11,7 +11,7 @@ typedef enum hex_severity { HEX_NEWS, HEX_WARNING, HEX_FAILURE, HEX_LOG } hex_se
 typedef struct hex_scene_options {
     const char *path;
     hex_texts overrides;         /* each "SECTION.KEY=VALUE" */
-    const char *shipped_plugins; /* the folders that are searched last, apart by ':' */
+    const char *shipped_plugins; /* the folders that are searched last, separated by ':' */
     const char *trial_program;   /* see host/trial.h; may be null */
     hex_source_policy policy;
     bool is_kept; /* in a file, so a restart does not build it anew */
@@ -97,7 +97,7 @@ void hex_scene_take_kernels(hex_scene *scene, hex_module *module, const char *no
 /* All of that, for each such plugin. `cancelled` may be null. */
 void hex_scene_await_kernels(hex_scene *scene, const atomic_bool *cancelled);
 
-/* For core/config. This takes the text. */
+/* The rest is for core/scene and core/session. This takes the text. */
 void hex_scene_report(const hex_scene *scene, hex_severity severity, char *text);
 /* Leaves the plan with the old settings and plugins, so that the old code goes only once nothing points into it. */
 void hex_scene_enforce(hex_scene *scene, hex_plan *plan, bool new_rules);

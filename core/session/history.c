@@ -1,4 +1,4 @@
-/* Keeps two stacks of steps within a budget. */
+/* The undo and redo stacks, within a memory budget. */
 #include "session/history.h"
 
 #include <inttypes.h>

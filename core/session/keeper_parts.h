@@ -25,7 +25,7 @@ typedef struct hex_checkpoint {
 } hex_checkpoint;
 
 struct hex_keeper {
-    hex_journal journal; /* first, so that the one leads to the other */
+    hex_journal journal; /* first, so that a pointer to it can be cast to this struct */
     hex_session *session;
     hex_database database;
     hex_writer *writer;

@@ -6,7 +6,7 @@
 #include "session/player.h"
 
 typedef struct search {
-    hex_player player; /* first, so that the one leads to the other */
+    hex_player player; /* first, so that a pointer to it can be cast to this struct */
     hex_snapshot *verified;
 } search;
 

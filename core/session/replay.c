@@ -6,7 +6,7 @@
 #include "session/player.h"
 #include "store/reader.h"
 
-/* What the daemon said of its reloads was said then. */
+/* Reloads were reported when they first happened, so a replay does not report them again. */
 static void report_logs(void *context, hex_severity severity, const char *text) {
     const hex_scene_options *options = context;
     if (severity == HEX_LOG && options->report) options->report(options->context, severity, text);

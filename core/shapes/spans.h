@@ -1,4 +1,4 @@
-/* Where a shape meets one column of chunks. Private to core/world. */
+/* Where a shape meets one column of chunks. Private to core/shapes. */
 #ifndef HEX_SHAPES_SPANS_H
 #define HEX_SHAPES_SPANS_H
 

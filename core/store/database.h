@@ -24,7 +24,7 @@ typedef struct hex_database {
     bool made;       /* the file was not there before */
     bool is_draft;
     bool overrides_readers; /* the last transaction that wrote did not wait for one */
-    bool lacks_locks;       /* the connection takes none of SQLite's, for that */
+    bool lacks_locks;       /* the connection takes none of SQLite's, so that it need not wait */
     int former;             /* the file that was moved or deleted, from which to make it anew; or -1 */
     bool writing;           /* it has been accepted, and opened for that */
     HEX_ARRAY(hex_statement) statements;

@@ -55,7 +55,7 @@ static void write_job(hex_database *database, const hex_write_job *job, hex_prog
     progress->saved_tick = (uint64_t)json_integer_value(json_object_get(job->save.about, "tick"));
 }
 
-/* A plugin is cached first, so that the file never names one that was not tried for. */
+/* Plugins are cached first, so the file never names one before an attempt to cache it. */
 static void write_jobs(hex_writer *writer, const job_list *jobs, hex_progress *progress) {
     hex_error error;
     for (size_t i = 0; i < jobs->count; i++)

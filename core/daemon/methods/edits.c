@@ -52,7 +52,8 @@ bool hex_paint_method(hex_method_call *call) {
     const hex_entry *stroke = hex_section_get(call->keys.section, "stroke");
     hex_section keys = shape_keys_of(call->keys.section);
     const bool done = hex_apply_and_answer(
-        call, (hex_input){HEX_PAINT_INPUT, .paint = {&keys, stroke ? hex_name_hash(stroke->value) | 1 : 0}});
+        call, (hex_input){HEX_PAINT_INPUT,
+                          .paint = {.keys = &keys, .stroke = stroke ? hex_name_hash(stroke->value) | 1 : 0}});
     hex_section_finish(&keys);
     return done;
 }

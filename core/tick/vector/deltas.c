@@ -1,4 +1,4 @@
-/* Sees the new values that kernels yield for whole rows through to the chunk. */
+/* Applies the deltas: the new values that kernels give for whole rows. */
 #include "tick/vector/passes.h"
 
 /* With fewer in a chunk, it is quicker to list the movers that have deltas than to move whole planes of deltas. */

@@ -1,4 +1,4 @@
-/* Calls a rule's kernel on the rows that hold its cells, and serves its calls back. */
+/* Calls a rule's kernel on the rows that hold its cells, and serves its callbacks. */
 #include "fields/components/stress.h"
 #include "tick/vector/passes.h"
 

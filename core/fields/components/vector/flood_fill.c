@@ -1,5 +1,5 @@
-/* Finds the main local of a mask by flooding it, a layer at a time. Most of a layer is reached at once from the one
- * above or below, so it takes few steps. */
+/* Finds the main local component of a mask by flooding it, a layer at a time. Most of a layer is reached at once from
+ * the one above or below, so it takes few steps. */
 #include "fields/components/vector/passes.h"
 
 static int fullest_row(const uint32_t *mask, uint32_t layers) {
