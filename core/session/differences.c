@@ -2,7 +2,7 @@
 #include "session/differences.h"
 
 #include "config/agent_keys.h"
-#include "session/player.h"
+#include "session/journal_player.h"
 
 enum { MOST_TOLD = 6 };
 

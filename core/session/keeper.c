@@ -4,8 +4,8 @@
 #include "base/clock.h"
 #include "config/restart_notes.h"
 #include "session/keeper_parts.h"
-#include "store/about.h"
 #include "store/records.h"
+#include "store/save_metadata.h"
 
 /* Inputs that wait for the writer past this many hold the world up, so that they cost bounded memory. */
 enum { MOST_WAITING_JOBS = 10000 };

@@ -1,7 +1,7 @@
 /* Opens a kept world, and closes it. */
 #include "session/differences.h"
+#include "session/journal_player.h"
 #include "session/keeper_parts.h"
-#include "session/player.h"
 #include "session/recovery.h"
 #include "store/rebuild.h"
 #include "store/records.h"

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "session/player.h"
+#include "session/journal_player.h"
 
 typedef struct search {
     hex_player player; /* first, so that a pointer to it can be cast to this struct */

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "session/player.h"
+#include "session/journal_player.h"
 #include "store/reader.h"
 
 /* Reloads were reported when they first happened, so a replay does not report them again. */

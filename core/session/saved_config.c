@@ -1,6 +1,6 @@
 /* Makes a config from a world's saved settings. A file is anyone's, so it chooses no path: its code is only what the
  * user has run before, or has under the same name. */
-#include "session/player.h"
+#include "session/journal_player.h"
 #include "store/cache.h"
 #include "store/records.h"
 

@@ -3,9 +3,9 @@
 #ifndef HEX_SESSION_SESSION_H
 #define HEX_SESSION_SESSION_H
 
-#include "session/dormant.h"
-#include "session/history.h"
+#include "session/dormant_tweaks.h"
 #include "session/input.h"
+#include "session/undo.h"
 
 /* What keeps a session's inputs. */
 typedef struct hex_journal {

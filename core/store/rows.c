@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
-#include "store/about.h"
 #include "store/chunks.h"
+#include "store/save_metadata.h"
 #include "world/census.h"
 #include "world/contents.h"
 

@@ -1,5 +1,5 @@
 /* The undo and redo stacks, within a memory budget. */
-#include "session/history.h"
+#include "session/undo.h"
 
 #include <inttypes.h>
 

@@ -2,8 +2,8 @@
  *
  * A step is always the whole world. What was painted has often flowed or burnt away by then, and to put back only a
  * part would make or lose matter at its border. */
-#ifndef HEX_SESSION_HISTORY_H
-#define HEX_SESSION_HISTORY_H
+#ifndef HEX_SESSION_UNDO_H
+#define HEX_SESSION_UNDO_H
 
 #include "config/document.h"
 #include "world/snapshot.h"

@@ -1,7 +1,7 @@
 /* Tweaks whose sections the config no longer has. Each waits for its section, and stands again if that comes back
  * with the value that it had. */
-#ifndef HEX_SESSION_DORMANT_H
-#define HEX_SESSION_DORMANT_H
+#ifndef HEX_SESSION_DORMANT_TWEAKS_H
+#define HEX_SESSION_DORMANT_TWEAKS_H
 
 #include "scene/scene.h"
 

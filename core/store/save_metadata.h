@@ -1,6 +1,6 @@
 /* A save's `about`: the world's size, tick and seed, its names, its counters and its agents. */
-#ifndef HEX_STORE_ABOUT_H
-#define HEX_STORE_ABOUT_H
+#ifndef HEX_STORE_SAVE_METADATA_H
+#define HEX_STORE_SAVE_METADATA_H
 
 #include <jansson.h>
 

@@ -1,5 +1,5 @@
 /* Sets tweaks aside, and brings them back. */
-#include "session/dormant.h"
+#include "session/dormant_tweaks.h"
 
 enum { MOST_DORMANT = 1024 };
 

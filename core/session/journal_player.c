@@ -1,5 +1,5 @@
 /* Turns a journal's entries back into inputs, and applies each at its tick. */
-#include "session/player.h"
+#include "session/journal_player.h"
 
 #include <inttypes.h>
 

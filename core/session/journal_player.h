@@ -1,6 +1,6 @@
 /* Runs a saved world on through its journal, in a scene of its own with the settings and the code that ran then. */
-#ifndef HEX_SESSION_PLAYER_H
-#define HEX_SESSION_PLAYER_H
+#ifndef HEX_SESSION_JOURNAL_PLAYER_H
+#define HEX_SESSION_JOURNAL_PLAYER_H
 
 #include <jansson.h>
 

@@ -1,5 +1,5 @@
 /* Writes what a save holds beside its cells, and reads it back. */
-#include "store/about.h"
+#include "store/save_metadata.h"
 
 #include <inttypes.h>
 
