@@ -52,6 +52,13 @@ bool hex_is_same_file(const char *path, const char *other) {
            (stat(path, &one) == 0 && stat(other, &two) == 0 && one.st_ino == two.st_ino && one.st_dev == two.st_dev);
 }
 
+DIR *hex_open_folder(const char *path) {
+    const int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    DIR *listing = folder < 0 ? NULL : fdopendir(folder);
+    if (folder >= 0 && !listing) close(folder);
+    return listing;
+}
+
 bool hex_is_folder(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);

@@ -2,6 +2,7 @@
 #ifndef HEX_BASE_FILE_H
 #define HEX_BASE_FILE_H
 
+#include <dirent.h>
 #include <stdint.h>
 #include <sys/stat.h>
 
@@ -21,6 +22,9 @@ static inline int64_t hex_nanoseconds_of(struct timespec time) {
 }
 
 bool hex_is_same_file(const char *path, const char *other);
+/* opendir, for any thread. After opendir itself, TSan takes the descriptor for the last that libuv had by its number.
+ */
+DIR *hex_open_folder(const char *path);
 bool hex_is_folder(const char *path);
 char *hex_folder_of(const char *path);
 const char *hex_file_name_of(const char *path);

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
-#include "base/memory.h"
+#include "base/file.h"
 
 /* In seconds. A sample that comes sooner is not worth its cost, and none stands for more than the longest. */
 static const double SHORTEST_STEP = 0.008, LONGEST_STEP = 0.04;
@@ -71,7 +71,7 @@ static void add_process(sample *sum, pid_t process, int generation) {
     clockid_t clock = 0;
     if (clock_getcpuclockid(process, &clock) == 0) sum->cpu_time += read_clock(clock);
     snprintf(path, sizeof path, "/proc/%d/task", (int)process);
-    DIR *threads = opendir(path);
+    DIR *threads = hex_open_folder(path);
     for (const struct dirent *each = NULL; threads && (each = readdir(threads));) {
         const pid_t thread = (pid_t)strtol(each->d_name, NULL, 10);
         if (thread <= 0) continue;

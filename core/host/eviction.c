@@ -63,7 +63,7 @@ static entry_list list_entries(DIR *listing, const char *folder, const char *dra
 }
 
 void hex_evict(const char *folder, const hex_cache_bounds *bounds) {
-    DIR *listing = opendir(folder);
+    DIR *listing = hex_open_folder(folder);
     if (!listing) return;
     const entry_list entries = list_entries(listing, folder, bounds->drafts);
     const int64_t recent =

@@ -29,7 +29,8 @@ typedef struct traits {
 struct hex_footprint_model {
     traits blocks[HEX_NO_BLOCK];
     bool levelled;
-    uint16_t cells[CHUNK_CELLS], parents[CHUNK_CELLS]; /* scratch: the chunk's blocks, and the pieces that they make */
+    uint16_t cells[CHUNK_CELLS],
+        parents[CHUNK_CELLS]; /* scratch: the chunk's blocks, and the components that they make */
 };
 
 static bool keeps_writes_in_rows(const hex_kernel *kernel, const hex_engine *engine) {
@@ -65,7 +66,8 @@ static int root_of(uint16_t *parents, int cell) {
     return cell;
 }
 
-/* Joins a cell to those before it that it touches, and gives what that adds, or takes back for pieces that merge. */
+/* Joins a cell to those before it that it touches, and gives what that adds, or takes back for components that merge.
+ */
 static int join_cell(hex_footprint_model *model, int cell) {
     const uint16_t fluid = model->blocks[model->cells[cell]].fluid;
     if (fluid == WALL) return 0;

@@ -73,8 +73,8 @@ HEX_INLINE moved_lanes move_lanes(const moving_layer *layer, int x, size_t z, bo
 }
 
 /* Notes the cells that stay the same. For a plane that is alone, returns minus the exchanges in each lane. */
-HEX_INLINE hex_lanes move_pair(const moving_layer *layer, size_t z, uint32_t same[CHUNK_Z]) {
-    hex_lanes exchanged = {0};
+HEX_INLINE hex_unsigned_lanes move_pair(const moving_layer *layer, size_t z, uint32_t same[CHUNK_Z]) {
+    hex_unsigned_lanes exchanged = {0};
     uint32_t same_even = 0, same_odd = 0;
     FOR_LANES (x) {
         const moved_lanes even = move_lanes(layer, x, z, false), odd = move_lanes(layer, x, z + 1, true);
@@ -82,7 +82,7 @@ HEX_INLINE hex_lanes move_pair(const moving_layer *layer, size_t z, uint32_t sam
         store(layer->next + (z + 1) * CHUNK_X + x, odd.value);
         same_even |= even.same << x;
         same_odd |= odd.same << x;
-        exchanged += even.happens + odd.happens;
+        exchanged += (hex_unsigned_lanes)even.happens + (hex_unsigned_lanes)odd.happens;
     }
     same[z] = same_even;
     same[z + 1] = same_odd;
@@ -97,13 +97,13 @@ __attribute__((noinline)) static uint32_t move_whole(const hex_source old[AROUND
         .old = stencil_of(old, y), .winners = stencil_of(winners, y), .next = next, .how = ALONE};
     const int first = hex_cell_index(0, y, 0);
     const uint8_t *ahead[3] = {soon[0].read + first, soon[1].read + first, soon[1].written + first};
-    hex_lanes tally = {0};
+    hex_unsigned_lanes tally = {0};
     UNROLL_ROWS
     for (size_t z = 0; z < CHUNK_Z; z += 2) {
         for (int i = 0; i < 3; i++) __builtin_prefetch(ahead[i] + z * CHUNK_X, 0, 2);
         tally -= move_pair(&layer, z, same);
     }
-    return sum_of(tally);
+    return sum_of((hex_lanes)tally);
 }
 
 /* Returns the pairs of the layer in which a cell is not the same. */
@@ -149,9 +149,9 @@ HEX_INLINE void move_plane(const hex_visit *visit, const exchanges *found, int p
                                     how,
                                     has_deltas};
         memset(same[y], 255, sizeof same[y]);
-        hex_lanes tally = {0};
+        hex_unsigned_lanes tally = {0};
         FOR_BITS (z, pairs) tally -= move_pair(&layer, z, same[y]);
-        if (how == ALONE) exchanged += sum_of(tally);
+        if (how == ALONE) exchanged += sum_of((hex_lanes)tally);
     }
     visit->worker->exchanged += exchanged;
     uint32_t any = 0;
