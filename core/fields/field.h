@@ -16,6 +16,14 @@ enum { HEX_MAX_FIELDS = 16, HEX_BLOCK_PLANES = 1 << HEX_PLANE_BLOCK | 1 << HEX_P
 
 typedef struct hex_fields hex_fields;
 
+enum { HEX_DEFAULT_DRAG = HEX_ONE / 10 };
+
+/* What a rule, or all the rules of a block, ask of the fields for a liquid. */
+typedef struct hex_liquid_rule {
+    int32_t levels, flows; /* 0 or 1. The second implies the first */
+    int32_t drag;          /* a fraction */
+} hex_liquid_rule;
+
 /* What the rules or a field have written to one chunk. */
 typedef struct hex_chunk_change {
     int32_t chunk;
@@ -80,8 +88,8 @@ struct hex_fields {
     hex_world *world;
     hex_pool *pool;
     hex_simd simd;
-    const bool *levelled;     /* during `create`, by block: whether a rule of it has `.levels`; null if none has */
-    const hex_mask **written; /* by chunk, and one more: the cells that this tick's rules changed, or null */
+    const hex_liquid_rule *liquids; /* during `create`, by block; null if there are no rules */
+    const hex_mask **written;       /* by chunk, and one more: the cells that this tick's rules changed, or null */
 
     /* For fields.c. */
     hex_running_field running[HEX_MAX_FIELDS];

@@ -35,14 +35,14 @@ void hex_fields_set_engine(hex_fields *fields, hex_pool *pool, hex_simd simd) {
     if (each->field->set_engine) each->field->set_engine(each->state);
 }
 
-void hex_fields_set_blocks(hex_fields *fields, const bool *levelled) {
+void hex_fields_set_blocks(hex_fields *fields, const hex_liquid_rule *liquids) {
     end_all(fields);
-    fields->levelled = levelled;
+    fields->liquids = liquids;
     for (int row = 0; row < hex_field_count; row++) {
         void *state = hex_field_table[row]->create(fields);
         if (state) fields->running[fields->running_count++] = (hex_running_field){hex_field_table[row], state, row};
     }
-    fields->levelled = NULL;
+    fields->liquids = NULL;
     hex_fields_set_engine(fields, fields->pool, fields->simd);
 }
 

@@ -10,7 +10,9 @@ enum {
     HEX_IS_SAVED = 2,      /* in a world's file and the library's snapshots; otherwise it is 0 after either is read */
     HEX_IS_HASHED = 4,     /* in the world's hash */
     HEX_IS_SENT = 8,       /* to subscribers */
-    HEX_IS_IN_CELL = HEX_IS_TRAVELLING | HEX_IS_SAVED | HEX_IS_HASHED | HEX_IS_SENT
+    HEX_IS_KEPT = HEX_IS_SAVED | HEX_IS_HASHED,
+    HEX_IS_SHOWN = HEX_IS_KEPT | HEX_IS_SENT,
+    HEX_IS_IN_CELL = HEX_IS_SHOWN | HEX_IS_TRAVELLING
 };
 
 /* A row has a name, the highest value, and the flags above. Files, subscribers and the hash know a plane by its place
@@ -20,14 +22,23 @@ enum {
  * that was stored before the row was added, and always past the world's edge. Whoever writes it must then call
  * hex_world_note_change. */
 // clang-format off
-#define HEX_PLANE_TABLE(ROW)                           \
-    ROW(BLOCK,      UINT8_MAX,         HEX_IS_IN_CELL) \
-    ROW(BLOCK_HIGH, HEX_NO_BLOCK >> 8, HEX_IS_IN_CELL) \
-    ROW(IMPURITY,   UINT8_MAX,         HEX_IS_IN_CELL) /* its id in the low four bits, and its ratio above */ \
-    ROW(STRESS,     HEX_MAX_STRESS,    HEX_IS_IN_CELL) \
-    ROW(HEAT,       HEX_MAX_HEAT,      HEX_IS_IN_CELL) \
-    ROW(DIRECTION,  HEX_TO_DOWN,       HEX_IS_IN_CELL) \
-    ROW(STATE,      UINT8_MAX,         HEX_IS_IN_CELL) \
+#define HEX_PLANE_TABLE(ROW)                            \
+    ROW(BLOCK,       UINT8_MAX,         HEX_IS_IN_CELL) \
+    ROW(BLOCK_HIGH,  HEX_NO_BLOCK >> 8, HEX_IS_IN_CELL) \
+    ROW(IMPURITY,    UINT8_MAX,         HEX_IS_IN_CELL) /* its id in the low four bits, and its ratio above */ \
+    ROW(STRESS,      HEX_MAX_STRESS,    HEX_IS_IN_CELL) \
+    ROW(HEAT,        HEX_MAX_HEAT,      HEX_IS_IN_CELL) \
+    ROW(DIRECTION,   HEX_TO_DOWN,       HEX_IS_IN_CELL) \
+    ROW(STATE,       UINT8_MAX,         HEX_IS_IN_CELL) \
+    ROW(LIQUID,      UINT8_MAX,         HEX_IS_SHOWN)   /* these are a column's record: see surface.h */ \
+    ROW(SURFACE,     UINT8_MAX,         HEX_IS_SHOWN)   \
+    ROW(FLOW_0,      UINT8_MAX,         HEX_IS_SHOWN)   \
+    ROW(FLOW_1,      UINT8_MAX,         HEX_IS_SHOWN)   \
+    ROW(SURFACE_LOW, UINT8_MAX,         HEX_IS_KEPT)    \
+    ROW(FLOW_0_LOW,  UINT8_MAX,         HEX_IS_KEPT)    \
+    ROW(FLOW_1_LOW,  UINT8_MAX,         HEX_IS_KEPT)    \
+    ROW(OWED_0,      UINT8_MAX,         HEX_IS_KEPT)    \
+    ROW(OWED_1,      UINT8_MAX,         HEX_IS_KEPT)    \
     HEX_TEST_PLANES(ROW)
 // clang-format on
 

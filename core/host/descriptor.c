@@ -149,8 +149,8 @@ bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported,
                                    .block_count = plugin.blocks.count,
                                    .impurity_count = plugin.impurities.count};
     descriptor->rules[0] =
-        (hex_rule){NULL,        plugin.block,  plugin.execute, NULL,         plugin.reach, plugin.priority,
-                   plugin.near, plugin.chance, plugin.every,   plugin.levels};
+        (hex_rule){NULL,        plugin.block,  plugin.execute, NULL,          plugin.reach, plugin.priority,
+                   plugin.near, plugin.chance, plugin.every,   plugin.levels, plugin.flows, plugin.drag};
     hex_rule *further = UPGRADE(plugin.rules);
     memcpy(descriptor->rules + has_main, further, plugin.rules.count * sizeof *further);
     free(further);

@@ -100,7 +100,7 @@ static void add_rule(hex_binding *binding, const hex_section *section, const hex
                          .near = rule->near ? find_block(binding, section, section->where, rule->near) : -1,
                          .chance = HEX_FRACTION(rule->chance),
                          .every = rule->every,
-                         .levels = rule->levels,
+                         .liquid = {rule->levels || rule->flows, rule->flows, HEX_DEFAULT_DRAG},
                          .params = hex_copy(params, param_count * sizeof *params),
                          .param_count = param_count,
                          .blocks = blocks.items,

@@ -53,7 +53,7 @@ hex_footprint_model *hex_footprint_model_create(const hex_registry *registry, co
             block->ruled = true;
             block->listed |= rule->owner.text[0] && !keeps_writes_in_rows(rule->kernel, engine);
             block->eager |= !block->gas && rule->owner.text[0] && rule->near < 0 && rule->chance == HEX_ONE;
-            if (!rule->levels || registry->blocks[id].properties.phase != HEX_LIQUID) continue;
+            if (!rule->liquid.levels || registry->blocks[id].properties.phase != HEX_LIQUID) continue;
             block->fluid = id;
             model->levelled = true;
         }

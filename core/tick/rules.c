@@ -23,13 +23,14 @@ static uint64_t mix_rule(uint64_t digest, const hex_bound_rule *rule) {
 }
 
 /* All that any rule or field can know of blocks and impurities. */
-static uint64_t digest_of_blocks(const hex_registry *registry, const bool *levelled) {
+static uint64_t digest_of_blocks(const hex_registry *registry, const hex_liquid_rule *liquids) {
     uint64_t digest = XXH3_64bits(registry->blocks, (size_t)registry->block_count * sizeof *registry->blocks);
     digest = hex_mix(digest, XXH3_64bits(registry->impurities, sizeof registry->impurities));
-    return hex_mix(digest, XXH3_64bits(levelled, (size_t)registry->block_count));
+    digest = hex_mix(digest, XXH3_64bits(&registry->physics, sizeof registry->physics));
+    return hex_mix(digest, XXH3_64bits(liquids, (size_t)registry->block_count * sizeof *liquids));
 }
 
-static void link_chains(hex_sim *sim, bool *levelled) {
+static void link_chains(hex_sim *sim, hex_liquid_rule *liquids) {
     sim->chain_count = sim->world->registry->block_count;
     sim->chains = hex_new((size_t)sim->chain_count, sizeof *sim->chains);
     sim->ruled_blocks = 0;
@@ -46,7 +47,7 @@ static void link_chains(hex_sim *sim, bool *levelled) {
                 sim->first_ruled[sim->ruled_blocks] = rule->blocks[i];
             sim->ruled_blocks += chain->rules.count == 0;
             *HEX_PUSH(chain->rules) = (hex_chained_rule){index, hex_prepare_constants(sim, rule, rule->blocks[i])};
-            levelled[rule->blocks[i]] |= rule->levels;
+            if (rule->liquid.levels && !liquids[rule->blocks[i]].flows) liquids[rule->blocks[i]] = rule->liquid;
             chain->reach = HEX_MAX(chain->reach, rule->reach);
             chain->digest = mix_rule(chain->digest, rule);
         }
@@ -101,7 +102,7 @@ static bool differ_only_in_kernels(const hex_rules *a, const hex_rules *b) {
 bool hex_sim_set_rules(hex_sim *sim, hex_rules *rules) {
     hex_chain *old = sim->chains;
     const int32_t old_count = sim->chain_count;
-    bool levelled[HEX_NO_BLOCK] = {false};
+    hex_liquid_rule *liquids = hex_new((size_t)sim->world->registry->block_count, sizeof *liquids);
     const bool keeps_costs = differ_only_in_kernels(&sim->rules, rules);
     hex_end_logs(sim);
     hex_rules_finish(&sim->rules);
@@ -110,22 +111,23 @@ bool hex_sim_set_rules(hex_sim *sim, hex_rules *rules) {
     sim->logs = hex_new(sim->rules.count, sizeof *sim->logs);
     if (!keeps_costs) hex_reset_costs(sim);
     hex_forget_faults(sim);
-    link_chains(sim, levelled);
+    link_chains(sim, liquids);
     find_layer_reaches(sim);
 
-    const uint64_t digest = digest_of_blocks(sim->world->registry, levelled);
+    const uint64_t digest = digest_of_blocks(sim->world->registry, liquids);
     const bool new_blocks = !old || digest != sim->blocks_digest;
     sim->blocks_digest = digest;
     if (new_blocks) {
         hex_release_all(sim);
         hex_drop_watchers(sim);
-        hex_fields_set_blocks(sim->fields, levelled);
+        hex_fields_set_blocks(sim->fields, liquids);
         hex_fields_wake_all(sim->fields);
         hex_wake_all(sim);
     }
     for (int32_t block = 0; !new_blocks && block < old_count; block++)
         if (sim->chains[block].digest != old[block].digest) wake_block(sim, block);
     free_chains(old, old_count);
+    free(liquids);
     return new_blocks;
 }
 

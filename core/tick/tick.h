@@ -21,7 +21,7 @@ typedef struct hex_bound_rule {
     int32_t reach, priority;
     int32_t near;          /* a block, or -1 for no such filter */
     int32_t chance, every; /* HEX_ONE and 1 for no such filter */
-    bool levels;
+    hex_liquid_rule liquid;
     int32_t *params; /* owned */
     uint32_t param_count;
     uint16_t *blocks; /* owned; whose cells it runs on */

@@ -13,6 +13,7 @@ const hex_block hex_plain_air = {.name = "air", .phase = HEX_GAS, .color = 0xfff
 hex_registry *hex_registry_create(void) {
     hex_registry *registry = hex_new(1, sizeof *registry);
     registry->block_count = HEX_OUTSIDE + 1;
+    registry->physics.gravity = HEX_DEFAULT_GRAVITY;
     registry->blocks = hex_new((size_t)registry->block_count + 1, sizeof *registry->blocks);
     registry->blocks[HEX_AIR].name = (hex_name){"air"};
     hex_cell outside = {.block = HEX_OUTSIDE, .heat = HEX_AMBIENT_HEAT};

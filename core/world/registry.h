@@ -3,6 +3,7 @@
 #define HEX_WORLD_REGISTRY_H
 
 #include "base/text.h"
+#include "world/physics.h"
 
 enum { HEX_MAX_IMPURITIES = 15, HEX_MAX_TAGS = 64, HEX_MAX_COUNTERS = 256 };
 
@@ -31,6 +32,7 @@ typedef struct hex_registry {
     hex_impurity_record impurities[HEX_MAX_IMPURITIES + 1]; /* 0 is none */
     hex_name tags[HEX_MAX_TAGS], counters[HEX_MAX_COUNTERS];
     int32_t tag_count, counter_count;
+    hex_physics physics;
     _Atomic int sharers; /* its owners but one. It is last, and is not copied */
 } hex_registry;
 

@@ -24,16 +24,16 @@ static void init_labels(hex_components *components, int32_t chunk) {
             .cells = &components->no_cells, .fluid = WALL, .main = {.chunk = chunk, .fluid = WALL, .is_main = true}};
 }
 
-static bool is_levelled(const hex_registry *registry, const bool *levelled, int32_t id) {
-    return registry->blocks[id].properties.phase == HEX_LIQUID && levelled[id] && id != HEX_AIR;
+static bool is_levelled(const hex_registry *registry, const hex_liquid_rule *liquids, int32_t id) {
+    return registry->blocks[id].properties.phase == HEX_LIQUID && liquids[id].levels && id != HEX_AIR;
 }
 
 hex_components *hex_components_create(const hex_fields *fields) {
     const hex_world *world = fields->world;
-    const bool *levelled = fields->levelled;
+    const hex_liquid_rule *liquids = fields->liquids;
     const hex_registry *registry = world->registry;
     bool any = false;
-    for (int32_t id = 0; id < registry->block_count; id++) any |= is_levelled(registry, levelled, id);
+    for (int32_t id = 0; id < registry->block_count; id++) any |= is_levelled(registry, liquids, id);
     if (!any) return NULL;
 
     hex_components *components = hex_new(1, sizeof *components);
@@ -43,7 +43,7 @@ hex_components *hex_components_create(const hex_fields *fields) {
     components->weights = hex_new((size_t)registry->block_count, sizeof *components->weights);
     for (int32_t id = 0; id < registry->block_count; id++) {
         const hex_properties *block = &registry->blocks[id].properties;
-        const bool liquid = is_levelled(registry, levelled, id);
+        const bool liquid = is_levelled(registry, liquids, id);
         components->fluids[id] = liquid ? (uint16_t)id : block->phase == HEX_GAS ? HEX_AIR : WALL;
         components->weights[id] = liquid ? block->density : 0;
         if (components->fluids[id] == WALL) continue;

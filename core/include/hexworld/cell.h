@@ -22,6 +22,10 @@ enum {
 
 enum { HEX_MAX_RATIO = 15, HEX_MAX_STRESS = 63, HEX_MAX_HEAT = 63, HEX_AMBIENT_HEAT = 20, HEX_MAX_REACH = 4 };
 
+/* The stored stress of a liquid that flows. With a direction, it is the speed at which the flow threw the cell, in
+ * sixteenths of a cell a tick. HEX_HELD, on a cell over a gas, asks the flow to let it out by the head above it. */
+enum { HEX_THROW_STEPS = 16, HEX_HELD = HEX_MAX_STRESS };
+
 /* Directions: none, the six sides in rotation (side 0 points along +x, side 1 turns toward +z), up and down. */
 enum { HEX_SIDES = 6, HEX_STILL = 0, HEX_TO_SIDE = 1, HEX_TO_UP = 7, HEX_TO_DOWN = 8 };
 

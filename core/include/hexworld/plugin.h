@@ -109,6 +109,8 @@ typedef struct hex_rule {
     double chance;    /* act only with this chance, up to 1 (the default), or HEX_ZERO */
     int32_t every;    /* act only on every Nth of the cell's steps */
     bool levels;      /* the host levels the bodies of the liquid that it runs on, and derives their stress */
+    bool flows;       /* that, and it moves the liquid's open surfaces as waves and currents: see hex_flow */
+    const char *drag; /* the name of a decimal parameter: how rough the bed is to that flow; without one, 0.1 */
 } hex_rule;
 typedef HEX_LIST_OF_(hex_rule) hex_rule_list;
 
@@ -128,7 +130,8 @@ typedef struct hex_plugin {
     hex_impurity_list impurities;
     hex_rule_list rules; /* further rules, which run after the main one */
     const char *help;    /* one line on what the plugin does */
-    bool levels;         /* of the main rule */
+    bool levels, flows;  /* of the main rule, as is `drag` */
+    const char *drag;
 } hex_plugin;
 
 #ifdef __cplusplus

@@ -48,7 +48,7 @@ hex_rules trial_rules(const trial *setup, const hex_descriptor *plugin) {
         if (code->name) assert_true(hex_name_init(&rule->name, code->name, &error));
         rule->kernel = plugin->kernels[setup->rules[i]];
         rule->reach = code->reach;
-        rule->levels = pick(&sequence, 2);
+        rule->liquid.levels = pick(&sequence, 2);
         pick_blocks(setup, &sequence, rule);
         if (prioritised) rule->priority = pick(&sequence, 3) * 100 - 100;
         if (pick(&sequence, 8) == 0) rule->near = pick_block(setup, &sequence);
