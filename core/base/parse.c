@@ -137,13 +137,26 @@ static int places_of(int32_t fraction) {
     return places;
 }
 
+/* What follows the stroke of "1/32". Returns where it stops, or null if that is no whole number up to a million. */
+static const char *take_divisor(const char *at, quotient *number) {
+    quotient divisor = {0, 1};
+    at = take_decimal(at + strspn(at, " "), &divisor);
+    const int64_t whole = divisor.above / divisor.below;
+    if (!at || divisor.above % divisor.below || whole < 1 || whole > 1000000) return NULL;
+    number->below *= whole;
+    return at;
+}
+
 static bool parse_quotient(const char *text, quotient *exact, bool *negative, hex_error *error) {
     const char *at = text;
     *negative = take_sign(&at);
     *exact = (quotient){0, 1};
     at = take_decimal(at, exact);
     if (at) at += strspn(at, " ");
-    if (at && *at == '%') exact->below *= 100, at++;
+    if (at && *at == '%')
+        exact->below *= 100, at++;
+    else if (at && *at == '/')
+        at = take_divisor(at + 1, exact);
     return (at && !*at) || hex_fail(error, "\"%.60s\" is not a number such as 0.25", text);
 }
 

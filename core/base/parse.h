@@ -19,8 +19,8 @@ bool hex_parse_size(const char *text, int32_t most, int32_t size[3], hex_error *
 /* "NAME RATIO", or "NAME" for the highest ratio. */
 bool hex_parse_impurity(const char *text, hex_name *name, int32_t *ratio, hex_error *error);
 
-/* "0.25", "0,25", "25e-2" or "25%" as a fraction of HEX_ONE, by integer arithmetic, so that every machine reads the
- * same. */
+/* "0.25", "0,25", "25e-2", "25%" or "1/4" as a fraction of HEX_ONE, by integer arithmetic, so that every machine
+ * reads the same. */
 bool hex_parse_decimal(const char *text, int32_t min, int32_t max, int32_t *value, hex_error *error);
 
 /* The same forms with no rounding to a fraction, up to a billion either way: for what no world depends on. */

@@ -39,10 +39,10 @@ static json_t *describe_param(const hex_parameter *param) {
 }
 
 static json_t *describe_rule(const hex_rule *rule, bool has_kernel) {
-    return json_pack("{s:o, s:o, s:i, s:i, s:o, s:f, s:i, s:b, s:b}", "name", text_json(rule->name), "block",
+    return json_pack("{s:o, s:o, s:i, s:i, s:o, s:f, s:i, s:b, s:b, s:o, s:b}", "name", text_json(rule->name), "block",
                      text_json(rule->block), "reach", rule->reach, "priority", rule->priority, "near",
                      text_json(rule->near), "chance", rule->chance, "every", rule->every, "levels", rule->levels,
-                     "kernel", has_kernel);
+                     "flows", rule->flows, "drag", text_json(rule->drag), "kernel", has_kernel);
 }
 
 static json_t *describe_block(const hex_block *block) {

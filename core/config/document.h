@@ -9,6 +9,8 @@ enum { HEX_MAX_SECTIONS = 10000, HEX_MAX_KEYS = 256 };
 
 typedef enum hex_section_kind {
     HEX_WORLD_SECTION,
+    HEX_PHYSICS_SECTION,
+    HEX_SEA_SECTION,
     HEX_ENGINE_SECTION,
     HEX_DAEMON_SECTION,
     HEX_PLUGINS_SECTION,
@@ -25,6 +27,12 @@ typedef enum hex_section_kind {
     HEX_END_SECTION,
     HEX_POUR_SECTION
 } hex_section_kind;
+
+/* The set of kinds that a scene's registry and rules are made from. */
+enum {
+    HEX_BOUND_SECTIONS = 1 << HEX_PHYSICS_SECTION | 1 << HEX_SEA_SECTION | 1 << HEX_RULE_SECTION |
+                         1 << HEX_BLOCK_SECTION | 1 << HEX_IMPURITY_SECTION
+};
 
 typedef struct hex_entry {
     char *key; /* in lower case */

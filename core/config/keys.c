@@ -68,6 +68,7 @@ static const char *advice_on_section(const char *key) {
     static const struct {
         const char *keys[5], *advice;
     } sections[] = {{{"size", "seed"}, "; it belongs in [world]"},
+                    {{"gravity"}, "; it belongs in [physics]"},
                     {{"threads", "simd", "sleep", "row_kernels"}, "; it belongs in [engine]"},
                     {{"rate"}, "; it belongs in [daemon]"},
                     {{"path", "time_limit"}, "; it belongs in [plugins]"},

@@ -8,6 +8,7 @@
 #include "config/agent_keys.h"
 #include "config/glaze_keys.h"
 #include "config/keys.h"
+#include "config/physics_keys.h"
 #include "config/sense_keys.h"
 
 static hex_keys keys_of(const hex_document *document, hex_section_kind kind, hex_error *error) {
@@ -31,6 +32,11 @@ static bool read_world(hex_settings *settings, const hex_document *document, hex
     hex_key_seed(&keys, "seed", &settings->seed);
     hex_keys_require(&keys, sized, "a size, such as size = 64 32 64");
     return hex_keys_finish(&keys);
+}
+
+/* The binding reads them again, since they name a block. */
+static bool check_physics(const hex_settings *settings, const hex_document *document, hex_error *error) {
+    return hex_read_physics(document, settings->grid.size.y, &(hex_physics){0}, &(hex_name){0}, error);
 }
 
 static bool read_engine(hex_engine *engine, const hex_document *document, hex_error *error) {
@@ -100,10 +106,11 @@ static bool read_plugins(hex_settings *settings, const hex_document *document, h
 
 bool hex_settings_init(hex_settings *settings, const hex_document *document, hex_error *error) {
     *settings = (hex_settings){0};
-    if (read_world(settings, document, error) && read_engine(&settings->engine, document, error) &&
-        read_daemon(settings, document, error) && read_focus(settings, document, error) &&
-        hex_read_spawns(document, &settings->spawns, error) && hex_read_senses(document, &settings->sensing, error) &&
-        read_plugins(settings, document, error) && hex_read_glaze(document, &settings->grid, &settings->recipe, error))
+    if (read_world(settings, document, error) && check_physics(settings, document, error) &&
+        read_engine(&settings->engine, document, error) && read_daemon(settings, document, error) &&
+        read_focus(settings, document, error) && hex_read_spawns(document, &settings->spawns, error) &&
+        hex_read_senses(document, &settings->sensing, error) && read_plugins(settings, document, error) &&
+        hex_read_glaze(document, &settings->grid, &settings->recipe, error))
         return true;
     hex_settings_finish(settings);
     return false;

@@ -22,7 +22,27 @@ static bool check_help(const char *help, hex_error *error) {
     return !help || strlen(help) < 1 << 20 || hex_fail(error, "its .help has more than 1 MiB");
 }
 
-static bool check_rule(hex_rule *rule, hex_error *error) {
+int32_t hex_descriptor_param(const hex_descriptor *descriptor, const char *name) {
+    for (uint32_t i = 0; i < descriptor->param_count; i++)
+        if (strcasecmp(descriptor->params[i].name, name) == 0) return (int32_t)i;
+    return -1;
+}
+
+static bool check_drag(const hex_descriptor *descriptor, const hex_rule *rule, hex_error *error) {
+    const int32_t index = hex_descriptor_param(descriptor, rule->drag);
+    if (index < 0) {
+        hex_guess guess = {.typed = rule->drag};
+        for (uint32_t i = 0; i < descriptor->param_count; i++) hex_guess_offer(&guess, descriptor->params[i].name);
+        return hex_fail(error, ".drag is \"%.60s\", which is none of its parameters%s", rule->drag, guess.advice);
+    }
+    const hex_parameter *param = &descriptor->params[index];
+    if (param->type != HEX_DECIMAL || param->min < 0)
+        return hex_fail(error, ".drag is \"%s\", which needs .type = HEX_DECIMAL, and a .min of 0 or more",
+                        param->name);
+    return rule->flows || hex_fail(error, "has a .drag, which acts only with .flows = true");
+}
+
+static bool check_rule(const hex_descriptor *descriptor, hex_rule *rule, hex_error *error) {
     hex_name name;
     if (!rule->execute) return hex_fail(error, "has no .execute");
     if (!hex_name_init(&name, rule->block, error)) return hex_fail_at(error, ".block");
@@ -35,7 +55,9 @@ static bool check_rule(hex_rule *rule, hex_error *error) {
     if (rule->chance != HEX_ZERO && !(rule->chance >= 0 && rule->chance <= 1))
         return hex_fail(error, ".chance is %g; use a number up to 1, such as 0.25", rule->chance);
     if (rule->every < 0) return hex_fail(error, ".every is %d; use 1 or more", rule->every);
+    if (rule->drag && !check_drag(descriptor, rule, error)) return false;
 
+    rule->levels |= rule->flows;
     rule->reach = HEX_MAX(rule->reach, 1);
     rule->every = HEX_MAX(rule->every, 1);
     rule->chance = rule->chance == 0 ? 1 : HEX_MAX(rule->chance, 0);
@@ -43,7 +65,7 @@ static bool check_rule(hex_rule *rule, hex_error *error) {
 }
 
 static bool check_rules(hex_descriptor *descriptor, bool has_main, hex_error *error) {
-    if (has_main && !check_rule(&descriptor->rules[0], error)) return hex_fail_at(error, "its rule");
+    if (has_main && !check_rule(descriptor, &descriptor->rules[0], error)) return hex_fail_at(error, "its rule");
     for (uint32_t i = has_main; i < descriptor->rule_count; i++) {
         hex_rule *rule = &descriptor->rules[i];
         hex_name name;
@@ -51,7 +73,7 @@ static bool check_rules(hex_descriptor *descriptor, bool has_main, hex_error *er
         for (uint32_t earlier = has_main; earlier < i; earlier++)
             if (strcasecmp(descriptor->rules[earlier].name, rule->name) == 0)
                 return hex_fail(error, "has two rules named \"%s\"", rule->name);
-        if (!check_rule(rule, error)) return hex_fail_at(error, "rule \"%s\"", rule->name);
+        if (!check_rule(descriptor, rule, error)) return hex_fail_at(error, "rule \"%s\"", rule->name);
     }
     return true;
 }

@@ -22,6 +22,8 @@ typedef struct hex_descriptor {
 bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported, hex_error *error);
 /* `exported` is the plugin's `hexworld_kernels`, or null. Those of another release are passed over. */
 void hex_descriptor_take_kernels(hex_descriptor *descriptor, const void *exported);
+/* The index of the parameter with this name, or -1. */
+int32_t hex_descriptor_param(const hex_descriptor *descriptor, const char *name);
 void hex_descriptor_finish(hex_descriptor *descriptor);
 
 #endif

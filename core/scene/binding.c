@@ -3,8 +3,9 @@
 
 #include <strings.h>
 
+#include "base/crash_record.h"
 #include "base/mix.h"
-#include "config/keys.h"
+#include "config/physics_keys.h"
 #include "scene/phase_cycles.h"
 
 typedef HEX_ARRAY(uint16_t) block_list;
@@ -82,8 +83,9 @@ static void read_further_blocks(hex_binding *binding, hex_keys *keys, const hex_
     free(copy);
 }
 
-static void add_rule(hex_binding *binding, const hex_section *section, const hex_rule *rule, const int32_t *params,
-                     uint32_t param_count, block_list blocks) {
+static void add_rule(hex_binding *binding, const hex_section *section, const hex_descriptor *plugin,
+                     const hex_rule *rule, const int32_t *params, block_list blocks) {
+    const int32_t drag = rule->drag ? params[hex_descriptor_param(plugin, rule->drag)] : HEX_DEFAULT_DRAG;
     add_block(&blocks, blocks.count ? hex_registry_loaded_block(binding->registry, rule->block)
                                     : find_block(binding, section, section->where, rule->block));
     uint64_t salt = hex_name_hash(section->name.text);
@@ -100,9 +102,9 @@ static void add_rule(hex_binding *binding, const hex_section *section, const hex
                          .near = rule->near ? find_block(binding, section, section->where, rule->near) : -1,
                          .chance = HEX_FRACTION(rule->chance),
                          .every = rule->every,
-                         .liquid = {rule->levels || rule->flows, rule->flows, HEX_DEFAULT_DRAG},
-                         .params = hex_copy(params, param_count * sizeof *params),
-                         .param_count = param_count,
+                         .liquid = {rule->levels, rule->flows, drag},
+                         .params = hex_copy(params, plugin->param_count * sizeof *params),
+                         .param_count = plugin->param_count,
                          .blocks = blocks.items,
                          .block_count = (uint32_t)blocks.count};
 }
@@ -126,7 +128,7 @@ static bool bind_versions(hex_binding *binding, hex_plugin_versions *versions, h
 
     bool sound = hex_keys_finish(&keys);
     for (uint32_t i = 0; sound && versions->enabled && !versions->stopped && i < plugin->rule_count; i++) {
-        add_rule(binding, section, &plugin->rules[i], params, plugin->param_count, further);
+        add_rule(binding, section, plugin, &plugin->rules[i], params, further);
         binding->rules.items[binding->rules.count - 1].kernel = plugin->kernels[i];
         further = (block_list){0};
     }
@@ -171,6 +173,42 @@ static void add_phase_change_rule(hex_binding *binding) {
     rules[0] = hex_phase_change_rule(blocks.items, (uint32_t)blocks.count);
 }
 
+static bool has_flow(const hex_rules *rules, int32_t block) {
+    for (size_t i = 0; i < rules->count; i++)
+        for (uint32_t k = 0; rules->items[i].liquid.flows && k < rules->items[i].block_count; k++)
+            if (rules->items[i].blocks[k] == block) return true;
+    return false;
+}
+
+static bool bind_sea(hex_binding *binding, const char *name, hex_error *error) {
+    hex_registry *registry = binding->registry;
+    const hex_section *section = hex_document_find(binding->document, HEX_SEA_SECTION, "");
+    const hex_entry *entry = hex_section_get(section, "block");
+    const char *where = entry ? entry->where : section->where;
+    const int32_t block = hex_registry_loaded_block(registry, name);
+    if (block == HEX_NO_BLOCK && hex_bans_any_load()) return true; /* `play` may be keeping its plugin out */
+    if (block == HEX_NO_BLOCK) {
+        const hex_guess guess = hex_registry_guess_block(registry, name);
+        return hex_fail(error, "%s: [sea] block: \"%s\" is not loaded%s", where, name,
+                        guess.advice[0] ? guess.advice
+                                        : "; add the [rule.NAME] that defines it, or name another liquid");
+    }
+    const int32_t phase = registry->blocks[block].properties.phase;
+    if (phase != HEX_LIQUID)
+        return hex_fail(error, "%s: [sea] block: \"%s\" is a %s; name a liquid", where, name, hex_phase_names[phase]);
+    registry->physics.sea_block = block;
+    if (!has_flow(&binding->rules, block))
+        hex_texts_add(&binding->warnings,
+                      hex_format("%s: [sea] does nothing, since no enabled rule makes \"%s\" flow", where, name));
+    return true;
+}
+
+static bool bind_physics(hex_binding *binding, hex_error *error) {
+    hex_name sea;
+    return hex_read_physics(binding->document, HEX_MAX_SIDE, &binding->registry->physics, &sea, error) &&
+           (!sea.text[0] || bind_sea(binding, sea.text, error));
+}
+
 bool hex_binding_init(hex_binding *binding, const hex_document *document, hex_rule_plugins *plugins,
                       const hex_registry *running, hex_error *error) {
     hex_registry *registry = running ? hex_registry_copy(running) : hex_registry_create();
@@ -183,7 +221,7 @@ bool hex_binding_init(hex_binding *binding, const hex_document *document, hex_ru
     }
     binding->culprit = NULL;
     add_phase_change_rule(binding);
-    return true;
+    return bind_physics(binding, error);
 }
 
 void hex_binding_finish(hex_binding *binding) {

@@ -3,8 +3,6 @@
 #include "config/restart_notes.h"
 #include "scene/scene.h"
 
-static const uint32_t RULE_SETTINGS = 1U << HEX_RULE_SECTION | 1U << HEX_BLOCK_SECTION | 1U << HEX_IMPURITY_SECTION;
-
 typedef struct change {
     hex_document *document; /* with the tweaks */
     hex_plan plan;
@@ -20,7 +18,7 @@ static bool change_init(change *next, const hex_scene *scene, const hex_document
                         const hex_plugin_candidates *candidates, hex_error *error) {
     *next = (change){.document = hex_tweaked(filed, tweaks, error)};
     if (!next->document) return false;
-    next->forgive = is_new(scene, next->document, RULE_SETTINGS);
+    next->forgive = is_new(scene, next->document, HEX_BOUND_SECTIONS);
     const hex_running running = {.registry = scene->world->registry,
                                  .world = scene->world,
                                  .plugins = scene->plugins,

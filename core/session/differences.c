@@ -7,8 +7,7 @@
 enum { MOST_TOLD = 6 };
 
 static bool bears_on_ticks(hex_section_kind kind) {
-    return kind == HEX_RULE_SECTION || kind == HEX_BLOCK_SECTION || kind == HEX_IMPURITY_SECTION ||
-           kind == HEX_FOCUS_SECTION;
+    return (HEX_BOUND_SECTIONS >> kind & 1) || kind == HEX_FOCUS_SECTION;
 }
 
 static bool is_compared(const hex_section *section, const char *key) {

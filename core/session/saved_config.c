@@ -5,8 +5,8 @@
 #include "store/records.h"
 
 /* The sections that bear on the result. */
-static const uint32_t REPLAYED = 1U << HEX_WORLD_SECTION | 1U << HEX_FOCUS_SECTION | 1U << HEX_RULE_SECTION |
-                                 1U << HEX_BLOCK_SECTION | 1U << HEX_IMPURITY_SECTION | 1U << HEX_AGENT_SECTION;
+static const uint32_t REPLAYED =
+    1U << HEX_WORLD_SECTION | 1U << HEX_FOCUS_SECTION | HEX_BOUND_SECTIONS | 1U << HEX_AGENT_SECTION;
 
 const json_t *hex_saved_plugin(const json_t *settings, const char *rule) {
     return json_object_get(json_object_get(settings, "plugins"), rule);
@@ -64,6 +64,9 @@ static bool name_files(hex_player *player, hex_document *document, hex_error *er
         player->lacks_rule = true;
         remove_section(document, i);
     }
+    /* Its liquid may have gone with a rule. */
+    const hex_section *sea = player->lacks_rule ? hex_document_find(document, HEX_SEA_SECTION, "") : NULL;
+    if (sea) remove_section(document, (size_t)(sea - document->sections.items));
     return true;
 }
 

@@ -62,9 +62,8 @@ json_t *hex_tweak_pairs_json(const hex_tweaks *tweaks) {
 }
 
 /* The other sections can name files, or belong to the machine. */
-static const uint32_t KEPT_TWEAKS = 1U << HEX_DAEMON_SECTION | 1U << HEX_FOCUS_SECTION | 1U << HEX_RULE_SECTION |
-                                    1U << HEX_BLOCK_SECTION | 1U << HEX_IMPURITY_SECTION | 1U << HEX_AGENT_SECTION |
-                                    1U << HEX_SENSES_SECTION;
+static const uint32_t KEPT_TWEAKS = 1U << HEX_DAEMON_SECTION | 1U << HEX_FOCUS_SECTION | HEX_BOUND_SECTIONS |
+                                    1U << HEX_AGENT_SECTION | 1U << HEX_SENSES_SECTION;
 
 hex_tweaks hex_tweaks_from(const json_t *settings, const hex_document *filed) {
     const json_t *list = json_object_get(settings, "tweaks");

@@ -146,6 +146,8 @@ static void print_rule(json_t *rule) {
         if (json_number_value(value) != numbers[i].usual) print_value(numbers[i].label, value);
     }
     if (json_is_true(json_object_get(rule, "levels"))) fputs(", levelled", stdout);
+    if (json_is_true(json_object_get(rule, "flows"))) fputs(", flows", stdout);
+    if (text_of(rule, "drag")) printf(", dragged by %s", text_of(rule, "drag"));
     if (json_is_true(json_object_get(rule, "kernel"))) fputs(", with a row kernel", stdout);
 }
 

@@ -1,0 +1,12 @@
+/* Reads [physics] and [sea]. */
+#ifndef HEX_CONFIG_PHYSICS_KEYS_H
+#define HEX_CONFIG_PHYSICS_KEYS_H
+
+#include "config/keys.h"
+#include "world/registry.h"
+
+/* For a world of this height. It leaves the sea's block as air, and gives its name, which is empty with no [sea]. */
+bool hex_read_physics(const hex_document *document, int32_t height, hex_physics *physics, hex_name *sea_block,
+                      hex_error *error);
+
+#endif
