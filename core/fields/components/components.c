@@ -41,11 +41,13 @@ hex_components *hex_components_create(const hex_fields *fields) {
     components->world = world;
     components->fluids = hex_new(HEX_NO_BLOCK, sizeof *components->fluids);
     components->weights = hex_new((size_t)registry->block_count, sizeof *components->weights);
+    components->flows = hex_new((size_t)registry->block_count, sizeof *components->flows);
     for (int32_t id = 0; id < registry->block_count; id++) {
         const hex_properties *block = &registry->blocks[id].properties;
         const bool liquid = is_levelled(registry, liquids, id);
         components->fluids[id] = liquid ? (uint16_t)id : block->phase == HEX_GAS ? HEX_AIR : WALL;
         components->weights[id] = liquid ? block->density : 0;
+        components->flows[id] = liquid && liquids[id].flows;
         if (components->fluids[id] == WALL) continue;
         hex_phase_blocks *phase_blocks = &components->phase_blocks[liquid ? LIQUID : GAS];
         if (phase_blocks->count++ < FEW_BLOCKS) phase_blocks->blocks[phase_blocks->count - 1] = (uint16_t)id;
@@ -117,6 +119,7 @@ void hex_components_destroy(hex_components *components) {
     free(components->links);
     free(components->stale);
     free(components->by_chunk);
+    free(components->flows);
     free(components->weights);
     free(components->fluids);
     free(components);

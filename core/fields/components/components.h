@@ -197,6 +197,7 @@ struct hex_components {
     const hex_components_code *code;
     uint16_t *fluids; /* by block */
     int32_t *weights; /* by fluid: a liquid's density, and 0 for gas */
+    bool *flows;      /* by fluid */
     hex_phase_blocks phase_blocks[PHASES];
     hex_chunk_labels *by_chunk;
     uint8_t *stale; /* by chunk */

@@ -18,12 +18,9 @@ typedef struct search {
     uint64_t places[SLOTS_FOR_CELL * MOST_CELLS]; /* a hash set: 1 + the number of each cell seen */
 } search;
 
-/* Whether a cell of the world is kept out of this tick's trades: the rules changed it, or it takes no step. */
-static bool is_busy(const hex_fields *fields, hex_point at) {
-    const hex_world *world = fields->world;
-    const hex_mask *written = fields->written[hex_grid_chunk_of(&world->grid, at)];
-    return (written && hex_mask_has(written, hex_wrapped_index(at))) ||
-           !hex_focus_is_due(&world->focus, at, world->tick);
+static bool is_busy(const hex_level_scratch *scratch, hex_point at) {
+    return hex_is_busy(scratch->fields, at) ||
+           (scratch->claimed && hex_hash_get(scratch->claimed, hex_place_number(at)));
 }
 
 /* 0 for a liquid with no impurity, and for air with none. */
@@ -70,7 +67,7 @@ static bool find_plain_cell(search *job, hex_point from, size_t most_cells, hex_
     memset(job->places, 0, job->slots * sizeof *job->places);
     for (heap_push(job, from); job->waiting && job->seen < most_cells;) {
         hex_point at = heap_pop(job);
-        bool plain = !load_at(components, at) && !is_busy(job->scratch->fields, at);
+        bool plain = !load_at(components, at) && !is_busy(job->scratch, at);
         if (plain) *found = at;
         if (plain || hex_squared_distance(at, job->goal) == 0) return true;
         HEX_FOR_WAYS (way, HEX_ANY_WAY) {
@@ -87,12 +84,11 @@ static void add_substitute(hex_level_scratch *scratch, hex_point from, hex_point
     job.goal = goal;
     hex_point found = from;
     if (!find_plain_cell(&job, from, FEW_CELLS, &found)) find_plain_cell(&job, from, MOST_CELLS, &found);
-    if (hex_squared_distance(found, from)) *HEX_PUSH(scratch->waypoints) = (hex_waypoint){found, HEX_STILL};
+    if (hex_squared_distance(found, from)) *HEX_PUSH(scratch->waypoints) = (hex_waypoint){.at = found};
 }
 
-void hex_add_waypoints(hex_level_scratch *scratch, hex_waypoint from, hex_waypoint to) {
+void hex_add_waypoints(hex_level_scratch *scratch, hex_waypoint from, hex_point taker) {
     *HEX_PUSH(scratch->waypoints) = from;
     const int load = load_at(scratch->components, from.at);
-    const hex_point taker = hex_point_plus(to.at, -hex_toward(to.direction));
     if (load && load_at(scratch->components, taker) != load) add_substitute(scratch, from.at, taker);
 }

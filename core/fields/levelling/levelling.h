@@ -6,6 +6,7 @@
 #define HEX_FIELDS_LEVELLING_LEVELLING_H
 
 #include "fields/components/components.h"
+#include "fields/levelling/hash_map.h"
 #include "fields/worklist.h"
 #include "grid/draws.h"
 
@@ -59,7 +60,8 @@ typedef struct hex_candidate_pair {
 /* In a trade each cell moves to the next waypoint, and the last to the first. */
 typedef struct hex_waypoint {
     hex_point at;
-    uint8_t direction; /* of a liquid that arrives */
+    uint8_t direction; /* of a liquid that arrives; of one that flows, only if it is thrown */
+    uint8_t speed;     /* at which it is thrown, as its stress; or 0 */
 } hex_waypoint;
 
 /* What arrives at a waypoint, if its trade is made. */
@@ -78,6 +80,8 @@ typedef struct hex_level_scratch {
     const hex_components *components;
     uint64_t key; /* of this tick's draws */
     hex_component_links large;
+    hex_component_links flowing; /* the uneven ones that lie between a gas and a liquid that flows */
+    const hex_hash_map *claimed; /* places that can be no substitute, or null */
 
     /* What it has gathered, for its own job or for another's. */
     hex_candidates candidates, spare;
@@ -109,6 +113,7 @@ typedef struct hex_traded_cells {
 } hex_traded_cells;
 
 typedef struct hex_cycle_search hex_cycle_search;
+typedef struct hex_conduits hex_conduits;
 
 /* The vector code. */
 typedef struct hex_levelling_code {
@@ -127,6 +132,8 @@ struct hex_leveller {
     atomic_bool can_move;
     hex_component_links even;
     hex_cycle_search *search;
+    hex_conduits *conduits;       /* null if no liquid flows */
+    hex_component_links surfaces; /* all the scratches' `flowing` */
 
     atomic_uint_least64_t *first_writes;      /* by chunk */
     hex_worklist destinations;                /* the chunks that have any */
@@ -156,11 +163,24 @@ static inline int32_t hex_link_rate(const hex_components *components, const hex_
 
 static inline bool hex_is_uneven(const hex_component_link *link) { return link->best[HEAVY] > link->best[LIGHT]; }
 
+/* Whether it is the surface of a liquid that flows, whose unevenness is left to the flow and the conduits. */
+static inline bool hex_is_flowing(const hex_components *components, const hex_component_link *link) {
+    return link->ends[LIGHT]->fluid == HEX_AIR && components->flows[link->ends[HEAVY]->fluid];
+}
+
 /* A component with only one neighbour cannot be in a long cycle. */
 static inline bool hex_may_be_in_cycle(const hex_components *components, const hex_component_link *link) {
     for (int end = 0; end < ENDS; end++)
         if (link->ends[end]->link_count == 1 && !link->ends[end]->enclosing_count) return false;
-    return !hex_is_uneven(link) && hex_link_rate(components, link) > 0;
+    return (!hex_is_uneven(link) || hex_is_flowing(components, link)) && hex_link_rate(components, link) > 0;
+}
+
+/* Whether a cell of the world is kept out of this tick's trades: the rules changed it, or it takes no step. */
+static inline bool hex_is_busy(const hex_fields *fields, hex_point at) {
+    const hex_world *world = fields->world;
+    const hex_mask *written = fields->written[hex_grid_chunk_of(&world->grid, at)];
+    return (written && hex_mask_has(written, hex_wrapped_index(at))) ||
+           !hex_focus_is_due(&world->focus, at, world->tick);
 }
 
 /* slices.c */
@@ -171,6 +191,9 @@ void hex_run_level_loop(const hex_level_job *work, size_t count, hex_job *job, v
  * taken. They get their batches unless the leveller is probing. */
 size_t hex_gather_slices(const hex_level_job *work, const hex_component_link *link, int given, int32_t low,
                          int32_t high);
+
+/* Whether the link has a gap below its highest heavy cell. */
+bool hex_has_low_gap(const hex_components *components, const hex_component_link *link);
 
 /* sort.c */
 /* The cell of a slice with the lowest order. It must have a batch. */
@@ -198,8 +221,8 @@ bool hex_is_lucky(const hex_level_scratch *scratch, hex_point at, int32_t chance
 void hex_propose(hex_level_scratch *scratch);
 void hex_make_trades(hex_leveller *leveller, hex_chunk_changes *changes);
 
-/* impurities.c. Adds the waypoints by which the cell at `from` is to reach `to`: its own, and perhaps that of a
- * substitute. */
-void hex_add_waypoints(hex_level_scratch *scratch, hex_waypoint from, hex_waypoint to);
+/* impurities.c. Adds the waypoints by which the cell at `from` is to join its like at `taker`: its own, and perhaps
+ * that of a substitute. */
+void hex_add_waypoints(hex_level_scratch *scratch, hex_waypoint from, hex_point taker);
 
 #endif

@@ -1,4 +1,5 @@
-/* Finds the negative cycles of three or more components, among the even links, and proposes their trades.
+/* Finds the negative cycles of three or more components, among the even links and the surfaces that flow, and proposes
+ * their trades.
  *
  * Each group of linked components that has an active link is searched by Bellman-Ford, in rounds that read only the
  * round before, with ties settled by each component's last cell. So what is found depends on nothing but the world. */
@@ -47,6 +48,12 @@ static int64_t density_difference(const hex_components *components, const hex_co
     return components->weights[link->ends[HEAVY]->fluid] - components->weights[link->ends[LIGHT]->fluid];
 }
 
+/* The height at which a cell of one end is priced. Under waves it is the least favourable, so that the link is no
+ * negative cycle by itself. */
+static int32_t height_of(const hex_component_link *link, int given) {
+    return link->best[hex_is_uneven(link) ? !given : given];
+}
+
 static uint32_t vertex_of(hex_cycle_search *search, hex_component *component) {
     if (!component->vertex) {
         *HEX_PUSH(search->vertices) = (vertex){.component = component, .predecessor = NONE};
@@ -65,7 +72,7 @@ static void add_group(hex_cycle_search *search, const hex_components *components
             FOR_NODES (node, search->vertices.items[from].component->links[end]) {
                 hex_component_link *link = hex_link_of(node, end);
                 if (!hex_may_be_in_cycle(components, link)) continue;
-                int64_t cost = density_difference(components, link) * link->best[!end] * (end == HEAVY ? 1 : -1);
+                int64_t cost = density_difference(components, link) * height_of(link, !end) * (end == HEAVY ? 1 : -1);
                 uint32_t to = vertex_of(search, link->ends[!end]);
                 *HEX_PUSH(search->arcs) = (arc){link, cost, from, to, !end, false};
             }
@@ -156,7 +163,7 @@ static bool trade_round_cycle(hex_leveller *leveller, const hex_cycle_search *se
         const hex_candidate *candidates = scratch->sorted.items + turn;
         if (!hex_is_lucky(scratch, hex_place_of(slices, candidates + slices->first), chance)) continue;
         for (const hex_slice *slice = slices; slice < end; slice++) /* still, or it would slip past a bubble */
-            *HEX_PUSH(scratch->waypoints) = (hex_waypoint){hex_place_of(slice, candidates + slice->first), HEX_STILL};
+            *HEX_PUSH(scratch->waypoints) = (hex_waypoint){.at = hex_place_of(slice, candidates + slice->first)};
         hex_propose(scratch);
     }
     return true;

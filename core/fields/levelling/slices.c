@@ -92,6 +92,16 @@ static void collect_batches(const hex_level_job *work) {
         }
 }
 
+bool hex_has_low_gap(const hex_components *components, const hex_component_link *link) {
+    FOR_DISTINCT_CONTACTS(node, link) {
+        const hex_contact *contact = hex_contact_at(node);
+        const uint32_t gaps = hex_layers_of(&contact->layers, GAPS);
+        if (gaps && components->by_chunk[contact->chunk].origin.y + __builtin_ctz(gaps) < link->best[HEAVY])
+            return true;
+    }
+    return false;
+}
+
 size_t hex_gather_slices(const hex_level_job *work, const hex_component_link *link, int given, int32_t low,
                          int32_t high) {
     const hex_level_scratch *scratch = work->scratches;

@@ -33,6 +33,13 @@ static atomic_bool *loss_of(const hex_leveller *leveller, uint64_t number) {
          atomic_load_explicit(&(leveller)->first_writes[chunk], memory_order_relaxed); \
          number; (number) = write_of(leveller, number)->next)
 
+static void arrive(const hex_components *components, hex_cell *cell, hex_waypoint waypoint) {
+    const bool flows = components->flows[cell->block];
+    const bool moves = flows ? waypoint.speed : hex_is_liquid(components->fluids[cell->block]);
+    cell->direction = moves ? waypoint.direction : HEX_STILL;
+    if (flows) cell->stress = (int8_t)waypoint.speed;
+}
+
 void hex_propose(hex_level_scratch *scratch) {
     hex_leveller *leveller = scratch->leveller;
     const hex_world *world = scratch->fields->world;
@@ -42,7 +49,7 @@ void hex_propose(hex_level_scratch *scratch) {
     for (size_t i = 0; i < count; i++) rank = hex_mix(rank, hex_place_number(waypoints[i].at));
     for (size_t i = 0; i < count; i++) {
         hex_cell cell = hex_world_get(world, waypoints[i ? i - 1 : count - 1].at);
-        cell.direction = hex_is_liquid(scratch->components->fluids[cell.block]) ? waypoints[i].direction : HEX_STILL;
+        arrive(scratch->components, &cell, waypoints[i]);
         const int32_t chunk = hex_grid_chunk_of(&world->grid, waypoints[i].at);
         const uint64_t number = (uint64_t)(scratch - leveller->scratches) << 32 | (trade + i + 1);
         const uint64_t next = atomic_exchange_explicit(&leveller->first_writes[chunk], number, memory_order_relaxed);

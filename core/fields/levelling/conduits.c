@@ -1,0 +1,189 @@
+/* Decides which conduits may carry on this tick, and for which gas.
+ *
+ * A conduit serves one gas: the highest of those that have an uneven link with its liquid, or lie under a held cell.
+ * Trapped gas keeps its volume, so a lower one is as good as a roof, and the conduit goes on under it. */
+#include "fields/levelling/conduits.h"
+
+/* The bits of `states`. A liquid's key is its address, and a link's is made of those of its ends. */
+enum { UNEVEN = 1, CARRIED = 2, STILL = 4, MOVING = 8 };
+
+static uint64_t link_key(const hex_component *liquid, const void *gas) {
+    return hex_mix((uintptr_t)liquid, (uintptr_t)gas);
+}
+
+#define CHUNK_LISTS(conduits) \
+    { &(conduits)->stale, &(conduits)->roofed, &(conduits)->held, &(conduits)->stirred }
+
+hex_conduits *hex_conduits_create(const hex_components *components) {
+    const hex_world *world = components->world;
+    bool any = false;
+    for (int32_t block = 0; block < world->registry->block_count; block++) any |= components->flows[block];
+    if (!any) return NULL;
+    hex_conduits *conduits = hex_new(1, sizeof *conduits);
+    conduits->components = components;
+    conduits->by_chunk = hex_new((size_t)world->grid.count, sizeof(hex_chunk_roofs *));
+    hex_chunk_list *sets[] = CHUNK_LISTS(conduits);
+    for (size_t i = 0; i < HEX_COUNT(sets); i++) sets[i]->has = hex_new((size_t)world->grid.count + 1, sizeof(bool));
+    conduits->stale.has[world->grid.count] = true; /* so the outside is never listed */
+    return conduits;
+}
+
+void hex_conduits_destroy(hex_conduits *conduits) {
+    if (!conduits) return;
+    for (int32_t chunk = 0; chunk < conduits->components->world->grid.count; chunk++) free(conduits->by_chunk[chunk]);
+    free(conduits->by_chunk);
+    hex_chunk_list *sets[] = CHUNK_LISTS(conduits);
+    for (size_t i = 0; i < HEX_COUNT(sets); i++) {
+        free(sets[i]->chunks.items);
+        free(sets[i]->has);
+    }
+    free(conduits->states.slots);
+    free(conduits->visited.slots);
+    free(conduits->drained.slots);
+    free(conduits->claimed.slots);
+    free(conduits->held_runs.items);
+    free(conduits->chains.items);
+    free(conduits->conduit.runs.items);
+    free(conduits->conduit.mouths.items);
+    free(conduits->conduit.mouth_numbers.slots);
+    hex_section_search_destroy(conduits->search);
+    free(conduits);
+}
+
+void hex_note_conduits(hex_conduits *conduits, int32_t chunk, uint32_t planes) {
+    if (planes >> HEX_PLANE_LIQUID & 1) hex_chunk_list_add(&conduits->stirred, chunk);
+    if (planes & (HEX_BLOCK_PLANES | 1 << HEX_PLANE_STRESS)) hex_chunk_list_add(&conduits->stale, chunk);
+    if (!(planes & HEX_BLOCK_PLANES)) return;
+    hex_chunk_list_add(&conduits->stale, conduits->components->by_chunk[chunk].near[ABOVE]);
+    hex_chunk_list_add(&conduits->stale, conduits->components->by_chunk[chunk].near[BELOW]);
+}
+
+/* Of two gases that are as high, that with the later mouth. It has no id if there is none to serve. */
+static hex_gas choose_gas(const hex_conduits *conduits, const hex_component *liquid) {
+    const hex_conduit *conduit = &conduits->conduit;
+    hex_gas chosen = {0};
+    uint64_t best = 0;
+    for (const hex_mouth *mouth = conduit->mouths.items; mouth < conduit->mouths.items + conduit->mouths.count;
+         mouth++) {
+        const uint64_t rank = ((uint64_t)mouth->gas.top << 48 | hex_place_number(mouth->opening.top)) << 1 |
+                              mouth->directions >> HEX_TO_DOWN;
+        if (rank < best || !(rank & 1 || hex_hash_get(&conduits->states, link_key(liquid, mouth->gas.id)))) continue;
+        /* The lines of one spout may lead to two gases, and then to neither. */
+        chosen = rank == best ? (hex_gas){0} : mouth->gas;
+        best = rank;
+    }
+    return chosen;
+}
+
+static bool discharge(hex_leveller *leveller, hex_point top) {
+    if (!hex_discharge(leveller)) return false;
+    *hex_hash_at(&leveller->conduits->states, (uintptr_t)hex_liquid_at(leveller->components, top)) |= CARRIED;
+    return true;
+}
+
+/* One that goes on under trapped gas is put off until the others have been found. */
+static bool serve(hex_leveller *leveller, hex_point top) {
+    hex_conduits *conduits = leveller->conduits;
+    hex_conduit *conduit = &conduits->conduit;
+    if (hex_hash_get(&conduits->visited, hex_place_number(top))) return false;
+    hex_find_conduit(conduits, top, (hex_gas){0});
+    const hex_gas gas = choose_gas(conduits, hex_liquid_at(conduits->components, top));
+    if (!gas.id) return false;
+    size_t kept = 0;
+    for (const hex_mouth *mouth = conduit->mouths.items; mouth < conduit->mouths.items + conduit->mouths.count;
+         mouth++) {
+        if (mouth->gas.id == gas.id) {
+            conduit->mouths.items[kept++] = *mouth;
+        } else if (!mouth->directions && mouth->gas.top <= gas.top) {
+            *HEX_PUSH(conduits->chains) = (hex_conduit_seed){top, gas};
+            return false;
+        }
+    }
+    conduit->mouths.count = kept;
+    return discharge(leveller, top);
+}
+
+static int compare_gases(const void *one, const void *other) {
+    const uintptr_t a = (uintptr_t)((const hex_conduit_seed *)one)->gas.id,
+                    b = (uintptr_t)((const hex_conduit_seed *)other)->gas.id;
+    return (a > b) - (a < b);
+}
+
+static bool serve_chains(hex_leveller *leveller) {
+    hex_conduits *conduits = leveller->conduits;
+    hex_conduit_seed *seeds = conduits->chains.items;
+    if (conduits->chains.count) qsort(seeds, conduits->chains.count, sizeof *seeds, compare_gases);
+    bool can_carry = false;
+    for (size_t i = 0; i < conduits->chains.count; i++) {
+        if (!i || seeds[i].gas.id != seeds[i - 1].gas.id) hex_hash_clear(&conduits->visited);
+        if (hex_hash_get(&conduits->visited, hex_place_number(seeds[i].top))) continue;
+        hex_find_conduit(conduits, seeds[i].top, seeds[i].gas);
+        can_carry |= discharge(leveller, seeds[i].top);
+    }
+    conduits->chains.count = 0;
+    return can_carry;
+}
+
+static bool serve_held(hex_leveller *leveller, hex_point at) {
+    hex_conduits *conduits = leveller->conduits;
+    const hex_components *components = conduits->components;
+    const uint16_t liquid = hex_fluid_at(components, at);
+    hex_vertical_run run = {at, at.y};
+    if (components->world->registry->blocks[liquid].properties.fluidity <= 0 ||
+        hex_content_at(components, liquid, at) != liquid || hex_is_open(hex_climb(components, liquid, &run.top)))
+        return false;
+    *HEX_PUSH(conduits->held_runs) = run;
+    return serve(leveller, run.top);
+}
+
+static bool serve_roofed(hex_leveller *leveller, hex_point top) {
+    const hex_components *components = leveller->components;
+    const hex_component *liquid = hex_liquid_at(components, top);
+    return hex_hash_get(&leveller->conduits->states, (uintptr_t)liquid) & UNEVEN &&
+           hex_content_at(components, liquid->fluid, top) != AIRBORNE && serve(leveller, top);
+}
+
+/* Goes through the held cells or the roofed ones, and lets go of the chunks that have none. */
+static bool serve_all(hex_leveller *leveller, bool held) {
+    hex_conduits *conduits = leveller->conduits;
+    hex_chunk_list *set = held ? &conduits->held : &conduits->roofed;
+    bool can_carry = false;
+    for (size_t i = set->chunks.count; i-- > 0;) {
+        const hex_chunk_roofs *roofs = conduits->by_chunk[set->chunks.items[i]];
+        const hex_point origin = conduits->components->by_chunk[set->chunks.items[i]].origin;
+        bool any = false;
+        for (int row = 0; roofs && row < CHUNK_ROWS; row++)
+            FOR_BITS (x, (held ? &roofs->held : &roofs->roofed)->rows[row]) {
+                const hex_point at = {origin.x + (int32_t)x, origin.y + row / CHUNK_Z, origin.z + row % CHUNK_Z};
+                can_carry |= held ? serve_held(leveller, at) : serve_roofed(leveller, at);
+                any = true;
+            }
+        if (!any) hex_chunk_list_remove(set, i);
+    }
+    return can_carry;
+}
+
+bool hex_trade_conduits(hex_leveller *leveller, const hex_component_links *uneven) {
+    hex_conduits *conduits = leveller->conduits;
+    hex_update_roofs(conduits);
+    hex_hash_clear(&conduits->states);
+    hex_hash_clear(&conduits->visited);
+    hex_hash_clear(&conduits->drained);
+    for (size_t i = 0; conduits->roofed.chunks.count && i < uneven->count; i++) {
+        hex_component *const *ends = uneven->items[i]->ends;
+        *hex_hash_at(&conduits->states, (uintptr_t)ends[HEAVY]) = UNEVEN;
+        *hex_hash_at(&conduits->states, link_key(ends[HEAVY], ends[LIGHT])) = UNEVEN;
+    }
+    bool can_carry = serve_all(leveller, true);
+    if (uneven->count) can_carry |= serve_all(leveller, false);
+    can_carry |= serve_chains(leveller);
+    while (conduits->held_runs.count)
+        can_carry |= hex_glug(leveller, conduits->held_runs.items[--conduits->held_runs.count]);
+    return can_carry;
+}
+
+bool hex_is_settled(hex_conduits *conduits, const hex_component *liquid) {
+    uint32_t *state = hex_hash_at(&conduits->states, (uintptr_t)liquid);
+    if (!(*state & (CARRIED | STILL | MOVING))) *state |= hex_is_still(conduits, liquid) ? STILL : MOVING;
+    return *state & STILL;
+}

@@ -1,0 +1,227 @@
+/* Moves cells through a conduit, from the tops of its high columns to its low ones and out of its spouts. Each sink
+ * gets its share of the section, times the speed that Torricelli's law gives for its head. */
+#include "fields/levelling/conduits.h"
+#include "shapes/terrain.h"
+
+static const int64_t DISCHARGE_COEFFICIENT = HEX_FRACTION(0.6);
+
+/* The head at which a hole would pass as much as one that glugs. */
+static const int64_t GLUG_HEAD = HEX_FRACTION(0.25);
+
+/* The cells of a spout's line in which it may put one. */
+enum { JET_CELLS = 3 };
+
+/* How many sources are tried for one cell. */
+enum { MOST_TRIES = 8 };
+
+/* The sources are the first mouths, and the sinks follow. */
+typedef struct discharge {
+    hex_level_scratch *scratch;
+    hex_conduits *conduits;
+    hex_mouth *mouths;
+    size_t counts[SINK + 1]; /* by role */
+    int64_t areas[SINK + 1];
+    int32_t highest; /* the top cell of any column */
+} discharge;
+
+static int64_t speed_at(const hex_world *world, int64_t head) {
+    return hex_square_root(2 * head * world->registry->physics.gravity);
+}
+
+/* In cells a tick, for each cell of section. */
+static int64_t rate_at(const hex_world *world, uint16_t liquid, int64_t speed) {
+    return speed * DISCHARGE_COEFFICIENT / HEX_ONE * world->registry->blocks[liquid].properties.fluidity / HEX_ONE;
+}
+
+static uint8_t stress_for(int64_t speed) {
+    return (uint8_t)HEX_CLAMP(speed * HEX_THROW_STEPS / HEX_ONE, 1, HEX_HELD - 1);
+}
+
+static bool is_free(const discharge *job, hex_point at) {
+    const hex_world *world = job->scratch->fields->world;
+    return hex_focus_is_due(&world->focus, at, world->tick) &&
+           !hex_hash_get(&job->conduits->claimed, hex_place_number(at));
+}
+
+/* Lists the gas cells among the first of a spout's line, nearest first, and returns how many. */
+static int jet_of(const hex_conduits *conduits, hex_point at, int direction, hex_point cells[JET_CELLS]) {
+    int count = 0;
+    for (int step = 0; step < JET_CELLS; step++, at = hex_point_plus(at, hex_toward(direction))) {
+        const uint16_t content = hex_content_at(conduits->components, conduits->conduit.fluid, at);
+        if (!hex_is_open(content)) break;
+        if (content == HEX_AIR) cells[count++] = at;
+    }
+    return count;
+}
+
+/* Whether a cell from the highest column would have a lower place there. */
+static bool has_room(const discharge *job, const hex_mouth *mouth) {
+    if (mouth->top + 1 >= job->highest) return false;
+    hex_point cells[JET_CELLS];
+    FOR_BITS (direction, mouth->directions)
+        if (jet_of(job->conduits, mouth->opening.top, (int)direction, cells)) return true;
+    return !mouth->directions;
+}
+
+/* The columns above the middle of the head are the sources, so that waves at one end do not change the roles. False if
+ * nothing can move. */
+static bool assign_roles(discharge *job) {
+    hex_mouth *end = job->mouths + job->conduits->conduit.mouths.count;
+    int32_t lowest = INT32_MAX;
+    for (hex_mouth *mouth = job->mouths; mouth < end; mouth++)
+        if (!mouth->directions) job->highest = HEX_MAX(job->highest, mouth->top);
+    for (hex_mouth *mouth = job->mouths; mouth < end; mouth++) {
+        mouth->role = has_room(job, mouth) ? SINK : IDLE;
+        if (mouth->role == SINK) lowest = HEX_MIN(lowest, mouth->level);
+    }
+    if (lowest == INT32_MAX) return false;
+    const int32_t middle = lowest / 2 + (job->highest + 1) * (HEX_ONE / 2);
+    for (hex_mouth *mouth = job->mouths; mouth < end; mouth++) {
+        if (!mouth->directions && mouth->level >= middle) mouth->role = mouth->level > middle ? SOURCE : IDLE;
+        mouth->share =
+            mouth->role == SOURCE ? hex_run_length(mouth->opening) * hex_square_root(mouth->level - middle) : 0;
+        mouth->draw = hex_mix(hex_mix(job->scratch->key, hex_place_number(mouth->opening.top)), mouth->directions);
+        job->counts[mouth->role]++;
+        job->areas[mouth->role] += hex_run_length(mouth->opening);
+    }
+    return true;
+}
+
+static int compare_mouths(const void *one, const void *other) {
+    const hex_mouth *a = one, *b = other;
+    if (a->role != b->role) return (a->role + SINK) % (SINK + 1) - (b->role + SINK) % (SINK + 1);
+    return (a->draw > b->draw) - (a->draw < b->draw);
+}
+
+/* Sums the sources' weights, and gives each sink the speed for its head under their mean level. */
+static void find_shares(const discharge *job) {
+    hex_mouth *sinks = job->mouths + job->counts[SOURCE];
+    int64_t weight = 0, shortfall = 0;
+    for (hex_mouth *source = job->mouths; source < sinks; source++) {
+        shortfall += source->share * (job->highest - source->top);
+        source->share = weight += source->share;
+    }
+    weight = HEX_MAX(weight, 1);
+    const int64_t level = (job->highest + 1 - shortfall / weight) * HEX_ONE - shortfall % weight * HEX_ONE / weight;
+    for (hex_mouth *sink = sinks; sink < sinks + job->counts[SINK]; sink++)
+        sink->share = speed_at(job->scratch->fields->world, level - sink->level);
+}
+
+static int64_t cells_for(const discharge *job, const hex_mouth *sink, int64_t section) {
+    if (!sink->share) return 0;
+    const int64_t rate = rate_at(job->scratch->fields->world, job->conduits->conduit.fluid, sink->share);
+    return (HEX_MAX(rate * section * hex_run_length(sink->opening) / job->areas[SINK], 1) +
+            (int64_t)(sink->draw % HEX_ONE)) /
+           HEX_ONE;
+}
+
+/* Draws one by its weight, whose top cell can go to this height. Null if there is none. */
+static hex_mouth *pick_source(const discharge *job, uint64_t draw, int32_t height) {
+    const size_t count = job->counts[SOURCE];
+    const int64_t wanted = (int64_t)(draw % (uint64_t)job->mouths[count - 1].share);
+    size_t low = 0;
+    for (size_t high = count - 1; low < high;)
+        if (job->mouths[(low + high) / 2].share > wanted)
+            high = (low + high) / 2;
+        else
+            low = (low + high) / 2 + 1;
+    for (size_t i = 0; i < HEX_MIN(count, MOST_TRIES); i++) {
+        hex_mouth *source = &job->mouths[(low + i) % count];
+        const hex_point top = hex_at_height(source->opening.top, source->top);
+        if (top.y > height && top.y >= source->opening.bottom && is_free(job, top) &&
+            !hex_is_busy(job->scratch->fields, top))
+            return source;
+    }
+    return NULL;
+}
+
+static bool find_top(const discharge *job, const hex_mouth *column, hex_waypoint *found) {
+    *found = (hex_waypoint){.at = hex_at_height(column->opening.top, column->top + 1)};
+    return hex_fluid_at(job->conduits->components, found->at) == HEX_AIR && is_free(job, found->at) &&
+           !hex_is_busy(job->scratch->fields, found->at);
+}
+
+/* A jet's far cells are filled first, so that the hole stays open. The rules have just moved the last tick's cells out
+ * of them, which does not count against them. A pipe that is filling has no jet, since that would trap air. */
+static bool find_place_in_jet(const discharge *job, const hex_mouth *spout, uint64_t draw, hex_waypoint *found) {
+    const hex_components *components = job->conduits->components;
+    const uint16_t liquid = job->conduits->conduit.fluid;
+    const hex_point at = spout->opening.top;
+    uint32_t directions = spout->directions;
+    for (uint64_t skip = draw % (uint64_t)__builtin_popcount(directions); skip; skip--) directions &= directions - 1;
+    const int direction = __builtin_ctz(directions);
+    const bool filling = !hex_is_open(hex_content_at(components, liquid, hex_point_plus(at, HEX_UP))) &&
+                         !hex_is_open(hex_content_at(components, liquid, hex_point_plus(at, HEX_DOWN)));
+    hex_point cells[JET_CELLS];
+    const int count = jet_of(job->conduits, at, direction, cells);
+    for (int i = 0; i < count; i++) {
+        *found = (hex_waypoint){cells[filling ? i : count - 1 - i], (uint8_t)direction,
+                                filling ? 0 : stress_for(spout->share)};
+        if (is_free(job, found->at)) return true;
+    }
+    return false;
+}
+
+static void move_cells(const discharge *job, hex_mouth *sink, int64_t count) {
+    hex_level_scratch *scratch = job->scratch;
+    /* The liquid that an arriving cell joins. */
+    const hex_point behind = sink->directions
+                                 ? hex_point_plus(sink->opening.top, -hex_toward(__builtin_ctz(sink->directions)))
+                                 : hex_at_height(sink->opening.top, sink->top);
+    for (uint64_t draw = sink->draw; count > 0; count--) {
+        hex_waypoint to;
+        draw = hex_mix(draw, 0);
+        if (!(sink->directions ? find_place_in_jet(job, sink, draw, &to) : find_top(job, sink, &to))) return;
+        hex_mouth *source = pick_source(job, hex_mix(draw, 1), to.at.y);
+        if (!source) continue;
+        const hex_waypoint from = {.at = hex_at_height(source->opening.top, source->top--)};
+        sink->top++;
+        hex_add_waypoints(scratch, from, behind);
+        hex_add_waypoints(scratch, to, hex_at_height(from.at, source->level / HEX_ONE));
+        for (size_t i = 0; i < scratch->waypoints.count; i++)
+            *hex_hash_at(&job->conduits->claimed, hex_place_number(scratch->waypoints.items[i].at)) = true;
+        hex_propose(scratch);
+    }
+}
+
+static void carry(const discharge *job) {
+    qsort(job->mouths, job->conduits->conduit.mouths.count, sizeof *job->mouths, compare_mouths);
+    find_shares(job);
+    hex_mouth *sinks = job->mouths + job->counts[SOURCE], *end = sinks + job->counts[SINK];
+    const int32_t widest = (int32_t)HEX_MIN(HEX_MIN(job->areas[SOURCE], job->areas[SINK]), INT32_MAX);
+    while (sinks < end && !cells_for(job, sinks, widest)) sinks++;
+    if (sinks == end) return;
+    const int32_t section = hex_find_section(job->conduits, widest);
+    hex_hash_clear(&job->conduits->claimed);
+    job->scratch->claimed = &job->conduits->claimed;
+    for (hex_mouth *sink = sinks; sink < end; sink++) move_cells(job, sink, cells_for(job, sink, section));
+    job->scratch->claimed = NULL;
+}
+
+bool hex_discharge(hex_leveller *leveller) {
+    hex_conduits *conduits = leveller->conduits;
+    const hex_conduit *conduit = &conduits->conduit;
+    discharge job = {.scratch = leveller->scratches, .conduits = conduits, .mouths = conduit->mouths.items};
+    if (!assign_roles(&job)) return false;
+    for (const hex_mouth *mouth = job.mouths; mouth < job.mouths + conduit->mouths.count; mouth++)
+        if (mouth->role == SINK && mouth->directions >> HEX_TO_DOWN & 1)
+            *hex_hash_at(&conduits->drained, hex_place_number(mouth->opening.top)) = true;
+    if (!leveller->probing) carry(&job);
+    return true;
+}
+
+bool hex_glug(hex_leveller *leveller, hex_vertical_run run) {
+    const hex_fields *fields = leveller->fields;
+    hex_level_scratch *scratch = leveller->scratches;
+    const hex_point under = hex_at_height(run.top, run.bottom - 1);
+    if (hex_hash_get(&leveller->conduits->drained, hex_place_number(under))) return false;
+    const int64_t speed = speed_at(fields->world, GLUG_HEAD);
+    const int64_t rate = rate_at(fields->world, hex_fluid_at(leveller->components, run.top), speed);
+    if (leveller->probing || !hex_is_lucky(scratch, under, (int32_t)HEX_MAX(rate, 1)) || hex_is_busy(fields, run.top) ||
+        hex_is_busy(fields, under))
+        return true;
+    *HEX_PUSH(scratch->waypoints) = (hex_waypoint){.at = run.top};
+    *HEX_PUSH(scratch->waypoints) = (hex_waypoint){under, HEX_TO_DOWN, stress_for(speed)};
+    hex_propose(scratch);
+    return true;
+}
