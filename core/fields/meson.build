@@ -1,4 +1,5 @@
 engine_sources += files('fields.c', 'table.c')
+subdir('flow')
 subdir('components')
 subdir('levelling')
 subdir('diffusion')

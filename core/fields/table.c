@@ -1,9 +1,10 @@
 /* The table of fields, in the order in which they advance. */
 #include "fields/field.h"
 
-extern const hex_field_type hex_components_field, hex_levelling_field, hex_diffusion_field;
+extern const hex_field_type hex_flow_field, hex_components_field, hex_levelling_field, hex_diffusion_field;
 
 const hex_field_type *const hex_field_table[] = {
+    &hex_flow_field,
     &hex_components_field,
     &hex_levelling_field,
     &hex_diffusion_field,
