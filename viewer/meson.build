@@ -9,8 +9,9 @@ mesher = declare_dependency(
     'camera/ray_cast.c', 'client/chunk_pipeline.c', 'client/update_queue.c', 'mesh/billboard_lod.c',
     'mesh/billboards.c', 'mesh/depth_sort.c', 'mesh/draw_list.c', 'mesh/face_culling.c', 'mesh/flow_streaks.c',
     'mesh/foam.c', 'mesh/greedy_merge.c', 'mesh/mesher.c', 'mesh/mode_overlay.c', 'mesh/padded_chunk.c',
-    'mesh/point_lights.c', 'mesh/prism_faces.c', 'model/agent_list.c', 'model/cell_color.c', 'model/legend.c',
-    'model/mode_data.c', 'model/replica.c', 'model/residency.c', 'model/view_distance.c', 'model/view_mode.c',
+    'mesh/point_lights.c', 'mesh/prism_faces.c', 'mesh/surface_faces.c', 'model/agent_list.c', 'model/cell_color.c',
+    'model/legend.c', 'model/liquid_column.c', 'model/liquid_surface.c', 'model/mode_data.c', 'model/replica.c',
+    'model/residency.c', 'model/view_distance.c', 'model/view_mode.c',
     dependencies: [wire, cc.find_library('m')], gnu_symbol_visibility: 'hidden'))
 executable('bench-mesher', '../bench/mesher.c', dependencies: mesher)
 
@@ -37,7 +38,8 @@ shaders = custom_target('shaders',
     'shaders/world/molten.frag', 'shaders/world/opaque.frag', 'shaders/world/opaque.vert', 'shaders/world/sky.frag',
     'shaders/world/translucent.frag', 'shaders/world/translucent.vert', 'shaders/world/underside.frag',
     'shaders/world/underwater.frag'],
-  depend_files: [glaze_includes, 'shaders/world/distance_fade.glsl', 'shaders/world/lighting.glsl'],
+  depend_files: [glaze_includes, 'shaders/world/distance_fade.glsl', 'shaders/world/lighting.glsl',
+    'shaders/world/relief.glsl'],
   output: 'shaders.c',
   command: [find_program('python3'), '@INPUT@'],
   capture: true)

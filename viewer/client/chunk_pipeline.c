@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "model/liquid_surface.h"
 #include "wire/batch.h"
 
 hex_chunk_pipeline *hex_chunk_pipeline_create(const hex_grid *grid, hex_view_range range, hex_update_queue *queue,
@@ -70,7 +71,9 @@ static void swap_in(hex_chunk_pipeline *pipeline, const arrival *arrivals, size_
     if (any_dropped) hex_residency_shrink_span(&pipeline->residency);
     pthread_mutex_unlock(&pipeline->queue->replica_lock);
     for (const arrival *it = arrivals; it < arrivals + count; it++) {
-        hex_chunk_fill(&pipeline->incoming[it->chunk], 0);
+        hex_chunk *old = &pipeline->incoming[it->chunk];
+        if (it->resident) hex_surface_mark_dirty(replica, it->chunk, old);
+        hex_chunk_fill(old, 0);
         if (!it->resident) hex_mode_data_forget_depths(&pipeline->mode_data, it->chunk);
     }
     hex_chunk_pipeline_set_range(pipeline, pipeline->range);

@@ -13,7 +13,9 @@ static unsigned classify_item(const hex_translucent_face *item, const float eye[
     unsigned front = 1U << HEX_FRONT_GROUP;
     unsigned back = 1U << (item->material == HEX_GLASSY ? HEX_SOLID_BACK_GROUP : HEX_LIQUID_BACK_GROUP);
     if (item->material == HEX_STREAK) return front;
-    if (item->sloped && fabsf(y) < *far + 1) return front | back; /* GL culls each triangle from one of them */
+    /* GL culls each triangle from one of them. A top's own height may be up to an eighth over its `y`. */
+    const float steepest = (float)item->unevenness * 3.5F / HEX_FULL_HEIGHT;
+    if (item->face == HEX_TOP_FACE && fabsf(y) <= steepest * (*far + 1) + 1.0F / HEX_FULL_HEIGHT) return front | back;
     if (x * normal[0] + y * normal[1] + z * normal[2] > (item->face < HEX_SIDES ? 0.5F : 0)) return front;
     return on_floor && item->face == HEX_BOTTOM_FACE && item->y == HEX_LATTICE_MARGIN * HEX_FULL_HEIGHT ? 0 : back;
 }

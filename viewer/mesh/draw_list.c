@@ -1,6 +1,8 @@
 /* Makes the index buffers of a mesh, with its merged tops and impostors. */
 #include "mesh/draw_list.h"
 
+#include "model/liquid_column.h"
+
 const float hex_normals[HEX_FACES][3] = {{1, 0, 0},
                                          {0.5F, 0, HEX_ROW_SPACING},
                                          {-0.5F, 0, HEX_ROW_SPACING},
@@ -73,10 +75,19 @@ void hex_draw_list_opaque(hex_draw_list *list, const hex_vertices *faces) {
     free(is_merged);
 }
 
-static hex_translucent_face item_of(const hex_vertex *face, size_t first) {
+static uint8_t unevenness_of(const hex_vertices *faces, const hex_vertex *top) {
+    enum { EIGHTH = HEX_FINE_STEPS / HEX_FULL_HEIGHT };
+    int lowest = INT32_MAX, highest = INT32_MIN;
+    for (int i = 0; i < HEX_CAP; i++) {
+        const int height = top[i].y * EIGHTH + hex_relief_of(faces, top + i).rise;
+        lowest = HEX_MIN(lowest, height);
+        highest = HEX_MAX(highest, height);
+    }
+    return (uint8_t)HEX_MIN((highest - lowest + EIGHTH - 1) / EIGHTH, UINT8_MAX);
+}
+
+static hex_translucent_face item_of(const hex_vertices *faces, const hex_vertex *face, size_t first) {
     int corner = face->face < HEX_SIDES ? face->face : face->corner;
-    bool sloped = false;
-    for (int i = 1; face->face == HEX_TOP_FACE && i < HEX_CAP; i++) sloped |= face[i].y != face->y;
     int y = face->face < HEX_SIDES ? (face->y + face[1].y) / 2 / HEX_FULL_HEIGHT * HEX_FULL_HEIGHT + HEX_FULL_HEIGHT / 2
                                    : face->y;
     return (hex_translucent_face){.first = (uint32_t)first,
@@ -87,22 +98,24 @@ static hex_translucent_face item_of(const hex_vertex *face, size_t first) {
                                   .top = (uint8_t)y,
                                   .face = face->face,
                                   .material = face->material,
-                                  .sloped = sloped};
+                                  .unevenness = face->face == HEX_TOP_FACE ? unevenness_of(faces, face) : 0};
 }
 
-static bool is_still_side(const hex_vertex *face) {
+static bool is_still_side(const hex_vertices *faces, const hex_vertex *face) {
     bool still = face->face < HEX_SIDES && face->material == HEX_LIQUID_BODY;
-    for (int i = 0; still && i < HEX_QUAD; i++) still = face[i].shade == 0;
+    for (int i = 0; still && i < HEX_QUAD; i++)
+        still = face[i].shade == 0 && hex_reliefs_agree(hex_relief_of(faces, face + i), (hex_relief){0});
     return still && face[1].y == face[2].y;
 }
 
 /* If the side stands on the item's side, the item grows to hold it. */
 static bool grow(hex_draw_list *list, hex_translucent_face *item, const hex_vertices *faces, uint32_t side) {
     uint32_t *indices = &list->indices.items[item->first];
-    if (faces->items[indices[1]].y != faces->items[side].y) return false;
+    if (faces->items[indices[1]].y != faces->items[side].y || faces->items[indices[2]].y != faces->items[side + 3].y)
+        return false;
     indices[1] = side + 1;
     indices[2] = indices[4] = side + 2;
-    item->top = item_of(&faces->items[side], 0).top;
+    item->top = item_of(faces, &faces->items[side], 0).top;
     return true;
 }
 
@@ -113,8 +126,8 @@ static void add_unmerged_faces(hex_draw_list *list, const hex_vertices *faces, c
     for (size_t i = 0; i < faces->count; i += hex_vertices_of(faces->items[i].face)) {
         const hex_vertex *face = &faces->items[i];
         if (is_merged[i / HEX_QUAD]) continue;
-        hex_translucent_face item = item_of(face, list->indices.count);
-        if (one_color && is_still_side(face)) {
+        hex_translucent_face item = item_of(faces, face, list->indices.count);
+        if (one_color && is_still_side(faces, face)) {
             uint32_t *below = &highest[item.z / 3][item.x / 2][item.face];
             if (*below && grow(list, &list->items.items[*below - 1], faces, (uint32_t)i)) continue;
             *below = (uint32_t)list->items.count + 1;
@@ -149,12 +162,14 @@ void hex_draw_list_translucent(hex_draw_list *list, const hex_vertices *faces) {
     list->calm = true;
     for (size_t i = 0; i < faces->count; i++)
         list->calm &= faces->items[i].shade % 16 == 0 && faces->items[i].material != HEX_STREAK;
+    for (size_t i = 0; list->calm && i < faces->reliefs.count; i++)
+        list->calm = hex_reliefs_agree(faces->reliefs.items[i], (hex_relief){.rise = faces->reliefs.items[i].rise});
     free(rects.items);
     free(is_merged);
 }
 
 void hex_draw_list_finish(hex_draw_list *list) {
-    free(list->extra_vertices.items);
+    hex_vertices_finish(&list->extra_vertices);
     free(list->indices.items);
     free(list->items.items);
     *list = (hex_draw_list){0};

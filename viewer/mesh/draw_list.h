@@ -17,7 +17,7 @@ typedef struct hex_translucent_face {
     uint8_t x, y, z; /* the middle of its cell, on the vertices' lattice; for a top or a bottom, `y` is its own */
     uint8_t top;     /* the `y` of the highest cell, if it is the side of several */
     uint8_t face, material;
-    bool sloped;
+    uint8_t unevenness; /* of a top: the eighths of a cell from its lowest corner to its highest, rounded up */
 } hex_translucent_face;
 
 /* All zero is empty. */
@@ -26,7 +26,7 @@ typedef struct hex_draw_list {
     hex_index_array indices;
     uint32_t starts[HEX_OPAQUE_GROUPS + 1]; /* of each group in `indices`, and the end of the last */
     HEX_ARRAY(hex_translucent_face) items;
-    bool calm; /* none of it foams */
+    bool calm; /* none of it foams, moves, slopes or is thin */
 } hex_draw_list;
 
 void hex_draw_list_opaque(hex_draw_list *list, const hex_vertices *faces);

@@ -3,6 +3,7 @@
 #include "mesh/flow_streaks.h"
 
 #include "mesh/foam.h"
+#include "model/row_spacing.h"
 
 enum { FILM = 2, BANK = 4 }; /* heights in eighths of a cell: at a corner with gas on two sides, and on one */
 
@@ -32,15 +33,25 @@ static bool is_overhung(const hex_padded_chunk *padded, hex_point at) {
     return count >= 2;
 }
 
-/* One quad, all at the cell's middle, which the shader spreads out to face the eye. */
-static void add_streak(hex_vertices *to, hex_vertex base, int density) {
+/* Only a thrown cell is known to have a speed; any other is taken to fall. */
+static hex_relief flight_of(const hex_padded_chunk *padded, hex_point at) {
+    const int side = hex_plane_at(padded, HEX_PLANE_DIRECTION, at) - HEX_TO_SIDE;
+    const int speed =
+        HEX_MIN(hex_plane_at(padded, HEX_PLANE_STRESS, at) * HEX_CURRENT_STEPS / HEX_THROW_STEPS, INT8_MAX);
+    if (side < 0 || side >= HEX_SIDES) return (hex_relief){0};
+    const int x = hex_corner_x[side] + hex_corner_x[hex_next_side(side, 1)];
+    const int z = hex_corner_z[side] + hex_corner_z[hex_next_side(side, 1)];
+    return (hex_relief){.current = {(int8_t)(speed * x / 2), (int8_t)((float)(speed * z) * HEX_ROW_SPACING / 3)}};
+}
+
+void hex_add_streak(hex_vertices *to, const hex_padded_chunk *padded, hex_point at, hex_vertex base) {
     static const uint8_t tags[4] = {0, 2, 3, 1};
     base.y += HEX_FULL_HEIGHT / 2;
     base.material = HEX_STREAK;
-    base.shade = (uint8_t)(base.shade + density);
+    base.shade = (uint8_t)(base.shade + density_of(padded, at));
     for (int i = 0; i < 4; i++) {
         base.corner = tags[i];
-        *HEX_PUSH(*to) = base;
+        hex_add_vertex(to, base, flight_of(padded, at));
     }
 }
 
@@ -62,7 +73,7 @@ bool hex_add_flow_streak(hex_vertices *to, const hex_padded_chunk *padded, hex_p
     const bool airborne = is_gas(padded, hex_block_at(padded, at)[-PAD_LAYER]);
     const int bare_sides = __builtin_popcount(faces & ((1U << HEX_SIDES) - 1));
     if (bare_sides && (airborne || (direction == HEX_TO_DOWN && is_overhung(padded, at))))
-        add_streak(to, base, density_of(padded, at));
+        hex_add_streak(to, padded, at, base);
     if (direction < HEX_TO_UP) add_film(to, padded, at, base, hex_next_side(direction - HEX_TO_SIDE, 3), foam);
     return airborne && bare_sides >= HEX_SIDES / 2;
 }

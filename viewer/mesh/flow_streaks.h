@@ -5,6 +5,9 @@
 #include "mesh/padded_chunk.h"
 #include "mesh/prism_faces.h"
 
+/* One quad, all at the middle of an airborne cell, which the shader spreads out to face the eye. */
+void hex_add_streak(hex_vertices *to, const hex_padded_chunk *padded, hex_point at, hex_vertex base);
+
 /* Adds see-through faces for a cell that has `faces` of its own. Returns whether they stand in for those. */
 bool hex_add_flow_streak(hex_vertices *to, const hex_padded_chunk *padded, hex_point at, hex_vertex base,
                          unsigned faces, const uint8_t foam[HEX_SIDES]);

@@ -1,6 +1,8 @@
 /* Foam is the share of the liquid nearby that moves: a stream foams, and a stray cell on a lake does not. */
 #include "mesh/foam.h"
 
+#include <math.h>
+
 #include "base/memory.h"
 
 enum { RUNNING_FOAM = 9 };
@@ -40,4 +42,17 @@ void hex_foam_at(const hex_padded_chunk *padded, hex_point at, uint8_t corners[H
         int cells = own.cells + first.cells + second.cells;
         corners[corner] = (uint8_t)((own.foam + first.foam + second.foam) / HEX_MAX(cells, FEWEST));
     }
+}
+
+static float ramp(float value, float from, float to) { return HEX_CLAMP((value - from) / (to - from), 0, 1); }
+
+uint8_t hex_surface_foam(const hex_surface_corner *corner) {
+    const float *current = corner->current, *slope = corner->slope, depth = (float)corner->depth / HEX_FINE_STEPS;
+    const float speed = sqrtf(current[0] * current[0] + current[1] * current[1]);
+    const float rapids = ramp(speed / sqrtf(1 + depth), 0.15F, 0.6F);
+    const float breaking =
+        ramp(sqrtf(slope[0] * slope[0] + slope[1] * slope[1]), 0.25F, 0.9F) * ramp(speed, 0.03F, 0.2F);
+    float foam = 0.4F * rapids + 0.5F * breaking + 0.7F * ramp(corner->convergence, 0.03F, 0.2F);
+    for (int i = 0; i < 3; i++) foam += corner->members[i] && corner->members[i]->liquid.struck ? 0.4F : 0;
+    return (uint8_t)(HEX_MOST_FOAM * fminf(foam, 1));
 }

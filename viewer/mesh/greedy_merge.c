@@ -12,23 +12,27 @@ typedef struct spot {
     int x, z; /* on the vertices' lattice */
 } spot;
 
-static bool look_alike(const hex_vertex *a, const hex_vertex *b) {
+static bool look_alike(const hex_vertices *faces, const hex_vertex *a, const hex_vertex *b) {
     return b && memcmp(a->color, b->color, sizeof a->color) == 0 && a->material == b->material &&
-           a->shade == b->shade && a->glow == b->glow;
+           a->shade == b->shade && a->glow == b->glow &&
+           hex_reliefs_agree(hex_relief_of(faces, a), hex_relief_of(faces, b));
 }
 
-static bool is_plain_top(const hex_vertex *cap) {
+static bool is_plain_top(const hex_vertices *faces, const hex_vertex *cap) {
     bool plain = cap->face == HEX_TOP_FACE && cap->material != HEX_MOLTEN;
     for (int i = 1; plain && i < HEX_CAP; i++) plain = cap[i].shade == cap->shade && cap[i].y == cap->y;
+    /* Only a true surface's corners may differ in more. */
+    for (int i = 1; plain && cap->material != HEX_MATTE && i < HEX_CAP; i++) plain = look_alike(faces, cap, cap + i);
     return plain;
 }
 
-static hex_merged_top largest_at(level tops, int row, int column) {
-    hex_merged_top best = {column, column, row, row, *tops[row][column]};
+static hex_merged_top largest_at(const hex_vertices *faces, level tops, int row, int column) {
+    const hex_vertex *first = tops[row][column];
+    hex_merged_top best = {column, column, row, row, *first, hex_relief_of(faces, first)};
     int most = 0;
     for (int front = row, end = COLUMNS; end - column >= SMALLEST; front++) {
         int right = column;
-        while (right < end && look_alike(&best.look, tops[front][right])) right++;
+        while (right < end && look_alike(faces, first, tops[front][right])) right++;
         end = right;
         int width = end - column, depth = front - row + 1;
         if (width < SMALLEST || depth < SMALLEST || width * depth <= most) continue;
@@ -40,16 +44,16 @@ static hex_merged_top largest_at(level tops, int row, int column) {
 }
 
 /* Leaves the level empty. */
-static void find_on_level(hex_merged_tops *rects, level tops, const hex_vertex *faces, bool *is_merged) {
+static void find_on_level(hex_merged_tops *rects, level tops, const hex_vertices *faces, bool *is_merged) {
     for (int row = 0; row < ROWS; row++)
         for (int column = 0; column < COLUMNS; column++) {
             if (!tops[row][column]) continue;
-            hex_merged_top rect = largest_at(tops, row, column);
+            hex_merged_top rect = largest_at(faces, tops, row, column);
             bool found = rect.right > rect.left;
             if (found) *HEX_PUSH(*rects) = rect;
             for (int z = rect.back; z <= rect.front; z++)
                 for (int x = rect.left; x <= rect.right; x++) {
-                    is_merged[(tops[z][x] - faces) / HEX_QUAD] = found;
+                    is_merged[(tops[z][x] - faces->items) / HEX_QUAD] = found;
                     tops[z][x] = NULL;
                 }
         }
@@ -60,7 +64,7 @@ void hex_merge_tops(hex_merged_tops *rects, const hex_vertices *faces, bool *is_
     uint32_t heads[LEVELS] = {0}, counts[LEVELS] = {0}, *next = hex_new(faces->count / HEX_QUAD + 1, sizeof *next);
     for (size_t i = 0; i < faces->count; i += hex_vertices_of(faces->items[i].face)) {
         const hex_vertex *face = &faces->items[i];
-        if (!is_plain_top(face)) continue;
+        if (!is_plain_top(faces, face)) continue;
         next[i / HEX_QUAD] = heads[face->y];
         heads[face->y] = (uint32_t)(i / HEX_QUAD + 1);
         counts[face->y]++;
@@ -72,7 +76,7 @@ void hex_merge_tops(hex_merged_tops *rects, const hex_vertices *faces, bool *is_
             const hex_vertex *top = &faces->items[(size_t)(quad - 1) * HEX_QUAD]; /* which starts at corner 3 */
             tops[(top->z - 1) / 3][(top->x + 1) / 2] = top;
         }
-        find_on_level(rects, tops, faces->items, is_merged);
+        find_on_level(rects, tops, faces, is_merged);
     }
     free(next);
 }
@@ -121,10 +125,10 @@ void hex_merged_top_triangulate(const hex_merged_top *rect, hex_vertices *vertic
 
     base += (uint32_t)vertices->count;
     for (int i = 0; i < count + 4; i++) {
-        hex_vertex *vertex = HEX_PUSH(*vertices);
-        *vertex = rect->look;
-        vertex->x = (uint8_t)spots[i].x;
-        vertex->z = (uint8_t)spots[i].z;
+        hex_vertex vertex = rect->look;
+        vertex.x = (uint8_t)spots[i].x;
+        vertex.z = (uint8_t)spots[i].z;
+        hex_add_vertex(vertices, vertex, rect->relief);
     }
     add_triangle(indices, base, count, count + 2, count + 3);
     add_triangle(indices, base, count, count + 3, count + 1);

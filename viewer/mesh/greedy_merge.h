@@ -13,6 +13,7 @@ typedef HEX_ARRAY(uint32_t) hex_index_array;
 typedef struct hex_merged_top {
     int left, right, back, front; /* all included */
     hex_vertex look;              /* a vertex of one of them */
+    hex_relief relief;
 } hex_merged_top;
 
 typedef HEX_ARRAY(hex_merged_top) hex_merged_tops;

@@ -6,9 +6,9 @@
 
 #include "mesh/face_culling.h"
 #include "mesh/flow_streaks.h"
-#include "mesh/foam.h"
 #include "mesh/mode_overlay.h"
-#include "model/cell_color.h"
+#include "mesh/natural_vertex.h"
+#include "mesh/surface_faces.h"
 
 enum { GHOST_OPACITY = 70 }; /* of a see-through cell that has a view mode's plain value */
 
@@ -26,27 +26,14 @@ typedef struct cached_color {
 typedef struct meshing {
     hex_padded_chunk padded;
     hex_visible_cells visible;
+    bool has_shaped;
+    hex_shaped_columns shaped;
     hex_mask near_flow; /* the cells near enough to a moving one to foam */
     cached_color color_cache[1 << CACHE_BITS];
     hex_packed_vertex digest_inputs[CHUNK_CELLS + CHUNK_LAYER]; /* all that each opaque cell's vertices follow from */
 } meshing;
 
 static hex_point place_of(const hex_visible_cell *cell) { return (hex_point){cell->x, cell->y, cell->z}; }
-
-static uint8_t material_of(const hex_look *look) {
-    if (look->visibility == HEX_OPAQUE) return look->liquid && look->glow ? HEX_MOLTEN : HEX_MATTE;
-    return look->liquid ? HEX_LIQUID_BODY : HEX_GLASSY;
-}
-
-static hex_packed_vertex natural_vertex(const hex_replica *replica, const hex_look *look, uint8_t impurity,
-                                        uint8_t heat) {
-    hex_tint tint = hex_tint_of(replica, look, impurity, heat);
-    hex_vertex base = {.material = material_of(look), .glow = tint.glow};
-    memcpy(base.color, tint.color, sizeof tint.color);
-    if (base.material == HEX_MOLTEN) base.shade = tint.crust;
-    if (look->visibility != HEX_OPAQUE) base.shade = (uint8_t)((HEX_MOST_FOAM + 1) * hex_impurity_ratio(impurity));
-    return hex_pack_vertex(base);
-}
 
 static hex_packed_vertex false_color_vertex(const hex_padded_chunk *padded, hex_point at, bool opaque) {
     hex_vertex base = {.color[3] = opaque ? UINT8_MAX : GHOST_OPACITY, .material = opaque ? HEX_MATTE : HEX_GLASSY};
@@ -71,7 +58,8 @@ HEX_INLINE hex_packed_vertex colored_vertex_at(meshing *self, hex_point at, bool
     const uint32_t key = (uint32_t)impurity << 24 | (uint32_t)heat << 16 | (block + 1U);
     cached_color *known = &self->color_cache[key * SCATTER >> (32 - CACHE_BITS)];
     if (known->key != key)
-        *known = (cached_color){key, natural_vertex(padded->replica, hex_block_look(padded, block), impurity, heat)};
+        *known = (cached_color){
+            key, hex_pack_vertex(hex_natural_vertex(padded->replica, hex_block_look(padded, block), impurity, heat))};
     return known->packed;
 }
 
@@ -94,10 +82,15 @@ static void find_cells_near_flow(meshing *self) {
 static void add_translucent_cell(meshing *self, hex_vertices *to, const hex_visible_cell *cell) {
     const hex_padded_chunk *padded = &self->padded;
     const hex_point at = place_of(cell);
+    const int index = hex_cell_index(at.x, at.y, at.z);
+    if (self->has_shaped && hex_mask_has(&self->shaped.cells, index)) return;
     const hex_packed_vertex packed = colored_vertex_at(self, at, false) | hex_packed_position(at);
+    if (self->has_shaped && hex_mask_has(&self->shaped.aloft, index)) {
+        hex_add_streak(to, padded, at, hex_unpack_vertex(packed));
+        return;
+    }
     uint8_t corners[HEX_SIDES] = {0}, *foam = NULL;
-    const bool near_flow =
-        hex_material_of(packed) == HEX_LIQUID_BODY && hex_mask_has(&self->near_flow, hex_cell_index(at.x, at.y, at.z));
+    const bool near_flow = hex_material_of(packed) == HEX_LIQUID_BODY && hex_mask_has(&self->near_flow, index);
     if (near_flow) {
         if (!hex_block_look(padded, *hex_block_at(padded, at))->glow) hex_foam_at(padded, at, foam = corners);
         if (hex_add_flow_streak(to, padded, at, hex_unpack_vertex(packed), cell->faces, corners)) return;
@@ -168,6 +161,13 @@ static bool has_outline(const hex_mode_data *mode_data, int32_t chunk) {
     return mode_data->settings.mode == HEX_MODE_CHUNKS && mode_data->states[chunk];
 }
 
+/* For a chunk of one gas, with another chunk below it. */
+static bool may_have_film(const hex_replica *replica, int32_t chunk, uint16_t gas) {
+    const hex_chunk *below = &replica->chunks[chunk - hex_stack_count(&replica->grid)];
+    return !(hex_chunk_has_one_block(below) && hex_chunk_block(below, 0) == gas) &&
+           hex_replica_has_records_near(replica, chunk);
+}
+
 bool hex_mesh_is_blank(const hex_replica *replica, const hex_mode_data *mode_data, int32_t chunk) {
     const hex_chunk *chunks = replica->chunks, *own = &chunks[chunk];
     const hex_cut cut = hex_cut_for_chunk(&mode_data->settings.cut, hex_grid_origin(&replica->grid, chunk));
@@ -177,7 +177,8 @@ bool hex_mesh_is_blank(const hex_replica *replica, const hex_mode_data *mode_dat
     const hex_look *look = &replica->looks[block];
     if (look->visibility != HEX_OPAQUE && (hex_may_be_impure(own) || !hex_mode_data_is_plain(mode_data, own)))
         return false;
-    if (look->visibility == HEX_FACELESS) return !look->color[3] && !has_floor(&replica->grid, chunk);
+    if (look->visibility == HEX_FACELESS)
+        return !look->color[3] && !has_floor(&replica->grid, chunk) && !may_have_film(replica, chunk, block);
     int32_t around[AROUND];
     hex_grid_around(&replica->grid, chunk, around);
     for (int which = 0; which < AROUND; which++)
@@ -203,35 +204,45 @@ hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_mode_data *mode_
     meshing self; /* left uninitialised, since it is large */
     for (size_t i = 0; i < HEX_COUNT(self.color_cache); i++) self.color_cache[i].key = 0;
     hex_padded_chunk_init(&self.padded, replica, mode_data, chunk);
+    self.has_shaped = hex_shaped_columns_init(&self.shaped, &self.padded);
     hex_cull_hidden_faces(&self.visible, &self.padded, has_floor(&replica->grid, chunk));
     add_cells(&self, mesh);
-    const size_t of_cells = hex_mesh_size(mesh),
-                 digested[HEX_LAYERS] = {[HEX_OPAQUE_LAYER] = mesh->layers[HEX_OPAQUE_LAYER].count};
+    const size_t digested[HEX_LAYERS] = {[HEX_OPAQUE_LAYER] = mesh->layers[HEX_OPAQUE_LAYER].count};
+    if (self.has_shaped) {
+        hex_add_surface_faces(mesh, &self.shaped, &self.padded);
+        hex_shaped_columns_finish(&self.shaped);
+    }
+    const size_t of_cells = hex_mesh_size(mesh);
     if (has_outline(mode_data, chunk))
         hex_add_outline(&mesh->layers[HEX_OPAQUE_LAYER], &self.padded,
                         mode_data->palette.colors[mode_data->states[chunk]]);
     hex_add_slice(&mesh->layers[HEX_TRANSLUCENT_LAYER], &self.padded);
     if (hex_mesh_size(mesh) > of_cells) {
         mesh->low = (hex_point){0, HEX_MIN(mesh->low.y, 0), 0};
-        mesh->high = (hex_point){CHUNK_X - 1, CHUNK_Y - 1, CHUNK_Z - 1};
+        mesh->high = (hex_point){CHUNK_X - 1, HEX_MAX(mesh->high.y, CHUNK_Y - 1), CHUNK_Z - 1};
     }
     hex_billboards_add_chunk(&mesh->billboards, &self.padded);
     for (int layer = 0; layer < HEX_LAYERS; layer++) {
         const size_t rest = mesh->layers[layer].count - digested[layer];
         if (rest)
             mesh->digests[layer] ^= XXH3_64bits(mesh->layers[layer].items + digested[layer], rest * sizeof(hex_vertex));
+        const size_t reliefs = mesh->layers[layer].reliefs.count;
+        if (reliefs)
+            mesh->digests[layer] ^= XXH3_64bits(mesh->layers[layer].reliefs.items, reliefs * sizeof(hex_relief));
     }
     return mesh;
 }
 
 size_t hex_mesh_size(const hex_mesh *mesh) {
-    return (mesh->layers[HEX_OPAQUE_LAYER].count + mesh->layers[HEX_TRANSLUCENT_LAYER].count) * sizeof(hex_vertex) +
-           mesh->billboards.count * sizeof(hex_billboard);
+    size_t size = mesh->billboards.count * sizeof(hex_billboard);
+    for (const hex_vertices *layer = mesh->layers; layer < mesh->layers + HEX_LAYERS; layer++)
+        size += layer->count * sizeof(hex_vertex) + layer->reliefs.count * sizeof(hex_relief);
+    return size;
 }
 
 void hex_mesh_destroy(hex_mesh *mesh) {
     if (!mesh) return;
-    for (int layer = 0; layer < HEX_LAYERS; layer++) free(mesh->layers[layer].items);
+    for (int layer = 0; layer < HEX_LAYERS; layer++) hex_vertices_finish(&mesh->layers[layer]);
     free(mesh->billboards.items);
     free(mesh);
 }

@@ -15,6 +15,8 @@ enum { BEFORE = 1, AFTER = 4, BELOW = 2, ABOVE = 8 };
 
 const int hex_corner_x[HEX_SIDES] = {1, 1, 0, -1, -1, 0}, hex_corner_z[HEX_SIDES] = {-1, 1, 2, 1, -1, -2};
 
+const uint8_t hex_cap_corners[2][8] = {{3, 2, 1, 0, 0, 5, 4, 3}, {0, 1, 2, 3, 3, 4, 5, 0}};
+
 static quad sides[HEX_SIDES][16], caps[2][1 << HEX_SIDES][2];
 
 static hex_vertex pattern(int face, int corner, bool upper, int tag, int occluders) {
@@ -36,9 +38,8 @@ static void make_side(quad *to, int side, int occluders) {
 }
 
 static void make_cap(quad to[2], int face, int ring) {
-    static const int counterclockwise[2][8] = {{3, 2, 1, 0, 0, 5, 4, 3}, {0, 1, 2, 3, 3, 4, 5, 0}};
     for (int i = 0; i < 8; i++) {
-        int corner = counterclockwise[face == HEX_BOTTOM_FACE][i];
+        int corner = hex_cap_corners[face == HEX_BOTTOM_FACE][i];
         to[i / 4].vertices[i % 4] = pattern(face, corner, face == HEX_TOP_FACE, corner,
                                             (ring >> corner & 1) + (ring >> hex_next_side(corner, -1) & 1));
     }
@@ -101,4 +102,17 @@ void hex_add_face(hex_vertices *to, const hex_vertex *base, int face, int low, i
                   const uint8_t foam[HEX_SIDES]) {
     hex_put_face(HEX_RESERVE(*to, hex_vertices_of(face)) + to->count, hex_pack_vertex(*base), face, low, high, foam);
     to->count += hex_vertices_of(face);
+}
+
+void hex_add_vertex(hex_vertices *to, hex_vertex vertex, hex_relief relief) {
+    if (!hex_reliefs_agree(relief, (hex_relief){0})) {
+        while (to->reliefs.count < to->count) *HEX_PUSH(to->reliefs) = (hex_relief){0};
+        *HEX_PUSH(to->reliefs) = relief;
+    }
+    *HEX_PUSH(*to) = vertex;
+}
+
+void hex_vertices_finish(hex_vertices *vertices) {
+    free(vertices->items);
+    free(vertices->reliefs.items);
 }

@@ -30,7 +30,31 @@ typedef struct hex_vertex {
     uint8_t glow;
 } hex_vertex;
 
-typedef HEX_ARRAY(hex_vertex) hex_vertices;
+enum { HEX_CURRENT_STEPS = 64 };
+
+/* What a vertex of a flowing liquid has besides. All zero is what any other has. */
+typedef struct hex_relief {
+    int16_t rise;      /* over its place on the lattice, in 256ths of a cell */
+    int16_t thinness;  /* from 0 where the liquid is deep to 255 where it ends */
+    int8_t normal[2];  /* x and z of a top's, in 127ths. */
+    int8_t current[2]; /* along x and z, in parts of a cell a tick: HEX_CURRENT_STEPS */
+} hex_relief;
+
+typedef struct hex_vertices {
+    hex_vertex *items;
+    size_t count, capacity;
+    HEX_ARRAY(hex_relief) reliefs; /* of as many of the first as need them, which is mostly none */
+} hex_vertices;
+
+static inline hex_relief hex_relief_of(const hex_vertices *vertices, const hex_vertex *vertex) {
+    const size_t index = (size_t)(vertex - vertices->items);
+    return index < vertices->reliefs.count ? vertices->reliefs.items[index] : (hex_relief){0};
+}
+
+static inline bool hex_reliefs_agree(hex_relief a, hex_relief b) { return memcmp(&a, &b, sizeof a) == 0; }
+
+void hex_add_vertex(hex_vertices *to, hex_vertex vertex, hex_relief relief);
+void hex_vertices_finish(hex_vertices *vertices);
 
 /* The opaque cells round a cell, for ambient occlusion: in each of three layers, a bit for each side. */
 typedef struct hex_occluders {
@@ -39,6 +63,9 @@ typedef struct hex_occluders {
 
 /* Corner i lies between sides i - 1 and i. */
 extern const int hex_corner_x[HEX_SIDES], hex_corner_z[HEX_SIDES];
+
+/* The corners of a top's two quads, and of a bottom's, counterclockwise. */
+extern const uint8_t hex_cap_corners[2][8];
 
 static inline int hex_next_side(int side, int turns) { return (side + HEX_SIDES + turns) % HEX_SIDES; }
 static inline size_t hex_vertices_of(int face) { return face < HEX_SIDES ? 4 : 8; }

@@ -33,7 +33,7 @@ static const scale scales[HEX_MODES] = {
         {0xfa9c2c, "49"}, {0xfdce4a, ""}, {0xfffac0, "63"}}},
     [HEX_MODE_IMPURITY] = {"Impurity", false, {{PLAIN, "pure"}}},
     /* Six hues of one lightness go round with the sides. */
-    [HEX_MODE_MOTION] = {"Direction of motion", false, {
+    [HEX_MODE_MOTION] = {"Heading, and a current's speed", false, {
         {PLAIN, "still"}, {0xf0566e, "+x"}, {0xe08a12, "+x +z"}, {0x86ad1c, "-x +z"}, {0x00b598, "-x"},
         {0x1e9cf0, "-x -z"}, {0xb670ec, "+x -z"}, {0xfff27a, "up"}, {0x1c2670, "down"}}},
     [HEX_MODE_CHUNKS] = {"Chunks", false, {
@@ -44,11 +44,46 @@ static const scale scales[HEX_MODES] = {
 };
 /* clang-format on */
 
+static void mix(uint8_t color[3], const uint8_t from[3], const uint8_t to[3], float share) {
+    for (int i = 0; i < 3; i++) color[i] = (uint8_t)lroundf((float)from[i] + (float)(to[i] - from[i]) * share);
+}
+
+static void unpack(uint8_t color[3], uint32_t rgb) {
+    for (int i = 0; i < 3; i++) color[i] = (uint8_t)(rgb >> (16 - 8 * i));
+}
+
+/* The hue lies between those of the two nearest sides. It is full at half a cell a tick, and darker beyond. */
+float hex_current_color(uint8_t color[3], const float current[2]) {
+    const float turn = atan2f(current[1], current[0]) * HEX_SIDES / (2 * (float)M_PI) + HEX_SIDES;
+    const float speed = hypotf(current[0], current[1]), strength = sqrtf(fminf(2 * speed, 1));
+    uint8_t hues[2][3], plain[3];
+    for (int i = 0; i < 2; i++)
+        unpack(hues[i], scales[HEX_MODE_MOTION].entries[HEX_TO_SIDE + ((int)turn + i) % HEX_SIDES].color);
+    unpack(plain, PLAIN);
+    mix(color, hues[0], hues[1], turn - floorf(turn));
+    mix(color, plain, color, strength);
+    mix(color, color, (uint8_t[3]){0}, HEX_CLAMP(0.6F * (speed - 0.5F), 0, 0.6F));
+    return strength;
+}
+
+static void add_speeds(hex_legend *legend) {
+    static const struct {
+        float speed;
+        const char *label;
+    } speeds[] = {
+        {1.0F / 32, "+x, 1/32 a tick"}, {1.0F / 8, "+x, 1/8"}, {0.5F, "+x, 1/2"}, {1, "+x, 1"}, {1.5F, "+x, 3/2"}};
+    for (size_t i = 0; i < HEX_COUNT(speeds); i++) {
+        hex_swatch *swatch = &legend->swatches[legend->count++];
+        hex_current_color(swatch->color, (float[2]){speeds[i].speed, 0});
+        snprintf(swatch->label, sizeof swatch->label, "%s", speeds[i].label);
+    }
+}
+
 hex_legend hex_legend_of(hex_mode mode, const hex_replica *replica) {
     hex_legend legend = {.title = scales[mode].title, .is_ramp = scales[mode].is_ramp};
     for (const entry *next = scales[mode].entries; next->label; next++) {
         hex_swatch *swatch = &legend.swatches[legend.count++];
-        for (int i = 0; i < 3; i++) swatch->color[i] = (uint8_t)(next->color >> (16 - 8 * i));
+        unpack(swatch->color, next->color);
         snprintf(swatch->label, sizeof swatch->label, "%s", next->label);
     }
     for (size_t id = 1; mode == HEX_MODE_IMPURITY && replica && id < HEX_COUNT(replica->impurities); id++) {
@@ -57,11 +92,8 @@ hex_legend hex_legend_of(hex_mode mode, const hex_replica *replica) {
         memcpy(swatch->color, replica->impurities[id].color, sizeof swatch->color);
         snprintf(swatch->label, sizeof swatch->label, "%s", replica->impurities[id].name);
     }
+    if (mode == HEX_MODE_MOTION) add_speeds(&legend);
     return legend;
-}
-
-static void mix(uint8_t color[3], const uint8_t from[3], const uint8_t to[3], float share) {
-    for (int i = 0; i < 3; i++) color[i] = (uint8_t)lroundf((float)from[i] + (float)(to[i] - from[i]) * share);
 }
 
 /* From 0 to 1. Most stresses are small, so theirs is a square root; and the ambient heat lies on a stop. */

@@ -32,4 +32,7 @@ typedef struct hex_palette {
 void hex_palette_init(hex_palette *palette, hex_mode mode, const hex_replica *replica);
 uint8_t hex_rate_value(uint32_t period);
 
+/* The motion mode's colour for a current along x and z. Returns how strong that is, from 0 for none to 1. */
+float hex_current_color(uint8_t color[3], const float current[2]);
+
 #endif

@@ -40,7 +40,10 @@ bool hex_mode_data_set_settings(hex_mode_data *mode_data, hex_replica *replica, 
         hex_point origin = hex_grid_origin(&replica->grid, chunk);
         hex_cut before = hex_cut_for_chunk(&mode_data->settings.cut, origin),
                 after = hex_cut_for_chunk(&settings->cut, origin);
-        if (recolored || !hex_cuts_agree(&before, &after)) hex_dirty_mark(&replica->dirty, chunk, HEX_DIRTY_BORDER);
+        /* A liquid's surface may reach into another layer of chunks than the one that draws it. */
+        const bool is_level = settings->cut.axis == HEX_AXIS_Y || mode_data->settings.cut.axis == HEX_AXIS_Y;
+        if (recolored || !hex_cuts_agree(&before, &after) || (is_level && hex_replica_has_records_near(replica, chunk)))
+            hex_dirty_mark(&replica->dirty, chunk, HEX_DIRTY_BORDER);
         if (recolored) hex_mode_data_forget_depths(mode_data, chunk);
     }
     mode_data->settings = *settings;

@@ -3,6 +3,7 @@
 
 #include "base/memory.h"
 #include "base/parse.h"
+#include "base/text.h"
 
 hex_replica *hex_replica_create(const hex_grid *grid) {
     hex_replica *replica = hex_new(1, sizeof *replica);
@@ -26,6 +27,14 @@ void hex_replica_destroy(hex_replica *replica) {
 uint64_t hex_replica_cell(const hex_replica *replica, hex_point at) {
     if (!hex_grid_holds(&replica->grid, at)) return HEX_OUTSIDE;
     return hex_chunk_get(&replica->chunks[hex_grid_chunk_of(&replica->grid, at)], hex_wrapped_index(at));
+}
+
+bool hex_replica_has_records_near(const hex_replica *replica, int32_t chunk) {
+    const hex_grid *grid = &replica->grid;
+    const hex_span around = hex_span_around(grid, chunk);
+    FOR_CHUNKS (other, &around, grid)
+        if (replica->chunks[other].planes[HEX_PLANE_LIQUID]) return true;
+    return false;
 }
 
 static uint8_t to_byte(double share) { return (uint8_t)(HEX_CLAMP(share, 0, 1) * 255 + 0.5); }
@@ -65,7 +74,12 @@ bool hex_replica_set_looks(hex_replica *replica, const json_t *blocks, hex_error
         if (!read_look(json_array_get(blocks, i), &id, &look, error)) return false;
         changed |= replica->looks[id].known && memcmp(&replica->looks[id], &look, sizeof look) != 0;
         replica->looks[id] = look;
+        const char *name = json_string_value(json_object_get(json_array_get(blocks, i), "name"));
+        replica->marks[id] = look.liquid && name ? hex_liquid_mark(hex_name_hash(name)) : 0;
     }
+    memset(replica->marked, 0, sizeof replica->marked);
+    for (uint16_t id = HEX_NO_BLOCK; id > 0; id--)
+        if (replica->marks[id]) replica->marked[replica->marks[id]] = id;
     if (changed) mark_all(replica);
     return true;
 }

@@ -5,8 +5,10 @@
 #include <jansson.h>
 
 #include "base/error.h"
+#include "base/memory.h"
 #include "grid/chunk.h"
 #include "grid/dirty.h"
+#include "grid/surface.h"
 #include "wire/region.h"
 
 /* A gas has no faces, whatever its opacity. */
@@ -34,7 +36,9 @@ typedef struct hex_replica {
     hex_span span;    /* holds the stacks that lack none */
     hex_dirty dirty;  /* the chunks to mesh again */
     hex_look looks[HEX_NO_BLOCK + 1];
-    hex_impurity_look impurities[16]; /* by the four bits of an id */
+    hex_impurity_look impurities[16];     /* by the four bits of an id */
+    uint8_t marks[HEX_NO_BLOCK + 1];      /* by block: a liquid's hex_liquid_mark, or 0 */
+    uint16_t marked[HEX_LIQUID_MARK + 1]; /* by mark: the first liquid that has it, or HEX_AIR */
 } hex_replica;
 
 /* All air, with nothing missing. */
@@ -44,9 +48,25 @@ void hex_replica_destroy(hex_replica *replica);
 /* A cell of the world, with a byte for each plane. Past the edge it is HEX_OUTSIDE, which has no faces. */
 uint64_t hex_replica_cell(const hex_replica *replica, hex_point at);
 
-static inline const hex_look *hex_replica_look(const hex_replica *replica, hex_point at) {
-    return &replica->looks[hex_replica_cell(replica, at) & HEX_NO_BLOCK];
+static inline uint16_t hex_replica_block(const hex_replica *replica, hex_point at) {
+    if (!hex_grid_holds(&replica->grid, at)) return HEX_OUTSIDE;
+    return hex_chunk_block(&replica->chunks[hex_grid_chunk_of(&replica->grid, at)], hex_wrapped_index(at)) &
+           HEX_NO_BLOCK;
 }
+
+static inline const hex_look *hex_replica_look(const hex_replica *replica, hex_point at) {
+    return &replica->looks[hex_replica_block(replica, at)];
+}
+
+/* A chunk's stack, and the eight round it. */
+static inline hex_span hex_span_around(const hex_grid *grid, int32_t chunk) {
+    const hex_point at = hex_grid_place(grid, chunk);
+    return (hex_span){HEX_MAX(at.x - 1, 0), HEX_MAX(at.z - 1, 0), HEX_MIN(at.x + 2, grid->chunks.x),
+                      HEX_MIN(at.z + 2, grid->chunks.z)};
+}
+
+/* Whether there may be a surface record in the chunk's stack, or in one of the eight round it. */
+bool hex_replica_has_records_near(const hex_replica *replica, int32_t chunk);
 
 /* For a cell at any height over the world's floor. */
 static inline bool hex_replica_has_column(const hex_replica *replica, hex_point at) {

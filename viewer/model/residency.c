@@ -18,16 +18,10 @@ void hex_residency_finish(hex_residency *residency) {
     free(residency->meshable);
 }
 
-static hex_span span_around(const hex_grid *grid, int32_t stack) {
-    const hex_point at = hex_grid_place(grid, stack);
-    return (hex_span){HEX_MAX(at.x - 1, 0), HEX_MAX(at.z - 1, 0), HEX_MIN(at.x + 2, grid->chunks.x),
-                      HEX_MIN(at.z + 2, grid->chunks.z)};
-}
-
 static void review(hex_residency *residency, int32_t stack) {
     hex_replica *replica = residency->replica;
     const hex_grid *grid = &replica->grid;
-    const hex_span around = span_around(grid, stack);
+    const hex_span around = hex_span_around(grid, stack);
     bool meshable = true;
     FOR_STACKS (other, &around, grid) meshable &= !replica->missing[other];
     if (meshable == residency->meshable[stack]) return;
@@ -44,7 +38,7 @@ void hex_residency_set(hex_residency *residency, int32_t chunk, bool resident) {
     replica->missing[stack] += resident ? -1 : 1;
     if (replica->missing[stack] != !resident) return;
     if (resident) replica->span = hex_span_with(replica->span, &replica->grid, stack);
-    const hex_span around = span_around(&replica->grid, stack);
+    const hex_span around = hex_span_around(&replica->grid, stack);
     FOR_STACKS (other, &around, &replica->grid) review(residency, other);
 }
 

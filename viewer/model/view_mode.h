@@ -17,6 +17,9 @@ typedef enum hex_mode {
     HEX_MODES
 } hex_mode;
 
+/* Whether it shows the true surfaces of flowing liquids. The other modes show the fields of whole cells. */
+static inline bool hex_shows_surfaces(hex_mode mode) { return mode == HEX_MODE_NATURAL || mode == HEX_MODE_MOTION; }
+
 typedef enum hex_axis { HEX_NO_AXIS, HEX_AXIS_X, HEX_AXIS_Y, HEX_AXIS_Z } hex_axis;
 
 typedef struct hex_cut {

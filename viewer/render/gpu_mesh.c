@@ -5,6 +5,8 @@
 
 #include <stddef.h>
 
+enum { RISE_ATTRIBUTE = 3, MOTION_ATTRIBUTE }; /* as in shaders/world/relief.glsl */
+
 static void make_array(hex_gpu_mesh *gpu) {
     static const size_t offsets[] = {offsetof(hex_vertex, x), offsetof(hex_vertex, color),
                                      offsetof(hex_vertex, corner)};
@@ -26,6 +28,20 @@ static void upload_indices(const hex_gpu_mesh *gpu, const hex_index_array *indic
     glBufferData(GL_ELEMENT_ARRAY_BUFFER, (GLsizeiptr)(indices->count * sizeof(uint32_t)), indices->items, usage);
 }
 
+/* Puts them at `start` in the bound buffer, one for each of a mesh's own vertices and its extra ones. */
+static void upload_reliefs(const hex_vertices *own, const hex_vertices *extra, size_t start) {
+    hex_relief *all = hex_new(own->count + extra->count, sizeof *all);
+    memcpy(all, own->reliefs.items, own->reliefs.count * sizeof *all);
+    if (extra->reliefs.count) memcpy(all + own->count, extra->reliefs.items, extra->reliefs.count * sizeof *all);
+    glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)start, (GLsizeiptr)((own->count + extra->count) * sizeof *all), all);
+    free(all);
+    /* NOLINTBEGIN(performance-no-int-to-ptr): GL takes an offset as a pointer */
+    glVertexAttribPointer(RISE_ATTRIBUTE, 2, GL_SHORT, GL_FALSE, sizeof *all, (const void *)start);
+    glVertexAttribPointer(MOTION_ATTRIBUTE, 4, GL_BYTE, GL_FALSE, sizeof *all,
+                          (const void *)(start + offsetof(hex_relief, normal)));
+    /* NOLINTEND(performance-no-int-to-ptr) */
+}
+
 void hex_gpu_mesh_fill(hex_gpu_mesh *gpu, const hex_mesh *mesh, int layer) {
     const hex_vertices *faces = &mesh->layers[layer];
     if (faces->count == 0) {
@@ -42,14 +58,23 @@ void hex_gpu_mesh_fill(hex_gpu_mesh *gpu, const hex_mesh *mesh, int layer) {
 
     GLsizeiptr own = (GLsizeiptr)(faces->count * sizeof(hex_vertex));
     GLsizeiptr extra_vertices = (GLsizeiptr)(list->extra_vertices.count * sizeof(hex_vertex));
+    gpu->has_reliefs = faces->reliefs.count > 0;
+    const size_t reliefs = gpu->has_reliefs ? faces->count + list->extra_vertices.count : 0;
+    glBindVertexArray(gpu->array);
     glBindBuffer(GL_ARRAY_BUFFER, gpu->vertices);
-    glBufferData(GL_ARRAY_BUFFER, own + extra_vertices, NULL, GL_DYNAMIC_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, own + extra_vertices + (GLsizeiptr)(reliefs * sizeof(hex_relief)), NULL,
+                 GL_DYNAMIC_DRAW);
     glBufferSubData(GL_ARRAY_BUFFER, 0, own, faces->items);
     if (extra_vertices) glBufferSubData(GL_ARRAY_BUFFER, own, extra_vertices, list->extra_vertices.items);
+    if (reliefs) upload_reliefs(faces, &list->extra_vertices, (size_t)(own + extra_vertices));
+    for (GLuint i = RISE_ATTRIBUTE; i <= MOTION_ATTRIBUTE; i++)
+        (reliefs ? glEnableVertexAttribArray : glDisableVertexAttribArray)(i);
     if (layer != HEX_OPAQUE_LAYER) return;
     gpu->shape = 1;
     for (size_t i = 0; i < faces->count; i += HEX_QUAD)
         gpu->shape = hex_mix(gpu->shape, hex_pack_vertex(faces->items[i])[0]);
+    for (size_t i = 0; i < faces->reliefs.count; i++)
+        gpu->shape = hex_mix(gpu->shape, (uint16_t)faces->reliefs.items[i].rise);
     memcpy(gpu->starts, list->starts, sizeof gpu->starts);
     upload_indices(gpu, &list->indices, GL_DYNAMIC_DRAW);
     hex_draw_list_finish(list);
@@ -105,8 +130,14 @@ static void draw_between(size_t start, size_t end) {
     if (end > start) glDrawElements(GL_TRIANGLES, (GLsizei)(end - start), GL_UNSIGNED_INT, offset);
 }
 
-void hex_gpu_mesh_draw(const hex_gpu_mesh *gpu, unsigned groups) {
+/* GL may forget an attribute's constant value whenever it draws from an array for it. */
+static void bind_to_draw(const hex_gpu_mesh *gpu) {
     glBindVertexArray(gpu->array);
+    for (GLuint i = RISE_ATTRIBUTE; !gpu->has_reliefs && i <= MOTION_ATTRIBUTE; i++) glVertexAttrib4f(i, 0, 0, 0, 0);
+}
+
+void hex_gpu_mesh_draw(const hex_gpu_mesh *gpu, unsigned groups) {
+    bind_to_draw(gpu);
     for (int first = 0, end = 0; groups >> first; first = end + 1) {
         for (end = first; groups >> end & 1;) end++;
         draw_between(gpu->starts[first], gpu->starts[end]);
@@ -114,7 +145,7 @@ void hex_gpu_mesh_draw(const hex_gpu_mesh *gpu, unsigned groups) {
 }
 
 void hex_gpu_mesh_draw_part(const hex_gpu_mesh *gpu, unsigned groups, bool wet) {
-    glBindVertexArray(gpu->array);
+    bind_to_draw(gpu);
     FOR_BITS (group, groups) {
         const uint32_t between = gpu->partition.wet_starts[group];
         draw_between(wet ? between : gpu->starts[group], wet ? gpu->starts[group + 1] : between);

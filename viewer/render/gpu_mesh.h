@@ -9,6 +9,7 @@
 /* All zero is empty. */
 typedef struct hex_gpu_mesh {
     GLuint array, vertices, indices;
+    bool has_reliefs; /* which follow the vertices in their buffer */
     uint64_t digest;
     uint64_t shape; /* a digest of an opaque layer but for its colours */
     uint32_t starts[HEX_OPAQUE_GROUPS + 1];

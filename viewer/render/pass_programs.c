@@ -5,6 +5,8 @@
 #include "render/shadow_map.h"
 #include "shaders/program.h"
 
+enum { DRIFT_TICKS = 16 }; /* as in shaders/world/translucent.frag */
+
 static const struct {
     const char *vertex_file, *fragment_file, *defines;
 } sources[HEX_PROGRAMS] = {
@@ -89,6 +91,7 @@ static GLuint use(hex_pass_programs *passes, GLuint program) {
     glUniform1f(glGetUniformLocation(program, "haze_distance"), passes->haze_distance);
     glUniform2f(glGetUniformLocation(program, "world_span"), passes->extent[0] - 1, passes->extent[2] - 1);
     glUniform1f(glGetUniformLocation(program, "skirt_depth"), (float)frame->skirt_depth);
+    glUniform1f(glGetUniformLocation(program, "drift"), (float)(frame->tick % DRIFT_TICKS));
     glUniform2f(glGetUniformLocation(program, "depth_curve"), view->far / (view->far - view->near),
                 view->near * view->far / (view->far - view->near));
     glUniform1f(glGetUniformLocation(program, "upright"), passes->inverted ? -1 : 1);

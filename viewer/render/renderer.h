@@ -19,6 +19,7 @@ typedef struct hex_frame {
     /* No one will read it or draw over it before it is presented. So it may be drawn top row first, as a window is
      * stored, which makes presenting it a plain copy. */
     bool only_shown;
+    uint64_t tick; /* currents carry ripples along by it */
     hex_rim rim;
     hex_underwater underwater;
     int skirt_depth; /* as from hex_sea_skirt_depth */

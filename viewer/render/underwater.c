@@ -3,6 +3,7 @@
 
 #include "mesh/draw_list.h"
 #include "model/cell_color.h"
+#include "model/liquid_surface.h"
 
 static const float SURFACE = (float)HEX_SURFACE_HEIGHT / HEX_FULL_HEIGHT;
 
@@ -45,23 +46,41 @@ hex_underwater hex_underwater_at(const hex_replica *replica, const hex_cut *cut,
     float margin = fminf(1.5F * view.near, 0.4F), height = from_middle[1];
 
     const hex_look *own = look_at(replica, cut, at), *above = look_at(replica, cut, hex_point_plus(at, HEX_UP));
+    const hex_look *below = look_at(replica, cut, hex_point_plus(at, HEX_DOWN));
     float top = own->liquid && own->visibility == HEX_SEE_THROUGH && above->visibility == HEX_FACELESS ? SURFACE : 1;
-    if (height >= top) {
-        underwater.nudge[1] = fmaxf(top + margin - height, 0);
+    bool has_top = has_face_between(own, above);
+    float top_margin = margin;
+    hex_point tinted = at;
+    hex_surface_sample sample;
+    const bool shaped = !hex_is_cut_away(cut, at) &&
+                        hex_surface_sample_at(replica, at, from_middle[0], from_middle[2], &sample) &&
+                        replica->looks[sample.column.block].visibility == HEX_SEE_THROUGH;
+    if (shaped) {
+        own = &replica->looks[sample.column.block];
+        top = fminf(sample.height - (float)at.y, hex_is_cut_away(cut, hex_point_plus(at, HEX_UP)) ? SURFACE : INFINITY);
+        top_margin *= hypotf(1, sample.steepness);
+        has_top = true;
+        tinted.y = HEX_MIN(at.y, hex_top_cell(&sample.column).y);
+        if (at.y > sample.column.floor && !hex_is_cut_away(cut, hex_point_plus(at, HEX_DOWN))) below = own;
+    }
+    /* A film has no room for the eye. */
+    if (height >= top || (shaped && sample.height - (float)sample.column.floor < 2 * top_margin)) {
+        underwater.nudge[1] = fmaxf(top + top_margin - height, 0);
         return underwater;
     }
-    if (has_face_between(own, above)) underwater.nudge[1] += fminf(top - margin - height, 0);
-    if (has_face_between(own, look_at(replica, cut, hex_point_plus(at, HEX_DOWN))))
-        underwater.nudge[1] += fmaxf(margin - height, 0);
+    if (has_top) underwater.nudge[1] += fminf(top - top_margin - height, 0);
+    if (has_face_between(own, below)) underwater.nudge[1] += fmaxf(margin - height, 0);
     for (int side = 0; side < HEX_SIDES; side++) {
         vec3 normal = {hex_normals[side][0], 0, hex_normals[side][2]};
         float past = glm_vec3_dot(from_middle, normal) + glm_vec3_dot(underwater.nudge, normal) - (0.5F - margin);
-        if (past > 0 && has_face_between(own, look_at(replica, cut, hex_point_plus(at, hex_side(side)))))
+        const hex_point beside = hex_point_plus(at, hex_side(side));
+        const bool is_joined = shaped && !hex_is_cut_away(cut, beside) && hex_is_headroom(replica, beside);
+        if (past > 0 && !is_joined && has_face_between(own, look_at(replica, cut, beside)))
             glm_vec3_muladds(normal, -past, underwater.nudge);
     }
     if (own->visibility != HEX_SEE_THROUGH) return underwater;
 
-    uint64_t cell = hex_replica_cell(replica, at);
+    uint64_t cell = hex_replica_cell(replica, tinted);
     hex_tint tint =
         hex_tint_of(replica, own, (uint8_t)(cell >> 8 * HEX_PLANE_IMPURITY), (uint8_t)(cell >> 8 * HEX_PLANE_HEAT));
     for (int i = 0; i < 4; i++) underwater.color[i] = (float)tint.color[i] / UINT8_MAX;

@@ -177,6 +177,7 @@ bool hex_world_view_draw(hex_world_view *view, hex_error *error) {
     hex_frame frame = {
         .geometry = view->geometry, .camera = &view->camera, .width = view->width, .height = view->height};
     frame.false_color = view->settings.mode != HEX_MODE_NATURAL;
+    frame.tick = view->update.tick;
     frame.agents = &view->agents;
     frame.cut = view->settings.cut;
     frame.only_shown = view->only_shown;

@@ -27,7 +27,11 @@ void hex_ui_finish(hex_ui *ui) {
 hex_pick_query hex_ui_pick_query(hex_ui *ui, const hex_replica *replica) {
     hex_brush *brush = &ui->brush;
     const bool edits = hex_brush_has_size(brush);
-    return (hex_pick_query){replica, &ui->view->settings.cut, edits && brush->down ? &brush->snapshot : NULL, !edits,
+    return (hex_pick_query){replica,
+                            &ui->view->settings.cut,
+                            edits && brush->down ? &brush->snapshot : NULL,
+                            !edits,
+                            hex_shows_surfaces(ui->view->settings.mode),
                             hex_world_view_rim(ui->view)};
 }
 

@@ -2,6 +2,8 @@
 
 layout(location = 0) in vec4 place;
 
+#include "relief.glsl"
+
 void main() {
-    gl_Position = to_clip * vec4(corner_position(place.xyz), 1.0);
+    gl_Position = to_clip * vec4(raised_position(place.xyz), 1.0);
 }

@@ -1,11 +1,15 @@
 // Unpacks and lights an opaque hex_vertex. A face is a few pixels as a rule, and software GL shades 16 at a time, so
-// all that can be done here is. MERGED is for many tops in one; MELT is for a molten block.
+// all that can be done here is. MERGED is for many tops in one; MELT is for a molten block, and for the true
+// surface of any opaque liquid.
 
 layout(location = 0) in vec4 place;  // x, y, z, face
 layout(location = 1) in vec4 paint;
 layout(location = 2) in vec4 detail; // corner, material, shade, glow
 
 #include "lighting.glsl"
+#ifdef MELT
+#include "relief.glsl"
+#endif
 
 // Colours for the screen. Their fourth parts are the place on the face: how far it is toward two edges, up to 1. On a
 // merged top, they are x and z in the world.
@@ -25,9 +29,14 @@ vec3 position, normal;
 #endif
 
 void main() {
+#ifdef MELT
+    position = raised_position(place.xyz);
+    normal = raised_normal(place.w);
+#else
     position = corner_position(place.xyz);
-    gl_Position = to_clip * vec4(position, 1.0);
     normal = normal_of(place.w);
+#endif
+    gl_Position = to_clip * vec4(position, 1.0);
     bool is_side = place.w < TOP_FACE;
     vec2 outward = to_corner(corner_of(place.w, detail.x));
     vec2 on_face = is_side ? vec2(ivec2(detail.xx) >> ivec2(0, 1) & 1) * 2.0 - 1.0 : on_hexagon(outward);

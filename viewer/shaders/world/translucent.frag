@@ -1,5 +1,5 @@
 // See-through blocks. A liquid hides and darkens what is behind it by how thick it is, and its open surface ripples
-// and mirrors the sky. The result is premultiplied by its alpha. CALM is for liquid with no foam.
+// and mirrors the sky. The result is premultiplied by its alpha. CALM is for liquid that is level and still.
 
 #include "distance_fade.glsl"
 
@@ -12,6 +12,12 @@ in vec4 sight;
 in vec4 shallow;
 in vec4 deep;
 flat in vec4 surface;
+#ifndef CALM
+const float DRIFT_TICKS = 16.0; // as in render/pass_programs.c
+uniform float drift; // the tick, within DRIFT_TICKS
+in vec4 swell;
+in float thinness;
+#endif
 #ifdef GLAZE
 flat in vec3 face_normal;
 #include "../glaze/glaze.glsl"
@@ -50,22 +56,37 @@ vec4 falling() {
     return vec4(mix(shallow.rgb, FOAM, white * surface.z), 1.0) * alpha;
 }
 
+#ifndef CALM
+// Ripples that the current carries. Two sets take turns, and each starts again while it is faded out, so that neither is
+// drawn out far. In still water they are one.
+vec2 carried_ripples(vec2 at) {
+    vec2 ages = fract(drift / DRIFT_TICKS + vec2(0.0, 0.5)) - 0.5;
+    vec2 way = swell.zw * DRIFT_TICKS / (1.0 + 2.0 * length(swell.zw));
+    return mix(ripples(at - way * ages.x), ripples(at - way * ages.y), 2.0 * abs(ages.x));
+}
+#endif
+
 void main() {
     float far = length(sight.xyz);
     vec3 toward = sight.xyz / far, position = eye + sight.xyz;
     // Under a top, mostly the true depth counts.
     float depth = thickness(far, -toward.y) * mix(0.25 + 0.75 * abs(toward.y), 0.5, surface.y) + surface.y;
 #ifndef CALM
+    depth = min(depth, (1.0 - thinness) / max(thinness, 0.001));
     depth = mix(depth, 3.5, min(3.0 * sight.w, 1.0));
 #endif
     depth *= deep.a;
     float murk = 1.0 - 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + 0.25 * depth)));
     float alpha = mix(shallow.a, 1.0, murk);
     vec3 shown = mix(shallow.rgb, deep.rgb, murk * murk * (0.4 + 0.6 * murk));
-    vec2 ripple = ripples(position.xz);
     float open = surface.x;
 
-#ifndef CALM
+#ifdef CALM
+    vec2 ripple = ripples(position.xz), lean = vec2(0.0);
+#else
+    // A gentle slope is made to look steeper, or a swell would hardly show.
+    vec2 ripple = carried_ripples(position.xz), lean = swell.xy * 3.0 / (1.0 + 3.5 * length(swell.xy));
+    shown *= 1.0 + 0.55 * dot(lean, sun.xz);
     // On a top, foam is a lace along the ripples. On a side it is streaks, which run on from cell to cell.
     vec2 streaks = wave(position.xz * vec2(1.9, 1.3) + position.zx * vec2(0.7, -0.9) +
                         position.y * vec2(0.05, -0.07) + 0.3 * ripple);
@@ -77,7 +98,7 @@ void main() {
     open *= 1.0 - foam;
 #endif
 
-    vec2 tilt = ripple * (0.1 / (1.0 + far * 0.004));
+    vec2 tilt = ripple * (0.1 / (1.0 + far * 0.004)) + lean;
     float rising = min(abs(toward.y + dot(toward.xz, tilt)), 1.0), grazing = (1.0 - rising) * (1.0 - rising);
     float mirror = (0.03 + 0.6 * grazing * grazing) * open;
     vec3 to_sun = vec3(toward.x - toward.y * tilt.x, rising, toward.z - toward.y * tilt.y) - sun;
@@ -85,6 +106,9 @@ void main() {
     glint *= glint * glint * open;
     vec3 sky = mix(vec3(0.84, 0.89, 0.94), vec3(0.3, 0.5, 0.82), rising);
     pixel = mix(vec4(shown, 1.0) * alpha, vec4(sky, 1.0), mirror) + vec4(0.7, 0.62, 0.45, 0.3) * glint;
+#ifndef CALM
+    pixel *= (1.0 - 0.45 * thinness) * (1.0 - smoothstep(0.9, 1.0, thinness));
+#endif
 #ifdef GLAZE
     vec4 coat = glazed(pixel.rgb, position, face_normal, sunshine(shadow_place(position + face_normal * 0.12)));
     pixel = vec4(coat.rgb, mix(pixel.a, 1.0, coat.a));

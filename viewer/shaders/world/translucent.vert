@@ -4,17 +4,24 @@ layout(location = 0) in vec4 place;  // x, y, z, face
 layout(location = 1) in vec4 paint;
 layout(location = 2) in vec4 detail; // corner, material, shade, glow
 
+#include "relief.glsl"
+
 out vec4 sight;   // from the eye, and foam up to 1
 out vec4 shallow; // the colour of a film, for the screen, and its opacity
 out vec4 deep;    // the colour of a great depth, and how fast a cell of depth leads to it; of a drop, the place on it
 flat out vec4 surface; // 1 if it is open to the sky, 1 for a side, how well it foams, and 1 for a drop
+#ifndef CALM
+out vec4 swell; // x and z of the normal, and of the current in cells a tick
+out float thinness;
+#endif
 #ifdef GLAZE
 flat out vec3 face_normal;
 #endif
 
-// Spreads a falling cell's quad to face the eye, and draws it out along the fall: the more so, the denser the fall is.
+// Spreads a falling cell's quad to face the eye, and draws it out along its way: the more so, the denser the fall is.
 vec3 streak_corner(vec3 middle, vec2 corner, float density) {
-    vec3 ahead = normalize(middle - eye), rising = vec3(0.0, 1.0, 0.0) - ahead * ahead.y;
+    vec3 back = normalize(vec3(-motion.z, 24.0, -motion.w));
+    vec3 ahead = normalize(middle - eye), rising = back - ahead * dot(ahead, back);
     float aslant = length(rising);
     vec3 along = aslant > 0.001 ? rising / aslant : vec3(1.0, 0.0, 0.0);
     // A distant drop is drawn larger than it is, or rain would not show.
@@ -24,7 +31,11 @@ vec3 streak_corner(vec3 middle, vec2 corner, float density) {
 }
 
 void main() {
-    vec3 position = corner_position(place.xyz), normal = normal_of(place.w);
+    vec3 position = raised_position(place.xyz), normal = normal_of(place.w);
+#ifndef CALM
+    swell = motion / vec4(127.0, 127.0, 64.0, 64.0);
+    thinness = relief.y / 255.0;
+#endif
 #ifdef GLAZE
     face_normal = normal;
 #endif

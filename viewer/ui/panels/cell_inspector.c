@@ -1,14 +1,23 @@
 /* The card of the picked cell's fields. */
 #include "ui/panels/panels.h"
 
+#include "model/liquid_column.h"
+
 enum { WIDTH = 176, LINE = 19 };
 
-static void list_field(hex_canvas *canvas, hex_rect *rows, const char *name, const json_t *value) {
-    static const char *const directions[] = {"still", "+x", "+x +z", "-x +z", "-x", "-x -z", "+x -z", "up", "down"};
+static const char *const directions[] = {"still", "+x", "+x +z", "-x +z", "-x", "-x -z", "+x -z", "up", "down"};
+static const hex_text_style style = {HEX_TEXT_COLOR, HEX_BODY_FONT, HEX_TO_RIGHT};
+
+/* Returns the room for its value. */
+static hex_rect name_row(hex_canvas *canvas, hex_rect *rows, const char *name) {
     hex_rect row = hex_rect_inset(hex_take_top(rows, LINE), 6, 0);
-    const hex_text_style style = {HEX_TEXT_COLOR, HEX_BODY_FONT, HEX_TO_RIGHT};
-    const json_int_t number = json_integer_value(value);
     hex_text_line(canvas, hex_take_left(&row, 62), (hex_text_style){.color = HEX_DIM_COLOR}, name);
+    return row;
+}
+
+static void list_field(hex_canvas *canvas, hex_rect *rows, const char *name, const json_t *value) {
+    const hex_rect row = name_row(canvas, rows, name);
+    const json_int_t number = json_integer_value(value);
     if (json_is_string(value))
         hex_text_line(canvas, row, style, json_string_value(value));
     else if (!json_is_number(value))
@@ -17,6 +26,21 @@ static void list_field(hex_canvas *canvas, hex_rect *rows, const char *name, con
         hex_text_line(canvas, row, style, directions[number]);
     else
         hex_text_format(canvas, row, style, "%g", json_number_value(value));
+}
+
+/* For a cell of a column that has a record, or under its true surface. The heading is the nearest side. */
+static void list_column(hex_ui *ui, hex_rect *rows, hex_point at) {
+    const hex_replica *replica = hex_streamer_borrow_replica(ui->view->streamer);
+    hex_liquid_column column;
+    const bool found = replica && hex_liquid_column_at(replica, at, &column) && column.recorded;
+    hex_streamer_return_replica(ui->view->streamer);
+    if (!found || (at.y >= column.top && at.y * HEX_FINE_STEPS >= column.surface)) return;
+    hex_canvas *canvas = &ui->widgets.canvas;
+    hex_text_format(canvas, name_row(canvas, rows, "surface"), style, "%.2f", (double)column.surface / HEX_FINE_STEPS);
+    const float speed = hypotf(column.current[0], column.current[1]);
+    const long side = lroundf(atan2f(column.current[1], column.current[0]) * HEX_SIDES / (2 * GLM_PIf)) + HEX_SIDES;
+    hex_text_format(canvas, name_row(canvas, rows, "current"), style, "%.2f %s", (double)speed,
+                    directions[speed > 0 ? HEX_TO_SIDE + side % HEX_SIDES : HEX_STILL]);
 }
 
 void hex_show_cell(hex_ui *ui, hex_rect *room) {
@@ -30,6 +54,7 @@ void hex_show_cell(hex_ui *ui, hex_rect *room) {
     const char *name = NULL;
     json_t *value = NULL;
     json_object_foreach (daemon->cell, name, value) list_field(&ui->widgets.canvas, &card.rows, name, value);
+    list_column(ui, &card.rows, daemon->pick);
     hex_take_top(&card.rows, 2);
     hex_end_card(&ui->widgets, &card);
     if (room->height - card.frame.height > 160)

@@ -14,6 +14,7 @@ typedef struct hex_stroke_snapshot {
     hex_point size; /* of the world that it is of */
     int32_t count;
     const hex_look *medium; /* what the eye was in, which is left out; it is only compared */
+    bool sees_surfaces;
 } hex_stroke_snapshot;
 
 void hex_stroke_snapshot_finish(hex_stroke_snapshot *snapshot);
@@ -25,6 +26,7 @@ typedef struct hex_pick_query {
     const hex_cut *cut;
     hex_stroke_snapshot *snapshot; /* null: the world as it is */
     bool sees_gas;
+    bool sees_surfaces; /* the view shows liquids' true surfaces, and not their whole cells */
     hex_rim rim;
 } hex_pick_query;
 
