@@ -17,7 +17,8 @@ enum {
     /* Slow water loses 1/DAMPING_TICKS of its speed in a tick, and faster water no more than it does at this speed. */
     DAMPING_TICKS = 256,
     DAMPED_SPEED = SOLVER_SPEED / 16,
-    DRAG_PER_COEFFICIENT = 25, /* the rule's `drag` over the bed's drag coefficient */
+    STICKING = SOLVER_SPEED / FINE_CELL / 2 + 2, /* lost in each tick: just enough to show in a record */
+    DRAG_PER_COEFFICIENT = 25,                   /* the rule's `drag` over the bed's drag coefficient */
     PUSH_BITS = 11,
     CARRIED_BITS = 10
 };
@@ -40,7 +41,7 @@ typedef struct columns {
 typedef struct sums {
     ints outflow, pushes[3], liquid;
     products carried[2];
-    ints crossed, sloped, waiting; /* masks */
+    ints crossed, waiting; /* masks */
 } sums;
 
 HEX_INLINE columns load_columns(const hex_sheet *sheet, int from, int at, bool mixed) {
@@ -103,12 +104,14 @@ HEX_INLINE ints add_side(const solver *job, const columns *own, const columns *o
     const opening way = opening_of(own, other, mixed);
     if (!lanes_in(way.is_open)) return (ints){0};
     const int axis = side % 3, sign = side < 3 ? 1 : -1;
-    const ints near = least(way.depths[0], ints_of(job->deepest)), far = least(way.depths[1], ints_of(job->deepest));
     const ints rise = within(most(other->level, way.sill) - most(own->level, way.sill), MOST_STEP);
     const ints sloped = way.is_open & (magnitude(rise) > LEVEL_ENOUGH), step = (way.depths[1] - way.depths[0]) & sloped;
 
-    /* A head over the lintel presses liquid through as diffusion would. */
-    const ints head = most(most(near, far), 16 * least(magnitude(rise - step) & sloped, ints_of(4 * FINE_CELL)));
+    /* Where one side stands over the lintel, its head presses liquid through by diffusion alone. */
+    const ints is_drowned = most(own->level, other->level) > way.lintel;
+    const ints near = least(way.depths[0], ints_of(job->deepest)) & ~is_drowned;
+    const ints far = least(way.depths[1], ints_of(job->deepest)) & ~is_drowned;
+    const ints head = pick(is_drowned, 16 * least(magnitude(rise), ints_of(4 * FINE_CELL)), most(near, far));
     ints diffusion = scaled(head, ints_of(job->diffusion), 16) + LEAST_DIFFUSION;
     diffusion = scaled(diffusion, fluidity_of(job->flow, pick(rise > 0, other->liquid, own->liquid), mixed), 16);
     diffusion =
@@ -118,20 +121,22 @@ HEX_INLINE ints add_side(const solver *job, const columns *own, const columns *o
     ints flux = sign * shifted(plus(plus(times(near, own->speeds[axis]), times(far, other->speeds[axis])),
                                     times(diffusion, -sign * step)),
                                SPEED_BITS);
-    flux = least(most(flux - sign_of(step), (own->level - own->ceiling) / 2), (other->ceiling - other->level) / 2);
+    const ints wanted = flux - sign_of(step);
+    flux = least(most(wanted, (own->level - own->ceiling) / 2), (other->ceiling - other->level) / 2);
     flux = least(most(flux, -way.depths[1]), way.depths[0]) & way.is_open;
 
     const ints put_off = has(own->traits | other->traits, PUT_OFF), goes = way.is_open & ~put_off;
     sum->waiting |= put_off & (flux != 0);
     flux &= ~put_off;
     sum->crossed |= flux != 0;
-    sum->sloped |= sloped & goes;
     sum->outflow += flux & (way.takes[0] | (flux > 0));
     if (mixed) sum->liquid = most(sum->liquid, other->liquid & way.takes[0] & (flux < 0));
 
+    /* A push that moves nothing would make energy. */
     /* A step down of up to a cell is a slope to run down. */
     const ints fall = least(most(way.sill - other->level, (ints){0}), ints_of(FINE_CELL)) & way.takes[1];
-    sum->pushes[axis] -= sign * scaled(near, (rise - fall) & sloped & goes, PUSH_BITS);
+    const ints climbs = sign_of(rise) == sign * sign_of(own->speeds[axis]); /* which is never free */
+    sum->pushes[axis] -= sign * scaled(near, (rise - fall) & ((sloped & (flux == wanted)) | climbs) & goes, PUSH_BITS);
     const ints inflow = scaled(far, diffusion - sign * other->speeds[axis], SPEED_BITS) & goes & way.takes[0];
     for (int i = 0; i < 2; i++)
         sum->carried[i] = plus(sum->carried[i], times(inflow, other->speeds[i] - own->speeds[i]));
@@ -179,7 +184,7 @@ HEX_INLINE void find_speeds(const solver *job, const columns *own, const sums *s
         const ints share = kept_share(job->flow, speed, depth, liquid, mixed);
         for (int i = 0; i < 2; i++) {
             speeds[i] = scaled(speeds[i], share, 16);
-            speeds[i] -= within(speeds[i], SOLVER_SPEED / FINE_CELL + 1) & ~sum->sloped; /* or it would coast */
+            speeds[i] -= within(speeds[i], STICKING);
         }
     }
     for (int i = 0; i < 2; i++)
