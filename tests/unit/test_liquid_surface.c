@@ -73,7 +73,7 @@ typedef struct drawn {
     hex_vertex top[WIDTH][DEPTH];
     hex_relief relief[WIDTH][DEPTH];
     int sides[WIDTH][DEPTH][HEX_SIDES][2]; /* the length of each end */
-    int most_foam, streaks, stone_tops;
+    int most_foam, streaks, nappes, stone_tops;
     size_t triangles;
 } drawn;
 
@@ -81,7 +81,8 @@ static void add_face(drawn *all, const hex_mesh *mesh, const hex_vertices *layer
                      hex_point origin) {
     all->streaks += face->material == HEX_STREAK;
     all->stone_tops += face->material == HEX_MATTE && face->face == HEX_TOP_FACE && face->color[0] == 255;
-    if (face->material == HEX_STREAK || face->color[0] > 150 || face->face == HEX_BOTTOM_FACE) return;
+    all->nappes += face->material == HEX_NAPPE;
+    if (face->material >= HEX_STREAK || face->color[0] > 150 || face->face == HEX_BOTTOM_FACE) return;
     const int first = face->face < HEX_SIDES ? face->face : face->corner;
     const int z = origin.z + (face->z - hex_corner_z[first]) / 3 - 2,
               x = origin.x + (face->x - hex_corner_x[first]) / 2 - 2;

@@ -12,7 +12,7 @@ static unsigned classify_item(const hex_translucent_face *item, const float eye[
     *far = sqrtf(x * x + z * z);
     unsigned front = 1U << HEX_FRONT_GROUP;
     unsigned back = 1U << (item->material == HEX_GLASSY ? HEX_SOLID_BACK_GROUP : HEX_LIQUID_BACK_GROUP);
-    if (item->material == HEX_STREAK) return front;
+    if (item->material == HEX_STREAK || item->material == HEX_NAPPE) return front;
     /* GL culls each triangle from one of them. A top's own height may be up to an eighth over its `y`. */
     const float steepest = (float)item->unevenness * 3.5F / HEX_FULL_HEIGHT;
     if (item->face == HEX_TOP_FACE && fabsf(y) <= steepest * (*far + 1) + 1.0F / HEX_FULL_HEIGHT) return front | back;

@@ -7,6 +7,8 @@
 
 enum { FILM = 2, BANK = 4 }; /* heights in eighths of a cell: at a corner with gas on two sides, and on one */
 
+enum { JET = 5 }; /* the density of a thrown cell on its own */
+
 static bool is_gas(const hex_padded_chunk *padded, uint16_t block) {
     return block != HEX_OUTSIDE && hex_block_look(padded, block)->visibility == HEX_FACELESS;
 }
@@ -33,11 +35,11 @@ static bool is_overhung(const hex_padded_chunk *padded, hex_point at) {
     return count >= 2;
 }
 
-/* Only a thrown cell is known to have a speed; any other is taken to fall. */
+/* A cell that is not thrown sideways is taken to fall straight down. */
 static hex_relief flight_of(const hex_padded_chunk *padded, hex_point at) {
     const int side = hex_plane_at(padded, HEX_PLANE_DIRECTION, at) - HEX_TO_SIDE;
     const int speed =
-        HEX_MIN(hex_plane_at(padded, HEX_PLANE_STRESS, at) * HEX_CURRENT_STEPS / HEX_THROW_STEPS, INT8_MAX);
+        HEX_CLAMP(hex_plane_at(padded, HEX_PLANE_STRESS, at) * HEX_CURRENT_STEPS / HEX_THROW_STEPS, 2, INT8_MAX);
     if (side < 0 || side >= HEX_SIDES) return (hex_relief){0};
     const int x = hex_corner_x[side] + hex_corner_x[hex_next_side(side, 1)];
     const int z = hex_corner_z[side] + hex_corner_z[hex_next_side(side, 1)];
@@ -46,12 +48,14 @@ static hex_relief flight_of(const hex_padded_chunk *padded, hex_point at) {
 
 void hex_add_streak(hex_vertices *to, const hex_padded_chunk *padded, hex_point at, hex_vertex base) {
     static const uint8_t tags[4] = {0, 2, 3, 1};
+    const hex_relief flight = flight_of(padded, at);
+    const int jet = HEX_MIN(hex_plane_at(padded, HEX_PLANE_STRESS, at), JET); /* a fast cell leaves a long gap */
     base.y += HEX_FULL_HEIGHT / 2;
     base.material = HEX_STREAK;
-    base.shade = (uint8_t)(base.shade + density_of(padded, at));
+    base.shade = (uint8_t)(base.shade + HEX_MAX(density_of(padded, at), jet));
     for (int i = 0; i < 4; i++) {
         base.corner = tags[i];
-        hex_add_vertex(to, base, flight_of(padded, at));
+        hex_add_vertex(to, base, flight);
     }
 }
 

@@ -9,7 +9,7 @@
 enum { HEX_TOP_FACE = HEX_SIDES, HEX_BOTTOM_FACE, HEX_FACES };
 
 /* What a face is made of. shaders/common.glsl has the same numbers. */
-enum { HEX_MATTE, HEX_GLASSY, HEX_LIQUID_BODY, HEX_LIQUID_SURFACE, HEX_MOLTEN, HEX_STREAK };
+enum { HEX_MATTE, HEX_GLASSY, HEX_LIQUID_BODY, HEX_LIQUID_SURFACE, HEX_MOLTEN, HEX_STREAK, HEX_NAPPE };
 
 /* Heights in eighths of a cell. A liquid's open surface lies a little low, which gives it a shore. */
 enum { HEX_FULL_HEIGHT = 8, HEX_SURFACE_HEIGHT = 7 };
@@ -36,7 +36,7 @@ enum { HEX_CURRENT_STEPS = 64 };
 typedef struct hex_relief {
     int16_t rise;      /* over its place on the lattice, in 256ths of a cell */
     int16_t thinness;  /* from 0 where the liquid is deep to 255 where it ends */
-    int8_t normal[2];  /* x and z of a top's, in 127ths. */
+    int8_t normal[2];  /* x and z of a top's, in 127ths. Of a nappe: how far it has flown, in 32nds of a cell. */
     int8_t current[2]; /* along x and z, in parts of a cell a tick: HEX_CURRENT_STEPS */
 } hex_relief;
 

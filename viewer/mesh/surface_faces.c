@@ -4,11 +4,21 @@
 
 #include <math.h>
 
+#include "mesh/draw_list.h"
 #include "mesh/natural_vertex.h"
 
 enum { EIGHTH = HEX_FINE_STEPS / HEX_FULL_HEIGHT };
 enum { THIN = HEX_FINE_STEPS * 3 / 4 };             /* the depth under which a sheet starts to fade */
 enum { STILL_OPACITY = 70, CURRENT_OPACITY = 250 }; /* in the motion mode */
+
+enum { LONGEST_NAPPE = 10 }; /* in cells */
+
+/* In cells a tick over each cell of a brink: the discharge at which a nappe is thickest. */
+static const float FULL_DISCHARGE = 0.05F;
+/* The speed past which it starts to fade, since what goes over is a jet. */
+static const float JET_SPEED = 0.35F;
+/* How far out a fast nappe has flown once it has fallen a cell. */
+static const float NAPPE_FLIGHT = 0.6F;
 
 /* The places in and round a chunk that have a record at some height, with a bit for each x from -HEX_SURFACE_REACH. */
 typedef uint64_t plan[CHUNK_Z + 2 * HEX_SURFACE_REACH];
@@ -252,6 +262,44 @@ static void add_side_layer(drawing *self, int side, int32_t y, const int32_t lea
     }
 }
 
+/* The sheet that pours over a brink, down to the fine heights `below`. The cells that go over are too few to show it.
+ */
+static void add_nappe(drawing *self, int side, const int32_t below[2]) {
+    static const uint8_t tags[4] = {0, 2, 3, 1};
+    static const float FALLS[] = {0, 0.15F, 0.5F, 1}; /* where its parts meet, as shares of its length */
+    const hex_cut *cut = &self->padded->mode_data->settings.cut;
+    const int32_t lowest =
+        HEX_MAX(self->column->liquid.floor - LONGEST_NAPPE, cut->axis == HEX_AXIS_Y && cut->keeps_high ? cut->at : 0) *
+        HEX_FINE_STEPS;
+    const hex_surface_corner *ends[2];
+    float strengths[2], outward = 0;
+    for (int i = 0; i < 2; i++) {
+        ends[i] = hex_surface_corner_of(self->surface, self->column, hex_next_side(side, i));
+        const float *current = ends[i]->current, speed = hypotf(current[0], current[1]);
+        const float discharge = speed * (float)ends[i]->depth / HEX_FINE_STEPS;
+        strengths[i] = fminf(sqrtf(discharge / FULL_DISCHARGE), 1) * HEX_CLAMP(2 - speed / JET_SPEED, 0, 1);
+        outward += current[0] * hex_normals[side][0] + current[1] * hex_normals[side][2];
+    }
+    if (outward <= 0 || strengths[0] + strengths[1] < 0.3F) return;
+    for (size_t i = 0; i < 4 * (HEX_COUNT(FALLS) - 1); i++) {
+        const int tag = tags[i % 4], end = tag % 2, number = hex_next_side(side, end);
+        const corner *lip = &self->corners[number];
+        const float share = FALLS[i / 4 + (tag < 2)], *current = ends[end]->current;
+        const float fall = share * (float)HEX_MAX(lip->height - HEX_MAX(below[end], lowest), 0) / HEX_FINE_STEPS;
+        const float flight = 32 * NAPPE_FLIGHT * sqrtf(fall) / (hypotf(current[0], current[1]) + 0.1F);
+        const float left = strengths[end] * (below[end] < lowest ? 1 - share : 1 - 0.3F * share);
+        hex_relief relief = lip->relief;
+        relief.thinness = (int16_t)(UINT8_MAX * (1 - 0.6F * left));
+        for (int axis = 0; axis < 2; axis++) relief.normal[axis] = to_signed_byte(current[axis] * flight);
+        hex_vertex vertex = lip->paint;
+        vertex.face = (uint8_t)side;
+        vertex.corner = (uint8_t)tag;
+        vertex.material = HEX_NAPPE;
+        vertex.shade += (uint8_t)HEX_MAX(lip->foam, (int)fminf(2 + 2 * fall, HEX_MOST_FOAM / 2.0F));
+        add_vertex(self, vertex, relief, number, lip->height - (int32_t)(fall * HEX_FINE_STEPS));
+    }
+}
+
 /* A side shows where it stands above the neighbour's surface. Below the neighbour's floor, it goes by the cells. */
 static void add_side(drawing *self, int side, int32_t first, int32_t end) {
     const hex_replica *replica = self->padded->replica;
@@ -273,6 +321,9 @@ static void add_side(drawing *self, int side, int32_t first, int32_t end) {
         shown_to =
             HEX_MAX(shown_to, covered[i] < own ? own : HEX_MIN(own, other ? other->liquid.floor * HEX_FINE_STEPS : 0));
     }
+    if (other && end == INT32_MAX && HEX_MIN(covered[0], covered[1]) < liquid->floor * HEX_FINE_STEPS &&
+        !is_opaque(self) && !self->padded->mode_data->settings.mode)
+        add_nappe(self, side, covered);
     for (; at.y < end && at.y * HEX_FINE_STEPS < shown_to; at.y++)
         if (other && at.y >= other->liquid.floor)
             add_side_layer(self, side, at.y, covered);

@@ -19,6 +19,7 @@ const float TOP_FACE = 6.0;
 const float GLASSY = 1.0;
 const float LIQUID_SURFACE = 3.0;
 const float STREAK = 5.0;
+const float NAPPE = 6.0;
 const float ROW_SPACING = 0.8660254;
 
 const vec3 SUNLIGHT = vec3(1.12, 0.98, 0.78);

@@ -2,12 +2,13 @@
 
 layout(location = 0) in vec4 place;
 layout(location = 1) in vec4 paint;
+layout(location = 2) in vec4 detail; // corner, material, shade, glow
 
 #include "../world/relief.glsl"
 
 flat out vec4 color;
 
 void main() {
-    gl_Position = to_clip * vec4(raised_position(place.xyz), 1.0);
+    gl_Position = to_clip * vec4(flown_position(place.xyz, detail.y), 1.0);
     color = paint / 255.0;
 }

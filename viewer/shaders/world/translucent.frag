@@ -85,8 +85,11 @@ void main() {
     vec2 ripple = ripples(position.xz), lean = vec2(0.0);
 #else
     // A gentle slope is made to look steeper, or a swell would hardly show.
-    vec2 ripple = carried_ripples(position.xz), lean = swell.xy * 3.0 / (1.0 + 3.5 * length(swell.xy));
-    shown *= 1.0 + 0.55 * dot(lean, sun.xz);
+    vec2 ripple = carried_ripples(position.xz), lean = swell.xy * 5.0 / (1.0 + 8.0 * length(swell.xy));
+    // But not so steep that it would face away from the eye.
+    float away = max(dot(lean, toward.xz), 0.0);
+    lean *= (abs(toward.y) + 0.001) / (abs(toward.y) + 0.001 + away);
+    shown *= 1.0 + 0.4 * dot(lean, sun.xz) + 0.25 * dot(lean, toward.xz);
     // On a top, foam is a lace along the ripples. On a side it is streaks, which run on from cell to cell.
     vec2 streaks = wave(position.xz * vec2(1.9, 1.3) + position.zx * vec2(0.7, -0.9) +
                         position.y * vec2(0.05, -0.07) + 0.3 * ripple);
@@ -100,7 +103,7 @@ void main() {
 
     vec2 tilt = ripple * (0.1 / (1.0 + far * 0.004)) + lean;
     float rising = min(abs(toward.y + dot(toward.xz, tilt)), 1.0), grazing = (1.0 - rising) * (1.0 - rising);
-    float mirror = (0.03 + 0.6 * grazing * grazing) * open;
+    float mirror = (0.03 + 0.6 * grazing * grazing + 0.75 * max(dot(lean, toward.xz), 0.0)) * open;
     vec3 to_sun = vec3(toward.x - toward.y * tilt.x, rising, toward.z - toward.y * tilt.y) - sun;
     float glint = max(1.0 - 25.0 * dot(to_sun, to_sun), 0.0);
     glint *= glint * glint * open;

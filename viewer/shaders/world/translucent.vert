@@ -27,13 +27,16 @@ vec3 streak_corner(vec3 middle, vec2 corner, float density) {
     // A distant drop is drawn larger than it is, or rain would not show.
     float bead = clamp(0.0024 * distance(middle, eye), 0.27, 0.5);
     float radius = mix(bead, 0.95, density), reach = max(mix(2.6 * bead, 2.7, density) * aslant, radius);
+    // A thrown cell has little behind it, or it would stand out over the lip that it has left.
+    if (motion.zw != vec2(0.0)) middle -= back * 0.7 * (reach - radius);
     return middle - ahead * 0.7 * density + along * reach * corner.y + cross(along, ahead) * radius * corner.x;
 }
 
 void main() {
-    vec3 position = raised_position(place.xyz), normal = normal_of(place.w);
+    vec3 position = flown_position(place.xyz, detail.y), normal = normal_of(place.w);
 #ifndef CALM
     swell = motion / vec4(127.0, 127.0, 64.0, 64.0);
+    if (detail.y == NAPPE) swell.xy = vec2(0.0);
     thinness = relief.y / 255.0;
 #endif
 #ifdef GLAZE
