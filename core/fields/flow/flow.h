@@ -30,6 +30,7 @@ enum {
     HANGING = 2,      /* it stands on gas */
     DRAINING = 4,     /* HEX_COLUMN_DRAINS */
     PUT_OFF = 8,      /* by [focus], in this tick */
+    FULL = 16,        /* its cells reach its ceiling */
     SEA_SHIFT = 8     /* the bits from here on are how fast it takes the sea's level, or 0 */
 };
 

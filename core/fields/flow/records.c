@@ -5,7 +5,7 @@
 enum {
     LEAST_FILM = FINE_CELL / 64, /* a still one that is thinner, and has no cell, dries */
     MOST_FINE = 127 * 256,       /* so that a value's high byte can be rounded to the nearest */
-    NUDGE_TICKS = 8
+    NUDGE_TICKS = 32
 };
 
 static int16_t read_pair(const hex_chunk *chunk, int index, int high, int low) {
@@ -61,7 +61,8 @@ static inline void apply_record(const hex_flow *flow, hex_column_ref ref) {
         !column->count && liquid && (record.marks & HEX_COLUMN_DRAINS || column->record_y > column->floor);
     const int32_t most = ref.sheet->ceilings[ref.index] - ref.sheet->floors[ref.index];
     const int32_t depth = drains || !liquid ? 0 : HEX_CLAMP(column->count * FINE_CELL + record.surface, 0, most);
-    ref.sheet->traits[ref.index] = (ref.sheet->traits[ref.index] & ~DRAINING) | (drains ? DRAINING : 0);
+    ref.sheet->traits[ref.index] = (ref.sheet->traits[ref.index] & ~(DRAINING | FULL)) | (drains ? DRAINING : 0) |
+                                   (column->count * FINE_CELL == most ? FULL : 0);
     column->liquid = (uint8_t)(column->count ? liquid : 0);
     column->error = depth - column->count * FINE_CELL;
     for (int i = 0; i < 2; i++) {
@@ -93,7 +94,10 @@ static inline hex_surface_record next_record(const hex_flow *flow, hex_column_re
     if (!liquid || (!moved && !column->count && depth < LEAST_FILM)) return (hex_surface_record){0};
     hex_surface_record record = {.surface = (int16_t)nudged(depth - column->count * FINE_CELL),
                                  .marks = flow->liquids[liquid].mark};
-    if (!moved) return record.surface ? record : (hex_surface_record){0};
+    if (!moved) {
+        memcpy(record.owed, column->record.owed, sizeof record.owed); /* a creeping flow stops and starts */
+        return record.surface ? record : (hex_surface_record){0};
+    }
     record.marks |=
         HEX_COLUMN_MOVES | (!column->count && ref.sheet->traits[ref.index] & DRAINING ? HEX_COLUMN_DRAINS : 0);
     /* What is owed is rounded by a draw, since a film adds less than a unit to it in a tick. */

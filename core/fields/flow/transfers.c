@@ -3,6 +3,7 @@
  * What rounding leaves over stays in the two columns, as a volume and as a displacement. An edge passes the number of
  * cells that makes the sum of their squares least, so the cells neither drift from the true surface nor lag the
  * current. The edges of one pass share no place, so their order does not matter. */
+#include "base/mix.h"
 #include "fields/flow/flow.h"
 
 /* The part of a column's pair of values that lies toward one of the first three sides. */
@@ -63,6 +64,14 @@ static void cross_brink(const hex_flow *flow, hex_column_ref from, hex_column_re
     owe(giver, side % 3, sign * (flux - count * FINE_CELL));
 }
 
+/* A cell that lies wholly above the surface, or a gap wholly under it, walks at random until the two meet. */
+static void wander(const hex_flow *flow, hex_column_ref from, hex_column_ref to, int32_t sill) {
+    const uint64_t places = hex_place_number(hex_column_point(from, 0)) + hex_place_number(hex_column_point(to, 0));
+    if (hex_mix(flow->key + 1, places) & 1 || !pass(flow, from, to, sill, 1)) return;
+    from.column->error += FINE_CELL;
+    to.column->error -= FINE_CELL;
+}
+
 static inline void cross(const hex_flow *flow, hex_column_ref own, hex_column_ref other, int side, int32_t flux) {
     const hex_column_ref from = flux > 0 ? own : other, to = flux > 0 ? other : own;
     const int32_t sill = HEX_MAX(own.column->floor, other.column->floor);
@@ -75,8 +84,13 @@ static inline void cross(const hex_flow *flow, hex_column_ref own, hex_column_re
     }
     hex_column *a = own.column, *b = other.column;
     const int32_t owed = toward(a->owed[0] + b->owed[0], a->owed[1] + b->owed[1], side);
-    const int32_t wanted = flux + (2 * (b->error - a->error) + owed) / 5;
+    const int32_t gap = b->error - a->error;
+    int32_t wanted = flux + (2 * gap + owed) / 5;
+    /* What is pressed under a lintel fills the opening at once. */
+    if (level_of(from) > to.sheet->ceilings[to.index]) wanted = flux + (flux > 0 ? b->error : -a->error);
     int count = nearest_cells(abs(wanted));
+    if (!count && HEX_MAX(abs(a->error), abs(b->error)) > FINE_CELL && abs(gap) > FINE_CELL / 2)
+        wander(flow, gap > 0 ? own : other, gap > 0 ? other : own, sill);
     if (count) count = wanted > 0 ? pass(flow, own, other, sill, count) : -pass(flow, other, own, sill, count);
     const int32_t left = flux - count * FINE_CELL;
     a->error -= left;

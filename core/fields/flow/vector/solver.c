@@ -9,6 +9,7 @@
 
 enum {
     LEVEL_ENOUGH = FINE_CELL / 512,    /* a lesser step drives nothing, so that a surface comes exactly to rest */
+    LEAST_FLUX = LEVEL_ENOUGH / 8,     /* of any greater step, so that the end does not drag on */
     WETTING_DEPTH = FINE_CELL / 5,     /* a thinner front stops on dry ground, as a puddle's edge does */
     TOP_SPEED = 2 * SOLVER_SPEED - 32, /* at which a step could empty a column */
     LEAST_DIFFUSION = SOLVER_SPEED / 32,
@@ -95,6 +96,7 @@ HEX_INLINE opening opening_of(const columns *own, const columns *other, bool mix
         way.is_open &= ~is_held_back(ends[end], ends[!end], &way, end);
         way.is_open &= ~(has(ends[end]->traits, UNDER_LIQUID) & (higher >= ends[end]->ceiling));
         way.is_open &= ~(has(ends[end]->traits, HANGING) & (way.depths[!end] == 0));
+        way.is_open &= ~has(ends[end]->traits, FULL) | (ends[!end]->level + BRINK_DROP >= way.sill); /* a spout */
     }
     return way;
 }
@@ -121,7 +123,7 @@ HEX_INLINE ints add_side(const solver *job, const columns *own, const columns *o
     ints flux = sign * shifted(plus(plus(times(near, own->speeds[axis]), times(far, other->speeds[axis])),
                                     times(diffusion, -sign * step)),
                                SPEED_BITS);
-    const ints wanted = flux - sign_of(step);
+    const ints wanted = flux - within(step, LEAST_FLUX);
     flux = least(most(wanted, (own->level - own->ceiling) / 2), (other->ceiling - other->level) / 2);
     flux = least(most(flux, -way.depths[1]), way.depths[0]) & way.is_open;
 
