@@ -55,10 +55,14 @@ static void cross_brink(const hex_flow *flow, hex_column_ref from, hex_column_re
     hex_column *giver = from.column;
     const int sign = side < 3 ? 1 : -1;
     const int32_t owed = sign * toward(giver->owed[0], giver->owed[1], side % 3);
-    int count = nearest_cells(flux + (owed / 2 - giver->error) * 4 / 5);
-    count = !count  ? 0
-            : falls ? throw_over(flow, from, to, side, count)
-                    : pass(flow, from, to, HEX_MAX(giver->floor, to.column->floor), count);
+    const int32_t sill = HEX_MAX(giver->floor, to.column->floor);
+    const int due = HEX_MIN(nearest_cells(flux + (owed / 2 - giver->error) * 4 / 5), cells_above(giver, sill));
+    const int count = due <= 0 ? 0 : falls ? throw_over(flow, from, to, side, due) : pass(flow, from, to, sill, due);
+    if (count < due) { /* what is in the way holds the volume back too */
+        const int32_t kept = HEX_MIN(flux, (due - count) * FINE_CELL);
+        from.sheet->states[0].depths[from.index] += kept;
+        flux -= kept;
+    }
     if (!falls) to.column->spilt = (int16_t)(to.column->spilt + count);
     giver->error -= flux - count * FINE_CELL;
     owe(giver, side % 3, sign * (flux - count * FINE_CELL));
