@@ -31,6 +31,7 @@ enum {
     DRAINING = 4,     /* HEX_COLUMN_DRAINS */
     PUT_OFF = 8,      /* by [focus], in this tick */
     FULL = 16,        /* its cells reach its ceiling */
+    HAS_CELLS = 32,   /* it is more than a film */
     SEA_SHIFT = 8     /* the bits from here on are how fast it takes the sea's level, or 0 */
 };
 

@@ -61,8 +61,9 @@ static inline void apply_record(const hex_flow *flow, hex_column_ref ref) {
         !column->count && liquid && (record.marks & HEX_COLUMN_DRAINS || column->record_y > column->floor);
     const int32_t most = ref.sheet->ceilings[ref.index] - ref.sheet->floors[ref.index];
     const int32_t depth = drains || !liquid ? 0 : HEX_CLAMP(column->count * FINE_CELL + record.surface, 0, most);
-    ref.sheet->traits[ref.index] = (ref.sheet->traits[ref.index] & ~(DRAINING | FULL)) | (drains ? DRAINING : 0) |
-                                   (column->count * FINE_CELL == most ? FULL : 0);
+    ref.sheet->traits[ref.index] = (ref.sheet->traits[ref.index] & ~(DRAINING | FULL | HAS_CELLS)) |
+                                   (drains ? DRAINING : 0) | (column->count * FINE_CELL == most ? FULL : 0) |
+                                   (column->count ? HAS_CELLS : 0);
     column->liquid = (uint8_t)(column->count ? liquid : 0);
     column->error = depth - column->count * FINE_CELL;
     for (int i = 0; i < 2; i++) {

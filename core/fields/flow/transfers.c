@@ -79,9 +79,10 @@ static void wander(const hex_flow *flow, hex_column_ref from, hex_column_ref to,
 static inline void cross(const hex_flow *flow, hex_column_ref own, hex_column_ref other, int side, int32_t flux) {
     const hex_column_ref from = flux > 0 ? own : other, to = flux > 0 ? other : own;
     const int32_t sill = HEX_MAX(own.column->floor, other.column->floor);
-    const bool falls = level_of(to) + BRINK_DROP < sill * FINE_CELL ||
-                       (flow->liquid_count > 1 && to.sheet->states[0].depths[to.index] &&
-                        to.sheet->states[0].liquids[to.index] != from.sheet->states[0].liquids[from.index]);
+    const bool falls =
+        level_of(to) + BRINK_DROP < sill * FINE_CELL ||
+        (flow->liquid_count > 1 && to.sheet->traits[to.index] & from.sheet->traits[from.index] & HAS_CELLS &&
+         to.sheet->states[0].liquids[to.index] != from.sheet->states[0].liquids[from.index]);
     if (falls || to.sheet->traits[to.index] & DRAINING) {
         cross_brink(flow, from, to, flux > 0 ? side : side + 3, abs(flux), falls);
         return;

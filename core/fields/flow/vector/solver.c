@@ -10,7 +10,7 @@
 enum {
     LEVEL_ENOUGH = FINE_CELL / 512,    /* a lesser step drives nothing, so that a surface comes exactly to rest */
     LEAST_FLUX = LEVEL_ENOUGH / 8,     /* of any greater step, so that the end does not drag on */
-    WETTING_DEPTH = FINE_CELL / 5,     /* a thinner front stops on dry ground, as a puddle's edge does */
+    WETTING_DEPTH = FINE_CELL / 5,     /* less stops at dry ground or a pool's rim, as a puddle's edge does */
     TOP_SPEED = 2 * SOLVER_SPEED - 32, /* at which a step could empty a column */
     LEAST_DIFFUSION = SOLVER_SPEED / 32,
     MOST_DEPTH = 64 * FINE_CELL,
@@ -72,22 +72,25 @@ typedef struct opening {
     ints is_open, takes[2]; /* one that does not take lies under a brink */
 } opening;
 
-/* Whether liquid that would leave `giver` is held back: by a dry floor, by a wet ceiling, or by having none to join. */
+/* Whether liquid that would leave `giver` is held back: by a rim, a dry floor or a wet ceiling. */
 HEX_INLINE ints is_held_back(const columns *giver, const columns *taker, const opening *way, int end) {
     const ints dry = (taker->depth == 0) & (taker->floor >= giver->floor) & way->takes[!end];
     const ints full = (giver->level == giver->ceiling) & (giver->ceiling <= taker->ceiling);
+    const ints rim = taker->floor > giver->floor;
     return (giver->level > taker->level) &
-           ((dry & (way->depths[end] < WETTING_DEPTH)) | (full & (taker->level > way->lintel - WETTING_DEPTH)));
+           (((rim | dry) & (way->depths[end] < WETTING_DEPTH)) | (full & (taker->level > way->lintel - WETTING_DEPTH)));
 }
 
 HEX_INLINE opening opening_of(const columns *own, const columns *other, bool mixed) {
     opening way = {.sill = most(own->floor, other->floor), .lintel = least(own->ceiling, other->ceiling)};
     const ints lower = least(own->level, other->level), higher = most(own->level, other->level);
-    /* Another liquid is a floor on which to spill. */
-    const ints unlike = mixed ? (own->liquid != other->liquid) & (own->depth > 0) & (other->depth > 0) : (ints){0};
+    /* Another liquid's cells are a wall, or the foot of a brink. Its films join in, as they have no cells to mix. */
+    const ints unlike =
+        mixed ? (own->liquid != other->liquid) & has(own->traits & other->traits, HAS_CELLS) : (ints){0};
     way.sill = pick(unlike, most(way.sill, lower), way.sill);
     const columns *const ends[2] = {own, other};
     way.is_open = (way.lintel > way.sill) & (lower < way.lintel) & (higher > way.sill);
+    way.is_open &= ~unlike | (least(higher, way.lintel) > way.sill + BRINK_DROP);
     for (int end = 0; end < 2; end++) {
         way.depths[end] = most(least(ends[end]->level, way.lintel) - way.sill, (ints){0});
         way.takes[end] = (ends[end]->level + BRINK_DROP >= way.sill) & ~unlike & ~has(ends[end]->traits, DRAINING);
@@ -210,7 +213,7 @@ HEX_INLINE void finish_columns(const solver *job, hex_sheet *sheet, const column
     ints liquid = {0}, speeds[2] = {own->speeds[0], own->speeds[1]};
     if (mixed) {
         liquid = pick(from_sea > 0, ints_of(flow->kinds[flow->physics.sea_block]), sum->liquid);
-        liquid = pick((own->depth > 0) | (liquid == 0), own->liquid, liquid);
+        liquid = pick(has(own->traits, HAS_CELLS) | (liquid == 0), own->liquid, liquid);
         store_ints(next->liquids + at, liquid);
     }
     if (moved) find_speeds(job, own, sum, depth, liquid, mixed, speeds);
