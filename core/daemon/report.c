@@ -111,6 +111,15 @@ json_t *hex_report_impurities(const hex_registry *registry) {
     return impurities;
 }
 
+json_t *hex_report_sea(const hex_registry *registry) {
+    static const char *const names[] = {"-x", "+x", "-z", "+z"}; /* by bit */
+    const hex_physics *physics = &registry->physics;
+    if (!physics->sea_sides) return json_null();
+    json_t *sides = json_array();
+    FOR_BITS (side, physics->sea_sides) json_array_append_new(sides, json_string(names[side]));
+    return json_pack("{s:i, s:i, s:o}", "block", physics->sea_block, "level", physics->sea_level, "sides", sides);
+}
+
 json_t *hex_report_cell(const hex_registry *registry, hex_cell cell) {
     return json_pack("{s:s, s:s?, s:i, s:i, s:i, s:i, s:i}", "block", registry->blocks[cell.block].name.text,
                      "impurity", cell.impurity ? registry->impurities[cell.impurity].name.text : NULL, "ratio",

@@ -103,7 +103,8 @@ bool hex_chunk_pipeline_take_batch(hex_chunk_pipeline *pipeline, const hex_bytes
 bool hex_chunk_pipeline_take_blocks(hex_chunk_pipeline *pipeline, const json_t *params, hex_error *error) {
     pthread_mutex_lock(&pipeline->queue->replica_lock);
     bool sound = hex_replica_set_looks(pipeline->replica, json_object_get(params, "blocks"), error) &&
-                 hex_replica_set_impurities(pipeline->replica, json_object_get(params, "impurities"), error);
+                 hex_replica_set_impurities(pipeline->replica, json_object_get(params, "impurities"), error) &&
+                 hex_replica_set_sea(pipeline->replica, json_object_get(params, "sea"), error);
     pthread_mutex_unlock(&pipeline->queue->replica_lock);
     json_decref(pipeline->blocks);
     pipeline->blocks = json_incref(json_object_get(params, "blocks"));

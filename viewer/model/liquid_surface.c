@@ -114,13 +114,16 @@ static int32_t inset_of(const hex_surface *surface, uint16_t block) {
  * corner. A wall counts as the mean of the others, and a brink as a dry floor. */
 static void blend_members(const hex_surface *surface, hex_surface_corner *shared, int corner) {
     hex_surface_column **members = shared->members;
-    int32_t sill = 0, sum = 0, count = 0, wet = 0, first = -1;
+    int32_t sill = 0, sum = 0, count = 0, wet = 0, present = 0, first = 0;
     float mean = 0;
     for (int i = 2; i >= 0; i--) {
         if (!members[i]) continue;
         first = i;
+        present++;
         sill = HEX_MAX(sill, members[i]->liquid.floor * HEX_FINE_STEPS);
     }
+    if (!present) return;
+    count = present;
     for (int i = 0; i < 3; i++) {
         if (!members[i]) {
             const int side = number_for(corner, first) - (i == (first + 1) % 3);
@@ -131,11 +134,9 @@ static void blend_members(const hex_surface *surface, hex_surface_corner *shared
         const hex_liquid_column *liquid = &members[i]->liquid;
         sum += HEX_MAX(liquid->surface - sill, 0);
         shared->depth += hex_fine_depth(liquid);
-        count++;
         wet += liquid->block != HEX_AIR;
         for (int axis = 0; axis < 2; axis++) shared->current[axis] += liquid->current[axis];
     }
-    const int present = !!members[0] + !!members[1] + !!members[2];
     shared->height = sill + HEX_MAX(sum / count - inset_of(surface, shared->block), LEAST_FILM);
     shared->depth /= present;
     for (int axis = 0; axis < 2; axis++) shared->current[axis] /= (float)wet;

@@ -103,3 +103,32 @@ bool hex_replica_set_impurities(hex_replica *replica, const json_t *list, hex_er
     if (changed) mark_all(replica);
     return true;
 }
+
+static bool read_sea(json_t *json, int32_t height, hex_sea *sea) {
+    static const char *const names[3][2] = {{"-x", "+x"}, {"", ""}, {"-z", "+z"}};
+    json_int_t block = 0, level = 0;
+    json_t *sides = NULL;
+    if (json_unpack(json, "{s:I, s:I, s:o}", "block", &block, "level", &level, "sides", &sides) != 0 || block < 0 ||
+        block >= HEX_NO_BLOCK || level < 0 || level >= height)
+        return false;
+    sea->block = (uint16_t)block;
+    sea->level = (int32_t)level;
+    for (size_t i = 0; i < json_array_size(sides); i++) {
+        const char *name = json_string_value(json_array_get(sides, i));
+        if (!name || !name[0]) return false;
+        for (int side = 0; side < 6; side++)
+            sea->open[side / 2][side % 2] |= strcmp(name, names[side / 2][side % 2]) == 0;
+    }
+    return json_is_array(sides);
+}
+
+bool hex_replica_set_sea(hex_replica *replica, json_t *json, hex_error *error) {
+    hex_sea sea = {0};
+    if (json && !json_is_null(json) && !read_sea(json, replica->grid.size.y, &sea))
+        return hex_fail(error, "the description of the sea is damaged");
+    const hex_sea *old = &replica->sea;
+    if (sea.block != old->block || sea.level != old->level || memcmp(sea.open, old->open, sizeof sea.open) != 0)
+        mark_all(replica);
+    replica->sea = sea;
+    return true;
+}

@@ -29,6 +29,13 @@ typedef struct hex_impurity_look {
     char name[48];
 } hex_impurity_look;
 
+/* The config's [sea]. All zero is none. */
+typedef struct hex_sea {
+    uint16_t block;
+    int32_t level;
+    bool open[3][2]; /* by axis: the world's low side, and its high one */
+} hex_sea;
+
 typedef struct hex_replica {
     hex_grid grid;
     hex_chunk *chunks;
@@ -39,6 +46,7 @@ typedef struct hex_replica {
     hex_impurity_look impurities[16];     /* by the four bits of an id */
     uint8_t marks[HEX_NO_BLOCK + 1];      /* by block: a liquid's hex_liquid_mark, or 0 */
     uint16_t marked[HEX_LIQUID_MARK + 1]; /* by mark: the first liquid that has it, or HEX_AIR */
+    hex_sea sea;
 } hex_replica;
 
 /* All air, with nothing missing. */
@@ -77,5 +85,7 @@ static inline bool hex_replica_has_column(const hex_replica *replica, hex_point 
 bool hex_replica_set_looks(hex_replica *replica, const json_t *blocks, hex_error *error);
 /* The same for its list of impurities, which may be null. */
 bool hex_replica_set_impurities(hex_replica *replica, const json_t *list, hex_error *error);
+/* The same for its sea, which may be null too. */
+bool hex_replica_set_sea(hex_replica *replica, json_t *json, hex_error *error);
 
 #endif

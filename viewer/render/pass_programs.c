@@ -17,6 +17,8 @@ static const struct {
     [HEX_IMPOSTOR_PROGRAM] = {"distant.vert", "distant.frag", "#define IMPOSTOR\n"},
     [HEX_MOLTEN_PROGRAM] = {"opaque.vert", "molten.frag", "#define MELT\n"},
     [HEX_AGENT_PROGRAM] = {"agent_model.vert", "agent_model.frag", ""},
+    [HEX_OPEN_SEA_PROGRAM] = {"open_sea.vert", "open_sea.frag", ""},
+    [HEX_SUNKEN_SEA_PROGRAM] = {"open_sea.vert", "open_sea.frag", "#define SUNKEN\n"},
     [HEX_SKY_PROGRAM] = {"fullscreen.vert", "sky.frag", ""},
     [HEX_TRANSLUCENT_PROGRAM] = {"translucent.vert", "translucent.frag", ""},
     [HEX_CALM_PROGRAM] = {"translucent.vert", "translucent.frag", "#define CALM\n"},
@@ -80,6 +82,18 @@ static void tell_rim(const hex_pass_programs *passes, GLuint program) {
     glUniform3f(glGetUniformLocation(program, "rim_circle"), frame->rim.x, frame->rim.z, 1 / frame->rim.radius);
 }
 
+static void tell_sea(const hex_open_sea *sea, GLuint program) {
+    const float OUT_OF_REACH = 1e6F;
+    vec4 sides;
+    for (int i = 0; i < 2; i++) {
+        const float *bounds = sea->bounds[i ? 2 : 0];
+        sides[i] = bounds[0] < bounds[1] ? bounds[1] : -OUT_OF_REACH;
+        sides[i + 2] = bounds[2] < bounds[3] ? bounds[2] : OUT_OF_REACH;
+    }
+    glUniform4fv(glGetUniformLocation(program, "sea_sides"), 1, sides);
+    glUniform1f(glGetUniformLocation(program, "sea_top"), sea->bounds[1][3]);
+}
+
 static GLuint use(hex_pass_programs *passes, GLuint program) {
     const hex_frame *frame = passes->frame;
     hex_view *view = &passes->view;
@@ -99,6 +113,7 @@ static GLuint use(hex_pass_programs *passes, GLuint program) {
     glUniform1i(glGetUniformLocation(program, "false_color"), frame->false_color);
     glUniform4fv(glGetUniformLocation(program, "underwater"), 1, frame->underwater.color);
     glUniform2f(glGetUniformLocation(program, "underwater_kind"), frame->underwater.liquid, frame->underwater.glow);
+    tell_sea(&frame->sea, program);
     if (passes->has_rim) tell_rim(passes, program);
     return program;
 }

@@ -5,6 +5,7 @@
 
 #include "render/agent_models.h"
 #include "render/billboard_pass.h"
+#include "render/open_sea_pass.h"
 #include "render/pass_programs.h"
 #include "render/render_targets.h"
 #include "render/shadow_map.h"
@@ -135,6 +136,8 @@ static void draw_opaque(hex_renderer *renderer) {
     hex_draw_agent_models(passes);
     hex_profiler_lap(frame->profiler, "opaque");
     draw_wet(passes);
+    glBindVertexArray(renderer->empty_array);
+    hex_draw_open_sea(passes);
     glDepthMask(GL_FALSE);
     draw_over_window(renderer, HEX_SKY_PROGRAM);
     hex_profiler_lap(frame->profiler, "sky");
@@ -219,6 +222,7 @@ static void start_frame(hex_renderer *renderer, const hex_frame *frame) {
     passes->view = hex_camera_view(&camera, (float)frame->width / (float)frame->height, extent, &frame->rim);
     passes->haze_distance =
         fmaxf(900, 3 * (frame->rim.radius > 0 ? fmaxf(frame->rim.radius, camera.distance) : glm_vec3_norm(extent)));
+    if (hex_open_sea_exists(&frame->sea)) passes->haze_distance *= 3; /* or most of it would be grey */
     vec4 *to_clip = passes->view.to_clip;
     passes->inverted = frame->only_shown;
     for (int column = 0; passes->inverted && column < 4; column++) to_clip[column][1] *= -1;

@@ -23,6 +23,7 @@ typedef struct hex_frame {
     hex_rim rim;
     hex_underwater underwater;
     int skirt_depth; /* as from hex_sea_skirt_depth */
+    hex_open_sea sea;
     const hex_agent_list *agents;
     hex_cut cut; /* hides some of the agents; the meshes come already cut */
     const hex_glaze *glaze;

@@ -32,8 +32,16 @@ static hex_point cell_at(vec3 place) {
     return cells[glm_vec3_distance2(place, middles[1]) < glm_vec3_distance2(place, middles[0])];
 }
 
-hex_underwater hex_underwater_at(const hex_replica *replica, const hex_cut *cut, const hex_camera *camera,
-                                 const hex_rim *rim) {
+static void fill_with(hex_underwater *underwater, const hex_replica *replica, const hex_look *look, uint8_t impurity,
+                      uint8_t heat) {
+    const hex_tint tint = hex_tint_of(replica, look, impurity, heat);
+    for (int i = 0; i < 4; i++) underwater->color[i] = (float)tint.color[i] / UINT8_MAX;
+    underwater->glow = (float)tint.glow / UINT8_MAX;
+    underwater->liquid = look->liquid;
+}
+
+hex_underwater hex_underwater_at(const hex_replica *replica, const hex_open_sea *sea, const hex_cut *cut,
+                                 const hex_camera *camera, const hex_rim *rim) {
     hex_underwater underwater = {0};
     vec3 eye, from_middle;
     hex_camera_eye(camera, eye);
@@ -44,6 +52,13 @@ hex_underwater hex_underwater_at(const hex_replica *replica, const hex_cut *cut,
     /* The corners of the near plane lie within this. */
     hex_view view = hex_camera_view(camera, 1, (vec3){(float)size.x, (float)size.y, (float)size.z}, rim);
     float margin = fminf(1.5F * view.near, 0.4F), height = from_middle[1];
+    const float sea_top = sea->bounds[1][3];
+    if (hex_open_sea_holds(sea, (vec3){eye[0], fminf(eye[1], sea_top - margin), eye[2]})) {
+        const bool is_under = eye[1] < sea_top;
+        underwater.nudge[1] = is_under ? fminf(sea_top - margin - eye[1], 0) : fmaxf(sea_top + margin - eye[1], 0);
+        if (is_under) fill_with(&underwater, replica, &sea->look, 0, HEX_AMBIENT_HEAT);
+        return underwater;
+    }
 
     const hex_look *own = look_at(replica, cut, at), *above = look_at(replica, cut, hex_point_plus(at, HEX_UP));
     const hex_look *below = look_at(replica, cut, hex_point_plus(at, HEX_DOWN));
@@ -81,10 +96,7 @@ hex_underwater hex_underwater_at(const hex_replica *replica, const hex_cut *cut,
     if (own->visibility != HEX_SEE_THROUGH) return underwater;
 
     uint64_t cell = hex_replica_cell(replica, tinted);
-    hex_tint tint =
-        hex_tint_of(replica, own, (uint8_t)(cell >> 8 * HEX_PLANE_IMPURITY), (uint8_t)(cell >> 8 * HEX_PLANE_HEAT));
-    for (int i = 0; i < 4; i++) underwater.color[i] = (float)tint.color[i] / UINT8_MAX;
-    underwater.glow = (float)tint.glow / UINT8_MAX;
-    underwater.liquid = own->liquid;
+    fill_with(&underwater, replica, own, (uint8_t)(cell >> 8 * HEX_PLANE_IMPURITY),
+              (uint8_t)(cell >> 8 * HEX_PLANE_HEAT));
     return underwater;
 }

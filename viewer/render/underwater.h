@@ -3,8 +3,7 @@
 #define HEX_VIEWER_RENDER_UNDERWATER_H
 
 #include "camera/camera.h"
-#include "model/replica.h"
-#include "model/view_mode.h"
+#include "model/open_sea.h"
 
 /* All zero is an eye in the open. */
 typedef struct hex_underwater {
@@ -17,7 +16,7 @@ typedef struct hex_underwater {
 } hex_underwater;
 
 /* `replica` may be null. */
-hex_underwater hex_underwater_at(const hex_replica *replica, const hex_cut *cut, const hex_camera *camera,
-                                 const hex_rim *rim);
+hex_underwater hex_underwater_at(const hex_replica *replica, const hex_open_sea *sea, const hex_cut *cut,
+                                 const hex_camera *camera, const hex_rim *rim);
 
 #endif

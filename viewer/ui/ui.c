@@ -32,7 +32,8 @@ hex_pick_query hex_ui_pick_query(hex_ui *ui, const hex_replica *replica) {
                             edits && brush->down ? &brush->snapshot : NULL,
                             !edits,
                             hex_shows_surfaces(ui->view->settings.mode),
-                            hex_world_view_rim(ui->view)};
+                            hex_world_view_rim(ui->view),
+                            hex_open_sea_of(replica, &ui->view->settings)};
 }
 
 hex_ray hex_ui_ray(const hex_ui *ui, const vec2 pixel) {

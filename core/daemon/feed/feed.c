@@ -237,8 +237,9 @@ static void tell_news(hex_connection *connection) {
     const hex_scene *scene = hex_daemon_of(connection)->scene;
     if (subscriber->revision != scene->revision)
         hex_connection_notify(connection, "blocks",
-                              json_pack("{s:o, s:o}", "blocks", hex_report_blocks(scene->world->registry), "impurities",
-                                        hex_report_impurities(scene->world->registry)),
+                              json_pack("{s:o, s:o, s:o}", "blocks", hex_report_blocks(scene->world->registry),
+                                        "impurities", hex_report_impurities(scene->world->registry), "sea",
+                                        hex_report_sea(scene->world->registry)),
                               NULL);
     subscriber->revision = scene->revision;
     const char *problem = hex_daemon_problem(hex_daemon_of(connection));

@@ -2,6 +2,7 @@
 // and mirrors the sky. The result is premultiplied by its alpha. CALM is for liquid that is level and still.
 
 #include "distance_fade.glsl"
+#include "liquid.glsl"
 
 uniform sampler2D depth_map;
 uniform sampler2D exit_map;
@@ -28,8 +29,8 @@ out vec4 pixel;
 const vec3 FOAM = vec3(0.93, 0.97, 1.0);
 
 // The cells of liquid along the line of sight. That is known for the nearest liquid. One behind it is taken to reach
-// the ground if this is its top, and else to be a few cells thick.
-float thickness(float far, float descent) {
+// the ground if this is its top, and else to be a few cells thick. `last` is x and z of where it ends.
+float thickness(float far, float descent, out vec2 last) {
     ivec2 at = ivec2(gl_FragCoord.xy);
     float ground = texelFetch(depth_map, at, 0).r, exit = texelFetch(exit_map, at, 0).r;
     float own = depth_curve.x - gl_FragCoord.z;
@@ -37,8 +38,9 @@ float thickness(float far, float descent) {
     float end = nearest ? min(ground, exit) : ground;
     float most = nearest || (surface.y == 0.0 && ground < 1.0) ? (eye.y + sight.y) / max(descent, 0.001) : 3.0;
     float stretch = own / (depth_curve.x - end);
+    last = eye.xz + sight.xz * stretch;
     // A sea does not grow shallow where the world ends, so a line from its top that leaves by the side goes on down.
-    vec2 margin = 0.5 * world_span - abs(eye.xz + sight.xz * stretch + 0.25 - 0.5 * world_span);
+    vec2 margin = 0.5 * world_span - abs(last + 0.25 - 0.5 * world_span);
     bool leaves = surface.x > 0.0 && ground == 1.0 && min(margin.x, margin.y) < 1.5;
     return clamp(max((stretch - 1.0) * far, leaves ? skirt_depth / max(descent, 0.001) : 0.0), 0.0, most);
 }
@@ -69,14 +71,19 @@ vec2 carried_ripples(vec2 at) {
 void main() {
     float far = length(sight.xyz);
     vec3 toward = sight.xyz / far, position = eye + sight.xyz;
+    vec2 last;
     // Under a top, mostly the true depth counts.
-    float depth = thickness(far, -toward.y) * mix(0.25 + 0.75 * abs(toward.y), 0.5, surface.y) + surface.y;
+    float depth = thickness(far, -toward.y, last) * mix(0.25 + 0.75 * abs(toward.y), 0.5, surface.y) + surface.y;
 #ifndef CALM
     depth = min(depth, (1.0 - thinness) / max(thinness, 0.001));
     depth = mix(depth, 3.5, min(3.0 * sight.w, 1.0));
 #endif
     depth *= deep.a;
     float murk = 1.0 - 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + 0.25 * depth)));
+    // Toward an open side the bed fades from sight, since the sea past it has none.
+    vec2 inland = to_open_sea(position.xz), room = max(min(inland, to_open_sea(last)), 0.001);
+    float shelf = room.x * room.y / ((room.x + room.y) * (2.0 + min(10.0 * depth, 12.0))); // round at a corner
+    murk = mix(murk, 1.0, (1.0 - smoothstep(0.0, 1.0, shelf)) * clamp(sea_top + 5.0 - position.y, 0.0, 1.0));
     float alpha = mix(shallow.a, 1.0, murk);
     vec3 shown = mix(shallow.rgb, deep.rgb, murk * murk * (0.4 + 0.6 * murk));
     float open = surface.x;
@@ -101,14 +108,9 @@ void main() {
     open *= 1.0 - foam;
 #endif
 
-    vec2 tilt = ripple * (0.1 / (1.0 + far * 0.004)) + lean;
-    float rising = min(abs(toward.y + dot(toward.xz, tilt)), 1.0), grazing = (1.0 - rising) * (1.0 - rising);
-    float mirror = (0.03 + 0.6 * grazing * grazing + 0.75 * max(dot(lean, toward.xz), 0.0)) * open;
-    vec3 to_sun = vec3(toward.x - toward.y * tilt.x, rising, toward.z - toward.y * tilt.y) - sun;
-    float glint = max(1.0 - 25.0 * dot(to_sun, to_sun), 0.0);
-    glint *= glint * glint * open;
-    vec3 sky = mix(vec3(0.84, 0.89, 0.94), vec3(0.3, 0.5, 0.82), rising);
-    pixel = mix(vec4(shown, 1.0) * alpha, vec4(sky, 1.0), mirror) + vec4(0.7, 0.62, 0.45, 0.3) * glint;
+    pixel = mirrored(vec4(shown, 1.0) * alpha, toward, far, ripple, lean, open);
+    // The world's side is no face where the sea goes on.
+    if (min(inland.x, inland.y) < 0.0 && surface.y > 0.0 && position.y < sea_top) pixel = vec4(0.0);
 #ifndef CALM
     pixel *= (1.0 - 0.45 * thinness) * (1.0 - smoothstep(0.9, 1.0, thinness));
 #endif

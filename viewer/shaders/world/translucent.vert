@@ -4,6 +4,7 @@ layout(location = 0) in vec4 place;  // x, y, z, face
 layout(location = 1) in vec4 paint;
 layout(location = 2) in vec4 detail; // corner, material, shade, glow
 
+#include "liquid.glsl"
 #include "relief.glsl"
 
 out vec4 sight;   // from the eye, and foam up to 1
@@ -52,21 +53,18 @@ void main() {
     gl_Position = to_clip * vec4(position, 1.0);
     // Churned water scatters light, so its faces are lit alike and merge into one mass.
     vec3 facing = mix(normal, vec3(0.0, 1.0, 0.0), solid ? 0.0 : drop ? 1.0 : min(0.5 + 1.5 * foam, 0.92));
-    vec3 lit = mix(GROUNDLIGHT, SKYLIGHT, 0.75 + 0.25 * facing.y) +
-               SUNLIGHT * (0.35 + 0.45 * max(dot(facing, sun), 0.0));
-    vec3 light = color.rgb * color.rgb * mix(lit, vec3(1.6), glow);
+    vec3 light = liquid_light(color.rgb, facing, glow);
 
     // A dye or a glow is in the face itself, and does not turn blue with depth. The dye's share is as in
     // model/cell_color.c.
     float own = max(1.25 * ratio / (ratio + 6.0), glow), haze = haze_at(position);
     // Only what is blue turns green in the shallows.
     vec3 film = light * 0.9 + vec3(0.10 * light.g, vec2(0.34, 0.06) * max(light.b - light.r, 0.0));
-    vec3 plain = light * mix(0.75, 1.0, glow), filtered = underwater_filter();
+    vec3 plain = light * mix(0.75, 1.0, glow);
     film = solid ? light : mix(film, plain, drop ? max(own, 0.7 - 2.0 * foam) : own);
-    shallow = vec4(to_screen(mix(film, HORIZON, haze)) * filtered,
+    shallow = vec4(to_screen(mix(film, HORIZON, haze)) * underwater_filter(),
                    solid ? color.a : mix(color.a * 0.85, 1.0, 0.8 * own * color.a));
-    deep = vec4(to_screen(mix(mix(light * vec3(0.22, 0.36, 0.46), plain, own), HORIZON, haze)) * filtered,
-                solid ? 0.0 : 0.5 * color.a);
+    deep = vec4(deep_color(light, own, glow, haze), solid ? 0.0 : 0.5 * color.a);
     if (drop) deep = vec4(corner, grain, 0.0);
     if (false_color) shallow = color;
     sight = vec4(position - eye, foam);

@@ -116,6 +116,15 @@ static bool stops(void *context, hex_point cell) {
     return has_faces(look) || (query->sees_gas && look->gas && look->color[3] > 0);
 }
 
+static bool is_under_open_sea(const hex_pick_query *query, const hex_ray *ray, double distance) {
+    float ends[2][3];
+    for (int axis = 0; axis < 3; axis++) {
+        ends[0][axis] = (float)ray->from[axis];
+        ends[1][axis] = (float)(ray->from[axis] + distance * ray->along[axis]);
+    }
+    return hex_open_sea_hides(&query->sea, ends[0], ends[1]);
+}
+
 bool hex_pick_cell(const hex_pick_query *query, const hex_ray *ray, hex_hit *hit) {
     const hex_grid *grid = &query->replica->grid;
     walk self = {.query = query, .ray = ray, .hit = hit};
@@ -123,11 +132,13 @@ bool hex_pick_cell(const hex_pick_query *query, const hex_ray *ray, hex_hit *hit
     if (fabs(ray->from[0]) + fabs(ray->from[1]) + fabs(ray->from[2]) < 4 * HEX_MAX_SIDE) {
         const hex_point eye = hex_cell_holding(ray->from);
         if (hex_grid_holds(grid, eye) && !hex_is_cut_away(query->cut, eye)) self.medium = look_met(&self, eye);
+        if (hex_open_sea_holds(&query->sea, (float[3]){(float)ray->from[0], (float)ray->from[1], (float)ray->from[2]}))
+            self.medium = &query->replica->looks[query->replica->sea.block];
     }
     if (query->snapshot && !query->snapshot->count)
         *query->snapshot = (hex_stroke_snapshot){.medium = self.medium, .sees_surfaces = query->sees_surfaces};
     self.sunk = 0;
-    if (!hex_ray_cast(ray, grid->size, stops, &self, hit)) return false;
+    if (!hex_ray_cast(ray, grid->size, stops, &self, hit) || is_under_open_sea(query, ray, hit->distance)) return false;
     if (hit->cell.y >= 0) hit->cell.y -= self.sunk;
     /* The floor goes with the cells that stand on it. */
     return is_drawn(query, hit->cell) && (hit->cell.y >= 0 || !hex_is_cut_away(query->cut, hit->before));

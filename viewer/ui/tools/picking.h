@@ -4,8 +4,7 @@
 
 #include "camera/camera.h"
 #include "camera/ray_cast.h"
-#include "model/replica.h"
-#include "model/view_mode.h"
+#include "model/open_sea.h"
 
 /* The shape of the world as a stroke first met it, a chunk at a time. Aiming at this, a stroke neither climbs what it
  * has added nor sinks into what it has dug. All zero is an empty one. */
@@ -28,6 +27,7 @@ typedef struct hex_pick_query {
     bool sees_gas;
     bool sees_surfaces; /* the view shows liquids' true surfaces, and not their whole cells */
     hex_rim rim;
+    hex_open_sea sea;
 } hex_pick_query;
 
 /* The first cell that can be seen along the ray. What the eye is in, such as water, is looked through. */
