@@ -9,6 +9,7 @@
 enum { STEP = 2 };                          /* the highest step, in cells, that a sheet is draped over */
 enum { LEAST_DRAPE = HEX_FINE_STEPS / 32 }; /* the least depth of such a sheet */
 enum { LEAST_FILM = HEX_FINE_STEPS / 32 };  /* the least height over its floor at which a surface is drawn */
+enum { EASING = 5 }; /* how many cells from an open side a surface is drawn nearer the sea's level */
 
 /* From a column's middle to each corner. */
 static const float CORNERS[HEX_SIDES][2] = {{0.5F, -HEX_ROW_SPACING / 3},  {0.5F, HEX_ROW_SPACING / 3},
@@ -150,6 +151,28 @@ static void blend_members(const hex_surface *surface, hex_surface_corner *shared
         }
 }
 
+/* The sea past an open side is drawn level, so a wave sinks into it over the last few cells. */
+static void ease_into_sea(const hex_surface *surface, hex_surface_corner *shared, const hex_liquid_column *own, int corner) {
+    const hex_replica *replica = surface->replica;
+    const hex_sea *sea = &replica->sea;
+    if (!surface->inset || shared->block != sea->block) return;
+    for (int i = 0; i < 3; i++)
+        if (shared->members[i] && shared->members[i]->liquid.floor > sea->level) return;
+    /* In halves of a cell and thirds of a row, so that the members agree exactly. */
+    const int32_t x = 2 * own->x + (own->z & 1) + (int32_t)(2 * CORNERS[corner][0]),
+                  z = 3 * own->z + (int32_t)lroundf(3 * CORNERS[corner][1] / HEX_ROW_SPACING);
+    const int32_t sixths[2][2] = {{3 * x, 3 * (2 * replica->grid.size.x - 1 - x)},
+                                  {2 * (z + 1), 2 * (3 * replica->grid.size.z - 2 - z)}};
+    int32_t inland = 6 * EASING;
+    for (int i = 0; i < 4; i++)
+        if (sea->open[i & 2][i % 2]) inland = HEX_CLAMP(sixths[i / 2][i % 2], 0, inland);
+    const float along = (float)inland / (6 * EASING), share = along * along * (3 - 2 * along);
+    const int32_t level = (sea->level + 1) * HEX_FINE_STEPS - inset_of(surface, shared->block);
+    shared->height = level + (int32_t)(share * (float)(shared->height - level));
+    for (int axis = 0; axis < 2; axis++) shared->slope[axis] *= share;
+    shared->convergence *= share;
+}
+
 const hex_surface_corner *hex_surface_corner_of(hex_surface *surface, hex_surface_column *column, int corner) {
     if (column->corners[corner]) return column->corners[corner];
     hex_surface_corner *shared = column->corners[corner] = allocate(surface, sizeof *shared);
@@ -166,6 +189,7 @@ const hex_surface_corner *hex_surface_corner_of(hex_surface *surface, hex_surfac
         return shared;
     }
     blend_members(surface, shared, corner);
+    ease_into_sea(surface, shared, &column->liquid, corner);
     /* If all three are joined to each other, any would find the same members. */
     for (int i = 0; i < 3; i++)
         if (!members[i] || members[i]->liquid.floor != column->liquid.floor || !members[i]->liquid.block) return shared;
