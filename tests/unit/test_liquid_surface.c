@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "mesh/depth_sort.h"
 #include "model/liquid_surface.h"
+#include "model/open_sea.h"
 #include "support.h"
 
 enum { OIL = 100, MUD, GROUND = 12 };
@@ -305,6 +306,37 @@ TEST(a_sample_of_the_surface_is_where_its_corners_are_drawn) {
     hex_replica_destroy(replica);
 }
 
+TEST(a_wave_sinks_to_the_sea_s_level_at_an_open_side_with_no_crack) {
+    uint64_t sequence = 1;
+    hex_replica *replica = empty_replica();
+    replica->sea = (hex_sea){WATER, GROUND + 3, {{true, false}, {0}, {false, true}}};
+    FOR_CELLS (at, PLAN) put_column(replica, at, scattered(WATER, GROUND, 7 * 64, &sequence));
+    const drawn *all = draw(replica, NATURAL);
+    const int sea = (GROUND + 4) * FINE - INSET, wave = sea + 3 * FINE;
+    assert_true(all->corners[0][9][3] == sea && all->corners[30][DEPTH - 1][2] == sea);
+    assert_in_range(all->corners[2][9][3], sea + 1, wave - 1);
+    assert_true(all->corners[6][9][3] == wave && all->corners[WIDTH - 1][0][0] == wave);
+    FOR_CELLS (at, PLAN)
+        for (int i = 0; i < 2 * HEX_SIDES; i++)
+            if (is_inside(hex_point_plus(at, hex_side(i / 2)), &NATURAL.cut))
+                assert_int_equal(all->sides[at.x][at.z][i / 2][i % 2], 0);
+    hex_replica_destroy(replica);
+}
+
+TEST(the_open_sea_hides_the_world_s_side_under_it_but_not_where_it_is_closed_or_cut) {
+    hex_replica *replica = empty_replica();
+    replica->sea = (hex_sea){WATER, 9, {{true, false}}};
+    hex_open_sea sea = hex_open_sea_of(replica, &NATURAL);
+    const float offshore[3] = {-30, 20, 10}, inland[3] = {WIDTH + 30, 20, 10};
+    assert_true(hex_open_sea_hides(&sea, offshore, (float[3]){0, 8, 10}));
+    assert_false(hex_open_sea_hides(&sea, offshore, (float[3]){0, 11, 10}));
+    assert_false(hex_open_sea_hides(&sea, offshore, (float[3]){20, 9, 10}));
+    assert_false(hex_open_sea_hides(&sea, inland, (float[3]){WIDTH, 8, 10}));
+    sea = hex_open_sea_of(replica, &(hex_view_settings){.cut = {HEX_AXIS_X, 5, true}});
+    assert_false(hex_open_sea_hides(&sea, offshore, (float[3]){5, 8, 10}));
+    hex_replica_destroy(replica);
+}
+
 static int foam_with(int depth, int speed, int far_speed) {
     uint64_t sequence = 1;
     hex_replica *replica = empty_replica();
@@ -321,8 +353,8 @@ static int foam_with(int depth, int speed, int far_speed) {
 
 TEST(foam_is_where_a_current_is_fast_and_shallow_or_converges_or_a_cell_lands) {
     assert_int_equal(foam_with(64, 4, 4), 0);
-    assert_int_equal(foam_with(20 * 64, 40, 40), 0);
-    assert_in_range(foam_with(32, 40, 40), 3, 15);
+    assert_int_equal(foam_with(20 * 64, 10, 10), 0);
+    assert_in_range(foam_with(32, 10, 10), 3, 8);
     assert_in_range(foam_with(4 * 64, 8, -8), 6, 15);
     assert_int_equal(foam_with(4 * 64, -8, 8), 0);
 
@@ -369,5 +401,7 @@ TEST_MAIN(cmocka_unit_test(a_corner_is_the_mean_of_its_columns_and_only_the_worl
           cmocka_unit_test(a_level_cut_lops_the_surface_in_whichever_chunk_its_top_cell_is),
           cmocka_unit_test(a_change_to_a_record_makes_every_chunk_dirty_whose_mesh_it_alters),
           cmocka_unit_test(a_sample_of_the_surface_is_where_its_corners_are_drawn),
+          cmocka_unit_test(a_wave_sinks_to_the_sea_s_level_at_an_open_side_with_no_crack),
+          cmocka_unit_test(the_open_sea_hides_the_world_s_side_under_it_but_not_where_it_is_closed_or_cut),
           cmocka_unit_test(foam_is_where_a_current_is_fast_and_shallow_or_converges_or_a_cell_lands),
           cmocka_unit_test(the_motion_mode_gives_a_current_its_side_s_colour_and_pales_a_slow_one))

@@ -16,6 +16,7 @@ from harness import PATIENCE, plain_only
 CELLS = 8192
 STONE = {"id": 1, "phase": "solid", "color": "#808080", "opacity": 1, "glow": 0}
 WATER = {"id": 2, "phase": "liquid", "color": "#2060ff", "opacity": 0.5, "glow": 0}
+SEA = {"block": 2, "level": 7, "sides": ["-x", "+z"]}
 ADA = {"name": "ada", "at": [3, 3, 3], "facing": 5, "pitch": -2, "health": 9, "breath": 9, "carried": "stone",
        "blocked": False}
 ODD_VALUES = [None, True, -1, 0, 1, 255, 4095, 2**31, 2**32 + 1, 2**63 - 1, -2**63, 0.5, 1e300, "", "%n", "é" * 99,
@@ -54,8 +55,9 @@ def greeting(**result):
     return {"id": 1, "result": {"protocol": 1, "size": [64, 16, 16], "chunk": [32, 16, 16]} | result}
 
 
-def blocks(*listed):
-    return {"method": "blocks", "params": {"blocks": listed, "impurities": [{"id": 1, "name": "a", "color": "#123"}]}}
+def blocks(*listed, sea=SEA):
+    impurities = [{"id": 1, "name": "a", "color": "#123"}]
+    return {"method": "blocks", "params": {"blocks": listed, "impurities": impurities, "sea": sea}}
 
 
 def agents(*listed):
@@ -88,6 +90,8 @@ FAULTS = {
     "no_direction": (START + chunks(zstd(record(0, fill=b"\0\0\0\0\0\x09\0\0"))), "chunk 0"),
     "blocks_as_text": (START + line({"method": "blocks", "params": {"blocks": "stone"}}), "list of blocks"),
     "id_that_wraps": (START + line(blocks(STONE | {"id": 2**32 + 1})), "list of blocks"),
+    "sea_above_the_world": (START + line(blocks(WATER, sea=SEA | {"level": 16})), "the sea is damaged"),
+    "sea_of_no_block": (START + line(blocks(WATER, sea=SEA | {"block": 4096})), "the sea is damaged"),
     "agents_as_text": (START + line({"method": "agents", "params": {"agents": "ada"}}), "list of agents"),
     "too_many_agents": (START + line(agents(*[ADA] * 65)), "list of agents"),
     "nameless_agent": (START + line(agents(ADA, ADA | {"name": None})), "list of agents"),

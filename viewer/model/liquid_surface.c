@@ -152,7 +152,8 @@ static void blend_members(const hex_surface *surface, hex_surface_corner *shared
 }
 
 /* The sea past an open side is drawn level, so a wave sinks into it over the last few cells. */
-static void ease_into_sea(const hex_surface *surface, hex_surface_corner *shared, const hex_liquid_column *own, int corner) {
+static void ease_into_sea(const hex_surface *surface, hex_surface_corner *shared, const hex_liquid_column *own,
+                          int corner) {
     const hex_replica *replica = surface->replica;
     const hex_sea *sea = &replica->sea;
     if (!surface->inset || shared->block != sea->block) return;

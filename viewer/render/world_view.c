@@ -185,8 +185,8 @@ bool hex_world_view_draw(hex_world_view *view, hex_error *error) {
     frame.rim = hex_world_view_rim(view);
     if (!frame.false_color) frame.glaze = view->glaze;
     const hex_replica *replica = hex_streamer_borrow_replica(view->streamer);
-    frame.skirt_depth = hex_sea_skirt_depth(replica, &view->settings.cut);
     frame.sea = hex_open_sea_of(replica, &view->settings);
+    if (!hex_open_sea_exists(&frame.sea)) frame.skirt_depth = hex_sea_skirt_depth(replica, &view->settings.cut);
     if (!frame.false_color)
         frame.underwater = hex_underwater_at(replica, &frame.sea, &view->settings.cut, &view->camera, &frame.rim);
     hex_streamer_return_replica(view->streamer);

@@ -8,6 +8,16 @@ vec2 to_open_sea(vec2 at) {
     return min(at - sea_sides.xy, sea_sides.zw - at);
 }
 
+// Value noise from -1 to 1, with a value at each pair of whole numbers.
+float noise(vec2 at) {
+    vec2 low = floor(at), share = at - low;
+    uvec4 bits = uvec4(ivec4(0, 1, 4096, 4097) + int(low.x) + 4096 * int(low.y)) * 0x9e3779b1u;
+    vec4 values = vec4(ivec4((bits ^ bits >> 15) * 0x85ebca6bu)) / 2147483648.0;
+    share *= share * (3.0 - 2.0 * share);
+    vec2 rows = mix(values.xz, values.yw, share.x);
+    return mix(rows.x, rows.y, share.y);
+}
+
 vec3 liquid_light(vec3 color, vec3 facing, float glow) {
     vec3 lit = mix(GROUNDLIGHT, SKYLIGHT, 0.75 + 0.25 * facing.y) +
                SUNLIGHT * (0.35 + 0.45 * max(dot(facing, sun), 0.0));

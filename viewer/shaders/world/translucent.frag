@@ -53,18 +53,22 @@ vec4 falling() {
     vec2 gleam = at - vec2(0.35, -0.3);
     vec2 threads = wave(deep.x * vec2(1.3, 2.9) + deep.z * vec2(3.0, 7.0) + deep.y * vec2(0.05, -0.1));
     float thread = 0.5 + 0.3 * threads.x + 0.2 * threads.y;
-    float white = mix(0.1 + 0.9 * max(1.0 - 9.0 * dot(gleam, gleam), 0.0), 0.35 + 0.55 * thread, density);
+    float white = mix(0.1 + 0.9 * max(1.0 - 9.0 * dot(gleam, gleam), 0.0), 0.25 + 0.3 * thread + 0.5 * deep.w, density);
     float alpha = mix(min(5.0 * inside, 0.8), min(1.5 * inside, 1.0) * inside * (0.62 + 0.3 * thread), density);
     return vec4(mix(shallow.rgb, FOAM, white * surface.z), 1.0) * alpha;
 }
 
 #ifndef CALM
-// Ripples that the current carries. Two sets take turns, and each starts again while it is faded out, so that neither is
-// drawn out far. In still water they are one.
-vec2 carried_ripples(vec2 at) {
+// Ripples, and the grain of foam, as the current carries them. Two sets take turns, and each starts again while it is
+// faded out, so that neither is drawn out far. In still water they are one.
+vec3 carried_ripples(vec3 position) {
     vec2 ages = fract(drift / DRIFT_TICKS + vec2(0.0, 0.5)) - 0.5;
     vec2 way = swell.zw * DRIFT_TICKS / (1.0 + 2.0 * length(swell.zw));
-    return mix(ripples(at - way * ages.x), ripples(at - way * ages.y), 2.0 * abs(ages.x));
+    vec2 first = position.xz - way * ages.x, second = position.xz - way * ages.y;
+    const mat2 TURN = mat2(1.6, 0.9, -0.9, 1.6); // off the noise's axes
+    vec2 rise = position.y * vec2(0.35, 0.2);
+    return mix(vec3(ripples(first), noise(TURN * first + rise)), vec3(ripples(second), noise(TURN * second + rise)),
+               2.0 * abs(ages.x));
 }
 #endif
 
@@ -92,7 +96,8 @@ void main() {
     vec2 ripple = ripples(position.xz), lean = vec2(0.0);
 #else
     // A gentle slope is made to look steeper, or a swell would hardly show.
-    vec2 ripple = carried_ripples(position.xz), lean = swell.xy * 5.0 / (1.0 + 8.0 * length(swell.xy));
+    vec3 carried = carried_ripples(position);
+    vec2 ripple = carried.xy, lean = swell.xy * 5.0 / (1.0 + 8.0 * length(swell.xy));
     // But not so steep that it would face away from the eye.
     float away = max(dot(lean, toward.xz), 0.0);
     lean *= (abs(toward.y) + 0.001) / (abs(toward.y) + 0.001 + away);
@@ -100,10 +105,11 @@ void main() {
     // On a top, foam is a lace along the ripples. On a side it is streaks, which run on from cell to cell.
     vec2 streaks = wave(position.xz * vec2(1.9, 1.3) + position.zx * vec2(0.7, -0.9) +
                         position.y * vec2(0.05, -0.07) + 0.3 * ripple);
-    float lace = mix(1.0 - abs(ripple.x + 0.5 * ripple.y) * 1.4, 0.4 * (streaks.x + streaks.y), surface.y);
-    float foam = smoothstep(0.05, 0.5, sight.w) * (0.3 + 0.7 * smoothstep(0.1, 1.3, 0.7 * lace + 1.7 * sight.w - 0.6));
+    float net = 0.6 - 1.5 * min(abs(ripple.x + 0.35 * carried.z), abs(ripple.y - 0.35 * carried.z)) + 0.4 * carried.z;
+    float lace = mix(net, 0.4 * (streaks.x + streaks.y), surface.y);
+    float foam = smoothstep(0.03, 0.45, sight.w) * (0.2 + 0.8 * smoothstep(0.0, 0.9, 0.8 * lace + 1.5 * sight.w - 0.45));
     foam *= surface.z;
-    shown = mix(shown, FOAM, 0.85 * foam);
+    shown = mix(shown, FOAM, foam * (0.86 + 0.14 * min(lace + 0.5 * carried.z, 1.0)));
     alpha = mix(alpha, 1.0, foam);
     open *= 1.0 - foam;
 #endif

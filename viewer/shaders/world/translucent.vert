@@ -9,7 +9,8 @@ layout(location = 2) in vec4 detail; // corner, material, shade, glow
 
 out vec4 sight;   // from the eye, and foam up to 1
 out vec4 shallow; // the colour of a film, for the screen, and its opacity
-out vec4 deep;    // the colour of a great depth, and how fast a cell of depth leads to it; of a drop, the place on it
+out vec4 deep;    // the colour of a great depth, and how fast a cell of depth leads to it; of a drop, the place on it,
+                  // its grain and its whiteness
 flat out vec4 surface; // 1 if it is open to the sky, 1 for a side, how well it foams, and 1 for a drop
 #ifndef CALM
 out vec4 swell; // x and z of the normal, and of the current in cells a tick
@@ -21,7 +22,8 @@ flat out vec3 face_normal;
 
 // Spreads a falling cell's quad to face the eye, and draws it out along its way: the more so, the denser the fall is.
 vec3 streak_corner(vec3 middle, vec2 corner, float density) {
-    vec3 back = normalize(vec3(-motion.z, 24.0, -motion.w));
+    // Cells fly along the grid's sides, so in a dense fall their slants would cross.
+    vec3 back = normalize(vec3(-motion.z, 24.0 + 200.0 * max(density - 0.6, 0.0), -motion.w));
     vec3 ahead = normalize(middle - eye), rising = back - ahead * dot(ahead, back);
     float aslant = length(rising);
     vec3 along = aslant > 0.001 ? rising / aslant : vec3(1.0, 0.0, 0.0);
@@ -49,7 +51,11 @@ void main() {
     bool solid = detail.y == GLASSY, drop = detail.y == STREAK;
     vec2 corner = vec2(ivec2(detail.xx) >> ivec2(0, 1) & 1) * 2.0 - 1.0;
     float grain = fract(dot(position.xz, vec2(0.618, 0.435)));
-    if (drop) position = streak_corner(position, corner, sqrt(foam));
+    // A fall is white in long ropes.
+    float rope = smoothstep(-0.7, 0.5, noise(vec2(0.55 * (position.x + position.z), 0.13 * position.y + 0.3 * position.z)));
+    // Cells lie in rows, and their streaks should not.
+    vec2 jitter = fract(vec2(7.0, 13.0) * (grain + 0.37 * position.y)) - 0.5;
+    if (drop) position = streak_corner(position + jitter.xyx * vec3(0.7, 1.6, -0.5) * foam, corner, sqrt(foam));
     gl_Position = to_clip * vec4(position, 1.0);
     // Churned water scatters light, so its faces are lit alike and merge into one mass.
     vec3 facing = mix(normal, vec3(0.0, 1.0, 0.0), solid ? 0.0 : drop ? 1.0 : min(0.5 + 1.5 * foam, 0.92));
@@ -65,7 +71,7 @@ void main() {
     shallow = vec4(to_screen(mix(film, HORIZON, haze)) * underwater_filter(),
                    solid ? color.a : mix(color.a * 0.85, 1.0, 0.8 * own * color.a));
     deep = vec4(deep_color(light, own, glow, haze), solid ? 0.0 : 0.5 * color.a);
-    if (drop) deep = vec4(corner, grain, 0.0);
+    if (drop) deep = vec4(corner, grain + jitter.x, rope);
     if (false_color) shallow = color;
     sight = vec4(position - eye, foam);
     surface = vec4(detail.y == LIQUID_SURFACE, place.w < TOP_FACE && detail.y != LIQUID_SURFACE,

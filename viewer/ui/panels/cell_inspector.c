@@ -28,15 +28,17 @@ static void list_field(hex_canvas *canvas, hex_rect *rows, const char *name, con
         hex_text_format(canvas, row, style, "%g", json_number_value(value));
 }
 
-/* For a cell of a column that has a record, or under its true surface. The heading is the nearest side. */
+/* For a cell of a column of liquid, or one under its true surface. The heading is the nearest side. */
 static void list_column(hex_ui *ui, hex_rect *rows, hex_point at) {
     const hex_replica *replica = hex_streamer_borrow_replica(ui->view->streamer);
     hex_liquid_column column;
-    const bool found = replica && hex_liquid_column_at(replica, at, &column) && column.recorded;
+    const bool found = replica && hex_liquid_column_at(replica, at, &column) && column.block;
     hex_streamer_return_replica(ui->view->streamer);
     if (!found || (at.y >= column.top && at.y * HEX_FINE_STEPS >= column.surface)) return;
     hex_canvas *canvas = &ui->widgets.canvas;
     hex_text_format(canvas, name_row(canvas, rows, "surface"), style, "%.2f", (double)column.surface / HEX_FINE_STEPS);
+    hex_text_format(canvas, name_row(canvas, rows, "depth"), style, "%.2f",
+                    (double)hex_fine_depth(&column) / HEX_FINE_STEPS);
     const float speed = hypotf(column.current[0], column.current[1]);
     const long side = lroundf(atan2f(column.current[1], column.current[0]) * HEX_SIDES / (2 * GLM_PIf)) + HEX_SIDES;
     hex_text_format(canvas, name_row(canvas, rows, "current"), style, "%.2f %s", (double)speed,
@@ -53,7 +55,8 @@ void hex_show_cell(hex_ui *ui, hex_rect *room) {
     hex_card card = hex_begin_card(&ui->widgets, title, most, &ui->cell_scroll, &closed);
     const char *name = NULL;
     json_t *value = NULL;
-    json_object_foreach (daemon->cell, name, value) list_field(&ui->widgets.canvas, &card.rows, name, value);
+    json_object_foreach (daemon->cell, name, value)
+        if (!json_is_array(value)) list_field(&ui->widgets.canvas, &card.rows, name, value);
     list_column(ui, &card.rows, daemon->pick);
     hex_take_top(&card.rows, 2);
     hex_end_card(&ui->widgets, &card);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "model/liquid_surface.h"
 
 /* Two dabs that are further apart than this, in cells, lie on either side of an edge, and are not joined. */
 enum { LONGEST_BRIDGE = 6 };
@@ -156,7 +157,9 @@ static void paint_toward(hex_brush *brush, hex_daemon_model *daemon, const hex_r
 }
 
 static void sample(hex_brush *brush, const hex_daemon_model *daemon, const hex_replica *replica, hex_point at) {
-    const hex_cell cell = hex_cell_from_bits(hex_replica_cell(replica, at));
+    hex_cell cell = hex_cell_from_bits(hex_replica_cell(replica, at));
+    hex_surface_sample film;
+    if (cell.block == HEX_AIR && hex_surface_sample_at(replica, at, 0, 0, &film)) cell.block = film.column.block;
     const json_t *block = block_with_id(daemon, cell.block);
     if (!block || !hex_is_paintable(brush, block)) return;
     snprintf(brush->block.text, sizeof brush->block.text, "%s", hex_member_text(block, "name"));
