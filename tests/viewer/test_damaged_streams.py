@@ -85,7 +85,7 @@ FAULTS = {
     "cut_record": (START + chunks(zstd(POOL[:5000])), "cut short"),
     "wrong_count": (START + chunks(zstd(POOL), count=2**40), "it has 2"),
     "chunk_past_the_end": (START + chunks(zstd(record(2))), "chunk 2"),
-    "eighth_plane": (START + chunks(zstd(record(1, {7: bytes(CELLS)}))), "chunk 1"),
+    "promised_planes": (START + chunks(zstd(record(1, {7: b""}))), "chunk 1"),
     "block_past_12_bits": (START + chunks(zstd(record(1, {1: bytes(CELLS - 1) + b"\x10"}))), "chunk 1"),
     "no_direction": (START + chunks(zstd(record(0, fill=b"\0\0\0\0\0\x09\0\0"))), "chunk 0"),
     "blocks_as_text": (START + line({"method": "blocks", "params": {"blocks": "stone"}}), "list of blocks"),

@@ -84,7 +84,8 @@ def test_an_eye_in_the_open_sea_is_under_water_on_either_side_of_the_world_s_edg
     serve(write("scene.ini", OPEN_TO_LOW_X), "--paused")
     inside, outside = (shot(build, "--camera", f"{x} 4 32 90 0 1") for x in (0, -30))
     assert all(is_blue(color_at(inside, 240, y)) for y in (20, 180, 250))
-    assert max(most for _, most in ImageChops.difference(inside, outside).crop((0, 140, 480, 220)).getextrema()[:3]) < 16
+    level = ImageChops.difference(inside, outside).crop((0, 140, 480, 220))
+    assert max(most for _, most in level.getextrema()[:3]) < 16
 
 
 @plain_only

@@ -53,8 +53,8 @@ vec4 falling() {
     vec2 gleam = at - vec2(0.35, -0.3);
     vec2 threads = wave(deep.x * vec2(1.3, 2.9) + deep.z * vec2(3.0, 7.0) + deep.y * vec2(0.05, -0.1));
     float thread = 0.5 + 0.3 * threads.x + 0.2 * threads.y;
-    float white = mix(0.1 + 0.9 * max(1.0 - 9.0 * dot(gleam, gleam), 0.0), 0.25 + 0.3 * thread + 0.5 * deep.w, density);
-    float alpha = mix(min(5.0 * inside, 0.8), min(1.5 * inside, 1.0) * inside * (0.62 + 0.3 * thread), density);
+    float white = mix(0.1 + 0.9 * max(1.0 - 9.0 * dot(gleam, gleam), 0.0), 0.3 + 0.3 * thread + 0.45 * deep.w, density);
+    float alpha = mix(min(5.0 * inside, 0.8), min(1.5 * inside, 1.0) * inside * (0.7 + 0.25 * thread), density);
     return vec4(mix(shallow.rgb, FOAM, white * surface.z), 1.0) * alpha;
 }
 

@@ -53,9 +53,10 @@ void main() {
     float grain = fract(dot(position.xz, vec2(0.618, 0.435)));
     // A fall is white in long ropes.
     float rope = smoothstep(-0.7, 0.5, noise(vec2(0.55 * (position.x + position.z), 0.13 * position.y + 0.3 * position.z)));
-    // Cells lie in rows, and their streaks should not.
+    // The cells of a dense fall lie in rows, and their streaks should not.
     vec2 jitter = fract(vec2(7.0, 13.0) * (grain + 0.37 * position.y)) - 0.5;
-    if (drop) position = streak_corner(position + jitter.xyx * vec3(0.7, 1.6, -0.5) * foam, corner, sqrt(foam));
+    vec3 shift = jitter.xyx * vec3(0.7, 1.0, -0.5) * max(2.0 * foam - 1.0, 0.0);
+    if (drop) position = streak_corner(position + shift, corner, sqrt(foam));
     gl_Position = to_clip * vec4(position, 1.0);
     // Churned water scatters light, so its faces are lit alike and merge into one mass.
     vec3 facing = mix(normal, vec3(0.0, 1.0, 0.0), solid ? 0.0 : drop ? 1.0 : min(0.5 + 1.5 * foam, 0.92));
