@@ -8,10 +8,19 @@ enum { POISON_BYTES = 1536, CUBE_MIDDLE = HEX_CUBE / 2 };
 
 static int cube_step(int q, int r, int up) { return q + (r + up * HEX_CUBE_SIDE) * HEX_CUBE_SIDE; }
 
+static const hex_caller *caller_of(const hex_site *site) {
+    return (const hex_caller *)(const void *)((const char *)site - offsetof(hex_caller, site));
+}
+
 /* Nothing levels in a test world, so a liquid's stress is stored, and as random as a solid's. */
 static int stored_stress(hex_site *site, hex_offset at) {
-    const hex_caller *caller = (const hex_caller *)(const void *)((const char *)site - offsetof(hex_caller, site));
-    return hex_test_world_get(caller->test_world, hex_point_plus(site->position_, at)).stress;
+    return hex_test_world_get(caller_of(site)->test_world, hex_point_plus(site->position_, at)).stress;
+}
+
+static int made_up_current(hex_site *site, hex_offset at) {
+    const hex_caller *caller = caller_of(site);
+    return hex_test_current(caller->subject,
+                            hex_test_world_get(caller->test_world, hex_point_plus(site->position_, at)));
 }
 
 /* The line is made and dropped, since a bad format is a crash like any other. */
@@ -48,6 +57,7 @@ hex_caller *hex_caller_create(const hex_subject *subject, const hex_test_world *
     site->block_stride_ = sizeof(hex_block_record);
     site->tag_count_ = HEX_MAX_TAGS;
     site->stress_ = stored_stress;
+    site->current_ = made_up_current;
     site->log_ = drop_line;
     return caller;
 }

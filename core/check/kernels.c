@@ -1,5 +1,6 @@
 /* Has the engine make one tick of a rule with its kernel and one without, and compares the two worlds. */
 #include "check/harness.h"
+#include "grid/surface.h"
 #include "tick/state.h"
 
 typedef struct tick_result {
@@ -8,6 +9,30 @@ typedef struct tick_result {
     bool faulted;
     hex_fault fault;
 } tick_result;
+
+/* Gives each cell of a liquid that has a current a record with it. The top one of a column counts. */
+static void record_currents(const hex_harness *harness, hex_world *world) {
+    FOR_TEST_WORLD(at, harness->test_world) {
+        const hex_cell cell = hex_test_world_get(harness->test_world, at);
+        const hex_block_record *block = &world->registry->blocks[cell.block];
+        const hex_current_ current = hex_test_current(harness->subject, cell);
+        if (!current || block->properties.phase != HEX_LIQUID) continue;
+        hex_chunk *chunk = hex_world_open_chunk(world, hex_grid_chunk_of(&world->grid, at));
+        hex_chunk_open_plane(chunk, HEX_PLANE_LIQUID)[hex_wrapped_index(at)] = hex_liquid_mark(block->name_hash);
+        hex_chunk_open_plane(chunk, HEX_PLANE_FLOW_0)[hex_wrapped_index(at)] = (uint8_t)current;
+        hex_chunk_open_plane(chunk, HEX_PLANE_FLOW_1)[hex_wrapped_index(at)] = (uint8_t)(current >> 8);
+    }
+}
+
+/* The rule runs alone, with none that makes a liquid flow, and would otherwise read no current. */
+static void read_all_records(hex_sim *sim) {
+    const hex_registry *registry = sim->world->registry;
+    hex_liquid_rule *liquids = hex_new((size_t)registry->block_count, sizeof *liquids);
+    for (int32_t id = 0; id < registry->block_count; id++) liquids[id].flows = true;
+    free(sim->flowing);
+    sim->flowing = hex_find_flowing(registry, liquids);
+    free(liquids);
+}
 
 static tick_result tick_once(const hex_harness *harness, const hex_world *start, uint32_t rule, hex_simd simd,
                              bool kernels) {
@@ -27,6 +52,7 @@ static tick_result tick_once(const hex_harness *harness, const hex_world *start,
     hex_rules rules = {0};
     *HEX_PUSH(rules) = hex_test_world_rule(harness->test_world, &subject->rules[rule]);
     hex_sim_set_rules(run.sim, &rules);
+    read_all_records(run.sim);
     run.faulted = hex_sim_step(run.sim, &run.fault) == HEX_FAULTED;
     return run;
 }
@@ -114,6 +140,7 @@ bool hex_test_kernel(const hex_harness *harness, uint32_t rule) {
 
     hex_world *start = hex_test_world_build(harness->test_world, harness->subject);
     hex_test_world_store(harness->test_world, start);
+    record_currents(harness, start);
     const tick_result plain = tick_once(harness, start, rule, HEX_SIMD_AUTO, false);
     harness->results->finding.rule = (int32_t)rule;
     hex_enter_cell(harness, first);

@@ -39,6 +39,14 @@ static inline uint64_t hex_fresh_bits(const hex_subject *subject, int block) {
     return subject->registry->blocks[block].properties.fresh_;
 }
 
+/* A test world has no records, so a fluid's current is made from its stored stress: any heading, and most speeds. */
+static inline hex_current_ hex_test_current(const hex_subject *subject, hex_cell cell) {
+    if (subject->registry->blocks[cell.block].properties.phase == HEX_SOLID) return 0;
+    const int slowing = 1 << (cell.stress & 3);
+    return (hex_current_)((uint8_t)((int8_t)(cell.stress * 157) / slowing) |
+                          (uint8_t)((int8_t)(cell.stress * 59) / slowing) << 8);
+}
+
 static inline bool hex_same_point(hex_point a, hex_point b) { return a.x == b.x && a.y == b.y && a.z == b.z; }
 
 static inline hex_offset hex_offset_between(hex_point from, hex_point to) {

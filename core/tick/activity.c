@@ -46,7 +46,7 @@ static void release_job(void *context, size_t item, int worker) {
     if (activity->ever_changed) hex_world_settle(sim->world, chunk);
     give_planes(activity);
     free(activity->overdue);
-    free(activity->watchers);
+    for (int reading = 0; reading < READINGS; reading++) free(activity->watchers[reading]);
     free(activity->edits);
     free(activity->calls.items);
     free(activity->writes.items);

@@ -40,6 +40,9 @@ typedef struct hex_edits {
     hex_deltas deltas;
 } hex_edits;
 
+/* What a rule can ask the host to work out for a cell. */
+typedef enum hex_reading { READING_STRESS, READING_CURRENT, READINGS } hex_reading;
+
 /* What the tick keeps for a chunk that is not asleep. What the 26 neighbours read comes first, in one cache line. */
 typedef struct hex_activity { /* NOLINT(clang-analyzer-optin.performance.Padding): the masks start a cache line */
     bool has_changed, has_intents, has_winners; /* whether `changed`, `claims` and `intents`, `winners` are valid */
@@ -67,9 +70,9 @@ typedef struct hex_activity { /* NOLINT(clang-analyzer-optin.performance.Padding
     /* From decide */
     HEX_ARRAY(hex_general_call) calls;
     HEX_ARRAY(hex_write) writes;
-    uint32_t call_count;     /* those, and the plain exchanges */
-    uint32_t claimed_chunks; /* the set around that any of its calls may write to */
-    hex_mask *watchers;      /* owned; the cells that asked for a liquid's stress, until they are taken over; or null */
+    uint32_t call_count;          /* those, and the plain exchanges */
+    uint32_t claimed_chunks;      /* the set around that any of its calls may write to */
+    hex_mask *watchers[READINGS]; /* owned; the cells that asked for each, until they are taken over; or null */
     bool faulty;
     bool has_deltas;                /* whether `edits` is valid */
     uint32_t edit_count, put_count; /* of the cells that `puts` has while the rules run, and after them */

@@ -23,7 +23,8 @@ static void init_site(hex_dispatch *dispatch) {
                                 .size_ = world->grid.size,
                                 .tick_ = world->tick,
                                 .stress_ = hex_read_stress,
-                                .log_ = hex_keep_line};
+                                .log_ = hex_keep_line,
+                                .current_ = hex_read_current};
 }
 
 /* A perfect hash of the eight steps, since a branch on a random direction is mispredicted most of the time. */

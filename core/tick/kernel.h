@@ -7,7 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Raise it with any change to what this file or vectorise/runtime means. Other versions run through `execute`. */
+/* Raise it with any change to this file or vectorise/runtime that a built kernel would notice. Other versions run
+ * through `execute`. */
 enum { HEX_KERNEL_VERSION = 3 };
 
 /* A chunk's shape, which tick/scratch.h checks. */
@@ -92,6 +93,9 @@ typedef struct hex_edges {
 
 /* One rule's work on the cells of one block in one chunk. Masks have a word for each row, and a bit for each lane. */
 typedef struct hex_kernel_job hex_kernel_job;
+/* Gives some lanes what the host works out at an offset from each: a row of low bytes and, if the value has two,
+ * a row of high bytes. They must start as 0. */
+typedef void hex_row_reader(hex_kernel_job *job, int row, uint32_t lanes, int32_t at, uint8_t *bytes);
 struct hex_kernel_job {
     const void *constants;
     hex_kernel_settings settings;
@@ -131,8 +135,7 @@ struct hex_kernel_job {
     void (*begin_deltas)(hex_kernel_job *job, uint32_t planes);
     /* Takes the calls of some lanes from the first `count` requests. */
     void (*list)(hex_kernel_job *job, int row, uint32_t lanes, int count);
-    /* hex_stress for some lanes, each into its own byte. */
-    void (*stress)(hex_kernel_job *job, int row, uint32_t lanes, int32_t at, uint8_t *stresses);
+    hex_row_reader *stress, *current;
 };
 
 typedef struct hex_kernel {

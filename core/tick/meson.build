@@ -1,7 +1,7 @@
 engine_sources += files(
   'activity.c', 'exchange_lanes.c', 'execute.c', 'fault.c', 'general_commit.c', 'general_writes.c', 'guard.c',
   'install.c', 'jobs.c', 'kernel_constants.c', 'log.c', 'phase_change.c', 'rules.c', 'scratch.c', 'sim.c',
-  'stress_watchers.c', 'tick.c', 'timing.c', 'watchdog.c')
+  'watchers.c', 'tick.c', 'timing.c', 'watchdog.c')
 pass_sources += files(
   'vector/commit.c', 'vector/decide.c', 'vector/deltas.c', 'vector/kernel.c', 'vector/masks.c', 'vector/padded_cells.c',
   'vector/padded_planes.c', 'vector/resolve.c', 'vector/sparse_commit.c')

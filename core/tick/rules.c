@@ -120,6 +120,8 @@ bool hex_sim_set_rules(hex_sim *sim, hex_rules *rules) {
     if (new_blocks) {
         hex_release_all(sim);
         hex_drop_watchers(sim);
+        free(sim->flowing);
+        sim->flowing = hex_find_flowing(sim->world->registry, liquids);
         hex_fields_set_blocks(sim->fields, liquids);
         hex_fields_wake_all(sim->fields);
         hex_wake_all(sim);

@@ -49,7 +49,6 @@ hex_sim *hex_sim_create(hex_world *world, const hex_engine *engine) {
     sim->world = world;
     sim->motion = hex_motion_create(set_cell, sim);
     sim->fields = hex_fields_create(world);
-    sim->watchers_of = hex_new((size_t)world->grid.count, sizeof *sim->watchers_of);
     sim->reach = 1;
     sim->activities = hex_new((size_t)world->grid.count, sizeof(hex_activity *));
     sim->marks = hex_new((size_t)world->grid.count, sizeof *sim->marks);
@@ -74,8 +73,12 @@ void hex_sim_destroy(hex_sim *sim) {
     hex_motion_destroy(sim->motion);
     hex_fields_destroy(sim->fields);
     end_threads(sim);
-    free(sim->watchers.items);
-    free(sim->watchers_of);
+    for (int reading = 0; reading < READINGS; reading++) {
+        free(sim->watches[reading].all.items);
+        free(sim->watches[reading].places);
+    }
+    hex_dirty_finish(&sim->doubtful);
+    free(sim->flowing);
     free(sim->activities);
     free((void *)sim->marks);
     free(sim->sleepers.items);

@@ -9,6 +9,7 @@
 
 #include "base/thread_pool.h"
 #include "fields/fields.h"
+#include "fields/flow/current.h"
 #include "grid/draws.h"
 #include "motion/motion.h"
 #include "tick/activity.h"
@@ -24,10 +25,10 @@ typedef struct hex_worker {
     hex_cost *costs;               /* owned; by rule */
     hex_autotunes *autotunes;      /* likewise */
     hex_chunk_list woken;          /* the sleeping chunks that it has marked */
-    bool has_watchers;
+    uint32_t watched;              /* the set of the readings that have `watchers` */
     int32_t faulty_chunk;
     int64_t counts[HEX_MAX_COUNTERS];
-    hex_mask watchers; /* for the chunk that it is deciding */
+    hex_mask watchers[READINGS]; /* for the chunk that it is deciding */
     hex_fault fault;
 } hex_worker;
 
@@ -108,13 +109,18 @@ typedef struct hex_tick_code {
 } hex_tick_code;
 HEX_DECLARE_VARIANTS(hex_tick_code, hex_tick_code);
 
-/* The cells of one chunk whose last call asked for a liquid's stress. */
-typedef struct hex_stress_watchers {
+/* The cells of one chunk whose last call asked for one kind of reading. */
+typedef struct hex_watching_cells {
     int32_t chunk;
     hex_mask *cells; /* owned */
-    uint64_t stamp;  /* hex_stress_stamp when they asked */
+    uint64_t stamp;  /* of that reading, when they asked */
     bool restless;   /* some may be restless only for what they were told, so they must ask again */
-} hex_stress_watchers;
+} hex_watching_cells;
+
+typedef struct hex_watch_list {
+    HEX_ARRAY(hex_watching_cells) all;
+    uint32_t *places; /* by chunk: 1 + an index into `all`, or 0. Null until there is a first */
+} hex_watch_list;
 
 /* With no more blocks that have rules, it is quicker to look for each than to find out which a chunk holds. */
 enum { FEW_RULED = 3 };
@@ -143,6 +149,7 @@ struct hex_sim {
     int32_t ruled_blocks;            /* how many of the chains have a rule */
     uint16_t first_ruled[FEW_RULED]; /* and the blocks of the first of those */
     uint64_t blocks_digest;
+    hex_flowing *flowing;                             /* owned; null if no liquid flows */
     uint32_t named_impurities;                        /* the set of them */
     bool uses_kernels;                                /* in this pass */
     int32_t reach;                                    /* the widest of any rule */
@@ -154,8 +161,8 @@ struct hex_sim {
     hex_chunk_list claimed;    /* those that this tick's calls write to */
     hex_chunk_list sleepers;   /* those that are being let go; otherwise empty, and free as scratch */
     hex_chunk_changes changes; /* what this tick's rules wrote, for the fields */
-    HEX_ARRAY(hex_stress_watchers) watchers;
-    uint32_t *watchers_of; /* by chunk: 1 + an index into `watchers`, or 0 */
+    hex_watch_list watches[READINGS];
+    hex_dirty doubtful; /* the chunks whose watchers of the current are to be looked at before the next pass */
     bool unsorted;
     bool probing; /* only the verdict of the decide pass is wanted */
     atomic_bool any_restless;
@@ -243,8 +250,11 @@ void hex_install(const hex_visit *visit);
 /* After that pass: tells the world and the fields. */
 void hex_report_changes(hex_sim *sim);
 
-/* stress_watchers.c */
+/* watchers.c */
+/* The value at a place, for the call on one of the visit's cells, which from then on watches it. */
+int hex_take_reading(const hex_visit *visit, hex_reading reading, int cell, hex_point at);
 int hex_read_stress(hex_site *site, hex_offset at);
+int hex_read_current(hex_site *site, hex_offset at);
 /* After a chunk is decided, and after the whole pass. */
 void hex_keep_watchers(const hex_visit *visit);
 void hex_collect_watchers(hex_sim *sim);

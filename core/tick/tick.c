@@ -160,3 +160,5 @@ int hex_sim_stress(hex_sim *sim, hex_point at) {
     hex_fields_prepare(sim->fields, NULL, NULL);
     return hex_stress_at(sim->fields, at);
 }
+
+hex_current_ hex_sim_current(const hex_sim *sim, hex_point at) { return hex_current_at(sim->flowing, sim->world, at); }

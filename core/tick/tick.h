@@ -128,6 +128,8 @@ hex_timing hex_sim_timing(const hex_sim *sim, int phase);
 
 /* A cell's stress as a rule would be told it. */
 int hex_sim_stress(hex_sim *sim, hex_point at);
+/* The same for its current. */
+hex_current_ hex_sim_current(const hex_sim *sim, hex_point at);
 
 /* How many cells' calls have committed so far. */
 uint64_t hex_sim_commits(const hex_sim *sim);

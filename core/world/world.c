@@ -54,6 +54,7 @@ void hex_world_destroy(hex_world *world) {
     hex_packing_finish(world->packing, world->grid.count);
     hex_forget_census(world);
     hex_dirty_finish(&world->untallied);
+    hex_dirty_finish(&world->watched);
     hex_dirty_finish(&world->dirty);
     hex_dirty_finish(&world->edited);
     hex_registry_destroy(world->registry);
@@ -94,6 +95,7 @@ void hex_world_focus(hex_world *world, const hex_rings *rings, const hex_points 
 
 void hex_world_note_change(hex_world *world, int32_t chunk, uint32_t borders) {
     if (world->tallies) hex_dirty_mark(&world->untallied, chunk, HEX_DIRTY_CELLS);
+    if (world->watched.reasons) hex_dirty_mark(&world->watched, chunk, HEX_DIRTY_CELLS);
     world->versions[chunk] = ++world->last_version;
     hex_dirty_mark(&world->dirty, chunk, HEX_DIRTY_CELLS);
     borders &= ~(1U << AROUND_SELF);

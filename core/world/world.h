@@ -27,6 +27,7 @@ typedef struct hex_world {
     hex_dirty dirty;     /* changes that are yet to be reported */
     hex_dirty edited;    /* changes from outside the tick, whose cells are yet to be woken */
     hex_dirty untallied; /* changes since the last census */
+    hex_dirty watched;   /* changes that may alter a current that a rule has read; all zero until one has */
     hex_focus focus;
     hex_agents agents;
     int64_t counters[HEX_MAX_COUNTERS];

@@ -85,6 +85,7 @@ static bool applies(const plain_world *plain, const hex_bound_rule *rule, hex_po
 }
 
 /* No liquid is levelled here. */
+static int no_current(hex_site *site, hex_offset at) { return (void)site, (void)at, 0; }
 static int stored_stress(hex_site *site, hex_offset at) { return hex_get(site, at).stress; }
 
 /* Step 2 for one cell. Returns whether it could sleep. */
@@ -112,6 +113,7 @@ static bool run_rules(const plain_world *plain, const hex_rules *rules, const he
                          .tags_ = (const char *)plain->registry->blocks[0].tags,
                          .tag_count_ = HEX_MAX_TAGS,
                          .stress_ = stored_stress,
+                         .current_ = no_current,
                          .block_count_ = (uint32_t)plain->registry->block_count,
                          .block_stride_ = sizeof(hex_block_record),
                          .size_ = plain->grid.size,

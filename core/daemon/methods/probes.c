@@ -6,6 +6,14 @@
 enum { MOST_FIELD_CELLS = 1 << 18 };
 static const char *const field_names[] = HEX_FIELD_NAMES;
 
+/* Along x and along z, in cells a tick. */
+static json_t *flow_json(hex_current_ current) {
+    const double root_of_3 = 1.7320508075688772;
+    const int across = hex_current_toward_(current, 1) + hex_current_toward_(current, 2);
+    return json_pack("[ff]", (double)hex_current_toward_(current, 0) / HEX_CURRENT_STEPS_,
+                     across / root_of_3 / HEX_CURRENT_STEPS_);
+}
+
 bool hex_cell_method(hex_method_call *call) {
     const hex_scene *scene = call->daemon->scene;
     int32_t n[3] = {0};
@@ -15,6 +23,7 @@ bool hex_cell_method(hex_method_call *call) {
     hex_cell found = hex_world_get(scene->world, at);
     found.stress = (int8_t)hex_sim_stress(scene->sim, at);
     json_t *result = hex_report_cell(scene->world->registry, found);
+    json_object_set_new(result, "flow", flow_json(hex_sim_current(scene->sim, at)));
     json_object_set_new(result, "period", json_integer(hex_focus_period(&scene->world->focus, at)));
     return hex_answer(call, result);
 }

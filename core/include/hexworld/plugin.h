@@ -17,7 +17,7 @@
 #include "ways.h"
 
 /* Rises when the header gains something. A host loads plugins of its own revision and of every earlier one. */
-enum { HEX_ABI = 2 };
+enum { HEX_ABI = 3 };
 
 /* A real zero, for a member in which 0 means the default. */
 enum { HEX_ZERO = -1 };

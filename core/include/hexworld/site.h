@@ -56,6 +56,7 @@ typedef struct hex_site {
     uint64_t tick_;
     int (*stress_)(struct hex_site *site, hex_offset at);
     __attribute__((format(printf, 2, 3))) void (*log_)(struct hex_site *site, const char *format, ...);
+    int (*current_)(struct hex_site *site, hex_offset at);
 } hex_site;
 
 HEX_INLINE bool hex_reaches_(hex_site *site, hex_offset at) {
@@ -116,6 +117,30 @@ HEX_INLINE hex_cell hex_get(hex_site *site, hex_offset at) {
  * block, the stress that it stores. It is slower than hex_get, and a change of that top wakes the cell that asked. */
 HEX_INLINE int hex_stress(hex_site *site, hex_offset at) {
     return hex_reaches_(site, at) ? site->stress_(site, at) : 0;
+}
+
+/* Two signed bytes: the speeds toward sides 0 and 1, in these parts of a cell a tick. */
+typedef uint16_t hex_current_;
+enum { HEX_CURRENT_STEPS_ = 64 };
+
+HEX_INLINE hex_current_ hex_current_at_(hex_site *site, hex_offset at) {
+    return (hex_current_)(hex_reaches_(site, at) ? site->current_(site, at) : 0);
+}
+
+/* `side` is 0 to 5. */
+HEX_INLINE int hex_current_toward_(hex_current_ current, int side) {
+    const int first = (int8_t)current, second = (int8_t)(current >> 8), axis = side < 3 ? side : side - 3;
+    const int speed = axis == 0 ? first : axis == 1 ? second : second - first;
+    return side < 3 ? speed : -speed;
+}
+
+/* The speed of the current at a cell toward a side, as a fraction of a cell a tick; below 0 if it runs the other way.
+ * Sides wrap around, as in hex_side. It is 0 but in a liquid that flows, down to 63 cells under its open surface, and
+ * in the gas over a film of it. It is slower than hex_get, and a change of the current wakes the cell that asked. */
+#define hex_flow(site, at, side) hex_flow_toward_(site, at, side)
+HEX_INLINE int32_t hex_flow_toward_(hex_site *site, hex_offset at, int side) {
+    if ((unsigned)side >= HEX_SIDES) side = (side % HEX_SIDES + HEX_SIDES) % HEX_SIDES;
+    return hex_current_toward_(hex_current_at_(site, at), side) * (HEX_ONE / HEX_CURRENT_STEPS_);
 }
 
 /* Asks to store the cell as given. Of two writes to one place the later counts. A write outside the world, or of

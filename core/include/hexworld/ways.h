@@ -114,6 +114,47 @@ HEX_INLINE int hex_pick_weighted(hex_site *site, const int *weights, int count) 
     return last;
 }
 
+/* The vector's length, fitted by the greatest and the least of its speeds along the three axes. */
+HEX_INLINE int32_t hex_current_speed_(hex_current_ current) {
+    int most = 0, least = UINT8_MAX;
+    for (int side = 0; side < HEX_SIDES / 2; side++) {
+        const int speed = __builtin_abs(hex_current_toward_(current, side));
+        most = speed > most ? speed : most;
+        least = speed < least ? speed : least;
+    }
+    return 1162 * most - 311 * least;
+}
+
+/* A current is the sum of two that run toward neighbouring sides. This is in proportion to the one toward `side`. */
+HEX_INLINE int hex_current_share_(hex_current_ current, int side) {
+    const int before = hex_current_toward_(current, side ? side - 1 : HEX_SIDES - 1);
+    const int after = hex_current_toward_(current, side < HEX_SIDES - 1 ? side + 1 : 0);
+    const int share = hex_current_toward_(current, side) + (before < after ? before : after);
+    return share > 0 ? share : 0;
+}
+
+/* The speed of the current at a cell, whichever way it runs, as a fraction of a cell a tick. It is right within 2%. */
+HEX_INLINE int32_t hex_flow_speed(hex_site *site, hex_offset at) {
+    return hex_current_speed_(hex_current_at_(site, at));
+}
+
+/* A step to one of the two sides between which the current at a cell runs, so drawn that the mean step has its
+ * heading; or HEX_HERE if it is still. Takes a draw only if there is a choice. */
+HEX_INLINE hex_offset hex_downstream(hex_site *site, hex_offset at) {
+    const hex_current_ current = hex_current_at_(site, at);
+    int first = HEX_STILL, last = HEX_STILL, last_share = 0, total = 0;
+    for (int side = 0; side < HEX_SIDES; side++) {
+        const int share = hex_current_share_(current, side);
+        if (!share) continue;
+        first = last;
+        last = HEX_TO_SIDE + side;
+        last_share = share;
+        total += share;
+    }
+    const bool takes_first = first != HEX_STILL && (int)(hex_draw(site) * (uint32_t)total >> 16) >= last_share;
+    return hex_toward(takes_first ? first : last);
+}
+
 /* Asks to change places with another cell, and unlike hex_swap leaves the directions of both alone. */
 HEX_INLINE void hex_trade_places(hex_site *site, hex_offset with) {
     if (hex_reaches_(site, with)) hex_ask_(site, HEX_ASK_TRADE_, with, 0);

@@ -1,5 +1,4 @@
 /* Calls a rule's kernel on the rows that hold its cells, and serves its callbacks. */
-#include "fields/components/stress.h"
 #include "tick/vector/passes.h"
 
 typedef struct kernel_call {
@@ -70,13 +69,25 @@ static void list(hex_kernel_job *job, int row, uint32_t lanes, int count) {
     hex_dispatch_note_writes(dispatch, (uint32_t)row, asking);
 }
 
-static void stress(hex_kernel_job *job, int row, uint32_t lanes, hex_offset at, uint8_t *stresses) {
+HEX_INLINE void read_row(const hex_kernel_job *job, hex_reading reading, int row, uint32_t lanes, hex_offset at,
+                         uint8_t *bytes) {
     const hex_visit *visit = ((const kernel_call *)job)->dispatch->visit;
     const hex_point first = hex_point_plus(hex_visit_point(visit, hex_cell_place(row * CHUNK_X)), at);
-    visit->worker->has_watchers = true;
-    visit->worker->watchers.rows[row] |= lanes;
-    FOR_BITS (x, lanes)
-        stresses[x] = (uint8_t)hex_stress_at(visit->sim->fields, (hex_point){first.x + (int)x, first.y, first.z});
+    FOR_BITS (x, lanes) {
+        const int value =
+            hex_take_reading(visit, reading, row * CHUNK_X + (int)x, (hex_point){first.x + (int)x, first.y, first.z});
+        bytes[x] = (uint8_t)value;
+        if (reading == READING_CURRENT) bytes[ROW_CELLS + x] = (uint8_t)(value >> 8);
+    }
+}
+
+static void stress(hex_kernel_job *job, int row, uint32_t lanes, hex_offset at, uint8_t *bytes) {
+    read_row(job, READING_STRESS, row, lanes, at, bytes);
+}
+
+static void current(hex_kernel_job *job, int row, uint32_t lanes, hex_offset at, uint8_t *bytes) {
+    if (((const kernel_call *)job)->dispatch->visit->sim->flowing)
+        read_row(job, READING_CURRENT, row, lanes, at, bytes);
 }
 
 static void prepare(kernel_call *call, uint32_t *left) {
@@ -103,7 +114,8 @@ static void prepare(kernel_call *call, uint32_t *left) {
                                  .begin_intents = begin_intents,
                                  .begin_deltas = begin_deltas,
                                  .list = list,
-                                 .stress = stress};
+                                 .stress = stress,
+                                 .current = current};
     for (int i = 0; i < 2; i++)
         call->job.soon[i] = visit->ahead.planes[i] ? visit->ahead.planes[i] : visit->scratch->partners;
     call->job.row_layers = ISA(hex_rows_of)(dispatch->cells, call->job.rows) >> HALO;

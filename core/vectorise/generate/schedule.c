@@ -66,7 +66,7 @@ static int demand_on(const hex_graph_node *node, int operand) {
     case OP_BLOCK_TABLE: return 8;
     case OP_READ_AT: return 16;
     case OP_DRAW:
-    case OP_STRESS: return 32;
+    case OP_READING: return 32;
     default: return hex_working_width(node);
     }
 }
@@ -87,7 +87,7 @@ static int cost_of(const hex_graph_node *node) {
     case OP_REMAINDER: return 8 * parts;
     case OP_READ_AT: return node->count > 1 ? 30 : 4;
     case OP_DRAW: return 24;
-    case OP_STRESS:
+    case OP_READING:
     case OP_REQUEST: return WORTH_SKIPPING;
     default: return parts;
     }

@@ -143,9 +143,9 @@ static hex_code read_of(const hex_graph_node *node) {
                        hex_vector(operands[0], 16, 0).text, hex_vector(operands[0], 16, 1).text);
 }
 
-static void write_stress(FILE *file, const hex_graph_node *node) {
+static void write_reading(FILE *file, const hex_graph_node *node) {
     hex_graph_node *at = node->operands[1];
-    fprintf(file, "stress_at%s(&r, %s", at->variability == VARYING ? "_each" : "",
+    fprintf(file, "ask_at%s(&r, job->%s, %s", at->variability == VARYING ? "_each" : "", node->k ? "current" : "stress",
             hex_vector(node->operands[0], 8, 0).text);
     for (int part = 0; part < 4 && at->variability == VARYING; part++)
         fprintf(file, ", %s", hex_vector(at, 32, part).text);
@@ -161,7 +161,12 @@ static void write_byte(FILE *file, const hex_graph_node *node, int byte) {
                 hex_vector(node->operands[0], 8, 0).text);
         break;
     case OP_READ_ONE_OF: write_choice_of_reads(file, node); break;
-    case OP_STRESS: write_stress(file, node); break;
+    case OP_READING:
+        if (byte)
+            fputs("r.told_high", file);
+        else
+            write_reading(file, node);
+        break;
     case OP_INPUT:
         /* A row begins at a multiple of its length, so nothing carries into the high byte. */
         fputs(node->k == INPUT_CELLS ? "cells_of(&r)"
@@ -251,7 +256,7 @@ static void write_operation(FILE *file, const hex_graph_node *node) {
 void hex_write_vector(const hex_code_writer *writer, const hex_graph_node *node) {
     if (hex_is_done_by_lane(node))
         write_by_lane(writer, node);
-    else if (node->op == OP_INPUT || node->op == OP_TABLE || node->op == OP_STRESS ||
+    else if (node->op == OP_INPUT || node->op == OP_TABLE || node->op == OP_READING ||
              (node->op >= OP_BLOCK_TABLE && node->op <= OP_READ_AT))
         write_bytes(writer->file, node);
     else

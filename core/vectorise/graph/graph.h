@@ -59,7 +59,7 @@ typedef enum hex_op {
     OP_LOAD,     /* what a variable now holds */
     OP_ASSIGN,   /* a variable and a value */
     OP_REGION,   /* where `opens` begins; its operand is the mask of the lanes that enter */
-    OP_STRESS,   /* for a mask, at an offset */
+    OP_READING,  /* a stress, or with k a current; for a mask, at an offset */
     OP_YIELD,    /* ORs its operand into output k */
     OP_REQUEST   /* of kind k, for a mask, with the bytes of its value and then of its target */
 } hex_op;

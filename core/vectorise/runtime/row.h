@@ -15,7 +15,7 @@ typedef struct row {
     hex_kernel_job *job;
     size_t x, y, z, number;
     const uint8_t *padded;
-    u8v left, restless, intents, deltas[KERNEL_PLANES];
+    u8v left, restless, intents, deltas[KERNEL_PLANES], told_high;
     uint32_t general;
     int requests, turns;
 } row;
@@ -67,21 +67,24 @@ INLINE u8v gather(const row *r, int padded, u8v mask, u16v even, u16v odd) {
     return bytes;
 }
 
-INLINE u8v stress_at(const row *r, u8v mask, int64_t at) {
+/* These two return the low bytes of what the host tells, and leave the high ones in the row. */
+INLINE u8v ask_at(row *r, hex_row_reader *reader, u8v mask, int64_t at) {
     const uint32_t lanes = bits_of(mask & ~r->left);
-    if (!RARELY(lanes)) return splat8(0);
-    uint8_t stresses[ROW_CELLS] = {0};
-    r->job->stress(r->job, (int)r->number, lanes << r->x, (int32_t)at, stresses);
-    return load(stresses + r->x);
+    if (!RARELY(lanes)) return r->told_high = splat8(0);
+    uint8_t bytes[2 * ROW_CELLS] = {0};
+    reader(r->job, (int)r->number, lanes << r->x, (int32_t)at, bytes);
+    r->told_high = load(bytes + ROW_CELLS + r->x);
+    return load(bytes + r->x);
 }
 
-INLINE u8v stress_at_each(const row *r, u8v mask, u32v a, u32v b, u32v c, u32v d) {
+INLINE u8v ask_at_each(row *r, hex_row_reader *reader, u8v mask, u32v a, u32v b, u32v c, u32v d) {
     const u32v offsets[4] = {a, b, c, d};
-    uint8_t stresses[ROW_CELLS] = {0};
+    uint8_t bytes[2 * ROW_CELLS] = {0};
     FOR_BITS (lane, bits_of(mask & ~r->left))
-        r->job->stress(r->job, (int)r->number, 1U << (r->x + lane),
-                       ((const int32_t *)offsets)[lane % 4 * (LANES / 4) + lane / 4], stresses);
-    return load(stresses + r->x);
+        reader(r->job, (int)r->number, 1U << (r->x + lane),
+               ((const int32_t *)offsets)[lane % 4 * (LANES / 4) + lane / 4], bytes);
+    r->told_high = load(bytes + ROW_CELLS + r->x);
+    return load(bytes + r->x);
 }
 
 /* The words of the even lanes (`odd` = 0) or the odd ones, after some draws. Each serves two cells: see grid/draws.h.

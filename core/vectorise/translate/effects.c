@@ -92,6 +92,7 @@ static void summarise(const hex_ir *ir, hex_routine *routine) {
                  {"hex_param"},
                  {"hex_tick"},
                  {"hex_stress"},
+                 {"hex_current_at_"},
                  {"hex_get"},
                  {"hex_tag_of"},
                  {"hex_properties_of"},

@@ -3,7 +3,7 @@
 #include <hexworld/plugin.h>
 
 #ifndef REVISION
-#define REVISION 2
+#define REVISION 3
 #endif
 
 enum { DEPTH, LIVELY, SHARE, SLATE, SOOT, GRIT, VISITS };
@@ -54,6 +54,10 @@ static void survey(hex_site *site) {
     FOLD(&sum, block->holds_heat, block->conductivity, block->cooling, block->fluidity, block->hot_at, block->hot_into,
          block->cold_at, block->cold_into, hex_stress(site, at), hex_blocks_within(site, 2, HEX_AIR));
     if (hex_tick(site) == 3) hex_log(site, "%u", sum);
+#endif
+#if REVISION >= 3
+    FOLD(&sum, hex_flow(site, at, self.state), hex_flow_speed(site, at), hex_downstream(site, at), HEX_HELD,
+         HEX_THROW_STEPS);
 #endif
     self.state = (uint8_t)(sum >> 24);
     self.stress = (int8_t)(sum >> 18 & 63);

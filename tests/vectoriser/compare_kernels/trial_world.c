@@ -1,6 +1,7 @@
 /* Makes a trial's blocks and cells. */
 #include <stdio.h>
 
+#include "grid/surface.h"
 #include "trial.h"
 
 #define PICK(sequence, ...) ((const int32_t[]){__VA_ARGS__}[pick(sequence, HEX_COUNT(((int32_t[]){__VA_ARGS__})))])
@@ -108,6 +109,23 @@ static void fill(const trial *setup, uint64_t *sequence, hex_world *world) {
     for (int32_t chunk = 0; chunk < world->grid.count; chunk++) hex_world_note_edit(world, chunk, 0);
 }
 
+/* Records with any current, in and near their places. */
+static void stir(const trial *setup, uint64_t *sequence, hex_world *world) {
+    FOR_CELLS (at, world->grid.size) {
+        if (pick(sequence, 3)) continue;
+        const int liquid = pick(sequence, 4)
+                               ? hex_world_get(world, hex_point_plus(at, -pick(sequence, 2) * HEX_UP)).block
+                               : setup->blocks[pick(sequence, setup->common_count)];
+        const hex_block_record *block = &world->registry->blocks[liquid];
+        if (block->properties.phase != HEX_LIQUID) continue;
+        hex_chunk *chunk = hex_world_open_chunk(world, hex_grid_chunk_of(&world->grid, at));
+        hex_chunk_open_plane(chunk, HEX_PLANE_LIQUID)[hex_wrapped_index(at)] =
+            hex_liquid_mark(block->name_hash) | HEX_COLUMN_MOVES;
+        for (int plane = HEX_PLANE_FLOW_0; plane <= HEX_PLANE_FLOW_1; plane++)
+            hex_chunk_open_plane(chunk, plane)[hex_wrapped_index(at)] = (uint8_t)pick(sequence, 256);
+    }
+}
+
 hex_world *trial_world(trial *setup) {
     uint64_t sequence = setup->seed;
     hex_grid grid;
@@ -115,6 +133,7 @@ hex_world *trial_world(trial *setup) {
     hex_world *world = hex_world_create(&grid, setup->seed, pick_registry(setup, &sequence));
     world->tick = (uint64_t)pick(&sequence, 1000) << PICK(&sequence, 0, 0, 0, 23, 40);
     fill(setup, &sequence, world);
+    if (pick(&sequence, 2)) stir(setup, &sequence, world);
     hex_point observer = pick_point(&sequence, grid.size);
     const hex_rings rings = {.enabled = pick(&sequence, 10) == 0, .width = 1, .slowdown = 2, .slowest = 4};
     hex_world_focus(world, &rings, &(hex_points){&observer, 1, 1});

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 # The chance that a rule has each feature. Leaving most out of each rule lets the rest meet more often (swarm testing).
 FEATURES = {
-    "draws": 0.55, "time": 0.15, "position": 0.3, "properties": 0.55, "stress": 0.2, "long": 0.25, "bits": 0.25,
-    "builtins": 0.35, "division": 0.5, "shifts": 0.6, "ways": 0.5, "tables": 0.45, "arrays": 0.4, "structs": 0.25,
-    "helpers": 0.4, "loops": 0.55, "switch": 0.35, "goto": 0.2, "counters": 0.3, "several": 0.35, "invalid": 0.2,
+    "draws": 0.55, "time": 0.15, "position": 0.3, "properties": 0.55, "stress": 0.2, "flow": 0.2, "long": 0.25,
+    "bits": 0.25, "builtins": 0.35, "division": 0.5, "shifts": 0.6, "ways": 0.5, "tables": 0.45, "arrays": 0.4,
+    "structs": 0.25, "helpers": 0.4, "loops": 0.55, "switch": 0.35, "goto": 0.2, "counters": 0.3, "several": 0.35,
+    "invalid": 0.2,
     # What a kernel leaves to `execute`.
     "log": 0.02, "unsequenced": 0.03, "zero": 0.03, "overreach": 0.05, "misuse": 0.015,
 }
@@ -112,6 +113,9 @@ RULES = {
         3 properties  hex_tag_of(site, $block, hex_param(site, $tag))
         1 properties,invalid hex_tag_of(site, $block, $int % 70)
         6 stress      hex_stress(site, $offset)
+        3 flow        hex_flow(site, $offset, $int)
+        2 flow        hex_flow_speed(site, $offset)
+        1 flow,draws  hex_downstream(site, $offset)
         2 position    hex_point_plus(hex_position(site), $offset).$axis
         3 bits        ((uint8_t)(hex_cell_bits($cell) >> $below_64))
         3 bits,long   hex_cell_bits($cell)
