@@ -90,15 +90,15 @@ static bool translate(flat_chunk *flat, size_t count, const hex_id_maps *maps, c
     return true;
 }
 
-static void store(flat_chunk *flat, size_t count, hex_chunk *chunk) {
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
+static void store(flat_chunk *flat, size_t count, hex_plane_set planes, hex_chunk *chunk) {
+    FOR_BITS (plane, planes) {
         const uint8_t *cells = flat->planes[plane];
         const bool is_uniform = memcmp(cells, cells + 1, count - 1) == 0;
         if (is_uniform && !chunk->planes[plane] && (flat->count == CHUNK_CELLS || chunk->fill[plane] == cells[0])) {
             chunk->fill[plane] = cells[0];
             continue;
         }
-        scatter(flat, plane, hex_chunk_open_plane(chunk, plane));
+        scatter(flat, (int)plane, hex_chunk_open_plane(chunk, (int)plane));
     }
 }
 
@@ -111,14 +111,17 @@ static bool read_chunk(hex_cursor *cursor, const hex_id_maps *maps, hex_world *w
     hex_cursor_take(cursor, size);
     /* In a whole chunk of one cell, that stands for all. */
     const size_t count = hex_chunk_is_uniform(&inside) && flat->count == CHUNK_CELLS ? 1 : flat->count;
+    hex_plane_set planes = 0; /* the others are 0 in fresh air too */
     for (int plane = 0; plane < CHUNK_PLANES; plane++) {
+        if (plane >= CELL_PLANES && !inside.planes[plane] && !inside.fill[plane]) continue;
+        planes |= 1U << plane;
         if (inside.planes[plane])
             memcpy(flat->planes[plane], inside.planes[plane], count);
         else
             memset(flat->planes[plane], inside.fill[plane], count);
     }
     if (!translate(flat, count, maps, world->registry, error)) return false;
-    store(flat, count, hex_world_open_chunk(world, index));
+    store(flat, count, planes, hex_world_open_chunk(world, index));
     hex_world_note_edit(world, index, 0);
     return true;
 }

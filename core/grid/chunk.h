@@ -17,8 +17,8 @@ enum {
 
 /* One plane for each row of the table in planes.h. Cells past the world's edge are as the world's `outside`. */
 typedef struct hex_chunk {
+    uint8_t fill[CHUNK_FILLS];     /* first, next to the planes that travel, which are all that the rules read */
     uint8_t *planes[CHUNK_PLANES]; /* from hex_plane_new; null where the whole chunk has the byte in `fill` */
-    uint8_t fill[CHUNK_FILLS];
 } hex_chunk;
 
 static inline int hex_cell_index(int x, int y, int z) { return (y * CHUNK_Z + z) * CHUNK_X + x; }

@@ -49,6 +49,7 @@ static void compare_sections(const hex_document *saved, const hex_document *file
 
 char *hex_describe_differences(const hex_scene *scene, const hex_document *saved, const json_t *settings) {
     hex_texts notes = {0};
+    if (!hex_has_present_physics(settings)) hex_texts_add(&notes, hex_copy_text("its physics was another release's"));
     compare_sections(saved, scene->filed, &notes);
     for (size_t i = 0; i < scene->plugins.count; i++) {
         const hex_plugin_versions *versions = &scene->plugins.items[i];

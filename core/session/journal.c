@@ -27,8 +27,9 @@ static json_t *live_settings_json(const hex_session *session) {
         const hex_point at = scene->observers.items[i];
         json_array_append_new(observers, json_pack("[i, i, i]", at.x & -HEX_TILE, at.y & -HEX_TILE, at.z & -HEX_TILE));
     }
-    return json_pack("{s:o, s:o, s:o, s:o}", "tweaks", hex_tweak_pairs_json(&scene->tweaks), "plugins",
-                     plugins_json(&scene->plugins), "observers", observers, "dormant",
+    return json_pack("{s:i, s:o, s:o, s:o, s:o}", "physics", HEX_PHYSICS_REVISION, "tweaks",
+                     hex_tweak_pairs_json(&scene->tweaks), "plugins", plugins_json(&scene->plugins), "observers",
+                     observers, "dormant",
                      dormant->tweaks.count ? json_pack("{s:o, s:o}", "config", hex_document_json(dormant->config, ~0U),
                                                        "tweaks", hex_tweak_pairs_json(&dormant->tweaks))
                                            : json_object());

@@ -35,6 +35,8 @@ static bool match_rules(hex_player *player, hex_error *error) {
             hex_error_set(&player->substitution, "[rule.%s] %s", versions->name.text,
                           is_banned ? "has been turned off" : "has other code than it had");
     }
+    if (!player->substitution.text[0] && !hex_has_present_physics(player->settings))
+        hex_error_set(&player->substitution, HEX_OTHER_PHYSICS);
     return observe(player, error);
 }
 
@@ -116,10 +118,9 @@ static bool check_hash(hex_player *player, const char *saved, hex_error *error) 
     hex_census census;
     hex_take_census(world, &census);
     if (saved && census.hash != strtoull(saved, NULL, 16))
-        return hex_fail(error,
-                        "the replay has hash %016" PRIx64
-                        ", but the world had %.16s; `hexworld check` tells whether a rule keeps hidden state",
-                        census.hash, saved);
+        return hex_fail(error, "the replay has hash %016" PRIx64 ", but the world had %.16s; %s", census.hash, saved,
+                        player->doubt.text[0] ? player->doubt.text
+                                              : "`hexworld check` tells whether a rule keeps hidden state");
     player->doubt = (hex_error){""};
     player->ran_without_rule = false;
     if (player->on_match) player->on_match(player);

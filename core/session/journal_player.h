@@ -39,5 +39,8 @@ void hex_player_finish(hex_player *player);
 hex_document *hex_saved_config(hex_player *player, hex_error *error);
 /* The record of a rule's plugin in those settings, or null. */
 const json_t *hex_saved_plugin(const json_t *settings, const char *rule);
+/* Whether the ticks under those settings were made as this release makes them. */
+bool hex_has_present_physics(const json_t *settings);
+#define HEX_OTHER_PHYSICS "it ran under the physics of another release"
 
 #endif

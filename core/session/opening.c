@@ -45,10 +45,12 @@ static bool install(hex_session *session, hex_recovery *found, const char *path,
 }
 
 /* Other plugins or impurities may need ids that the earlier ones had, and a block that is missing now may have lived on
- * until the save. What was recovered may have run under other code. Replays start afresh after any of these. */
+ * until the save. What was recovered may have run under other code, and the save under other physics. Replays start
+ * afresh after any of these. */
 static bool leads_on(const hex_scene *scene, const hex_recovery *found) {
     const hex_registry *registry = scene->world->registry;
     bool same = !json_array_size(found->save.inputs) && !found->damage.text[0] &&
+                hex_has_present_physics(found->settings) &&
                 json_object_size(json_object_get(found->settings, "plugins")) == scene->plugins.count;
     for (size_t i = 0; same && i < scene->plugins.count; i++) {
         const hex_plugin_versions *versions = &scene->plugins.items[i];

@@ -24,6 +24,13 @@ static hex_world *read_start(hex_database *database, hex_save *save, uint64_t *t
     return world;
 }
 
+/* Ticks of other physics count only as far as a saved hash bears them out. */
+static bool check_verified(const hex_player *player, hex_error *error) {
+    return !player->doubt.text[0] ||
+           hex_fail(error, "tick %" PRIu64 " cannot be replayed, since %s, and no hash was saved there to check it by",
+                    player->session.scene->world->tick, player->doubt.text);
+}
+
 hex_scene *hex_replay_world(const hex_scene_options *options, hex_replay *replay, hex_error *error) {
     hex_database database;
     hex_save save = {0};
@@ -34,9 +41,10 @@ hex_scene *hex_replay_world(const hex_scene_options *options, hex_replay *replay
     hex_player player = {.options = *options, .stand_ins = HEX_NO_STAND_INS};
     player.options.report = report_logs;
     player.options.context = (void *)options;
-    const bool sound = world && ((hex_player_start(&player, world, save.about, error) &&
-                                  hex_player_play(&player, save.inputs, replay->tick, error)) ||
-                                 hex_fail_at(error, "%s", options->path));
+    const bool sound =
+        world && ((hex_player_start(&player, world, save.about, error) &&
+                   hex_player_play(&player, save.inputs, replay->tick, error) && check_verified(&player, error)) ||
+                  hex_fail_at(error, "%s", options->path));
     replay->first_tick = save.tick;
     for (size_t i = 0; i < json_array_size(save.inputs); i++)
         ++*(json_object_get(json_array_get(save.inputs, i), "hash") ? &replay->matches : &replay->inputs);

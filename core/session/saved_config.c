@@ -12,6 +12,10 @@ const json_t *hex_saved_plugin(const json_t *settings, const char *rule) {
     return json_object_get(json_object_get(settings, "plugins"), rule);
 }
 
+bool hex_has_present_physics(const json_t *settings) {
+    return json_integer_value(json_object_get(settings, "physics")) == HEX_PHYSICS_REVISION;
+}
+
 static const hex_plugin_candidate *candidate_named(const hex_plugin_candidates *candidates, const char *name) {
     for (size_t i = 0; i < candidates->count; i++)
         if (strcmp(candidates->items[i].name.text, name) == 0) return &candidates->items[i];

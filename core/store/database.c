@@ -12,11 +12,12 @@
 /* A reader waits for a large save, and a writer for a reader, for this many milliseconds. */
 enum { READERS_WAIT = 60000, WRITERS_WAIT = 4000 };
 
-#define IDENTITY "PRAGMA application_id = 1214609495;"
+/* Every transaction writes it, so a file of an earlier version gets this one with the first chunk that may need it. */
+#define IDENTITY "PRAGMA application_id = 1214609495; PRAGMA user_version = 2;"
+_Static_assert(HEX_FORMAT == 2, "IDENTITY has the version too");
 #define PAINTED "CREATE TABLE IF NOT EXISTS painted (entry INTEGER PRIMARY KEY, runs TEXT, checksum INTEGER);"
 
 static const char tables[] = IDENTITY
-    "PRAGMA user_version = 1;"
     "CREATE TABLE saves (id INTEGER PRIMARY KEY, checkpoint TEXT UNIQUE, entry INTEGER, about TEXT, checksum INTEGER);"
     "CREATE TABLE chunks (id INTEGER PRIMARY KEY, checksum BLOB UNIQUE, data BLOB);"
     "CREATE TABLE places (save INTEGER, place INTEGER, chunk INTEGER, PRIMARY KEY (save, place)) WITHOUT ROWID;"
