@@ -14,7 +14,9 @@ enum {
     LABELLED = 640,     /* any chunk, if a liquid is levelled */
     RUNS = 2500,        /* then also: one with several fluids, or a fluid and walls */
     PIECE = 150,        /* each drop or bubble in it */
-    FACE = 3            /* and each face between unlike fluids */
+    FACE = 3,           /* and each face between unlike fluids */
+    SHEET = 30000,      /* one in which a flowing liquid is not level: for each of its columns over one place */
+    WAVES = 19 * PLANE  /* and unless that is a mist, its records and the cells that it moves */
 };
 
 enum { WALL = UINT16_MAX };
@@ -23,7 +25,7 @@ typedef struct traits {
     uint16_t fluid; /* a levelled liquid's block, HEX_AIR for every gas, or WALL */
     bool gas, ruled;
     bool eager; /* a rule of its own is called in every tick, so over a gap it is likely to fall */
-    bool listed;
+    bool listed, flows;
 } traits;
 
 struct hex_footprint_model {
@@ -55,6 +57,7 @@ hex_footprint_model *hex_footprint_model_create(const hex_registry *registry, co
             block->eager |= !block->gas && rule->owner.text[0] && rule->near < 0 && rule->chance == HEX_ONE;
             if (!rule->liquid.levels || registry->blocks[id].properties.phase != HEX_LIQUID) continue;
             block->fluid = id;
+            block->flows |= rule->liquid.flows;
             model->levelled = true;
         }
     }
@@ -103,15 +106,35 @@ static size_t bodies_footprint(hex_footprint_model *model) {
     return mixed ? (size_t)(RUNS + bytes) : 0;
 }
 
+static uint16_t block_under(const hex_footprint_model *model, const hex_chunk *below, int cell) {
+    return cell < CHUNK_LAYER ? hex_chunk_block(below, cell + CHUNK_CELLS - CHUNK_LAYER)
+                              : model->cells[cell - CHUNK_LAYER];
+}
+
 static size_t rules_footprint(const hex_footprint_model *model, const hex_chunk *below) {
     size_t falls = 0, listed = 0;
     for (int cell = 0; cell < CHUNK_CELLS; cell++) {
-        uint16_t under = cell < CHUNK_LAYER ? hex_chunk_block(below, cell + CHUNK_CELLS - CHUNK_LAYER)
-                                            : model->cells[cell - CHUNK_LAYER];
         const traits *block = &model->blocks[model->cells[cell]];
-        if (block->eager && model->blocks[under].gas) ++*(block->listed ? &listed : &falls);
+        if (block->eager && model->blocks[block_under(model, below, cell)].gas) ++*(block->listed ? &listed : &falls);
     }
     return falls || listed ? MOVING + HEX_MIN(falls * FALL, DELTAS) + listed * FALL : 0;
+}
+
+/* A liquid that has gas beside it will flow. One that has gas under it falls first, and has no record meanwhile. */
+static size_t flow_footprint(const hex_footprint_model *model, const hex_chunk *below) {
+    uint8_t surfaces[CHUNK_LAYER] = {0}, most = 0;
+    size_t standing = 0;
+    bool is_level = true;
+    for (int cell = 0; cell < CHUNK_CELLS - CHUNK_LAYER; cell++) {
+        if (!model->blocks[model->cells[cell]].flows) continue;
+        is_level &= !(cell % CHUNK_X && model->blocks[model->cells[cell - 1]].gas) &&
+                    !((cell + 1) % CHUNK_X && model->blocks[model->cells[cell + 1]].gas);
+        if (!model->blocks[model->cells[cell + CHUNK_LAYER]].gas) continue;
+        surfaces[cell % CHUNK_LAYER]++;
+        most = HEX_MAX(most, surfaces[cell % CHUNK_LAYER]);
+        standing += !model->blocks[block_under(model, below, cell)].gas;
+    }
+    return is_level ? 0 : (size_t)SHEET * most + (most == 1 && standing ? WAVES : 0);
 }
 
 size_t hex_chunk_footprint(hex_footprint_model *model, const hex_chunk *chunk, const hex_chunk *below) {
@@ -123,5 +146,5 @@ size_t hex_chunk_footprint(hex_footprint_model *model, const hex_chunk *chunk, c
     if (one_block && !model->blocks[hex_chunk_block(chunk, 0)].ruled) return bytes;
     for (int cell = 0; cell < CHUNK_CELLS; cell++) model->cells[cell] = hex_chunk_block(chunk, cell);
     bytes += AWAKE + rules_footprint(model, below);
-    return bytes + (model->levelled && !one_block ? bodies_footprint(model) : 0);
+    return bytes + (model->levelled && !one_block ? bodies_footprint(model) + flow_footprint(model, below) : 0);
 }

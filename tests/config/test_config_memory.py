@@ -31,6 +31,7 @@ SCENES = {
     "sea": ("1024 64 1024", "[rule.water]\n" + shape("water", "", "box = 0 0 0 1023 38 1023")),
     "hills": ("1024 128 1024", "[rule.earth]\n" + shape("earth", "", "terrain = 0 0 0 1023 100 1023")),
     "froth": ("128 128 128", "[rule.water]\n" + shape("water", "density = 0.1")),
+    "surf": ("512 16 512", "[rule.water]\n" + shape("water", "scale = 16", "terrain = 0 0 0 511 12 511")),
     "sandstorm": ("256 128 256", "[rule.sand]\n" + shape("sand", "density = 0.3")),
     "sandstorm by execute": ("256 128 256", "row_kernels = false\n[rule.sand]\n" + shape("sand", "density = 0.3")),
     "embers": ("512 128 512", "[block.a]\n" + shape("a", "density = 0.3\nheat = 60")),
@@ -69,4 +70,4 @@ def test_a_shape_that_is_painted_over_costs_nothing(build):
 def test_each_limit_is_named(build):
     config = scene(LARGEST, "[rule.water]\n" + shape("water", "density = 0.3"))
     assert "GiB of memory, and ulimit -d leaves" in run_within(build, 500, config, resource.RLIMIT_DATA).stderr
-    assert "needs at least 30 MiB of memory, and ulimit -v leaves" in run_within(build, 30, config).stderr
+    assert "needs at least 50 MiB of memory, and ulimit -v leaves" in run_within(build, 30, config).stderr
