@@ -51,11 +51,11 @@ def test_ticks_at_rest_are_kept_out_of_the_rates(build):
     config = write("drop.ini", DROP)
     figures = bench(build, config, "--ticks", 10**12)
     assert figures["at_rest"] and figures["resting_tick_seconds"] > 0
-    assert figures["ticks"] == build.run(config, 100, "--until-rest")["tick"] > 0
+    assert figures["ticks"] == build.run(config, 5000, "--until-rest")["tick"] > 0
     assert list(figures["rules"]) == ["water", "sand"]
-    still = bench(build, config, "--warmup", 50, "--rounds", 1, "--set", "engine.sleep=false")
+    still = bench(build, config, "--warmup", 5000, "--rounds", 1, "--set", "engine.sleep=false")
     assert (still["ticks"], still["ticks_per_second"], still["serial_share"]) == (0, None, None)
-    text = build.call("bench", config, "--warmup", 50, "--rounds", 1).stdout
+    text = build.call("bench", config, "--warmup", 5000, "--rounds", 1).stdout
     assert "at rest" in text and "a second" not in text
 
 

@@ -37,7 +37,8 @@ def test_npy_holds_each_field_as_cells_gives_it(build):
         assert array.shape == (35, 18, 19) and len(set(array.flat)) > 1
         assert all(str(array[at]) == cell[field] for at, cell in cells.items())
         assert field != "block" or (array != "air").sum() == sum(cell["block"] != "air" for cell in cells.values())
-    export(build, config, "--ticks", 1, "--field", "direction", "-o", "f.npy")
+    rain = write("rain.ini", POND + "[shape.drop]\nblock = water\nbox = 9 15 9 9 15 9\n")
+    export(build, rain, "--ticks", 1, "--field", "direction", "-o", "f.npy")
     assert {0} < set(numpy.load("f.npy").flat) <= set(range(9))
 
 

@@ -106,7 +106,7 @@ def test_a_wrong_call_exits_with_2(build):
 
 
 def test_run_stops_at_rest_only_if_asked(build):
-    config = write("scene.ini", SCENE)
+    config = write("scene.ini", "[world]\nsize = 4 9 4\n[rule.sand]\n[shape.a]\nblock = sand\nbox = 2 5 3 2 5 3\n")
     assert [build.run(config, ticks)["at_rest"] for ticks in (0, 5, 6)] == [False, False, True]
     assert build.run(config, 100, "--until-rest")["tick"] == 6
     assert build.run(config, 10**15)["tick"] == 10**15

@@ -1,5 +1,6 @@
 """What was built for an earlier release still works."""
 
+import ctypes
 import json
 import re
 import shutil
@@ -11,7 +12,7 @@ import pytest
 from harness import ROOT, Daemon, plain_only, write
 from gym_episodes import yard
 from scenes import ENGINE_SETTINGS
-from lively_scene import KEPT, SCENE, essence, named, query
+from lively_scene import BUSY, KEPT, SCENE, essence, kill, named, query, replay
 
 FROZEN = ROOT / "tests/compat/released"
 REVISION = int(re.search(r"HEX_ABI = (\d+)", (ROOT / "core/include/hexworld/plugin.h").read_text())[1])
@@ -84,15 +85,50 @@ def test_a_world_of_format_1_opens_whole(build):
 
 @pytest.mark.parametrize("config", [SCENE + "[rule.evaporate]\n", "[world]\nsize = 1 1 1\n"], ids=["more", "none"])
 def test_a_world_that_the_first_release_left_with_its_log_has_its_answered_edits_under_any_config(build, config):
-    """After its last save it ran 40 ticks, and then its water was made rock. Its plugins are in no cache."""
+    """After its last save it ran 40 ticks, and then its water was made rock. Its plugins are in no cache, so today's
+    water stands in for those ticks, and does not end in the same cells."""
     for ending in ("", "-wal"):
         shutil.copy(FROZEN / f"killed1.hexworld{ending}", f"w.hexworld{ending}")
     expected = json.loads((FROZEN / "killed1.json").read_text())
-    assert "recovered 2 inputs" in build.call("export", "w.hexworld", "-o", "w.obj").stderr
+    said = build.call("export", "w.hexworld", "-o", "w.obj").stderr
+    assert "recovered 2 inputs" in said and "the ticks between them may have run otherwise" in said
     found = build.run(write("scene.ini", config), 0, *KEPT)
-    assert (found["tick"], found["hash"]) == (expected["tick"], expected["hash"])
+    assert found["tick"] == expected["tick"] and not found["counts"].get("water")
+    assert found["counts"]["sand"] == expected["counts"]["sand"]
+    assert found["counts"]["rock"] - found["counters"]["sprung"] == \
+        expected["counts"]["rock"] - expected["counters"]["sprung"]
     assert query("PRAGMA journal_mode") == [("delete",)] and not Path("w.hexworld-wal").exists()
-    assert build.run("scene.ini", 0, "--world", "w.hexworld.original")["hash"] == expected["hash"]
+    assert build.run("scene.ini", 0, "--world", "w.hexworld.original")["hash"] == found["hash"]
+
+
+def forget_physics():
+    """Makes the world's saves as those of format 1, which do not say what physics they ran under."""
+    digest = ctypes.CDLL("libxxhash.so.0").XXH3_64bits
+    digest.argtypes, digest.restype = (ctypes.c_char_p, ctypes.c_size_t), ctypes.c_int64
+    for id, text in query("SELECT id, about FROM saves"):
+        about = json.loads(text)
+        del about["settings"]["physics"]
+        data = json.dumps(about).encode()
+        query("UPDATE saves SET about = ?, checksum = ? WHERE id = ?", data.decode(), digest(data, len(data)), id)
+    query("PRAGMA user_version = 1")
+
+
+def test_ticks_of_other_physics_are_recovered_with_a_warning_but_replayed_only_to_a_saved_hash(build, serve):
+    daemon = serve(write("scene.ini", BUSY), "--paused", *KEPT)
+    daemon.call("step", ticks=5)
+    daemon.call("checkpoint", name="a")
+    saved = daemon.status()
+    daemon.call("step", ticks=3)
+    daemon.call("paint", block="water", sphere=[40, 25, 9, 3])
+    end = daemon.status()
+    kill(daemon)
+    forget_physics()
+    assert replay(build, "--tick", 5)["hash"] == saved["hash"]
+    assert "tick 8 cannot be replayed, since it ran under the physics of another release" in \
+        build.refusal("replay", "w.hexworld")
+    done = build.call("run", "scene.ini", "--ticks", 0, "--json", *KEPT)
+    assert json.loads(done.stdout)["hash"] == end["hash"] and "the physics of another release" in done.stderr
+    assert query("PRAGMA user_version") == [(2,)] and replay(build)["hash"] == end["hash"]
 
 
 @plain_only

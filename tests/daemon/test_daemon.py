@@ -35,12 +35,12 @@ def test_it_ticks_no_faster_than_its_rate_and_not_while_paused(serve):
 
 
 def test_paint_wakes_a_resting_world_which_then_sleeps_again(serve):
-    daemon = serve(write("scene.ini", STILL), "--set", "block.water.conductivity=0")
+    daemon = serve(write("scene.ini", STILL + "[rule.sand]\n"), "--set", "block.sand.conductivity=0")
     assert daemon.status()["at_rest"]
-    assert daemon.ctl("paint", "block=water", "sphere=31 20 15 0", "heat=33")["painted"] == 1
+    assert daemon.ctl("paint", "block=sand", "sphere=31 20 15 0", "heat=33")["painted"] == 1
     wait_for(lambda: daemon.status()["at_rest"])
     cell = daemon.ctl("cell", "at=31 0 15")
-    assert (cell["block"], cell["heat"], daemon.status()["tick"]) == ("water", 33, 21)
+    assert (cell["block"], cell["heat"], daemon.status()["tick"]) == ("sand", 33, 21)
 
     def wake_ups():
         with open(f"/proc/{daemon.process.pid}/status") as lines:

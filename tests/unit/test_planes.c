@@ -26,7 +26,7 @@ static uint8_t pattern(const hex_grid *grid, int32_t index, int plane, int cell)
     if (index == UNUSED || !hex_grid_holds(grid, (hex_point){origin.x + at.x, origin.y + at.y, origin.z + at.z}))
         return 0;
     uint64_t sequence = (uint64_t)(index * CHUNK_PLANES + plane) * CHUNK_CELLS + (uint64_t)cell;
-    return (uint8_t)(index == UNIFORM ? plane : pick(&sequence, hex_plane_limit(plane) + 1));
+    return (uint8_t)(index == UNIFORM ? 1 + plane % 15 : pick(&sequence, hex_plane_limit(plane) + 1));
 }
 
 static void write_pattern(hex_world *world, hex_plane_set planes) {
@@ -230,30 +230,41 @@ static void assert_encoded(const hex_chunk *chunk, hex_chunk_layout layout, cons
     assert_false(hex_chunks_differ(chunk, &read, &(hex_mask){0}));
 }
 
+/* In a file, a group in which no plane varies takes this many bytes. */
+enum { GROUP_BYTES = 1 + HEX_GROUP_PLANES };
+
+/* Makes the bytes of a chunk that has this one throughout a plane. Returns how many they are. */
+static size_t put_fill(uint8_t *bytes, int plane, uint8_t fill) {
+    const size_t last = (size_t)(plane / HEX_GROUP_PLANES) * GROUP_BYTES;
+    for (size_t at = 0; at < last; at += GROUP_BYTES) bytes[at] = 128;
+    bytes[last + 1 + (size_t)(plane % HEX_GROUP_PLANES)] = fill;
+    return last + GROUP_BYTES;
+}
+
 TEST(planes_of_zeros_add_no_byte_and_others_add_a_group) {
-    uint8_t wanted[16] = {0, 40, 0, 0, 0, 30, 0, 5};
+    uint8_t wanted[HEX_MOST_GROUPS * GROUP_BYTES] = {0, 40, 0, 0, 0, 30, 0, 5};
     hex_chunk chunk = {0};
     hex_chunk_fill(&chunk, hex_cell_bits((hex_cell){.block = 40, .heat = 30, .state = 5, .spare = 9}));
     hex_chunk_open_plane(&chunk, HEX_PLANE_TEST_FULL);
     assert_encoded(&chunk, HEX_FILE_LAYOUT, wanted, 8);
     assert_encoded(&chunk, HEX_SNAPSHOT_LAYOUT(100), wanted, 8);
     assert_encoded(&chunk, HEX_WIRE_LAYOUT(HEX_SENT_PLANES), wanted, 9);
-    wanted[0] = 128;
-    wanted[9 + HEX_PLANE_TEST_SAVED - HEX_GROUP_PLANES] = chunk.fill[HEX_PLANE_TEST_SAVED] = 77;
-    assert_encoded(&chunk, HEX_FILE_LAYOUT, wanted, 16);
-    assert_encoded(&chunk, HEX_SNAPSHOT_LAYOUT(100), wanted, 16);
+    chunk.fill[HEX_PLANE_TEST_SAVED] = 77;
+    const size_t size = put_fill(wanted, HEX_PLANE_TEST_SAVED, 77);
+    assert_encoded(&chunk, HEX_FILE_LAYOUT, wanted, size);
+    assert_encoded(&chunk, HEX_SNAPSHOT_LAYOUT(100), wanted, size);
     hex_chunk_fill(&chunk, 0);
 }
 
 TEST(a_plane_that_the_format_lacks_or_a_byte_past_its_limit_is_refused) {
-    for (int plane = HEX_GROUP_PLANES; plane < 2 * HEX_GROUP_PLANES; plane++) {
-        uint8_t bytes[16] = {128};
-        bytes[9 + plane - HEX_GROUP_PLANES] = 1;
-        assert_int_equal(hex_decode_chunk(bytes, 16, HEX_FILE_LAYOUT, &(hex_chunk){0}),
-                         HEX_SAVED_PLANES >> plane & 1 ? 16 : 0);
+    for (int plane = HEX_GROUP_PLANES; plane < HEX_MOST_GROUPS * HEX_GROUP_PLANES; plane++) {
+        uint8_t bytes[HEX_MOST_GROUPS * GROUP_BYTES] = {0};
+        const size_t size = put_fill(bytes, plane, 1);
+        assert_int_equal(hex_decode_chunk(bytes, size, HEX_FILE_LAYOUT, &(hex_chunk){0}),
+                         HEX_SAVED_PLANES >> plane & 1 ? size : 0);
     }
-    uint8_t bytes[8 * HEX_MOST_GROUPS + 8] = {128};
-    bytes[9 + HEX_PLANE_TEST_FULL - HEX_GROUP_PLANES] = hex_plane_limit(HEX_PLANE_TEST_FULL) + 1;
+    uint8_t bytes[(HEX_MOST_GROUPS + 1) * GROUP_BYTES] = {0};
+    put_fill(bytes, HEX_PLANE_TEST_FULL, hex_plane_limit(HEX_PLANE_TEST_FULL) + 1);
     assert_int_equal(hex_decode_chunk(bytes, sizeof bytes, HEX_FILE_LAYOUT, &(hex_chunk){0}), 0);
     for (size_t at = 0; at < sizeof bytes; at++) bytes[at] = at % 8 || at == sizeof bytes - 8 ? 0 : 128;
     assert_int_equal(hex_decode_chunk(bytes, sizeof bytes, HEX_FILE_LAYOUT, &(hex_chunk){0}), 0);
