@@ -113,6 +113,24 @@ static int stress_of(const feeler *self, hex_cell cell, hex_point at) {
     return phase_of(self, cell) == HEX_LIQUID ? hex_sim_stress(self->sim, at) : cell.stress;
 }
 
+enum { LEAST_FELT_CURRENT = HEX_CURRENT_STEPS_ / 16 };
+
+/* In the agent's frame. The cells of a river have no direction, so they take the side nearest to the current's. */
+static uint16_t direction_of(const feeler *self, hex_cell cell, hex_point at) {
+    const int facing = self->agent->facing, side = cell.direction - HEX_TO_SIDE;
+    if (side >= 0 && side < HEX_SIDES) return (uint16_t)(HEX_TO_SIDE + (side + HEX_SIDES - facing) % HEX_SIDES);
+    if (cell.direction != HEX_STILL || phase_of(self, cell) != HEX_LIQUID) return cell.direction;
+    const hex_current_ current = hex_sim_current(self->sim, at);
+    int direction = HEX_STILL, most = LEAST_FELT_CURRENT - 1;
+    for (int turns = 0; current && turns < HEX_SIDES; turns++) {
+        const int speed = hex_current_toward_(current, (facing + turns) % HEX_SIDES);
+        if (speed <= most) continue;
+        most = speed;
+        direction = HEX_TO_SIDE + turns;
+    }
+    return (uint16_t)direction;
+}
+
 static hex_point touching(const hex_agent *agent, int way) {
     return hex_point_plus(agent->at, way < HEX_SIDES ? hex_side(agent->facing + way) : hex_toward(HEX_TO_SIDE + way));
 }
@@ -143,15 +161,13 @@ static void feel_touch(const feeler *self, const hex_senses *senses, uint16_t *t
         for (int column = 0; column < senses->column_count; column++) {
             const hex_point at = hex_point_plus(self->agent->at, senses->columns[facing][column] + up * HEX_UP);
             const hex_cell cell = hex_world_get(self->world, at);
-            const int side = cell.direction - HEX_TO_SIDE;
-            const bool sideways = side >= 0 && side < HEX_SIDES;
             *touch++ = cell.block;
             *touch++ = (uint16_t)phase_of(self, cell);
             *touch++ = cell.impurity;
             *touch++ = cell.ratio;
             *touch++ = (uint16_t)stress_of(self, cell, at);
             *touch++ = (uint8_t)cell.heat;
-            *touch++ = sideways ? (uint16_t)(HEX_TO_SIDE + (side + HEX_SIDES - facing) % HEX_SIDES) : cell.direction;
+            *touch++ = direction_of(self, cell, at);
             *touch++ = cell.state;
         }
 }

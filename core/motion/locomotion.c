@@ -3,8 +3,10 @@
 
 enum { SIDES = 0x7e, UP = 1 << HEX_TO_UP, DOWN = 1 << HEX_TO_DOWN };
 
-/* The push of four neighbours that all run one way. */
-enum { FULL_CURRENT = 8 };
+/* With fewer liquid neighbours than this, a body is pushed less. */
+enum { FULL_CONTACT = 4 };
+/* The push of one neighbour: of a cell that runs straight on, and of a current of half a cell a tick, in shares. */
+enum { RUNNING_PUSH = 2, CURRENT_PUSH = 3 * HEX_CURRENT_STEPS_ / 4 };
 
 typedef struct stance {
     uint32_t gas, liquid; /* sets of directions */
@@ -54,7 +56,30 @@ static void fall(hex_agent_move *move, const stance *is) {
     go_leaving(move, HEX_DOWN, move->around[way]);
 }
 
-static bool drift(hex_agent_move *move, const stance *is) {
+/* Whether a push moves it in this tick. */
+static bool yields(hex_agent_move *move, const stance *is, int32_t push, int32_t full_push) {
+    const int32_t chance = move->agent.traits.drift * HEX_MIN(push, full_push) / full_push / (is->stands ? 2 : 1);
+    return chance && hex_move_draw(move, HEX_ONE) < chance;
+}
+
+/* The liquid under it is left out, since the body is a roof to that. */
+static bool drift_with_current(hex_agent_move *move, const stance *is) {
+    const uint32_t touching = move->flowing ? is->liquid & ~(uint32_t)DOWN : 0;
+    int32_t pushes[HEX_SIDES] = {0}, total = 0;
+    FOR_BITS (way, touching) {
+        const hex_current_ current =
+            hex_current_at(move->flowing, move->world, hex_point_plus(move->agent.at, hex_toward((int)way)));
+        for (int side = 0; current && side < HEX_SIDES; side++) pushes[side] += hex_current_share_(current, side);
+    }
+    for (int side = 0; side < HEX_SIDES; side++) total += pushes[side];
+    if (!yields(move, is, total, CURRENT_PUSH * HEX_MAX(__builtin_popcount(touching), FULL_CONTACT))) return false;
+    int side = 0;
+    for (int32_t left = hex_move_draw(move, total); left >= pushes[side]; side++) left -= pushes[side];
+    return go(move, hex_side(side));
+}
+
+/* Those of a jet, or of a liquid that its rule moves cell by cell. */
+static bool drift_with_running_cells(hex_agent_move *move, const stance *is) {
     static const int32_t along[HEX_SIDES] = {2, 1, -1, -2, -1, 1}; /* twice the cosine of so many turns */
     int32_t pushes[HEX_SIDES] = {0}, most = 0;
     FOR_BITS (way, is->liquid) {
@@ -68,8 +93,8 @@ static bool drift(hex_agent_move *move, const stance *is) {
         if (pushes[side] == most) ways |= 1U << (HEX_TO_SIDE + side);
     }
     ways &= is->gas | is->liquid;
-    const int32_t chance = move->agent.traits.drift * HEX_MIN(most, FULL_CURRENT) / FULL_CURRENT / (is->stands ? 2 : 1);
-    return ways && chance && hex_move_draw(move, HEX_ONE) < chance && go(move, hex_toward(hex_move_pick(move, ways)));
+    return ways && yields(move, is, most, RUNNING_PUSH * FULL_CONTACT) &&
+           go(move, hex_toward(hex_move_pick(move, ways)));
 }
 
 static bool walk(hex_agent_move *move, int side) {
@@ -139,7 +164,7 @@ void hex_move_body(hex_agent_move *move) {
 
     const bool falls = !is.stands && !is.swims && !leaps;
     if (falls) fall(move, &is);
-    const bool carried_off = falls || drift(move, &is);
+    const bool carried_off = falls || drift_with_current(move, &is) || drift_with_running_cells(move, &is);
     if (move->action != HEX_WAIT) agent->blocked = carried_off || !obey(move, &is);
     if (!move->change_count && agent->sinking == agent->traits.sink && go(move, buoyancy)) agent->sinking = 0;
 }

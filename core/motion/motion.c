@@ -10,6 +10,7 @@ enum { FURTHEST_MOVE = 2 * HEX_MAX_REACH };
 struct hex_motion {
     hex_cell_writer *write;
     void *context;
+    const hex_flowing *flowing;
     int32_t body;                    /* the block, when it was last looked up */
     HEX_ARRAY(hex_agent_move) moves; /* by agent */
 };
@@ -23,6 +24,8 @@ void hex_motion_destroy(hex_motion *motion) {
     free(motion->moves.items);
     free(motion);
 }
+
+void hex_motion_set_flowing(hex_motion *motion, const hex_flowing *flowing) { motion->flowing = flowing; }
 
 static int32_t body_block(hex_motion *motion, const hex_registry *registry) {
     if (motion->body >= registry->block_count || strcmp(registry->blocks[motion->body].name.text, HEX_BODY_NAME) != 0)
@@ -74,15 +77,16 @@ static void live(hex_agent_move *move) {
 }
 
 /* False if the agent is at rest. */
-static bool plan(hex_agent_move *move, const hex_world *world, int32_t body, size_t number) {
+static bool plan(hex_agent_move *move, hex_motion *motion, const hex_world *world, size_t number) {
     hex_agent *agent = &move->agent;
     move->world = world;
-    move->body = body;
+    move->flowing = motion->flowing;
+    move->body = body_block(motion, world->registry);
     move->before = *agent = world->agents.items[number];
     move->rank = move->draws = draws_of(world, number);
     move->restless = false;
     move->change_count = 0;
-    follow(world, body, number, agent);
+    follow(world, move->body, number, agent);
     move->action = (hex_action)agent->action;
     agent->action = HEX_WAIT;
     move->refused = *agent;
@@ -96,7 +100,7 @@ static bool plan(hex_agent_move *move, const hex_world *world, int32_t body, siz
 bool hex_agents_can_move(hex_motion *motion, const hex_world *world) {
     hex_agent_move move;
     for (size_t i = 0; i < world->agents.count; i++)
-        if (plan(&move, world, body_block(motion, world->registry), i)) return true;
+        if (plan(&move, motion, world, i)) return true;
     return false;
 }
 
@@ -122,7 +126,7 @@ bool hex_move_agents(hex_motion *motion, hex_world *world) {
     if (!count) return false;
     hex_agent_move *moves = HEX_RESERVE(motion->moves, count);
     bool stirred = false;
-    for (size_t i = 0; i < count; i++) stirred |= plan(&moves[i], world, body_block(motion, world->registry), i);
+    for (size_t i = 0; i < count; i++) stirred |= plan(&moves[i], motion, world, i);
     const uint64_t losers = find_losers(moves, count);
     for (size_t i = 0; i < count; i++) {
         hex_agent_move *move = &moves[i];

@@ -5,7 +5,7 @@
 #ifndef HEX_MOTION_MOTION_H
 #define HEX_MOTION_MOTION_H
 
-#include "world/world.h"
+#include "fields/flow/current.h"
 
 typedef void hex_cell_writer(void *context, hex_point at, hex_cell cell);
 
@@ -15,6 +15,8 @@ typedef struct hex_motion hex_motion;
 /* Every cell that it changes goes through `write`. */
 hex_motion *hex_motion_create(hex_cell_writer *write, void *context);
 void hex_motion_destroy(hex_motion *motion);
+/* The liquids whose currents carry bodies. It may be null, and must last until it is replaced. */
+void hex_motion_set_flowing(hex_motion *motion, const hex_flowing *flowing);
 
 /* The agents' part of the world's current tick. False if they are at rest. */
 bool hex_move_agents(hex_motion *motion, hex_world *world);

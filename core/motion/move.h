@@ -3,7 +3,7 @@
 #define HEX_MOTION_MOVE_H
 
 #include "base/mix.h"
-#include "world/world.h"
+#include "fields/flow/current.h"
 
 enum { HEX_MOST_CHANGES = 3 };
 
@@ -14,7 +14,8 @@ typedef struct hex_change {
 
 typedef struct hex_agent_move {
     const hex_world *world;
-    int32_t body; /* the block */
+    const hex_flowing *flowing; /* or null */
+    int32_t body;               /* the block */
     hex_agent before;
     hex_agent agent; /* as it will be if the changes are made */
     hex_action action;

@@ -122,6 +122,7 @@ bool hex_sim_set_rules(hex_sim *sim, hex_rules *rules) {
         hex_drop_watchers(sim);
         free(sim->flowing);
         sim->flowing = hex_find_flowing(sim->world->registry, liquids);
+        hex_motion_set_flowing(sim->motion, sim->flowing);
         hex_fields_set_blocks(sim->fields, liquids);
         hex_fields_wake_all(sim->fields);
         hex_wake_all(sim);
