@@ -22,6 +22,12 @@ def classic(rule):
     return f"[rule.water]\nenabled = false\n[rule.{rule}]"
 
 
+def test_ooze_lets_a_tower_of_water_down_to_a_level_pool(build):
+    config = scene("9 20 8", classic("ooze"), "water box=0 0 0 2 17 3")
+    assert build.run(config, 400)["at_rest"]
+    assert build.where("water", config, 400) == {(x, y, z) for x in range(9) for y in range(3) for z in range(8)}
+
+
 def test_petrify_turns_water_into_earth_in_one_tick(build):
     config = scene("9 4 9", classic("petrify") + "\n[rule.earth]", "water box=0 0 0 8 1 8")
     end = build.run(config, 1)
