@@ -57,11 +57,12 @@ static void wear(hex_site *site) {
             ways &= ~(1U << way);
     const int32_t hardness = hex_tag_of(site, here.block, hex_param(site, HARDNESS));
     const int32_t rate = hex_param(site, RATE) / (hardness > 1 ? hardness : 1);
-    if (!ways || !rate) return;
+    if (!ways || !rate || !critical) return;
 
     const hex_offset at = hex_pick_way(site, ways);
     const int32_t excess = 16 * (speed_at(site, at) - critical) / critical; /* in sixteenths of the critical speed */
-    if (!hex_chance(site, rate * exposed * (excess < 64 ? excess : 64) / (4 * 16))) return;
+    const int32_t chance = rate * exposed * (excess < 64 ? excess : 64) / (4 * 16);
+    if (!hex_chance(site, chance)) return;
     hex_cell water = hex_get(site, at);
     water.impurity = hex_param(site, SILT) & 15;
     water.ratio = HEX_MAX_RATIO;

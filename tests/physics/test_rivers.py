@@ -2,7 +2,7 @@
 
 import pytest
 from harness import compile_plugin
-from scenes import box
+from scenes import SIDES, box, tops
 
 TICKS_A_UNIT = 4
 
@@ -88,3 +88,17 @@ def test_still_water_takes_no_earth(scene):
     scene.paint("water", box(2, 2, 2, 5, 3, 5))
     scene.paint("air", box(0, 4, 0, 7, 5, 7))
     assert scene.settle(5).tick == 0
+
+
+def test_a_stream_cuts_a_gully_with_no_spikes_and_only_past_the_critical_speed(turned):
+    turned.configure("[rule.water]\n[rule.earth]\n[rule.drain]\n[rule.spring]\n[rule.erosion]\nrate = 0.05")
+    turned.paint("air", box(0, 0, -4, 30, 17, 4))
+    for q in range(30):
+        turned.paint("earth", box(q, 0, -4, q, 12 - q // 3, 4))
+    turned.paint("drain", box(30, 0, -4, 30, 0, 4))
+    turned.paint("spring", [(1, 16, 0)])
+    before, after = tops(turned.painted("earth")), tops(turned.run(600).where("earth"))
+    assert sum(before.values()) - sum(after.values()) > 150
+    for (q, r), top in after.items():
+        assert top <= 1 + max(after.get((q + i, r + k), 0) for i, k in SIDES), (q, r)
+    assert len(turned.painted("earth") - turned.run(600, "rule.erosion.critical=1").where("earth")) == 0
