@@ -209,6 +209,9 @@ static inline hex_point hex_column_point(hex_column_ref ref, int height) {
     return (hex_point){ref.tile->origin.x + ref.x, ref.column->floor + height, ref.tile->origin.z + ref.z};
 }
 
+/* field.c */
+extern const hex_field_type hex_flow_field;
+
 /* tiles.c */
 void hex_wake_places(hex_flow *flow, int32_t stack, const hex_places *places);
 /* Brings up to date the tiles round these awake stacks, and lists in `worked` those in which anything can change. */

@@ -12,7 +12,7 @@ static uint64_t link_key(const hex_component *liquid, const void *gas) {
 }
 
 #define CHUNK_LISTS(conduits) \
-    { &(conduits)->stale, &(conduits)->roofed, &(conduits)->held, &(conduits)->stirred }
+    { &(conduits)->stale, &(conduits)->roofed, &(conduits)->held }
 
 hex_conduits *hex_conduits_create(const hex_components *components) {
     const hex_world *world = components->world;
@@ -51,7 +51,6 @@ void hex_conduits_destroy(hex_conduits *conduits) {
 }
 
 void hex_note_conduits(hex_conduits *conduits, int32_t chunk, uint32_t planes) {
-    if (planes >> HEX_PLANE_LIQUID & 1) hex_chunk_list_add(&conduits->stirred, chunk);
     if (planes & (HEX_BLOCK_PLANES | 1 << HEX_PLANE_STRESS)) hex_chunk_list_add(&conduits->stale, chunk);
     if (!(planes & HEX_BLOCK_PLANES)) return;
     hex_chunk_list_add(&conduits->stale, conduits->components->by_chunk[chunk].near[ABOVE]);

@@ -64,7 +64,7 @@ struct hex_conduits {
     const hex_components *components;
     hex_chunk_roofs **by_chunk; /* null where both masks are empty */
     hex_chunk_list stale, roofed, held;
-    hex_chunk_list stirred; /* all that have the record of a moving column, and perhaps more */
+    int32_t last_moving; /* the chunk in which a large component was last found to move */
 
     /* Of one tick. */
     hex_hash_map states;  /* of liquid components, and of their links: see conduits.c */

@@ -156,10 +156,23 @@ static bool find_place_in_jet(const discharge *job, const hex_mouth *spout, uint
     const int count = jet_of(job->conduits, at, direction, cells);
     for (int i = 0; i < count; i++) {
         *found = (hex_waypoint){cells[filling ? i : count - 1 - i], (uint8_t)direction,
-                                filling ? 0 : stress_for(spout->share)};
+                                filling ? 0 : stress_for(spout->share), filling};
         if (is_free(job, found->at)) return true;
     }
     return false;
+}
+
+/* The search for a substitute starts from a cell of the opening, since a tank may have more ink than it would cross. */
+static void add_way_in(const discharge *job, const hex_mouth *source, hex_point top, uint64_t draw, hex_point goal) {
+    hex_level_scratch *scratch = job->scratch;
+    const int32_t height = source->opening.bottom + (int32_t)(draw % (uint64_t)hex_run_length(source->opening));
+    hex_point inlet = hex_at_height(top, height);
+    if (height < top.y && hex_load_at(scratch->components, inlet) && is_free(job, inlet) &&
+        !hex_is_busy(scratch->fields, inlet))
+        *HEX_PUSH(scratch->waypoints) = (hex_waypoint){.at = top};
+    else
+        inlet = top;
+    hex_add_waypoints(scratch, (hex_waypoint){.at = inlet}, goal);
 }
 
 static void move_cells(const discharge *job, hex_mouth *sink, int64_t count) {
@@ -167,17 +180,17 @@ static void move_cells(const discharge *job, hex_mouth *sink, int64_t count) {
     /* The liquid that an arriving cell joins. */
     const hex_point behind = sink->directions
                                  ? hex_point_plus(sink->opening.top, -hex_toward(__builtin_ctz(sink->directions)))
-                                 : hex_at_height(sink->opening.top, sink->top);
+                                 : sink->opening.top;
     for (uint64_t draw = sink->draw; count > 0; count--) {
         hex_waypoint to;
         draw = hex_mix(draw, 0);
         if (!(sink->directions ? find_place_in_jet(job, sink, draw, &to) : find_top(job, sink, &to))) return;
         hex_mouth *source = pick_source(job, hex_mix(draw, 1), to.at.y);
         if (!source) continue;
-        const hex_waypoint from = {.at = hex_at_height(source->opening.top, source->top--)};
+        const hex_point from = hex_at_height(source->opening.top, source->top--);
         sink->top++;
-        hex_add_waypoints(scratch, from, behind);
-        hex_add_waypoints(scratch, to, hex_at_height(from.at, source->level / HEX_ONE));
+        add_way_in(job, source, from, hex_mix(draw, 2), behind);
+        hex_add_waypoints(scratch, to, hex_at_height(from, source->level / HEX_ONE));
         for (size_t i = 0; i < scratch->waypoints.count; i++)
             *hex_hash_at(&job->conduits->claimed, hex_place_number(scratch->waypoints.items[i].at)) = true;
         hex_propose(scratch);
@@ -192,7 +205,7 @@ static void carry(const discharge *job) {
     while (sinks < end && !cells_for(job, sinks, widest)) sinks++;
     if (sinks == end) return;
     const int32_t section = hex_find_section(job->conduits, widest);
-    hex_hash_clear(&job->conduits->claimed);
+
     job->scratch->claimed = &job->conduits->claimed;
     for (hex_mouth *sink = sinks; sink < end; sink++) move_cells(job, sink, cells_for(job, sink, section));
     job->scratch->claimed = NULL;
@@ -206,7 +219,9 @@ bool hex_discharge(hex_leveller *leveller) {
     for (const hex_mouth *mouth = job.mouths; mouth < job.mouths + conduit->mouths.count; mouth++)
         if (mouth->role == SINK && mouth->directions >> HEX_TO_DOWN & 1)
             *hex_hash_at(&conduits->drained, hex_place_number(mouth->opening.top)) = true;
-    if (!leveller->probing) carry(&job);
+    if (leveller->probing) return true;
+    hex_hash_clear(&conduits->claimed);
+    carry(&job);
     return true;
 }
 
@@ -221,7 +236,7 @@ bool hex_glug(hex_leveller *leveller, hex_vertical_run run) {
         hex_is_busy(fields, under))
         return true;
     *HEX_PUSH(scratch->waypoints) = (hex_waypoint){.at = run.top};
-    *HEX_PUSH(scratch->waypoints) = (hex_waypoint){under, HEX_TO_DOWN, stress_for(speed)};
+    *HEX_PUSH(scratch->waypoints) = (hex_waypoint){under, HEX_TO_DOWN, stress_for(speed), false};
     hex_propose(scratch);
     return true;
 }

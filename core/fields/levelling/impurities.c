@@ -23,8 +23,7 @@ static bool is_busy(const hex_level_scratch *scratch, hex_point at) {
            (scratch->claimed && hex_hash_get(scratch->claimed, hex_place_number(at)));
 }
 
-/* 0 for a liquid with no impurity, and for air with none. */
-static int load_at(const hex_components *components, hex_point at) {
+int hex_load_at(const hex_components *components, hex_point at) {
     const hex_chunk *chunk = hex_world_chunk(components->world, hex_grid_chunk_of(&components->world->grid, at));
     const int block = hex_chunk_block(chunk, hex_wrapped_index(at));
     return (block - components->fluids[block]) << 4 |
@@ -67,7 +66,7 @@ static bool find_plain_cell(search *job, hex_point from, size_t most_cells, hex_
     memset(job->places, 0, job->slots * sizeof *job->places);
     for (heap_push(job, from); job->waiting && job->seen < most_cells;) {
         hex_point at = heap_pop(job);
-        bool plain = !load_at(components, at) && !is_busy(job->scratch, at);
+        bool plain = !hex_load_at(components, at) && !is_busy(job->scratch, at);
         if (plain) *found = at;
         if (plain || hex_squared_distance(at, job->goal) == 0) return true;
         HEX_FOR_WAYS (way, HEX_ANY_WAY) {
@@ -89,6 +88,6 @@ static void add_substitute(hex_level_scratch *scratch, hex_point from, hex_point
 
 void hex_add_waypoints(hex_level_scratch *scratch, hex_waypoint from, hex_point taker) {
     *HEX_PUSH(scratch->waypoints) = from;
-    const int load = load_at(scratch->components, from.at);
-    if (load && load_at(scratch->components, taker) != load) add_substitute(scratch, from.at, taker);
+    const int load = hex_load_at(scratch->components, from.at);
+    if (load && hex_load_at(scratch->components, taker) != load) add_substitute(scratch, from.at, taker);
 }

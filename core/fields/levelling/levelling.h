@@ -62,6 +62,7 @@ typedef struct hex_waypoint {
     hex_point at;
     uint8_t direction; /* of a liquid that arrives; of one that flows, only if it is thrown */
     uint8_t speed;     /* at which it is thrown, as its stress; or 0 */
+    bool fills;        /* its column is then full, so its surface record goes */
 } hex_waypoint;
 
 /* What arrives at a waypoint, if its trade is made. */
@@ -70,6 +71,7 @@ typedef struct hex_trade_write {
     uint64_t next;  /* in the same chunk: see trades.c */
     uint32_t trade; /* the index of the trade's first */
     uint16_t index; /* in the chunk */
+    bool fills;
     atomic_bool lost;
 } hex_trade_write;
 
@@ -221,7 +223,9 @@ bool hex_is_lucky(const hex_level_scratch *scratch, hex_point at, int32_t chance
 void hex_propose(hex_level_scratch *scratch);
 void hex_make_trades(hex_leveller *leveller, hex_chunk_changes *changes);
 
-/* impurities.c. Adds the waypoints by which the cell at `from` is to join its like at `taker`: its own, and perhaps
+/* impurities.c. A load is 0 for a liquid with no impurity, and for air with none. */
+int hex_load_at(const hex_components *components, hex_point at);
+/* Adds the waypoints by which the cell at `from` is to join its like at `taker`: its own, and perhaps
  * that of a substitute. */
 void hex_add_waypoints(hex_level_scratch *scratch, hex_waypoint from, hex_point taker);
 

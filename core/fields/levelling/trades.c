@@ -53,8 +53,13 @@ void hex_propose(hex_level_scratch *scratch) {
         const int32_t chunk = hex_grid_chunk_of(&world->grid, waypoints[i].at);
         const uint64_t number = (uint64_t)(scratch - leveller->scratches) << 32 | (trade + i + 1);
         const uint64_t next = atomic_exchange_explicit(&leveller->first_writes[chunk], number, memory_order_relaxed);
-        *HEX_PUSH(scratch->writes) = (hex_trade_write){
-            rank, hex_cell_bits(cell), next, (uint32_t)trade, (uint16_t)hex_wrapped_index(waypoints[i].at), false};
+        *HEX_PUSH(scratch->writes) = (hex_trade_write){rank,
+                                                       hex_cell_bits(cell),
+                                                       next,
+                                                       (uint32_t)trade,
+                                                       (uint16_t)hex_wrapped_index(waypoints[i].at),
+                                                       waypoints[i].fills,
+                                                       false};
         if (!next) hex_worklist_add(&leveller->destinations, chunk);
     }
     scratch->waypoints.count = 0;
@@ -100,6 +105,8 @@ static void write_job(void *context, size_t item, int worker) {
         const hex_trade_write *write = write_of(leveller, number);
         if (!cells) cells = hex_world_open_chunk(world, chunk);
         hex_chunk_set(cells, write->index, write->cell);
+        for (int plane = HEX_PLANE_LIQUID; write->fills && plane <= HEX_PLANE_OWED_1; plane++)
+            if (hex_chunk_byte(cells, plane, write->index)) hex_chunk_open_plane(cells, plane)[write->index] = 0;
         traded->cells.rows[write->index / CHUNK_X] |= 1U << write->index % CHUNK_X;
     }
     atomic_store_explicit(&leveller->first_writes[chunk], 0, memory_order_relaxed);

@@ -47,12 +47,12 @@ static hex_waypoint waypoint_of(const hex_level_scratch *scratch, const hex_cand
     const hex_slice *slice = &scratch->slices.items[match->slices[end]];
     const hex_candidate *candidate = &scratch->sorted.items[match->candidates[end]];
     const hex_point at = hex_place_of(slice, candidate);
-    if (slice->vertical) return (hex_waypoint){at, end == LIGHT ? HEX_TO_UP : HEX_TO_DOWN, 0};
+    if (slice->vertical) return (hex_waypoint){.at = at, .direction = end == LIGHT ? HEX_TO_UP : HEX_TO_DOWN};
     const uint32_t turn = (uint32_t)(hex_mix(scratch->key, hex_place_number(at)) >> 32) % HEX_SIDES;
     const uint32_t first = HEX_SIDES - 1 - turn,
                    round = (uint32_t)candidate->takers * (1 + (1 << HEX_SIDES) + (1 << 2 * HEX_SIDES));
     const uint32_t side = first + (uint32_t)__builtin_ctz(round >> (first + HEX_SIDES / 2));
-    return (hex_waypoint){at, (uint8_t)(HEX_TO_SIDE + side % HEX_SIDES), 0};
+    return (hex_waypoint){.at = at, .direction = (uint8_t)(HEX_TO_SIDE + side % HEX_SIDES)};
 }
 
 static void match_job(void *context, size_t item, int worker) {
