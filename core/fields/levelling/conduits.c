@@ -1,7 +1,8 @@
 /* Decides which conduits may carry on this tick, and for which gas.
  *
  * A conduit serves one gas: the highest of those that have an uneven link with its liquid, or lie under a held cell.
- * Trapped gas keeps its volume, so a lower one is as good as a roof, and the conduit goes on under it. */
+ * Trapped gas keeps its volume, so a lower one is as good as a roof, and the conduit goes on under it.
+ * One that is level sleeps until a cell changes in a stack of chunks next to it. */
 #include "fields/levelling/conduits.h"
 
 /* The bits of `states`. A liquid's key is its address, and a link's is made of those of its ends. */
@@ -12,7 +13,7 @@ static uint64_t link_key(const hex_component *liquid, const void *gas) {
 }
 
 #define CHUNK_LISTS(conduits) \
-    { &(conduits)->stale, &(conduits)->roofed, &(conduits)->held }
+    { &(conduits)->stale, &(conduits)->held, &(conduits)->changed, &(conduits)->roofed }
 
 hex_conduits *hex_conduits_create(const hex_components *components) {
     const hex_world *world = components->world;
@@ -51,6 +52,9 @@ void hex_conduits_destroy(hex_conduits *conduits) {
 }
 
 void hex_note_conduits(hex_conduits *conduits, int32_t chunk, uint32_t planes) {
+    if (!(planes & (HEX_BLOCK_PLANES | 1 << HEX_PLANE_STRESS | 1 << HEX_PLANE_DIRECTION))) return;
+    const hex_point chunks = conduits->components->world->grid.chunks;
+    hex_chunk_list_add(&conduits->changed, chunk % (chunks.x * chunks.z));
     if (planes & (HEX_BLOCK_PLANES | 1 << HEX_PLANE_STRESS)) hex_chunk_list_add(&conduits->stale, chunk);
     if (!(planes & HEX_BLOCK_PLANES)) return;
     hex_chunk_list_add(&conduits->stale, conduits->components->by_chunk[chunk].near[ABOVE]);
@@ -86,6 +90,11 @@ static bool serve(hex_leveller *leveller, hex_point top) {
     hex_conduit *conduit = &conduits->conduit;
     if (hex_hash_get(&conduits->visited, hex_place_number(top))) return false;
     hex_find_conduit(conduits, top, (hex_gas){0});
+    if (conduit->highest < conduit->lowest + 2) {
+        for (size_t i = 0; i < conduit->runs.count; i++)
+            *hex_hash_at(&conduits->visited, hex_place_number(conduit->runs.items[i].top)) = LEVEL;
+        return false;
+    }
     const hex_gas gas = choose_gas(conduits, hex_liquid_at(conduits->components, top));
     if (!gas.id) return false;
     size_t kept = 0;
@@ -135,31 +144,50 @@ static bool serve_held(hex_leveller *leveller, hex_point at) {
     return serve(leveller, run.top);
 }
 
-static bool serve_roofed(hex_leveller *leveller, hex_point top) {
-    const hex_components *components = leveller->components;
-    const hex_component *liquid = hex_liquid_at(components, top);
-    return hex_hash_get(&leveller->conduits->states, (uintptr_t)liquid) & UNEVEN &&
-           hex_content_at(components, liquid->fluid, top) != AIRBORNE && serve(leveller, top);
+static hex_point place_in(const hex_chunk_labels *labels, int row, uint32_t x) {
+    return (hex_point){labels->origin.x + (int32_t)x, labels->origin.y + row / CHUNK_Z,
+                       labels->origin.z + row % CHUNK_Z};
 }
 
-/* Goes through the held cells or the roofed ones, and lets go of the chunks that have none. */
-static bool serve_all(hex_leveller *leveller, bool held) {
+/* Lets go of the chunks that have no held cell. */
+static bool serve_all_held(hex_leveller *leveller) {
     hex_conduits *conduits = leveller->conduits;
-    hex_chunk_list *set = held ? &conduits->held : &conduits->roofed;
     bool can_carry = false;
-    for (size_t i = set->chunks.count; i-- > 0;) {
-        const hex_chunk_roofs *roofs = conduits->by_chunk[set->chunks.items[i]];
-        const hex_point origin = conduits->components->by_chunk[set->chunks.items[i]].origin;
+    for (size_t i = conduits->held.chunks.count; i-- > 0;) {
+        const int32_t chunk = conduits->held.chunks.items[i];
+        const hex_chunk_roofs *roofs = conduits->by_chunk[chunk];
         bool any = false;
         for (int row = 0; roofs && row < CHUNK_ROWS; row++)
-            FOR_BITS (x, (held ? &roofs->held : &roofs->roofed)->rows[row]) {
-                const hex_point at = {origin.x + (int32_t)x, origin.y + row / CHUNK_Z, origin.z + row % CHUNK_Z};
-                can_carry |= held ? serve_held(leveller, at) : serve_roofed(leveller, at);
+            FOR_BITS (x, roofs->held.rows[row]) {
+                can_carry |= serve_held(leveller, place_in(&conduits->components->by_chunk[chunk], row, x));
                 any = true;
             }
-        if (!any) hex_chunk_list_remove(set, i);
+        if (!any) hex_chunk_list_remove(&conduits->held, i);
     }
     return can_carry;
+}
+
+static bool is_uneven(const hex_conduits *conduits, const hex_component *liquid) {
+    return hex_hash_get(&conduits->states, (uintptr_t)liquid) & UNEVEN;
+}
+
+/* Returns whether all the chunk's conduits are known to be level. */
+static bool serve_roofed(hex_leveller *leveller, int32_t chunk, bool *can_carry) {
+    const hex_conduits *conduits = leveller->conduits;
+    const hex_components *components = conduits->components;
+    const hex_chunk_labels *labels = &components->by_chunk[chunk];
+    if (!conduits->by_chunk[chunk]) return true;
+    if (!labels->maps[LIQUID].minors && !is_uneven(conduits, labels->maps[LIQUID].main.component)) return false;
+    bool is_level = true;
+    for (int row = 0; row < CHUNK_ROWS; row++)
+        FOR_BITS (x, conduits->by_chunk[chunk]->roofed.rows[row]) {
+            const hex_point top = place_in(labels, row, x);
+            const hex_component *liquid = hex_liquid_at(components, top);
+            if (is_uneven(conduits, liquid) && hex_content_at(components, liquid->fluid, top) != AIRBORNE)
+                *can_carry |= serve(leveller, top);
+            is_level &= hex_hash_get(&conduits->visited, hex_place_number(top)) == LEVEL;
+        }
+    return is_level;
 }
 
 bool hex_trade_conduits(hex_leveller *leveller, const hex_component_links *uneven) {
@@ -168,13 +196,16 @@ bool hex_trade_conduits(hex_leveller *leveller, const hex_component_links *uneve
     hex_hash_clear(&conduits->states);
     hex_hash_clear(&conduits->visited);
     hex_hash_clear(&conduits->drained);
-    for (size_t i = 0; conduits->roofed.chunks.count && i < uneven->count; i++) {
+    if (uneven->count) hex_wake_roofs(conduits);
+    for (size_t i = 0; i < uneven->count; i++) {
         hex_component *const *ends = uneven->items[i]->ends;
         *hex_hash_at(&conduits->states, (uintptr_t)ends[HEAVY]) = UNEVEN;
         *hex_hash_at(&conduits->states, link_key(ends[HEAVY], ends[LIGHT])) = UNEVEN;
     }
-    bool can_carry = serve_all(leveller, true);
-    if (uneven->count) can_carry |= serve_all(leveller, false);
+    bool can_carry = serve_all_held(leveller);
+    for (size_t i = uneven->count ? conduits->roofed.chunks.count : 0; i-- > 0;)
+        if (serve_roofed(leveller, conduits->roofed.chunks.items[i], &can_carry))
+            hex_chunk_list_remove(&conduits->roofed, i);
     can_carry |= serve_chains(leveller);
     while (conduits->held_runs.count)
         can_carry |= hex_glug(leveller, conduits->held_runs.items[--conduits->held_runs.count]);

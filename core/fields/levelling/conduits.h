@@ -39,6 +39,7 @@ typedef struct hex_conduit {
     HEX_ARRAY(hex_vertical_run) runs;
     HEX_ARRAY(hex_mouth) mouths;
     hex_hash_map mouth_numbers; /* by a column's top cell, or by spout: 1 + its index */
+    int32_t lowest, highest;    /* of the mouths' `top`, whatever their gas. The second counts only columns */
 } hex_conduit;
 
 /* What is known of one chunk's flowing liquid. */
@@ -63,12 +64,14 @@ typedef struct hex_section_search hex_section_search;
 struct hex_conduits {
     const hex_components *components;
     hex_chunk_roofs **by_chunk; /* null where both masks are empty */
-    hex_chunk_list stale, roofed, held;
-    int32_t last_moving; /* the chunk in which a large component was last found to move */
+    hex_chunk_list stale, held;
+    hex_chunk_list changed; /* the lowest chunk of each stack, until the roofs round it are in the next list */
+    hex_chunk_list roofed;  /* at least one of each conduit that is not level */
+    int32_t last_moving;    /* the chunk in which a large component was last found to move */
 
     /* Of one tick. */
     hex_hash_map states;  /* of liquid components, and of their links: see conduits.c */
-    hex_hash_map visited; /* the top cells of runs */
+    hex_hash_map visited; /* the top cells of runs: see below */
     hex_hash_map drained; /* the spouts that have a source */
     hex_hash_map claimed; /* the cells in one conduit's trades */
     HEX_ARRAY(hex_vertical_run) held_runs;
@@ -76,6 +79,9 @@ struct hex_conduits {
     hex_conduit conduit;
     hex_section_search *search;
 };
+
+/* The values of `visited`. A level conduit has no column that is two cells above another mouth. */
+enum { VISITED = 1, LEVEL };
 
 /* Stands for a fluid: a cell of the conduit's liquid that has a direction, and so is in the air. */
 enum { AIRBORNE = MIXED - 1 };
@@ -129,14 +135,15 @@ hex_conduits *hex_conduits_create(const hex_components *components);
 void hex_conduits_destroy(hex_conduits *conduits);
 /* `planes` is the set that may have changed in the chunk. */
 void hex_note_conduits(hex_conduits *conduits, int32_t chunk, uint32_t planes);
-/* Proposes the trades of the conduits that have a held cell or one of the uneven links. Returns whether any can carry.
- */
+/* Proposes the trades of the conduits that have a held cell or an uneven link. Returns whether any can carry. */
 bool hex_trade_conduits(hex_leveller *leveller, const hex_component_links *uneven);
 /* After that: whether a liquid is left to the cycles of two, as it is still and no conduit can carry it. */
 bool hex_is_settled(hex_conduits *conduits, const hex_component *liquid);
 
 /* roofs.c. Brings the stale chunks' masks up to date. */
 void hex_update_roofs(hex_conduits *conduits);
+/* Lists again the roofed chunks whose conduits may have changed, or whose mouths may have. */
+void hex_wake_roofs(hex_conduits *conduits);
 
 /* stillness.c. Whether no column of it moves. */
 bool hex_is_still(hex_conduits *conduits, const hex_component *liquid);

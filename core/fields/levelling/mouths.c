@@ -19,7 +19,7 @@ hex_vertical_run hex_run_under(const hex_components *components, uint16_t liquid
 static void add_run(hex_conduits *conduits, hex_point top) {
     uint32_t *visited = hex_hash_at(&conduits->visited, hex_place_number(top));
     if (*visited) return;
-    *visited = true;
+    *visited = VISITED;
     *HEX_PUSH(conduits->conduit.runs) = hex_run_under(conduits->components, conduits->conduit.fluid, top);
 }
 
@@ -42,6 +42,7 @@ static void add_mouth(hex_conduit *conduit, hex_point key, hex_mouth mouth) {
 /* A spout's gas is the first along its line that reaches high enough to lie on a source. */
 static void add_spout(hex_conduits *conduits, hex_point at, int direction) {
     const hex_components *components = conduits->components;
+    conduits->conduit.lowest = HEX_MIN(conduits->conduit.lowest, at.y - 1);
     hex_point along = at;
     for (int step = 0; step < MOST_JET; step++, along = hex_point_plus(along, hex_toward(direction))) {
         const uint16_t content = hex_content_at(components, conduits->conduit.fluid, along);
@@ -73,8 +74,7 @@ static bool faces_outward(const hex_components *components, uint16_t liquid, hex
     return true;
 }
 
-/* For a cell of the liquid beside a run whose top is at `limit`. Returns the height of the top of the cell's own run.
- */
+/* For a cell of the liquid beside a run whose top is at `limit`. Returns the height of its own run's top. */
 static int32_t meet_liquid(hex_conduits *conduits, hex_point at, int32_t limit) {
     hex_conduit *conduit = &conduits->conduit;
     hex_point top = at;
@@ -83,6 +83,8 @@ static int32_t meet_liquid(hex_conduits *conduits, hex_point at, int32_t limit) 
         if (cover != AIRBORNE) add_run(conduits, top);
         return top.y;
     }
+    conduit->lowest = HEX_MIN(conduit->lowest, top.y);
+    conduit->highest = HEX_MAX(conduit->highest, top.y);
     const hex_gas gas = gas_at(conduits->components, hex_at_height(top, top.y + 1));
     if (conduit->gas.id && gas.id != conduit->gas.id && gas.top <= conduit->gas.top)
         add_run(conduits, top);
@@ -119,6 +121,8 @@ void hex_find_conduit(hex_conduits *conduits, hex_point top, hex_gas gas) {
     conduit->fluid = hex_fluid_at(conduits->components, top);
     conduit->gas = gas;
     conduit->runs.count = conduit->mouths.count = 0;
+    conduit->lowest = INT16_MAX;
+    conduit->highest = -1;
     hex_hash_clear(&conduit->mouth_numbers);
     add_run(conduits, top);
     for (size_t i = 0; i < conduit->runs.count; i++) look_around(conduits, conduit->runs.items[i]);

@@ -56,7 +56,6 @@ static bool find_held(const hex_components *components, int32_t chunk, hex_mask 
     return any;
 }
 
-/* A chunk stays in the sets `roofed` and `held` until a search finds its mask empty. */
 static void update_chunk(hex_conduits *conduits, int32_t chunk) {
     const hex_chunk_labels *labels = &conduits->components->by_chunk[chunk];
     hex_chunk_roofs **kept = &conduits->by_chunk[chunk];
@@ -64,7 +63,6 @@ static void update_chunk(hex_conduits *conduits, int32_t chunk) {
         hex_chunk_roofs found = {0};
         const bool roofed = find_roofed(conduits->components, labels, &found.roofed);
         const bool held = find_held(conduits->components, chunk, &found.held);
-        if (roofed) hex_chunk_list_add(&conduits->roofed, chunk);
         if (held) hex_chunk_list_add(&conduits->held, chunk);
         if (roofed || held) {
             if (!*kept) *kept = hex_new(1, sizeof **kept);
@@ -80,5 +78,18 @@ void hex_update_roofs(hex_conduits *conduits) {
     for (size_t i = conduits->stale.chunks.count; i-- > 0;) {
         update_chunk(conduits, conduits->stale.chunks.items[i]);
         hex_chunk_list_remove(&conduits->stale, i);
+    }
+}
+
+void hex_wake_roofs(hex_conduits *conduits) {
+    const hex_grid *grid = &conduits->components->world->grid;
+    const int32_t stack_count = grid->chunks.x * grid->chunks.z;
+    for (size_t i = conduits->changed.chunks.count; i-- > 0;) {
+        const int32_t stack = conduits->changed.chunks.items[i], x = stack % grid->chunks.x, z = stack / grid->chunks.x;
+        for (int32_t near_z = HEX_MAX(z - 1, 0); near_z <= HEX_MIN(z + 1, grid->chunks.z - 1); near_z++)
+            for (int32_t near_x = HEX_MAX(x - 1, 0); near_x <= HEX_MIN(x + 1, grid->chunks.x - 1); near_x++)
+                for (int32_t chunk = near_z * grid->chunks.x + near_x; chunk < grid->count; chunk += stack_count)
+                    if (conduits->by_chunk[chunk]) hex_chunk_list_add(&conduits->roofed, chunk);
+        hex_chunk_list_remove(&conduits->changed, i);
     }
 }
