@@ -1,6 +1,6 @@
 /* Decides which conduits may carry on this tick, and for which gas.
  *
- * A conduit serves one gas: the highest of those that have an uneven link with its liquid, or lie under a held cell.
+ * A conduit serves one gas: the highest of those that have an uneven link with its liquid, or a spout over a drop.
  * Trapped gas keeps its volume, so a lower one is as good as a roof, and the conduit goes on under it.
  * One that is level sleeps until a cell changes in a stack of chunks next to it. */
 #include "fields/levelling/conduits.h"
@@ -53,12 +53,24 @@ void hex_conduits_destroy(hex_conduits *conduits) {
 
 void hex_note_conduits(hex_conduits *conduits, int32_t chunk, uint32_t planes) {
     if (!(planes & (HEX_BLOCK_PLANES | 1 << HEX_PLANE_STRESS | 1 << HEX_PLANE_DIRECTION))) return;
-    const hex_point chunks = conduits->components->world->grid.chunks;
-    hex_chunk_list_add(&conduits->changed, chunk % (chunks.x * chunks.z));
-    if (planes & (HEX_BLOCK_PLANES | 1 << HEX_PLANE_STRESS)) hex_chunk_list_add(&conduits->stale, chunk);
+    const hex_grid *grid = &conduits->components->world->grid;
+    hex_chunk_list_add(&conduits->changed, chunk % (grid->chunks.x * grid->chunks.z));
+    int32_t around[AROUND];
+    hex_grid_around(grid, chunk, around);
+    for (int which = 0; which < AROUND; which++)
+        if (around[which] >= 0 && conduits->by_chunk[around[which]])
+            hex_chunk_list_add(&conduits->stale, around[which]);
+    hex_chunk_list_add(&conduits->stale, chunk);
     if (!(planes & HEX_BLOCK_PLANES)) return;
     hex_chunk_list_add(&conduits->stale, conduits->components->by_chunk[chunk].near[ABOVE]);
     hex_chunk_list_add(&conduits->stale, conduits->components->by_chunk[chunk].near[BELOW]);
+}
+
+/* Whether liquid that leaves by a mouth falls away, so that there may be no uneven link to show for it. */
+static bool is_over_a_drop(const hex_conduits *conduits, const hex_mouth *mouth) {
+    const hex_point under = hex_point_plus(mouth->opening.top, HEX_DOWN);
+    return mouth->directions >> HEX_TO_DOWN ||
+           (mouth->directions && hex_is_open(hex_content_at(conduits->components, conduits->conduit.fluid, under)));
 }
 
 /* Of two gases that are as high, that with the later mouth. It has no id if there is none to serve. */
@@ -70,7 +82,9 @@ static hex_gas choose_gas(const hex_conduits *conduits, const hex_component *liq
          mouth++) {
         const uint64_t rank = ((uint64_t)mouth->gas.top << 48 | hex_place_number(mouth->opening.top)) << 1 |
                               mouth->directions >> HEX_TO_DOWN;
-        if (rank < best || !(rank & 1 || hex_hash_get(&conduits->states, link_key(liquid, mouth->gas.id)))) continue;
+        if (rank < best ||
+            !(is_over_a_drop(conduits, mouth) || hex_hash_get(&conduits->states, link_key(liquid, mouth->gas.id))))
+            continue;
         /* The lines of one spout may lead to two gases, and then to neither. */
         chosen = rank == best ? (hex_gas){0} : mouth->gas;
         best = rank;
@@ -89,6 +103,10 @@ static bool serve(hex_leveller *leveller, hex_point top) {
     hex_conduits *conduits = leveller->conduits;
     hex_conduit *conduit = &conduits->conduit;
     if (hex_hash_get(&conduits->visited, hex_place_number(top))) return false;
+    if (hex_cover_of(conduits->components, top)) {
+        *hex_hash_at(&conduits->visited, hex_place_number(top)) = LEVEL;
+        return false;
+    }
     hex_find_conduit(conduits, top, (hex_gas){0});
     if (conduit->highest < conduit->lowest + 2) {
         for (size_t i = 0; i < conduit->runs.count; i++)
@@ -144,11 +162,6 @@ static bool serve_held(hex_leveller *leveller, hex_point at) {
     return serve(leveller, run.top);
 }
 
-static hex_point place_in(const hex_chunk_labels *labels, int row, uint32_t x) {
-    return (hex_point){labels->origin.x + (int32_t)x, labels->origin.y + row / CHUNK_Z,
-                       labels->origin.z + row % CHUNK_Z};
-}
-
 /* Lets go of the chunks that have no held cell. */
 static bool serve_all_held(hex_leveller *leveller) {
     hex_conduits *conduits = leveller->conduits;
@@ -159,7 +172,7 @@ static bool serve_all_held(hex_leveller *leveller) {
         bool any = false;
         for (int row = 0; roofs && row < CHUNK_ROWS; row++)
             FOR_BITS (x, roofs->held.rows[row]) {
-                can_carry |= serve_held(leveller, place_in(&conduits->components->by_chunk[chunk], row, x));
+                can_carry |= serve_held(leveller, hex_place_in(&conduits->components->by_chunk[chunk], row, x));
                 any = true;
             }
         if (!any) hex_chunk_list_remove(&conduits->held, i);
@@ -181,7 +194,7 @@ static bool serve_roofed(hex_leveller *leveller, int32_t chunk, bool *can_carry)
     bool is_level = true;
     for (int row = 0; row < CHUNK_ROWS; row++)
         FOR_BITS (x, conduits->by_chunk[chunk]->roofed.rows[row]) {
-            const hex_point top = place_in(labels, row, x);
+            const hex_point top = hex_place_in(labels, row, x);
             const hex_component *liquid = hex_liquid_at(components, top);
             if (is_uneven(conduits, liquid) && hex_content_at(components, liquid->fluid, top) != AIRBORNE)
                 *can_carry |= serve(leveller, top);

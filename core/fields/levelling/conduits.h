@@ -1,8 +1,9 @@
 /* Conduits: the holes, pipes and siphons of a liquid that flows. They carry by their section and the root of the head.
  *
- * A conduit is a connected set of vertical runs of the liquid that are full up to a roof. Its mouths are the free
- * columns beside it and the places where it can spout. Cells go only between mouths that open to the same gas, so
- * trapped air holds. No result depends on the order in which runs or mouths are found, or on their labels. */
+ * A conduit is a connected set of vertical runs of the liquid that are full up to a roof. Its mouths are the columns
+ * beside it that have gas above them, perhaps over a lighter liquid, and the places where it can spout. Cells go only
+ * between mouths that open to the same gas, so trapped air holds. No result depends on the order in which runs or
+ * mouths are found, or on their labels. */
 #ifndef HEX_FIELDS_LEVELLING_CONDUITS_H
 #define HEX_FIELDS_LEVELLING_CONDUITS_H
 
@@ -26,7 +27,9 @@ typedef struct hex_mouth {
     hex_vertical_run opening; /* its own cells that touch the conduit. A spout has one */
     hex_gas gas;
     int32_t top;         /* the height of a column's top cell, or of the cell under a spout; it moves with the trades */
-    int32_t level;       /* a fraction */
+    int32_t cover;       /* the cells of a lighter liquid that lie on a column, which is then no sink */
+    int32_t surface;     /* the height of a column's first gas */
+    int32_t level;       /* a fraction, with the cover's weight */
     uint16_t directions; /* the set in which a spout throws; none for a column */
     uint8_t role;
     uint64_t draw;
@@ -45,7 +48,7 @@ typedef struct hex_conduit {
 /* What is known of one chunk's flowing liquid. */
 typedef struct hex_chunk_roofs {
     hex_mask roofed; /* the cells under a solid or another liquid */
-    hex_mask held;   /* those over a gas, whose stress is HEX_HELD */
+    hex_mask held;   /* those over a gas whose stress is HEX_HELD, and the roofed ones at a brink */
 } hex_chunk_roofs;
 
 /* A set of chunks that can be listed. */
@@ -70,12 +73,12 @@ struct hex_conduits {
     int32_t last_moving;    /* the chunk in which a large component was last found to move */
 
     /* Of one tick. */
-    hex_hash_map states;  /* of liquid components, and of their links: see conduits.c */
-    hex_hash_map visited; /* the top cells of runs: see below */
-    hex_hash_map drained; /* the spouts that have a source */
-    hex_hash_map claimed; /* the cells in one conduit's trades */
-    HEX_ARRAY(hex_vertical_run) held_runs;
-    HEX_ARRAY(hex_conduit_seed) chains; /* conduits that go on under trapped gas */
+    hex_hash_map states;                   /* of liquid components, and of their links: see conduits.c */
+    hex_hash_map visited;                  /* the top cells of runs: see below */
+    hex_hash_map drained;                  /* the spouts that have a source */
+    hex_hash_map claimed;                  /* the cells in one conduit's trades */
+    HEX_ARRAY(hex_vertical_run) held_runs; /* each from a held cell up */
+    HEX_ARRAY(hex_conduit_seed) chains;    /* conduits that go on under trapped gas */
     hex_conduit conduit;
     hex_section_search *search;
 };
@@ -106,6 +109,18 @@ static inline uint16_t hex_climb(const hex_components *components, uint16_t liqu
     }
 }
 
+/* The set of a cell's sides at which it could leave and fall. */
+static inline uint32_t hex_brinks_of(const hex_components *components, uint16_t liquid, hex_point at) {
+    uint32_t sides = 0;
+    for (int side = 0; side < HEX_SIDES; side++) {
+        const hex_point beside = hex_point_plus(at, hex_side(side));
+        if (hex_is_open(hex_content_at(components, liquid, beside)) &&
+            hex_is_open(hex_content_at(components, liquid, hex_point_plus(beside, HEX_DOWN))))
+            sides |= 1U << side;
+    }
+    return sides;
+}
+
 static inline const hex_local_component *hex_local_of(const hex_components *components, int phase, hex_point at) {
     return hex_local_at(&components->by_chunk[hex_grid_chunk_of(&components->world->grid, at)].maps[phase],
                         hex_wrapped_index(at));
@@ -115,6 +130,11 @@ static inline const hex_local_component *hex_local_of(const hex_components *comp
 static inline const hex_component *hex_liquid_at(const hex_components *components, hex_point at) {
     const hex_local_component *local = hex_local_of(components, LIQUID, at);
     return local ? local->component : NULL;
+}
+
+static inline hex_point hex_place_in(const hex_chunk_labels *labels, int row, uint32_t x) {
+    return (hex_point){labels->origin.x + (int32_t)x, labels->origin.y + row / CHUNK_Z,
+                       labels->origin.z + row % CHUNK_Z};
 }
 
 static inline int32_t hex_run_length(hex_vertical_run run) { return run.top.y - run.bottom + 1; }
@@ -150,8 +170,9 @@ bool hex_is_still(hex_conduits *conduits, const hex_component *liquid);
 
 /* mouths.c. Fills in `conduits->conduit`, from a run that is not yet visited. */
 void hex_find_conduit(hex_conduits *conduits, hex_point top, hex_gas gas);
-/* The run under its top cell. */
-hex_vertical_run hex_run_under(const hex_components *components, uint16_t liquid, hex_point top);
+/* For the top cell of a run: how many cells of one lighter liquid lie between it and a gas. 0 if the run is no such
+ * column, or has gas beside it or is held, since it is then a conduit. */
+int32_t hex_cover_of(const hex_components *components, hex_point top);
 
 /* section.c. The narrowest section between the conduit's sources and its sinks, which is at most `most`. */
 int32_t hex_find_section(hex_conduits *conduits, int32_t most);
@@ -159,7 +180,7 @@ void hex_section_search_destroy(hex_section_search *search);
 
 /* discharge.c. Each proposes trades unless the leveller is probing, and returns whether any could be made. */
 bool hex_discharge(hex_leveller *leveller);
-/* For a held run that has no source. */
+/* Lets gas in, and liquid out, at a held run that has no source. */
 bool hex_glug(hex_leveller *leveller, hex_vertical_run run);
 
 #endif

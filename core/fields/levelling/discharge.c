@@ -14,6 +14,9 @@ enum { JET_CELLS = 3 };
 /* How many sources are tried for one cell. */
 enum { MOST_TRIES = 8 };
 
+/* Levels are summed in units of this fraction, so that a large sum fits. */
+enum { LEVEL_STEP = HEX_ONE / 256 };
+
 /* The sources are the first mouths, and the sinks follow. */
 typedef struct discharge {
     hex_level_scratch *scratch;
@@ -37,6 +40,11 @@ static uint8_t stress_for(int64_t speed) {
     return (uint8_t)HEX_CLAMP(speed * HEX_THROW_STEPS / HEX_ONE, 1, HEX_HELD - 1);
 }
 
+static int pick_direction(uint32_t directions, uint64_t draw) {
+    for (uint64_t skip = draw % (uint64_t)__builtin_popcount(directions); skip; skip--) directions &= directions - 1;
+    return __builtin_ctz(directions);
+}
+
 static bool is_free(const discharge *job, hex_point at) {
     const hex_world *world = job->scratch->fields->world;
     return hex_focus_is_due(&world->focus, at, world->tick) &&
@@ -56,7 +64,7 @@ static int jet_of(const hex_conduits *conduits, hex_point at, int direction, hex
 
 /* Whether a cell from the highest column would have a lower place there. */
 static bool has_room(const discharge *job, const hex_mouth *mouth) {
-    if (mouth->top + 1 >= job->highest) return false;
+    if (mouth->cover || mouth->top + 1 >= job->highest) return false;
     hex_point cells[JET_CELLS];
     FOR_BITS (direction, mouth->directions)
         if (jet_of(job->conduits, mouth->opening.top, (int)direction, cells)) return true;
@@ -96,13 +104,12 @@ static int compare_mouths(const void *one, const void *other) {
 /* Sums the sources' weights, and gives each sink the speed for its head under their mean level. */
 static void find_shares(const discharge *job) {
     hex_mouth *sinks = job->mouths + job->counts[SOURCE];
-    int64_t weight = 0, shortfall = 0;
+    int64_t weight = 0, level = 0;
     for (hex_mouth *source = job->mouths; source < sinks; source++) {
-        shortfall += source->share * (job->highest - source->top);
+        level += source->share * (source->level / LEVEL_STEP - (job->highest + 1) * (HEX_ONE / LEVEL_STEP));
         source->share = weight += source->share;
     }
-    weight = HEX_MAX(weight, 1);
-    const int64_t level = (job->highest + 1 - shortfall / weight) * HEX_ONE - shortfall % weight * HEX_ONE / weight;
+    level = level / HEX_MAX(weight, 1) * LEVEL_STEP + (int64_t)(job->highest + 1) * HEX_ONE;
     for (hex_mouth *sink = sinks; sink < sinks + job->counts[SINK]; sink++)
         sink->share = speed_at(job->scratch->fields->world, level - sink->level);
 }
@@ -113,6 +120,10 @@ static int64_t cells_for(const discharge *job, const hex_mouth *sink, int64_t se
     return (HEX_MAX(rate * section * hex_run_length(sink->opening) / job->areas[SINK], 1) +
             (int64_t)(sink->draw % HEX_ONE)) /
            HEX_ONE;
+}
+
+static bool can_take(const discharge *job, hex_point at) {
+    return is_free(job, at) && !hex_is_busy(job->scratch->fields, at);
 }
 
 /* Draws one by its weight, whose top cell can go to this height. Null if there is none. */
@@ -128,8 +139,8 @@ static hex_mouth *pick_source(const discharge *job, uint64_t draw, int32_t heigh
     for (size_t i = 0; i < HEX_MIN(count, MOST_TRIES); i++) {
         hex_mouth *source = &job->mouths[(low + i) % count];
         const hex_point top = hex_at_height(source->opening.top, source->top);
-        if (top.y > height && top.y >= source->opening.bottom && is_free(job, top) &&
-            !hex_is_busy(job->scratch->fields, top))
+        if (top.y > height && top.y >= source->opening.bottom && can_take(job, top) &&
+            can_take(job, hex_at_height(top, top.y + source->cover)))
             return source;
     }
     return NULL;
@@ -137,8 +148,7 @@ static hex_mouth *pick_source(const discharge *job, uint64_t draw, int32_t heigh
 
 static bool find_top(const discharge *job, const hex_mouth *column, hex_waypoint *found) {
     *found = (hex_waypoint){.at = hex_at_height(column->opening.top, column->top + 1)};
-    return hex_fluid_at(job->conduits->components, found->at) == HEX_AIR && is_free(job, found->at) &&
-           !hex_is_busy(job->scratch->fields, found->at);
+    return hex_fluid_at(job->conduits->components, found->at) == HEX_AIR && can_take(job, found->at);
 }
 
 /* A jet's far cells are filled first, so that the hole stays open. The rules have just moved the last tick's cells out
@@ -147,9 +157,7 @@ static bool find_place_in_jet(const discharge *job, const hex_mouth *spout, uint
     const hex_components *components = job->conduits->components;
     const uint16_t liquid = job->conduits->conduit.fluid;
     const hex_point at = spout->opening.top;
-    uint32_t directions = spout->directions;
-    for (uint64_t skip = draw % (uint64_t)__builtin_popcount(directions); skip; skip--) directions &= directions - 1;
-    const int direction = __builtin_ctz(directions);
+    const int direction = pick_direction(spout->directions, draw);
     const bool filling = !hex_is_open(hex_content_at(components, liquid, hex_point_plus(at, HEX_UP))) &&
                          !hex_is_open(hex_content_at(components, liquid, hex_point_plus(at, HEX_DOWN)));
     hex_point cells[JET_CELLS];
@@ -167,8 +175,7 @@ static void add_way_in(const discharge *job, const hex_mouth *source, hex_point 
     hex_level_scratch *scratch = job->scratch;
     const int32_t height = source->opening.bottom + (int32_t)(draw % (uint64_t)hex_run_length(source->opening));
     hex_point inlet = hex_at_height(top, height);
-    if (height < top.y && hex_load_at(scratch->components, inlet) && is_free(job, inlet) &&
-        !hex_is_busy(scratch->fields, inlet))
+    if (height < top.y && hex_load_at(scratch->components, inlet) && can_take(job, inlet))
         *HEX_PUSH(scratch->waypoints) = (hex_waypoint){.at = top};
     else
         inlet = top;
@@ -189,8 +196,10 @@ static void move_cells(const discharge *job, hex_mouth *sink, int64_t count) {
         if (!source) continue;
         const hex_point from = hex_at_height(source->opening.top, source->top--);
         sink->top++;
+        if (source->cover)
+            *HEX_PUSH(scratch->waypoints) = (hex_waypoint){.at = hex_at_height(from, from.y + source->cover)};
         add_way_in(job, source, from, hex_mix(draw, 2), behind);
-        hex_add_waypoints(scratch, to, hex_at_height(from, source->level / HEX_ONE));
+        hex_add_waypoints(scratch, to, hex_at_height(from, source->surface));
         for (size_t i = 0; i < scratch->waypoints.count; i++)
             *hex_hash_at(&job->conduits->claimed, hex_place_number(scratch->waypoints.items[i].at)) = true;
         hex_propose(scratch);
@@ -217,7 +226,7 @@ bool hex_discharge(hex_leveller *leveller) {
     discharge job = {.scratch = leveller->scratches, .conduits = conduits, .mouths = conduit->mouths.items};
     if (!assign_roles(&job)) return false;
     for (const hex_mouth *mouth = job.mouths; mouth < job.mouths + conduit->mouths.count; mouth++)
-        if (mouth->role == SINK && mouth->directions >> HEX_TO_DOWN & 1)
+        if (mouth->role == SINK && mouth->directions)
             *hex_hash_at(&conduits->drained, hex_place_number(mouth->opening.top)) = true;
     if (leveller->probing) return true;
     hex_hash_clear(&conduits->claimed);
@@ -225,18 +234,36 @@ bool hex_discharge(hex_leveller *leveller) {
     return true;
 }
 
+/* The set of directions in which a held run can glug. None if a source drives liquid out there. */
+static uint32_t glug_directions(const hex_conduits *conduits, hex_point held) {
+    const hex_components *components = conduits->components;
+    const bool in_floor = hex_world_get(components->world, held).stress == HEX_HELD &&
+                          hex_fluid_at(components, hex_point_plus(held, HEX_DOWN)) == HEX_AIR;
+    uint32_t directions =
+        in_floor ? 1U << HEX_TO_DOWN : hex_brinks_of(components, hex_fluid_at(components, held), held) << HEX_TO_SIDE;
+    HEX_FOR_WAYS (way, in_floor ? directions : HEX_ANY_SIDE) {
+        const hex_point at = hex_point_plus(held, hex_toward(way));
+        if (hex_hash_get(&conduits->drained, hex_place_number(at))) return 0;
+        if (hex_fluid_at(components, at) != HEX_AIR) directions &= ~(1U << way);
+    }
+    return directions;
+}
+
 bool hex_glug(hex_leveller *leveller, hex_vertical_run run) {
     const hex_fields *fields = leveller->fields;
     hex_level_scratch *scratch = leveller->scratches;
-    const hex_point under = hex_at_height(run.top, run.bottom - 1);
-    if (hex_hash_get(&leveller->conduits->drained, hex_place_number(under))) return false;
+    const hex_point held = hex_at_height(run.top, run.bottom);
+    const uint32_t directions = glug_directions(leveller->conduits, held);
+    if (!directions || leveller->probing) return directions;
+    const int direction = pick_direction(directions, hex_mix(scratch->key, hex_place_number(held)));
+    const hex_point out = hex_point_plus(held, hex_toward(direction));
     const int64_t speed = speed_at(fields->world, GLUG_HEAD);
     const int64_t rate = rate_at(fields->world, hex_fluid_at(leveller->components, run.top), speed);
-    if (leveller->probing || !hex_is_lucky(scratch, under, (int32_t)HEX_MAX(rate, 1)) || hex_is_busy(fields, run.top) ||
-        hex_is_busy(fields, under))
+    if (!hex_is_lucky(scratch, held, (int32_t)HEX_MAX(rate, 1)) || hex_is_busy(fields, run.top) ||
+        hex_is_busy(fields, out))
         return true;
     *HEX_PUSH(scratch->waypoints) = (hex_waypoint){.at = run.top};
-    *HEX_PUSH(scratch->waypoints) = (hex_waypoint){under, HEX_TO_DOWN, stress_for(speed), false};
+    *HEX_PUSH(scratch->waypoints) = (hex_waypoint){out, (uint8_t)direction, stress_for(speed), false};
     hex_propose(scratch);
     return true;
 }

@@ -10,17 +10,38 @@ static hex_gas gas_at(const hex_components *components, hex_point at) {
     return (hex_gas){local->component ? (const void *)local->component : local, hex_surface_height(components, local)};
 }
 
-hex_vertical_run hex_run_under(const hex_components *components, uint16_t liquid, hex_point top) {
+static hex_vertical_run run_under(const hex_components *components, uint16_t liquid, hex_point top) {
     hex_vertical_run run = {top, top.y};
     while (hex_content_at(components, liquid, hex_at_height(top, run.bottom - 1)) == liquid) run.bottom--;
     return run;
+}
+
+static bool is_held(const hex_components *components, hex_vertical_run run) {
+    return hex_world_get(components->world, hex_at_height(run.top, run.bottom)).stress == HEX_HELD;
+}
+
+static bool can_spout(const hex_components *components, uint16_t liquid, hex_point top) {
+    const hex_vertical_run run = run_under(components, liquid, top);
+    for (int side = 0; side < HEX_SIDES; side++)
+        for (hex_point at = hex_point_plus(top, hex_side(side)); at.y >= run.bottom; at.y--)
+            if (hex_fluid_at(components, at) == HEX_AIR) return true;
+    return is_held(components, run);
+}
+
+int32_t hex_cover_of(const hex_components *components, hex_point top) {
+    hex_point over = hex_at_height(top, top.y + 1);
+    const uint16_t liquid = hex_fluid_at(components, top), cover = hex_fluid_at(components, over);
+    if (!hex_is_liquid(cover) || components->weights[cover] >= components->weights[liquid]) return 0;
+    while (hex_fluid_at(components, over) == cover) over.y++;
+    if (hex_fluid_at(components, over) != HEX_AIR || can_spout(components, liquid, top)) return 0;
+    return over.y - top.y - 1;
 }
 
 static void add_run(hex_conduits *conduits, hex_point top) {
     uint32_t *visited = hex_hash_at(&conduits->visited, hex_place_number(top));
     if (*visited) return;
     *visited = VISITED;
-    *HEX_PUSH(conduits->conduit.runs) = hex_run_under(conduits->components, conduits->conduit.fluid, top);
+    *HEX_PUSH(conduits->conduit.runs) = run_under(conduits->components, conduits->conduit.fluid, top);
 }
 
 /* Parts of one mouth are merged: those with the same place as their `key`, and the same gas. */
@@ -76,16 +97,21 @@ static bool faces_outward(const hex_components *components, uint16_t liquid, hex
 
 /* For a cell of the liquid beside a run whose top is at `limit`. Returns the height of its own run's top. */
 static int32_t meet_liquid(hex_conduits *conduits, hex_point at, int32_t limit) {
+    const hex_components *components = conduits->components;
     hex_conduit *conduit = &conduits->conduit;
     hex_point top = at;
-    const uint16_t cover = hex_climb(conduits->components, conduit->fluid, &top);
-    if (cover != HEX_AIR) {
-        if (cover != AIRBORNE) add_run(conduits, top);
+    const uint16_t above = hex_climb(components, conduit->fluid, &top);
+    if (above == AIRBORNE) return top.y;
+    const int32_t cover = hex_is_liquid(above) ? hex_cover_of(components, top) : 0, surface = top.y + cover + 1;
+    if (above != HEX_AIR && !cover) {
+        add_run(conduits, top);
         return top.y;
     }
-    conduit->lowest = HEX_MIN(conduit->lowest, top.y);
+    if (!cover) conduit->lowest = HEX_MIN(conduit->lowest, top.y);
     conduit->highest = HEX_MAX(conduit->highest, top.y);
-    const hex_gas gas = gas_at(conduits->components, hex_at_height(top, top.y + 1));
+    const hex_gas gas = gas_at(components, hex_at_height(top, surface));
+    const int64_t load =
+        cover ? (int64_t)cover * HEX_ONE * components->weights[above] / components->weights[conduit->fluid] : 0;
     if (conduit->gas.id && gas.id != conduit->gas.id && gas.top <= conduit->gas.top)
         add_run(conduits, top);
     else
@@ -93,7 +119,9 @@ static int32_t meet_liquid(hex_conduits *conduits, hex_point at, int32_t limit) 
                   (hex_mouth){.opening = {hex_at_height(at, HEX_MIN(top.y, limit)), at.y},
                               .gas = gas,
                               .top = top.y,
-                              .level = (top.y + 1) * HEX_ONE});
+                              .cover = cover,
+                              .surface = surface,
+                              .level = (top.y + 1) * HEX_ONE + (int32_t)load});
     return top.y;
 }
 
@@ -110,10 +138,8 @@ static void look_around(hex_conduits *conduits, hex_vertical_run run) {
                 add_spout(conduits, at, HEX_TO_SIDE + side);
         }
     /* Under a column that has gas above it, the flow lets cells out. */
-    const hex_point bottom = hex_at_height(run.top, run.bottom);
-    if (hex_world_get(components->world, bottom).stress == HEX_HELD &&
-        hex_fluid_at(components, hex_point_plus(run.top, HEX_UP)) != HEX_AIR)
-        add_spout(conduits, hex_point_plus(bottom, HEX_DOWN), HEX_TO_DOWN);
+    if (is_held(components, run) && hex_fluid_at(components, hex_point_plus(run.top, HEX_UP)) != HEX_AIR)
+        add_spout(conduits, hex_at_height(run.top, run.bottom - 1), HEX_TO_DOWN);
 }
 
 void hex_find_conduit(hex_conduits *conduits, hex_point top, hex_gas gas) {

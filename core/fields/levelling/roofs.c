@@ -56,13 +56,34 @@ static bool find_held(const hex_components *components, int32_t chunk, hex_mask 
     return any;
 }
 
+/* Only a cell that is near a gas, or on the chunk's border, is looked at. */
+static bool find_brinks(const hex_components *components, const hex_chunk_labels *labels, hex_chunk_roofs *found) {
+    const uint32_t *gas = hex_map_rows(&labels->maps[GAS]), border = 1U | 1U << (CHUNK_X - 1);
+    bool any = false;
+    for (int row = 0; row < CHUNK_ROWS; row++) {
+        const int z = row % CHUNK_Z;
+        const uint32_t near = z == 0 || z == CHUNK_Z - 1 ? UINT32_MAX : gas[row - 1] | gas[row] | gas[row + 1];
+        FOR_BITS (x, found->roofed.rows[row] & (near | near << 1 | near >> 1 | border)) {
+            const hex_point at = hex_place_in(labels, row, x);
+            bool aired = false;
+            for (int side = 0; side < HEX_SIDES; side++)
+                aired |= hex_fluid_at(components, hex_point_plus(at, hex_side(side))) == HEX_AIR;
+            if (!aired || !hex_brinks_of(components, hex_fluid_at(components, at), at)) continue;
+            found->held.rows[row] |= 1U << x;
+            any = true;
+        }
+    }
+    return any;
+}
+
 static void update_chunk(hex_conduits *conduits, int32_t chunk) {
     const hex_chunk_labels *labels = &conduits->components->by_chunk[chunk];
     hex_chunk_roofs **kept = &conduits->by_chunk[chunk];
     if (labels->maps[LIQUID].fluid != WALL) {
         hex_chunk_roofs found = {0};
         const bool roofed = find_roofed(conduits->components, labels, &found.roofed);
-        const bool held = find_held(conduits->components, chunk, &found.held);
+        bool held = find_held(conduits->components, chunk, &found.held);
+        held |= roofed && find_brinks(conduits->components, labels, &found);
         if (held) hex_chunk_list_add(&conduits->held, chunk);
         if (roofed || held) {
             if (!*kept) *kept = hex_new(1, sizeof **kept);

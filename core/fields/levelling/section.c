@@ -158,7 +158,7 @@ static int32_t breadth_of(hex_conduits *conduits, uint8_t role, int32_t most) {
             hex_point top = at;
             uint16_t content = hex_content_at(conduits->components, conduit->fluid, at);
             if (content == conduit->fluid) content = hex_climb(conduits->components, conduit->fluid, &top);
-            if (hex_is_open(content)) add_place(search, at);
+            if (content != WALL) add_place(search, at);
         }
     return (int32_t)HEX_MIN(spouts + search->places.count, (size_t)most);
 }
