@@ -174,12 +174,12 @@ static bool find_place_in_jet(const discharge *job, const hex_mouth *spout, uint
 static void add_way_in(const discharge *job, const hex_mouth *source, hex_point top, uint64_t draw, hex_point goal) {
     hex_level_scratch *scratch = job->scratch;
     const int32_t height = source->opening.bottom + (int32_t)(draw % (uint64_t)hex_run_length(source->opening));
-    hex_point inlet = hex_at_height(top, height);
-    if (height < top.y && hex_load_at(scratch->components, inlet) && can_take(job, inlet))
-        *HEX_PUSH(scratch->waypoints) = (hex_waypoint){.at = top};
-    else
-        inlet = top;
-    hex_add_waypoints(scratch, (hex_waypoint){.at = inlet}, goal);
+    const hex_point inlet = hex_at_height(top, height);
+    const bool is_busy = !can_take(job, inlet),
+               enters = height < top.y && !is_busy && hex_load_at(scratch->components, inlet);
+    *HEX_PUSH(scratch->waypoints) = (hex_waypoint){.at = top};
+    if (enters) *HEX_PUSH(scratch->waypoints) = (hex_waypoint){.at = inlet};
+    hex_add_substitute(scratch, height < top.y && (enters || is_busy) ? inlet : top, goal);
 }
 
 static void move_cells(const discharge *job, hex_mouth *sink, int64_t count) {

@@ -77,10 +77,12 @@ static bool find_plain_cell(search *job, hex_point from, size_t most_cells, hex_
     return !job->waiting;
 }
 
-static void add_substitute(hex_level_scratch *scratch, hex_point from, hex_point goal) {
+void hex_add_substitute(hex_level_scratch *scratch, hex_point from, hex_point taker) {
+    const int load = hex_load_at(scratch->components, scratch->waypoints.items[scratch->waypoints.count - 1].at);
+    if (!load || hex_load_at(scratch->components, taker) == load) return;
     search job;
     job.scratch = scratch;
-    job.goal = goal;
+    job.goal = taker;
     hex_point found = from;
     if (!find_plain_cell(&job, from, FEW_CELLS, &found)) find_plain_cell(&job, from, MOST_CELLS, &found);
     if (hex_squared_distance(found, from)) *HEX_PUSH(scratch->waypoints) = (hex_waypoint){.at = found};
@@ -88,6 +90,5 @@ static void add_substitute(hex_level_scratch *scratch, hex_point from, hex_point
 
 void hex_add_waypoints(hex_level_scratch *scratch, hex_waypoint from, hex_point taker) {
     *HEX_PUSH(scratch->waypoints) = from;
-    const int load = hex_load_at(scratch->components, from.at);
-    if (load && hex_load_at(scratch->components, taker) != load) add_substitute(scratch, from.at, taker);
+    hex_add_substitute(scratch, from.at, taker);
 }

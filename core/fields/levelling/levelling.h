@@ -228,5 +228,7 @@ int hex_load_at(const hex_components *components, hex_point at);
 /* Adds the waypoints by which the cell at `from` is to join its like at `taker`: its own, and perhaps
  * that of a substitute. */
 void hex_add_waypoints(hex_level_scratch *scratch, hex_waypoint from, hex_point taker);
+/* Only the second, for the cell at the last waypoint. The search starts at `from`, which is that or a busy cell. */
+void hex_add_substitute(hex_level_scratch *scratch, hex_point from, hex_point taker);
 
 #endif

@@ -19,11 +19,13 @@ typedef struct network_cell {
     uint8_t role;
 } network_cell;
 
+typedef struct known_section {
+    uint64_t digest; /* of the conduit's runs and mouths */
+    int32_t section;
+} known_section;
+
 struct hex_section_search {
-    struct {
-        uint64_t digest;
-        int32_t section;
-    } cache[CACHED_SECTIONS];
+    known_section cache[CACHED_SECTIONS];
     hex_hash_map numbers; /* by place: 1 + the cell's index */
     HEX_ARRAY(network_cell) cells;
     HEX_ARRAY(int32_t) queue;
@@ -123,7 +125,7 @@ static int32_t maximum_flow(hex_section_search *search, const hex_conduit *condu
     if (cells > MOST_CELLS) return INT32_MAX;
     for (const hex_mouth *mouth = conduit->mouths.items; mouth < conduit->mouths.items + conduit->mouths.count; mouth++)
         if (mouth->role != IDLE) digest += digest_of(mouth->opening, mouth->role);
-    __auto_type cached = &search->cache[digest % CACHED_SECTIONS];
+    known_section *cached = &search->cache[digest % CACHED_SECTIONS];
     if (cached->digest == digest) return cached->section;
     build_network(search, conduit);
     cached->digest = digest;
