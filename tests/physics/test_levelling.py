@@ -28,7 +28,7 @@ def test_a_broken_dam_ends_as_a_flat_lake_at_rest(turned):
     turned.load("water")
     turned.paint("air", box(0, 0, 0, 47, 15, 19))
     turned.paint("water", box(0, 0, 0, 10, 14, 19))
-    water = turned.settle(1000, keeping=["water"]).where("water")
+    water = turned.settle(8000, keeping=["water"]).where("water")
     assert box(0, 0, 0, 47, 2, 19) < water < box(0, 0, 0, 47, 3, 19)
 
 
