@@ -110,3 +110,15 @@ def test_a_swimmer_feels_which_way_the_current_runs_in_its_own_frame(turned, ser
     assert felt() == 0
     stage.do(ticks=35)
     assert felt() == 5
+
+
+def test_a_swimmer_keeps_pace_with_the_ink_around_it(turned):
+    turned.configure("[rule.water]\n[impurity.ink]\nspread = 0")
+    turned.paint("air", box(0, 0, -3, 149, 13, 3))
+    turned.paint("water", box(0, 0, -3, 149, 5, 3) | box(0, 0, -3, 49, 11, 3))
+    turned.paint("water", box(55, 0, -3, 57, 5, 3), impurity="ink 15")
+    turned.write()
+    turned.configure("[agent.a]\nat = {} {} {}\nsink = 100\nbreath_loss = 0".format(*turned.place((56, 3, 0))))
+    end = turned.run(150)
+    ink, swimmer = middle(end.ratios("ink"))[0] - 56, middle(dict.fromkeys(end.where("body"), 1))[0] - 56
+    assert ink > 15 and swimmer == pytest.approx(ink, rel=0.35)
