@@ -44,7 +44,8 @@ static void name_maps(GLuint program) {
 
 static GLuint build(const hex_pass_programs *passes, hex_program_name name, const char *kind, const char *state,
                     hex_error *error) {
-    char *all = hex_format("%s%s%s%s", passes->has_rim ? "#define RIM\n" : "", sources[name].defines, kind, state);
+    char *all = hex_format("%s%s%s%s%s", passes->has_rim ? "#define RIM\n" : "", passes->has_sea ? "#define SEA\n" : "",
+                           sources[name].defines, kind, state);
     const GLuint program =
         hex_program_create_variant(sources[name].vertex_file, sources[name].fragment_file, all, error);
     free(all);
@@ -52,9 +53,10 @@ static GLuint build(const hex_pass_programs *passes, hex_program_name name, cons
     return program;
 }
 
-bool hex_pass_programs_init(hex_pass_programs *passes, bool has_rim, hex_error *error) {
-    *passes = (hex_pass_programs){.has_rim = has_rim};
+bool hex_pass_programs_init(hex_pass_programs *passes, bool has_rim, bool has_sea, hex_error *error) {
+    *passes = (hex_pass_programs){.has_rim = has_rim, .has_sea = has_sea};
     for (hex_program_name name = 0; name < HEX_PROGRAMS; name++) {
+        if (!has_sea && (name == HEX_OPEN_SEA_PROGRAM || name == HEX_SUNKEN_SEA_PROGRAM)) continue;
         passes->programs[name] = build(passes, name, "", "", error);
         if (!passes->programs[name]) return false;
     }
@@ -104,7 +106,8 @@ static GLuint use(hex_pass_programs *passes, GLuint program) {
     glUniform3fv(glGetUniformLocation(program, "sun"), 1, HEX_SUN);
     glUniform1f(glGetUniformLocation(program, "haze_distance"), passes->haze_distance);
     glUniform2f(glGetUniformLocation(program, "world_span"), passes->extent[0] - 1, passes->extent[2] - 1);
-    glUniform1f(glGetUniformLocation(program, "skirt_depth"), (float)frame->skirt_depth);
+    glUniform4fv(glGetUniformLocation(program, "skirt_span"), 1, frame->skirt.span);
+    glUniform4fv(glGetUniformLocation(program, "skirt_depths"), HEX_SKIRT_SAMPLES, frame->skirt.depths[0]);
     glUniform1f(glGetUniformLocation(program, "drift"), (float)(frame->tick % DRIFT_TICKS));
     glUniform2f(glGetUniformLocation(program, "depth_curve"), view->far / (view->far - view->near),
                 view->near * view->far / (view->far - view->near));
@@ -113,7 +116,7 @@ static GLuint use(hex_pass_programs *passes, GLuint program) {
     glUniform1i(glGetUniformLocation(program, "false_color"), frame->false_color);
     glUniform4fv(glGetUniformLocation(program, "underwater"), 1, frame->underwater.color);
     glUniform2f(glGetUniformLocation(program, "underwater_kind"), frame->underwater.liquid, frame->underwater.glow);
-    tell_sea(&frame->sea, program);
+    if (passes->has_sea) tell_sea(&frame->sea, program);
     if (passes->has_rim) tell_rim(passes, program);
     return program;
 }

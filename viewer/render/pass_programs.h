@@ -46,6 +46,7 @@ typedef struct hex_pass_programs {
     GLuint programs[HEX_PROGRAMS];
     HEX_ARRAY(hex_wet_variant) wet;
     bool has_rim; /* the programs are compiled with the fade toward the rim */
+    bool has_sea; /* and with the open sea */
     bool refused; /* the driver has refused a wet variant, and `refusal` says why */
     hex_error refusal;
     /* Of the frame that is being drawn: */
@@ -60,7 +61,7 @@ typedef struct hex_pass_programs {
 } hex_pass_programs;
 
 /* Finish it even if this fails. */
-bool hex_pass_programs_init(hex_pass_programs *passes, bool has_rim, hex_error *error);
+bool hex_pass_programs_init(hex_pass_programs *passes, bool has_rim, bool has_sea, hex_error *error);
 void hex_pass_programs_finish(hex_pass_programs *passes);
 
 /* Makes the program current, and gives it the frame's uniforms. */

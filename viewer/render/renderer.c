@@ -38,7 +38,7 @@ hex_renderer *hex_renderer_create(int samples, hex_error *error) {
     hex_render_targets_init(&renderer->targets, samples);
     renderer->billboards = hex_billboard_pass_create(samples <= 1);
     glGenVertexArrays(1, &renderer->empty_array);
-    if (hex_pass_programs_init(&renderer->passes, false, error)) return renderer;
+    if (hex_pass_programs_init(&renderer->passes, false, false, error)) return renderer;
     hex_renderer_destroy(renderer);
     return NULL;
 }
@@ -236,9 +236,11 @@ bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error
     hex_render_targets *targets = &renderer->targets;
     hex_view *view = &renderer->passes.view;
     if (!hex_render_targets_resize(targets, frame->width, frame->height, error)) return false;
-    if (renderer->passes.has_rim != (frame->rim.radius > 0)) {
+    /* Programs with the open sea do as well without it, so a view mode or a cut need not compile others. */
+    const bool has_sea = renderer->passes.has_sea || hex_open_sea_exists(&frame->sea);
+    if (renderer->passes.has_rim != (frame->rim.radius > 0) || renderer->passes.has_sea != has_sea) {
         hex_pass_programs_finish(&renderer->passes);
-        if (!hex_pass_programs_init(&renderer->passes, frame->rim.radius > 0, error)) return false;
+        if (!hex_pass_programs_init(&renderer->passes, frame->rim.radius > 0, has_sea, error)) return false;
     }
     start_frame(renderer, frame);
     draw_opaque(renderer);

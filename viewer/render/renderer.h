@@ -6,6 +6,7 @@
 #include "model/agent_list.h"
 #include "render/chunk_geometry.h"
 #include "render/profiler.h"
+#include "render/sea_skirt.h"
 #include "render/underwater.h"
 
 typedef struct hex_renderer hex_renderer;
@@ -22,7 +23,7 @@ typedef struct hex_frame {
     uint64_t tick; /* currents carry ripples along by it */
     hex_rim rim;
     hex_underwater underwater;
-    int skirt_depth; /* as from hex_sea_skirt_depth */
+    hex_sea_skirt skirt;
     hex_open_sea sea;
     const hex_agent_list *agents;
     hex_cut cut; /* hides some of the agents; the meshes come already cut */

@@ -1,9 +1,10 @@
-/* Measures the depth in a few columns on each side, and takes the median of those that are wet. */
+/* Measures the depth in a few columns on each side, and gives a dry one that of a wet one beside it. */
 #include "render/sea_skirt.h"
 
 #include "base/memory.h"
+#include "model/row_spacing.h"
 
-enum { SAMPLES = 8, DEEPEST = 32 }; /* on each side; and in cells, past which more depth hardly shows */
+enum { DEEPEST = 32 }; /* in cells, past which more depth hardly shows */
 
 static int depth_at(const hex_replica *replica, const hex_cut *cut, int32_t x, int32_t z) {
     int depth = 0;
@@ -15,24 +16,26 @@ static int depth_at(const hex_replica *replica, const hex_cut *cut, int32_t x, i
     return depth;
 }
 
-int hex_sea_skirt_depth(const hex_replica *replica, const hex_cut *cut) {
-    if (!replica) return 0;
+hex_sea_skirt hex_sea_skirt_of(const hex_replica *replica, const hex_cut *cut) {
+    enum { STEPS = HEX_SKIRT_SAMPLES - 1 };
+    if (!replica) return (hex_sea_skirt){.span = {0, 0, 1, 1}};
     const hex_point size = replica->grid.size;
     /* Only the stretch of each side that is here counts. The rest reads as dry. */
     const hex_span *span = &replica->span;
     const hex_point first = {span->x * CHUNK_X, 0, span->z * CHUNK_Z};
-    const int32_t wide = HEX_MIN(span->end_x * CHUNK_X, size.x) - first.x,
-                  deep = HEX_MIN(span->end_z * CHUNK_Z, size.z) - first.z;
-    int tally[DEEPEST + 1] = {0};
-    for (int i = 0; i < SAMPLES; i++) {
-        const int32_t x = first.x + wide * (2 * i + 1) / (2 * SAMPLES);
-        const int32_t z = first.z + deep * (2 * i + 1) / (2 * SAMPLES);
-        tally[depth_at(replica, cut, x, 0)]++;
-        tally[depth_at(replica, cut, x, size.z - 1)]++;
-        tally[depth_at(replica, cut, 0, z)]++;
-        tally[depth_at(replica, cut, size.x - 1, z)]++;
+    const int32_t wide = HEX_MAX(HEX_MIN(span->end_x * CHUNK_X, size.x) - 1 - first.x, 1),
+                  deep = HEX_MAX(HEX_MIN(span->end_z * CHUNK_Z, size.z) - 1 - first.z, 1);
+    hex_sea_skirt skirt = {.span = {(float)first.x, (float)first.z * HEX_ROW_SPACING, (float)(first.x + wide),
+                                    (float)(first.z + deep) * HEX_ROW_SPACING}};
+    for (int side = 0; side < 4; side++) {
+        for (int i = 0; i <= STEPS; i++) {
+            const int32_t x = side < 2 ? side * (size.x - 1) : first.x + wide * i / STEPS;
+            const int32_t z = side < 2 ? first.z + deep * i / STEPS : side % 2 * (size.z - 1);
+            const int depth = depth_at(replica, cut, x, z);
+            skirt.depths[i][side] = depth || !i ? (float)depth : skirt.depths[i - 1][side];
+        }
+        for (int i = STEPS - 1; i >= 0; i--)
+            if (skirt.depths[i][side] == 0) skirt.depths[i][side] = skirt.depths[i + 1][side];
     }
-    int depth = 0;
-    for (int left = (4 * SAMPLES - tally[0] + 1) / 2; left > 0;) left -= tally[++depth];
-    return depth;
+    return skirt;
 }

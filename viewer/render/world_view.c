@@ -2,7 +2,6 @@
 #include "render/world_view.h"
 
 #include "camera/wide_world.h"
-#include "render/sea_skirt.h"
 
 static int32_t whole(float coordinate) { return (int32_t)floorf(glm_clamp(coordinate, -1e6F, 1e6F)); }
 
@@ -186,7 +185,7 @@ bool hex_world_view_draw(hex_world_view *view, hex_error *error) {
     if (!frame.false_color) frame.glaze = view->glaze;
     const hex_replica *replica = hex_streamer_borrow_replica(view->streamer);
     frame.sea = hex_open_sea_of(replica, &view->settings);
-    if (!hex_open_sea_exists(&frame.sea)) frame.skirt_depth = hex_sea_skirt_depth(replica, &view->settings.cut);
+    frame.skirt = hex_sea_skirt_of(replica, &view->settings.cut);
     if (!frame.false_color)
         frame.underwater = hex_underwater_at(replica, &frame.sea, &view->settings.cut, &view->camera, &frame.rim);
     hex_streamer_return_replica(view->streamer);

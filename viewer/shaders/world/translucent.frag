@@ -7,12 +7,12 @@
 uniform sampler2D depth_map;
 uniform sampler2D exit_map;
 uniform vec2 world_span; // along x and z
-uniform float skirt_depth;    // the usual depth of the sea at the world's sides
 
 in vec4 sight;
 in vec4 shallow;
 in vec4 deep;
 flat in vec4 surface;
+in float skirt_depth;
 #ifndef CALM
 const float DRIFT_TICKS = 16.0; // as in render/pass_programs.c
 uniform float drift; // the tick, within DRIFT_TICKS
@@ -84,10 +84,12 @@ void main() {
 #endif
     depth *= deep.a;
     float murk = 1.0 - 1.0 / (1.0 + depth * (1.0 + depth * (0.5 + 0.25 * depth)));
+#ifdef SEA
     // Toward an open side the bed fades from sight, since the sea past it has none.
     vec2 inland = to_open_sea(position.xz), room = max(min(inland, to_open_sea(last)), 0.001);
     float shelf = room.x * room.y / ((room.x + room.y) * (2.0 + min(10.0 * depth, 12.0))); // round at a corner
     murk = mix(murk, 1.0, (1.0 - smoothstep(0.0, 1.0, shelf)) * clamp(sea_top + 5.0 - position.y, 0.0, 1.0));
+#endif
     float alpha = mix(shallow.a, 1.0, murk);
     vec3 shown = mix(shallow.rgb, deep.rgb, murk * murk * (0.4 + 0.6 * murk));
     float open = surface.x;
@@ -115,8 +117,10 @@ void main() {
 #endif
 
     pixel = mirrored(vec4(shown, 1.0) * alpha, toward, far, ripple, lean, open);
+#ifdef SEA
     // The world's side is no face where the sea goes on.
     if (min(inland.x, inland.y) < 0.0 && surface.y > 0.0 && position.y < sea_top) pixel = vec4(0.0);
+#endif
 #ifndef CALM
     pixel *= (1.0 - 0.45 * thinness) * (1.0 - smoothstep(0.9, 1.0, thinness));
 #endif

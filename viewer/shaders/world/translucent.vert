@@ -7,6 +7,11 @@ layout(location = 2) in vec4 detail; // corner, material, shade, glow
 #include "liquid.glsl"
 #include "relief.glsl"
 
+const int SKIRT_SAMPLES = 17; // these are a hex_sea_skirt
+uniform vec4 skirt_span;
+uniform vec4 skirt_depths[SKIRT_SAMPLES];
+
+out float skirt_depth;
 out vec4 sight;   // from the eye, and foam up to 1
 out vec4 shallow; // the colour of a film, for the screen, and its opacity
 out vec4 deep;    // the colour of a great depth, and how fast a cell of depth leads to it; of a drop, the place on it,
@@ -19,6 +24,17 @@ out float thinness;
 #ifdef GLAZE
 flat out vec3 face_normal;
 #endif
+
+// The depth of the liquid at the world's sides, by how near each is.
+float skirt_depth_at(vec2 at) {
+    vec2 share = clamp((at - skirt_span.xy) / (skirt_span.zw - skirt_span.xy), 0.0, 0.999);
+    vec2 along = share * float(SKIRT_SAMPLES - 1);
+    ivec2 first = ivec2(along);
+    vec4 depths = vec4(mix(skirt_depths[first.y].xy, skirt_depths[first.y + 1].xy, fract(along.y)),
+                       mix(skirt_depths[first.x].zw, skirt_depths[first.x + 1].zw, fract(along.x)));
+    vec4 away = vec4(share.x, 1.0 - share.x, share.y, 1.0 - share.y) + 0.02, weights = 1.0 / (away * away * away);
+    return dot(depths, weights) / dot(vec4(1.0), weights);
+}
 
 // Spreads a falling cell's quad to face the eye, and draws it out along its way: the more so, the denser the fall is.
 vec3 streak_corner(vec3 middle, vec2 corner, float density) {
@@ -75,6 +91,7 @@ void main() {
     if (drop) deep = vec4(corner, grain + jitter.x, rope);
     if (false_color) shallow = color;
     sight = vec4(position - eye, foam);
+    skirt_depth = skirt_depth_at(position.xz);
     surface = vec4(detail.y == LIQUID_SURFACE, place.w < TOP_FACE && detail.y != LIQUID_SURFACE,
                    min(2.0 - 2.0 * color.a, 1.0) * (1.0 - 0.6 * own) * (1.0 - glow), drop);
 }
