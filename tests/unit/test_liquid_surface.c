@@ -354,6 +354,7 @@ static int foam_with(int depth, int speed, int far_speed) {
 TEST(foam_is_where_a_current_is_fast_and_shallow_or_converges_or_a_cell_lands) {
     assert_int_equal(foam_with(64, 2, 2), 0);
     assert_int_equal(foam_with(20 * 64, 10, 10), 0);
+    assert_int_equal(foam_with(3, 16, -16), 0);
     assert_in_range(foam_with(32, 10, 10), 3, 8);
     assert_in_range(foam_with(4 * 64, 8, -8), 6, 15);
     assert_in_range(foam_with(4 * 64, -8, 8), 0, 1);

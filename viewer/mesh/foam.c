@@ -50,12 +50,19 @@ uint8_t hex_surface_foam(const hex_surface_corner *corner) {
     const float *current = corner->current, *slope = corner->slope, depth = (float)corner->depth / HEX_FINE_STEPS;
     const float speed = sqrtf(current[0] * current[0] + current[1] * current[1]);
     const float steepness = sqrtf(slope[0] * slope[0] + slope[1] * slope[1]);
-    const float rapids = sqrtf(ramp(speed / sqrtf(0.3F + depth), 0.04F, 0.3F)) * ramp(depth, 0.05F, 0.4F);
+    const float rapids = sqrtf(ramp(speed / sqrtf(0.3F + depth), 0.04F, 0.3F));
     /* A front falls away in the direction in which it runs. */
     const float front =
         ramp(-(slope[0] * current[0] + slope[1] * current[1]), 0.01F, 0.06F) * ramp(corner->convergence, 0, 0.03F);
     float foam = 0.35F * rapids + 0.5F * front + 0.4F * ramp(steepness, 0.25F, 0.9F) * ramp(speed, 0.03F, 0.2F) +
                  0.6F * ramp(corner->convergence, 0.03F, 0.2F);
-    for (int i = 0; i < 3; i++) foam += corner->members[i] && corner->members[i]->liquid.struck ? 0.4F : 0;
-    return (uint8_t)(HEX_MOST_FOAM * fminf(foam, 1));
+    float discharge = 0, splash = 0;
+    for (int i = 0; i < 3; i++) {
+        if (!corner->members[i]) continue;
+        const hex_liquid_column *member = &corner->members[i]->liquid;
+        discharge = fmaxf(discharge, hypotf(member->current[0], member->current[1]) * (float)hex_fine_depth(member));
+        splash += member->struck ? 0.4F : 0;
+    }
+    /* A trickle does not foam, however fast it is. */
+    return (uint8_t)(HEX_MOST_FOAM * fminf(foam * ramp(discharge / HEX_FINE_STEPS, 0.015F, 0.08F) + splash, 1));
 }
