@@ -43,7 +43,7 @@ def test_keys_save_screenshots_and_recordings_and_write_over_nothing(build, serv
 
     player.key("F9")
     assert saved("hexworld-001/000001.png").tobytes() == clean.tobytes()
-    daemon.call("step", ticks=5)
+    daemon.call("step", ticks=1)  # more could come as several batches, with a frame for each
     assert saved("hexworld-001/000002.png").tobytes() != clean.tobytes()
     player.key("F9", "4")
     wait_for(lambda: player.has_lit("dig"))
