@@ -5,123 +5,142 @@
 #include "base/mix.h"
 #include "fields/flow/flow.h"
 
-static uint64_t plain_cell(const hex_flow *flow, const hex_column *column, int height, int count) {
-    return height < count ? flow->liquids[column->liquid].fresh : flow->air;
+/* From the floor up. */
+typedef struct hex_column_cells {
+    int32_t count, capacity;
+    uint64_t items[];
+} hex_column_cells;
+
+enum { SPARE_CELLS = 12 };
+
+static inline uint64_t plain_cell(const hex_flow *flow, hex_column column, int height, int count) {
+    return height < count ? flow->liquids[OF(column, cell_liquids)].fresh : flow->air;
 }
 
-static uint64_t stored_cell(const hex_flow *flow, hex_column_ref ref, int height) {
-    const int32_t y = ref.column->floor + height;
-    return hex_chunk_get(hex_world_chunk(flow->fields->world, hex_tile_chunk(flow, ref.tile, y)),
-                         hex_cell_index(ref.x, y % CHUNK_Y, ref.z));
+static uint64_t stored_cell(const hex_flow *flow, hex_column column, int height) {
+    const int32_t y = hex_floor_of(column) + height;
+    return hex_chunk_get(hex_world_chunk(flow->fields->world, hex_tile_chunk(flow, column.tile, y)),
+                         hex_cell_index(column.x, y % CHUNK_Y, column.z));
 }
 
-static inline bool is_plain(const hex_flow *flow, hex_column_ref ref, int height) {
-    hex_column *column = ref.column;
-    if (column->cells) return false;
-    for (; column->plain < height; column->plain++)
-        if (stored_cell(flow, ref, column->plain) != plain_cell(flow, column, column->plain, column->stood))
-            return false;
-    return true;
+static uint64_t *load_cells(const hex_flow *flow, hex_column column, int height) {
+    hex_column_cells *cells = OF(column, cells);
+    const int loaded = cells ? cells->count : 0;
+    height = HEX_MAX(height, HEX_MAX(OF(column, counts), OF(column, stood)));
+    if (!cells || height > cells->capacity) {
+        size_t had = 0;
+        cells = OF(column, cells) = hex_grow(cells, &had, (size_t)(1 + height + SPARE_CELLS), sizeof *cells->items);
+        cells->capacity = height + SPARE_CELLS;
+    }
+    for (int at = loaded; at < height; at++)
+        cells->items[at] =
+            at < OF(column, plain) ? plain_cell(flow, column, at, OF(column, counts)) : stored_cell(flow, column, at);
+    cells->count = height;
+    OF(column, plain) = -1;
+    return cells->items;
 }
 
 /* Its cells, up to a height at least. */
-static uint64_t *cells_of(const hex_flow *flow, hex_column_ref ref, int height) {
-    hex_column *column = ref.column;
-    height = HEX_MAX(height, HEX_MAX(column->count, column->stood));
-    if (column->loaded >= height) return column->cells;
-    size_t capacity = (size_t)column->loaded;
-    column->cells = hex_grow(column->cells, &capacity, (size_t)height, sizeof *column->cells);
-    for (int at = column->loaded; at < height; at++)
-        column->cells[at] =
-            at < column->plain ? plain_cell(flow, column, at, column->count) : stored_cell(flow, ref, at);
-    column->loaded = (int16_t)height;
-    return column->cells;
+static inline uint64_t *cells_of(const hex_flow *flow, hex_column column, int height) {
+    hex_column_cells *cells = OF(column, cells);
+    return cells && height <= cells->count ? cells->items : load_cells(flow, column, height);
 }
 
 /* Those above it sink, and `gas` takes the top one's place. */
-static uint64_t take_cell(const hex_flow *flow, hex_column_ref ref, int height, uint64_t gas) {
-    uint64_t *cells = cells_of(flow, ref, 0), taken = cells[height];
-    const int top = --ref.column->count;
+static inline uint64_t take_cell(const hex_flow *flow, hex_column column, int height, uint64_t gas) {
+    uint64_t *cells = cells_of(flow, column, 0), taken = cells[height];
+    const int top = --OF(column, counts);
     memmove(cells + height, cells + height + 1, (size_t)(top - height) * sizeof *cells);
     cells[top] = gas;
     return taken;
 }
 
-void hex_pass_cells(const hex_flow *flow, hex_column_ref from, hex_column_ref to, int32_t sill, int count) {
-    hex_column *giver = from.column, *taker = to.column;
-    taker->liquid = giver->liquid;
-    if (is_plain(flow, from, giver->count) && is_plain(flow, to, taker->count + count)) {
-        giver->count = (int16_t)(giver->count - count);
-        taker->count = (int16_t)(taker->count + count);
+void hex_pass_cells(const hex_flow *flow, hex_column from, hex_column to, int32_t sill, int count) {
+    OF(to, cell_liquids) = OF(from, cell_liquids);
+    if (OF(from, counts) <= OF(from, plain) && OF(to, counts) + count <= OF(to, plain)) {
+        OF(from, counts) -= count;
+        OF(to, counts) += count;
         return;
     }
-    uint64_t *cells = cells_of(flow, to, taker->count + count);
-    uint64_t draw = hex_mix(hex_mix(flow->key, hex_place_number(hex_column_point(from, 0))),
-                            hex_place_number(hex_column_point(to, 0)));
+    uint64_t *cells = cells_of(flow, to, OF(to, counts) + count);
+    uint64_t draw = hex_mix(hex_mix(flow->key, hex_column_number(from)), hex_column_number(to));
     for (; count; count--, draw = hex_mix(draw, 0)) {
         /* Every depth is as likely to go, so the whole column moves at the current's speed. */
         const uint64_t share = draw >> 48;
-        const int lowest[2] = {sill - giver->floor, HEX_MIN(sill - taker->floor, taker->count)};
-        const int left = lowest[0] + (int)(share * (uint64_t)(giver->count - lowest[0]) >> 16);
-        const int arrives = lowest[1] + (int)(share * (uint64_t)(taker->count + 1 - lowest[1]) >> 16);
-        const uint64_t cell = take_cell(flow, from, left, cells[taker->count]);
-        memmove(cells + arrives + 1, cells + arrives, (size_t)(taker->count++ - arrives) * sizeof *cells);
+        const int top = OF(to, counts)++;
+        const int lowest[2] = {sill - hex_floor_of(from), HEX_MIN(sill - hex_floor_of(to), top)};
+        const int left = lowest[0] + (int)(share * (uint64_t)(OF(from, counts) - lowest[0]) >> 16);
+        const int arrives = lowest[1] + (int)(share * (uint64_t)(top + 1 - lowest[1]) >> 16);
+        const uint64_t cell = take_cell(flow, from, left, cells[top]);
+        memmove(cells + arrives + 1, cells + arrives, (size_t)(top - arrives) * sizeof *cells);
         cells[arrives] = cell;
     }
 }
 
-bool hex_throw_cell(const hex_flow *flow, hex_column_ref from, int height, hex_column_ref to, int32_t y, int direction,
+bool hex_throw_cell(const hex_flow *flow, hex_column from, int height, hex_column to, int32_t y, int direction,
                     int32_t speed) {
-    const int above = y - to.column->floor;
+    const int above = y - hex_floor_of(to);
     uint64_t *target = cells_of(flow, to, above + 1) + above;
     if (flow->kinds[hex_cell_from_bits(*target).block] != GAS_KIND) return false;
     hex_cell cell = hex_cell_from_bits(take_cell(flow, from, height, *target));
     cell.direction = (uint8_t)direction;
     cell.stress = (int8_t)HEX_MIN(speed * HEX_THROW_STEPS / FINE_CELL, HEX_HELD - 1);
     *target = hex_cell_bits(cell);
-    to.column->room = (int16_t)HEX_MIN(to.column->room, above);
+    OF(to, rooms) = HEX_MIN(OF(to, rooms), above);
     return true;
 }
 
-void hex_set_cell_count(const hex_flow *flow, hex_column_ref ref, int liquid, int count) {
-    hex_column *column = ref.column;
-    column->liquid = (uint8_t)liquid;
-    if (!is_plain(flow, ref, HEX_MAX(count, column->count))) {
-        uint64_t *cells = cells_of(flow, ref, count);
-        for (int at = HEX_MIN(count, column->count); at < HEX_MAX(count, column->count); at++)
+void hex_set_cell_count(const hex_flow *flow, hex_column column, int liquid, int count) {
+    const int had = OF(column, counts);
+    OF(column, cell_liquids) = liquid;
+    if (HEX_MAX(count, had) > OF(column, plain)) {
+        uint64_t *cells = cells_of(flow, column, count);
+        for (int at = HEX_MIN(count, had); at < HEX_MAX(count, had); at++)
             cells[at] = plain_cell(flow, column, at, count);
     }
-    column->count = (int16_t)count;
+    OF(column, counts) = count;
 }
 
-static bool write_cell(const hex_flow *flow, hex_column_ref ref, int height, uint64_t cell) {
-    const int32_t y = ref.column->floor + height;
-    const int index = hex_cell_index(ref.x, y % CHUNK_Y, ref.z);
-    const uint64_t changed =
-        hex_chunk_set(hex_world_open_chunk(flow->fields->world, hex_tile_chunk(flow, ref.tile, y)), index, cell);
-    if (!changed) return false;
-    hex_flow_writes *writes = &ref.tile->writes[y / CHUNK_Y];
-    if (!writes->cells) writes->cells = hex_new_aligned(sizeof *writes->cells);
-    if (!writes->changed_bits) *writes->cells = (hex_mask){{0}};
+static inline void note_write(hex_column column, int32_t y, uint64_t changed) {
+    hex_flow_writes *writes = &column.tile->writes[y / CHUNK_Y];
+    if (!writes->changed_bits) {
+        if (!writes->cells) writes->cells = hex_new_aligned(sizeof *writes->cells);
+        *writes->cells = (hex_mask){{0}};
+    }
     writes->changed_bits |= changed;
-    writes->cells->rows[index / CHUNK_X] |= 1U << ref.x;
-    return true;
+    writes->cells->rows[y % CHUNK_Y * CHUNK_Z + column.z] |= 1U << column.x;
 }
 
-bool hex_write_column(const hex_flow *flow, hex_column_ref ref) {
-    hex_column *column = ref.column;
-    const int low = column->cells ? 0 : HEX_MIN(column->count, column->stood);
-    const int high = column->cells ? column->loaded : HEX_MAX(column->count, column->stood);
-    bool written = false;
-    for (int at = low; at < high; at++)
-        written |=
-            write_cell(flow, ref, at, column->cells ? column->cells[at] : plain_cell(flow, column, at, column->count));
-    /* The place's columns may now be cut otherwise. */
-    if (column->cells || column->count == column->room || ref.sheet->traits[ref.index] & (HANGING | UNDER_LIQUID))
-        hex_add_place(&ref.tile->stale, ref.x, ref.z);
-    free(column->cells);
-    column->cells = NULL;
-    column->loaded = 0;
-    column->stood = column->count;
-    return written;
+static inline hex_chunk *chunk_at(const hex_flow *flow, hex_column column, int32_t y) {
+    return hex_world_open_chunk(flow->fields->world, hex_tile_chunk(flow, column.tile, y));
+}
+
+/* Only the planes in which the liquid and the air differ are touched. */
+static void write_plain(const hex_flow *flow, hex_column column) {
+    const int32_t floor = hex_floor_of(column), count = OF(column, counts), stood = OF(column, stood);
+    const uint64_t liquid = flow->liquids[OF(column, cell_liquids)].fresh, cell = count > stood ? liquid : flow->air;
+    for (int32_t y = floor + HEX_MIN(count, stood); y < floor + HEX_MAX(count, stood); y++) {
+        hex_chunk *chunk = chunk_at(flow, column, y);
+        for (uint64_t left = liquid ^ flow->air, plane = 0; left; left >>= 8, plane++)
+            if (left & 255)
+                hex_chunk_open_plane(chunk, (int)plane)[hex_cell_index(column.x, y % CHUNK_Y, column.z)] =
+                    hex_cell_byte(cell, (int)plane);
+        note_write(column, y, liquid ^ flow->air);
+    }
+}
+
+void hex_write_column(const hex_flow *flow, hex_column column) {
+    hex_column_cells *cells = OF(column, cells);
+    if (!cells) {
+        write_plain(flow, column);
+        return;
+    }
+    for (int32_t at = 0, y = hex_floor_of(column); at < cells->count; at++, y++) {
+        const uint64_t changed =
+            hex_chunk_set(chunk_at(flow, column, y), hex_cell_index(column.x, y % CHUNK_Y, column.z), cells->items[at]);
+        if (changed) note_write(column, y, changed);
+    }
+    free(cells);
+    OF(column, cells) = NULL;
+    hex_add_place(&column.tile->stale, column.x, column.z);
 }

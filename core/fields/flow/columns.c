@@ -6,45 +6,47 @@ typedef struct finder {
     const hex_flow *flow;
     hex_flow_tile *tile;
     int x, z, count;
-    hex_column_ref open; /* its column is null between a ceiling and the next floor */
+    hex_column open; /* its sheet is null between a ceiling and the next floor */
 } finder;
 
 static void open_column(finder *job, int32_t floor, int32_t top, int liquid, int32_t traits) {
     if ((size_t)job->count == job->tile->sheets.count) hex_add_sheet(job->tile);
-    job->open = hex_column_in(job->tile, job->count++, job->x, job->z);
-    const int16_t count = (int16_t)(top - floor);
-    *job->open.column = (hex_column){.floor = (int16_t)floor,
-                                     .record_y = NO_RECORD,
-                                     .count = count,
-                                     .stood = count,
-                                     .room = INT16_MAX,
-                                     .liquid = (uint8_t)liquid};
-    job->open.sheet->floors[job->open.index] = floor * FINE_CELL;
-    job->open.sheet->traits[job->open.index] = traits;
+    const hex_column column = job->open = hex_column_in(job->tile, job->count++, job->x, job->z);
+    OF(column, floors) = floor * FINE_CELL;
+    OF(column, traits) = traits;
+    OF(column, counts) = OF(column, stood) = top - floor;
+    OF(column, rooms) = OF(column, plain) = INT16_MAX;
+    OF(column, record_ys) = NO_RECORD;
+    OF(column, cell_liquids) = job->flow->liquid_count > 1 ? liquid : 1;
 }
 
-static void limit_room(hex_column *column, int32_t y) {
-    column->room = (int16_t)HEX_MIN(column->room, y - column->floor);
+static void limit_plain(hex_column column, int32_t y) {
+    OF(column, plain) = HEX_MIN(OF(column, plain), y - hex_floor_of(column));
+}
+
+static void limit_room(hex_column column, int32_t y) {
+    OF(column, rooms) = HEX_MIN(OF(column, rooms), y - hex_floor_of(column));
+    limit_plain(column, y);
 }
 
 static void close_column(finder *job, int32_t ceiling, int32_t traits) {
-    if (!job->open.column) return;
-    limit_room(job->open.column, ceiling);
-    job->open.sheet->ceilings[job->open.index] = ceiling * FINE_CELL;
-    job->open.sheet->traits[job->open.index] |= traits;
-    job->open.column = NULL;
+    if (!job->open.sheet) return;
+    limit_room(job->open, ceiling);
+    OF(job->open, ceilings) = ceiling * FINE_CELL;
+    OF(job->open, traits) |= traits;
+    job->open.sheet = NULL;
 }
 
 /* Liquid over a gas is in the air while it has a direction. From the first cell that has none, it is a column. */
 static void add_run_over_gas(finder *job, int32_t start, int32_t end, int liquid) {
-    limit_room(job->open.column, start);
+    limit_room(job->open, start);
     for (hex_point at = {job->tile->origin.x + job->x, start, job->tile->origin.z + job->z}; at.y < end; at.y++) {
         const hex_cell cell = hex_world_get(job->flow->fields->world, at);
         if (cell.direction != HEX_STILL) continue;
         close_column(job, at.y, UNDER_LIQUID);
-        open_column(job, at.y, end, liquid, HANGING);
-        job->open.column->held = cell.stress == HEX_HELD;
-        job->tile->held.rows[job->z] |= (uint32_t)job->open.column->held << job->x;
+        open_column(job, at.y, end, liquid, HANGING | (cell.stress == HEX_HELD ? HELD : 0));
+        limit_plain(job->open, at.y);
+        job->tile->held.rows[job->z] |= (uint32_t)(cell.stress == HEX_HELD) << job->x;
         return;
     }
 }
@@ -52,14 +54,16 @@ static void add_run_over_gas(finder *job, int32_t start, int32_t end, int liquid
 static void add_run(finder *job, const hex_block_run *run) {
     const int32_t start = run[0].start, end = run[1].start;
     if (run->kind == GAS_KIND) {
-        if (!job->open.column) open_column(job, start, start, 0, 0);
+        if (!job->open.sheet) open_column(job, start, start, 0, 0);
+        limit_plain(job->open, run->plain_end);
     } else if (run->kind > GAS_KIND) {
         close_column(job, start, run->kind == OTHER_LIQUID_KIND ? UNDER_LIQUID : 0);
-    } else if (job->open.column && job->open.column->floor + job->open.column->count < start) {
+    } else if (job->open.sheet && hex_top_of(job->open) < start) {
         add_run_over_gas(job, start, end, run->kind);
     } else {
         close_column(job, start, UNDER_LIQUID);
         open_column(job, start, end, run->kind, 0);
+        limit_plain(job->open, run->plain_end);
     }
 }
 
@@ -71,16 +75,59 @@ static bool is_on_sea(const hex_flow *flow, hex_point at) {
 }
 
 /* Its surface returns to the sea's level at the speed of a long wave, so that one which meets the side leaves. */
-static int32_t sea_rate(const hex_flow *flow, const hex_column *column) {
-    const int64_t depth = HEX_MAX(flow->physics.sea_level + 1 - column->floor, 1);
+static int32_t sea_rate(const hex_flow *flow, hex_column column) {
+    const int64_t depth = HEX_MAX(flow->physics.sea_level + 1 - hex_floor_of(column), 1);
     return (int32_t)HEX_MIN(hex_square_root(flow->physics.gravity * depth * HEX_ONE) / SOLVER_STEPS, HEX_ONE / 2);
 }
 
-static void clear_column(hex_column_ref ref) {
-    ref.sheet->floors[ref.index] = ref.sheet->ceilings[ref.index] = ref.sheet->traits[ref.index] = 0;
-    for (hex_solver_state *state = ref.sheet->states; state < ref.sheet->states + 2; state++)
-        state->depths[ref.index] = state->speeds[0][ref.index] = state->speeds[1][ref.index] =
-            state->liquids[ref.index] = 0;
+static void clear_column(hex_column column) {
+    OF(column, floors) = OF(column, ceilings) = OF(column, traits) = OF(column, counts) = OF(column, stood) = 0;
+    for (hex_solver_state *state = column.sheet->states; state < column.sheet->states + 2; state++)
+        state->depths[column.index] = state->speeds[0][column.index] = state->speeds[1][column.index] =
+            state->liquids[column.index] = 0;
+}
+
+typedef struct surface_record {
+    int32_t marks, surface, speeds[2], owed[2];
+} surface_record;
+
+static int32_t read_pair(const hex_chunk *chunk, int index, int high, int low) {
+    return (int8_t)hex_chunk_byte(chunk, high, index) * 256 + (int8_t)hex_chunk_byte(chunk, low, index);
+}
+
+static surface_record read_record(const hex_flow *flow, hex_column column) {
+    const int32_t y = OF(column, record_ys);
+    if (y == NO_RECORD) return (surface_record){0};
+    const hex_chunk *chunk = hex_world_chunk(flow->fields->world, hex_tile_chunk(flow, column.tile, y));
+    const int index = hex_cell_index(column.x, y % CHUNK_Y, column.z);
+    return (surface_record){.marks = hex_chunk_byte(chunk, HEX_PLANE_LIQUID, index),
+                            .surface = read_pair(chunk, index, HEX_PLANE_SURFACE, HEX_PLANE_SURFACE_LOW),
+                            .speeds = {read_pair(chunk, index, HEX_PLANE_FLOW_0, HEX_PLANE_FLOW_0_LOW),
+                                       read_pair(chunk, index, HEX_PLANE_FLOW_1, HEX_PLANE_FLOW_1_LOW)},
+                            .owed = {(int8_t)hex_chunk_byte(chunk, HEX_PLANE_OWED_0, index),
+                                     (int8_t)hex_chunk_byte(chunk, HEX_PLANE_OWED_1, index)}};
+}
+
+/* Sets its state from its record and its cells. vector/records.c leaves the same after writing them. */
+static void apply_record(const hex_flow *flow, hex_column column) {
+    const surface_record record = read_record(flow, column);
+    const int32_t cells = OF(column, counts) * FINE_CELL, most = OF(column, ceilings) - OF(column, floors);
+    const int liquid = cells ? OF(column, cell_liquids) : flow->marked[record.marks & HEX_LIQUID_MARK];
+    const bool drains =
+        !cells && liquid && (record.marks & HEX_COLUMN_DRAINS || OF(column, record_ys) > hex_floor_of(column));
+    const int32_t depth = drains || !liquid ? 0 : HEX_CLAMP(cells + record.surface, 0, most);
+    const bool unsettled =
+        record.marks && (record.marks != flow->liquids[liquid].mark || record.surface != depth - cells);
+    OF(column, traits) |=
+        (drains ? DRAINING : 0) | (cells == most ? FULL : 0) | (cells ? HAS_CELLS : 0) | (unsettled ? UNSETTLED : 0);
+    OF(column, errors) = depth - cells;
+    for (int i = 0; i < 2; i++) {
+        const int32_t speed = depth ? (abs(record.speeds[i]) * SPEED_RATIO + 2048) >> 12 : 0;
+        OF(column, owed[i]) = record.owed[i] * (1 << OWED_SHIFT);
+        OF(column, states[0].speeds[i]) = OF(column, states[1].speeds[i]) = record.speeds[i] < 0 ? -speed : speed;
+    }
+    OF(column, states[0].depths) = OF(column, states[1].depths) = depth;
+    if (flow->liquid_count > 1) OF(column, states[0].liquids) = OF(column, states[1].liquids) = liquid;
 }
 
 void hex_find_columns(const hex_flow *flow, hex_flow_tile *tile, int x, int z, const hex_block_run *runs,
@@ -92,26 +139,38 @@ void hex_find_columns(const hex_flow *flow, hex_flow_tile *tile, int x, int z, c
     for (int sheet = job.count; sheet < tile->heights[z * CHUNK_X + x]; sheet++)
         clear_column(hex_column_in(tile, sheet, x, z));
     tile->heights[z * CHUNK_X + x] = (int16_t)job.count;
-    tile->used_sheets = HEX_MAX(tile->used_sheets, job.count);
 
-    hex_point at = {tile->origin.x + x, 0, tile->origin.z + z};
-    const bool on_sea = flow->physics.sea_sides && is_on_sea(flow, at);
+    const bool on_sea =
+        flow->physics.sea_sides && is_on_sea(flow, (hex_point){tile->origin.x + x, 0, tile->origin.z + z});
     bool wet = on_sea || record_count;
     int owned = 0;
     for (int sheet = 0, next = 0; sheet < job.count; sheet++) {
-        const hex_column_ref ref = hex_column_in(tile, sheet, x, z);
-        hex_column *column = ref.column;
-        for (; next < record_count && records[next] * FINE_CELL < ref.sheet->ceilings[ref.index]; next++)
-            if (records[next] >= column->floor) column->record_y = records[next];
-        at.y = column->record_y;
-        if (at.y != NO_RECORD) column->record = hex_read_record(world, at);
-        owned += at.y != NO_RECORD;
-        if (on_sea && !(ref.sheet->traits[ref.index] & HANGING))
-            ref.sheet->traits[ref.index] |= sea_rate(flow, column) << SEA_SHIFT;
-        hex_apply_record(flow, ref);
-        wet |= column->count > 0;
+        const hex_column column = hex_column_in(tile, sheet, x, z);
+        for (; next < record_count && records[next] * FINE_CELL < OF(column, ceilings); next++)
+            if (records[next] >= hex_floor_of(column)) OF(column, record_ys) = records[next];
+        owned += OF(column, record_ys) != NO_RECORD;
+        if (on_sea && !(OF(column, traits) & HANGING)) OF(column, traits) |= sea_rate(flow, column) << SEA_SHIFT;
+        apply_record(flow, column);
+        wet |= OF(column, counts) > 0;
     }
     tile->wet.rows[z] |= (uint32_t)wet << x;
+    tile->layered.rows[z] |= (uint32_t)(job.count > 1) << x;
     tile->on_sea.rows[z] |= (uint32_t)on_sea << x;
     tile->strays.rows[z] |= (uint32_t)(owned < record_count) << x;
+}
+
+void hex_clear_strays(const hex_flow *flow, hex_flow_tile *tile, int x, int z) {
+    hex_world *world = flow->fields->world;
+    for (hex_point at = {tile->origin.x + x, 0, tile->origin.z + z}; at.y < world->grid.size.y; at.y++) {
+        const int32_t chunk = hex_tile_chunk(flow, tile, at.y);
+        const int index = hex_wrapped_index(at);
+        bool is_stray = hex_chunk_byte(hex_world_chunk(world, chunk), HEX_PLANE_LIQUID, index) &&
+                        hex_focus_is_due(&world->focus, at, world->tick);
+        for (int sheet = 0; is_stray && sheet < tile->heights[z * CHUNK_X + x]; sheet++)
+            is_stray = OF(hex_column_in(tile, sheet, x, z), record_ys) != at.y;
+        for (int plane = HEX_PLANE_LIQUID; is_stray && plane < HEX_PLANE_LIQUID + RECORD_PLANES; plane++)
+            hex_chunk_open_plane(hex_world_open_chunk(world, chunk), plane)[index] = 0;
+        tile->writes[at.y / CHUNK_Y].has_records |= is_stray;
+    }
+    hex_add_place(&tile->stale, x, z);
 }

@@ -13,12 +13,19 @@ static void add_liquid(hex_flow *flow, int32_t id) {
     int at = ++flow->liquid_count; /* in the order of their names' hashes, so that ids decide nothing */
     for (; at > 1 && blocks[(uint16_t)flow->liquids[at - 1].fresh].name_hash > block->name_hash; at--)
         flow->liquids[at] = flow->liquids[at - 1];
-    flow->liquids[at] = (hex_flowing_liquid){block->properties.fresh_, block->properties.fluidity,
-                                             flow->fields->liquids[id].drag, hex_liquid_mark(block->name_hash)};
+    const int64_t gravity = (int64_t)flow->physics.gravity * block->properties.fluidity * SOLVER_SPEED / HEX_ONE;
+    flow->liquids[at] = (hex_flowing_liquid){.fresh = block->properties.fresh_,
+                                             .fluidity = block->properties.fluidity,
+                                             .drag = flow->fields->liquids[id].drag,
+                                             .mark = hex_liquid_mark(block->name_hash),
+                                             .gravity = (int32_t)HEX_MAX(gravity / (3 * SOLVER_STEPS * FINE_CELL), 1),
+                                             .diffusion = (int32_t)(gravity * 2 / (SOLVER_STEPS * FINE_CELL))};
 }
 
 static void read_blocks(hex_flow *flow) {
     const hex_registry *registry = flow->fields->world->registry;
+    flow->physics = registry->physics;
+    flow->deepest = (int32_t)HEX_MIN(2 * (int64_t)HEX_ONE * FINE_CELL / flow->physics.gravity, MOST_DEPTH);
     flow->kinds = memset(hex_new(HEX_NO_BLOCK + 1, 1), SOLID_KIND, HEX_NO_BLOCK + 1);
     for (int32_t id = 0; id < registry->block_count; id++) {
         const hex_properties *block = &registry->blocks[id].properties;
@@ -32,7 +39,6 @@ static void read_blocks(hex_flow *flow) {
         flow->marked[flow->liquids[liquid].mark] = (uint8_t)liquid;
     }
     flow->air = registry->blocks[HEX_AIR].properties.fresh_;
-    flow->physics = registry->physics;
     if (flow->kinds[flow->physics.sea_block] >= GAS_KIND) flow->physics.sea_sides = 0;
 }
 
@@ -127,14 +133,14 @@ static void solve_job(void *context, size_t item, int worker) {
 static void transfer_job(void *context, size_t item, int worker) {
     (void)worker;
     const hex_flow *flow = context;
-    hex_transfer_cells(flow, flow->worked.items[item]);
+    flow->code->transfer(flow, flow->worked.items[item]);
 }
 
 static void store_job(void *context, size_t item, int worker) {
     (void)worker;
     const hex_flow *flow = context;
     hex_run_outlets(flow, flow->worked.items[item]);
-    hex_store_tile(flow, flow->worked.items[item]);
+    flow->code->store(flow, flow->worked.items[item]);
 }
 
 static void run_pass(hex_flow *flow, hex_job *job) { hex_pool_run(flow->fields->pool, flow->worked.count, job, flow); }

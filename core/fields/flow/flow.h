@@ -16,8 +16,13 @@ enum { FINE_BITS = 14, FINE_CELL = 1 << FINE_BITS, SOLVER_STEPS = 4 };
  * SPEED_BITS, is that column's half of what crosses an edge in a step. */
 enum { SPEED_BITS = 20, SOLVER_SPEED = (1 << SPEED_BITS) / (3 * SOLVER_STEPS) };
 
+enum { MOST_DEPTH = 64 * FINE_CELL };
+
 /* Liquid that runs over a greater drop than this goes through the air. */
 enum { BRINK_DROP = 5 * FINE_CELL / 2 };
+
+/* The share of its ends' rounding errors, in 64ths, that an edge makes up for. A fifth leaves their squares least. */
+enum { CORRECTION = 13 };
 
 /* A sheet has a halo of one place. */
 enum { SHEET_ROW = CHUNK_X + 2, SHEET_ROWS = CHUNK_Z + 2, SHEET_SIZE = SHEET_ROW * SHEET_ROWS };
@@ -32,49 +37,44 @@ enum {
     PUT_OFF = 8,      /* by [focus], in this tick */
     FULL = 16,        /* its cells reach its ceiling */
     HAS_CELLS = 32,   /* it is more than a film */
+    HELD = 64,        /* its lowest cell has HEX_HELD */
+    UNSETTLED = 128,  /* its record is not the one that it would have at rest */
     SEA_SHIFT = 8     /* the bits from here on are how fast it takes the sea's level, or 0 */
 };
 
-/* A surface record, out of its planes. All zero is none. */
-typedef struct hex_surface_record {
-    int16_t surface, speeds[2];
-    int8_t owed[2];
-    uint8_t marks; /* HEX_PLANE_LIQUID */
-    uint8_t unused;
-} hex_surface_record;
-
-enum { NO_RECORD = -1, OWED_SHIFT = FINE_BITS - 5 };
-
-/* What the solver does not need of a column. Heights are in cells, and all but the first two count from the floor. */
-typedef struct hex_column {
-    int16_t floor, record_y;
-    int16_t count;  /* of its liquid's cells */
-    int16_t stood;  /* that, as the world still has it */
-    int16_t room;   /* the first cell above them that is no gas */
-    int16_t plain;  /* under this, the world has only fresh liquid and fresh air */
-    int16_t loaded; /* the length of `cells` */
-    int16_t spilt;  /* cells that have come in this tick with no volume before them */
-    uint8_t liquid; /* of its cells: 1 + an index into the field's, or 0 */
-    bool held;      /* its lowest cell has HEX_HELD */
-    hex_surface_record record;
-    /* The rounding errors of whole cells: the volume that it is owed, and what has passed it toward sides 0 and 1. */
-    int32_t error, owed[2];
-    uint64_t *cells; /* owned, until they are written: from the floor up, once any that is not plain has moved */
-} hex_column;
+enum {
+    NO_RECORD = -1,
+    RECORD_PLANES = HEX_PLANE_OWED_1 + 1 - HEX_PLANE_LIQUID,
+    OWED_SHIFT = FINE_BITS - 5,
+    MOST_FINE = 127 * 256,                         /* in a record, so that a high byte can be rounded to the nearest */
+    SPEED_RATIO = SOLVER_SPEED / (FINE_CELL >> 12) /* the solver's speed for a record's, in 1/4096 */
+};
 
 typedef struct hex_solver_state {
     int32_t depths[SHEET_SIZE], speeds[2][SHEET_SIZE], liquids[SHEET_SIZE];
 } hex_solver_state;
 
-/* Where a place has no column in a sheet, all is 0. */
+/* Where a place has no column in a sheet, all is 0. Only the arrays up to `states` have their halo filled. */
 typedef struct hex_sheet {
     int32_t floors[SHEET_SIZE], ceilings[SHEET_SIZE], traits[SHEET_SIZE];
     hex_solver_state states[2]; /* equal between ticks; each step reads one and writes the other */
     /* What has left in this tick by each side, if the column there that holds this one's floor starts lower, or as low
      * and the side is one of the first three. So each opening is in one column. */
-    int32_t fluxes[HEX_SIDES][CHUNK_LAYER];
+    int32_t fluxes[HEX_SIDES][SHEET_SIZE];
+    /* The rounding errors of whole cells: the volume that it is owed, and what has passed it toward sides 0 and 1. */
+    int32_t errors[SHEET_SIZE], owed[2][SHEET_SIZE];
+
+    /* These are in cells, and all but the last count from the floor. */
+    int32_t counts[SHEET_SIZE]; /* of its liquid's cells */
+    int32_t stood[SHEET_SIZE];  /* that, as the world still has it */
+    int32_t plain[SHEET_SIZE];  /* under this, there is only fresh liquid and fresh air; -1 while it has `cells` */
+    int32_t rooms[SHEET_SIZE];  /* the first cell above its liquid that is no gas */
+    int32_t record_ys[SHEET_SIZE];
+
+    int32_t cell_liquids[SHEET_SIZE]; /* 1 + an index into the field's. Only where several flow is it 0 for a film */
+    struct hex_column_cells *cells[SHEET_SIZE]; /* owned until they are written, once any that is not plain has moved */
     uint32_t moved[CHUNK_Z];
-    hex_column columns[CHUNK_LAYER];
+    uint64_t present[SHEET_ROWS]; /* a bit for each column, from the halo on */
 } hex_sheet;
 
 /* A set of a tile's places: a word for each z, and a bit for each x. */
@@ -98,12 +98,13 @@ typedef struct hex_flow_tile {
     uint64_t round;                             /* the last in which it was needed */
     struct hex_flow_tile *around[TILES_AROUND]; /* in that round; null where none was needed */
     HEX_ARRAY(hex_sheet *) sheets;              /* as many as it or a neighbour uses */
-    int32_t used_sheets;
-    int16_t heights[CHUNK_LAYER]; /* how many columns each place has */
-    hex_places stale;             /* the world has changed there */
-    hex_places wet;               /* all that have a depth, a record or the sea */
-    hex_places strays;            /* those with a record that no column owns */
+    int32_t used_sheets, seen_sheets;           /* by itself; and by any tile around, in this round */
+    int16_t heights[CHUNK_LAYER];               /* how many columns each place has */
+    hex_places stale;                           /* the world has changed there */
+    hex_places wet;                             /* all that have a depth, a record or the sea */
+    hex_places strays;                          /* those with a record that no column owns */
     hex_places held, on_sea;
+    hex_places layered;  /* those with more than one column */
     hex_places seeds;    /* those that were awake when the round began */
     hex_places work;     /* all that can change in this tick */
     hex_places moved;    /* in any sheet */
@@ -122,7 +123,9 @@ typedef struct hex_flow_stack {
 typedef struct hex_flowing_liquid {
     uint64_t fresh;
     int32_t fluidity, drag; /* fractions */
-    uint8_t mark;
+    int32_t mark;
+    int32_t gravity;   /* the speed that a slope of 1 at one side adds in a step, over FINE_CELL, as a fraction */
+    int32_t diffusion; /* the speed of diffusion for a depth of 1/FINE_CELL, as a fraction */
 } hex_flowing_liquid;
 
 /* A block's kind is one of these, or else its liquid, from 1 on. */
@@ -130,6 +133,7 @@ enum { MOST_FLOWING = 250, GAS_KIND, SOLID_KIND, OTHER_LIQUID_KIND };
 
 typedef struct hex_block_run {
     int16_t start;
+    int16_t plain_end; /* the first cell that is not fresh liquid or fresh air, or INT16_MAX */
     uint8_t kind;
 } hex_block_run;
 
@@ -146,6 +150,10 @@ typedef struct hex_flow hex_flow;
 typedef struct hex_flow_code {
     void (*scan)(const hex_flow *flow, hex_flow_tile *tile, hex_flow_scratch *scratch);
     void (*solve)(const hex_flow *flow, hex_flow_tile *tile, hex_flow_scratch *scratch);
+    /* Moves whole cells over the edges toward the field's `side`, from the places of its `parity`. */
+    void (*transfer)(const hex_flow *flow, hex_flow_tile *tile);
+    /* Ends a tile's tick: writes its cells and its records, unless the field is probing, and finds `restless`. */
+    void (*store)(const hex_flow *flow, hex_flow_tile *tile);
 } hex_flow_code;
 HEX_DECLARE_VARIANTS(hex_flow_code, hex_flow_code);
 
@@ -164,6 +172,7 @@ struct hex_flow {
     int liquid_count;
     uint8_t marked[HEX_LIQUID_MARK + 1]; /* the liquid of each mark */
     uint64_t air;
+    int32_t deepest; /* deeper liquid moves as this does, which keeps a wave's speed within the step's */
 
     hex_flow_stack *stacks;
     int32_t stack_count, stack_height; /* in chunks */
@@ -193,20 +202,26 @@ static inline int32_t hex_tile_chunk(const hex_flow *flow, const hex_flow_tile *
 }
 
 /* One column, and where it is. */
-typedef struct hex_column_ref {
+typedef struct hex_column {
     hex_flow_tile *tile;
     hex_sheet *sheet;
-    hex_column *column;
-    int x, z, index; /* the last is into the sheet's padded arrays */
-} hex_column_ref;
+    int x, z, index; /* the last is into the sheet's arrays */
+} hex_column;
 
-static inline hex_column_ref hex_column_in(hex_flow_tile *tile, int sheet, int x, int z) {
-    hex_sheet *own = tile->sheets.items[sheet];
-    return (hex_column_ref){tile, own, &own->columns[z * CHUNK_X + x], x, z, hex_sheet_index(x, z)};
+/* Its item of one of those. */
+#define OF(column, array) ((column).sheet->array[(column).index])
+
+static inline hex_column hex_column_in(hex_flow_tile *tile, int sheet, int x, int z) {
+    return (hex_column){tile, tile->sheets.items[sheet], x, z, hex_sheet_index(x, z)};
 }
 
-static inline hex_point hex_column_point(hex_column_ref ref, int height) {
-    return (hex_point){ref.tile->origin.x + ref.x, ref.column->floor + height, ref.tile->origin.z + ref.z};
+/* In cells. */
+static inline int32_t hex_floor_of(hex_column column) { return OF(column, floors) >> FINE_BITS; }
+static inline int32_t hex_top_of(hex_column column) { return hex_floor_of(column) + OF(column, counts); }
+
+static inline uint64_t hex_column_number(hex_column column) {
+    const hex_point origin = column.tile->origin;
+    return hex_place_number((hex_point){origin.x + column.x, hex_floor_of(column), origin.z + column.z});
 }
 
 /* field.c */
@@ -224,30 +239,25 @@ void hex_drop_tiles(hex_flow *flow, uint64_t idle_rounds);
  * heights of its records. */
 void hex_find_columns(const hex_flow *flow, hex_flow_tile *tile, int x, int z, const hex_block_run *runs,
                       const int16_t *records, int record_count);
+/* Clears a place's records that lie in a wall, or under another of the same column. */
+void hex_clear_strays(const hex_flow *flow, hex_flow_tile *tile, int x, int z);
 
-/* records.c */
-hex_surface_record hex_read_record(const hex_world *world, hex_point at);
-/* Sets the column's state from its record and its cells. */
-void hex_apply_record(const hex_flow *flow, hex_column_ref ref);
-/* Ends a tile's tick: writes its cells and its records, unless the field is probing, and finds `restless`. */
-void hex_store_tile(const hex_flow *flow, hex_flow_tile *tile);
-
-/* transfers.c. Moves whole cells over the edges toward the field's `side` from the places of its `parity`. */
-void hex_transfer_cells(const hex_flow *flow, hex_flow_tile *tile);
+/* transfers.c. Moves whole cells through each opening that still has a flux, from a place toward the field's `side`. */
+void hex_cross_places(const hex_flow *flow, hex_flow_tile *tile, int x, int z);
 
 /* outlets.c. Lets cells through holes in floors, and in from and out to the sea. */
 void hex_run_outlets(const hex_flow *flow, hex_flow_tile *tile);
 
 /* cells.c. Heights count from each column's floor. */
 /* Moves cells from the part of one column that is above a height into another, at the same depths. */
-void hex_pass_cells(const hex_flow *flow, hex_column_ref from, hex_column_ref to, int32_t sill, int count);
+void hex_pass_cells(const hex_flow *flow, hex_column from, hex_column to, int32_t sill, int count);
 /* Puts a column's cell into the gas of another at `y`, with a direction and a speed in 1/FINE_CELL. False if that is no
  * gas. */
-bool hex_throw_cell(const hex_flow *flow, hex_column_ref from, int height, hex_column_ref to, int32_t y, int direction,
+bool hex_throw_cell(const hex_flow *flow, hex_column from, int height, hex_column to, int32_t y, int direction,
                     int32_t speed);
 /* Makes or destroys cells at a column's top. */
-void hex_set_cell_count(const hex_flow *flow, hex_column_ref ref, int liquid, int count);
-/* True if it has written any. */
-bool hex_write_column(const hex_flow *flow, hex_column_ref ref);
+void hex_set_cell_count(const hex_flow *flow, hex_column column, int liquid, int count);
+/* Makes the world's cells what they now are here. */
+void hex_write_column(const hex_flow *flow, hex_column column);
 
 #endif

@@ -54,10 +54,10 @@ static void mark_put_off(const hex_flow *flow, hex_flow_tile *tile) {
     tile->put_off = (hex_places){{0}};
     for (int place = 0; (had || tile->has_put_off) && place < CHUNK_LAYER; place++)
         for (int sheet = 0; sheet < tile->heights[place]; sheet++) {
-            const hex_column_ref ref = hex_column_in(tile, sheet, place % CHUNK_X, place / CHUNK_X);
-            const bool steps = due[(ref.column->floor + ref.column->count) / CHUNK_Y] >> ref.x & 1;
-            ref.sheet->traits[ref.index] = (ref.sheet->traits[ref.index] & ~PUT_OFF) | (steps ? 0 : PUT_OFF);
-            tile->put_off.rows[ref.z] |= (uint32_t)!steps << ref.x;
+            const hex_column column = hex_column_in(tile, sheet, place % CHUNK_X, place / CHUNK_X);
+            const bool steps = due[hex_top_of(column) / CHUNK_Y] >> column.x & 1;
+            OF(column, traits) = (OF(column, traits) & ~PUT_OFF) | (steps ? 0 : PUT_OFF);
+            tile->put_off.rows[column.z] |= (uint32_t)!steps << column.x;
         }
 }
 
@@ -106,7 +106,12 @@ static void plan_job(void *context, size_t item, int worker) {
     const hex_places near_seeds = within_reach(seeds), near_liquid = within_reach(wet);
     for (int z = 0; z < CHUNK_Z; z++) tile->work.rows[z] = near_seeds.rows[z] & near_liquid.rows[z];
     tile->moved = tile->restless = (hex_places){{0}};
+    tile->seen_sheets = sheets;
     while (hex_any_place(&tile->work) && tile->sheets.count < (size_t)sheets) hex_add_sheet(tile);
+}
+
+static int compare_tiles(const void *one, const void *other) {
+    return (*(hex_flow_tile *const *)one)->stack - (*(hex_flow_tile *const *)other)->stack;
 }
 
 void hex_ready_tiles(hex_flow *flow, const int32_t *stacks, size_t count) {
@@ -123,6 +128,9 @@ void hex_ready_tiles(hex_flow *flow, const int32_t *stacks, size_t count) {
         own->tile->seeds = *own->awake;
         *own->awake = (hex_places){{0}};
     }
+    /* In the order of their places, a tile's neighbours are still in the cache. */
+    if (flow->needed.count > TILES_AROUND)
+        qsort(flow->needed.items, flow->needed.count, sizeof(hex_flow_tile *), compare_tiles);
     hex_pool_run(flow->fields->pool, flow->needed.count, scan_job, flow);
     hex_pool_run(flow->fields->pool, flow->needed.count, plan_job, flow);
     for (size_t i = 0; i < flow->needed.count; i++)

@@ -17,6 +17,30 @@ HEX_INLINE ints least(ints a, ints b) { return (ints)_mm256_min_epi32((__m256i)a
 HEX_INLINE ints most(ints a, ints b) { return (ints)_mm256_max_epi32((__m256i)a, (__m256i)b); }
 HEX_INLINE ints magnitude(ints a) { return (ints)_mm256_abs_epi32((__m256i)a); }
 
+/* `size`, its negative or 0, as `sign` is. */
+HEX_INLINE ints with_sign(ints size, ints sign) { return (ints)_mm256_sign_epi32((__m256i)size, (__m256i)sign); }
+HEX_INLINE ints lane_numbers(void) { return (ints){0, 1, 2, 3, 4, 5, 6, 7}; }
+
+HEX_INLINE ints swap_middle_pairs(ints a) { return (ints)_mm256_permute4x64_epi64((__m256i)a, 0xd8); }
+HEX_INLINE ints even_lanes(ints a, ints b) {
+    return swap_middle_pairs((ints)_mm256_shuffle_ps((__m256)a, (__m256)b, 0x88));
+}
+HEX_INLINE ints odd_lanes(ints a, ints b) {
+    return swap_middle_pairs((ints)_mm256_shuffle_ps((__m256)a, (__m256)b, 0xdd));
+}
+HEX_INLINE ints interleave_low(ints a, ints b) {
+    return (ints)_mm256_unpacklo_epi32((__m256i)swap_middle_pairs(a), (__m256i)swap_middle_pairs(b));
+}
+HEX_INLINE ints interleave_high(ints a, ints b) {
+    return (ints)_mm256_unpackhi_epi32((__m256i)swap_middle_pairs(a), (__m256i)swap_middle_pairs(b));
+}
+
+HEX_INLINE void store_low_bytes(uint8_t *to, ints a) {
+    const ints halves = (ints)_mm256_shuffle_epi8((__m256i)a, _mm256_set1_epi32(0x0c080400));
+    const ints joined = (ints)_mm256_permutevar8x32_epi32((__m256i)halves, (__m256i)(ints){0, 4});
+    memcpy(to, &joined, WORDS);
+}
+
 /* 64 bits for each lane. */
 typedef struct products {
     __m256i even, odd;
@@ -39,6 +63,17 @@ HEX_INLINE ints shifted(products a, int bits) {
 HEX_INLINE ints least(ints a, ints b) { return pick(a < b, a, b); }
 HEX_INLINE ints most(ints a, ints b) { return pick(a > b, a, b); }
 HEX_INLINE ints magnitude(ints a) { return pick(a < 0, -a, a); }
+HEX_INLINE ints with_sign(ints size, ints sign) { return pick(sign < 0, -size, size & (sign > 0)); }
+HEX_INLINE ints lane_numbers(void) { return (ints){0, 1, 2, 3}; }
+
+HEX_INLINE ints even_lanes(ints a, ints b) { return (ints){a[0], a[2], b[0], b[2]}; }
+HEX_INLINE ints odd_lanes(ints a, ints b) { return (ints){a[1], a[3], b[1], b[3]}; }
+HEX_INLINE ints interleave_low(ints a, ints b) { return (ints){a[0], b[0], a[1], b[1]}; }
+HEX_INLINE ints interleave_high(ints a, ints b) { return (ints){a[2], b[2], a[3], b[3]}; }
+
+HEX_INLINE void store_low_bytes(uint8_t *to, ints a) {
+    for (int lane = 0; lane < WORDS; lane++) to[lane] = (uint8_t)a[lane];
+}
 
 typedef struct products {
     int64_t lanes[WORDS];
@@ -66,7 +101,11 @@ HEX_INLINE ints shifted(products a, int bits) {
 HEX_INLINE ints scaled(ints a, ints b, int bits) { return shifted(times(a, b), bits); }
 HEX_INLINE ints within(ints a, int32_t limit) { return least(most(a, ints_of(-limit)), ints_of(limit)); }
 /* -1, 0 or 1. */
-HEX_INLINE ints sign_of(ints a) { return within(a, 1); }
+HEX_INLINE ints sign_of(ints a) { return with_sign(ints_of(1), a); }
+/* The lanes whose bit is set, where there are `stride` bits to a lane. */
+HEX_INLINE ints mask_of(uint32_t bits, int stride) {
+    return (ints_of((int32_t)bits) & ints_of(1) << stride * lane_numbers()) != 0;
+}
 /* Rounded toward zero. */
 HEX_INLINE ints half_of(ints a) { return (a + (ints)((words)a >> 31)) >> 1; }
 
