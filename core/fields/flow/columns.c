@@ -2,69 +2,62 @@
 #include "fields/flow/flow.h"
 #include "shapes/terrain.h"
 
+/* It goes upward. */
 typedef struct finder {
-    const hex_flow *flow;
-    hex_flow_tile *tile;
-    int x, z, count;
-    hex_column open; /* its sheet is null between a ceiling and the next floor */
+    const hex_world *world;
+    hex_point at;
+    hex_found_column *next, *open; /* the last is null between a ceiling and the next floor */
 } finder;
 
-static void open_column(finder *job, int32_t floor, int32_t top, int liquid, int32_t traits) {
-    if ((size_t)job->count == job->tile->sheets.count) hex_add_sheet(job->tile);
-    const hex_column column = job->open = hex_column_in(job->tile, job->count++, job->x, job->z);
-    OF(column, floors) = floor * FINE_CELL;
-    OF(column, traits) = traits;
-    OF(column, counts) = OF(column, stood) = top - floor;
-    OF(column, rooms) = OF(column, plain) = INT16_MAX;
-    OF(column, record_ys) = NO_RECORD;
-    OF(column, cell_liquids) = job->flow->liquid_count > 1 ? liquid : 1;
+static void open_column(finder *job, int16_t floor, int16_t top, int16_t plain_end, uint8_t liquid) {
+    *(job->open = job->next++) =
+        (hex_found_column){.floor = floor, .top = top, .plain_end = plain_end, .room_end = INT16_MAX, .liquid = liquid};
 }
 
-static void limit_plain(hex_column column, int32_t y) {
-    OF(column, plain) = HEX_MIN(OF(column, plain), y - hex_floor_of(column));
-}
-
-static void limit_room(hex_column column, int32_t y) {
-    OF(column, rooms) = HEX_MIN(OF(column, rooms), y - hex_floor_of(column));
-    limit_plain(column, y);
-}
-
-static void close_column(finder *job, int32_t ceiling, int32_t traits) {
-    if (!job->open.sheet) return;
-    limit_room(job->open, ceiling);
-    OF(job->open, ceilings) = ceiling * FINE_CELL;
-    OF(job->open, traits) |= traits;
-    job->open.sheet = NULL;
+static void close_column(finder *job, int16_t ceiling, uint8_t traits) {
+    if (!job->open) return;
+    job->open->ceiling = ceiling;
+    job->open->traits |= traits;
+    job->open = NULL;
 }
 
 /* Liquid over a gas is in the air while it has a direction. From the first cell that has none, it is a column. */
-static void add_run_over_gas(finder *job, int32_t start, int32_t end, int liquid) {
-    limit_room(job->open, start);
-    for (hex_point at = {job->tile->origin.x + job->x, start, job->tile->origin.z + job->z}; at.y < end; at.y++) {
-        const hex_cell cell = hex_world_get(job->flow->fields->world, at);
+static void add_run_over_gas(finder *job, int16_t start, int16_t end, uint8_t liquid) {
+    job->open->room_end = HEX_MIN(job->open->room_end, start);
+    for (int16_t y = start; y < end; y++) {
+        const hex_cell cell = hex_world_get(job->world, (hex_point){job->at.x, y, job->at.z});
         if (cell.direction != HEX_STILL) continue;
-        close_column(job, at.y, UNDER_LIQUID);
-        open_column(job, at.y, end, liquid, HANGING | (cell.stress == HEX_HELD ? HELD : 0));
-        limit_plain(job->open, at.y);
-        job->tile->held.rows[job->z] |= (uint32_t)(cell.stress == HEX_HELD) << job->x;
+        close_column(job, y, UNDER_LIQUID);
+        open_column(job, y, end, y, liquid);
+        job->open->traits = HANGING | (cell.stress == HEX_HELD ? HELD : 0);
         return;
     }
 }
 
 static void add_run(finder *job, const hex_block_run *run) {
-    const int32_t start = run[0].start, end = run[1].start;
+    const int16_t start = run[0].start, end = run[1].start;
     if (run->kind == GAS_KIND) {
-        if (!job->open.sheet) open_column(job, start, start, 0, 0);
-        limit_plain(job->open, run->plain_end);
+        if (!job->open) open_column(job, start, start, INT16_MAX, 0);
+        job->open->plain_end = HEX_MIN(job->open->plain_end, run->plain_end);
     } else if (run->kind > GAS_KIND) {
         close_column(job, start, run->kind == OTHER_LIQUID_KIND ? UNDER_LIQUID : 0);
-    } else if (job->open.sheet && hex_top_of(job->open) < start) {
+    } else if (job->open && job->open->top < start) {
         add_run_over_gas(job, start, end, run->kind);
     } else {
         close_column(job, start, UNDER_LIQUID);
-        open_column(job, start, end, run->kind, 0);
-        limit_plain(job->open, run->plain_end);
+        open_column(job, start, end, run->plain_end, run->kind);
     }
+}
+
+static void set_column(const hex_flow *flow, hex_liquid_column column, const hex_found_column *found) {
+    OF(column, floors) = found->floor * FINE_CELL;
+    OF(column, ceilings) = found->ceiling * FINE_CELL;
+    OF(column, traits) = found->traits;
+    OF(column, counts) = OF(column, stood) = found->top - found->floor;
+    OF(column, rooms) = HEX_MIN(found->room_end, found->ceiling) - found->floor;
+    OF(column, plain) = HEX_MIN(found->plain_end - found->floor, OF(column, rooms));
+    OF(column, record_ys) = NO_RECORD;
+    OF(column, cell_liquids) = flow->is_mixed || found->liquid ? found->liquid : flow->sole_liquid;
 }
 
 static bool is_on_sea(const hex_flow *flow, hex_point at) {
@@ -75,12 +68,12 @@ static bool is_on_sea(const hex_flow *flow, hex_point at) {
 }
 
 /* Its surface returns to the sea's level at the speed of a long wave, so that one which meets the side leaves. */
-static int32_t sea_rate(const hex_flow *flow, hex_column column) {
+static int32_t sea_rate(const hex_flow *flow, hex_liquid_column column) {
     const int64_t depth = HEX_MAX(flow->physics.sea_level + 1 - hex_floor_of(column), 1);
     return (int32_t)HEX_MIN(hex_square_root(flow->physics.gravity * depth * HEX_ONE) / SOLVER_STEPS, HEX_ONE / 2);
 }
 
-static void clear_column(hex_column column) {
+static void clear_column(hex_liquid_column column) {
     OF(column, floors) = OF(column, ceilings) = OF(column, traits) = OF(column, counts) = OF(column, stood) = 0;
     for (hex_solver_state *state = column.sheet->states; state < column.sheet->states + 2; state++)
         state->depths[column.index] = state->speeds[0][column.index] = state->speeds[1][column.index] =
@@ -95,7 +88,7 @@ static int32_t read_pair(const hex_chunk *chunk, int index, int high, int low) {
     return (int8_t)hex_chunk_byte(chunk, high, index) * 256 + (int8_t)hex_chunk_byte(chunk, low, index);
 }
 
-static surface_record read_record(const hex_flow *flow, hex_column column) {
+static surface_record read_record(const hex_flow *flow, hex_liquid_column column) {
     const int32_t y = OF(column, record_ys);
     if (y == NO_RECORD) return (surface_record){0};
     const hex_chunk *chunk = hex_world_chunk(flow->fields->world, hex_tile_chunk(flow, column.tile, y));
@@ -109,7 +102,7 @@ static surface_record read_record(const hex_flow *flow, hex_column column) {
 }
 
 /* Sets its state from its record and its cells. vector/records.c leaves the same after writing them. */
-static void apply_record(const hex_flow *flow, hex_column column) {
+static void apply_record(const hex_flow *flow, hex_liquid_column column) {
     const surface_record record = read_record(flow, column);
     const int32_t cells = OF(column, counts) * FINE_CELL, most = OF(column, ceilings) - OF(column, floors);
     const int liquid = cells ? OF(column, cell_liquids) : flow->marked[record.marks & HEX_LIQUID_MARK];
@@ -127,34 +120,40 @@ static void apply_record(const hex_flow *flow, hex_column column) {
         OF(column, states[0].speeds[i]) = OF(column, states[1].speeds[i]) = record.speeds[i] < 0 ? -speed : speed;
     }
     OF(column, states[0].depths) = OF(column, states[1].depths) = depth;
-    if (flow->liquid_count > 1) OF(column, states[0].liquids) = OF(column, states[1].liquids) = liquid;
+    if (flow->is_mixed)
+        OF(column, states[0].liquids) = OF(column, states[1].liquids) = liquid;
+    else if (liquid && liquid != flow->sole_liquid)
+        column.tile->other_liquid = liquid;
 }
 
 void hex_find_columns(const hex_flow *flow, hex_flow_tile *tile, int x, int z, const hex_block_run *runs,
-                      const int16_t *records, int record_count) {
+                      const int16_t *records, int record_count, hex_found_column *room) {
     const hex_world *world = flow->fields->world;
-    finder job = {.flow = flow, .tile = tile, .x = x, .z = z};
+    finder job = {.world = world, .at = {tile->origin.x + x, 0, tile->origin.z + z}, .next = room};
     for (; runs->start < world->grid.size.y; runs++) add_run(&job, runs);
-    close_column(&job, world->grid.size.y, 0);
-    for (int sheet = job.count; sheet < tile->heights[z * CHUNK_X + x]; sheet++)
+    close_column(&job, runs->start, 0);
+    const int count = (int)(job.next - room);
+    while (tile->sheets.count < (size_t)count) hex_add_sheet(tile);
+    for (int sheet = count; sheet < tile->heights[z * CHUNK_X + x]; sheet++)
         clear_column(hex_column_in(tile, sheet, x, z));
-    tile->heights[z * CHUNK_X + x] = (int16_t)job.count;
+    tile->heights[z * CHUNK_X + x] = (int16_t)count;
 
-    const bool on_sea =
-        flow->physics.sea_sides && is_on_sea(flow, (hex_point){tile->origin.x + x, 0, tile->origin.z + z});
+    const bool on_sea = flow->physics.sea_sides && is_on_sea(flow, job.at);
     bool wet = on_sea || record_count;
     int owned = 0;
-    for (int sheet = 0, next = 0; sheet < job.count; sheet++) {
-        const hex_column column = hex_column_in(tile, sheet, x, z);
-        for (; next < record_count && records[next] * FINE_CELL < OF(column, ceilings); next++)
-            if (records[next] >= hex_floor_of(column)) OF(column, record_ys) = records[next];
+    for (int i = 0, next = 0; i < count; i++) {
+        const hex_liquid_column column = hex_column_in(tile, count - 1 - i, x, z);
+        set_column(flow, column, &room[i]);
+        for (; next < record_count && records[next] < room[i].ceiling; next++)
+            if (records[next] >= room[i].floor) OF(column, record_ys) = records[next];
         owned += OF(column, record_ys) != NO_RECORD;
-        if (on_sea && !(OF(column, traits) & HANGING)) OF(column, traits) |= sea_rate(flow, column) << SEA_SHIFT;
+        if (on_sea && !(room[i].traits & HANGING)) OF(column, traits) |= sea_rate(flow, column) << SEA_SHIFT;
+        if (room[i].traits & HELD) hex_add_place(&tile->held, x, z);
         apply_record(flow, column);
-        wet |= OF(column, counts) > 0;
+        wet |= room[i].liquid != 0;
     }
     tile->wet.rows[z] |= (uint32_t)wet << x;
-    tile->layered.rows[z] |= (uint32_t)(job.count > 1) << x;
+    tile->layered.rows[z] |= (uint32_t)(count > 1) << x;
     tile->on_sea.rows[z] |= (uint32_t)on_sea << x;
     tile->strays.rows[z] |= (uint32_t)(owned < record_count) << x;
 }

@@ -40,12 +40,14 @@ static void read_blocks(hex_flow *flow) {
     }
     flow->air = registry->blocks[HEX_AIR].properties.fresh_;
     if (flow->kinds[flow->physics.sea_block] >= GAS_KIND) flow->physics.sea_sides = 0;
+    flow->sole_liquid = flow->physics.sea_sides ? flow->kinds[flow->physics.sea_block] : flow->liquid_count == 1;
 }
 
 static void free_scratches(hex_flow *flow) {
     for (hex_flow_scratch *scratch = flow->scratches; scratch < flow->scratches + flow->scratch_count; scratch++) {
         free(scratch->runs);
         free(scratch->records);
+        free(scratch->columns);
         free(scratch->wet_rows.items);
     }
     free(flow->scratches);
@@ -89,8 +91,9 @@ static void set_engine(void *state) {
     flow->scratch_count = hex_pool_size(flow->fields->pool);
     flow->scratches = hex_new_aligned((size_t)flow->scratch_count * sizeof *flow->scratches);
     for (int i = 0; i < flow->scratch_count; i++)
-        flow->scratches[i] =
-            (hex_flow_scratch){.runs = hex_new(room, sizeof(hex_block_run)), .records = hex_new(room, sizeof(int16_t))};
+        flow->scratches[i] = (hex_flow_scratch){.runs = hex_new(room, sizeof(hex_block_run)),
+                                                .records = hex_new(room, sizeof(int16_t)),
+                                                .columns = hex_new(room / CHUNK_X, sizeof(hex_found_column))};
 }
 
 static void note_places(hex_flow *flow, int32_t chunk, const hex_places *places, bool wakes) {

@@ -1,7 +1,7 @@
 /* The flow field: the shallow-water equations on the columns of liquid, which whole cells then follow.
  *
  * A column is what lies between a floor and the next ceiling at one place: some cells of one liquid, or none, and then
- * gas. A tile holds the columns over one chunk's ground plan, the lowest of each place in its first sheet, the next in
+ * gas. A tile holds the columns over one chunk's ground plan, the highest of each place in its first sheet, the next in
  * its second, and so on. Tiles are a cache of the cells and of the surface records (grid/surface.h). */
 #ifndef HEX_FIELDS_FLOW_FLOW_H
 #define HEX_FIELDS_FLOW_FLOW_H
@@ -71,7 +71,7 @@ typedef struct hex_sheet {
     int32_t rooms[SHEET_SIZE];  /* the first cell above its liquid that is no gas */
     int32_t record_ys[SHEET_SIZE];
 
-    int32_t cell_liquids[SHEET_SIZE]; /* 1 + an index into the field's. Only where several flow is it 0 for a film */
+    int32_t cell_liquids[SHEET_SIZE];           /* 1 + an index into the field's. For a film, 0 if it is mixed */
     struct hex_column_cells *cells[SHEET_SIZE]; /* owned until they are written, once any that is not plain has moved */
     uint32_t moved[CHUNK_Z];
     uint64_t present[SHEET_ROWS]; /* a bit for each column, from the halo on */
@@ -104,12 +104,14 @@ typedef struct hex_flow_tile {
     hex_places wet;                             /* all that have a depth, a record or the sea */
     hex_places strays;                          /* those with a record that no column owns */
     hex_places held, on_sea;
-    hex_places layered;  /* those with more than one column */
-    hex_places seeds;    /* those that were awake when the round began */
-    hex_places work;     /* all that can change in this tick */
-    hex_places moved;    /* in any sheet */
-    hex_places restless; /* those that the next tick must look at */
-    hex_places put_off;  /* those with such a column, if there are any */
+    hex_places layered;    /* those with more than one column */
+    hex_places underflows; /* those with a flux in this tick to or from a column that is not the highest */
+    int other_liquid;      /* one that its scan has met, and that is not the field's sole one; or 0 */
+    hex_places seeds;      /* those that were awake when the round began */
+    hex_places work;       /* all that can change in this tick */
+    hex_places moved;      /* in any sheet */
+    hex_places restless;   /* those that the next tick must look at */
+    hex_places put_off;    /* those with such a column, if there are any */
     bool has_put_off;
     hex_flow_writes writes[]; /* by the chunk's height */
 } hex_flow_tile;
@@ -137,10 +139,17 @@ typedef struct hex_block_run {
     uint8_t kind;
 } hex_block_run;
 
+/* A column as it is found, with heights in the world. */
+typedef struct hex_found_column {
+    int16_t floor, top, plain_end, room_end, ceiling;
+    uint8_t liquid, traits;
+} hex_found_column;
+
 /* One thread's memory. */
 typedef struct hex_flow_scratch {
     _Alignas(64) hex_block_run *runs; /* for each x of a row, room for the world's height and one more */
     int16_t *records;                 /* likewise */
+    hex_found_column *columns;        /* room for one place's */
     HEX_ARRAY(uint64_t) wet_rows;
 } hex_flow_scratch;
 
@@ -170,6 +179,10 @@ struct hex_flow {
     uint8_t *kinds;      /* by block */
     hex_flowing_liquid liquids[MOST_FLOWING + 1];
     int liquid_count;
+    /* Until two liquids have been met, tiles do not keep track of them, and the fast paths are used. The result is the
+     * same. */
+    int sole_liquid; /* the one that has, or 0 */
+    bool is_mixed;
     uint8_t marked[HEX_LIQUID_MARK + 1]; /* the liquid of each mark */
     uint64_t air;
     int32_t deepest; /* deeper liquid moves as this does, which keeps a wave's speed within the step's */
@@ -202,24 +215,24 @@ static inline int32_t hex_tile_chunk(const hex_flow *flow, const hex_flow_tile *
 }
 
 /* One column, and where it is. */
-typedef struct hex_column {
+typedef struct hex_liquid_column {
     hex_flow_tile *tile;
     hex_sheet *sheet;
     int x, z, index; /* the last is into the sheet's arrays */
-} hex_column;
+} hex_liquid_column;
 
 /* Its item of one of those. */
 #define OF(column, array) ((column).sheet->array[(column).index])
 
-static inline hex_column hex_column_in(hex_flow_tile *tile, int sheet, int x, int z) {
-    return (hex_column){tile, tile->sheets.items[sheet], x, z, hex_sheet_index(x, z)};
+static inline hex_liquid_column hex_column_in(hex_flow_tile *tile, int sheet, int x, int z) {
+    return (hex_liquid_column){tile, tile->sheets.items[sheet], x, z, hex_sheet_index(x, z)};
 }
 
 /* In cells. */
-static inline int32_t hex_floor_of(hex_column column) { return OF(column, floors) >> FINE_BITS; }
-static inline int32_t hex_top_of(hex_column column) { return hex_floor_of(column) + OF(column, counts); }
+static inline int32_t hex_floor_of(hex_liquid_column column) { return OF(column, floors) >> FINE_BITS; }
+static inline int32_t hex_top_of(hex_liquid_column column) { return hex_floor_of(column) + OF(column, counts); }
 
-static inline uint64_t hex_column_number(hex_column column) {
+static inline uint64_t hex_column_number(hex_liquid_column column) {
     const hex_point origin = column.tile->origin;
     return hex_place_number((hex_point){origin.x + column.x, hex_floor_of(column), origin.z + column.z});
 }
@@ -238,7 +251,7 @@ void hex_drop_tiles(hex_flow *flow, uint64_t idle_rounds);
 /* columns.c. Makes a place's columns anew from its runs of blocks, which end with one at the world's top, and the
  * heights of its records. */
 void hex_find_columns(const hex_flow *flow, hex_flow_tile *tile, int x, int z, const hex_block_run *runs,
-                      const int16_t *records, int record_count);
+                      const int16_t *records, int record_count, hex_found_column *room);
 /* Clears a place's records that lie in a wall, or under another of the same column. */
 void hex_clear_strays(const hex_flow *flow, hex_flow_tile *tile, int x, int z);
 
@@ -250,14 +263,14 @@ void hex_run_outlets(const hex_flow *flow, hex_flow_tile *tile);
 
 /* cells.c. Heights count from each column's floor. */
 /* Moves cells from the part of one column that is above a height into another, at the same depths. */
-void hex_pass_cells(const hex_flow *flow, hex_column from, hex_column to, int32_t sill, int count);
+void hex_pass_cells(const hex_flow *flow, hex_liquid_column from, hex_liquid_column to, int32_t sill, int count);
 /* Puts a column's cell into the gas of another at `y`, with a direction and a speed in 1/FINE_CELL. False if that is no
  * gas. */
-bool hex_throw_cell(const hex_flow *flow, hex_column from, int height, hex_column to, int32_t y, int direction,
-                    int32_t speed);
+bool hex_throw_cell(const hex_flow *flow, hex_liquid_column from, int height, hex_liquid_column to, int32_t y,
+                    int direction, int32_t speed);
 /* Makes or destroys cells at a column's top. */
-void hex_set_cell_count(const hex_flow *flow, hex_column column, int liquid, int count);
+void hex_set_cell_count(const hex_flow *flow, hex_liquid_column column, int liquid, int count);
 /* Makes the world's cells what they now are here. */
-void hex_write_column(const hex_flow *flow, hex_column column);
+void hex_write_column(const hex_flow *flow, hex_liquid_column column);
 
 #endif

@@ -54,7 +54,7 @@ static void mark_put_off(const hex_flow *flow, hex_flow_tile *tile) {
     tile->put_off = (hex_places){{0}};
     for (int place = 0; (had || tile->has_put_off) && place < CHUNK_LAYER; place++)
         for (int sheet = 0; sheet < tile->heights[place]; sheet++) {
-            const hex_column column = hex_column_in(tile, sheet, place % CHUNK_X, place / CHUNK_X);
+            const hex_liquid_column column = hex_column_in(tile, sheet, place % CHUNK_X, place / CHUNK_X);
             const bool steps = due[hex_top_of(column) / CHUNK_Y] >> column.x & 1;
             OF(column, traits) = (OF(column, traits) & ~PUT_OFF) | (steps ? 0 : PUT_OFF);
             tile->put_off.rows[column.z] |= (uint32_t)!steps << column.x;
@@ -105,9 +105,23 @@ static void plan_job(void *context, size_t item, int worker) {
     }
     const hex_places near_seeds = within_reach(seeds), near_liquid = within_reach(wet);
     for (int z = 0; z < CHUNK_Z; z++) tile->work.rows[z] = near_seeds.rows[z] & near_liquid.rows[z];
-    tile->moved = tile->restless = (hex_places){{0}};
+    tile->moved = tile->underflows = tile->restless = (hex_places){{0}};
     tile->seen_sheets = sheets;
     while (hex_any_place(&tile->work) && tile->sheets.count < (size_t)sheets) hex_add_sheet(tile);
+}
+
+/* True if the scan has met a liquid that it did not expect. Then all must be read again. */
+static bool note_liquids(hex_flow *flow) {
+    int other = 0;
+    for (size_t i = 0; i < flow->needed.count; i++) other = HEX_MAX(other, flow->needed.items[i]->other_liquid);
+    if (!other) return false;
+    flow->is_mixed = flow->sole_liquid;
+    flow->sole_liquid = other;
+    for (size_t i = 0; i < flow->tiles.count; i++) {
+        flow->tiles.items[i]->other_liquid = 0;
+        memset(&flow->tiles.items[i]->stale, 0xff, sizeof(hex_places));
+    }
+    return true;
 }
 
 static int compare_tiles(const void *one, const void *other) {
@@ -131,7 +145,8 @@ void hex_ready_tiles(hex_flow *flow, const int32_t *stacks, size_t count) {
     /* In the order of their places, a tile's neighbours are still in the cache. */
     if (flow->needed.count > TILES_AROUND)
         qsort(flow->needed.items, flow->needed.count, sizeof(hex_flow_tile *), compare_tiles);
-    hex_pool_run(flow->fields->pool, flow->needed.count, scan_job, flow);
+    do hex_pool_run(flow->fields->pool, flow->needed.count, scan_job, flow);
+    while (note_liquids(flow));
     hex_pool_run(flow->fields->pool, flow->needed.count, plan_job, flow);
     for (size_t i = 0; i < flow->needed.count; i++)
         if (hex_any_place(&flow->needed.items[i]->work)) *HEX_PUSH(flow->worked) = flow->needed.items[i];

@@ -15,6 +15,7 @@ enum {
     LEAST_DIFFUSION = SOLVER_SPEED / 32,
     /* These keep the products within 32 bits: a depth that is a factor loses so many, and steps are limited. */
     COARSE_BITS = 7,
+    FLUX_BITS = SPEED_BITS - COARSE_BITS - 1,
     MOST_STEP = 32 * FINE_CELL,
     MOST_RISE = 14 * FINE_CELL,
     PUSH_BITS = 11
@@ -30,6 +31,18 @@ typedef struct sums {
     products carried[2];
     ints crossed, waiting; /* 0 where nothing has, or would have */
 } sums;
+
+/* Not `{0}`, which GCC turns into a slow string instruction. */
+HEX_INLINE sums no_sums(void) {
+    const ints none = {0};
+    return (sums){none, {none, none, none}, none, {times(none, none), times(none, none)}, none, none};
+}
+
+HEX_INLINE int beside(int at, int z, int side) {
+    return at + (side == 0   ? 1
+                 : side == 3 ? -1
+                             : (side < 3 ? SHEET_ROW : -SHEET_ROW) + (z & 1) - (side == 2 || side == 4));
+}
 
 /* The opening between two vectors of columns. The pairs are for this one and for the other. */
 typedef struct opening {
@@ -69,35 +82,20 @@ HEX_INLINE opening opening_of(const columns *own, const columns *other, bool mix
     return way;
 }
 
-/* Most edges have liquid well over the sill and gas under the lintel, at both ends, and need none of those cases. */
-HEX_INLINE bool are_clear(const columns *own, const columns *other, bool mixed) {
-    const ints lower = least(own->level, other->level), higher = most(own->level, other->level);
-    const ints margins = (lower - most(own->floor, other->floor) - WETTING_DEPTH) | (MOST_RISE - higher + lower) |
-                         (least(own->ceiling, other->ceiling) - higher - 1);
-    return !lanes_in(margins | -((own->traits | other->traits) & (DRAINING | PUT_OFF)) |
-                     (mixed ? own->liquid != other->liquid : (ints){0}));
-}
-
-HEX_INLINE opening clear_opening(const columns *own, const columns *other) {
-    const ints sill = most(own->floor, other->floor), all = ints_of(-1);
-    return (opening){
-        .sill = sill, .depths = {own->level - sill, other->level - sill}, .is_open = all, .takes = {all, all}};
-}
-
 HEX_INLINE ints coarse(ints depth) { return (depth + (1 << (COARSE_BITS - 1))) >> COARSE_BITS; }
 
-/* Returns what leaves by the side. `clear` must change no result. */
+/* Returns what leaves by the side. */
 HEX_INLINE ints add_side(const hex_flow *flow, const columns *own, const columns *other, int side, bool mixed,
-                         bool clear, sums *sum) {
-    const opening way = clear ? clear_opening(own, other) : opening_of(own, other, mixed);
+                         sums *sum) {
+    const opening way = opening_of(own, other, mixed);
+    if (!lanes_in(way.is_open)) return (ints){0};
     const int axis = side % 3, sign = side < 3 ? 1 : -1;
-    const ints rise = clear ? other->level - own->level
-                            : within(most(other->level, way.sill) - most(own->level, way.sill), MOST_RISE);
+    const ints rise = within(most(other->level, way.sill) - most(own->level, way.sill), MOST_RISE);
     const ints sloped = way.is_open & (magnitude(rise) > LEVEL_ENOUGH);
-    const ints step = (clear ? rise : within(way.depths[1] - way.depths[0], MOST_STEP)) & sloped;
+    const ints step = within(way.depths[1] - way.depths[0], MOST_STEP) & sloped;
 
     /* Where one side stands over the lintel, its head presses liquid through by diffusion alone. */
-    const ints is_drowned = clear ? (ints){0} : most(own->level, other->level) > way.lintel;
+    const ints is_drowned = most(own->level, other->level) > way.lintel;
     const ints near = coarse(least(way.depths[0], ints_of(flow->deepest))) & ~is_drowned;
     const ints far = coarse(least(way.depths[1], ints_of(flow->deepest))) & ~is_drowned;
     const ints head = pick(is_drowned, coarse(16 * least(magnitude(rise), ints_of(4 * FINE_CELL))), most(near, far));
@@ -106,15 +104,13 @@ HEX_INLINE ints add_side(const hex_flow *flow, const columns *own, const columns
     const ints diffusion = least((head * rate >> (16 - COARSE_BITS)) + LEAST_DIFFUSION + speed, ints_of(TOP_SPEED));
 
     /* It is rounded along the axis, so that both ends find the same. */
-    const int bits = SPEED_BITS - COARSE_BITS - 1;
     const ints along = (near * own->speeds[axis] >> 1) + (far * other->speeds[axis] >> 1) -
                        ((diffusion >> (COARSE_BITS - 1)) * (sign * step) >> 2);
-    const ints wanted =
-        sign * ((along + (1 << (bits - 1))) >> bits) - with_sign(least(magnitude(step), ints_of(LEAST_FLUX)), step);
+    const ints wanted = sign * ((along + (1 << (FLUX_BITS - 1))) >> FLUX_BITS) - within(step, LEAST_FLUX);
     ints flux = least(most(wanted, (own->level - own->ceiling + 1) >> 1), (other->ceiling - other->level) >> 1);
     flux = least(most(flux, -way.depths[1]), way.depths[0]) & way.is_open;
 
-    const ints put_off = clear ? (ints){0} : has(own->traits | other->traits, PUT_OFF), goes = way.is_open & ~put_off;
+    const ints put_off = has(own->traits | other->traits, PUT_OFF), goes = way.is_open & ~put_off;
     sum->waiting |= put_off & flux;
     flux &= ~put_off;
     sum->crossed |= flux;
@@ -123,12 +119,11 @@ HEX_INLINE ints add_side(const hex_flow *flow, const columns *own, const columns
 
     /* A step down of up to a cell is a slope to run down. A push that moves nothing would make energy, but climbing is
      * never free. */
-    const ints fall =
-        clear ? (ints){0} : least(most(way.sill - other->level, (ints){0}), ints_of(FINE_CELL)) & way.takes[1];
+    const ints fall = least(most(way.sill - other->level, (ints){0}), ints_of(FINE_CELL)) & way.takes[1];
     const ints climbs = with_sign(rise, sign * own->speeds[axis]) > 0;
     const ints push = near * (sign * (rise - fall) & ((sloped & (flux == wanted)) | climbs) & goes);
     sum->pushes[axis] -= push >> (PUSH_BITS - COARSE_BITS);
-    const ints inflow = far * ((diffusion - sign * other->speeds[axis]) >> 1) >> bits & goes & way.takes[0];
+    const ints inflow = far * ((diffusion - sign * other->speeds[axis]) >> 1) >> FLUX_BITS & goes & way.takes[0];
     for (int i = 0; i < 2; i++)
         sum->carried[i] = plus(sum->carried[i], times(inflow, other->speeds[i] - own->speeds[i]));
     return flux;

@@ -10,12 +10,13 @@ enum { ALL_WORDS = (1 << WORDS) - 1 };
 
 HEX_INLINE ints has(ints traits, int32_t any) { return (traits & any) != 0; }
 
-/* A member of each lane's liquid. With only one that flows, every lane has that. */
-#define OF_LIQUIDS(flow, member, liquid, mixed) of_liquids(&(flow)->liquids[0].member, liquid, mixed)
+/* A member of each lane's liquid. Unless they are mixed, every lane has the sole one. */
+#define OF_LIQUIDS(flow, member, liquid, mixed) \
+    of_liquids(&(flow)->liquids[0].member, (flow)->sole_liquid, liquid, mixed)
 
-HEX_INLINE ints of_liquids(const int32_t *first, ints liquid, bool mixed) {
+HEX_INLINE ints of_liquids(const int32_t *first, int sole, ints liquid, bool mixed) {
     const ptrdiff_t stride = sizeof(hex_flowing_liquid);
-    ints found = ints_of(*(const int32_t *)((const char *)first + stride));
+    ints found = ints_of(*(const int32_t *)((const char *)first + sole * stride));
     for (int lane = 0; mixed && lane < WORDS; lane++)
         found[lane] = *(const int32_t *)((const char *)first + liquid[lane] * stride);
     return found;

@@ -35,11 +35,12 @@ HEX_INLINE words draws_at(const hex_flow *flow, ints x, int32_t z, ints floor) {
 
 /* What is owed is rounded by a draw, since a film adds less than a unit to it in a tick. It is kept at rest, since a
  * creeping flow stops and starts. */
-HEX_INLINE records next_records(const hex_flow *flow, hex_column first, ints moved, ints liquid, bool mixed) {
+HEX_INLINE records next_records(const hex_flow *flow, hex_liquid_column first, ints moved, ints liquid, bool mixed) {
     const ints cells = load_ints(&OF(first, counts)) * FINE_CELL, depth = load_ints(&OF(first, states[0].depths));
     const ints surface = nudged(depth - cells);
-    const ints is_kept = (liquid != 0) & (moved | ((surface != 0) & ((cells != 0) | (depth >= LEAST_FILM))));
     const ints drains = (cells == 0) & has(load_ints(&OF(first, traits)), DRAINING);
+    const ints is_kept =
+        pick(moved, drains | ((cells | depth) != 0), (surface != 0) & ((cells != 0) | (depth >= LEAST_FILM)));
     const ints marks =
         OF_LIQUIDS(flow, mark, liquid, mixed) | (moved & (HEX_COLUMN_MOVES | (drains & HEX_COLUMN_DRAINS)));
     records found = {.marks = marks & is_kept, .surface = surface & is_kept};
@@ -61,8 +62,8 @@ HEX_INLINE void store_where(ints lanes, int32_t *to, ints values) {
 }
 
 /* As ../columns.c would on reading them. */
-HEX_INLINE void apply_records(const hex_flow *flow, hex_column first, ints lanes, const records *record, ints liquid,
-                              bool mixed) {
+HEX_INLINE void apply_records(const hex_flow *flow, hex_liquid_column first, ints lanes, const records *record,
+                              ints liquid, bool mixed) {
     const ints count = load_ints(&OF(first, counts)), cells = count * FINE_CELL;
     const ints room = load_ints(&OF(first, ceilings)) - load_ints(&OF(first, floors));
     const ints drains = has(record->marks, HEX_COLUMN_DRAINS);
@@ -106,7 +107,8 @@ HEX_INLINE void put_records(record_row *row, int x, const records *record) {
 }
 
 /* Returns the lanes in which anything has changed, or would. */
-HEX_INLINE uint32_t store_vector(const hex_flow *flow, hex_column first, uint32_t places, record_row *row, bool mixed) {
+HEX_INLINE uint32_t store_vector(const hex_flow *flow, hex_liquid_column first, uint32_t places, record_row *row,
+                                 bool mixed) {
     const ints ceiling = load_ints(&OF(first, ceilings)), traits = load_ints(&OF(first, traits));
     const ints present = mask_of(places, 1) & (ceiling != 0), put_off = present & has(traits, PUT_OFF);
     if (!lanes_in(present)) return 0;
@@ -114,7 +116,7 @@ HEX_INLINE uint32_t store_vector(const hex_flow *flow, hex_column first, uint32_
     const ints moved = mask_of(first.sheet->moved[first.z] >> first.x, 1), old_y = load_ints(&OF(first, record_ys));
     const ints liquid =
         mixed ? pick(count != 0, load_ints(&OF(first, cell_liquids)), load_ints(&OF(first, states[0].liquids)))
-              : ints_of(1);
+              : (ints){0};
     const records record = next_records(flow, first, moved, liquid, mixed);
     const ints top = least((load_ints(&OF(first, floors)) >> FINE_BITS) + count, (ceiling >> FINE_BITS) - 1);
     const ints y = pick(record.marks != 0, top, ints_of(NO_RECORD));
@@ -126,8 +128,8 @@ HEX_INLINE uint32_t store_vector(const hex_flow *flow, hex_column first, uint32_
     if (flow->probing || !restless) return restless;
 
     FOR_BITS (lane, lanes_in(has_new_cells)) /* a jet from above can come into one that is put off */
-        hex_write_column(flow,
-                         (hex_column){first.tile, first.sheet, first.x + (int)lane, first.z, first.index + (int)lane});
+        hex_write_column(
+            flow, (hex_liquid_column){first.tile, first.sheet, first.x + (int)lane, first.z, first.index + (int)lane});
     /* The place's columns may now be cut otherwise. */
     first.tile->stale.rows[first.z] |=
         lanes_in(has_new_cells & ((count == plain) | has(traits, HANGING | UNDER_LIQUID))) << first.x;
@@ -189,8 +191,8 @@ void ISA(hex_store_tile)(const hex_flow *flow, hex_flow_tile *tile) {
         const uint32_t places = tile->moved.rows[z] | (tile->seeds.rows[z] & tile->wet.rows[z]);
         uint32_t restless = tile->strays.rows[z] & places;
         FOR_BITS (x, flow->probing ? 0 : restless) hex_clear_strays(flow, tile, (int)x, z);
-        restless |= flow->liquid_count > 1 ? store_row(flow, tile, z, places, &row, true)
-                                           : store_row(flow, tile, z, places, &row, false);
+        restless |= flow->is_mixed ? store_row(flow, tile, z, places, &row, true)
+                                   : store_row(flow, tile, z, places, &row, false);
         /* Dry ground that an edit has opened must wait for its turn too. */
         tile->restless.rows[z] |= restless | (tile->has_put_off ? tile->seeds.rows[z] & tile->put_off.rows[z] : 0);
         tile->wet.rows[z] |= tile->moved.rows[z];

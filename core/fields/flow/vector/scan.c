@@ -66,7 +66,8 @@ static void scan_row(const hex_flow *flow, hex_flow_tile *tile, hex_flow_scratch
     FOR_BITS (x, job.places) {
         hex_block_run *runs = scratch->runs + x * job.stride;
         runs[job.run_counts[x]] = (hex_block_run){(int16_t)height, INT16_MAX, SOLID_KIND};
-        hex_find_columns(flow, tile, (int)x, z, runs, scratch->records + x * job.stride, job.record_counts[x]);
+        hex_find_columns(flow, tile, (int)x, z, runs, scratch->records + x * job.stride, job.record_counts[x],
+                         scratch->columns);
     }
 }
 

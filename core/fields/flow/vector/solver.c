@@ -2,7 +2,7 @@
  *
  * Each column works out its six sides against every sheet, so an edge is worked out twice, alike, and a job writes only
  * its own tile. */
-#include "fields/flow/vector/edges.h"
+#include "fields/flow/vector/open_water.h"
 
 enum {
     /* Slow water loses 1/DAMPING_TICKS of its speed in a tick, and faster water no more than it does at this speed. */
@@ -14,9 +14,11 @@ enum {
 };
 
 typedef struct solver {
+    constants constants;
     const hex_flow *flow;
     hex_flow_tile *tile;
-    int from; /* the state that is read */
+    const uint64_t *wet; /* for each sheet, as its `present` */
+    int from;            /* the state that is read */
 } solver;
 
 HEX_INLINE columns load_columns(const hex_sheet *sheet, int from, int at, bool mixed) {
@@ -105,40 +107,41 @@ HEX_INLINE void finish_columns(const solver *job, hex_sheet *sheet, const column
     store_ints(next->speeds[1] + at, speeds[1]);
 }
 
-HEX_INLINE void keep_flux(const solver *job, hex_sheet *sheet, const columns *own, const columns *other, int side,
-                          int at, ints flux) {
-    const ints owns = side < 3 ? other->floor <= own->floor : other->floor < own->floor;
-    if (!job->flow->probing && lanes_in(owns))
+HEX_INLINE void keep_flux(hex_sheet *sheet, const hex_sheet *others, int at, int z, int side, ints flux) {
+    const ints own = load_ints(sheet->floors + at), other = load_ints(others->floors + beside(at, z, side));
+    const ints owns = side < 3 ? other <= own : other < own;
+    if (side < 3 || lanes_in(owns))
         store_ints(sheet->fluxes[side] + at, load_ints(sheet->fluxes[side] + at) + (flux & owns));
 }
 
-HEX_INLINE int beside(int at, int z, int side) {
-    const int odd = z & 1;
-    return at + (side == 0 ? 1 : side == 3 ? -1 : (side < 3 ? SHEET_ROW : -SHEET_ROW) + odd - (side == 2 || side == 4));
+/* Whether any lane may have an opening to the sheet: with liquid over its sill, and gas under its lintel. */
+HEX_INLINE uint32_t sides_that_may_be_open(const solver *job, const hex_sheet *sheet, const hex_sheet *others, int at,
+                                           int z) {
+    const columns own = load_columns(sheet, job->from, at, false);
+    uint32_t sides = 0;
+    UNROLLED for (int side = 0; side < HEX_SIDES; side++) {
+        const columns other = load_columns(others, job->from, beside(at, z, side), false);
+        const ints sill = most(own.floor, other.floor), lintel = least(own.ceiling, other.ceiling);
+        sides |= (uint32_t)(lanes_in((least(most(own.level, other.level), lintel) > sill) &
+                                     (least(own.level, other.level) < lintel)) != 0)
+                 << side;
+    }
+    return sides;
 }
 
-HEX_INLINE void add_any_sides(const solver *job, hex_sheet *sheet, const columns *own, const hex_sheet *others, int at,
-                              int z, bool mixed, sums *sum) {
+/* Returns the lanes that have a flux. */
+HEX_INLINE uint32_t add_sides_of(const solver *job, hex_sheet *sheet, const hex_sheet *others, int at, int z,
+                                 uint32_t sides, bool mixed, sums *sum) {
+    const columns own = load_columns(sheet, job->from, at, mixed);
+    ints any = {0};
     UNROLLED for (int side = 0; side < HEX_SIDES; side++) {
+        if (!(sides >> side & 1)) continue;
         const columns other = load_columns(others, job->from, beside(at, z, side), mixed);
-        const ints sill = most(own->floor, other.floor);
-        if (lanes_in((most(own->level, other.level) > sill) & (least(own->ceiling, other.ceiling) > sill)))
-            keep_flux(job, sheet, own, &other, side, at, add_side(job->flow, own, &other, side, mixed, false, sum));
+        const ints flux = add_side(job->flow, &own, &other, side, mixed, sum);
+        if (!job->flow->probing) keep_flux(sheet, others, at, z, side, flux);
+        any |= flux;
     }
-}
-
-/* Does nothing unless all six, within the sheet, are clear. */
-HEX_INLINE bool add_clear_sides(const solver *job, hex_sheet *sheet, const columns *own, int at, int z, bool mixed,
-                                sums *sum) {
-    UNROLLED for (int side = 0; side < HEX_SIDES; side++) {
-        const columns other = load_columns(sheet, job->from, beside(at, z, side), mixed);
-        if (!are_clear(own, &other, mixed)) return false;
-    }
-    UNROLLED for (int side = 0; side < HEX_SIDES; side++) {
-        const columns other = load_columns(sheet, job->from, beside(at, z, side), mixed);
-        keep_flux(job, sheet, own, &other, side, at, add_side(job->flow, own, &other, side, mixed, true, sum));
-    }
-    return true;
+    return lanes_in(any != 0);
 }
 
 /* `rows` has a word for each row of a sheet, with a bit for each place from the halo on. */
@@ -146,19 +149,41 @@ HEX_INLINE bool any_around(const uint64_t *rows, int x, int z) {
     return (rows[z] | rows[z + 1] | rows[z + 2]) >> x & ((4U << WORDS) - 1);
 }
 
-HEX_INLINE void solve_vector(const solver *job, const uint64_t *wet, int own_sheet, int x, int z, bool mixed) {
-    const hex_flow_tile *tile = job->tile;
+/* Adds the openings to the sheets from `first` on. */
+static __attribute__((noinline)) void add_sides(const solver *job, int own_sheet, int first, int x, int z, sums *sum) {
+    hex_flow_tile *tile = job->tile;
     hex_sheet *sheet = tile->sheets.items[own_sheet];
     const int at = hex_sheet_index(x, z);
-    const columns own = load_columns(sheet, job->from, at, mixed);
-    const bool is_wet = lanes_in(own.depth > 0);
-    sums sum = {0};
-    const int done = is_wet && add_clear_sides(job, sheet, &own, at, z, mixed, &sum) ? own_sheet : -1;
-    for (int index = 0; index < tile->seen_sheets; index++) {
+    const bool is_wet = job->wet[own_sheet * SHEET_ROWS + z + 1] >> (x + 1) & ALL_WORDS;
+    for (int index = first; index < tile->seen_sheets; index++) {
         const hex_sheet *others = tile->sheets.items[index];
-        if (index != done && any_around(is_wet ? others->present : wet + (ptrdiff_t)index * SHEET_ROWS, x, z))
-            add_any_sides(job, sheet, &own, others, at, z, mixed, &sum);
+        if (!any_around(is_wet ? others->present : job->wet + (ptrdiff_t)index * SHEET_ROWS, x, z)) continue;
+        const uint32_t sides = sides_that_may_be_open(job, sheet, others, at, z);
+        if (!sides) continue;
+        const uint32_t lanes = job->flow->is_mixed ? add_sides_of(job, sheet, others, at, z, sides, true, sum)
+                                                   : add_sides_of(job, sheet, others, at, z, sides, false, sum);
+        if (index || own_sheet) tile->underflows.rows[z] |= lanes << x;
     }
+}
+
+HEX_INLINE void solve_vector(const solver *job, int own_sheet, int x, int z, bool mixed) {
+    hex_sheet *sheet = job->tile->sheets.items[own_sheet];
+    const int at = hex_sheet_index(x, z);
+    const bool all_wet = (job->wet[z + 1] >> (x + 1) & ALL_WORDS) == ALL_WORDS;
+    ints fluxes[HEX_SIDES];
+    sums sum = no_sums();
+    const bool is_open =
+        !mixed && !own_sheet && all_wet &&
+        add_open_sides(job->flow, &job->constants, sheet, &sheet->states[job->from], at, z, &sum, fluxes);
+    if (is_open && !job->flow->probing) {
+        UNROLLED for (int side = 0; side < HEX_SIDES; side++) keep_flux(sheet, sheet, at, z, side, fluxes[side]);
+    }
+    if (!is_open || (job->tile->seen_sheets > 1 && any_around(job->tile->sheets.items[1]->present, x, z))) {
+        sums more = is_open ? sum : no_sums();
+        add_sides(job, own_sheet, is_open, x, z, &more);
+        sum = more;
+    }
+    const columns own = load_columns(sheet, job->from, at, mixed);
     finish_columns(job, sheet, &own, &sum, x, z, mixed);
 }
 
@@ -201,29 +226,30 @@ static void ready_sheet(const solver *job, int index, uint64_t wet[SHEET_ROWS]) 
         find_positive(sheet->ceilings, sheet->present);
     }
     copy_halo(job->tile, index, state,
-              state + (job->flow->liquid_count > 1 ? sizeof(hex_solver_state) : offsetof(hex_solver_state, liquids)));
+              state + (job->flow->is_mixed ? sizeof(hex_solver_state) : offsetof(hex_solver_state, liquids)));
     find_positive(sheet->states[job->from].depths, wet);
 }
 
-SPECIALISED void solve_sheets(const solver *job, const uint64_t *wet, bool mixed) {
+SPECIALISED void solve_sheets(const solver *job, bool mixed) {
     const hex_flow_tile *tile = job->tile;
     for (int sheet = 0; sheet < tile->used_sheets; sheet++)
         for (int z = 0; z < CHUNK_Z; z++) {
             const uint32_t places = tile->work.rows[z] & (uint32_t)(tile->sheets.items[sheet]->present[z + 1] >> 1);
             for (int x = 0; x < CHUNK_X; x += WORDS)
-                if (places >> x & ALL_WORDS) solve_vector(job, wet, sheet, x, z, mixed);
+                if (places >> x & ALL_WORDS) solve_vector(job, sheet, x, z, mixed);
         }
 }
 
 static void solve(const hex_flow *flow, hex_flow_tile *tile, hex_flow_scratch *scratch) {
-    const solver job = {.flow = flow, .tile = tile, .from = flow->step & 1};
     uint64_t *wet = HEX_RESERVE(scratch->wet_rows, (size_t)tile->seen_sheets * SHEET_ROWS);
+    const solver job = {
+        .constants = constants_of(flow), .flow = flow, .tile = tile, .wet = wet, .from = flow->step & 1};
     for (int sheet = 0; sheet < tile->seen_sheets; sheet++)
         ready_sheet(&job, sheet, wet + (ptrdiff_t)sheet * SHEET_ROWS);
-    if (flow->liquid_count > 1)
-        solve_sheets(&job, wet, true);
+    if (flow->is_mixed)
+        solve_sheets(&job, true);
     else
-        solve_sheets(&job, wet, false);
+        solve_sheets(&job, false);
 }
 
 const hex_flow_code ISA(hex_flow_code) = {ISA(hex_scan_tile), solve, ISA(hex_transfer_cells), ISA(hex_store_tile)};

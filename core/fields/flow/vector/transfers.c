@@ -1,4 +1,4 @@
-/* Moves whole cells over a row's ordinary edges at once: those between two lowest columns that have only fresh cells.
+/* Moves whole cells over a row's ordinary edges at once: those between two highest columns that have only fresh cells.
  * ../transfers.c explains it, gives the same for them, and is left the other edges. */
 #include "fields/flow/vector/passes.h"
 
@@ -77,8 +77,8 @@ HEX_INLINE uint32_t cross_row(const hex_flow *flow, hex_flow_tile *tile, int z, 
     const hex_flow_tile *beside = step.z < CHUNK_Z ? tile : tile->around[OWN_TILE + 3];
     if (!beside || !beside->used_sheets) return places;
     const int other_z = step.z % CHUNK_Z, stride = side ? 1 : 2;
-    const uint32_t leaving = step.x > 0 ? 1U << (CHUNK_X - 1) : step.x < 0, layered = beside->layered.rows[other_z];
-    uint32_t left = leaving | tile->layered.rows[z] | (step.x > 0 ? layered >> 1 : layered << -step.x);
+    const uint32_t leaving = step.x > 0 ? 1U << (CHUNK_X - 1) : step.x < 0;
+    uint32_t left = leaving | tile->underflows.rows[z];
     for (int x = side ? 0 : flow->parity; x < CHUNK_X; x += stride * WORDS) {
         const uint32_t bits = (places & ~leaving) >> x & ((1U << stride * WORDS) - 1);
         if (!bits) continue;
@@ -93,7 +93,7 @@ void ISA(hex_transfer_cells)(const hex_flow *flow, hex_flow_tile *tile) {
     const int side = flow->side;
     for (int z = side ? flow->parity : 0; z < CHUNK_Z; z += side ? 2 : 1) {
         uint32_t places = tile->moved.rows[z] & (side ? UINT32_MAX : 0x55555555U << flow->parity);
-        if (places && flow->liquid_count == 1)
+        if (places && !flow->is_mixed)
             places = side == 0   ? cross_row(flow, tile, z, 0, places)
                      : side == 1 ? cross_row(flow, tile, z, 1, places)
                                  : cross_row(flow, tile, z, 2, places);
