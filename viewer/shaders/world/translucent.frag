@@ -107,10 +107,11 @@ void main() {
     // On a top, foam is a lace along the ripples. On a side it is streaks, which run on from cell to cell.
     vec2 streaks = wave(position.xz * vec2(1.9, 1.3) + position.zx * vec2(0.7, -0.9) +
                         position.y * vec2(0.05, -0.07) + 0.3 * ripple);
-    float net = 0.6 - 1.5 * min(abs(ripple.x + 0.35 * carried.z), abs(ripple.y - 0.35 * carried.z)) + 0.4 * carried.z;
+    vec2 off = abs(ripple + vec2(0.35, -0.35) * carried.z);
+    float net = 0.6 - 1.5 * min(off.x, off.y) + 0.4 * carried.z;
     float lace = mix(net, 0.4 * (streaks.x + streaks.y), surface.y);
-    float foam = smoothstep(0.03, 0.45, sight.w) * (0.2 + 0.8 * smoothstep(0.0, 0.9, 0.8 * lace + 1.5 * sight.w - 0.45));
-    foam *= surface.z;
+    float foam = smoothstep(0.03, 0.45, sight.w) * surface.z;
+    foam *= 0.2 + 0.8 * smoothstep(0.0, 0.9, 0.8 * lace + 1.5 * sight.w - 0.45);
     shown = mix(shown, FOAM, foam * (0.86 + 0.14 * min(lace + 0.5 * carried.z, 1.0)));
     alpha = mix(alpha, 1.0, foam);
     open *= 1.0 - foam;

@@ -68,7 +68,8 @@ void main() {
     vec2 corner = vec2(ivec2(detail.xx) >> ivec2(0, 1) & 1) * 2.0 - 1.0;
     float grain = fract(dot(position.xz, vec2(0.618, 0.435)));
     // A fall is white in long ropes.
-    float rope = smoothstep(-0.7, 0.5, noise(vec2(0.55 * (position.x + position.z), 0.13 * position.y + 0.3 * position.z)));
+    vec2 on_fall = vec2(0.55 * (position.x + position.z), 0.13 * position.y + 0.3 * position.z);
+    float rope = smoothstep(-0.7, 0.5, noise(on_fall));
     // The cells of a dense fall lie in rows, and their streaks should not.
     vec2 jitter = fract(vec2(7.0, 13.0) * (grain + 0.37 * position.y)) - 0.5;
     vec3 shift = jitter.xyx * vec3(0.7, 1.0, -0.5) * max(2.0 * foam - 1.0, 0.0);
