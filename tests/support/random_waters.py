@@ -1,5 +1,6 @@
 """Random caves and terrains with liquid in them, and no source."""
 
+from pathlib import Path
 from random import Random
 
 from harness import write
@@ -58,4 +59,4 @@ spread = 0
 [rule.water]
 """
     text += "also_applies_to = syrup\n" * ("syrup" in liquids)
-    return write(f"{kind}-{seed}.ini", text + "".join(f"[shape.s{i}]\n{keys}" for i, keys in enumerate(shapes)))
+    return Path(write(f"{kind}-{seed}.ini", text + "".join(f"[shape.s{i}]\n{keys}" for i, keys in enumerate(shapes))))

@@ -62,11 +62,10 @@ static void cross_brink(const hex_flow *flow, hex_liquid_column from, hex_liquid
 }
 
 /* A cell that lies wholly above the surface, or a gap wholly under it, walks at random until the two meet. */
-static void wander(const hex_flow *flow, hex_liquid_column from, hex_liquid_column to, int32_t sill) {
-    if (hex_mix(flow->key + 1, hex_column_number(from) + hex_column_number(to)) & 1 || !pass(flow, from, to, sill, 1))
-        return;
-    OF(from, errors) += FINE_CELL;
-    OF(to, errors) -= FINE_CELL;
+static bool wanders(const hex_flow *flow, hex_liquid_column own, hex_liquid_column other) {
+    const int32_t errors[2] = {OF(own, errors), OF(other, errors)};
+    return HEX_MAX(abs(errors[0]), abs(errors[1])) > FINE_CELL && abs(errors[1] - errors[0]) > FINE_CELL / 2 &&
+           hex_mix(flow->key + 1, hex_column_number(own) + hex_column_number(other)) & 1;
 }
 
 static inline void cross(const hex_flow *flow, hex_liquid_column own, hex_liquid_column other, int side, int32_t flux) {
@@ -83,9 +82,8 @@ static inline void cross(const hex_flow *flow, hex_liquid_column own, hex_liquid
     int32_t wanted = flux + (2 * gap + owed_toward(own, side) + owed_toward(other, side)) * CORRECTION / 64;
     /* What is pressed under a lintel fills the opening at once. */
     if (level_of(from) > OF(to, ceilings)) wanted = flux + (flux > 0 ? OF(other, errors) : -OF(own, errors));
+    if (abs(wanted) <= FINE_CELL / 2 && wanders(flow, own, other)) wanted = gap > 0 ? FINE_CELL : -FINE_CELL;
     int count = nearest_cells(abs(wanted));
-    if (!count && HEX_MAX(abs(OF(own, errors)), abs(OF(other, errors))) > FINE_CELL && abs(gap) > FINE_CELL / 2)
-        wander(flow, gap > 0 ? own : other, gap > 0 ? other : own, sill);
     if (count) count = wanted > 0 ? pass(flow, own, other, sill, count) : -pass(flow, other, own, sill, count);
     const int32_t left = flux - count * FINE_CELL;
     OF(own, errors) -= left;

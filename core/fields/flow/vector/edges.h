@@ -29,13 +29,14 @@ typedef struct columns {
 typedef struct sums {
     ints outflow, pushes[3], liquid;
     products carried[2];
+    ints openings;
     ints crossed, waiting; /* 0 where nothing has, or would have */
 } sums;
 
 /* Not `{0}`, which GCC turns into a slow string instruction. */
 HEX_INLINE sums no_sums(void) {
     const ints none = {0};
-    return (sums){none, {none, none, none}, none, {times(none, none), times(none, none)}, none, none};
+    return (sums){none, {none, none, none}, none, {times(none, none), times(none, none)}, none, none, none};
 }
 
 HEX_INLINE int beside(int at, int z, int side) {
@@ -114,6 +115,7 @@ HEX_INLINE ints add_side(const hex_flow *flow, const columns *own, const columns
     sum->waiting |= put_off & flux;
     flux &= ~put_off;
     sum->crossed |= flux;
+    sum->openings -= way.is_open;
     sum->outflow += flux & (way.takes[0] | (flux > 0));
     if (mixed) sum->liquid = most(sum->liquid, other->liquid & way.takes[0] & (flux < 0));
 

@@ -86,6 +86,7 @@ HEX_INLINE bool add_open_sides(const hex_flow *flow, const constants *k, const h
                  times(inflows[side], speed_along(state, beside(at, z, side), i) - speed_along(state, at, i)));
     }
     sum->crossed = largest;
+    sum->openings = ints_of(HEX_SIDES);
     return !lanes_in(largest > clearance);
 }
 

@@ -58,7 +58,10 @@ HEX_INLINE void find_speeds(const solver *job, const columns *own, const sums *s
                             ints speeds[2]) {
     const ints mass = most(least(most(depth, own->depth / 2), ints_of(job->flow->deepest)), ints_of(FINE_CELL / 256));
     const ints per_mass = quotient(ints_of(INT32_MAX), mass);
-    const ints gravity = OF_LIQUIDS(job->flow, gravity, liquid, mixed);
+    /* No slope is measured across a wall, so the other sides count for more: by a fifth along a bank, and by half in a
+     * ditch. */
+    const ints walls = most(HEX_SIDES - sum->openings, (ints){0});
+    const ints gravity = OF_LIQUIDS(job->flow, gravity, liquid, mixed) * (walls * (walls + 11) + 128) >> 7;
     const ints *pushes = sum->pushes;
     const ints along[2] = {pushes[0] + half_of(pushes[1] - pushes[2]), pushes[1] + half_of(pushes[0] + pushes[2])};
     for (int i = 0; i < 2; i++) {
