@@ -62,6 +62,12 @@ static bool is_in_hole(hex_site *site, int water) {
     return false;
 }
 
+/* Whether water stands over it, or all round it and higher. */
+static bool is_under_head(hex_site *site, hex_cell here) {
+    if (here.direction == HEX_STILL && hex_is(site, HEX_UP, here.block)) return true;
+    return (hex_ways_to_block(site, HEX_UP, here.block) & HEX_ANY_SIDE) == HEX_ANY_SIDE;
+}
+
 /* The furthest cell along a line that gives way, with no more than its own kind between. HEX_HERE if there is none. */
 static hex_offset furthest(hex_site *site, int water, hex_offset way, int most_steps) {
     hex_offset found = HEX_HERE;
@@ -92,8 +98,8 @@ static void run(hex_site *site) {
     const bool held = here.stress == HEX_HELD, sinks = hex_gives_way(site, HEX_DOWN);
     const bool follows = below.block == here.block && below.direction != HEX_STILL;
     if (!held && fly(site, here)) return;
-    if (here.direction == HEX_STILL && (is_gas(site, HEX_DOWN) || (held && follows)) &&
-        hex_is(site, HEX_UP, here.block) && (follows || is_in_hole(site, here.block))) {
+    if ((is_gas(site, HEX_DOWN) || (held && follows)) && is_under_head(site, here) &&
+        (follows || is_in_hole(site, here.block))) {
         stop(site, here, HEX_HELD);
     } else if (here.direction == HEX_TO_DOWN && here.stress && !held) {
         const hex_offset to = furthest(site, here.block, HEX_DOWN, 2 + here.stress / 8);
