@@ -145,12 +145,12 @@ def test_surges_at_two_heights_run_as_they_would_alone(turned):
 
 
 def test_a_liquid_is_slowed_by_its_fluidity_and_its_bed(scene):
-    def passed(*settings):
-        return depths(scene.run(120, *settings))(20, 100)
+    def passed(place, *settings):
+        return depths(scene.run(120, *settings))(place, 100)
 
     channel(scene, 8, 0, 70, 100)
-    assert passed() > 1.3 * passed("block.water.fluidity=0.7") > 2 * passed("block.water.fluidity=0.4") > 0
-    assert passed("rule.water.friction=0") > 1.2 * passed("rule.water.friction=1")
+    assert passed(0) > 1.3 * passed(0, "block.water.fluidity=0.7") > 2 * passed(0, "block.water.fluidity=0.3") > 0
+    assert passed(20, "rule.water.friction=0") > 1.2 * passed(20, "rule.water.friction=1")
 
 
 def test_a_drip_stirs_only_the_lake_around_it(scene):

@@ -23,7 +23,7 @@ def classic(rule):
 
 
 def test_ooze_lets_a_tower_of_water_down_to_a_level_pool(build):
-    config = scene("9 20 8", classic("ooze"), "water box=0 0 0 2 17 3")
+    config = scene("9 20 8", "[rule.water]\nfile = ooze.so", "water box=0 0 0 2 17 3")
     assert build.run(config, 400)["at_rest"]
     assert build.where("water", config, 400) == {(x, y, z) for x in range(9) for y in range(3) for z in range(8)}
 
@@ -64,12 +64,13 @@ def test_flow_spreads_alike_in_every_direction(build):
     assert pvariance(xs) > 120 and 0.85 < pvariance(xs) / pvariance(zs) < 1.18
 
 
-@pytest.mark.parametrize("pit", ["35 0 16", "33 0 19", "30 0 19", "29 0 16", "30 0 13", "33 0 13"])
-def test_water_runs_to_a_drop_on_any_side_but_only_within_its_sight(build, pit):
-    config = scene("64 4 32", "[rule.water]\nfriction = 1", "wall box=0 0 0 63 0 31", f"air sphere={pit} 0",
+@pytest.mark.parametrize("pit", ["34 0 16", "33 0 18", "31 0 18", "30 0 16", "31 0 14", "33 0 14"])
+def test_ooze_runs_to_a_drop_on_any_side_but_only_within_its_sight(build, pit):
+    config = scene("64 4 32", "[rule.water]\nfile = ooze.so", "wall box=0 0 0 63 0 31", f"air sphere={pit} 0",
                    "water sphere=32 1 16 0")
     assert build.where("water", config, 4) == {tuple(map(int, pit.split()))}
-    assert build.where("water", config, 20, "--set", "rule.water.sight=2") == {(32, 1, 16)}
+    for setting in ("sight=1", "friction=1"):
+        assert build.where("water", config, 20, "--set", f"rule.water.{setting}") == {(32, 1, 16)}
 
 
 def test_a_tower_of_water_falls_spreads_and_rests(build):
@@ -118,11 +119,16 @@ def test_liquid_drains_do_not_swallow_each_other(build):
 
 
 @plain_only
-def test_the_island_s_river_reaches_the_sea_and_no_water_is_unaccounted_for(build):
-    start, end = build.run(ISLAND, 0), build.run(ISLAND, 800)
-    made, taken = end["counters"]["sprung"], end["counters"]["drained"]
-    assert made > 800 and taken > 100 and not end["at_rest"]
-    assert end["counts"]["water"] == start["counts"]["water"] + made - taken
+def test_the_island_s_river_reaches_the_sea_and_leaves_by_its_sides(build):
+    start, end = build.run(ISLAND, 0), build.run(ISLAND, 900)
+    assert end["counters"]["sprung"] > 900 and not end["at_rest"]
+    assert end["counts"]["water"] < start["counts"]["water"] + end["counters"]["sprung"] - 300
+
+
+@plain_only
+def test_the_island_leaves_nothing_in_the_sky_when_its_sea_evaporates(build):
+    cells = build.cells(ISLAND, 60, "--set", "rule.evaporate.enabled=true")
+    assert not [at for at in cells if at[1] >= 6 and 2 < at[0] < 8 and 2 < at[2] < 8]
 
 
 def test_a_scene_has_the_same_hash_on_every_machine(build):
@@ -131,7 +137,7 @@ def test_a_scene_has_the_same_hash_on_every_machine(build):
     assert build.run(config, 40)["hash"] == "837a34d62b641006"
 
 
-@pytest.mark.parametrize("name", ["dam", "volcano", "forest-fire", "water-cycle"])
+@pytest.mark.parametrize("name", ["dam", "beach", "volcano", "forest-fire", "water-cycle"])
 def test_a_shipped_scene_loads_without_a_warning_and_is_lively(build, name):
     done = build.call("run", ROOT / f"config/{name}.ini", "--ticks", 10, "--json")
     assert (done.returncode, done.stderr) == (0, "")

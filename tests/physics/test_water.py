@@ -1,34 +1,6 @@
-"""How single cells of water move: bubbles, inertia and jets."""
+"""How single cells of water move: bubbles and jets."""
 
-from statistics import fmean
-
-import pytest
-from harness import compile_plugin
-from scenes import SIDES, box, middle, prism
-
-# No shape can set a direction, so a shot turns into water that is on its way to a side.
-SHOT = """
-static const hex_block blocks[] = {{.name = "shot"}};
-static const hex_parameter params[] = {{.name = "side"}, {.name = "into", .type = HEX_BLOCK, .text = "water"}};
-static void shoot(hex_site *site) {
-    hex_cell water = hex_fresh(site, hex_param(site, 1));
-    water.direction = HEX_TO_SIDE + hex_param(site, 0);
-    hex_set(site, HEX_HERE, water);
-}
-HEX_PLUGIN(.block = "shot", .execute = shoot, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks));
-"""
-
-
-@pytest.fixture(scope="module")
-def shot_plugin(tmp_path_factory):
-    return compile_plugin(tmp_path_factory.mktemp("plugins") / "shot.so", SHOT)
-
-
-@pytest.fixture
-def rink(turned, shot_plugin):
-    """A scene whose shots leave toward its side 0 on the second tick."""
-    turned.configure(f"[rule.water]\n[rule.shot]\nfile = {shot_plugin}\nside = {turned.turn}")
-    return turned
+from scenes import box, middle, prism
 
 
 def test_a_bubble_rises_step_by_step_and_leaves_the_surface_level(turned):
@@ -51,39 +23,6 @@ def test_bubbles_drift_no_way(scene):
     risen = prism(14, 0, 36) - scene.run(28).where("water")
     assert len(risen) == len(bubbles) and min(y for _, y, _ in risen) > 5
     assert max(map(abs, middle(dict.fromkeys(risen, 1)))) < 0.8
-
-
-def test_with_no_friction_a_moving_cell_keeps_its_way(rink):
-    rink.paint("air", prism(8, 0, 1))
-    rink.paint("shot", [(-6, 0, 0)])
-    assert rink.run(13, "rule.water.friction=0").where("water") == {(6, 0, 0)}
-
-
-@pytest.mark.parametrize("shut, taken", [([0, 1], 5), ([0, 5], 1), ([0, 1, 5, 4], 2)])
-def test_a_moving_cell_takes_the_open_side_nearest_its_way(rink, shut, taken):
-    rink.paint("air", prism(2, 0, 0) - {(SIDES[side][0], 0, SIDES[side][1]) for side in shut})
-    rink.paint("shot", [(0, 0, 0)])
-    assert rink.run(2, "rule.water.friction=0").where("water") == {(SIDES[taken][0], 0, SIDES[taken][1])}
-
-
-def test_friction_brings_a_cell_to_rest_and_more_of_it_sooner(rink):
-    for lane in range(0, 40, 2):
-        rink.paint("air", box(0, 0, lane, 60, 0, lane))
-        rink.paint("shot", [(0, 0, lane)])
-
-    def glide(friction):
-        return fmean(q for q, _, _ in rink.settle(1000, f"rule.water.friction={friction}").where("water"))
-
-    assert glide(1) == 0 < 2 * glide(0.4) < glide(0.07)
-
-
-def test_a_cell_that_is_free_to_choose_moves_away_from_its_most_stressed_neighbour(turned):
-    turned.configure("[rule.water]\n[impurity.mark]\nspread = 0")
-    for r in range(0, 20, 5):
-        turned.paint("air", {(q, y, r + k) for q, k in (SIDES[5], SIDES[0], SIDES[1]) for y in (0, 1)})
-        turned.paint("water", box(-1, 1, r, -1, 6, r))
-        turned.paint("water", [(0, 1, r)], impurity="mark 1")
-    assert {(q, r) for q, _, r in turned.run(1).ratios("mark")} == {(1, r) for r in range(0, 20, 5)}
 
 
 def spout(scene, height, ticks):
