@@ -158,6 +158,20 @@ void hex_find_columns(const hex_flow *flow, hex_flow_tile *tile, int x, int z, c
     tile->strays.rows[z] |= (uint32_t)(owned < record_count) << x;
 }
 
+void hex_end_plain(hex_flow_tile *tile, const hex_places *places, int32_t bottom, const hex_mask *cells) {
+    for (int z = 0; z < CHUNK_Z; z++) {
+        uint32_t left = places->rows[z] & ~tile->stale.rows[z];
+        for (int y = 0; left; left &= ~cells->rows[y++ * CHUNK_Z + z])
+            FOR_BITS (x, left & cells->rows[y * CHUNK_Z + z])
+                for (int sheet = 0; sheet < tile->heights[z * CHUNK_X + (int)x]; sheet++) {
+                    const hex_liquid_column column = hex_column_in(tile, sheet, (int)x, z);
+                    const int32_t height = bottom + y - hex_floor_of(column);
+                    if (height > y - CHUNK_Y) OF(column, plain) = HEX_CLAMP(height, 0, OF(column, plain));
+                    if (height >= 0) break;
+                }
+    }
+}
+
 void hex_clear_strays(const hex_flow *flow, hex_flow_tile *tile, int x, int z) {
     hex_world *world = flow->fields->world;
     for (hex_point at = {tile->origin.x + x, 0, tile->origin.z + z}; at.y < world->grid.size.y; at.y++) {

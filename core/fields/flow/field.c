@@ -96,11 +96,11 @@ static void set_engine(void *state) {
                                                 .columns = hex_new(room / CHUNK_X, sizeof(hex_found_column))};
 }
 
-static void note_places(hex_flow *flow, int32_t chunk, const hex_places *places, bool wakes) {
+static void note_places(hex_flow *flow, int32_t chunk, const hex_places *places) {
     const int32_t stack = chunk % flow->stack_count;
     hex_flow_tile *tile = flow->stacks[stack].tile;
     for (int z = 0; tile && z < CHUNK_Z; z++) tile->stale.rows[z] |= places->rows[z];
-    if (wakes) hex_wake_places(flow, stack, places);
+    hex_wake_places(flow, stack, places);
 }
 
 static void note_chunk(void *state, int32_t chunk, uint32_t near) {
@@ -108,23 +108,36 @@ static void note_chunk(void *state, int32_t chunk, uint32_t near) {
     hex_flow *flow = state;
     hex_places all;
     flow->is_stirred = false;
-    note_places(flow, chunk, memset(&all, 0xff, sizeof all), true);
+    note_places(flow, chunk, memset(&all, 0xff, sizeof all));
 }
 
 static void note_cell(void *state, const hex_cell_change *change) {
     hex_places place = {{0}};
     hex_add_place(&place, change->at.x % CHUNK_X, change->at.z % CHUNK_Z);
-    note_places(state, change->chunk, &place, true);
+    note_places(state, change->chunk, &place);
 }
 
-/* Heat and impurities move nothing. They only make a column no longer plain. */
+/* Heat and impurities move nothing, nor does anything within one gas. They only make a column no longer plain. */
+static bool reshapes(const hex_flow *flow, const hex_chunk_change *change) {
+    if (change->planes & HEX_BLOCK_PLANES) return true;
+    if (!(change->planes & (1 << HEX_PLANE_DIRECTION | 1 << HEX_PLANE_STRESS))) return false;
+    const hex_chunk *chunk = hex_world_chunk(flow->fields->world, change->chunk);
+    return !hex_chunk_has_one_block(chunk) || flow->kinds[hex_chunk_block(chunk, 0)] != GAS_KIND;
+}
+
 static void note_writes(void *state, const hex_chunk_change *changes, size_t count) {
-    const uint32_t shaping = HEX_BLOCK_PLANES | 1 << HEX_PLANE_DIRECTION | 1 << HEX_PLANE_STRESS;
+    hex_flow *flow = state;
     for (const hex_chunk_change *change = changes; change < changes + count; change++) {
+        hex_flow_tile *tile = flow->stacks[change->chunk % flow->stack_count].tile;
+        const bool is_reshaped = reshapes(flow, change);
+        if (!is_reshaped && !tile) continue;
         hex_places places = {{0}};
         for (int y = 0; y < CHUNK_Y; y++)
             for (int z = 0; z < CHUNK_Z; z++) places.rows[z] |= change->cells->rows[y * CHUNK_Z + z];
-        note_places(state, change->chunk, &places, change->planes & shaping);
+        if (is_reshaped)
+            note_places(flow, change->chunk, &places);
+        else
+            hex_end_plain(tile, &places, change->chunk / flow->stack_count * CHUNK_Y, change->cells);
     }
 }
 

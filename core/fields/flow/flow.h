@@ -252,6 +252,8 @@ void hex_drop_tiles(hex_flow *flow, uint64_t idle_rounds);
  * heights of its records. */
 void hex_find_columns(const hex_flow *flow, hex_flow_tile *tile, int x, int z, const hex_block_run *runs,
                       const int16_t *records, int record_count, hex_found_column *room);
+/* Notes that these cells of the chunk at a height, which are at those places, may not be fresh. */
+void hex_end_plain(hex_flow_tile *tile, const hex_places *places, int32_t bottom, const hex_mask *cells);
 /* Clears a place's records that lie in a wall, or under another of the same column. */
 void hex_clear_strays(const hex_flow *flow, hex_flow_tile *tile, int x, int z);
 
