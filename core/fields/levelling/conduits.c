@@ -2,7 +2,8 @@
  *
  * A conduit serves one gas: the highest of those that have an uneven link with its liquid, or a spout over a drop.
  * Trapped gas keeps its volume, so a lower one is as good as a roof, and the conduit goes on under it.
- * One that is level sleeps until a cell changes in a stack of chunks next to it. */
+ * Such a chain is given up if it comes to a gas that is no lower, or each bubble in a froth would search it all.
+ * A conduit that is level sleeps until a cell changes in a stack of chunks next to it. */
 #include "fields/levelling/conduits.h"
 
 /* The bits of `states`. A liquid's key is its address, and a link's is made of those of its ends. */
@@ -98,6 +99,11 @@ static bool discharge(hex_leveller *leveller, hex_point top) {
     return true;
 }
 
+static void mark_runs(hex_conduits *conduits, uint32_t mark) {
+    for (size_t i = 0; i < conduits->conduit.runs.count; i++)
+        *hex_hash_at(&conduits->visited, hex_place_number(conduits->conduit.runs.items[i].top)) = mark;
+}
+
 /* One that goes on under trapped gas is put off until the others have been found. */
 static bool serve(hex_leveller *leveller, hex_point top) {
     hex_conduits *conduits = leveller->conduits;
@@ -109,24 +115,24 @@ static bool serve(hex_leveller *leveller, hex_point top) {
     }
     hex_find_conduit(conduits, top, (hex_gas){0});
     if (conduit->highest < conduit->lowest + 2) {
-        for (size_t i = 0; i < conduit->runs.count; i++)
-            *hex_hash_at(&conduits->visited, hex_place_number(conduit->runs.items[i].top)) = LEVEL;
+        mark_runs(conduits, LEVEL);
         return false;
     }
     const hex_gas gas = choose_gas(conduits, hex_liquid_at(conduits->components, top));
     if (!gas.id) return false;
     size_t kept = 0;
+    int32_t highest_other = -1; /* the top of any other gas on a column */
     for (const hex_mouth *mouth = conduit->mouths.items; mouth < conduit->mouths.items + conduit->mouths.count;
          mouth++) {
-        if (mouth->gas.id == gas.id) {
+        if (mouth->gas.id == gas.id)
             conduit->mouths.items[kept++] = *mouth;
-        } else if (!mouth->directions && mouth->gas.top <= gas.top) {
-            *HEX_PUSH(conduits->chains) = (hex_conduit_seed){top, gas};
-            return false;
-        }
+        else if (!mouth->directions)
+            highest_other = HEX_MAX(highest_other, mouth->gas.top);
     }
     conduit->mouths.count = kept;
-    return discharge(leveller, top);
+    if (highest_other < 0 || highest_other >= gas.top) return discharge(leveller, top);
+    *HEX_PUSH(conduits->chains) = (hex_conduit_seed){top, gas};
+    return false;
 }
 
 static int compare_gases(const void *one, const void *other) {
@@ -144,7 +150,10 @@ static bool serve_chains(hex_leveller *leveller) {
         if (!i || seeds[i].gas.id != seeds[i - 1].gas.id) hex_hash_clear(&conduits->visited);
         if (hex_hash_get(&conduits->visited, hex_place_number(seeds[i].top))) continue;
         hex_find_conduit(conduits, seeds[i].top, seeds[i].gas);
-        can_carry |= discharge(leveller, seeds[i].top);
+        if (conduits->conduit.given_up)
+            mark_runs(conduits, GIVEN_UP);
+        else
+            can_carry |= discharge(leveller, seeds[i].top);
     }
     conduits->chains.count = 0;
     return can_carry;

@@ -38,7 +38,8 @@ typedef struct hex_mouth {
 
 typedef struct hex_conduit {
     uint16_t fluid;
-    hex_gas gas; /* whose mouths it has. Lower gases are its roof. With no id, it has every mouth */
+    hex_gas gas;   /* whose mouths it has. Lower gases are its roof. With no id, it has every mouth */
+    bool given_up; /* it has met another gas that is no lower, so the search has stopped short */
     HEX_ARRAY(hex_vertical_run) runs;
     HEX_ARRAY(hex_mouth) mouths;
     hex_hash_map mouth_numbers; /* by a column's top cell, or by spout: 1 + its index */
@@ -84,7 +85,7 @@ struct hex_conduits {
 };
 
 /* The values of `visited`. A level conduit has no column that is two cells above another mouth. */
-enum { VISITED = 1, LEVEL };
+enum { VISITED = 1, LEVEL, GIVEN_UP };
 
 /* Stands for a fluid: a cell of the conduit's liquid that has a direction, and so is in the air. */
 enum { AIRBORNE = MIXED - 1 };

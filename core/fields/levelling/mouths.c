@@ -39,6 +39,7 @@ int32_t hex_cover_of(const hex_components *components, hex_point top) {
 
 static void add_run(hex_conduits *conduits, hex_point top) {
     uint32_t *visited = hex_hash_at(&conduits->visited, hex_place_number(top));
+    conduits->conduit.given_up |= *visited == GIVEN_UP;
     if (*visited) return;
     *visited = VISITED;
     *HEX_PUSH(conduits->conduit.runs) = run_under(conduits->components, conduits->conduit.fluid, top);
@@ -112,7 +113,10 @@ static int32_t meet_liquid(hex_conduits *conduits, hex_point at, int32_t limit) 
     const hex_gas gas = gas_at(components, hex_at_height(top, surface));
     const int64_t load =
         cover ? (int64_t)cover * HEX_ONE * components->weights[above] / components->weights[conduit->fluid] : 0;
-    if (conduit->gas.id && gas.id != conduit->gas.id && gas.top <= conduit->gas.top)
+    const bool is_other = conduit->gas.id && gas.id != conduit->gas.id;
+    if (is_other && gas.top >= conduit->gas.top)
+        conduit->given_up = true;
+    else if (is_other)
         add_run(conduits, top);
     else
         add_mouth(conduit, top,
@@ -149,7 +153,9 @@ void hex_find_conduit(hex_conduits *conduits, hex_point top, hex_gas gas) {
     conduit->runs.count = conduit->mouths.count = 0;
     conduit->lowest = INT16_MAX;
     conduit->highest = -1;
+    conduit->given_up = false;
     hex_hash_clear(&conduit->mouth_numbers);
     add_run(conduits, top);
-    for (size_t i = 0; i < conduit->runs.count; i++) look_around(conduits, conduit->runs.items[i]);
+    for (size_t i = 0; i < conduit->runs.count && !conduit->given_up; i++)
+        look_around(conduits, conduit->runs.items[i]);
 }
