@@ -114,12 +114,11 @@ static void find_shares(const discharge *job) {
         sink->share = speed_at(job->scratch->fields->world, level - sink->level);
 }
 
-static int64_t cells_for(const discharge *job, const hex_mouth *sink, int64_t section) {
+/* The cells that a sink gets in a tick, as a fraction. */
+static int64_t flow_to(const discharge *job, const hex_mouth *sink, int64_t section) {
     if (!sink->share) return 0;
     const int64_t rate = rate_at(job->scratch->fields->world, job->conduits->conduit.fluid, sink->share);
-    return (HEX_MAX(rate * section * hex_run_length(sink->opening) / job->areas[SINK], 1) +
-            (int64_t)(sink->draw % HEX_ONE)) /
-           HEX_ONE;
+    return HEX_MAX(rate * section * hex_run_length(sink->opening) / job->areas[SINK], 1);
 }
 
 static bool can_take(const discharge *job, hex_point at) {
@@ -206,17 +205,24 @@ static void move_cells(const discharge *job, hex_mouth *sink, int64_t count) {
     }
 }
 
+/* What rounding leaves over goes on to the next sink, so their sum is within a cell of the law. */
 static void carry(const discharge *job) {
     qsort(job->mouths, job->conduits->conduit.mouths.count, sizeof *job->mouths, compare_mouths);
     find_shares(job);
     hex_mouth *sinks = job->mouths + job->counts[SOURCE], *end = sinks + job->counts[SINK];
     const int32_t widest = (int32_t)HEX_MIN(HEX_MIN(job->areas[SOURCE], job->areas[SINK]), INT32_MAX);
-    while (sinks < end && !cells_for(job, sinks, widest)) sinks++;
-    if (sinks == end) return;
+    const int64_t draw = (int64_t)(hex_mix(~sinks->draw, 0) % HEX_ONE);
+    int64_t due = draw;
+    for (const hex_mouth *sink = sinks; sink < end; sink++) due += flow_to(job, sink, widest);
+    if (due < HEX_ONE) return;
     const int32_t section = hex_find_section(job->conduits, widest);
 
     job->scratch->claimed = &job->conduits->claimed;
-    for (hex_mouth *sink = sinks; sink < end; sink++) move_cells(job, sink, cells_for(job, sink, section));
+    due = draw;
+    for (hex_mouth *sink = sinks; sink < end; sink++) {
+        due = due % HEX_ONE + flow_to(job, sink, section);
+        move_cells(job, sink, due / HEX_ONE);
+    }
     job->scratch->claimed = NULL;
 }
 
