@@ -81,7 +81,8 @@ static inline void cross(const hex_flow *flow, hex_liquid_column own, hex_liquid
     const int32_t gap = OF(other, errors) - OF(own, errors);
     int32_t wanted = flux + (2 * gap + owed_toward(own, side) + owed_toward(other, side)) * CORRECTION / 64;
     /* What is pressed under a lintel fills the opening at once. */
-    if (level_of(from) > OF(to, ceilings)) wanted = flux + (flux > 0 ? OF(other, errors) : -OF(own, errors));
+    if (level_of(from) > OF(to, ceilings))
+        wanted = flux > 0 ? HEX_MAX(wanted, flux + OF(other, errors)) : HEX_MIN(wanted, flux - OF(own, errors));
     if (abs(wanted) <= FINE_CELL / 2 && wanders(flow, own, other)) wanted = gap > 0 ? FINE_CELL : -FINE_CELL;
     int count = nearest_cells(abs(wanted));
     if (count) count = wanted > 0 ? pass(flow, own, other, sill, count) : -pass(flow, other, own, sill, count);
