@@ -208,6 +208,15 @@ def test_a_sealed_tank_takes_in_nothing(turned):
     assert turned.settle(10).where("water") & right == turned.painted("water") & right
 
 
+def test_heat_goes_with_the_water_through_a_pipe(turned):
+    right = two_tanks(turned, 28, 8, gap=30, width=6)
+    turned.configure("[block.water]\nconductivity = 0")
+    turned.paint("water", pipe(2, 0, 29))
+    turned.paint("water", box(-6, 0, -3, -1, 27, 2), heat=45)
+    heats = turned.run(200).heats("water")
+    assert sum(heats[at] == 45 for at in right & heats.keys()) > 150
+
+
 def test_ink_goes_through_a_pipe_and_does_not_jump(turned):
     right = two_tanks(turned, 30, 10, gap=40, width=8)
     turned.configure("[impurity.ink]\nspread = 0")
