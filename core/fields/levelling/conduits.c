@@ -24,7 +24,7 @@ hex_conduits *hex_conduits_create(const hex_components *components) {
     hex_conduits *conduits = hex_new(1, sizeof *conduits);
     conduits->components = components;
     conduits->by_chunk = hex_new((size_t)world->grid.count, sizeof(hex_chunk_roofs *));
-    hex_chunk_list *sets[] = CHUNK_LISTS(conduits);
+    hex_listed_chunks *sets[] = CHUNK_LISTS(conduits);
     for (size_t i = 0; i < HEX_COUNT(sets); i++) sets[i]->has = hex_new((size_t)world->grid.count + 1, sizeof(bool));
     conduits->stale.has[world->grid.count] = true; /* so the outside is never listed */
     return conduits;
@@ -34,7 +34,7 @@ void hex_conduits_destroy(hex_conduits *conduits) {
     if (!conduits) return;
     for (int32_t chunk = 0; chunk < conduits->components->world->grid.count; chunk++) free(conduits->by_chunk[chunk]);
     free(conduits->by_chunk);
-    hex_chunk_list *sets[] = CHUNK_LISTS(conduits);
+    hex_listed_chunks *sets[] = CHUNK_LISTS(conduits);
     for (size_t i = 0; i < HEX_COUNT(sets); i++) {
         free(sets[i]->chunks.items);
         free(sets[i]->has);
@@ -55,16 +55,16 @@ void hex_conduits_destroy(hex_conduits *conduits) {
 void hex_note_conduits(hex_conduits *conduits, int32_t chunk, uint32_t planes) {
     if (!(planes & (HEX_BLOCK_PLANES | 1 << HEX_PLANE_STRESS | 1 << HEX_PLANE_DIRECTION))) return;
     const hex_grid *grid = &conduits->components->world->grid;
-    hex_chunk_list_add(&conduits->changed, chunk % (grid->chunks.x * grid->chunks.z));
+    hex_listed_chunks_add(&conduits->changed, chunk % (grid->chunks.x * grid->chunks.z));
     int32_t around[AROUND];
     hex_grid_around(grid, chunk, around);
     for (int which = 0; which < AROUND; which++)
         if (around[which] >= 0 && conduits->by_chunk[around[which]])
-            hex_chunk_list_add(&conduits->stale, around[which]);
-    hex_chunk_list_add(&conduits->stale, chunk);
+            hex_listed_chunks_add(&conduits->stale, around[which]);
+    hex_listed_chunks_add(&conduits->stale, chunk);
     if (!(planes & HEX_BLOCK_PLANES)) return;
-    hex_chunk_list_add(&conduits->stale, conduits->components->by_chunk[chunk].near[ABOVE]);
-    hex_chunk_list_add(&conduits->stale, conduits->components->by_chunk[chunk].near[BELOW]);
+    hex_listed_chunks_add(&conduits->stale, conduits->components->by_chunk[chunk].near[ABOVE]);
+    hex_listed_chunks_add(&conduits->stale, conduits->components->by_chunk[chunk].near[BELOW]);
 }
 
 /* Whether liquid that leaves by a mouth falls away, so that there may be no uneven link to show for it. */
@@ -184,7 +184,7 @@ static bool serve_all_held(hex_leveller *leveller) {
                 can_carry |= serve_held(leveller, hex_place_in(&conduits->components->by_chunk[chunk], row, x));
                 any = true;
             }
-        if (!any) hex_chunk_list_remove(&conduits->held, i);
+        if (!any) hex_listed_chunks_remove(&conduits->held, i);
     }
     return can_carry;
 }
@@ -227,7 +227,7 @@ bool hex_trade_conduits(hex_leveller *leveller, const hex_component_links *uneve
     bool can_carry = serve_all_held(leveller);
     for (size_t i = uneven->count ? conduits->roofed.chunks.count : 0; i-- > 0;)
         if (serve_roofed(leveller, conduits->roofed.chunks.items[i], &can_carry))
-            hex_chunk_list_remove(&conduits->roofed, i);
+            hex_listed_chunks_remove(&conduits->roofed, i);
     can_carry |= serve_chains(leveller);
     while (conduits->held_runs.count)
         can_carry |= hex_glug(leveller, conduits->held_runs.items[--conduits->held_runs.count]);

@@ -53,10 +53,10 @@ typedef struct hex_chunk_roofs {
 } hex_chunk_roofs;
 
 /* A set of chunks that can be listed. */
-typedef struct hex_chunk_list {
+typedef struct hex_listed_chunks {
     hex_chunk_indices chunks;
     bool *has; /* by chunk */
-} hex_chunk_list;
+} hex_listed_chunks;
 
 typedef struct hex_conduit_seed {
     hex_point top;
@@ -68,10 +68,10 @@ typedef struct hex_section_search hex_section_search;
 struct hex_conduits {
     const hex_components *components;
     hex_chunk_roofs **by_chunk; /* null where both masks are empty */
-    hex_chunk_list stale, held;
-    hex_chunk_list changed; /* the lowest chunk of each stack, until the roofs round it are in the next list */
-    hex_chunk_list roofed;  /* at least one of each conduit that is not level */
-    int32_t last_moving;    /* the chunk in which a large component was last found to move */
+    hex_listed_chunks stale, held;
+    hex_listed_chunks changed; /* the lowest chunk of each stack, until the roofs round it are in the next list */
+    hex_listed_chunks roofed;  /* at least one of each conduit that is not level */
+    int32_t last_moving;       /* the chunk in which a large component was last found to move */
 
     /* Of one tick. */
     hex_hash_map states;                   /* of liquid components, and of their links: see conduits.c */
@@ -140,13 +140,13 @@ static inline hex_point hex_place_in(const hex_chunk_labels *labels, int row, ui
 
 static inline int32_t hex_run_length(hex_vertical_run run) { return run.top.y - run.bottom + 1; }
 
-static inline void hex_chunk_list_add(hex_chunk_list *set, int32_t chunk) {
+static inline void hex_listed_chunks_add(hex_listed_chunks *set, int32_t chunk) {
     if (!set->has[chunk]) *HEX_PUSH(set->chunks) = chunk;
     set->has[chunk] = true;
 }
 
 /* The last takes its place in the list. */
-static inline void hex_chunk_list_remove(hex_chunk_list *set, size_t index) {
+static inline void hex_listed_chunks_remove(hex_listed_chunks *set, size_t index) {
     set->has[set->chunks.items[index]] = false;
     set->chunks.items[index] = set->chunks.items[--set->chunks.count];
 }

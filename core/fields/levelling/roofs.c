@@ -84,7 +84,7 @@ static void update_chunk(hex_conduits *conduits, int32_t chunk) {
         const bool roofed = find_roofed(conduits->components, labels, &found.roofed);
         bool held = find_held(conduits->components, chunk, &found.held);
         held |= roofed && find_brinks(conduits->components, labels, &found);
-        if (held) hex_chunk_list_add(&conduits->held, chunk);
+        if (held) hex_listed_chunks_add(&conduits->held, chunk);
         if (roofed || held) {
             if (!*kept) *kept = hex_new(1, sizeof **kept);
             **kept = found;
@@ -98,7 +98,7 @@ static void update_chunk(hex_conduits *conduits, int32_t chunk) {
 void hex_update_roofs(hex_conduits *conduits) {
     for (size_t i = conduits->stale.chunks.count; i-- > 0;) {
         update_chunk(conduits, conduits->stale.chunks.items[i]);
-        hex_chunk_list_remove(&conduits->stale, i);
+        hex_listed_chunks_remove(&conduits->stale, i);
     }
 }
 
@@ -110,7 +110,7 @@ void hex_wake_roofs(hex_conduits *conduits) {
         for (int32_t near_z = HEX_MAX(z - 1, 0); near_z <= HEX_MIN(z + 1, grid->chunks.z - 1); near_z++)
             for (int32_t near_x = HEX_MAX(x - 1, 0); near_x <= HEX_MIN(x + 1, grid->chunks.x - 1); near_x++)
                 for (int32_t chunk = near_z * grid->chunks.x + near_x; chunk < grid->count; chunk += stack_count)
-                    if (conduits->by_chunk[chunk]) hex_chunk_list_add(&conduits->roofed, chunk);
-        hex_chunk_list_remove(&conduits->changed, i);
+                    if (conduits->by_chunk[chunk]) hex_listed_chunks_add(&conduits->roofed, chunk);
+        hex_listed_chunks_remove(&conduits->changed, i);
     }
 }
