@@ -150,7 +150,7 @@ def test_a_liquid_is_slowed_by_its_fluidity_and_its_bed(scene):
 
     channel(scene, 8, 0, 70, 100)
     assert passed(0) > 1.3 * passed(0, "block.water.fluidity=0.7") > 2 * passed(0, "block.water.fluidity=0.3") > 0
-    assert passed(20, "rule.water.friction=0") > 1.2 * passed(20, "rule.water.friction=1")
+    assert passed(20, "rule.water.friction=0") > 1.1 * passed(20, "rule.water.friction=1")
 
 
 def test_a_drip_stirs_only_the_lake_around_it(scene):

@@ -85,6 +85,11 @@ HEX_INLINE opening opening_of(const columns *own, const columns *other, bool mix
 
 HEX_INLINE ints coarse(ints depth) { return (depth + (1 << (COARSE_BITS - 1))) >> COARSE_BITS; }
 
+/* It is up to twice as much in deep water, which keeps a drip from stirring a whole lake. */
+HEX_INLINE ints level_enough(ints coarse_depth, ints least_step) {
+    return least_step + least(coarse_depth >> 5, least_step);
+}
+
 /* Returns what leaves by the side. */
 HEX_INLINE ints add_side(const hex_flow *flow, const columns *own, const columns *other, int side, bool mixed,
                          sums *sum) {
@@ -92,7 +97,8 @@ HEX_INLINE ints add_side(const hex_flow *flow, const columns *own, const columns
     if (!lanes_in(way.is_open)) return (ints){0};
     const int axis = side % 3, sign = side < 3 ? 1 : -1;
     const ints rise = within(most(other->level, way.sill) - most(own->level, way.sill), MOST_RISE);
-    const ints sloped = way.is_open & (magnitude(rise) > LEVEL_ENOUGH);
+    const ints sloped = way.is_open & (magnitude(rise) >
+                                       level_enough(coarse(most(way.depths[0], way.depths[1])), ints_of(LEVEL_ENOUGH)));
     const ints step = within(way.depths[1] - way.depths[0], MOST_STEP) & sloped;
 
     /* Where one side stands over the lintel, its head presses liquid through by diffusion alone. */

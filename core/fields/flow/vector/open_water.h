@@ -64,7 +64,7 @@ HEX_INLINE bool add_open_sides(const hex_flow *flow, const constants *k, const h
         const ints sill = most(floor, other_floor) - k->half_coarse,
                    rise = sign > 0 ? other_level - level : level - other_level;
         const ints near = (level - sill) >> COARSE_BITS, far = (other_level - sill) >> COARSE_BITS;
-        const ints sloped = magnitude(rise) > k->level_enough, step = rise & sloped;
+        const ints sloped = magnitude(rise) > level_enough(most(near, far), k->level_enough), step = rise & sloped;
         const ints diffusion = least((most(near, far) * k->rate >> (16 - COARSE_BITS)) + k->least_diffusion +
                                          most(magnitude(own_speed), magnitude(other_speed)),
                                      k->top_speed);
