@@ -7,6 +7,9 @@ typedef struct finder {
     const hex_world *world;
     hex_point at;
     hex_found_column *next, *open; /* the last is null between a ceiling and the next floor */
+    /* One flowing liquid that lies on another is no column, nor is the gas above it. It is left to levelling, since a
+     * film of it would have no place for its record. */
+    bool is_over_layer;
 } finder;
 
 static void open_column(finder *job, int16_t floor, int16_t top, int16_t plain_end, uint8_t liquid) {
@@ -38,13 +41,18 @@ static void add_run(finder *job, const hex_block_run *run) {
     const int16_t start = run[0].start, end = run[1].start;
     if (run->kind == GAS_KIND) {
         if (!job->open) open_column(job, start, start, INT16_MAX, 0);
+        job->open->traits |= job->is_over_layer ? OVER_LAYER : 0;
+        job->is_over_layer = false;
         job->open->plain_end = HEX_MIN(job->open->plain_end, run->plain_end);
     } else if (run->kind > GAS_KIND) {
         close_column(job, start, run->kind == OTHER_LIQUID_KIND ? UNDER_LIQUID : 0);
+        job->is_over_layer = false;
     } else if (job->open && job->open->top < start) {
         add_run_over_gas(job, start, end, run->kind);
-    } else {
+    } else if (job->open || job->is_over_layer) {
         close_column(job, start, UNDER_LIQUID);
+        job->is_over_layer = true;
+    } else {
         open_column(job, start, end, run->plain_end, run->kind);
     }
 }
@@ -103,9 +111,11 @@ static surface_record read_record(const hex_flow *flow, hex_liquid_column column
 
 /* Sets its state from its record and its cells. vector/records.c leaves the same after writing them. */
 static void apply_record(const hex_flow *flow, hex_liquid_column column) {
-    const surface_record record = read_record(flow, column);
+    surface_record record = read_record(flow, column);
     const int32_t cells = OF(column, counts) * FINE_CELL, most = OF(column, ceilings) - OF(column, floors);
     const int liquid = cells ? OF(column, cell_liquids) : flow->marked[record.marks & HEX_LIQUID_MARK];
+    if (cells && (record.marks & HEX_LIQUID_MARK) != flow->liquids[liquid].mark) /* another liquid has left it */
+        record = (surface_record){.marks = record.marks};
     const bool drains =
         !cells && liquid && (record.marks & HEX_COLUMN_DRAINS || OF(column, record_ys) > hex_floor_of(column));
     const int32_t depth = drains || !liquid ? 0 : HEX_CLAMP(cells + record.surface, 0, most);

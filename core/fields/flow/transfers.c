@@ -72,7 +72,7 @@ static inline void cross(const hex_flow *flow, hex_liquid_column own, hex_liquid
     const hex_liquid_column from = flux > 0 ? own : other, to = flux > 0 ? other : own;
     const int32_t sill = HEX_MAX(hex_floor_of(own), hex_floor_of(other));
     const bool falls = level_of(to) + BRINK_DROP < sill * FINE_CELL ||
-                       (flow->is_mixed && OF(to, traits) & OF(from, traits) & HAS_CELLS &&
+                       (flow->is_mixed && OF(to, traits) & HAS_CELLS && level_of(from) > level_of(to) &&
                         OF(to, states[0].liquids) != OF(from, states[0].liquids));
     if (falls || OF(to, traits) & DRAINING) {
         cross_brink(flow, from, to, flux > 0 ? side : side + 3, abs(flux), falls);

@@ -63,9 +63,12 @@ HEX_INLINE ints is_held_back(const columns *giver, const columns *taker, const o
 HEX_INLINE opening opening_of(const columns *own, const columns *other, bool mixed) {
     opening way = {.sill = most(own->floor, other->floor), .lintel = least(own->ceiling, other->ceiling)};
     const ints lower = least(own->level, other->level), higher = most(own->level, other->level);
-    /* Another liquid's cells are a wall, or the foot of a brink. Its films join in, as they have no cells to mix. */
-    const ints unlike =
-        mixed ? (own->liquid != other->liquid) & has(own->traits & other->traits, HAS_CELLS) : (ints){0};
+    /* Another liquid's cells are a wall, or the foot of a brink. Its film is taken over, as that has no cells to mix.
+     */
+    const ints unlike = mixed ? (own->liquid != other->liquid) & has((own->traits & (own->level <= other->level)) |
+                                                                         (other->traits & (other->level <= own->level)),
+                                                                     HAS_CELLS)
+                              : (ints){0};
     way.sill = pick(unlike, most(way.sill, lower), way.sill);
     const columns *const ends[2] = {own, other};
     way.is_open = (way.lintel > way.sill) & (lower < way.lintel) & (higher > way.sill);

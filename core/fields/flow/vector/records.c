@@ -132,8 +132,7 @@ HEX_INLINE uint32_t store_vector(const hex_flow *flow, hex_liquid_column first, 
             flow, (hex_liquid_column){first.tile, first.sheet, first.x + (int)lane, first.z, first.index + (int)lane});
     /* The place's columns may now be cut otherwise. */
     first.tile->stale.rows[first.z] |=
-        lanes_in(has_new_cells & ((count == load_ints(&OF(first, rooms))) | (mixed ? count == 0 : (ints){0}) |
-                                  has(traits, HANGING | UNDER_LIQUID)))
+        lanes_in(has_new_cells & ((count == load_ints(&OF(first, rooms))) | has(traits, HANGING | UNDER_LIQUID)))
         << first.x;
     put_records(row, first.x, &record);
     store_ints(row->ys + first.x, y);
