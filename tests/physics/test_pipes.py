@@ -222,8 +222,8 @@ def test_ink_goes_through_a_pipe_and_does_not_jump(turned):
     turned.configure("[impurity.ink]\nspread = 0")
     turned.paint("water", pipe(2, 0, 39))
     turned.paint("water", box(-8, 0, -4, -1, 29, 3), impurity="ink 15")
-    early = turned.run(30)
-    assert len(early.where("water") & right) - 640 == pytest.approx(expected(4, 20, 30, area=64), rel=0.25)
+    early = turned.run(16)
+    assert len(early.where("water") & right) - 640 == pytest.approx(expected(4, 20, 16, area=64), rel=0.25)
     assert early.ratios("ink").keys() & pipe(2, 5, 39) and not early.ratios("ink").keys() & right
     assert turned.run(200).ratios("ink").keys() & right
 

@@ -29,7 +29,7 @@ typedef struct hex_mouth {
     int32_t top;         /* the height of a column's top cell, or of the cell under a spout; it moves with the trades */
     int32_t cover;       /* the cells of a lighter liquid that lie on a column, which is then no sink */
     int32_t surface;     /* the height of a column's first gas */
-    int32_t level;       /* a fraction, with the cover's weight */
+    int32_t level;       /* a fraction: the true surface, or the top with the cover's weight */
     uint16_t directions; /* the set in which a spout throws; none for a column */
     uint8_t role;
     uint64_t draw;

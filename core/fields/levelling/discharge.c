@@ -8,6 +8,9 @@ static const int64_t DISCHARGE_COEFFICIENT = HEX_FRACTION(0.6);
 /* The head at which a hole would pass as much as one that glugs. */
 static const int64_t GLUG_HEAD = HEX_FRACTION(0.25);
 
+/* The least head at a spout. Between columns it is a cell more, so that the trade lowers their energy. */
+enum { LEAST_HEAD = HEX_ONE / 4 };
+
 /* The cells of a spout's line in which it may put one. */
 enum { JET_CELLS = 3 };
 
@@ -25,6 +28,7 @@ typedef struct discharge {
     size_t counts[SINK + 1]; /* by role */
     int64_t areas[SINK + 1];
     int32_t highest; /* the top cell of any column */
+    int32_t level;   /* the greatest of the columns that are so high */
 } discharge;
 
 static int64_t speed_at(const hex_world *world, int64_t head) {
@@ -62,9 +66,11 @@ static int jet_of(const hex_conduits *conduits, hex_point at, int direction, hex
     return count;
 }
 
-/* Whether a cell from the highest column would have a lower place there. */
+/* Whether a cell from the highest column would have a lower place there. The true surfaces must agree: a cell that
+ * moved for their rounding alone would keep them stirred. */
 static bool has_room(const discharge *job, const hex_mouth *mouth) {
     if (mouth->cover || mouth->top + 1 >= job->highest) return false;
+    if (job->level - mouth->level < LEAST_HEAD + (mouth->directions ? 0 : HEX_ONE)) return false;
     hex_point cells[JET_CELLS];
     FOR_BITS (direction, mouth->directions)
         if (jet_of(job->conduits, mouth->opening.top, (int)direction, cells)) return true;
@@ -77,13 +83,16 @@ static bool assign_roles(discharge *job) {
     hex_mouth *end = job->mouths + job->conduits->conduit.mouths.count;
     int32_t lowest = INT32_MAX;
     for (hex_mouth *mouth = job->mouths; mouth < end; mouth++)
-        if (!mouth->directions) job->highest = HEX_MAX(job->highest, mouth->top);
+        if (!mouth->directions && mouth->top >= job->highest) {
+            job->level = mouth->top > job->highest ? mouth->level : HEX_MAX(job->level, mouth->level);
+            job->highest = mouth->top;
+        }
     for (hex_mouth *mouth = job->mouths; mouth < end; mouth++) {
         mouth->role = has_room(job, mouth) ? SINK : IDLE;
         if (mouth->role == SINK) lowest = HEX_MIN(lowest, mouth->level);
     }
     if (lowest == INT32_MAX) return false;
-    const int32_t middle = lowest / 2 + (job->highest + 1) * (HEX_ONE / 2);
+    const int32_t middle = lowest / 2 + job->level / 2;
     for (hex_mouth *mouth = job->mouths; mouth < end; mouth++) {
         if (!mouth->directions && mouth->level >= middle) mouth->role = mouth->level > middle ? SOURCE : IDLE;
         mouth->share =
@@ -106,10 +115,10 @@ static void find_shares(const discharge *job) {
     hex_mouth *sinks = job->mouths + job->counts[SOURCE];
     int64_t weight = 0, level = 0;
     for (hex_mouth *source = job->mouths; source < sinks; source++) {
-        level += source->share * (source->level / LEVEL_STEP - (job->highest + 1) * (HEX_ONE / LEVEL_STEP));
+        level += source->share * ((source->level - job->level) / LEVEL_STEP);
         source->share = weight += source->share;
     }
-    level = level / HEX_MAX(weight, 1) * LEVEL_STEP + (int64_t)(job->highest + 1) * HEX_ONE;
+    level = level / HEX_MAX(weight, 1) * LEVEL_STEP + job->level;
     for (hex_mouth *sink = sinks; sink < sinks + job->counts[SINK]; sink++)
         sink->share = speed_at(job->scratch->fields->world, level - sink->level);
 }

@@ -1,5 +1,6 @@
 /* Finds a conduit's runs by flood fill, and its mouths on the way. */
 #include "fields/levelling/conduits.h"
+#include "grid/surface.h"
 
 /* How far along a jet its gas is looked for, past the bubbles between its cells. */
 enum { MOST_JET = 64 };
@@ -96,6 +97,12 @@ static bool faces_outward(const hex_components *components, uint16_t liquid, hex
     return true;
 }
 
+/* The height of the true surface over the cells under a gas, as a fraction. */
+static int32_t recorded_surface(const hex_world *world, hex_point gas) {
+    const hex_chunk *chunk = hex_world_chunk(world, hex_grid_chunk_of(&world->grid, gas));
+    return (int8_t)hex_chunk_byte(chunk, HEX_PLANE_SURFACE, hex_wrapped_index(gas)) * (HEX_ONE / HEX_SURFACE_STEPS);
+}
+
 /* For a cell of the liquid beside a run whose top is at `limit`. Returns the height of its own run's top. */
 static int32_t meet_liquid(hex_conduits *conduits, hex_point at, int32_t limit) {
     const hex_components *components = conduits->components;
@@ -111,8 +118,9 @@ static int32_t meet_liquid(hex_conduits *conduits, hex_point at, int32_t limit) 
     if (!cover) conduit->lowest = HEX_MIN(conduit->lowest, top.y);
     conduit->highest = HEX_MAX(conduit->highest, top.y);
     const hex_gas gas = gas_at(components, hex_at_height(top, surface));
-    const int64_t load =
-        cover ? (int64_t)cover * HEX_ONE * components->weights[above] / components->weights[conduit->fluid] : 0;
+    const int64_t excess =
+        cover ? (int64_t)cover * HEX_ONE * components->weights[above] / components->weights[conduit->fluid]
+              : recorded_surface(components->world, hex_at_height(top, surface));
     const bool is_other = conduit->gas.id && gas.id != conduit->gas.id;
     if (is_other && gas.top >= conduit->gas.top)
         conduit->given_up = true;
@@ -125,7 +133,7 @@ static int32_t meet_liquid(hex_conduits *conduits, hex_point at, int32_t limit) 
                               .top = top.y,
                               .cover = cover,
                               .surface = surface,
-                              .level = (top.y + 1) * HEX_ONE + (int32_t)load});
+                              .level = (top.y + 1) * HEX_ONE + (int32_t)excess});
     return top.y;
 }
 
