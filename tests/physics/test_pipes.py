@@ -218,12 +218,12 @@ def test_heat_goes_with_the_water_through_a_pipe(turned):
 
 
 def test_ink_goes_through_a_pipe_and_does_not_jump(turned):
-    right = two_tanks(turned, 30, 10, gap=40, width=8)
+    right = two_tanks(turned, 26, 6, gap=40, width=8)
     turned.configure("[impurity.ink]\nspread = 0")
     turned.paint("water", pipe(2, 0, 39))
-    turned.paint("water", box(-8, 0, -4, -1, 29, 3), impurity="ink 15")
+    turned.paint("water", box(-8, 0, -4, -1, 25, 3), impurity="ink 15")
     early = turned.run(16)
-    assert len(early.where("water") & right) - 640 == pytest.approx(expected(4, 20, 16, area=64), rel=0.25)
+    assert len(early.where("water") & right) - 6 * 64 == pytest.approx(expected(4, 20, 16, area=64), rel=0.25)
     assert early.ratios("ink").keys() & pipe(2, 5, 39) and not early.ratios("ink").keys() & right
     assert turned.run(200).ratios("ink").keys() & right
 
