@@ -7,9 +7,7 @@ typedef struct finder {
     const hex_world *world;
     hex_point at;
     hex_found_column *next, *open; /* the last is null between a ceiling and the next floor */
-    /* One flowing liquid that lies on another is no column, nor is the gas above it. It is left to levelling, since a
-     * film of it would have no place for its record. */
-    bool is_over_layer;
+    bool is_over_layer;            /* the last run was one flowing liquid on another */
 } finder;
 
 static void open_column(finder *job, int16_t floor, int16_t top, int16_t plain_end, uint8_t liquid) {
@@ -157,7 +155,8 @@ void hex_find_columns(const hex_flow *flow, hex_flow_tile *tile, int x, int z, c
         for (; next < record_count && records[next] < room[i].ceiling; next++)
             if (records[next] >= room[i].floor) OF(column, record_ys) = records[next];
         owned += OF(column, record_ys) != NO_RECORD;
-        if (on_sea && !(room[i].traits & HANGING)) OF(column, traits) |= sea_rate(flow, column) << SEA_SHIFT;
+        if (on_sea && !(room[i].traits & (HANGING | OVER_LAYER)))
+            OF(column, traits) |= sea_rate(flow, column) << SEA_SHIFT;
         if (room[i].traits & HELD) hex_add_place(&tile->held, x, z);
         apply_record(flow, column);
         wet |= room[i].liquid != 0;

@@ -39,7 +39,9 @@ enum {
     HAS_CELLS = 32,   /* it is more than a film */
     HELD = 64,        /* its lowest cell has HEX_HELD */
     UNSETTLED = 128,  /* its record is not the one that it would have at rest */
-    SEA_SHIFT = 8     /* the bits from here on are how fast it takes the sea's level, or 0 */
+    /* Its floor is one flowing liquid that lies on another. Those are left to levelling, so nothing flows in. */
+    OVER_LAYER = 256,
+    SEA_SHIFT = 9 /* the bits from here on are how fast it takes the sea's level, or 0 */
 };
 
 enum {
@@ -142,7 +144,7 @@ typedef struct hex_block_run {
 /* A column as it is found, with heights in the world. */
 typedef struct hex_found_column {
     int16_t floor, top, plain_end, room_end, ceiling;
-    uint8_t liquid, traits;
+    uint16_t liquid, traits;
 } hex_found_column;
 
 /* One thread's memory. */

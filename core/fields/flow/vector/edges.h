@@ -72,6 +72,7 @@ HEX_INLINE opening opening_of(const columns *own, const columns *other, bool mix
     way.sill = pick(unlike, most(way.sill, lower), way.sill);
     const columns *const ends[2] = {own, other};
     way.is_open = (way.lintel > way.sill) & (lower < way.lintel) & (higher > way.sill);
+    way.is_open &= ~has(own->traits | other->traits, OVER_LAYER);
     way.is_open &= ~unlike | (least(higher, way.lintel) > way.sill + BRINK_DROP);
     for (int end = 0; end < 2; end++) {
         way.depths[end] = most(least(ends[end]->level, way.lintel) - way.sill, (ints){0});
