@@ -62,7 +62,7 @@ void hex_note_conduits(hex_conduits *conduits, int32_t chunk, uint32_t planes) {
         if (around[which] >= 0 && conduits->by_chunk[around[which]])
             hex_listed_chunks_add(&conduits->stale, around[which]);
     hex_listed_chunks_add(&conduits->stale, chunk);
-    if (!(planes & HEX_BLOCK_PLANES)) return;
+    if (!(planes & (HEX_BLOCK_PLANES | 1 << HEX_PLANE_DIRECTION))) return;
     hex_listed_chunks_add(&conduits->stale, conduits->components->by_chunk[chunk].near[ABOVE]);
     hex_listed_chunks_add(&conduits->stale, conduits->components->by_chunk[chunk].near[BELOW]);
 }

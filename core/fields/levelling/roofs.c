@@ -36,6 +36,27 @@ static bool find_roofed(const hex_components *components, const hex_chunk_labels
     return any;
 }
 
+/* A solid that has a direction, as a grain in a current has, is no roof. Returns whether any cell is left. */
+static bool drop_moving_roofs(const hex_components *components, int32_t chunk, hex_mask *roofed) {
+    const hex_world *world = components->world;
+    const int32_t above = components->by_chunk[chunk].near[ABOVE];
+    const int32_t chunks[2] = {chunk, above < world->grid.count ? above : -1};
+    uint32_t any = 0;
+    for (int row = 0; row < CHUNK_ROWS; row++) {
+        const int32_t holder = chunks[row + CHUNK_Z >= CHUNK_ROWS];
+        if (roofed->rows[row] && hex_world_only_byte(world, holder, HEX_PLANE_DIRECTION) != HEX_STILL)
+            FOR_BITS (x, roofed->rows[row]) {
+                const hex_chunk *cells = hex_world_chunk(world, holder);
+                const int roof = (row + CHUNK_Z) % CHUNK_ROWS * CHUNK_X + (int)x;
+                if (hex_chunk_byte(cells, HEX_PLANE_DIRECTION, roof) != HEX_STILL &&
+                    world->registry->blocks[hex_chunk_block(cells, roof)].properties.phase == HEX_SOLID)
+                    roofed->rows[row] &= ~(1U << x);
+            }
+        any |= roofed->rows[row];
+    }
+    return any;
+}
+
 static bool find_held(const hex_components *components, int32_t chunk, hex_mask *held) {
     const int only = hex_world_only_byte(components->world, chunk, HEX_PLANE_STRESS);
     if (only >= 0 && only != HEX_HELD) return false;
@@ -81,7 +102,8 @@ static void update_chunk(hex_conduits *conduits, int32_t chunk) {
     hex_chunk_roofs **kept = &conduits->by_chunk[chunk];
     if (labels->maps[LIQUID].fluid != WALL) {
         hex_chunk_roofs found = {0};
-        const bool roofed = find_roofed(conduits->components, labels, &found.roofed);
+        const bool roofed = find_roofed(conduits->components, labels, &found.roofed) &&
+                            drop_moving_roofs(conduits->components, chunk, &found.roofed);
         bool held = find_held(conduits->components, chunk, &found.held);
         held |= roofed && find_brinks(conduits->components, labels, &found);
         if (held) hex_listed_chunks_add(&conduits->held, chunk);
