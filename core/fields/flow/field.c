@@ -237,7 +237,6 @@ static void report_writes(hex_flow *flow, hex_flow_tile *tile, hex_chunk_changes
     }
 }
 
-#include "/tmp/lead/dbg.h" //DBG
 static void advance(void *state, hex_chunk_changes *changes) {
     hex_flow *flow = state;
     const hex_world *world = flow->fields->world;
@@ -250,7 +249,6 @@ static void advance(void *state, hex_chunk_changes *changes) {
     for (flow->step = 0; flow->step < SOLVER_STEPS; flow->step++) run_pass(flow, solve_job);
     transfer_cells(flow);
     run_pass(flow, store_job);
-    dbg(flow); //DBG
     flow->is_stirred = false;
     for (size_t i = 0; i < flow->worked.count; i++) {
         report_writes(flow, flow->worked.items[i], changes);

@@ -44,6 +44,8 @@ HEX_INLINE void read_layer(row_reader *job, const hex_chunk *chunk, uint32_t pla
         recorded |= to_bits(lanes_at(chunk, HEX_PLANE_LIQUID, first + x) != 0) << x;
     }
     FOR_BITS (x, ~same & job->places) read_cell(job, x, y);
+    for (int plane = HEX_PLANE_SURFACE; recorded & job->places && plane < HEX_PLANE_LIQUID + RECORD_PLANES; plane++)
+        if (chunk->planes[plane]) __builtin_prefetch(chunk->planes[plane] + first);
     FOR_BITS (x, recorded & job->places)
         job->scratch->records[x * job->stride + (size_t)job->record_counts[x]++] = (int16_t)y;
 }
