@@ -15,7 +15,7 @@ enum {
     RUNS = 2500,        /* then also: one with several fluids, or a fluid and walls */
     PIECE = 150,        /* each drop or bubble in it */
     FACE = 3,           /* and each face between unlike fluids */
-    SHEET = 30000,      /* one in which a flowing liquid is not level: for each of its columns over one place */
+    SHEET = 34000,      /* one in which a flowing liquid is not level: for each of its columns over one place */
     WAVES = 19 * PLANE  /* and unless that is a mist, its records and the cells that it moves */
 };
 

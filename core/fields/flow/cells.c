@@ -15,17 +15,17 @@ typedef struct hex_column_cells {
 
 enum { SPARE_CELLS = 12 };
 
-static inline uint64_t plain_cell(const hex_flow *flow, hex_liquid_column column, int height, int count) {
+static inline uint64_t plain_cell(const hex_flow *flow, hex_flow_column column, int height, int count) {
     return height < count ? flow->liquids[OF(column, cell_liquids)].fresh : flow->air;
 }
 
-static uint64_t stored_cell(const hex_flow *flow, hex_liquid_column column, int height) {
+static uint64_t stored_cell(const hex_flow *flow, hex_flow_column column, int height) {
     const int32_t y = hex_floor_of(column) + height;
     return hex_chunk_get(hex_world_chunk(flow->fields->world, hex_tile_chunk(flow, column.tile, y)),
                          hex_cell_index(column.x, y % CHUNK_Y, column.z));
 }
 
-static uint64_t *load_cells(const hex_flow *flow, hex_liquid_column column, int height) {
+static uint64_t *load_cells(const hex_flow *flow, hex_flow_column column, int height) {
     hex_column_cells *cells = OF(column, cells);
     const int loaded = cells ? cells->count : 0;
     height = HEX_MAX(height, HEX_MAX(OF(column, counts), OF(column, stood)));
@@ -35,7 +35,7 @@ static uint64_t *load_cells(const hex_flow *flow, hex_liquid_column column, int 
                   : (hex_column_cells){.unchanged = (int16_t)HEX_MIN(OF(column, counts), OF(column, stood)),
                                        .is_fresh = OF(column, counts) <= OF(column, plain)};
         size_t had = 0;
-        cells = OF(column, cells) = hex_grow(cells, &had, (size_t)(1 + height + SPARE_CELLS), sizeof *cells->items);
+        cells = OF(column, cells) = hex_grow(cells, &had, (size_t)height + 1 + SPARE_CELLS, sizeof *cells->items);
         *cells = head;
         cells->capacity = (int16_t)(height + SPARE_CELLS);
     }
@@ -48,17 +48,17 @@ static uint64_t *load_cells(const hex_flow *flow, hex_liquid_column column, int 
 }
 
 /* Its cells, up to a height at least. */
-static inline uint64_t *cells_of(const hex_flow *flow, hex_liquid_column column, int height) {
+static inline uint64_t *cells_of(const hex_flow *flow, hex_flow_column column, int height) {
     hex_column_cells *cells = OF(column, cells);
     return cells && height <= cells->count ? cells->items : load_cells(flow, column, height);
 }
 
-static inline void note_change(hex_liquid_column column, int height) {
+static inline void note_change(hex_flow_column column, int height) {
     OF(column, cells)->unchanged = (int16_t)HEX_MIN(OF(column, cells)->unchanged, height);
 }
 
 /* Those above it sink, and `gas` takes the top one's place. */
-static inline uint64_t take_cell(const hex_flow *flow, hex_liquid_column column, int height, uint64_t gas) {
+static inline uint64_t take_cell(const hex_flow *flow, hex_flow_column column, int height, uint64_t gas) {
     uint64_t *cells = cells_of(flow, column, 0), taken = cells[height];
     const int top = --OF(column, counts);
     memmove(cells + height, cells + height + 1, (size_t)(top - height) * sizeof *cells);
@@ -67,7 +67,7 @@ static inline uint64_t take_cell(const hex_flow *flow, hex_liquid_column column,
     return taken;
 }
 
-void hex_pass_cells(const hex_flow *flow, hex_liquid_column from, hex_liquid_column to, int32_t sill, int count) {
+void hex_pass_cells(const hex_flow *flow, hex_flow_column from, hex_flow_column to, int32_t sill, int count) {
     OF(to, cell_liquids) = OF(from, cell_liquids);
     if (OF(from, counts) <= OF(from, plain) && OF(to, counts) + count <= OF(to, plain)) {
         OF(from, counts) -= count;
@@ -102,7 +102,7 @@ void hex_pass_cells(const hex_flow *flow, hex_liquid_column from, hex_liquid_col
     }
 }
 
-bool hex_throw_cell(const hex_flow *flow, hex_liquid_column from, int height, hex_liquid_column to, int32_t y,
+bool hex_throw_cell(const hex_flow *flow, hex_flow_column from, int height, hex_flow_column to, int32_t y,
                     int direction, int32_t speed) {
     const int above = y - hex_floor_of(to);
     uint64_t *target = cells_of(flow, to, above + 1) + above;
@@ -115,7 +115,7 @@ bool hex_throw_cell(const hex_flow *flow, hex_liquid_column from, int height, he
     return true;
 }
 
-void hex_set_cell_count(const hex_flow *flow, hex_liquid_column column, int liquid, int count) {
+void hex_set_cell_count(const hex_flow *flow, hex_flow_column column, int liquid, int count) {
     const int had = OF(column, counts);
     OF(column, cell_liquids) = liquid;
     if (HEX_MAX(count, had) > OF(column, plain)) {
@@ -127,7 +127,7 @@ void hex_set_cell_count(const hex_flow *flow, hex_liquid_column column, int liqu
     OF(column, counts) = count;
 }
 
-static inline void note_write(hex_liquid_column column, int32_t y, uint64_t changed) {
+static inline void note_write(hex_flow_column column, int32_t y, uint64_t changed) {
     hex_flow_writes *writes = &column.tile->writes[y / CHUNK_Y];
     if (!writes->changed_bits) {
         if (!writes->cells) writes->cells = hex_new_aligned(sizeof *writes->cells);
@@ -137,12 +137,12 @@ static inline void note_write(hex_liquid_column column, int32_t y, uint64_t chan
     writes->cells->rows[y % CHUNK_Y * CHUNK_Z + column.z] |= 1U << column.x;
 }
 
-static inline hex_chunk *chunk_at(const hex_flow *flow, hex_liquid_column column, int32_t y) {
+static inline hex_chunk *chunk_at(const hex_flow *flow, hex_flow_column column, int32_t y) {
     return hex_world_open_chunk(flow->fields->world, hex_tile_chunk(flow, column.tile, y));
 }
 
 /* Only the planes in which the liquid and the air differ are touched. */
-static void write_plain(const hex_flow *flow, hex_liquid_column column) {
+static void write_plain(const hex_flow *flow, hex_flow_column column) {
     const int32_t floor = hex_floor_of(column), count = OF(column, counts), stood = OF(column, stood);
     const uint64_t liquid = flow->liquids[OF(column, cell_liquids)].fresh, cell = count > stood ? liquid : flow->air;
     for (int32_t y = floor + HEX_MIN(count, stood); y < floor + HEX_MAX(count, stood); y++) {
@@ -155,7 +155,7 @@ static void write_plain(const hex_flow *flow, hex_liquid_column column) {
     }
 }
 
-void hex_write_column(const hex_flow *flow, hex_liquid_column column) {
+void hex_write_column(const hex_flow *flow, hex_flow_column column) {
     hex_column_cells *cells = OF(column, cells);
     if (!cells) {
         write_plain(flow, column);

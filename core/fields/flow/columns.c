@@ -55,7 +55,7 @@ static void add_run(finder *job, const hex_block_run *run) {
     }
 }
 
-static void set_column(const hex_flow *flow, hex_liquid_column column, const hex_found_column *found) {
+static void set_column(const hex_flow *flow, hex_flow_column column, const hex_found_column *found) {
     OF(column, floors) = found->floor * FINE_CELL;
     OF(column, ceilings) = found->ceiling * FINE_CELL;
     OF(column, traits) = found->traits;
@@ -74,12 +74,12 @@ static bool is_on_sea(const hex_flow *flow, hex_point at) {
 }
 
 /* Its surface returns to the sea's level at the speed of a long wave, so that one which meets the side leaves. */
-static int32_t sea_rate(const hex_flow *flow, hex_liquid_column column) {
+static int32_t sea_rate(const hex_flow *flow, hex_flow_column column) {
     const int64_t depth = HEX_MAX(flow->physics.sea_level + 1 - hex_floor_of(column), 1);
     return (int32_t)HEX_MIN(hex_square_root(flow->physics.gravity * depth * HEX_ONE) / SOLVER_STEPS, HEX_ONE / 2);
 }
 
-static void clear_column(hex_liquid_column column) {
+static void clear_column(hex_flow_column column) {
     OF(column, floors) = OF(column, ceilings) = OF(column, traits) = OF(column, counts) = OF(column, stood) = 0;
     for (hex_solver_state *state = column.sheet->states; state < column.sheet->states + 2; state++)
         state->depths[column.index] = state->speeds[0][column.index] = state->speeds[1][column.index] =
@@ -94,7 +94,7 @@ static int32_t read_pair(const hex_chunk *chunk, int index, int high, int low) {
     return (int8_t)hex_chunk_byte(chunk, high, index) * 256 + (int8_t)hex_chunk_byte(chunk, low, index);
 }
 
-static surface_record read_record(const hex_flow *flow, hex_liquid_column column) {
+static surface_record read_record(const hex_flow *flow, hex_flow_column column) {
     const int32_t y = OF(column, record_ys);
     if (y == NO_RECORD) return (surface_record){0};
     const hex_chunk *chunk = hex_world_chunk(flow->fields->world, hex_tile_chunk(flow, column.tile, y));
@@ -108,7 +108,7 @@ static surface_record read_record(const hex_flow *flow, hex_liquid_column column
 }
 
 /* Sets its state from its record and its cells. vector/records.c leaves the same after writing them. */
-static void apply_record(const hex_flow *flow, hex_liquid_column column) {
+static void apply_record(const hex_flow *flow, hex_flow_column column) {
     surface_record record = read_record(flow, column);
     const int32_t cells = OF(column, counts) * FINE_CELL, most = OF(column, ceilings) - OF(column, floors);
     const int liquid = cells ? OF(column, cell_liquids) : flow->marked[record.marks & HEX_LIQUID_MARK];
@@ -150,7 +150,7 @@ void hex_find_columns(const hex_flow *flow, hex_flow_tile *tile, int x, int z, c
     bool wet = on_sea || record_count;
     int owned = 0;
     for (int i = 0, next = 0; i < count; i++) {
-        const hex_liquid_column column = hex_column_in(tile, count - 1 - i, x, z);
+        const hex_flow_column column = hex_column_in(tile, count - 1 - i, x, z);
         set_column(flow, column, &room[i]);
         for (; next < record_count && records[next] < room[i].ceiling; next++)
             if (records[next] >= room[i].floor) OF(column, record_ys) = records[next];
@@ -173,7 +173,7 @@ void hex_end_plain(hex_flow_tile *tile, const hex_places *places, int32_t bottom
         for (int y = 0; left; left &= ~cells->rows[y++ * CHUNK_Z + z])
             FOR_BITS (x, left & cells->rows[y * CHUNK_Z + z])
                 for (int sheet = 0; sheet < tile->heights[z * CHUNK_X + (int)x]; sheet++) {
-                    const hex_liquid_column column = hex_column_in(tile, sheet, (int)x, z);
+                    const hex_flow_column column = hex_column_in(tile, sheet, (int)x, z);
                     const int32_t height = bottom + y - hex_floor_of(column);
                     if (height > y - CHUNK_Y) OF(column, plain) = HEX_CLAMP(height, 0, OF(column, plain));
                     if (height >= 0) break;

@@ -217,24 +217,24 @@ static inline int32_t hex_tile_chunk(const hex_flow *flow, const hex_flow_tile *
 }
 
 /* One column, and where it is. */
-typedef struct hex_liquid_column {
+typedef struct hex_flow_column {
     hex_flow_tile *tile;
     hex_sheet *sheet;
     int x, z, index; /* the last is into the sheet's arrays */
-} hex_liquid_column;
+} hex_flow_column;
 
 /* Its item of one of those. */
 #define OF(column, array) ((column).sheet->array[(column).index])
 
-static inline hex_liquid_column hex_column_in(hex_flow_tile *tile, int sheet, int x, int z) {
-    return (hex_liquid_column){tile, tile->sheets.items[sheet], x, z, hex_sheet_index(x, z)};
+static inline hex_flow_column hex_column_in(hex_flow_tile *tile, int sheet, int x, int z) {
+    return (hex_flow_column){tile, tile->sheets.items[sheet], x, z, hex_sheet_index(x, z)};
 }
 
 /* In cells. */
-static inline int32_t hex_floor_of(hex_liquid_column column) { return OF(column, floors) >> FINE_BITS; }
-static inline int32_t hex_top_of(hex_liquid_column column) { return hex_floor_of(column) + OF(column, counts); }
+static inline int32_t hex_floor_of(hex_flow_column column) { return OF(column, floors) >> FINE_BITS; }
+static inline int32_t hex_top_of(hex_flow_column column) { return hex_floor_of(column) + OF(column, counts); }
 
-static inline uint64_t hex_column_number(hex_liquid_column column) {
+static inline uint64_t hex_column_number(hex_flow_column column) {
     const hex_point origin = column.tile->origin;
     return hex_place_number((hex_point){origin.x + column.x, hex_floor_of(column), origin.z + column.z});
 }
@@ -267,14 +267,14 @@ void hex_run_outlets(const hex_flow *flow, hex_flow_tile *tile);
 
 /* cells.c. Heights count from each column's floor. */
 /* Moves cells from the part of one column that is above a height into another, at the same depths. */
-void hex_pass_cells(const hex_flow *flow, hex_liquid_column from, hex_liquid_column to, int32_t sill, int count);
+void hex_pass_cells(const hex_flow *flow, hex_flow_column from, hex_flow_column to, int32_t sill, int count);
 /* Puts a column's cell into the gas of another at `y`, with a direction and a speed in 1/FINE_CELL. False if that is no
  * gas. */
-bool hex_throw_cell(const hex_flow *flow, hex_liquid_column from, int height, hex_liquid_column to, int32_t y,
+bool hex_throw_cell(const hex_flow *flow, hex_flow_column from, int height, hex_flow_column to, int32_t y,
                     int direction, int32_t speed);
 /* Makes or destroys cells at a column's top. */
-void hex_set_cell_count(const hex_flow *flow, hex_liquid_column column, int liquid, int count);
+void hex_set_cell_count(const hex_flow *flow, hex_flow_column column, int liquid, int count);
 /* Makes the world's cells what they now are here. */
-void hex_write_column(const hex_flow *flow, hex_liquid_column column);
+void hex_write_column(const hex_flow *flow, hex_flow_column column);
 
 #endif

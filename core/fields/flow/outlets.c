@@ -6,7 +6,7 @@
 enum { DISCHARGE_COEFFICIENT = HEX_ONE * 6 / 10, JET_LENGTH = 3 };
 
 /* Torricelli's law. The jet is laid from its far end, which leaves a gap under the hole. */
-static void drain_through_hole(const hex_flow *flow, hex_liquid_column column, hex_liquid_column under) {
+static void drain_through_hole(const hex_flow *flow, hex_flow_column column, hex_flow_column under) {
     int32_t *depth = &OF(column, states[0].depths);
     const int32_t floor = hex_floor_of(column), fluidity = flow->liquids[OF(column, cell_liquids)].fluidity;
     const int64_t speed = hex_square_root(2 * (int64_t)flow->physics.gravity * *depth * (HEX_ONE / FINE_CELL));
@@ -21,7 +21,7 @@ static void drain_through_hole(const hex_flow *flow, hex_liquid_column column, h
     column.sheet->moved[column.z] |= 1U << column.x;
 }
 
-static void follow_sea(const hex_flow *flow, hex_liquid_column column) {
+static void follow_sea(const hex_flow *flow, hex_flow_column column) {
     const int liquid = flow->kinds[flow->physics.sea_block], had = OF(column, counts);
     const int32_t excess = OF(column, states[0].depths) - had * FINE_CELL;
     const int count =
@@ -35,7 +35,7 @@ void hex_run_outlets(const hex_flow *flow, hex_flow_tile *tile) {
         const uint32_t held = tile->held.rows[z] & tile->work.rows[z];
         FOR_BITS (x, held | (tile->on_sea.rows[z] & tile->moved.rows[z]))
             for (int sheet = 0; sheet < tile->heights[z * CHUNK_X + (int)x]; sheet++) {
-                const hex_liquid_column column = hex_column_in(tile, sheet, (int)x, z);
+                const hex_flow_column column = hex_column_in(tile, sheet, (int)x, z);
                 const int32_t traits = OF(column, traits);
                 /* One that is full to its ceiling is a conduit, and levelling's. */
                 const bool drains = traits & HELD && OF(column, stood) < OF(column, rooms);

@@ -54,7 +54,7 @@ static void mark_put_off(const hex_flow *flow, hex_flow_tile *tile) {
     tile->put_off = (hex_places){{0}};
     for (int place = 0; (had || tile->has_put_off) && place < CHUNK_LAYER; place++)
         for (int sheet = 0; sheet < tile->heights[place]; sheet++) {
-            const hex_liquid_column column = hex_column_in(tile, sheet, place % CHUNK_X, place / CHUNK_X);
+            const hex_flow_column column = hex_column_in(tile, sheet, place % CHUNK_X, place / CHUNK_X);
             const bool steps = due[hex_top_of(column) / CHUNK_Y] >> column.x & 1;
             OF(column, traits) = (OF(column, traits) & ~PUT_OFF) | (steps ? 0 : PUT_OFF);
             tile->put_off.rows[column.z] |= (uint32_t)!steps << column.x;

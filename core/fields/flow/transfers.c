@@ -11,21 +11,21 @@ static inline int32_t toward(const int32_t first, const int32_t second, int side
     return side == 0 ? first : side == 1 ? second : second - first;
 }
 
-static inline int32_t owed_toward(hex_liquid_column column, int side) {
+static inline int32_t owed_toward(hex_flow_column column, int side) {
     return toward(OF(column, owed[0]), OF(column, owed[1]), side);
 }
 
 /* `left` is the volume that has gone toward the side without a cell. */
-static inline void owe(hex_liquid_column column, int side, int32_t left) {
+static inline void owe(hex_flow_column column, int side, int32_t left) {
     OF(column, owed[0]) += side == 0 ? left / 2 : side == 1 ? left / 4 : -left / 4;
     OF(column, owed[1]) += side == 1 ? left / 2 : left / 4;
 }
 
 static inline int nearest_cells(int32_t volume) { return volume > 0 ? (volume + FINE_CELL / 2 - 1) >> FINE_BITS : 0; }
 
-static inline int32_t level_of(hex_liquid_column column) { return OF(column, floors) + OF(column, states[0].depths); }
+static inline int32_t level_of(hex_flow_column column) { return OF(column, floors) + OF(column, states[0].depths); }
 
-static inline int pass(const hex_flow *flow, hex_liquid_column from, hex_liquid_column to, int32_t sill, int count) {
+static inline int pass(const hex_flow *flow, hex_flow_column from, hex_flow_column to, int32_t sill, int count) {
     count = HEX_MIN(HEX_MIN(count, hex_top_of(from) - sill), OF(to, rooms) - OF(to, counts));
     if (count <= 0 || (OF(to, cell_liquids) && OF(to, cell_liquids) != OF(from, cell_liquids))) return 0;
     hex_pass_cells(flow, from, to, sill, count);
@@ -33,7 +33,7 @@ static inline int pass(const hex_flow *flow, hex_liquid_column from, hex_liquid_
 }
 
 /* The giver's top cells go into the air beside them. */
-static int throw_over(const hex_flow *flow, hex_liquid_column from, hex_liquid_column to, int side, int count) {
+static int throw_over(const hex_flow *flow, hex_flow_column from, hex_flow_column to, int side, int count) {
     const int32_t along = toward(OF(from, states[0].speeds[0]), OF(from, states[0].speeds[1]), side % 3);
     const int32_t speed = (int32_t)((int64_t)HEX_MAX(side < 3 ? along : -along, 0) * FINE_CELL / SOLVER_SPEED);
     const int32_t lowest = HEX_MAX(hex_floor_of(from), hex_top_of(to));
@@ -45,7 +45,7 @@ static int throw_over(const hex_flow *flow, hex_liquid_column from, hex_liquid_c
 }
 
 /* The taker has had none of the volume, so only the giver's errors count. */
-static void cross_brink(const hex_flow *flow, hex_liquid_column from, hex_liquid_column to, int side, int32_t flux,
+static void cross_brink(const hex_flow *flow, hex_flow_column from, hex_flow_column to, int side, int32_t flux,
                         bool falls) {
     const int sign = side < 3 ? 1 : -1;
     const int32_t owed = sign * owed_toward(from, side % 3), sill = HEX_MAX(hex_floor_of(from), hex_floor_of(to));
@@ -62,14 +62,14 @@ static void cross_brink(const hex_flow *flow, hex_liquid_column from, hex_liquid
 }
 
 /* A cell that lies wholly above the surface, or a gap wholly under it, walks at random until the two meet. */
-static bool wanders(const hex_flow *flow, hex_liquid_column own, hex_liquid_column other) {
+static bool wanders(const hex_flow *flow, hex_flow_column own, hex_flow_column other) {
     const int32_t errors[2] = {OF(own, errors), OF(other, errors)};
     return HEX_MAX(abs(errors[0]), abs(errors[1])) > FINE_CELL && abs(errors[1] - errors[0]) > FINE_CELL / 2 &&
            hex_mix(flow->key + 1, hex_column_number(own) + hex_column_number(other)) & 1;
 }
 
-static inline void cross(const hex_flow *flow, hex_liquid_column own, hex_liquid_column other, int side, int32_t flux) {
-    const hex_liquid_column from = flux > 0 ? own : other, to = flux > 0 ? other : own;
+static inline void cross(const hex_flow *flow, hex_flow_column own, hex_flow_column other, int side, int32_t flux) {
+    const hex_flow_column from = flux > 0 ? own : other, to = flux > 0 ? other : own;
     const int32_t sill = HEX_MAX(hex_floor_of(own), hex_floor_of(other));
     const bool falls = level_of(to) + BRINK_DROP < sill * FINE_CELL ||
                        (flow->is_mixed && OF(to, traits) & HAS_CELLS && level_of(from) > level_of(to) &&
@@ -100,7 +100,7 @@ void hex_cross_places(const hex_flow *flow, hex_flow_tile *tile, int x, int z) {
     if (!beside) return;
     const int other_x = to.x & (CHUNK_X - 1), other_z = to.z & (CHUNK_Z - 1);
     for (int i = 0, j = 0; i < tile->heights[z * CHUNK_X + x] && j < beside->heights[other_z * CHUNK_X + other_x];) {
-        const hex_liquid_column own = hex_column_in(tile, i, x, z), other = hex_column_in(beside, j, other_x, other_z);
+        const hex_flow_column own = hex_column_in(tile, i, x, z), other = hex_column_in(beside, j, other_x, other_z);
         const bool is_own = OF(other, floors) <= OF(own, floors);
         int32_t *kept = is_own ? &OF(own, fluxes[side]) : &OF(other, fluxes[side + 3]);
         if ((is_own ? OF(own, floors) < OF(other, ceilings) : OF(other, floors) < OF(own, ceilings)) && *kept) {

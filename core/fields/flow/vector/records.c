@@ -35,7 +35,7 @@ HEX_INLINE words draws_at(const hex_flow *flow, ints x, int32_t z, ints floor) {
 
 /* What is owed is rounded by a draw, since a film adds less than a unit to it in a tick. It is kept at rest, since a
  * creeping flow stops and starts. */
-HEX_INLINE records next_records(const hex_flow *flow, hex_liquid_column first, ints moved, ints liquid, bool mixed) {
+HEX_INLINE records next_records(const hex_flow *flow, hex_flow_column first, ints moved, ints liquid, bool mixed) {
     const ints cells = load_ints(&OF(first, counts)) * FINE_CELL, depth = load_ints(&OF(first, states[0].depths));
     const ints surface = nudged(depth - cells);
     const ints drains = (cells == 0) & has(load_ints(&OF(first, traits)), DRAINING);
@@ -62,7 +62,7 @@ HEX_INLINE void store_where(ints lanes, int32_t *to, ints values) {
 }
 
 /* As ../columns.c would on reading them. */
-HEX_INLINE void apply_records(const hex_flow *flow, hex_liquid_column first, ints lanes, const records *record,
+HEX_INLINE void apply_records(const hex_flow *flow, hex_flow_column first, ints lanes, const records *record,
                               ints liquid, bool mixed) {
     const ints count = load_ints(&OF(first, counts)), cells = count * FINE_CELL;
     const ints room = load_ints(&OF(first, ceilings)) - load_ints(&OF(first, floors));
@@ -107,7 +107,7 @@ HEX_INLINE void put_records(record_row *row, int x, const records *record) {
 }
 
 /* Returns the lanes in which anything has changed, or would. */
-HEX_INLINE uint32_t store_vector(const hex_flow *flow, hex_liquid_column first, uint32_t places, record_row *row,
+HEX_INLINE uint32_t store_vector(const hex_flow *flow, hex_flow_column first, uint32_t places, record_row *row,
                                  bool mixed) {
     const ints ceiling = load_ints(&OF(first, ceilings)), traits = load_ints(&OF(first, traits));
     const ints present = mask_of(places, 1) & (ceiling != 0), put_off = present & has(traits, PUT_OFF);
@@ -129,7 +129,7 @@ HEX_INLINE uint32_t store_vector(const hex_flow *flow, hex_liquid_column first, 
 
     FOR_BITS (lane, lanes_in(has_new_cells)) /* a jet from above can come into one that is put off */
         hex_write_column(
-            flow, (hex_liquid_column){first.tile, first.sheet, first.x + (int)lane, first.z, first.index + (int)lane});
+            flow, (hex_flow_column){first.tile, first.sheet, first.x + (int)lane, first.z, first.index + (int)lane});
     /* The place's columns may now be cut otherwise. */
     first.tile->stale.rows[first.z] |=
         lanes_in(has_new_cells & ((count == load_ints(&OF(first, rooms))) | has(traits, HANGING | UNDER_LIQUID)))
