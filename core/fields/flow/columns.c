@@ -114,6 +114,9 @@ static void apply_record(const hex_flow *flow, hex_flow_column column) {
     const int liquid = cells ? OF(column, cell_liquids) : flow->marked[record.marks & HEX_LIQUID_MARK];
     if (cells && (record.marks & HEX_LIQUID_MARK) != flow->liquids[liquid].mark) /* another liquid has left it */
         record = (surface_record){.marks = record.marks};
+    /* A cell that has come to a gap under the surface, or has gone from above it, leaves the surface as it was. */
+    const int32_t gained = hex_top_of(column) - OF(column, record_ys);
+    if (abs(gained) == 1 && gained * record.surface > FINE_CELL - FINE_CELL / 32) record.surface -= gained * FINE_CELL;
     const bool drains =
         !cells && liquid && (record.marks & HEX_COLUMN_DRAINS || OF(column, record_ys) > hex_floor_of(column));
     const int32_t depth = drains || !liquid ? 0 : HEX_CLAMP(cells + record.surface, 0, most);
