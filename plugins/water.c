@@ -93,6 +93,12 @@ static bool fly(hex_site *site, hex_cell here) {
     return true;
 }
 
+/* The host gives no current to a layer on another liquid that flows, so that finds its own way over an edge. */
+static bool spills(hex_site *site, hex_cell here, hex_cell below) {
+    return below.block != here.block && hex_properties_of(site, below.block)->phase == HEX_LIQUID &&
+           hex_ways_to_drop(site, HEX_ANY_SIDE, 1);
+}
+
 static void run(hex_site *site) {
     const hex_cell here = hex_get(site, HEX_HERE), below = hex_get(site, HEX_DOWN);
     const bool held = here.stress == HEX_HELD, sinks = hex_gives_way(site, HEX_DOWN);
@@ -109,6 +115,8 @@ static void run(hex_site *site) {
             go(site, here, to, here.stress);
     } else if (sinks) {
         go(site, here, HEX_DOWN, 0);
+    } else if (spills(site, here, below)) {
+        go(site, here, hex_pick_way(site, hex_ways_to_drop(site, HEX_ANY_SIDE, 1)), 0);
     } else if (!follows || here.direction == HEX_STILL) { /* behind a cell that falls, it is still in the air */
         stop(site, here, 0);
     }

@@ -197,10 +197,12 @@ static bool bind_sea(hex_binding *binding, const char *name, hex_error *error) {
     if (phase != HEX_LIQUID)
         return hex_fail(error, "%s: [sea] block: \"%s\" is a %s; name a liquid", where, name, hex_phase_names[phase]);
     registry->physics.sea_block = block;
-    if (has_flow(&binding->rules, block)) return true;
+    const bool flows = has_flow(&binding->rules, block);
+    if (flows && registry->blocks[block].properties.fluidity > 0) return true;
     registry->physics.sea_sides = 0;
     hex_texts_add(&binding->warnings,
-                  hex_format("%s: [sea] does nothing, since no enabled rule makes \"%s\" flow", where, name));
+                  flows ? hex_format("%s: [sea] does nothing, since \"%s\" has a fluidity of 0", where, name)
+                        : hex_format("%s: [sea] does nothing, since no enabled rule makes \"%s\" flow", where, name));
     return true;
 }
 

@@ -73,7 +73,7 @@ def test_new_writes_over_nothing_and_refuses_a_name_that_would_not_work(build):
     Path("link.c").symlink_to("elsewhere")
     write("moss.c", "precious")
     for name, status, message in [("moss", 1, "moss.c: is there already"), ("link", 1, "is there already"),
-                                  ("Water", 1, "is a shipped plugin"), ("stone", 1, "block of the shipped plugin lava"),
+                                  ("Sand", 1, "is a shipped plugin"), ("stone", 1, "block of the shipped plugin lava"),
                                   ("outside", 1, "pick another name"), ('a"b', 2, "is not a name"),
                                   ("../up", 2, "is not a name"), ("", 2, "missing"), ("x" * 41, 2, "40")]:
         assert message in build.refusal("new", name, status=status)

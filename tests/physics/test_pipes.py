@@ -306,3 +306,32 @@ def test_a_drip_costs_levelling_no_more_in_a_large_lake_with_a_sunken_roof(build
         return report["phases"]["levelling"]["seconds"]
 
     assert seconds(511) < 10 * seconds(127)
+
+
+def test_a_sealed_tank_empties_by_a_tall_window_with_no_sill(turned):
+    tank = box(-6, 3, -3, -1, 11, 3)
+    turned.load("water")
+    turned.paint("air", box(1, -4, -4, 12, 14, 4) | box(0, 0, -1, 0, 8, 1))
+    turned.paint("water", tank)
+    assert len(turned.settle(8000, keeping=["water"]).where("water") & tank) < 20
+
+
+@pytest.mark.parametrize("gap", [1, 3])
+def test_a_siphon_keeps_running_with_its_outlet_near_the_floor(turned, gap):
+    tank = box(-8, 8, -1, -1, 15, 1)
+    siphon = box(-3, 10, 0, -3, 19, 0) | box(-3, 19, 0, 4, 19, 0) | box(4, gap, 0, 4, 19, 0)
+    turned.load("water")
+    turned.paint("air", box(-8, 16, -1, -5, 22, 1) | box(-8, 22, 0, 30, 22, 0) | box(7, 0, -3, 30, 22, 3) |
+                 box(2, 0, -3, 7, gap - 1, 3))
+    turned.paint("water", tank)
+    turned.paint("wall", box(-4, 10, -1, -1, 15, 1))
+    turned.paint("water", siphon)
+    assert max(y for _, y, _ in turned.settle(8000, keeping=["water"]).where("water") & (tank - siphon)) <= 11
+
+
+def test_a_tank_empties_by_a_low_duct_that_ends_in_a_drain(turned):
+    turned.load("water", "drain")
+    turned.paint("air", box(-6, 10, 0, -1, 12, 4))
+    turned.paint("water", box(-6, 0, 0, -1, 9, 4) | box(0, 0, 0, 9, 0, 4))
+    turned.paint("drain", box(10, 0, 0, 10, 0, 4))
+    assert turned.settle(20000).count("water") < 45

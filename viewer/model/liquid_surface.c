@@ -151,6 +151,13 @@ static void blend_members(const hex_surface *surface, hex_surface_corner *shared
         }
 }
 
+/* Whether it stands under the sea's level, with nothing solid between its top and that. */
+static bool is_open_to_sea(const hex_replica *replica, const hex_liquid_column *column) {
+    for (int32_t y = column->top; y <= replica->sea.level; y++)
+        if (!hex_is_headroom(replica, (hex_point){column->x, y, column->z})) return false;
+    return column->floor <= replica->sea.level;
+}
+
 /* The sea past an open side is drawn level, so a wave sinks into it over the last few cells. */
 static void ease_into_sea(const hex_surface *surface, hex_surface_corner *shared, const hex_liquid_column *own,
                           int corner) {
@@ -158,7 +165,7 @@ static void ease_into_sea(const hex_surface *surface, hex_surface_corner *shared
     const hex_sea *sea = &replica->sea;
     if (!surface->inset || shared->block != sea->block) return;
     for (int i = 0; i < 3; i++)
-        if (shared->members[i] && shared->members[i]->liquid.floor > sea->level) return;
+        if (shared->members[i] && !is_open_to_sea(replica, &shared->members[i]->liquid)) return;
     /* In halves of a cell and thirds of a row, so that the members agree exactly. */
     const int32_t x = 2 * own->x + (own->z & 1) + (int32_t)(2 * CORNERS[corner][0]),
                   z = 3 * own->z + (int32_t)lroundf(3 * CORNERS[corner][1] / HEX_ROW_SPACING);

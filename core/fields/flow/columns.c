@@ -4,11 +4,16 @@
 
 /* It goes upward. */
 typedef struct finder {
-    const hex_world *world;
+    const hex_flow *flow;
+    hex_flow_tile *tile;
     hex_point at;
     hex_found_column *next, *open; /* the last is null between a ceiling and the next floor */
     bool is_over_layer;            /* the last run was one flowing liquid on another */
 } finder;
+
+static void note_liquid(const hex_flow *flow, hex_flow_tile *tile, int liquid) {
+    if (!flow->is_mixed && liquid && liquid != flow->sole_liquid) tile->other_liquid = liquid;
+}
 
 static void open_column(finder *job, int16_t floor, int16_t top, int16_t plain_end, uint8_t liquid) {
     *(job->open = job->next++) =
@@ -26,7 +31,7 @@ static void close_column(finder *job, int16_t ceiling, uint8_t traits) {
 static void add_run_over_gas(finder *job, int16_t start, int16_t end, uint8_t liquid) {
     job->open->room_end = HEX_MIN(job->open->room_end, start);
     for (int16_t y = start; y < end; y++) {
-        const hex_cell cell = hex_world_get(job->world, (hex_point){job->at.x, y, job->at.z});
+        const hex_cell cell = hex_world_get(job->flow->fields->world, (hex_point){job->at.x, y, job->at.z});
         if (cell.direction != HEX_STILL) continue;
         close_column(job, y, UNDER_LIQUID);
         open_column(job, y, end, y, liquid);
@@ -50,6 +55,7 @@ static void add_run(finder *job, const hex_block_run *run) {
     } else if (job->open || job->is_over_layer) {
         close_column(job, start, UNDER_LIQUID);
         job->is_over_layer = true;
+        note_liquid(job->flow, job->tile, run->kind);
     } else {
         open_column(job, start, end, run->plain_end, run->kind);
     }
@@ -131,16 +137,14 @@ static void apply_record(const hex_flow *flow, hex_flow_column column) {
         OF(column, states[0].speeds[i]) = OF(column, states[1].speeds[i]) = record.speeds[i] < 0 ? -speed : speed;
     }
     OF(column, states[0].depths) = OF(column, states[1].depths) = depth;
-    if (flow->is_mixed)
-        OF(column, states[0].liquids) = OF(column, states[1].liquids) = liquid;
-    else if (liquid && liquid != flow->sole_liquid)
-        column.tile->other_liquid = liquid;
+    if (flow->is_mixed) OF(column, states[0].liquids) = OF(column, states[1].liquids) = liquid;
+    note_liquid(flow, column.tile, liquid);
 }
 
 void hex_find_columns(const hex_flow *flow, hex_flow_tile *tile, int x, int z, const hex_block_run *runs,
                       const int16_t *records, int record_count, hex_found_column *room) {
     const hex_world *world = flow->fields->world;
-    finder job = {.world = world, .at = {tile->origin.x + x, 0, tile->origin.z + z}, .next = room};
+    finder job = {.flow = flow, .tile = tile, .at = {tile->origin.x + x, 0, tile->origin.z + z}, .next = room};
     for (; runs->start < world->grid.size.y; runs++) add_run(&job, runs);
     close_column(&job, runs->start, 0);
     const int count = (int)(job.next - room);

@@ -39,7 +39,7 @@ enum {
     HAS_CELLS = 32,   /* it is more than a film */
     HELD = 64,        /* its lowest cell has HEX_HELD */
     UNSETTLED = 128,  /* its record is not the one that it would have at rest */
-    /* Its floor is one flowing liquid that lies on another. Those are left to levelling, so nothing flows in. */
+    /* Its floor is one flowing liquid that lies on another. Those are left to levelling, so only drops come in. */
     OVER_LAYER = 256,
     SEA_SHIFT = 9 /* the bits from here on are how fast it takes the sea's level, or 0 */
 };

@@ -71,7 +71,7 @@ static bool wanders(const hex_flow *flow, hex_flow_column own, hex_flow_column o
 static inline void cross(const hex_flow *flow, hex_flow_column own, hex_flow_column other, int side, int32_t flux) {
     const hex_flow_column from = flux > 0 ? own : other, to = flux > 0 ? other : own;
     const int32_t sill = HEX_MAX(hex_floor_of(own), hex_floor_of(other));
-    const bool falls = level_of(to) + BRINK_DROP < sill * FINE_CELL ||
+    const bool falls = level_of(to) + BRINK_DROP < sill * FINE_CELL || OF(to, traits) & OVER_LAYER ||
                        (flow->is_mixed && OF(to, traits) & HAS_CELLS && level_of(from) > level_of(to) &&
                         OF(to, states[0].liquids) != OF(from, states[0].liquids));
     if (falls || OF(to, traits) & DRAINING) {
@@ -80,8 +80,8 @@ static inline void cross(const hex_flow *flow, hex_flow_column own, hex_flow_col
     }
     const int32_t gap = OF(other, errors) - OF(own, errors);
     int32_t wanted = flux + (2 * gap + owed_toward(own, side) + owed_toward(other, side)) * CORRECTION / 64;
-    /* What is pressed under a lintel fills the opening at once. */
-    if (level_of(from) > OF(to, ceilings))
+    /* What is pressed under a lintel, or along a roof, fills the opening at once. */
+    if (level_of(from) > OF(to, ceilings) || (OF(from, traits) & FULL && OF(from, ceilings) == OF(to, ceilings)))
         wanted = flux > 0 ? HEX_MAX(wanted, flux + OF(other, errors)) : HEX_MIN(wanted, flux - OF(own, errors));
     if (abs(wanted) <= FINE_CELL / 2 && wanders(flow, own, other)) wanted = gap > 0 ? FINE_CELL : -FINE_CELL;
     int count = nearest_cells(abs(wanted));

@@ -43,6 +43,8 @@ void hex_conduits_destroy(hex_conduits *conduits) {
     free(conduits->visited.slots);
     free(conduits->drained.slots);
     free(conduits->claimed.slots);
+    free(conduits->crest_numbers.slots);
+    free(conduits->crests.items);
     free(conduits->held_runs.items);
     free(conduits->chains.items);
     free(conduits->conduit.runs.items);
@@ -104,6 +106,31 @@ static void mark_runs(hex_conduits *conduits, uint32_t mark) {
         *hex_hash_at(&conduits->visited, hex_place_number(conduits->conduit.runs.items[i].top)) = mark;
 }
 
+/* Lists the runs that spout from their sides, which glug unless a source drives them. Returns whether it spouts. */
+static bool list_spouting_runs(hex_conduits *conduits) {
+    const hex_conduit *conduit = &conduits->conduit;
+    bool spouts = false;
+    for (size_t i = 0; i < conduit->mouths.count; i++)
+        HEX_FOR_WAYS (way, conduit->mouths.items[i].directions & HEX_ANY_SIDE) {
+            const hex_point inside = hex_point_plus(conduit->mouths.items[i].opening.top, -hex_toward(way));
+            hex_vertical_run run = {inside, inside.y};
+            hex_climb(conduits->components, conduit->fluid, &run.top);
+            spouts = true;
+            if (run.top.y > inside.y) *HEX_PUSH(conduits->held_runs) = run;
+        }
+    return spouts;
+}
+
+static void note_crest(hex_conduits *conduits) {
+    const hex_vertical_run *runs = conduits->conduit.runs.items;
+    hex_point *crest = HEX_PUSH(conduits->crests);
+    *crest = runs->top;
+    for (const hex_vertical_run *run = runs; run < runs + conduits->conduit.runs.count; run++) {
+        if (hex_place_number(run->top) > hex_place_number(*crest)) *crest = run->top;
+        *hex_hash_at(&conduits->crest_numbers, hex_place_number(run->top)) = (uint32_t)conduits->crests.count;
+    }
+}
+
 /* One that goes on under trapped gas is put off until the others have been found. */
 static bool serve(hex_leveller *leveller, hex_point top) {
     hex_conduits *conduits = leveller->conduits;
@@ -114,8 +141,10 @@ static bool serve(hex_leveller *leveller, hex_point top) {
         return false;
     }
     hex_find_conduit(conduits, top, (hex_gas){0});
+    const bool spouts = list_spouting_runs(conduits);
+    if (spouts) note_crest(conduits);
     if (conduit->highest < conduit->lowest + 2) {
-        mark_runs(conduits, LEVEL);
+        if (!spouts) mark_runs(conduits, LEVEL);
         return false;
     }
     const hex_gas gas = choose_gas(conduits, hex_liquid_at(conduits->components, top));
@@ -218,6 +247,8 @@ bool hex_trade_conduits(hex_leveller *leveller, const hex_component_links *uneve
     hex_hash_clear(&conduits->states);
     hex_hash_clear(&conduits->visited);
     hex_hash_clear(&conduits->drained);
+    hex_hash_clear(&conduits->crest_numbers);
+    conduits->crests.count = 0;
     if (uneven->count) hex_wake_roofs(conduits);
     for (size_t i = 0; i < uneven->count; i++) {
         hex_component *const *ends = uneven->items[i]->ends;

@@ -78,6 +78,8 @@ struct hex_conduits {
     hex_hash_map visited;                  /* the top cells of runs: see below */
     hex_hash_map drained;                  /* the spouts that have a source */
     hex_hash_map claimed;                  /* the cells in one conduit's trades */
+    hex_hash_map crest_numbers;            /* by the top of a run whose conduit spouts: 1 + an index into the next */
+    HEX_ARRAY(hex_point) crests;           /* the highest cell of each such conduit */
     HEX_ARRAY(hex_vertical_run) held_runs; /* each from a held cell up */
     HEX_ARRAY(hex_conduit_seed) chains;    /* conduits that go on under trapped gas */
     hex_conduit conduit;
@@ -181,7 +183,7 @@ void hex_section_search_destroy(hex_section_search *search);
 
 /* discharge.c. Each proposes trades unless the leveller is probing, and returns whether any could be made. */
 bool hex_discharge(hex_leveller *leveller);
-/* Lets gas in, and liquid out, at a held run that has no source. */
+/* Lets liquid out at a held run that has no source, and gas in at its conduit's crest. */
 bool hex_glug(hex_leveller *leveller, hex_vertical_run run);
 
 #endif

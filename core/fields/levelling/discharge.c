@@ -250,12 +250,13 @@ bool hex_discharge(hex_leveller *leveller) {
 }
 
 /* The set of directions in which a held run can glug. None if a source drives liquid out there. */
-static uint32_t glug_directions(const hex_conduits *conduits, hex_point held) {
+static uint32_t glug_directions(const hex_conduits *conduits, hex_point held, bool is_top) {
     const hex_components *components = conduits->components;
     const bool in_floor = hex_world_get(components->world, held).stress == HEX_HELD &&
                           hex_fluid_at(components, hex_point_plus(held, HEX_DOWN)) == HEX_AIR;
-    uint32_t directions =
-        in_floor ? 1U << HEX_TO_DOWN : hex_brinks_of(components, hex_fluid_at(components, held), held) << HEX_TO_SIDE;
+    uint32_t directions = in_floor  ? 1U << HEX_TO_DOWN
+                          : !is_top ? HEX_ANY_SIDE
+                                    : hex_brinks_of(components, hex_fluid_at(components, held), held) << HEX_TO_SIDE;
     HEX_FOR_WAYS (way, in_floor ? directions : HEX_ANY_SIDE) {
         const hex_point at = hex_point_plus(held, hex_toward(way));
         if (hex_hash_get(&conduits->drained, hex_place_number(at))) return 0;
@@ -268,16 +269,20 @@ bool hex_glug(hex_leveller *leveller, hex_vertical_run run) {
     const hex_fields *fields = leveller->fields;
     hex_level_scratch *scratch = leveller->scratches;
     const hex_point held = hex_at_height(run.top, run.bottom);
-    const uint32_t directions = glug_directions(leveller->conduits, held);
+    const uint32_t directions = glug_directions(leveller->conduits, held, held.y == run.top.y);
     if (!directions || leveller->probing) return directions;
     const int direction = pick_direction(directions, hex_mix(scratch->key, hex_place_number(held)));
     const hex_point out = hex_point_plus(held, hex_toward(direction));
+    const uint32_t number = hex_hash_get(&leveller->conduits->crest_numbers, hex_place_number(run.top));
+    const hex_point crest = number && leveller->conduits->crests.items[number - 1].y > run.top.y
+                                ? leveller->conduits->crests.items[number - 1]
+                                : run.top;
     const int64_t speed = speed_at(fields->world, GLUG_HEAD);
     const int64_t rate = rate_at(fields->world, hex_fluid_at(leveller->components, run.top), speed);
-    if (!hex_is_lucky(scratch, held, (int32_t)HEX_MAX(rate, 1)) || hex_is_busy(fields, run.top) ||
+    if (!hex_is_lucky(scratch, held, (int32_t)HEX_MAX(rate, 1)) || hex_is_busy(fields, crest) ||
         hex_is_busy(fields, out))
         return true;
-    *HEX_PUSH(scratch->waypoints) = (hex_waypoint){.at = run.top};
+    *HEX_PUSH(scratch->waypoints) = (hex_waypoint){.at = crest};
     *HEX_PUSH(scratch->waypoints) = (hex_waypoint){out, (uint8_t)direction, stress_for(speed), false};
     hex_propose(scratch);
     return true;

@@ -65,15 +65,17 @@ HEX_INLINE opening opening_of(const columns *own, const columns *other, bool mix
     const ints lower = least(own->level, other->level), higher = most(own->level, other->level);
     /* Another liquid's cells are a wall, or the foot of a brink. Its film is taken over, as that has no cells to mix.
      */
-    const ints unlike = mixed ? (own->liquid != other->liquid) & has((own->traits & (own->level <= other->level)) |
-                                                                         (other->traits & (other->level <= own->level)),
-                                                                     HAS_CELLS)
-                              : (ints){0};
+    const ints unlike =
+        mixed ? has(own->traits | other->traits, OVER_LAYER) |
+                    ((own->liquid != other->liquid) &
+                     has((own->traits & (own->level <= other->level)) | (other->traits & (other->level <= own->level)),
+                         HAS_CELLS))
+              : (ints){0};
+    const ints is_brink = (way.sill >= lower) | (least(higher, way.lintel) > lower + BRINK_DROP);
     way.sill = pick(unlike, most(way.sill, lower), way.sill);
     const columns *const ends[2] = {own, other};
     way.is_open = (way.lintel > way.sill) & (lower < way.lintel) & (higher > way.sill);
-    way.is_open &= ~has(own->traits | other->traits, OVER_LAYER);
-    way.is_open &= ~unlike | (least(higher, way.lintel) > way.sill + BRINK_DROP);
+    way.is_open &= ~unlike | is_brink;
     for (int end = 0; end < 2; end++) {
         way.depths[end] = most(least(ends[end]->level, way.lintel) - way.sill, (ints){0});
         way.takes[end] = (ends[end]->level + BRINK_DROP >= way.sill) & ~unlike & ~has(ends[end]->traits, DRAINING);
@@ -82,7 +84,10 @@ HEX_INLINE opening opening_of(const columns *own, const columns *other, bool mix
         way.is_open &= ~is_held_back(ends[end], ends[!end], &way, end);
         way.is_open &= ~(has(ends[end]->traits, UNDER_LIQUID) & (higher >= ends[end]->ceiling));
         way.is_open &= ~(has(ends[end]->traits, HANGING) & (way.depths[!end] == 0));
-        way.is_open &= ~has(ends[end]->traits, FULL) | (ends[!end]->level + BRINK_DROP >= way.sill); /* a spout */
+        /* A full one gives only where gas can reach its top, and not over a brink. Elsewhere it spouts, as a conduit.
+         */
+        way.is_open &= ~(has(ends[end]->traits, FULL) & (ends[end]->level > ends[!end]->level) &
+                         ((ends[!end]->level + BRINK_DROP < way.sill) | (ends[end]->ceiling > way.lintel)));
     }
     return way;
 }

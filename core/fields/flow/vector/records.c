@@ -3,7 +3,8 @@
 #include "fields/flow/vector/passes.h"
 
 enum {
-    LEAST_FILM = FINE_CELL / 64, /* a still one that is thinner, and has no cell, dries */
+    LEAST_FILM = FINE_CELL / 64,          /* a still one that is thinner, and has no cell, dries */
+    LOOSEST = FINE_CELL + FINE_CELL / 16, /* at just a cell, one stray cell would stir a lake for very long */
     NUDGE_TICKS = 32
 };
 
@@ -21,7 +22,7 @@ typedef struct record_row {
 /* The cells are the truth. Where rules or blocked ways have left the fine surface more than a cell from them, it is
  * drawn back. */
 HEX_INLINE ints nudged(ints surface) {
-    const ints excess = most(magnitude(surface) - FINE_CELL, (ints){0});
+    const ints excess = most(magnitude(surface) - LOOSEST, (ints){0});
     return with_sign(least(magnitude(surface) - (excess + NUDGE_TICKS - 1) / NUDGE_TICKS, ints_of(MOST_FINE)), surface);
 }
 

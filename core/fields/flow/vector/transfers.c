@@ -48,7 +48,8 @@ HEX_INLINE uint32_t cross_edges(edges job, int side, ints wanted_lanes) {
     ints count = most(least(due, above), (ints){0});
     count = pick(gives, count, -count);
 
-    ints unusual = (least(levels.own, levels.other) + BRINK_DROP < sill) | has(traits.own | traits.other, DRAINING) |
+    ints unusual = (least(levels.own, levels.other) + BRINK_DROP < sill) |
+                   has(traits.own | traits.other, DRAINING | FULL) |
                    (most(levels.own, levels.other) > least(ceilings.own, ceilings.other));
     unusual |= (due == 0) & (most(magnitude(errors.own), magnitude(errors.other)) > FINE_CELL);
     unusual |= (count != 0) & ((counts.own - least(count, (ints){0}) > plain.own) |
