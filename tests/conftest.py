@@ -22,7 +22,8 @@ THREADED = dict.fromkeys(["daemon", "damaged_streams", "embedding", "interest_re
                           "recovery", "reload", "reload_soak", "rule_faults", "run", "socket_limits", "ui_checkpoints",
                           "ui_panels", "ui_tools", "view_modes", "window"], "")
 THREADED |= {"unit_cases": "test_library_batches-.*thread|threads_may", "reference_cases": "test_fast_tick",
-             "invariants": "engine_setting", "focus": "thread", "replay": "at_any_tick"}
+             "invariants": "engine_setting", "flow_invariants": "engine_setting.*cave",
+             "focus": "thread", "replay": "at_any_tick"}
 
 
 @pytest.fixture(scope="session", autouse=True)

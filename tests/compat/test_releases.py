@@ -16,7 +16,7 @@ from lively_scene import BUSY, KEPT, SCENE, essence, kill, named, query, replay
 
 FROZEN = ROOT / "tests/compat/released"
 REVISION = int(re.search(r"HEX_ABI = (\d+)", (ROOT / "core/include/hexworld/plugin.h").read_text())[1])
-RELEASED = json.loads((FROZEN / "hashes.json").read_text())  # by the last release with hand-written kernels
+RELEASED = json.loads((FROZEN / "hashes.json").read_text())  # renewed only with a change of physics
 
 SURVEYED = """\
 [world]

@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from harness import ROOT, write
+from harness import ROOT, plain_only, write
 
 SIDES = ["-x", "+x", "-z", "+z"]
 
@@ -14,6 +14,7 @@ def basin(sides, top, more=""):
                  f"[shape.sea]\nblock = water\nbox = 0 0 0 47 {top} 47\n{more}")
 
 
+@plain_only
 @pytest.mark.parametrize("side", SIDES)
 @pytest.mark.parametrize("top", [1, 9])
 def test_a_basin_fills_or_empties_to_the_sea_s_level_and_rests(build, side, top):
@@ -40,6 +41,7 @@ def test_a_sea_at_its_level_is_at_rest(build):
     assert build.run(basin("all", 5), 0)["at_rest"]
 
 
+@plain_only
 @pytest.mark.slow
 def test_the_beach_s_wave_runs_up_over_dry_ground_and_drains_back(build):
     def reach(ticks):
@@ -47,3 +49,8 @@ def test_the_beach_s_wave_runs_up_over_dry_ground_and_drains_back(build):
         return sorted(y for _, y, _ in build.where("water", ROOT / "config/beach.ini", ticks))[-200]
 
     assert reach(240) >= 11 and reach(900) <= 10
+
+
+def test_a_sea_of_a_liquid_with_no_fluidity_gets_a_warning(build):
+    done = build.call("run", basin("all", 1), "--ticks", 1, "--set", "block.water.fluidity=0")
+    assert '[sea] does nothing, since "water" has a fluidity of 0' in done.stderr

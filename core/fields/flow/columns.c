@@ -122,14 +122,14 @@ static void apply_record(const hex_flow *flow, hex_flow_column column) {
         record = (surface_record){.marks = record.marks};
     /* A cell that has come to a gap under the surface, or has gone from above it, leaves the surface as it was. */
     const int32_t gained = hex_top_of(column) - OF(column, record_ys);
-    if (abs(gained) == 1 && gained * record.surface > FINE_CELL - FINE_CELL / 32) record.surface -= gained * FINE_CELL;
+    if (abs(gained) == 1 && gained * record.surface > FINE_CELL - FINE_CELL / 16) record.surface -= gained * FINE_CELL;
     const bool drains =
         !cells && liquid && (record.marks & HEX_COLUMN_DRAINS || OF(column, record_ys) > hex_floor_of(column));
     const int32_t depth = drains || !liquid ? 0 : HEX_CLAMP(cells + record.surface, 0, most);
     const bool unsettled =
         record.marks && (record.marks != flow->liquids[liquid].mark || record.surface != depth - cells);
-    OF(column, traits) |=
-        (drains ? DRAINING : 0) | (cells == most ? FULL : 0) | (cells ? HAS_CELLS : 0) | (unsettled ? UNSETTLED : 0);
+    OF(column, traits) |= (drains ? DRAINING : 0) | (cells == most && depth > most - FINE_CELL / 2 ? FULL : 0) |
+                          (cells ? HAS_CELLS : 0) | (unsettled ? UNSETTLED : 0);
     OF(column, errors) = depth - cells;
     for (int i = 0; i < 2; i++) {
         const int32_t speed = depth ? (abs(record.speeds[i]) * SPEED_RATIO + 2048) >> 12 : 0;

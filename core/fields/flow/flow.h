@@ -35,7 +35,7 @@ enum {
     HANGING = 2,      /* it stands on gas */
     DRAINING = 4,     /* HEX_COLUMN_DRAINS */
     PUT_OFF = 8,      /* by [focus], in this tick */
-    FULL = 16,        /* its cells reach its ceiling */
+    FULL = 16,        /* its cells reach its ceiling, and not by their rounding alone */
     HAS_CELLS = 32,   /* it is more than a film */
     HELD = 64,        /* its lowest cell has HEX_HELD */
     UNSETTLED = 128,  /* its record is not the one that it would have at rest */

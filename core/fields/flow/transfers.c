@@ -48,7 +48,8 @@ static int throw_over(const hex_flow *flow, hex_flow_column from, hex_flow_colum
 static void cross_brink(const hex_flow *flow, hex_flow_column from, hex_flow_column to, int side, int32_t flux,
                         bool falls) {
     const int sign = side < 3 ? 1 : -1;
-    const int32_t owed = sign * owed_toward(from, side % 3), sill = HEX_MAX(hex_floor_of(from), hex_floor_of(to));
+    const int32_t owed = sign * owed_toward(from, side % 3),
+                  sill = HEX_MAX(hex_floor_of(from), falls ? hex_top_of(to) : hex_floor_of(to));
     const int due = HEX_MIN(nearest_cells(flux + (owed / 2 - OF(from, errors)) * 4 / 5), hex_top_of(from) - sill);
     const int count = due <= 0 ? 0 : falls ? throw_over(flow, from, to, side, due) : pass(flow, from, to, sill, due);
     if (count < due) { /* what is in the way holds the volume back too */

@@ -116,7 +116,8 @@ static bool list_spouting_runs(hex_conduits *conduits) {
             hex_vertical_run run = {inside, inside.y};
             hex_climb(conduits->components, conduit->fluid, &run.top);
             spouts = true;
-            if (run.top.y > inside.y) *HEX_PUSH(conduits->held_runs) = run;
+            /* A step of one may be no more than the rounding of a level surface to cells. */
+            if (run.top.y > inside.y + 1) *HEX_PUSH(conduits->held_runs) = run;
         }
     return spouts;
 }

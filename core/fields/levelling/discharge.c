@@ -1,6 +1,7 @@
 /* Moves cells through a conduit, from the tops of its high columns to its low ones and out of its spouts. Each sink
  * gets its share of the section, times the speed that Torricelli's law gives for its head. */
 #include "fields/levelling/conduits.h"
+#include "grid/surface.h"
 #include "shapes/terrain.h"
 
 static const int64_t DISCHARGE_COEFFICIENT = HEX_FRACTION(0.6);
@@ -265,12 +266,19 @@ static uint32_t glug_directions(const hex_conduits *conduits, hex_point held, bo
     return directions;
 }
 
+/* Whether only the rounding of a surface to cells has put the run's top under its roof. It is then the flow's. */
+static bool is_rounded_up(const hex_world *world, hex_point top) {
+    const hex_chunk *chunk = hex_world_chunk(world, hex_grid_chunk_of(&world->grid, top));
+    return (int8_t)hex_chunk_byte(chunk, HEX_PLANE_SURFACE, hex_wrapped_index(top)) < -HEX_SURFACE_STEPS / 2;
+}
+
 bool hex_glug(hex_leveller *leveller, hex_vertical_run run) {
     const hex_fields *fields = leveller->fields;
     hex_level_scratch *scratch = leveller->scratches;
     const hex_point held = hex_at_height(run.top, run.bottom);
     const uint32_t directions = glug_directions(leveller->conduits, held, held.y == run.top.y);
-    if (!directions || leveller->probing) return directions;
+    if (!directions || (directions & HEX_ANY_SIDE && is_rounded_up(fields->world, run.top))) return false;
+    if (leveller->probing) return true;
     const int direction = pick_direction(directions, hex_mix(scratch->key, hex_place_number(held)));
     const hex_point out = hex_point_plus(held, hex_toward(direction));
     const uint32_t number = hex_hash_get(&leveller->conduits->crest_numbers, hex_place_number(run.top));

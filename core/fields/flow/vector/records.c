@@ -71,8 +71,8 @@ HEX_INLINE void apply_records(const hex_flow *flow, hex_flow_column first, ints 
     const ints depth = least(most(cells + record->surface, (ints){0}), room) & ~drains;
     const ints unsettled = has(record->marks, HEX_COLUMN_MOVES) | (record->surface != depth - cells);
     const ints traits = (load_ints(&OF(first, traits)) & ~(DRAINING | FULL | HAS_CELLS | UNSETTLED)) |
-                        (drains & DRAINING) | ((cells == room) & FULL) | ((cells != 0) & HAS_CELLS) |
-                        (unsettled & UNSETTLED);
+                        (drains & DRAINING) | ((cells == room) & (depth > room - FINE_CELL / 2) & FULL) |
+                        ((cells != 0) & HAS_CELLS) | (unsettled & UNSETTLED);
     store_where(lanes, &OF(first, traits), traits);
     store_where(lanes, &OF(first, stood), count);
     store_where(lanes, &OF(first, errors), depth - cells);
