@@ -96,11 +96,11 @@ static void set_engine(void *state) {
                                                 .columns = hex_new(room / CHUNK_X, sizeof(hex_found_column))};
 }
 
-static void note_places(hex_flow *flow, int32_t chunk, const hex_places *places) {
+static void note_places(hex_flow *flow, int32_t chunk, const hex_places *places, bool wakes) {
     const int32_t stack = chunk % flow->stack_count;
     hex_flow_tile *tile = flow->stacks[stack].tile;
     for (int z = 0; tile && z < CHUNK_Z; z++) tile->stale.rows[z] |= places->rows[z];
-    hex_wake_places(flow, stack, places);
+    if (wakes) hex_wake_places(flow, stack, places);
 }
 
 static void note_chunk(void *state, int32_t chunk, uint32_t near) {
@@ -108,13 +108,13 @@ static void note_chunk(void *state, int32_t chunk, uint32_t near) {
     hex_flow *flow = state;
     hex_places all;
     flow->is_stirred = false;
-    note_places(flow, chunk, memset(&all, 0xff, sizeof all));
+    note_places(flow, chunk, memset(&all, 0xff, sizeof all), true);
 }
 
 static void note_cell(void *state, const hex_cell_change *change) {
     hex_places place = {{0}};
     hex_add_place(&place, change->at.x % CHUNK_X, change->at.z % CHUNK_Z);
-    note_places(state, change->chunk, &place);
+    note_places(state, change->chunk, &place, true);
 }
 
 /* Heat and impurities move nothing, nor does anything within one gas. They only make a column no longer plain. */
@@ -125,6 +125,15 @@ static bool reshapes(const hex_flow *flow, const hex_chunk_change *change) {
     return !hex_chunk_has_one_block(chunk) || flow->kinds[hex_chunk_block(chunk, 0)] != GAS_KIND;
 }
 
+static bool has_liquid(const hex_flow *flow, const hex_chunk_change *change) {
+    const hex_chunk *chunk = hex_world_chunk(flow->fields->world, change->chunk);
+    for (int row = 0; row < CHUNK_ROWS; row++)
+        FOR_BITS (x, change->cells->rows[row])
+            if (flow->kinds[hex_chunk_block(chunk, row * CHUNK_X + (int)x)] < GAS_KIND) return true;
+    return false;
+}
+
+/* A fire on dry land wakes nothing. */
 static void note_writes(void *state, const hex_chunk_change *changes, size_t count) {
     hex_flow *flow = state;
     for (const hex_chunk_change *change = changes; change < changes + count; change++) {
@@ -135,7 +144,8 @@ static void note_writes(void *state, const hex_chunk_change *changes, size_t cou
         for (int y = 0; y < CHUNK_Y; y++)
             for (int z = 0; z < CHUNK_Z; z++) places.rows[z] |= change->cells->rows[y * CHUNK_Z + z];
         if (is_reshaped)
-            note_places(flow, change->chunk, &places);
+            note_places(flow, change->chunk, &places,
+                        !tile || hex_may_be_near_liquid(flow, tile, &places) || has_liquid(flow, change));
         else
             hex_end_plain(tile, &places, change->chunk / flow->stack_count * CHUNK_Y, change->cells);
     }

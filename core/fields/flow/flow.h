@@ -246,6 +246,7 @@ extern const hex_field_type hex_flow_field;
 void hex_wake_places(hex_flow *flow, int32_t stack, const hex_places *places);
 /* Brings up to date the tiles round these awake stacks, and lists in `worked` those in which anything can change. */
 void hex_ready_tiles(hex_flow *flow, const int32_t *stacks, size_t count);
+bool hex_may_be_near_liquid(const hex_flow *flow, const hex_flow_tile *tile, const hex_places *places);
 hex_sheet *hex_add_sheet(hex_flow_tile *tile);
 /* Frees the tiles that none of the last so many rounds has needed. */
 void hex_drop_tiles(hex_flow *flow, uint64_t idle_rounds);

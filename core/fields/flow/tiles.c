@@ -90,6 +90,20 @@ static hex_places within_reach(const hex_places *const sets[TILES_AROUND]) {
     return found;
 }
 
+bool hex_may_be_near_liquid(const hex_flow *flow, const hex_flow_tile *tile, const hex_places *places) {
+    const hex_places *wet[TILES_AROUND] = {0};
+    for (int z = 0; z < CHUNK_Z; z++)
+        if (tile->wet.rows[z] & places->rows[z]) return true;
+    for (int which = 0; which < TILES_AROUND; which++) {
+        const int32_t stack = stack_around(&flow->fields->world->grid, tile->stack, which);
+        if (stack >= 0 && !flow->stacks[stack].tile) return true;
+        if (stack >= 0) wet[which] = &flow->stacks[stack].tile->wet;
+    }
+    hex_places near = within_reach(wet);
+    for (int z = 0; z < CHUNK_Z; z++) near.rows[z] &= places->rows[z];
+    return hex_any_place(&near);
+}
+
 static void plan_job(void *context, size_t item, int worker) {
     (void)worker;
     const hex_flow *flow = context;
