@@ -70,7 +70,7 @@ def churn_speeds(part: Figures) -> list[Speed]:
 
 
 def flood_speeds(part: Figures) -> list[Speed]:
-    alone = speed(part, "`flood`, two threads", "2 avx2", 8)
+    alone = speed(part, "`flood`, two threads", "2 avx2", 10)
     share = part["cases"]["2 avx2"]["seconds"] / part["cases"]["daemon"]["seconds"]
     return [alone, Speed("`flood`, with a client and saves", alone.times * share, alone.cell_ticks * share,
                          alone.moves and alone.moves * share)]

@@ -1,4 +1,4 @@
-"""This build beside the last release with hand-written kernels: the same work on each in turn, for one hash."""
+"""This build beside the last release with hand-written kernels: the same work on each in turn."""
 
 import shutil
 import subprocess
@@ -13,6 +13,8 @@ import island
 from rig import RELEASE, ROOT, Case, Failure, Figures, Rig, Scene, instruction_sets
 
 SCENE_TICKS = 300
+# Where water moves, or lava meets fuel, the release had other physics. All else must give its hash.
+OTHER_PHYSICS = ("flood", "castaway", "dam", "island", "large-island", "tasks/flood", "volcano", "water-cycle")
 Work = Callable[[Rig, str], Figures]  # takes the instruction set
 
 
@@ -64,6 +66,7 @@ def cases(rig: Rig) -> list[Case]:
     old = Rig(source / "build", rig.small, source=source)
     if not old.program.exists():
         raise Failure(f"release: there is no {old.program}; --release takes a checkout of {RELEASE} that is built")
-    return [Case(f"{name} {simd} {age}", partial(work, each, simd), world=name)
+    return [Case(f"{name} {simd} {age}", partial(work, each, simd),
+                 world=f"{name} {age}" if name.split(",")[0] in OTHER_PHYSICS else name)
             for name, work in works(rig, old).items() for simd in instruction_sets()
             for age, each in (("old", old), ("new", rig))]

@@ -101,7 +101,8 @@ def release_rows(figures: Figures) -> Rows:
                   for simd in ("auto", "avx2") if f"{name} {simd} new" in cases}
         narrower = f"; {shares['avx2']:.2f} with AVX2" if "avx2" in shares else ""
         yield [title, *(duration(run["seconds"] / run["ticks"]) for run in (new, old)),
-               f"**{shares['auto']:.2f}**{narrower}", verdict("at most 1", shares["auto"] <= 1)]
+               f"**{shares['auto']:.2f}**{narrower}",
+               verdict("at most 1", shares["auto"] <= 1) if new["hash"] == old["hash"] else "other physics"]
 
 
 def froth_rows(figures: Figures) -> Rows:
