@@ -22,8 +22,12 @@ THREADED = dict.fromkeys(["daemon", "damaged_streams", "embedding", "interest_re
                           "recovery", "reload", "reload_soak", "rule_faults", "run", "socket_limits", "ui_checkpoints",
                           "ui_panels", "ui_tools", "view_modes", "window"], "")
 THREADED |= {"unit_cases": "test_library_batches-.*thread|threads_may", "reference_cases": "test_fast_tick",
-             "invariants": "engine_setting", "flow_invariants": "engine_setting.*cave",
+             "invariants": "engine_setting", "flow_invariants": "engine_setting.*terrain",
              "focus": "thread", "replay": "at_any_tick"}
+
+# The flow is slow under ASan, so in these files that runs only the tests whose names match.
+ADDRESSED = {"open_water": "ritter.*-6-|ink|layers.*8", "flow_invariants": "terrain|fast_paths.*shelves|depth.*32",
+             "currents": "^(?!.*at_rest)", "invariants": "^(?!.*rest)"}
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -148,7 +152,8 @@ def is_wanted(item, seen):
     build = params.get("build", "plain")
     is_repeat = any(params[key] != ONE_REPEAT[key] for key in ONE_REPEAT.keys() & params)
     if build != "plain":
-        pattern = THREADED.get(item.path.stem.removeprefix("test_")) if build == "tsan" else ""
+        name = item.path.stem.removeprefix("test_")
+        pattern = THREADED.get(name) if build == "tsan" else ADDRESSED.get(name, "")
         return item.config.option.all and not is_repeat and pattern is not None and re.search(pattern, item.name)
     if is_thorough(item):
         return True

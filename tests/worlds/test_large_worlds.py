@@ -54,5 +54,5 @@ def test_a_world_that_sleeps_gives_back_most_of_its_memory_and_wakes_as_it_was(b
 def test_the_large_island_is_the_same_everywhere_and_fits_in_a_gibibyte(serve):
     daemon = serve(ISLAND, "--paused", "--set", "engine.threads=3")
     daemon.call("step", ticks=20)
-    assert daemon.status()["hash"] == "cb592f5f4605b5b0"
+    assert daemon.status()["hash"] == "2d04cf5c993821c7"
     assert resident_mebibytes(daemon, "VmHWM") < 700

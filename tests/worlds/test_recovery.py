@@ -49,7 +49,7 @@ def test_no_kill_at_a_random_moment_loses_an_acknowledged_edit(build, serve, tho
     places = [(x, 23, z) for z in range(74) for x in range(140)]
     is_long = thorough and build.folder.name == "build"
     for number in range(1000 if is_long else 5):
-        if number >= 200 and len(acknowledged) > 200:  # a busy machine answers fewer before each kill
+        if number >= 200 and len(acknowledged) > 200 and recoveries > 10:  # a busy machine does less before each kill
             break
         if number % 10 == 0:  # as it starts, recovers or makes its file
             early = build.start(build.hexworld, "serve", config, "--socket", "early.sock", *KEPT,

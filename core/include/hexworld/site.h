@@ -140,7 +140,7 @@ HEX_INLINE int hex_current_toward_(hex_current_ current, int side) {
 #define hex_flow(site, at, side) hex_flow_toward_(site, at, side)
 HEX_INLINE int32_t hex_flow_toward_(hex_site *site, hex_offset at, int side) {
     if ((unsigned)side >= HEX_SIDES) side = (side % HEX_SIDES + HEX_SIDES) % HEX_SIDES;
-    return hex_current_toward_(hex_current_at_(site, at), side) * (HEX_ONE / HEX_CURRENT_STEPS_);
+    return hex_current_toward_(hex_current_at_(site, at), side) * (HEX_ONE / (int)HEX_CURRENT_STEPS_);
 }
 
 /* Asks to store the cell as given. Of two writes to one place the later counts. A write outside the world, or of
