@@ -23,6 +23,17 @@ static int made_up_current(hex_site *site, hex_offset at) {
                             hex_test_world_get(caller->test_world, hex_point_plus(site->position_, at)));
 }
 
+/* From a partial vacuum to more than a boiler holds. */
+static int made_up_pressure(hex_site *site, hex_offset at) {
+    return (uint16_t)((stored_stress(site, at) - 8) * 2 * HEX_PRESSURE_STEPS_);
+}
+
+/* It stands as a count, so that two calls which push otherwise are seen to differ. */
+static void keep_push(hex_site *site, hex_offset at, int direction, int32_t force, int32_t speed) {
+    const uint64_t push = hex_mix(hex_mix((uint64_t)at, (uint64_t)direction), (uint64_t)force << 32 | (uint32_t)speed);
+    hex_ask_(site, HEX_ASK_COUNT_, -1, push);
+}
+
 /* The line is made and dropped, since a bad format is a crash like any other. */
 static void drop_line(hex_site *site, const char *format, ...) {
     (void)site;
@@ -57,7 +68,9 @@ hex_caller *hex_caller_create(const hex_subject *subject, const hex_test_world *
     site->block_stride_ = sizeof(hex_block_record);
     site->tag_count_ = HEX_MAX_TAGS;
     site->stress_ = stored_stress;
-    site->current_ = made_up_current;
+    site->current_ = site->wind_ = made_up_current;
+    site->pressure_ = made_up_pressure;
+    site->push_ = keep_push;
     site->log_ = drop_line;
     return caller;
 }
@@ -137,6 +150,10 @@ uint64_t hex_caller_evaluate(hex_caller *caller, hex_point at) {
     result->digest = result->write_count = 0;
     result->counts = false;
     result->faults = site->flags_ & ~(uint32_t)HEX_RESTLESS_;
+    uint64_t pushes = 0;
+    for (uint32_t i = 0; i < site->request_count_; i++)
+        if (caller->requests[i].kind == HEX_ASK_COUNT_ && caller->requests[i].target == -1)
+            pushes += caller->requests[i].value;
     if (site->request_count_) {
         evaluation job = {.caller = caller,
                           .here = &caller->test_world->cells[hex_test_world_index(caller->test_world, at)]};
@@ -144,7 +161,7 @@ uint64_t hex_caller_evaluate(hex_caller *caller, hex_point at) {
         if (job.cancelled || !result->write_count) result->digest = result->write_count = 0;
     }
     result->restless = result->write_count || site->flags_ & HEX_RESTLESS_;
-    return result->digest += result->restless + 2 * result->faults;
+    return result->digest += pushes + result->restless + 2 * result->faults;
 }
 
 static void copy_window(hex_caller *caller, const uint64_t *here) {

@@ -27,11 +27,11 @@ static void record_currents(const hex_harness *harness, hex_world *world) {
 /* The rule runs alone, with none that makes a liquid flow, and would otherwise read no current. */
 static void read_all_records(hex_sim *sim) {
     const hex_registry *registry = sim->world->registry;
-    hex_liquid_rule *liquids = hex_new((size_t)registry->block_count, sizeof *liquids);
-    for (int32_t id = 0; id < registry->block_count; id++) liquids[id].flows = true;
+    hex_field_requests *requests = hex_new((size_t)registry->block_count, sizeof *requests);
+    for (int32_t id = 0; id < registry->block_count; id++) requests[id].flows = true;
     free(sim->flowing);
-    sim->flowing = hex_find_flowing(registry, liquids);
-    free(liquids);
+    sim->flowing = hex_find_flowing(registry, requests);
+    free(requests);
 }
 
 static tick_result tick_once(const hex_harness *harness, const hex_world *start, uint32_t rule, hex_simd simd,

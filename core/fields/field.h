@@ -18,11 +18,22 @@ typedef struct hex_fields hex_fields;
 
 enum { HEX_DEFAULT_DRAG = HEX_ONE / 10 };
 
-/* What a rule, or all the rules of a block, ask of the fields for a liquid. */
-typedef struct hex_liquid_rule {
-    int32_t levels, flows; /* 0 or 1. The second implies the first */
-    int32_t drag;          /* a fraction */
-} hex_liquid_rule;
+/* What a rule, or all the rules of a block, ask of the fields. */
+typedef struct hex_field_requests {
+    int32_t levels, flows;     /* 0 or 1. The second implies the first */
+    int32_t drag;              /* a fraction */
+    int32_t solid;             /* HEX_FIXED and so on */
+    int32_t root_tag;          /* 1 + the tag of what it takes root in, or 0 */
+    int32_t wind, wind_toward; /* a fraction of a cell a tick, and degrees */
+} hex_field_requests;
+
+/* A hex_push of this tick's rules. */
+typedef struct hex_piece_push {
+    hex_point at;
+    int32_t direction, force, speed;
+} hex_piece_push;
+
+typedef HEX_ARRAY(hex_piece_push) hex_pushes;
 
 /* What the rules or a field have written to one chunk. */
 typedef struct hex_chunk_change {
@@ -88,8 +99,9 @@ struct hex_fields {
     hex_world *world;
     hex_pool *pool;
     hex_simd simd;
-    const hex_liquid_rule *liquids; /* during `create`, by block; null if there are no rules */
-    const hex_mask **written;       /* by chunk, and one more: the cells that this tick's rules changed, or null */
+    const hex_field_requests *requests; /* during `create`, by block; null if there are no rules */
+    const hex_mask **written;           /* by chunk, and one more: the cells that this tick's rules changed, or null */
+    hex_pushes pushes;                  /* in no order; from the rules until they next run */
 
     /* For fields.c. */
     hex_running_field running[HEX_MAX_FIELDS];

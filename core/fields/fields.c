@@ -24,6 +24,7 @@ void hex_fields_destroy(hex_fields *fields) {
     if (!fields) return;
     end_all(fields);
     free(fields->written);
+    free(fields->pushes.items);
     free(fields->by_fields.items);
     free(fields);
 }
@@ -35,14 +36,14 @@ void hex_fields_set_engine(hex_fields *fields, hex_pool *pool, hex_simd simd) {
     if (each->field->set_engine) each->field->set_engine(each->state);
 }
 
-void hex_fields_set_blocks(hex_fields *fields, const hex_liquid_rule *liquids) {
+void hex_fields_set_blocks(hex_fields *fields, const hex_field_requests *requests) {
     end_all(fields);
-    fields->liquids = liquids;
+    fields->requests = requests;
     for (int row = 0; row < hex_field_count; row++) {
         void *state = hex_field_table[row]->create(fields);
         if (state) fields->running[fields->running_count++] = (hex_running_field){hex_field_table[row], state, row};
     }
-    fields->liquids = NULL;
+    fields->requests = NULL;
     hex_fields_set_engine(fields, fields->pool, fields->simd);
 }
 

@@ -11,8 +11,8 @@ typedef void hex_field_timer(void *context, int row);
 hex_fields *hex_fields_create(hex_world *world);
 void hex_fields_destroy(hex_fields *fields);
 void hex_fields_set_engine(hex_fields *fields, hex_pool *pool, hex_simd simd);
-/* Makes every field anew from the registry, asleep. `liquids` is by block, and may be null. */
-void hex_fields_set_blocks(hex_fields *fields, const hex_liquid_rule *liquids);
+/* Makes every field anew from the registry, asleep. `requests` is by block, and may be null. */
+void hex_fields_set_blocks(hex_fields *fields, const hex_field_requests *requests);
 /* As hex_sim_restart. */
 void hex_fields_restart(hex_fields *fields, hex_world *world);
 

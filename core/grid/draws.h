@@ -11,7 +11,18 @@ typedef struct hex_stream {
 } hex_stream;
 
 /* A rule's salt is the hash of its name. These are the host's own. */
-enum { HEX_RANK_SALT, HEX_SPREAD_SALT, HEX_FADE_SALT, HEX_LEVEL_SALT, HEX_AGENT_SALT, HEX_FLOW_SALT };
+enum {
+    HEX_RANK_SALT,
+    HEX_SPREAD_SALT,
+    HEX_FADE_SALT,
+    HEX_LEVEL_SALT,
+    HEX_AGENT_SALT,
+    HEX_FLOW_SALT,
+    HEX_THROW_SALT,
+    HEX_PIECE_SALT,
+    HEX_PRESSURE_SALT,
+    HEX_WIND_SALT
+};
 
 static inline hex_stream hex_stream_of(uint64_t seed, uint64_t tick, uint64_t salt) {
     uint64_t bits = hex_mix(hex_mix(hex_mix(0, seed), tick), salt);

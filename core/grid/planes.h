@@ -15,6 +15,9 @@ enum {
     HEX_IS_IN_CELL = HEX_IS_SHOWN | HEX_IS_TRAVELLING
 };
 
+/* The values of HEX_PLANE_MOTION: what moves the cell there. */
+enum { HEX_UNMOVED, HEX_THROWN, HEX_IN_PIECE, HEX_CARRIED };
+
 /* A row has a name, the highest value, and the flags above. Files, subscribers and the hash know a plane by its place
  * in the table, so a new row goes last, and no row is ever taken out.
  *
@@ -39,6 +42,16 @@ enum {
     ROW(FLOW_1_LOW,  UINT8_MAX,         HEX_IS_KEPT)    \
     ROW(OWED_0,      UINT8_MAX,         HEX_IS_KEPT)    \
     ROW(OWED_1,      UINT8_MAX,         HEX_IS_KEPT)    \
+    ROW(MOTION,      HEX_CARRIED,       HEX_IS_SHOWN)   /* these are a moving cell's record: see motion_record.h */ \
+    ROW(SHIFT_Q,     UINT8_MAX,         HEX_IS_SHOWN)   \
+    ROW(SHIFT_R,     UINT8_MAX,         HEX_IS_SHOWN)   \
+    ROW(SHIFT_UP,    UINT8_MAX,         HEX_IS_SHOWN)   \
+    ROW(SPEED_Q,     UINT8_MAX,         HEX_IS_KEPT)    \
+    ROW(SPEED_R,     UINT8_MAX,         HEX_IS_KEPT)    \
+    ROW(SPEED_UP,    UINT8_MAX,         HEX_IS_KEPT)    \
+    ROW(FINE_Q,      UINT8_MAX,         HEX_IS_KEPT)    \
+    ROW(FINE_R,      UINT8_MAX,         HEX_IS_KEPT)    \
+    ROW(FINE_UP,     UINT8_MAX,         HEX_IS_KEPT)    \
     HEX_TEST_PLANES(ROW)
 // clang-format on
 

@@ -28,18 +28,35 @@ int32_t hex_descriptor_param(const hex_descriptor *descriptor, const char *name)
     return -1;
 }
 
-static bool check_drag(const hex_descriptor *descriptor, const hex_rule *rule, hex_error *error) {
-    const int32_t index = hex_descriptor_param(descriptor, rule->drag);
+/* For a member of a rule that names one of the plugin's parameters, which may be unset. */
+static bool check_named_param(const hex_descriptor *descriptor, const char *member, const char *name, int32_t type,
+                              hex_error *error) {
+    static const char *const needs[] = {
+        [HEX_INTEGER] = "HEX_INTEGER", [HEX_DECIMAL] = "HEX_DECIMAL, and a .min of 0 or more", [HEX_TAG] = "HEX_TAG"};
+    if (!name) return true;
+    const int32_t index = hex_descriptor_param(descriptor, name);
     if (index < 0) {
-        hex_guess guess = {.typed = rule->drag};
+        hex_guess guess = {.typed = name};
         for (uint32_t i = 0; i < descriptor->param_count; i++) hex_guess_offer(&guess, descriptor->params[i].name);
-        return hex_fail(error, ".drag is \"%.60s\", which is none of its parameters%s", rule->drag, guess.advice);
+        return hex_fail(error, ".%s is \"%.60s\", which is none of its parameters%s", member, name, guess.advice);
     }
     const hex_parameter *param = &descriptor->params[index];
-    if (param->type != HEX_DECIMAL || param->min < 0)
-        return hex_fail(error, ".drag is \"%s\", which needs .type = HEX_DECIMAL, and a .min of 0 or more",
-                        param->name);
-    return rule->flows || hex_fail(error, "has a .drag, which acts only with .flows = true");
+    return (param->type == type && (type != HEX_DECIMAL || param->min >= 0)) ||
+           hex_fail(error, ".%s is \"%s\", which needs .type = %s", member, param->name, needs[type]);
+}
+
+static bool check_requests(const hex_descriptor *descriptor, const hex_rule *rule, hex_error *error) {
+    if (!check_named_param(descriptor, "drag", rule->drag, HEX_DECIMAL, error) ||
+        !check_named_param(descriptor, "roots", rule->roots, HEX_TAG, error) ||
+        !check_named_param(descriptor, "wind", rule->wind, HEX_DECIMAL, error) ||
+        !check_named_param(descriptor, "wind_toward", rule->wind_toward, HEX_INTEGER, error))
+        return false;
+    if (rule->solid < HEX_FIXED || rule->solid > HEX_RIGID)
+        return hex_fail(error, ".solid is %d; use HEX_FIXED, HEX_COHESIVE, HEX_LOOSE or HEX_RIGID", rule->solid);
+    if (rule->drag && !rule->flows) return hex_fail(error, "has a .drag, which acts only with .flows = true");
+    if (rule->wind_toward && !rule->wind) return hex_fail(error, "has a .wind_toward, which acts only with a .wind");
+    return !rule->roots || rule->solid == HEX_RIGID ||
+           hex_fail(error, "has .roots, which act only with .solid = HEX_RIGID");
 }
 
 static bool check_rule(const hex_descriptor *descriptor, hex_rule *rule, hex_error *error) {
@@ -55,7 +72,7 @@ static bool check_rule(const hex_descriptor *descriptor, hex_rule *rule, hex_err
     if (rule->chance != HEX_ZERO && !(rule->chance >= 0 && rule->chance <= 1))
         return hex_fail(error, ".chance is %g; use a number up to 1, such as 0.25", rule->chance);
     if (rule->every < 0) return hex_fail(error, ".every is %d; use 1 or more", rule->every);
-    if (rule->drag && !check_drag(descriptor, rule, error)) return false;
+    if (!check_requests(descriptor, rule, error)) return false;
 
     rule->levels |= rule->flows;
     rule->reach = HEX_MAX(rule->reach, 1);
@@ -170,9 +187,10 @@ bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported,
                                    .param_count = plugin.params.count,
                                    .block_count = plugin.blocks.count,
                                    .impurity_count = plugin.impurities.count};
-    descriptor->rules[0] =
-        (hex_rule){NULL,        plugin.block,  plugin.execute, NULL,          plugin.reach, plugin.priority,
-                   plugin.near, plugin.chance, plugin.every,   plugin.levels, plugin.flows, plugin.drag};
+    descriptor->rules[0] = (hex_rule){NULL,         plugin.block,    plugin.execute, NULL,
+                                      plugin.reach, plugin.priority, plugin.near,    plugin.chance,
+                                      plugin.every, plugin.levels,   plugin.flows,   plugin.drag,
+                                      plugin.solid, plugin.roots,    plugin.wind,    plugin.wind_toward};
     hex_rule *further = UPGRADE(plugin.rules);
     memcpy(descriptor->rules + has_main, further, plugin.rules.count * sizeof *further);
     free(further);

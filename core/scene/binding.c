@@ -83,9 +83,22 @@ static void read_further_blocks(hex_binding *binding, hex_keys *keys, const hex_
     free(copy);
 }
 
+static int32_t named_param(const hex_descriptor *plugin, const int32_t *params, const char *name, int32_t otherwise) {
+    return name ? params[hex_descriptor_param(plugin, name)] : otherwise;
+}
+
+static hex_field_requests requests_of(const hex_descriptor *plugin, const hex_rule *rule, const int32_t *params) {
+    return (hex_field_requests){.levels = rule->levels,
+                                .flows = rule->flows,
+                                .drag = named_param(plugin, params, rule->drag, HEX_DEFAULT_DRAG),
+                                .solid = rule->solid,
+                                .root_tag = named_param(plugin, params, rule->roots, -1) + 1,
+                                .wind = named_param(plugin, params, rule->wind, 0),
+                                .wind_toward = named_param(plugin, params, rule->wind_toward, 0)};
+}
+
 static void add_rule(hex_binding *binding, const hex_section *section, const hex_descriptor *plugin,
                      const hex_rule *rule, const int32_t *params, block_list blocks) {
-    const int32_t drag = rule->drag ? params[hex_descriptor_param(plugin, rule->drag)] : HEX_DEFAULT_DRAG;
     add_block(&blocks, blocks.count ? hex_registry_loaded_block(binding->registry, rule->block)
                                     : find_block(binding, section, section->where, rule->block));
     uint64_t salt = hex_name_hash(section->name.text);
@@ -102,7 +115,7 @@ static void add_rule(hex_binding *binding, const hex_section *section, const hex
                          .near = rule->near ? find_block(binding, section, section->where, rule->near) : -1,
                          .chance = HEX_FRACTION(rule->chance),
                          .every = rule->every,
-                         .liquid = {rule->levels, rule->flows, drag},
+                         .requests = requests_of(plugin, rule, params),
                          .params = hex_copy(params, plugin->param_count * sizeof *params),
                          .param_count = plugin->param_count,
                          .blocks = blocks.items,
@@ -175,7 +188,7 @@ static void add_phase_change_rule(hex_binding *binding) {
 
 static bool has_flow(const hex_rules *rules, int32_t block) {
     for (size_t i = 0; i < rules->count; i++)
-        for (uint32_t k = 0; rules->items[i].liquid.flows && k < rules->items[i].block_count; k++)
+        for (uint32_t k = 0; rules->items[i].requests.flows && k < rules->items[i].block_count; k++)
             if (rules->items[i].blocks[k] == block) return true;
     return false;
 }

@@ -56,6 +56,8 @@ static void read_properties(hex_keys *keys, hex_block *block) {
     read_share(keys, "conductivity", &block->conductivity);
     read_share(keys, "cooling", &block->cooling);
     read_share(keys, "fluidity", &block->fluidity);
+    if (hex_key_decimal(keys, "expansion", HEX_ONE, HEX_MOST_EXPANSION * HEX_ONE, &value))
+        block->expansion = (double)value / HEX_ONE;
 }
 
 static void read_tags(hex_keys *keys, hex_registry *registry, int32_t block) {

@@ -55,9 +55,9 @@ hex_footprint_model *hex_footprint_model_create(const hex_registry *registry, co
             block->ruled = true;
             block->listed |= rule->owner.text[0] && !keeps_writes_in_rows(rule->kernel, engine);
             block->eager |= !block->gas && rule->owner.text[0] && rule->near < 0 && rule->chance == HEX_ONE;
-            if (!rule->liquid.levels || registry->blocks[id].properties.phase != HEX_LIQUID) continue;
+            if (!rule->requests.levels || registry->blocks[id].properties.phase != HEX_LIQUID) continue;
             block->fluid = id;
-            block->flows |= rule->liquid.flows;
+            block->flows |= rule->requests.flows;
             model->levelled = true;
         }
     }

@@ -41,7 +41,14 @@ typedef struct hex_edits {
 } hex_edits;
 
 /* What a rule can ask the host to work out for a cell. */
-typedef enum hex_reading { READING_STRESS, READING_CURRENT, READINGS } hex_reading;
+typedef enum hex_reading {
+    READING_STRESS,
+    READING_CURRENT,
+    READING_PRESSURE,
+    READING_WIND,
+    READING_PUSH,
+    READINGS
+} hex_reading;
 
 /* What the tick keeps for a chunk that is not asleep. What the 26 neighbours read comes first, in one cache line. */
 typedef struct hex_activity { /* NOLINT(clang-analyzer-optin.performance.Padding): the masks start a cache line */

@@ -24,7 +24,10 @@ static void init_site(hex_dispatch *dispatch) {
                                 .tick_ = world->tick,
                                 .stress_ = hex_read_stress,
                                 .log_ = hex_keep_line,
-                                .current_ = hex_read_current};
+                                .current_ = hex_read_current,
+                                .pressure_ = hex_read_pressure,
+                                .wind_ = hex_read_wind,
+                                .push_ = hex_take_push};
 }
 
 /* A perfect hash of the eight steps, since a branch on a random direction is mispredicted most of the time. */

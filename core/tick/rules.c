@@ -23,14 +23,28 @@ static uint64_t mix_rule(uint64_t digest, const hex_bound_rule *rule) {
 }
 
 /* All that any rule or field can know of blocks and impurities. */
-static uint64_t digest_of_blocks(const hex_registry *registry, const hex_liquid_rule *liquids) {
+static uint64_t digest_of_blocks(const hex_registry *registry, const hex_field_requests *requests) {
     uint64_t digest = XXH3_64bits(registry->blocks, (size_t)registry->block_count * sizeof *registry->blocks);
     digest = hex_mix(digest, XXH3_64bits(registry->impurities, sizeof registry->impurities));
     digest = hex_mix(digest, XXH3_64bits(&registry->physics, sizeof registry->physics));
-    return hex_mix(digest, XXH3_64bits(liquids, (size_t)registry->block_count * sizeof *liquids));
+    return hex_mix(digest, XXH3_64bits(requests, (size_t)registry->block_count * sizeof *requests));
 }
 
-static void link_chains(hex_sim *sim, hex_liquid_rule *liquids) {
+static void add_requests(hex_field_requests *sum, const hex_field_requests *more) {
+    if (more->levels && !sum->flows) {
+        sum->levels = more->levels;
+        sum->flows = more->flows;
+        sum->drag = more->drag;
+    }
+    sum->solid = HEX_MAX(sum->solid, more->solid);
+    if (!sum->root_tag) sum->root_tag = more->root_tag;
+    if (more->wind && !sum->wind) {
+        sum->wind = more->wind;
+        sum->wind_toward = more->wind_toward;
+    }
+}
+
+static void link_chains(hex_sim *sim, hex_field_requests *requests) {
     sim->chain_count = sim->world->registry->block_count;
     sim->chains = hex_new((size_t)sim->chain_count, sizeof *sim->chains);
     sim->ruled_blocks = 0;
@@ -47,7 +61,7 @@ static void link_chains(hex_sim *sim, hex_liquid_rule *liquids) {
                 sim->first_ruled[sim->ruled_blocks] = rule->blocks[i];
             sim->ruled_blocks += chain->rules.count == 0;
             *HEX_PUSH(chain->rules) = (hex_chained_rule){index, hex_prepare_constants(sim, rule, rule->blocks[i])};
-            if (rule->liquid.levels && !liquids[rule->blocks[i]].flows) liquids[rule->blocks[i]] = rule->liquid;
+            add_requests(&requests[rule->blocks[i]], &rule->requests);
             chain->reach = HEX_MAX(chain->reach, rule->reach);
             chain->digest = mix_rule(chain->digest, rule);
         }
@@ -102,7 +116,7 @@ static bool differ_only_in_kernels(const hex_rules *a, const hex_rules *b) {
 bool hex_sim_set_rules(hex_sim *sim, hex_rules *rules) {
     hex_chain *old = sim->chains;
     const int32_t old_count = sim->chain_count;
-    hex_liquid_rule *liquids = hex_new((size_t)sim->world->registry->block_count, sizeof *liquids);
+    hex_field_requests *requests = hex_new((size_t)sim->world->registry->block_count, sizeof *requests);
     const bool keeps_costs = differ_only_in_kernels(&sim->rules, rules);
     hex_end_logs(sim);
     hex_rules_finish(&sim->rules);
@@ -111,26 +125,26 @@ bool hex_sim_set_rules(hex_sim *sim, hex_rules *rules) {
     sim->logs = hex_new(sim->rules.count, sizeof *sim->logs);
     if (!keeps_costs) hex_reset_costs(sim);
     hex_forget_faults(sim);
-    link_chains(sim, liquids);
+    link_chains(sim, requests);
     find_layer_reaches(sim);
 
-    const uint64_t digest = digest_of_blocks(sim->world->registry, liquids);
+    const uint64_t digest = digest_of_blocks(sim->world->registry, requests);
     const bool new_blocks = !old || digest != sim->blocks_digest;
     sim->blocks_digest = digest;
     if (new_blocks) {
         hex_release_all(sim);
         hex_drop_watchers(sim);
         free(sim->flowing);
-        sim->flowing = hex_find_flowing(sim->world->registry, liquids);
+        sim->flowing = hex_find_flowing(sim->world->registry, requests);
         hex_motion_set_flowing(sim->motion, sim->flowing);
-        hex_fields_set_blocks(sim->fields, liquids);
+        hex_fields_set_blocks(sim->fields, requests);
         hex_fields_wake_all(sim->fields);
         hex_wake_all(sim);
     }
     for (int32_t block = 0; !new_blocks && block < old_count; block++)
         if (sim->chains[block].digest != old[block].digest) wake_block(sim, block);
     free_chains(old, old_count);
-    free(liquids);
+    free(requests);
     return new_blocks;
 }
 

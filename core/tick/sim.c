@@ -19,6 +19,7 @@ static void end_threads(hex_sim *sim) {
         free(sim->workers[i].costs);
         free(sim->workers[i].autotunes);
         free(sim->workers[i].woken.items);
+        free(sim->workers[i].pushes.items);
     }
     hex_pool_destroy(sim->pool);
     free(sim->workers);

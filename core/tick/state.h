@@ -25,7 +25,8 @@ typedef struct hex_worker {
     hex_cost *costs;               /* owned; by rule */
     hex_autotunes *autotunes;      /* likewise */
     hex_chunk_list woken;          /* the sleeping chunks that it has marked */
-    uint32_t watched;              /* the set of the readings that have `watchers` */
+    hex_pushes pushes;
+    uint32_t watched; /* the set of the readings that have `watchers` */
     int32_t faulty_chunk;
     int64_t counts[HEX_MAX_COUNTERS];
     hex_mask watchers[READINGS]; /* for the chunk that it is deciding */
@@ -255,6 +256,9 @@ void hex_report_changes(hex_sim *sim);
 int hex_take_reading(const hex_visit *visit, hex_reading reading, int cell, hex_point at);
 int hex_read_stress(hex_site *site, hex_offset at);
 int hex_read_current(hex_site *site, hex_offset at);
+int hex_read_pressure(hex_site *site, hex_offset at);
+int hex_read_wind(hex_site *site, hex_offset at);
+void hex_take_push(hex_site *site, hex_offset at, int direction, int32_t force, int32_t speed);
 /* After a chunk is decided, and after the whole pass. */
 void hex_keep_watchers(const hex_visit *visit);
 void hex_collect_watchers(hex_sim *sim);

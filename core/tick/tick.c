@@ -1,5 +1,7 @@
 /* The steps of a tick, and the bookkeeping between its parallel passes. */
 #include "fields/components/stress.h"
+#include "fields/pressure/reading.h"
+#include "fields/wind/reading.h"
 #include "tick/guard.h"
 #include "tick/state.h"
 
@@ -155,10 +157,14 @@ bool hex_sim_at_rest(hex_sim *sim) {
     return !probe_rules(sim) && !hex_fields_can_move(sim->fields) && !hex_agents_can_move(sim->motion, sim->world);
 }
 
-int hex_sim_stress(hex_sim *sim, hex_point at) {
+static const hex_fields *prepared_fields(hex_sim *sim) {
     hex_wake_edited(sim);
     hex_fields_prepare(sim->fields, NULL, NULL);
-    return hex_stress_at(sim->fields, at);
+    return sim->fields;
 }
+
+int hex_sim_stress(hex_sim *sim, hex_point at) { return hex_stress_at(prepared_fields(sim), at); }
+int hex_sim_pressure(hex_sim *sim, hex_point at) { return hex_pressure_at(prepared_fields(sim), at); }
+hex_current_ hex_sim_wind(hex_sim *sim, hex_point at) { return hex_wind_at(prepared_fields(sim), at); }
 
 hex_current_ hex_sim_current(const hex_sim *sim, hex_point at) { return hex_current_at(sim->flowing, sim->world, at); }

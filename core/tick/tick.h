@@ -21,7 +21,7 @@ typedef struct hex_bound_rule {
     int32_t reach, priority;
     int32_t near;          /* a block, or -1 for no such filter */
     int32_t chance, every; /* HEX_ONE and 1 for no such filter */
-    hex_liquid_rule liquid;
+    hex_field_requests requests;
     int32_t *params; /* owned */
     uint32_t param_count;
     uint16_t *blocks; /* owned; whose cells it runs on */
@@ -128,7 +128,9 @@ hex_timing hex_sim_timing(const hex_sim *sim, int phase);
 
 /* A cell's stress as a rule would be told it. */
 int hex_sim_stress(hex_sim *sim, hex_point at);
-/* The same for its current. */
+/* The same for its gas pressure, in 1/HEX_PRESSURE_STEPS_; its wind; and its current. */
+int hex_sim_pressure(hex_sim *sim, hex_point at);
+hex_current_ hex_sim_wind(hex_sim *sim, hex_point at);
 hex_current_ hex_sim_current(const hex_sim *sim, hex_point at);
 
 /* How many cells' calls have committed so far. */

@@ -1,14 +1,26 @@
-/* Tells rules a liquid's stress and its current, remembers the cells that asked, and wakes them when the answer may
- * have changed. Either can change although no cell nearby does. */
+/* Tells rules what the fields work out, remembers the cells that asked, and wakes them when the answer may have
+ * changed. That can happen although no cell nearby changes. A cell that pushes is remembered too, and asked again in
+ * each tick. */
 #include "fields/components/stress.h"
+#include "fields/pressure/reading.h"
+#include "fields/wind/reading.h"
 #include "tick/dispatch.h"
+
+static void watch(const hex_visit *visit, hex_reading reading, int cell) {
+    visit->worker->watched |= 1U << reading;
+    visit->worker->watchers[reading].rows[cell / CHUNK_X] |= 1U << cell % CHUNK_X;
+}
 
 int hex_take_reading(const hex_visit *visit, hex_reading reading, int cell, hex_point at) {
     const hex_sim *sim = visit->sim;
     if (reading == READING_CURRENT && !sim->flowing) return 0;
-    visit->worker->watched |= 1U << reading;
-    visit->worker->watchers[reading].rows[cell / CHUNK_X] |= 1U << cell % CHUNK_X;
-    return reading == READING_STRESS ? hex_stress_at(sim->fields, at) : hex_current_at(sim->flowing, sim->world, at);
+    watch(visit, reading, cell);
+    switch (reading) {
+    case READING_STRESS: return hex_stress_at(sim->fields, at);
+    case READING_PRESSURE: return hex_pressure_at(sim->fields, at);
+    case READING_WIND: return hex_wind_at(sim->fields, at);
+    default: return hex_current_at(sim->flowing, sim->world, at);
+    }
 }
 
 static int serve(hex_site *site, hex_reading reading, hex_offset at) {
@@ -22,6 +34,24 @@ static int serve(hex_site *site, hex_reading reading, hex_offset at) {
 
 int hex_read_stress(hex_site *site, hex_offset at) { return serve(site, READING_STRESS, at); }
 int hex_read_current(hex_site *site, hex_offset at) { return serve(site, READING_CURRENT, at); }
+int hex_read_pressure(hex_site *site, hex_offset at) { return serve(site, READING_PRESSURE, at); }
+int hex_read_wind(hex_site *site, hex_offset at) { return serve(site, READING_WIND, at); }
+
+void hex_take_push(hex_site *site, hex_offset at, int direction, int32_t force, int32_t speed) {
+    const hex_dispatch *dispatch = (const hex_dispatch *)site;
+    const int cell = hex_wrapped_index(site->position_);
+    hex_pushes *pushes = &dispatch->visit->worker->pushes;
+    if (direction < HEX_TO_SIDE || direction > HEX_TO_DOWN || force <= 0) return;
+    /* A push counts as a request, so that a rule which loops cannot fill the memory. */
+    hex_ask_(site, HEX_ASK_COUNT_, -1, 0);
+    if (site->flags_ & HEX_TOO_MANY_) return;
+    dispatch->guard->place = HEX_IN_SERVICE;
+    watch(dispatch->visit, READING_PUSH, cell);
+    if (dispatch->rule->chance < HEX_ONE || dispatch->rule->every > 1) site->flags_ |= HEX_RESTLESS_;
+    if (hex_mask_has(dispatch->allowed, cell))
+        *HEX_PUSH(*pushes) = (hex_piece_push){hex_point_plus(site->position_, at), direction, force, HEX_MAX(speed, 0)};
+    dispatch->guard->place = HEX_IN_RULE;
+}
 
 void hex_keep_watchers(const hex_visit *visit) {
     hex_worker *worker = visit->worker;
@@ -43,7 +73,13 @@ static void hand_over(hex_mask **to, hex_mask *cells) {
 }
 
 static uint64_t stamp_of(const hex_sim *sim, hex_reading reading, int32_t chunk) {
-    return reading == READING_STRESS ? hex_stress_stamp(sim->fields, chunk) : hex_current_stamp(sim->world, chunk);
+    switch (reading) {
+    case READING_STRESS: return hex_stress_stamp(sim->fields, chunk);
+    case READING_CURRENT: return hex_current_stamp(sim->world, chunk);
+    case READING_PRESSURE: return hex_pressure_stamp(sim->fields);
+    case READING_WIND: return hex_wind_stamp(sim->fields, chunk);
+    default: return 0;
+    }
 }
 
 static hex_watching_cells *watchers_of(hex_sim *sim, hex_reading reading, int32_t chunk) {
@@ -63,7 +99,7 @@ static void collect(hex_sim *sim, hex_reading reading, hex_activity *activity) {
         restless |= activity->watchers[reading]->rows[row] & activity->restless.rows[row];
     hand_over(&watchers->cells, activity->watchers[reading]);
     activity->watchers[reading] = NULL;
-    watchers->restless |= restless != 0;
+    watchers->restless |= restless != 0 || reading == READING_PUSH;
     if (!watchers->restless) watchers->stamp = stamp_of(sim, reading, activity->index);
     if (reading != READING_CURRENT) return;
     const int32_t chunks = sim->world->grid.count;
@@ -72,7 +108,15 @@ static void collect(hex_sim *sim, hex_reading reading, hex_activity *activity) {
     if (restless) hex_dirty_mark(&sim->doubtful, activity->index, HEX_DIRTY_CELLS);
 }
 
+static void collect_pushes(hex_sim *sim) {
+    hex_pushes *all = &sim->fields->pushes;
+    all->count = 0;
+    for (hex_worker *worker = sim->workers; worker < sim->workers + hex_pool_size(sim->pool); worker++)
+        while (worker->pushes.count) *HEX_PUSH(*all) = worker->pushes.items[--worker->pushes.count];
+}
+
 void hex_collect_watchers(hex_sim *sim) {
+    collect_pushes(sim);
     for (size_t i = 0; i < sim->active.count; i++) {
         hex_activity *activity = sim->activities[sim->active.items[i]];
         for (hex_reading reading = 0; reading < READINGS; reading++)
@@ -91,9 +135,11 @@ static void wake_if_stale(hex_sim *sim, hex_reading reading, size_t place) {
     list->places[watchers.chunk] = 0;
 }
 
-/* A stress can change at any distance, so all are looked at. A current changes only with a chunk above or nearby. */
+/* A current changes only with a chunk above or nearby. The others can change at any distance, so all are looked at. */
 void hex_wake_watchers(hex_sim *sim) {
-    for (size_t i = sim->watches[READING_STRESS].all.count; i-- > 0;) wake_if_stale(sim, READING_STRESS, i);
+    for (hex_reading reading = 0; reading < READINGS; reading++)
+        for (size_t i = sim->watches[reading].all.count; reading != READING_CURRENT && i-- > 0;)
+            wake_if_stale(sim, reading, i);
     const uint32_t *places = sim->watches[READING_CURRENT].places;
     int32_t chunk = 0;
     unsigned reasons = 0;

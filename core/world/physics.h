@@ -7,7 +7,7 @@
 enum { HEX_DEFAULT_GRAVITY = HEX_ONE / 32, HEX_LEAST_GRAVITY = HEX_ONE / 512, HEX_MOST_GRAVITY = HEX_ONE / 4 };
 
 /* Raise it whenever a release makes other ticks of the same cells, config and plugins. */
-enum { HEX_PHYSICS_REVISION = 2 };
+enum { HEX_PHYSICS_REVISION = 3 };
 
 /* The world's upright sides. */
 enum { HEX_LOW_X = 1, HEX_HIGH_X = 2, HEX_LOW_Z = 4, HEX_HIGH_Z = 8 };

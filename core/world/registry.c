@@ -142,6 +142,8 @@ static bool check_block(const hex_block *block, hex_error *error) {
            check_range("conductivity", block->conductivity, HEX_ZERO, 1, error) &&
            check_range("cooling", block->cooling, HEX_ZERO, 1, error) &&
            check_range("fluidity", block->fluidity, HEX_ZERO, 1, error) &&
+           (block->expansion == 0 || (block->expansion >= 1 && block->expansion <= HEX_MOST_EXPANSION) ||
+            hex_fail(error, "its expansion is %g, not 1 to %d", block->expansion, HEX_MOST_EXPANSION)) &&
            check_range("hot_at", block->hot_at, 0, HEX_MAX_HEAT, error) &&
            check_range("cold_at", block->cold_at, 0, HEX_MAX_HEAT, error) &&
            (!block->hot_into || !block->cold_into || block->cold_at < block->hot_at ||
@@ -188,6 +190,7 @@ static bool describe(hex_registry *registry, const hex_block *block, int32_t id,
         .conductivity = fraction_or(block->conductivity, block->phase == HEX_GAS ? HEX_ONE / 4 : HEX_ONE / 2),
         .cooling = fraction_or(block->cooling, block->phase == HEX_GAS ? HEX_FRACTION(0.15) : 0),
         .fluidity = fraction_or(block->fluidity, HEX_ONE),
+        .expansion = block->phase == HEX_GAS && id != HEX_AIR ? fraction_or(block->expansion, HEX_ONE) : HEX_ONE,
         .hot_at = block->hot_at,
         .hot_into = HEX_NO_BLOCK,
         .cold_at = block->cold_at,

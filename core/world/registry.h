@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "world/physics.h"
 
-enum { HEX_MAX_IMPURITIES = 15, HEX_MAX_TAGS = 64, HEX_MAX_COUNTERS = 256 };
+enum { HEX_MAX_IMPURITIES = 15, HEX_MAX_TAGS = 64, HEX_MAX_COUNTERS = 256, HEX_MOST_EXPANSION = 200 };
 
 typedef struct hex_block_record {
     hex_properties properties;

@@ -114,6 +114,8 @@ static bool run_rules(const plain_world *plain, const hex_rules *rules, const he
                          .tag_count_ = HEX_MAX_TAGS,
                          .stress_ = stored_stress,
                          .current_ = no_current,
+                         .pressure_ = no_current,
+                         .wind_ = no_current,
                          .block_count_ = (uint32_t)plain->registry->block_count,
                          .block_stride_ = sizeof(hex_block_record),
                          .size_ = plain->grid.size,

@@ -15,7 +15,7 @@ typedef struct shaft {
 /* Water from 1 to `top`, on stone. */
 static shaft shaft_create(int top) {
     hex_world *world = test_world((hex_point){40, 100, 20}, 1);
-    hex_liquid_rule *liquids = hex_new((size_t)world->registry->block_count, sizeof *liquids);
+    hex_field_requests *liquids = hex_new((size_t)world->registry->block_count, sizeof *liquids);
     liquids[WATER].flows = true;
     const shaft made = {world, hex_find_flowing(world->registry, liquids)};
     free(liquids);

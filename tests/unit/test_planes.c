@@ -318,7 +318,7 @@ static uint64_t stir(hex_plane_set planes, bool all_in_vectors) {
     hex_world *world = sample(planes);
     hex_rules rules = {0};
     hex_bound_rule *rule = add_rule(&rules, WATER, wander);
-    rule->liquid.levels = true;
+    rule->requests.levels = true;
     rule->chance = HEX_ONE / 16;
     /* Only the scalar passes are built with the extra rows. */
     hex_sim *sim =

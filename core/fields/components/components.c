@@ -24,16 +24,16 @@ static void init_labels(hex_components *components, int32_t chunk) {
             .cells = &components->no_cells, .fluid = WALL, .main = {.chunk = chunk, .fluid = WALL, .is_main = true}};
 }
 
-static bool is_levelled(const hex_registry *registry, const hex_liquid_rule *liquids, int32_t id) {
-    return registry->blocks[id].properties.phase == HEX_LIQUID && liquids[id].levels && id != HEX_AIR;
+static bool is_levelled(const hex_registry *registry, const hex_field_requests *requests, int32_t id) {
+    return registry->blocks[id].properties.phase == HEX_LIQUID && requests[id].levels && id != HEX_AIR;
 }
 
 hex_components *hex_components_create(const hex_fields *fields) {
     const hex_world *world = fields->world;
-    const hex_liquid_rule *liquids = fields->liquids;
+    const hex_field_requests *requests = fields->requests;
     const hex_registry *registry = world->registry;
     bool any = false;
-    for (int32_t id = 0; id < registry->block_count; id++) any |= is_levelled(registry, liquids, id);
+    for (int32_t id = 0; id < registry->block_count; id++) any |= is_levelled(registry, requests, id);
     if (!any) return NULL;
 
     hex_components *components = hex_new(1, sizeof *components);
@@ -44,10 +44,10 @@ hex_components *hex_components_create(const hex_fields *fields) {
     components->flows = hex_new((size_t)registry->block_count, sizeof *components->flows);
     for (int32_t id = 0; id < registry->block_count; id++) {
         const hex_properties *block = &registry->blocks[id].properties;
-        const bool liquid = is_levelled(registry, liquids, id);
+        const bool liquid = is_levelled(registry, requests, id);
         components->fluids[id] = liquid ? (uint16_t)id : block->phase == HEX_GAS ? HEX_AIR : WALL;
         components->weights[id] = liquid ? block->density : 0;
-        components->flows[id] = liquid && liquids[id].flows;
+        components->flows[id] = liquid && requests[id].flows;
         if (components->fluids[id] == WALL) continue;
         hex_phase_blocks *phase_blocks = &components->phase_blocks[liquid ? LIQUID : GAS];
         if (phase_blocks->count++ < FEW_BLOCKS) phase_blocks->blocks[phase_blocks->count - 1] = (uint16_t)id;

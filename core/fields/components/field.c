@@ -1,7 +1,7 @@
 /* The components as a field. It writes no cell: it keeps the graph up to date, for stress and for levelling. */
 #include "fields/components/components.h"
 
-static void *create(const hex_fields *fields) { return fields->liquids ? hex_components_create(fields) : NULL; }
+static void *create(const hex_fields *fields) { return fields->requests ? hex_components_create(fields) : NULL; }
 
 static void destroy(void *state) { hex_components_destroy(state); }
 

@@ -12,11 +12,11 @@ enum {
 
 _Static_assert((int)HEX_CURRENT_STEPS_ == HEX_SURFACE_STEPS, "rules are given the planes' bytes as they are");
 
-hex_flowing *hex_find_flowing(const hex_registry *registry, const hex_liquid_rule *liquids) {
+hex_flowing *hex_find_flowing(const hex_registry *registry, const hex_field_requests *requests) {
     hex_flowing *flowing = NULL;
     for (int32_t id = 0; id < registry->block_count; id++) {
         const hex_properties *block = &registry->blocks[id].properties;
-        if (!liquids[id].flows || id == HEX_AIR || block->phase != HEX_LIQUID || !block->fluidity) continue;
+        if (!requests[id].flows || id == HEX_AIR || block->phase != HEX_LIQUID || !block->fluidity) continue;
         if (!flowing) flowing = hex_new(1, sizeof *flowing);
         flowing->mark_of[id] = hex_liquid_mark(registry->blocks[id].name_hash);
         flowing->marks |= (uint64_t)1 << flowing->mark_of[id];

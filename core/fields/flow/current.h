@@ -10,8 +10,8 @@ typedef struct hex_flowing {
     uint8_t mark_of[HEX_NO_BLOCK + 1]; /* by block; 0 if it does not flow */
 } hex_flowing;
 
-/* For the caller to free. Null if none does. `liquids` is by block. */
-hex_flowing *hex_find_flowing(const hex_registry *registry, const hex_liquid_rule *liquids);
+/* For the caller to free. Null if none does. `requests` is by block. */
+hex_flowing *hex_find_flowing(const hex_registry *registry, const hex_field_requests *requests);
 
 /* Any thread may ask, and of any place, while no cell is written. `flowing` may be null. */
 hex_current_ hex_current_at(const hex_flowing *flowing, const hex_world *world, hex_point at);

@@ -16,7 +16,7 @@ static void add_liquid(hex_flow *flow, int32_t id) {
     const int64_t gravity = (int64_t)flow->physics.gravity * block->properties.fluidity * SOLVER_SPEED / HEX_ONE;
     flow->liquids[at] = (hex_flowing_liquid){.fresh = block->properties.fresh_,
                                              .fluidity = block->properties.fluidity,
-                                             .drag = flow->fields->liquids[id].drag,
+                                             .drag = flow->fields->requests[id].drag,
                                              .mark = hex_liquid_mark(block->name_hash),
                                              .gravity = (int32_t)HEX_MAX(gravity / (3 * SOLVER_STEPS * FINE_CELL), 1),
                                              .diffusion = (int32_t)(gravity * 2 / (SOLVER_STEPS * FINE_CELL))};
@@ -30,7 +30,7 @@ static void read_blocks(hex_flow *flow) {
     for (int32_t id = 0; id < registry->block_count; id++) {
         const hex_properties *block = &registry->blocks[id].properties;
         if (block->phase != HEX_SOLID) flow->kinds[id] = block->phase == HEX_GAS ? GAS_KIND : OTHER_LIQUID_KIND;
-        if (block->phase == HEX_LIQUID && id != HEX_AIR && flow->fields->liquids[id].flows && block->fluidity > 0 &&
+        if (block->phase == HEX_LIQUID && id != HEX_AIR && flow->fields->requests[id].flows && block->fluidity > 0 &&
             flow->liquid_count < MOST_FLOWING)
             add_liquid(flow, id);
     }
@@ -68,7 +68,7 @@ static void destroy(void *state) {
 }
 
 static void *create(const hex_fields *fields) {
-    if (!fields->liquids) return NULL;
+    if (!fields->requests) return NULL;
     const hex_grid *grid = &fields->world->grid;
     hex_flow *flow = hex_new(1, sizeof *flow);
     flow->fields = fields;

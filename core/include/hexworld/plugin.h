@@ -4,6 +4,9 @@
  *   site.h    what a call of `execute` can do
  *   around.h  helpers for rules that look at the cells around them
  *   ways.h    helpers for rules that move things
+ *   forces.h  gas pressure, and pushing a rigid piece
+ *   wind.h    the wind
+ *   weight.h  falling and throwing
  *
  * A plugin links against nothing, and exports one constant, made by HEX_PLUGIN. In every struct here a member left
  * at zero means its default. Structs only ever grow at the end, so a built plugin loads in every later release.
@@ -13,11 +16,14 @@
 
 #include "around.h"
 #include "cell.h"
+#include "forces.h"
 #include "site.h"
 #include "ways.h"
+#include "weight.h"
+#include "wind.h"
 
 /* Rises when the header gains something. A host loads plugins of its own revision and of every earlier one. */
-enum { HEX_ABI = 3 };
+enum { HEX_ABI = 4 };
 
 /* A real zero, for a member in which 0 means the default. */
 enum { HEX_ZERO = -1 };
@@ -59,6 +65,7 @@ typedef struct hex_block {
     const char *hot_into, *cold_into; /* the blocks that it turns into, if they are loaded: */
     int32_t hot_at, cold_at;          /* at this heat or more, and at this heat or less */
     bool holds_heat;                  /* its heat stays at `heat` */
+    double expansion; /* of a gas: how many cells of room each of its cells wants, from 1 (the default) to 200 */
 } hex_block;
 typedef HEX_LIST_OF_(hex_block) hex_block_list;
 
@@ -97,6 +104,14 @@ typedef HEX_LIST_OF_(hex_parameter) hex_parameter_list;
  * nothing but what it reads through `site`. */
 typedef void hex_execute(hex_site *site);
 
+/* How the host may move the solid that a rule runs on. Of a block's rules, the one that is last in this list counts. */
+enum {
+    HEX_FIXED,    /* it holds pieces up, and guides them */
+    HEX_COHESIVE, /* as HEX_LOOSE, but only while it hangs on to nothing beside it */
+    HEX_LOOSE,    /* pieces carry it and push it */
+    HEX_RIGID     /* its touching cells are a piece, which falls, floats and slides as one */
+};
+
 typedef struct hex_rule {
     const char *name;  /* tells the further rules of one plugin apart */
     const char *block; /* whose cells it runs on, from this plugin or another; while that is missing it is idle */
@@ -105,12 +120,15 @@ typedef struct hex_rule {
     int32_t reach;    /* the radius of the prism that it may read and write: 1 (the default) to HEX_MAX_REACH */
     int32_t priority; /* -100 to 100; of two calls that write one cell, the higher wins */
     /* Filters. They are quicker than the same tests in `execute`, and let a cell with nothing to do sleep. */
-    const char *near; /* act only where one of the eight neighbours is this block */
-    double chance;    /* act only with this chance, up to 1 (the default), or HEX_ZERO */
-    int32_t every;    /* act only on every Nth of the cell's steps */
-    bool levels;      /* the host levels the bodies of the liquid that it runs on, and derives their stress */
-    bool flows;       /* that, and it moves the liquid's open surfaces as waves and currents: see hex_flow */
-    const char *drag; /* the name of a decimal parameter: how rough the bed is to that flow; without one, 0.1 */
+    const char *near;  /* act only where one of the eight neighbours is this block */
+    double chance;     /* act only with this chance, up to 1 (the default), or HEX_ZERO */
+    int32_t every;     /* act only on every Nth of the cell's steps */
+    bool levels;       /* the host levels the bodies of the liquid that it runs on, and derives their stress */
+    bool flows;        /* that, and it moves the liquid's open surfaces as waves and currents: see hex_flow */
+    const char *drag;  /* the name of a decimal parameter: how rough the bed is to that flow; without one, 0.1 */
+    int32_t solid;     /* default: HEX_FIXED */
+    const char *roots; /* the name of a tag parameter: a rigid trunk that stands on a block with that tag is rooted */
+    const char *wind, *wind_toward; /* the names of a decimal and an integer parameter: the host blows that wind */
 } hex_rule;
 typedef HEX_LIST_OF_(hex_rule) hex_rule_list;
 
@@ -130,8 +148,10 @@ typedef struct hex_plugin {
     hex_impurity_list impurities;
     hex_rule_list rules; /* further rules, which run after the main one */
     const char *help;    /* one line on what the plugin does */
-    bool levels, flows;  /* of the main rule, as is `drag` */
+    bool levels, flows;  /* of the main rule, as are all that follow */
     const char *drag;
+    int32_t solid;
+    const char *roots, *wind, *wind_toward;
 } hex_plugin;
 
 #ifdef __cplusplus

@@ -29,6 +29,7 @@ typedef struct hex_properties {
     int32_t conductivity, cooling, fluidity; /* fractions */
     int32_t hot_at, hot_into;                /* the block is HEX_NO_BLOCK if it turns into none that is loaded */
     int32_t cold_at, cold_into;
+    int32_t expansion; /* a fraction; HEX_ONE but for a gas that presses */
 } hex_properties;
 
 enum { HEX_ASK_SET_, HEX_ASK_SWAP_, HEX_ASK_MOVE_, HEX_ASK_COUNT_, HEX_ASK_TRADE_ };
@@ -57,6 +58,9 @@ typedef struct hex_site {
     int (*stress_)(struct hex_site *site, hex_offset at);
     __attribute__((format(printf, 2, 3))) void (*log_)(struct hex_site *site, const char *format, ...);
     int (*current_)(struct hex_site *site, hex_offset at);
+    int (*pressure_)(struct hex_site *site, hex_offset at);
+    int (*wind_)(struct hex_site *site, hex_offset at);
+    void (*push_)(struct hex_site *site, hex_offset at, int direction, int32_t force, int32_t speed);
 } hex_site;
 
 HEX_INLINE bool hex_reaches_(hex_site *site, hex_offset at) {

@@ -77,7 +77,7 @@ HEX_INLINE void read_row(const hex_kernel_job *job, hex_reading reading, int row
         const int value =
             hex_take_reading(visit, reading, row * CHUNK_X + (int)x, (hex_point){first.x + (int)x, first.y, first.z});
         bytes[x] = (uint8_t)value;
-        if (reading == READING_CURRENT) bytes[ROW_CELLS + x] = (uint8_t)(value >> 8);
+        if (reading != READING_STRESS) bytes[ROW_CELLS + x] = (uint8_t)(value >> 8);
     }
 }
 
@@ -88,6 +88,14 @@ static void stress(hex_kernel_job *job, int row, uint32_t lanes, hex_offset at, 
 static void current(hex_kernel_job *job, int row, uint32_t lanes, hex_offset at, uint8_t *bytes) {
     if (((const kernel_call *)job)->dispatch->visit->sim->flowing)
         read_row(job, READING_CURRENT, row, lanes, at, bytes);
+}
+
+static void pressure(hex_kernel_job *job, int row, uint32_t lanes, hex_offset at, uint8_t *bytes) {
+    read_row(job, READING_PRESSURE, row, lanes, at, bytes);
+}
+
+static void wind(hex_kernel_job *job, int row, uint32_t lanes, hex_offset at, uint8_t *bytes) {
+    read_row(job, READING_WIND, row, lanes, at, bytes);
 }
 
 static void prepare(kernel_call *call, uint32_t *left) {
@@ -115,7 +123,9 @@ static void prepare(kernel_call *call, uint32_t *left) {
                                  .begin_deltas = begin_deltas,
                                  .list = list,
                                  .stress = stress,
-                                 .current = current};
+                                 .current = current,
+                                 .pressure = pressure,
+                                 .wind = wind};
     for (int i = 0; i < 2; i++)
         call->job.soon[i] = visit->ahead.planes[i] ? visit->ahead.planes[i] : visit->scratch->partners;
     call->job.row_layers = ISA(hex_rows_of)(dispatch->cells, call->job.rows) >> HALO;

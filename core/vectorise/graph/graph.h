@@ -11,6 +11,8 @@
 
 #include "base/memory.h"
 
+enum { OF_STRESS, OF_CURRENT, OF_PRESSURE, OF_WIND };
+
 typedef enum hex_op {
     OP_CONSTANT,
     OP_UNDEFINED, /* 0, but a selection may take the other value for it */
@@ -59,7 +61,7 @@ typedef enum hex_op {
     OP_LOAD,     /* what a variable now holds */
     OP_ASSIGN,   /* a variable and a value */
     OP_REGION,   /* where `opens` begins; its operand is the mask of the lanes that enter */
-    OP_READING,  /* a stress, or with k a current; for a mask, at an offset */
+    OP_READING,  /* what the host works out, with k one of OF_STRESS and so on; for a mask, at an offset */
     OP_YIELD,    /* ORs its operand into output k */
     OP_REQUEST   /* of kind k, for a mask, with the bytes of its value and then of its target */
 } hex_op;

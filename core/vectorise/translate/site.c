@@ -36,19 +36,24 @@ hex_graph_node *hex_cell_at(hex_translation *job, hex_graph_node *at) {
 
 static hex_graph_node *get(hex_translation *job, hex_graph_node **arguments) { return hex_cell_at(job, arguments[1]); }
 
-static hex_graph_node *reading(hex_translation *job, hex_graph_node *at, bool is_current) {
+static hex_graph_node *reading(hex_translation *job, hex_graph_node *at, int which) {
     at = hex_keep_in_reach(job, at);
     if (!at) return NULL;
-    return hex_leaf(job->graph,
-                    (hex_graph_node){OP_READING, 2, .operands = {job->state->path->mask, at}, .k = is_current}, VARYING,
-                    0, is_current ? UINT16_MAX : HEX_MAX_STRESS);
+    return hex_leaf(job->graph, (hex_graph_node){OP_READING, 2, .operands = {job->state->path->mask, at}, .k = which},
+                    VARYING, 0, which == OF_STRESS ? HEX_MAX_STRESS : UINT16_MAX);
 }
 
 static hex_graph_node *stress(hex_translation *job, hex_graph_node **arguments) {
-    return reading(job, arguments[1], false);
+    return reading(job, arguments[1], OF_STRESS);
 }
 static hex_graph_node *current(hex_translation *job, hex_graph_node **arguments) {
-    return reading(job, arguments[1], true);
+    return reading(job, arguments[1], OF_CURRENT);
+}
+static hex_graph_node *pressure(hex_translation *job, hex_graph_node **arguments) {
+    return reading(job, arguments[1], OF_PRESSURE);
+}
+static hex_graph_node *wind(hex_translation *job, hex_graph_node **arguments) {
+    return reading(job, arguments[1], OF_WIND);
 }
 
 static hex_graph_node *ask(hex_translation *job, int kind, hex_graph_node *at, hex_graph_node *cell) {
@@ -135,6 +140,8 @@ static const hex_known_function functions[] = {{"hex_param", param, "sn"},
                                                {"hex_get", get, "sn"},
                                                {"hex_stress", stress, "sn"},
                                                {"hex_current_at_", current, "sn"},
+                                               {"hex_pressure_at_", pressure, "sn"},
+                                               {"hex_wind_at_", wind, "sn"},
                                                {"hex_set", set, "snn"},
                                                {"hex_move", move, "snn"},
                                                {"hex_swap", swap, "sn"},

@@ -14,9 +14,9 @@ static void show_stress(hex_site *site) {
 hex_sim *start_liquids(hex_world *world, const hex_engine *engine) {
     hex_sim *sim = hex_sim_create(world, engine);
     hex_rules rules = {0};
-    add_rule(&rules, WATER, ooze)->liquid.levels = true;
-    add_rule(&rules, OIL, ooze)->liquid.levels = true;
-    add_rule(&rules, BRINE, ooze)->liquid.levels = true;
+    add_rule(&rules, WATER, ooze)->requests.levels = true;
+    add_rule(&rules, OIL, ooze)->requests.levels = true;
+    add_rule(&rules, BRINE, ooze)->requests.levels = true;
     add_rule(&rules, GAUGE, show_stress);
     hex_sim_set_rules(sim, &rules);
     return sim;

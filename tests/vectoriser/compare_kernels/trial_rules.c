@@ -48,8 +48,8 @@ hex_rules trial_rules(const trial *setup, const hex_descriptor *plugin) {
         if (code->name) assert_true(hex_name_init(&rule->name, code->name, &error));
         rule->kernel = plugin->kernels[setup->rules[i]];
         rule->reach = code->reach;
-        rule->liquid.levels = pick(&sequence, 2);
-        rule->liquid.flows = rule->liquid.levels && pick(&sequence, 2);
+        rule->requests.levels = pick(&sequence, 2);
+        rule->requests.flows = rule->requests.levels && pick(&sequence, 2);
         pick_blocks(setup, &sequence, rule);
         if (prioritised) rule->priority = pick(&sequence, 3) * 100 - 100;
         if (pick(&sequence, 8) == 0) rule->near = pick_block(setup, &sequence);
