@@ -49,12 +49,14 @@ static bool check_requests(const hex_descriptor *descriptor, const hex_rule *rul
     if (!check_named_param(descriptor, "drag", rule->drag, HEX_DECIMAL, error) ||
         !check_named_param(descriptor, "roots", rule->roots, HEX_TAG, error) ||
         !check_named_param(descriptor, "wind", rule->wind, HEX_DECIMAL, error) ||
-        !check_named_param(descriptor, "wind_toward", rule->wind_toward, HEX_INTEGER, error))
+        !check_named_param(descriptor, "wind_toward", rule->wind_toward, HEX_INTEGER, error) ||
+        !check_named_param(descriptor, "carried", rule->carried, HEX_TAG, error))
         return false;
     if (rule->solid < HEX_FIXED || rule->solid > HEX_RIGID)
         return hex_fail(error, ".solid is %d; use HEX_FIXED, HEX_COHESIVE, HEX_LOOSE or HEX_RIGID", rule->solid);
     if (rule->drag && !rule->flows) return hex_fail(error, "has a .drag, which acts only with .flows = true");
     if (rule->wind_toward && !rule->wind) return hex_fail(error, "has a .wind_toward, which acts only with a .wind");
+    if (rule->carried && !rule->wind) return hex_fail(error, "has a .carried, which acts only with a .wind");
     return !rule->roots || rule->solid == HEX_RIGID ||
            hex_fail(error, "has .roots, which act only with .solid = HEX_RIGID");
 }
@@ -187,10 +189,10 @@ bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported,
                                    .param_count = plugin.params.count,
                                    .block_count = plugin.blocks.count,
                                    .impurity_count = plugin.impurities.count};
-    descriptor->rules[0] = (hex_rule){NULL,         plugin.block,    plugin.execute, NULL,
-                                      plugin.reach, plugin.priority, plugin.near,    plugin.chance,
-                                      plugin.every, plugin.levels,   plugin.flows,   plugin.drag,
-                                      plugin.solid, plugin.roots,    plugin.wind,    plugin.wind_toward};
+    descriptor->rules[0] = (hex_rule){
+        NULL,          plugin.block,       plugin.execute, NULL,         plugin.reach, plugin.priority, plugin.near,
+        plugin.chance, plugin.every,       plugin.levels,  plugin.flows, plugin.drag,  plugin.solid,    plugin.roots,
+        plugin.wind,   plugin.wind_toward, plugin.carried};
     hex_rule *further = UPGRADE(plugin.rules);
     memcpy(descriptor->rules + has_main, further, plugin.rules.count * sizeof *further);
     free(further);

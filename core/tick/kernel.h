@@ -135,7 +135,7 @@ struct hex_kernel_job {
     void (*begin_deltas)(hex_kernel_job *job, uint32_t planes);
     /* Takes the calls of some lanes from the first `count` requests. */
     void (*list)(hex_kernel_job *job, int row, uint32_t lanes, int count);
-    hex_row_reader *stress, *current, *pressure, *wind;
+    hex_row_reader *stress, *current, *pressure, *wind, *updraft;
 };
 
 typedef struct hex_kernel {

@@ -41,6 +41,7 @@ static void add_requests(hex_field_requests *sum, const hex_field_requests *more
     if (more->wind && !sum->wind) {
         sum->wind = more->wind;
         sum->wind_toward = more->wind_toward;
+        sum->carried_tag = more->carried_tag;
     }
 }
 

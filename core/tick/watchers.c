@@ -18,7 +18,7 @@ int hex_take_reading(const hex_visit *visit, hex_reading reading, int cell, hex_
     switch (reading) {
     case READING_STRESS: return hex_stress_at(sim->fields, at);
     case READING_PRESSURE: return hex_pressure_at(sim->fields, at);
-    case READING_WIND: return hex_wind_at(sim->fields, at);
+    case READING_WIND: return hex_whole_wind_at(sim->fields, at);
     default: return hex_current_at(sim->flowing, sim->world, at);
     }
 }

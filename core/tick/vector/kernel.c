@@ -69,33 +69,38 @@ static void list(hex_kernel_job *job, int row, uint32_t lanes, int count) {
     hex_dispatch_note_writes(dispatch, (uint32_t)row, asking);
 }
 
-HEX_INLINE void read_row(const hex_kernel_job *job, hex_reading reading, int row, uint32_t lanes, hex_offset at,
-                         uint8_t *bytes) {
+HEX_INLINE void read_row(const hex_kernel_job *job, hex_reading reading, int shift, int row, uint32_t lanes,
+                         hex_offset at, uint8_t *bytes) {
     const hex_visit *visit = ((const kernel_call *)job)->dispatch->visit;
     const hex_point first = hex_point_plus(hex_visit_point(visit, hex_cell_place(row * CHUNK_X)), at);
     FOR_BITS (x, lanes) {
         const int value =
-            hex_take_reading(visit, reading, row * CHUNK_X + (int)x, (hex_point){first.x + (int)x, first.y, first.z});
+            hex_take_reading(visit, reading, row * CHUNK_X + (int)x, (hex_point){first.x + (int)x, first.y, first.z}) >>
+            shift;
         bytes[x] = (uint8_t)value;
         if (reading != READING_STRESS) bytes[ROW_CELLS + x] = (uint8_t)(value >> 8);
     }
 }
 
 static void stress(hex_kernel_job *job, int row, uint32_t lanes, hex_offset at, uint8_t *bytes) {
-    read_row(job, READING_STRESS, row, lanes, at, bytes);
+    read_row(job, READING_STRESS, 0, row, lanes, at, bytes);
 }
 
 static void current(hex_kernel_job *job, int row, uint32_t lanes, hex_offset at, uint8_t *bytes) {
     if (((const kernel_call *)job)->dispatch->visit->sim->flowing)
-        read_row(job, READING_CURRENT, row, lanes, at, bytes);
+        read_row(job, READING_CURRENT, 0, row, lanes, at, bytes);
 }
 
 static void pressure(hex_kernel_job *job, int row, uint32_t lanes, hex_offset at, uint8_t *bytes) {
-    read_row(job, READING_PRESSURE, row, lanes, at, bytes);
+    read_row(job, READING_PRESSURE, 0, row, lanes, at, bytes);
 }
 
 static void wind(hex_kernel_job *job, int row, uint32_t lanes, hex_offset at, uint8_t *bytes) {
-    read_row(job, READING_WIND, row, lanes, at, bytes);
+    read_row(job, READING_WIND, 0, row, lanes, at, bytes);
+}
+
+static void updraft(hex_kernel_job *job, int row, uint32_t lanes, hex_offset at, uint8_t *bytes) {
+    read_row(job, READING_WIND, 16, row, lanes, at, bytes);
 }
 
 static void prepare(kernel_call *call, uint32_t *left) {
@@ -125,7 +130,8 @@ static void prepare(kernel_call *call, uint32_t *left) {
                                  .stress = stress,
                                  .current = current,
                                  .pressure = pressure,
-                                 .wind = wind};
+                                 .wind = wind,
+                                 .updraft = updraft};
     for (int i = 0; i < 2; i++)
         call->job.soon[i] = visit->ahead.planes[i] ? visit->ahead.planes[i] : visit->scratch->partners;
     call->job.row_layers = ISA(hex_rows_of)(dispatch->cells, call->job.rows) >> HALO;

@@ -11,7 +11,7 @@
 
 #include "base/memory.h"
 
-enum { OF_STRESS, OF_CURRENT, OF_PRESSURE, OF_WIND };
+enum { OF_STRESS, OF_CURRENT, OF_PRESSURE, OF_WIND, OF_UPDRAFT };
 
 typedef enum hex_op {
     OP_CONSTANT,

@@ -55,6 +55,9 @@ static hex_graph_node *pressure(hex_translation *job, hex_graph_node **arguments
 static hex_graph_node *wind(hex_translation *job, hex_graph_node **arguments) {
     return reading(job, arguments[1], OF_WIND);
 }
+static hex_graph_node *updraft(hex_translation *job, hex_graph_node **arguments) {
+    return reading(job, arguments[1], OF_UPDRAFT);
+}
 
 static hex_graph_node *ask(hex_translation *job, int kind, hex_graph_node *at, hex_graph_node *cell) {
     at = hex_keep_in_reach(job, at);
@@ -142,6 +145,7 @@ static const hex_known_function functions[] = {{"hex_param", param, "sn"},
                                                {"hex_current_at_", current, "sn"},
                                                {"hex_pressure_at_", pressure, "sn"},
                                                {"hex_wind_at_", wind, "sn"},
+                                               {"hex_updraft_at_", updraft, "sn"},
                                                {"hex_set", set, "snn"},
                                                {"hex_move", move, "snn"},
                                                {"hex_swap", swap, "sn"},
