@@ -16,9 +16,9 @@ endforeach
 support = declare_dependency(include_directories: 'support/c', dependencies: cmocka)
 small_worlds = static_library('small_worlds', 'support/c/support.c', 'support/c/random_caves.c',
   'support/c/random_worlds.c', dependencies: [engine, support], build_by_default: false)
-foreach name : ['chunk_packing', 'currents', 'draw_batches', 'kernel_choice', 'liquid_surface', 'mesher', 'new_field',
-                'picking_ray', 'resource_limits', 'senses', 'sparse_commit', 'task_measures', 'tick',
-                'view_modes', 'wire', 'world']
+foreach name : ['chunk_packing', 'currents', 'displaced_cells', 'draw_batches', 'kernel_choice', 'liquid_surface',
+                'mesher', 'new_field', 'picking_ray', 'resource_limits', 'senses', 'sparse_commit', 'task_measures',
+                'tick', 'view_modes', 'wire', 'world']
   programs += executable('test_' + name, 'unit/test_' + name + '.c', link_with: small_worlds,
     dependencies: [engine, mesher, support], build_by_default: false)
 endforeach
@@ -48,8 +48,7 @@ subdir('fuzz')
 
 # It has more rows in the table of planes, so it has its own copy of all that it calls and that knows a chunk. That copy
 # is not optimised, which keeps it quick to build.
-test_planes = ['ROW(TEST_FULL, 200, HEX_IS_SAVED | HEX_IS_HASHED | HEX_IS_SENT)', 'ROW(TEST_SAVED, 255, HEX_IS_SAVED)',
-               'ROW(TEST_SENT, 15, HEX_IS_SENT)']
+test_planes = ['ROW(TEST_SAVED, 255, HEX_IS_SAVED)', 'ROW(TEST_SENT, 15, HEX_IS_SENT)']
 programs += executable('test_planes', 'unit/test_planes.c', 'support/c/support.c',
   sources_up_to_tick, '../core/wire/batch.c', '../core/embed/snapshot_cells.c',
   c_args: ['-DHEX_TEST_PLANES(ROW)=' + ' '.join(test_planes), '-DHEX_ISA=scalar'],

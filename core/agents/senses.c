@@ -113,6 +113,14 @@ static int stress_of(const feeler *self, hex_cell cell, hex_point at) {
     return phase_of(self, cell) == HEX_LIQUID ? hex_sim_stress(self->sim, at) : cell.stress;
 }
 
+/* The gas pressure counts in whole cells of water, and a partial vacuum takes from a depth. */
+static uint8_t pressure_of(const feeler *self, hex_cell cell, hex_point at) {
+    const int stress = stress_of(self, cell, at);
+    if (phase_of(self, cell) == HEX_SOLID) return (uint8_t)stress;
+    const int steps = stress * HEX_PRESSURE_STEPS_ + hex_sim_pressure(self->sim, at) + HEX_PRESSURE_STEPS_ / 2;
+    return (uint8_t)HEX_CLAMP(steps / HEX_PRESSURE_STEPS_, 0, HEX_MAX_STRESS);
+}
+
 enum { LEAST_FELT_CURRENT = HEX_CURRENT_STEPS_ / 16 };
 
 /* In the agent's frame. The cells of a river have no direction, so they take the side nearest to the current's. */
@@ -183,7 +191,7 @@ static void feel_around(const feeler *self, const hex_senses *senses, void *cons
         const hex_point at = touching(self->agent, way);
         const hex_cell cell = around[way] = hex_world_get(self->world, at);
         if (warmth) warmth[way] = (uint8_t)cell.heat;
-        if (pressure) pressure[way] = (uint8_t)stress_of(self, cell, at);
+        if (pressure) pressure[way] = pressure_of(self, cell, at);
         if (smell) smell[cell.impurity][way] = cell.ratio;
     }
     /* If the body is sensed at all, it comes right after the tick. */

@@ -39,10 +39,14 @@ static json_t *describe_param(const hex_parameter *param) {
 }
 
 static json_t *describe_rule(const hex_rule *rule, bool has_kernel) {
-    return json_pack("{s:o, s:o, s:i, s:i, s:o, s:f, s:i, s:b, s:b, s:o, s:b}", "name", text_json(rule->name), "block",
-                     text_json(rule->block), "reach", rule->reach, "priority", rule->priority, "near",
-                     text_json(rule->near), "chance", rule->chance, "every", rule->every, "levels", rule->levels,
-                     "flows", rule->flows, "drag", text_json(rule->drag), "kernel", has_kernel);
+    static const char *const solids[] = {
+        [HEX_FIXED] = "fixed", [HEX_COHESIVE] = "cohesive", [HEX_LOOSE] = "loose", [HEX_RIGID] = "rigid"};
+    return json_pack("{s:o, s:o, s:i, s:i, s:o, s:f, s:i, s:b, s:b, s:o, s:s, s:o, s:o, s:o, s:b}", "name",
+                     text_json(rule->name), "block", text_json(rule->block), "reach", rule->reach, "priority",
+                     rule->priority, "near", text_json(rule->near), "chance", rule->chance, "every", rule->every,
+                     "levels", rule->levels, "flows", rule->flows, "drag", text_json(rule->drag), "solid",
+                     solids[rule->solid], "roots", text_json(rule->roots), "wind", text_json(rule->wind), "wind_toward",
+                     text_json(rule->wind_toward), "kernel", has_kernel);
 }
 
 static json_t *describe_block(const hex_block *block) {
@@ -50,7 +54,8 @@ static json_t *describe_block(const hex_block *block) {
     for (uint32_t i = 0; i < block->tags.count; i++)
         json_object_set_new(tags, block->tags.items[i].name, json_integer(block->tags.items[i].value));
     const char *phase = block->phase >= HEX_SOLID && block->phase <= HEX_GAS ? hex_phase_names[block->phase] : "?";
-    return json_pack("{s:o, s:s, s:o}", "name", text_json(block->name), "phase", phase, "tags", tags);
+    return json_pack("{s:o, s:s, s:f, s:o}", "name", text_json(block->name), "phase", phase, "expansion",
+                     block->expansion > 1 ? block->expansion : 1, "tags", tags);
 }
 
 static json_t *describe(const hex_descriptor *plugin, const char *problem) {

@@ -92,10 +92,11 @@ json_t *hex_report_blocks(const hex_registry *registry) {
         if (!hex_registry_has_block(registry, (uint32_t)id)) continue;
         const hex_properties *block = &registry->blocks[id].properties;
         json_array_append_new(
-            blocks, json_pack("{s:i, s:s, s:s, s:i, s:o, s:f, s:f}", "id", id, "name", registry->blocks[id].name.text,
-                              "phase", hex_phase_names[registry->blocks[id].shown_phase], "density", block->density,
-                              "color", json_sprintf("#%06x", block->color), "opacity",
-                              hex_shortest_decimal(block->opacity), "glow", hex_shortest_decimal(block->glow)));
+            blocks,
+            json_pack("{s:i, s:s, s:s, s:i, s:o, s:f, s:f, s:f}", "id", id, "name", registry->blocks[id].name.text,
+                      "phase", hex_phase_names[registry->blocks[id].shown_phase], "density", block->density, "color",
+                      json_sprintf("#%06x", block->color), "opacity", hex_shortest_decimal(block->opacity), "glow",
+                      hex_shortest_decimal(block->glow), "expansion", hex_shortest_decimal(block->expansion)));
     }
     return blocks;
 }

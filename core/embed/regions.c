@@ -1,5 +1,6 @@
 /* Reads, writes and paints an embedded world's cells. */
 #include "embed/handle.h"
+#include "scene/cell_forces.h"
 #include "world/contents.h"
 
 static int8_t stress_of(const hex_scene *scene, hex_point at, hex_cell stored) {
@@ -37,6 +38,23 @@ static bool check_box(const char *call, const hexworld *world, hex_point corner,
 bool hexworld_read(hexworld *world, hex_point corner, hex_point size, hex_cell *cells) {
     if (!HEX_GIVEN(world) || !HEX_GIVEN(cells) || !check_box(__func__, world, corner, size)) return false;
     FOR_BOX (at, corner, size) *cells++ = cell_at(world->scene, at);
+    return true;
+}
+
+static void put_velocity(float to[3], hex_velocity velocity) {
+    to[0] = (float)velocity.x / HEX_CURRENT_STEPS_;
+    to[1] = (float)velocity.y / HEX_CURRENT_STEPS_;
+    to[2] = (float)velocity.z / HEX_CURRENT_STEPS_;
+}
+
+bool hexworld_read_forces(hexworld *world, hex_point corner, hex_point size, hexworld_forces *forces) {
+    if (!HEX_GIVEN(world) || !HEX_GIVEN(forces) || !check_box(__func__, world, corner, size)) return false;
+    FOR_BOX (at, corner, size) {
+        forces->pressure = (float)hex_sim_pressure(world->scene->sim, at) / HEX_PRESSURE_STEPS_;
+        put_velocity(forces->flow, hex_scene_flow(world->scene, at));
+        put_velocity(forces->wind, hex_scene_wind(world->scene, at));
+        forces++;
+    }
     return true;
 }
 

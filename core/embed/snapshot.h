@@ -6,14 +6,14 @@
  *
  * A number takes 8 bytes, a text ends with a zero, and a list starts with its length. Version 1 lacks the part
  * about old ids, and has a number after the task's count of steps that is not used. Versions 1 and 2 have no chunk
- * with a surface record. */
+ * with a surface record, and versions 1 to 3 none with a motion record. */
 #ifndef HEX_EMBED_SNAPSHOT_H
 #define HEX_EMBED_SNAPSHOT_H
 
 #include "world/world.h"
 
 #define HEX_SNAPSHOT_MAGIC "hexsnap\n"
-enum { HEX_SNAPSHOT_VERSION = 3 };
+enum { HEX_SNAPSHOT_VERSION = 4 };
 
 static inline void hex_snapshot_put_number(hex_bytes *bytes, uint64_t number) {
     hex_bytes_add(bytes, &number, sizeof number);

@@ -14,8 +14,9 @@ typedef enum hex_field {
     HEX_STATE_FIELD
 } hex_field;
 
+#define HEX_FIELD_NAME_LIST "block", "impurity", "ratio", "stress", "heat", "direction", "state"
 #define HEX_FIELD_NAMES \
-    { "block", "impurity", "ratio", "stress", "heat", "direction", "state", NULL }
+    { HEX_FIELD_NAME_LIST, NULL }
 
 /* As it is stored, so a liquid's stress is not its depth. */
 static inline int hex_cell_field(hex_cell cell, hex_field field) {

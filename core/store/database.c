@@ -13,8 +13,8 @@
 enum { READERS_WAIT = 60000, WRITERS_WAIT = 4000 };
 
 /* Every transaction writes it, so a file of an earlier version gets this one with the first chunk that may need it. */
-#define IDENTITY "PRAGMA application_id = 1214609495; PRAGMA user_version = 2;"
-_Static_assert(HEX_FORMAT == 2, "IDENTITY has the version too");
+#define IDENTITY "PRAGMA application_id = 1214609495; PRAGMA user_version = 3;"
+_Static_assert(HEX_FORMAT == 3, "IDENTITY has the version too");
 #define PAINTED "CREATE TABLE IF NOT EXISTS painted (entry INTEGER PRIMARY KEY, runs TEXT, checksum INTEGER);"
 
 static const char tables[] = IDENTITY

@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-enum { HEX_FORMAT = 2 };
+enum { HEX_FORMAT = 3 };
 
 /* These give a descriptor, or -1. SQLite's own locks end when the process closes any descriptor of the file. */
 int hex_open_world_file(const char *path, hex_error *error);

@@ -59,6 +59,7 @@ FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "seed": (c_uint64, c_void_p),
     "next_seed": (c_uint64, c_uint64),
     "read": (c_bool, c_void_p, Point, Point, c_void_p),
+    "read_forces": (c_bool, c_void_p, Point, Point, c_void_p),
     "write": (c_bool, c_void_p, Point, Point, c_void_p),
     "snapshot": (c_void_p, c_void_p, POINTER(c_size_t)),
     "restore": (c_bool, c_void_p, c_char_p, c_size_t),

@@ -10,7 +10,7 @@ import numpy as np
 
 from ._arguments import (Array, Config, Overrides, anchored, as_options, as_pairs, as_point, as_seed, as_text, choose,
                          no_such, spell_all, whole)
-from ._cells import PACKED, pack, unpack
+from ._cells import FORCES, PACKED, pack, unpack
 from ._handle import Handle
 from ._library import function, last_error
 from ._senses import Buffers, Observation, describe, names_from
@@ -145,15 +145,22 @@ class World:
 
     def cells(self, corner: Sequence[int] = (0, 0, 0), size: Sequence[int] | None = None) -> Array:
         """A copy of a box, by default up to the world's far corner, as `CELL` records indexed by [x, y, z]."""
+        return unpack(self._read_box("read", PACKED, corner, size))
+
+    def forces(self, corner: Sequence[int] = (0, 0, 0), size: Sequence[int] | None = None) -> Array:
+        """Such a box's gas `pressure` in cells of water, and its `flow` and `wind` along x, y and z in cells a tick."""
+        return self._read_box("read_forces", FORCES, corner, size)
+
+    def _read_box(self, reader: str, record: np.dtype[Any], corner: Sequence[int], size: Sequence[int] | None) -> Array:
         start = as_point(corner, "the corner")
         room = (self.size[0] - start.x, self.size[1] - start.y, self.size[2] - start.z)
         extent = as_point([max(side, 1) for side in room] if size is None else size, "the size")
         shape = (extent.x, extent.y, extent.z)
         if any(side > most for side, most in zip(shape, room)):
             raise ValueError(f"a box of {shape} at {tuple(corner)} does not fit in a world of {self.size}")
-        packed = np.empty(shape, PACKED)
-        self._do("read", start, extent, packed.ctypes.data)
-        return unpack(packed)
+        records = np.empty(shape, record)
+        self._do(reader, start, extent, records.ctypes.data)
+        return records
 
     def write(self, cells: Array, corner: Sequence[int] = (0, 0, 0)) -> None:
         """Stores a box of `CELL` records, all or none."""

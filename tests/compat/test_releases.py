@@ -83,6 +83,19 @@ def test_a_world_of_format_1_opens_whole(build):
     assert essence(daemon.status()) == expected["checkpoint"]
 
 
+def test_a_world_of_format_2_opens_whole_with_its_waves(build):
+    """It was killed with two edits in its journal, and has a checkpoint. The hashes take in the surface records."""
+    shutil.copy(FROZEN / "format2.hexworld", "w.hexworld")
+    expected = json.loads((FROZEN / "format2.json").read_text())
+    assert query("PRAGMA user_version") == [(2,)]
+    daemon = Daemon(build, write("scene.ini", "[world]\nsize = 1 1 1\n[rule.water]\n"), "--paused", *KEPT)
+    assert essence(daemon.status()) == expected["latest"] and named(daemon) == [{"name": "surge", "tick": 12}]
+    assert daemon.call("cell", at=expected["probe"])["flow"] == expected["flow"] != [0, 0]
+    daemon.call("rewind", name="surge")
+    assert essence(daemon.status()) == expected["checkpoint"]
+    assert query("PRAGMA user_version") == [(3,)]
+
+
 @pytest.mark.parametrize("config", [SCENE + "[rule.evaporate]\n", "[world]\nsize = 1 1 1\n"], ids=["more", "none"])
 def test_a_world_that_the_first_release_left_with_its_log_has_its_answered_edits_under_any_config(build, config):
     """After its last save it ran 40 ticks, and then its water was made rock. Its plugins are in no cache, so today's
@@ -128,7 +141,7 @@ def test_ticks_of_other_physics_are_recovered_with_a_warning_but_replayed_only_t
         build.refusal("replay", "w.hexworld")
     done = build.call("run", "scene.ini", "--ticks", 0, "--json", *KEPT)
     assert json.loads(done.stdout)["hash"] == end["hash"] and "the physics of another release" in done.stderr
-    assert query("PRAGMA user_version") == [(2,)] and replay(build)["hash"] == end["hash"]
+    assert query("PRAGMA user_version") == [(3,)] and replay(build)["hash"] == end["hash"]
 
 
 @plain_only
@@ -136,6 +149,13 @@ def test_a_snapshot_of_version_1_is_restored(build):
     world = hexworld.World(yard())
     world.restore((FROZEN / "snapshot1.bin").read_bytes())
     assert (world.tick, world.hash) == (5, 0xd3afa2358d09a598)
+
+
+@plain_only
+def test_a_snapshot_of_version_3_is_restored_with_its_waves(build):
+    world = hexworld.World(yard())
+    world.restore((FROZEN / "snapshot3.bin").read_bytes())
+    assert (world.tick, world.hash) == (20, 0x3b55402d3d4302f)
 
 
 HAND_KERNEL = """

@@ -87,7 +87,7 @@ TEST(damaged_bytes_are_refused_and_forged_ones_never_crash) {
     play(world, 2);
     const snapshot sound = take(world);
     ASSERT_REFUSED(restore_changed(world, sound, sound.size, 0, 1, true), "no snapshot");
-    ASSERT_REFUSED(restore_changed(world, sound, sound.size, 8, 7, true), "it has version 4");
+    ASSERT_REFUSED(restore_changed(world, sound, sound.size, 8, 1, true), "it has version 5");
     for (size_t at = 0; at < sound.size; at++) {
         assert_false(restore_changed(world, sound, sound.size, at, (uint8_t)(1 << at % 8), false));
         assert_false(restore_changed(world, sound, at, at, 0, at % 29 == 0));

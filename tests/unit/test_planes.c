@@ -1,5 +1,5 @@
-/* A row in the table of planes is all that a new plane needs. This is built with three more rows, as are the parts of
- * the engine that it calls: FULL is saved, hashed and sent; SAVED and SENT are only that. */
+/* A row in the table of planes is all that a new plane needs. This is built with two more rows, as are the parts of
+ * the engine that it calls: SAVED and SENT are only that. FULL is a real plane, which is saved, hashed and sent. */
 #include "embed/snapshot.h"
 #include "grid/codec.h"
 #include "shapes/shape.h"
@@ -10,7 +10,7 @@
 #include "world/translate.h"
 
 enum {
-    FULL = 1 << HEX_PLANE_TEST_FULL,
+    FULL = 1 << HEX_PLANE_MOTION,
     SAVED = 1 << HEX_PLANE_TEST_SAVED,
     SENT = 1 << HEX_PLANE_TEST_SENT,
     EXTRA = FULL | SAVED | SENT
@@ -82,8 +82,8 @@ TEST(only_a_hashed_plane_that_is_in_use_changes_the_hash) {
 TEST(the_hash_goes_by_each_byte_and_its_place_and_not_by_how_it_is_stored) {
     hex_world *world = sample(FULL);
     const uint64_t hash = hash_of(world);
-    uint8_t *bytes = hex_chunk_open_plane(hex_world_open_chunk(world, UNIFORM), HEX_PLANE_TEST_FULL);
-    hex_chunk_open_plane(hex_world_open_chunk(world, UNUSED), HEX_PLANE_TEST_FULL);
+    uint8_t *bytes = hex_chunk_open_plane(hex_world_open_chunk(world, UNIFORM), HEX_PLANE_MOTION);
+    hex_chunk_open_plane(hex_world_open_chunk(world, UNUSED), HEX_PLANE_MOTION);
     hex_world_note_change(world, UNIFORM, 0);
     hex_world_note_change(world, UNUSED, 0);
     assert_int_equal(hash_of(world), hash);
@@ -245,7 +245,7 @@ TEST(planes_of_zeros_add_no_byte_and_others_add_a_group) {
     uint8_t wanted[HEX_MOST_GROUPS * GROUP_BYTES] = {0, 40, 0, 0, 0, 30, 0, 5};
     hex_chunk chunk = {0};
     hex_chunk_fill(&chunk, hex_cell_bits((hex_cell){.block = 40, .heat = 30, .state = 5, .spare = 9}));
-    hex_chunk_open_plane(&chunk, HEX_PLANE_TEST_FULL);
+    hex_chunk_open_plane(&chunk, HEX_PLANE_MOTION);
     assert_encoded(&chunk, HEX_FILE_LAYOUT, wanted, 8);
     assert_encoded(&chunk, HEX_SNAPSHOT_LAYOUT(100), wanted, 8);
     assert_encoded(&chunk, HEX_WIRE_LAYOUT(HEX_SENT_PLANES), wanted, 9);
@@ -264,7 +264,7 @@ TEST(a_plane_that_the_format_lacks_or_a_byte_past_its_limit_is_refused) {
                          HEX_SAVED_PLANES >> plane & 1 ? size : 0);
     }
     uint8_t bytes[(HEX_MOST_GROUPS + 1) * GROUP_BYTES] = {0};
-    put_fill(bytes, HEX_PLANE_TEST_FULL, hex_plane_limit(HEX_PLANE_TEST_FULL) + 1);
+    put_fill(bytes, HEX_PLANE_MOTION, hex_plane_limit(HEX_PLANE_MOTION) + 1);
     assert_int_equal(hex_decode_chunk(bytes, sizeof bytes, HEX_FILE_LAYOUT, &(hex_chunk){0}), 0);
     for (size_t at = 0; at < sizeof bytes; at++) bytes[at] = at % 8 || at == sizeof bytes - 8 ? 0 : 128;
     assert_int_equal(hex_decode_chunk(bytes, sizeof bytes, HEX_FILE_LAYOUT, &(hex_chunk){0}), 0);
@@ -274,11 +274,11 @@ TEST(a_chunk_with_a_byte_past_its_limit_or_past_the_edge_is_not_fit_to_save) {
     hex_world *world = sample(0);
     hex_error error;
     hex_chunk *corner = hex_world_open_chunk(world, CHUNKS - 1);
-    uint8_t *bytes = hex_chunk_open_plane(corner, HEX_PLANE_TEST_FULL);
-    bytes[0] = 201;
+    uint8_t *bytes = hex_chunk_open_plane(corner, HEX_PLANE_MOTION);
+    bytes[0] = HEX_CARRIED + 1;
     assert_false(hex_check_chunk(world->registry, &world->grid, CHUNKS - 1, corner, &error));
-    assert_non_null(strstr(error.text, "more than 200 in the plane TEST_FULL"));
-    bytes[0] = bytes[CHUNK_CELLS - 1] = 200;
+    assert_non_null(strstr(error.text, "more than 3 in the plane MOTION"));
+    bytes[0] = bytes[CHUNK_CELLS - 1] = HEX_CARRIED;
     assert_false(hex_check_chunk(world->registry, &world->grid, CHUNKS - 1, corner, &error));
     assert_non_null(strstr(error.text, "edge"));
     hex_world_destroy(world);
@@ -328,7 +328,7 @@ static uint64_t stir(hex_plane_set planes, bool all_in_vectors) {
     hex_sim_destroy(sim);
     assert_pattern(world, planes);
     for (int32_t index = 0; index < CHUNKS; index++) {
-        memset(hex_chunk_open_plane(hex_world_open_chunk(world, index), HEX_PLANE_TEST_FULL), 0, CHUNK_CELLS);
+        memset(hex_chunk_open_plane(hex_world_open_chunk(world, index), HEX_PLANE_MOTION), 0, CHUNK_CELLS);
         hex_world_note_change(world, index, 0);
     }
     const uint64_t hash = hash_of(world);

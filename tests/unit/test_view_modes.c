@@ -191,7 +191,9 @@ static int lightness_of(const uint8_t color[3]) {
 }
 
 TEST(a_ramp_keeps_its_order_in_grey_and_a_label_stands_at_its_value) {
-    hex_palette stress, heat, rate;
+    hex_palette stress, heat, rate, pressure, wind;
+    hex_palette_init(&pressure, HEX_MODE_PRESSURE, NULL);
+    hex_palette_init(&wind, HEX_MODE_WIND, NULL);
     hex_palette_init(&stress, HEX_MODE_STRESS, NULL);
     hex_palette_init(&heat, HEX_MODE_HEAT, NULL);
     hex_palette_init(&rate, HEX_MODE_RATE, NULL);
@@ -208,7 +210,10 @@ TEST(a_ramp_keeps_its_order_in_grey_and_a_label_stands_at_its_value) {
             if (!swatch->label[0]) continue;
             const char *slash = strchr(swatch->label, '/');
             const long number = strtol(slash ? slash + 1 : swatch->label, NULL, 10);
-            const uint8_t *color = mode == HEX_MODE_RATE   ? rate.colors[hex_rate_value(slash ? (uint32_t)number : 1)]
+            const float value = strtof(swatch->label, NULL) / (slash ? (float)number : 1);
+            const uint8_t *color = mode == HEX_MODE_WIND       ? wind.colors[hex_wind_value(value)]
+                                   : mode == HEX_MODE_PRESSURE ? pressure.colors[hex_pressure_value(value)]
+                                   : mode == HEX_MODE_RATE ? rate.colors[hex_rate_value(slash ? (uint32_t)number : 1)]
                                    : mode == HEX_MODE_HEAT ? heat.colors[number]
                                                            : stress.colors[number];
             for (int i = 0; i < 3; i++) assert_in_range(color[i] + 4, swatch->color[i], swatch->color[i] + 8);

@@ -110,7 +110,7 @@ def test_a_foreign_newer_or_cut_file_is_refused_and_left_untouched(build):
     for data, cause in [
         (b"[world]\n", "is not a hexworld world"),
         (Path("foreign").read_bytes(), "another program's SQLite database"),
-        (whole[:63] + b"\3" + whole[64:], "format version 3, from a newer hexworld"),
+        (whole[:63] + b"\4" + whole[64:], "format version 4, from a newer hexworld"),
         (whole[:50], "is damaged"),
         (whole[:len(whole) // 2], "is damaged"),
     ]:

@@ -78,7 +78,7 @@ static const hex_option option_table[] = {
      .parse = parse_camera},
     {"distance", "CELLS", "keep and draw only what is this near to the cell looked at; default: 384",
      HEX_STORE_IN(hex_view_options, distance), .min = HEX_LEAST_DISTANCE, .max = HEX_MOST_DISTANCE},
-    {"mode", "NAME", "natural, stress, heat, impurity, motion, chunks or rate", .parse = parse_mode,
+    {"mode", "NAME", "natural, stress, heat, impurity, motion, pressure, wind, chunks or rate", .parse = parse_mode,
      .completion.choices = hex_mode_names},
     {"cut", "\"AXIS N\"", "show the cells up to N along x, y or z; with -x, -y or -z, those from N on",
      .parse = parse_cut},

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "mesh/displaced_cells.h"
 #include "model/liquid_surface.h"
 #include "wire/batch.h"
 
@@ -73,8 +74,9 @@ static void swap_in(hex_chunk_pipeline *pipeline, const arrival *arrivals, size_
     for (const arrival *it = arrivals; it < arrivals + count; it++) {
         hex_chunk *old = &pipeline->incoming[it->chunk];
         if (it->resident) hex_surface_mark_dirty(replica, it->chunk, old);
+        if (it->resident) hex_displaced_cells_mark_dirty(replica, it->chunk, old);
         hex_chunk_fill(old, 0);
-        if (!it->resident) hex_mode_data_forget_depths(&pipeline->mode_data, it->chunk);
+        if (!it->resident) hex_mode_data_forget_field(&pipeline->mode_data, it->chunk);
     }
     hex_chunk_pipeline_set_range(pipeline, pipeline->range);
 }
@@ -173,7 +175,8 @@ void hex_chunk_pipeline_publish(hex_chunk_pipeline *pipeline) {
                                .grid = replica->grid,
                                .tick = pipeline->tick,
                                .meshed_range = pipeline->shown};
-    update.has_agents = pipeline->agents_are_new || update.new_world;
+    const bool has_shifted = hex_agent_list_take_shifts(&pipeline->agents, replica);
+    update.has_agents = has_shifted || pipeline->agents_are_new || update.new_world;
     update.agents = pipeline->agents;
     pipeline->agents_are_new = false;
     mesh_dirty(pipeline, &update);

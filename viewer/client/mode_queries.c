@@ -2,6 +2,7 @@
 #include "client/mode_queries.h"
 
 #include "base/clock.h"
+#include "mesh/wind_arrows.h"
 
 enum { FOLLOW_ID = HEX_FIRST_QUERY_ID, ACTIVITY_ID, FIRST_FIELD_ID }; /* a chunk's number is added to the last */
 enum { MOST_UNANSWERED = 16 };
@@ -13,25 +14,34 @@ static const double LINGERING = 1;
 
 void hex_mode_queries_init(hex_mode_queries *queries, hex_chunk_pipeline *pipeline) {
     const int32_t count = pipeline->replica->grid.count;
-    *queries = (hex_mode_queries){.pipeline = pipeline,
-                                  .changes = 1,
-                                  .depths_asked_at = hex_new((size_t)count, sizeof *queries->depths_asked_at)};
+    *queries = (hex_mode_queries){
+        .pipeline = pipeline, .changes = 1, .field_asked_at = hex_new((size_t)count, sizeof *queries->field_asked_at)};
     hex_dirty_init(&queries->wanted, count);
 }
 
 void hex_mode_queries_finish(hex_mode_queries *queries) {
-    free(queries->depths_asked_at);
+    free(queries->field_asked_at);
     hex_dirty_finish(&queries->wanted);
 }
 
 static hex_mode mode_of(const hex_mode_queries *queries) { return queries->pipeline->mode_data.settings.mode; }
 
+/* What a mode asks of `field`, for each chunk. */
+static const struct {
+    const char *name;
+    int digits, step;
+} fields[HEX_MODES] = {[HEX_MODE_STRESS] = {"stress", 2, 1},
+                       [HEX_MODE_PRESSURE] = {"head", 4, 1},
+                       [HEX_MODE_WIND] = {"wind", 6, HEX_WIND_STEP}};
+
+static bool needs_field(const hex_mode_queries *queries) { return fields[mode_of(queries)].name != NULL; }
+
 static bool is_needed(const hex_mode_queries *queries) {
-    return mode_of(queries) == HEX_MODE_STRESS || mode_of(queries) == HEX_MODE_CHUNKS ||
-           mode_of(queries) == HEX_MODE_RATE;
+    return needs_field(queries) || mode_of(queries) == HEX_MODE_CHUNKS || mode_of(queries) == HEX_MODE_RATE;
 }
 
-/* A liquid's depth depends on its surface, which may lie in any other chunk, so every change outdates all depths. */
+/* A liquid's depth depends on its surface, which may lie in any other chunk, so every change outdates all depths.
+ * So it is with pressure and wind. */
 void hex_mode_queries_note_change(hex_mode_queries *queries) {
     queries->stale = is_needed(queries);
     queries->changed = hex_seconds();
@@ -43,7 +53,7 @@ void hex_mode_queries_note_move(hex_mode_queries *queries) {
 }
 
 void hex_mode_queries_note_settings(hex_mode_queries *queries, bool new_mode) {
-    if (!new_mode && mode_of(queries) != HEX_MODE_STRESS) return;
+    if (!new_mode && !needs_field(queries)) return;
     if (new_mode) {
         int32_t chunk = 0;
         unsigned reasons = 0;
@@ -60,19 +70,41 @@ void hex_mode_queries_hurry(hex_mode_queries *queries) {
     queries->urgent = queries->stale;
 }
 
-static bool has_liquid(const hex_replica *replica, const hex_chunk *chunk) {
-    for (int cell = 0; cell < (hex_chunk_has_one_block(chunk) ? 1 : CHUNK_CELLS); cell++)
-        if (replica->looks[hex_chunk_block(chunk, cell)].liquid) return true;
+static bool has_fluid(const hex_replica *replica, const hex_chunk *chunk, bool or_gas) {
+    for (int cell = 0; cell < (hex_chunk_has_one_block(chunk) ? 1 : CHUNK_CELLS); cell++) {
+        const hex_look *look = &replica->looks[hex_chunk_block(chunk, cell)];
+        if (look->liquid || (or_gas && look->gas)) return true;
+    }
     return false;
+}
+
+/* Only the outside of a region of gas is drawn. So the sky, which is most of a world, is not asked for. */
+static bool is_amid_gas(const hex_replica *replica, const hex_cut *cut, int32_t chunk) {
+    int32_t around[AROUND];
+    hex_grid_around(&replica->grid, chunk, around);
+    for (int which = 0; which < AROUND; which++) {
+        const hex_chunk *cells = around[which] < 0 ? NULL : &replica->chunks[around[which]];
+        if (cells && !(hex_chunk_has_one_block(cells) && replica->looks[hex_chunk_block(cells, 0)].gas)) return false;
+    }
+    return !hex_cut_for_chunk(cut, hex_grid_origin(&replica->grid, chunk)).axis;
+}
+
+static bool shows_field(const hex_mode_queries *queries, int32_t chunk) {
+    const hex_replica *replica = queries->pipeline->replica;
+    const hex_mode_data *mode_data = &queries->pipeline->mode_data;
+    const hex_cut *cut = &mode_data->settings.cut;
+    if (mode_of(queries) == HEX_MODE_WIND) return hex_may_have_arrows(replica, cut, chunk);
+    if (mode_of(queries) == HEX_MODE_STRESS)
+        return !hex_mesh_is_blank(replica, mode_data, chunk) && has_fluid(replica, &replica->chunks[chunk], false);
+    return mode_data->fields[chunk] ||
+           (has_fluid(replica, &replica->chunks[chunk], true) && !is_amid_gas(replica, cut, chunk));
 }
 
 static void find_wanted(hex_mode_queries *queries) {
     const hex_replica *replica = queries->pipeline->replica;
     FOR_CHUNKS (chunk, &replica->span, &replica->grid)
-        if (queries->depths_asked_at[chunk] != queries->changes &&
-            hex_residency_is_meshable(&queries->pipeline->residency, chunk) &&
-            !hex_mesh_is_blank(replica, &queries->pipeline->mode_data, chunk) &&
-            has_liquid(replica, &replica->chunks[chunk]))
+        if (queries->field_asked_at[chunk] != queries->changes &&
+            hex_residency_is_meshable(&queries->pipeline->residency, chunk) && shows_field(queries, chunk))
             hex_dirty_mark(&queries->wanted, chunk, HEX_DIRTY_CELLS);
 }
 
@@ -82,13 +114,14 @@ static bool call(hex_mode_queries *queries, hex_client *client, int id, const ch
     return hex_client_send(client, id, method, params, error);
 }
 
-static bool ask_for_depths(hex_mode_queries *queries, hex_client *client, hex_error *error) {
+static bool ask_for_fields(hex_mode_queries *queries, hex_client *client, hex_error *error) {
     int32_t chunk = 0;
     unsigned reasons = 0;
     while (queries->unanswered < MOST_UNANSWERED && hex_dirty_take(&queries->wanted, &chunk, &reasons)) {
         const hex_point at = hex_grid_origin(&queries->pipeline->replica->grid, chunk);
-        queries->depths_asked_at[chunk] = queries->changes;
-        json_t *params = json_pack("{s:s, s:[iiiiii]}", "name", "stress", "box", at.x, at.y, at.z, at.x + CHUNK_X - 1,
+        queries->field_asked_at[chunk] = queries->changes;
+        json_t *params = json_pack("{s:s, s:i, s:[iiiiii]}", "name", fields[mode_of(queries)].name, "step",
+                                   fields[mode_of(queries)].step, "box", at.x, at.y, at.z, at.x + CHUNK_X - 1,
                                    at.y + CHUNK_Y - 1, at.z + CHUNK_Z - 1);
         if (!call(queries, client, FIRST_FIELD_ID + chunk, "field", params, error)) return false;
     }
@@ -117,7 +150,8 @@ static bool begin_round(hex_mode_queries *queries, hex_client *client, hex_error
     queries->stale = queries->urgent = false;
     if (!queries->following && !call(queries, client, FOLLOW_ID, "follow", NULL, error)) return false;
     queries->following = true;
-    if (mode_of(queries) != HEX_MODE_STRESS) return ask_for_activity(queries, client, error);
+    queries->asked_for = mode_of(queries);
+    if (!needs_field(queries)) return ask_for_activity(queries, client, error);
     find_wanted(queries);
     queries->due = queries->began + LEAST_GAP;
     queries->awaited &= queries->unanswered || queries->wanted.count;
@@ -133,7 +167,7 @@ bool hex_mode_queries_ask(hex_mode_queries *queries, hex_client *client, int *ti
         else if (!begin_round(queries, client, error))
             return false;
     }
-    return ask_for_depths(queries, client, error);
+    return ask_for_fields(queries, client, error);
 }
 
 static bool read_state(hex_mode_queries *queries, json_t *state) {
@@ -149,25 +183,44 @@ bool hex_mode_queries_take_state(hex_mode_queries *queries, json_t *state, hex_e
     return read_state(queries, state) || hex_fail(error, "the daemon's state is damaged");
 }
 
-static int digit_of(char letter) {
-    return letter >= '0' && letter <= '9' ? letter - '0' : letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : 256;
+/* -1 if they are not all digits. */
+static int number_of(const char *digits, int count) {
+    int number = 0;
+    for (const char *next = digits; next < digits + count; next++) {
+        if (!(*next >= '0' && *next <= '9') && !(*next >= 'a' && *next <= 'f')) return -1;
+        number = 16 * number + (*next <= '9' ? *next - '0' : *next - 'a' + 10);
+    }
+    return number;
 }
 
-static bool read_depths(hex_chunk_pipeline *pipeline, int32_t chunk, json_t *result) {
-    const json_t *data = json_object_get(result, "data");
-    if (json_string_length(data) != 2 * (size_t)CHUNK_CELLS) return false;
-    const char *digits = json_string_value(data);
-    uint8_t depths[CHUNK_CELLS], **kept = &pipeline->mode_data.depths[chunk];
-    for (size_t cell = 0; cell < CHUNK_CELLS; cell++) {
-        const int depth = 16 * digit_of(digits[2 * cell]) + digit_of(digits[2 * cell + 1]);
-        if (depth > HEX_MAX_STRESS) return false;
-        depths[cell] = (uint8_t)depth;
+/* Into the form of hex_mode_data's `fields`. Returns how many bytes that has, or 0 if the answer is damaged. */
+static size_t decode_field(hex_mode mode, const json_t *data, uint8_t values[CHUNK_CELLS]) {
+    const int step = fields[mode].step, digits = mode == HEX_MODE_PRESSURE ? 4 : 2;
+    const size_t length = json_string_length(data), count = length / (size_t)digits;
+    if (!step || length != (size_t)(fields[mode].digits * CHUNK_CELLS / (step * step * step))) return 0;
+    const char *next = json_string_value(data);
+    for (size_t i = 0; i < count; i++, next += digits) {
+        const int number = number_of(next, digits);
+        if (number < 0 || (mode == HEX_MODE_STRESS && number > HEX_MAX_STRESS)) return 0;
+        values[i] = mode != HEX_MODE_PRESSURE ? (uint8_t)number
+                    : number                  ? hex_pressure_value((float)(int16_t)number / HEX_PRESSURE_STEPS_)
+                                              : HEX_NO_PRESSURE;
     }
-    if (pipeline->mode_data.settings.mode != HEX_MODE_STRESS ||
-        !hex_residency_is_meshable(&pipeline->residency, chunk) || (*kept && memcmp(*kept, depths, sizeof depths) == 0))
-        return true;
+    return count;
+}
+
+static bool read_field(hex_mode_queries *queries, int32_t chunk, json_t *result) {
+    hex_chunk_pipeline *pipeline = queries->pipeline;
+    const hex_mode mode = queries->asked_for;
+    uint8_t values[CHUNK_CELLS], **kept = &pipeline->mode_data.fields[chunk];
+    const size_t size = decode_field(mode, json_object_get(result, "data"), values);
+    if (!size) return false;
+    if (mode != mode_of(queries) || !hex_residency_is_meshable(&pipeline->residency, chunk)) return true;
+    const bool is_plain = mode != HEX_MODE_STRESS && values[0] == (mode == HEX_MODE_PRESSURE ? HEX_NO_PRESSURE : 0) &&
+                          memcmp(values, values + 1, size - 1) == 0;
+    if (*kept ? memcmp(*kept, values, size) == 0 : is_plain) return true;
     free(*kept);
-    *kept = hex_copy(depths, sizeof depths);
+    *kept = is_plain ? NULL : hex_copy(values, size);
     hex_dirty_mark(&pipeline->replica->dirty, chunk, HEX_DIRTY_BORDER);
     return true;
 }
@@ -245,7 +298,7 @@ bool hex_mode_queries_take_answer(hex_mode_queries *queries, json_t *answer, hex
     json_t *result = json_object_get(answer, "result");
     bool sound = id == FOLLOW_ID     ? read_state(queries, result)
                  : id == ACTIVITY_ID ? read_activity(queries, result)
-                                     : read_depths(queries->pipeline, (int32_t)(id - FIRST_FIELD_ID), result);
+                                     : read_field(queries, (int32_t)(id - FIRST_FIELD_ID), result);
     return sound || hex_fail(error, "the answer to `%s` is damaged",
                              id == FOLLOW_ID     ? "follow"
                              : id == ACTIVITY_ID ? "activity"

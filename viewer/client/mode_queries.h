@@ -1,5 +1,6 @@
-/* Asks the daemon for what a view mode needs and the chunks do not carry: liquids' depths, which chunks are awake, and
- * the tiles' periods. It asks in rounds, and only after something has happened that could change the answers. */
+/* Asks the daemon for what a view mode needs and the chunks do not carry: depths, pressures, the wind, which chunks are
+ * awake, and the tiles' periods. It asks in rounds, and only after something has happened that could change the
+ * answers. */
 #ifndef HEX_VIEWER_CLIENT_MODE_QUERIES_H
 #define HEX_VIEWER_CLIENT_MODE_QUERIES_H
 
@@ -19,9 +20,10 @@ typedef struct hex_mode_queries {
     double changed;      /* the time of the last change */
     uint64_t dirty_from; /* a chunk shows as dirty if a batch from this number on changed it */
     uint64_t changes;    /* counts the world's changes, from 1 */
-    uint64_t *depths_asked_at; /* by chunk: what `changes` was when its depths were last asked for */
-    hex_span asked;            /* of the last call of `activity` */
-    hex_dirty wanted;          /* the chunks whose depths this round has yet to ask for */
+    uint64_t *field_asked_at; /* by chunk: what `changes` was when its field was last asked for */
+    hex_mode asked_for;       /* the mode of the round under way */
+    hex_span asked;           /* of the last call of `activity` */
+    hex_dirty wanted;         /* the chunks whose fields this round has yet to ask for */
 } hex_mode_queries;
 
 void hex_mode_queries_init(hex_mode_queries *queries, hex_chunk_pipeline *pipeline);

@@ -166,8 +166,10 @@ static void add_group(hex_billboards *billboards, const hex_padded_chunk *padded
 }
 
 void hex_billboards_add_chunk(hex_billboards *billboards, const hex_padded_chunk *padded) {
-    bool hazy = padded->mode_data->settings.mode ? !hex_mode_data_is_plain(padded->mode_data, padded->chunk)
-                                                 : hex_may_be_impure(padded->chunk);
+    const hex_mode mode = padded->mode_data->settings.mode;
+    bool hazy =
+        mode ? mode != HEX_MODE_PRESSURE && !hex_mode_data_is_plain(padded->mode_data, padded->replica, padded->index)
+             : hex_may_be_impure(padded->chunk);
     if (!hazy && !padded->has_visible_gas) return;
     for (int y = 0; y < CHUNK_Y; y += 4)
         for (int z = 0; z < CHUNK_Z; z += 4)

@@ -16,7 +16,9 @@ static unsigned classify_item(const hex_translucent_face *item, const float eye[
     /* GL culls each triangle from one of them. A top's own height may be up to an eighth over its `y`. */
     const float steepest = (float)item->unevenness * 3.5F / HEX_FULL_HEIGHT;
     if (item->face == HEX_TOP_FACE && fabsf(y) <= steepest * (*far + 1) + 1.0F / HEX_FULL_HEIGHT) return front | back;
-    if (x * normal[0] + y * normal[1] + z * normal[2] > (item->face < HEX_SIDES ? 0.5F : 0)) return front;
+    const float ahead = x * normal[0] + y * normal[1] + z * normal[2];
+    if (item->is_shifted && fabsf(ahead) < 2.5F) return front | back;
+    if (ahead > (item->face < HEX_SIDES ? 0.5F : 0)) return front;
     return on_floor && item->face == HEX_BOTTOM_FACE && item->y == HEX_LATTICE_MARGIN * HEX_FULL_HEIGHT ? 0 : back;
 }
 

@@ -23,14 +23,14 @@ static void index_face(uint32_t *to, const hex_vertex *face, size_t first) {
 
 /* An impostor's corners are the middles of every other neighbour. Their shades lie on the plane that best fits the
  * top's own, plus 4, in twelfths. */
-static void add_impostor(hex_draw_list *list, const hex_vertex *top, uint32_t base, uint32_t *indices) {
+static void add_impostor(hex_draw_list *list, const hex_vertices *faces, const hex_vertex *top, uint32_t *indices) {
     int shades[HEX_SIDES] = {0}, sum = 0;
     for (int i = 0; i < HEX_CAP; i++) shades[top[i].corner % HEX_SIDES] = top[i].shade;
     for (int corner = 0; corner < HEX_SIDES; corner++) sum += shades[corner];
     for (int side = 4; side >= 0; side -= 2) {
         int next = side + 1,
             slope = shades[side] + shades[next] - shades[hex_next_side(side, 3)] - shades[hex_next_side(next, 3)];
-        *indices++ = base + (uint32_t)list->extra_vertices.count;
+        *indices++ = (uint32_t)(faces->count + list->extra_vertices.count);
         hex_vertex *corner = HEX_PUSH(list->extra_vertices);
         *corner = *top;
         corner->x = (uint8_t)(top->x - hex_corner_x[top->corner] + hex_corner_x[side] + hex_corner_x[next]);
@@ -38,6 +38,9 @@ static void add_impostor(hex_draw_list *list, const hex_vertex *top, uint32_t ba
         corner->corner = (uint8_t)side;
         corner->shade = (uint8_t)(2 * sum + 6 * slope + 48);
     }
+    const hex_shift shift = hex_relief_of(faces, top).shift;
+    if (shift.bits)
+        hex_shift_vertices(&list->extra_vertices, list->extra_vertices.count - 3, list->extra_vertices.count, shift);
 }
 
 void hex_draw_list_opaque(hex_draw_list *list, const hex_vertices *faces) {
@@ -67,7 +70,7 @@ void hex_draw_list_opaque(hex_draw_list *list, const hex_vertices *faces) {
         index_face(indices + ends[group_of(face)], face, i);
         ends[group_of(face)] += indices_of(face);
         if (group_of(face) != HEX_TOP_FACE) continue;
-        add_impostor(list, face, (uint32_t)faces->count, indices + ends[HEX_IMPOSTOR_GROUP]);
+        add_impostor(list, faces, face, indices + ends[HEX_IMPOSTOR_GROUP]);
         ends[HEX_IMPOSTOR_GROUP] += 3;
     }
     free(merged_indices.items);
@@ -86,6 +89,13 @@ static uint8_t unevenness_of(const hex_vertices *faces, const hex_vertex *top) {
     return (uint8_t)HEX_MIN((highest - lowest + EIGHTH - 1) / EIGHTH, UINT8_MAX);
 }
 
+static bool is_shifted(const hex_vertices *faces, const hex_vertex *face) {
+    uint32_t any = 0;
+    for (size_t i = 0; faces->reliefs.count && i < hex_vertices_of(face->face); i++)
+        any |= hex_relief_of(faces, face + i).shift.bits;
+    return any != 0;
+}
+
 static hex_translucent_face item_of(const hex_vertices *faces, const hex_vertex *face, size_t first) {
     int corner = face->face < HEX_SIDES ? face->face : face->corner;
     int y = face->face < HEX_SIDES ? (face->y + face[1].y) / 2 / HEX_FULL_HEIGHT * HEX_FULL_HEIGHT + HEX_FULL_HEIGHT / 2
@@ -98,6 +108,7 @@ static hex_translucent_face item_of(const hex_vertices *faces, const hex_vertex 
                                   .top = (uint8_t)y,
                                   .face = face->face,
                                   .material = face->material,
+                                  .is_shifted = is_shifted(faces, face),
                                   .unevenness = face->face == HEX_TOP_FACE ? unevenness_of(faces, face) : 0};
 }
 
@@ -151,7 +162,8 @@ void hex_draw_list_translucent(hex_draw_list *list, const hex_vertices *faces) {
                                        .z = look->z,
                                        .top = look->y,
                                        .face = HEX_TOP_FACE,
-                                       .material = look->material};
+                                       .material = look->material,
+                                       .is_shifted = rects.items[i].relief.shift.bits != 0};
         hex_merged_top_triangulate(&rects.items[i], &list->extra_vertices, (uint32_t)faces->count, &list->indices);
         item->count = (uint16_t)(list->indices.count - item->first);
     }
@@ -163,7 +175,8 @@ void hex_draw_list_translucent(hex_draw_list *list, const hex_vertices *faces) {
     for (size_t i = 0; i < faces->count; i++)
         list->calm &= faces->items[i].shade % 16 == 0 && faces->items[i].material != HEX_STREAK;
     for (size_t i = 0; list->calm && i < faces->reliefs.count; i++)
-        list->calm = hex_reliefs_agree(faces->reliefs.items[i], (hex_relief){.rise = faces->reliefs.items[i].rise});
+        list->calm = hex_reliefs_agree(faces->reliefs.items[i], (hex_relief){.rise = faces->reliefs.items[i].rise,
+                                                                             .shift = faces->reliefs.items[i].shift});
     free(rects.items);
     free(is_merged);
 }

@@ -18,6 +18,7 @@ typedef struct hex_translucent_face {
     uint8_t top;     /* the `y` of the highest cell, if it is the side of several */
     uint8_t face, material;
     uint8_t unevenness; /* of a top: the eighths of a cell from its lowest corner to its highest, rounded up */
+    bool is_shifted;    /* so it may lie a cell or so from there */
 } hex_translucent_face;
 
 /* All zero is empty. */

@@ -76,6 +76,11 @@ static hex_visible_cell *add_kind(hex_visible_cell *next, const hex_padded_chunk
     for (int at = 0; at < PAD_ROWS; at++) hiding[at] = padded->opaque[at] | kind[at];
     for (int at = 0, over = PAD_LAYER_ROWS; over < PAD_ROWS; at++, over++)
         open[at] = wet ? kind[at] & ~(padded->opaque[over] | padded->translucent[over]) : 0;
+    /* A liquid is stretched to meet a displaced solid, so that still hides it and covers it. */
+    for (int at = 0; wet && padded->has_displaced && at < PAD_ROWS; at++) {
+        hiding[at] |= padded->displaced_solids[at] & padded->displaced_opaque[at];
+        if (at >= PAD_LAYER_ROWS) open[at - PAD_LAYER_ROWS] &= ~padded->displaced_solids[at];
+    }
     for (int y = 0; y < CHUNK_Y; y++)
         for (int z = 0; z < CHUNK_Z; z++) {
             const int at = hex_pad_row(y, z), odd = z & 1;

@@ -21,8 +21,9 @@ static bool look_alike(const hex_vertices *faces, const hex_vertex *a, const hex
 static bool is_plain_top(const hex_vertices *faces, const hex_vertex *cap) {
     bool plain = cap->face == HEX_TOP_FACE && cap->material != HEX_MOLTEN;
     for (int i = 1; plain && i < HEX_CAP; i++) plain = cap[i].shade == cap->shade && cap[i].y == cap->y;
-    /* Only a true surface's corners may differ in more. */
-    for (int i = 1; plain && cap->material != HEX_MATTE && i < HEX_CAP; i++) plain = look_alike(faces, cap, cap + i);
+    /* Only a liquid's corners may differ in more. */
+    const bool may_differ = cap->material != HEX_MATTE || faces->reliefs.count;
+    for (int i = 1; plain && may_differ && i < HEX_CAP; i++) plain = look_alike(faces, cap, cap + i);
     return plain;
 }
 

@@ -4,11 +4,12 @@
 #include <malloc.h>
 #include <xxhash.h>
 
-#include "mesh/face_culling.h"
 #include "mesh/flow_streaks.h"
 #include "mesh/mode_overlay.h"
 #include "mesh/natural_vertex.h"
 #include "mesh/surface_faces.h"
+#include "mesh/waterline.h"
+#include "mesh/wind_arrows.h"
 
 enum { GHOST_OPACITY = 70 }; /* of a see-through cell that has a view mode's plain value */
 
@@ -28,6 +29,7 @@ typedef struct meshing {
     hex_visible_cells visible;
     bool has_shaped;
     hex_shaped_columns shaped;
+    hex_displaced_cells displaced;
     hex_mask near_flow; /* the cells near enough to a moving one to foam */
     cached_color color_cache[1 << CACHE_BITS];
     hex_packed_vertex digest_inputs[CHUNK_CELLS + CHUNK_LAYER]; /* all that each opaque cell's vertices follow from */
@@ -154,6 +156,41 @@ static void add_cells(meshing *self, hex_mesh *mesh) {
     for (; cell < end; cell++) add_translucent_cell(self, translucent, cell);
 }
 
+static void add_displaced_cell(meshing *self, hex_mesh *mesh, const hex_visible_cell *cell, bool opaque) {
+    static const hex_occluders alone;
+    const hex_point at = place_of(cell);
+    const hex_shift shift = self->displaced.shifts[hex_pad_index(at.x, at.y, at.z)];
+    const hex_packed_vertex packed = colored_vertex_at(self, at, opaque) | hex_packed_position(at);
+    hex_vertices *to = &mesh->layers[opaque ? HEX_OPAQUE_LAYER : HEX_TRANSLUCENT_LAYER];
+    const size_t first = to->count;
+    if (hex_material_of(packed) == HEX_LIQUID_BODY) {
+        hex_add_streak(to, &self->padded, at, hex_unpack_vertex(packed));
+    } else {
+        hex_vertex *next = HEX_RESERVE(*to, 4 * HEX_SIDES + 2 * hex_vertices_of(HEX_TOP_FACE)) + first;
+        const hex_occluders *occluders = hex_material_of(packed) == HEX_MATTE ? &cell->occluders : &alone;
+        to->count += (size_t)(hex_put_prism(next, packed, cell->faces, occluders) - next);
+    }
+    hex_shift_vertices(to, first, to->count, shift);
+    if (cell->faces >> HEX_TOP_FACE & 1)
+        hex_add_awash_top(&mesh->layers[HEX_TRANSLUCENT_LAYER], &self->padded, at, shift);
+    const hex_point low = mesh->low, high = mesh->high;
+    mesh->low = (hex_point){HEX_MIN(low.x, at.x), HEX_MIN(low.y, at.y), HEX_MIN(low.z, at.z)};
+    mesh->high = (hex_point){HEX_MAX(high.x, at.x), HEX_MAX(high.y, at.y), HEX_MAX(high.z, at.z)};
+}
+
+static void widen_box(hex_mesh *mesh, int cells) {
+    mesh->low = (hex_point){mesh->low.x - cells, mesh->low.y - cells, mesh->low.z - cells};
+    mesh->high = (hex_point){mesh->high.x + cells, mesh->high.y + cells, mesh->high.z + cells};
+}
+
+static void add_displaced_cells(meshing *self, hex_mesh *mesh) {
+    for (int layer = 0; layer < HEX_LAYERS; layer++)
+        hex_stretch_liquids(&mesh->layers[layer], &self->displaced, &self->padded);
+    hex_cull_displaced_faces(&self->visible, &self->displaced, &self->padded);
+    for (size_t i = 0; i < self->visible.count; i++)
+        add_displaced_cell(self, mesh, &self->visible.cells[i], i < self->visible.opaque);
+}
+
 /* The solid under the world is drawn, so that what lies on it has something to lie on. */
 static bool has_floor(const hex_grid *grid, int32_t chunk) { return chunk < hex_stack_count(grid); }
 
@@ -173,9 +210,11 @@ bool hex_mesh_is_blank(const hex_replica *replica, const hex_mode_data *mode_dat
     const hex_cut cut = hex_cut_for_chunk(&mode_data->settings.cut, hex_grid_origin(&replica->grid, chunk));
     if (cut.at < 0) return true;
     if (!hex_chunk_has_one_block(own) || has_outline(mode_data, chunk)) return false;
+    if (mode_data->settings.mode == HEX_MODE_WIND && mode_data->fields[chunk]) return false;
     uint16_t block = hex_chunk_block(own, 0) & HEX_NO_BLOCK;
     const hex_look *look = &replica->looks[block];
-    if (look->visibility != HEX_OPAQUE && (hex_may_be_impure(own) || !hex_mode_data_is_plain(mode_data, own)))
+    if (look->visibility != HEX_OPAQUE &&
+        (hex_may_be_impure(own) || !hex_mode_data_is_plain(mode_data, replica, chunk)))
         return false;
     if (look->visibility == HEX_FACELESS)
         return !look->color[3] && !has_floor(&replica->grid, chunk) && !may_have_film(replica, chunk, block);
@@ -185,7 +224,7 @@ bool hex_mesh_is_blank(const hex_replica *replica, const hex_mode_data *mode_dat
         if (around[which] < 0 || !hex_chunk_has_one_block(&chunks[around[which]]) ||
             !hex_hides(replica, hex_chunk_block(&chunks[around[which]], 0) & HEX_NO_BLOCK, block))
             return false;
-    return !cut.axis;
+    return !cut.axis && !hex_has_motion_near(replica, chunk);
 }
 
 void hex_mesher_keep_memory(void) {
@@ -204,6 +243,7 @@ hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_mode_data *mode_
     meshing self; /* left uninitialised, since it is large */
     for (size_t i = 0; i < HEX_COUNT(self.color_cache); i++) self.color_cache[i].key = 0;
     hex_padded_chunk_init(&self.padded, replica, mode_data, chunk);
+    if (hex_has_motion_near(replica, chunk)) hex_displaced_cells_init(&self.displaced, &self.padded);
     self.has_shaped = hex_shaped_columns_init(&self.shaped, &self.padded);
     hex_cull_hidden_faces(&self.visible, &self.padded, has_floor(&replica->grid, chunk));
     add_cells(&self, mesh);
@@ -212,15 +252,22 @@ hex_mesh *hex_mesh_create(const hex_replica *replica, const hex_mode_data *mode_
         hex_add_surface_faces(mesh, &self.shaped, &self.padded);
         hex_shaped_columns_finish(&self.shaped);
     }
+    if (self.padded.has_displaced) add_displaced_cells(&self, mesh);
     const size_t of_cells = hex_mesh_size(mesh);
     if (has_outline(mode_data, chunk))
         hex_add_outline(&mesh->layers[HEX_OPAQUE_LAYER], &self.padded,
                         mode_data->palette.colors[mode_data->states[chunk]]);
-    hex_add_slice(&mesh->layers[HEX_TRANSLUCENT_LAYER], &self.padded);
+    if (mode_data->settings.mode == HEX_MODE_PRESSURE)
+        hex_add_pressed_gas(&mesh->layers[HEX_TRANSLUCENT_LAYER], &self.padded);
+    else if (mode_data->settings.mode == HEX_MODE_WIND)
+        hex_add_wind_arrows(&mesh->layers[HEX_OPAQUE_LAYER], &self.padded);
+    else
+        hex_add_slice(&mesh->layers[HEX_TRANSLUCENT_LAYER], &self.padded);
     if (hex_mesh_size(mesh) > of_cells) {
         mesh->low = (hex_point){0, HEX_MIN(mesh->low.y, 0), 0};
         mesh->high = (hex_point){CHUNK_X - 1, HEX_MAX(mesh->high.y, CHUNK_Y - 1), CHUNK_Z - 1};
     }
+    if (self.padded.has_displaced || mode_data->settings.mode == HEX_MODE_WIND) widen_box(mesh, 2);
     hex_billboards_add_chunk(&mesh->billboards, &self.padded);
     for (int layer = 0; layer < HEX_LAYERS; layer++) {
         const size_t rest = mesh->layers[layer].count - digested[layer];

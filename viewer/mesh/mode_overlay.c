@@ -1,7 +1,7 @@
-/* Slices of air, and chunks' outlines. */
+/* Slices of air, the outsides of regions of gas under pressure, and chunks' outlines. */
 #include "mesh/mode_overlay.h"
 
-enum { SLICE_OPACITY = 245 };
+enum { SLICE_OPACITY = 245, GAS_OPACITY = 190 };
 
 static void add_slice_cell(hex_vertices *to, const hex_padded_chunk *padded, hex_point at) {
     const uint16_t block = *hex_block_at(padded, at);
@@ -21,11 +21,31 @@ static void add_slice_cell(hex_vertices *to, const hex_padded_chunk *padded, hex
 
 void hex_add_slice(hex_vertices *to, const hex_padded_chunk *padded) {
     const hex_cut *cut = &padded->mode_data->settings.cut;
-    if (!cut->axis || hex_mode_data_is_plain(padded->mode_data, padded->chunk)) return;
+    if (!cut->axis || hex_mode_data_is_plain(padded->mode_data, padded->replica, padded->index)) return;
     const int layer = cut->at - hex_along(padded->origin, cut->axis);
     if (layer < 0 || layer >= hex_along((hex_point){CHUNK_X, CHUNK_Y, CHUNK_Z}, cut->axis)) return;
     for (int cell = 0; cell < CHUNK_CELLS; cell++)
         if (hex_along(hex_cell_place(cell), cut->axis) == layer) add_slice_cell(to, padded, hex_cell_place(cell));
+}
+
+/* Gases that touch are one region, and so have one pressure. */
+void hex_add_pressed_gas(hex_vertices *to, const hex_padded_chunk *padded) {
+    if (hex_mode_data_is_plain(padded->mode_data, padded->replica, padded->index)) return;
+    for (int cell = 0; cell < CHUNK_CELLS; cell++) {
+        const hex_point at = hex_cell_place(cell);
+        if (!hex_block_look(padded, *hex_block_at(padded, at))->gas) continue;
+        const uint8_t value = hex_mode_value_at(padded, at);
+        if (value == HEX_NO_PRESSURE) continue;
+        hex_vertex base = hex_unpack_vertex(hex_packed_position(at));
+        memcpy(base.color, padded->mode_data->palette.colors[value], 3);
+        base.color[3] = GAS_OPACITY;
+        base.material = HEX_GLASSY;
+        for (int face = 0; face < HEX_FACES; face++) {
+            const hex_look *beyond =
+                hex_block_look(padded, *hex_block_at(padded, hex_point_plus(at, hex_toward(HEX_TO_SIDE + face))));
+            if (!beyond->gas) hex_add_face(to, &base, face, 0, HEX_FULL_HEIGHT, NULL);
+        }
+    }
 }
 
 /* `box` is the least and the greatest corner, on the lattice. No side of a prism faces along z, so such a face is

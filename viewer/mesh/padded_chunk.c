@@ -100,10 +100,26 @@ static void cut_rows(hex_padded_chunk *padded) {
         }
 }
 
+/* So that what a vessel holds can be seen through its walls. */
+static void make_only_liquids_opaque(hex_padded_chunk *padded) {
+    for (int at = 0; at < PAD_ROWS; at++) {
+        const uint64_t all = padded->opaque[at] | padded->translucent[at];
+        padded->opaque[at] = 0;
+        for (uint64_t left = all; left; left &= left - 1)
+            if (hex_block_look(padded, padded->blocks[at * PAD_ROW + __builtin_ctzll(left)])->liquid)
+                padded->opaque[at] |= left & -left;
+        padded->translucent[at] = all & ~padded->opaque[at];
+    }
+}
+
 /* In a view mode a see-through cell is opaque unless it has the plain value. A cell of the padding has a known value
  * only if its block implies one; otherwise it stays see-through, which at worst leaves a face that the neighbour
  * hides. */
 static void make_marked_cells_opaque(hex_padded_chunk *padded) {
+    if (padded->mode_data->settings.mode == HEX_MODE_PRESSURE) {
+        make_only_liquids_opaque(padded);
+        return;
+    }
     const int plain = hex_mode_data_plain_value(padded->mode_data);
     for (int at = 0; at < PAD_ROWS; at++) {
         if (plain < 0) padded->opaque[at] |= padded->translucent[at];
@@ -112,7 +128,8 @@ static void make_marked_cells_opaque(hex_padded_chunk *padded) {
             if (hex_block_look(padded, padded->blocks[at * PAD_ROW + __builtin_ctzll(left)])->liquid)
                 padded->opaque[at] |= left & -left;
     }
-    for (int row = 0; !hex_mode_data_is_plain(padded->mode_data, padded->chunk) && row < CHUNK_ROWS; row++) {
+    for (int row = 0; !hex_mode_data_is_plain(padded->mode_data, padded->replica, padded->index) && row < CHUNK_ROWS;
+         row++) {
         const int y = row / CHUNK_Z, z = row % CHUNK_Z, at = hex_pad_row(y, z);
         FOR_BITS (x, (uint32_t)((padded->translucent[at] & ~padded->opaque[at]) >> 1))
             padded->opaque[at] |= (uint64_t)(hex_mode_value_at(padded, (hex_point){(int)x, y, z}) != plain) << (x + 1);
@@ -127,6 +144,7 @@ void hex_padded_chunk_init(hex_padded_chunk *padded, const hex_replica *replica,
     padded->index = chunk;
     padded->chunk = &replica->chunks[chunk];
     padded->origin = hex_grid_origin(&replica->grid, chunk);
+    padded->has_displaced = false;
     read_rows(padded);
     if (mode_data->settings.cut.axis) cut_rows(padded);
     if (mode_data->settings.mode) make_marked_cells_opaque(padded);

@@ -1,5 +1,5 @@
 /* A chunk as it is meshed: its cells, padded with one cell of its neighbours' blocks. The daemon reports only a change
- * of block across a border, so nothing that is drawn may depend on another field of the padding. */
+ * of block across a border, so what depends on more of the padding must mark its chunks dirty itself. */
 #ifndef HEX_VIEWER_MESH_PADDED_CHUNK_H
 #define HEX_VIEWER_MESH_PADDED_CHUNK_H
 
@@ -20,6 +20,9 @@ typedef struct hex_padded_chunk {
     uint16_t blocks[PAD_CELLS]; /* what is cut away is HEX_OUTSIDE */
     /* Sets of cells, with a word for each row and a bit for each x from -1 up. */
     uint64_t opaque[PAD_ROWS], translucent[PAD_ROWS];
+    /* Only with `has_displaced`: what mesh/displaced_cells.h has taken out of those two. */
+    uint64_t displaced_solids[PAD_ROWS], displaced_opaque[PAD_ROWS];
+    bool has_displaced;
     bool has_visible_gas;    /* there is a gas that can be seen */
     int sides[2][HEX_SIDES]; /* steps through `blocks`, from an even row and from an odd one */
 } hex_padded_chunk;

@@ -112,6 +112,11 @@ void hex_add_vertex(hex_vertices *to, hex_vertex vertex, hex_relief relief) {
     *HEX_PUSH(*to) = vertex;
 }
 
+void hex_shift_vertices(hex_vertices *vertices, size_t first, size_t end, hex_shift shift) {
+    while (vertices->reliefs.count < end) *HEX_PUSH(vertices->reliefs) = (hex_relief){0};
+    for (size_t i = first; i < end; i++) vertices->reliefs.items[i].shift = shift;
+}
+
 void hex_vertices_finish(hex_vertices *vertices) {
     free(vertices->items);
     free(vertices->reliefs.items);

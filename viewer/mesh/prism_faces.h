@@ -5,6 +5,7 @@
 #include <hexworld/plugin.h>
 
 #include "base/memory.h"
+#include "model/cell_shift.h"
 
 enum { HEX_TOP_FACE = HEX_SIDES, HEX_BOTTOM_FACE, HEX_FACES };
 
@@ -32,12 +33,13 @@ typedef struct hex_vertex {
 
 enum { HEX_CURRENT_STEPS = 64 };
 
-/* What a vertex of a flowing liquid has besides. All zero is what any other has. */
+/* What a vertex of a flowing liquid or of a displaced cell has besides. All zero is what any other has. */
 typedef struct hex_relief {
     int16_t rise;      /* over its place on the lattice, in 256ths of a cell */
     int16_t thinness;  /* from 0 where the liquid is deep to 255 where it ends */
     int8_t normal[2];  /* x and z of a top's, in 127ths. Of a nappe: how far it has flown, in 32nds of a cell. */
     int8_t current[2]; /* along x and z, in parts of a cell a tick: HEX_CURRENT_STEPS */
+    hex_shift shift;
 } hex_relief;
 
 typedef struct hex_vertices {
@@ -51,9 +53,13 @@ static inline hex_relief hex_relief_of(const hex_vertices *vertices, const hex_v
     return index < vertices->reliefs.count ? vertices->reliefs.items[index] : (hex_relief){0};
 }
 
-static inline bool hex_reliefs_agree(hex_relief a, hex_relief b) { return memcmp(&a, &b, sizeof a) == 0; }
+static inline bool hex_reliefs_agree(hex_relief a, hex_relief b) {
+    return memcmp(&a, &b, offsetof(hex_relief, shift)) == 0 && a.shift.bits == b.shift.bits;
+}
 
 void hex_add_vertex(hex_vertices *to, hex_vertex vertex, hex_relief relief);
+/* Gives it to the vertices from `first` up to `end`. */
+void hex_shift_vertices(hex_vertices *vertices, size_t first, size_t end, hex_shift shift);
 void hex_vertices_finish(hex_vertices *vertices);
 
 /* The opaque cells round a cell, for ambient occlusion: in each of three layers, a bit for each side. */

@@ -53,8 +53,8 @@ bool hex_agent_list_read(hex_agent_list *agents, const json_t *params, const jso
 static bool is_same_agent(const hex_agent_info *one, const hex_agent_info *other) {
     return strcmp(one->name.text, other->name.text) == 0 && strcmp(one->carried.text, other->carried.text) == 0 &&
            one->carried_color == other->carried_color && memcmp(&one->at, &other->at, sizeof one->at) == 0 &&
-           one->facing == other->facing && one->pitch == other->pitch && one->health == other->health &&
-           one->breath == other->breath && one->blocked == other->blocked;
+           one->shift.bits == other->shift.bits && one->facing == other->facing && one->pitch == other->pitch &&
+           one->health == other->health && one->breath == other->breath && one->blocked == other->blocked;
 }
 
 bool hex_agent_list_equals(const hex_agent_list *one, const hex_agent_list *other) {
@@ -71,6 +71,16 @@ bool hex_agent_list_is_in_place(const hex_agent_list *agents, const hex_replica 
         if (look->gas || look->liquid) return false;
     }
     return true;
+}
+
+bool hex_agent_list_take_shifts(hex_agent_list *agents, const hex_replica *replica) {
+    bool changed = false;
+    for (hex_agent_info *agent = agents->items; agent < agents->items + agents->count; agent++) {
+        const hex_shift shift = hex_shift_at(replica, agent->at);
+        changed |= shift.bits != agent->shift.bits;
+        agent->shift = shift;
+    }
+    return changed;
 }
 
 hex_point hex_agent_info_target(const hex_agent_info *agent) {

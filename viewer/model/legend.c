@@ -1,5 +1,5 @@
 /* A palette is spread from its legend's swatches, so the two cannot disagree. A ramp's lightness runs one way, or for
- * heat both ways from the ambient, so it keeps its order for the colour-blind. */
+ * heat and pressure both ways from the ambient, so it keeps its order for the colour-blind. */
 #include "model/legend.h"
 
 #include <math.h>
@@ -9,6 +9,7 @@
 #include "model/cell_color.h"
 
 enum { STOPS = 9, RATE_STEPS = 8 /* values for each doubling of a period */ };
+enum { STOP_VALUES = HEX_NO_PRESSURE / 2 }; /* between two stops of a pressure's ramp or a wind's */
 enum { PLAIN = 0xb9bcc2 };
 
 typedef struct entry {
@@ -36,6 +37,12 @@ static const scale scales[HEX_MODES] = {
     [HEX_MODE_MOTION] = {"Heading, and a current's speed", false, {
         {PLAIN, "still"}, {0xf0566e, "+x"}, {0xe08a12, "+x +z"}, {0x86ad1c, "-x +z"}, {0x00b598, "-x"},
         {0x1e9cf0, "-x -z"}, {0xb670ec, "+x -z"}, {0xfff27a, "up"}, {0x1c2670, "down"}}},
+    [HEX_MODE_PRESSURE] = {"Pressure, in cells of water", true, {
+        {0x1848b8, "-9"}, {0x4ea6e6, ""}, {0xdcdcd4, "0"}, {0xf0c45c, ""}, {0xee863c, "9"}, {0xd84c44, ""},
+        {0xa02a60, "36"}, {0x5e1c68, ""}, {0x22123f, "81"}}},
+    [HEX_MODE_WIND] = {"Wind, in cells a tick", true, {
+        {0x241a66, "0"}, {0x24409c, ""}, {0x1470b4, "1/16"}, {0x0c98a8, ""}, {0x28b470, "1/4"}, {0x8cc434, ""},
+        {0xe4c820, "9/16"}, {0xffdc5c, ""}, {0xfff6b0, "1"}}},
     [HEX_MODE_CHUNKS] = {"Chunks", false, {
         {PLAIN, "asleep"}, {0xf2c230, "awake"}, {0x3b8fe0, "dirty"}, {0xe0482c, "awake and dirty"}}},
     [HEX_MODE_RATE] = {"Tick rate", true, {
@@ -99,6 +106,7 @@ hex_legend hex_legend_of(hex_mode mode, const hex_replica *replica) {
 /* From 0 to 1. Most stresses are small, so theirs is a square root; and the ambient heat lies on a stop. */
 static float place_on_ramp(hex_mode mode, int value) {
     if (mode == HEX_MODE_RATE) return fminf((float)value / (RATE_STEPS * (STOPS - 1)), 1);
+    if (mode == HEX_MODE_PRESSURE || mode == HEX_MODE_WIND) return fminf((float)value / (STOP_VALUES * (STOPS - 1)), 1);
     value = HEX_MIN(value, HEX_MAX_STRESS);
     if (mode == HEX_MODE_STRESS) return sqrtf((float)value / HEX_MAX_STRESS);
     const float ambient = 2.0F / (STOPS - 1), excess = (float)(value - HEX_AMBIENT_HEAT);
@@ -121,6 +129,15 @@ void hex_palette_init(hex_palette *palette, hex_mode mode, const hex_replica *re
                 0.3F + 0.7F * (float)hex_impurity_ratio((uint8_t)value) / 15);
         }
     }
+    if (mode == HEX_MODE_WIND) unpack(palette->colors[HEX_NO_WIND], PLAIN);
 }
+
+/* Both scales are square roots. */
+uint8_t hex_pressure_value(float head) {
+    const long value = HEX_NO_PRESSURE + lroundf(copysignf(sqrtf(fabsf(head)), head) * 2 / 3 * STOP_VALUES);
+    return (uint8_t)HEX_CLAMP(value, 0, UINT8_MAX);
+}
+
+uint8_t hex_wind_value(float speed) { return (uint8_t)lroundf(sqrtf(fminf(speed, 1)) * STOP_VALUES * (STOPS - 1)); }
 
 uint8_t hex_rate_value(uint32_t period) { return (uint8_t)lroundf(fminf(RATE_STEPS * log2f((float)period), 255)); }

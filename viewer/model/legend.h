@@ -24,13 +24,21 @@ hex_legend hex_legend_of(hex_mode mode, const hex_replica *replica);
 enum { HEX_CHUNK_AWAKE = 1, HEX_CHUNK_DIRTY = 2 };
 
 /* The colour for each value of a mode: a stress, a heat, the byte of an impurity, a direction, a chunk's state, or
- * hex_rate_value of a period. */
+ * one of those below. */
 typedef struct hex_palette {
     uint8_t colors[256][3];
 } hex_palette;
 
 void hex_palette_init(hex_palette *palette, hex_mode mode, const hex_replica *replica);
 uint8_t hex_rate_value(uint32_t period);
+
+/* The values of the open air in the pressure mode, and of every cell in the wind mode, where only arrows have a speed.
+ */
+enum { HEX_NO_PRESSURE = 62, HEX_NO_WIND = UINT8_MAX };
+
+/* Of a pressure in cells of water, and of a speed in cells a tick. */
+uint8_t hex_pressure_value(float head);
+uint8_t hex_wind_value(float speed);
 
 /* The motion mode's colour for a current along x and z. Returns how strong that is, from 0 for none to 1. */
 float hex_current_color(uint8_t color[3], const float current[2]);

@@ -7,20 +7,20 @@ void hex_mode_data_init(hex_mode_data *mode_data, const hex_grid *grid) {
     const hex_point size = grid->size;
     const hex_point tiles = {(size.x - 1) / HEX_RATE_TILE + 1, (size.y - 1) / HEX_RATE_TILE + 1,
                              (size.z - 1) / HEX_RATE_TILE + 1};
-    *mode_data = (hex_mode_data){.depths = hex_new((size_t)grid->count, sizeof *mode_data->depths),
+    *mode_data = (hex_mode_data){.fields = hex_new((size_t)grid->count, sizeof *mode_data->fields),
                                  .states = hex_new((size_t)grid->count, 1),
                                  .rates = hex_new((size_t)tiles.x * (size_t)tiles.y, (size_t)tiles.z),
                                  .tiles = tiles};
 }
 
-void hex_mode_data_forget_depths(hex_mode_data *mode_data, int32_t chunk) {
-    free(mode_data->depths[chunk]);
-    mode_data->depths[chunk] = NULL;
+void hex_mode_data_forget_field(hex_mode_data *mode_data, int32_t chunk) {
+    free(mode_data->fields[chunk]);
+    mode_data->fields[chunk] = NULL;
 }
 
 void hex_mode_data_finish(hex_mode_data *mode_data, const hex_grid *grid) {
-    for (int32_t chunk = 0; chunk < grid->count; chunk++) free(mode_data->depths[chunk]);
-    free(mode_data->depths);
+    for (int32_t chunk = 0; chunk < grid->count; chunk++) free(mode_data->fields[chunk]);
+    free(mode_data->fields);
     free(mode_data->states);
     free(mode_data->rates);
 }
@@ -42,10 +42,13 @@ bool hex_mode_data_set_settings(hex_mode_data *mode_data, hex_replica *replica, 
                 after = hex_cut_for_chunk(&settings->cut, origin);
         /* A liquid's surface may reach into another layer of chunks than the one that draws it. */
         const bool is_level = settings->cut.axis == HEX_AXIS_Y || mode_data->settings.cut.axis == HEX_AXIS_Y;
-        if (recolored || !hex_cuts_agree(&before, &after) || (is_level && hex_replica_has_records_near(replica, chunk)))
+        const bool has_arrows = settings->mode == HEX_MODE_WIND && mode_data->fields[chunk];
+        if (recolored || has_arrows || !hex_cuts_agree(&before, &after) ||
+            (is_level && hex_replica_has_records_near(replica, chunk)))
             hex_dirty_mark(&replica->dirty, chunk, HEX_DIRTY_BORDER);
-        if (recolored) hex_mode_data_forget_depths(mode_data, chunk);
     }
+    for (int32_t chunk = 0; recolored && chunk < replica->grid.count; chunk++)
+        hex_mode_data_forget_field(mode_data, chunk);
     mode_data->settings = *settings;
     hex_palette_init(&mode_data->palette, settings->mode, replica);
     return true;
@@ -73,23 +76,37 @@ void hex_mode_data_set_rate(hex_mode_data *mode_data, hex_replica *replica, hex_
     *kept = rate;
 }
 
+static bool is_fluid(const hex_replica *replica, const hex_chunk *chunk, int cell) {
+    const hex_look *look = &replica->looks[hex_chunk_block(chunk, cell) & HEX_NO_BLOCK];
+    return look->liquid || look->gas;
+}
+
 uint8_t hex_mode_data_value(const hex_mode_data *mode_data, const hex_replica *replica, int32_t chunk, int cell) {
     const hex_chunk *cells = &replica->chunks[chunk];
     const hex_mode mode = mode_data->settings.mode;
     if (mode == HEX_MODE_CHUNKS) return mode_data->states[chunk];
     if (mode == HEX_MODE_RATE) return rate_at(mode_data, hex_grid_origin(&replica->grid, chunk), hex_cell_place(cell));
-    if (mode == HEX_MODE_STRESS && mode_data->depths[chunk] &&
+    if (mode == HEX_MODE_WIND) return HEX_NO_WIND;
+    if (mode == HEX_MODE_PRESSURE)
+        return mode_data->fields[chunk] && is_fluid(replica, cells, cell) ? mode_data->fields[chunk][cell]
+                                                                          : HEX_NO_PRESSURE;
+    if (mode == HEX_MODE_STRESS && mode_data->fields[chunk] &&
         replica->looks[hex_chunk_block(cells, cell) & HEX_NO_BLOCK].liquid)
-        return mode_data->depths[chunk][cell];
+        return mode_data->fields[chunk][cell];
     return hex_chunk_byte(cells, plane_of(mode), cell);
 }
 
 int hex_mode_data_plain_value(const hex_mode_data *mode_data) {
     const hex_mode mode = mode_data->settings.mode;
+    if (mode == HEX_MODE_PRESSURE) return HEX_NO_PRESSURE;
+    if (mode == HEX_MODE_WIND) return HEX_NO_WIND;
     return mode == HEX_MODE_HEAT ? HEX_AMBIENT_HEAT : mode && plane_of(mode) ? 0 : -1;
 }
 
-bool hex_mode_data_is_plain(const hex_mode_data *mode_data, const hex_chunk *chunk) {
+bool hex_mode_data_is_plain(const hex_mode_data *mode_data, const hex_replica *replica, int32_t index) {
+    if (mode_data->settings.mode == HEX_MODE_PRESSURE) return !mode_data->fields[index];
+    if (mode_data->settings.mode == HEX_MODE_WIND) return true;
+    const hex_chunk *chunk = &replica->chunks[index];
     int plain = hex_mode_data_plain_value(mode_data), plane = plane_of(mode_data->settings.mode);
     return plain < 0 || (!chunk->planes[plane] && chunk->fill[plane] == plain);
 }

@@ -8,17 +8,20 @@
 typedef struct hex_mode_data {
     hex_view_settings settings;
     hex_palette palette;
-    uint8_t **depths; /* by chunk: each cell's stress as the daemon reads it, or null for the stored one */
-    uint8_t *states;  /* by chunk: HEX_CHUNK_AWAKE and HEX_CHUNK_DIRTY */
-    uint8_t *rates;   /* by tile: hex_rate_value of its period */
-    hex_point tiles;  /* along each axis */
+    /* By chunk, what the daemon has worked out, or null if it is all plain or unknown: each cell's stress, or its
+     * hex_pressure_value; or the wind's three signed speeds at every HEX_WIND_STEP cells along each axis. */
+    uint8_t **fields;
+    uint8_t *states; /* by chunk: HEX_CHUNK_AWAKE and HEX_CHUNK_DIRTY */
+    uint8_t *rates;  /* by tile: hex_rate_value of its period */
+    hex_point tiles; /* along each axis */
 } hex_mode_data;
 
 enum { HEX_RATE_TILE = 16 }; /* a tile's side, in cells */
+enum { HEX_WIND_STEP = 2 };
 
 void hex_mode_data_init(hex_mode_data *mode_data, const hex_grid *grid);
 void hex_mode_data_finish(hex_mode_data *mode_data, const hex_grid *grid);
-void hex_mode_data_forget_depths(hex_mode_data *mode_data, int32_t chunk);
+void hex_mode_data_forget_field(hex_mode_data *mode_data, int32_t chunk);
 
 /* An equivalent cut for a chunk and its padding: none if it misses both, and one at -1 if it leaves no cell. */
 hex_cut hex_cut_for_chunk(const hex_cut *cut, hex_point origin);
@@ -35,6 +38,6 @@ uint8_t hex_mode_data_value(const hex_mode_data *mode_data, const hex_replica *r
  * field. Air with another value is drawn, and a see-through block with the plain one stays see-through. */
 int hex_mode_data_plain_value(const hex_mode_data *mode_data);
 /* Whether all cells of the chunk are sure to have that value, or there is none. */
-bool hex_mode_data_is_plain(const hex_mode_data *mode_data, const hex_chunk *chunk);
+bool hex_mode_data_is_plain(const hex_mode_data *mode_data, const hex_replica *replica, int32_t chunk);
 
 #endif

@@ -12,6 +12,8 @@ typedef enum hex_mode {
     HEX_MODE_HEAT,
     HEX_MODE_IMPURITY,
     HEX_MODE_MOTION,
+    HEX_MODE_PRESSURE,
+    HEX_MODE_WIND,
     HEX_MODE_CHUNKS,
     HEX_MODE_RATE,
     HEX_MODES

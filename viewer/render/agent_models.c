@@ -32,6 +32,7 @@ static void draw_agent(GLuint program, const hex_agent_info *agent) {
     const float turn = (float)agent->facing * GLM_PIf / 3, tilt = (float)agent->pitch * 0.6F;
     double middle[3];
     hex_cell_centre(agent->at, middle);
+    hex_add_shift(middle, agent->shift);
     glUniform3f(glGetUniformLocation(program, "agent_at"), (float)middle[0], (float)middle[1], (float)middle[2]);
     glUniform2f(glGetUniformLocation(program, "agent_ahead"), cosf(turn), sinf(turn));
     for (size_t i = 0; i < HEX_COUNT(parts); i++) draw_ball(program, &parts[i]);

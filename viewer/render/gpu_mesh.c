@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-enum { RISE_ATTRIBUTE = 3, MOTION_ATTRIBUTE }; /* as in shaders/world/relief.glsl */
+enum { RISE_ATTRIBUTE = 3, MOTION_ATTRIBUTE, SHIFT_ATTRIBUTE }; /* as in shaders/world/relief.glsl */
 
 static void make_array(hex_gpu_mesh *gpu) {
     static const size_t offsets[] = {offsetof(hex_vertex, x), offsetof(hex_vertex, color),
@@ -39,6 +39,8 @@ static void upload_reliefs(const hex_vertices *own, const hex_vertices *extra, s
     glVertexAttribPointer(RISE_ATTRIBUTE, 2, GL_SHORT, GL_FALSE, sizeof *all, (const void *)start);
     glVertexAttribPointer(MOTION_ATTRIBUTE, 4, GL_BYTE, GL_FALSE, sizeof *all,
                           (const void *)(start + offsetof(hex_relief, normal)));
+    glVertexAttribPointer(SHIFT_ATTRIBUTE, 4, GL_BYTE, GL_FALSE, sizeof *all,
+                          (const void *)(start + offsetof(hex_relief, shift)));
     /* NOLINTEND(performance-no-int-to-ptr) */
 }
 
@@ -67,14 +69,15 @@ void hex_gpu_mesh_fill(hex_gpu_mesh *gpu, const hex_mesh *mesh, int layer) {
     glBufferSubData(GL_ARRAY_BUFFER, 0, own, faces->items);
     if (extra_vertices) glBufferSubData(GL_ARRAY_BUFFER, own, extra_vertices, list->extra_vertices.items);
     if (reliefs) upload_reliefs(faces, &list->extra_vertices, (size_t)(own + extra_vertices));
-    for (GLuint i = RISE_ATTRIBUTE; i <= MOTION_ATTRIBUTE; i++)
+    for (GLuint i = RISE_ATTRIBUTE; i <= SHIFT_ATTRIBUTE; i++)
         (reliefs ? glEnableVertexAttribArray : glDisableVertexAttribArray)(i);
     if (layer != HEX_OPAQUE_LAYER) return;
     gpu->shape = 1;
     for (size_t i = 0; i < faces->count; i += HEX_QUAD)
         gpu->shape = hex_mix(gpu->shape, hex_pack_vertex(faces->items[i])[0]);
     for (size_t i = 0; i < faces->reliefs.count; i++)
-        gpu->shape = hex_mix(gpu->shape, (uint16_t)faces->reliefs.items[i].rise);
+        gpu->shape = hex_mix(gpu->shape, (uint16_t)faces->reliefs.items[i].rise |
+                                             (uint64_t)faces->reliefs.items[i].shift.bits << 16);
     memcpy(gpu->starts, list->starts, sizeof gpu->starts);
     upload_indices(gpu, &list->indices, GL_DYNAMIC_DRAW);
     hex_draw_list_finish(list);
@@ -133,7 +136,7 @@ static void draw_between(size_t start, size_t end) {
 /* GL may forget an attribute's constant value whenever it draws from an array for it. */
 static void bind_to_draw(const hex_gpu_mesh *gpu) {
     glBindVertexArray(gpu->array);
-    for (GLuint i = RISE_ATTRIBUTE; !gpu->has_reliefs && i <= MOTION_ATTRIBUTE; i++) glVertexAttrib4f(i, 0, 0, 0, 0);
+    for (GLuint i = RISE_ATTRIBUTE; !gpu->has_reliefs && i <= SHIFT_ATTRIBUTE; i++) glVertexAttrib4f(i, 0, 0, 0, 0);
 }
 
 void hex_gpu_mesh_draw(const hex_gpu_mesh *gpu, unsigned groups) {

@@ -90,7 +90,7 @@ static const hex_keyword methods[] = {
     {"act", "action=A [agent=N]", "what an agent does in the next tick: forward, turn_left, jump, dig, ..."},
     {"sense", "[agent=N] [KEY=V]", "what it senses, by the keys of [senses]; base64=no gives plain numbers"},
     {"cell", "at=\"X Y Z\"", "all the fields of one cell"},
-    {"field", "name=N box=\"...\"", "one field of the cells in a box"},
+    {"field", "name=N box=\"...\"", "one field of the cells in a box, such as heat, pressure or wind"},
     {"activity", NULL, "the chunks that are awake, and the tiles' periods"},
     {"blocks", NULL, "the blocks that are loaded"},
     {"reload", NULL, "read the config and the plugins now, and give the status"},

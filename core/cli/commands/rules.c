@@ -124,6 +124,8 @@ static void print_value(const char *before, const json_t *value) {
 
 static void print_block(json_t *block) {
     printf("  block      %s: %s", text_of(block, "name"), text_of(block, "phase"));
+    const json_t *expansion = json_object_get(block, "expansion");
+    if (json_number_value(expansion) > 1) print_value(", expansion ", expansion);
     const char *tag = NULL;
     json_t *value = NULL;
     json_object_foreach (json_object_get(block, "tags"), tag, value)
@@ -148,6 +150,10 @@ static void print_rule(json_t *rule) {
     if (json_is_true(json_object_get(rule, "levels"))) fputs(", levelled", stdout);
     if (json_is_true(json_object_get(rule, "flows"))) fputs(", flows", stdout);
     if (text_of(rule, "drag")) printf(", dragged by %s", text_of(rule, "drag"));
+    if (strcmp(text_of(rule, "solid"), "fixed") != 0) printf(", %s", text_of(rule, "solid"));
+    if (text_of(rule, "roots")) printf(", rooted by %s", text_of(rule, "roots"));
+    if (text_of(rule, "wind")) printf(", blows at %s", text_of(rule, "wind"));
+    if (text_of(rule, "wind_toward")) printf(" toward %s", text_of(rule, "wind_toward"));
     if (json_is_true(json_object_get(rule, "kernel"))) fputs(", with a row kernel", stdout);
 }
 

@@ -2,17 +2,13 @@
 #include "daemon/methods/call.h"
 #include "daemon/report.h"
 #include "grid/cell_fields.h"
+#include "scene/cell_forces.h"
 
 enum { MOST_FIELD_CELLS = 1 << 18 };
-static const char *const field_names[] = HEX_FIELD_NAMES;
 
-/* Along x and along z, in cells a tick. */
-static json_t *flow_json(hex_current_ current) {
-    const double root_of_3 = 1.7320508075688772;
-    const int across = hex_current_toward_(current, 1) + hex_current_toward_(current, 2);
-    return json_pack("[ff]", (double)hex_current_toward_(current, 0) / HEX_CURRENT_STEPS_,
-                     across / root_of_3 / HEX_CURRENT_STEPS_);
-}
+/* After the members of a cell come the fields that are worked out. */
+enum { PRESSURE_FIELD = HEX_STATE_FIELD + 1, HEAD_FIELD, FLOW_FIELD, WIND_FIELD };
+static const char *const field_names[] = {HEX_FIELD_NAME_LIST, "pressure", "head", "flow", "wind", NULL};
 
 bool hex_cell_method(hex_method_call *call) {
     const hex_scene *scene = call->daemon->scene;
@@ -23,23 +19,47 @@ bool hex_cell_method(hex_method_call *call) {
     hex_cell found = hex_world_get(scene->world, at);
     found.stress = (int8_t)hex_sim_stress(scene->sim, at);
     json_t *result = hex_report_cell(scene->world->registry, found);
-    json_object_set_new(result, "flow", flow_json(hex_sim_current(scene->sim, at)));
+    const hex_velocity flow = hex_scene_flow(scene, at), wind = hex_scene_wind(scene, at);
+    const double unit = 1.0 / HEX_CURRENT_STEPS_;
+    json_object_set_new(result, "flow", json_pack("[ff]", flow.x * unit, flow.z * unit));
+    json_object_set_new(result, "pressure", json_real((double)hex_sim_pressure(scene->sim, at) / HEX_PRESSURE_STEPS_));
+    json_object_set_new(result, "wind", json_pack("[fff]", wind.x * unit, wind.y * unit, wind.z * unit));
     json_object_set_new(result, "period", json_integer(hex_focus_period(&scene->world->focus, at)));
     return hex_answer(call, result);
 }
 
-static int field_at(const hex_scene *scene, int32_t field, hex_point at) {
-    if (field == HEX_STRESS_FIELD) return hex_sim_stress(scene->sim, at);
-    return hex_cell_field(hex_world_get(scene->world, at), (hex_field)field);
+static int speed_byte(double speed) {
+    return (uint8_t)(int8_t)HEX_CLAMP(speed + (speed < 0 ? -0.5 : 0.5), -INT8_MAX, INT8_MAX);
 }
 
-static json_t *field_json(const hex_scene *scene, int32_t field, hex_point low, hex_point size) {
-    const size_t digits = field == HEX_BLOCK_FIELD ? 4 : 2, count = (size_t)size.x * (size_t)size.y * (size_t)size.z;
+static int velocity_bytes(hex_velocity velocity) {
+    return speed_byte(velocity.x) << 16 | speed_byte(velocity.y) << 8 | speed_byte(velocity.z);
+}
+
+static int field_at(const hex_scene *scene, int32_t field, hex_point at) {
+    switch (field) {
+    case HEX_STRESS_FIELD: return hex_sim_stress(scene->sim, at);
+    case PRESSURE_FIELD: return (uint16_t)hex_sim_pressure(scene->sim, at);
+    case HEAD_FIELD: return (uint16_t)HEX_MIN(hex_scene_head(scene, at), INT16_MAX);
+    case FLOW_FIELD: return velocity_bytes(hex_scene_flow(scene, at));
+    case WIND_FIELD: return velocity_bytes(hex_scene_wind(scene, at));
+    default: return hex_cell_field(hex_world_get(scene->world, at), (hex_field)field);
+    }
+}
+
+static size_t digits_of(int32_t field) {
+    return field >= FLOW_FIELD ? 6 : field >= PRESSURE_FIELD || field == HEX_BLOCK_FIELD ? 4 : 2;
+}
+
+/* `size` counts the cells that are taken, which are `step` apart. */
+static json_t *field_json(const hex_scene *scene, int32_t field, hex_point low, hex_point size, int32_t step) {
+    const size_t digits = digits_of(field), count = (size_t)size.x * (size_t)size.y * (size_t)size.z;
     char *text = hex_new(count, digits), *next = text;
-    for (int32_t y = low.y; y < low.y + size.y; y++)
-        for (int32_t z = low.z; z < low.z + size.z; z++)
-            for (int32_t x = low.x; x < low.x + size.x; x++) {
-                const int value = field_at(scene, field, (hex_point){x, y, z});
+    for (int32_t y = 0; y < size.y; y++)
+        for (int32_t z = 0; z < size.z; z++)
+            for (int32_t x = 0; x < size.x; x++) {
+                const int value =
+                    field_at(scene, field, (hex_point){low.x + x * step, low.y + y * step, low.z + z * step});
                 for (size_t digit = digits; digit--;) *next++ = "0123456789abcdef"[value >> 4 * digit & 15];
             }
     json_t *json = json_stringn_nocheck(text, count * digits);
@@ -49,17 +69,18 @@ static json_t *field_json(const hex_scene *scene, int32_t field, hex_point low, 
 
 bool hex_field_method(hex_method_call *call) {
     hex_keys *keys = &call->keys;
-    int32_t field = 0, n[6] = {0};
+    int32_t field = 0, n[6] = {0}, step = 1;
     const bool has_name = hex_key_choice(keys, "name", field_names, &field);
+    hex_key_integer(keys, "step", 1, HEX_MAX_SIDE, &step);
     const bool has_box = hex_key_integers(keys, "box", 6, "x y z of two corners", n);
     const hex_point low = {HEX_MIN(n[0], n[3]), HEX_MIN(n[1], n[4]), HEX_MIN(n[2], n[5])};
-    const hex_point size = {abs(n[0] - n[3]) + 1, abs(n[1] - n[4]) + 1, abs(n[2] - n[5]) + 1};
+    const hex_point size = {abs(n[0] - n[3]) / step + 1, abs(n[1] - n[4]) / step + 1, abs(n[2] - n[5]) / step + 1};
     if ((double)size.x * size.y * size.z > MOST_FIELD_CELLS)
         hex_keys_check(keys, hex_fail(keys->error, "holds more than %d cells; ask for it in parts", MOST_FIELD_CELLS));
     hex_keys_require(keys, has_name && has_box, "a name and a box, such as name=heat box=\"0 0 0 7 7 7\"");
     return hex_keys_finish(keys) &&
            hex_answer(call, json_pack("{s:I, s:o, s:o}", "tick", hex_tick_of(call), "size", hex_point_json(size),
-                                      "data", field_json(call->daemon->scene, field, low, size)));
+                                      "data", field_json(call->daemon->scene, field, low, size, step)));
 }
 
 /* `low` and `high` are the corners of a box of cells in the world. */

@@ -6,6 +6,7 @@ layout(location = 1) in vec4 paint;
 layout(location = 2) in vec4 detail; // corner, material, shade, glow
 
 #include "lighting.glsl"
+#include "shift.glsl"
 #ifdef GLAZE
 #include "../glaze/glaze.glsl"
 #endif
@@ -16,7 +17,7 @@ out vec2 on_face;
 #endif
 
 void main() {
-    vec3 position = corner_position(place.xyz);
+    vec3 position = corner_position(place.xyz + lattice_shift());
     gl_Position = to_clip * vec4(position, 1.0);
 #ifdef IMPOSTOR
     vec3 normal = vec3(0.0, 1.0, 0.0), outward = normal_of(detail.x);
@@ -34,7 +35,7 @@ void main() {
     vec3 own = paint.rgb / 255.0, shaded, sunlit;
     light_up(position, normal, own, 1.0 - 0.24 * occlusion, own * own * 1.6, detail.w / 255.0, shaded, sunlit);
     float sunny = sunshine(shadow_place(position + normal * 0.12));
-    shown = to_screen(mix(shaded, sunlit, sunny)) * underwater_filter() * tone_of(middle);
+    shown = to_screen(mix(shaded, sunlit, sunny)) * underwater_filter() * steady_tone(middle);
 #ifdef GLAZE
     shown = glazed(shown, position, normal, sunny).rgb;
 #endif

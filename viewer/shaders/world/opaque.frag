@@ -23,7 +23,7 @@ void main() {
     const vec2 PERIOD = vec2(1.0, 2.0 * ROW_SPACING);
     vec2 even = (fract(on_face / PERIOD + 0.5) - 0.5) * PERIOD, odd = (fract(on_face / PERIOD) - 0.5) * PERIOD;
     vec2 outward = dot(even, even) < dot(odd, odd) ? even : odd, middle = on_face - outward;
-    tone = false_color ? 1.0 : tone_of(vec3(middle.x, in_shadow_map.w, middle.y));
+    tone = false_color || in_shadow_map.w < -5.0 ? 1.0 : tone_of(vec3(middle.x, in_shadow_map.w, middle.y));
     hexagon = 1.0;
     vec2 blurs = fwidth(on_hexagon(on_face));
     on_face = on_hexagon(outward);

@@ -9,13 +9,15 @@ layout(location = 2) in vec4 detail; // corner, material, shade, glow
 #include "lighting.glsl"
 #ifdef MELT
 #include "relief.glsl"
+#else
+#include "shift.glsl"
 #endif
 
 // Colours for the screen. Their fourth parts are the place on the face: how far it is toward two edges, up to 1. On a
 // merged top, they are x and z in the world.
 out vec4 shaded;
 out vec4 sunlit;
-out vec4 in_shadow_map; // and 1 on a hexagon or 0 on a side; on a merged top, y in the world
+out vec4 in_shadow_map; // and 1 on a hexagon or 0 on a side; on a merged top, y in the world, or -9 if it moves
 #ifdef MELT
 out vec4 crust; // its colour for the screen, and how far it has grown
 #endif
@@ -33,7 +35,7 @@ void main() {
     position = raised_position(place.xyz);
     normal = raised_normal(place.w);
 #else
-    position = corner_position(place.xyz);
+    position = corner_position(place.xyz + lattice_shift());
     normal = normal_of(place.w);
 #endif
     gl_Position = to_clip * vec4(position, 1.0);
@@ -61,11 +63,11 @@ void main() {
     vec3 dark, bright, filtered = underwater_filter();
     light_up(position, normal, own, open, shine, detail.w / 255.0, dark, bright);
 #ifdef MERGED
-    on_face = position.xz;
-    in_shadow_map.w = position.y - 0.5;
+    on_face = corner_position(place.xyz).xz;
+    in_shadow_map.w = shift.w > 0.0 ? -9.0 : position.y - 0.5;
 #elif !defined(MELT)
     float to_middle = is_side ? -0.5 * on_face.y : -0.5 * normal.y;
-    filtered *= tone_of(position + vec3(-outward.x, to_middle, -outward.y));
+    filtered *= steady_tone(position + vec3(-outward.x, to_middle, -outward.y));
 #endif
     shaded = vec4(to_screen(dark) * filtered, on_face.x);
     sunlit = vec4(to_screen(bright) * filtered, on_face.y);

@@ -1,11 +1,13 @@
 // A vertex's hex_relief, which is all zero but on a flowing liquid.
 
+#include "shift.glsl"
+
 layout(location = 3) in vec2 relief; // rise, thinness
 layout(location = 4) in vec4 motion; // normal, current
 
 // The rise joins the whole numbers, so that two chunks still agree exactly.
 vec3 raised_position(vec3 lattice) {
-    return corner_position(lattice + vec3(0.0, relief.x / 32.0, 0.0));
+    return corner_position(lattice + lattice_shift() + vec3(0.0, relief.x / 32.0, 0.0));
 }
 
 // A nappe has also flown out from its lip.

@@ -28,7 +28,25 @@ static void list_field(hex_canvas *canvas, hex_rect *rows, const char *name, con
         hex_text_format(canvas, row, style, "%g", json_number_value(value));
 }
 
-/* For a cell of a column of liquid, or one under its true surface. The heading is the nearest side. */
+/* Its speed, and the side that is nearest to its heading. */
+static void list_velocity(hex_canvas *canvas, hex_rect *rows, const char *name, float x, float y, float z) {
+    const float level = hypotf(x, z), speed = hypotf(level, y);
+    const long side = lroundf(atan2f(z, x) * HEX_SIDES / (2 * GLM_PIf)) + HEX_SIDES;
+    const long direction = speed == 0   ? HEX_STILL
+                           : y > level  ? HEX_TO_UP
+                           : -y > level ? HEX_TO_DOWN
+                                        : HEX_TO_SIDE + side % HEX_SIDES;
+    hex_text_format(canvas, name_row(canvas, rows, name), style, "%.2f %s", (double)speed, directions[direction]);
+}
+
+static void list_wind(hex_canvas *canvas, hex_rect *rows, const json_t *wind) {
+    float along[3];
+    for (size_t i = 0; i < 3; i++) along[i] = (float)HEX_CLAMP(json_number_value(json_array_get(wind, i)), -999, 999);
+    if (along[0] != 0 || along[1] != 0 || along[2] != 0)
+        list_velocity(canvas, rows, "wind", along[0], along[1], along[2]);
+}
+
+/* For a cell of a column of liquid, or one under its true surface. */
 static void list_column(hex_ui *ui, hex_rect *rows, hex_point at) {
     const hex_replica *replica = hex_streamer_borrow_replica(ui->view->streamer);
     hex_liquid_column column;
@@ -39,10 +57,7 @@ static void list_column(hex_ui *ui, hex_rect *rows, hex_point at) {
     hex_text_format(canvas, name_row(canvas, rows, "surface"), style, "%.2f", (double)column.surface / HEX_FINE_STEPS);
     hex_text_format(canvas, name_row(canvas, rows, "depth"), style, "%.2f",
                     (double)hex_fine_depth(&column) / HEX_FINE_STEPS);
-    const float speed = hypotf(column.current[0], column.current[1]);
-    const long side = lroundf(atan2f(column.current[1], column.current[0]) * HEX_SIDES / (2 * GLM_PIf)) + HEX_SIDES;
-    hex_text_format(canvas, name_row(canvas, rows, "current"), style, "%.2f %s", (double)speed,
-                    directions[speed > 0 ? HEX_TO_SIDE + side % HEX_SIDES : HEX_STILL]);
+    list_velocity(canvas, rows, "current", column.current[0], 0, column.current[1]);
 }
 
 void hex_show_cell(hex_ui *ui, hex_rect *room) {
@@ -57,6 +72,7 @@ void hex_show_cell(hex_ui *ui, hex_rect *room) {
     json_t *value = NULL;
     json_object_foreach (daemon->cell, name, value)
         if (!json_is_array(value)) list_field(&ui->widgets.canvas, &card.rows, name, value);
+    list_wind(&ui->widgets.canvas, &card.rows, json_object_get(daemon->cell, "wind"));
     list_column(ui, &card.rows, daemon->pick);
     hex_take_top(&card.rows, 2);
     hex_end_card(&ui->widgets, &card);

@@ -103,6 +103,7 @@ void hex_agent_control_move_camera(hex_agent_control *control, hex_world_view *v
     }
     double middle[3];
     hex_cell_centre(agent->at, middle);
+    hex_add_shift(middle, agent->shift);
     vec3 goal = {(float)middle[0], (float)middle[1], (float)middle[2]};
     const float left = glm_vec3_distance(camera->target, goal) + 10 * fabsf(control->turn) + fabsf(control->zoom);
     if (left == 0) return;
