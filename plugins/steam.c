@@ -1,4 +1,5 @@
-/* Steam: billows up through the air while it is hot, hangs as a cloud once it has cooled, and rains. */
+/* Steam: billows up through the air while it is hot, hangs as a cloud once it has cooled, and rains. Shut in, it
+ * presses. */
 #include <hexworld/plugin.h>
 
 enum { RISE, BILLOW, CLOUD_AT, RAIN };
@@ -29,7 +30,8 @@ static const hex_block blocks[] = {{.name = "steam",
                                     .conductivity = 0.008,
                                     .cooling = 0.04,
                                     .cold_at = 26,
-                                    .cold_into = "water"}};
+                                    .cold_into = "water",
+                                    .expansion = 16}};
 
 static void billow(hex_site *site) {
     const hex_cell here = hex_get(site, HEX_HERE);

@@ -1,7 +1,7 @@
-/* Wood: a solid that burns, and catches fire by itself when it is hot. */
+/* Wood: a rigid solid that floats unless it is rooted, burns, and catches fire by itself when it is hot. */
 #include <hexworld/plugin.h>
 
-enum { IGNITES_AT, FLAME };
+enum { IGNITES_AT, FLAME, SOIL };
 
 static const hex_parameter params[] = {
     [IGNITES_AT] = {.name = "ignites_at",
@@ -10,6 +10,7 @@ static const hex_parameter params[] = {
                     .max = HEX_MAX_HEAT + 1,
                     .help = "The heat at which it lights the air."},
     [FLAME] = {.name = "flame", .type = HEX_BLOCK, .text = "fire", .help = "What that air becomes."},
+    [SOIL] = {.name = "soil", .type = HEX_TAG, .text = "soil", .help = "The tag of what a trunk is rooted in."},
 };
 
 static const hex_tag tags[] = {{"hardness", 3}, {"fuel", 90}, {"flammability", 25}};
@@ -40,4 +41,4 @@ static void smoulder(hex_site *site) {
 }
 
 HEX_PLUGIN(.block = "wood", .execute = smoulder, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
-           .help = "Wood burns, and catches fire when it is hot.");
+           .help = "Wood floats, burns, and catches fire when it is hot.", .solid = HEX_RIGID, .roots = "soil");

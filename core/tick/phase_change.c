@@ -3,6 +3,9 @@
 #include "tick/tick.h"
 #include "variants.h"
 
+/* A liquid boils one unit of heat later for each so many cells of water that the gas over it could hold up. */
+enum { PRESSURE_FOR_HEAT = 5 };
+
 void hex_change_phase(hex_site *site);
 
 void hex_change_phase(hex_site *site) {
@@ -11,6 +14,10 @@ void hex_change_phase(hex_site *site) {
     int into = here.heat >= own->hot_at ? own->hot_into : HEX_NO_BLOCK;
     if (into == HEX_NO_BLOCK && here.heat <= own->cold_at) into = own->cold_into;
     if (into == HEX_NO_BLOCK || into == here.block) return;
+
+    if (here.heat >= own->hot_at && own->phase == HEX_LIQUID && hex_properties_of(site, into)->expansion > HEX_ONE &&
+        (here.heat - own->hot_at + 1) * PRESSURE_FOR_HEAT * HEX_ONE <= hex_pressure(site, HEX_HERE))
+        return;
 
     /* A liquid that set as it fell would hang there. */
     bool sets = own->phase == HEX_LIQUID && hex_properties_of(site, into)->phase == HEX_SOLID;

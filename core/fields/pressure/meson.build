@@ -1,2 +1,2 @@
 engine_sources += files(
-  'reading.c')
+  'bursting.c', 'field.c', 'lifting.c', 'reading.c', 'vessels.c')

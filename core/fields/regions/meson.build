@@ -1,0 +1,2 @@
+engine_sources += files(
+  'phase_map.c', 'searches.c', 'segments.c')
