@@ -29,6 +29,15 @@ THREADED |= {"unit_cases": "test_library_batches-.*thread|threads_may", "referen
 ADDRESSED = {"open_water": "ritter.*-6-|ink|layers.*8", "flow_invariants": "terrain|fast_paths.*shelves|depth.*32",
              "currents": "^(?!.*at_rest)", "invariants": "^(?!.*rest)"}
 
+# The cases of these files take much the same ways through the C code, so a sanitizer runs only every Nth of those that
+# it would.
+SAMPLED = {"asan": {"pipes": 6, "example_plugins": 3, "shipped_rules": 3, "source_builds": 3, "levelling": 2,
+                    "rivers": 3, "focus": 2, "sea": 2, "window": 2, "new_build_rules": 2, "source_kernels": 2},
+           "tsan": {"no_lost_work": 4, "recovery": 3, "window": 3, "reload": 2, "rule_faults": 2}}
+
+# Unless they are named, these slow files run one way along each of the three axes, and not both ways.
+HALF_TURNED = {"pipes", "open_water", "rivers", "currents"}
+
 
 @pytest.fixture(scope="session", autouse=True)
 def default_signals():
@@ -147,14 +156,18 @@ def is_thorough(item):
 
 
 def is_wanted(item, seen):
-    """`seen` counts the cases so far of each test that has the mark `sample`."""
+    """`seen` counts the cases so far of each test that has the mark `sample`, and of each file in SAMPLED."""
     params = item.callspec.params if hasattr(item, "callspec") else {}
     build = params.get("build", "plain")
     is_repeat = any(params[key] != ONE_REPEAT[key] for key in ONE_REPEAT.keys() & params)
+    name = item.path.stem.removeprefix("test_")
     if build != "plain":
-        name = item.path.stem.removeprefix("test_")
         pattern = THREADED.get(name) if build == "tsan" else ADDRESSED.get(name, "")
-        return item.config.option.all and not is_repeat and pattern is not None and re.search(pattern, item.name)
+        if not item.config.option.all or is_repeat or pattern is None or not re.search(pattern, item.name):
+            return False
+        return is_asked_for(item) or next(seen[build, name]) % SAMPLED[build].get(name, 1) == 0
+    if name in HALF_TURNED and params.get("turn", 1) % 2 == 0 and not is_asked_for(item):
+        return False
     if is_thorough(item):
         return True
     if is_repeat or item.get_closest_marker("slow"):

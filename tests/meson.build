@@ -71,3 +71,13 @@ if not is_disabler(viewer)
   endforeach
 endif
 alias_target('test-programs', programs)
+
+# All that TSan runs: see THREADED in conftest.py.
+threaded = []
+foreach each : programs
+  if each.name() in ['chaos', 'survey', 'peg', 'test_chunk_packing', 'test_fast_tick',
+                        'test_library_batches', 'test_senses']
+    threaded += each
+  endif
+endforeach
+alias_target('threaded-test-programs', threaded)

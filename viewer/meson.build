@@ -16,7 +16,8 @@ mesher = declare_dependency(
     dependencies: [wire, cc.find_library('m')], gnu_symbol_visibility: 'hidden'))
 executable('bench-mesher', '../bench/mesher.c', dependencies: mesher)
 
-viewer_deps = [mesher, cc.find_library('m')]
+# SDL would include the intrinsics' header, which takes longer to compile than most of the files themselves.
+viewer_deps = [mesher, cc.find_library('m'), declare_dependency(compile_args: '-DSDL_DISABLE_IMMINTRIN_H')]
 foreach name : ['sdl2', 'epoxy', 'cglm', 'libpng', 'SDL2_ttf', 'fontconfig']
   viewer_deps += dependency(name, required: get_option('viewer'), include_type: 'system', disabler: true)
 endforeach

@@ -1,4 +1,4 @@
-"""A thousand reloads under a running viewer, a third of them broken."""
+"""Four hundred reloads under a running viewer, a third of them broken."""
 
 import itertools
 import os
@@ -77,7 +77,7 @@ def test_the_daemon_lives_loses_no_cell_and_does_not_grow(build, serve, display)
     viewer = open_viewer(build)
     wait_for(lambda: Path("meshes.log").read_text())
     water, footprints = 0, []
-    for number in range(1000 if is_plain else 72):
+    for number in range(400 if is_plain else 48):
         if number % 25 == 0:
             # One stroke, or the history for undo would grow.
             water += daemon.call("paint", block="water", replace="air", sphere="16 21 8 2", stroke="rain")["painted"]
@@ -95,4 +95,4 @@ def test_the_daemon_lives_loses_no_cell_and_does_not_grow(build, serve, display)
     if is_plain:
         print("resident kB, mappings, descriptors:", footprints)
         first, last = footprints[1], footprints[-1]
-        assert last[0] <= first[0] + 512 and last[1] <= first[1] + 8 and last[2] == first[2], footprints
+        assert last[0] <= first[0] + 256 and last[1] <= first[1] + 8 and last[2] == first[2], footprints

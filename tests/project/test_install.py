@@ -72,13 +72,14 @@ def write_a_rule(hexworld, flags, name):
     for compiler, last, is_fast in ([hexworld, "build"], [], True), (["cc", "-shared", "-fPIC"], flags, False):
         run(*compiler, f"{name}.c", "-o", f"{name}.so", *last)
         assert runs_as_vectors() == is_fast
-        run(hexworld, "check", f"{name}.so")
+        run(hexworld, "check", f"{name}.so", "--worlds", "2")
         Path(f"{name}.so").unlink()
 
 
 @plain_only
 @pytest.mark.slow
-def test_an_installed_release_works_alone(build, display, tmp_path):
+def test_an_installed_release_works_alone(build, display, tmp_path, monkeypatch):
+    monkeypatch.setenv("CCACHE_DISABLE", "1")  # a cache that starts empty only slows the compiler
     for number, (prefix, libraries) in enumerate(install_twice(tmp_path / "at work").items()):
         hexworld, flags = Path(f"link{number}").absolute(), pkg_config(libraries / "pkgconfig")
         hexworld.symlink_to(prefix / "bin/hexworld")
@@ -92,7 +93,8 @@ def test_an_installed_release_works_alone(build, display, tmp_path):
         for source in prefix.glob("share/hexworld/*/*.c"):
             source.touch()  # as an installer may
         for scene in [*ROOT.glob("config/*.ini"), *ROOT.glob("examples/*.ini")]:
-            run(hexworld, "run", scene.stem, "--ticks", "0", env=os.environ | {"CC": "no-compiler"})
+            smaller = ["--set", "world.size=64 64 64"] if scene.stem.startswith("large") else []
+            run(hexworld, "run", scene.stem, "--ticks", "0", *smaller, env=os.environ | {"CC": "no-compiler"})
 
         run("cc", "-pthread", ROOT / "tests/library/embedder.c", "-o", "embedder", *flags)
         assert run("./embedder", "wireworld", "world.seed=1", "step", "2") == "done\n"

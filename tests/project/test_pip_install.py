@@ -46,7 +46,8 @@ def test_pip_installs_from_a_git_url_and_from_a_wheel(tmp_path, monkeypatch):
 
     commit = run("git", "-C", ROOT, "rev-parse", "HEAD").strip()
     run(*pip, "install", "--no-deps", "--target=from-git", f"--cache-dir={tmp_path / 'cache'}",
-        "--config-settings=setup-args=-Dvectoriser=disabled", f"git+{ROOT.as_uri()}@{commit}", CFLAGS="-O0")
+        "--config-settings=setup-args=-Dvectoriser=disabled", f"git+{ROOT.as_uri()}@{commit}", CFLAGS="-O0",
+        CCACHE_DISABLE="1")
     with_gymnasium = os.pathsep.join(["from-git", *filter(None, [os.environ.get("PYTHONPATH")])])
     from_git = run_episode(sys.executable, "from-git", PYTHONPATH=with_gymnasium)
     assert from_git["steps"] > 1

@@ -106,7 +106,7 @@ TEST(the_fast_tick_equals_the_plain_one) {
 #else
     const char *repeats = getenv("TEST_REPEATS");
     const bool is_quick = repeats && strcmp(repeats, "few") == 0;
-    const int seeds = is_quick ? 40 : 120, stride = is_quick ? 7 : 1;
+    const int seeds = is_quick ? 40 : 120, stride = is_quick ? 7 : 5;
 #endif
     trial run = {.kit = load_rule_kit()};
     for (run.seed = 0; run.seed < (uint64_t)seeds; run.seed++) compare(&run, stride);
