@@ -20,7 +20,10 @@ static inline hex_velocity hex_scene_flow(const hex_scene *scene, hex_point at) 
 }
 
 static inline hex_velocity hex_scene_wind(const hex_scene *scene, hex_point at) {
-    return hex_velocity_of(hex_sim_wind(scene->sim, at));
+    const int32_t wind = hex_sim_wind(scene->sim, at);
+    hex_velocity velocity = hex_velocity_of((hex_current_)wind);
+    velocity.y = (double)(int8_t)(wind >> 16);
+    return velocity;
 }
 
 /* The gas pressure and a liquid's depth together, in 1/HEX_PRESSURE_STEPS_ of a cell. */

@@ -8,14 +8,20 @@ from pathlib import Path
 CORE = Path(__file__).resolve().parents[2] / "core"
 
 
+def text_with_own_headers(path):
+    text = path.read_text()
+    return text + "".join(text_with_own_headers(CORE / name) for name in re.findall(r'#include "(.*/vector/.*)"', text))
+
+
 def has_own_code_for(entry, flags):
-    """The intrinsics' header is slow to check. So a wide variant is left out, unless the file or a header of its
-    folder has a part for it."""
+    """The intrinsics' header is slow to check. So a wide variant is left out, unless the file has a part for
+    one; or for AVX2, unless a header of its folder has."""
     if not flags:
         return True
-    text = (Path(entry["directory"]) / entry["file"]).read_text()
-    text += "".join((CORE / name).read_text() for name in re.findall(r'#include "(\S+/vector/\S+)"', text))
-    return ("__AVX512" if " -mavx512f" in flags else "__AVX2") in text
+    path = Path(entry["directory"]) / entry["file"]
+    if " -mavx512f" in flags:
+        return "__AVX" in path.read_text()
+    return "__AVX" in text_with_own_headers(path)
 
 
 commands = {}
