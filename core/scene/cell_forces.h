@@ -26,12 +26,12 @@ static inline hex_velocity hex_scene_wind(const hex_scene *scene, hex_point at) 
     return velocity;
 }
 
-/* The gas pressure and a liquid's depth together, in 1/HEX_PRESSURE_STEPS_ of a cell. */
+/* The gas pressure and the depth of a liquid cell's middle together, in 1/HEX_PRESSURE_STEPS_ of a cell. */
 static inline int hex_scene_head(const hex_scene *scene, hex_point at) {
     const int32_t phase = scene->world->registry->blocks[hex_world_get(scene->world, at).block].properties.phase;
     if (phase == HEX_SOLID) return 0;
     return hex_sim_pressure(scene->sim, at) +
-           (phase == HEX_LIQUID ? hex_sim_stress(scene->sim, at) * HEX_PRESSURE_STEPS_ : 0);
+           (phase == HEX_LIQUID ? hex_sim_stress(scene->sim, at) * HEX_PRESSURE_STEPS_ + HEX_PRESSURE_STEPS_ / 2 : 0);
 }
 
 #endif

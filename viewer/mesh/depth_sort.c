@@ -48,6 +48,7 @@ void hex_draw_list_sort(const hex_draw_list *list, const float eye[3], bool on_f
         unsigned groups = classify_item(item, eye, on_floor, &far);
         uint64_t nearness = (uint64_t)HEX_CLAMP((farthest - far) * STEPS_A_CELL, 0, UINT8_MAX);
         uint64_t layer = (uint64_t)(UINT8_MAX - abs(HEX_CLAMP(eye_level, item->y, item->top) - eye_level));
+        layer -= item->material == HEX_GLASSY && item->face == HEX_TOP_FACE; /* a film on it is nearer */
         FOR_BITS (group, groups) {
             entries[count++] = i | nearness << BY_DISTANCE | layer << BY_LAYER | (uint64_t)group << BY_GROUP;
             starts[group + 1] += item->count;

@@ -37,17 +37,23 @@ static bool is_open_over(const corner *at, int y) {
     return false;
 }
 
-/* `height` is a fine one on the lattice. A lip, the side under an overhang, shrinks to nothing and no further. */
-static hex_shift shift_of(const corner *at, const hex_vertex *vertex, int height) {
+/* A film rides on its floor, the more so the thinner it is. A lip, the side under an overhang, shrinks to nothing and
+ * no further. */
+static hex_shift shift_of(const corner *at, const hex_vertex *vertex, hex_relief relief) {
+    const int height = vertex->y * EIGHTH + relief.rise;
     const int y = (height - 1) / HEX_FINE_STEPS - HEX_LATTICE_MARGIN;
     const bool between_layers = height % HEX_FINE_STEPS == 0;
     hex_shift shift = shift_in_layer(at, y);
     if (!shift.bits) shift = shift_in_layer(at, y + 1);
-    if (!shift.bits && !between_layers) shift = shift_in_layer(at, y - 1);
+    const bool is_over = !shift.bits && !between_layers;
+    if (is_over) shift = shift_in_layer(at, y - 1);
     if (!shift.bits) return shift;
     shift.moves = 0;
     const bool is_open = between_layers && is_open_over(at, y);
-    if (!between_layers || (is_open && vertex->material != HEX_LIQUID_BODY)) shift.up = 0;
+    if (is_over)
+        shift.up = (int8_t)(shift.up * relief.thinness / UINT8_MAX);
+    else if (!between_layers || (is_open && vertex->material != HEX_LIQUID_BODY))
+        shift.up = 0;
     if (is_open && vertex->face < HEX_SIDES) shift.up = (int8_t)HEX_MAX(shift.up, -LIP);
     return shift;
 }
@@ -80,7 +86,7 @@ void hex_stretch_liquids(hex_vertices *faces, const hex_displaced_cells *displac
         for (size_t i = 0; i < hex_vertices_of(face->face); i++) {
             const int number = corner_of(face + i);
             const corner at = {displaced, padded, {own, own + sides[number], own + sides[hex_next_side(number, -1)]}};
-            const hex_shift shift = shift_of(&at, face + i, face[i].y * EIGHTH + hex_relief_of(faces, face + i).rise);
+            const hex_shift shift = shift_of(&at, face + i, hex_relief_of(faces, face + i));
             if (shift.bits) hex_shift_vertices(faces, first + i, first + i + 1, shift);
         }
     }

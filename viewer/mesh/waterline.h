@@ -4,7 +4,7 @@
 
 #include "mesh/displaced_cells.h"
 
-/* Each corner of a liquid's face that touches a displaced solid follows it; an open surface only sideways. */
+/* Each corner of a liquid's face that touches a displaced solid follows it; the surface of a lake only sideways. */
 void hex_stretch_liquids(hex_vertices *faces, const hex_displaced_cells *displaced, const hex_padded_chunk *padded);
 
 /* Adds the surface of the liquid round a piece over one of its cells, if that has sunk under it and nothing walls it

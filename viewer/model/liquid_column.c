@@ -3,7 +3,7 @@
 
 #include "base/memory.h"
 #include "grid/surface.h"
-#include "model/row_spacing.h"
+#include "model/cell_shift.h"
 
 enum { STRAY = 2 };                         /* how many cells from its column's top a record may lie */
 enum { LEAST_DEPTH = HEX_FINE_STEPS / 16 }; /* of a column that has a cell */
@@ -120,6 +120,9 @@ bool hex_liquid_column_at(const hex_replica *replica, hex_point at, hex_liquid_c
         column->block = HEX_AIR;
     }
     column->surface = column->top * HEX_FINE_STEPS;
+    if (byte_at(&cells, HEX_PLANE_MOTION, column->floor - 1))
+        column->lift =
+            (int8_t)byte_at(&cells, HEX_PLANE_SHIFT_UP, column->floor - 1) * (HEX_FINE_STEPS / HEX_SENT_SHIFT_STEPS);
     column->impurity = byte_at(&cells, HEX_PLANE_IMPURITY, column->top - 1);
     column->heat = byte_at(&cells, HEX_PLANE_HEAT, column->top - 1);
     const int32_t record = find_record(&cells, column);

@@ -12,6 +12,7 @@ typedef struct hex_liquid_column {
     int32_t x, z;
     int32_t floor, top;     /* its cells are from `floor` up to, but not including, `top` */
     int32_t surface;        /* the true one, as a fine height */
+    int32_t lift;           /* how far over its place its floor is drawn, as a fine height */
     uint16_t block;         /* HEX_AIR if it is dry */
     uint8_t impurity, heat; /* of its top cell */
     bool recorded;

@@ -80,7 +80,7 @@ hex_surface_column *hex_surface_neighbour(hex_surface *surface, hex_surface_colu
 static bool are_joined(const hex_replica *replica, const hex_liquid_column *a, const hex_liquid_column *b) {
     if (a->block && b->block && replica->marks[a->block] != replica->marks[b->block]) return false;
     const hex_liquid_column *high = a->floor > b->floor ? a : b, *low = high == a ? b : a;
-    const int32_t drop = high->floor * HEX_FINE_STEPS - low->surface;
+    const int32_t drop = high->floor * HEX_FINE_STEPS + HEX_MAX(high->lift, 0) - low->surface;
     if (a->floor == b->floor) return a->block || b->block;
     return drop < 0 || (low->block && hex_fine_depth(high) >= LEAST_DRAPE && drop <= STEP * HEX_FINE_STEPS);
 }
