@@ -105,21 +105,21 @@ def test_a_tight_piston_rests_on_sealed_water_and_balances_an_open_riser(build):
     assert not {at for at in end["water"] if at[0] < 5 and at[1] >= end.lowest("plate")}
 
 
-RIVER = [("spring", "0 0 0 0 3 15"), ("water", "1 0 0 118 3 15"), ("drain", "119 2 0 119 2 15")]
+RIVER = [("water", "0 0 0 118 3 15"), ("water", "0 4 0 39 7 15"), ("drain", "119 0 0 119 3 15")]
 
 
 @plain_only
 def test_a_current_carries_a_raft_with_what_stands_on_it(build):
-    config = box_scene("120 16 16", "water sand earth spring drain", *RIVER, ("plank", "10 3 5 15 4 10"),
-                       ("sand", "12 5 7 12 5 7"), ("earth", "14 5 8 14 6 8"), head="[agent.ann]\nat = 11 5 9")
-    start, end = Cells(build, config, 0), Cells(build, config, 400)
-    assert end.middle("plank")[0] > 40
+    config = box_scene("120 16 16", "water sand earth drain", *RIVER, ("plank", "60 3 5 65 4 10"),
+                       ("sand", "62 5 7 62 5 7"), ("earth", "64 5 8 64 6 8"), head="[agent.ann]\nat = 61 5 9")
+    start, end = Cells(build, config, 0), Cells(build, config, 200)
+    assert end.middle("plank")[0] > 85
     everything = [set().union(*map(cells.__getitem__, ("plank", "sand", "earth", "body"))) for cells in (start, end)]
     assert form(everything[0]) == form(everything[1])
 
 
 @plain_only
-def test_a_raft_rides_a_wave(build, serve):
+def test_a_raft_rides_a_wave(build):
     config = box_scene("96 24 12", "water", ("water", "0 0 0 95 7 11"), ("water", "0 8 0 19 13 11"), ("plank", "60 7 4 62 8 7"))
     heights = [Cells(build, config, ticks).lowest("plank") for ticks in range(0, 301, 30)]
     assert heights[1] == 7 and max(heights) >= 9 and min(heights[heights.index(max(heights)):]) <= max(heights) - 2

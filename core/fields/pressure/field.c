@@ -63,11 +63,12 @@ static void note_chunk(void *state, int32_t chunk, uint32_t near) {
     note(pressure, chunk);
 }
 
-static void note_cell(void *state, const hex_cell_change *change) {
-    hex_pressure_state *pressure = state;
-    hex_phase_map_note_cell(&pressure->map, change->at);
-    note(pressure, change->chunk);
+void hex_note_pressure_cell(hex_pressure_state *pressure, hex_point at) {
+    hex_phase_map_note_cell(&pressure->map, at);
+    note(pressure, hex_grid_chunk_of(&pressure->map.grid, at));
 }
+
+static void note_cell(void *state, const hex_cell_change *change) { hex_note_pressure_cell(state, change->at); }
 
 static void note_writes(void *state, const hex_chunk_change *changes, size_t count) {
     hex_pressure_state *pressure = state;

@@ -70,6 +70,8 @@ static inline int64_t hex_vessel_pressure(const hex_vessel *vessel, int64_t grow
 
 /* field.c */
 extern const hex_field_type hex_pressure_field;
+/* For a field that must see the vessels as they are amid its own writes. */
+void hex_note_pressure_cell(hex_pressure_state *pressure, hex_point at);
 
 /* vessels.c */
 /* Does nothing unless they are stale. */

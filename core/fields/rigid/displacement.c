@@ -71,6 +71,35 @@ static void pour(hex_step *step, hex_parcels *liquids, hex_parcels *places) {
     memmove(places->items, places->items + count, (places->count -= count) * sizeof(hex_parcel));
 }
 
+/* Liquid that has come into the layer of another changes places with some of that, at the boundary between the two. */
+static void restore_layers(hex_rigid *rigid, const hex_wet_region *region, size_t first_write) {
+    hex_step *step = &rigid->step;
+    const hex_block_record *blocks = rigid->map.fields->world->registry->blocks;
+    hex_segments *sorted = &step->part;
+    sorted->count = 0;
+    size_t passed[2] = {0, 0}; /* from below, and from above */
+    for (size_t i = first_write, end = step->writes.count; i < end; i++) {
+        const hex_parcel write = step->writes.items[i];
+        const uint16_t layer = hex_block_in(&rigid->map, hex_next_to(write.at, hex_opposite(step->direction)));
+        if (layer == write.cell.block || blocks[layer].properties.phase != HEX_LIQUID) continue;
+        if (!sorted->count) {
+            hex_append_segments(sorted, rigid->wetting.segments.items + region->first, region->count);
+            hex_sort_segments(sorted, 0);
+        }
+        const bool is_lighter = blocks[write.cell.block].properties.density < blocks[layer].properties.density;
+        for (size_t *next = &passed[is_lighter]; *next < sorted->count; ++*next) {
+            hex_segment row = sorted->items[is_lighter ? sorted->count - 1 - *next : *next];
+            row.cells &= ~hex_sparse_row(&step->assigned, row);
+            while (row.cells && hex_block_in(&rigid->map, hex_first_cell(row)) != layer) row.cells &= row.cells - 1;
+            if (!row.cells) continue;
+            step->writes.items[i].cell = hex_cell_in(&rigid->map, hex_first_cell(row));
+            *HEX_PUSH(step->writes) = (hex_parcel){hex_first_cell(row), write.cell, NULL};
+            hex_sparse_add(&step->assigned, hex_segment_of(hex_first_cell(row)));
+            break;
+        }
+    }
+}
+
 static int64_t volume_of(const hex_rigid *rigid, const hex_wet_region *region) {
     int64_t volume = 0;
     for (size_t i = 0; i < region->count; i++)
@@ -96,7 +125,9 @@ static bool balance(hex_rigid *rigid, const hex_wet_region *region, bool is_firs
     find_wet_places(rigid, region);
     const size_t displaced = step->liquids.count, wanted = step->wet_places.count;
     if ((displaced > wanted) != is_first_pass) return true;
+    const size_t first_write = step->writes.count;
     pour(step, &step->liquids, &step->wet_places);
+    restore_layers(rigid, region, first_write);
     pour(step, &step->spare, &step->wet_places);
     if (step->liquids.count || step->wet_places.count)
         hex_plan_surface(rigid, region, 2 * (step->liquids.count + step->wet_places.count) >= displaced + wanted);

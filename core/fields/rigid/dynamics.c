@@ -77,6 +77,12 @@ static hex_wide liquid_drag(const motion *job, int64_t speed) {
     return (hex_wide)job->loads->wet_mass * (HEX_SPEED_STEPS / VISCOUS + speed / TURBULENT);
 }
 
+/* A gas that is squeezed and let go loses some of the work as heat. This is a quarter of the critical damping. */
+static hex_wide gas_drag(const motion *job, int64_t stiffness) {
+    if (!stiffness) return 0;
+    return (hex_wide)hex_square_root(stiffness) * hex_square_root(job->inertia * job->gravity) * (HEX_SPEED_STEPS / 256 / 2);
+}
+
 static bool is_slight(const motion *job, int64_t force, int64_t stiffness) {
     return llabs(force) <= HEX_MAX(job->loads->mass * HEX_SHIFT_STEPS / SLIGHT, 2 * stiffness);
 }
@@ -100,10 +106,11 @@ static void rise_or_sink(motion *job) {
     const hex_loads *loads = job->loads;
     const int64_t was = job->move->speed.of[HEX_Y];
     int64_t *speed = &job->speed.of[HEX_Y], *shift = &job->move->shift.of[HEX_Y];
-    const hex_wide drag =
-        liquid_drag(job, llabs(was)) + (hex_wide)loads->waterline_mass * (HEX_SPEED_STEPS / WAVE_MAKING);
-    if (llabs(was) > SLOW || !is_slight(job, loads->force.of[HEX_Y], loads->stiffness))
-        *speed = integrate(job, HEX_Y, drag, 0, loads->stiffness);
+    const int64_t stiffness = loads->stiffness + loads->waterline_mass;
+    const hex_wide drag = liquid_drag(job, llabs(was)) + gas_drag(job, loads->stiffness) +
+                          (hex_wide)loads->waterline_mass * (HEX_SPEED_STEPS / WAVE_MAKING);
+    if (llabs(was) > SLOW || !is_slight(job, loads->force.of[HEX_Y], stiffness))
+        *speed = integrate(job, HEX_Y, drag, 0, stiffness);
     drive_along(job, HEX_TO_UP);
     if (*shift && contact_toward(job, *shift > 0 ? HEX_TO_UP : HEX_TO_DOWN) == AT_SOLID) *shift = 0;
     if (!*speed) return;
@@ -164,7 +171,7 @@ static void drift(motion *job) {
     for (int axis = 0; axis < HEX_Y; axis++)
         stops &= !pulls[axis] && is_slight(job, loads->force.of[axis], loads->level_stiffness);
     for (int axis = 0; !stops && axis < HEX_Y; axis++)
-        job->speed.of[axis] = integrate(job, axis, liquid + air, pulls[axis], loads->level_stiffness);
+        job->speed.of[axis] = integrate(job, axis, liquid + air + gas_drag(job, loads->level_stiffness), pulls[axis], loads->level_stiffness);
 }
 
 static int64_t eased(int64_t shift) { return shift - HEX_CLAMP(shift, -EASING, EASING); }

@@ -29,7 +29,7 @@ static void sort_by_vessels(hex_rigid *rigid) {
         has_any |= place->vessel != NULL;
     }
     if (!has_any) return;
-    rigid->piece.reads_far = true;
+    rigid->piece.reads_far = step->has_vessel = true;
     qsort(step->gases.items, step->gases.count, sizeof(hex_parcel), by_vessel);
     qsort(step->dry_places.items, step->dry_places.count, sizeof(hex_parcel), by_vessel);
 }
@@ -80,6 +80,7 @@ static bool exchange(hex_rigid *rigid, air_search *search, hex_parcel *parcel, b
 
 bool hex_plan_gases(hex_rigid *rigid) {
     hex_step *step = &rigid->step;
+    step->has_vessel = false;
     if (rigid->pressure && rigid->pressure->vessels.count && step->gases.count) sort_by_vessels(rigid);
     match_within_vessels(step);
     air_search search = {0};

@@ -220,7 +220,6 @@ hex_loads hex_find_loads(hex_rigid *rigid, hex_vector shift) {
         loads->current.of[axis] = job.current.of[axis] / HEX_MAX(loads->wet_mass, 1);
     }
     loads->waterline_mass = HEX_MAX(loads->waterline_mass, 0);
-    loads->stiffness += loads->waterline_mass;
     add_pushes(rigid, loads);
     return *loads;
 }

@@ -84,7 +84,7 @@ typedef struct hex_loads {
     hex_vector force;
     int64_t wet_mass;       /* that of the cells of liquid at its faces */
     int64_t waterline_mass; /* that of one layer of the liquid that it displaces */
-    int64_t stiffness, level_stiffness;
+    int64_t stiffness, level_stiffness; /* of the gases that press on it */
     hex_vector current;
     struct {
         int64_t force;
@@ -125,6 +125,7 @@ typedef struct hex_step {
     hex_segments moving;
     hex_sparse_mask mask; /* of those */
     int64_t resistance;   /* of the loose cells that it pushes, and the liquid that it lifts */
+    bool has_vessel;      /* among the regions whose gas it moves */
     hex_segments entered, vacated, part;
     hex_sparse_mask assigned; /* the places whose fluid, or whose new content, has been seen to */
     hex_parcels liquids, wet_places, spare, gases, dry_places, writes;

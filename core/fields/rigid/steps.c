@@ -44,6 +44,14 @@ static void plan_moves(hex_rigid *rigid, hex_segment from) {
     }
 }
 
+static void write_cells(hex_rigid *rigid) {
+    const bool has_vessels = rigid->pressure && rigid->pressure->vessels.count;
+    FOR_EACH (const hex_parcel, write, rigid->step.writes) {
+        hex_write_cell(&rigid->map, write->at, write->cell);
+        if (has_vessels) hex_note_pressure_cell(rigid->pressure, write->at);
+    }
+}
+
 static void take_step(hex_rigid *rigid) {
     hex_step *step = &rigid->step;
     FOR_EACH (const hex_segment, segment, step->moving) plan_moves(rigid, *segment);
@@ -51,7 +59,8 @@ static void take_step(hex_rigid *rigid) {
     FOR_EACH (const hex_segment, segment, step->moving) hex_clear_records(rigid, *segment);
     for (size_t i = rigid->piece.rigid_end; i < rigid->piece.cargo_end; i++)
         hex_clear_records(rigid, rigid->piece.cells.items[i]);
-    FOR_EACH (const hex_parcel, write, step->writes) hex_write_cell(&rigid->map, write->at, write->cell);
+    write_cells(rigid);
+    if (step->has_vessel) hex_find_vessels(rigid->pressure);
     step->part.count = 0;
     for (size_t i = 0; i < rigid->piece.rigid_end; i++)
         hex_add_shifted(&step->part, rigid->piece.cells.items[i], step->direction);
