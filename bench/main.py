@@ -17,6 +17,7 @@ import frames
 import growth
 import island
 import meshing
+import pieces
 import plain_rules
 import publish
 import release
@@ -28,7 +29,8 @@ from tables import TABLES
 PARTS: dict[str, Callable[[Rig], list[Case]]] = {
     "churn": churn.cases, "flood": flood.cases, "rest": growth.rest, "island": island.cases,
     "luanti": yardsticks.luanti, "froth": growth.froth, "reload": reload.cases, "meshing": meshing.cases,
-    "frames": frames.cases, "agents": agents.cases, "plain": plain_rules.cases, "release": release.cases}
+    "frames": frames.cases, "agents": agents.cases, "plain": plain_rules.cases, "release": release.cases,
+    "pieces": pieces.cases}
 DEFAULT_PARTS = ["churn", "flood", "rest", "island", "luanti", "plain"]
 COMPARED_PARTS = {"churn", "flood", "luanti", "meshing", "agents"}  # with baseline.c
 

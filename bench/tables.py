@@ -163,9 +163,28 @@ def agent_rows(figures: Figures) -> Rows:
            f"**{digits(steps)}** steps", verdict("at most 20", steps <= 20), ""]
 
 
+def piece_rows(figures: Figures) -> Rows:
+    cases = figures["pieces"]["cases"]
+    tick = {name: case["seconds"] / case["ticks"] for name, case in cases.items()}
+    phases = sorted(cases["afloat"]["phases"].items(), key=lambda pair: -float(pair[1]["seconds"]))[:3]
+    small, large = (tick[name] / (6 * cases[name]["side"] ** 2) for name in ("small cube", "large cube"))
+    yield ["Rigid pieces", "A tick", "Result", "Goal"]
+    yield ["1,000 on waves, two threads", duration(tick["afloat"]),
+           f"**{digits(1 / tick['afloat'])}** ticks/s; " +
+           ", ".join(f"`{name}` {phase['seconds'] / cases['afloat']['seconds']:.0%}" for name, phase in phases),
+           verdict("30", tick["afloat"] <= 1 / 30)]
+    yield ["1,000 at rest, beside a drip", duration(tick["resting"]),
+           f"**{tick['resting'] / tick['none']:.2f}** of the time with none",
+           verdict("at most 1.1", tick["resting"] <= 1.1 * tick["none"])]
+    yield [f"A falling cube, {cases['small cube']['side']} cells on a side", duration(tick["small cube"]),
+           f"{duration(small)} for each cell of its surface", ""]
+    yield [f"The same, {cases['large cube']['side']} on a side", duration(tick["large cube"]),
+           f"**{large / small:.2f}** of that; by its volume it would be 4", ""]
+
+
 TABLES = [Table("goals", ("churn", "flood", "rest", "island", "luanti"), goal_rows),
           Table("phases", ("churn", "flood"), phase_rows), Table("rules", ("flood",), rule_rows),
           Table("plain", ("plain",), plain_rows), Table("release", ("release",), release_rows),
           Table("froth", ("froth",), froth_rows), Table("reload", ("reload",), reload_rows),
           Table("meshing", ("meshing",), meshing_rows), Table("frames", ("frames",), frame_rows),
-          Table("agents", ("agents",), agent_rows)]
+          Table("agents", ("agents",), agent_rows), Table("pieces", ("pieces",), piece_rows)]

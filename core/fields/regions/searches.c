@@ -10,20 +10,9 @@ static uint32_t spread(uint32_t seeds, uint32_t open) {
     return seeds;
 }
 
-/* Adds the cells that touch a segment, but for those in its own row of its own chunk. The last are in `last`. */
 static inline void add_neighbours(hex_segments *list, hex_segment from, int last) {
-    HEX_RESERVE(*list, HEX_TO_DOWN);
-    hex_segment *to = list->items + list->count;
-    const int32_t rise = last == HEX_TO_UP ? 1 : -1, odd = from.z & 1;
-    *to++ = (hex_segment){from.x, from.y - rise, from.z, from.cells};
-    for (int32_t z = from.z - 1; z <= from.z + 1; z++) {
-        if (from.cells & 1 && (z == from.z || !odd)) *to++ = (hex_segment){from.x - CHUNK_X, from.y, z, 1U << 31};
-        if (from.cells >> 31 && (z == from.z || odd)) *to++ = (hex_segment){from.x + CHUNK_X, from.y, z, 1};
-        if (z != from.z)
-            *to++ = (hex_segment){from.x, from.y, z, from.cells | (odd ? from.cells << 1 : from.cells >> 1)};
-    }
-    *to++ = (hex_segment){from.x, from.y + rise, from.z, from.cells};
-    list->count = (size_t)(to - list->items);
+    hex_segment *room = HEX_RESERVE(*list, HEX_MOST_NEIGHBOURS) + list->count;
+    list->count += (size_t)hex_neighbours_of(from, last, room);
 }
 
 void hex_fill_from(const hex_region_fill *fill, hex_point seed) {
@@ -67,7 +56,7 @@ void hex_search_from(hex_breadth_first *search, const hex_segment *seeds, size_t
 int64_t hex_next_layer(hex_breadth_first *search, hex_phase_map *map, unsigned kinds) {
     search->next.count = 0;
     FOR_EACH (const hex_segment, from, search->layer) {
-        *HEX_PUSH(search->next) = hex_segment_with(*from, from->cells << 1 | from->cells >> 1);
+        *HEX_PUSH(search->next) = hex_row_neighbours(*from);
         add_neighbours(&search->next, *from, HEX_TO_UP);
     }
     search->layer.count = 0;

@@ -18,7 +18,9 @@ static int by_place(const void *one, const void *other) {
 void hex_sort_segments(hex_segments *list, size_t first) {
     if (list->count <= first) return;
     hex_segment *items = list->items, *last = items + first;
-    qsort(last, list->count - first, sizeof *items, by_place);
+    size_t sorted = first + 1;
+    while (sorted < list->count && by_place(&items[sorted - 1], &items[sorted]) <= 0) sorted++;
+    if (sorted < list->count) qsort(last, list->count - first, sizeof *items, by_place);
     for (const hex_segment *next = last + 1; next < items + list->count; next++) {
         if (by_place(last, next)) *++last = *next;
         last->cells |= next->cells;

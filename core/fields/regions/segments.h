@@ -43,7 +43,12 @@ static inline hex_point hex_first_cell(hex_segment segment) {
     return hex_segment_cell(segment, (uint32_t)__builtin_ctz(segment.cells));
 }
 
-static inline int hex_cell_count(uint32_t cells) { return __builtin_popcount(cells); }
+/* This code is built for any processor, for which the builtin is a call. */
+static inline int hex_cell_count(uint32_t cells) {
+    cells -= cells >> 1 & 0x55555555;
+    cells = (cells & 0x33333333) + (cells >> 2 & 0x33333333);
+    return (int)(((cells + (cells >> 4)) & 0x0f0f0f0f) * 0x01010101 >> 24);
+}
 
 /* -1 for a row that is not in the world. The cells past the edge of one that is are HEX_OUTSIDE. */
 static inline int32_t hex_segment_chunk(const hex_grid *grid, hex_segment segment) {
@@ -77,6 +82,29 @@ HEX_INLINE void hex_shift_segment(hex_segment from, int direction, hex_segment t
                           step.x > 0   ? from.cells >> (CHUNK_X - 1)
                           : step.x < 0 ? from.cells << (CHUNK_X - 1)
                                        : 0};
+}
+
+enum { HEX_MOST_NEIGHBOURS = 9 };
+
+/* The cells that touch a segment, but for those in its own row of its own chunk. Returns how many segments they are.
+ * The last is above it or below it, as `last` says. */
+static inline int hex_neighbours_of(hex_segment from, int last, hex_segment found[HEX_MOST_NEIGHBOURS]) {
+    const int32_t rise = last == HEX_TO_UP ? 1 : -1, odd = from.z & 1;
+    hex_segment *to = found;
+    *to++ = (hex_segment){from.x, from.y - rise, from.z, from.cells};
+    for (int32_t z = from.z - 1; z <= from.z + 1; z++) {
+        if (from.cells & 1 && (z == from.z || !odd)) *to++ = (hex_segment){from.x - CHUNK_X, from.y, z, 1U << 31};
+        if (from.cells >> 31 && (z == from.z || odd)) *to++ = (hex_segment){from.x + CHUNK_X, from.y, z, 1};
+        if (z != from.z)
+            *to++ = (hex_segment){from.x, from.y, z, from.cells | (odd ? from.cells << 1 : from.cells >> 1)};
+    }
+    *to++ = (hex_segment){from.x, from.y + rise, from.z, from.cells};
+    return (int)(to - found);
+}
+
+/* Those in its own row of its own chunk. */
+static inline hex_segment hex_row_neighbours(hex_segment from) {
+    return hex_segment_with(from, from.cells << 1 | from.cells >> 1);
 }
 
 static inline void hex_add_segment(hex_segments *list, hex_segment segment) {

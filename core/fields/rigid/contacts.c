@@ -55,10 +55,12 @@ bool hex_plan_step(hex_rigid *rigid, int direction) {
     step->resistance = 0;
     step->moving.count = 0;
     hex_sparse_clear(&step->mask);
-    FOR_EACH (const hex_segment, segment, piece->cells) add_moving(step, *segment);
+    FOR_EACH (const hex_segment, segment, piece->cells) hex_sparse_add(&step->mask, *segment);
+    hex_append_segments(&step->moving, piece->outer.items, piece->rigid_end);
+    for (size_t i = piece->rigid_end; i < piece->outer.count; i++) add_moving(step, piece->outer.items[i]);
     leave_behind(rigid, bound_end);
     for (size_t i = 0; i < bound_end; i++)
-        FOR_BITS (x, blocked_cells(rigid, piece->cells.items[i], &step->mask))
-            if (!push_line(rigid, hex_next_to(hex_segment_cell(piece->cells.items[i], x), direction))) return false;
+        FOR_BITS (x, blocked_cells(rigid, piece->outer.items[i], &step->mask))
+            if (!push_line(rigid, hex_next_to(hex_segment_cell(piece->outer.items[i], x), direction))) return false;
     return true;
 }

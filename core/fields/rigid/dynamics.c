@@ -80,7 +80,8 @@ static hex_wide liquid_drag(const motion *job, int64_t speed) {
 /* A gas that is squeezed and let go loses some of the work as heat. This is a quarter of the critical damping. */
 static hex_wide gas_drag(const motion *job, int64_t stiffness) {
     if (!stiffness) return 0;
-    return (hex_wide)hex_square_root(stiffness) * hex_square_root(job->inertia * job->gravity) * (HEX_SPEED_STEPS / 256 / 2);
+    return (hex_wide)hex_square_root(stiffness) * hex_square_root(job->inertia * job->gravity) *
+           (HEX_SPEED_STEPS / 256 / 2);
 }
 
 static bool is_slight(const motion *job, int64_t force, int64_t stiffness) {
@@ -171,7 +172,8 @@ static void drift(motion *job) {
     for (int axis = 0; axis < HEX_Y; axis++)
         stops &= !pulls[axis] && is_slight(job, loads->force.of[axis], loads->level_stiffness);
     for (int axis = 0; !stops && axis < HEX_Y; axis++)
-        job->speed.of[axis] = integrate(job, axis, liquid + air + gas_drag(job, loads->level_stiffness), pulls[axis], loads->level_stiffness);
+        job->speed.of[axis] = integrate(job, axis, liquid + air + gas_drag(job, loads->level_stiffness), pulls[axis],
+                                        loads->level_stiffness);
 }
 
 static int64_t eased(int64_t shift) { return shift - HEX_CLAMP(shift, -EASING, EASING); }

@@ -55,6 +55,7 @@ static void destroy(void *state) {
                            rigid->stack.items,
                            rigid->moves.items,
                            rigid->piece.cells.items,
+                           rigid->piece.outer.items,
                            rigid->wetting.regions.items,
                            rigid->wetting.segments.items,
                            rigid->layers.items,
@@ -129,7 +130,7 @@ static void prepare(void *state) {
 }
 
 static void keep_awake(hex_rigid *rigid) {
-    for (size_t i = 0; i < rigid->piece.cargo_end; i++) hex_sparse_add(&rigid->doubts, rigid->piece.cells.items[i]);
+    for (size_t i = 0; i < rigid->piece.cargo_end; i++) hex_sparse_add(&rigid->doubts, rigid->piece.outer.items[i]);
 }
 
 /* Returns whether the piece can move. */
@@ -140,23 +141,26 @@ static bool examine(hex_rigid *rigid, hex_point seed, bool probing) {
         return false;
     }
     hex_survey_piece(rigid);
-    for (size_t i = 0; i < piece->cargo_end; i++) hex_sparse_add(&rigid->claimed, piece->cells.items[i]);
+    FOR_EACH (const hex_segment, segment, piece->cells) hex_sparse_add(&rigid->claimed, *segment);
+    for (size_t i = piece->rigid_end; i < piece->cargo_end; i++) hex_sparse_add(&rigid->claimed, piece->outer.items[i]);
     const hex_world *world = rigid->map.fields->world;
-    const hex_point first = hex_first_cell(piece->cells.items[0]);
+    const hex_point first = hex_first_cell(piece->outer.items[0]);
     hex_piece_move move = {.first = rigid->moved_cells.count,
-                           .count = piece->rigid_end,
+                           .count = piece->cells.count,
+                           .outer_count = piece->rigid_end,
                            .rank = hex_mix(rigid->key, hex_place_number(first))};
-    const bool is_in_order = hex_read_piece_motion(rigid, &move.speed, &move.shift);
-    hex_measure_wetting(rigid, &piece->cells, &piece->mask);
+    move.is_in_order = hex_read_piece_motion(rigid, &move.speed, &move.shift);
+    hex_measure_wetting(rigid, &piece->outer, &piece->mask);
     const bool is_wet = rigid->wetting.regions.count > 0;
     const hex_loads loads = hex_find_loads(rigid, move.shift);
-    const bool moves = hex_accelerate(rigid, &loads, &move) || !is_in_order;
-    if (moves || loads.is_pushed)
-        keep_awake(rigid);
-    else
+    const bool moves = hex_accelerate(rigid, &loads, &move) || !move.is_in_order;
+    if (!moves && !loads.is_pushed) {
         hex_put_to_sleep(rigid, is_wet);
-    if (moves && !probing && hex_focus_is_due(&world->focus, first, world->tick)) {
-        hex_append_segments(&rigid->moved_cells, piece->cells.items, piece->rigid_end);
+    } else if (!moves || probing || !hex_focus_is_due(&world->focus, first, world->tick)) {
+        keep_awake(rigid);
+    } else {
+        hex_append_segments(&rigid->moved_cells, piece->cells.items, piece->cells.count);
+        hex_append_segments(&rigid->moved_cells, piece->outer.items, piece->rigid_end);
         *HEX_PUSH(rigid->moves) = move;
     }
     return moves;
@@ -167,17 +171,17 @@ static uint32_t unseen_cells(hex_rigid *rigid, hex_segment segment) {
     return cells ? cells & ~hex_sparse_row(&rigid->claimed, segment) & ~hex_sparse_row(&rigid->rooted, segment) : 0;
 }
 
+/* What touches a rigid cell is of the same piece, so only the others' neighbours are looked at. */
 static bool examine_near(hex_rigid *rigid, hex_segment doubt, bool probing) {
-    bool can_move = false;
-    for (int direction = HEX_STILL; direction <= HEX_TO_DOWN && doubt.cells; direction++) {
-        hex_segment parts[2];
-        hex_shift_segment(doubt, direction, parts);
-        for (hex_segment *part = parts; part < parts + 2; part++)
-            while ((part->cells = unseen_cells(rigid, *part)))
-                can_move |= examine(rigid, hex_first_cell(*part), probing);
-        /* What touches a rigid cell is of the same piece. */
-        if (direction == HEX_STILL) doubt.cells &= ~hex_row_of(&rigid->map, IS_SUBJECT, doubt);
+    hex_segment near[HEX_MOST_NEIGHBOURS + 2] = {doubt};
+    int count = 1;
+    if ((doubt.cells &= ~hex_row_of(&rigid->map, IS_SUBJECT, doubt))) {
+        near[count++] = hex_row_neighbours(doubt);
+        count += hex_neighbours_of(doubt, HEX_TO_UP, near + count);
     }
+    bool can_move = false;
+    for (hex_segment *part = near; part < near + count; part++)
+        while ((part->cells = unseen_cells(rigid, *part))) can_move |= examine(rigid, hex_first_cell(*part), probing);
     return can_move;
 }
 

@@ -118,7 +118,7 @@ static void add_top_faces(tally *job, hex_segment faces) {
 static void add_seepage(tally *job) {
     const hex_piece *piece = &job->rigid->piece;
     const hex_selection free_or_own = {&job->rigid->map, IS_FLUID, &piece->mask};
-    FOR_EACH (const hex_segment, segment, piece->cells)
+    FOR_EACH (const hex_segment, segment, piece->outer)
         FOR_DIRECTIONS (direction) {
             const int faces = hex_cell_count(segment->cells & ~hex_facing(free_or_own, *segment, direction));
             const int32_t y = segment->y + hex_step_from(0, direction).y;
@@ -165,7 +165,7 @@ static void add_vessels(tally *job) {
     FOR_EACH (const hex_vessel, vessel, rigid->pressure->vessels)
         is_near |= hex_bounds_meet(&vessel->bounds, &rigid->wetting.shell);
     if (!is_near) return;
-    FOR_EACH (const hex_segment, segment, rigid->piece.cells)
+    FOR_EACH (const hex_segment, segment, rigid->piece.outer)
         FOR_DIRECTIONS (direction) {
             hex_segment parts[2];
             hex_shift_segment(*segment, direction, parts);
@@ -193,7 +193,7 @@ static void press(tally *job, const pressed_area *area) {
 
 static void add_pushes(hex_rigid *rigid, hex_loads *loads) {
     const hex_piece *piece = &rigid->piece;
-    for (size_t i = 0; rigid->pushed.rows.count && i < piece->rigid_end; i++)
+    for (size_t i = 0; rigid->pushed.rows.count && i < piece->cells.count; i++)
         loads->is_pushed |= hex_selected(hex_in_mask(&rigid->pushed), piece->cells.items[i]) != 0;
     if (!loads->is_pushed) return;
     FOR_EACH (const hex_piece_push, push, rigid->map.fields->pushes) {
@@ -210,6 +210,8 @@ hex_loads hex_find_loads(hex_rigid *rigid, hex_vector shift) {
     job.rigid = rigid, job.shift = shift, job.area_count = 0;
     hex_loads *loads = &job.loads;
     FOR_EACH (const hex_segment, segment, rigid->piece.cells) loads->mass += mass_of(rigid, *segment);
+    for (size_t i = rigid->piece.rigid_end; i < rigid->piece.outer.count; i++)
+        loads->mass += mass_of(rigid, rigid->piece.outer.items[i]);
     loads->mass = HEX_MAX(loads->mass, 1);
     loads->force.of[HEX_Y] = -loads->mass * CELL;
     FOR_EACH (const hex_wet_region, region, rigid->wetting.regions) add_liquid(&job, region);
@@ -254,7 +256,7 @@ int64_t hex_find_wind(hex_rigid *rigid, hex_vector speed, hex_vector *wind) {
     for (int direction = HEX_TO_SIDE; direction < HEX_TO_UP; direction++) {
         const int64_t against = -hex_twice_along(apparent, direction);
         for (size_t i = 0; against > 0 && i < piece->cargo_end; i++) {
-            hex_segment faces = piece->cells.items[i];
+            hex_segment faces = piece->outer.items[i];
             faces.cells = hex_facing(hex_of_kinds(rigid, IS_GAS), faces, direction);
             sum += against * hex_cell_count(faces.cells & ~hex_facing(hex_in_mask(&piece->mask), faces, direction));
         }

@@ -29,9 +29,16 @@ static bool has_root(hex_rigid *rigid, hex_segment segment) {
 
 static void empty(hex_piece *piece) {
     hex_sparse_clear(&piece->mask);
-    piece->cells.count = 0;
+    piece->cells.count = piece->outer.count = 0;
     piece->read = HEX_NO_BOUNDS;
     piece->reads_far = false;
+}
+
+static uint32_t outer_cells(const hex_sparse_mask *mask, hex_segment segment) {
+    hex_segment inner = segment;
+    for (int direction = HEX_TO_DOWN; direction >= HEX_TO_SIDE && inner.cells; direction--)
+        inner.cells = hex_facing(hex_in_mask(mask), inner, direction);
+    return segment.cells & ~inner.cells;
 }
 
 bool hex_find_piece(hex_rigid *rigid, hex_point seed) {
@@ -45,20 +52,23 @@ bool hex_find_piece(hex_rigid *rigid, hex_point seed) {
             return false;
     }
     hex_sort_segments(&piece->cells, 0);
-    piece->rigid_end = piece->cargo_end = piece->cells.count;
+    FOR_EACH (const hex_segment, segment, piece->cells)
+        hex_add_segment(&piece->outer, hex_segment_with(*segment, outer_cells(&piece->mask, *segment)));
+    piece->rigid_end = piece->cargo_end = piece->outer.count;
     return true;
 }
 
-void hex_set_piece(hex_rigid *rigid, const hex_segment *cells, size_t count) {
+void hex_set_piece(hex_rigid *rigid, const hex_segment *cells, size_t count, size_t outer_count) {
     hex_piece *piece = &rigid->piece;
     empty(piece);
     hex_append_segments(&piece->cells, cells, count);
+    hex_append_segments(&piece->outer, cells + count, outer_count);
     FOR_EACH (const hex_segment, segment, piece->cells) hex_sparse_add(&piece->mask, *segment);
-    piece->rigid_end = piece->cargo_end = count;
+    piece->rigid_end = piece->cargo_end = outer_count;
 }
 
 static void add(hex_piece *piece, hex_segment segment) {
-    hex_add_segment(&piece->cells, segment);
+    hex_add_segment(&piece->outer, segment);
     hex_sparse_add(&piece->mask, segment);
 }
 
@@ -66,8 +76,8 @@ static void add(hex_piece *piece, hex_segment segment) {
 static void add_stacks(hex_rigid *rigid, int32_t loosest) {
     hex_piece *piece = &rigid->piece;
     const hex_selection free_or_own = {&rigid->map, IS_FLUID | IS_SUBJECT, &piece->mask};
-    for (size_t i = 0; i < piece->cells.count; i++) {
-        hex_segment stack = piece->cells.items[i];
+    for (size_t i = 0; i < piece->outer.count; i++) {
+        hex_segment stack = piece->outer.items[i];
         stack.cells &= ~hex_facing(free_or_own, stack, HEX_TO_UP);
         stack.y++;
         FOR_BITS (x, stack.cells) {
@@ -92,8 +102,8 @@ static bool hangs_on(hex_rigid *rigid, hex_segment cargo) {
 
 void hex_drop_survey(hex_rigid *rigid) {
     hex_piece *piece = &rigid->piece;
-    while (piece->cells.count > piece->rigid_end)
-        hex_sparse_remove(&piece->mask, piece->cells.items[--piece->cells.count]);
+    while (piece->outer.count > piece->rigid_end)
+        hex_sparse_remove(&piece->mask, piece->outer.items[--piece->outer.count]);
 }
 
 /* A clod of earth is cargo, but the roof of a cave is not. */
@@ -101,17 +111,17 @@ void hex_add_cargo(hex_rigid *rigid) {
     hex_piece *piece = &rigid->piece;
     add_stacks(rigid, HEX_COHESIVE);
     bool is_held = false;
-    for (size_t i = piece->rigid_end; i < piece->cells.count; i++) {
-        hex_bounds_add(&piece->read, piece->cells.items[i]);
-        is_held = is_held || hangs_on(rigid, piece->cells.items[i]);
+    for (size_t i = piece->rigid_end; i < piece->outer.count; i++) {
+        hex_bounds_add(&piece->read, piece->outer.items[i]);
+        is_held = is_held || hangs_on(rigid, piece->outer.items[i]);
     }
     if (is_held) {
         piece->read = hex_bounds_grown(piece->read, 1);
         hex_drop_survey(rigid);
         add_stacks(rigid, HEX_LOOSE);
     }
-    hex_sort_segments(&piece->cells, piece->rigid_end);
-    piece->cargo_end = piece->cells.count;
+    hex_sort_segments(&piece->outer, piece->rigid_end);
+    piece->cargo_end = piece->outer.count;
 }
 
 static bool leaks(hex_rigid *rigid, hex_segment gas) {
@@ -124,14 +134,14 @@ static bool leaks(hex_rigid *rigid, hex_segment gas) {
 
 static void add_pocket(hex_rigid *rigid, const hex_region_fill *fill, hex_point seed) {
     hex_piece *piece = &rigid->piece;
-    const size_t first = piece->cells.count;
+    const size_t first = piece->outer.count;
     hex_fill_from(fill, seed);
-    for (hex_segment segment; hex_fill_next(fill, &segment);) *HEX_PUSH(piece->cells) = segment;
+    for (hex_segment segment; hex_fill_next(fill, &segment);) *HEX_PUSH(piece->outer) = segment;
     bool is_pocket = true;
-    for (size_t i = first; i < piece->cells.count && is_pocket; i++) is_pocket = !leaks(rigid, piece->cells.items[i]);
+    for (size_t i = first; i < piece->outer.count && is_pocket; i++) is_pocket = !leaks(rigid, piece->outer.items[i]);
     if (is_pocket && hex_vessel_near_piece(rigid, seed)) is_pocket = false, piece->reads_far = true;
-    if (!is_pocket) piece->cells.count = first;
-    for (size_t i = first; i < piece->cells.count; i++) hex_sparse_add(&piece->mask, piece->cells.items[i]);
+    if (!is_pocket) piece->outer.count = first;
+    for (size_t i = first; i < piece->outer.count; i++) hex_sparse_add(&piece->mask, piece->outer.items[i]);
 }
 
 /* Gas that is trapped under it, as in a closed box or an upturned boat. */
@@ -141,7 +151,7 @@ static void add_pockets(hex_rigid *rigid) {
     fill.bounds.low.y--;
     hex_sparse_clear(&rigid->visited);
     for (size_t i = 0; i < piece->rigid_end; i++) {
-        hex_segment under = piece->cells.items[i];
+        hex_segment under = piece->outer.items[i];
         under.y--;
         under.cells = hex_selected(hex_of_kinds(rigid, IS_GAS), under);
         while (under.cells && (under.cells &= ~hex_sparse_row(&rigid->visited, under)))
@@ -178,9 +188,10 @@ static void add_liquids_aboard(hex_rigid *rigid) {
 void hex_survey_piece(hex_rigid *rigid) {
     hex_piece *piece = &rigid->piece;
     hex_add_cargo(rigid);
-    piece->bounds = hex_bounds_of(piece->cells.items, piece->cells.count);
+    piece->bounds = hex_bounds_of(piece->outer.items, piece->outer.count);
     add_pockets(rigid);
-    piece->bounds = hex_bounds_of(piece->cells.items, piece->cells.count);
-    hex_find_wetting(rigid, &piece->cells, &piece->mask);
+    for (size_t i = piece->cargo_end; i < piece->outer.count; i++)
+        hex_bounds_add(&piece->bounds, piece->outer.items[i]);
+    hex_find_wetting(rigid, &piece->outer, &piece->mask);
     add_liquids_aboard(rigid);
 }

@@ -17,98 +17,136 @@ uint32_t hex_recorded_cells(const hex_rigid *rigid, hex_segment segment) {
     return cells & segment.cells;
 }
 
-static uint32_t outer_cells(hex_rigid *rigid, hex_segment segment) {
-    const hex_selection solid = hex_of_kinds(rigid, IS_SUBJECT);
-    hex_segment inner = segment;
-    for (int direction = HEX_TO_DOWN; direction >= HEX_TO_SIDE && inner.cells; direction--)
-        inner.cells = hex_facing(solid, inner, direction);
-    return segment.cells & ~inner.cells;
-}
+enum { MOTION_BYTES = HEX_PLANE_FINE_UP + 1 - HEX_PLANE_MOTION };
 
-static hex_motion_record record_of(int kind, hex_vector speed, hex_vector shift) {
+/* A record as its planes have it. */
+typedef struct packed_record {
+    uint8_t bytes[MOTION_BYTES];
+} packed_record;
+
+static const packed_record no_record;
+
+static packed_record pack(int kind, hex_vector speed, hex_vector shift) {
     hex_motion_record record = {.kind = kind};
     for (int axis = 0; axis < HEX_AXES; axis++) {
-        record.speeds[axis] = kind == HEX_IN_PIECE ? (int32_t)speed.of[axis] : 0;
+        record.speeds[axis] = (int32_t)speed.of[axis];
         record.shifts[axis] = (int32_t)HEX_CLAMP(shift.of[axis], -HEX_MOST_SHIFT, HEX_MOST_SHIFT);
     }
-    return record;
+    uint8_t planes[MOTION_BYTES] = {0};
+    hex_chunk one_cell = {0};
+    for (int i = 0; i < MOTION_BYTES; i++) one_cell.planes[HEX_PLANE_MOTION + i] = &planes[i];
+    hex_write_motion(&one_cell, 0, &record);
+    packed_record packed;
+    memcpy(packed.bytes, planes, sizeof planes);
+    return packed;
 }
 
 /* Cargo's records are only for show. */
-static hex_motion_record cargo_record(hex_vector shift) {
+static packed_record cargo_record(hex_vector shift) {
     const bool is_shifted = shift.of[HEX_Q] || shift.of[HEX_R] || shift.of[HEX_Y];
-    return is_shifted ? record_of(HEX_CARRIED, shift, shift) : (hex_motion_record){0};
+    return is_shifted ? pack(HEX_CARRIED, (hex_vector){{0}}, shift) : no_record;
 }
 
-static hex_motion_record record_at(const hex_rigid *rigid, hex_segment segment, uint32_t x) {
-    const hex_world *world = rigid->map.fields->world;
-    return hex_read_motion(hex_world_chunk(world, hex_segment_chunk(&world->grid, segment)),
-                           hex_segment_row(segment) * CHUNK_X + (int)x);
+static const hex_chunk *chunk_of(const hex_rigid *rigid, hex_segment segment) {
+    return hex_world_chunk(rigid->map.fields->world, hex_segment_chunk(&rigid->map.grid, segment));
 }
 
-static bool has_records(const hex_rigid *rigid, hex_segment segment, const hex_motion_record *wanted) {
-    if (!wanted->kind) return !hex_recorded_cells(rigid, segment);
-    FOR_BITS (x, segment.cells) {
-        const hex_motion_record record = record_at(rigid, segment, x);
-        if (memcmp(&record, wanted, sizeof record) != 0) return false;
+static bool has_records(const hex_rigid *rigid, hex_segment segment, const packed_record *wanted) {
+    const hex_chunk *chunk = chunk_of(rigid, segment);
+    const int first = hex_segment_row(segment) * CHUNK_X;
+    unsigned differences = 0;
+    for (int i = 0; i < MOTION_BYTES && segment.cells; i++) {
+        const uint8_t *plane = chunk->planes[HEX_PLANE_MOTION + i];
+        if (!plane) differences |= chunk->fill[HEX_PLANE_MOTION + i] ^ wanted->bytes[i];
+        FOR_BITS (x, plane ? segment.cells : 0) differences |= plane[first + (int)x] ^ wanted->bytes[i];
     }
+    return !differences;
+}
+
+static bool all_have(const hex_rigid *rigid, size_t first, size_t end, const packed_record *wanted) {
+    for (size_t i = first; i < end; i++)
+        if (!has_records(rigid, rigid->piece.outer.items[i], wanted)) return false;
     return true;
+}
+
+/* Returns how many records it has added. */
+static int64_t add_records(const hex_rigid *rigid, hex_segment segment, hex_vector *speed, hex_vector *shift) {
+    int64_t count = 0;
+    FOR_BITS (x, hex_recorded_cells(rigid, segment)) {
+        const hex_motion_record record =
+            hex_read_motion(chunk_of(rigid, segment), hex_segment_row(segment) * CHUNK_X + (int)x);
+        if (record.kind != HEX_IN_PIECE) continue;
+        count++;
+        for (int axis = 0; axis < HEX_AXES; axis++)
+            speed->of[axis] += record.speeds[axis], shift->of[axis] += record.shifts[axis];
+    }
+    return count;
+}
+
+/* Runs the statement that follows for each of the piece's segments, with those of its cells that are not outer. */
+#define FOR_INNER(inner, piece)                                                                           \
+    for (size_t inner##_next = 0, inner##_outer = 0; inner##_next < (piece)->cells.count; inner##_next++) \
+        for (hex_segment inner = inner_part(piece, inner##_next, &inner##_outer);                         \
+             /* NOLINT(bugprone-macro-parentheses): a name */ (inner).cells; (inner).cells = 0)
+
+static hex_segment inner_part(const hex_piece *piece, size_t number, size_t *next_outer) {
+    hex_segment inner = piece->cells.items[number];
+    const hex_segment *outer = &piece->outer.items[HEX_MIN(*next_outer, piece->rigid_end - 1)];
+    if (outer->x != inner.x || outer->y != inner.y || outer->z != inner.z) return inner;
+    ++*next_outer;
+    return hex_segment_with(inner, inner.cells & ~outer->cells);
 }
 
 bool hex_read_piece_motion(hex_rigid *rigid, hex_vector *speed, hex_vector *shift) {
     const hex_piece *piece = &rigid->piece;
-    hex_motion_record first = {0};
-    int64_t count = 0;
-    bool is_in_order = true;
+    const hex_segment first = piece->outer.items[0];
     *speed = *shift = (hex_vector){{0}};
-    for (const hex_segment *segment = piece->cells.items; segment < piece->cells.items + piece->rigid_end; segment++)
-        FOR_BITS (x, hex_recorded_cells(rigid, *segment)) {
-            const hex_motion_record record = record_at(rigid, *segment, x);
-            if (!first.kind) first = record;
-            is_in_order &= record.kind == HEX_IN_PIECE && memcmp(&record, &first, sizeof record) == 0;
-            if (record.kind != HEX_IN_PIECE) continue;
-            count++;
-            for (int axis = 0; axis < HEX_AXES; axis++)
-                speed->of[axis] += record.speeds[axis], shift->of[axis] += record.shifts[axis];
-        }
+    const bool has_moved = add_records(rigid, hex_segment_of(hex_first_cell(first)), speed, shift);
+    const packed_record own = has_moved ? pack(HEX_IN_PIECE, *speed, *shift) : no_record;
+    bool is_in_order = all_have(rigid, 0, piece->rigid_end, &own);
+    FOR_INNER (inner, piece) is_in_order = is_in_order && !hex_recorded_cells(rigid, inner);
+    if (is_in_order) {
+        const packed_record carried = cargo_record(*shift);
+        return all_have(rigid, piece->rigid_end, piece->cargo_end, &carried);
+    }
+    int64_t count = 0;
+    *speed = *shift = (hex_vector){{0}};
+    FOR_EACH (const hex_segment, segment, piece->cells) count += add_records(rigid, *segment, speed, shift);
     for (int axis = 0; count && axis < HEX_AXES; axis++) speed->of[axis] /= count, shift->of[axis] /= count;
-    if (speed->of[HEX_Q] || speed->of[HEX_R] || speed->of[HEX_Y]) return false; /* all are written anew in any case */
-    for (size_t i = 0; count && is_in_order && i < piece->rigid_end; i++)
-        is_in_order = hex_recorded_cells(rigid, piece->cells.items[i]) == outer_cells(rigid, piece->cells.items[i]);
-    const hex_motion_record carried = cargo_record(*shift);
-    for (size_t i = piece->rigid_end; is_in_order && i < piece->cargo_end; i++)
-        is_in_order = has_records(rigid, piece->cells.items[i], &carried);
-    return is_in_order;
+    return false;
 }
 
-static void write_records(hex_rigid *rigid, hex_segment segment, const hex_motion_record *record) {
+static void write_records(hex_rigid *rigid, hex_segment segment, const packed_record *record) {
     if (!segment.cells) return;
     const int32_t number = hex_segment_chunk(&rigid->map.grid, segment);
+    const int first = hex_segment_row(segment) * CHUNK_X;
     hex_chunk *chunk = hex_world_open_chunk(rigid->map.fields->world, number);
-    bool changed = false;
-    FOR_BITS (x, segment.cells) changed |= hex_write_motion(chunk, hex_segment_row(segment) * CHUNK_X + (int)x, record);
-    if (changed) hex_note_record_written(&rigid->map, number);
+    for (int i = 0; i < MOTION_BYTES; i++) {
+        if (!chunk->planes[HEX_PLANE_MOTION + i] && chunk->fill[HEX_PLANE_MOTION + i] == record->bytes[i]) continue;
+        uint8_t *plane = hex_chunk_open_plane(chunk, HEX_PLANE_MOTION + i);
+        FOR_BITS (x, segment.cells) plane[first + (int)x] = record->bytes[i];
+    }
+    hex_note_record_written(&rigid->map, number);
     rigid->map.has_subject[number] = true;
 }
 
 void hex_clear_records(hex_rigid *rigid, hex_segment segment) {
-    write_records(rigid, hex_segment_with(segment, hex_recorded_cells(rigid, segment)), &(hex_motion_record){0});
+    write_records(rigid, hex_segment_with(segment, hex_recorded_cells(rigid, segment)), &no_record);
+}
+
+void hex_clear_inner_records(hex_rigid *rigid) {
+    FOR_INNER (inner, &rigid->piece) hex_clear_records(rigid, inner);
 }
 
 void hex_drop_thrown(hex_rigid *rigid, hex_segment segment) {
     segment.cells &= ~hex_row_of(&rigid->map, IS_SUBJECT, segment);
-    write_records(rigid, segment, &(hex_motion_record){0});
+    write_records(rigid, segment, &no_record);
     FOR_BITS (x, segment.cells) hex_note_written(&rigid->map, hex_segment_cell(segment, x), HEX_MOTION_PLANES);
 }
 
 void hex_write_piece_motion(hex_rigid *rigid, hex_vector speed, hex_vector shift) {
     const hex_piece *piece = &rigid->piece;
-    const hex_motion_record own = record_of(HEX_IN_PIECE, speed, shift), carried = cargo_record(shift);
-    for (size_t i = 0; i < piece->rigid_end; i++) {
-        const hex_segment segment = piece->cells.items[i];
-        const uint32_t outer = outer_cells(rigid, segment);
-        hex_clear_records(rigid, hex_segment_with(segment, segment.cells & ~outer));
-        write_records(rigid, hex_segment_with(segment, outer), &own);
-    }
-    for (size_t i = piece->rigid_end; i < piece->cargo_end; i++) write_records(rigid, piece->cells.items[i], &carried);
+    const packed_record own = pack(HEX_IN_PIECE, speed, shift), carried = cargo_record(shift);
+    for (size_t i = 0; i < piece->cargo_end; i++)
+        write_records(rigid, piece->outer.items[i], i < piece->rigid_end ? &own : &carried);
 }

@@ -52,10 +52,11 @@ int64_t hex_level_length(hex_vector vector);
 
 /* A piece, with all that moves along with it. */
 typedef struct hex_piece {
-    /* In order within each part: its rigid cells; the loose ones that it carries; the fluids that it encloses. */
-    hex_segments cells;
+    hex_segments cells; /* its rigid ones, in order */
+    /* Those of them that are at its surface; then the loose cells that it carries; then the fluids that it encloses. */
+    hex_segments outer;
     size_t rigid_end, cargo_end;
-    hex_sparse_mask mask; /* all of those */
+    hex_sparse_mask mask; /* all of both lists */
     hex_bounds bounds;
     hex_bounds read; /* of the other cells that its motion depends on, but for those next to it */
     bool reads_far;  /* it depends on more than that */
@@ -82,8 +83,8 @@ typedef struct hex_wetting {
 typedef struct hex_loads {
     int64_t mass;
     hex_vector force;
-    int64_t wet_mass;       /* that of the cells of liquid at its faces */
-    int64_t waterline_mass; /* that of one layer of the liquid that it displaces */
+    int64_t wet_mass;                   /* that of the cells of liquid at its faces */
+    int64_t waterline_mass;             /* that of one layer of the liquid that it displaces */
     int64_t stiffness, level_stiffness; /* of the gases that press on it */
     hex_vector current;
     struct {
@@ -95,8 +96,9 @@ typedef struct hex_loads {
 
 /* What a piece does in this tick. */
 typedef struct hex_piece_move {
-    size_t first, count; /* its rigid cells */
+    size_t first, count, outer_count; /* its rigid cells, and after them those at its surface */
     uint64_t rank;
+    bool is_in_order; /* its records are */
     hex_vector speed, shift;
     int64_t drives[HEX_TO_DOWN + 1]; /* by direction: the greatest force that it could overcome in a step */
 } hex_piece_move;
@@ -122,8 +124,8 @@ typedef struct hex_surface_change {
 /* All that one step of a piece writes. */
 typedef struct hex_step {
     int direction;
-    hex_segments moving;
-    hex_sparse_mask mask; /* of those */
+    hex_segments moving;  /* all that move, but for those inside the piece */
+    hex_sparse_mask mask; /* all */
     int64_t resistance;   /* of the loose cells that it pushes, and the liquid that it lifts */
     bool has_vessel;      /* among the regions whose gas it moves */
     hex_segments entered, vacated, part;
@@ -194,8 +196,8 @@ void hex_free_sleepers(hex_rigid *rigid);
 /* piece.c */
 /* Finds the rigid cells that are connected to one. False, and it may have found only some, if they are rooted. */
 bool hex_find_piece(hex_rigid *rigid, hex_point seed);
-/* Takes these as its rigid cells. */
-void hex_set_piece(hex_rigid *rigid, const hex_segment *cells, size_t count);
+/* Takes these as its rigid cells, and those that follow as the outer ones. */
+void hex_set_piece(hex_rigid *rigid, const hex_segment *cells, size_t count, size_t outer_count);
 /* Adds to those its cargo and what it encloses, and finds the liquid round it. */
 void hex_survey_piece(hex_rigid *rigid);
 /* The first part of that. */
@@ -206,7 +208,7 @@ void hex_drop_survey(hex_rigid *rigid);
 int32_t hex_solid_at(const hex_rigid *rigid, hex_point at);
 
 /* wetting.c */
-/* Finds the liquid that touches some cells, which are in the mask too. */
+/* Finds the liquid that touches the cells of a mask, of which the list has those at the surface. */
 void hex_find_wetting(hex_rigid *rigid, const hex_segments *cells, const hex_sparse_mask *mask);
 /* Finds each region's level and current. */
 void hex_measure_wetting(hex_rigid *rigid, const hex_segments *cells, const hex_sparse_mask *mask);
@@ -224,6 +226,8 @@ uint32_t hex_recorded_cells(const hex_rigid *rigid, hex_segment segment);
 bool hex_read_piece_motion(hex_rigid *rigid, hex_vector *speed, hex_vector *shift);
 void hex_write_piece_motion(hex_rigid *rigid, hex_vector speed, hex_vector shift);
 void hex_clear_records(hex_rigid *rigid, hex_segment segment);
+/* Those that cells of the piece have kept from when they were at its surface. */
+void hex_clear_inner_records(hex_rigid *rigid);
 /* Clears the records of the thrown cells that were in some places, into which a piece has come. */
 void hex_drop_thrown(hex_rigid *rigid, hex_segment segment);
 

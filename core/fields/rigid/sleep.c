@@ -53,11 +53,11 @@ static void forget_earlier(hex_rigid *rigid, hex_segment first) {
 
 void hex_put_to_sleep(hex_rigid *rigid, bool is_wet) {
     const hex_piece *piece = &rigid->piece;
-    forget_earlier(rigid, piece->cells.items[0]);
+    forget_earlier(rigid, piece->outer.items[0]);
     hex_sleeper *sleeper = hex_new(1, sizeof *sleeper + piece->cargo_end * sizeof(hex_segment));
     *sleeper = (hex_sleeper){hex_bounds_grown(piece->bounds, 2), is_wet, 0, piece->cargo_end};
     hex_bounds_join(&sleeper->read, &piece->read);
-    memcpy(sleeper->cells, piece->cells.items, piece->cargo_end * sizeof(hex_segment));
+    memcpy(sleeper->cells, piece->outer.items, piece->cargo_end * sizeof(hex_segment));
     if (piece->reads_far) {
         *HEX_PUSH(rigid->far_sleepers) = sleeper;
         sleeper->far_place = rigid->far_sleepers.count;

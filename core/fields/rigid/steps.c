@@ -52,21 +52,29 @@ static void write_cells(hex_rigid *rigid) {
     }
 }
 
+/* Returns how many segments it has added. */
+static size_t add_moved(hex_step *step, const hex_segment *cells, size_t count) {
+    const size_t first = step->part.count;
+    for (size_t i = 0; i < count; i++) hex_add_shifted(&step->part, cells[i], step->direction);
+    hex_sort_segments(&step->part, first);
+    return step->part.count - first;
+}
+
 static void take_step(hex_rigid *rigid) {
+    const hex_piece *piece = &rigid->piece;
     hex_step *step = &rigid->step;
-    FOR_EACH (const hex_segment, segment, step->moving) plan_moves(rigid, *segment);
+    FOR_EACH (const hex_segment, segment, piece->cells) plan_moves(rigid, *segment);
+    for (size_t i = piece->rigid_end; i < step->moving.count; i++) plan_moves(rigid, step->moving.items[i]);
     hex_move_surface_records(rigid);
-    FOR_EACH (const hex_segment, segment, step->moving) hex_clear_records(rigid, *segment);
-    for (size_t i = rigid->piece.rigid_end; i < rigid->piece.cargo_end; i++)
-        hex_clear_records(rigid, rigid->piece.cells.items[i]);
+    for (size_t i = 0; i < piece->cargo_end; i++) hex_clear_records(rigid, piece->outer.items[i]);
     write_cells(rigid);
     if (step->has_vessel) hex_find_vessels(rigid->pressure);
     step->part.count = 0;
-    for (size_t i = 0; i < rigid->piece.rigid_end; i++)
-        hex_add_shifted(&step->part, rigid->piece.cells.items[i], step->direction);
-    hex_sort_segments(&step->part, 0);
-    hex_set_piece(rigid, step->part.items, step->part.count);
-    FOR_EACH (const hex_segment, segment, step->part) hex_drop_thrown(rigid, *segment);
+    const size_t count = add_moved(step, piece->cells.items, piece->cells.count);
+    const size_t outer_count = add_moved(step, piece->outer.items, piece->rigid_end);
+    hex_set_piece(rigid, step->part.items, count, outer_count);
+    FOR_EACH (const hex_segment, segment, step->entered)
+        hex_drop_thrown(rigid, hex_segment_with(*segment, hex_selected(hex_in_mask(&piece->mask), *segment)));
 }
 
 /* The one along which it has shifted furthest past the point of a step, or HEX_STILL. */
@@ -90,7 +98,8 @@ static void set_along(hex_vector *vector, int direction, int64_t length) {
 
 /* At a solid it keeps its speed until the next tick, in which it is stopped or joins the piece that it has met. */
 void hex_make_move(hex_rigid *rigid, hex_piece_move *move) {
-    hex_set_piece(rigid, rigid->moved_cells.items + move->first, move->count);
+    hex_set_piece(rigid, rigid->moved_cells.items + move->first, move->count, move->outer_count);
+    if (!move->is_in_order) hex_clear_inner_records(rigid);
     for (int tries = 0, direction = 0; tries < MOST_STEPS && (direction = due_direction(move)); tries++) {
         hex_forget_gas_regions(&rigid->regions);
         hex_survey_piece(rigid);

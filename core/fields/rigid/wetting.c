@@ -24,16 +24,15 @@ void hex_find_wetting(hex_rigid *rigid, const hex_segments *cells, const hex_spa
     hex_sparse_clear(&rigid->visited);
     if (mask != &rigid->piece.mask) /* the liquid aboard is then among the cells */
         FOR_EACH (const hex_segment, segment, *cells) hex_sparse_add(&rigid->visited, *segment);
-    FOR_EACH (const hex_segment, segment, *cells)
-        FOR_DIRECTIONS (direction) {
-            hex_segment parts[2];
-            hex_shift_segment(*segment, direction, parts);
-            for (hex_segment *part = parts; part < parts + 2; part++) {
-                part->cells = hex_selected(hex_of_kinds(rigid, IS_LIQUID), *part);
-                while (part->cells && (part->cells &= ~hex_sparse_row(&rigid->visited, *part)))
-                    add_region(wetting, &fill, hex_first_cell(*part));
-            }
+    FOR_EACH (const hex_segment, segment, *cells) {
+        hex_segment near[HEX_MOST_NEIGHBOURS + 1] = {hex_row_neighbours(*segment)};
+        const int count = 1 + hex_neighbours_of(*segment, HEX_TO_UP, near + 1);
+        for (hex_segment *part = near; part < near + count; part++) {
+            part->cells = hex_selected(hex_of_kinds(rigid, IS_LIQUID), *part);
+            while (part->cells && (part->cells &= ~hex_sparse_row(&rigid->visited, *part)))
+                add_region(wetting, &fill, hex_first_cell(*part));
         }
+    }
 }
 
 uint32_t hex_surface_cells(hex_rigid *rigid, hex_segment liquid, const hex_sparse_mask *mask) {
