@@ -1,10 +1,11 @@
-/* Air: rises where it is warmer than the air above, and takes what it carries downwind. */
+/* Air: rises where it is warmer than the air above, and asks for the wind. Any other gas that is given this rule
+ * spreads, and lies in a layer by its density. */
 #include <hexworld/plugin.h>
 
 enum { WIND, WIND_TOWARD, CARRIED };
 
 static const hex_parameter params[] = {
-    [WIND] = {.name = "wind", .type = HEX_DECIMAL, .help = "The speed of a lone puff, in cells a tick."},
+    [WIND] = {.name = "wind", .type = HEX_DECIMAL, .help = "Its speed in the open, in cells a tick."},
     [WIND_TOWARD] = {.name = "wind_toward", .min = -360, .max = 360, .help = "In degrees: 0 is +x, and 90 is +z."},
     [CARRIED] = {.name = "carried",
                  .type = HEX_TAG,
@@ -15,41 +16,70 @@ static const hex_parameter params[] = {
 static const hex_block blocks[] = {
     {.name = "air", .phase = HEX_GAS, .color = 0xffffff, .opacity = HEX_ZERO, .cooling = 0.08}};
 
-/* A wind between two sides blows toward each by turns: `share` is the chance of the second. */
-typedef struct wind {
-    int32_t speed, share;
-    int side;
-} wind;
+/* A gas's stress counts how far it has wandered since it last sank or rose. It stops at this, so that it can rest. */
+enum { SPENT = 48 };
 
-static wind wind_of(hex_site *site) {
-    int degrees = (hex_param(site, WIND_TOWARD) + 360) % 360;
-    return (wind){hex_param(site, WIND), degrees % 60 * HEX_ONE / 60, degrees / 60};
+/* Above 0 if the call's cell is the denser of two gases, and below 0 if it is the lighter. */
+static int excess_over(hex_site *site, hex_offset at) {
+    const hex_properties *other = hex_properties_at(site, at);
+    const int density = hex_properties_at(site, HEX_HERE)->density;
+    return other->phase != HEX_GAS ? 0 : (density > other->density) - (density < other->density);
 }
 
-/* Plain air is all alike, so only air with a load need move, and only into air with less. So a wind can sleep. */
-static int load_of(hex_cell cell) { return __builtin_abs(cell.heat - HEX_AMBIENT_HEAT) + cell.ratio; }
-
-/* The neighbour with which a gust toward a side makes it trade, or HEX_HERE. */
-static hex_offset gust(hex_site *site, int side) {
-    if (hex_tag_of(site, hex_get(site, hex_side(side + 3)).block, hex_param(site, CARRIED))) return hex_side(side + 3);
-    hex_cell downwind = hex_get(site, hex_side(side));
-    return downwind.block == HEX_AIR && load_of(downwind) < load_of(hex_get(site, HEX_HERE)) ? hex_side(side)
-                                                                                             : HEX_HERE;
+static bool is_other_gas(hex_site *site, hex_offset at) {
+    return hex_properties_at(site, at)->phase == HEX_GAS && !hex_is(site, at, hex_get(site, HEX_HERE).block);
 }
 
-static void blow(hex_site *site) {
-    hex_cell here = hex_get(site, HEX_HERE), above = hex_get(site, HEX_UP);
-    hex_offset with = above.block == HEX_AIR && above.heat < here.heat ? HEX_UP : HEX_HERE;
-    wind blowing = wind_of(site);
-    if (blowing.speed) {
-        hex_offset first = gust(site, blowing.side), second = blowing.share ? gust(site, blowing.side + 1) : HEX_HERE;
-        if ((first || second) && hex_draw(site) < (uint32_t)blowing.speed) {
-            hex_offset aside = hex_chance(site, blowing.share) ? second : first;
-            if (aside) with = aside;
-        }
+/* Within a layer it keeps its heading for a while, and so runs out flat. */
+static void wander(hex_site *site, hex_cell here, unsigned ways, bool is_layered) {
+    if (!ways || here.stress >= SPENT) {
+        hex_halt(site);
+        return;
     }
-    if (with != HEX_HERE) hex_trade_places(site, with);
+    if (hex_chance(site, 0.5)) return;
+    const bool runs_on = is_layered && ways >> here.direction & 1 && hex_chance(site, 0.9);
+    const hex_offset to = runs_on ? hex_toward(here.direction) : hex_pick_way(site, ways);
+    here.stress = (int8_t)(here.stress + hex_chance(site, 0.25));
+    hex_move(site, to, here);
 }
 
-HEX_PLUGIN(.block = "air", .execute = blow, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
-           .help = "Warm air rises, and a wind carries heat, steam and impurities.");
+static void spread(hex_site *site, hex_cell here) {
+    unsigned ways = 0, edges = 0;
+    bool is_layered = false;
+    HEX_FOR_WAYS (way, HEX_ANY_SIDE) {
+        const hex_offset side = hex_toward(way);
+        if (!is_other_gas(site, side)) continue;
+        const int excess = excess_over(site, side);
+        ways |= 1U << way;
+        is_layered |= excess != 0;
+        if ((excess > 0 && excess_over(site, side + HEX_DOWN) > 0) ||
+            (excess < 0 && excess_over(site, side + HEX_UP) < 0))
+            edges |= 1U << way;
+    }
+    const bool sinks = excess_over(site, HEX_DOWN) > 0, rises = excess_over(site, HEX_UP) < 0;
+    if (sinks || rises) {
+        here.stress = 0;
+        if (hex_chance(site, 0.5))
+            hex_move(site, sinks ? HEX_DOWN : HEX_UP, here);
+        else if (ways && hex_chance(site, 0.25))
+            hex_move(site, hex_pick_way(site, ways), here);
+    } else if (edges) {
+        hex_swap(site, hex_pick_way(site, edges));
+    } else {
+        HEX_FOR_WAYS (way, HEX_ANY_WAY & ~HEX_ANY_SIDE)
+            if (is_other_gas(site, hex_toward(way)) && !excess_over(site, hex_toward(way))) ways |= 1U << way;
+        wander(site, here, ways, is_layered);
+    }
+}
+
+static void drift(hex_site *site) {
+    const hex_cell here = hex_get(site, HEX_HERE), above = hex_get(site, HEX_UP);
+    if (above.block == here.block && above.heat < here.heat)
+        hex_trade_places(site, HEX_UP);
+    else if (here.block != HEX_AIR)
+        spread(site, here);
+}
+
+HEX_PLUGIN(.block = "air", .execute = drift, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
+           .help = "Warm air rises, gases layer by density, and a wind carries heat, steam and impurities.",
+           .wind = "wind", .wind_toward = "wind_toward", .carried = "carried");

@@ -131,7 +131,7 @@ static void burn(hex_site *site) {
         go_out(site, here, spent ? PUFF : HEX_MAX_RATIO);
         return;
     }
-    /* The wind can move only a cell that asks for nothing. */
+    /* The rule outranks the wind, which so moves only a cell that asks for nothing. */
     if (!fuelled && hex_chance(site, 0.65)) return;
     bool lit = false, on_water = hex_tag_of(site, hex_get(site, HEX_DOWN).block, hex_param(site, QUENCHES));
     for (int tries = fuelled ? 1 : FLAME_TRIES; tries > 0 && !lit; tries--) lit = light_fuel(site, here.block);

@@ -26,6 +26,7 @@ typedef struct hex_field_requests {
     int32_t root_tag;          /* 1 + the tag of what it takes root in, or 0 */
     int32_t wind, wind_toward; /* a fraction of a cell a tick, and degrees */
     int32_t carried_tag;       /* 1 + the tag of what that wind carries, or 0 if it carries nothing */
+    int32_t priority;          /* the highest, or 0 */
 } hex_field_requests;
 
 /* A hex_push of this tick's rules. */

@@ -95,7 +95,8 @@ static hex_field_requests requests_of(const hex_descriptor *plugin, const hex_ru
                                 .root_tag = named_param(plugin, params, rule->roots, -1) + 1,
                                 .wind = named_param(plugin, params, rule->wind, 0),
                                 .wind_toward = named_param(plugin, params, rule->wind_toward, 0),
-                                .carried_tag = named_param(plugin, params, rule->carried, -1) + 1};
+                                .carried_tag = named_param(plugin, params, rule->carried, -1) + 1,
+                                .priority = rule->priority};
 }
 
 static void add_rule(hex_binding *binding, const hex_section *section, const hex_descriptor *plugin,

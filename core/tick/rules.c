@@ -36,6 +36,7 @@ static void add_requests(hex_field_requests *sum, const hex_field_requests *more
         sum->flows = more->flows;
         sum->drag = more->drag;
     }
+    sum->priority = HEX_MAX(sum->priority, more->priority);
     sum->solid = HEX_MAX(sum->solid, more->solid);
     if (!sum->root_tag) sum->root_tag = more->root_tag;
     if (more->wind && !sum->wind) {

@@ -165,6 +165,6 @@ static const hex_fields *prepared_fields(hex_sim *sim) {
 
 int hex_sim_stress(hex_sim *sim, hex_point at) { return hex_stress_at(prepared_fields(sim), at); }
 int hex_sim_pressure(hex_sim *sim, hex_point at) { return hex_pressure_at(prepared_fields(sim), at); }
-hex_current_ hex_sim_wind(hex_sim *sim, hex_point at) { return hex_wind_at(prepared_fields(sim), at); }
+int32_t hex_sim_wind(hex_sim *sim, hex_point at) { return hex_whole_wind_at(prepared_fields(sim), at); }
 
 hex_current_ hex_sim_current(const hex_sim *sim, hex_point at) { return hex_current_at(sim->flowing, sim->world, at); }

@@ -128,9 +128,9 @@ hex_timing hex_sim_timing(const hex_sim *sim, int phase);
 
 /* A cell's stress as a rule would be told it. */
 int hex_sim_stress(hex_sim *sim, hex_point at);
-/* The same for its gas pressure, in 1/HEX_PRESSURE_STEPS_; its wind; and its current. */
+/* The same for its gas pressure, in 1/HEX_PRESSURE_STEPS_; its wind, as hex_whole_wind_at gives it; and its current. */
 int hex_sim_pressure(hex_sim *sim, hex_point at);
-hex_current_ hex_sim_wind(hex_sim *sim, hex_point at);
+int32_t hex_sim_wind(hex_sim *sim, hex_point at);
 hex_current_ hex_sim_current(const hex_sim *sim, hex_point at);
 
 /* How many cells' calls have committed so far. */

@@ -1,20 +1,19 @@
-"""Warm air rises, and a wind carries what is in the air."""
-
-import cmath
-import math
+"""Warm air rises, and gases spread and layer by density."""
 
 import pytest
-from scenes import AMBIENT, box, mean_height, middle, prism
+from scenes import ENGINE_SETTINGS, box, distance, mean_height, middle, prism
 
 
-def blow(scene, degrees=0):
-    scene.configure(f"[rule.air]\nwind = 0.5\nwind_toward = {(60 * scene.turn + degrees) % 360}")
+def gases(scene, **densities):
+    scene.configure(f"[rule.air]\nalso_applies_to = {' '.join(densities)}")
+    for name, density in densities.items():
+        scene.configure(f"[block.{name}]\nphase = gas\ndensity = {density}")
 
 
-def test_still_air_is_at_rest_and_so_is_a_wind_with_nothing_to_carry(scene):
-    blow(scene)
+def test_still_air_is_at_rest(scene):
+    scene.load("air")
     scene.paint("air", prism(6, 0, 6))
-    assert scene.run(0).at_rest and scene.run(0, "rule.air.wind=0").at_rest
+    assert scene.run(0).at_rest
 
 
 def test_hot_air_rises_straight_up_with_what_it_carries(turned):
@@ -38,42 +37,41 @@ def test_convection_in_a_heated_pot_favours_no_side(scene):
     assert max(map(abs, middle({at: steam.count(at) for at in steam}))) < 1
 
 
-@pytest.mark.parametrize("degrees", [0, 30, 45])
-def test_a_wind_carries_a_scent_its_own_way_and_loses_none(turned, degrees):
-    blow(turned, degrees)
-    turned.configure("[impurity.scent]")
-    turned.paint("air", box(-8, 0, -8, 22, 4, 22))
-    turned.paint("air", prism(2, 1, 3), impurity="scent 15")
-    end = turned.run(30)
-    way, angle = cmath.polar(complex(*middle(end.ratios("scent"))))
-    assert way > 2 and abs(math.degrees(angle) - degrees) < 10
-    assert end.total("scent") == 15 * len(prism(2, 1, 3))
+@pytest.mark.parametrize("density, layers", [(5, {0, 1}), (0, {14, 15})], ids=["heavy", "light"])
+def test_a_gas_runs_out_flat_over_the_floor_or_under_the_ceiling_and_rests(turned, density, layers):
+    gases(turned, fumes=density)
+    turned.paint("air", prism(9, 0, 15))
+    turned.paint("fumes", prism(4, 5, 10))
+    fumes = turned.settle(3000, keeping=["fumes"]).where("fumes")
+    assert {y for _, y, _ in fumes} == layers and max(map(abs, middle(dict.fromkeys(fumes, 1)))) < 1.5
 
 
-def test_a_wind_carries_steam(turned):
-    blow(turned)
-    turned.load("water", "steam")
-    turned.paint("air", box(-8, 0, -8, 22, 24, 8))
-    turned.paint("steam", prism(2, 0, 2))
-    along, across = middle(dict.fromkeys(turned.run(30).where("steam"), 1))
-    assert along > 4 and abs(across) < along / 3
+def test_three_gases_lie_in_the_order_of_their_densities_with_any_engine(scene):
+    gases(scene, heavy=9, middling=4, light=0)
+    scene.paint("air", prism(3, 0, 11))
+    for bottom, name in [(0, "light"), (3, "middling"), (9, "heavy")]:
+        scene.paint(name, prism(3, bottom, bottom + 2))
+    end = scene.settle(3000)
+    assert [end.where(name) for name in ("heavy", "middling", "light")] == [prism(3, y, y + 2) for y in (0, 3, 9)]
+    expected = scene.run(30, cells=False).hash
+    assert all(scene.run(30, f"engine.{setting}", cells=False).hash == expected for setting in ENGINE_SETTINGS)
 
 
-def test_a_wind_carries_heat(turned):
-    blow(turned)
-    turned.configure("[block.stove]\nholds_heat = 63\n[block.lid]")
-    turned.paint("air", prism(9, 0, 2))
-    turned.paint("stove", prism(2, 0, 1))
-    turned.paint("lid", prism(9, 3, 3))
-    along, across = middle({at: heat - AMBIENT for at, heat in turned.run(100).heats("lid").items()})
-    assert along > 0.4 and abs(across) < along
+def test_a_heavy_gas_pours_off_a_table_but_stays_in_a_bowl(turned):
+    gases(turned, fumes=5)
+    turned.paint("air", box(-9, 0, -9, 24, 12, 9))
+    turned.paint("wall", prism(4, 0, 5))
+    bowl = {(q + 16, y, r) for q, y, r in prism(3, 6, 7)}
+    turned.paint("wall", {(q + 16, y, r) for q, y, r in prism(4, 0, 7)} - bowl)
+    turned.paint("fumes", prism(3, 6, 8) | bowl)
+    fumes = turned.settle(3000, keeping=["fumes"]).where("fumes")
+    assert {at for at in fumes if at[1] > 0} == bowl
 
 
-@pytest.mark.parametrize("degrees", [0, 30])
-def test_a_wind_comes_to_rest_once_its_load_lies_against_the_far_wall(turned, degrees):
-    blow(turned, degrees)
-    turned.configure("[impurity.scent]")
-    turned.paint("air", prism(8, 0, 4))
-    turned.paint("air", prism(2, 1, 2), impurity="scent 15", heat=40)
-    end = turned.settle(5000)
-    assert middle(end.ratios("scent"))[0] > 2 and end.total("scent") == 15 * len(prism(2, 1, 2))
+def test_a_gas_as_dense_as_air_spreads_every_way_and_rests(turned):
+    gases(turned, fumes=1)
+    turned.paint("air", prism(12, 0, 24))
+    turned.paint("fumes", prism(2, 10, 14))
+    fumes = turned.settle(3000, keeping=["fumes"]).where("fumes")
+    assert abs(mean_height(fumes) - 12) < 2.5 and sum(distance(q, r) > 4 for q, _, r in fumes) > len(fumes) / 2
+    assert max(y for _, y, _ in fumes) - min(y for _, y, _ in fumes) > 16

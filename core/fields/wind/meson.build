@@ -1,2 +1,2 @@
 engine_sources += files(
-  'reading.c')
+  'advection.c', 'bricks.c', 'detours.c', 'edges.c', 'field.c', 'reading.c', 'scan.c', 'velocity.c')
