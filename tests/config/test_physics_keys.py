@@ -65,3 +65,9 @@ def test_the_list_of_rules_shows_what_flows(build):
     assert "on goo, levelled, flows, dragged by rough" in build.call("rules", "goo.so").stdout
     rule, = json.loads(build.call("rules", "goo.so", "--json").stdout)["plugins"][0]["rules"]
     assert (rule["levels"], rule["flows"], rule["drag"]) == (True, True, "rough")
+
+
+def test_the_list_of_rules_shows_what_is_rigid_what_presses_and_what_blows(build):
+    said = "".join(build.call("rules", build.plugin(name)).stdout for name in ("wood", "steam", "air"))
+    assert ", rigid, rooted by soil" in said and "steam: gas, expansion " in said
+    assert "blows at wind toward wind_toward" in said

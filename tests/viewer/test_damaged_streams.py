@@ -104,6 +104,7 @@ FAULTS = {
     "huge_texture": (START + line({"method": "glaze", "params": GLAZE | {"bytes": 2**40}}), "glaze's settings"),
     "short_field": (WORLD, "`field` is damaged", "stress", {"field": {"data": "03"}}),
     "field_not_hex": (WORLD, "`field` is damaged", "stress", {"field": {"data": "0g" * CELLS}}),
+    "short_head": (WORLD, "`field` is damaged", "pressure", {"field": {"data": "00" * CELLS}}),
     "awake_past_the_end": (WORLD, "`activity` is damaged", "chunks", {"activity": ACTIVITY | {"awake": [2]}}),
     "too_many_tiles": (WORLD, "`activity` is damaged", "rate", {"activity": ACTIVITY | {"periods": [[5, 1]]}}),
 }

@@ -7,8 +7,8 @@ enum { SPACING = 2 * HEX_WIND_STEP }; /* between two arrows of a row, in cells *
 enum { FACETS = 4 };
 
 /* In cells. An arrow grows with the root of its speed, and is longest at FULL_SPEED. */
-static const float SHORTEST = 0.5F, LONGEST = 3.4F, FULL_SPEED = 0.5F, HEAD = 0.9F, SHAFT_RADIUS = 0.11F,
-                   HEAD_RADIUS = 0.34F;
+static const float SHORTEST = 0.5F, LONGEST = 3.4F, FULL_SPEED = 0.5F, HEAD = 1.1F, SHAFT_RADIUS = 0.15F,
+                   HEAD_RADIUS = 0.44F;
 
 static bool is_one_gas(const hex_replica *replica, int32_t chunk) {
     const hex_chunk *cells = &replica->chunks[chunk];
@@ -84,7 +84,7 @@ static void add_corner(hex_vertices *to, const arrow *self, hex_vertex vertex, f
 
 /* A band round the arrow, between two circles: each is how far along it lies, and its radius. */
 static void add_band(hex_vertices *to, const arrow *self, const float from[2], const float until[2]) {
-    static const uint8_t brightness[FACETS] = {255, 225, 170, 200};
+    static const uint8_t brightness[FACETS] = {255, 245, 205, 215};
     for (int facet = 0; facet < FACETS; facet++) {
         hex_vertex vertex = self->middle;
         for (int i = 0; i < 3; i++) vertex.color[i] = (uint8_t)(vertex.color[i] * brightness[facet] / UINT8_MAX);

@@ -73,6 +73,9 @@ void main() {
     sunlit = vec4(to_screen(bright) * filtered, on_face.y);
     if (false_color) {
         sunlit.rgb = own * (normal.y > 0.0 ? 1.0 : 0.8 + 0.1 * dot(normal, sun)) * (1.0 - 0.05 * detail.z);
+#ifdef MELT
+        sunlit.rgb = own; // a wind's arrow has its own shades
+#endif
         shaded.rgb = sunlit.rgb * 0.94;
     }
 }
