@@ -23,6 +23,11 @@ static int made_up_current(hex_site *site, hex_offset at) {
                             hex_test_world_get(caller->test_world, hex_point_plus(site->position_, at)));
 }
 
+static int made_up_wind(hex_site *site, hex_offset at) {
+    const int level = made_up_current(site, at);
+    return level | (level & UINT8_MAX) << 16;
+}
+
 /* From a partial vacuum to more than a boiler holds. */
 static int made_up_pressure(hex_site *site, hex_offset at) {
     return (uint16_t)((stored_stress(site, at) - 8) * 2 * HEX_PRESSURE_STEPS_);
@@ -68,7 +73,8 @@ hex_caller *hex_caller_create(const hex_subject *subject, const hex_test_world *
     site->block_stride_ = sizeof(hex_block_record);
     site->tag_count_ = HEX_MAX_TAGS;
     site->stress_ = stored_stress;
-    site->current_ = site->wind_ = made_up_current;
+    site->current_ = made_up_current;
+    site->wind_ = made_up_wind;
     site->pressure_ = made_up_pressure;
     site->push_ = keep_push;
     site->log_ = drop_line;

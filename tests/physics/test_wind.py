@@ -91,6 +91,14 @@ def test_there_is_a_calm_in_the_lee_of_a_wall_and_none_far_behind_it(build):
     assert way(44, WALL) < way(44) / 4 and way(100, WALL) == way(100)
 
 
+def test_sand_shelters_once_it_has_fallen(build, serve):
+    daemon = serve(windy("60 60 24", "sand box=20 40 0 35 55 23", more="[rule.sand]"), "--paused")
+    daemon.call("step", ticks=4)
+    assert daemon.call("cell", at=(50, 2, 12))["wind"] == [0.5, 0, 0]
+    daemon.call("step", ticks=200)
+    assert daemon.call("cell", at=(50, 2, 12))["wind"][0] < 0.25
+
+
 def test_a_hall_is_still_until_it_has_a_door_at_each_end(build):
     def moved(*doors):
         config = windy("120 16 40", "wall box=5 0 5 110 12 34", "air box=6 1 6 109 11 33", *doors,
@@ -134,9 +142,10 @@ def test_far_from_the_focus_the_wind_carries_more_slowly(build):
 
 
 def test_a_fire_in_the_wind_is_the_same_with_any_engine(build):
-    config = windy("70 24 40", "wall terrain=0 0 0 69 9 39;scale=12", "straw box=10 0 4 40 14 36;replace=air;density=0.3",
-                   "sand box=30 20 10 50 23 30;density=0.2", "fire box=10 0 4 12 14 36;replace=straw", speed=0.8,
-                   toward=25, more="[rule.fire]\n[rule.sand]\n[block.straw]\ntag.fuel = 10\ntag.flammability = 200")
+    shapes = ["wall terrain=0 0 0 69 9 39;scale=12", "straw box=10 0 4 40 14 36;replace=air;density=0.3",
+              "sand box=30 20 10 50 23 30;density=0.2", "fire box=10 0 4 12 14 36;replace=straw"]
+    config = windy("70 24 40", *shapes, speed=0.8, toward=25,
+                   more="[rule.fire]\n[rule.sand]\n[block.straw]\ntag.fuel = 10\ntag.flammability = 200")
     expected = build.run(config, 50)
     assert expected["counters"]["burnt"] > 300
     for setting in ENGINE_SETTINGS:

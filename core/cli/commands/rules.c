@@ -154,6 +154,7 @@ static void print_rule(json_t *rule) {
     if (text_of(rule, "roots")) printf(", rooted by %s", text_of(rule, "roots"));
     if (text_of(rule, "wind")) printf(", blows at %s", text_of(rule, "wind"));
     if (text_of(rule, "wind_toward")) printf(" toward %s", text_of(rule, "wind_toward"));
+    if (text_of(rule, "carried")) printf(" with what has the tag of %s", text_of(rule, "carried"));
     if (json_is_true(json_object_get(rule, "kernel"))) fputs(", with a row kernel", stdout);
 }
 

@@ -10,7 +10,7 @@ static void read_traits(hex_wind_state *wind, const hex_field_requests *asked) {
     memset(wind->traits, STOPS_WIND, sizeof wind->traits);
     for (int32_t id = 0; id < registry->block_count; id++) {
         const hex_block_record *block = &registry->blocks[id];
-        const int32_t phase = block->properties.phase;
+        const int32_t phase = block->properties.phase, solid = wind->fields->requests[id].solid;
         const bool is_carried = carried_tag && id != HEX_AIR && id != HEX_OUTSIDE &&
                                 (block->tags[carried_tag - 1] || (phase == HEX_GAS && wind->fields->requests[id].wind));
         const bool outranks = wind->fields->requests[id].priority > asked->priority;
@@ -18,6 +18,8 @@ static void read_traits(hex_wind_state *wind, const hex_field_requests *asked) {
             wind->traits[id] = IS_CARRIED | FEELS_WIND | (outranks ? OUTRANKS_WIND : 0);
         else if (phase != HEX_SOLID)
             wind->traits[id] = phase == HEX_GAS ? FEELS_WIND : 0;
+        else if (solid == HEX_LOOSE || solid == HEX_COHESIVE)
+            wind->traits[id] |= IS_GRAIN;
     }
     const hex_properties *air = &registry->blocks[HEX_AIR].properties;
     wind->plain_heat = air->holds_heat ? hex_cell_from_bits(air->fresh_).heat : HEX_AMBIENT_HEAT;
@@ -95,7 +97,8 @@ static void note_cell(void *state, const hex_cell_change *change) {
 static void note_writes(void *state, const hex_chunk_change *changes, size_t count) {
     for (const hex_chunk_change *change = changes; change < changes + count; change++) {
         unsigned rows = 0;
-        for (int row = 0; change->planes & HEX_BLOCK_PLANES && row < CHUNK_ROWS; row += BRICK) {
+        for (int row = 0; change->planes & (HEX_BLOCK_PLANES | 1 << HEX_PLANE_DIRECTION) && row < CHUNK_ROWS;
+             row += BRICK) {
             const uint32_t *cells = change->cells->rows + row;
             if (cells[0] | cells[1] | cells[2] | cells[3]) rows |= brick_row_of(row);
         }

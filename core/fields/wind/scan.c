@@ -35,6 +35,12 @@ uint32_t hex_loaded_cells(const hex_wind_state *wind, const hex_chunk *chunk, in
     return (air & ~plain) | hex_cells_with_trait(wind, chunk, row, ~air, IS_CARRIED);
 }
 
+static uint32_t obstacles_in(const hex_wind_state *wind, const hex_chunk *chunk, int row) {
+    const uint32_t solid = hex_cells_with_trait(wind, chunk, row, UINT32_MAX, STOPS_WIND);
+    const uint32_t moving = solid & ~cells_with(chunk, HEX_PLANE_DIRECTION, row, HEX_STILL, UINT8_MAX);
+    return solid & ~hex_cells_with_trait(wind, chunk, row, moving, IS_GRAIN);
+}
+
 /* A staggered row has half a brick at each end. */
 static void scan_brick_row(hex_wind_state *wind, const hex_chunk *chunk, hex_point first) {
     enum { BRICKS = CHUNK_X / BRICK + 1 };
@@ -45,7 +51,7 @@ static void scan_brick_row(hex_wind_state *wind, const hex_chunk *chunk, hex_poi
     for (int y = 0; y < HEX_MIN(BRICK, size.y - first.y); y++)
         for (int z = 0; z < HEX_MIN(BRICK, size.z - first.z); z++) {
             const int row = hex_wrapped_index((hex_point){0, first.y + y, first.z + z}) / CHUNK_X;
-            const uint64_t cells = (uint64_t)hex_cells_with_trait(wind, chunk, row, UINT32_MAX, STOPS_WIND) << lead;
+            const uint64_t cells = (uint64_t)obstacles_in(wind, chunk, row) << lead;
             for (int i = 0; i < BRICKS; i++) {
                 known[i] |= (inside >> BRICK * i & 15) << (y * BRICK + z) * BRICK;
                 solid[i] |= (cells >> BRICK * i & 15) << (y * BRICK + z) * BRICK;

@@ -78,8 +78,9 @@ typedef struct hex_wind_page {
     hex_brick_wind bricks[CACHE_PAGE];
 } hex_wind_page;
 
-/* What a block is to the wind. One that outranks it stays where its rules have just written it. */
-enum { STOPS_WIND = 1, FEELS_WIND = 2, IS_CARRIED = 4, OUTRANKS_WIND = 8 };
+/* What a block is to the wind. One that outranks it stays where its rules have just written it. A grain stops it only
+ * while it lies still, so that falling sand changes nothing. */
+enum { STOPS_WIND = 1, FEELS_WIND = 2, IS_CARRIED = 4, OUTRANKS_WIND = 8, IS_GRAIN = 16 };
 
 /* The cells of a chunk that have yet to step in this round. */
 typedef struct hex_wind_movers {
