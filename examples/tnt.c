@@ -1,7 +1,8 @@
-/* TNT: heat lights it, its state counts the fuse down, and it blows a ball out of all that is not too hard. */
+/* TNT: heat lights it, its state counts the fuse down, and it blows a ball out of all that is not too hard.
+ * Some of that flies off as debris. */
 #include <hexworld/plugin.h>
 
-enum { FUSE, POWER, IGNITES_AT, HARDNESS, TNT, LIT, FLASH, COUNTER };
+enum { FUSE, POWER, IGNITES_AT, HARDNESS, TNT, LIT, FLASH, COUNTER, DEBRIS, SPEED };
 
 static const hex_parameter params[] = {
     [FUSE] = {.name = "fuse", .value = 30, .min = 0, .max = 255, .help = "For how many ticks it burns."},
@@ -12,6 +13,12 @@ static const hex_parameter params[] = {
     [LIT] = {.name = "lit", .type = HEX_BLOCK, .text = "lit_tnt", .help = "What that becomes."},
     [FLASH] = {.name = "flash", .type = HEX_BLOCK, .text = "flash", .help = "What a blast leaves."},
     [COUNTER] = {.name = "counter", .type = HEX_COUNTER, .text = "blasts", .help = "Counts the blasts."},
+    [DEBRIS] = {.name = "debris",
+                .type = HEX_DECIMAL,
+                .value = 0.3,
+                .help = "The share of broken solids that it hurls."},
+    [SPEED] =
+        {.name = "speed", .type = HEX_DECIMAL, .value = 1.1, .max = 3, .help = "Of the fastest, in cells a tick."},
 };
 
 static const hex_block blocks[] = {
@@ -25,7 +32,8 @@ static const hex_block blocks[] = {
      .heat = HEX_MAX_HEAT,
      .cooling = 1,
      .cold_into = "air",
-     .cold_at = 44},
+     .cold_at = 44,
+     .expansion = 20},
 };
 
 /* The blast fades to nothing at this squared length: the least that lies past its reach. */
@@ -49,11 +57,24 @@ static bool breaks(hex_site *site, hex_offset at) {
            hardness * RIM < hex_param(site, POWER) * (RIM - hex_length_squared(at));
 }
 
+/* Outward and up, since the ground turns a blast back. */
+static void hurl(hex_site *site, hex_offset at) {
+    const int32_t speed = hex_param(site, SPEED) / 2;
+    hex_throw(site, at, at + HEX_MAX_REACH * HEX_UP, speed + hex_random(site, speed));
+}
+
+static bool is_debris(hex_site *site, hex_offset at) {
+    return at != HEX_HERE && hex_properties_at(site, at)->phase == HEX_SOLID &&
+           hex_chance(site, hex_param(site, DEBRIS));
+}
+
 static void blast(hex_site *site) {
     HEX_FOR_WITHIN (at, HEX_MAX_REACH) {
         if (!hex_in_world(site, at) || (at != HEX_HERE && !breaks(site, at))) continue;
         if (hex_is(site, at, hex_param(site, TNT)))
             light(site, at, hex_length_squared(at)); /* the nearest go off first */
+        else if (is_debris(site, at))
+            hurl(site, at);
         else
             hex_set(site, at, hex_fresh(site, hex_param(site, FLASH)));
     }

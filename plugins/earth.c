@@ -15,7 +15,7 @@ static const hex_parameter params[] = {
                .help = "The tag of the solids that it cannot hang from."},
 };
 
-static const hex_tag tags[] = {{"hardness", 2}};
+static const hex_tag tags[] = {{"hardness", 2}, {"soil", 1}};
 
 static const hex_block blocks[] = {
     {.name = "earth", .id = 1, .density = 1800, .color = 0x96704c, .tags = HEX_LIST(tags)},
@@ -41,6 +41,11 @@ static void hold_or_fall(hex_site *site) {
     const hex_cell was = hex_get(site, HEX_HERE);
     hex_cell here = was;
     here.stress = (int8_t)stress_of(site, was);
+    if (here.stress == UNSUPPORTED && hex_fall(site, 1)) return;
+    if (here.stress == UNSUPPORTED && was.stress != UNSUPPORTED && hex_get(site, HEX_DOWN).direction == HEX_TO_DOWN) {
+        hex_throw(site, HEX_HERE, HEX_HERE, 0); /* it does not wait for a gap behind the cell that has just let go */
+        return;
+    }
     if (here.stress == UNSUPPORTED && hex_gives_way(site, HEX_DOWN)) {
         hex_move(site, HEX_DOWN, here);
         return;
@@ -50,4 +55,4 @@ static void hold_or_fall(hex_site *site) {
 }
 
 HEX_PLUGIN(.block = "earth", .execute = hold_or_fall, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
-           .help = "Earth holds a short ledge or a roof, and falls past that.");
+           .help = "Earth holds a short ledge or a roof, and falls past that.", .solid = HEX_COHESIVE);

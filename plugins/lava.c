@@ -44,6 +44,7 @@ static int company(hex_site *site) { return hex_blocks_within(site, 1, hex_get(s
 
 /* A thin coat sticks to a slope until more comes, so it runs in tongues and not in drops. */
 static void run(hex_site *site) {
+    if (hex_drip(site, 3)) return;
     if (hex_gives_way(site, HEX_DOWN) || company(site) >= hex_param(site, COHESION))
         hex_ooze(site, 3);
     else

@@ -23,7 +23,9 @@ static const hex_block blocks[] = {{.name = "oil",
                                     .conductivity = 0.25,
                                     .fluidity = 0.6}};
 
-static void run(hex_site *site) { hex_ooze(site, 2); }
+static void run(hex_site *site) {
+    if (!hex_drip(site, 2)) hex_ooze(site, 2);
+}
 
 static void flash(hex_site *site) {
     if (hex_get(site, HEX_HERE).heat < hex_param(site, IGNITES_AT) || hex_param(site, FLAME) == HEX_NO_BLOCK) return;

@@ -1,7 +1,7 @@
-/* Sand: falls, sinks, slides off any slope that is steeper than one in one, and rolls with a fast current. */
+/* Sand: falls, sinks, slides off any slope that is steeper than its angle of repose, and rolls with a fast current. */
 #include <hexworld/plugin.h>
 
-enum { SINKING, THRESHOLD };
+enum { SINKING, THRESHOLD, ANGLE };
 
 static const hex_parameter params[] = {
     [SINKING] = {.name = "sinking",
@@ -15,6 +15,7 @@ static const hex_parameter params[] = {
                    .value = 0.2,
                    .max = 4,
                    .help = "The speed of the slowest current that moves it, in cells a tick."},
+    [ANGLE] = {.name = "angle", .value = 33, .min = 22, .max = 75, .help = "The slope of a heap, in degrees."},
 };
 
 static const hex_tag tags[] = {{"hardness", 1}, {"loose", 1}};
@@ -53,10 +54,65 @@ static hex_offset carried(hex_site *site, bool has_hopped) {
     return has_room && !has_hopped && hex_chance(site, 0.5) ? HEX_UP : HEX_HERE;
 }
 
+/* How far a heap widens for each layer, in 256ths of a cell: the cotangent of its angle, by Bhaskara's sine. */
+static int run_per_layer(hex_site *site) {
+    const int angle = hex_param(site, ANGLE), sine = angle * (180 - angle), cosine = (90 - angle) * (90 + angle);
+    return 256 * cosine / sine * (40500 - sine) / (40500 - cosine);
+}
+
+static int share_between(int run, int least, int most) {
+    return run <= least ? 0 : run >= most ? 256 : 256 * (run - least) / (most - least);
+}
+
+/* The square of the distance from which a grain in this layer rolls to a drop: 0, 1, 3, 4 or 7.
+ *
+ * A layer of a heap is the one above, widened by that layer's sight. Sights of 1 and 4 widen it by a hexagon, and 3 by
+ * one that is turned by 30 degrees, so the right mix of layers gives twelve equal sides; 7 has twelve of its own. The
+ * golden ratio deals the sights out evenly. */
+static int sight_of_layer(hex_site *site) {
+    const int run = run_per_layer(site), draw = hex_position(site).y * 40503 >> 8 & 255;
+    const int steep = share_between(run, 0, 310), middling = share_between(run, 310, 454);
+    const int gentle = share_between(run, 454, 660);
+    if (draw < gentle) return 7;
+    if (draw < (119 * middling + 137 * gentle) / 256) return 4;
+    return draw < (94 * steep + 162 * middling) / 256 ? 3 : draw < steep;
+}
+
+static bool is_drop(hex_site *site, hex_offset at) {
+    return hex_gives_way(site, at) && hex_gives_way(site, at + HEX_DOWN);
+}
+
+/* Those of the open sides that lead to the nearest drop in sight, of the drops that are not next to it. */
+static unsigned ways_to_far_drop(hex_site *site, unsigned open, int sight) {
+    unsigned at_3 = 0, at_4 = 0, at_7 = 0;
+    for (int side = 0; side < HEX_SIDES; side++) {
+        const unsigned way = open & 1U << (HEX_TO_SIDE + side);
+        if (!way) continue;
+        const hex_offset ahead = hex_side(side), left = ahead + hex_side(side - 1), right = ahead + hex_side(side + 1);
+        if (is_drop(site, left) || is_drop(site, right)) at_3 |= way;
+        if (sight >= 4 && is_drop(site, 2 * ahead)) at_4 |= way;
+        if (sight >= 7 && hex_gives_way(site, 2 * ahead) &&
+            (is_drop(site, ahead + left) || is_drop(site, ahead + right)))
+            at_7 |= way;
+    }
+    return at_3 ? at_3 : at_4 ? at_4 : at_7;
+}
+
+/* Only a grain with no more on it rolls along level ground. */
+static unsigned ways_downhill(hex_site *site) {
+    const unsigned open = hex_open_ways(site, HEX_ANY_SIDE, 1, HEX_HERE);
+    if (!open) return 0;
+    const int sight = sight_of_layer(site);
+    const unsigned drops = sight ? hex_open_ways(site, open, 1, HEX_DOWN) : 0;
+    if (drops || sight < 3 || hex_is(site, HEX_UP, hex_get(site, HEX_HERE).block)) return drops;
+    return ways_to_far_drop(site, open, sight);
+}
+
 static void slide(hex_site *site) {
+    if (hex_fall(site, 2)) return; /* down a single step it just tumbles */
     const hex_cell was = hex_get(site, HEX_HERE);
     const bool falls = hex_gives_way(site, HEX_DOWN);
-    const hex_offset to = falls ? HEX_DOWN : hex_pick_way(site, hex_ways_to_drop(site, HEX_ANY_SIDE, 1));
+    const hex_offset to = falls ? HEX_DOWN : hex_pick_way(site, ways_downhill(site));
     hex_cell here = was;
     /* It passes stress on, so that earth on top knows whether it is held up. */
     here.stress = (int8_t)(falls ? HEX_MAX_STRESS : hex_get(site, HEX_DOWN).stress);
@@ -75,5 +131,5 @@ static void slide(hex_site *site) {
     }
 }
 
-HEX_PLUGIN(.block = "sand", .execute = slide, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
-           .help = "Sand heaps up, sinks through liquids, and is carried by currents.");
+HEX_PLUGIN(.block = "sand", .execute = slide, .reach = 3, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
+           .help = "Sand heaps up, sinks through liquids, and is carried by currents.", .solid = HEX_LOOSE);

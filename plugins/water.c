@@ -114,7 +114,7 @@ static void run(hex_site *site) {
         else
             go(site, here, to, here.stress);
     } else if (sinks) {
-        go(site, here, HEX_DOWN, 0);
+        if (held || !hex_drip(site, HEX_MAX_REACH)) go(site, here, HEX_DOWN, 0);
     } else if (spills(site, here, below)) {
         go(site, here, hex_pick_way(site, hex_ways_to_drop(site, HEX_ANY_SIDE, 1)), 0);
     } else if (!follows || here.direction == HEX_STILL) { /* behind a cell that falls, it is still in the air */

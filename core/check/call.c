@@ -77,6 +77,7 @@ hex_caller *hex_caller_create(const hex_subject *subject, const hex_test_world *
     site->wind_ = made_up_wind;
     site->pressure_ = made_up_pressure;
     site->push_ = keep_push;
+    site->gravity_ = registry->physics.gravity;
     site->log_ = drop_line;
     return caller;
 }
@@ -136,6 +137,8 @@ static void add_request(evaluation *job, const hex_request_ *request) {
         result->counts |= request->value != 0;
     } else if (hex_distance(request->target) > job->caller->reach) {
         result->faults |= HEX_PAST_REACH_;
+    } else if (request->kind == HEX_ASK_THROW_) {
+        result->digest += hex_mix(~request->value, (uint64_t)request->target);
     } else if (request->kind == HEX_ASK_SET_) {
         add_write(job, request->target, hex_cell_from_bits(request->value));
     } else {
@@ -148,6 +151,13 @@ static void add_request(evaluation *job, const hex_request_ *request) {
         add_write(job, request->target, mover);
         add_write(job, HEX_HERE, other);
     }
+}
+
+/* A throw is a write too: of the cell as it is, unless the call gives it another value. */
+static void claim_thrown(evaluation *job, const hex_request_ *request) {
+    if (request->kind != HEX_ASK_THROW_ || hex_distance(request->target) > job->caller->reach) return;
+    add_write(job, request->target,
+              hex_cell_from_bits(job->here[hex_test_world_step(job->caller->test_world, request->target)]));
 }
 
 uint64_t hex_caller_evaluate(hex_caller *caller, hex_point at) {
@@ -164,6 +174,7 @@ uint64_t hex_caller_evaluate(hex_caller *caller, hex_point at) {
         evaluation job = {.caller = caller,
                           .here = &caller->test_world->cells[hex_test_world_index(caller->test_world, at)]};
         for (uint32_t i = site->request_count_; i-- > 0;) add_request(&job, &caller->requests[i]);
+        for (uint32_t i = 0; i < site->request_count_; i++) claim_thrown(&job, &caller->requests[i]);
         if (job.cancelled || !result->write_count) result->digest = result->write_count = 0;
     }
     result->restless = result->write_count || site->flags_ & HEX_RESTLESS_;

@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "base/mix.h"
+#include "config/block_rules.h"
 #include "config/ini_file.h"
 #include "scene/plugin_search.h"
 
@@ -215,7 +216,8 @@ static bool read_document(builder *job) {
     ensure_section(subject, "world", "", "size", "1 1 1");
     for (size_t i = 0; i < options->overrides->count; i++)
         if (!hex_document_override(subject->document, options->overrides->items[i], job->error)) return false;
-    return hex_settings_init(&job->settings, subject->document, job->error);
+    return hex_add_named_rules(subject->document, job->error) &&
+           hex_settings_init(&job->settings, subject->document, job->error);
 }
 
 bool hex_subject_init(hex_subject *subject, const hex_check_options *options, hex_heartbeat *heartbeat,

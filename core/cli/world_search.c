@@ -7,6 +7,7 @@
 #include "base/file.h"
 #include "base/mix.h"
 #include "cli/kept_worlds.h"
+#include "config/block_rules.h"
 #include "config/ini_file.h"
 #include "config/restart_notes.h"
 
@@ -185,7 +186,8 @@ static hex_document *read_config(const hex_scene_options *scene) {
     hex_error unused;
     hex_document *config = hex_read_ini(scene->path, &sources, &unused);
     hex_texts_finish(&sources);
-    if (config && apply_overrides(config, &scene->overrides) && hex_document_find(config, HEX_WORLD_SECTION, ""))
+    if (config && apply_overrides(config, &scene->overrides) && hex_add_named_rules(config, &unused) &&
+        hex_document_find(config, HEX_WORLD_SECTION, ""))
         return config;
     hex_document_destroy(config);
     return NULL;

@@ -1,6 +1,8 @@
 /* Keeps the list of tweaks, and lays it over a config. */
 #include "config/tweaks.h"
 
+#include "config/block_rules.h"
+
 static void finish_tweak(hex_tweak *tweak) {
     free(tweak->title);
     free(tweak->key);
@@ -30,26 +32,40 @@ void hex_tweaks_put(hex_tweaks *tweaks, const hex_tweak *tweak) {
 
 void hex_tweaks_drop_last(hex_tweaks *tweaks) { finish_tweak(&tweaks->items[--tweaks->count]); }
 
-static bool check_allowed(const hex_document *from_files, const hex_section *section, const char *key,
-                          hex_error *error) {
-    const bool is_rule = section->kind == HEX_RULE_SECTION;
-    if (section->kind == HEX_PLUGINS_SECTION || (is_rule && strcmp(key, "file") == 0) || strcmp(key, "include") == 0)
-        return hex_fail(error, "only the config's file can change what is loaded");
-    if (!is_rule || hex_document_find(from_files, HEX_RULE_SECTION, section->name.text)) return true;
-    hex_guess guess = {.typed = section->name.text};
+static bool check_loaded(const hex_document *from_files, const char *rule, hex_error *error) {
+    if (hex_document_find(from_files, HEX_RULE_SECTION, rule)) return true;
+    hex_guess guess = {.typed = rule};
     for (size_t i = 0; i < from_files->sections.count; i++)
         if (from_files->sections.items[i].kind == HEX_RULE_SECTION)
             hex_guess_offer(&guess, from_files->sections.items[i].name.text);
-    return hex_fail(error, "the config has no %s%s", section->title, guess.advice);
+    return hex_fail(error, "the config has no [rule.%s]%s", rule, guess.advice);
+}
+
+static bool check_block_rules(const hex_document *from_files, const char *value, hex_error *error) {
+    hex_texts names = {0};
+    bool sound = hex_parse_block_rules(value, &names, error);
+    for (size_t i = 0; sound && i < names.count; i++) sound = check_loaded(from_files, names.items[i], error);
+    hex_texts_finish(&names);
+    return sound;
+}
+
+static bool check_allowed(const hex_document *from_files, const hex_section *section, const hex_entry *entry,
+                          hex_error *error) {
+    const char *key = entry->key;
+    const bool is_rule = section->kind == HEX_RULE_SECTION;
+    if (section->kind == HEX_PLUGINS_SECTION || (is_rule && strcmp(key, "file") == 0) || strcmp(key, "include") == 0)
+        return hex_fail(error, "only the config's file can change what is loaded");
+    if (section->kind == HEX_BLOCK_SECTION && strcmp(key, HEX_RULES_KEY) == 0)
+        return check_block_rules(from_files, entry->value, error);
+    return !is_rule || check_loaded(from_files, section->name.text, error);
 }
 
 bool hex_tweaks_set(hex_tweaks *tweaks, const hex_document *from_files, const char *name, const char *value,
                     hex_error *error) {
     hex_document *parsed = hex_document_create("");
     char *setting = hex_format("%s=%s", name, value ? value : "");
-    const bool sound =
-        hex_document_put(parsed, setting, "", error) &&
-        check_allowed(from_files, parsed->sections.items, parsed->sections.items->entries.items->key, error);
+    const bool sound = hex_document_put(parsed, setting, "", error) &&
+                       check_allowed(from_files, parsed->sections.items, parsed->sections.items->entries.items, error);
     if (sound) {
         const hex_section *section = parsed->sections.items;
         const hex_entry *entry = section->entries.items;

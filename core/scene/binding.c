@@ -5,6 +5,7 @@
 
 #include "base/crash_record.h"
 #include "base/mix.h"
+#include "config/block_rules.h"
 #include "config/physics_keys.h"
 #include "scene/phase_cycles.h"
 
@@ -70,11 +71,29 @@ static void add_block(block_list *blocks, int32_t block) {
     if (block != HEX_NO_BLOCK && block != HEX_OUTSIDE) *HEX_PUSH(*blocks) = (uint16_t)block;
 }
 
+static bool has_main_rule(const hex_descriptor *plugin) { return plugin->rule_count && !plugin->rules[0].name; }
+
+/* The blocks whose own sections name the rule. */
+static bool find_naming_blocks(const hex_binding *binding, const hex_plugin_versions *versions, block_list *blocks,
+                               hex_error *error) {
+    for (size_t i = 0; i < binding->document->sections.count; i++) {
+        const hex_section *section = &binding->document->sections.items[i];
+        const hex_entry *entry = hex_entry_naming_rule(section, versions->name.text);
+        if (!entry) continue;
+        if (!has_main_rule(&versions->module->descriptor))
+            return hex_fail(error,
+                            "%s: %s " HEX_RULES_KEY ": \"%s\" has no main rule to apply; to load it, add [rule.%s]",
+                            entry->where, section->title, versions->name.text, versions->name.text);
+        add_block(blocks, hex_registry_loaded_block(binding->registry, section->name.text));
+    }
+    return true;
+}
+
 static void read_further_blocks(hex_binding *binding, hex_keys *keys, const hex_descriptor *plugin,
                                 block_list *blocks) {
     const char *list = hex_key_text(keys, "also_applies_to");
-    bool has_main = plugin->rule_count && !plugin->rules[0].name;
-    if (!list || !hex_keys_check(keys, has_main || hex_fail(keys->error, "the plugin has no main rule"))) return;
+    if (!list || !hex_keys_check(keys, has_main_rule(plugin) || hex_fail(keys->error, "the plugin has no main rule")))
+        return;
     char *copy = hex_copy_text(list), *rest = NULL;
     hex_name name;
     for (char *word = strtok_r(copy, " \t,", &rest); word && !keys->failed; word = strtok_r(NULL, " \t,", &rest))
@@ -141,7 +160,7 @@ static bool bind_versions(hex_binding *binding, hex_plugin_versions *versions, h
     hex_key_boolean(&keys, "enabled", &versions->enabled);
     read_further_blocks(binding, &keys, plugin, &further);
 
-    bool sound = hex_keys_finish(&keys);
+    bool sound = hex_keys_finish(&keys) && find_naming_blocks(binding, versions, &further, error);
     for (uint32_t i = 0; sound && versions->enabled && !versions->stopped && i < plugin->rule_count; i++) {
         add_rule(binding, section, plugin, &plugin->rules[i], params, further);
         binding->rules.items[binding->rules.count - 1].kernel = plugin->kernels[i];

@@ -3,6 +3,7 @@
 
 #include "base/parse.h"
 #include "config/agent_keys.h"
+#include "config/block_rules.h"
 #include "config/keys.h"
 #include "scene/binding.h"
 
@@ -76,6 +77,7 @@ static bool define_block(hex_binding *binding, hex_block block, const char *orig
     int32_t id = 0;
     read_properties(&keys, &block);
     read_phase_changes(&keys, &block, successors);
+    hex_key_text(&keys, HEX_RULES_KEY); /* which the rules read, as they are bound */
     if (keys.failed) return false;
     if (!hex_registry_define_block(binding->registry, &block, &id, error))
         return hex_fail_at(error, "%s", keys.section ? keys.section->where : origin);

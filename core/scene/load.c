@@ -2,6 +2,7 @@
 #include "scene/load.h"
 
 #include "base/file.h"
+#include "config/block_rules.h"
 #include "config/glaze_keys.h"
 #include "config/ini_file.h"
 
@@ -114,7 +115,10 @@ static hex_document *read_document(hex_scene_load *loaded, const hex_load_reques
             hex_document_destroy(document);
             document = NULL;
         }
-    return document;
+    /* One that is given has been through here before, and may lack a rule on purpose. */
+    if (!document || request->given || hex_add_named_rules(document, &loaded->error)) return document;
+    hex_document_destroy(document);
+    return NULL;
 }
 
 static bool check_texture(hex_scene_load *loaded, const hex_document *document) {

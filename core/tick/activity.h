@@ -15,11 +15,12 @@ enum {
     WINNER_FLIP = WINNER_IS_OWN | 8
 };
 
-/* A value to store, or an amount to count. */
+/* A value to store, a throw, or an amount to count. */
 typedef struct hex_write {
     uint64_t value;
     uint16_t index; /* of a cell, or of a counter */
     uint8_t chunk;  /* which of those around, or WRITE_COUNTS */
+    bool throws;    /* and then `value` is that of the request */
 } hex_write;
 enum { WRITE_COUNTS = AROUND };
 
@@ -131,6 +132,9 @@ static inline void hex_store_write(hex_activity *self, hex_chunk *chunk, uint32_
     self->changed.rows[row] |= (uint32_t)(differing != 0) << x;
     new_blocks->rows[row] |= (uint32_t)((uint16_t)differing != 0) << x;
 }
+
+/* general_commit.c */
+void hex_store_throw(hex_activity *self, hex_chunk *chunk, const hex_write *write);
 
 /* The set of chunks around that hold the neighbours of a chunk's cells, with itself. */
 enum { AROUND_TOUCHING = 1 << 4 | 3 << 9 | 7 << 12 | 3 << 16 | 1 << 22 };

@@ -22,6 +22,7 @@ static void init_site(hex_dispatch *dispatch) {
                                 .tag_count_ = HEX_MAX_TAGS,
                                 .size_ = world->grid.size,
                                 .tick_ = world->tick,
+                                .gravity_ = registry->physics.gravity,
                                 .stress_ = hex_read_stress,
                                 .log_ = hex_keep_line,
                                 .current_ = hex_read_current,

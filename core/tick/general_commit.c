@@ -1,4 +1,5 @@
 /* Ranks the general calls that are wide, and stores the writes of the general calls that win. */
+#include "fields/ballistics/launch.h"
 #include "tick/state.h"
 
 /* The visited chunk, as the neighbour `which` numbers it. */
@@ -79,6 +80,12 @@ static bool has_won(const hex_visit *visit, int which, const hex_general_call *c
            (direction == HEX_STILL || winner_at(visit, hex_point_plus(from, hex_toward(direction))) == call->intent);
 }
 
+void hex_store_throw(hex_activity *self, hex_chunk *chunk, const hex_write *write) {
+    hex_launch(chunk, write->index, hex_aim((hex_offset)(uint32_t)write->value, (int32_t)(write->value >> 32)));
+    self->replaced |= HEX_LAUNCH_PLANES;
+    self->changed.rows[write->index / CHUNK_X] |= 1U << write->index % CHUNK_X;
+}
+
 static void commit_call(const hex_visit *visit, int which, const hex_general_call *call, hex_chunk *chunk,
                         hex_mask *new_blocks) {
     /* Of the chunks that a call writes to, the first does its counting. */
@@ -86,7 +93,9 @@ static void commit_call(const hex_visit *visit, int which, const hex_general_cal
     const hex_write *writes = visit->around[which]->writes.items + call->first_write;
     visit->worker->commits += counts;
     for (const hex_write *write = writes; write < writes + call->write_count; write++) {
-        if (write->chunk == seen_from(which))
+        if (write->chunk == seen_from(which) && write->throws)
+            hex_store_throw(visit->self, chunk, write);
+        else if (write->chunk == seen_from(which))
             hex_store_write(visit->self, chunk, write->index, write->value, new_blocks);
         if (write->chunk == WRITE_COUNTS && counts) visit->worker->counts[write->index] += (int64_t)write->value;
     }

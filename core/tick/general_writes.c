@@ -43,19 +43,24 @@ static uint64_t tidy(hex_cell cell) {
     return hex_cell_bits(cell);
 }
 
-static inline void add_write(pending_call *call, hex_offset at, hex_cell cell) {
-    const hex_world *world = call->visit->sim->world;
+static inline void add_claim(pending_call *call, hex_offset at, uint64_t value, bool throws) {
     hex_point local = hex_point_plus(call->local, at);
-    call->cancelled |= (at != HEX_HERE && !hex_grid_holds(&world->grid, hex_visit_point(call->visit, local))) ||
-                       cell.block == HEX_OUTSIDE || !hex_registry_has_block(world->registry, cell.block) ||
-                       (cell.impurity && !world->registry->impurities[cell.impurity].name.text[0]);
+    call->cancelled |=
+        at != HEX_HERE && !hex_grid_holds(&call->visit->sim->world->grid, hex_visit_point(call->visit, local));
 
     int chunk = at == HEX_HERE ? AROUND_SELF : hex_around_of(local);
-    call->writes[call->count++] = (hex_write){tidy(cell), (uint16_t)hex_wrapped_index(local), (uint8_t)chunk};
+    call->writes[call->count++] = (hex_write){value, (uint16_t)hex_wrapped_index(local), (uint8_t)chunk, throws};
     call->chunks |= 1U << chunk;
     call->writes_own |= at == HEX_HERE;
     call->wide |= at != HEX_HERE && call->other != HEX_HERE && at != call->other;
     if (at != HEX_HERE) call->other = at;
+}
+
+static inline void add_write(pending_call *call, hex_offset at, hex_cell cell) {
+    const hex_registry *registry = call->visit->sim->world->registry;
+    call->cancelled |= cell.block == HEX_OUTSIDE || !hex_registry_has_block(registry, cell.block) ||
+                       (cell.impurity && !registry->impurities[cell.impurity].name.text[0]);
+    add_claim(call, at, tidy(cell), false);
 }
 
 static hex_cell cell_at(const hex_visit *visit, hex_point from, hex_offset at) {
@@ -103,14 +108,20 @@ bool hex_add_general_call(const hex_visit *visit, int cell, int32_t priority, co
     hex_activity *self = visit->self;
     pending_call call = {.visit = visit, .local = hex_cell_place(cell)};
     call.writes = HEX_RESERVE(self->writes, (size_t)2 * count) + self->writes.count;
+    bool throws = false;
     for (const hex_request_ *request = requests; request < requests + count; request++) {
         if (request->kind == HEX_ASK_SET_)
             add_write(&call, request->target, hex_cell_from_bits(request->value));
+        else if (request->kind == HEX_ASK_THROW_)
+            throws = true;
         else if (request->kind != HEX_ASK_COUNT_)
             add_exchange(&call, request);
         else if ((uint32_t)request->target < (uint32_t)visit->sim->world->registry->counter_count)
-            call.writes[call.count++] = (hex_write){request->value, (uint16_t)request->target, WRITE_COUNTS};
+            call.writes[call.count++] = (hex_write){request->value, (uint16_t)request->target, WRITE_COUNTS, false};
     }
+    /* They come last, since they are of the cells as the call leaves them. */
+    for (const hex_request_ *request = requests; throws && request < requests + count; request++)
+        if (request->kind == HEX_ASK_THROW_) add_claim(&call, request->target, request->value, true);
     if (call.cancelled || !call.chunks) return false;
     if (keep) keep_call(&call, cell, priority);
     return true;

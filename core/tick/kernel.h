@@ -60,7 +60,7 @@ typedef struct hex_kernel_settings {
     const char *blocks; /* block_count + 1 records, which begin with hex_properties */
     uint32_t block_count, block_stride, tags_offset, name_offset;
     uint32_t impurities; /* the set that can be written */
-    int32_t block, size[3];
+    int32_t block, size[3], gravity;
 } hex_kernel_settings;
 
 /* One request that some lanes of a row make, as the bytes of a hex_request_. */

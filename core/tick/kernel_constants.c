@@ -12,7 +12,8 @@ hex_kernel_settings hex_settings_for_kernel(const hex_sim *sim, const hex_bound_
                                  .name_offset = offsetof(hex_block_record, name),
                                  .impurities = sim->named_impurities,
                                  .block = block,
-                                 .size = {size.x, size.y, size.z}};
+                                 .size = {size.x, size.y, size.z},
+                                 .gravity = registry->physics.gravity};
 }
 
 /* A look-up takes a shuffle for each page of ids that is not all 0. */

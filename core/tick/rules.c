@@ -64,6 +64,7 @@ static void link_chains(hex_sim *sim, hex_field_requests *requests) {
             sim->ruled_blocks += chain->rules.count == 0;
             *HEX_PUSH(chain->rules) = (hex_chained_rule){index, hex_prepare_constants(sim, rule, rule->blocks[i])};
             add_requests(&requests[rule->blocks[i]], &rule->requests);
+            chain->has_mover |= hex_is_mover(rule);
             chain->reach = HEX_MAX(chain->reach, rule->reach);
             chain->digest = mix_rule(chain->digest, rule);
         }

@@ -43,6 +43,7 @@ typedef struct hex_chained_rule {
 typedef struct hex_chain {
     HEX_ARRAY(hex_chained_rule) rules;
     int32_t reach;
+    bool has_mover; /* a rule that says that it moves the block: see hex_is_mover */
     uint64_t digest;
 } hex_chain;
 
@@ -183,6 +184,10 @@ struct hex_sim {
 
 static inline const hex_chain *hex_chain_of(const hex_sim *sim, int32_t block) {
     return block < sim->chain_count && sim->chains[block].rules.count ? &sim->chains[block] : NULL;
+}
+
+static inline bool hex_is_mover(const hex_bound_rule *rule) {
+    return rule->requests.solid != HEX_FIXED || rule->requests.levels;
 }
 
 static inline hex_point hex_visit_point(const hex_visit *visit, hex_point local) {

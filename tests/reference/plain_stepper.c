@@ -119,7 +119,8 @@ static bool run_rules(const plain_world *plain, const hex_rules *rules, const he
                          .block_count_ = (uint32_t)plain->registry->block_count,
                          .block_stride_ = sizeof(hex_block_record),
                          .size_ = plain->grid.size,
-                         .tick_ = plain->tick};
+                         .tick_ = plain->tick,
+                         .gravity_ = plain->registry->physics.gravity};
         bool allowed = hex_draw(&site) < (uint32_t)rule->chance &&
                        plain->tick % (hex_focus_period(plain->focus, at) * (uint64_t)rule->every) == 0;
         site.flags_ = 0;

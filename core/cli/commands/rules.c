@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "cli/plugin_info.h"
 #include "cli/shared_options.h"
+#include "config/block_rules.h"
 #include "config/ini_file.h"
 
 typedef struct listing {
@@ -87,7 +88,7 @@ static bool add_config(listing *list, const char *path, hex_error *error) {
     for (size_t i = 0; sound && i < options->overrides.count; i++)
         sound = hex_document_override(document, options->overrides.items[i], error);
     hex_settings settings;
-    sound = sound && hex_settings_init(&settings, document, error);
+    sound = sound && hex_add_named_rules(document, error) && hex_settings_init(&settings, document, error);
     if (sound) {
         add_folders(list, &settings.plugin_folders);
         add_shipped(list);

@@ -5,7 +5,7 @@
 #include "grid/motion_record.h"
 
 enum {
-    HEX_FLIGHT_LIMIT = 3 * HEX_SPEED_STEPS,
+    HEX_FLIGHT_LIMIT = HEX_SPEED_LIMIT / HEX_ONE * HEX_SPEED_STEPS,
     HEX_LAUNCH_PLANES = HEX_MOTION_PLANES | 1 << HEX_PLANE_DIRECTION /* those that a launch can change */
 };
 

@@ -25,10 +25,10 @@ static inline void hex_scale(int32_t *vector, int axes, int64_t numerator, int64
     for (int axis = 0; axis < axes; axis++) vector[axis] = hex_rounded_quotient(vector[axis] * numerator, denominator);
 }
 
-/* Twice its component toward a side. */
-static inline int32_t hex_twice_toward(const int32_t vector[HEX_AXES], hex_offset side) {
-    const int q = hex_offset_q(side), r = hex_offset_r(side);
-    return vector[HEX_Q] * (2 * q + r) + vector[HEX_R] * (q + 2 * r);
+/* Twice its component along a step to a neighbour. */
+static inline int32_t hex_twice_toward(const int32_t vector[HEX_AXES], hex_offset step) {
+    const int q = hex_offset_q(step), r = hex_offset_r(step);
+    return vector[HEX_Q] * (2 * q + r) + vector[HEX_R] * (q + 2 * r) + vector[HEX_Y] * 2 * hex_offset_up(step);
 }
 
 #endif

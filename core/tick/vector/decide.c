@@ -12,6 +12,8 @@ typedef struct decider {
     bool all_stale;
     hex_mask stale[HEX_MAX_REACH]; /* by reach, from 1 */
     hex_mask restless;
+    const hex_mask *flying; /* or null */
+    hex_mask flying_room;
 } decider;
 
 #define ALL_4 UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX
@@ -107,6 +109,21 @@ typedef struct filtered {
     hex_mask cells, allowed;
 } filtered;
 
+/* Null if the chunk has no cell in flight. */
+static const hex_mask *find_flying(const hex_chunk *chunk, hex_mask *room) {
+    const uint8_t *kinds = chunk->planes[HEX_PLANE_MOTION];
+    if (!kinds) return chunk->fill[HEX_PLANE_MOTION] == HEX_THROWN ? &everything : NULL;
+    find_equal(room, &everything, UINT32_MAX, kinds, HEX_THROWN);
+    return is_empty(room) ? NULL : room;
+}
+
+/* A rule that may move a cell must leave it to its flight. If none of a block's rules says that it does, any may. */
+static void skip_flying(hex_dispatch *dispatch, const hex_chain *chain, const hex_mask *flying, hex_mask *room) {
+    if (!flying || (chain->has_mover && !hex_is_mover(dispatch->rule))) return;
+    for (int row = 0; row < CHUNK_ROWS; row++) room->rows[row] = dispatch->cells->rows[row] & ~flying->rows[row];
+    dispatch->cells = room;
+}
+
 /* A stale cell is called even when it is not its turn, to learn whether it may sleep. */
 static void apply_filters(hex_dispatch *dispatch, hex_reader *reader, const hex_mask *stale, filtered *room) {
     const hex_bound_rule *rule = dispatch->rule;
@@ -187,6 +204,7 @@ static void run_chain(decider *job, int32_t block, hex_mask *cells) {
     for (size_t i = 0; i < chain->rules.count && !visit->self->faulty && untaken; i++) {
         hex_dispatch dispatch;
         filtered room;
+        hex_mask grounded;
         dispatch.visit = visit;
         dispatch.rule = &visit->sim->rules.items[chain->rules.items[i].index];
         dispatch.constants = chain->rules.items[i].constants;
@@ -198,6 +216,7 @@ static void run_chain(decider *job, int32_t block, hex_mask *cells) {
         dispatch.allowed = &everything;
         dispatch.restless = &job->restless;
         apply_filters(&dispatch, &job->reader, stale, &room);
+        skip_flying(&dispatch, chain, job->flying, &grounded);
         const uint64_t calls = dispatch.cells == cells ? untaken : count_cells(dispatch.cells);
         if (calls) run_dispatch(&dispatch, &job->reader, chain->rules.items[i].index, calls);
         untaken -= dispatch.writes;
@@ -299,6 +318,7 @@ void ISA(hex_decide)(const hex_visit *visit) {
     decider job;
     decider_init(&job, visit);
     job.restless = (hex_mask){0};
+    job.flying = find_flying(visit->chunks[AROUND_SELF], &job.flying_room);
     fetch_ahead(visit);
     run_chains(&job);
     if (self->faulty) return;

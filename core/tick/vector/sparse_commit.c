@@ -149,10 +149,15 @@ HEX_INLINE void exchange_bytes(hex_activity *home, const hex_chunk *chunk, calle
 static void commit_general(hex_sim *sim, const hex_activity *home, const hex_general_call *call) {
     const hex_write *writes = home->writes.items + call->first_write;
     for (const hex_write *write = writes; write < writes + call->write_count; write++) {
-        if (write->chunk == WRITE_COUNTS)
+        if (write->chunk == WRITE_COUNTS) {
             sim->workers->counts[write->index] += (int64_t)write->value;
+            continue;
+        }
+        const int32_t chunk = home->around[write->chunk];
+        if (write->throws)
+            hex_store_throw(sim->activities[chunk], hex_world_open_chunk(sim->world, chunk), write);
         else
-            store_in(sim, home->around[write->chunk], write->index, write->value);
+            store_in(sim, chunk, write->index, write->value);
     }
 }
 

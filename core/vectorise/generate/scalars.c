@@ -28,6 +28,7 @@ static hex_code input_of(const hex_graph_node *node) {
     case INPUT_PARAMETER: return hex_code_of("settings->params[%d]", index);
     case INPUT_OWN_BLOCK: return hex_code_of("settings->block");
     case INPUT_SIZE: return hex_code_of("settings->size[%d]", index);
+    case INPUT_GRAVITY: return hex_code_of("settings->gravity");
     case INPUT_IMPURITIES: return hex_code_of("settings->impurities");
     case INPUT_ANY_BLOCK: return hex_code_of("block");
     case INPUT_TICK: return hex_code_of("(int64_t)job->tick");

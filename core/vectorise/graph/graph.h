@@ -70,6 +70,7 @@ typedef enum hex_graph_input {
     INPUT_PARAMETER,
     INPUT_OWN_BLOCK,
     INPUT_SIZE,
+    INPUT_GRAVITY,
     INPUT_IMPURITIES, /* the set that can be written */
     INPUT_ANY_BLOCK,
     INPUT_TICK,

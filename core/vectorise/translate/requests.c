@@ -93,7 +93,7 @@ static void ask_one(hex_translation *job, hex_asked request) {
     hex_graph_node *planes[CELL_PLANES] = {0}, *is_intent = hex_truth(job->graph, false);
     if (request.kind == HEX_ASK_SET_)
         is_intent = hex_with(OP_EQUAL, request.target, HEX_HERE);
-    else if (request.kind != HEX_ASK_COUNT_)
+    else if (request.kind != HEX_ASK_COUNT_ && request.kind != HEX_ASK_THROW_)
         is_intent = hex_nonzero(hex_direction_of(request.target));
     if (request.value && !hex_is_value(is_intent, 0)) is_intent = hex_and(is_intent, tidy(request.value, planes));
     ask(job, is_intent, request, planes, &request, 1);

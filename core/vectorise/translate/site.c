@@ -78,6 +78,14 @@ static hex_graph_node *trade(hex_translation *job, hex_graph_node **arguments) {
     return ask(job, HEX_ASK_TRADE_, arguments[1], NULL);
 }
 
+static hex_graph_node *throw_cell(hex_translation *job, hex_graph_node **arguments) {
+    return ask(job, HEX_ASK_THROW_, arguments[1], arguments[2]);
+}
+
+static hex_graph_node *gravity(hex_translation *job, hex_graph_node **arguments) {
+    return (void)arguments, hex_input_of(job->graph, INPUT_GRAVITY, 0, INVARIANT, 0, HEX_ONE);
+}
+
 static hex_graph_node *count(hex_translation *job, hex_graph_node **arguments) {
     hex_request(job, (hex_asked){HEX_ASK_COUNT_, as_int(arguments[1]), as_int(arguments[2])});
     return NULL;
@@ -150,6 +158,8 @@ static const hex_known_function functions[] = {{"hex_param", param, "sn"},
                                                {"hex_move", move, "snn"},
                                                {"hex_swap", swap, "sn"},
                                                {"hex_trade_places", trade, "sn"},
+                                               {"hex_ask_throw_", throw_cell, "snn"},
+                                               {"hex_gravity", gravity, "s"},
                                                {"hex_count", count, "snn"},
                                                {"hex_position", position, "s"},
                                                {"hex_world_size", world_size, "s"},

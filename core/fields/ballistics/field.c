@@ -1,0 +1,127 @@
+/* The ballistics field: keeps track of the chunks that have cells in flight, and steps them. */
+#include "fields/ballistics/ballistics.h"
+
+static int32_t stack_count(const hex_ballistics *all) {
+    const hex_grid *grid = &all->fields->world->grid;
+    return grid->chunks.x * grid->chunks.z;
+}
+
+#define FOR_CHUNKS_OF(chunk, stack, all)                                                   \
+    for (int32_t chunk = (stack)->bottom; /* NOLINT(bugprone-macro-parentheses): a name */ \
+         (chunk) < (all)->fields->world->grid.count; (chunk) += stack_count(all))
+
+static void *create(const hex_fields *fields) {
+    hex_ballistics *all = hex_new(1, sizeof *all);
+    const size_t blocks = (size_t)fields->world->registry->block_count;
+    all->fields = fields;
+    all->requests = hex_new(blocks, sizeof *all->requests);
+    if (fields->requests) memcpy(all->requests, fields->requests, blocks * sizeof *all->requests);
+    return all;
+}
+
+/* Drops the last step's changes, and the stacks in which nothing flies. */
+static void tidy(hex_ballistics *all, bool keeps_flights) {
+    size_t kept = 0;
+    for (size_t i = 0; i < all->stacks.count; i++) {
+        const hex_flight_stack stack = all->stacks.items[i];
+        bool may_hold = false;
+        FOR_CHUNKS_OF(chunk, &stack, all) {
+            free(all->chunks[chunk].changed);
+            all->chunks[chunk] = (hex_flight_chunk){.may_hold = keeps_flights && all->chunks[chunk].may_hold};
+            may_hold |= all->chunks[chunk].may_hold;
+        }
+        all->is_listed[stack.bottom] = may_hold;
+        if (may_hold)
+            all->stacks.items[kept++] = stack;
+        else
+            free(stack.found.items);
+    }
+    all->stacks.count = kept;
+}
+
+static void destroy(void *state) {
+    hex_ballistics *all = state;
+    tidy(all, false);
+    free(all->stacks.items);
+    free(all->projectiles.items);
+    free(all->is_listed);
+    free(all->chunks);
+    free(all->requests);
+    free(all);
+}
+
+static void watch(hex_ballistics *all, int32_t chunk) {
+    if (!all->chunks) {
+        all->chunks = hex_new((size_t)all->fields->world->grid.count, sizeof *all->chunks);
+        all->is_listed = hex_new((size_t)stack_count(all), sizeof *all->is_listed);
+    }
+    if (all->chunks[chunk].may_hold) return;
+    all->chunks[chunk].may_hold = true;
+    const int32_t bottom = chunk % stack_count(all);
+    if (all->is_listed[bottom]) return;
+    all->is_listed[bottom] = true;
+    *HEX_PUSH(all->stacks) = (hex_flight_stack){.bottom = bottom};
+}
+
+void hex_note_flight(hex_ballistics *all, hex_flight_cell first, uint32_t cells, uint32_t planes) {
+    hex_flight_chunk *chunk = &all->chunks[first.chunk_index];
+    if (!chunk->may_hold) watch(all, first.chunk_index);
+    if (!chunk->changed) chunk->changed = hex_new(1, sizeof *chunk->changed);
+    chunk->changed->rows[first.index / CHUNK_X] |= cells << first.index % CHUNK_X;
+    chunk->planes |= planes;
+}
+
+static bool holds_flight(const hex_world *world, int32_t chunk) {
+    const int only = hex_world_only_byte(world, chunk, HEX_PLANE_MOTION);
+    if (only >= 0) return only == HEX_THROWN;
+    return memchr(hex_world_chunk(world, chunk)->planes[HEX_PLANE_MOTION], HEX_THROWN, CHUNK_CELLS);
+}
+
+static void note_chunk(void *state, int32_t chunk, uint32_t near) {
+    hex_ballistics *all = state;
+    (void)near;
+    if (hex_world_only_byte(all->fields->world, chunk, HEX_PLANE_MOTION) != HEX_UNMOVED) watch(all, chunk);
+}
+
+static void note_writes(void *state, const hex_chunk_change *changes, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (changes[i].planes >> HEX_PLANE_MOTION & 1) watch(state, changes[i].chunk);
+}
+
+static bool can_move(void *state) {
+    hex_ballistics *all = state;
+    bool any = false;
+    for (size_t i = 0; i < all->stacks.count && !any; i++) FOR_CHUNKS_OF(chunk, &all->stacks.items[i], all) {
+            bool *may_hold = &all->chunks[chunk].may_hold;
+            any |= *may_hold = *may_hold && holds_flight(all->fields->world, chunk);
+        }
+    return any;
+}
+
+static void advance(void *state, hex_chunk_changes *changes) {
+    enum { FRACTIONS_IN_STEP = HEX_ONE / HEX_SPEED_STEPS };
+    hex_ballistics *all = state;
+    const hex_world *world = all->fields->world;
+    tidy(all, true);
+    if (!all->stacks.count) return;
+    all->stream = hex_stream_of(world->seed, world->tick, HEX_THROW_SALT);
+    /* Gravity is finer than a speed, so it is rounded by a draw, which all cells share. */
+    all->gravity =
+        (world->registry->physics.gravity + (int32_t)(all->stream.key % FRACTIONS_IN_STEP)) / FRACTIONS_IN_STEP;
+    hex_pool_run(all->fields->pool, all->stacks.count, hex_sweep_stack, all);
+    hex_fly_projectiles(all);
+    for (size_t i = 0; i < all->stacks.count; i++) FOR_CHUNKS_OF(chunk, &all->stacks.items[i], all) {
+            const hex_flight_chunk *own = &all->chunks[chunk];
+            if (own->changed)
+                *HEX_PUSH(*changes) =
+                    (hex_chunk_change){chunk, own->planes, hex_mask_spill(own->changed, 1), own->changed};
+        }
+}
+
+const hex_field_type hex_ballistics_field = {.phase = "ballistics",
+                                             .create = create,
+                                             .destroy = destroy,
+                                             .note_chunk = note_chunk,
+                                             .note_writes = note_writes,
+                                             .can_move = can_move,
+                                             .advance = advance};
