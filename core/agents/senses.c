@@ -113,9 +113,10 @@ static int stress_of(const feeler *self, hex_cell cell, hex_point at) {
     return phase_of(self, cell) == HEX_LIQUID ? hex_sim_stress(self->sim, at) : cell.stress;
 }
 
-/* The gas pressure counts in whole cells of water, and a partial vacuum takes from a depth. */
+/* The gas pressure counts in whole cells of water, and a partial vacuum takes from a depth. What a gas
+ * stores as its stress is no pressure. */
 static uint8_t pressure_of(const feeler *self, hex_cell cell, hex_point at) {
-    const int stress = stress_of(self, cell, at);
+    const int stress = phase_of(self, cell) == HEX_GAS ? 0 : stress_of(self, cell, at);
     if (phase_of(self, cell) == HEX_SOLID) return (uint8_t)stress;
     const int steps = stress * HEX_PRESSURE_STEPS_ + hex_sim_pressure(self->sim, at) + HEX_PRESSURE_STEPS_ / 2;
     return (uint8_t)HEX_CLAMP(steps / HEX_PRESSURE_STEPS_, 0, HEX_MAX_STRESS);

@@ -41,7 +41,7 @@ bool hexworld_read(hexworld *world, hex_point corner, hex_point size, hex_cell *
     return true;
 }
 
-static void put_velocity(float to[3], hex_velocity velocity) {
+static void put_velocity(float to[3], hex_world_speeds velocity) {
     to[0] = (float)velocity.x / HEX_CURRENT_STEPS_;
     to[1] = (float)velocity.y / HEX_CURRENT_STEPS_;
     to[2] = (float)velocity.z / HEX_CURRENT_STEPS_;

@@ -5,23 +5,23 @@
 #include "scene/scene.h"
 
 /* Along the world's axes, in 1/HEX_CURRENT_STEPS_ of a cell a tick. */
-typedef struct hex_velocity {
+typedef struct hex_world_speeds {
     double x, y, z;
-} hex_velocity;
+} hex_world_speeds;
 
-static inline hex_velocity hex_velocity_of(hex_current_ current) {
+static inline hex_world_speeds hex_speeds_of(hex_current_ current) {
     const double root_of_3 = 1.7320508075688772;
-    return (hex_velocity){.x = hex_current_toward_(current, 0),
-                          .z = (hex_current_toward_(current, 1) + hex_current_toward_(current, 2)) / root_of_3};
+    return (hex_world_speeds){.x = hex_current_toward_(current, 0),
+                              .z = (hex_current_toward_(current, 1) + hex_current_toward_(current, 2)) / root_of_3};
 }
 
-static inline hex_velocity hex_scene_flow(const hex_scene *scene, hex_point at) {
-    return hex_velocity_of(hex_sim_current(scene->sim, at));
+static inline hex_world_speeds hex_scene_flow(const hex_scene *scene, hex_point at) {
+    return hex_speeds_of(hex_sim_current(scene->sim, at));
 }
 
-static inline hex_velocity hex_scene_wind(const hex_scene *scene, hex_point at) {
+static inline hex_world_speeds hex_scene_wind(const hex_scene *scene, hex_point at) {
     const int32_t wind = hex_sim_wind(scene->sim, at);
-    hex_velocity velocity = hex_velocity_of((hex_current_)wind);
+    hex_world_speeds velocity = hex_speeds_of((hex_current_)wind);
     velocity.y = (double)(int8_t)(wind >> 16);
     return velocity;
 }

@@ -43,3 +43,13 @@ def test_an_agent_feels_the_gas_pressure_on_top_of_a_depth(build):
     assert felt([13, 7, 8]) == ([10] * 7 + [0], 10)
     assert felt([8, 3, 8])[0][:6] == [13] * 6
     assert felt([13, 7, 8], **{"block.puff.expansion": 20})[0] == [63] * 7 + [0]
+
+
+@plain_only
+def test_an_agent_feels_no_pressure_in_a_partial_vacuum(build):
+    room = {"shape.gas.block": "air", "agent.a.box": [13, 7, 8] * 2, "senses.pressure": True}
+    world = hexworld.World(write("scene.ini", TANK), room)
+    cells = world.cells((5, 8, 5), (10, 2, 6))
+    cells["stress"] = 63  # which marks air as rarefied
+    world.write(cells, (5, 8, 5))
+    assert world.forces()["pressure"][13, 8, 8] < -1 and not world.observe()["pressure"].any()

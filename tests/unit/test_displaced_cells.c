@@ -109,6 +109,20 @@ TEST(a_thrown_cell_moves_alone_and_a_record_in_the_air_moves_nothing) {
     hex_replica_destroy(replica);
 }
 
+TEST(rock_that_is_painted_over_a_record_moves_no_other_rock_in_sight) {
+    hex_replica *replica = empty_replica();
+    fill(replica, (hex_point){4, 4, 4}, (hex_point){8, 1, 8}, STONE);
+    record(replica, (hex_point){7, 4, 7}, HEX_IN_PIECE, (hex_shift){.up = 50});
+    hex_mesh *mesh = hex_mesh_create(replica, NULL, 0);
+    const hex_vertices *layer = &mesh->layers[HEX_OPAQUE_LAYER];
+    int shifted = 0;
+    for (size_t i = 0; i < layer->count; i += hex_vertices_of(layer->items[i].face))
+        shifted += hex_relief_of(layer, &layer->items[i]).shift.bits != 0;
+    assert_int_equal(shifted, HEX_FACES);
+    hex_mesh_destroy(mesh);
+    hex_replica_destroy(replica);
+}
+
 static void place_of(const hex_vertices *layer, size_t index, hex_point origin, double place[3]) {
     const hex_vertex *vertex = &layer->items[index];
     place[0] = origin.x + vertex->x / 2.0 - HEX_LATTICE_MARGIN;
@@ -235,6 +249,7 @@ TEST(a_record_that_changes_by_a_border_makes_the_chunk_beyond_it_dirty) {
 
 TEST_MAIN(cmocka_unit_test(a_piece_and_the_rock_round_it_each_have_all_their_outer_faces_and_no_inner_one),
           cmocka_unit_test(a_thrown_cell_moves_alone_and_a_record_in_the_air_moves_nothing),
+          cmocka_unit_test(rock_that_is_painted_over_a_record_moves_no_other_rock_in_sight),
           cmocka_unit_test(water_meets_a_hull_wherever_that_lies_and_has_no_surface_in_it),
           cmocka_unit_test(a_raft_is_awash_once_its_top_is_under_the_surface),
           cmocka_unit_test(a_moving_deck_is_merged_and_all_its_extra_vertices_move_with_it),

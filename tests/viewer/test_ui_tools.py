@@ -190,6 +190,6 @@ def test_a_pick_goes_through_the_cut_and_follows_its_cell_and_a_mode_has_a_legen
     player.click("view")
     player.wait_to_see((300, 134, 380, 158), is_accent, 500)
     player.click((340, 118))  # natural
-    player.click((245, 232))  # no cut
+    player.click((245, 260))  # no cut
     player.click("view")
     wait_for(lambda: is_green(player.color(30, 22)) and is_green(player.color(22, 14)))

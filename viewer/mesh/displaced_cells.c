@@ -60,14 +60,29 @@ static void read_records(hex_displaced_cells *displaced, hex_padded_chunk *padde
             }
 }
 
-/* Rigid cells that touch are one piece. */
+static bool touches_fluid(const hex_padded_chunk *padded, hex_point at) {
+    const hex_point origin = padded->origin;
+    for (int face = 0; face < HEX_FACES; face++) {
+        const hex_point to = hex_point_plus(at, hex_toward(HEX_TO_SIDE + face));
+        const hex_look *look =
+            is_in_padding(to)
+                ? hex_block_look(padded, *hex_block_at(padded, to))
+                : hex_replica_look(padded->replica, (hex_point){origin.x + to.x, origin.y + to.y, origin.z + to.z});
+        if (look->gas || look->liquid) return true;
+    }
+    return false;
+}
+
+/* Rigid cells that touch are one piece. But no inner cell touches a fluid, which keeps the ground in its place when
+ * some of it has been painted over a record in a paused world. */
 static void spread_inward(hex_displaced_cells *displaced, hex_padded_chunk *padded, flood *inward) {
     while (inward->count) {
         const int from = inward->pending[--inward->count];
         for (int face = 0; face < HEX_FACES; face++) {
             const hex_point at = hex_point_plus(place_of(from), hex_toward(HEX_TO_SIDE + face));
             const int index = hex_pad_index(at.x, at.y, at.z);
-            if (!is_in_padding(at) || displaced->shifts[index].bits || !inward->is_rigid[padded->blocks[index]])
+            if (!is_in_padding(at) || displaced->shifts[index].bits || !inward->is_rigid[padded->blocks[index]] ||
+                touches_fluid(padded, at))
                 continue;
             displace(displaced, padded, index, displaced->shifts[from]);
             inward->pending[inward->count++] = (uint16_t)index;

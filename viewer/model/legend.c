@@ -10,7 +10,7 @@
 
 enum { STOPS = 9, RATE_STEPS = 8 /* values for each doubling of a period */ };
 enum { STOP_VALUES = HEX_NO_PRESSURE / 2 }; /* between two stops of a pressure's ramp or a wind's */
-enum { PLAIN = 0xb9bcc2 };
+enum { PLAIN = 0xb9bcc2, UNDER_ARROWS = 0x868a94 };
 
 typedef struct entry {
     uint32_t color;
@@ -129,7 +129,7 @@ void hex_palette_init(hex_palette *palette, hex_mode mode, const hex_replica *re
                 0.3F + 0.7F * (float)hex_impurity_ratio((uint8_t)value) / 15);
         }
     }
-    if (mode == HEX_MODE_WIND) unpack(palette->colors[HEX_NO_WIND], PLAIN);
+    if (mode == HEX_MODE_WIND) unpack(palette->colors[HEX_NO_WIND], UNDER_ARROWS);
 }
 
 /* Both scales are square roots. */

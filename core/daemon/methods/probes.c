@@ -19,7 +19,7 @@ bool hex_cell_method(hex_method_call *call) {
     hex_cell found = hex_world_get(scene->world, at);
     found.stress = (int8_t)hex_sim_stress(scene->sim, at);
     json_t *result = hex_report_cell(scene->world->registry, found);
-    const hex_velocity flow = hex_scene_flow(scene, at), wind = hex_scene_wind(scene, at);
+    const hex_world_speeds flow = hex_scene_flow(scene, at), wind = hex_scene_wind(scene, at);
     const double unit = 1.0 / HEX_CURRENT_STEPS_;
     json_object_set_new(result, "flow", json_pack("[ff]", flow.x * unit, flow.z * unit));
     json_object_set_new(result, "pressure", json_real((double)hex_sim_pressure(scene->sim, at) / HEX_PRESSURE_STEPS_));
@@ -32,7 +32,7 @@ static int speed_byte(double speed) {
     return (uint8_t)(int8_t)HEX_CLAMP(speed + (speed < 0 ? -0.5 : 0.5), -INT8_MAX, INT8_MAX);
 }
 
-static int velocity_bytes(hex_velocity velocity) {
+static int velocity_bytes(hex_world_speeds velocity) {
     return speed_byte(velocity.x) << 16 | speed_byte(velocity.y) << 8 | speed_byte(velocity.z);
 }
 
