@@ -98,7 +98,9 @@ TEST(a_region_is_read_and_written_whole_or_not_at_all) {
     assert_int_equal(hexworld_hash(world), hash);
 
     const hex_cell sand = {.block = (uint16_t)hexworld_block_id(world, "sand"), .state = 77};
-    assert_true(hexworld_write(world, (hex_point){5, 14, 5}, (hex_point){1, 1, 1}, &sand) && hexworld_step(world, 1));
+    assert_true(hexworld_write(world, (hex_point){5, 14, 5}, (hex_point){1, 1, 1}, &sand));
+    while (hexworld_cell(world, (hex_point){5, 14, 5}).block == sand.block && hexworld_tick(world) < 50)
+        assert_true(hexworld_step(world, 1));
     assert_int_equal(hexworld_cell(world, (hex_point){5, 13, 5}).block, sand.block);
     const hex_point boxes[][2] = {{{-1, 0, 0}, {1, 1, 1}},
                                   {{0, 0, 0}, {1, -1, 1}},

@@ -157,8 +157,8 @@ TEST(a_new_field_goes_on_in_another_world_and_has_a_phase_of_its_own) {
     hex_sim_restart(sim, other);
     assert_int_equal(come_to_rest(sim, other), 7);
 
-    const char *const names[] = {"waking",     "labelling", "rules",     "commit",  "levelling",
-                                 "ballistics", "spreading", "countdown", "settling"};
+    const char *const names[] = {"waking",    "labelling", "rules",     "commit",
+                                 "levelling", "spreading", "countdown", "settling"};
     assert_int_equal(hex_tick_phase_count(), HEX_COUNT(names));
     for (int phase = 0; phase < hex_tick_phase_count(); phase++)
         assert_string_equal(hex_tick_phase_name(phase), names[phase]);

@@ -336,11 +336,12 @@ static uint64_t stir(hex_plane_set planes, bool all_in_vectors) {
     return hash;
 }
 
+/* Not FULL, which the fields clear where no cell is in motion. */
 TEST(the_planes_stay_in_place_while_cells_move_and_change_no_move) {
     const uint64_t stirred = stir(0, false);
     assert_int_not_equal(stirred, hash_with(0));
-    assert_int_equal(stir(EXTRA, false), stirred);
-    assert_int_equal(stir(EXTRA, true), stirred);
+    assert_int_equal(stir(SAVED | SENT, false), stirred);
+    assert_int_equal(stir(SAVED | SENT, true), stirred);
 }
 
 TEST_MAIN(cmocka_unit_test(only_a_hashed_plane_that_is_in_use_changes_the_hash),
