@@ -82,7 +82,7 @@ def flood(scene):
 def test_a_flood_carries_a_heap_of_sand_straight_downstream_and_leaves_it_at_rest(turned):
     along, across = middle(dict.fromkeys(flood(turned).run(150).where("sand"), 1))
     assert along > 45 + 8 and abs(across) < 1.5
-    assert turned.run(150, "rule.sand.threshold=4").where("sand") == turned.painted("sand")
+    assert turned.run(150, "rule.sand.threshold=4", "rule.sand.angle=60").where("sand") == turned.painted("sand")
     turned.settle(30000, keeping=["sand", "water"])
 
 

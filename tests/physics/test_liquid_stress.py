@@ -76,6 +76,6 @@ def test_a_sleeping_rule_that_read_stress_wakes_when_the_head_changes_far_away(t
     daemon.call("paint", block="water", prism=[*turned.place((0, 6, 0)), 0, 20])
     assert not daemon.status()["at_rest"] and reading_after(1) == 25
     daemon.call("paint", block="water", sphere=[*turned.place((0, 40, 0)), 0])
-    assert reading_after(30) == 26
+    assert reading_after(40) == 26
     daemon.call("paint", block="wall", sphere=[*turned.place((30, 0, 0)), 0])
     assert reading_after(1) == 0

@@ -82,12 +82,12 @@ def test_a_tower_of_water_falls_spreads_and_rests(build):
 
 def test_a_rule_applies_to_further_blocks(build):
     rules = "[block.acid]\nphase = liquid\n[rule.water]\nfriction = 1\nalso_applies_to = acid"
-    assert build.where("acid", scene("3 9 3", rules, "acid sphere=1 8 1 0"), 20) == {(1, 0, 1)}
+    assert build.where("acid", scene("3 9 3", rules, "acid sphere=1 8 1 0"), 30) == {(1, 0, 1)}
 
 
 def test_loose_earth_falls_and_a_ledge_holds(build):
     config = scene("9 9 9", "[rule.earth]", "wall box=2 0 4 2 5 4", "earth box=3 5 4 3 5 4", "earth box=6 7 4 6 7 4")
-    assert build.where("earth", config, 20) == {(3, 5, 4), (6, 0, 4)}
+    assert build.where("earth", config, 30) == {(3, 5, 4), (6, 0, 4)}
 
 
 @pytest.mark.parametrize("kernels", ["true", "false"])

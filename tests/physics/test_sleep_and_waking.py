@@ -20,20 +20,20 @@ def dam(scene):
     return scene.write()
 
 
-def test_water_that_is_loaded_in_mid_air_falls_on_the_first_tick(scene):
+def test_water_that_is_loaded_in_mid_air_starts_to_fall_on_the_first_tick(scene):
     scene.load("water")
     scene.paint("air", prism(3, 0, 20))
     scene.paint("water", prism(2, 11, 11))
-    assert scene.run(1).where("water") == prism(2, 10, 10)
+    assert [scene.run(ticks).where("water") for ticks in (5, 6)] == [prism(2, 11, 11), prism(2, 10, 10)]
 
 
-def test_water_that_is_painted_into_a_sleeping_world_falls_on_the_next_tick(scene, serve):
+def test_water_that_is_painted_into_a_sleeping_world_starts_to_fall_on_the_next_tick(scene, serve):
     scene.load("water")
     scene.paint("air", prism(3, 0, 20))
     daemon = serve(scene.write(), "--paused")
     daemon.call("step", ticks=100)
     daemon.call("paint", block="water", sphere=[*scene.place((0, 11, 0)), 0])
-    daemon.call("step")
+    daemon.call("step", ticks=6)
     assert daemon.call("cell", at=scene.place((0, 10, 0)))["block"] == "water"
 
 

@@ -98,7 +98,7 @@ def test_a_liquid_slows_a_throw_and_a_stone_sinks_to_its_bed(scene, sling):
     scene.paint("water", box(4, -9, 0, 40, -1, 0))
     load_sling(scene, sling, "rock", (3, 1, 0))
     [(q, y, _)] = scene.settle(3000, keeping=["rock", "water"]).where("rock")
-    assert y == -9 and 19 <= q <= 25
+    assert y == -9 and 20 <= q <= 30  # it meets the water at 19, and in air would fly on to 35
 
 
 def test_a_throw_that_loses_a_conflict_does_not_happen(scene, sling):

@@ -64,13 +64,19 @@ enum { HEX_SPEEDS_TO_SHIFT = 2 * HEX_SPEED_STEPS / HEX_SHIFT_STEPS, HEX_HALF_CEL
  * stack's own job may call it. */
 void hex_note_flight(hex_ballistics *all, hex_flight_cell first, uint32_t cells, uint32_t planes);
 
-/* sweep.c. Steps the cells of one of `stacks` that only drop, and finds its projectiles. */
+/* sweep.c */
+/* Steps the cells of one of `stacks` that only drop, and finds its projectiles. */
 hex_job hex_sweep_stack;
+/* That, for one cell. */
+void hex_visit_flight(hex_ballistics *all, hex_flight_stack *stack, hex_point at);
+/* Before the first step of a cell that drops from rest. */
+void hex_let_go(hex_ballistics *all, hex_point at);
 
-/* free_fall.c. Steps those of HEX_FALL_LANES cells, from `first` on along x, that drop through nothing but air, just as
- * hex_fly would. Of the set of `cells` in flight, it returns the others. */
-enum { HEX_FALL_LANES = 16 };
-uint32_t hex_fall_freely(hex_ballistics *all, hex_point first, uint32_t cells);
+typedef struct hex_ballistics_code {
+    /* Returns whether it had a cell in flight. */
+    bool (*sweep_chunk)(hex_ballistics *all, hex_flight_stack *stack, int32_t chunk);
+} hex_ballistics_code;
+HEX_DECLARE_VARIANTS(hex_ballistics_code, hex_ballistics_code);
 
 /* projectiles.c */
 /* Steps those that the stacks have found. */

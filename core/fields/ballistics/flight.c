@@ -4,7 +4,6 @@
 #include "fields/ballistics/vectors.h"
 
 enum {
-    LONGEST_STRIDE = HEX_SHIFT_STEPS / 4,
     SLOW = 3 * HEX_SPEED_STEPS / 8, /* under this speed a liquid can end a flight */
     FRICTION = 2                    /* so high that only a throw flatter than 27 degrees skids */
 };
@@ -186,7 +185,9 @@ static void follow_way(flight *self) {
     int32_t longest = 0;
     for (int axis = 0; axis < HEX_AXES; axis++) longest = HEX_MAX(longest, abs(self->way[axis]));
     longest = HEX_MAX(longest, abs(self->way[HEX_Q] + self->way[HEX_R]));
-    for (int strides = longest / LONGEST_STRIDE + 1; strides > 0 && !self->has_landed; strides--) {
+    /* No stride may pass over the half of a cell in which it touches down, or cut much off a corner. */
+    const int32_t most = self->way[HEX_Q] || self->way[HEX_R] ? HEX_HALF_CELL / 2 : HEX_HALF_CELL;
+    for (int strides = longest / most + 1; strides > 0 && !self->has_landed; strides--) {
         int32_t stride[HEX_AXES];
         for (int axis = 0; axis < HEX_AXES; axis++) self->way[axis] -= stride[axis] = self->way[axis] / strides;
         stride_up(self, stride[HEX_Y]);

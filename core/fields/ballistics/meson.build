@@ -1,1 +1,2 @@
-engine_sources += files('field.c', 'flight.c', 'free_fall.c', 'launch.c', 'projectiles.c', 'sweep.c')
+engine_sources += files('field.c', 'flight.c', 'launch.c', 'projectiles.c', 'sweep.c')
+pass_sources += files('vector/free_fall.c')
