@@ -1,4 +1,4 @@
-foreach name : ['acid', 'ants', 'rain', 'tnt', 'tree', 'wireworld']
+foreach name : ['acid', 'ants', 'lift', 'rain', 'tnt', 'tree', 'wireworld']
   begun = custom_target(input: name + '.c', output: name + '-begun.h', command: ['touch', '@OUTPUT@'])
   kernels = not has_kernels ? [] : custom_target(input: name + '.c', output: name + '-kernels.o',
     depfile: name + '-kernels.d', depends: begun, command: [vectorise, vectorise_flags])
