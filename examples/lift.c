@@ -4,7 +4,8 @@
 enum { FORCE, SPEED, STROKE };
 
 static const hex_parameter params[] = {
-    [FORCE] = {.name = "force", .value = 100000, .min = 0, .max = INT32_MAX, .help = "The kilograms that one cell lifts."},
+    [FORCE] =
+        {.name = "force", .value = 100000, .min = 0, .max = INT32_MAX, .help = "The kilograms that one cell lifts."},
     [SPEED] = {.name = "speed", .type = HEX_DECIMAL, .value = 0.1, .help = "In cells a tick."},
     [STROKE] = {.name = "stroke", .value = 200, .min = 1, .max = INT32_MAX, .help = "The ticks until it turns back."},
 };

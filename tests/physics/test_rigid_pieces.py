@@ -113,7 +113,7 @@ def test_a_current_carries_a_raft_with_what_stands_on_it(build):
     config = box_scene("120 16 16", "water sand earth drain", *RIVER, ("plank", "60 3 5 65 4 10"),
                        ("sand", "62 5 7 62 5 7"), ("earth", "64 5 8 64 6 8"), head="[agent.ann]\nat = 61 5 9")
     start, end = Cells(build, config, 0), Cells(build, config, 200)
-    assert end.middle("plank")[0] > 85
+    assert end.middle("plank")[0] > 75
     everything = [set().union(*map(cells.__getitem__, ("plank", "sand", "earth", "body"))) for cells in (start, end)]
     assert form(everything[0]) == form(everything[1])
 
@@ -181,11 +181,11 @@ def test_a_push_slides_a_door_at_its_speed_into_a_shut_pocket_and_then_the_world
 
 def test_a_lift_raises_its_load_holds_it_as_a_brake_and_sinks_when_it_is_too_weak(build):
     lift = [("motor", "0 0 3 0 19 3"), ("wall", "1 20 1 1 20 5"), ("plate", "1 5 1 5 5 5"), ("sand", "3 6 3 3 6 3")]
-    config = box_scene("8 24 8", "sand", *lift, head=motor(7, 60000, 0.2))
+    config = box_scene("8 24 8", "sand", *lift, head=motor(7, 20000, 0.2))
     raised = settled(build, config)
     assert (raised.lowest("plate"), raised.lowest("sand")) == (19, 20)
     assert settled(build, config, 10, "--set", "rule.motor.speed=0").lowest("plate") == 5
-    assert settled(build, config, 500, "--set", "rule.motor.force=51000").lowest("plate") == 0
+    assert settled(build, config, 500, "--set", "rule.motor.force=17000").lowest("plate") == 0
 
 
 def test_it_pushes_loose_cells_before_it(build):

@@ -8,7 +8,8 @@ enum {
     STRENGTH = 4 * HEAD_STEPS, /* that a cell bears for each unit of its hardness */
     THICKEST = 16,             /* a wall of more cells never bursts */
     SMALL_VESSEL = 48,         /* one with this volume bears twice as much, as a narrow pipe does */
-    CREEP_TICKS = 32,          /* a wall at twice its strength lasts about so long, in which a piston can give way */
+    CREEP_TICKS = 32,          /* a wall at twice its strength lasts about so long */
+    RELIEF_TICKS = 64,         /* a piston that would double the volume in so many is a safety valve */
     WIDEST_HOLE = 4
 };
 
@@ -34,15 +35,33 @@ static void try_wall(hex_pressure_state *pressure, const hex_vessel *vessel, hex
     if (load > HEX_ONE) *HEX_PUSH(pressure->weak_spots) = (hex_weak_spot){first, direction, thickness, load};
 }
 
+/* Twice the volume that a rigid piece's face gives the vessel in a tick, in 1/HEX_SPEED_STEPS. */
+static int64_t giving_way(const hex_pressure_state *pressure, hex_point at, int direction) {
+    const hex_world *world = pressure->map.fields->world;
+    if (!hex_grid_holds(&world->grid, at)) return 0;
+    const hex_motion_record record =
+        hex_read_motion(hex_world_chunk(world, hex_grid_chunk_of(&world->grid, at)), hex_wrapped_index(at));
+    const hex_vector speed = {{record.speeds[HEX_Q], record.speeds[HEX_R], record.speeds[HEX_Y]}};
+    return record.kind == HEX_IN_PIECE ? hex_twice_along(speed, direction) : 0;
+}
+
+/* There are none while a piston gives way. */
 static void find_weak_spots(hex_pressure_state *pressure, const hex_vessel *vessel) {
     const hex_selection fluid = {&pressure->map, IS_FLUID, NULL};
     pressure->weak_spots.count = 0;
+    int64_t relief = 0;
     for (size_t i = 0; i < vessel->count; i++) {
         const hex_segment segment = pressure->segments.items[vessel->first + i];
         FOR_DIRECTIONS (direction)
-            FOR_BITS (x, segment.cells & ~hex_facing(fluid, segment, direction))
-                try_wall(pressure, vessel, hex_next_to(hex_segment_cell(segment, x), direction), direction);
+            FOR_BITS (x, segment.cells & ~hex_facing(fluid, segment, direction)) {
+                const hex_point wall = hex_next_to(hex_segment_cell(segment, x), direction);
+                relief += giving_way(pressure, wall, direction);
+                try_wall(pressure, vessel, wall, direction);
+            }
     }
+    if (relief * RELIEF_TICKS < 2 * vessel->volume * HEX_SPEED_STEPS || !pressure->weak_spots.count) return;
+    pressure->weak_spots.count = 0;
+    pressure->is_relieved = true;
 }
 
 static uint64_t draw_at(const hex_pressure_state *pressure, hex_point at, int salt) {

@@ -97,16 +97,16 @@ static bool relieve(hex_pressure_state *pressure, bool probing) {
     if (pressure->is_settled) return false;
     hex_forget_gas_regions(&pressure->regions); /* what a probe has learnt must make no difference */
     pressure->key = hex_stream_bits(hex_stream_of(world->seed, world->tick, HEX_PRESSURE_SALT));
+    pressure->is_relieved = false;
     bool can_move = pressure->escaped.count > 0;
     if (!probing) fill_escaped_air(pressure);
     FOR_EACH (hex_vessel, vessel, pressure->vessels) {
         if (probing && can_move) break;
         const hex_point first = hex_first_cell(pressure->segments.items[vessel->first]);
         pressure->probing = probing || !hex_focus_is_due(&world->focus, first, world->tick);
-        can_move |= hex_lift_liquids(pressure, vessel);
-        can_move |= hex_burst_walls(pressure, vessel);
+        can_move |= hex_lift_liquids(pressure, vessel) || hex_burst_walls(pressure, vessel); /* an outlet is a valve */
     }
-    pressure->is_settled = !can_move;
+    pressure->is_settled = !can_move && !pressure->is_relieved;
     return can_move;
 }
 

@@ -25,10 +25,11 @@ typedef struct lift {
     hex_point nearest; /* the inlet that is best placed */
 } lift;
 
-static void add_cell(const lift *job, hex_interface_cells *cells, hex_point at, bool lowest_first) {
-    const uint64_t height = (uint64_t)(lowest_first ? at.y : HEX_MAX_SIDE - at.y);
+static void add_cell(const lift *job, hex_interface_cells *cells, hex_point at, int direction, bool lowest_first) {
+    const int32_t y = hex_next_to(at, direction).y;
+    const uint64_t height = (uint64_t)(lowest_first ? y : HEX_MAX_SIDE - y);
     *HEX_PUSH(*cells) =
-        (hex_interface_cell){at, height << 48 | hex_mix(job->pressure->key, hex_place_number(at)) >> 16};
+        (hex_interface_cell){at, direction, height << 48 | hex_mix(job->pressure->key, hex_place_number(at)) >> 16};
 }
 
 static int by_order(const void *one, const void *other) {
@@ -69,17 +70,18 @@ static void find_inlets(const lift *job) {
     }
     hex_sort_segments(touched, 0);
     FOR_EACH (const hex_segment, segment, *touched)
-        FOR_BITS (x, segment->cells) add_cell(job, &pressure->inlets, hex_segment_cell(*segment, x), job->draws_in);
+        FOR_BITS (x, segment->cells)
+            add_cell(job, &pressure->inlets, hex_segment_cell(*segment, x), HEX_STILL, job->draws_in);
     sort_cells(&pressure->inlets);
 }
 
-static hex_point above(hex_point at) { return hex_next_to(at, HEX_TO_UP); }
+static hex_point gas_of(const hex_interface_cell *outlet) { return hex_next_to(outlet->at, outlet->direction); }
 
-/* What would be left to drive the next trade after this one. An outlet is a cell of liquid under another gas. */
-static int64_t head_after(const lift *job, hex_point inlet, hex_point outlet) {
-    const hex_vessel *other = hex_vessel_at(job->pressure, above(outlet));
-    const int64_t sign = job->draws_in ? -1 : 1, density = hex_properties_in(job->map, outlet)->density;
-    const int64_t rise = outlet.y + !job->draws_in - inlet.y;
+/* What would be left to drive the next trade after this one. An outlet is a cell of liquid that touches another gas. */
+static int64_t head_after(const lift *job, hex_point inlet, const hex_interface_cell *outlet) {
+    const hex_vessel *other = hex_vessel_at(job->pressure, gas_of(outlet));
+    const int64_t sign = job->draws_in ? -1 : 1, density = hex_properties_in(job->map, outlet->at)->density;
+    const int64_t rise = (job->draws_in ? outlet->at : gas_of(outlet)).y - inlet.y;
     return sign * (hex_vessel_pressure(job->vessel, sign * HEAD_STEPS) -
                    hex_vessel_pressure(other, -sign * HEAD_STEPS) - rise * density * HEAD_STEPS / WATER_DENSITY);
 }
@@ -102,29 +104,55 @@ static bool find_leaving_air(const lift *job, hex_vessel *vessel, hex_point at, 
     return vessel ? hex_is_rarefied(cell) || find_rarefied(job, vessel, found) : cell.block == HEX_AIR;
 }
 
-static bool is_outlet(const lift *job, hex_point at) {
-    hex_vessel *other = hex_vessel_at(job->pressure, above(at));
+static bool is_outlet(const lift *job, const hex_interface_cell *cell) {
+    hex_vessel *other = hex_vessel_at(job->pressure, gas_of(cell));
     hex_point air;
-    if (other == job->vessel || head_after(job, job->nearest, at) < LEAST_HEAD) return false;
-    if (!other && hex_enclosure_of(&job->pressure->regions, job->map, above(at)) == HEX_IN_POCKET) return false;
-    return job->draws_in || find_leaving_air(job, other, above(at), &air);
+    if (other == job->vessel || head_after(job, job->nearest, cell) < LEAST_HEAD) return false;
+    if (!other && hex_enclosure_of(&job->pressure->regions, job->map, gas_of(cell)) == HEX_IN_POCKET) return false;
+    return job->draws_in || find_leaving_air(job, other, gas_of(cell), &air);
 }
 
-/* The nearest, and those up to two cells further. */
+/* A cell's way out is up if it can be; or else down, or to the side that has the fewest solids next to it. */
+static void add_outlet(const lift *job, hex_point at) {
+    unsigned open = 0;
+    FOR_DIRECTIONS (direction)
+        if (hex_is_of(job->map, IS_GAS, hex_next_to(at, direction)) &&
+            is_outlet(job, &(hex_interface_cell){at, direction, 0}))
+            open |= 1U << direction;
+    if (!open) return;
+    const unsigned sides = open & HEX_ANY_SIDE,
+                   turned = (sides << 1 | sides >> (HEX_SIDES - 1)) & (sides >> 1 | sides << (HEX_SIDES - 1));
+    unsigned ways = open >> HEX_TO_UP & 1 ? 1U << HEX_TO_UP
+                    : open >> HEX_TO_DOWN ? 1U << HEX_TO_DOWN
+                    : sides & turned      ? sides & turned
+                                          : sides;
+    for (uint64_t skip = hex_mix(job->pressure->key, hex_place_number(at)) % (uint64_t)hex_cell_count(ways); skip;
+         skip--)
+        ways &= ways - 1;
+    add_cell(job, &job->pressure->outlets, at, __builtin_ctz(ways), !job->draws_in);
+}
+
+static uint32_t touching_gas(const lift *job, hex_segment liquid) {
+    uint32_t cells = 0;
+    FOR_DIRECTIONS (direction) cells |= hex_facing((hex_selection){job->map, IS_GAS, NULL}, liquid, direction);
+    return cells;
+}
+
+/* The nearest, and those up to two cells further. A drop that plugs a hole is one, but a jet that has left it is not.
+ */
 static void find_outlets(lift *job) {
     hex_pressure_state *pressure = job->pressure;
     hex_breadth_first *search = &pressure->search;
     hex_search_from(search, pressure->pool.items, pressure->pool.count);
     pressure->outlets.count = 0;
     int64_t width = job->section = (int64_t)pressure->inlets.count;
-    for (int past = 0; width && past <= 2; width = hex_next_layer(search, job->map, WET)) {
+    unsigned kinds = WET;
+    for (int past = 0; width && past <= 2; width = hex_next_layer(search, job->map, WET), kinds = IS_LIQUID) {
         if (!past) job->section = HEX_MIN(job->section, job->width = width);
         FOR_EACH (const hex_segment, segment, search->layer) {
-            const uint32_t standing = hex_selected((hex_selection){job->map, IS_LIQUID, NULL}, *segment);
-            FOR_BITS (
-                x, hex_facing((hex_selection){job->map, IS_GAS, NULL}, hex_segment_with(*segment, standing), HEX_TO_UP))
-                if (is_outlet(job, hex_segment_cell(*segment, x)))
-                    add_cell(job, &pressure->outlets, hex_segment_cell(*segment, x), !job->draws_in);
+            const uint32_t cells = hex_selected((hex_selection){job->map, kinds, NULL}, *segment);
+            FOR_BITS (x, touching_gas(job, hex_segment_with(*segment, cells)))
+                add_outlet(job, hex_segment_cell(*segment, x));
         }
         past += pressure->outlets.count > 0;
     }
@@ -158,12 +186,13 @@ static bool is_at_rim(const lift *job, hex_point at) {
     return false;
 }
 
-/* By Torricelli's law. Liquid that leaves a narrow pipe is thrown up from its rim. */
+/* By Torricelli's law. Liquid that leaves a narrow pipe is thrown from its mouth. */
 static void make_trades(const lift *job) {
     hex_pressure_state *pressure = job->pressure;
     const hex_point first = pressure->outlets.items[0].at;
     const hex_properties *liquid = hex_properties_in(job->map, first);
-    const int64_t head = head_after(job, job->nearest, first) * WATER_DENSITY / HEX_MAX(liquid->density, 1);
+    const int64_t head =
+        head_after(job, job->nearest, pressure->outlets.items) * WATER_DENSITY / HEX_MAX(liquid->density, 1);
     const int64_t gravity = job->map->fields->world->registry->physics.gravity;
     const int64_t speed = HEX_MIN(hex_square_root(2 * gravity * head * (HEX_ONE / HEAD_STEPS)), 2 * (int64_t)HEX_ONE);
     const int64_t rate = speed * DISCHARGE_COEFFICIENT / HEX_ONE * liquid->fluidity / HEX_ONE * job->section;
@@ -171,14 +200,16 @@ static void make_trades(const lift *job) {
     const size_t most = HEX_MIN(pressure->inlets.count, pressure->outlets.count);
     const size_t count = (size_t)(rate + (int64_t)(hex_mix(pressure->key, hex_place_number(first)) >> 48)) / HEX_ONE;
     for (size_t i = 0; i < HEX_MIN(count, most); i++) {
-        const hex_point inlet = pressure->inlets.items[i].at, outlet = pressure->outlets.items[i].at;
-        hex_vessel *other = hex_vessel_at(pressure, above(outlet));
-        if (!hex_is_of(job->map, IS_LIQUID, outlet) || head_after(job, inlet, outlet) < LEAST_HEAD) continue;
+        const hex_point inlet = pressure->inlets.items[i].at;
+        const hex_interface_cell *outlet = &pressure->outlets.items[i];
+        const hex_point gas = gas_of(outlet);
+        hex_vessel *other = hex_vessel_at(pressure, gas);
+        if (!hex_is_of(job->map, WET, outlet->at) || head_after(job, inlet, outlet) < LEAST_HEAD) continue;
         if (job->draws_in)
-            trade(job, outlet, other, inlet, job->vessel);
-        else if (trade(job, inlet, job->vessel, above(outlet), other) && jet >= LEAST_JET &&
-                 is_at_rim(job, above(outlet)))
-            hex_eject(pressure, above(outlet), HEX_TO_UP, jet);
+            trade(job, outlet->at, other, inlet, job->vessel);
+        else if (trade(job, inlet, job->vessel, gas, other) && jet >= LEAST_JET &&
+                 (outlet->direction != HEX_TO_UP || is_at_rim(job, gas)))
+            hex_eject(pressure, gas, outlet->direction, jet);
     }
 }
 
@@ -214,7 +245,7 @@ bool hex_lift_liquids(hex_pressure_state *pressure, hex_vessel *vessel) {
     for (size_t i = 0; i < vessel->count; i++) {
         const hex_segment segment = pressure->segments.items[vessel->first + i];
         FOR_DIRECTIONS (direction)
-            FOR_BITS (x, hex_facing((hex_selection){job.map, IS_LIQUID, NULL}, segment, direction)) {
+            FOR_BITS (x, hex_facing((hex_selection){job.map, WET, NULL}, segment, direction)) {
                 const hex_point at = hex_next_to(hex_segment_cell(segment, x), direction);
                 if (!hex_sparse_has(&pressure->visited, at)) can_move |= lift_pool_at(&job, at);
             }

@@ -4,6 +4,7 @@
 #define HEX_FIELDS_PRESSURE_PRESSURE_H
 
 #include "fields/regions/searches.h"
+#include "fields/regions/vector.h"
 
 /* A pressure is the excess over that of the open air, as the height of a column of water in 1/HEAD_STEPS cells. */
 enum { HEAD_STEPS = HEX_SHIFT_STEPS, ATMOSPHERE = 10 * HEAD_STEPS, WATER_DENSITY = 1000 };
@@ -21,9 +22,10 @@ typedef struct hex_vessel_row {
     hex_vessel *vessel;
 } hex_vessel_row;
 
-/* A cell of liquid with gas on it, or a cell of one of the two that touches the other. */
+/* A cell at which a liquid meets a gas. */
 typedef struct hex_interface_cell {
     hex_point at;
+    int32_t direction; /* from an outlet to its gas */
     uint64_t order;
 } hex_interface_cell;
 
@@ -44,6 +46,7 @@ typedef struct hex_pressure_state {
     uint8_t *is_holder;         /* by chunk */
     bool is_stale;              /* the vessels are */
     bool is_settled;            /* nothing could move when they were last looked at, and they are not stale */
+    bool is_relieved; /* only a moving piece keeps some wall from bursting, and no field is told when that stops */
     uint64_t stamp;
 
     HEX_ARRAY(hex_vessel) vessels; /* in the order of their first cells */

@@ -20,11 +20,6 @@ enum {
     ENTRAINED = 8     /* the liquid at its faces, over this, moves with it */
 };
 
-int64_t hex_level_length(hex_vector vector) {
-    const int64_t q = vector.of[HEX_Q], r = vector.of[HEX_R];
-    return q || r ? hex_square_root(q * q + q * r + r * r) : 0;
-}
-
 typedef enum contact { UNKNOWN, FREE, AT_SOLID, AT_FLUID } contact;
 
 typedef struct motion {

@@ -27,7 +27,6 @@ static void *create(const hex_fields *fields) {
     if (body != HEX_NO_BLOCK) rigid->requests[body].solid = HEX_LOOSE, rigid->map.kinds[body] &= (uint8_t)~IS_SUBJECT;
     FOR_EACH (const uint16_t, block, map.subjects) rigid->has_roots |= fields->requests[*block].root_tag != 0;
     rigid->flowing = hex_find_flowing(registry, fields->requests);
-    rigid->pressure = hex_field_state(fields, &hex_pressure_field);
     rigid->sleepers = hex_new((size_t)map.grid.count, sizeof(hex_chunk_sleepers *));
     hex_sparse_mask *masks[MASK_COUNT];
     list_masks(rigid, masks);
@@ -72,6 +71,12 @@ static void destroy(void *state) {
                            step->surfaces.items};
     for (size_t i = 0; i < HEX_COUNT(owned); i++) free(owned[i]);
     free(rigid);
+}
+
+/* The pressure is made after this field, so that a piston has given way before a wall is tried. */
+static void set_engine(void *state) {
+    hex_rigid *rigid = state;
+    rigid->pressure = hex_field_state(rigid->map.fields, &hex_pressure_field);
 }
 
 static bool is_near_subject(const hex_rigid *rigid, int32_t chunk, uint32_t near) {
@@ -253,6 +258,7 @@ static void advance(void *state, hex_chunk_changes *changes) {
 const hex_field_type hex_rigid_field = {.phase = "pieces",
                                         .create = create,
                                         .destroy = destroy,
+                                        .set_engine = set_engine,
                                         .note_chunk = note_chunk,
                                         .note_cell = note_cell,
                                         .note_writes = note_writes,

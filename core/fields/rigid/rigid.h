@@ -20,35 +20,11 @@ enum {
 
 __extension__ typedef __int128 hex_wide;
 
-typedef struct hex_vector {
-    int64_t of[HEX_AXES];
-} hex_vector;
-
-static inline hex_vector hex_unit_vector(int direction) {
-    const hex_offset way = hex_toward(direction);
-    return (hex_vector){{hex_offset_q(way), hex_offset_r(way), hex_offset_up(way)}};
-}
-
-/* Twice the part of a vector that lies along a direction, which is a whole number. */
-static inline int64_t hex_twice_along(hex_vector vector, int direction) {
-    const hex_vector unit = hex_unit_vector(direction);
-    return vector.of[HEX_Q] * (2 * unit.of[HEX_Q] + unit.of[HEX_R]) +
-           vector.of[HEX_R] * (unit.of[HEX_Q] + 2 * unit.of[HEX_R]) + 2 * vector.of[HEX_Y] * unit.of[HEX_Y];
-}
-
-static inline void hex_add_along(hex_vector *vector, int direction, int64_t length) {
-    const hex_vector unit = hex_unit_vector(direction);
-    for (int axis = 0; axis < HEX_AXES; axis++) vector->of[axis] += unit.of[axis] * length;
-}
-
 /* A velocity from its speeds toward sides 0 and 1, in 1/HEX_CURRENT_STEPS_ and times a weight. */
 static inline hex_vector hex_vector_of_speeds(int64_t first, int64_t second, int64_t weight) {
     const int64_t scale = 2 * HEX_SPEED_STEPS / HEX_CURRENT_STEPS_;
     return (hex_vector){{(2 * first - second) * scale / (3 * weight), (2 * second - first) * scale / (3 * weight)}};
 }
-
-/* The level part's. Its members must be under 2^31. */
-int64_t hex_level_length(hex_vector vector);
 
 /* A piece, with all that moves along with it. */
 typedef struct hex_piece {
