@@ -2,6 +2,7 @@
  *
  * Liquid goes from before the piece to behind it, within its own region. What is over goes on that region's surface,
  * and what is short comes from there. Gas fills all else, so air slips past a piston, and no liquid does. */
+#include "base/mix.h"
 #include "fields/rigid/rigid.h"
 
 static void add_parcels(hex_rigid *rigid, hex_parcels *parcels, hex_segments *cells) {
@@ -137,6 +138,48 @@ static bool balance(hex_rigid *rigid, const hex_wet_region *region, bool is_firs
     return true;
 }
 
+/* Whether it fits as a piston does: no fluid is beside its front, or over that if it moves on the level. */
+static bool is_tight(hex_rigid *rigid) {
+    const hex_step *step = &rigid->step;
+    FOR_EACH (const hex_segment, segment, step->moving)
+        FOR_DIRECTIONS (direction) {
+            if ((direction < HEX_TO_UP) == (step->direction < HEX_TO_UP) || direction == HEX_TO_DOWN) continue;
+            const hex_segment ahead = hex_segment_with(*segment, segment->cells & ~hex_facing(hex_in_mask(&step->mask), *segment, step->direction));
+            if (hex_facing(hex_of_kinds(rigid, IS_FLUID), ahead, direction)) return false;
+        }
+    return true;
+}
+
+static bool can_take_drop(hex_rigid *rigid, hex_point at) {
+    return hex_is_of(&rigid->map, IS_GAS, at) && !hex_is_spoken_for(rigid, at);
+}
+
+/* A drop in the air is nudged into some gas next to it, and that gas is displaced in its stead. */
+static bool nudge_drop(hex_rigid *rigid, hex_point at) {
+    hex_step *step = &rigid->step;
+    const int first = (int)(hex_mix(rigid->map.fields->world->seed, hex_place_number(at)) % HEX_TO_DOWN);
+    hex_point to = hex_next_to(at, step->direction);
+    rigid->piece.reads_far = true;
+    if (!hex_is_of(&rigid->map, IS_FLUID, to)) return false;
+    for (int turn = 0; !can_take_drop(rigid, to); turn++) {
+        if (turn == HEX_TO_DOWN) return false;
+        to = hex_next_to(hex_next_to(at, step->direction), HEX_TO_SIDE + (first + turn) % HEX_TO_DOWN);
+    }
+    *HEX_PUSH(step->writes) = (hex_parcel){to, hex_cell_in(&rigid->map, at), NULL};
+    *HEX_PUSH(step->gases) = (hex_parcel){to, hex_cell_in(&rigid->map, to), NULL};
+    hex_sparse_add(&step->assigned, hex_segment_of(at));
+    hex_sparse_add(&step->assigned, hex_segment_of(to));
+    return true;
+}
+
+/* One that has no room goes round the piece as gas does; but a piston waits until it has landed. */
+static bool nudge_drops(hex_rigid *rigid) {
+    FOR_EACH (const hex_segment, segment, rigid->step.entered)
+        FOR_BITS (x, hex_selected(hex_of_kinds(rigid, IS_SPRAY), *segment))
+            if (!nudge_drop(rigid, hex_segment_cell(*segment, x)) && is_tight(rigid)) return false;
+    return true;
+}
+
 static void add_unassigned(hex_rigid *rigid, hex_parcels *parcels, const hex_segments *cells) {
     hex_step *step = &rigid->step;
     step->part.count = 0;
@@ -156,7 +199,7 @@ bool hex_plan_displacement(hex_rigid *rigid) {
     for (int pass = 0; pass < 2; pass++)
         FOR_EACH (const hex_wet_region, region, rigid->wetting.regions)
             if (!balance(rigid, region, pass == 0)) return false;
-    if (step->spare.count) return false;
+    if (step->spare.count || !nudge_drops(rigid)) return false;
     add_unassigned(rigid, &step->gases, &step->entered);
     add_unassigned(rigid, &step->dry_places, &step->vacated);
     return hex_plan_gases(rigid);

@@ -157,6 +157,13 @@ static inline hex_vessel *hex_vessel_near_piece(const hex_rigid *rigid, hex_poin
     return rigid->pressure && rigid->pressure->vessels.count ? hex_vessel_at(rigid->pressure, at) : NULL;
 }
 
+/* Whether the step that is planned writes to a place, or takes its cell. */
+static inline bool hex_is_spoken_for(const hex_rigid *rigid, hex_point at) {
+    const hex_step *step = &rigid->step;
+    return hex_sparse_has(&step->assigned, at) || hex_sparse_has(&step->mask, at) ||
+           hex_sparse_has(&step->mask, hex_next_to(at, hex_opposite(step->direction)));
+}
+
 /* field.c */
 extern const hex_field_type hex_rigid_field;
 

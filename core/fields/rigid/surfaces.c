@@ -8,20 +8,12 @@
 
 enum { COLUMNS_FOR_CELL = 8 };
 
-static bool is_entered(const hex_rigid *rigid, hex_point at) {
-    return hex_sparse_has(&rigid->step.mask, hex_next_to(at, hex_opposite(rigid->step.direction)));
-}
-
-static bool is_spoken_for(const hex_rigid *rigid, hex_point at) {
-    return hex_sparse_has(&rigid->step.assigned, at) || hex_sparse_has(&rigid->step.mask, at) || is_entered(rigid, at);
-}
-
 static bool flows(const hex_rigid *rigid, uint16_t block) { return rigid->flowing && rigid->flowing->mark_of[block]; }
 
 static void add_column(hex_rigid *rigid, hex_point top, bool rises) {
     const hex_point gas = hex_next_to(top, HEX_TO_UP);
     const hex_bounds place = {gas, gas}, near = hex_bounds_grown(rigid->wetting.shell, 1);
-    if (is_spoken_for(rigid, gas) || (is_spoken_for(rigid, top) && !(rises && rigid->step.direction == HEX_TO_UP)) ||
+    if (hex_is_spoken_for(rigid, gas) || (hex_is_spoken_for(rigid, top) && !(rises && rigid->step.direction == HEX_TO_UP)) ||
         (!hex_bounds_meet(&place, &near) && !hex_gas_gives_way(rigid, gas)))
         return;
     const int32_t fine = hex_fine_surface(rigid, gas);
@@ -55,7 +47,7 @@ static size_t find_columns(hex_rigid *rigid, const hex_wet_region *region, size_
 static bool raise_column(hex_rigid *rigid, hex_surface_change *column) {
     hex_step *step = &rigid->step;
     const hex_point at = {column->at.x, column->at.y + column->cells, column->at.z};
-    if (!hex_is_of(&rigid->map, IS_GAS, at) || is_spoken_for(rigid, at)) return false;
+    if (!hex_is_of(&rigid->map, IS_GAS, at) || hex_is_spoken_for(rigid, at)) return false;
     *HEX_PUSH(step->writes) = (hex_parcel){at, step->liquids.items[--step->liquids.count].cell, NULL};
     *HEX_PUSH(step->gases) = (hex_parcel){at, hex_cell_in(&rigid->map, at), NULL};
     hex_sparse_add(&step->assigned, hex_segment_of(at));
@@ -66,7 +58,7 @@ static bool raise_column(hex_rigid *rigid, hex_surface_change *column) {
 static bool lower_column(hex_rigid *rigid, hex_surface_change *column) {
     hex_step *step = &rigid->step;
     const hex_point at = {column->at.x, column->at.y + column->cells - 1, column->at.z};
-    if (!hex_is_of(&rigid->map, IS_LIQUID, at) || is_spoken_for(rigid, at)) return false;
+    if (!hex_is_of(&rigid->map, IS_LIQUID, at) || hex_is_spoken_for(rigid, at)) return false;
     const hex_point place = step->wet_places.items[--step->wet_places.count].at;
     *HEX_PUSH(step->writes) = (hex_parcel){place, hex_cell_in(&rigid->map, at), NULL};
     *HEX_PUSH(step->dry_places) = (hex_parcel){at, {0}, hex_vessel_near_piece(rigid, column->at)};
