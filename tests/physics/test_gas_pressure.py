@@ -43,7 +43,8 @@ def test_a_wall_one_cell_thick_holds_the_pressure_that_boyle_s_law_gives_and_a_p
 
 
 def test_it_lifts_water_to_the_height_that_balances_it_and_draws_it_back_when_the_gas_is_gone(build, serve):
-    config = box_scene("12 40 9", "water", *BOILER, ("air", "1 7 1 7 8 7"), ("wall", "1 9 1 7 9 7"), ("puff", "1 8 1 7 8 7"))
+    config = box_scene("12 40 9", "water", *BOILER, ("air", "1 7 1 7 8 7"), ("wall", "1 9 1 7 9 7"),
+                       ("puff", "1 8 1 7 8 7"))
     end = settled(build, config)
     lifted = end.highest("water") - 6
     assert lifted + lifted / 49 == pytest.approx(ATMOSPHERE * ((49 * 4 + 49) / (98 + lifted) - 1), abs=1.5)
@@ -97,8 +98,7 @@ def test_steam_raises_a_piston_in_a_cylinder_of_stone_which_sinks_when_the_stove
         return next(y for y in range(40) if daemon.call("cell", at=[8, y, 8])["block"] == "plate")
 
     before = daemon.status()["counts"]
-    daemon.call("step", ticks=600)
-    assert height() > 7
+    assert max((daemon.call("step", ticks=50), height())[1] for _ in range(8)) > 10
     daemon.call("paint", block="wall", prism=[8, 0, 8, 4, 1], heat=20)
     daemon.call("step", ticks=4000)
     after = daemon.status()["counts"]
@@ -117,8 +117,8 @@ def test_pressure_holds_back_boiling(build):
 @pytest.mark.parametrize("hardness, thickness, bursts", [(5, 1, True), (5, 2, False), (8, 1, False), (0, 1, False)])
 def test_a_vessel_bursts_by_the_hardness_and_thickness_of_its_wall(build, hardness, thickness, bursts):
     low, high = 12 - thickness, 19 + thickness
-    config = box_scene("32 32 32", "", ("shell", f"{low} {low} {low} {high} {high} {high}"), ("puff", "12 12 12 19 19 19"),
-                       head=f"[block.shell]\ntag.hardness = {hardness}")
+    config = box_scene("32 32 32", "", ("shell", f"{low} {low} {low} {high} {high} {high}"),
+                       ("puff", "12 12 12 19 19 19"), head=f"[block.shell]\ntag.hardness = {hardness}")
     end = settled(build, config, 2000)
     assert (end["shell"] != Cells(build, config, 0)["shell"]) == bursts
 

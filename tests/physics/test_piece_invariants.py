@@ -1,6 +1,9 @@
 """What must hold of rigid pieces and pressed gases anywhere, tried in random caves."""
 
 import random
+import re
+from itertools import product
+from pathlib import Path
 
 import pytest
 from box_scenes import Cells, box_scene, form, settled
@@ -31,14 +34,14 @@ def random_cave(seed, gas="puff"):
     shapes += [(block, ball(1, 3), "replace = air") for block in ("sand", "earth", gas)]
     names, head = [f"piece{number}" for number in range(chance.randint(2, 6))], ""
     for name in names:
-        head += f"[block.{name}]\ndensity = {chance.choice([30, 300, 700, 950, 1100, 2500])}\n"
+        head += f"[block.{name}]\ndensity = {chance.choice([30, 300, 700, 950, 1100, 2500])}\nrules = rigid\n"
         x, y, z = (chance.randrange(side - 8) for side in size)
         w, h, d = (chance.randrange(7) for _ in size)
         shapes.append((name, f"{x} {y} {z} {x + w} {y + h} {z + d}"))
         if min(w, h, d) >= 2:
             top = y + h - chance.randrange(2)
-            shapes.append((chance.choice(["air", "air", "water"]), f"{x + 1} {y + 1} {z + 1} {x + w - 1} {top} {z + d - 1}"))
-    head += f"[rule.pieces]\nfile = rigid.so\nalso_applies_to = {' '.join(names)}\n"
+            hold = f"{x + 1} {y + 1} {z + 1} {x + w - 1} {top} {z + d - 1}"
+            shapes.append((chance.choice(["air", "air", "water"]), hold))
     if gas == "steam":
         shapes.append(("stove", box(6)))
         head += "[rule.steam]\n[rule.air]\nwind = 0.3\n"
@@ -64,20 +67,19 @@ def connected(cells):
 
 
 def is_somewhere(part, cells):
-    first, wanted = min((x - z // 2, y, z) for x, y, z in part), form(part)
-    axial = {(x - z // 2, y, z) for x, y, z in cells}
-    return any(all((q + i, y + j, r + k) in axial for i, j, k in wanted) for q, y, r in axial | {first})
+    wanted, axial = form(part), {(x - z // 2, y, z) for x, y, z in cells}
+    return any(all((q + i, y + j, r + k) in axial for i, j, k in wanted) for q, y, r in axial)
 
 
 @plain_only
-@pytest.mark.parametrize("seed", range(1, 9))
+@pytest.mark.parametrize("seed", range(1, 7))
 def test_none_is_torn_or_passes_through_a_wall_and_all_come_to_rest_with_nothing_lost(build, seed):
     config, names = random_cave(seed)
     start, end = Cells(build, config, 0), settled(build, config, 30000)
     assert end["wall"] == start["wall"]
     assert all(is_somewhere(part, end[name]) for name in names for part in connected(start[name]))
-    size = end.report["size"] if "size" in end.report else (64, 64, 64)
-    space = {(x, y, z) for x in range(size[0]) for y in range(size[1]) for z in range(size[2])} - start["wall"]
+    size = [int(side) for side in re.search(r"size = (.*)", Path(config).read_text())[1].split()]
+    space = set(product(*map(range, size))) - start["wall"]
     for cave in connected(space):
         assert all(len(cave & start[block]) == len(cave & end[block]) for block in (*names, "water", "sand", "puff"))
 

@@ -23,8 +23,8 @@ def test_a_piece_across_chunks_falls_freely_and_lands_whole(build, gravity):
 
 
 def test_its_cells_take_their_heat_and_impurity_along(build):
-    config = box_scene("8 20 8", "", ("plate", "2 12 2 5 15 5"), ("plate", "3 13 3 3 13 3", "heat = 50", "impurity = ink 9"),
-                       head="[impurity.ink]")
+    config = box_scene("8 20 8", "", ("plate", "2 12 2 5 15 5"),
+                       ("plate", "3 13 3 3 13 3", "heat = 50", "impurity = ink 9"), head="[impurity.ink]")
     cells = build.cells(config, 100)
     assert {at for at, cell in cells.items() if cell["heat"] == "50" or cell["ratio"] == "9"} == {(3, 1, 3)}
 
@@ -46,7 +46,8 @@ def test_one_that_is_cut_becomes_two(build, serve):
     assert daemon.status()["at_rest"]
     daemon.call("paint", block="air", box=[7, 8, 0, 8, 8, 5])
     daemon.call("step", ticks=60)
-    assert [daemon.call("cell", at=at)["block"] for at in ([6, 8, 2], [9, 8, 2], [9, 0, 2])] == ["plate", "air", "plate"]
+    blocks = [daemon.call("cell", at=at)["block"] for at in ([6, 8, 2], [9, 8, 2], [9, 0, 2])]
+    assert blocks == ["plate", "air", "plate"]
 
 
 @pytest.mark.parametrize("start", [0, 16], ids=["from_the_bed", "from_the_air"])
@@ -68,9 +69,11 @@ def test_it_floats_between_oil_and_water_and_a_dense_one_sinks(build):
 def test_a_hull_of_what_would_sink_floats_dry_and_each_ton_of_cargo_takes_it_deeper(build):
     for layers in (0, 1):
         cargo = [("sand", "8 11 8 15 11 15")] * layers
-        end = settled(build, box_scene("24 24 24", "water sand", LAKE, *HULL, *cargo), 10000, "--set", "block.plank.density=1200")
+        config = box_scene("24 24 24", "water sand", LAKE, *HULL, *cargo)
+        end = settled(build, config, 10000, "--set", "block.plank.density=1200")
         assert end.level() - end.lowest("plank") == pytest.approx((316 * 1.2 + layers * 64 * 1.6) / 100, abs=0.7)
-        assert not {(x, z) for x, y, z in end["water"] if y > end.lowest("plank")} & {(x, z) for x, _, z in end["plank"]}
+        floor, plan = end.lowest("plank"), {(x, z) for x, _, z in end["plank"]}
+        assert not {(x, z) for x, y, z in end["water"] if y > floor} & plan
         assert {y for _, y, _ in end["sand"]} == ({end.lowest("plank") + 1} if layers else set())
 
 
@@ -120,13 +123,15 @@ def test_a_current_carries_a_raft_with_what_stands_on_it(build):
 
 @plain_only
 def test_a_raft_rides_a_wave(build):
-    config = box_scene("96 24 12", "water", ("water", "0 0 0 95 7 11"), ("water", "0 8 0 19 13 11"), ("plank", "60 7 4 62 8 7"))
+    config = box_scene("96 24 12", "water", ("water", "0 0 0 95 7 11"), ("water", "0 8 0 19 13 11"),
+                       ("plank", "60 7 4 62 8 7"))
     heights = [Cells(build, config, ticks).lowest("plank") for ticks in range(0, 301, 30)]
     assert heights[1] == 7 and max(heights) >= 9 and min(heights[heights.index(max(heights)):]) <= max(heights) - 2
 
 
 def test_an_earthen_roof_is_no_cargo(build):
-    config = box_scene("12 16 12", "earth", ("earth", "0 0 0 11 11 11"), ("air", "4 1 4 7 7 7"), ("plate", "4 6 4 7 7 7"))
+    config = box_scene("12 16 12", "earth", ("earth", "0 0 0 11 11 11"), ("air", "4 1 4 7 7 7"),
+                       ("plate", "4 6 4 7 7 7"))
     end = settled(build, config)
     assert end.lowest("plate") == 1 and end["earth"] == Cells(build, config, 0)["earth"]
 
@@ -140,7 +145,8 @@ def test_a_tree_stays_rooted_in_a_flood_and_wood_that_is_cut_loose_floats(build)
 
 
 def test_a_log_that_has_fallen_takes_no_root(build, serve):
-    daemon = serve(box_scene("12 20 12", "water earth wood", ("earth", "0 0 0 11 1 11"), ("wood", "5 6 5 6 8 6")), "--paused")
+    config = box_scene("12 20 12", "water earth wood", ("earth", "0 0 0 11 1 11"), ("wood", "5 6 5 6 8 6"))
+    daemon = serve(config, "--paused")
     daemon.call("step", ticks=50)
     assert daemon.status()["at_rest"] and daemon.call("cell", at=[5, 2, 5])["block"] == "wood"
     daemon.call("paint", block="water", box=[0, 2, 0, 11, 11, 11], replace="air")
@@ -204,7 +210,8 @@ def test_the_wind_drives_a_sail_faster_than_a_bare_raft_and_moves_nothing_heavy(
                            head=f"[rule.air]\nwind = 0.5\nwind_toward = {bearing}")
         start, end = Cells(build, config, 0), Cells(build, config, 300)
         assert start["plate"] == end["plate"]
-        return complex(*(end.middle("plank")[axis] - start.middle("plank")[axis] for axis in (0, 2))) / 1j**(bearing / 90)
+        moved = complex(*(end.middle("plank")[axis] - start.middle("plank")[axis] for axis in (0, 2)))
+        return moved / 1j**(bearing / 90)
 
     bare, rigged = way(), way(("plank", "47 5 44 47 12 51"), ("plank", "44 5 47 51 12 47"))
     assert rigged.real > max(10, 1.5 * bare.real) and abs(rigged.imag) < rigged.real / 4

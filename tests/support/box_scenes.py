@@ -12,13 +12,13 @@ conductivity = 0
 holds_heat = 63
 [block.plate]
 conductivity = 0
+rules = rigid
 [block.plank]
 density = 500
+rules = rigid
 [block.puff]
 phase = gas
 expansion = 4
-[rule.rigid]
-also_applies_to = plate plank
 """
 
 

@@ -144,7 +144,8 @@ static bool is_tight(hex_rigid *rigid) {
     FOR_EACH (const hex_segment, segment, step->moving)
         FOR_DIRECTIONS (direction) {
             if ((direction < HEX_TO_UP) == (step->direction < HEX_TO_UP) || direction == HEX_TO_DOWN) continue;
-            const hex_segment ahead = hex_segment_with(*segment, segment->cells & ~hex_facing(hex_in_mask(&step->mask), *segment, step->direction));
+            const hex_segment ahead = hex_segment_with(
+                *segment, segment->cells & ~hex_facing(hex_in_mask(&step->mask), *segment, step->direction));
             if (hex_facing(hex_of_kinds(rigid, IS_FLUID), ahead, direction)) return false;
         }
     return true;

@@ -119,7 +119,8 @@ static void rise_or_sink(motion *job) {
     *speed = 0;
 }
 
-/* The nearest level vector that only sides which are not in such a contact lead to. */
+/* The nearest level vector that only sides which are not in such a contact lead to. It turns by at most 53 degrees, so
+ * a door that is driven against its stop stays there. */
 static hex_vector confine(motion *job, hex_vector vector, contact least_blocking, contact most_blocking) {
     bool is_clear = true;
     int best = HEX_STILL, ties = 0;
@@ -131,9 +132,10 @@ static hex_vector confine(motion *job, hex_vector vector, contact least_blocking
         is_clear &= met < least_blocking || met > most_blocking;
     }
     if (is_clear) return vector;
+    const int64_t least = hex_level_length(vector) * 6 / 5 + 1;
     for (int direction = HEX_TO_SIDE; direction < HEX_TO_UP; direction++) {
         const int64_t along = hex_twice_along(vector, direction), most = best ? hex_twice_along(vector, best) : 0;
-        if (along < HEX_MAX(most, 1)) continue;
+        if (along < HEX_MAX(most, least)) continue;
         const contact met = contact_toward(job, direction);
         if (met >= least_blocking && met <= most_blocking) continue;
         ties = along == most;

@@ -13,7 +13,8 @@ static bool flows(const hex_rigid *rigid, uint16_t block) { return rigid->flowin
 static void add_column(hex_rigid *rigid, hex_point top, bool rises) {
     const hex_point gas = hex_next_to(top, HEX_TO_UP);
     const hex_bounds place = {gas, gas}, near = hex_bounds_grown(rigid->wetting.shell, 1);
-    if (hex_is_spoken_for(rigid, gas) || (hex_is_spoken_for(rigid, top) && !(rises && rigid->step.direction == HEX_TO_UP)) ||
+    if (hex_is_spoken_for(rigid, gas) ||
+        (hex_is_spoken_for(rigid, top) && !(rises && rigid->step.direction == HEX_TO_UP)) ||
         (!hex_bounds_meet(&place, &near) && !hex_gas_gives_way(rigid, gas)))
         return;
     const int32_t fine = hex_fine_surface(rigid, gas);
