@@ -23,7 +23,7 @@ foreach name : ['chunk_packing', 'currents', 'displaced_cells', 'draw_batches', 
     dependencies: [engine, mesher, support], build_by_default: false)
 endforeach
 foreach name, plain : {'components': 'reference/plain_components.c', 'levelling': 'reference/plain_components.c',
-                       'fast_tick': ['reference/plain_fields.c', 'reference/plain_stepper.c']}
+                       'pieces': [], 'fast_tick': ['reference/plain_fields.c', 'reference/plain_stepper.c']}
   programs += executable('test_' + name, 'reference/test_' + name + '.c', plain, link_with: small_worlds,
     dependencies: [engine, support], build_by_default: false)
 endforeach
