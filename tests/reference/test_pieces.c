@@ -159,8 +159,7 @@ static void edit_both(hex_sim *sim, hex_world *twin, uint64_t *sequence) {
 
 /* One world keeps its masks and its sleepers. Its twin is taken up afresh for each tick, as after a load. */
 TEST(what_pieces_and_vessels_remember_changes_nothing) {
-    const char *repeats = getenv("PIECE_SEEDS");
-    for (uint64_t seed = 0; seed < (repeats ? strtoull(repeats, NULL, 10) : SEEDS); seed++) {
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
         hex_world *world = workshop(seed), *twin = workshop(seed);
         hex_sim *sim = start(world, &(hex_engine){.threads = 2, .simd = HEX_SIMD_AUTO, .sleep = true});
         for (uint64_t sequence = ~seed; world->tick < 300;) {
