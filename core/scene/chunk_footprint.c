@@ -10,6 +10,7 @@ enum {
     MOVING = 3 * PLANE, /* one in which cells fall: their claims, and the planes that replace its own */
     FALL = 70,          /* for each of those cells, if its writes are listed */
     DELTAS = 4 * PLANE, /* the most that they take together if a kernel keeps them in rows */
+    FLYING = 5 * PLANE, /* and if the host may drop them: their motion records, and their stress */
     SPREADING = 1400,   /* one in which heat or an impurity moves */
     LABELLED = 640,     /* any chunk, if a liquid is levelled */
     RUNS = 2500,        /* then also: one with several fluids, or a fluid and walls */
@@ -25,7 +26,7 @@ typedef struct traits {
     uint16_t fluid; /* a levelled liquid's block, HEX_AIR for every gas, or WALL */
     bool gas, ruled;
     bool eager; /* a rule of its own is called in every tick, so over a gap it is likely to fall */
-    bool listed, flows;
+    bool listed, flows, drops;
 } traits;
 
 struct hex_footprint_model {
@@ -55,6 +56,7 @@ hex_footprint_model *hex_footprint_model_create(const hex_registry *registry, co
             block->ruled = true;
             block->listed |= rule->owner.text[0] && !keeps_writes_in_rows(rule->kernel, engine);
             block->eager |= !block->gas && rule->owner.text[0] && rule->near < 0 && rule->chance == HEX_ONE;
+            block->drops |= rule->requests.solid != HEX_FIXED || rule->requests.levels;
             if (!rule->requests.levels || registry->blocks[id].properties.phase != HEX_LIQUID) continue;
             block->fluid = id;
             block->flows |= rule->requests.flows;
@@ -113,11 +115,14 @@ static uint16_t block_under(const hex_footprint_model *model, const hex_chunk *b
 
 static size_t rules_footprint(const hex_footprint_model *model, const hex_chunk *below) {
     size_t falls = 0, listed = 0;
+    bool drops = false;
     for (int cell = 0; cell < CHUNK_CELLS; cell++) {
         const traits *block = &model->blocks[model->cells[cell]];
-        if (block->eager && model->blocks[block_under(model, below, cell)].gas) ++*(block->listed ? &listed : &falls);
+        if (!block->eager || !model->blocks[block_under(model, below, cell)].gas) continue;
+        ++*(block->listed ? &listed : &falls);
+        drops |= block->drops;
     }
-    return falls || listed ? MOVING + HEX_MIN(falls * FALL, DELTAS) + listed * FALL : 0;
+    return falls || listed ? MOVING + HEX_MIN(falls * FALL, DELTAS) + listed * FALL + (drops ? FLYING : 0) : 0;
 }
 
 /* A liquid that has gas beside it will flow. One that has gas under it falls first, and has no record meanwhile. */

@@ -1,5 +1,6 @@
 """What hurts an agent, from whichever side."""
 
+import pytest
 from harness import plain_only
 from steered_agents import Stage, pick
 from scenes import SIDES, box, prism
@@ -64,6 +65,16 @@ def test_heat_and_a_falling_solid_hurt_it_and_earth_does_not_hang_from_it(serve,
     stage.paint((0, 0, 1), block="air")
     stage.paint((0, 4, 0), block="earth")
     assert stage.do(ticks=20)["health"] == 60 and stage.cell((0, 1, 0))["block"] == "earth"
-    assert stage.do("back", ticks=3)["health"] == 60 and stage.cell((0, 0, 0))["block"] == "earth"
+    assert stage.do("back", ticks=3)["health"] == 60
+    assert stage.do("wait", ticks=9)["health"] == 60 and stage.cell((0, 0, 0))["block"] == "earth"
     stage.call("set", **{"agent.a.heat_limit": 10, "agent.a.heat_damage": 100})
     assert pick(stage.do("wait forward"), "at health") == ((-1, 0, 0), 0) and stage.daemon.count("body") == 0
+
+
+@plain_only
+@pytest.mark.parametrize("height", [30, 31, 32, 33])
+def test_a_solid_that_falls_from_any_height_hurts_it_once(serve, scene, height):
+    scene.load("sand")
+    scene.paint("air", box(0, 0, 0, 0, 40, 0))
+    scene.paint("sand", {(0, height, 0)})
+    assert Stage(serve, scene, a={"at": (0, 0, 0)}).do(ticks=70)["health"] == 75

@@ -123,7 +123,7 @@ def test_what_is_painted_over_a_flying_cell_does_not_fly_on(scene, sling, serve)
 
 
 def scatter(scene, sling, seed):
-    """Throws things about in a room. Its cracked shell, whose cells meet only at edges, is returned with what it holds."""
+    """Throws things about in a room, which it returns. The layers of its shell meet only at their edges."""
     rng = random.Random(seed)
     scene.load("sand", "earth", "water", "oil")
     scene.configure(sling + "[block.rock]\n[block.cork]\ndensity = 200\n[block.fume]\nphase = gas\n"

@@ -29,6 +29,7 @@ typedef struct hex_flight_stack {
 typedef struct hex_ballistics {
     const hex_fields *fields;
     hex_field_requests *requests;       /* owned; by block */
+    int32_t body;                       /* the block of agents, or HEX_NO_BLOCK */
     hex_flight_chunk *chunks;           /* owned; null until a first cell flies */
     bool *is_listed;                    /* likewise; by a stack's lowest chunk */
     HEX_ARRAY(hex_flight_stack) stacks; /* those with a chunk that may hold such a cell, or that has changed */

@@ -14,6 +14,7 @@ static void *create(const hex_fields *fields) {
     hex_ballistics *all = hex_new(1, sizeof *all);
     const size_t blocks = (size_t)fields->world->registry->block_count;
     all->fields = fields;
+    all->body = hex_registry_block(fields->world->registry, HEX_BODY_NAME);
     all->requests = hex_new(blocks, sizeof *all->requests);
     if (fields->requests) memcpy(all->requests, fields->requests, blocks * sizeof *all->requests);
     return all;

@@ -214,7 +214,10 @@ void hex_fly(hex_ballistics *all, hex_point at, int depth) {
 
     hex_put_record(all, self.cell, self.has_landed ? &(hex_motion_record){0} : &self.record);
     if (!self.has_landed) return;
-    hex_put_flight_byte(all, self.cell, HEX_PLANE_DIRECTION, HEX_STILL);
+    /* An agent feels a blow by the direction of the cell on its head. */
+    const hex_flight_cell ground = next_to(&self, HEX_DOWN);
+    const bool strikes = self.own->phase == HEX_SOLID && hex_chunk_block(ground.chunk, ground.index) == all->body;
+    hex_put_flight_byte(all, self.cell, HEX_PLANE_DIRECTION, strikes ? HEX_TO_DOWN : HEX_STILL);
     /* That of a liquid would be read as the speed of a jet. */
     if (requests->flows) hex_put_flight_byte(all, self.cell, HEX_PLANE_STRESS, 0);
 }
