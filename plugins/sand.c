@@ -57,6 +57,7 @@ static hex_offset carried(hex_site *site, bool has_hopped) {
 /* How far a heap widens for each layer, in 256ths of a cell: the cotangent of its angle, by Bhaskara's sine. */
 static int run_per_layer(hex_site *site) {
     const int angle = hex_param(site, ANGLE), sine = angle * (180 - angle), cosine = (90 - angle) * (90 + angle);
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the parameter has a minimum */
     return 256 * cosine / sine * (40500 - sine) / (40500 - cosine);
 }
 

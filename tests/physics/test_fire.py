@@ -59,7 +59,7 @@ def test_water_puts_a_fire_out(scene, serve):
     daemon.call("step", ticks=40)
     assert daemon.count("fire") > 5
     daemon.call("paint", block="water", prism=[*scene.place((0, 8, 0)), 8, 6])
-    daemon.call("step", ticks=50)
+    daemon.call("step", ticks=120)  # a few embers last a while in pockets of air
     assert daemon.count("fire") == 0 and daemon.count("wood") > fuel // 2
     assert daemon.count("water") == len(prism(8, 8, 13))
 

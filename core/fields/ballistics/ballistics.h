@@ -61,34 +61,38 @@ static inline uint8_t hex_flight_byte(hex_flight_cell cell, int plane) {
 /* The way up that a cell goes in a step, in HEX_SHIFT_STEPS, is the sum of its speeds before and after over this. */
 enum { HEX_SPEEDS_TO_SHIFT = 2 * HEX_SPEED_STEPS / HEX_SHIFT_STEPS, HEX_HALF_CELL = HEX_SHIFT_STEPS / 2 };
 
-/* field.c. `cells` has a bit for each cell of a row, from `first` on. While stacks are stepped at once, only the
- * stack's own job may call it. */
-void hex_note_flight(hex_ballistics *all, hex_flight_cell first, uint32_t cells, uint32_t planes);
+static inline int32_t hex_stack_count(const hex_ballistics *all) {
+    const hex_grid *grid = &all->fields->world->grid;
+    return grid->chunks.x * grid->chunks.z;
+}
 
-/* sweep.c */
-/* Steps the cells of one of `stacks` that only drop, and finds its projectiles. */
-hex_job hex_sweep_stack;
-/* That, for one cell. */
+/* changes.c. While stacks are stepped at once, each job may call these only for its own stack. */
+void hex_watch_flights(hex_ballistics *all, int32_t chunk);
+/* `cells` has a bit for each cell of a row, from `first` on. */
+void hex_note_flight(hex_ballistics *all, hex_flight_cell first, uint32_t cells, uint32_t planes);
+void hex_put_flight_byte(hex_ballistics *all, hex_flight_cell cell, int plane, uint8_t value);
+void hex_put_record(hex_ballistics *all, hex_flight_cell cell, const hex_motion_record *record);
+
+/* flight.c */
+/* Steps the cell in flight at a place out of its turn, unless it has had its step. `depth` is how many wait for it. */
+typedef void hex_make_way(hex_ballistics *all, hex_point at, int depth);
+/* One step of one cell. `make_way` may be null. */
+void hex_fly(hex_ballistics *all, hex_point at, hex_make_way *make_way, int depth);
+
+/* drops.c */
+/* Steps a cell in flight if it only drops, and otherwise adds it to what the stack has found. */
 void hex_visit_flight(hex_ballistics *all, hex_flight_stack *stack, hex_point at);
 /* Before the first step of a cell that drops from rest. */
 void hex_let_go(hex_ballistics *all, hex_point at);
 
+/* vector/free_fall.c */
 typedef struct hex_ballistics_code {
-    /* Returns whether it had a cell in flight. */
+    /* Visits its cells in flight, from the bottom up. Returns whether it had any. */
     bool (*sweep_chunk)(hex_ballistics *all, hex_flight_stack *stack, int32_t chunk);
 } hex_ballistics_code;
 HEX_DECLARE_VARIANTS(hex_ballistics_code, hex_ballistics_code);
 
-/* projectiles.c */
-/* Steps those that the stacks have found. */
+/* projectiles.c. Steps those that the stacks have found. */
 void hex_fly_projectiles(hex_ballistics *all);
-/* Steps the projectile at a place out of its turn, unless it has had its step. `depth` is how many wait for it. */
-void hex_fly_first(hex_ballistics *all, hex_point at, int depth);
-
-/* flight.c */
-/* One step of one cell. */
-void hex_fly(hex_ballistics *all, hex_point at, int depth);
-void hex_put_record(hex_ballistics *all, hex_flight_cell cell, const hex_motion_record *record);
-void hex_put_flight_byte(hex_ballistics *all, hex_flight_cell cell, int plane, uint8_t value);
 
 #endif

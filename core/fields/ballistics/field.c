@@ -1,14 +1,9 @@
-/* The ballistics field: keeps track of the chunks that have cells in flight, and steps them. */
+/* The ballistics field: its life, what wakes it, and its step. */
 #include "fields/ballistics/ballistics.h"
-
-static int32_t stack_count(const hex_ballistics *all) {
-    const hex_grid *grid = &all->fields->world->grid;
-    return grid->chunks.x * grid->chunks.z;
-}
 
 #define FOR_CHUNKS_OF(chunk, stack, all)                                                   \
     for (int32_t chunk = (stack)->bottom; /* NOLINT(bugprone-macro-parentheses): a name */ \
-         (chunk) < (all)->fields->world->grid.count; (chunk) += stack_count(all))
+         (chunk) < (all)->fields->world->grid.count; (chunk) += hex_stack_count(all))
 
 static void *create(const hex_fields *fields) {
     hex_ballistics *all = hex_new(1, sizeof *all);
@@ -51,27 +46,6 @@ static void destroy(void *state) {
     free(all);
 }
 
-static void watch(hex_ballistics *all, int32_t chunk) {
-    if (!all->chunks) {
-        all->chunks = hex_new((size_t)all->fields->world->grid.count, sizeof *all->chunks);
-        all->is_listed = hex_new((size_t)stack_count(all), sizeof *all->is_listed);
-    }
-    if (all->chunks[chunk].may_hold) return;
-    all->chunks[chunk].may_hold = true;
-    const int32_t bottom = chunk % stack_count(all);
-    if (all->is_listed[bottom]) return;
-    all->is_listed[bottom] = true;
-    *HEX_PUSH(all->stacks) = (hex_flight_stack){.bottom = bottom};
-}
-
-void hex_note_flight(hex_ballistics *all, hex_flight_cell first, uint32_t cells, uint32_t planes) {
-    hex_flight_chunk *chunk = &all->chunks[first.chunk_index];
-    if (!chunk->may_hold) watch(all, first.chunk_index);
-    if (!chunk->changed) chunk->changed = hex_new(1, sizeof *chunk->changed);
-    chunk->changed->rows[first.index / CHUNK_X] |= cells << first.index % CHUNK_X;
-    chunk->planes |= planes;
-}
-
 static bool holds_flight(const hex_world *world, int32_t chunk) {
     const int only = hex_world_only_byte(world, chunk, HEX_PLANE_MOTION);
     if (only >= 0) return only == HEX_THROWN;
@@ -81,12 +55,12 @@ static bool holds_flight(const hex_world *world, int32_t chunk) {
 static void note_chunk(void *state, int32_t chunk, uint32_t near) {
     hex_ballistics *all = state;
     (void)near;
-    if (hex_world_only_byte(all->fields->world, chunk, HEX_PLANE_MOTION) != HEX_UNMOVED) watch(all, chunk);
+    if (hex_world_only_byte(all->fields->world, chunk, HEX_PLANE_MOTION) != HEX_UNMOVED) hex_watch_flights(all, chunk);
 }
 
 static void note_writes(void *state, const hex_chunk_change *changes, size_t count) {
     for (size_t i = 0; i < count; i++)
-        if (changes[i].planes >> HEX_PLANE_MOTION & 1) watch(state, changes[i].chunk);
+        if (changes[i].planes >> HEX_PLANE_MOTION & 1) hex_watch_flights(state, changes[i].chunk);
 }
 
 static bool can_move(void *state) {
@@ -99,6 +73,20 @@ static bool can_move(void *state) {
     return any;
 }
 
+/* From the floor up, so that each cell that drops finds the one under it gone already, and a column falls whole. */
+static void sweep_stack(void *context, size_t item, int worker) {
+    hex_ballistics *all = context;
+    hex_flight_stack *stack = &all->stacks.items[item];
+    const hex_ballistics_code *code = HEX_VARIANT(hex_ballistics_code, all->fields->simd);
+    (void)worker;
+    stack->found.count = 0;
+    FOR_CHUNKS_OF(chunk, stack, all) {
+        bool *may_hold = &all->chunks[chunk].may_hold;
+        *may_hold = *may_hold && hex_world_only_byte(all->fields->world, chunk, HEX_PLANE_MOTION) != HEX_UNMOVED &&
+                    code->sweep_chunk(all, stack, chunk);
+    }
+}
+
 static void advance(void *state, hex_chunk_changes *changes) {
     enum { FRACTIONS_IN_STEP = HEX_ONE / HEX_SPEED_STEPS };
     hex_ballistics *all = state;
@@ -109,7 +97,7 @@ static void advance(void *state, hex_chunk_changes *changes) {
     /* Gravity is finer than a speed, so it is rounded by a draw, which all cells share. */
     all->gravity =
         (world->registry->physics.gravity + (int32_t)(all->stream.key % FRACTIONS_IN_STEP)) / FRACTIONS_IN_STEP;
-    hex_pool_run(all->fields->pool, all->stacks.count, hex_sweep_stack, all);
+    hex_pool_run(all->fields->pool, all->stacks.count, sweep_stack, all);
     hex_fly_projectiles(all);
     for (size_t i = 0; i < all->stacks.count; i++) FOR_CHUNKS_OF(chunk, &all->stacks.items[i], all) {
             const hex_flight_chunk *own = &all->chunks[chunk];

@@ -15,22 +15,11 @@ typedef struct flight {
     const hex_properties *own;
     bool has_mover; /* a rule that takes it on from wherever it is left */
     bool has_landed;
+    hex_make_way *make_way;
     int depth;
     hex_motion_record record;
     int32_t way[HEX_AXES]; /* what it has yet to go in this step, in HEX_SHIFT_STEPS */
 } flight;
-
-void hex_put_flight_byte(hex_ballistics *all, hex_flight_cell cell, int plane, uint8_t value) {
-    if (hex_put_motion_byte(cell.chunk, plane, cell.index, value)) hex_note_flight(all, cell, 1, 1U << plane);
-}
-
-void hex_put_record(hex_ballistics *all, hex_flight_cell cell, const hex_motion_record *record) {
-    hex_motion_record kept = *record;
-    for (int axis = 0; axis < HEX_AXES; axis++)
-        kept.speeds[axis] = HEX_CLAMP(kept.speeds[axis], -HEX_MOST_SPEED, HEX_MOST_SPEED);
-    if (hex_write_motion(cell.chunk, cell.index, &kept)) hex_note_flight(all, cell, 1, HEX_MOTION_PLANES);
-    if (kept.kind) hex_put_flight_byte(all, cell, HEX_PLANE_DIRECTION, hex_flight_direction(kept.speeds[HEX_Y]));
-}
 
 static hex_flight_cell next_to(const flight *self, hex_offset step) {
     return hex_flight_cell_at(self->all, hex_point_plus(self->at, step));
@@ -71,7 +60,7 @@ static void collide(flight *self, hex_flight_cell other, hex_offset step) {
 /* So the cells of a clump do not hold each other up. The one in front may run into this one. */
 static void let_pass(flight *self, hex_offset step) {
     hex_put_record(self->all, self->cell, &self->record);
-    hex_fly_first(self->all, hex_point_plus(self->at, step), self->depth + 1);
+    self->make_way(self->all, hex_point_plus(self->at, step), self->depth + 1);
     self->record = hex_read_motion(self->cell.chunk, self->cell.index);
 }
 
@@ -91,7 +80,7 @@ static void change_places(flight *self, hex_offset step, hex_flight_cell other) 
  */
 static bool cross(flight *self, hex_offset step) {
     const hex_flight_cell other = next_to(self, step);
-    if (flies(other)) let_pass(self, step);
+    if (flies(other) && self->make_way) let_pass(self, step);
     const hex_properties *medium = properties_of(self->all, other);
     const bool is_wall = medium->phase == HEX_SOLID || (medium->phase == HEX_LIQUID && self->own->phase == HEX_GAS);
     if (flies(other) || is_wall) {
@@ -196,8 +185,8 @@ static void follow_way(flight *self) {
     }
 }
 
-void hex_fly(hex_ballistics *all, hex_point at, int depth) {
-    flight self = {.all = all, .at = at, .cell = hex_flight_cell_at(all, at), .depth = depth};
+void hex_fly(hex_ballistics *all, hex_point at, hex_make_way *make_way, int depth) {
+    flight self = {.all = all, .at = at, .cell = hex_flight_cell_at(all, at), .make_way = make_way, .depth = depth};
     const hex_field_requests *requests = &all->requests[hex_chunk_block(self.cell.chunk, self.cell.index)];
     self.own = properties_of(all, self.cell);
     self.has_mover = requests->solid != HEX_FIXED || requests->levels;

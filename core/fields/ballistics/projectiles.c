@@ -12,15 +12,17 @@ static int by_rank(const void *one, const void *other) {
     return (first > second) - (first < second);
 }
 
+static hex_make_way fly_first;
+
 static void fly_once(hex_ballistics *all, hex_projectile *projectile, int depth) {
     if (projectile->has_flown) return;
     projectile->has_flown = true;
-    hex_fly(all, projectile->start, depth);
+    hex_fly(all, projectile->start, fly_first, depth);
 }
 
-void hex_fly_first(hex_ballistics *all, hex_point at, int depth) {
+static void fly_first(hex_ballistics *all, hex_point at, int depth) {
     enum { LONGEST_QUEUE = 128 }; /* which bounds the recursion */
-    if (!all->projectiles.count || depth > LONGEST_QUEUE) return;
+    if (depth > LONGEST_QUEUE) return;
     const hex_projectile key = {.rank = rank_at(all, at), .start = at};
     hex_projectile *found = bsearch(&key, all->projectiles.items, all->projectiles.count, sizeof key, by_rank);
     if (found) fly_once(all, found, depth);

@@ -1,5 +1,4 @@
-/* Visits the cells in flight in one stack of chunks, from the floor up. So each cell that drops finds the one under it
- * gone already, and a column falls whole. */
+/* Steps the cells that only drop, one at a time, and sets the projectiles aside. */
 #include "fields/ballistics/ballistics.h"
 
 static const hex_field_requests *requests_at(const hex_ballistics *all, hex_flight_cell cell) {
@@ -40,21 +39,6 @@ void hex_visit_flight(hex_ballistics *all, hex_flight_stack *stack, hex_point at
         *HEX_PUSH(stack->found) = (hex_projectile){.start = at};
     } else {
         if (!record.speeds[HEX_Y] && !record.shifts[HEX_Y]) hex_let_go(all, at);
-        hex_fly(all, at, 0);
-    }
-}
-
-void hex_sweep_stack(void *context, size_t item, int worker) {
-    hex_ballistics *all = context;
-    hex_flight_stack *stack = &all->stacks.items[item];
-    const hex_world *world = all->fields->world;
-    const hex_ballistics_code *code = HEX_VARIANT(hex_ballistics_code, all->fields->simd);
-    (void)worker;
-    stack->found.count = 0;
-    for (int32_t chunk = stack->bottom; chunk < world->grid.count;
-         chunk += world->grid.chunks.x * world->grid.chunks.z) {
-        bool *may_hold = &all->chunks[chunk].may_hold;
-        *may_hold = *may_hold && hex_world_only_byte(world, chunk, HEX_PLANE_MOTION) != HEX_UNMOVED &&
-                    code->sweep_chunk(all, stack, chunk);
+        hex_fly(all, at, NULL, 0);
     }
 }
