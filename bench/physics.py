@@ -3,9 +3,11 @@
 import re
 from pathlib import Path
 
+import force_trials
 import matplotlib.pyplot as plot
 import water_trials
 import weight_trials
+import wind_trials
 from trial import Trial
 
 DOCS = Path(__file__).resolve().parent.parent / "docs"
@@ -14,6 +16,8 @@ DOCS = Path(__file__).resolve().parent.parent / "docs"
 PICTURES = {
     "physics": water_trials.TRIALS,
     "physics-weight": weight_trials.TRIALS,
+    "physics-forces": force_trials.TRIALS,
+    "physics-wind": wind_trials.TRIALS,
 }
 
 
@@ -22,7 +26,7 @@ def draw(name: str, trials: list[Trial]) -> None:
     figure = plot.figure(figsize=(10, rows * 10 / 3), layout="constrained")
     for number, trial in enumerate(trials, 1):
         panel = figure.add_subplot(rows, 2, number)
-        panel.plot(*trial.published, "ks" if trial.is_tabulated else "k-", label="published")
+        panel.plot(*trial.published, "ks" if trial.is_tabulated else "k-", label="expected")
         for label, curve in trial.measured.items():
             panel.plot(*curve, "o" if len(curve[0]) < 10 else "-", label=label)
         panel.set(title=trial.title, xlabel=trial.axes[0], ylabel=trial.axes[1])
@@ -34,7 +38,7 @@ def table(trials: list[Trial]) -> str:
     rows = [f"| {trial.title.split(' (')[0] * (not i)} | {what} | {measured:.3g} | {published:.3g} | "
             f"{measured / published - 1:+.0%} |"
             for trial in trials for i, (what, measured, published) in enumerate(trial.figures)]
-    return "\n".join(["| Trial | Figure | Measured | Published | Off by |", "|---|---|---|---|---|", *rows])
+    return "\n".join(["| Trial | Figure | Measured | Expected | Off by |", "|---|---|---|---|---|", *rows])
 
 
 def main() -> None:

@@ -152,16 +152,16 @@ def test_the_part_plain_times_busy_worlds_whose_rules_run_as_vectors(build):
 @pytest.mark.slow
 def test_the_part_release_compares_two_builds_and_fails_if_their_worlds_differ(build):
     """The checkout stands in for the release, with one of its scenes."""
-    Path("old/config").mkdir(parents=True)
+    Path("old/config/tasks").mkdir(parents=True)
     for name, target in (("build", build.folder), ("python", ROOT / "python"), ("bench", ROOT / "bench")):
         Path("old", name).symlink_to(target)
-    fire = Path(shutil.copy(ROOT / "config/forest-fire.ini", "old/config"))
+    fire = Path(shutil.copy(ROOT / "config/tasks/fire.ini", "old/config/tasks"))
     shutil.copy(ROOT / "config/island.ini", "old/config")
     options = ["release", "--small", "--rounds=1", "--build", build.folder, "--release=old", "--figures=figures.json"]
     done = script("main.py", *options)
     assert done.returncode == 0, done.stderr
     assert re.findall(r"^\| (\S+).* at most 1", done.stdout, re.M) == \
-        ["flood,", "flood,", "forest-fire", "island", "large-island,", "tasks/flood,"]
+        ["flood,", "flood,", "island", "tasks/fire", "large-island,", "tasks/flood,"]
     fire.write_text(fire.read_text() + "[shape.drop]\nblock = water\nbox = 0 20 0 0 20 0\n")
     done = script("main.py", *options)
     assert done.returncode == 1 and "`forest-fire auto new` gave the hash" in done.stderr

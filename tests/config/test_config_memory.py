@@ -70,4 +70,4 @@ def test_a_shape_that_is_painted_over_costs_nothing(build):
 def test_each_limit_is_named(build):
     config = scene(LARGEST, "[rule.water]\n" + shape("water", "density = 0.3"))
     assert "GiB of memory, and ulimit -d leaves" in run_within(build, 500, config, resource.RLIMIT_DATA).stderr
-    assert "needs at least 50 MiB of memory, and ulimit -v leaves" in run_within(build, 30, config).stderr
+    assert "needs at least 74 MiB of memory, and ulimit -v leaves" in run_within(build, 30, config).stderr

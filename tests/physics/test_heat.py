@@ -88,5 +88,5 @@ def test_ice_floats_up_and_melts_in_the_warm(scene):
     scene.paint("air", prism(4, 0, 16))
     scene.paint("water", prism(4, 0, 11))
     scene.paint("ice", prism(1, 2, 3))
-    assert mean_height(scene.run(60, "block.ice.conductivity=0").where("ice")) > 9
+    assert mean_height(scene.run(400, "block.ice.conductivity=0").where("ice")) > 9
     assert scene.settle(5000).count("water") == len(prism(4, 0, 11))

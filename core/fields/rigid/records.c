@@ -121,6 +121,10 @@ static void write_records(hex_rigid *rigid, hex_segment segment, const packed_re
     const int32_t number = hex_segment_chunk(&rigid->map.grid, segment);
     const int first = hex_segment_row(segment) * CHUNK_X;
     hex_chunk *chunk = hex_world_open_chunk(rigid->map.fields->world, number);
+    /* A thrown cell is of another kind, so the loss of its record is a change like any other. */
+    FOR_BITS (x, segment.cells)
+        if (hex_chunk_byte(chunk, HEX_PLANE_MOTION, first + (int)x) == HEX_THROWN)
+            hex_note_written(&rigid->map, hex_segment_cell(segment, x), HEX_MOTION_PLANES);
     for (int i = 0; i < MOTION_BYTES; i++) {
         if (!chunk->planes[HEX_PLANE_MOTION + i] && chunk->fill[HEX_PLANE_MOTION + i] == record->bytes[i]) continue;
         uint8_t *plane = hex_chunk_open_plane(chunk, HEX_PLANE_MOTION + i);
