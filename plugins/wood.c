@@ -40,5 +40,11 @@ static void smoulder(hex_site *site) {
     hex_set(site, at, flame);
 }
 
+static void stay(hex_site *site) { (void)site; }
+
+/* It is not the main rule, so that other fuels can be given that and stay as they are. */
+static const hex_rule rules[] = {
+    {.name = "rigid", .block = "wood", .execute = stay, .solid = HEX_RIGID, .roots = "soil"}};
+
 HEX_PLUGIN(.block = "wood", .execute = smoulder, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),
-           .help = "Wood floats, burns, and catches fire when it is hot.", .solid = HEX_RIGID, .roots = "soil");
+           .rules = HEX_LIST(rules), .help = "Wood floats, burns, and catches fire when it is hot.");

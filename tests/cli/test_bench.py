@@ -164,7 +164,7 @@ def test_the_part_release_compares_two_builds_and_fails_if_their_worlds_differ(b
         ["flood,", "flood,", "island", "tasks/fire", "large-island,", "tasks/flood,"]
     fire.write_text(fire.read_text() + "[shape.drop]\nblock = water\nbox = 0 20 0 0 20 0\n")
     done = script("main.py", *options)
-    assert done.returncode == 1 and "`forest-fire auto new` gave the hash" in done.stderr
+    assert done.returncode == 1 and "`tasks/fire auto new` gave the hash" in done.stderr
 
 
 @plain_only

@@ -154,6 +154,11 @@ def test_a_log_that_has_fallen_takes_no_root(build, serve):
     assert daemon.call("cell", at=[5, 2, 5])["block"] == "water"
 
 
+def test_wood_s_rule_makes_no_other_fuel_rigid(build):
+    config = box_scene("8 12 8", "wood", ("leaves", "2 8 2 4 8 4"), head="[block.leaves]\nrules = wood")
+    assert settled(build, config).lowest("leaves") == 8
+
+
 def test_ice_rises_whole_from_the_bed(build):
     config = box_scene("16 24 16", "water ice", ("water", "0 0 0 15 13 15"), ("ice", "5 0 5 10 5 10"), head=KEEP_ICE)
     end = settled(build, config)

@@ -100,18 +100,29 @@ static bool may_hold_subject(const hex_phase_map *map, int32_t chunk) {
     return map->has_rarefied && holds_rarefied(map->fields->world, chunk);
 }
 
-static bool is_subject(const hex_phase_map *map, const hex_chunk *chunk, int index) {
-    return (map->kinds[hex_chunk_block(chunk, index)] | kinds_of(map, chunk, index)) & IS_SUBJECT;
+static inline bool is_subject(const hex_phase_map *map, const hex_chunk *chunk, int index) {
+    const uint16_t block = hex_chunk_block(chunk, index);
+    if (block != HEX_AIR) return map->kinds[block] & IS_SUBJECT;
+    return map->has_rarefied && hex_chunk_byte(chunk, HEX_PLANE_STRESS, index) == HEX_RAREFIED;
+}
+
+static inline bool has_any(const uint32_t layer[CHUNK_Z]) {
+    uint32_t any = 0;
+    for (int z = 0; z < CHUNK_Z; z++) any |= layer[z];
+    return any;
 }
 
 static bool has_new_subject(const hex_phase_map *map, int32_t chunk, const hex_mask *changed) {
     const hex_chunk *cells = hex_world_chunk(map->fields->world, chunk);
     size_t left = CELLS_FOR_SEARCH * map->subjects.count;
-    for (int row = 0; row < CHUNK_ROWS; row++)
-        FOR_BITS (x, changed->rows[row]) {
-            if (is_subject(map, cells, row * CHUNK_X + (int)x)) return true;
-            if (!--left) return may_hold_subject(map, chunk);
-        }
+    for (int first = 0; first < CHUNK_ROWS; first += CHUNK_Z) {
+        if (!has_any(changed->rows + first)) continue;
+        for (int row = first; row < first + CHUNK_Z; row++)
+            FOR_BITS (x, changed->rows[row]) {
+                if (is_subject(map, cells, row * CHUNK_X + (int)x)) return true;
+                if (!--left) return may_hold_subject(map, chunk);
+            }
+    }
     return false;
 }
 

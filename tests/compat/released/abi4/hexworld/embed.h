@@ -83,6 +83,16 @@ bool hexworld_read(hexworld *world, hex_point corner, hex_point size, hex_cell *
  * nothing. */
 bool hexworld_write(hexworld *world, hex_point corner, hex_point size, const hex_cell *cells);
 
+/* What presses on a cell, and what runs past it. */
+typedef struct hexworld_forces {
+    float pressure; /* of the gas there, or over a liquid: the cells of water that it holds up; 0 in the open air */
+    float flow[3];  /* a liquid's current along x, y and z, in cells a tick */
+    float wind[3];  /* likewise */
+} hexworld_forces;
+
+/* A box, as for hexworld_read. */
+bool hexworld_read_forces(hexworld *world, hex_point corner, hex_point size, hexworld_forces *forces);
+
 /* All of the world's state, which any process can restore into a world of the same config. The bytes last until the
  * world's next snapshot, or until it is closed. */
 const void *hexworld_snapshot(hexworld *world, size_t *size);

@@ -129,6 +129,8 @@ typedef struct hex_rule {
     int32_t solid;     /* default: HEX_FIXED */
     const char *roots; /* the name of a tag parameter: a rigid trunk that stands on a block with that tag is rooted */
     const char *wind, *wind_toward; /* the names of a decimal and an integer parameter: the host blows that wind */
+    const char *carried; /* the name of a tag parameter: it carries the blocks with that tag, the gases that the rule
+                            runs on, and air's heat and impurities */
 } hex_rule;
 typedef HEX_LIST_OF_(hex_rule) hex_rule_list;
 
@@ -151,7 +153,7 @@ typedef struct hex_plugin {
     bool levels, flows;  /* of the main rule, as are all that follow */
     const char *drag;
     int32_t solid;
-    const char *roots, *wind, *wind_toward;
+    const char *roots, *wind, *wind_toward, *carried;
 } hex_plugin;
 
 #ifdef __cplusplus

@@ -32,7 +32,7 @@ typedef struct hex_properties {
     int32_t expansion; /* a fraction; HEX_ONE but for a gas that presses */
 } hex_properties;
 
-enum { HEX_ASK_SET_, HEX_ASK_SWAP_, HEX_ASK_MOVE_, HEX_ASK_COUNT_, HEX_ASK_TRADE_ };
+enum { HEX_ASK_SET_, HEX_ASK_SWAP_, HEX_ASK_MOVE_, HEX_ASK_COUNT_, HEX_ASK_TRADE_, HEX_ASK_THROW_ };
 enum { HEX_RESTLESS_ = 1, HEX_PAST_REACH_ = 2, HEX_TOO_MANY_ = 4, HEX_NO_SUCH_PARAM_ = 8 };
 
 typedef struct hex_request_ {
@@ -61,6 +61,7 @@ typedef struct hex_site {
     int (*pressure_)(struct hex_site *site, hex_offset at);
     int (*wind_)(struct hex_site *site, hex_offset at);
     void (*push_)(struct hex_site *site, hex_offset at, int direction, int32_t force, int32_t speed);
+    int32_t gravity_;
 } hex_site;
 
 HEX_INLINE bool hex_reaches_(hex_site *site, hex_offset at) {
