@@ -177,6 +177,7 @@ uint64_t hex_caller_evaluate(hex_caller *caller, hex_point at) {
         for (uint32_t i = 0; i < site->request_count_; i++) claim_thrown(&job, &caller->requests[i]);
         if (job.cancelled || !result->write_count) result->digest = result->write_count = 0;
     }
+    result->pushes = pushes != 0;
     result->restless = result->write_count || site->flags_ & HEX_RESTLESS_;
     return result->digest += pushes + result->restless + 2 * result->faults;
 }

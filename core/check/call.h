@@ -16,7 +16,7 @@ typedef struct hex_call_write {
 typedef struct hex_call_result {
     uint64_t digest;
     uint32_t faults; /* those of the site's flags that mean a fault */
-    bool restless, counts;
+    bool restless, counts, pushes;
     uint32_t write_count; /* 0 if the call was cancelled */
     hex_call_write writes[HEX_CUBE];
 } hex_call_result;

@@ -57,6 +57,8 @@ static bool call_each(const hex_call_batch *batch) {
         batch->digests[i] = hex_caller_call(batch->caller, batch->cells[i]);
         if (batch->caller->result.faults) return flag_fault(batch, batch->cells[i]);
         if (batch->caller->result.write_count) tally(batch, batch->cells[i]);
+        hex_totals *totals = &harness->results->totals;
+        totals->wrote[batch->rule % HEX_COUNT(totals->wrote)] |= batch->caller->result.pushes;
         if (i % 8 == 7 && hex_own_seconds(harness) - start > limit * (double)chunks)
             return hex_flag(harness, HEX_FLAW_SLOW, "is too slow: %zu calls passed the time limit of %g s for a chunk",
                             i + 1, limit);

@@ -59,7 +59,8 @@ static void note_coverage_gaps(json_t *notes, const hex_harness *harness) {
     const hex_totals *totals = &harness->results->totals;
     const hex_subject *subject = harness->subject;
     for (uint32_t i = 0; i < subject->rule_count; i++) {
-        if (!totals->wrote[i % HEX_COUNT(totals->wrote)])
+        /* A rule may be there only to make its block rigid. */
+        if (!totals->wrote[i % HEX_COUNT(totals->wrote)] && subject->rules[i].requests.solid != HEX_RIGID)
             add_note(notes, &subject->rules[i], "never asked to write, so little of it may have been tried");
         if (subject->rules[i].kernel && !totals->kernels)
             add_note(notes, &subject->rules[i], "no call ran as vectors; `hexworld build --explain` may say why");

@@ -40,7 +40,7 @@ def test_paint_wakes_a_resting_world_which_then_sleeps_again(serve):
     assert daemon.ctl("paint", "block=sand", "sphere=31 20 15 0", "heat=33")["painted"] == 1
     wait_for(lambda: daemon.status()["at_rest"])
     cell = daemon.ctl("cell", "at=31 0 15")
-    assert (cell["block"], cell["heat"], daemon.status()["tick"]) == ("sand", 33, 21)
+    assert (cell["block"], cell["heat"], daemon.status()["tick"]) == ("sand", 33, 37)
 
     def wake_ups():
         with open(f"/proc/{daemon.process.pid}/status") as lines:
@@ -52,7 +52,7 @@ def test_paint_wakes_a_resting_world_which_then_sleeps_again(serve):
         return wake_ups() == before
 
     wait_for(sleeps_through)  # it watches every folder above its plugins, so other programs' files can wake it
-    assert daemon.call("step", ticks=2_000_000_000) == {"tick": 2_000_000_021}
+    assert daemon.call("step", ticks=2_000_000_000) == {"tick": 2_000_000_037}
 
 
 def test_every_subscriber_hears_of_the_dirty_chunks_and_of_their_borders(serve):
@@ -68,9 +68,12 @@ def test_every_subscriber_hears_of_the_dirty_chunks_and_of_their_borders(serve):
         assert (tick, set(chunks), chunks[14]) == (0, {13, 14}, None)
         assert chunks[13].index(2) == (8 * 16 + 8) * 32 + 31
         client.send("ack")
-    daemon.call("step")
+    daemon.call("step", ticks=6)  # in which it falls by a cell
     tick, chunks = clients[0].batch()
-    assert (tick, set(chunks), chunks[13].index(2)) == (1, {13, 14}, (7 * 16 + 8) * 32 + 31)
+    while tick < 6:
+        clients[0].send("ack")
+        tick, chunks = clients[0].batch()
+    assert (tick, set(chunks), chunks[13].index(2)) == (6, {13, 14}, (7 * 16 + 8) * 32 + 31)
 
 
 def test_a_subscriber_may_know_of_more_planes_than_there_are(serve):

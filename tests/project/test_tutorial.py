@@ -10,7 +10,7 @@ from harness import ROOT, compile_plugin, plain_only, wait_for, write
 from scenes import distance, prism
 
 GARDEN = "garden.ini"
-PAGE = (ROOT / "docs/plugins.md").read_text()
+PAGE, REFERENCE = (ROOT / "docs/plugins.md").read_text().split("\n## Reference\n")
 STEPS = {heading: re.findall(r"^```(\w*)\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
          for heading, text in re.findall(r"^### (.*?)\n(.*?)(?=^##|\Z)", PAGE, re.DOTALL | re.MULTILINE)}
 
@@ -162,3 +162,12 @@ def test_the_helpers_that_look_around_cover_the_prism_that_the_reference_says(sc
     for radius, cells in ((0, 1), (1, 21), (2, 95), (4, 549)):
         end = scene.run(1, f"rule.probe.radius={radius}")
         assert end.where("seed") == prism(radius, -radius, radius) and end.counters["sum"] == cells - 1
+
+
+@pytest.mark.usefixtures("build")
+def test_the_code_in_the_reference_compiles():
+    snippets = re.findall(r"^```c\n(.*?)^```", REFERENCE, re.DOTALL | re.MULTILINE)
+    assert len(snippets) == REFERENCE.count("```") // 2 > 0
+    for number, code in enumerate(snippets):
+        function = code if "static void" in code else f"static void rule(hex_site *site) {{\n{code}}}"
+        compile_plugin(f"snippet{number}.so", function, "-Wall", "-Werror", "-Wno-unused-function")

@@ -136,7 +136,7 @@ def test_heat_impurity_and_motion_show_in_the_legend_s_colours_and_in_air_too(bu
     red, green, _ = middle(build, "16 40 16 0 90 30", "--mode", "impurity")
     assert green > red + 80
     daemon.call("paint", block="water", box=[36, 40, 4, 59, 40, 27])
-    daemon.call("step", ticks=2)
+    daemon.call("step", ticks=11)
     assert is_near(from_above(build, 48, 39, "motion"), DOWN)
     assert is_near(from_above(build, 48, 10, "motion"), PLAIN)
 

@@ -32,7 +32,9 @@ void hex_let_go(hex_ballistics *all, hex_point at) {
 void hex_visit_flight(hex_ballistics *all, hex_flight_stack *stack, hex_point at) {
     const hex_flight_cell cell = hex_flight_cell_at(all, at);
     const hex_motion_record record = hex_read_motion(cell.chunk, cell.index);
-    if (hex_flight_byte(cell, HEX_PLANE_DIRECTION) != hex_flight_direction(record.speeds[HEX_Y])) {
+    /* The cells of a block that is not loaded stay where they are. */
+    if (hex_flight_byte(cell, HEX_PLANE_DIRECTION) != hex_flight_direction(record.speeds[HEX_Y]) ||
+        all->fields->world->registry->blocks[hex_chunk_block(cell.chunk, cell.index)].missing) {
         hex_put_record(all, cell, &(hex_motion_record){0});
     } else if (record.speeds[HEX_Q] || record.speeds[HEX_R] || record.speeds[HEX_Y] > 0) {
         lose_support(all, cell);

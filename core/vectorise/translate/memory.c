@@ -84,7 +84,7 @@ static const hex_object *object_at(hex_translation *job, const hex_graph_node *a
 }
 
 static hex_graph_node *refuse(hex_translation *job, const hex_graph_node *address) {
-    if (address->op == OP_SITE) return hex_leave(job, "it logs, or looks inside the site");
+    if (address->op == OP_SITE) return hex_leave(job, "it logs, pushes, or looks inside the site");
     if (address->op == OP_ADDRESS && address->k < 0)
         return hex_leave(job, "it uses a global variable that is not const, or one of over 1 MiB");
     return hex_leave(job, "it follows a pointer that cannot be traced");

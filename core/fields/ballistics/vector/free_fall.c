@@ -24,14 +24,14 @@ HEX_INLINE uint32_t write_row(hex_flight_cell row, int plane, hex_lanes mask, he
     return 1U << plane;
 }
 
-/* Those of `cells` that are no gas, and do not rise or go sideways. */
+/* Those of `cells` that are of a loaded block and no gas, and do not rise or go sideways. */
 HEX_INLINE hex_lanes find_droppers(const hex_ballistics *all, hex_flight_cell row, uint32_t cells) {
     const hex_block_record *blocks = all->fields->world->registry->blocks;
     const hex_lanes low = read_row(row, HEX_PLANE_BLOCK), high = read_row(row, HEX_PLANE_BLOCK_HIGH);
     for (uint32_t left = cells; left;) {
         const uint16_t block = hex_chunk_block(row.chunk, row.index + __builtin_ctz(left));
         const uint32_t same = to_bits((low == hex_lanes_of(block)) & (high == hex_lanes_of(block >> 8)));
-        if (blocks[block].properties.phase == HEX_GAS) cells &= ~same;
+        if (blocks[block].properties.phase == HEX_GAS || blocks[block].missing) cells &= ~same;
         left &= ~same;
     }
     hex_lanes level = {0};
