@@ -1,5 +1,7 @@
 """Trials of floating and of gas pressure."""
 
+from collections.abc import Callable
+
 import hexworld
 import numpy as np
 from trial import Trial, box_world, places
@@ -80,4 +82,4 @@ def manometer() -> Trial:
                  [(f"Rise with {layers[i]} layers", rises[i], balance(layers[i])) for i in (1, 3)])
 
 
-TRIALS = [archimedes, laden_hull, piston, manometer]
+TRIALS: list[Callable[[], Trial]] = [archimedes, laden_hull, piston, manometer]

@@ -1,6 +1,7 @@
 """Runs the textbook's trials, and puts them beside its answers in docs/physics.md and its pictures."""
 
 import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import force_trials
@@ -13,7 +14,7 @@ from trial import Trial
 DOCS = Path(__file__).resolve().parent.parent / "docs"
 
 # Each picture's name, and its trials.
-PICTURES = {
+PICTURES: dict[str, Sequence[Callable[[], Trial]]] = {
     "physics": water_trials.TRIALS,
     "physics-weight": weight_trials.TRIALS,
     "physics-forces": force_trials.TRIALS,

@@ -1,5 +1,6 @@
 """Trials of the wind, and of gases that layer."""
 
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 
 import hexworld
@@ -52,4 +53,4 @@ def layering() -> Trial:
                  {"hexworld": (ticks, heights)}, [("Depth of its layer", 2 * heights[-1], 3)])
 
 
-TRIALS = [bearings, over_a_wall, lee, layering]
+TRIALS: list[Callable[[], Trial]] = [bearings, over_a_wall, lee, layering]

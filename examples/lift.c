@@ -7,7 +7,11 @@ static const hex_parameter params[] = {
     [FORCE] =
         {.name = "force", .value = 100000, .min = 0, .max = INT32_MAX, .help = "The kilograms that one cell lifts."},
     [SPEED] = {.name = "speed", .type = HEX_DECIMAL, .value = 0.1, .help = "In cells a tick."},
-    [STROKE] = {.name = "stroke", .value = 200, .min = 1, .max = INT32_MAX, .help = "The ticks until it turns back."},
+    [STROKE] = {.name = "stroke",
+                .value = 200,
+                .min = 0,
+                .max = INT32_MAX,
+                .help = "The ticks until it turns back; 0 is never."},
 };
 
 static const hex_block blocks[] = {{.name = "rail", .color = 0xd9a520, .state = HEX_TO_UP}};
@@ -20,7 +24,8 @@ static int opposite(int direction) {
 /* A push on a cell that is in no piece does nothing, so it need not look. */
 static void drive(hex_site *site) {
     const int first = hex_get(site, HEX_HERE).state;
-    const int direction = hex_tick(site) / (uint64_t)hex_param(site, STROKE) % 2 ? opposite(first) : first;
+    const int32_t stroke = hex_param(site, STROKE);
+    const int direction = stroke > 0 && hex_tick(site) / (uint64_t)stroke % 2 ? opposite(first) : first;
     HEX_FOR_WAYS (way, HEX_ANY_WAY)
         hex_push(site, hex_toward(way), direction, hex_param(site, FORCE), hex_param(site, SPEED));
 }

@@ -12,7 +12,8 @@ bool hex_phase_map_init(hex_phase_map *map, const hex_fields *fields,
     static const uint8_t of_phases[] = {[HEX_LIQUID] = IS_LIQUID, [HEX_GAS] = IS_GAS};
     const hex_registry *registry = fields->world->registry;
     *map = (hex_phase_map){.fields = fields, .grid = fields->world->grid, .has_rarefied = has_rarefied, .round = 1};
-    for (int32_t id = 0; fields->requests && id < registry->block_count; id++)
+    if (!fields->requests) return false;
+    for (int32_t id = 0; id < registry->block_count; id++)
         if (is_subject(fields, id)) *HEX_PUSH(map->subjects) = (uint16_t)id;
     if (!map->subjects.count) return false;
     map->kinds = hex_new(HEX_NO_BLOCK + 1, 1);

@@ -18,7 +18,9 @@ typedef HEX_ARRAY(hex_segment) hex_segments;
     for (type *item = (array).items, /* NOLINT(bugprone-macro-parentheses): a name */ \
              *item##_end = (array).count ? (array).items + (array).count : (item);    \
          (item) != item##_end; (item)++)
-#define FOR_DIRECTIONS(direction) for (int direction = HEX_TO_SIDE; (direction) <= HEX_TO_DOWN; (direction)++)
+#define FOR_DIRECTIONS(direction)                                                      \
+    for (int direction = HEX_TO_SIDE; /* NOLINT(bugprone-macro-parentheses): a name */ \
+         (direction) <= HEX_TO_DOWN; (direction)++)
 
 static inline int hex_opposite(int direction) {
     if (direction >= HEX_TO_UP) return HEX_TO_UP + HEX_TO_DOWN - direction;

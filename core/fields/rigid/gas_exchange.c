@@ -37,18 +37,17 @@ static void sort_by_vessels(hex_rigid *rigid) {
 /* Fills the places of each vessel with its own gas, and leaves the rest of both lists. */
 static void match_within_vessels(hex_step *step) {
     size_t gas = 0, place = 0, gases_left = 0, places_left = 0;
-    while (gas < step->gases.count || place < step->dry_places.count) {
-        const hex_parcel *from = gas < step->gases.count ? &step->gases.items[gas] : NULL;
-        const hex_parcel *to = place < step->dry_places.count ? &step->dry_places.items[place] : NULL;
-        if (from && to && from->vessel == to->vessel) {
-            *HEX_PUSH(step->writes) = (hex_parcel){to->at, from->cell, NULL};
-            gas++, place++;
-        } else if (from && (!to || by_vessel(from, to) < 0)) {
-            step->gases.items[gases_left++] = step->gases.items[gas++];
-        } else {
-            step->dry_places.items[places_left++] = step->dry_places.items[place++];
-        }
+    hex_parcel *gases = step->gases.items, *places = step->dry_places.items;
+    while (gas < step->gases.count && place < step->dry_places.count) {
+        if (gases[gas].vessel == places[place].vessel)
+            *HEX_PUSH(step->writes) = (hex_parcel){places[place++].at, gases[gas++].cell, NULL};
+        else if (by_vessel(&gases[gas], &places[place]) < 0)
+            gases[gases_left++] = gases[gas++];
+        else
+            places[places_left++] = places[place++];
     }
+    while (gas < step->gases.count) gases[gases_left++] = gases[gas++];
+    while (place < step->dry_places.count) places[places_left++] = places[place++];
     step->gases.count = gases_left;
     step->dry_places.count = places_left;
 }
@@ -78,6 +77,13 @@ static bool exchange(hex_rigid *rigid, air_search *search, hex_parcel *parcel, b
     return false;
 }
 
+/* Rarefied air leaves a vessel first, and then ordinary air. */
+static bool take_air(hex_rigid *rigid, air_search *search, hex_parcel *parcel) {
+    if (search->vessel != parcel->vessel) *search = (air_search){parcel->vessel, {0, 0}};
+    return hex_is_rarefied(parcel->cell) || exchange(rigid, search, parcel, true) || parcel->cell.block == HEX_AIR ||
+           exchange(rigid, search, parcel, false);
+}
+
 bool hex_plan_gases(hex_rigid *rigid) {
     hex_step *step = &rigid->step;
     step->has_vessel = false;
@@ -86,10 +92,7 @@ bool hex_plan_gases(hex_rigid *rigid) {
     air_search search = {0};
     for (size_t i = 0; i < step->gases.count; i++) {
         hex_parcel *gas = &step->gases.items[i];
-        if (gas->vessel != search.vessel) search = (air_search){gas->vessel, {0, 0}};
-        if (gas->vessel && !hex_is_rarefied(gas->cell) && !exchange(rigid, &search, gas, true) &&
-            gas->cell.block != HEX_AIR && !exchange(rigid, &search, gas, false))
-            return false;
+        if (gas->vessel && !take_air(rigid, &search, gas)) return false;
         if (gas->cell.block == HEX_AIR) gas->cell.stress = step->dry_places.items[i].vessel ? HEX_RAREFIED : 0;
         *HEX_PUSH(step->writes) = (hex_parcel){step->dry_places.items[i].at, gas->cell, NULL};
     }
