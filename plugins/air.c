@@ -16,8 +16,9 @@ static const hex_parameter params[] = {
 static const hex_block blocks[] = {
     {.name = "air", .phase = HEX_GAS, .color = 0xffffff, .opacity = HEX_ZERO, .cooling = 0.08}};
 
-/* A gas's stress counts how far it has wandered since it last sank or rose. It stops at this, so that it can rest. */
-enum { SPENT = 48 };
+/* The low bits of a gas's stress count how far it has wandered since it last sank or rose. It stops at SPENT, so that
+ * it can rest. The high bit is the host's, for a gas that has expanded. */
+enum { WANDERED = 31, SPENT = 24 };
 
 /* Above 0 if the call's cell is the denser of two gases, and below 0 if it is the lighter. */
 static int excess_over(hex_site *site, hex_offset at) {
@@ -32,14 +33,14 @@ static bool is_other_gas(hex_site *site, hex_offset at) {
 
 /* Within a layer it keeps its heading for a while, and so runs out flat. */
 static void wander(hex_site *site, hex_cell here, unsigned ways, bool is_layered) {
-    if (!ways || here.stress >= SPENT) {
+    if (!ways || (here.stress & WANDERED) >= SPENT) {
         hex_halt(site);
         return;
     }
     if (hex_chance(site, 0.5)) return;
     const bool runs_on = is_layered && ways >> here.direction & 1 && hex_chance(site, 0.9);
     const hex_offset to = runs_on ? hex_toward(here.direction) : hex_pick_way(site, ways);
-    here.stress = (int8_t)(here.stress + hex_chance(site, 0.25));
+    here.stress = (int8_t)(here.stress + hex_chance(site, 0.125));
     hex_move(site, to, here);
 }
 
@@ -58,7 +59,7 @@ static void spread(hex_site *site, hex_cell here) {
     }
     const bool sinks = excess_over(site, HEX_DOWN) > 0, rises = excess_over(site, HEX_UP) < 0;
     if (sinks || rises) {
-        here.stress = 0;
+        here.stress &= ~WANDERED;
         if (hex_chance(site, 0.5))
             hex_move(site, sinks ? HEX_DOWN : HEX_UP, here);
         else if (ways && hex_chance(site, 0.25))

@@ -35,6 +35,7 @@ static int made_up_pressure(hex_site *site, hex_offset at) {
 
 /* It stands as a count, so that two calls which push otherwise are seen to differ. */
 static void keep_push(hex_site *site, hex_offset at, int direction, int32_t force, int32_t speed) {
+    if ((unsigned)direction > HEX_TO_DOWN) site->flags_ |= HEX_NO_SUCH_DIRECTION;
     const uint64_t push = hex_mix(hex_mix((uint64_t)at, (uint64_t)direction), (uint64_t)force << 32 | (uint32_t)speed);
     hex_ask_(site, HEX_ASK_COUNT_, -1, push);
 }

@@ -21,6 +21,7 @@ static bool flag_reach(const hex_call_batch *batch, hex_point at) {
 static bool flag_fault(const hex_call_batch *batch, hex_point at) {
     const uint32_t faults = batch->caller->result.faults;
     if (faults & HEX_PAST_REACH_) return flag_reach(batch, at);
+    if (faults & HEX_NO_SUCH_DIRECTION) return hex_flag(batch->harness, HEX_FLAW_MISUSE, "pushes in no direction");
     if (faults & HEX_TOO_MANY_)
         return hex_flag(batch->harness, HEX_FLAW_MISUSE, "asks for more than %d writes and counts", HEX_MAX_REQUESTS);
     return hex_flag(batch->harness, HEX_FLAW_MISUSE, "reads a parameter that it does not declare");

@@ -1,7 +1,7 @@
 /* What hurts an agent, and what it leaves when it dies. */
 #include "motion/move.h"
 
-enum { BREATH_GAIN = 10 };
+enum { BREATH_GAIN = 10, HARMLESS_SPEED = HEX_SPEED_STEPS / 5 };
 
 /* This tick's whole units of an amount that is a fraction for each tick. */
 static int32_t share_of(hex_agent_move *move, int32_t rate) {
@@ -29,11 +29,19 @@ static int32_t burn(hex_agent_move *move) {
     return 0;
 }
 
+/* One that it falls along with, as in a cabin, is no blow. */
+static bool is_under_falling_piece(const hex_agent_move *move) {
+    const hex_motion_record record = hex_move_record(move, HEX_UP);
+    return record.kind == HEX_IN_PIECE && record.speeds[HEX_Y] < -HARMLESS_SPEED && !hex_move_is_open(move, HEX_DOWN) &&
+           hex_move_record(move, HEX_DOWN).speeds[HEX_Y] >= -HARMLESS_SPEED;
+}
+
 /* A solid's rule need not clear its direction when it lands, so only the first tick counts. */
 static int32_t take_blow(hex_agent_move *move) {
     const hex_cell above = move->around[HEX_TO_UP];
     const bool was_struck = move->agent.struck;
-    move->agent.struck = above.direction == HEX_TO_DOWN && hex_move_phase(move, above) == HEX_SOLID;
+    move->agent.struck =
+        hex_move_phase(move, above) == HEX_SOLID && (above.direction == HEX_TO_DOWN || is_under_falling_piece(move));
     return move->agent.struck && !was_struck ? move->agent.traits.impact_damage : 0;
 }
 

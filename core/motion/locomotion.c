@@ -1,4 +1,4 @@
-/* How a body turns and moves: by falling, with a current, by its own action, or by sinking, in that order. */
+/* How a body turns and moves: by falling or flying, with a current, by its own action, or by sinking, in that order. */
 #include "motion/move.h"
 
 enum { SIDES = 0x7e, UP = 1 << HEX_TO_UP, DOWN = 1 << HEX_TO_DOWN };
@@ -162,9 +162,11 @@ void hex_move_body(hex_agent_move *move) {
     move->refused = *agent;
     move->refused.blocked |= move->action != HEX_WAIT;
 
-    const bool falls = !is.stands && !is.swims && !leaps;
+    const bool flies =
+        move->around[HEX_STILL].direction >= HEX_TO_UP && hex_move_record(move, HEX_HERE).kind == HEX_THROWN;
+    const bool falls = !flies && !is.stands && !is.swims && !leaps;
     if (falls) fall(move, &is);
-    const bool carried_off = falls || drift_with_current(move, &is) || drift_with_running_cells(move, &is);
+    const bool carried_off = flies || falls || drift_with_current(move, &is) || drift_with_running_cells(move, &is);
     if (move->action != HEX_WAIT) agent->blocked = carried_off || !obey(move, &is);
-    if (!move->change_count && agent->sinking == agent->traits.sink && go(move, buoyancy)) agent->sinking = 0;
+    if (!flies && !move->change_count && agent->sinking == agent->traits.sink && go(move, buoyancy)) agent->sinking = 0;
 }

@@ -4,6 +4,7 @@
 
 #include "base/mix.h"
 #include "fields/flow/current.h"
+#include "grid/motion_record.h"
 
 enum { HEX_MOST_CHANGES = 3 };
 
@@ -36,6 +37,14 @@ static inline hex_cell hex_move_get(const hex_agent_move *move, hex_offset at) {
 static inline void hex_move_set(hex_agent_move *move, hex_offset at, hex_cell cell) {
     move->changes[move->change_count++] =
         (hex_change){hex_point_plus(move->agent.at, at), hex_move_get(move, at), cell};
+}
+
+/* That of the cell at an offset, which is none outside the world. */
+static inline hex_motion_record hex_move_record(const hex_agent_move *move, hex_offset at) {
+    const hex_grid *grid = &move->world->grid;
+    const hex_point place = hex_point_plus(move->agent.at, at);
+    const int32_t chunk = hex_grid_holds(grid, place) ? hex_grid_chunk_of(grid, place) : -1;
+    return hex_read_motion(hex_world_chunk(move->world, chunk), hex_wrapped_index(place));
 }
 
 static inline const hex_properties *hex_move_properties(const hex_agent_move *move, hex_cell cell) {

@@ -207,6 +207,32 @@ static void add_phase_change_rule(hex_binding *binding) {
     rules[0] = hex_phase_change_rule(blocks.items, (uint32_t)blocks.count);
 }
 
+static bool is_made_rigid(const hex_rules *rules, int32_t block) {
+    for (size_t i = 0; i < rules->count; i++)
+        for (uint32_t k = 0; rules->items[i].requests.solid == HEX_RIGID && k < rules->items[i].block_count; k++)
+            if (rules->items[i].blocks[k] == block) return true;
+    return false;
+}
+
+/* Both are asked for in a block's section, and act on one phase only. */
+static void warn_of_wrong_phases(hex_binding *binding) {
+    for (int32_t id = 0; id < binding->registry->block_count; id++) {
+        const hex_block_record *block = &binding->registry->blocks[id];
+        const hex_section *section =
+            block->name.text[0] ? hex_document_find(binding->document, HEX_BLOCK_SECTION, block->name.text) : NULL;
+        if (!section) continue;
+        const char *phase = hex_phase_names[block->properties.phase];
+        const hex_entry *expansion = hex_section_get(section, "expansion");
+        if (expansion && (block->properties.phase != HEX_GAS || id == HEX_AIR))
+            hex_texts_add(&binding->warnings,
+                          hex_format("%s: %s expansion does nothing, since only a gas other than air can press",
+                                     expansion->where, section->title));
+        if (block->properties.phase != HEX_SOLID && is_made_rigid(&binding->rules, id))
+            hex_texts_add(&binding->warnings, hex_format("%s: %s is a %s, and only a solid can be rigid",
+                                                         section->where, section->title, phase));
+    }
+}
+
 static bool has_flow(const hex_rules *rules, int32_t block) {
     for (size_t i = 0; i < rules->count; i++)
         for (uint32_t k = 0; rules->items[i].requests.flows && k < rules->items[i].block_count; k++)
@@ -258,6 +284,7 @@ bool hex_binding_init(hex_binding *binding, const hex_document *document, hex_ru
     }
     binding->culprit = NULL;
     add_phase_change_rule(binding);
+    warn_of_wrong_phases(binding);
     return bind_physics(binding, error);
 }
 

@@ -2,6 +2,7 @@
 #include "shapes/lumps.h"
 
 #include "base/memory.h"
+#include "base/square_root.h"
 
 enum { SHEETS = 64, REACH = 10 /* the most rows from a lump's centre to its rim */ };
 

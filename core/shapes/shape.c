@@ -3,6 +3,7 @@
 /* The width of vectors is now set. */
 #include "base/memory.h"
 #include "base/mix.h"
+#include "base/square_root.h"
 #include "shapes/spans.h"
 
 typedef struct span {

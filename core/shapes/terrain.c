@@ -1,21 +1,11 @@
 /* Value noise, shaped into an island and cut by a valley. Lengths and heights here are fractions of HEX_ONE. */
 #include "shapes/terrain.h"
 
-#include <math.h>
-
 #include "base/memory.h"
 #include "base/mix.h"
+#include "base/square_root.h"
 
 enum { OCTAVES = HEX_OCTAVES, POOLS = 7, HALF = HEX_ONE / 2 };
-
-/* The floating-point root is only a first guess, so the result does not depend on how it rounds. */
-int64_t hex_square_root(int64_t value) {
-    if (value <= 0) return 0;
-    int64_t root = (int64_t)sqrt((double)value);
-    while (root * root > value) root--;
-    while ((root + 1) * (root + 1) <= value) root++;
-    return root;
-}
 
 static int64_t times(int64_t a, int64_t b) { return a * b / HEX_ONE; }
 static int64_t between(int64_t a, int64_t b, int64_t share) { return a + times(b - a, share); }

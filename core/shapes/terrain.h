@@ -36,7 +36,4 @@ bool hex_land_has_hills_of(const hex_land *land, const hex_land *other);
 /* Given that, the highest cell of ground there: from low.y to high.y. */
 int32_t hex_land_height(hex_land *land, int32_t ground, int32_t x, int32_t z);
 
-/* Rounded down. */
-int64_t hex_square_root(int64_t value);
-
 #endif

@@ -46,6 +46,8 @@ static hex_fault *record(hex_dispatch *dispatch, const char *cause) {
 void hex_dispatch_refuse(hex_dispatch *dispatch) {
     const uint32_t flags = dispatch->site.flags_;
     record(dispatch, flags & HEX_PAST_REACH_ ? "went past its reach; declare a wider .reach"
+                     : flags & HEX_NO_SUCH_DIRECTION
+                         ? "pushed in no direction; give HEX_TO_UP, HEX_TO_DOWN or HEX_TO_SIDE + side, not an offset"
                      : flags & HEX_TOO_MANY_ ? "asked for more than 2048 writes and counts in one call"
                                              : "read a parameter that it does not declare");
 }

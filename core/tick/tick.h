@@ -10,6 +10,9 @@
 /* The most that one call may ask for: enough to swap or set every cell in the widest reach, and to count each. */
 enum { HEX_MAX_REQUESTS = 2048 };
 
+/* A fault in a site's flags that only the host sets. */
+enum { HEX_NO_SUCH_DIRECTION = 1 << 16 };
+
 /* A rule with its names resolved for one world. */
 typedef struct hex_bound_rule {
     hex_name owner; /* the [rule.NAME] that it came from */

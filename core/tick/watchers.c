@@ -41,6 +41,7 @@ void hex_take_push(hex_site *site, hex_offset at, int direction, int32_t force, 
     const hex_dispatch *dispatch = (const hex_dispatch *)site;
     const int cell = hex_wrapped_index(site->position_);
     hex_pushes *pushes = &dispatch->visit->worker->pushes;
+    if ((unsigned)direction > HEX_TO_DOWN) site->flags_ |= HEX_NO_SUCH_DIRECTION;
     if (direction < HEX_TO_SIDE || direction > HEX_TO_DOWN || force <= 0) return;
     /* A push counts as a request, so that a rule which loops cannot fill the memory. */
     hex_ask_(site, HEX_ASK_COUNT_, -1, 0);

@@ -132,3 +132,18 @@ def test_a_shut_kettle_bursts_and_one_with_a_spout_does_not(build):
         return Cells(build, config, 1500)["stone"] == Cells(build, config, 0)["stone"]
 
     assert not is_whole() and is_whole(("air", "11 8 11 11 8 11"))
+
+
+@pytest.mark.parametrize("rules", ["", "air"])
+def test_a_gas_that_has_thrown_up_its_lid_presses_no_more(build, rules):
+    config = box_scene("20 30 20", "", ("wall", "4 0 4 13 8 13"), ("fumes", "5 1 5 12 8 12"), ("plank", "4 9 4 13 9 13"),
+                       head="[block.fumes]\nphase = gas\nexpansion = 4\n" + f"rules = {rules}" * bool(rules))
+    assert Cells(build, config, 12).lowest("plank") > 11
+    assert settled(build, config, 3000).lowest("plank") == 9
+
+
+def test_a_tank_under_water_bubbles_most_of_its_gas_away_and_then_rests(build):
+    config = box_scene("16 24 16", "water", ("water", "0 0 0 15 11 15"), ("wall", "4 0 4 11 6 11"),
+                       ("puff", "5 1 5 10 5 10"), ("water", "11 2 7 11 3 8"))
+    end = settled(build, config, 4000)
+    assert 0 < sum(y < 6 for _, y, _ in end["puff"]) < 90

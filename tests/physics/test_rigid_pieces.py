@@ -77,11 +77,20 @@ def test_a_hull_of_what_would_sink_floats_dry_and_each_ton_of_cargo_takes_it_dee
         assert {y for _, y, _ in end["sand"]} == ({end.lowest("plank") + 1} if layers else set())
 
 
-def test_a_holed_hull_fills_and_founders(build):
-    config = box_scene("24 24 24", "water", LAKE, *HULL, ("air", "11 10 11 11 10 11"))
+def test_a_holed_hull_fills_at_the_rate_of_its_hole_and_founders_where_it_is(build):
+    config = box_scene("24 24 24", "water", LAKE, ("plank", "7 7 7 16 15 16"), ("air", "8 8 8 15 15 15"),
+                       ("air", "11 7 11 11 7 11"))
     heavy = ("--set", "block.plank.density=1200")
-    assert Cells(build, config, 100, *heavy).lowest("plank") >= 6
-    assert settled(build, config, 20000, *heavy).lowest("plank") == 0
+
+    def bilge(ticks):
+        cells = Cells(build, config, ticks, *heavy)
+        plan, floor = {(x, z) for x, _, z in cells["plank"]}, cells.lowest("plank")
+        return sum((x, z) in plan and y > floor for x, y, z in cells["water"])
+
+    amounts = [bilge(ticks) for ticks in range(100, 800, 100)]
+    assert all(15 <= after - before <= 45 for before, after in zip(amounts, amounts[1:])), amounts
+    end = settled(build, config, 20000, *heavy)
+    assert end.lowest("plank") == 0 and end.middle("plank")[::2] == pytest.approx([11.75, 10], abs=2.5)
 
 
 @pytest.mark.parametrize("floor", [0, 1], ids=["upturned", "closed"])
@@ -102,6 +111,7 @@ def test_it_comes_to_rest_in_a_tank_that_is_hardly_wider(build):
 def test_a_tight_piston_rests_on_sealed_water_and_balances_an_open_riser(build):
     tube = [("wall", "0 0 0 12 29 6"), ("air", "1 1 1 4 29 4"), ("water", "1 1 1 4 10 4"), ("plate", "1 11 1 4 12 4")]
     assert settled(build, box_scene("13 30 7", "water", *tube)).lowest("plate") == 11
+    assert settled(build, box_scene("13 30 7", "water", *tube, ("air", "1 7 1 4 10 4"))).lowest("plate") == 7
     riser = [("air", "7 1 1 10 29 4"), ("water", "7 1 1 10 10 4"), ("water", "4 1 2 7 1 3")]
     end = settled(build, box_scene("13 30 7", "water", *tube, *riser))
     assert end.level() - end.lowest("plate") == pytest.approx(4, abs=1.5)
@@ -220,3 +230,21 @@ def test_the_wind_drives_a_sail_faster_than_a_bare_raft_and_moves_nothing_heavy(
 
     bare, rigged = way(), way(("plank", "47 5 44 47 12 51"), ("plank", "44 5 47 51 12 47"))
     assert rigged.real > max(10, 1.5 * bare.real) and abs(rigged.imag) < rigged.real / 4
+
+
+def test_a_push_in_no_direction_is_a_fault(build):
+    config = box_scene("4 4 4", "", ("motor", "1 1 1 1 1 1"), head=motor("1048576", 1, 0))
+    assert "pushed in no direction" in build.call("run", config).stderr
+
+
+def test_asking_a_gas_to_be_rigid_or_a_solid_to_press_is_warned_of(build):
+    config = box_scene("4 4 4", "", head="[block.mist]\nphase = gas\nrules = rigid\n[block.brick]\nexpansion = 2")
+    said = build.call("run", config).stderr
+    assert "[block.mist] is a gas, and only a solid" in said and "[block.brick] expansion does nothing" in said
+
+
+def test_one_that_falls_on_an_agent_hurts_it_once_and_one_that_is_laid_on_it_does_not(build, serve):
+    agents = "[agent.ann]\nat = 2 0 2\nimpact_damage = 30\n[agent.bob]\nat = 9 0 2\nimpact_damage = 30"
+    daemon = serve(box_scene("12 16 6", "", ("plate", "1 10 1 3 11 3"), ("plate", "8 1 1 10 2 3"), head=agents), "--paused")
+    daemon.call("step", ticks=60)
+    assert [agent["health"] for agent in daemon.call("agents")["agents"]] == [70, 100]

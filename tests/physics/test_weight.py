@@ -180,3 +180,16 @@ def test_sand_heaps_as_a_round_cone_at_its_angle_and_rests(build, angle):
 def test_the_volcano_throws_rocks_high_and_far(build):
     cinders = build.where("cinder", ROOT / "config/volcano.ini", 150)
     assert max(y for _, y, _ in cinders) > 48 and max(hypot(x - 65, z - 65) for x, _, z in cinders) > 20
+
+
+def test_a_thrown_agent_flies_a_parabola(build):
+    compile_plugin("pad.so", """
+        static void toss(hex_site *site) {
+            if (hex_properties_at(site, HEX_UP)->phase == HEX_SOLID)
+                hex_throw(site, HEX_UP, hex_side(0) + HEX_UP, HEX_ONE);
+        }
+        HEX_PLUGIN(.block = "pad", .execute = toss);""")
+    config = write("pad.ini", "[world]\nsize = 50 20 8\n[plugins]\npath = .\n[rule.pad]\n[block.pad]\n"
+                              "[shape.pad]\nblock = pad\nbox = 4 0 4 4 0 4\n[agent.ann]\nat = 4 1 4\n")
+    (top,), (end,) = (build.where("body", config, ticks) for ticks in (23, 100))
+    assert top[1] == pytest.approx(9, abs=1) and end == pytest.approx((37, 0, 4), abs=2)

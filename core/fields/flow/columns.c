@@ -1,6 +1,6 @@
 /* Cuts the cells over one place into columns, and gives each its record. */
+#include "base/square_root.h"
 #include "fields/flow/flow.h"
-#include "shapes/terrain.h"
 
 /* It goes upward. */
 typedef struct finder {

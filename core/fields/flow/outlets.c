@@ -1,7 +1,7 @@
 /* Where cells leave a column, or come to it, by no edge: through a hole in its floor, and at the open sea. */
 #include "base/mix.h"
+#include "base/square_root.h"
 #include "fields/flow/flow.h"
-#include "shapes/terrain.h"
 
 enum { DISCHARGE_COEFFICIENT = HEX_ONE * 6 / 10, JET_LENGTH = 3 };
 

@@ -1,8 +1,8 @@
 /* Moves cells through a conduit, from the tops of its high columns to its low ones and out of its spouts. Each sink
  * gets its share of the section, times the speed that Torricelli's law gives for its head. */
+#include "base/square_root.h"
 #include "fields/levelling/conduits.h"
 #include "grid/surface.h"
-#include "shapes/terrain.h"
 
 static const int64_t DISCHARGE_COEFFICIENT = HEX_FRACTION(0.6);
 

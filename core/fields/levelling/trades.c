@@ -1,7 +1,7 @@
 /* Ranks the proposed trades, and makes those that outrank every other on all their cells. Each write is listed
  * under its chunk, so that the threads can do both a chunk at a time. */
+#include "base/square_root.h"
 #include "fields/levelling/levelling.h"
-#include "shapes/terrain.h"
 
 /* At this head, in cells, a trade is certain. */
 enum { FULL_HEAD = 32 };

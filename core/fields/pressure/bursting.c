@@ -1,8 +1,8 @@
 /* Bursts a vessel at its weakest spot, and throws the fragments. */
 #include "base/mix.h"
+#include "base/square_root.h"
 #include "fields/ballistics/launch.h"
 #include "fields/pressure/pressure.h"
-#include "shapes/terrain.h"
 
 enum {
     STRENGTH = 4 * HEAD_STEPS, /* that a cell bears for each unit of its hardness */

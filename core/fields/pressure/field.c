@@ -81,12 +81,13 @@ static void note_writes(void *state, const hex_chunk_change *changes, size_t cou
 
 static void prepare(void *state) { hex_find_vessels(state); }
 
-static void fill_escaped_air(hex_pressure_state *pressure) {
+/* So a gas that has lifted its lid does not press again when that falls shut. */
+static void equalise_escaped(hex_pressure_state *pressure) {
     FOR_EACH (const hex_segment, segment, pressure->escaped)
         FOR_BITS (x, segment->cells) {
-            hex_cell air = hex_cell_in(&pressure->map, hex_segment_cell(*segment, x));
-            air.stress = 0;
-            hex_write_cell(&pressure->map, hex_segment_cell(*segment, x), air);
+            hex_cell gas = hex_cell_in(&pressure->map, hex_segment_cell(*segment, x));
+            gas.stress = (int8_t)(gas.block == HEX_AIR ? 0 : gas.stress | HEX_EXPANDED);
+            hex_write_cell(&pressure->map, hex_segment_cell(*segment, x), gas);
         }
 }
 
@@ -99,7 +100,7 @@ static bool relieve(hex_pressure_state *pressure, bool probing) {
     pressure->key = hex_stream_bits(hex_stream_of(world->seed, world->tick, HEX_PRESSURE_SALT));
     pressure->is_relieved = false;
     bool can_move = pressure->escaped.count > 0;
-    if (!probing) fill_escaped_air(pressure);
+    if (!probing) equalise_escaped(pressure);
     FOR_EACH (hex_vessel, vessel, pressure->vessels) {
         if (probing && can_move) break;
         const hex_point first = hex_first_cell(pressure->segments.items[vessel->first]);

@@ -4,8 +4,8 @@
  * as rarefied while it is in the vessel, and only such air leaves again. Each trade lowers the energy, so trades end.
  */
 #include "base/mix.h"
+#include "base/square_root.h"
 #include "fields/pressure/pressure.h"
-#include "shapes/terrain.h"
 
 enum {
     LEAST_HEAD = HEAD_STEPS / 2, /* that must be left after a trade */
@@ -165,6 +165,20 @@ static hex_cell at_rest(hex_cell cell, int stress) {
     return cell;
 }
 
+/* The gas at a vessel's front is a fair sample of it, so a bubble that breaks off takes its share of the pressure away.
+ */
+static void stir_in(const lift *job, const hex_vessel *vessel, hex_point at) {
+    const uint64_t draw = hex_mix(~job->pressure->key, hex_place_number(at));
+    hex_segment segment = job->pressure->segments.items[vessel->first + (uint32_t)draw % vessel->count];
+    for (uint64_t skip = (draw >> 32) % (uint64_t)hex_cell_count(segment.cells); skip; skip--)
+        segment.cells &= segment.cells - 1;
+    const hex_point inside = hex_first_cell(segment);
+    if (!hex_is_of(job->map, IS_GAS, inside)) return;
+    const hex_cell cell = hex_cell_in(job->map, inside);
+    hex_write_cell(job->map, inside, hex_cell_in(job->map, at));
+    hex_write_cell(job->map, at, cell);
+}
+
 /* Liquid goes from one place to another, and air the other way. Each region is a vessel, or null. */
 static bool trade(const lift *job, hex_point from, hex_vessel *growing, hex_point to, hex_vessel *shrinking) {
     hex_point source;
@@ -175,7 +189,7 @@ static bool trade(const lift *job, hex_point from, hex_vessel *growing, hex_poin
     hex_write_cell(job->map, source, hex_cell_in(job->map, to));
     hex_write_cell(job->map, to, at_rest(liquid, 0));
     hex_write_cell(job->map, from, at_rest(air, growing ? HEX_RAREFIED : 0));
-    if (growing) growing->volume++;
+    if (growing) stir_in(job, growing, from), growing->volume++;
     if (shrinking) shrinking->volume--;
     return true;
 }
@@ -213,10 +227,27 @@ static void make_trades(const lift *job) {
     }
 }
 
+/* A layer of gas that does not cover its roof is cut up at random as the liquid moves. Its parts would push and draw
+ * against each other for ever, so they only push while any has gas to push with. */
+static bool is_broken_layer(const lift *job) {
+    enum { NEARBY = 16 };
+    const hex_bounds *bounds = &job->vessel->bounds;
+    bool has_wet_side = false, is_near_dense_gas = false;
+    if (bounds->low.y != bounds->high.y) return false;
+    FOR_EACH (const hex_segment, segment, job->pressure->pool)
+        has_wet_side |= segment->cells && segment->y == bounds->low.y;
+    if (!has_wet_side) return false;
+    hex_bounds near = hex_bounds_grown(*bounds, NEARBY);
+    near.low.y = near.high.y = bounds->low.y;
+    FOR_EACH (const hex_vessel, other, job->pressure->vessels)
+        is_near_dense_gas |= other->has_dense_gas && hex_bounds_meet(&near, &other->bounds);
+    return is_near_dense_gas;
+}
+
 static bool lift_pool(lift *job, bool draws_in) {
     hex_point air;
     job->draws_in = draws_in;
-    if (draws_in && !find_rarefied(job, job->vessel, &air)) return false;
+    if (draws_in && (!find_rarefied(job, job->vessel, &air) || is_broken_layer(job))) return false;
     find_inlets(job);
     if (!job->pressure->inlets.count) return false;
     job->nearest = job->pressure->inlets.items[0].at;

@@ -12,9 +12,10 @@ enum { HEAD_STEPS = HEX_SHIFT_STEPS, ATMOSPHERE = 10 * HEAD_STEPS, WATER_DENSITY
 typedef struct hex_vessel {
     size_t first, count; /* its segments, in order */
     hex_bounds bounds;
-    int64_t volume;  /* in cells */
-    int64_t amount;  /* the room that they want, as a fraction */
-    size_t searched; /* the segments before this one have no rarefied air left */
+    int64_t volume;     /* in cells */
+    int64_t amount;     /* the room that they want, as a fraction */
+    bool has_dense_gas; /* a cell that wants more room than it has */
+    size_t searched;    /* the segments before this one have no rarefied air left */
 } hex_vessel;
 
 typedef struct hex_vessel_row {
@@ -52,7 +53,7 @@ typedef struct hex_pressure_state {
     HEX_ARRAY(hex_vessel) vessels; /* in the order of their first cells */
     hex_segments segments;
     HEX_ARRAY(hex_vessel_row) rows; /* all of those, in order */
-    hex_segments escaped;           /* rarefied air that is in the open */
+    hex_segments escaped;           /* the subjects that are in the open */
 
     /* For the step that is under way. */
     bool probing;

@@ -20,8 +20,9 @@ static void add_vessel(hex_pressure_state *pressure, const hex_segments *region)
     FOR_EACH (const hex_segment, segment, *region) {
         const uint32_t subjects = hex_selected((hex_selection){map, IS_SUBJECT, NULL}, *segment);
         vessel.volume += hex_cell_count(segment->cells);
-        vessel.amount += (int64_t)hex_cell_count(segment->cells & ~subjects) * HEX_ONE +
-                         amount_in(pressure, hex_segment_with(*segment, subjects));
+        const int64_t amount = amount_in(pressure, hex_segment_with(*segment, subjects));
+        vessel.has_dense_gas |= amount > 0;
+        vessel.amount += (int64_t)hex_cell_count(segment->cells & ~subjects) * HEX_ONE + amount;
         has_roof = has_roof || hex_facing((hex_selection){map, IS_FLUID, NULL}, *segment, HEX_TO_UP) != segment->cells;
         hex_bounds_add(&vessel.bounds, *segment);
     }
@@ -32,18 +33,10 @@ static void add_vessel(hex_pressure_state *pressure, const hex_segments *region)
     *HEX_PUSH(pressure->vessels) = vessel;
 }
 
-static void note_escaped(hex_pressure_state *pressure, hex_segment subjects) {
-    uint32_t air = 0;
-    FOR_BITS (x, subjects.cells & hex_sparse_row(&pressure->regions.known[HEX_IN_OPEN], subjects))
-        air |= (uint32_t)(hex_block_in(&pressure->map, hex_segment_cell(subjects, x)) == HEX_AIR) << x;
-    hex_add_segment(&pressure->escaped, hex_segment_with(subjects, air));
-}
-
 /* False if the chunk has no subject. */
 static bool search_chunk(hex_pressure_state *pressure, int32_t chunk) {
     hex_gas_regions *regions = &pressure->regions;
     const hex_point origin = hex_grid_origin(&pressure->map.grid, chunk);
-    const bool may_have_rarefied = hex_world_only_byte(pressure->map.fields->world, chunk, HEX_PLANE_STRESS);
     bool has_any = false;
     for (int row = CHUNK_ROWS; row-- > 0;) {
         hex_segment subjects = hex_row_segment(origin, row, 0);
@@ -54,7 +47,8 @@ static bool search_chunk(hex_pressure_state *pressure, int32_t chunk) {
             if (regions->found.count) add_vessel(pressure, &regions->found);
             left.cells &= ~hex_sparse_row(&regions->known[enclosure], left);
         }
-        if (subjects.cells && may_have_rarefied) note_escaped(pressure, subjects);
+        subjects.cells = hex_selected((hex_selection){.mask = &regions->known[HEX_IN_OPEN]}, subjects);
+        hex_add_segment(&pressure->escaped, subjects);
     }
     return has_any;
 }

@@ -42,7 +42,8 @@ static inline unsigned kinds_of(const hex_phase_map *map, const hex_chunk *chunk
     unsigned kinds = map->kinds[block];
     if (block == HEX_AIR && map->has_rarefied && hex_chunk_byte(chunk, HEX_PLANE_STRESS, index) == HEX_RAREFIED)
         return kinds | IS_SUBJECT;
-    if (!(kinds & (IS_LIQUID | IS_SUBJECT)) || kinds & IS_GAS) return kinds;
+    if (!(kinds & (IS_LIQUID | IS_SUBJECT))) return kinds;
+    if (kinds & IS_GAS) return hex_chunk_byte(chunk, HEX_PLANE_STRESS, index) & HEX_EXPANDED ? IS_GAS : kinds;
     const bool is_thrown = hex_chunk_byte(chunk, HEX_PLANE_MOTION, index) == HEX_THROWN;
     if (!(kinds & IS_LIQUID)) return is_thrown ? 0 : kinds;
     /* A liquid that does not flow has a direction as it runs along the ground too. */

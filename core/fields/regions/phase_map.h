@@ -11,13 +11,17 @@
 
 /* The stored stress of air that a region has taken in to grow. Such a cell wants no room. */
 enum { HEX_RAREFIED = HEX_MAX_STRESS };
+/* The bit of the stored stress of any other gas that has been in the open. Such a cell wants no more room than it has.
+ */
+enum { HEX_EXPANDED = 32 };
 
 /* Kinds of cell, as bits of a set. */
 enum {
     IS_GAS = 1,
     IS_LIQUID = 2,  /* one that is not in the air */
     IS_SPRAY = 4,   /* one that is */
-    IS_SUBJECT = 8, /* of a block that the map's field is about, and not thrown; or rarefied air, if it asks for that */
+    IS_SUBJECT = 8, /* of a block that the map's field is about, and not thrown or expanded; or rarefied air, if it asks
+                       for that */
     IS_FLUID = IS_GAS | IS_LIQUID | IS_SPRAY,
     CELL_KINDS = 4
 };

@@ -2,8 +2,8 @@
 #ifndef HEX_FIELDS_REGIONS_VECTOR_H
 #define HEX_FIELDS_REGIONS_VECTOR_H
 
+#include "base/square_root.h"
 #include "grid/motion_record.h"
-#include "shapes/terrain.h"
 
 typedef struct hex_vector {
     int64_t of[HEX_AXES];

@@ -195,7 +195,7 @@ bool hex_plan_displacement(hex_rigid *rigid) {
     step->spare.count = step->gases.count = step->dry_places.count = step->writes.count = step->surfaces.count = 0;
     hex_sparse_clear(&step->assigned);
     find_ends(step);
-    hex_find_wetting(rigid, &step->moving, &step->mask);
+    hex_find_wetting(rigid, &step->moving);
     hex_measure_wetting(rigid, &step->moving, &step->mask);
     for (int pass = 0; pass < 2; pass++)
         FOR_EACH (const hex_wet_region, region, rigid->wetting.regions)

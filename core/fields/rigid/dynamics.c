@@ -4,9 +4,9 @@
  * than a record has, and rounded by a draw. A slow piece under a slight force stops, so that all comes exactly to rest.
  */
 #include "base/mix.h"
+#include "base/square_root.h"
 #include "fields/rigid/rigid.h"
 #include "fields/wind/reading.h"
-#include "shapes/terrain.h"
 
 enum {
     FINE = 256,   /* parts of a record's unit of speed */

@@ -92,7 +92,7 @@ bool hex_plan_gases(hex_rigid *rigid) {
     air_search search = {0};
     for (size_t i = 0; i < step->gases.count; i++) {
         hex_parcel *gas = &step->gases.items[i];
-        if (gas->vessel && !take_air(rigid, &search, gas)) return false;
+        if (step->has_vessel && gas->vessel && !take_air(rigid, &search, gas)) return false;
         if (gas->cell.block == HEX_AIR) gas->cell.stress = step->dry_places.items[i].vessel ? HEX_RAREFIED : 0;
         *HEX_PUSH(step->writes) = (hex_parcel){step->dry_places.items[i].at, gas->cell, NULL};
     }

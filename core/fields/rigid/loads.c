@@ -84,8 +84,9 @@ static int64_t weight_up_to(const tally *job, int64_t height) {
 }
 
 /* Liquid in a layer `y` pushes so many faces in a direction. The ragged top of the liquid pushes no side. */
-static void add_faces(tally *job, int32_t y, int direction, int faces, int64_t level) {
+static void add_faces(tally *job, int32_t y, int direction, int faces) {
     if (!faces) return;
+    const int64_t level = job->region->level;
     if (job->region->vessel) add_area(job, job->region->vessel, direction, faces);
     if (direction < HEX_TO_UP) {
         const int64_t middle = (int64_t)y * CELL + CELL / 2;
@@ -100,20 +101,6 @@ static void add_faces(tally *job, int32_t y, int direction, int faces, int64_t l
     job->loads.waterline_mass += sign * faces * density_at(job, y);
 }
 
-/* The water in a holed hull weighs only as much as there is of it. */
-static void add_top_faces(tally *job, hex_segment faces) {
-    const int32_t y = faces.y;
-    for (hex_segment column = faces; column.cells && (int64_t)(column.y + 3) * CELL < job->region->level &&
-                                     column.y < job->rigid->wetting.shell.high.y;
-         column.y++) {
-        const uint32_t ends = hex_surface_cells(job->rigid, column, &job->rigid->piece.mask);
-        add_faces(job, y, HEX_TO_DOWN, hex_cell_count(ends), (int64_t)(column.y + 1) * CELL);
-        faces.cells &= ~ends;
-        column.cells = hex_facing(hex_of_kinds(job->rigid, IS_LIQUID), column, HEX_TO_UP);
-    }
-    add_faces(job, y, HEX_TO_DOWN, hex_cell_count(faces.cells), job->region->level);
-}
-
 /* Liquid gets between a piece and the solids that it touches, so one that lies on the bed is lifted. */
 static void add_seepage(tally *job) {
     const hex_piece *piece = &job->rigid->piece;
@@ -123,7 +110,7 @@ static void add_seepage(tally *job) {
             const int faces = hex_cell_count(segment->cells & ~hex_facing(free_or_own, *segment, direction));
             const int32_t y = segment->y + hex_step_from(0, direction).y;
             if (faces && (int64_t)(segment->y + (direction == HEX_TO_UP)) * CELL < job->region->level)
-                add_faces(job, y, hex_opposite(direction), faces, job->region->level);
+                add_faces(job, y, hex_opposite(direction), faces);
         }
 }
 
@@ -136,13 +123,9 @@ static void add_liquid(tally *job, const hex_wet_region *region) {
         const hex_segment segment = job->rigid->wetting.segments.items[region->first + i];
         int count = 0;
         FOR_DIRECTIONS (direction) {
-            const uint32_t faces = hex_facing(own, segment, direction);
-            count += hex_cell_count(faces);
-            if (!faces || !region->has_level) continue;
-            if (direction == HEX_TO_DOWN)
-                add_top_faces(job, hex_segment_with(segment, faces));
-            else
-                add_faces(job, segment.y, direction, hex_cell_count(faces), region->level);
+            const int faces = hex_cell_count(hex_facing(own, segment, direction));
+            count += faces;
+            if (region->has_level) add_faces(job, segment.y, direction, faces);
         }
         wet_mass += count * density_at(job, segment.y);
     }

@@ -137,7 +137,8 @@ static void add_pocket(hex_rigid *rigid, const hex_region_fill *fill, hex_point 
     const size_t first = piece->outer.count;
     hex_fill_from(fill, seed);
     for (hex_segment segment; hex_fill_next(fill, &segment);) *HEX_PUSH(piece->outer) = segment;
-    bool is_pocket = true;
+    /* Gas that is only under its lowest layer can get out at the sides. */
+    bool is_pocket = hex_bounds_of(piece->outer.items + first, piece->outer.count - first).high.y > fill->bounds.low.y;
     for (size_t i = first; i < piece->outer.count && is_pocket; i++) is_pocket = !leaks(rigid, piece->outer.items[i]);
     if (is_pocket && hex_vessel_near_piece(rigid, seed)) is_pocket = false, piece->reads_far = true;
     if (!is_pocket) piece->outer.count = first;
@@ -185,6 +186,35 @@ static void add_liquids_aboard(hex_rigid *rigid) {
     wetting->regions.count = kept;
 }
 
+/* Adds the columns that stand on some top faces and end in gas under a height. */
+static void add_low_columns(hex_rigid *rigid, hex_segment faces, int64_t limit) {
+    for (hex_segment top = faces; top.cells && (int64_t)(top.y + 1) * HEX_SHIFT_STEPS < limit; top.y++) {
+        const uint32_t ends = hex_surface_cells(rigid, top, &rigid->piece.mask);
+        for (int32_t y = faces.y; ends && y <= top.y; y++) add(&rigid->piece, (hex_segment){top.x, y, top.z, ends});
+        top.cells = top.y < rigid->piece.bounds.high.y ? hex_facing(hex_of_kinds(rigid, IS_LIQUID), top, HEX_TO_UP) : 0;
+    }
+}
+
+/* The water in a holed hull is of one region with the lake. While it is well under the lake's level it is aboard too,
+ * so that no step takes any through the hole. Returns whether there is some. */
+static bool add_bilge(hex_rigid *rigid) {
+    enum { LEAST_DROP = 3 * HEX_SHIFT_STEPS / 2 };
+    hex_piece *piece = &rigid->piece;
+    const size_t before = piece->outer.count;
+    FOR_EACH (const hex_wet_region, region, rigid->wetting.regions) {
+        int64_t level = -1;
+        for (size_t i = 0; i < region->count; i++) {
+            hex_segment faces = rigid->wetting.segments.items[region->first + i];
+            if (faces.y <= piece->bounds.low.y || faces.y > piece->bounds.high.y) continue;
+            faces.cells =
+                hex_facing(hex_in_mask(&piece->mask), faces, HEX_TO_DOWN) & ~hex_sparse_row(&piece->mask, faces);
+            if (faces.cells && level < 0) level = hex_level_around(rigid, region);
+            add_low_columns(rigid, faces, level - LEAST_DROP);
+        }
+    }
+    return piece->outer.count > before;
+}
+
 void hex_survey_piece(hex_rigid *rigid) {
     hex_piece *piece = &rigid->piece;
     hex_add_cargo(rigid);
@@ -192,6 +222,7 @@ void hex_survey_piece(hex_rigid *rigid) {
     add_pockets(rigid);
     for (size_t i = piece->cargo_end; i < piece->outer.count; i++)
         hex_bounds_add(&piece->bounds, piece->outer.items[i]);
-    hex_find_wetting(rigid, &piece->outer, &piece->mask);
+    hex_find_wetting(rigid, &piece->outer);
     add_liquids_aboard(rigid);
+    if (add_bilge(rigid)) hex_find_wetting(rigid, &piece->outer);
 }

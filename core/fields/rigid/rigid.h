@@ -191,8 +191,10 @@ void hex_drop_survey(hex_rigid *rigid);
 int32_t hex_solid_at(const hex_rigid *rigid, hex_point at);
 
 /* wetting.c */
-/* Finds the liquid that touches the cells of a mask, of which the list has those at the surface. */
-void hex_find_wetting(hex_rigid *rigid, const hex_segments *cells, const hex_sparse_mask *mask);
+/* Finds the liquid that touches some cells: the piece's `outer` ones, or those of them that a step moves. */
+void hex_find_wetting(hex_rigid *rigid, const hex_segments *cells);
+/* The mean height of a region's surface next to the piece, or 0 if it has none there. */
+int64_t hex_level_around(hex_rigid *rigid, const hex_wet_region *region);
 /* Finds each region's level and current. */
 void hex_measure_wetting(hex_rigid *rigid, const hex_segments *cells, const hex_sparse_mask *mask);
 /* Those of a segment's cells of liquid that have gas on them, which is not in the mask. */

@@ -16,14 +16,13 @@ static void add_region(hex_wetting *wetting, const hex_region_fill *fill, hex_po
     *HEX_PUSH(wetting->regions) = region;
 }
 
-void hex_find_wetting(hex_rigid *rigid, const hex_segments *cells, const hex_sparse_mask *mask) {
+void hex_find_wetting(hex_rigid *rigid, const hex_segments *cells) {
     hex_wetting *wetting = &rigid->wetting;
     wetting->regions.count = wetting->segments.count = 0;
     wetting->shell = hex_bounds_grown(hex_bounds_of(cells->items, cells->count), 1);
     const hex_region_fill fill = {&rigid->map, IS_LIQUID, wetting->shell, HEX_TO_DOWN, &rigid->visited, &rigid->stack};
     hex_sparse_clear(&rigid->visited);
-    if (mask != &rigid->piece.mask) /* the liquid aboard is then among the cells */
-        FOR_EACH (const hex_segment, segment, *cells) hex_sparse_add(&rigid->visited, *segment);
+    for (size_t i = rigid->piece.cargo_end; i < cells->count; i++) hex_sparse_add(&rigid->visited, cells->items[i]);
     FOR_EACH (const hex_segment, segment, *cells) {
         hex_segment near[HEX_MOST_NEIGHBOURS + 1] = {hex_row_neighbours(*segment)};
         const int count = 1 + hex_neighbours_of(*segment, HEX_TO_UP, near + 1);
@@ -107,6 +106,15 @@ static survey survey_shell(hex_rigid *rigid, const hex_wet_region *region, const
     return outside.count ? outside : inside;
 }
 
+static int64_t level_of(const survey *sums) {
+    return sums->count ? sums->height / sums->count / (FINE_CELL / HEX_SHIFT_STEPS) : 0;
+}
+
+int64_t hex_level_around(hex_rigid *rigid, const hex_wet_region *region) {
+    const survey sums = survey_shell(rigid, region, &rigid->piece.mask);
+    return level_of(&sums);
+}
+
 /* The nearest surface, wherever it is. It gives no current. */
 static survey survey_afar(hex_rigid *rigid, const hex_wet_region *region, const hex_sparse_mask *mask) {
     survey sums = {0};
@@ -155,7 +163,7 @@ static void measure(hex_rigid *rigid, hex_wet_region *region, const hex_segments
         add_deep_current(rigid, &sums, &region->bounds);
     }
     region->has_level = sums.count > 0;
-    region->level = sums.count ? sums.height / sums.count / (FINE_CELL / HEX_SHIFT_STEPS) : 0;
+    region->level = level_of(&sums);
     region->vessel = sums.vessel;
     region->current = hex_vector_of_speeds(sums.speeds[0], sums.speeds[1], HEX_MAX(sums.weight, 1));
 }

@@ -1,6 +1,6 @@
 /* Turns the detours into a velocity for each cell. A brick's are worked out when they are first read, and kept. */
+#include "base/square_root.h"
 #include "fields/wind/wind.h"
-#include "shapes/terrain.h"
 
 enum { UNKNOWN, BEING_STORED, KNOWN };
 
