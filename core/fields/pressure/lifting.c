@@ -107,6 +107,7 @@ static bool find_leaving_air(const lift *job, hex_vessel *vessel, hex_point at, 
 static bool is_outlet(const lift *job, const hex_interface_cell *cell) {
     hex_vessel *other = hex_vessel_at(job->pressure, gas_of(cell));
     hex_point air;
+    if (other && other->bounds.low.y == other->bounds.high.y) return false; /* see is_broken_layer */
     if (other == job->vessel || head_after(job, job->nearest, cell) < LEAST_HEAD) return false;
     if (!other && hex_enclosure_of(&job->pressure->regions, job->map, gas_of(cell)) == HEX_IN_POCKET) return false;
     return job->draws_in || find_leaving_air(job, other, gas_of(cell), &air);

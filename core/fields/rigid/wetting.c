@@ -188,4 +188,11 @@ void hex_measure_wetting(hex_rigid *rigid, const hex_segments *cells, const hex_
         }
         if (volume > most) most = volume, wetting->main = region;
     }
+    /* It seeps to the liquid that the piece has shut into a nook, too. */
+    FOR_EACH (hex_wet_region, region, wetting->regions) {
+        if (region->has_level || !wetting->main) continue;
+        region->has_level = wetting->main->has_level;
+        region->level = wetting->main->level;
+        region->vessel = wetting->main->vessel;
+    }
 }
