@@ -108,6 +108,12 @@ def test_it_comes_to_rest_in_a_tank_that_is_hardly_wider(build):
     assert end.level() - end.lowest("plank") == pytest.approx(4, abs=1.5)
 
 
+def test_a_cork_rises_out_of_a_pit_that_it_fits(build):
+    config = box_scene("10 24 10", "water", ("wall", "0 0 0 9 4 9"), ("water", "0 5 0 9 15 9"), ("plank", "3 1 3 6 6 6"))
+    end = settled(build, config)
+    assert end.highest("plank") > end.level() and end.lowest("water") == 1
+
+
 def test_a_tight_piston_rests_on_sealed_water_and_balances_an_open_riser(build):
     tube = [("wall", "0 0 0 12 29 6"), ("air", "1 1 1 4 29 4"), ("water", "1 1 1 4 10 4"), ("plate", "1 11 1 4 12 4")]
     assert settled(build, box_scene("13 30 7", "water", *tube)).lowest("plate") == 11

@@ -32,13 +32,26 @@ static bool is_under_level(const hex_wet_region *region, int32_t y) {
     return !region->has_level || region->level + head > (int64_t)y * HEX_SHIFT_STEPS + HEX_SHIFT_STEPS / 2;
 }
 
+/* A piece that rises out of a pit leaves liquid in it, and one that sinks into it squeezes that out. */
+static const hex_wet_region *supply_of(const hex_rigid *rigid, const hex_wet_region *region) {
+    return region->is_nook && rigid->step.direction >= HEX_TO_UP ? rigid->wetting.main : region;
+}
+
+/* Runs the statement that follows for each segment of a region, and of the nooks that it supplies. */
+#define FOR_SUPPLIED(segment, rigid, region)                                                                \
+    FOR_EACH (const hex_wet_region, segment##_region, (rigid)->wetting.regions)                             \
+        for (size_t segment##_next = 0;                                                                     \
+             supply_of(rigid, segment##_region) == (region) && segment##_next < segment##_region->count &&  \
+             ((segment) = (rigid)->wetting.segments.items[segment##_region->first + segment##_next], true); \
+             segment##_next++)
+
 /* The places that a region follows the piece into. Those with a solid behind them are the main region's. */
 static void find_wet_places(hex_rigid *rigid, const hex_wet_region *region) {
     hex_step *step = &rigid->step;
     const hex_selection moving = hex_in_mask(&step->mask);
     step->part.count = step->wet_places.count = 0;
-    for (size_t i = 0; i < region->count; i++) {
-        hex_segment behind = rigid->wetting.segments.items[region->first + i];
+    hex_segment behind;
+    FOR_SUPPLIED (behind, rigid, region) {
         behind.cells = hex_facing(moving, behind, step->direction);
         if (step->direction != HEX_TO_UP || is_under_level(region, behind.y + 1))
             hex_add_shifted(&step->part, behind, step->direction);
@@ -54,8 +67,8 @@ static void find_wet_places(hex_rigid *rigid, const hex_wet_region *region) {
 static void find_liquids(hex_rigid *rigid, const hex_wet_region *region) {
     hex_step *step = &rigid->step;
     step->part.count = step->liquids.count = 0;
-    for (size_t i = 0; i < region->count; i++) {
-        hex_segment ahead = rigid->wetting.segments.items[region->first + i];
+    hex_segment ahead;
+    FOR_SUPPLIED (ahead, rigid, region) {
         ahead.cells = hex_facing(hex_in_mask(&step->mask), ahead, hex_opposite(step->direction));
         hex_add_segment(&step->part, ahead);
     }

@@ -42,6 +42,7 @@ typedef struct hex_piece {
 typedef struct hex_wet_region {
     size_t first, count; /* its segments */
     hex_bounds bounds;
+    bool is_nook;       /* it is shut in, but the main region seeps to it, and lends it its level */
     bool has_level;     /* or it is shut in, and gives no pressure */
     int64_t level;      /* the mean height of its free surface */
     hex_vessel *vessel; /* whose gas lies on that, or null */

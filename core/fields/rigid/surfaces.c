@@ -18,7 +18,9 @@ static void add_column(hex_rigid *rigid, hex_point top, bool rises) {
         (!hex_bounds_meet(&place, &near) && !hex_gas_gives_way(rigid, gas)))
         return;
     const int32_t fine = hex_fine_surface(rigid, gas);
-    const int64_t need = flows(rigid, hex_block_in(&rigid->map, top)) ? fine : -(int64_t)gas.y * FINE_CELL;
+    /* Where there is only the cells' level, the columns that the piece reads it from change last. */
+    const int64_t spared = hex_bounds_meet(&place, &near) ? (rises ? -1 : 1) : 0;
+    const int64_t need = flows(rigid, hex_block_in(&rigid->map, top)) ? fine : spared - (int64_t)gas.y * FINE_CELL;
     const int64_t draw = (int64_t)(hex_mix(rigid->map.fields->world->seed, hex_place_number(gas)) >> 34);
     *HEX_PUSH(rigid->step.surfaces) =
         (hex_surface_change){.at = gas, .fine = fine, .order = (rises ? -need : need) * (1 << 30) + draw};

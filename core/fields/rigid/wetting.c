@@ -163,6 +163,7 @@ static void measure(hex_rigid *rigid, hex_wet_region *region, const hex_segments
         add_deep_current(rigid, &sums, &region->bounds);
     }
     region->has_level = sums.count > 0;
+    region->is_nook = false;
     region->level = level_of(&sums);
     region->vessel = sums.vessel;
     region->current = hex_vector_of_speeds(sums.speeds[0], sums.speeds[1], HEX_MAX(sums.weight, 1));
@@ -190,7 +191,8 @@ void hex_measure_wetting(hex_rigid *rigid, const hex_segments *cells, const hex_
     }
     /* It seeps to the liquid that the piece has shut into a nook, too. */
     FOR_EACH (hex_wet_region, region, wetting->regions) {
-        if (region->has_level || !wetting->main) continue;
+        if (region->has_level || !wetting->main || region == wetting->main) continue;
+        region->is_nook = true;
         region->has_level = wetting->main->has_level;
         region->level = wetting->main->level;
         region->vessel = wetting->main->vessel;
