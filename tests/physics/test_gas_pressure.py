@@ -136,7 +136,8 @@ def test_a_shut_kettle_bursts_and_one_with_a_spout_does_not(build):
 
 @pytest.mark.parametrize("rules", ["", "air"])
 def test_a_gas_that_has_thrown_up_its_lid_presses_no_more(build, rules):
-    config = box_scene("20 30 20", "", ("wall", "4 0 4 13 8 13"), ("fumes", "5 1 5 12 8 12"), ("plank", "4 9 4 13 9 13"),
+    config = box_scene("20 30 20", "", ("wall", "4 0 4 13 8 13"), ("fumes", "5 1 5 12 8 12"),
+                       ("plank", "4 9 4 13 9 13"),
                        head="[block.fumes]\nphase = gas\nexpansion = 4\n" + f"rules = {rules}" * bool(rules))
     assert Cells(build, config, 12).lowest("plank") > 11
     assert settled(build, config, 3000).lowest("plank") == 9

@@ -109,7 +109,8 @@ def test_it_comes_to_rest_in_a_tank_that_is_hardly_wider(build):
 
 
 def test_a_cork_rises_out_of_a_pit_that_it_fits(build):
-    config = box_scene("10 24 10", "water", ("wall", "0 0 0 9 4 9"), ("water", "0 5 0 9 15 9"), ("plank", "3 1 3 6 6 6"))
+    config = box_scene("10 24 10", "water", ("wall", "0 0 0 9 4 9"), ("water", "0 5 0 9 15 9"),
+                       ("plank", "3 1 3 6 6 6"))
     end = settled(build, config)
     assert end.highest("plank") > end.level() and end.lowest("water") == 1
 
@@ -251,6 +252,7 @@ def test_asking_a_gas_to_be_rigid_or_a_solid_to_press_is_warned_of(build):
 
 def test_one_that_falls_on_an_agent_hurts_it_once_and_one_that_is_laid_on_it_does_not(build, serve):
     agents = "[agent.ann]\nat = 2 0 2\nimpact_damage = 30\n[agent.bob]\nat = 9 0 2\nimpact_damage = 30"
-    daemon = serve(box_scene("12 16 6", "", ("plate", "1 10 1 3 11 3"), ("plate", "8 1 1 10 2 3"), head=agents), "--paused")
+    config = box_scene("12 16 6", "", ("plate", "1 10 1 3 11 3"), ("plate", "8 1 1 10 2 3"), head=agents)
+    daemon = serve(config, "--paused")
     daemon.call("step", ticks=60)
     assert [agent["health"] for agent in daemon.call("agents")["agents"]] == [70, 100]
