@@ -6,9 +6,9 @@
 #include "base/file.h"
 #include "base/mix.h"
 
-static const char *const kind_names[] = {"world",    "physics", "sea",    "engine", "daemon", "plugins",
-                                         "focus",    "glaze",   "senses", "task",   "rule",   "block",
-                                         "impurity", "shape",   "agent",  "reward", "end",    "pour"};
+static const char *const kind_names[] = {"world", "physics", "sea",  "engine", "daemon",  "plugins",  "focus",
+                                         "glaze", "senses",  "task", "rule",   "block",   "impurity", "shape",
+                                         "agent", "reward",  "end",  "pour",   "reaction"};
 
 hex_document *hex_document_create(const char *path) {
     hex_document *document = hex_new(1, sizeof *document);
@@ -84,11 +84,12 @@ static bool parse_kind(const char *text, hex_section_kind *kind, hex_error *erro
         hex_guess_offer(&guess, kind_names[*kind]);
     }
     if (strncasecmp(text, "include", 7) == 0) return hex_fail(error, "include is no section" HEX_INCLUDE_ADVICE);
-    return hex_fail(error, "\"%.60s\" is no kind of section%s", text,
-                    guess.advice[0]
-                        ? guess.advice
-                        : "; use world, physics, sea, engine, daemon, plugins, focus, glaze, senses, task, rule.NAME, "
-                          "block.NAME, impurity.NAME, shape.NAME, agent.NAME, reward.NAME, end.NAME or pour.NAME");
+    return hex_fail(
+        error, "\"%.60s\" is no kind of section%s", text,
+        guess.advice[0]
+            ? guess.advice
+            : "; use world, physics, sea, engine, daemon, plugins, focus, glaze, senses, task, rule.NAME, "
+              "block.NAME, impurity.NAME, reaction.NAME, shape.NAME, agent.NAME, reward.NAME, end.NAME or pour.NAME");
 }
 
 /* Whether the name is only a label, of nothing in the world. */

@@ -25,13 +25,14 @@ typedef enum hex_section_kind {
     HEX_AGENT_SECTION,
     HEX_REWARD_SECTION,
     HEX_END_SECTION,
-    HEX_POUR_SECTION
+    HEX_POUR_SECTION,
+    HEX_REACTION_SECTION
 } hex_section_kind;
 
 /* The set of kinds that a scene's registry and rules are made from. */
 enum {
     HEX_BOUND_SECTIONS = 1 << HEX_PHYSICS_SECTION | 1 << HEX_SEA_SECTION | 1 << HEX_RULE_SECTION |
-                         1 << HEX_BLOCK_SECTION | 1 << HEX_IMPURITY_SECTION
+                         1 << HEX_BLOCK_SECTION | 1 << HEX_IMPURITY_SECTION | 1 << HEX_REACTION_SECTION
 };
 
 typedef struct hex_entry {

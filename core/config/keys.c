@@ -87,7 +87,7 @@ static void refuse_unknown(hex_keys *keys, const hex_entry *entry) {
         size_t size = strlen(known);
         snprintf(known + size, sizeof known - size, "%s %s", i ? "," : "; it has", keys->asked[i]);
     }
-    const char *advice = guess.advice[0] ? guess.advice : known;
+    const char *advice = guess.advice[0] ? guess.advice : keys->known ? keys->known : known;
     const char *elsewhere = entry->where ? advice_on_section(entry->key) : NULL;
     if (elsewhere && (!guess.advice[0] || guess.distance > 1)) advice = elsewhere;
     hex_error_set(keys->error, "%s has no %s \"%.60s\"%s", keys->section->title, keys->noun ? keys->noun : "key",

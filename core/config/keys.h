@@ -10,7 +10,8 @@
 typedef struct hex_keys {
     const hex_section *section; /* may be null */
     hex_error *error;
-    const char *noun; /* what errors call a key; default: "key" */
+    const char *noun;  /* what errors call a key; default: "key" */
+    const char *known; /* advice on an unknown key that is like no other; default: a list of those asked for */
     bool failed;
     const hex_entry *entry; /* the last one asked for */
     bool used[HEX_MAX_KEYS];

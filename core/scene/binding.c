@@ -7,6 +7,7 @@
 #include "base/mix.h"
 #include "config/block_rules.h"
 #include "config/physics_keys.h"
+#include "config/reaction_keys.h"
 #include "scene/phase_cycles.h"
 
 typedef HEX_ARRAY(uint16_t) block_list;
@@ -272,6 +273,16 @@ static bool bind_physics(hex_binding *binding, hex_error *error) {
            (!sea.text[0] || bind_sea(binding, sea.text, error));
 }
 
+static bool bind_reactions(hex_binding *binding, hex_error *error) {
+    for (size_t i = 0; i < binding->document->sections.count; i++) {
+        const hex_section *section = &binding->document->sections.items[i];
+        if (section->kind == HEX_REACTION_SECTION &&
+            !hex_read_reaction(section, binding->registry, &binding->rules.reactions, &binding->warnings, error))
+            return false;
+    }
+    return true;
+}
+
 bool hex_binding_init(hex_binding *binding, const hex_document *document, hex_rule_plugins *plugins,
                       const hex_registry *running, hex_error *error) {
     hex_registry *registry = running ? hex_registry_copy(running) : hex_registry_create();
@@ -285,7 +296,7 @@ bool hex_binding_init(hex_binding *binding, const hex_document *document, hex_ru
     binding->culprit = NULL;
     add_phase_change_rule(binding);
     warn_of_wrong_phases(binding);
-    return bind_physics(binding, error);
+    return bind_reactions(binding, error) && bind_physics(binding, error);
 }
 
 void hex_binding_finish(hex_binding *binding) {

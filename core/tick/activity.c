@@ -62,7 +62,8 @@ static void release_general(hex_sim *sim) {
 
 static void wake_whole(hex_sim *sim, int32_t index) {
     const int32_t block = hex_world_only_block(sim->world, index);
-    if (!sim->activities[index] && block >= 0 && !hex_chain_of(sim, block)) return;
+    const bool reacts = block >= 0 && block < sim->chain_count && sim->chains[block].reacts;
+    if (!sim->activities[index] && block >= 0 && !hex_chain_of(sim, block) && !reacts) return;
     hex_activate(sim, index)->all_stale = true;
 }
 

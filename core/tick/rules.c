@@ -2,7 +2,7 @@
 #include <xxhash.h>
 
 #include "base/mix.h"
-#include "tick/state.h"
+#include "tick/reactions.h"
 
 void hex_rules_finish(hex_rules *rules) {
     for (size_t i = 0; i < rules->count; i++) {
@@ -10,6 +10,7 @@ void hex_rules_finish(hex_rules *rules) {
         free(rules->items[i].blocks);
     }
     free(rules->items);
+    free(rules->reactions.items);
     *rules = (hex_rules){0};
 }
 
@@ -66,6 +67,7 @@ static void link_chains(hex_sim *sim, hex_field_requests *requests) {
             add_requests(&requests[rule->blocks[i]], &rule->requests);
             chain->has_mover |= hex_is_mover(rule);
             chain->reach = HEX_MAX(chain->reach, rule->reach);
+            chain->priority = HEX_MAX(chain->priority, rule->priority);
             chain->digest = mix_rule(chain->digest, rule);
         }
     }
@@ -130,6 +132,8 @@ bool hex_sim_set_rules(hex_sim *sim, hex_rules *rules) {
     hex_forget_faults(sim);
     link_chains(sim, requests);
     find_layer_reaches(sim);
+    hex_reaction_index_destroy(sim->reaction_index);
+    sim->reaction_index = hex_index_reactions(sim);
 
     const uint64_t digest = digest_of_blocks(sim->world->registry, requests);
     const bool new_blocks = !old || digest != sim->blocks_digest;
@@ -156,20 +160,30 @@ void hex_drop_rules(hex_sim *sim) {
     hex_drop_watchers(sim);
     hex_end_logs(sim);
     free_chains(sim->chains, sim->chain_count);
+    hex_reaction_index_destroy(sim->reaction_index);
     hex_rules_finish(&sim->rules);
+}
+
+static void add_cost(hex_cost *sum, const hex_sim *sim, size_t rule) {
+    for (const hex_worker *worker = sim->workers; worker < sim->workers + hex_pool_size(sim->pool); worker++) {
+        sum->calls += worker->costs[rule].calls;
+        sum->vector_calls += worker->costs[rule].vector_calls;
+        sum->writes += worker->costs[rule].writes;
+        sum->seconds += worker->costs[rule].seconds;
+    }
 }
 
 hex_cost hex_sim_cost(const hex_sim *sim, const char *owner) {
     hex_cost sum = {0};
     for (size_t rule = 0; rule < sim->rules.count; rule++) {
         const hex_bound_rule *bound = &sim->rules.items[rule];
-        if (bound->is_hosts || (owner && strcmp(bound->owner.text, owner) != 0)) continue;
-        for (const hex_worker *worker = sim->workers; worker < sim->workers + hex_pool_size(sim->pool); worker++) {
-            sum.calls += worker->costs[rule].calls;
-            sum.vector_calls += worker->costs[rule].vector_calls;
-            sum.writes += worker->costs[rule].writes;
-            sum.seconds += worker->costs[rule].seconds;
-        }
+        if (!bound->is_hosts && (!owner || strcmp(bound->owner.text, owner) == 0)) add_cost(&sum, sim, rule);
     }
+    return sum;
+}
+
+hex_cost hex_sim_reaction_cost(const hex_sim *sim) {
+    hex_cost sum = {0};
+    add_cost(&sum, sim, sim->rules.count);
     return sum;
 }

@@ -22,7 +22,7 @@ typedef HEX_ARRAY(int32_t) hex_chunk_list;
 typedef struct hex_worker {
     _Alignas(64) uint64_t commits; /* of general calls */
     uint64_t exchanged;            /* cells, two for each call */
-    hex_cost *costs;               /* owned; by rule */
+    hex_cost *costs;               /* owned; by rule, and then one for the reactions */
     hex_autotunes *autotunes;      /* likewise */
     hex_chunk_list woken;          /* the sleeping chunks that it has marked */
     hex_pushes pushes;
@@ -43,9 +43,13 @@ typedef struct hex_chained_rule {
 typedef struct hex_chain {
     HEX_ARRAY(hex_chained_rule) rules;
     int32_t reach;
-    bool has_mover; /* a rule that says that it moves the block: see hex_is_mover */
+    bool has_mover;   /* a rule that says that it moves the block: see hex_is_mover */
+    bool reacts;      /* it is some reaction's first reactant */
+    int32_t priority; /* the highest of its rules', or 0 */
     uint64_t digest;
 } hex_chain;
+
+typedef struct hex_reaction_index hex_reaction_index;
 
 /* How many layers below and above a cell its rules can read. */
 typedef struct hex_layer_reach {
@@ -148,8 +152,9 @@ struct hex_sim {
     hex_rules rules;
     hex_chain *chains; /* by block */
     int32_t chain_count;
-    int32_t ruled_blocks;            /* how many of the chains have a rule */
-    uint16_t first_ruled[FEW_RULED]; /* and the blocks of the first of those */
+    int32_t ruled_blocks;               /* how many of the chains have a rule */
+    uint16_t first_ruled[FEW_RULED];    /* and the blocks of the first of those */
+    hex_reaction_index *reaction_index; /* owned; null if there are none */
     uint64_t blocks_digest;
     hex_flowing *flowing;                             /* owned; null if no liquid flows */
     uint32_t named_impurities;                        /* the set of them */

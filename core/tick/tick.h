@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "fields/field.h"
 #include "tick/kernel.h"
+#include "tick/reaction.h"
 #include "world/world.h"
 
 /* The most that one call may ask for: enough to swap or set every cell in the widest reach, and to count each. */
@@ -34,8 +35,12 @@ typedef struct hex_bound_rule {
 /* The host's own rule, which turns these blocks into what their properties say when hot or cold. Takes the array. */
 hex_bound_rule hex_phase_change_rule(uint16_t *blocks, uint32_t count);
 
-/* In the order in which they get a cell. */
-typedef HEX_ARRAY(hex_bound_rule) hex_rules;
+/* An array of rules, in the order in which they get a cell, and the reactions, which get it before them all. */
+typedef struct hex_rules {
+    hex_bound_rule *items;
+    size_t count, capacity;
+    hex_reactions reactions;
+} hex_rules;
 void hex_rules_finish(hex_rules *rules);
 
 extern const char *const hex_simd_names[];
@@ -119,6 +124,8 @@ bool hex_sim_fault(const hex_sim *sim, hex_fault *fault);
 
 /* What the rules of one [rule.NAME] have cost since the rules last changed; or, for null, those of all. */
 hex_cost hex_sim_cost(const hex_sim *sim, const char *owner);
+/* The same for all reactions together. A call is a pair, or a lone cell, that had its chance. */
+hex_cost hex_sim_reaction_cost(const hex_sim *sim);
 
 /* Whether phases and rules are timed, as they are at first. In a tiny world the clock is a good part of a tick. */
 void hex_sim_set_timed(hex_sim *sim, bool timed);

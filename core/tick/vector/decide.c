@@ -1,4 +1,4 @@
-/* The first pass: finds a chunk's awake cells, and runs each of their rules on them.
+/* The first pass: finds a chunk's awake cells, and runs their reactions and each of their rules on them.
  *
  * Whether a cell's rules write, or look at chance or time, depends only on what they can read. So a cell that was
  * restless stays so, and one that was not may sleep, until it is stale: until something within its reach changes. */
@@ -14,6 +14,8 @@ typedef struct decider {
     hex_mask restless;
     const hex_mask *flying; /* or null */
     hex_mask flying_room;
+    bool any_reacting;
+    hex_mask reacting; /* no rule runs on these */
 } decider;
 
 #define ALL_4 UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX
@@ -200,6 +202,8 @@ static void run_chain(decider *job, int32_t block, hex_mask *cells) {
     const hex_visit *visit = job->reader.visit;
     const hex_chain *chain = hex_chain_of(visit->sim, block);
     const hex_mask *stale = stale_cells(job, chain->reach);
+    if (job->any_reacting)
+        for (int row = 0; row < CHUNK_ROWS; row++) cells->rows[row] &= ~job->reacting.rows[row];
     uint64_t untaken = keep_awake_cells(job, stale, cells);
     for (size_t i = 0; i < chain->rules.count && !visit->self->faulty && untaken; i++) {
         hex_dispatch dispatch;
@@ -281,6 +285,24 @@ static void run_chains(decider *job) {
     }
 }
 
+static void run_reactions(decider *job) {
+    const hex_visit *visit = job->reader.visit;
+    const hex_sim *sim = visit->sim;
+    const hex_mask *stale = stale_cells(job, 1);
+    const double start = sim->timed ? hex_seconds() : 0;
+    hex_mask awake;
+    for (int row = 0; row < CHUNK_ROWS; row++) awake.rows[row] = stale->rows[row] | visit->self->restless.rows[row];
+    const hex_cost done = ISA(hex_react)(&job->reader, &awake, &job->restless, &job->reacting);
+    job->any_reacting = done.writes;
+    if (sim->probing) return;
+    visit->self->call_count += (uint32_t)done.writes;
+    hex_cost *cost = &visit->worker->costs[sim->rules.count];
+    cost->calls += done.calls;
+    cost->vector_calls += done.vector_calls;
+    cost->writes += done.writes;
+    cost->seconds += sim->timed ? hex_seconds() - start : 0;
+}
+
 static void drop_requests(hex_activity *self) {
     self->has_intents = self->has_deltas = self->only_puts = false;
     self->edit_count = self->put_count = self->carried_planes = 0;
@@ -320,6 +342,8 @@ void ISA(hex_decide)(const hex_visit *visit) {
     job.restless = (hex_mask){0};
     job.flying = find_flying(visit->chunks[AROUND_SELF], &job.flying_room);
     fetch_ahead(visit);
+    job.any_reacting = false;
+    if (visit->sim->reaction_index) run_reactions(&job);
     run_chains(&job);
     if (self->faulty) return;
 

@@ -62,6 +62,10 @@ HEX_INLINE const uint8_t *layer_at(const hex_visit *visit, int which, int plane,
 /* kernel.c. The dispatch must have a cell. Returns the cells left to `execute`, perhaps in `left`, or null. */
 const hex_mask *ISA(hex_dispatch_kernel)(hex_dispatch *dispatch, hex_reader *reader, hex_mask *left);
 
+/* react.c. Call it before any rule runs. `restless` gains the cells that can react, and `reacting` is set to those that
+ * have asked to, if the cost has any writes. The cost has no seconds. */
+hex_cost ISA(hex_react)(hex_reader *reader, const hex_mask *awake, hex_mask *restless, hex_mask *reacting);
+
 /* deltas.c. Once a chunk's rules have run, sets the movers that have deltas apart from the puts. */
 void ISA(hex_sort_edits)(const hex_visit *visit);
 /* Stores the deltas of the puts that won. */
