@@ -21,7 +21,7 @@ ONE_REPEAT = {"turn": 1, "seed": 1}
 THREADED = dict.fromkeys(["daemon", "damaged_streams", "embedding", "interest_regions", "no_lost_work", "play",
                           "recovery", "reload", "reload_soak", "rule_faults", "run", "socket_limits", "ui_checkpoints",
                           "ui_panels", "ui_tools", "view_modes", "window"], "")
-THREADED |= {"unit_cases": "test_library_batches-.*thread|threads_may", "reference_cases": "test_fast_tick",
+THREADED |= {"unit_cases": "test_library_batches-.*thread|threads_may", "reference_cases": "test_fast_tick|miss_no",
              "invariants": "engine_setting", "flow_invariants": "engine_setting.*terrain",
              "focus": "thread", "replay": "at_any_tick"}
 

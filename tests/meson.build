@@ -22,8 +22,9 @@ foreach name : ['chunk_packing', 'currents', 'displaced_cells', 'draw_batches', 
   programs += executable('test_' + name, 'unit/test_' + name + '.c', link_with: small_worlds,
     dependencies: [engine, mesher, support], build_by_default: false)
 endforeach
+plain_stepper = ['reference/plain_fields.c', 'reference/plain_light.c', 'reference/plain_stepper.c']
 foreach name, plain : {'components': 'reference/plain_components.c', 'levelling': 'reference/plain_components.c',
-                       'pieces': [], 'fast_tick': ['reference/plain_fields.c', 'reference/plain_stepper.c']}
+                       'pieces': [], 'fast_tick': plain_stepper, 'light': plain_stepper}
   programs += executable('test_' + name, 'reference/test_' + name + '.c', plain, link_with: small_worlds,
     dependencies: [engine, support], build_by_default: false)
 endforeach
@@ -76,7 +77,7 @@ alias_target('test-programs', programs)
 threaded = []
 foreach each : programs
   if each.name() in ['chaos', 'survey', 'peg', 'test_chunk_packing', 'test_fast_tick',
-                        'test_library_batches', 'test_senses']
+                        'test_library_batches', 'test_light', 'test_senses']
     threaded += each
   endif
 endforeach

@@ -32,14 +32,14 @@ HEX_INLINE const hex_stuff *stuff_of(const hex_gaze *gaze, hex_stuff *cache, hex
 
 HEX_INLINE int32_t product(int32_t a, int32_t b) { return (int32_t)((int64_t)a * b >> 16); }
 
-HEX_INLINE void blend(hex_light *light, uint64_t color, uint32_t weight) {
+HEX_INLINE void blend(hex_radiance *light, uint64_t color, uint32_t weight) {
     const uint32_t taken = light->through * weight >> HEX_WHOLE_BITS;
     light->sum += color * taken;
     light->through -= taken;
 }
 
 /* The parabola stands for a power of two between whole ones. */
-HEX_INLINE void pass_through(hex_light *light, const hex_stuff *medium, int32_t distance) {
+HEX_INLINE void pass_through(hex_radiance *light, const hex_stuff *medium, int32_t distance) {
     const uint32_t halvings = (uint32_t)product(HEX_MAX(distance - light->distance, 0), medium->haze);
     const uint32_t part = halvings % HEX_WHOLE, left = HEX_WHOLE - part * (2751 - part * 703 / HEX_WHOLE) / HEX_WHOLE;
     blend(light, medium->color, HEX_WHOLE - (left >> HEX_MIN(halvings / HEX_WHOLE, 31)));
@@ -86,14 +86,14 @@ HEX_INLINE uint64_t meet(hex_gaze *restrict gaze, uint64_t rays, const face *at,
             if (images.blocks) images.blocks[pixel] = (uint16_t)stuff->look;
         }
         if (!images.color) continue;
-        hex_light light = {.through = HEX_WHOLE};
+        hex_radiance light = {.through = HEX_WHOLE};
         if (lit && gaze->dimmed >> index & 1) light = gaze->lights[index];
         if (lit && medium->haze) pass_through(&light, medium, distance);
         if (kind == CLEAR) {
             if (at->film) blend(&light, in_fog(gaze, ray, film_color, distance), at->film);
             if (light.through < FAINTEST)
                 blend(&light, in_fog(gaze, ray, at->film ? film_color : medium->color, distance), HEX_WHOLE);
-            gaze->lights[index] = (hex_light){light.sum, light.through, distance};
+            gaze->lights[index] = (hex_radiance){light.sum, light.through, distance};
             if (light.through) continue;
             gaze->spent |= rays & -rays;
         }

@@ -8,11 +8,11 @@
 enum { HEX_KNOWN_STUFFS = 32 };
 
 /* What a ray has gathered so far. */
-typedef struct hex_light {
+typedef struct hex_radiance {
     uint64_t sum;     /* of weighted colors */
     uint32_t through; /* the weight that is left */
     int32_t distance; /* of its last face */
-} hex_light;
+} hex_radiance;
 
 typedef struct hex_gaze {
     hex_images images;
@@ -27,7 +27,7 @@ typedef struct hex_gaze {
     uint64_t unnamed; /* those that have no depth and block yet */
     uint64_t dimmed;  /* those that have a light: the others have met only clean air */
     uint64_t spent;   /* those whose color is settled */
-    hex_light lights[HEX_FAN_RAYS];
+    hex_radiance lights[HEX_FAN_RAYS];
     hex_stuff media[HEX_KNOWN_STUFFS], stuffs[HEX_KNOWN_STUFFS]; /* caches: of what rays leave, and enter */
 } hex_gaze;
 

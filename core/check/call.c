@@ -33,6 +33,8 @@ static int made_up_pressure(hex_site *site, hex_offset at) {
     return (uint16_t)((stored_stress(site, at) - 8) * 2 * HEX_PRESSURE_STEPS_);
 }
 
+static int made_up_light(hex_site *site, hex_offset at) { return stored_stress(site, at) % (HEX_MAX_LIGHT + 1); }
+
 /* It stands as a count, so that two calls which push otherwise are seen to differ. */
 static void keep_push(hex_site *site, hex_offset at, int direction, int32_t force, int32_t speed) {
     if ((unsigned)direction > HEX_TO_DOWN) site->flags_ |= HEX_NO_SUCH_DIRECTION;
@@ -77,6 +79,7 @@ hex_caller *hex_caller_create(const hex_subject *subject, const hex_test_world *
     site->current_ = made_up_current;
     site->wind_ = made_up_wind;
     site->pressure_ = made_up_pressure;
+    site->light_ = made_up_light;
     site->push_ = keep_push;
     site->gravity_ = registry->physics.gravity;
     site->log_ = drop_line;

@@ -67,7 +67,7 @@ bool hex_key_color(hex_keys *keys, int32_t *value) {
 static const char *advice_on_section(const char *key) {
     static const struct {
         const char *keys[5], *advice;
-    } sections[] = {{{"size", "seed"}, "; it belongs in [world]"},
+    } sections[] = {{{"size", "seed", "day", "hour"}, "; it belongs in [world]"},
                     {{"gravity"}, "; it belongs in [physics]"},
                     {{"threads", "simd", "sleep", "row_kernels"}, "; it belongs in [engine]"},
                     {{"rate"}, "; it belongs in [daemon]"},

@@ -1,4 +1,4 @@
-/* Reads gravity, and which of the world's sides are open sea. */
+/* Reads gravity, the day, and which of the world's sides are open sea. */
 #include "config/physics_keys.h"
 
 #include <strings.h>
@@ -39,11 +39,20 @@ static bool read_sea(hex_keys *keys, int32_t height, hex_physics *physics, hex_n
     return hex_keys_finish(keys);
 }
 
+void hex_read_day(hex_keys *keys, hex_day *day) {
+    *day = (hex_day){.first_hour = HEX_NOON};
+    hex_key_integer(keys, "day", 0, HEX_LONGEST_DAY, &day->ticks);
+    hex_key_decimal(keys, "hour", 0, HEX_HOURS * HEX_ONE, &day->first_hour);
+}
+
 bool hex_read_physics(const hex_document *document, int32_t height, hex_physics *physics, hex_name *sea_block,
                       hex_error *error) {
     *physics = (hex_physics){.gravity = HEX_DEFAULT_GRAVITY};
     *sea_block = (hex_name){0};
-    hex_keys keys = {.section = hex_document_find(document, HEX_PHYSICS_SECTION, ""), .error = error};
+    hex_keys keys = {.section = hex_document_find(document, HEX_WORLD_SECTION, ""), .error = error};
+    hex_read_day(&keys, &physics->day);
+    if (keys.failed) return false;
+    keys = (hex_keys){.section = hex_document_find(document, HEX_PHYSICS_SECTION, ""), .error = error};
     hex_key_decimal(&keys, "gravity", HEX_LEAST_GRAVITY, HEX_MOST_GRAVITY, &physics->gravity);
     if (!hex_keys_finish(&keys)) return false;
     keys = (hex_keys){.section = hex_document_find(document, HEX_SEA_SECTION, ""), .error = error};

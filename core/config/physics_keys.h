@@ -8,5 +8,7 @@
 /* For a world of this height. It leaves the sea's block as air, and gives its name, which is empty with no [sea]. */
 bool hex_read_physics(const hex_document *document, int32_t height, hex_physics *physics, hex_name *sea_block,
                       hex_error *error);
+/* From the keys of [world]. */
+void hex_read_day(hex_keys *keys, hex_day *day);
 
 #endif

@@ -65,6 +65,7 @@ static bool parse_value(key_type key, const char *text, parsed_value *value) {
 }
 
 static bool builds_world(hex_section_kind kind, const char *key) {
+    if (kind == HEX_WORLD_SECTION && (strcmp(key, "day") == 0 || strcmp(key, "hour") == 0)) return false;
     return kind == HEX_AGENT_SECTION ? hex_is_starting_key(key) : HEX_STARTING_SECTIONS >> kind & 1;
 }
 

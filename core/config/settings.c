@@ -30,6 +30,7 @@ static bool read_world(hex_settings *settings, const hex_document *document, hex
                                     "when rounded up to chunks of %d %d %d",
                                     size[0], size[1], size[2], HEX_MAX_SIDE, CHUNK_X, CHUNK_Y, CHUNK_Z));
     hex_key_seed(&keys, "seed", &settings->seed);
+    hex_read_day(&keys, &(hex_day){0}); /* which the binding keeps */
     hex_keys_require(&keys, sized, "a size, such as size = 64 32 64");
     return hex_keys_finish(&keys);
 }

@@ -1,2 +1,2 @@
 base_sources += files(
-  'chunk.c', 'codec.c', 'dirty.c', 'masked_fill.c', 'packed.c', 'plane_memory.c')
+  'chunk.c', 'codec.c', 'dirty.c', 'looks.c', 'masked_fill.c', 'packed.c', 'plane_memory.c')

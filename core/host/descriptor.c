@@ -166,6 +166,18 @@ static bool upgrade_tags(hex_descriptor *descriptor, hex_error *error) {
     return sound || hex_fail(error, "a block's .tags is not a list; write it as HEX_LIST(array)");
 }
 
+static bool upgrade_looks(hex_descriptor *descriptor, hex_error *error) {
+    bool sound = true;
+    for (uint32_t i = 0; i < descriptor->block_count; i++) {
+        hex_look_list *looks = &descriptor->blocks[i].looks;
+        sound = sound && IS_SOUND(*looks, HEX_MAX_LOOKS);
+        if (!sound) looks->count = 0;
+        *looks = (hex_look_list){UPGRADE(*looks), looks->count, sizeof(hex_look)};
+    }
+    return sound ||
+           hex_fail(error, "a block's .looks is not a list of up to %d; write it as HEX_LIST(array)", HEX_MAX_LOOKS);
+}
+
 bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported, hex_error *error) {
     if (exported->abi > HEX_ABI)
         return hex_fail(error, "was built for a newer hexworld (ABI %u; this one has %d); rebuild it", exported->abi,
@@ -197,8 +209,10 @@ bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported,
     memcpy(descriptor->rules + has_main, further, plugin.rules.count * sizeof *further);
     free(further);
 
-    if (upgrade_tags(descriptor, error) && check_names(descriptor, error) && check_params(descriptor, error) &&
-        check_rules(descriptor, has_main, error) && check_help(plugin.help, error))
+    /* Both lists are copied whatever fails, since both are freed. */
+    const bool has_sound_looks = upgrade_looks(descriptor, error);
+    if (upgrade_tags(descriptor, error) && has_sound_looks && check_names(descriptor, error) &&
+        check_params(descriptor, error) && check_rules(descriptor, has_main, error) && check_help(plugin.help, error))
         return true;
     hex_descriptor_finish(descriptor);
     return false;
@@ -212,6 +226,7 @@ void hex_descriptor_take_kernels(hex_descriptor *descriptor, const void *exporte
 
 void hex_descriptor_finish(hex_descriptor *descriptor) {
     for (uint32_t i = 0; i < descriptor->block_count; i++) free((void *)descriptor->blocks[i].tags.items);
+    for (uint32_t i = 0; i < descriptor->block_count; i++) free((void *)descriptor->blocks[i].looks.items);
     free(descriptor->rules);
     free(descriptor->kernels);
     free(descriptor->params);

@@ -5,6 +5,7 @@
 #include "config/agent_keys.h"
 #include "config/block_rules.h"
 #include "config/keys.h"
+#include "config/look_keys.h"
 #include "scene/binding.h"
 
 /* Nothing hangs from what is loose. */
@@ -83,6 +84,7 @@ static bool define_block(hex_binding *binding, hex_block block, const char *orig
         return hex_fail_at(error, "%s", keys.section ? keys.section->where : origin);
     if (binding->culprit) binding->registry->blocks[id].owner = binding->culprit->name;
     read_tags(&keys, binding->registry, id);
+    hex_read_looks(&keys, &binding->registry->blocks[id].looks);
     return hex_keys_finish(&keys);
 }
 

@@ -47,6 +47,7 @@ typedef enum hex_reading {
     READING_CURRENT,
     READING_PRESSURE,
     READING_WIND,
+    READING_LIGHT,
     READING_PUSH,
     READINGS
 } hex_reading;

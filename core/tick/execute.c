@@ -28,6 +28,7 @@ static void init_site(hex_dispatch *dispatch) {
                                 .current_ = hex_read_current,
                                 .pressure_ = hex_read_pressure,
                                 .wind_ = hex_read_wind,
+                                .light_ = hex_read_light,
                                 .push_ = hex_take_push};
 }
 

@@ -9,7 +9,7 @@
 
 /* Raise it with any change to this file or vectorise/runtime that a built kernel would notice. Other versions run
  * through `execute`. */
-enum { HEX_KERNEL_VERSION = 3 };
+enum { HEX_KERNEL_VERSION = 4 };
 
 /* A chunk's shape, which tick/scratch.h checks. */
 enum { ROW_CELLS = 32, LAYER_ROWS = 16, KERNEL_LAYERS = 16, KERNEL_PLANES = 7 };
@@ -135,7 +135,7 @@ struct hex_kernel_job {
     void (*begin_deltas)(hex_kernel_job *job, uint32_t planes);
     /* Takes the calls of some lanes from the first `count` requests. */
     void (*list)(hex_kernel_job *job, int row, uint32_t lanes, int count);
-    hex_row_reader *stress, *current, *pressure, *wind, *updraft;
+    hex_row_reader *stress, *current, *pressure, *wind, *updraft, *light;
 };
 
 typedef struct hex_kernel {

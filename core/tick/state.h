@@ -268,6 +268,9 @@ int hex_read_stress(hex_site *site, hex_offset at);
 int hex_read_current(hex_site *site, hex_offset at);
 int hex_read_pressure(hex_site *site, hex_offset at);
 int hex_read_wind(hex_site *site, hex_offset at);
+int hex_read_light(hex_site *site, hex_offset at);
+/* The same for some lanes of a row, of which lane 0 reads at `first`. */
+void hex_read_row_of_light(const hex_visit *visit, int row, uint32_t lanes, hex_point first, uint8_t *levels);
 void hex_take_push(hex_site *site, hex_offset at, int direction, int32_t force, int32_t speed);
 /* After a chunk is decided, and after the whole pass. */
 void hex_keep_watchers(const hex_visit *visit);

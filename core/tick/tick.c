@@ -1,5 +1,6 @@
 /* The steps of a tick, and the bookkeeping between its parallel passes. */
 #include "fields/components/stress.h"
+#include "fields/light/reading.h"
 #include "fields/pressure/reading.h"
 #include "fields/wind/reading.h"
 #include "tick/guard.h"
@@ -166,5 +167,6 @@ static const hex_fields *prepared_fields(hex_sim *sim) {
 int hex_sim_stress(hex_sim *sim, hex_point at) { return hex_stress_at(prepared_fields(sim), at); }
 int hex_sim_pressure(hex_sim *sim, hex_point at) { return hex_pressure_at(prepared_fields(sim), at); }
 int32_t hex_sim_wind(hex_sim *sim, hex_point at) { return hex_whole_wind_at(prepared_fields(sim), at); }
+int hex_sim_light(hex_sim *sim, hex_point at) { return hex_light_at(prepared_fields(sim), at); }
 
 hex_current_ hex_sim_current(const hex_sim *sim, hex_point at) { return hex_current_at(sim->flowing, sim->world, at); }

@@ -142,6 +142,8 @@ int hex_sim_stress(hex_sim *sim, hex_point at);
 int hex_sim_pressure(hex_sim *sim, hex_point at);
 int32_t hex_sim_wind(hex_sim *sim, hex_point at);
 hex_current_ hex_sim_current(const hex_sim *sim, hex_point at);
+/* And for its light. */
+int hex_sim_light(hex_sim *sim, hex_point at);
 
 /* How many cells' calls have committed so far. */
 uint64_t hex_sim_commits(const hex_sim *sim);

@@ -2,6 +2,7 @@
  * changed. That can happen although no cell nearby changes. A cell that pushes is remembered too, and asked again in
  * each tick. */
 #include "fields/components/stress.h"
+#include "fields/light/reading.h"
 #include "fields/pressure/reading.h"
 #include "fields/wind/reading.h"
 #include "tick/dispatch.h"
@@ -19,6 +20,7 @@ int hex_take_reading(const hex_visit *visit, hex_reading reading, int cell, hex_
     case READING_STRESS: return hex_stress_at(sim->fields, at);
     case READING_PRESSURE: return hex_pressure_at(sim->fields, at);
     case READING_WIND: return hex_whole_wind_at(sim->fields, at);
+    case READING_LIGHT: return hex_light_at(sim->fields, at);
     default: return hex_current_at(sim->flowing, sim->world, at);
     }
 }
@@ -36,6 +38,13 @@ int hex_read_stress(hex_site *site, hex_offset at) { return serve(site, READING_
 int hex_read_current(hex_site *site, hex_offset at) { return serve(site, READING_CURRENT, at); }
 int hex_read_pressure(hex_site *site, hex_offset at) { return serve(site, READING_PRESSURE, at); }
 int hex_read_wind(hex_site *site, hex_offset at) { return serve(site, READING_WIND, at); }
+int hex_read_light(hex_site *site, hex_offset at) { return serve(site, READING_LIGHT, at); }
+
+void hex_read_row_of_light(const hex_visit *visit, int row, uint32_t lanes, hex_point first, uint8_t *levels) {
+    visit->worker->watched |= 1U << READING_LIGHT;
+    visit->worker->watchers[READING_LIGHT].rows[row] |= lanes;
+    hex_light_of_row(visit->sim->fields, first, lanes, levels);
+}
 
 void hex_take_push(hex_site *site, hex_offset at, int direction, int32_t force, int32_t speed) {
     const hex_dispatch *dispatch = (const hex_dispatch *)site;
@@ -79,6 +88,7 @@ static uint64_t stamp_of(const hex_sim *sim, hex_reading reading, int32_t chunk)
     case READING_CURRENT: return hex_current_stamp(sim->world, chunk);
     case READING_PRESSURE: return hex_pressure_stamp(sim->fields);
     case READING_WIND: return hex_wind_stamp(sim->fields, chunk);
+    case READING_LIGHT: return hex_light_stamp(sim->fields, chunk);
     default: return 0;
     }
 }

@@ -1,8 +1,8 @@
-/* The constants of a world's physics: [physics] and [sea]. */
+/* The constants of a world's physics: [physics], [sea], and the day of [world]. */
 #ifndef HEX_WORLD_PHYSICS_H
 #define HEX_WORLD_PHYSICS_H
 
-#include <hexworld/plugin.h>
+#include "grid/day.h"
 
 enum { HEX_DEFAULT_GRAVITY = HEX_ONE / 32, HEX_LEAST_GRAVITY = HEX_ONE / 512, HEX_MOST_GRAVITY = HEX_ONE / 4 };
 
@@ -17,6 +17,7 @@ typedef struct hex_physics {
     uint32_t sea_sides; /* the set that are open sea */
     int32_t sea_level;  /* the `y` of the sea's top cells */
     int32_t sea_block;  /* a liquid that flows; otherwise there is no sea */
+    hex_day day;
 } hex_physics;
 
 #endif

@@ -14,6 +14,7 @@ hex_registry *hex_registry_create(void) {
     hex_registry *registry = hex_new(1, sizeof *registry);
     registry->block_count = HEX_OUTSIDE + 1;
     registry->physics.gravity = HEX_DEFAULT_GRAVITY;
+    registry->physics.day.first_hour = HEX_NOON;
     registry->blocks = hex_new((size_t)registry->block_count + 1, sizeof *registry->blocks);
     registry->blocks[HEX_AIR].name = (hex_name){"air"};
     hex_cell outside = {.block = HEX_OUTSIDE, .heat = HEX_AMBIENT_HEAT};
@@ -99,6 +100,7 @@ void hex_block_abandon(hex_block_record *block) {
                                          .hot_into = HEX_NO_BLOCK,
                                          .cold_into = HEX_NO_BLOCK};
     memset(block->tags, 0, sizeof block->tags);
+    block->looks = (hex_looks){0}; /* which no save holds */
     block->hot_into = block->cold_into = (hex_name){0};
     block->missing = true;
 }
@@ -169,6 +171,25 @@ static bool find_room(hex_registry *registry, const hex_block *block, int32_t *i
     return true;
 }
 
+static bool describe_looks(const hex_block *block, hex_block_record *record, hex_error *error) {
+    const hex_properties *own = &record->properties;
+    if (!check_range("look_mask", block->look_mask, 0, UINT8_MAX, error)) return false;
+    record->looks.ignored = block->look_mask ? (uint8_t)~block->look_mask : 0;
+    bool has_glow = false;
+    for (uint32_t i = 0; i < block->looks.count; i++) has_glow |= block->looks.items[i].glow != 0;
+    for (uint32_t i = 0; i < block->looks.count; i++) {
+        const hex_look *look = &block->looks.items[i];
+        if (!check_range("state", look->state, 0, UINT8_MAX, error) ||
+            !check_range("glow", look->glow, HEX_ZERO, 1, error))
+            return hex_fail_at(error, "look %u", i + 1);
+        hex_gradient_put(&record->looks.colors, (uint8_t)look->state,
+                         look->color ? color_or_default(look->color, 0) : own->color);
+        if (has_glow)
+            hex_gradient_put(&record->looks.glows, (uint8_t)look->state, (uint32_t)fraction_or(look->glow, own->glow));
+    }
+    return true;
+}
+
 static bool describe(hex_registry *registry, const hex_block *block, int32_t id, hex_block_record *record,
                      hex_error *error) {
     static const int32_t densities[] = {[HEX_SOLID] = 2000, [HEX_LIQUID] = 1000, [HEX_GAS] = 1};
@@ -203,7 +224,7 @@ static bool describe(hex_registry *registry, const hex_block *block, int32_t id,
         if (!hex_registry_tag(registry, block->tags.items[i].name, &tag, error)) return false;
         record->tags[tag] = block->tags.items[i].value;
     }
-    return true;
+    return describe_looks(block, record, error);
 }
 
 bool hex_registry_define_block(hex_registry *registry, const hex_block *block, int32_t *id, hex_error *error) {

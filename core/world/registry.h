@@ -3,6 +3,7 @@
 #define HEX_WORLD_REGISTRY_H
 
 #include "base/text.h"
+#include "grid/looks.h"
 #include "world/physics.h"
 
 enum { HEX_MAX_IMPURITIES = 15, HEX_MAX_TAGS = 64, HEX_MAX_COUNTERS = 256, HEX_MOST_EXPANSION = 200 };
@@ -16,6 +17,7 @@ typedef struct hex_block_record {
     hex_name owner;               /* the rule whose plugin last defined it, if any */
     int32_t shown_phase;          /* its own, even while it is missing */
     int32_t missing;
+    hex_looks looks;
 } hex_block_record;
 
 typedef struct hex_impurity_record {

@@ -88,6 +88,9 @@ static bool applies(const plain_world *plain, const hex_bound_rule *rule, hex_po
 static int no_current(hex_site *site, hex_offset at) { return (void)site, (void)at, 0; }
 static int stored_stress(hex_site *site, hex_offset at) { return hex_get(site, at).stress; }
 
+static const plain_world *stepping;
+static int light(hex_site *site, hex_offset at) { return plain_light(stepping, hex_point_plus(site->position_, at)); }
+
 /* Step 2 for one cell. Returns whether it could sleep. */
 static bool run_rules(const plain_world *plain, const hex_rules *rules, const hex_ranks *ranks, hex_point at,
                       changes *all) {
@@ -116,6 +119,7 @@ static bool run_rules(const plain_world *plain, const hex_rules *rules, const he
                          .current_ = no_current,
                          .pressure_ = no_current,
                          .wind_ = no_current,
+                         .light_ = light,
                          .block_count_ = (uint32_t)plain->registry->block_count,
                          .block_stride_ = sizeof(hex_block_record),
                          .size_ = plain->grid.size,
@@ -137,7 +141,8 @@ static bool run_rules(const plain_world *plain, const hex_rules *rules, const he
 bool plain_step(plain_world *plain, const hex_rules *rules) {
     const hex_ranks ranks = hex_ranks_of(plain->seed, plain->tick);
     changes all = {0};
-    bool at_rest = true;
+    bool at_rest = !plain->registry->physics.day.ticks;
+    stepping = plain;
     FOR_CELLS (at, plain->grid.size) at_rest &= run_rules(plain, rules, &ranks, at, &all);
 
     /* Step 3: a call commits only if it outranks every other on every cell that it writes. */

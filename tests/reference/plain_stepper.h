@@ -4,6 +4,10 @@
 
 #include "support.h"
 
+typedef struct plain_lights {
+    int sky, glow;
+} plain_lights;
+
 typedef struct plain_world {
     const hex_registry *registry;
     const hex_focus *focus;
@@ -13,7 +17,8 @@ typedef struct plain_world {
     uint64_t commits;
     int32_t row, layer; /* strides */
     size_t count;
-    uint64_t *cells; /* slanted along z, with a rim of outside */
+    uint64_t *cells;      /* slanted along z, with a rim of outside */
+    plain_lights *lights; /* likewise; null until plain_shine */
 } plain_world;
 
 void plain_world_init(plain_world *plain, const hex_world *world);
@@ -22,6 +27,10 @@ hex_cell plain_get(const plain_world *plain, hex_point from, hex_offset by);
 
 /* Advances heat and impurities. Returns whether they were settled. */
 bool plain_spread(plain_world *plain);
+
+/* Works out the light. For rules that read it, call it before each step. */
+void plain_shine(plain_world *plain);
+int plain_light(const plain_world *plain, hex_point at);
 
 /* Returns whether the world was at rest. */
 bool plain_step(plain_world *plain, const hex_rules *rules);

@@ -14,11 +14,12 @@ static hex_replica *empty_replica(void) {
     hex_grid grid;
     assert_true(hex_grid_init(&grid, SIZE));
     hex_replica *replica = hex_replica_create(&grid);
-    replica->looks[HEX_AIR] = (hex_look){.gas = true};
-    replica->looks[STONE] = (hex_look){.visibility = HEX_OPAQUE, .color = {STONE, 0, 0, 255}};
-    replica->looks[PLANK] = (hex_look){.visibility = HEX_OPAQUE, .color = {PLANK, 0, 0, 255}};
-    replica->looks[ICE] = (hex_look){.visibility = HEX_SEE_THROUGH, .color = {ICE, 0, 0, 128}};
-    replica->looks[WATER] = (hex_look){.visibility = HEX_SEE_THROUGH, .color = {WATER, 0, 0, 128}, .liquid = true};
+    replica->looks[HEX_AIR] = (hex_appearance){.gas = true};
+    replica->looks[STONE] = (hex_appearance){.visibility = HEX_OPAQUE, .color = {STONE, 0, 0, 255}};
+    replica->looks[PLANK] = (hex_appearance){.visibility = HEX_OPAQUE, .color = {PLANK, 0, 0, 255}};
+    replica->looks[ICE] = (hex_appearance){.visibility = HEX_SEE_THROUGH, .color = {ICE, 0, 0, 128}};
+    replica->looks[WATER] =
+        (hex_appearance){.visibility = HEX_SEE_THROUGH, .color = {WATER, 0, 0, 128}, .liquid = true};
     return replica;
 }
 

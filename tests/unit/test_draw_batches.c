@@ -15,10 +15,10 @@ static const hex_grid *one_chunk(void) {
 
 static hex_mesh *mesh_of(uint64_t seed, uint16_t (*choose)(hex_point at, uint64_t draw)) {
     hex_replica *replica = hex_replica_create(one_chunk());
-    replica->looks[STONE] = (hex_look){.visibility = HEX_OPAQUE, .color = {255, 0, 0, 255}};
-    replica->looks[WATER] = (hex_look){.visibility = HEX_SEE_THROUGH, .color = {0, 0, 255, 128}, .liquid = true};
-    replica->looks[GLASS] = (hex_look){.visibility = HEX_SEE_THROUGH, .color = {0, 255, 0, 128}};
-    replica->looks[OIL] = (hex_look){.visibility = HEX_SEE_THROUGH, .color = {255, 255, 0, 128}};
+    replica->looks[STONE] = (hex_appearance){.visibility = HEX_OPAQUE, .color = {255, 0, 0, 255}};
+    replica->looks[WATER] = (hex_appearance){.visibility = HEX_SEE_THROUGH, .color = {0, 0, 255, 128}, .liquid = true};
+    replica->looks[GLASS] = (hex_appearance){.visibility = HEX_SEE_THROUGH, .color = {0, 255, 0, 128}};
+    replica->looks[OIL] = (hex_appearance){.visibility = HEX_SEE_THROUGH, .color = {255, 255, 0, 128}};
     for (int cell = 0; cell < CHUNK_CELLS; cell++)
         hex_chunk_set(replica->chunks, cell, choose(hex_cell_place(cell), hex_mix(seed, (uint64_t)cell)));
     hex_mesh *mesh = hex_mesh_create(replica, NULL, 0);

@@ -11,12 +11,12 @@ static hex_replica *empty_replica(void) {
     hex_grid grid;
     assert_true(hex_grid_init(&grid, (hex_point){64, 32, 32}));
     hex_replica *replica = hex_replica_create(&grid);
-    replica->looks[STONE] = (hex_look){.visibility = HEX_OPAQUE, .color = {255, 0, 0, 255}};
-    replica->looks[WATER] = (hex_look){.visibility = HEX_SEE_THROUGH, .color = {0, 0, 255, 128}, .liquid = true};
-    replica->looks[STEAM] = (hex_look){.color = {240, 240, 240, 90}, .gas = true};
-    replica->looks[FIRE] = (hex_look){.color = {255, 122, 26, 217}, .glow = 255, .gas = true};
+    replica->looks[STONE] = (hex_appearance){.visibility = HEX_OPAQUE, .color = {255, 0, 0, 255}};
+    replica->looks[WATER] = (hex_appearance){.visibility = HEX_SEE_THROUGH, .color = {0, 0, 255, 128}, .liquid = true};
+    replica->looks[STEAM] = (hex_appearance){.color = {240, 240, 240, 90}, .gas = true};
+    replica->looks[FIRE] = (hex_appearance){.color = {255, 122, 26, 217}, .glow = 255, .gas = true};
     replica->looks[LAVA] =
-        (hex_look){.visibility = HEX_OPAQUE, .color = {255, 90, 20, 255}, .glow = 230, .liquid = true};
+        (hex_appearance){.visibility = HEX_OPAQUE, .color = {255, 90, 20, 255}, .glow = 230, .liquid = true};
     replica->impurities[INK] = (hex_impurity_look){.color = {0, 200, 0}};
     return replica;
 }
@@ -184,7 +184,7 @@ TEST(a_mesh_depends_on_nothing_across_a_border_but_the_blocks) {
 
 TEST(a_tint_grows_with_the_ratio_and_a_shine_with_the_heat) {
     hex_replica *replica = empty_replica();
-    const hex_look *stone = &replica->looks[STONE], *lava = &replica->looks[LAVA];
+    const hex_appearance *stone = &replica->looks[STONE], *lava = &replica->looks[LAVA];
     for (int ratio = 1; ratio <= 15; ratio++)
         assert_true(hex_tint_of(replica, stone, ink(ratio), 20).color[1] >
                     hex_tint_of(replica, stone, ink(ratio - 1), 20).color[1]);

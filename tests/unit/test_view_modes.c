@@ -12,12 +12,13 @@ static hex_replica *random_replica(uint64_t *sequence) {
     hex_grid grid;
     assert_true(hex_grid_init(&grid, SIZE));
     hex_replica *replica = hex_replica_create(&grid);
-    hex_look *looks = replica->looks;
-    looks[STONE] = (hex_look){.visibility = HEX_OPAQUE, .color = {255, 0, 0, 255}};
-    looks[WATER] = looks[DRAIN] = (hex_look){.visibility = HEX_SEE_THROUGH, .color = {0, 0, 255, 128}, .liquid = true};
-    looks[OIL] = (hex_look){.visibility = HEX_SEE_THROUGH, .color = {90, 60, 0, 128}, .liquid = true};
-    looks[GLASS] = (hex_look){.visibility = HEX_SEE_THROUGH, .color = {200, 255, 255, 60}};
-    looks[MIST] = (hex_look){.color = {240, 240, 240, 90}, .gas = true};
+    hex_appearance *looks = replica->looks;
+    looks[STONE] = (hex_appearance){.visibility = HEX_OPAQUE, .color = {255, 0, 0, 255}};
+    looks[WATER] = looks[DRAIN] =
+        (hex_appearance){.visibility = HEX_SEE_THROUGH, .color = {0, 0, 255, 128}, .liquid = true};
+    looks[OIL] = (hex_appearance){.visibility = HEX_SEE_THROUGH, .color = {90, 60, 0, 128}, .liquid = true};
+    looks[GLASS] = (hex_appearance){.visibility = HEX_SEE_THROUGH, .color = {200, 255, 255, 60}};
+    looks[MIST] = (hex_appearance){.color = {240, 240, 240, 90}, .gas = true};
     const int kinds = 3 + 2 * pick(sequence, 3);
     const hex_point whole = {grid.chunks.x * CHUNK_X, grid.chunks.y * CHUNK_Y, grid.chunks.z * CHUNK_Z};
     FOR_CELLS (at, whole) {
@@ -40,7 +41,7 @@ typedef struct model {
     hex_cut cut;
 } model;
 
-static const hex_look *look_at(const model *world, hex_point at, hex_offset by) {
+static const hex_appearance *look_at(const model *world, hex_point at, hex_offset by) {
     at = hex_point_plus(at, by);
     return hex_is_cut_away(&world->cut, at) ? &world->replica->looks[HEX_OUTSIDE]
                                             : hex_replica_look(world->replica, at);
@@ -63,7 +64,7 @@ static uint64_t mark_of(int x, int y, int z, int face, int shade) {
 /* The sum of the marks of one face's corners, on the world's lattice. */
 static uint64_t plain_face(const model *world, hex_point at, int face) {
     const hex_offset out = hex_toward(HEX_TO_SIDE + face);
-    const hex_look *own = look_at(world, at, HEX_HERE), *beyond = look_at(world, at, out);
+    const hex_appearance *own = look_at(world, at, HEX_HERE), *beyond = look_at(world, at, out);
     const bool alike = memcmp(own, beyond, sizeof *own) == 0;
     const bool lip = alike && face < HEX_SIDES && is_open(world, at, out) && !is_open(world, at, HEX_HERE);
     if (own->visibility == HEX_FACELESS || beyond->visibility == HEX_OPAQUE || (alike && !lip)) return 0;

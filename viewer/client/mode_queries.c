@@ -72,7 +72,7 @@ void hex_mode_queries_hurry(hex_mode_queries *queries) {
 
 static bool has_fluid(const hex_replica *replica, const hex_chunk *chunk, bool or_gas) {
     for (int cell = 0; cell < (hex_chunk_has_one_block(chunk) ? 1 : CHUNK_CELLS); cell++) {
-        const hex_look *look = &replica->looks[hex_chunk_block(chunk, cell)];
+        const hex_appearance *look = &replica->looks[hex_chunk_block(chunk, cell)];
         if (look->liquid || (or_gas && look->gas)) return true;
     }
     return false;

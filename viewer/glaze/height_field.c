@@ -3,13 +3,13 @@
 
 #include <math.h>
 
-static bool is_solid(const hex_look *look) { return look->visibility != HEX_FACELESS && !look->liquid; }
+static bool is_solid(const hex_appearance *look) { return look->visibility != HEX_FACELESS && !look->liquid; }
 
 static const hex_chunk *chunk_at(const hex_replica *replica, hex_point at) {
     return &replica->chunks[hex_grid_chunk_of(&replica->grid, at)];
 }
 
-static const hex_look *look_in(const hex_replica *replica, const hex_chunk *chunk, int index) {
+static const hex_appearance *look_in(const hex_replica *replica, const hex_chunk *chunk, int index) {
     return &replica->looks[hex_chunk_block(chunk, index) & HEX_NO_BLOCK];
 }
 
@@ -28,7 +28,7 @@ static int find_bed(const hex_replica *replica, hex_point at) {
 /* Drops in the air are no ground, so only liquid that goes on unbroken from the bed counts. */
 static int find_surface(const hex_replica *replica, hex_point at) {
     for (; at.y < replica->grid.size.y; at.y++) {
-        const hex_look *look = look_in(replica, chunk_at(replica, at), hex_wrapped_index(at));
+        const hex_appearance *look = look_in(replica, chunk_at(replica, at), hex_wrapped_index(at));
         if (!look->liquid || look->visibility == HEX_FACELESS) break;
     }
     return at.y;

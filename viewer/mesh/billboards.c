@@ -25,7 +25,7 @@ static int alike_around(const hex_padded_chunk *padded, hex_point at) {
     return count;
 }
 
-static hex_billboard gas_billboard(const hex_padded_chunk *padded, hex_point at, const hex_look *look,
+static hex_billboard gas_billboard(const hex_padded_chunk *padded, hex_point at, const hex_appearance *look,
                                    uint8_t impurity) {
     hex_tint tint = hex_tint_of(padded->replica, look, impurity, hex_plane_at(padded, HEX_PLANE_HEAT, at));
     float opacity = (float)look->color[3] / 255;
@@ -51,7 +51,7 @@ static hex_billboard haze_billboard(const hex_padded_chunk *padded, uint8_t impu
 }
 
 /* It keeps some of its block's colour, so that a trace stays faint however much of it lies in line. */
-static hex_billboard immersed_billboard(const hex_padded_chunk *padded, const hex_look *look, uint8_t impurity) {
+static hex_billboard immersed_billboard(const hex_padded_chunk *padded, const hex_appearance *look, uint8_t impurity) {
     hex_billboard billboard = haze_billboard(padded, impurity);
     billboard.immersed = true;
     billboard.thickness *= 2;
@@ -64,7 +64,7 @@ static hex_billboard immersed_billboard(const hex_padded_chunk *padded, const he
 
 /* In a view mode a gas has the colour of its value, and so has air whose value is not the plain one: faintly, so that
  * it hides little. */
-static bool false_color_billboard(const hex_padded_chunk *padded, hex_point at, const hex_look *look,
+static bool false_color_billboard(const hex_padded_chunk *padded, hex_point at, const hex_appearance *look,
                                   hex_billboard *billboard) {
     if (look->visibility != HEX_FACELESS || *hex_block_at(padded, at) == HEX_OUTSIDE) return false;
     const int value = hex_mode_value_at(padded, at), plain = hex_mode_data_plain_value(padded->mode_data);
@@ -81,7 +81,7 @@ static bool false_color_billboard(const hex_padded_chunk *padded, hex_point at, 
 /* Returns a number that is the same for cells that may merge, or 0 if the cell has no billboard. */
 static uint32_t billboard_at(const hex_padded_chunk *padded, hex_point at, hex_billboard *billboard) {
     uint16_t block = *hex_block_at(padded, at);
-    const hex_look *look = hex_block_look(padded, block);
+    const hex_appearance *look = hex_block_look(padded, block);
     uint8_t impurity = hex_plane_at(padded, HEX_PLANE_IMPURITY, at);
     bool impure = hex_impurity_ratio(impurity) && block != HEX_OUTSIDE;
     if (padded->mode_data->settings.mode) {

@@ -37,7 +37,7 @@ static void displace(hex_displaced_cells *displaced, hex_padded_chunk *padded, i
 
 /* A record may have lost its cell. And a liquid that has landed is a part of its column. */
 static bool has_own_record(const hex_padded_chunk *padded, hex_point at, int kind) {
-    const hex_look *look = hex_block_look(padded, *hex_block_at(padded, at));
+    const hex_appearance *look = hex_block_look(padded, *hex_block_at(padded, at));
     if (!look->liquid) return look->visibility != HEX_FACELESS;
     const hex_point origin = padded->origin, below = {origin.x + at.x, origin.y + at.y - 1, origin.z + at.z};
     return kind == HEX_THROWN && hex_replica_look(padded->replica, below)->gas;
@@ -64,7 +64,7 @@ static bool touches_fluid(const hex_padded_chunk *padded, hex_point at) {
     const hex_point origin = padded->origin;
     for (int face = 0; face < HEX_FACES; face++) {
         const hex_point to = hex_point_plus(at, hex_toward(HEX_TO_SIDE + face));
-        const hex_look *look =
+        const hex_appearance *look =
             is_in_padding(to)
                 ? hex_block_look(padded, *hex_block_at(padded, to))
                 : hex_replica_look(padded->replica, (hex_point){origin.x + to.x, origin.y + to.y, origin.z + to.z});

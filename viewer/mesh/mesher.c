@@ -212,7 +212,7 @@ bool hex_mesh_is_blank(const hex_replica *replica, const hex_mode_data *mode_dat
     if (!hex_chunk_has_one_block(own) || has_outline(mode_data, chunk)) return false;
     if (mode_data->settings.mode == HEX_MODE_WIND && mode_data->fields[chunk]) return false;
     uint16_t block = hex_chunk_block(own, 0) & HEX_NO_BLOCK;
-    const hex_look *look = &replica->looks[block];
+    const hex_appearance *look = &replica->looks[block];
     if (look->visibility != HEX_OPAQUE &&
         (hex_may_be_impure(own) || !hex_mode_data_is_plain(mode_data, replica, chunk)))
         return false;

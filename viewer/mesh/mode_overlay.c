@@ -41,7 +41,7 @@ void hex_add_pressed_gas(hex_vertices *to, const hex_padded_chunk *padded) {
         base.color[3] = GAS_OPACITY;
         base.material = HEX_GLASSY;
         for (int face = 0; face < HEX_FACES; face++) {
-            const hex_look *beyond =
+            const hex_appearance *beyond =
                 hex_block_look(padded, *hex_block_at(padded, hex_point_plus(at, hex_toward(HEX_TO_SIDE + face))));
             if (!beyond->gas) hex_add_face(to, &base, face, 0, HEX_FULL_HEIGHT, NULL);
         }

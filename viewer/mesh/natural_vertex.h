@@ -6,7 +6,7 @@
 #include "mesh/prism_faces.h"
 #include "model/cell_color.h"
 
-static inline hex_vertex hex_natural_vertex(const hex_replica *replica, const hex_look *look, uint8_t impurity,
+static inline hex_vertex hex_natural_vertex(const hex_replica *replica, const hex_appearance *look, uint8_t impurity,
                                             uint8_t heat) {
     const hex_tint tint = hex_tint_of(replica, look, impurity, heat);
     hex_vertex base = {.glow = tint.glow};

@@ -30,7 +30,7 @@ HEX_INLINE uint16_t block_in(const source *from, int cell, bool wide) {
 
 /* A row holds few blocks, so each is looked up once, and found in all its cells by one comparison. */
 HEX_INLINE void read_row(hex_padded_chunk *padded, int at, const source from[3], int first, bool wide) {
-    const hex_look *looks = padded->replica->looks;
+    const hex_appearance *looks = padded->replica->looks;
     const uint8_t *low = from[1].planes[0] + (first & from[1].masks[0]);
     const uint8_t *high = from[1].planes[1] + (first & from[1].masks[1]);
     uint16_t *restrict to = &padded->blocks[(size_t)at * PAD_ROW];
@@ -44,7 +44,7 @@ HEX_INLINE void read_row(hex_padded_chunk *padded, int at, const source from[3],
             hex_lanes same = load(low + x) == (signed char)low[leader];
             alike |= to_bits(wide ? same & (load(high + x) == (signed char)high[leader]) : same) << x;
         }
-        const hex_look *look = &looks[wide ? to[leader + 1] : low[leader]];
+        const hex_appearance *look = &looks[wide ? to[leader + 1] : low[leader]];
         by_visibility[look->visibility] |= (uint64_t)(alike & left) << 1;
         padded->has_visible_gas |= look->gas & (look->color[3] != 0);
     }

@@ -60,18 +60,18 @@ static inline uint8_t hex_mode_value_at(const hex_padded_chunk *padded, hex_poin
     return hex_mode_data_value(padded->mode_data, padded->replica, padded->index, hex_cell_index(at.x, at.y, at.z));
 }
 
-static inline const hex_look *hex_block_look(const hex_padded_chunk *padded, uint16_t block) {
+static inline const hex_appearance *hex_block_look(const hex_padded_chunk *padded, uint16_t block) {
     return &padded->replica->looks[block];
 }
 
 static inline bool hex_hides(const hex_replica *replica, uint16_t neighbour, uint16_t block) {
-    const hex_look *looks = replica->looks;
+    const hex_appearance *looks = replica->looks;
     return neighbour == block || looks[neighbour].visibility == HEX_OPAQUE ||
-           memcmp(&looks[neighbour], &looks[block], sizeof(hex_look)) == 0;
+           memcmp(&looks[neighbour], &looks[block], sizeof(hex_appearance)) == 0;
 }
 
 static inline bool hex_has_open_surface(const hex_padded_chunk *padded, const uint16_t *block) {
-    const hex_look *look = hex_block_look(padded, *block);
+    const hex_appearance *look = hex_block_look(padded, *block);
     return look->liquid && look->visibility == HEX_SEE_THROUGH &&
            hex_block_look(padded, block[PAD_LAYER])->visibility == HEX_FACELESS;
 }

@@ -85,7 +85,7 @@ static void take_shaft(hex_shaped_columns *shaped, hex_padded_chunk *padded, int
     const bool own = is_in_chunk((hex_point){x, 0, z});
     for (hex_point at = {x, -1, z}; at.y <= CHUNK_Y;) {
         const uint16_t *block = hex_block_at(padded, at);
-        const hex_look *look = hex_block_look(padded, *block);
+        const hex_appearance *look = hex_block_look(padded, *block);
         const bool on_floor = own && at.y >= 0 && *block != HEX_OUTSIDE && look->visibility == HEX_FACELESS &&
                               block[-PAD_LAYER] != *block;
         const bool counts = on_floor || (look->liquid && (own || look->visibility == HEX_OPAQUE));
@@ -128,7 +128,7 @@ typedef struct drawing {
     hex_mesh *mesh;
     hex_vertices *to;
     hex_surface_column *column;
-    const hex_look *look;
+    const hex_appearance *look;
     uint16_t block;
     hex_point middle; /* on the lattice */
     int32_t lowest;   /* the first layer that the cut leaves */

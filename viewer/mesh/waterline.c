@@ -15,7 +15,7 @@ typedef struct corner {
     int columns[3];
 } corner;
 
-static const hex_look *look_at(const hex_padded_chunk *padded, int index) {
+static const hex_appearance *look_at(const hex_padded_chunk *padded, int index) {
     return hex_block_look(padded, padded->blocks[index]);
 }
 
@@ -71,7 +71,7 @@ static hex_point cell_of(const hex_vertex *face) {
 /* In a view mode only the cell tells, and a true surface may lie in the gas over it. */
 static bool is_liquid(const hex_padded_chunk *padded, const hex_vertex *face, hex_point cell) {
     if (face->material > HEX_GLASSY) return face->material != HEX_NAPPE;
-    const hex_look *look =
+    const hex_appearance *look =
         hex_block_look(padded, *hex_block_at(padded, (hex_point){cell.x, HEX_CLAMP(cell.y, -1, CHUNK_Y), cell.z}));
     return look->liquid || look->gas;
 }
@@ -100,8 +100,8 @@ static bool find_open_liquid(const hex_replica *replica, hex_point from, hex_liq
     for (int steps = 0; going && steps < AWASH_REACH; steps++)
         FOR_BITS (side, going) {
             const hex_point at = ends[side] = hex_point_plus(ends[side], hex_side((int)side));
-            const hex_look *look = hex_replica_look(replica, at),
-                           *over = hex_replica_look(replica, hex_point_plus(at, HEX_UP));
+            const hex_appearance *look = hex_replica_look(replica, at),
+                                 *over = hex_replica_look(replica, hex_point_plus(at, HEX_UP));
             if ((look->liquid || look->gas) && (over->liquid || over->gas) &&
                 hex_liquid_column_at(replica, at, column) && column->block)
                 return true;
@@ -118,7 +118,7 @@ void hex_add_awash_top(hex_vertices *to, const hex_padded_chunk *padded, hex_poi
         !find_open_liquid(padded->replica, place, &column))
         return;
     /* From the cell's own top up, the true surface is drawn over it as over any floor. */
-    const hex_look *look = hex_block_look(padded, column.block);
+    const hex_appearance *look = hex_block_look(padded, column.block);
     const int height = column.surface - HEX_SURFACE_INSET - place.y * HEX_FINE_STEPS;
     if (look->visibility != HEX_SEE_THROUGH || height > HEX_FINE_STEPS ||
         height <= HEX_FINE_STEPS + shift.up * HEX_FINE_STEPS / HEX_SENT_SHIFT_STEPS)

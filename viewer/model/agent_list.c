@@ -67,7 +67,7 @@ bool hex_agent_list_is_in_place(const hex_agent_list *agents, const hex_replica 
     for (int32_t i = 0; i < agents->count; i++) {
         const hex_point at = agents->items[i].at;
         if (!agents->items[i].health || !hex_replica_has_column(replica, at)) continue;
-        const hex_look *look = hex_replica_look(replica, at);
+        const hex_appearance *look = hex_replica_look(replica, at);
         if (look->gas || look->liquid) return false;
     }
     return true;

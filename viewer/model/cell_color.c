@@ -33,7 +33,7 @@ static void smoulder(hex_tint *tint, uint8_t heat) {
     tint->glow = blend(tint->glow, 255, share * 0.8F);
 }
 
-hex_tint hex_tint_of(const hex_replica *replica, const hex_look *look, uint8_t impurity, uint8_t heat) {
+hex_tint hex_tint_of(const hex_replica *replica, const hex_appearance *look, uint8_t impurity, uint8_t heat) {
     hex_tint tint = {.glow = look->glow};
     memcpy(tint.color, look->color, sizeof tint.color);
     if (hex_impurity_ratio(impurity)) {

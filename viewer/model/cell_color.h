@@ -17,6 +17,6 @@ static inline int hex_impurity_ratio(uint8_t impurity) { return hex_impurity_id(
 /* How much of a cell's colour is its impurity's, from 0 to 1. It rises fastest at first, so that a trace shows. */
 float hex_impurity_share(uint8_t impurity);
 
-hex_tint hex_tint_of(const hex_replica *replica, const hex_look *look, uint8_t impurity, uint8_t heat);
+hex_tint hex_tint_of(const hex_replica *replica, const hex_appearance *look, uint8_t impurity, uint8_t heat);
 
 #endif

@@ -77,7 +77,7 @@ void hex_mode_data_set_rate(hex_mode_data *mode_data, hex_replica *replica, hex_
 }
 
 static bool is_fluid(const hex_replica *replica, const hex_chunk *chunk, int cell) {
-    const hex_look *look = &replica->looks[hex_chunk_block(chunk, cell) & HEX_NO_BLOCK];
+    const hex_appearance *look = &replica->looks[hex_chunk_block(chunk, cell) & HEX_NO_BLOCK];
     return look->liquid || look->gas;
 }
 

@@ -8,7 +8,7 @@
 
 /* Places are as the camera has them. All zero is no sea. */
 typedef struct hex_open_sea {
-    hex_look look;
+    hex_appearance look;
     /* Along x, y and z: the low end of the box, that of the world's part, and the high ends of that part and of the
      * box. They agree at a side that is closed or cut. */
     float bounds[3][4];

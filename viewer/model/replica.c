@@ -39,7 +39,7 @@ bool hex_replica_has_records_near(const hex_replica *replica, int32_t chunk) {
 
 static uint8_t to_byte(double share) { return (uint8_t)(HEX_CLAMP(share, 0, 1) * 255 + 0.5); }
 
-static bool read_look(json_t *block, json_int_t *id, hex_look *look, hex_error *error) {
+static bool read_look(json_t *block, json_int_t *id, hex_appearance *look, hex_error *error) {
     const char *phase = NULL, *color = NULL;
     double opacity = 0, glow = 0;
     uint32_t rgb = 0;
@@ -50,14 +50,14 @@ static bool read_look(json_t *block, json_int_t *id, hex_look *look, hex_error *
     /* The outside is left unseen, so that the world can be looked into from any side. */
     uint8_t alpha = *id == HEX_OUTSIDE ? 0 : to_byte(opacity);
     bool gas = strcmp(phase, "gas") == 0;
-    *look = (hex_look){.visibility = gas || !alpha        ? HEX_FACELESS
-                                     : alpha == UINT8_MAX ? HEX_OPAQUE
-                                                          : HEX_SEE_THROUGH,
-                       .color = {(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, alpha},
-                       .glow = to_byte(glow),
-                       .liquid = strcmp(phase, "liquid") == 0,
-                       .gas = gas,
-                       .known = true};
+    *look = (hex_appearance){.visibility = gas || !alpha        ? HEX_FACELESS
+                                           : alpha == UINT8_MAX ? HEX_OPAQUE
+                                                                : HEX_SEE_THROUGH,
+                             .color = {(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, alpha},
+                             .glow = to_byte(glow),
+                             .liquid = strcmp(phase, "liquid") == 0,
+                             .gas = gas,
+                             .known = true};
     return true;
 }
 
@@ -70,7 +70,7 @@ bool hex_replica_set_looks(hex_replica *replica, const json_t *blocks, hex_error
     bool changed = false;
     for (size_t i = 0; i < json_array_size(blocks); i++) {
         json_int_t id = 0;
-        hex_look look;
+        hex_appearance look;
         if (!read_look(json_array_get(blocks, i), &id, &look, error)) return false;
         changed |= replica->looks[id].known && memcmp(&replica->looks[id], &look, sizeof look) != 0;
         replica->looks[id] = look;

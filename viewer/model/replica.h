@@ -15,12 +15,12 @@
 typedef enum hex_visibility { HEX_FACELESS, HEX_SEE_THROUGH, HEX_OPAQUE } hex_visibility;
 
 /* All zero is a block that is not drawn. */
-typedef struct hex_look {
+typedef struct hex_appearance {
     uint8_t visibility;
     uint8_t color[4]; /* sRGB, and opacity */
     uint8_t glow;
     bool liquid, gas, known;
-} hex_look;
+} hex_appearance;
 
 /* How an impurity looks. */
 typedef struct hex_impurity_look {
@@ -42,7 +42,7 @@ typedef struct hex_replica {
     int32_t *missing; /* by stack: how many of its chunks are not here, and read as air */
     hex_span span;    /* holds the stacks that lack none */
     hex_dirty dirty;  /* the chunks to mesh again */
-    hex_look looks[HEX_NO_BLOCK + 1];
+    hex_appearance looks[HEX_NO_BLOCK + 1];
     hex_impurity_look impurities[16];     /* by the four bits of an id */
     uint8_t marks[HEX_NO_BLOCK + 1];      /* by block: a liquid's hex_liquid_mark, or 0 */
     uint16_t marked[HEX_LIQUID_MARK + 1]; /* by mark: the first liquid that has it, or HEX_AIR */
@@ -62,7 +62,7 @@ static inline uint16_t hex_replica_block(const hex_replica *replica, hex_point a
            HEX_NO_BLOCK;
 }
 
-static inline const hex_look *hex_replica_look(const hex_replica *replica, hex_point at) {
+static inline const hex_appearance *hex_replica_look(const hex_replica *replica, hex_point at) {
     return &replica->looks[hex_replica_block(replica, at)];
 }
 

@@ -9,7 +9,7 @@ enum { DEEPEST = 32 }; /* in cells, past which more depth hardly shows */
 static int depth_at(const hex_replica *replica, const hex_cut *cut, int32_t x, int32_t z) {
     int depth = 0;
     for (hex_point at = {x, 0, z}; depth < DEEPEST; at.y++) {
-        const hex_look *look = hex_replica_look(replica, at);
+        const hex_appearance *look = hex_replica_look(replica, at);
         if (look->visibility == HEX_FACELESS) break;
         if (!hex_is_cut_away(cut, at)) depth = look->visibility == HEX_SEE_THROUGH && look->liquid ? depth + 1 : 0;
     }

@@ -7,12 +7,12 @@
 
 static const float SURFACE = (float)HEX_SURFACE_HEIGHT / HEX_FULL_HEIGHT;
 
-static const hex_look *look_at(const hex_replica *replica, const hex_cut *cut, hex_point at) {
-    static const hex_look nothing;
+static const hex_appearance *look_at(const hex_replica *replica, const hex_cut *cut, hex_point at) {
+    static const hex_appearance nothing;
     return hex_is_cut_away(cut, at) ? &nothing : hex_replica_look(replica, at);
 }
 
-static bool has_face_between(const hex_look *a, const hex_look *b) {
+static bool has_face_between(const hex_appearance *a, const hex_appearance *b) {
     return (a->visibility == HEX_SEE_THROUGH || b->visibility == HEX_SEE_THROUGH) && memcmp(a, b, sizeof *a) != 0;
 }
 
@@ -32,8 +32,8 @@ static hex_point cell_at(vec3 place) {
     return cells[glm_vec3_distance2(place, middles[1]) < glm_vec3_distance2(place, middles[0])];
 }
 
-static void fill_with(hex_underwater *underwater, const hex_replica *replica, const hex_look *look, uint8_t impurity,
-                      uint8_t heat) {
+static void fill_with(hex_underwater *underwater, const hex_replica *replica, const hex_appearance *look,
+                      uint8_t impurity, uint8_t heat) {
     const hex_tint tint = hex_tint_of(replica, look, impurity, heat);
     for (int i = 0; i < 4; i++) underwater->color[i] = (float)tint.color[i] / UINT8_MAX;
     underwater->glow = (float)tint.glow / UINT8_MAX;
@@ -60,8 +60,8 @@ hex_underwater hex_underwater_at(const hex_replica *replica, const hex_open_sea 
         return underwater;
     }
 
-    const hex_look *own = look_at(replica, cut, at), *above = look_at(replica, cut, hex_point_plus(at, HEX_UP));
-    const hex_look *below = look_at(replica, cut, hex_point_plus(at, HEX_DOWN));
+    const hex_appearance *own = look_at(replica, cut, at), *above = look_at(replica, cut, hex_point_plus(at, HEX_UP));
+    const hex_appearance *below = look_at(replica, cut, hex_point_plus(at, HEX_DOWN));
     float top = own->liquid && own->visibility == HEX_SEE_THROUGH && above->visibility == HEX_FACELESS ? SURFACE : 1;
     bool has_top = has_face_between(own, above);
     float top_margin = margin;

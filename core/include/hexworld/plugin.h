@@ -7,6 +7,7 @@
  *   forces.h  gas pressure, and pushing a rigid piece
  *   wind.h    the wind
  *   weight.h  falling and throwing
+ *   light.h   the light of the sky, and of what glows
  *
  * A plugin links against nothing, and exports one constant, made by HEX_PLUGIN. In every struct here a member left
  * at zero means its default. Structs only ever grow at the end, so a built plugin loads in every later release.
@@ -17,6 +18,7 @@
 #include "around.h"
 #include "cell.h"
 #include "forces.h"
+#include "light.h"
 #include "site.h"
 #include "ways.h"
 #include "weight.h"
@@ -47,6 +49,16 @@ typedef struct hex_tag {
 } hex_tag;
 typedef HEX_LIST_OF_(hex_tag) hex_tag_list;
 
+/* How a block looks in one state. Its own colour and glow are those of state 0. Between two looks they are blended,
+ * and after the last they stay. */
+typedef struct hex_look {
+    int32_t state; /* 0 to 255 */
+    int32_t color; /* 0xRRGGBB, or HEX_ZERO for black; default: the block's own */
+    double glow;   /* up to 1, or HEX_ZERO; default: the block's own */
+} hex_look;
+typedef HEX_LIST_OF_(hex_look) hex_look_list;
+enum { HEX_MAX_LOOKS = 16 };
+
 /* A block that the plugin defines. The config can override every property. */
 typedef struct hex_block {
     const char *name;
@@ -65,7 +77,9 @@ typedef struct hex_block {
     const char *hot_into, *cold_into; /* the blocks that it turns into, if they are loaded: */
     int32_t hot_at, cold_at;          /* at this heat or more, and at this heat or less */
     bool holds_heat;                  /* its heat stays at `heat` */
-    double expansion; /* of a gas: how many cells of room each of its cells wants, from 1 (the default) to 200 */
+    double expansion;    /* of a gas: how many cells of room each of its cells wants, from 1 (the default) to 200 */
+    hex_look_list looks; /* up to HEX_MAX_LOOKS */
+    int32_t look_mask;   /* the bits of a cell's state by which its look goes; default: all */
 } hex_block;
 typedef HEX_LIST_OF_(hex_block) hex_block_list;
 

@@ -103,6 +103,12 @@ static void updraft(hex_kernel_job *job, int row, uint32_t lanes, hex_offset at,
     read_row(job, READING_WIND, 16, row, lanes, at, bytes);
 }
 
+static void light(hex_kernel_job *job, int row, uint32_t lanes, hex_offset at, uint8_t *bytes) {
+    const hex_visit *visit = ((const kernel_call *)job)->dispatch->visit;
+    const hex_point first = hex_point_plus(hex_visit_point(visit, hex_cell_place(row * CHUNK_X)), at);
+    hex_read_row_of_light(visit, row, lanes, first, bytes);
+}
+
 static void prepare(kernel_call *call, uint32_t *left) {
     hex_dispatch *dispatch = call->dispatch;
     const hex_visit *visit = dispatch->visit;
@@ -131,7 +137,8 @@ static void prepare(kernel_call *call, uint32_t *left) {
                                  .current = current,
                                  .pressure = pressure,
                                  .wind = wind,
-                                 .updraft = updraft};
+                                 .updraft = updraft,
+                                 .light = light};
     for (int i = 0; i < 2; i++)
         call->job.soon[i] = visit->ahead.planes[i] ? visit->ahead.planes[i] : visit->scratch->partners;
     call->job.row_layers = ISA(hex_rows_of)(dispatch->cells, call->job.rows) >> HALO;

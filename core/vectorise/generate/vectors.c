@@ -144,11 +144,8 @@ static hex_code read_of(const hex_graph_node *node) {
 }
 
 static void write_reading(FILE *file, const hex_graph_node *node) {
-    static const char *const readers[] = {[OF_STRESS] = "stress",
-                                          [OF_CURRENT] = "current",
-                                          [OF_PRESSURE] = "pressure",
-                                          [OF_WIND] = "wind",
-                                          [OF_UPDRAFT] = "updraft"};
+    static const char *const readers[] = {[OF_STRESS] = "stress", [OF_CURRENT] = "current", [OF_PRESSURE] = "pressure",
+                                          [OF_WIND] = "wind",     [OF_UPDRAFT] = "updraft", [OF_LIGHT] = "light"};
     hex_graph_node *at = node->operands[1];
     fprintf(file, "ask_at%s(&r, job->%s, %s", at->variability == VARYING ? "_each" : "", readers[node->k],
             hex_vector(node->operands[0], 8, 0).text);

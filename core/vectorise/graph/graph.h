@@ -11,7 +11,7 @@
 
 #include "base/memory.h"
 
-enum { OF_STRESS, OF_CURRENT, OF_PRESSURE, OF_WIND, OF_UPDRAFT };
+enum { OF_STRESS, OF_CURRENT, OF_PRESSURE, OF_WIND, OF_UPDRAFT, OF_LIGHT };
 
 typedef enum hex_op {
     OP_CONSTANT,

@@ -96,6 +96,7 @@ static void summarise(const hex_ir *ir, hex_routine *routine) {
                  {"hex_pressure_at_"},
                  {"hex_wind_at_"},
                  {"hex_updraft_at_"},
+                 {"hex_light"},
                  {"hex_get"},
                  {"hex_tag_of"},
                  {"hex_properties_of"},

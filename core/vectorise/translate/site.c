@@ -40,7 +40,10 @@ static hex_graph_node *reading(hex_translation *job, hex_graph_node *at, int whi
     at = hex_keep_in_reach(job, at);
     if (!at) return NULL;
     return hex_leaf(job->graph, (hex_graph_node){OP_READING, 2, .operands = {job->state->path->mask, at}, .k = which},
-                    VARYING, 0, which == OF_STRESS ? HEX_MAX_STRESS : UINT16_MAX);
+                    VARYING, 0,
+                    which == OF_STRESS  ? HEX_MAX_STRESS
+                    : which == OF_LIGHT ? HEX_MAX_LIGHT
+                                        : UINT16_MAX);
 }
 
 static hex_graph_node *stress(hex_translation *job, hex_graph_node **arguments) {
@@ -57,6 +60,9 @@ static hex_graph_node *wind(hex_translation *job, hex_graph_node **arguments) {
 }
 static hex_graph_node *updraft(hex_translation *job, hex_graph_node **arguments) {
     return reading(job, arguments[1], OF_UPDRAFT);
+}
+static hex_graph_node *light(hex_translation *job, hex_graph_node **arguments) {
+    return reading(job, arguments[1], OF_LIGHT);
 }
 
 static hex_graph_node *ask(hex_translation *job, int kind, hex_graph_node *at, hex_graph_node *cell) {
@@ -154,6 +160,7 @@ static const hex_known_function functions[] = {{"hex_param", param, "sn"},
                                                {"hex_pressure_at_", pressure, "sn"},
                                                {"hex_wind_at_", wind, "sn"},
                                                {"hex_updraft_at_", updraft, "sn"},
+                                               {"hex_light", light, "sn"},
                                                {"hex_set", set, "snn"},
                                                {"hex_move", move, "snn"},
                                                {"hex_swap", swap, "sn"},

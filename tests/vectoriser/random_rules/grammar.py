@@ -115,6 +115,7 @@ RULES = {
         6 stress      hex_stress(site, $offset)
         3 flow        hex_flow(site, $offset, $int)
         2 flow        hex_flow_speed(site, $offset)
+        3 light       hex_light(site, $offset)
         1 flow,draws  hex_downstream(site, $offset)
         2 position    hex_point_plus(hex_position(site), $offset).$axis
         3 bits        ((uint8_t)(hex_cell_bits($cell) >> $below_64))

@@ -65,7 +65,7 @@ static void paint_over(hex_daemon_model *daemon, const hex_replica *replica, con
             for (at.x = box[0].x; at.x <= box[1].x; at.x++)
                 present[hex_replica_cell(replica, at) & HEX_NO_BLOCK] = true;
     for (int id = 0; id < HEX_NO_BLOCK; id++) {
-        const hex_look *look = &replica->looks[id];
+        const hex_appearance *look = &replica->looks[id];
         const bool wanted = fluids ? id == HEX_AIR || look->liquid || look->gas : id != HEX_AIR && id != HEX_OUTSIDE;
         const char *name = present[id] && wanted ? hex_member_text(block_with_id(daemon, id), "name") : "";
         if (!name[0] || strcmp(name, hex_member_text(params, "block")) == 0) continue;

@@ -3,7 +3,7 @@
 
 #include "model/liquid_surface.h"
 
-static bool has_faces(const hex_look *look) { return look->visibility != HEX_FACELESS; }
+static bool has_faces(const hex_appearance *look) { return look->visibility != HEX_FACELESS; }
 
 void hex_stroke_snapshot_finish(hex_stroke_snapshot *snapshot) {
     for (int32_t i = 0; i < snapshot->count; i++) free(snapshot->chunks[i]);
@@ -12,14 +12,14 @@ void hex_stroke_snapshot_finish(hex_stroke_snapshot *snapshot) {
 }
 
 /* Of a column with a record, a stroke meets the cells whose middles lie under the true surface. */
-static void round_surfaces(hex_mask *mask, const hex_replica *replica, hex_point origin, const hex_look *medium) {
+static void round_surfaces(hex_mask *mask, const hex_replica *replica, hex_point origin, const hex_appearance *medium) {
     for (int shaft = 0; shaft < CHUNK_LAYER; shaft++) {
         hex_liquid_column column = {.floor = INT32_MAX};
         for (int y = CHUNK_Y - 1; y >= 0; y--) {
             const hex_point place = hex_cell_place(shaft + y * CHUNK_LAYER);
             const hex_point at = {origin.x + place.x, origin.y + y, origin.z + place.z};
             if (at.y < column.floor && !hex_liquid_column_at(replica, at, &column)) column.floor = INT32_MAX;
-            const hex_look *look = &replica->looks[column.block];
+            const hex_appearance *look = &replica->looks[column.block];
             if (at.y < column.floor || !column.recorded || look == medium || !has_faces(look)) continue;
             uint32_t *row = &mask->rows[y * CHUNK_Z + place.z];
             if (at.y * HEX_FINE_STEPS + HEX_FINE_STEPS / 2 <= column.surface)
@@ -33,7 +33,7 @@ static void round_surfaces(hex_mask *mask, const hex_replica *replica, hex_point
 static const hex_mask *snapshot_of(hex_stroke_snapshot *snapshot, const hex_replica *replica, int32_t index) {
     const hex_grid *grid = &replica->grid;
     if (memcmp(&snapshot->size, &grid->size, sizeof grid->size) != 0) {
-        const hex_look *medium = snapshot->medium;
+        const hex_appearance *medium = snapshot->medium;
         const bool sees_surfaces = snapshot->sees_surfaces;
         hex_stroke_snapshot_finish(snapshot);
         *snapshot = (hex_stroke_snapshot){hex_new((size_t)grid->count, sizeof(hex_mask *)), grid->size, grid->count,
@@ -42,7 +42,7 @@ static const hex_mask *snapshot_of(hex_stroke_snapshot *snapshot, const hex_repl
     if (snapshot->chunks[index]) return snapshot->chunks[index];
     hex_mask *mask = hex_new(1, sizeof *mask);
     for (int cell = 0; cell < CHUNK_CELLS; cell++) {
-        const hex_look *look = &replica->looks[hex_chunk_block(&replica->chunks[index], cell) & HEX_NO_BLOCK];
+        const hex_appearance *look = &replica->looks[hex_chunk_block(&replica->chunks[index], cell) & HEX_NO_BLOCK];
         mask->rows[cell / CHUNK_X] |= (uint32_t)(has_faces(look) && look != snapshot->medium) << cell % CHUNK_X;
     }
     if (snapshot->sees_surfaces && hex_replica_has_records_near(replica, index))
@@ -62,7 +62,7 @@ void hex_stroke_snapshot_keep(hex_stroke_snapshot *snapshot, const hex_replica *
 
 typedef struct walk {
     const hex_pick_query *query;
-    const hex_look *medium; /* of the cell at the eye, for as long as the ray has met nothing else */
+    const hex_appearance *medium; /* of the cell at the eye, for as long as the ray has met nothing else */
     const hex_ray *ray;
     const hex_hit *hit; /* as far as the ray has come */
     int32_t sunk;       /* from the cell that it last entered down to the one that is drawn there */
@@ -79,9 +79,9 @@ static void place_at(const hex_ray *ray, double distance, double place[3]) {
 }
 
 /* What the ray meets in a cell that it has just entered, which by a true surface may not be the cell's own block. */
-static const hex_look *look_met(walk *self, hex_point cell) {
+static const hex_appearance *look_met(walk *self, hex_point cell) {
     const hex_replica *replica = self->query->replica;
-    const hex_look *own = hex_replica_look(replica, cell);
+    const hex_appearance *own = hex_replica_look(replica, cell);
     double place[3], centre[3];
     place_at(self->ray, self->hit->distance, place);
     hex_cell_centre(cell, centre);
@@ -110,7 +110,7 @@ static bool stops(void *context, hex_point cell) {
     if (query->snapshot)
         return hex_mask_has(snapshot_of(query->snapshot, replica, hex_grid_chunk_of(&replica->grid, cell)),
                             hex_wrapped_index(cell));
-    const hex_look *look = look_met(self, cell);
+    const hex_appearance *look = look_met(self, cell);
     if (look == self->medium) return false;
     self->medium = NULL;
     return has_faces(look) || (query->sees_gas && look->gas && look->color[3] > 0);

@@ -12,7 +12,7 @@ typedef struct hex_stroke_snapshot {
     hex_mask **chunks;
     hex_point size; /* of the world that it is of */
     int32_t count;
-    const hex_look *medium; /* what the eye was in, which is left out; it is only compared */
+    const hex_appearance *medium; /* what the eye was in, which is left out; it is only compared */
     bool sees_surfaces;
 } hex_stroke_snapshot;
 

@@ -62,6 +62,7 @@ typedef struct hex_site {
     int (*wind_)(struct hex_site *site, hex_offset at);
     void (*push_)(struct hex_site *site, hex_offset at, int direction, int32_t force, int32_t speed);
     int32_t gravity_;
+    int (*light_)(struct hex_site *site, hex_offset at);
 } hex_site;
 
 HEX_INLINE bool hex_reaches_(hex_site *site, hex_offset at) {
