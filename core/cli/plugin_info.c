@@ -41,12 +41,12 @@ static json_t *describe_param(const hex_parameter *param) {
 static json_t *describe_rule(const hex_rule *rule, bool has_kernel) {
     static const char *const solids[] = {
         [HEX_FIXED] = "fixed", [HEX_COHESIVE] = "cohesive", [HEX_LOOSE] = "loose", [HEX_RIGID] = "rigid"};
-    return json_pack("{s:o, s:o, s:i, s:i, s:o, s:f, s:i, s:b, s:b, s:o, s:s, s:o, s:o, s:o, s:o, s:b}", "name",
+    return json_pack("{s:o, s:o, s:i, s:i, s:o, s:f, s:i, s:b, s:b, s:o, s:s, s:o, s:o, s:o, s:o, s:o, s:b}", "name",
                      text_json(rule->name), "block", text_json(rule->block), "reach", rule->reach, "priority",
                      rule->priority, "near", text_json(rule->near), "chance", rule->chance, "every", rule->every,
                      "levels", rule->levels, "flows", rule->flows, "drag", text_json(rule->drag), "solid",
                      solids[rule->solid], "roots", text_json(rule->roots), "wind", text_json(rule->wind), "wind_toward",
-                     text_json(rule->wind_toward), "carried", text_json(rule->carried), "kernel", has_kernel);
+                     text_json(rule->wind_toward), "carried", text_json(rule->carried), "applies_to", text_json(rule->applies_to), "kernel", has_kernel);
 }
 
 static json_t *describe_block(const hex_block *block) {

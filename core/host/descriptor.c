@@ -61,11 +61,22 @@ static bool check_requests(const hex_descriptor *descriptor, const hex_rule *rul
            hex_fail(error, "has .roots, which act only with .solid = HEX_RIGID");
 }
 
+static bool check_targets(const hex_descriptor *descriptor, const hex_rule *rule, hex_error *error) {
+    if (rule->applies_to) {
+        const int32_t index = hex_descriptor_param(descriptor, rule->applies_to);
+        const int32_t type = index >= 0 && descriptor->params[index].type == HEX_BLOCK ? HEX_BLOCK : HEX_TAG;
+        if (!check_named_param(descriptor, "applies_to", rule->applies_to, type, error)) return false;
+        if (!rule->block) return true;
+    }
+    hex_name name;
+    if (!hex_name_init(&name, rule->block, error)) return hex_fail_at(error, ".block");
+    return strcmp(name.text, "outside") != 0 || hex_fail(error, "cannot run on the outside, which never changes");
+}
+
 static bool check_rule(const hex_descriptor *descriptor, hex_rule *rule, hex_error *error) {
     hex_name name;
     if (!rule->execute) return hex_fail(error, "has no .execute");
-    if (!hex_name_init(&name, rule->block, error)) return hex_fail_at(error, ".block");
-    if (strcmp(name.text, "outside") == 0) return hex_fail(error, "cannot run on the outside, which never changes");
+    if (!check_targets(descriptor, rule, error)) return false;
     if (rule->near && !hex_name_init(&name, rule->near, error)) return hex_fail_at(error, ".near");
     if (rule->reach < 0 || rule->reach > HEX_MAX_REACH)
         return hex_fail(error, ".reach is %d; use 1 to %d", rule->reach, HEX_MAX_REACH);
@@ -204,7 +215,7 @@ bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported,
     descriptor->rules[0] = (hex_rule){
         NULL,          plugin.block,       plugin.execute, NULL,         plugin.reach, plugin.priority, plugin.near,
         plugin.chance, plugin.every,       plugin.levels,  plugin.flows, plugin.drag,  plugin.solid,    plugin.roots,
-        plugin.wind,   plugin.wind_toward, plugin.carried};
+        plugin.wind,   plugin.wind_toward, plugin.carried, plugin.applies_to};
     hex_rule *further = UPGRADE(plugin.rules);
     memcpy(descriptor->rules + has_main, further, plugin.rules.count * sizeof *further);
     free(further);

@@ -119,8 +119,22 @@ static hex_field_requests requests_of(const hex_descriptor *plugin, const hex_ru
                                 .priority = rule->priority};
 }
 
+static void add_blocks_of_param(const hex_registry *registry, int32_t type, int32_t value, block_list *blocks) {
+    if (type == HEX_BLOCK) {
+        add_block(blocks, value);
+        return;
+    }
+    for (int32_t id = 0; id < registry->block_count; id++)
+        if (!registry->blocks[id].missing && registry->blocks[id].tags[value]) add_block(blocks, id);
+}
+
 static void add_rule(hex_binding *binding, const hex_section *section, const hex_descriptor *plugin,
                      const hex_rule *rule, const int32_t *params, block_list blocks) {
+    if (rule->applies_to) {
+        const int32_t index = hex_descriptor_param(plugin, rule->applies_to);
+        add_blocks_of_param(binding->registry, plugin->params[index].type, params[index], &blocks);
+    }
+    if (rule->block)
     add_block(&blocks, blocks.count ? hex_registry_loaded_block(binding->registry, rule->block)
                                     : find_block(binding, section, section->where, rule->block));
     uint64_t salt = hex_name_hash(section->name.text);
@@ -208,11 +222,16 @@ static void add_phase_change_rule(hex_binding *binding) {
     rules[0] = hex_phase_change_rule(blocks.items, (uint32_t)blocks.count);
 }
 
-static bool is_made_rigid(const hex_rules *rules, int32_t block) {
-    for (size_t i = 0; i < rules->count; i++)
-        for (uint32_t k = 0; rules->items[i].requests.solid == HEX_RIGID && k < rules->items[i].block_count; k++)
-            if (rules->items[i].blocks[k] == block) return true;
-    return false;
+static void note_how_blocks_move(hex_binding *binding) {
+    hex_block_record *blocks = binding->registry->blocks;
+    for (int32_t id = 0; id < binding->registry->block_count; id++) blocks[id].properties.solid = HEX_FIXED;
+    for (size_t i = 0; i < binding->rules.count; i++) {
+        const hex_bound_rule *rule = &binding->rules.items[i];
+        for (uint32_t k = 0; k < rule->block_count; k++) {
+            hex_properties *properties = &blocks[rule->blocks[k]].properties;
+            properties->solid = HEX_MAX(properties->solid, rule->requests.solid);
+        }
+    }
 }
 
 /* Both are asked for in a block's section, and act on one phase only. */
@@ -228,7 +247,7 @@ static void warn_of_wrong_phases(hex_binding *binding) {
             hex_texts_add(&binding->warnings,
                           hex_format("%s: %s expansion does nothing, since only a gas other than air can press",
                                      expansion->where, section->title));
-        if (block->properties.phase != HEX_SOLID && is_made_rigid(&binding->rules, id))
+        if (block->properties.phase != HEX_SOLID && block->properties.solid == HEX_RIGID)
             hex_texts_add(&binding->warnings, hex_format("%s: %s is a %s, and only a solid can be rigid",
                                                          section->where, section->title, phase));
     }
@@ -295,6 +314,7 @@ bool hex_binding_init(hex_binding *binding, const hex_document *document, hex_ru
     }
     binding->culprit = NULL;
     add_phase_change_rule(binding);
+    note_how_blocks_move(binding);
     warn_of_wrong_phases(binding);
     return bind_reactions(binding, error) && bind_physics(binding, error);
 }

@@ -142,7 +142,9 @@ static void print_rule(json_t *rule) {
     } numbers[] = {
         {"reach", ", reach ", 1}, {"priority", ", priority ", 0}, {"chance", ", chance ", 1}, {"every", ", every ", 1}};
     const char *name = text_of(rule, "name");
-    printf("  rule       %s%son %s", name ? name : "", name ? ": " : "", text_of(rule, "block"));
+    const char *block = text_of(rule, "block"), *param = text_of(rule, "applies_to");
+    printf("  rule       %s%son %s", name ? name : "", name ? ": " : "", block ? block : "");
+    if (param) printf("%swhat its parameter \"%s\" names", block ? " and " : "", param);
     if (text_of(rule, "near")) printf(", near %s", text_of(rule, "near"));
     for (size_t i = 0; i < HEX_COUNT(numbers); i++) {
         const json_t *value = json_object_get(rule, numbers[i].key);

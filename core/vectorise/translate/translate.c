@@ -107,6 +107,7 @@ static int64_t translate_rule(const hex_ir *ir, LLVMValueRef descriptor, int64_t
     if (index >= count) return count;
     const record further = item_of(plugin, offsetof(hex_plugin, rules), index - has_main);
     const hex_graph_node *name = is_main ? MEMBER(plugin, hex_plugin, block) : MEMBER(further, hex_rule, name);
+    if (is_main && !name->is_pointer) name = MEMBER(plugin, hex_plugin, applies_to);
     const hex_graph_node *reach = is_main ? MEMBER(plugin, hex_plugin, reach) : MEMBER(further, hex_rule, reach);
     rule->title = title_of(record_at(&job, name), is_main);
     job.reach = (int)HEX_CLAMP(reach->k, 1, HEX_MAX_REACH);
