@@ -145,6 +145,8 @@ typedef struct hex_rule {
     const char *wind, *wind_toward; /* the names of a decimal and an integer parameter: the host blows that wind */
     const char *carried; /* the name of a tag parameter: it carries the blocks with that tag, the gases that the rule
                             runs on, and air's heat and impurities */
+    const char *applies_to; /* the name of a tag or block parameter: it runs on every block that has that tag, or on
+                               that block. `block` may then be left out */
 } hex_rule;
 typedef HEX_LIST_OF_(hex_rule) hex_rule_list;
 
@@ -167,7 +169,7 @@ typedef struct hex_plugin {
     bool levels, flows;  /* of the main rule, as are all that follow */
     const char *drag;
     int32_t solid;
-    const char *roots, *wind, *wind_toward, *carried;
+    const char *roots, *wind, *wind_toward, *carried, *applies_to;
 } hex_plugin;
 
 #ifdef __cplusplus

@@ -30,6 +30,7 @@ typedef struct hex_properties {
     int32_t hot_at, hot_into;                /* the block is HEX_NO_BLOCK if it turns into none that is loaded */
     int32_t cold_at, cold_into;
     int32_t expansion; /* a fraction; HEX_ONE but for a gas that presses */
+    int32_t solid; /* how the host moves it, by the `.solid` of its rules: HEX_FIXED to HEX_RIGID */
 } hex_properties;
 
 enum { HEX_ASK_SET_, HEX_ASK_SWAP_, HEX_ASK_MOVE_, HEX_ASK_COUNT_, HEX_ASK_TRADE_, HEX_ASK_THROW_ };
