@@ -14,7 +14,13 @@ static const hex_parameter params[] = {
 };
 
 static const hex_block blocks[] = {
-    {.name = "air", .phase = HEX_GAS, .color = 0xffffff, .opacity = HEX_ZERO, .cooling = 0.08}};
+    {.name = "air",
+     .phase = HEX_GAS,
+     .color = 0xffffff,
+     .opacity = HEX_ZERO,
+     .cooling = 0.08,
+     .help = "Empty space. It rises when warm, and the wind blows it. Paint it to erase.",
+     .group = "gases"}};
 
 /* The low bits of a gas's stress count how far it has wandered since it last sank or rose. It stops at SPENT, so that
  * it can rest. The high bit is the host's, for a gas that has expanded. */

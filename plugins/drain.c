@@ -11,7 +11,10 @@ static const hex_parameter params[] = {
     [COUNTER] = {.name = "counter", .type = HEX_COUNTER, .text = "drained", .help = "Counts the cells taken."},
 };
 
-static const hex_block blocks[] = {{.name = "drain", .color = 0x4c5560}};
+static const hex_block blocks[] = {{.name = "drain",
+                                    .color = 0x4c5560,
+                                    .help = "Swallows the liquid on top of it and beside it.",
+                                    .group = "sources"}};
 
 static void take(hex_site *site, hex_offset at) {
     int block = hex_get(site, at).block;

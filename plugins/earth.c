@@ -18,7 +18,13 @@ static const hex_parameter params[] = {
 static const hex_tag tags[] = {{"hardness", 2}, {"soil", 1}};
 
 static const hex_block blocks[] = {
-    {.name = "earth", .id = 1, .density = 1800, .color = 0x96704c, .tags = HEX_LIST(tags)},
+    {.name = "earth",
+     .id = 1,
+     .density = 1800,
+     .color = 0x96704c,
+     .tags = HEX_LIST(tags),
+     .help = "Holds together, and falls when it hangs too far from support.",
+     .group = "ground"},
 };
 
 enum { UNSUPPORTED = HEX_MAX_STRESS };

@@ -44,8 +44,16 @@ static const hex_block blocks[] = {
      .glow = 1,
      .heat = HEX_MAX_HEAT,
      .state = KINDLING_LIFE,
-     .tags = HEX_LIST(tags)},
-    {.name = "char", .density = 400, .color = 0x45403c, .heat = HEX_MAX_HEAT, .conductivity = 0.05},
+     .tags = HEX_LIST(tags),
+     .help = "Lights any fuel that it touches. Water puts it out.",
+     .group = "gases"},
+    {.name = "char",
+     .density = 400,
+     .color = 0x45403c,
+     .heat = HEX_MAX_HEAT,
+     .conductivity = 0.05,
+     .help = "What is left of burnt wood.",
+     .group = "fuels"},
 };
 
 static const hex_impurity impurities[] = {{.name = "smoke", .color = 0x3c3a38, .spread = 0.25, .fade = 0.025}};

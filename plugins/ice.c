@@ -11,7 +11,9 @@ static const hex_block blocks[] = {{.name = "ice",
                                     .conductivity = 0.06,
                                     .tags = HEX_LIST(tags),
                                     .hot_at = 12,
-                                    .hot_into = "water"}};
+                                    .hot_into = "water",
+                                    .help = "Floats, moves as one piece, and melts when warm.",
+                                    .group = "ground"}};
 
 static void stay(hex_site *site) { (void)site; }
 

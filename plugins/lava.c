@@ -35,8 +35,15 @@ static const hex_block blocks[] = {
      .conductivity = 0.008,
      .fluidity = 0.3,
      .cold_at = 36,
-     .cold_into = "stone"},
-    {.name = "stone", .density = 2700, .color = 0x55525a, .tags = HEX_LIST(tags)},
+     .cold_into = "stone",
+     .help = "Creeps downhill, burns and boils what it meets, and sets to stone.",
+     .group = "liquids"},
+    {.name = "stone",
+     .density = 2700,
+     .color = 0x55525a,
+     .tags = HEX_LIST(tags),
+     .help = "Hard rock, which lava sets to. It stays where it is.",
+     .group = "ground"},
 };
 
 /* The lava among the 20 cells that touch it or lie aslant above or below. */

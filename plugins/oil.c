@@ -21,7 +21,9 @@ static const hex_block blocks[] = {{.name = "oil",
                                     .opacity = 0.9,
                                     .tags = HEX_LIST(tags),
                                     .conductivity = 0.25,
-                                    .fluidity = 0.6}};
+                                    .fluidity = 0.6,
+                                    .help = "Floats on water, and burns fast.",
+                                    .group = "fuels"}};
 
 static void run(hex_site *site) {
     if (!hex_drip(site, 2)) hex_ooze(site, 2);

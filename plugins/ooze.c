@@ -20,7 +20,9 @@ static const hex_block blocks[] = {{.name = "water",
                                     .hot_at = 50,
                                     .hot_into = "steam",
                                     .cold_at = 8,
-                                    .cold_into = "ice"}};
+                                    .cold_into = "ice",
+                                    .help = "Flows and finds its level. It boils, freezes, and puts out fire.",
+                                    .group = "liquids"}};
 
 static void run(hex_site *site) {
     const int32_t friction = hex_param(site, FRICTION);

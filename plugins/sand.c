@@ -20,7 +20,12 @@ static const hex_parameter params[] = {
 
 static const hex_tag tags[] = {{"hardness", 1}, {"loose", 1}};
 
-static const hex_block blocks[] = {{.name = "sand", .density = 1600, .color = 0xe2cd98, .tags = HEX_LIST(tags)}};
+static const hex_block blocks[] = {{.name = "sand",
+                                    .density = 1600,
+                                    .color = 0xe2cd98,
+                                    .tags = HEX_LIST(tags),
+                                    .help = "Falls, sinks and heaps up. A fast current carries it.",
+                                    .group = "powders"}};
 
 /* Under more sand it seldom slips, so that a column crumbles from the top and does not burst. */
 static bool goes(hex_site *site, hex_offset to) {

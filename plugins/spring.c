@@ -14,7 +14,11 @@ static const hex_parameter params[] = {
     [SPREAD] = {.name = "spread", .value = 20, .min = 0, .max = 60, .help = "How far a throw may lean, in degrees."},
 };
 
-static const hex_block blocks[] = {{.name = "spring", .color = 0x7fe0f0, .glow = 0.3}};
+static const hex_block blocks[] = {{.name = "spring",
+                                    .color = 0x7fe0f0,
+                                    .glow = 0.3,
+                                    .help = "Wells up with water for as long as it is uncovered.",
+                                    .group = "sources"}};
 
 static void climb(hex_site *site) {
     int above = hex_get(site, HEX_UP).block;

@@ -31,7 +31,9 @@ static const hex_block blocks[] = {{.name = "steam",
                                     .cooling = 0.04,
                                     .cold_at = 26,
                                     .cold_into = "water",
-                                    .expansion = 16}};
+                                    .expansion = 16,
+                                    .help = "Rises, clouds and rains. Shut in, it presses.",
+                                    .group = "gases"}};
 
 static void billow(hex_site *site) {
     const hex_cell here = hex_get(site, HEX_HERE);

@@ -25,7 +25,9 @@ static const hex_block blocks[] = {{.name = "water",
                                     .hot_at = 50,
                                     .hot_into = "steam",
                                     .cold_at = 8,
-                                    .cold_into = "ice"}};
+                                    .cold_into = "ice",
+                                    .help = "Flows and finds its level. It boils, freezes, and puts out fire.",
+                                    .group = "liquids"}};
 
 /* The host derives a liquid's stress, so the stored one is free to hold a thrown cell's speed, or HEX_HELD, and `state`
  * is left to other rules. */

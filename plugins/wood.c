@@ -16,7 +16,13 @@ static const hex_parameter params[] = {
 static const hex_tag tags[] = {{"hardness", 3}, {"fuel", 90}, {"flammability", 25}};
 
 static const hex_block blocks[] = {
-    {.name = "wood", .density = 700, .color = 0x7a5533, .tags = HEX_LIST(tags), .conductivity = 0.1},
+    {.name = "wood",
+     .density = 700,
+     .color = 0x7a5533,
+     .tags = HEX_LIST(tags),
+     .conductivity = 0.1,
+     .help = "Floats, moves as one piece, and burns.",
+     .group = "fuels"},
 };
 
 /* Air that touches it, or else air over a liquid beside it, such as the lava that heats it. */

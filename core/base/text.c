@@ -34,6 +34,16 @@ bool hex_name_init(hex_name *name, const char *text, hex_error *error) {
     return sound;
 }
 
+bool hex_check_help(const char *text, hex_error *error) {
+    if (strlen(text) > HEX_MAX_HELP)
+        return hex_fail(error, "it is longer than %d bytes; keep it to a line", HEX_MAX_HELP);
+    char *printable = hex_copy_text(text);
+    hex_make_printable(printable);
+    const bool sound = strcmp(printable, text) == 0;
+    free(printable);
+    return sound || hex_fail(error, "it must be one line of UTF-8, with no tab or other control character");
+}
+
 uint64_t hex_name_hash(const char *text) { return XXH64(text, strlen(text), 0); }
 
 /* Which spellings are one name is part of the format of stored worlds, and a long label's folded letters seed its

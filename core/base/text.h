@@ -23,6 +23,9 @@ uint64_t hex_name_hash(const char *text);
 /* Whether they differ at most in the case of their letters, in any script, and in how European accents are encoded. */
 bool hex_same_name(const char *a, const char *b);
 
+/* A line of help is UTF-8 of up to HEX_MAX_HELP bytes, with no control characters. */
+bool hex_check_help(const char *text, hex_error *error);
+
 void hex_lower_ascii(char *text);
 /* Cuts spaces from both ends, in place, no-break and other Unicode spaces included. */
 char *hex_trim(char *text);

@@ -210,8 +210,9 @@ static void list_rules_and_ids(hex_subject *subject) {
 static bool read_document(builder *job) {
     hex_subject *subject = job->subject;
     const hex_check_options *options = subject->options;
-    subject->document = options->config ? hex_read_ini(options->config, &job->sources, job->error)
-                                        : hex_document_create(options->plugin);
+    subject->document = options->config
+                            ? hex_read_ini(options->config, options->install_paths, &job->sources, job->error)
+                            : hex_document_create(options->plugin);
     if (!subject->document) return false;
     ensure_section(subject, "world", "", "size", "1 1 1");
     for (size_t i = 0; i < options->overrides->count; i++)

@@ -54,8 +54,9 @@ static json_t *describe_block(const hex_block *block) {
     for (uint32_t i = 0; i < block->tags.count; i++)
         json_object_set_new(tags, block->tags.items[i].name, json_integer(block->tags.items[i].value));
     const char *phase = block->phase >= HEX_SOLID && block->phase <= HEX_GAS ? hex_phase_names[block->phase] : "?";
-    return json_pack("{s:o, s:s, s:f, s:o}", "name", text_json(block->name), "phase", phase, "expansion",
-                     block->expansion > 1 ? block->expansion : 1, "tags", tags);
+    return json_pack("{s:o, s:s, s:f, s:o, s:o, s:o}", "name", text_json(block->name), "phase", phase, "expansion",
+                     block->expansion > 1 ? block->expansion : 1, "tags", tags, "help", text_json(block->help), "group",
+                     text_json(block->group));
 }
 
 static json_t *describe(const hex_descriptor *plugin, const char *problem) {

@@ -184,7 +184,7 @@ static hex_document *read_config(const hex_scene_options *scene) {
     if (stat(scene->path, &status) != 0 || !S_ISREG(status.st_mode)) return NULL;
     hex_texts sources = {0};
     hex_error unused;
-    hex_document *config = hex_read_ini(scene->path, &sources, &unused);
+    hex_document *config = hex_read_ini(scene->path, scene->policy.install_paths, &sources, &unused);
     hex_texts_finish(&sources);
     if (config && apply_overrides(config, &scene->overrides) && hex_add_named_rules(config, &unused) &&
         hex_document_find(config, HEX_WORLD_SECTION, ""))

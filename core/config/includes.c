@@ -22,6 +22,7 @@ typedef struct include_frame {
 
 typedef struct include_reader {
     hex_document *whole;
+    const hex_install_paths *install_paths; /* or null */
     hex_texts *sources;
     HEX_ARRAY(file_id) seen;
     size_t bytes;
@@ -68,6 +69,22 @@ static bool read_bytes(include_reader *job, const include_frame *at, hex_bytes *
            hex_fail(job->error, "the config's files together pass the limit of %d MiB", MOST_BYTES >> 20);
 }
 
+/* A user's materials.ini may include the shipped file of that name. The caller frees the path. */
+static char *find_include(const include_reader *job, const include_frame *from, const char *written) {
+    char *folder = hex_folder_of(from->path), *own = hex_path_join(folder, written);
+    free(folder);
+    struct stat status;
+    const bool is_there = lstat(own, &status) == 0 && !hex_is_same_file(own, from->path);
+    if (is_there || !job->install_paths || strchr("/.~", written[0])) return own;
+    char *shipped = hex_path_join(job->install_paths->scenes, written);
+    if (stat(shipped, &status) != 0 || !S_ISREG(status.st_mode)) {
+        free(shipped);
+        return own;
+    }
+    hex_texts_add(job->sources, own); /* a file that appears there takes over */
+    return shipped;
+}
+
 static bool read_with_includes(include_reader *job, include_frame *at) {
     hex_texts_add(job->sources, hex_copy_text(at->path));
     if (!identify(job, at)) return refuse(job, at);
@@ -78,22 +95,22 @@ static bool read_with_includes(include_reader *job, include_frame *at) {
     hex_document *own = hex_document_create(at->path);
     bool sound = (read_bytes(job, at, &bytes) || refuse(job, at)) && hex_parse_ini(own, &bytes, job->error);
     free(bytes.items);
-    char *folder = hex_folder_of(at->path);
     for (size_t i = 0; sound && i < own->includes.count; i++) {
         const hex_include *request = &own->includes.items[i];
-        char *path = hex_path_join(folder, request->path);
+        char *path = find_include(job, at, request->path);
         sound = read_with_includes(
             job, &(include_frame){.path = path, .request = request, .parent = at, .depth = at->depth + 1});
         free(path);
     }
-    free(folder);
     sound = sound && hex_document_overlay(job->whole, own, job->error);
     hex_document_destroy(own);
     return sound;
 }
 
-hex_document *hex_read_ini(const char *path, hex_texts *sources, hex_error *error) {
-    include_reader job = {.whole = hex_document_create(path), .sources = sources, .error = error};
+hex_document *hex_read_ini(const char *path, const hex_install_paths *install_paths, hex_texts *sources,
+                           hex_error *error) {
+    include_reader job = {
+        .whole = hex_document_create(path), .install_paths = install_paths, .sources = sources, .error = error};
     bool sound = read_with_includes(&job, &(include_frame){.path = path});
     free(job.seen.items);
     if (sound) return job.whole;

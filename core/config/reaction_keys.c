@@ -281,7 +281,8 @@ static void read_whole(reaction_reader *job) {
     hex_keys *keys = &job->keys;
     hex_key_boolean(keys, "enabled", &job->enabled);
     hex_key_decimal(keys, "chance", 0, HEX_ONE, &job->reaction.chance);
-    hex_key_text(keys, "help");
+    const char *help = hex_key_text(keys, "help");
+    if (help) hex_keys_check(keys, hex_check_help(help, keys->error));
     const char *counter = hex_key_text(keys, "counter");
     if (counter)
         hex_keys_check(keys, hex_registry_counter(job->registry, counter, &job->reaction.counter, keys->error));

@@ -97,6 +97,10 @@ json_t *hex_report_blocks(const hex_registry *registry) {
                       "phase", hex_phase_names[registry->blocks[id].shown_phase], "density", block->density, "color",
                       json_sprintf("#%06x", block->color), "opacity", hex_shortest_decimal(block->opacity), "glow",
                       hex_shortest_decimal(block->glow), "expansion", hex_shortest_decimal(block->expansion)));
+        const char *help = registry->blocks[id].help, *group = registry->blocks[id].group.text;
+        json_object_update_new(
+            json_array_get(blocks, json_array_size(blocks) - 1),
+            json_pack("{s:s?, s:s?}", "help", help[0] ? help : NULL, "group", group[0] ? group : NULL));
     }
     return blocks;
 }

@@ -156,6 +156,10 @@ static bool check_names(hex_descriptor *descriptor, hex_error *error) {
         if ((block->hot_into && !hex_name_init(&name, block->hot_into, error)) ||
             (block->cold_into && !hex_name_init(&name, block->cold_into, error)))
             return hex_fail_at(error, "what block \"%s\" turns into", block->name);
+        if (block->group && !hex_name_init(&name, block->group, error))
+            return hex_fail_at(error, "the .group of block \"%s\"", block->name);
+        if (block->help && !hex_check_help(block->help, error))
+            return hex_fail_at(error, "the .help of block \"%s\"", block->name);
         for (uint32_t i = 0; i < block->tags.count; i++)
             if (!hex_name_init(&name, block->tags.items[i].name, error))
                 return hex_fail_at(error, "a tag of block \"%s\"", block->name);

@@ -12,8 +12,12 @@
 static const hex_tag body_tags[] = {{"loose", 1}};
 
 /* The block `body`, as it is unless a plugin defines it. */
-static const hex_block plain_body = {
-    .name = HEX_BODY_NAME, .density = 1050, .color = 0xe8483c, .conductivity = 0.1, .tags = HEX_LIST(body_tags)};
+static const hex_block plain_body = {.name = HEX_BODY_NAME,
+                                     .density = 1050,
+                                     .color = 0xe8483c,
+                                     .conductivity = 0.1,
+                                     .tags = HEX_LIST(body_tags),
+                                     .help = "The cell that an agent lives in."};
 
 /* A number from 0 to 1, with 0 as a plugin would write it. */
 static void read_share(hex_keys *keys, const char *key, double *share) {
@@ -62,6 +66,16 @@ static void read_properties(hex_keys *keys, hex_block *block) {
         block->expansion = (double)value / HEX_ONE;
 }
 
+/* An empty value takes away what the plugin gave. */
+static void read_description(hex_keys *keys, hex_block *block) {
+    hex_name name;
+    const char *text = hex_key_text(keys, "help");
+    if (text && hex_keys_check(keys, hex_check_help(text, keys->error))) block->help = text;
+    text = hex_key_text(keys, "group");
+    if (text && hex_keys_check(keys, !text[0] || hex_name_init(&name, text, keys->error)))
+        block->group = text[0] ? text : NULL;
+}
+
 static void read_tags(hex_keys *keys, hex_registry *registry, int32_t block) {
     for (size_t i = 0; keys->section && i < keys->section->entries.count; i++) {
         const char *key = keys->section->entries.items[i].key;
@@ -78,6 +92,7 @@ static bool define_block(hex_binding *binding, hex_block block, const char *orig
     int32_t id = 0;
     read_properties(&keys, &block);
     read_phase_changes(&keys, &block, successors);
+    read_description(&keys, &block);
     hex_key_text(&keys, HEX_RULES_KEY); /* which the rules read, as they are bound */
     if (keys.failed) return false;
     if (!hex_registry_define_block(binding->registry, &block, &id, error))

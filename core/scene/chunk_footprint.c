@@ -63,6 +63,9 @@ hex_footprint_model *hex_footprint_model_create(const hex_registry *registry, co
             model->levelled = true;
         }
     }
+    for (size_t i = 0; i < rules->reactions.count; i++)
+        for (int32_t id = 0; id < registry->block_count; id++)
+            model->blocks[id].ruled |= hex_reactant_picks(&rules->reactions.items[i].reactants[0], registry, id);
     return model;
 }
 

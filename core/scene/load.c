@@ -109,7 +109,8 @@ static bool is_unfinished(const hex_scene_load *loaded, const hex_plugin_load *e
 
 static hex_document *read_document(hex_scene_load *loaded, const hex_load_request *request) {
     hex_document *document =
-        request->given ? request->given : hex_read_ini(request->path, &loaded->sources, &loaded->error);
+        request->given ? request->given
+                       : hex_read_ini(request->path, request->policy.install_paths, &loaded->sources, &loaded->error);
     for (size_t i = 0; document && i < request->overrides->count; i++)
         if (!hex_document_override(document, request->overrides->items[i], &loaded->error)) {
             hex_document_destroy(document);

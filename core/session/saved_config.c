@@ -71,6 +71,9 @@ static bool name_files(hex_player *player, hex_document *document, hex_error *er
     /* Its liquid may have gone with a rule. */
     const hex_section *sea = player->lacks_rule ? hex_document_find(document, HEX_SEA_SECTION, "") : NULL;
     if (sea) remove_section(document, (size_t)(sea - document->sections.items));
+    /* And so may a reaction's blocks. */
+    for (size_t i = document->sections.count; player->lacks_rule && i-- > 0;)
+        if (document->sections.items[i].kind == HEX_REACTION_SECTION) remove_section(document, i);
     return true;
 }
 

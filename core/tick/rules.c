@@ -187,3 +187,5 @@ hex_cost hex_sim_reaction_cost(const hex_sim *sim) {
     add_cost(&sum, sim, sim->rules.count);
     return sum;
 }
+
+size_t hex_sim_reaction_count(const hex_sim *sim) { return sim->rules.reactions.count; }

@@ -126,6 +126,7 @@ bool hex_sim_fault(const hex_sim *sim, hex_fault *fault);
 hex_cost hex_sim_cost(const hex_sim *sim, const char *owner);
 /* The same for all reactions together. A call is a pair, or a lone cell, that had its chance. */
 hex_cost hex_sim_reaction_cost(const hex_sim *sim);
+size_t hex_sim_reaction_count(const hex_sim *sim);
 
 /* Whether phases and rules are timed, as they are at first. In a tiny world the clock is a good part of a tick. */
 void hex_sim_set_timed(hex_sim *sim, bool timed);

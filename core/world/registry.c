@@ -8,7 +8,12 @@ enum { FIRST_FREE_ID = 32 };
 
 const char *const hex_phase_names[] = {[HEX_SOLID] = "solid", [HEX_LIQUID] = "liquid", [HEX_GAS] = "gas", NULL};
 
-const hex_block hex_plain_air = {.name = "air", .phase = HEX_GAS, .color = 0xffffff, .opacity = HEX_ZERO};
+const hex_block hex_plain_air = {.name = "air",
+                                 .phase = HEX_GAS,
+                                 .color = 0xffffff,
+                                 .opacity = HEX_ZERO,
+                                 .help = "Empty space. Paint it to erase.",
+                                 .group = "gases"};
 
 hex_registry *hex_registry_create(void) {
     hex_registry *registry = hex_new(1, sizeof *registry);
@@ -219,6 +224,9 @@ static bool describe(hex_registry *registry, const hex_block *block, int32_t id,
     if ((block->hot_into && !hex_name_init(&record->hot_into, block->hot_into, error)) ||
         (block->cold_into && !hex_name_init(&record->cold_into, block->cold_into, error)))
         return false;
+    if (block->group && !hex_name_init(&record->group, block->group, error)) return hex_fail_at(error, "its group");
+    if (block->help && !hex_check_help(block->help, error)) return hex_fail_at(error, "its help");
+    if (block->help) memcpy(record->help, block->help, strlen(block->help));
     for (uint32_t i = 0; i < block->tags.count; i++) {
         int32_t tag = 0;
         if (!hex_registry_tag(registry, block->tags.items[i].name, &tag, error)) return false;

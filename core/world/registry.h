@@ -18,6 +18,8 @@ typedef struct hex_block_record {
     int32_t shown_phase;          /* its own, even while it is missing */
     int32_t missing;
     hex_looks looks;
+    hex_name group; /* these two may be empty */
+    char help[HEX_MAX_HELP + 1];
 } hex_block_record;
 
 typedef struct hex_impurity_record {

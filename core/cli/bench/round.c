@@ -13,7 +13,7 @@ static const double RESTING_BATCH_SECONDS = 0.002;
 typedef struct totals {
     uint64_t tick, commits;
     hex_timing phases[HEX_MAX_TICK_PHASES];
-    hex_cost *rules; /* owned; one for each plugin */
+    hex_cost *rules; /* owned; one for each plugin, and then one for the reactions */
 } totals;
 
 static totals totals_of(const hex_scene *scene) {
@@ -23,6 +23,7 @@ static totals totals_of(const hex_scene *scene) {
     for (int phase = 0; phase < hex_tick_phase_count(); phase++) now.phases[phase] = hex_sim_timing(scene->sim, phase);
     for (size_t i = 0; i < scene->plugins.count; i++)
         now.rules[i] = hex_sim_cost(scene->sim, scene->plugins.items[i].name.text);
+    now.rules[scene->plugins.count] = hex_sim_reaction_cost(scene->sim);
     return now;
 }
 
@@ -34,7 +35,7 @@ static totals totals_since(const hex_scene *scene, const totals *before) {
         gain.phases[phase].seconds -= before->phases[phase].seconds;
         gain.phases[phase].shared -= before->phases[phase].shared;
     }
-    for (size_t i = 0; i < scene->plugins.count; i++) {
+    for (size_t i = 0; i <= scene->plugins.count; i++) {
         gain.rules[i].calls -= before->rules[i].calls;
         gain.rules[i].vector_calls -= before->rules[i].vector_calls;
         gain.rules[i].writes -= before->rules[i].writes;
@@ -56,6 +57,13 @@ static json_t *phases_json(const totals *spent) {
     return phases;
 }
 
+static json_t *cost_json(hex_cost cost, int rules, int kernels) {
+    return json_pack("{s:f, s:I, s:I, s:I, s:i, s:i}", "seconds", cost.seconds, "calls", (json_int_t)cost.calls,
+                     "vector_calls", (json_int_t)cost.vector_calls, "writes", (json_int_t)cost.writes, "rules", rules,
+                     "kernels", kernels);
+}
+
+/* The reactions go under a name that no rule can have. */
 static json_t *rules_json(const hex_scene *scene, const totals *spent) {
     json_t *rules = json_object();
     for (size_t i = 0; i < scene->plugins.count; i++) {
@@ -64,13 +72,11 @@ static json_t *rules_json(const hex_scene *scene, const totals *spent) {
         const hex_descriptor *plugin = &versions->module->descriptor;
         int kernels = 0;
         for (uint32_t rule = 0; rule < plugin->rule_count; rule++) kernels += plugin->kernels[rule] != NULL;
-        json_object_set_new(rules, versions->name.text,
-                            json_pack("{s:f, s:I, s:I, s:I, s:i, s:i}", "seconds", spent->rules[i].seconds, "calls",
-                                      (json_int_t)spent->rules[i].calls, "vector_calls",
-                                      (json_int_t)spent->rules[i].vector_calls, "writes",
-                                      (json_int_t)spent->rules[i].writes, "rules", (int)plugin->rule_count, "kernels",
-                                      kernels));
+        json_object_set_new(rules, versions->name.text, cost_json(spent->rules[i], (int)plugin->rule_count, kernels));
     }
+    const int reactions = (int)hex_sim_reaction_count(scene->sim);
+    if (reactions)
+        json_object_set_new(rules, "[reactions]", cost_json(spent->rules[scene->plugins.count], reactions, reactions));
     return rules;
 }
 

@@ -1,4 +1,4 @@
-/* `hexworld rules`: lists the plugins that a scene can use. */
+/* `hexworld rules`: lists the plugins that a scene can use, and its reactions. */
 #include "base/file.h"
 #include "cli/plugin_info.h"
 #include "cli/shared_options.h"
@@ -8,7 +8,7 @@
 typedef struct listing {
     const hex_command_line *line;
     hex_texts paths; /* of each plugin */
-    json_t *plugins;
+    json_t *plugins, *reactions;
 } listing;
 
 static const char *text_of(const json_t *object, const char *key) {
@@ -70,6 +70,18 @@ static void add_sections(listing *list, const hex_plugin_search *search) {
     }
 }
 
+/* With the keys as they are written, since no plugin is bound here. */
+static void add_reactions(listing *list, const hex_document *document) {
+    for (size_t i = 0; i < document->sections.count; i++) {
+        const hex_section *section = &document->sections.items[i];
+        if (section->kind != HEX_REACTION_SECTION) continue;
+        json_t *keys = json_object();
+        for (size_t k = 0; k < section->entries.count; k++)
+            json_object_set_new(keys, section->entries.items[k].key, json_string(section->entries.items[k].value));
+        json_array_append_new(list->reactions, json_pack("{s:s, s:o}", "name", section->name.text, "keys", keys));
+    }
+}
+
 static void add_shipped(listing *list) {
     hex_texts folders = {0};
     char *copy = hex_copy_text(list->line->scene.shipped_plugins), *rest = NULL;
@@ -83,7 +95,7 @@ static void add_shipped(listing *list) {
 static bool add_config(listing *list, const char *path, hex_error *error) {
     const hex_scene_options *options = &list->line->scene;
     hex_texts sources = {0};
-    hex_document *document = hex_read_ini(path, &sources, error);
+    hex_document *document = hex_read_ini(path, &list->line->install_paths, &sources, error);
     bool sound = document;
     for (size_t i = 0; sound && i < options->overrides.count; i++)
         sound = hex_document_override(document, options->overrides.items[i], error);
@@ -94,6 +106,7 @@ static bool add_config(listing *list, const char *path, hex_error *error) {
         add_shipped(list);
         add_sections(list, &(hex_plugin_search){document, &settings.plugin_folders, options->shipped_plugins, &sources,
                                                 &list->line->install_paths});
+        add_reactions(list, document);
         hex_settings_finish(&settings);
     }
     hex_document_destroy(document);
@@ -131,6 +144,7 @@ static void print_block(json_t *block) {
     json_t *value = NULL;
     json_object_foreach (json_object_get(block, "tags"), tag, value)
         printf(", %s %lld", tag, json_integer_value(value));
+    if (text_of(block, "help")) printf("  %s", text_of(block, "help"));
 }
 
 static void print_impurity(json_t *impurity) { printf("  impurity   %s", text_of(impurity, "name")); }
@@ -197,15 +211,24 @@ static void print_plugin(json_t *plugin) {
     print_each(plugin, "parameters", print_param);
 }
 
+static void print_reaction(json_t *reaction) {
+    json_t *keys = json_object_get(reaction, "keys"), *value = NULL;
+    const char *help = text_of(keys, "help"), *key = NULL;
+    printf("[reaction.%s]%s%s", text_of(reaction, "name"), help ? ": " : "", help ? help : "");
+    json_object_foreach (keys, key, value)
+        if (strcmp(key, "help") != 0) printf("\n  %-10s %s", key, json_string_value(value));
+}
+
 static int list_rules(const hex_command_line *line, hex_error *error) {
-    listing list = {.line = line, .plugins = json_array()};
-    json_t *report = json_pack("{s:o}", "plugins", list.plugins);
+    listing list = {.line = line, .plugins = json_array(), .reactions = json_array()};
+    json_t *report = json_pack("{s:o, s:o}", "plugins", list.plugins, "reactions", list.reactions);
     const bool sound = gather(&list, error);
     if (sound && line->json) {
         json_dumpf(report, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
         putchar('\n');
     } else if (sound) {
         print_each(report, "plugins", print_plugin);
+        print_each(report, "reactions", print_reaction);
         if (list.paths.count == 0) fprintf(stderr, "hexworld: %s holds no plugins\n", line->scene.path);
     }
     json_decref(report);
@@ -214,7 +237,7 @@ static int list_rules(const hex_command_line *line, hex_error *error) {
 }
 
 static const hex_option option_table[] = {
-    HEX_JSON_OPTION("print one JSON object, whose `plugins` is the list"),
+    HEX_JSON_OPTION("print one JSON object, with the lists `plugins` and `reactions`"),
     HEX_SET_OPTION,
     {0},
 };
@@ -224,7 +247,8 @@ const hex_command hex_rules_command = {
                .summary = "list the plugins, with their blocks and parameters",
                .usage = "[CONFIG | FOLDER | PLUGIN.so | SOURCE] [OPTION]...",
                .description = "Lists the plugins in a config's folders and then the shipped ones, with their blocks, "
-                              "impurities, rules and parameters, or with why they do not load. The default config is "
+                              "impurities, rules and parameters, or with why they do not load; and then its reactions. "
+                              "The default config is "
                               "the island. Given a folder or a plugin, it lists only that.",
                .options = option_table,
                .operands.files = "*.ini *.so " HEX_SOURCE_PATTERNS},

@@ -41,7 +41,7 @@ enum { HEX_ZERO = -1 };
     }
 
 /* Names of blocks, impurities, tags, counters, rules and parameters have at most this many bytes. */
-enum { HEX_MAX_NAME = 40 };
+enum { HEX_MAX_NAME = 40, HEX_MAX_HELP = 200 };
 
 typedef struct hex_tag {
     const char *name;
@@ -80,6 +80,8 @@ typedef struct hex_block {
     double expansion;    /* of a gas: how many cells of room each of its cells wants, from 1 (the default) to 200 */
     hex_look_list looks; /* up to HEX_MAX_LOOKS */
     int32_t look_mask;   /* the bits of a cell's state by which its look goes; default: all */
+    const char *help;    /* one line on what it is and does, of up to HEX_MAX_HELP bytes */
+    const char *group;   /* a name, such as "metals"; a palette keeps a group's blocks together */
 } hex_block;
 typedef HEX_LIST_OF_(hex_block) hex_block_list;
 
