@@ -176,6 +176,7 @@ static void read_pressures(reaction_reader *job, hex_bounds *bounds) {
 static void read_conditions(reaction_reader *job, hex_reactant *reactant) {
     READ_BOUNDS(job, "heat", &reactant->heat);
     READ_BOUNDS(job, "state", &reactant->state);
+    READ_BOUNDS(job, "light", &reactant->light);
     read_pressures(job, &reactant->pressure);
     const char *impurity = cell_text(job, CELL_KEY("has_impurity"));
     const bool is_clean = impurity && strcasecmp(impurity, "none") == 0;

@@ -7,7 +7,7 @@ const hex_reactant hex_plain_reactant = {.impurity = HEX_ANY_IMPURITY,
                                          .heat = {0, HEX_MAX_HEAT},
                                          .state = {0, UINT8_MAX},
                                          .ratio = {0, HEX_MAX_RATIO},
-                                         .light = {0, 15},
+                                         .light = {0, HEX_MAX_LIGHT},
                                          .pressure = {INT16_MIN, INT16_MAX},
                                          .into = HEX_SAME_BLOCK};
 
@@ -84,6 +84,8 @@ static bool reads_pressure(const hex_reactant *reactant) {
     return is_narrower(reactant->pressure, hex_plain_reactant.pressure);
 }
 
+bool hex_reads_light(const hex_reactant *reactant) { return is_narrower(reactant->light, hex_plain_reactant.light); }
+
 bool hex_needs_confirming(const hex_sim *sim, uint32_t number) {
     const hex_reaction *reaction = &sim->rules.reactions.items[number];
     bool needs = !hex_has_reaction(sim->reaction_index->certain, number);
@@ -141,6 +143,9 @@ static bool can_react(const hex_visit *visit, int watcher, const hex_reaction *r
     if (!changes) return false;
     for (int which = 0; which < reaction->reactant_count; which++) {
         const hex_reactant *reactant = &reaction->reactants[which];
+        if (hex_reads_light(reactant) &&
+            !is_within(hex_take_reading(visit, READING_LIGHT, watcher, cells[which].at), reactant->light))
+            return false;
         if (reads_pressure(reactant) &&
             !is_within(hex_take_reading(visit, READING_PRESSURE, watcher, cells[which].at), reactant->pressure))
             return false;

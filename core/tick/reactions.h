@@ -31,7 +31,8 @@ typedef struct hex_encounter {
     int32_t cell, direction;
 } hex_encounter;
 
-/* Whether hex_can_react must confirm what the blocks, heat, state and impurity of the cells allow. */
+bool hex_reads_light(const hex_reactant *reactant);
+/* Whether hex_can_react must confirm what the blocks, heat, state, impurity and light of the cells allow. */
 bool hex_needs_confirming(const hex_sim *sim, uint32_t reaction);
 /* The cell from then on watches any field that this had to read. */
 bool hex_can_react(const hex_visit *visit, hex_encounter encounter);

@@ -94,7 +94,11 @@ static int light(hex_site *site, hex_offset at) { return plain_light(stepping, h
 /* Step 2 for one cell. Returns whether it could sleep. */
 static bool run_rules(const plain_world *plain, const hex_rules *rules, const hex_ranks *ranks, hex_point at,
                       changes *all) {
-    bool could_sleep = true;
+    hex_request_ asked[3];
+    hex_site reacting = {.position_ = at, .requests_ = asked};
+    int32_t priority = 0;
+    bool could_sleep = !plain_react(plain, rules, &reacting, &priority);
+    if (expand(plain, &reacting, hex_rank(ranks, priority, at), all)) return false;
     for (const hex_bound_rule *rule = rules->items; rule < rules->items + rules->count; rule++) {
         if (!applies(plain, rule, at)) continue;
         hex_request_ requests[64];

@@ -170,6 +170,18 @@ static uint32_t find_pairs(const reactor *job, const pattern *partner, int at, u
     return directions;
 }
 
+/* Those of a row's cells that have the right light in a direction. They watch it from then on. */
+static uint32_t keep_lit(const reactor *job, const hex_reactant *reactant, int row, int direction, uint32_t cells) {
+    if (!cells || !hex_reads_light(reactant)) return cells;
+    const hex_visit *visit = job->reader->visit;
+    const hex_point first = hex_visit_point(visit, hex_cell_place(row * CHUNK_X));
+    uint8_t levels[CHUNK_X] = {0};
+    hex_read_row_of_light(visit, row, cells, hex_point_plus(first, hex_toward(direction)), levels);
+    uint32_t lit = 0;
+    FOR_LANES (x) lit |= to_bits(within(load(levels + x), reactant->light)) << x;
+    return cells & lit;
+}
+
 static uint32_t keep_confirmed(const reactor *job, uint32_t number, int row, int direction, uint32_t cells) {
     FOR_BITS (x, cells)
         if (!hex_can_react(job->reader->visit, (hex_encounter){number, row * CHUNK_X + (int)x, direction}))
@@ -219,6 +231,7 @@ static void look_for(reactor *job, uint32_t number) {
                 uint32_t ready = pairs[direction] & cells;
                 if (ready && !is_lone) ready = keep_fitting(job, partner.reactant, at + step_toward(direction), ready);
                 if (confirms) ready = keep_confirmed(job, number, row, direction, ready);
+                else ready = keep_lit(job, partner.reactant, row, direction, keep_lit(job, own.reactant, row, HEX_STILL, ready));
                 if (ready) try_luck(job, number, stream, row, direction, ready);
             }
         }
