@@ -22,7 +22,8 @@ foreach name : ['chunk_packing', 'currents', 'displaced_cells', 'draw_batches', 
   programs += executable('test_' + name, 'unit/test_' + name + '.c', link_with: small_worlds,
     dependencies: [engine, mesher, support], build_by_default: false)
 endforeach
-plain_stepper = ['reference/plain_fields.c', 'reference/plain_light.c', 'reference/plain_stepper.c']
+plain_stepper = ['reference/plain_fields.c', 'reference/plain_light.c', 'reference/plain_reactions.c',
+                 'reference/plain_stepper.c']
 foreach name, plain : {'components': 'reference/plain_components.c', 'levelling': 'reference/plain_components.c',
                        'pieces': [], 'fast_tick': plain_stepper, 'light': plain_stepper}
   programs += executable('test_' + name, 'reference/test_' + name + '.c', plain, link_with: small_worlds,

@@ -46,7 +46,8 @@ static json_t *describe_rule(const hex_rule *rule, bool has_kernel) {
                      rule->priority, "near", text_json(rule->near), "chance", rule->chance, "every", rule->every,
                      "levels", rule->levels, "flows", rule->flows, "drag", text_json(rule->drag), "solid",
                      solids[rule->solid], "roots", text_json(rule->roots), "wind", text_json(rule->wind), "wind_toward",
-                     text_json(rule->wind_toward), "carried", text_json(rule->carried), "applies_to", text_json(rule->applies_to), "kernel", has_kernel);
+                     text_json(rule->wind_toward), "carried", text_json(rule->carried), "applies_to",
+                     text_json(rule->applies_to), "kernel", has_kernel);
 }
 
 static json_t *describe_block(const hex_block *block) {

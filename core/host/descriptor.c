@@ -216,10 +216,11 @@ bool hex_descriptor_init(hex_descriptor *descriptor, const hex_plugin *exported,
                                    .param_count = plugin.params.count,
                                    .block_count = plugin.blocks.count,
                                    .impurity_count = plugin.impurities.count};
-    descriptor->rules[0] = (hex_rule){
-        NULL,          plugin.block,       plugin.execute, NULL,         plugin.reach, plugin.priority, plugin.near,
-        plugin.chance, plugin.every,       plugin.levels,  plugin.flows, plugin.drag,  plugin.solid,    plugin.roots,
-        plugin.wind,   plugin.wind_toward, plugin.carried, plugin.applies_to};
+    descriptor->rules[0] = (hex_rule){NULL,           plugin.block,     plugin.execute, NULL,
+                                      plugin.reach,   plugin.priority,  plugin.near,    plugin.chance,
+                                      plugin.every,   plugin.levels,    plugin.flows,   plugin.drag,
+                                      plugin.solid,   plugin.roots,     plugin.wind,    plugin.wind_toward,
+                                      plugin.carried, plugin.applies_to};
     hex_rule *further = UPGRADE(plugin.rules);
     memcpy(descriptor->rules + has_main, further, plugin.rules.count * sizeof *further);
     free(further);

@@ -41,6 +41,8 @@ static bool can_react(const plain_world *plain, const hex_reaction *reaction, he
     for (int which = 0; which < reaction->reactant_count; which++) {
         const hex_cell cell = plain_get(plain, which ? second : first, HEX_HERE);
         if (!meets(plain, &reaction->reactants[which], cell)) return false;
+        if (plain->lights && !is_within(plain_light(plain, which ? second : first), reaction->reactants[which].light))
+            return false;
         changes |= product(plain, &reaction->reactants[which], cell) != hex_cell_bits(cell);
     }
     return changes;

@@ -25,7 +25,8 @@ void plain_world_init(plain_world *plain, const hex_world *world);
 uint64_t *plain_cell(const plain_world *plain, hex_point at);
 hex_cell plain_get(const plain_world *plain, hex_point from, hex_offset by);
 
-/* Whether the cell at the site's position can react. If it does, the site gets its requests, which have that priority. */
+/* Whether the cell at the site's position can react. If it does, the site gets its requests, which have that priority.
+ */
 bool plain_react(const plain_world *plain, const hex_rules *rules, hex_site *site, int32_t *priority);
 
 /* Advances heat and impurities. Returns whether they were settled. */

@@ -1,4 +1,4 @@
-/* On random worlds and random rules, the fast tick equals the plain stepper, under every [engine] setting. */
+/* On random worlds, rules and reactions, the fast tick equals the plain stepper, under every [engine] setting. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,8 +10,9 @@ enum { TICKS = 10, SETTINGS = 3 * 2 * 2 * 2 };
 typedef struct trial {
     uint64_t seed;
     rule_kit kit;
+    bool reacts;
     int resting, sleeping; /* ticks seen at rest, and moving with some chunks asleep */
-    uint64_t commits, vector_calls;
+    uint64_t commits, vector_calls, reactions;
 } trial;
 
 static hex_engine engine_of(int setting) {
@@ -20,6 +21,16 @@ static hex_engine engine_of(int setting) {
                         .row_kernels = setting & 4,
                         .simd = setting / 8,
                         .all_in_vectors = __builtin_parity((unsigned)setting)};
+}
+
+/* Plain light is slow, so few worlds have it. */
+static bool is_lit(const trial *run) { return run->reacts && run->seed % 8 == 3; }
+
+/* With reactions, a third of the worlds have no rules. */
+static hex_rules rules_of(const trial *run) {
+    hex_rules rules = run->reacts && run->seed / 3 % 3 == 0 ? (hex_rules){0} : random_rules(&run->kit, run->seed);
+    if (run->reacts) add_random_reactions(&rules, run->seed, is_lit(run));
+    return rules;
 }
 
 static void assert_same_cells(const hex_world *world, const plain_world *plain, uint64_t seed, int setting) {
@@ -57,7 +68,7 @@ static void compare_setting(trial *run, const plain_world *plain, const bool *re
     hex_world *world = random_world(run->seed);
     hex_engine engine = engine_of(setting);
     hex_sim *sim = hex_sim_create(world, &engine);
-    hex_rules rules = random_rules(&run->kit, run->seed);
+    hex_rules rules = rules_of(run);
     hex_sim_set_rules(sim, &rules);
     for (int tick = 0; tick < TICKS; tick++) {
         hex_fault fault;
@@ -74,6 +85,7 @@ static void compare_setting(trial *run, const plain_world *plain, const bool *re
     assert_memory_equal(world->counters, plain->counters, sizeof plain->counters);
     assert_int_equal(hex_sim_commits(sim), plain->commits);
     run->vector_calls += hex_sim_cost(sim, NULL).vector_calls;
+    run->reactions += hex_sim_reaction_cost(sim).writes;
     hex_sim_destroy(sim);
     hex_world_destroy(world);
 }
@@ -81,12 +93,13 @@ static void compare_setting(trial *run, const plain_world *plain, const bool *re
 /* Every `stride`th setting, from one that goes round with the seed. */
 static void compare(trial *run, int stride) {
     hex_world *start = random_world(run->seed);
-    hex_rules rules = random_rules(&run->kit, run->seed);
+    hex_rules rules = rules_of(run);
     plain_world plain;
     bool rests[TICKS];
     plain_world_init(&plain, start);
     for (int tick = 0; tick < TICKS; tick++) {
         if (tick == TICKS - 3) edit(start, NULL, &plain);
+        if (is_lit(run)) plain_shine(&plain);
         rests[tick] = plain_step(&plain, &rules);
     }
     run->commits += plain.commits;
@@ -94,6 +107,7 @@ static void compare(trial *run, int stride) {
         if (hex_simd_available(engine_of(setting).simd) == engine_of(setting).simd)
             compare_setting(run, &plain, rests, setting);
     free(plain.cells);
+    free(plain.lights);
     hex_rules_finish(&rules);
     hex_world_destroy(start);
 }
@@ -116,4 +130,17 @@ TEST(the_fast_tick_equals_the_plain_one) {
     release_rule_kit(&run.kit);
 }
 
-TEST_MAIN(cmocka_unit_test(the_fast_tick_equals_the_plain_one))
+TEST(fast_reactions_equal_plain_ones) {
+#if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
+    const int seeds = 20, stride = 11;
+#else
+    const char *repeats = getenv("TEST_REPEATS");
+    const int seeds = repeats && strcmp(repeats, "few") == 0 ? 30 : 90, stride = 7;
+#endif
+    trial run = {.kit = load_rule_kit(), .reacts = true};
+    for (run.seed = 0; run.seed < (uint64_t)seeds; run.seed++) compare(&run, stride);
+    assert_true(run.resting > 0 && run.sleeping > 0 && run.reactions > 1000 * (uint64_t)seeds);
+    release_rule_kit(&run.kit);
+}
+
+TEST_MAIN(cmocka_unit_test(the_fast_tick_equals_the_plain_one), cmocka_unit_test(fast_reactions_equal_plain_ones))

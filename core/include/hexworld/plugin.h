@@ -145,8 +145,8 @@ typedef struct hex_rule {
     int32_t solid;     /* default: HEX_FIXED */
     const char *roots; /* the name of a tag parameter: a rigid trunk that stands on a block with that tag is rooted */
     const char *wind, *wind_toward; /* the names of a decimal and an integer parameter: the host blows that wind */
-    const char *carried; /* the name of a tag parameter: it carries the blocks with that tag, the gases that the rule
-                            runs on, and air's heat and impurities */
+    const char *carried;    /* the name of a tag parameter: it carries the blocks with that tag, the gases that the rule
+                               runs on, and air's heat and impurities */
     const char *applies_to; /* the name of a tag or block parameter: it runs on every block that has that tag, or on
                                that block. `block` may then be left out */
 } hex_rule;

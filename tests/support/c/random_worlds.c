@@ -99,3 +99,55 @@ hex_rules random_rules(const rule_kit *kit, uint64_t seed) {
     }
     return rules;
 }
+
+static hex_bounds pick_bounds(uint64_t *sequence, hex_bounds whole) {
+    if (pick(sequence, 5)) return whole;
+    const int32_t one = pick(sequence, whole.max + 1), other = pick(sequence, 2) ? 0 : pick(sequence, whole.max + 1);
+    return (hex_bounds){HEX_MIN(one, other), HEX_MAX(one, other)};
+}
+
+static hex_effect pick_effect(uint64_t *sequence, int32_t most) {
+    if (pick(sequence, 4)) return (hex_effect){0};
+    const int32_t kind = pick(sequence, HEX_SET_FRESH + 1), amount = pick(sequence, most + 1);
+    return (hex_effect){kind, kind == HEX_ADD_AMOUNT && pick(sequence, 2) ? -amount : amount};
+}
+
+static hex_reactant pick_reactant(uint64_t *sequence, bool far, bool names_air, bool lit) {
+    hex_reactant reactant = hex_plain_reactant;
+    reactant.pick = names_air && pick(sequence, 4) == 0 ? HEX_AIR : pick_block(sequence, true);
+    if (pick(sequence, 5) == 0) reactant.picked_by = HEX_BY_TAG, reactant.pick = 0;
+    if (pick(sequence, 8) == 0) reactant.picked_by = HEX_BY_PHASE, reactant.pick = pick(sequence, HEX_GAS);
+    if (pick(sequence, 3)) reactant.into = pick(sequence, 3) ? pick_block(sequence, far) : HEX_AIR;
+    reactant.heat = pick_bounds(sequence, reactant.heat);
+    reactant.state = pick_bounds(sequence, reactant.state);
+    reactant.ratio = pick_bounds(sequence, reactant.ratio);
+    if (lit) *(pick(sequence, 2) ? &reactant.light.min : &reactant.light.max) = HEX_MAX_LIGHT - pick(sequence, 4);
+    if (pick(sequence, 5) == 0) reactant.impurity = 1;
+    reactant.new_heat = pick_effect(sequence, HEX_MAX_HEAT);
+    reactant.new_state = pick_effect(sequence, UINT8_MAX);
+    reactant.new_ratio = pick_effect(sequence, HEX_MAX_RATIO);
+    reactant.new_impurity = 1;
+    /* As the config's reader has it, units that are added must fit. */
+    if (reactant.new_ratio.kind == HEX_ADD_AMOUNT && reactant.new_ratio.amount) {
+        const int32_t units = reactant.new_ratio.amount;
+        reactant.impurity = 1;
+        reactant.ratio = (hex_bounds){HEX_MAX(-units, 0), HEX_MIN(HEX_MAX_RATIO - units, HEX_MAX_RATIO)};
+    }
+    return reactant;
+}
+
+void add_random_reactions(hex_rules *rules, uint64_t seed, bool lit) {
+    uint64_t sequence = seed * 3 + 1;
+    const bool far = pick(&sequence, 4) == 0, names_air = pick(&sequence, 2);
+    /* Some lists fill more than one word of the index, mostly with a block that the world lacks. */
+    const int unused = seed % 5 == 1 ? 62 : 0;
+    for (int number = 0, count = unused + 1 + pick(&sequence, 5); number < count; number++) {
+        hex_reaction *reaction = HEX_PUSH(rules->reactions);
+        *reaction = (hex_reaction){.salt = 1000 + (uint64_t)number, .counter = pick(&sequence, 3) - 1};
+        reaction->chance = pick(&sequence, 3) ? 1 + pick(&sequence, HEX_ONE / 4) : HEX_ONE;
+        reaction->reactant_count = pick(&sequence, 4) ? 2 : 1;
+        for (int which = 0; which < reaction->reactant_count; which++)
+            reaction->reactants[which] = pick_reactant(&sequence, far, names_air || which, lit && pick(&sequence, 2));
+        if (number < unused) reaction->reactants[0].picked_by = HEX_BY_BLOCK, reaction->reactants[0].pick = FAR + 1;
+    }
+}
