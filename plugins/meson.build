@@ -1,7 +1,8 @@
 # NAME-begun.h dates the start of a plugin's build. A source that is saved after that may have been read in either state,
 # so base/install_paths.c does not take the plugin for it.
-foreach name : ['air', 'drain', 'earth', 'erosion', 'evaporate', 'fire', 'flow', 'ice', 'lava', 'oil', 'ooze',
-                'petrify', 'porous', 'rigid', 'sand', 'spring', 'steam', 'water', 'wood']
+foreach name : ['air', 'door', 'drain', 'earth', 'electricity', 'erosion', 'evaporate', 'fire', 'flow',
+                'ice', 'lava', 'oil', 'ooze', 'petrify', 'porous', 'pump', 'rigid',
+                'sand', 'spring', 'steam', 'water', 'wood']
   begun = custom_target(input: name + '.c', output: name + '-begun.h', command: ['touch', '@OUTPUT@'])
   kernels = not has_kernels ? [] : custom_target(input: name + '.c', output: name + '-kernels.o',
     depfile: name + '-kernels.d', depends: begun, command: [vectorise, vectorise_flags])

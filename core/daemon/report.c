@@ -97,6 +97,11 @@ json_t *hex_report_blocks(const hex_registry *registry) {
                       "phase", hex_phase_names[registry->blocks[id].shown_phase], "density", block->density, "color",
                       json_sprintf("#%06x", block->color), "opacity", hex_shortest_decimal(block->opacity), "glow",
                       hex_shortest_decimal(block->glow), "expansion", hex_shortest_decimal(block->expansion)));
+        json_t *tags = json_object();
+        for (int32_t tag = 0; tag < registry->tag_count; tag++)
+            if (registry->blocks[id].tags[tag])
+                json_object_set_new(tags, registry->tags[tag].text, json_integer(registry->blocks[id].tags[tag]));
+        json_object_set_new(json_array_get(blocks, json_array_size(blocks) - 1), "tags", tags);
         const char *help = registry->blocks[id].help, *group = registry->blocks[id].group.text;
         json_object_update_new(
             json_array_get(blocks, json_array_size(blocks) - 1),

@@ -1,4 +1,4 @@
-"""What happens in the shipped scenes of boats, steam and lifts."""
+"""What happens in the shipped scenes of boats, steam, pumps and lifts."""
 
 import hexworld
 import numpy as np
@@ -48,6 +48,24 @@ def test_the_piston_makes_stroke_after_stroke_with_its_load_and_nothing_gets_pas
         return bottom
 
     assert swings(series(world, height, 1800, 20), 6, 9) >= 4
+
+
+@scene("config/pump.ini")
+def test_the_float_switch_keeps_the_tank_between_two_levels_and_no_water_is_lost(world):
+    before = world.count("water")
+
+    def flag():
+        assert world.count("water") == before
+        return places(world, "cork")[:, 1].max()
+
+    heights = series(world, flag, 3600, 20)
+    assert swings(heights, 21, 24) >= 3 and max(heights) == 24
+
+    world.paint(sphere="23 25 12 0", state=255)  # as a click on the switch does
+    world.step(60)
+    pumped = world.counters["pumped"]
+    world.step(1000)
+    assert world.counters["pumped"] == pumped > before / 10 and flag() == 21
 
 
 @scene("config/boat.ini")

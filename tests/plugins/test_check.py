@@ -16,7 +16,7 @@ SHIPPED = sorted([*ROOT.glob("plugins/*.c"), *ROOT.glob("examples/*.c")])
 def test_every_shipped_plugin_is_sound(build, source):
     report = check(build, build.folder / source.parent.name / f"{source.stem}.so", "--worlds", 48)
     assert report["sound"] and not report["notes"], report
-    only_asks = source.stem in ("ice", "rigid", "lift")  # the host moves their pieces
+    only_asks = source.stem in ("ice", "rigid", "lift", "door")  # the host moves their pieces
     assert (report["writes"] > 0) != only_asks and (report["kernels"] or source.stem == "lift"), report
 
 

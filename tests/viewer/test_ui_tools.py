@@ -45,6 +45,21 @@ def test_a_stroke_is_unbroken_does_not_climb_and_is_undone_whole(build, serve, d
 
 
 @plain_only
+def test_a_click_with_the_look_tool_flips_a_switch_and_a_drag_does_not(build, serve, display):
+    switches = "".join(f"[shape.at{x}]\nblock = switch_off\nbox = {x} 3 19 {x + 2} 3 21\n" for x in (19, 27))
+    daemon = serve(write("scene.ini", "include = materials/electricity.ini\n" + MEADOW + switches))
+    player = Player(build, display)
+    player.drag(pixel_of(20, 20), pixel_of(21, 20), pixel_of(20, 20))
+    player.click(pixel_of(24, 20))
+    player.click(pixel_of(28, 20))
+    wait_for(lambda: daemon.count("switch_on") == 9 and daemon.status()["at_rest"])
+    assert cell(daemon, 28, 3, 20)["block"] == "switch_on" and daemon.call("state")["undo"] == 1
+    player.click(pixel_of(28, 20))
+    wait_for(lambda: daemon.count("switch_on") == 0)
+    close(player.viewer)
+
+
+@plain_only
 def test_each_tool_changes_what_it_names_and_no_more(build, serve, display):
     daemon = serve(write("scene.ini", MEADOW + "[shape.pool]\nblock = sap\nbox = 34 3 12 38 3 16\n"), "--paused")
     ground = daemon.count("trävä")

@@ -7,6 +7,8 @@
 #include "ui/key_bindings.h"
 #include "ui/panels/layout.h"
 
+enum { CLICK_SLOP = 3 }; /* how far the pointer may move during a click, in the window's units */
+
 /* Follows the pointer's way from `from` a few pixels at a time, since it may have come far in one event. */
 static void drag_brush(hex_ui *ui, const vec2 from, bool dab) {
     enum { STRIDE = 3, MOST_STRIDES = 400 };
@@ -45,6 +47,7 @@ static void take_motion(hex_ui *ui, const SDL_MouseMotionEvent *motion) {
     const vec2 from = {ui->pointer[0], ui->pointer[1]};
     place_pointer(ui, motion->x, motion->y);
     if (ui->brush.down) drag_brush(ui, from, false);
+    ui->clicking &= glm_vec2_distance(ui->pointer, ui->pressed_at) <= CLICK_SLOP * ui->density;
     if (!ui->steering) return;
     const float height = (float)ui->view->height;
     hex_steer_by_drag(&ui->view->camera, ui->steering, ui->modifiers, ui->brush.tool != HEX_LOOK_TOOL,
@@ -62,12 +65,25 @@ static void take_press(hex_ui *ui, int button) {
         drag_brush(ui, ui->pointer, false);
     } else {
         ui->steering |= SDL_BUTTON(button) & (SDL_BUTTON_LMASK | SDL_BUTTON_MMASK | SDL_BUTTON_RMASK);
+        ui->clicking = is_left && ui->brush.tool == HEX_LOOK_TOOL;
+        glm_vec2_copy(ui->pointer, ui->pressed_at);
     }
+}
+
+static void click(hex_ui *ui) {
+    const hex_replica *replica = hex_streamer_borrow_replica(ui->view->streamer);
+    const hex_pick_query query = hex_ui_pick_query(ui, replica);
+    const hex_ray ray = hex_ui_ray(ui, ui->pointer);
+    hex_hit hit;
+    if (replica && hex_pick_cell(&query, &ray, &hit) && hit.cell.y >= 0) hex_click_cell(&ui->daemon, replica, hit.cell);
+    hex_streamer_return_replica(ui->view->streamer);
 }
 
 static void take_release(hex_ui *ui, int button) {
     ui->steering &= ~SDL_BUTTON(button);
     if (button != SDL_BUTTON_LEFT) return;
+    if (ui->clicking) click(ui);
+    ui->clicking = false;
     if (ui->brush.down && brush_lags(&ui->brush) && hex_brush_has_size(&ui->brush)) drag_brush(ui, ui->pointer, true);
     hex_brush_release(&ui->brush);
     is_over_panel(ui);

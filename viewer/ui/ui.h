@@ -50,6 +50,8 @@ typedef struct hex_ui {
     Uint16 modifiers;
     Uint32 steering; /* the buttons that move the camera */
     vec2 pointer;    /* in pixels */
+    bool clicking;   /* the look tool's button is down, and has not been dragged */
+    vec2 pressed_at;
     uint64_t update_tick;
     bool was_glazed;    /* a scene made for pouring on has selected the glaze tool, which happens only once */
     bool world_changed; /* since the brush's last dab */

@@ -10,6 +10,7 @@ typedef struct line {
 
 static const line left[] = {{NULL, "Camera"},
                             {"Drag", "Orbit, with the look tool"},
+                            {"Click", "Flip a switch, with that tool"},
                             {"Right drag", "Look; with other tools, orbit"},
                             {"Middle drag", "Pan; so does Shift and drag"},
                             {"Wheel", "Zoom"},

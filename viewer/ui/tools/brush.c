@@ -169,6 +169,15 @@ static void sample(hex_brush *brush, const hex_daemon_model *daemon, const hex_r
     brush->landed = true;
 }
 
+void hex_click_cell(hex_daemon_model *daemon, const hex_replica *replica, hex_point at) {
+    const json_t *block = block_with_id(daemon, hex_cell_from_bits(hex_replica_cell(replica, at)).block);
+    const json_int_t state = json_integer_value(json_object_get(json_object_get(block, "tags"), "click"));
+    if (state < 1 || state > UINT8_MAX) return;
+    hex_daemon_model_call(daemon, NULL, "paint",
+                          json_pack("{s:[iiii], s:I, s:s}", "sphere", at.x, at.y, at.z, 0, "state", state, "replace",
+                                    hex_member_text(block, "name")));
+}
+
 void hex_brush_press(hex_brush *brush) {
     brush->down = brush->lifted = true;
     brush->landed = false;

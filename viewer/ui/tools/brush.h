@@ -65,6 +65,9 @@ void hex_brush_drag(hex_brush *brush, hex_daemon_model *daemon, const hex_pick_q
 void hex_brush_dab(hex_brush *brush, hex_daemon_model *daemon, const hex_replica *replica);
 void hex_brush_release(hex_brush *brush);
 
+/* A click with the look tool. If the cell's block has the tag `click`, its state is set to the tag's value. */
+void hex_click_cell(hex_daemon_model *daemon, const hex_replica *replica, hex_point at);
+
 /* From one dab of a brush that is held still to the next. */
 #define HEX_DAB_SECONDS 0.1
 
