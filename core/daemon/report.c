@@ -121,6 +121,19 @@ json_t *hex_report_impurities(const hex_registry *registry) {
     return impurities;
 }
 
+json_t *hex_report_reactions(const hex_document *document) {
+    json_t *reactions = json_array();
+    for (size_t i = 0; i < document->sections.count; i++) {
+        const hex_section *section = &document->sections.items[i];
+        if (section->kind != HEX_REACTION_SECTION) continue;
+        json_t *keys = json_object();
+        for (size_t k = 0; k < section->entries.count; k++)
+            json_object_set_new(keys, section->entries.items[k].key, hex_report_text(section->entries.items[k].value));
+        json_array_append_new(reactions, json_pack("{s:s, s:o}", "name", section->name.text, "keys", keys));
+    }
+    return reactions;
+}
+
 json_t *hex_report_sea(const hex_registry *registry) {
     static const char *const names[] = {"-x", "+x", "-z", "+z"}; /* by bit */
     const hex_physics *physics = &registry->physics;

@@ -21,6 +21,8 @@ json_t *hex_report_agents(const hex_world *world);
 json_t *hex_report_blocks(const hex_registry *registry);
 /* An array of the impurities, with their ids and colours. */
 json_t *hex_report_impurities(const hex_registry *registry);
+/* An array of a config's reactions, each with its `name`, and its `keys` as they are written. */
+json_t *hex_report_reactions(const hex_document *document);
 /* `block`, `level` and `sides`; or null. */
 json_t *hex_report_sea(const hex_registry *registry);
 json_t *hex_report_cell(const hex_registry *registry, hex_cell cell);

@@ -118,3 +118,13 @@ def test_a_key_that_needs_a_restart_says_so_until_it_is_changed_back(serve):
         "top.ini:12: [shape.c] is new, which needs a restart"]
     respelled = BASE.replace("8 8 8", "8x8x8").replace("0 4 0 3 4 3", "3,4,3, 0,4,0\ndensity = 100%")
     assert notes_after(respelled.replace("= water", "= WATER").replace("= no", "= yes") + second) == []
+
+
+def test_a_shipped_config_is_included_from_any_folder_unless_one_of_that_name_is_at_hand(build, serve):
+    shipped = build.run("dam", 0)["hash"]
+    assert build.run(write("far/off/top.ini", "include = dam.ini\n"), 0)["hash"] == shipped
+    assert build.run(write("own/dam.ini", "include = dam.ini\n"), 0)["hash"] == shipped
+    assert "cannot include" in build.refusal("run", write("near.ini", "include = ./dam.ini\n"))
+    daemon = serve("far/off/top.ini", "--paused")
+    save("far/off/dam.ini", BASE + "[block.mine]\n")
+    wait_for(lambda: "mine" in daemon.status()["counts"])

@@ -1,5 +1,6 @@
 """Follows docs/plugins.md as a reader would: its files are built, its commands run, and its claims hold."""
 
+import json
 import os
 import re
 import subprocess
@@ -63,15 +64,36 @@ def test_every_block_of_the_page_is_in_a_step_that_is_followed_here():
     assert set(kinds) == {"c", "cpp", "ini", "sh"} and 2 * len(kinds) == PAGE.count("```")
 
 
+def append_to_garden(heading):
+    write(GARDEN, "\n".join([Path(GARDEN).read_text(), *blocks(heading, "ini")]))
+
+
+def test_sugar_sinks_in_the_pond_and_dissolves_once_the_reaction_is_saved(build, serve, monkeypatch):
+    monkeypatch.setenv("CC", "no-compiler")
+    follow(build, "A material")
+    play, paint = commands("A material")
+    assert play == f"hexworld play {GARDEN}"
+    world = serve(GARDEN, "--paused")
+    grains = json.loads(shell(build, f"{paint} --socket {world.path}").stdout)["painted"]
+    world.call("step", ticks=100)
+    assert world.count("sugar") == grains > 50 and world.call("cell", at=[24, 2, 24])["block"] == "sugar"
+    follow(build, "A reaction")
+    wait_for(lambda: world.call("reactions"))
+    world.call("step", ticks=1500)
+    ratios = bytes.fromhex(world.call("field", name="ratio", box=[0, 0, 0, 47, 23, 47])["data"])
+    assert world.count("sugar") == 0 and sum(ratios) == 8 * grains
+
+
 def test_the_first_rule_reaches_the_open_world_when_it_is_saved(build, serve):
     step = "A first rule"
-    new, play, make, check = commands(step)
-    (scene,), (source,) = blocks(step, "ini"), blocks(step, "c")
-    write(GARDEN, scene)
-    shell(build, new)
-    assert play == f"hexworld play {GARDEN}"
+    new, make, check = commands(step)
+    (source,) = blocks(step, "c")
+    follow(build, "A reaction")
     world = serve(GARDEN)
-    assert world.rule("moss")["generation"] == 1 and not world.count("moss")
+    shell(build, new)
+    append_to_garden(step)
+    wait_for(lambda: world.rule("moss").get("generation") == 1)
+    assert not world.count("moss")
     save(source)
     wait_for(lambda: world.count("moss") == WET_ROCK)
     shell(build, f"{make} && {check}")

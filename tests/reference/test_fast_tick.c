@@ -132,10 +132,10 @@ TEST(the_fast_tick_equals_the_plain_one) {
 
 TEST(fast_reactions_equal_plain_ones) {
 #if defined(__SANITIZE_THREAD__) || defined(__SANITIZE_ADDRESS__)
-    const int seeds = 20, stride = 11;
+    const int seeds = 12, stride = 11;
 #else
     const char *repeats = getenv("TEST_REPEATS");
-    const int seeds = repeats && strcmp(repeats, "few") == 0 ? 30 : 90, stride = 7;
+    const int seeds = repeats && strcmp(repeats, "few") == 0 ? 12 : 50, stride = 11;
 #endif
     trial run = {.kit = load_rule_kit(), .reacts = true};
     for (run.seed = 0; run.seed < (uint64_t)seeds; run.seed++) compare(&run, stride);

@@ -93,6 +93,7 @@ static const hex_keyword methods[] = {
     {"field", "name=N box=\"...\"", "one field of the cells in a box, such as heat, pressure or wind"},
     {"activity", NULL, "the chunks that are awake, and the tiles' periods"},
     {"blocks", NULL, "the blocks that are loaded"},
+    {"reactions", NULL, "the reactions of the config in force"},
     {"reload", NULL, "read the config and the plugins now, and give the status"},
     {"quit", NULL, "end the daemon"},
     {0},

@@ -4,6 +4,7 @@
 #include "cli/shared_options.h"
 #include "config/block_rules.h"
 #include "config/ini_file.h"
+#include "daemon/report.h"
 
 typedef struct listing {
     const hex_command_line *line;
@@ -70,18 +71,6 @@ static void add_sections(listing *list, const hex_plugin_search *search) {
     }
 }
 
-/* With the keys as they are written, since no plugin is bound here. */
-static void add_reactions(listing *list, const hex_document *document) {
-    for (size_t i = 0; i < document->sections.count; i++) {
-        const hex_section *section = &document->sections.items[i];
-        if (section->kind != HEX_REACTION_SECTION) continue;
-        json_t *keys = json_object();
-        for (size_t k = 0; k < section->entries.count; k++)
-            json_object_set_new(keys, section->entries.items[k].key, json_string(section->entries.items[k].value));
-        json_array_append_new(list->reactions, json_pack("{s:s, s:o}", "name", section->name.text, "keys", keys));
-    }
-}
-
 static void add_shipped(listing *list) {
     hex_texts folders = {0};
     char *copy = hex_copy_text(list->line->scene.shipped_plugins), *rest = NULL;
@@ -106,7 +95,9 @@ static bool add_config(listing *list, const char *path, hex_error *error) {
         add_shipped(list);
         add_sections(list, &(hex_plugin_search){document, &settings.plugin_folders, options->shipped_plugins, &sources,
                                                 &list->line->install_paths});
-        add_reactions(list, document);
+        json_t *reactions = hex_report_reactions(document);
+        json_array_extend(list->reactions, reactions);
+        json_decref(reactions);
         hex_settings_finish(&settings);
     }
     hex_document_destroy(document);

@@ -40,7 +40,8 @@ hex_method hex_paint_method, hex_undo_method, hex_redo_method, hex_reset_method,
 /* glaze.c */
 hex_method hex_pour_method, hex_wipe_method;
 /* probes.c */
-hex_method hex_cell_method, hex_field_method, hex_activity_method, hex_blocks_method, hex_impurities_method;
+hex_method hex_cell_method, hex_field_method, hex_activity_method, hex_blocks_method, hex_impurities_method,
+    hex_reactions_method;
 /* subscriptions.c */
 hex_method hex_subscribe_method, hex_region_method, hex_ack_method, hex_backlog_method;
 

@@ -36,6 +36,7 @@ static const struct method {
     {"activity", hex_activity_method, true},
     {"blocks", hex_blocks_method, false},
     {"impurities", hex_impurities_method, false},
+    {"reactions", hex_reactions_method, false},
     {"reload", hex_reload_method, false},
     {"subscribe", hex_subscribe_method, true},
     {"region", hex_region_method, true},

@@ -133,3 +133,7 @@ bool hex_blocks_method(hex_method_call *call) {
 bool hex_impurities_method(hex_method_call *call) {
     return hex_answer(call, hex_report_impurities(call->daemon->scene->world->registry));
 }
+
+bool hex_reactions_method(hex_method_call *call) {
+    return hex_answer(call, hex_report_reactions(call->daemon->scene->document));
+}

@@ -230,11 +230,9 @@ static void look_for(reactor *job, uint32_t number) {
                 const int direction = (int)way;
                 uint32_t ready = pairs[direction] & cells;
                 if (ready && !is_lone) ready = keep_fitting(job, partner.reactant, at + step_toward(direction), ready);
-                if (confirms)
-                    ready = keep_confirmed(job, number, row, direction, ready);
-                else
-                    ready = keep_lit(job, partner.reactant, row, direction,
-                                     keep_lit(job, own.reactant, row, HEX_STILL, ready));
+                if (confirms) ready = keep_confirmed(job, number, row, direction, ready);
+                if (!confirms) ready = keep_lit(job, own.reactant, row, HEX_STILL, ready);
+                if (!confirms && !is_lone) ready = keep_lit(job, partner.reactant, row, direction, ready);
                 if (ready) try_luck(job, number, stream, row, direction, ready);
             }
         }
