@@ -20,6 +20,7 @@ import meshing
 import pieces
 import plain_rules
 import publish
+import reactions
 import release
 import reload
 import yardsticks
@@ -30,7 +31,7 @@ PARTS: dict[str, Callable[[Rig], list[Case]]] = {
     "churn": churn.cases, "flood": flood.cases, "rest": growth.rest, "island": island.cases,
     "luanti": yardsticks.luanti, "froth": growth.froth, "reload": reload.cases, "meshing": meshing.cases,
     "frames": frames.cases, "agents": agents.cases, "plain": plain_rules.cases, "release": release.cases,
-    "pieces": pieces.cases}
+    "pieces": pieces.cases, "reactions": reactions.cases}
 DEFAULT_PARTS = ["churn", "flood", "rest", "island", "luanti", "plain"]
 COMPARED_PARTS = {"churn", "flood", "luanti", "meshing", "agents"}  # with baseline.c
 

@@ -182,9 +182,21 @@ def piece_rows(figures: Figures) -> Rows:
            f"**{large / small:.2f}** of that; by its volume it would be 4", ""]
 
 
+def reaction_rows(figures: Figures) -> Rows:
+    cases = figures["reactions"]["cases"]
+    yield ["Reactions", "A tick with 3", "Of that, finding them", "With 200", "Result", "Goal"]
+    for name, title in (("lake", "Salt and sand rain on a lake"), ("bed", "A packed bed that reacts throughout")):
+        few, many = cases[f"{name} 3"], cases[f"{name} 200"]
+        growth = many["seconds"] / few["seconds"]
+        yield [title, duration(few["seconds"] / few["ticks"]),
+               f"{few['rules']['[reactions]']['seconds'] / few['seconds']:.0%}",
+               duration(many["seconds"] / many["ticks"]), f"**{growth:.2f}**", verdict("at most 1.1", growth <= 1.1)]
+
+
 TABLES = [Table("goals", ("churn", "flood", "rest", "island", "luanti"), goal_rows),
           Table("phases", ("churn", "flood"), phase_rows), Table("rules", ("flood",), rule_rows),
           Table("plain", ("plain",), plain_rows), Table("release", ("release",), release_rows),
           Table("froth", ("froth",), froth_rows), Table("reload", ("reload",), reload_rows),
           Table("meshing", ("meshing",), meshing_rows), Table("frames", ("frames",), frame_rows),
-          Table("agents", ("agents",), agent_rows), Table("pieces", ("pieces",), piece_rows)]
+          Table("agents", ("agents",), agent_rows), Table("pieces", ("pieces",), piece_rows),
+          Table("reactions", ("reactions",), reaction_rows)]

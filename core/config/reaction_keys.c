@@ -61,10 +61,11 @@ static bool find_block(reaction_reader *job, const char *word, int32_t *block) {
     *block = hex_registry_loaded_block(job->registry, name.text);
     if (*block == HEX_OUTSIDE) return hex_fail(error, "\"outside\" lies beyond the world's edge, and never reacts");
     if (*block != HEX_NO_BLOCK || may_lack(job)) return true;
+    if (hex_same_name(name.text, "none") || hex_same_name(name.text, "nothing"))
+        return hex_fail(error, "there is no block \"%s\"; an empty cell is air", name.text);
     const hex_guess guess = hex_registry_guess_block(job->registry, name.text);
-    if (guess.advice[0]) return hex_fail(error, "block \"%s\" is not loaded%s", name.text, guess.advice);
-    return hex_fail(error, "block \"%s\" is not loaded; add [block.%s], or the [rule.NAME] that defines it", name.text,
-                    name.text);
+    return hex_fail(error, "block \"%s\" is not loaded%s%s [block.%s], or the [rule.NAME] that defines it", name.text,
+                    guess.advice, guess.advice[0] ? " If not, add" : "; add", name.text);
 }
 
 static bool find_impurity(reaction_reader *job, const char *word, int32_t *impurity) {
@@ -85,8 +86,15 @@ static bool is_tag_in_use(const hex_registry *registry, int32_t tag) {
     return false;
 }
 
-/* A library may name a tag that only its users' blocks will have, so one that no block has is only a warning. */
-static bool find_tag(reaction_reader *job, const char *word, int32_t *tag) {
+static void warn(reaction_reader *job, char *text) {
+    if (job->enabled)
+        hex_texts_add(job->warnings, hex_format("%s: %s %s", job->keys.entry->where, job->keys.section->title, text));
+    free(text);
+}
+
+/* A library may name a tag that only its users' blocks will have, so one that no block has is only a warning, which
+ * says the `outcome`. The tag is then -1. */
+static bool find_tag(reaction_reader *job, const char *word, const char *outcome, int32_t *tag) {
     const hex_registry *registry = job->registry;
     hex_name name;
     if (!hex_name_init(&name, word, job->keys.error)) return false;
@@ -95,33 +103,85 @@ static bool find_tag(reaction_reader *job, const char *word, int32_t *tag) {
     hex_guess guess = {.typed = name.text};
     for (int32_t id = 0; id < registry->tag_count; id++)
         if (is_tag_in_use(registry, id)) hex_guess_offer(&guess, registry->tags[id].text);
-    if (job->enabled)
-        hex_texts_add(job->warnings,
-                      hex_format("%s: %s does nothing, since no block has the tag \"%s\"%s", job->keys.entry->where,
-                                 job->keys.section->title, name.text, guess.advice));
-    return job->is_idle = true;
+    warn(job, hex_format("%s, since no block has the tag \"%s\"%s", outcome, name.text, guess.advice));
+    *tag = -1;
+    return true;
 }
 
 static const char *after_prefix(const char *word, const char *prefix) {
     return strncasecmp(word, prefix, strlen(prefix)) == 0 ? word + strlen(prefix) : NULL;
 }
 
-static bool parse_pick(reaction_reader *job, const char *word, hex_reactant *reactant) {
+static bool is_any(const reaction_reader *job, const char *word) {
+    return strcasecmp(word, "any") == 0 && hex_registry_loaded_block(job->registry, "any") == HEX_NO_BLOCK;
+}
+
+static bool parse_selector(reaction_reader *job, const char *word, const char *outcome, hex_selector *selector) {
     const char *tag = after_prefix(word, "tag."), *phase = after_prefix(word, "phase.");
-    reactant->picked_by = tag ? HEX_BY_TAG : phase ? HEX_BY_PHASE : HEX_BY_BLOCK;
-    return tag     ? find_tag(job, tag, &reactant->pick)
-           : phase ? hex_parse_choice(phase, hex_phase_names, &reactant->pick, job->keys.error)
-                   : find_block(job, word, &reactant->pick);
+    int32_t id = 0;
+    const bool sound = tag     ? find_tag(job, tag, outcome, &id)
+                       : phase ? hex_parse_choice(phase, hex_phase_names, &id, job->keys.error)
+                               : is_any(job, word) || find_block(job, word, &id);
+    const int kind = tag ? HEX_BY_TAG : phase ? HEX_BY_PHASE : is_any(job, word) ? HEX_BY_ANY : HEX_BY_BLOCK;
+    *selector = (hex_selector){(int16_t)kind, (int16_t)id};
+    return sound;
+}
+
+static bool parse_reactant(reaction_reader *job, const char *word, hex_reactant *reactant) {
+    const bool sound = parse_selector(job, word, "does nothing", &reactant->blocks);
+    job->is_idle |= reactant->blocks.id < 0;
+    return sound;
 }
 
 static bool parse_product(reaction_reader *job, const char *word, hex_reactant *reactant) {
     if (strcasecmp(word, "same") == 0) return true;
-    if (after_prefix(word, "tag.") || after_prefix(word, "phase."))
+    if (after_prefix(word, "tag.") || after_prefix(word, "phase.") || is_any(job, word))
         return hex_fail(job->keys.error, "\"%.60s\" may be many blocks; name one, or write same to keep it", word);
     if (!find_block(job, word, &reactant->into)) return false;
-    if (reactant->picked_by == HEX_BY_BLOCK && reactant->pick == reactant->into && reactant->into != HEX_NO_BLOCK)
+    if (reactant->blocks.kind == HEX_BY_BLOCK && reactant->blocks.id == reactant->into &&
+        reactant->into != HEX_NO_BLOCK)
         reactant->into = HEX_SAME_BLOCK;
     return true;
+}
+
+static bool add_exception(reaction_reader *job, const char *word, hex_reactant *reactant) {
+    if (reactant->exception_count == HEX_MAX_EXCEPTIONS)
+        return hex_fail(job->keys.error, "name at most %d, or give them a tag", HEX_MAX_EXCEPTIONS);
+    hex_selector *added = &reactant->exceptions[reactant->exception_count];
+    if (!parse_selector(job, word, "has an exception for nothing", added)) return false;
+    reactant->exception_count += added->id >= 0;
+    return true;
+}
+
+static void read_exceptions(reaction_reader *job, hex_reactant *reactant) {
+    const char *text = cell_text(job, CELL_KEY("except"));
+    if (!text) return;
+    char *copy = hex_copy_text(text), *rest = copy;
+    bool sound = true;
+    for (const char *word; sound && (word = hex_next_word(&rest));) sound = add_exception(job, word, reactant);
+    free(copy);
+    if (!hex_keys_check(&job->keys, sound) || job->is_idle) return;
+    for (int32_t block = 0; block < job->registry->block_count; block++)
+        if (hex_reactant_picks(reactant, job->registry, block)) return;
+    warn(job, hex_copy_text("does nothing, since the exceptions leave no block"));
+}
+
+static void read_directions(reaction_reader *job) {
+    static const char *const words[] = {"beside", "above", "below", NULL};
+    static const uint32_t sets[] = {HEX_ANY_SIDE, 1U << HEX_TO_UP, 1U << HEX_TO_DOWN};
+    hex_keys *keys = &job->keys;
+    const char *text = hex_key_text(keys, "where");
+    if (!text) return;
+    char *copy = hex_copy_text(text), *rest = copy;
+    bool sound = job->reaction.reactant_count == 2 ||
+                 hex_fail(keys->error, "the reaction has no second cell; name one in from and into");
+    uint32_t directions = 0;
+    int32_t choice = 0;
+    for (const char *word; sound && (word = hex_next_word(&rest)); directions |= sets[choice])
+        sound = hex_parse_choice(word, words, &choice, keys->error);
+    free(copy);
+    hex_keys_check(keys, sound && (directions || hex_fail(keys->error, "give beside, above or below, or several")));
+    job->reaction.directions = directions;
 }
 
 typedef bool word_parser(reaction_reader *job, const char *word, hex_reactant *reactant);
@@ -135,7 +195,9 @@ static int read_blocks(reaction_reader *job, const char *key, word_parser *parse
     const char *words[3];
     int count = 0;
     while (count < 3 && (words[count] = hex_next_word(&rest))) count++;
-    bool sound = count == 1 || count == 2 || hex_fail(job->keys.error, "name one block, or two that touch");
+    bool sound = count == 1 || count == 2 ||
+                 hex_fail(job->keys.error, "name one block, or two that touch%s",
+                          strstr(text, "->") ? "; the products go in into" : "");
     for (int i = 0; sound && i < count; i++) sound = parse(job, words[i], &job->reaction.reactants[i]);
     free(copy);
     return hex_keys_check(&job->keys, sound) ? count : 0;
@@ -254,7 +316,7 @@ static void read_impurity_effect(reaction_reader *job, hex_reactant *reactant) {
 static void read_reactants(reaction_reader *job) {
     hex_keys *keys = &job->keys;
     hex_reaction *reaction = &job->reaction;
-    const int from = read_blocks(job, "from", parse_pick), into = read_blocks(job, "into", parse_product);
+    const int from = read_blocks(job, "from", parse_reactant), into = read_blocks(job, "into", parse_product);
     if (from && into && from != into)
         hex_keys_check(keys, hex_fail(keys->error, "%s",
                                       from == 2 ? "from has two blocks, so name two; same keeps "
@@ -262,8 +324,10 @@ static void read_reactants(reaction_reader *job) {
                                                 : "from has one block, so name one; for a second "
                                                   "product, add air to from"));
     reaction->reactant_count = from ? from : 2;
+    read_directions(job);
     for (job->which = 0; job->which < 2; job->which++) {
         hex_reactant *reactant = &reaction->reactants[job->which];
+        read_exceptions(job, reactant);
         read_conditions(job, reactant);
         read_heat_effect(job, reactant);
         read_state_effect(job, &reactant->new_state);
@@ -278,8 +342,27 @@ static void read_reactants(reaction_reader *job) {
     }
 }
 
+/* Keys that people try, and which are no slips of the finger. */
+static void refuse_guessed_keys(hex_keys *keys) {
+    static const char *const advice[][2] = {
+        {"heat", "use min_heat or max_heat for a condition, or add_heat or set_heat for an effect"},
+        {"state", "use min_state or max_state for a condition, or add_state or set_state for an effect"},
+        {"impurity", "use has_impurity for a condition, or add_impurity or set_impurity for an effect"},
+        {"light", "use min_light or max_light"},
+        {"pressure", "use min_pressure or max_pressure"}};
+    for (size_t i = 0; i < keys->section->entries.count; i++) {
+        const char *key = keys->section->entries.items[i].key, *dot = strchr(key, '.');
+        if (after_prefix(key, "first.") && hex_key_text(keys, key))
+            hex_keys_check(keys, hex_fail(keys->error, "write just %s for the first cell", dot + 1));
+        for (size_t k = 0; k < HEX_COUNT(advice); k++)
+            if (strcasecmp(dot ? dot + 1 : key, advice[k][0]) == 0 && hex_key_text(keys, key))
+                hex_keys_check(keys, hex_fail(keys->error, "%s", advice[k][1]));
+    }
+}
+
 static void read_whole(reaction_reader *job) {
     hex_keys *keys = &job->keys;
+    refuse_guessed_keys(keys);
     hex_key_boolean(keys, "enabled", &job->enabled);
     hex_key_decimal(keys, "chance", 0, HEX_ONE, &job->reaction.chance);
     const char *help = hex_key_text(keys, "help");
@@ -294,17 +377,19 @@ bool hex_read_reaction(const hex_section *section, hex_registry *registry, hex_r
                        hex_texts *warnings, hex_error *error) {
     /* A rule may have the same name, and must not have the same draws. */
     const uint64_t salt = hex_mix(hex_name_hash("reaction"), hex_name_hash(section->name.text));
-    reaction_reader job = {
-        .keys = {.section = section,
-                 .error = error,
-                 .known = "; it has from, into, chance, counter, help and enabled, "
-                          "conditions such as min_heat or has_impurity, and "
-                          "effects such as add_heat or set_state"},
-        .registry = registry,
-        .warnings = warnings,
-        .enabled = true,
-        .reaction = {
-            .salt = salt, .chance = HEX_ONE, .counter = -1, .reactants = {hex_plain_reactant, hex_plain_reactant}}};
+    reaction_reader job = {.keys = {.section = section,
+                                    .error = error,
+                                    .known = "; it has from, into, where, chance, counter, help and enabled, "
+                                             "conditions such as min_heat or has_impurity, and "
+                                             "effects such as add_heat or set_state"},
+                           .registry = registry,
+                           .warnings = warnings,
+                           .enabled = true,
+                           .reaction = {.salt = salt,
+                                        .chance = HEX_ONE,
+                                        .counter = -1,
+                                        .directions = HEX_ANY_WAY,
+                                        .reactants = {hex_plain_reactant, hex_plain_reactant}}};
     read_whole(&job);
     if (!hex_keys_finish(&job.keys)) return false;
     if (!job.enabled || job.is_idle || !job.reaction.chance) return true;
@@ -316,6 +401,7 @@ bool hex_read_reaction(const hex_section *section, hex_registry *registry, hex_r
     if (hex_is_catalyst(&added->reactants[0])) {
         added->reactants[0] = job.reaction.reactants[1];
         added->reactants[1] = job.reaction.reactants[0];
+        added->directions = hex_reversed_directions(added->directions);
     }
     return true;
 }

@@ -5,14 +5,19 @@
 #include "base/memory.h"
 #include "world/registry.h"
 
-enum { HEX_MAX_REACTIONS = 4096, HEX_REACTION_PRIORITY = 2 };
+enum { HEX_MAX_REACTIONS = 4096, HEX_MAX_EXCEPTIONS = 16, HEX_REACTION_PRIORITY = 2 };
 
 /* Both ends are included. */
 typedef struct hex_bounds {
     int32_t min, max;
 } hex_bounds;
 
-enum { HEX_BY_BLOCK, HEX_BY_TAG, HEX_BY_PHASE };
+/* A block, those that have a tag or a phase, or all. */
+enum { HEX_BY_BLOCK, HEX_BY_TAG, HEX_BY_PHASE, HEX_BY_ANY };
+typedef struct hex_selector {
+    int16_t kind, id;
+} hex_selector;
+
 enum { HEX_SAME_BLOCK = -1, HEX_ANY_IMPURITY = -1 };
 
 /* What happens to one number of a product. Adding 0, the default, leaves it alone. */
@@ -23,7 +28,8 @@ typedef struct hex_effect {
 
 /* One of a reaction's cells: what it must be, and what it becomes. */
 typedef struct hex_reactant {
-    int32_t picked_by, pick;                        /* a block, a tag or a phase */
+    hex_selector blocks, exceptions[HEX_MAX_EXCEPTIONS];
+    int32_t exception_count;
     int32_t impurity;                               /* the only one that it may hold */
     hex_bounds heat, state, ratio, light, pressure; /* pressure is in 1/HEX_PRESSURE_STEPS_ */
 
@@ -38,9 +44,17 @@ typedef struct hex_reaction {
     int32_t chance;
     int32_t counter; /* or -1 */
     int32_t reactant_count;
-    int32_t unused;
+    uint32_t directions;       /* a bit for each in which the second cell may lie from the first */
     hex_reactant reactants[2]; /* the first makes the call, so it is one that can change */
 } hex_reaction;
+
+_Static_assert(sizeof(hex_reaction) == offsetof(hex_reaction, reactants) + 2 * sizeof(hex_reactant), "no padding");
+
+/* The same set as the other cell sees it. The six sides are in it together or not at all. */
+static inline uint32_t hex_reversed_directions(uint32_t directions) {
+    const uint32_t upright = 1U << HEX_TO_UP | 1U << HEX_TO_DOWN;
+    return (directions & upright) && (directions & upright) != upright ? directions ^ upright : directions;
+}
 
 typedef HEX_ARRAY(hex_reaction) hex_reactions;
 

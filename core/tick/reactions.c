@@ -11,12 +11,19 @@ const hex_reactant hex_plain_reactant = {.impurity = HEX_ANY_IMPURITY,
                                          .pressure = {INT16_MIN, INT16_MAX},
                                          .into = HEX_SAME_BLOCK};
 
-bool hex_reactant_picks(const hex_reactant *reactant, const hex_registry *registry, int32_t block) {
-    if (reactant->picked_by == HEX_BY_BLOCK) return block == reactant->pick;
+static bool selects(hex_selector selector, const hex_registry *registry, int32_t block) {
+    if (selector.kind == HEX_BY_BLOCK) return block == selector.id;
     if (block == HEX_OUTSIDE || !hex_registry_has_block(registry, (uint32_t)block)) return false;
     const hex_block_record *record = &registry->blocks[block];
-    return !record->missing && (reactant->picked_by == HEX_BY_TAG ? record->tags[reactant->pick] != 0
-                                                                  : record->properties.phase == reactant->pick);
+    if (record->missing) return false;
+    if (selector.kind == HEX_BY_TAG) return record->tags[selector.id] != 0;
+    return selector.kind == HEX_BY_ANY || record->properties.phase == selector.id;
+}
+
+bool hex_reactant_picks(const hex_reactant *reactant, const hex_registry *registry, int32_t block) {
+    for (int32_t i = 0; i < reactant->exception_count; i++)
+        if (selects(reactant->exceptions[i], registry, block)) return false;
+    return selects(reactant->blocks, registry, block);
 }
 
 static bool has_effect(hex_effect effect) { return effect.kind != HEX_ADD_AMOUNT || effect.amount; }
@@ -38,9 +45,9 @@ static void index_reactant(hex_sim *sim, hex_reaction_index *index, size_t numbe
     const hex_reaction *reaction = &sim->rules.reactions.items[number];
     const hex_reactant *reactant = &reaction->reactants[which];
     const uint64_t digest = XXH3_64bits(reaction, sizeof *reaction);
-    const bool is_named = reactant->picked_by == HEX_BY_BLOCK;
-    const int32_t end = is_named ? reactant->pick + 1 : sim->chain_count;
-    for (int32_t block = is_named ? reactant->pick : 0; block < end; block++) {
+    const bool is_named = reactant->blocks.kind == HEX_BY_BLOCK;
+    const int32_t end = is_named ? reactant->blocks.id + 1 : sim->chain_count;
+    for (int32_t block = is_named ? reactant->blocks.id : 0; block < end; block++) {
         if (!hex_reactant_picks(reactant, sim->world->registry, block)) continue;
         add_to_set((uint64_t *)hex_reactions_picking(index, block, which), number);
         if (which) continue;
@@ -166,6 +173,7 @@ _Static_assert(HEX_MAX_REACTIONS <= 1 << (ENCOUNTER_BITS - DIRECTION_BITS), "a l
 /* Each pair is to have the reaction's chance once, so a coin for the pair says which of its cells tries. */
 static bool is_neighbours_turn(const hex_visit *visit, hex_stream stream, hex_encounter encounter) {
     const hex_reaction *reaction = &visit->sim->rules.reactions.items[encounter.reaction];
+    if (!(hex_reversed_directions(reaction->directions) >> encounter.direction & 1)) return false;
     const int32_t own = hex_chunk_block(visit->chunks[AROUND_SELF], encounter.cell);
     if (!hex_has_reaction(hex_reactions_picking(visit->sim->reaction_index, own, 1), encounter.reaction)) return false;
     const placed_cell reversed[2] = {cell_toward(visit, encounter.cell, encounter.direction),

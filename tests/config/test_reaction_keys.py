@@ -38,6 +38,16 @@ MISTAKES = {
     "from = zinc water\ninto = zinc same": "4: [reaction.r] into: the reaction changes nothing",
     "form = zinc\ninto = air": '3: [reaction.r] has no key "form"; did you mean "from"?',
     PAIR + "second.min_haet = 3": '5: [reaction.r] has no key "second.min_haet"; did you mean "second.min_heat"?',
+    "from = zinc + water -> air": "3: [reaction.r] from: name one block, or two that touch; the products go in into",
+    "from = zinc\ninto = nothing": '4: [reaction.r] into: there is no block "nothing"; an empty cell is air',
+    "from = zinc\ninto = any": '4: [reaction.r] into: "any" may be many blocks',
+    PAIR + "second.heat = 3": "5: [reaction.r] second.heat: use min_heat or max_heat for a condition, or add_heat",
+    PAIR + "first.min_heat = 3": "5: [reaction.r] first.min_heat: write just min_heat",
+    PAIR + "where = under": '5: [reaction.r] where: "under"',
+    PAIR + "where =": "5: [reaction.r] where: give beside, above or below",
+    LONE + "where = above": "5: [reaction.r] where: the reaction has no second cell",
+    LONE + "except = zink": '5: [reaction.r] except: block "zink" is not loaded; did you mean "zinc"?',
+    LONE + "except =" + " air" * 17: "5: [reaction.r] except: name at most 16",
     PAIR + "chance = 2": "5: [reaction.r] chance: 2 is out of range; use 0 to 1",
     PAIR + "chance = 1e-9": "5: [reaction.r] chance: 1e-9 is too near 0",
     PAIR + "min_heat = 64": "5: [reaction.r] min_heat: 64 is out of range; use 0 to 63",
@@ -85,6 +95,10 @@ def test_a_reaction_that_is_off_needs_no_blocks_and_a_tag_that_no_block_has_is_a
     done = build.call("run", with_reaction("from = tag.metl\ninto = air"))
     assert done.returncode == 0
     assert ':3: [reaction.r] does nothing, since no block has the tag "metl"; did you mean "metal"?' in done.stderr
+    done = build.call("run", with_reaction(LONE + "except = tag.metl"), "--json")
+    assert ":5: [reaction.r] has an exception for nothing" in done.stderr
+    assert json.loads(done.stdout)["counts"]["zinc"] == 0
+    assert "the exceptions leave no block" in build.call("run", with_reaction(LONE + "except = tag.metal")).stderr
 
 
 def test_a_config_has_at_most_4096_reactions_and_the_last_of_them_works(build):
@@ -97,8 +111,9 @@ def test_a_config_has_at_most_4096_reactions_and_the_last_of_them_works(build):
 
 def test_the_manual_s_examples_load_and_the_command_rules_lists_them(build):
     examples = "".join(re.findall(r"^```ini\n(.*?)^```", (ROOT / "docs/reactions.md").read_text(), re.S | re.M))
-    named = {word for words in re.findall(r"^(?:from|into) = ([^;\n]*)", examples, re.M) for word in words.split()}
-    blocks = "".join(f"[block.{name}]\n" for name in sorted(named - {"same"}) if "." not in name)
+    named = {word for words in re.findall(r"^(?:from|into|\S*except) = ([^;\n]*)", examples, re.M)
+             for word in words.split()}
+    blocks = "".join(f"[block.{name}]\n" for name in sorted(named - {"same", "any"}) if "." not in name)
     config = write("manual.ini", BASE + blocks + examples)
     done = build.call("run", config, "--ticks=9", "--json")
     assert done.stderr == "" and json.loads(done.stdout)["counts"]["tarnish"] > 0

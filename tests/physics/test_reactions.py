@@ -65,12 +65,24 @@ def test_a_tag_or_a_phase_picks_every_block_that_has_it(scene):
     scene.configure(reaction("from = acid a, into = same d"))
     for pick, eaten in {"tag.metal": {"a", "b"}, "phase.liquid": {"goo"}, "Phase.Gas": {"fog", "air"}}.items():
         assert {blocks[q] for q, _, _ in scene.settle(3, f"reaction.r.from=acid {pick}").where("d")} == eaten
+    for exceptions, eaten in {"air": {"a", "b", "c", "goo", "fog"}, "tag.metal phase.gas": {"c", "goo"}}.items():
+        end = scene.settle(3, "reaction.r.from=acid any", f"reaction.r.second.except=wall acid {exceptions}")
+        assert {blocks[q] for q, _, _ in end.where("d")} == eaten
+
+
+@pytest.mark.parametrize("into", ["same c", "a c, add_heat = 1"], ids=["catalyst", "changed"])
+def test_where_says_on_which_sides_of_the_first_cell_the_second_may_be(scene, into):
+    scene.configure(INERT + reaction(f"from = a b, into = {into}"))
+    scene.paint("b", set(AROUND))
+    scene.paint("a", {HERE})
+    for where, heights in {"above": {1}, "below": {-1}, "beside": {0}, "below beside": {0, -1}}.items():
+        assert scene.settle(9, f"reaction.r.where={where}").where("c") == {at for at in AROUND if at[1] in heights}
 
 
 def test_nothing_reacts_with_what_lies_beyond_the_world_s_edge(build):
     config = box_scene("5 3 5", "", ("a", "0 0 0 4 2 4"), head=INERT + reaction("from = a b, into = c same"))
-    for pick in ("air", "phase.gas"):
-        report = build.run(config, 2, "--set", f"reaction.r.from=a {pick}")
+    for pick in ("air", "phase.gas", "any"):
+        report = build.run(config, 2, "--set", f"reaction.r.from=a {pick}", "--set", "reaction.r.second.except=a")
         assert report["at_rest"] and report["counts"]["a"] == 75
     lone = box_scene("1 1 1", "", ("a", "0 0 0 0 0 0"), head=INERT + reaction("from = a phase.solid, into = c same"))
     assert build.run(lone, 2)["counts"]["a"] == 1
@@ -164,6 +176,8 @@ def test_a_pair_of_like_cells_has_its_chance_once(build):
     end = Cells(build, config, 1)
     assert len(end["c"]) == len(end["d"]) and is_binomial(len(end["c"]), 256 * 8 * 2, 0.3)
     assert is_binomial(sum(y % 3 for _, y, _ in end["c"]), len(end["c"]), 0.5)
+    upright = Cells(build, config, 1, "--set", "reaction.r.where=above")
+    assert is_binomial(len(upright["c"]), 256 * 8 * 2, 0.3) and {y % 3 for _, y, _ in upright["c"]} == {0}
 
 
 def test_rival_reactions_share_a_cell_fairly_in_whatever_order_they_are_written(build):

@@ -4,11 +4,19 @@
 
 static bool is_within(int value, hex_bounds bounds) { return bounds.min <= value && value <= bounds.max; }
 
-static bool meets(const plain_world *plain, const hex_reactant *wanted, hex_cell cell) {
+static bool is_selected(const plain_world *plain, hex_selector selector, hex_cell cell) {
     const hex_block_record *block = &plain->registry->blocks[cell.block];
-    const bool is_picked = wanted->picked_by == HEX_BY_BLOCK ? cell.block == wanted->pick
-                           : wanted->picked_by == HEX_BY_TAG ? block->tags[wanted->pick] != 0
-                                                             : block->properties.phase == wanted->pick;
+    switch (selector.kind) {
+    case HEX_BY_BLOCK: return cell.block == selector.id;
+    case HEX_BY_TAG: return block->tags[selector.id] != 0;
+    case HEX_BY_PHASE: return block->properties.phase == selector.id;
+    default: return true;
+    }
+}
+
+static bool meets(const plain_world *plain, const hex_reactant *wanted, hex_cell cell) {
+    bool is_picked = is_selected(plain, wanted->blocks, cell);
+    for (int i = 0; i < wanted->exception_count; i++) is_picked &= !is_selected(plain, wanted->exceptions[i], cell);
     const bool has_other = wanted->impurity != HEX_ANY_IMPURITY && cell.impurity && cell.impurity != wanted->impurity;
     return is_picked && cell.block != HEX_OUTSIDE && !has_other && is_within(cell.heat, wanted->heat) &&
            is_within(cell.state, wanted->state) && is_within(cell.ratio, wanted->ratio);
@@ -37,6 +45,8 @@ static uint64_t product(const plain_world *plain, const hex_reactant *wanted, he
 }
 
 static bool can_react(const plain_world *plain, const hex_reaction *reaction, hex_point first, hex_point second) {
+    const int direction = second.y > first.y ? HEX_TO_UP : second.y < first.y ? HEX_TO_DOWN : HEX_TO_SIDE;
+    if (reaction->reactant_count == 2 && !(reaction->directions >> direction & 1)) return false;
     bool changes = false;
     for (int which = 0; which < reaction->reactant_count; which++) {
         const hex_cell cell = plain_get(plain, which ? second : first, HEX_HERE);

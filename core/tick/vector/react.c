@@ -224,7 +224,8 @@ static void look_for(reactor *job, uint32_t number) {
             for (size_t i = 0; i < own.count; i++) cells |= cells_of_block(job, own.blocks[i], at);
             pairs[HEX_STILL] = cells &= job->awake->rows[row];
             if (!cells) continue;
-            const uint32_t directions = is_lone ? 1U << HEX_STILL : find_pairs(job, &partner, at, cells, pairs);
+            const uint32_t directions =
+                is_lone ? 1U << HEX_STILL : find_pairs(job, &partner, at, cells, pairs) & reaction->directions;
             if (!directions || !(cells = keep_fitting(job, own.reactant, at, cells))) continue;
             FOR_BITS (way, directions) {
                 const int direction = (int)way;

@@ -112,11 +112,19 @@ static hex_effect pick_effect(uint64_t *sequence, int32_t most) {
     return (hex_effect){kind, kind == HEX_ADD_AMOUNT && pick(sequence, 2) ? -amount : amount};
 }
 
+static hex_selector pick_selector(uint64_t *sequence, bool names_air) {
+    if (pick(sequence, 6) == 0) return (hex_selector){HEX_BY_TAG, 0};
+    if (pick(sequence, 8) == 0) return (hex_selector){HEX_BY_PHASE, (int16_t)pick(sequence, HEX_GAS)};
+    return (hex_selector){HEX_BY_BLOCK,
+                          (int16_t)(names_air && pick(sequence, 4) == 0 ? HEX_AIR : pick_block(sequence, true))};
+}
+
 static hex_reactant pick_reactant(uint64_t *sequence, bool far, bool names_air, bool lit) {
     hex_reactant reactant = hex_plain_reactant;
-    reactant.pick = names_air && pick(sequence, 4) == 0 ? HEX_AIR : pick_block(sequence, true);
-    if (pick(sequence, 5) == 0) reactant.picked_by = HEX_BY_TAG, reactant.pick = 0;
-    if (pick(sequence, 8) == 0) reactant.picked_by = HEX_BY_PHASE, reactant.pick = pick(sequence, HEX_GAS);
+    reactant.blocks = pick_selector(sequence, names_air);
+    if (names_air && pick(sequence, 10) == 0) reactant.blocks.kind = HEX_BY_ANY;
+    for (int left = reactant.blocks.kind == HEX_BY_BLOCK ? 0 : pick(sequence, 3); left > 0; left--)
+        reactant.exceptions[reactant.exception_count++] = pick_selector(sequence, true);
     if (pick(sequence, 3)) reactant.into = pick(sequence, 3) ? pick_block(sequence, far) : HEX_AIR;
     reactant.heat = pick_bounds(sequence, reactant.heat);
     reactant.state = pick_bounds(sequence, reactant.state);
@@ -145,9 +153,11 @@ void add_random_reactions(hex_rules *rules, uint64_t seed, bool lit) {
         hex_reaction *reaction = HEX_PUSH(rules->reactions);
         *reaction = (hex_reaction){.salt = 1000 + (uint64_t)number, .counter = pick(&sequence, 3) - 1};
         reaction->chance = pick(&sequence, 3) ? 1 + pick(&sequence, HEX_ONE / 4) : HEX_ONE;
+        const uint32_t ways = pick(&sequence, 2) ? 7 : 1 + (uint32_t)pick(&sequence, 7);
+        reaction->directions = (ways & 1) * HEX_ANY_SIDE | ways >> 1 << HEX_TO_UP;
         reaction->reactant_count = pick(&sequence, 4) ? 2 : 1;
         for (int which = 0; which < reaction->reactant_count; which++)
             reaction->reactants[which] = pick_reactant(&sequence, far, names_air || which, lit && pick(&sequence, 2));
-        if (number < unused) reaction->reactants[0].picked_by = HEX_BY_BLOCK, reaction->reactants[0].pick = FAR + 1;
+        if (number < unused) reaction->reactants[0].blocks = (hex_selector){HEX_BY_BLOCK, FAR + 1};
     }
 }
