@@ -89,13 +89,12 @@ static bool puts_out_leaf(hex_site *site) {
     return true;
 }
 
-/* The top climbs once it is in leaf, and dies back if it has none and can grow none. */
+/* The top climbs once it has no room for more leaves, and dies back if it has none and can grow none. */
 static void tend_top(hex_site *site, hex_cell here) {
     if (puts_out_leaf(site)) return;
-    const int leaves = hex_how_many(hex_ways_to_block(site, HEX_HERE, hex_param(site, LEAF)));
-    if (!leaves && suffers_drought(site))
+    if (!hex_ways_to_block(site, HEX_HERE, hex_param(site, LEAF)) && suffers_drought(site))
         hex_become(site, HEX_HERE, hex_param(site, DEAD));
-    else if (here.state && here.state < hex_param(site, HEIGHT) && leaves > 3 &&
+    else if (here.state && here.state < hex_param(site, HEIGHT) && !hex_ways_to_block(site, HEX_HERE, HEX_AIR) &&
              hex_is(site, HEX_UP, hex_param(site, LEAF)) && hex_chance(site, 0.25))
         grow_into(site, HEX_UP, here.block, here.state + 1);
 }
@@ -106,8 +105,7 @@ static void carry_sap(hex_site *site) {
     const int lifespan = hex_param(site, LIFESPAN);
     int height = below.state + (below.state > 0 && below.state < UINT8_MAX);
     if (below.block != here.block) {
-        if (!hex_tag_of(site, below.block, hex_param(site, SOIL)) ||
-            (lifespan && hex_chance(site, HEX_ONE / lifespan))) {
+        if (!hex_tag_of(site, below.block, hex_param(site, SOIL)) || (lifespan && !hex_random(site, lifespan))) {
             hex_become(site, HEX_HERE, hex_param(site, DEAD));
             return;
         }

@@ -53,18 +53,25 @@ static bool eats(hex_site *site, hex_cell here) {
     return true;
 }
 
+/* Not a seed, a fruit or another animal, which may be afloat. */
+static bool is_footing(hex_site *site, hex_offset at) {
+    const hex_properties *block = hex_properties_at(site, at);
+    return block->phase == HEX_SOLID &&
+           (block->solid != HEX_LOOSE || block->density > hex_properties_at(site, HEX_HERE)->density);
+}
+
 /* Where a step toward a side leads: level, up by one or down by up to two. It enters no liquid, but can swim out of
  * one. */
 static hex_offset step_toward(hex_site *site, int side) {
     const hex_offset ahead = hex_side(side);
     if (phase_at(site, ahead) == HEX_SOLID)
-        return hex_in_world(site, ahead) && phase_at(site, HEX_UP) != HEX_SOLID &&
-                       !hex_is(site, ahead, hex_get(site, HEX_HERE).block) && hex_is(site, ahead + HEX_UP, HEX_AIR)
+        return hex_in_world(site, ahead) && is_footing(site, ahead) && phase_at(site, HEX_UP) != HEX_SOLID &&
+                       hex_is(site, ahead + HEX_UP, HEX_AIR)
                    ? ahead + HEX_UP
                    : HEX_HERE;
     if (phase_at(site, HEX_DOWN) == HEX_LIQUID || phase_at(site, HEX_UP) == HEX_LIQUID) return ahead;
     for (int drop = 0; drop <= 2 && hex_is(site, ahead + drop * HEX_DOWN, HEX_AIR); drop++)
-        if (phase_at(site, ahead + (drop + 1) * HEX_DOWN) == HEX_SOLID) return ahead;
+        if (is_footing(site, ahead + (drop + 1) * HEX_DOWN)) return ahead;
     return HEX_HERE;
 }
 

@@ -113,7 +113,7 @@ static void live(hex_site *site) {
     hex_cell here = hex_get(site, HEX_HERE);
     const int lifespan = hex_param(site, LIFESPAN);
     const bool grows = can_grow(site), wilts = !grows && hex_chance(site, hex_param(site, WILTING));
-    if ((wilts && !here.state) || (lifespan && hex_chance(site, HEX_ONE / lifespan))) {
+    if ((wilts && !here.state) || (lifespan && !hex_random(site, lifespan))) {
         hex_become(site, HEX_HERE, HEX_AIR);
         return;
     }
@@ -145,7 +145,8 @@ static void sprout(hex_site *site) {
 static void ripen(hex_site *site) {
     hex_cell here = hex_get(site, HEX_HERE);
     const bool hangs = here.state < RIPE && hex_properties_at(site, HEX_UP)->phase == HEX_SOLID;
-    if ((!hangs && falls(site)) || !hex_chance(site, hex_param(site, RATE) / 4)) return;
+    const int32_t ripening = hex_param(site, RATE) / 4;
+    if ((!hangs && falls(site)) || !hex_chance(site, ripening)) return;
     if (++here.state <= FULL && here.state)
         hex_set(site, HEX_HERE, here);
     else if (hex_param(site, SEED) != HEX_NO_BLOCK)

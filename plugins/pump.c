@@ -51,7 +51,8 @@ static void lift(hex_site *site) {
     liquid.stress = 0;
     hex_set(site, from, hex_get(site, to));
     hex_set(site, to, liquid);
-    if (hex_param(site, SPEED)) hex_throw(site, to, -back, hex_param(site, SPEED));
+    if (hex_param(site, SPEED)) /* the jet leans a little, or it would fall back on itself */
+        hex_throw(site, to, hex_side(hex_random(site, HEX_SIDES)) - 10 * back, hex_param(site, SPEED));
     hex_count(site, hex_param(site, COUNTER), 1);
 }
 

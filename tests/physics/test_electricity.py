@@ -192,6 +192,27 @@ def test_a_pump_lifts_liquid_while_it_is_live_and_loses_none(scene):
     assert sum(y >= 7 for _, y, _ in end.where("water")) == end.counters["pumped"] > 15
 
 
+def test_a_pump_deep_in_a_pool_is_not_stopped_by_its_own_bubbles(scene):
+    wire_up(scene)
+    scene.paint("air", prism(5, 0, 12))
+    scene.paint("water", prism(5, 0, 5))
+    scene.paint("pump", prism(0, 3, 7))
+    scene.paint("battery", [(1, 7, 0)])
+    end = scene.run(300)
+    assert end.counters["pumped"] > 200 and end.count("water") == len(scene.painted("water"))
+
+
+def test_a_pump_with_a_speed_is_a_fountain(scene):
+    wire_up(scene)
+    scene.paint("air", prism(4, 0, 20))
+    scene.paint("water", prism(4, 0, 2))
+    scene.paint("pump", prism(0, 2, 3))
+    scene.paint("battery", [(1, 3, 0)])
+    still, thrown = (scene.run(100, f"rule.pump.speed={speed}") for speed in (0, 0.8))
+    assert max(y for _, y, _ in still.where("water")) < 9 < max(y for _, y, _ in thrown.where("water"))
+    assert thrown.count("water") == len(scene.painted("water"))
+
+
 def test_an_intake_aims_a_pump_which_stops_at_a_head_of_four(turned):
     wire_up(turned)
     turned.paint("air", box(0, 0, 0, 9, 12, 9) | box(12, 0, 0, 14, 12, 2) | box(10, 12, 0, 11, 12, 0))

@@ -1,6 +1,8 @@
 """Plants, trees and grazers, and the meadow in which they live together."""
 
+import hexworld
 import pytest
+from harness import ROOT, plain_only
 from scenes import ENGINE_SETTINGS, box, distance, prism
 
 NO_OLD_AGE = [f"rule.{rule}.lifespan=0" for rule in ("tall_grass", "wheat", "sapling", "apple_tree")]
@@ -61,9 +63,10 @@ def test_wheat_bears_ears_whose_seed_sows_the_field(scene):
     assert max(distance(q, r) for q, _, r in scene.run(9000).where("wheat")) > 2
 
 
-def test_a_pip_becomes_a_tree_whose_apples_fall_and_come_up_as_saplings(scene):
+def test_a_pip_in_grass_becomes_a_tree_whose_apples_fall_and_come_up_as_saplings(scene):
     garden(scene, radius=7, height=14)
-    scene.paint("pip", [(0, 1, 0)])
+    scene.paint("tall_grass", prism(2, 1, 1))
+    scene.paint("pip", [(0, 2, 0)])
     end = scene.run(9000, *NO_OLD_AGE)
     assert end.where("apple_tree") >= box(0, 1, 0, 0, 7, 0) and end.count("apple_leaf") > 40 and end.count("apple")
     later = scene.run(20000, *NO_OLD_AGE)
@@ -78,6 +81,14 @@ def test_a_tree_dies_and_rots_without_light_or_water(scene, lack):
     scene.paint("apple_leaf", prism(1, 6, 6), state=5)
     end = scene.settle(90000, *NO_OLD_AGE, f"world.hour={0 if lack == 'light' else 12}")
     assert not end.count("apple_tree", "apple_leaf", "deadwood")
+
+
+def test_a_species_from_the_config_grows_by_its_own_parameters(scene):
+    garden(scene, radius=2)
+    scene.configure("[rule.mushroom]\nfile = plant.so\nplant = mushroom\nseed = spore\nfruit =\nlight = 0\n"
+                    "[block.mushroom]\n[block.spore]")
+    scene.paint("spore", prism(1, 1, 1))
+    assert scene.run(4000, "world.hour=0").count("mushroom") > 7
 
 
 def test_grazers_starve_on_bare_ground_and_then_the_world_rests(scene):
@@ -105,3 +116,15 @@ def test_a_grazer_keeps_out_of_water_and_climbs_no_wall_of_two(turned):
     end = turned.run(1500)
     assert end.count("grazer") == 7 and all(-2 < q < 2 for q, _, _ in end.where("grazer"))
     assert end.where("grazer") != turned.painted("grazer")
+
+
+@plain_only
+@pytest.mark.slow
+def test_the_meadow_s_plants_and_grazers_last_for_100000_ticks_of_days_and_nights(build):
+    with hexworld.World(ROOT / "config/meadow.ini", {"engine.threads": 1}) as world:
+        herd = world.count("grazer")
+        while world.tick < 100_000:
+            world.step(1000)
+            assert world.count("tall_grass") > 1000 and world.count("grazer") >= 10
+            assert world.count("apple_leaf") and (world.count("wheat") or world.tick > 20_000)
+        assert min(world.counters["born"], world.counters["died"]) > 2 * herd

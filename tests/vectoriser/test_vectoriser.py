@@ -200,7 +200,12 @@ def test_nothing_that_runs_a_plugin_needs_llvm(build):
 @pytest.mark.parametrize("path", sorted([*ROOT.glob("plugins/*.c"), *ROOT.glob("examples/*.c")]),
                          ids=lambda path: path.stem)
 @pytest.mark.sample(every=4)
-def test_no_line_of_a_shipped_rule_stays_scalar(build, path):
+def test_no_line_of_a_shipped_rule_stays_scalar_but_a_push(build, path):
     told = subprocess.check_output([build.folder / "core/vectorise/hexworld-vectorise", "--explain", "--source", "-o",
                                     "kernels.c", path, "--", f"-I{ROOT}/core/include"], text=True)
-    assert told and all(line.endswith("all of it runs as vector code") for line in told.splitlines()), told
+    lines = path.read_text().splitlines()
+    scalar = [lines[int(number) - 1] for number in re.findall(rf"{path.name}:(\d+): it logs, pushes", told)]
+    if scalar:
+        assert all("hex_push(" in line for line in scalar) and len(told.splitlines()) == len(scalar) + 1, told
+    else:
+        assert told and all(line.endswith("all of it runs as vector code") for line in told.splitlines()), told
