@@ -16,9 +16,9 @@ endforeach
 support = declare_dependency(include_directories: 'support/c', dependencies: cmocka)
 small_worlds = static_library('small_worlds', 'support/c/support.c', 'support/c/random_caves.c',
   'support/c/random_worlds.c', dependencies: [engine, support], build_by_default: false)
-foreach name : ['chunk_packing', 'currents', 'displaced_cells', 'draw_batches', 'kernel_choice', 'liquid_surface',
-                'mesher', 'new_field', 'picking_ray', 'resource_limits', 'senses', 'sparse_commit', 'task_measures',
-                'tick', 'view_modes', 'wind_field', 'wire', 'world']
+foreach name : ['chunk_packing', 'currents', 'displaced_cells', 'draw_batches', 'glow_reach', 'kernel_choice',
+                'liquid_surface', 'mesher', 'new_field', 'picking_ray', 'resource_limits', 'senses', 'sparse_commit',
+                'task_measures', 'tick', 'view_modes', 'wind_field', 'wire', 'world']
   programs += executable('test_' + name, 'unit/test_' + name + '.c', link_with: small_worlds,
     dependencies: [engine, mesher, support], build_by_default: false)
 endforeach

@@ -5,6 +5,7 @@
 
 #include "agents/eye_columns.h"
 #include "agents/eye_rays.h"
+#include "fields/light/reading.h"
 
 enum { PITCHES = 2 * HEX_MAX_PITCH + 1 };
 
@@ -49,9 +50,17 @@ HEX_INLINE uint64_t past(const hex_gaze *gaze, int layer, const hex_stride *stri
     return ((uint64_t)(count < 64) << count % 64) - 1;
 }
 
+/* What rays meet next is as bright as the cell that they leave. */
+HEX_INLINE void take_light(hex_gaze *gaze, const hex_column_views *column_views, const hex_stride *column, int layer) {
+    if (__builtin_expect(!gaze->fields, 1)) return;
+    const hex_offset by =
+        column->q * column_views->ahead + column->r * column_views->right + layer * column_views->step * HEX_UP;
+    gaze->brightness = hex_brightness_of(hex_light_at(gaze->fields, hex_point_plus(column_views->eye, by)));
+}
+
 /* Takes the open rays into a column and through it. */
-HEX_INLINE void advance(hex_gaze *gaze, const hex_column_view *before, const hex_column_view *column_view,
-                        const hex_stride *stride) {
+HEX_INLINE void advance(hex_gaze *gaze, const hex_column_views *column_views, const hex_column_view *before,
+                        const hex_column_view *column_view, const hex_stride *stride) {
     const hex_stride *last = stride - 1;
     const uint64_t swept = bits_to(layer_of(gaze, __builtin_ctzll(gaze->open), stride)) &
                            UINT64_MAX << layer_of(gaze, 63 - __builtin_clzll(gaze->open), last);
@@ -60,13 +69,16 @@ HEX_INLINE void advance(hex_gaze *gaze, const hex_column_view *before, const hex
         const int layer = __builtin_ctzll(filled);
         if (before->looks[layer] == column_view->looks[layer]) continue;
         const uint64_t rays = gaze->open & past(gaze, layer, last) & ~past(gaze, layer + 1, last);
-        if (rays)
-            hex_cross_side(gaze, rays, before->looks[layer], column_view->looks[layer], stride->side, last->leaves);
+        if (!rays) continue;
+        take_light(gaze, column_views, last, layer);
+        hex_cross_side(gaze, rays, before->looks[layer], column_view->looks[layer], stride->side, last->leaves);
     }
     for (uint64_t faces = column_view->faces & swept; faces; faces &= faces - 1) {
         const int layer = __builtin_ctzll(faces);
         const uint64_t rays = gaze->open & past(gaze, layer, stride) & ~past(gaze, layer, last);
-        if (rays) hex_cross_level(gaze, rays, column_view->looks[layer - 1], column_view->looks[layer], stride, layer);
+        if (!rays) continue;
+        take_light(gaze, column_views, stride, layer - 1);
+        hex_cross_level(gaze, rays, column_view->looks[layer - 1], column_view->looks[layer], stride, layer);
     }
 }
 
@@ -79,21 +91,28 @@ static void cast(hex_gaze *gaze, hex_column_views *column_views, const hex_fans 
     const hex_column_view *before = hex_column_view_at(column_views, 0, 0);
     for (; gaze->open && stride < end; stride++) {
         const hex_column_view *column_view = hex_column_view_at(column_views, stride->q, stride->r);
-        advance(gaze, before, column_view, stride);
+        advance(gaze, column_views, before, column_view, stride);
         before = column_view;
     }
     while (gaze->open) {
         const int layer = layer_of(gaze, __builtin_ctzll(gaze->open), end - 1);
+        take_light(gaze, column_views, end - 1, layer);
         hex_run_out(gaze, gaze->open & past(gaze, layer, end - 1), before->looks[layer]);
     }
 }
 
-void hex_eye_look(hex_eye *eye, const hex_world *world, const hex_agent *agent, const hex_images *images) {
+void hex_eye_look(hex_eye *eye, const hex_world *world, hex_sim *sim, const hex_agent *agent,
+                  const hex_images *images) {
     const hex_fans *fans = fans_for(eye, agent->pitch);
     const int32_t range = eye->optics.range;
     hex_gaze gaze;
     hex_column_views column_views;
     hex_gaze_init(&gaze, world->registry, images, range);
+    const hex_day day = world->registry->physics.day;
+    if (images->color && !hex_is_always_noon(day)) {
+        gaze.fields = hex_sim_fields(sim);
+        gaze.sky_filter = hex_sky_filter(hex_hour_at(day, world->tick));
+    }
     hex_column_views_init(&column_views, world, agent, range);
     for (hex_half half = 0; half < HEX_HALVES; half++) {
         hex_column_views_turn(&column_views, half, range);

@@ -2,7 +2,7 @@
 #ifndef HEX_AGENTS_EYE_H
 #define HEX_AGENTS_EYE_H
 
-#include "world/world.h"
+#include "tick/tick.h"
 
 enum { HEX_MAX_EYE_SIDE = 512, HEX_MIN_FOV = 10, HEX_MAX_FOV = 150, HEX_MAX_RANGE = 60, HEX_DEPTH_UNIT = 256 };
 
@@ -25,7 +25,7 @@ hex_eye *hex_eye_create(const hex_optics *optics);
 /* Accepts null. */
 void hex_eye_destroy(hex_eye *eye);
 
-/* Many threads may look through one eye at once. */
-void hex_eye_look(hex_eye *eye, const hex_world *world, const hex_agent *agent, const hex_images *images);
+/* Many threads may look through one eye at once. `sim` is asked for the light, unless it is always noon. */
+void hex_eye_look(hex_eye *eye, const hex_world *world, hex_sim *sim, const hex_agent *agent, const hex_images *images);
 
 #endif

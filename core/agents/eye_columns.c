@@ -12,7 +12,7 @@ static bool find_bath(hex_column_views *column_views, int facing, int32_t phase)
     for (int way = -1; way < HEX_SIDES; way++) {
         const hex_point at = hex_point_plus(column_views->body, way < 0 ? HEX_UP : hex_side(facing + way));
         if (phase_at(column_views->world, at) != phase) continue;
-        column_views->bath = hex_look_of(hex_world_get(column_views->world, at));
+        column_views->bath = hex_look_of(column_views->world->registry, hex_world_get(column_views->world, at));
         return true;
     }
     return false;
@@ -93,6 +93,10 @@ static bool read_looks(const hex_column_views *column_views, hex_point at, hex_c
                 any |= looks[i] =
                     hex_look_from(hex_chunk_block(chunk, index), hex_chunk_byte(chunk, HEX_PLANE_IMPURITY, index));
         }
+        const hex_registry *registry = column_views->world->registry;
+        for (int i = 0; registry->has_looks && i < count; i++)
+            any |= looks[i] |= hex_look_of_state(registry, (uint16_t)looks[i],
+                                                 hex_chunk_byte(chunk, HEX_PLANE_STATE, cell + i * (int)stride));
         looks += count;
         at.y += count * column_views->step;
         left -= count;

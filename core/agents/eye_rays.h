@@ -17,6 +17,9 @@ typedef struct hex_radiance {
 typedef struct hex_gaze {
     hex_images images;
     const hex_registry *registry;
+    const hex_fields *fields; /* null where it is always noon, and all is evenly lit; or else: */
+    uint32_t brightness;      /* a weight: of the cell that rays are leaving */
+    uint32_t sky_filter;
     int32_t range, fog_start, fog_rate;
     hex_half half;
     int32_t start;      /* how far into its layer the eye is, on that half's way */

@@ -207,5 +207,5 @@ void hex_sense(const hex_senses *senses, const hex_world *world, hex_sim *sim, i
     if (wanted[HEX_TOUCH_SENSE]) feel_touch(&self, senses, wanted[HEX_TOUCH_SENSE]);
     feel_around(&self, senses, wanted);
     const hex_images images = {wanted[HEX_COLOR_SENSE], wanted[HEX_DEPTH_SENSE], wanted[HEX_BLOCKS_SENSE]};
-    if (images.color || images.depth || images.blocks) hex_eye_look(senses->eye, world, self.agent, &images);
+    if (images.color || images.depth || images.blocks) hex_eye_look(senses->eye, world, sim, self.agent, &images);
 }

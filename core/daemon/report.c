@@ -86,6 +86,27 @@ json_t *hex_report_texts(const hex_texts *texts) {
     return array;
 }
 
+static void add_looks(json_t *block, const hex_looks *looks) {
+    if (!hex_goes_by_state(looks)) return;
+    json_t *colors = json_array(), *glows = json_array();
+    for (uint32_t i = 0; i < looks->colors.count; i++)
+        json_array_append_new(
+            colors, json_pack("[io]", looks->colors.states[i], json_sprintf("#%06x", looks->colors.values[i])));
+    for (uint32_t i = 0; i < looks->glows.count; i++)
+        json_array_append_new(
+            glows, json_pack("[if]", looks->glows.states[i], hex_shortest_decimal((int32_t)looks->glows.values[i])));
+    json_object_set_new(
+        block, "looks",
+        json_pack("{s:o, s:o, s:i}", "colors", colors, "glows", glows, "mask", (uint8_t)~looks->ignored));
+}
+
+json_t *hex_report_time(const hex_world *world) {
+    const hex_day day = world->registry->physics.day;
+    const int32_t hour = hex_hour_at(day, world->tick);
+    return json_pack("{s:i, s:f, s:i}", "day", day.ticks, "hour", hex_shortest_decimal(hour), "daylight",
+                     hex_daylight(hour));
+}
+
 json_t *hex_report_blocks(const hex_registry *registry) {
     json_t *blocks = json_array();
     for (int32_t id = 0; id < registry->block_count; id++) {
@@ -106,6 +127,7 @@ json_t *hex_report_blocks(const hex_registry *registry) {
         json_object_update_new(
             json_array_get(blocks, json_array_size(blocks) - 1),
             json_pack("{s:s?, s:s?}", "help", help[0] ? help : NULL, "group", group[0] ? group : NULL));
+        add_looks(json_array_get(blocks, json_array_size(blocks) - 1), &registry->blocks[id].looks);
     }
     return blocks;
 }

@@ -16,8 +16,9 @@ double hex_shortest_decimal(int32_t fraction);
 /* A string, whatever the bytes; or null for null. */
 json_t *hex_report_text(const char *bytes);
 json_t *hex_report_texts(const hex_texts *texts);
-/* An array of the blocks, with their ids and looks. */
 json_t *hex_report_agents(const hex_world *world);
+json_t *hex_report_time(const hex_world *world);
+/* An array of the blocks, with their ids and looks. */
 json_t *hex_report_blocks(const hex_registry *registry);
 /* An array of the impurities, with their ids and colours. */
 json_t *hex_report_impurities(const hex_registry *registry);

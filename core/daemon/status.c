@@ -14,6 +14,7 @@ json_t *hex_status_json(hex_daemon *daemon) {
     json_t *result = hex_report_world(scene);
     json_object_set_new(result, "paused", json_boolean(daemon->scheduler.paused));
     json_object_set_new(result, "rate", json_real(hex_shortest_decimal(scene->settings.rate)));
+    json_object_set_new(result, "time", hex_report_time(scene->world));
     json_object_set_new(result, "size", hex_point_json(scene->world->grid.size));
     json_object_set_new(result, "awake_chunks", json_integer((json_int_t)hex_sim_awake_chunks(scene->sim)));
     json_object_set_new(result, "rules", hex_report_rules(scene));

@@ -81,6 +81,6 @@ bool hexworld_look(hexworld *world, int agent, int width, int height, uint8_t *r
         hex_eye_destroy(world->eye);
         world->eye = hex_eye_create(&world->optics);
     }
-    hex_eye_look(world->eye, world->scene->world, found, &(hex_images){.color = rgb});
+    hex_eye_look(world->eye, world->scene->world, world->scene->sim, found, &(hex_images){.color = rgb});
     return true;
 }

@@ -31,6 +31,12 @@ static inline uint16_t hex_shown_block(const hex_world *world, hex_point at) {
     return hex_chunk_block(hex_world_chunk(world, hex_grid_chunk_of(&world->grid, at)), hex_wrapped_index(at));
 }
 
+/* The state by which a cell of this block looks, which is 0 for most. */
+uint8_t hex_shown_state(const hex_world *world, hex_point at, uint16_t block);
+/* By block: which of those its cells have, past 0. The caller frees it. */
+typedef bool hex_state_set[UINT8_MAX + 1];
+hex_state_set *hex_find_shown_states(const hex_world *world);
+
 /* Whether a cell of the world is in a chunk of nothing but air. */
 static inline bool hex_is_in_open_air(const hex_world *world, hex_point at) {
     return hex_world_only_block(world, hex_grid_chunk_of(&world->grid, at)) == HEX_AIR;

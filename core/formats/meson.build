@@ -1,4 +1,4 @@
 engine_sources += files(
   'vox_graph.c', 'vox_inflate.c', 'vox_read.c')
 program_sources += files(
-  'npy.c', 'obj.c', 'vox_write.c')
+  'npy.c', 'obj.c', 'shown_states.c', 'vox_write.c')

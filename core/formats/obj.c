@@ -16,7 +16,7 @@ typedef struct mesher {
     uint64_t *walls[2]; /* by the parity of the row after them: each vertex's number, or 0 if it is not written */
     size_t wall_width, wall_size;
     uint64_t vertices;
-    uint16_t material;
+    uint32_t material; /* a block, and above it a state */
 } mesher;
 
 /* Side i runs from corner i to the next, which is clockwise from above. */
@@ -56,14 +56,20 @@ static bool shows(const hex_registry *registry, uint16_t block, uint16_t beyond)
     return own->properties.opacity < HEX_ONE && strcmp(own->name.text, other->name.text) < 0;
 }
 
+static void write_material(FILE *file, const char *keyword, const hex_block_record *block, int state) {
+    fprintf(file, state ? "%s %s.%d\n" : "%s %s\n", keyword, block->name.text, state);
+}
+
 static void write_cell(mesher *job, hex_point cell) {
     const hex_registry *registry = job->world->registry;
     const uint16_t block = hex_shown_block(job->world, cell);
     for (int face = 0; face < FACES && block != HEX_AIR; face++) {
         if (!shows(registry, block, hex_shown_block(job->world, hex_point_plus(cell, hex_toward(HEX_TO_SIDE + face)))))
             continue;
-        if (block != job->material) fprintf(job->file, "usemtl %s\n", registry->blocks[block].name.text);
-        job->material = block;
+        const uint8_t state = hex_shown_state(job->world, cell, block);
+        const uint32_t material = block | (uint32_t)state << 16;
+        if (material != job->material) write_material(job->file, "usemtl", &registry->blocks[block], state);
+        job->material = material;
         write_face(job, cell, face);
     }
 }
@@ -110,12 +116,17 @@ static void write_color(FILE *file, const char *key, uint32_t color, int32_t fra
 void hex_export_mtl(hex_world *world, FILE *file) {
     hex_census census;
     hex_take_census(world, &census);
+    hex_state_set *shown = hex_find_shown_states(world);
     for (int32_t id = HEX_AIR + 1; id < world->registry->block_count; id++) {
         const hex_block_record *block = &world->registry->blocks[id];
-        if (!census.counts[id]) continue;
-        fprintf(file, "newmtl %s\n", block->name.text);
-        write_color(file, "Kd", block->properties.color, HEX_ONE);
-        write_color(file, "Ke", block->properties.color, block->properties.glow);
-        fprintf(file, "d %.4f\nillum 1\n\n", (double)block->properties.opacity / HEX_ONE);
+        for (int state = 0; census.counts[id] && state <= UINT8_MAX; state++) {
+            if (state && !shown[id][state]) continue;
+            const uint32_t color = hex_color_in_state(&block->looks, block->properties.color, (uint8_t)state);
+            write_material(file, "newmtl", block, state);
+            write_color(file, "Kd", color, HEX_ONE);
+            write_color(file, "Ke", color, hex_glow_in_state(&block->looks, block->properties.glow, (uint8_t)state));
+            fprintf(file, "d %.4f\nillum 1\n\n", (double)block->properties.opacity / HEX_ONE);
+        }
     }
+    free(shown);
 }

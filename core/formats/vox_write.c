@@ -15,30 +15,39 @@ typedef struct writer {
     hex_world *world;
     FILE *file;
     HEX_ARRAY(tile) tiles;
-    uint8_t indices[HEX_NO_BLOCK]; /* by block; 0 for air */
+    uint8_t (*indices)[UINT8_MAX + 1]; /* by block and shown state; 0 for air */
     uint32_t colors[HEX_VOX_COLORS];
     HEX_ARRAY(const char *) names; /* of their blocks, from index 1 on */
 } writer;
 
-/* Blocks past the 255th share the nearest colour. */
+/* Once there are 255, it is the nearest of those. */
+static uint8_t index_for(writer *job, const hex_block_record *block, int state) {
+    const uint32_t color = hex_color_in_state(&block->looks, block->properties.color, (uint8_t)state);
+    const int used = (int)job->names.count;
+    int nearest = 1;
+    for (int other = 1; other <= used; other++) {
+        if (job->colors[other] == color && job->names.items[other - 1] == block->name.text) return (uint8_t)other;
+        if (hex_color_distance(color, job->colors[other]) < hex_color_distance(color, job->colors[nearest]))
+            nearest = other;
+    }
+    if (used == HEX_VOX_COLORS - 1) return (uint8_t)nearest;
+    job->colors[used + 1] = color;
+    *HEX_PUSH(job->names) = block->name.text;
+    return (uint8_t)(used + 1);
+}
+
+/* Each block gets its own colour before any gets a second. */
 static void choose_colors(writer *job) {
     const hex_registry *registry = job->world->registry;
     hex_census census;
     hex_take_census(job->world, &census);
-    int used = 0;
-    for (int32_t id = HEX_AIR + 1; id < registry->block_count; id++) {
-        if (!census.counts[id]) continue;
-        const uint32_t color = registry->blocks[id].properties.color;
-        int index = 1;
-        if (used < HEX_VOX_COLORS - 1)
-            job->colors[index = ++used] = color;
-        else
-            for (int other = 2; other <= used; other++)
-                if (hex_color_distance(color, job->colors[other]) < hex_color_distance(color, job->colors[index]))
-                    index = other;
-        job->indices[id] = (uint8_t)index;
-        if (job->names.count < (size_t)used) *HEX_PUSH(job->names) = registry->blocks[id].name.text;
-    }
+    hex_state_set *shown = hex_find_shown_states(job->world);
+    job->indices = hex_new((size_t)registry->block_count, sizeof *job->indices);
+    for (int state = 0; state <= UINT8_MAX; state++)
+        for (int32_t id = HEX_AIR + 1; id < registry->block_count; id++)
+            if (state ? shown[id][state] : census.counts[id] > 0)
+                job->indices[id][state] = index_for(job, &registry->blocks[id], state);
+    free(shown);
 }
 
 /* Gives the voxels of a row along x, and returns how many there are. */
@@ -46,7 +55,8 @@ static int32_t gather(const writer *job, const tile *part, int32_t y, int32_t z,
     int32_t count = 0;
     for (int32_t x = 0; x < part->size.x; x++) {
         const hex_point at = {part->low.x + x, part->low.y + y, part->low.z + z};
-        const uint8_t index = job->indices[hex_shown_block(job->world, at)];
+        const uint16_t block = hex_shown_block(job->world, at);
+        const uint8_t index = block == HEX_AIR ? 0 : job->indices[block][hex_shown_state(job->world, at, block)];
         if (index)
             memcpy(voxels[count++], (uint8_t[]){(uint8_t)x, (uint8_t)(part->size.z - 1 - z), (uint8_t)y, index}, 4);
         else if (x % CHUNK_X == 0 && hex_is_in_open_air(job->world, at))
@@ -165,6 +175,7 @@ bool hex_export_vox(hex_world *world, FILE *file, hex_error *error) {
         write_models(&job);
         fwrite(tail.items, 1, tail.count, file);
     }
+    free(job.indices);
     free(job.tiles.items);
     free((void *)job.names.items);
     free(tail.items);

@@ -13,6 +13,8 @@ typedef struct hex_day {
     int32_t first_hour; /* at tick 0, as a fraction */
 } hex_day;
 
+static inline bool hex_is_always_noon(hex_day day) { return !day.ticks && day.first_hour == HEX_NOON; }
+
 /* A fraction, from 0 at midnight to under HEX_HOURS. */
 static inline int32_t hex_hour_at(hex_day day, uint64_t tick) {
     const uint64_t whole = (uint64_t)HEX_HOURS * HEX_ONE, ticks = (uint64_t)day.ticks;

@@ -25,6 +25,22 @@ static int32_t break_tie(const hex_color_map *map, const hex_registry *registry,
     return first;
 }
 
+/* A colour that was exported from a block in some state is that again, unless the shape maps it to another. */
+static bool find_state(const hex_color_map *map, const hex_registry *registry, uint32_t color, const char *name,
+                       hex_cell *cell) {
+    for (size_t i = 0; name[0] && block_for(map, color, 1) == HEX_NO_BLOCK && i < map->count; i++) {
+        const hex_block_record *block = &registry->blocks[map->items[i].block];
+        if (!block->looks.colors.count || strcmp(block->name.text, name) != 0) continue;
+        for (int state = 0; state <= UINT8_MAX; state++) {
+            if (hex_color_in_state(&block->looks, block->properties.color, (uint8_t)state) != color) continue;
+            *cell = hex_cell_from_bits(block->properties.fresh_);
+            cell->state = (uint8_t)state;
+            return true;
+        }
+    }
+    return false;
+}
+
 static void map_colors(const hex_section *section, const hex_registry *registry, const hex_vox *vox, hex_shape *shape) {
     hex_error unused;
     hex_color_map map = {0};
@@ -37,6 +53,9 @@ static void map_colors(const hex_section *section, const hex_registry *registry,
         shape->voxels->cells[index] =
             block == HEX_NO_BLOCK ? own
                                   : (registry->blocks[block].properties.fresh_ & ~shape->named) | (own & shape->named);
+        hex_cell shown;
+        if (find_state(&map, registry, vox->colors[index], vox->blocks[index].text, &shown))
+            shape->voxels->cells[index] = (hex_cell_bits(shown) & ~shape->named) | (own & shape->named);
     }
     free(map.items);
 }

@@ -158,15 +158,15 @@ bool hex_sim_at_rest(hex_sim *sim) {
     return !probe_rules(sim) && !hex_fields_can_move(sim->fields) && !hex_agents_can_move(sim->motion, sim->world);
 }
 
-static const hex_fields *prepared_fields(hex_sim *sim) {
+const hex_fields *hex_sim_fields(hex_sim *sim) {
     hex_wake_edited(sim);
     hex_fields_prepare(sim->fields, NULL, NULL);
     return sim->fields;
 }
 
-int hex_sim_stress(hex_sim *sim, hex_point at) { return hex_stress_at(prepared_fields(sim), at); }
-int hex_sim_pressure(hex_sim *sim, hex_point at) { return hex_pressure_at(prepared_fields(sim), at); }
-int32_t hex_sim_wind(hex_sim *sim, hex_point at) { return hex_whole_wind_at(prepared_fields(sim), at); }
-int hex_sim_light(hex_sim *sim, hex_point at) { return hex_light_at(prepared_fields(sim), at); }
+int hex_sim_stress(hex_sim *sim, hex_point at) { return hex_stress_at(hex_sim_fields(sim), at); }
+int hex_sim_pressure(hex_sim *sim, hex_point at) { return hex_pressure_at(hex_sim_fields(sim), at); }
+int32_t hex_sim_wind(hex_sim *sim, hex_point at) { return hex_whole_wind_at(hex_sim_fields(sim), at); }
+int hex_sim_light(hex_sim *sim, hex_point at) { return hex_light_at(hex_sim_fields(sim), at); }
 
 hex_current_ hex_sim_current(const hex_sim *sim, hex_point at) { return hex_current_at(sim->flowing, sim->world, at); }

@@ -137,6 +137,8 @@ struct hex_pool *hex_sim_pool(hex_sim *sim);
 /* The time that a phase has taken in all steps so far. */
 hex_timing hex_sim_timing(const hex_sim *sim, int phase);
 
+/* Brought up to date, for many readings. They hold until the world next changes. */
+const hex_fields *hex_sim_fields(hex_sim *sim);
 /* A cell's stress as a rule would be told it. */
 int hex_sim_stress(hex_sim *sim, hex_point at);
 /* The same for its gas pressure, in 1/HEX_PRESSURE_STEPS_; its wind, as hex_whole_wind_at gives it; and its current. */

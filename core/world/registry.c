@@ -300,7 +300,9 @@ static int32_t successor(const hex_registry *registry, const hex_name *name) {
 }
 
 void hex_registry_link(hex_registry *registry) {
+    registry->has_looks = false;
     for (hex_block_record *block = registry->blocks; block < registry->blocks + registry->block_count; block++) {
+        registry->has_looks |= hex_goes_by_state(&block->looks);
         block->properties.hot_into = successor(registry, &block->hot_into);
         block->properties.cold_into = successor(registry, &block->cold_into);
     }

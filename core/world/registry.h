@@ -36,6 +36,7 @@ typedef struct hex_registry {
     hex_impurity_record impurities[HEX_MAX_IMPURITIES + 1]; /* 0 is none */
     hex_name tags[HEX_MAX_TAGS], counters[HEX_MAX_COUNTERS];
     int32_t tag_count, counter_count;
+    bool has_looks; /* some block's go by state */
     hex_physics physics;
     _Atomic int sharers; /* its owners but one. It is last, and is not copied */
 } hex_registry;
@@ -77,7 +78,7 @@ hex_guess hex_registry_guess_block(const hex_registry *registry, const char *nam
 bool hex_registry_define_block(hex_registry *registry, const hex_block *block, int32_t *id, hex_error *error);
 bool hex_registry_define_impurity(hex_registry *registry, const hex_impurity *impurity, int32_t *id, hex_error *error);
 
-/* Finds the blocks that others turn into. Call it once all are defined. */
+/* Finds the blocks that others turn into, and `has_looks`. Call it once all are defined. */
 void hex_registry_link(hex_registry *registry);
 
 /* Each finds the name, or adds it. */

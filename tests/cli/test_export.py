@@ -133,6 +133,27 @@ def test_a_material_s_colours_are_linear_and_glow_scales_the_light(build):
     assert "Kd 1.000000 0.215861 0.001518\nKe 0.500000 0.107930 0.000759\n" in Path("a.mtl").read_text()
 
 
+WHEAT = "[world]\nsize = 5 1 1\n[block.wheat]\ncolor = #00ff00\ncolor.200 = #ff0000\nglow.200 = 1\n"
+RIPENING = "".join(f"[shape.at{x}]\nblock = wheat\nstate = {state}\nsphere = {x} 0 0 0\n"
+                   for x, state in enumerate([0, 100, 200, 255, 100]))
+
+
+def test_each_state_that_looks_otherwise_has_its_own_material(build):
+    export(build, write("a.ini", WHEAT + RIPENING), "-o", "a.obj")
+    assert Counter(name for name, _, _ in read_obj("a.obj")[1]) == {"wheat": 7, "wheat.100": 13, "wheat.200": 12}
+    materials = Path("a.mtl").read_text()
+    assert materials.count("newmtl") == 3 and "wheat\nKd 0.000000 1.000000 0.000000\nKe 0.000000 0.000000" in materials
+    assert "wheat.200\nKd 1.000000 0.000000 0.000000\nKe 1.000000 0.000000 0.000000\n" in materials
+
+
+def test_cells_come_back_from_vox_in_the_lowest_state_of_their_colour(build):
+    export(build, write("a.ini", WHEAT + RIPENING), "-o", "a.vox")
+    cells = build.cells(write("b.ini", WHEAT + "[block.moss]\ncolor = #f00000\n[shape.all]\nvox = a.vox\n"
+                                               "colors = moss wheat\n"), 0)
+    assert [(cells[x, 0, 0]["block"], int(cells[x, 0, 0]["state"])) for x in range(5)] == [
+        ("wheat", state) for state in (0, 100, 200, 200, 100)]
+
+
 def test_obj_shows_ground_through_water_and_no_face_between_opaque_blocks(build):
     shapes = "".join(f"[shape.{block}]\nblock = {block}\nbox = 0 {y} 0 0 {y} 0\n"
                      for y, block in enumerate(["mørk", "rock", "water"]))

@@ -199,7 +199,7 @@ typedef struct looker {
 
 static void *look(void *argument) {
     looker *self = argument;
-    hex_eye_look(self->eye, self->world, self->world->agents.items, &(hex_images){.color = self->color});
+    hex_eye_look(self->eye, self->world, NULL, self->world->agents.items, &(hex_images){.color = self->color});
     return NULL;
 }
 
@@ -215,7 +215,7 @@ TEST(threads_may_share_an_eye_and_an_image_needs_no_other) {
         sensed alone = sense(lookers[i].world, optics);
         assert_memory_equal(lookers[i].color, alone.buffers[HEX_COLOR_SENSE], sizeof lookers[i].color);
         uint16_t depth[16 * 16];
-        hex_eye_look(eye, lookers[i].world, lookers[i].world->agents.items, &(hex_images){.depth = depth});
+        hex_eye_look(eye, lookers[i].world, NULL, lookers[i].world->agents.items, &(hex_images){.depth = depth});
         assert_memory_equal(depth, alone.buffers[HEX_DEPTH_SENSE], sizeof depth);
         forget(&alone);
         hex_world_destroy(lookers[i].world);

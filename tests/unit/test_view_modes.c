@@ -205,6 +205,8 @@ TEST(a_ramp_keeps_its_order_in_grey_and_a_label_stands_at_its_value) {
                          value > HEX_AMBIENT_HEAT);
     }
     for (hex_mode mode = HEX_MODE_STRESS; mode < HEX_MODES; mode++) {
+        hex_palette own;
+        if (hex_legend_of(mode, NULL).is_ramp) hex_palette_init(&own, mode, NULL);
         const hex_legend legend = hex_legend_of(mode, NULL);
         for (const hex_swatch *swatch = legend.swatches; legend.is_ramp && swatch < legend.swatches + legend.count;
              swatch++) {
@@ -215,8 +217,7 @@ TEST(a_ramp_keeps_its_order_in_grey_and_a_label_stands_at_its_value) {
             const uint8_t *color = mode == HEX_MODE_WIND       ? wind.colors[hex_wind_value(value)]
                                    : mode == HEX_MODE_PRESSURE ? pressure.colors[hex_pressure_value(value)]
                                    : mode == HEX_MODE_RATE ? rate.colors[hex_rate_value(slash ? (uint32_t)number : 1)]
-                                   : mode == HEX_MODE_HEAT ? heat.colors[number]
-                                                           : stress.colors[number];
+                                                           : own.colors[number];
             for (int i = 0; i < 3; i++) assert_in_range(color[i] + 4, swatch->color[i], swatch->color[i] + 8);
         }
     }

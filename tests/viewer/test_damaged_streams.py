@@ -16,6 +16,8 @@ from harness import PATIENCE, plain_only
 CELLS = 8192
 STONE = {"id": 1, "phase": "solid", "color": "#808080", "opacity": 1, "glow": 0}
 WATER = {"id": 2, "phase": "liquid", "color": "#2060ff", "opacity": 0.5, "glow": 0}
+LOOKS = {"colors": [[1, "#ff8000"], [9, "#fff"]], "glows": [[1, 1]], "mask": 15}
+TIME = {"day": 240, "hour": 6.5, "daylight": 11}
 SEA = {"block": 2, "level": 7, "sides": ["-x", "+z"]}
 ADA = {"name": "ada", "at": [3, 3, 3], "facing": 5, "pitch": -2, "health": 9, "breath": 9, "carried": "stone",
        "blocked": False}
@@ -90,6 +92,10 @@ FAULTS = {
     "no_direction": (START + chunks(zstd(record(0, fill=b"\0\0\0\0\0\x09\0\0"))), "chunk 0"),
     "blocks_as_text": (START + line({"method": "blocks", "params": {"blocks": "stone"}}), "list of blocks"),
     "id_that_wraps": (START + line(blocks(STONE | {"id": 2**32 + 1})), "list of blocks"),
+    "state_past_8_bits": (START + line(blocks(STONE | {"looks": LOOKS | {"glows": [[256, 1]]}})), "list of blocks"),
+    "too_many_looks": (START + line(blocks(STONE | {"looks": LOOKS | {"glows": [[i, 1] for i in range(99)]}})),
+                       "list of blocks"),
+    "hour_past_midnight": (START + line({"method": "time", "params": TIME | {"hour": 25}}), "time of day"),
     "sea_above_the_world": (START + line(blocks(WATER, sea=SEA | {"level": 16})), "the sea is damaged"),
     "sea_of_no_block": (START + line(blocks(WATER, sea=SEA | {"block": 4096})), "the sea is damaged"),
     "agents_as_text": (START + line({"method": "agents", "params": {"agents": "ada"}}), "list of agents"),
@@ -168,7 +174,8 @@ def spoil_bytes(luck, data):
 
 
 def spoilt_stream(luck):
-    parts = [greeting(), blocks(STONE, WATER), {"method": "notice", "params": {"severity": "news", "text": "a"}},
+    parts = [greeting(), blocks(STONE | {"looks": LOOKS}, WATER), {"method": "time", "params": TIME},
+             {"method": "notice", "params": {"severity": "news", "text": "a"}},
              agents(ADA), {"method": "chunks", "params": {"tick": 7, "count": 2, "bytes": len(zstd(POOL))}}]
     victim, packed = luck.randrange(len(parts) + 3), zstd(POOL)
     if victim < len(parts):

@@ -8,7 +8,7 @@ import time
 
 import pytest
 from harness import PATIENCE, compile_plugin, cpu_ticks, plain_only, wait_for, write
-from mouse_and_keys import MEADOW, Player, count
+from mouse_and_keys import MEADOW, Player, count, pixel_of
 from viewing import close, color_at, is_red, xdotool
 
 TURN = """
@@ -179,3 +179,28 @@ def test_the_controls_outlive_nonsense_from_the_daemon(relayed):
     player.key("space")
     wait_for(lambda: not daemon.call("state")["paused"])
     close(player.viewer)
+
+
+@plain_only
+def test_a_long_palette_is_in_groups_that_a_click_or_a_key_opens_and_each_block_has_its_help(build, serve, display):
+    library = "".join(f"[block.b{i}]\ngroup = g{i % 4}\nhelp = This is the block number {i}.\n" for i in range(120))
+    daemon = serve(write("scene.ini", MEADOW + library), "--paused")
+    player = Player(build, display, "--samples", "1")
+
+    def row(index):
+        return 60, 120 + 24 * index
+
+    def painted(block, x):
+        player.click(pixel_of(x, 26))
+        wait_for(lambda: daemon.count(block))
+
+    player.key("3")
+    player.wait_to_see((20, 110, 130, 130), lambda pixel: is_red(pixel[:3]), 20)  # brick
+    player.change((8, 230, 140, 300), lambda: player.click(row(4)))  # the second group, under the three with none
+    xdotool("mousemove", *row(6))
+    player.wait_to_see((150, 250, 300, 280), is_dark, 1500)
+    player.click(row(6))
+    painted("b5", 28)
+    player.change((8, 230, 140, 300), lambda: player.click(row(4)))
+    player.change((8, 255, 140, 300), lambda: player.key("b"))  # the next is in the third, which opens
+    painted("b6", 34)

@@ -203,8 +203,8 @@ def test_a_pick_goes_through_the_cut_and_follows_its_cell_and_a_mode_has_a_legen
     player.wait_to_see(legend, lambda pixel: pixel[0] > 230 and pixel[2] < 100, 100)  # the hot end of its ramp
     wait_for(lambda: not is_green(player.color(22, 14, 2)))
     player.click("view")
-    player.wait_to_see((300, 134, 380, 158), is_accent, 500)
-    player.click((340, 118))  # natural
+    player.wait_to_see((384, 106, 464, 130), is_accent, 500)
+    player.click((258, 118))  # natural
     player.click((245, 260))  # no cut
     player.click("view")
     wait_for(lambda: is_green(player.color(30, 22)) and is_green(player.color(22, 14)))

@@ -152,11 +152,10 @@ void hex_ui_take_update(hex_ui *ui) {
     else if (view->update.tick != ui->update_tick)
         hex_rpc_client_call(daemon->rpc, "state", "state", NULL);
     ui->update_tick = view->update.tick;
-    if (view->cells_changed || view->agents_changed) ui->control.up_to_date = false;
+    if (view->cells_changed || view->agents_changed || view->time_changed) ui->control.up_to_date = false;
     if (!ui->hidden) hex_agent_control_update_sight(&ui->control, view, daemon);
-    if (!view->cells_changed) return;
-    ui->world_changed = true;
-    hex_daemon_model_refresh_pick(daemon);
+    ui->world_changed |= view->cells_changed;
+    if (view->cells_changed || view->time_changed) hex_daemon_model_refresh_pick(daemon);
 }
 
 /* Nothing is measured or asked for while the world and the picture are still. */

@@ -32,7 +32,8 @@ static const struct {
     int digits, step;
 } fields[HEX_MODES] = {[HEX_MODE_STRESS] = {"stress", 2, 1},
                        [HEX_MODE_PRESSURE] = {"head", 4, 1},
-                       [HEX_MODE_WIND] = {"wind", 6, HEX_WIND_STEP}};
+                       [HEX_MODE_WIND] = {"wind", 6, HEX_WIND_STEP},
+                       [HEX_MODE_LIGHT] = {"light", 2, 1}};
 
 static bool needs_field(const hex_mode_queries *queries) { return fields[mode_of(queries)].name != NULL; }
 
@@ -41,7 +42,7 @@ static bool is_needed(const hex_mode_queries *queries) {
 }
 
 /* A liquid's depth depends on its surface, which may lie in any other chunk, so every change outdates all depths.
- * So it is with pressure and wind. */
+ * So it is with pressure, wind and light. */
 void hex_mode_queries_note_change(hex_mode_queries *queries) {
     queries->stale = is_needed(queries);
     queries->changed = hex_seconds();
@@ -94,6 +95,10 @@ static bool shows_field(const hex_mode_queries *queries, int32_t chunk) {
     const hex_mode_data *mode_data = &queries->pipeline->mode_data;
     const hex_cut *cut = &mode_data->settings.cut;
     if (mode_of(queries) == HEX_MODE_WIND) return hex_may_have_arrows(replica, cut, chunk);
+    if (mode_of(queries) == HEX_MODE_LIGHT) {
+        const hex_cut own = hex_cut_for_chunk(cut, hex_grid_origin(&replica->grid, chunk));
+        return (own.axis && own.at >= 0) || !hex_mesh_is_blank(replica, mode_data, chunk);
+    }
     if (mode_of(queries) == HEX_MODE_STRESS)
         return !hex_mesh_is_blank(replica, mode_data, chunk) && has_fluid(replica, &replica->chunks[chunk], false);
     return mode_data->fields[chunk] ||
@@ -216,7 +221,8 @@ static bool read_field(hex_mode_queries *queries, int32_t chunk, json_t *result)
     const size_t size = decode_field(mode, json_object_get(result, "data"), values);
     if (!size) return false;
     if (mode != mode_of(queries) || !hex_residency_is_meshable(&pipeline->residency, chunk)) return true;
-    const bool is_plain = mode != HEX_MODE_STRESS && values[0] == (mode == HEX_MODE_PRESSURE ? HEX_NO_PRESSURE : 0) &&
+    const bool is_plain = mode != HEX_MODE_STRESS && mode != HEX_MODE_LIGHT &&
+                          values[0] == (mode == HEX_MODE_PRESSURE ? HEX_NO_PRESSURE : 0) &&
                           memcmp(values, values + 1, size - 1) == 0;
     if (*kept ? memcmp(*kept, values, size) == 0 : is_plain) return true;
     free(*kept);

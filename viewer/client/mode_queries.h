@@ -1,6 +1,6 @@
-/* Asks the daemon for what a view mode needs and the chunks do not carry: depths, pressures, the wind, which chunks are
- * awake, and the tiles' periods. It asks in rounds, and only after something has happened that could change the
- * answers. */
+/* Asks the daemon for what a view mode needs and the chunks do not carry: depths, pressures, the wind, light, which
+ * chunks are awake, and the tiles' periods. It asks in rounds, and only after something has happened that could change
+ * the answers. */
 #ifndef HEX_VIEWER_CLIENT_MODE_QUERIES_H
 #define HEX_VIEWER_CLIENT_MODE_QUERIES_H
 

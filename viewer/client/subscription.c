@@ -45,6 +45,18 @@ static bool take_agents(hex_subscription *self, json_t *params) {
     return hex_agent_list_read(&pipeline->agents, params, pipeline->blocks, &pipeline->replica->grid, &self->error);
 }
 
+static bool take_time(hex_subscription *self, json_t *params) {
+    json_int_t day = 0, daylight = 0;
+    double hour = 0;
+    if (json_unpack(params, "{s:I, s:F, s:I}", "day", &day, "hour", &hour, "daylight", &daylight) != 0 || hour < 0 ||
+        hour > 24 || daylight < 0 || daylight > HEX_MAX_LIGHT)
+        return hex_fail(&self->error, "the time of day is damaged");
+    hex_update_queue_post_time(self->queue, day > 0, (float)hour - 12);
+    if (hex_mode_data_set_daylight(&self->pipeline->mode_data, self->pipeline->replica, (uint8_t)daylight))
+        hex_mode_queries_note_change(&self->queries);
+    return true;
+}
+
 static bool take_state(hex_subscription *self, json_t *params) {
     return hex_mode_queries_take_state(&self->queries, params, &self->error);
 }
@@ -106,7 +118,7 @@ static bool take_message(hex_subscription *self) {
         bool (*take)(hex_subscription *self, json_t *params);
     } notifications[] = {{"chunks", take_chunks},   {"blocks", take_blocks}, {"state", take_state},
                          {"problem", take_problem}, {"notice", take_notice}, {"glaze", take_glaze},
-                         {"pour", take_pour},       {"agents", take_agents}};
+                         {"pour", take_pour},       {"agents", take_agents}, {"time", take_time}};
     json_t *message = hex_client_receive(&self->client, &self->error);
     if (!message) return false;
     const char *method = json_string_value(json_object_get(message, "method"));
@@ -135,7 +147,7 @@ bool hex_subscription_start(hex_subscription *self) {
     hex_grid grid;
     /* The world's size is not yet known, so the region starts at its middle. */
     const int32_t distance = hex_observer_distance(self->observer);
-    json_t *params = json_pack("{s:b, s:b, s:i}", "glaze", true, "agents", true, "distance",
+    json_t *params = json_pack("{s:b, s:b, s:b, s:i}", "glaze", true, "time", true, "agents", true, "distance",
                                distance + HEX_PREFETCH + HEX_NEIGHBOUR_REACH);
     if (HEX_SENT_PLANES != HEX_TRAVELLING_PLANES) json_object_set_new(params, "planes", json_integer(CHUNK_PLANES));
     json_t *result = hex_client_call(&self->client, "subscribe", params, &code, &self->error);

@@ -131,6 +131,14 @@ void hex_update_queue_post_status(hex_update_queue *queue, bool connected, bool 
     unlock_and_wake(queue, changed);
 }
 
+void hex_update_queue_post_time(hex_update_queue *queue, bool has_day, float since_noon) {
+    pthread_mutex_lock(&queue->lock);
+    const bool changed = queue->update.has_day != has_day || queue->update.since_noon != since_noon;
+    queue->update.has_day = has_day;
+    queue->update.since_noon = since_noon;
+    unlock_and_wake(queue, changed);
+}
+
 hex_view_settings hex_update_queue_settings(hex_update_queue *queue) {
     pthread_mutex_lock(&queue->lock);
     hex_view_settings settings = queue->settings;

@@ -41,6 +41,7 @@ uint64_t hex_update_queue_issue_ticket(hex_update_queue *queue);
  * new. */
 void hex_update_queue_post(hex_update_queue *queue, hex_world_update *posted);
 void hex_update_queue_post_status(hex_update_queue *queue, bool connected, bool broken, const hex_error *message);
+void hex_update_queue_post_time(hex_update_queue *queue, bool has_day, float since_noon);
 hex_view_settings hex_update_queue_settings(hex_update_queue *queue);
 /* The last ticket if it has yet to be completed, or else 0. */
 uint64_t hex_update_queue_open_ticket(hex_update_queue *queue);

@@ -27,6 +27,8 @@ typedef struct hex_world_update {
     bool connected;
     bool broken; /* `message` says why the streamer has given up */
     uint64_t tick;
+    float since_noon;  /* the time of day in hours, from -12 to 12 */
+    bool has_day;      /* it moves */
     uint64_t synced;   /* the last ticket of hex_streamer_sync whose meshes have all been handed over */
     hex_error message; /* why it is not connected, or else the daemon's problem or last notice */
 } hex_world_update;

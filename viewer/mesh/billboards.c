@@ -27,6 +27,8 @@ static int alike_around(const hex_padded_chunk *padded, hex_point at) {
 
 static hex_billboard gas_billboard(const hex_padded_chunk *padded, hex_point at, const hex_appearance *look,
                                    uint8_t impurity) {
+    const uint8_t state = hex_plane_at(padded, HEX_PLANE_STATE, at);
+    look = hex_look_in_state(padded->replica, *hex_block_at(padded, at), state);
     hex_tint tint = hex_tint_of(padded->replica, look, impurity, hex_plane_at(padded, HEX_PLANE_HEAT, at));
     float opacity = (float)look->color[3] / 255;
     hex_billboard billboard = {.radius = RADIUS, .thickness = opacity * (0.5F + 1.2F * opacity), .glow = tint.glow};
@@ -37,7 +39,7 @@ static hex_billboard gas_billboard(const hex_padded_chunk *padded, hex_point at,
 
     billboard.shine = (uint8_t)((UINT8_MAX - tint.crust) * look->glow / UINT8_MAX);
     /* A glowing gas that counts its life down in its state shrinks and fades as it dies. */
-    int life = hex_plane_at(padded, HEX_PLANE_STATE, at);
+    int life = look->by_state ? 0 : state;
     float vigour = life && life < LONG_LIFE ? (float)life / LONG_LIFE : 1;
     billboard.radius = FLAME_RADIUS * (0.7F + 0.3F * vigour);
     billboard.thickness *= 0.3F + 0.7F * vigour;
@@ -72,7 +74,7 @@ static bool false_color_billboard(const hex_padded_chunk *padded, hex_point at, 
     float thickness = look->color[3] ? 0.05F : 0;
     if (mode == HEX_MODE_HEAT) thickness += (look->color[3] ? 0.012F : 0.004F) * (float)abs(value - plain);
     if (mode == HEX_MODE_IMPURITY && value) thickness += 0.02F + 0.02F * (float)hex_impurity_ratio((uint8_t)value);
-    if (mode == HEX_MODE_MOTION && value) thickness += 0.15F;
+    if ((mode == HEX_MODE_MOTION || mode == HEX_MODE_STATE) && value) thickness += 0.15F;
     *billboard = (hex_billboard){.radius = FLAME_RADIUS, .thickness = thickness};
     memcpy(billboard->color, padded->mode_data->palette.colors[value], sizeof billboard->color);
     return thickness > 0;

@@ -19,7 +19,7 @@ static const uint32_t SCATTER = 0x9e3779b1; /* a multiplier that spreads near nu
 
 /* A colour that was worked out, for the next cell that is alike. */
 typedef struct cached_color {
-    uint32_t key; /* of the block, impurity and heat; never 0 */
+    uint64_t key; /* of the block, impurity, heat and any state that shows; never 0 */
     hex_packed_vertex packed;
 } cached_color;
 
@@ -57,11 +57,13 @@ HEX_INLINE hex_packed_vertex colored_vertex_at(meshing *self, hex_point at, bool
     const uint16_t block = *hex_block_at(padded, at);
     const uint8_t impurity = hex_plane_at(padded, HEX_PLANE_IMPURITY, at),
                   heat = hex_plane_at(padded, HEX_PLANE_HEAT, at);
-    const uint32_t key = (uint32_t)impurity << 24 | (uint32_t)heat << 16 | (block + 1U);
-    cached_color *known = &self->color_cache[key * SCATTER >> (32 - CACHE_BITS)];
+    const uint8_t state = hex_block_look(padded, block)->by_state ? hex_plane_at(padded, HEX_PLANE_STATE, at) : 0;
+    const uint64_t key = (uint64_t)state << 32 | (uint32_t)impurity << 24 | (uint32_t)heat << 16 | (block + 1U);
+    cached_color *known = &self->color_cache[((uint32_t)key + (state << 8U)) * SCATTER >> (32 - CACHE_BITS)];
     if (known->key != key)
         *known = (cached_color){
-            key, hex_pack_vertex(hex_natural_vertex(padded->replica, hex_block_look(padded, block), impurity, heat))};
+            key, hex_pack_vertex(hex_natural_vertex(padded->replica, hex_look_in_state(padded->replica, block, state),
+                                                    impurity, heat))};
     return known->packed;
 }
 
@@ -210,7 +212,8 @@ bool hex_mesh_is_blank(const hex_replica *replica, const hex_mode_data *mode_dat
     const hex_cut cut = hex_cut_for_chunk(&mode_data->settings.cut, hex_grid_origin(&replica->grid, chunk));
     if (cut.at < 0) return true;
     if (!hex_chunk_has_one_block(own) || has_outline(mode_data, chunk)) return false;
-    if (mode_data->settings.mode == HEX_MODE_WIND && mode_data->fields[chunk]) return false;
+    const hex_mode mode = mode_data->settings.mode;
+    if ((mode == HEX_MODE_WIND || (mode == HEX_MODE_LIGHT && cut.axis)) && mode_data->fields[chunk]) return false;
     uint16_t block = hex_chunk_block(own, 0) & HEX_NO_BLOCK;
     const hex_appearance *look = &replica->looks[block];
     if (look->visibility != HEX_OPAQUE &&

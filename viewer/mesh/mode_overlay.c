@@ -3,12 +3,10 @@
 
 enum { SLICE_OPACITY = 245, GAS_OPACITY = 190 };
 
-static void add_slice_cell(hex_vertices *to, const hex_padded_chunk *padded, hex_point at) {
+static void add_slice_cell(hex_vertices *to, const hex_padded_chunk *padded, hex_point at, int plain) {
     const uint16_t block = *hex_block_at(padded, at);
     const uint8_t value = hex_mode_value_at(padded, at);
-    if (block == HEX_OUTSIDE || hex_block_look(padded, block)->visibility != HEX_FACELESS ||
-        value == hex_mode_data_plain_value(padded->mode_data))
-        return;
+    if (block == HEX_OUTSIDE || hex_block_look(padded, block)->visibility != HEX_FACELESS || value == plain) return;
     hex_vertex base = hex_unpack_vertex(hex_packed_position(at));
     memcpy(base.color, padded->mode_data->palette.colors[value], 3);
     base.color[3] = SLICE_OPACITY;
@@ -20,12 +18,16 @@ static void add_slice_cell(hex_vertices *to, const hex_padded_chunk *padded, hex
 }
 
 void hex_add_slice(hex_vertices *to, const hex_padded_chunk *padded) {
-    const hex_cut *cut = &padded->mode_data->settings.cut;
-    if (!cut->axis || hex_mode_data_is_plain(padded->mode_data, padded->replica, padded->index)) return;
+    const hex_mode_data *mode_data = padded->mode_data;
+    const hex_cut *cut = &mode_data->settings.cut;
+    const bool of_light = mode_data->settings.mode == HEX_MODE_LIGHT;
+    if (!cut->axis || (!of_light && hex_mode_data_is_plain(mode_data, padded->replica, padded->index))) return;
+    const int plain = of_light ? mode_data->daylight : hex_mode_data_plain_value(mode_data);
     const int layer = cut->at - hex_along(padded->origin, cut->axis);
     if (layer < 0 || layer >= hex_along((hex_point){CHUNK_X, CHUNK_Y, CHUNK_Z}, cut->axis)) return;
     for (int cell = 0; cell < CHUNK_CELLS; cell++)
-        if (hex_along(hex_cell_place(cell), cut->axis) == layer) add_slice_cell(to, padded, hex_cell_place(cell));
+        if (hex_along(hex_cell_place(cell), cut->axis) == layer)
+            add_slice_cell(to, padded, hex_cell_place(cell), plain);
 }
 
 /* Gases that touch are one region, and so have one pressure. */

@@ -3,7 +3,9 @@
 
 #include <math.h>
 
-enum { CUBE = 8, ACROSS = CHUNK_X / CUBE, UP = CHUNK_Y / CUBE, DEEP = CHUNK_Z / CUBE };
+#include "model/glow_reach.h"
+
+enum { CUBE = HEX_GLOW_CUBE, ACROSS = CHUNK_X / CUBE, UP = CHUNK_Y / CUBE, DEEP = CHUNK_Z / CUBE };
 
 /* In cells that glow fully: the power at which a point light has half its strength, and the least that is worth
  * drawing. */
@@ -28,6 +30,11 @@ static void add_light(sum sums[], const float place[3], const uint8_t color[3], 
     }
 }
 
+float hex_point_light_radius(float strength, float darkness) {
+    const float by_day = 4 + 8 * strength;
+    return fminf(by_day * (1 + 0.7F * darkness), HEX_GLOW_MARGIN);
+}
+
 void hex_point_lights_add(hex_billboards *lights, const hex_mesh *mesh, hex_point origin) {
     sum sums[ACROSS * UP * DEEP] = {0};
     const float corner[3] = {(float)origin.x, (float)origin.y, (float)origin.z}, scale[3] = {1, 1, HEX_ROW_SPACING};
@@ -50,7 +57,7 @@ void hex_point_lights_add(hex_billboards *lights, const hex_mesh *mesh, hex_poin
         if (cube->power < LEAST_POWER) continue;
         float share = cube->power / (cube->power + HALF_POWER);
         hex_billboard *light = HEX_PUSH(*lights);
-        *light = (hex_billboard){.radius = 4 + 8 * sqrtf(share), .thickness = sqrtf(share)};
+        *light = (hex_billboard){.radius = hex_point_light_radius(sqrtf(share), 1), .thickness = sqrtf(share)};
         for (int i = 0; i < 3; i++) {
             light->middle[i] = (corner[i] + cube->place[i] / cube->power) * scale[i];
             light->color[i] = (uint8_t)HEX_MIN(cube->color[i] / cube->power, UINT8_MAX);

@@ -134,17 +134,19 @@ typedef struct drawing {
     int32_t lowest;   /* the first layer that the cut leaves */
     int32_t highest;  /* the fine height past which it leaves nothing */
     corner corners[HEX_SIDES];
-    uint32_t painted_key; /* the last colour that was worked out, as neighbours are mostly alike */
+    uint64_t painted_key; /* the last colour that was worked out, as neighbours are mostly alike */
     hex_vertex painted;
 } drawing;
 
 static bool is_opaque(const drawing *self) { return self->look->visibility == HEX_OPAQUE; }
 
-static hex_vertex paint_of(drawing *self, uint8_t impurity, uint8_t heat) {
-    const uint32_t key = (uint32_t)impurity << 24 | (uint32_t)heat << 16 | self->block;
+static hex_vertex paint_of(drawing *self, uint8_t impurity, uint8_t heat, uint8_t state) {
+    if (!self->look->by_state) state = 0;
+    const uint64_t key = (uint64_t)state << 32 | (uint32_t)impurity << 24 | (uint32_t)heat << 16 | self->block;
     if (key == self->painted_key) return self->painted;
     self->painted_key = key;
-    self->painted = hex_natural_vertex(self->padded->replica, self->look, impurity, heat);
+    self->painted = hex_natural_vertex(self->padded->replica,
+                                       hex_look_in_state(self->padded->replica, self->block, state), impurity, heat);
     if (is_opaque(self)) self->painted.material = HEX_MOLTEN; /* which is smooth, and is drawn from every side */
     return self->painted;
 }
@@ -157,13 +159,13 @@ static hex_vertex natural_paint(drawing *self, const hex_surface_corner *shared)
     for (int i = 0; i < 3; i++) {
         const hex_liquid_column *member = shared->members[i] ? &shared->members[i]->liquid : NULL;
         if (!member || member->top == member->floor) continue;
-        paint = paint_of(self, member->impurity, member->heat);
+        paint = paint_of(self, member->impurity, member->heat, member->state);
         for (int k = 0; k < 3; k++) sums[k] += paint.color[k];
         sums[3] += paint.glow;
         sums[4] += paint.shade / unit;
         count++;
     }
-    if (!count) return paint_of(self, 0, HEX_AMBIENT_HEAT);
+    if (!count) return paint_of(self, 0, HEX_AMBIENT_HEAT, 0);
     for (int k = 0; k < 3; k++) paint.color[k] = (uint8_t)(sums[k] / count);
     paint.glow = (uint8_t)(sums[3] / count);
     paint.shade = (uint8_t)(sums[4] / count * unit);
@@ -253,7 +255,8 @@ static void add_side_layer(drawing *self, int side, int32_t y, const int32_t lea
         const int number = hex_next_side(side, tags[i] % 2);
         const corner *at = &self->corners[number];
         hex_vertex vertex = is_buried ? paint_of(self, hex_plane_at(self->padded, HEX_PLANE_IMPURITY, cell),
-                                                 hex_plane_at(self->padded, HEX_PLANE_HEAT, cell))
+                                                 hex_plane_at(self->padded, HEX_PLANE_HEAT, cell),
+                                                 hex_plane_at(self->padded, HEX_PLANE_STATE, cell))
                                       : at->paint;
         vertex.face = (uint8_t)side;
         vertex.corner = tags[i];

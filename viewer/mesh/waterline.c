@@ -118,7 +118,7 @@ void hex_add_awash_top(hex_vertices *to, const hex_padded_chunk *padded, hex_poi
         !find_open_liquid(padded->replica, place, &column))
         return;
     /* From the cell's own top up, the true surface is drawn over it as over any floor. */
-    const hex_appearance *look = hex_block_look(padded, column.block);
+    const hex_appearance *look = hex_look_in_state(padded->replica, column.block, column.state);
     const int height = column.surface - HEX_SURFACE_INSET - place.y * HEX_FINE_STEPS;
     if (look->visibility != HEX_SEE_THROUGH || height > HEX_FINE_STEPS ||
         height <= HEX_FINE_STEPS + shift.up * HEX_FINE_STEPS / HEX_SENT_SHIFT_STEPS)

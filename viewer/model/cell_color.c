@@ -4,7 +4,7 @@
 #include "base/memory.h"
 
 /* Heats. A fluid that glows below COLD_LIGHT does not glow by its heat, and keeps its colour. */
-enum { COLD_LIGHT = 30, DULLEST = 36, EMBER = 40, HOTTEST = 63 };
+enum { COLD_LIGHT = 30, DULLEST = 36, HOTTEST = 63 };
 
 static float ramp(int heat, int from, int to) { return HEX_CLAMP((float)(heat - from) / (float)(to - from), 0, 1); }
 static uint8_t blend(uint8_t from, float to, float share) {
@@ -27,7 +27,7 @@ static void shift_by_heat(hex_tint *tint, uint8_t heat) {
 }
 
 static void smoulder(hex_tint *tint, uint8_t heat) {
-    float warmth = ramp(heat, EMBER, HOTTEST), share = 1.12F * warmth / (warmth + 0.2F);
+    float warmth = ramp(heat, HEX_EMBER_HEAT, HOTTEST), share = 1.12F * warmth / (warmth + 0.2F);
     const float ember[3] = {84 + 76 * warmth, 12 + 14 * warmth, 6};
     for (int i = 0; i < 3; i++) tint->color[i] = blend(tint->color[i], ember[i], share);
     tint->glow = blend(tint->glow, 255, share * 0.8F);
@@ -43,6 +43,6 @@ hex_tint hex_tint_of(const hex_replica *replica, const hex_appearance *look, uin
     }
     bool fluid = look->liquid || look->gas;
     if (fluid && look->glow) shift_by_heat(&tint, heat);
-    if (!fluid && !look->glow && heat > EMBER) smoulder(&tint, heat);
+    if (!look->glow && hex_shines(look, heat)) smoulder(&tint, heat);
     return tint;
 }

@@ -17,6 +17,13 @@ static inline int hex_impurity_ratio(uint8_t impurity) { return hex_impurity_id(
 /* How much of a cell's colour is its impurity's, from 0 to 1. It rises fastest at first, so that a trace shows. */
 float hex_impurity_share(uint8_t impurity);
 
+enum { HEX_EMBER_HEAT = 40 }; /* above which a solid smoulders */
+
+/* Whether the tint that follows has any glow. */
+static inline bool hex_shines(const hex_appearance *look, uint8_t heat) {
+    return look->glow || (!look->liquid && !look->gas && heat > HEX_EMBER_HEAT);
+}
+
 hex_tint hex_tint_of(const hex_replica *replica, const hex_appearance *look, uint8_t impurity, uint8_t heat);
 
 #endif

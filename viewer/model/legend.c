@@ -43,6 +43,13 @@ static const scale scales[HEX_MODES] = {
     [HEX_MODE_WIND] = {"Wind, in cells a tick", true, {
         {0x241a66, "0"}, {0x24409c, ""}, {0x1470b4, "1/16"}, {0x0c98a8, ""}, {0x28b470, "1/4"}, {0x8cc434, ""},
         {0xe4c820, "9/16"}, {0xffdc5c, ""}, {0xfff6b0, "1"}}},
+    /* The few lowest states are the commonest, so each doubling has a hue of its own. */
+    [HEX_MODE_STATE] = {"State", true, {
+        {0xc8cad0, "0"}, {0xf6c83c, "1"}, {0xf0682c, "3"}, {0xd8305c, "7"}, {0xa030a8, "15"}, {0x5840c8, "31"},
+        {0x1c64b4, "63"}, {0x0c5c64, "127"}, {0x0c2c1c, "255"}}},
+    [HEX_MODE_LIGHT] = {"Light", true, {
+        {0x14142c, "0"}, {0x2a2460, ""}, {0x503484, "4"}, {0x80448c, ""}, {0xb05880, "8"}, {0xd8786c, ""},
+        {0xf0a060, "12"}, {0xfad070, ""}, {0xfffbd0, "15"}}},
     [HEX_MODE_CHUNKS] = {"Chunks", false, {
         {PLAIN, "asleep"}, {0xf2c230, "awake"}, {0x3b8fe0, "dirty"}, {0xe0482c, "awake and dirty"}}},
     [HEX_MODE_RATE] = {"Tick rate", true, {
@@ -107,6 +114,8 @@ hex_legend hex_legend_of(hex_mode mode, const hex_replica *replica) {
 static float place_on_ramp(hex_mode mode, int value) {
     if (mode == HEX_MODE_RATE) return fminf((float)value / (RATE_STEPS * (STOPS - 1)), 1);
     if (mode == HEX_MODE_PRESSURE || mode == HEX_MODE_WIND) return fminf((float)value / (STOP_VALUES * (STOPS - 1)), 1);
+    if (mode == HEX_MODE_STATE) return log2f((float)value + 1) / (STOPS - 1);
+    if (mode == HEX_MODE_LIGHT) return value >= HEX_MAX_LIGHT ? 1 : (float)value / (2 * (STOPS - 1));
     value = HEX_MIN(value, HEX_MAX_STRESS);
     if (mode == HEX_MODE_STRESS) return sqrtf((float)value / HEX_MAX_STRESS);
     const float ambient = 2.0F / (STOPS - 1), excess = (float)(value - HEX_AMBIENT_HEAT);

@@ -124,6 +124,7 @@ bool hex_liquid_column_at(const hex_replica *replica, hex_point at, hex_liquid_c
         column->lift =
             (int8_t)byte_at(&cells, HEX_PLANE_SHIFT_UP, column->floor - 1) * (HEX_FINE_STEPS / HEX_SENT_SHIFT_STEPS);
     column->impurity = byte_at(&cells, HEX_PLANE_IMPURITY, column->top - 1);
+    column->state = byte_at(&cells, HEX_PLANE_STATE, column->top - 1);
     column->heat = byte_at(&cells, HEX_PLANE_HEAT, column->top - 1);
     const int32_t record = find_record(&cells, column);
     if (record >= 0) read_record(&cells, record, column);

@@ -10,11 +10,11 @@ enum { HEX_FINE_STEPS = 256 };
 /* A floor with gas over it and nothing on it is a dry column. */
 typedef struct hex_liquid_column {
     int32_t x, z;
-    int32_t floor, top;     /* its cells are from `floor` up to, but not including, `top` */
-    int32_t surface;        /* the true one, as a fine height */
-    int32_t lift;           /* how far over its place its floor is drawn, as a fine height */
-    uint16_t block;         /* HEX_AIR if it is dry */
-    uint8_t impurity, heat; /* of its top cell */
+    int32_t floor, top;            /* its cells are from `floor` up to, but not including, `top` */
+    int32_t surface;               /* the true one, as a fine height */
+    int32_t lift;                  /* how far over its place its floor is drawn, as a fine height */
+    uint16_t block;                /* HEX_AIR if it is dry */
+    uint8_t impurity, heat, state; /* of its top cell */
     bool recorded;
     bool struck;      /* by cells of its liquid that fall into it */
     float current[2]; /* along x and z, in cells a tick */

@@ -58,7 +58,8 @@ static int plane_of(hex_mode mode) {
     static const int planes[HEX_MODES] = {[HEX_MODE_STRESS] = HEX_PLANE_STRESS,
                                           [HEX_MODE_HEAT] = HEX_PLANE_HEAT,
                                           [HEX_MODE_IMPURITY] = HEX_PLANE_IMPURITY,
-                                          [HEX_MODE_MOTION] = HEX_PLANE_DIRECTION};
+                                          [HEX_MODE_MOTION] = HEX_PLANE_DIRECTION,
+                                          [HEX_MODE_STATE] = HEX_PLANE_STATE};
     return planes[mode];
 }
 
@@ -76,6 +77,15 @@ void hex_mode_data_set_rate(hex_mode_data *mode_data, hex_replica *replica, hex_
     *kept = rate;
 }
 
+bool hex_mode_data_set_daylight(hex_mode_data *mode_data, hex_replica *replica, uint8_t daylight) {
+    const bool shows = daylight != mode_data->daylight && mode_data->settings.mode == HEX_MODE_LIGHT;
+    mode_data->daylight = daylight;
+    if (!shows) return false;
+    FOR_CHUNKS (chunk, &replica->span, &replica->grid)
+        if (mode_data->fields[chunk]) hex_dirty_mark(&replica->dirty, chunk, HEX_DIRTY_BORDER);
+    return true;
+}
+
 static bool is_fluid(const hex_replica *replica, const hex_chunk *chunk, int cell) {
     const hex_appearance *look = &replica->looks[hex_chunk_block(chunk, cell) & HEX_NO_BLOCK];
     return look->liquid || look->gas;
@@ -87,6 +97,7 @@ uint8_t hex_mode_data_value(const hex_mode_data *mode_data, const hex_replica *r
     if (mode == HEX_MODE_CHUNKS) return mode_data->states[chunk];
     if (mode == HEX_MODE_RATE) return rate_at(mode_data, hex_grid_origin(&replica->grid, chunk), hex_cell_place(cell));
     if (mode == HEX_MODE_WIND) return HEX_NO_WIND;
+    if (mode == HEX_MODE_LIGHT) return mode_data->fields[chunk] ? mode_data->fields[chunk][cell] : mode_data->daylight;
     if (mode == HEX_MODE_PRESSURE)
         return mode_data->fields[chunk] && is_fluid(replica, cells, cell) ? mode_data->fields[chunk][cell]
                                                                           : HEX_NO_PRESSURE;

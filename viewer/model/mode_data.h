@@ -8,12 +8,13 @@
 typedef struct hex_mode_data {
     hex_view_settings settings;
     hex_palette palette;
-    /* By chunk, what the daemon has worked out, or null if it is all plain or unknown: each cell's stress, or its
+    /* By chunk, what the daemon has worked out, or null if it is all plain or unknown: each cell's stress, light or
      * hex_pressure_value; or the wind's three signed speeds at every HEX_WIND_STEP cells along each axis. */
     uint8_t **fields;
-    uint8_t *states; /* by chunk: HEX_CHUNK_AWAKE and HEX_CHUNK_DIRTY */
-    uint8_t *rates;  /* by tile: hex_rate_value of its period */
-    hex_point tiles; /* along each axis */
+    uint8_t *states;  /* by chunk: HEX_CHUNK_AWAKE and HEX_CHUNK_DIRTY */
+    uint8_t *rates;   /* by tile: hex_rate_value of its period */
+    uint8_t daylight; /* the light under the open sky */
+    hex_point tiles;  /* along each axis */
 } hex_mode_data;
 
 enum { HEX_RATE_TILE = 16 }; /* a tile's side, in cells */
@@ -30,6 +31,8 @@ hex_cut hex_cut_for_chunk(const hex_cut *cut, hex_point origin);
 bool hex_mode_data_set_settings(hex_mode_data *mode_data, hex_replica *replica, const hex_view_settings *settings);
 /* Of the tile that holds a cell. A new one makes its chunk dirty. */
 void hex_mode_data_set_rate(hex_mode_data *mode_data, hex_replica *replica, hex_point at, uint8_t rate);
+/* Returns whether that changes what the mode shows. */
+bool hex_mode_data_set_daylight(hex_mode_data *mode_data, hex_replica *replica, uint8_t daylight);
 
 /* The palette's index for a cell of a chunk. */
 uint8_t hex_mode_data_value(const hex_mode_data *mode_data, const hex_replica *replica, int32_t chunk, int cell);

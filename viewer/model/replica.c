@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/parse.h"
 #include "base/text.h"
+#include "grid/looks.h"
 
 hex_replica *hex_replica_create(const hex_grid *grid) {
     hex_replica *replica = hex_new(1, sizeof *replica);
@@ -18,6 +19,7 @@ hex_replica *hex_replica_create(const hex_grid *grid) {
 void hex_replica_destroy(hex_replica *replica) {
     if (!replica) return;
     for (int32_t index = 0; index < replica->grid.count; index++) hex_chunk_fill(&replica->chunks[index], 0);
+    for (size_t id = 0; id < HEX_COUNT(replica->states); id++) free(replica->states[id]);
     hex_dirty_finish(&replica->dirty);
     free(replica->missing);
     free(replica->chunks);
@@ -61,6 +63,42 @@ static bool read_look(json_t *block, json_int_t *id, hex_appearance *look, hex_e
     return true;
 }
 
+static bool read_gradient(const json_t *stops, bool of_colors, hex_gradient *gradient) {
+    for (size_t i = 0; i < json_array_size(stops); i++) {
+        json_int_t state = 0;
+        json_t *value = NULL;
+        if (json_unpack(json_array_get(stops, i), "[Io]", &state, &value) != 0 || state < 0 || state > UINT8_MAX)
+            return false;
+        uint32_t number = to_byte(json_number_value(value));
+        const bool sound =
+            of_colors ? json_is_string(value) && hex_parse_color(json_string_value(value), &number, &(hex_error){""})
+                      : json_is_number(value);
+        if (!sound || !hex_gradient_put(gradient, (uint8_t)state, number)) return false;
+    }
+    return json_is_array(stops);
+}
+
+/* `own` is the block's look, and becomes that of state 0. */
+static bool read_states(json_t *json, hex_appearance *own, hex_appearance states[UINT8_MAX + 1]) {
+    hex_looks looks = {0};
+    json_t *colors = NULL, *glows = NULL;
+    json_int_t mask = 0;
+    if (json_unpack(json, "{s:o, s:o, s:I}", "colors", &colors, "glows", &glows, "mask", &mask) != 0 ||
+        !read_gradient(colors, true, &looks.colors) || !read_gradient(glows, false, &looks.glows))
+        return false;
+    looks.ignored = (uint8_t)~mask;
+    own->by_state = true;
+    for (int state = 0; state <= UINT8_MAX; state++) {
+        const uint32_t rgb = hex_color_in_state(
+            &looks, (uint32_t)(own->color[0] << 16 | own->color[1] << 8 | own->color[2]), (uint8_t)state);
+        states[state] = *own;
+        for (int i = 0; i < 3; i++) states[state].color[i] = (uint8_t)(rgb >> (16 - 8 * i));
+        states[state].glow = (uint8_t)hex_glow_in_state(&looks, own->glow, (uint8_t)state);
+    }
+    *own = states[0];
+    return true;
+}
+
 static void mark_all(hex_replica *replica) {
     FOR_CHUNKS (index, &replica->span, &replica->grid) hex_dirty_mark(&replica->dirty, index, HEX_DIRTY_CELLS);
 }
@@ -72,6 +110,12 @@ bool hex_replica_set_looks(hex_replica *replica, const json_t *blocks, hex_error
         json_int_t id = 0;
         hex_appearance look;
         if (!read_look(json_array_get(blocks, i), &id, &look, error)) return false;
+        hex_appearance states[UINT8_MAX + 1];
+        json_t *looks = json_object_get(json_array_get(blocks, i), "looks");
+        if (looks && !read_states(looks, &look, states)) return hex_fail(error, "the list of blocks is damaged");
+        changed |= looks && replica->states[id] && memcmp(replica->states[id], states, sizeof states) != 0;
+        free(replica->states[id]);
+        replica->states[id] = looks ? hex_copy(states, sizeof states) : NULL;
         changed |= replica->looks[id].known && memcmp(&replica->looks[id], &look, sizeof look) != 0;
         replica->looks[id] = look;
         const char *name = json_string_value(json_object_get(json_array_get(blocks, i), "name"));

@@ -20,6 +20,7 @@ typedef struct hex_appearance {
     uint8_t color[4]; /* sRGB, and opacity */
     uint8_t glow;
     bool liquid, gas, known;
+    bool by_state; /* it is one of several: see hex_look_in_state */
 } hex_appearance;
 
 /* How an impurity looks. */
@@ -43,9 +44,10 @@ typedef struct hex_replica {
     hex_span span;    /* holds the stacks that lack none */
     hex_dirty dirty;  /* the chunks to mesh again */
     hex_appearance looks[HEX_NO_BLOCK + 1];
-    hex_impurity_look impurities[16];     /* by the four bits of an id */
-    uint8_t marks[HEX_NO_BLOCK + 1];      /* by block: a liquid's hex_liquid_mark, or 0 */
-    uint16_t marked[HEX_LIQUID_MARK + 1]; /* by mark: the first liquid that has it, or HEX_AIR */
+    hex_appearance *states[HEX_NO_BLOCK + 1]; /* by block: null, or its look in each state */
+    hex_impurity_look impurities[16];         /* by the four bits of an id */
+    uint8_t marks[HEX_NO_BLOCK + 1];          /* by block: a liquid's hex_liquid_mark, or 0 */
+    uint16_t marked[HEX_LIQUID_MARK + 1];     /* by mark: the first liquid that has it, or HEX_AIR */
     hex_sea sea;
 } hex_replica;
 
@@ -64,6 +66,11 @@ static inline uint16_t hex_replica_block(const hex_replica *replica, hex_point a
 
 static inline const hex_appearance *hex_replica_look(const hex_replica *replica, hex_point at) {
     return &replica->looks[hex_replica_block(replica, at)];
+}
+
+/* They differ in no more than colour and glow. */
+static inline const hex_appearance *hex_look_in_state(const hex_replica *replica, uint16_t block, uint8_t state) {
+    return replica->looks[block].by_state ? &replica->states[block][state] : &replica->looks[block];
 }
 
 /* A chunk's stack, and the eight round it. */

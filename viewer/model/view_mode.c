@@ -6,8 +6,8 @@
 #include "base/parse.h"
 #include "grid/chunk.h"
 
-const char *const hex_mode_names[HEX_MODES + 1] = {"natural",  "stress", "heat",   "impurity", "motion",
-                                                   "pressure", "wind",   "chunks", "rate"};
+const char *const hex_mode_names[HEX_MODES + 1] = {"natural", "stress", "heat",  "impurity", "motion", "pressure",
+                                                   "wind",    "state",  "light", "chunks",   "rate"};
 
 bool hex_parse_mode(const char *text, hex_mode *mode, hex_error *error) {
     int32_t choice = 0;

@@ -14,6 +14,8 @@ typedef enum hex_mode {
     HEX_MODE_MOTION,
     HEX_MODE_PRESSURE,
     HEX_MODE_WIND,
+    HEX_MODE_STATE,
+    HEX_MODE_LIGHT,
     HEX_MODE_CHUNKS,
     HEX_MODE_RATE,
     HEX_MODES

@@ -5,9 +5,10 @@
 #include <stddef.h>
 
 #include "mesh/billboard_lod.h"
+#include "mesh/point_lights.h"
 #include "render/render_targets.h"
 
-enum { FRONT_LAYER, FRONT_LAYER_DEPTH, BLENDED, TEXTURES };
+enum { FRONT_LAYER, FRONT_LAYER_DEPTH, BLENDED, SMALL_SCENE, TEXTURES };
 enum { CORNERS = 3, RANKS = 1 << 14 };
 
 /* A billboard of full shine is drawn as if this many cells nearer, so that the core of a fire or a drop shows. */
@@ -27,11 +28,13 @@ typedef struct visible_billboard {
 } visible_billboard;
 
 struct hex_billboard_pass {
-    GLuint array, vertices, front_layer_frame, blend_frame, textures[TEXTURES];
+    GLuint array, vertices, front_layer_frame, blend_frame, scene_frame, textures[TEXTURES];
     int width, height, scale; /* of its buffers, and the frame's pixels across one of theirs */
     hex_billboards in_view, corners;
     HEX_ARRAY(visible_billboard) visible;
     HEX_ARRAY(uint32_t) order;
+    HEX_ARRAY(hex_billboard *) kept; /* from near to far */
+    float darkness;
     size_t billboard_corners; /* the point lights' corners follow these */
     float bounds[4];          /* left, bottom, right and top of what they cover, in clip space */
     bool low_quality;
@@ -50,6 +53,7 @@ hex_billboard_pass *hex_billboard_pass_create(bool low_quality) {
     pass->low_quality = low_quality;
     glGenFramebuffers(1, &pass->front_layer_frame);
     glGenFramebuffers(1, &pass->blend_frame);
+    glGenFramebuffers(1, &pass->scene_frame);
     glGenTextures(TEXTURES, pass->textures);
     glGenVertexArrays(1, &pass->array);
     glGenBuffers(1, &pass->vertices);
@@ -64,12 +68,13 @@ hex_billboard_pass *hex_billboard_pass_create(bool low_quality) {
 
 void hex_billboard_pass_destroy(hex_billboard_pass *pass) {
     if (!pass) return;
-    glDeleteFramebuffers(2, (GLuint[]){pass->front_layer_frame, pass->blend_frame});
+    glDeleteFramebuffers(3, (GLuint[]){pass->front_layer_frame, pass->blend_frame, pass->scene_frame});
     glDeleteTextures(TEXTURES, pass->textures);
     glDeleteVertexArrays(1, &pass->array);
     glDeleteBuffers(1, &pass->vertices);
     free(pass->in_view.items);
     free(pass->order.items);
+    free(pass->kept.items);
     free(pass->corners.items);
     free(pass->visible.items);
     free(pass);
@@ -80,7 +85,9 @@ static void resize(hex_billboard_pass *pass, int width, int height) {
     pass->width = width;
     pass->height = height;
     for (int i = 0; i < TEXTURES; i++) {
-        glBindFramebuffer(GL_FRAMEBUFFER, i == BLENDED ? pass->blend_frame : pass->front_layer_frame);
+        glBindFramebuffer(GL_FRAMEBUFFER, i == SMALL_SCENE ? pass->scene_frame
+                                          : i == BLENDED   ? pass->blend_frame
+                                                           : pass->front_layer_frame);
         hex_attach_texture(pass->textures[i], HEX_FRONT_LAYER_UNIT + i,
                            i == FRONT_LAYER_DEPTH ? GL_DEPTH_COMPONENT24 : GL_RGBA8, width, height,
                            i == BLENDED ? GL_LINEAR : GL_NEAREST);
@@ -100,6 +107,7 @@ static void find_visible(hex_billboard_pass *pass, const hex_geometry *geometry,
         vec4 clip;
         glm_mat4_mulv(to_clip, (vec4){billboard->middle[0], billboard->middle[1], billboard->middle[2], 1}, clip);
         const bool is_light = kind == HEX_LIGHTS;
+        if (is_light) billboard->radius = hex_point_light_radius(billboard->thickness, pass->darkness);
         const float radii = clip[3] / billboard->radius, stretch = billboard->glow ? HEX_FLAME_HEIGHT : 1;
         if (radii <= (is_light ? -1 : 1)) continue;
         hex_disc disc = {.radius = {1.5F, 1.5F}};
@@ -143,36 +151,38 @@ static const uint32_t *sort_by_depth(hex_billboard_pass *pass) {
 }
 
 /* Adds those that are worth drawing, from far to near, and returns their area in windows. Each is written once for each
- * corner of its triangle, as instances are slow in software. */
-static float add_corners(hex_billboard_pass *pass) {
+ * corner of its triangle, as instances are slow in software. Point lights come with their atlas. */
+static float add_corners(hex_billboard_pass *pass, hex_glow_atlas *glows) {
     if (pass->visible.count == 0) return 0;
     const uint32_t *order = sort_by_depth(pass);
     visible_billboard *seen = pass->visible.items;
     pass->lod = (hex_billboard_lod){.high_quality = !pass->low_quality};
-    for (size_t i = 0; i < pass->visible.count; i++)
-        if (!hex_billboard_lod_keeps(&pass->lod, seen[order[i]].billboard, &seen[order[i]].disc))
-            seen[order[i]].billboard = NULL;
-    for (size_t i = pass->visible.count; i-- > 0;)
-        for (int corner = 0; seen[order[i]].billboard && corner < CORNERS; corner++)
-            *HEX_PUSH(pass->corners) = *seen[order[i]].billboard;
+    pass->kept.count = 0;
+    for (size_t i = 0; i < pass->visible.count && !(glows && pass->kept.count == HEX_MOST_POINT_LIGHTS); i++)
+        if (hex_billboard_lod_keeps(&pass->lod, seen[order[i]].billboard, &seen[order[i]].disc))
+            *HEX_PUSH(pass->kept) = seen[order[i]].billboard;
+    if (glows) hex_glow_atlas_place(glows, pass->kept.items, pass->kept.count);
+    for (size_t i = pass->kept.count; i-- > 0;)
+        for (int corner = 0; corner < CORNERS; corner++) *HEX_PUSH(pass->corners) = *pass->kept.items[i];
     return pass->lod.windows;
 }
 
-int hex_billboard_pass_gather(hex_billboard_pass *pass, const hex_geometry *geometry, hex_view *view, int width,
-                              int height) {
+int hex_billboard_pass_gather(hex_billboard_pass *pass, const hex_frame *frame, hex_view *view, float darkness) {
+    const hex_geometry *geometry = frame->geometry;
+    pass->darkness = darkness;
     memcpy(pass->bounds, (float[4]){1, 1, -1, -1}, sizeof pass->bounds);
     pass->corners.count = 0;
     find_visible(pass, geometry, HEX_BILLBOARDS, view);
-    float windows = add_corners(pass);
+    float windows = add_corners(pass, NULL);
     pass->billboard_corners = pass->corners.count;
     find_visible(pass, geometry, HEX_LIGHTS, view);
-    windows += add_corners(pass);
+    windows += add_corners(pass, frame->glows);
     if (pass->corners.count == 0) return 0;
 
     /* With hysteresis, so that it does not flicker between the two scales. */
     const float most = pass->low_quality ? LOW_QUALITY_WINDOWS : MOST_WINDOWS;
     int scale = pass->scale = windows > most * (pass->scale == 4 ? 0.8F : 1) ? 4 : 2;
-    resize(pass, (width + scale - 1) / scale, (height + scale - 1) / scale);
+    resize(pass, (frame->width + scale - 1) / scale, (frame->height + scale - 1) / scale);
     glBindBuffer(GL_ARRAY_BUFFER, pass->vertices);
     glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(pass->corners.count * sizeof(hex_billboard)), pass->corners.items,
                  GL_STREAM_DRAW);
@@ -190,6 +200,14 @@ void hex_billboard_pass_scissor(const hex_billboard_pass *pass, int scale) {
     }
     glEnable(GL_SCISSOR_TEST);
     glScissor(edges[0], edges[1], edges[2] - edges[0], edges[3] - edges[1]);
+}
+
+void hex_billboard_pass_copy_scene(const hex_billboard_pass *pass, GLuint scene, const hex_frame *frame) {
+    if (pass->corners.count == pass->billboard_corners) return;
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, scene);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, pass->scene_frame);
+    glBlitFramebuffer(0, 0, frame->width, frame->height, 0, 0, pass->width, pass->height, GL_COLOR_BUFFER_BIT,
+                      GL_LINEAR);
 }
 
 void hex_billboard_pass_begin_front_layer(const hex_billboard_pass *pass, const float around[4]) {

@@ -2,7 +2,7 @@
 #ifndef HEX_VIEWER_RENDER_BILLBOARD_PASS_H
 #define HEX_VIEWER_RENDER_BILLBOARD_PASS_H
 
-#include "render/chunk_geometry.h"
+#include "render/renderer.h"
 
 typedef struct hex_billboard_pass hex_billboard_pass;
 
@@ -12,8 +12,9 @@ void hex_billboard_pass_destroy(hex_billboard_pass *pass);
 
 /* Gathers those in view, for a frame of this size. Returns how many of the frame's pixels lie across one pixel of this
  * pass's buffers, or 0 if there is nothing to draw. */
-int hex_billboard_pass_gather(hex_billboard_pass *pass, const hex_geometry *geometry, hex_view *view, int width,
-                              int height);
+int hex_billboard_pass_gather(hex_billboard_pass *pass, const hex_frame *frame, hex_view *view, float darkness);
+/* By night, point lights need the colours of the framebuffer that they light. */
+void hex_billboard_pass_copy_scene(const hex_billboard_pass *pass, GLuint scene, const hex_frame *frame);
 
 bool hex_billboard_pass_has_gas(const hex_billboard_pass *pass);
 

@@ -2,7 +2,6 @@
 #include "render/pass_programs.h"
 
 #include "render/render_targets.h"
-#include "render/shadow_map.h"
 #include "shaders/program.h"
 
 enum { DRIFT_TICKS = 16 }; /* as in shaders/world/translucent.frag */
@@ -36,7 +35,9 @@ static void name_maps(GLuint program) {
                                        [HEX_SHADOW_UNIT] = "shadow_map",
                                        [HEX_FRONT_LAYER_UNIT] = "front_layer_map",
                                        [HEX_FRONT_LAYER_DEPTH_UNIT] = "front_layer_depth_map",
-                                       [HEX_BILLBOARD_UNIT] = "billboard_map"};
+                                       [HEX_BILLBOARD_UNIT] = "billboard_map",
+                                       [HEX_SMALL_SCENE_UNIT] = "scene_map",
+                                       [HEX_GLOW_UNIT] = "glow_map"};
     glUseProgram(program);
     for (int unit = HEX_SCENE_DEPTH_UNIT; unit < (int)HEX_COUNT(maps); unit++)
         glUniform1i(glGetUniformLocation(program, maps[unit]), unit);
@@ -44,8 +45,9 @@ static void name_maps(GLuint program) {
 
 static GLuint build(const hex_pass_programs *passes, hex_program_name name, const char *kind, const char *state,
                     hex_error *error) {
-    char *all = hex_format("%s%s%s%s%s", passes->has_rim ? "#define RIM\n" : "", passes->has_sea ? "#define SEA\n" : "",
-                           sources[name].defines, kind, state);
+    char *all =
+        hex_format("%s%s%s%s%s%s", passes->has_rim ? "#define RIM\n" : "", passes->has_sea ? "#define SEA\n" : "",
+                   passes->has_day ? "#define DAY\n" : "", sources[name].defines, kind, state);
     const GLuint program =
         hex_program_create_variant(sources[name].vertex_file, sources[name].fragment_file, all, error);
     free(all);
@@ -53,8 +55,8 @@ static GLuint build(const hex_pass_programs *passes, hex_program_name name, cons
     return program;
 }
 
-bool hex_pass_programs_init(hex_pass_programs *passes, bool has_rim, bool has_sea, hex_error *error) {
-    *passes = (hex_pass_programs){.has_rim = has_rim, .has_sea = has_sea};
+bool hex_pass_programs_init(hex_pass_programs *passes, bool has_rim, bool has_sea, bool has_day, hex_error *error) {
+    *passes = (hex_pass_programs){.has_rim = has_rim, .has_sea = has_sea, .has_day = has_day};
     for (hex_program_name name = 0; name < HEX_PROGRAMS; name++) {
         if (!has_sea && (name == HEX_OPEN_SEA_PROGRAM || name == HEX_SUNKEN_SEA_PROGRAM)) continue;
         passes->programs[name] = build(passes, name, "", "", error);
@@ -103,7 +105,10 @@ static GLuint use(hex_pass_programs *passes, GLuint program) {
     glUniformMatrix4fv(glGetUniformLocation(program, "to_clip"), 1, GL_FALSE, view->to_clip[0]);
     glUniformMatrix4fv(glGetUniformLocation(program, "to_shadow"), 1, GL_FALSE, passes->to_shadow[0]);
     glUniform3fv(glGetUniformLocation(program, "eye"), 1, view->eye);
-    glUniform3fv(glGetUniformLocation(program, "sun"), 1, HEX_SUN);
+    glUniform3fv(glGetUniformLocation(program, "sun"), 1, passes->sky.sun);
+    glUniform3fv(glGetUniformLocation(program, "sky_colors"), HEX_SKY_COLORS, passes->sky.colors[0]);
+    glUniform1f(glGetUniformLocation(program, "darkness"), passes->sky.darkness);
+    glUniform2f(glGetUniformLocation(program, "frame_size"), (float)frame->width, (float)frame->height);
     glUniform1f(glGetUniformLocation(program, "haze_distance"), passes->haze_distance);
     glUniform2f(glGetUniformLocation(program, "world_span"), passes->extent[0] - 1, passes->extent[2] - 1);
     glUniform4fv(glGetUniformLocation(program, "skirt_span"), 1, frame->skirt.span);

@@ -3,6 +3,7 @@
 #define HEX_VIEWER_RENDER_PASS_PROGRAMS_H
 
 #include "render/renderer.h"
+#include "render/sky.h"
 
 typedef enum hex_program_name {
     HEX_DEPTH_PROGRAM,
@@ -47,11 +48,13 @@ typedef struct hex_pass_programs {
     HEX_ARRAY(hex_wet_variant) wet;
     bool has_rim; /* the programs are compiled with the fade toward the rim */
     bool has_sea; /* and with the open sea */
+    bool has_day; /* and with a sky that changes */
     bool refused; /* the driver has refused a wet variant, and `refusal` says why */
     hex_error refusal;
     /* Of the frame that is being drawn: */
     const hex_frame *frame;
     hex_view view;
+    hex_sky sky;
     mat4 to_shadow;
     bool inverted;       /* `view` turns it upside down */
     int billboard_scale; /* the frame's pixels across one of the billboards' buffer */
@@ -61,7 +64,7 @@ typedef struct hex_pass_programs {
 } hex_pass_programs;
 
 /* Finish it even if this fails. */
-bool hex_pass_programs_init(hex_pass_programs *passes, bool has_rim, bool has_sea, hex_error *error);
+bool hex_pass_programs_init(hex_pass_programs *passes, bool has_rim, bool has_sea, bool has_day, hex_error *error);
 void hex_pass_programs_finish(hex_pass_programs *passes);
 
 /* Makes the program current, and gives it the frame's uniforms. */

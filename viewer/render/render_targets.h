@@ -13,7 +13,9 @@ enum {
     HEX_SHADOW_UNIT,
     HEX_FRONT_LAYER_UNIT,
     HEX_FRONT_LAYER_DEPTH_UNIT,
-    HEX_BILLBOARD_UNIT
+    HEX_BILLBOARD_UNIT,
+    HEX_SMALL_SCENE_UNIT,
+    HEX_GLOW_UNIT
 };
 
 typedef struct hex_render_targets {

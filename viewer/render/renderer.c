@@ -14,6 +14,8 @@ enum { SIDES = (1 << HEX_SIDES) - 1 };
 
 /* A frame with one sample a pixel draws a chunk more plainly if its cells are fewer pixels wide than this. */
 static const float DETAIL_PIXELS = 14;
+/* Hours between two moves of the shadows, each of which draws all of their map again. */
+static const float SHADOW_STEP = 1.0F / 30, LOW_QUALITY_SHADOW_STEP = 1.0F / 5;
 
 struct hex_renderer {
     hex_pass_programs passes;
@@ -38,7 +40,7 @@ hex_renderer *hex_renderer_create(int samples, hex_error *error) {
     hex_render_targets_init(&renderer->targets, samples);
     renderer->billboards = hex_billboard_pass_create(samples <= 1);
     glGenVertexArrays(1, &renderer->empty_array);
-    if (hex_pass_programs_init(&renderer->passes, false, false, error)) return renderer;
+    if (hex_pass_programs_init(&renderer->passes, false, false, false, error)) return renderer;
     hex_renderer_destroy(renderer);
     return NULL;
 }
@@ -176,6 +178,7 @@ static void draw_billboards(hex_renderer *renderer) {
     glDisable(GL_BLEND);
     glEnable(GL_DEPTH_TEST);
     glDepthMask(GL_TRUE);
+    if (passes->sky.darkness > 0) hex_billboard_pass_copy_scene(renderer->billboards, renderer->targets.merged, frame);
     hex_billboard_pass_begin_front_layer(renderer->billboards, frame->underwater.color);
     hex_billboard_pass_scissor(renderer->billboards, 1);
     if (!is_underwater(frame) && hex_billboard_pass_has_gas(renderer->billboards))
@@ -209,6 +212,8 @@ static void start_frame(hex_renderer *renderer, const hex_frame *frame) {
     glEnable(GL_CULL_FACE);
     glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
+    passes->sky = hex_sky_at(12 + frame->since_noon, renderer->targets.samples ? SHADOW_STEP : LOW_QUALITY_SHADOW_STEP);
+    glm_vec3_copy(passes->sky.caster, renderer->shadows.sun);
     hex_shadow_map_update(&renderer->shadows, frame->geometry, frame->camera, &frame->rim,
                           passes->programs[HEX_DEPTH_PROGRAM]);
     hex_geometry_set_rim(frame->geometry, &frame->rim);
@@ -238,9 +243,11 @@ bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error
     if (!hex_render_targets_resize(targets, frame->width, frame->height, error)) return false;
     /* Programs with the open sea do as well without it, so a view mode or a cut need not compile others. */
     const bool has_sea = renderer->passes.has_sea || hex_open_sea_exists(&frame->sea);
-    if (renderer->passes.has_rim != (frame->rim.radius > 0) || renderer->passes.has_sea != has_sea) {
+    const bool has_day = renderer->passes.has_day || frame->since_noon != 0;
+    if (renderer->passes.has_day != has_day || renderer->passes.has_rim != (frame->rim.radius > 0) ||
+        renderer->passes.has_sea != has_sea) {
         hex_pass_programs_finish(&renderer->passes);
-        if (!hex_pass_programs_init(&renderer->passes, frame->rim.radius > 0, has_sea, error)) return false;
+        if (!hex_pass_programs_init(&renderer->passes, frame->rim.radius > 0, has_sea, has_day, error)) return false;
     }
     start_frame(renderer, frame);
     draw_opaque(renderer);
@@ -248,7 +255,7 @@ bool hex_renderer_draw(hex_renderer *renderer, const hex_frame *frame, hex_error
     bool has_translucent =
         hex_geometry_cull(frame->geometry, HEX_TRANSLUCENT_LAYER, view->to_clip, view->eye) || is_underwater(frame);
     renderer->passes.billboard_scale =
-        hex_billboard_pass_gather(renderer->billboards, frame->geometry, view, frame->width, frame->height);
+        hex_billboard_pass_gather(renderer->billboards, frame, view, renderer->passes.sky.darkness);
     bool has_billboards = renderer->passes.billboard_scale > 0;
     if (has_translucent || has_billboards) hex_render_targets_copy(targets, GL_DEPTH_BUFFER_BIT);
     if (has_translucent) {

@@ -5,6 +5,7 @@
 #include "glaze/glaze.h"
 #include "model/agent_list.h"
 #include "render/chunk_geometry.h"
+#include "render/glow_atlas.h"
 #include "render/profiler.h"
 #include "render/sea_skirt.h"
 #include "render/underwater.h"
@@ -14,13 +15,15 @@ typedef struct hex_renderer hex_renderer;
 /* What a frame shows. Past `height`, zero is the default. */
 typedef struct hex_frame {
     hex_geometry *geometry;
+    hex_glow_atlas *glows;
     const hex_camera *camera;
     int width, height; /* in pixels */
     bool false_color;  /* the cells' colours stand for values, so no glow, foam, shadow or haze may change them */
     /* No one will read it or draw over it before it is presented. So it may be drawn top row first, as a window is
      * stored, which makes presenting it a plain copy. */
     bool only_shown;
-    uint64_t tick; /* currents carry ripples along by it */
+    uint64_t tick;    /* currents carry ripples along by it */
+    float since_noon; /* in hours, from -12 to 12 */
     hex_rim rim;
     hex_underwater underwater;
     hex_sea_skirt skirt;

@@ -46,7 +46,7 @@ static bool aim(hex_shadow_map *shadows, const hex_geometry *geometry, const hex
     resize(shadows, shadows->low_quality && 2 * radius * FEWEST_TEXELS <= SIZE / 2.0F ? SIZE / 2 : SIZE);
     mat4 projection, to_sun, to_clip,
         halve = {{0.5F, 0, 0, 0}, {0, 0.5F, 0, 0}, {0, 0, 0.5F, 0}, {0.5F, 0.5F, 0.5F, 1}};
-    glm_vec3_add(middle, HEX_SUN, source);
+    glm_vec3_add(middle, shadows->sun, source);
     glm_ortho(-radius, radius, -radius, radius, -depth, depth, projection);
     glm_lookat(source, middle, GLM_YUP, to_sun);
     glm_mat4_mul(projection, to_sun, to_clip);
@@ -90,7 +90,7 @@ void hex_shadow_map_update(hex_shadow_map *shadows, hex_geometry *geometry, cons
     vec3 source;
     /* It holds all that is meshed, since the rim moves without it. */
     hex_geometry_set_rim(geometry, &(hex_rim){rim->x, rim->z, rim->radius > 0 ? rim->radius + 4 * STEP : 0});
-    glm_vec3_scale(HEX_SUN, 1e6F, source);
+    glm_vec3_scale(shadows->sun, 1e6F, source);
     hex_geometry_cull(geometry, HEX_OPAQUE_LAYER, crop, source);
     hex_geometry_draw(geometry, &(hex_draw_pass){HEX_OPAQUE_LAYER, (1U << HEX_IMPOSTOR_GROUP) - 1, .program = program},
                       source);

@@ -4,12 +4,10 @@
 
 #include "render/chunk_geometry.h"
 
-/* Toward the sun; a unit vector. */
-#define HEX_SUN ((vec3){-0.48F, 0.64F, 0.6F})
-
 typedef struct hex_shadow_map {
     mat4 to_clip;
     mat4 to_map; /* from the world to the map's texture coordinates and depth */
+    vec3 sun;    /* toward it; set it before an update */
     GLuint frame, map;
     int size;
     bool low_quality;
@@ -19,8 +17,8 @@ typedef struct hex_shadow_map {
 void hex_shadow_map_init(hex_shadow_map *shadows, bool low_quality);
 void hex_shadow_map_finish(hex_shadow_map *shadows);
 
-/* Draws again that part of the map in which an opaque block has changed, or all of it if the camera has gone far. Call
- * hex_geometry_set_rim again afterwards. */
+/* Draws again that part of the map in which an opaque block has changed, or all of it if the sun or the camera has
+ * moved. Call hex_geometry_set_rim again afterwards. */
 void hex_shadow_map_update(hex_shadow_map *shadows, hex_geometry *geometry, const hex_camera *camera,
                            const hex_rim *rim, GLuint program);
 

@@ -96,6 +96,7 @@ hex_underwater hex_underwater_at(const hex_replica *replica, const hex_open_sea 
     if (own->visibility != HEX_SEE_THROUGH) return underwater;
 
     uint64_t cell = hex_replica_cell(replica, tinted);
+    own = hex_look_in_state(replica, (uint16_t)(own - replica->looks), (uint8_t)(cell >> 8 * HEX_PLANE_STATE));
     fill_with(&underwater, replica, own, (uint8_t)(cell >> 8 * HEX_PLANE_IMPURITY),
               (uint8_t)(cell >> 8 * HEX_PLANE_HEAT));
     return underwater;

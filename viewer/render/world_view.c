@@ -67,6 +67,7 @@ bool hex_world_view_init(hex_world_view *view, const hex_world_view_setup *setup
     report_camera(view);
     view->streamer =
         hex_streamer_create(setup->socket_path, view->observer, &view->settings, setup->log_meshes, setup->wake);
+    view->glows = hex_glow_atlas_create(view->streamer);
     return view->streamer || hex_fail(error, "cannot start a thread");
 }
 
@@ -75,6 +76,7 @@ void hex_world_view_finish(hex_world_view *view) {
     hex_observer_destroy(view->observer);
     hex_glaze_destroy(view->glaze);
     hex_profiler_destroy(view->profiler);
+    hex_glow_atlas_destroy(view->glows);
     hex_geometry_destroy(view->geometry);
     hex_renderer_destroy(view->renderer);
 }
@@ -143,6 +145,10 @@ void hex_world_view_take_update(hex_world_view *view) {
     if (update->new_world) hex_geometry_reset(view->geometry, &update->grid);
     for (size_t i = 0; i < update->meshes.count; i++)
         hex_geometry_put(view->geometry, update->meshes.items[i].chunk, update->meshes.items[i].mesh);
+    hex_glow_atlas_follow(view->glows, update);
+    view->time_changed = update->since_noon != view->since_noon;
+    view->stale |= view->time_changed && view->settings.mode == HEX_MODE_NATURAL;
+    view->since_noon = update->since_noon;
     view->cells_changed = update->changed.count > 0;
     view->agents_changed = update->has_agents && !hex_agent_list_equals(&view->agents, &update->agents);
     if (view->agents_changed) view->agents = update->agents;
@@ -177,6 +183,8 @@ bool hex_world_view_draw(hex_world_view *view, hex_error *error) {
         .geometry = view->geometry, .camera = &view->camera, .width = view->width, .height = view->height};
     frame.false_color = view->settings.mode != HEX_MODE_NATURAL;
     frame.tick = view->update.tick;
+    frame.since_noon = frame.false_color ? 0 : view->since_noon;
+    frame.glows = view->glows;
     frame.agents = &view->agents;
     frame.cut = view->settings.cut;
     frame.only_shown = view->only_shown;

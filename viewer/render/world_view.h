@@ -21,13 +21,15 @@ typedef struct hex_world_view_setup {
 typedef struct hex_world_view {
     hex_renderer *renderer;
     hex_geometry *geometry;
+    hex_glow_atlas *glows;
     hex_observer *observer;
     hex_streamer *streamer;
     hex_profiler *profiler; /* only with --bench */
     hex_world_update update;
 
+    float since_noon; /* as in hex_frame */
     hex_agent_list agents;
-    bool cells_changed, agents_changed; /* by the last update */
+    bool cells_changed, agents_changed, time_changed; /* by the last update */
 
     hex_glaze *glaze;
     double head_start;   /* seconds that the glaze runs before a world's first frame */

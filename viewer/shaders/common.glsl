@@ -22,10 +22,28 @@ const float STREAK = 5.0;
 const float NAPPE = 6.0;
 const float ROW_SPACING = 0.8660254;
 
+// Without DAY it is always noon, and these cost nothing. As in render/sky.c.
+#ifdef DAY
+uniform vec3 sky_colors[8];
+uniform float darkness;
+#define SUNLIGHT sky_colors[0]
+#define SKYLIGHT sky_colors[1]
+#define GROUNDLIGHT sky_colors[2]
+#define HORIZON sky_colors[3]
+#define ZENITH sky_colors[4]
+#define NADIR sky_colors[5]
+#define GLARE sky_colors[6]
+#define DIMMING sky_colors[7]
+#else
 const vec3 SUNLIGHT = vec3(1.12, 0.98, 0.78);
 const vec3 SKYLIGHT = vec3(0.36, 0.45, 0.62);
 const vec3 GROUNDLIGHT = vec3(0.24, 0.21, 0.18);
 const vec3 HORIZON = vec3(0.70, 0.81, 0.92);
+const vec3 ZENITH = vec3(0.14, 0.33, 0.74);
+const vec3 NADIR = vec3(0.27, 0.42, 0.62);
+const vec3 GLARE = 0.3 * SUNLIGHT;
+const vec3 DIMMING = vec3(1.0);
+#endif
 
 // Whole numbers are added first, so that two chunks give a shared corner exactly the same place.
 vec3 corner_position(vec3 lattice) {
@@ -83,11 +101,11 @@ float rim_at(vec3 position) {
 
 vec3 sky_color(vec3 toward) {
     float height = abs(toward.y);
-    vec3 far = toward.y > 0.0 ? vec3(0.14, 0.33, 0.74) : vec3(0.27, 0.42, 0.62);
+    vec3 far = toward.y > 0.0 ? ZENITH : NADIR;
     float near_sun = max(dot(toward, sun), 0.0);
     near_sun *= near_sun;
     near_sun *= near_sun;
-    return mix(HORIZON, far, height / (height + 0.3) * 1.3) + SUNLIGHT * 0.3 * near_sun * near_sun;
+    return mix(HORIZON, far, height / (height + 0.3) * 1.3) + GLARE * near_sun * near_sun;
 }
 
 // Where a place lies in the shadow map.
@@ -127,7 +145,7 @@ vec3 underwater_color(vec3 toward) {
     vec3 own = underwater.rgb * underwater.rgb;
     vec3 deep = own * vec3(0.22, 0.36, 0.40), high = own + own.gbb * vec3(0.04, 0.22, 0.0);
     vec3 scattered = mix(deep, high, clamp(0.36 + 0.8 * toward.y, 0.0, 1.0));
-    return to_screen(mix(mix(own, scattered, underwater_kind.x), own * 1.4, underwater_kind.y));
+    return to_screen(mix(mix(own, scattered, underwater_kind.x) * DIMMING * DIMMING, own * 1.4, underwater_kind.y));
 }
 
 // A corner of a triangle round a disc of radius 1.

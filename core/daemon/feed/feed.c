@@ -42,7 +42,7 @@ void hex_feed_subscribe(hex_connection *connection, hex_topics topics, const hex
     }
     hex_subscriber *subscriber = peer->subscriber;
     subscriber->topics = topics;
-    subscriber->agents_told = 0;
+    subscriber->agents_told = subscriber->time_told = 0;
     subscriber->seen = daemon->feed.dirty_log.round;
     hex_dirty_finish(&subscriber->dirty);
     hex_dirty_init(&subscriber->dirty, grid->count);
@@ -232,6 +232,14 @@ static void tell_agents(hex_connection *connection, hex_subscriber *subscriber, 
     subscriber->agents_told = digest;
 }
 
+static void tell_time(hex_connection *connection, hex_subscriber *subscriber, const hex_world *world) {
+    const hex_day day = world->registry->physics.day;
+    const int32_t hour = hex_hour_at(day, world->tick), minute = hour * 60 / HEX_ONE;
+    const uint64_t digest = (uint64_t)day.ticks << 32 | (uint64_t)(minute << 5 | hex_daylight(hour) << 1 | 1);
+    if (subscriber->time_told != digest) hex_connection_notify(connection, "time", hex_report_time(world), NULL);
+    subscriber->time_told = digest;
+}
+
 static void tell_news(hex_connection *connection) {
     hex_subscriber *subscriber = hex_peer_of(connection)->subscriber;
     const hex_scene *scene = hex_daemon_of(connection)->scene;
@@ -247,6 +255,7 @@ static void tell_news(hex_connection *connection) {
     if (subscriber->problem != hash)
         hex_connection_notify(connection, "problem", json_pack("{s:s?}", "text", problem), NULL);
     subscriber->problem = hash;
+    if (subscriber->topics.time) tell_time(connection, subscriber, scene->world);
     if (subscriber->topics.glaze) hex_glaze_log_tell(connection, &subscriber->glaze);
     if (subscriber->topics.agents) tell_agents(connection, subscriber, scene->world);
 }

@@ -1,4 +1,4 @@
-/* Tells subscribers of what has changed: dirty chunks, blocks, agents and glaze. */
+/* Tells subscribers of what has changed: dirty chunks, blocks, agents, the time and glaze. */
 #ifndef HEX_DAEMON_FEED_FEED_H
 #define HEX_DAEMON_FEED_FEED_H
 
@@ -10,7 +10,7 @@
 
 /* What a subscriber asked to be told of, besides the cells. */
 typedef struct hex_topics {
-    bool glaze, agents;
+    bool glaze, agents, time;
     hex_plane_set planes; /* those that it knows of */
 } hex_topics;
 
@@ -25,6 +25,7 @@ typedef struct hex_subscriber {
     uint64_t problem;  /* the hash of the one that it was last told of, or 0 */
     hex_glaze_cursor glaze;
     uint64_t agents_told; /* the digest of what it was last told of them, or 0 */
+    uint64_t time_told;   /* likewise of the time of day */
     hex_topics topics;
     bool unacknowledged;
     bool reads;                  /* it has acknowledged a batch, so it is worth a worker's while to wait for it */

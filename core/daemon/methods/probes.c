@@ -7,8 +7,8 @@
 enum { MOST_FIELD_CELLS = 1 << 18 };
 
 /* After the members of a cell come the fields that are worked out. */
-enum { PRESSURE_FIELD = HEX_STATE_FIELD + 1, HEAD_FIELD, FLOW_FIELD, WIND_FIELD };
-static const char *const field_names[] = {HEX_FIELD_NAME_LIST, "pressure", "head", "flow", "wind", NULL};
+enum { LIGHT_FIELD = HEX_STATE_FIELD + 1, PRESSURE_FIELD, HEAD_FIELD, FLOW_FIELD, WIND_FIELD };
+static const char *const field_names[] = {HEX_FIELD_NAME_LIST, "light", "pressure", "head", "flow", "wind", NULL};
 
 bool hex_cell_method(hex_method_call *call) {
     const hex_scene *scene = call->daemon->scene;
@@ -19,6 +19,7 @@ bool hex_cell_method(hex_method_call *call) {
     hex_cell found = hex_world_get(scene->world, at);
     found.stress = (int8_t)hex_sim_stress(scene->sim, at);
     json_t *result = hex_report_cell(scene->world->registry, found);
+    json_object_set_new(result, "light", json_integer(hex_sim_light(scene->sim, at)));
     const hex_world_speeds flow = hex_scene_flow(scene, at), wind = hex_scene_wind(scene, at);
     const double unit = 1.0 / HEX_CURRENT_STEPS_;
     json_object_set_new(result, "flow", json_pack("[ff]", flow.x * unit, flow.z * unit));
@@ -39,6 +40,7 @@ static int velocity_bytes(hex_world_speeds velocity) {
 static int field_at(const hex_scene *scene, int32_t field, hex_point at) {
     switch (field) {
     case HEX_STRESS_FIELD: return hex_sim_stress(scene->sim, at);
+    case LIGHT_FIELD: return hex_sim_light(scene->sim, at);
     case PRESSURE_FIELD: return (uint16_t)hex_sim_pressure(scene->sim, at);
     case HEAD_FIELD: return (uint16_t)HEX_MIN(hex_scene_head(scene, at), INT16_MAX);
     case FLOW_FIELD: return velocity_bytes(hex_scene_flow(scene, at));

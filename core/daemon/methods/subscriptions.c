@@ -20,6 +20,7 @@ bool hex_subscribe_method(hex_method_call *call) {
     hex_circle region;
     hex_key_boolean(&call->keys, "glaze", &topics.glaze);
     hex_key_boolean(&call->keys, "agents", &topics.agents);
+    hex_key_boolean(&call->keys, "time", &topics.time);
     int32_t planes = CELL_PLANES;
     hex_key_integer(&call->keys, "planes", CELL_PLANES, UINT8_MAX, &planes);
     topics.planes = hex_first_planes(planes);

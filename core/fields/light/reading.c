@@ -26,11 +26,6 @@ static uint8_t level_of(const hex_light_state *light, uint8_t byte) {
     return (uint8_t)HEX_MAX(((byte & 15) * light->daylight + HEX_MAX_LIGHT / 2) / HEX_MAX_LIGHT, byte >> 4);
 }
 
-hex_lights hex_lights_at(const hex_fields *fields, hex_point at) {
-    const uint8_t byte = byte_at(asked_state(fields), at);
-    return (hex_lights){byte & 15, byte >> 4};
-}
-
 int hex_light_at(const hex_fields *fields, hex_point at) {
     hex_light_state *light = asked_state(fields);
     return level_of(light, byte_at(light, at));

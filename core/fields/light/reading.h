@@ -4,12 +4,6 @@
 
 #include "fields/field.h"
 
-/* A cell's two lights, from 0 to HEX_MAX_LIGHT. The sky's is as at noon. */
-typedef struct hex_lights {
-    int sky, glow;
-} hex_lights;
-
-hex_lights hex_lights_at(const hex_fields *fields, hex_point at);
 /* As hex_light gives it. */
 int hex_light_at(const hex_fields *fields, hex_point at);
 /* The same for the set `lanes` of the CHUNK_X cells from `first` along x. */

@@ -31,10 +31,10 @@ void main() {
 
     float sunny = sunshine(shadow_place(ball.xyz));
     float facing = dot(right * on_disc.x + up * on_disc.y, sun);
-    vec3 lit = SKYLIGHT + 0.1 + SUNLIGHT * (0.3 + 0.7 * sunny) * (0.72 - 0.55 * detail.z / 255.0);
+    vec3 lit = SKYLIGHT + 0.1 * DIMMING * DIMMING + SUNLIGHT * (0.3 + 0.7 * sunny) * (0.72 - 0.55 * detail.z / 255.0);
     vec3 own = paint.rgb / 255.0;
     vec3 shown = to_screen(mix(own * own * lit, HORIZON, haze_at(ball.xyz)));
-    color = mix(shown * 0.96 + (0.5 + 0.5 * shown) * (0.09 * grain - 0.04 + 0.16 * facing), own,
+    color = mix(shown * 0.96 + (0.5 * DIMMING + 0.5 * shown) * (0.09 * grain - 0.04 + 0.16 * facing), own,
                 false_color ? 1.0 : glow);
     body = vec4(depth, radius, thickness * fade * (1.0 - rim_at(ball.xyz)), detail.x);
     flame = vec3(glow, taper, (fract(grain * 16.0) - 0.5) * taper);

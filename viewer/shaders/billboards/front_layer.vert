@@ -10,5 +10,5 @@ flat out vec4 color;
 
 void main() {
     gl_Position = to_clip * vec4(flown_position(place.xyz, detail.y), 1.0);
-    color = paint / 255.0;
+    color = paint / 255.0 * vec4(DIMMING, 1.0);
 }

@@ -36,7 +36,7 @@ vec3 with_sheen(vec3 color, vec3 position, vec3 normal, vec2 middle, float sunny
     vec3 sight = normalize(position - eye), mirrored = reflect(sight, normal);
     float grazing = 1.0 + dot(sight, normal), glare = ramp(dot(mirrored, sun) * 5.0 - 4.0);
     vec3 shine = vec3(0.30, 0.34, 0.40) * (grazing * grazing * grazing) + 0.55 * glare * glare * sunny;
-    return mix(color, color * (0.45 + 0.3 * color) + shine, wet);
+    return mix(color, color * (0.45 + 0.3 * color) + shine * DIMMING, wet);
 }
 #endif
 

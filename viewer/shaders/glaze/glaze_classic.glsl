@@ -20,5 +20,5 @@ vec4 with_film(vec3 color, vec3 position, vec3 normal, vec2 middle, float sunny)
 #endif
     paint *= 0.72 + 0.28 * ramp(1.6 * dot(normal, sun)) * sunny;
     paint = mix(mix(paint, vec3(1.0), 0.55), paint, toward_light);
-    return vec4(mix(color * (1.0 - 0.4 * toward_light), paint, liquid), liquid);
+    return vec4(mix(color * (1.0 - 0.4 * toward_light), paint * DIMMING, liquid), liquid);
 }

@@ -116,5 +116,5 @@ vec4 with_film(vec3 color, vec3 position, vec3 normal, vec2 middle, float sunny)
     paint *= mix(lit * (0.75 + 0.25 * paint), vec3(lit), ramp(lit * 3.0 - 2.0));
     float white = gloss(sight, facing, coat.curved, sunny) + coat.highlight * (0.75 + 0.5 * swell.z);
     paint = mix(paint, vec3(0.98, 0.98, 1.0), min(white, 0.92));
-    return vec4(mix(color * (1.0 - 0.3 * coat.shadow * exposed), paint, cover), cover);
+    return vec4(mix(color * (1.0 - 0.3 * coat.shadow * exposed), paint * DIMMING, cover), cover);
 }

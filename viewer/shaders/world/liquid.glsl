@@ -38,8 +38,13 @@ vec4 mirrored(vec4 body, vec3 toward, float far, vec2 ripple, vec2 lean, float o
     vec3 to_sun = vec3(toward.x - toward.y * tilt.x, rising, toward.z - toward.y * tilt.y) - sun;
     float glint = max(1.0 - 25.0 * dot(to_sun, to_sun), 0.0);
     glint *= glint * glint * open;
+#ifdef DAY
+    vec3 sky = mix(sqrt(HORIZON), 0.9 * sqrt(ZENITH), rising);
+    glint *= smoothstep(0.0, 0.05, SUNLIGHT.g);
+#else
     vec3 sky = mix(vec3(0.84, 0.89, 0.94), vec3(0.3, 0.5, 0.82), rising);
-    return mix(body, vec4(sky, 1.0), mirror) + vec4(0.7, 0.62, 0.45, 0.3) * glint;
+#endif
+    return mix(body, vec4(sky, 1.0), mirror) + vec4(vec3(0.7, 0.62, 0.45) * DIMMING, 0.3) * glint;
 }
 
 // The world above shows through a round window overhead; beyond that the surface mirrors the depths. Premultiplied.
@@ -54,6 +59,6 @@ vec4 underside(vec3 toward, vec2 at) {
     float rim = 1.0 - smoothstep(CRITICAL, 0.93, steep);
     vec3 bent = normalize(vec3(sun.x, 1.09, sun.z)) - toward + vec3(normal.x, 0.0, normal.z);
     float glare = 1.0 / (1.0 + 70.0 * dot(bent, bent));
-    vec4 through = vec4(0.9, 0.98, 1.0, 1.0) * min(0.35 + 0.1 * ripple.x + 0.5 * rim * rim + 0.9 * glare, 1.0);
+    vec4 through = vec4(vec3(0.9, 0.98, 1.0) * DIMMING, 1.0) * min(0.35 + 0.1 * ripple.x + 0.5 * rim * rim + 0.9 * glare, 1.0);
     return mix(vec4(depths, 1.0), through, window);
 }

@@ -26,7 +26,7 @@ flat in vec3 face_normal;
 
 out vec4 pixel;
 
-const vec3 FOAM = vec3(0.93, 0.97, 1.0);
+#define FOAM (vec3(0.93, 0.97, 1.0) * DIMMING)
 
 // The cells of liquid along the line of sight. That is known for the nearest liquid. One behind it is taken to reach
 // the ground if this is its top, and else to be a few cells thick. `last` is x and z of where it ends.

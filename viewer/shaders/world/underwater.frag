@@ -29,5 +29,5 @@ void main() {
     if (any(lessThan(to_open_sea(position.xz), vec2(0.0))) && position.y > sea_top - 0.05) net = 0.0;
 #endif
     pixel = vec4(underwater_color(sight / far), 1.0) * (1.0 - clarity) +
-            vec4(underwater_filter() * 0.16 * net * clarity, 0.0);
+            vec4(underwater_filter() * DIMMING * 0.16 * net * clarity, 0.0);
 }

@@ -1,7 +1,7 @@
 /* The panel at the left: what the tool in hand paints with. */
 #include "ui/panels/panels.h"
 
-enum { WIDTH = 132, ROOM_TO_SPARE = 640 };
+enum { WIDTH = 132, ROOM_TO_SPARE = 640, MOST_UNGROUPED = 24 };
 
 /* Scrolls to a swatch that a key or a sample has just chosen. */
 static void reveal(hex_ui *ui, hex_rect row, const char *name) {
@@ -12,21 +12,61 @@ static void reveal(hex_ui *ui, hex_rect row, const char *name) {
     ui->wake_at = 0;
 }
 
-/* Returns whether one was clicked. */
-static bool list_swatches(hex_ui *ui, hex_rect *rows, const char *list, hex_name *name, bool in_use) {
-    const json_t *items = json_object_get(ui->daemon.state, list);
+/* Those of one group, with "" of none, or with null all. Returns whether one was clicked. */
+static bool list_swatches(hex_ui *ui, hex_rect *rows, const json_t *items, const char *group, hex_name *name,
+                          bool in_use) {
     bool clicked = false;
     for (size_t i = 0; i < json_array_size(items); i++) {
         const json_t *item = json_array_get(items, i);
-        if (!hex_is_paintable(&ui->brush, item)) continue;
+        if (!hex_is_paintable(&ui->brush, item) || (group && strcmp(hex_member_text(item, "group"), group) != 0))
+            continue;
         const char *label = hex_member_text(item, "name");
         const hex_rect row = hex_take_top(rows, HEX_ROW);
         const bool chosen = in_use && strcmp(label, name->text) == 0;
         if (chosen) reveal(ui, row, label);
-        if (!hex_widget_swatch(&ui->widgets, label, row, hex_member_color(item), label, chosen)) continue;
+        const bool is_clicked = hex_widget_swatch(&ui->widgets, label, row, hex_member_color(item), label, chosen);
+        const char *help = hex_member_text(item, "help");
+        if (help[0]) hex_widget_tip(&ui->widgets, row, help);
+        if (!is_clicked) continue;
         snprintf(name->text, sizeof name->text, "%s", label);
         clicked = true;
     }
+    return clicked;
+}
+
+/* The group of the block in hand opens when that is chosen. Returns whether it is open. */
+static bool list_group_head(hex_ui *ui, hex_rect *rows, const char *group) {
+    const json_t *held = hex_daemon_model_find(&ui->daemon, "blocks", ui->brush.block.text);
+    const bool has_held = strcmp(hex_member_text(held, "group"), group) == 0;
+    char *key = hex_format("group.%s", group);
+    const bool is_new =
+        has_held && ui->brush.tool == HEX_PAINT_TOOL && ui->revealed != hex_name_hash(ui->brush.block.text);
+    hex_rect row = hex_take_top(rows, HEX_ROW);
+    if (hex_widget_area(&ui->widgets, key, row, HEX_PLAIN) || (is_new && !hex_is_unfolded(ui, key)))
+        hex_toggle_fold(ui, key);
+    const bool is_open = hex_is_unfolded(ui, key);
+    free(key);
+    hex_canvas_icon(&ui->widgets.canvas, hex_take_left(&row, 28), is_open ? HEX_UNFOLDED_ICON : HEX_FOLDED_ICON, 14,
+                    HEX_DIM_COLOR);
+    hex_text_line(&ui->widgets.canvas, row,
+                  (hex_text_style){has_held && !is_open ? HEX_ACCENT_COLOR : HEX_DIM_COLOR, HEX_BOLD_FONT, HEX_TO_LEFT},
+                  group);
+    return is_open;
+}
+
+/* Blocks with no group come first. The groups start folded. */
+static bool list_groups(hex_ui *ui, hex_rect *rows, bool in_use) {
+    const json_t *blocks = json_object_get(ui->daemon.state, "blocks");
+    bool clicked = list_swatches(ui, rows, blocks, "", &ui->brush.block, in_use);
+    json_t *listed = json_pack("{s:n}", "");
+    for (size_t i = 0; i < json_array_size(blocks); i++) {
+        const char *group = hex_member_text(json_array_get(blocks, i), "group");
+        if (json_object_get(listed, group) || !hex_is_paintable(&ui->brush, json_array_get(blocks, i))) continue;
+        json_object_set_new(listed, group, json_null());
+        if (list_group_head(ui, rows, group))
+            clicked |= list_swatches(ui, rows, blocks, group, &ui->brush.block, in_use);
+    }
+    json_decref(listed);
     return clicked;
 }
 
@@ -34,7 +74,11 @@ static void list_blocks(hex_ui *ui, hex_rect *rows) {
     hex_widgets *widgets = &ui->widgets;
     hex_brush *brush = &ui->brush;
     const bool paints = brush->tool == HEX_PAINT_TOOL;
-    if (list_swatches(ui, rows, "blocks", &brush->block, paints)) hex_take_tool(ui, HEX_PAINT_TOOL);
+    const json_t *blocks = json_object_get(ui->daemon.state, "blocks");
+    const bool clicked = json_array_size(blocks) > MOST_UNGROUPED
+                             ? list_groups(ui, rows, paints)
+                             : list_swatches(ui, rows, blocks, NULL, &brush->block, paints);
+    if (clicked) hex_take_tool(ui, HEX_PAINT_TOOL);
     if (!paints) return;
     hex_take_top(rows, 4);
     hex_rect row = hex_take_top(rows, HEX_ROW);
@@ -45,7 +89,7 @@ static void list_blocks(hex_ui *ui, hex_rect *rows) {
 
 static void list_impurities(hex_ui *ui, hex_rect *rows) {
     const json_t *impurities = json_object_get(ui->daemon.state, "impurities");
-    list_swatches(ui, rows, "impurities", &ui->brush.impurity, true);
+    list_swatches(ui, rows, impurities, NULL, &ui->brush.impurity, true);
     if (json_array_size(impurities))
         hex_list_number(&ui->widgets, rows, "Ratio", 0, HEX_MAX_RATIO, &ui->brush.ratio);
     else

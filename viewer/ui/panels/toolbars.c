@@ -72,14 +72,16 @@ static void show_rates(hex_ui *ui, hex_rect line, hex_rect *room) {
     const hex_rates *rates = &ui->rates;
     hex_canvas *canvas = &ui->widgets.canvas;
     if (!daemon->state) return;
-    char pace[32] = "running", frames[32] = "", recorded[48] = "", text[160];
+    char pace[32] = "running", frames[32] = "", recorded[48] = "", clock[32] = "", text[160];
     if (rates->ticks_a_second > 0) snprintf(pace, sizeof pace, "%.0f ticks/s", rates->ticks_a_second);
     if (rates->frames_a_second > 0) snprintf(frames, sizeof frames, "  ·  %.0f fps", rates->frames_a_second);
     if (ui->recorder->folder) snprintf(recorded, sizeof recorded, "  ·  %d saved", ui->recorder->frames);
+    const int minutes = (int)((12 + ui->view->since_noon) * 60) % (24 * 60);
+    if (ui->view->update.has_day) snprintf(clock, sizeof clock, "  ·  %02d:%02d", minutes / 60, minutes % 60);
     const char *doing = hex_daemon_model_is_paused(daemon)     ? "paused"
                         : !hex_daemon_model_is_ticking(daemon) ? "at rest"
                                                                : pace;
-    snprintf(text, sizeof text, "tick %" PRIu64 "  ·  %s%s%s", daemon->tick, doing, frames, recorded);
+    snprintf(text, sizeof text, "tick %" PRIu64 "%s  ·  %s%s%s", daemon->tick, clock, doing, frames, recorded);
 
     hex_rect pill = hex_rect_inset(line, HEX_GAP, 6);
     if (pill.width < 320) {

@@ -36,10 +36,11 @@ static void list_distance(hex_ui *ui, hex_rect *rows) {
 
 void hex_list_views(hex_ui *ui, hex_rect *rows) {
     hex_world_view *view = ui->view;
+    enum { COLUMNS = 3 };
     hex_rect row = {0};
     for (hex_mode mode = 0; mode < HEX_MODES; mode++) {
-        if (mode == HEX_MODE_NATURAL || mode % 3 == 1) row = hex_take_top(rows, 28);
-        const hex_rect rect = hex_rect_inset(hex_take_left(&row, rows->width / (mode ? 3 : 1)), 2, 2);
+        if (mode % COLUMNS == 0) row = hex_take_top(rows, 28);
+        const hex_rect rect = hex_rect_inset(hex_take_left(&row, rows->width / COLUMNS), 2, 2);
         if (mode) hex_widget_tip(&ui->widgets, rect, hex_legend_of(mode, NULL).title);
         if (hex_widget_choice(&ui->widgets, hex_mode_names[mode], rect, hex_mode_names[mode],
                               view->settings.mode == mode))
