@@ -52,6 +52,7 @@ def cases(rig: Rig) -> list[Case]:
     side, ticks = (32, 10) if rig.small else (128, 40)
     worlds = {"lake": world_of(side, 48, ("iron", 0, 1, 1), ("water", 2, 17, 1), ("sand", 20, 47, 0.03),
                                ("salt", 20, 47, 0.03)),
+              "air": world_of(side, 128, ("sand", 64, 127, 0.05), ("salt", 64, 127, 0.05), ("rust", 0, 127, 0.002)),
               "bed": world_of(side, 32, ("iron", 0, 31, 1), ("rust", 0, 31, 0.5), ("sand", 0, 31, 0.2))}
     return [rig.case(f"{name} {count}", Scene(written(rig, name, world, count), ticks).on(1, "auto"), "--warmup=5",
                      world=name)

@@ -185,7 +185,8 @@ def piece_rows(figures: Figures) -> Rows:
 def reaction_rows(figures: Figures) -> Rows:
     cases = figures["reactions"]["cases"]
     yield ["Reactions", "A tick with 3", "Of that, finding them", "With 200", "Result", "Goal"]
-    for name, title in (("lake", "Salt and sand rain on a lake"), ("bed", "A packed bed that reacts throughout")):
+    for name, title in (("lake", "Salt and sand rain on a lake"), ("air", "The same through the air, past rust"),
+                        ("bed", "A packed bed that reacts throughout")):
         few, many = cases[f"{name} 3"], cases[f"{name} 200"]
         growth = many["seconds"] / few["seconds"]
         yield [title, duration(few["seconds"] / few["ticks"]),

@@ -203,7 +203,7 @@ static int read_blocks(reaction_reader *job, const char *key, word_parser *parse
     return hex_keys_check(&job->keys, sound) ? count : 0;
 }
 
-static bool check_bounds(reaction_reader *job, hex_bounds bounds, const char *what) {
+static bool check_bounds(reaction_reader *job, hex_int_range bounds, const char *what) {
     return hex_keys_check(&job->keys,
                           bounds.min <= bounds.max || hex_fail(job->keys.error,
                                                                "no %s can meet both this and the other keys, "
@@ -212,7 +212,7 @@ static bool check_bounds(reaction_reader *job, hex_bounds bounds, const char *wh
 }
 
 #define READ_BOUNDS(job, what, bounds) read_bounds(job, CELL_KEY("min_" what), CELL_KEY("max_" what), what, bounds)
-static void read_bounds(reaction_reader *job, cell_key min, cell_key max, const char *what, hex_bounds *bounds) {
+static void read_bounds(reaction_reader *job, cell_key min, cell_key max, const char *what, hex_int_range *bounds) {
     const int32_t most = bounds->max;
     if (cell_integer(job, min, 0, most, &bounds->min)) check_bounds(job, *bounds, what);
     if (cell_integer(job, max, 0, most, &bounds->max)) check_bounds(job, *bounds, what);
@@ -225,7 +225,7 @@ static bool read_pressure(reaction_reader *job, cell_key key, int32_t *value) {
 }
 
 /* Each end is rounded inward, to a value that a reading can have. */
-static void read_pressures(reaction_reader *job, hex_bounds *bounds) {
+static void read_pressures(reaction_reader *job, hex_int_range *bounds) {
     enum { STEP_BITS = 12 };
     _Static_assert(HEX_PRESSURE_STEPS_ << STEP_BITS == HEX_ONE, "a fraction has so many more bits than a reading");
     int32_t value = 0;

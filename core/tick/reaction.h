@@ -8,9 +8,9 @@
 enum { HEX_MAX_REACTIONS = 4096, HEX_MAX_EXCEPTIONS = 16, HEX_REACTION_PRIORITY = 2 };
 
 /* Both ends are included. */
-typedef struct hex_bounds {
+typedef struct hex_int_range {
     int32_t min, max;
-} hex_bounds;
+} hex_int_range;
 
 /* A block, those that have a tag or a phase, or all. */
 enum { HEX_BY_BLOCK, HEX_BY_TAG, HEX_BY_PHASE, HEX_BY_ANY };
@@ -30,8 +30,8 @@ typedef struct hex_effect {
 typedef struct hex_reactant {
     hex_selector blocks, exceptions[HEX_MAX_EXCEPTIONS];
     int32_t exception_count;
-    int32_t impurity;                               /* the only one that it may hold */
-    hex_bounds heat, state, ratio, light, pressure; /* pressure is in 1/HEX_PRESSURE_STEPS_ */
+    int32_t impurity;                                  /* the only one that it may hold */
+    hex_int_range heat, state, ratio, light, pressure; /* pressure is in 1/HEX_PRESSURE_STEPS_ */
 
     int32_t into;
     int32_t new_impurity; /* of a product whose ratio is changed */

@@ -81,9 +81,9 @@ void hex_reaction_index_destroy(hex_reaction_index *index) {
     free(index);
 }
 
-static bool is_within(int32_t value, hex_bounds bounds) { return value >= bounds.min && value <= bounds.max; }
+static bool is_within(int32_t value, hex_int_range bounds) { return value >= bounds.min && value <= bounds.max; }
 
-static bool is_narrower(hex_bounds bounds, hex_bounds whole) {
+static bool is_narrower(hex_int_range bounds, hex_int_range whole) {
     return bounds.min > whole.min || bounds.max < whole.max;
 }
 

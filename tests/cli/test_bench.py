@@ -183,7 +183,7 @@ def test_the_part_agents_times_steps_in_which_water_moves(build):
 @plain_only
 def test_the_part_reactions_times_worlds_that_react_with_few_and_with_many(build):
     done = script("main.py", "reactions", "--small", "--rounds=1", "--build", build.folder, "--figures=figures.json")
-    assert done.returncode == 0 and done.stdout.count("at most 1.1") == 2, done.stderr
+    assert done.returncode == 0 and done.stdout.count("at most 1.1") == 3, done.stderr
     cases = json.loads(Path("figures.json").read_text())["reactions"]["cases"]
     costs = [case["rules"]["[reactions]"] for case in cases.values()]
-    assert [cost["rules"] for cost in costs] == [3, 200] * 2 and all(cost["writes"] for cost in costs)
+    assert [cost["rules"] for cost in costs] == [3, 200] * 3 and all(cost["calls"] for cost in costs)

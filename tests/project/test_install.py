@@ -96,6 +96,9 @@ def test_an_installed_release_works_alone(build, display, tmp_path, monkeypatch)
             smaller = ["--set", "world.size=64 64 64"] if scene.stem.startswith("large") else []
             run(hexworld, "run", scene.stem, "--ticks", "0", *smaller, env=os.environ | {"CC": "no-compiler"})
 
+        mine = write("far/mine.ini", "include = materials.ini\n[shape.all]\nblock = salt\nbox = 0 0 0 1 0 0\n")
+        assert json.loads(run(hexworld, "run", mine, "--ticks", "1", "--json"))["counts"]["salt"] == 2
+
         run("cc", "-pthread", ROOT / "tests/library/embedder.c", "-o", "embedder", *flags)
         assert run("./embedder", "wireworld", "world.seed=1", "step", "2") == "done\n"
         for name in ("hexworld", "hexworld-view"):

@@ -13,7 +13,9 @@ import pytest
 from harness import ROOT
 
 EPISODE = """
-import json, gymnasium, hexworld
+import json, pathlib, gymnasium, hexworld
+pathlib.Path("mine.ini").write_text("include = materials.ini")
+assert "salt" in hexworld.World("mine.ini").blocks
 env = gymnasium.make("hexworld/Scent-v0")
 env.reset(seed=0)
 steps, is_over = 0, False

@@ -23,6 +23,18 @@ HEX_PLUGIN(.block = "peg", .execute = execute, .blocks = HEX_LIST(blocks));
 PEGGED = "[world]\nsize = 4 4 4\n[rule.peg]\nfile = ./peg.so\n[shape.one]\nblock = peg\nbox = 1 1 1 1 1 1\n"
 
 
+def test_a_world_includes_a_shipped_config_and_its_reactions_go_on_alike_after_a_restore():
+    config = write("far/mine.ini", "include = dam.ini\n[reaction.dry]\nfrom = water air\ninto = air same\n")
+    world = hexworld.World(config, {"reaction.dry.chance": 0.01, "reaction.dry.counter": "dried"})
+    world.step(2)
+    snapshot, ends = world.snapshot(), []
+    for _ in range(2):
+        world.restore(snapshot)
+        world.step(2)
+        ends.append((world.hash, world.counters["dried"]))
+    assert ends[0] == ends[1] and ends[0][1] > 0
+
+
 def test_a_world_has_the_cells_and_the_hash_that_run_gives(build):
     world = hexworld.World(yard(), {"world.seed": 3})
     world.step(70)

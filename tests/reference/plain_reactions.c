@@ -2,7 +2,7 @@
 #include "grid/draws.h"
 #include "plain_stepper.h"
 
-static bool is_within(int value, hex_bounds bounds) { return bounds.min <= value && value <= bounds.max; }
+static bool is_within(int value, hex_int_range bounds) { return bounds.min <= value && value <= bounds.max; }
 
 static bool is_selected(const plain_world *plain, hex_selector selector, hex_cell cell) {
     const hex_block_record *block = &plain->registry->blocks[cell.block];

@@ -124,7 +124,7 @@ HEX_INLINE uint32_t cells_of_block(const reactor *job, int block, int at) {
     return cells;
 }
 
-HEX_INLINE hex_lanes within(hex_lanes values, hex_bounds bounds) {
+HEX_INLINE hex_lanes within(hex_lanes values, hex_int_range bounds) {
     return (hex_unsigned_lanes)values - (uint8_t)bounds.min <= (uint8_t)(bounds.max - bounds.min);
 }
 

@@ -100,10 +100,10 @@ hex_rules random_rules(const rule_kit *kit, uint64_t seed) {
     return rules;
 }
 
-static hex_bounds pick_bounds(uint64_t *sequence, hex_bounds whole) {
+static hex_int_range pick_bounds(uint64_t *sequence, hex_int_range whole) {
     if (pick(sequence, 5)) return whole;
     const int32_t one = pick(sequence, whole.max + 1), other = pick(sequence, 2) ? 0 : pick(sequence, whole.max + 1);
-    return (hex_bounds){HEX_MIN(one, other), HEX_MAX(one, other)};
+    return (hex_int_range){HEX_MIN(one, other), HEX_MAX(one, other)};
 }
 
 static hex_effect pick_effect(uint64_t *sequence, int32_t most) {
@@ -139,7 +139,7 @@ static hex_reactant pick_reactant(uint64_t *sequence, bool far, bool names_air, 
     if (reactant.new_ratio.kind == HEX_ADD_AMOUNT && reactant.new_ratio.amount) {
         const int32_t units = reactant.new_ratio.amount;
         reactant.impurity = 1;
-        reactant.ratio = (hex_bounds){HEX_MAX(-units, 0), HEX_MIN(HEX_MAX_RATIO - units, HEX_MAX_RATIO)};
+        reactant.ratio = (hex_int_range){HEX_MAX(-units, 0), HEX_MIN(HEX_MAX_RATIO - units, HEX_MAX_RATIO)};
     }
     return reactant;
 }
