@@ -24,6 +24,7 @@ static int opposite(int direction) {
 /* A push on a cell that is in no piece does nothing, so it need not look. */
 static void drive(hex_site *site) {
     const int first = hex_get(site, HEX_HERE).state;
+    if (first == HEX_STILL || first > HEX_TO_DOWN) return; /* its state is no direction */
     const int32_t stroke = hex_param(site, STROKE);
     const int direction = stroke > 0 && hex_tick(site) / (uint64_t)stroke % 2 ? opposite(first) : first;
     HEX_FOR_WAYS (way, HEX_ANY_WAY)

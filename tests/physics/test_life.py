@@ -3,7 +3,7 @@
 import hexworld
 import pytest
 from harness import ROOT, plain_only
-from scenes import ENGINE_SETTINGS, box, distance, prism
+from scenes import ENGINE_SETTINGS, SIDES, box, distance, prism
 
 NO_OLD_AGE = [f"rule.{rule}.lifespan=0" for rule in ("tall_grass", "wheat", "sapling", "apple_tree")]
 
@@ -52,7 +52,8 @@ def test_grass_spreads_every_way_and_what_it_drinks_is_counted(turned):
     turned.paint("water", [(0, 0, 0)])
     turned.paint("tall_grass", [(1, 1, 0)])
     end = turned.run(8000)
-    assert end.count("tall_grass") > 80
+    grass = end.where("tall_grass")
+    assert len(grass) > 60 and all(any((n * q, 1, n * r) in grass for n in (3, 4, 5)) for q, r in SIDES)
     assert end.counters["drunk"] > 50 and water_in(end) == water_in(turned.run(0))
 
 
