@@ -101,7 +101,7 @@ static void print_rules(const json_t *rules, double ticks) {
            "calls/tick", "write", "vector");
     for (const rule_row *row = rows.items; row < rows.items + rows.count; row++) {
         const double seconds = number(row->cost, "seconds"), calls = number(row->cost, "calls");
-        printf("%9s%7.1f%%%10s%12s%7.1f%%%7.1f%%  %s\n", calls ? duration(seconds / ticks).text : "-",
+        printf("%9s%7.1f%%%10s%12s%7.1f%%%7.1f%%  %s\n", seconds > 0 ? duration(seconds / ticks).text : "-",
                percent(seconds, all), calls ? duration(seconds / calls).text : "-",
                calls ? count(calls / ticks).text : "0", percent(number(row->cost, "writes"), calls),
                percent(number(row->cost, "vector_calls"), calls), row->name);
