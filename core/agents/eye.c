@@ -82,10 +82,21 @@ HEX_INLINE void advance(hex_gaze *gaze, const hex_column_views *column_views, co
     }
 }
 
-static void cast(hex_gaze *gaze, hex_column_views *column_views, const hex_fans *fans, const hex_fan *fan) {
+/* Copies the fan's rays, with the sky of this hour behind them. */
+static const hex_eye_ray *filter_skies(const hex_gaze *gaze, hex_eye_ray *rays) {
+    for (size_t i = 0; i < gaze->fan->ray_count; i++) {
+        rays[i] = gaze->rays[i];
+        rays[i].sky = hex_color_filtered(rays[i].sky, gaze->sky_filter);
+    }
+    return rays;
+}
+
+static void cast(hex_gaze *gaze, hex_column_views *column_views, const hex_fans *fans, const hex_fan *fan,
+                 hex_eye_ray *room) {
     const hex_stride *stride = &fans->strides.items[fan->first_stride], *end = stride + fan->stride_count;
     gaze->fan = fan;
     gaze->rays = &fans->rays[fan->first_ray];
+    if (gaze->fields) gaze->rays = filter_skies(gaze, room);
     gaze->open = gaze->unnamed = bits_to((int)fan->ray_count - 1);
     gaze->dimmed = gaze->spent = 0;
     const hex_column_view *before = hex_column_view_at(column_views, 0, 0);
@@ -106,6 +117,7 @@ void hex_eye_look(hex_eye *eye, const hex_world *world, hex_sim *sim, const hex_
     const hex_fans *fans = fans_for(eye, agent->pitch);
     const int32_t range = eye->optics.range;
     hex_gaze gaze;
+    hex_eye_ray room[HEX_FAN_RAYS];
     hex_column_views column_views;
     hex_gaze_init(&gaze, world->registry, images, range);
     const hex_day day = world->registry->physics.day;
@@ -120,7 +132,7 @@ void hex_eye_look(hex_eye *eye, const hex_world *world, hex_sim *sim, const hex_
         gaze.start = hex_start_of(half);
         gaze.own_block = (uint16_t)hex_column_view_at(&column_views, 0, 0)->looks[0];
         for (size_t i = 0; i < fans->halves[half].count; i++)
-            cast(&gaze, &column_views, fans, &fans->halves[half].items[i]);
+            cast(&gaze, &column_views, fans, &fans->halves[half].items[i], room);
     }
     hex_column_views_finish(&column_views);
 }

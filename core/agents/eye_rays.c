@@ -45,10 +45,6 @@ HEX_INLINE void pass_through(hex_radiance *light, const hex_stuff *medium, int32
     blend(light, medium->color, HEX_WHOLE - (left >> HEX_MIN(halvings / HEX_WHOLE, 31)));
 }
 
-HEX_INLINE uint64_t sky_of(const hex_gaze *gaze, const hex_eye_ray *ray) {
-    return __builtin_expect(!gaze->fields, 1) ? ray->sky : hex_color_filtered(ray->sky, gaze->sky_filter);
-}
-
 /* What glows keeps that share of its colour in the dark. `room` takes the result. */
 static const hex_stuff *dimmed(const hex_gaze *gaze, const hex_stuff *stuff, hex_stuff *room) {
     *room = *stuff;
@@ -59,8 +55,7 @@ static const hex_stuff *dimmed(const hex_gaze *gaze, const hex_stuff *stuff, hex
 
 HEX_INLINE uint64_t in_fog(const hex_gaze *gaze, const hex_eye_ray *ray, uint64_t color, int32_t distance) {
     if (__builtin_expect(distance <= gaze->fog_start, 1)) return color;
-    return hex_color_mix(color, sky_of(gaze, ray),
-                         (uint32_t)((int64_t)(distance - gaze->fog_start) * gaze->fog_rate >> 24));
+    return hex_color_mix(color, ray->sky, (uint32_t)((int64_t)(distance - gaze->fog_start) * gaze->fog_rate >> 24));
 }
 
 /* An opaque face darkens toward its rim, so that cells can be told apart. */
@@ -110,7 +105,7 @@ HEX_INLINE uint64_t meet(hex_gaze *restrict gaze, uint64_t rays, const face *at,
             if (light.through) continue;
             gaze->spent |= rays & -rays;
         }
-        const uint64_t behind = kind != OPAQUE ? sky_of(gaze, ray) : face_color(gaze, ray, at, stuff, level, distance);
+        const uint64_t behind = kind != OPAQUE ? ray->sky : face_color(gaze, ray, at, stuff, level, distance);
         const uint64_t color = lit ? (light.sum + behind * light.through) >> HEX_WHOLE_BITS : behind;
         for (size_t channel = 0; channel < 3; channel++)
             images.color[3 * pixel + channel] = (uint8_t)(color >> channel * HEX_CHANNEL);

@@ -39,6 +39,10 @@ static bool read_sea(hex_keys *keys, int32_t height, hex_physics *physics, hex_n
     return hex_keys_finish(keys);
 }
 
+bool hex_is_day_key(hex_section_kind kind, const char *key) {
+    return kind == HEX_WORLD_SECTION && (strcmp(key, "day") == 0 || strcmp(key, "hour") == 0);
+}
+
 void hex_read_day(hex_keys *keys, hex_day *day) {
     *day = (hex_day){.first_hour = HEX_NOON};
     hex_key_integer(keys, "day", 0, HEX_LONGEST_DAY, &day->ticks);

@@ -10,5 +10,7 @@ bool hex_read_physics(const hex_document *document, int32_t height, hex_physics 
                       hex_error *error);
 /* From the keys of [world]. */
 void hex_read_day(hex_keys *keys, hex_day *day);
+/* Unlike the others of [world], those keys bear on the ticks, and can change while a world runs. */
+bool hex_is_day_key(hex_section_kind kind, const char *key);
 
 #endif

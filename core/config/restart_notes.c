@@ -3,6 +3,7 @@
 
 #include "base/parse.h"
 #include "config/agent_keys.h"
+#include "config/physics_keys.h"
 
 enum { MOST_NOTES = 8, MOST_NUMBERS = 6 };
 
@@ -65,7 +66,7 @@ static bool parse_value(key_type key, const char *text, parsed_value *value) {
 }
 
 static bool builds_world(hex_section_kind kind, const char *key) {
-    if (kind == HEX_WORLD_SECTION && (strcmp(key, "day") == 0 || strcmp(key, "hour") == 0)) return false;
+    if (hex_is_day_key(kind, key)) return false;
     return kind == HEX_AGENT_SECTION ? hex_is_starting_key(key) : HEX_STARTING_SECTIONS >> kind & 1;
 }
 

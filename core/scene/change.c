@@ -63,7 +63,9 @@ void hex_scene_set_origin(hex_scene *scene, hex_document *started) {
 }
 
 static void enforce(hex_scene *scene, change *next) {
-    bool new_rules = next->forgive || hex_has_agents(next->document) != hex_has_agents(scene->document);
+    const hex_day day = next->plan.binding.registry->physics.day, old_day = scene->world->registry->physics.day;
+    bool new_rules = next->forgive || hex_has_agents(next->document) != hex_has_agents(scene->document) ||
+                     day.ticks != old_day.ticks || day.first_hour != old_day.first_hour;
     for (size_t i = 0; i < next->plan.plugins.count; i++) {
         const hex_plugin_versions *versions = &next->plan.plugins.items[i],
                                   *old = hex_find_versions(&scene->plugins, versions->name.text);

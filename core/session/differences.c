@@ -2,6 +2,7 @@
 #include "session/differences.h"
 
 #include "config/agent_keys.h"
+#include "config/physics_keys.h"
 #include "session/journal_player.h"
 
 enum { MOST_TOLD = 6 };
@@ -12,6 +13,7 @@ static bool bears_on_ticks(hex_section_kind kind) {
 
 static bool is_compared(const hex_section *section, const char *key) {
     if (section->kind == HEX_AGENT_SECTION) return !hex_is_starting_key(key);
+    if (hex_is_day_key(section->kind, key)) return true;
     return bears_on_ticks(section->kind) && strcmp(key, "file") != 0;
 }
 

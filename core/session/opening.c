@@ -232,11 +232,27 @@ static hex_world *read_checkpoint(const char *path, const char *name, hex_error 
     return world;
 }
 
+/* A missing block loses its looks, lest light should go by them. No rule runs here, so exports may have them. */
+static bool keep_used_names(hex_world *world, hex_error *error) {
+    hex_registry *saved = hex_registry_share(world->registry), *used = hex_registry_create();
+    const bool done = hex_world_translate(world, used, false, error);
+    for (int32_t id = 0; done && saved->has_looks && id < saved->block_count; id++) {
+        const hex_block_record *block = &saved->blocks[id];
+        const int32_t own =
+            hex_goes_by_state(&block->looks) ? hex_registry_block(used, block->name.text) : HEX_NO_BLOCK;
+        if (own == HEX_NO_BLOCK) continue;
+        used->blocks[own].looks = block->looks;
+        used->has_looks = true;
+    }
+    hex_registry_destroy(saved);
+    return done;
+}
+
 hex_world *hex_read_world(const hex_scene_options *options, const char *checkpoint, hex_error *error) {
     hex_recovery found = {.world = checkpoint ? read_checkpoint(options->path, checkpoint, error) : NULL};
     if (!checkpoint) visit(&found, options->path, options, NULL, error);
     hex_world *world = found.world;
-    if (world && hex_world_translate(world, hex_registry_create(), false, error))
+    if (world && keep_used_names(world, error))
         found.world = NULL;
     else
         world = NULL;

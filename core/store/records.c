@@ -1,6 +1,8 @@
 /* Turns configs and tweaks into JSON, and back. */
 #include "store/records.h"
 
+#include "config/physics_keys.h"
+
 /* A value from --set may be any bytes. Those that are not UTF-8 can only be in a path, which no replay reads. */
 static json_t *text_json(const char *bytes) {
     if (hex_is_utf8(bytes)) return json_string(bytes);
@@ -74,7 +76,8 @@ hex_tweaks hex_tweaks_from(const json_t *settings, const hex_document *filed) {
         if (json_unpack(json_array_get(list, i), "[ss]", &name, &value) == 0)
             hex_tweaks_set(&tweaks, filed, name, value, &unused);
         const hex_tweak *last = tweaks.count ? &tweaks.items[tweaks.count - 1] : NULL;
-        if (last && !(KEPT_TWEAKS >> last->kind & 1)) hex_tweaks_drop_last(&tweaks);
+        if (last && !(KEPT_TWEAKS >> last->kind & 1) && !hex_is_day_key(last->kind, last->key))
+            hex_tweaks_drop_last(&tweaks);
     }
     return tweaks;
 }

@@ -5,12 +5,26 @@
 
 static const char hex_digits[] = "0123456789abcdef";
 
+static json_t *gradient_json(const hex_gradient *gradient) {
+    json_t *stops = json_array();
+    for (uint32_t i = 0; i < gradient->count; i++)
+        json_array_append_new(stops, json_pack("[ii]", gradient->states[i], (int)gradient->values[i]));
+    return stops;
+}
+
+static json_t *looks_json(const hex_looks *looks) {
+    if (!hex_goes_by_state(looks)) return NULL;
+    return json_pack("{s:o, s:o, s:i}", "colors", gradient_json(&looks->colors), "glows", gradient_json(&looks->glows),
+                     "mask", (uint8_t)~looks->ignored);
+}
+
 static json_t *block_json(const hex_block_record *block, int32_t id) {
     const hex_properties *own = &block->properties;
     const hex_cell fresh = hex_cell_from_bits(own->fresh_);
-    return json_pack("{s:i, s:s, s:s, s:i, s:i, s:i, s:i, s:i, s:i}", "id", id, "name", block->name.text, "phase",
+    return json_pack("{s:i, s:s, s:s, s:i, s:i, s:i, s:i, s:i, s:i, s:o*}", "id", id, "name", block->name.text, "phase",
                      hex_phase_names[block->shown_phase], "density", own->density, "color", (int)own->color, "opacity",
-                     own->opacity, "glow", own->glow, "heat", fresh.heat, "state", fresh.state);
+                     own->opacity, "glow", own->glow, "heat", fresh.heat, "state", fresh.state, "looks",
+                     looks_json(&block->looks));
 }
 
 static json_t *names_json(const hex_snapshot *world) {
@@ -66,6 +80,22 @@ bool hex_read_frame(json_t *about, hex_grid *grid, uint64_t *tick, uint64_t *see
 
 static int32_t or_zero(int32_t value) { return value ? value : HEX_ZERO; }
 
+static void read_gradient(const json_t *stops, json_int_t most, hex_gradient *gradient) {
+    json_int_t state = 0, value = 0;
+    for (size_t i = 0; i < json_array_size(stops); i++)
+        if (json_unpack(json_array_get(stops, i), "[II]", &state, &value) == 0 && state >= 0 && state <= UINT8_MAX &&
+            value >= 0 && value <= most)
+            hex_gradient_put(gradient, (uint8_t)state, (uint32_t)value);
+}
+
+/* They are for exports of the save alone. A scene that takes the registry abandons its blocks again. */
+static void read_looks(const json_t *saved, hex_looks *looks) {
+    if (!saved) return;
+    read_gradient(json_object_get(saved, "colors"), 0xffffff, &looks->colors);
+    read_gradient(json_object_get(saved, "glows"), HEX_ONE, &looks->glows);
+    looks->ignored = (uint8_t)~json_integer_value(json_object_get(saved, "mask"));
+}
+
 /* In these two, one that is not sound is left out, which matters only if a cell has it. */
 static void read_block(hex_registry *registry, json_t *saved) {
     hex_block block = {0};
@@ -82,7 +112,10 @@ static void read_block(hex_registry *registry, json_t *saved) {
     block.heat = or_zero(block.heat);
     block.opacity = opacity ? (double)opacity / HEX_ONE : HEX_ZERO;
     block.glow = (double)glow / HEX_ONE;
-    if (hex_registry_define_block(registry, &block, &id, &(hex_error){""})) hex_block_abandon(&registry->blocks[id]);
+    if (!hex_registry_define_block(registry, &block, &id, &(hex_error){""})) return;
+    hex_block_abandon(&registry->blocks[id]);
+    read_looks(json_object_get(saved, "looks"), &registry->blocks[id].looks);
+    registry->has_looks |= hex_goes_by_state(&registry->blocks[id].looks);
 }
 
 static void read_impurity(hex_registry *registry, json_t *saved) {

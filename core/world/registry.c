@@ -105,7 +105,7 @@ void hex_block_abandon(hex_block_record *block) {
                                          .hot_into = HEX_NO_BLOCK,
                                          .cold_into = HEX_NO_BLOCK};
     memset(block->tags, 0, sizeof block->tags);
-    block->looks = (hex_looks){0}; /* which no save holds */
+    block->looks = (hex_looks){0}; /* which no snapshot holds */
     block->hot_into = block->cold_into = (hex_name){0};
     block->missing = true;
 }

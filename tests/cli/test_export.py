@@ -144,6 +144,9 @@ def test_each_state_that_looks_otherwise_has_its_own_material(build):
     materials = Path("a.mtl").read_text()
     assert materials.count("newmtl") == 3 and "wheat\nKd 0.000000 1.000000 0.000000\nKe 0.000000 0.000000" in materials
     assert "wheat.200\nKd 1.000000 0.000000 0.000000\nKe 1.000000 0.000000 0.000000\n" in materials
+    build.run("a.ini", 1, "--world", "w.hexworld")
+    export(build, "w.hexworld", "-o", "kept.obj")
+    assert Path("kept.mtl").read_text() == materials
 
 
 def test_cells_come_back_from_vox_in_the_lowest_state_of_their_colour(build):

@@ -2,7 +2,7 @@
 
 import numpy
 import pytest
-from harness import Client, plain_only, write
+from harness import Client, plain_only, wait_for, write
 from lit_scenes import BULB, DAY, WALL, WALLED
 
 
@@ -110,3 +110,32 @@ def test_an_eye_sees_a_block_in_the_colour_of_the_bits_of_its_state_that_count(s
         colors[state] = sight(daemon, "near")[15, 16].tolist()
     assert colors[0] == colors[0xf0] and colors[0][2] > 3 * colors[0][0]
     assert colors[1] == colors[0xf3] == pytest.approx([255, 128, 0], abs=2)
+
+
+FADING = WALLED + "[block.faded]\n[reaction.fade]\nfrom = white\ninto = faded\nmin_light = 12\nchance = 0.1\n"
+
+
+def test_the_day_and_the_hour_change_while_a_world_runs_and_wake_it(serve):
+    daemon = serve(write("scene.ini", FADING.replace("[world]", "[world]\nhour = 0")))
+    wait_for(lambda: daemon.call("state")["resting"])
+    assert not daemon.count("faded")
+    write("scene.ini", FADING)
+    wait_for(lambda: daemon.count("faded"))
+    daemon.call("set", **{"world.day": 1000})
+    status = daemon.status()
+    assert status["time"]["day"] == 1000 and not status["at_rest"] and not status["needs_restart"]
+
+
+@plain_only
+def test_a_kept_world_keeps_a_change_of_the_hour_and_replays_it(build, serve):
+    daemon = serve(write("scene.ini", FADING), "--paused", "--world", "w.hexworld")
+    for hour in 0, 12, 2:
+        daemon.call("set", **{"world.hour": hour})
+        daemon.call("step", ticks=3)
+    before = daemon.status()
+    daemon.call("quit")
+    assert daemon.process.wait(30) == 0 and before["counts"]["faded"]
+    replayed = build.call("replay", "w.hexworld")
+    assert replayed.returncode == 0, replayed.stderr
+    after = serve("scene.ini", "--paused", "--world", "w.hexworld").status()
+    assert (after["hash"], after["time"]["hour"]) == (before["hash"], 2)

@@ -1,9 +1,10 @@
 """How the viewer draws the time of day, glow beside a wall, and looks that go by state."""
 
 import math
+import time
 
 import pytest
-from harness import plain_only, wait_for, write
+from harness import cpu_ticks, plain_only, wait_for, write
 from lit_scenes import BULB, DAY, WALL, WALLED
 from PIL import ImageChops, ImageStat
 from viewing import close, color_at, open_viewer, screen, shot
@@ -43,7 +44,7 @@ def test_the_sky_and_the_shadows_follow_the_clock_and_noon_is_as_with_no_day(bui
     assert mean(afternoon, west)[0] > mean(afternoon, east)[0] + 30
 
 
-@pytest.mark.parametrize("options, api", [(DAY, ()), ((), ("--gles",))], ids=["night", "no_day_gles"])
+@pytest.mark.parametrize("options, api", [(DAY, ("--gles",)), ((), ())], ids=["night_gles", "no_day"])
 def test_a_bulb_that_its_state_lights_shines_through_glass_and_not_through_a_wall(build, serve, display, options, api):
     daemon = serve(write("scene.ini", WALLED), "--paused", *options)
     changes = {}
@@ -70,6 +71,22 @@ def test_an_open_window_follows_a_door_and_the_clock(build, serve, display):
     wait_for(lambda: change(shut, screen(display), FAR_SIDE) < 3)
     daemon.call("step", ticks=100)
     wait_for(lambda: min(mean(screen(display), FAR_SIDE)) > 120)
+    close(viewer)
+
+
+def test_many_bulbs_in_a_window_all_catch_up_with_a_roof_and_then_it_rests(build, serve, display):
+    bulbs = "".join(f"[shape.b{x}-{z}]\nblock = bulb\nstate = 1\nbox = {x} 1 {z} {x + 1} 2 {z + 1}\n"
+                    for x in range(3, 80, 8) for z in range(3, 64, 8))
+    scene = WALLED.replace("40 24 32", "80 24 64") + bulbs + "[shape.roof]\nblock = white\nbox = 0 4 0 79 4 63\n"
+    daemon = serve(write("scene.ini", scene), "--paused", *DAY)
+    view, whole = ("--camera", "40 4 32 0 90 80", "--samples", "1"), (0, 0, 480, 360)
+    shut = shot(build, *view).convert("RGB")
+    daemon.call("paint", block="air", box=[0, 4, 0, 79, 4, 63], density=0.3)
+    viewer = open_viewer(build, *view)
+    wait_for(lambda: mean(screen(display), whole)[0] > mean(shut, whole)[0] + 30)
+    daemon.call("paint", block="white", box=[0, 4, 0, 79, 4, 63])
+    wait_for(lambda: change(shut, screen(display), whole) < 8)
+    wait_for(lambda: cpu_ticks(viewer) == (time.sleep(0.2) or cpu_ticks(viewer)))
     close(viewer)
 
 

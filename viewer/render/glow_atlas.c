@@ -1,4 +1,5 @@
-/* Gives out tiles in order, and starts again when they run out. A tile is filled anew after a change near its light. */
+/* Gives out tiles in order, and starts again when they run out. After a change near its light, a tile is filled
+ * anew when its turn comes. */
 #include "render/glow_atlas.h"
 
 #include <math.h>
@@ -6,18 +7,22 @@
 #include "model/glow_reach.h"
 #include "render/render_targets.h"
 
+enum { MOST_REFILLS = 24 }; /* in one frame */
 enum { ACROSS = 64, CUBE = HEX_GLOW_CUBE, CUBES = CHUNK_CELLS / (CUBE * CUBE * CUBE) };
 
 /* Of a chunk's cubes. */
 typedef struct chunk_tiles {
     uint16_t numbers[CUBES]; /* from 1; 0 for none */
-    uint8_t steps[CUBES];    /* as far as each was filled; 0 if it is out of date */
+    uint8_t steps[CUBES];    /* as far as each was filled */
+    bool outdated[CUBES];
 } chunk_tiles;
 
 struct hex_glow_atlas {
     hex_streamer *streamer;
     GLuint texture;
     size_t used, capacity; /* in tiles */
+    size_t turn;           /* the light with which the next frame's refills start */
+    bool is_exact, is_behind;
     hex_grid grid;
     chunk_tiles *tiles; /* these two are by chunk */
     hex_clear_cells *clear;
@@ -58,7 +63,7 @@ void hex_glow_atlas_follow(hex_glow_atlas *atlas, const hex_world_update *update
         int32_t around[AROUND];
         hex_grid_around(&atlas->grid, chunk, around);
         for (int which = 0; which < AROUND; which++)
-            if (around[which] >= 0) memset(atlas->tiles[around[which]].steps, 0, CUBES);
+            if (around[which] >= 0) memset(atlas->tiles[around[which]].outdated, true, CUBES);
     }
 }
 
@@ -118,7 +123,9 @@ void hex_glow_atlas_place(hex_glow_atlas *atlas, hex_billboard *const *lights, s
     glActiveTexture(GL_TEXTURE0 + HEX_GLOW_UNIT);
     glBindTexture(GL_TEXTURE_2D, atlas->texture);
     make_room(atlas, lights, count);
-    for (size_t i = 0; i < count; i++) {
+    const size_t first = atlas->turn;
+    for (size_t done = 0, refills = 0; done < count; done++) {
+        const size_t i = (first + done) % count;
         hex_billboard *light = lights[i];
         const hex_point at = cell_of(atlas, light);
         chunk_tiles *own = &atlas->tiles[hex_grid_chunk_of(&atlas->grid, at)];
@@ -128,6 +135,20 @@ void hex_glow_atlas_place(hex_glow_atlas *atlas, hex_billboard *const *lights, s
         light->immersed = (uint8_t)((own->numbers[cube] - 1) % ACROSS);
         light->cover = (uint8_t)((own->numbers[cube] - 1) / ACROSS);
         light->grain = (uint8_t)(at.z % CUBE);
-        if (own->steps[cube] < steps && fill(atlas, light, at, steps)) own->steps[cube] = (uint8_t)steps;
+        if (own->steps[cube] >= steps && !own->outdated[cube]) continue;
+        if (own->steps[cube] && !atlas->is_exact && ++refills > MOST_REFILLS) {
+            if (!atlas->is_behind) atlas->turn = i;
+            atlas->is_behind = true;
+            continue;
+        }
+        own->steps[cube] = fill(atlas, light, at, steps) ? (uint8_t)steps : 0;
+        own->outdated[cube] = false;
     }
 }
+
+void hex_glow_atlas_begin_frame(hex_glow_atlas *atlas, bool is_exact) {
+    atlas->is_exact = is_exact;
+    atlas->is_behind = false;
+}
+
+bool hex_glow_atlas_is_behind(const hex_glow_atlas *atlas) { return atlas->is_behind; }

@@ -197,7 +197,10 @@ bool hex_world_view_draw(hex_world_view *view, hex_error *error) {
     if (!frame.false_color)
         frame.underwater = hex_underwater_at(replica, &frame.sea, &view->settings.cut, &view->camera, &frame.rim);
     hex_streamer_return_replica(view->streamer);
-    return hex_renderer_draw(view->renderer, &frame, error);
+    hex_glow_atlas_begin_frame(view->glows, view->exact);
+    const bool drawn = hex_renderer_draw(view->renderer, &frame, error);
+    view->stale = hex_glow_atlas_is_behind(view->glows);
+    return drawn;
 }
 
 bool hex_world_view_end_frame(hex_world_view *view) {

@@ -34,7 +34,7 @@ typedef struct hex_world_view {
     hex_glaze *glaze;
     double head_start;   /* seconds that the glaze runs before a world's first frame */
     double idle_seconds; /* seconds until hex_world_view_advance has something to do; infinite while all is still */
-    bool exact;          /* the glaze must take all the time that it is given, however slow that is */
+    bool exact;          /* the glaze and the point lights must be up to date, however slow that is */
     bool glazed;         /* the scene is made for pouring on */
     hex_error warning;   /* a failure of the glaze, which the view survives; whoever shows it empties it */
 
