@@ -96,9 +96,9 @@ static void cast(hex_gaze *gaze, hex_column_views *column_views, const hex_fans 
     const hex_stride *stride = &fans->strides.items[fan->first_stride], *end = stride + fan->stride_count;
     gaze->fan = fan;
     gaze->rays = &fans->rays[fan->first_ray];
-    if (gaze->fields) gaze->rays = filter_skies(gaze, room);
     gaze->open = gaze->unnamed = bits_to((int)fan->ray_count - 1);
     gaze->dimmed = gaze->spent = 0;
+    if (gaze->fields) gaze->rays = filter_skies(gaze, room);
     const hex_column_view *before = hex_column_view_at(column_views, 0, 0);
     for (; gaze->open && stride < end; stride++) {
         const hex_column_view *column_view = hex_column_view_at(column_views, stride->q, stride->r);

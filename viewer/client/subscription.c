@@ -46,13 +46,13 @@ static bool take_agents(hex_subscription *self, json_t *params) {
 }
 
 static bool take_time(hex_subscription *self, json_t *params) {
-    json_int_t day = 0, daylight = 0;
+    json_int_t day = 0, level = 0;
     double hour = 0;
-    if (json_unpack(params, "{s:I, s:F, s:I}", "day", &day, "hour", &hour, "daylight", &daylight) != 0 || hour < 0 ||
-        hour > 24 || daylight < 0 || daylight > HEX_MAX_LIGHT)
+    if (json_unpack(params, "{s:I, s:F, s:I}", "day", &day, "hour", &hour, "daylight", &level) != 0 || hour < 0 ||
+        hour > 24 || level < 0 || level > HEX_MAX_LIGHT)
         return hex_fail(&self->error, "the time of day is damaged");
     hex_update_queue_post_time(self->queue, day > 0, (float)hour - 12);
-    if (hex_mode_data_set_daylight(&self->pipeline->mode_data, self->pipeline->replica, (uint8_t)daylight))
+    if (hex_mode_data_set_daylight(&self->pipeline->mode_data, self->pipeline->replica, (uint8_t)level))
         hex_mode_queries_note_change(&self->queries);
     return true;
 }
