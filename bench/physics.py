@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import force_trials
+import heat_trials
 import matplotlib.pyplot as plot
 import water_trials
 import weight_trials
@@ -19,6 +20,7 @@ PICTURES: dict[str, Sequence[Callable[[], Trial]]] = {
     "physics-weight": weight_trials.TRIALS,
     "physics-forces": force_trials.TRIALS,
     "physics-wind": wind_trials.TRIALS,
+    "physics-heat": heat_trials.TRIALS,
 }
 
 

@@ -18,6 +18,7 @@ static const hex_block blocks[] = {
      .phase = HEX_GAS,
      .color = 0xffffff,
      .opacity = HEX_ZERO,
+     .conductivity = 0.06,
      .cooling = 0.08,
      .help = "Empty space. It rises when warm, and the wind blows it. Paint it to erase.",
      .group = "gases"}};

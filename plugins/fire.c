@@ -19,10 +19,12 @@ static const hex_parameter params[] = {
               .type = HEX_TAG,
               .text = "fuel",
               .help = "The tag that says for how many ticks a block burns."},
-    [FLAMMABILITY] = {.name = "flammability",
-                      .type = HEX_TAG,
-                      .text = "flammability",
-                      .help = "The tag that says how soon it catches: 25 is wood, and 250 oil."},
+    [FLAMMABILITY] =
+        {.name = "flammability",
+         .type = HEX_TAG,
+         .text = "flammability",
+         .help =
+             "The tag that says how soon it catches: 25 is wood, 250 oil, and 2500 a fuse that burns a cell a tick."},
     [QUENCHES] = {.name = "quenches", .type = HEX_TAG, .text = "quenches", .help = "The tag of what puts it out."},
     [COUNTER] = {.name = "counter", .type = HEX_COUNTER, .text = "burnt", .help = "Counts the cells of fuel lit."},
     [CHARS] = {.name = "chars", .type = HEX_TAG, .text = "chars", .help = "The tag of fuel that leaves a remnant."},
@@ -92,12 +94,37 @@ static void ignite(hex_site *site, hex_offset at, int fire, int life, int heat) 
 }
 
 /* The 20 cells that touch it or lie aslant above or below, since fire must get round corners. */
+enum { PLACES = 20 };
+
 static hex_offset place_to_try(int pick) {
     return pick < 18 ? hex_side(pick % HEX_SIDES) + (pick / HEX_SIDES - 1) * HEX_UP : pick == 18 ? HEX_UP : HEX_DOWN;
 }
 
-static bool light_fuel(hex_site *site, int fire) {
-    int pick = hex_random(site, 20);
+/* The chance that a try lights a block. It may be over 1. */
+static int64_t chance_to_light(hex_site *site, int block) {
+    int64_t flammability = hex_tag_of(site, block, hex_param(site, FLAMMABILITY));
+    return (flammability ? flammability : USUAL_FLAMMABILITY) * 8 * hex_param(site, SPREAD) / 1000;
+}
+
+/* Any place is as likely as another, but fuel whose chance is over 1 draws the try to itself. At 20 it is sure to. */
+static int pick_place(hex_site *site) {
+    uint32_t quick = 0;
+    for (int pick = 0; pick < PLACES; pick++) {
+        int block = hex_get(site, place_to_try(pick)).block;
+        if (hex_tag_of(site, block, hex_param(site, FUEL)) > 0 && chance_to_light(site, block) > HEX_ONE)
+            quick |= 1U << pick;
+    }
+    if (quick) {
+        int count = __builtin_popcount(quick);
+        for (int skipped = hex_random(site, count); skipped > 0; skipped--) quick &= quick - 1;
+        int pick = __builtin_ctz(quick);
+        int64_t excess = chance_to_light(site, hex_get(site, place_to_try(pick)).block) - HEX_ONE;
+        if (hex_draw(site) * (PLACES - 1) < excess * count) return pick;
+    }
+    return hex_random(site, PLACES);
+}
+
+static bool light_fuel(hex_site *site, int fire, int pick) {
     hex_offset at = place_to_try(pick);
     hex_cell cell = hex_get(site, at);
     int fuel = hex_tag_of(site, cell.block, hex_param(site, FUEL));
@@ -105,9 +132,7 @@ static bool light_fuel(hex_site *site, int fire) {
     if (pick < 18 && hex_offset_up(at) && hex_properties_at(site, hex_side(pick))->phase != HEX_GAS &&
         hex_properties_at(site, at - hex_side(pick))->phase != HEX_GAS)
         return false; /* the corner is closed */
-    int64_t chance = hex_tag_of(site, cell.block, hex_param(site, FLAMMABILITY));
-    chance = (chance ? chance : USUAL_FLAMMABILITY) * 8 * hex_param(site, SPREAD) / 1000;
-    if (hex_draw(site) >= chance || is_doused(site, at)) return false;
+    if (hex_draw(site) >= chance_to_light(site, cell.block) || is_doused(site, at)) return false;
     unsigned air = ways_to_air(site, at);
     if (!air) return false;
     /* What chars keeps its place, so its fire stands in the air next to it. */
@@ -142,7 +167,9 @@ static void burn(hex_site *site) {
     /* The rule outranks the wind, which so moves only a cell that asks for nothing. */
     if (!fuelled && hex_chance(site, 0.65)) return;
     bool lit = false, on_water = hex_tag_of(site, hex_get(site, HEX_DOWN).block, hex_param(site, QUENCHES));
-    for (int tries = fuelled ? 1 : FLAME_TRIES; tries > 0 && !lit; tries--) lit = light_fuel(site, here.block);
+    int pick = pick_place(site);
+    for (int tries = fuelled ? 1 : FLAME_TRIES; !(lit = light_fuel(site, here.block, pick)) && --tries > 0;)
+        pick = hex_random(site, PLACES);
     here.state = (uint8_t)(on_water ? here.state * 3 / 4 : here.state - 1);
     if (fuelled) here.heat = HEX_MAX_HEAT;
     if (!lit && !fuelled && hex_get(site, HEX_UP).block == HEX_AIR && hex_chance(site, 0.6)) {

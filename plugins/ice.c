@@ -12,6 +12,7 @@ static const hex_block blocks[] = {{.name = "ice",
                                     .tags = HEX_LIST(tags),
                                     .hot_at = 12,
                                     .hot_into = "water",
+                                    .latent_heat = 32,
                                     .help = "Floats, moves as one piece, and melts when warm.",
                                     .group = "ground"}};
 

@@ -68,13 +68,11 @@ static void scorch(hex_site *site) {
     hex_offset at = hex_pick_way(site, ways);
     hex_cell other = hex_get(site, at);
     other.heat = HEX_MAX_HEAT;
-    /* It turns at once, or the sea around it would draw the heat off first. */
-    int into = hex_properties_of(site, other.block)->hot_into;
-    if (into != HEX_NO_BLOCK) {
-        other.block = (uint16_t)into;
-        other.stress = other.direction = 0;
-        other.state = hex_fresh(site, into).state;
-    }
+    /* It turns at once, or the sea around it would draw the heat off first. But an impurity may have to stay behind,
+     * which is the host's work. */
+    const hex_properties *its = hex_properties_of(site, other.block);
+    other.spare = (int8_t)(other.impurity ? its->hot_latent : 0);
+    if (its->hot_into != HEX_NO_BLOCK && !other.impurity) other = hex_as_block(site, other, its->hot_into);
     here.heat = (int8_t)(here.heat - hex_param(site, SCORCH));
     hex_set(site, at, other);
     hex_set(site, HEX_HERE, here);

@@ -38,9 +38,11 @@ static const hex_block blocks[] = {{.name = "steam",
 static void billow(hex_site *site) {
     const hex_cell here = hex_get(site, HEX_HERE);
     const bool cloud = here.heat <= hex_param(site, CLOUD_AT);
-    const int drop = hex_properties_of(site, here.block)->cold_into;
-    if (cloud && drop != HEX_NO_BLOCK && hex_chance(site, hex_param(site, RAIN))) {
-        hex_become(site, HEX_HERE, drop);
+    const hex_properties *own = hex_properties_of(site, here.block);
+    if (cloud && own->cold_into != HEX_NO_BLOCK && hex_chance(site, hex_param(site, RAIN))) {
+        hex_cell drop = hex_as_block(site, here, own->cold_into);
+        drop.spare = (int8_t)(drop.spare + own->cold_latent); /* which it sheds as it falls */
+        hex_set(site, HEX_HERE, drop);
         return;
     }
     unsigned open = hex_ways_to_block(site, HEX_HERE, HEX_AIR);

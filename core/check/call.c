@@ -127,7 +127,6 @@ static void add_write(evaluation *job, hex_offset at, hex_cell cell) {
     cell.heat = (int8_t)HEX_CLAMP(cell.heat, 0, HEX_MAX_HEAT);
     cell.stress = (int8_t)HEX_CLAMP(cell.stress, 0, HEX_MAX_STRESS);
     cell.direction = cell.direction > HEX_TO_DOWN ? HEX_STILL : cell.direction;
-    cell.spare = 0;
     if (!cell.ratio || !cell.impurity) cell.ratio = cell.impurity = 0;
     result->writes[result->write_count++] = (hex_call_write){at, hex_cell_bits(cell)};
     result->digest += hex_mix(hex_cell_bits(cell), (uint64_t)place);

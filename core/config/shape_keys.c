@@ -49,7 +49,7 @@ static bool read_cell(hex_keys *keys, const hex_registry *registry, hex_shape *s
     hex_cell *cell = &shape->cell, kept = hex_cell_from_bits(UINT64_MAX);
     bool has_block = read_block(keys, "block", registry, &block);
     if (has_block) *cell = hex_cell_from_bits(registry->blocks[block].properties.fresh_);
-    if (hex_key_integer(keys, "heat", 0, HEX_MAX_HEAT, &value)) cell->heat = (int8_t)value, kept.heat = 0;
+    if (hex_key_integer(keys, "heat", 0, HEX_MAX_HEAT, &value)) cell->heat = (int8_t)value, kept.heat = kept.spare = 0;
     if (hex_key_integer(keys, "state", 0, UINT8_MAX, &value)) cell->state = (uint8_t)value, kept.state = 0;
     const char *impurity = hex_key_text(keys, "impurity");
     if (impurity && hex_keys_check(keys, parse_impurity(registry, impurity, cell, keys->error)))

@@ -72,7 +72,6 @@ bool hexworld_write(hexworld *world, hex_point corner, hex_point size, const hex
         }
         /* A depth that was read is not stored by writing it back. */
         if (cell.stress == stress_of(scene, at, stored) && cell.block == stored.block) cell.stress = stored.stress;
-        cell.spare = 0;
         if (hex_cell_bits(cell) != hex_cell_bits(stored)) *HEX_PUSH(edits) = (hex_cell_edit){at, cell};
     }
     hex_apply_input(world, &(hex_input){HEX_WRITE_INPUT, .write = {edits.items, edits.count}}, &error);

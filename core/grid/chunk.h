@@ -109,6 +109,18 @@ bool hex_chunks_differ(const hex_chunk *one, const hex_chunk *other, hex_mask *p
 /* The set of chunks around that hold a cell within `reach` of one in the mask, along each axis. */
 uint32_t hex_mask_spill(const hex_mask *mask, int reach);
 
+/* The set of the layers that hold a cell of the mask. */
+static inline uint32_t hex_mask_layers(const hex_mask *mask) {
+    uint32_t layers = 0;
+    for (int y = 0; y < CHUNK_Y; y++) {
+        uint64_t pairs[CHUNK_Z / 2], any = 0;
+        memcpy(pairs, mask->rows + (size_t)y * CHUNK_Z, sizeof pairs);
+        for (int i = 0; i < CHUNK_Z / 2; i++) any |= pairs[i];
+        layers |= (uint32_t)(any != 0) << y;
+    }
+    return layers;
+}
+
 static inline bool hex_mask_has(const hex_mask *mask, int cell) {
     return mask->rows[cell / CHUNK_X] >> cell % CHUNK_X & 1;
 }

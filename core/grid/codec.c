@@ -37,14 +37,15 @@ int hex_plane_out_of_range(const hex_chunk *chunk, size_t cells) {
 
 hex_chunk_outline hex_outline_chunk(const hex_chunk *chunk, hex_chunk_layout layout) {
     hex_chunk_outline outline = {.groups = 1};
-    for (int plane = 0; plane < CHUNK_PLANES; plane++) {
+    for (int number = 0; number < CHUNK_PLANES; number++) {
+        const int plane = hex_numbered_plane(number);
         const uint8_t *bytes = chunk->planes[plane];
         if (!(layout.planes >> plane & 1)) continue;
         /* Zeros must not bring in a group, even if the chunk still stores their plane. */
-        if (plane >= HEX_GROUP_PLANES && !(bytes ? most_in(bytes, layout.cells) : chunk->fill[plane])) continue;
-        outline.groups = plane / HEX_GROUP_PLANES + 1;
-        outline.varied |= (hex_plane_set)(bytes != NULL) << plane;
-        outline.fills[plane] = bytes ? 0 : HEX_MIN(chunk->fill[plane], hex_plane_limit(plane));
+        if (number >= HEX_GROUP_PLANES && !(bytes ? most_in(bytes, layout.cells) : chunk->fill[plane])) continue;
+        outline.groups = number / HEX_GROUP_PLANES + 1;
+        outline.varied |= (uint32_t)(bytes != NULL) << number;
+        outline.fills[number] = bytes ? 0 : HEX_MIN(chunk->fill[plane], hex_plane_limit(plane));
     }
     return outline;
 }
@@ -64,12 +65,13 @@ size_t hex_encode_chunk(const hex_chunk *chunk, hex_chunk_layout layout, uint8_t
     size_t size = 0;
     for (int group = 0; group < outline.groups; group++) {
         size += hex_encode_group_head(&outline, group, layout, to + size);
-        FOR_BITS (plane, hex_planes_of_group(group)) {
-            if (outline.varied >> plane & 1) {
-                copy_plane(to + size, chunk->planes[plane], layout.cells, hex_plane_limit((int)plane));
+        for (int number = group * HEX_GROUP_PLANES; number < (group + 1) * HEX_GROUP_PLANES; number++) {
+            if (number < CHUNK_PLANES && outline.varied >> number & 1) {
+                const int plane = hex_numbered_plane(number);
+                copy_plane(to + size, chunk->planes[plane], layout.cells, hex_plane_limit(plane));
                 size += layout.cells;
             } else if (!layout.fills) {
-                to[size++] = outline.fills[plane];
+                to[size++] = outline.fills[number];
             }
         }
     }
@@ -81,10 +83,8 @@ static size_t group_size(size_t varied_planes, hex_chunk_layout layout) {
 }
 
 size_t hex_most_encoded_bytes(hex_plane_set stored, hex_chunk_layout layout) {
-    size_t size = 0;
-    for (int group = 0; group < HEX_MOST_GROUPS; group++)
-        size += group_size((size_t)__builtin_popcount(stored & layout.planes & hex_planes_of_group(group)), layout);
-    return size;
+    const size_t varied = (size_t)__builtin_popcount(stored & layout.planes);
+    return HEX_MOST_GROUPS * group_size(0, layout) + varied * (layout.cells - !layout.fills);
 }
 
 /* Returns the group's size, or 0. */
@@ -93,7 +93,8 @@ static size_t decode_group(const uint8_t *bytes, size_t size, int group, hex_chu
     const size_t taken = group_size((size_t)__builtin_popcount(bytes[0] & (MORE_GROUPS - 1)), layout);
     if (size < taken) return 0;
     uint8_t *next = (uint8_t *)bytes + 1 + layout.fills;
-    for (int bit = 0, plane = group * HEX_GROUP_PLANES; bit < HEX_GROUP_PLANES; bit++, plane++) {
+    for (int bit = 0; bit < HEX_GROUP_PLANES; bit++) {
+        const int plane = hex_numbered_plane(group * HEX_GROUP_PLANES + bit);
         const bool varies = bytes[0] >> bit & 1;
         const uint8_t fill = varies ? 0 : layout.fills ? bytes[1 + bit] : *next++;
         if (!varies && !fill) continue;

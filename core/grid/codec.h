@@ -1,8 +1,9 @@
 /* A chunk as bytes, for a world's file, the socket and the library's snapshots.
  *
- * Planes go in groups of seven. A group is a byte with a bit for each plane that varies, the one byte of each other
- * plane, and the planes that vary. The eighth bit says that another group follows. Groups of zeros are left off the
- * end, and a plane that a format lacks is written as zeros, so a new plane changes no byte until it is used. */
+ * Planes go by their numbers, in groups of seven. A group is a byte with a bit for each plane that varies, the one byte
+ * of each other plane, and the planes that vary. The eighth bit says that another group follows. Groups of zeros are
+ * left off the end, and a plane that a format lacks is written as zeros, so a new plane changes no byte until it is
+ * used. */
 #ifndef HEX_GRID_CODEC_H
 #define HEX_GRID_CODEC_H
 
@@ -21,8 +22,6 @@ enum {
     HEX_LONGEST_GROUP_HEAD = 9,
     HEX_MOST_CHUNK_BYTES = HEX_MOST_GROUPS * HEX_LONGEST_GROUP_HEAD + CHUNK_PLANES * CHUNK_CELLS
 };
-
-_Static_assert((size_t)HEX_MOST_GROUPS *HEX_GROUP_PLANES <= 8 * sizeof(hex_plane_set), "a set holds whole groups");
 
 #define HEX_FILE_LAYOUT ((hex_chunk_layout){HEX_SAVED_PLANES, HEX_GROUP_PLANES, CHUNK_CELLS})
 #define HEX_WIRE_LAYOUT(planes) ((hex_chunk_layout){HEX_SENT_PLANES & (planes), 8, CHUNK_CELLS})
@@ -43,7 +42,7 @@ int hex_plane_out_of_range(const hex_chunk *chunk, size_t cells);
 /* For a writer that copies the varied planes itself: all else that is written of a chunk. */
 typedef struct hex_chunk_outline {
     int groups;
-    hex_plane_set varied;
+    uint32_t varied; /* a bit for each plane's number, by which `fills` goes too */
     uint8_t fills[HEX_MOST_GROUPS * HEX_GROUP_PLANES];
 } hex_chunk_outline;
 
@@ -51,7 +50,8 @@ hex_chunk_outline hex_outline_chunk(const hex_chunk *chunk, hex_chunk_layout lay
 /* Writes a group's bits and the layout's fills, and returns how many bytes they are. */
 size_t hex_encode_group_head(const hex_chunk_outline *outline, int group, hex_chunk_layout layout, uint8_t *to);
 
-static inline hex_plane_set hex_planes_of_group(int group) {
+/* A bit for each number. */
+static inline uint32_t hex_numbers_of_group(int group) {
     return ((1U << HEX_GROUP_PLANES) - 1) << group * HEX_GROUP_PLANES;
 }
 

@@ -21,7 +21,9 @@ enum {
     HEX_THROW_SALT,
     HEX_PIECE_SALT,
     HEX_PRESSURE_SALT,
-    HEX_WIND_SALT
+    HEX_WIND_SALT,
+    HEX_HOP_SALT,
+    HEX_CONVECTION_SALT
 };
 
 static inline hex_stream hex_stream_of(uint64_t seed, uint64_t tick, uint64_t salt) {

@@ -18,8 +18,8 @@ enum {
 /* The values of HEX_PLANE_MOTION: what moves the cell there. */
 enum { HEX_UNMOVED, HEX_THROWN, HEX_IN_PIECE, HEX_CARRIED };
 
-/* A row has a name, the highest value, and the flags above. Files, subscribers and the hash know a plane by its place
- * in the table, so a new row goes last, and no row is ever taken out.
+/* A row has a name, the highest value, and the flags above. Files, subscribers and the hash know a plane by its
+ * number, which follows from its place in the table. So a new row goes last, and no row is ever taken out.
  *
  * A plane that does not travel stays in its place whatever happens to the cell there. It is 0 in a new world, in one
  * that was stored before the row was added, and always past the world's edge. Whoever writes it must then call
@@ -33,6 +33,7 @@ enum { HEX_UNMOVED, HEX_THROWN, HEX_IN_PIECE, HEX_CARRIED };
     ROW(HEAT,        HEX_MAX_HEAT,      HEX_IS_IN_CELL) \
     ROW(DIRECTION,   HEX_TO_DOWN,       HEX_IS_IN_CELL) \
     ROW(STATE,       UINT8_MAX,         HEX_IS_IN_CELL) \
+    ROW(LATENT,      UINT8_MAX,         HEX_IS_KEPT | HEX_IS_TRAVELLING) /* hex_cell's `spare` */ \
     ROW(LIQUID,      UINT8_MAX,         HEX_IS_SHOWN)   /* these are a column's record: see surface.h */ \
     ROW(SURFACE,     UINT8_MAX,         HEX_IS_SHOWN)   \
     ROW(FLOW_0,      UINT8_MAX,         HEX_IS_SHOWN)   \
@@ -52,6 +53,8 @@ enum { HEX_UNMOVED, HEX_THROWN, HEX_IN_PIECE, HEX_CARRIED };
     ROW(FINE_Q,      UINT8_MAX,         HEX_IS_KEPT)    \
     ROW(FINE_R,      UINT8_MAX,         HEX_IS_KEPT)    \
     ROW(FINE_UP,     UINT8_MAX,         HEX_IS_KEPT)    \
+    ROW(HEAT_ENVELOPE,  UINT8_MAX,      HEX_IS_KEPT)    /* see fields/diffusion/diffusion.h */ \
+    ROW(RATIO_ENVELOPE, UINT8_MAX,      HEX_IS_KEPT)    \
     HEX_TEST_PLANES(ROW)
 // clang-format on
 
@@ -80,10 +83,22 @@ enum {
     HEX_SENT_PLANES = 0 HEX_PLANE_TABLE(HEX_ROW_IF_SENT)
 };
 
-/* The travelling planes are the first so many: the bytes of hex_cell in their order, but for `spare`. */
-enum { CELL_PLANES = offsetof(hex_cell, spare) };
+/* The travelling planes are the first so many: the bytes of hex_cell in their order. */
+enum { CELL_PLANES = sizeof(hex_cell) };
+
+/* A plane's number is its place in the table, except that LATENT has the number after the motion record's. */
+static inline int hex_plane_number(int plane) {
+    return plane == HEX_PLANE_LATENT ? HEX_PLANE_FINE_UP
+                                     : plane - (plane > HEX_PLANE_LATENT && plane <= HEX_PLANE_FINE_UP);
+}
+
+static inline int hex_numbered_plane(int number) {
+    return number == HEX_PLANE_FINE_UP ? HEX_PLANE_LATENT
+                                       : number + (number >= HEX_PLANE_LATENT && number < HEX_PLANE_FINE_UP);
+}
 
 _Static_assert(HEX_TRAVELLING_PLANES == (1 << CELL_PLANES) - 1, "only hex_cell's bytes travel, and they come first");
+_Static_assert(CHUNK_PLANES < 8 * sizeof(hex_plane_set), "a set of planes must fit in an enum");
 _Static_assert(!(HEX_HASHED_PLANES & ~HEX_SAVED_PLANES), "a hashed plane must be saved, or a save would fail its hash");
 
 static inline uint8_t hex_plane_limit(int plane) {
@@ -98,9 +113,12 @@ static inline const char *hex_plane_name(int plane) {
     return names[plane];
 }
 
-/* The set of the first `count` planes, or of all if there are fewer. */
+/* The set of the planes whose numbers are below `count`. */
 static inline hex_plane_set hex_first_planes(int count) {
-    return (1U << (count < CHUNK_PLANES ? count : CHUNK_PLANES)) - 1;
+    hex_plane_set planes = 0;
+    for (int plane = 0; plane < CHUNK_PLANES; plane++)
+        planes |= (hex_plane_set)(hex_plane_number(plane) < count) << plane;
+    return planes;
 }
 
 /* A plane's byte in a cell's bits, which is 0 if the plane does not travel. */

@@ -135,8 +135,8 @@ static void add_rule(hex_binding *binding, const hex_section *section, const hex
         add_blocks_of_param(binding->registry, plugin->params[index].type, params[index], &blocks);
     }
     if (rule->block)
-    add_block(&blocks, blocks.count ? hex_registry_loaded_block(binding->registry, rule->block)
-                                    : find_block(binding, section, section->where, rule->block));
+        add_block(&blocks, blocks.count ? hex_registry_loaded_block(binding->registry, rule->block)
+                                        : find_block(binding, section, section->where, rule->block));
     uint64_t salt = hex_name_hash(section->name.text);
     hex_name name = {0};
     hex_error unused;
@@ -203,9 +203,19 @@ static void warn_of_missing_successor(hex_binding *binding, const char *block, c
     if (entry && into->text[0]) find_block(binding, section, entry->where, into->text);
 }
 
+static void warn_of_missing_crystals(hex_binding *binding) {
+    for (int id = 1; id <= HEX_MAX_IMPURITIES; id++) {
+        const hex_impurity_record *impurity = &binding->registry->impurities[id];
+        const hex_section *section = hex_document_find(binding->document, HEX_IMPURITY_SECTION, impurity->name.text);
+        const hex_entry *entry = impurity->leaves.text[0] ? hex_section_get(section, "leaves") : NULL;
+        if (entry) find_block(binding, section, entry->where, impurity->leaves.text);
+    }
+}
+
 /* A change by heat comes before a block's rules, and is off with the plugin that defines the block. */
 static void add_phase_change_rule(hex_binding *binding) {
     block_list blocks = {0};
+    warn_of_missing_crystals(binding);
     for (int32_t id = 0; id < binding->registry->block_count; id++) {
         const hex_block_record *block = &binding->registry->blocks[id];
         if (!block->hot_into.text[0] && !block->cold_into.text[0]) continue;
@@ -219,7 +229,7 @@ static void add_phase_change_rule(hex_binding *binding) {
     HEX_PUSH(binding->rules);
     hex_bound_rule *rules = binding->rules.items;
     memmove(rules + 1, rules, (binding->rules.count - 1) * sizeof *rules);
-    rules[0] = hex_phase_change_rule(blocks.items, (uint32_t)blocks.count);
+    rules[0] = hex_phase_change_rule(binding->registry, blocks.items, (uint32_t)blocks.count);
 }
 
 static void note_how_blocks_move(hex_binding *binding) {

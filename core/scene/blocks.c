@@ -42,6 +42,7 @@ static bool parse_phase_change(const char *text, int32_t *heat, const char **int
 static void read_phase_changes(hex_keys *keys, hex_block *block, hex_name names[2]) {
     const char *text = hex_key_text(keys, "when_hot");
     if (text) hex_keys_check(keys, parse_phase_change(text, &block->hot_at, &block->hot_into, &names[0], keys->error));
+    hex_key_integer(keys, "latent_heat", 0, HEX_MAX_HEAT, &block->latent_heat);
     text = hex_key_text(keys, "when_cold");
     if (text)
         hex_keys_check(keys, parse_phase_change(text, &block->cold_at, &block->cold_into, &names[1], keys->error));
@@ -138,6 +139,11 @@ static bool define_impurity(hex_binding *binding, hex_impurity impurity, const c
     hex_key_color(&keys, &impurity.color);
     read_share(&keys, "spread", &impurity.spread);
     if (hex_key_decimal(&keys, "fade", 0, HEX_ONE, &fade)) impurity.fade = (double)fade / HEX_ONE;
+    const char *leaves = hex_key_text(&keys, "leaves");
+    if (leaves) {
+        impurity.leaves = strcasecmp(leaves, "none") == 0 ? NULL : leaves;
+        hex_keys_check(&keys, hex_name_init(&(hex_name){0}, leaves, error));
+    }
     return hex_keys_finish(&keys) &&
            (hex_registry_define_impurity(binding->registry, &impurity, &id, error) || hex_fail_at(error, "%s", origin));
 }

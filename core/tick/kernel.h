@@ -9,10 +9,10 @@
 
 /* Raise it with any change to this file or vectorise/runtime that a built kernel would notice. Other versions run
  * through `execute`. */
-enum { HEX_KERNEL_VERSION = 4 };
+enum { HEX_KERNEL_VERSION = 5 };
 
 /* A chunk's shape, which tick/scratch.h checks. */
-enum { ROW_CELLS = 32, LAYER_ROWS = 16, KERNEL_LAYERS = 16, KERNEL_PLANES = 7 };
+enum { ROW_CELLS = 32, LAYER_ROWS = 16, KERNEL_LAYERS = 16, KERNEL_PLANES = 8 };
 
 /* A padded plane is a copy of one plane of a chunk, with a halo of its neighbours' cells. Each pair of rows starts one
  * place earlier than the last, so that an offset is the same distance on even and odd rows. */

@@ -110,8 +110,10 @@ static hex_cell product_of(const hex_reactant *reactant, const hex_registry *reg
     const hex_properties *properties = &registry->blocks[block].properties;
     const hex_cell fresh = hex_cell_from_bits(properties->fresh_);
     hex_cell product = block == cell.block ? cell : fresh;
-    if (!properties->holds_heat)
+    if (!properties->holds_heat) {
         product.heat = (int8_t)affected(cell.heat, reactant->new_heat, fresh.heat, HEX_MAX_HEAT);
+        product.spare = (int8_t)(reactant->new_heat.kind == HEX_ADD_AMOUNT ? cell.spare : 0);
+    }
     product.state = (uint8_t)affected(product.state, reactant->new_state, fresh.state, UINT8_MAX);
     const int32_t ratio = affected(cell.ratio, reactant->new_ratio, 0, HEX_MAX_RATIO);
     const int32_t impurity = has_effect(reactant->new_ratio) ? reactant->new_impurity : cell.impurity;

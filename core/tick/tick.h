@@ -33,7 +33,7 @@ typedef struct hex_bound_rule {
 } hex_bound_rule;
 
 /* The host's own rule, which turns these blocks into what their properties say when hot or cold. Takes the array. */
-hex_bound_rule hex_phase_change_rule(uint16_t *blocks, uint32_t count);
+hex_bound_rule hex_phase_change_rule(const hex_registry *registry, uint16_t *blocks, uint32_t count);
 
 /* An array of rules, in the order in which they get a cell, and the reactions, which get it before them all. */
 typedef struct hex_rules {

@@ -93,8 +93,10 @@ size_t hex_batch_add_to_frame(hex_bytes *packed, int32_t index, unsigned reasons
         length += hex_encode_group_head(&outline, group, layout, head + length);
         add_block(packed, RAW_BLOCK, head, length);
         size += length;
-        FOR_BITS (plane, outline.varied & hex_planes_of_group(group))
-            frame_plane(packed, chunk->planes[plane], hex_plane_limit((int)plane));
+        FOR_BITS (number, outline.varied & hex_numbers_of_group(group)) {
+            const int plane = hex_numbered_plane((int)number);
+            frame_plane(packed, chunk->planes[plane], hex_plane_limit(plane));
+        }
     }
     return size;
 }

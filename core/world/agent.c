@@ -93,7 +93,7 @@ static bool is_sound_cell(const hex_registry *registry, hex_cell cell) {
     return hex_registry_has_block(registry, cell.block) && cell.block != HEX_OUTSIDE && !cell.impurity == !cell.ratio &&
            (!cell.impurity || registry->impurities[cell.impurity].name.text[0]) &&
            (uint8_t)cell.stress <= HEX_MAX_STRESS && (uint8_t)cell.heat <= HEX_MAX_HEAT &&
-           cell.direction <= HEX_TO_DOWN && !cell.spare;
+           cell.direction <= HEX_TO_DOWN;
 }
 
 static bool read_name(const hex_name *stored, hex_name *name, hex_error *error) {

@@ -48,7 +48,9 @@ static uint64_t mix_fields(const hex_registry *registry, uint64_t bits) {
     return hex_mix(names, hex_cell_bits(cell));
 }
 
-static uint64_t mix_byte(int plane, uint8_t byte) { return byte ? hex_mix(hex_mix(1, (uint64_t)plane), byte) : 0; }
+static uint64_t mix_byte(int plane, uint8_t byte) {
+    return byte ? hex_mix(hex_mix(1, (uint64_t)hex_plane_number(plane)), byte) : 0;
+}
 
 /* The sum of the weights of all the cells in a box. */
 static uint64_t box_weight(hex_point origin, hex_point size) {

@@ -12,6 +12,7 @@ const hex_block hex_plain_air = {.name = "air",
                                  .phase = HEX_GAS,
                                  .color = 0xffffff,
                                  .opacity = HEX_ZERO,
+                                 .conductivity = 0.06,
                                  .help = "Empty space. Paint it to erase.",
                                  .group = "gases"};
 
@@ -112,6 +113,7 @@ void hex_block_abandon(hex_block_record *block) {
 
 void hex_impurity_abandon(hex_impurity_record *impurity) {
     impurity->spread = impurity->fade = 0;
+    impurity->leaves = (hex_name){0};
     impurity->missing = true;
 }
 
@@ -151,6 +153,7 @@ static bool check_block(const hex_block *block, hex_error *error) {
            check_range("fluidity", block->fluidity, HEX_ZERO, 1, error) &&
            (block->expansion == 0 || (block->expansion >= 1 && block->expansion <= HEX_MOST_EXPANSION) ||
             hex_fail(error, "its expansion is %g, not 1 to %d", block->expansion, HEX_MOST_EXPANSION)) &&
+           check_range("latent_heat", block->latent_heat, 0, HEX_MAX_HEAT, error) &&
            check_range("hot_at", block->hot_at, 0, HEX_MAX_HEAT, error) &&
            check_range("cold_at", block->cold_at, 0, HEX_MAX_HEAT, error) &&
            (!block->hot_into || !block->cold_into || block->cold_at < block->hot_at ||
@@ -205,6 +208,7 @@ static bool describe(hex_registry *registry, const hex_block *block, int32_t id,
                       .state = (uint8_t)block->state};
     record->name_hash = hex_name_hash(record->name.text);
     record->shown_phase = block->phase;
+    record->latent_heat = block->latent_heat;
     record->properties = (hex_properties){
         .fresh_ = hex_cell_bits(fresh),
         .phase = block->phase,
@@ -286,7 +290,8 @@ bool hex_registry_define_impurity(hex_registry *registry, const hex_impurity *im
     if (known) record.name = registry->impurities[known].name; /* the hash goes by its first spelling */
     record.name_hash = hex_name_hash(record.name.text);
     if (!check_range("spread", impurity->spread, HEX_ZERO, 1, error) ||
-        !check_range("fade", impurity->fade, 0, 1, error))
+        !check_range("fade", impurity->fade, 0, 1, error) ||
+        (impurity->leaves && !hex_name_init(&record.leaves, impurity->leaves, error)))
         return hex_fail_at(error, "impurity \"%s\"", record.name.text);
     record.color = color_or_default(impurity->color, record.name_hash);
     record.spread = fraction_or(impurity->spread, HEX_ONE);
@@ -305,6 +310,17 @@ void hex_registry_link(hex_registry *registry) {
         registry->has_looks |= hex_goes_by_state(&block->looks);
         block->properties.hot_into = successor(registry, &block->hot_into);
         block->properties.cold_into = successor(registry, &block->cold_into);
+    }
+    for (int32_t id = 0; id < registry->block_count; id++) {
+        hex_block_record *block = &registry->blocks[id];
+        hex_properties *own = &block->properties;
+        const hex_block_record *colder = &registry->blocks[HEX_MIN(own->cold_into, registry->block_count)];
+        /* Latent heat needs a heat at which the block does not turn, and that it does not hold. */
+        const int32_t lowest = own->cold_into != HEX_NO_BLOCK ? own->cold_at + 1 : 0,
+                      highest = own->hot_into != HEX_NO_BLOCK ? own->hot_at - 1 : HEX_MAX_HEAT;
+        const bool can_wait = lowest <= highest && !own->holds_heat;
+        own->hot_latent = can_wait && own->hot_into != HEX_NO_BLOCK ? block->latent_heat : 0;
+        own->cold_latent = can_wait && colder->properties.hot_into == id ? colder->latent_heat : 0;
     }
 }
 

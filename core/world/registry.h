@@ -16,6 +16,7 @@ typedef struct hex_block_record {
     hex_name hot_into, cold_into; /* for hex_registry_link */
     hex_name owner;               /* the rule whose plugin last defined it, if any */
     int32_t shown_phase;          /* its own, even while it is missing */
+    int32_t latent_heat;          /* as it was given, for hex_registry_link */
     int32_t missing;
     hex_looks looks;
     hex_name group; /* these two may be empty */
@@ -27,6 +28,7 @@ typedef struct hex_impurity_record {
     uint64_t name_hash;
     uint32_t color;
     int32_t spread, fade; /* fractions */
+    hex_name leaves;      /* a block, or empty */
     int32_t missing;
 } hex_impurity_record;
 

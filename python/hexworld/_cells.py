@@ -7,9 +7,9 @@ import numpy as np
 from ._arguments import Array
 
 CELL: np.dtype[Any] = np.dtype([("block", "u2"), ("impurity", "u1"), ("ratio", "u1"), ("stress", "u1"), ("heat", "u1"),
-                                ("direction", "u1"), ("state", "u1"), ("spare", "u1")])
+                                ("direction", "u1"), ("state", "u1"), ("spare", "i1")])
 PACKED: np.dtype[Any] = np.dtype([("block", "u2"), ("mixture", "u1"), ("stress", "u1"), ("heat", "u1"),
-                                  ("direction", "u1"), ("state", "u1"), ("spare", "u1")])
+                                  ("direction", "u1"), ("state", "u1"), ("spare", "i1")])
 FORCES: np.dtype[Any] = np.dtype([("pressure", "f4"), ("flow", "f4", 3), ("wind", "f4", 3)])
 SHARED = ["block", "stress", "heat", "direction", "state", "spare"]
 HIGHEST = {"impurity": 15, "ratio": 15, "stress": 63, "heat": 63, "direction": 8}

@@ -27,12 +27,13 @@ def test_hot_air_rises_straight_up_with_what_it_carries(turned):
 
 
 def test_convection_in_a_heated_pot_favours_no_side(scene):
+    scene.open_to_the_sky()
     scene.configure("[block.plate]\nholds_heat = 63")
     scene.load("air", "water", "steam")
     scene.paint("air", prism(10, 0, 20))
     scene.paint("plate", prism(10, 0, 0))
     scene.paint("water", prism(10, 1, 2))
-    steam = [at for seed in range(4) for at in scene.run(250, f"world.seed={seed}").where("steam")]
+    steam = [at for seed in range(4) for at in scene.run(420, f"world.seed={seed}").where("steam")]
     assert len(steam) > 300 and mean_height(steam) > 3
     assert max(map(abs, middle({at: steam.count(at) for at in steam}))) < 1
 

@@ -4,6 +4,7 @@ from scenes import AMBIENT, box, mean_height, prism
 
 
 def bonfire(scene):
+    scene.open_to_the_sky()
     scene.load("air", "fire", "wood")
     scene.paint("air", prism(8, 0, 18))
     scene.paint("wood", prism(5, 0, 3))
@@ -19,6 +20,7 @@ def test_fire_spreads_through_wood_and_ends_with_its_fuel(turned):
 
 
 def test_fire_with_no_fuel_goes_out(scene):
+    scene.open_to_the_sky()
     scene.load("air", "fire")
     scene.paint("air", prism(4, 0, 12))
     scene.paint("fire", prism(1, 0, 1))
@@ -48,7 +50,7 @@ def test_fire_in_a_sealed_box_chokes_before_its_fuel_is_gone(scene):
     scene.paint("wood", prism(5, 0, 5))
     scene.paint("air", prism(5, 6, 6))
     scene.paint("fire", prism(1, 6, 6))
-    end = scene.settle(20000)
+    end = scene.run(3000)
     assert end.count("fire") == 0 and end.count("wood") > len(scene.painted("wood")) // 2
 
 
@@ -72,3 +74,13 @@ def test_a_slick_of_oil_burns_off_a_pond(turned):
     turned.paint("fire", box(0, 4, 0, 1, 4, 5))
     end = turned.run(600)
     assert end.count("oil") < 144 // 5 and end.count("water") == 3 * 144
+
+
+def test_a_fuse_is_faster_the_more_flammable_up_to_a_cell_a_tick(turned):
+    turned.configure("[rule.air]\n[rule.fire]\n[block.cord]\ntag.fuel = 40")
+    turned.paint("air", box(-2, 0, -2, 62, 6, 2))
+    turned.paint("cord", box(1, 0, 0, 60, 0, 0))
+    turned.paint("fire", [(0, 0, 0)])
+    burnt = [60 - turned.run(50, f"block.cord.tag.flammability={value}", cells=False).count("cord")
+             for value in (100, 1000, 2500)]
+    assert burnt[0] < burnt[1] < 45 <= burnt[2]

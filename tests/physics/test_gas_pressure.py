@@ -91,7 +91,7 @@ CYLINDER = [("air", "prism = 8 1 8 4 39"), ("stove", "prism = 8 0 8 4 1"), ("wat
 @plain_only
 def test_steam_raises_a_piston_in_a_cylinder_of_stone_which_sinks_when_the_stove_is_cold(build, serve):
     config = box_scene("17 40 17", "water steam air", ("stone", "prism = 8 0 8 5 40"), *CYLINDER,
-                       head="[block.stone]\nconductivity = 0\ntag.hardness = 5")
+                       head="[block.stone]\nconductivity = 0\ntag.hardness = 5\n[block.cooler]\nholds_heat = 20")
     daemon = serve(config, "--paused")
 
     def height():
@@ -99,7 +99,7 @@ def test_steam_raises_a_piston_in_a_cylinder_of_stone_which_sinks_when_the_stove
 
     before = daemon.status()["counts"]
     assert max((daemon.call("step", ticks=50), height())[1] for _ in range(8)) > 10
-    daemon.call("paint", block="wall", prism=[8, 0, 8, 4, 1], heat=20)
+    daemon.call("paint", block="cooler", prism=[8, 0, 8, 4, 1])
     daemon.call("step", ticks=4000)
     after = daemon.status()["counts"]
     assert height() == 3 and all(after[block] == before[block] for block in ("air", "water", "stone", "plate"))
@@ -108,7 +108,7 @@ def test_steam_raises_a_piston_in_a_cylinder_of_stone_which_sinks_when_the_stove
 def test_pressure_holds_back_boiling(build):
     def steam(*more):
         config = box_scene("8 12 8", "water steam", ("wall", "0 0 0 7 9 7"), ("water", "1 1 1 6 3 6", "heat = 53"),
-                           ("puff", "1 4 1 6 8 6", "heat = 53"), *more)
+                           ("puff", "1 4 1 6 8 6", "heat = 53"), *more, head="[block.water]\nlatent_heat = 0")
         return build.run(config, 2)["counts"].get("steam", 0)
 
     assert steam() == 0 and steam(("air", "3 9 3 3 9 3")) == 108

@@ -1,12 +1,18 @@
 """Heat conducts and fades, and blocks turn into others by it."""
 
+from math import erfc, pi, sqrt
+from statistics import fmean
+
+import hexworld
 import pytest
+from harness import write
 from scenes import AMBIENT, box, mean_height, middle, prism
 
 WATERS = ("water", "steam", "ice")
 
 
 def pot(scene, plate):
+    scene.open_to_the_sky()
     scene.configure(f"[block.plate]\nholds_heat = {plate}")
     scene.load(*WATERS)
     scene.paint("air", prism(5, 0, 28))
@@ -40,6 +46,7 @@ def test_a_better_conductor_carries_heat_further_and_an_insulator_none(turned):
 
 @pytest.mark.parametrize("heat", [0, 63])
 def test_heat_and_cold_fade_through_open_air_and_then_all_rests(scene, heat):
+    scene.open_to_the_sky()
     scene.configure("[rule.air]\n[block.iron]")
     scene.paint("air", prism(5, 0, 12))
     scene.paint("iron", prism(1, 3, 5), heat=heat)
@@ -75,6 +82,7 @@ def test_the_config_can_keep_water_from_boiling(scene):
 
 
 def test_steam_rises_cools_and_rains(scene):
+    scene.open_to_the_sky()
     scene.load("air", *WATERS)
     scene.paint("air", prism(5, 0, 40))
     scene.paint("steam", prism(2, 0, 1))
@@ -84,9 +92,54 @@ def test_steam_rises_cools_and_rains(scene):
 
 
 def test_ice_floats_up_and_melts_in_the_warm(scene):
+    scene.open_to_the_sky()
     scene.load("air", *WATERS)
     scene.paint("air", prism(4, 0, 16))
     scene.paint("water", prism(4, 0, 11))
     scene.paint("ice", prism(1, 2, 3))
     assert mean_height(scene.run(400, "block.ice.conductivity=0").where("ice")) > 9
-    assert scene.settle(5000).count("water") == len(prism(4, 0, 11))
+    assert scene.run(5000).count("water") == len(prism(4, 0, 11))
+
+
+def test_conduction_along_a_bar_follows_the_error_function(scene):
+    scene.configure("[block.plate]\nholds_heat = 60\nconductivity = 1\n[block.copper]\nconductivity = 1")
+    scene.paint("plate", prism(3, 0, 0))
+    scene.paint("copper", prism(3, 1, 100))
+    for ticks in 1600, 6400:
+        heats = scene.run(ticks).heats("copper")
+        for y in 5, 10, 20, 40:
+            wanted = AMBIENT + 40 * erfc(y / (2 * sqrt(ticks / 16)))
+            assert abs(fmean(heat for at, heat in heats.items() if at[1] == y) - wanted) < 2
+        taken = sum(heat - AMBIENT for heat in heats.values()) / 37 + 40 / 2
+        assert taken == pytest.approx(80 * sqrt(ticks / 16 / pi), rel=0.04)
+
+
+def test_an_insulated_bar_on_a_stove_ends_hot_throughout(scene):
+    scene.configure("[block.plate]\nholds_heat = 63\n[block.iron]")
+    scene.paint("plate", box(0, 0, 0, 0, 1, 1))
+    scene.paint("iron", box(1, 0, 0, 20, 1, 1))
+    assert set(scene.settle(400000).heats("iron").values()) <= {62, 63}
+
+
+def test_warm_water_rises_and_cold_water_sinks_with_their_ink(turned):
+    turned.configure("[rule.water]\n[block.water]\nconductivity = 0\n[impurity.ink]\nspread = 0")
+    turned.paint("water", prism(2, 0, 20))
+    turned.paint("water", prism(2, 3, 3), heat=30, impurity="ink 5")
+    turned.paint("water", prism(2, 18, 18), heat=12)
+    end = turned.settle(2000)
+    assert {(y, heat) for (_, y, _), heat in end.heats("water").items() if heat != AMBIENT} == {(0, 12), (20, 30)}
+    assert end.ratios("ink") == dict.fromkeys(prism(2, 20, 20), 5)
+    assert turned.settle(5, "block.water.fluidity=0").tick == 0
+
+
+def test_air_keeps_its_heat_under_a_roof_and_loses_it_once_that_is_gone(build):
+    config = write("room.ini", "[world]\nsize = 8 60 8\n[block.roof]\nconductivity = 0\n[shape.roof]\nblock = roof\n"
+                               "box = 0 5 0 7 5 7\n[shape.lid]\nblock = roof\nbox = 0 50 0 7 50 7\n"
+                               "[shape.warm]\nheat = 40\nbox = 0 0 0 7 4 7\n")
+    with hexworld.World(config) as world:
+        for corner in "0 5 0 7 5 7", "0 50 0 7 50 7":
+            world.step(300)
+            assert world.cells()["heat"][:, 0].min() > 25
+            world.paint(block="air", box=corner)
+        world.step(600)
+        assert (world.cells()["heat"] == AMBIENT).all()

@@ -64,6 +64,14 @@ def test_ink_travels_with_a_flood_and_none_is_lost(turned):
     turned.paint("air", box(0, 0, 0, 39, 13, 5))
     turned.paint("water", box(0, 0, 0, 7, 11, 5))
     turned.paint("water", box(4, 0, 0, 7, 11, 5), impurity="ink 9")
-    for end in turned.run(15), turned.settle(3000):
+    for end in turned.run(15), turned.run(1000):
         assert end.total("ink") == 9 * 4 * 12 * 6 and end.ratios("ink").keys() <= end.where("water")
     assert middle(end.ratios("ink"))[0] > 14
+
+
+def test_dye_mixes_from_end_to_end_of_a_long_trough(scene):
+    scene.configure("[rule.water]\n[impurity.ink]")
+    scene.paint("water", box(0, 0, 0, 19, 1, 1), impurity="ink 15")
+    scene.paint("water", box(20, 0, 0, 39, 1, 1))
+    ink = scene.settle(400000).ratios("ink")
+    assert len(ink) == 160 and set(ink.values()) == {7, 8} and sum(ink.values()) == 15 * 80

@@ -14,6 +14,7 @@ def test_lava_runs_more_slowly_than_water(turned):
 
 
 def test_lava_in_the_open_sets_to_stone_on_the_ground(scene):
+    scene.open_to_the_sky()
     scene.load("air", "lava")
     scene.paint("air", prism(6, 0, 12))
     scene.paint("lava", prism(2, 4, 7))

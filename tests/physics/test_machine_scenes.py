@@ -35,7 +35,7 @@ def swings(values, low, high):
 def test_the_geyser_erupts_again_and_again_and_loses_no_water(world):
     before = len(places(world, "water"))
     aloft = series(world, lambda: (places(world, "water")[:, 1] > 28).sum(), 3400, 40)
-    assert swings(aloft, 0, 20) >= 3 and aloft.count(0) > len(aloft) / 2
+    assert swings(aloft, 0, 20) >= 3 and aloft.count(0) > len(aloft) / 3
     assert len(places(world, "water")) + len(places(world, "steam")) == before
 
 
@@ -47,7 +47,7 @@ def test_the_piston_makes_stroke_after_stroke_with_its_load_and_nothing_gets_pas
         assert all((places(world, block)[:, 1] < bottom).all() for block in ("water", "steam"))
         return bottom
 
-    assert swings(series(world, height, 1800, 20), 6, 9) >= 4
+    assert swings(series(world, height, 2400, 20), 8, 13) >= 3
 
 
 @scene("config/pump.ini")

@@ -36,6 +36,7 @@ static uint64_t product(const plain_world *plain, const hex_reactant *wanted, he
     const hex_cell fresh = hex_cell_from_bits(properties->fresh_);
     hex_cell cell = block == old.block ? old : fresh;
     if (!properties->holds_heat) cell.heat = (int8_t)changed(old.heat, wanted->new_heat, fresh.heat, HEX_MAX_HEAT);
+    if (!properties->holds_heat) cell.spare = (int8_t)(wanted->new_heat.kind == HEX_ADD_AMOUNT ? old.spare : 0);
     cell.state = (uint8_t)changed(cell.state, wanted->new_state, fresh.state, UINT8_MAX);
     cell.ratio = changed(old.ratio, wanted->new_ratio, 0, HEX_MAX_RATIO) & 15;
     cell.impurity = old.impurity;

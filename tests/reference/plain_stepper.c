@@ -25,7 +25,14 @@ void plain_world_init(plain_world *plain, const hex_world *world) {
     plain->focus = &world->focus;
     plain->cells = hex_new(plain->count, sizeof *plain->cells);
     for (size_t i = 0; i < plain->count; i++) plain->cells[i] = world->registry->blocks[HEX_OUTSIDE].properties.fresh_;
+    plain->envelopes = hex_new(plain->count, sizeof *plain->envelopes);
     FOR_CELLS (at, size) *plain_cell(plain, at) = hex_cell_bits(hex_world_get(world, at));
+}
+
+void plain_world_finish(plain_world *plain) {
+    free(plain->cells);
+    free(plain->envelopes);
+    free(plain->lights);
 }
 
 hex_cell plain_get(const plain_world *plain, hex_point from, hex_offset by) {
@@ -37,7 +44,6 @@ static bool ask(const plain_world *plain, changes *all, uint64_t rank, hex_point
     cell.heat = (int8_t)HEX_CLAMP(cell.heat, 0, HEX_MAX_HEAT);
     cell.stress = (int8_t)HEX_CLAMP(cell.stress, 0, HEX_MAX_STRESS);
     if (cell.direction > HEX_TO_DOWN) cell.direction = HEX_STILL;
-    cell.spare = 0;
     bool known = !cell.impurity || plain->registry->impurities[cell.impurity].name.text[0];
     if (!cell.impurity || !cell.ratio) cell.impurity = cell.ratio = 0;
     *HEX_PUSH(*all) = (change){rank, plain_cell(plain, at), hex_cell_bits(cell), 0};
@@ -166,6 +172,7 @@ bool plain_step(plain_world *plain, const hex_rules *rules) {
     }
     free(best);
     free(all.items);
+    at_rest &= plain_convect(plain);
     at_rest &= plain_spread(plain);
     plain->tick++;
     return at_rest;

@@ -42,6 +42,13 @@ static void assert_same_cells(const hex_world *world, const plain_world *plain, 
             uint64_t expected =
                 hex_grid_holds(&world->grid, at) ? *plain_cell(plain, at) : hex_chunk_get(&world->outside, 0);
             uint64_t found = hex_chunk_get(hex_world_chunk(world, chunk), index);
+            const plain_envelope envelope = hex_grid_holds(&world->grid, at)
+                                                ? plain->envelopes[plain_cell(plain, at) - plain->cells]
+                                                : (plain_envelope){0};
+            assert_int_equal(hex_chunk_byte(hex_world_chunk(world, chunk), HEX_PLANE_HEAT_ENVELOPE, index),
+                             envelope.heat);
+            assert_int_equal(hex_chunk_byte(hex_world_chunk(world, chunk), HEX_PLANE_RATIO_ENVELOPE, index),
+                             envelope.ratio);
             if (found != expected)
                 fail_msg("seed %d, setting %d, tick %d: (%d, %d, %d) is %llx, not %llx", (int)seed, setting,
                          (int)world->tick, at.x, at.y, at.z, (unsigned long long)found, (unsigned long long)expected);
@@ -106,8 +113,7 @@ static void compare(trial *run, int stride) {
     for (int setting = (int)(run->seed % (uint64_t)stride); setting < SETTINGS; setting += stride)
         if (hex_simd_available(engine_of(setting).simd) == engine_of(setting).simd)
             compare_setting(run, &plain, rests, setting);
-    free(plain.cells);
-    free(plain.lights);
+    plain_world_finish(&plain);
     hex_rules_finish(&rules);
     hex_world_destroy(start);
 }

@@ -48,11 +48,6 @@ static hex_world *cluttered_world(uint64_t *sequence, hex_point size) {
     return world;
 }
 
-static void finish(plain_world *plain) {
-    free(plain->cells);
-    free(plain->lights);
-}
-
 /* In one random chunk, or in all. Returns the set of the levels that it met. */
 static unsigned compare(hex_world *world, hex_sim *sim, uint64_t *sequence, bool in_one) {
     plain_world plain;
@@ -66,7 +61,7 @@ static unsigned compare(hex_world *world, hex_sim *sim, uint64_t *sequence, bool
         if (found != right) fail_msg("(%d, %d, %d) has light %d, not %d", at.x, at.y, at.z, found, right);
         levels |= 1U << found;
     }
-    finish(&plain);
+    plain_world_finish(&plain);
     return levels;
 }
 
@@ -137,7 +132,7 @@ TEST(cells_that_sleep_on_their_light_miss_no_change) {
             FOR_CELLS (at, world->grid.size)
                 assert_int_equal(hex_cell_bits(hex_world_get(world, at)), *plain_cell(&plain, at));
         }
-        finish(&plain);
+        plain_world_finish(&plain);
         hex_rules_finish(&rules);
         hex_sim_destroy(sim);
         hex_world_destroy(world);

@@ -81,6 +81,10 @@ class Scene:
         self.sections = "[block.wall]\nconductivity = 0\n"
         self.paints = {}
         self.shapes = None
+        self.has_roof = True
+
+    def open_to_the_sky(self):
+        self.has_roof = False
 
     def load(self, *rules):
         self.configure("".join(f"[rule.{rule}]\n" for rule in rules))
@@ -106,7 +110,7 @@ class Scene:
         painted = {(q, r) for q, _, r in self.paints}
         turned = {(q + i, r + k): self._turned(q + i, r + k) for q, r in painted for i, k in [(0, 0), *SIDES]}
         heights = {y for _, y, _ in self.paints}
-        self.heights = range(min(heights) - 1, max(heights) + 2)
+        self.heights = range(min(heights) - 1, max(heights) + 1 + self.has_roof)
 
         def shift(numbers, chunk):
             low, high = min(numbers), max(numbers)

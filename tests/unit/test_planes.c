@@ -200,7 +200,7 @@ static hex_bytes batch_of(const hex_world *world, hex_plane_set known) {
 
 TEST(a_subscriber_gets_the_sent_planes_that_it_knows_of) {
     hex_world *world = sample(EXTRA), *copy = test_world(SIZE, 1);
-    for (int count = CELL_PLANES; count <= CHUNK_PLANES + 1; count++) {
+    for (int count = HEX_GROUP_PLANES; count <= CHUNK_PLANES + 1; count++) {
         hex_bytes batch = batch_of(world, hex_first_planes(count));
         hex_error error;
         assert_true(hex_batch_apply(&batch, &copy->grid, copy->chunks, &copy->dirty, &error));
@@ -213,7 +213,7 @@ TEST(a_subscriber_gets_the_sent_planes_that_it_knows_of) {
 
 TEST(a_subscriber_that_knows_seven_planes_gets_the_bytes_of_a_world_that_has_no_more) {
     hex_world *world = sample(EXTRA), *plain = sample(0);
-    hex_bytes batch = batch_of(world, hex_first_planes(CELL_PLANES)), wanted = batch_of(plain, HEX_SENT_PLANES);
+    hex_bytes batch = batch_of(world, hex_first_planes(HEX_GROUP_PLANES)), wanted = batch_of(plain, HEX_SENT_PLANES);
     assert_int_equal(batch.count, wanted.count);
     assert_memory_equal(batch.items, wanted.items, wanted.count);
     free(batch.items), free(wanted.items);
@@ -235,16 +235,17 @@ enum { GROUP_BYTES = 1 + HEX_GROUP_PLANES };
 
 /* Makes the bytes of a chunk that has this one throughout a plane. Returns how many they are. */
 static size_t put_fill(uint8_t *bytes, int plane, uint8_t fill) {
-    const size_t last = (size_t)(plane / HEX_GROUP_PLANES) * GROUP_BYTES;
+    const int number = hex_plane_number(plane);
+    const size_t last = (size_t)(number / HEX_GROUP_PLANES) * GROUP_BYTES;
     for (size_t at = 0; at < last; at += GROUP_BYTES) bytes[at] = 128;
-    bytes[last + 1 + (size_t)(plane % HEX_GROUP_PLANES)] = fill;
+    bytes[last + 1 + (size_t)(number % HEX_GROUP_PLANES)] = fill;
     return last + GROUP_BYTES;
 }
 
 TEST(planes_of_zeros_add_no_byte_and_others_add_a_group) {
     uint8_t wanted[HEX_MOST_GROUPS * GROUP_BYTES] = {0, 40, 0, 0, 0, 30, 0, 5};
     hex_chunk chunk = {0};
-    hex_chunk_fill(&chunk, hex_cell_bits((hex_cell){.block = 40, .heat = 30, .state = 5, .spare = 9}));
+    hex_chunk_fill(&chunk, hex_cell_bits((hex_cell){.block = 40, .heat = 30, .state = 5}));
     hex_chunk_open_plane(&chunk, HEX_PLANE_MOTION);
     assert_encoded(&chunk, HEX_FILE_LAYOUT, wanted, 8);
     assert_encoded(&chunk, HEX_SNAPSHOT_LAYOUT(100), wanted, 8);
@@ -261,7 +262,7 @@ TEST(a_plane_that_the_format_lacks_or_a_byte_past_its_limit_is_refused) {
         uint8_t bytes[HEX_MOST_GROUPS * GROUP_BYTES] = {0};
         const size_t size = put_fill(bytes, plane, 1);
         assert_int_equal(hex_decode_chunk(bytes, size, HEX_FILE_LAYOUT, &(hex_chunk){0}),
-                         HEX_SAVED_PLANES >> plane & 1 ? size : 0);
+                         plane < CHUNK_PLANES && HEX_SAVED_PLANES >> plane & 1 ? size : 0);
     }
     uint8_t bytes[(HEX_MOST_GROUPS + 1) * GROUP_BYTES] = {0};
     put_fill(bytes, HEX_PLANE_MOTION, hex_plane_limit(HEX_PLANE_MOTION) + 1);
@@ -292,7 +293,6 @@ TEST(paint_and_edits_leave_the_planes_in_place) {
                      .density = HEX_ONE,
                      .replace = HEX_NO_BLOCK,
                      .on = HEX_NO_BLOCK};
-    box.cell.spare = 9;
     assert_int_equal(hex_paint(world, &box), 70 * 21 * 20);
     hex_world_set(world, (hex_point){3, 30, 3}, box.cell);
     assert_pattern(world, EXTRA);
@@ -305,7 +305,6 @@ static void wander(hex_site *site) {
     const hex_offset to = hex_toward(1 + hex_random(site, HEX_TO_DOWN));
     if (hex_get(site, to).block != HEX_AIR) return;
     cell.heat = 40;
-    cell.spare = 9;
     switch (hex_random(site, 8)) {
     case 0: hex_move(site, to, cell); break;
     case 1: hex_set(site, to, cell); break;

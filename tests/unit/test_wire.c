@@ -2,6 +2,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "grid/codec.h"
 #include "model/replica.h"
 #include "support.h"
 #include "wire/batch.h"
@@ -56,12 +57,12 @@ TEST(a_cut_or_misaddressed_batch_is_refused) {
 }
 
 TEST(a_byte_out_of_range_is_cut_to_size_when_sent_and_refused_when_received) {
-    static const uint8_t most[CELL_PLANES] = {255, 15, 255, 63, 63, 8, 255};
+    static const uint8_t most[HEX_GROUP_PLANES] = {255, 15, 255, 63, 63, 8, 255};
     hex_grid grid;
     hex_error error;
     assert_true(hex_grid_init(&grid, (hex_point){1, 1, 1}));
     hex_replica *replica = hex_replica_create(&grid);
-    for (int plane = 0; plane < CELL_PLANES; plane++) {
+    for (int plane = 0; plane < HEX_GROUP_PLANES; plane++) {
         hex_chunk chunk = {0};
         hex_bytes batch = {0};
         hex_chunk_set(&chunk, CHUNK_CELLS - 1, UINT64_C(255) << 8 * plane);

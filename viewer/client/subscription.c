@@ -149,7 +149,7 @@ bool hex_subscription_start(hex_subscription *self) {
     const int32_t distance = hex_observer_distance(self->observer);
     json_t *params = json_pack("{s:b, s:b, s:b, s:i}", "glaze", true, "time", true, "agents", true, "distance",
                                distance + HEX_PREFETCH + HEX_NEIGHBOUR_REACH);
-    if (HEX_SENT_PLANES != HEX_TRAVELLING_PLANES) json_object_set_new(params, "planes", json_integer(CHUNK_PLANES));
+    json_object_set_new(params, "planes", json_integer(CHUNK_PLANES));
     json_t *result = hex_client_call(&self->client, "subscribe", params, &code, &self->error);
     bool sound = result && read_grid(result, &grid, &self->error);
     json_decref(result);

@@ -2,6 +2,7 @@
 #include "daemon/methods/call.h"
 #include "daemon/peer.h"
 #include "daemon/report.h"
+#include "grid/codec.h"
 #include "wire/socket.h"
 
 /* Returns whether there is one. */
@@ -21,8 +22,8 @@ bool hex_subscribe_method(hex_method_call *call) {
     hex_key_boolean(&call->keys, "glaze", &topics.glaze);
     hex_key_boolean(&call->keys, "agents", &topics.agents);
     hex_key_boolean(&call->keys, "time", &topics.time);
-    int32_t planes = CELL_PLANES;
-    hex_key_integer(&call->keys, "planes", CELL_PLANES, UINT8_MAX, &planes);
+    int32_t planes = HEX_GROUP_PLANES;
+    hex_key_integer(&call->keys, "planes", HEX_GROUP_PLANES, UINT8_MAX, &planes);
     topics.planes = hex_first_planes(planes);
     const bool has_region = read_region(call, &region);
     if (!hex_keys_finish(&call->keys)) return false;

@@ -8,14 +8,7 @@ static void wake(hex_diffusion *diffusion, int32_t chunk, uint32_t layers) {
 }
 
 void hex_wake_layers(hex_diffusion *diffusion, int32_t chunk, const hex_mask *cells, uint32_t near) {
-    uint32_t layers = 0;
-    for (int y = 0; y < CHUNK_Y; y++) {
-        uint64_t pairs[CHUNK_Z / 2], any = 0;
-        memcpy(pairs, cells->rows + (size_t)y * CHUNK_Z, sizeof pairs);
-        for (size_t i = 0; i < HEX_COUNT(pairs); i++) any |= pairs[i];
-        layers |= (uint32_t)(any != 0) << y;
-    }
-    hex_wake_layer_set(diffusion, chunk, layers, near);
+    hex_wake_layer_set(diffusion, chunk, hex_mask_layers(cells), near);
 }
 
 void hex_wake_layer_set(hex_diffusion *diffusion, int32_t chunk, uint32_t layers, uint32_t near) {
@@ -33,11 +26,30 @@ void hex_wake_layer_set(hex_diffusion *diffusion, int32_t chunk, uint32_t layers
     }
 }
 
+void hex_wake_sheltered(hex_diffusion *diffusion, int32_t chunk) {
+    if (!atomic_load_explicit(&diffusion->any_sheltered, memory_order_relaxed)) return;
+    const hex_grid *grid = &diffusion->fields->world->grid;
+    for (hex_point at = hex_grid_place(grid, chunk); at.y >= 0; at.y--) {
+        const int32_t lower = hex_grid_index(grid, at);
+        wake(diffusion, lower, diffusion->sheltered[lower]);
+    }
+}
+
+static void note_sheltered(hex_diffusion *diffusion, const hex_diffusion_result *result) {
+    uint16_t *layers = &diffusion->sheltered[result->chunk];
+    *layers = (*layers & ~result->layers) | result->sheltered;
+    if (*layers && !atomic_load_explicit(&diffusion->any_sheltered, memory_order_relaxed))
+        atomic_store_explicit(&diffusion->any_sheltered, true, memory_order_relaxed);
+}
+
 /* Most chunks are all at the ambient and clean, and so are their neighbours. */
 static uint32_t quantities_with_work(const hex_diffusion *diffusion, const int32_t around[AROUND]) {
     const hex_world *world = diffusion->fields->world;
     const int32_t block = hex_world_only_block(world, around[AROUND_SELF]);
-    bool heat = diffusion->traits.any_held && (block < 0 || diffusion->traits.held[block]), impurity = false;
+    bool heat = diffusion->traits.any_held && (block < 0 || diffusion->traits.held[block]);
+    heat |= hex_world_only_byte(world, around[AROUND_SELF], HEX_PLANE_LATENT) ||
+            hex_world_only_byte(world, around[AROUND_SELF], HEX_PLANE_HEAT_ENVELOPE);
+    bool impurity = hex_world_only_byte(world, around[AROUND_SELF], HEX_PLANE_RATIO_ENVELOPE);
     FOR_BITS (which, hex_adjoining()) {
         heat |= hex_world_only_byte(world, around[which], HEX_PLANE_HEAT) != HEX_AMBIENT_HEAT;
         impurity |= hex_world_only_byte(world, around[which], HEX_PLANE_IMPURITY) != 0;
@@ -71,8 +83,9 @@ static void diffuse_job(void *context, size_t item, int worker) {
     result->worker = worker;
     diffusion->code->diffuse(result, diffusion, own);
     wake(diffusion, chunk, result->unsettled);
+    note_sheltered(diffusion, result);
     if (!diffusion->probing) {
-        own->results.count += result->vectors[QUANTITIES] > result->vectors[0];
+        own->results.count += result->end_vector > result->first_vector;
         return;
     }
     own->vectors.count = 0;
@@ -98,20 +111,21 @@ static void install_job(void *context, size_t item, int worker) {
     hex_diffusion *diffusion = context;
     hex_diffusion_result *result = diffusion->results.items[item];
     hex_chunk *chunk = hex_world_open_chunk(diffusion->fields->world, result->chunk);
-    for (int quantity = 0; quantity < QUANTITIES; quantity++) {
-        const int plane = hex_plane_of_quantity(quantity);
-        if (result->vectors[quantity] < result->vectors[quantity + 1] && !chunk->planes[plane])
-            chunk->planes[plane] = memset(hex_plane_new(), chunk->fill[plane], CHUNK_CELLS);
-        for (size_t i = result->vectors[quantity]; i < result->vectors[quantity + 1]; i++) {
-            const hex_new_vector *vector = &diffusion->scratches[result->worker].vectors.items[i];
-            if (result->vector_length == CHUNK_X)
-                memcpy(chunk->planes[plane] + vector->first, vector->bytes, CHUNK_X);
-            else
-                memcpy(chunk->planes[plane] + vector->first, vector->bytes, (size_t)result->vector_length);
-        }
+    const hex_new_vector *vectors = diffusion->scratches[result->worker].vectors.items;
+    result->planes = 0;
+    for (const hex_new_vector *vector = vectors + result->first_vector; vector < vectors + result->end_vector;
+         vector++) {
+        uint8_t *to = hex_chunk_open_plane(chunk, vector->plane) + vector->first;
+        result->planes |= 1U << vector->plane;
+        if (result->vector_length == CHUNK_X)
+            memcpy(to, vector->bytes, CHUNK_X);
+        else
+            memcpy(to, vector->bytes, (size_t)result->vector_length);
     }
     result->near = hex_mask_spill(&result->changed, 1);
     hex_wake_layers(diffusion, result->chunk, &result->changed, result->near);
+    if (result->planes & ~DIFFUSING_PLANES)
+        hex_wake_layers(diffusion, result->chunk, &result->enveloped, hex_mask_spill(&result->enveloped, 1));
 }
 
 void hex_diffuse(hex_diffusion *diffusion, hex_chunk_changes *changes) {
@@ -127,6 +141,6 @@ void hex_diffuse(hex_diffusion *diffusion, hex_chunk_changes *changes) {
     hex_pool_run(diffusion->fields->pool, diffusion->results.count, install_job, diffusion);
     for (size_t i = 0; i < diffusion->results.count; i++) {
         const hex_diffusion_result *result = diffusion->results.items[i];
-        *HEX_PUSH(*changes) = (hex_chunk_change){result->chunk, DIFFUSING_PLANES, result->near, &result->changed};
+        *HEX_PUSH(*changes) = (hex_chunk_change){result->chunk, result->planes, result->near, &result->changed};
     }
 }

@@ -21,6 +21,8 @@ enum { EDGE_COLOURS = 8 };
 typedef struct hex_diffusion_draws {
     uint8_t thresholds[EDGE_COLOURS]; /* below FULL_RATE; each is evenly spread over any run of ticks */
     uint8_t dithers[EDGE_COLOURS];    /* 0 to 7, each once */
+    uint8_t half;                     /* 0 or 1: the dithers' finer bit */
+    hex_stream hops;                  /* see hex_hop_coins */
     hex_stream losses;                /* each cell's own: see the next */
 } hex_diffusion_draws;
 
@@ -31,6 +33,8 @@ static inline hex_diffusion_draws hex_diffusion_draws_of(uint64_t seed, uint64_t
     uint64_t angle = hex_mix(seed, HEX_SPREAD_SALT) + tick * 0x9e3779b97f4a7c15U;
     hex_diffusion_draws draws = {.losses = hex_stream_of(seed, tick, HEX_FADE_SALT)};
     uint64_t shuffle = hex_stream_bits(hex_stream_of(seed, tick, HEX_SPREAD_SALT));
+    draws.half = (uint8_t)(shuffle >> 63);
+    draws.hops = hex_stream_of(seed, tick, HEX_HOP_SALT);
     for (unsigned colour = 0; colour < EDGE_COLOURS; shuffle /= ++colour) {
         draws.thresholds[colour] = (uint8_t)(((angle + ((uint64_t)colour << 61)) >> 32) * FULL_RATE >> 32);
         uint64_t other = shuffle % (colour + 1);
@@ -46,5 +50,19 @@ static inline int hex_edge_colour(hex_point at, int direction) {
     int axis = (direction - HEX_TO_SIDE) % 3, backward = direction - HEX_TO_SIDE >= 3;
     return 2 * axis + (((axis ? at.z : at.x) + backward) & 1);
 }
+
+/* A unit crosses a difference of 1 only where the edge has the last dither, and its own coin says so. With one coin for
+ * all, the units would move in lockstep and never meet. These are the coins of the edges in a direction from a cell and
+ * from the 31 after it along x. */
+static inline uint32_t hex_hop_coins(const hex_diffusion_draws *draws, hex_point at, int direction) {
+    if (direction >= HEX_TO_SIDE + 3 && direction != HEX_TO_UP) at = hex_point_plus(at, hex_toward(direction));
+    uint32_t first = hex_counter_at(draws->hops, at.x >> 5, at), second = first + HEX_NEXT_COLUMN;
+    HEX_SCRAMBLE_(first, draws->hops.key);
+    HEX_SCRAMBLE_(second, draws->hops.key);
+    return (uint32_t)(((uint64_t)second << 32 | first) >> (at.x & 31));
+}
+
+/* How many steps of an envelope make a unit: see diffusion.h. */
+enum { ENVELOPE_UNIT = 128 };
 
 #endif

@@ -11,9 +11,15 @@ static void read_traits(hex_diffusion *diffusion) {
         traits->phase[id] = (uint8_t)block->phase;
         traits->held[id] = (uint8_t)(block->holds_heat ? 1 + hex_cell_from_bits(block->fresh_).heat : 0);
         traits->any_held |= block->holds_heat;
+        traits->hot_margin[id] = (uint8_t)(block->hot_latent ? HEX_MAX_HEAT + 1 - block->hot_at : 0);
+        traits->hot_latent[id] = (uint8_t)block->hot_latent;
+        traits->cold_margin[id] = (uint8_t)(block->cold_latent ? block->cold_at + 1 : 0);
+        traits->cold_latent[id] = (uint8_t)block->cold_latent;
+        traits->any_latent |= block->hot_latent || block->cold_latent;
     }
     for (int id = 1; id <= HEX_MAX_IMPURITIES; id++) {
         traits->spread[id] = hex_rate_of(registry->impurities[id].spread);
+        traits->lasting[id] = traits->spread[id] && !registry->impurities[id].fade ? UINT8_MAX : 0;
         traits->fading |= (uint32_t)(registry->impurities[id].fade > 0) << id;
     }
 }
@@ -23,6 +29,7 @@ static void *create(const hex_fields *fields) {
     hex_diffusion *diffusion = hex_new(1, sizeof *diffusion);
     diffusion->fields = fields;
     diffusion->layers = hex_new((size_t)chunks, sizeof *diffusion->layers);
+    diffusion->sheltered = hex_new((size_t)chunks, sizeof *diffusion->sheltered);
     diffusion->visited = hex_new((size_t)chunks, sizeof *diffusion->visited);
     hex_worklist_init(&diffusion->awake, chunks);
     read_traits(diffusion);
@@ -43,6 +50,7 @@ static void destroy(void *state) {
     free_scratches(diffusion);
     free(diffusion->results.items);
     free(diffusion->awake.chunks);
+    free(diffusion->sheltered);
     free(diffusion->visited);
     free(diffusion->layers);
     free(diffusion);
@@ -64,10 +72,12 @@ static void restart(void *state) {
 
 static void note_chunk(void *state, int32_t chunk, uint32_t near) {
     hex_wake_layer_set(state, chunk, UINT16_MAX, near);
+    hex_wake_sheltered(state, chunk);
 }
 
 static void note_cell(void *state, const hex_cell_change *change) {
     hex_wake_layer_set(state, change->chunk, 1U << change->at.y % CHUNK_Y, change->near);
+    hex_wake_sheltered(state, change->chunk);
 }
 
 typedef struct waking {
@@ -81,6 +91,7 @@ static void wake_job(void *context, size_t item, int worker) {
     const waking *job = context;
     const hex_chunk_change *change = &job->changes[item];
     if (change->planes & job->planes) hex_wake_layers(job->diffusion, change->chunk, change->cells, change->near);
+    if (change->planes & HEX_BLOCK_PLANES) hex_wake_sheltered(job->diffusion, change->chunk);
 }
 
 /* A new block matters only if it may hold its heat, or there may be something to pass through it. */

@@ -110,7 +110,7 @@ typedef struct hex_region {
     hex_graph_node *first, *declared;
 } hex_region;
 
-enum { MOST_OPERANDS = 12 };
+enum { MOST_OPERANDS = 13 };
 
 struct hex_graph_node {
     hex_op op;

@@ -117,10 +117,11 @@ static hex_graph_node read_of(hex_translation *job, hex_graph_node *at, offset_s
 
 hex_graph_node *hex_read_cell(hex_translation *job, hex_graph_node *at) {
     offset_set set = {0};
-    hex_graph_node read = read_of(job, note_layers(job, at), &set), *cell = hex_constant(job->graph, 0);
-    for (read.k = CELL_PLANES - 1; read.k > HEX_PLANE_BLOCK_HIGH; read.k--)
-        cell = hex_concatenate(hex_leaf(job->graph, read, VARYING, 0, hex_plane_limit((int)read.k)), 1, cell,
-                               CELL_PLANES - (int)read.k);
+    hex_graph_node read = read_of(job, note_layers(job, at), &set), *cell = NULL;
+    for (read.k = CELL_PLANES - 1; read.k > HEX_PLANE_BLOCK_HIGH; read.k--) {
+        hex_graph_node *byte = hex_leaf(job->graph, read, VARYING, 0, hex_plane_limit((int)read.k));
+        cell = cell ? hex_concatenate(byte, 1, cell, CELL_PLANES - 1 - (int)read.k) : byte;
+    }
     read.k = HEX_PLANE_BLOCK; /* no kernel runs near a block whose id needs the high byte */
     hex_graph_node *block =
         hex_is_value(at, HEX_HERE) ? hex_own_block(job->graph) : hex_leaf(job->graph, read, VARYING, 0, UINT8_MAX);

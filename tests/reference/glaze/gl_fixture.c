@@ -38,8 +38,8 @@ fixture fixture_with(hex_glaze_style style, const hex_bytes *pattern) {
     hex_grid grid;
     assert_true(hex_grid_init(&grid, (hex_point){SIDE, 16, ROWS}));
     fixture self = {hex_replica_create(&grid), hex_glaze_create(), {0.6F, 0.8F, 0}};
-    self.replica->looks[STONE] = (hex_look){.visibility = HEX_OPAQUE};
-    self.replica->looks[WATER] = (hex_look){.visibility = HEX_SEE_THROUGH, .liquid = true};
+    self.replica->looks[STONE] = (hex_appearance){.visibility = HEX_OPAQUE};
+    self.replica->looks[WATER] = (hex_appearance){.visibility = HEX_SEE_THROUGH, .liquid = true};
     hex_glaze_update orders = {.restart = true, .recipe = HEX_DEFAULT_RECIPE};
     orders.recipe.style = style;
     if (pattern) orders.recipe.texture = *pattern;

@@ -31,6 +31,12 @@ static void pick_properties(uint64_t *sequence, hex_world *world) {
         block->conductivity = inert ? 0 : pick_rate(sequence);
         block->cooling = inert || pick(sequence, 2) ? 0 : pick_rate(sequence);
         block->holds_heat = !inert && pick(sequence, 10) == 0;
+        if (!inert && pick(sequence, 2)) {
+            block->cold_at = pick(sequence, HEX_MAX_HEAT);
+            block->hot_at = block->cold_at + 1 + pick(sequence, HEX_MAX_HEAT - block->cold_at);
+            block->hot_latent = pick(sequence, 2) * pick(sequence, HEX_MAX_HEAT + 1);
+            block->cold_latent = block->hot_at > block->cold_at + 1 ? pick(sequence, HEX_MAX_HEAT + 1) : 0;
+        }
         block->density = pick(sequence, 3) * 1000;
         registry->blocks[blocks[i]].tags[0] = (pick(sequence, 6) - 1) * 256;
     }
@@ -50,6 +56,7 @@ hex_cell pick_cell(uint64_t *sequence, const hex_world *world, bool far) {
     if (pick(sequence, 2)) cell.state = (uint8_t)pick(sequence, 256);
     if (is_inert(world->seed)) return cell;
     if (pick(sequence, 4) == 0) cell.heat = (int8_t)pick(sequence, HEX_MAX_HEAT + 1);
+    if (pick(sequence, 16) == 0) cell.spare = (int8_t)pick(sequence, 256);
     cell.ratio = pick(sequence, 3) ? 0 : pick(sequence, HEX_MAX_RATIO + 1) & 15;
     cell.impurity = cell.ratio ? (1 + pick(sequence, 2)) & 15 : 0;
     return cell;

@@ -322,7 +322,7 @@ RULES = {
         2 -           block = $block
         1 invalid     direction = $int
         1 invalid     impurity = $int
-        1 invalid     spare = $int""",
+        1 -           spare = $int""",
     # A compiler may drop a division that it can see through, and the trap with it. This one's result is written.
     "division_by_zero": """
         1 -           { hex_cell c = hex_get(site, HEX_HERE); c.state = $hidden_quotient; hex_set(site, 0, c); }""",

@@ -10,27 +10,32 @@
 /* A vector is then a whole row, too. */
 enum { HAS_SHUFFLES = HEX_LANES == CHUNK_X };
 
-/* A row's share of the draws, by direction. The dithers are doubled. */
+/* A row's share of the draws, by direction. The dithers are doubled, and have their finer bit. */
 typedef struct edges {
     hex_lanes dithers[HEX_TO_DOWN + 1], thresholds[HEX_TO_DOWN + 1];
+    uint32_t last_dithers; /* the set of directions in which a lane has the last */
 } edges;
 
 typedef struct chunk_job {
     const hex_diffusion *diffusion;
     const hex_diffusion_traits *traits;
     hex_new_vectors *vectors;
-    hex_source values[AROUND], low[AROUND], high[AROUND];
-    edges edges[4]; /* by the parity of y and z */
+    hex_diffusion_result *result;
+    hex_source values[AROUND], envelopes[AROUND], low[AROUND], high[AROUND], latent;
+    hex_mask open_air; /* the cells with nothing but gas above them, once `knows_sky` is set */
+    edges edges[4];    /* by the parity of y and z */
     hex_point origin;
     uint32_t due[AROUND]; /* the cells in each row of the chunks around that step on this tick */
-    bool all_due, any_high;
+    bool all_due, any_high, knows_sky;
+    bool any_envelope, any_latent; /* false only if no cell has one; and if none has or can get any */
 } chunk_job;
 
 /* A vector of cells as it is worked on. */
 typedef struct cell_vector {
-    vicinity values, low, high;
+    vicinity values, envelopes, low, high; /* the envelopes are set only if the job has any */
     hex_lanes unsettled;
-    const chunk_job *job;
+    hex_lanes envelope, latent; /* the cells' next */
+    chunk_job *job;
     const edges *edges;
     hex_point at;   /* in the chunk */
     bool usual_ids; /* the blocks have only those: see `trait`. Then `high` is not set */
@@ -49,6 +54,8 @@ HEX_INLINE hex_lanes with_sign_of(hex_lanes amount, hex_lanes sign) {
     return hex_select(sign < 0, -amount, amount);
 #endif
 }
+
+HEX_INLINE hex_lanes smaller(hex_lanes a, hex_lanes b) { return -larger(-a, -b); }
 
 HEX_INLINE hex_lanes size_of(hex_lanes lanes) { return with_sign_of(lanes, lanes); }
 
@@ -98,11 +105,14 @@ HEX_INLINE hex_lanes due(const cell_vector *cells, int direction) {
     return to_mask(bits >> cells->at.x);
 }
 
+HEX_INLINE hex_point place_of(const cell_vector *cells) {
+    const hex_point origin = cells->job->origin;
+    return (hex_point){origin.x + cells->at.x, origin.y + cells->at.y, origin.z + cells->at.z};
+}
+
 HEX_INLINE lane_stream draws_of(const cell_vector *cells) {
     const hex_stream stream = cells->job->diffusion->draws.losses;
-    const hex_point origin = cells->job->origin,
-                    at = {origin.x + cells->at.x, origin.y + cells->at.y, origin.z + cells->at.z};
-    return (lane_stream){.counter = hex_draw_counter(stream, at), .key = stream.key};
+    return (lane_stream){.counter = hex_draw_counter(stream, place_of(cells)), .key = stream.key};
 }
 
 #endif

@@ -40,7 +40,7 @@ typedef struct hex_cell {
     int8_t heat;          /* 0 to HEX_MAX_HEAT */
     uint8_t direction;    /* of its last move: HEX_STILL, HEX_TO_SIDE + side, HEX_TO_UP or HEX_TO_DOWN */
     uint8_t state;        /* for the rules of its block: an age, a fuse, a heading */
-    uint8_t spare;        /* reserved: it always reads as 0, and what is written to it is dropped */
+    int8_t spare;         /* latent heat: taken in toward melting or boiling, or below 0 given off toward the reverse */
 } hex_cell;
 
 HEX_INLINE uint64_t hex_cell_bits(hex_cell cell) {

@@ -79,7 +79,7 @@ uint64_t hexworld_next_seed(uint64_t seed);
 /* A box inside the world, from its lowest corner. The cells are in (x, y, z) order, with z the fastest, and each is as
  * hexworld_cell gives it. */
 bool hexworld_read(hexworld *world, hex_point corner, hex_point size, hex_cell *cells);
-/* All or none: a field that is out of its range is an error, and `spare` is ignored. Writing back what was read changes
+/* All or none: a field that is out of its range is an error. Writing back what was read changes
  * nothing. */
 bool hexworld_write(hexworld *world, hex_point corner, hex_point size, const hex_cell *cells);
 

@@ -82,14 +82,16 @@ typedef struct hex_block {
     int32_t look_mask;   /* the bits of a cell's state by which its look goes; default: all */
     const char *help;    /* one line on what it is and does, of up to HEX_MAX_HELP bytes */
     const char *group;   /* a name, such as "metals"; a palette keeps a group's blocks together */
+    int32_t latent_heat; /* what it takes to become `hot_into`, up to HEX_MAX_HEAT; that block gives it back */
 } hex_block;
 typedef HEX_LIST_OF_(hex_block) hex_block_list;
 
 typedef struct hex_impurity {
     const char *name;
-    int32_t color; /* as a block's */
-    double spread; /* how fast it spreads, up to 1 (the default); HEX_ZERO: it stays in its cell */
-    double fade;   /* the chance, each tick, that a cell loses one unit of it */
+    int32_t color;      /* as a block's */
+    double spread;      /* how fast it spreads, up to 1 (the default); HEX_ZERO: it stays in its cell */
+    double fade;        /* the chance, each tick, that a cell loses one unit of it */
+    const char *leaves; /* it stays behind when its liquid boils, and HEX_MAX_RATIO units make a cell of this block */
 } hex_impurity;
 typedef HEX_LIST_OF_(hex_impurity) hex_impurity_list;
 

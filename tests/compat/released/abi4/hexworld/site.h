@@ -29,8 +29,9 @@ typedef struct hex_properties {
     int32_t conductivity, cooling, fluidity; /* fractions */
     int32_t hot_at, hot_into;                /* the block is HEX_NO_BLOCK if it turns into none that is loaded */
     int32_t cold_at, cold_into;
-    int32_t expansion; /* a fraction; HEX_ONE but for a gas that presses */
-    int32_t solid; /* how the host moves it, by the `.solid` of its rules: HEX_FIXED to HEX_RIGID */
+    int32_t expansion;               /* a fraction; HEX_ONE but for a gas that presses */
+    int32_t solid;                   /* how the host moves it, by the `.solid` of its rules: HEX_FIXED to HEX_RIGID */
+    int32_t hot_latent, cold_latent; /* the heat that it takes to become `hot_into`, and gives to become `cold_into` */
 } hex_properties;
 
 enum { HEX_ASK_SET_, HEX_ASK_SWAP_, HEX_ASK_MOVE_, HEX_ASK_COUNT_, HEX_ASK_TRADE_, HEX_ASK_THROW_ };
@@ -174,14 +175,19 @@ HEX_INLINE hex_cell hex_fresh(const hex_site *site, int block) {
     return cell;
 }
 
-/* Asks to turn a cell into another block. It keeps its heat and impurity; the rest starts afresh. */
-HEX_INLINE void hex_become(hex_site *site, hex_offset at, int block) {
-    hex_cell cell = hex_get(site, at), fresh = hex_fresh(site, block);
+/* A cell as another block. It keeps its heat, its latent heat and its impurity; the rest starts afresh. */
+HEX_INLINE hex_cell hex_as_block(const hex_site *site, hex_cell cell, int block) {
+    const hex_cell fresh = hex_fresh(site, block);
     cell.block = fresh.block;
     cell.stress = fresh.stress;
     cell.direction = fresh.direction;
     cell.state = fresh.state;
-    hex_set(site, at, cell);
+    return cell;
+}
+
+/* Asks to turn a cell into another block, in that way. */
+HEX_INLINE void hex_become(hex_site *site, hex_offset at, int block) {
+    hex_set(site, at, hex_as_block(site, hex_get(site, at), block));
 }
 
 /* Adds to a counter if this call's writes happen; so a call that writes nothing counts nothing.
