@@ -43,7 +43,8 @@ def test_heat_and_latent_heat_together_are_exactly_conserved_and_all_rests(build
     config = write("mix.ini", f"[world]\nsize = 36 6 18\nseed = {seed}\n{TIN}[shape.all]\nblock = iron\n"
                               "box = 0 0 0 35 5 17\nheat = 38\n" +
                    "".join(f"[shape.s{i}]\nblock = {draws.choice(['tin', 'melt', 'iron'])}\n"
-                           f"sphere = {draws.randrange(36)} 3 {draws.randrange(18)} 4\nheat = {draws.randrange(15, 54)}\n"
+                           f"sphere = {draws.randrange(36)} 3 {draws.randrange(18)} 4\n"
+                           f"heat = {draws.randrange(15, 54)}\n"
                            for i in range(14)))
     with hexworld.World(config) as world:
         start, first = energy(world, {"melt": 10}), world.cells()["block"]
