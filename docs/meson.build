@@ -1,5 +1,5 @@
 install_subdir(meson.current_source_dir(), install_dir: get_option('datadir') / 'doc/hexworld', strip_directory: true,
-  exclude_files: 'meson.build', exclude_directories: 'man')
+  exclude_files: ['meson.build', 'materials.py'], exclude_directories: ['man', '__pycache__'])
 
 if meson.is_cross_build()
   warning('The man pages are left out: they are made by running the programs, which are for another machine.')

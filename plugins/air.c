@@ -72,7 +72,8 @@ static void spread(hex_site *site, hex_cell here) {
         else if (ways && hex_chance(site, 0.25))
             hex_move(site, hex_pick_way(site, ways), here);
     } else if (edges) {
-        hex_swap(site, hex_pick_way(site, edges));
+        /* Not always, or two gases side by side in a narrow shaft would swap on every layer at once, for ever. */
+        if (hex_chance(site, 0.875)) hex_swap(site, hex_pick_way(site, edges));
     } else {
         HEX_FOR_WAYS (way, HEX_ANY_WAY & ~HEX_ANY_SIDE)
             if (is_other_gas(site, hex_toward(way)) && !excess_over(site, hex_toward(way))) ways |= 1U << way;

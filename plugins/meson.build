@@ -1,7 +1,7 @@
 # NAME-begun.h dates the start of a plugin's build. A source that is saved after that may have been read in either state,
 # so base/install_paths.c does not take the plugin for it.
-foreach name : ['air', 'door', 'drain', 'earth', 'electricity', 'erosion', 'evaporate', 'fire', 'flow', 'fruit_tree',
-                'grazer', 'ice', 'lava', 'oil', 'ooze', 'petrify', 'plant', 'porous', 'pump', 'rigid',
+foreach name : ['air', 'blast', 'door', 'drain', 'earth', 'electricity', 'erosion', 'evaporate', 'fire', 'flow',
+                'fruit_tree', 'grazer', 'ice', 'lava', 'oil', 'ooze', 'petrify', 'plant', 'porous', 'pump', 'rigid',
                 'sand', 'spring', 'steam', 'water', 'wood']
   begun = custom_target(input: name + '.c', output: name + '-begun.h', command: ['touch', '@OUTPUT@'])
   kernels = not has_kernels ? [] : custom_target(input: name + '.c', output: name + '-kernels.o',

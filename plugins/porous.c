@@ -20,7 +20,12 @@ static const hex_parameter params[] = {
 
 static const hex_tag tags[] = {{"porous", 100}, {"hardness", 1}};
 
-static const hex_block blocks[] = {{.name = "sponge", .density = 200, .color = 0xf0d860, .tags = HEX_LIST(tags)}};
+static const hex_block blocks[] = {{.name = "sponge",
+                                    .density = 200,
+                                    .color = 0xf0d860,
+                                    .tags = HEX_LIST(tags),
+                                    .help = "Soaks up water, and drips when it is full.",
+                                    .group = "ground"}};
 
 static const hex_impurity impurities[] = {{.name = "moisture", .color = 0x3a3026, .spread = HEX_ZERO}};
 
@@ -31,7 +36,9 @@ static int least(int a, int b) { return a < b ? a : b; }
 static int held(hex_site *site, hex_cell cell) { return cell.impurity == hex_param(site, MOISTURE) ? cell.ratio : 0; }
 
 /* A cell that holds another impurity has none. */
-static int space_in(hex_site *site, hex_cell cell) { return cell.impurity && !held(site, cell) ? 0 : LOAD - cell.ratio; }
+static int space_in(hex_site *site, hex_cell cell) {
+    return cell.impurity && !held(site, cell) ? 0 : LOAD - cell.ratio;
+}
 
 static int room_at(hex_site *site, hex_offset at) {
     const hex_cell cell = hex_get(site, at);
@@ -140,7 +147,8 @@ static void boil(hex_site *site, hex_cell here) {
     unsigned cooler = 0;
     HEX_FOR_WAYS (way, HEX_ANY_WAY) {
         around += held(site, hex_get(site, hex_toward(way)));
-        if (room_at(site, hex_toward(way)) && (way == HEX_TO_UP || !boils_at(site, hex_toward(way)))) cooler |= 1U << way;
+        if (room_at(site, hex_toward(way)) && (way == HEX_TO_UP || !boils_at(site, hex_toward(way))))
+            cooler |= 1U << way;
     }
     const bool vents = open && around >= LOAD;
     if (!(vents || cooler) || !is_its_turn(site)) return;

@@ -114,6 +114,34 @@ static const hex_module *definer_of(const hex_binding *binding, const char *name
     return NULL;
 }
 
+static size_t count_block_sections(const hex_document *document) {
+    size_t count = 0;
+    for (size_t i = 0; i < document->sections.count; i++)
+        count += document->sections.items[i].kind == HEX_BLOCK_SECTION;
+    return count;
+}
+
+/* Heat spreads fastest among the first ids that are given out. If they will not go round, as with a library of
+ * materials, the blocks that the shapes paint have them. Each is defined in full later, and keeps its id. */
+static bool reserve_ids_for_shapes(hex_binding *binding, hex_error *error) {
+    enum { QUICK_IDS = 16 };
+    const hex_document *document = binding->document;
+    int left = count_block_sections(document) > QUICK_IDS ? QUICK_IDS : 0;
+    for (size_t i = 0; left && i < document->sections.count; i++) {
+        const hex_section *shape = &document->sections.items[i];
+        const hex_entry *entry = shape->kind == HEX_SHAPE_SECTION ? hex_section_get(shape, "block") : NULL;
+        const hex_section *block = entry ? hex_document_find(document, HEX_BLOCK_SECTION, entry->value) : NULL;
+        if (!block || hex_registry_block(binding->registry, block->name.text) != HEX_NO_BLOCK ||
+            definer_of(binding, block->name.text))
+            continue;
+        int32_t id = 0;
+        if (!hex_registry_define_block(binding->registry, &(hex_block){.name = block->name.text}, &id, error))
+            return hex_fail_at(error, "%s", block->where);
+        left--;
+    }
+    return true;
+}
+
 static bool define_plugin_blocks(hex_binding *binding, bool with_ids, hex_error *error) {
     for (size_t i = 0; i < binding->plugins->count; i++) {
         binding->culprit = &binding->plugins->items[i];
@@ -193,8 +221,9 @@ static void abandon_names(const hex_binding *binding) {
 bool hex_bind_blocks(hex_binding *binding, hex_error *error) {
     abandon_names(binding);
     /* The blocks that ask for an id come first, so that no other is given it. */
-    bool sound = define_plugin_blocks(binding, true, error) && define_plugin_blocks(binding, false, error) &&
-                 define_config_names(binding, error) && define_plugin_impurities(binding, error);
+    bool sound = define_plugin_blocks(binding, true, error) && reserve_ids_for_shapes(binding, error) &&
+                 define_plugin_blocks(binding, false, error) && define_config_names(binding, error) &&
+                 define_plugin_impurities(binding, error);
     hex_registry_link(binding->registry);
     return sound;
 }

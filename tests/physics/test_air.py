@@ -69,6 +69,13 @@ def test_a_heavy_gas_pours_off_a_table_but_stays_in_a_bowl(turned):
     assert {at for at in fumes if at[1] > 0} == bowl
 
 
+def test_two_gases_that_stand_side_by_side_in_a_narrow_shaft_settle_into_layers(scene):
+    gases(scene, fumes=2, vapour=3)
+    scene.paint("fumes", box(0, 0, 0, 0, 1, 0))
+    scene.paint("vapour", box(1, 0, 0, 1, 1, 0))
+    assert scene.settle(1000).where("vapour") == box(0, 0, 0, 1, 0, 0)
+
+
 def test_a_gas_as_dense_as_air_spreads_every_way_and_rests(turned):
     gases(turned, fumes=1)
     turned.paint("air", prism(12, 0, 24))

@@ -158,7 +158,7 @@ def test_a_wrong_name_of_a_scene_gets_the_nearest_or_else_the_list():
     listed = advice("labyrinth").removeprefix("; the shipped scenes are ").split(", ")
     assert {name.removeprefix("tasks/") for name in listed} == {
         path.stem for folder in ("config", "examples") for path in (ROOT / folder).rglob("*.ini")
-        if "materials" not in (path.stem, path.parent.name)}
+        if path.parent.name != "materials"}
     assert advice("labyrinth.ini") == advice(os.path.abspath("iland")) == ""
 
 
