@@ -162,7 +162,7 @@ def test_the_part_release_compares_two_builds_and_fails_if_their_worlds_differ(b
     assert done.returncode == 0, done.stderr
     assert re.findall(r"^\| (\S+).* at most 1", done.stdout, re.M) == \
         ["flood,", "flood,", "island", "tasks/fire", "large-island,", "tasks/flood,"]
-    fire.write_text(fire.read_text() + "[shape.drop]\nblock = water\nbox = 0 20 0 0 20 0\n")
+    fire.write_text(fire.read_text() + "[shape.drop]\nblock = water\nbox = 0 14 0 0 14 0\n")
     done = script("main.py", *options)
     assert done.returncode == 1 and "`tasks/fire auto new` gave the hash" in done.stderr
 
