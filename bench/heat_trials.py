@@ -31,7 +31,7 @@ def conduction() -> Trial:
 
 
 def melting_front(latent: int = 40) -> Trial:
-    """Stefan's problem, with the solid at its melting point: the front is at 2λ√(Dt)."""
+    """Stefan's problem, with the solid a unit short of melting: the front is at 2λ√(Dt)."""
     stefan = 40 / latent
     root = min(np.arange(0.01, 2, 0.001), key=lambda x: abs(sqrt(pi) * x * exp(x * x) * (1 - erfc(x)) - stefan))
     ticks = np.arange(0, 16001, 500)

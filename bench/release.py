@@ -13,9 +13,9 @@ import island
 from rig import RELEASE, ROOT, Case, Failure, Figures, Rig, Scene, instruction_sets
 
 SCENE_TICKS = 300
-# Where water moves, the wind blows, or lava meets fuel, the release had other physics. All else must give its hash.
-OTHER_PHYSICS = ("flood", "castaway", "dam", "forest-fire", "island", "large-island", "tasks/flood", "volcano",
-                 "water-cycle")
+# Where water moves, wind blows, or heat or scent spreads, the release had other physics. All else must give its hash.
+OTHER_PHYSICS = ("flood", "castaway", "dam", "forest-fire", "island", "large-island", "tasks/fire", "tasks/flood",
+                 "tasks/scent", "volcano", "water-cycle")
 Work = Callable[[Rig, str], Figures]  # takes the instruction set
 
 

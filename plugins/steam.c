@@ -35,17 +35,31 @@ static const hex_block blocks[] = {{.name = "steam",
                                     .help = "Rises, clouds and rains. Shut in, it presses.",
                                     .group = "gases"}};
 
+/* The latent heat goes to the air beside the drop, as far as that can take it. */
+static void condense(hex_site *site, hex_cell here, const hex_properties *own, unsigned open) {
+    hex_cell drop = hex_as_block(site, here, own->cold_into);
+    int latent = here.spare + own->cold_latent;
+    if (open && latent > 0) {
+        const hex_offset at = hex_pick_way(site, open);
+        hex_cell air = hex_get(site, at);
+        const int given = latent < HEX_MAX_HEAT - air.heat ? latent : HEX_MAX_HEAT - air.heat;
+        air.heat = (int8_t)(air.heat + given);
+        latent -= given;
+        hex_set(site, at, air);
+    }
+    drop.spare = (int8_t)latent;
+    hex_set(site, HEX_HERE, drop);
+}
+
 static void billow(hex_site *site) {
     const hex_cell here = hex_get(site, HEX_HERE);
     const bool cloud = here.heat <= hex_param(site, CLOUD_AT);
     const hex_properties *own = hex_properties_of(site, here.block);
+    const unsigned open = hex_ways_to_block(site, HEX_HERE, HEX_AIR);
     if (cloud && own->cold_into != HEX_NO_BLOCK && hex_chance(site, hex_param(site, RAIN))) {
-        hex_cell drop = hex_as_block(site, here, own->cold_into);
-        drop.spare = (int8_t)(drop.spare + own->cold_latent); /* which it sheds as it falls */
-        hex_set(site, HEX_HERE, drop);
+        condense(site, here, own, open);
         return;
     }
-    unsigned open = hex_ways_to_block(site, HEX_HERE, HEX_AIR);
     hex_offset to = HEX_HERE;
     if (!cloud && open >> HEX_TO_UP & 1 && hex_chance(site, hex_param(site, RISE)))
         to = HEX_UP;

@@ -155,16 +155,16 @@ def test_the_part_release_compares_two_builds_and_fails_if_their_worlds_differ(b
     Path("old/config/tasks").mkdir(parents=True)
     for name, target in (("build", build.folder), ("python", ROOT / "python"), ("bench", ROOT / "bench")):
         Path("old", name).symlink_to(target)
-    fire = Path(shutil.copy(ROOT / "config/tasks/fire.ini", "old/config/tasks"))
+    cake = Path(shutil.copy(ROOT / "config/cake.ini", "old/config"))
     shutil.copy(ROOT / "config/island.ini", "old/config")
     options = ["release", "--small", "--rounds=1", "--build", build.folder, "--release=old", "--figures=figures.json"]
     done = script("main.py", *options)
     assert done.returncode == 0, done.stderr
     assert re.findall(r"^\| (\S+).* at most 1", done.stdout, re.M) == \
-        ["flood,", "flood,", "island", "tasks/fire", "large-island,", "tasks/flood,"]
-    fire.write_text(fire.read_text() + "[shape.drop]\nblock = water\nbox = 0 14 0 0 14 0\n")
+        ["flood,", "flood,", "cake", "island", "large-island,", "tasks/flood,"]
+    cake.write_text(cake.read_text() + "[block.peg]\n[shape.peg]\nblock = peg\nbox = 0 0 0 0 0 0\n")
     done = script("main.py", *options)
-    assert done.returncode == 1 and "`tasks/fire auto new` gave the hash" in done.stderr
+    assert done.returncode == 1 and "`cake auto new` gave the hash" in done.stderr
 
 
 @plain_only

@@ -66,6 +66,20 @@ def test_a_reaction_keeps_the_latent_heat_unless_it_sets_the_heat(build, effect,
         assert world.cells()[["heat", "spare"]].ravel().tolist() == [(left, 0)]
 
 
+def test_rain_leaves_its_latent_heat_in_the_air_and_a_shut_room_keeps_it(build):
+    config = write("cloud.ini", "[world]\nsize = 16 24 16\n[rule.water]\n[rule.steam]\n[block.roof]\nconductivity = 0\n"
+                                "[shape.roof]\nblock = roof\nbox = 0 23 0 15 23 15\n[shape.cloud]\nblock = steam\n"
+                                "box = 0 14 0 15 20 15\nheat = 30\ndensity = 0.05\n")
+    with hexworld.World(config) as world:
+        start = energy(world, {"steam": 40})
+        world.step(25)
+        cells = world.cells()
+        drops = cells[cells["block"] == world.blocks["water"]]
+        assert len(drops) > 10 and drops["heat"].mean() < 36
+        world.step(500)
+        assert energy(world, {"steam": 40}) == start
+
+
 def test_water_on_a_stove_waits_just_under_boiling(scene):
     scene.load("water", "steam")
     scene.configure(BRINE)
