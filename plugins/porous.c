@@ -70,9 +70,14 @@ static bool freezes_at(hex_site *site, hex_offset at) {
     return water->cold_into != HEX_NO_BLOCK && hex_get(site, at).heat <= water->cold_at;
 }
 
+static bool is_solid(hex_site *site, hex_offset at) {
+    return hex_in_world(site, at) && hex_properties_at(site, at)->phase == HEX_SOLID;
+}
+
 static bool is_its_turn(hex_site *site) {
     const int percent = hex_tag_of(site, hex_get(site, HEX_HERE).block, hex_param(site, POROUS));
-    return hex_chance(site, least(percent > 0 ? percent : 100, 100) * HEX_ONE / 100);
+    const int32_t chance = least(percent > 0 ? percent : 100, 100) * HEX_ONE / 100;
+    return hex_chance(site, chance);
 }
 
 /* The ways to water in the layer above, and to the side, that can take on what the water at `way` has dissolved. */
@@ -112,6 +117,7 @@ static bool soak_up(hex_site *site) {
         hex_set(site, to, heir);
     }
     air.heat = water.heat;
+    air.spare = water.spare;
     hex_set(site, from, air);
     const int first = hex_random(site, HEX_SIDES);
     for (int i = 0, left = LOAD; i < HEX_SIDES + 2; i++) {
@@ -139,8 +145,40 @@ static void seep(hex_site *site, int own) {
     pass(site, to, seepage(site, own, to));
 }
 
-/* Heat drives the moisture up, or out into cooler cells. In the open, a cell's worth from round about leaves as steam,
- * which takes the block's heat and leaves it that of the air. */
+/* A cell's worth from round about leaves as steam, which trades its heat for that of the air. The solids around give
+ * the latent heat, as far as they are warmer than that air, and the steam is left short of the rest. */
+static void vent(hex_site *site, hex_cell here, hex_offset to) {
+    const hex_properties *water = hex_properties_of(site, hex_param(site, WATER));
+    hex_cell air = hex_get(site, to);
+    int solids = 0, wanted = LOAD - here.ratio, owed = water->hot_latent;
+    HEX_FOR_WAYS (way, HEX_ANY_WAY) solids += is_solid(site, hex_toward(way));
+    const int share = solids ? (owed + solids - 1) / solids : 0;
+    HEX_FOR_WAYS (way, HEX_ANY_WAY) {
+        const hex_offset at = hex_toward(way);
+        hex_cell other = hex_get(site, at);
+        const int units = least(wanted, held(site, other));
+        const int given =
+            is_solid(site, at) && other.heat > air.heat ? least(least(share, owed), other.heat - air.heat) : 0;
+        if (units) other = plus(site, other, -units);
+        if (!hex_properties_at(site, at)->holds_heat) other.heat = (int8_t)(other.heat - given);
+        if (at == to)
+            air = other;
+        else if (units || given)
+            hex_set(site, at, other);
+        wanted -= units;
+        owed -= given;
+    }
+    hex_cell steam = hex_fresh(site, water->hot_into);
+    steam.impurity = air.impurity;
+    steam.ratio = air.ratio;
+    steam.heat = here.heat;
+    steam.spare = (int8_t)(air.spare - owed);
+    here.heat = air.heat;
+    hex_set(site, to, steam);
+    hex_set(site, HEX_HERE, plus(site, here, -here.ratio));
+}
+
+/* Heat drives the moisture up, out into cooler cells, or into the open. */
 static void boil(hex_site *site, hex_cell here) {
     const unsigned open = hex_ways_to_block(site, HEX_HERE, HEX_AIR);
     int around = here.ratio;
@@ -153,27 +191,10 @@ static void boil(hex_site *site, hex_cell here) {
     const bool vents = open && around >= LOAD;
     if (!(vents || cooler) || !is_its_turn(site)) return;
     const hex_offset to = hex_pick_way(site, vents ? open : cooler);
-    if (!vents) {
+    if (vents)
+        vent(site, here, to);
+    else
         pass(site, to, least(here.ratio, room_at(site, to)));
-        return;
-    }
-    hex_cell air = hex_get(site, to);
-    int left = LOAD - here.ratio;
-    HEX_FOR_WAYS (way, HEX_ANY_WAY) {
-        const int units = least(left, held(site, hex_get(site, hex_toward(way))));
-        if (hex_toward(way) == to && units)
-            air = plus(site, air, -units);
-        else
-            add(site, hex_toward(way), -units);
-        left -= units;
-    }
-    hex_cell steam = hex_fresh(site, hex_properties_of(site, hex_param(site, WATER))->hot_into);
-    steam.impurity = air.impurity;
-    steam.ratio = air.ratio;
-    steam.heat = here.heat;
-    here.heat = air.heat;
-    hex_set(site, to, steam);
-    hex_set(site, HEX_HERE, plus(site, here, -here.ratio));
 }
 
 static void soak(hex_site *site) {
@@ -199,6 +220,7 @@ static void condense(hex_site *site) {
     if (own == LOAD) {
         hex_cell water = hex_fresh(site, hex_param(site, WATER));
         water.heat = here.heat;
+        water.spare = here.spare;
         hex_set(site, HEX_HERE, water);
         return;
     }

@@ -2,7 +2,9 @@
 
 import random
 
+import hexworld
 import pytest
+from harness import write
 from scenes import ENGINE_SETTINGS, box, prism
 
 LOAD = 15
@@ -86,6 +88,24 @@ def test_a_stove_dries_it_as_steam(scene):
     scene.paint("sponge", prism(3, 1, 3), impurity="moisture 10")
     end = scene.run(4000)
     assert units(end) == 10 * 3 * 37 and end.count("steam") * LOAD > 0.85 * units(end)
+
+
+@pytest.mark.parametrize("wet", ["box = 0 0 0 7 1 7", "box = 0 0 0 7 5 7\ndensity = 0.2"], ids=["slab", "crumbs"])
+def test_boiling_out_and_soaking_in_again_make_no_heat(build, wet):
+    config = write("shut.ini", "[world]\nsize = 8 8 8\n[rule.water]\n[rule.steam]\n[rule.porous]\n"
+                               "[block.lid]\nconductivity = 0\n[shape.lid]\nblock = lid\nbox = 0 7 0 7 7 7\n"
+                               "[shape.air]\nblock = air\nbox = 0 0 0 7 6 7\nheat = 40\n"
+                               f"[shape.wet]\nblock = sponge\n{wet}\nheat = 62\nimpurity = moisture 15\n")
+    with hexworld.World(config) as world:
+        def energy():
+            cells = world.cells()
+            return cells["heat"].sum(dtype=int) + cells["spare"].sum(dtype=int) + 40 * world.count("steam")
+        start, steam = energy(), 0
+        for _ in range(50):
+            world.step(20)
+            steam = max(steam, world.count("steam"))
+            assert energy() == start
+        assert steam >= 5
 
 
 def test_frozen_ground_takes_none(scene):
