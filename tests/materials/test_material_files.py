@@ -60,7 +60,8 @@ def phase_changes(blocks):
             is_reverse = blocks[into].get("when_hot", "").endswith(f" {name}")
             yield Change(f"{name} cools", {name: -1, into: 1}, int(blocks[into].get("latent_heat", 0)) * is_reverse)
     for name, keys in IMPURITIES.items():
-        yield Change(f"{name} dries", {name: -1, keys["leaves"]: 1}, 0)
+        if "leaves" in keys:
+            yield Change(f"{name} dries", {name: -1, keys["leaves"]: 1}, 0)
 
 
 def changes_by(name, keys, blocks):
@@ -107,7 +108,9 @@ def all_changes(blocks, reactions):
 
 
 def cells_gained(change):
-    return sum(gain for stuff, gain in change.gains.items() if stuff not in NOT_MATTER)
+    """An impurity that leaves no block only tints."""
+    tints = {name for name, keys in IMPURITIES.items() if "leaves" not in keys}
+    return sum(gain for stuff, gain in change.gains.items() if stuff not in NOT_MATTER | tints)
 
 
 def test_no_cycle_of_reactions_gains_cells(blocks):

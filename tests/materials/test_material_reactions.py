@@ -87,6 +87,24 @@ def test_acid_stays_in_what_it_does_not_eat(pot, vessel):
     assert (world.count("acid"), world.count(vessel)) == (48, 24)
 
 
+@pytest.mark.parametrize("liquid", ["acid", "alcohol"])
+def test_a_drop_of_water_does_not_thin_a_vat_but_a_pond_thins_a_drop(bench, liquid):
+    vat, pond = (bench("6 3 6", (much, "0 0 0 5 2 5"), (little, "3 1 3 3 1 3"))
+                 for much, little in ((liquid, "water"), ("water", liquid)))
+    vat.step(3000)
+    pond.step(3000)
+    assert vat.count(liquid) >= 80 and pond.count(liquid) == 0
+
+
+@pytest.mark.parametrize("metal", ["copper", "bronze", "gold", "steel"])
+def test_water_boils_in_a_pan_on_a_stove_and_the_pan_does_not_melt(bench, metal):
+    world = bench("6 16 6", ("stove", "0 0 0 5 0 5"), (metal, "0 1 0 5 1 5"), ("water", "0 2 0 5 7 5"))
+    while world.count("steam") < 10 and world.tick < 6000:
+        world.step(20)
+        assert world.count(f"molten_{metal}") == 0
+    assert world.count("steam") >= 10
+
+
 def test_iron_rusts_faster_in_brine_and_steel_does_not(pot):
     def rust(metal, *keys):
         return most(pot("water", metal, "wall", *keys), "rust", 400, every=400)
