@@ -1,5 +1,7 @@
 /* Follows a config's includes, and lays each file over those that it includes. */
+#include <dirent.h>
 #include <errno.h>
+#include <limits.h>
 
 #include "base/file.h"
 #include "config/ini_file.h"
@@ -31,6 +33,8 @@ typedef struct include_reader {
 
 static bool is_same(file_id a, file_id b) { return a.device == b.device && a.inode == b.inode; }
 
+static bool may_be_shipped(const char *written) { return !strchr("/.~", written[0]); }
+
 /* Places the error's cause at the line that asks for the file. */
 static bool refuse(const include_reader *job, const include_frame *at) {
     if (!at->request) return hex_fail_at(job->error, "%s", at->path);
@@ -45,9 +49,47 @@ static const char *advice_for(const include_frame *at, int cause) {
     return at->request->path[0] == '/' ? "" : "; the path starts from the including file's folder";
 }
 
+static void offer_configs(hex_guess *guess, const char *scenes, const char *within, char **meant) {
+    char *folder = hex_format("%s/%s", scenes, within);
+    struct dirent **entries = NULL;
+    const int count = scandir(folder, &entries, NULL, alphasort);
+    for (int i = 0; i < count; i++) {
+        char *name = entries[i]->d_name;
+        const int before = guess->advice[0] ? guess->distance : INT_MAX;
+        if (hex_ends_with(name, ".ini")) {
+            name[strlen(name) - strlen(".ini")] = '\0';
+            hex_guess_offer(guess, name);
+        }
+        if (guess->advice[0] && guess->distance < before) {
+            free(*meant);
+            *meant = hex_format("%s%s.ini", within, name);
+        }
+        free(entries[i]);
+    }
+    free((void *)entries);
+    free(folder);
+}
+
+/* Folders and the ending are left out of the comparison, so that "metals" leads to "materials/metals.ini". */
+static bool fail_to_find(const include_reader *job, const include_frame *at, int cause) {
+    char *meant = NULL;
+    if (at->request && cause == ENOENT && job->install_paths && may_be_shipped(at->request->path)) {
+        char *stem = hex_copy_text(hex_file_name_of(at->request->path));
+        if (hex_ends_with(stem, ".ini")) stem[strlen(stem) - strlen(".ini")] = '\0';
+        hex_guess guess = {.typed = stem};
+        offer_configs(&guess, job->install_paths->scenes, "", &meant);
+        offer_configs(&guess, job->install_paths->scenes, "materials/", &meant);
+        free(stem);
+    }
+    hex_error_set(job->error, "%s%s%s%s", strerror(cause), advice_for(at, cause), meant ? "; a shipped config is " : "",
+                  meant ? meant : "");
+    free(meant);
+    return false;
+}
+
 static bool identify(include_reader *job, include_frame *at) {
     struct stat status;
-    if (stat(at->path, &status) != 0) return hex_fail(job->error, "%s%s", strerror(errno), advice_for(at, errno));
+    if (stat(at->path, &status) != 0) return fail_to_find(job, at, errno);
     /* A pipe could keep a reload waiting for ever. */
     if (at->request && !S_ISREG(status.st_mode))
         return hex_fail(job->error, "is %s, not a file", S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
@@ -75,7 +117,7 @@ static char *find_include(const include_reader *job, const include_frame *from, 
     free(folder);
     struct stat status;
     const bool is_there = lstat(own, &status) == 0 && !hex_is_same_file(own, from->path);
-    if (is_there || !job->install_paths || strchr("/.~", written[0])) return own;
+    if (is_there || !job->install_paths || !may_be_shipped(written)) return own;
     char *shipped = hex_path_join(job->install_paths->scenes, written);
     if (stat(shipped, &status) != 0 || !S_ISREG(status.st_mode)) {
         free(shipped);

@@ -212,12 +212,24 @@ static void warn_of_missing_crystals(hex_binding *binding) {
     }
 }
 
+/* It is easily put on the melt. With `when_hot = none` it is off on purpose. */
+static void warn_of_idle_latent_heat(hex_binding *binding, const hex_block_record *block) {
+    if (!block->latent_heat || block->hot_into.text[0]) return;
+    const hex_section *section = hex_document_find(binding->document, HEX_BLOCK_SECTION, block->name.text);
+    const hex_entry *entry = hex_section_get(section, "latent_heat");
+    if (entry && !hex_section_get(section, "when_hot"))
+        hex_texts_add(&binding->warnings, hex_format("%s: %s latent_heat does nothing without when_hot; give it to the "
+                                                     "block that melts or boils",
+                                                     entry->where, section->title));
+}
+
 /* A change by heat comes before a block's rules, and is off with the plugin that defines the block. */
 static void add_phase_change_rule(hex_binding *binding) {
     block_list blocks = {0};
     warn_of_missing_crystals(binding);
     for (int32_t id = 0; id < binding->registry->block_count; id++) {
         const hex_block_record *block = &binding->registry->blocks[id];
+        warn_of_idle_latent_heat(binding, block);
         if (!block->hot_into.text[0] && !block->cold_into.text[0]) continue;
         warn_of_missing_successor(binding, block->name.text, "when_hot", &block->hot_into);
         warn_of_missing_successor(binding, block->name.text, "when_cold", &block->cold_into);
@@ -302,12 +314,26 @@ static bool bind_physics(hex_binding *binding, hex_error *error) {
            (!sea.text[0] || bind_sea(binding, sea.text, error));
 }
 
+/* A section with neither `from` nor `into` is most often meant to change a reaction of an included file. */
+static bool refuse_reaction(const hex_document *document, const hex_section *section, hex_error *error) {
+    if (hex_section_get(section, "from") || hex_section_get(section, "into")) return false;
+    hex_guess guess = {.typed = section->name.text};
+    for (size_t i = 0; i < document->sections.count; i++) {
+        const hex_section *other = &document->sections.items[i];
+        if (other->kind == HEX_REACTION_SECTION && hex_section_get(other, "from"))
+            hex_guess_offer(&guess, other->name.text);
+    }
+    if (!guess.advice[0]) return false;
+    return hex_fail(error, "%s: %s has no from and no into, and no other file defines it%s", section->where,
+                    section->title, guess.advice);
+}
+
 static bool bind_reactions(hex_binding *binding, hex_error *error) {
     for (size_t i = 0; i < binding->document->sections.count; i++) {
         const hex_section *section = &binding->document->sections.items[i];
         if (section->kind == HEX_REACTION_SECTION &&
             !hex_read_reaction(section, binding->registry, &binding->rules.reactions, &binding->warnings, error))
-            return false;
+            return refuse_reaction(binding->document, section, error);
     }
     return true;
 }

@@ -103,6 +103,13 @@ def test_changes_by_heat_that_contradict_each_other_get_one_warning(build):
     assert "would flip for ever" in warnings_of(build, held)
 
 
+def test_a_latent_heat_on_the_melt_gets_a_warning(build):
+    tin = "[block.tin]\nwhen_hot = {}\nlatent_heat = 9\n[block.melt]\nwhen_cold = 36 tin\n"
+    assert warnings_of(build, tin.format("40 melt")) == warnings_of(build, tin.format("none")) == ""
+    assert "heat.ini:8: [block.melt] latent_heat does nothing without when_hot" in warnings_of(
+        build, tin.format("40 melt") + "latent_heat = 9")
+
+
 def test_the_time_limit_holds_for_a_plugin_that_is_slow_to_load(build):
     compile_plugin("slow.so", """#include <unistd.h>
         __attribute__((constructor)) static void dawdle(void) { usleep(400000); }

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+import pytest
 from harness import compile_plugin, wait_for, write
 
 BASE = """\
@@ -128,3 +129,10 @@ def test_a_shipped_config_is_included_from_any_folder_unless_one_of_that_name_is
     daemon = serve("far/off/top.ini", "--paused")
     save("far/off/dam.ini", BASE + "[block.mine]\n")
     wait_for(lambda: "mine" in daemon.status()["counts"])
+
+
+@pytest.mark.parametrize("written, meant", [("materials", "materials.ini"), ("material.ini", "materials.ini"),
+                                            ("metals.ini", "materials/metals.ini"),
+                                            ("materials/metal.ini", "materials/metals.ini")])
+def test_an_include_that_is_not_found_names_a_shipped_config_that_is_near(build, written, meant):
+    assert f"a shipped config is {meant}" in build.refusal("run", write("top.ini", f"include = {written}\n"))

@@ -101,6 +101,11 @@ def test_a_reaction_that_is_off_needs_no_blocks_and_a_tag_that_no_block_has_is_a
     assert "the exceptions leave no block" in build.call("run", with_reaction(LONE + "except = tag.metal")).stderr
 
 
+def test_a_change_to_an_included_reaction_whose_name_is_mistyped_names_the_nearest(build):
+    refusal = build.refusal("run", write("own.ini", "include = materials.ini\n[reaction.rusts]\nenabled = no\n"))
+    assert "own.ini:2: [reaction.rusts] has no from and no into" in refusal and 'did you mean "rust"?' in refusal
+
+
 def test_a_config_has_at_most_4096_reactions_and_the_last_of_them_works(build):
     idle = "".join(f"[reaction.x{n}]\nfrom = zinc\ninto = water\nmin_heat = 63\n" for n in range(4095))
     config = write("many.ini", f"{BASE}{idle}[reaction.last]\n{PAIR}")

@@ -195,3 +195,9 @@ def test_the_foundry_smelts_its_ore_and_the_melt_runs_into_the_mould_and_sets(bu
         assert not in_form("molten_iron").any()
         assert in_form("iron").sum() > 0.7 * form.sum() and in_form("iron")[:, 0].sum() > 0.98 * form[:, 0].sum()
         assert world.count("iron") + world.count("molten_iron") + world.count("iron_ore") == ore
+
+
+def test_run_lists_only_those_of_the_library_s_blocks_that_the_world_has(build):
+    config = write("one.ini", "include = materials.ini\n[shape.a]\nblock = gold\nbox = 0 0 0 0 0 0\n")
+    lines = build.call("run", config).stdout.splitlines()[1:]
+    assert [line.split()[1] for line in lines if "(counter)" not in line] == ["air", "gold"]

@@ -4,10 +4,15 @@
 #include "cli/output/files.h"
 #include "daemon/report.h"
 
+/* A library's hundred unused blocks would push the rest off the screen. */
+enum { MOST_WITH_ZEROS = 32 };
+
 static void print_numbers(const json_t *report, const char *group) {
+    const bool shows_zeros = json_object_size(json_object_get(report, group)) <= MOST_WITH_ZEROS;
     const char *name = NULL;
     json_t *number = NULL;
     json_object_foreach (json_object_get(report, group), name, number) {
+        if (!shows_zeros && !json_integer_value(number)) continue;
         printf("%12lld  %s%s\n", json_integer_value(number), name, strcmp(group, "counters") ? "" : " (counter)");
     }
 }
