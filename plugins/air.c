@@ -20,6 +20,7 @@ static const hex_block blocks[] = {
      .opacity = HEX_ZERO,
      .conductivity = 0.06,
      .cooling = 0.08,
+     .needs_sky = true,
      .help = "Empty space. It rises when warm, and the wind blows it. Paint it to erase.",
      .group = "gases"}};
 

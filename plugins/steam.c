@@ -4,6 +4,9 @@
 
 enum { RISE, BILLOW, CLOUD_AT, RAIN };
 
+/* A cell's state counts its steps since it last rose. It stops at this, so that steam under a roof can rest. */
+enum { SPENT = 200 };
+
 static const hex_parameter params[] = {
     [RISE] = {.name = "rise", .type = HEX_DECIMAL, .value = 0.6, .help = "Its speed upward, in cells a tick."},
     [BILLOW] = {.name = "billow", .type = HEX_DECIMAL, .value = 0.3, .help = "Its speed sideways, at random."},
@@ -29,6 +32,7 @@ static const hex_block blocks[] = {{.name = "steam",
                                     .tags = HEX_LIST(tags),
                                     .conductivity = 0.008,
                                     .cooling = 0.04,
+                                    .needs_sky = true,
                                     .cold_at = 26,
                                     .cold_into = "water",
                                     .expansion = 16,
@@ -52,7 +56,7 @@ static void condense(hex_site *site, hex_cell here, const hex_properties *own, u
 }
 
 static void billow(hex_site *site) {
-    const hex_cell here = hex_get(site, HEX_HERE);
+    hex_cell here = hex_get(site, HEX_HERE);
     const bool cloud = here.heat <= hex_param(site, CLOUD_AT);
     const hex_properties *own = hex_properties_of(site, here.block);
     const unsigned open = hex_ways_to_block(site, HEX_HERE, HEX_AIR);
@@ -63,9 +67,13 @@ static void billow(hex_site *site) {
     hex_offset to = HEX_HERE;
     if (!cloud && open >> HEX_TO_UP & 1 && hex_chance(site, hex_param(site, RISE)))
         to = HEX_UP;
-    else if (open & HEX_ANY_SIDE && here.heat > HEX_AMBIENT_HEAT && hex_chance(site, hex_param(site, BILLOW)))
+    else if (open & HEX_ANY_SIDE && here.state < SPENT && here.heat > HEX_AMBIENT_HEAT &&
+             hex_chance(site, hex_param(site, BILLOW)))
         to = hex_pick_way(site, open & HEX_ANY_SIDE);
-    if (to != HEX_HERE) hex_trade_places(site, to);
+    if (to == HEX_HERE) return;
+    here.state = (uint8_t)(to == HEX_UP ? 0 : here.state + 1);
+    hex_set(site, HEX_HERE, hex_get(site, to));
+    hex_set(site, to, here);
 }
 
 HEX_PLUGIN(.block = "steam", .execute = billow, .params = HEX_LIST(params), .blocks = HEX_LIST(blocks),

@@ -62,6 +62,7 @@ static void read_properties(hex_keys *keys, hex_block *block) {
     block->holds_heat |= held;
     read_share(keys, "conductivity", &block->conductivity);
     read_share(keys, "cooling", &block->cooling);
+    hex_key_boolean(keys, "needs_sky", &block->needs_sky);
     read_share(keys, "fluidity", &block->fluidity);
     if (hex_key_decimal(keys, "expansion", HEX_ONE, HEX_MOST_EXPANSION * HEX_ONE, &value))
         block->expansion = (double)value / HEX_ONE;

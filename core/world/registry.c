@@ -13,6 +13,7 @@ const hex_block hex_plain_air = {.name = "air",
                                  .color = 0xffffff,
                                  .opacity = HEX_ZERO,
                                  .conductivity = 0.06,
+                                 .needs_sky = true,
                                  .help = "Empty space. Paint it to erase.",
                                  .group = "gases"};
 
@@ -209,6 +210,7 @@ static bool describe(hex_registry *registry, const hex_block *block, int32_t id,
     record->name_hash = hex_name_hash(record->name.text);
     record->shown_phase = block->phase;
     record->latent_heat = block->latent_heat;
+    record->needs_sky = block->needs_sky || (block->phase == HEX_GAS && block->cooling == 0);
     record->properties = (hex_properties){
         .fresh_ = hex_cell_bits(fresh),
         .phase = block->phase,

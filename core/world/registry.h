@@ -17,6 +17,7 @@ typedef struct hex_block_record {
     hex_name owner;               /* the rule whose plugin last defined it, if any */
     int32_t shown_phase;          /* its own, even while it is missing */
     int32_t latent_heat;          /* as it was given, for hex_registry_link */
+    bool needs_sky;               /* it cools only with nothing but gas above it */
     int32_t missing;
     hex_looks looks;
     hex_name group; /* these two may be empty */

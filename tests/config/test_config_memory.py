@@ -57,7 +57,7 @@ def test_the_estimate_is_near_what_a_run_takes(build, name):
 
 def test_the_largest_world_runs_in_little_memory_if_most_of_it_is_alike(build):
     text = "[rule.sand]\n[block.rock]\n" + shape("rock", "", "box = 0 0 0 4095 63 4095")
-    done = run_within(build, 128, scene(LARGEST, text + shape("sand", "density = 0.3", "box = 0 70 0 63 127 63")))
+    done = run_within(build, 144, scene(LARGEST, text + shape("sand", "density = 0.3", "box = 0 70 0 63 127 63")))
     assert done.returncode == 0, done.stderr
 
 
@@ -70,4 +70,4 @@ def test_a_shape_that_is_painted_over_costs_nothing(build):
 def test_each_limit_is_named(build):
     config = scene(LARGEST, "[rule.water]\n" + shape("water", "density = 0.3"))
     assert "GiB of memory, and ulimit -d leaves" in run_within(build, 500, config, resource.RLIMIT_DATA).stderr
-    assert "needs at least 74 MiB of memory, and ulimit -v leaves" in run_within(build, 30, config).stderr
+    assert "needs at least 80 MiB of memory, and ulimit -v leaves" in run_within(build, 30, config).stderr

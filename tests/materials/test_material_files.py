@@ -79,6 +79,8 @@ def changes_by(name, keys, blocks):
             if "add_impurity" in own:
                 impurity, units = own["add_impurity"].split()
                 gains[impurity] += int(units) / 15
+            if own.get("max_state") == "14":  # it counts the 15 units that it has given
+                gains[old] -= int(own["add_state"]) / 15
         yield Change(name, gains, heat)
 
 

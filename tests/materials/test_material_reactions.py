@@ -72,12 +72,11 @@ def test_a_metal_melts_on_a_burner_and_sets_again_with_no_loss(pot, metal):
 
 
 @pytest.mark.parametrize("solute, impurity", [("salt", "brine"), ("sugar", "syrup")])
-def test_a_solute_dissolves_with_no_loss(pot, solute, impurity):
+def test_a_solute_dissolves_to_half_of_what_the_water_can_hold_with_no_loss(pot, solute, impurity):
     world = pot("water", solute)
-    world.step(500)
+    world.step(2000)
     cells = world.cells()
-    units = cells["ratio"][cells["impurity"] == world.impurities[impurity]].sum()
-    assert units >= 45 and units + 15 * world.count(solute) == 15 * 24
+    assert world.count(solute) == 0 and cells["ratio"][cells["impurity"] == world.impurities[impurity]].sum() == 15 * 24
 
 
 @pytest.mark.parametrize("vessel", ["glass", "gold", "wax"])

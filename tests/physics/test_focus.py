@@ -73,7 +73,7 @@ def test_a_flood_loses_neither_water_nor_ink_between_rings_and_still_levels(turn
     turned.paint("water", box(0, 0, 0, 15, 17, 3))
     turned.paint("water", box(12, 0, 0, 15, 17, 3), impurity="ink 15")
     focus_beside(turned, (5, 0, 0))
-    early, end = turned.run(41), turned.settle(8000, keeping=["water"])
+    early, end = turned.run(41), turned.run(8000)
     assert early.hash != turned.run(41, "focus.enabled=false", cells=False).hash
     assert early.count("water") == end.count("water") and early.total("ink") == end.total("ink") == 15 * 4 * 18 * 4
     assert box(0, 0, 0, 63, 3, 3) < end.where("water") < box(0, 0, 0, 63, 4, 3)
@@ -84,7 +84,7 @@ def test_heat_crosses_between_rings_and_none_is_lost(turned):
     turned.paint("iron", box(-6, -6, -6, 5, 5, 5))
     turned.paint("iron", box(-6, -6, -6, -2, -2, -2), heat=63)
     focus_beside(turned, (-3, -3, -3))
-    for end in turned.run(33), turned.settle(8000):
+    for end in turned.run(33), turned.run(2000):
         assert sum(heat - AMBIENT for heat in end.heats("iron").values()) == 125 * (63 - AMBIENT)
     assert end.cells[-3, 0, -3].heat > AMBIENT
 

@@ -60,6 +60,14 @@ def test_a_block_s_cooling_takes_it_to_the_ambient_with_no_air(scene):
     assert set(scene.settle(1000, "block.iron.cooling=0.5").heats("iron").values()) == {AMBIENT}
 
 
+def test_a_gas_that_sets_its_own_cooling_cools_under_a_roof_unless_it_needs_the_sky(scene):
+    scene.configure("[block.fumes]\nphase = gas")
+    scene.paint("fumes", prism(1, 0, 1), heat=60)
+    own = "block.fumes.cooling=0.5"
+    for settings, left in ((), 60), ((own,), AMBIENT), ((own, "block.fumes.needs_sky=yes"), 60):
+        assert set(scene.settle(1000, *settings).heats("fumes").values()) == {left}
+
+
 def test_a_config_s_block_turns_at_exactly_its_heats_and_keeps_what_it_carries(scene):
     scene.configure("[impurity.ink]\n[block.hot]\n[block.cold]\n[block.wax]\nwhen_hot = 40 hot\nwhen_cold = 10 cold")
     for q, heat in enumerate([10, 11, 39, 40]):
@@ -89,6 +97,14 @@ def test_steam_rises_cools_and_rains(scene):
     assert mean_height(scene.run(25).where("steam")) > 5
     rain = scene.settle(5000).where("water")
     assert len(rain) == len(prism(2, 0, 1)) and mean_height(rain) == 0
+
+
+def test_hot_steam_spreads_under_a_roof_that_takes_no_heat_and_then_rests(scene):
+    scene.load("air", *WATERS)
+    scene.paint("air", prism(6, 0, 4), heat=55)
+    scene.paint("steam", prism(1, 0, 3))
+    steam = scene.settle(3000).where("steam")
+    assert len(steam) == 28 and mean_height(steam) == 4
 
 
 def test_ice_floats_up_and_melts_in_the_warm(scene):

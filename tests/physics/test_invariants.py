@@ -8,6 +8,9 @@ from scenes import ENGINE_SETTINGS, Scene, box
 RULES = ("air", "earth", "sand", "water", "ice", "steam", "oil", "lava", "wood", "fire", "erosion")
 BLOCKS = ("wall", "air", "earth", "sand", "water", "water", "ice", "steam", "oil", "lava", "wood", "fire")
 SIZE = (20, 18, 10)
+# Heat would take very long to even out in a room that lets none go.
+DRAUGHTY = ("block.wall.conductivity=1", "block.wall.holds_heat=20",
+            "block.air.needs_sky=no", "block.steam.needs_sky=no")
 
 every_seed = pytest.mark.parametrize("seed", range(6))
 
@@ -66,8 +69,8 @@ def test_every_engine_setting_gives_one_world(build, seed):
 @every_seed
 def test_a_scene_with_no_source_comes_to_rest_and_stays_so(build, seed):
     scene = jumble(build, seed)
-    end = scene.settle(12000)
-    assert scene.run(end.tick + 200, cells=False).hash == end.hash
+    end = scene.settle(100000, *DRAUGHTY)
+    assert scene.run(end.tick + 200, *DRAUGHTY, cells=False).hash == end.hash
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -79,5 +82,5 @@ def test_rest_comes_on_the_same_tick_with_sleep_on_and_off(build, seed):
         scene.paint(chance.choice(BLOCKS + 6 * ("air",)), [at], impurity=f"ink {chance.choice([0, 0, 9])}")
     if seed % 2:
         scene.configure("[rule.air]\nwind = 0.5\n[focus]\nradius = 0\nslowest = 2\nobserver = 31 15 15")
-    asleep, awake = scene.settle(10000), scene.settle(10000, "engine.sleep=false")
+    asleep, awake = scene.settle(10000, *DRAUGHTY), scene.settle(10000, *DRAUGHTY, "engine.sleep=false")
     assert (asleep.tick, asleep.hash) == (awake.tick, awake.hash)

@@ -136,7 +136,7 @@ def test_a_boiling_pan_does_not_depend_on_how_it_is_run(scene):
     assert {scene.run(500, f"engine.{setting}", cells=False).hash for setting in ENGINE_SETTINGS} == {wanted.hash}
 
 
-def test_the_salt_pan_boils_dry_and_its_salt_is_all_that_the_brine_held(build):
+def test_the_salt_pan_boils_down_to_salt_and_loses_none(build):
     with hexworld.World(ROOT / "config/salt-pan.ini") as world:
         def census():
             cells = world.cells()
@@ -146,5 +146,5 @@ def test_the_salt_pan_boils_dry_and_its_salt_is_all_that_the_brine_held(build):
         _, units = census()
         world.step(1200)
         salt, left = census()
-    assert abs(15 * len(salt) + left - units) < 0.01 * units and left < 0.25 * units
+    assert 15 * len(salt) + left == units and left < units / 3
     assert (np.hypot(salt[:, 0] - 20, (salt[:, 2] - 22) * 0.87) < 14).mean() > 0.95

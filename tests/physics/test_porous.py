@@ -117,6 +117,7 @@ def test_frozen_ground_takes_none(scene):
 
 
 def test_the_water_of_a_block_that_burns_comes_back(scene):
+    scene.open_to_the_sky()
     load(scene, "fire")
     scene.configure("[block.sponge]\ntag.fuel = 20\ntag.flammability = 250\nconductivity = 0")
     scene.paint("air", prism(8, 0, 16))

@@ -81,7 +81,7 @@ def test_a_blast_leaves_a_ball_that_is_smaller_in_harder_rock(scene):
     mine(scene, "rock")
     scene.paint("lit_tnt", {HERE})
     for hardness, most in ((0, 18), (5, 9), (9, 1), (10, 0)):
-        end = scene.settle(500, "rule.tnt.debris=0", f"block.rock.tag.hardness={hardness}")
+        end = scene.run(100, "rule.tnt.debris=0", f"block.rock.tag.hardness={hardness}")
         ball = {(q, y, r) for q, y, r in prism(4, -4, 4) if q * q + q * r + r * r + y * y <= most}
         assert end.where("rock") == scene.painted("rock") - ball and not end.count("flash", "lit_tnt")
 
@@ -91,7 +91,7 @@ def test_a_blast_hurls_debris_far_and_wide_and_it_all_comes_down(scene):
     scene.paint("air", prism(30, 1, 18))
     scene.paint("lit_tnt", {HERE})
     assert max(y for _, y, _ in scene.run(25).where("rock")) > 10
-    end = scene.settle(500)
+    end = scene.run(500)
     debris = {at for at in end.where("rock") if at[1] > 0}
     assert end.count("rock") == scene.run(1).count("rock") and all(y <= 3 for _, y, _ in debris)
     assert sum(distance(q, r) > 8 for q, _, r in debris) > 15
@@ -103,7 +103,7 @@ def test_a_blast_lights_the_charges_that_it_reaches_and_each_goes_off_once(turne
     turned.paint("tnt", chain | {(11, 0, 0)})
     turned.paint("lit_tnt", {(-16, 0, 0)})
     assert turned.run(1).where("lit_tnt") == {(-12, 0, 0)}
-    end = turned.settle(2000)
+    end = turned.run(200)
     assert end.counters["blasts"] == len(chain) + 1 and end.where("tnt") == {(11, 0, 0)}
 
 

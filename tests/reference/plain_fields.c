@@ -62,7 +62,9 @@ static int conduct(spreading *step, hex_point at) {
 
 static int32_t cooling_at(const spreading *step, hex_point at) {
     const hex_properties *block = block_of(step, plain_get(step->plain, at, HEX_HERE));
-    for (hex_point over = at; block->cooling && block->phase == HEX_GAS && over.y < step->plain->grid.size.y; over.y++)
+    const bool needs_sky = step->plain->registry->blocks[plain_get(step->plain, at, HEX_HERE).block].needs_sky;
+    for (hex_point over = beside(at, HEX_TO_UP); block->cooling && needs_sky && over.y < step->plain->grid.size.y;
+         over.y++)
         if (block_of(step, plain_get(step->plain, over, HEX_HERE))->phase != HEX_GAS) return 0;
     return block->cooling;
 }

@@ -114,10 +114,10 @@ def test_a_film_with_no_cell_can_be_sampled_and_inspected(build, serve, display)
     x = next(x for x in range(25, 31) if daemon.call("cell", at=[x, 4, 20])["block"] == "air")
     player = Player(build, display)
     player.key("2")
-    last_rows = (130, 255, 180, 300)  # past those of a cell that is dry
+    scroll_bar = (178, 104, 184, 200)  # a dry cell has too few rows for one
     player.click(pixel_of(36, 20))
     player.wait_to_see((130, 180, 180, 198), is_foam)
-    player.change(last_rows, lambda: player.click(pixel_of(x, 20)))
+    player.change(scroll_bar, lambda: player.click(pixel_of(x, 20)))
     player.key("8")
     player.click(pixel_of(x, 20))
     wait_for(lambda: player.has_lit("paint"))

@@ -18,13 +18,15 @@ typedef struct hex_diffusion hex_diffusion;
 /* What the vector code knows of blocks and impurities. */
 typedef struct hex_diffusion_traits {
     uint8_t conductivity[HEX_NO_BLOCK], cooling[HEX_NO_BLOCK], phase[HEX_NO_BLOCK];
-    uint8_t held[HEX_NO_BLOCK]; /* 1 + the heat that it holds, or 0 */
+    uint8_t needs_sky[HEX_NO_BLOCK]; /* 255 if it cools only there */
+    uint8_t held[HEX_NO_BLOCK];      /* 1 + the heat that it holds, or 0 */
     /* How far short of each end of the scale its heat stops, and how much latent heat it can then hold. */
     uint8_t hot_margin[HEX_NO_BLOCK], hot_latent[HEX_NO_BLOCK], cold_margin[HEX_NO_BLOCK], cold_latent[HEX_NO_BLOCK];
     uint8_t spread[HEX_MAX_IMPURITIES + 1];
     uint8_t lasting[HEX_MAX_IMPURITIES + 1]; /* 255 if it spreads and does not fade */
     uint32_t fading;                         /* a set of impurities */
-    bool any_held, any_latent;
+    bool any_held;                           /* whether the world has had a cell of a block that holds its heat */
+    bool any_latent;
 } hex_diffusion_traits;
 
 /* What diffuses, and the set of its planes. */
@@ -52,7 +54,7 @@ typedef struct hex_diffusion_result {
     uint32_t quantities;        /* the set that may have anything to do */
     uint16_t layers, unsettled; /* the set to look at, and those that must be looked at again */
     int worker, vector_length;
-    uint16_t sheltered;              /* the layers in which a gas would cool but for a roof */
+    uint16_t sheltered;              /* the layers in which a cell would cool but for a roof */
     size_t first_vector, end_vector; /* among its worker's */
     uint32_t planes, near;       /* the sets that change, and of the chunks around that are next to a changed cell */
     hex_mask changed, enveloped; /* the cells that change, and the places whose envelope does */
@@ -79,6 +81,7 @@ struct hex_diffusion {
     const hex_fields *fields;
     const hex_diffusion_code *code;
     hex_diffusion_traits traits;
+    HEX_ARRAY(uint16_t) held_blocks;
     hex_diffusion_draws draws;
     atomic_uint_least16_t *layers;    /* by chunk: those in which heat or an impurity may move */
     uint16_t *sheltered;              /* by chunk, as in its last result */

@@ -8,9 +8,10 @@ static void read_traits(hex_diffusion *diffusion) {
         const hex_properties *block = &registry->blocks[id].properties;
         traits->conductivity[id] = hex_rate_of(block->conductivity);
         traits->cooling[id] = hex_rate_of(block->cooling);
+        traits->needs_sky[id] = registry->blocks[id].needs_sky ? UINT8_MAX : 0;
         traits->phase[id] = (uint8_t)block->phase;
         traits->held[id] = (uint8_t)(block->holds_heat ? 1 + hex_cell_from_bits(block->fresh_).heat : 0);
-        traits->any_held |= block->holds_heat;
+        if (block->holds_heat) *HEX_PUSH(diffusion->held_blocks) = (uint16_t)id;
         traits->hot_margin[id] = (uint8_t)(block->hot_latent ? HEX_MAX_HEAT + 1 - block->hot_at : 0);
         traits->hot_latent[id] = (uint8_t)block->hot_latent;
         traits->cold_margin[id] = (uint8_t)(block->cold_latent ? block->cold_at + 1 : 0);
@@ -48,6 +49,7 @@ static void free_scratches(hex_diffusion *diffusion) {
 static void destroy(void *state) {
     hex_diffusion *diffusion = state;
     free_scratches(diffusion);
+    free(diffusion->held_blocks.items);
     free(diffusion->results.items);
     free(diffusion->awake.chunks);
     free(diffusion->sheltered);
@@ -70,12 +72,22 @@ static void restart(void *state) {
     atomic_store(&diffusion->had_work, false);
 }
 
+/* A block that holds its heat costs nothing until the world has a cell of it. */
+static void look_for_held(hex_diffusion *diffusion, int32_t chunk) {
+    for (size_t i = 0; !diffusion->traits.any_held && i < diffusion->held_blocks.count; i++)
+        diffusion->traits.any_held =
+            hex_world_may_hold(diffusion->fields->world, chunk, diffusion->held_blocks.items[i]);
+}
+
 static void note_chunk(void *state, int32_t chunk, uint32_t near) {
+    look_for_held(state, chunk);
     hex_wake_layer_set(state, chunk, UINT16_MAX, near);
     hex_wake_sheltered(state, chunk);
 }
 
 static void note_cell(void *state, const hex_cell_change *change) {
+    hex_diffusion *diffusion = state;
+    diffusion->traits.any_held |= diffusion->traits.held[change->new_block] != 0;
     hex_wake_layer_set(state, change->chunk, 1U << change->at.y % CHUNK_Y, change->near);
     hex_wake_sheltered(state, change->chunk);
 }
@@ -97,6 +109,8 @@ static void wake_job(void *context, size_t item, int worker) {
 /* A new block matters only if it may hold its heat, or there may be something to pass through it. */
 static void note_writes(void *state, const hex_chunk_change *changes, size_t count) {
     hex_diffusion *diffusion = state;
+    for (size_t i = 0; i < count; i++)
+        if (changes[i].planes & HEX_BLOCK_PLANES) look_for_held(diffusion, changes[i].chunk);
     const bool blocks_matter =
         diffusion->traits.any_held || atomic_load_explicit(&diffusion->had_work, memory_order_relaxed);
     waking job = {diffusion, changes, DIFFUSING_PLANES | (blocks_matter ? HEX_BLOCK_PLANES : 0)};

@@ -83,6 +83,7 @@ typedef struct hex_block {
     const char *help;    /* one line on what it is and does, of up to HEX_MAX_HELP bytes */
     const char *group;   /* a name, such as "metals"; a palette keeps a group's blocks together */
     int32_t latent_heat; /* what it takes to become `hot_into`, up to HEX_MAX_HEAT; that block gives it back */
+    bool needs_sky;      /* it cools only with nothing but gas above it, as does any gas that gives no `cooling` */
 } hex_block;
 typedef HEX_LIST_OF_(hex_block) hex_block_list;
 

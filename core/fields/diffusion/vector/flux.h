@@ -55,7 +55,7 @@ HEX_INLINE hex_lanes next_heat(cell_vector *cells) {
     hex_lanes cooling = trait(cells, traits->cooling, HEX_STILL);
     const hex_lanes excess = next - HEX_AMBIENT_HEAT,
                     is_off = (excess != 0) | (heat != HEX_AMBIENT_HEAT) | (cells->latent != 0);
-    cooling &= ~sheltered(cells, (cooling > 0) & is_off & (trait(cells, traits->phase, HEX_STILL) == HEX_GAS));
+    cooling &= ~sheltered(cells, (cooling > 0) & is_off & trait(cells, traits->needs_sky, HEX_STILL));
     if (to_bits((cooling > 0) & is_off)) {
         const hex_lanes cools = (cooling > random_lanes(draws_of(cells), COOLING_DRAW, FULL_RATE)) & (excess != 0);
         next -= with_sign_of((shift_down(size_of(excess), 4) + 1) & cools, excess);
