@@ -26,7 +26,7 @@ typedef struct hex_diffusion_traits {
     uint8_t lasting[HEX_MAX_IMPURITIES + 1]; /* 255 if it spreads and does not fade */
     uint32_t fading;                         /* a set of impurities */
     bool any_held;                           /* whether the world has had a cell of a block that holds its heat */
-    bool any_latent;
+    bool any_latent, any_spread;
 } hex_diffusion_traits;
 
 /* What diffuses, and the set of its planes. */

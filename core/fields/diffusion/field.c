@@ -20,6 +20,7 @@ static void read_traits(hex_diffusion *diffusion) {
     }
     for (int id = 1; id <= HEX_MAX_IMPURITIES; id++) {
         traits->spread[id] = hex_rate_of(registry->impurities[id].spread);
+        traits->any_spread |= traits->spread[id] != 0;
         traits->lasting[id] = traits->spread[id] && !registry->impurities[id].fade ? UINT8_MAX : 0;
         traits->fading |= (uint32_t)(registry->impurities[id].fade > 0) << id;
     }

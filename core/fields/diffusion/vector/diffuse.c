@@ -69,8 +69,10 @@ SPECIALISED uint32_t diffuse_rows(hex_diffusion_result *result, chunk_job *job, 
             const hex_lanes next = quantity == HEAT ? next_heat(&cells) : next_impurity(&cells);
             unsettled |= cells.unsettled | (cells.envelope != envelope);
             keep(&cells, hex_plane_of_quantity(quantity), cells.values.toward[HEX_STILL], next, &result->changed);
-            keep(&cells, hex_plane_of_envelope(quantity), envelope, cells.envelope, &result->enveloped);
-            if (quantity == HEAT) keep(&cells, HEX_PLANE_LATENT, latent, cells.latent, &result->changed);
+            if (to_bits(cells.envelope != envelope))
+                keep(&cells, hex_plane_of_envelope(quantity), envelope, cells.envelope, &result->enveloped);
+            if (quantity == HEAT && to_bits(cells.latent != latent))
+                keep(&cells, HEX_PLANE_LATENT, latent, cells.latent, &result->changed);
         }
     result->unsettled |= (uint16_t)((to_bits(unsettled) != 0) << y);
     return left;

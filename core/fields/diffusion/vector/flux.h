@@ -109,11 +109,19 @@ HEX_INLINE void envelop_ratios(cell_vector *cells, hex_lanes kind, hex_lanes rat
     cells->envelope &= lasting;
 }
 
+HEX_INLINE hex_lanes impurity_of(hex_lanes kind, hex_lanes ratio) {
+    return (kind | (hex_lanes)((hex_pairs)ratio << 4)) & (ratio > 0);
+}
+
 HEX_INLINE hex_lanes next_impurity(cell_vector *cells) {
     const hex_diffusion_traits *traits = cells->job->traits;
     const hex_lanes own = cells->values.toward[HEX_STILL], kind = own & 15, ratio = shift_down(own, 4);
     const hex_lanes phase = trait(cells, traits->phase, HEX_STILL);
     hex_lanes next_kind = kind, next_ratio = ratio;
+    if (!traits->any_spread) {
+        next_ratio += fades(cells, kind);
+        return impurity_of(kind, next_ratio);
+    }
     UNROLLED
     for (int direction = HEX_TO_SIDE; direction <= HEX_TO_DOWN; direction++) {
         hex_lanes other = cells->values.toward[direction], gap = shift_down(other, 4) - ratio;
@@ -134,7 +142,7 @@ HEX_INLINE hex_lanes next_impurity(cell_vector *cells) {
     }
     next_ratio += fades(cells, kind);
     envelop_ratios(cells, next_kind, next_ratio);
-    return (next_kind | (hex_lanes)((hex_pairs)next_ratio << 4)) & (next_ratio > 0);
+    return impurity_of(next_kind, next_ratio);
 }
 
 #endif
