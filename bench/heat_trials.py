@@ -33,7 +33,8 @@ def conduction() -> Trial:
 def melting_front(latent: int = 40) -> Trial:
     """Stefan's problem, with the solid a unit short of melting: the front is at 2λ√(Dt)."""
     stefan = 40 / latent
-    root = min(np.arange(0.01, 2, 0.001), key=lambda x: abs(sqrt(pi) * x * exp(x * x) * (1 - erfc(x)) - stefan))
+    root = min((i / 1000 for i in range(10, 2000)),
+               key=lambda x: abs(sqrt(pi) * x * exp(x * x) * (1 - erfc(x)) - stefan))
     ticks = np.arange(0, 16001, 500)
     blocks = f"{STOVE}when_hot = 21 melt\nlatent_heat = {latent - 1}\n[block.melt]\nconductivity = 1"
     with box_world("8 128 8", blocks, ("bar", "0 0 0 7 127 7"), ("stove", "0 0 0 7 0 7")) as world:
