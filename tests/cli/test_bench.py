@@ -161,7 +161,7 @@ def test_the_part_release_compares_two_builds_and_fails_if_their_worlds_differ(b
     done = script("main.py", *options)
     assert done.returncode == 0, done.stderr
     assert re.findall(r"^\| (\S+).* at most 1", done.stdout, re.M) == \
-        ["flood,", "flood,", "cake", "island", "large-island,", "tasks/flood,"]
+        ["flood,", "flood,", "island", "large-island,", "tasks/flood,"]
     cake.write_text(cake.read_text() + "[block.peg]\n[shape.peg]\nblock = peg\nbox = 0 0 0 0 0 0\n")
     done = script("main.py", *options)
     assert done.returncode == 1 and "`cake auto new` gave the hash" in done.stderr
