@@ -6,18 +6,18 @@
 /* In bytes. */
 enum {
     PLANE = CHUNK_CELLS + 128,
-    AWAKE = 3600,       /* a chunk with a cell that has a rule */
-    MOVING = 3 * PLANE, /* one in which cells fall: their claims, and the planes that replace its own */
-    FALL = 70,          /* for each of those cells, if its writes are listed */
-    DELTAS = 4 * PLANE, /* the most that they take together if a kernel keeps them in rows */
-    FLYING = 5 * PLANE, /* and if the host may drop them: their motion records, and their stress */
-    SPREADING = 1400,   /* one in which heat or an impurity moves */
-    LABELLED = 640,     /* any chunk, if a liquid is levelled */
-    RUNS = 2500,        /* then also: one with several fluids, or a fluid and walls */
-    PIECE = 150,        /* each drop or bubble in it */
-    FACE = 3,           /* and each face between unlike fluids */
-    SHEET = 34000,      /* one in which a flowing liquid is not level: for each of its columns over one place */
-    WAVES = 19 * PLANE  /* and unless that is a mist, its records and the cells that it moves */
+    AWAKE = 3600,                 /* a chunk with a cell that has a rule */
+    MOVING = 3 * PLANE,           /* one in which cells fall: their claims, and the planes that replace its own */
+    FALL = 70,                    /* for each of those cells, if its writes are listed */
+    DELTAS = 4 * PLANE,           /* the most that they take together if a kernel keeps them in rows */
+    FLYING = 5 * PLANE,           /* and if the host may drop them: their motion records, and their stress */
+    SPREADING = 1400 + 3 * PLANE, /* one in which heat or an impurity moves: its envelope, and new values for both */
+    LABELLED = 640,               /* any chunk, if a liquid is levelled */
+    RUNS = 2500,                  /* then also: one with several fluids, or a fluid and walls */
+    PIECE = 150,                  /* each drop or bubble in it */
+    FACE = 3,                     /* and each face between unlike fluids */
+    SHEET = 34000,     /* one in which a flowing liquid is not level: for each of its columns over one place */
+    WAVES = 19 * PLANE /* and unless that is a mist, its records and the cells that it moves */
 };
 
 enum { WALL = UINT16_MAX };
@@ -148,8 +148,8 @@ static size_t flow_footprint(const hex_footprint_model *model, const hex_chunk *
 size_t hex_chunk_footprint(hex_footprint_model *model, const hex_chunk *chunk, const hex_chunk *below) {
     size_t bytes = HEX_LIGHTEST_CHUNK + (model->levelled ? LABELLED : 0);
     bytes += (size_t)hex_chunk_count_planes(chunk) * PLANE;
-    if (chunk->planes[HEX_PLANE_HEAT]) bytes += SPREADING + PLANE;
-    if (chunk->planes[HEX_PLANE_IMPURITY]) bytes += SPREADING + PLANE;
+    if (chunk->planes[HEX_PLANE_HEAT]) bytes += SPREADING;
+    if (chunk->planes[HEX_PLANE_IMPURITY]) bytes += SPREADING;
     const bool one_block = hex_chunk_has_one_block(chunk);
     if (one_block && !model->blocks[hex_chunk_block(chunk, 0)].ruled) return bytes;
     for (int cell = 0; cell < CHUNK_CELLS; cell++) model->cells[cell] = hex_chunk_block(chunk, cell);
