@@ -190,15 +190,21 @@ static bool is_among(const char *key, const char *const *keys) {
 }
 
 bool hex_is_form_key(const char *key) {
-    return is_among(key, (const char *[]){"box", "prism", "sphere", "terrain", "heightmap", "vox", NULL});
+    return is_among(
+        key, (const char *[]){"box", "prism", "sphere", "line", "flood", "stamp", "terrain", "heightmap", "vox", NULL});
 }
 
-/* Whether a key goes when the shape gets a new form. A heightmap is placed by a box, so those two go together. */
-static bool yields_to(const char *key, const char *form, bool was_terrain, bool was_vox) {
+/* Whether a key goes when the shape gets a new form. A box places a heightmap or bounds a flood, so it goes with
+ * either. */
+static bool yields_to(const char *key, const char *form, bool was_terrain, bool was_vox, bool was_stamp) {
     static const char *const terrain_keys[] = {"seed", "scale", "roughness", "island", "valley", NULL};
-    static const char *const pair[] = {"heightmap", "box", NULL}, *const vox_keys[] = {"at", "colors", NULL};
-    if (hex_is_form_key(key)) return !is_among(key, pair) || !is_among(form, pair);
+    static const char *const boxed[] = {"heightmap", "flood", NULL}, *const vox_keys[] = {"at", "colors", NULL};
+    if (hex_is_form_key(key))
+        return !(strcasecmp(key, "box") == 0 && is_among(form, boxed)) &&
+               !(strcasecmp(form, "box") == 0 && is_among(key, boxed));
+    if (strcasecmp(key, "limit") == 0) return strcasecmp(form, "box") != 0;
     if (was_terrain && is_among(key, terrain_keys)) return true;
+    if (was_stamp && is_among(key, (const char *[]){"at", "turn", "mirror", "air", NULL})) return true;
     return was_vox && (is_among(key, vox_keys) || strncmp(key, HEX_COLOR_KEY, strlen(HEX_COLOR_KEY)) == 0);
 }
 
@@ -206,10 +212,11 @@ static bool yields_to(const char *key, const char *form, bool was_terrain, bool 
 static void drop_other_form(hex_section *section, const char *key) {
     if (section->kind != HEX_SHAPE_SECTION || !hex_is_form_key(key) || hex_section_get(section, key)) return;
     const bool was_terrain = hex_section_get(section, "terrain"), was_vox = hex_section_get(section, "vox");
+    const bool was_stamp = hex_section_get(section, "stamp");
     size_t kept = 0;
     for (size_t i = 0; i < section->entries.count; i++) {
         hex_entry *entry = &section->entries.items[i];
-        if (yields_to(entry->key, key, was_terrain, was_vox))
+        if (yields_to(entry->key, key, was_terrain, was_vox, was_stamp))
             finish_entry(entry);
         else
             section->entries.items[kept++] = *entry;

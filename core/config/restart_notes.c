@@ -5,7 +5,7 @@
 #include "config/agent_keys.h"
 #include "config/physics_keys.h"
 
-enum { MOST_NOTES = 8, MOST_NUMBERS = 6 };
+enum { MOST_NOTES = 8, MOST_NUMBERS = 7 };
 
 typedef enum value_type { NAME, NUMBERS, CORNERS, SIZE, SEED, DECIMAL, BOOLEAN, IMPURITY, PATH } value_type;
 
@@ -26,7 +26,11 @@ static const key_type key_types[] = {{"size", SIZE, 3, NULL},      {"seed", SEED
                                      {"island", BOOLEAN, 1, "no"}, {"impurity", IMPURITY, 1, "none 0"},
                                      {"heightmap", PATH, 1, NULL}, {"vox", PATH, 1, NULL},
                                      {"at", NUMBERS, 3, "0 0 0"},  {"facing", NAME, 0, "0"},
-                                     {"pitch", NUMBERS, 1, "0"},   {"shift", NUMBERS, 3, "0 0 0"}};
+                                     {"pitch", NUMBERS, 1, "0"},   {"shift", NUMBERS, 3, "0 0 0"},
+                                     {"line", NUMBERS, 7, NULL},   {"flood", NUMBERS, 3, NULL},
+                                     {"stamp", PATH, 1, NULL},     {"hollow", NUMBERS, 1, "0"},
+                                     {"open", NAME, 0, "none"},    {"turn", NUMBERS, 1, "0"},
+                                     {"mirror", NAME, 0, "none"},  {"air", BOOLEAN, 1, "no"}};
 
 typedef struct parsed_value {
     int32_t numbers[MOST_NUMBERS];

@@ -3,7 +3,9 @@
 
 #include "base/parse.h"
 
-static const char *const form_keys[] = {"box", "prism", "sphere", "terrain", "heightmap", "vox"}; /* by kind */
+/* By kind. */
+static const char *const form_keys[] = {"box",       "prism", "sphere", "line", "terrain",
+                                        "heightmap", "vox",   "stamp",  "flood"};
 
 bool hex_find_block(const hex_registry *registry, const char *name, int32_t *block, hex_error *error) {
     *block = hex_registry_block(registry, name);
@@ -61,10 +63,13 @@ static bool read_cell(hex_keys *keys, const hex_registry *registry, hex_shape *s
 
 static bool set_geometry(hex_shape *shape, hex_shape_kind kind, const int32_t *n, hex_error *error) {
     shape->kind = kind;
-    if (kind == HEX_BOX || kind == HEX_TERRAIN) {
+    if (kind != HEX_PRISM && kind != HEX_SPHERE) {
         shape->low = (hex_point){HEX_MIN(n[0], n[3]), HEX_MIN(n[1], n[4]), HEX_MIN(n[2], n[5])};
         shape->high = (hex_point){HEX_MAX(n[0], n[3]), HEX_MAX(n[1], n[4]), HEX_MAX(n[2], n[5])};
-        return true;
+        shape->points[0] = (hex_point){n[0], n[1], n[2]};
+        shape->points[1] = (hex_point){n[3], n[4], n[5]};
+        shape->radius = n[6];
+        return n[6] >= 0 || hex_fail(error, "the radius is %d; use 0 or more", n[6]);
     }
     shape->low = shape->high = (hex_point){n[0], n[1], n[2]};
     shape->radius = n[3];
@@ -74,23 +79,81 @@ static bool set_geometry(hex_shape *shape, hex_shape_kind kind, const int32_t *n
     return n[4] > 0 || hex_fail(error, "the height is %d; use 1 or more", n[4]);
 }
 
-static bool read_geometry(hex_keys *keys, hex_shape *shape) {
+static bool read_geometry(hex_keys *keys, hex_shape_kind last, hex_shape *shape) {
     static const struct {
         const char *meaning;
         int count;
     } kinds[] = {[HEX_BOX] = {"x y z of two corners", 6},
                  [HEX_PRISM] = {"x y z of the middle of its base, radius, height", 5},
                  [HEX_SPHERE] = {"x y z of its centre, radius", 4},
+                 [HEX_LINE] = {"x y z of each end, radius", 7},
                  [HEX_TERRAIN] = {"x y z of two corners", 6}};
     bool given = false;
-    for (hex_shape_kind kind = HEX_BOX; kind <= HEX_TERRAIN; kind++) {
-        int32_t numbers[6] = {0};
+    for (hex_shape_kind kind = HEX_BOX; kind <= last; kind++) {
+        int32_t numbers[7] = {0};
         if (!hex_key_integers(keys, form_keys[kind], kinds[kind].count, kinds[kind].meaning, numbers)) continue;
         hex_keys_check(keys, given ? hex_fail(keys->error, "the shape is already a %s", form_keys[shape->kind])
                                    : set_geometry(shape, kind, numbers, keys->error));
         given = true;
     }
     return given;
+}
+
+bool hex_read_region(hex_keys *keys, hex_shape *shape) { return read_geometry(keys, HEX_LINE, shape); }
+
+bool hex_key_point(hex_keys *keys, const char *key, hex_point *point) {
+    int32_t n[3];
+    const bool given = hex_key_integers(keys, key, 3, "x y z", n);
+    if (given) *point = (hex_point){n[0], n[1], n[2]};
+    return given;
+}
+
+void hex_read_orientation(hex_keys *keys, hex_placement *placement) {
+    enum { MOST_SIXTHS = 1000000 };
+    int32_t mirror = HEX_NO_MIRROR, turn = 0;
+    hex_key_choice(keys, "mirror", (const char *[]){"none", "x", "y", "z", NULL}, &mirror);
+    hex_key_integer(keys, "turn", -MOST_SIXTHS, MOST_SIXTHS, &turn);
+    hex_key_boolean(keys, "air", &placement->air);
+    placement->mirror = (hex_mirror)mirror;
+    placement->turn = (turn % HEX_SIDES + HEX_SIDES) % HEX_SIDES;
+}
+
+static bool check_opening(const hex_shape *shape, hex_error *error) {
+    if (!shape->open) return true;
+    if (!shape->hollow) return hex_fail(error, "is for a hollow shape; add hollow = 1");
+    if (shape->kind == HEX_SPHERE) return hex_fail(error, "a sphere has no lid; paint air where it is to be open");
+    if (shape->kind != HEX_LINE) return true;
+    if (shape->open == HEX_OPEN_TOP) return hex_fail(error, "a line has no lid; use open = ends");
+    return shape->radius >= shape->hollow ||
+           hex_fail(error, "a pipe with this wall needs a radius of %d or more", shape->hollow);
+}
+
+static void read_hollow(hex_keys *keys, const hex_registry *registry, hex_shape *shape) {
+    int32_t open = HEX_CLOSED, inside = 0;
+    if (hex_key_integer(keys, "hollow", 0, HEX_MAX_SIDE, &shape->hollow))
+        hex_keys_check(keys, !shape->hollow || shape->kind <= HEX_LINE ||
+                                 hex_fail(keys->error, "is for a box, a prism, a sphere or a line"));
+    if (hex_key_choice(keys, "open", (const char *[]){"none", "top", "ends", NULL}, &open)) {
+        shape->open = (hex_opening)open;
+        hex_keys_check(keys, check_opening(shape, keys->error));
+    }
+    shape->fills = read_block(keys, "inside", registry, &inside);
+    if (!shape->fills) return;
+    shape->inside = hex_cell_from_bits(registry->blocks[inside].properties.fresh_);
+    hex_keys_check(keys,
+                   (shape->hollow && !shape->lump) || hex_fail(keys->error, "is for a hollow shape with no lumps"));
+}
+
+/* Whether the key is there. A box bounds it. */
+static bool read_flood(hex_keys *keys, bool has_geometry, hex_shape *shape) {
+    if (!hex_key_point(keys, "flood", shape->points)) return false;
+    hex_keys_check(
+        keys, !has_geometry || shape->kind == HEX_BOX ||
+                  hex_fail(keys->error, "the shape is already a %s; bound a flood with a box", form_keys[shape->kind]));
+    shape->kind = HEX_FLOOD;
+    shape->limit = 1000000;
+    hex_key_integer(keys, "limit", 1, HEX_MAX_LISTED, &shape->limit);
+    return true;
 }
 
 static void read_terrain(hex_keys *keys, hex_terrain *terrain) {
@@ -109,7 +172,7 @@ static bool read_file_form(hex_keys *keys, hex_shape_kind kind, bool has_geometr
     const bool fits = !has_geometry || (kind == HEX_HEIGHTMAP && shape->kind == HEX_BOX);
     if (!fits)
         hex_keys_check(keys, hex_fail(keys->error, "the shape is already a %s; place a %s with %s",
-                                      form_keys[shape->kind], key, kind == HEX_VOX ? "at = X Y Z" : "a box"));
+                                      form_keys[shape->kind], key, kind == HEX_HEIGHTMAP ? "a box" : "at = X Y Z"));
     else if (!path[0])
         hex_keys_check(keys, hex_fail(keys->error, "needs the name of a file"));
     shape->kind = kind;
@@ -172,21 +235,29 @@ static void read_shift(hex_keys *keys, hex_shape *shape) {
 bool hex_read_shape_keys(const hex_section *section, const hex_registry *registry, hex_shape *shape, hex_error *error) {
     hex_keys keys = {.section = section, .error = error};
     *shape = (hex_shape){.density = HEX_ONE, .salt = hex_name_hash(section->name.text)};
-    bool has_block = read_cell(&keys, registry, shape), has_geometry = read_geometry(&keys, shape);
-    for (hex_shape_kind kind = HEX_HEIGHTMAP; kind <= HEX_VOX; kind++)
+    bool has_block = read_cell(&keys, registry, shape), has_geometry = read_geometry(&keys, HEX_TERRAIN, shape);
+    for (hex_shape_kind kind = HEX_HEIGHTMAP; kind <= HEX_STAMP; kind++)
         has_geometry |= read_file_form(&keys, kind, has_geometry, shape);
+    has_geometry |= read_flood(&keys, has_geometry, shape);
+    if (shape->kind == HEX_STAMP) {
+        hex_key_point(&keys, "at", &shape->placement.at);
+        hex_read_orientation(&keys, &shape->placement);
+        shape->kept = 0;
+        has_block = true;
+    }
     if (shape->kind == HEX_VOX) has_block |= read_vox(&keys, registry, shape);
     if (shape->kind == HEX_TERRAIN) read_terrain(&keys, &shape->terrain);
     hex_key_decimal(&keys, "density", 0, HEX_ONE, &shape->density);
     hex_key_integer(&keys, "top", 1, HEX_MAX_SIDE, &shape->top);
     hex_key_integer(&keys, "lump", 0, 8, &shape->lump);
+    read_hollow(&keys, registry, shape);
     read_block(&keys, "replace", registry, &shape->replace);
     read_block(&keys, "on", registry, &shape->on);
     read_shift(&keys, shape);
     hex_keys_require(&keys, has_block,
                      shape->kind == HEX_VOX ? "a block, or blocks for its colours, such as color.#3366ff = water"
                                             : "a block, such as block = air, or else a heat, an impurity or a state");
-    hex_keys_require(&keys, has_geometry, "one of box, prism, sphere, terrain, heightmap and vox");
+    hex_keys_require(&keys, has_geometry, "one of box, prism, sphere, line, flood, stamp, terrain, heightmap and vox");
     return hex_keys_finish(&keys);
 }
 

@@ -18,6 +18,12 @@ typedef HEX_ARRAY(hex_color_mapping) hex_color_map;
 /* Reads `color.RRGGBB` and `colors`. */
 void hex_read_color_map(hex_keys *keys, const hex_registry *registry, hex_color_map *map);
 
+bool hex_key_point(hex_keys *keys, const char *key, hex_point *point);
+/* Reads `box`, `prism`, `sphere` or `line`, and returns whether there was one. */
+bool hex_read_region(hex_keys *keys, hex_shape *shape);
+/* Reads `mirror`, `turn` and `air`. */
+void hex_read_orientation(hex_keys *keys, hex_placement *placement);
+
 /* These open no file, so a reload stays quick, and a kept world does without the files that it was built from. The
  * shape is not yet placed in a world: see scene/painting.h. */
 bool hex_read_shape_keys(const hex_section *section, const hex_registry *registry, hex_shape *shape, hex_error *error);

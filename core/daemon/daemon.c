@@ -93,6 +93,7 @@ bool hex_serve(const hex_daemon_options *options, hex_error *error) {
     hex_feed_finish(&daemon.feed);
     for (size_t i = 0; i < HEX_COUNT(daemon.senses); i++) hex_senses_destroy(daemon.senses[i].senses);
     hex_history_finish(&daemon.history);
+    hex_clipboard_finish(&daemon.clipboard);
     free(daemon.glaze.pours.items);
     hex_scene_destroy(daemon.scene);
     return done;

@@ -5,6 +5,7 @@
 #ifndef HEX_DAEMON_PARTS_H
 #define HEX_DAEMON_PARTS_H
 
+#include "daemon/clipboard.h"
 #include "daemon/feed/feed.h"
 #include "daemon/feed/glaze_log.h"
 #include "daemon/kernel_builder.h"
@@ -34,6 +35,7 @@ struct hex_daemon {
     hex_scene *scene;
     hex_session session; /* the one way to change it */
     hex_history history;
+    hex_clipboard clipboard;
     hex_kept_senses senses[3];
 };
 

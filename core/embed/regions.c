@@ -74,7 +74,8 @@ bool hexworld_write(hexworld *world, hex_point corner, hex_point size, const hex
         if (cell.stress == stress_of(scene, at, stored) && cell.block == stored.block) cell.stress = stored.stress;
         if (hex_cell_bits(cell) != hex_cell_bits(stored)) *HEX_PUSH(edits) = (hex_cell_edit){at, cell};
     }
-    hex_apply_input(world, &(hex_input){HEX_WRITE_INPUT, .write = {edits.items, edits.count}}, &error);
+    hex_apply_input(world, &(hex_input){HEX_WRITE_INPUT, .write = {.edits = edits.items, .count = edits.count}},
+                    &error);
     free(edits.items);
     return true;
 }

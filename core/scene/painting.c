@@ -3,6 +3,28 @@
 
 #include "config/shape_keys.h"
 #include "scene/shape_files.h"
+#include "shapes/picking.h"
+
+static bool find_flood(const hex_section *section, const hex_world *world, hex_shape *shape, hex_error *error) {
+    const hex_point size = world->grid.size;
+    if (!hex_section_get(section, "box")) {
+        shape->low = (hex_point){0};
+        shape->high = (hex_point){size.x - 1, size.y - 1, size.z - 1};
+    }
+    hex_cell_list cells = {0};
+    const bool fits = hex_pick_flood(world, shape, &cells);
+    for (size_t i = 0; i < cells.count; i++) cells.items[i].cell = shape->cell;
+    if (fits) hex_shape_take_cells(shape, &cells, &world->grid);
+    free(cells.items);
+    hex_keys keys = {.section = section, .error = error};
+    hex_key_text(&keys, "flood");
+    return hex_keys_check(
+        &keys,
+        fits || hex_fail(
+                    error,
+                    "it reaches more than %d cells; close the gap that it leaks by, or give it a box or a higher limit",
+                    shape->limit));
+}
 
 bool hex_load_shape(const hex_document *document, const hex_section *section, const hex_world *world, hex_shape *shape,
                     hex_error *error) {
@@ -11,6 +33,7 @@ bool hex_load_shape(const hex_document *document, const hex_section *section, co
     if (shape->kind == HEX_HEIGHTMAP && !hex_section_get(section, "box"))
         shape->high = (hex_point){size.x - 1, size.y - 1, size.z - 1};
     hex_shape_shift(shape, world->seed);
+    if (shape->kind == HEX_FLOOD) return find_flood(section, world, shape, error);
     return hex_load_shape_file(document, section, world, shape, error);
 }
 
@@ -36,6 +59,10 @@ bool hex_paint_document(hex_world *world, const hex_document *document, hex_erro
         const hex_section *section = &document->sections.items[i];
         hex_shape shape;
         if (section->kind != HEX_SHAPE_SECTION) continue;
+        if (waiting.count && hex_section_get(section, "flood")) { /* which must see the walls that hold it */
+            hex_paint_all(world, waiting.items, waiting.count);
+            waiting.count = 0;
+        }
         sound = hex_load_shape(document, section, world, &shape, error);
         if (sound) *HEX_PUSH(waiting) = shape;
         /* Lumps reach into other columns, and only one file is to be in memory at a time. */

@@ -1,9 +1,11 @@
-/* Loads a shape's heightmap or model, and maps a model's colours to blocks. */
+/* Loads a shape's heightmap, model or stamp, and maps a model's colours to blocks. */
 #include "scene/shape_files.h"
 
 #include "base/file.h"
 #include "base/parse.h"
 #include "config/shape_keys.h"
+#include "scene/stamp_csv.h"
+#include "scene/stamp_folder.h"
 
 /* The first of the nearest, if it is less than `limit` away; or else HEX_NO_BLOCK. */
 static int32_t block_for(const hex_color_map *map, uint32_t color, int32_t limit) {
@@ -79,13 +81,49 @@ static bool load_heightmap(const hex_bytes *file, hex_shape *shape, hex_error *e
     return shape->heightmap;
 }
 
+static char *path_of(const hex_document *document, const hex_entry *entry) {
+    return document ? hex_path_from(document, entry, entry->value) : hex_path_join(".", entry->value);
+}
+
+bool hex_load_stamp(const hex_document *document, const hex_section *section, const hex_registry *registry,
+                    hex_cell_list *cells, hex_error *error) {
+    hex_keys keys = {.section = section, .error = error};
+    const char *given = hex_key_text(&keys, "stamp");
+    char *path = hex_is_stamp_path(given) ? path_of(document, keys.entry) : hex_find_stamp(given, error);
+    hex_bytes file = {0};
+    const bool sound = path && hex_read_plain_file(path, HEX_MAX_STAMP_BYTES, &file, error) &&
+                       hex_stamp_read(&file, registry, cells, error);
+    if (!sound && path) hex_error_locate(error, "%s", path);
+    free(file.items);
+    free(path);
+    return hex_keys_check(&keys, sound);
+}
+
+/* What the shape names of a cell, be it the block or the heat, takes the place of the stamp's own. */
+static bool place_stamp(const hex_document *document, const hex_section *section, const hex_world *world,
+                        hex_shape *shape, hex_error *error) {
+    hex_cell_list cells = {0};
+    const bool sound = hex_load_stamp(document, section, world->registry, &cells, error);
+    if (sound) {
+        const uint64_t named = hex_section_get(section, "block") ? UINT64_MAX : shape->named;
+        hex_place_cells(&cells, (hex_point){0}, &shape->placement);
+        for (size_t i = 0; named && i < cells.count; i++)
+            cells.items[i].cell = hex_cell_from_bits((hex_cell_bits(cells.items[i].cell) & ~named) |
+                                                     (hex_cell_bits(shape->cell) & named));
+        hex_shape_take_cells(shape, &cells, &world->grid);
+    }
+    free(cells.items);
+    return sound;
+}
+
 bool hex_load_shape_file(const hex_document *document, const hex_section *section, const hex_world *world,
                          hex_shape *shape, hex_error *error) {
+    if (shape->kind == HEX_STAMP) return place_stamp(document, section, world, shape, error);
     const bool is_vox = shape->kind == HEX_VOX;
     if (!is_vox && shape->kind != HEX_HEIGHTMAP) return true;
     hex_keys keys = {.section = section, .error = error};
-    const char *given = hex_key_text(&keys, is_vox ? "vox" : "heightmap");
-    char *path = document ? hex_path_from(document, keys.entry, given) : hex_path_join(".", given);
+    hex_key_text(&keys, is_vox ? "vox" : "heightmap");
+    char *path = path_of(document, keys.entry);
     hex_bytes file = {0};
     const bool sound = hex_read_plain_file(path, is_vox ? HEX_MAX_VOX_BYTES : HEX_MAX_HEIGHTMAP_BYTES, &file, error) &&
                        (is_vox ? load_vox(&file, section, world, shape, error) : load_heightmap(&file, shape, error));

@@ -22,32 +22,62 @@ static int64_t paint_runs(hex_world *world, hex_shape shape, const hex_cell_runs
     return painted;
 }
 
+/* The world before an edit, unless the edit goes on with a stroke. */
+typedef struct pending_step {
+    bool is_new;
+    uint64_t stroke;
+    hex_undo_step step;
+    hex_error no_room;
+} pending_step;
+
+static void begin_step(pending_step *pending, const hex_session *session, uint64_t stroke) {
+    const hex_history *history = session->history;
+    pending->is_new = history && (!stroke || stroke != history->stroke);
+    pending->stroke = stroke;
+    pending->step = (hex_undo_step){0};
+    if (pending->is_new) pending->step.state = hex_history_capture(history, session->scene->world, &pending->no_room);
+}
+
+static void end_step(pending_step *pending, hex_session *session, bool done) {
+    if (!done || !pending->is_new) {
+        hex_undo_step_finish(&pending->step);
+        return;
+    }
+    if (!pending->step.state)
+        hex_scene_report(session->scene, HEX_WARNING,
+                         hex_format("%s; undo takes back this edit with the last", pending->no_room.text));
+    hex_history_push(session->history, pending->step, pending->stroke);
+}
+
 static bool paint(hex_session *session, hex_input *input, hex_error *error) {
     hex_world *world = session->scene->world;
-    hex_history *history = session->history;
     hex_shape shape;
     if (!hex_load_shape(NULL, input->paint.keys, world, &shape, error)) return false;
     if (input->paint.runs) {
         input->result = paint_runs(world, shape, input->paint.runs);
         return true;
     }
-    const bool is_new_step = history && (!input->paint.stroke || input->paint.stroke != history->stroke);
-    hex_undo_step step = {0};
-    hex_error no_room;
-    if (is_new_step) step.state = hex_history_capture(history, world, &no_room);
+    pending_step pending;
+    begin_step(&pending, session, input->paint.stroke);
     bool done = hex_check_paint(world, &shape, error);
     if (done && session->journal) session->journal->prepare(session->journal, &shape);
     if (!done) hex_shape_finish(&shape);
     done = done && hex_paint_shape(world, input->paint.keys, &shape, world->tick, &input->result, error);
-    if (!done || !is_new_step) {
-        hex_undo_step_finish(&step);
-        return done;
+    end_step(&pending, session, done);
+    return done;
+}
+
+static void write_cells(hex_session *session, hex_input *input) {
+    hex_world *world = session->scene->world;
+    pending_step pending;
+    begin_step(&pending, session, input->write.stroke);
+    for (size_t i = 0; i < input->write.count; i++) {
+        const hex_cell_edit *edit = &input->write.edits[i];
+        if (input->write.replaced) input->write.replaced[i] = hex_world_get(world, edit->at);
+        hex_world_set(world, edit->at, edit->cell);
     }
-    if (!step.state)
-        hex_scene_report(session->scene, HEX_WARNING,
-                         hex_format("%s; undo takes back this edit with the last", no_room.text));
-    hex_history_push(history, step, input->paint.stroke);
-    return true;
+    input->result = (int64_t)input->write.count;
+    end_step(&pending, session, true);
 }
 
 static bool act(hex_agents *agents, const hex_input *input, hex_error *error) {
@@ -141,10 +171,7 @@ bool hex_session_apply(hex_session *session, hex_input *input, hex_error *error)
     bool done = true;
     switch (input->kind) {
     case HEX_PAINT_INPUT: done = paint(session, input, error); break;
-    case HEX_WRITE_INPUT:
-        for (size_t i = 0; i < input->write.count; i++)
-            hex_world_set(scene->world, input->write.edits[i].at, input->write.edits[i].cell);
-        break;
+    case HEX_WRITE_INPUT: write_cells(session, input); break;
     case HEX_ACT_INPUT: done = act(&scene->world->agents, input, error); break;
     case HEX_SET_INPUT: done = set_tweaks(session, input, error); break;
     case HEX_OBSERVE_INPUT: hex_scene_set_observers(scene, input->observers); break;

@@ -12,7 +12,7 @@ typedef enum hex_input_kind {
     HEX_SET_INPUT,
     HEX_OBSERVE_INPUT,
     HEX_RELOAD_INPUT,
-    HEX_RESET_INPUT,
+    HEX_RESET_INPUT, /* this kind and those after it put another world in the place of the scene's */
     HEX_REWIND_INPUT,
     HEX_UNDO_INPUT,
     HEX_REDO_INPUT
@@ -25,11 +25,6 @@ typedef struct hex_cell_run {
 } hex_cell_run;
 typedef HEX_ARRAY(hex_cell_run) hex_cell_runs;
 
-typedef struct hex_cell_edit {
-    hex_point at;
-    hex_cell cell;
-} hex_cell_edit;
-
 typedef struct hex_input {
     hex_input_kind kind;
     union {
@@ -41,6 +36,8 @@ typedef struct hex_input {
         struct {
             const hex_cell_edit *edits; /* checked */
             size_t count;
+            uint64_t stroke;
+            hex_cell *replaced; /* if given, gets the cell that each edit found there */
         } write;
         struct {
             int32_t agent;

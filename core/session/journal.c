@@ -111,9 +111,11 @@ static void prepare(hex_journal *journal, const hex_shape *shape) {
     const hex_world *world = keeper->session->scene->world;
     const bool follows_ticks = keeper->database.path && keeper->tick != world->tick;
     const bool picks = shape->replace != HEX_NO_BLOCK || shape->on != HEX_NO_BLOCK;
+    /* Runs tell only of one kind of cell, and are painted only once the shape has loaded. */
+    const bool needs_save = shape->kind == HEX_FLOOD || (picks && shape->fills);
     forget_unpainted(keeper);
-    keeper->saves_paint =
-        follows_ticks && (has_few_changes(keeper, world) || (picks && !copy_unpainted(keeper, world, shape)));
+    keeper->saves_paint = follows_ticks && (needs_save || has_few_changes(keeper, world) ||
+                                            (picks && !copy_unpainted(keeper, world, shape)));
     if (keeper->saves_paint) forget_unpainted(keeper);
 }
 

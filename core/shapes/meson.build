@@ -1,2 +1,2 @@
 engine_sources += files(
-  'heightmap.c', 'lumps.c', 'paint.c', 'shape.c', 'terrain.c', 'voxels.c')
+  'cell_list.c', 'heightmap.c', 'line.c', 'lumps.c', 'paint.c', 'picking.c', 'shape.c', 'terrain.c', 'voxels.c')

@@ -53,9 +53,9 @@ static void thin_out(const hex_world *world, const hex_shape *shape, hex_point o
     }
 }
 
-/* Finds the cells of a chunk that take paint, and returns how many they are. */
-static int choose_cells(const hex_world *world, const hex_shape *shape, const hex_spans *spans, int32_t index,
-                        hex_mask *cells) {
+/* Finds the cells of a chunk that take paint, and returns how many they are. `hollow` may be null. */
+static int choose_cells(const hex_world *world, const hex_shape *shape, const hex_spans *spans, const hex_spans *hollow,
+                        int32_t index, hex_mask *cells) {
     const int32_t below = HEX_MAX(index - world->grid.chunks.x * world->grid.chunks.z, -1);
     const bool replaces = shape->replace != HEX_NO_BLOCK, stands = shape->on != HEX_NO_BLOCK;
     if (replaces && lacks(world, index, shape->replace)) return 0;
@@ -63,6 +63,11 @@ static int choose_cells(const hex_world *world, const hex_shape *shape, const he
     const hex_point origin = hex_grid_origin(&world->grid, index);
     const hex_chunk *own = hex_world_chunk(world, index), *under = stands ? hex_world_chunk(world, below) : NULL;
     hex_spanned_cells(spans, origin.y, cells);
+    if (hollow) {
+        hex_mask inside;
+        hex_spanned_cells(hollow, origin.y, &inside);
+        for (int row = 0; row < CHUNK_ROWS; row++) cells->rows[row] &= ~inside.rows[row];
+    }
     for (int row = 0; row < CHUNK_ROWS; row++) {
         uint32_t *left = &cells->rows[row];
         if (*left && stands)
@@ -75,17 +80,17 @@ static int choose_cells(const hex_world *world, const hex_shape *shape, const he
     return count;
 }
 
-/* For a model, whose cells differ, and for lumps. `colors` is null unless it is a model. */
+/* For a model, whose cells differ, and for lumps. `items` is null unless it has voxels. */
 static bool paint_singly(hex_world *world, const hex_shape *shape, int32_t index, const hex_mask *cells,
-                         const uint8_t *colors, column *result, hex_mask *new_blocks) {
+                         const uint32_t *items, column *result, hex_mask *new_blocks) {
     const hex_point origin = hex_grid_origin(&world->grid, index);
     bool changed = false;
     for (int step = 0; step < CHUNK_ROWS; step++) {
         const int row = step ^ (CHUNK_ROWS - CHUNK_Z); /* layers from the top down: the order in which lumps overlap */
         FOR_BITS (x, cells->rows[row]) {
             const int cell = row * CHUNK_X + (int)x;
-            if (colors && !colors[cell]) continue;
-            const uint64_t paint = colors ? shape->voxels->cells[colors[cell]] : hex_cell_bits(shape->cell);
+            if (items && !items[cell]) continue;
+            const uint64_t paint = items ? hex_voxel_bits(shape->voxels, items[cell] - 1) : hex_cell_bits(shape->cell);
             if (shape->lump) {
                 const hex_point at = hex_cell_place(cell);
                 *HEX_PUSH(result->lumps) = (hex_lump){{origin.x + at.x, origin.y + at.y, origin.z + at.z}, paint};
@@ -103,16 +108,16 @@ static bool paint_singly(hex_world *world, const hex_shape *shape, int32_t index
 }
 
 /* Returns the outcome. */
-static uint32_t paint_chunk(hex_world *world, const hex_shape *shape, const hex_spans *spans, int32_t index,
-                            column *result) {
-    uint8_t colors[CHUNK_CELLS];
+static uint32_t paint_spans(hex_world *world, const hex_shape *shape, const hex_spans *spans, const hex_spans *hollow,
+                            int32_t index, column *result) {
+    uint32_t items[CHUNK_CELLS];
     hex_mask cells;
-    if (shape->voxels && !hex_voxels_unpack(shape->voxels, index, colors)) return 0;
-    const int count = choose_cells(world, shape, spans, index, &cells);
+    if (shape->voxels && !hex_voxels_unpack(shape->voxels, index, items)) return 0;
+    const int count = choose_cells(world, shape, spans, hollow, index, &cells);
     if (!count) return 0;
     hex_mask new_blocks = {0};
     if (shape->voxels || shape->lump) {
-        if (!paint_singly(world, shape, index, &cells, shape->voxels ? colors : NULL, result, &new_blocks)) return 0;
+        if (!paint_singly(world, shape, index, &cells, shape->voxels ? items : NULL, result, &new_blocks)) return 0;
     } else {
         result->painted += count;
         if (!hex_masked_fill(hex_world_open_chunk(world, index), &cells, hex_cell_bits(shape->cell), shape->kept,
@@ -123,15 +128,39 @@ static uint32_t paint_chunk(hex_world *world, const hex_shape *shape, const hex_
     return CHANGED | hex_mask_spill(&new_blocks, 1);
 }
 
+/* Where a shape meets one column of chunks. */
+typedef struct outline {
+    hex_spans outer, hollow;
+} outline;
+
+static void outline_init(outline *spans, hex_point origin) {
+    hex_spans_init(&spans->outer, origin.x, origin.z);
+    hex_spans_init(&spans->hollow, origin.x, origin.z);
+}
+
+static void find_outline(outline *spans, const hex_world *world, const hex_shape *shape) {
+    hex_find_spans(&spans->outer, world, shape);
+    if (shape->hollow) hex_find_hollow_spans(&spans->hollow, world, shape);
+}
+
+static uint32_t paint_chunk(hex_world *world, const hex_shape *shape, const outline *spans, int32_t index,
+                            column *result) {
+    const uint32_t outcome =
+        paint_spans(world, shape, &spans->outer, shape->hollow ? &spans->hollow : NULL, index, result);
+    if (!shape->fills) return outcome;
+    const hex_shape inside = {.cell = shape->inside, .density = HEX_ONE, .replace = HEX_NO_BLOCK, .on = HEX_NO_BLOCK};
+    return outcome | paint_spans(world, &inside, &spans->hollow, NULL, index, result);
+}
+
 void hex_paint_chunk(hex_world *world, const hex_shape *shape, int32_t index) {
     const hex_point origin = hex_grid_origin(&world->grid, index);
     const int32_t margin = hex_shape_margin(shape);
     if (!reaches(shape, origin) || origin.y > shape->high.y + margin || origin.y + CHUNK_Y <= shape->low.y - margin)
         return;
-    hex_spans spans;
+    outline spans;
     column result = {0};
-    hex_spans_init(&spans, origin.x, origin.z);
-    hex_find_spans(&spans, world, shape);
+    outline_init(&spans, origin);
+    find_outline(&spans, world, shape);
     const uint32_t outcome = paint_chunk(world, shape, &spans, index, &result);
     free(result.lumps.items);
     if (outcome) hex_world_note_edit(world, index, outcome & ~CHANGED);
@@ -147,14 +176,16 @@ static void column_job(void *context, size_t item, int worker) {
     painter *job = context;
     const hex_point top = top_of(job, item), origin = {top.x * CHUNK_X, 0, top.z * CHUNK_Z};
     column *result = &job->columns[item];
-    hex_spans spans;
-    hex_spans_init(&spans, origin.x, origin.z);
+    outline spans;
+    outline_init(&spans, origin);
     for (const hex_shape *shape = job->shapes; shape < job->shapes + job->shape_count; shape++) {
         result->painted = 0;
         if (!reaches(shape, origin)) continue;
-        hex_find_spans(&spans, job->world, shape);
+        find_outline(&spans, job->world, shape);
+        const int32_t low = shape->fills ? HEX_MIN(spans.outer.any_low, spans.hollow.any_low) : spans.outer.any_low;
+        const int32_t high = spans.outer.any_high;
         /* From the top down, so that `on` sees the world as it was. */
-        for (int32_t y = spans.any_high / CHUNK_Y; spans.any_high >= 0 && y >= spans.any_low / CHUNK_Y; y--) {
+        for (int32_t y = high / CHUNK_Y; high >= 0 && y >= low / CHUNK_Y; y--) {
             const size_t known = result->lumps.count;
             if (shape->lump && atomic_load(&job->lump_count) > HEX_MAX_LUMPS) return;
             job->outcomes[item * (size_t)job->size.y + (size_t)(top.y - y)] |= paint_chunk(

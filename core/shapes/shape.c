@@ -4,11 +4,9 @@
 #include "base/memory.h"
 #include "base/mix.h"
 #include "base/square_root.h"
-#include "shapes/spans.h"
+#include "shapes/line.h"
 
-typedef struct span {
-    int32_t low, high; /* both included; empty if low > high */
-} span;
+typedef hex_heights span;
 
 static const span EMPTY = {1, 0};
 
@@ -31,6 +29,24 @@ static bool in_box(const hex_shape *shape, int32_t x, int32_t z) {
     return x >= shape->low.x && x <= shape->high.x && z >= shape->low.z && z <= shape->high.z;
 }
 
+static bool is_empty(span own) { return own.low > own.high; }
+
+/* The thinnest pipe needs a little more than its radius, for a wall with no gap from corner to corner. */
+static span pipe_span(const hex_shape *shape, int32_t x, int32_t z) {
+    span own = hex_line_heights(shape->points, shape->radius, x, z);
+    for (int side = 0; shape->radius == shape->hollow && side <= HEX_SIDES; side++) {
+        const hex_point at = side < HEX_SIDES ? hex_column_beside((hex_point){x, 0, z}, side) : (hex_point){x, 0, z};
+        const span bore = hex_line_heights(shape->points, 0, at.x, at.z), wall = {bore.low - 1, bore.high + 1};
+        if (!is_empty(bore))
+            own = is_empty(own) ? wall : (span){HEX_MIN(own.low, wall.low), HEX_MAX(own.high, wall.high)};
+    }
+    return own;
+}
+
+static span round_span(const hex_shape *shape, int32_t x, int32_t z) {
+    return shape->kind == HEX_SPHERE ? sphere_span(shape, x, z) : hex_line_heights(shape->points, shape->radius, x, z);
+}
+
 /* Keeps the hills of the shape before if they are the same. */
 static void survey_land(hex_spans *spans, const hex_world *world, const hex_shape *shape) {
     const hex_land before = spans->land;
@@ -47,7 +63,9 @@ static span column_span(hex_spans *spans, const hex_world *world, const hex_shap
     const int32_t x = spans->x + column % CHUNK_X, z = spans->z + column / CHUNK_X;
     span full = {shape->low.y, shape->high.y};
     if (x >= world->grid.size.x || z >= world->grid.size.z) return EMPTY;
-    if (shape->kind == HEX_SPHERE) return sphere_span(shape, x, z);
+    if (shape->kind == HEX_LINE && shape->open)
+        return hex_between_ends(shape->points, shape->hollow ? pipe_span(shape, x, z) : round_span(shape, x, z), x, z);
+    if (shape->kind == HEX_SPHERE || shape->kind == HEX_LINE) return round_span(shape, x, z);
     if (shape->kind == HEX_PRISM) return in_prism(shape, x, z) ? full : EMPTY;
     if (!in_box(shape, x, z)) return EMPTY;
     if (shape->kind == HEX_TERRAIN) full.high = hex_land_height(&spans->land, spans->hills[column], x, z);
@@ -62,7 +80,29 @@ void hex_spans_init(hex_spans *spans, int32_t x, int32_t z) {
     spans->has_hills = false;
 }
 
-void hex_find_spans(hex_spans *spans, const hex_world *world, const hex_shape *shape) {
+/* Leaves the cells that have the round shape all about them, also over and under each of their sides. */
+static span enclosed_by(const hex_shape *shape, span own, hex_point column) {
+    for (int side = 0; side <= HEX_SIDES && !is_empty(own); side++) {
+        const hex_point at = side < HEX_SIDES ? hex_column_beside(column, side) : column;
+        const span beside = round_span(shape, at.x, at.z);
+        own = (span){HEX_MAX(own.low, beside.low + 1), HEX_MIN(own.high, beside.high - 1)};
+    }
+    return own;
+}
+
+/* A long line crosses few of the chunks in its box. */
+static bool misses(const hex_shape *shape, const hex_spans *spans) {
+    return shape->kind == HEX_LINE && is_empty(hex_line_heights(shape->points, shape->radius + CHUNK_X,
+                                                                spans->x + CHUNK_X / 2, spans->z + CHUNK_Z / 2));
+}
+
+/* `shell` is null, or the round shape that must enclose this one. */
+static void find_spans(hex_spans *spans, const hex_world *world, const hex_shape *shape, const hex_shape *shell) {
+    if (shape->radius < 0 || misses(shape, spans)) {
+        spans->all_low = spans->any_low = world->grid.size.y;
+        spans->all_high = spans->any_high = -1;
+        return;
+    }
     const hex_point size = world->grid.size, last = {spans->x + CHUNK_X - 1, 0, spans->z + CHUNK_Z - 1};
     const bool level = shape->kind == HEX_BOX && hex_grid_holds(&world->grid, last) &&
                        in_box(shape, spans->x, spans->z) && in_box(shape, last.x, last.z);
@@ -70,6 +110,8 @@ void hex_find_spans(hex_spans *spans, const hex_world *world, const hex_shape *s
     if (shape->kind == HEX_TERRAIN) survey_land(spans, world, shape);
     for (int column = 0; column < (level ? 1 : CHUNK_LAYER); column++) {
         span own = column_span(spans, world, shape, column);
+        if (shell)
+            own = enclosed_by(shell, own, (hex_point){spans->x + column % CHUNK_X, 0, spans->z + column / CHUNK_X});
         if (shape->top) own.low = HEX_MAX(own.low, own.high - shape->top + 1);
         own = (span){HEX_CLAMP(own.low, 0, size.y), HEX_CLAMP(own.high, -1, size.y - 1)};
         spans->lows[column] = (int16_t)own.low;
@@ -79,6 +121,24 @@ void hex_find_spans(hex_spans *spans, const hex_world *world, const hex_shape *s
     }
     spans->all_low = all.low, spans->all_high = all.high;
     spans->any_low = any.low, spans->any_high = any.high;
+}
+
+void hex_find_spans(hex_spans *spans, const hex_world *world, const hex_shape *shape) {
+    find_spans(spans, world, shape, NULL);
+}
+
+void hex_find_hollow_spans(hex_spans *spans, const hex_world *world, const hex_shape *shape) {
+    const int32_t wall = shape->hollow, sides = shape->kind == HEX_BOX ? wall : 0;
+    const bool is_round = shape->kind == HEX_SPHERE || shape->kind == HEX_LINE;
+    hex_shape inside = *shape;
+    inside.hollow = inside.top = 0;
+    inside.radius -= wall - sides;
+    if (!is_round) {
+        const hex_point low = shape->low, high = shape->high;
+        inside.low = (hex_point){low.x + sides, low.y + (shape->open == HEX_OPEN_ENDS ? 0 : wall), low.z + sides};
+        inside.high = (hex_point){high.x - sides, high.y - (shape->open ? 0 : wall), high.z - sides};
+    }
+    find_spans(spans, world, &inside, is_round && !(shape->open && inside.radius == 0) ? shape : NULL);
 }
 
 void hex_spanned_cells(const hex_spans *spans, int32_t floor, hex_mask *cells) {
@@ -104,7 +164,7 @@ void hex_spanned_cells(const hex_spans *spans, int32_t floor, hex_mask *cells) {
 }
 
 int32_t hex_shape_margin(const hex_shape *shape) {
-    return shape->kind == HEX_PRISM || shape->kind == HEX_SPHERE ? shape->radius * 5 / 4 + 2 : 0;
+    return shape->kind >= HEX_PRISM && shape->kind <= HEX_LINE ? shape->radius * 5 / 4 + 2 : 0;
 }
 
 void hex_shape_bounds(const hex_shape *shape, hex_point *low, hex_point *high) {
@@ -123,9 +183,15 @@ void hex_shape_shift(hex_shape *shape, uint64_t seed) {
     const hex_point by = {draw_shift(draws, 0, shape->shift.x), draw_shift(draws, 1, shape->shift.y),
                           2 * draw_shift(draws, 2, shape->shift.z / 2)};
     const hex_point more = {by.x - shape->shifted.x, by.y - shape->shifted.y, by.z - shape->shifted.z};
-    shape->low = (hex_point){shape->low.x + more.x, shape->low.y + more.y, shape->low.z + more.z};
-    shape->high = (hex_point){shape->high.x + more.x, shape->high.y + more.y, shape->high.z + more.z};
+    hex_point *const places[] = {&shape->low, &shape->high, shape->points, shape->points + 1, &shape->placement.at};
+    for (size_t i = 0; i < HEX_COUNT(places); i++)
+        *places[i] = (hex_point){places[i]->x + more.x, places[i]->y + more.y, places[i]->z + more.z};
     shape->shifted = by;
+}
+
+void hex_shape_take_cells(hex_shape *shape, const hex_cell_list *cells, const hex_grid *grid) {
+    hex_measure_cells(cells, true, &shape->low, &shape->high);
+    shape->voxels = hex_voxels_of_cells(cells, grid, shape->top);
 }
 
 void hex_shape_finish(hex_shape *shape) {

@@ -7,13 +7,32 @@
 #include "shapes/voxels.h"
 #include "world/world.h"
 
-typedef enum hex_shape_kind { HEX_BOX, HEX_PRISM, HEX_SPHERE, HEX_TERRAIN, HEX_HEIGHTMAP, HEX_VOX } hex_shape_kind;
+typedef enum hex_shape_kind {
+    HEX_BOX,
+    HEX_PRISM,
+    HEX_SPHERE,
+    HEX_LINE, /* the kinds up to here may be hollow, or a region */
+    HEX_TERRAIN,
+    HEX_HEIGHTMAP,
+    HEX_VOX,
+    HEX_STAMP,
+    HEX_FLOOD
+} hex_shape_kind;
+
+typedef enum hex_opening { HEX_CLOSED, HEX_OPEN_TOP, HEX_OPEN_ENDS } hex_opening;
 
 typedef struct hex_shape {
     hex_shape_kind kind;
     hex_point low, high; /* corners. For a prism, the middles of its ends; for a sphere, its centre */
+    hex_point points[2]; /* a line's ends; the first is where a flood starts */
     int32_t radius;
-    hex_point shift; /* the most that hex_shape_shift moves it, either way */
+    int32_t hollow; /* if not 0, only a shell so thick is painted */
+    hex_opening open;
+    bool fills; /* the hollow, with `inside` */
+    hex_cell inside;
+    int32_t limit;           /* of a flood's cells */
+    hex_placement placement; /* a stamp's */
+    hex_point shift;         /* the most that hex_shape_shift moves it, either way */
     hex_point shifted;
     uint64_t group; /* with the world's seed, picks how far */
     hex_terrain terrain;
@@ -34,6 +53,9 @@ typedef struct hex_shape {
 enum { HEX_MAX_LUMPS = 100000 };
 
 void hex_shape_finish(hex_shape *shape);
+
+/* Makes these the cells that it paints, of which the later of two in one place wins. */
+void hex_shape_take_cells(hex_shape *shape, const hex_cell_list *cells, const hex_grid *grid);
 
 /* Moves it to its place for this seed, before its model is loaded. It keeps what it moved by in `shifted`, so another
  * call with another seed starts from where the shape was written. */

@@ -92,5 +92,5 @@ hex_points hex_observers_from(const json_t *settings) {
 }
 
 bool hex_reads_files(const hex_section *keys) {
-    return hex_section_get(keys, "heightmap") || hex_section_get(keys, "vox");
+    return hex_section_get(keys, "heightmap") || hex_section_get(keys, "vox") || hex_section_get(keys, "stamp");
 }

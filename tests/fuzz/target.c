@@ -83,6 +83,7 @@ static void make_scratch(void) {
     const char *temporary = getenv("TMPDIR");
     scratch = hex_format("%s/fuzz-XXXXXX", temporary ? temporary : "/tmp");
     FUZZ_REQUIRE(mkdtemp(scratch) && setenv("XDG_CACHE_HOME", scratch, true) == 0 && atexit(remove_scratch) == 0);
+    FUZZ_REQUIRE(setenv("XDG_DATA_HOME", scratch, true) == 0);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

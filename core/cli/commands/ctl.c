@@ -5,6 +5,7 @@
 
 #include "base/file.h"
 #include "cli/shared_options.h"
+#include "scene/stamp_folder.h"
 #include "wire/client.h"
 #include "wire/socket.h"
 
@@ -22,7 +23,9 @@ static json_t *path_json(const char *typed) {
 
 static bool names_a_file(const char *method, const char *word) {
     const char *dot = strncasecmp(word, "shape.", 6) == 0 ? strchr(word + 6, '.') : NULL;
-    const char *key = strcmp(method, "paint") == 0 ? word : dot && strcmp(method, "set") == 0 ? dot + 1 : "";
+    const bool paints = strcmp(method, "paint") == 0 || strcmp(method, "paste") == 0 || strcmp(method, "stamp") == 0;
+    const char *key = paints ? word : dot && strcmp(method, "set") == 0 ? dot + 1 : "";
+    if (strncasecmp(key, "stamp=", 6) == 0) return hex_is_stamp_path(key);
     return strncasecmp(key, "vox=", 4) == 0 || strncasecmp(key, "heightmap=", 10) == 0;
 }
 
@@ -75,6 +78,11 @@ static const hex_keyword methods[] = {
     {"step", "[ticks=N]", "pause, then run N ticks (default: 1) at full speed"},
     {"paint", "KEY=VALUE...",
      "paint a shape, given by the keys of a [shape.NAME] section:\npaint block=water sphere=\"64 50 64 6\""},
+    {"copy", "box=\"...\"", "put a box, prism, sphere or line on the clipboard; `cut` leaves air"},
+    {"paste", "at=\"X Y Z\"", "put it down, or else stamp=NAME; with turn=SIXTHS and mirror=x, y or z"},
+    {"move", "[KEY=VALUE]...", "move a region, or what was last put down: to=\"X Y Z\", turn, mirror"},
+    {"save_stamp", "name=NAME", "keep the clipboard for any world; `delete_stamp name=NAME` deletes it"},
+    {"stamps", NULL, "the stamps that are kept"},
     {"pour", "KEY=VALUE...", "pour glaze in every viewer, with the keys of a [pour.NAME] section"},
     {"wipe", NULL, "clear the glaze away"},
     {"undo", NULL, "take the world back to before the last edit"},

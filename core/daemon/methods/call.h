@@ -20,6 +20,10 @@ static inline bool hex_answer(const hex_method_call *call, json_t *result) {
 
 /* edits.c: applies an input, and answers once it is on the disk, with the tick and what it has to tell. */
 bool hex_apply_and_answer(const hex_method_call *call, hex_input input);
+/* The same, with these members too, unless it is null. */
+bool hex_apply_and_tell(const hex_method_call *call, hex_input input, json_t *more);
+/* The call's `stroke`, or 0. */
+uint64_t hex_stroke_of(const hex_method_call *call);
 
 static inline json_int_t hex_tick_of(const hex_method_call *call) {
     return (json_int_t)call->daemon->scene->world->tick;
@@ -42,6 +46,9 @@ hex_method hex_pour_method, hex_wipe_method;
 /* probes.c */
 hex_method hex_cell_method, hex_field_method, hex_activity_method, hex_blocks_method, hex_impurities_method,
     hex_reactions_method;
+/* regions.c */
+hex_method hex_copy_method, hex_cut_method, hex_paste_method, hex_move_method, hex_stamp_method, hex_stamps_method,
+    hex_save_stamp_method, hex_delete_stamp_method;
 /* subscriptions.c */
 hex_method hex_subscribe_method, hex_region_method, hex_ack_method, hex_backlog_method;
 

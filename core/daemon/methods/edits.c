@@ -17,11 +17,12 @@ static json_t *result_of(const hex_method_call *call, const hex_input *input) {
     }
 }
 
-bool hex_apply_and_answer(const hex_method_call *call, hex_input input) {
+bool hex_apply_and_tell(const hex_method_call *call, hex_input input, json_t *more) {
     hex_daemon *daemon = call->daemon;
     const hex_point size = daemon->scene->world->grid.size;
     const uint64_t resets = daemon->session.resets;
     if (!hex_session_apply(&daemon->session, &input, call->keys.error)) return false;
+    if (input.kind >= HEX_RESET_INPUT && input.result) hex_selected_cells_finish(&daemon->clipboard.selection);
     /* A subscriber is told the size only once, so it must subscribe afresh. */
     const bool resized = memcmp(&size, &daemon->scene->world->grid.size, sizeof size) != 0;
     FOR_CONNECTIONS (connection, &daemon->server)
@@ -30,11 +31,21 @@ bool hex_apply_and_answer(const hex_method_call *call, hex_input input) {
         hex_scheduler_pause(daemon, daemon->scheduler.paused); /* which ends the calls of `step` */
     json_t *result = json_pack("{s:I}", "tick", hex_tick_of(call));
     json_object_update_new(result, result_of(call, &input));
+    if (more) json_object_update(result, more);
     hex_scheduler_wake(daemon);
     const bool is_small = input.kind == HEX_ACT_INPUT || input.kind == HEX_SET_INPUT ||
                           (input.kind == HEX_PAINT_INPUT && input.result < CHUNK_CELLS * 64);
     hex_saving_answer(call->connection, call->id, result, !is_small);
     return true;
+}
+
+bool hex_apply_and_answer(const hex_method_call *call, hex_input input) {
+    return hex_apply_and_tell(call, input, NULL);
+}
+
+uint64_t hex_stroke_of(const hex_method_call *call) {
+    const hex_entry *stroke = hex_section_get(call->keys.section, "stroke");
+    return stroke ? hex_name_hash(stroke->value) | 1 : 0;
 }
 
 /* Copies the keys but `stroke`, which is none of a shape's. */
@@ -49,11 +60,9 @@ static hex_section shape_keys_of(const hex_section *params) {
 }
 
 bool hex_paint_method(hex_method_call *call) {
-    const hex_entry *stroke = hex_section_get(call->keys.section, "stroke");
     hex_section keys = shape_keys_of(call->keys.section);
     const bool done = hex_apply_and_answer(
-        call, (hex_input){HEX_PAINT_INPUT,
-                          .paint = {.keys = &keys, .stroke = stroke ? hex_name_hash(stroke->value) | 1 : 0}});
+        call, (hex_input){HEX_PAINT_INPUT, .paint = {.keys = &keys, .stroke = hex_stroke_of(call)}});
     hex_section_finish(&keys);
     return done;
 }
