@@ -138,7 +138,8 @@ void hex_find_hollow_spans(hex_spans *spans, const hex_world *world, const hex_s
         inside.low = (hex_point){low.x + sides, low.y + (shape->open == HEX_OPEN_ENDS ? 0 : wall), low.z + sides};
         inside.high = (hex_point){high.x - sides, high.y - (shape->open ? 0 : wall), high.z - sides};
     }
-    find_spans(spans, world, &inside, is_round && !(shape->open && inside.radius == 0) ? shape : NULL);
+    /* A round wall of one cell would have gaps from corner to corner. The thinnest pipe closes them outward. */
+    find_spans(spans, world, &inside, is_round && wall == 1 && !(shape->open && inside.radius == 0) ? shape : NULL);
 }
 
 void hex_spanned_cells(const hex_spans *spans, int32_t floor, hex_mask *cells) {

@@ -263,6 +263,15 @@ def test_a_stamp_goes_by_names_into_another_world_and_its_config(build, world):
     assert world.call("stamps") == []
 
 
+def test_a_new_form_takes_the_place_of_a_stamp_or_a_flood_and_a_box_bounds_a_flood(build):
+    write("bar.csv", "x,y,z,block,count\n0,0,0,brick,4\n")
+    stamp = write("stamp.ini", EMPTY + "[shape.a]\nblock = rock\nstamp = bar.csv\nat = 9 9 9\nturn = 1\n")
+    flood = write("flood.ini", EMPTY + "[shape.a]\nblock = rock\nflood = 0 0 0\nlimit = 9\n")
+    for config, setting, count in [(stamp, "turn=2", 4), (stamp, "line=0 0 0 6 0 0 0", 7),
+                                   (flood, "box=0 0 0 1 1 1", 8), (flood, "sphere=5 5 5 0", 1)]:
+        assert build.run(config, 0, "--set", f"shape.a.{setting}")["counts"]["rock"] == count
+
+
 def test_edits_outlast_a_kill_and_the_loss_of_the_stamp(build, serve):
     daemon = serve(write("scene.ini", BUSY), "--paused", *KEPT)
     for method, keys in [("paint", {"block": "rock", "box": "90 2 40 99 14 49", "hollow": 1}),

@@ -44,6 +44,15 @@ def test_a_world_has_the_cells_and_the_hash_that_run_gives(build):
     assert world.count("water") == len(water) > 0
 
 
+def test_lines_hollow_shapes_floods_and_stamps_are_painted():
+    world = hexworld.World(write("bare.ini", "[world]\nsize = 16 8 16\n[block.rock]\n[block.clay]\n"))
+    assert world.paint(block="rock", box=(1, 1, 1, 5, 5, 5), hollow=1) == 5 ** 3 - 3 ** 3
+    assert world.paint(block="clay", flood=(3, 3, 3)) == 3 ** 3
+    assert world.paint(block="rock", line=(0, 7, 9, 9, 7, 9, 0)) == 10
+    assert world.paint(stamp=write("bar.csv", "x,y,z,block,count\n0,0,0,clay,4\n"), at=(12, 0, 2), turn=3) == 4
+    assert (world.cells((9, 0, 2), (4, 1, 1))["block"] == world.blocks["clay"]).all()
+
+
 def test_cells_that_are_painted_or_written_read_back():
     world = hexworld.World(yard())
     assert world.paint(block="sand", box=(1, 3, 2, 2, 3, 4), impurity=("ink", 9), heat=40) == 6
