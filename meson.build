@@ -18,7 +18,8 @@ assert(host_machine.system() == 'linux', 'hexworld needs Linux')
 missing = []
 foreach name, package : {'inih': 'libinih-dev', 'libutf8proc': 'libutf8proc-dev', 'libuv': 'libuv1-dev',
                          'jansson': 'libjansson-dev', 'libzstd': 'libzstd-dev', 'libxxhash': 'libxxhash-dev',
-                         'sqlite3': 'libsqlite3-dev', 'libpng': 'libpng-dev', 'zlib': 'zlib1g-dev'}
+                         'sqlite3': 'libsqlite3-dev', 'libpng': 'libpng-dev', 'zlib': 'zlib1g-dev',
+                         'libtiff-4': 'libtiff-dev'}
   missing += dependency(name, required: false).found() ? [] : package
 endforeach
 if missing.length() > 0

@@ -59,6 +59,7 @@ foreach name, flags : instruction_sets
 endforeach
 
 engine_deps = [base, dependency('inih'), dependency('libpng'), dependency('zlib'),
+               dependency('libtiff-4', version: '>= 4.5').partial_dependency(compile_args: true), # loaded at need
                cc.find_library('dl', required: false), cc.find_library('m', required: false)]
 engine = declare_dependency(
   dependencies: engine_deps,

@@ -6,7 +6,9 @@
 
 #define HEX_MOST_TICKS_ARGUMENT ((int64_t)1 << 53) /* as far as every reader of JSON counts exactly */
 
-#define HEX_SCENE_HELP "\nCONFIG is a file, or the name of a shipped scene such as volcano."
+#define HEX_SCENE_HELP                                                                                            \
+    "\nCONFIG is a file, or the name of a shipped scene such as volcano. An elevation file or a .vox opens as a " \
+    "world."
 #define HEX_SOURCE_PATTERNS "*.[cC] *.cc *.cpp *.cxx *.c++"
 
 bool hex_parse_set_option(void *values, const char *text, hex_error *error);

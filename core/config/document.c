@@ -203,6 +203,8 @@ static bool yields_to(const char *key, const char *form, bool was_terrain, bool 
         return !(strcasecmp(key, "box") == 0 && is_among(form, boxed)) &&
                !(strcasecmp(form, "box") == 0 && is_among(key, boxed));
     if (strcasecmp(key, "limit") == 0) return strcasecmp(form, "box") != 0;
+    if (is_among(key, (const char *[]){"encoding", "range", "fit", NULL}))
+        return !is_among(form, (const char *[]){"heightmap", "box", NULL});
     if (was_terrain && is_among(key, terrain_keys)) return true;
     if (was_stamp && is_among(key, (const char *[]){"at", "turn", "mirror", "air", NULL})) return true;
     return was_vox && (is_among(key, vox_keys) || strncmp(key, HEX_COLOR_KEY, strlen(HEX_COLOR_KEY)) == 0);

@@ -4,6 +4,7 @@
 #include <limits.h>
 
 #include "base/file.h"
+#include "config/file_scene.h"
 #include "config/ini_file.h"
 
 enum { MOST_BYTES = 4 << 20, MOST_DEPTH = 16, MOST_FILES = 256 };
@@ -149,11 +150,21 @@ static bool read_with_includes(include_reader *job, include_frame *at) {
     return sound;
 }
 
+static bool read_file_scene(include_reader *job) {
+    hex_texts_add(job->sources, hex_copy_text(job->whole->path));
+    char *base = hex_path_join(job->install_paths->scenes, HEX_FILE_SCENE_BASE);
+    const bool sound =
+        read_with_includes(job, &(include_frame){.path = base}) && hex_add_file_scene(job->whole, job->error);
+    free(base);
+    return sound;
+}
+
 hex_document *hex_read_ini(const char *path, const hex_install_paths *install_paths, hex_texts *sources,
                            hex_error *error) {
     include_reader job = {
         .whole = hex_document_create(path), .install_paths = install_paths, .sources = sources, .error = error};
-    bool sound = read_with_includes(&job, &(include_frame){.path = path});
+    bool sound = install_paths && hex_has_file_scene(path) ? read_file_scene(&job)
+                                                           : read_with_includes(&job, &(include_frame){.path = path});
     free(job.seen.items);
     if (sound) return job.whole;
     hex_document_destroy(job.whole);

@@ -2,6 +2,7 @@
 #include "config/shape_keys.h"
 
 #include "base/parse.h"
+#include "config/heightmap_keys.h"
 
 /* By kind. */
 static const char *const form_keys[] = {"box",       "prism", "sphere", "line", "terrain",
@@ -247,6 +248,7 @@ bool hex_read_shape_keys(const hex_section *section, const hex_registry *registr
     }
     if (shape->kind == HEX_VOX) has_block |= read_vox(&keys, registry, shape);
     if (shape->kind == HEX_TERRAIN) read_terrain(&keys, &shape->terrain);
+    if (shape->kind == HEX_HEIGHTMAP) hex_read_heightmap_keys(&keys);
     hex_key_decimal(&keys, "density", 0, HEX_ONE, &shape->density);
     hex_key_integer(&keys, "top", 1, HEX_MAX_SIDE, &shape->top);
     hex_key_integer(&keys, "lump", 0, 8, &shape->lump);

@@ -12,8 +12,8 @@ static bool fill(void *context, hex_world *world, const hex_document *document, 
                  hex_error *error) {
     const order *wanted = context;
     world->seed = wanted->seed;
-    return hex_check_frame(wanted->source, document, settings, error) && hex_paint_document(world, document, error) &&
-           hex_place_agents(world, &settings->spawns, error);
+    return hex_check_frame(wanted->source, document, settings, error) &&
+           hex_paint_document(world, document, NULL, error) && hex_place_agents(world, &settings->spawns, error);
 }
 
 bool hex_run_ticks(hexworld *world, uint64_t ticks, hex_error *error) {

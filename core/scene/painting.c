@@ -52,7 +52,17 @@ bool hex_paint_shape(hex_world *world, const hex_section *section, hex_shape *sh
     return count >= 0 || refuse_lumps(section, error);
 }
 
-bool hex_paint_document(hex_world *world, const hex_document *document, hex_error *error) {
+char *hex_shape_warning(const hex_section *section, const hex_shape *shape) {
+    const hex_heightmap *map = shape->heightmap;
+    if (!map || !hex_heightmap_is_sliver(map, shape->high.y - shape->low.y)) return NULL;
+    const hex_entry *entry = hex_section_get(section, "heightmap");
+    return hex_format("%s%s%s uses only %.0f to %.0f of 0 to %.0f, so the ground is nearly flat; give range = auto to "
+                      "fill the box, or range = 0 %.0f to keep it so",
+                      entry->where ? entry->where : "", entry->where ? ": " : "", entry->value, map->lowest,
+                      map->highest, map->white, map->white);
+}
+
+bool hex_paint_document(hex_world *world, const hex_document *document, hex_texts *warnings, hex_error *error) {
     HEX_ARRAY(hex_shape) waiting = {0};
     bool sound = true;
     for (size_t i = 0; sound && i < document->sections.count; i++) {
@@ -65,6 +75,8 @@ bool hex_paint_document(hex_world *world, const hex_document *document, hex_erro
         }
         sound = hex_load_shape(document, section, world, &shape, error);
         if (sound) *HEX_PUSH(waiting) = shape;
+        char *warning = sound && warnings ? hex_shape_warning(section, &shape) : NULL;
+        if (warning) hex_texts_add(warnings, warning);
         /* Lumps reach into other columns, and only one file is to be in memory at a time. */
         if (!sound || !(shape.lump || shape.heightmap || shape.voxels)) continue;
         sound = hex_paint_all(world, waiting.items, waiting.count) >= 0 || refuse_lumps(section, error);

@@ -94,7 +94,8 @@ static hex_world *build_world(void *context, hex_plan *plan, hex_error *error) {
     hex_world *world = hex_world_create(&plan->settings.grid, plan->settings.seed, plan->binding.registry);
     plan->binding.registry = NULL;
     hex_world_set_threads(world, plan->settings.engine.threads);
-    if (hex_paint_document(world, document, error) && hex_place_agents(world, &plan->settings.spawns, error))
+    if (hex_paint_document(world, document, &plan->binding.warnings, error) &&
+        hex_place_agents(world, &plan->settings.spawns, error))
         return world;
     hex_world_destroy(world);
     return NULL;

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/parse.h"
+#include "config/heightmap_keys.h"
 #include "config/shape_keys.h"
 #include "scene/stamp_csv.h"
 #include "scene/stamp_folder.h"
@@ -76,8 +77,13 @@ static bool load_vox(const hex_bytes *file, const hex_section *section, const he
     return sound;
 }
 
-static bool load_heightmap(const hex_bytes *file, hex_shape *shape, hex_error *error) {
-    shape->heightmap = hex_heightmap_read(file->items, file->count, error);
+static bool load_heightmap(const char *name, const hex_bytes *bytes, const hex_section *section, hex_shape *shape,
+                           hex_error *error) {
+    const hex_heightmap_options options = hex_read_heightmap_keys(&(hex_keys){.section = section, .error = error});
+    hex_elevation grid;
+    if (hex_elevation_read(&grid, &(hex_elevation_file){name, bytes->items, bytes->count, options.encoding, 0}, error))
+        shape->heightmap = hex_heightmap_create(&grid, &options);
+    hex_elevation_finish(&grid);
     return shape->heightmap;
 }
 
@@ -125,8 +131,9 @@ bool hex_load_shape_file(const hex_document *document, const hex_section *sectio
     hex_key_text(&keys, is_vox ? "vox" : "heightmap");
     char *path = path_of(document, keys.entry);
     hex_bytes file = {0};
-    const bool sound = hex_read_plain_file(path, is_vox ? HEX_MAX_VOX_BYTES : HEX_MAX_HEIGHTMAP_BYTES, &file, error) &&
-                       (is_vox ? load_vox(&file, section, world, shape, error) : load_heightmap(&file, shape, error));
+    const bool sound =
+        hex_read_plain_file(path, is_vox ? HEX_MAX_VOX_BYTES : HEX_MAX_ELEVATION_BYTES, &file, error) &&
+        (is_vox ? load_vox(&file, section, world, shape, error) : load_heightmap(path, &file, section, shape, error));
     if (!sound) hex_error_locate(error, "%s", path);
     free(file.items);
     free(path);

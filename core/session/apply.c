@@ -57,6 +57,8 @@ static bool paint(hex_session *session, hex_input *input, hex_error *error) {
         input->result = paint_runs(world, shape, input->paint.runs);
         return true;
     }
+    char *warning = hex_shape_warning(input->paint.keys, &shape);
+    if (warning) hex_scene_report(session->scene, HEX_WARNING, warning);
     pending_step pending;
     begin_step(&pending, session, input->paint.stroke);
     bool done = hex_check_paint(world, &shape, error);

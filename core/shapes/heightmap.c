@@ -1,122 +1,85 @@
-/* Decodes a PNG into levels, and stretches them over a box. A level is the number that was stored: no gamma applies. */
+/* Scales heights to levels, and finds each column's place among them. No product of reals is added to another number,
+ * which some machines would fuse, so the ground is the same on all. */
 #include "shapes/heightmap.h"
 
-#include <png.h>
+#include <math.h>
 
 #include "base/memory.h"
 
-enum { SIGNATURE = 8 };
+enum { NO_DATA = -1, PIXEL = 65536, SLIVER = 8 /* parts of the range */ };
 
-typedef struct decoder {
-    const unsigned char *at;
-    size_t left;
-    png_structp png;
-    png_infop info;
-    unsigned char *row;
-    hex_heightmap *map;
-    hex_error *error;
-} decoder;
-
-static void give_up(png_structp png, const char *cause) {
-    const decoder *job = png_get_error_ptr(png);
-    hex_error_set(job->error, "is a damaged PNG file (%s)", cause);
-    png_longjmp(png, 1);
-}
-
-static void ignore_warning(png_structp png, const char *text) { (void)png, (void)text; }
-
-static void feed(png_structp png, png_bytep to, size_t size) {
-    decoder *job = png_get_io_ptr(png);
-    if (size > job->left) png_error(png, "it is cut short");
-    memcpy(to, job->at, size);
-    job->at += size;
-    job->left -= size;
-}
-
-static uint32_t sample(const unsigned char *pixel, size_t channel) {
-    return (uint32_t)pixel[2 * channel] << 8 | pixel[2 * channel + 1];
-}
-
-/* The weights are those of Rec. 709. They sum to one, so a grey keeps its value. */
-static uint16_t level_of(const unsigned char *pixel, size_t channels) {
-    if (channels < 3) return (uint16_t)sample(pixel, 0);
-    return (uint16_t)((2126 * sample(pixel, 0) + 7152 * sample(pixel, 1) + 722 * sample(pixel, 2) + 5000) / 10000);
-}
-
-/* A pass has every so many pixels of every so many rows. */
-static void read_pass(const decoder *job, uint32_t first_x, uint32_t step_x, uint32_t first_y, uint32_t step_y) {
-    hex_heightmap *map = job->map;
-    const size_t channels = png_get_channels(job->png, job->info);
-    for (size_t y = first_y; y < map->height && first_x < map->width; y += step_y) {
-        png_read_row(job->png, job->row, NULL);
-        const unsigned char *pixel = job->row;
-        for (size_t x = first_x; x < map->width; x += step_x, pixel += 2 * channels)
-            map->levels[y * map->width + x] = level_of(pixel, channels);
+hex_heightmap *hex_heightmap_create(const hex_elevation *grid, const hex_heightmap_options *options) {
+    const size_t count = (size_t)grid->width * grid->height;
+    hex_heightmap *map = hex_new(1, sizeof *map + count * sizeof *map->levels);
+    const hex_fit usual = grid->white > 0 ? HEX_STRETCH : HEX_CONTAIN;
+    *map = (hex_heightmap){.width = grid->width,
+                           .height = grid->height,
+                           .fit = options->fit == HEX_DEFAULT_FIT ? usual : options->fit,
+                           .aspect = grid->aspect,
+                           .lowest = grid->lowest,
+                           .highest = grid->highest,
+                           .white = options->range == HEX_DEFAULT_RANGE ? grid->white : 0};
+    double bottom = grid->lowest, top = grid->highest;
+    if (options->range == HEX_GIVEN_RANGE) bottom = options->floor, top = options->top;
+    if (map->white > 0) bottom = 0, top = map->white;
+    const double scale = top > bottom ? UINT16_MAX / (top - bottom) : 0;
+    for (size_t i = 0; i < count; i++) {
+        const double level = (grid->heights[i] - bottom) * scale;
+        map->levels[i] = isnan(level) ? NO_DATA : (int32_t)lrint(HEX_CLAMP(level, 0, UINT16_MAX));
     }
+    return map;
 }
 
-static bool decode(decoder *job) {
-    png_set_read_fn(job->png, job, feed);
-    png_set_user_limits(job->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-    png_set_keep_unknown_chunks(job->png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* gamma, profiles and text too */
-    png_read_info(job->png, job->info);
-    const uint32_t width = png_get_image_width(job->png, job->info), height = png_get_image_height(job->png, job->info);
-    if (HEX_MAX(width, height) > HEX_MAX_HEIGHTMAP_SIDE || (uint64_t)width * height > HEX_MAX_HEIGHTMAP_PIXELS)
-        return hex_fail(job->error, "has %u by %u pixels; scale it down to at most %d a side, and %d in all", width,
-                        height, HEX_MAX_HEIGHTMAP_SIDE, HEX_MAX_HEIGHTMAP_PIXELS);
-    png_set_expand_16(job->png);
-    png_read_update_info(job->png, job->info);
-    job->row = hex_new(png_get_rowbytes(job->png, job->info), 1);
-    job->map = hex_new(1, sizeof *job->map + (size_t)width * height * sizeof *job->map->levels);
-    job->map->width = width;
-    job->map->height = height;
-    const bool interlaced = png_get_interlace_type(job->png, job->info) != PNG_INTERLACE_NONE;
-    if (!interlaced) read_pass(job, 0, 1, 0, 1);
-    for (int pass = 0; interlaced && pass < PNG_INTERLACE_ADAM7_PASSES; pass++)
-        read_pass(job, PNG_PASS_START_COL(pass), PNG_PASS_COL_OFFSET(pass), PNG_PASS_START_ROW(pass),
-                  PNG_PASS_ROW_OFFSET(pass));
-    return true;
+bool hex_heightmap_is_sliver(const hex_heightmap *map, int32_t cells) {
+    const float used = map->highest - map->lowest;
+    return used > 0 && used * SLIVER < map->white && (float)cells < map->white;
 }
 
-/* Apart from its caller, whose variables the jump would leave undefined. */
-static bool try_to_decode(decoder *job) {
-    if (setjmp(png_jmpbuf(job->png))) return false;
-    return decode(job);
+/* Places are in 65536ths of a pixel. Here the first and last cells lie on the first and last pixels. */
+static int64_t stretched_place(uint32_t pixels, int32_t low, int32_t high, int32_t at) {
+    const int64_t length = (int64_t)(pixels - 1) * PIXEL;
+    return high > low ? length * (at - low) / (high - low) : length / 2;
 }
 
-hex_heightmap *hex_heightmap_read(const unsigned char *bytes, size_t size, hex_error *error) {
-    decoder job = {.at = bytes, .left = size, .error = error};
-    if (size < SIGNATURE || png_sig_cmp(bytes, 0, SIGNATURE) != 0) {
-        hex_error_set(error, "is not a PNG file");
-        return NULL;
+/* For a cell that is `offset` cells from the middle, with `step` pixels to a cell. Negative if it is wholly outside. */
+static int64_t scaled_place(uint32_t pixels, double offset, double step) {
+    if ((2 * fabs(offset) - 1) * step >= pixels) return -1;
+    const int64_t length = (int64_t)(pixels - 1) * PIXEL, place = length / 2 + llrint(offset * step * PIXEL);
+    return HEX_CLAMP(place, 0, length);
+}
+
+static int64_t blend(int64_t first, int64_t second, int64_t place) {
+    return first * (PIXEL - place % PIXEL) + second * (place % PIXEL);
+}
+
+/* In 65536ths of a level. Data ends halfway to a pixel with none, which counts as its nearest pixel until there. */
+static int64_t level_at(const hex_heightmap *map, int64_t across, int64_t down) {
+    const int32_t nearest = map->levels[(down + PIXEL / 2) / PIXEL * map->width + (across + PIXEL / 2) / PIXEL];
+    if (nearest == NO_DATA) return NO_DATA;
+    int64_t rows[2];
+    for (int i = 0; i < 2; i++) {
+        const int32_t *row = &map->levels[HEX_MIN(down / PIXEL + i, map->height - 1) * map->width];
+        const int32_t left = row[across / PIXEL], right = row[HEX_MIN(across / PIXEL + 1, map->width - 1)];
+        rows[i] = blend(left == NO_DATA ? nearest : left, right == NO_DATA ? nearest : right, across);
     }
-    job.png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &job, give_up, ignore_warning);
-    job.info = png_create_info_struct(job.png);
-    const bool sound = job.info ? try_to_decode(&job) : hex_fail(error, "libpng did not start");
-    png_destroy_read_struct(&job.png, &job.info, NULL);
-    free(job.row);
-    if (sound) return job.map;
-    free(job.map);
-    return NULL;
+    return blend(rows[0], rows[1], down) / PIXEL;
 }
 
-/* In 65536ths of a pixel. The first and last cells lie on the first and last pixels. */
-static uint64_t place_in(uint32_t pixels, int32_t low, int32_t high, int32_t at) {
-    const uint64_t length = (uint64_t)(pixels - 1) << 16;
-    return high > low ? length * (uint64_t)(at - low) / (uint64_t)(high - low) : length / 2;
-}
-
-static uint64_t blend(uint64_t first, uint64_t second, uint64_t place) {
-    return first * (65536 - place % 65536) + second * (place % 65536);
+static int64_t level_of_column(const hex_heightmap *map, hex_point low, hex_point high, int32_t x, int32_t z) {
+    if (map->fit == HEX_STRETCH)
+        return level_at(map, stretched_place(map->width, low.x, high.x, x),
+                        stretched_place(map->height, low.z, high.z, z));
+    /* The pixels' depths to a cell's width at which the grid is as wide as the box, and as deep. */
+    const double wide = map->width * map->aspect / (high.x - low.x + 1);
+    const double deep = map->height / (HEX_ROW_SPACING * (high.z - low.z + 1));
+    const double scale = map->fit == HEX_CONTAIN ? HEX_MAX(wide, deep) : HEX_MIN(wide, deep);
+    const int32_t quarters = 4 * x - 2 * (low.x + high.x) + (z & 1 ? 1 : -1); /* odd rows sit half a cell further */
+    const int64_t across = scaled_place(map->width, quarters / 4.0, scale / map->aspect);
+    const int64_t down = scaled_place(map->height, (2 * z - low.z - high.z) / 2.0, scale * HEX_ROW_SPACING);
+    return across < 0 || down < 0 ? NO_DATA : level_at(map, across, down);
 }
 
 int32_t hex_heightmap_height(const hex_heightmap *map, hex_point low, hex_point high, int32_t x, int32_t z) {
-    const uint64_t across = place_in(map->width, low.x, high.x, x), down = place_in(map->height, low.z, high.z, z);
-    const size_t left = across >> 16, right = HEX_MIN(left + 1, map->width - 1);
-    const uint16_t *upper = &map->levels[(down >> 16) * map->width];
-    const uint16_t *lower = &map->levels[HEX_MIN((down >> 16) + 1, map->height - 1) * map->width];
-    const uint64_t white = (uint64_t)UINT16_MAX << 16;
-    const uint64_t level =
-        blend(blend(upper[left], upper[right], across), blend(lower[left], lower[right], across), down) >> 16;
-    return low.y + (int32_t)((level * (uint64_t)(high.y - low.y) + white / 2) / white);
+    const int64_t level = level_of_column(map, low, high, x, z), white = (int64_t)UINT16_MAX * PIXEL;
+    return level == NO_DATA ? low.y - 1 : low.y + (int32_t)((level * (high.y - low.y) + white / 2) / white);
 }

@@ -54,7 +54,8 @@ def test_every_kind_of_png_gives_the_heights_that_it_stores(build):
         assert ground(build, picture, "11 16 9") == (levels + 1).tolist()
     assert ground(build, png([[0, 1]], 1, interlaced=True), "2 7 1") == [[1, 7]]
     assert ground(build, png([[0, 1, 2, 3]], 2), "4 7 1") == [[1, 3, 5, 7]]
-    assert ground(build, png([[(255, 0, 0), (0, 255, 0), (0, 0, 255)]], 8, COLOR), "3 101 1") == [[22, 73, 8]]
+    assert ground(build, png([[(255, 0, 0), (0, 255, 0), (0, 0, 255)]], 8, COLOR), "3 101 1", "encoding = grey") == [
+        [22, 73, 8]]
 
 
 def test_sixteen_bits_keep_their_precision(build):
