@@ -43,7 +43,7 @@ typedef struct tiff_reader {
     TIFF *tiff;
     char cause[200]; /* libtiff's first error */
     uint16_t bits, format, bands;
-    bool is_tiled, is_color;
+    bool is_tiled, is_color, lacks_blocks;
     uint32_t block_width, block_height; /* of a tile or a strip */
     size_t pixel_bytes;
     bool has_no_data;
@@ -76,12 +76,18 @@ static int close_nothing(thandle_t handle) {
     return 0;
 }
 
-/* With no reader, it drops the message. */
 __attribute__((format(printf, 4, 0))) static int note(TIFF *tiff, void *reader, const char *module, const char *format,
                                                       va_list arguments) {
     (void)tiff, (void)module;
     tiff_reader *job = reader;
-    if (job && !job->cause[0]) vsnprintf(job->cause, sizeof job->cause, format, arguments);
+    if (!job->cause[0]) vsnprintf(job->cause, sizeof job->cause, format, arguments);
+    return 1;
+}
+
+/* libtiff pads a list of blocks that is too short, after which they would pass for blocks with no data. */
+static int heed(TIFF *tiff, void *reader, const char *module, const char *format, va_list arguments) {
+    (void)tiff, (void)format, (void)arguments;
+    ((tiff_reader *)reader)->lacks_blocks |= module && strcmp(module, "TIFFFetchStripThing") == 0;
     return 1;
 }
 
@@ -243,6 +249,7 @@ static bool read_image(tiff_reader *job, hex_elevation *grid, uint64_t most_byte
     if (!read_layout(job, error) || !hex_elevation_allocate(grid, job->file, width, height, error) ||
         !read_block_size(job, grid, most_bytes, error))
         return false;
+    if (job->lacks_blocks) return hex_fail(error, "is a damaged TIFF file (it lists too few strips or tiles)");
     grid->has_color = job->is_color;
     read_no_data(job);
     unsigned char *block = hex_new((size_t)job->block_width * job->block_height, job->pixel_bytes);
@@ -266,7 +273,7 @@ bool hex_read_tiff_elevation(hex_elevation *grid, const hex_elevation_file *file
     if (!options) hex_out_of_memory();
     libtiff.OpenOptionsSetMaxSingleMemAlloc(options, (tmsize_t)most_bytes);
     libtiff.OpenOptionsSetErrorHandlerExtR(options, note, &job);
-    libtiff.OpenOptionsSetWarningHandlerExtR(options, note, NULL);
+    libtiff.OpenOptionsSetWarningHandlerExtR(options, heed, &job);
     job.tiff = libtiff.ClientOpenExt("TIFF", "rm", &job, read_bytes, write_nothing, seek, close_nothing, size_of, NULL,
                                      NULL, options);
     libtiff.OpenOptionsFree(options);

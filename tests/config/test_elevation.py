@@ -148,6 +148,7 @@ def test_a_bad_file_is_refused_with_its_cause(build):
             ("a.tif", tiff([[1]], tags={256: (LONG, [2**30])}, deflate=True), "at most 32768 a side"),
             ("a.tif", tiff([[1]], tile=16, deflate=True, tags={322: (LONG, [2**15]), 323: (LONG, [2**15])}),
              "would unpack to 4096 MiB"),
+            ("a.tif", tiff([[1]], tile=16, deflate=True, tags={256: (LONG, [99])}), "too few strips or tiles"),
             ("a.tif", tiff([[1]], "<f2"), "samples of 16 bits"),
             ("a.tif", tiff([[1]], deflate=True, tags={259: (SHORT, [12345])}), "not implemented")]:
         line = build.refusal("run", scene(name, data, "4 4 4"))
