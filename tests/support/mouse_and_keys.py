@@ -40,6 +40,13 @@ def pixel_of(x, z, height=4):
     return round(240 + (x + z % 2 / 2 - 24) * scale), round(180 + (z - 20) * math.sqrt(3) / 2 * scale)
 
 
+def cells_of(daemon, block):
+    wanted = next(entry["id"] for entry in daemon.call("blocks") if entry["name"] == block)
+    data = daemon.call("field", name="block", box=[0, 0, 0, 47, 15, 39])["data"]
+    numbers = [i for i in range(48 * 16 * 40) if int(data[4 * i:4 * i + 4], 16) == wanted]
+    return {(i % 48, i // (48 * 40), i // 48 % 40) for i in numbers}
+
+
 def is_green(color):
     return color[1] > max(color[0], color[2]) + 50
 

@@ -2,17 +2,10 @@
 
 import pytest
 from harness import plain_only, wait_for, write
-from mouse_and_keys import MEADOW, Player, count, is_accent, is_green, pixel_of
+from mouse_and_keys import MEADOW, Player, cells_of, count, is_accent, is_green, pixel_of
 from viewing import close, color_at, is_red, xdotool
 
 THINNEST = ["bracketleft"] * 2
-
-
-def cells_of(daemon, block):
-    wanted = next(entry["id"] for entry in daemon.call("blocks") if entry["name"] == block)
-    data = daemon.call("field", name="block", box=[0, 0, 0, 47, 15, 39])["data"]
-    numbers = [i for i in range(48 * 16 * 40) if int(data[4 * i:4 * i + 4], 16) == wanted]
-    return {(i % 48, i // (48 * 40), i // 48 % 40) for i in numbers}
 
 
 def cell(daemon, *at):
@@ -197,7 +190,7 @@ def test_a_pick_goes_through_the_cut_and_follows_its_cell_and_a_mode_has_a_legen
     wait_for(lambda: cell(daemon, 32, 1, 20)["block"] == "air")
     assert cell(daemon, 32, 3, 20)["block"] == "trävä"
 
-    legend = (270, 262, 460, 280)
+    legend = (270, 222, 460, 240)
     assert not count(player.screen(), legend, lambda pixel: pixel[0] > 230 and pixel[2] < 100)
     player.key("m", "m")
     player.wait_to_see(legend, lambda pixel: pixel[0] > 230 and pixel[2] < 100, 100)  # the hot end of its ramp

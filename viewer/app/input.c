@@ -3,9 +3,10 @@
 
 #include "base/clock.h"
 #include "camera/controls.h"
-#include "ui/checkpoint_actions.h"
 #include "ui/key_bindings.h"
 #include "ui/panels/layout.h"
+#include "ui/tools/shapes.h"
+#include "ui/typing.h"
 
 enum { CLICK_SLOP = 3 }; /* how far the pointer may move during a click, in the window's units */
 
@@ -29,6 +30,31 @@ static void drag_brush(hex_ui *ui, const vec2 from, bool dab) {
     hex_streamer_return_replica(ui->view->streamer);
 }
 
+typedef enum drag_step { PRESS, AIM, RELEASE } drag_step;
+
+static bool is_dragging(const hex_ui *ui) { return ui->brush.drag.active || ui->selection.drag.active; }
+
+/* For the select tool, and for every form but the freehand one. */
+static void drag_out(hex_ui *ui, drag_step step) {
+    hex_selection *selection = &ui->selection;
+    const hex_replica *replica = hex_streamer_borrow_replica(ui->view->streamer);
+    const hex_pick_query query = hex_ui_pick_query(ui, replica);
+    const hex_ray ray = hex_ui_ray(ui, ui->pointer);
+    const bool ctrl = ui->modifiers & KMOD_CTRL;
+    if (replica && ui->brush.tool == HEX_SELECT_TOOL) {
+        if (step == PRESS) hex_selection_press(selection, &ui->daemon, &query, &ray);
+        if (step == AIM) hex_selection_aim(selection, &query, &ray);
+        if (step == RELEASE) hex_selection_release(selection, &ui->daemon);
+    } else if (replica) {
+        if (step == PRESS)
+            hex_shape_press(&ui->brush, &ui->daemon, &query, &ray, selection->exists ? &selection->box : NULL, ctrl);
+        if (step == AIM) hex_shape_aim(&ui->brush, &query, &ray, ctrl);
+        if (step == RELEASE) hex_shape_release(&ui->brush, &ui->daemon, replica);
+    }
+    hex_streamer_return_replica(ui->view->streamer);
+    if (step == RELEASE) ui->brush.drag.active = selection->drag.active = false;
+}
+
 static bool brush_lags(const hex_brush *brush) { return memcmp(&brush->last, &brush->aimed, sizeof brush->last) != 0; }
 
 static void place_pointer(hex_ui *ui, int x, int y) {
@@ -47,6 +73,7 @@ static void take_motion(hex_ui *ui, const SDL_MouseMotionEvent *motion) {
     const vec2 from = {ui->pointer[0], ui->pointer[1]};
     place_pointer(ui, motion->x, motion->y);
     if (ui->brush.down) drag_brush(ui, from, false);
+    if (is_dragging(ui)) drag_out(ui, AIM);
     ui->clicking &= glm_vec2_distance(ui->pointer, ui->pressed_at) <= CLICK_SLOP * ui->density;
     if (!ui->steering) return;
     const float height = (float)ui->view->height;
@@ -61,6 +88,11 @@ static void take_press(hex_ui *ui, int button) {
         ui->widgets.pressed = is_left;
         hex_ui_lay_out(ui);
     } else if (is_left && ui->brush.tool != HEX_LOOK_TOOL && !(ui->modifiers & (KMOD_SHIFT | KMOD_ALT))) {
+        if (ui->brush.tool == HEX_SELECT_TOOL || hex_brush_form(&ui->brush) != HEX_FREEHAND_FORM) {
+            hex_set_typing(ui, HEX_NO_TYPING);
+            drag_out(ui, PRESS);
+            return;
+        }
         hex_brush_press(&ui->brush);
         drag_brush(ui, ui->pointer, false);
     } else {
@@ -85,6 +117,7 @@ static void take_release(hex_ui *ui, int button) {
     if (ui->clicking) click(ui);
     ui->clicking = false;
     if (ui->brush.down && brush_lags(&ui->brush) && hex_brush_has_size(&ui->brush)) drag_brush(ui, ui->pointer, true);
+    if (is_dragging(ui)) drag_out(ui, RELEASE);
     hex_brush_release(&ui->brush);
     is_over_panel(ui);
     ui->widgets.released = true;
@@ -93,7 +126,11 @@ static void take_release(hex_ui *ui, int button) {
 }
 
 static void take_wheel(hex_ui *ui, int clicks) {
-    if (!ui->steering && !ui->brush.down && is_over_panel(ui)) {
+    if (ui->selection.drag.active) {
+        hex_selection_lift(&ui->selection, &ui->daemon, clicks);
+    } else if (ui->brush.drag.active) {
+        hex_shape_take_wheel(&ui->brush, clicks);
+    } else if (!ui->steering && !ui->brush.down && is_over_panel(ui)) {
         ui->widgets.wheel = (float)clicks;
         hex_ui_lay_out(ui);
     } else if (ui->modifiers & KMOD_CTRL) {
@@ -129,7 +166,8 @@ void hex_ui_take_event(hex_ui *ui, const SDL_Event *event) {
     case SDL_KEYDOWN:
     case SDL_KEYUP: take_key(ui, &event->key); break;
     case SDL_WINDOWEVENT:
-        if (event->window.event == SDL_WINDOWEVENT_LEAVE && !ui->steering && !ui->brush.down && !ui->widgets.held)
+        if (event->window.event == SDL_WINDOWEVENT_LEAVE && !ui->steering && !ui->brush.down && !is_dragging(ui) &&
+            !ui->widgets.held)
             glm_vec2_fill(ui->pointer, HEX_NOWHERE);
         ui->modifiers = (Uint16)SDL_GetModState();
         break;
@@ -145,6 +183,9 @@ void hex_ui_take_update(hex_ui *ui) {
     hex_rpc_client_expect_daemon(daemon->rpc, view->update.connected);
     daemon->has_pick &= hex_grid_holds(&view->update.grid, daemon->pick);
     hex_daemon_model_take_replies(daemon);
+    if (memcmp(&ui->selection.world, &view->size, sizeof view->size) != 0) ui->selection.exists = false;
+    ui->selection.world = view->size;
+    hex_selection_take_replies(&ui->selection, daemon);
     hex_brush_match(&ui->brush, daemon, view->agents.count > 0);
     /* A tick alone brings no notification, and another client may be stepping. */
     if (view->update.tick != ui->update_tick && hex_daemon_model_is_ticking(daemon))
@@ -197,6 +238,7 @@ void hex_ui_update(hex_ui *ui) {
     if (ui->control.moved_at > 0) ui->wake_at = now;
     if (!ui->hidden) hex_agent_control_update_sight(&ui->control, ui->view, &ui->daemon);
     hold_brush(ui, now);
+    if (is_dragging(ui) && ui->view->stale) drag_out(ui, AIM); /* the camera may have moved */
     if (ui->hidden)
         ui->rates = (hex_rates){0};
     else

@@ -42,6 +42,7 @@ void hex_daemon_model_finish(hex_daemon_model *daemon) {
     json_decref(daemon->pending);
     json_decref(daemon->cell);
     json_decref(daemon->sensed);
+    json_decref(daemon->answers);
     free(daemon->toasts.items);
     free(daemon->log.items);
 }
@@ -112,6 +113,7 @@ void hex_daemon_model_take_replies(hex_daemon_model *daemon) {
     for (size_t i = 0; i < json_array_size(replies.notices); i++)
         take_notice(daemon, json_array_get(replies.notices, i));
     confirm(daemon, replies.results);
+    keep(&daemon->answers, replies.results);
     if (cell) keep(&daemon->cell, cell);
     if (json_object_get(replies.results, "sense")) keep(&daemon->sensed, json_object_get(replies.results, "sense"));
     if (state) {

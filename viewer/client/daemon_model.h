@@ -28,8 +28,9 @@ typedef struct hex_daemon_model {
 
     bool has_pick;
     hex_point pick;
-    json_t *cell;   /* the picked cell's fields, or null */
-    json_t *sensed; /* the last answer to `sense`, until it is taken */
+    json_t *cell;    /* the picked cell's fields, or null */
+    json_t *answers; /* the results that were last taken, by method; or null */
+    json_t *sensed;  /* the last answer to `sense`, until it is taken */
 } hex_daemon_model;
 
 /* Finish it whether or not this succeeds. */

@@ -114,7 +114,7 @@ static bool take_message(connection *self) {
     hex_rpc_client *rpc = self->rpc;
     pthread_mutex_lock(&rpc->lock);
     if (refusal) post_notice(&rpc->replies, json_pack("{s:s, s:s}", "severity", "error", "text", refusal));
-    if (json_is_object(body) && (is_answer || strcmp(method, "state") == 0))
+    if (is_answer ? json_is_object(body) || json_is_array(body) : json_is_object(body) && strcmp(method, "state") == 0)
         post_result(&rpc->replies, method, body);
     else if (json_is_object(body) && strcmp(method, "notice") == 0)
         post_notice(&rpc->replies, body);

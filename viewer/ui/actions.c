@@ -5,7 +5,47 @@
 
 void hex_take_tool(hex_ui *ui, hex_tool tool) {
     hex_brush_release(&ui->brush);
+    hex_selection_cancel(&ui->selection);
+    if (tool == HEX_SELECT_TOOL && ui->daemon.state) hex_daemon_model_call(&ui->daemon, "stamps", "stamps", NULL);
+    if (tool != ui->brush.tool && (tool == HEX_SELECT_TOOL || ui->brush.tool == HEX_SELECT_TOOL))
+        ui->palette_scroll.offset = 0;
     ui->brush.tool = tool;
+}
+
+void hex_take_form(hex_ui *ui, hex_form form) {
+    hex_take_tool(ui, hex_tool_has_forms(ui->brush.tool) ? ui->brush.tool : HEX_PAINT_TOOL);
+    ui->brush.form = form;
+}
+
+/* Shift makes a shape hollow. The key of the form in hand goes back to the freehand brush. */
+static void toggle_form(hex_ui *ui, hex_form form) {
+    hex_brush *brush = &ui->brush;
+    const bool hollow = hex_is_dragged_out(form) ? (ui->modifiers & KMOD_SHIFT) != 0 : brush->hollow;
+    hex_take_form(ui, hex_brush_form(brush) == form && brush->hollow == hollow ? HEX_FREEHAND_FORM : form);
+    brush->hollow = hollow;
+}
+
+static void change_size(hex_ui *ui, int way) {
+    hex_brush *brush = &ui->brush;
+    if (ui->selection.is_pasting || ui->selection.drag.active)
+        hex_selection_lift(&ui->selection, &ui->daemon, way);
+    else if (hex_brush_has_height(brush))
+        brush->height = HEX_CLAMP(brush->height + way, 1, HEX_MAX_HEIGHT);
+    else
+        brush->radius = HEX_CLAMP(brush->radius + way, 0, HEX_MAX_BRUSH);
+}
+
+static void toggle_plane(hex_ui *ui) {
+    const bool has_cut = ui->view->settings.cut.axis != HEX_NO_AXIS;
+    ui->brush.on_plane = !has_cut || !ui->brush.on_plane;
+    if (!has_cut) hex_cut_along(ui, HEX_AXIS_Z);
+}
+
+static void begin_search(hex_ui *ui) {
+    hex_take_tool(ui, HEX_PAINT_TOOL);
+    hex_set_typing(ui, HEX_SEARCH_TYPING);
+    ui->palette_scroll.offset = 0;
+    ui->hidden = ui->help = false;
 }
 
 static void change_rate(hex_daemon_model *daemon, int way) {
@@ -92,10 +132,16 @@ static void toggle_recording(hex_ui *ui) {
 static void close_something(hex_ui *ui) {
     if (ui->help)
         ui->help = false;
+    else if (ui->brush.drag.active)
+        hex_brush_release(&ui->brush);
+    else if (ui->selection.drag.active || ui->selection.is_pasting)
+        hex_selection_cancel(&ui->selection);
     else if (ui->drawer != HEX_NO_DRAWER && !ui->hidden)
         ui->drawer = HEX_NO_DRAWER;
     else if (ui->daemon.has_pick && !ui->hidden)
         ui->daemon.has_pick = false;
+    else if (ui->selection.exists && !ui->hidden)
+        ui->selection.exists = false;
     else if (ui->control.following)
         hex_agent_control_follow(&ui->control, ui->view, false);
     else
@@ -105,6 +151,7 @@ static void close_something(hex_ui *ui) {
 void hex_ui_act(hex_ui *ui, hex_ui_action action) {
     hex_daemon_model *daemon = &ui->daemon;
     hex_brush *brush = &ui->brush;
+    hex_selection *selection = &ui->selection;
     switch (action) {
     case HEX_PAUSE: hex_daemon_model_pause(daemon, !hex_daemon_model_is_paused(daemon)); break;
     case HEX_STEP: hex_daemon_model_step(daemon, 1); break;
@@ -114,14 +161,34 @@ void hex_ui_act(hex_ui *ui, hex_ui_action action) {
     case HEX_UNDO:
     case HEX_REDO:
         hex_brush_release(brush);
+        hex_selection_drop_placed(selection);
         hex_daemon_model_call(daemon, NULL, action == HEX_RESET ? "reset" : action == HEX_UNDO ? "undo" : "redo", NULL);
         break;
     case HEX_SAVE: hex_daemon_model_call(daemon, "save", "save", NULL); break;
     case HEX_CHECKPOINT: hex_make_checkpoint(ui); break;
     case HEX_REWIND: hex_rewind_to_newest(ui); break;
     case HEX_SHOW_WORLD: toggle_drawer(ui, HEX_WORLD_DRAWER); break;
-    case HEX_SHRINK_BRUSH: brush->radius = HEX_MAX(brush->radius - 1, 0); break;
-    case HEX_GROW_BRUSH: brush->radius = HEX_MIN(brush->radius + 1, HEX_MAX_BRUSH); break;
+    case HEX_COPY:
+    case HEX_CUT: hex_selection_copy(selection, daemon, action == HEX_CUT); break;
+    case HEX_PASTE:
+        hex_take_tool(ui, HEX_SELECT_TOOL);
+        hex_selection_begin_paste(selection, daemon, "");
+        break;
+    case HEX_TURN: hex_selection_turn(selection, daemon, 1); break;
+    case HEX_TURN_BACK: hex_selection_turn(selection, daemon, -1); break;
+    case HEX_MIRROR: hex_selection_mirror(selection, daemon); break;
+    case HEX_LIFT: hex_selection_lift(selection, daemon, 1); break;
+    case HEX_SINK: hex_selection_lift(selection, daemon, -1); break;
+    case HEX_TAKE_LINE:
+    case HEX_TAKE_BOX:
+    case HEX_TAKE_PRISM:
+    case HEX_TAKE_BALL:
+    case HEX_TAKE_FLOOD:
+    case HEX_TAKE_REPLACE: toggle_form(ui, (hex_form)(HEX_LINE_FORM + (action - HEX_TAKE_LINE))); break;
+    case HEX_DRAW_ON_PLANE: toggle_plane(ui); break;
+    case HEX_SEARCH: begin_search(ui); break;
+    case HEX_SHRINK_BRUSH: change_size(ui, -1); break;
+    case HEX_GROW_BRUSH: change_size(ui, 1); break;
     case HEX_NEXT_SWATCH: turn_swatch(ui, 1); break;
     case HEX_LAST_SWATCH: turn_swatch(ui, -1); break;
     case HEX_SHOW_RULES: toggle_drawer(ui, HEX_RULES_DRAWER); break;

@@ -13,8 +13,24 @@ typedef enum hex_ui_action {
     HEX_SAVE,
     HEX_CHECKPOINT,
     HEX_REWIND,
+    HEX_COPY,
+    HEX_CUT,
+    HEX_PASTE,
+    HEX_TURN,
+    HEX_TURN_BACK,
+    HEX_MIRROR,
+    HEX_LIFT,
+    HEX_SINK,
     HEX_UNDO,
     HEX_REDO,
+    HEX_TAKE_LINE, /* these six are in the order of hex_form */
+    HEX_TAKE_BOX,
+    HEX_TAKE_PRISM,
+    HEX_TAKE_BALL,
+    HEX_TAKE_FLOOD,
+    HEX_TAKE_REPLACE,
+    HEX_DRAW_ON_PLANE,
+    HEX_SEARCH,
     HEX_SHRINK_BRUSH,
     HEX_GROW_BRUSH,
     HEX_NEXT_SWATCH,
@@ -44,8 +60,9 @@ typedef enum hex_ui_action {
 
 void hex_ui_act(hex_ui *ui, hex_ui_action action);
 
-/* It ends a stroke. */
+/* These end a stroke. A tool that has no forms gives way to the paint tool. */
 void hex_take_tool(hex_ui *ui, hex_tool tool);
+void hex_take_form(hex_ui *ui, hex_form form);
 /* Through the picked cell, or else the one that the camera orbits, with the side toward the eye cut away. */
 void hex_cut_along(hex_ui *ui, hex_axis axis);
 

@@ -10,11 +10,7 @@ bool hex_is_automatic_checkpoint(const json_t *checkpoint);
 
 /* Ends any stroke first. `name` may be null. */
 void hex_call_on_checkpoint(hex_ui *ui, const char *method, const char *name);
-/* Starts or ends the typing of a name. */
-void hex_set_naming(hex_ui *ui, bool naming);
 void hex_make_checkpoint(hex_ui *ui);
 void hex_rewind_to_newest(hex_ui *ui);
-/* True if the event went to the name that is being typed. */
-bool hex_take_typing(hex_ui *ui, const SDL_Event *event);
 
 #endif

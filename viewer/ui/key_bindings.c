@@ -27,6 +27,23 @@ static const binding bindings[] = {{SDLK_SPACE, SDL_SCANCODE_SPACE, 0, HEX_PAUSE
                                    {SDLK_z, SDL_SCANCODE_Z, CTRL | SHIFT | REPEATS, HEX_REDO},
                                    {SDLK_z, SDL_SCANCODE_Z, CTRL | REPEATS, HEX_UNDO},
                                    {SDLK_y, SDL_SCANCODE_Y, CTRL | REPEATS, HEX_REDO},
+                                   {SDLK_c, SDL_SCANCODE_C, CTRL, HEX_COPY},
+                                   {SDLK_x, SDL_SCANCODE_X, CTRL, HEX_CUT},
+                                   {SDLK_DELETE, SDL_SCANCODE_DELETE, 0, HEX_CUT},
+                                   {SDLK_v, SDL_SCANCODE_V, CTRL, HEX_PASTE},
+                                   {SDLK_t, SDL_SCANCODE_T, SHIFT, HEX_TURN_BACK},
+                                   {SDLK_t, SDL_SCANCODE_T, 0, HEX_TURN},
+                                   {SDLK_m, SDL_SCANCODE_M, CTRL, HEX_MIRROR},
+                                   {SDLK_UP, SDL_SCANCODE_PAGEUP, CTRL | REPEATS, HEX_LIFT},
+                                   {SDLK_DOWN, SDL_SCANCODE_PAGEDOWN, CTRL | REPEATS, HEX_SINK},
+                                   {SDLK_l, SDL_SCANCODE_L, 0, HEX_TAKE_LINE},
+                                   {SDLK_u, SDL_SCANCODE_U, 0, HEX_TAKE_BOX},
+                                   {SDLK_y, SDL_SCANCODE_Y, 0, HEX_TAKE_PRISM},
+                                   {SDLK_o, SDL_SCANCODE_O, 0, HEX_TAKE_BALL},
+                                   {SDLK_j, SDL_SCANCODE_J, SHIFT, HEX_TAKE_REPLACE},
+                                   {SDLK_j, SDL_SCANCODE_J, 0, HEX_TAKE_FLOOD},
+                                   {SDLK_i, SDL_SCANCODE_I, 0, HEX_DRAW_ON_PLANE},
+                                   {SDLK_f, SDL_SCANCODE_F, CTRL, HEX_SEARCH},
                                    {SDLK_LEFTBRACKET, SDL_SCANCODE_LEFTBRACKET, REPEATS, HEX_SHRINK_BRUSH},
                                    {SDLK_RIGHTBRACKET, SDL_SCANCODE_RIGHTBRACKET, REPEATS, HEX_GROW_BRUSH},
                                    {SDLK_b, SDL_SCANCODE_B, SHIFT | REPEATS, HEX_LAST_SWATCH},
@@ -66,7 +83,7 @@ static const binding *binding_of(const SDL_Keysym *key, bool by_place) {
 void hex_ui_act_on_key(hex_ui *ui, const SDL_KeyboardEvent *key) {
     const SDL_Keysym *sym = &key->keysym;
     if (sym->mod & (KMOD_LALT | KMOD_GUI) || (hex_is_flight_key(sym->scancode) && !(sym->mod & KMOD_CTRL))) return;
-    if (sym->scancode >= SDL_SCANCODE_1 && sym->scancode <= SDL_SCANCODE_9) {
+    if (sym->scancode >= SDL_SCANCODE_1 && sym->scancode <= SDL_SCANCODE_0) {
         if (!key->repeat) hex_take_tool(ui, (hex_tool)(sym->scancode - SDL_SCANCODE_1));
         return;
     }

@@ -9,11 +9,15 @@
 #include "ui/toolkit/widgets.h"
 #include "ui/tools/agent_control.h"
 #include "ui/tools/brush.h"
+#include "ui/tools/selection.h"
 
 /* The pointer's x and y while it is outside the window. */
 #define HEX_NOWHERE (-1e4F)
 
 typedef enum hex_drawer { HEX_NO_DRAWER, HEX_RULES_DRAWER, HEX_VIEW_DRAWER, HEX_WORLD_DRAWER } hex_drawer;
+
+/* The field that the keys go to. */
+typedef enum hex_typing { HEX_NO_TYPING, HEX_CHECKPOINT_TYPING, HEX_STAMP_TYPING, HEX_SEARCH_TYPING } hex_typing;
 
 /* Ticks and frames a second, measured over about a second. */
 typedef struct hex_rates {
@@ -31,6 +35,7 @@ typedef struct hex_ui {
     hex_widgets widgets;
     hex_daemon_model daemon;
     hex_brush brush;
+    hex_selection selection;
     hex_agent_control control;
     hex_rates rates;
 
@@ -42,9 +47,9 @@ typedef struct hex_ui {
     json_t *unfolded;  /* the rules and the lists of choices that are open, as a set of names */
     double reach;      /* how far the slider of an unbounded number goes, which holds while it is dragged */
 
-    bool naming;         /* the keys go to the name of a new checkpoint */
-    char typed[73];      /* that, with room left under the daemon's limit for a number */
-    uint64_t confirming; /* the hash of the checkpoint that one more click forgets, or 0 */
+    hex_typing typing;
+    char typed[73];      /* with room left under the daemon's limit on a checkpoint's name for a number */
+    uint64_t confirming; /* the hash of the checkpoint or the stamp that one more click deletes, or 0 */
     uint64_t dismissed;  /* the hash of the changes to the shapes that the user does not want to take up */
 
     Uint16 modifiers;
@@ -66,6 +71,14 @@ void hex_ui_finish(hex_ui *ui);
 /* What the tool would meet at a pixel. */
 hex_pick_query hex_ui_pick_query(hex_ui *ui, const hex_replica *replica);
 hex_ray hex_ui_ray(const hex_ui *ui, const vec2 pixel);
+
+/* Starts or ends the typing in a field, which starts empty. */
+void hex_set_typing(hex_ui *ui, hex_typing typing);
+/* `typed`, with a number if an element of `taken` has that name. Free it. */
+char *hex_free_name(const json_t *taken, const char *typed);
+/* How well a block fits a search: 0 for not at all, up to HEX_MATCH_RANKS for its very name. */
+int hex_match_rank(const json_t *block, const char *wanted);
+enum { HEX_MATCH_RANKS = 4 };
 
 /* Whether a rule or a list of choices is open. */
 bool hex_is_unfolded(const hex_ui *ui, const char *name);

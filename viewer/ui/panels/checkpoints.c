@@ -27,23 +27,13 @@ static void list_file(hex_ui *ui, hex_rect *rows) {
 
 static void list_field(hex_ui *ui, hex_rect *rows) {
     hex_widgets *widgets = &ui->widgets;
-    hex_canvas *canvas = &widgets->canvas;
     hex_rect row = hex_take_top(rows, TALL_ROW);
     const hex_rect button = hex_rect_inset(hex_take_right(&row, 64), 2, 2), field = hex_rect_inset(row, 2, 2);
     hex_widget_tip(widgets, button, "Keep this moment (F5)");
     if (hex_widget_choice(widgets, "add", button, "Add", false)) hex_make_checkpoint(ui);
-    hex_canvas_rect(canvas, field, 6, ui->naming ? HEX_ACCENT_COLOR : HEX_TRACK_COLOR);
-    hex_canvas_rect(canvas, hex_rect_inset(field, 1, 1), 5, 0x0b0e14ff);
-    if (!ui->naming && hex_widget_area(widgets, "name", field, HEX_PLAIN)) hex_set_naming(ui, true);
-
-    /* The end of a long name stays in sight. */
-    const hex_rect line = hex_rect_inset(field, 7, 0);
-    const char *shown = ui->typed;
-    while (hex_text_width(canvas, HEX_BODY_FONT, shown) > line.width - 2 || (*shown & 0xc0) == 0x80) shown++;
-    hex_text_line(canvas, line, (hex_text_style){.color = ui->naming ? HEX_TEXT_COLOR : HEX_DIM_COLOR},
-                  ui->naming ? shown : "Name (optional)");
-    const float end = line.x + hex_text_width(canvas, HEX_BODY_FONT, shown);
-    if (ui->naming) hex_canvas_rect(canvas, (hex_rect){end + 1, line.y + 5, 1, line.height - 10}, 0, HEX_TEXT_COLOR);
+    if (hex_widget_field(widgets, "name", field, ui->typing == HEX_CHECKPOINT_TYPING ? ui->typed : NULL,
+                         "Name (optional)"))
+        hex_set_typing(ui, HEX_CHECKPOINT_TYPING);
 }
 
 /* Forgetting cannot be undone, so it takes a second click before the pointer leaves the row. */

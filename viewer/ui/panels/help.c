@@ -20,9 +20,10 @@ static const line left[] = {{NULL, "Camera"},
                             {"1  2", "Look, pick a cell"},
                             {"3  4", "Paint, dig"},
                             {"5  6  7", "Heat, cool, impurity"},
-                            {"8  9", "Sample, pour glaze"},
+                            {"8  9  0", "Sample, pour glaze, select"},
                             {"B, Shift+B", "Down and up the palette"},
-                            {"[  ], Ctrl+wheel", "Brush size"},
+                            {"Ctrl+F", "Search the palette"},
+                            {"[  ], Ctrl+wheel", "Brush size, or height"},
                             {"Ctrl+Z, Ctrl+Y", "Undo, redo"},
                             {"Left, Right", "Nudge the slider pointed at"},
                             {0}};
@@ -46,6 +47,23 @@ static const line right[] = {{NULL, "Time"},
                              {"Shift+P, Shift+F9", "The same, with the interface"},
                              {"Escape", "Close a panel, or the window"},
                              {0}};
+
+static const line shapes[] = {{NULL, "Shapes"},
+                              {"L  U  Y  O", "Line, box, prism, ball"},
+                              {"With Shift", "The same, hollow"},
+                              {"Wheel", "Height, while you drag"},
+                              {"J, Shift+J", "Flood fill, replace all"},
+                              {"The same key", "Back to the freehand brush"},
+                              {"I", "Draw on the cut, in air too"},
+                              {0}};
+
+static const line selecting[] = {{NULL, "The selection"},
+                                 {"Drag it", "Move it"},
+                                 {"Ctrl+C, X, V", "Copy, cut, paste"},
+                                 {"T, Shift+T", "Turn it by a sixth"},
+                                 {"Ctrl+M", "Mirror it"},
+                                 {"Ctrl+Up, Down", "Move it up and down"},
+                                 {0}};
 
 /* Only in a world that has agents. */
 static const line agents[] = {{NULL, "Agents"},
@@ -89,6 +107,8 @@ void hex_show_help(hex_ui *ui) {
     hex_rect first = {card.rows.x, card.rows.y - 6, COLUMN + 6, 0}, second = first;
     const bool has_agents = ui->view->agents.count;
     list_lines(widgets, &first, left);
+    list_lines(widgets, &first, shapes);
+    if (!is_wide) list_lines(widgets, &first, selecting);
     if (has_agents) list_lines(widgets, &first, agents);
     if (is_wide)
         second.x += first.width;
@@ -96,6 +116,7 @@ void hex_show_help(hex_ui *ui) {
         second = first;
     if (has_agents && !is_wide) list_lines(widgets, &second, steering);
     list_lines(widgets, &second, right);
+    if (is_wide) list_lines(widgets, &second, selecting);
     if (has_agents && is_wide) list_lines(widgets, &second, steering);
     card.rows.y = fmaxf(first.y, second.y) + 6;
     hex_end_card(widgets, &card);

@@ -40,6 +40,7 @@ static void show_panels(hex_ui *ui) {
     const float drawer_end = show_drawer(ui, &room), palette_end = hex_show_palette(ui, &room);
     if (!is_narrow) show_banners(ui, &room);
     const float left = room.x;
+    hex_show_forms(ui, &room);
     hex_show_cell(ui, &room);
 
     /* What lies along the bottom goes into the corners, if the panels at the sides end well above them. */

@@ -70,11 +70,33 @@ static bool list_groups(hex_ui *ui, hex_rect *rows, bool in_use) {
     return clicked;
 }
 
+/* The best fits come first. */
+static bool list_matches(hex_ui *ui, hex_rect *rows) {
+    const json_t *blocks = json_object_get(ui->daemon.state, "blocks");
+    json_t *matches = json_array();
+    for (int rank = HEX_MATCH_RANKS; rank > 0; rank--)
+        for (size_t i = 0; i < json_array_size(blocks); i++) {
+            json_t *block = json_array_get(blocks, i);
+            if (hex_is_paintable(&ui->brush, block) && hex_match_rank(block, ui->typed) == rank)
+                json_array_append(matches, block);
+        }
+    hex_widget_field(&ui->widgets, "search", hex_rect_inset(hex_take_top(rows, 28), 2, 2), ui->typed, "");
+    if (!json_array_size(matches))
+        hex_list_text(&ui->widgets, rows, HEX_DIM_COLOR, "No block has that in its name, group or help.");
+    const bool clicked = list_swatches(ui, rows, matches, NULL, &ui->brush.block, false);
+    json_decref(matches);
+    return clicked;
+}
+
 static void list_blocks(hex_ui *ui, hex_rect *rows) {
     hex_widgets *widgets = &ui->widgets;
     hex_brush *brush = &ui->brush;
     const bool paints = brush->tool == HEX_PAINT_TOOL;
     const json_t *blocks = json_object_get(ui->daemon.state, "blocks");
+    if (ui->typing == HEX_SEARCH_TYPING) {
+        if (list_matches(ui, rows)) hex_set_typing(ui, HEX_NO_TYPING);
+        return;
+    }
     const bool clicked = json_array_size(blocks) > MOST_UNGROUPED
                              ? list_groups(ui, rows, paints)
                              : list_swatches(ui, rows, blocks, NULL, &brush->block, paints);
@@ -109,12 +131,22 @@ static void list_glazes(hex_ui *ui, hex_rect *rows) {
         hex_daemon_model_call(&ui->daemon, NULL, "wipe", NULL);
 }
 
+static void show_search_button(hex_ui *ui, hex_rect frame) {
+    const hex_rect rect = {frame.x + frame.width - 30, frame.y + 4, 24, 24};
+    const bool searches = ui->typing == HEX_SEARCH_TYPING;
+    if (!searches) hex_widget_tip(&ui->widgets, rect, "Search (Ctrl+F)");
+    if (!hex_widget_button(&ui->widgets, "search button", rect, searches ? HEX_CLOSE_ICON : HEX_SEARCH_ICON, HEX_PLAIN))
+        return;
+    if (searches)
+        hex_set_typing(ui, HEX_NO_TYPING);
+    else
+        hex_ui_act(ui, HEX_SEARCH);
+}
+
 float hex_show_palette(hex_ui *ui, hex_rect *room) {
-    static const char *const titles[HEX_TOOLS] = {[HEX_PAINT_TOOL] = "Blocks",
-                                                  [HEX_HEAT_TOOL] = "Heat",
-                                                  [HEX_COOL_TOOL] = "Cool",
-                                                  [HEX_IMPURITY_TOOL] = "Impurities",
-                                                  [HEX_GLAZE_TOOL] = "Glaze"};
+    static const char *const titles[HEX_TOOLS] = {
+        [HEX_PAINT_TOOL] = "Blocks",        [HEX_HEAT_TOOL] = "Heat",   [HEX_COOL_TOOL] = "Cool",
+        [HEX_IMPURITY_TOOL] = "Impurities", [HEX_GLAZE_TOOL] = "Glaze", [HEX_SELECT_TOOL] = "Selection"};
     hex_widgets *widgets = &ui->widgets;
     hex_brush *brush = &ui->brush;
     const hex_tool tool = brush->tool;
@@ -130,8 +162,10 @@ float hex_show_palette(hex_ui *ui, hex_rect *room) {
     case HEX_COOL_TOOL: hex_list_number(widgets, &card.rows, "Set to", 0, HEX_AMBIENT_HEAT, &brush->cold); break;
     case HEX_IMPURITY_TOOL: list_impurities(ui, &card.rows); break;
     case HEX_GLAZE_TOOL: list_glazes(ui, &card.rows); break;
+    case HEX_SELECT_TOOL: hex_list_selection(ui, &card.rows); break;
     default: list_blocks(ui, &card.rows);
     }
     hex_end_card(widgets, &card);
+    if (!titles[tool] || tool == HEX_PAINT_TOOL) show_search_button(ui, card.frame);
     return card.frame.y + card.frame.height;
 }

@@ -6,8 +6,12 @@
 #include "ui/toolkit/card.h"
 
 void hex_show_preview(hex_ui *ui);
+void hex_show_selection_box(hex_ui *ui);
+/* `hit` is what the pointer is on, or null. */
+void hex_show_selecting(hex_ui *ui, const hex_pick_query *query, const hex_hit *hit);
 void hex_show_top_bars(hex_ui *ui, hex_rect *room);
 void hex_show_toolbar(hex_ui *ui, hex_rect *room);
+void hex_show_forms(hex_ui *ui, hex_rect *room);
 /* Returns where it ends at the bottom. */
 float hex_show_palette(hex_ui *ui, hex_rect *room);
 void hex_show_problem(hex_ui *ui, hex_rect *room);
@@ -18,10 +22,11 @@ void hex_show_legend(hex_ui *ui, hex_rect *room);
 void hex_show_toasts(hex_ui *ui, hex_rect room);
 void hex_show_help(hex_ui *ui);
 
-/* What is in the drawer. These take rows off the top of `rows`. */
+/* What is in the drawer, or in the palette. These take rows off the top of `rows`. */
 void hex_list_rules(hex_ui *ui, hex_rect *rows);
 void hex_list_parameter(hex_ui *ui, hex_rect *rows, const char *rule, const json_t *parameter);
 void hex_list_world(hex_ui *ui, hex_rect *rows);
+void hex_list_selection(hex_ui *ui, hex_rect *rows);
 void hex_list_views(hex_ui *ui, hex_rect *rows);
 
 #endif

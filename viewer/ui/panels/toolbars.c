@@ -3,7 +3,7 @@
 
 #include "ui/panels/panels.h"
 
-enum { PAD = 3, BAR_HEIGHT = HEX_BUTTON + 2 * PAD, DIVIDER = 7, RATE_WIDTH = 42, TOOL = 34, SLIDER_WIDTH = 126 };
+enum { PAD = 3, BAR_HEIGHT = HEX_BUTTON + 2 * PAD, DIVIDER = 7, RATE_WIDTH = 42, TOOL = 34, SLIDER_WIDTH = 92 };
 
 static hex_rect begin_bar(hex_widgets *widgets, const char *name, hex_rect rect) {
     hex_widget_panel(widgets, name, rect, HEX_PANEL_COLOR);
@@ -103,13 +103,15 @@ void hex_show_top_bars(hex_ui *ui, hex_rect *room) {
 }
 
 void hex_show_toolbar(hex_ui *ui, hex_rect *room) {
-    static const char *const tips[HEX_TOOLS] = {
-        "Look around (1)", "Pick a cell to see its fields (2)", "Paint (3)",     "Dig (4)", "Heat (5)", "Cool (6)",
-        "Impurity (7)",    "Sample a cell to paint with (8)",   "Pour glaze (9)"};
+    static const char *const tips[HEX_TOOLS] = {"Look around (1)", "Pick a cell to see its fields (2)",
+                                                "Paint (3)",       "Dig (4)",
+                                                "Heat (5)",        "Cool (6)",
+                                                "Impurity (7)",    "Sample a cell to paint with (8)",
+                                                "Pour glaze (9)",  "Select, copy and paste (0)"};
     hex_widgets *widgets = &ui->widgets;
     hex_brush *brush = &ui->brush;
     const hex_rect line = hex_take_bottom(room, TOOL + 2 * PAD);
-    const float width = HEX_TOOLS * TOOL + DIVIDER + SLIDER_WIDTH + 2 * PAD;
+    const float width = HEX_TOOLS * TOOL + DIVIDER + SLIDER_WIDTH + 2 * PAD + (line.width > 560 ? 40 : 0);
     hex_rect bar = begin_bar(widgets, "tools", hex_rect_inset(line, roundf((line.width - width) / 2), 0));
     hex_take_bottom(room, HEX_GAP);
     for (hex_tool tool = 0; tool < HEX_TOOLS; tool++) {
@@ -120,11 +122,56 @@ void hex_show_toolbar(hex_ui *ui, hex_rect *room) {
             hex_take_tool(ui, tool);
     }
     divide(widgets, &bar);
-    hex_widget_tip(widgets, bar, "The brush's width in cells ([ and ])");
-    widgets->canvas.opacity = hex_brush_has_size(brush) ? 1 : 0.4F;
+    const bool is_height = hex_brush_has_height(brush);
+    hex_widget_tip(widgets, bar,
+                   is_height ? "The height in cells ([ and ], or the wheel while you drag)"
+                             : "The width in cells ([ and ])");
+    widgets->canvas.opacity =
+        is_height || hex_brush_has_size(brush) || hex_brush_form(brush) == HEX_LINE_FORM ? 1 : 0.4F;
     const hex_rect label = hex_take_right(&bar, 28);
-    hex_widget_whole_slider(widgets, "size", hex_rect_inset(bar, 2, 0), 0, HEX_MAX_BRUSH, &brush->radius);
+    hex_widget_whole_slider(widgets, "size", hex_rect_inset(bar, 2, 0), is_height,
+                            is_height ? HEX_MAX_HEIGHT : HEX_MAX_BRUSH, is_height ? &brush->height : &brush->radius);
     hex_text_format(&widgets->canvas, label, (hex_text_style){HEX_TEXT_COLOR, HEX_BODY_FONT, HEX_CENTRED}, "%d",
-                    2 * brush->radius + 1);
+                    is_height ? brush->height : 2 * brush->radius + 1);
     widgets->canvas.opacity = 1;
+}
+
+static bool offer_choice(hex_ui *ui, hex_rect *bar, hex_icon icon, hex_button_state state, const char *tip) {
+    const hex_rect rect = hex_take_left(bar, HEX_BUTTON);
+    hex_widget_tip(&ui->widgets, rect, tip);
+    return hex_widget_button(&ui->widgets, tip, rect, icon, state);
+}
+
+/* Over the tools, and as near to the middle as the panels at the sides allow. */
+void hex_show_forms(hex_ui *ui, hex_rect *room) {
+    static const char *const tips[HEX_FORMS] = {"Freehand",
+                                                "Line (L; with Shift a pipe)",
+                                                "Box (U; with Shift hollow)",
+                                                "Hexagonal prism (Y; with Shift hollow)",
+                                                "Ball (O; with Shift hollow)",
+                                                "Flood fill (J)",
+                                                "Replace all of a block (Shift+J)"};
+    hex_brush *brush = &ui->brush;
+    const float width = (HEX_FORMS + 3) * HEX_BUTTON + 2 * DIVIDER + 2 * PAD;
+    if (!hex_tool_has_forms(brush->tool) || room->width < width) return;
+    hex_rect frame = hex_take_bottom(room, BAR_HEIGHT);
+    frame.x = glm_clamp(roundf((ui->widgets.canvas.width - width) / 2), room->x, room->x + room->width - width);
+    frame.y += HEX_GAP / 2.0F;
+    frame.width = width;
+    hex_take_bottom(room, HEX_GAP / 2.0F);
+    hex_rect bar = begin_bar(&ui->widgets, "forms", frame);
+    for (hex_form form = 0; form < HEX_FORMS; form++)
+        if (offer_choice(ui, &bar, (hex_icon)(HEX_FREEHAND_ICON + form), chosen_if(brush->form == form), tips[form]))
+            hex_take_form(ui, form);
+    divide(&ui->widgets, &bar);
+    const bool is_shape = hex_is_dragged_out(brush->form),
+               can_open = is_shape && brush->hollow && brush->form != HEX_BALL_FORM;
+    brush->hollow ^=
+        offer_choice(ui, &bar, HEX_HOLLOW_ICON, is_shape ? chosen_if(brush->hollow) : HEX_DISABLED, "Hollow");
+    brush->open ^= offer_choice(ui, &bar, HEX_OPEN_ICON, can_open ? chosen_if(brush->open) : HEX_DISABLED,
+                                "Leave a hollow shape's top open, or a pipe's ends");
+    divide(&ui->widgets, &bar);
+    offer(ui, &bar, HEX_DRAW_ON_PLANE, HEX_PLANE_ICON,
+          chosen_if(brush->on_plane && ui->view->settings.cut.axis != HEX_NO_AXIS),
+          "Draw on the cutting plane, in air too (I)");
 }

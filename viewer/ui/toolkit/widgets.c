@@ -127,6 +127,24 @@ bool hex_widget_switch(hex_widgets *widgets, const char *name, hex_rect rect, bo
     return clicked(widgets, name, rect);
 }
 
+bool hex_widget_field(hex_widgets *widgets, const char *name, hex_rect rect, const char *typed, const char *prompt) {
+    hex_canvas *canvas = &widgets->canvas;
+    const hex_rect line = hex_rect_inset(rect, 7, 0);
+    hex_canvas_rect(canvas, rect, 6, typed ? HEX_ACCENT_COLOR : HEX_TRACK_COLOR);
+    hex_canvas_rect(canvas, hex_rect_inset(rect, 1, 1), 5, 0x0b0e14ff);
+    if (!typed) {
+        const bool done = hex_widget_area(widgets, name, rect, HEX_PLAIN);
+        hex_text_line(canvas, line, (hex_text_style){.color = HEX_DIM_COLOR}, prompt);
+        return done;
+    }
+    /* The end of a long text stays in sight. */
+    while (hex_text_width(canvas, HEX_BODY_FONT, typed) > line.width - 2 || (*typed & 0xc0) == 0x80) typed++;
+    hex_text_line(canvas, line, (hex_text_style){.color = HEX_TEXT_COLOR}, typed);
+    const float end = line.x + hex_text_width(canvas, HEX_BODY_FONT, typed);
+    hex_canvas_rect(canvas, (hex_rect){end + 1, line.y + 5, 1, line.height - 10}, 0, HEX_TEXT_COLOR);
+    return false;
+}
+
 bool hex_widget_slider(hex_widgets *widgets, const char *name, hex_rect rect, float *share) {
     const hex_rect track = hex_rect_inset(rect, KNOB / 2.0F, rect.height / 2 - 2);
     const bool dragged = grab(widgets, name, rect);

@@ -61,6 +61,8 @@ bool hex_widget_choice(hex_widgets *widgets, const char *name, hex_rect rect, co
 bool hex_widget_swatch(hex_widgets *widgets, const char *name, hex_rect rect, hex_rgba color, const char *label,
                        bool chosen);
 bool hex_widget_switch(hex_widgets *widgets, const char *name, hex_rect rect, bool on);
+/* A field of text. `typed` is null unless it is being typed in, and then it takes no click. */
+bool hex_widget_field(hex_widgets *widgets, const char *name, hex_rect rect, const char *typed, const char *prompt);
 
 /* `share` is from 0 to 1. Returns whether the slider is being dragged. */
 bool hex_widget_slider(hex_widgets *widgets, const char *name, hex_rect rect, float *share);

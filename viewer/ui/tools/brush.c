@@ -14,7 +14,8 @@ const hex_glaze_color hex_glaze_colors[HEX_GLAZES] = {{"raspberry", 0xd81b5a}, {
                                                       {"chocolate", 0x4a2616}, {"cream", 0xfff4e0}};
 
 void hex_brush_init(hex_brush *brush) {
-    *brush = (hex_brush){.radius = 2, .hot = HEX_MAX_HEAT, .ratio = HEX_MAX_RATIO};
+    *brush = (hex_brush){
+        .radius = 2, .height = 5, .open = true, .on_plane = true, .hot = HEX_MAX_HEAT, .ratio = HEX_MAX_RATIO};
 }
 
 bool hex_is_paintable(const hex_brush *brush, const json_t *item) {
@@ -41,12 +42,12 @@ void hex_brush_match(hex_brush *brush, const hex_daemon_model *daemon, bool amon
 }
 
 bool hex_brush_has_size(const hex_brush *brush) {
-    return brush->tool > HEX_PICK_TOOL && brush->tool != HEX_SAMPLE_TOOL;
+    return brush->tool == HEX_GLAZE_TOOL || (hex_tool_has_forms(brush->tool) && brush->form == HEX_FREEHAND_FORM);
 }
 
 hex_point hex_brush_middle(const hex_brush *brush, const hex_cut *cut, const hex_hit *hit) {
     const bool adds = brush->tool == HEX_PAINT_TOOL && !brush->over_solids && !hex_is_cut_away(cut, hit->before);
-    return adds || hit->cell.y < 0 ? hit->before : hit->cell;
+    return (adds && brush->form != HEX_REPLACE_FORM) || hit->cell.y < 0 ? hit->before : hit->cell;
 }
 
 static const json_t *block_with_id(const hex_daemon_model *daemon, int id) {
@@ -56,18 +57,23 @@ static const json_t *block_with_id(const hex_daemon_model *daemon, int id) {
     return NULL;
 }
 
+const char *hex_block_name(const hex_daemon_model *daemon, int id) {
+    return hex_member_text(block_with_id(daemon, id), "name");
+}
+
 /* Takes the params. `replace` names one block, so it takes a call for each that is in the box and is wanted. */
 static void paint_over(hex_daemon_model *daemon, const hex_replica *replica, const hex_point box[2], json_t *params,
                        bool fluids) {
     bool present[HEX_NO_BLOCK + 1] = {[HEX_AIR] = true};
-    for (hex_point at = box[0]; at.y <= box[1].y; at.y++)
-        for (at.z = box[0].z; at.z <= box[1].z; at.z++)
-            for (at.x = box[0].x; at.x <= box[1].x; at.x++)
-                present[hex_replica_cell(replica, at) & HEX_NO_BLOCK] = true;
+    const hex_point low = hex_kept_within(box[0], replica->grid.size),
+                    high = hex_kept_within(box[1], replica->grid.size);
+    for (hex_point at = low; at.y <= high.y; at.y++)
+        for (at.z = low.z; at.z <= high.z; at.z++)
+            for (at.x = low.x; at.x <= high.x; at.x++) present[hex_replica_block(replica, at)] = true;
     for (int id = 0; id < HEX_NO_BLOCK; id++) {
         const hex_appearance *look = &replica->looks[id];
         const bool wanted = fluids ? id == HEX_AIR || look->liquid || look->gas : id != HEX_AIR && id != HEX_OUTSIDE;
-        const char *name = present[id] && wanted ? hex_member_text(block_with_id(daemon, id), "name") : "";
+        const char *name = present[id] && wanted ? hex_block_name(daemon, id) : "";
         if (!name[0] || strcmp(name, hex_member_text(params, "block")) == 0) continue;
         json_t *one = json_deep_copy(params);
         json_object_set_new(one, "replace", json_string(name));
@@ -76,29 +82,38 @@ static void paint_over(hex_daemon_model *daemon, const hex_replica *replica, con
     json_decref(params);
 }
 
-static void paint(hex_brush *brush, hex_daemon_model *daemon, const hex_replica *replica, hex_point at) {
-    const int r = brush->radius, rows = r * 7 / 6 + 1;
-    const hex_point box[] = {{at.x - r - 1, at.y - r, at.z - rows}, {at.x + r + 1, at.y + r, at.z + rows}};
+void hex_brush_apply(const hex_brush *brush, hex_daemon_model *daemon, const hex_replica *replica,
+                     const hex_point box[2], json_t *params) {
     const hex_tool tool = brush->tool;
     const char *name = tool == HEX_PAINT_TOOL ? brush->block.text : brush->impurity.text;
-    if ((tool == HEX_PAINT_TOOL || tool == HEX_IMPURITY_TOOL) && !name[0]) return;
-    hex_stroke_snapshot_keep(&brush->snapshot, replica, box[0], box[1]);
-    json_t *params = json_pack("{s:[iiii], s:o}", "sphere", at.x, at.y, at.z, r, "stroke",
-                               json_sprintf("viewer %d %u", getpid(), brush->strokes));
+    if ((tool == HEX_PAINT_TOOL || tool == HEX_IMPURITY_TOOL) && !name[0]) {
+        json_decref(params);
+        return;
+    }
+    json_object_set_new(params, "stroke", json_sprintf("viewer %d %u", getpid(), brush->strokes));
     if (tool == HEX_PAINT_TOOL || tool == HEX_DIG_TOOL)
-        json_object_set_new(
-            params, "block",
-            json_string(tool == HEX_DIG_TOOL ? hex_member_text(block_with_id(daemon, HEX_AIR), "name") : name));
+        json_object_set_new(params, "block",
+                            json_string(tool == HEX_DIG_TOOL ? hex_block_name(daemon, HEX_AIR) : name));
     else if (tool == HEX_IMPURITY_TOOL)
         json_object_set_new(params, "impurity", json_sprintf("%s %d", name, brush->ratio));
     else
         json_object_set_new(params, "heat", json_integer(tool == HEX_HEAT_TOOL ? brush->hot : brush->cold));
 
+    const bool says_which =
+        json_object_get(params, "flood") || json_object_get(params, "replace") || json_object_get(params, "inside");
     const bool fills = tool == HEX_PAINT_TOOL && !brush->over_solids && !brush->on_cut;
-    if (fills || (tool == HEX_IMPURITY_TOOL && brush->ratio > 0))
+    if (!says_which && (fills || (tool == HEX_IMPURITY_TOOL && brush->ratio > 0)))
         paint_over(daemon, replica, box, params, fills);
     else
         hex_daemon_model_call(daemon, NULL, "paint", params);
+}
+
+static void paint(hex_brush *brush, hex_daemon_model *daemon, const hex_replica *replica, hex_point at) {
+    const hex_figure ball = {HEX_BALL_FORM, at, at, brush->radius};
+    hex_point box[2];
+    hex_figure_bounds(&ball, box);
+    hex_stroke_snapshot_keep(&brush->snapshot, replica, box[0], box[1]);
+    hex_brush_apply(brush, daemon, replica, box, hex_figure_params(&ball));
 }
 
 static void pour(const hex_brush *brush, hex_daemon_model *daemon) {
@@ -210,6 +225,6 @@ void hex_brush_drag(hex_brush *brush, hex_daemon_model *daemon, const hex_pick_q
 
 void hex_brush_release(hex_brush *brush) {
     if (brush->down && brush->landed && brush->tool == HEX_SAMPLE_TOOL) brush->tool = HEX_PAINT_TOOL;
-    brush->down = false;
+    brush->down = brush->drag.active = false;
     hex_stroke_snapshot_finish(&brush->snapshot);
 }

@@ -4,6 +4,7 @@
 
 #include "base/text.h"
 #include "client/daemon_model.h"
+#include "ui/tools/drag.h"
 #include "ui/tools/picking.h"
 
 /* In the order of their icons. */
@@ -17,10 +18,11 @@ typedef enum hex_tool {
     HEX_IMPURITY_TOOL,
     HEX_SAMPLE_TOOL,
     HEX_GLAZE_TOOL,
+    HEX_SELECT_TOOL,
     HEX_TOOLS
 } hex_tool;
 
-enum { HEX_MAX_BRUSH = 16, HEX_GLAZES = 6 };
+enum { HEX_MAX_BRUSH = 16, HEX_MAX_HEIGHT = 64, HEX_GLAZES = 6 };
 
 typedef struct hex_glaze_color {
     const char *name;
@@ -31,7 +33,10 @@ extern const hex_glaze_color hex_glaze_colors[HEX_GLAZES];
 
 typedef struct hex_brush {
     hex_tool tool;
-    int radius;
+    hex_form form;
+    bool hollow, open; /* an open shape has no lid, or no ends */
+    bool on_plane;     /* air on the cutting plane stops the pointer */
+    int radius, height;
     hex_name block, impurity; /* empty while the world has none */
     int hot, cold, ratio, glaze;
     bool over_solids;
@@ -44,6 +49,10 @@ typedef struct hex_brush {
     hex_point last, aimed; /* the last dab's middle, and the next one's */
     double last_time;
     hex_stroke_snapshot snapshot;
+
+    /* The shape that is being dragged out. */
+    hex_drag drag;
+    bool from_floor; /* it began on top of a cell */
 } hex_brush;
 
 void hex_brush_init(hex_brush *brush);
@@ -51,7 +60,15 @@ void hex_brush_init(hex_brush *brush);
 bool hex_is_paintable(const hex_brush *brush, const json_t *item);
 /* Chooses another block or impurity if the one in hand cannot be painted in this world. */
 void hex_brush_match(hex_brush *brush, const hex_daemon_model *daemon, bool among_agents);
-/* Whether the tool works on a ball of cells, or of glaze. */
+static inline bool hex_tool_has_forms(hex_tool tool) { return tool >= HEX_PAINT_TOOL && tool <= HEX_IMPURITY_TOOL; }
+static inline hex_form hex_brush_form(const hex_brush *brush) {
+    return hex_tool_has_forms(brush->tool) ? brush->form : HEX_FREEHAND_FORM;
+}
+/* Whether the size keys set the height of a shape, and not the radius. */
+static inline bool hex_brush_has_height(const hex_brush *brush) {
+    return hex_brush_form(brush) == HEX_BOX_FORM || hex_brush_form(brush) == HEX_PRISM_FORM;
+}
+/* Whether the tool works on a ball of cells, or of glaze, as it is dragged. */
 bool hex_brush_has_size(const hex_brush *brush);
 /* The radius of a pour of glaze, which spreads from there. */
 static inline float hex_brush_pour_radius(const hex_brush *brush) { return 0.5F + 0.5F * (float)brush->radius; }
@@ -64,6 +81,13 @@ void hex_brush_drag(hex_brush *brush, hex_daemon_model *daemon, const hex_pick_q
 /* Dabs where the pointer is, so that liquid and glaze pour on while it is still. */
 void hex_brush_dab(hex_brush *brush, hex_daemon_model *daemon, const hex_replica *replica);
 void hex_brush_release(hex_brush *brush);
+
+/* Does the tool's work on a shape, as part of the stroke. It takes `params`, which has the shape's keys, and the shape
+ * lies within `box`. */
+void hex_brush_apply(const hex_brush *brush, hex_daemon_model *daemon, const hex_replica *replica,
+                     const hex_point box[2], json_t *params);
+/* The name of a block, or "". */
+const char *hex_block_name(const hex_daemon_model *daemon, int id);
 
 /* A click with the look tool. If the cell's block has the tag `click`, its state is set to the tag's value. */
 void hex_click_cell(hex_daemon_model *daemon, const hex_replica *replica, hex_point at);

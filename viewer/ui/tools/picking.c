@@ -107,6 +107,7 @@ static bool stops(void *context, hex_point cell) {
     const hex_pick_query *query = self->query;
     const hex_replica *replica = query->replica;
     if (hex_is_cut_away(query->cut, cell) || !is_drawn(query, cell)) return false;
+    if (query->meets_plane && hex_is_cut_away(query->cut, self->hit->before)) return true;
     if (query->snapshot)
         return hex_mask_has(snapshot_of(query->snapshot, replica, hex_grid_chunk_of(&replica->grid, cell)),
                             hex_wrapped_index(cell));

@@ -28,6 +28,7 @@ typedef struct hex_pick_query {
     bool sees_surfaces; /* the view shows liquids' true surfaces, and not their whole cells */
     hex_rim rim;
     hex_open_sea sea;
+    bool meets_plane; /* a ray that comes through what is cut away stops on the cutting plane, in air too */
 } hex_pick_query;
 
 /* The first cell that can be seen along the ray. What the eye is in, such as water, is looked through. */
