@@ -66,7 +66,7 @@ viewer = executable('hexworld-view', subscription_sources, glaze_sources, gl_con
   'ui/toolkit/atlas.c', 'ui/toolkit/canvas.c', 'ui/toolkit/card.c', 'ui/toolkit/font.c', 'ui/toolkit/icons.c',
   'ui/toolkit/text.c', 'ui/toolkit/widgets.c',
   'ui/tools/agent_control.c', 'ui/tools/brush.c', 'ui/tools/drag.c', 'ui/tools/ghost.c', 'ui/tools/picking.c',
-  'ui/tools/selection.c', 'ui/tools/shapes.c',
+  'ui/tools/selection.c', 'ui/tools/shapes.c', 'ui/tools/spill.c',
   'ui/actions.c', 'ui/checkpoint_actions.c', 'ui/key_bindings.c', 'ui/typing.c', 'ui/ui.c',
   'ui/panels/outlines.c', 'ui/panels/selection_card.c', 'ui/panels/selection_preview.c',
   'ui/panels/agent_card.c', 'ui/panels/brush_preview.c', 'ui/panels/cell_inspector.c', 'ui/panels/checkpoints.c',

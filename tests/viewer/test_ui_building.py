@@ -3,8 +3,8 @@
 import math
 
 from harness import plain_only, wait_for, write
-from mouse_and_keys import MEADOW, Player, cells_of, is_accent, pixel_of
-from viewing import close, is_red, xdotool
+from mouse_and_keys import MEADOW, Player, cells_of, is_accent, is_green, pixel_of
+from viewing import close, xdotool
 
 PITCH, DISTANCE = 55, 56
 ASLANT = ("--camera", f"22 3 20 0 {PITCH} {DISTANCE}", "--samples", "1")
@@ -46,6 +46,10 @@ def turned(cells):
     return {(-r, y, q + r) for q, y, r in cells}
 
 
+def is_brick(pixel):
+    return pixel[0] > pixel[1] + 50
+
+
 def is_selected(pixel):
     return pixel[2] > 220 and pixel[1] > 190 and pixel[0] < 180
 
@@ -74,7 +78,7 @@ class Builder(Player):
         self.wait_to_see((16, 106, 130, 134), is_accent, 150)
         self.enter(text)
 
-    def shows(self, place, test=is_red):
+    def shows(self, place, test=is_brick):
         wait_for(lambda: test(self.screen().getpixel(place)))
 
     def has(self, block, cells):
@@ -95,7 +99,7 @@ def test_a_tank_with_a_pipe_is_built_copied_turned_and_filled_by_hand(build, ser
     player.edit(player.drag, aslant(19, 9.5, 20.5), aslant(19, 9.5, 26))
     tank = cells_of(daemon, "brick")
     assert {(19, 10, 24), (19, 8, 24)} <= tank and not {(19, 9, 20), (19, 9, 24), (19, 9, 26)} & tank
-    player.shows(aslant(19, 11, 25), lambda pixel: pixel[0] > pixel[1])
+    player.shows(aslant(19, 11, 25))
 
     player.key("0")
     player.drag(aslant(25, 4, 10), aslant(15, 4, 28))
@@ -108,12 +112,13 @@ def test_a_tank_with_a_pipe_is_built_copied_turned_and_filled_by_hand(build, ser
 
     floor = [cell for cell in copy if cell[1] == 4]
     x, z = (round(sum(cell[axis] for cell in floor) / len(floor)) for axis in (0, 2))
-    player.key("Escape", "c", "c", *["Up"] * 4)  # a cut at y = 7, under the pipes
+    player.key("Escape", "c", "c", *["Up"] * 7)  # a cut at y = 10, above the pipes' bores
     player.search("wat")
     player.key("j")
-    player.edit(player.click, aslant(19, 8, 16))
-    player.edit(player.click, aslant(x, 8, z))
-    inside = box(17, 5, 13, 21, 7, 19)
+    player.click(aslant(25, 11, 10))  # outside, where nothing holds it
+    player.edit(player.click, aslant(19, 11, 16))
+    player.edit(player.click, aslant(x, 11, z))
+    inside = box(17, 5, 13, 21, 8, 19)  # up to the bore
     water = cells_of(daemon, "water")
     assert inside <= water and shape_of(axial(water - inside)) == shape_of(turned(axial(inside)))
     daemon.call("step", ticks=50)
@@ -132,7 +137,7 @@ def test_each_shape_is_previewed_and_paints_what_its_keys_would_in_a_config(buil
         player.shows(pixel_of(*first, max(y for x, y, z in wanted if (x, z) == first) + 1))
         daemon.call("undo")
         player.key("1")
-        player.shows(pixel_of(*first), lambda pixel: pixel[1] > pixel[0] + 50)
+        player.shows(pixel_of(*first), is_green)
         player.key("3")
         player.edit(player.drag_with_wheel, pixel_of(*first), pixel_of(*last), clicks)
         assert cells_of(daemon, "brick") == wanted
@@ -154,7 +159,7 @@ def test_each_shape_is_previewed_and_paints_what_its_keys_would_in_a_config(buil
     paints((24, 20), (33, 15), 4, line=[24, 4, 20, 33, 8, 15, 0])
 
     player.key("4", "u", "bracketleft", "bracketleft")
-    player.shows(pixel_of(24, 20), lambda pixel: pixel[1] > pixel[0] + 50)
+    player.shows(pixel_of(24, 20), is_green)
     player.edit(player.drag, pixel_of(30, 22), pixel_of(33, 25))
     assert cells_of(daemon, "trävä") == box(0, 0, 0, 47, 3, 39) - box(30, 2, 22, 33, 3, 25)
 
@@ -171,7 +176,7 @@ def test_tools_draw_in_the_air_of_the_cutting_plane_and_fill_and_replace(build, 
     player.edit(player.drag, aslant(27, 7.5, 20.5), aslant(31, 10.5, 20.5))
     slab = box(27, 7, 19, 31, 10, 21)
     player.has("brick", stroke | slab)
-    player.shows(aslant(29, 11, 19.5))
+    player.shows(aslant(28, 11, 19.5))
 
     player.key("b", "b", "j")
     player.edit(player.click, aslant(29, 9, 20.5))
@@ -202,7 +207,7 @@ def test_a_selection_is_turned_mirrored_moved_cut_and_kept_as_a_stamp(build, ser
     player.edit(player.key, "ctrl+m", "ctrl+Up", steps=2)
     assert cells_of(daemon, "brick") == {(x, y + 1, z) for x, y, z in corner}
 
-    player.shows(pixel_of(23, 15, 6), lambda pixel: pixel[0] > pixel[1] + 50)
+    player.shows(pixel_of(23, 15, 6))
     xdotool("sleep", 0.2)
     player.edit(player.drag_with_wheel, pixel_of(23, 15, 6), pixel_of(30, 20, 6), -1)
     moved = cells_of(daemon, "brick")
@@ -219,7 +224,7 @@ def test_a_selection_is_turned_mirrored_moved_cut_and_kept_as_a_stamp(build, ser
     player.click((50, 254))
     player.key("t", "t")
     xdotool("mousemove", *pixel_of(34, 14))
-    player.wait_to_see((330, 60, 430, 130), lambda pixel: pixel[0] > pixel[1] + 60, 200)  # the preview
+    player.wait_to_see((330, 60, 430, 130), is_brick, 200)  # the preview
     player.edit(player.click, pixel_of(34, 14))
     assert shape_of(axial(cells_of(daemon, "brick"))) == shape_of(turned(turned(axial(corner))))
     close(player.viewer)

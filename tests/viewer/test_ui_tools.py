@@ -190,7 +190,8 @@ def test_a_pick_goes_through_the_cut_and_follows_its_cell_and_a_mode_has_a_legen
     wait_for(lambda: cell(daemon, 32, 1, 20)["block"] == "air")
     assert cell(daemon, 32, 3, 20)["block"] == "trävä"
 
-    legend = (270, 222, 460, 240)
+    legend = (270, 262, 460, 280)
+    player.change(legend, lambda: player.key("2"))  # which has no bar of forms
     assert not count(player.screen(), legend, lambda pixel: pixel[0] > 230 and pixel[2] < 100)
     player.key("m", "m")
     player.wait_to_see(legend, lambda pixel: pixel[0] > 230 and pixel[2] < 100, 100)  # the hot end of its ramp

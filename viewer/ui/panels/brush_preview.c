@@ -59,9 +59,11 @@ static void show_aim(hex_ui *ui, const hex_pick_query *query, const hex_hit *hit
     char text[160];
     const int used = snprintf(text, sizeof text, "%s %.64s", form == HEX_FLOOD_FORM ? "Fill this" : "Replace all",
                               hex_block_name(&ui->daemon, hex_replica_block(query->replica, middle)));
-    if (rises && !(ui->modifiers & KMOD_CTRL))
-        snprintf(text + used, sizeof text - (size_t)used, " up to y = %d", middle.y);
-    hex_label_pointer(ui, text, is_limited ? "Within the selection" : rises ? "Ctrl fills above it too" : "");
+    if (rises) snprintf(text + used, sizeof text - (size_t)used, " up to y = %d", middle.y);
+    hex_label_pointer(ui, text,
+                      is_limited                              ? "Within the selection"
+                      : rises && !(ui->modifiers & KMOD_CTRL) ? "Or to where it would spill"
+                                                              : "");
 }
 
 void hex_show_preview(hex_ui *ui) {

@@ -168,7 +168,8 @@ static void outline_line(hex_ui *ui, const hex_figure *line, float radius, hex_r
     for (int i = 2; i < count; i++)
         hex_canvas_triangle(&ui->widgets.canvas, points[0], points[i - 1], points[i], (color & ~255U) | fill);
     for (int i = 0; count == 4 && i < 2; i++)
-        draw_loop(&ui->widgets.canvas, (vec2[]){{points[i][0], points[i][1]}, {points[3 - i][0], points[3 - i][1]}}, 2, color, 0);
+        draw_loop(&ui->widgets.canvas, (vec2[]){{points[i][0], points[i][1]}, {points[3 - i][0], points[3 - i][1]}}, 2,
+                  color, 0);
     for (int i = 0; i < 2; i++) hex_outline_ring(ui, ends[i], along, radius, color, fill / 2);
 }
 

@@ -260,6 +260,8 @@ void hex_selection_lift(hex_selection *selection, hex_daemon_model *daemon, int3
 }
 
 void hex_selection_keep(hex_selection *selection, hex_daemon_model *daemon, const char *name) {
+    /* With no region named, the daemon saves its clipboard. */
+    if (selection->is_placed) hex_selection_copy(selection, daemon, false);
     call_in_turn(selection, daemon,
                  (hex_region_call){.method = "save_stamp", .params = json_pack("{s:s}", "name", name)});
 }

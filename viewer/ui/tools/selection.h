@@ -26,7 +26,7 @@ typedef struct hex_selection {
     hex_drag drag; /* of a new box, or of the selection itself */
     bool is_carried, is_on_cut;
     int32_t first_layer; /* where the drag began */
-    int32_t depth; /* of what lies in the box that is being dragged out */
+    int32_t depth;       /* of what lies in the box that is being dragged out */
 
     bool is_pasting, is_mirrored;
     int turn;

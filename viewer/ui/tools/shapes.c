@@ -1,18 +1,31 @@
 /* Turns a drag or a click into one stroke of `paint`. */
 #include "ui/tools/shapes.h"
 
+#include "ui/tools/spill.h"
+
 static bool lays_pipe(const hex_brush *brush) {
     return brush->tool == HEX_PAINT_TOOL && brush->form == HEX_LINE_FORM && brush->hollow && brush->radius > 0;
 }
 
 static void fill_from(hex_brush *brush, hex_daemon_model *daemon, const hex_replica *replica, hex_point at,
-                      const hex_figure *limits, bool whole) {
+                      const hex_figure *limits, bool spills) {
     const hex_point size = replica->grid.size;
     if (!hex_grid_holds(&replica->grid, at)) return;
     hex_figure box = {.form = HEX_BOX_FORM, .high = {size.x - 1, size.y - 1, size.z - 1}};
-    if (limits && hex_box_holds(limits, at)) box = *limits;
-    const bool floods = brush->form == HEX_FLOOD_FORM;
-    if (floods && !whole && hex_replica_look(replica, at)->visibility == HEX_FACELESS) box.high.y = at.y;
+    const bool is_limited = limits && hex_box_holds(limits, at), floods = brush->form == HEX_FLOOD_FORM;
+    if (is_limited) box = *limits;
+    if (floods && hex_replica_look(replica, at)->visibility == HEX_FACELESS) {
+        box.high.y = at.y;
+        if (!spills && !is_limited) {
+            at = hex_floor_under(replica, at);
+            box.high.y = hex_brim_of(replica, at, box.high.y);
+        }
+        if (box.high.y < at.y) {
+            hex_daemon_model_toast(daemon, HEX_WARNING_TOAST,
+                                   "Nothing would hold a fill there. Ctrl and a click fills anyway.");
+            return;
+        }
+    }
     json_t *params = hex_figure_params(&box);
     json_object_set_new(params, floods ? "flood" : "replace",
                         floods ? json_pack("[iii]", at.x, at.y, at.z)
@@ -21,7 +34,7 @@ static void fill_from(hex_brush *brush, hex_daemon_model *daemon, const hex_repl
 }
 
 void hex_shape_press(hex_brush *brush, hex_daemon_model *daemon, const hex_pick_query *query, const hex_ray *ray,
-                     const hex_figure *limits, bool whole) {
+                     const hex_figure *limits, bool spills) {
     hex_hit hit;
     if (!hex_pick_cell(query, ray, &hit)) return;
     hex_point at = hex_brush_middle(brush, query->cut, &hit);
@@ -29,7 +42,7 @@ void hex_shape_press(hex_brush *brush, hex_daemon_model *daemon, const hex_pick_
     brush->on_cut = hex_is_cut_away(query->cut, hit.before);
     brush->from_floor = !brush->on_cut && hit.before.y > hit.cell.y;
     if (!hex_is_dragged_out(brush->form)) {
-        fill_from(brush, daemon, query->replica, at, limits, whole);
+        fill_from(brush, daemon, query->replica, at, limits, spills);
         return;
     }
     /* A pipe that starts on a wall goes through it. */

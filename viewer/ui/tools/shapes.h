@@ -4,10 +4,10 @@
 
 #include "ui/tools/brush.h"
 
-/* Starts a drag, or fills or replaces at once, within the box `limits` unless that is null. With `whole`, a flood of
- * gas rises above the cell that was clicked. */
+/* Starts a drag, or fills or replaces at once, within the box `limits` unless that is null. A flood of gas
+ * rises to the cell that was clicked, but unless it `spills`, no higher than it is held. */
 void hex_shape_press(hex_brush *brush, hex_daemon_model *daemon, const hex_pick_query *query, const hex_ray *ray,
-                     const hex_figure *limits, bool whole);
+                     const hex_figure *limits, bool spills);
 /* With `snaps`, a line ends on the surface under the pointer. */
 void hex_shape_aim(hex_brush *brush, const hex_pick_query *query, const hex_ray *ray, bool snaps);
 /* Changes the height, or lifts a line's end. */
