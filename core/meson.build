@@ -45,7 +45,7 @@ configure_file(output: 'variants.h',
 engine_sources = []
 program_sources = []
 foreach folder : ['world', 'formats', 'shapes', 'fields', 'motion', 'tick', 'agents', 'host', 'config', 'scene', 'store',
-                  'check', 'session', 'daemon', 'cli', 'embed']
+                  'check', 'session', 'package', 'daemon', 'cli', 'embed']
   subdir(folder)
   if folder == 'tick' # the test of the table of planes compiles these once more
     sources_up_to_tick = grid_sources + pass_sources + engine_sources

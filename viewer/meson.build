@@ -69,6 +69,7 @@ viewer = executable('hexworld-view', subscription_sources, glaze_sources, gl_con
   'ui/tools/selection.c', 'ui/tools/shapes.c', 'ui/tools/spill.c',
   'ui/actions.c', 'ui/checkpoint_actions.c', 'ui/key_bindings.c', 'ui/typing.c', 'ui/ui.c',
   'ui/panels/outlines.c', 'ui/panels/selection_card.c', 'ui/panels/selection_preview.c',
+  'ui/sharing_actions.c', 'ui/panels/scenes.c', 'ui/panels/sharing.c',
   'ui/panels/agent_card.c', 'ui/panels/brush_preview.c', 'ui/panels/cell_inspector.c', 'ui/panels/checkpoints.c',
   'ui/panels/help.c', 'ui/panels/layout.c', 'ui/panels/messages.c', 'ui/panels/palette.c',
   'ui/panels/rule_parameter.c', 'ui/panels/rules.c', 'ui/panels/toolbars.c', 'ui/panels/view_modes.c',

@@ -66,7 +66,12 @@ const hex_ban *hex_ban_on(uint64_t stamp) {
     return NULL;
 }
 
-bool hex_bans_any_load(void) {
+static bool allows_missing_names;
+
+void hex_allow_missing_names(void) { allows_missing_names = true; }
+
+bool hex_may_lack_names(void) {
+    if (allows_missing_names) return true;
     for (int i = 0; hex_own_crash_record && i < HEX_MOST_NOTED && hex_own_crash_record->bans[i].stamp; i++)
         if (hex_own_crash_record->bans[i].unloaded) return true;
     return false;

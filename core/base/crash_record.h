@@ -39,6 +39,9 @@ typedef struct hex_crash_record {
     hex_ban bans[HEX_MOST_NOTED]; /* each list ends at the first stamp of 0 */
     hex_error news;               /* for the first client that follows, or empty */
 
+    hex_error next_scene; /* the path of what `play` is to start next, or empty */
+    uint8_t wants_trust;  /* it is to start this world again, with the code that came with it */
+
     uint8_t serving, paused, quitting;
     uint8_t finished;  /* it is ending in good order */
     hex_error failure; /* and this is why, which it leaves to `play` to print; or empty */
@@ -61,6 +64,10 @@ void hex_crash_record_join(void);
 void hex_note_loading(const char *path, uint64_t stamp);
 void hex_note_loaded(void);
 const hex_ban *hex_ban_on(uint64_t stamp);
-bool hex_bans_any_load(void);
+
+/* Whether a config may name blocks that are not loaded, since plugins are kept out: by `play`, or by distrust of the
+ * file that they came in. The second sets that for the process; call it before there is a second thread. */
+bool hex_may_lack_names(void);
+void hex_allow_missing_names(void);
 
 #endif

@@ -13,10 +13,11 @@ typedef struct hex_command_line {
     char **flags;            /* what follows "--", for a command that takes flags */
     int operand_count, flag_count;
     hex_install_paths install_paths;
-    char *found_scene; /* owned */
+    char *found_scene;               /* owned */
+    struct hex_stored_scene *stored; /* owned; the scene in the operand, if that is a world's file; or null */
     /* The values of the options in shared_options.h. */
     const char *socket, *world, *cells;
-    bool json, paused;
+    bool json, paused, trusts;
 } hex_command_line;
 
 typedef struct hex_command {
@@ -27,6 +28,7 @@ typedef struct hex_command {
     int fewest_operands, most_operands;
     const char *expected; /* what they are, for an error */
     bool takes_scene;     /* its operand is a config, or the name of a shipped one; default: the island */
+    bool takes_world;     /* or a world's file, whose own config is then used */
     bool takes_flags;
     /* Returns the exit status. Unless that is 0, `error` is printed, if it is set. */
     int (*run)(const hex_command_line *line, hex_error *error);
@@ -36,6 +38,6 @@ typedef struct hex_command {
 
 extern const hex_command hex_run_command, hex_serve_command, hex_play_command, hex_ctl_command, hex_check_command,
     hex_new_command, hex_build_command, hex_rules_command, hex_replay_command, hex_export_command, hex_bench_command,
-    hex_worlds_command;
+    hex_worlds_command, hex_pack_command, hex_unpack_command;
 
 #endif

@@ -4,23 +4,17 @@
 
 #include "base/file.h"
 #include "cli/command.h"
+#include "cli/stored_world.h"
 #include "daemon/report.h"
 #include "host/trial.h"
 #include "scene/scene_names.h"
 
-static const hex_syntax *const commands[] = {&hex_play_command.syntax,
-                                             &hex_run_command.syntax,
-                                             &hex_serve_command.syntax,
-                                             &hex_ctl_command.syntax,
-                                             &hex_new_command.syntax,
-                                             &hex_build_command.syntax,
-                                             &hex_check_command.syntax,
-                                             &hex_rules_command.syntax,
-                                             &hex_bench_command.syntax,
-                                             &hex_worlds_command.syntax,
-                                             &hex_replay_command.syntax,
-                                             &hex_export_command.syntax,
-                                             NULL};
+static const hex_syntax *const commands[] = {
+    &hex_play_command.syntax,   &hex_run_command.syntax,    &hex_serve_command.syntax,
+    &hex_ctl_command.syntax,    &hex_new_command.syntax,    &hex_build_command.syntax,
+    &hex_check_command.syntax,  &hex_rules_command.syntax,  &hex_bench_command.syntax,
+    &hex_worlds_command.syntax, &hex_pack_command.syntax,   &hex_unpack_command.syntax,
+    &hex_replay_command.syntax, &hex_export_command.syntax, NULL};
 
 static const hex_syntax program = {
     .name = "hexworld",
@@ -70,6 +64,8 @@ static int parse_and_run(const hex_command *command, hex_command_line *line, int
     else if (line->operand_count > command->most_operands)
         hex_error_set(error, "takes %s, but \"%.60s\" follows it", command->expected,
                       line->operands[command->most_operands]);
+    else if (command->takes_world && !hex_open_stored_world(line, command != &hex_pack_command, error))
+        return HEX_EXIT_FAILED;
     else
         return command->run(line, error);
     return HEX_EXIT_MISUSED;
@@ -102,6 +98,7 @@ static int run_command(const hex_command *command, int count, char **arguments) 
     hex_texts_finish(&line->scene.overrides);
     hex_install_paths_finish(&line->install_paths);
     if (command->finish) command->finish(line);
+    hex_close_stored_world(line);
     free(line->found_scene);
     free(line);
     free(folder);

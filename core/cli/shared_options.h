@@ -9,6 +9,7 @@
 #define HEX_SCENE_HELP                                                                                            \
     "\nCONFIG is a file, or the name of a shipped scene such as volcano. An elevation file or a .vox opens as a " \
     "world."
+#define HEX_STORED_HELP " A .hexworld file opens with the config that is in it, and is left as it is."
 #define HEX_SOURCE_PATTERNS "*.[cC] *.cc *.cpp *.cxx *.c++"
 
 bool hex_parse_set_option(void *values, const char *text, hex_error *error);
@@ -31,6 +32,9 @@ bool hex_parse_world_option(void *values, const char *text, hex_error *error);
 #define HEX_CELLS_OPTION \
     {"cells", "FILE", "write every cell but pure air as CSV", HEX_STORE_IN(hex_command_line, cells), \
      .completion.files = HEX_ANY_FILE}
+
+#define HEX_TRUST_OPTION \
+    {"trust", NULL, "build and run the code that came in a .hexworld file", HEX_STORE_IN(hex_command_line, trusts)}
 
 #define HEX_PAUSED_OPTION {"paused", NULL, "start paused", HEX_STORE_IN(hex_command_line, paused)}
 #define HEX_JSON_OPTION(help) {"json", NULL, help, HEX_STORE_IN(hex_command_line, json)}

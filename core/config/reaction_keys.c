@@ -50,7 +50,7 @@ static bool cell_integer(reaction_reader *job, cell_key key, int32_t min, int32_
 
 /* A name that is not loaded is allowed in a reaction that is off, and while `play` keeps a plugin out. */
 static bool may_lack(reaction_reader *job) {
-    if (job->enabled && !hex_bans_any_load()) return false;
+    if (job->enabled && !hex_may_lack_names()) return false;
     return job->is_idle = true;
 }
 

@@ -288,7 +288,7 @@ static bool bind_sea(hex_binding *binding, const char *name, hex_error *error) {
     const hex_entry *entry = hex_section_get(section, "block");
     const char *where = entry ? entry->where : section->where;
     const int32_t block = hex_registry_loaded_block(registry, name);
-    if (block == HEX_NO_BLOCK && hex_bans_any_load()) return true; /* `play` may be keeping its plugin out */
+    if (block == HEX_NO_BLOCK && hex_may_lack_names()) return true; /* `play` may be keeping its plugin out */
     if (block == HEX_NO_BLOCK) {
         const hex_guess guess = hex_registry_guess_block(registry, name);
         return hex_fail(error, "%s: [sea] block: \"%s\" is not loaded%s", where, name,

@@ -21,14 +21,34 @@ static size_t load_of(hex_scene_load *loaded, hex_plugin_files files) {
     return loaded->loads.count;
 }
 
-static void find_candidates(hex_scene_load *loaded, hex_plugin_candidates *candidates,
-                            const hex_plugin_search *search) {
+static const char *name_in_package(const char *path, const char *folder) {
+    if (!path || strncmp(path, folder, strlen(folder)) != 0) return NULL;
+    for (path += strlen(folder); strncmp(path, "/./", 3) == 0;) path += 2;
+    return path + 1;
+}
+
+/* For a rule of a config that came in a world's file. `files` is null if none were found. */
+static bool is_allowed(const hex_source_policy *policy, const hex_section *section, const hex_plugin_files *files,
+                       hex_error *error) {
+    if (!files)
+        return hex_fail(error, "%s is off, and its blocks are inert, since its code is neither shipped nor in the file",
+                        section->title);
+    const char *name = name_in_package(files->source, policy->package_folder);
+    if (!name) name = name_in_package(files->library, policy->package_folder);
+    return !name || policy->trusts_package ||
+           hex_fail(error, "%s is off, and its blocks are inert; %s came with the world, and runs only with --trust",
+                    section->title, name);
+}
+
+static void find_candidates(hex_scene_load *loaded, hex_plugin_candidates *candidates, const hex_plugin_search *search,
+                            const hex_source_policy *policy) {
     for (size_t i = 0; i < search->document->sections.count; i++) {
         const hex_section *section = &search->document->sections.items[i];
         if (section->kind != HEX_RULE_SECTION) continue;
         hex_error error;
         hex_plugin_files files;
-        const bool found = hex_find_plugin(search, section, &files, &error);
+        bool found = hex_find_plugin(search, section, &files, &error);
+        if (policy->package_folder) found = is_allowed(policy, section, found ? &files : NULL, &error);
         *HEX_PUSH(*candidates) = (hex_plugin_candidate){.name = section->name,
                                                         .load = found ? load_of(loaded, files) : 0,
                                                         .error = found ? NULL : hex_copy_text(error.text)};
@@ -59,9 +79,9 @@ static bool search_for(hex_scene_load *loaded, const hex_load_request *request, 
     if (!hex_settings_init(&settings, document, &loaded->error)) return false;
     const hex_plugin_search search = {document, &settings.plugin_folders, request->shipped_plugins, &loaded->sources,
                                       request->policy.install_paths};
-    find_candidates(loaded, candidates, &search);
+    find_candidates(loaded, candidates, &search, &request->policy);
     if (!engine->time_limit) {
-        list_unused(loaded, &search);
+        if (!request->policy.package_folder) list_unused(loaded, &search);
         *engine = settings.engine;
         if (!engine->time_limit) engine->time_limit = HEX_TIME_LIMIT;
     }
@@ -79,22 +99,29 @@ static void fill_candidates(hex_scene_load *loaded, hex_plugin_candidates *candi
     }
 }
 
+static void remove_section(hex_document *document, const hex_section *found) {
+    const size_t at = (size_t)(found - document->sections.items);
+    hex_section *section = &document->sections.items[at];
+    hex_section_finish(section);
+    memmove(section, section + 1, (--document->sections.count - at) * sizeof *section);
+}
+
 /* The world goes on as if the config lacked those sections, so their blocks are inert. */
-static void leave_out_banned(hex_scene_load *loaded) {
+static void leave_out_banned(hex_scene_load *loaded, const hex_source_policy *policy) {
     size_t kept = 0;
     for (size_t i = 0; i < loaded->candidates.count; i++) {
         const hex_plugin_candidate candidate = loaded->candidates.items[i];
-        if (!candidate.load || !hex_plugin_load_is_banned(&loaded->loads.items[candidate.load - 1])) {
+        if (candidate.load ? !hex_plugin_load_is_banned(&loaded->loads.items[candidate.load - 1])
+                           : !policy->package_folder) {
             loaded->candidates.items[kept++] = candidate;
             continue;
         }
         *HEX_PUSH(loaded->banned) = candidate;
         hex_document *document = loaded->document;
-        const size_t at =
-            (size_t)(hex_document_find(document, HEX_RULE_SECTION, candidate.name.text) - document->sections.items);
-        hex_section *section = &document->sections.items[at];
-        hex_section_finish(section);
-        memmove(section, section + 1, (--document->sections.count - at) * sizeof *section);
+        remove_section(document, hex_document_find(document, HEX_RULE_SECTION, candidate.name.text));
+        /* What only changes the plugin's block would by itself define another of that name. */
+        const hex_section *block = hex_document_find(document, HEX_BLOCK_SECTION, candidate.name.text);
+        if (!candidate.load && block && !hex_section_get(block, HEX_RULES_KEY)) remove_section(document, block);
     }
     loaded->candidates.count = kept;
 }
@@ -152,7 +179,7 @@ hex_scene_load *hex_scene_load_create(const hex_load_request *request) {
     loaded->cut_short = !hex_load_plugins(&loaded->loads, &loader);
     fill_candidates(loaded, &loaded->candidates);
     fill_candidates(loaded, &loaded->standing);
-    leave_out_banned(loaded);
+    leave_out_banned(loaded, &request->policy);
     for (size_t i = 0; request->earlier && i < request->earlier->loads.count; i++)
         loaded->unfinished |= is_unfinished(loaded, &request->earlier->loads.items[i]);
     return loaded;

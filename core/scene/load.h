@@ -20,7 +20,7 @@ typedef struct hex_scene_load {
     hex_error error;
     hex_plugin_candidates candidates; /* for that */
     hex_plugin_candidates standing;   /* for the config in force, which goes on if the other is refused */
-    hex_plugin_candidates banned; /* the sections left out of `document`, since `play` forbids loading their plugins */
+    hex_plugin_candidates banned;     /* the sections left out of `document`, since their plugins may not be loaded */
     hex_plugin_loads loads;
     hex_texts sources; /* every path at which a change could matter, whether or not a file is there */
     hex_texts unused;  /* the plugins in the config's own folders that it does not name */

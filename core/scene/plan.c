@@ -28,7 +28,7 @@ static bool bind(hex_plan *plan, const hex_document *document, const hex_running
 
 bool hex_check_shapes(const hex_document *document, const hex_registry *registry, hex_error *error) {
     /* A shape may name a block of a plugin that `play` keeps out. A kept world needs no shapes until it is reset. */
-    for (size_t i = 0; !hex_bans_any_load() && i < document->sections.count; i++) {
+    for (size_t i = 0; !hex_may_lack_names() && i < document->sections.count; i++) {
         const hex_section *section = &document->sections.items[i];
         if (section->kind == HEX_SHAPE_SECTION && !hex_check_shape(section, registry, error)) return false;
         if (section->kind == HEX_AGENT_SECTION && !hex_check_spawn(section, registry, error)) return false;
@@ -53,7 +53,7 @@ bool hex_plan_init(hex_plan *plan, const hex_document *document, const hex_plugi
         }
         hex_binding_finish(&plan->binding);
     }
-    const hex_registry *names = running->opening || hex_bans_any_load() ? NULL : plan->binding.registry;
+    const hex_registry *names = running->opening || hex_may_lack_names() ? NULL : plan->binding.registry;
     if (!hex_read_task(document, names, &plan->settings.task, error)) return false;
     return running->opening || hex_check_shapes(document, plan->binding.registry, error);
 }

@@ -8,9 +8,11 @@
 /* What is done about plugins' sources. All zero: they are not looked for. */
 typedef struct hex_source_policy {
     const hex_install_paths *install_paths;
-    bool prints_messages;   /* the compiler's, whole, on standard error */
-    bool waits_for_kernels; /* otherwise a plugin has only those that were built before */
-    bool falls_back;        /* at the start, the last good version stands in for a source that is refused */
+    bool prints_messages;       /* the compiler's, whole, on standard error */
+    bool waits_for_kernels;     /* otherwise a plugin has only those that were built before */
+    bool falls_back;            /* at the start, the last good version stands in for a source that is refused */
+    const char *package_folder; /* holds the files that came in a world's file; or null */
+    bool trusts_package;        /* otherwise no code from there is built or loaded */
 } hex_source_policy;
 
 /* One plugin as it was found. */

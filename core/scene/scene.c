@@ -179,6 +179,9 @@ hex_load_request hex_scene_request(const hex_scene *scene) {
 static void report_start(hex_scene *scene) {
     const hex_scene_load *loaded = scene->loaded;
     for (size_t i = 0; i < loaded->notes.count; i++) hex_scene_note_slowness(scene, loaded->notes.items[i]);
+    for (size_t i = 0; i < loaded->banned.count; i++)
+        if (!loaded->banned.items[i].load)
+            hex_scene_report(scene, HEX_WARNING, hex_copy_text(loaded->banned.items[i].error));
     for (size_t i = 0; i < loaded->loads.count; i++)
         if (loaded->loads.items[i].module && loaded->loads.items[i].error)
             hex_scene_report(scene, HEX_FAILURE,

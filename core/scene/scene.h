@@ -14,7 +14,9 @@ typedef struct hex_scene_options {
     const char *shipped_plugins; /* the folders that are searched last, separated by ':' */
     const char *trial_program;   /* see host/trial.h; may be null */
     hex_source_policy policy;
-    bool is_kept; /* in a file, so a restart does not build it anew */
+    bool is_kept;       /* in a file, so a restart does not build it anew */
+    const char *origin; /* the world's file that the config came in, and that a new world begins from; or null */
+    const struct hex_package *package; /* the files that came in it */
     void (*report)(void *context, hex_severity severity, const char *text);
     void *context;
 } hex_scene_options;

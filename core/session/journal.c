@@ -18,8 +18,8 @@ static json_t *plugins_json(const hex_rule_plugins *running) {
     return plugins;
 }
 
-/* All of the settings but `config`. Only an observer's tile matters, and only with the rings on. */
-static json_t *live_settings_json(const hex_session *session) {
+/* Only an observer's tile matters, and only with the rings on. */
+json_t *hex_live_settings_json(const hex_session *session) {
     const hex_scene *scene = session->scene;
     const hex_dormant_tweaks *dormant = session->dormant;
     json_t *observers = json_array();
@@ -38,7 +38,7 @@ static json_t *live_settings_json(const hex_session *session) {
 /* The scene's settings replace the keeper's, with their plugins cached. Returns those that differed. */
 static json_t *take_settings(hex_keeper *keeper) {
     const hex_scene *scene = keeper->session->scene;
-    json_t *now = live_settings_json(keeper->session), *changed = json_object(), *value = NULL;
+    json_t *now = hex_live_settings_json(keeper->session), *changed = json_object(), *value = NULL;
     const uint64_t config = hex_document_digest(scene->filed, ~0U);
     const char *name = NULL;
     if (config != keeper->config) json_object_set_new(now, "config", hex_document_json(scene->filed, ~0U));

@@ -18,6 +18,7 @@ typedef struct hex_player {
     hex_scene_options options; /* with the path of the world's file. They must not move. */
     hex_stand_ins stand_ins;
     const hex_scene *own; /* the user's prepared scene, or null */
+    bool shuns_cache;     /* the file is not trusted, so it may not choose among the user's plugins */
     /* Called at each saved hash that it matches, and so with a world that is known to be sound; or null. */
     void (*on_match)(struct hex_player *player);
     bool distrusts; /* the cells are checked before each hash, as a rule may have spoilt them */

@@ -20,9 +20,14 @@ bool hex_keeper_destroy(hex_keeper *keeper, hex_error *error);
 
 /* Gives a prepared scene the file's world as a keeper would, but only reads the file, which a daemon may have open. */
 bool hex_visit_world(hex_scene *scene, const char *path, hex_error *error);
+/* The same for a session's scene. Its `dormant` must be set, and gains the tweaks that wait. */
+bool hex_visit_in_session(hex_session *session, const char *path, hex_error *error);
 /* The same with no config, for the file that the options name; or a checkpoint of it, unless that is null. Its blocks
  * are as they looked. */
 hex_world *hex_read_world(const hex_scene_options *options, const char *checkpoint, hex_error *error);
+
+/* All of a save's `settings` but `config`. The session's `dormant` must be set. */
+json_t *hex_live_settings_json(const hex_session *session);
 
 /* Does nothing if all is saved. */
 void hex_keeper_save(hex_keeper *keeper);

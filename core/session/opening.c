@@ -3,6 +3,7 @@
 #include "session/journal_player.h"
 #include "session/keeper_parts.h"
 #include "session/recovery.h"
+#include "store/package.h"
 #include "store/rebuild.h"
 #include "store/records.h"
 #include "store/summary.h"
@@ -106,6 +107,29 @@ static bool keep_before_change(hex_keeper *keeper, const char *differences, bool
     return true;
 }
 
+/* A save records only the rules that run, so the file gets the whole config too. The writer must have no jobs yet. */
+static bool keep_package(hex_keeper *keeper, hex_database *checkpoints, hex_error *error) {
+    hex_database *database = &keeper->database;
+    hex_database_begin(database, true);
+    if (database->path && !hex_has_package(database))
+        hex_write_package(database, keeper->session->scene->options.package);
+    if (checkpoints) hex_copy_named_checkpoints(checkpoints, database);
+    return hex_database_end(database, error);
+}
+
+/* The file that it begins from is only read. */
+static bool begin_from_origin(hex_keeper *keeper, hex_error *error) {
+    const char *path = keeper->session->scene->options.origin;
+    if (!hex_visit_in_session(keeper->session, path, error)) return false;
+    hex_database origin;
+    const bool done = hex_database_init(&origin, path, false, error) && keep_package(keeper, &origin, error) &&
+                      hex_list_checkpoints(keeper, error);
+    hex_database_finish(&origin);
+    keeper->is_edited = true;
+    if (done) hex_journal_start(keeper, HEX_AFTER_NOTHING);
+    return done;
+}
+
 static bool go_on_from(hex_keeper *keeper, hex_recovery *found, hex_error *error) {
     hex_scene *scene = keeper->session->scene;
     const char *path = keeper->database.path;
@@ -118,6 +142,7 @@ static bool go_on_from(hex_keeper *keeper, hex_recovery *found, hex_error *error
     if (done)
         hex_scene_set_origin(scene, hex_document_from(json_object_get(found->save.about, "built_from"), ~0U, path));
     done = done && keep_original(keeper, found, error) && hex_list_checkpoints(keeper, error);
+    if (done && scene->options.package && scene->loaded->banned.count) done = keep_package(keeper, NULL, error);
     const bool starts = done && !leads_on(scene, found);
     done = done && (!differences || keep_before_change(keeper, differences, starts, error));
     if (done && starts) hex_journal_start(keeper, HEX_AFTER_THE_LAST);
@@ -131,6 +156,7 @@ static bool go_on_from(hex_keeper *keeper, hex_recovery *found, hex_error *error
 
 static bool begin_anew(hex_keeper *keeper, hex_error *error) {
     hex_scene *scene = keeper->session->scene;
+    if (scene->options.origin) return begin_from_origin(keeper, error);
     if (!hex_scene_reset(scene, error)) return false;
     if (keeper->database.handle)
         hex_scene_report(scene, HEX_WARNING,
@@ -205,16 +231,24 @@ static bool visit(hex_recovery *found, const char *path, const hex_scene_options
     return done;
 }
 
-bool hex_visit_world(hex_scene *scene, const char *path, hex_error *error) {
+bool hex_visit_in_session(hex_session *session, const char *path, hex_error *error) {
+    hex_scene *scene = session->scene;
     hex_recovery found;
-    hex_dormant_tweaks dormant = {0};
     char *differences = NULL;
-    const bool done = visit(&found, path, &scene->options, scene, error) &&
-                      install(&(hex_session){scene, .dormant = &dormant}, &found, path, &differences, error);
-    if (differences) hex_scene_report(scene, HEX_WARNING, hex_format("%s last ran otherwise: %s", path, differences));
+    const bool done =
+        visit(&found, path, &scene->options, scene, error) && install(session, &found, path, &differences, error);
+    /* A config that came with the world is the one that it ran with, though its plugins are built anew. */
+    if (differences && path != scene->options.origin)
+        hex_scene_report(scene, HEX_WARNING, hex_format("%s last ran otherwise: %s", path, differences));
     free(differences);
-    hex_dormant_tweaks_finish(&dormant);
     hex_recovery_finish(&found);
+    return done;
+}
+
+bool hex_visit_world(hex_scene *scene, const char *path, hex_error *error) {
+    hex_dormant_tweaks dormant = {0};
+    const bool done = hex_visit_in_session(&(hex_session){scene, .dormant = &dormant}, path, error);
+    hex_dormant_tweaks_finish(&dormant);
     return done;
 }
 

@@ -120,9 +120,14 @@ bool hex_recovery_init(hex_recovery *recovery, hex_database *database, const hex
     json_object_update(recovery->settings, json_object_get(recovery->save.about, "settings"));
     const size_t count = json_array_size(recovery->save.inputs);
     if (!count) return true;
-    enum { MANY_TICKS = 10000 };
+    enum { MANY_TICKS = 10000, MOST_FOREIGN_TICKS = 30000 /* between two saves, at the highest rate */ };
     const json_t *last = json_array_get(recovery->save.inputs, count - 1);
     const uint64_t ticks = (uint64_t)json_integer_value(json_object_get(last, "tick")) - recovery->save.tick;
+    if (ticks > MOST_FOREIGN_TICKS && options->origin && strcmp(options->origin, database->path) == 0)
+        return hex_fail(error,
+                        "%s: it was not closed, and its last input is %" PRIu64
+                        " ticks after its save; if it is your own, open it with its config and --world",
+                        database->path, ticks);
     if (ticks > MANY_TICKS)
         report(options, HEX_NEWS,
                hex_format("%s: running %" PRIu64 " ticks again, to its last input", database->path, ticks));
@@ -130,8 +135,11 @@ bool hex_recovery_init(hex_recovery *recovery, hex_database *database, const hex
                                      .shipped_plugins = options->shipped_plugins,
                                      .trial_program = options->trial_program,
                                      .policy = {.install_paths = options->policy.install_paths}};
-    return play_journal(recovery, database,
-                        (hex_player){.options = quiet, .stand_ins = HEX_NAMED_STAND_INS, .own = own}, error);
+    const bool shuns_cache = options->origin && !options->policy.trusts_package;
+    return play_journal(
+        recovery, database,
+        (hex_player){.options = quiet, .stand_ins = HEX_NAMED_STAND_INS, .own = own, .shuns_cache = shuns_cache},
+        error);
 }
 
 void hex_recovery_report(const hex_recovery *recovery, const hex_scene_options *options, const char *path,

@@ -42,7 +42,7 @@ static char *find_code(const hex_player *player, const hex_document *document, c
     const hex_module *own = candidate ? candidate->module : NULL;
     if (player->stand_ins == HEX_NO_RULES) return NULL;
     if (own && digest && strcmp(own->digest.text, digest) == 0) return hex_copy_text(own->path);
-    char *cached = hex_cache_find(digest ? digest : "", error);
+    char *cached = player->shuns_cache ? NULL : hex_cache_find(digest ? digest : "", error);
     if (cached || player->stand_ins == HEX_NO_STAND_INS) return cached;
     return own ? hex_copy_text(own->path) : find_shipped(player, document, section);
 }

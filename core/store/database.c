@@ -49,6 +49,8 @@ static bool connect_to(hex_database *database, int flags, hex_error *error) {
     for (size_t i = 0; i < HEX_COUNT(off); i++) sqlite3_db_config(database->handle, off[i], 0, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
     sqlite3_db_config(database->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    sqlite3_drop_modules(database->handle, NULL);
+    sqlite3_exec(database->handle, "PRAGMA cell_size_check = ON", NULL, NULL, NULL);
     sqlite3_limit(database->handle, SQLITE_LIMIT_LENGTH, HEX_MOST_RECORD_BYTES);
     sqlite3_busy_timeout(database->handle, READERS_WAIT);
     return true;

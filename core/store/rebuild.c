@@ -4,8 +4,7 @@
 #include "store/reader.h"
 #include "store/rows.h"
 
-/* Takes `about`. */
-static void write_world(hex_database *draft, const hex_world *world, json_t *about, const char *checkpoint) {
+void hex_write_world(hex_database *draft, const hex_world *world, json_t *about, const char *checkpoint) {
     hex_new_save save = {.about = about,
                          .chunk_count = world->grid.count,
                          .starts = true,
@@ -27,7 +26,7 @@ static bool copy_checkpoint(hex_database *database, hex_database *draft, int64_t
     hex_world *world = hex_read_save(database, id, &save) ? hex_read_cells(database, &save) : NULL;
     hex_database_end(database, &(hex_error){""});
     const bool is_sound = world;
-    if (is_sound) write_world(draft, world, json_incref(save.about), name);
+    if (is_sound) hex_write_world(draft, world, json_incref(save.about), name);
     hex_world_destroy(world);
     hex_save_finish(&save);
     return is_sound;
@@ -46,6 +45,24 @@ static void copy_checkpoints(hex_database *database, hex_database *draft, hex_te
     json_decref(saves);
 }
 
+void hex_copy_named_checkpoints(hex_database *from, hex_database *to) {
+    hex_database_begin(from, false);
+    json_t *all = hex_read_checkpoints(from);
+    hex_database_end(from, &(hex_error){""});
+    for (size_t i = 0; i < json_array_size(all); i++) {
+        const json_t *each = json_array_get(all, i);
+        const char *name = json_string_value(json_object_get(each, "name"));
+        if (json_object_get(each, "automatic")) continue;
+        hex_save save = {0};
+        hex_database_begin(from, false);
+        const bool found = hex_read_checkpoint(from, name, &save);
+        hex_database_end(from, &(hex_error){""});
+        if (found) copy_checkpoint(from, to, save.id, name);
+        hex_save_finish(&save);
+    }
+    json_decref(all);
+}
+
 char *hex_rebuild_file(hex_database *database, const hex_world *world, json_t *about, hex_texts *lost,
                        hex_error *error) {
     hex_database draft;
@@ -53,7 +70,7 @@ char *hex_rebuild_file(hex_database *database, const hex_world *world, json_t *a
     if (done) {
         hex_database_begin(&draft, true);
         copy_checkpoints(database, &draft, lost);
-        write_world(&draft, world, json_incref(about), NULL);
+        hex_write_world(&draft, world, json_incref(about), NULL);
         done = hex_database_end(&draft, error);
     }
     char *original = done ? hex_keep_original(database->file, database->path, "damaged", error) : NULL;

@@ -4,7 +4,8 @@ import pytest
 from harness import ROOT
 
 SEEDS = ROOT / "tests/fuzz/seeds"
-MUTANTS = {"chunk": 2000, "config": 2000, "elevation": 5000, "protocol": 120, "stamp": 2000, "vox": 5000}
+MUTANTS = {"chunk": 2000, "config": 2000, "elevation": 5000, "package": 5000, "protocol": 120,
+           "stamp": 2000, "vox": 5000}
 
 
 @pytest.mark.parametrize("build", ["plain", "asan"], indirect=True)

@@ -40,6 +40,7 @@ void hex_daemon_model_finish(hex_daemon_model *daemon) {
     hex_rpc_client_destroy(daemon->rpc);
     json_decref(daemon->state);
     json_decref(daemon->pending);
+    json_decref(daemon->choices);
     json_decref(daemon->cell);
     json_decref(daemon->sensed);
     json_decref(daemon->answers);
@@ -101,6 +102,11 @@ static void confirm(hex_daemon_model *daemon, const json_t *results) {
     if (update)
         hex_daemon_model_toast(daemon, HEX_INFO_TOAST, "Made checkpoint %s; F6 rewinds to it",
                                hex_member_text(update, "name"));
+    if (json_object_get(results, "pack"))
+        hex_daemon_model_toast(daemon, HEX_INFO_TOAST, "Packed the world into %s",
+                               hex_member_text(json_object_get(results, "pack"), "file"));
+    if (json_object_get(results, "write_config"))
+        hex_daemon_model_toast(daemon, HEX_INFO_TOAST, "Wrote the values to the config");
     if (rewound)
         hex_daemon_model_toast(daemon, HEX_INFO_TOAST, "Rewound to tick %.0f", hex_member_number(rewound, "tick"));
 }
@@ -114,6 +120,7 @@ void hex_daemon_model_take_replies(hex_daemon_model *daemon) {
         take_notice(daemon, json_array_get(replies.notices, i));
     confirm(daemon, replies.results);
     keep(&daemon->answers, replies.results);
+    if (json_object_get(replies.results, "scenes")) keep(&daemon->choices, json_object_get(replies.results, "scenes"));
     if (cell) keep(&daemon->cell, cell);
     if (json_object_get(replies.results, "sense")) keep(&daemon->sensed, json_object_get(replies.results, "sense"));
     if (state) {

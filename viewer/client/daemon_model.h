@@ -23,6 +23,7 @@ typedef struct hex_daemon_model {
     bool connected, settled;
     json_t *state;   /* as docs/protocol.md describes it, though any member may be missing; null with no connection */
     json_t *pending; /* settings that were asked for and not yet answered, which the controls show meanwhile */
+    json_t *choices; /* the last answer to `scenes`, or null */
     uint64_t tick;
     hex_toasts toasts, log;
 

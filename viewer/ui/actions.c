@@ -2,6 +2,7 @@
 #include "ui/actions.h"
 
 #include "ui/checkpoint_actions.h"
+#include "ui/sharing_actions.h"
 
 void hex_take_tool(hex_ui *ui, hex_tool tool) {
     hex_brush_release(&ui->brush);
@@ -191,6 +192,8 @@ void hex_ui_act(hex_ui *ui, hex_ui_action action) {
     case HEX_GROW_BRUSH: change_size(ui, 1); break;
     case HEX_NEXT_SWATCH: turn_swatch(ui, 1); break;
     case HEX_LAST_SWATCH: turn_swatch(ui, -1); break;
+    case HEX_SHOW_SCENES: hex_toggle_scenes(ui); break;
+    case HEX_PACK: hex_pack_world(ui); break;
     case HEX_SHOW_RULES: toggle_drawer(ui, HEX_RULES_DRAWER); break;
     case HEX_SHOW_VIEWS: toggle_drawer(ui, HEX_VIEW_DRAWER); break;
     case HEX_NEXT_CUT: hex_cut_along(ui, (hex_axis)((ui->view->settings.cut.axis + 1) % (HEX_AXIS_Z + 1))); break;

@@ -36,6 +36,8 @@ typedef enum hex_ui_action {
     HEX_NEXT_SWATCH,
     HEX_LAST_SWATCH,
     HEX_SHOW_WORLD,
+    HEX_SHOW_SCENES,
+    HEX_PACK,
     HEX_SHOW_RULES,
     HEX_SHOW_VIEWS,
     HEX_NEXT_MODE,

@@ -21,6 +21,8 @@ static const binding bindings[] = {{SDLK_SPACE, SDL_SCANCODE_SPACE, 0, HEX_PAUSE
                                    {SDLK_EQUALS, SDL_SCANCODE_EQUALS, 0, HEX_SPEED_UP},
                                    {SDLK_r, SDL_SCANCODE_R, CTRL, HEX_RESET},
                                    {SDLK_s, SDL_SCANCODE_S, CTRL, HEX_SAVE},
+                                   {SDLK_e, SDL_SCANCODE_E, CTRL, HEX_PACK},
+                                   {SDLK_o, SDL_SCANCODE_O, CTRL, HEX_SHOW_SCENES},
                                    {SDLK_F5, SDL_SCANCODE_F5, 0, HEX_CHECKPOINT},
                                    {SDLK_F6, SDL_SCANCODE_F6, 0, HEX_REWIND},
                                    {SDLK_k, SDL_SCANCODE_K, 0, HEX_SHOW_WORLD},

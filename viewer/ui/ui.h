@@ -14,7 +14,13 @@
 /* The pointer's x and y while it is outside the window. */
 #define HEX_NOWHERE (-1e4F)
 
-typedef enum hex_drawer { HEX_NO_DRAWER, HEX_RULES_DRAWER, HEX_VIEW_DRAWER, HEX_WORLD_DRAWER } hex_drawer;
+typedef enum hex_drawer {
+    HEX_NO_DRAWER,
+    HEX_RULES_DRAWER,
+    HEX_VIEW_DRAWER,
+    HEX_WORLD_DRAWER,
+    HEX_SCENES_DRAWER
+} hex_drawer;
 
 /* The field that the keys go to. */
 typedef enum hex_typing { HEX_NO_TYPING, HEX_CHECKPOINT_TYPING, HEX_STAMP_TYPING, HEX_SEARCH_TYPING } hex_typing;
@@ -51,6 +57,7 @@ typedef struct hex_ui {
     char typed[73];      /* with room left under the daemon's limit on a checkpoint's name for a number */
     uint64_t confirming; /* the hash of the checkpoint or the stamp that one more click deletes, or 0 */
     uint64_t dismissed;  /* the hash of the changes to the shapes that the user does not want to take up */
+    uint64_t distrusted; /* the hash of the code that the user has chosen to leave off */
 
     Uint16 modifiers;
     Uint32 steering; /* the buttons that move the camera */

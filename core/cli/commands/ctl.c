@@ -22,6 +22,7 @@ static json_t *path_json(const char *typed) {
 }
 
 static bool names_a_file(const char *method, const char *word) {
+    if (strcmp(method, "pack") == 0) return strncasecmp(word, "file=", 5) == 0;
     const char *dot = strncasecmp(word, "shape.", 6) == 0 ? strchr(word + 6, '.') : NULL;
     const bool paints = strcmp(method, "paint") == 0 || strcmp(method, "paste") == 0 || strcmp(method, "stamp") == 0;
     const char *key = paints ? word : dot && strcmp(method, "set") == 0 ? dot + 1 : "";
@@ -93,6 +94,9 @@ static const hex_keyword methods[] = {
     {"rewind", "name=NAME", "go back to one; `forget name=NAME` deletes it"},
     {"set", "SECTION.KEY=VALUE...", "change keys while it runs:\nset rule.water.friction=0.5"},
     {"unset", "[key=SECTION.KEY]", "go back to the file's value, for one key or for all"},
+    {"write_config", NULL, "write what `set` has changed into the config, whose comments stay"},
+    {"pack", "[file=FILE]", "make one .hexworld file of the world and all that it needs, to share"},
+    {"scenes", NULL, "the shipped scenes and the kept worlds; under `play`, `open file=FILE` goes to one"},
     {"state", NULL, "each rule's parameters and costs, and what `set` has changed"},
     {"agents", NULL, "where each agent is, and how it fares"},
     {"act", "action=A [agent=N]", "what an agent does in the next tick: forward, turn_left, jump, dig, ..."},

@@ -67,18 +67,24 @@ static int play(const hex_command_line *line, hex_error *error) {
         hex_error_set(error, "takes --world or --unsaved, but not both");
         return HEX_EXIT_MISUSED;
     }
-    char *socket_path = hex_socket_path(line->socket, error), *world = NULL;
+    char *socket_path = hex_socket_path(line->socket, error);
+    hex_game game = {.trusts = line->trusts, .takes_overrides = true};
     int status = HEX_EXIT_FAILED;
     if (socket_path && check_ready(line->scene.path, line->install_paths.viewer, socket_path, error)) {
         hex_error notice = {""};
-        if (!arguments->unsaved)
-            world = line->world ? hex_copy_text(line->world) : default_world(&line->scene, &notice);
+        if (line->world)
+            game.world = hex_copy_text(line->world);
+        else if (!arguments->unsaved && line->stored)
+            hex_game_of_stored(&game, line->stored, &notice);
+        else if (!arguments->unsaved)
+            game.world = default_world(&line->scene, &notice);
+        if (!game.scene) game.scene = hex_copy_text(line->found_scene);
         hex_make_printable(notice.text);
         if (notice.text[0]) fprintf(stderr, "hexworld: %s\n", notice.text);
-        status = hex_supervise(line, socket_path, world, &notice, error);
+        status = hex_supervise(line, socket_path, &game, &notice, error);
     }
-    if (world && !line->world) advise_on(world, error);
-    free(world);
+    if (game.world && !line->world) advise_on(game.world, error);
+    hex_game_finish(&game);
     free(socket_path);
     return status;
 }
@@ -89,6 +95,7 @@ static const hex_option option_table[] = {
     HEX_WORLD_OPTION,
     {"unsaved", NULL, "build the world anew, and keep it in no file", HEX_STORE_IN(play_arguments, unsaved)},
     HEX_SET_OPTION,
+    HEX_TRUST_OPTION,
     {0},
 };
 
@@ -102,13 +109,15 @@ const hex_command hex_play_command = {
          .description =
              "Starts a daemon and a viewer, and ends both when the window closes. The default config is the island. "
              "Each scene's world is kept under ~/.local/share/hexworld, and goes on where it was left, even if the "
-             "scene has moved; `hexworld worlds` lists them. A daemon that dies is started again." HEX_SCENE_HELP,
+             "scene has moved; `hexworld worlds` lists them. A daemon that dies is started again." HEX_SCENE_HELP
+                 HEX_STORED_HELP,
          .options = option_table,
-         .operands.files = "*.ini"},
+         .operands.files = "*.ini *.hexworld"},
     .defaults = &defaults,
     .defaults_size = sizeof defaults,
     .most_operands = 1,
     .expected = "at most one config file",
     .takes_scene = true,
+    .takes_world = true,
     .run = play,
 };

@@ -20,7 +20,7 @@ static int serve(const hex_command_line *line, hex_error *error) {
 }
 
 static const hex_option option_table[] = {
-    HEX_SOCKET_OPTION, HEX_PAUSED_OPTION, HEX_WORLD_OPTION, HEX_SET_OPTION, {0},
+    HEX_SOCKET_OPTION, HEX_PAUSED_OPTION, HEX_WORLD_OPTION, HEX_SET_OPTION, HEX_TRUST_OPTION, {0},
 };
 
 const hex_command hex_serve_command = {
@@ -29,12 +29,13 @@ const hex_command hex_serve_command = {
                .usage = "CONFIG [OPTION]...",
                .description = "Ticks a world and serves it to viewers and scripts. Changes to the config and to its "
                               "plugins take effect as it runs, and a plugin's source is built at each save. Ctrl-C or "
-                              "`hexworld ctl quit` ends it." HEX_SCENE_HELP,
+                              "`hexworld ctl quit` ends it." HEX_SCENE_HELP HEX_STORED_HELP,
                .options = option_table,
-               .operands.files = "*.ini"},
+               .operands.files = "*.ini *.hexworld"},
     .fewest_operands = 1,
     .most_operands = 1,
     .expected = "one config file",
     .takes_scene = true,
+    .takes_world = true,
     .run = serve,
 };

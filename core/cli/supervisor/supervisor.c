@@ -17,7 +17,9 @@ static const double POLL_SECONDS = 0.005, RETRY_SECONDS = 1, GRACE_SECONDS = 3;
 
 typedef struct supervisor {
     const hex_command_line *line;
-    char *socket_path, *world;
+    char *socket_path;
+    hex_game game;
+    hex_game former; /* to go back to, until the daemon of a new game is serving */
     hex_crash_record *record;
     int record_file;
     hex_quarantine quarantine;
@@ -77,13 +79,14 @@ static pid_t start(supervisor *self, const char *program, char *const *arguments
 
 static void start_daemon(supervisor *self) {
     const hex_command_line *line = self->line;
-    char **arguments = hex_new(2 * line->scene.overrides.count + 10, sizeof *arguments), **next = arguments;
+    char **arguments = hex_new(2 * line->scene.overrides.count + 11, sizeof *arguments), **next = arguments;
     *next++ = "hexworld", *next++ = "serve", *next++ = "--socket", *next++ = self->socket_path;
     if (self->paused) *next++ = "--paused";
-    if (self->world) *next++ = "--world", *next++ = self->world;
-    for (size_t i = 0; i < line->scene.overrides.count; i++)
+    if (self->game.trusts) *next++ = "--trust";
+    if (self->game.world) *next++ = "--world", *next++ = self->game.world;
+    for (size_t i = 0; self->game.takes_overrides && i < line->scene.overrides.count; i++)
         *next++ = "--set", *next++ = line->scene.overrides.items[i];
-    *next++ = "--", *next = line->found_scene;
+    *next++ = "--", *next = self->game.scene;
     memset(self->record, 0, sizeof *self->record);
     self->record->paused = self->paused;
     self->record->news = self->news;
@@ -95,6 +98,7 @@ static void start_daemon(supervisor *self) {
 static void start_viewer(supervisor *self) {
     self->serving_since = hex_seconds();
     self->start_error.text[0] = '\0';
+    hex_game_finish(&self->former);
     if (self->viewer) return;
     char *const arguments[] = {"hexworld-view", "--socket", self->socket_path, NULL};
     self->viewer = start(self, self->line->install_paths.viewer, arguments, false);
@@ -120,7 +124,8 @@ static void after_death(supervisor *self, int status) {
         end_all(self, HEX_EXIT_FAILED);
         return;
     }
-    hex_error_set(&self->news, "%s%s", verdict.text, self->world ? "" : "; the world was not kept, so it begins anew");
+    hex_error_set(&self->news, "%s%s", verdict.text,
+                  self->game.world ? "" : "; the world was not kept, so it begins anew");
     fprintf(stderr, "hexworld: %s\n", self->news.text);
     self->paused = self->record->paused;
 }
@@ -133,6 +138,33 @@ static void retry_later(supervisor *self, const hex_error *failure) {
     self->start_at = hex_seconds() + RETRY_SECONDS;
 }
 
+static void change_game(supervisor *self) {
+    hex_error path = self->record->next_scene, notice = {""};
+    path.text[sizeof path.text - 1] = '\0';
+    hex_game next = {0};
+    bool found = true;
+    if (path.text[0]) {
+        found = hex_game_of_choice(&next, self->line, path.text, self->game.world, &notice);
+    } else {
+        next = hex_game_copy(&self->game);
+        next.trusts = true;
+    }
+    self->news = notice;
+    self->paused = self->record->paused;
+    hex_game_finish(found ? &self->former : &next);
+    if (!found) return;
+    self->former = self->game;
+    self->game = next;
+}
+
+static void go_back(supervisor *self, const hex_error *failure) {
+    fprintf(stderr, "hexworld: %s\n", failure->text);
+    self->news = *failure;
+    hex_game_finish(&self->game);
+    self->game = self->former;
+    self->former = (hex_game){0};
+}
+
 static void after_daemon(supervisor *self, int status) {
     const hex_crash_record *record = self->record;
     hex_error failure = record->failure;
@@ -140,7 +172,12 @@ static void after_daemon(supervisor *self, int status) {
     const bool finished = record->finished == 1, is_wanted = self->ending_since == 0 && record->quitting != 1;
     const bool refused = finished && failure.text[0] && !record->serving;
     self->daemon = 0;
-    if (is_wanted && !finished && !was_told_to_end(status)) {
+    const bool moves_on = record->next_scene.text[0] || record->wants_trust == 1;
+    if (self->ending_since == 0 && finished && !failure.text[0] && record->quitting == 1 && moves_on) {
+        change_game(self);
+    } else if (is_wanted && refused && self->former.scene) {
+        go_back(self, &failure);
+    } else if (is_wanted && !finished && !was_told_to_end(status)) {
         after_death(self, status);
     } else if (is_wanted && refused && hex_quarantine_lift_unproven(&self->quarantine)) {
         self->news.text[0] = '\0';
@@ -177,11 +214,11 @@ static void watch(supervisor *self) {
     }
 }
 
-int hex_supervise(const hex_command_line *line, char *socket_path, char *world, const hex_error *notice,
+int hex_supervise(const hex_command_line *line, char *socket_path, const hex_game *game, const hex_error *notice,
                   hex_error *error) {
     supervisor self = {.line = line,
                        .socket_path = socket_path,
-                       .world = world,
+                       .game = hex_game_copy(game),
                        .quarantine.shipped_folder = line->install_paths.plugins,
                        .paused = line->paused,
                        .news = *notice,
@@ -193,6 +230,8 @@ int hex_supervise(const hex_command_line *line, char *socket_path, char *world, 
     if (self.record) watch(&self);
     if (self.start_error.text[0] && !error->text[0]) *error = self.start_error;
     hex_crash_record_destroy(self.record, self.record_file);
+    hex_game_finish(&self.game);
+    hex_game_finish(&self.former);
     hex_quarantine_finish(&self.quarantine);
     return error->text[0] ? HEX_EXIT_FAILED : self.status;
 }

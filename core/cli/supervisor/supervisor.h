@@ -2,11 +2,11 @@
 #ifndef HEX_CLI_SUPERVISOR_SUPERVISOR_H
 #define HEX_CLI_SUPERVISOR_SUPERVISOR_H
 
-#include "cli/command.h"
+#include "cli/supervisor/game.h"
 
-/* Returns the exit status once both have ended. `world` is the file to keep it in, or null. `notice`, unless it is
- * empty, is shown in the window. */
-int hex_supervise(const hex_command_line *line, char *socket_path, char *world, const hex_error *notice,
+/* Returns the exit status once both have ended. `game` is the first; the window may ask for others. `notice`, unless it
+ * is empty, is shown in the window. */
+int hex_supervise(const hex_command_line *line, char *socket_path, const hex_game *game, const hex_error *notice,
                   hex_error *error);
 
 #endif

@@ -1,11 +1,13 @@
 /* All that a panel of controls shows, and telling its followers when that changes. */
 #include "daemon/feed/followers.h"
 
+#include "base/crash_record.h"
 #include "base/mix.h"
 #include "config/keys.h"
 #include "daemon/parts.h"
 #include "daemon/peer.h"
 #include "daemon/report.h"
+#include "package/stored_scene.h"
 
 /* A client with this much unread misses notices. */
 enum { NOTICES_END = 1 << 20 };
@@ -77,6 +79,18 @@ json_t *hex_world_file_json(const hex_daemon *daemon) {
                      (json_int_t)progress.saved_tick, "error", hex_report_text(saving->error));
 }
 
+static json_t *untrusted_json(const hex_scene *scene) {
+    const hex_scene_options *options = &scene->options;
+    const bool waits = options->package && !options->policy.trusts_package && scene->loaded->banned.count;
+    char *sources = waits ? hex_list_sources(options->package) : NULL;
+    if (!sources) return json_null();
+    json_t *code =
+        json_pack("{s:o, s:o, s:b}", "sources", hex_report_text(sources), "folder",
+                  hex_report_text(options->policy.package_folder), "can_trust", hex_own_crash_record != NULL);
+    free(sources);
+    return code;
+}
+
 json_t *hex_state_json(const hex_daemon *daemon) {
     const hex_scene *scene = daemon->scene;
     json_t *state =
@@ -91,6 +105,7 @@ json_t *hex_state_json(const hex_daemon *daemon) {
     json_object_set_new(state, "unused_plugins", hex_report_texts(&scene->loaded->unused));
     json_object_set_new(state, "problem", hex_report_text(hex_daemon_problem(daemon)));
     json_object_set_new(state, "needs_restart", hex_report_texts(&scene->restart_notes));
+    json_object_set_new(state, "untrusted", untrusted_json(scene));
     json_object_set_new(state, "world", hex_world_file_json(daemon));
     json_object_set_new(state, "checkpoints",
                         daemon->saving.keeper ? hex_keeper_checkpoints(daemon->saving.keeper) : json_array());

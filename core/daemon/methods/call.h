@@ -18,6 +18,9 @@ static inline bool hex_answer(const hex_method_call *call, json_t *result) {
     return true;
 }
 
+/* checkpoints.c: refuses the call with its error, which is not the caller's fault. */
+bool hex_refuse_unsaved(const hex_method_call *call);
+
 /* edits.c: applies an input, and answers once it is on the disk, with the tick and what it has to tell. */
 bool hex_apply_and_answer(const hex_method_call *call, hex_input input);
 /* The same, with these members too, unless it is null. */
@@ -49,6 +52,10 @@ hex_method hex_cell_method, hex_field_method, hex_activity_method, hex_blocks_me
 /* regions.c */
 hex_method hex_copy_method, hex_cut_method, hex_paste_method, hex_move_method, hex_stamp_method, hex_stamps_method,
     hex_save_stamp_method, hex_delete_stamp_method;
+/* scenes.c */
+hex_method hex_scenes_method, hex_open_method, hex_trust_method;
+/* sharing.c */
+hex_method hex_pack_method, hex_write_config_method;
 /* subscriptions.c */
 hex_method hex_subscribe_method, hex_region_method, hex_ack_method, hex_backlog_method;
 

@@ -3,6 +3,11 @@
 #include "daemon/report.h"
 #include "wire/client.h"
 
+bool hex_refuse_unsaved(const hex_method_call *call) {
+    hex_connection_refuse(call->connection, call->id, HEX_RPC_NOT_SAVED, call->keys.error->text);
+    return true;
+}
+
 bool hex_save_method(hex_method_call *call) {
     hex_saving *saving = &call->daemon->saving;
     if (!saving->path) {

@@ -12,20 +12,26 @@ enum { DRAWER_WIDTH = 264 };
 static float show_drawer(hex_ui *ui, hex_rect *room) {
     const hex_drawer open = ui->drawer;
     if (open == HEX_NO_DRAWER) return 0;
-    const bool rules = open == HEX_RULES_DRAWER, views = open == HEX_VIEW_DRAWER;
-    const char *title = rules ? "Rules" : views ? "View" : "World";
+    static const struct {
+        const char *title;
+        void (*list)(hex_ui *ui, hex_rect *rows);
+    } drawers[] = {[HEX_RULES_DRAWER] = {"Rules", hex_list_rules},
+                   [HEX_VIEW_DRAWER] = {"View", hex_list_views},
+                   [HEX_WORLD_DRAWER] = {"World", hex_list_world},
+                   [HEX_SCENES_DRAWER] = {"Open", hex_list_scenes}};
     bool closed = false;
-    hex_card card =
-        hex_begin_card(&ui->widgets, title, hex_take_right(room, DRAWER_WIDTH), &ui->drawer_scroll, &closed);
-    (rules ? hex_list_rules : views ? hex_list_views : hex_list_world)(ui, &card.rows);
+    hex_card card = hex_begin_card(&ui->widgets, drawers[open].title, hex_take_right(room, DRAWER_WIDTH),
+                                   &ui->drawer_scroll, &closed);
+    drawers[open].list(ui, &card.rows);
     hex_end_card(&ui->widgets, &card);
+    if (open == HEX_WORLD_DRAWER) hex_show_world_buttons(ui, card.frame);
     hex_take_right(room, HEX_GAP);
     if (closed) ui->drawer = HEX_NO_DRAWER;
     return card.frame.y + card.frame.height;
 }
 
 static void show_banners(hex_ui *ui, hex_rect *room) {
-    hex_show_problem(ui, room);
+    if (!hex_show_trust_question(ui, room)) hex_show_problem(ui, room);
     hex_show_new_shapes(ui, room);
 }
 

@@ -16,6 +16,10 @@ void hex_show_forms(hex_ui *ui, hex_rect *room);
 float hex_show_palette(hex_ui *ui, hex_rect *room);
 void hex_show_problem(hex_ui *ui, hex_rect *room);
 void hex_show_new_shapes(hex_ui *ui, hex_rect *room);
+/* Returns whether the daemon's problem is only that, so that it needs no banner of its own. */
+bool hex_show_trust_question(hex_ui *ui, hex_rect *room);
+/* In the title of the world's card. */
+void hex_show_world_buttons(hex_ui *ui, hex_rect card);
 void hex_show_cell(hex_ui *ui, hex_rect *room);
 void hex_show_agent(hex_ui *ui, hex_rect *room);
 void hex_show_legend(hex_ui *ui, hex_rect *room);
@@ -27,6 +31,9 @@ void hex_list_rules(hex_ui *ui, hex_rect *rows);
 void hex_list_parameter(hex_ui *ui, hex_rect *rows, const char *rule, const json_t *parameter);
 void hex_list_world(hex_ui *ui, hex_rect *rows);
 void hex_list_selection(hex_ui *ui, hex_rect *rows);
+void hex_list_scenes(hex_ui *ui, hex_rect *rows);
+void hex_list_write_back(hex_ui *ui, hex_rect *rows);
+void hex_list_untrusted(hex_ui *ui, hex_rect *rows);
 void hex_list_views(hex_ui *ui, hex_rect *rows);
 
 #endif

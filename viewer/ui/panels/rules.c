@@ -70,7 +70,9 @@ void hex_list_rules(hex_ui *ui, hex_rect *rows) {
         hex_take_top(rows, 6);
         if (hex_widget_choice(widgets, "unset all", hex_take_top(rows, HEX_ROW), "Back to the file's values", false))
             hex_daemon_model_call(daemon, NULL, "unset", NULL);
+        hex_list_write_back(ui, rows);
     }
+    hex_list_untrusted(ui, rows);
     if (daemon->log.count) hex_list_heading(widgets, rows, "Log");
     for (size_t i = daemon->log.count; i-- > 0;) hex_list_text(widgets, rows, HEX_DIM_COLOR, daemon->log.items[i].text);
 }
