@@ -105,10 +105,13 @@ def test_a_tank_with_a_pipe_is_built_copied_turned_and_filled_by_hand(build, ser
     player.drag(aslant(25, 4, 10), aslant(15, 4, 28))
     player.key("ctrl+c", "ctrl+v")
     player.edit(player.click, aslant(34, 4, 20))
-    assert shape_of(axial(cells_of(daemon, "brick") - tank)) == shape_of(axial(tank))
+    pasted = cells_of(daemon, "brick") - tank
+    assert shape_of(axial(pasted)) == shape_of(axial(tank))
     player.edit(player.key, "t")
     copy = cells_of(daemon, "brick") - tank
     assert shape_of(axial(copy)) == shape_of(turned(axial(tank)))
+    x, y, z = min((cell for cell in copy - pasted if cell[1] == 11), key=lambda cell: cell[2])
+    player.shows(aslant(x, y + 1, z))
 
     floor = [cell for cell in copy if cell[1] == 4]
     x, z = (round(sum(cell[axis] for cell in floor) / len(floor)) for axis in (0, 2))
@@ -189,6 +192,11 @@ def test_tools_draw_in_the_air_of_the_cutting_plane_and_fill_and_replace(build, 
     player.edit(player.click, aslant(34, 4, 10))
     player.has("trävä", {(34, 4, 10)})
 
+    player.key("0")  # a box on the ground reaches up to what hangs over it
+    player.drag(aslant(17, 4, 20), aslant(20, 4, 18))
+    player.edit(player.key, "Delete")
+    assert cells_of(daemon, "brick") == box(21, 12, 20, 22, 12, 20) | box(0, 0, 0, 47, 3, 39)
+
 
 @plain_only
 def test_a_selection_is_turned_mirrored_moved_cut_and_kept_as_a_stamp(build, serve, display):
@@ -208,7 +216,6 @@ def test_a_selection_is_turned_mirrored_moved_cut_and_kept_as_a_stamp(build, ser
     assert cells_of(daemon, "brick") == {(x, y + 1, z) for x, y, z in corner}
 
     player.shows(pixel_of(23, 15, 6))
-    xdotool("sleep", 0.2)
     player.edit(player.drag_with_wheel, pixel_of(23, 15, 6), pixel_of(30, 20, 6), -1)
     moved = cells_of(daemon, "brick")
     assert (30, 4, 20) in moved and shape_of(axial(moved)) == shape_of(axial(corner))

@@ -225,6 +225,7 @@ void hex_outline_plane(hex_ui *ui, hex_point cell, hex_axis axis) {
 }
 
 void hex_label_pointer(hex_ui *ui, const char *text, const char *hint) {
+    enum { BARS_HEIGHT = 90 }; /* those of the tools, which would cover it */
     hex_canvas *canvas = &ui->widgets.canvas;
     const float *pointer = ui->widgets.pointer;
     hex_rect frame = {pointer[0] + 18, pointer[1] + 18,
@@ -232,6 +233,7 @@ void hex_label_pointer(hex_ui *ui, const char *text, const char *hint) {
                           18,
                       hint[0] ? 40 : 26};
     frame.x = fmaxf(fminf(frame.x, canvas->width - frame.width - 4), 4);
+    if (frame.y + frame.height > canvas->height - BARS_HEIGHT) frame.y = pointer[1] - 18 - frame.height;
     frame.y = fmaxf(fminf(frame.y, canvas->height - frame.height - 4), 4);
     hex_canvas_rect(canvas, frame, 6, 0x05070bd8);
     frame = hex_rect_inset(frame, 8, 4);

@@ -17,7 +17,7 @@ static void list_buttons(hex_ui *ui, hex_rect *rows) {
                                             {HEX_TURN, HEX_TURN_ICON, "Turn a sixth clockwise (T)"},
                                             {HEX_LIFT, HEX_UP_ICON, "Move up (Ctrl+Up)"},
                                             {HEX_SINK, HEX_DOWN_ICON, "Move down (Ctrl+Down)"}};
-    const hex_selection *selection = &ui->selection;
+    const hex_selector *selection = &ui->selection;
     hex_rect row = {0};
     for (size_t i = 0; i < HEX_COUNT(buttons); i++) {
         const region_button *it = &buttons[i];
@@ -40,6 +40,8 @@ static void list_stamp(hex_ui *ui, hex_rect *rows, const char *name) {
     const bool is_pointed_at = hex_widget_hovers(widgets, row);
     if (ui->confirming == id && !is_pointed_at) ui->confirming = 0;
     const bool confirming = ui->confirming == id;
+    const bool chosen = ui->selection.is_pasting && strcmp(ui->selection.stamp, name) == 0;
+    if (chosen) hex_canvas_rect(&widgets->canvas, row, 6, 0xffc04d30);
     const hex_rect cross = hex_rect_inset(hex_take_right(&row, confirming ? 58 : 22), 1, 2);
     hex_widget_tip(widgets, cross, deleting);
     if (confirming ? hex_widget_choice(widgets, deleting, cross, "Delete", true)
@@ -48,10 +50,8 @@ static void list_stamp(hex_ui *ui, hex_rect *rows, const char *name) {
         if (confirming) hex_daemon_model_call(&ui->daemon, "stamps", "stamps", NULL);
         ui->confirming = confirming ? 0 : id;
     }
-    const bool chosen = ui->selection.is_pasting && strcmp(ui->selection.stamp, name) == 0;
-    if (chosen) hex_canvas_rect(&widgets->canvas, row, 6, 0xffc04d30);
     hex_widget_tip(widgets, row, pasting);
-    if (hex_widget_area(widgets, pasting, row, HEX_PLAIN)) hex_selection_begin_paste(&ui->selection, &ui->daemon, name);
+    if (hex_widget_area(widgets, pasting, row, HEX_PLAIN)) hex_selector_begin_paste(&ui->selection, &ui->daemon, name);
     hex_text_line(&widgets->canvas, hex_rect_inset(row, 6, 0),
                   (hex_text_style){.color = chosen ? HEX_ACCENT_COLOR : HEX_TEXT_COLOR}, name);
     free(deleting);
@@ -60,8 +60,8 @@ static void list_stamp(hex_ui *ui, hex_rect *rows, const char *name) {
 
 void hex_list_selection(hex_ui *ui, hex_rect *rows) {
     hex_widgets *widgets = &ui->widgets;
-    hex_selection *selection = &ui->selection;
-    char size[48] = "Drag round it";
+    hex_selector *selection = &ui->selection;
+    char size[48] = "Drag to select";
     if (selection->exists) hex_figure_describe(&selection->box, size, sizeof size);
     hex_text_line(&widgets->canvas, hex_rect_inset(hex_take_top(rows, 20), 6, 0),
                   (hex_text_style){.color = HEX_DIM_COLOR}, size);

@@ -18,8 +18,8 @@ static int farthest_first(const void *a, const void *b) {
 /* Paler than the block, so that it is not taken for one. */
 static hex_rgba ghostly(const uint8_t color[4], float light) {
     hex_rgba mixed = 0;
-    for (int i = 0; i < 3; i++) mixed = mixed << 8 | (uint8_t)(light * glm_lerp(color[i], 255, 0.3F));
-    return mixed << 8 | 0xd0;
+    for (int i = 0; i < 3; i++) mixed = mixed << 8 | (uint8_t)(light * glm_lerp(color[i], 255, 0.25F));
+    return mixed << 8 | 0xe0;
 }
 
 static void fill_polygon(hex_canvas *canvas, vec2 *corners, int count, hex_rgba color) {
@@ -27,7 +27,7 @@ static void fill_polygon(hex_canvas *canvas, vec2 *corners, int count, hex_rgba 
 }
 
 static void draw_cell(hex_ui *ui, const far_cell *it, const vec3 eye, const uint8_t color[4]) {
-    static const float lights[HEX_SIDES] = {0.7F, 0.82F, 0.76F, 0.64F, 0.54F, 0.6F};
+    static const float lights[HEX_SIDES] = {0.58F, 0.84F, 0.66F, 0.78F, 0.52F, 0.72F};
     hex_canvas *canvas = &ui->widgets.canvas;
     vec2 corners[2][HEX_SIDES];
     const vec3 toward = {eye[0] - it->centre[0], eye[1] - it->centre[1], eye[2] - it->centre[2]};
@@ -63,9 +63,9 @@ static void draw_ghost(hex_ui *ui, const hex_replica *replica, hex_point at) {
 }
 
 static void show_paste(hex_ui *ui, const hex_pick_query *query, const hex_hit *hit) {
-    const hex_selection *selection = &ui->selection;
+    const hex_selector *selection = &ui->selection;
     char size[48] = "", text[HEX_STAMP_NAME_SIZE + 128], turn[24] = "", lift[24] = "";
-    draw_ghost(ui, query->replica, hex_selection_pasted_at(selection, query->cut, hit));
+    draw_ghost(ui, query->replica, hex_selector_pasted_at(selection, query->cut, hit));
     if (selection->ghost.exists) hex_figure_describe(&selection->ghost.box, size, sizeof size);
     if (selection->turn) snprintf(turn, sizeof turn, ", %d°", 60 * selection->turn);
     if (selection->lift)
@@ -76,22 +76,22 @@ static void show_paste(hex_ui *ui, const hex_pick_query *query, const hex_hit *h
 }
 
 void hex_show_selection_box(hex_ui *ui) {
-    const hex_selection *selection = &ui->selection;
+    const hex_selector *selection = &ui->selection;
     if (selection->exists)
         hex_outline_figure(ui, &selection->box, -0.1F, SELECTED, ui->brush.tool == HEX_SELECT_TOOL ? 28 : 0);
 }
 
 void hex_show_selecting(hex_ui *ui, const hex_pick_query *query, const hex_hit *hit) {
-    const hex_selection *selection = &ui->selection;
+    const hex_selector *selection = &ui->selection;
     char text[96];
     if (selection->drag.active && selection->is_carried) {
         const hex_point from = selection->drag.from, to = hex_drag_end(&selection->drag);
-        draw_ghost(ui, query->replica, hex_selection_carried_to(selection));
+        draw_ghost(ui, query->replica, hex_selector_carried_to(selection));
         snprintf(text, sizeof text, "x %+d, y %+d, z %+d", to.x - from.x, to.y - from.y, to.z - from.z);
         hex_label_pointer(
             ui, text, selection->drag.axis == HEX_AXIS_Y ? "The wheel lifts it" : "The wheel moves it off the plane");
     } else if (selection->drag.active) {
-        const hex_figure box = hex_selection_dragged_box(selection);
+        const hex_figure box = hex_selector_dragged_box(selection);
         if (!selection->drag.moved) return;
         hex_outline_figure(ui, &box, -0.1F, SELECTED, 50);
         hex_figure_describe(&box, text, sizeof text);

@@ -5,7 +5,9 @@ enum { MOST_VOLUME = 1 << 22, MOST_CELLS = 12000 };
 
 void hex_ghost_finish(hex_ghost *ghost) {
     free(ghost->cells.items);
-    *ghost = (hex_ghost){0};
+    ghost->cells.items = NULL;
+    ghost->cells.count = ghost->cells.capacity = 0;
+    ghost->exists = false;
 }
 
 /* Of a cell in an array over the box, or -1 if it is outside. */
@@ -23,7 +25,9 @@ static uint16_t *begin(hex_ghost *ghost, const hex_figure *box, hex_point origin
         HEX_MAX(HEX_MAX(high.x, high.y), high.z) > 2 * HEX_MAX_SIDE)
         return NULL;
     const int64_t volume = index_in(box, high) + 1;
-    *ghost = (hex_ghost){.exists = volume > 0, .origin = origin, .box = *box};
+    ghost->exists = volume > 0;
+    ghost->origin = origin;
+    ghost->box = *box;
     return volume > 0 && volume <= MOST_VOLUME ? hex_new((size_t)volume, sizeof(uint16_t)) : NULL;
 }
 
