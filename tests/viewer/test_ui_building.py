@@ -1,6 +1,7 @@
 """Building in the viewer: shapes that are dragged out, fills, the selection, stamps and the palette's search."""
 
 import math
+from pathlib import Path
 
 from harness import plain_only, wait_for, write
 from mouse_and_keys import MEADOW, Player, cells_of, is_accent, is_green, pixel_of
@@ -86,7 +87,7 @@ class Builder(Player):
 
 
 @plain_only
-def test_a_tank_with_a_pipe_is_built_copied_turned_and_filled_by_hand(build, serve, display):
+def test_a_tank_with_a_pipe_is_built_copied_turned_filled_and_packed_by_hand(build, serve, display, monkeypatch):
     daemon = serve(write("scene.ini", MEADOW.replace("path = plugins\n", "path = plugins\n[rule.water]\n")), "--paused")
     player = Builder(build, display, daemon, *ASLANT)
     player.search("brick")
@@ -126,7 +127,22 @@ def test_a_tank_with_a_pipe_is_built_copied_turned_and_filled_by_hand(build, ser
     assert inside <= water and shape_of(axial(water - inside)) == shape_of(turned(axial(inside)))
     daemon.call("step", ticks=50)
     assert cells_of(daemon, "water") == water and daemon.call("state")["undo"] == 6
+
+    player.key("ctrl+e")
+    wait_for(Path("scene.hexworld").exists)
     close(player.viewer)
+    home = Path("friend").resolve()
+    home.mkdir()
+    Path("scene.hexworld").rename(home / "tanks.hexworld")
+    with monkeypatch.context() as friend:
+        friend.chdir(home)
+        friend.setenv("HOME", str(home))
+        friend.delenv("XDG_DATA_HOME")
+        friend.delenv("XDG_CACHE_HOME")
+        opened, later = build.run("tanks.hexworld", 0), build.run("tanks.hexworld", 20)
+    assert opened["hash"] == daemon.status()["hash"] and opened["counts"]["water"] == len(water)
+    daemon.call("step", ticks=20)
+    assert later["hash"] == daemon.status()["hash"]
 
 
 @plain_only

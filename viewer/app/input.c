@@ -36,15 +36,15 @@ static bool is_dragging(const hex_ui *ui) { return ui->brush.drag.active || ui->
 
 /* For the select tool, and for every form but the freehand one. */
 static void drag_out(hex_ui *ui, drag_step step) {
-    hex_selector *selection = &ui->selection;
+    hex_select_tool *selection = &ui->selection;
     const hex_replica *replica = hex_streamer_borrow_replica(ui->view->streamer);
     const hex_pick_query query = hex_ui_pick_query(ui, replica);
     const hex_ray ray = hex_ui_ray(ui, ui->pointer);
     const bool ctrl = ui->modifiers & KMOD_CTRL;
     if (replica && ui->brush.tool == HEX_SELECT_TOOL) {
-        if (step == PRESS) hex_selector_press(selection, &ui->daemon, &query, &ray);
-        if (step == AIM) hex_selector_aim(selection, &query, &ray);
-        if (step == RELEASE) hex_selector_release(selection, &ui->daemon);
+        if (step == PRESS) hex_selection_press(selection, &ui->daemon, &query, &ray);
+        if (step == AIM) hex_selection_aim(selection, &query, &ray);
+        if (step == RELEASE) hex_selection_release(selection, &ui->daemon);
     } else if (replica) {
         if (step == PRESS)
             hex_shape_press(&ui->brush, &ui->daemon, &query, &ray, selection->exists ? &selection->box : NULL, ctrl);
@@ -127,7 +127,7 @@ static void take_release(hex_ui *ui, int button) {
 
 static void take_wheel(hex_ui *ui, int clicks) {
     if (ui->selection.drag.active) {
-        hex_selector_lift(&ui->selection, &ui->daemon, clicks);
+        hex_selection_lift(&ui->selection, &ui->daemon, clicks);
     } else if (ui->brush.drag.active) {
         hex_shape_take_wheel(&ui->brush, clicks);
     } else if (!ui->steering && !ui->brush.down && is_over_panel(ui)) {
@@ -185,7 +185,7 @@ void hex_ui_take_update(hex_ui *ui) {
     hex_daemon_model_take_replies(daemon);
     if (memcmp(&ui->selection.world, &view->size, sizeof view->size) != 0) ui->selection.exists = false;
     ui->selection.world = view->size;
-    hex_selector_take_replies(&ui->selection, daemon);
+    hex_selection_take_replies(&ui->selection, daemon);
     hex_brush_match(&ui->brush, daemon, view->agents.count > 0);
     /* A tick alone brings no notification, and another client may be stepping. */
     if (view->update.tick != ui->update_tick && hex_daemon_model_is_ticking(daemon))

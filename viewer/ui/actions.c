@@ -6,7 +6,7 @@
 
 void hex_take_tool(hex_ui *ui, hex_tool tool) {
     hex_brush_release(&ui->brush);
-    hex_selector_cancel(&ui->selection);
+    hex_selection_cancel(&ui->selection);
     if (tool == HEX_SELECT_TOOL && ui->daemon.state) hex_daemon_model_call(&ui->daemon, "stamps", "stamps", NULL);
     if (tool != ui->brush.tool && (tool == HEX_SELECT_TOOL || ui->brush.tool == HEX_SELECT_TOOL))
         ui->palette_scroll.offset = 0;
@@ -29,7 +29,7 @@ static void toggle_form(hex_ui *ui, hex_form form) {
 static void change_size(hex_ui *ui, int way) {
     hex_brush *brush = &ui->brush;
     if (ui->selection.is_pasting || ui->selection.drag.active)
-        hex_selector_lift(&ui->selection, &ui->daemon, way);
+        hex_selection_lift(&ui->selection, &ui->daemon, way);
     else if (hex_brush_has_height(brush))
         brush->height = HEX_CLAMP(brush->height + way, 1, HEX_MAX_HEIGHT);
     else
@@ -136,7 +136,7 @@ static void close_something(hex_ui *ui) {
     else if (ui->brush.drag.active)
         hex_brush_release(&ui->brush);
     else if (ui->selection.drag.active || ui->selection.is_pasting)
-        hex_selector_cancel(&ui->selection);
+        hex_selection_cancel(&ui->selection);
     else if (ui->drawer != HEX_NO_DRAWER && !ui->hidden)
         ui->drawer = HEX_NO_DRAWER;
     else if (ui->daemon.has_pick && !ui->hidden)
@@ -152,19 +152,19 @@ static void close_something(hex_ui *ui) {
 /* False if it is no action of the shapes, the selection or the palette. */
 static bool act_on_building(hex_ui *ui, hex_ui_action action) {
     hex_daemon_model *daemon = &ui->daemon;
-    hex_selector *selection = &ui->selection;
+    hex_select_tool *selection = &ui->selection;
     switch (action) {
     case HEX_COPY:
-    case HEX_CUT: hex_selector_copy(selection, daemon, action == HEX_CUT); break;
+    case HEX_CUT: hex_selection_copy(selection, daemon, action == HEX_CUT); break;
     case HEX_PASTE:
         hex_take_tool(ui, HEX_SELECT_TOOL);
-        hex_selector_begin_paste(selection, daemon, "");
+        hex_selection_begin_paste(selection, daemon, "");
         break;
-    case HEX_TURN: hex_selector_turn(selection, daemon, 1); break;
-    case HEX_TURN_BACK: hex_selector_turn(selection, daemon, -1); break;
-    case HEX_MIRROR: hex_selector_mirror(selection, daemon); break;
-    case HEX_LIFT: hex_selector_lift(selection, daemon, 1); break;
-    case HEX_SINK: hex_selector_lift(selection, daemon, -1); break;
+    case HEX_TURN: hex_selection_turn(selection, daemon, 1); break;
+    case HEX_TURN_BACK: hex_selection_turn(selection, daemon, -1); break;
+    case HEX_MIRROR: hex_selection_mirror(selection, daemon); break;
+    case HEX_LIFT: hex_selection_lift(selection, daemon, 1); break;
+    case HEX_SINK: hex_selection_lift(selection, daemon, -1); break;
     case HEX_TAKE_LINE:
     case HEX_TAKE_BOX:
     case HEX_TAKE_PRISM:
@@ -190,7 +190,7 @@ void hex_ui_act(hex_ui *ui, hex_ui_action action) {
     case HEX_UNDO:
     case HEX_REDO:
         hex_brush_release(brush);
-        hex_selector_drop_placed(&ui->selection);
+        hex_selection_drop_placed(&ui->selection);
         hex_daemon_model_call(daemon, NULL, action == HEX_RESET ? "reset" : action == HEX_UNDO ? "undo" : "redo", NULL);
         break;
     case HEX_SAVE: hex_daemon_model_call(daemon, "save", "save", NULL); break;

@@ -9,7 +9,7 @@ const json_t *hex_checkpoints_of(const hex_daemon_model *daemon) {
 
 void hex_call_on_checkpoint(hex_ui *ui, const char *method, const char *name) {
     hex_brush_release(&ui->brush);
-    if (strcmp(method, "rewind") == 0) hex_selector_drop_placed(&ui->selection);
+    if (strcmp(method, "rewind") == 0) hex_selection_drop_placed(&ui->selection);
     hex_daemon_model_call(&ui->daemon, NULL, method, json_pack("{s:s*}", "name", name));
 }
 

@@ -16,7 +16,7 @@ static void keep_stamp(hex_ui *ui) {
     char *typed = hex_trim(ui->typed);
     for (char *space = strchr(typed, ' '); space; space = strchr(space, ' ')) *space = '-';
     char *name = hex_free_name(ui->selection.stamps, typed[0] ? typed : "stamp");
-    hex_selector_keep(&ui->selection, &ui->daemon, name);
+    hex_selection_keep(&ui->selection, &ui->daemon, name);
     free(name);
 }
 

@@ -18,7 +18,7 @@ bool hex_ui_init(hex_ui *ui, hex_world_view *view, hex_recorder *recorder, const
 
 void hex_ui_finish(hex_ui *ui) {
     hex_brush_release(&ui->brush);
-    hex_selector_finish(&ui->selection);
+    hex_selection_finish(&ui->selection);
     hex_daemon_model_finish(&ui->daemon);
     hex_canvas_finish(&ui->widgets.canvas);
     hex_fonts_destroy(ui->fonts);

@@ -41,7 +41,7 @@ typedef struct hex_ui {
     hex_widgets widgets;
     hex_daemon_model daemon;
     hex_brush brush;
-    hex_selector selection;
+    hex_select_tool selection;
     hex_agent_control control;
     hex_rates rates;
 

@@ -17,7 +17,7 @@ static void list_buttons(hex_ui *ui, hex_rect *rows) {
                                             {HEX_TURN, HEX_TURN_ICON, "Turn a sixth clockwise (T)"},
                                             {HEX_LIFT, HEX_UP_ICON, "Move up (Ctrl+Up)"},
                                             {HEX_SINK, HEX_DOWN_ICON, "Move down (Ctrl+Down)"}};
-    const hex_selector *selection = &ui->selection;
+    const hex_select_tool *selection = &ui->selection;
     hex_rect row = {0};
     for (size_t i = 0; i < HEX_COUNT(buttons); i++) {
         const region_button *it = &buttons[i];
@@ -51,7 +51,7 @@ static void list_stamp(hex_ui *ui, hex_rect *rows, const char *name) {
         ui->confirming = confirming ? 0 : id;
     }
     hex_widget_tip(widgets, row, pasting);
-    if (hex_widget_area(widgets, pasting, row, HEX_PLAIN)) hex_selector_begin_paste(&ui->selection, &ui->daemon, name);
+    if (hex_widget_area(widgets, pasting, row, HEX_PLAIN)) hex_selection_begin_paste(&ui->selection, &ui->daemon, name);
     hex_text_line(&widgets->canvas, hex_rect_inset(row, 6, 0),
                   (hex_text_style){.color = chosen ? HEX_ACCENT_COLOR : HEX_TEXT_COLOR}, name);
     free(deleting);
@@ -60,7 +60,7 @@ static void list_stamp(hex_ui *ui, hex_rect *rows, const char *name) {
 
 void hex_list_selection(hex_ui *ui, hex_rect *rows) {
     hex_widgets *widgets = &ui->widgets;
-    hex_selector *selection = &ui->selection;
+    hex_select_tool *selection = &ui->selection;
     char size[48] = "Drag to select";
     if (selection->exists) hex_figure_describe(&selection->box, size, sizeof size);
     hex_text_line(&widgets->canvas, hex_rect_inset(hex_take_top(rows, 20), 6, 0),

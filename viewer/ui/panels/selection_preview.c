@@ -63,9 +63,9 @@ static void draw_ghost(hex_ui *ui, const hex_replica *replica, hex_point at) {
 }
 
 static void show_paste(hex_ui *ui, const hex_pick_query *query, const hex_hit *hit) {
-    const hex_selector *selection = &ui->selection;
+    const hex_select_tool *selection = &ui->selection;
     char size[48] = "", text[HEX_STAMP_NAME_SIZE + 128], turn[24] = "", lift[24] = "";
-    draw_ghost(ui, query->replica, hex_selector_pasted_at(selection, query->cut, hit));
+    draw_ghost(ui, query->replica, hex_selection_pasted_at(selection, query->cut, hit));
     if (selection->ghost.exists) hex_figure_describe(&selection->ghost.box, size, sizeof size);
     if (selection->turn) snprintf(turn, sizeof turn, ", %d°", 60 * selection->turn);
     if (selection->lift)
@@ -76,22 +76,22 @@ static void show_paste(hex_ui *ui, const hex_pick_query *query, const hex_hit *h
 }
 
 void hex_show_selection_box(hex_ui *ui) {
-    const hex_selector *selection = &ui->selection;
+    const hex_select_tool *selection = &ui->selection;
     if (selection->exists)
         hex_outline_figure(ui, &selection->box, -0.1F, SELECTED, ui->brush.tool == HEX_SELECT_TOOL ? 28 : 0);
 }
 
 void hex_show_selecting(hex_ui *ui, const hex_pick_query *query, const hex_hit *hit) {
-    const hex_selector *selection = &ui->selection;
+    const hex_select_tool *selection = &ui->selection;
     char text[96];
     if (selection->drag.active && selection->is_carried) {
         const hex_point from = selection->drag.from, to = hex_drag_end(&selection->drag);
-        draw_ghost(ui, query->replica, hex_selector_carried_to(selection));
+        draw_ghost(ui, query->replica, hex_selection_carried_to(selection));
         snprintf(text, sizeof text, "x %+d, y %+d, z %+d", to.x - from.x, to.y - from.y, to.z - from.z);
         hex_label_pointer(
             ui, text, selection->drag.axis == HEX_AXIS_Y ? "The wheel lifts it" : "The wheel moves it off the plane");
     } else if (selection->drag.active) {
-        const hex_figure box = hex_selector_dragged_box(selection);
+        const hex_figure box = hex_selection_dragged_box(selection);
         if (!selection->drag.moved) return;
         hex_outline_figure(ui, &box, -0.1F, SELECTED, 50);
         hex_figure_describe(&box, text, sizeof text);

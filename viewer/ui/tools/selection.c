@@ -3,26 +3,26 @@
 
 static json_t *json_of(hex_point at) { return json_pack("[iii]", at.x, at.y, at.z); }
 
-static void drop_calls(hex_selector *selection) {
+static void drop_calls(hex_select_tool *selection) {
     for (size_t i = 0; i < selection->calls.count; i++) json_decref(selection->calls.items[i].params);
     selection->calls.count = 0;
 }
 
-void hex_selector_finish(hex_selector *selection) {
+void hex_selection_finish(hex_select_tool *selection) {
     drop_calls(selection);
     free(selection->calls.items);
     hex_ghost_finish(&selection->ghost);
     json_decref(selection->stamps);
 }
 
-static hex_point origin_of(const hex_selector *selection) {
+static hex_point origin_of(const hex_select_tool *selection) {
     const hex_point low = selection->box.low, high = selection->box.high;
     return selection->is_placed ? selection->origin : (hex_point){(low.x + high.x) / 2, low.y, (low.z + high.z) / 2};
 }
 
 static bool needs_region(const char *method) { return strcmp(method, "paste") != 0 && strcmp(method, "stamp") != 0; }
 
-static void send_next(hex_selector *selection, hex_daemon_model *daemon) {
+static void send_next(hex_select_tool *selection, hex_daemon_model *daemon) {
     if (selection->unanswered || !selection->calls.count) return;
     const hex_region_call call = selection->calls.items[0];
     if (needs_region(call.method) && !selection->exists) {
@@ -44,13 +44,13 @@ static void send_next(hex_selector *selection, hex_daemon_model *daemon) {
     drop_calls(selection);
 }
 
-static void call_in_turn(hex_selector *selection, hex_daemon_model *daemon, hex_region_call call) {
+static void call_in_turn(hex_select_tool *selection, hex_daemon_model *daemon, hex_region_call call) {
     if (!call.params) return;
     *HEX_PUSH(selection->calls) = call;
     send_next(selection, daemon);
 }
 
-static void take_placed(hex_selector *selection, json_t *result) {
+static void take_placed(hex_select_tool *selection, json_t *result) {
     hex_point *low = &selection->box.low, *high = &selection->box.high, *origin = &selection->origin;
     selection->box.form = HEX_BOX_FORM;
     selection->is_placed = true;
@@ -58,7 +58,7 @@ static void take_placed(hex_selector *selection, json_t *result) {
                                     "box", &low->x, &low->y, &low->z, &high->x, &high->y, &high->z) == 0;
 }
 
-static void take_result(hex_selector *selection, hex_daemon_model *daemon, const char *method, json_t *result) {
+static void take_result(hex_select_tool *selection, hex_daemon_model *daemon, const char *method, json_t *result) {
     const double cells = hex_member_number(result, "cells");
     if (strcmp(method, "stamp") == 0) {
         if (selection->is_pasting) hex_ghost_from_runs(&selection->ghost, result);
@@ -76,13 +76,13 @@ static void take_result(hex_selector *selection, hex_daemon_model *daemon, const
     }
 }
 
-void hex_selector_take_replies(hex_selector *selection, hex_daemon_model *daemon) {
+void hex_selection_take_replies(hex_select_tool *selection, hex_daemon_model *daemon) {
     json_t *stamps = json_object_get(daemon->answers, "stamps");
     if (stamps) {
         json_decref(selection->stamps);
         selection->stamps = json_incref(stamps);
     }
-    if (!daemon->connected) hex_selector_drop_placed(selection);
+    if (!daemon->connected) hex_selection_drop_placed(selection);
     const char *method = selection->unanswered;
     json_t *result = method ? json_object_get(daemon->answers, method) : NULL;
     if (!method || (!result && !daemon->settled)) return;
@@ -96,36 +96,36 @@ void hex_selector_take_replies(hex_selector *selection, hex_daemon_model *daemon
     send_next(selection, daemon);
 }
 
-void hex_selector_drop_placed(hex_selector *selection) {
+void hex_selection_drop_placed(hex_select_tool *selection) {
     selection->exists &= !selection->is_placed;
     selection->drag.active &= !selection->is_carried;
 }
 
-bool hex_selector_cancel(hex_selector *selection) {
+bool hex_selection_cancel(hex_select_tool *selection) {
     const bool was_busy = selection->drag.active || selection->is_pasting;
     selection->drag.active = selection->is_pasting = false;
     return was_busy;
 }
 
-static json_t *placement(const hex_selector *selection, hex_point at) {
+static json_t *placement(const hex_select_tool *selection, hex_point at) {
     return json_pack("{s:o, s:i, s:s*, s:s*}", "at", json_of(at), "turn", selection->turn, "mirror",
                      selection->is_mirrored ? "x" : NULL, "stamp", selection->stamp[0] ? selection->stamp : NULL);
 }
 
 /* In the middle of the world's floor, where the least of it is cut off. */
-static void ask_for_ghost(hex_selector *selection, hex_daemon_model *daemon) {
+static void ask_for_ghost(hex_select_tool *selection, hex_daemon_model *daemon) {
     const hex_point middle = {selection->world.x / 2, 0, selection->world.z / 2};
     call_in_turn(selection, daemon, (hex_region_call){.method = "stamp", .params = placement(selection, middle)});
 }
 
-hex_point hex_selector_pasted_at(const hex_selector *selection, const hex_cut *cut, const hex_hit *hit) {
+hex_point hex_selection_pasted_at(const hex_select_tool *selection, const hex_cut *cut, const hex_hit *hit) {
     hex_point at = hex_is_cut_away(cut, hit->before) ? hit->cell : hit->before;
     at.y += selection->lift;
     return hex_kept_within(at, selection->world);
 }
 
-void hex_selector_press(hex_selector *selection, hex_daemon_model *daemon, const hex_pick_query *query,
-                        const hex_ray *ray) {
+void hex_selection_press(hex_select_tool *selection, hex_daemon_model *daemon, const hex_pick_query *query,
+                         const hex_ray *ray) {
     hex_hit hit;
     if (!hex_pick_cell(query, ray, &hit)) {
         selection->exists &= selection->is_pasting;
@@ -135,7 +135,7 @@ void hex_selector_press(hex_selector *selection, hex_daemon_model *daemon, const
     const bool on_cut = hex_is_cut_away(cut, hit.before);
     if (selection->is_pasting) {
         selection->is_pasting = false;
-        json_t *params = placement(selection, hex_selector_pasted_at(selection, cut, &hit));
+        json_t *params = placement(selection, hex_selection_pasted_at(selection, cut, &hit));
         call_in_turn(selection, daemon, (hex_region_call){.method = "paste", .params = params});
         return;
     }
@@ -153,7 +153,7 @@ void hex_selector_press(hex_selector *selection, hex_daemon_model *daemon, const
 }
 
 /* The layers from the plane on, to the end of the first run of them that has more than gas. */
-static int32_t depth_of_contents(const hex_selector *selection, const hex_replica *replica) {
+static int32_t depth_of_contents(const hex_select_tool *selection, const hex_replica *replica) {
     enum { MOST_CELLS = 1 << 21 }; /* the daemon takes no larger region */
     hex_drag drag = selection->drag;
     int32_t depth = 0, layers = 0;
@@ -174,7 +174,7 @@ static int32_t depth_of_contents(const hex_selector *selection, const hex_replic
     return depth;
 }
 
-void hex_selector_aim(hex_selector *selection, const hex_pick_query *query, const hex_ray *ray) {
+void hex_selection_aim(hex_select_tool *selection, const hex_pick_query *query, const hex_ray *ray) {
     hex_drag *drag = &selection->drag;
     const hex_point before = drag->to;
     const bool is_on_ground = !selection->is_carried && !selection->is_on_cut;
@@ -190,7 +190,7 @@ void hex_selector_aim(hex_selector *selection, const hex_pick_query *query, cons
         selection->depth = depth_of_contents(selection, query->replica);
 }
 
-hex_figure hex_selector_dragged_box(const hex_selector *selection) {
+hex_figure hex_selection_dragged_box(const hex_select_tool *selection) {
     hex_drag drag = selection->drag;
     const int32_t depth = selection->depth + drag.rise;
     if (depth > 0 || selection->is_on_cut) return hex_drag_figure(&drag, HEX_BOX_FORM, HEX_MAX(depth, 1), 0);
@@ -200,28 +200,28 @@ hex_figure hex_selector_dragged_box(const hex_selector *selection) {
     return hex_drag_figure(&drag, HEX_BOX_FORM, 1 - depth, 0);
 }
 
-hex_point hex_selector_carried_to(const hex_selector *selection) {
+hex_point hex_selection_carried_to(const hex_select_tool *selection) {
     return hex_carried(origin_of(selection), selection->drag.from, hex_drag_end(&selection->drag));
 }
 
-void hex_selector_release(hex_selector *selection, hex_daemon_model *daemon) {
+void hex_selection_release(hex_select_tool *selection, hex_daemon_model *daemon) {
     const hex_drag *drag = &selection->drag;
     const hex_point end = hex_drag_end(drag);
     if (drag->active && selection->is_carried && memcmp(&drag->from, &end, sizeof end) != 0) {
         call_in_turn(selection, daemon, (hex_region_call){"move", json_object(), drag->from, end});
     } else if (drag->active && !selection->is_carried && drag->moved) {
-        selection->box = hex_selector_dragged_box(selection);
+        selection->box = hex_selection_dragged_box(selection);
         selection->exists = true;
         selection->is_placed = false;
     }
     selection->drag.active = false;
 }
 
-void hex_selector_copy(hex_selector *selection, hex_daemon_model *daemon, bool cuts) {
+void hex_selection_copy(hex_select_tool *selection, hex_daemon_model *daemon, bool cuts) {
     call_in_turn(selection, daemon, (hex_region_call){.method = cuts ? "cut" : "copy", .params = json_object()});
 }
 
-void hex_selector_begin_paste(hex_selector *selection, hex_daemon_model *daemon, const char *stamp) {
+void hex_selection_begin_paste(hex_select_tool *selection, hex_daemon_model *daemon, const char *stamp) {
     snprintf(selection->stamp, sizeof selection->stamp, "%s", stamp);
     selection->is_pasting = daemon->connected;
     selection->drag.active = selection->is_mirrored = false;
@@ -230,7 +230,7 @@ void hex_selector_begin_paste(hex_selector *selection, hex_daemon_model *daemon,
     ask_for_ghost(selection, daemon);
 }
 
-void hex_selector_turn(hex_selector *selection, hex_daemon_model *daemon, int sixths) {
+void hex_selection_turn(hex_select_tool *selection, hex_daemon_model *daemon, int sixths) {
     if (selection->is_pasting) {
         selection->turn = (selection->turn + sixths + HEX_SIDES) % HEX_SIDES;
         ask_for_ghost(selection, daemon);
@@ -240,7 +240,7 @@ void hex_selector_turn(hex_selector *selection, hex_daemon_model *daemon, int si
     }
 }
 
-void hex_selector_mirror(hex_selector *selection, hex_daemon_model *daemon) {
+void hex_selection_mirror(hex_select_tool *selection, hex_daemon_model *daemon) {
     if (selection->is_pasting) {
         /* The daemon mirrors first, and a turn that is mirrored goes the other way. */
         selection->is_mirrored = !selection->is_mirrored;
@@ -252,7 +252,7 @@ void hex_selector_mirror(hex_selector *selection, hex_daemon_model *daemon) {
     }
 }
 
-void hex_selector_lift(hex_selector *selection, hex_daemon_model *daemon, int32_t cells) {
+void hex_selection_lift(hex_select_tool *selection, hex_daemon_model *daemon, int32_t cells) {
     if (selection->is_pasting)
         selection->lift = HEX_CLAMP(selection->lift + cells, -selection->world.y, selection->world.y);
     else if (selection->drag.active)
@@ -261,9 +261,9 @@ void hex_selector_lift(hex_selector *selection, hex_daemon_model *daemon, int32_
         call_in_turn(selection, daemon, (hex_region_call){"move", json_object(), {0}, {0, cells, 0}});
 }
 
-void hex_selector_keep(hex_selector *selection, hex_daemon_model *daemon, const char *name) {
+void hex_selection_keep(hex_select_tool *selection, hex_daemon_model *daemon, const char *name) {
     /* With no region named, the daemon saves its clipboard. */
-    if (selection->is_placed) hex_selector_copy(selection, daemon, false);
+    if (selection->is_placed) hex_selection_copy(selection, daemon, false);
     call_in_turn(selection, daemon,
                  (hex_region_call){.method = "save_stamp", .params = json_pack("{s:s}", "name", name)});
 }

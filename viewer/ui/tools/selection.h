@@ -16,7 +16,7 @@ typedef struct hex_region_call {
     hex_point from, to; /* a move shifts the region by as much as lies between these */
 } hex_region_call;
 
-typedef struct hex_selector {
+typedef struct hex_select_tool {
     hex_point world; /* its size */
     bool exists;
     bool is_placed; /* it is the daemon's selection, the cells of a paste or a move, and `box` only bounds it */
@@ -37,33 +37,33 @@ typedef struct hex_selector {
     HEX_ARRAY(hex_region_call) calls;
     const char *unanswered; /* the method that was last sent, or null */
     json_t *stamps;         /* the daemon's list, or null */
-} hex_selector;
+} hex_select_tool;
 
-void hex_selector_finish(hex_selector *selection);
+void hex_selection_finish(hex_select_tool *selection);
 /* Call it whenever the daemon's replies have been taken. */
-void hex_selector_take_replies(hex_selector *selection, hex_daemon_model *daemon);
+void hex_selection_take_replies(hex_select_tool *selection, hex_daemon_model *daemon);
 /* Forgets cells that were put down, as the daemon does when the world goes back to an earlier one. */
-void hex_selector_drop_placed(hex_selector *selection);
+void hex_selection_drop_placed(hex_select_tool *selection);
 /* Ends a drag or else a paste, with no edit. False if there was neither. */
-bool hex_selector_cancel(hex_selector *selection);
+bool hex_selection_cancel(hex_select_tool *selection);
 
-void hex_selector_press(hex_selector *selection, hex_daemon_model *daemon, const hex_pick_query *query,
-                        const hex_ray *ray);
-void hex_selector_aim(hex_selector *selection, const hex_pick_query *query, const hex_ray *ray);
-void hex_selector_release(hex_selector *selection, hex_daemon_model *daemon);
+void hex_selection_press(hex_select_tool *selection, hex_daemon_model *daemon, const hex_pick_query *query,
+                         const hex_ray *ray);
+void hex_selection_aim(hex_select_tool *selection, const hex_pick_query *query, const hex_ray *ray);
+void hex_selection_release(hex_select_tool *selection, hex_daemon_model *daemon);
 /* The box that is being dragged out. */
-hex_figure hex_selector_dragged_box(const hex_selector *selection);
+hex_figure hex_selection_dragged_box(const hex_select_tool *selection);
 /* Where the origin of what is carried would go, and of what is pasted. */
-hex_point hex_selector_carried_to(const hex_selector *selection);
-hex_point hex_selector_pasted_at(const hex_selector *selection, const hex_cut *cut, const hex_hit *hit);
+hex_point hex_selection_carried_to(const hex_select_tool *selection);
+hex_point hex_selection_pasted_at(const hex_select_tool *selection, const hex_cut *cut, const hex_hit *hit);
 
-void hex_selector_copy(hex_selector *selection, hex_daemon_model *daemon, bool cuts);
+void hex_selection_copy(hex_select_tool *selection, hex_daemon_model *daemon, bool cuts);
 /* `stamp` is empty for the clipboard. */
-void hex_selector_begin_paste(hex_selector *selection, hex_daemon_model *daemon, const char *stamp);
+void hex_selection_begin_paste(hex_select_tool *selection, hex_daemon_model *daemon, const char *stamp);
 /* These three work on what is being pasted, or else on the selection. */
-void hex_selector_turn(hex_selector *selection, hex_daemon_model *daemon, int sixths);
-void hex_selector_mirror(hex_selector *selection, hex_daemon_model *daemon);
-void hex_selector_lift(hex_selector *selection, hex_daemon_model *daemon, int32_t cells);
-void hex_selector_keep(hex_selector *selection, hex_daemon_model *daemon, const char *name);
+void hex_selection_turn(hex_select_tool *selection, hex_daemon_model *daemon, int sixths);
+void hex_selection_mirror(hex_select_tool *selection, hex_daemon_model *daemon);
+void hex_selection_lift(hex_select_tool *selection, hex_daemon_model *daemon, int32_t cells);
+void hex_selection_keep(hex_select_tool *selection, hex_daemon_model *daemon, const char *name);
 
 #endif
