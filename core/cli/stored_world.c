@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/crash_record.h"
+#include "base/file.h"
 #include "package/stored_scene.h"
 
 static bool can_ask(void) {
@@ -24,7 +25,20 @@ static bool ask(const hex_stored_scene *stored) {
     return strcasecmp(word, "y") == 0 || strcasecmp(word, "yes") == 0;
 }
 
+/* `play --world FILE` names no scene, and the default one would be wrong for any world but its own. */
+static void prefer_own_scene(hex_command_line *line) {
+    hex_stored_scene stored;
+    if (hex_stored_scene_init(&stored, line->world, &(hex_error){""}) &&
+        (stored.was_packed ||
+         (stored.scene && strcmp(hex_file_name_of(stored.scene), hex_file_name_of(line->found_scene)) != 0))) {
+        free(line->found_scene);
+        line->scene.path = line->found_scene = hex_copy_text(line->world);
+    }
+    hex_stored_scene_finish(&stored);
+}
+
 bool hex_open_stored_world(hex_command_line *line, bool may_ask, hex_error *error) {
+    if (!line->operand_count && line->world) prefer_own_scene(line);
     if (!hex_is_world_file(line->scene.path)) return true;
     line->stored = hex_new(1, sizeof *line->stored);
     if (!hex_stored_scene_init(line->stored, line->scene.path, error)) return false;

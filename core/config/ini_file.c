@@ -37,7 +37,9 @@ static char *next_line(line_reader *reader) {
     free(reader->where);
     reader->where = hex_format("%s:%d", reader->document->path, ++reader->number);
     if (!has_nul && hex_is_utf8(line)) return hex_trim(line);
-    reader->failed = !hex_fail(reader->error, "this is not UTF-8 text; save the file as UTF-8");
+    const bool is_world = reader->number == 1 && strcmp(line, "SQLite format 3") == 0;
+    reader->failed = !hex_fail(reader->error, is_world ? "this is a world's file; `hexworld unpack` gives its config"
+                                                       : "this is not UTF-8 text; save the file as UTF-8");
     return NULL;
 }
 

@@ -121,9 +121,10 @@ static bool keep_package(hex_keeper *keeper, hex_database *checkpoints, hex_erro
 static bool begin_from_origin(hex_keeper *keeper, hex_error *error) {
     const char *path = keeper->session->scene->options.origin;
     if (!hex_visit_in_session(keeper->session, path, error)) return false;
+    const bool can_rewind = keeper->database.path || keeper->session->history;
     hex_database origin;
-    const bool done = hex_database_init(&origin, path, false, error) && keep_package(keeper, &origin, error) &&
-                      hex_list_checkpoints(keeper, error);
+    const bool done = hex_database_init(&origin, path, false, error) &&
+                      keep_package(keeper, can_rewind ? &origin : NULL, error) && hex_list_checkpoints(keeper, error);
     hex_database_finish(&origin);
     keeper->is_edited = true;
     if (done) hex_journal_start(keeper, HEX_AFTER_NOTHING);

@@ -2,6 +2,7 @@
 #include "store/package.h"
 
 #include <string.h>
+#include <strings.h>
 #include <xxhash.h>
 #include <zstd.h>
 
@@ -33,22 +34,9 @@ bool hex_is_packed_name(const char *name) {
     return sound;
 }
 
-static size_t count_slashes(const char *name) {
-    size_t count = 0;
-    for (; *name; name++) count += *name == '/';
-    return count;
-}
-
-/* Compares as many parts as the shallower has. */
 static bool collide(const char *one, const char *other) {
-    const bool is_deeper = count_slashes(one) > count_slashes(other);
-    const char *shallow = is_deeper ? other : one, *deep = is_deeper ? one : other;
-    size_t size = strcspn(deep, "/");
-    for (size_t left = count_slashes(shallow); left; left--) size += 1 + strcspn(deep + size + 1, "/");
-    char *start = hex_format("%.*s", (int)size, deep);
-    const bool same = hex_same_name(start, shallow);
-    free(start);
-    return same;
+    const size_t size = HEX_MIN(strlen(one), strlen(other));
+    return strncasecmp(one, other, size) == 0 && strchr("/", one[size]) && strchr("/", other[size]);
 }
 
 const hex_packed_file *hex_package_collision(const hex_package *package, const char *name) {

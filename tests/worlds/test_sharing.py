@@ -60,6 +60,7 @@ def test_own_rules_run_only_with_trust_and_nothing_is_lost_without(build, move_h
                    ["own.hexworld", "--trust", "--world", "own.hexworld"],
                    ["gift/pond.ini", "--world", "gift/gift.hexworld"]):
         assert build.run(opened[0], 10, *opened[1:])["hash"] == later["hash"], opened
+    assert build.call("replay", "own.hexworld").returncode == 0
     assert Path("ran").exists() and Path("gift.hexworld").read_bytes() == before
     assert Path("gift/pond.ini").read_text().startswith("; A pond, with moss.\n")
 
@@ -205,14 +206,34 @@ def test_tweaks_are_written_back_between_the_comments(build, end):
     assert "hexworld unpack" in build.refusal("ctl", "--socket", "world.sock", "write_config")
 
 
-@plain_only
-def test_play_keeps_a_package_apart_and_goes_to_other_scenes(build, monkeypatch):
+@pytest.fixture
+def idle_viewer(build, monkeypatch):
+    """Puts the program beside a viewer that only waits."""
     write("prefix/viewer/hexworld-view", "#!/bin/sh\nexec sleep 600\n")
     os.chmod("prefix/viewer/hexworld-view", 0o755)
     os.mkdir("prefix/core")
     shutil.copy(build.hexworld, "prefix/core")
     os.symlink(build.folder / "plugins", "prefix/plugins")
     monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+
+
+@plain_only
+def test_play_with_only_a_world_takes_its_scene(build, idle_viewer):
+    kept = build.run(write("plain.ini", PLAIN), 2, "--world", "kept.hexworld")
+    assert "hexworld unpack" in build.refusal("bench", "kept.hexworld")
+    with open("play.log", "w") as log:
+        play = build.start("prefix/core/hexworld", "play", "--world", "kept.hexworld", "--socket", "world.sock",
+                           "--paused", stderr=log)
+    wait_for(lambda: "keeping the world in kept.hexworld" in Path("play.log").read_text())
+    client = Client("world.sock")
+    status = client.call("status")
+    assert (status["hash"], list(status["rules"])) == (kept["hash"], ["sand"])
+    client.call("quit")
+    assert play.wait(60) == 0 and "warning" not in Path("play.log").read_text()
+
+
+@plain_only
+def test_play_keeps_a_package_apart_and_goes_to_other_scenes(build, idle_viewer):
     before = Path(pack(build, write_pond("mine"))).read_bytes()
     os.remove("ran")
     with open("play.log", "w") as log:

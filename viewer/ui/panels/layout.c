@@ -11,7 +11,6 @@ enum { DRAWER_WIDTH = 264 };
 /* Returns where it ends at the bottom. */
 static float show_drawer(hex_ui *ui, hex_rect *room) {
     const hex_drawer open = ui->drawer;
-    if (open == HEX_NO_DRAWER) return 0;
     static const struct {
         const char *title;
         void (*list)(hex_ui *ui, hex_rect *rows);
@@ -19,6 +18,7 @@ static float show_drawer(hex_ui *ui, hex_rect *room) {
                    [HEX_VIEW_DRAWER] = {"View", hex_list_views},
                    [HEX_WORLD_DRAWER] = {"World", hex_list_world},
                    [HEX_SCENES_DRAWER] = {"Open", hex_list_scenes}};
+    if (!drawers[open].list) return 0;
     bool closed = false;
     hex_card card = hex_begin_card(&ui->widgets, drawers[open].title, hex_take_right(room, DRAWER_WIDTH),
                                    &ui->drawer_scroll, &closed);
