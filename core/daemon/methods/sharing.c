@@ -20,6 +20,10 @@ static char *free_package_name(const hex_scene_options *options) {
     return name;
 }
 
+static bool check_installation(const hex_scene *scene, hex_error *error) {
+    return scene->options.policy.install_paths || hex_fail(error, "this daemon cannot tell shipped files from yours");
+}
+
 bool hex_pack_method(hex_method_call *call) {
     hex_daemon *daemon = call->daemon;
     const char *given = hex_key_text(&call->keys, "file");
@@ -27,6 +31,7 @@ bool hex_pack_method(hex_method_call *call) {
         hex_keys_check(&call->keys,
                        hex_ends_with(given, ".hexworld") || hex_fail(call->keys.error, "must end in .hexworld"));
     if (!hex_keys_finish(&call->keys)) return false;
+    if (!check_installation(daemon->scene, call->keys.error)) return hex_refuse_unsaved(call);
     char *path = given ? hex_path_join(".", given) : free_package_name(&daemon->scene->options);
     json_t *result = hex_pack_scene(&daemon->session, daemon->saving.path, path, call->keys.error);
     free(path);
@@ -36,6 +41,7 @@ bool hex_pack_method(hex_method_call *call) {
 static bool check_config(const hex_scene *scene, hex_error *error) {
     const hex_scene_options *options = &scene->options;
     const hex_install_paths *paths = options->policy.install_paths;
+    if (!check_installation(scene, error)) return false;
     if (options->origin)
         return hex_fail(error, "the config is inside %s; `hexworld unpack` gives one to edit", options->origin);
     if (scene->config_error) return hex_fail(error, "%s; mend that first", scene->config_error);
