@@ -14,7 +14,7 @@ from harness import ROOT, plain_only, wait_for, write
 pytestmark = plain_only
 
 README = (ROOT / "README.md").read_text()
-BRUSH = int(re.search(r"\(hex_brush\)\{\.radius = (\d+)", (ROOT / "viewer/ui/tools/brush.c").read_text())[1])
+BRUSH = int(re.search(r"\(hex_brush\)\{\s*\.radius = (\d+)", (ROOT / "viewer/ui/tools/brush.c").read_text())[1])
 
 
 @pytest.fixture
