@@ -10,6 +10,7 @@
     "\nCONFIG is a file, or the name of a shipped scene such as volcano. An elevation file or a .vox opens as a " \
     "world."
 #define HEX_STORED_HELP " A .hexworld file opens with the config that is in it, and is left as it is."
+#define HEX_SCENE_PATTERNS "*.ini *.png *.tif *.tiff *.asc *.hgt *.r16 *.vox"
 #define HEX_SOURCE_PATTERNS "*.[cC] *.cc *.cpp *.cxx *.c++"
 
 bool hex_parse_set_option(void *values, const char *text, hex_error *error);

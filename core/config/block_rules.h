@@ -4,6 +4,7 @@
 
 #include "config/document.h"
 
+#define HEX_DEFINED_BY_KEY "defined_by"
 #define HEX_RULES_KEY "rules"
 
 /* Adds the names in the key's value, as they are spelled, to `names`. Finish that whether or not this succeeds. */

@@ -1,4 +1,4 @@
-/* An entry is a file, whose time of modification is that of its last use. */
+/* An entry is a file or a folder, whose time of modification is that of its last use. */
 #include "host/eviction.h"
 
 #include <dirent.h>
@@ -34,11 +34,11 @@ static bool is_unused(int folder, const char *name, const entry *listed) {
 }
 
 /* Another process may use the entry at any moment. Once it is renamed none can, so what is seen then is final. */
-static void remove_if_unused(int folder, const entry *listed) {
+static void remove_if_unused(int folder, const char *path, const entry *listed) {
     char *hidden = hex_format(".evicted-%s", listed->name);
     if (is_unused(folder, listed->name, listed) && renameat(folder, listed->name, folder, hidden) == 0) {
         if (is_unused(folder, hidden, listed))
-            unlinkat(folder, hidden, 0);
+            hex_scratch_destroy(hex_format("%s/%s", path, hidden));
         else
             renameat(folder, hidden, folder, listed->name);
     }
@@ -73,7 +73,7 @@ void hex_evict(const char *folder, const hex_cache_bounds *bounds) {
         const entry *each = &entries.items[i];
         size += each->size;
         if ((i >= bounds->most_entries || size > bounds->most_bytes) && each->used < recent)
-            remove_if_unused(dirfd(listing), each);
+            remove_if_unused(dirfd(listing), folder, each);
         free(each->name);
     }
     free(entries.items);

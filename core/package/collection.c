@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "config/block_rules.h"
 #include "config/file_scene.h"
 #include "config/ini_edit.h"
 #include "package/confinement.h"
@@ -232,6 +233,19 @@ static const char *add_sources(collector *job, const hex_section *section, const
     return first;
 }
 
+/* So that the sections of its blocks are left out with it, until it is trusted. */
+static bool mark_blocks(collector *job, const hex_section *rule, const hex_module *module) {
+    bool done = true;
+    for (uint32_t i = 0; done && module && i < module->descriptor.block_count; i++) {
+        hex_name name;
+        const hex_section *block = hex_name_init(&name, module->descriptor.blocks[i].name, job->error)
+                                       ? hex_document_find(job->config, HEX_BLOCK_SECTION, name.text)
+                                       : NULL;
+        done = !block || set_in(job, TOP, block, HEX_DEFINED_BY_KEY, rule->name.text);
+    }
+    return done;
+}
+
 static bool add_rule(collector *job, const hex_section *section) {
     const hex_scene_load *loaded = job->scene->loaded;
     const hex_plugin_load *load = NULL;
@@ -246,7 +260,7 @@ static bool add_rule(collector *job, const hex_section *section) {
         hex_texts places = {0};
         const char *name = list_sources(job, load, &places) ? add_sources(job, section, &places) : NULL;
         hex_texts_finish(&places);
-        if (!name) return false;
+        if (!name || !mark_blocks(job, section, load->module)) return false;
         file = hex_format("./%s", name);
     } else if (hex_section_get(section, "file")) {
         file = hex_copy_text(hex_file_name_of(load->path));

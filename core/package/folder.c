@@ -7,8 +7,13 @@
 #include <unistd.h>
 
 #include "base/file.h"
+#include "host/eviction.h"
 
 enum { MOST_VERSIONS = 100 };
+
+/* An open world reads its folder again at each reload and reset, so none that was opened lately goes. */
+static const hex_cache_bounds BOUNDS = {
+    .most_entries = 16, .most_bytes = INT64_MAX, .least_age = 30 * 24 * 3600L, .drafts = "*.*"};
 
 static bool write_new(const char *path, const hex_bytes *bytes, hex_error *error) {
     FILE *file = hex_make_folders_for(path) ? fopen(path, "wxe") : NULL;
@@ -76,6 +81,9 @@ static bool make_folder(const char *folder, const hex_package *package, hex_erro
     const bool done = made ? hex_extract_package(package, draft, error)
                            : hex_fail(error, "cannot make %s: %s", folder, strerror(errno));
     if (made && (!done || rename(draft, folder) != 0)) hex_remove_extracted(package, draft);
+    char *cache = hex_folder_of(folder);
+    hex_evict(cache, &BOUNDS);
+    free(cache);
     free(draft);
     return done;
 }
@@ -86,6 +94,7 @@ char *hex_cache_package(const hex_package *package, hex_error *error) {
     bool sound = cache;
     for (int version = 0; sound && !folder; version++) {
         char *path = hex_format("%s/packages/%016" PRIx64, cache, digest + (uint64_t)version);
+        hex_mark_used(path);
         sound = version < MOST_VERSIONS ? access(path, F_OK) == 0 || make_folder(path, package, error)
                                         : hex_fail(error, "%s/packages is in disorder; delete it", cache);
         if (sound && holds_just(path, package)) folder = hex_copy_text(path);

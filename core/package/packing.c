@@ -51,6 +51,21 @@ static bool write_file(const char *path, const hex_world *world, json_t *setting
     return done;
 }
 
+/* Whether it is a package just as it was made, with no history or checkpoint of its own. */
+static bool is_untouched_package(const char *path) {
+    hex_database database;
+    bool is_untouched = hex_database_init(&database, path, false, &(hex_error){""});
+    if (is_untouched) {
+        hex_database_begin(&database, false);
+        is_untouched = hex_has_package(&database) &&
+                       !hex_sql_row(&database, hex_sql(&database, "SELECT 1 FROM journal WHERE id > 1", "")) &&
+                       !hex_sql_row(&database, hex_sql(&database, "SELECT 1 FROM saves WHERE checkpoint NOTNULL", ""));
+        is_untouched &= hex_database_end(&database, &(hex_error){""});
+    }
+    hex_database_finish(&database);
+    return is_untouched;
+}
+
 static bool check_output(const hex_scene *scene, const char *kept, const char *path, hex_error *error) {
     struct stat status;
     if (stat(path, &status) != 0) return true;
@@ -59,7 +74,10 @@ static bool check_output(const hex_scene *scene, const char *kept, const char *p
         return hex_fail(error, "%s: is the world that is being packed; give the package another name", path);
     if (!S_ISREG(status.st_mode) || (status.st_size && !hex_is_world_file(path)))
         return hex_fail(error, "%s: is no world's file, and is left alone", path);
-    return !hex_world_file_is_kept(path) || hex_fail(error, "%s: another hexworld has this world open", path);
+    if (hex_world_file_is_kept(path)) return hex_fail(error, "%s: another hexworld has this world open", path);
+    return !status.st_size || is_untouched_package(path) ||
+           hex_fail(error, "%s: holds a world that would be lost; give the package another name, or delete that file",
+                    path);
 }
 
 /* As whoever opens it will read it, so that no package is made that would be refused. */
@@ -80,8 +98,14 @@ static json_t *read_back(const hex_package *package, hex_error *error) {
 /* Those of rules that are left out, until they are trusted, go back among the others. */
 static json_t *settings_of(const hex_session *session, json_t *config) {
     json_t *settings = hex_live_settings_json(session);
-    json_array_extend(json_object_get(settings, "tweaks"),
-                      json_object_get(json_object_get(settings, "dormant"), "tweaks"));
+    json_t *tweaks = json_object_get(settings, "tweaks");
+    json_array_extend(tweaks, json_object_get(json_object_get(settings, "dormant"), "tweaks"));
+    /* No opening restores these, and they may have paths of this machine. */
+    for (size_t i = json_array_size(tweaks); i-- > 0;) {
+        const char *key = json_string_value(json_array_get(json_array_get(tweaks, i), 0));
+        if (key && (strncmp(key, "shape.", strlen("shape.")) == 0 || strcmp(key, "glaze.texture") == 0))
+            json_array_remove(tweaks, i);
+    }
     json_object_update_new(settings, json_pack("{s:o, s:{}, s:[]}", "config", config, "dormant", "observers"));
     return settings;
 }

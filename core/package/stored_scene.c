@@ -44,7 +44,9 @@ static bool make_config(hex_stored_scene *stored, const json_t *settings, hex_er
     char *stem = hex_plain_stem(stored->file), *name = hex_format("%s.ini", stem);
     const bool done =
         hex_document_find(saved, HEX_WORLD_SECTION, "")
-            ? hex_package_add(&stored->package, name, hex_stored_config_text(saved, &stored->notes), error)
+            ? hex_package_add(&stored->package, name,
+                              hex_stored_config_text(saved, json_object_get(settings, "plugins"), &stored->notes),
+                              error)
             : hex_fail(error, "holds no config; open it with one, by --world");
     free(name);
     free(stem);

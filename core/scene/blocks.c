@@ -96,6 +96,7 @@ static bool define_block(hex_binding *binding, hex_block block, const char *orig
     read_phase_changes(&keys, &block, successors);
     read_description(&keys, &block);
     hex_key_text(&keys, HEX_RULES_KEY); /* which the rules read, as they are bound */
+    hex_key_text(&keys, HEX_DEFINED_BY_KEY);
     if (keys.failed) return false;
     if (!hex_registry_define_block(binding->registry, &block, &id, error))
         return hex_fail_at(error, "%s", keys.section ? keys.section->where : origin);

@@ -1,6 +1,8 @@
 /* Reads a config and its plugins from their files. */
 #include "scene/load.h"
 
+#include <strings.h>
+
 #include "base/file.h"
 #include "config/block_rules.h"
 #include "config/glaze_keys.h"
@@ -106,6 +108,18 @@ static void remove_section(hex_document *document, const hex_section *found) {
     memmove(section, section + 1, (--document->sections.count - at) * sizeof *section);
 }
 
+/* What only changes a plugin's block would by itself define another of that name. */
+static void leave_out_blocks_of(hex_document *document, const char *rule) {
+    for (size_t i = document->sections.count; i-- > 0;) {
+        const hex_section *section = &document->sections.items[i];
+        if (section->kind != HEX_BLOCK_SECTION) continue;
+        const hex_entry *owner = hex_section_get(section, HEX_DEFINED_BY_KEY);
+        if (owner ? strcasecmp(owner->value, rule) == 0
+                  : strcmp(section->name.text, rule) == 0 && !hex_section_get(section, HEX_RULES_KEY))
+            remove_section(document, section);
+    }
+}
+
 /* The world goes on as if the config lacked those sections, so their blocks are inert. */
 static void leave_out_banned(hex_scene_load *loaded, const hex_source_policy *policy) {
     size_t kept = 0;
@@ -119,9 +133,7 @@ static void leave_out_banned(hex_scene_load *loaded, const hex_source_policy *po
         *HEX_PUSH(loaded->banned) = candidate;
         hex_document *document = loaded->document;
         remove_section(document, hex_document_find(document, HEX_RULE_SECTION, candidate.name.text));
-        /* What only changes the plugin's block would by itself define another of that name. */
-        const hex_section *block = hex_document_find(document, HEX_BLOCK_SECTION, candidate.name.text);
-        if (!candidate.load && block && !hex_section_get(block, HEX_RULES_KEY)) remove_section(document, block);
+        if (!candidate.load) leave_out_blocks_of(document, candidate.name.text);
     }
     loaded->candidates.count = kept;
 }

@@ -1,4 +1,7 @@
 /* Records each of a session's inputs: as an entry of the journal, or as a save where no entry could lead to it. */
+#include <unistd.h>
+
+#include "base/file.h"
 #include "session/keeper_parts.h"
 #include "store/records.h"
 
@@ -7,13 +10,53 @@ enum { FEW_CHUNKS = 32 };
 /* An edit that picks its cells by what they hold, and is larger than this, is saved at once. */
 enum { MOST_COMPARED = 128 };
 
-static json_t *plugins_json(const hex_rule_plugins *running) {
+static json_t *blocks_with_sections(const hex_scene *scene, const hex_descriptor *plugin) {
+    json_t *names = json_array();
+    hex_name name;
+    for (uint32_t i = 0; i < plugin->block_count; i++)
+        if (hex_name_init(&name, plugin->blocks[i].name, &(hex_error){""}) &&
+            hex_document_find(scene->filed, HEX_BLOCK_SECTION, name.text))
+            json_array_append_new(names, json_string(name.text));
+    return names;
+}
+
+/* Adds what it takes to leave out a plugin of the user's own, where the world is opened without it. */
+static void describe_own(const hex_scene *scene, const hex_plugin_versions *versions, json_t *plugin) {
+    const hex_scene_load *loaded = scene->loaded;
+    const char *path = NULL;
+    for (size_t i = 0; i < loaded->candidates.count; i++) {
+        const hex_plugin_candidate *candidate = &loaded->candidates.items[i];
+        if (!candidate->load || strcmp(candidate->name.text, versions->name.text) != 0) continue;
+        const hex_plugin_load *load = &loaded->loads.items[candidate->load - 1];
+        if (load->files.library || load->files.source) path = load->path;
+    }
+    if (!path) return;
+    char *stem = hex_stem_of(hex_file_name_of(path));
+    bool is_named_so = false, is_shipped = false;
+    for (const char *rest = scene->options.shipped_plugins; *rest; rest += *rest == ':') {
+        const size_t size = strcspn(rest, ":");
+        char *shipped = hex_format("%.*s/%s.so", (int)size, rest, stem);
+        is_named_so |= access(shipped, F_OK) == 0;
+        is_shipped |= hex_is_same_file(shipped, path);
+        free(shipped);
+        rest += size;
+    }
+    free(stem);
+    if (is_shipped) return;
+    if (is_named_so) json_object_set_new(plugin, "own", json_true());
+    json_t *blocks = blocks_with_sections(scene, &versions->module->descriptor);
+    if (json_array_size(blocks)) json_object_set(plugin, "blocks", blocks);
+    json_decref(blocks);
+}
+
+static json_t *plugins_json(const hex_scene *scene) {
+    const hex_rule_plugins *running = &scene->plugins;
     json_t *plugins = json_object();
     for (size_t i = 0; i < running->count; i++) {
         const hex_plugin_versions *versions = &running->items[i];
-        json_object_set_new(
-            plugins, versions->name.text,
-            json_pack("{s:s, s:b}", "digest", versions->module->digest.text, "stopped", versions->stopped));
+        json_t *plugin = json_pack("{s:s, s:b}", "digest", versions->module->digest.text, "stopped", versions->stopped);
+        describe_own(scene, versions, plugin);
+        json_object_set_new(plugins, versions->name.text, plugin);
     }
     return plugins;
 }
@@ -28,8 +71,8 @@ json_t *hex_live_settings_json(const hex_session *session) {
         json_array_append_new(observers, json_pack("[i, i, i]", at.x & -HEX_TILE, at.y & -HEX_TILE, at.z & -HEX_TILE));
     }
     return json_pack("{s:i, s:o, s:o, s:o, s:o}", "physics", HEX_PHYSICS_REVISION, "tweaks",
-                     hex_tweak_pairs_json(&scene->tweaks), "plugins", plugins_json(&scene->plugins), "observers",
-                     observers, "dormant",
+                     hex_tweak_pairs_json(&scene->tweaks), "plugins", plugins_json(scene), "observers", observers,
+                     "dormant",
                      dormant->tweaks.count ? json_pack("{s:o, s:o}", "config", hex_document_json(dormant->config, ~0U),
                                                        "tweaks", hex_tweak_pairs_json(&dormant->tweaks))
                                            : json_object());

@@ -61,6 +61,8 @@ def test_completion_offers_the_files_and_methods_that_fit(build):
     for name in ("a b.ini", "a.c", "a.so", "also/x"):
         write(name, "")
     assert complete(build.hexworld, "run", "a") == {"a b.ini", "also"}
+    lands = {write(name, "") and name for name in ("b.hgt", "b.tif", "b.vox", "b.hexworld")}
+    assert all(complete(build.hexworld, command, "b.") == lands for command in ("play", "run", "serve", "pack"))
     assert complete(build.hexworld, "build", "a") == {"a.c", "also"}
     assert complete(build.hexworld, "build", "-o", "a.") == {"a.c", "a.so"}
     assert complete(build.hexworld, "run", "--ticks", "") == set()

@@ -64,7 +64,7 @@ static void try_config(const hex_package *package) {
     if (is_confined) require_confined(config);
     require_settable(top, config);
     hex_texts notes = {0};
-    free(hex_stored_config_text(config, &notes).items);
+    free(hex_stored_config_text(config, NULL, &notes).items);
     hex_texts_finish(&notes);
     hex_document_destroy(config);
 }

@@ -174,6 +174,9 @@ def test_what_cannot_be_packed_is_refused_and_no_other_file_is_lost(build):
     assert "-o NAME.hexworld" in build.refusal("pack", config, status=2)
     assert "is left alone" in build.refusal("pack", config, "-o", config)
     assert "being packed" in build.refusal("pack", config, "--world", "kept.hexworld", "-o", "kept.hexworld")
+    before = Path("kept.hexworld").read_bytes()
+    assert "would be lost" in build.refusal("pack", config, "-o", "kept.hexworld")
+    assert Path("kept.hexworld").read_bytes() == before
     assert "none.hexworld" in build.refusal("pack", config, "--world", "none.hexworld", "-o", "gift.hexworld")
     assert "there is no folder" in build.refusal("pack", config, "-o", "none/gift.hexworld")
     compile_plugin("bare.so", 'static void idle(hex_site *site) {}\nHEX_PLUGIN(.block = "sand", .execute = idle);')
@@ -184,6 +187,63 @@ def test_what_cannot_be_packed_is_refused_and_no_other_file_is_lost(build):
     assert "must end in" in build.refusal("ctl", "--socket", daemon.path, "pack", "file=notes", status=2)
     assert execute("plain.hexworld", "PRAGMA integrity_check") == [("ok",)]
     assert build.call("replay", "plain.hexworld").returncode == 0
+
+
+@plain_only
+def test_a_package_is_replaced_only_until_it_is_played_in_place(build):
+    config = write("plain.ini", PLAIN)
+    pack(build, config)
+    build.run(pack(build, config), 3, "--world", "gift.hexworld")
+    assert "would be lost" in build.refusal("pack", config, "-o", "gift.hexworld")
+    assert build.run("gift.hexworld", 0)["tick"] == 3
+
+
+@plain_only
+def test_a_package_has_no_path_that_was_set_in_a_shape(build):
+    Image.linear_gradient("L").save("hill.png")
+    daemon = Daemon(build, write("plain.ini", PLAIN), "--paused")
+    daemon.ctl("set", "shape.hill.heightmap=hill.png", "shape.hill.block=sand")
+    daemon.call("pack", file="gift.hexworld")
+    assert b"hill.png" not in Path("gift.hexworld").read_bytes()
+
+
+@plain_only
+def test_the_cache_drops_the_packages_that_are_long_unused(build):
+    pack(build, write("plain.ini", PLAIN))
+    [used] = Path("cache/hexworld/packages").iterdir()
+    os.utime(used, (0, 0))
+    for number in range(1, 21):
+        write(f"{used.parent}/{number}/rules/a.c", "")
+        os.utime(f"{used.parent}/{number}", (number, number))
+    build.run("gift.hexworld", 0)
+    pack(build, write("other.ini", PLAIN))
+    left = {path.name for path in used.parent.iterdir()}
+    assert len(left) == 16 and left > {used.name, *map(str, range(7, 21))}
+
+
+@plain_only
+def test_no_shipped_rule_stands_in_for_an_own_one_of_its_name(build):
+    compile_plugin("sand.so", 'static const hex_block blocks[] = {{.name = "sand"}};\n'
+                   'static void dig(hex_site *site) { hex_set(site, HEX_HERE, hex_get(site, HEX_UP)); }\n'
+                   'HEX_PLUGIN(.block = "sand", .blocks = HEX_LIST(blocks), .execute = dig);')
+    kept = build.run(write("plain.ini", PLAIN + "[plugins]\npath = .\n"), 0, "--world", "kept.hexworld")
+    done = build.call("run", "kept.hexworld", "--ticks", 20, "--json")
+    assert json.loads(done.stdout)["hash"] == kept["hash"] and "[rule.sand] is off" in done.stderr
+    assert build.run("kept.hexworld", 20, "--trust")["counts"]["sand"] == 0
+
+
+@plain_only
+def test_an_untrusted_block_is_inert_whatever_its_section_says(build):
+    write("goo.c", '#include <hexworld/plugin.h>\nstatic void idle(hex_site *site) { (void)site; }\n'
+          'static const hex_block blocks[] = {{.name = "Slime", .phase = HEX_LIQUID}};\n'
+          'HEX_PLUGIN(.block = "slime", .blocks = HEX_LIST(blocks), .execute = idle);')
+    config = write("goo.ini", "[world]\nsize = 8 8 8\n[plugins]\npath = .\n[engine]\nrow_kernels = false\n[rule.goo]\n"
+                   "[block.slime]\nrules = water\n[sea]\nblock = slime\nlevel = 1\n"
+                   "[shape.drop]\nblock = slime\nbox = 3 5 3 4 6 4\n")
+    start, later = build.run(config, 0, "--world", "kept.hexworld")["hash"], build.run(config, 20)["hash"]
+    assert start != later
+    for file in (pack(build, config), "kept.hexworld"):
+        assert [build.run(file, 20, *trust)["hash"] for trust in ([], ["--trust"])] == [start, later], file
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])

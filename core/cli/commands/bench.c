@@ -110,7 +110,7 @@ const hex_command hex_bench_command = {
                    "Builds a world and times its ticks, and prints its speed, its memory and the cost of each phase "
                    "and rule. If it comes to rest, the ticks until then are timed, and one at rest." HEX_SCENE_HELP,
                .options = option_table,
-               .operands.files = "*.ini"},
+               .operands.files = HEX_SCENE_PATTERNS},
     .defaults = &defaults,
     .defaults_size = sizeof defaults,
     .fewest_operands = 1,

@@ -52,7 +52,7 @@ const hex_command hex_pack_command = {
                .description = "Makes one file with a world, its config and includes, the files that they use, and the "
                               "sources of its own rules. `play`, `serve` and `run` open it." HEX_SCENE_HELP,
                .options = option_table,
-               .operands.files = "*.ini *.hexworld"},
+               .operands.files = HEX_SCENE_PATTERNS " *.hexworld"},
     .defaults = &defaults,
     .defaults_size = sizeof defaults,
     .fewest_operands = 1,

@@ -112,7 +112,7 @@ const hex_command hex_play_command = {
              "scene has moved; `hexworld worlds` lists them. A daemon that dies is started again." HEX_SCENE_HELP
                  HEX_STORED_HELP,
          .options = option_table,
-         .operands.files = "*.ini *.hexworld"},
+         .operands.files = HEX_SCENE_PATTERNS " *.hexworld"},
     .defaults = &defaults,
     .defaults_size = sizeof defaults,
     .most_operands = 1,

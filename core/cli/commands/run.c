@@ -101,7 +101,7 @@ const hex_command hex_run_command = {
                .description =
                    "Steps a world with no daemon or window, and prints its state." HEX_SCENE_HELP HEX_STORED_HELP,
                .options = option_table,
-               .operands.files = "*.ini *.hexworld"},
+               .operands.files = HEX_SCENE_PATTERNS " *.hexworld"},
     .defaults = &defaults,
     .defaults_size = sizeof defaults,
     .fewest_operands = 1,

@@ -31,7 +31,7 @@ const hex_command hex_serve_command = {
                               "plugins take effect as it runs, and a plugin's source is built at each save. Ctrl-C or "
                               "`hexworld ctl quit` ends it." HEX_SCENE_HELP HEX_STORED_HELP,
                .options = option_table,
-               .operands.files = "*.ini *.hexworld"},
+               .operands.files = HEX_SCENE_PATTERNS " *.hexworld"},
     .fewest_operands = 1,
     .most_operands = 1,
     .expected = "one config file",
