@@ -67,6 +67,15 @@ static bool read_stored(hex_stored_scene *stored, hex_save *save, hex_error *err
     return done;
 }
 
+/* A world that went on with another config still holds the files that it was packed with. */
+static void note_other_config(hex_stored_scene *stored) {
+    const char *top = stored->package.files.items[0].name, *scene = stored->scene;
+    if (!stored->was_packed || !scene || (strstr(scene, "/packages/") && hex_ends_with(scene, top))) return;
+    hex_texts_add(&stored->notes, hex_format("it last ran with %.300s, but opens with the %s that was packed in it; to "
+                                             "go on with the other, give that and --world",
+                                             scene, top));
+}
+
 bool hex_stored_scene_init(hex_stored_scene *stored, const char *path, hex_error *error) {
     *stored = (hex_stored_scene){.file = hex_copy_text(path)};
     hex_save save = {0};
@@ -83,6 +92,7 @@ bool hex_stored_scene_init(hex_stored_scene *stored, const char *path, hex_error
         stored->scene = scene ? hex_copy_text(scene) : NULL;
         stored->digest = hex_mix(hex_mix(hex_package_digest(&stored->package), save.hash), save.tick);
         stored->plugins = json_incref(json_object_get(settings, "plugins"));
+        note_other_config(stored);
     }
     hex_save_finish(&save);
     return stored->folder;

@@ -2,6 +2,7 @@
 #include "session/differences.h"
 
 #include "config/agent_keys.h"
+#include "config/block_rules.h"
 #include "config/physics_keys.h"
 #include "session/journal_player.h"
 
@@ -14,7 +15,7 @@ static bool bears_on_ticks(hex_section_kind kind) {
 static bool is_compared(const hex_section *section, const char *key) {
     if (section->kind == HEX_AGENT_SECTION) return !hex_is_starting_key(key);
     if (hex_is_day_key(section->kind, key)) return true;
-    return bears_on_ticks(section->kind) && strcmp(key, "file") != 0;
+    return bears_on_ticks(section->kind) && strcmp(key, "file") != 0 && strcmp(key, HEX_DEFINED_BY_KEY) != 0;
 }
 
 static void compare_keys(const hex_section *old, const hex_section *now, hex_texts *notes) {

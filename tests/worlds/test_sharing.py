@@ -195,7 +195,10 @@ def test_a_package_is_replaced_only_until_it_is_played_in_place(build):
     pack(build, config)
     build.run(pack(build, config), 3, "--world", "gift.hexworld")
     assert "would be lost" in build.refusal("pack", config, "-o", "gift.hexworld")
-    assert build.run("gift.hexworld", 0)["tick"] == 3
+    done = build.call("run", "gift.hexworld", "--ticks", 0, "--json")
+    assert (json.loads(done.stdout)["tick"], done.stderr) == (3, "")
+    build.run(write("wet.ini", PLAIN + "[rule.water]\n"), 1, "--world", "gift.hexworld")
+    assert "wet.ini, but opens with the plain.ini" in build.call("run", "gift.hexworld", "--ticks", 0).stderr
 
 
 @plain_only
@@ -244,6 +247,7 @@ def test_an_untrusted_block_is_inert_whatever_its_section_says(build):
     assert start != later
     for file in (pack(build, config), "kept.hexworld"):
         assert [build.run(file, 20, *trust)["hash"] for trust in ([], ["--trust"])] == [start, later], file
+    assert "otherwise" not in build.call("run", config, "--world", "gift.hexworld", "--ticks", 0).stderr
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])
