@@ -49,7 +49,7 @@ def test_no_kill_at_a_random_moment_loses_an_acknowledged_edit(build, serve, tho
     places = [(x, 23, z) for z in range(74) for x in range(140)]
     is_long = thorough and build.folder.name == "build"
     for number in range(1000 if is_long else 5):
-        if number >= 200 and len(acknowledged) > 200 and recoveries > 10:  # a busy machine does less before each kill
+        if number >= 80 and len(acknowledged) > 200 and recoveries > 10:  # a busy machine does less before each kill
             break
         if number % 10 == 0:  # as it starts, recovers or makes its file
             early = build.start(build.hexworld, "serve", config, "--socket", "early.sock", *KEPT,
@@ -61,7 +61,11 @@ def test_no_kill_at_a_random_moment_loses_an_acknowledged_edit(build, serve, tho
         recoveries += "recovered" in daemon.log()
         marks = daemon.call("field", name="state", box="0 23 0 139 23 73")["data"]
         assert all(marks[2 * (z * 140 + x):][:2] == "07" for x, _, z in acknowledged), number
-        killer = threading.Timer(chance.random() * 0.08, daemon.process.kill)
+        is_prompt = number % 4 == 3  # so that some kills come between an edit and the next save, on any machine
+        if is_prompt:
+            daemon.call("paint", block="mark", state=7, sphere=[*places[-1], 0])
+            acknowledged.add(places.pop())
+        killer = threading.Timer(0 if is_prompt else chance.random() * 0.08, daemon.process.kill)
         killer.start()
         try:
             for _ in range(40):

@@ -183,7 +183,7 @@ static bool place_stamp(hex_method_call *call, hex_point *origin, hex_cell_list 
     hex_read_orientation(&call->keys, &placement);
     hex_key_text(&call->keys, "stroke");
     hex_keys_require(&call->keys, has_place, "at = X Y Z");
-    hex_keys_require(&call->keys, is_kept || copied->count, "a stamp, since nothing has been copied");
+    hex_keys_require(&call->keys, is_kept || copied->count, "a kept stamp's name, since nothing has been copied");
     if (!hex_keys_finish(&call->keys)) return false;
     if (is_kept && !hex_load_stamp(NULL, call->keys.section, world->registry, cells, call->keys.error)) return false;
     if (!is_kept && !hex_stamp_read(copied, world->registry, cells, call->keys.error))
