@@ -21,19 +21,25 @@ ONE_REPEAT = {"turn": 1, "seed": 1}
 THREADED = dict.fromkeys(["daemon", "damaged_streams", "embedding", "interest_regions", "no_lost_work", "play",
                           "recovery", "reload", "reload_soak", "rule_faults", "run", "socket_limits", "ui_checkpoints",
                           "ui_panels", "ui_tools", "view_modes", "window"], "")
-THREADED |= {"unit_cases": "test_library_batches-.*thread|threads_may", "reference_cases": "test_fast_tick|miss_no",
+THREADED |= {"unit_cases": "test_library_batches-.*thread|threads_may", "reference_cases": "the_fast_tick",
              "invariants": "engine_setting", "flow_invariants": "engine_setting.*terrain",
              "focus": "thread", "replay": "at_any_tick"}
 
-# The flow is slow under ASan, so in these files that runs only the tests whose names match.
+# The flow and the diffusion are slow under ASan, so in these files that runs only the tests whose names match.
 ADDRESSED = {"open_water": "ritter.*-6-|ink|layers.*8", "flow_invariants": "terrain|fast_paths.*shelves|depth.*32",
-             "currents": "^(?!.*at_rest)", "invariants": "^(?!.*rest)"}
+             "currents": "^(?!.*at_rest)", "invariants": "^(?!.*rest)",
+             "latent_heat": "excess|back|reaction|leaves_nothing|conserved", "heat": "^(?!.*(bar|ice_floats|boils))",
+             "air": "^(?!.*convection)", "focus": "^(?!.*flood)", "rigid_pieces": "^(?!.*holed)",
+             "life": "^(?!.*(pip|meadow))", "reference_cases": "^(?!.*(their_light|vessels_remember))"}
 
 # The cases of these files take much the same ways through the C code, so a sanitizer runs only every Nth of those that
 # it would.
 SAMPLED = {"asan": {"pipes": 6, "example_plugins": 3, "shipped_rules": 3, "source_builds": 3, "levelling": 2,
-                    "rivers": 3, "focus": 2, "sea": 2, "window": 2, "new_build_rules": 2, "source_kernels": 2},
-           "tsan": {"no_lost_work": 4, "recovery": 3, "window": 3, "reload": 2, "rule_faults": 2}}
+                    "rivers": 3, "focus": 2, "sea": 2, "window": 2, "new_build_rules": 2, "source_kernels": 2,
+                    "life": 3, "weight": 3, "reactions": 3, "releases": 3, "porous": 3, "electricity": 3, "fire": 2,
+                    "wind": 2, "currents": 3, "flow_invariants": 2, "piece_invariants": 3, "rigid_pieces": 2,
+                    "vectoriser": 3, "no_lost_work": 2, "saves": 2, "rule_faults": 2},
+           "tsan": {"no_lost_work": 4, "recovery": 3, "window": 3, "reload": 2, "rule_faults": 3}}
 
 # Unless they are named, these slow files run one way along each of the three axes, and not both ways.
 HALF_TURNED = {"pipes", "open_water", "rivers", "currents"}

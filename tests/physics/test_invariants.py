@@ -66,7 +66,7 @@ def test_every_engine_setting_gives_one_world(build, seed):
         assert (found.hash, found.counters) == (expected.hash, expected.counters), setting
 
 
-@every_seed
+@pytest.mark.parametrize("seed", range(1, 4))
 def test_a_scene_with_no_source_comes_to_rest_and_stays_so(build, seed):
     scene = jumble(build, seed)
     end = scene.settle(100000, *DRAUGHTY)

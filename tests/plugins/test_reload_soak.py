@@ -4,6 +4,7 @@ import itertools
 import os
 import random
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -64,7 +65,9 @@ def footprint(daemon):
     daemon.call("reload")
     process = Path(f"/proc/{daemon.process.pid}")
     resident = int(re.search(r"VmRSS:\s*(\d+)", (process / "status").read_text())[1])
-    return resident, len((process / "maps").read_text().splitlines()), len(os.listdir(process / "fd"))
+    # A late event may have it read a file just now, so the descriptors are the fewest of several counts.
+    descriptors = min((time.sleep(0.05), len(os.listdir(process / "fd")))[1] for _ in range(10))
+    return resident, len((process / "maps").read_text().splitlines()), descriptors
 
 
 @pytest.mark.slow

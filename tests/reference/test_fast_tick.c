@@ -131,7 +131,9 @@ TEST(the_fast_tick_equals_the_plain_one) {
     trial run = {.kit = load_rule_kit()};
     for (run.seed = 0; run.seed < (uint64_t)seeds; run.seed++) compare(&run, stride);
     /* The trials must have covered rest, sleep, plenty of conflict, and the kernels. */
-    assert_true(run.resting > 0 && run.sleeping > 0 && run.commits > 1000 * (uint64_t)seeds);
+    assert_true(run.resting > 0);
+    assert_true(run.sleeping > 0);
+    assert_true(run.commits > 1000 * (uint64_t)seeds);
     assert_true(run.vector_calls > 1000 * (uint64_t)seeds);
     release_rule_kit(&run.kit);
 }

@@ -30,7 +30,7 @@ static void pick_properties(uint64_t *sequence, hex_world *world) {
         hex_properties *block = &registry->blocks[blocks[i]].properties;
         block->conductivity = inert ? 0 : pick_rate(sequence);
         block->cooling = inert || pick(sequence, 2) ? 0 : pick_rate(sequence);
-        registry->blocks[blocks[i]].needs_sky = block->phase == HEX_GAS || pick(sequence, 4) == 0;
+        registry->blocks[blocks[i]].needs_sky = block->phase == HEX_GAS || (world->seed + i) % 4 == 0;
         block->holds_heat = !inert && pick(sequence, 10) == 0;
         if (!inert && pick(sequence, 2)) {
             block->cold_at = pick(sequence, HEX_MAX_HEAT);
