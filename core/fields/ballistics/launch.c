@@ -8,8 +8,8 @@ hex_velocity hex_aim(hex_offset toward, int32_t speed) {
     hex_velocity velocity = {
         {hex_offset_q(toward) * FINER, hex_offset_r(toward) * FINER, hex_offset_up(toward) * FINER}};
     const int32_t steps = hex_rounded_quotient(speed, HEX_ONE / HEX_SPEED_STEPS);
-    if (hex_length_of(velocity.along))
-        hex_scale(velocity.along, HEX_AXES, HEX_CLAMP(steps, 0, HEX_FLIGHT_LIMIT), hex_length_of(velocity.along));
+    const int64_t length = hex_length_of(velocity.along);
+    if (length) hex_scale(velocity.along, HEX_AXES, HEX_CLAMP(steps, 0, HEX_FLIGHT_LIMIT), length);
     return velocity;
 }
 

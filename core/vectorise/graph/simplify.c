@@ -198,7 +198,7 @@ static hex_graph_node *halve_set(const hex_graph_node *node) {
 hex_graph_node *hex_make(hex_graph_node model) {
     hex_graph_node **operands = model.operands;
     for (int i = 0; i < model.count; i++) operands[i] = hex_flatten(operands[i]);
-    if (commutes(model.op) && !hex_is_constant(operands[1]) &&
+    if (model.count == 2 && commutes(model.op) && !hex_is_constant(operands[1]) &&
         (hex_is_constant(operands[0]) || operands[0]->id > operands[1]->id)) {
         hex_graph_node *first = operands[0];
         operands[0] = operands[1];
