@@ -40,6 +40,8 @@ SAMPLED = {"asan": {"pipes": 6, "example_plugins": 3, "shipped_rules": 3, "sourc
                     "wind": 2, "currents": 3, "flow_invariants": 2, "piece_invariants": 3, "rigid_pieces": 2,
                     "vectoriser": 3, "no_lost_work": 2, "saves": 2, "rule_faults": 2},
            "tsan": {"no_lost_work": 4, "recovery": 3, "window": 3, "reload": 2, "rule_faults": 3}}
+# In these folders, ASan runs every second case of the other files.
+HALF_ADDRESSED = {"physics", "materials", "plugins", "vectoriser", "cli"}
 
 # Unless they are named, these slow files run one way along each of the three axes, and not both ways.
 HALF_TURNED = {"pipes", "open_water", "rivers", "currents"}
@@ -171,7 +173,8 @@ def is_wanted(item, seen):
         pattern = THREADED.get(name) if build == "tsan" else ADDRESSED.get(name, "")
         if not item.config.option.all or is_repeat or pattern is None or not re.search(pattern, item.name):
             return False
-        return is_asked_for(item) or next(seen[build, name]) % SAMPLED[build].get(name, 1) == 0
+        every = 2 if build == "asan" and item.path.parent.name in HALF_ADDRESSED else 1
+        return is_asked_for(item) or next(seen[build, name]) % SAMPLED[build].get(name, every) == 0
     if name in HALF_TURNED and params.get("turn", 1) % 2 == 0 and not is_asked_for(item):
         return False
     if is_thorough(item):

@@ -51,7 +51,7 @@ def test_progress_shows_on_a_terminal_and_is_wiped(build):
 def test_ctrl_c_saves_the_world_and_completes_the_log(build):
     process = build.start(build.hexworld, *ENDLESS, "--ticks", 10**12, "--world", "w", "--counts", "c.csv",
                           stderr=subprocess.PIPE, text=True)
-    wait_for(lambda: Path("c.csv").exists() and Path("c.csv").stat().st_size)
+    wait_for(lambda: Path("c.csv").exists() and Path("c.csv").read_text().count("\n") > 2)  # past tick 0
     process.send_signal(signal.SIGINT)
     said = process.communicate(timeout=60)[1]
     last = rows("c.csv")[-1]
