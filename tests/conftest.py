@@ -4,11 +4,12 @@ import collections
 import itertools
 import os
 import re
+import shutil
 import signal
 import subprocess
 
 import pytest
-from harness import ROOT, Build, Daemon
+from harness import ROOT, Build, Daemon, write
 from scenes import Scene
 
 BUILDS = {"plain": "build", "asan": "build-asan", "tsan": "build-tsan"}
@@ -104,6 +105,17 @@ def serve(build):
             if not daemon.is_quitting:
                 daemon.process.terminate()
             assert daemon.process.wait(30) == 0, daemon.log()
+
+
+@pytest.fixture
+def idle_viewer(build, monkeypatch):
+    """Puts the program beside a viewer that only waits."""
+    write("prefix/viewer/hexworld-view", "#!/bin/sh\nexec sleep 600\n")
+    os.chmod("prefix/viewer/hexworld-view", 0o755)
+    os.mkdir("prefix/core")
+    shutil.copy(build.hexworld, "prefix/core")
+    os.symlink(build.folder / "plugins", "prefix/plugins")
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
 
 
 @pytest.fixture(params=range(6), ids="turn{}".format)

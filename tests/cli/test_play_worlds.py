@@ -56,14 +56,8 @@ def listed(build):
 
 
 @pytest.fixture
-def visit(build, monkeypatch):
-    """The program is put beside a viewer that only waits, so that the test can take the window's notice."""
-    write("prefix/viewer/hexworld-view", "#!/bin/sh\nexec sleep 600\n")
-    os.chmod("prefix/viewer/hexworld-view", 0o755)
-    os.mkdir("prefix/core")
-    shutil.copy(build.hexworld, "prefix/core")
-    os.symlink(build.folder / "plugins", "prefix/plugins")
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+def visit(build, idle_viewer):
+    """The viewer only waits, so that the test can take the window's notice."""
     write("old/pond.ini", SCENE)
     return lambda *arguments, **options: Visit(build, *arguments, **options)
 

@@ -270,17 +270,6 @@ def test_tweaks_are_written_back_between_the_comments(build, end):
     assert "hexworld unpack" in build.refusal("ctl", "--socket", "world.sock", "write_config")
 
 
-@pytest.fixture
-def idle_viewer(build, monkeypatch):
-    """Puts the program beside a viewer that only waits."""
-    write("prefix/viewer/hexworld-view", "#!/bin/sh\nexec sleep 600\n")
-    os.chmod("prefix/viewer/hexworld-view", 0o755)
-    os.mkdir("prefix/core")
-    shutil.copy(build.hexworld, "prefix/core")
-    os.symlink(build.folder / "plugins", "prefix/plugins")
-    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
-
-
 @plain_only
 def test_play_with_only_a_world_takes_its_scene(build, idle_viewer):
     kept = build.run(write("plain.ini", PLAIN), 2, "--world", "kept.hexworld")
